@@ -1,0 +1,1 @@
+"""The add-on proper: `api` over `blender` over `core`."""

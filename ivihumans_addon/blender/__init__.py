@@ -1,0 +1,1 @@
+"""All that touches Blender's data: reading scenes, drawing, baking and rendering."""

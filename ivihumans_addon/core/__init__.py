@@ -1,0 +1,1 @@
+"""The simulation as plain data, in metres and seconds. Nothing here imports bpy."""

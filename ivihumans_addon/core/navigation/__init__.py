@@ -1,0 +1,1 @@
+"""Walkable ground, routes, the locomotion network and avoidance."""

@@ -1,0 +1,112 @@
+"""The recording of a run, and the bytes in which it is stored."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Array
+from .problems import AuthoringError
+from .world.bodies import Posture
+from .world.events import Event
+from .world.tracks import Tracks
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """How a scene's frames and units map to seconds and metres."""
+
+    fps: float = 24.0
+    frame_start: int = 1
+    unit_scale: float = 1.0  # metres in a Blender unit
+
+    def time(self, frame: float) -> float:
+        return (frame - self.frame_start) / self.fps
+
+    def frame(self, time: float) -> float:
+        return self.frame_start + time * self.fps
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    names: list[str]  # of the agents, when it was recorded
+    ids: list[int]
+    heights: list[float]
+    subjects: list[str]  # the names behind `tracks.target`: things, then agents
+    seed: int
+    seconds: float
+    timeline: Timeline
+    tracks: Tracks
+    events: list[Event]
+    # Further recordings, named "<who recorded it>/<what>", such as "minds/memory".
+    records: Mapping[str, Array] = field(default_factory=dict)
+
+    @property
+    def fps(self) -> float:
+        return self.timeline.fps
+
+    @property
+    def frame_count(self) -> int:
+        return max(1, round(self.seconds * self.fps))
+
+    @property
+    def frame_times(self) -> Array:
+        return np.arange(self.frame_count) / self.fps
+
+    @cached_property
+    def positions(self) -> Array:
+        """(frames, agents, 3) on the ground, in Blender units; NaN while an agent is absent."""
+        tracks, times = self.tracks, self.frame_times
+        positions = (tracks.sample(tracks.root, times) + tracks.origin) / self.timeline.unit_scale
+        positions[tracks.posture[tracks.rows(times)] == Posture.ABSENT] = np.nan
+        return positions
+
+    def to_bytes(self) -> bytes:
+        """A compressed .npz: a JSON header, and an array for each track and record."""
+        header = {name: getattr(self, name) for name in _HEADER_FIELDS}
+        header |= {"version": FORMAT_VERSION, "timeline": vars(self.timeline)}
+        arrays = {f"tracks/{f.name}": getattr(self.tracks, f.name) for f in fields(Tracks)}
+        arrays |= {f"records/{name}": record for name, record in self.records.items()}
+        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Take":
+        try:
+            with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+                header = json.loads(archive["header"].tobytes())
+                if header["version"] <= FORMAT_VERSION:
+                    return cls._from_archive(header, archive)
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+            raise AuthoringError("The stored take is damaged. Simulate again.") from error
+        raise AuthoringError("The take comes from a newer IViHumans. Update the extension.")
+
+    @classmethod
+    def _from_archive(cls, header: dict, archive: Mapping[str, Array]) -> "Take":
+        tracks = {f.name: archive[f"tracks/{f.name}"] for f in fields(Tracks)}
+        header["events"] = [Event(*event) for event in header["events"]]
+        return cls(
+            **{name: header[name] for name in _HEADER_FIELDS},
+            timeline=Timeline(**header["timeline"]),
+            tracks=Tracks(start=float(tracks.pop("start")), **tracks),
+            records={
+                name.removeprefix("records/"): archive[name]
+                for name in archive
+                if name.startswith("records/")
+            },
+        )
+
+
+_HEADER_FIELDS = ("names", "ids", "heights", "subjects", "seed", "seconds", "events")

@@ -1,0 +1,65 @@
+"""The set: every triangle that shows in a render, and the objects that they belong to."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+
+
+class Footing(IntEnum):
+    """What a piece of scenery is to someone walking."""
+
+    OBSTACLE = 0  # in the way; ground only where it is painted
+    DETECTED = 1  # ground where it could be stood on, unless that is a stray island
+    WALKABLE = 2  # ground where it could be stood on, by the author's word
+    PASSABLE = 3  # walked through
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A mesh in its own space, shared by the pieces that instance it."""
+
+    vertices: Array  # (v, 3) float32
+    triangles: Array  # (t, 3) int32
+
+    @cached_property
+    def box(self) -> Array:
+        """(8, 3) corners of the bounding box."""
+        ends = np.stack([self.vertices.min(axis=0), self.vertices.max(axis=0)]).astype(np.float64)
+        return np.array([[x, y, z] for x in ends[:, 0] for y in ends[:, 1] for z in ends[:, 2]])
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One placed shape. An object with instances has many."""
+
+    thing: int  # index into `Scenery.things`
+    shape: Shape
+    matrix: Array  # (4, 4) float64, from the shape's space to the world in metres
+    footing: Footing = Footing.OBSTACLE
+    see_through: bool = False
+    animated: bool = False  # expected to move; any other piece may still be dragged in a run
+    in_viewport: bool = True  # false where only a render shows it, so `scene.ray_cast` misses it
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """An object as agents know it. A smart object may have no pieces: a sound from an empty."""
+
+    name: str
+    centre: Array  # (3,) float64, metres: the middle of its pieces at the start
+    smart: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    things: tuple[Thing, ...] = ()
+    pieces: tuple[Piece, ...] = ()
+
+
+def transformed(points: Array, matrix: Array) -> Array:
+    """(..., 3) points through a (4, 4) matrix."""
+    return points @ matrix[:3, :3].T + matrix[:3, 3]

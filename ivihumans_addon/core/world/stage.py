@@ -1,0 +1,58 @@
+"""The scenery as it stands during a run, and the inputs that change it between steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Array
+from .scenery import Scenery, transformed
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """What changed outside the simulation since its last step."""
+
+    # Piece index to its new (4, 4) matrix, or to None while it is deleted or does not render.
+    pieces: Mapping[int, Array | None] = field(default_factory=dict)
+    # Thing without pieces to its new (3,) centre, or to None when it is deleted.
+    centres: Mapping[int, Array | None] = field(default_factory=dict)
+    # (thing index, property set) to the new value, or to None when it holds none.
+    properties: Mapping[tuple[int, str], float | str | None] = field(default_factory=dict)
+
+
+class Stage:
+    """Where every piece and thing is now."""
+
+    def __init__(self, scenery: Scenery) -> None:
+        self.scenery = scenery
+        # The pieces that are animated or have been moved, and their matrices now.
+        self.movers: dict[int, Array | None] = {
+            index: piece.matrix for index, piece in enumerate(scenery.pieces) if piece.animated
+        }
+        # (things, 3) metres; NaN for a thing that is gone.
+        self.centres = np.array([thing.centre for thing in scenery.things]).reshape(-1, 3)
+        self.pieces_of: list[list[int]] = [[] for _ in scenery.things]
+        for index, piece in enumerate(scenery.pieces):
+            self.pieces_of[piece.thing].append(index)
+
+    def apply(self, inputs: Inputs) -> None:
+        self.movers.update(inputs.pieces)
+        for thing in {self.scenery.pieces[index].thing for index in inputs.pieces}:
+            corners = self.corners(thing)
+            middle = (corners.min(axis=0) + corners.max(axis=0)) / 2 if len(corners) else np.nan
+            self.centres[thing] = middle
+        for thing, centre in inputs.centres.items():
+            self.centres[thing] = np.nan if centre is None else centre
+
+    def matrix(self, piece: int) -> Array | None:
+        return self.movers.get(piece, self.scenery.pieces[piece].matrix)
+
+    def corners(self, thing: int) -> Array:
+        """(n, 3) corners of the boxes of the thing's pieces; none when it is gone."""
+        boxes = [
+            transformed(self.scenery.pieces[index].shape.box, matrix)
+            for index in self.pieces_of[thing]
+            if (matrix := self.matrix(index)) is not None
+        ]
+        return np.concatenate(boxes) if boxes else np.empty((0, 3))
