@@ -1,0 +1,62 @@
+"""Building the built-in human for an agent."""
+
+from typing import Any
+
+import bpy
+
+from ...core.body.figure import Look, build_figure, draw_look, natural_height
+from ...core.body.figure.surface import joined
+from ...core.problems import AuthoringError
+from ..properties import settings_of
+from .armature import new_armature
+from .meshes import add_shapes, new_skinned
+from .settings import chosen_traits, store_look
+
+BAKED = "ivihumans_baked"
+
+
+def set_look(obj: bpy.types.Object, **settings: Any) -> None:
+    """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again."""
+    if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind not in ("AGENT", "CROWD"):
+        name = getattr(obj, "name", obj)
+        raise AuthoringError(f"{name!r} is not an agent or a crowd, so it has no look to set.")
+    store_look(obj, settings)
+
+
+def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None) -> Look:
+    return draw_look(agent_id, height, chosen_traits(source))
+
+
+def height_of(source: bpy.types.Object, agent_id: int) -> float:
+    """Metres: the height that suits this agent's look, where the author has set none."""
+    return natural_height(agent_id, chosen_traits(source))
+
+
+def build_human(
+    name: str,
+    source: bpy.types.Object,
+    agent_id: int,
+    height: float,
+    collection: bpy.types.Collection,
+    unit_scale: float,
+) -> bpy.types.Object:
+    """A linked armature, with the skinned body and, where it has shapes, the face as children."""
+    return build_look(name, look_of(source, agent_id, height), collection, unit_scale)
+
+
+def build_look(
+    name: str, look: Look, collection: bpy.types.Collection, unit_scale: float, mark: str = BAKED
+) -> bpy.types.Object:
+    figure = build_figure(look)
+    rig = new_armature(name, figure.skeleton, unit_scale)
+    body = joined([figure.body, figure.face]) if figure.shapes is None else figure.body
+    objects: list[Any] = [rig, new_skinned(f"{name} Body", body, look, rig, unit_scale, mark)]
+    if figure.shapes is not None:
+        face: Any = new_skinned(f"{name} Face", figure.face, look, rig, unit_scale, mark)
+        add_shapes(face, figure.face, figure.shapes, unit_scale)
+        face.data.shape_keys[mark] = True
+        objects.append(face)
+    for obj in objects:
+        obj[mark] = obj.data[mark] = True
+        collection.objects.link(obj)
+    return rig

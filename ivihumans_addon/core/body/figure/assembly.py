@@ -1,0 +1,46 @@
+"""A whole person from a look."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array
+from ..skeleton import INDEX, REFERENCE_HEIGHT, Skeleton, skeleton_of
+from .head import face_of, worn_on_head
+from .limbs import arm, leg
+from .look import Look
+from .shoes import shoe
+from .surface import Surface, both_sides, finished, joined, welded
+from .tailoring import cut_of
+from .trunk import Trunk
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """In metres, in the bind pose. The face is apart so that its shapes need not hold the body."""
+
+    skeleton: Skeleton
+    body: Surface
+    face: Surface
+    shapes: Array | None  # (`SHAPES`, face points, 3) float32 displacements
+
+
+def build_figure(look: Look) -> Figure:
+    trunk = Trunk(look, skeleton_of(REFERENCE_HEIGHT, look.proportions), cut_of(look))
+    half, armhole, hip = trunk.half()
+    cage = welded(both_sides(joined([half, arm(trunk, armhole), leg(trunk, hip)])))
+    clothed = finished(cage, look.light)
+    shoes = both_sides(finished(shoe(trunk), look.light))
+
+    size = look.proportions.head
+    eye_level = np.array([0, 0, trunk.skeleton.joints[INDEX["left_eye"], 2]])
+    worn = [part.at(part.points * size + eye_level) for part in worn_on_head(look)]
+    body = joined([clothed, shoes, *worn])
+    face, shapes = face_of(look)
+    scale = look.height / REFERENCE_HEIGHT
+    return Figure(
+        skeleton_of(look.height, look.proportions),
+        body.at(body.points * scale),
+        face.at((face.points * size + eye_level) * scale),
+        None if shapes is None else shapes * np.float32(size * scale),
+    )
