@@ -5,11 +5,32 @@ pointer properties, tools and handlers. They run after and before its classes.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 import bpy
 
-_MODULES: tuple[str, ...] = ()
+_MODULES = (
+    ".ivihumans_addon.blender.changes",
+    ".ivihumans_addon.blender.properties",
+    ".ivihumans_addon.blender.senses",
+    ".ivihumans_addon.blender.human",
+    ".ivihumans_addon.blender.bake",
+    ".ivihumans_addon.blender.render",
+    ".operators.senses",
+    ".operators.human",
+    ".operators.bake",
+    ".operators.render",
+    ".operators.demos",
+    ".panels.ground",
+    ".panels.places",
+    ".panels.agents",
+    ".panels.simulate",
+    ".panels.senses",
+    ".panels.human",
+    ".panels.bake",
+    ".panels.render",
+)
 
 _registered: list[ModuleType] = []
 
@@ -18,6 +39,8 @@ def register() -> None:
     if _registered:
         return
     for name in _MODULES:
+        if find_spec(name, __package__) is None:
+            continue
         module = import_module(name, __package__)
         for cls in getattr(module, "CLASSES", ()):
             bpy.utils.register_class(cls)

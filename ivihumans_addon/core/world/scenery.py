@@ -16,6 +16,7 @@ class Footing(IntEnum):
     DETECTED = 1  # ground where it could be stood on, unless that is a stray island
     WALKABLE = 2  # ground where it could be stood on, by the author's word
     PASSABLE = 3  # walked through
+    BARRIER = 4  # in the way however low, and never ground
 
 
 @dataclass(frozen=True, eq=False)

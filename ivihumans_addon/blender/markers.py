@@ -1,0 +1,98 @@
+"""The objects that mark agents, places and paint. They never render."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.problems import AuthoringError
+from .properties import settings_of
+from .units import unit_scale
+from .versions import claim
+
+_HOME = "ivihumans_markers"
+
+
+def finite(values: Any, shape: Sequence[int], what: str) -> Array:
+    """`values` as float64 of this shape, where -1 is any length, or a message about `what`."""
+    wanted = {0: "a number", 1: "a point (x, y, z)", 2: "a list of points (x, y, z)"}[len(shape)]
+    try:
+        array = np.array(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise AuthoringError(f"{what} must be {wanted}.") from error
+    fits = array.ndim == len(shape) and all(
+        length in (-1, actual) for length, actual in zip(shape, array.shape, strict=False)
+    )
+    if not fits or not np.isfinite(array).all():
+        raise AuthoringError(f"{what} must be {wanted}, and finite.")
+    return array
+
+
+def check_ranges(group: type, owner: str, **values: float) -> None:
+    """Refuse what the properties of this group would silently clamp."""
+    for name, value in values.items():
+        rna = getattr(group, "bl_rna").properties[name]  # noqa: B009
+        number = np.float32(finite(value, (), f"{owner}: {name}"))
+        if not rna.hard_min <= number <= rna.hard_max:
+            raise AuthoringError(
+                f"{owner}: {name} must be from {rna.hard_min:g} to {rna.hard_max:g}, not {value}."
+            )
+
+
+def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:
+    """The scene's markers of these kinds, oldest collection first, as the scene lists them."""
+    return [obj for obj in scene.objects if settings_of(obj).kind in kinds]
+
+
+def children_of_kind(obj: bpy.types.Object, kind: str) -> list[bpy.types.Object]:
+    return [child for child in obj.children if settings_of(child).kind == kind and child.users_scene]
+
+
+def new_marker(
+    scene: bpy.types.Scene,
+    kind: str,
+    name: str,
+    location: Any,
+    heading: float = 0.0,
+    *,
+    display: tuple[Any, float] = ("PLAIN_AXES", 0.2),
+    data: bpy.types.Mesh | None = None,
+) -> bpy.types.Object:
+    """`display` is the empty's look and its size in metres."""
+    if not isinstance(name, str) or not name.strip():
+        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
+    location = finite(location, (3,), f"The location of '{name}'")
+    heading = float(finite(heading, (), f"The heading of '{name}'"))
+    claim(scene)
+    obj = bpy.data.objects.new(name, data)
+    settings = settings_of(obj)
+    if obj.name != name and all(settings_of(each).title != name for each in markers(scene, kind)):
+        settings.label, settings.labelled_as = name, obj.name
+    settings.kind = kind
+    obj.empty_display_type = display[0]
+    obj.empty_display_size = display[1] / unit_scale(scene)
+    obj.hide_render = True
+    obj.rotation_euler.z = heading
+    obj.location = location.tolist()
+    # Its world matrix is otherwise stale until the next update of the whole scene.
+    obj.matrix_world = obj.matrix_basis
+    _home(scene).objects.link(obj)
+    return obj
+
+
+def attach_to(child: bpy.types.Object, parent: bpy.types.Object) -> None:
+    """Make it follow the parent from where it now stands."""
+    child.parent = parent
+    child.matrix_parent_inverse = parent.matrix_world.inverted_safe()
+
+
+def _home(scene: bpy.types.Scene) -> bpy.types.Collection:
+    for collection in scene.collection.children:
+        if _HOME in collection and not collection.library:
+            return collection
+    collection = bpy.data.collections.new("IViHumans")
+    collection[_HOME] = True
+    scene.collection.children.link(collection)
+    return collection

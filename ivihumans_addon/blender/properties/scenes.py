@@ -1,0 +1,156 @@
+"""What a scene stores: settings for the ground, the brush, the run and the overlays."""
+
+from math import radians
+from typing import Any
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Collection, Object, PropertyGroup, Text
+
+from ...core.world.layout import GroundSettings, RouteSettings
+from ..changes import note_change
+from ..units import shown_in_scene_units
+from .objects import FOOTINGS, PAINTS, PaintOptions, seconds_property
+
+_GROUND, _ROUTES = GroundSettings(), RouteSettings()
+
+
+def _length(name: str, description: str, default: float, least: float, most: float) -> Any:
+    return FloatProperty(
+        name=name,
+        description=description,
+        default=default,
+        min=least,
+        max=most,
+        options=set(),
+        update=note_change,
+    )
+
+
+def _overlay(name: str, description: str, default: bool = True) -> Any:
+    return BoolProperty(name=name, description=description, default=default, options=set())
+
+
+class LinkedFooting(PropertyGroup):
+    """A linked object cannot store its own footing."""
+
+    object: PointerProperty(type=Object)
+    footing: EnumProperty(name="Footing", items=FOOTINGS, options=set(), update=note_change)
+
+
+@shown_in_scene_units(
+    agent_radius="LENGTH",
+    agent_height="LENGTH",
+    max_step="LENGTH",
+    cell_size="LENGTH",
+    wall_distance="LENGTH",
+)
+class GroundProperties(PropertyGroup):
+    detect: BoolProperty(
+        name="Detect Ground",
+        description="Find the ground in the set, besides what is marked or painted",
+        options=set(),
+        update=note_change,
+    )
+    collection: PointerProperty(
+        name="Only In",
+        description="Detect ground on this collection's objects alone; the rest is only in the way",
+        type=Collection,
+        update=note_change,
+    )
+    agent_radius: _length(
+        "Agent Radius", "Half the narrowest gap that people pass", _GROUND.agent_radius, 0.05, 2
+    )
+    agent_height: _length(
+        "Agent Height", "The lowest ceiling that people walk under", _GROUND.agent_height, 0.3, 10
+    )
+    max_step: _length("Max Step", "The highest step that people climb", _GROUND.max_step, 0, 2)
+    max_slope: FloatProperty(
+        name="Max Slope",
+        description="The steepest slope that people walk on",
+        default=_GROUND.max_slope,
+        min=0.0,
+        max=radians(75),
+        subtype="ANGLE",
+        options=set(),
+        update=note_change,
+    )
+    cell_size: _length(
+        "Cell Size",
+        "The detail of the ground, at most half the agent radius. Larger is quicker and coarser",
+        _GROUND.cell_size,
+        0.01,
+        1,
+    )
+    wall_distance: _length(
+        "Wall Distance",
+        "The gap that people keep to walls where there is room; 0 takes the shortest way",
+        _ROUTES.wall_distance,
+        0,
+        0.5,
+    )
+    search: EnumProperty(
+        name="Search",
+        description="How routes are found",
+        items=[
+            ("A_STAR", "A*", "The best route, found quickly", 0),
+            ("DIJKSTRA", "Dijkstra", "The best route, found by searching all round", 1),
+            ("BREADTH_FIRST", "Breadth First", "Fewest regions crossed, whatever the length", 2),
+            ("BOUNDED", "Bounded A*", "Gives up early and heads straight: tries dead ends", 3),
+        ],
+        options=set(),
+    )
+    bound: IntProperty(
+        name="Bound",
+        description="How many points the search examines before it ignores obstacles",
+        default=_ROUTES.bound,
+        min=1,
+        options=set(),
+    )
+    linked: CollectionProperty(type=LinkedFooting)
+
+
+@shown_in_scene_units(radius="LENGTH")
+class BrushProperties(PaintOptions, PropertyGroup):
+    kind: EnumProperty(name="Paint", description="What to paint", items=PAINTS, options=set())
+    radius: FloatProperty(
+        name="Radius",
+        description="The size of the brush on the ground (F, or [ and ])",
+        default=0.75,
+        min=0.05,
+        max=100.0,
+    )
+
+
+class OverlayProperties(PropertyGroup):
+    ground: _overlay("Ground", "Show where people can walk, each connected part in its own colour")
+    paint: _overlay("Paint", "Show the strokes")
+    network: _overlay("Network", "Show the locomotion network")
+    places: _overlay("Places", "Show key locations and links, with their names")
+    agents: _overlay("Agents", "Show a stand-in for each agent that is not baked")
+    paths: _overlay("Paths", "Show where each agent is going")
+
+
+class SceneSettings(PropertyGroup):
+    format_version: IntProperty(name="Format", description="Of the stored data; 0 before any")
+    ground: PointerProperty(type=GroundProperties)
+    brush: PointerProperty(type=BrushProperties)
+    overlays: PointerProperty(type=OverlayProperties)
+    seed: IntProperty(
+        name="Seed", description="Another seed gives another take", min=0, options=set()
+    )
+    pre_roll: seconds_property(
+        "Pre-roll", "Time simulated before the first frame, so that it opens in mid-activity", 0.0
+    )
+    take: PointerProperty(name="Take", description="Holds the recording", type=Text)
+    take_id: StringProperty(name="Take Id", description="Changes with each different take")
+
+
+CLASSES = (LinkedFooting, GroundProperties, BrushProperties, OverlayProperties, SceneSettings)

@@ -1,0 +1,1 @@
+"""Thin operators: they read properties, call the add-on and report."""

@@ -1,0 +1,36 @@
+"""What every panel of the tab shares."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..ivihumans_addon.blender.versions import is_newer
+
+
+class SidebarPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "IViHumans"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return not is_newer(context.scene)
+
+
+def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+    """Text wrapped to the sidebar's width, which labels do not do by themselves."""
+    pixels = context.region.width / (context.preferences.system.ui_scale or 1.0)
+    margin = 55 if icon == "NONE" else 80
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for number, line in enumerate(textwrap.wrap(text, max(12, int((pixels - margin) / 6.2)))):
+        column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon)
+
+
+def settings_column(layout: Any) -> Any:
+    """A column laid out as Blender's own properties are."""
+    column = layout.column()
+    column.use_property_split = True
+    column.use_property_decorate = False
+    return column

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def scene():
+    """An empty scene in a fresh file, with the add-on registered."""
+    import bpy
+
+    import ivihumans
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    ivihumans.register()
+    return bpy.context.scene
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder of files that other people made."""
+    folder = Path(os.environ.get("IVIHUMANS_TEST_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"no test data at {folder}; set IVIHUMANS_TEST_DATA")
+    return folder
+
+
+@pytest.fixture
+def play_story(tmp_path):
+    """Plays a story file in the windowed Blender. Its screenshots go to `tmp_path`."""
+    from windowed import play
+
+    if not os.environ.get("BLENDER"):
+        pytest.skip("set BLENDER to a windowed Blender")
+    return lambda story: play(os.environ["BLENDER"], story, tmp_path)
