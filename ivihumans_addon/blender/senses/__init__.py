@@ -1,0 +1,33 @@
+"""Smart objects, senses and profiles in a scene; ray casters; and the views into minds."""
+
+import bpy
+from bpy.props import PointerProperty
+
+from . import object_settings, profile_settings, scene_settings
+from .casters import make_caster
+from .reading import PropertyWatch, read_sensing
+from .stored import POINTER, is_see_through, is_smart
+from .tagging import key_tag, tag, untag
+
+__all__ = [
+    "PropertyWatch",
+    "is_see_through",
+    "is_smart",
+    "key_tag",
+    "make_caster",
+    "read_sensing",
+    "tag",
+    "untag",
+]
+
+CLASSES = (*object_settings.CLASSES, *profile_settings.CLASSES, *scene_settings.CLASSES)
+
+
+def attach() -> None:
+    setattr(bpy.types.Object, POINTER, PointerProperty(type=object_settings.ObjectSenses))
+    setattr(bpy.types.Scene, POINTER, PointerProperty(type=scene_settings.SceneSenses))
+
+
+def detach() -> None:
+    delattr(bpy.types.Scene, POINTER)
+    delattr(bpy.types.Object, POINTER)

@@ -1,0 +1,81 @@
+"""`Object.ivihumans_senses`: what an object is to the senses."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatProperty,
+    IntProperty,
+    StringProperty,
+)
+
+from .stored import senses_of
+
+edits = 0  # rises with each edit of a value, so that a live run need not read them all
+
+
+def note_edit(*_arguments: Any) -> None:
+    global edits
+    edits += 1
+
+
+def _profile_names(_self: Any, context: Any, _text: str) -> list[str]:
+    return senses_of(context.scene).profiles.keys()
+
+
+class HeldValue(bpy.types.PropertyGroup):
+    """Its `name` is that of its property set. Of several from one set, the last held counts."""
+
+    number: FloatProperty(
+        name="Value",
+        description="The value. Keyframe it to change it during a run",
+        precision=1,
+        step=100,
+        update=note_edit,
+    )
+    text: StringProperty(
+        name="Value",
+        description="The value. To change it during a run, add another and keyframe its checkbox",
+        update=note_edit,
+    )
+    held: BoolProperty(
+        name="Held",
+        description="Whether the object holds this value. Keyframe it to switch it during a run. "
+        "Of several from one property set, the last that is held counts",
+        default=True,
+        update=note_edit,
+    )
+    # Keyframes address rows by number, so an animated object's rows are retired, never removed.
+    retired: BoolProperty(options={"HIDDEN"}, update=note_edit)
+
+
+class ObjectSenses(bpy.types.PropertyGroup):
+    smart: BoolProperty(
+        name="Smart Object",
+        description="Agents can perceive, notice and remember this object, with its children",
+        options=set(),
+        update=note_edit,
+    )
+    see_through: BoolProperty(
+        name="See-Through",
+        description="Sight passes through this object. It still stops walkers, sounds and smells",
+        options=set(),
+    )
+    holds: CollectionProperty(type=HeldValue)
+    profile: StringProperty(
+        name="Profile",
+        description="The senses and the attention that this agent has. Empty for the first profile",
+        search=_profile_names,
+    )
+    member: IntProperty(
+        name="Member",
+        description="Whose mind to show, of this crowd",
+        default=1,
+        min=1,
+        options=set(),
+    )
+
+
+CLASSES = (HeldValue, ObjectSenses)

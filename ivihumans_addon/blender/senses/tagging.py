@@ -1,0 +1,144 @@
+"""Making smart objects, and giving them values."""
+
+import difflib
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import bpy
+
+from ...core.problems import AuthoringError
+from ...core.world.senses import PropertySet, Value
+from .colours import material_values, parse_colour, visual_values
+from .object_settings import note_edit
+from .profiles import editable, read_sets
+from .stored import senses_of
+
+
+def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
+    """Make a smart object that holds these values: `tag(pot, smell="coffee", loudness=60)`.
+
+    A keyword is the name of a property set, with underscores for spaces; None removes the value.
+    `colour` (or `color`) sets the four visual values from a colour, or from "material".
+    `see_through` lets sight pass. With no keywords the object is just perceivable.
+    """
+    see_through = properties.pop("see_through", None)
+    values = _checked(obj, properties)
+    editable(bpy.context.scene)
+    settings = senses_of(obj)
+    settings.smart = True
+    if see_through is not None:
+        settings.see_through = bool(see_through)
+    for name, value in values.items():
+        rows = _rows(obj, name)
+        for index in reversed(rows[value is not None :]):
+            remove_value(obj, index)
+        if value is not None:
+            row = settings.holds[rows[0]] if rows else settings.holds.add()
+            row.name, row.held = name, True
+            setattr(row, "text" if isinstance(value, str) else "number", value)
+
+
+def key_tag(obj: bpy.types.Object, frame: int, /, **properties: Any) -> None:
+    """Keyframe a change: the object holds what it did until this frame, and these from it on."""
+    values, scene = _checked(obj, properties), bpy.context.scene
+    if not isinstance(frame, int):
+        raise AuthoringError(f"A change of '{obj.name}' needs a whole frame, not {frame!r}.")
+    tag(obj)
+    holds, now = senses_of(obj).holds, (scene.frame_current, scene.frame_subframe)
+    scene.frame_set(frame - 1)
+    for name, value in values.items():
+        rows = _rows(obj, name)
+        same = [i for i in rows if not isinstance(value, str) or holds[i].text == value]
+        if value is not None and not same:
+            row, same = holds.add(), [len(holds) - 1]
+            row.name, row.held = name, False
+            setattr(row, "text" if isinstance(value, str) else "number", value)
+            rows += same
+        for index in rows:
+            row = holds[index]
+            held = value is not None and index == same[-1]
+            _key_step(row, "held", held, frame)
+            if held and not isinstance(value, str):
+                _key_step(row, "number", value, frame)
+    scene.frame_set(now[0], subframe=now[1])
+
+
+def _key_step(row: Any, name: str, value: Any, frame: int) -> None:
+    row.keyframe_insert(name, frame=frame - 1)
+    setattr(row, name, value)
+    row.keyframe_insert(name, frame=frame)
+
+
+def untag(obj: bpy.types.Object) -> None:
+    """Its values are kept, and count again if it is tagged again."""
+    _check_object(obj)
+    senses_of(obj).smart = False
+
+
+def remove_value(obj: bpy.types.Object, index: int) -> None:
+    holds = senses_of(obj).holds
+    if obj.animation_data:
+        holds[index].retired = True
+    else:
+        holds.remove(index)
+    note_edit()
+
+
+def held_values(obj: bpy.types.Object, sets: Iterable[PropertySet]) -> dict[str, Value]:
+    """What it holds at the current frame. A value from a set that was deleted counts for nothing."""
+    settings, is_text = senses_of(obj), {each.name: each.text for each in sets}
+    rows = [row for row in settings.holds if row.held and not row.retired and row.name in is_text]
+    values = {row.name: row.text if is_text[row.name] else row.number for row in rows}
+    return values if settings.smart else {}
+
+
+def _rows(obj: bpy.types.Object, name: str) -> list[int]:
+    rows = enumerate(senses_of(obj).holds)
+    return [index for index, row in rows if row.name == name and not row.retired]
+
+
+def _check_object(obj: Any) -> None:
+    if not isinstance(obj, bpy.types.Object):
+        raise AuthoringError(f"Only an object can be tagged, not {obj!r}.")
+    if obj.library:
+        raise AuthoringError(
+            f"'{obj.name}' is linked from another file. Tag it there, or parent it to an empty "
+            "and tag that."
+        )
+
+
+def find_set(scene: bpy.types.Scene, keyword: str) -> PropertySet:
+    def plain(name: str) -> str:
+        return name.casefold().replace(" ", "_")
+
+    sets = read_sets(scene)
+    exact = [each for each in sets if each.name == keyword]
+    for each in exact or sets:
+        if plain(each.name) == plain(keyword):
+            return each
+    close = difflib.get_close_matches(keyword, [each.name for each in sets], 1)
+    mend = f"Did you mean '{close[0]}'?" if close else "Add it under Objects > Property Sets."
+    raise AuthoringError(f"This scene has no property set '{keyword}'. {mend}")
+
+
+def _checked(obj: bpy.types.Object, properties: Mapping[str, Any]) -> dict[str, Value | None]:
+    _check_object(obj)
+    scene, values = bpy.context.scene, {}
+    names = {each.name for each in read_sets(scene)}
+    colours = [key for key in ("colour", "color") if key in properties and key not in names]
+    for colour in (properties[key] for key in colours):
+        from_material = isinstance(colour, str) and colour == "material"
+        visual = material_values(obj) if from_material else visual_values(parse_colour(colour))
+        values |= {name: value for name, value in visual.items() if name in names}
+    for keyword, value in properties.items():
+        if keyword in colours:
+            continue
+        each = find_set(scene, keyword)
+        is_number = isinstance(value, Real) and math.isfinite(value) and abs(float(value)) < 1e30
+        if value is not None and not (isinstance(value, str) if each.text else is_number):
+            wanted = "text" if each.text else "a finite number"
+            raise AuthoringError(f"'{obj.name}': {each.name} must be {wanted}, not {value!r}.")
+        values[each.name] = value if each.text or value is None else float(value)
+    return values

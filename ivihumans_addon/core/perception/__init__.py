@@ -1,0 +1,1 @@
+"""What agents sense, attend to and remember."""

@@ -1,0 +1,220 @@
+"""Batched rays through Embree. Still scenery is built once; movers are cast in their own space."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from ..world.scenery import Shape, transformed
+from ..world.stage import Stage
+from .caster import MOST_PANES, NO_PANES, PAST_SURFACE, Hits, Panes, panes_before
+
+
+class _Mesh:
+    def __init__(self, corners: Array) -> None:
+        """(t, 3, 3) corners of triangles."""
+        from embreex import mesh_construction, rtcore_scene
+
+        self._scene = rtcore_scene.EmbreeScene(robust=True)
+        mesh_construction.TriangleMesh(self._scene, np.ascontiguousarray(corners, np.float32))
+
+    def first(self, origins: Array, directions: Array, lengths: Array) -> tuple[Array, Array]:
+        """The triangle that each ray hits, or -1, and how many `directions` away it is."""
+        found = self._scene.run(
+            origins.astype(np.float32, copy=False),
+            directions.astype(np.float32, copy=False),
+            dists=lengths.astype(np.float32),
+            output=True,
+        )
+        return found["primID"], found["tfar"]
+
+    def crossings(
+        self, origins: Array, directions: Array, lengths: Array
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Rays, triangles and distances: of the first surfaces, then of the second, and so on."""
+        triangle, distance = self.first(origins, directions, lengths)
+        rays = np.arange(len(origins))
+        for _ in range(MOST_PANES):
+            hit = triangle >= 0
+            if not hit.any():
+                return
+            rays, gone = rays[hit], distance[hit].astype(np.float64)
+            yield rays, triangle[hit], gone
+            gone = gone + PAST_SURFACE
+            onward = origins[rays] + directions[rays] * gone[:, None]
+            left = np.maximum(lengths[rays] - gone, 0.0)
+            triangle, distance = self.first(onward, directions[rays], left)
+            distance = distance + gone
+
+
+class _Still:
+    """Pieces merged into one mesh about their own middle, as Embree has only float32."""
+
+    def __init__(self, stage: Stage, indices: Sequence[int]) -> None:
+        pieces = [stage.scenery.pieces[index] for index in indices]
+        self.origin = np.median([transformed(p.shape.box, p.matrix)[0] for p in pieces], axis=0)
+        corners = [
+            (transformed(p.shape.vertices, p.matrix) - self.origin).astype(np.float32)[
+                p.shape.triangles
+            ]
+            for p in pieces
+        ]
+        self.mesh = _Mesh(np.concatenate(corners))
+        # One more at the end, so that the -1 of a miss gives -1.
+        things = np.array([*(piece.thing for piece in pieces), -1], np.int32)
+        self.thing_of = np.repeat(things, [*map(len, corners), 1])
+
+    def local(self, origins: Array) -> Array:
+        local = np.empty(origins.shape, np.float32)
+        _subtract(origins, self.origin, local)
+        return local
+
+
+class _Movers:
+    """The moving pieces that share a shape."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.mesh = _Mesh(shape.vertices[shape.triangles])
+        self.box = shape.box
+        self.pieces: list[int] = []
+        self._matrices: list[Array | None] = []
+
+    def place(self, stage: Stage) -> None:
+        matrices = [stage.movers[index] for index in self.pieces]
+        same = len(matrices) == len(self._matrices)
+        if same and all(new is old for new, old in zip(matrices, self._matrices, strict=True)):
+            return
+        self._matrices = matrices
+        placed = [(i, m) for i, m in zip(self.pieces, matrices, strict=True) if m is not None]
+        self.things = np.array([stage.scenery.pieces[i].thing for i, _ in placed], np.int32)
+        stack = np.array([matrix for _, matrix in placed], np.float64).reshape(-1, 4, 4)
+        linear, self.shifts = stack[:, :3, :3], stack[:, :3, 3].copy()
+        middle = self.box.mean(axis=0)
+        spans = np.linalg.norm(linear @ (self.box - middle).T, axis=1)
+        self.spheres = np.column_stack([linear @ middle + self.shifts, spans.max(axis=1) + 1e-4])
+        # A piece scaled flat has no inverse, and still hides things.
+        left, scales, right = np.linalg.svd(linear)
+        shrunk = right.transpose(0, 2, 1) / np.maximum(scales, 1e-5)[:, None, :]
+        self.inverses = shrunk @ left.transpose(0, 2, 1)
+
+    def near(self, origins: Array, directions: Array, lengths: Array) -> tuple[Array, ...]:
+        """For each ray that comes near a piece: the ray, the thing, and the ray in its space."""
+        room = len(origins)
+        while True:
+            pairs, local = np.empty((2, room), np.int64), np.empty((2, room, 3), np.float32)
+            count = _localise(
+                origins, directions, lengths, self.spheres, self.inverses, self.shifts, pairs, local
+            )
+            if count <= room:
+                return pairs[0, :count], self.things[pairs[1, :count]], *local[:, :count]
+            room = count
+
+
+class EmbreeCaster:
+    """Casts against the stage as it stands: all its pieces, or only those listed."""
+
+    def __init__(self, stage: Stage, pieces: Collection[int] | None = None) -> None:
+        self._stage = stage
+        self._pieces = set(range(len(stage.scenery.pieces)) if pieces is None else pieces)
+        self._still: dict[bool, _Still | None] = {}  # by whether it is see-through
+        self._movers: dict[tuple[Shape, bool], _Movers] = {}
+        self._moving: set[int] = set()
+
+    def cast(self, origins: Array, directions: Array, lengths: Array) -> Hits:
+        self._follow_stage()
+        if opaque := self._still[False]:
+            triangle, away = opaque.mesh.first(opaque.local(origins), directions, lengths)
+            thing, distance = opaque.thing_of[triangle], away.astype(np.float64)
+        else:
+            thing, distance = np.full(len(origins), -1, np.int32), lengths.copy()
+        panes = [NO_PANES]
+        if clear := self._still[True]:
+            crossings = clear.mesh.crossings(clear.local(origins), directions, distance)
+            panes += [Panes(rays, clear.thing_of[hit], away) for rays, hit, away in crossings]
+        for (_, see_through), movers in self._movers.items():
+            movers.place(self._stage)
+            rays, things, starts, ways = movers.near(origins, directions, distance)
+            if not len(rays):
+                continue
+            if see_through:
+                crossings = movers.mesh.crossings(starts, ways, distance[rays])
+                panes += [Panes(rays[pairs], things[pairs], away) for pairs, _, away in crossings]
+                continue
+            triangle, away = movers.mesh.first(starts, ways, distance[rays])
+            # Farthest first, so that where a ray hits several the nearest is written last.
+            hit = np.flatnonzero(triangle >= 0)
+            hit = hit[np.argsort(-away[hit])]
+            thing[rays[hit]], distance[rays[hit]] = things[hit], away[hit]
+        return Hits(thing, distance, panes_before(distance, panes))
+
+    def _follow_stage(self) -> None:
+        pieces = self._stage.scenery.pieces
+        if len(self._moving) != len(self._stage.movers):
+            for index in sorted((self._stage.movers.keys() - self._moving) & self._pieces):
+                piece = pieces[index]
+                key = (piece.shape, piece.see_through)
+                if key not in self._movers:
+                    self._movers[key] = _Movers(piece.shape)
+                self._movers[key].pieces.append(index)
+                self._still.pop(piece.see_through, None)
+            self._moving = set(self._stage.movers)
+        for see_through in (False, True):
+            if see_through not in self._still:
+                still = sorted(self._pieces - self._moving)
+                still = [index for index in still if pieces[index].see_through == see_through]
+                self._still[see_through] = _Still(self._stage, still) if still else None
+
+
+@lean_kernel
+def _subtract(points: Array, origin: Array, result: Array) -> None:
+    # Several times as fast as numpy, which is slow along an axis of three.
+    for index in range(len(points)):
+        for axis in range(3):
+            result[index, axis] = points[index, axis] - origin[axis]
+
+
+@lean_kernel
+def _localise(
+    origins: Array,
+    directions: Array,
+    lengths: Array,
+    spheres: Array,
+    inverses: Array,
+    shifts: Array,
+    pairs: Array,
+    local: Array,
+) -> int:
+    """List the rays that meet each piece's sphere. Returns how many, even past the room."""
+    count = first = 0
+    while first < len(origins):
+        # Rays come in runs from one eye, and most pieces are too far from it for the whole run.
+        x, y, z = origins[first, 0], origins[first, 1], origins[first, 2]
+        end, longest = first, 0.0
+        while end < len(origins) and (
+            end == first or (origins[end, 0] == x and origins[end, 1] == y and origins[end, 2] == z)
+        ):
+            longest = max(longest, lengths[end])
+            end += 1
+        for piece in range(len(spheres)):
+            dx, dy, dz = spheres[piece, 0] - x, spheres[piece, 1] - y, spheres[piece, 2] - z
+            squared, radius = dx * dx + dy * dy + dz * dz, spheres[piece, 3]
+            if squared > (longest + radius) ** 2:
+                continue
+            for ray in range(first, end):
+                along = dx * directions[ray, 0] + dy * directions[ray, 1] + dz * directions[ray, 2]
+                nearest = min(max(along, 0.0), lengths[ray])
+                if squared + nearest * (nearest - 2 * along) > radius * radius:
+                    continue
+                if count < pairs.shape[1]:
+                    pairs[0, count], pairs[1, count] = ray, piece
+                    for axis in range(3):
+                        start = way = 0.0
+                        for other in range(3):
+                            share = inverses[piece, axis, other]
+                            start += share * (origins[ray, other] - shifts[piece, other])
+                            way += share * directions[ray, other]
+                        local[0, count, axis], local[1, count, axis] = start, way
+                count += 1
+        first = end
+    return count

@@ -1,0 +1,174 @@
+"""What minds record for the take. `recollection.py` reads it back."""
+
+import json
+import math
+from dataclasses import asdict
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from .appraisal import Appraisal, Appraiser
+from .attention import Thought
+from .fields import LINGER
+from .memory import Memory
+from .roster import Roster
+
+THOUGHTS_A_STEP = 60  # recorded at most, besides those of principals
+
+THOUGHT = np.dtype([("step", "<i4"), ("agent", "<i4"), ("count", "<i2")])
+# What a slot of memory holds from `step` on: nothing if `subject` is -1; `last` is -1 while it is
+# still being perceived.
+TRACE = np.dtype(
+    [
+        ("step", "<i4"),
+        ("agent", "<i4"),
+        ("slot", "<i4"),
+        ("subject", "<i4"),
+        ("last", "<i4"),
+        ("position", "<f4", 3),
+    ]
+)
+# A stay in working memory, from the step `start` up to `end`.
+SPELL = np.dtype([("agent", "<i4"), ("subject", "<i4"), ("start", "<i4"), ("end", "<i4")])
+
+
+def _item_type(terms: int) -> np.dtype:
+    """One subject in working memory."""
+    fields = [("subject", "<i4"), ("senses", "u1"), ("interest", "<f2"), ("position", "<f4", 3)]
+    return np.dtype([*fields, ("parts", "<f2", (max(terms, 1),))])
+
+
+def _rows(kind: np.dtype, **columns: Array | int) -> Array:
+    rows = np.zeros(max(len(c) for c in columns.values() if not isinstance(c, int)), kind)
+    for name, column in columns.items():
+        rows[name] = column
+    return rows
+
+
+class Journal:
+    def __init__(
+        self, roster: Roster, memory: Memory, appraiser: Appraiser, principals: frozenset[int]
+    ) -> None:
+        self._roster, self._memory, self._appraiser = roster, memory, appraiser
+        self._item = _item_type(appraiser.width)
+        self._principal = np.isin(roster.agent, list(principals))
+        load = (1 / roster.interval[~self._principal]).sum()
+        self._every = max(1, math.ceil(load / THOUGHTS_A_STEP))
+        self._logs = {
+            name: [np.empty(0, kind)]
+            for name, kind in zip(
+                ("thoughts", "items", "traces", "spells"),
+                (THOUGHT, self._item, TRACE, SPELL),
+                strict=True,
+            )
+        }
+        # What the log last said of each slot of memory: its subject, and its `last`.
+        self._logged = np.full((*memory.subject.shape, 2), -1, np.int32)
+        self._since: Array | None = None  # for each place in working memory
+        self._shares: list[float] = []
+        self._start = 0.0
+
+    def begin_step(self, step: int, time: float, share: float) -> None:
+        if step == 0:
+            self._start = time
+        self._shares.append(share)
+
+    def note_stays(self, step: int, thinkers: Array, thought: Thought, logged_below: int) -> Array:
+        """Returns the (thinkers, capacity) mask of subjects that are new in working memory."""
+        if self._since is None:
+            self._since = np.zeros((len(self._roster), thought.subject.shape[1]), np.int32)
+        since = self._since[thinkers]
+        same = thought.subject[:, :, None] == thought.before[:, None, :]
+        stays = same.any(axis=2)
+        self._since[thinkers] = np.where(stays, (same * since[:, None, :]).max(axis=2), step)
+        ended = ~same.any(axis=1) & (thought.before >= 0) & (thought.before < logged_below)
+        if ended.any():
+            agents = self._roster.agent[thinkers[ended.nonzero()[0]]]
+            spells = {"subject": thought.before[ended], "start": since[ended], "end": step}
+            self._logs["spells"].append(_rows(SPELL, agent=agents, **spells))
+        return ~stays & (thought.subject >= 0) & (thought.subject < logged_below)
+
+    def note_thoughts(
+        self, step: int, thinkers: Array, thought: Thought, scored: Appraisal
+    ) -> None:
+        roster, memory = self._roster, self._memory
+        number = (roster.stagger[thinkers] + step) // roster.interval[thinkers]
+        kept = self._principal[thinkers] | (number % self._every == 0)
+        minds, ranked = thinkers[kept], thought.item[kept]
+        if not len(minds):
+            return
+        filled = ranked >= 0
+        counts, items = filled.sum(axis=1), ranked[filled]
+        self._logs["thoughts"].append(
+            _rows(THOUGHT, step=step, agent=roster.agent[minds], count=counts)
+        )
+        traces = memory.traces[np.repeat(minds, counts), scored.slot[items]]
+        rows = _rows(
+            self._item,
+            subject=scored.subject[items],
+            senses=scored.senses[items],
+            interest=traces["interest"],
+            position=traces["position"],
+        )
+        rows["parts"][:, : len(scored.parts)] = scored.parts[:, items].T
+        self._logs["items"].append(rows)
+        changes = np.empty(len(minds) * memory.subject.shape[1], TRACE)
+        table = (memory.subject, memory.traces, self._logged)
+        if count := _log_memory(step, minds, roster.agent, *table, changes):
+            self._logs["traces"].append(changes[:count].copy())
+
+    def records(self, working: Array, logged_below: int) -> dict[str, Array]:
+        """All so far. Stays that have not ended are cut off at this step."""
+        for chunks in self._logs.values():
+            chunks[:] = [np.concatenate(chunks, dtype=chunks[0].dtype)]
+        records = {name: chunks[0] for name, chunks in self._logs.items()}
+        if self._since is not None:
+            open_ = (working >= 0) & (working < logged_below)
+            agents, end = self._roster.agent[open_.nonzero()[0]], len(self._shares)
+            spells = _rows(
+                SPELL, agent=agents, subject=working[open_], start=self._since[open_], end=end
+            )
+            records["spells"] = np.concatenate([records["spells"], spells])
+        records["profiles"] = np.full(len(self._roster.mind_of), -1, np.int16)
+        records["profiles"][self._roster.agent] = self._roster.profile
+        records["ray_shares"] = np.array(self._shares, np.float32)
+        header = {
+            "start": self._start,
+            "profiles": [asdict(profile) for profile in self._roster.profiles],
+            "terms": [
+                [(term.turn, term.weighting.heuristic) for term in terms]
+                for terms in self._appraiser.terms
+            ],
+        }
+        records["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        return {f"minds/{name}": record for name, record in records.items()}
+
+
+@lean_kernel
+def _log_memory(
+    step: int,
+    minds: Array,
+    agents: Array,
+    held: Array,
+    traces: Array,
+    logged: Array,
+    changes: Array,
+) -> int:
+    """List the slots that differ from the log. What stays in sight is logged only once."""
+    count = 0
+    for mind in minds:
+        for slot in range(held.shape[1]):
+            subject, last = held[mind, slot], -1
+            if subject >= 0 and step - traces[mind, slot]["last"] > LINGER:
+                last = traces[mind, slot]["last"]
+            if subject == logged[mind, slot, 0] and last == logged[mind, slot, 1]:
+                continue
+            logged[mind, slot, 0], logged[mind, slot, 1] = subject, last
+            change = changes[count]
+            change["step"], change["agent"], change["slot"] = step, agents[mind], slot
+            change["subject"], change["last"] = subject, last
+            for axis in range(3):
+                change["position"][axis] = traces[mind, slot]["position"][axis]
+            count += 1
+    return count

@@ -1,0 +1,163 @@
+"""Every agent's perception, a step at a time: sense, remember, score, attend."""
+
+from itertools import repeat
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.bodies import Bodies
+from ..world.clock import STEP, STEPS_PER_SECOND
+from ..world.events import Event
+from ..world.scenario import Scenario
+from ..world.stage import Inputs, Stage
+from .appraisal import Appraiser
+from .attention import Attention
+from .caster import Caster
+from .fields import Fields
+from .holdings import Holdings
+from .journal import Journal
+from .memory import Belief, Memory, Sensed
+from .percepts import Surroundings
+from .roster import Roster
+from .sensors import Sensors
+from .subjects import Subjects
+from .wall_follower import follow_walls, three_rays
+
+# Among more agents than this, their sightings of each other are not logged as events: there would
+# be millions.
+SMALL_CAST = 200
+
+
+class Minds:
+    def __init__(self, scenario: Scenario, stage: Stage, caster: Caster, seed: int) -> None:
+        count, sensing = len(scenario.agents), scenario.sensing
+        self.target = np.full(count, -1, np.int32)  # the subject that each agent attends to
+        self.gaze = np.full((count, 3), np.nan)  # where it believes that to be
+        self.using = np.full(count, -1, np.int32)  # for behaviour to write: the subject in use
+        self.roster = roster = Roster(scenario, seed)
+        self.fields = Fields(sensing.profiles)
+        self.subjects = Subjects(stage, count)
+        self.holdings = Holdings(sensing, self.fields.senses, len(self.subjects.size))
+        self.memory = Memory(len(roster), self.subjects.smart, count, sensing.memory_size)
+        self.sensors = Sensors(roster, self.fields, self.subjects, self.holdings, caster)
+        self.attention = Attention(roster, self.memory)
+        self.sensed = Sensed(*np.empty((4, 0), np.int32))
+        self._appraiser = Appraiser(roster, self.fields, self.memory)
+        self._journal = Journal(roster, self.memory, self._appraiser, sensing.principals)
+        self._caster, self._step = caster, -1
+        self._names = np.array(scenario.subjects, object)
+        self._verbs = np.array([sense.event for sense in self.fields.senses], object)
+        self._turns = np.ascontiguousarray(self.fields.table["turn"])
+        self._logged_below = self.subjects.first_agent + (count if count <= SMALL_CAST else 0)
+        spans = np.array([profile.memory_span for profile in sensing.profiles])
+        self._spans = spans[roster.profile] * STEPS_PER_SECOND
+        self._active = np.zeros(len(roster), bool)
+        by_walls = np.array([profile.follows_walls for profile in sensing.profiles], bool)
+        self._followers = by_walls[[sensing.assigned.get(index, 0) for index in range(count)]]
+        self._turning = np.zeros(count, np.int64)
+        self._speeds = np.array([agent.speed for agent in scenario.agents])
+
+    def step(self, step: int, time: float, bodies: Bodies, inputs: Inputs) -> list[Event]:
+        """The stage has already applied the inputs."""
+        self._step = step
+        self._journal.begin_step(step, time, self.sensors.share)
+        changed = self.holdings.apply(inputs.properties, step)
+        events = [Event(time, "", "changed", name) for name in self._names[changed]]
+        if not len(self.roster):
+            return events
+        self.subjects.update(bodies, inputs)
+        active = bodies.present[self.roster.agent]
+        thinking = self.roster.beat(step)[1] | ~self._active | self._near(changed)
+        # One that has just left thinks once more, of nothing.
+        thinking = np.where(active, thinking, self._active)
+        self._active = active
+        sensors, memory = self.sensors, self.memory
+        self.sensed = sensors.sense(step, bodies, active, thinking, self.attention.target, memory)
+        news = memory.absorb(step, self.sensed, self._turns, self.subjects.anchor, sensors.eyes)
+        if len(news):
+            mind, field, subject, _ = (column[news] for column in self.sensed)
+            logged = subject < self._logged_below
+            events += self._events(time, mind[logged], self._verbs[field[logged]], subject[logged])
+        if thinking.any():
+            events += self._think(step, time, np.flatnonzero(thinking), bodies)
+        self.attention.follow(self.target, self.gaze)
+        return events
+
+    def perceivers(self, thing: int) -> Array:
+        """(a,) whether each agent perceived a subject in this step, by any sense."""
+        result = np.zeros(len(self.target), bool)
+        result[self.roster.agent[self.sensed.mind[self.sensed.subject == thing]]] = True
+        return result
+
+    def sees_empty(self, agents: Array, points: Array) -> Array:
+        """For each pair: the point is in the agent's view, and nothing stands before or at it."""
+        minds = self.roster.mind_of[np.asarray(agents, np.int64)]
+        result = np.zeros(len(minds), bool)
+        able = np.flatnonzero(minds >= 0)
+        able = able[self._active[minds[able]]]
+        if len(able):
+            asked = np.asarray(points, np.float64).reshape(-1, 3)[able]
+            result[able] = self.sensors.sees_empty(minds[able], asked, 0.02)
+        return result
+
+    def beliefs(self, agent: int) -> list[Belief]:
+        """All that an agent knows of, most recently perceived first."""
+        if (mind := self.roster.mind_of[agent]) < 0:
+            return []
+        held = self.memory.subject[mind] >= 0
+        traces = self.memory.traces[mind, held]
+        ages = self._step - traces["last"]
+        confidence = np.maximum(1 - ages / max(self._spans[mind], 1.0), 0.0)
+        columns = (self.memory.subject[mind, held].tolist(), traces["position"].astype(np.float64))
+        beliefs = map(Belief, *columns, (ages * STEP).tolist(), confidence.tolist())
+        return sorted(beliefs, key=lambda belief: belief.age)
+
+    def steering(self, bodies: Bodies) -> tuple[Array, Array]:
+        """The (a,) mask of agents that follow walls, and (a, 2) velocities that they desire."""
+        mask, desired = self._followers & bodies.present, np.zeros((len(self.target), 2))
+        if mask.any():
+            heading = bodies.heading[mask]
+            distances = three_rays(self._caster, bodies.position[mask], heading)
+            desired[mask], self._turning[mask] = follow_walls(
+                distances, heading, self._speeds[mask], self._turning[mask]
+            )
+        return mask, desired
+
+    def records(self) -> dict[str, Array]:
+        return self._journal.records(self.attention.working, self._logged_below)
+
+    def _near(self, changed: list[int]) -> Array:
+        """The minds that a change may reach. They think at once, or a short sound could be missed."""
+        near = np.zeros(len(self.roster), bool)
+        for subject in changed:
+            places = self.subjects.anchor[self.subjects.first_agent + self.roster.agent]
+            away = np.linalg.norm(places - self.subjects.anchor[subject], axis=1)
+            near |= away <= self.fields.table["distance"].max(initial=0.0)
+        return near
+
+    def _think(self, step: int, time: float, thinkers: Array, bodies: Bodies) -> list[Event]:
+        events = self._correct_memory(step, time, thinkers[self._active[thinkers]])
+        around = Surroundings(step, self.subjects, self.holdings, self.target, self.using)
+        appraisal = self._appraiser.appraise(thinkers, self._active, self.sensors.eyes, around)
+        thought = self.attention.think(step, thinkers, appraisal, bodies)
+        noticed = self._journal.note_stays(step, thinkers, thought, self._logged_below)
+        self._journal.note_thoughts(step, thinkers, thought, appraisal)
+        minds = thinkers[noticed.nonzero()[0]]
+        return events + self._events(time, minds, "noticed", thought.subject[noticed])
+
+    def _correct_memory(self, step: int, time: float, thinkers: Array) -> list[Event]:
+        memory, subjects = self.memory, self.subjects
+        minds, slots = memory.review(step, thinkers, self._spans, subjects.anchor, subjects.size)
+        if not len(minds):
+            return []
+        places = memory.traces[minds, slots]["position"].astype(np.float64)
+        empty = self.sensors.sees_empty(minds, places, -0.005)
+        minds, slots = minds[empty], slots[empty]
+        missed = memory.subject[minds, slots]
+        memory.subject[minds, slots] = -1
+        return self._events(time, minds, "missed", missed)
+
+    def _events(self, time: float, minds: Array, kind: Array | str, subjects: Array) -> list[Event]:
+        agents = self._names[self.subjects.first_agent + self.roster.agent[minds]]
+        kinds = repeat(kind) if isinstance(kind, str) else kind
+        return list(map(Event, repeat(time), agents, kinds, self._names[subjects]))

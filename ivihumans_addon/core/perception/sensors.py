@@ -1,0 +1,195 @@
+"""Casting every sense's rays, and working out what they found."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from ..world.bodies import Bodies
+from ..world.clock import STEPS_PER_SECOND
+from ..world.senses import Method
+from .capsules import Capsules
+from .caster import Caster
+from .fields import AREA, MUFFLE, RAYS, Fields, frames_of, reach_towards, thinking_interval
+from .holdings import Holdings
+from .memory import Memory, Sensed
+from .rays import AIM, FIELD, MIND, SENDER, SHORT_OF, Rays, aim, sweep
+from .roster import Roster
+from .schedule import even_schedule, view_directions
+from .subjects import Subjects
+
+
+class Cast(NamedTuple):
+    """The rays of the last step. The arrays are written over by the next."""
+
+    origins: Array
+    directions: Array
+    labels: Array  # as in `Rays`
+    subject: Array  # what stopped each, or -1
+    distance: Array
+
+
+class Sensors:
+    def __init__(
+        self, roster: Roster, fields: Fields, subjects: Subjects, holdings: Holdings, caster: Caster
+    ) -> None:
+        self.roster, self.fields, self.subjects = roster, fields, subjects
+        self.holdings, self.caster = holdings, caster
+        self.share = 1.0  # of the schedule's rays that are cast
+        self.eyes, self.frames = np.empty((0, 3)), np.empty((0, 3, 4))
+        self.cast: Cast | None = None
+        self._capsules: Capsules | None = None
+        self._rays = Rays()
+        self._schedules = {
+            index: even_schedule(
+                max(1, round(sense.rays_per_second / STEPS_PER_SECOND)),
+                sense.angle,
+                sense.vertical_angle,
+            )
+            for index, sense in enumerate(fields.senses)
+            if sense.method == Method.RAYS
+        }
+
+    def sense(
+        self,
+        step: int,
+        bodies: Bodies,
+        active: Array,
+        thinking: Array,
+        targets: Array,
+        memory: Memory,
+    ) -> Sensed:
+        """`active`, `thinking` and `targets` have a row for each mind."""
+        self.eyes, self.frames = frames_of(bodies, self.roster.agent)
+        self._capsules = Capsules(bodies)
+        while (count := self._lay(step, active, thinking, targets, memory)) > self._rays.room:
+            self._rays = Rays(count + count // 2)
+        origins, directions, lengths = (array[:count] for array in self._rays.arrays[:3])
+        labels = self._rays.labels
+        subject, distance, panes = self.caster.cast(origins, directions, lengths)
+        seen_through = self.fields.table["method"][labels[FIELD, panes.ray]] == RAYS
+        if not seen_through.all():
+            stops = np.flatnonzero(~seen_through)
+            stops = stops[np.argsort(-panes.distance[stops])]  # so that the nearest is written last
+            subject[panes.ray[stops]] = panes.thing[stops]
+            distance[panes.ray[stops]] = panes.distance[stops]
+        senders, first_agent = labels[SENDER, :count], self.subjects.first_agent
+        self._capsules.intercept(origins, directions, senders, first_agent, subject, distance)
+        self.cast = Cast(origins, directions, labels[:, :count], subject, distance)
+        rays = np.arange(count)
+        if len(panes.ray):
+            seen = seen_through & (panes.distance <= distance[panes.ray])
+            rays = np.concatenate([rays, panes.ray[seen]])
+            subject = np.concatenate([subject, panes.thing[seen]])
+            distance = np.concatenate([distance, panes.distance[seen]])
+        found = np.empty((4, len(rays)), np.int32)
+        known = (self.fields.table, self.holdings.carry, self._rays.lengths, labels)
+        return Sensed(*found[:, : _resolve(*known, rays, subject, distance, found)])
+
+    def sees_empty(self, minds: Array, points: Array, within: float) -> Array:
+        """Whether each point is in that mind's view, with nothing before it or `within` past it."""
+        offsets = np.ascontiguousarray(points - self.eyes[minds], np.float64)
+        away = np.linalg.norm(offsets, axis=1)
+        view = (self.fields.table, self.fields.first, self.fields.outlines, self.frames)
+        clear = np.zeros(len(minds), bool)
+        _in_view(*view, self.roster.profile, minds.astype(np.int64), offsets, clear)
+        asked = np.flatnonzero(clear & (away > 0))
+        if len(asked) and self._capsules:
+            origins, directions = self.eyes[minds[asked]], offsets[asked] / away[asked, None]
+            subject, distance, panes = self.caster.cast(origins, directions, away[asked] + within)
+            # A pane at the point is something there; one before it is looked through.
+            subject[panes.ray[panes.distance > away[asked][panes.ray] - 0.3]] = 0
+            senders = self.roster.agent[minds[asked]]
+            self._capsules.intercept(origins, directions, senders, 0, subject, distance)
+            clear[asked] = subject < 0
+        return clear
+
+    def _lay(
+        self, step: int, active: Array, thinking: Array, targets: Array, memory: Memory
+    ) -> int:
+        roster, fields, subjects, carry = (
+            self.roster,
+            self.fields,
+            self.subjects,
+            self.holdings.carry,
+        )
+        thoughts, _ = roster.beat(step)
+        rays, count = self._rays.arrays, 0
+        for number, profile in enumerate(roster.profiles):
+            minds = np.flatnonzero(active & (roster.profile == number))
+            view = (minds, roster.agent, self.eyes, self.frames, fields.table, fields.outlines)
+            for index in range(fields.first[number], fields.first[number + 1] * bool(len(minds))):
+                sense = fields.senses[index]
+                if index in self._schedules:
+                    count = sweep(*view, index, self._swept(index, step), count, *rays)
+                    # With fewer rays the schedule alone would not keep the one-second promise.
+                    if not sense.aimed_rays and self.share == 1:
+                        continue
+                people = len(subjects.xs) * bool(carry[index, subjects.first_agent :].any())
+                count = aim(
+                    *(*view, index, step, thinking_interval(profile), thoughts, thinking, targets),
+                    *(carry, subjects.sought, subjects.by_x[:people], subjects.xs[:people]),
+                    *(subjects.anchor, subjects.box, subjects.size, subjects.spots),
+                    *(memory.home, memory.subject, memory.traces, count, *rays),
+                )
+        return count
+
+    def _swept(self, index: int, step: int) -> Array:
+        schedule, sense = self._schedules[index], self.fields.senses[index]
+        points = schedule.points(step + 1)
+        if self.share < 1:
+            kept = max(1, math.ceil(len(points) * self.share))
+            passes = step // len(schedule.matrix)
+            points = np.roll(points, -passes * kept, axis=0)[:kept]
+        return view_directions(points, sense.angle, sense.vertical_angle)
+
+
+@lean_kernel
+def _resolve(
+    table: Array,
+    carry: Array,
+    lengths: Array,
+    labels: Array,
+    rays: Array,
+    hit: Array,
+    distance: Array,
+    found: Array,
+) -> int:
+    """List what each ray's sense detects: rows of `Sensed`. Returns how many."""
+    count = 0
+    for row in range(len(rays)):
+        ray, subject, away, muffled = rays[row], hit[row], distance[row], 0
+        index = labels[FIELD, ray]
+        field = table[index]
+        if field["method"] == AREA:
+            muffled = 1 if subject >= 0 and subject != labels[AIM, ray] else 0
+            if muffled and field["walls"] != MUFFLE:
+                continue
+            subject = labels[AIM, ray]
+            away = (lengths[ray] + SHORT_OF) / field["passing"] if muffled else 0.0
+        if subject >= 0 and carry[index, subject] > 0 and away <= carry[index, subject] + 1e-4:
+            found[0, count], found[1, count] = labels[MIND, ray], index
+            found[2, count], found[3, count] = subject, muffled
+            count += 1
+    return count
+
+
+@lean_kernel
+def _in_view(
+    table: Array,
+    first: Array,
+    outlines: Array,
+    frames: Array,
+    profiles: Array,
+    minds: Array,
+    offsets: Array,
+    result: Array,
+) -> None:
+    for row, mind in enumerate(minds):
+        x, y, z = offsets[row, 0], offsets[row, 1], offsets[row, 2]
+        for index in range(first[profiles[mind]], first[profiles[mind] + 1]):
+            if table[index]["sees"]:
+                extent = reach_towards(table[index], outlines, frames, mind, x, y, z)
+                result[row] |= math.sqrt(x * x + y * y + z * z) <= extent

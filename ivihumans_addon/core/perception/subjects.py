@@ -1,0 +1,128 @@
+"""Where every subject really is. Only what casts rays may ask; agents know what the rays find."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from ..world.bodies import EYE_LEVEL, Bodies
+from ..world.clock import STEP
+from ..world.scenery import Piece, transformed
+from ..world.stage import Inputs, Stage
+from .capsules import RADIUS
+
+SPOTS = 16  # points on a thing's surface at which rays are aimed
+_DRAWN = 128  # points from which the spots are picked
+_MOST_PIECES = 32  # of one thing that get spots
+
+
+class Subjects:
+    """Arrays with a row for each thing, then each agent. Positions are NaN for one that is gone."""
+
+    def __init__(self, stage: Stage, agent_count: int) -> None:
+        self.stage = stage
+        things = stage.scenery.things
+        self.first_agent = len(things)
+        count = len(things) + agent_count
+        self.smart = np.array([thing.smart for thing in things], bool)
+        self.anchor = np.full((count, 3), np.nan)  # a thing's middle; an agent's eyes
+        self.box = np.full((count, 2, 3), np.nan)
+        self.size = np.zeros(count)  # the longest side of the box; 0 with no pieces
+        self.speed = np.zeros(count)
+        self.spots = np.zeros((len(things), SPOTS, 3))
+        self.sought = np.empty(0, np.int32)  # the things that are smart or may move
+        self.by_x = np.empty(0, np.int32)  # the present agents as subjects, from west to east
+        self.xs = np.empty(0)
+        self._spots_on: dict[int, tuple[Array, Array]] = {}
+        self._movers = 0
+        self._seek(set(np.flatnonzero(self.smart).tolist()))
+
+    def update(self, bodies: Bodies, inputs: Inputs) -> None:
+        pieces = self.stage.scenery.pieces
+        moved = {pieces[index].thing for index in inputs.pieces} | inputs.centres.keys()
+        if self._movers != len(self.stage.movers):
+            self._movers = len(self.stage.movers)
+            self._seek({pieces[index].thing for index in self.stage.movers})
+        self.speed[: self.first_agent] = 0.0
+        for thing in moved:
+            before = self.box[thing].copy()
+            self._place(thing)
+            # By its box's sides, so that turning on the spot counts as moving too.
+            travel = np.linalg.norm(self.box[thing] - before, axis=1).max()
+            self.speed[thing] = travel / STEP if np.isfinite(travel) else 0.0
+        rows, present = slice(self.first_agent, None), bodies.present
+        placed = (self.anchor[rows], self.box[rows], self.speed[rows])
+        _place_agents(bodies.position, bodies.velocity, bodies.height, present, *placed)
+        self.size[rows] = bodies.height
+        agents = np.flatnonzero(present)
+        agents = agents[np.argsort(bodies.position[agents, 0], kind="stable")]
+        self.by_x = (agents + self.first_agent).astype(np.int32)
+        self.xs = bodies.position[agents, 0]
+
+    def _seek(self, things: set[int]) -> None:
+        for thing in things.difference(self.sought.tolist()):
+            self._place(thing)
+        self.sought = np.union1d(self.sought, list(things)).astype(np.int32)
+
+    def _place(self, thing: int) -> None:
+        stage = self.stage
+        corners = stage.corners(thing)
+        self.anchor[thing] = self.box[thing] = self.spots[thing] = stage.centres[thing]
+        if not len(corners):
+            return
+        self.box[thing] = corners.min(axis=0), corners.max(axis=0)
+        self.size[thing] = (self.box[thing, 1] - self.box[thing, 0]).max()
+        if thing not in self._spots_on:
+            indices = stage.pieces_of[thing]
+            indices = indices[:: -(-len(indices) // _MOST_PIECES)]
+            which, local = _spread_spots([stage.scenery.pieces[index] for index in indices])
+            self._spots_on[thing] = np.array(indices)[which], local
+        owners, local = self._spots_on[thing]
+        for index in set(owners.tolist()):
+            if (matrix := stage.matrix(index)) is not None:
+                self.spots[thing, owners == index] = transformed(local[owners == index], matrix)
+
+
+def _spread_spots(pieces: list[Piece]) -> tuple[Array, Array]:
+    """Points far apart on the pieces' surfaces: the piece of each, and its place in that space."""
+    random = np.random.default_rng(0)
+    local, placed = [], []
+    count = max(SPOTS, _DRAWN // len(pieces))
+    for piece in pieces:
+        triangles = piece.shape.triangles
+        corners = piece.shape.vertices[triangles[:: max(1, len(triangles) // 2000)]].astype(float)
+        sides = (corners[:, 1:] - corners[:, :1]) @ piece.matrix[:3, :3].T
+        areas = np.cumsum(np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) + 1e-12)
+        chosen = corners[np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])]
+        # Kept off the edges, which a ray only grazes.
+        weights = 0.05 + 0.85 * random.dirichlet(np.ones(3), count)
+        local.append(np.einsum("nc,ncx->nx", weights, chosen))
+        placed.append(transformed(local[-1], piece.matrix))
+    points = np.concatenate(placed)
+    picked = [int(np.argmax(points[:, 2]))]  # the top is the likeliest to show
+    gaps = np.full(len(points), np.inf)
+    while len(picked) < SPOTS:
+        gaps = np.minimum(gaps, ((points - points[picked[-1]]) ** 2).sum(axis=1))
+        picked.append(int(np.argmax(gaps)))
+    return np.array(picked) // count, np.concatenate(local)[picked]
+
+
+@lean_kernel
+def _place_agents(
+    position: Array,
+    velocity: Array,
+    height: Array,
+    present: Array,
+    anchor: Array,
+    box: Array,
+    speed: Array,
+) -> None:
+    for agent in range(len(position)):
+        gone = 0.0 if present[agent] else np.nan
+        radius = RADIUS * height[agent]
+        for axis in range(2):
+            at = anchor[agent, axis] = position[agent, axis] + gone
+            box[agent, 0, axis], box[agent, 1, axis] = at - radius, at + radius
+        ground = box[agent, 0, 2] = position[agent, 2] + gone
+        box[agent, 1, 2] = ground + height[agent]
+        anchor[agent, 2] = ground + EYE_LEVEL * height[agent]
+        speed[agent] = (velocity[agent, 0] ** 2 + velocity[agent, 1] ** 2) ** 0.5
