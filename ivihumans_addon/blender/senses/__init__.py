@@ -5,6 +5,7 @@ from bpy.props import PointerProperty
 
 from . import object_settings, profile_settings, scene_settings
 from .casters import make_caster
+from .live import pace_rays
 from .reading import PropertyWatch, read_sensing
 from .stored import POINTER, is_see_through, is_smart
 from .tagging import key_tag, tag, untag
@@ -15,6 +16,7 @@ __all__ = [
     "is_smart",
     "key_tag",
     "make_caster",
+    "pace_rays",
     "read_sensing",
     "tag",
     "untag",

@@ -149,7 +149,7 @@ class SenseSettings(bpy.types.PropertyGroup):
     )
     outline: PointerProperty(
         name="Outline",
-        description="A mesh or curve round its own origin, with +X ahead. It is scaled to the distance",
+        description="A mesh or curve round its origin, with +X ahead, scaled to the distance",
         type=bpy.types.Object,
         poll=lambda _self, obj: obj.type in {"MESH", "CURVE"},
     )

@@ -44,8 +44,8 @@ class SceneSenses(bpy.types.PropertyGroup):
     )
     adapt_rays: BoolProperty(
         name="Adapt Rays",
-        description="In the viewport, cast fewer rays to hold the frame rate. People are still seen "
-        "within a second, but the take is no longer the same from run to run",
+        description="In the viewport, cast fewer rays to hold the frame rate. People are still "
+        "seen within a second, but the take is no longer the same from run to run",
         options=set(),
     )
     show_view: _overlay("Field of View", "Show where agents can see")

@@ -87,7 +87,7 @@ def remove_value(obj: bpy.types.Object, index: int) -> None:
 
 
 def held_values(obj: bpy.types.Object, sets: Iterable[PropertySet]) -> dict[str, Value]:
-    """What it holds at the current frame. A value from a set that was deleted counts for nothing."""
+    """What it holds at the current frame. A value from a deleted set counts for nothing."""
     settings, is_text = senses_of(obj), {each.name: each.text for each in sets}
     rows = [row for row in settings.holds if row.held and not row.retired and row.name in is_text]
     values = {row.name: row.text if is_text[row.name] else row.number for row in rows}

@@ -171,7 +171,7 @@ def _think(
 
 @lean_kernel
 def _renew(trace: Any, temper: Any, step: int, looked_at: bool, onset: int) -> float:
-    """Interest wears off while a subject is looked at, comes back after, and at once on a change."""
+    """Interest wears off during a look. It comes back slowly after, and at once on a change."""
     steps = step - trace["weighed"]
     if onset > trace["weighed"]:
         trace["interest"] = 1.0

@@ -127,7 +127,7 @@ class Minds:
         return self._journal.records(self.attention.working, self._logged_below)
 
     def _near(self, changed: list[int]) -> Array:
-        """The minds that a change may reach. They think at once, or a short sound could be missed."""
+        """The minds that a change may reach. They think at once, lest a short sound be missed."""
         near = np.zeros(len(self.roster), bool)
         for subject in changed:
             places = self.subjects.anchor[self.subjects.first_agent + self.roster.agent]

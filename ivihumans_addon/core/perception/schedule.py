@@ -59,7 +59,7 @@ def even_schedule(rays: int, angle: float, vertical_angle: float) -> Schedule:
 
 
 def view_directions(points: Array, angle: float, vertical_angle: float) -> Array:
-    """(n, 3) unit vectors as (forward, left, up). Equal areas of the view get equal solid angles."""
+    """(n, 3) unit vectors as (forward, left, up). Equal areas get equal solid angles."""
     bearing = (points[:, 0] - 0.5) * angle
     up = (2 * points[:, 1] - 1) * math.sin(vertical_angle / 2)
     level = np.sqrt(1 - up * up)

@@ -99,7 +99,7 @@ def test_the_casters_agree(scene, unit, far):
         scene.collection.objects.link(copy := kit.copy())
         copy.location = (2 * number - 4, 3, 0.1)
     for obj in scene.objects:
-        obj.location = (np.array(obj.location) + (far, 0, 0)) / unit
+        obj.location = np.add(obj.location, (far, 0, 0)) / unit
         obj.scale *= 1 / unit
     _, reference, embree = casters()
     origins = random.uniform((far - 8, -8, 0.5), (far + 8, 8, 2), (6000, 3))

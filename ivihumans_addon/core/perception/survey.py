@@ -1,0 +1,80 @@
+"""Attention across all agents: who noticed what, when and for how long."""
+
+import csv
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.clock import STEP
+from ..world.tracks import Tracks
+from .recollection import Recollection
+
+COLUMNS = ("agent", "subject", "start_frame", "start_seconds", "noticed_seconds", "looked_seconds")
+
+
+class Survey(NamedTuple):
+    """A row for each stay in a working memory from the first frame on, in order of time."""
+
+    agent: Array
+    subject: Array
+    start: Array  # seconds
+    noticed: Array  # seconds that it stayed
+    looked: Array  # of which as the attention target
+
+    def totals(self, seconds: Array, subject_count: int) -> Array:
+        """For each subject, the sum of `noticed` or `looked`."""
+        return np.bincount(self.subject, seconds, subject_count)
+
+    def audience(self, subject_count: int) -> Array:
+        """For each subject, how many agents noticed it."""
+        pairs = np.unique(self.agent.astype(np.int64) * subject_count + self.subject)
+        return np.bincount(pairs % max(subject_count, 1), minlength=subject_count)
+
+
+def survey(recollection: Recollection, tracks: Tracks, seconds: float) -> Survey:
+    spells = recollection.spells
+    start, end = (
+        np.clip(recollection.start + spells[name] * STEP, 0, seconds) for name in ("start", "end")
+    )
+    order = np.lexsort((spells["subject"], spells["agent"], start))
+    order = order[(end - start)[order] > STEP / 2]
+    agent, subject, start, end = (
+        x[order] for x in (spells["agent"], spells["subject"], start, end)
+    )
+    first, last = (np.rint((time - tracks.start) / STEP).astype(np.int64) for time in (start, end))
+    last = np.minimum(last, len(tracks.target))
+    looked, going = np.zeros(len(order)), np.flatnonzero(first < last)
+    while len(going):
+        looked[going] += tracks.target[first[going], agent[going]] == subject[going]
+        first[going] += 1
+        going = going[first[going] < last[going]]
+    return Survey(agent, subject, start, end - start, looked * STEP)
+
+
+def write_csv(
+    file: TextIO,
+    rows: Survey,
+    agents: Sequence[str],
+    subjects: Sequence[str],
+    frame_at: Callable[[float], float],
+) -> None:
+    agents, subjects = [as_text(name) for name in agents], [as_text(name) for name in subjects]
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(COLUMNS)
+    for agent, subject, *times in zip(*(column.tolist() for column in rows), strict=True):
+        rounded = [round(time, 3) for time in times]
+        writer.writerow([agents[agent], subjects[subject], round(frame_at(times[0])), *rounded])
+
+
+def as_text(name: str) -> str:
+    """With an apostrophe before what a spreadsheet could take for a formula, number or date."""
+    plain = name[:1].isalpha() and name.casefold() not in ("true", "false")
+    return name if plain and not _looks_like_a_date(name) else f"'{name}"
+
+
+def _looks_like_a_date(name: str) -> bool:
+    word = name.rstrip("0123456789 -/,").casefold()
+    months = "january february march april may june july august september october november december"
+    return word != name.casefold() and len(word) >= 3 and f" {word}" in f" {months}"
