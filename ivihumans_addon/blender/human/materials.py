@@ -1,4 +1,4 @@
-"""Plain materials, shared by all the people of one colour. Their display colour serves Workbench."""
+"""Plain materials, shared by all who wear one colour. The display colour serves Workbench."""
 
 from typing import Any
 

@@ -185,11 +185,11 @@ REFERENCE_HEIGHT = 1.75  # metres: the person whom the measures below describe
 
 # From the left wrist: each finger's first joint, its direction and the lengths of its bones.
 _HAND = {
-    "thumb": ((-0.006, -0.018, -0.022), (-0.28, -0.62, -0.73), (0.040, 0.032, 0.028)),
-    "index": ((0.0, -0.029, -0.094), (0.0, -0.07, -1.0), (0.039, 0.024, 0.022)),
+    "thumb": ((-0.006, -0.018, -0.022), (-0.3, -0.52, -0.8), (0.040, 0.032, 0.028)),
+    "index": ((0.0, -0.029, -0.094), (0.0, -0.04, -1.0), (0.039, 0.024, 0.022)),
     "middle": ((0.002, -0.009, -0.097), (0.0, 0.0, -1.0), (0.043, 0.027, 0.023)),
-    "ring": ((0.0, 0.011, -0.094), (0.0, 0.06, -1.0), (0.040, 0.025, 0.022)),
-    "little": ((-0.003, 0.029, -0.087), (0.0, 0.14, -1.0), (0.031, 0.020, 0.020)),
+    "ring": ((0.0, 0.011, -0.094), (0.0, 0.03, -1.0), (0.040, 0.025, 0.022)),
+    "little": ((-0.003, 0.029, -0.087), (0.0, 0.08, -1.0), (0.031, 0.020, 0.020)),
 }
 
 
@@ -198,16 +198,16 @@ def skeleton_of(height: float, proportions: Proportions | None = None) -> Skelet
     shape = proportions or Proportions()
     hip = 0.915 * shape.legs
     crown = np.array([0.0, 0.0, REFERENCE_HEIGHT])
-    neck = REFERENCE_HEIGHT - 0.275 * shape.head
+    neck = REFERENCE_HEIGHT - 0.256 * shape.head
 
     def on_trunk(x: float, y: float, share: float) -> Array:
         return np.array([x, y, hip + share * (neck - hip)])
 
-    shoulder = on_trunk(0.178 * shape.shoulders, 0.012, 0.89)
+    shoulder = on_trunk(0.172 * shape.shoulders, 0.012, 0.875)
     elbow = shoulder - (0, 0, 0.29 * shape.arms)
     wrist = elbow - (0, 0, 0.25 * shape.arms)
     track = 0.088 * shape.hips
-    eye = crown + shape.head * np.array([0.033, -0.068, -0.116])
+    eye = crown + shape.head * np.array([0.032, -0.066, -0.116])
     chains: list[tuple[tuple[str, ...], list]] = [
         (
             ("hips", *SPINE, *NECK),
@@ -219,7 +219,7 @@ def skeleton_of(height: float, proportions: Proportions | None = None) -> Skelet
                 on_trunk(0, 0.014, 0.62),
                 on_trunk(0, 0.02, 0.79),
                 on_trunk(0, 0.022, 1.0),
-                crown + shape.head * np.array([0, 0.014, -0.22]),
+                crown + shape.head * np.array([0, 0.014, -0.21]),
                 crown + shape.head * np.array([0, 0.008, -0.165]),
                 crown + shape.head * np.array([0, 0.008, 0]),
             ],

@@ -6,10 +6,13 @@ import numpy as np
 
 from ...arrays import Array
 from ..skeleton import INDEX, REFERENCE_HEIGHT, Skeleton, skeleton_of
+from .belongings import belongings
+from .fitting import Fitting
+from .garments import garments
 from .head import face_of, worn_on_head
 from .limbs import arm, leg
 from .look import Look
-from .shoes import shoe
+from .shoes import shoes
 from .surface import Surface, both_sides, finished, joined, welded
 from .tailoring import cut_of
 from .trunk import Trunk
@@ -30,12 +33,12 @@ def build_figure(look: Look) -> Figure:
     half, armhole, hip = trunk.half()
     cage = welded(both_sides(joined([half, arm(trunk, armhole), leg(trunk, hip)])))
     clothed = finished(cage, look.light)
-    shoes = both_sides(finished(shoe(trunk), look.light))
 
     size = look.proportions.head
     eye_level = np.array([0, 0, trunk.skeleton.joints[INDEX["left_eye"], 2]])
     worn = [part.at(part.points * size + eye_level) for part in worn_on_head(look)]
-    body = joined([clothed, shoes, *worn])
+    fitting = Fitting(trunk, clothed)
+    body = joined([clothed, shoes(trunk), *garments(fitting), *belongings(fitting), *worn])
     face, shapes = face_of(look)
     scale = look.height / REFERENCE_HEIGHT
     return Figure(

@@ -28,18 +28,16 @@ from .surface import (
 _AROUND = np.array(
     [0, 2, 4.2, 6.6, 9.4, 12.6, 16, 20, 24, 28, 32.5, 37.5, 43, 51, 61, 73, 87, 104, 123, 142, 161]
 )
-_LEVELS = 1e-3 * np.array(
-    [-84, -78, -72, -66, -60, -54, -49, -45.5, -42.5, -39, -35, -30.5, -25, -18, -12, -6, 0, 6, 12]
-    + [19, 27, 36]
-)
-_UNDER = (-86, -68, -52, -39, -29, -21, -14, -7)  # degrees, fanning from the lowest level
+_CHEEKS = (-84, -78, -72, -66, -60, -54, -49, -45.5, -42.5, -39, -35, -30.5, -25)
+_LEVELS = 1e-3 * np.array([*_CHEEKS, -18, -12, -6, 0, 6, 12, 19, 27, 36])
+_UNDER = (-84, -60, -42, -31, -24, -18, -12, -6)  # degrees, fanning from the lowest level
 _OVER = (9, 20, 33, 48, 65, 85)
 _MIDDLE = len(_AROUND)  # the column down the nose
 _ROW = len(_UNDER)
 # First and last row, first and last column of the openings.
 _EYE_OPENING = (_ROW + 13, _ROW + 19, _MIDDLE + 4, _MIDDLE + 12)
 _MOUTH_OPENING = (_ROW, _ROW + 6, _MIDDLE - 8, _MIDDLE + 8)
-MOUTH_WIDTH = 0.0235  # from the middle to a corner
+MOUTH_WIDTH = 0.025  # from the middle to a corner
 LID_RADIUS = EYE_RADIUS + 0.0017
 
 
@@ -107,8 +105,8 @@ def lid_edges(x: Array) -> tuple[Array, Array]:
     across = np.clip((x - EYE[0]) / 0.0152, -1, 1)
     arch = 1 - across**2
     slant = -0.0008 + 0.001 * across
-    upper = slant + 0.0079 * arch**0.68 * (1 - 0.12 * across)
-    return upper, slant - 0.0056 * arch**0.8 * (1 + 0.15 * across)
+    upper = slant + 0.0083 * arch**0.68 * (1 - 0.12 * across)
+    return upper, slant - 0.0058 * arch**0.8 * (1 + 0.15 * across)
 
 
 def over_eyeball(x: Array, z: Array, radius: float | Array) -> Array:
@@ -143,7 +141,7 @@ def _lids(lashes: bool) -> tuple[Array, Array, Array]:
 
 def mouth_line(x: Array) -> Array:
     """The height at which the lips meet: at rest, the hint of a smile."""
-    return MOUTH_LEVEL + 0.0026 * np.minimum(np.abs(x) / MOUTH_WIDTH, 1.3) ** 2.2
+    return MOUTH_LEVEL + 0.0036 * np.minimum(np.abs(x) / MOUTH_WIDTH, 1.3) ** 2.2
 
 
 def _lips() -> tuple[Array, Array, Array]:
@@ -155,15 +153,15 @@ def _lips() -> tuple[Array, Array, Array]:
     full = (1 - across**2) ** 0.8
     x = MOUTH_WIDTH * across
     bow = 1 - 0.2 * np.exp(-((across / 0.16) ** 2))
-    height = full * np.where(side > 0, 0.0052 * bow, -0.0072)
+    height = full * np.where(side > 0, 0.0056 * bow, -0.0076)
     border = vectors(x * 1.03, 0, mouth_line(x) + height)
-    meeting = vectors(x, 0, mouth_line(x) + 0.00025 * side)
+    meeting = vectors(x, 0, mouth_line(x) - 0.0001 * side)
     flat = np.array(
         [rim, blend(border, rim, 0.55), blend(border, rim, 0.16), border]
         + [blend(meeting, border, share) for share in (0.6, 0.18, 0)]
     )
     loops = on_face(flat[..., 0], flat[..., 2])
-    pout = np.array([0, 0, 0.0004, 0.0014, 0.003, 0.0022, 0.0])[:, None]
+    pout = np.array([0, 0.0003, 0.0012, 0.0024, 0.0038, 0.003, 0.001])[:, None]
     loops[..., 1] += 0.0012 * np.array([0, 0, 0.4, 0.8, 0.9, 1, 1])[:, None] * across**4
     loops[..., 1] -= pout * full
     loops[0] = rim
@@ -208,7 +206,7 @@ def skin(lashes: bool) -> Piece:
 
 @cache
 def eyeballs() -> Piece:
-    off_axis = np.radians([115, 85, 60, 40, 24.5, 22, 11.5, 2])[:, None]
+    off_axis = np.radians([115, 85, 60, 42, 27.5, 25, 13.5, 2])[:, None]
     around = np.linspace(0, 2 * np.pi, 16, endpoint=False)
     rings = EYE + EYE_RADIUS * vectors(
         np.sin(off_axis) * np.cos(around), -np.cos(off_axis), np.sin(off_axis) * np.sin(around)
@@ -221,11 +219,11 @@ def eyeballs() -> Piece:
 @cache
 def brows(heavy: bool, light: bool = False) -> Piece:
     line = curve(
-        [(0.013, 0.0185), (0.026, 0.0225), (0.045, 0.028 - 0.002 * heavy), (0.056, 0.018)],
+        [(0.013, 0.021), (0.026, 0.025), (0.045, 0.028 - 0.002 * heavy), (0.056, 0.017)],
         4 if light else 9,
     )
     share = np.linspace(0, 1, len(line))
-    width = np.interp(share, (0, 0.12, 0.6, 1), (0.6, 1, 0.85, 0.2)) * (0.0036 if heavy else 0.0024)
+    width = np.interp(share, (0, 0.12, 0.6, 1), (0.6, 1, 0.85, 0.2)) * (0.004 if heavy else 0.0028)
     path = on_face(*line.T)
     left = swept(
         path, width, 0.0035 if light else 0.0013, unit(path * (1, 1, 0)), Paint.BROWS, sides=4
@@ -237,8 +235,8 @@ def brows(heavy: bool, light: bool = False) -> Piece:
 def inside_mouth() -> Piece:
     angle = np.linspace(-1.25, 1.25, 9)
     arch = vectors(0.021 * np.sin(angle), -0.064 - 0.0215 * np.cos(angle), MOUTH_LEVEL)
-    upper = arch + vectors(0, 0, np.array([-0.0022, 0.008])[:, None])
-    lower = arch + vectors(0, 0.002, np.array([-0.011, -0.003])[:, None])
+    upper = arch + vectors(0, 0, np.array([-0.004, 0.008])[:, None])
+    lower = arch + vectors(0, 0.002, np.array([-0.012, -0.002])[:, None])
     tongue = rounded((0, -0.064, MOUTH_LEVEL - 0.007), (0.014, 0.017, 0.004), Paint.TONGUE, sides=8)
     return assembled(
         [
@@ -257,14 +255,14 @@ def ears(light: bool) -> Surface:
     size, off = np.array([*profile, (0.2, -0.001)][:: 2 if light else 1]).T[..., None]
     back = size * 0.0145 * np.cos(angle) * (1 + 0.22 * np.sin(angle))
     up = size * 0.0245 * np.sin(angle)
-    rings = vectors(0.075 + off + 0.45 * back + 0.14 * up, 0.008 + back + 0.18 * up, up - 0.014)
+    rings = vectors(0.074 + off + 0.38 * back + 0.14 * up, 0.008 + back + 0.18 * up, up - 0.014)
     return both_sides(tube(rings, Paint.SKIN, caps=(False, True)))
 
 
 @cache
 def painted_features() -> Surface:
     """Eyes, brows and a mouth that read from afar, for the light version."""
-    eye = rounded((0.033, -0.0815, 0.0), (0.009, 0.005, 0.0055), Paint.DARK, sides=6)
+    eye = rounded((0.032, -0.0815, 0.0), (0.009, 0.005, 0.0055), Paint.DARK, sides=6)
     x = np.linspace(-0.02, 0.02, 3)
     mouth = swept(
         on_face(x, mouth_line(x)),

@@ -64,7 +64,7 @@ def _locks(
     ways: Sequence[_Way], lift: Sequence[float], width: float, depth: float = 0.006
 ) -> Surface:
     """Tapering locks that lie on the scalp. `lift` runs from root to tip."""
-    count = 9
+    count = 11
     share = np.linspace(0, 1, count)
     aims = unit(np.array([curve(direction(*np.transpose(way)), count) for way in ways]))
     paths = over_scalp(aims, curve(np.array(lift)[:, None], count)[:, 0])
@@ -84,12 +84,8 @@ def _fan(first: _Way, last: _Way, count: int) -> list[_Way]:
 def _short(light: bool) -> list[Surface]:
     parts = [_cap(_SQUARE, 0.007, 0.014, light)]
     if not light:
-        swept_over = _fan(
+        swept_over = [
             [(42, 48), (10, 50), (-22, 38), (-46, 26)],
-            [(140, 58), (180, 80), (-130, 55), (-125, 25)],
-            2,
-        )[:1]
-        swept_over += [
             [(36, 44), (18, 42), (0, 34), (-18, 28)],
             [(48, 54), (5, 66), (-40, 48), (-60, 24)],
             [(64, 60), (0, 84), (-62, 58), (-76, 24)],
@@ -111,16 +107,16 @@ def _quiff(light: bool) -> list[Surface]:
     parts = [_cap(_SQUARE, 0.005, 0.018 if light else 0.012, light)]
     if not light:
         front = [
-            [(start, 37), (start - 4, 48), (start * 1.6 - 16, 66), (end, up)]
+            [(start + 4, 38), (start - 2, 46), (start * 1.4 - 24, 62), (end, up)]
             for start, end, up in (
-                (-32, -112, 48),
+                (-30, -112, 56),
                 (-16, -128, 64),
                 (0, -160, 76),
                 (16, 140, 74),
                 (32, 112, 56),
             )
         ]
-        parts.append(_locks(front, (0.0, 0.05, 0.018, 0.012), 0.02, 0.011))
+        parts.append(_locks(front, (-0.002, 0.038, 0.014, 0.01), 0.024, 0.009))
         back = _fan(
             [(75, 60), (115, 55), (135, 38), (145, 15)],
             [(285, 60), (245, 55), (225, 38), (215, 15)],
@@ -132,21 +128,18 @@ def _quiff(light: bool) -> list[Surface]:
 
 def _curly(light: bool) -> list[Surface]:
     if light:
-        return [_cap(_ROUND, 0.022, 0.032, light)]
-    # A golden-angle spiral spreads the curls evenly.
-    index = np.arange(150)
-    around = (index * 137.508 + 180) % 360 - 180
-    up = np.degrees(np.arcsin(1 - (index + 0.5) / 92))
-    above = up - np.interp(np.abs(around), *_ROUND)
-    grown = above > 6
-    lift = 0.002 + 0.018 * smoothstep(0, 35, above) * smoothstep(-50, 30, up)
-    centres = over_scalp(direction(around, up), lift)[grown]
-    sizes = 0.0175 + 0.003 * np.sin(index[grown] * 2.3)
-    ball = rounded((0, 0, 0), (1, 1, 1), Paint.HAIR, sides=6)
-    curls = [
-        ball.at(ball.points * size + centre) for centre, size in zip(centres, sizes, strict=True)
-    ]
-    return [_cap(_ROUND, 0.012, 0.024, light), *curls]
+        return [_cap(_ROUND, 0.02, 0.03, light)]
+    around = np.linspace(-180, 180, 72, endpoint=False)
+    edge = np.interp(np.abs(around), *_ROUND)
+    up = edge + (88 - edge) * np.linspace(0, 1, 26)[:, None] ** 1.35
+    aims = direction(around, up)
+    # A golden-angle spiral spreads the curls evenly; each is a dome about its centre.
+    index = np.arange(170)
+    curls = direction(index * 137.508, np.degrees(np.arcsin(1 - (index + 0.5) / 85)))
+    apart = np.arccos(np.minimum((aims @ curls.T).max(-1), 1))
+    full = np.sqrt(smoothstep(0, 24, up - edge)) * (0.45 + 0.55 * smoothstep(-30, 45, up))
+    lift = full * (0.038 - 0.3 * apart**2) - 0.001
+    return [tube(over_scalp(aims, lift), Paint.HAIR, caps=(False, True))]
 
 
 def _parted() -> list[Surface]:
@@ -172,7 +165,7 @@ def _falling(length: float, light: bool) -> Surface:
     lower = np.repeat(upper[-1:], len(fall), 0)
     long = length > 0.15
     back = smoothstep(60, 130, 180 - np.abs(around - 180))
-    drop = length * ((0.62 + 0.38 * back) if long else 1 - 0.1 * back) + 2.2 * ripple
+    drop = length * ((0.62 + 0.38 * back) if long else 1 - 0.1 * back) + ripple
     lower[..., 2] -= fall * drop
     narrowing = np.interp(fall, (0, 0.3, 0.65, 0.85, 1), (1, 1.03, 1.0, 0.94, 0.84))
     lower[..., 0] *= narrowing
@@ -208,7 +201,7 @@ def _tied(knot: float, light: bool) -> list[Surface]:
                 (118, -14, -8, 0),
             )
         ]
-        parts.append(_locks(ways, (0.002, 0.014, 0.008, 0.007), 0.021))
+        parts.append(_locks(ways, (0.0, 0.013, 0.008, 0.007), 0.022, 0.0045))
     return parts
 
 

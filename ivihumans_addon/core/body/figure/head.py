@@ -11,7 +11,7 @@ from .hair import hair
 from .look import Beard, Body, Finish, Glasses, Hair, Look
 from .palettes import Paint
 from .skull import direction, on_face, on_skin
-from .surface import Surface, both_sides, curve, joined, sheet, swept, tube, vectors
+from .surface import Surface, both_sides, curve, joined, sheet, squared, swept, tube, vectors
 
 
 @cache
@@ -46,8 +46,8 @@ def _beard(style: Beard, light: bool) -> Surface:
 @cache
 def _glasses(style: Glasses, light: bool) -> Surface:
     angle = np.linspace(0, 2 * np.pi, 8 if light else 20, endpoint=False)
-    power, tall = (1.0, 0.0205) if style == Glasses.ROUND else (0.55, 0.0155)
-    x, z = (np.sign(v) * np.abs(v) ** power for v in (np.cos(angle), np.sin(angle)))
+    squareness, tall = (0.0, 0.0205) if style == Glasses.ROUND else (0.45, 0.0155)
+    x, z = squared(np.array([np.cos(angle), np.sin(angle)]), squareness)
     grow, back = np.array([(0, 0), (0.0011, -0.0016), (0.0024, 0), (0.0011, 0.0016), (0, 0)]).T[
         ..., None
     ]

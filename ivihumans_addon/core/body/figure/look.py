@@ -238,9 +238,9 @@ def _proportions(
     """The author's factors, or drawn ones, on what is usual for this body, age and build."""
     grown = _maturity(age)
     youth = float(np.interp(age, (3, 16), (1, 0)))
-    shoulders = 1 + grown * (-0.06 if feminine else 0.05) + 0.06 * build + 0.04 * youth
+    shoulders = 1 + grown * (-0.07 if feminine else 0.03) + 0.06 * build + 0.04 * youth
     # Heads differ far less than heights do.
-    head = float(np.clip((1.75 / height) ** 0.55, 0.9, 1.5)) * (1.02 if feminine else 1.05)
+    head = float(np.clip((1.75 / height) ** 0.55, 0.9, 1.5)) * (1.04 if feminine else 1.08)
     return Proportions(
         legs=dice.normal("leg_length", 1, 0.012) * (1 - 0.15 * youth),
         arms=dice.normal("arm_length", 1, 0.012) * (1 - 0.08 * youth),
@@ -308,6 +308,7 @@ def _colours(
         Paint.LIPS: palettes.mixed(lips, palettes.ROUGE, 0.3 * (feminine and age >= 16)),
         Paint.MOUTH: palettes.MOUTH,
         Paint.TONGUE: palettes.TONGUE,
+        Paint.SCREEN: palettes.SCREEN,
         Paint.WHITE: palettes.WHITE,
         Paint.IRIS: dice.pick("eye_colour", palettes.ANY_EYES if fair else palettes.DARK_EYES),
         Paint.DARK: palettes.DARK,

@@ -23,6 +23,7 @@ class Paint(IntEnum):
     SOLES = 14
     LEATHER = 15
     TONGUE = 16
+    SCREEN = 17
 
 
 def _linear(codes: str) -> tuple[Colour, ...]:
@@ -38,7 +39,7 @@ def _linear(codes: str) -> tuple[Colour, ...]:
     )
 
 
-SKINS = _linear("f4cfb6 edbf9f e6b48f dba67e cd956b b97f57 a06a46 835338 69412c")  # fair first
+SKINS = _linear("f4cfb6 edbf9f e6b48f dba67e cd956b b97f57 a06a46 8b5a3c 744a32")  # fair first
 DARK_HAIR = _linear("1f1a19 2b201b 3a281e")
 ANY_HAIR = DARK_HAIR + _linear("523523 6b472b 8a6238 c29c5e d6b77c 8f4524")
 GREY_HAIR = _linear("85817e aaa6a1 d5d2cc")
@@ -57,6 +58,9 @@ CLOTH = _linear("c0a982 34373e 2e3a52 62654d 7d7f85 6a4c3b d8cfbc")
 LEATHERS = _linear("5b3822 27231f 8c5a32 3e2a20")
 TRAINERS = _linear("e9e7e2 e9e7e2 39445c 8b8f96 b5483a 2b2c30")
 WHITE, DARK, MOUTH, TONGUE, ROUGE, RUBBER = _linear("f6f3ee 16120f 40161a b8585c b8434c 2a2420")
+
+
+SCREEN = _linear("9cc4e4")[0]
 
 
 def mixed(first: Colour, second: Colour, share: float) -> Colour:

@@ -1,11 +1,26 @@
-"""The left shoe, as outlines stacked from the sole to the ankle."""
+"""Shoes, as outlines stacked from the sole to the ankle."""
+
+from functools import cache
 
 import numpy as np
 
+from ...arrays import Array
 from ..skeleton import INDEX
 from .look import Shoes
 from .palettes import Paint
-from .surface import Surface, along_chain, blend, bound_to, smoothstep, tube, vectors
+from .surface import (
+    Surface,
+    along_chain,
+    blend,
+    both_sides,
+    bound_to,
+    finished,
+    joined,
+    smoothstep,
+    swept,
+    tube,
+    vectors,
+)
 from .trunk import Trunk
 
 # From the toe to the heel: the share of the length, and of the width, along one side.
@@ -46,23 +61,55 @@ _BOOT = (
     (0.192, -0.035, 0.052, 0.039, Paint.SHOES),
     (0.180, -0.015, 0.030, 0.020, Paint.SHOES),
 )
+# A woman's smart shoe is cut low, and shows the instep.
+_PUMP = (
+    *_SMART[:5],
+    (0.032, -0.196, 0.061, 0.043, Paint.SHOES),
+    (0.044, -0.135, 0.058, 0.040, Paint.SHOES),
+    (0.046, -0.128, 0.055, 0.037, Paint.SHOES),
+    (0.048, -0.120, 0.052, 0.035, Paint.SKIN),
+    (0.074, -0.058, 0.044, 0.032, Paint.SKIN),
+    (0.100, -0.028, 0.036, 0.029, Paint.SKIN),
+    (0.125, -0.016, 0.027, 0.019, Paint.SKIN),
+)
 
 
-def shoe(trunk: Trunk) -> Surface:
-    look = trunk.look
-    table = np.array(
-        {Shoes.TRAINERS: _TRAINER, Shoes.SMART: _SMART, Shoes.BOOTS: _BOOT}[look.shoes]
-    )
-    if look.light:
-        table = np.delete(table, [2, 4, -2], 0)
+def _weights(points: Array) -> Array:
+    weights = along_chain(-points[..., 1], ("left_foot", "left_toes"), ((0.115, 0.155),))
+    return blend(weights, bound_to("left_lower_leg"), smoothstep(0.075, 0.14, points[..., 2]))
+
+
+@cache
+def _shoe(style: Shoes, dainty: bool, light: bool) -> Surface:
+    smart = _PUMP if dainty else _SMART
+    table = np.array({Shoes.TRAINERS: _TRAINER, Shoes.SMART: smart, Shoes.BOOTS: _BOOT}[style])
+    if light:
+        table = np.delete(table, [2, 4], 0)
     z, toe, heel, width, paints = table.T[..., None]
-    ankle = trunk.skeleton.joints[INDEX["left_foot"]]
-    width = width * blend(_SOLE, _ANKLE, smoothstep(0.05, 0.095, z[:, 0]))
-    width *= 1 - 0.08 * look.curves + 0.04 * look.build
-    y = toe * (1 - 0.04 * look.curves) * (1 - _LENGTH) + heel * _LENGTH
-    outer = vectors(ankle[0] + width, y, z)
-    inner = vectors(ankle[0] - width, y, z)
-    rings = np.concatenate([outer, inner[:, ::-1]], 1)
-    weights = along_chain(-rings[..., 1], ("left_foot", "left_toes"), ((0.115, 0.155),))
-    weights = blend(weights, bound_to("left_lower_leg"), smoothstep(0.075, 0.14, rings[..., 2]))
-    return tube(rings, paints[1:].astype(int), weights, caps=(True, True))
+    width = width * blend(_SOLE, _ANKLE, smoothstep(0.05, 0.095, z[:, 0])) * (1 - 0.08 * dainty)
+    y = toe * (1 - 0.04 * dainty) * (1 - _LENGTH) + heel * _LENGTH
+    if style != Shoes.BOOTS and not (dainty and style == Shoes.SMART):
+        z = z - 0.016 * smoothstep(0.06, 0.09, z) * np.sin(np.pi * _LENGTH)  # under the ankle bone
+    rings = np.concatenate([vectors(width, y, z), vectors(-width, y, z)[:, ::-1]], 1)
+    cage = tube(rings, paints[1:].astype(int), _weights(rings), caps=(True, True))
+    parts = [finished(cage, light)]
+    if style == Shoes.TRAINERS and not light:
+        parts += [_lace(parts[0], y * (1 - 0.04 * dainty)) for y in (-0.118, -0.1, -0.083, -0.067)]
+    return joined(parts)
+
+
+def _lace(shoe: Surface, y: float) -> Surface:
+    x, along, z = shoe.points.T
+    ridge = (np.abs(x) < 1e-4) & (z > 0.04) & (z < 0.094) & (along < -0.045)
+    order = np.argsort(along[ridge])
+    across = np.linspace(-1, 1, 5)
+    top = np.interp(y, along[ridge][order], z[ridge][order])
+    path = vectors(0.019 * across, y + 0.004 * across**2, top + 0.001 - 0.004 * across**2)
+    return swept(path, 0.003, 0.002, (0, -0.4, 1), Paint.SOLES, bound_to("left_foot"), sides=4)
+
+
+def shoes(trunk: Trunk) -> Surface:
+    look = trunk.look
+    left = _shoe(look.shoes, look.bust > 0.5, look.light)
+    track = trunk.skeleton.joints[INDEX["left_foot"], 0]
+    return both_sides(left.at(left.points + vectors(track, 0, 0)))

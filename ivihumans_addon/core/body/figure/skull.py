@@ -11,7 +11,7 @@ from ...arrays import Array
 from .surface import bell, unit, vectors
 
 CROWN = 0.116
-EYE = np.array([0.033, -0.068, 0.0])  # the left eyeball's centre
+EYE = np.array([0.032, -0.066, 0.0])  # the left eyeball's centre
 EYE_RADIUS = 0.0185
 MOUTH_LEVEL = -0.067
 
@@ -41,18 +41,19 @@ def _distance(points: Array, featured: bool) -> Array:
     half = points.copy()
     half[..., 0] = np.hypot(half[..., 0], 0.002)
     form = _ellipsoid(half, (0, 0.006, 0.026), (0.076, 0.097, 0.09))
-    form = melted(form, _ellipsoid(half, (0, -0.026, -0.03), (0.066, 0.061, 0.074)), 0.03)
-    form = melted(form, _rod(half, (0.036, -0.004, -0.062), (0.006, -0.06, -0.096), 0.018), 0.035)
+    form = melted(form, _ellipsoid(half, (0, -0.027, -0.028), (0.069, 0.061, 0.074)), 0.03)
+    form = melted(form, _rod(half, (0.034, -0.008, -0.06), (0.003, -0.061, -0.09), 0.02), 0.045)
     form = melted(form, _ellipsoid(half, (0, 0.014, -0.05), (0.044, 0.05, 0.06)), 0.03)
     if not featured:
         return form
     form = melted(form, _ellipsoid(half, (0, -0.066, -0.064), (0.029, 0.024, 0.028)), 0.016)
     form -= 0.003 * bell(half, (0.042, -0.07, -0.034), (0.022, 0.03, 0.018))
-    form += 0.0045 * bell(half, (0.029, -0.086, 0.0), (0.019, 0.03, 0.014))
-    nose = _rod(half, (0, -0.082, 0.002), (0, -0.098, -0.03), 0.006)
-    nose = melted(nose, _ellipsoid(half, (0, -0.098, -0.034), (0.0098, 0.0105, 0.009)), 0.008)
+    form += 0.003 * bell(half, (0.025, -0.086, 0.001), (0.016, 0.03, 0.014))
+    form -= 0.003 * bell(half, (0.054, -0.065, 0.0), (0.014, 0.03, 0.026))
+    nose = _rod(half, (0, -0.08, 0.0), (0, -0.095, -0.03), 0.0065)
+    nose = melted(nose, _ellipsoid(half, (0, -0.0965, -0.034), (0.0105, 0.0105, 0.0095)), 0.008)
     nose = melted(nose, _ellipsoid(half, (0.0095, -0.09, -0.037), (0.0075, 0.008, 0.0065)), 0.006)
-    return melted(form, nose, 0.009)
+    return melted(form, nose, 0.012)
 
 
 def on_skin(origins: Array, directions: Array, featured: bool = True) -> Array:

@@ -30,6 +30,14 @@ class Surface:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Ring:
+    """Where a limb joins on."""
+
+    points: Array  # (k, 3)
+    weights: Array  # (k, joints)
+
+
 def smoothstep(start: float | Array, end: float | Array, value: float | Array) -> Array:
     share = np.clip((value - start) / (end - start), 0.0, 1.0)
     return share * share * (3 - 2 * share)
@@ -45,7 +53,14 @@ def unit(vectors: Array) -> Array:
 
 
 def vectors(x: float | Array, y: float | Array, z: float | Array) -> Array:
-    return np.stack(np.broadcast_arrays(x, y, z), -1).astype(float)
+    stacked = np.empty((*np.broadcast(x, y, z).shape, 3))
+    stacked[..., 0], stacked[..., 1], stacked[..., 2] = x, y, z
+    return stacked
+
+
+def squared(circle: Array, squareness: float) -> Array:
+    """Coordinates on the unit circle or sphere, pushed out towards the square or the cube."""
+    return np.sign(np.round(circle, 9)) * np.abs(circle) ** (1 - squareness)
 
 
 def blend(start: Array, end: Array, share: float | Array) -> Array:
@@ -118,6 +133,19 @@ def tube(
     return replace(wall, quads=np.concatenate(quads), paints=np.concatenate(colours))
 
 
+def grown(
+    root: Ring, rings: Array, weights: Array, paints: int | Array, cap: bool = False
+) -> Surface:
+    """A tube that hangs down from a ring."""
+    weights = np.broadcast_to(weights, (*rings.shape[:2], weights.shape[-1]))
+    return tube(
+        np.concatenate([root.points[None], rings]),
+        np.reshape(paints, (-1, 1)),
+        np.concatenate([root.weights[None], weights]),
+        caps=(False, cap),
+    ).flipped()
+
+
 def swept(
     path: Array,
     widths: float | Array,
@@ -126,16 +154,18 @@ def swept(
     paint: int,
     weights: Array | None = None,
     sides: int = 6,
+    squareness: float = 0.0,
 ) -> Surface:
     """An ellipse drawn along a path, with its depth towards `outwards`; the sizes are radii."""
     tangent = unit(np.gradient(path, axis=0))
     across = unit(np.cross(outwards, tangent))
     out = np.cross(tangent, across)
     angle = np.linspace(0, 2 * np.pi, sides, endpoint=False)[:, None]
+    cos, sin = squared(np.array([np.cos(angle), np.sin(angle)]), squareness)
     rings = (
         path[:, None]
-        + (across * np.reshape(widths, (-1, 1)))[:, None] * np.cos(angle)
-        + (out * np.reshape(depths, (-1, 1)))[:, None] * np.sin(angle)
+        + (across * np.reshape(widths, (-1, 1)))[:, None] * cos
+        + (out * np.reshape(depths, (-1, 1)))[:, None] * sin
     )
     return tube(rings, paint, weights, caps=(True, True))
 
@@ -162,8 +192,7 @@ def rounded(
     around = (np.arange(sides) + 0.5) * 2 * np.pi / sides
     up = np.linspace(-1.4, 1.4, sides // 2 + 1)[:, None]
     ball = vectors(np.sin(around) * np.cos(up), -np.cos(around) * np.cos(up), np.sin(up))
-    ball = np.sign(ball) * np.abs(ball) ** (1 - squareness)
-    return tube(ball * radii + centre, paint, weights, caps=(True, True))
+    return tube(squared(ball, squareness) * radii + centre, paint, weights, caps=(True, True))
 
 
 def joined(parts: Sequence[Surface]) -> Surface:

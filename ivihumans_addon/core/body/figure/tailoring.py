@@ -66,7 +66,11 @@ def cut_of(look: Look) -> Cut:
         Top.HOODIE: ribbed,
         Top.JACKET: (Layer(0.07, Paint.BOTTOM, seat), Layer(_END, Paint.TOP, 0.015)),
         Top.SUIT: (Layer(0.02, Paint.BOTTOM, seat), Layer(_END, Paint.TOP, 0.014)),
-        Top.COAT: (Layer(_END, Paint.TOP, 0.013),),
+        Top.COAT: (
+            Layer(WAIST - 0.02, Paint.TOP, seat),
+            Layer(WAIST + 0.06, Paint.TRIM, 0.02),
+            Layer(_END, Paint.TOP, 0.013),
+        ),
         Top.DRESS: (
             Layer(WAIST, Paint.BOTTOM, seat),
             Layer(WAIST + 0.05, Paint.LEATHER, 0.006),
@@ -80,7 +84,7 @@ def cut_of(look: Look) -> Cut:
         arm=_SLEEVES[look.top],
         leg=_leg(look),
         scoop=0.06 * look.bust * open_necked,
-        drape=0.0 if fitted else 0.7 - 0.4 * look.bust,
+        drape=0.0 if fitted else 0.55 - 0.3 * look.bust,
     )
 
 
@@ -92,9 +96,9 @@ def _leg(look: Look) -> tuple[Layer, ...]:
         Bottom.JEANS: (Layer(hem, Paint.BOTTOM, 0.003, 0.048 - slim), _BARE),
         Bottom.SHORTS: (Layer(0.8 - 0.25 * look.bust, Paint.BOTTOM, 0.007, 0.071), _BARE),
         # The thighs take the skirt's colour, so that no skin shows through it in a long stride.
-        Bottom.SKIRT: (Layer(0.7, Paint.BOTTOM), _BARE),
+        Bottom.SKIRT: (Layer(0.74, Paint.BOTTOM, -0.007), _BARE),
     }[look.bottom]
-    return (Layer(0.45, Paint.TOP), *layers) if look.top == Top.COAT else layers
+    return (Layer(0.56, Paint.TOP, -0.005), *layers) if look.top == Top.COAT else layers
 
 
 class Stations(NamedTuple):
