@@ -1,0 +1,181 @@
+"""What scripts and operators call to give an agent a character, clips and cues, and to find bones."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ...core.body.cues import AIMED, Act
+from ...core.body.rigs.mapping import check_map
+from ...core.body.skeleton import JOINTS
+from ...core.problems import AuthoringError
+from ..agents import members
+from ..markers import check_ranges, finite
+from ..properties import settings_of
+from ..render_view import BAKED
+from ..units import timeline
+from ..versions import claim
+from .armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
+from .cast import record_of
+from .layering import open_fix_layer
+from .settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
+
+Object = bpy.types.Object
+
+DURATIONS = {"SIT": 8.0, "CARRY": 8.0, "NOD": 1.1, "POINT": 2.5, "WAVE": 2.5}  # seconds; others 2
+
+
+def _motion_settings(agent: Any) -> Any:
+    if not isinstance(agent, Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
+        raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is not an agent or a crowd.")
+    claim(bpy.context.scene)
+    return bake_settings(agent)
+
+
+def _one_of(value: Any, items: list[Any], what: str) -> str:
+    names = [item[0] for item in items]
+    if not isinstance(value, str) or value.upper() not in names:
+        raise AuthoringError(f"{what} must be one of {', '.join(names)}, not {value!r}.")
+    return value.upper()
+
+
+def _armature(obj: Any) -> Any:
+    """The armature itself, or the one that a character's mesh hangs from."""
+    if isinstance(obj, Object) and (
+        found := obj if obj.type == "ARMATURE" else obj.find_armature()
+    ):
+        return found
+    raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not an armature, nor skinned to one.")
+
+
+def _action(action: Any) -> Any:
+    found = bpy.data.actions.get(action) if isinstance(action, str) else action
+    if not isinstance(found, bpy.types.Action):
+        raise AuthoringError(f"There is no action {action!r}.")
+    return found
+
+
+def _mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
+    rig = read_rig(armature, parts_of(armature, scene.objects))
+    bones = bone_map(scene, armature, rig)
+    check_map(rig, bones)
+    return {joint: rig.bones[index] for joint, index in bones.items()}
+
+
+def set_rig(agent: Object, armature: Object | None, match_height: bool = False) -> None:
+    """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
+    settings = _motion_settings(agent)
+    if armature is not None:
+        armature = _armature(armature)
+        if BAKED in armature:
+            raise AuthoringError(f"'{armature.name}' belongs to a bake. Choose your own armature.")
+        _mapped_bones(bpy.context.scene, armature)
+    settings.rig, settings.match_height = armature, match_height
+
+
+def map_bones(armature: Object, **bones: str | None) -> dict[str, str]:
+    """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
+    scene, armature = bpy.context.scene, _armature(armature)
+    for joint, name in bones.items():
+        if joint not in JOINTS:
+            raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
+        if name is not None and name not in armature.data.bones:
+            raise AuthoringError(f"Armature '{armature.name}' has no bone {name!r}.")
+    stored = stored_map(scene, armature) or store_automatic_map(scene, armature)
+    for joint, name in bones.items():
+        stored.joints[joint].bone = name or ""
+    return {entry.name: entry.bone for entry in stored.joints if entry.bone}
+
+
+def add_clip(agent: Object, role: str, action: Any, rig: Object | None = None) -> None:
+    """Use an action, made for `rig`, to "WALK", "RUN", "IDLE" or "SIT"."""
+    settings = _motion_settings(agent)
+    values = _one_of(role, ROLES, "A clip's role"), _action(action), rig and _armature(rig)
+    clip = settings.clips.add()
+    clip.role, clip.action, clip.rig = values
+
+
+def add_cue(
+    agent: Object,
+    act: str,
+    start: float,
+    duration: float | None = None,
+    *,
+    target: Any = None,
+    hand: str = "RIGHT",
+    expression: str = "SMILE",
+    action: Any = None,
+    rig: Object | None = None,
+    parts: Iterable[str] | None = None,
+    weight: float = 1.0,
+    priority: int = 0,
+) -> None:
+    """Have an agent act, `start` seconds into the take. `target` is an object or a point."""
+    settings, clock = _motion_settings(agent), timeline(bpy.context.scene)
+    act = _one_of(act, ACTS, "An act")
+    what = f"Agent '{agent.name}', {act}"
+    values: dict[str, Any] = {
+        "act": act,
+        "frame": clock.frame(float(finite(start, (), f"{what}: start"))),
+        "hand": _one_of(hand, HANDS, "A hand"),
+        "expression": _one_of(expression, EXPRESSIONS, "An expression"),
+    }
+    usual = DURATIONS.get(act, 2.0)
+    if act == "CLIP":
+        values |= {"action": _action(action), "rig": rig and _armature(rig)}
+        first, last = values["action"].frame_range
+        usual = max((last - first) / clock.fps, 0.2)
+    if parts is not None:
+        listed = [parts] if isinstance(parts, str) else parts
+        values["parts"] = {_one_of(part, PARTS, "A part") for part in listed}
+    if isinstance(target, Object):
+        values["target"] = target
+    elif target is not None:
+        values |= {"use_point": True, "point": finite(target, (3,), f"{what}: target").tolist()}
+    elif Act[act] in AIMED:
+        raise AuthoringError(f"{what} needs a target: an object or a point.")
+    numbers = {"duration": usual if duration is None else duration, "weight": weight}
+    check_ranges(StoredCue, what, **numbers, priority=priority)
+    cue = settings.cues.add()
+    for name, value in (values | numbers | {"priority": int(priority)}).items():
+        setattr(cue, name, value)
+
+
+def _record(agent: Object | str) -> Any:
+    scene = bpy.context.scene
+    found = [m for m in members(scene) if agent in (m.source, m.agent.name)]
+    name = getattr(agent, "name", agent)
+    if not found:
+        raise AuthoringError(f"{name!r} is not an agent of this scene.")
+    if len(found) > 1:
+        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].agent.name}'.")
+    if not (record := record_of(scene, found[0].agent.id)):
+        raise AuthoringError(f"Agent '{name}' has not been baked. Bake first.")
+    return record
+
+
+def baked_rig(agent: Object | str) -> Object:
+    """The armature that has an agent's keys. A member of a crowd is given by name."""
+    return _record(agent).rig
+
+
+def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
+    """The bone of a baked agent that plays a joint, such as "left_foot", "hips" or "head"."""
+    record = _record(agent)
+    if name not in JOINTS:
+        raise AuthoringError(f"There is no joint {name!r}. They are: {', '.join(JOINTS)}.")
+    own = _mapped_bones(bpy.context.scene, record.character).get(name) if record.character else name
+    if own not in record.rig.pose.bones.keys():  # noqa: SIM118
+        raise AuthoringError(f"Armature '{record.rig.name}' has no bone for {name!r}.")
+    return record.rig.pose.bones[own]
+
+
+def add_fix_layer(agent: Object | str) -> None:
+    """From now on, keys set on the agent's rig are combined with the bake, and outlast rebaking."""
+    open_fix_layer(baked_rig(agent))
+
+
+def is_baked(scene: bpy.types.Scene, agent_id: int) -> bool:
+    """Whether the agent's bake is of the scene's current take."""
+    record = record_of(scene, agent_id)
+    return bool(record and record.take_id and record.take_id == settings_of(scene).take_id)

@@ -1,0 +1,171 @@
+"""The objects that play the agents: built-in humans, the author's characters, and copies of those."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ..agents import Member, agent_objects
+from ..human import build_human, look_of
+from ..render_view import BAKED
+from .armatures import parts_of, world_matrix
+from .channels import face_shapes
+from .clips import likeliest_rig
+from .layering import baked_action, uncover, value_before
+from .settings import bake_settings
+
+Object = bpy.types.Object
+
+
+@dataclass(eq=False)
+class Player:
+    """The objects that take one agent's keys."""
+
+    rig: Any
+    parts: list[Any]
+    character: Any = None  # the author's armature that `rig` is, or copies
+    look: str = ""  # a digest of the built-in human's
+    fresh: bool = False  # made for this bake, and not in the scene yet
+
+
+def in_scene(scene: bpy.types.Scene, obj: Object | None) -> bool:
+    """A deleted object lingers in the file while a stored pointer holds it."""
+    return obj is not None and scene.objects.get(obj.name) == obj
+
+
+def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:
+    """What the last bake made for an agent, if its armature is still there."""
+    record = bake_settings(scene).baked.get(str(agent_id))
+    return record if record and in_scene(scene, record.rig) else None
+
+
+def built_in_player(
+    scene: bpy.types.Scene, member: Member, height: float, wings: Any, unit_scale: float
+) -> Player:
+    """The last bake's human if it still looks right, or a new one in the collection `wings`."""
+    agent = member.agent
+    look = repr((look_of(member.source, agent.id, height), unit_scale))
+    digest = hashlib.sha1(look.encode()).hexdigest()
+    record = record_of(scene, agent.id)
+    if record and record.look == digest and (parts := own_parts(record.rig)):
+        return Player(record.rig, parts, look=digest)
+    known = len(wings.objects)
+    rig = build_human(agent.name, member.source, agent.id, height, wings, unit_scale)
+    rig.name = f"{agent.name} Rig"
+    return Player(rig, [o for o in wings.objects[known:] if o != rig], look=digest, fresh=True)
+
+
+def own_parts(rig: Object) -> list[Object]:
+    """Not what the author has since attached to a baked rig."""
+    return [obj for obj in rig.children_recursive if BAKED in obj]
+
+
+def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) -> Player:
+    """A double of a character that another agent plays. It shares meshes that have no face."""
+    copies = {obj: obj.copy() for obj in (character, *parts)}
+    for original, copy in copies.items():
+        wings.objects.link(copy)
+        copy.name = f"{member.agent.name} {'Rig' if original == character else original.name}"
+        copy[BAKED] = True
+        for name in ("hide_viewport", "hide_render", "delta_scale"):
+            setattr(copy, name, value_before(original, name))
+        if face_shapes(copy):
+            copy.data = copy.data.copy()
+            copy.data[BAKED] = copy.data.shape_keys[BAKED] = True
+            _detach(copy.data.shape_keys, copies)
+        _detach(copy, copies)
+        if original != character:
+            if original.parent in copies:
+                _reparent(copy, copies[original.parent])
+            else:
+                copy.parent, copy.parent_type = copies[character], "OBJECT"
+                inside = _matrix(character).inverted_safe() @ _matrix(original)
+                copy.matrix_parent_inverse = inside @ copy.matrix_basis.inverted_safe()
+        for modifier in copy.modifiers:
+            if getattr(modifier, "object", None) in copies:
+                modifier.object = copies[modifier.object]
+        for constraint in copy.constraints:
+            if getattr(constraint, "target", None) in copies:
+                constraint.target = copies[constraint.target]
+    return Player(copies[character], [copies[obj] for obj in parts], character, fresh=True)
+
+
+def _matrix(obj: Object) -> Matrix:
+    return Matrix(world_matrix(obj).tolist())
+
+
+def _detach(owner: Any, copies: dict[Any, Any]) -> None:
+    """Keep a copy's drivers, aimed at the other copies, and drop its actions."""
+    if data := owner.animation_data:
+        data.use_tweak_mode = False
+        data.action, data.action_blend_type = None, "REPLACE"
+        for track in list(data.nla_tracks):
+            data.nla_tracks.remove(track)
+        for variable in (each for curve in data.drivers for each in curve.driver.variables):
+            for target in variable.targets:
+                if target.id in copies:
+                    target.id = copies[target.id]
+
+
+def _reparent(obj: Any, parent: Object) -> None:
+    """Setting a parent resets how the object hangs from it."""
+    inverse, kind, bone = obj.matrix_parent_inverse.copy(), obj.parent_type, obj.parent_bone
+    obj.parent, obj.parent_type, obj.parent_bone = parent, kind, bone
+    obj.matrix_parent_inverse = inverse
+
+
+def recast(old: Any, player: Player) -> None:
+    """Give a new built-in human to the last bake's armature, with all that the author hung on it."""
+    new, stale = player.rig, own_parts(old)
+    old.data, new.data = new.data, old.data
+    for part in player.parts:
+        _reparent(part, old)
+        for modifier in part.modifiers:
+            if modifier.type == "ARMATURE":
+                modifier.object = old
+    player.rig = old
+    discard([new, *stale])
+
+
+def discard(objects: Iterable[Any]) -> None:
+    """Delete a bake's objects, with whatever it made that only they used."""
+    objects = list(objects)
+    data = {obj.data for obj in objects if obj.data}
+    keys = {each.shape_keys for each in data if getattr(each, "shape_keys", None)}
+    actions = {baked_action(owner) for owner in (*objects, *keys)} - {None}
+    materials = {each for block in data for each in getattr(block, "materials", ()) if each}
+    bpy.data.batch_remove(objects)
+    for blocks in (data, actions, materials):
+        bpy.data.batch_remove([block for block in blocks if BAKED in block and not block.users])
+
+
+def give_back(obj: Any) -> None:
+    """Take the bake off one of the author's objects."""
+    uncover(obj)
+    if key := getattr(obj.data, "shape_keys", None):
+        uncover(key)
+
+
+def bake_collection(scene: bpy.types.Scene, create: bool = True) -> Any:
+    for collection in scene.collection.children_recursive:
+        if BAKED in collection and not collection.library:
+            return collection
+    if not create:
+        return None
+    collection = bpy.data.collections.new("IViHumans Bake")
+    collection[BAKED] = True
+    scene.collection.children.link(collection)
+    return collection
+
+
+def character_objects(scene: bpy.types.Scene) -> set[Object]:
+    """The author's armatures that agents use or take clips from, with their meshes."""
+    rigs = {record.character for record in bake_settings(scene).baked}
+    for agent in agent_objects(scene):
+        settings = bake_settings(agent)
+        clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
+        rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
+    return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}

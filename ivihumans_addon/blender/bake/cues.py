@@ -1,0 +1,164 @@
+"""An author's cues as the core's: frames to seconds, and objects to points."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.body.cues import AIMED, Act, Cue
+from ...core.body.rotations import unit
+from ...core.body.skeleton import Part
+from ...core.problems import AuthoringError
+from ...core.take import Take, Timeline
+from ...core.world.bodies import EYE_LEVEL
+from ...core.world.scenery import transformed
+from ..agents import Member
+from ..animated import is_animated
+from .layering import baked_action
+from .props import resting_matrix
+from .settings import bake_settings
+
+TARGETED = AIMED | {Act.SIT, Act.CARRY, Act.WAVE, Act.NOD}
+_SAMPLES_A_SECOND = 8  # of a moving target
+_SEAT_INSET, _TABLE_INSET = 0.22, 0.14  # metres from an edge
+
+
+@dataclass(frozen=True, eq=False)
+class ReadCue:
+    cue: Cue
+    stored: Any
+    prop: Any  # the object that it takes hold of, if any
+
+
+def describe(agent_name: str, stored: Any) -> str:
+    act = stored.bl_rna.properties["act"].enum_items[stored.act].name
+    return f"Agent '{agent_name}', {act} at frame {stored.frame:.0f}"
+
+
+class CueReader:
+    """Points are in metres from the origin of the take's tracks."""
+
+    def __init__(
+        self, scene: bpy.types.Scene, take: Take, timeline: Timeline, cast: dict[int, Member]
+    ) -> None:
+        self.scene, self.take, self.timeline = scene, take, timeline
+        self.columns = {member.source: column for column, member in cast.items()}
+        self._set_down: dict[Any, Array] = {}  # where things have been moved to so far
+
+    def read(self, cast: dict[int, Member]) -> dict[int, list[ReadCue]]:
+        """By column of the take. Everyone's are read in order of time, as things change hands."""
+        listed = [(c, s) for c, member in cast.items() for s in bake_settings(member.source).cues]
+        cues: dict[int, list[ReadCue]] = {column: [] for column in cast}
+        held: dict[tuple[int, str], Any] = {}
+        for column, stored in sorted(listed, key=lambda pair: pair[1].frame):
+            act, start = Act[stored.act], self.timeline.time(stored.frame)
+            obj = stored.target if act in TARGETED and not stored.use_point else None
+            what = describe(cast[column].agent.name, stored)
+            if obj and self.scene.objects.get(obj.name) != obj:
+                raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
+            if act in AIMED and not obj and not stored.use_point:
+                raise AuthoringError(f"{what} has no target. Choose one under Agents > Gestures.")
+            target, heading = self._target(column, act, stored, obj, start)
+            prop = None
+            if act in (Act.PICK_UP, Act.CARRY) and obj and obj not in self.columns:
+                if obj.library:
+                    raise AuthoringError(f"{what}: '{obj.name}' is linked. Make an override of it.")
+                prop = obj
+            if act == Act.PICK_UP:
+                held[column, stored.hand] = prop
+            elif act == Act.PUT_DOWN and (thing := held.pop((column, stored.hand), None)):
+                assert target is not None
+                target = target + np.array([0, 0, np.ptp(self._corners(thing)[:, 2]) / 2])
+                self._set_down[thing] = target[:1]
+            cue = Cue(
+                act,
+                start,
+                stored.duration,
+                None if act == Act.CARRY else target,
+                side=int(stored.hand == "RIGHT"),
+                heading=heading,
+                name=stored.path_from_id() if act == Act.CLIP else stored.expression,
+                weight=stored.weight,
+                priority=stored.priority,
+                parts=frozenset(Part[name] for name in stored.parts),
+            )
+            cues[column].append(ReadCue(cue, stored, prop))
+        return cues
+
+    def _metres(self, points: Any) -> Array:
+        return np.array(points, np.float64) * self.timeline.unit_scale - self.take.tracks.origin
+
+    def _corners(self, obj: Any) -> Array:
+        return self._metres(transformed(np.array(obj.bound_box), resting_matrix(obj)))
+
+    def _target(
+        self, column: int, act: Act, stored: Any, obj: Any, start: float
+    ) -> tuple[Array | None, float | None]:
+        tracks = self.take.tracks
+        if not obj:
+            given = stored.use_point and act in TARGETED
+            return (self._metres([stored.point]) if given else None), None
+        shown = min(stored.duration, max(self.take.seconds - start, 0))
+        times = start + np.linspace(
+            0, stored.duration, int(stored.duration * _SAMPLES_A_SECOND) + 2
+        )
+        if obj in self.columns:
+            other = self.columns[obj]
+            level = (EYE_LEVEL if act in (Act.LOOK, Act.WAVE, Act.NOD) else 0.72) * np.eye(3)[2]
+            return tracks.sample(tracks.root[:, other], times) + level * self.take.heights[
+                other
+            ], None
+        if obj in self._set_down:
+            return self._set_down[obj], None
+        agent = tracks.sample(tracks.root[:, column], np.array([start + shown / 2]))[0]
+        if act == Act.SIT:
+            return self._seat(obj, agent)
+        if act == Act.PUT_DOWN:
+            point = self._nearest_inside(obj, agent, _TABLE_INSET)
+            return np.array([[*point[:2], self._corners(obj)[:, 2].max()]]), None
+        if is_animated(obj) and not baked_action(obj):
+            return self._followed(obj, times, start + shown), None
+        return self._corners(obj).mean(axis=0, keepdims=True), None
+
+    def _nearest_inside(self, obj: Any, point: Array, inset: float) -> Array:
+        """The nearest point of the object's box that is `inset` from its sides."""
+        corners = self._corners(obj)
+        centre = corners.mean(axis=0)
+        edges = corners[[4, 3, 1]] - corners[0]
+        room = np.maximum(np.linalg.norm(edges, axis=1) / 2 - inset, 0)
+        return centre + np.clip(unit(edges) @ (point - centre), -room, room) @ unit(edges)
+
+    def _seat(self, obj: Any, agent: Array) -> tuple[Array, float | None]:
+        """A seat faces away from its back. A marker faces along its X axis."""
+        matrix, corners = resting_matrix(obj), self._corners(obj)
+        if obj.type != "MESH" or not obj.data.vertices:
+            return corners[:1], float(np.arctan2(matrix[1, 0], matrix[0, 0]))
+        local = np.empty((len(obj.data.vertices), 3), np.float32)
+        obj.data.vertices.foreach_get("co", local.ravel())
+        points = self._metres(transformed(local, matrix))
+        top, bottom = corners[:, 2].max(), corners[:, 2].min()
+        back = points[points[:, 2] >= points[:, 2].max() - 0.15 * (top - bottom)]
+        away = (corners.mean(axis=0) - (back.min(axis=0) + back.max(axis=0)) / 2) * (1, 1, 0)
+        has_back = np.linalg.norm(away) > 0.08
+        near = self._nearest_inside(obj, agent, _SEAT_INSET)
+        towards = away if has_back else (agent - near) * (1, 1, 0)
+        edges = unit(corners[[4, 3, 1]] - corners[0]) * (1, 1, 0)
+        facing = max([*edges, *-edges], key=lambda edge: edge @ towards)
+        point = self._nearest_inside(obj, agent + 100 * facing, _SEAT_INSET)
+        point[2] = min(top, agent[2] + 0.46) if has_back else top
+        return point[None], float(np.arctan2(facing[1], facing[0]))
+
+    def _followed(self, obj: Any, times: Array, until: float) -> Array:
+        scene, centre = self.scene, np.array(obj.bound_box).mean(axis=0)
+        current, subframe = scene.frame_current, scene.frame_subframe
+        points = []
+        try:
+            for time in times[: np.searchsorted(times, until) + 1]:
+                frame = self.timeline.frame(time)
+                scene.frame_set(int(frame // 1), subframe=frame % 1)
+                points.append(transformed(centre, np.array(obj.matrix_world)))
+        finally:
+            scene.frame_set(current, subframe=subframe)
+        return self._metres(points + points[-1:] * (len(times) - len(points)))

@@ -1,0 +1,243 @@
+"""What is stored: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Object, PropertyGroup
+
+from ...core.body.cues import UPPER_BODY, Act
+from ...core.body.skeleton import Part
+from ..render_view import BAKED
+
+ACTS = [
+    ("SIT", "Sit", "Sit down, and stand up again as the cue ends", Act.SIT.value),
+    ("REACH", "Reach", "Put a hand on the target", Act.REACH.value),
+    ("PICK_UP", "Pick Up", "Take the target, and carry it until it is put down", Act.PICK_UP.value),
+    (
+        "CARRY",
+        "Carry",
+        "Hold a hand as for a cup, with the target in it if there is one",
+        Act.CARRY.value,
+    ),
+    ("PUT_DOWN", "Put Down", "Set what the hand holds on the target", Act.PUT_DOWN.value),
+    ("POINT", "Point", "Point at the target", Act.POINT.value),
+    ("WAVE", "Wave", "Wave a hand, looking at the target if there is one", Act.WAVE.value),
+    ("NOD", "Nod", "Nod the head", Act.NOD.value),
+    ("LOOK", "Look At", "Look at the target, whatever has the agent's attention", Act.LOOK.value),
+    ("EXPRESSION", "Expression", "Show a feeling on the face", Act.EXPRESSION.value),
+    ("CLIP", "Play Clip", "Play an action on some parts of the body", Act.CLIP.value),
+]
+EXPRESSIONS = [
+    ("SMILE", "Smile", "Pleased", 1),
+    ("LAUGH", "Laugh", "Delighted, with the mouth open", 2),
+    ("SAD", "Sad", "Brows raised inside, mouth down", 3),
+    ("ANGRY", "Angry", "Brows down, lips pressed", 4),
+    ("SURPRISED", "Surprised", "Brows up, eyes and mouth open", 5),
+    ("AFRAID", "Afraid", "Eyes wide, mouth stretched", 6),
+    ("DISGUSTED", "Disgusted", "Nose wrinkled", 7),
+    ("PUZZLED", "Puzzled", "One brow up", 8),
+]
+HANDS = [("LEFT", "Left", "The left hand", 0), ("RIGHT", "Right", "The right hand", 1)]
+ROLES = [
+    ("WALK", "Walk", "Played in step with the agent's speed", 1),
+    ("RUN", "Run", "Played in step with the agent's speed, above about 2.1 m/s", 2),
+    ("IDLE", "Idle", "Looped while standing", 3),
+    ("SIT", "Sit", "Looped while seated", 4),
+]
+PARTS = [
+    (part.name, part.name.replace("_", " ").title(), "Move this part", 1 << part) for part in Part
+]
+
+
+def _is_armature(_owner: Any, obj: Object) -> bool:
+    return obj.type == "ARMATURE"
+
+
+def _is_character(_owner: Any, obj: Object) -> bool:
+    return obj.type == "ARMATURE" and BAKED not in obj
+
+
+def _factor(name: str, description: str) -> Any:
+    return FloatProperty(
+        name=name, description=description, default=1.0, min=0.0, max=2.0, options=set()
+    )
+
+
+class ClipSource:
+    action: PointerProperty(name="Action", description="The motion to play", type=Action)
+    rig: PointerProperty(
+        name="Made For",
+        description="The armature that the action animates. Empty: found by its bones' names",
+        type=Object,
+        poll=_is_armature,
+    )
+
+
+class StoredClip(ClipSource, PropertyGroup):
+    role: EnumProperty(name="Use", description="What the clip is for", items=ROLES, options=set())
+
+
+class StoredCue(ClipSource, PropertyGroup):
+    act: EnumProperty(
+        name="Act", description="What to do", items=ACTS, default="WAVE", options=set()
+    )
+    frame: FloatProperty(
+        name="Frame", description="When it begins", precision=0, step=100, options=set()
+    )
+    duration: FloatProperty(
+        name="Duration",
+        description="How long it takes, from beginning to end",
+        default=2.0,
+        min=0.2,
+        max=86400,
+        soft_max=30,
+        precision=1,
+        step=10,
+        subtype="TIME_ABSOLUTE",
+        unit="TIME_ABSOLUTE",
+        options=set(),
+    )
+    target: PointerProperty(name="Target", description="An object or another agent", type=Object)
+    use_point: BoolProperty(
+        name="Aim at a Point", description="Give a point instead of an object", options=set()
+    )
+    point: FloatVectorProperty(
+        name="Point", description="In the world", subtype="TRANSLATION", options=set()
+    )
+    hand: EnumProperty(
+        name="Hand", description="Which hand", items=HANDS, default="RIGHT", options=set()
+    )
+    expression: EnumProperty(
+        name="Expression", description="What the face shows", items=EXPRESSIONS, options=set()
+    )
+    parts: EnumProperty(
+        name="Parts",
+        description="The parts of the body that the clip moves",
+        items=PARTS,
+        default={part.name for part in UPPER_BODY},
+        options={"ENUM_FLAG"},
+    )
+    weight: FloatProperty(
+        name="Weight",
+        description="How much of the motion below it replaces",
+        default=1.0,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    priority: IntProperty(
+        name="Priority",
+        description="Where cues want the same part, the higher one wins and equal ones blend",
+        min=-100,
+        max=100,
+        options=set(),
+    )
+
+
+class MotionSettings(PropertyGroup):
+    rig: PointerProperty(
+        name="Character",
+        description="Any humanoid armature. Empty: the built-in human",
+        type=Object,
+        poll=_is_character,
+    )
+    match_height: BoolProperty(
+        name="Match Height", description="Scale the character to the agent's height", options=set()
+    )
+    arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
+    sway: _factor("Sway", "How far the hips sway, against this person's own way")
+    stoop: FloatProperty(
+        name="Stoop",
+        description="Added to the bend of the upper back",
+        min=-0.2,
+        max=0.5,
+        subtype="ANGLE",
+        options=set(),
+    )
+    clips: CollectionProperty(type=StoredClip)
+    active_clip: IntProperty(name="Clip", description="The selected clip", options=set())
+    cues: CollectionProperty(type=StoredCue)
+    active_cue: IntProperty(name="Cue", description="The selected cue", options=set())
+
+
+class MappedBone(PropertyGroup):
+    """`name` is the canonical joint's."""
+
+    bone: StringProperty(name="Bone", description="The bone that plays this joint")
+
+
+class StoredMap(PropertyGroup):
+    """Kept on the scene, as the armature may be linked and so read-only."""
+
+    rig: PointerProperty(name="Armature", description="Whose bones these are", type=Object)
+    joints: CollectionProperty(type=MappedBone)
+    active_joint: IntProperty(name="Joint", description="The selected joint", options=set())
+
+
+class Borrowed(PropertyGroup):
+    object: PointerProperty(name="Object", description="The author's own object", type=Object)
+
+
+class BakedAgent(PropertyGroup):
+    """`name` is the agent's id."""
+
+    take_id: StringProperty(name="Take", description="The take that was baked")
+    rig: PointerProperty(name="Rig", description="The armature that has the keys", type=Object)
+    character: PointerProperty(
+        name="Character", description="The author's armature that it is, or copies", type=Object
+    )
+    look: StringProperty(name="Look", description="A digest of what the built-in human was made of")
+    borrowed: CollectionProperty(type=Borrowed)
+
+
+class BakeNote(PropertyGroup):
+    """`name` tells of something that the last bake could not do."""
+
+
+class BakeSettings(PropertyGroup):
+    tolerance: FloatProperty(
+        name="Key Tolerance",
+        description="How far curves may stray from the motion. Above 1: fewer keys, looser feet",
+        default=1.0,
+        min=0.1,
+        max=10.0,
+        options=set(),
+    )
+    set_range: BoolProperty(
+        name="Set Frame Range",
+        description="End the scene where the take ends. Off: only lengthen it to fit",
+        default=True,
+        options=set(),
+    )
+    maps: CollectionProperty(type=StoredMap)
+    baked: CollectionProperty(type=BakedAgent)
+    notes: CollectionProperty(type=BakeNote)
+
+
+def bake_settings(owner: bpy.types.Scene | Object | None) -> Any:
+    """A scene's `BakeSettings`, or an agent's `MotionSettings`."""
+    return owner.ivihumans_bake  # pyright: ignore
+
+
+CLASSES = (
+    StoredClip,
+    StoredCue,
+    MotionSettings,
+    MappedBone,
+    StoredMap,
+    Borrowed,
+    BakedAgent,
+    BakeNote,
+    BakeSettings,
+)

@@ -1,0 +1,145 @@
+"""From an agent's tracks to its poses: the stages of animation, in their order."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.bodies import Posture
+from ..world.tracks import Tracks
+from . import rotations
+from .clips import Repertoire
+from .cues import REACHING, Act, Cue, Hold, holds_of
+from .face import face_weights
+from .feet import clear_ground, move_foot
+from .footsteps import plan_footsteps
+from .gait import carry_body
+from .gaze import line_of_sight, turn_head, turn_torso
+from .gestures import ARM_PARTS, Acting
+from .ground import Ground, no_ground
+from .limbs import lower_hips, plant_feet, reach_goal
+from .mixer import mix_layers
+from .path import RUN_UP, path_of
+from .playback import play_clips, step_rate
+from .pose import EYES, HANDS, Physique, Placement, Poses
+from .skeleton import Part
+from .staging import stage
+from .style import Style
+
+_MISSED = 0.05  # metres between a palm and its target that the author is told of
+
+
+@dataclass(frozen=True, eq=False)
+class Performer:
+    """An agent as animation knows it."""
+
+    id: int
+    physique: Physique
+    style: Style = field(default_factory=Style)
+    clips: Repertoire = field(default_factory=Repertoire)
+    cues: tuple[Cue, ...] = ()
+    eye_bones: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """One agent's animation, with a row for each time asked for."""
+
+    physique: Physique
+    times: Array  # (n,) seconds
+    root: Array  # (n, 3) metres from the tracks' origin
+    yaw: Array  # (n,) radians about Z of a body that faces -Y
+    present: Array  # (n,) bool
+    poses: Poses
+    face: dict[str, Array]  # (n,) weights of shape keys
+    aloft: Array  # (2, n) 0 for a foot on the ground, up to 1 in mid-swing
+    exact: Array  # (n,) bool: a hand is on a goal
+    holds: list[Hold]
+    misses: list[tuple[Cue, str]]  # cues that could not be carried out, and why
+
+    def palm(self, side: int) -> Array:
+        """(n, 3) metres from the tracks' origin."""
+        palm = Placement(self.physique, self.poses).point(HANDS[side], self.physique.palm(side))
+        return self.root + rotations.turned(palm, self.yaw)
+
+
+def animate(
+    tracks: Tracks,
+    agent: int,
+    performer: Performer,
+    count: int,
+    rate: float,
+    ground: Ground = no_ground,
+) -> Motion:
+    """The agent in column `agent`, at `count` times from 0 on, `rate` to a second (24 or more)."""
+    physique, style, clips = performer.physique, performer.style, performer.clips
+    pad = round(RUN_UP * rate)
+    times, shown = np.arange(-pad, count + pad) / rate, slice(pad, pad + count)
+    cues = [cue for cue in performer.cues if cue.start <= times[shown][-1]]
+    staged = stage(path_of(tracks, agent, times), physique, cues, ground)
+    path = staged.path
+
+    steps = plan_footsteps(path, physique, style, step_rate(path, physique, style, clips), ground)
+    feet = [move_foot(path, physique, steps, side) for side in range(2)]
+    poses = carry_body(path, physique, style, steps, feet, performer.id)
+    played = mix_layers(poses, play_clips(path, physique, clips, steps, feet, performer.id))
+    for side, foot in enumerate(feet):
+        clear_ground(path, physique, steps.prints[side], side, foot, ground)
+
+    acting, holds = Acting(path, physique), holds_of(cues)
+    for seat in staged.seats:
+        acting.sit(seat, clips.sit)
+    for hold in holds:
+        acting.carry(hold)
+    for cue in cues:
+        acting.perform(cue, clips.gestures)
+    legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
+    if any(not layer.parts.isdisjoint(legs) for layer in acting.layers):
+        plant_feet(physique, poses, feet, np.zeros((2, len(times))))
+    taken = mix_layers(poses, acting.layers)
+    aimed = [cue for cue in cues if cue.act in REACHING or cue.act == Act.POINT]
+    aimed.sort(key=lambda cue: cue.priority)
+    for cue in aimed:
+        seated = any(seat.start < cue.middle < seat.end for seat in staged.seats)
+        mix_layers(poses, [acting.lean_towards(cue, poses, seated)])
+
+    eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
+    sight = line_of_sight(path, tracks, agent, eyes, acting.glances)
+    turn_torso(poses, sight, rate)
+    poses.limit(slice(1, 6))
+    turn_head(physique, poses, sight, np.maximum(played, taken)[Part.HEAD], rate)
+
+    lower_hips(physique, poses, feet, np.maximum(acting.perched, taken[legs].min(axis=0)), rate)
+    plant_feet(physique, poses, feet, taken[legs])
+    for cue in aimed:
+        acting.aim_hand(cue, poses)
+    exact = np.zeros(len(times), bool)
+    for goal in acting.goals:
+        free = 1 - goal.resting * np.minimum(taken[ARM_PARTS[goal.side], goal.rows] / 0.9, 1)
+        reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
+        exact[goal.rows] |= not goal.resting
+    poses.limit(slice(1, None))
+
+    face = face_weights(
+        times, sight, poses.angles[EYES[0]], cues, performer.id, performer.eye_bones
+    )
+    motion = Motion(
+        physique,
+        times[shown],
+        root=(path.position + path.carried)[shown],
+        yaw=path.yaw[shown],
+        present=tracks.posture[tracks.rows(times[shown]), agent] != Posture.ABSENT,
+        poses=poses.rows(shown),
+        face={name: weights[shown] for name, weights in face.items()},
+        aloft=np.stack([foot.aloft[shown] for foot in feet]),
+        exact=exact[shown],
+        holds=holds,
+        misses=staged.misses,
+    )
+    for cue in aimed:
+        row = round(cue.middle * rate)
+        if cue.act in REACHING and cue.weight == 1 and 0 <= row < count:
+            gap = np.linalg.norm(motion.palm(cue.side)[row] - cue.target_at(cue.middle))
+            if gap > _MISSED:
+                motion.misses.append((cue, f"its hand stays {gap:.2f} m short"))
+    return motion

@@ -1,0 +1,80 @@
+"""Cues: what an agent does with its body besides walking. Plain data, from an author or a plan."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Array
+from .skeleton import Part
+
+
+class Act(IntEnum):
+    SIT = 1  # sits down on the target, or where it is, and stands up again as the cue ends
+    REACH = 2  # the palm is on the target through the middle fifth of the cue
+    PICK_UP = 3  # takes hold in the middle of the cue, and carries until that hand puts down
+    CARRY = 4
+    PUT_DOWN = 5  # lets go in the middle of the cue, with the palm on the target
+    POINT = 6
+    WAVE = 7
+    NOD = 8
+    LOOK = 9
+    EXPRESSION = 10
+    CLIP = 11
+
+
+REACHING = frozenset({Act.REACH, Act.PICK_UP, Act.PUT_DOWN})
+AIMED = REACHING | {Act.POINT, Act.LOOK}  # these need a target
+HANDED = REACHING | {Act.CARRY, Act.POINT, Act.WAVE}
+UPPER_BODY = frozenset(Part) - {Part.LEFT_LEG, Part.RIGHT_LEG}
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    act: Act
+    start: float  # seconds
+    duration: float
+    target: Array | None = None  # (k, 3) metres from the tracks' origin, evenly through the cue
+    side: int = 1  # the hand: 0 left, 1 right
+    heading: float | None = None  # radians that a seat faces; none for towards the agent
+    name: str = ""  # of the expression or the clip
+    weight: float = 1.0
+    priority: int = 0  # a higher one wins a body part; equal ones blend
+    parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
+
+    @property
+    def end(self) -> float:
+        return self.start + self.duration
+
+    @property
+    def middle(self) -> float:
+        return self.start + self.duration / 2
+
+    def target_at(self, times: Array | float) -> Array:
+        assert self.target is not None
+        stamps = np.linspace(self.start, self.end, len(self.target))
+        return np.stack([np.interp(times, stamps, column) for column in self.target.T], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Hold:
+    """From one hand's taking hold to its letting go."""
+
+    cue: Cue  # the one that began it
+    start: float
+    end: float  # infinite if it never lets go
+
+
+def holds_of(cues: list[Cue]) -> list[Hold]:
+    holds = []
+    for cue in cues:
+        if cue.act == Act.CARRY:
+            holds.append(Hold(cue, cue.start, cue.end))
+        elif cue.act == Act.PICK_UP:
+            releases = [
+                other.middle
+                for other in cues
+                if other.act == Act.PUT_DOWN and other.side == cue.side and other.start > cue.start
+            ]
+            holds.append(Hold(cue, cue.middle, min(releases, default=np.inf)))
+    return holds

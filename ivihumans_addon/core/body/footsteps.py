@@ -1,0 +1,195 @@
+"""When and where each foot is put down.
+
+The whole path is known, so steps are planned outright. A beat is the middle of one foot's stance
+and of the other's swing. The footprint of a beat lies under the root at that moment. Walking begins
+and ends on a beat, which makes the first and last steps half steps, as people's are.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Array
+from .ground import Ground
+from .path import Path
+from .pose import SIGNS, UPPER_LEGS, Physique
+from .rotations import joined, length, turned
+from .signals import ease, mix, smooth, spans, widen
+from .stride import running
+from .style import Style
+from .terrain import settle, tread_times
+
+_QUICKEST = 2.9  # steps a second, when turning, sidestepping or on stairs
+_SLOWEST = 0.95
+_TURN_A_STEP = 0.6  # radians
+_SIDESTEP = 0.26  # metres
+_DRIFT = 0.07  # metres that the root may stray before the feet follow
+_TWIST = 0.3  # radians, likewise
+_FOREVER = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Prints:
+    """One foot's footprints, in the space of `Path.position`."""
+
+    position: Array  # (p, 3) on the ground under the ankle
+    yaw: Array  # (p,)
+    normal: Array  # (p, 3) of the ground
+    land: Array  # (p,) seconds
+    lift: Array  # (p,) seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Footsteps:
+    prints: tuple[Prints, Prints]  # left and right
+    phase: Array  # (n,) strides: whole when the left foot is in mid-stance
+    stepping: Array  # (n,) 0 standing to 1 on the move
+    running: Array  # (n,) 0 to 1
+    swivel: Array  # (n,) radians by which the legs turn from the root's heading to their way
+
+
+def plan_footsteps(
+    path: Path, physique: Physique, style: Style, cadence: Array, ground: Ground
+) -> Footsteps:
+    """`cadence` is (n,) steps a second, for going straight ahead on the level."""
+    size, quickness = physique.size, physique.size**-0.5
+    swivel = _swivel(path, size)
+    yaw = path.yaw + swivel
+    velocity = turned(path.velocity, -swivel)
+    turning = np.gradient(yaw) * path.rate
+    needed = np.maximum.reduce(
+        [
+            np.abs(turning) / _TURN_A_STEP,
+            np.abs(velocity[:, 0]) / (_SIDESTEP * size),
+            velocity[:, 1] / (0.45 * size),
+        ]
+    )
+    needed = np.clip(widen(needed, 0.25 * path.rate), _SLOWEST * quickness, _QUICKEST * quickness)
+    count = np.cumsum(np.maximum(cadence, needed)) / path.rate
+    run = smooth(running(path.speed, np.array(physique.gait_height)), 0.4 * path.rate)
+    treads = tread_times(path, ground)
+    track = abs(physique.skeleton.joints[UPPER_LEGS[0], 0]) * style.stance
+
+    # Rows of x, y, z, yaw, the time to look at the ground, land, lift and whether it is walked on.
+    rows: list[list[Array]] = [[], []]
+    for side, sign in enumerate(SIGNS):
+        place = path.position[0] + turned(np.array([sign * 1.1 * track, 0, 0]), yaw[0])
+        rows[side].append(np.array([*place, yaw[0], path.times[0], -_FOREVER, _FOREVER, 0]))
+    stepping = np.zeros(len(path.times))
+    beat_times, beat_phases = [path.times[0] - 1.0], [0.0]
+    for first, last in _bouts(path, yaw, turning, size):
+        beats = _beats(path, count, first, last, treads, quickness)
+        soon = min(first + round(0.4 * path.rate), last)
+        way = turned(path.position[soon] - path.position[first], -yaw[first])[0]
+        lead = int(way + 0.2 * (yaw[soon] - yaw[first]) < 0)
+        sides = (lead + np.arange(len(beats))) % 2
+        steps, lifts = _steps(path, yaw, run, beats, sides, track, size)
+        for side, step, lift in zip(sides, steps, lifts, strict=True):
+            previous = rows[side][-1]
+            previous[6] = min(max(lift, previous[5] + 0.08), step[5] - 0.08)
+            rows[side].append(step)
+        stepping[first:last] = 1
+        start = np.floor(beat_phases[-1]) + 2 + (0.5 if lead == 0 else 0.0)
+        half = (beats[1] - beats[0]) / 2, (beats[-1] - beats[-2]) / 2
+        beat_times += [beats[0] - min(half[0], 0.3), *beats, beats[-1] + min(half[1], 0.3)]
+        phases = start + 0.5 * np.arange(len(beats))
+        beat_phases += [start - 0.25, *phases, phases[-1] + 0.25]
+
+    prints = []
+    for side, sign in enumerate(SIGNS):
+        table = np.array(rows[side])
+        foot_yaw = table[:, 3] + sign * style.toe_out * (1.3 - 0.5 * table[:, 7])
+        contacts = physique.skeleton.contacts[side]
+        position, normal = settle(path, ground, table[:, :3], foot_yaw, table[:, 4], contacts)
+        prints.append(Prints(position, foot_yaw, normal, table[:, 5], table[:, 6]))
+    return Footsteps(
+        (prints[0], prints[1]),
+        phase=np.interp(path.times, beat_times, beat_phases),
+        stepping=smooth(stepping, 0.3 * path.rate),
+        running=run,
+        swivel=swivel,
+    )
+
+
+def _swivel(path: Path, size: float) -> Array:
+    """Nobody sidesteps fast: the hips turn to the way, and the chest keeps the heading."""
+    left, back = (path.velocity[:, axis] / np.maximum(path.speed, 1e-6) for axis in (0, 1))
+    brisk = ease(path.speed / np.sqrt(size), 0.45, 1.1)
+    return smooth(0.9 * brisk * left * np.tanh(4 * (0.45 - back)), 0.5 * path.rate)
+
+
+def _bouts(path: Path, yaw: Array, turning: Array, size: float) -> list[tuple[int, int]]:
+    """The first and last rows of each spell of stepping."""
+    end = len(yaw) - 1
+    moving = (path.speed > 0.06 * size) | (np.abs(turning) > 0.25)
+    place = joined(path.position[:, 0] / size, path.position[:, 1] / size, yaw * _DRIFT / _TWIST)
+    shuffle, pause = round(0.45 * path.rate), 0.75 * path.rate * max(1.0, size**0.5)
+    bouts: list[tuple[int, int]] = []
+    stood = 0
+    while (strayed := length(place[stood:] - place[stood]) > _DRIFT).any():
+        row = stood + int(strayed.argmax())
+        first = row - int(np.append(moving[stood:row][::-1], False).argmin())
+        last = row + int(np.append(moving[row:], False).argmin())
+        first = max(min(first, last - shuffle), stood)
+        last = min(max(last, first + shuffle), end)
+        if bouts and first - bouts[-1][1] < pause:
+            first = bouts.pop()[0]
+        bouts.append((first, last))
+        stood = last
+    return bouts
+
+
+def _beats(
+    path: Path, count: Array, first: int, last: int, treads: Array, quickness: float
+) -> Array:
+    """The times of a bout's beats. On stairs they fall on the treads."""
+    start, end = path.times[first], path.times[last]
+    anchors = [start]
+    for tread in treads[(treads > start) & (treads < end - 0.35)]:
+        if tread - anchors[-1] > 1 / (_QUICKEST * quickness):
+            anchors.append(tread)
+    marks = np.interp([*anchors, end], path.times, count)
+    counts = [
+        np.linspace(before, after, max(1, int(after - before + 0.6)), endpoint=False)
+        for before, after in pairwise(marks)
+    ]
+    return np.interp(np.concatenate([*counts, marks[-1:]]), count, path.times)
+
+
+def _steps(
+    path: Path, yaw: Array, run: Array, beats: Array, sides: Array, track: float, size: float
+) -> tuple[Array, Array]:
+    """For the swing round each beat, the row of the footprint that it ends on, and its start."""
+    periods = np.diff(beats)
+    before, after = np.append(periods[0], periods), np.append(periods, periods[-1])
+    speed, running_now = path.at(path.speed, beats), path.at(run, beats)
+    like_speed = speed / np.sqrt(size)
+    # The share of a stride spent in the air: a foot stays down only while the leg can reach it.
+    travel = size * mix(1.04, 0.6 + 0.06 * like_speed, running_now)
+    swing = np.maximum(0.335 + 0.037 * like_speed, 1 - travel / (speed * (before + after) + 1e-6))
+    swing = np.minimum(swing, 0.8)
+    longest = 0.3 * np.sqrt(size)
+    lift = beats - np.minimum(swing * before, longest + running_now)
+    land = beats + np.minimum(swing * after, longest + running_now)
+
+    # The ankle passes under the hip a third of the way through the stance, not half way.
+    moments = np.append(beats[1:], beats[-1])
+    walked = (np.arange(len(beats)) < len(beats) - 2).astype(float)
+    facing = path.at(yaw, moments)
+    move = turned(path.at(path.position, moments) - path.at(path.position, beats), -facing)
+    forwards = -move[:, 1] / np.maximum(length(move), 1e-6)
+    early = 0.3 * (moments - land) * forwards * walked
+    centre = path.at(path.position, moments - early)
+    signs = np.where(sides == 0, 1.0, -1.0)
+    narrow = mix(0.95, mix(0.74, 0.6, running_now), ease(like_speed, 0.3, 1.2))
+    width = track * mix(1.1, narrow, walked)
+    # The feet never cross: each keeps to its side of the other's last and next footprints.
+    for neighbour in (np.vstack([path.at(path.position, beats[:1]), centre[:-1]]), centre[1:]):
+        count = len(neighbour)
+        inwards = turned(neighbour - centre[:count], -facing[:count])[:, 0] * signs[:count]
+        clear = np.minimum(0.5 * inwards + 0.055 * size, 0.24 * size) * walked[:count]
+        width[:count] = np.maximum(width[:count], clear)
+    position = centre + turned(joined(signs * width, 0.0, 0.0), facing)
+    stays = np.full(len(beats), _FOREVER)
+    return np.column_stack([position, facing, moments, land, stays, walked]), lift

@@ -1,0 +1,87 @@
+"""Looking: the eyes jump first, the head follows, and the torso helps with what is left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.tracks import Tracks
+from . import rotations
+from .gait import bend_spine
+from .path import Path
+from .pose import EYES, Physique, Placement, Poses
+from .rotations import IDENTITY, X, Z, about, inverse, joined, multiply, to_angles, wrapped
+from .signals import lag, mix, smooth
+from .skeleton import INDEX, NECK
+
+NECK_JOINTS = [INDEX[name] for name in NECK]
+_EYE_DELAY, _HEAD_DELAY, _TORSO_DELAY = 0.03, 0.22, 0.45  # seconds
+_FURTHEST = np.radians([125, 70])  # of yaw and pitch, with everything turned
+_NECK_YAW = np.radians(62)
+_NECK_PITCH = np.radians([-48, 45])
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """A cue's claim on the gaze, over some rows."""
+
+    rows: slice
+    weight: Array  # (r,)
+    point: Array  # (r, 3) in the root's frame
+
+
+def line_of_sight(
+    path: Path, tracks: Tracks, agent: int, eyes: Array, glances: Sequence[Glance]
+) -> Array:
+    """(n, 2) radians to the left and upwards, in the root's frame, from (n, 3) eyes."""
+
+    def towards(points: Array, rows: slice) -> Array:
+        way = points - eyes[rows]
+        level = np.hypot(way[:, 0], way[:, 1])
+        return joined(np.arctan2(way[:, 0], -way[:, 1]), np.arctan2(way[:, 2], level))
+
+    sight = tracks.sample(tracks.head[:, agent], path.times).astype(np.float64)
+    # The head is into a turn before the body is.
+    sight[:, 0] += 0.6 * (path.at(path.yaw, path.times + 0.3) - path.yaw)
+    attended = towards(path.local(tracks.sample(tracks.gaze[:, agent], path.times)), slice(None))
+    # Something right behind is looked at over the shoulder that the simulation chose.
+    attended[:, 0] = sight[:, 0] + wrapped(attended[:, 0] - sight[:, 0])
+    sight = np.where(np.isnan(attended), sight, attended)
+    for glance in glances:
+        wanted = towards(glance.point, glance.rows)
+        wanted[:, 0] = np.unwrap(wanted[:, 0])
+        sight[glance.rows] = mix(sight[glance.rows], wanted, glance.weight[:, None])
+    return np.clip(sight, -_FURTHEST, _FURTHEST)
+
+
+def turn_torso(poses: Poses, sight: Array, rate: float) -> None:
+    beyond = sight - np.clip(sight, -0.6, 0.6)
+    turn = lag(0.08 * sight + beyond * (0.36, 0.25), _TORSO_DELAY * rate)
+    bend_spine(poses.angles, joined(-turn[:, 1], 0.0, turn[:, 0]))
+
+
+def turn_head(physique: Physique, poses: Poses, sight: Array, played: Array, rate: float) -> None:
+    """Aim the head and eyes. Where `played` is 1, a clip's own head motion is kept."""
+    chest = Placement(physique, poses).rotation(INDEX["upper_chest"])
+    upright = to_angles(chest)
+    # The eyes alone take small angles.
+    head = lag(sight - np.tanh(sight / 0.6) * (0.16, 0.22), _HEAD_DELAY * rate)
+    slow = smooth(upright, 0.5 * rate)
+    yaw = slow[:, 2] + _NECK_YAW * np.tanh(1.15 * (head[:, 0] - slow[:, 2]) / _NECK_YAW)
+    yaw = np.where(np.abs(yaw - slow[:, 2]) > np.abs(head[:, 0] - slow[:, 2]), head[:, 0], yaw)
+    pitch = np.clip(head[:, 1] + slow[:, 0] * 0.75, *_NECK_PITCH) - slow[:, 0]
+    aim = multiply(about(Z, yaw), about(X, -pitch))
+    steadied = rotations.blend(chest, rotations.from_angles(slow * (0, 0, 1)), played)
+    neck = multiply(inverse(steadied), aim)
+    lower = rotations.blend(IDENTITY, neck, np.array(0.27))
+    poses.angles[NECK_JOINTS[:2]] += to_angles(lower)
+    poses.angles[NECK_JOINTS[2]] += to_angles(multiply(inverse(multiply(lower, lower)), neck))
+    poses.limit(NECK_JOINTS)
+
+    yaw, pitch = lag(sight, _EYE_DELAY * rate).T
+    way = joined(np.sin(yaw) * np.cos(pitch), -np.cos(yaw) * np.cos(pitch), np.sin(pitch))
+    skull = Placement(physique, poses).rotation(NECK_JOINTS[2])
+    way = rotations.rotate(inverse(skull), way)
+    across = np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.05))
+    poses.angles[list(EYES)] = joined(-np.arcsin(np.clip(way[:, 2], -1, 1)), 0.0, across)

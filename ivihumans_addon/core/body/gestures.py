@@ -1,0 +1,202 @@
+"""Cues turned into layers for the mixer, goals for the hands and places to look at."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Array
+from . import rotations
+from .clips import Clip
+from .cues import REACHING, UPPER_BODY, Act, Cue, Hold
+from .gait import arm_clearance, bend_spine
+from .gaze import NECK_JOINTS, Glance
+from .hands import GRIP, OPEN, POINTING, fingers_of
+from .limbs import HandGoal
+from .mixer import Layer
+from .path import Path
+from .pose import (
+    HANDS,
+    LOWER_ARMS,
+    LOWER_LEGS,
+    SHOULDERS,
+    SIGNS,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+    Poses,
+    mirrored,
+)
+from .rotations import X, Z, about, joined, multiply
+from .signals import ease, hump, lag, window
+from .skeleton import Part
+from .staging import Seat
+
+ARM_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM)
+_HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
+_TORSO = frozenset({Part.TORSO})
+_SITTING_DOWN = 1.2  # seconds
+# Within one of an author's priorities, a gesture covers carrying, which covers sitting.
+_SEATED, _CARRYING, _GESTURING = range(3)
+
+
+def _rank(cue: Cue, kind: int) -> int:
+    return 3 * cue.priority + kind
+
+
+class Acting:
+    """Gathers what the cues of one agent ask for."""
+
+    def __init__(self, path: Path, physique: Physique) -> None:
+        self.path, self.physique = path, physique
+        self.layers: list[Layer] = []
+        self.goals: list[HandGoal] = []
+        self.glances: list[Glance] = []
+        self.perched = np.zeros(len(path.times))  # 1 on a seat too high for the feet to be down
+
+    def _during(self, start: float, end: float) -> tuple[slice, Array]:
+        first, last = np.searchsorted(self.path.times, [start, end])
+        return slice(int(first), int(last)), self.path.times[first:last]
+
+    def _shape_hand(self, side: int, shape: Array, rows: slice, weight: Array, rank: int) -> None:
+        pose = Poses.zero(1)
+        pose.angles[fingers_of(side), 0] = mirrored(shape, side)
+        self.layers.append(Layer(pose, rows, weight, frozenset({_HAND_PARTS[side]}), rank))
+
+    def sit(self, seat: Seat, clip: Clip | None) -> None:
+        physique, (rows, times) = self.physique, self._during(seat.start, seat.end)
+        down = np.minimum(times - seat.start, seat.end - times)
+        down = np.clip(down / min(_SITTING_DOWN, (seat.end - seat.start) / 2), 0, 1)
+        weight, rank = ease(down), _rank(seat.cue, _SEATED)
+        if clip:
+            pose = clip.looped(times, physique)
+        else:
+            pose = Poses.zero(len(times))
+            pose.angles[0, :, 0] = -0.22
+            bend_spine(pose.angles, joined(0.26 + 0.012 * np.sin(1.6 * times), 0.0, 0.0))
+        hip = seat.surface + 0.085 * physique.size * Z
+        zero = physique.skeleton.joints
+        pose.shift[:] = hip - zero[list(UPPER_LEGS)].mean(axis=0)
+        self.layers.append(Layer(pose, rows, weight, UPPER_BODY if clip else _TORSO, rank))
+        if np.linalg.norm(hip - zero[LOWER_LEGS[0] + 1] * (0, 1, 1)) > 0.95 * physique.leg:
+            self.perched[rows] = weight
+
+        # The chest goes over the feet while the weight is between them and the seat.
+        lean = Poses.zero(len(times))
+        lean.angles[0, :, 0] = 0.55
+        bend_spine(lean.angles, np.array([0.2, 0, 0]))
+        self.layers.append(Layer(lean, rows, hump(down), _TORSO, additive=True))
+        if not clip:
+            for side, sign in enumerate(SIGNS):
+                lap = hip * (0, 0.45, 1) + (
+                    1.25 * zero[UPPER_LEGS[side], 0],
+                    0,
+                    0.05 * physique.size,
+                )
+                flat = multiply(about(X, -1.3), about(Z, -1.4 * sign))
+                place = np.tile(lap, (len(times), 1))
+                self.goals.append(HandGoal(side, rows, ease(down, 0.2, 1), place, flat, True))
+
+    def carry(self, hold: Hold) -> None:
+        cue, side = hold.cue, hold.cue.side
+        rows, times = self._during(hold.start - 0.5, hold.end + 0.5)
+        inside = np.minimum(times - hold.start, hold.end - times)
+        pose = Poses.zero(1)
+        pose.angles[UPPER_ARMS[side]] = mirrored((0.05, -arm_clearance(self.physique), -0.3), side)
+        pose.angles[LOWER_ARMS[side], :, 0] = -1.6
+        pose.angles[HANDS[side]] = mirrored((0.05, -0.15, 0.0), side)
+        rank, arm = _rank(cue, _CARRYING), frozenset({ARM_PARTS[side]})
+        # A little of the walk's swing is left in the arm.
+        raised = ease(inside, 0, 0.3) if cue.act == Act.PICK_UP else ease(inside, -0.5, 0)
+        self.layers.append(Layer(pose, rows, 0.9 * cue.weight * raised, arm, rank))
+        self._shape_hand(side, GRIP, rows, ease(inside, -0.25, 0), _rank(cue, _GESTURING) + 1)
+
+    def perform(self, cue: Cue, clips: Mapping[str, Clip]) -> None:
+        """The cues that do not depend on the pose under them."""
+        rows, times = self._during(cue.start, cue.end)
+        weight, since = cue.weight * window(times, cue.start, cue.end, 0.5), times - cue.start
+        pose, rank, side = Poses.zero(len(times)), _rank(cue, _GESTURING), cue.side
+        if cue.act == Act.WAVE:
+            beat = 2 * np.pi * 2.0 * since
+            pose.angles[SHOULDERS[side]] = mirrored((0.0, -0.15, 0.0), side)
+            arm = joined(-0.6, -0.85, 0.95 + 0.25 * np.sin(beat))
+            pose.angles[UPPER_ARMS[side]] = mirrored(arm, side)
+            forearm = joined(-1.8 - 0.16 * np.sin(beat), 0.0, -0.75)
+            pose.angles[LOWER_ARMS[side]] = mirrored(forearm, side)
+            wrist = joined(0.22 * np.sin(beat - 0.9), -0.15, -0.3)
+            pose.angles[HANDS[side]] = mirrored(wrist, side)
+            self.layers.append(Layer(pose, rows, weight, frozenset({ARM_PARTS[side]}), rank))
+            self._shape_hand(side, OPEN, rows, weight, rank)
+        elif cue.act == Act.NOD:
+            dips = np.sin(np.pi * max(1, round(cue.duration / 0.55)) * since / cue.duration) ** 2
+            pose.angles[NECK_JOINTS, :, 0] = np.outer([0.05, 0.08, 0.17], dips)
+            fading = cue.weight * (1 - 0.4 * since / cue.duration)
+            self.layers.append(Layer(pose, rows, fading, frozenset({Part.HEAD}), additive=True))
+        elif cue.act == Act.CLIP:
+            weight = cue.weight * window(times, cue.start, cue.end, 0.3)
+            pose = clips[cue.name].played(since, self.physique)
+            self.layers.append(Layer(pose, rows, weight, cue.parts, rank, in_place=True))
+        elif cue.act in REACHING | {Act.POINT}:
+            self._shape_hand(side, POINTING if cue.act == Act.POINT else OPEN, rows, weight, rank)
+        if cue.target is not None and cue.act != Act.SIT:
+            if cue.act != Act.LOOK:
+                weight = window(times, cue.start, cue.start + 0.7 * cue.duration, 0.1)
+            else:
+                weight = cue.weight * window(times, cue.start, cue.end, 0.1)
+            self.glances.append(Glance(rows, weight, self.path.local(cue.target_at(times), rows)))
+
+    def lean_towards(self, cue: Cue, poses: Poses, seated: bool) -> Layer:
+        """The least bow, twist and crouch that bring a shoulder within reach of the target."""
+        physique, row = self.physique, self.path.row(cue.middle)
+        target = self.path.local(cue.target_at(cue.middle), row)
+        bearing = np.arctan2(target[0], -target[1])
+        if cue.act == Act.POINT:
+            bows, crouches = [0.0], [0.0]
+        else:
+            bows, crouches = np.linspace(0, 1.35, 19), np.linspace(0, 0.62 * (not seated), 14)
+        bow, crouch = np.array(list(product(bows, crouches))).T
+        options = Poses.zero(len(bow))
+        sideways = np.clip(np.sin(bearing), -0.6, 0.6) * np.minimum(bow, 0.7)
+        twist = np.clip(0.4 * bearing - SIGNS[cue.side] * 0.2 * np.minimum(bow + 0.3, 1), -0.6, 0.6)
+        options.angles[0] = joined(0.55 * bow, 0.0, 0.0)
+        bend_spine(options.angles, joined(0.45 * bow, sideways, twist))
+        back = (0.09 * bow + 0.2 * crouch) * (not seated)
+        options.shift[:] = physique.leg * joined(0.0, back, -crouch)
+        under = poses.rows(slice(row, row + 1))
+        tried = Poses(under.angles + options.angles, under.shift + options.shift)
+        gap = rotations.length(target - Placement(physique, tried).position(UPPER_ARMS[cue.side]))
+        short = np.maximum(gap - 1.0 * physique.arm, 0) / physique.arm
+        best = int(np.argmin(40 * short + bow**2 + 3.5 * crouch))
+        rows, times = self._during(cue.start, cue.end)
+        weight = _extension(cue, times)
+        return Layer(options.rows(slice(best, best + 1)), rows, weight, _TORSO, additive=True)
+
+    def aim_hand(self, cue: Cue, poses: Poses) -> None:
+        physique, (rows, times) = self.physique, self._during(cue.start, cue.end)
+        if not len(times):
+            return
+        side, sign = cue.side, SIGNS[cue.side]
+        shoulder = Placement(physique, poses.rows(rows)).position(UPPER_ARMS[side])
+        way = self.path.local(cue.target_at(times), rows) - shoulder
+        level = np.hypot(way[:, 0], way[:, 1])
+        # An arm cannot follow a target round the back, nor far across the chest.
+        bearing = np.unwrap(np.arctan2(way[:, 0], -way[:, 1]))
+        bearing -= 2 * np.pi * np.round(bearing[len(times) // 2] / (2 * np.pi))
+        bearing = sign * np.clip(sign * bearing, -1.1, 2.0)
+        way = joined(level * np.sin(bearing), -level * np.cos(bearing), way[:, 2])
+        distance, slope = rotations.length(way), np.arctan2(way[:, 2], level)
+        if cue.act == Act.POINT:
+            stretch, pitch, roll = 1.12 * physique.arm, slope, -0.9 * sign
+        else:
+            stretch = np.minimum(distance, 1.14 * physique.arm)
+            pitch, roll = 0.75 * (slope + 0.45 * np.cos(slope)), -0.2 * sign
+            bearing = lag(bearing, 2) * np.cos(slope) ** 0.5 - 0.25 * sign
+        position = shoulder + way * (stretch / np.maximum(distance, 1e-6))[:, None]
+        rotation = multiply(about(Z, bearing), about(X, -np.pi / 2 - pitch), about(Z, roll))
+        self.goals.append(HandGoal(side, rows, _extension(cue, times), position, rotation))
+
+
+def _extension(cue: Cue, times: Array) -> Array:
+    fade = min(0.4 * cue.duration, 0.6 if cue.act == Act.POINT else 1.0)
+    return cue.weight * window(times, cue.start, cue.end, fade)

@@ -1,0 +1,53 @@
+"""The true height of the set under a foot."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.bodies import Posture
+from ..world.scenery import Footing, Scenery, transformed
+from ..world.tracks import Tracks
+
+# From (..., 3) points to (...) heights of the first surface below each; NaN where there is none.
+Ground = Callable[[Array], Array]
+
+_DEPTH = 1.2  # metres below a point that are searched
+_MARGIN = 3.0  # metres round the agents' ways in which scenery can matter
+
+
+def no_ground(points: Array) -> Array:
+    """Feet then follow the height of the root."""
+    return np.full(points.shape[:-1], np.nan)
+
+
+def ground_under(scenery: Scenery, tracks: Tracks) -> Ground:
+    """The fixed, solid scenery that these agents pass over, in metres from the tracks' origin."""
+    from embreex.mesh_construction import TriangleMesh
+    from embreex.rtcore_scene import EmbreeScene
+
+    visited = tracks.root[tracks.posture != Posture.ABSENT]
+    if not len(visited):
+        return no_ground
+    low, high = visited.min(axis=0) - _MARGIN, visited.max(axis=0) + _MARGIN
+    triangles = [np.empty((0, 3, 3), np.float32)]
+    for piece in scenery.pieces:
+        if piece.animated or piece.footing == Footing.PASSABLE or not len(piece.shape.triangles):
+            continue
+        box = transformed(piece.shape.box, piece.matrix) - tracks.origin
+        if (box.min(axis=0) <= high).all() and (box.max(axis=0) >= low).all():
+            vertices = transformed(piece.shape.vertices, piece.matrix) - tracks.origin
+            triangles.append(vertices.astype(np.float32)[piece.shape.triangles])
+    if len(triangles) == 1:
+        return no_ground
+    scene = EmbreeScene(robust=True)
+    TriangleMesh(scene, np.concatenate(triangles))
+
+    def heights(points: Array) -> Array:
+        origins = np.ascontiguousarray(points.reshape(-1, 3), np.float32)
+        down = np.tile(np.array([0, 0, -1], np.float32), (len(origins), 1))
+        depths = np.full(len(origins), _DEPTH, np.float32)
+        drop = scene.run(origins, down, dists=depths, query="DISTANCE")
+        return np.where(drop < _DEPTH, origins[:, 2] - drop, np.nan).reshape(points.shape[:-1])
+
+    return heights

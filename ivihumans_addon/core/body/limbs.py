@@ -1,0 +1,148 @@
+"""The last corrections: legs to the planted feet, and hands to their goals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from . import rotations
+from .feet import Foot
+from .pose import (
+    FEET,
+    HANDS,
+    LOWER_ARMS,
+    LOWER_LEGS,
+    SHOULDERS,
+    SIGNS,
+    TOES,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+    Poses,
+    mirrored,
+)
+from .rotations import X, Z, about, inverse, multiply, rotate, to_angles
+from .signals import ease, mix, smooth_above
+
+_STRAIGHT = 0.9975  # of its length: the furthest that a leg is asked to stretch
+_DORSIFLEXION = np.radians(28)  # past this the heel comes up
+
+
+@dataclass(frozen=True, eq=False)
+class HandGoal:
+    """Where a palm should be, in the root's frame, over some rows."""
+
+    side: int
+    rows: slice
+    weight: Array  # (r,)
+    position: Array  # (r, 3)
+    rotation: Array  # (r, 4) of the hand, which the wrist follows as far as it can
+    resting: bool = False  # gives way to any layer that wants the arm
+
+
+def _two_bones(
+    offset: Array, upper: float, lower: float, twist: Array | float, way: float, soft: Array | float
+) -> tuple[Array, Array]:
+    """The upper bone's rotation and the hinge's angle that put a limb's end at `offset`.
+
+    The last `soft` of the length is approached ever more slowly, so the hinge never snaps straight.
+    """
+    full = upper + lower
+    distance = rotations.length(offset)
+    over = np.maximum(distance / full - (1 - soft), 0)
+    distance = distance - full * (over - 0.9 * soft * np.tanh(over / (0.9 * soft)))
+    cosine = (distance**2 - upper**2 - lower**2) / (2 * upper * lower)
+    bend = np.arccos(np.clip(cosine, -0.85, 1))
+    lead = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+    aim = rotations.between(-Z, rotations.unit(offset))
+    return multiply(aim, about(Z, twist), about(X, -way * lead)), way * bend
+
+
+def lower_hips(
+    physique: Physique, poses: Poses, feet: Sequence[Foot], held: Array, rate: float
+) -> None:
+    """Bring the hips down until both feet are in reach. Where `held` is 1 they are left alone."""
+    placement = Placement(physique, poses)
+    excess = np.zeros(len(held))
+    for side, foot in enumerate(feet):
+        offset = placement.position(UPPER_LEGS[side]) - foot.ankle
+        reach = _STRAIGHT * (physique.span(LOWER_LEGS[side]) + physique.span(FEET[side]))
+        level = offset[:, 0] ** 2 + offset[:, 1] ** 2
+        highest = np.sqrt(np.maximum(reach**2 - level, (0.45 * reach) ** 2))
+        excess = np.maximum(excess, offset[:, 2] - highest - 0.6 * reach * foot.aloft)
+    poses.shift[:, 2] -= smooth_above(excess, 0.13 * physique.size**0.5 * rate) * (1 - held)
+
+
+def plant_feet(physique: Physique, poses: Poses, feet: Sequence[Foot], free: Array) -> None:
+    """Set the legs' angles. Where `free` (2, n) is 1, a leg keeps those that it has."""
+    placement = Placement(physique, poses)
+    to_hips = inverse(placement.rotation(0))
+    for side, foot in enumerate(feet):
+        joints = [UPPER_LEGS[side], LOWER_LEGS[side], FEET[side], TOES[side]]
+        offset = rotate(to_hips, foot.ankle - placement.position(joints[0]))
+        rotation = multiply(to_hips, foot.rotation)
+        twist = np.clip(0.75 * (foot.yaw - poses.angles[0, :, 2]), -0.65, 0.65)
+        soft = 1 - _STRAIGHT + 0.02 * foot.aloft
+        knuckle, toes = physique.bone(joints[3]), foot.toes.copy()
+        lengths = physique.span(joints[1]), physique.span(joints[2])
+        angles = np.zeros((4, len(toes), 3))
+        rows = np.arange(len(toes))
+        for _ in range(4):
+            thigh, knee = _two_bones(offset[rows], *lengths, twist[rows], 1.0, soft[rows])
+            ankle = to_angles(multiply(inverse(multiply(thigh, about(X, knee))), rotation[rows]))
+            angles[0, rows], angles[1, rows, 0], angles[2, rows] = to_angles(thigh), knee, ankle
+            angles[3, rows, 0] = toes[rows]
+            strain = -_DORSIFLEXION - ankle[:, 0]
+            rows, strain = rows[strain > 0], strain[strain > 0]
+            if not len(rows):
+                break
+            strain *= 0.6 * ease(strain, -0.05, 0.1)
+            raised = multiply(rotation[rows], about(X, strain))
+            offset[rows] += rotate(rotation[rows], knuckle) - rotate(raised, knuckle)
+            rotation[rows] = raised
+            toes[rows] -= strain
+        poses.angles[joints] = mix(angles, poses.angles[joints], free[side][:, None])
+
+
+def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
+    """Turn one arm so that its palm is on the goal, as far as its length and limits allow."""
+    side, shown = goal.side, poses.rows(goal.rows)
+    joints = [SHOULDERS[side], UPPER_ARMS[side], LOWER_ARMS[side], HANDS[side]]
+    solved = Poses(shown.angles.copy(), shown.shift)
+    placement = Placement(physique, solved)
+    chest = inverse(placement.rotation(joints[0]))
+    way = rotate(chest, goal.position - placement.position(joints[1])) / physique.arm
+    # The collar bone follows a hand that goes high or far forwards.
+    shrug = rotations.joined(
+        0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.25 * ease(-way[:, 1], 0.4, 1)
+    )
+    solved.angles[joints[0]] = mirrored(shrug, side)
+
+    placement = Placement(physique, solved)
+    to_shoulder = inverse(placement.rotation(joints[0]))
+    target = rotate(to_shoulder, goal.position - placement.position(joints[1]))
+    lengths = physique.span(joints[2]), physique.span(joints[3])
+    palm = physique.palm(side)
+    wrist = target * (1 - np.linalg.norm(palm) / np.maximum(rotations.length(target), 0.1))[:, None]
+    # At full stretch the hand gives up its attitude and lines up with the arm.
+    attitude = ease(rotations.length(target) / physique.arm, 1.12, 0.9)[:, None]
+    for _ in range(8):
+        upper, elbow = _two_bones(wrist, *lengths, -0.3 * SIGNS[side], -1.0, 0.01)
+        solved.angles[joints[1]] = to_angles(upper)
+        hand = multiply(inverse(multiply(upper, about(X, elbow))), to_shoulder, goal.rotation)
+        roll = np.clip(0.62 * to_angles(hand)[:, 2], -1.3, 1.3)
+        solved.angles[joints[2]] = rotations.joined(elbow, 0.0, roll)
+        solved.angles[joints[3]] = to_angles(multiply(about(Z, -roll), hand))
+        solved.limit(joints)
+        solved.angles[joints[3], :, :2] *= attitude
+        reached = palm
+        for joint in joints[:0:-1]:
+            reached = rotate(rotations.from_angles(solved.angles[joint]), reached)
+            reached += physique.bone(joint) * (joint != joints[1])
+        wrist += 0.8 * (target - reached)
+    weight = goal.weight[:, None]
+    shown.angles[joints] = mix(shown.angles[joints], solved.angles[joints], weight)
+    # On its way the hand is drawn in and up, which takes it over a table's edge.
+    shown.angles[joints[2], :, 0] -= 1.6 * goal.weight * (1 - goal.weight) * (not goal.resting)

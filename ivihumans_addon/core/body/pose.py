@@ -1,0 +1,112 @@
+"""Poses of the canonical skeleton over time, in the frame of the agent's root."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+from . import rotations
+from .skeleton import INDEX, JOINTS, LIMITS, PARENTS, REFERENCE_HEIGHT, SIDES, Skeleton
+
+SIGNS = (1.0, -1.0)  # by `SIDES`: the direction of X in which that side lies
+_LEG_SHARE = 0.83 / REFERENCE_HEIGHT  # hip to ankle, of the height
+_LIMIT_MARGIN = np.radians(1.0)  # room for the error of reduced keys
+
+
+def pair(name: str) -> tuple[int, int]:
+    """The indices of a joint on the left and on the right."""
+    left, right = (INDEX[f"{side}_{name}"] for side in SIDES)
+    return left, right
+
+
+EYES, SHOULDERS, UPPER_ARMS, LOWER_ARMS, HANDS = map(
+    pair, ("eye", "shoulder", "upper_arm", "lower_arm", "hand")
+)
+UPPER_LEGS, LOWER_LEGS, FEET, TOES = map(pair, ("upper_leg", "lower_leg", "foot", "toes"))
+
+
+def mirrored(angles: Array | tuple[float, float, float], side: int) -> Array:
+    """Angles stated for the left, as they are on this side."""
+    return np.asarray(angles) * (1.0, SIGNS[side], SIGNS[side])
+
+
+@dataclass(frozen=True, eq=False)
+class Physique:
+    """What motion needs to know of one body. Metres."""
+
+    skeleton: Skeleton
+    girth: float = 0.0  # half the width at the hips, which the hands must clear; 0 if unknown
+
+    def bone(self, joint: int) -> Array:
+        """(3,) from a joint's parent to it, in the zero pose."""
+        return self.skeleton.joints[joint] - self.skeleton.joints[PARENTS[joint]]
+
+    def span(self, joint: int) -> float:
+        return float(np.linalg.norm(self.bone(joint)))
+
+    @cached_property
+    def leg(self) -> float:
+        return self.span(LOWER_LEGS[0]) + self.span(FEET[0])
+
+    @cached_property
+    def arm(self) -> float:
+        return self.span(LOWER_ARMS[0]) + self.span(HANDS[0])
+
+    @property
+    def gait_height(self) -> float:
+        """The height of an average person with these legs."""
+        return self.leg / _LEG_SHARE
+
+    @property
+    def size(self) -> float:
+        """The legs against those of a person of 1.75 m."""
+        return self.gait_height / REFERENCE_HEIGHT
+
+    def palm(self, side: int) -> Array:
+        """(3,) from the wrist to the middle of what the hand holds, in the zero pose."""
+        return self.arm * np.array([-0.06 * SIGNS[side], 0.0, -0.16])
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """The arrays are changed in place as motion is built up."""
+
+    angles: Array  # (j, n, 3) radians, as the skeleton defines them
+    shift: Array  # (n, 3) metres from where the hips are in the zero pose
+
+    @classmethod
+    def zero(cls, count: int) -> "Poses":
+        return cls(np.zeros((len(JOINTS), count, 3)), np.zeros((count, 3)))
+
+    def rows(self, rows: slice | Array) -> "Poses":
+        return Poses(self.angles[:, rows], self.shift[rows])
+
+    def limit(self, joints: slice | list[int] = slice(None)) -> None:
+        least, most = LIMITS[joints, None, :, 0], LIMITS[joints, None, :, 1]
+        margin = np.minimum(_LIMIT_MARGIN, (most - least) / 2)
+        self.angles[joints] = np.clip(self.angles[joints], least + margin, most - margin)
+
+
+class Placement:
+    """Forward kinematics, worked out for each joint when it is first asked for."""
+
+    def __init__(self, physique: Physique, poses: Poses) -> None:
+        self._physique, self._poses = physique, poses
+        self._rotations = {0: rotations.from_angles(poses.angles[0])}
+        self._positions = {0: physique.skeleton.joints[0] + poses.shift}
+
+    def rotation(self, joint: int) -> Array:
+        if joint not in self._rotations:
+            own = rotations.from_angles(self._poses.angles[joint])
+            self._rotations[joint] = rotations.multiply(self.rotation(PARENTS[joint]), own)
+        return self._rotations[joint]
+
+    def position(self, joint: int) -> Array:
+        if joint not in self._positions:
+            self._positions[joint] = self.point(PARENTS[joint], self._physique.bone(joint))
+        return self._positions[joint]
+
+    def point(self, joint: int, offset: Array) -> Array:
+        """(n, 3) a point fixed to a joint, `offset` from it in the zero pose."""
+        return self.position(joint) + rotations.rotate(self.rotation(joint), offset)
