@@ -1,0 +1,230 @@
+"""What a second Blender does to make a movie: render the missing frames, then encode them.
+
+It runs as a script in its work folder, where it finds its `Job` and leaves all that it writes.
+That Blender need not have the add-on, so this file imports nothing from it.
+"""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+JOB = "job.json"
+# One JSON object a line, each giving new values for some of `stage`, `done`, `total`, `note`
+# and `error`.
+REPORTS = "reports.jsonl"
+# Blender is given these two as relative paths, since it expands braces in the folders' names.
+MOVIE = "unfinished/movie.mp4"
+_PICTURE = "unfinished/picture.png"
+FRAME_PATTERN = "frame*.png"
+TRYING_OPENGL = "Starting OpenGL"
+RENDERING = "Rendering"
+DONE = "Done"
+
+_SOUND = "sound.wav"
+_DRAFT_PIXELS = 640
+_DRAFT_SAMPLES = 8
+_FINISHED_SAMPLES = 64
+
+
+@dataclass(frozen=True)
+class Job:
+    blend: str
+    scene: str | None  # None for the one that the file opens on
+    quality: str  # "DRAFT", "SCENE" or "FINISHED"
+    size: tuple[int, int] | None  # pixels
+    frames: tuple[int, int] | None  # first and last
+    run_scripts: bool
+    use_opengl: bool = True
+
+
+def camera_problem(scene: bpy.types.Scene) -> str | None:
+    """Why there is nothing to film with, if that is so."""
+    if scene.camera or any(obj.type == "CAMERA" for obj in scene.objects):
+        return None
+    return f"Scene '{scene.name}' has no camera: add one with Add > Camera."
+
+
+def _report(**values: object) -> None:
+    with Path(REPORTS).open("a", encoding="utf-8") as reports:
+        reports.write(json.dumps(values) + "\n")
+
+
+def _even(pixels: float) -> int:
+    """H.264 stores colour for pairs of pixels."""
+    return max(4, int(pixels) + int(pixels) % 2)
+
+
+def _strips(editor: Any) -> Any:
+    return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
+
+
+def _set_format(scene: bpy.types.Scene, media_type: str, file_format: str) -> None:
+    settings: Any = scene.render.image_settings
+    if bpy.app.version >= (5, 0):
+        settings.media_type = media_type
+    settings.file_format = file_format
+    settings.color_mode = "RGB"
+    settings.color_depth = "8"
+    settings.color_management = "FOLLOW_SCENE"
+
+
+def _set_size(scene: bpy.types.Scene, job: Job) -> None:
+    render = scene.render
+    width, height = job.size or (render.resolution_x, render.resolution_y)
+    if job.size is None and job.quality != "FINISHED":
+        width, height = (side * render.resolution_percentage // 100 for side in (width, height))
+        if job.quality == "DRAFT" and (longest := max(width, height)) > _DRAFT_PIXELS:
+            width, height = (side * _DRAFT_PIXELS // longest for side in (width, height))
+    render.resolution_x, render.resolution_y = _even(width), _even(height)
+    render.resolution_percentage = 100
+
+
+def _use_workbench(scene: Any) -> None:
+    scene.render.engine = "BLENDER_WORKBENCH"
+    # Workbench shows only the viewport colour, which few authors ever change from its grey.
+    for material in bpy.data.materials:
+        if material.node_tree and all(abs(c - 0.8) < 1e-4 for c in material.diffuse_color[:3]):
+            for node in material.node_tree.nodes:
+                if node.type == "BSDF_PRINCIPLED":
+                    socket: Any = node.inputs["Base Color"]
+                    material.diffuse_color = (*socket.default_value[:3], 1.0)
+
+
+def _use_cycles(scene: Any, samples: int) -> None:
+    """Switch to Cycles. A scene that was set up for it keeps its own sampling."""
+    import _cycles  # pyright: ignore[reportMissingImports]
+
+    if scene.render.engine != "CYCLES" or samples == _DRAFT_SAMPLES:
+        scene.render.engine = "CYCLES"
+        scene.cycles.samples = samples
+        scene.cycles.use_denoising = _cycles.with_openimagedenoise
+    if samples == _DRAFT_SAMPLES:
+        scene.cycles.denoising_prefilter = "FAST"
+        scene.cycles.denoising_quality = "FAST"
+    scene.render.use_persistent_data = True
+
+
+def _try_opengl() -> None:
+    """Draw a few pixels. Without OpenGL this kills the process, and the last report says why."""
+    _report(stage=TRYING_OPENGL)
+    trial: Any = bpy.data.scenes.new("Trial")
+    trial.camera = bpy.data.objects.new("Trial", bpy.data.cameras.new("Trial"))
+    trial.collection.objects.link(trial.camera)
+    trial.render.engine = "BLENDER_WORKBENCH"
+    trial.render.resolution_x = trial.render.resolution_y = 4
+    trial.display.render_aa = "OFF"
+    bpy.ops.render.render(scene=trial.name)
+
+
+def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
+    if job.quality == "FINISHED":
+        _use_cycles(scene, _FINISHED_SAMPLES)
+    elif job.quality == "DRAFT":
+        _use_workbench(scene)
+        scene.render.use_compositing = scene.render.use_freestyle = False
+        scene.render.use_motion_blur = False
+    engine: str = scene.render.engine
+    if engine.startswith("BLENDER_"):
+        if job.use_opengl:
+            _try_opengl()
+            return
+        _use_cycles(scene, _DRAFT_SAMPLES if engine == "BLENDER_WORKBENCH" else _FINISHED_SAMPLES)
+    scene.render.compositor_device = "CPU"
+
+
+def _render_frames(scene: bpy.types.Scene) -> list[str]:
+    """Render what is missing, and list the picture for each frame of the movie."""
+    _set_format(scene, "IMAGE", "PNG")
+    scene.render.use_multiview = False
+    scene.render.use_file_extension = True
+    scene.render.filepath = _PICTURE
+    frames = range(scene.frame_start, scene.frame_end + 1)
+    pictures = [f"frame{f - (f - frames.start) % scene.frame_step:07d}.png" for f in frames]
+    missing = {name for name in pictures if not Path(name).exists()}
+    total = len(set(pictures))
+    if len(missing) < total:
+        _report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
+    parent = os.getppid()
+    for frame, picture in zip(frames, pictures, strict=True):
+        if os.getppid() != parent:
+            raise SystemExit("Nobody is waiting for the movie.")
+        _report(stage=RENDERING, done=total - len(missing), total=total)
+        scene.frame_set(frame)  # Also for those that are skipped, since physics needs every frame.
+        if picture in missing:
+            bpy.ops.render.render(write_still=True, scene=scene.name)
+            Path(_PICTURE).replace(picture)
+            missing.remove(picture)
+    _report(done=total)
+    return pictures
+
+
+def _mix_sound(scene: bpy.types.Scene) -> bool:
+    """Write the scene's sound, if it has any."""
+    if not any(sound.users for sound in bpy.data.sounds):
+        return False
+    with bpy.context.temp_override(scene=scene):
+        bpy.ops.sound.mixdown(
+            filepath=str(Path(_SOUND).resolve()), container="WAV", codec="PCM", format="S16"
+        )
+    return True
+
+
+def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> None:
+    scene: Any = bpy.data.scenes.new("Encode")
+    render = scene.render
+    for name in ("fps", "fps_base", "pixel_aspect_x", "pixel_aspect_y"):
+        setattr(render, name, getattr(source.render, name))
+    first = str(Path(pictures[0]).resolve())
+    # A cropped render region makes the pictures smaller than the scene's resolution.
+    render.resolution_x, render.resolution_y = map(_even, bpy.data.images.load(first).size)
+    render.resolution_percentage = 100
+    render.dither_intensity = 0.0
+    scene.view_settings.view_transform = "Standard"  # The pictures already have the scene's.
+    scene.frame_start, scene.frame_end = 1, len(pictures)
+
+    strips = _strips(scene.sequence_editor_create())
+    strip = strips.new_image("Frames", first, channel=1, frame_start=1, fit_method="STRETCH")
+    for picture in pictures[1:]:
+        strip.elements.append(picture)
+    _set_format(scene, "VIDEO", "FFMPEG")
+    render.ffmpeg.format = "MPEG4"
+    render.ffmpeg.codec = "H264"
+    render.ffmpeg.constant_rate_factor = "HIGH"
+    if with_sound:
+        strips.new_sound("Sound", str(Path(_SOUND).resolve()), channel=2, frame_start=1)
+        render.ffmpeg.audio_codec = "AAC"
+    render.filepath = MOVIE
+    bpy.ops.render.render(animation=True, scene=scene.name)
+    # Blender only logs a failed write, as on a full disk.
+    if bpy.data.movieclips.load(str(Path(MOVIE).resolve())).frame_duration < len(pictures):
+        raise RuntimeError("The movie was cut short: is the disk full?")
+
+
+def _make_movie(job: Job) -> None:
+    bpy.ops.wm.open_mainfile(filepath=job.blend, load_ui=False, use_scripts=job.run_scripts)
+    scene: Any = bpy.data.scenes[job.scene] if job.scene else bpy.context.scene
+    if problem := camera_problem(scene):
+        raise RuntimeError(problem)
+    if job.frames:
+        scene.frame_start, scene.frame_end = job.frames
+    _set_size(scene, job)
+    _set_engine(scene, job)
+    _report(stage=RENDERING)
+    pictures = _render_frames(scene)
+    if bpy.app.autoexec_fail:
+        _report(note=f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
+    _report(stage="Encoding")
+    _encode(scene, pictures, _mix_sound(scene))
+
+
+if __name__ == "__main__":
+    try:
+        _make_movie(Job(**json.loads(Path(JOB).read_text(encoding="utf-8"))))
+    except (RuntimeError, OSError) as error:
+        _report(error=str(error).removeprefix("Error: ").strip())
+    else:
+        _report(stage=DONE)
