@@ -1,0 +1,12 @@
+"""Scenes to learn from. Each is a module whose `build()` fills the current, empty scene."""
+
+from importlib import import_module
+
+# By name: what the scene shows. New ones go last, since the menu's numbers follow this order.
+DEMOS = {
+    "diner": "Staff and customers walk through an American diner, and glance at what they notice",
+}
+
+
+def build(name: str) -> None:
+    import_module(f".{name}", __name__).build()

@@ -1,0 +1,39 @@
+"""The button that builds a demo scene."""
+
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..ivihumans_addon import demos
+from .base import Action
+
+
+class LoadDemo(Action):
+    """Build a scene that is ready to simulate. Your own work stays, in the scene it is in"""
+
+    bl_idname = "ivihumans.load_demo"
+    bl_label = "Load Demo"
+    bl_options = {"UNDO"}
+
+    name: EnumProperty(  # pyright: ignore[reportIncompatibleVariableOverride]
+        name="Demo",
+        items=[
+            (name, name.capitalize(), summary, number)
+            for number, (name, summary) in enumerate(demos.DEMOS.items())
+        ],
+    )
+
+    def run(self, context: bpy.types.Context) -> str:
+        name = self.properties.name
+        if context.scene.objects or context.scene.sequence_editor:
+            context.window.scene = bpy.data.scenes.new(name.capitalize())
+        demos.build(name)
+        space: Any = context.space_data
+        if space and space.type == "VIEW_3D":
+            space.region_3d.view_perspective = "CAMERA"
+            space.region_3d.view_camera_zoom = 20
+        return f"Scene '{context.scene.name}' is ready to simulate"
+
+
+CLASSES = (LoadDemo,)
