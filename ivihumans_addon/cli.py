@@ -1,0 +1,195 @@
+"""The `ivihumans` command: `demo`, `bake` and `render`.
+
+Blender is imported only once a command has been read, so that help and mistakes answer at once.
+"""
+
+import argparse
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from . import demos
+from .core.problems import AuthoringError
+
+FAILED = 1  # argparse itself exits with 2, for a command that it cannot read.
+INTERRUPTED = 130
+
+
+class _Meter:
+    """Progress on standard error: one changing line on a terminal, and a line a tenth in a log."""
+
+    def __init__(self, stage: str) -> None:
+        self._stage = stage
+        self._live = sys.stderr.isatty()
+        self._first: tuple[float, float] | None = None  # time and fraction
+        self._step = -1
+
+    def __call__(self, fraction: float) -> None:
+        step = int(fraction * (100 if self._live else 10))
+        if step == self._step:
+            return
+        self._step = step
+        line = f"{self._stage} [{'#' * int(fraction * 20):20}] {fraction:4.0%}"
+        # From the first advance, since what comes before it is mostly starting up.
+        if self._first and self._first[1] < fraction < 1:
+            pace = (time.monotonic() - self._first[0]) / (fraction - self._first[1])
+            line += "  {}:{:02} left".format(*divmod(round(pace * (1 - fraction)), 60))
+        elif fraction > 0:
+            self._first = time.monotonic(), fraction
+        # The cursor waits at the start, where any other message can overwrite the line.
+        _say(f"{line:60}" if self._live else line, "\r" if self._live and fraction < 1 else "\n")
+
+
+def _say(message: str, end: str = "\n") -> None:
+    print(message, end=end, file=sys.stderr, flush=True)
+
+
+def _start_blender(blend: Path | None) -> None:
+    """Blender with the add-on, on an empty file or on this one, whose scripts do not run."""
+    import bpy
+
+    from .. import register
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    register()
+    if blend:
+        try:
+            bpy.ops.wm.open_mainfile(filepath=str(blend.absolute()), use_scripts=False)
+        except RuntimeError as error:
+            raise AuthoringError(str(error).removeprefix("Error: ").strip()) from error
+
+
+def _simulate_and_save(output: Path, seconds: float | None, seed: int | None) -> None:
+    import bpy
+
+    from . import api
+    from .blender.render import make_writable
+
+    make_writable(output.parent)
+    _say("Reading the scene. The first run also compiles, for about a minute.")
+    take = api.simulate(seconds=seconds, seed=seed, progress=_Meter("Simulating"))
+    _say("Baking")
+    api.bake(take)
+    if bpy.app.autoexec_fail:
+        _say(f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
+    try:
+        # Blender writes beside the output and then renames, so an earlier one stays whole.
+        bpy.ops.wm.save_as_mainfile(filepath=str(output.absolute()), compress=True)
+    except RuntimeError as error:
+        raise AuthoringError(f"Cannot save '{output}': {str(error).strip()}") from error
+    _say(f"Wrote {output}")
+
+
+def _film(blend: Path, output: Path, options: argparse.Namespace) -> None:
+    from .blender.render import Movie, Progress
+
+    meter, told = _Meter("Rendering"), []
+
+    def show(progress: Progress) -> None:
+        for note in progress.notes[len(told) :]:
+            _say(note)
+            told.append(note)
+        if progress.total:
+            meter(progress.fraction)
+
+    Movie.of_file(blend, output, options.quality.upper(), options.size, options.frames).wait(show)
+    _say(f"Wrote {output}")
+
+
+def _demo(options: argparse.Namespace) -> None:
+    blend = options.output / f"{options.name}.blend"
+    _say(f"Building the {options.name}")
+    _start_blender(None)
+    demos.build(options.name)
+    _simulate_and_save(blend, seconds=None, seed=None)
+    if not options.no_render:
+        _film(blend, blend.with_suffix(".mp4"), options)
+
+
+def _bake(options: argparse.Namespace) -> None:
+    _check_files(options.file, options.output)
+    if options.output.suffix.lower() != ".blend" or options.output.is_dir():
+        raise AuthoringError(f"'{options.output}' cannot be the output: name a .blend file.")
+    _start_blender(options.file)
+    _simulate_and_save(options.output, options.seconds, options.seed)
+
+
+def _render(options: argparse.Namespace) -> None:
+    _check_files(options.file, options.output)
+    _film(options.file, options.output, options)
+
+
+def _check_files(source: Path, output: Path) -> None:
+    if not source.is_file():
+        raise AuthoringError(f"There is no file '{source}'.")
+    if output.exists() and output.samefile(source):
+        raise AuthoringError(f"The output would replace the input '{source}': name another file.")
+
+
+def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
+    def parse(text: str) -> tuple[int, int]:
+        if match := re.fullmatch(f"([0-9]+){separator}([0-9]+)", text):
+            return int(match[1]), int(match[2])
+        raise argparse.ArgumentTypeError(f"'{text}' should look like {example}")
+
+    return parse
+
+
+def _add_movie_options(command: argparse.ArgumentParser, quality: str) -> None:
+    command.add_argument(
+        "--quality",
+        choices=("draft", "scene", "finished"),
+        default=quality,
+        help=f"Workbench, the scene's own settings, or Cycles (default: {quality})",
+    )
+    command.add_argument("--size", type=_pair("x", "1280x720"), metavar="WxH", help="in pixels")
+    command.add_argument(
+        "--frames", type=_pair("-", "1-48"), metavar="FIRST-LAST", help="a part of the scene"
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ivihumans", description="Simulate, bake and render virtual humans in Blender."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(run=run)
+        return added
+
+    demo = command("demo", _demo, "Build, bake and film a demo, as NAME.blend and NAME.mp4")
+    demo.add_argument("name", nargs="?", choices=demos.DEMOS, default="diner")
+    demo.add_argument("--output", type=Path, default=Path(), metavar="DIR", help="default: here")
+    demo.add_argument("--no-render", action="store_true", help="write only the .blend file")
+    _add_movie_options(demo, "draft")
+
+    bake = command("bake", _bake, "Simulate a file's scene, and save it baked as another file")
+    bake.add_argument("file", type=Path, metavar="FILE.blend")
+    bake.add_argument("--output", type=Path, required=True, metavar="OUT.blend")
+    bake.add_argument("--seconds", type=float, metavar="S", help="default: the frame range")
+    bake.add_argument("--seed", type=int, metavar="N", help="default: the scene's")
+
+    render = command("render", _render, "Film a file's scene. Run it again to resume")
+    render.add_argument("file", type=Path, metavar="FILE.blend")
+    render.add_argument("--output", type=Path, required=True, metavar="OUT.mp4")
+    _add_movie_options(render, "scene")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the renderer ends too.
+    try:
+        options.run(options)
+    except (AuthoringError, OSError) as error:
+        _say(f"ivihumans: {error}")
+        return FAILED
+    except KeyboardInterrupt:
+        _say("\nivihumans: interrupted")
+        return INTERRUPTED
+    return 0
