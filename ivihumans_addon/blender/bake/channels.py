@@ -25,9 +25,9 @@ OBJECT_GROUP = "Object Transforms"
 
 # How far a curve may stray: metres, and radians. What stands between the ground and a planted foot
 # is held tightest, then what lies between the ground and a hand on its goal.
-_PLACE = 0.0009
-_TURN = {0: 0.002} | dict.fromkeys(UPPER_LEGS, 0.0025) | dict.fromkeys(LOWER_LEGS, 0.004)
-_TURN |= dict.fromkeys(FEET, 0.009) | dict.fromkeys((*TOES, *EYES), 0.016)
+_PLACE = 0.0006
+_TURN = {0: 0.0012} | dict.fromkeys(UPPER_LEGS, 0.0015) | dict.fromkeys(LOWER_LEGS, 0.0025)
+_TURN |= dict.fromkeys(FEET, 0.006) | dict.fromkeys((*TOES, *EYES), 0.016)
 _UPPER_BODY, _FINGERS, _SHAPE = 0.009, 0.016, 0.02
 _ALOFT, _ON_GOAL = 4.0, 0.4  # factors
 

@@ -79,7 +79,9 @@ def animate(
     staged = stage(path_of(tracks, agent, times), physique, cues, ground)
     path = staged.path
 
-    steps = plan_footsteps(path, physique, style, step_rate(path, physique, style, clips), ground)
+    cadence = step_rate(path, physique, style, clips)
+    stance = clips.idle.stance(physique) if clips.idle else None
+    steps = plan_footsteps(path, physique, style, cadence, stance, ground)
     feet = [move_foot(path, physique, steps, side) for side in range(2)]
     poses = carry_body(path, physique, style, steps, feet, performer.id)
     played = mix_layers(poses, play_clips(path, physique, clips, steps, feet, performer.id))

@@ -46,6 +46,15 @@ class Clip:
             return self.looped(times, physique)
         return self.at(times / self.duration, physique)
 
+    def stance(self, physique: Physique) -> Array:
+        """(2, 3) the x, y and yaw at which each foot stands, on average."""
+        placement = Placement(physique, self.at(np.linspace(0, 1, 16), physique))
+        places = np.array([placement.position(foot).mean(axis=0) for foot in FEET])
+        for side, foot in enumerate(FEET):
+            left = rotations.rotate(placement.rotation(foot), rotations.X).mean(axis=0)
+            places[side, 2] = np.arctan2(left[1], left[0])
+        return places
+
     def speed(self, physique: Physique) -> float:
         """Metres a second at which this body travels when the clip plays at its own rate."""
         return self.stride * physique.leg / self.duration
@@ -74,7 +83,8 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     shift[:, :2] -= np.linspace(shift[0, :2], shift[-1, :2], len(shift))
     soles = _soles(physique, Poses(angles, shift))
     shift[:, 2] -= np.percentile(soles[..., 2].min(axis=(0, 1)), 10)
-    shift[:, :2] -= shift[:, :2].mean(axis=0)
+    ankles = [Placement(physique, Poses(angles, shift)).position(foot) for foot in FEET]
+    shift[:, :2] -= np.mean(ankles, axis=(0, 1))[:2]
     return Clip(Poses(angles, shift / physique.leg), duration, arm_clearance(physique))
 
 
@@ -110,6 +120,7 @@ def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
     turns = np.exp(2j * np.pi * shares[:-1])
     stance = np.angle(turns @ down[0].any(axis=0) - turns @ down[1].any(axis=0)) / (2 * np.pi)
     poses = cycle.at((shares + stance) % 1, physique)
+    poses.shift[:, :2] -= poses.shift[:, :2].mean(axis=0)
     return replace(cycle, poses=Poses(poses.angles, poses.shift / physique.leg), stride=stride)
 
 

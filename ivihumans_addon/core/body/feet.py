@@ -11,10 +11,11 @@ from .ground import Ground
 from .path import Path
 from .pose import FEET, TOES, Physique
 from .rotations import X, Z, about, multiply, rotate, turned
-from .signals import ease, hump, mix, smooth_above
+from .signals import ease, hump, mix, smooth_above, widen
 from .terrain import heights_at
 
-_CLEARANCE = 0.014  # metres under the sole in mid-swing
+_CLEARANCE = 0.02  # metres under the sole in mid-swing
+_ROLL = 2.15  # the heel rises as this power of time
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,32 +44,40 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     strike, push = _pitches(path, physique, prints, run, climb)
     stance = prints.lift - prints.land
     flatten = np.minimum(0.24 * stance, 0.16)
-    rise = np.minimum(0.56 * stance, 0.45)
+    rise = np.minimum(0.52 * stance, 0.42)
     flight = np.maximum(prints.land[following] - prints.lift, 1e-3)
     swing = np.clip((times - prints.lift[now]) / flight[now], 0, 1)
     airborne = swing > 0
 
     rising = np.clip((times - prints.lift[now]) / rise[now] + 1, 0, 1)
     pitch = strike[now] * (1 - ease(times - prints.land[now], 0, flatten[now]))
-    pitch += push[now] * rising**2
+    pitch += push[now] * rising**_ROLL
 
     # The swing is a cubic from the roll's end, at the roll's speed, to the next heel strike.
     lying = multiply(rotations.between(Z, prints.normal), about(Z, prints.yaw))
-    pace = np.minimum(2 * flight / rise, 2.6) * push
+    pace = np.minimum(_ROLL * flight / rise, 4.0) * push
     leaving = prints.position + rotate(lying, _rolled(physique, side, push))
     onwards = prints.position + rotate(lying, _rolled(physique, side, push + 1e-3 * pace))
     arriving = (prints.position + rotate(lying, _rolled(physique, side, strike)))[following]
     progress, launch = ease(swing), swing * (1 - swing) ** 2
-    ankle = mix(leaving[now], arriving[now], progress[:, None])
+    # A runner's foot keeps a more even pace, or it would outrun the leg at both ends.
+    even = swing + (swing**9 * (1 - swing) - swing * (1 - swing) ** 9)
+    # Up a stair the foot rises before it goes on; down one it is over the tread before it drops.
+    stair = (np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995))[now]
+    onward = ease(swing, 0.24 * np.maximum(stair, 0), 1 + 0.14 * np.minimum(stair, 0))
+    onward = mix(onward, even, 0.65 * run[now] * (1 - np.abs(stair)))
+    upward = ease(swing, -0.1 * np.minimum(stair, 0), 1 - 0.3 * np.maximum(stair, 0))
+    ankle = mix(leaving[now], arriving[now], rotations.joined(onward, onward, upward))
     ankle += 1e3 * (onwards - leaving)[now] * launch[:, None]
-    # Up a stair the foot rises first; down one it goes out first.
-    hurry = np.clip(climb / 0.15, -0.6, 1)[now] * hump(swing) * 0.27
-    ankle[:, 2] += hurry * (arriving - leaving)[now, 2]
     stride = rotations.length(arriving - leaving) / size
-    kick = run * np.clip(0.15 * (stride - 0.9), 0.03, 0.4)
+    kick = run * np.clip(0.13 * (stride - 0.9), 0.03, 0.4)
     arc = hump(swing, 1.35, 2.2)
     ankle[:, 2] += size * (np.clip(0.035 * stride, 0.025, 0.05) + kick)[now] * arc
-    flying = mix(push[now], strike[then], progress) + pace[now] * launch + 1.7 * kick[now] * arc
+    flying = (
+        mix(push[now], strike[then], progress)
+        + pace[now] * launch * (1 - swing) ** 2
+        + 1.7 * kick[now] * arc
+    )
 
     grounded = prints.position[now] + rotate(lying[now], _rolled(physique, side, pitch))
     ankle = np.where(airborne[:, None], ankle, grounded)
@@ -110,9 +119,13 @@ def clear_ground(
     heights = np.where(np.isnan(heights) | path.riding[rows], np.minimum(*ends), heights)
     depth = np.zeros(len(path.times))
     depth[rows] = (heights - points[..., 2]).max(axis=0)
-    depth[rows] += _CLEARANCE * physique.size * np.sin(np.pi * swing)
-    lift = smooth_above(np.maximum(depth, 0), 0.09 * path.rate)
-    foot.ankle[:, 2] += lift * ease(foot.swing, 0, 0.16) * ease(foot.swing, 1, 0.84)
+    # The sole leaves and meets the ground steeply, so that it is never seen to skim.
+    clearance = _CLEARANCE * max(physique.size, 1.0)
+    depth[rows] += clearance * np.tanh(swing / 0.08) * np.tanh((1 - swing) / 0.1)
+    depth = np.maximum(depth, 0)
+    inside = ease(foot.swing, 0, 0.2) * ease(foot.swing, 1, 0.8)
+    lift = smooth_above(widen(depth, 1), 0.09 * path.rate)
+    foot.ankle[:, 2] += mix(np.minimum(depth, 1.5 * clearance), lift, inside)
 
 
 def _pitches(
@@ -129,7 +142,7 @@ def _pitches(
     came_up = np.roll(climb, 1)
     level = prints.normal[:, 2] > 0.995
     strike = mix(strike, np.where(came_up > 0, 0.06, 0.4), ease(np.abs(came_up), 0.08, 0.2) * level)
-    push = np.clip(0.2 - 1.2 * ahead(prints.lift), -0.15, 1.0)
+    push = np.clip(0.2 - 1.35 * ahead(prints.lift), -0.15, 1.12)
     # A foot that is long for its leg would lever the body up.
     reach = float(np.linalg.norm(physique.bone(TOES[0])))
     return strike, push * min(1.0, 0.25 * physique.leg / reach)

@@ -20,7 +20,8 @@ from .stride import running
 from .style import Style
 from .terrain import settle, tread_times
 
-_QUICKEST = 2.9  # steps a second, when turning, sidestepping or on stairs
+_QUICKEST = 2.9  # steps a second, when turning or sidestepping
+_PATTER = 3.7  # treads a second, above which they are taken two at a time
 _SLOWEST = 0.95
 _TURN_A_STEP = 0.6  # radians
 _SIDESTEP = 0.26  # metres
@@ -50,9 +51,17 @@ class Footsteps:
 
 
 def plan_footsteps(
-    path: Path, physique: Physique, style: Style, cadence: Array, ground: Ground
+    path: Path,
+    physique: Physique,
+    style: Style,
+    cadence: Array,
+    stance: Array | None,
+    ground: Ground,
 ) -> Footsteps:
-    """`cadence` is (n,) steps a second, for going straight ahead on the level."""
+    """`cadence` is (n,) steps a second, for going straight ahead on the level.
+
+    `stance` is (2, 3): the x, y and yaw of each foot when standing, if a clip gives them.
+    """
     size, quickness = physique.size, physique.size**-0.5
     swivel = _swivel(path, size)
     yaw = path.yaw + swivel
@@ -100,6 +109,11 @@ def plan_footsteps(
     for side, sign in enumerate(SIGNS):
         table = np.array(rows[side])
         foot_yaw = table[:, 3] + sign * style.toe_out * (1.3 - 0.5 * table[:, 7])
+        if stance is not None:
+            stood = table[:, 7] == 0
+            offset = stance[side] * (1, 1, 0) - (sign * 1.1 * track, 0, 0)
+            table[stood, :3] += turned(offset, table[stood, 3])
+            foot_yaw[stood] = table[stood, 3] + stance[side, 2]
         contacts = physique.skeleton.contacts[side]
         position, normal = settle(path, ground, table[:, :3], foot_yaw, table[:, 4], contacts)
         prints.append(Prints(position, foot_yaw, normal, table[:, 5], table[:, 6]))
@@ -147,7 +161,7 @@ def _beats(
     start, end = path.times[first], path.times[last]
     anchors = [start]
     for tread in treads[(treads > start) & (treads < end - 0.35)]:
-        if tread - anchors[-1] > 1 / (_QUICKEST * quickness):
+        if tread - anchors[-1] > 1 / (_PATTER * quickness):
             anchors.append(tread)
     marks = np.interp([*anchors, end], path.times, count)
     counts = [
@@ -170,7 +184,9 @@ def _steps(
     swing = np.maximum(0.335 + 0.037 * like_speed, 1 - travel / (speed * (before + after) + 1e-6))
     swing = np.minimum(swing, 0.8)
     longest = 0.3 * np.sqrt(size)
-    lift = beats - np.minimum(swing * before, longest + running_now)
+    # A footprint holds the ball of the foot, which is off the ground a little before the toes are.
+    sooner = 0.07 * np.minimum(like_speed / 1.3, 1) * (1 - running_now)
+    lift = beats - np.minimum((swing + sooner) * before, longest + running_now)
     land = beats + np.minimum(swing * after, longest + running_now)
 
     # The ankle passes under the hip a third of the way through the stance, not half way.
@@ -179,7 +195,7 @@ def _steps(
     facing = path.at(yaw, moments)
     move = turned(path.at(path.position, moments) - path.at(path.position, beats), -facing)
     forwards = -move[:, 1] / np.maximum(length(move), 1e-6)
-    early = 0.3 * (moments - land) * forwards * walked
+    early = mix(0.27, 0.35, running_now) * (moments - land) * forwards * walked
     centre = path.at(path.position, moments - early)
     signs = np.where(sides == 0, 1.0, -1.0)
     narrow = mix(0.95, mix(0.74, 0.6, running_now), ease(like_speed, 0.3, 1.2))

@@ -75,7 +75,7 @@ def carry_body(
     push = np.gradient(np.gradient(smooth(path.position, 0.45 * rate), axis=0), axis=0) * rate**2
     lean = 0.3 * np.tanh(turned(push, -path.yaw) / (0.3 * _GRAVITY))
     climb = np.clip(smooth(path.velocity[:, 2], 0.4 * rate), 0, 0.6)
-    bow = 0.02 * np.minimum(like_speed, 2) + 0.11 * run + 0.3 * climb - 0.5 * lean[:, 1]
+    bow = 0.02 * np.minimum(like_speed, 2) + 0.11 * run + 0.5 * climb - 0.5 * lean[:, 1]
     tilt = -style.sway * (0.055 * np.minimum(like_speed, 1) * support + 0.05 * resting)
     feet_yaw = smooth((left.yaw + right.yaw) / 2, 0.15 * beat)
     twist = mix(steps.swivel, feet_yaw, 0.55) - 0.11 * style.sway * lead
@@ -98,11 +98,11 @@ def carry_body(
         amount = style.arm_swing * (1 + sign * style.lopsided)
         back = sign * lead * mix(0.36 * amount, 0.4 + 0.2 * amount, run)
         forwards = lag(np.maximum(-back + 0.1, 0) ** 2 / (np.abs(back) + 0.2), 0.06 * beat)
-        hang = mix(0.03 - style.stoop, 0.25, run) - 0.7 * bow
+        hang = mix(0.03 + 0.08 * np.minimum(like_speed, 1.3), 0.36, run) - style.stoop - 0.7 * bow
         out = clearance + 0.1 * run + 0.25 * sign * (0.1 * resting)
         upper = joined(hang + back, -out, -0.15 - 0.25 * run + 0.3 * run * back)
-        elbow = style.elbow + 0.04 * np.minimum(like_speed, 2) + 0.95 * forwards
-        elbow = mix(elbow, 1.5 - 0.45 * back, run)
+        elbow = style.elbow + 0.04 * np.minimum(like_speed, 2) + 0.85 * forwards
+        elbow = mix(elbow, 1.62 - 0.4 * back, run)
         collar = joined(0.0, 0.02 - 0.008 * breath, 0.12 * back)
         poses.angles[SHOULDERS[side]] = mirrored(collar, side)
         poses.angles[UPPER_ARMS[side]] = mirrored(upper, side)

@@ -12,7 +12,7 @@ from .gait import bend_spine
 from .path import Path
 from .pose import EYES, Physique, Placement, Poses
 from .rotations import IDENTITY, X, Z, about, inverse, joined, multiply, to_angles, wrapped
-from .signals import lag, mix, smooth
+from .signals import ease, lag, mix, smooth
 from .skeleton import INDEX, NECK
 
 NECK_JOINTS = [INDEX[name] for name in NECK]
@@ -44,6 +44,9 @@ def line_of_sight(
     sight = tracks.sample(tracks.head[:, agent], path.times).astype(np.float64)
     # The head is into a turn before the body is.
     sight[:, 0] += 0.6 * (path.at(path.yaw, path.times + 0.3) - path.yaw)
+    # People watch their feet on stairs.
+    steep = np.abs(path.velocity[:, 2]) / np.maximum(path.speed, 0.2)
+    sight[:, 1] -= 0.4 * path.at(smooth(ease(steep, 0.3, 0.5), 0.5 * path.rate), path.times + 0.5)
     attended = towards(path.local(tracks.sample(tracks.gaze[:, agent], path.times)), slice(None))
     # Something right behind is looked at over the shoulder that the simulation chose.
     attended[:, 0] = sight[:, 0] + wrapped(attended[:, 0] - sight[:, 0])

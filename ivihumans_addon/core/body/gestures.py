@@ -16,9 +16,9 @@ from .limbs import HandGoal
 from .mixer import Layer
 from .path import Path
 from .pose import (
+    FEET,
     HANDS,
     LOWER_ARMS,
-    LOWER_LEGS,
     SHOULDERS,
     SIGNS,
     UPPER_ARMS,
@@ -36,6 +36,7 @@ from .staging import Seat
 ARM_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM)
 _HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
 _TORSO = frozenset({Part.TORSO})
+_LEANING = _TORSO | set(ARM_PARTS)
 _SITTING_DOWN = 1.2  # seconds
 # Within one of an author's priorities, a gesture covers carrying, which covers sitting.
 _SEATED, _CARRYING, _GESTURING = range(3)
@@ -79,14 +80,15 @@ class Acting:
         zero = physique.skeleton.joints
         pose.shift[:] = hip - zero[list(UPPER_LEGS)].mean(axis=0)
         self.layers.append(Layer(pose, rows, weight, UPPER_BODY if clip else _TORSO, rank))
-        if np.linalg.norm(hip - zero[LOWER_LEGS[0] + 1] * (0, 1, 1)) > 0.95 * physique.leg:
+        if np.linalg.norm(hip - zero[FEET[0]] * (0, 1, 1)) > 0.95 * physique.leg:
             self.perched[rows] = weight
 
         # The chest goes over the feet while the weight is between them and the seat.
         lean = Poses.zero(len(times))
         lean.angles[0, :, 0] = 0.55
         bend_spine(lean.angles, np.array([0.2, 0, 0]))
-        self.layers.append(Layer(lean, rows, hump(down), _TORSO, additive=True))
+        lean.angles[list(UPPER_ARMS), :, 0] = -0.9
+        self.layers.append(Layer(lean, rows, hump(down), _LEANING, additive=True))
         if not clip:
             for side, sign in enumerate(SIGNS):
                 lap = hip * (0, 0.45, 1) + (
@@ -103,7 +105,7 @@ class Acting:
         rows, times = self._during(hold.start - 0.5, hold.end + 0.5)
         inside = np.minimum(times - hold.start, hold.end - times)
         pose = Poses.zero(1)
-        pose.angles[UPPER_ARMS[side]] = mirrored((0.05, -arm_clearance(self.physique), -0.3), side)
+        pose.angles[UPPER_ARMS[side]] = mirrored((0.05, -arm_clearance(self.physique), -0.1), side)
         pose.angles[LOWER_ARMS[side], :, 0] = -1.6
         pose.angles[HANDS[side]] = mirrored((0.05, -0.15, 0.0), side)
         rank, arm = _rank(cue, _CARRYING), frozenset({ARM_PARTS[side]})
@@ -126,6 +128,9 @@ class Acting:
             pose.angles[LOWER_ARMS[side]] = mirrored(forearm, side)
             wrist = joined(0.22 * np.sin(beat - 0.9), -0.15, -0.3)
             pose.angles[HANDS[side]] = mirrored(wrist, side)
+            # The forearm comes up in front before the arm opens out.
+            pose.angles[UPPER_ARMS[side], :, 1:] *= weight[:, None] ** 2
+            pose.angles[LOWER_ARMS[side], :, 0] -= 1.2 * (1 - weight)
             self.layers.append(Layer(pose, rows, weight, frozenset({ARM_PARTS[side]}), rank))
             self._shape_hand(side, OPEN, rows, weight, rank)
         elif cue.act == Act.NOD:
@@ -154,23 +159,26 @@ class Acting:
         if cue.act == Act.POINT:
             bows, crouches = [0.0], [0.0]
         else:
-            bows, crouches = np.linspace(0, 1.35, 19), np.linspace(0, 0.62 * (not seated), 14)
+            bows, crouches = np.linspace(0, 1.9, 39), np.linspace(0, 0.6 * (not seated), 21)
         bow, crouch = np.array(list(product(bows, crouches))).T
         options = Poses.zero(len(bow))
         sideways = np.clip(np.sin(bearing), -0.6, 0.6) * np.minimum(bow, 0.7)
         twist = np.clip(0.4 * bearing - SIGNS[cue.side] * 0.2 * np.minimum(bow + 0.3, 1), -0.6, 0.6)
-        options.angles[0] = joined(0.55 * bow, 0.0, 0.0)
-        bend_spine(options.angles, joined(0.45 * bow, sideways, twist))
-        back = (0.09 * bow + 0.2 * crouch) * (not seated)
+        back = (0.06 * bow + 0.12 * crouch) * (not seated)
+        thigh = 1.55 if seated else np.arccos(1 - crouch) + np.arctan2(back, 1 - crouch)
+        pelvis = np.minimum(0.55 * bow, 2.0 - thigh)  # bent legs leave the hips less room
+        options.angles[0, :, 0] = pelvis
+        bend_spine(options.angles, joined(np.minimum(bow - pelvis, 1.2), sideways, twist))
+        options.angles[list(UPPER_ARMS), :, 0] = -0.75 * bow  # a free arm still hangs
         options.shift[:] = physique.leg * joined(0.0, back, -crouch)
         under = poses.rows(slice(row, row + 1))
         tried = Poses(under.angles + options.angles, under.shift + options.shift)
         gap = rotations.length(target - Placement(physique, tried).position(UPPER_ARMS[cue.side]))
-        short = np.maximum(gap - 1.0 * physique.arm, 0) / physique.arm
-        best = int(np.argmin(40 * short + bow**2 + 3.5 * crouch))
+        short = np.maximum(gap - 1.07 * physique.arm, 0) / physique.arm
+        best = int(np.argmin(60 * short + bow**2 + 2.5 * crouch))
         rows, times = self._during(cue.start, cue.end)
         weight = _extension(cue, times)
-        return Layer(options.rows(slice(best, best + 1)), rows, weight, _TORSO, additive=True)
+        return Layer(options.rows(slice(best, best + 1)), rows, weight, _LEANING, additive=True)
 
     def aim_hand(self, cue: Cue, poses: Poses) -> None:
         physique, (rows, times) = self.physique, self._during(cue.start, cue.end)

@@ -52,7 +52,7 @@ def _two_bones(
     full = upper + lower
     distance = rotations.length(offset)
     over = np.maximum(distance / full - (1 - soft), 0)
-    distance = distance - full * (over - 0.9 * soft * np.tanh(over / (0.9 * soft)))
+    distance = distance - full * (over - 0.7 * soft * np.tanh(over / (0.7 * soft)))
     cosine = (distance**2 - upper**2 - lower**2) / (2 * upper * lower)
     bend = np.arccos(np.clip(cosine, -0.85, 1))
     lead = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
@@ -84,7 +84,7 @@ def plant_feet(physique: Physique, poses: Poses, feet: Sequence[Foot], free: Arr
         offset = rotate(to_hips, foot.ankle - placement.position(joints[0]))
         rotation = multiply(to_hips, foot.rotation)
         twist = np.clip(0.75 * (foot.yaw - poses.angles[0, :, 2]), -0.65, 0.65)
-        soft = 1 - _STRAIGHT + 0.02 * foot.aloft
+        soft = 1 - _STRAIGHT + 0.04 * foot.aloft
         knuckle, toes = physique.bone(joints[3]), foot.toes.copy()
         lengths = physique.span(joints[1]), physique.span(joints[2])
         angles = np.zeros((4, len(toes), 3))

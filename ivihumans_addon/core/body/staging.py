@@ -86,7 +86,7 @@ def _face_target(path: Path, physique: Physique, cue: Cue) -> Path:
     bearing, distance = np.arctan2(left, -back), np.hypot(left, back)
     turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * np.array([-0.3, 0.8]))))
     # A thing at table height can be leant towards; one on the floor or a high shelf cannot.
-    easy = physique.arm * (1.25 - 0.9 * min(abs(up / physique.skeleton.height - 0.58), 0.5))
+    easy = physique.arm * (1.1 - 1.0 * min(abs(up / physique.skeleton.height - 0.66), 0.4))
     closer = 0.0 if cue.act == Act.POINT else max(distance - easy, 0.0)
     if closer > FURTHEST or (closer < 0.08 and abs(turn) < 0.3):
         return path
