@@ -73,6 +73,17 @@ def set_rig(agent: Object, armature: Object | None, match_height: bool = False) 
     settings.rig, settings.match_height = armature, match_height
 
 
+def copy_motion(source: Object, agent: Object) -> None:
+    """Give an agent another's character, style and clips."""
+    theirs, own = _motion_settings(source), _motion_settings(agent)
+    for name in ("rig", "match_height", "arm_swing", "sway", "stoop"):
+        setattr(own, name, getattr(theirs, name))
+    own.clips.clear()
+    for clip in theirs.clips:
+        copy = own.clips.add()
+        copy.role, copy.action, copy.rig = clip.role, clip.action, clip.rig
+
+
 def map_bones(armature: Object, **bones: str | None) -> dict[str, str]:
     """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
     scene, armature = bpy.context.scene, _armature(armature)

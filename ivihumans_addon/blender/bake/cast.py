@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ..agents import Member, agent_objects
+from ..agents import Member, agent_objects, members
 from ..human import build_human, look_of
 from ..render_view import BAKED
 from .armatures import parts_of, world_matrix
@@ -169,3 +169,12 @@ def character_objects(scene: bpy.types.Scene) -> set[Object]:
         clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
         rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
     return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}
+
+
+def members_shown_by(scene: bpy.types.Scene, objects: Iterable[Object]) -> list[Member]:
+    """The agents that these objects mark, or are part of the baked body of."""
+    picked = set()
+    for obj in objects:
+        picked |= {obj, obj.find_armature(), obj.parent}
+    baked = {record.name for record in bake_settings(scene).baked if record.rig in picked - {None}}
+    return [m for m in members(scene) if m.source in picked or str(m.agent.id) in baked]

@@ -46,7 +46,9 @@ class Keyer:
     unit_scale: float
 
     def curves(self, path: str, group: str, samples: Array, within: Array | float) -> list[Curve]:
-        """From (n, c) samples."""
+        """From (n, c) samples, or from one row that is held."""
+        if len(samples) == 1:
+            return self.constants(path, group, *samples[0])
         keys = reduce_channels(self.frames, samples.T, within * self.tolerance, self.per_frame)
         return [Curve(path, index, group, each) for index, each in enumerate(keys)]
 
@@ -60,7 +62,7 @@ class Keyer:
         self, prefix: str, mode: str, group: str, turns: Array, within: Array | float
     ) -> list[Curve]:
         """From (n, 4) continuous quaternions, or from one that is held."""
-        turns = np.broadcast_to(turns, (len(self.frames), 4))
+        turns = turns.reshape(-1, 4)
         if mode == "QUATERNION":
             return self.curves(prefix + "rotation_quaternion", group, turns, within / 2)
         if mode == "AXIS_ANGLE":  # Blender normalises the axis

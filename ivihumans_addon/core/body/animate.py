@@ -93,7 +93,7 @@ def animate(
         acting.sit(seat, clips.sit)
     for hold in holds:
         acting.carry(hold)
-    for cue in cues:
+    for cue in sorted(cues, key=lambda cue: cue.priority):
         acting.perform(cue, clips.gestures)
     legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
     if any(not layer.parts.isdisjoint(legs) for layer in acting.layers):

@@ -9,7 +9,7 @@ from ...arrays import Array
 from .. import rotations
 from ..pose import Placement, Poses
 from ..rotations import IDENTITY, inverse, multiply, rotate
-from ..skeleton import INDEX, PARENTS
+from ..skeleton import BODY_JOINTS, INDEX, PARENTS
 from .fitting import Fit
 
 
@@ -18,7 +18,7 @@ class BonePose(NamedTuple):
 
     joint: int
     bone: int
-    rotation: Array  # (n, 4)
+    rotation: Array  # (n, 4), or (1, 4) for a finger that is still
     location: Array | None  # (n, 3) in the armature's units, along the bone's rest axes
 
 
@@ -57,7 +57,9 @@ def to_bones(
         after = multiply(inverse(fit.bind[joint]), rest)
         location = None
         if joint and leader == PARENTS[chain[0]] and np.abs(head - fit.pivots[joint]).max() < 1e-6:
-            turn = multiply(*(rotations.from_angles(poses.angles[each]) for each in chain))
+            angles = poses.angles[chain]
+            still = joint >= BODY_JOINTS and (angles == angles[:, :1]).all()
+            turn = multiply(*rotations.from_angles(angles[:, :1] if still else angles))
         else:
             undo = IDENTITY if leader < 0 else inverse(placement.rotation(leader))
             turn = multiply(undo, placement.rotation(joint))

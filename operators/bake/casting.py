@@ -1,0 +1,122 @@
+"""Editing an agent's bone map, clips and cues."""
+
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ...ivihumans_addon.blender.agents import active_agent, agent_objects
+from ...ivihumans_addon.blender.bake.armatures import store_automatic_map
+from ...ivihumans_addon.blender.bake.authoring import DURATIONS, copy_motion
+from ...ivihumans_addon.blender.bake.settings import ACTS, ROLES, bake_settings
+from ...ivihumans_addon.blender.render_view import BAKED
+from ...ivihumans_addon.core.body.rigs.mapping import REQUIRED, label
+from ..base import Action
+
+
+def armature_in_hand(context: bpy.types.Context) -> Any:
+    """The active agent's character, or the active object if it is the author's own armature."""
+    if agent := active_agent(context):
+        return bake_settings(agent).rig
+    obj = context.view_layer.objects.active
+    return obj if obj and obj.type == "ARMATURE" and BAKED not in obj else None
+
+
+class _OnAgent(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select an agent or a crowd")
+        return active_agent(context) is not None
+
+
+class MapBones(Action):
+    """Find the bone for each joint by name and structure, and list them for correcting"""
+
+    bl_idname = "ivihumans.map_bones"
+    bl_label = "Map Bones"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Choose a character first")
+        return armature_in_hand(context) is not None
+
+    def run(self, context: bpy.types.Context) -> str | None:
+        joints = store_automatic_map(context.scene, armature_in_hand(context)).joints
+        if missing := [label(joint) for joint in REQUIRED if not joints[joint].bone]:
+            self.report({"WARNING"}, f"Choose the bones for {', '.join(missing)}")
+            return None
+        return f"Mapped {sum(bool(entry.bone) for entry in joints)} bones"
+
+
+class CopyMotion(_OnAgent):
+    """Give the other selected agents this one's character, style and clips"""
+
+    bl_idname = "ivihumans.copy_motion"
+    bl_label = "Copy to Selected"
+
+    def run(self, context: bpy.types.Context) -> str:
+        source: Any = active_agent(context)
+        others = [o for o in agent_objects(context.scene) if o.select_get() and o != source]
+        for other in others:
+            copy_motion(source, other)
+        return f"Copied to {len(others)} other agent{'s' * (len(others) != 1)}"
+
+
+class AddClip(_OnAgent):
+    """Use an action instead of the built-in motion"""
+
+    bl_idname = "ivihumans.add_clip"
+    bl_label = "Add Clip"
+
+    role: EnumProperty(name="Use", description="What the clip is for", items=ROLES)
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = bake_settings(active_agent(context))
+        settings.clips.add().role = self.role
+        settings.active_clip = len(settings.clips) - 1
+
+
+class RemoveClip(_OnAgent):
+    """Remove the selected clip from the agent. The action stays in the file"""
+
+    bl_idname = "ivihumans.remove_clip"
+    bl_label = "Remove Clip"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = bake_settings(active_agent(context))
+        settings.clips.remove(settings.active_clip)
+        settings.active_clip = max(min(settings.active_clip, len(settings.clips) - 1), 0)
+
+
+class AddCue(_OnAgent):
+    """Have the agent do something at the current frame. Another selected object is its target"""
+
+    bl_idname = "ivihumans.add_cue"
+    bl_label = "Add Gesture"
+
+    act: EnumProperty(name="Act", description="What to do", items=ACTS, default="WAVE")
+
+    def run(self, context: bpy.types.Context) -> None:
+        agent = active_agent(context)
+        settings = bake_settings(agent)
+        cue = settings.cues.add()
+        cue.act, cue.frame = self.act, context.scene.frame_current
+        cue.duration = DURATIONS.get(self.act, cue.duration)
+        others = (obj for obj in context.selected_objects if obj != agent and BAKED not in obj)
+        cue.target = next(others, None)
+        settings.active_cue = len(settings.cues) - 1
+
+
+class RemoveCue(_OnAgent):
+    """Remove the selected gesture"""
+
+    bl_idname = "ivihumans.remove_cue"
+    bl_label = "Remove Gesture"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = bake_settings(active_agent(context))
+        settings.cues.remove(settings.active_cue)
+        settings.active_cue = max(min(settings.active_cue, len(settings.cues) - 1), 0)
+
+
+CLASSES = (MapBones, CopyMotion, AddClip, RemoveClip, AddCue, RemoveCue)
