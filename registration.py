@@ -6,13 +6,17 @@ pointer properties, tools and handlers. They run after and before its classes.
 
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 import bpy
 
+from .ivihumans_addon.core.kernels import cache_in
+
 _MODULES = (
-    ".ivihumans_addon.blender.changes",
     ".ivihumans_addon.blender.properties",
+    ".ivihumans_addon.blender.ground",
+    ".ivihumans_addon.blender.run",
     ".ivihumans_addon.blender.senses",
     ".ivihumans_addon.blender.human",
     ".ivihumans_addon.blender.bake",
@@ -38,6 +42,8 @@ _registered: list[ModuleType] = []
 def register() -> None:
     if _registered:
         return
+    if __package__ and __package__.startswith("bl_ext."):
+        cache_in(Path(bpy.utils.extension_path_user(__package__, path="kernels", create=True)))
     for name in _MODULES:
         if find_spec(name, __package__) is None:
             continue

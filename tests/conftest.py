@@ -10,7 +10,6 @@ ROOT = Path(__file__).parent.parent
 def scene():
     """An empty scene in a fresh file, with the add-on registered."""
     import bpy
-
     import ivihumans
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)

@@ -11,6 +11,7 @@ from ..core.body.figure import natural_height
 from ..core.problems import AuthoringError
 from ..core.world.scenario import Agent
 from ..core.world.scenery import transformed
+from .human.settings import chosen_traits
 from .markers import check_ranges, finite, markers, new_marker
 from .properties import settings_of
 from .properties.objects import AgentSettings
@@ -157,11 +158,10 @@ def members(scene: bpy.types.Scene) -> list[Member]:
         else:
             people = [(object_id, title, position_of(obj, scale))]
         shared = {name: getattr(stored, name) for name in ("speed", "loop", "delay", "senses")}
-        given = stored.height if stored.use_height else None
-        result += [
-            Member(Agent(id_, name, at, heading, height=given or natural_height(id_), **shared), obj)
-            for id_, name, at in people
-        ]
+        given, look = stored.height if stored.use_height else None, chosen_traits(obj)
+        for id_, name, position in people:
+            height = given or natural_height(id_, look)
+            result.append(Member(Agent(id_, name, position, heading, height=height, **shared), obj))
     return result
 
 

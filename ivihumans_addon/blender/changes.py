@@ -1,36 +1,61 @@
-"""A count that rises whenever the ground may have gone stale, so that it need not be read to tell.
+"""What has changed in the scene since the ground was built, so that it need not be read to tell.
 
 The handlers are on only from the first `watch` until the file is closed.
 """
 
+from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any
 
 import bpy
 
-_count = 0
+
+@dataclass
+class Changes:
+    anything: bool = False
+    scenery: bool = False  # the set must be read again
+    moved: set[int] = field(default_factory=set)  # objects that have only moved, by `session_uid`
+    latest: float = 0.0  # on the monotonic clock
+
+    def clear(self) -> None:
+        self.anything, self.scenery = False, False
+        self.moved.clear()
 
 
-def count() -> int:
-    return _count
+pending = Changes()
 
 
-def note_change(*_arguments: Any) -> None:
-    global _count
-    _count += 1
+def note_layout_change(_owner: Any = None, _context: Any = None) -> None:
+    """Of paint, places or settings."""
+    pending.anything, pending.latest = True, monotonic()
+
+
+def note_scenery_change(_owner: Any = None, _context: Any = None) -> None:
+    note_layout_change()
+    pending.scenery = True
 
 
 def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    # Selecting updates the scene alone, and so do settings, which note their own changes.
-    if any(not isinstance(update.id, bpy.types.Scene) for update in depsgraph.updates):
-        note_change()
+    note_layout_change()
+    for update in depsgraph.updates:
+        block: Any = update.id.original if update.id else None
+        if not isinstance(block, bpy.types.Object):
+            # Selecting updates the scene, and a new marker its collection.
+            pending.scenery |= not isinstance(block, bpy.types.Scene | bpy.types.Collection)
+        elif getattr(block, "ivihumans").kind != "NONE":  # noqa: B009
+            continue
+        elif update.is_updated_transform and not update.is_updated_geometry:
+            pending.moved.add(block.session_uid)
+        else:
+            pending.scenery = True
 
 
 def _hooks() -> list[tuple[list[Any], Any]]:
     handlers = bpy.app.handlers
     return [
         (handlers.depsgraph_update_post, _after_update),
-        (handlers.undo_post, note_change),
-        (handlers.redo_post, note_change),
+        (handlers.undo_post, note_scenery_change),
+        (handlers.redo_post, note_scenery_change),
     ]
 
 
@@ -45,7 +70,7 @@ def watching() -> bool:
     return _after_update in bpy.app.handlers.depsgraph_update_post
 
 
-def detach() -> None:
+def stop_watching() -> None:
     for handlers, handler in _hooks():
         if handler in handlers:
             handlers.remove(handler)

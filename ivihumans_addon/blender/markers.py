@@ -42,12 +42,8 @@ def check_ranges(group: type, owner: str, **values: float) -> None:
 
 
 def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:
-    """The scene's markers of these kinds, oldest collection first, as the scene lists them."""
+    """The scene's markers of these kinds."""
     return [obj for obj in scene.objects if settings_of(obj).kind in kinds]
-
-
-def children_of_kind(obj: bpy.types.Object, kind: str) -> list[bpy.types.Object]:
-    return [child for child in obj.children if settings_of(child).kind == kind and child.users_scene]
 
 
 def new_marker(

@@ -74,7 +74,9 @@ class _Reader:
         ground = settings_of(scene).ground
         self.detected = set()
         if ground.detect:
-            self.detected = set(ground.collection.all_objects if ground.collection else view.objects)
+            self.detected = set(
+                ground.collection.all_objects if ground.collection else view.objects
+            )
         self.things: dict[tuple[Any, ...], int] = {}
         self.holders: list[tuple[str, Object]] = []
         self.places: dict[int, Array] = {}

@@ -23,7 +23,7 @@ def timeline(scene: bpy.types.Scene) -> Timeline:
 
 def in_metres(matrix: Any, scale: float) -> Array:
     """A world matrix as (4, 4) float64 that leads to metres."""
-    result = np.array(matrix, np.float64)
+    result = np.array(matrix.copy(), np.float64)  # numpy cannot read a frozen Matrix
     result[:3] *= scale
     return result
 

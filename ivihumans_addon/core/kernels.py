@@ -1,15 +1,18 @@
-"""The `kernel` decorator: numba, imported and compiled only when a kernel is first called."""
+"""The `kernel` decorators: numba, imported and compiled only when a kernel is first called."""
 
 import hashlib
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _cache_folder = Path(__file__).parent / "__pycache__" / "kernels"
+# For each module, its globals as numba must see them.
+_scopes: dict[str, dict[str, Any]] = {}
 
 
 def cache_in(folder: Path) -> None:
@@ -26,31 +29,64 @@ def parallel_range(count: int) -> range:
 class _Kernel:
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         self.function = function
-        self.options = options
+        self.options = {"error_model": "numpy", "no_cfunc_wrapper": True, **options}
         self.__doc__ = function.__doc__
 
     def __call__(self, *arguments: Any) -> Any:
         return self.dispatcher(*arguments)
 
-    @cached_property
-    def dispatcher(self) -> Any:
+    def _compiled(self, **options: Any) -> Any:
         import numba
 
-        stamp = _source_stamp(self.function.__module__)
-        # numba finds callees among the globals, and must find its own objects there.
-        scope = self.function.__globals__
-        for name in self.function.__code__.co_names:
-            if isinstance(callee := scope.get(name), _Kernel):
-                scope[name] = callee.dispatcher
-            elif callee is parallel_range:
-                scope[name] = numba.prange
+        original = self.function
+        scope = _scope(original.__module__)
+        twin = FunctionType(original.__code__, scope, None, original.__defaults__)
+        return numba.njit(**self.options, **options)(twin)
+
+    @cached_property
+    def dispatcher(self) -> Any:
+        """What Python calls. It is cached on disk, together with all that it calls."""
+        import numba
+
         config: Any = numba.config
+        folder = _cache_folder / _source_stamp(self.function.__module__)
         # The setting is shared with every other add-on, and is read only while decorating.
-        theirs, config.CACHE_DIR = config.CACHE_DIR, str(_cache_folder / stamp)
+        theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
-            return numba.njit(cache=True, error_model="numpy", **self.options)(self.function)
+            return self._compiled(cache=True)
         finally:
             config.CACHE_DIR = theirs
+
+    @property
+    def callee(self) -> Any:
+        """What other kernels call. Leaving out the wrapper for Python halves its compile time."""
+        from numba import types
+
+        compiled = self._compiled(no_cpython_wrapper=True)
+        resolve = compiled.get_call_template
+
+        def widened(kind: Any) -> Any:
+            kind = types.unliteral(kind)
+            return types.int64 if kind in (types.int16, types.int32) else kind
+
+        # Or numba compiles it again for each literal and each width of integer that it is given.
+        compiled.get_call_template = lambda kinds, named: resolve(tuple(map(widened, kinds)), named)
+        return compiled
+
+
+def _scope(module_name: str) -> dict[str, Any]:
+    import numba
+
+    if module_name not in _scopes:
+        scope = _scopes[module_name] = dict(vars(sys.modules[module_name]))
+        for name, value in list(scope.items()):
+            if value is parallel_range:
+                scope[name] = numba.prange
+            elif isinstance(value, _Kernel) and value.function.__module__ == module_name:
+                scope[name] = value.callee
+            elif isinstance(value, _Kernel):
+                scope[name] = _scope(value.function.__module__)[value.function.__name__]
+    return _scopes[module_name]
 
 
 @cache

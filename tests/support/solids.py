@@ -1,7 +1,6 @@
 """Scenery for the core, with no Blender."""
 
 import numpy as np
-
 from ivihumans.ivihumans_addon.core.world.scenery import Footing, Piece, Scenery, Shape, Thing
 
 

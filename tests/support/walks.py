@@ -3,7 +3,6 @@
 from dataclasses import fields
 
 import numpy as np
-
 from ivihumans.ivihumans_addon.core.take import Take, Timeline
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.core.world.clock import STEP

@@ -14,7 +14,7 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
-from ..changes import note_change
+from ..changes import note_layout_change, note_scenery_change
 from ..units import shown_in_scene_units
 
 FOOTINGS = [
@@ -58,7 +58,7 @@ def seconds_property(name: str, description: str, default: float, least: float =
         subtype="TIME_ABSOLUTE",
         unit="TIME_ABSOLUTE",
         options=set(),
-        update=note_change,
+        update=note_layout_change,
     )
 
 
@@ -160,7 +160,7 @@ class LinkSettings(PropertyGroup):
             ("ESCALATOR", "Escalator", "Carries people one way, one behind another", 0),
             ("LIFT", "Lift", "Goes to and fro, and is waited for", 1),
         ],
-        update=note_change,
+        update=note_layout_change,
     )
     speed: FloatProperty(
         name="Speed",
@@ -168,7 +168,7 @@ class LinkSettings(PropertyGroup):
         default=0.65,
         min=0.05,
         max=20.0,
-        update=note_change,
+        update=note_layout_change,
     )
     dwell: seconds_property("Stays For", "How long the lift stays at each end", 3.0, 1.0)
 
@@ -182,7 +182,7 @@ class ObjectSettings(PropertyGroup):
         description="What the object, and children set to Automatic, are to someone walking",
         items=FOOTINGS,
         options=set(),
-        update=note_change,
+        update=note_scenery_change,
     )
     agent: PointerProperty(type=AgentSettings)
     key_location: PointerProperty(type=KeyLocationSettings)

@@ -15,7 +15,7 @@ from bpy.props import (
 from bpy.types import Collection, Object, PropertyGroup, Text
 
 from ...core.world.layout import GroundSettings, RouteSettings
-from ..changes import note_change
+from ..changes import note_layout_change, note_scenery_change
 from ..units import shown_in_scene_units
 from .objects import FOOTINGS, PAINTS, PaintOptions, seconds_property
 
@@ -30,7 +30,7 @@ def _length(name: str, description: str, default: float, least: float, most: flo
         min=least,
         max=most,
         options=set(),
-        update=note_change,
+        update=note_layout_change,
     )
 
 
@@ -42,7 +42,7 @@ class LinkedFooting(PropertyGroup):
     """A linked object cannot store its own footing."""
 
     object: PointerProperty(type=Object)
-    footing: EnumProperty(name="Footing", items=FOOTINGS, options=set(), update=note_change)
+    footing: EnumProperty(name="Footing", items=FOOTINGS, options=set(), update=note_scenery_change)
 
 
 @shown_in_scene_units(
@@ -57,13 +57,13 @@ class GroundProperties(PropertyGroup):
         name="Detect Ground",
         description="Find the ground in the set, besides what is marked or painted",
         options=set(),
-        update=note_change,
+        update=note_scenery_change,
     )
     collection: PointerProperty(
         name="Only In",
         description="Detect ground on this collection's objects alone; the rest is only in the way",
         type=Collection,
-        update=note_change,
+        update=note_scenery_change,
     )
     agent_radius: _length(
         "Agent Radius", "Half the narrowest gap that people pass", _GROUND.agent_radius, 0.05, 2
@@ -80,7 +80,7 @@ class GroundProperties(PropertyGroup):
         max=radians(75),
         subtype="ANGLE",
         options=set(),
-        update=note_change,
+        update=note_layout_change,
     )
     cell_size: _length(
         "Cell Size",
@@ -106,6 +106,7 @@ class GroundProperties(PropertyGroup):
             ("BOUNDED", "Bounded A*", "Gives up early and heads straight: tries dead ends", 3),
         ],
         options=set(),
+        update=note_layout_change,
     )
     bound: IntProperty(
         name="Bound",
@@ -113,6 +114,7 @@ class GroundProperties(PropertyGroup):
         default=_ROUTES.bound,
         min=1,
         options=set(),
+        update=note_layout_change,
     )
     linked: CollectionProperty(type=LinkedFooting)
 

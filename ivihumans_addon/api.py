@@ -1,0 +1,284 @@
+"""The scripting interface. Every call acts on the current scene.
+
+Positions are in world space, in Blender units. Sizes and speeds are in metres and seconds, whatever
+the scene's unit scale. Headings are in radians, 0 along +X. A mistake in the scene or in an
+argument raises `AuthoringError`, a `ValueError` whose message names the object and the mend.
+"""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import Any
+
+import bpy
+
+from .blender import agents as _agents
+from .blender import bake as _bake
+from .blender import ground as _ground
+from .blender import paint as _paint
+from .blender import places as _places
+from .blender import run as _run
+from .blender.bake import bone
+from .blender.footings import set_footing as _set_footing
+from .blender.human import set_look
+from .blender.markers import check_ranges as _check_ranges
+from .blender.markers import finite as _finite
+from .blender.properties import settings_of as _settings_of
+from .blender.properties.scenes import GroundProperties as _GroundProperties
+from .blender.properties.scenes import SceneSettings as _SceneSettings
+from .blender.render import render_movie as render
+from .blender.senses import key_tag, tag, untag
+from .blender.takes import stored_take as _stored_take
+from .blender.underfoot import objects_under as _objects_under
+from .blender.versions import claim as _claim
+from .core.arrays import Array
+from .core.behaviour.checks import require_ground as _require_ground
+from .core.perception.heuristics import register_heuristic, unregister_heuristic
+from .core.problems import AuthoringError
+from .core.take import Take
+from .core.world.layout import Search as _Search
+
+Object = bpy.types.Object
+Point = Any  # three numbers: a tuple, a Vector or an array
+
+
+def set_walkable(obj: Object, walkable: bool = True) -> None:
+    """Make ground of all of it that a person could stand on, and of its children."""
+    set_footing(obj, "WALKABLE" if walkable else "AUTO")
+
+
+def set_footing(obj: Object, footing: str) -> None:
+    """ "AUTO", "WALKABLE", "BARRIER" (in the way however low) or "PASSABLE" (walked through)."""
+    if not isinstance(obj, Object):
+        raise AuthoringError(f"Expected a Blender object, not {obj!r}.")
+    if footing not in ("AUTO", "WALKABLE", "BARRIER", "PASSABLE"):
+        raise AuthoringError(f"Footing is AUTO, WALKABLE, BARRIER or PASSABLE, not {footing!r}.")
+    _set_footing(bpy.context.scene, obj, footing)
+
+
+def detect_ground(collection: bpy.types.Collection | None = None, detect: bool = True) -> None:
+    """From now on, find the ground in the whole set, or on one collection's objects."""
+    _claim(bpy.context.scene)
+    ground = _settings_of(bpy.context.scene).ground
+    ground.detect, ground.collection = detect, collection
+
+
+def paint(points: Iterable[Point], radius: float, kind: str = "WALK", **options: float) -> None:
+    """One stroke of "WALK", "BLOCK", "AVOID", "ERASE", "ONE_WAY" or "CROSSING".
+
+    AVOID takes `cost`. CROSSING takes `open`, `closed` and `offset`, in seconds.
+    """
+    if unknown := set(options) - set(_paint.OPTIONS):
+        raise TypeError(f"paint() got an unexpected keyword argument {unknown.pop()!r}")
+    checked = _paint.check_stroke(list(points), radius, kind, options)
+    under = _objects_under(bpy.context, checked)
+    _paint.store_stroke(bpy.context.scene, checked, under, radius, kind, options)
+
+
+def clear_paint() -> None:
+    _claim(bpy.context.scene)
+    _paint.clear_paint(bpy.context.scene)
+
+
+def build_network(
+    *,
+    agent_radius: float | None = None,
+    agent_height: float | None = None,
+    max_step: float | None = None,
+    max_slope: float | None = None,
+    cell_size: float | None = None,
+) -> None:
+    """Build the ground. What is given is stored in the scene; `max_slope` is in radians."""
+    _configure_ground(
+        agent_radius=agent_radius,
+        agent_height=agent_height,
+        max_step=max_step,
+        max_slope=max_slope,
+        cell_size=cell_size,
+    )
+    built = _ground.build(bpy.context)
+    _require_ground(built.scenario, built.surface)
+
+
+def set_routing(
+    search: str | None = None, wall_distance: float | None = None, bound: int | None = None
+) -> None:
+    """`search` is "A_STAR", "DIJKSTRA", "BREADTH_FIRST" or "BOUNDED"."""
+    if search is not None and search not in _Search.__members__:
+        raise AuthoringError(f"Search is one of {', '.join(_Search.__members__)}, not {search!r}.")
+    _configure_ground(wall_distance=wall_distance, bound=bound)
+    if search is not None:
+        _settings_of(bpy.context.scene).ground.search = search
+
+
+def _configure_ground(**settings: float | None) -> None:
+    given = {name: value for name, value in settings.items() if value is not None}
+    _check_ranges(_GroundProperties, "Ground", **given)
+    _claim(bpy.context.scene)
+    for name, value in given.items():
+        setattr(_settings_of(bpy.context.scene).ground, name, value)
+
+
+def find_path(start: Point, goal: Point) -> Array | None:
+    """The (n, 3) route through the set as it stands, or None if there is none."""
+    ends = _finite([start, goal], (2, 3), "The start and the goal")
+    built = _ground.build(bpy.context)
+    _require_ground(built.scenario, built.surface)
+    path = built.router.path(*ends * built.unit_scale)
+    return None if path is None else path / built.unit_scale
+
+
+def network() -> Any:
+    """The locomotion network as a `networkx.DiGraph` of your own, in metres."""
+    build_network()
+    return _ground.build(bpy.context).network.copy()
+
+
+def export_network(path: str | PathLike[str]) -> None:
+    """Write the locomotion network as GraphML."""
+    import networkx
+
+    graph = network()
+    try:
+        networkx.write_graphml_xml(graph, bpy.path.abspath(str(path)))
+    except OSError as error:
+        raise AuthoringError(f"Cannot write '{path}': {error.strerror}.") from error
+
+
+def add_key_location(
+    name: str,
+    location: Point,
+    radius: float = 0.5,
+    exit: bool = False,
+    *,
+    facing: float | None = None,
+    duration: float = 0.0,
+    candidates: Iterable[Point] = (),
+) -> Object:
+    """Agents stand here for `duration`, on a free candidate position if it has any, or leave."""
+    scene = bpy.context.scene
+    return _places.new_key_location(
+        scene, name, location, radius, exit, facing, duration, candidates
+    )
+
+
+def add_link(
+    name: str,
+    start: Point,
+    end: Point,
+    kind: str = "ESCALATOR",
+    *,
+    speed: float = 0.65,
+    dwell: float = 3.0,
+) -> Object:
+    """An "ESCALATOR" from start to end, or a "LIFT" that stays `dwell` seconds at each."""
+    return _places.new_link(bpy.context.scene, name, start, end, kind, speed=speed, dwell=dwell)
+
+
+def add_agent(
+    name: str,
+    location: Point,
+    heading: float = 0.0,
+    speed: float = 1.34,
+    route: Iterable[str | Object] | None = (),
+    rig: Object | None = None,
+    *,
+    loop: bool = False,
+    delay: float = 0.0,
+    height: float | None = None,
+    senses: bool = True,
+) -> Object:
+    """`route` lists key locations or their names. `rig` is an armature of your own."""
+    options = {"loop": loop, "delay": delay, "height": height, "senses": senses}
+    scene = bpy.context.scene
+    agent = _agents.new_agent(scene, name, location, heading, speed=speed, route=route, **options)
+    if rig is not None:
+        try:
+            _bake.set_rig(agent, rig)
+        except AuthoringError:
+            bpy.data.objects.remove(agent)
+            raise
+    return agent
+
+
+def add_crowd(
+    name: str,
+    positions: Iterable[Point],
+    speed: float = 1.34,
+    route: Iterable[str | Object] | None = (),
+    senses: bool = True,
+    *,
+    heading: float = 0.0,
+    loop: bool = False,
+    delay: float = 0.0,
+) -> Object:
+    """One object, with a person on each vertex. They are named "<name>.0001" and so on."""
+    options = {"speed": speed, "route": route, "senses": senses, "loop": loop, "delay": delay}
+    return _agents.new_crowd(bpy.context.scene, name, list(positions), heading, **options)
+
+
+def set_route(agent: Object, route: Iterable[str | Object]) -> None:
+    _claim(bpy.context.scene)
+    _agents.set_route(bpy.context.scene, agent, route)
+
+
+def set_pre_roll(seconds: float) -> None:
+    """Simulate this long before the first frame, so that it opens in mid-activity."""
+    _check_ranges(_SceneSettings, "The scene", pre_roll=seconds)
+    _claim(bpy.context.scene)
+    _settings_of(bpy.context.scene).pre_roll = seconds
+
+
+def simulate(
+    seconds: float | None = None,
+    seed: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Take:
+    """Record a take and store it in the scene. By default, the scene's frames and its seed."""
+    if seed is not None:
+        _check_ranges(_SceneSettings, "The simulation", seed=seed)
+    return _run.simulate(bpy.context, seconds, seed, progress)
+
+
+def stored_take() -> Take | None:
+    return _stored_take(bpy.context.scene)
+
+
+def bake(take: Take | None = None, agents: Iterable[Object] | None = None) -> None:
+    """Turn a take, by default the stored one, into keyframes; for some agents alone if given."""
+    take = take or stored_take()
+    if take is None:
+        raise AuthoringError("There is no take to bake. Simulate first.")
+    _bake.bake(bpy.context, take, None if agents is None else list(agents))
+
+
+__all__ = [
+    "AuthoringError",
+    "Take",
+    "add_agent",
+    "add_crowd",
+    "add_key_location",
+    "add_link",
+    "bake",
+    "bone",
+    "build_network",
+    "clear_paint",
+    "detect_ground",
+    "export_network",
+    "find_path",
+    "key_tag",
+    "network",
+    "paint",
+    "register_heuristic",
+    "render",
+    "set_footing",
+    "set_look",
+    "set_pre_roll",
+    "set_route",
+    "set_routing",
+    "set_walkable",
+    "simulate",
+    "stored_take",
+    "tag",
+    "unregister_heuristic",
+    "untag",
+]

@@ -1,0 +1,157 @@
+"""The ground of the current scene, kept between calls and brought up to date when asked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from time import perf_counter
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.navigation.building.ground import Ground
+from ..core.navigation.network import locomotion_network
+from ..core.navigation.routes import Router
+from ..core.navigation.surface import Surface
+from ..core.world.scenario import Scenario
+from . import changes
+from .properties import settings_of
+from .render_view import rendered_objects
+from .scenario import read_layout
+from .scenery import SetReading, read_scenery
+from .units import in_metres, unit_scale
+
+
+@dataclass(eq=False)
+class Built:
+    scenario: Scenario
+    surface: Surface
+    unit_scale: float
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.surface, self.scenario.routes)
+
+    @cached_property
+    def network(self) -> Any:
+        """A `networkx.DiGraph`, in metres."""
+        return locomotion_network(self.router, self.scenario)
+
+
+@dataclass(eq=False)
+class SceneGround:
+    """What is kept for one scene."""
+
+    scene_uid: int
+    ground: Ground = field(default_factory=Ground)
+    built: Built | None = None
+    read_seconds: float = 0.0
+    _reading: SetReading | None = None
+    _outline: Any = None
+    _frame: float = 0.0
+    _moved: dict[int, Array | None] = field(default_factory=dict)
+
+    def is_current(self, scene: bpy.types.Scene) -> bool:
+        return self.built is not None and not (changes.pending.anything or self._played(scene))
+
+    def _played(self, scene: bpy.types.Scene) -> bool:
+        if self._reading is None or self._frame == scene.frame_current_final:
+            return False
+        return any(piece.animated for piece in self._reading.scenery.pieces)
+
+    def reading(self, context: bpy.types.Context, afresh: bool = False) -> SetReading:
+        """The set, read again only if more has happened than objects moving."""
+        context.view_layer.update()
+        pending, played = changes.pending, self._played(context.scene)
+        if self._reading and not (afresh or played or pending.anything):
+            return self._reading
+        outline = _outline(context)
+        stale = afresh or played or pending.scenery or outline != self._outline
+        if self._reading is None or stale or not self._follow_moves(self._reading):
+            start = perf_counter()
+            self._reading, self._moved = read_scenery(context), {}
+            self.read_seconds = perf_counter() - start
+        self._outline, self._frame = outline, context.scene.frame_current_final
+        pending.clear()
+        pending.anything = True  # until the surface is built from it
+        return self._reading
+
+    def _follow_moves(self, reading: SetReading) -> bool:
+        """Returns whether that was all. It is not for an instancer, or what the viewport hides."""
+        uids = changes.pending.moved
+        objects = (
+            {o.session_uid: o for o in bpy.data.objects if o.session_uid in uids} if uids else {}
+        )
+        for index, origin in enumerate(reading.origins if uids else ()):
+            if origin.source in uids or origin.owner in uids:
+                if origin.path or origin.owner not in objects:
+                    return False
+                matrix = in_metres(objects[origin.owner].matrix_world, reading.unit_scale)
+                if np.array_equal(
+                    matrix, self._moved.get(index, reading.scenery.pieces[index].matrix)
+                ):
+                    return False
+                self._moved[index] = matrix
+        return not uids or all(piece.in_viewport for piece in reading.scenery.pieces)
+
+    def matrix(self, piece: int) -> Array | None:
+        """Where a piece of the last reading stands now."""
+        assert self._reading
+        return self._moved.get(piece, self._reading.scenery.pieces[piece].matrix)
+
+    def building(self, context: bpy.types.Context) -> Iterator[float]:
+        """Bring `built` up to date, yielding the share done."""
+        reading = self.reading(context)
+        if self.is_current(context.scene):
+            return
+        scenario = read_layout(context.scene, reading.scenery)
+        as_of = changes.pending.latest
+        for step in self.ground.building(scenario, self._moved):
+            if isinstance(step, Surface):
+                self.built = Built(scenario, step, reading.unit_scale)
+                changes.pending.anything = changes.pending.latest != as_of
+            else:
+                yield step
+
+
+def _outline(context: bpy.types.Context) -> Any:
+    """What can change the set with no update of an object to show for it."""
+    shown = (obj for obj in rendered_objects(context.view_layer) if settings_of(obj).kind == "NONE")
+    contents = [(c.hide_render, len(c.objects)) for c in bpy.data.collections if _holds_scenery(c)]
+    return unit_scale(context.scene), {obj.session_uid for obj in shown}, contents
+
+
+def _holds_scenery(collection: bpy.types.Collection) -> bool:
+    return bool(collection.children) or any(
+        settings_of(o).kind == "NONE" for o in collection.objects
+    )
+
+
+_kept: list[SceneGround] = []
+
+
+def kept_ground(scene: bpy.types.Scene) -> SceneGround | None:
+    """Without starting to keep one, so that drawing code may ask."""
+    ours = _kept and changes.watching() and _kept[0].scene_uid == scene.session_uid
+    return _kept[0] if ours else None
+
+
+def scene_ground(scene: bpy.types.Scene) -> SceneGround:
+    if kept_ground(scene) is None:
+        _kept[:] = [SceneGround(scene.session_uid)]
+        changes.watch()
+    return _kept[0]
+
+
+def build(context: bpy.types.Context) -> Built:
+    kept = scene_ground(context.scene)
+    for _ in kept.building(context):
+        pass
+    assert kept.built
+    return kept.built
+
+
+def detach() -> None:
+    changes.stop_watching()
+    _kept.clear()

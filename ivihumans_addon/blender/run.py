@@ -1,0 +1,154 @@
+"""A simulation of the current scene, fed with how the scene changes as it goes."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from math import floor
+from typing import Any
+
+import bpy
+
+from ..core.problems import AuthoringError
+from ..core.simulation import Simulation
+from ..core.take import Take
+from ..core.world.stage import Inputs
+from .agents import settle_ids
+from .animated import is_animated
+from .ground import scene_ground
+from .movers import Movers
+from .properties import settings_of
+from .render_view import BAKED, render_view, rendered_objects, set_until_exit
+from .scenario import read_scenario
+from .senses import PropertyWatch, make_caster
+from .takes import store_take
+from .units import timeline
+from .versions import claim
+
+_live: list["Run"] = []
+
+
+def live_run() -> "Run | None":
+    """The run that is going on in the viewport."""
+    return _live[0] if _live else None
+
+
+def scene_seconds(scene: bpy.types.Scene) -> float:
+    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps
+
+
+class Run:
+    """Closing it puts back all that it changed in the scene. Only `keep` stores anything."""
+
+    def __init__(
+        self,
+        context: bpy.types.Context,
+        seconds: float | None = None,
+        seed: int | None = None,
+        *,
+        live: bool = False,
+    ) -> None:
+        """`seconds` and `seed` default to the scene's. A `live` run heeds the author's edits."""
+        scene = context.scene
+        if live_run():
+            raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+        claim(scene)
+        self.live, self.paused, self.last_tick_seconds = live, False, 0.0
+        self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
+        seconds = scene_seconds(scene) if seconds is None else seconds
+        seed = settings_of(scene).seed if seed is None else seed
+        with ExitStack() as stack:
+            self._prepare(context, stack)
+            self._start(context, seconds, seed)
+            self._cleanup = stack.pop_all()
+        if live:
+            self._go_live()
+
+    def _prepare(self, context: bpy.types.Context, stack: ExitStack) -> None:
+        scene, view_layer = context.scene, context.view_layer
+        stack.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        for collection in scene.collection.children_recursive:
+            if BAKED in collection:
+                set_until_exit(stack, collection, "hide_viewport", True)
+        shown = rendered_objects(view_layer)
+        hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
+        if any(obj.animation_data or is_animated(obj) for obj in hidden):
+            # Blender does not animate what is disabled, so it is hidden in the other way.
+            stack.enter_context(render_view(view_layer))
+            for obj in hidden:
+                obj.hide_set(True, view_layer=view_layer)
+                stack.callback(obj.hide_set, False, view_layer=view_layer)
+        scene.frame_set(scene.frame_start)
+        self._plays = any(obj.animation_data or is_animated(obj) for obj in shown)
+
+    def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
+        kept = scene_ground(context.scene)
+        reading = kept.reading(context, afresh=True)
+        scenario = read_scenario(context, reading)
+        self.reading = reading
+        self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
+        self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
+        self.simulation = Simulation(
+            scenario,
+            seconds,
+            seed,
+            make_caster=lambda stage: make_caster(context, reading, scenario, stage),
+            ground=kept.ground,
+        )
+
+    def _go_live(self) -> None:
+        def end(*_arguments: Any) -> None:
+            self.close()
+
+        _live.append(self)
+        self._cleanup.callback(_live.clear)
+        # Before these, the scene must be as the author left it.
+        for handlers in ("save_pre", "load_pre", "undo_pre", "redo_pre"):
+            getattr(bpy.app.handlers, handlers).append(end)
+            self._cleanup.callback(getattr(bpy.app.handlers, handlers).remove, end)
+
+    @property
+    def frame(self) -> float:
+        return self.timeline.frame(self.simulation.time)
+
+    def step(self, context: bpy.types.Context) -> None:
+        inputs = None
+        if self._plays:
+            frame = round(self.frame, 5)
+            context.scene.frame_set(floor(frame), subframe=frame - floor(frame))
+        if self._plays or self.live:
+            inputs = Inputs(*self._movers.changes(context), self._properties.changes())
+        self.simulation.step(inputs)
+
+    def keep(self, scene: bpy.types.Scene) -> Take:
+        """Store what has been recorded as the scene's take."""
+        if self.simulation.time <= 0:
+            raise AuthoringError("Nothing was recorded: the run had not passed its pre-roll.")
+        take = self.simulation.take(self.timeline)
+        settle_ids(scene)
+        store_take(scene, take)
+        return take
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+def simulate(
+    context: bpy.types.Context,
+    seconds: float | None,
+    seed: int | None,
+    progress: Callable[[float], object] | None,
+) -> Take:
+    run = Run(context, seconds, seed)
+    try:
+        simulation = run.simulation
+        while not simulation.finished:
+            run.step(context)
+            if progress and (simulation.steps_done % 12 == 0 or simulation.finished):
+                progress(simulation.steps_done / simulation.step_count)
+    finally:
+        run.close()
+    return run.keep(context.scene)
+
+
+def detach() -> None:
+    if run := live_run():
+        run.close()

@@ -1,0 +1,61 @@
+"""Reading a scene as a `Scenario`."""
+
+from dataclasses import fields, replace
+
+import bpy
+
+from ..core.problems import AuthoringError
+from ..core.world.layout import GroundSettings, KeyLocation, RouteSettings, Search
+from ..core.world.scenario import Scenario
+from ..core.world.scenery import Scenery
+from .agents import members
+from .paint import read_strokes
+from .places import read_key_locations, read_links
+from .properties import settings_of
+from .scenery import SetReading
+from .senses import read_sensing
+
+
+def read_layout(scene: bpy.types.Scene, scenery: Scenery) -> Scenario:
+    """All that the ground depends on. Its agents have no routes yet, and only default senses."""
+    stored = settings_of(scene).ground
+    # Stored as float32, in which a cell of 0.05 m would drift off whole metres.
+    sizes = {f.name: round(getattr(stored, f.name), 6) for f in fields(GroundSettings)}
+    return Scenario(
+        scenery=scenery,
+        strokes=read_strokes(scene),
+        key_locations=tuple(read_key_locations(scene).values()),
+        links=read_links(scene),
+        agents=tuple(member.agent for member in members(scene)),
+        ground=GroundSettings(**sizes),
+        routes=RouteSettings(Search[stored.search], stored.wall_distance, stored.bound),
+        pre_roll=settings_of(scene).pre_roll,
+    )
+
+
+def read_scenario(context: bpy.types.Context, reading: SetReading) -> Scenario:
+    scene = context.scene
+    people, places = members(scene), read_key_locations(scene)
+    routes = {source: _route(source, places) for source in dict.fromkeys(m.source for m in people)}
+    return replace(
+        read_layout(scene, reading.scenery),
+        agents=tuple(replace(agent, route=routes[source]) for agent, source in people),
+        sensing=read_sensing(context, reading, people),
+    )
+
+
+def _route(obj: bpy.types.Object, places: dict[bpy.types.Object, KeyLocation]) -> tuple[int, ...]:
+    by_object = {place: index for index, place in enumerate(places)}
+    by_name = {place.name: index for index, place in enumerate(places.values())}
+    route = []
+    for number, stop in enumerate(settings_of(obj).agent.route, 1):
+        name = settings_of(stop.location).title if stop.location else stop.name
+        index = by_object.get(stop.location, by_name.get(name))
+        if index is None:
+            fault = f"to '{name}', which is no key location in this scene" if name else "nowhere"
+            raise AuthoringError(
+                f"Stop {number} of agent '{settings_of(obj).title}' leads {fault}. "
+                "Choose a key location for it in the Agents panel, or remove the stop."
+            )
+        route.append(index)
+    return tuple(route)

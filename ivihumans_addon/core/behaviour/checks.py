@@ -1,0 +1,87 @@
+"""What must hold before a run can start. Each message names the object and the mend."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..navigation.queries import locate
+from ..navigation.routes import Router
+from ..navigation.search import IN_REGION
+from ..navigation.surface import Standing, Surface
+from ..problems import AuthoringError
+from ..world.scenario import Scenario
+from .places import SNAP_RISE, Place
+
+_START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
+
+
+def require_ground(scenario: Scenario, surface: Surface) -> None:
+    if len(surface.regions):
+        return
+    if not len(surface.tiles):
+        raise AuthoringError(
+            "There is no ground to walk on. In the Ground panel, press Detect Ground, "
+            "mark a floor as walkable, or paint one."
+        )
+    ground = scenario.ground
+    raise AuthoringError(
+        f"No ground has room for a person {2 * ground.agent_radius:.2g} m wide and "
+        f"{ground.agent_height:.2g} m tall. Check that the paint lies on a floor, and the "
+        "scene's Unit Scale; or lower Agent Radius or Agent Height."
+    )
+
+
+def starting_points(scenario: Scenario, surface: Surface, grounded: Array) -> Array:
+    """(a, 3): where each agent stands, put down on the ground if `grounded` says that it needs any."""
+    points = np.array([agent.position for agent in scenario.agents], np.float64)
+    reach = surface.radius + _START_REACH
+    regions, snapped = locate(surface, points, reach, SNAP_RISE, int(Standing.KEPT))
+    off = np.flatnonzero((regions < 0) & grounded)
+    if len(off):
+        others = f", as are {len(off) - 1} more" if len(off) > 1 else ""
+        raise AuthoringError(
+            f"Agent '{scenario.agents[off[0]].name}' is off the ground{others}. "
+            "Move it onto the ground, or paint ground under it."
+        )
+    return np.where(grounded[:, None], snapped, points)
+
+
+def require_links(scenario: Scenario, surface: Surface) -> None:
+    for index, link in enumerate(scenario.links):
+        if index not in surface.rides["link"]:
+            raise AuthoringError(
+                f"Link '{link.name}' needs ground at both ends, in two different places. "
+                "Move its ends onto the ground."
+            )
+
+
+def require_routes(
+    scenario: Scenario, router: Router, places: dict[int, Place], starts: Array, grounded: Array
+) -> None:
+    """Each agent can reach each stop of its route, were all that moves out of the way."""
+    surface = router.surface
+    regions, _ = locate(surface, starts, 0.05, 0.6, int(Standing.KEPT))
+    # Otherwise whatever connects can be walked both ways, and no search is needed.
+    directed = (
+        len(surface.rides) or surface.regions["way_x"].any() or surface.regions["way_y"].any()
+    )
+    passed: set[tuple[int, int]] = set()
+    for index in np.flatnonzero(grounded).tolist():
+        agent, region, here = scenario.agents[index], int(regions[index]), starts[index]
+        for stop in (*agent.route, *agent.route[: agent.loop]):
+            place, part = places[stop], int(surface.part[region])
+            goal = place.entry(here)
+            ends = router.ends(here, goal)
+            cause = None
+            if ends is None or part not in surface.part[place.regions]:
+                cause = "no ground connects them. Paint a way between them"
+            elif directed and (region, stop) not in passed and not router.shortest(ends):
+                cause = "one-way paint or an escalator bars the way. Add a way back"
+            if cause or ends is None:
+                raise AuthoringError(
+                    f"Agent '{agent.name}' cannot reach '{place.location.name}': {cause}; "
+                    "the Path Probe shows the gap."
+                )
+            passed.add((region, stop))
+            region, here = int(ends[1, IN_REGION]), goal
+            if place.location.exit:
+                break

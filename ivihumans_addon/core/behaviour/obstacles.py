@@ -1,0 +1,158 @@
+"""What each agent believes about the things that move, and the ground that follows from it.
+
+Everyone knows the fixed layout. An animated thing is unknown until it is perceived, and a thing
+that is moved during a run is believed to be where it stood.
+"""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..navigation.building.ground import Ground
+from ..navigation.routes import Router
+from ..perception.minds import Minds
+from ..world.bodies import Bodies
+from ..world.scenario import Scenario
+from ..world.scenery import Footing, transformed
+from ..world.stage import Stage
+
+_NOTICEABLE = 0.04  # metres that a thing must move for the ground to be rebuilt
+_TOUCH = 0.35  # metres beyond an agent's radius within which it feels a thing
+_ROUTERS = 8
+
+Pose = dict[int, Array | None]  # for each piece of a thing, its matrix
+
+
+@dataclass(eq=False)
+class _Mover:
+    poses: list[Pose]  # the first is what everyone starts by believing; the last is the truth
+    centres: list[Array]  # of each pose; NaN where it is absent
+    believed: Array  # (a,) index into `poses`
+
+
+class Obstacles:
+    def __init__(self, scenario: Scenario, stage: Stage, ground: Ground) -> None:
+        self._scenario, self._stage, self._ground = scenario, stage, ground
+        self._movers: dict[int, _Mover] = {}
+        self._routers: OrderedDict[tuple[int, ...], Router] = OrderedDict()
+        self._omniscient = np.array([not agent.senses for agent in scenario.agents], bool)
+        self.refresh()
+        self.learn_at_once()
+
+    def router(self, agent: int) -> Router:
+        """Over the ground as this agent believes it to be."""
+        return self._router(tuple(int(mover.believed[agent]) for mover in self._movers.values()))
+
+    @property
+    def true(self) -> Router:
+        return self._router(tuple(len(mover.poses) - 1 for mover in self._movers.values()))
+
+    @property
+    def open(self) -> Router:
+        """Over the ground with all that moves taken away, unless it is itself walked on."""
+        return self._router((-1,) * len(self._movers))
+
+    def _router(self, choice: tuple[int, ...]) -> Router:
+        if choice not in self._routers:
+            moved: Pose = {}
+            for mover, index in zip(self._movers.values(), choice, strict=True):
+                moved |= mover.poses[index] if index >= 0 else self._away(mover.poses[-1])
+            surface = self._ground.surface(self._scenario, moved)
+            self._routers[choice] = Router(surface, self._scenario.routes)
+            if len(self._routers) > _ROUTERS:
+                self._routers.popitem(last=False)
+        self._routers.move_to_end(choice)
+        return self._routers[choice]
+
+    def _away(self, pose: Pose) -> Pose:
+        pieces = self._scenario.scenery.pieces
+        return {i: at if pieces[i].footing == Footing.WALKABLE else None for i, at in pose.items()}
+
+    def refresh(self) -> bool:
+        """Take note of what has moved on the stage. Returns whether the true ground changed."""
+        pieces, poses = self._scenario.scenery.pieces, dict[int, Pose]()
+        for index, matrix in self._stage.movers.items():
+            if pieces[index].footing != Footing.PASSABLE:
+                poses.setdefault(pieces[index].thing, {})[index] = matrix
+        changed = False
+        for thing, pose in poses.items():
+            if thing not in self._movers:
+                self._add(thing)
+            mover = self._movers[thing]
+            pose = mover.poses[-1] | pose
+            if self._differ(mover.poses[-1], pose):
+                mover.poses.append(pose)
+                mover.centres.append(self._stage.centres[thing].copy())
+                changed = True
+        return changed
+
+    def _add(self, thing: int) -> None:
+        scenery = self._scenario.scenery
+        pose: Pose = {index: scenery.pieces[index].matrix for index in self._stage.pieces_of[thing]}
+        animated: Pose = {i: at for i, at in pose.items() if scenery.pieces[i].animated}
+        centre = np.full(3, np.nan) if animated else scenery.things[thing].centre
+        believed = np.zeros(len(self._omniscient), np.int64)
+        self._movers[thing] = _Mover([pose | self._away(animated)], [centre], believed)
+        self._routers.clear()
+
+    def _differ(self, old: Pose, new: Pose) -> bool:
+        for index, matrix in new.items():
+            before, box = old[index], self._scenario.scenery.pieces[index].shape.box
+            if matrix is None or before is None:
+                if matrix is not before:
+                    return True
+            elif np.abs(transformed(box, matrix - before)).max() > _NOTICEABLE:
+                return True
+        return False
+
+    def learn_at_once(self) -> None:
+        for mover in self._movers.values():
+            mover.believed[self._omniscient] = len(mover.poses) - 1
+
+    def learn(self, minds: Minds, bodies: Bodies) -> list[Array]:
+        """Update beliefs from this step's percepts. Returns the groups of agents that have news."""
+        news = []
+        for thing, mover in self._movers.items():
+            truth = len(mover.poses) - 1
+            mistaken = np.flatnonzero((mover.believed != truth) & bodies.present)
+            if not len(mistaken):
+                continue
+            learns = self._omniscient[mistaken] | minds.perceivers(thing)[mistaken]
+            learns |= self._touch(mover.poses[-1], bodies, mistaken)
+            centres = np.array([mover.centres[index] for index in mover.believed[mistaken]])
+            looking = ~learns & np.isfinite(centres[:, 0])
+            if looking.any():
+                gone = mistaken[looking][minds.sees_empty(mistaken[looking], centres[looking])]
+                if len(gone):
+                    # Seeing that it has gone says nothing of where it went.
+                    mover.believed[gone] = self._absence(mover)
+                    news.append(gone)
+            if learns.any():
+                mover.believed[mistaken[learns]] = len(mover.poses) - 1
+                news.append(mistaken[learns])
+        return news
+
+    def _absence(self, mover: _Mover) -> int:
+        """The index of a pose in which the thing is nowhere."""
+        for index, centre in enumerate(mover.centres):
+            if np.isnan(centre[0]):
+                return index
+        mover.poses.insert(1, self._away(mover.poses[-1]))
+        mover.centres.insert(1, np.full(3, np.nan))
+        mover.believed[mover.believed >= 1] += 1
+        self._routers.clear()
+        return 1
+
+    def _touch(self, pose: Pose, bodies: Bodies, agents: Array) -> Array:
+        felt, reach = np.zeros(len(agents), bool), self._scenario.ground.agent_radius + _TOUCH
+        middles = bodies.position[agents] + np.outer(bodies.height[agents] / 2, (0, 0, 1))
+        for index, matrix in pose.items():
+            if matrix is not None:
+                box = self._scenario.scenery.pieces[index].shape.box
+                inside = (middles - matrix[:3, 3]) @ np.linalg.pinv(matrix[:3, :3]).T
+                gap = transformed(np.clip(inside, box[0], box[-1]), matrix) - middles
+                near = np.hypot(gap[:, 0], gap[:, 1]) < reach
+                felt |= near & (np.abs(gap[:, 2]) < bodies.height[agents] / 2)
+        return felt

@@ -1,0 +1,85 @@
+"""Key locations on the ground, and who stands where at them."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..navigation.queries import line_cost, locate
+from ..navigation.surface import Standing, Surface
+from ..problems import AuthoringError
+from ..world.layout import KeyLocation
+
+SNAP_RISE = 1.1  # metres over or under the ground that a marker may be
+_SNAP_REACH = 0.9  # so that a key location on a table means the floor beside it
+_ELBOW_ROOM = 0.7  # metres between people who stand at one key location
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+class Place:
+    def __init__(self, location: KeyLocation, surface: Surface) -> None:
+        self.location, self._surface = location, surface
+        points = np.array([location.position, *location.candidates])
+        reach = max(location.radius, _SNAP_REACH)
+        regions, snapped = locate(surface, points, reach, SNAP_RISE, int(Standing.KEPT))
+        # With candidate positions, the marker itself may be on the exhibit that they surround.
+        if (regions[1:] < 0).any() or (regions[0] < 0 and not location.candidates):
+            what = "A candidate position of key location" if location.candidates else "Key location"
+            raise AuthoringError(
+                f"{what} '{location.name}' is off the ground. "
+                "Move it onto the ground, or paint ground under it."
+            )
+        first = 1 if location.candidates else 0
+        self.spots: Array = snapped[first:]
+        self.regions: Array = regions[first:]
+        self._preferred = len(self.spots)
+        self._holders: dict[int, int] = {}
+        self._tried = 0
+
+    @property
+    def crowd_radius(self) -> float:
+        """How far from its middle those who stand here reach."""
+        return 0.55 * _ELBOW_ROOM * np.sqrt(len(self._holders))
+
+    def connects(self, position: Array) -> Array:
+        """For each spot, whether ground joins it to this point."""
+        (region,), _ = locate(self._surface, position[None], 0.3, 0.6, 0)
+        return self._surface.part[self.regions] == self._surface.part[region]
+
+    def entry(self, position: Array) -> Array:
+        """Where to head for from afar: the nearest of the author's positions that connects."""
+        spots = self.spots[: self._preferred]
+        if len(spots) == 1:
+            return spots[0]
+        apart = ~self.connects(position)[: self._preferred]
+        return spots[np.argmin(np.linalg.norm(spots - position, axis=1) + 1e9 * apart)]
+
+    def claim(self, agent: int, position: Array) -> Array:
+        """A free spot: one of the author's if there is any, or else one close by."""
+        while len(self._holders) + 4 > len(self.spots) and self._add_spot():
+            pass
+        costs = 0.3 * np.linalg.norm(self.spots - position, axis=1)
+        extra = self.spots[self._preferred :]
+        costs[self._preferred :] += 1e3 + np.linalg.norm(extra - self.spots[0], axis=1)
+        costs[list(self._holders.values())] += 1e6
+        costs[~self.connects(position)] += 1e9
+        self._holders[agent] = int(np.argmin(costs))
+        return self.spots[self._holders[agent]]
+
+    def release(self, agent: int) -> None:
+        self._holders.pop(agent, None)
+
+    def _add_spot(self) -> bool:
+        """The next point of a sunflower's spiral that has room and is in sight of the middle."""
+        middle = self.spots[0]
+        for _ in range(200):
+            self._tried += 1
+            distance, angle = 0.2 * np.sqrt(self._tried), self._tried * _GOLDEN_ANGLE
+            point = middle + distance * np.array([np.cos(angle), np.sin(angle), 0])
+            if np.linalg.norm(self.spots - point, axis=1).min() < _ELBOW_ROOM:
+                continue
+            (region,), (spot,) = locate(self._surface, point[None], 0.0, 0.6, int(Standing.KEPT))
+            start = int(self.regions[0])
+            if region >= 0 and line_cost(self._surface, start, *middle[:2], *spot) < np.inf:
+                self.spots = np.vstack([self.spots, spot])
+                self.regions = np.append(self.regions, region)
+                return True
+        return False

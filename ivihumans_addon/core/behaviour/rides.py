@@ -1,0 +1,72 @@
+"""Being carried by an escalator or a lift."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.bodies import Bodies
+from ..world.clock import STEP
+from ..world.layout import Link
+
+_HEADWAY = 0.8  # metres between two people on an escalator
+
+
+class Ride(NamedTuple):
+    link: int
+    back: bool
+    start: Array  # (3,) on the ground
+    end: Array
+
+    @classmethod
+    def of(cls, record: Array) -> "Ride":
+        start, end = (np.array([record[axis + side] for axis in "xyz"]) for side in "01")
+        return cls(int(record["link"]), bool(record["back"]), start, end)
+
+
+class Rides:
+    def __init__(self, links: Sequence[Link], bodies: Bodies) -> None:
+        self._links, self._bodies = links, bodies
+        # For each rider: its ride, when it boarded, and where it stood from the ride's start.
+        self._riders: dict[int, tuple[Ride, float, Array]] = {}
+        self._last_boarded: dict[int, float] = {}
+
+    def _seconds(self, ride: Ride) -> float:
+        return max(
+            float(np.linalg.norm(ride.end - ride.start)) / self._links[ride.link].speed, STEP
+        )
+
+    def board(self, agent: int, ride: Ride, time: float) -> bool:
+        """Returns whether it could, now."""
+        link = self._links[ride.link]
+        if link.lift:
+            # It stands open at its start from time 0, and leaves with whoever is there by then.
+            half = link.dwell + self._seconds(ride)
+            if (time - link.dwell - ride.back * half + STEP / 2) % (2 * half) >= STEP:
+                return False
+        elif (time - self._last_boarded.get(ride.link, -np.inf)) * link.speed < _HEADWAY:
+            return False
+        self._last_boarded[ride.link] = time
+        self._riders[agent] = (ride, time, self._bodies.position[agent] - ride.start)
+        return True
+
+    def carry(self, time: float) -> list[int]:
+        """Move the riders to where they are at this time. Returns those whose ride is over."""
+        bodies, over = self._bodies, []
+        for agent, (ride, since, offset) in self._riders.items():
+            share, way = min((time - since) / self._seconds(ride), 1.0), ride.end - ride.start
+            if self._links[ride.link].lift:
+                share = share * share * (3 - 2 * share)
+            else:
+                offset = offset * max(1 - (time - since), 0.0) * (1 - share)
+                turn = np.arctan2(way[1], way[0]) - bodies.heading[agent]
+                bodies.heading[agent] += 0.15 * ((turn + np.pi) % (2 * np.pi) - np.pi)
+            position = ride.start + way * share + offset
+            bodies.velocity[agent] = (position - bodies.position[agent])[:2] / STEP
+            bodies.position[agent] = position
+            if share == 1:
+                over.append(agent)
+        for agent in over:
+            del self._riders[agent]
+        return over

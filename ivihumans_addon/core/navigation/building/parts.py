@@ -1,0 +1,41 @@
+"""Which connected parts of the surface are ground, and which are stray islands."""
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.scenario import Scenario
+from ..queries import locate
+from ..surface import RIDE, Standing, Surface
+
+# Square metres, of what is left once the agent's radius is taken off the edges.
+_SLIVER = 1.0
+_TABLE = 4.0
+_PLATFORM = 25.0
+
+
+def judge_parts(surface: Surface, counts: Array, scenario: Scenario) -> None:
+    """Fill in `surface.standing`."""
+    if not len(surface.regions):
+        return
+    area = np.bincount(surface.part, surface.areas)
+    marked, chosen, raised, roof, hollow = (
+        np.bincount(surface.part, column) * surface.cell**2 / area for column in counts.T
+    )
+    enclosed, perched = hollow > 0.9, raised > 0.8
+    furniture = perched & (area < _TABLE)
+    kept = ~enclosed & (roof < 0.8) & (area >= np.where(perched, _PLATFORM, _SLIVER))
+    kept |= ~enclosed & ((marked > 0.5) | ((chosen > 0.2) & ~furniture))
+
+    def parts_under(points: list[Array], reach: float) -> Array:
+        regions, _ = locate(surface, np.array(points).reshape(-1, 3), reach, 0.4, 0)
+        return surface.part[regions[regions >= 0]]
+
+    # Whatever the author stood someone on is meant. A key location on a table means the table.
+    kept[parts_under([agent.position for agent in scenario.agents], surface.radius)] = True
+    visited = parts_under([place.position for place in scenario.key_locations], surface.radius)
+    kept[visited[~furniture[visited] & (area[visited] >= _TABLE)]] = True
+    kept[surface.part[surface.portals["a"][surface.portals["kind"] == RIDE]]] = True
+    if not kept.any():
+        kept[np.argmax(area * np.where(roof < 0.8, 1, 1e-6))] = True
+    standing = np.where(kept, Standing.KEPT, np.where(enclosed, Standing.ENCLOSED, Standing.STRAY))
+    surface.standing[:] = standing[surface.part]

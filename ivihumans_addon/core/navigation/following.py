@@ -1,0 +1,143 @@
+"""Following a trail: each walker aims at a point a little way ahead on it."""
+
+from math import inf
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from .queries import UNTIMED, nearest, walk_line
+from .surface import Surface
+from .walkers import (
+    ALONG,
+    BRAKING,
+    DONE,
+    ESCAPING,
+    LIMIT,
+    LOST,
+    NEARING,
+    QUIET,
+    STANDING,
+    WALKING,
+)
+
+_KERB = 0.15  # metres kept from a closed crossing
+_CLIMBING = 0.9  # how much a grade of 1 adds to the time for each level metre
+
+
+@lean_kernel
+def _project(trails: Array, walker: Array, x: float, y: float) -> tuple[float, float]:
+    """Move the cursor on to the nearest segment: how far along the trail it is, and how far off."""
+    best, along, horizon = inf, 0.0, trails[walker["cursor"] + 1, ALONG] + 1.0
+    for row in range(walker["cursor"], walker["last"]):
+        if trails[row, ALONG] > horizon:
+            break
+        dx, dy = trails[row + 1, 0] - trails[row, 0], trails[row + 1, 1] - trails[row, 1]
+        off_x, off_y = x - trails[row, 0], y - trails[row, 1]
+        share = min(max((off_x * dx + off_y * dy) / (dx * dx + dy * dy + 1e-12), 0.0), 1.0)
+        squared = (off_x - dx * share) ** 2 + (off_y - dy * share) ** 2
+        if squared <= best:
+            best, walker["cursor"] = squared, row
+            along = trails[row, ALONG] + share * (trails[row + 1, ALONG] - trails[row, ALONG])
+    return along, np.sqrt(best)
+
+
+@lean_kernel
+def _point_at(trails: Array, walker: Array, along: float) -> tuple[float, float, float]:
+    row = walker["cursor"]
+    while row + 1 < walker["last"] and trails[row + 1, ALONG] < along:
+        row += 1
+    here, there = trails[row], trails[row + 1]
+    share = min((along - here[ALONG]) / (there[ALONG] - here[ALONG] + 1e-12), 1.0)
+    return (
+        here[0] + (there[0] - here[0]) * share,
+        here[1] + (there[1] - here[1]) * share,
+        here[2] + (there[2] - here[2]) * share,
+    )
+
+
+@lean_kernel
+def _want(walker: Array, dx: float, dy: float, speed: float) -> None:
+    length = np.sqrt(dx * dx + dy * dy)
+    if length > 1e-6:
+        walker["want_x"], walker["want_y"] = dx / length, dy / length
+    walker["want_speed"] = speed
+
+
+@lean_kernel
+def _follow(
+    surface: Surface, trails: Array, walker: Array, x: float, y: float, time: float
+) -> None:
+    along, off = _project(trails, walker, x, y)
+    end, following = trails[walker["last"]], trails[walker["cursor"] + 1]
+    to_end = np.sqrt((end[0] - x) ** 2 + (end[1] - y) ** 2)
+    walker["left"] = max(end[ALONG] - along, to_end)
+    # Someone who has stepped aside rejoins the trail at a shallow angle.
+    ahead, seen, dx, dy = 0.5 + 4 * off, False, 0.0, 0.0
+    while not seen and ahead > 0.05:
+        to_x, to_y, _ = _point_at(trails, walker, along + ahead)
+        dx, dy, ahead = to_x - x, to_y - y, ahead / 2
+        seen = walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1] == 1
+    rise = _point_at(trails, walker, along + 1.0)[2] - _point_at(trails, walker, along)[2]
+    speed = walker["pace"] / (1 + _CLIMBING * max(abs(rise) - 0.1, 0.0))
+    to_bend = following[ALONG] - along + (to_end if end[ALONG] - along < 1e-3 else 0.0)
+    speed = min(speed, np.sqrt(following[LIMIT] ** 2 + 2 * BRAKING * max(to_bend, 0.0)))
+    if end[LIMIT] == 0:
+        speed = min(speed, 3.0 * walker["left"] + 0.05)
+    _want(walker, dx, dy, speed)
+    if time != UNTIMED:
+        view = speed * speed / (2 * BRAKING) + 2 * _KERB
+        dx, dy = walker["want_x"] * view, walker["want_y"] * view
+        free = walk_line(surface, walker["region"], x, y, dx, dy, time)[1]
+        if free < walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1]:
+            room = max(free * view - _KERB, 0.0)
+            walker["want_speed"] = min(speed, np.sqrt(2 * BRAKING * room), 3.0 * room)
+    if to_end <= walker["reach"] and walker["left"] <= 1.5 * walker["reach"] + 0.1:
+        walker["signal"] = DONE
+        if end[LIMIT] == 0 or walker["left"] < 0.1:
+            walker["want_speed"] = 0.0
+    elif end[LIMIT] == 0 and walker["near"] == 0 and walker["left"] < 0.8 and walker["stuck"] > 2:
+        # Someone else stands on the very spot, and this is near enough.
+        walker["signal"] = DONE
+    elif not seen and off > 0.1:
+        walker["signal"] = LOST
+    elif walker["left"] < walker["near"]:
+        walker["signal"] = NEARING
+
+
+@lean_kernel
+def aim(surface: Surface, trails: Array, walkers: Array, position: Array, time: float) -> None:
+    """Set what each walker wants to do, were it alone, and raise its signal."""
+    for i in range(len(walkers)):
+        walker, x, y = walkers[i], position[i, 0], position[i, 1]
+        walker["signal"] = QUIET
+        dx, dy = walker["spot_x"] - x, walker["spot_y"] - y
+        off = np.sqrt(dx * dx + dy * dy)
+        if walker["mode"] == WALKING:
+            _follow(surface, trails, walker, x, y, time)
+        elif walker["mode"] == ESCAPING:
+            _want(walker, dx, dy, min(1.5, 8 * off))
+            walker["signal"] = DONE if off < 0.02 else QUIET
+        elif walker["mode"] == STANDING:
+            # Having made way, it steps back; a nudge is not worth the step.
+            if off > (0.04 if walker["want_speed"] > 0 else 0.25):
+                _want(walker, dx, dy, min(0.7, 3 * off))
+            else:
+                walker["want_speed"] = 0.0
+
+
+@lean_kernel
+def clear_length(surface: Surface, points: Array) -> float:
+    """Metres of a polyline that can be walked before the ground ends; infinite for all of it."""
+    region, x, y, _ = nearest(surface, points[0, 0], points[0, 1], points[0, 2], 0.1, 0.6, 0)
+    length = 0.0
+    for row in range(1, len(points)):
+        if region < 0:
+            return length
+        dx, dy = points[row, 0] - x, points[row, 1] - y
+        region, gone, _paid = walk_line(surface, region, x, y, dx, dy, UNTIMED)
+        length += gone * np.sqrt(dx * dx + dy * dy)
+        if gone < 1:
+            return length
+        x, y = points[row, 0], points[row, 1]
+    return inf

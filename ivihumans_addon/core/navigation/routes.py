@@ -1,0 +1,105 @@
+"""Routes between two points of a surface."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.layout import RouteSettings, Search
+from .queries import UNTIMED, height_at, locate, walk_line
+from .search import BY_RIDE, GAVE_UP, IN_REGION, NO_WAY, WAY_COLUMNS, Scratch, search
+from .shaping import shape
+from .surface import Standing, Surface
+
+_REACH = 0.15  # metres beyond an agent's radius that an end of a route may be off the ground
+_RISE = 0.6
+
+
+class Leg(NamedTuple):
+    points: Array  # (n, 3) metres, n >= 2, to be walked
+    ride: int  # then this of `Surface.rides` is taken, or -1
+
+
+class Route(NamedTuple):
+    legs: list[Leg]
+    complete: bool  # false where a bounded search gave up, and the route ends at a wall
+
+    @property
+    def points(self) -> Array:
+        return np.concatenate([leg.points for leg in self.legs])
+
+
+def length_of(points: Array) -> float:
+    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+
+
+class Router:
+    def __init__(self, surface: Surface, settings: RouteSettings) -> None:
+        self.surface, self.settings = surface, settings
+        self._scratch = Scratch.of(surface)
+
+    def ends(self, start: Array, goal: Array, reach: float = _REACH) -> Array | None:
+        """Both points snapped to the ground, as rows of a way; None if either is off it."""
+        surface, points = self.surface, np.array([start, goal], np.float64)
+        for least in (Standing.KEPT, Standing.ENCLOSED):
+            regions, snapped = locate(surface, points, surface.radius + reach, _RISE, int(least))
+            if regions[0] >= 0 and regions[1] >= 0:
+                ends = np.full((2, WAY_COLUMNS), -1.0)
+                ends[:, :3], ends[:, IN_REGION] = snapped, regions
+                return ends
+        return None
+
+    def route(self, ends: Array, attempt: int = 0) -> Route | None:
+        """A bounded search looks twice as far with each attempt, so it leaves a dead end at last."""
+        surface, method = self.surface, self.settings.search
+        if surface.part[int(ends[0, IN_REGION])] != surface.part[int(ends[1, IN_REGION])]:
+            return None
+        bound = self.settings.bound << min(attempt, 30) if method == Search.BOUNDED else -1
+        outcome, way = search(surface, self._scratch, ends, int(method), bound)
+        if outcome == NO_WAY:
+            return None
+        complete = True
+        if outcome == GAVE_UP:
+            way = np.vstack([way, self._straight_on(way[-1], ends[1])])
+            complete = bool(np.abs(way[-1, :3] - ends[1, :3]).max() < 1e-3)
+        return Route(self._legs(way), complete)
+
+    def path(self, start: Array, goal: Array) -> Array | None:
+        """(n, 3): all that an agent would walk and ride, a bounded search's dead ends included."""
+        stretches: list[Array] = []
+        while (ends := self.ends(start, goal)) is not None:
+            route = self.route(ends, len(stretches))
+            if route is None:
+                break
+            stretches.append(route.points[1 if stretches else 0 :])
+            if route.complete:
+                return np.concatenate(stretches)
+            start = stretches[-1][-1]
+        return None
+
+    def shortest(self, ends: Array) -> Route | None:
+        """By A*, whichever search the author chose."""
+        outcome, way = search(self.surface, self._scratch, ends, int(Search.A_STAR), -1)
+        return None if outcome == NO_WAY else Route(self._legs(way), complete=True)
+
+    def nearest_approach(self, ends: Array) -> Array:
+        """(n, 3): the way to the place nearest the goal that can be reached."""
+        _, way = search(self.surface, self._scratch, ends, int(Search.A_STAR), -1)
+        way = np.vstack([way, self._straight_on(way[-1], ends[1])])
+        return Route(self._legs(way), complete=False).points
+
+    def _straight_on(self, start: Array, goal: Array) -> Array:
+        """The row of a way where a straight line to the goal ends."""
+        (x, y), (dx, dy) = start[:2], goal[:2] - start[:2]
+        region, gone, _ = walk_line(self.surface, int(start[IN_REGION]), x, y, dx, dy, UNTIMED)
+        x, y = x + dx * gone, y + dy * gone
+        return np.array([x, y, height_at(self.surface, region, x, y), region, -1])
+
+    def _legs(self, way: Array) -> list[Leg]:
+        cuts = np.flatnonzero(way[:, BY_RIDE] >= 0) + 1 if len(self.surface.rides) else ()
+        room = float(self.settings.wall_distance)
+        return [
+            Leg(shape(self.surface, way[a:b].copy(), room)[:, :3], int(way[b - 1, BY_RIDE]))
+            for a, b in pairwise([0, *cuts, len(way)])
+        ]

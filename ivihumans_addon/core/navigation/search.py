@@ -1,0 +1,195 @@
+"""Searching the surface. The graph's points are spread along the portals, and any two of a region
+are joined, so a way through it runs at nearly any angle."""
+
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import kernel, lean_kernel
+from ..world.layout import Search
+from .queries import FORBIDDEN, height_at, toll
+from .surface import ACROSS_X, PORTAL_POINTS, RIDE, Surface
+
+# A way is rows of float64: x, y, z, then these.
+IN_REGION = 3  # where the stretch from this point starts
+BY_RIDE = 4  # the ride that leads on from this point, or -1
+WAY_COLUMNS = 5
+
+FOUND, GAVE_UP, NO_WAY = 0, 1, 2
+_DIJKSTRA, _BREADTH_FIRST = int(Search.DIJKSTRA), int(Search.BREADTH_FIRST)
+_INSET = 1e-3  # metres from a portal's ends, so that no point lies on a corner
+
+_POINT_RECORD = np.dtype(
+    [
+        *[(name, np.float64) for name in ("x", "y", "cost", "rank")],
+        *[(name, np.int32) for name in ("search", "parent", "region", "slot")],
+    ]
+)
+
+
+class Scratch(NamedTuple):
+    """What searches of one surface reuse. The last two points are the start and the goal."""
+
+    points: Array  # _POINT_RECORD; `search` tells whether the rest is from this one
+    heap: Array  # int32 points; a point's `slot` is its place here, or -1 once it is settled
+    searches: Array  # (1,) how many there have been
+
+    @classmethod
+    def of(cls, surface: Surface) -> "Scratch":
+        count = len(surface.portals) * PORTAL_POINTS + 2
+        return cls(np.zeros(count, _POINT_RECORD), np.empty(count, np.int32), np.zeros(1, np.int32))
+
+
+@lean_kernel
+def _lift(scratch: Scratch, slot: int, point: int) -> None:
+    rank = scratch.points[point]["rank"]
+    while slot > 0:
+        above = scratch.heap[(slot - 1) >> 1]
+        if scratch.points[above]["rank"] <= rank:
+            break
+        scratch.heap[slot], scratch.points[above]["slot"] = above, slot
+        slot = (slot - 1) >> 1
+    scratch.heap[slot], scratch.points[point]["slot"] = point, slot
+
+
+@lean_kernel
+def _pop(scratch: Scratch, size: int) -> int:
+    heap, points, slot = scratch.heap, scratch.points, 0
+    first = heap[0]
+    while 2 * slot + 1 < size - 1:
+        child = 2 * slot + 1
+        if child + 1 < size - 1 and points[heap[child + 1]]["rank"] < points[heap[child]]["rank"]:
+            child += 1
+        heap[slot], points[heap[child]]["slot"] = heap[child], slot
+        slot = child
+    _lift(scratch, slot, int(heap[size - 1]))
+    points[first]["slot"] = -1
+    return int(first)
+
+
+@lean_kernel
+def _offer(
+    scratch: Scratch,
+    size: int,
+    parent: int,
+    index: int,
+    place: tuple[float, float, int],
+    cost: float,
+    method: int,
+) -> int:
+    """Reach a point, at `place` (x, y, region entered), if that is better. Returns the heap's size."""
+    point, goal = scratch.points[index], scratch.points[len(scratch.points) - 1]
+    known = point["search"] == scratch.searches[0]
+    if known and (point["slot"] < 0 or (cost >= point["cost"] and method != _BREADTH_FIRST)):
+        return size
+    if method == _BREADTH_FIRST:
+        rank = np.floor(scratch.points[parent]["rank"]) + 1 + cost * 1e-7
+        if known and rank >= point["rank"]:
+            return size
+    elif method == _DIJKSTRA:
+        rank = cost
+    else:
+        rank = cost + np.sqrt((goal["x"] - place[0]) ** 2 + (goal["y"] - place[1]) ** 2)
+    point["x"], point["y"], point["region"] = place
+    point["search"], point["parent"] = scratch.searches[0], parent
+    point["cost"], point["rank"] = cost, rank
+    _lift(scratch, int(point["slot"]) if known else size, index)
+    return size if known else size + 1
+
+
+@lean_kernel
+def _stretch(surface: Surface, region: int, dx: float, dy: float) -> float:
+    extra = toll(surface, region, dx, dy)
+    return inf if extra == FORBIDDEN else np.sqrt(dx * dx + dy * dy) * (1 + extra)
+
+
+@lean_kernel
+def _expand(surface: Surface, scratch: Scratch, size: int, index: int, method: int) -> int:
+    point = scratch.points[index]
+    x, y, region, spent = point["x"], point["y"], int(point["region"]), point["cost"]
+    for slot in range(surface.region_portals[region], surface.region_portals[region + 1]):
+        number = surface.portal_list[slot]
+        portal, first = surface.portals[number], number * PORTAL_POINTS
+        beyond = int(portal["b"] if portal["a"] == region else portal["a"])
+        if portal["kind"] == RIDE:
+            ride = surface.rides[int(portal["at"])]
+            cost = spent + _stretch(surface, region, ride["x0"] - x, ride["y0"] - y) + ride["cost"]
+            if portal["a"] == region and cost < inf:
+                place = (ride["x1"], ride["y1"], beyond)
+                size = _offer(scratch, size, index, first, place, cost, method)
+        elif number != index // PORTAL_POINTS:
+            count, width = portal["points"], portal["high"] - portal["low"] - 2 * _INSET
+            for k in range(count):
+                along = portal["low"] + _INSET + width * (k / (count - 1) if count > 1 else 0.5)
+                to_x = portal["at"] if portal["kind"] == ACROSS_X else along
+                to_y = along if portal["kind"] == ACROSS_X else portal["at"]
+                cost = spent + _stretch(surface, region, to_x - x, to_y - y)
+                if cost < inf:
+                    place = (to_x, to_y, beyond)
+                    size = _offer(scratch, size, index, first + k, place, cost, method)
+    return size
+
+
+@lean_kernel
+def _explore(
+    surface: Surface, scratch: Scratch, ends: Array, method: int, bound: int
+) -> tuple[int, int]:
+    """The outcome, and the goal or else the point that came nearest to it."""
+    scratch.searches[0] += 1
+    first, last = len(scratch.points) - 2, len(scratch.points) - 1
+    start, goal, goal_region = scratch.points[first], scratch.points[last], int(ends[1, IN_REGION])
+    start["x"], start["y"], start["region"] = ends[0, 0], ends[0, 1], ends[0, IN_REGION]
+    start["cost"], start["rank"], start["parent"] = 0.0, 0.0, -1
+    goal["x"], goal["y"] = ends[1, 0], ends[1, 1]
+    _lift(scratch, 0, first)
+    size, closest, least = 1, first, inf
+    while size:
+        index = _pop(scratch, size)
+        size -= 1
+        if index == last:
+            return FOUND, last
+        point = scratch.points[index]
+        dx, dy = goal["x"] - point["x"], goal["y"] - point["y"]
+        if dx * dx + dy * dy < least:
+            closest, least = index, dx * dx + dy * dy
+        bound -= 1
+        if bound == -1:
+            return GAVE_UP, closest
+        if point["region"] == goal_region:
+            cost = point["cost"] + _stretch(surface, goal_region, dx, dy)
+            if cost < inf:
+                place = (goal["x"], goal["y"], goal_region)
+                size = _offer(scratch, size, index, last, place, cost, method)
+        size = _expand(surface, scratch, size, index, method)
+    return NO_WAY, closest
+
+
+@kernel
+def search(
+    surface: Surface, scratch: Scratch, ends: Array, method: int, bound: int
+) -> tuple[int, Array]:
+    """The outcome and the way. `ends` has a row of a way for the start and for the goal.
+
+    It gives up after examining `bound` points, unless that is negative.
+    """
+    outcome, last = _explore(surface, scratch, ends, method, bound)
+    count, index = 0, last
+    while index >= 0:
+        count, index = count + 2, int(scratch.points[index]["parent"])
+    way, index = np.empty((count, WAY_COLUMNS)), last
+    while index >= 0:
+        point, number = scratch.points[index], index // PORTAL_POINTS
+        count -= 1
+        z = height_at(surface, int(point["region"]), point["x"], point["y"])
+        way[count, 0], way[count, 1], way[count, 2] = point["x"], point["y"], z
+        way[count, IN_REGION], way[count, BY_RIDE] = point["region"], -1
+        if number < len(surface.portals) and surface.portals[number]["kind"] == RIDE:
+            portal = surface.portals[number]
+            ride = surface.rides[int(portal["at"])]
+            count -= 1
+            way[count, 0], way[count, 1], way[count, 2] = ride["x0"], ride["y0"], ride["z0"]
+            way[count, IN_REGION], way[count, BY_RIDE] = portal["a"], portal["at"]
+        index = int(point["parent"])
+    return outcome, way[count:]

@@ -1,0 +1,129 @@
+"""A run of a scenario in fixed steps: sense, attend, decide, move."""
+
+from collections.abc import Callable
+from math import ceil, isfinite
+from typing import Any
+
+import numpy as np
+
+from .behaviour import checks
+from .behaviour.journeys import Journeys
+from .behaviour.looking import turn_heads
+from .behaviour.obstacles import Obstacles
+from .behaviour.places import Place
+from .body.stride import cadence
+from .navigation.building.ground import Ground
+from .navigation.traffic import Traffic
+from .perception.embree import EmbreeCaster
+from .perception.minds import Minds
+from .problems import AuthoringError
+from .take import Take, Timeline
+from .world.bodies import Bodies, Posture
+from .world.clock import STEP, STEPS_PER_SECOND
+from .world.events import Event
+from .world.recorder import Recorder
+from .world.scenario import Scenario
+from .world.stage import Inputs, Stage
+
+LONGEST = 86_400  # seconds
+_LEAD_IN = 2 * STEPS_PER_SECOND  # steps of the pre-roll that are kept, for the gait to start from
+_GROUND_EVERY = 3  # steps between two rebuilds of the ground round what moves
+
+
+class Simulation:
+    def __init__(
+        self,
+        scenario: Scenario,
+        seconds: float,
+        seed: int = 0,
+        *,
+        make_caster: Callable[[Stage], Any] = EmbreeCaster,
+        ground: Ground | None = None,
+    ) -> None:
+        """`ground` may hold tiles that are built already."""
+        if not (isfinite(seconds) and 0 < seconds <= LONGEST):
+            raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST:,} seconds.")
+        if not scenario.agents:
+            raise AuthoringError("There is nobody to simulate. Add an agent in the Agents panel.")
+        self.scenario, self.seconds, self.seed = scenario, seconds, seed
+        self.steps_done = 0
+        self._pre_roll = round(scenario.pre_roll * STEPS_PER_SECOND)
+        self.step_count = self._pre_roll + ceil(seconds * STEPS_PER_SECOND - 1e-6)
+        self.stage, self.bodies = Stage(scenario.scenery), Bodies.at_start(scenario.agents)
+        self._unrecorded = max(self._pre_roll - _LEAD_IN, 0)
+        first_row = (self._unrecorded - self._pre_roll) * STEP
+        self._recorder = Recorder(self.bodies, first_row, self.step_count - self._unrecorded + 1)
+        self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
+        self.traffic, self.journeys = self._put_on_ground()
+        self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
+        self.events: list[Event] = self.journeys.step(self.time)
+        self._record()
+
+    def _put_on_ground(self) -> tuple[Traffic, Journeys]:
+        scenario, router = self.scenario, self.obstacles.open
+        surface, agents = router.surface, range(len(scenario.agents))
+        grounded = np.array([not scenario.sensing.follows_walls(agent) for agent in agents])
+        if grounded.any():
+            checks.require_ground(scenario, surface)
+            checks.require_links(scenario, surface)
+        self.bodies.position[:] = checks.starting_points(scenario, surface, grounded)
+        stops = {stop for i in np.flatnonzero(grounded) for stop in scenario.agents[i].route}
+        places = {stop: Place(scenario.key_locations[stop], surface) for stop in sorted(stops)}
+        checks.require_routes(scenario, router, places, self.bodies.position, grounded)
+        traffic = Traffic(scenario.agents, self.bodies, self.obstacles.true.surface, self.seed)
+        traffic.walkers["spot_x"], traffic.walkers["spot_y"], _ = self.bodies.position.T
+        traffic.steer(np.flatnonzero(~grounded), np.zeros(((~grounded).sum(), 2)))
+        traffic.find_footing(grounded, surface)
+        journeys = Journeys(scenario, traffic, self.obstacles, places)
+        journeys.due += self.time
+        self._steered = not grounded.all()
+        return traffic, journeys
+
+    @property
+    def time(self) -> float:
+        """Seconds from the scene's first frame."""
+        return (self.steps_done - self._pre_roll) * STEP
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done >= self.step_count
+
+    def step(self, inputs: Inputs | None = None) -> None:
+        """`inputs` is how the world has changed by `time`."""
+        inputs, step, bodies, minds = inputs or Inputs(), self.steps_done, self.bodies, self.minds
+        self.stage.apply(inputs)
+        if step % _GROUND_EVERY == 0 and self.obstacles.refresh():
+            self.traffic.change_ground(self.obstacles.true.surface, self.obstacles.open.surface)
+        self.events += minds.step(step, self.time, bodies, inputs)
+        for agents in self.obstacles.learn(minds, bodies):
+            self.journeys.reconsider(agents)
+        if self._steered:
+            steered, velocities = minds.steering(bodies)
+            self.traffic.steer(np.flatnonzero(steered), velocities[steered])
+        self.traffic.step(step, self.time)
+        self.steps_done += 1
+        self.events += self.journeys.step(self.time)
+        speed = np.hypot(*bodies.velocity.T) * (bodies.posture == Posture.ON_FOOT)
+        bodies.phase[:] += cadence(speed, bodies.height) * STEP / 2
+        turn_heads(bodies, minds.gaze, self.traffic.walkers)
+        self._record()
+
+    def _record(self) -> None:
+        if self.steps_done >= self._unrecorded:
+            self._recorder.record(self.minds.target, self.minds.gaze)
+
+    def take(self, timeline: Timeline | None = None) -> Take:
+        """What has been recorded so far, which must reach past the pre-roll."""
+        agents = self.scenario.agents
+        return Take(
+            names=[agent.name for agent in agents],
+            ids=[agent.id for agent in agents],
+            heights=[agent.height for agent in agents],
+            subjects=list(self.scenario.subjects),
+            seed=self.seed,
+            seconds=min(self.seconds, self.time),
+            timeline=timeline or Timeline(),
+            tracks=self._recorder.tracks(),
+            events=list(self.events),
+            records=self.minds.records(),
+        )
