@@ -4,6 +4,7 @@ import bpy
 from bpy.props import PointerProperty
 
 from . import object_settings, profile_settings, scene_settings
+from .authoring import add_profile, add_property_set, remove_property_set, set_profile, set_sense
 from .casters import make_caster
 from .live import pace_rays
 from .reading import PropertyWatch, read_sensing
@@ -12,12 +13,17 @@ from .tagging import key_tag, tag, untag
 
 __all__ = [
     "PropertyWatch",
+    "add_profile",
+    "add_property_set",
     "is_see_through",
     "is_smart",
     "key_tag",
     "make_caster",
     "pace_rays",
     "read_sensing",
+    "remove_property_set",
+    "set_profile",
+    "set_sense",
     "tag",
     "untag",
 ]

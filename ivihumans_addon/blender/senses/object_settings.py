@@ -16,7 +16,7 @@ from .stored import senses_of
 edits = 0  # rises with each edit of a value, so that a live run need not read them all
 
 
-def note_edit(*_arguments: Any) -> None:
+def note_edit(_self: Any = None, _context: Any = None) -> None:
     global edits
     edits += 1
 

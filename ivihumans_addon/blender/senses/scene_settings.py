@@ -51,7 +51,7 @@ class SceneSenses(bpy.types.PropertyGroup):
     show_view: _overlay("Field of View", "Show where agents can see")
     show_attention: _overlay("Attention Target", "Show what each agent looks at")
     show_mind: _overlay("Mind View", "Show what the selected agent perceives and remembers", False)
-    show_rays: _overlay("Rays", "Show the rays of the last quarter of a second, and their hits")
+    show_rays: _overlay("Rays", "Show this step's rays, and their hits")
     show_areas: _overlay("Senses", "Show the area of each sense")
     show_memory: _overlay("Ghosts", "Show where things were last perceived")
     show_heat: _overlay("Heat Map", "Colour smart objects by all agents' attention", False)

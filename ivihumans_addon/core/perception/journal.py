@@ -130,8 +130,7 @@ class Journal:
                 SPELL, agent=agents, subject=working[open_], start=self._since[open_], end=end
             )
             records["spells"] = np.concatenate([records["spells"], spells])
-        records["profiles"] = np.full(len(self._roster.mind_of), -1, np.int16)
-        records["profiles"][self._roster.agent] = self._roster.profile
+        records["profiles"] = self._roster.assigned
         records["ray_shares"] = np.array(self._shares, np.float32)
         header = {
             "start": self._start,

@@ -24,6 +24,8 @@ class Roster:
         self.mind_of = np.full(len(scenario.agents), -1, np.int32)
         self.mind_of[self.agent] = np.arange(len(agents))
         self.profile = np.array([sensing.assigned.get(index, 0) for index in agents], np.int32)
+        self.assigned = np.full(len(scenario.agents), -1, np.int16)  # `profile`, by agent
+        self.assigned[self.agent] = self.profile
         self.interval = np.array([thinking_interval(p) for p in self.profiles], np.int32)[
             self.profile
         ]

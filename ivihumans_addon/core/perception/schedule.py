@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from ..arrays import Array
+from ..world.clock import STEPS_PER_SECOND
+from ..world.senses import Sense
 
 LINES = 12  # half a second of steps covers the whole view once
 SHIFTS = 5  # the cycles' shifts form a grid with this many on a side
@@ -45,6 +48,7 @@ class Schedule:
         return (node + _CREEP * cycles / SHIFTS**2) / SHIFTS * self.cell
 
 
+@lru_cache(64)
 def even_schedule(rays: int, angle: float, vertical_angle: float) -> Schedule:
     """`rays` for each frame, on a lattice that is about square in a view of these angles."""
     count = LINES * rays
@@ -64,3 +68,13 @@ def view_directions(points: Array, angle: float, vertical_angle: float) -> Array
     up = (2 * points[:, 1] - 1) * math.sin(vertical_angle / 2)
     level = np.sqrt(1 - up * up)
     return np.stack([level * np.cos(bearing), level * np.sin(bearing), up], axis=1)
+
+
+def scheduled(sense: Sense, step: int, share: float = 1.0) -> Array:
+    """The `view_directions` of a sense's rays in one step, or of a share of them."""
+    rays = max(1, round(sense.rays_per_second / STEPS_PER_SECOND))
+    points = even_schedule(rays, sense.angle, sense.vertical_angle).points(step + 1)
+    if share < 1:
+        kept = max(1, math.ceil(rays * share - 1e-4))
+        points = np.roll(points, -(step // LINES) * kept, axis=0)[:kept]
+    return view_directions(points, sense.angle, sense.vertical_angle)

@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import lean_kernel
 from ..world.bodies import Bodies
-from ..world.clock import STEPS_PER_SECOND
 from ..world.senses import Method
 from .capsules import Capsules
 from .caster import Caster
@@ -17,7 +16,7 @@ from .holdings import Holdings
 from .memory import Memory, Sensed
 from .rays import AIM, FIELD, MIND, SENDER, SHORT_OF, Rays, aim, sweep
 from .roster import Roster
-from .schedule import even_schedule, view_directions
+from .schedule import scheduled
 from .subjects import Subjects
 
 
@@ -42,15 +41,6 @@ class Sensors:
         self.cast: Cast | None = None
         self._capsules: Capsules | None = None
         self._rays = Rays()
-        self._schedules = {
-            index: even_schedule(
-                max(1, round(sense.rays_per_second / STEPS_PER_SECOND)),
-                sense.angle,
-                sense.vertical_angle,
-            )
-            for index, sense in enumerate(fields.senses)
-            if sense.method == Method.RAYS
-        }
 
     def sense(
         self,
@@ -122,8 +112,8 @@ class Sensors:
             view = (minds, roster.agent, self.eyes, self.frames, fields.table, fields.outlines)
             for index in range(fields.first[number], fields.first[number + 1] * bool(len(minds))):
                 sense = fields.senses[index]
-                if index in self._schedules:
-                    count = sweep(*view, index, self._swept(index, step), count, *rays)
+                if sense.method == Method.RAYS:
+                    count = sweep(*view, index, scheduled(sense, step, self.share), count, *rays)
                     # With fewer rays the schedule alone would not keep the one-second promise.
                     if not sense.aimed_rays and self.share == 1:
                         continue
@@ -135,15 +125,6 @@ class Sensors:
                     *(memory.home, memory.subject, memory.traces, count, *rays),
                 )
         return count
-
-    def _swept(self, index: int, step: int) -> Array:
-        schedule, sense = self._schedules[index], self.fields.senses[index]
-        points = schedule.points(step + 1)
-        if self.share < 1:
-            kept = max(1, math.ceil(len(points) * self.share))
-            passes = step // len(schedule.matrix)
-            points = np.roll(points, -passes * kept, axis=0)[:kept]
-        return view_directions(points, sense.angle, sense.vertical_angle)
 
 
 @lean_kernel

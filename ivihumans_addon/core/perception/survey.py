@@ -43,7 +43,8 @@ def survey(recollection: Recollection, tracks: Tracks, seconds: float) -> Survey
     agent, subject, start, end = (
         x[order] for x in (spells["agent"], spells["subject"], start, end)
     )
-    first, last = (np.rint((time - tracks.start) / STEP).astype(np.int64) for time in (start, end))
+    # What a step decides is in the row that follows it.
+    first, last = (np.rint((t - tracks.start) / STEP).astype(np.int64) + 1 for t in (start, end))
     last = np.minimum(last, len(tracks.target))
     looked, going = np.zeros(len(order)), np.flatnonzero(first < last)
     while len(going):

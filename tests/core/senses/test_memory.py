@@ -79,7 +79,7 @@ def test_the_survey_says_who_noticed_what_when_and_for_how_long():
     watch.bodies.posture[0] = Posture.ABSENT
     watch.run(4)
     unused = dict.fromkeys(("origin", "root", "heading", "head", "phase", "posture", "gaze"))
-    tracks = Tracks(start=0.0, target=np.array(watch.targets), **unused)
+    tracks = Tracks(start=1 / 24, target=np.array(watch.targets), **unused)
     rows = survey(Recollection(watch.minds.records()), tracks, 6.0)
     assert rows.audience(4).tolist() == [2, 0, 0, 0]
     file, names = io.StringIO(), watch.scenario.subjects

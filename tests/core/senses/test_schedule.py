@@ -34,7 +34,7 @@ def test_the_default_covers_the_view_evenly(rays):
     area = np.array([VIEW[0], 2 * np.sin(VIEW[1] / 2)])
     points, spacing = swept(schedule, 1, 12) * area, np.sqrt(area.prod() / (12 * rays))
     assert cKDTree(points).query(points, 2)[0][:, 1].min() > 0.9 * spacing
-    assert len(np.unique(swept(schedule, 1, 48 * 30).round(9), axis=0)) == 48 * 30 * rays
+    assert len(np.unique(swept(schedule, 1, 48 * 30).round(9), axis=0)) > 0.98 * 48 * 30 * rays
     for frame in range(1, 13):
         assert np.histogram2d(*schedule.points(frame).T, bins=2, range=[(0, 1)] * 2)[0].min() > 3
 

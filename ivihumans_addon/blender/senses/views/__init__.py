@@ -1,0 +1,1 @@
+"""Views into minds, live or at a frame of the take: overlays, the heat map and reports."""

@@ -1,0 +1,88 @@
+"""What scripts and spreadsheets can learn of the minds in the take."""
+
+import io
+import math
+import os
+from numbers import Real
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+
+from ....core.arrays import Array
+from ....core.perception.recollection import Part
+from ....core.perception.survey import survey, write_csv
+from ....core.problems import AuthoringError
+from ....core.take import Take
+from ...takes import stored_take
+from ...units import timeline, unit_scale
+from .moment import recollection_of, take_moment
+
+
+class Noticed(NamedTuple):
+    subject: str
+    score: float  # the sum of the parts
+    interest: float  # from 0 to 1. Working memory is ranked by score times interest
+    senses: tuple[str, ...]
+    parts: tuple[Part, ...]  # each has .sense, .heuristic and .score
+
+
+class Remembered(NamedTuple):
+    subject: str
+    position: Array  # in Blender units, where it was last perceived
+    age: float  # seconds
+    confidence: float
+
+
+class Mind(NamedTuple):
+    target: str | None
+    working: tuple[Noticed, ...]  # best first
+    perceived: tuple[str, ...]
+    remembered: tuple[Remembered, ...]  # what is no longer perceived, latest first
+
+
+def _take() -> Take:
+    if (take := stored_take(bpy.context.scene)) is None:
+        raise AuthoringError("This scene has no take yet. Simulate first.")
+    return take
+
+
+def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
+    """An agent's mind at a frame of the take. `member` counts a crowd's from 1."""
+    scene = bpy.context.scene
+    if not isinstance(frame, Real) or not math.isfinite(frame):
+        raise AuthoringError(f"A frame must be a finite number, not {frame!r}.")
+    moment = take_moment(_take(), timeline(scene).time(frame))
+    index = moment.agent_of(agent, member) if isinstance(agent, bpy.types.Object) else None
+    if index is None:
+        raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is no agent of this take.")
+    state, names, scale = moment.mind_of(index), moment.subjects, unit_scale(scene)
+    return Mind(
+        names[moment.target[index]] if moment.target[index] >= 0 else None,
+        tuple(
+            Noticed(names[i.subject], i.score, i.interest, i.senses, i.parts) for i in state.working
+        ),
+        tuple(names[subject] for subject in state.perceived),
+        tuple(
+            Remembered(names[each.subject], each.position / scale, each.age, each.confidence)
+            for each in state.remembered
+        ),
+    )
+
+
+def export_attention(path: str | os.PathLike[str]) -> int:
+    """Write who noticed what, when and for how long, as CSV. Returns the number of rows."""
+    take, text = _take(), io.StringIO()
+    rows = survey(recollection_of(take), take.tracks, take.seconds)
+    write_csv(text, rows, take.names, take.subjects, timeline(bpy.context.scene).frame)
+    target = Path(bpy.path.abspath(os.fspath(path)))
+    partial = target.parent / f".{target.name}.partial"
+    try:
+        # The byte-order mark is what tells Excel that the names are in UTF-8.
+        partial.write_text(text.getvalue(), encoding="utf-8-sig", newline="")
+        partial.replace(target)
+    except OSError as error:
+        if partial.is_file():
+            partial.unlink()
+        raise AuthoringError(f"Cannot write '{target}': {error.strerror}.") from error
+    return len(rows.agent)

@@ -1,0 +1,84 @@
+"""The set as the overlays need it: to cast rays again, and to tint objects."""
+
+from functools import cached_property
+
+import bpy
+import gpu
+from mathutils import Matrix
+
+from ....core.perception.embree import EmbreeCaster
+from ....core.world.scenery import Shape
+from ....core.world.stage import Inputs, Stage
+from ...drawing import Colour, Drawable, redraw_viewports
+from ...movers import Movers
+from ...properties import settings_of
+from ...run import live_run
+from ...scenery import read_scenery
+
+_MOST_TINTS = 2000  # kept on the GPU
+
+
+class ShownSet:
+    def __init__(self, stage: Stage, key: object, movers: Movers | None = None) -> None:
+        self.stage, self.key, self.movers = stage, key, movers
+        self.things = {thing.name: index for index, thing in enumerate(stage.scenery.things)}
+        self._tints: dict[tuple[Shape, tuple[float, ...]], Drawable] = {}
+
+    @cached_property
+    def caster(self) -> EmbreeCaster:
+        return EmbreeCaster(self.stage)
+
+    def tint(self, thing: int, colour: Colour, offset: Colour = (0, 0, 0)) -> None:
+        """Draw a thing's surfaces, moved by an offset. The GPU's matrix must be in metres."""
+        if len(self._tints) > _MOST_TINTS:
+            self._tints.clear()
+        for index in self.stage.pieces_of[thing]:
+            piece = self.stage.scenery.pieces[index]
+            key = (piece.shape, tuple(round(float(part), 2) for part in colour))
+            if key not in self._tints:
+                self._tints[key] = Drawable(piece.shape.vertices[piece.shape.triangles], key[1])
+            if (matrix := self.stage.matrix(index)) is not None:
+                with gpu.matrix.push_pop():
+                    gpu.matrix.translate(tuple(offset))
+                    gpu.matrix.multiply_matrix(Matrix(matrix.tolist()))
+                    self._tints[key].draw()
+
+
+_shown: ShownSet | None = None
+
+
+def shown_set(context: bpy.types.Context) -> ShownSet | None:
+    """None until it has been read, which a draw handler may not do, and so leaves to a timer."""
+    global _shown
+    if (run := live_run()) and run.scene_uid == context.scene.session_uid:
+        if _shown is None or _shown.stage is not run.simulation.stage:
+            _shown = ShownSet(run.simulation.stage, None)
+        return _shown
+    if _shown and _shown.movers and _shown.key == _key(context.scene):
+        _shown.stage.apply(Inputs(*_shown.movers.changes(context)))
+        return _shown
+    if not run and not bpy.app.timers.is_registered(_read):
+        bpy.app.timers.register(_read)
+    return None
+
+
+def _key(scene: bpy.types.Scene) -> object:
+    return scene.session_uid, settings_of(scene).take_id, len(scene.objects)
+
+
+def _read() -> float | None:
+    global _shown
+    if bpy.app.is_job_running("RENDER"):
+        return 1.0
+    context = bpy.context
+    reading = read_scenery(context)
+    _shown = ShownSet(Stage(reading.scenery), _key(context.scene), Movers(context, reading))
+    redraw_viewports()
+    return None
+
+
+def forget() -> None:
+    global _shown
+    _shown = None
+    if bpy.app.timers.is_registered(_read):
+        bpy.app.timers.unregister(_read)

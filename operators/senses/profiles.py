@@ -1,0 +1,218 @@
+"""Editing property sets, profiles and senses."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ...ivihumans_addon.blender.agents import agent_objects
+from ...ivihumans_addon.blender.senses import authoring
+from ...ivihumans_addon.blender.senses.profiles import editable, read_profile, store_profile
+from ...ivihumans_addon.blender.senses.stored import (
+    active_item,
+    active_profile,
+    active_sense,
+    senses_of,
+    unused_name,
+)
+from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
+from ...ivihumans_addon.core.problems import AuthoringError
+from ..base import Action
+
+
+class _Edit(Action):
+    bl_options = {"UNDO"}
+
+
+class _OnProfile(_Edit):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_profile(context.scene) is not None
+
+
+class _OnSense(_Edit):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_sense(context.scene) is not None
+
+
+class IVIHUMANS_OT_edit_senses(_Edit):
+    """Copy the shipped property sets and senses into this scene, to change them or add to them"""
+
+    bl_idname = "ivihumans.edit_senses"
+    bl_label = "Customise"
+
+    def run(self, context: bpy.types.Context) -> None:
+        editable(context.scene)
+
+
+class IVIHUMANS_OT_add_property_set(_Edit):
+    """Add a kind of property that objects can hold and senses can detect"""
+
+    bl_idname = "ivihumans.add_property_set"
+    bl_label = "Add Property Set"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = editable(context.scene)
+        authoring.add_property_set(unused_name("new set", settings.sets.keys()))
+        settings.active_set = len(settings.sets) - 1
+
+
+class IVIHUMANS_OT_remove_property_set(_Edit):
+    """Remove this property set. Values from it are ignored, until it is added again"""
+
+    bl_idname = "ivihumans.remove_property_set"
+    bl_label = "Remove Property Set"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = editable(context.scene)
+        if chosen := active_item(settings.sets, settings.active_set):
+            authoring.remove_property_set(chosen.name)
+
+
+class IVIHUMANS_OT_add_profile(_Edit):
+    """Add a copy of this profile"""
+
+    bl_idname = "ivihumans.add_profile"
+    bl_label = "Add Profile"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings = editable(context.scene)
+        index = min(max(settings.active_profile, 0), len(settings.profiles) - 1)
+        profile = read_profile(context.scene, index, traced=False)
+        name = unused_name(profile.name, settings.profiles.keys())
+        store_profile(settings.profiles.add(), replace(profile, name=name))
+        for new, old in zip(
+            settings.profiles[-1].senses, settings.profiles[index].senses, strict=True
+        ):
+            new.shape, new.outline = old.shape, old.outline
+        settings.active_profile = len(settings.profiles) - 1
+
+
+class IVIHUMANS_OT_remove_profile(_OnProfile):
+    """Remove this profile. Its agents get the first"""
+
+    bl_idname = "ivihumans.remove_profile"
+    bl_label = "Remove Profile"
+
+    def run(self, context: bpy.types.Context) -> None:
+        settings, name = senses_of(context.scene), active_profile(context.scene).name
+        if len(settings.profiles) == 1:
+            raise AuthoringError(f"'{name}' is the only profile, and agents need one.")
+        for obj in agent_objects(context.scene):
+            if senses_of(obj).profile == name:
+                senses_of(obj).profile = ""
+        settings.profiles.remove(settings.active_profile)
+        settings.active_profile = max(settings.active_profile - 1, 0)
+
+
+class IVIHUMANS_OT_add_sense(_OnProfile):
+    """Give this profile another sense"""
+
+    bl_idname = "ivihumans.add_sense"
+    bl_label = "Add Sense"
+
+    preset: EnumProperty(
+        name="Preset",
+        description="What the sense starts as",
+        items=[
+            (key, preset.sense.name, preset.description, number)
+            for number, (key, preset) in enumerate(authoring.PRESETS.items())
+        ],
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        profile = active_profile(context.scene)
+        name = unused_name(authoring.PRESETS[self.preset].sense.name, profile.senses.keys())
+        authoring.set_sense(profile.name, name, preset=self.preset)
+        profile.active_sense = len(profile.senses) - 1
+
+
+class IVIHUMANS_OT_remove_sense(_OnSense):
+    """Take this sense from the profile"""
+
+    bl_idname = "ivihumans.remove_sense"
+    bl_label = "Remove Sense"
+
+    def run(self, context: bpy.types.Context) -> None:
+        profile = active_profile(context.scene)
+        profile.senses.remove(profile.active_sense)
+        profile.active_sense = max(profile.active_sense - 1, 0)
+
+
+def _toggle(items: Any, name: str) -> None:
+    if name in items:
+        items.remove(items.find(name))
+    else:
+        items.add().name = name
+
+
+class IVIHUMANS_OT_toggle_sensed_set(_OnSense):
+    """Whether this sense detects this property set"""
+
+    bl_idname = "ivihumans.toggle_sensed_set"
+    bl_label = "Detect Property Set"
+
+    property_set: StringProperty(name="Property Set", description="The name of the set")
+
+    def run(self, context: bpy.types.Context) -> None:
+        _toggle(active_sense(context.scene).sets, self.property_set)
+
+
+class IVIHUMANS_OT_toggle_heuristic(_OnSense):
+    """Add a heuristic to this sense, or remove it"""
+
+    bl_idname = "ivihumans.toggle_heuristic"
+    bl_label = "Heuristic"
+
+    heuristic: StringProperty(name="Heuristic", description="The name that it is registered under")
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        known, sense = HEURISTICS.get(properties.heuristic), active_sense(context.scene)
+        verb = "Remove" if sense and properties.heuristic in sense.heuristics else "Add"
+        return f"{verb} this heuristic. {known.description if known else 'It is not registered'}"
+
+    def run(self, context: bpy.types.Context) -> None:
+        _toggle(active_sense(context.scene).heuristics, self.heuristic)
+
+
+class IVIHUMANS_OT_add_want(_OnProfile):
+    """Name a value that makes an object useful to these agents, and so more interesting"""
+
+    bl_idname = "ivihumans.add_want"
+    bl_label = "Add Useful Value"
+
+    def run(self, context: bpy.types.Context) -> None:
+        sets = senses_of(context.scene).sets
+        texts = [each.name for each in sets if each.kind == "TEXT"]
+        active_profile(context.scene).wants.add().name = next(iter([*texts, *sets.keys()]), "")
+
+
+class IVIHUMANS_OT_remove_want(_OnProfile):
+    """This value no longer makes an object useful"""
+
+    bl_idname = "ivihumans.remove_want"
+    bl_label = "Remove Useful Value"
+
+    index: IntProperty(min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        if self.index < len(wants := active_profile(context.scene).wants):
+            wants.remove(self.index)
+
+
+CLASSES = (
+    IVIHUMANS_OT_edit_senses,
+    IVIHUMANS_OT_add_property_set,
+    IVIHUMANS_OT_remove_property_set,
+    IVIHUMANS_OT_add_profile,
+    IVIHUMANS_OT_remove_profile,
+    IVIHUMANS_OT_add_sense,
+    IVIHUMANS_OT_remove_sense,
+    IVIHUMANS_OT_toggle_sensed_set,
+    IVIHUMANS_OT_toggle_heuristic,
+    IVIHUMANS_OT_add_want,
+    IVIHUMANS_OT_remove_want,
+)

@@ -1,0 +1,140 @@
+"""Under Simulate: the mind view, attention across all agents, and how rays are cast."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.senses import is_smart
+from ...ivihumans_addon.blender.senses.casters import choose_caster
+from ...ivihumans_addon.blender.senses.stored import senses_of
+from ...ivihumans_addon.blender.senses.views.heat_map import heat_of
+from ...ivihumans_addon.blender.senses.views.mind_drawing import SENSE_COLOURS
+from ...ivihumans_addon.blender.senses.views.moment import Moment, current_moment, shown_take
+from ...ivihumans_addon.blender.senses.views.overlays import looked_through
+from ...ivihumans_addon.core.perception.heuristics import label_of
+from ...ivihumans_addon.core.perception.recollection import Item
+from ..base import SidebarPanel, paragraph, settings_column
+
+_LISTED = 6
+
+
+class _UnderSimulate(SidebarPanel):
+    bl_parent_id = "IVIHUMANS_PT_simulate"
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+def _figure(layout: Any, name: str, value: str, icon: str = "NONE") -> None:
+    split = layout.split(factor=0.74, align=True)
+    split.label(text=name, icon=icon, translate=False)
+    right = split.row()
+    right.alignment = "RIGHT"
+    right.label(text=value, translate=False)
+
+
+class IVIHUMANS_PT_mind_view(_UnderSimulate):
+    bl_label = "Mind View"
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        self.layout.prop(senses_of(context.scene), "show_mind", text="")
+
+    def draw(self, context: Any) -> None:
+        layout, settings, obj = self.layout, senses_of(context.scene), active_agent(context)
+        row = layout.row(align=True)
+        row.active = settings.show_mind
+        for name in ("show_rays", "show_areas", "show_memory"):
+            row.prop(settings, name, toggle=True)
+        if obj is None:
+            paragraph(layout, context, "Select an agent to see into its mind.", "INFO")
+            return
+        if settings_of(obj).kind == "CROWD":
+            layout.prop(senses_of(obj), "member")
+        moment = current_moment(context.scene)
+        if moment is None or (agent := moment.agent_of(obj)) is None:
+            paragraph(layout, context, "Simulate, to see what this agent perceives.", "INFO")
+            return
+        inside = context.space_data.as_pointer() in looked_through
+        layout.operator("ivihumans.look_through_eyes", icon="HIDE_OFF", depress=inside)
+        _draw_mind(layout, context, moment, agent)
+
+
+def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
+    name, profile = moment.subjects[moment.first_agent + agent], moment.profile_of(agent)
+    if profile is None or not moment.bodies.present[agent]:
+        why = "has its senses off" if profile is None else "is not in the scene at this frame"
+        paragraph(layout, context, f"{name} {why}.", "INFO")
+        return
+    state = moment.mind_of(agent)
+    if (late := moment.time - state.time) > 0.6:
+        paragraph(layout, context, f"As of {late:.1f} s ago: a large crowd is sampled.", "TIME")
+    layout.label(text=f"In mind: {len(state.working)} of {len(state.perceived)} perceived")
+    icons = {s.name: icon for s, (icon, _) in zip(profile.senses, SENSE_COLOURS, strict=False)}
+    column = layout.column(align=True)
+    for rank, item in enumerate(state.working, 1):
+        looked_at = item.subject == moment.target[agent]
+        title = f"{rank}. {moment.subjects[item.subject]}"
+        _draw_item(column.box().column(align=True), title, item, looked_at, icons)
+    if state.remembered:
+        column = layout.column(align=True)
+        column.scale_y = 0.8
+        column.label(text=f"Remembered: {len(state.remembered)}")
+        for belief in state.remembered[:_LISTED]:
+            _figure(column, moment.subjects[belief.subject], f"{belief.age:.0f} s", "GHOST_ENABLED")
+
+
+def _draw_item(column: Any, title: str, item: Item, looked_at: bool, icons: dict[str, str]) -> None:
+    column.scale_y = 0.8
+    _figure(column, title, f"{100 * item.score:.1f}", "HIDE_OFF" if looked_at else "BLANK1")
+    details = column.column(align=True)
+    details.active = False
+    for part in item.parts:
+        heuristic = label_of(part.heuristic).removesuffix(" Saliency").lower()
+        _figure(details, f"{part.sense}: {heuristic}", f"{100 * part.score:.1f}", icons[part.sense])
+    if item.interest < 0.995:
+        _figure(details, "Interest left", f"{item.interest:.0%}", "TIME")
+
+
+class IVIHUMANS_PT_heat_map(_UnderSimulate):
+    bl_label = "Attention Heat Map"
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        self.layout.prop(senses_of(context.scene), "show_heat", text="")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings, take = self.layout, senses_of(context.scene), shown_take(context.scene)
+        if take is None:
+            paragraph(layout, context, "Simulate, to see what draws attention.", "INFO")
+            return
+        layout.prop(settings, "heat_measure", expand=True)
+        heats, obj = heat_of(take, settings.heat_measure), context.active_object
+        column = layout.column(align=True)
+        column.scale_y = 0.8
+        for name, heat in list(heats.items())[:_LISTED]:
+            _figure(column, name, f"{heat.seconds:.1f} s")
+        if obj and is_smart(obj) and obj.name in take.subjects[: -len(take.names)]:
+            seconds, agents = heats.get(obj.name, (0.0, 0))
+            text = f"{agents} of {len(take.names)} agents noticed '{obj.name}' ({seconds:.1f} s)."
+            paragraph(layout.box(), context, text)
+        layout.operator("ivihumans.export_attention", text="Export CSV", icon="EXPORT")
+
+
+class IVIHUMANS_PT_vision(_UnderSimulate):
+    bl_label = "Vision"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings, column = senses_of(context.scene), settings_column(self.layout)
+        shown = column.column(heading="Show", align=True)
+        shown.prop(settings, "show_view")
+        shown.prop(settings, "show_attention")
+        column.prop(settings, "caster")
+        if settings.caster == "AUTO":
+            caster, reason = choose_caster(context)
+            name = "scene.ray_cast" if caster == "SCENE" else "Embree"
+            paragraph(self.layout, context, f"Auto takes {name}: {reason}.", "INFO")
+        column = settings_column(self.layout)
+        column.prop(settings, "adapt_rays")
+        column.prop(settings, "memory_size")
+
+
+CLASSES = (IVIHUMANS_PT_mind_view, IVIHUMANS_PT_heat_map, IVIHUMANS_PT_vision)

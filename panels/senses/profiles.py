@@ -1,0 +1,158 @@
+"""Under Agents: profiles, their senses and their attention."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.senses.stored import active_profile, active_sense, senses_of
+from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
+from ..base import SidebarPanel, paragraph, settings_column
+from .lists import edited_list, offer_editing, title_of
+
+
+class IVIHUMANS_PT_senses(SidebarPanel):
+    bl_label = "Senses"
+    bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, senses_of(context.scene)
+        agent = active_agent(context)
+        if agent and (settings.profiles or senses_of(agent).profile):
+            first = settings.profiles[0].name if settings.profiles else ""
+            settings_column(layout).prop(senses_of(agent), "profile", placeholder=first)
+        if not settings.profiles:
+            offer_editing(layout, context, "Agents have sight, hearing, smell and touch.")
+            return
+        layout.label(text="Profiles")
+        buttons = edited_list(layout, settings, "profiles", "active_profile", rows=2)
+        buttons.operator("ivihumans.add_profile", text="", icon="ADD")
+        buttons.operator("ivihumans.remove_profile", text="", icon="REMOVE")
+        if profile := active_profile(context.scene):
+            layout.label(text=f"Senses of {profile.name}", translate=False)
+            buttons = edited_list(layout, profile, "senses", "active_sense", rows=4)
+            buttons.operator_menu_enum("ivihumans.add_sense", "preset", text="", icon="ADD")
+            buttons.operator("ivihumans.remove_sense", text="", icon="REMOVE")
+        if sense := active_sense(context.scene):
+            _draw_field(settings_column(layout), sense)
+
+
+def _draw_field(column: Any, sense: Any) -> None:
+    column.prop(sense, "method")
+    column.prop(sense, "distance_shown")
+    column.prop(sense, "angle")
+    if sense.method == "RAYS":
+        column.prop(sense, "vertical_angle")
+    column.prop(sense, "shape")
+    if sense.shape == "OBJECT":
+        column.prop(sense, "outline")
+    if sense.method == "AREA":
+        column.prop(sense, "walls")
+        if sense.walls == "MUFFLE":
+            column.prop(sense, "muffling")
+    if sense.method == "RAYS":
+        column.prop(sense, "rays_per_second")
+        column.prop(sense, "aimed_rays")
+    column.prop(sense, "follows_head")
+
+
+class _SensePanel(SidebarPanel):
+    bl_parent_id = "IVIHUMANS_PT_senses"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_sense(context.scene) is not None
+
+
+class IVIHUMANS_PT_sense_sets(_SensePanel):
+    bl_label = "Detects"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, sense = self.layout, active_sense(context.scene)
+        known = senses_of(context.scene).sets.keys()
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for name in dict.fromkeys([*known, *sense.sets.keys()]):
+            button: Any = grid.operator(
+                "ivihumans.toggle_sensed_set",
+                text=title_of(name),
+                icon="NONE" if name in known else "ERROR",
+                depress=name in sense.sets,
+                translate=False,
+            )
+            button.property_set = name
+        if not sense.shapes and not any(name in sense.sets for name in known):
+            paragraph(layout, context, f"{sense.name} detects nothing. Choose a set.", "ERROR")
+        column = settings_column(layout)
+        column.prop(sense, "shapes")
+        column.prop(sense, "event")
+
+
+class IVIHUMANS_PT_sense_heuristics(_SensePanel):
+    bl_label = "Heuristics"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, sense = self.layout, active_sense(context.scene)
+        settings_column(layout).prop(sense, "weight", text="Sense Weight")
+        for each in sense.heuristics:
+            known = HEURISTICS.get(each.name)
+            column = layout.column(align=True)
+            row = column.row(align=True)
+            row.alert = known is None
+            row.prop(each, "weight", text=label_of(each.name), translate=False)
+            removed: Any = row.operator("ivihumans.toggle_heuristic", text="", icon="X")
+            removed.heuristic = each.name
+            if known and known.comparative:
+                column.row(align=True).prop(each, "comparison", expand=True)
+        layout.menu("IVIHUMANS_MT_add_heuristic", icon="ADD")
+        if not sense.weight or not any(each.weight for each in sense.heuristics):
+            text = f"With no weight, nothing is noticed by {sense.name} alone."
+            paragraph(layout, context, text, "INFO")
+
+
+class IVIHUMANS_MT_add_heuristic(bpy.types.Menu):
+    """Add a way of scoring what this sense perceives"""
+
+    bl_label = "Add Heuristic"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for name, heuristic in HEURISTICS.items():
+            if name not in active_sense(context.scene).heuristics:
+                added: Any = self.layout.operator(
+                    "ivihumans.toggle_heuristic", text=heuristic.label
+                )
+                added.heuristic = name
+
+
+class IVIHUMANS_PT_attention(SidebarPanel):
+    bl_label = "Attention and Memory"
+    bl_parent_id = "IVIHUMANS_PT_senses"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_profile(context.scene) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, profile = self.layout, active_profile(context.scene)
+        column = settings_column(layout)
+        for name in ("combination", "capacity", "attention_span", "recovery", "memory_span"):
+            column.prop(profile, name)
+        column.prop(profile, "thoughts_per_second", text="Thoughts/s")
+        column.prop(profile, "follows_walls")
+        for index, want in enumerate(profile.wants):
+            row = layout.row(align=True)
+            row.prop(want, "name", text="")
+            row.prop(want, "text", text="", placeholder="any")
+            row.operator("ivihumans.remove_want", text="", icon="X").index = index
+        layout.operator("ivihumans.add_want", icon="ADD")
+
+
+CLASSES = (
+    IVIHUMANS_MT_add_heuristic,
+    IVIHUMANS_PT_senses,
+    IVIHUMANS_PT_sense_sets,
+    IVIHUMANS_PT_sense_heuristics,
+    IVIHUMANS_PT_attention,
+)
