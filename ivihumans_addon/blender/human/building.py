@@ -8,11 +8,10 @@ from ...core.body.figure import Look, build_figure, draw_look, natural_height
 from ...core.body.figure.surface import joined
 from ...core.problems import AuthoringError
 from ..properties import settings_of
+from ..render_view import BAKED
 from .armature import new_armature
 from .meshes import add_shapes, new_skinned
 from .settings import chosen_traits, store_look
-
-BAKED = "ivihumans_baked"
 
 
 def set_look(obj: bpy.types.Object, **settings: Any) -> None:
@@ -45,18 +44,18 @@ def build_human(
 
 
 def build_look(
-    name: str, look: Look, collection: bpy.types.Collection, unit_scale: float, mark: str = BAKED
+    name: str, look: Look, collection: bpy.types.Collection, unit_scale: float
 ) -> bpy.types.Object:
     figure = build_figure(look)
     rig = new_armature(name, figure.skeleton, unit_scale)
     body = joined([figure.body, figure.face]) if figure.shapes is None else figure.body
-    objects: list[Any] = [rig, new_skinned(f"{name} Body", body, look, rig, unit_scale, mark)]
+    objects: list[Any] = [rig, new_skinned(f"{name} Body", body, look, rig, unit_scale)]
     if figure.shapes is not None:
-        face: Any = new_skinned(f"{name} Face", figure.face, look, rig, unit_scale, mark)
+        face: Any = new_skinned(f"{name} Face", figure.face, look, rig, unit_scale)
         add_shapes(face, figure.face, figure.shapes, unit_scale)
-        face.data.shape_keys[mark] = True
+        face.data.shape_keys[BAKED] = True
         objects.append(face)
     for obj in objects:
-        obj[mark] = obj.data[mark] = True
+        obj[BAKED] = obj.data[BAKED] = True
         collection.objects.link(obj)
     return rig

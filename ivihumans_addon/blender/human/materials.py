@@ -6,6 +6,7 @@ import bpy
 
 from ...core.body.figure.look import Finish, Look
 from ...core.body.figure.palettes import Colour, Paint
+from ..render_view import BAKED
 
 _STUFFS = {
     Paint.SKIN: ("Skin", 0.55),
@@ -24,19 +25,19 @@ _CLOTH = ("Cloth", 0.9)
 _GHOST_OPACITY = 0.4
 
 
-def material_for(look: Look, paint: Paint, mark: str) -> bpy.types.Material:
-    """`mark` is the custom property that says who will remove it; an author's own is never used."""
+def material_for(look: Look, paint: Paint) -> bpy.types.Material:
     if look.finish == Finish.COLOUR:
         (stuff, roughness), colour = _STUFFS.get(paint, _CLOTH), look.colours[paint]
         stuff += " " + bytes(round(255 * channel**0.4545) for channel in colour).hex()
     else:
-        stuff, roughness, colour = look.finish.name.title(), 0.8, (0.85, 0.85, 0.85)
+        stuff, roughness, colour = look.finish.name.title(), 0.8, (0.9, 0.9, 0.9)
     name = f"IViHumans {stuff}"
-    found = bpy.data.materials.get((name, None))  # pyright: ignore[reportArgumentType]
-    if found and found.get(mark):
-        return found
+    while found := bpy.data.materials.get((name, None)):  # pyright: ignore[reportArgumentType]
+        if found.get(BAKED):
+            return found
+        name += "+"  # the author has made that one their own
     material = _new(name, colour, roughness, _GHOST_OPACITY if look.finish == Finish.GHOST else 1)
-    material[mark] = True
+    material[BAKED] = True
     return material
 
 
@@ -64,7 +65,15 @@ def _make_translucent(material: Any, shader: Any, opacity: float) -> None:
     geometry.location, front.location = (-420, 200), (-220, 200)
     front.inputs["To Min"].default_value, front.inputs["To Max"].default_value = opacity, 0
     links.new(geometry.outputs["Backfacing"], front.inputs["Value"])
-    links.new(front.outputs["Result"], shader.inputs["Alpha"])
+    # Past eight veils Cycles gives up and draws black, so the seventh is made solid.
+    path, deep, either = (nodes.new(f"ShaderNode{kind}") for kind in ("LightPath", "Math", "Math"))
+    path.location, deep.location, either.location = (-620, -100), (-420, -100), (-220, -100)
+    deep.operation, either.operation = "GREATER_THAN", "MAXIMUM"
+    deep.inputs[1].default_value = 5.5
+    links.new(path.outputs["Transparent Depth"], deep.inputs[0])
+    links.new(deep.outputs[0], either.inputs[0])
+    links.new(front.outputs["Result"], either.inputs[1])
+    links.new(either.outputs[0], shader.inputs["Alpha"])
     shader.inputs["Emission Color"].default_value = (1, 1, 1, 1)
     shader.inputs["Emission Strength"].default_value = 0.25
     material.cycles.emission_sampling = "NONE"

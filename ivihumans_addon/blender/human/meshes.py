@@ -15,7 +15,7 @@ from .materials import material_for
 
 
 def new_skinned(
-    name: str, surface: Surface, look: Look, rig: bpy.types.Object, unit_scale: float, mark: str
+    name: str, surface: Surface, look: Look, rig: bpy.types.Object, unit_scale: float
 ) -> bpy.types.Object:
     """The object is in no collection yet."""
     mesh: Any = bpy.data.meshes.new(name)
@@ -27,7 +27,7 @@ def new_skinned(
         "value", surface.quads.astype(np.int32).ravel()
     )
     mesh.polygons.foreach_set("loop_start", np.arange(0, surface.quads.size, 4, dtype=np.int32))
-    _paint(mesh, surface, look, mark)
+    _paint(mesh, surface, look)
     mesh.update(calc_edges=True)
 
     obj = bpy.data.objects.new(name, mesh)
@@ -46,11 +46,11 @@ def _flat(points: Array) -> Array:
     return points.astype(np.float32, copy=False).ravel()
 
 
-def _paint(mesh: Any, surface: Surface, look: Look, mark: str) -> None:
+def _paint(mesh: Any, surface: Surface, look: Look) -> None:
     slots = np.zeros(len(Paint), np.int32)
     materials = []
     for paint in np.unique(surface.paints):
-        material = material_for(look, Paint(paint), mark)
+        material = material_for(look, Paint(paint))
         if material not in materials:
             materials.append(material)
             mesh.materials.append(material)

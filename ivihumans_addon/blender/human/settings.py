@@ -33,12 +33,13 @@ NUMBERS = ("age", "build", "leg_length", "arm_length", "shoulder_width", "hip_wi
 COLOURS = tuple(
     f"{part}_colour" for part in ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 )
+TRAITS = ("seed", *CHOICES, *NUMBERS, *COLOURS)
 
 
 def _choice(trait: str, description: str, tips: tuple[str, ...] = ()) -> Any:
     """Those with a tip for each item have a default; the rest vary unless they are set."""
     items = [
-        (item.name, item.name.replace("T_S", "T-s").replace("_", " ").capitalize(), tip, item.value)
+        (item.name, item.name.title().replace("T_S", "T-s").replace("_", " "), tip, item.value)
         for item, tip in zip(CHOICES[trait], tips or [""] * len(CHOICES[trait]), strict=True)
     ]
     if not tips:
@@ -110,15 +111,17 @@ class LookSettings(bpy.types.PropertyGroup):
     use_skin_colour: _switch("skin colour")
     skin_colour: _colour("Skin", "The skin's colour", (0.6, 0.32, 0.17))
     use_hair_colour: _switch("hair colour")
-    hair_colour: _colour("Hair", "The colour of the hair, brows and beard", (0.06, 0.03, 0.015))
+    hair_colour: _colour(
+        "Hair Colour", "The colour of the hair, brows and beard", (0.06, 0.03, 0.015)
+    )
     use_eye_colour: _switch("eye colour")
     eye_colour: _colour("Eyes", "The irises' colour", (0.1, 0.04, 0.012))
     use_top_colour: _switch("top colour")
-    top_colour: _colour("Top", "The colour of the top, coat or dress", (0.06, 0.14, 0.33))
+    top_colour: _colour("Colour", "The colour of the top, coat or dress", (0.06, 0.14, 0.33))
     use_bottom_colour: _switch("bottom colour")
-    bottom_colour: _colour("Bottom", "The colour of the trousers or skirt", (0.035, 0.04, 0.05))
+    bottom_colour: _colour("Colour", "The colour of the trousers or skirt", (0.035, 0.04, 0.05))
     use_shoe_colour: _switch("shoe colour")
-    shoe_colour: _colour("Shoes", "The shoes' colour", (0.1, 0.04, 0.016))
+    shoe_colour: _colour("Colour", "The shoes' colour", (0.1, 0.04, 0.016))
     use_accent_colour: _switch("accent colour")
     accent_colour: _colour("Accent", "The colour of a tie, scarf or backpack", (0.39, 0.04, 0.03))
 
@@ -155,10 +158,15 @@ def store_look(obj: bpy.types.Object, traits: dict[str, Any]) -> None:
     obj.update_tag()
 
 
+def copy_look(source: bpy.types.Object, target: bpy.types.Object) -> None:
+    for name in LookSettings.__annotations__:
+        setattr(look_settings(target), name, getattr(look_settings(source), name))
+    target.update_tag()
+
+
 def _checked(obj: bpy.types.Object, trait: str, value: Any) -> Any:
-    known = ("seed", *CHOICES, *NUMBERS, *COLOURS)
-    if trait not in known:
-        raise AuthoringError(f"A look has no '{trait}'. Choose from: {', '.join(known)}.")
+    if trait not in TRAITS:
+        raise AuthoringError(f"A look has no '{trait}'. Choose from: {', '.join(TRAITS)}.")
     if value is None:
         return None
     rna: Any = LookSettings.bl_rna.properties[trait]

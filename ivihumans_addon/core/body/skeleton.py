@@ -119,7 +119,10 @@ PARTS: Array = np.array([joint[2] for joint in _ALL])  # (j,) `Part`
 LIMITS: Array = np.radians([joint[3] for joint in _ALL])  # (j, 3, 2) least and most x, y, z
 FREE: Array = LIMITS[..., 1] > LIMITS[..., 0]  # (j, 3) bool: the degrees of freedom
 MIRROR: Array = np.array(  # (j,) the same joint on the other side
-    [INDEX[name.replace(*(SIDES if name.startswith("left") else SIDES[::-1]))] for name in JOINTS]
+    [
+        INDEX[n.replace("left", "right") if "left" in n else n.replace("right", "left")]
+        for n in JOINTS
+    ]
 )
 
 BIND_ANGLES: Array = np.zeros((len(JOINTS), 3))  # (j, 3) radians
@@ -241,7 +244,7 @@ def skeleton_of(height: float, proportions: Proportions | None = None) -> Skelet
         ),
     ]
     for finger, (root, direction, lengths) in _HAND.items():
-        along = np.outer(np.cumsum([0, *lengths]), direction / np.linalg.norm(direction))
+        along = np.outer(np.cumsum([0, *lengths]), np.divide(direction, np.linalg.norm(direction)))
         chains.append((finger_joints("left", finger), list(wrist + root + along)))
 
     joints, tips = np.zeros((2, len(JOINTS), 3))

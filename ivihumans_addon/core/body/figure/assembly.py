@@ -8,10 +8,10 @@ from ...arrays import Array
 from ..skeleton import INDEX, REFERENCE_HEIGHT, Skeleton, skeleton_of
 from .belongings import belongings
 from .fitting import Fitting
-from .garments import garments
+from .garments import garments, uncovered
 from .head import face_of, worn_on_head
 from .limbs import arm, leg
-from .look import Look
+from .look import Finish, Look
 from .shoes import shoes
 from .surface import Surface, both_sides, finished, joined, welded
 from .tailoring import cut_of
@@ -38,6 +38,8 @@ def build_figure(look: Look) -> Figure:
     eye_level = np.array([0, 0, trunk.skeleton.joints[INDEX["left_eye"], 2]])
     worn = [part.at(part.points * size + eye_level) for part in worn_on_head(look)]
     fitting = Fitting(trunk, clothed)
+    if look.finish == Finish.GHOST:
+        clothed = uncovered(trunk, clothed)
     body = joined([clothed, shoes(trunk), *garments(fitting), *belongings(fitting), *worn])
     face, shapes = face_of(look)
     scale = look.height / REFERENCE_HEIGHT

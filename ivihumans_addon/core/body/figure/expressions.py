@@ -156,7 +156,19 @@ def features(points: Array) -> Array:
     nose = bell(points, (0, -0.104, -0.034), (0.018, 0.017, 0.018)) * smoothstep(-0.008, -0.02, z)
     mouth = bell(points, (0, -0.09, MOUTH_LEVEL), (0.036, 0.03, 0.014)) * low
     lips = bell(points, (0, -0.093, MOUTH_LEVEL), (0.03, 0.012, 0.011)) * low
+    # The crease from the nose's wing past the mouth, with the cheek sagging over it.
+    outside = np.abs(x) - (0.021 + 0.45 * (-0.04 - z))
+    fold = (
+        outside
+        / 0.006
+        * bell(vectors(outside, points[:, 1], z), (0, -0.08, -0.058), (0.007, 0.03, 0.02))
+    )
+    jowls = bell(half, (0.045, -0.055, -0.085), (0.02, 0.03, 0.02))
+    hollows = bell(half, (0.052, -0.06, -0.042), (0.02, 0.03, 0.016))
     moves = {
+        "years": _moves(fold * low, (0, -4, 0))
+        + _moves(jowls * low, (0, -1, -4))
+        + _moves((jowls - hollows) * side * low, (3, 0, 0)),
         "jaw": _moves(
             side * low * bell(half, (0.045, -0.035, -0.092), (0.04, 0.05, 0.03)), (6, 0, 0)
         ),

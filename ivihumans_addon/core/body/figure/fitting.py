@@ -33,15 +33,19 @@ class Fitting:
         shape = origins.shape[:-1]
         origins, directions = origins.reshape(-1, 3), directions.reshape(-1, 3)
         triangles, low, high = self._triangles
-        span = np.concatenate([origins, origins + 0.35 * directions])[..., None]
+        span = np.concatenate([origins - 0.03, origins + 0.03, origins + 0.45 * directions])[
+            ..., None
+        ]
         triangles = triangles[np.all((low < span.max(0)) & (high > span.min(0)), 0)]
         # In Plücker coordinates, a ray's product with an edge is the share of the far corner.
         starts, ends = (self._clothed.points[triangles.T[k]] for k in ([1, 2, 0], [2, 0, 1]))
         edges = np.concatenate([np.cross(starts, ends), ends - starts], -1).astype(np.float32)
         rays = np.concatenate([directions, np.cross(origins, directions)], 1).astype(np.float32)
         sides = rays @ edges.transpose(0, 2, 1)
-        ray, triangle = np.nonzero(sides.min(0) > -1e-7)
-        shares = sides[:, ray, triangle].T.astype(float)
+        inside = sides.min(0)
+        # A ray that passes beside a very narrow body takes the triangle that it comes nearest.
+        ray, triangle = np.nonzero(inside >= np.minimum(inside.max(1, keepdims=True), -1e-7))
+        shares = np.maximum(sides[:, ray, triangle].T.astype(float), 1e-12)
         shares /= shares.sum(1, keepdims=True)
         corners = triangles[triangle]
         hits = np.einsum("hc,hck->hk", shares, self._clothed.points[corners])
@@ -49,9 +53,9 @@ class Fitting:
         order = np.lexsort((np.where(reach > 0, reach, np.inf), ray))
         first = order[np.unique(ray[order], return_index=True)[1]]
         weights = np.einsum("hc,hck->hk", shares[first], self._clothed.weights[corners[first]])
-        points = (origins + directions * reach[first, None]).reshape(*shape, 3)
+        points = hits[first].reshape(*shape, 3)
         points += directions.reshape(*shape, 3) * np.asarray(lift)[..., None]
-        return points, np.maximum(weights, 0).reshape(*shape, -1)
+        return points, weights.reshape(*shape, -1)
 
     def on_front(
         self, x: float | Array, share: float | Array, lift: float | Array

@@ -27,6 +27,8 @@ from .surface import (
 from .tailoring import WAIST
 from .trunk import Trunk
 
+_COAT_LENGTH, _SKIRT_LENGTH = 0.72, 0.9  # of the thigh
+
 
 def _skirt(trunk: Trunk, waist: float, length: float, flare: float, coat: bool = False) -> Surface:
     """From a share of the trunk down to `length` of the thigh."""
@@ -58,6 +60,21 @@ def _skirt(trunk: Trunk, waist: float, length: float, flare: float, coat: bool =
     weights = blend(weights, weights[..., MIRROR], 0.5 * smoothstep(between, 0, rows[..., 0]))
     cage = both_sides(sheet(rows, Paint.TOP if coat else Paint.BOTTOM, weights))
     return finished(welded(cage), trunk.look.light)
+
+
+def uncovered(trunk: Trunk, clothed: Surface) -> Surface:
+    """The body without what a skirt or a coat hides, which would show through a ghost."""
+    look = trunk.look
+    if look.top == Top.COAT:
+        waist, length = WAIST - 0.03, _COAT_LENGTH
+    elif look.bottom == Bottom.SKIRT:
+        waist, length = trunk.cut.trunk[0].end, _SKIRT_LENGTH
+    else:
+        return clothed
+    x, _, z = clothed.points[clothed.quads].T
+    hem = trunk.level(0) + length * (trunk.knee_level - trunk.level(0))
+    beside = np.abs(x).max(0) > 0.33  # the hands
+    return clothed.only(beside | (z.min(0) < hem + 0.03) | (z.max(0) > trunk.level(waist)))
 
 
 def _collar(
@@ -128,7 +145,9 @@ def _lapels(fitting: Fitting, closes: float, gap: float) -> list[Surface]:
 
 
 def _pocket(fitting: Fitting, share: float) -> Surface:
-    return fitting.panel([(share, 0.075, 0.135), (share + 0.04, 0.075, 0.135)], 0.004, Paint.TRIM)
+    side = fitting.trunk.outline(np.array(share), 0, np.array(np.pi / 2))[0]
+    rows = [(at, 0.48 * side, 0.85 * side) for at in (share, share + 0.04)]
+    return fitting.panel(rows, 0.004, Paint.TRIM)
 
 
 def _jacket(fitting: Fitting) -> list[Surface]:
@@ -173,7 +192,7 @@ def _coat(fitting: Fitting) -> list[Surface]:
     trunk = fitting.trunk
     ends = [(0.56, 0.004, 0.052), (0.8, 0.004, 0.05), (0.95, 0.0, 0.036)]
     return [
-        _skirt(trunk, WAIST, 0.72, 0.09, coat=True),
+        _skirt(trunk, WAIST, _COAT_LENGTH, 0.09, coat=True),
         _round_neck(trunk, -0.3, np.array([0.02, 0.018]), 0.006, Paint.ACCENT),
         fitting.panel(ends, 0.013, Paint.ACCENT),
         both_sides(
@@ -226,5 +245,5 @@ def garments(fitting: Fitting) -> list[Surface]:
         parts.append(_round_neck(trunk, -0.15, np.array([0.006, 0.006]), -0.004, Paint.TRIM))
     if look.bottom == Bottom.SKIRT and look.top != Top.COAT:
         flare = {Top.DRESS: 0.2, Top.SUIT: -0.02}.get(look.top, 0.1)
-        parts.append(_skirt(trunk, trunk.cut.trunk[0].end + 0.01, 0.9, flare))
+        parts.append(_skirt(trunk, trunk.cut.trunk[0].end + 0.01, _SKIRT_LENGTH, flare))
     return parts

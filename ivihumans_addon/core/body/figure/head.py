@@ -100,7 +100,8 @@ def face_of(look: Look) -> tuple[Surface, Array | None]:
 
 
 def worn_on_head(look: Look) -> list[Surface]:
-    parts = list(hair(look.hair, look.parting, look.light))
+    # Through a ghost, every lock would show as a darker patch.
+    parts = list(hair(look.hair, look.parting, look.light or look.finish == Finish.GHOST))
     if look.hair not in (Hair.BOB, Hair.LONG):
         parts.append(face.ears(look.light))
     if look.glasses != Glasses.NONE:

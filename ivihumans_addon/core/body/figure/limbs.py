@@ -62,7 +62,7 @@ def leg(trunk: Trunk, root: Ring) -> Surface:
     names = ("left_upper_leg", "left_lower_leg", "left_foot")
     at = stations(_LEG[:, 0], trunk.cut.leg, 0.025)
     plump = np.interp(at.where, (0.3, 1, 2), (0.14, 0.1, 0.04)) * look.build
-    girth = 1 + plump + look.curves * np.interp(at.where, (0.3, 1, 2), (0.06, -0.02, -0.06))
+    girth = 1 + plump + look.curves * np.interp(at.where, (0.3, 1, 2), (0.09, 0.03, -0.04))
     rings = _sections(_LEG, at, girth, trunk.skeleton.joints[[INDEX[n] for n in names]], -54)
     rings[..., 0] = np.maximum(rings[..., 0], 0.003)  # heavy thighs meet, and do not cross
     handovers = ((-0.2, 0.42), (0.84, 1.16), (1.88, 2.08))
@@ -81,7 +81,7 @@ def arm(trunk: Trunk, armhole: Ring) -> Surface:
     look, skeleton = trunk.look, trunk.skeleton
     names = ("left_upper_arm", "left_lower_arm", "left_hand")
     at = stations(_ARM[:, 0], trunk.cut.arm, 0.03)
-    girth = 1 + np.interp(at.where, (0.3, 2), (1, 0.4)) * (0.16 * look.build - 0.17 * look.curves)
+    girth = 1 + np.interp(at.where, (0.3, 2), (1, 0.4)) * (0.16 * look.build - 0.11 * look.curves)
     rings = _sections(_ARM, at, girth, skeleton.joints[[INDEX[n] for n in names]], 18)
     weights = along_chain(at.where[:, None], names, ((0.8, 1.2), (1.8, 2.14)))
     weights = np.repeat(weights, 10, 1)

@@ -88,7 +88,7 @@ class Carries(IntEnum):
     PHONE = 5  # in the right hand
 
 
-FEATURES = ("jaw", "chin", "cheeks", "nose_length", "nose_width", "mouth_width", "lips")
+FEATURES = ("jaw", "chin", "cheeks", "nose_length", "nose_width", "mouth_width", "lips", "years")
 
 
 @dataclass(frozen=True)
@@ -154,6 +154,10 @@ class _Dice:
         return self.pick(trait, [option for option, times in odds.items() for _ in range(times)])
 
     def body(self) -> Body:
+        if self.chosen.get("beard", Beard.NONE) != Beard.NONE:
+            return self.pick("body", [Body.MASCULINE])
+        if self.chosen.get("top") == Top.DRESS or self.chosen.get("bottom") == Bottom.SKIRT:
+            return self.pick("body", [Body.FEMININE])
         return self.pick("body", list(Body))
 
     def adult_age(self) -> float:
@@ -189,23 +193,29 @@ def draw_look(
     shoes = dice.weighted(
         "shoes",
         {
-            Shoes.TRAINERS: 0 if top == Top.SUIT else 1 if smart else 6,
+            Shoes.TRAINERS: int(top != Top.SUIT or bottom == Bottom.SHORTS) if smart else 6,
             Shoes.SMART: 0 if bottom == Bottom.SHORTS else 4 if smart else 1,
             Shoes.BOOTS: 0 if bottom == Bottom.SHORTS else 1,
         },
     )
     whiskers = int(not feminine and age >= 20)
-    manly = grown * (not feminine)
+    manly, aged = grown * (not feminine), float(np.interp(age, (35, 85), (0, 1)))
     usual = (1.3 * manly - 0.6, manly + grown - 1.3, 0.7 * build + 0.9 * (1 - grown))
-    usual += (manly + grown - 1.5 + age / 150, manly - 0.5, 0.4 * manly - 0.2, 0.5 - manly)
+    usual += (
+        manly + grown - 1.5 + age / 150,
+        manly - 0.5,
+        0.4 * manly - 0.2,
+        0.5 - manly - 0.6 * aged,
+    )
     return Look(
         height=height,
         age=age,
         body=body,
         build=build,
         proportions=_proportions(dice, feminine, age, height, build),
-        features=tuple(
-            dice.normal(name, mean, 0.35) for name, mean in zip(FEATURES, usual, strict=True)
+        features=(
+            *(dice.normal(name, mean, 0.45) for name, mean in zip(FEATURES, usual, strict=False)),
+            aged,
         ),
         hair=_hair(dice, feminine, age),
         parting=dice.pick("parting", (1, -1)),

@@ -1,13 +1,25 @@
-"""Weights in the form that a host takes quickly and a game engine keeps."""
+"""Skinning: weights in the form that a host takes quickly, and the posing of a surface."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...arrays import Array
+from ..skeleton import BIND_ANGLES, Skeleton
+from .surface import Surface
 
 WEIGHT_STEPS = 48
 _MOST_JOINTS = 4  # glTF keeps no more for a point
+
+
+def posed(surface: Surface, skeleton: Skeleton, angles: Array) -> Array:
+    """(n, 3) points at (j, 3) joint angles, blended linearly as an armature does."""
+    rest, rest_rotations = skeleton.posed(BIND_ANGLES)
+    positions, rotations = skeleton.posed(angles)
+    turns = rotations @ rest_rotations.transpose(0, 2, 1)
+    shifts = positions - np.einsum("jab,jb->ja", turns, rest)
+    blended = (surface.weights @ turns.reshape(-1, 9)).reshape(-1, 3, 3)
+    return np.einsum("nab,nb->na", blended, surface.points) + surface.weights @ shifts
 
 
 def influences(weights: Array) -> Iterator[tuple[int, int, list[int]]]:
@@ -29,4 +41,4 @@ def influences(weights: Array) -> Iterator[tuple[int, int, list[int]]]:
     distinct, starts = np.unique(keys[order], return_index=True)
     ordered, bounds = points[order].tolist(), [*starts.tolist(), len(order)]
     for key, start, end in zip(distinct.tolist(), bounds, bounds[1:], strict=False):
-        yield (*divmod(key, WEIGHT_STEPS + 1), ordered[start:end])
+        yield key // (WEIGHT_STEPS + 1), key % (WEIGHT_STEPS + 1), ordered[start:end]

@@ -1,6 +1,6 @@
 """How each garment is cut: the layers that lie along the trunk, an arm and a leg."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -110,7 +110,7 @@ class Stations(NamedTuple):
     paints: Array  # of the band that ends at this section
 
 
-def stations(bare: Sequence[float], layers: Sequence[Layer], hem: float) -> Stations:
+def stations(bare: Iterable[float], layers: Sequence[Layer], hem: float) -> Stations:
     """The bare limb's sections, and at each layer's end those that keep its hem crisp."""
     rows = []
     start = -_END

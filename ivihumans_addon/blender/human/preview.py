@@ -1,0 +1,79 @@
+"""Draws the active agent's look in the viewport, without adding anything to the file."""
+
+from functools import lru_cache
+from typing import Any
+
+import gpu
+import numpy as np
+from mathutils import Matrix
+
+from ...core.arrays import Array
+from ...core.body.figure import Look, build_figure
+from ...core.body.figure.look import Finish
+from ...core.body.figure.skinning import posed
+from ...core.body.figure.surface import joined, unit
+from ...core.body.skeleton import INDEX, JOINTS, to_matrices
+from ..drawing import Drawable, Layer, redraw_viewports
+from ..units import unit_scale
+from .building import look_of
+
+MOST_SHOWN = 12  # of a crowd
+
+
+@lru_cache(MOST_SHOWN)
+def _standing(look: Look) -> Drawable:
+    """At the origin and facing -Y, in metres, lit from the front."""
+    figure = build_figure(look)
+    whole = joined([figure.body, figure.face])
+    angles = np.zeros((len(JOINTS), 3))
+    for side, sign in (("left", -1), ("right", 1)):
+        angles[INDEX[f"{side}_upper_arm"], 1] = sign * (0.16 + 0.07 * look.build)
+        angles[INDEX[f"{side}_lower_arm"], 0] = -0.2
+    points, quads = posed(whole, figure.skeleton, angles), whole.quads
+    diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
+    normals = np.zeros_like(points)
+    np.add.at(normals, quads, np.cross(diagonals[:, 0], diagonals[:, 1])[:, None])
+    light = 0.62 + 0.45 * unit(normals) @ unit(np.array([-0.4, -0.7, 0.6]))
+    corners = quads[:, [0, 1, 2, 0, 2, 3]]
+    paint = np.array(look.colours)[whole.paints, None] if look.finish == Finish.COLOUR else 0.9
+    colours = np.full((*corners.shape, 4), 0.5 if look.finish == Finish.GHOST else 1.0)
+    colours[..., :3] = (paint * light[corners, None]) ** (1 / 2.2)
+    return Drawable(points[corners], colours.reshape(-1, 4))
+
+
+def _placement(position: Any, heading: float, scale: float) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3] = to_matrices(np.array([0, 0, heading + np.pi / 2])) / scale
+    matrix[:3, 3] = np.asarray(position) / scale
+    return matrix
+
+
+def _draw(context: Any) -> None:
+    # Agents' heights come from their looks, so that module imports this package.
+    from ..agents import active_agent, members
+
+    source = active_agent(context)
+    if source is None or not context.window_manager.ivihumans_look_preview:
+        return
+    agents = [member.agent for member in members(context.scene) if member.source == source]
+    for agent in agents[:MOST_SHOWN]:
+        placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
+        with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]
+            gpu.matrix.multiply_matrix(Matrix(placement.tolist()))
+            _standing(look_of(source, agent.id, agent.height)).draw(solid=True)
+
+
+_LAYER = Layer(_draw)
+
+
+def hide() -> None:
+    _LAYER.hide()
+    _standing.cache_clear()
+
+
+def follow_switch(manager: Any, _context: Any) -> None:
+    if manager.ivihumans_look_preview:
+        _LAYER.show()
+    else:
+        hide()
+    redraw_viewports()

@@ -1,0 +1,61 @@
+"""The Look panel of the active agent or crowd."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.human.settings import CHOICES, NUMBERS, look_settings
+from ..base import SidebarPanel, settings_column
+
+_SECTIONS = {
+    "Body": ("body", *NUMBERS, "skin_colour"),
+    "Head": ("hair", "hair_colour", "beard", "glasses", "eye_colour"),
+    "Clothes": (
+        *("top", "top_colour", "bottom", "bottom_colour", "shoes", "shoe_colour"),
+        *("carries", "accent_colour"),
+    ),
+}
+
+
+def _draw_trait(column: Any, settings: Any, trait: str) -> None:
+    if trait in CHOICES:
+        column.prop(settings, trait)
+        return
+    row = column.row(align=True, heading=settings.bl_rna.properties[trait].name)
+    row.prop(settings, f"use_{trait}", text="")
+    value = row.row(align=True)
+    value.active = getattr(settings, f"use_{trait}")
+    value.prop(settings, trait, text="")
+
+
+class IVIHUMANS_PT_look(SidebarPanel):
+    bl_label = "Look"
+    bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and active_agent(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        source: Any = active_agent(context)
+        settings = look_settings(source)
+        row = layout.row(align=True)
+        row.prop(context.window_manager, "ivihumans_look_preview", icon="HIDE_OFF")
+        row.operator("ivihumans.copy_look", text="", icon="DUPLICATE")
+        row.operator("ivihumans.reset_look", text="", icon="LOOP_BACK")
+        column = settings_column(layout)
+        row = column.row(align=True)
+        row.prop(settings, "seed")
+        row.operator("ivihumans.shuffle_look", text="", icon="FILE_REFRESH")
+        column.prop(settings, "finish")
+        column.prop(settings, "detail")
+        for title, traits in _SECTIONS.items():
+            header, section = layout.panel(f"ivihumans_look_{title}", default_closed=False)
+            header.label(text=title)
+            if section:
+                column = settings_column(section)
+                for trait in traits:
+                    _draw_trait(column, settings, trait)

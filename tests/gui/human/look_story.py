@@ -1,0 +1,38 @@
+import bpy
+import numpy as np
+from ivihumans.ivihumans_addon.blender.agents import new_agent
+from ivihumans.ivihumans_addon.blender.human import build_human, set_look
+
+
+def story(window):
+    scene = bpy.context.scene
+    agent = new_agent(scene, "Ana", (0, 0, 0), -np.pi / 2, height=1.7)
+    set_look(agent, top="SWEATER", top_colour=(0, 0.8, 0), carries="NONE")
+    bpy.context.view_layer.objects.active = agent
+    bpy.ops.ed.undo_push(message="Add Ana")
+    yield from window.maximise()
+    yield from window.open_tab()
+    yield from window.look((0.6, -4, 1.3), (0.3, 0, 0.9))
+
+    def chest_is_green():
+        x, y = window.pixel((0.07, -0.1, 1.2))
+        red, green, blue = (yield from window.pixels("look"))[y, x]
+        return green > 0.5 and red + blue < 0.2
+
+    assert not (yield from chest_is_green())
+    bpy.context.window_manager.ivihumans_look_preview = True
+    assert (yield from chest_is_green())
+    yield from window.call(bpy.ops.ivihumans.reset_look)
+    assert not (yield from chest_is_green())
+    with window.context():
+        bpy.ops.ed.undo()
+    assert (yield from chest_is_green())
+    bpy.context.window_manager.ivihumans_look_preview = False
+    assert not (yield from chest_is_green())
+
+    agent, scene = bpy.data.objects["Ana"], bpy.context.scene
+    with window.context():
+        rig = build_human("Ana's Body", agent, 1, 1.7, scene.collection, 1.0)
+    assert (bpy.context.view_layer.objects.active, window.window.scene) == (agent, scene)
+    assert (rig.mode, len(rig.data.bones)) == ("OBJECT", 57)
+    assert (yield from chest_is_green())
