@@ -4,6 +4,7 @@ Each module lists its own `CLASSES`, and may have `attach` and `detach` for what
 pointer properties, tools and handlers. They run after and before its classes.
 """
 
+import atexit
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,11 +22,19 @@ _MODULES = (
     ".ivihumans_addon.blender.human",
     ".ivihumans_addon.blender.bake",
     ".ivihumans_addon.blender.render",
+    ".ivihumans_addon.blender.overlays",
     ".operators.senses",
+    ".operators.ground",
+    ".operators.brush",
+    ".operators.places",
+    ".operators.agents",
+    ".operators.simulate",
     ".operators.human",
     ".operators.bake",
     ".operators.render",
     ".operators.demos",
+    ".panels.start",
+    ".panels.marker_list",
     ".panels.ground",
     ".panels.places",
     ".panels.agents",
@@ -44,6 +53,9 @@ def register() -> None:
         return
     if __package__ and __package__.startswith("bl_ext."):
         cache_in(Path(bpy.utils.extension_path_user(__package__, path="kernels", create=True)))
+    else:
+        # As a Python module, Blender 4.5 hangs on exit while any class is still registered.
+        atexit.register(unregister)
     for name in _MODULES:
         if find_spec(name, __package__) is None:
             continue
@@ -56,6 +68,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    atexit.unregister(unregister)
     while _registered:
         module = _registered.pop()
         if hasattr(module, "detach"):

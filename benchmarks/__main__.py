@@ -8,6 +8,8 @@ from pathlib import Path
 
 
 def main() -> int:
+    # The sets and oracles are the tests' own.
+    sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
     names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     modules = {name: import_module(f".{name}", __package__) for name in names if name[0] != "_"}
     topics = {name: module for name, module in modules.items() if hasattr(module, "run")}

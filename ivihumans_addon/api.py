@@ -17,7 +17,7 @@ from .blender import ground as _ground
 from .blender import paint as _paint
 from .blender import places as _places
 from .blender import run as _run
-from .blender.bake import bone
+from .blender.bake import add_clip, add_cue, add_fix_layer, baked_rig, bone, map_bones, set_rig
 from .blender.footings import set_footing as _set_footing
 from .blender.human import set_look
 from .blender.markers import check_ranges as _check_ranges
@@ -26,7 +26,17 @@ from .blender.properties import settings_of as _settings_of
 from .blender.properties.scenes import GroundProperties as _GroundProperties
 from .blender.properties.scenes import SceneSettings as _SceneSettings
 from .blender.render import render_movie as render
-from .blender.senses import key_tag, tag, untag
+from .blender.senses import (
+    add_profile,
+    add_property_set,
+    key_tag,
+    remove_property_set,
+    set_profile,
+    set_sense,
+    tag,
+    untag,
+)
+from .blender.senses.views.reports import export_attention, mind_at
 from .blender.takes import stored_take as _stored_take
 from .blender.underfoot import objects_under as _objects_under
 from .blender.versions import claim as _claim
@@ -193,7 +203,7 @@ def add_agent(
     agent = _agents.new_agent(scene, name, location, heading, speed=speed, route=route, **options)
     if rig is not None:
         try:
-            _bake.set_rig(agent, rig)
+            set_rig(agent, rig)
         except AuthoringError:
             bpy.data.objects.remove(agent)
             raise
@@ -251,30 +261,49 @@ def bake(take: Take | None = None, agents: Iterable[Object] | None = None) -> No
     _bake.bake(bpy.context, take, None if agents is None else list(agents))
 
 
+def clear_bake() -> None:
+    """Remove all that baking has added to the scene."""
+    _bake.clear_bake(bpy.context.scene)
+
+
 __all__ = [
     "AuthoringError",
     "Take",
     "add_agent",
+    "add_clip",
     "add_crowd",
+    "add_cue",
+    "add_fix_layer",
     "add_key_location",
     "add_link",
+    "add_profile",
+    "add_property_set",
     "bake",
+    "baked_rig",
     "bone",
     "build_network",
+    "clear_bake",
     "clear_paint",
     "detect_ground",
+    "export_attention",
     "export_network",
     "find_path",
     "key_tag",
+    "map_bones",
+    "mind_at",
     "network",
     "paint",
     "register_heuristic",
+    "remove_property_set",
     "render",
     "set_footing",
     "set_look",
     "set_pre_roll",
+    "set_profile",
+    "set_rig",
     "set_route",
     "set_routing",
+    "set_sense",
     "set_walkable",
     "simulate",
     "stored_take",

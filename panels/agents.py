@@ -1,8 +1,53 @@
 """The Agents panel."""
 
+from typing import Any
+
 import bpy
 
-from .base import SidebarPanel
+from ..ivihumans_addon.blender.agents import active_agent
+from ..ivihumans_addon.blender.markers import markers
+from ..ivihumans_addon.blender.properties import settings_of
+from .base import SidebarPanel, settings_column
+from .marker_list import marker_list, remove_button
+
+
+class IVIHUMANS_UL_route(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        name = item.title
+        if any(
+            settings_of(place).title == name for place in markers(context.scene, "KEY_LOCATION")
+        ):
+            layout.label(text=name, icon="PINNED", translate=False)
+        else:
+            layout.alert = True
+            layout.label(text=f"{name} (gone)", icon="ERROR", translate=False)
+            layout.prop(item, "location", text="")
+
+
+class IVIHUMANS_MT_add_stop(bpy.types.Menu):
+    """Add a key location to the route of the selected agents"""
+
+    bl_label = "Add Stop"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        names = sorted(settings_of(obj).title for obj in markers(context.scene, "KEY_LOCATION"))
+        if not names:
+            self.layout.label(text="Add a key location in Places first")
+        for name in names:
+            self.layout.operator(
+                "ivihumans.add_stop", text=name, translate=False
+            ).key_location = name
 
 
 class IVIHUMANS_PT_agents(SidebarPanel):
@@ -10,7 +55,39 @@ class IVIHUMANS_PT_agents(SidebarPanel):
     bl_order = 4
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.separator()
+        layout, obj = self.layout, active_agent(context)
+        buttons = marker_list(layout, context, "agents")
+        buttons.operator("ivihumans.add_agent", text="", icon="ADD")
+        remove_button(buttons, obj is not None)
+        buttons.separator()
+        buttons.prop(settings_of(context.scene).overlays, "agents", text="", icon="OVERLAY")
+        if obj is None:
+            return
+        agent = settings_of(obj).agent
+        self._draw_route(agent)
+        column = settings_column(layout)
+        for name in ("loop", "speed_shown", "delay"):
+            column.prop(agent, name)
+        row = column.row(heading="Height")
+        row.prop(agent, "use_height", text="")
+        value = row.row()
+        value.active = agent.use_height
+        value.prop(agent, "height_shown", text="")
+        column.prop(agent, "senses")
+
+    def _draw_route(self, agent: Any) -> None:
+        self.layout.label(text="Route" if agent.route else "Route: none, so it stands still")
+        row = self.layout.row()
+        row.template_list("IVIHUMANS_UL_route", "", agent, "route", agent, "active_stop", rows=3)
+        buttons = row.column(align=True)
+        buttons.menu("IVIHUMANS_MT_add_stop", text="", icon="ADD")
+        edits = buttons.column(align=True)
+        edits.enabled = bool(agent.route)
+        edits.operator("ivihumans.remove_stop", text="", icon="REMOVE")
+        for direction in ("UP", "DOWN"):
+            edits.operator(
+                "ivihumans.move_stop", text="", icon=f"TRIA_{direction}"
+            ).direction = direction
 
 
-CLASSES = (IVIHUMANS_PT_agents,)
+CLASSES = (IVIHUMANS_UL_route, IVIHUMANS_MT_add_stop, IVIHUMANS_PT_agents)

@@ -18,6 +18,10 @@ class SidebarPanel(bpy.types.Panel):
         return not is_newer(context.scene)
 
 
+class FoldedPanel(SidebarPanel):
+    bl_options = {"DEFAULT_CLOSED"}
+
+
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """Text wrapped to the sidebar's width, which labels do not do by themselves."""
     pixels = context.region.width / (context.preferences.system.ui_scale or 1.0)

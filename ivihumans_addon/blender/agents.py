@@ -12,7 +12,7 @@ from ..core.problems import AuthoringError
 from ..core.world.scenario import Agent
 from ..core.world.scenery import transformed
 from .human.settings import chosen_traits
-from .markers import check_ranges, finite, markers, new_marker
+from .markers import active_marker, check_ranges, finite, markers, new_marker
 from .properties import settings_of
 from .properties.objects import AgentSettings
 from .units import heading_of, in_metres, position_of, unit_scale
@@ -33,8 +33,7 @@ def agent_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 def active_agent(context: bpy.types.Context) -> bpy.types.Object | None:
     """The active object, if it is an agent or a crowd."""
-    obj = context.view_layer.objects.active
-    return obj if obj and settings_of(obj).kind in ("AGENT", "CROWD") else None
+    return active_marker(context, "AGENT", "CROWD")
 
 
 def new_agent(
@@ -97,15 +96,19 @@ def _configure(
 def set_route(scene: bpy.types.Scene, obj: bpy.types.Object, route: Iterable[Stop]) -> None:
     """A name with no key location yet is looked up again when simulating."""
     stops = _stops(route)
-    places = {settings_of(place).title: place for place in markers(scene, "KEY_LOCATION")}
-    stored = settings_of(obj).agent.route
-    stored.clear()
+    settings_of(obj).agent.route.clear()
     for stop in stops:
-        added = stored.add()
-        if isinstance(stop, str):
-            added.name, added.location = stop, places.get(stop)
-        else:
-            added.location = stop
+        add_stop(scene, obj, stop)
+
+
+def add_stop(scene: bpy.types.Scene, obj: bpy.types.Object, stop: Stop) -> None:
+    agent = settings_of(obj).agent
+    added, agent.active_stop = agent.route.add(), len(agent.route) - 1
+    if isinstance(stop, str):
+        named = (p for p in markers(scene, "KEY_LOCATION") if settings_of(p).title == stop)
+        added.name, added.location = stop, next(named, None)
+    else:
+        added.location = stop
 
 
 def _object_ids(objects: Sequence[bpy.types.Object]) -> list[int]:

@@ -12,10 +12,14 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.navigation.building.ground import Ground
 from ..core.navigation.network import locomotion_network
+from ..core.navigation.probe import Probe
 from ..core.navigation.routes import Router
 from ..core.navigation.surface import Surface
+from ..core.problems import AuthoringError
 from ..core.world.scenario import Scenario
 from . import changes
+from .footings import footing_of
+from .markers import markers
 from .properties import settings_of
 from .render_view import rendered_objects
 from .scenario import read_layout
@@ -27,7 +31,20 @@ from .units import in_metres, unit_scale
 class Built:
     scenario: Scenario
     surface: Surface
+    blocked: list[Array]
     unit_scale: float
+    probe: Probe | None = None  # the last one
+
+    @cached_property
+    def summary(self) -> str:
+        kept = self.surface.kept
+        parts = len(np.unique(self.surface.part[kept]))
+        pieces = "all connected" if parts == 1 else f"in {parts} separate parts"
+        return (
+            f"{self.surface.areas[kept].sum():,.0f} m² of ground, {pieces}."
+            if parts
+            else "No ground."
+        )
 
     @cached_property
     def router(self) -> Router:
@@ -47,6 +64,7 @@ class SceneGround:
     ground: Ground = field(default_factory=Ground)
     built: Built | None = None
     read_seconds: float = 0.0
+    _failure: tuple[str, float] = ("", 0.0)  # its message, and the last change before it
     _reading: SetReading | None = None
     _outline: Any = None
     _frame: float = 0.0
@@ -54,6 +72,14 @@ class SceneGround:
 
     def is_current(self, scene: bpy.types.Scene) -> bool:
         return self.built is not None and not (changes.pending.anything or self._played(scene))
+
+    @property
+    def problem(self) -> str:
+        """Why the last build failed, until something changes."""
+        return self._failure[0] if self._failure[1] == changes.pending.latest else ""
+
+    def needs_reading(self, scene: bpy.types.Scene) -> bool:
+        return changes.pending.scenery or self._played(scene)
 
     def _played(self, scene: bpy.types.Scene) -> bool:
         if self._reading is None or self._frame == scene.frame_current_final:
@@ -107,12 +133,16 @@ class SceneGround:
             return
         scenario = read_layout(context.scene, reading.scenery)
         as_of = changes.pending.latest
-        for step in self.ground.building(scenario, self._moved):
-            if isinstance(step, Surface):
-                self.built = Built(scenario, step, reading.unit_scale)
-                changes.pending.anything = changes.pending.latest != as_of
-            else:
-                yield step
+        try:
+            for step in self.ground.building(scenario, self._moved):
+                if isinstance(step, Surface):
+                    self.built = Built(scenario, step, self.ground.blocked, reading.unit_scale)
+                    changes.pending.anything = changes.pending.latest != as_of
+                else:
+                    yield step
+        except AuthoringError as error:
+            self._failure = (str(error), as_of)
+            raise
 
 
 def _outline(context: bpy.types.Context) -> Any:
@@ -126,6 +156,12 @@ def _holds_scenery(collection: bpy.types.Collection) -> bool:
     return bool(collection.children) or any(
         settings_of(o).kind == "NONE" for o in collection.objects
     )
+
+
+def has_ground(scene: bpy.types.Scene) -> bool:
+    """Whether any is detected, marked or painted; it may still have no room for anyone."""
+    marked = (footing_of(scene, obj) == "WALKABLE" for obj in scene.objects)
+    return settings_of(scene).ground.detect or bool(markers(scene, "PAINT")) or any(marked)
 
 
 _kept: list[SceneGround] = []

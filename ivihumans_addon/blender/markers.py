@@ -1,6 +1,7 @@
 """The objects that mark agents, places and paint. They never render."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import bpy
@@ -13,6 +14,7 @@ from .units import unit_scale
 from .versions import claim
 
 _HOME = "ivihumans_markers"
+_PARTS = ("CANDIDATE", "LINK_END")
 
 
 def finite(values: Any, shape: Sequence[int], what: str) -> Array:
@@ -44,6 +46,26 @@ def check_ranges(group: type, owner: str, **values: float) -> None:
 def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:
     """The scene's markers of these kinds."""
     return [obj for obj in scene.objects if settings_of(obj).kind in kinds]
+
+
+def active_marker(context: bpy.types.Context, *kinds: str) -> Any:
+    """The active object, or the marker that it is a part of, if that is of one of these kinds."""
+    obj = context.view_layer.objects.active
+    if obj and obj.parent and settings_of(obj).kind in _PARTS:
+        obj = obj.parent
+    return obj if obj and settings_of(obj).kind in kinds else None
+
+
+def numbered_name(scene: bpy.types.Scene, stem: str) -> str:
+    taken = {settings_of(obj).title for obj in scene.objects}
+    return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
+
+
+def remove_marker(scene: bpy.types.Scene, obj: bpy.types.Object) -> None:
+    for agent in markers(scene, "AGENT", "CROWD"):
+        for stop in settings_of(agent).agent.route:
+            stop.name = stop.title
+    bpy.data.batch_remove([obj, *(part for part in markers(scene, *_PARTS) if part.parent == obj)])
 
 
 def new_marker(

@@ -49,7 +49,7 @@ def _route(obj: bpy.types.Object, places: dict[bpy.types.Object, KeyLocation]) -
     by_name = {place.name: index for index, place in enumerate(places.values())}
     route = []
     for number, stop in enumerate(settings_of(obj).agent.route, 1):
-        name = settings_of(stop.location).title if stop.location else stop.name
+        name = stop.title
         index = by_object.get(stop.location, by_name.get(name))
         if index is None:
             fault = f"to '{name}', which is no key location in this scene" if name else "nowhere"

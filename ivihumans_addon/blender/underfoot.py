@@ -1,19 +1,24 @@
-"""Which of the set's objects lies under a point or a ray, for paint to follow it."""
+"""Which of the set's objects lies under a point or under the mouse."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
 from ..core.arrays import Array
 from ..core.navigation.underfoot import pieces_under
 from .ground import scene_ground
+from .render_view import BAKED
 from .units import unit_scale
 
-_RETRIES = 32
+_MOST_HITS = 24
+_LEAST_UPWARD = 0.25  # of a normal, for its face to be taken for a floor
 
 
 def objects_under(context: bpy.types.Context, points: Array) -> list[bpy.types.Object | None]:
-    """For (n, 3) points in Blender units: the object with the nearest surface just over or under."""
+    """For (n, 3) points in Blender units: the object that each lies on, if any."""
     kept = scene_ground(context.scene)
     reading = kept.reading(context)
     pieces = reading.scenery.pieces
@@ -23,19 +28,19 @@ def objects_under(context: bpy.types.Context, points: Array) -> list[bpy.types.O
     return [objects.get(reading.origins[i].owner) if i >= 0 else None for i in found.tolist()]
 
 
-def pick_surface(
-    context: bpy.types.Context, origin: Vector, direction: Vector
-) -> tuple[Array, bool] | None:
-    """Where a ray from the view meets the visible set, and whether one could stand there."""
+def floors_under_pixel(context: Any, area: Any, pixel: tuple[float, float]) -> Iterator[Array]:
+    """Points on level faces that show under a pixel of the window, nearest first."""
+    region = next(region for region in area.regions if region.type == "WINDOW")
+    at, space = (pixel[0] - region.x, pixel[1] - region.y), area.spaces.active
+    origin = region_2d_to_origin_3d(region, region.data, at, clamp=space.clip_end)
+    direction = region_2d_to_vector_3d(region, region.data, at)
     depsgraph, nudge = context.evaluated_depsgraph_get(), 1e-3 / unit_scale(context.scene)
-    for _ in range(_RETRIES):
-        hit, point, normal, _index, obj, _matrix = context.scene.ray_cast(
-            depsgraph, origin, direction
-        )
+    for _ in range(_MOST_HITS):
+        hit, point, normal, _, obj, _ = context.scene.ray_cast(depsgraph, origin, direction)
         if not hit:
-            return None
-        seen = obj.display_type not in ("WIRE", "BOUNDS") and not obj.hide_render
-        if seen and "ivihumans_baked" not in obj:
-            return np.array(point, np.float64), abs(normal.z) > 0.25
+            return
+        ghost = obj.display_type in ("WIRE", "BOUNDS") or obj.hide_render or BAKED in obj
+        elsewhere = space.local_view and obj.visible_get() and not obj.local_view_get(space)
+        if abs(normal.z) > _LEAST_UPWARD and not (ghost or elsewhere):
+            yield np.array(point, np.float64)
         origin = point + direction * max(nudge, 2e-6 * point.length)
-    return None

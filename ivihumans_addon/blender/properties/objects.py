@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -31,6 +32,11 @@ PAINTS = [
     ("ONE_WAY", "One Way", "People walk here only in the direction of the stroke", 4),
     ("CROSSING", "Crossing", "People step on here only while its timer is open", 5),
     ("ERASE", "Erase", "Remove paint", 3),
+]
+
+LINK_KINDS = [
+    ("ESCALATOR", "Escalator", "Carries people one way, one behind another", 0),
+    ("LIFT", "Lift", "Goes to and fro, and is waited for", 1),
 ]
 
 _KINDS = [
@@ -110,6 +116,10 @@ class RouteStop(PropertyGroup):
         update=_remember_name,
     )
 
+    @property
+    def title(self) -> str:
+        return self.location.ivihumans.title if self.location else self.name
+
 
 @shown_in_scene_units(speed="VELOCITY", height="LENGTH")
 class AgentSettings(PropertyGroup):
@@ -156,10 +166,7 @@ class LinkSettings(PropertyGroup):
     kind: EnumProperty(
         name="Kind",
         description="How people are carried",
-        items=[
-            ("ESCALATOR", "Escalator", "Carries people one way, one behind another", 0),
-            ("LIFT", "Lift", "Goes to and fro, and is waited for", 1),
-        ],
+        items=LINK_KINDS,
         update=note_layout_change,
     )
     speed: FloatProperty(
@@ -171,6 +178,22 @@ class LinkSettings(PropertyGroup):
         update=note_layout_change,
     )
     dwell: seconds_property("Stays For", "How long the lift stays at each end", 3.0, 1.0)
+
+
+def _title(settings: Any) -> str:
+    """A key location may be called "Door" beside a mesh of that name, until it is renamed."""
+    name = settings.id_data.name
+    return settings.label if name == settings.labelled_as else name
+
+
+def _set_title(settings: Any, title: str) -> None:
+    obj, holder = settings.id_data, bpy.data.objects.get(title)
+    # Blender would rename the other object instead, were this one to ask for its name.
+    obj.name = title if holder in (None, obj) else f"{title[:55]} marker"
+    scenes = obj.users_scene
+    others = (each.ivihumans for scene in scenes for each in scene.objects if each != obj)
+    is_free = all(other.kind != settings.kind or other.title != title for other in others)
+    settings.label, settings.labelled_as = (title, obj.name) if is_free and title else ("", "")
 
 
 class ObjectSettings(PropertyGroup):
@@ -188,15 +211,12 @@ class ObjectSettings(PropertyGroup):
     key_location: PointerProperty(type=KeyLocationSettings)
     link: PointerProperty(type=LinkSettings)
     strokes: CollectionProperty(type=StoredStroke)
-
-    @property
-    def title(self) -> str:
-        """The name in routes, events and messages.
-
-        A key location may be called "Door" beside a mesh of that name, until it is renamed.
-        """
-        name = self.id_data.name
-        return self.label if name == self.labelled_as else name
+    title: StringProperty(
+        name="Name",
+        description="The name in routes, events and messages",
+        get=_title,
+        set=_set_title,
+    )
 
 
 CLASSES = (

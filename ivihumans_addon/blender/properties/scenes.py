@@ -3,6 +3,7 @@
 from math import radians
 from typing import Any
 
+import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -140,8 +141,29 @@ class OverlayProperties(PropertyGroup):
     paths: _overlay("Paths", "Show where each agent is going")
 
 
+def _active_marker(settings: Any) -> int:
+    active = bpy.context.view_layer.objects.active
+    return next((i for i, obj in enumerate(settings.id_data.objects) if obj == active), -1)
+
+
+def _activate_marker(settings: Any, index: int) -> None:
+    objects, obj = bpy.context.view_layer.objects, settings.id_data.objects[index]
+    if obj.name in objects:
+        for other in objects.selected:
+            other.select_set(False)
+        obj.select_set(True)
+        objects.active = obj
+
+
 class SceneSettings(PropertyGroup):
     format_version: IntProperty(name="Format", description="Of the stored data; 0 before any")
+    active_marker: IntProperty(
+        name="Active",
+        description="Click to select it in the viewport, and double-click to rename it",
+        get=_active_marker,
+        set=_activate_marker,
+        options=set(),
+    )
     ground: PointerProperty(type=GroundProperties)
     brush: PointerProperty(type=BrushProperties)
     overlays: PointerProperty(type=OverlayProperties)

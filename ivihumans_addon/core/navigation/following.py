@@ -22,7 +22,7 @@ from .walkers import (
 )
 
 _KERB = 0.15  # metres kept from a closed crossing
-_CLIMBING = 0.9  # how much a grade of 1 adds to the time for each level metre
+_CLIMBING = 2.0  # how much a grade of 1 adds to the time for each level metre
 
 
 @lean_kernel

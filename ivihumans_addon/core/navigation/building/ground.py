@@ -64,6 +64,7 @@ class Ground:
 
     def __init__(self) -> None:
         self.tiles_built = 0
+        self.blocked: list[Array] = []  # the `Tile.blocked` of the last surface
         self._builder: TileBuilder | None = None
         self._tiles: OrderedDict[Any, Tile] = OrderedDict()
         self._strokes: dict[Any, _Painted] = {}
@@ -122,6 +123,7 @@ class Ground:
             self._tiles.popitem(last=False)
         surface, counts = assemble(ordered, tiles, scenario.links, grid, self._pool)
         judge_parts(surface, counts, scenario)
+        self.blocked = [tile.blocked for tile in tiles]
         yield surface
 
     def _fixed_triangles(self, scenery: Scenery, moved: frozenset[int], grid: Grid) -> _Triangles:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ..surface import PORTAL_RECORD, REGION, REGION_RECORD, TILE
-from .floors import COUNTED_FLAGS, FLOOR_RECORD, Floors, find_floors, join_floors
+from .floors import BLOCKED, COUNTED_FLAGS, FLOOR_RECORD, Floors, find_floors, join_floors
 from .fragments import FRAGMENT_RECORD, Fragments, cut, polygon_room
 from .grid import Grid
 from .paint import PLAIN_RULE, RADIUS, RULE, apply_dabs
@@ -24,6 +24,7 @@ class Tile:
     portals: Array
     counts: Array  # (r, COUNTED_FLAGS) int32: how many of a region's cells have each flag
     cells: Array
+    blocked: Array  # (n, 5) x0, y0, x1, y1, z: strips that are painted as blocked, for display
     # Where `assembly` last put the cells, of which `cells` is then a view.
     pool: Array | None = None
     pool_start: int = 0
@@ -99,4 +100,20 @@ class TileBuilder:
             regions[name] = values
         everywhere = np.array([[0, count, 0, count, np.nan, np.nan]])
         portals = portals_between(regions, cells, everywhere, grid, 3 * count).copy()
-        return Tile(regions, portals, self._counts[:count].copy(), cells)
+        return Tile(
+            regions, portals, self._counts[:count].copy(), cells, self._blocked(floors, corner)
+        )
+
+    def _blocked(self, floors: Floors, corner: Array) -> Array:
+        records = floors.records[floors.records["flags"] & BLOCKED != 0]
+        column, row = (
+            records[name].astype(np.int64) - self.grid.apron for name in ("column", "row")
+        )
+        inside = (np.minimum(column, row) >= 0) & (np.maximum(column, row) < TILE)
+        keys = (np.round(records["z"] * 50).astype(np.int64) * TILE + row) * 2 * TILE + column
+        keys = np.sort(keys[inside])
+        firsts = keys[np.diff(keys, prepend=keys[:1] - 2) != 1]
+        lasts = keys[np.diff(keys, append=keys[-1:] + 2) != 1]
+        level, row = np.divmod(firsts // (2 * TILE), TILE)
+        strips = np.stack([firsts % (2 * TILE), row, lasts % (2 * TILE) + 1, row + 1], axis=1)
+        return np.column_stack([(strips + np.tile(corner, 2)) * self.grid.cell, level / 50])

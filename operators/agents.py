@@ -1,0 +1,96 @@
+"""Placing agents and editing their routes."""
+
+from math import atan2
+
+import bpy
+from bpy.props import EnumProperty, FloatProperty, StringProperty
+
+from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.agents import active_agent, add_stop, agent_objects
+from ..ivihumans_addon.blender.markers import numbered_name
+from ..ivihumans_addon.blender.properties import settings_of
+from ..ivihumans_addon.core.arrays import Array
+from .base import Action
+from .places import name_property, point_property
+from .pointing import ClickAction, select_only
+
+
+class IVIHUMANS_OT_add_agent(ClickAction):
+    """Click on a floor to add a person. Drag to turn them"""
+
+    bl_idname = "ivihumans.add_agent"
+    bl_label = "Add Agent"
+    prompts = ("Click on a floor to add a person; drag to turn them",)
+
+    name: name_property()
+    location: point_property("Location", "Where the agent starts")
+    heading: FloatProperty(name="Heading", description="0 is along +X", subtype="ANGLE")
+
+    def take_clicks(self, points: list[Array], towards: Array | None) -> None:
+        self.location = points[0]
+        self.heading = 0.0 if towards is None else atan2(towards[1], towards[0])
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.properties.name = self.properties.name or numbered_name(context.scene, "Agent")
+        select_only(context, api.add_agent(self.properties.name, self.location, self.heading))
+
+
+class _RouteAction(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select an agent")
+        return active_agent(context) is not None
+
+
+class IVIHUMANS_OT_add_stop(_RouteAction):
+    """Add a key location to the route of the selected agents"""
+
+    bl_idname = "ivihumans.add_stop"
+    bl_label = "Add Stop"
+
+    key_location: StringProperty(name="Key Location", description="Its name")
+
+    def run(self, context: bpy.types.Context) -> None:
+        for obj in agent_objects(context.scene):
+            if obj == active_agent(context) or obj.select_get():
+                add_stop(context.scene, obj, self.key_location)
+
+
+class IVIHUMANS_OT_remove_stop(_RouteAction):
+    """Remove the selected stop from the route"""
+
+    bl_idname = "ivihumans.remove_stop"
+    bl_label = "Remove Stop"
+
+    def run(self, context: bpy.types.Context) -> None:
+        agent = settings_of(active_agent(context)).agent
+        agent.route.remove(agent.active_stop)
+        agent.active_stop = max(min(agent.active_stop, len(agent.route) - 1), 0)
+
+
+class IVIHUMANS_OT_move_stop(_RouteAction):
+    """Go to the selected stop sooner or later"""
+
+    bl_idname = "ivihumans.move_stop"
+    bl_label = "Move Stop"
+
+    direction: EnumProperty(
+        name="Direction",
+        description="Which way in the list",
+        items=[("UP", "Up", "Sooner"), ("DOWN", "Down", "Later")],
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        agent = settings_of(active_agent(context)).agent
+        target = agent.active_stop + (-1 if self.direction == "UP" else 1)
+        if 0 <= target < len(agent.route):
+            agent.route.move(agent.active_stop, target)
+            agent.active_stop = target
+
+
+CLASSES = (
+    IVIHUMANS_OT_add_agent,
+    IVIHUMANS_OT_add_stop,
+    IVIHUMANS_OT_remove_stop,
+    IVIHUMANS_OT_move_stop,
+)

@@ -1,0 +1,111 @@
+"""What the operators that are aimed with the mouse share."""
+
+from typing import Any
+
+import bpy
+
+from ..ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
+from ..ivihumans_addon.blender.underfoot import floors_under_pixel
+from ..ivihumans_addon.blender.units import unit_scale
+from ..ivihumans_addon.core.arrays import Array
+from .base import Action
+
+_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE")
+
+
+def viewport_under(context: Any, event: Any) -> Any:
+    """The 3D viewport that the mouse is over, unless it is over a sidebar or a header."""
+
+    def holds(box: Any) -> bool:
+        return 0 <= event.mouse_x - box.x < box.width and 0 <= event.mouse_y - box.y < box.height
+
+    for area in context.window.screen.areas:
+        if area.type == "VIEW_3D" and holds(area):
+            return None if any(r.type != "WINDOW" and holds(r) for r in area.regions) else area
+    return None
+
+
+def floor_under_mouse(context: Any, event: Any) -> Array | None:
+    area = viewport_under(context, event)
+    pixel = (event.mouse_x, event.mouse_y)
+    return next(floors_under_pixel(context, area, pixel), None) if area else None
+
+
+def select_only(context: Any, obj: bpy.types.Object) -> None:
+    context.view_layer.update()
+    for other in context.view_layer.objects.selected:
+        other.select_set(False)
+    if obj.name in context.view_layer.objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
+
+
+class ClickAction(Action):
+    """Waits for a click on a floor for each of its `prompts`, then runs.
+
+    Subclasses define `take_clicks`, which stores them in properties, so that a script or the redo
+    panel can run it with no mouse.
+    """
+
+    prompts: tuple[str, ...] = ()
+
+    def take_clicks(self, points: list[Array], towards: Array | None) -> None:
+        raise NotImplementedError
+
+    def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
+        """Draw something for the clicks so far, the last being the one under the mouse."""
+        scale = unit_scale(context.scene)
+        for point in points:
+            centre = point + (0, 0, 0.03 / scale)  # noqa: RUF005
+            draw_lines(segments(ring(centre, 0.3 / scale)), (1, 1, 1, 1), through=True)
+        if len(points) > 1:
+            draw_lines(points[-2:], (1, 1, 1, 0.6), through=True)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        self._points: list[Array] = []
+        self._hover: Array | None = None
+        self._layer = Layer(self._draw)
+        self._layer.show()
+        context.window.cursor_modal_set("CROSSHAIR")
+        self._prompt(context)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def _prompt(self, context: bpy.types.Context, remark: str = "") -> None:
+        prompt = self.prompts[min(len(self._points), len(self.prompts) - 1)]
+        context.workspace.status_text_set(f"{remark}{prompt}      Esc: cancel")
+
+    def _draw(self, context: bpy.types.Context) -> None:
+        self.preview(context, self._points + ([] if self._hover is None else [self._hover]))
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt):
+            return {"PASS_THROUGH"}
+        if event.type in ("MOUSEMOVE", "LEFTMOUSE"):
+            self._hover = floor_under_mouse(context, event)
+            redraw_viewports()
+        complete = len(self._points) == len(self.prompts)
+        if event.type == "LEFTMOUSE" and event.value == "PRESS" and not complete:
+            if self._hover is not None:
+                self._points.append(self._hover)
+            self._prompt(context, "There is no floor there. " if self._hover is None else "")
+        elif event.type == "LEFTMOUSE" and event.value == "RELEASE" and complete:
+            return self._finish(context)
+        return {"RUNNING_MODAL"}
+
+    def _finish(self, context: bpy.types.Context) -> set[Any]:
+        self.cancel(context)
+        towards = None if self._hover is None else (self._hover - self._points[-1])[:2]
+        dragged = towards is not None and abs(towards).max() * unit_scale(context.scene) > 0.2
+        self.take_clicks(self._points, towards if dragged else None)
+        return self.execute(context)
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._layer.hide()
+        if context.window:
+            context.window.cursor_modal_restore()
+            context.workspace.status_text_set(None)
+        redraw_viewports()

@@ -1,0 +1,164 @@
+"""Simulating in the viewport."""
+
+from time import perf_counter
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.drawing import redraw_viewports
+from ..ivihumans_addon.blender.run import Run, live_run
+from ..ivihumans_addon.blender.senses import pace_rays
+from ..ivihumans_addon.blender.takes import clear_take
+from ..ivihumans_addon.core.problems import AuthoringError
+from ..ivihumans_addon.core.world.clock import STEP
+from .base import Action
+
+_LONGEST_TICK = 0.08  # seconds of stepping between two redraws
+_KEYS = {"SPACE": "PAUSE", "RIGHT_ARROW": "STEP", "RET": "FINISH", "ESC": "CANCEL"}
+_HELP = "Space: play or pause      Right Arrow: step      Enter: finish here      Esc: cancel"
+
+# From the panel's buttons to the modal operator.
+_commands: list[str] = []
+
+
+class IVIHUMANS_OT_simulate(Action):
+    """Play the scene's frames and record a take. The viewport stays yours meanwhile"""
+
+    bl_idname = "ivihumans.simulate"
+    bl_label = "Simulate"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("A simulation is running")
+        return live_run() is None
+
+    def run(self, context: bpy.types.Context) -> str:
+        return _summary(api.simulate())
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if bpy.app.background:
+            return self.execute(context)
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        context.window.cursor_set("WAIT")
+        try:
+            self._run = Run(context, live=True)
+        except AuthoringError as error:
+            return self.refuse(error)
+        finally:
+            context.window.cursor_set("DEFAULT")
+        _commands.clear()
+        self._owed, self._clock = 0.0, perf_counter()
+        self._timer = context.window_manager.event_timer_add(STEP / 2, window=context.window)
+        context.workspace.status_text_set(_HELP)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if live_run() is not self._run or context.scene.session_uid != self._run.scene_uid:
+            self.report({"WARNING"}, "The simulation was cancelled, and no take was recorded.")
+            self.cancel(context)
+            return {"CANCELLED"}
+        plain = not (event.ctrl or event.shift or event.alt)
+        is_ours = event.type in _KEYS and event.value == "PRESS" and plain
+        if is_ours:
+            _commands.append(_KEYS[event.type])
+        if not _commands and event.type != "TIMER":
+            return {"PASS_THROUGH"}
+        try:
+            outcome = self._advance(context)
+        except AuthoringError as error:
+            self.cancel(context)
+            return self.refuse(error)
+        except BaseException:
+            self.cancel(context)
+            raise
+        return outcome or ({"RUNNING_MODAL"} if is_ours else {"PASS_THROUGH"})
+
+    def _advance(self, context: bpy.types.Context) -> set[str] | None:
+        run, command = self._run, _commands.pop(0) if _commands else ""
+        if command == "CANCEL":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if command in ("PAUSE", "STEP"):
+            run.paused = command == "STEP" or not run.paused
+            redraw_viewports()
+        now = perf_counter()
+        elapsed, self._clock = now - self._clock, now
+        # A slow scene falls behind the clock; it does not try to catch up.
+        self._owed = STEP * (command == "STEP") if run.paused else min(self._owed + elapsed, 0.25)
+        if self._tick(context, now):
+            run.last_tick_seconds = perf_counter() - now
+            pace_rays(context.scene, run.simulation.minds, run.last_tick_seconds)
+            redraw_viewports()
+        if command == "FINISH" or run.simulation.finished:
+            self.cancel(context)
+            self.report({"INFO"}, _summary(run.keep(context.scene)))
+            return {"FINISHED"}
+        return None
+
+    def _tick(self, context: bpy.types.Context, since: float) -> bool:
+        """Step as far as is owed; through the pre-roll as fast as it can. Returns whether it did."""
+        run, simulation = self._run, self._run.simulation
+        before = simulation.steps_done
+        while self._owed >= STEP or (simulation.time < 0 and not run.paused):
+            if simulation.finished or perf_counter() - since > _LONGEST_TICK:
+                break
+            run.step(context)
+            self._owed = max(self._owed - STEP, 0.0)
+        return simulation.steps_done > before
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._run.close()
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+            self._timer = None
+        if context.workspace:
+            context.workspace.status_text_set(None)
+        redraw_viewports()
+
+
+def _summary(take: api.Take) -> str:
+    return f"Recorded {take.seconds:.1f} s of {len(take.names)} agents. Bake it to render."
+
+
+class IVIHUMANS_OT_control_simulation(bpy.types.Operator):
+    """Control the running simulation"""
+
+    bl_idname = "ivihumans.control_simulation"
+    bl_label = "Control Simulation"
+
+    command: EnumProperty(
+        name="Command",
+        description="What to do",
+        items=[
+            ("PAUSE", "Play or Pause", "Stop time, or let it run (Space)"),
+            ("STEP", "Step", "Pause, and advance by one step (Right Arrow)"),
+            ("FINISH", "Finish", "Stop here and keep the take (Enter)"),
+            ("CANCEL", "Cancel", "Stop and leave the scene as it was (Esc)"),
+        ],
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return live_run() is not None
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        _commands.append(self.command)
+        return {"FINISHED"}
+
+
+class IVIHUMANS_OT_clear_take(Action):
+    """Discard the recorded take. What was baked from it stays"""
+
+    bl_idname = "ivihumans.clear_take"
+    bl_label = "Discard Take"
+
+    def run(self, context: bpy.types.Context) -> None:
+        clear_take(context.scene)
+
+
+CLASSES = (IVIHUMANS_OT_simulate, IVIHUMANS_OT_control_simulation, IVIHUMANS_OT_clear_take)
