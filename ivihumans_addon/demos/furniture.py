@@ -20,7 +20,7 @@ def _cushion(model: Model, finish: Finish, radius: float, top: float) -> None:
 
 
 def stool(finish: Finish = RED) -> Model:
-    model = Model(shadow=True)
+    model = Model()
     _pedestal(model, 0.19, 0.65)
     _cushion(model, finish, 0.19, 0.73)
     with model.at((0, 0, 0.26)):
@@ -29,7 +29,7 @@ def stool(finish: Finish = RED) -> Model:
 
 
 def chair(finish: Finish = RED) -> Model:
-    model = Model(shadow=True)
+    model = Model()
     model.box(finish, (-0.21, 0.21), (-0.21, 0.2), (SEAT_HEIGHT - 0.07, SEAT_HEIGHT), 0.03)
     with model.at((0, 0.225, 0.74), turn=(-8, 0, 0)):
         model.box(finish, (-0.21, 0.21), (-0.025, 0.025), (-0.12, 0.12), 0.022)
@@ -41,7 +41,7 @@ def chair(finish: Finish = RED) -> Model:
 
 
 def round_table(radius: float = 0.42) -> Model:
-    model = Model(shadow=True)
+    model = Model()
     _pedestal(model, 0.25, TABLE_HEIGHT - 0.05)
     model.cylinder(CHROME, radius, (TABLE_HEIGHT - 0.055, TABLE_HEIGHT - 0.003), 28)
     model.cylinder(WHITE, radius - 0.015, (TABLE_HEIGHT - 0.01, TABLE_HEIGHT), 28)
@@ -49,7 +49,7 @@ def round_table(radius: float = 0.42) -> Model:
 
 
 def table(length: float = 1.2, depth: float = 0.7) -> Model:
-    model = Model(shadow=True)
+    model = Model()
     _pedestal(model, 0.22, TABLE_HEIGHT - 0.05)
     for finish, inset, z in ((CHROME, 0, (-0.055, -0.003)), (WHITE, 0.015, (-0.01, 0))):
         x, y = length / 2 - inset, depth / 2 - inset

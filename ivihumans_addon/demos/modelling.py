@@ -44,7 +44,7 @@ class Finish:
         material["ivihumans_finish"] = repr(self)
         colour = linear(self.colour)
         # Workbench has no emission, and nothing but its lamps for a mirror to show.
-        brightness = min(3.0, 1.0 + 4.0 * self.glow)
+        brightness = min(3.0, 1.0 + 10.0 * self.glow)
         material.diffuse_color = (*(channel * brightness for channel in colour), self.alpha)
         material.roughness = max(self.roughness, 0.35)
         material.metallic = self.metallic / 2
@@ -78,8 +78,6 @@ class Model:
     """The parts of one object, in metres. By custom it stands on z = 0 and faces -Y."""
 
     def __init__(self, shadow: bool = False) -> None:
-        """`shadow` is for Workbench, whose shadows of every small part would triple its time."""
-        self._shadow = shadow
         self._vertices: list[Vector] = []
         self._faces: list[list[int]] = []
         self._finishes: list[Finish] = []  # one for each face, as is `_smooth`
@@ -167,7 +165,6 @@ class Model:
         self._mesh = self._mesh or self._make_mesh(name)
         obj = bpy.data.objects.new(name, self._mesh)
         obj.location, obj.rotation_euler = location, (0, 0, math.radians(turn))
-        obj.display.show_shadows = self._shadow
         bpy.context.collection.objects.link(obj)
         return obj
 

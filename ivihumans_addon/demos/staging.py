@@ -69,7 +69,7 @@ def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
     render.resolution_x, render.resolution_y, render.resolution_percentage = 1280, 720, 50
     render.engine = "BLENDER_WORKBENCH"
     scene.view_settings.view_transform = "Standard"
-    scene.view_settings.exposure = 1.0  # Workbench's lamps are dim, and cannot be turned up.
+    scene.view_settings.exposure = 0.7  # Workbench's lamps are dim, and cannot be turned up.
 
     world = scene.world = bpy.data.worlds.new("Sky")
     if bpy.app.version < (5, 0):
@@ -81,10 +81,9 @@ def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
 
     display, shading = scene.display, scene.display.shading
     display.render_aa = "5"
-    display.light_direction = (-0.3, 0.92, 0.25)  # Y is up here.
     shading.light, shading.color_type = "STUDIO", "MATERIAL"
     shading.studio_light = "paint.sl"
-    shading.show_shadows, shading.shadow_intensity = True, 0.4
+    # Cavities stand in for shadows, which take four times as long without a graphics card.
     shading.show_cavity, shading.cavity_type = True, "WORLD"
     shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.0, 1.2
     display.matcap_ssao_distance = 0.35
@@ -92,5 +91,5 @@ def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
     cycles = scene.cycles
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 5, 3, 3
     cycles.caustics_reflective = cycles.caustics_refractive = False
-    cycles.adaptive_threshold = 0.05
+    cycles.film_exposure, cycles.adaptive_threshold = 1.2, 0.05
     cycles.use_light_tree = False  # It pays only among many more lamps.

@@ -22,7 +22,7 @@ _TILE = 0.4
 _DOOR_HEIGHT = 2.2
 _DARK_TILE = Finish("Dark tile", 0x2C2E36, roughness=0.22)
 _PALE_TILE = Finish("Pale tile", 0xEFEADC, roughness=0.22)
-_CEILING = Finish("Ceiling", 0xD0EEE8, roughness=0.9, glow=0.15)
+_CEILING = Finish("Ceiling", 0xC4EEEC, roughness=0.9, glow=0.15)
 _QUARRY_TILE = Finish("Quarry tile", 0xA85C40, roughness=0.6)
 _CONCRETE = Finish("Concrete", 0xCFC8BA, roughness=0.9)
 _ASPHALT = Finish("Asphalt", 0x74767E, roughness=0.9)

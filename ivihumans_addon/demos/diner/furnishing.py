@@ -12,7 +12,7 @@ from . import props, signs
 from .building import BOOTHS, HEIGHT, KITCHEN_END, NORTH, PASS_SILL, SOUTH, WEST
 
 COUNTER_START, COUNTER_FRONT = -0.5, 4.45
-TABLES = ((-1.2, 2.5), (1.3, 1.9))
+TABLES = ((-1.2, 2.5), (2.25, 2.1))
 
 _WARM = 0xFFF0DC
 
@@ -53,7 +53,7 @@ def fit_out() -> dict[str, bpy.types.Object]:
     signs.menu("GRILL", mains).place("Grill menu", (-1.35, NORTH, 2.62))
     signs.menu("SWEETS", sweets).place("Sweets menu", (4.0, NORTH, 2.5))
     signs.soda_cap().place("Soda sign", (WEST, 5.95, 2.62), turn=90)
-    for label, x, z in ((RED, -3.95, 2.0), (YELLOW, -2.45, 1.95), (TEAL, -2.55, 2.45)):
+    for label, x, z in ((RED, -4.0, 2.3), (YELLOW, -3.65, 1.9), (TEAL, -3.4, 2.45)):
         signs.record(label).place("Record", (x, NORTH, z))
 
     on_counter = (COUNTER_FRONT + 0.33, COUNTER_HEIGHT)
@@ -62,19 +62,19 @@ def fit_out() -> dict[str, bpy.types.Object]:
     cup.place("Cup", (WEST + 0.95, BOOTHS[2] + 0.12, TABLE_HEIGHT))
     milkshake.place("Milkshake", (WEST + 0.65, BOOTHS[1] + 0.15, TABLE_HEIGHT))
     burger.place("Burger", (WEST + 0.95, BOOTHS[1] - 0.1, TABLE_HEIGHT))
-    burger.place("Burger", (TABLES[1][0] + 0.18, TABLES[1][1] - 0.02, TABLE_HEIGHT))
     things = [
-        (props.jukebox(), "Jukebox", (-3.3, NORTH - 0.34, 0)),
-        (props.gumball_machine(), "Gumball machine", (-2.35, NORTH - 0.3, 0)),
+        (props.jukebox(), "Jukebox", (-2.65, NORTH - 0.34, 0)),
+        (props.gumball_machine(), "Gumball machine", (-3.5, NORTH - 0.22, 0)),
         (props.coffee_machine(), "Coffee machine", (2.8, NORTH - 0.27, 0.9)),
         (props.griddle(), "Griddle", (-0.6, KITCHEN_END - 0.02, 0)),
         (props.till(), "Till", (0.0, *on_counter)),
         (props.pie_stand(RED), "Cherry pie", (1.2, *on_counter)),
         (props.pie_stand(YELLOW), "Lemon pie", (2.75, *on_counter)),
         (burger, "Order", (0.8, NORTH - 0.04, PASS_SILL + 0.05)),
+        (burger, "Burger and fries", (TABLES[1][0] + 0.18, TABLES[1][1] - 0.02, TABLE_HEIGHT)),
         (milkshake, "Strawberry shake", (TABLES[0][0] + 0.15, TABLES[0][1] - 0.1, TABLE_HEIGHT)),
         (signs.neon("DINER", 0.4), "Neon sign", (1.2, NORTH, 2.52)),
-        (signs.clock(), "Clock", (-3.3, NORTH, 2.35)),
+        (signs.clock(), "Clock", (-2.65, NORTH, 2.35)),
     ]
     return {name: model.place(name, location) for model, name, location in things}
 
