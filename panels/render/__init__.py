@@ -1,0 +1,36 @@
+"""The Render panel."""
+
+from contextlib import suppress
+
+import bpy
+
+from ...ivihumans_addon.blender.render import movie_path, render_settings
+from ...ivihumans_addon.core.problems import AuthoringError
+from ...operators.render import movie_in_progress
+from ..base import SidebarPanel, paragraph, settings_column
+
+
+class IVIHUMANS_PT_render(SidebarPanel):
+    bl_parent_id = "IVIHUMANS_PT_bake"
+    bl_label = "Movie"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, render_settings(context.scene)
+        movie = movie_in_progress()
+        column = settings_column(layout)
+        column.enabled = movie is None
+        column.prop(settings, "quality")
+        column.prop(settings, "filepath", placeholder=movie_path(context.scene, "").name)
+        if movie:
+            layout.progress(text=str(movie.progress), factor=movie.progress.fraction)
+            layout.label(text="Cancel", icon="EVENT_ESC")
+            return
+        layout.operator("ivihumans.render_movie", icon="RENDER_ANIMATION")
+        with suppress(AuthoringError):  # The button reports a bad path.
+            path = movie_path(context.scene, settings.filepath)
+            if path.is_file():
+                layout.operator("wm.path_open", text="Play", icon="PLAY").filepath = str(path)
+                paragraph(layout, context, str(path))
+
+
+CLASSES = (IVIHUMANS_PT_render,)
