@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+import paces
 import sets
-import walks
-
 from ivihumans.ivihumans_addon.blender import bake
 from ivihumans.ivihumans_addon.blender.agents import members, new_agent
 from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
 from ivihumans.ivihumans_addon.blender.units import timeline
+from ivihumans.ivihumans_addon.core.body import skeleton
 
 PER_FRAME = 5  # so that most samples fall where the bake had none
 TOUCHING = 0.005  # metres
-_LANES = {walks.stair_height: 100, walks.ramp_height: 200}
+_LANES = {paces.stair_height: 100, paces.ramp_height: 200}
 
 
 def add_agents(count=1, rig=None, height=1.75):
@@ -28,7 +28,7 @@ def add_agents(count=1, rig=None, height=1.75):
 def take_for(agents, tracks):
     scene = bpy.context.scene
     known = {member.source: member.agent for member in members(scene)}
-    return walks.take_of([known[agent] for agent in agents], tracks, timeline(scene))
+    return paces.take_of([known[agent] for agent in agents], tracks, timeline(scene))
 
 
 def build_course():
@@ -36,17 +36,17 @@ def build_course():
     sets.floor(80, 80)
     for lane in _LANES.values():
         sets.box("Hall", (-20, lane - 9, -1), (20, lane + 9, 0))
-    for tread in range(walks.TREADS):
-        low = (tread * walks.GOING, 95, tread * walks.RISE)
-        sets.box("Tread", low, (20, 105, (tread + 1) * walks.RISE))
+    for tread in range(paces.TREADS):
+        low = (tread * paces.GOING, 95, tread * paces.RISE)
+        sets.box("Tread", low, (20, 105, (tread + 1) * paces.RISE))
     corners = [(x, y, z) for x, z in ((0, 0), (4, 1), (20, 1)) for y in (191, 209)]
     sets.mesh_object("Ramp", corners, [(0, 2, 3, 1), (2, 4, 5, 3)])
 
 
 def pace_tracks(name):
-    pace = dict(walks.PACES[name])
+    pace = dict(paces.PACES[name])
     pace["at"] = (pace.get("at", (0, 0))[0], _LANES.get(pace.get("height"), 0))
-    return walks.walk(walks.PACE_SECONDS, **pace)
+    return paces.walk(paces.PACE_SECONDS, **pace)
 
 
 def play(bones, seconds, per_frame=PER_FRAME):
@@ -143,13 +143,13 @@ def measure_feet(agents, grounds, seconds):
     return [footfalls(soles[:, 2 * n : 2 * n + 2], g, rate) for n, g in enumerate(grounds)]
 
 
-def walk_the_course(paces, rig=None):
+def walk_the_course(names, rig=None):
     """Bake one agent for each pace. Returns the agents and their `Footfalls` by pace."""
     build_course()
-    agents = add_agents(len(paces), rig)
-    bake.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in paces]))
-    grounds = [walks.PACES[name].get("height", walks.level) for name in paces]
-    return agents, dict(zip(paces, measure_feet(agents, grounds, walks.PACE_SECONDS), strict=True))
+    agents = add_agents(len(names), rig)
+    bake.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in names]))
+    grounds = [paces.PACES[name].get("height", paces.level) for name in names]
+    return agents, dict(zip(names, measure_feet(agents, grounds, paces.PACE_SECONDS), strict=True))
 
 
 def kept_share(rig, frames):
@@ -167,3 +167,28 @@ def import_character(path):
     else:
         bpy.ops.import_scene.gltf(filepath=str(path))
     return next(obj for obj in set(bpy.data.objects) - before if obj.type == "ARMATURE")
+
+
+def joint_angles(agent, seconds):
+    """(n, j, 3) of a built-in human, worked back from its bones by the skeleton's own functions."""
+    bones = [bake.bone(agent, joint) for joint in skeleton.JOINTS]
+    rests = np.array([bone.bone.matrix_local for bone in bones])[:, :3, :3]
+    bind = skeleton.skeleton_of(1.75).posed(skeleton.BIND_ANGLES)[1]
+    turns = play(bones, seconds)[..., :3, :3] @ rests.transpose(0, 2, 1) @ bind
+    return skeleton.to_angles(turns[:, skeleton.PARENTS].transpose(0, 1, 3, 2) @ turns)
+
+
+def palm_of(agent, side):
+    """The middle of the grip: 0.16 of the arm past the wrist, and 0.06 off the palm."""
+    names = (
+        "upper_arm",
+        "lower_arm",
+        "hand",
+        *(f"{f}_proximal" for f in ("middle", "index", "little")),
+    )
+    bones = [bake.bone(agent, f"{side}_{name}") for name in names]
+    shoulder, elbow, wrist, middle, index, little = (b.id_data.matrix_world @ b.head for b in bones)
+    arm = (elbow - shoulder).length + (wrist - elbow).length
+    along = (middle - wrist).normalized()
+    inwards = along.cross(index - little).normalized() * (1 if side == "left" else -1)
+    return np.array(wrist + arm * (0.16 * along + 0.06 * inwards))

@@ -1,4 +1,4 @@
-"""What scripts and operators call to give an agent a character, clips and cues, and to find bones."""
+"""Giving an agent a character, clips and cues, and finding its baked bones."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -25,10 +25,14 @@ Object = bpy.types.Object
 DURATIONS = {"SIT": 8.0, "CARRY": 8.0, "NOD": 1.1, "POINT": 2.5, "WAVE": 2.5}  # seconds; others 2
 
 
+def _scene() -> Any:
+    return bpy.context.scene
+
+
 def _motion_settings(agent: Any) -> Any:
     if not isinstance(agent, Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is not an agent or a crowd.")
-    claim(bpy.context.scene)
+    claim(_scene())
     return bake_settings(agent)
 
 
@@ -62,14 +66,14 @@ def _mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
     return {joint: rig.bones[index] for joint, index in bones.items()}
 
 
-def set_rig(agent: Object, armature: Object | None, match_height: bool = False) -> None:
+def set_rig(agent: Object, armature: Any, match_height: bool = False) -> None:
     """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
     settings = _motion_settings(agent)
     if armature is not None:
         armature = _armature(armature)
         if BAKED in armature:
             raise AuthoringError(f"'{armature.name}' belongs to a bake. Choose your own armature.")
-        _mapped_bones(bpy.context.scene, armature)
+        _mapped_bones(_scene(), armature)
     settings.rig, settings.match_height = armature, match_height
 
 
@@ -84,9 +88,9 @@ def copy_motion(source: Object, agent: Object) -> None:
         copy.role, copy.action, copy.rig = clip.role, clip.action, clip.rig
 
 
-def map_bones(armature: Object, **bones: str | None) -> dict[str, str]:
+def map_bones(armature: Any, **bones: str | None) -> dict[str, str]:
     """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
-    scene, armature = bpy.context.scene, _armature(armature)
+    scene, armature = _scene(), _armature(armature)
     for joint, name in bones.items():
         if joint not in JOINTS:
             raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
@@ -122,7 +126,7 @@ def add_cue(
     priority: int = 0,
 ) -> None:
     """Have an agent act, `start` seconds into the take. `target` is an object or a point."""
-    settings, clock = _motion_settings(agent), timeline(bpy.context.scene)
+    settings, clock = _motion_settings(agent), timeline(_scene())
     act = _one_of(act, ACTS, "An act")
     what = f"Agent '{agent.name}', {act}"
     values: dict[str, Any] = {
@@ -153,7 +157,7 @@ def add_cue(
 
 
 def _record(agent: Object | str) -> Any:
-    scene = bpy.context.scene
+    scene = _scene()
     found = [m for m in members(scene) if agent in (m.source, m.agent.name)]
     name = getattr(agent, "name", agent)
     if not found:
@@ -175,8 +179,8 @@ def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
     record = _record(agent)
     if name not in JOINTS:
         raise AuthoringError(f"There is no joint {name!r}. They are: {', '.join(JOINTS)}.")
-    own = _mapped_bones(bpy.context.scene, record.character).get(name) if record.character else name
-    if own not in record.rig.pose.bones.keys():  # noqa: SIM118
+    own = _mapped_bones(_scene(), record.character).get(name) if record.character else name
+    if not own or own not in record.rig.pose.bones:
         raise AuthoringError(f"Armature '{record.rig.name}' has no bone for {name!r}.")
     return record.rig.pose.bones[own]
 

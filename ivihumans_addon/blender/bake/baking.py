@@ -171,9 +171,9 @@ class Bake:
         record = record_of(scene, member.agent.id)
         if leads[character] == member.agent.id:
             return Player(character, parts, character), fit
-        if record and record.character == character and record.rig.data == character.data:
-            if record.rig != character:
-                return Player(record.rig, cast.own_parts(record.rig), character), fit
+        doubles = record and record.character == character != record.rig
+        if doubles and record.rig.data == character.data:
+            return Player(record.rig, cast.own_parts(record.rig), character), fit
         return cast.copied_player(member, character, parts, self._wings), fit
 
     def abandon(self) -> None:

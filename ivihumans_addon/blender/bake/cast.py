@@ -1,4 +1,4 @@
-"""The objects that play the agents: built-in humans, the author's characters, and copies of those."""
+"""The objects that play the agents: built-in humans, the author's characters, and copies."""
 
 import hashlib
 from collections.abc import Iterable
@@ -33,7 +33,8 @@ class Player:
 
 def in_scene(scene: bpy.types.Scene, obj: Object | None) -> bool:
     """A deleted object lingers in the file while a stored pointer holds it."""
-    return obj is not None and scene.objects.get(obj.name) == obj
+    # The name is quick to look up, but a linked object may share it.
+    return obj is not None and (scene.objects.get(obj.name) == obj or scene in obj.users_scene)
 
 
 def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:
@@ -118,7 +119,7 @@ def _reparent(obj: Any, parent: Object) -> None:
 
 
 def recast(old: Any, player: Player) -> None:
-    """Give a new built-in human to the last bake's armature, with all that the author hung on it."""
+    """Give a new built-in human to the last bake's armature, keeping what hangs on that."""
     new, stale = player.rig, own_parts(old)
     old.data, new.data = new.data, old.data
     for part in player.parts:

@@ -27,8 +27,8 @@ OBJECT_GROUP = "Object Transforms"
 # is held tightest, then what lies between the ground and a hand on its goal.
 _PLACE = 0.0006
 _TURN = {0: 0.0012} | dict.fromkeys(UPPER_LEGS, 0.0015) | dict.fromkeys(LOWER_LEGS, 0.0025)
-_TURN |= dict.fromkeys(FEET, 0.006) | dict.fromkeys((*TOES, *EYES), 0.016)
-_UPPER_BODY, _FINGERS, _SHAPE = 0.009, 0.016, 0.02
+_TURN |= dict.fromkeys(FEET, 0.006) | dict.fromkeys((*TOES, *EYES), 0.012)
+_UPPER_BODY, _FINGERS, _SHAPE = 0.009, 0.005, 0.02
 _ALOFT, _ON_GOAL = 4.0, 0.4  # factors
 
 # Rigify's switches, set so that each FK control simply follows the one before it.
@@ -78,7 +78,7 @@ class Keyer:
         to_parent = np.linalg.inv(space)
         location = transformed((positions + self.origin) / self.unit_scale, to_parent)
         turns = rotations.multiply(rotations.inverse(rotations.from_matrix(space[:3, :3])), turns)
-        within = _PLACE / self.unit_scale * np.linalg.norm(to_parent[:3, 0])
+        within = _PLACE / self.unit_scale * float(np.linalg.norm(to_parent[:3, 0]))
         curves = self.curves("location", OBJECT_GROUP, location, within)
         curves += self.rotation("", obj.rotation_mode, OBJECT_GROUP, turns, _TURN[0])
         for name in ("delta_location", "delta_rotation_euler"):

@@ -51,6 +51,13 @@ def likeliest_rig(stored: Any, character: Any) -> Any:
     return best if best and 2 * claim(best)[0] > len(keyed) else None
 
 
+def _best_slot(action: Any, bones: set[str]) -> Any:
+    if not SLOTTED:
+        return None
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return max(bags, key=lambda bag: len(bones & _keyed_bones(bag.fcurves))).slot
+
+
 def _sample(armature: Any, action: Any, frames: Array) -> Array:
     """(n, b, 4, 4) the bones, constraints and all, from a copy that plays only this action."""
     workshop = bpy.data.scenes.new("IViHumans Clip")
@@ -63,12 +70,7 @@ def _sample(armature: Any, action: Any, frames: Array) -> Array:
         data = copy.animation_data or copy.animation_data_create()
         data.use_tweak_mode = data.use_nla = False
         data.action_blend_type, data.action_influence = "REPLACE", 1
-        bags = SLOTTED and [
-            b for layer in action.layers for s in layer.strips for b in s.channelbags
-        ]
-        own = set(rested.bones.keys())
-        best = bags and max(bags, key=lambda bag: len(own & _keyed_bones(bag.fcurves)))
-        assign(data, action, best.slot if best else None)
+        assign(data, action, _best_slot(action, set(rested.bones.keys())))
         layer: Any = workshop.view_layers[0]
         layer.update()
         for bone in copy.pose.bones:

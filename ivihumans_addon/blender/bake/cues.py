@@ -16,6 +16,7 @@ from ...core.world.bodies import EYE_LEVEL
 from ...core.world.scenery import transformed
 from ..agents import Member
 from ..animated import is_animated
+from .cast import in_scene
 from .layering import baked_action
 from .props import resting_matrix
 from .settings import bake_settings
@@ -56,7 +57,7 @@ class CueReader:
             act, start = Act[stored.act], self.timeline.time(stored.frame)
             obj = stored.target if act in TARGETED and not stored.use_point else None
             what = describe(cast[column].agent.name, stored)
-            if obj and self.scene.objects.get(obj.name) != obj:
+            if obj and not in_scene(self.scene, obj):
                 raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
             if act in AIMED and not obj and not stored.use_point:
                 raise AuthoringError(f"{what} has no target. Choose one under Agents > Gestures.")

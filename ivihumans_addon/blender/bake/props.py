@@ -23,12 +23,14 @@ class Carrying(NamedTuple):
     rows: slice
     palm: Array  # (r, 3) metres from the tracks' origin
     yaw: Array  # (r,)
+    present: Array  # (r,) bool: whether the carrier is in the scene
 
 
 def carrying(motion: Motion, hold: Hold) -> Carrying:
     first, last = np.searchsorted(motion.times, [hold.start, hold.end])
     rows = slice(min(int(first), len(motion.times) - 1), int(last) + 1)
-    return Carrying(hold, rows, motion.palm(hold.cue.side)[rows], motion.yaw[rows])
+    palm = motion.palm(hold.cue.side)
+    return Carrying(hold, rows, palm[rows], motion.yaw[rows], motion.present[rows])
 
 
 def _delta_turn(obj: Any, before: bool) -> Quaternion:
@@ -56,19 +58,21 @@ def prop_curves(keyer: Keyer, obj: Any, carryings: list[Carrying]) -> list[Curve
     rest, count = resting_matrix(obj), len(keyer.frames)
     middle = transformed(np.array(obj.bound_box).mean(axis=0), rest)
     centres, yaws = np.tile(middle, (count, 1)), np.zeros(count)
-    for hold, rows, palm, yaw in sorted(carryings, key=lambda each: each.hold.start):
+    shown = np.ones(count, bool)
+    for hold, rows, palm, yaw, present in sorted(carryings, key=lambda each: each.hold.start):
         palm = (palm + keyer.origin) / keyer.unit_scale
         grip = (centres[rows.start] - palm[0]) * (hold.cue.act == Act.PICK_UP)
         centres[rows] = palm + rotations.turned(grip, yaw - yaw[0])
         yaws[rows] = yaws[rows.start] + yaw - yaw[0]
+        shown[rows] = present
         last = rows.start + len(palm) - 1
         centres[last:], yaws[last:] = centres[last], yaws[last]
 
     space = parent_space(obj)
     origins = centres + rotations.turned(rest[:3, 3] - middle, yaws)
     delta = transformed(origins, np.linalg.inv(space)) - np.array(obj.location)
-    within = 0.002 / keyer.unit_scale / np.linalg.norm(space[:3, 0])
-    curves = keyer.curves("delta_location", _GROUP, delta, within)
+    within = 0.002 / keyer.unit_scale / float(np.linalg.norm(space[:3, 0]))
+    curves = keyer.curves("delta_location", _GROUP, delta, within) + keyer.visibility(shown)
     if obj.rotation_mode == "AXIS_ANGLE":
         return curves
     parent = rotations.from_matrix(space[:3, :3])

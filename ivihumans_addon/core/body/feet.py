@@ -82,7 +82,7 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     grounded = prints.position[now] + rotate(lying[now], _rolled(physique, side, pitch))
     ankle = np.where(airborne[:, None], ankle, grounded)
     toes = -np.maximum(pitch, 0) * ease(swing, 0.55, 0.0)
-    toes -= np.maximum(strike[then], 0) * ease(swing, 0.5, 1.0)
+    toes = toes - np.maximum(strike[then], 0) * ease(swing, 0.5, 1.0)
     pitch = np.where(airborne, flying, pitch)
     yaw = mix(prints.yaw[now], prints.yaw[then], progress) - path.yaw
     normal = rotations.unit(mix(prints.normal[now], prints.normal[then], progress[:, None]))

@@ -15,7 +15,7 @@ from .ground import Ground
 from .path import Path
 from .pose import SIGNS, UPPER_LEGS, Physique
 from .rotations import joined, length, turned
-from .signals import ease, mix, smooth, spans, widen
+from .signals import ease, mix, smooth, widen
 from .stride import running
 from .style import Style
 from .terrain import settle, tread_times
@@ -201,11 +201,12 @@ def _steps(
     narrow = mix(0.95, mix(0.74, 0.6, running_now), ease(like_speed, 0.3, 1.2))
     width = track * mix(1.1, narrow, walked)
     # The feet never cross: each keeps to its side of the other's last and next footprints.
-    for neighbour in (np.vstack([path.at(path.position, beats[:1]), centre[:-1]]), centre[1:]):
-        count = len(neighbour)
-        inwards = turned(neighbour - centre[:count], -facing[:count])[:, 0] * signs[:count]
-        clear = np.minimum(0.5 * inwards + 0.055 * size, 0.24 * size) * walked[:count]
-        width[:count] = np.maximum(width[:count], clear)
+    places = np.vstack([path.at(path.position, beats[:1]), centre, centre[-1:]])
+    yielding = np.pad(walked, 1)
+    for neighbours in (slice(None, -2), slice(2, None)):
+        overlap = turned(places[neighbours] - centre, -facing)[:, 0] * signs + 0.12 * size
+        clear = mix(overlap - 1.1 * track, overlap / 2, yielding[neighbours])
+        width = np.maximum(width, np.minimum(clear, 0.26 * size) * walked)
     position = centre + turned(joined(signs * width, 0.0, 0.0), facing)
     stays = np.full(len(beats), _FOREVER)
     return np.column_stack([position, facing, moments, land, stays, walked]), lift

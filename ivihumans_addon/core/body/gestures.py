@@ -29,7 +29,7 @@ from .pose import (
     mirrored,
 )
 from .rotations import X, Z, about, joined, multiply
-from .signals import ease, hump, lag, window
+from .signals import ease, hump, mix, window
 from .skeleton import Part
 from .staging import Seat
 
@@ -122,9 +122,9 @@ class Acting:
         if cue.act == Act.WAVE:
             beat = 2 * np.pi * 2.0 * since
             pose.angles[SHOULDERS[side]] = mirrored((0.0, -0.15, 0.0), side)
-            arm = joined(-0.6, -0.85, 0.95 + 0.25 * np.sin(beat))
+            arm = joined(-0.6, -0.85, 0.95 + 0.16 * np.sin(beat))
             pose.angles[UPPER_ARMS[side]] = mirrored(arm, side)
-            forearm = joined(-1.8 - 0.16 * np.sin(beat), 0.0, -0.75)
+            forearm = joined(-1.8 + 0.2 * np.sin(beat), 0.0, -0.75)
             pose.angles[LOWER_ARMS[side]] = mirrored(forearm, side)
             wrist = joined(0.22 * np.sin(beat - 0.9), -0.15, -0.3)
             pose.angles[HANDS[side]] = mirrored(wrist, side)
@@ -192,14 +192,17 @@ class Acting:
         bearing = np.unwrap(np.arctan2(way[:, 0], -way[:, 1]))
         bearing -= 2 * np.pi * np.round(bearing[len(times) // 2] / (2 * np.pi))
         bearing = sign * np.clip(sign * bearing, -1.1, 2.0)
-        way = joined(level * np.sin(bearing), -level * np.cos(bearing), way[:, 2])
+        allowed = joined(level * np.sin(bearing), -level * np.cos(bearing), way[:, 2])
+        way = mix(way, allowed, ease(level / physique.arm, 0.6, 0.9)[:, None])
         distance, slope = rotations.length(way), np.arctan2(way[:, 2], level)
         if cue.act == Act.POINT:
             stretch, pitch, roll = 1.12 * physique.arm, slope, -0.9 * sign
         else:
             stretch = np.minimum(distance, 1.14 * physique.arm)
             pitch, roll = 0.75 * (slope + 0.45 * np.cos(slope)), -0.2 * sign
-            bearing = lag(bearing, 2) * np.cos(slope) ** 0.5 - 0.25 * sign
+            bearing = (
+                np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.4 * physique.arm)) - 0.25 * sign
+            )
         position = shoulder + way * (stretch / np.maximum(distance, 1e-6))[:, None]
         rotation = multiply(about(Z, bearing), about(X, -np.pi / 2 - pitch), about(Z, roll))
         self.goals.append(HandGoal(side, rows, _extension(cue, times), position, rotation))

@@ -61,6 +61,8 @@ def _choose_keys(
         slopes[row] = (values[after] - values[before]) / (after - before)
         if 2 <= row <= last - 2:
             slopes[row] += (slopes[row] - (values[row + 2] - values[row - 2]) / 4) / 3
+    if last >= 2:
+        slopes[0], slopes[last] = 2 * slopes[0] - slopes[1], 2 * slopes[last] - slopes[last - 1]
     kept[0] = start = 0
     count = 1
     while start < last:

@@ -54,8 +54,8 @@ def stage(path: Path, physique: Physique, cues: list[Cue], ground: Ground) -> St
             path = _visit(path, spot, yaw, start + walk, end - walk, walk)
             seats.append(Seat(cue, start + walk, end - walk, surface))
         elif cue.act in REACHING | {Act.POINT} and overlaps.max(initial=0) > 0.6 * cue.duration:
-            if not any(seat.start < cue.middle < seat.end for seat in seats):
-                path = _face_target(path, physique, cue)
+            seated = any(seat.start < cue.middle < seat.end for seat in seats)
+            path = path if seated else _face_target(path, physique, cue)
     return Staged(path, seats, misses)
 
 
@@ -84,7 +84,7 @@ def _face_target(path: Path, physique: Physique, cue: Cue) -> Path:
     row = path.row(cue.middle)
     left, back, up = path.local(cue.target_at(cue.middle), row)
     bearing, distance = np.arctan2(left, -back), np.hypot(left, back)
-    turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * np.array([-0.3, 0.8]))))
+    turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * np.array([0.1, 0.7]))))
     # A thing at table height can be leant towards; one on the floor or a high shelf cannot.
     easy = physique.arm * (1.1 - 1.0 * min(abs(up / physique.skeleton.height - 0.66), 0.4))
     closer = 0.0 if cue.act == Act.POINT else max(distance - easy, 0.0)

@@ -1,0 +1,145 @@
+"""The procedural gait, before any armature."""
+
+import numpy as np
+import pytest
+from ivihumans.ivihumans_addon.core.body import rotations
+from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.body.pose import (
+    FEET,
+    LOWER_LEGS,
+    TOES,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+)
+from ivihumans.ivihumans_addon.core.body.signals import spans
+from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, skeleton_of
+from ivihumans.ivihumans_addon.core.body.style import style_of
+from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from paces import PACE_SECONDS, PACES, level, walk
+
+RATE = 48
+
+
+def moved(tracks, height=1.75, ground=level, **options):
+    performer = Performer(7, Physique(skeleton_of(height)), **options)
+    count = (len(tracks.root) - 1) * RATE // 24
+    return animate(tracks, 0, performer, count, RATE, lambda points: ground(points[..., 0]))
+
+
+def in_world(motion, joint):
+    local = Placement(motion.physique, motion.poses).position(joint)
+    return motion.root + rotations.turned(local, motion.yaw)
+
+
+def slides(motion):
+    """How far the ball of a foot moves in the latter half of each stance, when it is down."""
+    found = []
+    for side in range(2):
+        ball = in_world(motion, TOES[side])
+        for first, last in spans(motion.aloft[side] == 0):
+            if last - first > 10:
+                found.append(np.ptp(ball[(first + last) // 2 : last], axis=0).max())
+    return np.array(found)
+
+
+@pytest.mark.parametrize("pace", PACES)
+def test_no_joint_passes_its_limit_or_pops(pace):
+    motion = moved(walk(PACE_SECONDS, **PACES[pace]), ground=PACES[pace].get("height", level))
+    angles = motion.poses.angles
+    assert (angles >= LIMITS[:, None, :, 0]).all() and (angles <= LIMITS[:, None, :, 1]).all()
+    # A sprinter's knee turns at about 20 radians a second; nothing above the legs comes near it.
+    rates = np.abs(np.diff(angles, axis=1)).max(axis=(1, 2)) * RATE
+    legs = [*UPPER_LEGS, *LOWER_LEGS, *FEET, *TOES]
+    assert rates[legs].max() < 30
+    assert np.delete(rates, legs).max() < 8
+    assert np.abs(np.diff(in_world(motion, INDEX["head"]), 2, axis=0)).max() * RATE**2 < 30
+
+
+# Speed, height, and steps a second. The walks follow Grieve and Gear's law, strides a minute =
+# 64.8 (v / height)^0.57, scaled to meet 1.85 at 1.34 m/s; the runs are typical of joggers.
+@pytest.mark.parametrize(
+    ("speed", "height", "expected"),
+    [
+        *[(v, h, 1.85 * (v / h / (1.34 / 1.75)) ** 0.57) for v, h in ((0.8, 1.75), (1.8, 1.75))],
+        (1.34, 1.75, 1.85),
+        (1.2, 1.55, 1.85 * (1.2 / 1.55 / (1.34 / 1.75)) ** 0.57),
+        (3.0, 1.75, 2.7),
+        (4.0, 1.75, 2.9),
+    ],
+)
+def test_cadence_is_a_humans(speed, height, expected):
+    motion = moved(walk(20, speed), height)
+    lifts = spans(motion.aloft[0] > 0)[1:, 0] / RATE
+    assert 2 / np.diff(lifts).mean() == pytest.approx(expected, rel=0.1)
+
+
+def test_a_walk_has_the_joint_angles_of_a_gait_laboratory():
+    motion = moved(walk(6, 1.34))
+    degrees, stance = np.degrees(motion.poses.angles[..., 0]), motion.aloft[0] == 0
+    assert 0.55 < stance.mean() < 0.65
+    assert 55 < degrees[LOWER_LEGS[0]].max() < 72
+    assert np.median(degrees[LOWER_LEGS[0], stance]) < 22
+    assert 40 < np.ptp(degrees[UPPER_LEGS[0]]) < 58
+    assert 0.02 < np.ptp(motion.poses.shift[:, 2]) < 0.06
+    assert 0.025 < np.ptp(motion.poses.shift[:, 0]) < 0.06
+    assert np.corrcoef(degrees[UPPER_ARMS[0]], degrees[UPPER_LEGS[0]])[0, 1] < -0.5
+
+
+def test_a_run_leaves_the_ground_and_a_walk_does_not():
+    flying = [(moved(walk(4, speed)).aloft > 0).all(axis=0).mean() for speed in (1.6, 3.5)]
+    assert flying[0] == 0 and 0.15 < flying[1] < 0.45
+
+
+def test_the_body_leans_into_a_turn():
+    for turning in (-1, 1):
+        motion = moved(walk(4, 3.0, turning))
+        head = Placement(motion.physique, motion.poses).position(INDEX["head"])
+        assert 0.08 < turning * head[RATE:-RATE, 0].mean() < 0.4
+
+
+def test_standing_breathes_and_shifts_its_weight_on_still_feet():
+    motion = moved(walk(20))
+    assert not motion.aloft.any() and slides(motion).max() < 1e-3
+    assert np.ptp(motion.poses.shift[:, 0]) > 0.02
+    assert np.ptp(motion.poses.angles[INDEX["chest"], :, 0]) > 0.005
+
+
+def test_feet_do_not_cross_in_a_sidestep():
+    motion = moved(walk(PACE_SECONDS, **PACES["sidestep"]))
+    left, right = (Placement(motion.physique, motion.poses).position(foot) for foot in FEET)
+    assert (left - right)[:, 0].min() > 0.08
+
+
+def test_a_rider_stands_while_carried():
+    tracks = walk(8, 0.65)
+    tracks.root[:, 0, 2] = 0.35 * np.clip(np.arange(len(tracks.root)) / 24 - 2, 0, 4)
+    tracks.posture[48:144] = Posture.RIDING
+    motion = moved(tracks, ground=lambda x: np.where(x > 3.9, 1.4, 0.0))
+    assert not motion.aloft[:, 3 * RATE : 5 * RATE].any()
+    assert motion.aloft[:, :RATE].any() and motion.aloft[:, 7 * RATE :].any()
+    assert np.abs(in_world(motion, FEET[0])[:, 2] - motion.root[:, 2]).max() < 0.35
+
+
+def test_people_have_their_own_styles():
+    swings = {
+        round(np.ptp(moved(walk(3, 1.3), style=style_of(n)).poses.angles[UPPER_ARMS[0], :, 0]), 2)
+        for n in range(1, 6)
+    }
+    assert len(swings) >= 4
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_feet_stay_planted_on_any_jostled_path(seed):
+    random = np.random.default_rng(seed)
+
+    def changing(low, high):
+        times = np.cumsum(random.uniform(0.15, 1.2, 24))
+        return np.column_stack([times, random.uniform(low, high, 24) * (random.random(24) > 0.35)])
+
+    tracks = walk(12, changing(-0.4, 2.2), changing(-3.5, 3.5), 3.0, changing(-0.5, 0.5))
+    motion = moved(tracks, random.uniform(1.2, 2.0))
+    assert slides(motion).mean() < 0.005 and slides(motion).max() < 0.02
+    assert np.abs(motion.root[::2] - tracks.root[:-1, 0]).max() < 0.05
+    assert motion.poses.shift[:, 2].min() > -0.25 * motion.physique.leg

@@ -1,0 +1,92 @@
+import bpy
+import sets
+from footfalls import add_agents, take_for
+from humanoids import humanoid
+from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.takes import store_take
+from ivihumans.panels import bake as panels
+from paces import walk
+
+
+def show_alone(*shown):
+    """These panels, open and at the top of the tab."""
+    for panel in shown:
+        body = {"bl_label": panel.bl_label, "draw": panel.draw, "bl_category": "Shown"}
+        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
+        body["draw_list"] = getattr(panel, "draw_list", None)
+        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
+
+
+def baked():
+    return len(bpy.context.scene.ivihumans_bake.baked)
+
+
+def story(window):
+    scene, operators = bpy.context.scene, bpy.ops.ivihumans
+    sets.floor()
+    cup = sets.box("Cup", (0.5, -0.3, 0.9), (0.6, -0.2, 1.0))
+    character = humanoid()
+    character.pose.bones[0].keyframe_insert("rotation_quaternion", frame=1)
+    agents = add_agents(12)
+    bake.set_rig(agents[1], character)
+    tracks = [walk(4, 0.8 * (n > 0), at=(0, n)) for n in range(len(agents))]
+    store_take(scene, take_for(agents, tracks))
+    yield from window.maximise()
+    yield from window.open_tab()
+    yield from window.look((6, -5, 3), (1, 2, 0.8))
+    yield from window.move((1, 2, 0))
+
+    bpy.context.view_layer.objects.active = agents[1]
+    yield from window.call(operators.map_bones)
+    yield from window.call(operators.add_clip, role="IDLE")
+    agents[1].ivihumans_bake.clips[0].action = character.animation_data.action
+    bpy.context.view_layer.objects.active = agents[0]
+    for obj in scene.objects:
+        obj.select_set(obj == cup)
+    yield from window.call(operators.add_cue, act="WAVE")
+    yield from window.call(operators.remove_cue)
+    yield from window.call(operators.add_cue, act="PICK_UP")
+    assert [(cue.act, cue.target) for cue in agents[0].ivihumans_bake.cues] == [("PICK_UP", cup)]
+
+    objects = len(bpy.data.objects)
+    with window.context():
+        operators.bake("INVOKE_DEFAULT", True)
+    yield from window.until(lambda: len(bpy.data.objects) > objects)
+    yield from window.key("ESC")
+    yield from window.settle()
+    assert (len(bpy.data.objects), baked()) == (objects, 0)
+
+    yield from window.call(operators.bake)
+    yield from window.until(baked)
+    yield from window.settle()
+    scene.frame_set(60)
+    assert baked() == 12 and scene.frame_end == 96
+    assert abs(character.location.x - 0.8 * 59 / 24) < 0.01
+    assert cup.delta_location.length > 0.1
+
+    yield from window.call(operators.add_fix_layer)
+    assert bpy.context.view_layer.objects.active.animation_data.action_blend_type == "COMBINE"
+    yield from window.call(operators.bake)
+    yield from window.until(lambda: not window.window.modal_operators)
+    bpy.context.scene.frame_set(60)
+    assert bake.bone(agents[0], "right_lower_arm").rotation_quaternion.angle > 1
+
+    bpy.context.view_layer.objects.active = agents[1]
+    bake.add_cue(agents[1], "POINT", 1, target=cup)
+    bake.add_cue(agents[1], "CLIP", 2, action=agents[1].ivihumans_bake.clips[0].action)
+    show_alone(panels.character.IVIHUMANS_PT_character, panels.gestures.IVIHUMANS_PT_clips)
+    show_alone(panels.gestures.IVIHUMANS_PT_gestures, panels.baking.IVIHUMANS_PT_bake)
+    yield from window.settle()
+    window.region("UI").active_panel_category = "Shown"
+    bpy.context.preferences.view.ui_scale = 0.8
+    for number in range(2):
+        agents[1].ivihumans_bake.active_cue = number
+        yield from window.screenshot(f"panels_{number}")
+    window.region("UI").active_panel_category = "IViHumans"
+
+    yield from window.call(operators.clear_bake)
+    assert (len(bpy.data.objects), baked()) == (objects, 0)
+    with window.context():
+        bpy.ops.ed.undo()
+    yield from window.settle()
+    assert baked() == 12 and bake.bone("Agent 5", "head").id_data.name == "Agent 5 Rig"
