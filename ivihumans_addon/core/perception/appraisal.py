@@ -21,9 +21,9 @@ class Appraisal(NamedTuple):
     """An item is one subject that one thinker perceives, by any number of senses."""
 
     starts: Array  # (thinkers + 1,) each thinker's first item
-    slot: Array  # (n,) int32 in memory
-    subject: Array  # (n,) int32
-    senses: Array  # (n,) int32 with a bit for each sense that perceives it
+    slot: Array  # (n,) in memory
+    subject: Array  # (n,)
+    senses: Array  # (n,) with a bit for each sense that perceives it
     parts: Array  # (terms, n) float32: its profile's terms of Equation 2
     merit: Array  # (n,) what it is ranked by: their sum, or its place in the plain selection
     onset: Array  # (n,) int32: the step at which a change that is perceived began
@@ -49,7 +49,7 @@ class Appraiser:
     ) -> Appraisal:
         roster, fields, memory = self._roster, self._fields, self._memory
         room = len(thinkers) * memory.subject.shape[1]
-        starts, items = np.empty(len(thinkers) + 1, np.int64), np.empty((5, room), np.int32)
+        starts, items = np.empty(len(thinkers) + 1, np.int64), np.empty((5, room), np.int64)
         away = np.empty(room)
         count = _gather(
             *(around.step, thinkers, active, roster.profile, fields.first, fields.table, eyes),
@@ -58,25 +58,27 @@ class Appraiser:
         mind, slot, subject, senses, muffled = items[:, :count]
         parts = np.zeros((self.width, count), np.float32)
         selected, onset = np.zeros(count), np.full(count, np.iinfo(np.int32).min // 2, np.int32)
-        profile_of = roster.profile[mind]
+        profile_of, agent = roster.profile[mind], roster.agent[mind].astype(np.int64)
         for number, profile in enumerate(roster.profiles if count else ()):
             own = senses * (profile_of == number)
             for turn, sense in enumerate(profile.senses):
-                rows = np.flatnonzero(own & 1 << turn)
+                rows = np.flatnonzero(own & 1 << turn > 0)
                 if not len(rows):
                     continue
                 field = fields.first[number] + turn
                 behind = muffled[rows] & 1 << turn > 0
                 percepts = Percepts(
-                    *(sense, profile, roster.agent[mind[rows]], subject[rows], away[rows]),
+                    *(sense, profile, agent[rows], subject[rows], away[rows]),
                     *(behind, field, around),
                 )
                 for column, term in enumerate(self.terms[number]):
-                    if term.turn == turn:
-                        parts[column, rows] = term.factor * heuristic_scores(
-                            term.weighting, percepts
-                        )
-                onset[rows] = np.maximum(onset[rows], around.holdings.onset[field, subject[rows]])
+                    if term.turn != turn:
+                        continue
+                    if (scores := heuristic_scores(term.weighting, percepts)) is not None:
+                        parts[column][rows] = term.factor * scores
+                onset[rows] = np.maximum(
+                    onset[rows], around.holdings.onset[field][percepts.subject]
+                )
                 if profile.combination == Combination.SELECTION:
                     place = self._orders[number][turn] + 1 / (2 + percepts.distance)
                     selected[rows] = np.maximum(selected[rows], place)

@@ -38,6 +38,7 @@ _FIELD = np.dtype(
     ]
 )
 HEAD, LEVEL_HEAD, TORSO = range(3)
+Frame = tuple[float, float, float, float]  # cosine and sine of yaw, then of pitch
 
 
 def thinking_interval(profile: Profile) -> int:
@@ -82,7 +83,7 @@ def _row(sense: Sense, turn: int, interval: int, outline_start: int) -> tuple[fl
 
 
 def frames_of(bodies: Bodies, agents: Array) -> tuple[Array, Array]:
-    """The agents' (n, 3) eyes, and (n, 3, 4) frames: cosine and sine of yaw, then of pitch."""
+    """The agents' (n, 3) eyes, and (n, 3, 4) values of their three `Frame`s."""
     eyes, frames = np.empty((len(agents), 3)), np.empty((len(agents), 3, 4))
     _frames(agents, bodies.position, bodies.height, bodies.heading, bodies.head, eyes, frames)
     return eyes, frames
@@ -109,6 +110,12 @@ def _frames(
 
 
 @lean_kernel
+def frame_of(field: Any, frames: Array, row: int) -> Frame:
+    frame = frames[row, field["frame"]]
+    return frame[0], frame[1], frame[2], frame[3]
+
+
+@lean_kernel
 def reach(field: Any, outlines: Array, forward: float, left: float) -> float:
     """Metres that a field extends on a bearing."""
     count = field["outline_count"]
@@ -121,15 +128,11 @@ def reach(field: Any, outlines: Array, forward: float, left: float) -> float:
 
 
 @lean_kernel
-def reach_towards(
-    field: Any, outlines: Array, frames: Array, row: int, x: float, y: float, z: float
-) -> float:
+def reach_towards(field: Any, outlines: Array, frame: Frame, x: float, y: float, z: float) -> float:
     """Metres that a field extends towards an offset from the eyes; -1 outside its angles."""
-    frame = field["frame"]
-    ahead = x * frames[row, frame, 0] + y * frames[row, frame, 1]
-    left = y * frames[row, frame, 0] - x * frames[row, frame, 1]
-    forward = ahead * frames[row, frame, 2] + z * frames[row, frame, 3]
-    up = z * frames[row, frame, 2] - ahead * frames[row, frame, 3]
+    cos, sin, flat, rise = frame
+    ahead, left = x * cos + y * sin, y * cos - x * sin
+    forward, up = ahead * flat + z * rise, z * flat - ahead * rise
     level = forward * forward + left * left
     if forward < field["cos_half"] * math.sqrt(level):
         return -1.0
@@ -139,11 +142,9 @@ def reach_towards(
 
 
 @lean_kernel
-def covers(
-    field: Any, outlines: Array, frames: Array, row: int, x: float, y: float, z: float
-) -> bool:
+def covers(field: Any, outlines: Array, frame: Frame, x: float, y: float, z: float) -> bool:
     """Whether an offset from the eyes lies in a field. An AREA's shape is seen from above."""
-    extent = reach_towards(field, outlines, frames, row, x, y, z)
+    extent = reach_towards(field, outlines, frame, x, y, z)
     if field["method"] == RAYS:
         return math.sqrt(x * x + y * y + z * z) <= extent
     return math.sqrt(x * x + y * y) <= extent and abs(z) <= max(field["distance"], LEAST_HEADROOM)

@@ -56,7 +56,7 @@ class Percepts:
     @property
     def since_change(self) -> Array:
         """Seconds since a property that this sense detects began to change."""
-        onset = self.around.holdings.onset[self.field, self.subject]
+        onset = self.around.holdings.onset[self.field][self.subject]
         return (self.around.step - onset.astype(np.int64)) * STEP
 
     def number(self, name: str, default: float = np.nan) -> Array:
@@ -68,8 +68,9 @@ class Percepts:
         row = holdings.index.get(name)
         if row is None or not holdings.detects[self.field, row] or holdings.sets[row].text:
             return np.full(len(self), default)
-        values = holdings.values[row, self.subject]
-        values[np.isnan(values)] = default
+        values = np.where(np.isnan(holdings.values[row]), default, holdings.values[row])[
+            self.subject
+        ]
         if holdings.sets[row].falloff == Falloff.DECIBELS:
             return values - 20 * np.log10(np.maximum(self._path, 1.0))
         if holdings.sets[row].falloff == Falloff.LINEAR:
@@ -81,7 +82,7 @@ class Percepts:
         holdings = self.around.holdings
         if (row := holdings.index.get(name)) is None:
             return np.zeros(len(self), bool)
-        values = holdings.values[row, self.subject]
+        values = holdings.values[row][self.subject]
         return (
             values == holdings.code(text) if text and holdings.sets[row].text else values == values
         )

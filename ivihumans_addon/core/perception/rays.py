@@ -17,7 +17,9 @@ from .fields import (
     LINGER,
     LONGEST_WAIT,
     RAYS,
+    Frame,
     covers,
+    frame_of,
     reach,
     reach_towards,
 )
@@ -72,10 +74,8 @@ def sweep(
     if count + len(minds) * len(local) > len(lengths):
         return count + len(minds) * len(local)
     field = table[index]
-    frame = field["frame"]
     for mind in minds:
-        cos, sin = frames[mind, frame, 0], frames[mind, frame, 1]
-        level, rise = frames[mind, frame, 2], frames[mind, frame, 3]
+        cos, sin, level, rise = frame_of(field, frames, mind)
         for ray in range(len(local)):
             forward, left, up = local[ray, 0], local[ray, 1], local[ray, 2]
             ahead = forward * level - up * rise
@@ -111,18 +111,23 @@ def aim(
     xs: Array,
     anchor: Array,
     box: Array,
+    spheres: Array,
     size: Array,
     spots: Array,
     home: Array,
     held: Array,
     traces: Array,
+    near: Array,
     count: int,
     origins: Array,
     directions: Array,
     lengths: Array,
     labels: Array,
 ) -> int:
-    """Add one field's rays at subjects. Returns the count of rays, even past the room."""
+    """Add one field's rays at subjects. Returns the count of rays, even past the room.
+
+    `near` is working space, with room for every subject and two more.
+    """
     field, first_agent = table[index], len(spots)
     method, far = field["method"], field["distance"]
     slowest = 1
@@ -130,46 +135,43 @@ def aim(
         slowest *= 2
     for mind_ in minds:
         mind = np.int64(mind_)
-        me, target = first_agent + agents[mind], targets[mind]
-        x, y = eyes[mind, 0], eyes[mind, 1]
-        west = east = things = 0
-        if thinking[mind]:
-            things = len(sought)
-            west, east = _place_of(xs, x - far - 1), _place_of(xs, x + far + 1)
+        me, frame = first_agent + agents[mind], frame_of(field, frames, mind)
+        x, y, _ = eye = eyes[mind, 0], eyes[mind, 1], eyes[mind, 2]
         # Between thoughts the eyes only keep track of the attention target.
-        for place in range(-1 if method == RAYS and target >= 0 else 0, things + east - west):
-            subject = np.int64(target)
-            if place >= 0:
-                subject = sought[place] if place < things else by_x[west + place - things]
-            gap_x = max(box[subject, 0, 0] - x, x - box[subject, 1, 0], 0.0)
-            gap_y = max(box[subject, 0, 1] - y, y - box[subject, 1, 1], 0.0)
-            gap = gap_x * gap_x + gap_y * gap_y
-            if gap > far * far or subject == me or carry[index, subject] <= 0:
+        tracked = listed = 1 if method == RAYS and targets[mind] >= 0 else 0
+        near[0], crowded = targets[mind], False
+        if thinking[mind]:
+            west, east = _place_of(xs, x - far - 1), _place_of(xs, x + far + 1)
+            crowded = east - west > CROWDED
+            listed = _list_near(field, frame, eye, sought, spheres, near, np.int64(listed))
+            listed = _list_near(field, frame, eye, by_x[west:east], spheres, near, listed)
+        for place in range(listed):
+            subject, turn, z = near[place], np.int64(thoughts[mind]), eye[2]
+            if (
+                subject == me
+                or carry[index, subject] <= 0
+                or (method != AREA and not size[subject])
+            ):
                 continue
-            if math.isnan(anchor[subject, 0]) or (method != AREA and size[subject] == 0):
-                continue
-            turn, z = np.int64(thoughts[mind]), eyes[mind, 2]
-            if place < 0:
+            if place < tracked:
                 turn = step
             elif method == RAYS:
-                every = 1
+                gap, every = (spheres[subject, 0] - x) ** 2 + (spheres[subject, 1] - y) ** 2, 1
                 if subject >= first_agent:
-                    every = slowest if east - west > CROWDED and gap > CLOSE * CLOSE else 1
+                    every = slowest if crowded and gap > CLOSE * CLOSE else 1
                 elif size[subject] < PERSON_SIZED:
                     every = int(min(gap * (PLAIN_TO_SEE / size[subject]) ** 2, 1e6)) + 1
-                    slot = slot_of(home, held, mind, np.int64(subject)) if every > 1 else -1
+                    slot = slot_of(home, held, mind, subject) if every > 1 else -1
                     if slot >= 0 and step - traces[mind, slot]["last"] <= LINGER:
                         every = 1  # once spotted, it stays in sight
-                if (turn + subject) % every:
+                turn, wait = divmod(turn + subject, every)
+                if wait:
                     continue
-                turn = (turn + subject) // every
             if method == CONTACT:
                 z = min(max(anchor[subject, 2], box[me, 0, 2] + 0.15), box[me, 1, 2])
                 dx, dy, dz = _feel(anchor, box, subject, x, y, z, turn)
             else:
-                eye = (x, y, z)
-                spot = _spot(field, outlines, frames, mind, eye, anchor, box, spots, subject, turn)
-                dx, dy, dz = spot
+                dx, dy, dz = _spot(field, outlines, frame, eye, anchor, box, spots, subject, turn)
             away = math.sqrt(dx * dx + dy * dy + dz * dz)
             if math.isnan(away) or (method == AREA and away > carry[index, subject]):
                 continue
@@ -178,7 +180,7 @@ def aim(
             if method == AREA:
                 length = max(away - SHORT_OF, 0.0) if field["walls"] else 0.0
             else:
-                length = reach_towards(field, outlines, frames, mind, dx, dy, dz)
+                length = reach_towards(field, outlines, frame, dx, dy, dz)
                 length = min(length, away + SHORT_OF) if method == RAYS else length
             if length < 0:
                 continue
@@ -189,6 +191,33 @@ def aim(
                 labels[MIND, count], labels[FIELD, count], labels[AIM, count] = mind, index, subject
                 labels[SENDER, count] = -1 if method == AREA else agents[mind]
             count += 1
+    return count
+
+
+@lean_kernel
+def _list_near(
+    field: Any,
+    frame: Frame,
+    eye: tuple[float, float, float],
+    subjects: Array,
+    spheres: Array,
+    near: Array,
+    count: int,
+) -> int:
+    """Add the subjects whose spheres may touch a field. It has no branch, as most do not."""
+    cos, sin, level, rise = frame
+    far, cos_half = field["distance"], max(field["cos_half"], 0.0)
+    sin_half = math.sqrt(1 - cos_half**2) if field["cos_half"] >= 0 else 0.0
+    for place in range(len(subjects)):
+        subject = np.uint32(subjects[place])  # unsigned, which spares numba a check
+        x, y = spheres[subject, 0] - eye[0], spheres[subject, 1] - eye[1]
+        forward = (x * cos + y * sin) * level + (spheres[subject, 2] - eye[2]) * rise
+        outside, radius = (
+            abs(y * cos - x * sin) * cos_half - forward * sin_half,
+            spheres[subject, 3],
+        )
+        near[np.uint32(count)] = subject
+        count += (x * x + y * y <= (far + radius) ** 2) & (outside <= radius)
     return count
 
 
@@ -205,8 +234,7 @@ def _place_of(ordered: Array, value: float) -> int:
 def _spot(
     field: Any,
     outlines: Array,
-    frames: Array,
-    mind: int,
+    frame: Frame,
     eye: tuple[float, float, float],
     anchor: Array,
     box: Array,
@@ -217,15 +245,8 @@ def _spot(
     """From the eye to a point of the subject in the field, another on each turn; NaN for none."""
     x, y, z = anchor[subject, 0] - eye[0], anchor[subject, 1] - eye[1], anchor[subject, 2] - eye[2]
     by_middle = field["method"] == AREA and (field["walls"] != BLOCK or turn % 2 == 0)
-    if by_middle and covers(field, outlines, frames, mind, x, y, z):
+    if by_middle and covers(field, outlines, frame, x, y, z):
         return x, y, z
-    # What is wholly behind a field of under half a turn needs no more trying.
-    behind = -x * frames[mind, field["frame"], 0] - y * frames[mind, field["frame"], 1]
-    width = box[subject, 1, 0] - box[subject, 0, 0] + box[subject, 1, 1] - box[subject, 0, 1]
-    depth = box[subject, 1, 2] - box[subject, 0, 2] + abs(z)
-    tilt = abs(frames[mind, field["frame"], 3])
-    if field["cos_half"] >= 0 and (behind - width) * frames[mind, field["frame"], 2] > depth * tilt:
-        return math.nan, math.nan, math.nan
     person = subject >= len(spots)
     choices = len(_BODY_SPOTS) if person else SPOTS
     across = (box[subject, 1, 0] - box[subject, 0, 0]) / 2 / max(math.sqrt(x * x + y * y), 1e-9)
@@ -240,7 +261,7 @@ def _spot(
         else:
             dx, dy = spots[subject, choice, 0] - eye[0], spots[subject, choice, 1] - eye[1]
             dz = spots[subject, choice, 2] - eye[2]
-        if covers(field, outlines, frames, mind, dx, dy, dz):
+        if covers(field, outlines, frame, dx, dy, dz):
             return dx, dy, dz
     return math.nan, math.nan, math.nan
 

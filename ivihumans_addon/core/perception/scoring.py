@@ -41,11 +41,12 @@ def terms_of(profile: Profile) -> list[Term]:
     return terms
 
 
-def heuristic_scores(weighting: Weighting, percepts: Percepts) -> Array:
-    """H for each percept. For a comparative one, H = v * v / (v + r).
+def heuristic_scores(weighting: Weighting, percepts: Percepts) -> Array | None:
+    """H for each percept, or None if it is 0 for all.
 
-    v is its measure, and r the mean, maximum or minimum of those of the agent's percepts. A faint
-    smell scores far lower beside a strong one, and a faint hum stays faint though it is alone.
+    For a comparative heuristic H = v * v / (v + r), where v is its measure and r the mean, maximum
+    or minimum of those of the agent's percepts. A faint smell scores far lower beside a strong
+    one, and a faint hum stays faint though it is alone.
     """
     heuristic = HEURISTICS[weighting.heuristic]
     try:
@@ -57,8 +58,10 @@ def heuristic_scores(weighting: Weighting, percepts: Percepts) -> Array:
             f"Heuristic '{weighting.heuristic}' failed ({type(error).__name__}: {error}). "
             "It must return a number for each percept."
         ) from error
+    if not measured.any():
+        return None
     value = np.minimum(np.fmax(measured, 0.0), 1.0)
-    if not heuristic.comparative or not value.any():
+    if not heuristic.comparative:
         return value
     reference = {
         Comparison.MEAN: percepts.mean,

@@ -11,7 +11,16 @@ from ..world.bodies import Bodies
 from ..world.senses import Method
 from .capsules import Capsules
 from .caster import Caster
-from .fields import AREA, MUFFLE, RAYS, Fields, frames_of, reach_towards, thinking_interval
+from .fields import (
+    AREA,
+    MUFFLE,
+    RAYS,
+    Fields,
+    frame_of,
+    frames_of,
+    reach_towards,
+    thinking_interval,
+)
 from .holdings import Holdings
 from .memory import Memory, Sensed
 from .rays import AIM, FIELD, MIND, SENDER, SHORT_OF, Rays, aim, sweep
@@ -41,6 +50,7 @@ class Sensors:
         self.cast: Cast | None = None
         self._capsules: Capsules | None = None
         self._rays = Rays()
+        self._near = np.empty(len(subjects.size) + 2, np.int64)
 
     def sense(
         self,
@@ -75,7 +85,7 @@ class Sensors:
             subject = np.concatenate([subject, panes.thing[seen]])
             distance = np.concatenate([distance, panes.distance[seen]])
         found = np.empty((4, len(rays)), np.int32)
-        known = (self.fields.table, self.holdings.carry, self._rays.lengths, labels)
+        known = (self.fields.table, self.holdings.carry, self.subjects.known, lengths, labels)
         return Sensed(*found[:, : _resolve(*known, rays, subject, distance, found)])
 
     def sees_empty(self, minds: Array, points: Array, within: float) -> Array:
@@ -121,8 +131,14 @@ class Sensors:
                 count = aim(
                     *(*view, index, step, thinking_interval(profile), thoughts, thinking, targets),
                     *(carry, subjects.sought, subjects.by_x[:people], subjects.xs[:people]),
-                    *(subjects.anchor, subjects.box, subjects.size, subjects.spots),
-                    *(memory.home, memory.subject, memory.traces, count, *rays),
+                    *(
+                        subjects.anchor,
+                        subjects.box,
+                        subjects.spheres,
+                        subjects.size,
+                        subjects.spots,
+                    ),
+                    *(memory.home, memory.subject, memory.traces, self._near, count, *rays),
                 )
         return count
 
@@ -131,6 +147,7 @@ class Sensors:
 def _resolve(
     table: Array,
     carry: Array,
+    known: Array,
     lengths: Array,
     labels: Array,
     rays: Array,
@@ -150,7 +167,9 @@ def _resolve(
                 continue
             subject = labels[AIM, ray]
             away = (lengths[ray] + SHORT_OF) / field["passing"] if muffled else 0.0
-        if subject >= 0 and carry[index, subject] > 0 and away <= carry[index, subject] + 1e-4:
+        if subject < 0 or not known[subject]:
+            continue
+        if carry[index, subject] > 0 and away <= carry[index, subject] + 1e-4:
             found[0, count], found[1, count] = labels[MIND, ray], index
             found[2, count], found[3, count] = subject, muffled
             count += 1
@@ -172,5 +191,6 @@ def _in_view(
         x, y, z = offsets[row, 0], offsets[row, 1], offsets[row, 2]
         for index in range(first[profiles[mind]], first[profiles[mind] + 1]):
             if table[index]["sees"]:
-                extent = reach_towards(table[index], outlines, frames, mind, x, y, z)
+                frame = frame_of(table[index], frames, mind)
+                extent = reach_towards(table[index], outlines, frame, x, y, z)
                 result[row] |= math.sqrt(x * x + y * y + z * z) <= extent

@@ -26,10 +26,12 @@ class Subjects:
         self.smart = np.array([thing.smart for thing in things], bool)
         self.anchor = np.full((count, 3), np.nan)  # a thing's middle; an agent's eyes
         self.box = np.full((count, 2, 3), np.nan)
+        self.spheres = np.full((count, 4), np.nan)  # round the box: the middle, and the radius
         self.size = np.zeros(count)  # the longest side of the box; 0 with no pieces
         self.speed = np.zeros(count)
         self.spots = np.zeros((len(things), SPOTS, 3))
         self.sought = np.empty(0, np.int32)  # the things that are smart or may move
+        self.known = np.arange(count) >= len(things)  # those things, and the agents
         self.by_x = np.empty(0, np.int32)  # the present agents as subjects, from west to east
         self.xs = np.empty(0)
         self._spots_on: dict[int, tuple[Array, Array]] = {}
@@ -50,7 +52,7 @@ class Subjects:
             travel = np.linalg.norm(self.box[thing] - before, axis=1).max()
             self.speed[thing] = travel / STEP if np.isfinite(travel) else 0.0
         rows, present = slice(self.first_agent, None), bodies.present
-        placed = (self.anchor[rows], self.box[rows], self.speed[rows])
+        placed = (self.anchor[rows], self.box[rows], self.spheres[rows], self.speed[rows])
         _place_agents(bodies.position, bodies.velocity, bodies.height, present, *placed)
         self.size[rows] = bodies.height
         agents = np.flatnonzero(present)
@@ -61,16 +63,20 @@ class Subjects:
     def _seek(self, things: set[int]) -> None:
         for thing in things.difference(self.sought.tolist()):
             self._place(thing)
-        self.sought = np.union1d(self.sought, list(things)).astype(np.int32)
+            self.known[thing] = True
+        self.sought = np.flatnonzero(self.known[: self.first_agent]).astype(np.int32)
 
     def _place(self, thing: int) -> None:
         stage = self.stage
         corners = stage.corners(thing)
         self.anchor[thing] = self.box[thing] = self.spots[thing] = stage.centres[thing]
+        self.spheres[thing] = *stage.centres[thing], 0.0
         if not len(corners):
             return
         self.box[thing] = corners.min(axis=0), corners.max(axis=0)
-        self.size[thing] = (self.box[thing, 1] - self.box[thing, 0]).max()
+        sides = self.box[thing, 1] - self.box[thing, 0]
+        self.spheres[thing] = *self.box[thing].mean(axis=0), np.linalg.norm(sides) / 2
+        self.size[thing] = sides.max()
         if thing not in self._spots_on:
             indices = stage.pieces_of[thing]
             indices = indices[:: -(-len(indices) // _MOST_PIECES)]
@@ -114,15 +120,17 @@ def _place_agents(
     present: Array,
     anchor: Array,
     box: Array,
+    spheres: Array,
     speed: Array,
 ) -> None:
     for agent in range(len(position)):
         gone = 0.0 if present[agent] else np.nan
         radius = RADIUS * height[agent]
         for axis in range(2):
-            at = anchor[agent, axis] = position[agent, axis] + gone
+            at = anchor[agent, axis] = spheres[agent, axis] = position[agent, axis] + gone
             box[agent, 0, axis], box[agent, 1, axis] = at - radius, at + radius
         ground = box[agent, 0, 2] = position[agent, 2] + gone
         box[agent, 1, 2] = ground + height[agent]
+        spheres[agent, 2], spheres[agent, 3] = ground + height[agent] / 2, height[agent] / 2
         anchor[agent, 2] = ground + EYE_LEVEL * height[agent]
         speed[agent] = (velocity[agent, 0] ** 2 + velocity[agent, 1] ** 2) ** 0.5

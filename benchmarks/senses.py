@@ -1,0 +1,185 @@
+"""Vision: its honesty, its promises, its two ray casters, and the cost of a sensing crowd."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from time import perf_counter
+from typing import Any
+
+import bpy
+import ivihumans
+import numpy as np
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.scenery import read_scenery
+from ivihumans.ivihumans_addon.blender.senses.scene_caster import SceneCaster
+from ivihumans.ivihumans_addon.core.arrays import Array
+from ivihumans.ivihumans_addon.core.perception.embree import EmbreeCaster
+from ivihumans.ivihumans_addon.core.perception.minds import Minds
+from ivihumans.ivihumans_addon.core.world.bodies import EYE_LEVEL, Bodies
+from ivihumans.ivihumans_addon.core.world.scenario import Scenario
+from ivihumans.ivihumans_addon.core.world.senses import Sensing
+from ivihumans.ivihumans_addon.core.world.stage import Inputs, Stage
+from perceiving import Watch, agent, sighted
+from sets import floor, mesh_object
+from sight_oracle import random_trial
+from solids import Set, box_mesh
+
+from .figure import Figure
+
+HALF = 25.0  # metres from the middle of the furnished square to its side
+SIDE = 0.6  # of an object
+
+
+def run() -> Iterator[Figure]:
+    yield from _honesty()
+    yield from _promises()
+    yield from _table_2()
+    yield from _casters()
+    yield from _crowd()
+
+
+def _honesty() -> Iterator[Figure]:
+    rays, wrong, sightings, false, _ = np.sum([random_trial(seed) for seed in range(60)], axis=0)
+    name = f"Of {sightings:,} sightings, those that the oracle finds hidden or out of view"
+    yield Figure(name, false, "", "0", false == 0)
+    yield Figure(
+        f"Of {rays:,} rays, those that stop where the oracle's do", 100 - 100 * wrong / rays, "%"
+    )
+
+
+def _promises() -> Iterator[Figure]:
+    random, delays = np.random.default_rng(0), []
+    for trial in range(100):
+        crowd = [agent(f"{n}", -3 - n % 8, n // 8, senses=False) for n in range(40 * (trial % 2))]
+        people = [agent(), agent("Bo", -5, senses=False), *crowd]
+        watch = Watch(Set(), people, sighted(rays_per_second=720), seed=trial)
+        entered, bearing = watch.run(random.uniform(0, 0.7)).steps / 24, random.uniform(-1.04, 1.04)
+        watch.bodies.position[1, :2] = 14.9 * np.cos(bearing), 14.9 * np.sin(bearing)
+        delays.append(watch.run(1.2).first("saw", "Bo") - entered)
+    name = "Longest wait to see a person who appears 14.9 m away, of 100"
+    yield Figure(name, max(delays), "s", "under 1", max(delays) < 1)
+
+    solids = Set()
+    for bearing, rise in product(np.radians(range(-57, 58, 3)), np.radians(range(-42, 43, 12))):
+        bearing, rise = random.uniform(-0.015, 0.015, 2) + np.array([bearing, rise])
+        level = np.cos(rise)
+        at = 4 * np.array([level * np.cos(bearing), level * np.sin(bearing), np.sin(rise)])
+        at[2] += EYE_LEVEL * 1.75
+        solids.box(at - 0.015, at + 0.015, smart=True)
+    for aimed, how in ((False, "by the schedule alone"), (True, "with aimed rays")):
+        watch = Watch(solids, profile=sighted(aimed_rays=aimed), memory_size=512).run(60)
+        longest = max(watch.first("saw", thing.name) for thing in solids.things)
+        name = f"Longest wait to see a 3 cm cube at 4 m, of {len(solids.things)}, {how}"
+        yield Figure(name, longest, "s", "under 60", longest < 60)
+
+
+def _furnish(objects: int, agents: int) -> tuple[Array, Array]:
+    """Tagged boxes in a fresh scene. Returns their (n, 2) places, and free ones for agents."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    ivihumans.register()
+    api.set_walkable(floor(2 * HALF + 20, 2 * HALF + 20))
+    random, line = np.random.default_rng(1), np.linspace(-HALF, HALF, 35)
+    places = random.permutation(np.array(list(product(line, line))))
+    things = places[:objects] + random.uniform(-0.1, 0.1, (objects, 2))
+    for number, (x, y) in enumerate(things):
+        half = SIDE / 2
+        obj = mesh_object("Box", *box_mesh((-half, -half, 0), (half, half, random.uniform(0.4, 2))))
+        obj.location = x, y, 0
+        api.tag(obj, colour=random.random(3), **{"loudness": 55} if number % 5 == 0 else {})
+    free = random.permutation(places)[:agents] + (line[1] - line[0]) / 2
+    return things, np.column_stack([free, np.zeros(agents)])
+
+
+def _seconds_a_step(step: Callable[[], object], count: int) -> float:
+    """The best of three spells."""
+    times = []
+    for _ in range(3):
+        start = perf_counter()
+        for _ in range(count):
+            step()
+        times.append((perf_counter() - start) / count)
+    return min(times)
+
+
+def _vision_step(places: Array, rays: int, embree: bool) -> Callable[[], None]:
+    """Of standing agents with sight alone: rays, capsules, memory, attention and recording."""
+    reading, random = read_scenery(bpy.context), np.random.default_rng(2)
+    agents = tuple(agent(f"{n}", x, y, random.uniform(0, 7)) for n, (x, y, _) in enumerate(places))
+    sensing = replace(Sensing(), profiles=(sighted(rays_per_second=24 * rays),))
+    stage, bodies = Stage(reading.scenery), Bodies.at_start(agents)
+    caster = EmbreeCaster(stage) if embree else SceneCaster(reading, stage)
+    minds = Minds(Scenario(reading.scenery, agents=agents, sensing=sensing), stage, caster, 0)
+    steps = iter(range(10**9))
+
+    def step() -> None:
+        number = next(steps)
+        minds.step(number, number / 24, bodies, Inputs())
+
+    step()
+    return step
+
+
+def _table_2() -> Iterator[Figure]:
+    for objects in (6, 12, 18, 200, 1000):
+        _, places = _furnish(objects, 1000)
+        cases = [(1, False), (1, True)] + [(n, True) for n in (100, 1000) if objects >= 200]
+        for (agents, embree), rays in product(cases, (30, 50)):
+            seconds = _seconds_a_step(_vision_step(places[:agents], rays, embree), 12)
+            caster = "Embree" if embree else "scene.ray_cast"
+            name = f"Table 2: {objects:,} objects, {rays} rays, {agents:,} agent(s), {caster}"
+            yield Figure(name, 1 / seconds, "steps/s")
+
+
+def _casters() -> Iterator[Figure]:
+    _, places = _furnish(200, 1000)
+    for agents in (100, 1000):
+        fast = _seconds_a_step(_vision_step(places[:agents], 30, True), 12)
+        slow = _seconds_a_step(_vision_step(places[:agents], 30, False), 4 if agents < 1000 else 1)
+        name = f"Vision step at 200 objects and {agents:,} agents, Embree against scene.ray_cast"
+        yield Figure(name, slow / fast, "times as fast", "at least 30", slow / fast >= 30)
+    random, reading = np.random.default_rng(3), read_scenery(bpy.context)
+    origins = np.repeat(places + np.array([0, 0, 1.6]), 50, axis=0)
+    directions = random.normal(size=origins.shape) * (1, 1, 0.25)
+    rays = origins, directions / np.linalg.norm(directions, axis=1)[:, None], np.full(50_000, 15.0)
+    stage = Stage(reading.scenery)
+    one, other = SceneCaster(reading, stage).cast(*rays), EmbreeCaster(stage).cast(*rays)
+    same = 100 * np.mean((one.thing == other.thing) & (abs(one.distance - other.distance) < 1e-3))
+    yield Figure(
+        "Of 50,000 rays, those on which the casters agree", same, "%", "99.9", same >= 99.9
+    )
+
+
+def _jupedsim(holes: Array, places: Array) -> Any:
+    import jupedsim
+    import shapely
+
+    edge, half = HALF + 10, SIDE / 2
+    boxes = [shapely.box(x - half, y - half, x + half, y + half) for x, y in holes]
+    area = shapely.box(-edge, -edge, edge, edge).difference(shapely.union_all(boxes))
+    peer = jupedsim.Simulation(model=jupedsim.CollisionFreeSpeedModel(), geometry=area, dt=1 / 24)
+    way_out = peer.add_exit_stage(shapely.box(edge - 6, -3, edge, 3))
+    journey = peer.add_journey(jupedsim.JourneyDescription([way_out]))
+    for x, y, _ in places:
+        parameters = jupedsim.CollisionFreeSpeedModelAgentParameters
+        peer.add_agent(parameters(journey_id=journey, stage_id=way_out, position=(x, y)))
+    return peer
+
+
+def _crowd() -> Iterator[Figure]:
+    things, places = _furnish(200, 1000)
+    api.add_profile("Crowd", senses=("SIGHT", "HEARING"))
+    api.set_sense("Crowd", "Sight", rays_per_second=720, distance=15)
+    api.add_key_location("Exit", (HALF + 7, 0, 0), 3.0, exit=True)
+    api.set_profile(api.add_crowd("Crowd", places, route=["Exit"]), "Crowd")
+    simulation = Run(bpy.context, 10.0)
+    for _ in range(24):
+        simulation.step(bpy.context)
+    ours = _seconds_a_step(lambda: simulation.step(bpy.context), 24)
+    simulation.close()
+    what = "A simulated second of 1,000 agents that see, hear, attend and walk among 200 objects"
+    yield Figure(what, 24 * ours, "s")
+    for holes, where in ((things, "among the same objects"), (things[:0], "on an empty floor")):
+        ratio = ours / _seconds_a_step(_jupedsim(holes, places).iterate, 8)
+        name = f"The same against JuPedSim's movement alone, {where}"
+        yield Figure(name, ratio, "times the cost", "at most 12", ratio <= 12)

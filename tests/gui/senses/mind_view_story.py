@@ -1,0 +1,106 @@
+"""In the kitchen: the panels, the overlays live and on the take, and the agent's own eyes."""
+
+import bpy
+import numpy as np
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.demos import kitchen
+
+
+def select(name):
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj.name == name)
+    bpy.context.view_layer.objects.active = bpy.data.objects[name]
+
+
+def show_panels(window, *names):
+    """Only these panels, and open. Blender has no way to unfold one from a script."""
+    ours = [getattr(bpy.types, name) for name in dir(bpy.types) if "IVIHUMANS_PT_" in name]
+    for panel in ours:
+        bpy.utils.unregister_class(panel)
+    show_panels.known = getattr(show_panels, "known", {}) | {
+        panel.__name__: panel for panel in ours
+    }
+    for name in names:
+        panel = show_panels.known[f"IVIHUMANS_PT_{name}"]
+        panel.bl_options = set()
+        bpy.utils.register_class(panel)
+    yield from window.settle()
+    yield from window.open_tab()
+
+
+def switched_on(window, name):
+    """How many pixels of the viewport an overlay changes."""
+    settings = bpy.context.scene.ivihumans_senses
+    setattr(settings, name, False)
+    before = yield from window.pixels()
+    setattr(settings, name, True)
+    yield from window.settle()
+    after = yield from window.pixels()
+    return (abs(after - before)[:, :1250].max(axis=2) > 0.08).sum()
+
+
+def story(window):
+    kitchen.build()
+    scene, do = bpy.context.scene, bpy.ops.ivihumans
+    settings = scene.ivihumans_senses
+    yield from window.maximise()
+    space = window.area.spaces.active
+    space.overlay.show_extras = space.overlay.show_floor = space.overlay.show_cursor = False
+    yield from window.look((2.4, -3.4, 5.2), (0.4, 2.6, 0.7))
+    select("Pan")
+    yield from show_panels(window, "objects", "property_sets")
+    yield from window.call(do.add_value, property_set="loudness")
+    assert "loudness" in bpy.data.objects["Pan"].ivihumans_senses.holds
+    with window.context():
+        bpy.ops.wm.call_menu(name="IVIHUMANS_MT_add_value")
+    yield from window.screenshot("objects")
+    yield from window.key("ESC")
+    yield from window.call(
+        do.remove_value, index=len(bpy.context.object.ivihumans_senses.holds) - 1
+    )
+
+    select("Lin")
+    yield from show_panels(
+        window, "agents", "senses", "sense_sets", "sense_heuristics", "attention"
+    )
+    assert (yield from switched_on(window, "show_mind")) > 5000, "the senses, before any take"
+    yield from window.screenshot("senses")
+
+    yield from show_panels(window, "simulate", "mind_view", "heat_map", "vision")
+    api.simulate()
+    scene.frame_set(200)
+    yield from window.settle()
+    for name in ("show_view", "show_attention", "show_rays", "show_areas", "show_memory"):
+        assert (yield from switched_on(window, name)) > 100, name
+    yield from window.screenshot("mind_view")
+
+    view = space.region_3d
+    outside = view.view_matrix.copy()
+    yield from window.call(do.look_through_eyes)
+    for frame in (20, 225):
+        scene.frame_set(frame)
+        yield from window.settle(8)
+        eye = view.view_matrix.inverted()
+        assert np.allclose(
+            eye.translation.xy, api.stored_take().positions[frame - 1, 0, :2], atol=1e-3
+        )
+    to_phone = (bpy.data.objects["Telephone"].location - eye.translation).normalized()
+    assert to_phone.dot(-eye.col[2].xyz) > 0.98
+    yield from window.screenshot("eyes")
+    yield from window.key("ESC")
+    assert np.allclose(view.view_matrix, outside, atol=1e-4)
+
+    settings.show_mind = False
+    select("Glass 3")
+    assert (yield from switched_on(window, "show_heat")) > 5000
+    yield from window.screenshot("heat_map")
+
+    settings.show_heat, settings.show_mind, settings.adapt_rays = False, True, True
+    scene.render.fps = 240  # more than any viewport here can hold
+    select("Selma")
+    yield from window.call(do.simulate)
+    yield from window.until(lambda: live_run().simulation.time > 1)
+    assert live_run().simulation.minds.sensors.share < 1
+    yield from window.screenshot("live")
+    yield from window.key("ESC")
