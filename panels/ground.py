@@ -9,6 +9,7 @@ from ..ivihumans_addon.blender.ground import kept_ground
 from ..ivihumans_addon.blender.markers import active_marker
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import FOOTINGS, PAINTS
+from ..ivihumans_addon.blender.run import live_run
 from .base import FoldedPanel, SidebarPanel, paragraph, settings_column
 from .marker_list import marker_list, remove_button
 
@@ -78,7 +79,7 @@ class IVIHUMANS_PT_ground(SidebarPanel):
         if kept and kept.problem:
             paragraph(layout, context, kept.problem, "ERROR")
         elif kept and kept.built:
-            state = "" if kept.is_current(context.scene) else " Out of date."
+            state = "" if kept.is_current(context.scene) or live_run() else " Out of date."
             paragraph(layout, context, kept.built.summary + state)
             if kept.built.probe:
                 paragraph(layout, context, kept.built.probe.message, "DRIVER_DISTANCE")

@@ -71,6 +71,8 @@ def _new_holder(
     scene: bpy.types.Scene, parent: bpy.types.Object | None, at: Array
 ) -> bpy.types.Object:
     name = f"Paint on {parent.name}" if parent else "Paint"
+    # On the parent's origin, so that Blender draws no relationship line across the floor.
+    at = np.array(parent.matrix_world.translation) if parent else at
     holder = new_marker(scene, "PAINT", name, at, display=("PLAIN_AXES", 0.01))
     if parent:
         attach_to(holder, parent)

@@ -90,3 +90,9 @@ class Oracle:
 
     def clearance(self, path):
         return shapely.LineString(path[:, :2]).distance(self.walls)
+
+
+def fair_optimum(exact, roomy, a, b):
+    """The optimum; or that with 5 cm to spare, where it owes its lead to a gap with less."""
+    shortest, spared = exact.shortest(a, b), roomy.shortest(a, b)
+    return spared if spared > 1.03 * shortest else shortest

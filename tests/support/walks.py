@@ -1,97 +1,71 @@
-"""Tracks that follow a script instead of a simulation."""
-
-from dataclasses import fields
+"""Running the core on a `solids.Set`, and measuring what happened."""
 
 import numpy as np
-from ivihumans.ivihumans_addon.core.take import Take, Timeline
-from ivihumans.ivihumans_addon.core.world.bodies import Posture
-from ivihumans.ivihumans_addon.core.world.clock import STEP
-from ivihumans.ivihumans_addon.core.world.tracks import Tracks
-
-RISE, GOING, TREADS = 0.17, 0.28, 10
-
-
-def _along(value, times):
-    """A number, or (time, value) pairs."""
-    if np.isscalar(value):
-        return np.full(len(times), float(value))
-    return np.interp(times, *np.transpose(value))
+from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
+from ivihumans.ivihumans_addon.core.navigation.routes import Router
+from ivihumans.ivihumans_addon.core.simulation import Simulation
+from ivihumans.ivihumans_addon.core.world.layout import KeyLocation, Paint, Stroke
+from ivihumans.ivihumans_addon.core.world.scenario import Agent, Scenario
+from ivihumans.ivihumans_addon.core.world.stage import Inputs
 
 
-def walk(seconds, speed=0.0, turning=0.0, heading=0.0, sideways=0.0, at=(0, 0), height=None):
-    """One agent. `height` gives the ground from x, and is smoothed as the simulation's is."""
-    times = np.arange(round(seconds / STEP) + 1) * STEP
-
-    def summed(rate):
-        return (np.cumsum(rate) - rate) * STEP
-
-    headings = heading + summed(_along(turning, times))
-    place = summed((_along(speed, times) + 1j * _along(sideways, times)) * np.exp(1j * headings))
-    x, y = at[0] + place.real, at[1] + place.imag
-    z = height(x[:, None] + np.linspace(-0.28, 0.28, 29)).mean(axis=1) if height else 0 * x
-    count = len(times)
-    return Tracks(
-        start=0.0,
-        origin=np.zeros(3),
-        root=np.stack([x, y, z], -1)[:, None].astype(np.float32),
-        heading=headings[:, None].astype(np.float32),
-        head=np.zeros((count, 1, 2), np.float32),
-        phase=np.zeros((count, 1), np.float32),
-        posture=np.full((count, 1), Posture.ON_FOOT, np.uint8),
-        target=np.full((count, 1), -1, np.int32),
-        gaze=np.full((count, 1, 3), np.nan, np.float32),
-    )
+def point(values):
+    return np.array([*values, 0][:3], float)
 
 
-def stair_height(x):
-    """A flight that rises along +X from x = 0."""
-    return RISE * np.clip(np.floor(x / GOING) + 1, 0, TREADS)
+def stroke(kind, points, radius, **options):
+    return Stroke(Paint[kind], np.array([point(each) for each in points]), radius, **options)
 
 
-def ramp_height(x):
-    return 0.25 * np.clip(x, 0, 4)
+def router(built, **layout):
+    scenario = Scenario(built.scenery, **layout)
+    return Router(Ground().surface(scenario), scenario.routes)
 
 
-def level(x):
-    return 0 * x
+def path(built, start, goal, **layout):
+    return router(built, **layout).path(point(start), point(goal))
 
 
-def _paces(seconds):
-    def stop_and_go(speed):
-        return [(0.6, 0), (1.2, speed), (seconds - 2.2, speed), (seconds - 1.5, 0)]
-
-    spin = [(0.5, 0), (0.7, 3), (1.5, 3), (1.7, 0), (3, 0), (3.2, -1), (5, -1), (5.2, 0)]
-    steady = {f"{speed} m/s": {"speed": speed} for speed in (0.4, 0.8, 1.34, 1.8, 2.2, 3.0, 4.0)}
-    return steady | {
-        "start and stop": {"speed": stop_and_go(1.34)},
-        "walk to run": {"speed": [(0.5, 0), (3, 4), (3.8, 4), (5.3, 0)]},
-        "walking turn": {"speed": 1.2, "turning": 1.1, "heading": 2.0},
-        "running turn": {"speed": 3.0, "turning": -0.9, "heading": -2.0},
-        "turn on the spot": {"turning": spin, "heading": 2.0},
-        "sidestep": {"sideways": stop_and_go(0.45)},
-        "backing off": {"speed": stop_and_go(-0.6)},
-        "upstairs": {"speed": 0.6, "at": (-0.6, 0), "height": stair_height},
-        "downstairs": {"speed": 0.7, "at": (3.3, 0), "heading": np.pi, "height": stair_height},
-        "upstairs fast": {"speed": 1.3, "at": (-2, 0), "height": stair_height},
-        "downstairs fast": {"speed": 1.3, "at": (5, 0), "heading": np.pi, "height": stair_height},
-        "uphill": {"speed": 1.1, "at": (-1, 0), "heading": 0.3, "height": ramp_height},
-        "downhill": {"speed": 1.1, "at": (5, 0), "heading": np.pi, "height": ramp_height},
-    }
+def scenario_of(built, trips, place=None, senses=False, first_id=1, agent=None, **layout):
+    """Each trip is a start, then any goals. Equal goals are one key location."""
+    goals = list(dict.fromkeys(tuple(goal) for trip in trips for goal in trip[1:]))
+    places = [KeyLocation(f"Place {i}", point(at), **(place or {})) for i, at in enumerate(goals)]
+    agents = []
+    for index, (start, *stops) in enumerate(trips):
+        towards = point(stops[0] if stops else start) - point(start)
+        options = {"heading": np.arctan2(towards[1], towards[0]), "senses": senses, **(agent or {})}
+        route = tuple(goals.index(tuple(stop)) for stop in stops)
+        agents.append(Agent(first_id + index, f"A{index}", point(start), route=route, **options))
+    return Scenario(built.scenery, key_locations=tuple(places), agents=tuple(agents), **layout)
 
 
-PACE_SECONDS = 6
-PACES = _paces(PACE_SECONDS)  # arguments for `walk`: every way of getting about
+def run(scenario, seconds, seed=0, moves=None):
+    """`moves(time)` gives the pieces that have moved."""
+    simulation = Simulation(scenario, seconds, seed)
+    while not simulation.finished:
+        simulation.step(Inputs(moves(simulation.time) or {}) if moves else None)
+    return simulation.take()
 
 
-def together(*each):
-    arrays = [f.name for f in fields(Tracks) if f.name not in ("start", "origin")]
-    joined = {name: np.concatenate([getattr(t, name) for t in each], axis=1) for name in arrays}
-    return Tracks(start=each[0].start, origin=each[0].origin, **joined)
+def walk(built, trips, seconds, **options):
+    return run(scenario_of(built, trips, **options), seconds)
 
 
-def take_of(agents, tracks, timeline=None):
-    """A take of the core's `Agent`s, with one `Tracks` each."""
-    names, tracks = [agent.name for agent in agents], together(*tracks)
-    ids, heights = [agent.id for agent in agents], [agent.height for agent in agents]
-    seconds = (len(tracks.root) - 1) * STEP
-    return Take(names, ids, heights, names, 0, seconds, timeline or Timeline(), tracks, [])
+def times(take, kind="arrived"):
+    """Each agent's last event of a kind."""
+    return {event.agent: event.time for event in take.events if event.kind == kind}
+
+
+def track(take, agent=0):
+    points = take.positions[:, agent]
+    return points[np.isfinite(points[:, 0])]
+
+
+def speeds(take, agent=0):
+    return np.linalg.norm(np.diff(track(take, agent)[:, :2], axis=0), axis=1) * take.fps
+
+
+def closest_approach(take):
+    positions = take.positions
+    gaps = np.linalg.norm(positions[:, :, None] - positions[:, None], axis=-1)
+    return np.nanmin(gaps + 1e9 * np.eye(len(take.names)))

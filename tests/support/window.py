@@ -3,6 +3,7 @@
 A story is a generator function `story(window)`. Each `yield` lets Blender handle events and draw.
 """
 
+import faulthandler
 import importlib.util
 import os
 import runpy
@@ -143,6 +144,7 @@ def _play(script, output):
 
 
 def main():
+    faulthandler.enable()
     script, output, libraries = sys.argv[sys.argv.index("--") + 1 :]
     support = Path(__file__).parent
     sys.path += [libraries, str(support)]

@@ -43,7 +43,7 @@ def draw(context: bpy.types.Context) -> None:
     if shown.network and built and not run:
         if not _is_kept("network", built, scale):
             points, colours = shapes.network_lines(built.surface, built.network)
-            lines = Drawable((points + 2 * LIFT) / scale, _with_alpha(colours, 0.55), 1.0)
+            lines = Drawable((points + 2 * LIFT) / scale, _with_alpha(colours, 0.8), 1.2)
             _pictures["network"] = (built, scale, [lines])
         _show("network")
     if built and (result := built.probe):

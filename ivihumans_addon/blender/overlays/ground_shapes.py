@@ -96,7 +96,7 @@ def network_lines(surface: Surface, graph: Any) -> tuple[Array, Array]:
         [np.reshape([place[end] for edge in edges for end in edge], (-1, 4)), ticks]
     )
     colours = part_colours(surface)[np.unique(surface.part[surface.kept])]
-    return rows[:, :3], 0.35 + 0.65 * colours[rows[:, 3].astype(int)]
+    return rows[:, :3], 0.4 * colours[rows[:, 3].astype(int)]
 
 
 def stroke_triangles(stroke: Stroke) -> Array:

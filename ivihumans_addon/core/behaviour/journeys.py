@@ -55,7 +55,7 @@ class Journeys:
         self._rides = Rides(scenario.links, traffic.bodies)
         self._journeys = [_Journey() for _ in scenario.agents]
         # When each agent next sets off, or plans again.
-        self.due = np.array([agent.delay if agent.route else inf for agent in scenario.agents])
+        self.due = np.array([each.delay if each.route else inf for each in self._agents], float)
         self._time = 0.0
         self._events: list[Event] = []
 

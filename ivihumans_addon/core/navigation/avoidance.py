@@ -15,11 +15,11 @@ from .walkers import STANDING, STEERED, WALKING
 
 _HORIZON = 3.0  # metres
 _HEADWAY = 0.55  # τ, seconds
-_ANGLES = (0.1, 0.22, 0.36, 0.55, 0.8, 1.1, 1.45)
+_ANGLES = (0.05, 0.12, 0.22, 0.36, 0.55, 0.8, 1.1, 1.45)
 # Metres between two bodies' radii: left alone, and when squeezing past.
 _COMFORT, _SQUEEZE = 0.24, -0.03
 _RIGHT_HAND = 0.06  # a shared habit, so that two who meet pick the same side
-_STEADINESS = 0.5  # the cost of a change of direction, so that a choice is kept
+_STEADINESS = 0.25  # the cost of a change of direction, so that a choice is kept
 
 
 @lean_kernel
@@ -38,6 +38,17 @@ def _free_distance(others: Array, count: int, vx: float, vy: float, horizon: flo
         if approach > 0 and root > 0:
             horizon = min(horizon, speed * max(approach - np.sqrt(root), 0.0) / squared)
     return horizon
+
+
+@lean_kernel
+def _goes_first(walker: Array, other: Array, dx: float, dy: float) -> bool:
+    """Of two who are going the same way, only the one behind holds back; or both would."""
+    if walker["mode"] != WALKING or other["mode"] != WALKING or other["want_speed"] == 0:
+        return False
+    if walker["want_x"] * other["want_x"] + walker["want_y"] * other["want_y"] < 0.3:
+        return False
+    lag = dx * (walker["want_x"] + other["want_x"]) + dy * (walker["want_y"] + other["want_y"])
+    return lag < 0.1 * (walker["rank"] - other["rank"])
 
 
 @lean_kernel
@@ -60,12 +71,19 @@ def _gather(
         distance = np.sqrt(dx * dx + dy * dy)
         if dx * walker["want_x"] + dy * walker["want_y"] < -0.3 * distance:
             continue
+        if _goes_first(walker, walkers[j], dx, dy):
+            continue
         if distance > 1.2 and walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1] < 1:
             continue
         others[count, 0], others[count, 1] = dx, dy
         others[count, 2], others[count, 3] = velocity[j, 0], velocity[j, 1]
         # Someone already closer than that is only not approached any further.
         others[count, 4] = max(min(keep, distance - 0.01), 2 * surface.radius + _SQUEEZE)
+        oncoming = velocity[j, 0] * walker["want_x"] + velocity[j, 1] * walker["want_y"] < -0.5
+        aside = abs(dy * walker["want_x"] - dx * walker["want_y"])
+        if oncoming and distance > 1.5 and aside < keep:
+            # While still far off, the other can be trusted with half of the sidestep.
+            others[count, 4] = (keep + aside) / 2 + 0.03
         count += 1
     return count
 
@@ -80,30 +98,46 @@ def _dodge(
     free = _free_distance(others, count, want_x * speed, want_y * speed, horizon)
     if free >= horizon:
         return want_x * speed, want_y * speed
+    x, y, region = here[0], here[1], walker["region"]
+    line = walk_line(surface, region, x, y, want_x * horizon, want_y * horizon, UNTIMED)
+    goal_x, goal_y = x + want_x * horizon * line[1], y + want_y * horizon * line[1]
     pace = max(np.sqrt(moving[0] ** 2 + moving[1] ** 2), 0.4)
-    best, chosen = 1e9, (want_x, want_y, free)
-    for k in range(2 * len(_ANGLES) + 1 if follows_trail else 0):
-        angle = 0.0 if k == 0 else _ANGLES[(k - 1) >> 1] * (-1 if k & 1 else 1)
+    best = horizon - free + _STEADINESS * (1 - (want_x * moving[0] + want_y * moving[1]) / pace)
+    chosen = (want_x, want_y, free)
+    for k in range(2 * len(_ANGLES) if follows_trail else 0):
+        angle = _ANGLES[k >> 1] * (1 if k & 1 else -1)
         cosine, sine = np.cos(angle), np.sin(angle)
-        dx, dy = want_x * cosine - want_y * sine, want_x * sine + want_y * cosine
-        reach = horizon * cosine
         if horizon * abs(sine) >= best:
             break
-        if k:
-            view = max(reach, 0.6)
-            line = walk_line(
-                surface, walker["region"], here[0], here[1], dx * view, dy * view, UNTIMED
-            )
-            free = _free_distance(others, count, dx * speed, dy * speed, view * line[1])
-        gain = min(free, reach)
+        dx, dy = want_x * cosine - want_y * sine, want_x * sine + want_y * cosine
+        view = max(horizon * cosine, 0.6)
+        view *= walk_line(surface, region, x, y, dx * view, dy * view, UNTIMED)[1]
+        free = _free_distance(others, count, dx * speed, dy * speed, view)
+        gain = min(free, horizon * cosine)
         score = np.sqrt(max(horizon**2 + gain**2 - 2 * horizon * gain * cosine, 0.0))
-        score += _STEADINESS * (1 - (dx * moving[0] + dy * moving[1]) / pace) * 0.5
-        # Standing still gains nothing either, so any room at all is better than none.
-        score += _RIGHT_HAND * (angle > 0) + 0.8 * max(0.5 - free, 0.0)
-        if score < best:
-            best, chosen = score, (dx, dy, free if free < horizon else 1e3)
+        score += _STEADINESS * (1 - (dx * moving[0] + dy * moving[1]) / pace)
+        score += _RIGHT_HAND * (angle > 0)
+        if score < best and _leads_on(surface, region, x, y, dx * gain, dy * gain, goal_x, goal_y):
+            best, chosen = score, (dx, dy, free)
     speed = min(speed, chosen[2] / _HEADWAY)
     return chosen[0] * speed, chosen[1] * speed
+
+
+@lean_kernel
+def _leads_on(
+    surface: Surface,
+    region: int,
+    x: float,
+    y: float,
+    dx: float,
+    dy: float,
+    to_x: float,
+    to_y: float,
+) -> bool:
+    """Whether the goal is still in sight after a dodge. Before a door, most dodges are no use."""
+    there = walk_line(surface, region, x, y, 0.5 * dx, 0.5 * dy, UNTIMED)[0]
+    x, y = x + 0.5 * dx, y + 0.5 * dy
+    return walk_line(surface, there, x, y, to_x - x, to_y - y, UNTIMED)[1] > 0.8
 
 
 @kernel

@@ -43,7 +43,7 @@ def _project(trails: Array, walker: Array, x: float, y: float) -> tuple[float, f
 
 
 @lean_kernel
-def _point_at(trails: Array, walker: Array, along: float) -> tuple[float, float, float]:
+def point_at(trails: Array, walker: Array, along: float) -> tuple[float, float, float]:
     row = walker["cursor"]
     while row + 1 < walker["last"] and trails[row + 1, ALONG] < along:
         row += 1
@@ -71,14 +71,14 @@ def _follow(
     along, off = _project(trails, walker, x, y)
     end, following = trails[walker["last"]], trails[walker["cursor"] + 1]
     to_end = np.sqrt((end[0] - x) ** 2 + (end[1] - y) ** 2)
-    walker["left"] = max(end[ALONG] - along, to_end)
+    walker["along"], walker["left"] = along, max(end[ALONG] - along, to_end)
     # Someone who has stepped aside rejoins the trail at a shallow angle.
     ahead, seen, dx, dy = 0.5 + 4 * off, False, 0.0, 0.0
     while not seen and ahead > 0.05:
-        to_x, to_y, _ = _point_at(trails, walker, along + ahead)
+        to_x, to_y, _ = point_at(trails, walker, along + ahead)
         dx, dy, ahead = to_x - x, to_y - y, ahead / 2
         seen = walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1] == 1
-    rise = _point_at(trails, walker, along + 1.0)[2] - _point_at(trails, walker, along)[2]
+    rise = point_at(trails, walker, along + 1.0)[2] - point_at(trails, walker, along)[2]
     speed = walker["pace"] / (1 + _CLIMBING * max(abs(rise) - 0.1, 0.0))
     to_bend = following[ALONG] - along + (to_end if end[ALONG] - along < 1e-3 else 0.0)
     speed = min(speed, np.sqrt(following[LIMIT] ** 2 + 2 * BRAKING * max(to_bend, 0.0)))

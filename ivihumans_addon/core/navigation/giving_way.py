@@ -34,7 +34,7 @@ def draw_rank(walker: Array, salt: int) -> None:
 def _asker(walkers: Array, position: Array, neighbours: Array, asking: Array, i: int) -> int:
     """The highest-ranked neighbour to whom this walker should give way, or -1."""
     walker, found = walkers[i], -1
-    rank = walker["rank"] if walker["mode"] == WALKING else 0.0
+    rank = walker["rank"] if walker["mode"] == WALKING and not walker["deferring"] else 0.0
     for j in neighbours[i]:
         if j < 0 or asking[j, 0] <= rank:
             continue
@@ -82,8 +82,8 @@ def give_way(
             draw_rank(walker, salt)
             walker["stuck"] = 0.0
         j = _asker(walkers, position, neighbours, asking, i)
-        held_up = walker["mode"] == WALKING and walker["impatience"] > _PATIENCE
-        walker["urge"] = walker["rank"] if held_up else 0.0
+        held_up = walker["impatience"] > _PATIENCE and not walker["deferring"]
+        walker["urge"] = walker["rank"] if held_up and walker["mode"] == WALKING else 0.0
         if j >= 0:
             x, y, way = position[i, 0], position[i, 1], asking[j]
             dx, dy = x - position[j, 0], y - position[j, 1]

@@ -176,7 +176,7 @@ def slide(
     """Move as far as walls allow, and along them for the rest: the region and the point reached."""
     distance, away_x, away_y = wall_at(surface, region, x, y)
     # The true wall gives a smooth slide, where the edges of cells would catch.
-    excess = -(dx * away_x + dy * away_y) - max(distance - surface.radius, 0.0)
+    excess = -(dx * away_x + dy * away_y) - max(distance - surface.radius - surface.cell / 2, 0.0)
     if excess > 0:
         dx, dy = dx + excess * away_x, dy + excess * away_y
     region, gone, _ = walk_line(surface, region, x, y, dx, dy, time)

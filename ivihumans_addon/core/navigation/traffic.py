@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
 from .avoidance import avoid
+from .doorways import take_turns
 from .following import aim
 from .giving_way import give_way
 from .neighbours import find_neighbours
@@ -34,6 +35,7 @@ class Traffic:
         asking = np.stack([walkers["urge"], walkers["want_x"], walkers["want_y"]], axis=1)
         aim(surface, self.trails.rows, walkers, bodies.position, time)
         neighbours = find_neighbours(walkers, bodies.position)
+        take_turns(surface, self.trails.rows, walkers, bodies.position, neighbours)
         salt = (self._seed * 1_000_003 + step) % 2**31
         give_way(surface, walkers, bodies.position, neighbours, asking, salt)
         chosen = avoid(surface, walkers, bodies.position, bodies.velocity, neighbours)

@@ -20,7 +20,8 @@ def pieces_under(pieces: Sequence[Piece], matrices: Sequence[Array | None], poin
     stack = np.array([matrices[i] for i in solid])
     boxes = np.array([pieces[i].shape.box for i in solid]) @ stack[:, :3, :3].transpose(0, 2, 1)
     boxes += stack[:, None, :3, 3]
-    low, high = points.min(axis=0) - (0, 0, _RISE), points.max(axis=0) + (0, 0, _RISE)
+    margin = np.array([0, 0, _RISE])
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
     near = ((boxes.min(axis=1) <= high) & (boxes.max(axis=1) >= low)).all(axis=1)
     for k in np.flatnonzero(near).tolist():
         shape = pieces[solid[k]].shape

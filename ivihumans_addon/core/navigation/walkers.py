@@ -15,12 +15,22 @@ QUIET, NEARING, DONE, LOST = range(4)
 WALKER_RECORD = np.dtype(
     [
         *[(name, np.int64) for name in ("mode", "signal", "region", "id")],
+        ("deferring", np.int64),  # 1 while it lets someone through a door first
         # Rows of the trails: the segment that it is on, and its last point.
         *[(name, np.int64) for name in ("cursor", "last")],
         *[
             (name, np.float64)
             for name in (
                 "pace",  # m/s, left alone
+                "along",  # metres of trail behind it
+                "scanned",  # how far along its trail it has looked for a door
+                "door_in",  # how far along the next narrow stretch starts; infinite for none
+                "door_out",
+                "door_x",  # where that starts
+                "door_y",
+                "door_dx",  # the unit direction through it
+                "door_dy",
+                "door_wait",  # seconds for which it has waited there
                 "left",  # metres of trail still to walk
                 "near",  # NEARING is raised while less than this is left
                 "reach",  # DONE is raised within this of the trail's end
@@ -81,6 +91,8 @@ class Trails:
         rows[:, LIMIT] = _limits(steps, rows[:, ALONG], stops)
         walker = self.walkers[agent]
         walker["mode"], walker["left"], walker["signal"] = WALKING, rows[-1, ALONG], QUIET
+        walker["along"], walker["scanned"], walker["door_wait"] = 0, 0, 0
+        walker["door_in"], walker["door_out"] = np.inf, np.inf
         walker["cursor"], walker["last"] = self._used, self._used + len(points) - 1
         self._used += len(points)
 

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...problems import AuthoringError
 from ...world.layout import Stroke
 from ...world.scenario import Scenario
-from ...world.scenery import Scenery
+from ...world.scenery import Scenery, transformed
 from ..surface import TILE, Surface
 from .assembly import CellPool, assemble
 from .grid import Grid
@@ -122,7 +122,8 @@ class Ground:
         while len(self._tiles) > len(keys) + _SPARE_TILES:
             self._tiles.popitem(last=False)
         surface, counts = assemble(ordered, tiles, scenario.links, grid, self._pool)
-        judge_parts(surface, counts, scenario)
+        movers = [transformed(piece.shape.box, at) for _, piece, at in placed]
+        judge_parts(surface, counts, scenario, movers)
         self.blocked = [tile.blocked for tile in tiles]
         yield surface
 
