@@ -1,11 +1,10 @@
 """The button that builds a demo scene."""
 
-from typing import Any
-
 import bpy
 from bpy.props import EnumProperty
 
 from ..ivihumans_addon import demos
+from ..ivihumans_addon.blender.render.worker import strips_of
 from .base import Action
 
 
@@ -26,13 +25,10 @@ class LoadDemo(Action):
 
     def run(self, context: bpy.types.Context) -> str:
         name = self.properties.name
-        if context.scene.objects or context.scene.sequence_editor:
+        editor = context.scene.sequence_editor
+        if context.scene.objects or (editor and strips_of(editor)):
             context.window.scene = bpy.data.scenes.new(name.capitalize())
         demos.build(name)
-        space: Any = context.space_data
-        if space and space.type == "VIEW_3D":
-            space.region_3d.view_perspective = "CAMERA"
-            space.region_3d.view_camera_zoom = 20
         return f"Scene '{context.scene.name}' is ready to simulate"
 
 

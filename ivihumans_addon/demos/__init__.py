@@ -5,7 +5,7 @@ from importlib import import_module
 # By name: what the scene shows. New ones go last, since the menu's numbers follow this order.
 DEMOS = {
     "diner": "Staff and customers walk through an American diner, and glance at what they notice",
-    "kitchen": "Two people with different minds notice different things in one kitchen",
+    "kitchen": "Two ways of attending in the diner's kitchen: only one notices a hum",
 }
 
 

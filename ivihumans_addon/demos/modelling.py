@@ -21,7 +21,7 @@ def linear(colour: int) -> tuple[float, float, float]:
     """A colour as a picker shows it, 0xRRGGBB, in Blender's own terms."""
     red, green, blue = (channel / 255 for channel in colour.to_bytes(3))
     result = Color((red, green, blue)).from_srgb_to_scene_linear()
-    return result.r, result.g, result.b
+    return min(result.r, 1.0), min(result.g, 1.0), min(result.b, 1.0)  # Rounding can pass 1.
 
 
 @dataclass(frozen=True)

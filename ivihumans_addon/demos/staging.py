@@ -34,7 +34,10 @@ def _aimed(name: str, data: Any, eye: Point, target: Point) -> bpy.types.Object:
 
 
 def add_camera(eye: Point, target: Point, lens: float, level: bool = False) -> bpy.types.Object:
-    """The scene's camera. A level one shifts its lens to the target, so uprights stay upright."""
+    """The scene's camera, which the viewport then looks through.
+
+    A level one shifts its lens to the target, so that uprights stay upright.
+    """
     data = bpy.data.cameras.new("Camera")
     data.lens = lens
     if level:
@@ -42,6 +45,10 @@ def add_camera(eye: Point, target: Point, lens: float, level: bool = False) -> b
         data.shift_y = sight.z / sight.xy.length * lens / data.sensor_width
         target = (target[0], target[1], eye[2])
     camera = bpy.context.scene.camera = _aimed("Camera", data, eye, target)
+    for area in bpy.context.screen.areas:
+        if area.type == "VIEW_3D":
+            view: Any = area.spaces.active
+            view.region_3d.view_perspective, view.region_3d.view_camera_zoom = "CAMERA", 10
     return camera
 
 

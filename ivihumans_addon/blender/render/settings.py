@@ -22,7 +22,7 @@ class RenderSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     filepath: StringProperty(
-        name="Movie",
+        name="Output",
         description="The MP4 file or its folder. If empty, the movie goes beside the .blend file",
         subtype="FILE_PATH",
         options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),

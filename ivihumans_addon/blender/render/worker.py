@@ -58,7 +58,7 @@ def _even(pixels: float) -> int:
     return max(4, int(pixels) + int(pixels) % 2)
 
 
-def _strips(editor: Any) -> Any:
+def strips_of(editor: Any) -> Any:
     return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
 
 
@@ -186,7 +186,7 @@ def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> N
     scene.view_settings.view_transform = "Standard"  # The pictures already have the scene's.
     scene.frame_start, scene.frame_end = 1, len(pictures)
 
-    strips = _strips(scene.sequence_editor_create())
+    strips = strips_of(scene.sequence_editor_create())
     strip = strips.new_image("Frames", first, channel=1, frame_start=1, fit_method="STRETCH")
     for picture in pictures[1:]:
         strip.elements.append(picture)

@@ -12,17 +12,17 @@ PRE_ROLL = 2.5  # seconds
 
 # What the smart objects hold. One that is not listed is just perceivable.
 _PROPERTIES: dict[str, dict[str, Any]] = {
-    "Jukebox": {"colour": linear(0xFF9418), "loudness": 66, "frequency": 440},
-    "Neon sign": {"colour": linear(0xFF2438)},
-    "Clock": {"colour": linear(0x20C8FF)},
-    "Gumball machine": {"colour": linear(0xCF1F2E)},
+    "Jukebox": {"colour": "#ff9418", "loudness": 66, "frequency": 440},
+    "Neon sign": {"colour": "#ff2438"},
+    "Clock": {"colour": "#20c8ff"},
+    "Gumball machine": {"colour": "#cf1f2e"},
     "Coffee machine": {"smell": "coffee", "smell_strength": 70},
     "Griddle": {"smell": "onions", "smell_strength": 80, "loudness": 50, "frequency": 5000},
-    "Cherry pie": {"colour": linear(0xCF1F2E), "smell": "cherry", "smell_strength": 45},
-    "Lemon pie": {"colour": linear(0xF5BE28), "smell": "lemon", "smell_strength": 35},
+    "Cherry pie": {"colour": "#cf1f2e", "smell": "cherry", "smell_strength": 45},
+    "Lemon pie": {"colour": "#f5be28", "smell": "lemon", "smell_strength": 35},
     "Order": {"smell": "burger", "smell_strength": 50},
-    "Burger and fries": {"colour": linear(0xDE9E4E), "smell": "burger", "smell_strength": 50},
-    "Strawberry shake": {"colour": linear(0xF79BB4)},
+    "Burger and fries": {"colour": "#de9e4e", "smell": "burger", "smell_strength": 50},
+    "Strawberry shake": {"colour": "#f79bb4"},
 }
 
 # Name: x, y, the way to face in degrees, and the seconds to stay.
