@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.human.settings import CHOICES, NUMBERS, look_settings
-from ..base import SidebarPanel, settings_column
+from ..base import SidebarPanel, paragraph, settings_column
 
 _SECTIONS = {
     "Body": ("body", *NUMBERS, "skin_colour"),
@@ -42,6 +43,8 @@ class IVIHUMANS_PT_look(SidebarPanel):
         layout: Any = self.layout
         source: Any = active_agent(context)
         settings = look_settings(source)
+        if bake_settings(source).rig:
+            paragraph(layout, context, "Your own character plays in place of this look.", "INFO")
         row = layout.row(align=True)
         row.prop(context.window_manager, "ivihumans_look_preview", icon="HIDE_OFF")
         row.operator("ivihumans.copy_look", text="", icon="DUPLICATE")

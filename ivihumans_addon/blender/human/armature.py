@@ -11,7 +11,6 @@ from ...core.body.skeleton import BIND_ANGLES, JOINTS, PARENTS, PARTS, Part, Ske
 def new_armature(name: str, skeleton: Skeleton, unit_scale: float) -> bpy.types.Object:
     """The object is in no collection yet."""
     data = bpy.data.armatures.new(name)
-    data.display_type = "STICK"
     rig = bpy.data.objects.new(name, data)
     # Bones can only be made in Edit Mode. In a scene of its own, that neither disturbs the
     # author's mode and selection nor evaluates their scene, twice for each person.
@@ -20,11 +19,13 @@ def new_armature(name: str, skeleton: Skeleton, unit_scale: float) -> bpy.types.
         workshop.collection.objects.link(rig)
         layer = workshop.view_layers[0]
         layer.objects.active = rig
-        with bpy.context.temp_override(
-            scene=workshop, view_layer=layer, active_object=rig, object=rig, edit_object=rig
-        ):
+        there = {"scene": workshop, "view_layer": layer, "active_object": rig, "object": rig}
+        # Each switch ends by looking up the toolbar's tool for `context.mode`, which follows
+        # `edit_object`. Were that stale, Blender would drop the author's tool, or crash.
+        with bpy.context.temp_override(**there, edit_object=rig):
             bpy.ops.object.mode_set(mode="EDIT")
-            _add_bones(data, skeleton, unit_scale)
+        _add_bones(data, skeleton, unit_scale)
+        with bpy.context.temp_override(**there, edit_object=None):
             bpy.ops.object.mode_set(mode="OBJECT")
     finally:
         bpy.data.scenes.remove(workshop)

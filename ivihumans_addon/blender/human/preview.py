@@ -48,15 +48,19 @@ def _placement(position: Any, heading: float, scale: float) -> Array:
     return matrix
 
 
-def _draw(context: Any) -> None:
+def previewed(context: Any) -> list[Any]:
+    """The `Member`s that the preview draws, in place of their stand-ins."""
     # Agents' heights come from their looks, so that module imports this package.
     from ..agents import active_agent, members
 
     source = active_agent(context)
     if source is None or not context.window_manager.ivihumans_look_preview:
-        return
-    agents = [member.agent for member in members(context.scene) if member.source == source]
-    for agent in agents[:MOST_SHOWN]:
+        return []
+    return [member for member in members(context.scene) if member.source == source][:MOST_SHOWN]
+
+
+def _draw(context: Any) -> None:
+    for agent, source in previewed(context):
         placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
         with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]
             gpu.matrix.multiply_matrix(Matrix(placement.tolist()))

@@ -227,7 +227,7 @@ def skeleton_of(height: float, proportions: Proportions | None = None) -> Skelet
                 crown + shape.head * np.array([0, 0.008, 0]),
             ],
         ),
-        (("left_eye",), [eye, eye - (0, 0.025, 0)]),
+        (("left_eye",), [eye, eye - (0, 0.013, 0)]),
         (
             ("left_shoulder", "left_upper_arm", "left_lower_arm", "left_hand"),
             [on_trunk(0.025, 0.0, 0.91), shoulder, elbow, wrist, wrist - (0, 0, 0.095)],

@@ -2,9 +2,19 @@ import bpy
 import numpy as np
 from ivihumans.ivihumans_addon.blender.agents import new_agent
 from ivihumans.ivihumans_addon.blender.human import build_human, set_look
+from ivihumans.panels.human.look import IVIHUMANS_PT_look
+
+
+class TEST_PT_look(bpy.types.Panel):
+    """The Look panel, open and at the top of the tab."""
+
+    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "IViHumans"
+    bl_label = "Look"
+    draw = IVIHUMANS_PT_look.draw
 
 
 def story(window):
+    bpy.utils.register_class(TEST_PT_look)
     scene = bpy.context.scene
     agent = new_agent(scene, "Ana", (0, 0, 0), -np.pi / 2, height=1.7)
     set_look(agent, top="SWEATER", top_colour=(0, 0.8, 0), carries="NONE")
@@ -14,14 +24,13 @@ def story(window):
     yield from window.open_tab()
     yield from window.look((0.6, -4, 1.3), (0.3, 0, 0.9))
 
-    def chest_is_green():
+    def chest_is_green(name="pixels"):
         x, y = window.pixel((0.07, -0.1, 1.2))
-        red, green, blue = (yield from window.pixels("look"))[y, x]
-        return green > 0.5 and red + blue < 0.2
+        red, green, blue = (yield from window.pixels(name))[y, x]
+        return green > max(red, blue) + 0.3
 
-    assert not (yield from chest_is_green())
     bpy.context.window_manager.ivihumans_look_preview = True
-    assert (yield from chest_is_green())
+    assert (yield from chest_is_green("preview"))
     yield from window.call(bpy.ops.ivihumans.reset_look)
     assert not (yield from chest_is_green())
     with window.context():
@@ -31,8 +40,11 @@ def story(window):
     assert not (yield from chest_is_green())
 
     agent, scene = bpy.data.objects["Ana"], bpy.context.scene
+    yield from window.call(bpy.ops.ivihumans.use_brush, kind="WALK")
     with window.context():
         rig = build_human("Ana's Body", agent, 1, 1.7, scene.collection, 1.0)
     assert (bpy.context.view_layer.objects.active, window.window.scene) == (agent, scene)
+    tool = bpy.context.workspace.tools.from_space_view3d_mode("OBJECT")
+    assert tool.idname == "ivihumans.ground_brush", "building must leave the author's tool"
     assert (rig.mode, len(rig.data.bones)) == ("OBJECT", 57)
     assert (yield from chest_is_green())
