@@ -77,7 +77,7 @@ def rounded_outline(x: Span, y: Span, radius: float, steps: int = 5) -> list[Poi
 class Model:
     """The parts of one object, in metres. By custom it stands on z = 0 and faces -Y."""
 
-    def __init__(self, shadow: bool = False) -> None:
+    def __init__(self) -> None:
         self._vertices: list[Vector] = []
         self._faces: list[list[int]] = []
         self._finishes: list[Finish] = []  # one for each face, as is `_smooth`

@@ -58,11 +58,17 @@ def add_sun(direction: Point, strength: float, colour: int) -> None:
     _aimed("Sun", data, [-8 * part for part in direction], (0, 0, 0))
 
 
-def add_downlight(name: str, location: Point, size: float, watts: float, colour: int) -> None:
-    """A round, soft lamp that the camera does not see."""
+def add_soft_light(
+    name: str, location: Point, target: Point, size: float, watts: float, colour: int
+) -> None:
+    """A round lamp that the camera does not see."""
     data: Any = bpy.data.lights.new(name, "AREA")
     data.shape, data.size, data.energy, data.color = "DISK", size, watts, linear(colour)
-    _aimed(name, data, location, (location[0], location[1], location[2] - 1)).visible_camera = False
+    _aimed(name, data, location, target).visible_camera = False
+
+
+def add_downlight(name: str, location: Point, size: float, watts: float, colour: int) -> None:
+    add_soft_light(name, location, (location[0], location[1], location[2] - 1), size, watts, colour)
 
 
 def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:

@@ -26,8 +26,8 @@ DONE = "Done"
 
 _SOUND = "sound.wav"
 _DRAFT_PIXELS = 640
-_DRAFT_SAMPLES = 8
-_FINISHED_SAMPLES = 64
+_DRAFT_SAMPLES = 4
+_FINISHED_SAMPLES = 32
 
 
 @dataclass(frozen=True)
@@ -94,18 +94,28 @@ def _use_workbench(scene: Any) -> None:
                     material.diffuse_color = (*socket.default_value[:3], 1.0)
 
 
-def _use_cycles(scene: Any, samples: int) -> None:
-    """Switch to Cycles. A scene that was set up for it keeps its own sampling."""
+def _use_cycles(scene: Any) -> None:
+    """A scene that was set up for Cycles keeps its own sampling."""
     import _cycles  # pyright: ignore[reportMissingImports]
 
-    if scene.render.engine != "CYCLES" or samples == _DRAFT_SAMPLES:
+    if scene.render.engine != "CYCLES":
         scene.render.engine = "CYCLES"
-        scene.cycles.samples = samples
+        scene.cycles.samples = _FINISHED_SAMPLES
         scene.cycles.use_denoising = _cycles.with_openimagedenoise
-    if samples == _DRAFT_SAMPLES:
-        scene.cycles.denoising_prefilter = "FAST"
-        scene.cycles.denoising_quality = "FAST"
     scene.render.use_persistent_data = True
+
+
+def _imitate_workbench(scene: Any) -> None:
+    """Make Cycles quick, with an even ambient light, so that a scene with no lamps shows too."""
+    cycles = scene.cycles
+    cycles.samples = _DRAFT_SAMPLES
+    cycles.denoising_prefilter = cycles.denoising_quality = "FAST"
+    cycles.use_fast_gi, cycles.fast_gi_method, cycles.ao_bounces_render = True, "REPLACE", 1
+    world = scene.world = bpy.data.worlds.new("Ambient")
+    world.use_nodes = True
+    background: Any = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
+    background.inputs["Color"].default_value = (0.45, 0.45, 0.45, 1.0)
+    world.light_settings.distance = 0.5 / scene.unit_settings.scale_length
 
 
 def _try_opengl() -> None:
@@ -122,7 +132,7 @@ def _try_opengl() -> None:
 
 def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
     if job.quality == "FINISHED":
-        _use_cycles(scene, _FINISHED_SAMPLES)
+        _use_cycles(scene)
     elif job.quality == "DRAFT":
         _use_workbench(scene)
         scene.render.use_compositing = scene.render.use_freestyle = False
@@ -132,7 +142,9 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
         if job.use_opengl:
             _try_opengl()
             return
-        _use_cycles(scene, _DRAFT_SAMPLES if engine == "BLENDER_WORKBENCH" else _FINISHED_SAMPLES)
+        _use_cycles(scene)
+        if engine == "BLENDER_WORKBENCH":
+            _imitate_workbench(scene)
     scene.render.compositor_device = "CPU"
 
 

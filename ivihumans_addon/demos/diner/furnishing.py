@@ -7,7 +7,7 @@ import bpy
 from .. import furniture
 from ..finishes import RED, TEAL, YELLOW
 from ..furniture import COUNTER_HEIGHT, TABLE_HEIGHT
-from ..staging import add_downlight, add_sun
+from ..staging import add_downlight, add_soft_light, add_sun
 from . import props, signs
 from .building import BOOTHS, HEIGHT, KITCHEN_END, NORTH, PASS_SILL, SOUTH, WEST
 
@@ -87,4 +87,5 @@ def light() -> None:
     for x, y in ((-1.8, 4.8), (1.8, 4.8), (-1.5, 0.8), (2.2, 0.8)):
         add_downlight("Ceiling light", (x, y, HEIGHT - 0.05), 1.6, 20, _WARM)
     add_downlight("Kitchen light", (0.4, 7.9, HEIGHT - 0.05), 1.2, 20, 0xF0F6FF)
+    add_soft_light("Light for faces", (1.2, -1.3, 2.1), (-0.5, 3, 1.3), 2.0, 22, _WARM)
     add_sun((0.85, 0.25, -0.46), 2.5, 0xFFE0B0)

@@ -78,6 +78,10 @@ def test_cycles_serves_without_opengl(shot, tmp_path, watch, card_places, monkey
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(tmp_path / "no-driver.json"))
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    shader = bpy.data.materials["Red"].node_tree.nodes["Principled BSDF"]
+    shader.inputs[
+        "Emission Strength"
+    ].default_value = 0  # It must do without lamps.
     seen = []
     path = render_movie(tmp_path / "a.mp4", quality="DRAFT", frames=(12, 13), progress=seen.append)
     assert card_places(watch(path).frames) == [1, 2]
