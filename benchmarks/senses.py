@@ -91,10 +91,10 @@ def _furnish(objects: int, agents: int) -> tuple[Array, Array]:
     return things, np.column_stack([free, np.zeros(agents)])
 
 
-def _seconds_a_step(step: Callable[[], object], count: int) -> float:
-    """The best of three spells."""
+def _seconds_a_step(step: Callable[[], object], count: int, spells: int = 3) -> float:
+    """In the best spell."""
     times = []
-    for _ in range(3):
+    for _ in range(spells):
         start = perf_counter()
         for _ in range(count):
             step()
@@ -175,11 +175,17 @@ def _crowd() -> Iterator[Figure]:
     simulation = Run(bpy.context, 10.0)
     for _ in range(24):
         simulation.step(bpy.context)
-    ours = _seconds_a_step(lambda: simulation.step(bpy.context), 24)
+    furnished, empty = _jupedsim(things, places), _jupedsim(things[:0], places)
+    work = (lambda: simulation.step(bpy.context), furnished.iterate, empty.iterate)
+    # In turns, so that whatever else the machine does falls on all three alike.
+    spells = [
+        [_seconds_a_step(each, count, 1) for each, count in zip(work, (12, 2, 12), strict=True)]
+        for _ in range(8)
+    ]
+    ours, *theirs = np.median(spells, axis=0)
     simulation.close()
     what = "A simulated second of 1,000 agents that see, hear, attend and walk among 200 objects"
     yield Figure(what, 24 * ours, "s")
-    for holes, where in ((things, "among the same objects"), (things[:0], "on an empty floor")):
-        ratio = ours / _seconds_a_step(_jupedsim(holes, places).iterate, 8)
-        name = f"The same against JuPedSim's movement alone, {where}"
+    for peer, where in zip(theirs, ("among the same objects", "on an empty floor"), strict=True):
+        name, ratio = f"The same against JuPedSim's movement alone, {where}", ours / peer
         yield Figure(name, ratio, "times the cost", "at most 12", ratio <= 12)

@@ -81,7 +81,7 @@ def _lay_out_crockery() -> None:
 
 
 def _install_appliances() -> None:
-    fridge = Model(shadow=True)
+    fridge = Model()
     fridge.box(WHITE, (-0.4, 0.4), (-0.7, 0), (0.05, 1.85), 0.07)
     fridge.box(BLACK, (-0.39, 0.39), (-0.705, -0.6), (1.29, 1.305))
     for z in ((0.8, 1.2), (1.38, 1.62)):
@@ -89,7 +89,7 @@ def _install_appliances() -> None:
     placed = fridge.place("Refrigerator", (2.65, _NORTH - 0.05, 0))
     api.tag(placed, colour="material", loudness=52, frequency=100)
 
-    stove = Model(shadow=True)
+    stove = Model()
     stove.box(WHITE, (-0.48, 0.48), (-0.6, 0), (0, _WORKTOP - 0.02), 0.02)
     stove.box(BLACK, (-0.46, 0.46), (-0.56, -0.03), (_WORKTOP - 0.02, _WORKTOP))
     stove.box(BLACK, (-0.34, 0.34), (-0.61, -0.6), (0.22, 0.6))

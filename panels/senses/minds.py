@@ -15,6 +15,7 @@ from ...ivihumans_addon.blender.senses.views.moment import Moment, current_momen
 from ...ivihumans_addon.blender.senses.views.overlays import looked_through
 from ...ivihumans_addon.core.perception.heuristics import label_of
 from ...ivihumans_addon.core.perception.recollection import Item
+from ...ivihumans_addon.core.world.senses import Combination
 from ..base import SidebarPanel, paragraph, settings_column
 
 _LISTED = 6
@@ -69,6 +70,8 @@ def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
     if (late := moment.time - state.time) > 0.6:
         paragraph(layout, context, f"As of {late:.1f} s ago: a large crowd is sampled.", "TIME")
     layout.label(text=f"In mind: {len(state.working)} of {len(state.perceived)} perceived")
+    if profile.combination == Combination.SELECTION:
+        paragraph(layout, context, "By selection: in the order of the senses, not of score.")
     icons = {s.name: icon for s, (icon, _) in zip(profile.senses, SENSE_COLOURS, strict=False)}
     column = layout.column(align=True)
     for rank, item in enumerate(state.working, 1):
@@ -85,14 +88,19 @@ def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
 
 def _draw_item(column: Any, title: str, item: Item, looked_at: bool, icons: dict[str, str]) -> None:
     column.scale_y = 0.8
-    _figure(column, title, f"{100 * item.score:.1f}", "HIDE_OFF" if looked_at else "BLANK1")
+    _figure(
+        column,
+        title,
+        f"{100 * item.score * item.interest:.1f}",
+        "HIDE_OFF" if looked_at else "BLANK1",
+    )
     details = column.column(align=True)
     details.active = False
     for part in item.parts:
         heuristic = label_of(part.heuristic).removesuffix(" Saliency").lower()
         _figure(details, f"{part.sense}: {heuristic}", f"{100 * part.score:.1f}", icons[part.sense])
     if item.interest < 0.995:
-        _figure(details, "Interest left", f"{item.interest:.0%}", "TIME")
+        _figure(details, "Interest", f"\N{MULTIPLICATION SIGN}{item.interest:.2f}", "TIME")
 
 
 class IVIHUMANS_PT_heat_map(_UnderSimulate):

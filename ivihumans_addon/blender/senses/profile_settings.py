@@ -151,7 +151,7 @@ class SenseSettings(bpy.types.PropertyGroup):
         name="Outline",
         description="A mesh or curve round its origin, with +X ahead, scaled to the distance",
         type=bpy.types.Object,
-        poll=lambda _self, obj: obj.type in {"MESH", "CURVE"},
+        poll=lambda _self, obj: getattr(obj, "type", "") in ("MESH", "CURVE"),
     )
     follows_head: _switch("Follow Head", "Turn with the head, and not only the torso", True)
     sets: CollectionProperty(type=SetReference)

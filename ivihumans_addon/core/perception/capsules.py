@@ -25,9 +25,10 @@ class Capsules:
         self.shapes[:, 2] += RADIUS * height
         self.shapes[:, 4] = RADIUS * height
         self.side = 1 << max(4, math.ceil(math.log2(2 * math.sqrt(len(height) + 1))))
-        self.starts = np.zeros(self.side**2 + 2, np.int32)
+        # Unsigned, which spares numba a check at each look-up.
+        self.starts = np.zeros(self.side**2 + 2, np.uint32)
         widest = int(2 * RADIUS * height.max(initial=0.0) / CELL) + 2
-        self.listed = np.empty(len(height) * widest**2, np.int32)
+        self.listed = np.empty(len(height) * widest**2, np.uint32)
         _fill_grid(self.shapes, self.side, self.starts, self.listed)
 
     def intercept(
@@ -102,8 +103,8 @@ def _intercept(
         next_y = ((row + (dy > 0)) * CELL - y) / dy if dy else math.inf
         level = dx * dx + dy * dy
         while True:
-            cell = (column & side - 1) * side + (row & side - 1)
-            for entry in range(starts[cell], starts[cell + 1]):
+            cell = np.uint32((column & side - 1) * side + (row & side - 1))
+            for entry in range(starts[cell], starts[cell + np.uint32(1)]):
                 index = listed[entry]
                 ox, oy, radius = x - shapes[index, 0], y - shapes[index, 1], shapes[index, 4]
                 aside = ox * dy - oy * dx

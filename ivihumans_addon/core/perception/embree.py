@@ -14,10 +14,11 @@ from .caster import MOST_PANES, NO_PANES, PAST_SURFACE, Hits, Panes, panes_befor
 class _Mesh:
     def __init__(self, corners: Array) -> None:
         """(t, 3, 3) corners of triangles."""
-        from embreex import mesh_construction, rtcore_scene
+        from embreex.mesh_construction import TriangleMesh  # pyright: ignore[reportMissingImports]
+        from embreex.rtcore_scene import EmbreeScene  # pyright: ignore[reportMissingImports]
 
-        self._scene = rtcore_scene.EmbreeScene(robust=True)
-        mesh_construction.TriangleMesh(self._scene, np.ascontiguousarray(corners, np.float32))
+        self._scene = EmbreeScene(robust=True)
+        TriangleMesh(self._scene, np.ascontiguousarray(corners, np.float32))
 
     def first(self, origins: Array, directions: Array, lengths: Array) -> tuple[Array, Array]:
         """The triangle that each ray hits, or -1, and how many `directions` away it is."""

@@ -19,6 +19,7 @@ MUFFLE, BLOCK = int(Walls.MUFFLE), int(Walls.BLOCK)
 # counts as perceived for a little longer than that.
 LONGEST_WAIT = 16
 LINGER = STEPS_PER_SECOND
+FRESH = 8  # steps for which a still thing that was sensed is not tried again
 LEAST_HEADROOM = 2.0  # metres up and down that even a short AREA sense covers
 
 _FIELD = np.dtype(
@@ -72,7 +73,7 @@ def _row(sense: Sense, turn: int, interval: int, outline_start: int) -> tuple[fl
         turn,
         (HEAD if rays else LEVEL_HEAD) if sense.follows_head else TORSO,
         sense.shapes and walls == Walls.BLOCK and sense.method != Method.CONTACT,
-        LINGER if walls == Walls.BLOCK else interval - 1,
+        LINGER if walls == Walls.BLOCK else math.ceil(FRESH / interval) * interval - 1,
         outline_start,
         len(sense.outline),
         sense.distance,

@@ -114,7 +114,10 @@ class Journal:
         rows["parts"][:, : len(scored.parts)] = scored.parts[:, items].T
         self._logs["items"].append(rows)
         changes = np.empty(len(minds) * memory.subject.shape[1], TRACE)
-        table = (memory.subject, memory.traces, self._logged)
+        # Between sparse samples a crowd changes wholly, and logging it would dwarf all the rest.
+        with_people = self._principal[minds] | (self._every == 1)
+        widths = np.where(with_people, memory.subject.shape[1], memory.thing_slots)
+        table = (widths, memory.subject, memory.traces, self._logged)
         if count := _log_memory(step, minds, roster.agent, *table, changes):
             self._logs["traces"].append(changes[:count].copy())
 
@@ -122,7 +125,7 @@ class Journal:
         """All so far. Stays that have not ended are cut off at this step."""
         for chunks in self._logs.values():
             chunks[:] = [np.concatenate(chunks, dtype=chunks[0].dtype)]
-        records = {name: chunks[0] for name, chunks in self._logs.items()}
+        records: dict[str, Array] = {name: chunks[0] for name, chunks in self._logs.items()}
         if self._since is not None:
             open_ = (working >= 0) & (working < logged_below)
             agents, end = self._roster.agent[open_.nonzero()[0]], len(self._shares)
@@ -149,6 +152,7 @@ def _log_memory(
     step: int,
     minds: Array,
     agents: Array,
+    widths: Array,
     held: Array,
     traces: Array,
     logged: Array,
@@ -156,8 +160,8 @@ def _log_memory(
 ) -> int:
     """List the slots that differ from the log. What stays in sight is logged only once."""
     count = 0
-    for mind in minds:
-        for slot in range(held.shape[1]):
+    for row, mind in enumerate(minds):
+        for slot in range(widths[row]):
             subject, last = held[mind, slot], -1
             if subject >= 0 and step - traces[mind, slot]["last"] > LINGER:
                 last = traces[mind, slot]["last"]

@@ -13,7 +13,10 @@ from .fields import LINGER
 from .holdings import NEVER
 
 WAYS = 8  # slots in the bucket to which a subject belongs
-MOST_PEOPLE = 64  # other agents that one can remember
+# In a cast up to this size everyone can remember everyone. In a larger one, each remembers the
+# nearest few, and their sightings of each other are not logged: there would be millions.
+SMALL_CAST = 200
+NEAREST_FEW = 64
 AGAIN = 5 * STEPS_PER_SECOND  # steps unsensed, after which sensing it is a new event
 
 _TRACE = np.dtype(
@@ -52,7 +55,9 @@ class Memory:
 
     def __init__(self, minds: int, smart: Array, agent_count: int, size: int) -> None:
         for_things = max(1, math.ceil(min(int(smart.sum()), size) / WAYS))
-        for_people = max(1, math.ceil(min(agent_count, MOST_PEOPLE) / WAYS))
+        for_people = max(
+            1, math.ceil((agent_count if agent_count <= SMALL_CAST else NEAREST_FEW) / WAYS)
+        )
         buckets = np.concatenate(
             [
                 np.where(smart, (np.cumsum(smart) - 1) % for_things, -1),
@@ -114,11 +119,11 @@ def _review(
 @lean_kernel
 def slot_of(home: Array, held: Array, mind: int, subject: int) -> int:
     """Where a mind keeps a subject, or -1."""
-    if home[subject] >= 0:
-        for slot in range(home[subject], home[subject] + WAYS):
-            if held[mind, slot] == subject:
-                return slot
-    return -1
+    first, found = home[subject], -1
+    if first >= 0:
+        for way in range(WAYS):  # with no early exit, which would be mispredicted
+            found = first + way if held[mind, np.uint32(first + way)] == subject else found
+    return found
 
 
 @lean_kernel
@@ -138,7 +143,7 @@ def _absorb(
 ) -> int:
     count = 0
     for row in range(len(minds)):
-        mind, subject = np.int64(minds[row]), np.int64(subjects[row])
+        mind, subject = minds[row], subjects[row]
         if home[subject] < 0 or not math.isfinite(anchor[subject, 0]):
             continue
         slot = slot_of(home, held, mind, subject)

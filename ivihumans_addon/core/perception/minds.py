@@ -16,16 +16,12 @@ from .caster import Caster
 from .fields import Fields
 from .holdings import Holdings
 from .journal import Journal
-from .memory import Belief, Memory, Sensed
+from .memory import SMALL_CAST, Belief, Memory, Sensed
 from .percepts import Surroundings
 from .roster import Roster
 from .sensors import Sensors
 from .subjects import Subjects
 from .wall_follower import follow_walls, three_rays
-
-# Among more agents than this, their sightings of each other are not logged as events: there would
-# be millions.
-SMALL_CAST = 200
 
 
 class Minds:

@@ -14,6 +14,7 @@ from .fields import (
     AREA,
     BLOCK,
     CONTACT,
+    FRESH,
     LINGER,
     LONGEST_WAIT,
     RAYS,
@@ -113,6 +114,7 @@ def aim(
     box: Array,
     spheres: Array,
     size: Array,
+    speed: Array,
     spots: Array,
     home: Array,
     held: Array,
@@ -133,37 +135,39 @@ def aim(
     slowest = 1
     while 2 * slowest * interval <= LONGEST_WAIT:
         slowest *= 2
-    for mind_ in minds:
-        mind = np.int64(mind_)
+    for mind in minds:
         me, frame = first_agent + agents[mind], frame_of(field, frames, mind)
         x, y, _ = eye = eyes[mind, 0], eyes[mind, 1], eyes[mind, 2]
         # Between thoughts the eyes only keep track of the attention target.
-        tracked = listed = 1 if method == RAYS and targets[mind] >= 0 else 0
+        tracked = listed = int(method == RAYS and targets[mind] >= 0)
         near[0], crowded = targets[mind], False
         if thinking[mind]:
             west, east = _place_of(xs, x - far - 1), _place_of(xs, x + far + 1)
             crowded = east - west > CROWDED
-            listed = _list_near(field, frame, eye, sought, spheres, near, np.int64(listed))
+            listed = _list_near(field, frame, eye, sought, spheres, near, listed)
             listed = _list_near(field, frame, eye, by_x[west:east], spheres, near, listed)
         for place in range(listed):
-            subject, turn, z = near[place], np.int64(thoughts[mind]), eye[2]
+            subject, turn, z = near[place], int(thoughts[mind]), eye[2]
             if (
                 subject == me
                 or carry[index, subject] <= 0
                 or (method != AREA and not size[subject])
             ):
                 continue
+            unsensed = LINGER + 1  # steps
+            slot = slot_of(home, held, mind, subject) if subject < first_agent else -1
+            if slot >= 0:
+                unsensed = step - traces[mind, slot]["sensed"][field["turn"]]
             if place < tracked:
                 turn = step
+            elif unsensed < FRESH and speed[subject] == 0:
+                continue
             elif method == RAYS:
                 gap, every = (spheres[subject, 0] - x) ** 2 + (spheres[subject, 1] - y) ** 2, 1
                 if subject >= first_agent:
                     every = slowest if crowded and gap > CLOSE * CLOSE else 1
-                elif size[subject] < PERSON_SIZED:
+                elif size[subject] < PERSON_SIZED and unsensed > LINGER:  # not yet spotted
                     every = int(min(gap * (PLAIN_TO_SEE / size[subject]) ** 2, 1e6)) + 1
-                    slot = slot_of(home, held, mind, subject) if every > 1 else -1
-                    if slot >= 0 and step - traces[mind, slot]["last"] <= LINGER:
-                        every = 1  # once spotted, it stays in sight
                 turn, wait = divmod(turn + subject, every)
                 if wait:
                     continue

@@ -75,9 +75,12 @@ class Recollection:
         thought, end = self._thoughts[earlier[-1]], self._ends[earlier[-1]]
         terms = self._terms[self.assigned[agent]]
         working = [_item(row, profile, terms) for row in self._items[end - thought["count"] : end]]
+        if profile.combination == Combination.LINEAR:
+            working.sort(key=lambda item: -item.score * item.interest)
         latest_first = self._own_traces[self._own_traces["step"] <= step][::-1]
         slots = latest_first[np.unique(latest_first["slot"], return_index=True)[1]]
         slots = slots[slots["subject"] >= 0]
+        perceived = slots["subject"][slots["last"] < 0].tolist()
         remembered = [
             Belief(int(row["subject"]), row["position"].astype(float), age, confidence)
             for row in slots[slots["last"] >= 0]
@@ -87,7 +90,7 @@ class Recollection:
         return MindState(
             self.start + int(thought["step"]) * STEP,
             tuple(working),
-            tuple(slots["subject"][slots["last"] < 0].tolist()),
+            tuple(dict.fromkeys([*(item.subject for item in working), *perceived])),
             tuple(sorted(remembered, key=lambda belief: belief.age)),
         )
 

@@ -33,7 +33,7 @@ class Roster:
         ids = np.array([scenario.agents[index].id for index in agents], np.uint64)
         mixed = (ids ^ np.uint64(seed * 0x9E3779B1 % 2**64)) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-        self.stagger = (mixed >> np.uint64(48)).astype(np.int32)
+        self.stagger = (mixed >> np.uint64(48)).astype(np.int64)
 
     def __len__(self) -> int:
         return len(self.agent)

@@ -128,16 +128,11 @@ class Sensors:
                     if not sense.aimed_rays and self.share == 1:
                         continue
                 people = len(subjects.xs) * bool(carry[index, subjects.first_agent :].any())
+                about = (subjects.sought, subjects.by_x[:people], subjects.xs[:people])
                 count = aim(
                     *(*view, index, step, thinking_interval(profile), thoughts, thinking, targets),
-                    *(carry, subjects.sought, subjects.by_x[:people], subjects.xs[:people]),
-                    *(
-                        subjects.anchor,
-                        subjects.box,
-                        subjects.spheres,
-                        subjects.size,
-                        subjects.spots,
-                    ),
+                    *(carry, *about, subjects.anchor, subjects.box, subjects.spheres),
+                    *(subjects.size, subjects.speed, subjects.spots),
                     *(memory.home, memory.subject, memory.traces, self._near, count, *rays),
                 )
         return count

@@ -1,6 +1,7 @@
 """Attention across all agents: who noticed what, when and for how long."""
 
 import csv
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TextIO
 
@@ -40,9 +41,8 @@ def survey(recollection: Recollection, tracks: Tracks, seconds: float) -> Survey
     )
     order = np.lexsort((spells["subject"], spells["agent"], start))
     order = order[(end - start)[order] > STEP / 2]
-    agent, subject, start, end = (
-        x[order] for x in (spells["agent"], spells["subject"], start, end)
-    )
+    agent, subject = spells["agent"][order], spells["subject"][order]
+    start, end = start[order], end[order]
     # What a step decides is in the row that follows it.
     first, last = (np.rint((t - tracks.start) / STEP).astype(np.int64) + 1 for t in (start, end))
     last = np.minimum(last, len(tracks.target))
@@ -71,6 +71,8 @@ def write_csv(
 
 def as_text(name: str) -> str:
     """With an apostrophe before what a spreadsheet could take for a formula, number or date."""
+    # Some locales split cells at a semicolon, quoted or not.
+    name = re.sub(r"(?<=[;\t\r\n])(?=[\s\"]*[=+@-])", "'", name)
     plain = name[:1].isalpha() and name.casefold() not in ("true", "false")
     return name if plain and not _looks_like_a_date(name) else f"'{name}"
 

@@ -32,6 +32,11 @@ def test_the_kitchen_of_the_paper(scene):
     assert {"Glass", "Cup"} <= set(in_mind)
     assert api.mind_at(lin, 24 * kitchen.PAN_BURNS + 16).target == "Pan"
     assert api.mind_at(lin, 24 * kitchen.PHONE_RINGS + 16).target == "Telephone"
+    # It is the competition that keeps the hum out of her mind.
+    for obj in scene.collection.children["Smart objects"].objects:
+        if obj.name not in ("Refrigerator", "Stove"):
+            api.untag(obj)
+    assert "Refrigerator" in subjects(api.simulate(1), "noticed", "Lin")
 
 
 @pytest.mark.parametrize("caster", ["SCENE", "EMBREE"])
@@ -82,7 +87,7 @@ def test_the_mind_view_and_the_csv_after_reopening(scene, ana, tmp_path):
     assert [part[:2] for part in early.working[0].parts] == [("Sight", "visual")]
     assert late == (None, (), (), ())
     assert list(heat_of(api.stored_take(), "LOOKED")) == ["=Sign, ü"]
-    assert bpy.ops.ivihumans.export_attention(filepath="//attention") == {"FINISHED"}
+    assert bpy.ops.ivihumans.export_attention(filepath=str(tmp_path / "attention")) == {"FINISHED"}
     with (tmp_path / "attention.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert (row["agent"], row["subject"], row["start_frame"]) == ("Ana", "'=Sign, ü", "1")

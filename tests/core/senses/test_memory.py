@@ -91,7 +91,7 @@ def test_the_survey_says_who_noticed_what_when_and_for_how_long():
 
 
 @pytest.mark.parametrize(
-    "name", ["=A1", "+1", "-x", "@SUM(1)", "\t=1", " =1", "007", "1-2", "TRUE", "May 4"]
+    "name", ["=A1", "+1", "-x", "@SUM(1)", "\t1", " =1", "007", "1-2", "TRUE", "May 4"]
 )
 def test_names_that_a_spreadsheet_would_change_are_marked_as_text(name):
     assert as_text(name) == f"'{name}"
@@ -100,3 +100,17 @@ def test_names_that_a_spreadsheet_would_change_are_marked_as_text(name):
         "May",
         "Crowd.0001",
     ]
+
+
+def test_a_formula_after_a_semicolon_is_marked_too():
+    assert as_text("Sign;=A1") == "Sign;'=A1"
+
+
+def test_a_large_crowd_is_sampled_but_its_principals_are_not():
+    crowd = [agent(f"{n}", n % 20 - 25.0, n // 20 - 10.0) for n in range(400)]
+    watch = Watch(cup(), [agent(), *crowd], principals=frozenset([0])).run(1)
+    thoughts = np.bincount(watch.minds.records()["minds/thoughts"]["agent"])
+    assert thoughts[0] >= 6 and 2 < thoughts[1:].mean() < 4
+    assert {event.subject for event in watch.events} == {"Cup"}
+    state = Recollection(watch.minds.records()).mind_at(184, 1.0)
+    assert len(state.working) == 5 and len(watch.minds.beliefs(184)) > 20

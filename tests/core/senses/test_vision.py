@@ -126,3 +126,12 @@ def test_sees_empty_needs_a_clear_line_within_the_view():
     empty = watch.minds.sees_empty(np.zeros(len(points), int), np.array(list(points.values())))
     assert [name for name, is_empty in zip(points, empty, strict=True) if is_empty] == ["clear"]
     assert not watch.minds.sees_empty(np.array([1]), np.array([[5.0, -2, 1]])).any()
+
+
+def test_everyone_in_an_audience_is_seen_within_a_second():
+    bearings = np.linspace(-1, 1, 30)
+    places = [(far * np.cos(b), far * np.sin(b), far - 9) for far in (10, 12, 14) for b in bearings]
+    audience = [agent(f"{n}", senses=False) for n in range(len(places))]
+    watch = Watch(Set(), [agent(), *audience])
+    watch.bodies.position[1:] = places
+    assert len(watch.run(23 / 24).subjects("saw")) == len(audience)

@@ -97,6 +97,7 @@ def story(window):
     yield from window.screenshot("heat_map")
 
     settings.show_heat, settings.show_mind, settings.adapt_rays = False, True, True
+    scene.frame_end = 9000
     scene.render.fps = 240  # more than any viewport here can hold
     select("Selma")
     yield from window.call(do.simulate)

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import gpu
 import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ....core.problems import AuthoringError
 from ....core.world.bodies import Bodies
@@ -26,12 +27,13 @@ looked_through: set[int] = set()  # the viewports, by address, that show an agen
 @contextmanager
 def _in_metres(context: Any) -> Iterator[None]:
     """Also draws a little towards the viewer, so that a tint does not fight with its surface."""
-    projection = gpu.matrix.get_projection_matrix().copy()
+    matrix: Any = gpu.matrix
+    projection = matrix.get_projection_matrix().copy()
     nearer = 0.002 * projection[2][3 if context.region_data.is_perspective else 2]
     projection[2][3] += nearer
-    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
-        gpu.matrix.load_projection_matrix(projection)
-        gpu.matrix.scale_uniform(1 / unit_scale(context.scene))
+    with matrix.push_pop(), matrix.push_pop_projection():
+        matrix.load_projection_matrix(projection)
+        matrix.scale_uniform(1 / unit_scale(context.scene))
         yield
 
 
@@ -93,8 +95,14 @@ def _draw_labels(context: Any) -> None:
     take = shown_take(scene) if settings.show_heat else None
     if take and not labels and (shown := shown_set(context)):
         labels += heat_map.heat_labels(heat_map.heat_of(take, settings.heat_measure), shown)
-    for position, text, colour in labels:
-        draw_label(position / unit_scale(scene), text, colour)
+    taken: list[tuple[Any, float]] = []
+    size = context.preferences.system.ui_scale
+    for position, text, colour in labels:  # the most important first, and none over another
+        point, half = position / unit_scale(scene), 3.4 * size * len(text)
+        at = location_3d_to_region_2d(context.region, context.region_data, tuple(point))
+        if at and all(abs(at.y - o.y) > 13 * size or abs(at.x - o.x) > half + w for o, w in taken):
+            taken.append((at, half))
+            draw_label(point, text, colour)
 
 
 _LAYERS = (Layer(_draw), Layer(_draw_labels, pixels=True))

@@ -58,7 +58,7 @@ def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is no agent of this take.")
     state, names, scale = moment.mind_of(index), moment.subjects, unit_scale(scene)
     return Mind(
-        names[moment.target[index]] if moment.target[index] >= 0 else None,
+        names[int(moment.target[index])] if moment.target[index] >= 0 else None,
         tuple(
             Noticed(names[i.subject], i.score, i.interest, i.senses, i.parts) for i in state.working
         ),

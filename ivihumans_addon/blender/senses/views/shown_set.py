@@ -1,6 +1,7 @@
 """The set as the overlays need it: to cast rays again, and to tint objects."""
 
 from functools import cached_property
+from typing import Any
 
 import bpy
 import gpu
@@ -30,6 +31,7 @@ class ShownSet:
 
     def tint(self, thing: int, colour: Colour, offset: Colour = (0, 0, 0)) -> None:
         """Draw a thing's surfaces, moved by an offset. The GPU's matrix must be in metres."""
+        stack: Any = gpu.matrix
         if len(self._tints) > _MOST_TINTS:
             self._tints.clear()
         for index in self.stage.pieces_of[thing]:
@@ -38,9 +40,9 @@ class ShownSet:
             if key not in self._tints:
                 self._tints[key] = Drawable(piece.shape.vertices[piece.shape.triangles], key[1])
             if (matrix := self.stage.matrix(index)) is not None:
-                with gpu.matrix.push_pop():
-                    gpu.matrix.translate(tuple(offset))
-                    gpu.matrix.multiply_matrix(Matrix(matrix.tolist()))
+                with stack.push_pop():
+                    stack.translate(tuple(offset))
+                    stack.multiply_matrix(Matrix(matrix.tolist()))
                     self._tints[key].draw()
 
 
