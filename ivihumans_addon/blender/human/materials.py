@@ -30,7 +30,7 @@ def material_for(look: Look, paint: Paint) -> bpy.types.Material:
         (stuff, roughness), colour = _STUFFS.get(paint, _CLOTH), look.colours[paint]
         stuff += " " + bytes(round(255 * channel**0.4545) for channel in colour).hex()
     else:
-        stuff, roughness, colour = look.finish.name.title(), 0.8, (0.9, 0.9, 0.9)
+        stuff, roughness, colour = look.finish.name.title(), 0.8, (0.82, 0.82, 0.82)
     name = f"IViHumans {stuff}"
     while found := bpy.data.materials.get((name, None)):  # pyright: ignore[reportArgumentType]
         if found.get(BAKED):

@@ -234,7 +234,7 @@ def brows(heavy: bool, light: bool = False) -> Piece:
 @cache
 def inside_mouth() -> Piece:
     angle = np.linspace(-1.25, 1.25, 9)
-    arch = vectors(0.021 * np.sin(angle), -0.064 - 0.0215 * np.cos(angle), MOUTH_LEVEL)
+    arch = vectors(0.021 * np.sin(angle), -0.066 - 0.0215 * np.cos(angle), MOUTH_LEVEL)
     upper = arch + vectors(0, 0, np.array([-0.004, 0.008])[:, None])
     lower = arch + vectors(0, 0.002, np.array([-0.012, -0.002])[:, None])
     tongue = rounded((0, -0.064, MOUTH_LEVEL - 0.007), (0.014, 0.017, 0.004), Paint.TONGUE, sides=8)

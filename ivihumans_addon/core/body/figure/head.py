@@ -23,7 +23,7 @@ def _beard(style: Beard, light: bool) -> Surface:
         np.linspace(0, 1, len(line)), (0, 0.3, 1), (0.75, 1, 0.55 if style == Beard.FULL else 0.2)
     )
     moustache = both_sides(
-        swept(on_face(*line.T), 0.0052 * taper, 0.004 * taper, (0, -1, 0), Paint.HAIR)
+        swept(on_face(*line.T), 0.0052 * taper, 0.004 * taper, (0, -1, 0), Paint.BROWS)
     )
     if style == Beard.MOUSTACHE:
         return moustache
@@ -39,7 +39,7 @@ def _beard(style: Beard, light: bool) -> Surface:
     )
     lift = np.where(off < 82, lift * np.interp(off, (0, 74), (1.1, 0.6)), -0.002)
     return joined(
-        [moustache, sheet(on_skin(np.zeros(3), aims) + aims * lift[..., None], Paint.HAIR)]
+        [moustache, sheet(on_skin(np.zeros(3), aims) + aims * lift[..., None], Paint.BROWS)]
     )
 
 

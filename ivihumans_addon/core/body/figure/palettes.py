@@ -13,7 +13,7 @@ class Paint(IntEnum):
     IRIS = 4
     DARK = 5  # pupils, lashes, spectacles, a phone
     HAIR = 6
-    BROWS = 7
+    BROWS = 7  # and the beard
     TOP = 8
     TRIM = 9  # the top's cuffs, hem and lapels
     INNER = 10  # what is worn under a jacket
