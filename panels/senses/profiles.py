@@ -137,7 +137,9 @@ class IVIHUMANS_PT_attention(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, profile = self.layout, active_profile(context.scene)
         column = settings_column(layout)
-        for name in ("combination", "capacity", "attention_span", "recovery", "memory_span"):
+        column.prop(profile, "combination")
+        column.prop(profile, "capacity", text="Capacity")
+        for name in ("attention_span", "recovery", "memory_span"):
             column.prop(profile, name)
         column.prop(profile, "thoughts_per_second", text="Thoughts/s")
         column.prop(profile, "follows_walls")

@@ -35,7 +35,6 @@ class Thought(NamedTuple):
 
     item: Array  # rows of the `Appraisal`
     subject: Array
-    before: Array  # the subjects of the thought before
 
 
 class Attention:
@@ -58,16 +57,16 @@ class Attention:
         self._focus["since"] = NEVER
 
     def think(self, step: int, thinkers: Array, appraisal: Appraisal, bodies: Bodies) -> Thought:
-        before = self.working[thinkers]
-        items = np.full(before.shape, -1, np.int64)
+        width = self.working.shape[1]
+        items = np.full((len(thinkers), width), -1, np.int64)
         roster = self._roster
         _think(
             *(step, thinkers, roster.agent, roster.profile, self._tempers, appraisal.starts),
             *(appraisal.slot, appraisal.subject, appraisal.merit, appraisal.onset),
             *(bodies.position, bodies.velocity, bodies.heading, self._memory.traces),
-            *(self._focus, self.target, self.working, items, np.empty(before.shape[1])),
+            *(self._focus, self.target, self.working, items, np.empty(width)),
         )
-        return Thought(items, self.working[thinkers], before)
+        return Thought(items, self.working[thinkers])
 
     def follow(self, target: Array, gaze: Array) -> None:
         """Write each agent's target, and where the agent believes it to be."""

@@ -9,7 +9,7 @@ from ..kernels import lean_kernel
 from ..world.bodies import Bodies
 
 RADIUS = 0.115  # of the height: 0.2 m for an adult
-CELL = 1.5  # metres
+CELL = 2.0  # metres
 
 
 class Capsules:

@@ -8,10 +8,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
+from ..world.scenario import Scenario
 from .appraisal import Appraisal, Appraiser
-from .attention import Thought
+from .attention import Attention, Thought
 from .fields import LINGER
-from .memory import Memory
+from .memory import SMALL_CAST, Memory
 from .roster import Roster
 
 THOUGHTS_A_STEP = 60  # recorded at most, besides those of principals
@@ -29,8 +30,12 @@ TRACE = np.dtype(
         ("position", "<f4", 3),
     ]
 )
-# A stay in working memory, from the step `start` up to `end`.
-SPELL = np.dtype([("agent", "<i4"), ("subject", "<i4"), ("start", "<i4"), ("end", "<i4")])
+# A stay in working memory, from the step `start` up to `end`, with a bit for each sense in it.
+SPELL = np.dtype(
+    [("agent", "<i4"), ("subject", "<i4"), ("start", "<i4"), ("end", "<i4"), ("senses", "u1")]
+)
+# Where each smart object was at the start, by which it is known again after renaming.
+SMART = np.dtype([("subject", "<i4"), ("centre", "<f8", 3)])
 
 
 def _item_type(terms: int) -> np.dtype:
@@ -48,11 +53,20 @@ def _rows(kind: np.dtype, **columns: Array | int) -> Array:
 
 class Journal:
     def __init__(
-        self, roster: Roster, memory: Memory, appraiser: Appraiser, principals: frozenset[int]
+        self,
+        scenario: Scenario,
+        roster: Roster,
+        memory: Memory,
+        appraiser: Appraiser,
+        attention: Attention,
     ) -> None:
+        things, agents = scenario.scenery.things, len(scenario.agents)
+        # Subjects from this index on are left out of events and stays.
+        self.logged_below = len(things) + (agents if agents <= SMALL_CAST else 0)
+        self._smart = np.array([(n, t.centre) for n, t in enumerate(things) if t.smart], SMART)
         self._roster, self._memory, self._appraiser = roster, memory, appraiser
         self._item = _item_type(appraiser.width)
-        self._principal = np.isin(roster.agent, list(principals))
+        self._principal = np.isin(roster.agent, list(scenario.sensing.principals))
         load = (1 / roster.interval[~self._principal]).sum()
         self._every = max(1, math.ceil(load / THOUGHTS_A_STEP))
         self._logs = {
@@ -65,7 +79,9 @@ class Journal:
         }
         # What the log last said of each slot of memory: its subject, and its `last`.
         self._logged = np.full((*memory.subject.shape, 2), -1, np.int32)
-        self._since: Array | None = None  # for each place in working memory
+        # The stay at each place of each working memory; its subject is -1 where there is none.
+        self._open = np.zeros(attention.working.shape, SPELL)
+        self._open["agent"], self._open["subject"] = roster.agent[:, None], -1
         self._shares: list[float] = []
         self._start = 0.0
 
@@ -74,20 +90,14 @@ class Journal:
             self._start = time
         self._shares.append(share)
 
-    def note_stays(self, step: int, thinkers: Array, thought: Thought, logged_below: int) -> Array:
-        """Returns the (thinkers, capacity) mask of subjects that are new in working memory."""
-        if self._since is None:
-            self._since = np.zeros((len(self._roster), thought.subject.shape[1]), np.int32)
-        since = self._since[thinkers]
-        same = thought.subject[:, :, None] == thought.before[:, None, :]
-        stays = same.any(axis=2)
-        self._since[thinkers] = np.where(stays, (same * since[:, None, :]).max(axis=2), step)
-        ended = ~same.any(axis=1) & (thought.before >= 0) & (thought.before < logged_below)
-        if ended.any():
-            agents = self._roster.agent[thinkers[ended.nonzero()[0]]]
-            spells = {"subject": thought.before[ended], "start": since[ended], "end": step}
-            self._logs["spells"].append(_rows(SPELL, agent=agents, **spells))
-        return ~stays & (thought.subject >= 0) & (thought.subject < logged_below)
+    def note_stays(self, step: int, thinkers: Array, thought: Thought, scored: Appraisal) -> Array:
+        """Returns the (thinkers, capacity) mask of subjects that are newly noticed."""
+        before, ended = self._open[thinkers], np.empty(thought.item.size, SPELL)
+        news = np.zeros(thought.item.shape, bool)
+        stays = (before, self._open, self.logged_below, ended, news)
+        if count := _log_stays(step, thinkers, thought.item, scored.subject, scored.senses, *stays):
+            self._logs["spells"].append(ended[:count].copy())
+        return news
 
     def note_thoughts(
         self, step: int, thinkers: Array, thought: Thought, scored: Appraisal
@@ -121,18 +131,15 @@ class Journal:
         if count := _log_memory(step, minds, roster.agent, *table, changes):
             self._logs["traces"].append(changes[:count].copy())
 
-    def records(self, working: Array, logged_below: int) -> dict[str, Array]:
+    def records(self) -> dict[str, Array]:
         """All so far. Stays that have not ended are cut off at this step."""
         for chunks in self._logs.values():
             chunks[:] = [np.concatenate(chunks, dtype=chunks[0].dtype)]
         records: dict[str, Array] = {name: chunks[0] for name, chunks in self._logs.items()}
-        if self._since is not None:
-            open_ = (working >= 0) & (working < logged_below)
-            agents, end = self._roster.agent[open_.nonzero()[0]], len(self._shares)
-            spells = _rows(
-                SPELL, agent=agents, subject=working[open_], start=self._since[open_], end=end
-            )
-            records["spells"] = np.concatenate([records["spells"], spells])
+        going_on = self._open[self._open["subject"] >= 0]
+        going_on["end"] = len(self._shares)
+        records["spells"] = np.concatenate([records["spells"], going_on])
+        records["smart"] = self._smart
         records["profiles"] = self._roster.assigned
         records["ray_shares"] = np.array(self._shares, np.float32)
         header = {
@@ -145,6 +152,45 @@ class Journal:
         }
         records["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
         return {f"minds/{name}": record for name, record in records.items()}
+
+
+@lean_kernel
+def _log_stays(
+    step: int,
+    thinkers: Array,
+    items: Array,
+    subjects: Array,
+    senses: Array,
+    before: Array,
+    stays: Array,
+    logged_below: int,
+    ended: Array,
+    news: Array,
+) -> int:
+    """Carry on the stays of `before` that are still in mind, and list those that have ended."""
+    count, width = 0, items.shape[1]
+    for row, mind in enumerate(thinkers):
+        for place in range(width):
+            stay, item = stays[mind, place], items[row, place]
+            if item < 0 or subjects[item] >= logged_below:
+                stay["subject"] = -1
+                continue
+            stay["subject"], stay["start"], stay["senses"] = subjects[item], step, senses[item]
+            news[row, place] = True
+            for old in range(width):
+                earlier = before[row, old]
+                if earlier["subject"] == subjects[item]:
+                    stay["start"], stay["senses"] = (
+                        earlier["start"],
+                        earlier["senses"] | senses[item],
+                    )
+                    earlier["subject"], news[row, place] = -1, False
+        for old in range(width):
+            if before[row, old]["subject"] >= 0:
+                ended[count] = before[row, old]
+                ended[count]["end"] = step
+                count += 1
+    return count
 
 
 @lean_kernel

@@ -16,7 +16,7 @@ from .caster import Caster
 from .fields import Fields
 from .holdings import Holdings
 from .journal import Journal
-from .memory import SMALL_CAST, Belief, Memory, Sensed
+from .memory import Belief, Memory, Sensed
 from .percepts import Surroundings
 from .roster import Roster
 from .sensors import Sensors
@@ -39,12 +39,11 @@ class Minds:
         self.attention = Attention(roster, self.memory)
         self.sensed = Sensed(*np.empty((4, 0), np.int32))
         self._appraiser = Appraiser(roster, self.fields, self.memory)
-        self._journal = Journal(roster, self.memory, self._appraiser, sensing.principals)
+        self._journal = Journal(scenario, roster, self.memory, self._appraiser, self.attention)
         self._caster, self._step = caster, -1
         self._names = np.array(scenario.subjects, object)
         self._verbs = np.array([sense.event for sense in self.fields.senses], object)
         self._turns = np.ascontiguousarray(self.fields.table["turn"])
-        self._logged_below = self.subjects.first_agent + (count if count <= SMALL_CAST else 0)
         spans = np.array([profile.memory_span for profile in sensing.profiles])
         self._spans = spans[roster.profile] * STEPS_PER_SECOND
         self._active = np.zeros(len(roster), bool)
@@ -72,7 +71,7 @@ class Minds:
         news = memory.absorb(step, self.sensed, self._turns, self.subjects.anchor, sensors.eyes)
         if len(news):
             mind, field, subject, _ = (column[news] for column in self.sensed)
-            logged = subject < self._logged_below
+            logged = subject < self._journal.logged_below
             events += self._events(time, mind[logged], self._verbs[field[logged]], subject[logged])
         if thinking.any():
             events += self._think(step, time, np.flatnonzero(thinking), bodies)
@@ -120,7 +119,7 @@ class Minds:
         return mask, desired
 
     def records(self) -> dict[str, Array]:
-        return self._journal.records(self.attention.working, self._logged_below)
+        return self._journal.records()
 
     def _near(self, changed: list[int]) -> Array:
         """The minds that a change may reach. They think at once, lest a short sound be missed."""
@@ -136,7 +135,7 @@ class Minds:
         around = Surroundings(step, self.subjects, self.holdings, self.target, self.using)
         appraisal = self._appraiser.appraise(thinkers, self._active, self.sensors.eyes, around)
         thought = self.attention.think(step, thinkers, appraisal, bodies)
-        noticed = self._journal.note_stays(step, thinkers, thought, self._logged_below)
+        noticed = self._journal.note_stays(step, thinkers, thought, appraisal)
         self._journal.note_thoughts(step, thinkers, thought, appraisal)
         minds = thinkers[noticed.nonzero()[0]]
         return events + self._events(time, minds, "noticed", thought.subject[noticed])

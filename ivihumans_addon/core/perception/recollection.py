@@ -48,6 +48,7 @@ class Recollection:
         self.start: float = header["start"]
         self.profiles = [_profile(each) for each in header["profiles"]]
         self.spells = records["minds/spells"]
+        self.smart = records["minds/smart"]
         self.ray_shares = records["minds/ray_shares"]
         self.assigned = records["minds/profiles"]  # (a,) -1 for an agent with no senses
         self._terms = header["terms"]

@@ -12,7 +12,15 @@ from ..world.clock import STEP
 from ..world.tracks import Tracks
 from .recollection import Recollection
 
-COLUMNS = ("agent", "subject", "start_frame", "start_seconds", "noticed_seconds", "looked_seconds")
+COLUMNS = (
+    "agent",
+    "subject",
+    "start_frame",
+    "start_seconds",
+    "noticed_seconds",
+    "looked_seconds",
+    "senses",
+)
 
 
 class Survey(NamedTuple):
@@ -23,6 +31,7 @@ class Survey(NamedTuple):
     start: Array  # seconds
     noticed: Array  # seconds that it stayed
     looked: Array  # of which as the attention target
+    senses: Array  # of text: those that perceived it meanwhile
 
     def totals(self, seconds: Array, subject_count: int) -> Array:
         """For each subject, the sum of `noticed` or `looked`."""
@@ -51,7 +60,15 @@ def survey(recollection: Recollection, tracks: Tracks, seconds: float) -> Survey
         looked[going] += tracks.target[first[going], agent[going]] == subject[going]
         first[going] += 1
         going = going[first[going] < last[going]]
-    return Survey(agent, subject, start, end - start, looked * STEP)
+    kinds = 256 * recollection.assigned[agent].astype(np.int64) + spells["senses"][order]
+    kinds, kind = np.unique(kinds, return_inverse=True)
+    names = [
+        ", ".join(
+            s.name for n, s in enumerate(recollection.profiles[k // 256].senses) if k >> n & 1
+        )
+        for k in kinds.tolist()
+    ]
+    return Survey(agent, subject, start, end - start, looked * STEP, np.array(names, object)[kind])
 
 
 def write_csv(
@@ -64,9 +81,9 @@ def write_csv(
     agents, subjects = [as_text(name) for name in agents], [as_text(name) for name in subjects]
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
-    for agent, subject, *times in zip(*(column.tolist() for column in rows), strict=True):
-        rounded = [round(time, 3) for time in times]
-        writer.writerow([agents[agent], subjects[subject], round(frame_at(times[0])), *rounded])
+    for agent, subject, *times, senses in zip(*(column.tolist() for column in rows), strict=True):
+        cells = [round(frame_at(times[0])), *(round(time, 3) for time in times), as_text(senses)]
+        writer.writerow([agents[agent], subjects[subject], *cells])
 
 
 def as_text(name: str) -> str:

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.scenery import read_scenery
 from ivihumans.ivihumans_addon.blender.senses.views.heat_map import heat_of
+from ivihumans.ivihumans_addon.blender.senses.views.shown_set import ShownSet
 from ivihumans.ivihumans_addon.core.perception.replay import replay_rays
+from ivihumans.ivihumans_addon.core.world.stage import Stage
 from ivihumans.ivihumans_addon.demos import kitchen
 from sets import box, floor
 
@@ -94,6 +97,16 @@ def test_the_mind_view_and_the_csv_after_reopening(scene, ana, tmp_path):
     assert 1 <= float(row["noticed_seconds"]) < 2.2
     with pytest.raises(api.AuthoringError, match="Cannot write"):
         api.export_attention(tmp_path / "missing" / "attention.csv")
+
+
+def test_the_heat_map_finds_an_object_that_was_renamed(scene, ana):
+    api.tag(sign := box("Sign", (3, 0, 1), (3.1, 1, 2)))
+    take = api.simulate(0.5)
+    sign.name = "Poster"
+    api.tag(box("Newcomer", (5, 0, 1), (6, 1, 2)))
+    shown = ShownSet(Stage(read_scenery(bpy.context).scenery), None)
+    shown.follow_renaming(take)
+    assert shown.things["Sign"] == shown.things["Poster"]
 
 
 def test_rays_that_are_cast_again_are_those_of_the_run(scene, ana):

@@ -85,9 +85,9 @@ def test_the_survey_says_who_noticed_what_when_and_for_how_long():
     file, names = io.StringIO(), watch.scenario.subjects
     write_csv(file, rows, names[1:], names, lambda time: 1 + 24 * time)
     _, ana, other = csv.reader(io.StringIO(file.getvalue()))
-    assert ana == ["Ana", 'Sign, "big"', "1", "0.0", "2.0", "2.0"]
+    assert ana == ["Ana", 'Sign, "big"', "1", "0.0", "2.0", "2.0", "Sight"]
     assert other[0] == "'=1+1"
-    assert [float(cell) for cell in other[3:]] == pytest.approx([2, 4, 2.5], abs=0.2)
+    assert [float(cell) for cell in other[3:6]] == pytest.approx([2, 4, 2.5], abs=0.2)
 
 
 @pytest.mark.parametrize(

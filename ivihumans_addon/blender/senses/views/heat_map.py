@@ -39,13 +39,14 @@ def heat_of(take: Take, measure: str) -> dict[str, Heat]:
     return _heats[take][measure]
 
 
-def draw_heat(heats: dict[str, Heat], shown: ShownSet) -> None:
+def draw_heat(take: Take, heats: dict[str, Heat], shown: ShownSet) -> None:
     most = max((heat.seconds for heat in heats.values()), default=0.0) or 1.0
-    for index, thing in enumerate(shown.stage.scenery.things):
-        if thing.smart:
-            share = heats.get(thing.name, Heat(0.0, 0)).seconds / most
-            places = np.linspace(0, 1, len(_RAMP))
-            shown.tint(index, (*(np.interp(share, places, channel) for channel in _RAMP.T), 0.8))
+    places = np.linspace(0, 1, len(_RAMP))
+    for name in (take.subjects[subject] for subject in recollection_of(take).smart["subject"]):
+        if name in shown.things:
+            share = heats.get(name, Heat(0.0, 0)).seconds / most
+            colour = (np.interp(share, places, channel) for channel in _RAMP.T)
+            shown.tint(shown.things[name], (*colour, 0.8))
 
 
 def heat_labels(heats: dict[str, Heat], shown: ShownSet) -> Iterator[Label]:

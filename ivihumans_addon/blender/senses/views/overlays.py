@@ -47,7 +47,7 @@ def _draw(context: Any) -> None:
     with _in_metres(context):
         take = shown_take(scene) if settings.show_heat else None
         if take and (shown := shown_set(context)):
-            heat_map.draw_heat(heat_map.heat_of(take, settings.heat_measure), shown)
+            heat_map.draw_heat(take, heat_map.heat_of(take, settings.heat_measure), shown)
         if settings.show_mind and moment and agent is not None:
             _draw_mind(context, moment, agent, inside)
         elif settings.show_mind and settings.show_areas and obj:

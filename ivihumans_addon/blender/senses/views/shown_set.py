@@ -5,9 +5,11 @@ from typing import Any
 
 import bpy
 import gpu
+import numpy as np
 from mathutils import Matrix
 
 from ....core.perception.embree import EmbreeCaster
+from ....core.take import Take
 from ....core.world.scenery import Shape
 from ....core.world.stage import Inputs, Stage
 from ...drawing import Colour, Drawable, redraw_viewports
@@ -15,6 +17,7 @@ from ...movers import Movers
 from ...properties import settings_of
 from ...run import live_run
 from ...scenery import read_scenery
+from .moment import recollection_of, shown_take
 
 _MOST_TINTS = 2000  # kept on the GPU
 
@@ -24,6 +27,15 @@ class ShownSet:
         self.stage, self.key, self.movers = stage, key, movers
         self.things = {thing.name: index for index, thing in enumerate(stage.scenery.things)}
         self._tints: dict[tuple[Shape, tuple[float, ...]], Drawable] = {}
+
+    def follow_renaming(self, take: Take) -> None:
+        """Give `things` the take's names for smart objects that still stand where they did."""
+        known, things = set(take.subjects), self.stage.scenery.things
+        strangers = [n for n, thing in enumerate(things) if thing.smart and thing.name not in known]
+        for subject, centre in recollection_of(take).smart if strangers else ():
+            gaps = np.linalg.norm(self.stage.centres[strangers] - centre, axis=1)
+            if take.subjects[subject] not in self.things and gaps.min() < 0.01:
+                self.things[take.subjects[subject]] = strangers[gaps.argmin()]
 
     @cached_property
     def caster(self) -> EmbreeCaster:
@@ -75,6 +87,8 @@ def _read() -> float | None:
     context = bpy.context
     reading = read_scenery(context)
     _shown = ShownSet(Stage(reading.scenery), _key(context.scene), Movers(context, reading))
+    if take := shown_take(context.scene):
+        _shown.follow_renaming(take)
     redraw_viewports()
     return None
 
