@@ -178,6 +178,9 @@ def _mix_sound(scene: bpy.types.Scene) -> bool:
     """Write the scene's sound, if it has any."""
     if not any(sound.users for sound in bpy.data.sounds):
         return False
+    if not bpy.app.build_options.audaspace:
+        _report(note="This Blender was built without sound, so the movie is silent.")
+        return False
     with bpy.context.temp_override(scene=scene):
         bpy.ops.sound.mixdown(
             filepath=str(Path(_SOUND).resolve()), container="WAV", codec="PCM", format="S16"

@@ -42,6 +42,7 @@ def test_a_draft_of_an_awkward_scene(shot, tmp_path, watch, card_places):
     assert [p.fraction for p in seen] == sorted(p.fraction for p in seen) and seen[-1].done == 6
 
 
+@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender has no sound")
 def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path, watch, card_places):
     shot.frame_step = 2
     shot.view_settings.exposure = -1  # Pure red at half its light is 188 in sRGB.
@@ -79,9 +80,7 @@ def test_cycles_serves_without_opengl(shot, tmp_path, watch, card_places, monkey
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     shader = bpy.data.materials["Red"].node_tree.nodes["Principled BSDF"]
-    shader.inputs[
-        "Emission Strength"
-    ].default_value = 0  # It must do without lamps.
+    shader.inputs["Emission Strength"].default_value = 0  # It must do without lamps.
     seen = []
     path = render_movie(tmp_path / "a.mp4", quality="DRAFT", frames=(12, 13), progress=seen.append)
     assert card_places(watch(path).frames) == [1, 2]
