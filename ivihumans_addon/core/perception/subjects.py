@@ -35,15 +35,15 @@ class Subjects:
         self.by_x = np.empty(0, np.int32)  # the present agents as subjects, from west to east
         self.xs = np.empty(0)
         self._spots_on: dict[int, tuple[Array, Array]] = {}
-        self._movers = 0
-        self._seek(set(np.flatnonzero(self.smart).tolist()))
+        self._movers = -1
 
     def update(self, bodies: Bodies, inputs: Inputs) -> None:
         pieces = self.stage.scenery.pieces
         moved = {pieces[index].thing for index in inputs.pieces} | inputs.centres.keys()
         if self._movers != len(self.stage.movers):
             self._movers = len(self.stage.movers)
-            self._seek({pieces[index].thing for index in self.stage.movers})
+            moving = {pieces[index].thing for index in self.stage.movers}
+            self._seek(moving.union(np.flatnonzero(self.smart).tolist()))
         self.speed[: self.first_agent] = 0.0
         for thing in moved:
             before = self.box[thing].copy()

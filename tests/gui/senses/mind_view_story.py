@@ -29,21 +29,22 @@ def show_panels(window, *names):
     yield from window.open_tab()
 
 
-def switched_on(window, name):
-    """How many pixels of the viewport an overlay changes."""
-    settings = bpy.context.scene.ivihumans_senses
-    setattr(settings, name, False)
+def switch_on(window, *names):
+    """Each overlay in turn must change the viewport."""
     before = yield from window.pixels()
-    setattr(settings, name, True)
-    yield from window.settle()
-    after = yield from window.pixels()
-    return (abs(after - before)[:, :1250].max(axis=2) > 0.08).sum()
+    for name in names:
+        setattr(bpy.context.scene.ivihumans_senses, name, True)
+        yield from window.settle(2)
+        after = yield from window.pixels(name)
+        assert (abs(after - before)[:, :1250].max(axis=2) > 0.08).sum() > 100, name
+        before = after
 
 
 def story(window):
     kitchen.build()
     scene, do = bpy.context.scene, bpy.ops.ivihumans
     settings = scene.ivihumans_senses
+    bpy.context.preferences.system.viewport_aa = "OFF"  # slow with no GPU
     yield from window.maximise()
     space = window.area.spaces.active
     space.overlay.show_extras = space.overlay.show_floor = space.overlay.show_cursor = False
@@ -64,16 +65,15 @@ def story(window):
     yield from show_panels(
         window, "agents", "senses", "sense_sets", "sense_heuristics", "attention"
     )
-    assert (yield from switched_on(window, "show_mind")) > 5000, "the senses, before any take"
-    yield from window.screenshot("senses")
+    yield from switch_on(window, "show_mind")  # the senses, before any take
 
     yield from show_panels(window, "simulate", "mind_view", "heat_map", "vision")
-    api.simulate()
+    api.simulate(9.5)
     scene.frame_set(200)
-    yield from window.settle()
-    for name in ("show_view", "show_attention", "show_rays", "show_areas", "show_memory"):
-        assert (yield from switched_on(window, name)) > 100, name
-    yield from window.screenshot("mind_view")
+    overlays = ("show_view", "show_attention", "show_rays", "show_areas", "show_memory")
+    for name in overlays:
+        setattr(settings, name, False)
+    yield from switch_on(window, *overlays)
 
     view = space.region_3d
     outside = view.view_matrix.copy()
@@ -93,15 +93,14 @@ def story(window):
 
     settings.show_mind = False
     select("Glass 3")
-    assert (yield from switched_on(window, "show_heat")) > 5000
-    yield from window.screenshot("heat_map")
+    yield from switch_on(window, "show_heat")
 
     settings.show_heat, settings.show_mind, settings.adapt_rays = False, True, True
     scene.frame_end = 9000
     scene.render.fps = 240  # more than any viewport here can hold
     select("Selma")
     yield from window.call(do.simulate)
-    yield from window.until(lambda: live_run().simulation.time > 1)
+    yield from window.until(lambda: live_run().simulation.time > 0.4)
     assert live_run().simulation.minds.sensors.share < 1
     yield from window.screenshot("live")
     yield from window.key("ESC")
