@@ -5,6 +5,7 @@ the scene's unit scale. Headings are in radians, 0 along +X. A mistake in the sc
 argument raises `AuthoringError`, a `ValueError` whose message names the object and the mend.
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any
@@ -26,6 +27,7 @@ from .blender.properties import settings_of as _settings_of
 from .blender.properties.scenes import GroundProperties as _GroundProperties
 from .blender.properties.scenes import SceneSettings as _SceneSettings
 from .blender.render import render_movie as render
+from .blender.scenario import read_ground_settings as _read_ground_settings
 from .blender.senses import (
     add_profile,
     add_property_set,
@@ -39,13 +41,18 @@ from .blender.senses import (
 from .blender.senses.views.reports import export_attention, mind_at
 from .blender.takes import stored_take as _stored_take
 from .blender.underfoot import objects_under as _objects_under
+from .blender.units import unit_scale as _unit_scale
 from .blender.versions import claim as _claim
 from .core.arrays import Array
 from .core.behaviour.checks import require_ground as _require_ground
+from .core.navigation.building.grid import Grid as _Grid
+from .core.navigation.building.ground import require_within_limit as _require_within_limit
 from .core.perception.heuristics import register_heuristic, unregister_heuristic
 from .core.problems import AuthoringError
 from .core.take import Take
+from .core.world.layout import Paint as _Paint
 from .core.world.layout import Search as _Search
+from .core.world.layout import Stroke as _Stroke
 
 Object = bpy.types.Object
 Point = Any  # three numbers: a tuple, a Vector or an array
@@ -80,8 +87,11 @@ def paint(points: Iterable[Point], radius: float, kind: str = "WALK", **options:
     if unknown := set(options) - set(_paint.OPTIONS):
         raise TypeError(f"paint() got an unexpected keyword argument {unknown.pop()!r}")
     checked = _paint.check_stroke(list(points), radius, kind, options)
+    scene = bpy.context.scene
+    stroke = _Stroke(_Paint[kind], checked * _unit_scale(scene), radius)
+    _require_within_limit(stroke, _Grid.of(_read_ground_settings(scene)))
     under = _objects_under(bpy.context, checked)
-    _paint.store_stroke(bpy.context.scene, checked, under, radius, kind, options)
+    _paint.store_stroke(scene, checked, under, radius, kind, options)
 
 
 def clear_paint() -> None:
@@ -254,11 +264,15 @@ def stored_take() -> Take | None:
 
 
 def bake(take: Take | None = None, agents: Iterable[Object] | None = None) -> None:
-    """Turn a take, by default the stored one, into keyframes; for some agents alone if given."""
+    """Turn a take, by default the stored one, into keyframes; for some agents alone if given.
+
+    What could not be done, such as a reach that falls short, is given as a warning.
+    """
     take = take or stored_take()
     if take is None:
         raise AuthoringError("There is no take to bake. Simulate first.")
-    _bake.bake(bpy.context, take, None if agents is None else list(agents))
+    for note in _bake.bake(bpy.context, take, None if agents is None else list(agents)).notes:
+        warnings.warn(note, stacklevel=2)
 
 
 def clear_bake() -> None:

@@ -18,10 +18,17 @@ from ..ivihumans_addon.blender.underfoot import floors_under_pixel
 from ..ivihumans_addon.blender.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.world.layout import Paint, Stroke
-from ..panels.ground import BRUSH_TOOL, draw_brush_options
 from .base import Action
 
+BRUSH_TOOL = "ivihumans.ground_brush"
 _PIXELS = 5  # between the rays of a stroke
+
+
+def draw_brush_options(layout: Any, context: bpy.types.Context) -> None:
+    brush = settings_of(context.scene).brush
+    layout.prop(brush, "radius_shown")
+    for name in {"AVOID": ["cost"], "CROSSING": ["open", "closed", "offset"]}.get(brush.kind, ()):
+        layout.prop(brush, name)
 
 
 class IVIHUMANS_OT_paint_ground(Action):

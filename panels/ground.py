@@ -1,6 +1,5 @@
 """The Ground panel."""
 
-from typing import Any
 
 import bpy
 
@@ -10,17 +9,9 @@ from ..ivihumans_addon.blender.markers import active_marker
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import FOOTINGS, PAINTS
 from ..ivihumans_addon.blender.run import live_run
+from ..operators.brush import BRUSH_TOOL, draw_brush_options
 from .base import FoldedPanel, SidebarPanel, paragraph, settings_column
 from .marker_list import marker_list, remove_button
-
-BRUSH_TOOL = "ivihumans.ground_brush"
-
-
-def draw_brush_options(layout: Any, context: bpy.types.Context) -> None:
-    brush = settings_of(context.scene).brush
-    layout.prop(brush, "radius_shown")
-    for name in {"AVOID": ["cost"], "CROSSING": ["open", "closed", "offset"]}.get(brush.kind, ()):
-        layout.prop(brush, name)
 
 
 class IVIHUMANS_PT_ground(SidebarPanel):

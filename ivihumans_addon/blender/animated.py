@@ -25,6 +25,10 @@ def _animated_paths(obj: Any) -> Iterator[str]:
             yield from (curve.data_path for bag in bags if bag for curve in bag.fcurves)
 
 
+def comes_and_goes(obj: bpy.types.Object) -> bool:
+    return "hide_render" in _animated_paths(obj)
+
+
 def is_animated(obj: bpy.types.Object | None) -> bool:
     """By keys, drivers, constraints or physics, its own or a parent's."""
     while obj:

@@ -44,10 +44,10 @@ def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
             pending.scenery |= not isinstance(block, bpy.types.Scene | bpy.types.Collection)
         elif getattr(block, "ivihumans").kind != "NONE":  # noqa: B009
             continue
-        elif update.is_updated_transform and not update.is_updated_geometry:
-            pending.moved.add(block.session_uid)
-        else:
+        elif update.is_updated_geometry:
             pending.scenery = True
+        elif update.is_updated_transform:
+            pending.moved.add(block.session_uid)
 
 
 def _hooks() -> list[tuple[list[Any], Any]]:

@@ -89,7 +89,7 @@ class SceneGround:
     def reading(self, context: bpy.types.Context, afresh: bool = False) -> SetReading:
         """The set, read again only if more has happened than objects moving."""
         context.view_layer.update()
-        pending, played = changes.pending, self._played(context.scene)
+        pending, played = changes.pending, self._frame != context.scene.frame_current_final
         if self._reading and not (afresh or played or pending.anything):
             return self._reading
         outline = _outline(context)
@@ -114,17 +114,15 @@ class SceneGround:
                 if origin.path or origin.owner not in objects:
                     return False
                 matrix = in_metres(objects[origin.owner].matrix_world, reading.unit_scale)
-                if np.array_equal(
-                    matrix, self._moved.get(index, reading.scenery.pieces[index].matrix)
-                ):
-                    return False
-                self._moved[index] = matrix
+                if (last := self.matrix(index)) is not None and not np.array_equal(matrix, last):
+                    self._moved[index] = matrix
         return not uids or all(piece.in_viewport for piece in reading.scenery.pieces)
 
     def matrix(self, piece: int) -> Array | None:
         """Where a piece of the last reading stands now."""
         assert self._reading
-        return self._moved.get(piece, self._reading.scenery.pieces[piece].matrix)
+        read = self._reading.scenery.pieces[piece]
+        return self._moved.get(piece, read.matrix) if read.present else None
 
     def building(self, context: bpy.types.Context) -> Iterator[float]:
         """Bring `built` up to date, yielding the share done."""
@@ -147,9 +145,20 @@ class SceneGround:
 
 def _outline(context: bpy.types.Context) -> Any:
     """What can change the set with no update of an object to show for it."""
-    shown = (obj for obj in rendered_objects(context.view_layer) if settings_of(obj).kind == "NONE")
+    shown = {
+        # Blender reports no update of an object that is disabled in the viewport.
+        obj.session_uid: (
+            obj.hide_render,
+            obj.visible_camera,
+            obj.display_type,
+            obj.instance_collection and obj.instance_collection.session_uid,
+            obj.visible_get() or obj.matrix_basis.copy(),
+        )
+        for obj in rendered_objects(context.view_layer)
+        if settings_of(obj).kind == "NONE"
+    }
     contents = [(c.hide_render, len(c.objects)) for c in bpy.data.collections if _holds_scenery(c)]
-    return unit_scale(context.scene), {obj.session_uid for obj in shown}, contents
+    return unit_scale(context.scene), shown, contents
 
 
 def _holds_scenery(collection: bpy.types.Collection) -> bool:

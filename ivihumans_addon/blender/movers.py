@@ -24,8 +24,8 @@ class Movers:
         with_pieces = {piece.thing for piece in reading.scenery.pieces}
         self._bare = {uid: i for i, uid in enumerate(reading.thing_uids) if i not in with_pieces}
         self._state = _object_state(context)
-        self._first = self._matrices(*self._state)
-        self._last: dict[int, Array | None] = dict(self._first)
+        self._first = self._matrices(*self._state[:2], np.zeros_like(self._state[2]))
+        self._last = dict.fromkeys(self._first) | self._matrices(*self._state)
         self._inner_last: dict[int, Array | None] = {
             index: reading.scenery.pieces[index].matrix for index in self._inner.values()
         }

@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from .animated import comes_and_goes
+
 BAKED = "ivihumans_baked"
 
 
@@ -16,12 +18,12 @@ def set_until_exit(stack: ExitStack, owner: Any, name: str, value: Any) -> None:
 
 
 def rendered_objects(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Object]:
-    """The view layer's objects that a render includes, bakes apart."""
+    """The view layer's objects that a render includes at any frame, bakes apart."""
     return {
         obj
         for layer in _rendered_layers(view_layer.layer_collection)
         for obj in layer.collection.objects
-        if not obj.hide_render and BAKED not in obj
+        if (not obj.hide_render or comes_and_goes(obj)) and BAKED not in obj
     }
 
 
@@ -35,6 +37,16 @@ def _rendered_layers(layer: Any) -> Iterator[Any]:
         yield from _rendered_layers(child)
 
 
+def _cutters(obj: Any) -> Iterator[bpy.types.Object]:
+    """Its Boolean operands that are drawn as wires, even if the author left them to render."""
+    for modifier in obj.modifiers:
+        if modifier.type == "BOOLEAN":
+            group = modifier.collection if modifier.operand_type == "COLLECTION" else None
+            for operand in group.all_objects if group else [modifier.object]:
+                if operand and operand.display_type in ("WIRE", "BOUNDS"):
+                    yield operand
+
+
 class RenderView:
     """While open, the viewport's depsgraph holds what a render does."""
 
@@ -42,6 +54,7 @@ class RenderView:
         self.objects = rendered_objects(view_layer)
         # Objects that the viewport normally lacks, or shows differently.
         self.altered = {obj for obj in self.objects if not obj.visible_get(view_layer=view_layer)}
+        self.cutters: set[bpy.types.Object] = set()
         self._stack = stack
         self._contents: dict[bpy.types.Collection, set[bpy.types.Object]] = {}
         self._nested: dict[bpy.types.Collection, set[bpy.types.Object]] = {}
@@ -67,6 +80,7 @@ class RenderView:
     def _show(self, obj: bpy.types.Object) -> None:
         differences = [self._match(obj, "hide_viewport", False)]
         differences += [self._match(m, "show_viewport", m.show_render) for m in obj.modifiers]
+        self.cutters.update(_cutters(obj))
         if obj.is_instancer:
             shown = obj.show_instancer_for_render
             differences.append(self._match(obj, "show_instancer_for_viewport", shown))

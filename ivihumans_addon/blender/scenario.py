@@ -16,18 +16,24 @@ from .scenery import SetReading
 from .senses import read_sensing
 
 
+def read_ground_settings(scene: bpy.types.Scene) -> GroundSettings:
+    stored = settings_of(scene).ground
+    # Stored as float32, in which a cell of 0.05 m would drift off whole metres.
+    return GroundSettings(
+        **{f.name: round(getattr(stored, f.name), 6) for f in fields(GroundSettings)}
+    )
+
+
 def read_layout(scene: bpy.types.Scene, scenery: Scenery) -> Scenario:
     """All that the ground depends on. Its agents have no routes yet, and only default senses."""
     stored = settings_of(scene).ground
-    # Stored as float32, in which a cell of 0.05 m would drift off whole metres.
-    sizes = {f.name: round(getattr(stored, f.name), 6) for f in fields(GroundSettings)}
     return Scenario(
         scenery=scenery,
         strokes=read_strokes(scene),
         key_locations=tuple(read_key_locations(scene).values()),
         links=read_links(scene),
         agents=tuple(member.agent for member in members(scene)),
-        ground=GroundSettings(**sizes),
+        ground=read_ground_settings(scene),
         routes=RouteSettings(Search[stored.search], stored.wall_distance, stored.bound),
         pre_roll=settings_of(scene).pre_roll,
     )

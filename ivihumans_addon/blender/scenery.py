@@ -125,7 +125,7 @@ class _Reader:
     def _is_scenery(self, owner: Object, source: Object) -> bool:
         if owner not in self.view.objects or owner in self.characters:
             return False
-        if settings_of(owner).kind != "NONE" or _is_volume(source):
+        if settings_of(owner).kind != "NONE" or source in self.view.cutters or _is_volume(source):
             return False
         if source != owner and owner.instance_type == "COLLECTION" and owner.instance_collection:
             return source not in self.view.unrendered(owner.instance_collection)
@@ -140,6 +140,7 @@ class _Reader:
         traits = {
             "see_through": any(is_see_through(obj) for obj in (source, owner, holder)),
             "animated": is_animated(owner) or is_animated(source),
+            "present": not owner.hide_render,
             "in_viewport": not {owner, source} & self.view.altered,
         }
         return holder, footing, traits

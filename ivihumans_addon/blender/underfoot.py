@@ -35,12 +35,17 @@ def floors_under_pixel(context: Any, area: Any, pixel: tuple[float, float]) -> I
     origin = region_2d_to_origin_3d(region, region.data, at, clamp=space.clip_end)
     direction = region_2d_to_vector_3d(region, region.data, at)
     depsgraph, nudge = context.evaluated_depsgraph_get(), 1e-3 / unit_scale(context.scene)
+    entered, entering = None, 0.0
     for _ in range(_MOST_HITS):
         hit, point, normal, _, obj, _ = context.scene.ray_cast(depsgraph, origin, direction)
         if not hit:
             return
         ghost = obj.display_type in ("WIRE", "BOUNDS") or obj.hide_render or BAKED in obj
         elsewhere = space.local_view and obj.visible_get() and not obj.local_view_get(space)
-        if abs(normal.z) > _LEAST_UPWARD and not (ghost or elsewhere):
+        level = abs(normal.z) > _LEAST_UPWARD
+        # Having entered a slab by its edge, the ray leaves by its underside.
+        underside = obj == entered and normal.dot(direction) * entering < 0
+        if level and not (ghost or elsewhere or underside):
             yield np.array(point, np.float64)
+        entered, entering = obj, normal.dot(direction)
         origin = point + direction * max(nudge, 2e-6 * point.length)

@@ -113,6 +113,11 @@ def lean_kernel(function: Function) -> Function:
     return cast(Function, _Kernel(function, _nrt=False))
 
 
+def inline_kernel(function: Function) -> Function:
+    """A small `lean_kernel` for inner loops, where passing a tuple of arrays would cost the most."""
+    return cast(Function, _Kernel(function, _nrt=False, forceinline=True))
+
+
 def parallel_kernel(function: Function) -> Function:
     """A kernel whose `parallel_range` loop runs on every core. Slow to compile: use sparingly."""
     return cast(Function, _Kernel(function, parallel=True))

@@ -13,6 +13,7 @@ from ...core.world.bodies import Posture
 from ..agents import agent_objects, members
 from ..bake import is_baked
 from ..drawing import Drawable, draw_label, draw_lines, ring, segments
+from ..human.preview import previewed
 from ..properties import settings_of
 from ..run import Run, live_run
 from ..takes import stored_take
@@ -101,8 +102,10 @@ def _now(scene: bpy.types.Scene) -> list[_Figures]:
 def draw(context: bpy.types.Context) -> None:
     scene, run = context.scene, live_run()
     shown, scale, groups = settings_of(scene).overlays, unit_scale(scene), _now(scene)
+    dressed = {member.agent.id for member in previewed(context)}
     for group in groups if shown.agents else ():
-        rows = [i for i, id_ in enumerate(group.ids.tolist()) if run or not is_baked(scene, id_)]
+        ids = enumerate(group.ids.tolist())
+        rows = [row for row, id_ in ids if run or not (id_ in dressed or is_baked(scene, id_))]
         corners, colours = mannequins(*(c[rows] for c in group[3:]), _colours(group.ids[rows]))
         Drawable(corners / scale, colours).draw(solid=True)
     if shown.agents and not run:

@@ -1,11 +1,11 @@
 """Questions about one place on the surface, or one straight line over it."""
 
-from math import floor, hypot, inf
+from math import floor, inf
 
 import numpy as np
 
 from ..arrays import Array
-from ..kernels import kernel, lean_kernel
+from ..kernels import inline_kernel, kernel, lean_kernel
 from .surface import ACROSS_X, ACROSS_Y, NO_WALL, TILE, Surface
 
 UNTIMED = -1e30  # in place of a time, where crossings count as open
@@ -31,14 +31,14 @@ def tile_index(tiles: Array, column: int, row: int) -> int:
     return low if low < len(tiles) and tiles[low] == key else -1
 
 
-@lean_kernel
+@inline_kernel
 def _cell_of(surface: Surface, region: int, x: float, y: float) -> tuple[int, int]:
     box = surface.regions[region]
     column = min(max(int((x - box["x0"]) / surface.cell), 0), box["columns"] - 1)
     return column, min(max(int((y - box["y0"]) / surface.cell), 0), box["rows"] - 1)
 
 
-@lean_kernel
+@inline_kernel
 def height_at(surface: Surface, region: int, x: float, y: float) -> float:
     box = surface.regions[region]
     if box["top"] == box["z"]:
@@ -47,7 +47,7 @@ def height_at(surface: Surface, region: int, x: float, y: float) -> float:
     return box["z"] + 1e-3 * surface.cells[box["first_cell"] + row * box["columns"] + column, 0]
 
 
-@lean_kernel
+@inline_kernel
 def wall_at(surface: Surface, region: int, x: float, y: float) -> tuple[float, float, float]:
     """The distance to the nearest wall or edge, and the direction away from it."""
     box = surface.regions[region]
@@ -104,7 +104,7 @@ def locate(
     return regions, snapped
 
 
-@lean_kernel
+@inline_kernel
 def _through(surface: Surface, region: int, kind: int, forwards: bool, along: float) -> int:
     """The region beyond one side of this one, at a point along that side, or -1."""
     for slot in range(surface.region_portals[region], surface.region_portals[region + 1]):
@@ -115,14 +115,14 @@ def _through(surface: Surface, region: int, kind: int, forwards: bool, along: fl
     return -1
 
 
-@lean_kernel
+@inline_kernel
 def toll(surface: Surface, region: int, dx: float, dy: float) -> float:
     """What paint adds to the cost of each metre walked this way in the region."""
     box = surface.regions[region]
     return FORBIDDEN if dx * box["way_x"] + dy * box["way_y"] < -_HAIR else box["cost"] - 1.0
 
 
-@lean_kernel
+@inline_kernel
 def _is_shut(surface: Surface, region: int, time: float) -> bool:
     box = surface.regions[region]
     if time == UNTIMED or box["closed"] == 0:
@@ -158,7 +158,7 @@ def walk_line(
         region = beyond
 
 
-@lean_kernel
+@inline_kernel
 def line_cost(
     surface: Surface, region: int, x: float, y: float, to_x: float, to_y: float, to_z: float
 ) -> float:
@@ -166,7 +166,7 @@ def line_cost(
     end, gone, paid = walk_line(surface, region, x, y, to_x - x, to_y - y, UNTIMED)
     if gone < 1 or abs(height_at(surface, end, to_x, to_y) - to_z) > 2 * surface.step:
         return inf
-    return hypot(to_x - x, to_y - y) * (1 + paid)
+    return np.sqrt((to_x - x) ** 2 + (to_y - y) ** 2) * (1 + paid)
 
 
 @lean_kernel

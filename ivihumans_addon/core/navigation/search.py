@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..kernels import kernel, lean_kernel
+from ..kernels import inline_kernel, kernel, lean_kernel
 from ..world.layout import Search
 from .queries import FORBIDDEN, height_at, toll
-from .surface import ACROSS_X, PORTAL_POINTS, RIDE, Surface
+from .surface import ACROSS_X, PORTAL_POINTS, REGION, RIDE, Surface
 
 # A way is rows of float64: x, y, z, then these.
 IN_REGION = 3  # where the stretch from this point starts
@@ -19,7 +19,10 @@ WAY_COLUMNS = 5
 
 FOUND, GAVE_UP, NO_WAY = 0, 1, 2
 _DIJKSTRA, _BREADTH_FIRST = int(Search.DIJKSTRA), int(Search.BREADTH_FIRST)
-_INSET = 1e-3  # metres from a portal's ends, so that no point lies on a corner
+_INSET = 1e-3  # metres from a portal's tips, so that no point lies on a corner
+_COARSE_POINTS = 3
+_ZIGZAG = 1.03  # about how much longer than a straight line any way through the points is
+_DETAIL, _SHORT = 1.5, 11.0  # metres
 
 _POINT_RECORD = np.dtype(
     [
@@ -42,7 +45,7 @@ class Scratch(NamedTuple):
         return cls(np.zeros(count, _POINT_RECORD), np.empty(count, np.int32), np.zeros(1, np.int32))
 
 
-@lean_kernel
+@inline_kernel
 def _lift(scratch: Scratch, slot: int, point: int) -> None:
     rank = scratch.points[point]["rank"]
     while slot > 0:
@@ -54,7 +57,7 @@ def _lift(scratch: Scratch, slot: int, point: int) -> None:
     scratch.heap[slot], scratch.points[point]["slot"] = point, slot
 
 
-@lean_kernel
+@inline_kernel
 def _pop(scratch: Scratch, size: int) -> int:
     heap, points, slot = scratch.heap, scratch.points, 0
     first = heap[0]
@@ -69,7 +72,7 @@ def _pop(scratch: Scratch, size: int) -> int:
     return int(first)
 
 
-@lean_kernel
+@inline_kernel
 def _offer(
     scratch: Scratch,
     size: int,
@@ -91,7 +94,7 @@ def _offer(
     elif method == _DIJKSTRA:
         rank = cost
     else:
-        rank = cost + np.sqrt((goal["x"] - place[0]) ** 2 + (goal["y"] - place[1]) ** 2)
+        rank = cost + _ZIGZAG * np.sqrt((goal["x"] - place[0]) ** 2 + (goal["y"] - place[1]) ** 2)
     point["x"], point["y"], point["region"] = place
     point["search"], point["parent"] = scratch.searches[0], parent
     point["cost"], point["rank"] = cost, rank
@@ -99,14 +102,24 @@ def _offer(
     return size if known else size + 1
 
 
-@lean_kernel
+@inline_kernel
 def _stretch(surface: Surface, region: int, dx: float, dy: float) -> float:
     extra = toll(surface, region, dx, dy)
     return inf if extra == FORBIDDEN else np.sqrt(dx * dx + dy * dy) * (1 + extra)
 
 
-@lean_kernel
-def _expand(surface: Surface, scratch: Scratch, size: int, index: int, method: int) -> int:
+@inline_kernel
+def _nearer_end(scratch: Scratch, x: float, y: float) -> float:
+    """The squared distance to the start or the goal."""
+    start, goal = scratch.points[len(scratch.points) - 2], scratch.points[len(scratch.points) - 1]
+    to_start = (start["x"] - x) ** 2 + (start["y"] - y) ** 2
+    return min(to_start, (goal["x"] - x) ** 2 + (goal["y"] - y) ** 2)
+
+
+@inline_kernel
+def _expand(
+    surface: Surface, scratch: Scratch, size: int, index: int, method: int, detail: float
+) -> int:
     point = scratch.points[index]
     x, y, region, spent = point["x"], point["y"], int(point["region"]), point["cost"]
     for slot in range(surface.region_portals[region], surface.region_portals[region + 1]):
@@ -120,11 +133,23 @@ def _expand(surface: Surface, scratch: Scratch, size: int, index: int, method: i
                 place = (ride["x1"], ride["y1"], beyond)
                 size = _offer(scratch, size, index, first, place, cost, method)
         elif number != index // PORTAL_POINTS:
-            count, width = portal["points"], portal["high"] - portal["low"] - 2 * _INSET
+            sideways, middle = portal["kind"] == ACROSS_X, (portal["low"] + portal["high"]) / 2
+            at_x, at_y = (portal["at"], middle) if sideways else (middle, portal["at"])
+            fine = _nearer_end(scratch, at_x, at_y) < detail * detail
+            if not fine and surface.regions[beyond]["fringe"] > surface.regions[region]["fringe"]:
+                continue
+            # Near an end the points reach a portal's tips, as a short way has no room for error.
+            count = 1 + (portal["cells"] - 1) * _COARSE_POINTS // REGION
+            width = (portal["high"] - portal["low"]) * (count - 1) / count
+            if fine and portal["cells"] > 3:
+                count = 2 + (portal["cells"] - 1) * (PORTAL_POINTS - 1) // REGION
+                width = portal["high"] - portal["low"] - 2 * _INSET
             for k in range(count):
-                along = portal["low"] + _INSET + width * (k / (count - 1) if count > 1 else 0.5)
-                to_x = portal["at"] if portal["kind"] == ACROSS_X else along
-                to_y = along if portal["kind"] == ACROSS_X else portal["at"]
+                known = scratch.points[first + k]
+                if known["search"] == scratch.searches[0] and known["cost"] <= spent:
+                    continue
+                aside = width * (k / (count - 1) - 0.5) if count > 1 else 0.0
+                to_x, to_y = (at_x, at_y + aside) if sideways else (at_x + aside, at_y)
                 cost = spent + _stretch(surface, region, to_x - x, to_y - y)
                 if cost < inf:
                     place = (to_x, to_y, beyond)
@@ -134,9 +159,12 @@ def _expand(surface: Surface, scratch: Scratch, size: int, index: int, method: i
 
 @lean_kernel
 def _explore(
-    surface: Surface, scratch: Scratch, ends: Array, method: int, bound: int
+    surface: Surface, scratch: Scratch, ends: Array, method: int, bound: int, detail: float
 ) -> tuple[int, int]:
-    """The outcome, and the goal or else the point that came nearest to it."""
+    """The outcome, and the goal or else the point that came nearest to it.
+
+    Further than `detail` metres from both ends, it takes fewer points and leaves out the fringe.
+    """
     scratch.searches[0] += 1
     first, last = len(scratch.points) - 2, len(scratch.points) - 1
     start, goal, goal_region = scratch.points[first], scratch.points[last], int(ends[1, IN_REGION])
@@ -162,7 +190,7 @@ def _explore(
             if cost < inf:
                 place = (goal["x"], goal["y"], goal_region)
                 size = _offer(scratch, size, index, last, place, cost, method)
-        size = _expand(surface, scratch, size, index, method)
+        size = _expand(surface, scratch, size, index, method, detail)
     return NO_WAY, closest
 
 
@@ -174,7 +202,12 @@ def search(
 
     It gives up after examining `bound` points, unless that is negative.
     """
-    outcome, last = _explore(surface, scratch, ends, method, bound)
+    apart = np.hypot(ends[1, 0] - ends[0, 0], ends[1, 1] - ends[0, 1])
+    # A ride may start in the fringe.
+    detail = inf if len(surface.rides) else _DETAIL if apart > _SHORT else 0.5 * _SHORT
+    outcome, last = _explore(surface, scratch, ends, method, bound, detail)
+    if outcome == NO_WAY and detail < inf:
+        outcome, last = _explore(surface, scratch, ends, method, bound, inf)
     count, index = 0, last
     while index >= 0:
         count, index = count + 2, int(scratch.points[index]["parent"])

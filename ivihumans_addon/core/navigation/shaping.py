@@ -3,31 +3,32 @@
 Each change is tried on the surface first, so the way never leaves it or breaks a rule of paint.
 """
 
-from math import ceil, hypot, inf
+from math import ceil, inf
 
 import numpy as np
 
 from ..arrays import Array
-from ..kernels import kernel, lean_kernel
-from .queries import UNTIMED, height_at, line_cost, walk_line, wall_at
+from ..kernels import inline_kernel, kernel, lean_kernel
+from .queries import UNTIMED, height_at, line_cost, toll, walk_line, wall_at
 from .search import BY_RIDE, IN_REGION, WAY_COLUMNS
 from .surface import Surface
 
 _SPACING = 0.6  # metres between points, before bends are refined
-_FINEST = 0.12
-_SHARP = 0.2  # radians of turn at which a point's segments are split
+_FINEST = 0.14
+_SETTLED = 0.004  # metres; a smaller move is not made
+_SHARP = 0.25  # the tangent of the turn at which a point's segments are split
 _AVERSION = 12.0  # metres of detour for each metre walked, times the squared shortfall of room
 _HARDNESS = 400.0  # the same, for a shortfall of the agent's own radius
 
 
-@lean_kernel
+@inline_kernel
 def _cost(surface: Surface, way: Array, start: int, end: int) -> float:
     region = int(way[start, IN_REGION])
     to_x, to_y, to_z = way[end, 0], way[end, 1], way[end, 2]
     return line_cost(surface, region, way[start, 0], way[start, 1], to_x, to_y, to_z)
 
 
-@lean_kernel
+@inline_kernel
 def _copy(source: Array, row: int, target: Array, to_row: int) -> None:
     for column in range(WAY_COLUMNS):
         target[to_row, column] = source[row, column]
@@ -36,30 +37,33 @@ def _copy(source: Array, row: int, target: Array, to_row: int) -> None:
 @lean_kernel
 def _cut_short(surface: Surface, way: Array) -> int:
     """Drop the points that a straight line can skip at no more cost. Returns how many are left."""
-    kept, here = 1, 0
-    while here < len(way) - 1:
-        best, spent, misses = here + 1, _cost(surface, way, here, here + 1), 0
-        for ahead in range(here + 2, len(way)):
-            spent += _cost(surface, way, ahead - 1, ahead)
-            direct = _cost(surface, way, here, ahead)
-            if direct < inf and direct <= spent + 1e-6:
-                best, misses = ahead, 0
+    # The last column is free here, and holds the cost so far.
+    way[0, BY_RIDE] = 0
+    for i in range(1, len(way)):
+        dx, dy = way[i, 0] - way[i - 1, 0], way[i, 1] - way[i - 1, 1]
+        paint = toll(surface, int(way[i - 1, IN_REGION]), dx, dy)
+        way[i, BY_RIDE] = way[i - 1, BY_RIDE] + np.sqrt(dx * dx + dy * dy) * (1 + paint)
+    kept, here, last = 1, 0, len(way) - 1
+    while here < last:
+        best, stride = here + 1, 4
+        while stride and best < last:
+            ahead = min(best + stride, last)
+            if _cost(surface, way, here, ahead) <= way[ahead, BY_RIDE] - way[here, BY_RIDE] + 1e-6:
+                best = ahead
             else:
-                misses += 1
-                if misses > 3:
-                    break
+                stride >>= 1
         _copy(way, best, way, kept)
         kept, here = kept + 1, best
     return kept
 
 
 @lean_kernel
-def _turn(way: Array, i: int) -> float:
+def _is_sharp(way: Array, i: int) -> bool:
     if i == 0 or i == len(way) - 1:
-        return 0.0
+        return False
     ux, uy = way[i, 0] - way[i - 1, 0], way[i, 1] - way[i - 1, 1]
     vx, vy = way[i + 1, 0] - way[i, 0], way[i + 1, 1] - way[i, 1]
-    return abs(np.arctan2(ux * vy - uy * vx, ux * vx + uy * vy))
+    return abs(ux * vy - uy * vx) > _SHARP * (ux * vx + uy * vy)
 
 
 @kernel
@@ -67,9 +71,9 @@ def _split(surface: Surface, way: Array, level: int) -> Array:
     """At level 0 cut every segment to `_SPACING`; after that, halve those beside a sharp bend."""
     parts, total = np.empty(len(way) - 1, np.int64), 1
     for i in range(len(parts)):
-        length = hypot(way[i + 1, 0] - way[i, 0], way[i + 1, 1] - way[i, 1])
+        length = np.sqrt((way[i + 1, 0] - way[i, 0]) ** 2 + (way[i + 1, 1] - way[i, 1]) ** 2)
         if level:
-            sharp = length > _FINEST and max(_turn(way, i), _turn(way, i + 1)) > _SHARP
+            sharp = length > _FINEST and (_is_sharp(way, i) or _is_sharp(way, i + 1))
             parts[i] = 2 if sharp else 1
         else:
             parts[i] = max(ceil(length / _SPACING), 1)
@@ -93,7 +97,7 @@ def _split(surface: Surface, way: Array, level: int) -> Array:
     return finer[: count + 1]
 
 
-@lean_kernel
+@inline_kernel
 def _unease(surface: Surface, distance: float, room: float) -> tuple[float, float, float]:
     """For each metre at this distance from a wall: its value, and minus its slope, its curvature."""
     soft = max(surface.radius + room - distance, 0.0)
@@ -104,8 +108,8 @@ def _unease(surface: Surface, distance: float, room: float) -> tuple[float, floa
 
 
 @lean_kernel
-def _ease(surface: Surface, way: Array, i: int, room: float) -> None:
-    """Move a point across the way, by a Newton step on length plus unease."""
+def _ease(surface: Surface, way: Array, i: int, room: float) -> bool:
+    """Move a point across the way, by a Newton step on length plus unease. Returns if it moved."""
     x, y, region = way[i, 0], way[i, 1], int(way[i, IN_REGION])
     ax, ay, bx, by = way[i - 1, 0], way[i - 1, 1], way[i + 1, 0], way[i + 1, 1]
     before = np.sqrt((x - ax) ** 2 + (y - ay) ** 2) + 1e-3
@@ -117,31 +121,39 @@ def _ease(surface: Surface, way: Array, i: int, room: float) -> None:
     weight, facing = min((before + after) / 2, 1.0), away_x * across_x + away_y * across_y
     tension, offset = 1 / before + 1 / after, (x - ax) * across_x + (y - ay) * across_y
     step = (weight * push * facing - tension * offset) / (tension + weight * stiffness * facing**2)
-    if abs(step) < 2e-3:
-        return
-    present = _cost(surface, way, i - 1, i) + _cost(surface, way, i, i + 1) + weight * unease
-    for _ in range(4):
+    present = before + after - 2e-3 + weight * unease
+    while abs(step) > _SETTLED:
         dx, dy = step * across_x, step * across_y
         moved, gone, _paid = walk_line(surface, region, x, y, dx, dy, UNTIMED)
-        step *= 0.45 * gone if gone < 1 else 0.45
-        if gone < 1:
-            continue
+        step *= 0.45 * gone
         to_x, to_y = x + dx, y + dy
+        length = np.sqrt((to_x - ax) ** 2 + (to_y - ay) ** 2) + np.sqrt(
+            (bx - to_x) ** 2 + (by - to_y) ** 2
+        )
+        unease = weight * _unease(surface, wall_at(surface, moved, to_x, to_y)[0], room)[0]
+        if gone < 1 or length + unease >= present:
+            continue
         to_z = height_at(surface, moved, to_x, to_y)
-        total = weight * _unease(surface, wall_at(surface, moved, to_x, to_y)[0], room)[0]
-        total += line_cost(surface, int(way[i - 1, IN_REGION]), ax, ay, to_x, to_y, to_z)
-        if total < present:
-            total += line_cost(surface, moved, to_x, to_y, bx, by, way[i + 1, 2])
-        if total < present:
+        cost = line_cost(surface, int(way[i - 1, IN_REGION]), ax, ay, to_x, to_y, to_z)
+        cost += line_cost(surface, moved, to_x, to_y, bx, by, way[i + 1, 2])
+        if length + 1e-6 < cost < inf:
+            cost -= _cost(surface, way, i - 1, i) + _cost(surface, way, i, i + 1) - before - after
+        if cost + unease < present + 2e-3:
             way[i, 0], way[i, 1], way[i, 2], way[i, IN_REGION] = to_x, to_y, to_z, moved
-            return
+            return True
+    return False
 
 
-@lean_kernel
+@kernel
 def _relax(surface: Surface, way: Array, room: float) -> None:
-    for sweep in range(4):
+    stirred = np.empty(len(way), np.bool_)
+    for sweep in range(3):
         for k in range(1, len(way) - 1):
-            _ease(surface, way, len(way) - 1 - k if sweep & 1 else k, room)
+            i = len(way) - 1 - k if sweep & 1 else k
+            if sweep == 0 or stirred[i]:
+                stirred[i] = _ease(surface, way, i, room)
+                if stirred[i]:
+                    stirred[i - 1], stirred[i + 1] = True, True
 
 
 @lean_kernel
@@ -165,6 +177,10 @@ def _thin_out(surface: Surface, way: Array) -> int:
 def shape(surface: Surface, way: Array, room: float) -> Array:
     """A way of two or more points with no ride in it, kept `room` metres clear of walls if it can."""
     way = way[: _cut_short(surface, way)]
+    # The points between two corners may offer a shorter cut than the corners do.
+    for _ in range(2):
+        way = _split(surface, way, 0)
+        way = way[: _cut_short(surface, way)]
     _relax(surface, way, room)
     for level in range(4):
         count = len(way)

@@ -19,6 +19,7 @@ REGION_RECORD = np.dtype(
         ("first_cell", np.int64),  # its cells follow row by row
         ("columns", np.int32),
         ("rows", np.int32),
+        ("fringe", np.int64),  # 1 for a sliver by a wall that no way through needs
         # What paint gave it: a cost for each metre, a one-way direction or none, and a timer,
         # which is absent where `closed` is 0.
         *[(name, np.float32) for name in ("cost", "way_x", "way_y", "open", "closed", "offset")],
@@ -27,11 +28,12 @@ REGION_RECORD = np.dtype(
 
 # A portal lies across the X axis or the Y axis at `at`, from `low` to `high` along the other, with
 # region `a` on its lesser side. A ride leads one way from `a` to `b`, and `at` is its index.
+# `cells` is its length.
 ACROSS_X, ACROSS_Y, RIDE = 0, 1, 2
 PORTAL_RECORD = np.dtype(
     [
         *[(name, np.float64) for name in ("at", "low", "high")],
-        *[(name, np.int32) for name in ("a", "b", "kind", "points")],
+        *[(name, np.int32) for name in ("a", "b", "kind", "cells")],
     ]
 )
 

@@ -43,6 +43,7 @@ class Piece:
     footing: Footing = Footing.OBSTACLE
     see_through: bool = False
     animated: bool = False  # expected to move; any other piece may still be dragged in a run
+    present: bool = True  # false for an animated piece that does not render yet
     in_viewport: bool = True  # false where only a render shows it, so `scene.ray_cast` misses it
 
 

@@ -28,7 +28,9 @@ class Stage:
         self.scenery = scenery
         # The pieces that are animated or have been moved, and their matrices now.
         self.movers: dict[int, Array | None] = {
-            index: piece.matrix for index, piece in enumerate(scenery.pieces) if piece.animated
+            index: piece.matrix if piece.present else None
+            for index, piece in enumerate(scenery.pieces)
+            if piece.animated
         }
         # (things, 3) metres; NaN for a thing that is gone.
         self.centres = np.array([thing.centre for thing in scenery.things]).reshape(-1, 3)

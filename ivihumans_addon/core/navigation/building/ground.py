@@ -59,6 +59,11 @@ def _too_large(what: str, grid: Grid) -> AuthoringError:
     )
 
 
+def require_within_limit(stroke: Stroke, grid: Grid) -> None:
+    if tiles_at_least(stroke, grid) > MOST_TILES:
+        raise _too_large("A stroke of paint", grid)
+
+
 class Ground:
     """Keep one for a scene, and ask it again whenever anything has changed."""
 
@@ -129,7 +134,11 @@ class Ground:
 
     def _fixed_triangles(self, scenery: Scenery, moved: frozenset[int], grid: Grid) -> _Triangles:
         if self._fixed is None or self._fixed[0] is not scenery or self._fixed[1] != moved:
-            placed = [(i, p, p.matrix) for i, p in enumerate(scenery.pieces) if i not in moved]
+            placed = [
+                (i, p, p.matrix)
+                for i, p in enumerate(scenery.pieces)
+                if p.present and i not in moved
+            ]
             self._fixed = (scenery, moved, _Triangles(soup_of(placed, grid), scenery, grid))
         return self._fixed[2]
 
@@ -137,8 +146,7 @@ class Ground:
         keys = [(s.kind, s.points.tobytes(), s.radius, s.cost, s.timer) for s in strokes]
         for key, stroke in zip(keys, strokes, strict=True):
             if key not in self._strokes:
-                if tiles_at_least(stroke, grid) > MOST_TILES:
-                    raise _too_large("A stroke of paint", grid)
+                require_within_limit(stroke, grid)
                 ground = dabs_by_tile(stroke, grid, 0.0) if makes_ground(stroke) else ()
                 dabs = dabs_by_tile(stroke, grid, grid.apron * grid.cell)
                 self._strokes_seen += 1

@@ -1,10 +1,10 @@
 """Merging the floors where an agent fits into rectangles, and finding the portals between them."""
 
-from math import ceil, inf
+from math import inf
 
 from ...arrays import Array
 from ...kernels import lean_kernel
-from ..surface import ACROSS_X, ACROSS_Y, NO_WALL, PORTAL_POINTS, REGION, TILE
+from ..surface import ACROSS_X, ACROSS_Y, NO_WALL, REGION, TILE
 from .floors import COUNTED_FLAGS, GROUND, NEAR_GROUND, PAINTED, Floors
 from .grid import Grid
 
@@ -12,7 +12,7 @@ _FREE = -2  # a floor's region, where an agent fits and no rectangle has it yet
 # Cells. A gap one cell wider than an agent must leave a connected thread at any angle, which
 # takes a strip 1.41 cells wide.
 _SLACK = 0.25
-_STOUT = 8  # cells; stout rectangles go first, or slanting walls would shred the open floor
+STOUT = 8  # cells; stout rectangles go first, or slanting walls would shred the open floor
 
 
 @lean_kernel
@@ -71,7 +71,7 @@ def merge_regions(
     Corners are left in cells from the tile's own, and `cost` as the number of the rule.
     """
     count, used, millimetres = 0, 0, 1000 * grid.cell
-    for least in (_STOUT, 1):
+    for least in (3 * STOUT, STOUT, 1):
         for index in range(len(floors.records)):
             first = floors.records[index]
             if first["region"] != _FREE:
@@ -90,7 +90,7 @@ def merge_regions(
             region["x1"], region["y1"] = region["x0"] + columns, region["y0"] + rows
             region["z"], region["top"] = low, high if high > low + 5e-4 else low
             region["first_cell"], region["columns"], region["rows"] = used, columns, rows
-            region["cost"] = first["rule"]
+            region["cost"], region["fringe"] = first["rule"], 0
             for flag in range(COUNTED_FLAGS):
                 counts[count, flag] = 0
             for row in range(rows):
@@ -143,8 +143,7 @@ def _join(
                 portal["a"], portal["b"], portal["kind"] = a, b, kind
                 portal["at"] = one["x1"] if sideways else one["y1"]
                 portal["low"], portal["high"] = low + begun * grid.cell, low + k * grid.cell
-                spaces = ceil((k - begun) * (PORTAL_POINTS - 1) / REGION)
-                portal["points"] = 1 if k - begun <= 3 else spaces + 1
+                portal["cells"] = k - begun
             count, begun = count + 1, -1
     return count
 

@@ -8,9 +8,10 @@ from ...arrays import Array
 from ..surface import PORTAL_RECORD, REGION, REGION_RECORD, TILE
 from .floors import BLOCKED, COUNTED_FLAGS, FLOOR_RECORD, Floors, find_floors, join_floors
 from .fragments import FRAGMENT_RECORD, Fragments, cut, polygon_room
+from .fringe import mark_fringe
 from .grid import Grid
 from .paint import PLAIN_RULE, RADIUS, RULE, apply_dabs
-from .regions import find_portals, free_floors, merge_regions
+from .regions import STOUT, find_portals, free_floors, merge_regions
 from .walls import find_walls, mark_near_ground
 
 _RULE_FIELDS = ("cost", "way_x", "way_y", "open", "closed", "offset")
@@ -94,12 +95,20 @@ class TileBuilder:
         cells = np.empty((free_floors(floors, grid), 3), np.int16)
         count = merge_regions(floors, grid, block, self._regions, cells, self._counts)
         regions = self._regions[:count].copy()
+        # A long sliver that was left out would stand in the search's way like a wall.
+        slim = np.maximum(regions["columns"], regions["rows"]) <= STOUT + 2
+        # What lies beyond the tile's edge is not known here.
+        inner = (np.minimum(regions["x0"], regions["y0"]) > 0) & (
+            np.maximum(regions["x1"], regions["y1"]) < TILE
+        )
+        candidates = np.flatnonzero(slim & inner)
         for name, start in zip(("x0", "y0", "x1", "y1"), (*corner, *corner), strict=True):
             regions[name] = (regions[name] + start) * grid.cell
         for name, values in zip(_RULE_FIELDS, rules[regions["cost"].astype(int)].T, strict=True):
             regions[name] = values
         everywhere = np.array([[0, count, 0, count, np.nan, np.nan]])
         portals = portals_between(regions, cells, everywhere, grid, 3 * count).copy()
+        mark_fringe(regions, portals, candidates, np.empty(6, np.int64))
         return Tile(
             regions, portals, self._counts[:count].copy(), cells, self._blocked(floors, corner)
         )
