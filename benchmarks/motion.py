@@ -1,10 +1,10 @@
 """Feet, joints, hands and keys, measured on baked armatures, and the cost of baking."""
 
-import multiprocessing
 import os
-import resource
+import re
+import subprocess
+import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -23,7 +23,8 @@ from ivihumans.ivihumans_addon.core.body.skeleton import LIMITS
 
 from .figure import Figure, best_time
 
-DATA = Path(os.environ.get("IVIHUMANS_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("IVIHUMANS_TEST_DATA", ROOT.parent / "shared" / "data"))
 MAKEHUMAN = DATA / "characters" / "makehuman_mixamo.fbx"
 
 
@@ -160,16 +161,24 @@ def _writing() -> Iterator[Figure]:
     yield Figure("Against keyframe_insert", slow / fast, "times", "100", slow / fast >= 100)
 
 
-def _bake_hundred() -> tuple[float, float, int]:
+def _bake_hundred() -> None:
     _, take = _busy_hall(100, 30)
     start = perf_counter()
     keys = bake.bake(bpy.context, take).keys
-    return perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, keys
+    seconds = perf_counter() - start
+    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    print("Result", seconds, int(peak) * 1024e-9, keys)
 
 
 def _hundred() -> Iterator[Figure]:
     """In a process of its own, so that the peak of memory is this bake's."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        seconds, peak, keys = pool.submit(_bake_hundred).result()
-    yield _under(f"100 agents for 30 s: build, animate and bake {keys:,} keys", seconds, "s", 30)
+    environment = os.environ | {"PYTHONPATH": str(Path(footfalls.__file__).parent)}
+    command = [sys.executable, "-m", __name__]
+    printed = subprocess.check_output(command, env=environment, cwd=ROOT, text=True)
+    seconds, peak, keys = map(float, printed.split("Result")[1].split()[:3])
+    yield _under(f"100 agents for 30 s: build, animate and bake {keys:,.0f} keys", seconds, "s", 30)
     yield _under("Peak memory of that process, with Blender and the simulation", peak, "GB", 1.5)
+
+
+if __name__ == "__main__":
+    _bake_hundred()

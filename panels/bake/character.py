@@ -24,7 +24,7 @@ class IVIHUMANS_UL_joints(bpy.types.UIList):
         _name: str,
     ) -> None:
         bones = stored.rig.data.bones
-        row = layout.row()
+        row = layout.split(factor=0.42)
         row.alert = entry.bone not in bones if entry.bone else entry.name in REQUIRED
         row.label(text=label(entry.name).replace("Left ", "L ").replace("Right ", "R "))
         row.prop_search(entry, "bone", stored.rig.data, "bones", text="")

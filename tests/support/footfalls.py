@@ -180,15 +180,10 @@ def joint_angles(agent, seconds):
 
 def palm_of(agent, side):
     """The middle of the grip: 0.16 of the arm past the wrist, and 0.06 off the palm."""
-    names = (
-        "upper_arm",
-        "lower_arm",
-        "hand",
-        *(f"{f}_proximal" for f in ("middle", "index", "little")),
-    )
+    names = ("upper_arm", "lower_arm", "hand", "index_proximal", "little_proximal")
     bones = [bake.bone(agent, f"{side}_{name}") for name in names]
-    shoulder, elbow, wrist, middle, index, little = (b.id_data.matrix_world @ b.head for b in bones)
+    shoulder, elbow, wrist, index, little = (b.id_data.matrix_world @ b.head for b in bones)
     arm = (elbow - shoulder).length + (wrist - elbow).length
-    along = (middle - wrist).normalized()
+    along = ((index + little) / 2 - wrist).normalized()
     inwards = along.cross(index - little).normalized() * (1 if side == "left" else -1)
     return np.array(wrist + arm * (0.16 * along + 0.06 * inwards))

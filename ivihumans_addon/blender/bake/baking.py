@@ -24,7 +24,7 @@ from ..units import timeline
 from ..versions import claim
 from . import cast
 from .armatures import fit_character, parts_of, read_rig
-from .cast import Player, in_scene, record_of
+from .cast import Player, in_scene
 from .channels import Keyer
 from .clips import ClipLibrary
 from .cues import CueReader, ReadCue, describe
@@ -168,12 +168,8 @@ class Bake:
             self._characters[character] = read_rig(character, parts), parts
         rig, parts = self._characters[character]
         fit = fit_character(scene, character, rig, scale, height if settings.match_height else None)
-        record = record_of(scene, member.agent.id)
         if leads[character] == member.agent.id:
             return Player(character, parts, character), fit
-        doubles = record and record.character == character != record.rig
-        if doubles and record.rig.data == character.data:
-            return Player(record.rig, cast.own_parts(record.rig), character), fit
         return cast.copied_player(member, character, parts, self._wings), fit
 
     def abandon(self) -> None:
@@ -246,7 +242,12 @@ def _retire(
     old, player = record.rig, successor and successor.player
     if not old or BAKED not in old or (player and player.rig == old):
         return
-    if player and player.look and record.look and in_scene(scene, old):
+    if (
+        player
+        and BAKED in player.rig
+        and player.character == record.character
+        and in_scene(scene, old)
+    ):
         cast.recast(old, player)
     else:
         cast.discard([old, *cast.own_parts(old)])

@@ -14,7 +14,7 @@ from ..render_view import BAKED
 from .armatures import parts_of, world_matrix
 from .channels import face_shapes
 from .clips import likeliest_rig
-from .layering import baked_action, uncover, value_before
+from .layering import baked_action, copy_values_before, uncover
 from .settings import bake_settings
 
 Object = bpy.types.Object
@@ -28,7 +28,6 @@ class Player:
     parts: list[Any]
     character: Any = None  # the author's armature that `rig` is, or copies
     look: str = ""  # a digest of the built-in human's
-    fresh: bool = False  # made for this bake, and not in the scene yet
 
 
 def in_scene(scene: bpy.types.Scene, obj: Object | None) -> bool:
@@ -56,7 +55,7 @@ def built_in_player(
     known = len(wings.objects)
     rig = build_human(agent.name, member.source, agent.id, height, wings, unit_scale)
     rig.name = f"{agent.name} Rig"
-    return Player(rig, [o for o in wings.objects[known:] if o != rig], look=digest, fresh=True)
+    return Player(rig, [o for o in wings.objects[known:] if o != rig], look=digest)
 
 
 def own_parts(rig: Object) -> list[Object]:
@@ -71,11 +70,11 @@ def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) 
         wings.objects.link(copy)
         copy.name = f"{member.agent.name} {'Rig' if original == character else original.name}"
         copy[BAKED] = True
-        for name in ("hide_viewport", "hide_render", "delta_scale"):
-            setattr(copy, name, value_before(original, name))
+        copy_values_before(original, copy)
         if face_shapes(copy):
             copy.data = copy.data.copy()
             copy.data[BAKED] = copy.data.shape_keys[BAKED] = True
+            copy_values_before(original.data.shape_keys, copy.data.shape_keys)
             _detach(copy.data.shape_keys, copies)
         _detach(copy, copies)
         if original != character:
@@ -91,7 +90,7 @@ def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) 
         for constraint in copy.constraints:
             if getattr(constraint, "target", None) in copies:
                 constraint.target = copies[constraint.target]
-    return Player(copies[character], [copies[obj] for obj in parts], character, fresh=True)
+    return Player(copies[character], [copies[obj] for obj in parts], character)
 
 
 def _matrix(obj: Object) -> Matrix:
@@ -119,14 +118,17 @@ def _reparent(obj: Any, parent: Object) -> None:
 
 
 def recast(old: Any, player: Player) -> None:
-    """Give a new built-in human to the last bake's armature, keeping what hangs on that."""
+    """Give a new body to the last bake's armature object, keeping what the author hung on that."""
     new, stale = player.rig, own_parts(old)
     old.data, new.data = new.data, old.data
-    for part in player.parts:
-        _reparent(part, old)
-        for modifier in part.modifiers:
-            if modifier.type == "ARMATURE":
-                modifier.object = old
+    for name in ("parent", "matrix_parent_inverse", "scale", "rotation_mode"):
+        setattr(old, name, getattr(new, name))
+    for bone in new.pose.bones:
+        if same := old.pose.bones.get(bone.name):
+            same.rotation_mode = bone.rotation_mode
+    for collection in new.users_collection:
+        collection.objects.unlink(new)
+    new.user_remap(old)
     player.rig = old
     discard([new, *stale])
 

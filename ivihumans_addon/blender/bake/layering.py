@@ -43,6 +43,13 @@ def value_before(owner: Any, path: str) -> Any:
     return covered[path] if path in covered else _value(owner, path)
 
 
+def copy_values_before(owner: Any, copy: Any) -> None:
+    """Give a copy of a baked datablock the values that the bake covered."""
+    if action := baked_action(owner):
+        for path, value in json.loads(action.get(_COVERED, "{}")).items():
+            _restore(copy, path, value)
+
+
 def _value(owner: Any, path: str) -> Any:
     value = owner.path_resolve(path)
     return value if isinstance(value, int | float) else list(value)
@@ -117,7 +124,9 @@ def cover(owner: Any, curves: Sequence[Curve]) -> None:
     for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in wanted]:
         channels.fcurves.remove(curve)
     action[_WRITTEN] = json.dumps(sorted(wanted))
-    paths = () if BAKED in owner else {curve.path for curve in curves}
+    paths = {curve.path for curve in curves}
+    if BAKED in owner:  # every bake keys the same bones of its own rigs
+        paths = {path for path in paths if not path.startswith("pose.")}
     action[_COVERED] = json.dumps({path: _value(owner, path) for path in paths})
     write_curves(action, curves)
     if track:

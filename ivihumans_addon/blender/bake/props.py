@@ -9,6 +9,7 @@ from ...core.arrays import Array
 from ...core.body import rotations
 from ...core.body.animate import Motion
 from ...core.body.cues import Act, Hold
+from ...core.body.signals import ease
 from ...core.world.scenery import transformed
 from .armatures import parent_space
 from .channels import Keyer
@@ -16,6 +17,7 @@ from .curves import Curve
 from .layering import baked_action, value_before
 
 _GROUP = "Carried"
+_SETTLING = 8  # frames
 
 
 class Carrying(NamedTuple):
@@ -62,7 +64,9 @@ def prop_curves(keyer: Keyer, obj: Any, carryings: list[Carrying]) -> list[Curve
     for hold, rows, palm, yaw, present in sorted(carryings, key=lambda each: each.hold.start):
         palm = (palm + keyer.origin) / keyer.unit_scale
         grip = (centres[rows.start] - palm[0]) * (hold.cue.act == Act.PICK_UP)
-        centres[rows] = palm + rotations.turned(grip, yaw - yaw[0])
+        # What the hand fell short of is drawn into it.
+        settling = ease(np.arange(len(palm)), _SETTLING * keyer.per_frame, 0)
+        centres[rows] = palm + grip * settling[:, None]
         yaws[rows] = yaws[rows.start] + yaw - yaw[0]
         shown[rows] = present
         last = rows.start + len(palm) - 1

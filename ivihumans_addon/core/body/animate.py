@@ -26,7 +26,7 @@ from .skeleton import Part
 from .staging import stage
 from .style import Style
 
-_MISSED = 0.05  # metres between a palm and its target that the author is told of
+_MISSED = 0.02  # metres between a palm and its target that the author is told of
 
 
 @dataclass(frozen=True, eq=False)

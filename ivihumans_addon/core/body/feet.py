@@ -72,9 +72,10 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     stride = rotations.length(arriving - leaving) / size
     kick = run * np.clip(0.13 * (stride - 0.9), 0.03, 0.4)
     arc = hump(swing, 1.35, 2.2)
-    ankle[:, 2] += size * (np.clip(0.035 * stride, 0.025, 0.05) + kick)[now] * arc
+    knee_lift = np.clip(0.03 * stride, 0.025, 0.045)[now] * hump(swing, 1.3, 3.2)
+    ankle[:, 2] += size * (knee_lift + kick[now] * arc)
     flying = (
-        mix(push[now], strike[then], progress)
+        mix(push[now], strike[then], ease(swing, 0, 0.9))
         + pace[now] * launch * (1 - swing) ** 2
         + 1.7 * kick[now] * arc
     )

@@ -24,7 +24,7 @@ _QUICKEST = 2.9  # steps a second, when turning or sidestepping
 _PATTER = 3.7  # treads a second, above which they are taken two at a time
 _SLOWEST = 0.95
 _TURN_A_STEP = 0.6  # radians
-_SIDESTEP = 0.26  # metres
+_SIDESTEP = 0.21  # metres
 _DRIFT = 0.07  # metres that the root may stray before the feet follow
 _TWIST = 0.3  # radians, likewise
 _FOREVER = 1e6
@@ -88,10 +88,11 @@ def plan_footsteps(
     stepping = np.zeros(len(path.times))
     beat_times, beat_phases = [path.times[0] - 1.0], [0.0]
     for first, last in _bouts(path, yaw, turning, size):
-        beats = _beats(path, count, first, last, treads, quickness)
+        opening = 1 + abs(style.footed) if first == 0 else 1.15 - 0.4 * abs(style.footed)
+        beats = _beats(path, count, (first, last), opening, treads, quickness)
         soon = min(first + round(0.4 * path.rate), last)
         way = turned(path.position[soon] - path.position[first], -yaw[first])[0]
-        lead = int(way + 0.2 * (yaw[soon] - yaw[first]) < 0)
+        lead = int(way + 0.2 * (yaw[soon] - yaw[first]) + 0.01 * style.footed < 0)
         sides = (lead + np.arange(len(beats))) % 2
         steps, lifts = _steps(path, yaw, run, beats, sides, track, size)
         for side, step, lift in zip(sides, steps, lifts, strict=True):
@@ -155,15 +156,20 @@ def _bouts(path: Path, yaw: Array, turning: Array, size: float) -> list[tuple[in
 
 
 def _beats(
-    path: Path, count: Array, first: int, last: int, treads: Array, quickness: float
+    path: Path, count: Array, bout: tuple[int, int], opening: float, treads: Array, quickness: float
 ) -> Array:
-    """The times of a bout's beats. On stairs they fall on the treads."""
-    start, end = path.times[first], path.times[last]
+    """The times of a bout's beats. The first is `opening` steps long; on stairs they are treads."""
+    start, end = path.times[list(bout)]
     anchors = [start]
+    second = np.interp(count[bout[0]] + opening, count, path.times)
+    if end - second > 2 and not ((treads > start) & (treads < second + 0.5)).any():
+        anchors.append(second)
     for tread in treads[(treads > start) & (treads < end - 0.35)]:
         if tread - anchors[-1] > 1 / (_PATTER * quickness):
             anchors.append(tread)
     marks = np.interp([*anchors, end], path.times, count)
+    if end == path.times[-1]:  # nobody sees how this walk ends, so it keeps its own time
+        marks[-1] = marks[-2] + np.ceil(marks[-1] - marks[-2] - 0.3).clip(1)
     counts = [
         np.linspace(before, after, max(1, int(after - before + 0.6)), endpoint=False)
         for before, after in pairwise(marks)

@@ -93,6 +93,8 @@ def carry_body(
     bounce = 0.048 + 0.032 * np.cos(4 * np.pi * (steps.phase + 0.02))
     poses.shift[:, 2] = -size * (run * bounce + 0.005 * steps.stepping)
 
+    poses.shift[:, 2] += _footing(path, steps)
+
     clearance = arm_clearance(physique)
     for side, sign in enumerate(SIGNS):
         amount = style.arm_swing * (1 + sign * style.lopsided)
@@ -112,6 +114,17 @@ def carry_body(
         grip = mix(RELAXED[:, None], FIST[:, None], 0.7 * run[:, None])
         poses.angles[fingers_of(side)] = mirrored(grip, side)
     return poses
+
+
+def _footing(path: Path, steps: Footsteps) -> Array:
+    """(n,) metres by which the footprints are above the root, whose ground is only approximate."""
+    above = np.zeros(len(path.times))
+    for prints in steps.prints:
+        middles = (prints.land + np.minimum(prints.lift, prints.land + 1)) / 2
+        heights = prints.position[:, 2] - path.at(path.position[:, 2], middles)
+        times = np.column_stack([prints.land, prints.lift]).ravel()
+        above += np.interp(path.times, times, heights.repeat(2)) / 2
+    return smooth(above, 0.5 * path.rate)
 
 
 def _weight_shifts(path: Path, seed: int) -> Array:

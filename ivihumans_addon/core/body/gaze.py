@@ -12,12 +12,13 @@ from .gait import bend_spine
 from .path import Path
 from .pose import EYES, Physique, Placement, Poses
 from .rotations import IDENTITY, X, Z, about, inverse, joined, multiply, to_angles, wrapped
-from .signals import ease, lag, mix, smooth
-from .skeleton import INDEX, NECK
+from .signals import ease, lag, limit_rate, mix, smooth
+from .skeleton import INDEX, LIMITS, NECK
 
 NECK_JOINTS = [INDEX[name] for name in NECK]
 _EYE_DELAY, _HEAD_DELAY, _TORSO_DELAY = 0.03, 0.22, 0.45  # seconds
 _FURTHEST = np.radians([125, 70])  # of yaw and pitch, with everything turned
+_SACCADE = 8.0  # radians a second
 _NECK_YAW = np.radians(62)
 _NECK_PITCH = np.radians([-48, 45])
 
@@ -60,7 +61,7 @@ def line_of_sight(
 
 def turn_torso(poses: Poses, sight: Array, rate: float) -> None:
     beyond = sight - np.clip(sight, -0.6, 0.6)
-    turn = lag(0.08 * sight + beyond * (0.36, 0.25), _TORSO_DELAY * rate)
+    turn = lag(0.08 * sight + beyond * (0.36, 0.15), _TORSO_DELAY * rate)
     bend_spine(poses.angles, joined(-turn[:, 1], 0.0, turn[:, 0]))
 
 
@@ -87,4 +88,6 @@ def turn_head(physique: Physique, poses: Poses, sight: Array, played: Array, rat
     skull = Placement(physique, poses).rotation(NECK_JOINTS[2])
     way = rotations.rotate(inverse(skull), way)
     across = np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.05))
-    poses.angles[list(EYES)] = joined(-np.arcsin(np.clip(way[:, 2], -1, 1)), 0.0, across)
+    for axis, angle in ((0, -np.arcsin(np.clip(way[:, 2], -1, 1))), (2, across)):
+        within = np.clip(angle, *LIMITS[EYES[0], axis])
+        poses.angles[list(EYES), :, axis] = limit_rate(within, _SACCADE / rate)

@@ -159,23 +159,25 @@ class Acting:
         if cue.act == Act.POINT:
             bows, crouches = [0.0], [0.0]
         else:
-            bows, crouches = np.linspace(0, 1.9, 39), np.linspace(0, 0.6 * (not seated), 21)
+            bows, crouches = np.linspace(0, 1.9, 39), np.linspace(0, 0.72 * (not seated), 25)
         bow, crouch = np.array(list(product(bows, crouches))).T
         options = Poses.zero(len(bow))
         sideways = np.clip(np.sin(bearing), -0.6, 0.6) * np.minimum(bow, 0.7)
+        sideways += 0.2 * SIGNS[cue.side] * crouch
         twist = np.clip(0.4 * bearing - SIGNS[cue.side] * 0.2 * np.minimum(bow + 0.3, 1), -0.6, 0.6)
         back = (0.06 * bow + 0.12 * crouch) * (not seated)
         thigh = 1.55 if seated else np.arccos(1 - crouch) + np.arctan2(back, 1 - crouch)
-        pelvis = np.minimum(0.55 * bow, 2.0 - thigh)  # bent legs leave the hips less room
+        pelvis = np.minimum(0.55 * bow, 2.13 - thigh)  # bent legs leave the hips less room
         options.angles[0, :, 0] = pelvis
         bend_spine(options.angles, joined(np.minimum(bow - pelvis, 1.2), sideways, twist))
         options.angles[list(UPPER_ARMS), :, 0] = -0.75 * bow  # a free arm still hangs
+        options.angles[list(LOWER_ARMS), :, 0] = -1.8 * crouch
         options.shift[:] = physique.leg * joined(0.0, back, -crouch)
         under = poses.rows(slice(row, row + 1))
         tried = Poses(under.angles + options.angles, under.shift + options.shift)
         gap = rotations.length(target - Placement(physique, tried).position(UPPER_ARMS[cue.side]))
-        short = np.maximum(gap - 1.07 * physique.arm, 0) / physique.arm
-        best = int(np.argmin(60 * short + bow**2 + 2.5 * crouch))
+        short = np.maximum(gap - (1.12 - 0.08 * crouch) * physique.arm, 0) / physique.arm
+        best = int(np.argmin(60 * short + bow**2 + 2.5 * crouch + 0.3 * (crouch > 0)))
         rows, times = self._during(cue.start, cue.end)
         weight = _extension(cue, times)
         return Layer(options.rows(slice(best, best + 1)), rows, weight, _LEANING, additive=True)
@@ -198,7 +200,7 @@ class Acting:
         if cue.act == Act.POINT:
             stretch, pitch, roll = 1.12 * physique.arm, slope, -0.9 * sign
         else:
-            stretch = np.minimum(distance, 1.14 * physique.arm)
+            stretch = distance
             pitch, roll = 0.75 * (slope + 0.45 * np.cos(slope)), -0.2 * sign
             bearing = (
                 np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.4 * physique.arm)) - 0.25 * sign

@@ -116,7 +116,7 @@ def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
     way = rotate(chest, goal.position - placement.position(joints[1])) / physique.arm
     # The collar bone follows a hand that goes high or far forwards.
     shrug = rotations.joined(
-        0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.25 * ease(-way[:, 1], 0.4, 1)
+        0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.38 * ease(-way[:, 1], 0.4, 1.2)
     )
     solved.angles[joints[0]] = mirrored(shrug, side)
 
@@ -125,10 +125,13 @@ def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
     target = rotate(to_shoulder, goal.position - placement.position(joints[1]))
     lengths = physique.span(joints[2]), physique.span(joints[3])
     palm = physique.palm(side)
+    furthest = 0.99 * physique.arm + np.linalg.norm(palm)
+    target *= np.minimum(furthest / np.maximum(rotations.length(target), 1e-6), 1)[:, None]
     wrist = target * (1 - np.linalg.norm(palm) / np.maximum(rotations.length(target), 0.1))[:, None]
     # At full stretch the hand gives up its attitude and lines up with the arm.
     attitude = ease(rotations.length(target) / physique.arm, 1.12, 0.9)[:, None]
-    for _ in range(8):
+    guess = wrist.copy()
+    for _ in range(10):
         upper, elbow = _two_bones(wrist, *lengths, -0.3 * SIGNS[side], -1.0, 0.01)
         solved.angles[joints[1]] = to_angles(upper)
         hand = multiply(inverse(multiply(upper, about(X, elbow))), to_shoulder, goal.rotation)
@@ -141,7 +144,9 @@ def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
         for joint in joints[:0:-1]:
             reached = rotate(rotations.from_angles(solved.angles[joint]), reached)
             reached += physique.bone(joint) * (joint != joints[1])
-        wrist += 0.8 * (target - reached)
+        # Against a joint's limit the error never closes, and must not be piled up.
+        most = 0.25 * physique.arm
+        wrist = guess + np.clip(wrist + 0.8 * (target - reached) - guess, -most, most)
     weight = goal.weight[:, None]
     shown.angles[joints] = mix(shown.angles[joints], solved.angles[joints], weight)
     # On its way the hand is drawn in and up, which takes it over a table's edge.

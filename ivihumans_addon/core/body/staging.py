@@ -84,7 +84,9 @@ def _face_target(path: Path, physique: Physique, cue: Cue) -> Path:
     row = path.row(cue.middle)
     left, back, up = path.local(cue.target_at(cue.middle), row)
     bearing, distance = np.arctan2(left, -back), np.hypot(left, back)
-    turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * np.array([0.1, 0.7]))))
+    # A low thing is easiest in front of the shoulder, where the knee is not in the way.
+    bearings = np.array([0.5 if up < 0.7 * physique.leg else 0.1, 0.7])
+    turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * bearings)))
     # A thing at table height can be leant towards; one on the floor or a high shelf cannot.
     easy = physique.arm * (1.1 - 1.0 * min(abs(up / physique.skeleton.height - 0.66), 0.4))
     closer = 0.0 if cue.act == Act.POINT else max(distance - easy, 0.0)

@@ -17,6 +17,7 @@ class Style:
     stoop: float = 0.0  # radians of the upper back
     elbow: float = 0.25  # radians of bend in a hanging arm
     lopsided: float = 0.0  # the share by which the left arm swings more, and the right less
+    footed: float = 0.0  # -1 to 1: which foot sets off, and how soon, so that crowds do not march
 
 
 def random_stream(agent_id: int, purpose: str) -> np.random.Generator:
@@ -35,4 +36,5 @@ def style_of(agent_id: int, age: float = 35.0) -> Style:
         stoop=draw(-0.03, 0.07) + 0.22 * old,
         elbow=draw(0.17, 0.32) + 0.12 * old,
         lopsided=draw(-0.15, 0.15),
+        footed=draw(-1, 1),
     )

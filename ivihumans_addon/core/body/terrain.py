@@ -60,11 +60,14 @@ def settle(
     under = np.lib.stride_tricks.sliding_window_view(profile, toe - heel + 3, axis=1)
     offsets = np.arange(heel - 1, toe + 2) * _SPACING
     shifts = np.arange(-_SHIFTS, _SHIFTS + 1) * _SPACING
-    slope = np.clip(np.median(np.diff(under), axis=-1) / _SPACING, -_STEEPEST, _STEEPEST)
+    rises = np.diff(under) / _SPACING
+    unbroken = np.abs(rises).max(axis=-1) < _STEEPEST
+    slope = np.where(unbroken, rises.mean(axis=-1), np.median(rises, axis=-1))
+    slope = np.clip(slope, -_STEEPEST, _STEEPEST)
     level = under - slope[..., None] * offsets
     height = level.max(axis=-1)
     gaps = np.minimum((height[..., None] - level)[..., 1:-1], 0.04) / 0.04
-    cost = 0.5 * gaps.mean(axis=-1) + 0.3 * gaps[..., ball - heel] + np.abs(shifts)
+    cost = 0.5 * gaps.mean(axis=-1) + 0.6 * gaps[..., ball - heel] + np.abs(shifts)
     cost += 3 * np.maximum(np.abs(height) - 0.15, 0)
     best = np.arange(len(positions)), cost.argmin(axis=1)
     slope, height = slope[best], height[best]

@@ -158,6 +158,21 @@ def test_an_absent_agent_is_hidden(scene):
         assert {part.hide_render for part in bake.baked_rig(agent).children} == {hidden}
 
 
+def test_nothing_sticks_from_the_frame_on_which_one_bakes_again(scene):
+    (agent,) = add_agents()
+    bake.add_cue(agent, "EXPRESSION", 0, 9, expression="LAUGH")
+    tracks = walk(2, 1.2)
+    tracks.posture[24:] = Posture.ABSENT
+    bake.bake(bpy.context, take_for([agent], [tracks]))
+    for frame in (20, 40):
+        scene.frame_set(frame)
+    agent.ivihumans_bake.cues.clear()
+    bake.bake(bpy.context, stroll([agent]))
+    rig = bake.baked_rig(agent)
+    assert not any(obj.hide_render or obj.hide_viewport for obj in (rig, *rig.children))
+    assert bpy.data.shape_keys[0].key_blocks["jawOpen"].value == 0
+
+
 def test_other_units_frame_rates_and_origins(scene):
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = 0.01, 30, 101
     sets.floor(100_000, 100_000, z=300)
@@ -191,24 +206,32 @@ def test_a_baked_file_plays_without_the_add_on(scene, tmp_path):
     assert [float(x) for x in printed.split("foot")[1].split()[:3]] == pytest.approx(expected)
 
 
+_FBX = {"bake_anim_simplify_factor": 0}
+_FBX |= {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
+_GLTF = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False}
 EXCHANGES = {
-    "glb": (bpy.ops.export_scene.gltf, bpy.ops.import_scene.gltf, {}),
-    "fbx": (bpy.ops.export_scene.fbx, bpy.ops.import_scene.fbx, {"bake_anim_simplify_factor": 0}),
-    "usdc": (bpy.ops.wm.usd_export, bpy.ops.wm.usd_import, {"export_animation": True}),
+    "glb": (bpy.ops.export_scene.gltf, bpy.ops.import_scene.gltf, _GLTF, {}),
+    "fbx": (bpy.ops.export_scene.fbx, bpy.ops.import_scene.fbx, _FBX, {"anim_offset": 0}),
+    "usdc": (bpy.ops.wm.usd_export, bpy.ops.wm.usd_import, {"export_animation": True}, {}),
 }
 
 
 @pytest.mark.parametrize("suffix", EXCHANGES)
 def test_the_motion_survives_export_and_import(scene, tmp_path, suffix):
-    (agent,) = add_agents()
-    set_look(agent, detail="LIGHT")
-    bake.bake(bpy.context, take_for([agent], [walk(2, 1.3, 1.0, heading=2.5)]), set_range=True)
-    names = ("hips", "head", "left_foot", "right_hand")
-    expected = play([bake.bone(agent, name) for name in names], 2, 1)[..., :3, 3]
-    export, load, options = EXCHANGES[suffix]
-    export(filepath=(path := str(tmp_path / f"walk.{suffix}")), **options)
+    agents = add_agents(2)
+    for agent in agents:
+        set_look(agent, detail="LIGHT")
+    tracks = [walk(1.5, 1.3, 1.0, heading=2.5), walk(1.5, 3, at=(0, 2))]
+    bake.bake(bpy.context, take_for(agents, tracks), set_range=True)
+
+    def played():
+        rigs = sorted((o for o in bpy.data.objects if o.type == "ARMATURE"), key=lambda o: o.name)
+        names = ("hips", "head", "left_foot", "right_hand")
+        return play([rig.pose.bones[name] for rig in rigs for name in names], 1.5, 1)[..., :3, 3]
+
+    expected = played()
+    export, load, saving, loading = EXCHANGES[suffix]
+    export(filepath=(path := str(tmp_path / f"walk.{suffix}")), **saving)
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    load(filepath=path)
-    rig = next(obj for obj in bpy.data.objects if obj.type == "ARMATURE")
-    played = play([rig.pose.bones[name] for name in names], 2, 1)[..., :3, 3]
-    assert np.abs(played - expected).max() < 0.002
+    load(filepath=path, **loading)
+    assert np.abs(played() - expected).max() < 0.002

@@ -74,6 +74,15 @@ def _detach_foot(rig):
     bpy.ops.object.mode_set(mode="OBJECT")
 
 
+def _connect_hips(rig):
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    hips, root = rig.data.edit_bones["mixamorig:Hips"], rig.data.edit_bones.new("Root")
+    root.head, root.tail = (0, 0.3, 0), hips.head
+    hips.parent, hips.use_connect = root, True
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
 BUILDS = {
     "A-pose": ({"arms_down": 0.8}, None),
     "rolled": ({"rolls": True}, None),
@@ -90,6 +99,7 @@ BUILDS = {
     "hinged": ({}, _hinge),
     "constrained": ({}, _constrain),
     "detached foot": ({}, _detach_foot),
+    "connected hips": ({}, _connect_hips),
 }
 
 
@@ -118,6 +128,7 @@ def test_a_mesh_that_is_skinned_but_not_parented_goes_along(scene):
         agent.ivihumans.agent.height = 1.2
     walk_round(agents)
     scene.frame_set(40)
+    walk_round(agents)  # again, with the character where the first bake left it
     for agent in agents:
         own = next(o for o in scene.objects if o.find_armature() == bake.baked_rig(agent))
         assert np.allclose(own.matrix_world, bake.baked_rig(agent).matrix_world, atol=0.005)
@@ -230,19 +241,21 @@ def test_every_public_character_walks_with_the_gait_and_with_clips(scene, test_d
     files = ("AnimationLibrary_Godot_Standard.gltf", "Knight.glb", "makehuman_mixamo.fbx")
     rigs = [import_character(test_data / "characters" / name) for name in files]
     captured = import_character(test_data / "characters" / "idle.bvh")
+    actions = {action.name.removesuffix("_Rig"): action for action in bpy.data.actions}
     plain, clipped = ([add_agents(1, rig)[0] for rig in rigs] for _ in range(2))
     for agent in clipped:
-        bake.add_clip(agent, "WALK", "Walk_Formal_Loop")
+        bake.add_clip(agent, "WALK", actions["Walk_Formal_Loop"])
     bare, jogger, idler = add_agents(1, captured)[0], *add_agents(2, rigs[2])
-    bake.add_clip(jogger, "RUN", "Jog_Fwd_Loop")
+    bake.add_clip(jogger, "RUN", actions["Jog_Fwd_Loop"])
     bake.add_clip(idler, "IDLE", "idle")
     agents = [*plain, *clipped, jogger, idler, bare]
     speeds = [1.1] * 6 + [3.5, 0, 1.1]
     bake.bake(bpy.context, take_for(agents, [walk(SECONDS, speed, 0.0) for speed in speeds]))
     assert_planted(agents[:7])
     assert_planted([idler], steps=2)
-    toes = play([bake.bone(bare, "left_foot")], SECONDS, 1)[:, 0, :3, 3]
-    assert np.ptp(toes[:, 0]) > 2 and (np.abs(np.diff(toes[:, 0])) < 0.003).mean() > 0.2
+    foot = bake.bone(bare, "left_foot")
+    ball = play([foot], SECONDS, 1)[:, 0, 0] @ (0, foot.length, 0, 1)
+    assert np.ptp(ball) > 2 and (np.abs(np.diff(ball)) < 0.003).mean() > 0.35
 
     # The formal walk's upper body is the clip's: its arms hardly swing.
     def swing(agent):

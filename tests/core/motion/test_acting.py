@@ -11,6 +11,7 @@ from ivihumans.ivihumans_addon.core.body.mixer import Layer, mix_layers
 from ivihumans.ivihumans_addon.core.body.pose import Physique, Placement, Poses
 from ivihumans.ivihumans_addon.core.body.signals import spans
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, Part, skeleton_of
+from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 
 RATE = 48
@@ -136,3 +137,33 @@ def test_layers_mix_by_part_priority_and_weight():
     assert mixed(layer(3, 0.25, 1), layer(5, 1, 0)) == 4.5
     assert mixed(layer(3, 1, 1), layer(2, 0.5, 0, additive=True)) == 4
     assert mixed(layer(3, 1, 1, Part.HEAD)) == 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_cues_on_any_take_give_finite_poses_within_limits(seed):
+    random = np.random.default_rng(seed)
+    seconds = random.choice([1 / 24, 0.5, 6])
+    speed = [(time, random.choice([0, 0, 0.05, 1.3, 10])) for time in range(7)]
+    tracks = walk(seconds, speed, random.choice([0, 0, 9]))
+    rows = len(tracks.root)
+    for posture in (Posture.ABSENT, Posture.RIDING):
+        tracks.posture[slice(*np.sort(random.integers(-rows, 2 * rows, 2).clip(0)))] = posture
+    tracks.root[random.integers(2 * rows) :, 0, 1] += 30
+    tracks.gaze[rows // 2 :] = tracks.root[-1] + (0, 0, 1.6)
+    cues = [
+        aimed(
+            Act(random.integers(1, Act.CLIP)),
+            random.normal(size=3) * random.choice([0, 1, 50]),
+            random.uniform(-6, 8),
+            random.choice([0.2, 2, 1000]),
+            side=random.integers(2),
+            name="SAD",
+            weight=random.choice([0, 0.5, 1]),
+        )
+        for _ in range(5)
+    ]
+    with np.errstate(all="raise", under="ignore"):
+        motion = acted(tracks, *cues, physique=Physique(skeleton_of(random.choice([0.5, 1.7, 3]))))
+    angles = motion.poses.angles
+    assert (angles >= LIMITS[:, None, :, 0]).all() and (angles <= LIMITS[:, None, :, 1]).all()
+    assert np.isfinite([motion.root, motion.poses.shift]).all()

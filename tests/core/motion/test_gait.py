@@ -130,6 +130,13 @@ def test_people_have_their_own_styles():
     assert len(swings) >= 4
 
 
+@pytest.mark.parametrize("speed", [1.3, [(0.5, 0), (1, 1.3)]])
+def test_people_who_set_off_together_do_not_march(speed):
+    aloft = np.array([moved(walk(4, speed), style=style_of(n)).aloft for n in range(1, 25)])
+    leads = (aloft[:, 0] - aloft[:, 1])[:, 2 * RATE :]
+    assert leads.mean(axis=0).std() < 0.5 * leads.std()
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_feet_stay_planted_on_any_jostled_path(seed):
     random = np.random.default_rng(seed)
