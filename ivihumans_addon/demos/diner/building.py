@@ -55,11 +55,12 @@ def _wall(length: Span, openings: Sequence[Opening] = ()) -> Model:
     for x, z in openings:
         for solid in _between((0, HEIGHT), [z]):
             model.box(CREAM, x, through, solid)
-        lining = (-0.035, _THICKNESS + 0.02)
+        # The rails stand proud of the posts, since Cycles blackens faces that coincide.
+        posts, rails = (-0.03, _THICKNESS + 0.015), (-0.035, _THICKNESS + 0.02)
         for side in x:
-            model.box(CHROME, (side - 0.035, side + 0.035), lining, z)
+            model.box(CHROME, (side - 0.035, side + 0.035), posts, z)
         for edge in filter(None, z):
-            model.box(CHROME, (x[0] - 0.04, x[1] + 0.04), lining, (edge - 0.03, edge + 0.04))
+            model.box(CHROME, (x[0] - 0.04, x[1] + 0.04), rails, (edge - 0.03, edge + 0.04))
     for x in _between(length, [x for x, z in openings if z[0] == 0]):
         model.box(BLACK, x, (-0.02, 0), (0, 0.12))
         model.box(TEAL, x, (-0.012, 0), (0.12, 0.84))

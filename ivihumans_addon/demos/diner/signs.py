@@ -85,5 +85,5 @@ def soda_cap() -> Model:
         model.lathe(WHITE, [(0.32, 0), (0.31, 0.02)], 24)
         model.lathe(RED, [(0.29, 0.02), (0.26, 0.05)], 24)
         with model.at((0, 0, 0.053), (0, 0, 10)):
-            model.text(WHITE, "Ice cold\nSODA", 0.14, bold=0.02)
+            model.text(WHITE, "Ice cold\nSODA", 0.115, bold=0.02)
     return model
