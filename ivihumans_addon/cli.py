@@ -5,6 +5,7 @@ Blender is imported only once a command has been read, so that help and mistakes
 
 import argparse
 import re
+import shlex
 import signal
 import sys
 import time
@@ -95,7 +96,15 @@ def _film(blend: Path, output: Path, options: argparse.Namespace) -> None:
         if progress.total:
             meter(progress.fraction)
 
-    Movie.of_file(blend, output, options.quality.upper(), options.size, options.frames).wait(show)
+    movie = Movie.of_file(blend, output, options.quality.upper(), options.size, options.frames)
+    try:
+        movie.wait(show)
+    except KeyboardInterrupt:
+        again = ["render", str(blend), "--output", str(output), "--quality", options.quality]
+        again += ["--size", "{}x{}".format(*options.size)] if options.size else []
+        again += ["--frames", "{}-{}".format(*options.frames)] if options.frames else []
+        _say(f"\nTo go on from here: ivihumans {shlex.join(again)}")
+        raise
     _say(f"Wrote {output}")
 
 
