@@ -17,7 +17,7 @@ MUFFLE, BLOCK = int(Walls.MUFFLE), int(Walls.BLOCK)
 
 # Every person-sized subject in a field is tried at least this often, in steps. What a ray found
 # counts as perceived for a little longer than that.
-LONGEST_WAIT = 16
+LONGEST_WAIT = 20
 LINGER = STEPS_PER_SECOND
 FRESH = 8  # steps for which a still thing that was sensed is not tried again
 LEAST_HEADROOM = 2.0  # metres up and down that even a short AREA sense covers

@@ -31,8 +31,7 @@ MIND, FIELD, AIM, SENDER = range(4)  # rows of `Rays.labels`
 
 PERSON_SIZED = 1.0  # metres
 PLAIN_TO_SEE = 0.04  # size over distance, below which a thing is tried ever more rarely
-CLOSE = 3.0  # metres within which a person is tried at every thought, in a crowd too
-CROWDED = 32  # people about
+CROWDED = 32  # people about, above which each is tried only as often as the promise needs
 SHORT_OF = 0.02  # metres by which a line of sight stops before its end, which may lie on a surface
 
 # Across and up an agent's box: head, chest, either side, legs.
@@ -132,15 +131,15 @@ def aim(
     """
     field, first_agent = table[index], len(spots)
     method, far = field["method"], field["distance"]
-    slowest = 1
-    while 2 * slowest * interval <= LONGEST_WAIT:
-        slowest *= 2
+    slowest = max(LONGEST_WAIT // interval, 1)
     for mind in minds:
         me, frame = first_agent + agents[mind], frame_of(field, frames, mind)
         x, y, _ = eye = eyes[mind, 0], eyes[mind, 1], eyes[mind, 2]
-        # Between thoughts the eyes only keep track of the attention target.
-        tracked = listed = int(method == RAYS and targets[mind] >= 0)
-        near[0], crowded = targets[mind], False
+        # Between thoughts the eyes only keep track of an attention target that may move.
+        target = targets[mind]
+        moves = target >= first_agent or (target >= 0 and speed[target] > 0)
+        tracked = listed = int(method == RAYS and moves)
+        near[0], crowded = target, False
         if thinking[mind]:
             west, east = _place_of(xs, x - far - 1), _place_of(xs, x + far + 1)
             crowded = east - west > CROWDED
@@ -165,7 +164,7 @@ def aim(
             elif method == RAYS:
                 gap, every = (spheres[subject, 0] - x) ** 2 + (spheres[subject, 1] - y) ** 2, 1
                 if subject >= first_agent:
-                    every = slowest if crowded and gap > CLOSE * CLOSE else 1
+                    every = slowest if crowded else 1
                 elif size[subject] < PERSON_SIZED and unsensed > LINGER:  # not yet spotted
                     every = int(min(gap * (PLAIN_TO_SEE / size[subject]) ** 2, 1e6)) + 1
                 turn, wait = divmod(turn + subject, every)

@@ -68,19 +68,19 @@ class Sensors:
             self._rays = Rays(count + count // 2)
         origins, directions, lengths = (array[:count] for array in self._rays.arrays[:3])
         labels = self._rays.labels
-        subject, distance, panes = self.caster.cast(origins, directions, lengths)
-        seen_through = self.fields.table["method"][labels[FIELD, panes.ray]] == RAYS
-        if not seen_through.all():
-            stops = np.flatnonzero(~seen_through)
+        # People first: in a crowd they stop most long rays, which are then cheaper to cast.
+        person, free = np.full(count, -1, np.int32), lengths.copy()
+        senders, first_agent = labels[SENDER, :count], self.subjects.first_agent
+        self._capsules.intercept(origins, directions, senders, first_agent, person, free)
+        thing, distance, panes = self.caster.cast(origins, directions, free)
+        subject, rays = np.where(thing < 0, person, thing), np.arange(count)
+        self.cast = Cast(origins, directions, labels[:, :count], subject, distance)
+        if len(panes.ray):
+            seen = self.fields.table["method"][labels[FIELD, panes.ray]] == RAYS
+            stops = np.flatnonzero(~seen)
             stops = stops[np.argsort(-panes.distance[stops])]  # so that the nearest is written last
             subject[panes.ray[stops]] = panes.thing[stops]
             distance[panes.ray[stops]] = panes.distance[stops]
-        senders, first_agent = labels[SENDER, :count], self.subjects.first_agent
-        self._capsules.intercept(origins, directions, senders, first_agent, subject, distance)
-        self.cast = Cast(origins, directions, labels[:, :count], subject, distance)
-        rays = np.arange(count)
-        if len(panes.ray):
-            seen = seen_through & (panes.distance <= distance[panes.ray])
             rays = np.concatenate([rays, panes.ray[seen]])
             subject = np.concatenate([subject, panes.thing[seen]])
             distance = np.concatenate([distance, panes.distance[seen]])
