@@ -6,7 +6,6 @@ pointer properties, tools and handlers. They run after and before its classes.
 
 import atexit
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -57,8 +56,6 @@ def register() -> None:
         # As a Python module, Blender 4.5 hangs on exit while any class is still registered.
         atexit.register(unregister)
     for name in _MODULES:
-        if find_spec(name, __package__) is None:
-            continue
         module = import_module(name, __package__)
         for cls in getattr(module, "CLASSES", ()):
             bpy.utils.register_class(cls)

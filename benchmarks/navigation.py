@@ -17,7 +17,7 @@ from ivihumans.ivihumans_addon.core.navigation.routes import Router, length_of
 from ivihumans.ivihumans_addon.core.world.layout import RouteSettings
 from ivihumans.ivihumans_addon.core.world.scenario import Scenario
 from plans import Oracle, fair_optimum, floor_plan, set_of
-from solids import placed
+from solids import placed, prism_mesh
 from walks import point, stroke
 
 from .figure import Figure, best_time
@@ -30,6 +30,7 @@ def run() -> Iterator[Figure]:
     yield from _queries()
     yield from _scaling()
     yield from _updates()
+    yield from _updates_in_blender()
 
 
 def _quality() -> Iterator[Figure]:
@@ -93,7 +94,8 @@ def _queries() -> Iterator[Figure]:
 def _build_alone(size: int) -> tuple[float, float]:
     """Seconds, and the peak megabytes of a process that does nothing else."""
     support = Path(__file__).parent.parent / "tests" / "support"
-    code = f"import sys; sys.path.append({str(support)!r}); from {__name__} import _build; _build({size})"
+    code = f"import sys; sys.path.append({str(support)!r})"
+    code += f"; from {__name__} import _build; _build({size})"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     seconds, megabytes = map(float, printed.split())
     return seconds, megabytes
@@ -144,3 +146,38 @@ def _updates() -> Iterator[Figure]:
             ground.surface(state, {door: matrix})
         share = 100 * (perf_counter() - start) / len(states) / full
         yield Figure(f"{name}, of that build", share, "%", "5%", share < 5)
+
+
+def _updates_in_blender() -> Iterator[Figure]:
+    """As a script or the brush would, so reading the scene and storing the stroke count too."""
+    import bpy
+    import ivihumans
+    from ivihumans import api
+    from sets import box, mesh_object
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    ivihumans.register()
+    plan = floor_plan(0, 100)
+    api.set_walkable(mesh_object("Floor", [(x, y, 0) for x, y in plan[0]], [(0, 1, 2, 3)]))
+    for outline in plan[1:]:
+        mesh_object("Wall", *prism_mesh(outline, 0, 2.5))
+    door = box("Door", (48, 48, 0), (48.8, 48.04, 2))
+    full = best_time(api.build_network, 1)
+    spots = iter(np.random.default_rng(0).uniform(10, 90, (10, 2)))
+
+    def paint() -> None:
+        x, y = next(spots)
+        api.paint([(x, y, 0), (x + 3, y + 2, 0)], 0.75, "BLOCK")
+
+    def swing() -> None:
+        door.rotation_euler.z += 0.1
+
+    for name, change in (("That stroke", paint), ("That door", swing)):
+        start = perf_counter()
+        for _ in range(10):
+            change()
+            api.build_network()
+        share = 100 * (perf_counter() - start) / 10 / full
+        yield Figure(
+            f"{name} through the API, among {len(plan):,} objects", share, "%", "5%", share < 5
+        )

@@ -74,7 +74,7 @@ class IVIHUMANS_OT_paint_ground(Action):
         self._last, self._broken = point, False
 
     def _continues(self, point: Array, step: float) -> bool:
-        """A stroke keeps to its storey: it passes under a table, and does not jump off a balcony."""
+        """A stroke keeps to its storey: it passes under a table, and stays on a balcony."""
         if self._last is None:
             return True
         offset = point - self._last

@@ -101,7 +101,7 @@ class IVIHUMANS_OT_simulate(Action):
         return None
 
     def _tick(self, context: bpy.types.Context, since: float) -> bool:
-        """Step as far as is owed; through the pre-roll as fast as it can. Returns whether it did."""
+        """Step as far as is owed, and hurry through the pre-roll. Returns whether it stepped."""
         run, simulation = self._run, self._run.simulation
         before = simulation.steps_done
         while self._owed >= STEP or (simulation.time < 0 and not run.paused):
@@ -122,7 +122,7 @@ class IVIHUMANS_OT_simulate(Action):
 
 
 def _summary(take: api.Take) -> str:
-    return f"Recorded {take.seconds:.1f} s of {len(take.names)} agents. Bake it to render."
+    return f"Recorded a take of {take.seconds:.1f} s. Bake it to render."
 
 
 class IVIHUMANS_OT_control_simulation(bpy.types.Operator):

@@ -1,6 +1,5 @@
 """The Ground panel."""
 
-
 import bpy
 
 from ..ivihumans_addon.blender.footings import footing_of

@@ -31,7 +31,6 @@ from .units import in_metres, unit_scale
 class Built:
     scenario: Scenario
     surface: Surface
-    blocked: list[Array]
     unit_scale: float
     probe: Probe | None = None  # the last one
 
@@ -134,7 +133,7 @@ class SceneGround:
         try:
             for step in self.ground.building(scenario, self._moved):
                 if isinstance(step, Surface):
-                    self.built = Built(scenario, step, self.ground.blocked, reading.unit_scale)
+                    self.built = Built(scenario, step, reading.unit_scale)
                     changes.pending.anything = changes.pending.latest != as_of
                 else:
                     yield step

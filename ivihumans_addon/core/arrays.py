@@ -5,3 +5,5 @@ from typing import Any
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# One element of a structured array. numpy's stubs take each of its fields for an array.
+Record = Any

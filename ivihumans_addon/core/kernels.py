@@ -1,9 +1,11 @@
 """The `kernel` decorators: numba, imported and compiled only when a kernel is first called."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property
+from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -91,15 +93,15 @@ def _scope(module_name: str) -> dict[str, Any]:
 
 @cache
 def _source_stamp(module_name: str) -> str:
-    """A digest of a module and of those whose kernels it imports.
+    """A digest of a module and of ours that it imports.
 
-    numba alone would keep stale machine code when a callee in another file changes.
+    numba alone would keep stale machine code when a callee or a constant in another file changes.
     """
     module = sys.modules[module_name]
-    sources = {v.function.__module__ for v in vars(module).values() if isinstance(v, _Kernel)}
-    digest = hashlib.sha1(module_name.encode() + Path(module.__file__ or "").read_bytes())
-    for other in sorted(sources - {module_name}):
-        digest.update(_source_stamp(other).encode())
+    source = Path(module.__file__ or "").read_text("utf-8")
+    digest = hashlib.sha1((module_name + source).encode())
+    for relative in re.findall(r"^from (\.+\w[\w.]*) import", source, re.MULTILINE):
+        digest.update(_source_stamp(resolve_name(relative, module.__package__)).encode())
     return digest.hexdigest()[:12]
 
 
@@ -114,7 +116,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """A small `lean_kernel` for inner loops, where passing a tuple of arrays would cost the most."""
+    """A small `lean_kernel` for inner loops, where passing its arguments would cost the most."""
     return cast(Function, _Kernel(function, _nrt=False, forceinline=True))
 
 

@@ -106,7 +106,9 @@ def draw(context: bpy.types.Context) -> None:
     for group in groups if shown.agents else ():
         ids = enumerate(group.ids.tolist())
         rows = [row for row, id_ in ids if run or not (id_ in dressed or is_baked(scene, id_))]
-        corners, colours = mannequins(*(c[rows] for c in group[3:]), _colours(group.ids[rows]))
+        position, heading, height, yaw, stride = (column[rows] for column in group[3:])
+        tints = _colours(group.ids[rows])
+        corners, colours = mannequins(position, heading, height, yaw, stride, tints)
         Drawable(corners / scale, colours).draw(solid=True)
     if shown.agents and not run:
         _draw_markers(scene, scale)

@@ -8,9 +8,10 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.navigation.probe import Probe
+from ...core.navigation.surface import Surface
 from ...core.world.layout import Paint, Stroke
 from ..drawing import Drawable, draw_lines, draw_triangles, segments
-from ..ground import Built, kept_ground
+from ..ground import kept_ground
 from ..paint import read_strokes
 from ..properties import settings_of
 from ..run import live_run
@@ -37,7 +38,7 @@ def draw(context: bpy.types.Context) -> None:
     surface = run.simulation.traffic.surface if run else built.surface if built else None
     if shown.ground and surface:
         if not _is_kept("ground", surface, (shown.paint, scale)):
-            pictures = _ground(surface, built if shown.paint else None, shown.paint, scale)
+            pictures = _ground(surface, kept.ground.blocked if kept else [], shown.paint, scale)
             _pictures["ground"] = (surface, (shown.paint, scale), pictures)
         _show("ground")
     if shown.network and built and not run:
@@ -63,15 +64,17 @@ def _with_alpha(colours: Array, alpha: float) -> Array:
     return np.column_stack([colours, np.full(len(colours), alpha)])
 
 
-def _ground(surface: Any, built: Built | None, with_paint: bool, scale: float) -> list[Drawable]:
+def _ground(
+    surface: Surface, blocked: list[Array], with_paint: bool, scale: float
+) -> list[Drawable]:
     corners, colours = shapes.ground_triangles(surface, with_paint)
     pictures = [Drawable((corners + LIFT) / scale, _with_alpha(colours, 0.38))]
     if with_paint:
         pictures.append(
             Drawable((shapes.one_way_arrows(surface) + 2 * LIFT) / scale, (1, 1, 1, 1), 2)
         )
-    if built and built.blocked:
-        strips = shapes.strip_triangles(np.concatenate(built.blocked))
+    if with_paint and blocked:
+        strips = shapes.strip_triangles(np.concatenate(blocked))
         pictures.append(
             Drawable((strips + LIFT) / scale, (*shapes.PAINT_COLOURS[Paint.BLOCK], 0.38))
         )

@@ -16,10 +16,10 @@ PART_COLOURS = np.array(
 PAINT_COLOURS = {
     Paint.WALK: (0.1, 0.8, 0.45),
     Paint.BLOCK: (1.0, 0.1, 0.08),
-    Paint.AVOID: (1.0, 0.5, 0.05),
+    Paint.AVOID: (1.0, 0.65, 0.0),
     Paint.ERASE: (0.15, 0.15, 0.15),
     Paint.ONE_WAY: (0.15, 0.35, 1.0),
-    Paint.CROSSING: (1.0, 0.95, 0.5),
+    Paint.CROSSING: (1.0, 1.0, 1.0),
 }
 _MOST_PATCHES = 200_000
 _QUAD = [0, 1, 2, 0, 2, 3]

@@ -31,7 +31,7 @@ def require_ground(scenario: Scenario, surface: Surface) -> None:
 
 
 def starting_points(scenario: Scenario, surface: Surface, grounded: Array) -> Array:
-    """(a, 3): where each agent stands, put down on the ground if `grounded` says that it needs any."""
+    """(a, 3): where each agent starts; put down on the ground, for those that are `grounded`."""
     points = np.array([agent.position for agent in scenario.agents], np.float64)
     reach = surface.radius + _START_REACH
     regions, snapped = locate(surface, points, reach, SNAP_RISE, int(Standing.KEPT))

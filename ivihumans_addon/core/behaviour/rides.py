@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..world.bodies import Bodies
 from ..world.clock import STEP
 from ..world.layout import Link
@@ -20,7 +20,7 @@ class Ride(NamedTuple):
     end: Array
 
     @classmethod
-    def of(cls, record: Array) -> "Ride":
+    def of(cls, record: Record) -> "Ride":
         start, end = (np.array([record[axis + side] for axis in "xyz"]) for side in "01")
         return cls(int(record["link"]), bool(record["back"]), start, end)
 

@@ -7,7 +7,7 @@ Walk no faster than f / τ.
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import kernel, lean_kernel
 from .queries import UNTIMED, walk_line
 from .surface import Surface
@@ -41,7 +41,7 @@ def _free_distance(others: Array, count: int, vx: float, vy: float, horizon: flo
 
 
 @lean_kernel
-def _goes_first(walker: Array, other: Array, dx: float, dy: float) -> bool:
+def _goes_first(walker: Record, other: Record, dx: float, dy: float) -> bool:
     """Of two who are going the same way, only the one behind holds back; or both would."""
     if walker["mode"] != WALKING or other["mode"] != WALKING or other["want_speed"] == 0:
         return False
@@ -90,7 +90,7 @@ def _gather(
 
 @lean_kernel
 def _dodge(
-    surface: Surface, walker: Array, here: Array, moving: Array, others: Array, count: int
+    surface: Surface, walker: Record, here: Array, moving: Array, others: Array, count: int
 ) -> tuple[float, float]:
     want_x, want_y, speed = walker["want_x"], walker["want_y"], walker["want_speed"]
     follows_trail = walker["mode"] != STANDING and walker["yielding"] <= 0
@@ -161,7 +161,7 @@ def avoid(
 
 
 @lean_kernel
-def _hold_back(walker: Array, position: Array, nearby: Array, i: int) -> tuple[float, float]:
+def _hold_back(walker: Record, position: Array, nearby: Array, i: int) -> tuple[float, float]:
     """With no ground to go by, veer to the right of the nearest person ahead."""
     want_x, want_y, speed = walker["want_x"], walker["want_y"], walker["want_speed"]
     for j in nearby:

@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import lean_kernel
 from ..world.clock import STEP
 from .following import point_at
@@ -30,7 +30,7 @@ def _is_narrow(surface: Surface, x: float, y: float, z: float, dx: float, dy: fl
 
 
 @lean_kernel
-def _look_ahead(surface: Surface, trails: Array, walker: Array) -> None:
+def _look_ahead(surface: Surface, trails: Array, walker: Record) -> None:
     """Keep `door_in`, `door_out` and the rest on the next narrow stretch of the trail."""
     along = walker["along"]
     if along > walker["door_out"] + _CLEARED:
@@ -53,7 +53,7 @@ def _look_ahead(surface: Surface, trails: Array, walker: Array) -> None:
 
 
 @lean_kernel
-def _comes_first(other: Array, walker: Array) -> bool:
+def _comes_first(other: Record, walker: Record) -> bool:
     """Through the same door, from its other side."""
     if other["mode"] != WALKING or other["door_in"] == inf:
         return False
@@ -65,7 +65,7 @@ def _comes_first(other: Array, walker: Array) -> bool:
 
 
 @lean_kernel
-def _wait_beside(surface: Surface, walker: Array, x: float, y: float) -> None:
+def _wait_beside(surface: Surface, walker: Record, x: float, y: float) -> None:
     dx, dy = walker["door_dx"], walker["door_dy"]
     off_x, off_y = x - walker["door_x"], y - walker["door_y"]
     back, leftwards = -(off_x * dx + off_y * dy), off_y * dx - off_x * dy

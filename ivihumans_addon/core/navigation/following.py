@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import lean_kernel
 from .queries import UNTIMED, nearest, walk_line
 from .surface import Surface
@@ -26,7 +26,7 @@ _CLIMBING = 2.0  # how much a grade of 1 adds to the time for each level metre
 
 
 @lean_kernel
-def _project(trails: Array, walker: Array, x: float, y: float) -> tuple[float, float]:
+def _project(trails: Array, walker: Record, x: float, y: float) -> tuple[float, float]:
     """Move the cursor on to the nearest segment: how far along the trail it is, and how far off."""
     best, along, horizon = inf, 0.0, trails[walker["cursor"] + 1, ALONG] + 1.0
     for row in range(walker["cursor"], walker["last"]):
@@ -43,7 +43,7 @@ def _project(trails: Array, walker: Array, x: float, y: float) -> tuple[float, f
 
 
 @lean_kernel
-def point_at(trails: Array, walker: Array, along: float) -> tuple[float, float, float]:
+def point_at(trails: Array, walker: Record, along: float) -> tuple[float, float, float]:
     row = walker["cursor"]
     while row + 1 < walker["last"] and trails[row + 1, ALONG] < along:
         row += 1
@@ -57,7 +57,7 @@ def point_at(trails: Array, walker: Array, along: float) -> tuple[float, float, 
 
 
 @lean_kernel
-def _want(walker: Array, dx: float, dy: float, speed: float) -> None:
+def _want(walker: Record, dx: float, dy: float, speed: float) -> None:
     length = np.sqrt(dx * dx + dy * dy)
     if length > 1e-6:
         walker["want_x"], walker["want_y"] = dx / length, dy / length
@@ -66,7 +66,7 @@ def _want(walker: Array, dx: float, dy: float, speed: float) -> None:
 
 @lean_kernel
 def _follow(
-    surface: Surface, trails: Array, walker: Array, x: float, y: float, time: float
+    surface: Surface, trails: Array, walker: Record, x: float, y: float, time: float
 ) -> None:
     along, off = _project(trails, walker, x, y)
     end, following = trails[walker["last"]], trails[walker["cursor"] + 1]

@@ -7,7 +7,7 @@ from math import inf
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import lean_kernel
 from ..world.clock import STEP
 from .queries import UNTIMED, walk_line
@@ -22,7 +22,7 @@ _STRIDE = 0.7  # metres of each step aside that is considered
 
 
 @lean_kernel
-def draw_rank(walker: Array, salt: int) -> None:
+def draw_rank(walker: Record, salt: int) -> None:
     mixed = (np.uint64(walker["id"]) + np.uint64(salt) * np.uint64(2**32 + 15)) * np.uint64(
         0x9E3779B97F4A7C15
     )
@@ -51,7 +51,7 @@ def _asker(walkers: Array, position: Array, neighbours: Array, asking: Array, i:
 
 @lean_kernel
 def _step_aside(
-    surface: Surface, walker: Array, x: float, y: float, ahead: float, aside: float, way: Array
+    surface: Surface, walker: Record, x: float, y: float, ahead: float, aside: float, way: Array
 ) -> None:
     """Aim for the most room from the asker's line, or failing that, back off along it."""
     best, walker["want_speed"] = -inf, 0.0

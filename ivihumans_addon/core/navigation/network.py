@@ -164,7 +164,7 @@ def _close_pairs(nodes: Array, spacing: float) -> Array:
 
 
 def _still_apart(count: int, joined: Array, touching: Array, nodes: Array) -> Array:
-    """Of the touching pairs, those that are not within three edges of each other yet."""
+    """Of the touching pairs, those that are not within two edges of each other yet."""
     around: list[set[int]] = [{node} for node in range(count)]
     for a, b in joined.tolist():
         around[a].add(b)
@@ -172,7 +172,7 @@ def _still_apart(count: int, joined: Array, touching: Array, nodes: Array) -> Ar
     gaps = np.linalg.norm(nodes[touching[:, 0], :3] - nodes[touching[:, 1], :3], axis=1)
     needed = []
     for a, b in touching[np.argsort(gaps, kind="stable")].tolist():
-        if all(around[near].isdisjoint(around[b]) for near in around[a]):
+        if around[a].isdisjoint(around[b]):
             around[a].add(b)
             around[b].add(a)
             needed.append((a, b))

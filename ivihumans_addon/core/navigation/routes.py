@@ -51,7 +51,7 @@ class Router:
         return None
 
     def route(self, ends: Array, attempt: int = 0) -> Route | None:
-        """A bounded search looks twice as far with each attempt, so it leaves a dead end at last."""
+        """A bounded search looks twice as far with each attempt, and so gets out at last."""
         surface, method = self.surface, self.settings.search
         if surface.part[int(ends[0, IN_REGION])] != surface.part[int(ends[1, IN_REGION])]:
             return None

@@ -82,7 +82,7 @@ def _offer(
     cost: float,
     method: int,
 ) -> int:
-    """Reach a point, at `place` (x, y, region entered), if that is better. Returns the heap's size."""
+    """Reach a point at `place` (x, y, region entered), if better. Returns the heap's size."""
     point, goal = scratch.points[index], scratch.points[len(scratch.points) - 1]
     known = point["search"] == scratch.searches[0]
     if known and (point["slot"] < 0 or (cost >= point["cost"] and method != _BREADTH_FIRST)):

@@ -99,7 +99,7 @@ def _split(surface: Surface, way: Array, level: int) -> Array:
 
 @inline_kernel
 def _unease(surface: Surface, distance: float, room: float) -> tuple[float, float, float]:
-    """For each metre at this distance from a wall: its value, and minus its slope, its curvature."""
+    """For each metre at this distance from a wall: its value, minus its slope, its curvature."""
     soft = max(surface.radius + room - distance, 0.0)
     hard = max(surface.radius + 0.01 - distance, 0.0)
     stiffness = (_AVERSION if soft > 0 else 0.0) + (_HARDNESS if hard > 0 else 0.0)
@@ -175,7 +175,7 @@ def _thin_out(surface: Surface, way: Array) -> int:
 
 @kernel
 def shape(surface: Surface, way: Array, room: float) -> Array:
-    """A way of two or more points with no ride in it, kept `room` metres clear of walls if it can."""
+    """Takes two or more points with no ride, and keeps `room` metres from walls if it can."""
     way = way[: _cut_short(surface, way)]
     # The points between two corners may offer a shorter cut than the corners do.
     for _ in range(2):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import kernel, lean_kernel
 from ..world.clock import STEP
 from .queries import UNTIMED, height_at, slide, walk_line
@@ -22,12 +22,12 @@ def _wrapped(angle: float) -> float:
 
 
 @lean_kernel
-def _faces_its_way(walker: Array) -> bool:
+def _faces_its_way(walker: Record) -> bool:
     return walker["mode"] in (WALKING, STEERED) and walker["yielding"] <= 0
 
 
 @lean_kernel
-def _accelerate(walker: Array, velocity: Array, chosen: Array, heading: float) -> None:
+def _accelerate(walker: Record, velocity: Array, chosen: Array, heading: float) -> None:
     to_x, to_y = chosen[0], chosen[1]
     speed = np.sqrt(to_x * to_x + to_y * to_y)
     if speed > 0 and _faces_its_way(walker):
@@ -80,7 +80,7 @@ def _ground_height(surface: Surface, region: int, x: float, y: float, velocity: 
 
 
 @lean_kernel
-def _turn(walker: Array, heading: float, velocity: Array, chosen: Array) -> float:
+def _turn(walker: Record, heading: float, velocity: Array, chosen: Array) -> float:
     goal = walker["facing"] if walker["mode"] == STANDING else np.nan
     # Not for the last few centimetres, nor while held still in a jam.
     if _faces_its_way(walker) and walker["want_speed"] > 0.1 and walker["left"] > 0.15:
@@ -97,7 +97,7 @@ def _turn(walker: Array, heading: float, velocity: Array, chosen: Array) -> floa
 
 
 @lean_kernel
-def _keep_score(walker: Array, chosen: Array, moved_x: float, moved_y: float) -> None:
+def _keep_score(walker: Record, chosen: Array, moved_x: float, moved_y: float) -> None:
     wanted = walker["want_speed"]
     progress = chosen[0] * walker["want_x"] + chosen[1] * walker["want_y"]
     if wanted > 0.1 and progress < 0.45 * min(wanted, 1.0):

@@ -1,7 +1,7 @@
 """The walkable surface: rectangles of cells where an agent's centre may be, joined by portals."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,10 +61,10 @@ class Surface(NamedTuple):
     step: float
     tiles: Array  # (t,) int64 keys, sorted
     tile_regions: Array  # (t + 1,) int32: where each tile's regions start
-    regions: Array  # (r,) REGION_RECORD
+    regions: Any  # (r,) REGION_RECORD
     # (c, 3) int16 millimetres: height over the region's `z`, then the offset to the nearest wall.
     cells: Array
-    portals: Array  # (p,) PORTAL_RECORD
+    portals: Any  # (p,) PORTAL_RECORD
     region_portals: Array  # (r + 1,) int32: where each region's run of `portal_list` starts
     portal_list: Array  # int32
     rides: Array  # RIDE_RECORD

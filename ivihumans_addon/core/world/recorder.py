@@ -22,7 +22,9 @@ class Recorder:
         self._bodies, self._start, self._count = bodies, start, 0
         self._origin = np.round(bodies.position[0])
         widths = {"root": (3,), "heading": (), "head": (2,), "phase": (), "gaze": (3,)}
-        self._tracks = {n: np.empty((steps, agents, *w), np.float32) for n, w in widths.items()}
+        self._tracks: dict[str, Array] = {
+            n: np.empty((steps, agents, *w), np.float32) for n, w in widths.items()
+        }
         self._tracks["posture"] = np.empty((steps, agents), np.uint8)
         self._tracks["target"] = np.empty((steps, agents), np.int32)
 

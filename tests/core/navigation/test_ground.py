@@ -95,6 +95,18 @@ def test_a_kerb_is_climbed_up_to_the_step_limit(height, climbs):
     assert (path(built, (-3, 0), (3, 0, height)) is not None) == climbs
 
 
+@pytest.mark.parametrize("turn", [0, 0.7])
+@pytest.mark.parametrize(("height", "climbs"), [(0.15, True), (0.28, True), (0.5, False)])
+def test_a_slanting_face_is_a_step_if_it_is_low_however_finely_it_is_cut(height, climbs, turn):
+    face = [(0.7 * height * share, height * share) for share in np.linspace(0, 1, 12)]
+    profile = [(-4, 0), *face, (4, height)]
+    faces = [(i, i + 2, i + 3, i + 1) for i in range(0, 2 * len(profile) - 2, 2)]
+    built, matrix = Set(Footing.WALKABLE), placed(turn=turn)
+    built.mesh([(x, y, z) for x, z in profile for y in (-2, 2)], faces, matrix=matrix)
+    ends = [matrix[:3, :3] @ end for end in ((-3, 0, 0), (3, 0, height))]
+    assert (path(built, *ends) is not None) == climbs
+
+
 def test_a_route_over_terrain_stays_on_it():
     def height(x, y):
         return 0.8 * np.sin(x / 2) * np.cos(y / 3)

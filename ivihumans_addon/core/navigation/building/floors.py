@@ -1,7 +1,7 @@
 """The floors of a tile: each height in each cell at which a person has footing and headroom."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,19 +9,22 @@ from ...arrays import Array
 from ...kernels import lean_kernel
 from .fragments import Fragments, blocks
 from .grid import Grid
-from .soup import BASE, DETECTED, FOOTING, PIECE, SOLID, WALKABLE
+from .soup import BASE, DETECTED, FLAT, FOOTING, PIECE, SOLID, WALKABLE
 
-# Flags. The first five are counted for each region, to tell ground from stray islands.
+# Flags. The first six are counted for each region, to tell ground from stray islands.
 MARKED = 1  # on an object that is marked walkable
 CHOSEN = 2  # painted by a stroke at its own height
 RAISED = 4  # over something else that is level
 ROOF = 8  # under the sky, and a storey or more above other footing
-HOLLOW = 16  # inside a solid
-COUNTED_FLAGS = 5
-GROUND = 32  # marked or detected
-PAINTED = 64
-BLOCKED = 128
-NEAR_GROUND = 256  # ground, or the margin beside it that a body may overhang
+LIDDED = 16  # under a piece that reaches down to here
+HOLLOW = 32  # and its lid has no thickness, and it is closed or stands on another: it is a solid
+COUNTED_FLAGS = 6
+STEEP = 64  # on a face too steep to stand on, so only good for stepping over
+GROUND = 128  # marked or detected
+PAINTED = 256
+BLOCKED = 512
+CLIFF = 2048  # steep, and too wide or too high to step over
+NEAR_GROUND = 1024  # ground, or the margin beside it that a body may overhang
 
 FLOOR_RECORD = np.dtype(
     [
@@ -36,7 +39,7 @@ FLOOR_RECORD = np.dtype(
 
 class Floors(NamedTuple):
     first: Array  # (side * side + 1,) int32: where each cell's floors start, highest first
-    records: Array  # FLOOR_RECORD
+    records: Any  # FLOOR_RECORD
     beside: Array  # (n, 4) int32: the floor that one can step to along +X, +Y, -X, -Y, or -1
 
 
@@ -52,19 +55,20 @@ def _highest(fragments: Fragments, fragment: int, limit: float) -> int:
 
 
 @lean_kernel
-def _is_hollow(fragments: Fragments, first: int, z: float, lid: int, step: float) -> bool:
-    """Under the bare lid of something that stands on this floor, or inside a closed shell."""
+def _lid_flags(fragments: Fragments, first: int, z: float, lid: int, step: float) -> int:
     cover = fragments.records[lid]
     owner = fragments.triangles[cover["triangle"]]
+    if owner[BASE] > z + step:
+        return 0
     enclosed, fragment = owner[SOLID] == 1, first
     while fragment >= 0:
         record = fragments.records[fragment]
         if fragments.triangles[record["triangle"], PIECE] != owner[PIECE]:
             enclosed = enclosed or abs(record["stand"] - z) <= step
         elif record["low"] > cover["high"] + 0.02:
-            return False
+            return LIDDED
         fragment = record["next"]
-    return enclosed and owner[BASE] <= z + step
+    return LIDDED | (HOLLOW if enclosed else 0)
 
 
 @lean_kernel
@@ -72,7 +76,8 @@ def _flags(fragments: Fragments, first: int, top: int, grid: Grid) -> int:
     """Of the floor on fragment `top`, or -1 if something is in the way there."""
     z = fragments.records[top]["stand"]
     piece = fragments.triangles[fragments.records[top]["triangle"], PIECE]
-    flags, lid, fragment = 0, -1, first
+    sloped = fragments.triangles[fragments.records[top]["triangle"], FLAT] < 1
+    flags, lid, fragment = STEEP if sloped else 0, -1, first
     while fragment >= 0:
         record = fragments.records[fragment]
         triangle = fragments.triangles[record["triangle"]]
@@ -87,7 +92,7 @@ def _flags(fragments: Fragments, first: int, top: int, grid: Grid) -> int:
                 flags |= GROUND | MARKED
             elif triangle[FOOTING] == DETECTED:
                 flags |= GROUND
-        elif record["stand"] > -inf:
+        elif triangle[FLAT] == 1:
             own_underside = triangle[PIECE] == piece and record["stand"] < triangle[BASE] + 0.02
             if record["stand"] > z - grid.height:
                 flags |= RAISED
@@ -96,7 +101,7 @@ def _flags(fragments: Fragments, first: int, top: int, grid: Grid) -> int:
         fragment = record["next"]
     if lid < 0:
         return flags
-    return flags & ~ROOF | (HOLLOW if _is_hollow(fragments, first, z, lid, grid.step) else 0)
+    return flags & ~ROOF | _lid_flags(fragments, first, z, lid, grid.step)
 
 
 @lean_kernel
@@ -131,15 +136,45 @@ def floor_near(floors: Floors, cell: int, z: float, within: float) -> int:
 
 
 @lean_kernel
+def _is_stepped_over(floors: Floors, index: int, way: int, grid: Grid) -> bool:
+    """Whether level floors lie close by on both sides, along X or Y, within one step's height."""
+    floor, cells = floors.records[index], 0
+    low = high = floor["z"]
+    for sign in (-1, 1):
+        column, row, other = floor["column"] + 0, floor["row"] + 0, index
+        while floors.records[other]["flags"] & STEEP:
+            column, row, cells = column + sign * (1 - way), row + sign * way, cells + 1
+            if min(column, row) < 0 or max(column, row) >= grid.side:
+                return False
+            other = floor_near(floors, row * grid.side + column, floor["z"], grid.step)
+            if other < 0 or (cells - 2) * grid.cell > 1.5 * grid.step:
+                return False
+            z = floors.records[other]["z"]
+            low, high = min(low, z), max(high, z)
+    # The level floors may themselves slope a little, over the cell to each side.
+    return high - low <= grid.step + 0.2 * grid.cell
+
+
+@lean_kernel
+def find_cliffs(floors: Floors, grid: Grid) -> None:
+    """Tell steep ground from the slanting face of a kerb, a bevel or a stone."""
+    for index in range(len(floors.records)):
+        if floors.records[index]["flags"] & STEEP and not (
+            _is_stepped_over(floors, index, 0, grid) or _is_stepped_over(floors, index, 1, grid)
+        ):
+            floors.records[index]["flags"] |= CLIFF
+
+
+@lean_kernel
 def join_floors(floors: Floors, grid: Grid) -> None:
-    """Fill in `beside`, which starts as -1. Nothing joins a blocked floor."""
+    """Fill in `beside`, which starts as -1. Nothing joins a blocked floor or a cliff."""
     for index in range(len(floors.records)):
         floor = floors.records[index]
-        if floor["flags"] & BLOCKED:
+        if floor["flags"] & (BLOCKED | CLIFF):
             continue
         for way in range(2):
             column, row = floor["column"] + 1 - way, floor["row"] + way
             if max(column, row) < grid.side:
                 other = floor_near(floors, row * grid.side + column, floor["z"], grid.step)
-                if other >= 0 and not floors.records[other]["flags"] & BLOCKED:
+                if other >= 0 and not floors.records[other]["flags"] & (BLOCKED | CLIFF):
                     floors.beside[index, way], floors.beside[other, way + 2] = other, index

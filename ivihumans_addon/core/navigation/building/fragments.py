@@ -4,7 +4,7 @@ Within a tile, x and y count cells from the corner of its apron, and z stays in 
 """
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ FRAGMENT_RECORD = np.dtype(
     [
         ("low", np.float64),
         ("high", np.float64),
-        ("stand", np.float64),  # its height at the cell's centre; -inf if it is too steep
+        ("stand", np.float64),  # its height at the cell's centre; -inf if it is upright
         ("triangle", np.int32),
         ("next", np.int32),  # in the same cell, or -1
     ]
@@ -26,14 +26,14 @@ FRAGMENT_RECORD = np.dtype(
 class Fragments(NamedTuple):
     triangles: Array  # rows of the soup, in the tile's coordinates
     first: Array  # (side, side) int32 by row and column: a fragment of the cell, or -1
-    records: Array  # FRAGMENT_RECORD
+    records: Any  # FRAGMENT_RECORD
 
 
 @lean_kernel
 def _clip(
     work: Array, source: int, count: int, target: int, axis: int, edge: float, sign: float
 ) -> int:
-    """Keep the side of polygon `work[source]` where `sign * (coordinate - edge)` is not negative."""
+    """Keep the side of polygon `work[source]` where `sign * (coordinate - edge) >= 0`."""
     kept = 0
     for corner in range(count):
         following = corner + 1 if corner + 1 < count else 0
@@ -116,7 +116,11 @@ def cut(fragments: Fragments, work: Array) -> bool:
                     return False
                 record = fragments.records[count]
                 record["low"], record["high"], record["triangle"] = low, high, index
-                record["stand"] = min(max(middle, low), high) if t[FLAT] else -inf
+                record["stand"] = -inf
+                if t[FLAT] == 1:
+                    record["stand"] = min(max(middle, low), high)
+                elif t[FLAT] > 0:
+                    record["stand"] = high - 0.01  # so that a level face beside it wins
                 record["next"] = fragments.first[row, column]
                 fragments.first[row, column] = count
                 count += 1

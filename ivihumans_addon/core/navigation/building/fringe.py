@@ -3,14 +3,14 @@
 They are most of the regions, so a search is several times quicker for leaving them out.
 """
 
-from ...arrays import Array
+from ...arrays import Array, Record
 from ...kernels import lean_kernel
 
 _HAIR = 1e-6
 
 
 @lean_kernel
-def _touch(one: Array, two: Array) -> bool:
+def _touch(one: Record, two: Record) -> bool:
     """Whether two portals share a point."""
     if one["kind"] == two["kind"]:
         overlap = min(one["high"], two["high"]) - max(one["low"], two["low"])

@@ -20,10 +20,13 @@ def judge_parts(surface: Surface, counts: Array, scenario: Scenario, movers: lis
     if not len(surface.regions):
         return
     area = np.bincount(surface.part, surface.areas)
-    marked, chosen, raised, roof, hollow = (
+    marked, chosen, raised, roof, lidded, hollow = (
         np.bincount(surface.part, column) * surface.cell**2 / area for column in counts.T
     )
-    enclosed, perched = hollow > 0.9, raised > 0.8
+    largest = np.arange(len(area)) == np.argmax(area * np.where(roof < _ROOF, 1, 1e-6))
+    # The inside of a building with no way in, unless that is the set itself.
+    facade = (lidded > 0.98) & (marked < 0.5) & ~largest
+    enclosed, perched = (hollow > 0.9) | facade, raised > 0.8
     furniture = perched & (area < _TABLE)
     kept = ~enclosed & (roof < _ROOF) & (area >= np.where(perched, _PLATFORM, _SLIVER))
     kept |= ~enclosed & ((marked > 0.5) | ((chosen > 0.2) & ~furniture))
@@ -44,6 +47,6 @@ def judge_parts(surface: Surface, counts: Array, scenario: Scenario, movers: lis
     kept[visited[~furniture[visited] & (area[visited] >= _TABLE)]] = True
     kept[surface.part[surface.portals["a"][surface.portals["kind"] == RIDE]]] = True
     if not kept.any():
-        kept[np.argmax(area * np.where(roof < _ROOF, 1, 1e-6))] = True
+        kept = largest
     standing = np.where(kept, Standing.KEPT, np.where(enclosed, Standing.ENCLOSED, Standing.STRAY))
     surface.standing[:] = standing[surface.part]

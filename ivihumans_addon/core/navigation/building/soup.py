@@ -14,12 +14,14 @@ from ..surface import TILE
 from .grid import Grid
 
 # A triangle is a row of float64: its nine coordinates, then these.
-FLAT = 9  # 1 if it is level enough to stand on
+FLAT = 9  # 1 if it is level enough to stand on, 0.5 if it is steeper, and 0 if it is upright
 FOOTING = 10
 BASE = 11  # the lowest point of its piece
 SOLID = 12  # 1 if its piece is closed, and tall enough to stand inside
 PIECE = 13
 COLUMNS = 14
+
+_UPRIGHT = 0.05  # of a unit normal, upwards
 
 DETECTED, WALKABLE, BARRIER = int(Footing.DETECTED), int(Footing.WALKABLE), int(Footing.BARRIER)
 
@@ -66,7 +68,9 @@ def _fill(
         vx, vy, vz = row[6] - row[0], row[7] - row[1], row[8] - row[2]
         up = abs(ux * vy - uy * vx)
         length = np.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + up * up)
-        row[FLAT] = 1.0 if up > max(grid.least_upward * length, 1e-12) and footing != BARRIER else 0
+        row[FLAT] = 0.0
+        if up > max(_UPRIGHT * length, 1e-12) and footing != BARRIER:
+            row[FLAT] = 1.0 if up > grid.least_upward * length else 0.5
         row[FOOTING], row[SOLID], row[PIECE] = footing, 0, piece
     for t in range(len(rows)):
         rows[t, BASE] = base
@@ -91,12 +95,12 @@ def _extent_in_band(row: Array, low: float, high: float) -> tuple[float, float]:
 
 @kernel
 def ground_tiles(soup: Array, cell: float, limit: int) -> tuple[Array, int]:
-    """The keys of tiles with marked or detected ground, and the piece that passed `limit`, or -1."""
+    """The keys of tiles with marked or detected ground, and the piece past `limit`, or -1."""
     size = TILE * cell
     keys = {0}
     keys.clear()
     for row in soup:
-        if row[FLAT] == 0 or (row[FOOTING] != DETECTED and row[FOOTING] != WALKABLE):
+        if row[FLAT] < 1 or (row[FOOTING] != DETECTED and row[FOOTING] != WALKABLE):
             continue
         low, high = min(row[1], row[4], row[7]), max(row[1], row[4], row[7])
         for j in range(floor(low / size), floor(high / size) + 1):

@@ -6,7 +6,15 @@ import numpy as np
 
 from ...arrays import Array
 from ..surface import PORTAL_RECORD, REGION, REGION_RECORD, TILE
-from .floors import BLOCKED, COUNTED_FLAGS, FLOOR_RECORD, Floors, find_floors, join_floors
+from .floors import (
+    BLOCKED,
+    COUNTED_FLAGS,
+    FLOOR_RECORD,
+    Floors,
+    find_cliffs,
+    find_floors,
+    join_floors,
+)
 from .fragments import FRAGMENT_RECORD, Fragments, cut, polygon_room
 from .fringe import mark_fringe
 from .grid import Grid
@@ -68,6 +76,7 @@ class TileBuilder:
         )
         floors = Floors(first, self._floors[:count], np.full((count, 4), -1, np.int32))
         rules = self._paint(floors, dabs)
+        find_cliffs(floors, grid)
         join_floors(floors, grid)
         queue = np.empty(count + 1, np.int32)
         mark_near_ground(floors, grid, queue)

@@ -7,7 +7,7 @@ from math import inf
 
 from ...arrays import Array
 from ...kernels import lean_kernel
-from .floors import BLOCKED, GROUND, NEAR_GROUND, PAINTED, Floors, floor_near
+from .floors import BLOCKED, CLIFF, GROUND, NEAR_GROUND, PAINTED, Floors, floor_near
 from .fragments import Fragments, blocks, nearest_point
 from .grid import Grid
 
@@ -56,7 +56,7 @@ def mark_near_ground(floors: Floors, grid: Grid, queue: Array) -> None:
     """
     for floor in floors.records:
         floor["wall"] = inf
-        if floor["flags"] & (GROUND | PAINTED) and not floor["flags"] & BLOCKED:
+        if floor["flags"] & (GROUND | PAINTED) and not floor["flags"] & (BLOCKED | CLIFF):
             floor["flags"] |= NEAR_GROUND
     tail = 0
     for index in range(len(floors.records)):
