@@ -3,6 +3,7 @@
 Positions are in world space, in Blender units. Sizes and speeds are in metres and seconds, whatever
 the scene's unit scale. Headings are in radians, 0 along +X. A mistake in the scene or in an
 argument raises `AuthoringError`, a `ValueError` whose message names the object and the mend.
+The public names are those in `__all__`.
 """
 
 import warnings
@@ -21,13 +22,11 @@ from .blender import run as _run
 from .blender.bake import add_clip, add_cue, add_fix_layer, baked_rig, bone, map_bones, set_rig
 from .blender.footings import set_footing as _set_footing
 from .blender.human import set_look
-from .blender.markers import check_ranges as _check_ranges
-from .blender.markers import finite as _finite
-from .blender.properties import settings_of as _settings_of
-from .blender.properties.scenes import GroundProperties as _GroundProperties
-from .blender.properties.scenes import SceneSettings as _SceneSettings
+from .blender.markers import check_ranges, finite
+from .blender.properties import settings_of
+from .blender.properties.scenes import GroundProperties, SceneSettings
 from .blender.render import render_movie as render
-from .blender.scenario import read_ground_settings as _read_ground_settings
+from .blender.scenario import read_ground_settings
 from .blender.senses import (
     add_profile,
     add_property_set,
@@ -40,19 +39,17 @@ from .blender.senses import (
 )
 from .blender.senses.views.reports import export_attention, mind_at
 from .blender.takes import stored_take as _stored_take
-from .blender.underfoot import objects_under as _objects_under
-from .blender.units import unit_scale as _unit_scale
-from .blender.versions import claim as _claim
+from .blender.underfoot import objects_under
+from .blender.units import unit_scale
+from .blender.versions import claim
 from .core.arrays import Array
-from .core.behaviour.checks import require_ground as _require_ground
-from .core.navigation.building.grid import Grid as _Grid
-from .core.navigation.building.ground import require_within_limit as _require_within_limit
+from .core.behaviour.checks import require_ground
+from .core.navigation.building.grid import Grid
+from .core.navigation.building.ground import require_within_limit
 from .core.perception.heuristics import register_heuristic, unregister_heuristic
 from .core.problems import AuthoringError
 from .core.take import Take
-from .core.world.layout import Paint as _Paint
-from .core.world.layout import Search as _Search
-from .core.world.layout import Stroke as _Stroke
+from .core.world.layout import Paint, Search, Stroke
 
 Object = bpy.types.Object
 Point = Any  # three numbers: a tuple, a Vector or an array
@@ -64,7 +61,7 @@ def set_walkable(obj: Object, walkable: bool = True) -> None:
 
 
 def set_footing(obj: Object, footing: str) -> None:
-    """ "AUTO", "WALKABLE", "BARRIER" (in the way however low) or "PASSABLE" (walked through)."""
+    """One of "AUTO", "WALKABLE", "BARRIER" (never ground) or "PASSABLE" (walked through)."""
     if not isinstance(obj, Object):
         raise AuthoringError(f"Expected a Blender object, not {obj!r}.")
     if footing not in ("AUTO", "WALKABLE", "BARRIER", "PASSABLE"):
@@ -74,8 +71,8 @@ def set_footing(obj: Object, footing: str) -> None:
 
 def detect_ground(collection: bpy.types.Collection | None = None, detect: bool = True) -> None:
     """From now on, find the ground in the whole set, or on one collection's objects."""
-    _claim(bpy.context.scene)
-    ground = _settings_of(bpy.context.scene).ground
+    claim(bpy.context.scene)
+    ground = settings_of(bpy.context.scene).ground
     ground.detect, ground.collection = detect, collection
 
 
@@ -88,14 +85,14 @@ def paint(points: Iterable[Point], radius: float, kind: str = "WALK", **options:
         raise TypeError(f"paint() got an unexpected keyword argument {unknown.pop()!r}")
     checked = _paint.check_stroke(list(points), radius, kind, options)
     scene = bpy.context.scene
-    stroke = _Stroke(_Paint[kind], checked * _unit_scale(scene), radius)
-    _require_within_limit(stroke, _Grid.of(_read_ground_settings(scene)))
-    under = _objects_under(bpy.context, checked)
+    stroke = Stroke(Paint[kind], checked * unit_scale(scene), radius)
+    require_within_limit(stroke, Grid.of(read_ground_settings(scene)))
+    under = objects_under(bpy.context, checked)
     _paint.store_stroke(scene, checked, under, radius, kind, options)
 
 
 def clear_paint() -> None:
-    _claim(bpy.context.scene)
+    claim(bpy.context.scene)
     _paint.clear_paint(bpy.context.scene)
 
 
@@ -116,33 +113,33 @@ def build_network(
         cell_size=cell_size,
     )
     built = _ground.build(bpy.context)
-    _require_ground(built.scenario, built.surface)
+    require_ground(built.scenario, built.surface)
 
 
 def set_routing(
     search: str | None = None, wall_distance: float | None = None, bound: int | None = None
 ) -> None:
     """`search` is "A_STAR", "DIJKSTRA", "BREADTH_FIRST" or "BOUNDED"."""
-    if search is not None and search not in _Search.__members__:
-        raise AuthoringError(f"Search is one of {', '.join(_Search.__members__)}, not {search!r}.")
+    if search is not None and search not in Search.__members__:
+        raise AuthoringError(f"Search is one of {', '.join(Search.__members__)}, not {search!r}.")
     _configure_ground(wall_distance=wall_distance, bound=bound)
     if search is not None:
-        _settings_of(bpy.context.scene).ground.search = search
+        settings_of(bpy.context.scene).ground.search = search
 
 
 def _configure_ground(**settings: float | None) -> None:
     given = {name: value for name, value in settings.items() if value is not None}
-    _check_ranges(_GroundProperties, "Ground", **given)
-    _claim(bpy.context.scene)
+    check_ranges(GroundProperties, "Ground", **given)
+    claim(bpy.context.scene)
     for name, value in given.items():
-        setattr(_settings_of(bpy.context.scene).ground, name, value)
+        setattr(settings_of(bpy.context.scene).ground, name, value)
 
 
 def find_path(start: Point, goal: Point) -> Array | None:
     """The (n, 3) route through the set as it stands, or None if there is none."""
-    ends = _finite([start, goal], (2, 3), "The start and the goal")
+    ends = finite([start, goal], (2, 3), "The start and the goal")
     built = _ground.build(bpy.context)
-    _require_ground(built.scenario, built.surface)
+    require_ground(built.scenario, built.surface)
     path = built.router.path(*ends * built.unit_scale)
     return None if path is None else path / built.unit_scale
 
@@ -237,15 +234,15 @@ def add_crowd(
 
 
 def set_route(agent: Object, route: Iterable[str | Object]) -> None:
-    _claim(bpy.context.scene)
+    claim(bpy.context.scene)
     _agents.set_route(bpy.context.scene, agent, route)
 
 
 def set_pre_roll(seconds: float) -> None:
     """Simulate this long before the first frame, so that it opens in mid-activity."""
-    _check_ranges(_SceneSettings, "The scene", pre_roll=seconds)
-    _claim(bpy.context.scene)
-    _settings_of(bpy.context.scene).pre_roll = seconds
+    check_ranges(SceneSettings, "The scene", pre_roll=seconds)
+    claim(bpy.context.scene)
+    settings_of(bpy.context.scene).pre_roll = seconds
 
 
 def simulate(
@@ -255,7 +252,7 @@ def simulate(
 ) -> Take:
     """Record a take and store it in the scene. By default, the scene's frames and its seed."""
     if seed is not None:
-        _check_ranges(_SceneSettings, "The simulation", seed=seed)
+        check_ranges(SceneSettings, "The simulation", seed=seed)
     return _run.simulate(bpy.context, seconds, seed, progress)
 
 

@@ -90,7 +90,8 @@ def _configure(
     if height is not None:
         settings.use_height, settings.height = True, height
     set_route(scene, obj, route)
-    settle_ids(scene)
+    settings.id = _free_id(obj, {settings_of(other).agent.id for other in scene.objects})
+    settings.id_holder = obj.name
 
 
 def set_route(scene: bpy.types.Scene, obj: bpy.types.Object, route: Iterable[Stop]) -> None:
@@ -111,6 +112,13 @@ def add_stop(scene: bpy.types.Scene, obj: bpy.types.Object, stop: Stop) -> None:
         added.location = stop
 
 
+def _free_id(obj: bpy.types.Object, taken: set[int]) -> int:
+    fresh = zlib.crc32(settings_of(obj).title.encode()) >> 1
+    while fresh in taken:
+        fresh = (fresh + 1) % 2**31
+    return fresh
+
+
 def _object_ids(objects: Sequence[bpy.types.Object]) -> list[int]:
     """Each object's id. A new object or a duplicate gets one from its name."""
     ids: dict[int, int] = {}
@@ -128,12 +136,9 @@ def _object_ids(objects: Sequence[bpy.types.Object]) -> list[int]:
             ids[index] = stored
             taken.add(stored)
     for index in order:
-        fresh = zlib.crc32(settings_of(objects[index]).title.encode()) >> 1
-        while index not in ids:
-            if fresh not in taken:
-                ids[index] = fresh
-                taken.add(fresh)
-            fresh = (fresh + 1) % 2**31
+        if index not in ids:
+            ids[index] = _free_id(objects[index], taken)
+            taken.add(ids[index])
     return [ids[index] for index in range(len(objects))]
 
 

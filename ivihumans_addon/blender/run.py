@@ -1,7 +1,7 @@
 """A simulation of the current scene, fed with how the scene changes as it goes."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from math import floor
 from typing import Any
 
@@ -64,6 +64,8 @@ class Run:
 
     def _prepare(self, context: bpy.types.Context, stack: ExitStack) -> None:
         scene, view_layer = context.scene, context.view_layer
+        # The author may delete what was to be put back.
+        stack.enter_context(suppress(ReferenceError))
         stack.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         for collection in scene.collection.children_recursive:
             if BAKED in collection:

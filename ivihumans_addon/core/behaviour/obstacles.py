@@ -12,14 +12,16 @@ import numpy as np
 from ..arrays import Array
 from ..navigation.building.ground import Ground
 from ..navigation.routes import Router
+from ..navigation.underfoot import pieces_under
 from ..perception.minds import Minds
 from ..world.bodies import Bodies
 from ..world.scenario import Scenario
-from ..world.scenery import Footing, transformed
+from ..world.scenery import Footing, Piece, transformed
 from ..world.stage import Stage
 
 _NOTICEABLE = 0.04  # metres that a thing must move for the ground to be rebuilt
 _TOUCH = 0.35  # metres beyond an agent's radius within which it feels a thing
+_DECK = 3.0  # metres across
 _ROUTERS = 8
 
 Pose = dict[int, Array | None]  # for each piece of a thing, its matrix
@@ -36,6 +38,7 @@ class Obstacles:
     def __init__(self, scenario: Scenario, stage: Stage, ground: Ground) -> None:
         self._scenario, self._stage, self._ground = scenario, stage, ground
         self._movers: dict[int, _Mover] = {}
+        self._floors: set[int] = set()
         self._routers: OrderedDict[tuple[int, ...], Router] = OrderedDict()
         self._omniscient = np.array([not agent.senses for agent in scenario.agents], bool)
         self.refresh()
@@ -67,8 +70,16 @@ class Obstacles:
         return self._routers[choice]
 
     def _away(self, pose: Pose) -> Pose:
-        pieces = self._scenario.scenery.pieces
-        return {i: at if pieces[i].footing == Footing.WALKABLE else None for i, at in pose.items()}
+        return {index: at if index in self._floors else None for index, at in pose.items()}
+
+    def _is_floor(self, piece: Piece) -> bool:
+        """A deck or a raft: it moves, but is known to everyone as a part of the layout."""
+        if piece.footing == Footing.WALKABLE:
+            return True
+        marks = (*self._scenario.key_locations, *self._scenario.agents[:100])
+        broad = np.ptp(transformed(piece.shape.box, piece.matrix)[:, :2], axis=0).min() > _DECK
+        points = np.array([mark.position for mark in marks])
+        return bool(broad and (pieces_under([piece], [piece.matrix], points) >= 0).any())
 
     def refresh(self) -> bool:
         """Take note of what has moved on the stage. Returns whether the true ground changed."""
@@ -91,6 +102,7 @@ class Obstacles:
     def _add(self, thing: int) -> None:
         scenery = self._scenario.scenery
         pose: Pose = {index: scenery.pieces[index].matrix for index in self._stage.pieces_of[thing]}
+        self._floors.update(index for index in pose if self._is_floor(scenery.pieces[index]))
         animated: Pose = {i: at for i, at in pose.items() if scenery.pieces[i].animated}
         centre = np.full(3, np.nan) if animated else scenery.things[thing].centre
         believed = np.zeros(len(self._omniscient), np.int64)

@@ -84,3 +84,9 @@ def test_it_steps_off_ground_that_becomes_blocked_but_not_through_a_wall(height)
     x, y, _ = track(take)[-1]
     assert y < 0.15 and (abs(x) > 1.15 or y < -1.35) and speeds(take).max() < 1.6
     assert not speeds(take)[-12:].any()
+
+
+def test_a_floor_that_might_move_is_still_known_and_walked_on():
+    built = Set()
+    built.floor((-5, -2), (5, 2), footing=1, animated=True)
+    assert "A0" in times(run(scenario_of(built, [[(-4, 0), (4, 0)]], senses=True), 8))
