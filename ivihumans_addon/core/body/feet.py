@@ -72,7 +72,7 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     stride = rotations.length(arriving - leaving) / size
     kick = run * np.clip(0.13 * (stride - 0.9), 0.03, 0.4)
     arc = hump(swing, 1.35, 2.2)
-    knee_lift = np.clip(0.03 * stride, 0.025, 0.045)[now] * hump(swing, 1.3, 3.2)
+    knee_lift = np.clip(0.03 * stride, 0.012, 0.045)[now] * hump(swing, 1.3, 3.2)
     ankle[:, 2] += size * (knee_lift + kick[now] * arc)
     flying = (
         mix(push[now], strike[then], ease(swing, 0, 0.9))
@@ -117,7 +117,7 @@ def clear_ground(
     probes = points.copy()
     probes[..., 2] = np.maximum(*ends) + 0.2
     heights = heights_at(ground, probes, path.carried[rows])
-    heights = np.where(np.isnan(heights) | path.riding[rows], np.minimum(*ends), heights)
+    heights = np.where(np.isnan(heights) | path.level[rows], np.minimum(*ends), heights)
     depth = np.zeros(len(path.times))
     depth[rows] = (heights - points[..., 2]).max(axis=0)
     # The sole leaves and meets the ground steeply, so that it is never seen to skim.

@@ -23,7 +23,7 @@ from .terrain import settle, tread_times
 _QUICKEST = 2.9  # steps a second, when turning or sidestepping
 _PATTER = 3.7  # treads a second, above which they are taken two at a time
 _SLOWEST = 0.95
-_TURN_A_STEP = 0.6  # radians
+_TURN_A_STEP = 0.8  # radians
 _SIDESTEP = 0.21  # metres
 _DRIFT = 0.07  # metres that the root may stray before the feet follow
 _TWIST = 0.3  # radians, likewise

@@ -91,7 +91,7 @@ def carry_body(
     poses.shift[:, :2] += 0.25 * size * lean[:, :2]
     # A walker vaults over a stiff leg, which `lower_hips` sees to. A runner sinks into it.
     bounce = 0.048 + 0.032 * np.cos(4 * np.pi * (steps.phase + 0.02))
-    poses.shift[:, 2] = -size * (run * bounce + 0.005 * steps.stepping)
+    poses.shift[:, 2] = -size * (run * bounce + 0.002 * steps.stepping)
 
     poses.shift[:, 2] += _footing(path, steps)
 

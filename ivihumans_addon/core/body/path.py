@@ -26,7 +26,7 @@ class Path:
     position: Array  # (n, 3) where the agent's own steps take it
     carried: Array  # (n, 3) what escalators and lifts add to that
     yaw: Array  # (n,) of the root about Z: the heading and a quarter turn
-    riding: Array  # (n,) bool
+    level: Array  # (n,) bool: the feet keep to the height of the root, whatever the set holds
 
     @property
     def rate(self) -> float:
@@ -77,6 +77,8 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
     moves[~known & slow] = 0
     root = root[nearest] + moves * np.clip(rows - nearest, -pad, pad)[:, None]
     riding = posture[source] == Posture.RIDING
+    # The made-up way before and after a take may lead through furniture.
+    level = riding | (~known & ~slow & (np.abs(moves[:, 2]) < 0.02 * STEP))
     moves[riding | (np.abs(rows - nearest) > pad)] = 0
     own = np.cumsum(moves, axis=0) - moves
 
@@ -92,7 +94,7 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
         position=smooth(resampled(own), 0.2 * rate),
         carried=smooth(resampled(root - own), 0.2 * rate),
         yaw=smooth(limit_rate(yaw, _FASTEST_TURN / rate), 0.25 * rate),
-        riding=np.interp(times, stamps, riding) > 0.5,
+        level=np.interp(times, stamps, level) > 0.5,
     )
 
 

@@ -52,7 +52,7 @@ def settle(
     carried = path.at(path.carried, times)[:, None]
     probes = positions[:, None] + forwards[:, None] * along[:, None] + _OVERHEAD * Z
     profile = heights_at(ground, probes, carried) - positions[:, 2:]
-    profile[path.at(path.riding.astype(float), times) > 0] = np.nan
+    profile[path.at(path.level.astype(float), times) > 0] = np.nan
     profile = np.where(np.isnan(profile).all(axis=1, keepdims=True), 0.0, profile)
     profile = np.nan_to_num(profile, nan=-1.0)
 

@@ -57,8 +57,8 @@ def test_no_joint_passes_its_limit_or_pops(pace):
     assert np.abs(np.diff(in_world(motion, INDEX["head"]), 2, axis=0)).max() * RATE**2 < 30
 
 
-# Speed, height, and steps a second. The walks follow Grieve and Gear's law, strides a minute =
-# 64.8 (v / height)^0.57, scaled to meet 1.85 at 1.34 m/s; the runs are typical of joggers.
+# Speed, height, and steps a second. The walks follow a law that the gait does not use: the 0.57
+# power of speed over height, through 1.85 at 1.34 m/s. The runs are typical of joggers.
 @pytest.mark.parametrize(
     ("speed", "height", "expected"),
     [
@@ -120,6 +120,13 @@ def test_a_rider_stands_while_carried():
     assert not motion.aloft[:, 3 * RATE : 5 * RATE].any()
     assert motion.aloft[:, :RATE].any() and motion.aloft[:, 7 * RATE :].any()
     assert np.abs(in_world(motion, FEET[0])[:, 2] - motion.root[:, 2]).max() < 0.35
+
+
+def test_feet_do_not_climb_what_lies_beyond_the_end_of_the_take():
+    for seconds in 2 + np.arange(6) / 12:
+        bench = 1.3 * seconds + 0.25
+        motion = moved(walk(seconds, 1.3), ground=lambda x, at=bench: np.where(x > at, 0.3, 0.0))
+        assert max(in_world(motion, foot)[:, 2].max() for foot in FEET) < 0.26
 
 
 def test_people_have_their_own_styles():
