@@ -117,7 +117,8 @@ def clear_ground(
     probes = points.copy()
     probes[..., 2] = np.maximum(*ends) + 0.2
     heights = heights_at(ground, probes, path.carried[rows])
-    heights = np.where(np.isnan(heights) | path.level[rows], np.minimum(*ends), heights)
+    level = path.level[rows] | (path.at(path.level.astype(float), prints.lift[now + 1]) > 0)
+    heights = np.where(np.isnan(heights) | level, np.minimum(*ends), heights)
     depth = np.zeros(len(path.times))
     depth[rows] = (heights - points[..., 2]).max(axis=0)
     # The sole leaves and meets the ground steeply, so that it is never seen to skim.
