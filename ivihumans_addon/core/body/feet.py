@@ -118,6 +118,7 @@ def clear_ground(
     probes[..., 2] = np.maximum(*ends) + 0.2
     heights = heights_at(ground, probes, path.carried[rows])
     level = path.level[rows] | (path.at(path.level.astype(float), prints.lift[now + 1]) > 0)
+    level &= np.abs(ends[0] - ends[1]) < _CLEARANCE
     heights = np.where(np.isnan(heights) | level, np.minimum(*ends), heights)
     depth = np.zeros(len(path.times))
     depth[rows] = (heights - points[..., 2]).max(axis=0)
