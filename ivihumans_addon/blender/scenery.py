@@ -81,6 +81,7 @@ class _Reader:
         self.holders: list[tuple[str, Object]] = []
         self.places: dict[int, Array] = {}
         self.shapes: dict[int, Shape | None] = {}
+        self.edited: dict[Object, Any] = {}
         self.kept: dict[bytes, Shape] = {}
         self.traits = cache(self._traits)
         self.is_scenery = cache(self._is_scenery)
@@ -95,7 +96,7 @@ class _Reader:
                 continue
             # Curves, text and the like come again as instances of their evaluated meshes.
             has_faces = evaluated.type == "MESH" and (instance.is_instance or instance.show_self)
-            shape = self._shape(evaluated.data) if has_faces else None
+            shape = self._shape(self._mesh(evaluated, depsgraph)) if has_faces else None
             if shape is None and not is_smart(source):
                 continue
             origin = origin_of(instance)
@@ -168,6 +169,16 @@ class _Reader:
             Thing(name, self.places[index], is_smart(holder))
             for index, (name, holder) in enumerate(self.holders)
         )
+
+    def _mesh(self, evaluated: Any, depsgraph: bpy.types.Depsgraph) -> Any:
+        source = evaluated.original
+        if source.type != "MESH" or not source.data.is_editmode or len(evaluated.data.vertices):
+            return evaluated.data
+        # In Edit Mode the evaluated mesh is an empty wrapper. An instance is only a temporary copy
+        # of the evaluated object, and must not be asked for the real mesh.
+        if source not in self.edited:
+            self.edited[source] = source.evaluated_get(depsgraph).to_mesh()
+        return self.edited[source]
 
     def _shape(self, mesh: Any) -> Shape | None:
         address = mesh.as_pointer()

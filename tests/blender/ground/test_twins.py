@@ -1,6 +1,5 @@
 """A set as people really make it gives the same ground as its clean twin."""
 
-import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -165,6 +164,11 @@ def hidden_in_the_viewport(**_):
     box("Wall", *WALLS[1]).hide_set(True)
 
 
+def left_in_edit_mode(**_):
+    bpy.context.view_layer.objects.active = clean()[0]
+    bpy.ops.object.mode_set(mode="EDIT")
+
+
 def things_that_do_not_render(**_):
     clean()
     excluded, unrendered = (collection(name, bpy.context.scene.collection) for name in "EU")
@@ -220,6 +224,7 @@ def twin(scene):
         tiles_with_hairline_gaps,
         tiles_that_overlap,
         hidden_in_the_viewport,
+        left_in_edit_mode,
         things_that_do_not_render,
     ],
 )
@@ -250,12 +255,8 @@ def test_the_same_ground_elsewhere(scene, twin, matrix):
 
 def test_walls_with_no_thickness_are_walls(twin):
     _, expected = twin
-    for wall in clean():
-        mesh = bmesh.new()
-        mesh.from_mesh(wall.data)
-        bmesh.ops.delete(mesh, geom=[v for v in mesh.verts if v.co.x > 0])
-        mesh.to_mesh(wall.data)
-        wall.location.x += 0.1
+    for (_, y0, z0), (_, y1, z1) in WALLS:
+        mesh_object("Wall", [(0, y0, z0), (0, y1, z0), (0, y1, z1), (0, y0, z1)], [(0, 1, 2, 3)])
     area, *route = measures()
     assert area == pytest.approx(expected[0] + 0.2 * 7.2, abs=0.1)
     assert route == pytest.approx(expected[1:], abs=0.15)
