@@ -15,7 +15,7 @@ from .human.settings import chosen_traits
 from .markers import active_marker, check_ranges, finite, markers, new_marker
 from .properties import settings_of
 from .properties.objects import AgentSettings
-from .units import heading_of, in_metres, position_of, unit_scale
+from .units import heading_of, in_metres, position_of, unit_scale, world_matrix
 
 Stop = str | bpy.types.Object
 
@@ -176,4 +176,4 @@ def members(scene: bpy.types.Scene) -> list[Member]:
 def _crowd_positions(obj: Any, scale: float) -> Any:
     points = np.empty(len(obj.data.vertices) * 3, np.float32)
     obj.data.vertices.foreach_get("co", points)
-    return transformed(points.reshape(-1, 3), in_metres(obj.matrix_world, scale))
+    return transformed(points.reshape(-1, 3), in_metres(world_matrix(obj), scale))

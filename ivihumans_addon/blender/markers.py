@@ -1,6 +1,6 @@
 """The objects that mark agents, places and paint. They never render."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.problems import AuthoringError
 from .properties import settings_of
-from .units import unit_scale
+from .units import unit_scale, world_matrix
 from .versions import claim
 
 _HOME = "ivihumans_markers"
@@ -44,8 +44,23 @@ def check_ranges(group: type, owner: str, **values: float) -> None:
 
 
 def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:
-    """The scene's markers of these kinds."""
-    return [obj for obj in scene.objects if settings_of(obj).kind in kinds]
+    """The scene's markers of these kinds, but for those in excluded collections."""
+    found = [obj for obj in scene.objects if settings_of(obj).kind in kinds]
+    layers = list(_layers(_view_layer(scene).layer_collection))
+    if not any(layer.exclude for layer in layers):
+        return found
+    included = {obj for layer in layers if not layer.exclude for obj in layer.collection.objects}
+    return [obj for obj in found if obj in included]
+
+
+def _view_layer(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+
+
+def _layers(layer: Any) -> Iterator[Any]:
+    yield layer
+    for child in layer.children:
+        yield from _layers(child)
 
 
 def active_marker(context: bpy.types.Context, *kinds: str) -> Any:
@@ -103,13 +118,13 @@ def new_marker(
 def attach_to(child: bpy.types.Object, parent: bpy.types.Object) -> None:
     """Make it follow the parent from where it now stands."""
     child.parent = parent
-    child.matrix_parent_inverse = parent.matrix_world.inverted_safe()
+    child.matrix_parent_inverse = world_matrix(parent).inverted_safe()
 
 
 def _home(scene: bpy.types.Scene) -> bpy.types.Collection:
-    for collection in scene.collection.children:
-        if _HOME in collection and not collection.library:
-            return collection
+    for layer in _layers(_view_layer(scene).layer_collection):
+        if _HOME in layer.collection and not (layer.exclude or layer.collection.library):
+            return layer.collection
     collection = bpy.data.collections.new("IViHumans")
     collection[_HOME] = True
     scene.collection.children.link(collection)

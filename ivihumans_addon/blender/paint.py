@@ -16,7 +16,7 @@ from .changes import note_layout_change
 from .markers import attach_to, check_ranges, finite, markers, new_marker
 from .properties import settings_of
 from .properties.scenes import BrushProperties
-from .units import in_metres, unit_scale
+from .units import in_metres, unit_scale, world_matrix
 from .versions import claim
 
 OPTIONS = ("cost", "open", "closed", "offset")
@@ -55,7 +55,7 @@ def store_stroke(
         parent = under[start]
         if parent not in by_parent:
             by_parent[parent] = _new_holder(scene, parent, points[start])
-        matrix = in_metres(by_parent[parent].matrix_world, 1.0)
+        matrix = in_metres(world_matrix(by_parent[parent]), 1.0)
         stroke = settings_of(by_parent[parent]).strokes.add()
         stroke.kind, stroke.order, stroke.radius = kind, order, radius / _spread(matrix)
         for name, value in options.items():
@@ -72,7 +72,7 @@ def _new_holder(
 ) -> bpy.types.Object:
     name = f"Paint on {parent.name}" if parent else "Paint"
     # On the parent's origin, so that Blender draws no relationship line across the floor.
-    at = np.array(parent.matrix_world.translation) if parent else at
+    at = np.array(world_matrix(parent).translation) if parent else at
     holder = new_marker(scene, "PAINT", name, at, display=("PLAIN_AXES", 0.01))
     if parent:
         attach_to(holder, parent)
@@ -87,7 +87,7 @@ def _spread(matrix: Array) -> float:
 def read_strokes(scene: bpy.types.Scene) -> tuple[Stroke, ...]:
     scale, found = unit_scale(scene), []
     for holder in markers(scene, "PAINT"):
-        matrix = in_metres(holder.matrix_world, scale)
+        matrix = in_metres(world_matrix(holder), scale)
         spread = _spread(matrix) / scale
         for stored in settings_of(holder).strokes:
             local = np.empty((len(stored.points), 3), np.float32)

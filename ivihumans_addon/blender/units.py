@@ -28,13 +28,22 @@ def in_metres(matrix: Any, scale: float) -> Array:
     return result
 
 
+def world_matrix(obj: Any) -> Any:
+    """Blender does not keep `matrix_world` up to date for an object that is disabled."""
+    if obj.constraints or (obj.parent and obj.parent_type != "OBJECT") or obj.visible_get():
+        return obj.matrix_world
+    if obj.parent is None:
+        return obj.matrix_basis
+    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+
+
 def position_of(obj: bpy.types.Object, scale: float) -> Array:
-    return np.array(obj.matrix_world.translation, np.float64) * scale
+    return np.array(world_matrix(obj).translation, np.float64) * scale
 
 
 def heading_of(obj: bpy.types.Object) -> float:
     """Where the object's X axis points, seen from above."""
-    matrix = obj.matrix_world
+    matrix = world_matrix(obj)
     return float(np.arctan2(matrix[1][0], matrix[0][0]))
 
 

@@ -43,6 +43,24 @@ def test_saving_and_reopening(cast, tmp_path):
     assert same(api.simulate(3), take) and len(bpy.data.texts) == 1
 
 
+def test_markers_that_are_disabled_in_the_viewport_keep_their_places(scene, cast, tmp_path):
+    take = api.simulate(2)
+    for owner in (*cast.users_collection, *cast.users_collection[0].objects):
+        owner.hide_viewport = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "tidy.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "tidy.blend"))
+    assert same(api.simulate(2), take)
+
+
+def test_agents_in_an_excluded_collection_stay_out(scene, cast):
+    extras, fans = bpy.data.collections.new("Extras"), scene.objects["Fans"]
+    scene.collection.children.link(extras)
+    fans.users_collection[0].objects.unlink(fans)
+    extras.objects.link(fans)
+    bpy.context.view_layer.layer_collection.children["Extras"].exclude = True
+    assert api.simulate(1).names == ["Ana"]
+
+
 def test_undo_and_redo(cast):
     first = api.simulate(2)
     bpy.ops.ed.undo_push()
