@@ -2,7 +2,6 @@
 
 import math
 
-import addon_utils
 import bpy
 import numpy as np
 import pytest
@@ -207,12 +206,12 @@ def test_a_library_override_keeps_its_bake_through_saving(scene, tmp_path):
 
 
 def test_rigify_is_animated_through_its_controls(scene):
-    addon_utils.enable("rigify", default_set=True)
+    bpy.ops.preferences.addon_enable(module="rigify")
     try:
         bpy.ops.object.armature_basic_human_metarig_add()
         bpy.ops.pose.rigify_generate()
     finally:
-        addon_utils.disable("rigify", default_set=True)
+        bpy.ops.preferences.addon_disable(module="rigify")
     rig = bpy.data.objects["rig"]
     first, second = add_agents(2, rig)
     bake.add_cue(second, "REACH", 0, target=(goal := (0.5, -0.2, 1.3)))
