@@ -1,10 +1,5 @@
-"""The locomotion network: key locations and sampled standing points, joined by ways to walk.
+"""The locomotion network: key locations and sampled standing points, joined by ways to walk."""
 
-Every region belongs to the node nearest to it on foot, and nodes whose regions touch are joined.
-So the network connects wherever the ground does, through the narrowest door.
-"""
-
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -12,10 +7,11 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import kernel
 from ..world.scenario import Scenario
-from .queries import height_at, line_cost, locate, wall_at
-from .routes import Router, length_of
+from .network_edges import join, straight_costs
+from .queries import height_at, locate, wall_at
+from .routes import Router
 from .search import IN_REGION, WAY_COLUMNS
-from .surface import RIDE, Standing, Surface
+from .surface import Standing, Surface
 
 SPACING = 1.5  # metres between standing points
 _DEAREST = 1001  # for each metre; only going against one-way paint costs more
@@ -33,28 +29,20 @@ def locomotion_network(router: Router, scenario: Scenario) -> Any:
 
     surface, graph = router.surface, networkx.DiGraph()
     labels, nodes = _nodes(surface, scenario)
+    nodes, pairs = join(router, nodes, _spacing(surface))
+    labels += [(f"standing point: {n}", "standing", "") for n in range(len(nodes) - len(labels))]
     parts = np.unique(surface.part[nodes[:, IN_REGION].astype(int)], return_inverse=True)[1]
     for (key, kind, name), (x, y, z), part in zip(
         labels, nodes[:, :3].tolist(), parts, strict=True
     ):
         graph.add_node(key, kind=kind, name=name, x=x, y=y, z=z, part=int(part))
-    pairs = _neighbouring(surface, nodes)
-    costs = _straight_costs(surface, nodes, pairs)
+    costs = straight_costs(surface, nodes, pairs)
     distances = np.linalg.norm(nodes[pairs[:, 0], :3] - nodes[pairs[:, 1], :3], axis=1)
-    for (a, b), cost, distance in zip(
-        pairs.tolist(), costs.tolist(), distances.tolist(), strict=True
-    ):
-        if cost == inf:
-            # Round a corner: it takes a real route.
-            route = router.shortest(nodes[[a, b]])
-            if route is None or len(route.legs) > 1:
-                continue
-            cost = distance = length_of(route.points)
-        elif cost > _DEAREST * max(distance, 1e-3):
-            continue
-        graph.add_edge(
-            labels[a][0], labels[b][0], distance=distance, weight=max(cost, distance), link=""
-        )
+    edges = zip(pairs.tolist(), costs.tolist(), distances.tolist(), strict=True)
+    for (a, b), cost, distance in edges:
+        if cost <= _DEAREST * max(distance, 1e-3):
+            weight = max(cost, distance)
+            graph.add_edge(labels[a][0], labels[b][0], distance=distance, weight=weight, link="")
     for ride in surface.rides:
         name = scenario.links[ride["link"]].name
         ends = [f"{name}: start", f"{name}: end"][:: -1 if ride["back"] else 1]
@@ -64,7 +52,7 @@ def locomotion_network(router: Router, scenario: Scenario) -> Any:
 
 
 def _nodes(surface: Surface, scenario: Scenario) -> tuple[list[tuple[str, str, str]], Array]:
-    """Each node's key, kind and name, and its row of a way."""
+    """The key, kind and name of the author's nodes; and rows of a way for them, then the rest."""
     labels, points = [], []
     for place in scenario.key_locations:
         labels.append((place.name, "key_location", place.name))
@@ -78,9 +66,7 @@ def _nodes(surface: Surface, scenario: Scenario) -> tuple[list[tuple[str, str, s
     regions, snapped = locate(surface, np.reshape(points, (-1, 3)), 0.9, 1.1, int(Standing.KEPT))
     given = np.column_stack([snapped, regions, np.full(len(regions), -1)])[regions >= 0]
     labels = [label for label, region in zip(labels, regions, strict=True) if region >= 0]
-    sampled = _standing_points(surface, given)
-    labels += [(f"standing point: {number}", "standing", "") for number in range(len(sampled))]
-    return labels, np.concatenate([given, sampled])
+    return labels, np.concatenate([given, _standing_points(surface, given)])
 
 
 def _spacing(surface: Surface) -> float:
@@ -126,63 +112,3 @@ def _samples(surface: Surface, regions: Array, gap: float) -> Array:
             )
             count += 1
     return rows
-
-
-def _neighbouring(surface: Surface, nodes: Array) -> Array:
-    """(e, 2) ordered pairs of nodes to join, each pair both ways."""
-    portals = surface.portals[surface.portals["kind"] != RIDE]
-    a, b = (portals[side].astype(np.int64) for side in "ab")
-    a, b = np.concatenate([a, b]), np.concatenate([b, a])
-    regions, owner = nodes[:, IN_REGION].astype(np.int64), np.full(len(surface.regions), -1)
-    owner[regions] = np.arange(len(nodes))
-    # The regions that hold no node are claimed ring by ring, from those that do.
-    while (frontier := (owner[a] >= 0) & (owner[b] < 0)).any():
-        owner[b[frontier]] = owner[a[frontier]]
-    touching = np.stack([owner[a], owner[b]], axis=1)[(owner[a] != owner[b])]
-    sharing = np.stack([np.arange(len(nodes)), owner[regions]], axis=1)
-    close = _close_pairs(nodes, _spacing(surface))
-    close = close[_straight_costs(surface, nodes, close) < inf]
-    needed = _still_apart(len(nodes), close, np.concatenate([sharing, touching]), nodes)
-    return np.unique(np.concatenate([close, needed, needed[:, ::-1]]), axis=0)
-
-
-def _close_pairs(nodes: Array, spacing: float) -> Array:
-    """Ordered pairs of nodes in the same or touching squares of the lattice."""
-    if len(nodes) < 2:
-        return np.empty((0, 2), np.int64)
-    columns, rows = np.floor(nodes[:, :2] / spacing).astype(np.int64).T
-    keys = rows * 2**32 + columns
-    order = np.argsort(keys, kind="stable")
-    pairs = []
-    for shift in (-(2**32), 0, 2**32):
-        first = np.searchsorted(keys[order], keys + shift - 1)
-        counts = np.searchsorted(keys[order], keys + shift + 2) - first
-        slots = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
-        pairs.append(np.stack([np.repeat(np.arange(len(nodes)), counts), order[slots]], axis=1))
-    found = np.concatenate(pairs)
-    return found[found[:, 0] != found[:, 1]]
-
-
-def _still_apart(count: int, joined: Array, touching: Array, nodes: Array) -> Array:
-    """Of the touching pairs, those that are not within two edges of each other yet."""
-    around: list[set[int]] = [{node} for node in range(count)]
-    for a, b in joined.tolist():
-        around[a].add(b)
-    touching = np.unique(np.sort(touching, axis=1), axis=0)
-    gaps = np.linalg.norm(nodes[touching[:, 0], :3] - nodes[touching[:, 1], :3], axis=1)
-    needed = []
-    for a, b in touching[np.argsort(gaps, kind="stable")].tolist():
-        if around[a].isdisjoint(around[b]):
-            around[a].add(b)
-            around[b].add(a)
-            needed.append((a, b))
-    return np.array(needed, np.int64).reshape(-1, 2)
-
-
-@kernel
-def _straight_costs(surface: Surface, nodes: Array, pairs: Array) -> Array:
-    costs = np.empty(len(pairs))
-    for k in range(len(pairs)):
-        a, b = nodes[pairs[k, 0]], nodes[pairs[k, 1]]
-        costs[k] = line_cost(surface, int(a[IN_REGION]), a[0], a[1], b[0], b[1], b[2])
-    return costs

@@ -59,6 +59,8 @@ def test_it_takes_the_stairs_to_a_goal_right_overhead():
     take = walk(built, [[(3, 0), (3, 0, 2.88)]], 25)
     assert times(take)["A0"] > 10 and track(take)[-1] == pytest.approx((3, 0, 2.88), abs=0.08)
     assert np.abs(np.diff(track(take)[:, 2])).max() < 0.05
+    climbing = np.abs(track(take)[1:, 2] - 1.4) < 0.6
+    assert 0.55 < speeds(take)[climbing].mean() < 0.8
 
 
 def test_a_runner_slows_for_a_corner_and_does_not_overshoot():

@@ -145,6 +145,10 @@ def test_an_escalator_goes_one_way_and_a_lift_both():
         assert (path(built, (3, 3, 4), (3, 3), links=links) is not None) == lift
 
 
+def test_the_network_of_no_ground_is_empty():
+    assert not locomotion_network(router(Set()), Scenario())
+
+
 def test_the_probe_shows_the_route_or_the_gap():
     built = Set()
     built.floor((-6, -6), (0, 6))
@@ -159,7 +163,7 @@ def test_the_probe_shows_the_route_or_the_gap():
     assert "goal is off the ground" in probe(router(built), point((-3, 0)), point((9, 0))).message
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_network_connects_just_where_the_ground_does(seed):
     plan = floor_plan(seed, size=15, room=5, doors=(0.45, 0.8), turn=0.5 * seed)
     roomy = Oracle(plan, 0.225)
@@ -171,6 +175,9 @@ def test_the_network_connects_just_where_the_ground_does(seed):
     assert networkx.number_strongly_connected_components(graph) == len(parts)
     for node in graph.nodes.values():
         assert roomy.walls.distance(shapely.Point(node["x"], node["y"])) > 0.15
+    for edge in graph.edges:
+        ends = [(graph.nodes[end]["x"], graph.nodes[end]["y"]) for end in edge]
+        assert roomy.clearance(np.array(ends)) > 0.15
     for a, b in pairwise(places):
         way = routes.path(a.position, b.position)
         assert networkx.has_path(graph, a.name, b.name) == (way is not None)
