@@ -1,9 +1,22 @@
+import atexit
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_sessionfinish(exitstatus):
+    """bpy 4.5 hangs on exit while any class is registered, and a Rigify rig registers several."""
+
+    def leave():
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(int(exitstatus))
+
+    atexit.register(leave)
 
 
 @pytest.fixture
