@@ -16,7 +16,7 @@ from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
 from ivihumans.ivihumans_addon.core.navigation.routes import Router, length_of
 from ivihumans.ivihumans_addon.core.world.layout import RouteSettings
 from ivihumans.ivihumans_addon.core.world.scenario import Scenario
-from plans import Oracle, fair_optimum, floor_plan, set_of
+from plans import Oracle, fair_optimum, floor_plan, rectangle, set_of
 from solids import placed, prism_mesh
 from walks import point, stroke
 
@@ -103,8 +103,12 @@ def _build_alone(size: int) -> tuple[float, float]:
 
 def _build(size: int) -> None:
     Ground().surface(Scenario(set_of(floor_plan(0, 10)).scenery))
-    scenario = Scenario(set_of(floor_plan(0, size)).scenery)
-    seconds = best_time(lambda: Ground().surface(scenario), 5 if size < 100 else 1)
+    # One plan repeated, so that both sizes have as many walls to the square metre.
+    walls, repeats = floor_plan(0)[1:], size // 30
+    plan = [wall + np.multiply(at, 30) for at in np.ndindex(repeats, repeats) for wall in walls]
+    scenario = Scenario(set_of([rectangle(size / 2, size / 2, size, size), *plan]).scenery)
+    runs = 20 if size < 100 else 1
+    seconds = best_time(lambda: [Ground().surface(scenario).cell for _ in range(runs)], 1) / runs
     # Not `getrusage`, whose peak is inherited from the parent process.
     peak = next(
         line for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line
