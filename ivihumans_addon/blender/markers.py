@@ -53,7 +53,7 @@ def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:
     return [obj for obj in found if obj in included]
 
 
-def _view_layer(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
+def _view_layer(scene: bpy.types.Scene) -> Any:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
