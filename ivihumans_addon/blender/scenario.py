@@ -6,7 +6,7 @@ import bpy
 
 from ..core.problems import AuthoringError
 from ..core.world.layout import GroundSettings, KeyLocation, RouteSettings, Search
-from ..core.world.scenario import Scenario
+from ..core.world.scenario import Agent, Scenario
 from ..core.world.scenery import Scenery
 from .agents import members
 from .paint import read_strokes
@@ -26,13 +26,23 @@ def read_ground_settings(scene: bpy.types.Scene) -> GroundSettings:
 
 def read_layout(scene: bpy.types.Scene, scenery: Scenery) -> Scenario:
     """All that the ground depends on. Its agents have no routes yet, and only default senses."""
+    agents = tuple(member.agent for member in members(scene))
+    return _scenario(scene, scenery, agents, read_key_locations(scene))
+
+
+def _scenario(
+    scene: bpy.types.Scene,
+    scenery: Scenery,
+    agents: tuple[Agent, ...],
+    places: dict[bpy.types.Object, KeyLocation],
+) -> Scenario:
     stored = settings_of(scene).ground
     return Scenario(
         scenery=scenery,
         strokes=read_strokes(scene),
-        key_locations=tuple(read_key_locations(scene).values()),
+        key_locations=tuple(places.values()),
         links=read_links(scene),
-        agents=tuple(member.agent for member in members(scene)),
+        agents=agents,
         ground=read_ground_settings(scene),
         routes=RouteSettings(Search[stored.search], stored.wall_distance, stored.bound),
         pre_roll=settings_of(scene).pre_roll,
@@ -43,11 +53,9 @@ def read_scenario(context: bpy.types.Context, reading: SetReading) -> Scenario:
     scene = context.scene
     people, places = members(scene), read_key_locations(scene)
     routes = {source: _route(source, places) for source in dict.fromkeys(m.source for m in people)}
-    return replace(
-        read_layout(scene, reading.scenery),
-        agents=tuple(replace(agent, route=routes[source]) for agent, source in people),
-        sensing=read_sensing(context, reading, people),
-    )
+    agents = tuple(replace(agent, route=routes[source]) for agent, source in people)
+    scenario = _scenario(scene, reading.scenery, agents, places)
+    return replace(scenario, sensing=read_sensing(context, reading, people))
 
 
 def _route(obj: bpy.types.Object, places: dict[bpy.types.Object, KeyLocation]) -> tuple[int, ...]:

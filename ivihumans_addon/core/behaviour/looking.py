@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
+from ..body.rotations import wrapped
 from ..navigation.walkers import WALKING
 from ..world.bodies import Bodies
 from ..world.clock import STEP
@@ -19,7 +20,7 @@ def turn_heads(bodies: Bodies, gaze: Array, walkers: Array) -> None:
     walks = (walkers["mode"] == WALKING) & (walkers["yielding"] <= 0) & (walkers["left"] > 0.5)
     onward = np.where(walks, np.arctan2(walkers["want_y"], walkers["want_x"]), bodies.heading)
     yaw = np.where(attends, np.arctan2(offset[:, 1], offset[:, 0]), onward) - bodies.heading
-    yaw = (yaw + np.pi) % (2 * np.pi) - np.pi
+    yaw = wrapped(yaw)
     # Something right behind is looked for over one shoulder, not each in turn.
     yaw = np.where(np.abs(yaw) > _BEHIND, np.copysign(yaw, bodies.head[:, 0] + 0.1 * yaw), yaw)
     pitch = np.where(attends, np.arctan2(offset[:, 2], np.hypot(offset[:, 0], offset[:, 1])), 0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Record
+from ..body.rotations import wrapped
 from ..world.bodies import Bodies
 from ..world.clock import STEP
 from ..world.layout import Link
@@ -61,7 +62,7 @@ class Rides:
             else:
                 offset = offset * max(1 - (time - since), 0.0) * (1 - share)
                 turn = np.arctan2(way[1], way[0]) - bodies.heading[agent]
-                bodies.heading[agent] += 0.15 * ((turn + np.pi) % (2 * np.pi) - np.pi)
+                bodies.heading[agent] += 0.15 * wrapped(turn)
             position = ride.start + way * share + offset
             bodies.velocity[agent] = (position - bodies.position[agent])[:2] / STEP
             bodies.position[agent] = position

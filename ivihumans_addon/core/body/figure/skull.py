@@ -10,7 +10,6 @@ import numpy as np
 from ...arrays import Array
 from .surface import bell, unit, vectors
 
-CROWN = 0.116
 EYE = np.array([0.032, -0.066, 0.0])  # the left eyeball's centre
 EYE_RADIUS = 0.0185
 MOUTH_LEVEL = -0.067
