@@ -1,7 +1,8 @@
 """The one list of all that the add-on adds to Blender.
 
 Each module lists its own `CLASSES`, and may have `attach` and `detach` for what is not a class:
-pointer properties, tools and handlers. They run after and before its classes.
+pointer properties, tools and handlers. They run after and before its classes. One that
+joins in runs and bakes has a `FEATURE`.
 """
 
 import atexit
@@ -11,6 +12,7 @@ from types import ModuleType
 
 import bpy
 
+from .ivihumans_addon.blender.features import FEATURES
 from .ivihumans_addon.core.kernels import cache_in
 
 _MODULES = (
@@ -21,6 +23,14 @@ _MODULES = (
     ".ivihumans_addon.blender.human",
     ".ivihumans_addon.blender.bake",
     ".ivihumans_addon.blender.render",
+    ".ivihumans_addon.blender.crowds",
+    ".ivihumans_addon.blender.behaviour",
+    ".ivihumans_addon.blender.sketch",
+    ".ivihumans_addon.blender.panorama",
+    ".ivihumans_addon.blender.speech",
+    ".ivihumans_addon.blender.story",
+    ".ivihumans_addon.blender.directing",
+    ".ivihumans_addon.blender.instances",
     ".ivihumans_addon.blender.overlays",
     ".operators.senses",
     ".operators.ground",
@@ -31,6 +41,14 @@ _MODULES = (
     ".operators.human",
     ".operators.bake",
     ".operators.render",
+    ".operators.crowds",
+    ".operators.behaviour",
+    ".operators.sketch",
+    ".operators.panorama",
+    ".operators.speech",
+    ".operators.story",
+    ".operators.directing",
+    ".operators.instances",
     ".operators.demos",
     ".panels.start",
     ".panels.marker_list",
@@ -42,6 +60,14 @@ _MODULES = (
     ".panels.human",
     ".panels.bake",
     ".panels.render",
+    ".panels.crowds",
+    ".panels.behaviour",
+    ".panels.sketch",
+    ".panels.panorama",
+    ".panels.speech",
+    ".panels.story",
+    ".panels.directing",
+    ".panels.instances",
 )
 
 _registered: list[ModuleType] = []
@@ -61,11 +87,14 @@ def register() -> None:
             bpy.utils.register_class(cls)
         if hasattr(module, "attach"):
             module.attach()
+        if hasattr(module, "FEATURE"):
+            FEATURES.append(module.FEATURE)
         _registered.append(module)
 
 
 def unregister() -> None:
     atexit.unregister(unregister)
+    FEATURES.clear()
     while _registered:
         module = _registered.pop()
         if hasattr(module, "detach"):

@@ -322,3 +322,17 @@ __all__ = [
     "unregister_heuristic",
     "untag",
 ]
+
+for _area in [
+    "crowds",
+    "behaviour",
+    "sketch",
+    "panorama",
+    "speech",
+    "story",
+    "directing",
+    "instances",
+]:
+    _module = __import__("importlib").import_module(f".blender.{_area}", __package__)
+    for _call in getattr(_module, "PUBLIC", ()):
+        globals()[_call.__name__] = _call

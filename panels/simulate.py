@@ -11,7 +11,7 @@ from .base import SidebarPanel, paragraph, settings_column
 
 class IVIHUMANS_PT_simulate(SidebarPanel):
     bl_label = "Simulate"
-    bl_order = 5
+    bl_order = 6
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)

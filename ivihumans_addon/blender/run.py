@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from math import floor
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..core.take import Take
 from ..core.world.stage import Inputs
 from .agents import settle_ids
 from .animated import is_animated
+from .features import FEATURES
 from .ground import scene_ground
 from .movers import Movers
 from .properties import settings_of
@@ -85,6 +87,9 @@ class Run:
         kept = scene_ground(context.scene)
         reading = kept.reading(context, afresh=True)
         scenario = read_scenario(context, reading)
+        for feature in FEATURES:
+            scenario = feature.amend(context, reading, scenario)
+        directors = [feature.director(context, reading, scenario) for feature in FEATURES]
         self.reading = reading
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
@@ -94,7 +99,14 @@ class Run:
             seed,
             make_caster=lambda stage: make_caster(context, reading, scenario, stage),
             ground=kept.ground,
+            directors=list(filter(None, directors)),
         )
+        self._messages: list[object] = []
+        self._watchers = list(filter(None, (each.watcher(context, self) for each in FEATURES)))
+
+    def send(self, message: object) -> None:
+        """Put a message for the directors in the next step's inputs."""
+        self._messages.append(message)
 
     def _go_live(self) -> None:
         def end(*_arguments: Any) -> None:
@@ -112,12 +124,15 @@ class Run:
         return self.timeline.frame(self.simulation.time)
 
     def step(self, context: bpy.types.Context) -> None:
-        inputs = None
+        inputs = Inputs()
         if self._plays:
             frame = round(self.frame, 5)
             context.scene.frame_set(floor(frame), subframe=frame - floor(frame))
         if self._plays or self.live:
             inputs = Inputs(*self._movers.changes(context), self._properties.changes())
+        inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
+        for watcher in self._watchers:
+            inputs = watcher(context, inputs)
         self.simulation.step(inputs)
 
     def keep(self, scene: bpy.types.Scene) -> Take:

@@ -1,6 +1,6 @@
 """A run of a scenario in fixed steps: sense, attend, decide, move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil, isfinite
 from typing import Any
 
@@ -10,7 +10,9 @@ from .behaviour import checks
 from .behaviour.journeys import Journeys
 from .behaviour.looking import turn_heads
 from .behaviour.obstacles import Obstacles
+from .behaviour.past import Past
 from .behaviour.places import Place
+from .behaviour.situation import MakeDirector, Situation
 from .body.stride import cadence
 from .navigation.building.ground import Ground
 from .navigation.traffic import Traffic
@@ -39,6 +41,8 @@ class Simulation:
         *,
         make_caster: Callable[[Stage], Any] = EmbreeCaster,
         ground: Ground | None = None,
+        directors: Sequence[MakeDirector] = (),
+        past: Past | None = None,
     ) -> None:
         """`ground` may hold tiles that are built already."""
         if not (isfinite(seconds) and 0 < seconds <= LONGEST):
@@ -56,7 +60,10 @@ class Simulation:
         self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
         self.traffic, self.journeys = self._put_on_ground()
         self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
-        self.events: list[Event] = self.journeys.step(self.time)
+        parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
+        self.situation = Situation(scenario, seed, *parts, past, self.time)
+        self.directors = [make(self.situation) for make in directors]
+        self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)
         self._record()
 
     def _put_on_ground(self) -> tuple[Traffic, Journeys]:
@@ -74,8 +81,7 @@ class Simulation:
         traffic.walkers["spot_x"], traffic.walkers["spot_y"], _ = self.bodies.position.T
         traffic.steer(np.flatnonzero(~grounded), np.zeros(((~grounded).sum(), 2)))
         traffic.find_footing(grounded, surface)
-        journeys = Journeys(scenario, traffic, self.obstacles, places)
-        journeys.due += self.time
+        journeys = Journeys(scenario, traffic, self.obstacles, places, self.time)
         self._steered = not grounded.all()
         return traffic, journeys
 
@@ -90,13 +96,18 @@ class Simulation:
 
     def step(self, inputs: Inputs | None = None) -> None:
         """`inputs` is how the world has changed by `time`."""
-        inputs, step, bodies, minds = inputs or Inputs(), self.steps_done, self.bodies, self.minds
+        step, bodies, minds, situation = self.steps_done, self.bodies, self.minds, self.situation
+        inputs = situation.begin_step(step, self.time, inputs or Inputs())
         self.stage.apply(inputs)
         if step % _GROUND_EVERY == 0 and self.obstacles.refresh():
             self.traffic.change_ground(self.obstacles.true.surface, self.obstacles.open.surface)
-        self.events += minds.step(step, self.time, bodies, inputs)
+        situation.news = minds.step(step, self.time, bodies, inputs)
         for agents in self.obstacles.learn(minds, bodies):
             self.journeys.reconsider(agents)
+        for director in self.directors:
+            director.step(inputs)
+        self.events += situation.news + situation.logged
+        situation.direct_gazes()
         if self._steered:
             steered, velocities = minds.steering(bodies)
             self.traffic.steer(np.flatnonzero(steered), velocities[steered])
@@ -114,7 +125,9 @@ class Simulation:
 
     def take(self, timeline: Timeline | None = None) -> Take:
         """What has been recorded so far, which must reach past the pre-roll."""
-        agents = self.scenario.agents
+        agents, records = self.scenario.agents, self.minds.records() | self.situation.records()
+        for director in self.directors:
+            records |= director.records()
         return Take(
             names=[agent.name for agent in agents],
             ids=[agent.id for agent in agents],
@@ -125,5 +138,5 @@ class Simulation:
             timeline=timeline or Timeline(),
             tracks=self._recorder.tracks(),
             events=list(self.events),
-            records=self.minds.records(),
+            records=records,
         )

@@ -6,6 +6,11 @@ from importlib import import_module
 DEMOS = {
     "diner": "Staff and customers walk through an American diner, and glance at what they notice",
     "kitchen": "Two ways of attending in the diner's kitchen: only one notices a hum",
+    "predators": "Hunters with a long, narrow view stalk prey that see all round",
+    "plaza": "Two thousand people round a fountain; some stop for a street performer",
+    "guide": "A guide leads a museum tour, pointing and explaining, with one branch",
+    "panorama": "A guide walks and talks inside a photograph of a courtyard",
+    "whiteboard": "Agents live in a maze drawn on a whiteboard, while it is redrawn",
 }
 
 

@@ -13,7 +13,7 @@ _NOTES_SHOWN = 5
 
 class IVIHUMANS_PT_bake(SidebarPanel):
     bl_label = "Bake and Render"
-    bl_order = 6
+    bl_order = 7
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout

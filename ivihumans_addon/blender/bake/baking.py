@@ -16,6 +16,7 @@ from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ..agents import Member, members
+from ..features import FEATURES
 from ..human import look_of
 from ..properties import settings_of
 from ..render_view import BAKED
@@ -27,7 +28,7 @@ from .armatures import fit_character, parts_of, read_rig
 from .cast import Player, in_scene
 from .channels import Keyer
 from .clips import ClipLibrary
-from .cues import CueReader, ReadCue, describe
+from .cues import CueReader, ReadCue, describe, props_in
 from .layering import cover
 from .performance import Performance, perform, performer_of
 from .props import Carrying, carrying, prop_curves
@@ -88,6 +89,9 @@ class Bake:
             - {None}
             for source in sources
         }
+        for column, prop in props_in(self.scene, self.take):
+            if column in everyone:
+                handled[everyone[column].source].add(prop)
         while more := {
             other
             for things in [set().union(*(handled[source] for source in wanted))]
@@ -132,7 +136,7 @@ class Bake:
                     self._carried.setdefault(prop, []).append(carrying(motion, hold))
                     performance.props.append(prop)
             for cue, why in motion.misses:
-                self.notes.append(f"{describe(member.agent.name, read[cue].stored)}: {why}.")
+                self.notes.append(f"{describe(member.agent.name, cue, self.timeline)}: {why}.")
 
     def _leads(self) -> dict[Any, int]:
         """For each character, the agent that plays the armature itself. Others play copies."""
@@ -208,6 +212,8 @@ class Bake:
                 record.borrowed.add().object = obj
         for owner, own in curves.items():
             cover(owner, own)
+        for feature in FEATURES:
+            self.notes += feature.bake(self.context, self.take)
 
         settings.notes.clear()
         for note in self.notes:
@@ -272,6 +278,8 @@ def bake(
 def clear_bake(scene: bpy.types.Scene) -> None:
     """Remove all that baking made, and give the author's characters and props back."""
     settings = bake_settings(scene)
+    for feature in FEATURES:
+        feature.clear_bake(scene)
     for record in settings.baked:
         _retire(scene, record, None, [])
     settings.baked.clear()

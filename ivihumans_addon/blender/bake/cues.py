@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.behaviour.cue_log import GivenCue, cues_of
 from ...core.body.cues import AIMED, Act, Cue
 from ...core.body.rotations import unit
 from ...core.body.skeleton import Part
@@ -19,7 +20,7 @@ from ..animated import is_animated
 from .cast import in_scene
 from .layering import baked_action
 from .props import resting_matrix
-from .settings import bake_settings
+from .settings import ACTS, bake_settings
 
 TARGETED = AIMED | {Act.SIT, Act.CARRY, Act.WAVE, Act.NOD}
 _SAMPLES_A_SECOND = 8  # of a moving target
@@ -29,13 +30,24 @@ _SEAT_INSET, _TABLE_INSET = 0.22, 0.14  # metres from an edge
 @dataclass(frozen=True, eq=False)
 class ReadCue:
     cue: Cue
-    stored: Any
+    stored: Any  # none for a cue from the take
     prop: Any  # the object that it takes hold of, if any
 
 
-def describe(agent_name: str, stored: Any) -> str:
-    act = stored.bl_rna.properties["act"].enum_items[stored.act].name
-    return f"Agent '{agent_name}', {act} at frame {stored.frame:.0f}"
+def describe(agent_name: str, cue: Cue, timeline: Timeline) -> str:
+    act = {number: label for _, label, _, number in ACTS}.get(cue.act, cue.act.name.title())
+    return f"Agent '{agent_name}', {act} at frame {timeline.frame(cue.start):.0f}"
+
+
+def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
+    """Each column of the take that takes hold of an object, with that object."""
+    props = [(given.agent, _prop(scene, take, given)) for given in cues_of(take)]
+    return [(column, prop) for column, prop in props if prop]
+
+
+def _prop(scene: bpy.types.Scene, take: Take, given: GivenCue) -> Any:
+    obj = scene.objects.get(take.subjects[given.prop]) if given.prop >= 0 else None
+    return obj if obj and not obj.library else None
 
 
 class CueReader:
@@ -56,7 +68,7 @@ class CueReader:
         for column, stored in sorted(listed, key=lambda pair: pair[1].frame):
             act, start = Act[stored.act], self.timeline.time(stored.frame)
             obj = stored.target if act in TARGETED and not stored.use_point else None
-            what = describe(cast[column].agent.name, stored)
+            what = describe(cast[column].agent.name, Cue(act, start, 0.0), self.timeline)
             if obj and not in_scene(self.scene, obj):
                 raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
             if act in AIMED and not obj and not stored.use_point:
@@ -86,6 +98,10 @@ class CueReader:
                 parts=frozenset(Part[name] for name in stored.parts),
             )
             cues[column].append(ReadCue(cue, stored, prop))
+        for given in cues_of(self.take):
+            if given.agent in cues:
+                prop = _prop(self.scene, self.take, given)
+                cues[given.agent].append(ReadCue(given.cue, None, prop))
         return cues
 
     def _metres(self, points: Any) -> Array:

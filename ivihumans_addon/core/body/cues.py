@@ -21,6 +21,8 @@ class Act(IntEnum):
     LOOK = 9
     EXPRESSION = 10
     CLIP = 11
+    SPEAK = 12  # says `name`, or chatters without words if that is empty
+    EAT = 13  # brings the hand to the mouth, again and again
 
 
 REACHING = frozenset({Act.REACH, Act.PICK_UP, Act.PUT_DOWN})
@@ -41,6 +43,7 @@ class Cue:
     weight: float = 1.0
     priority: int = 0  # a higher one wins a body part; equal ones blend
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
+    sound: str = ""  # the name of a recording of what is spoken
 
     @property
     def end(self) -> float:

@@ -16,6 +16,7 @@ class Posture(IntEnum):
     ABSENT = 0
     ON_FOOT = 1
     RIDING = 2  # standing still on an escalator or in a lift, while the root moves
+    SEATED = 3  # the root is where the feet are, in front of the seat
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +56,8 @@ class Bodies:
         eyes = self.position.copy()
         eyes[:, 2] += EYE_LEVEL * self.height
         return eyes
+
+    def eyes_of(self, agent: int) -> Array:
+        """(3,) metres; NaN while it is absent."""
+        level = EYE_LEVEL if self.posture[agent] != Posture.ABSENT else np.nan
+        return self.position[agent] + level * np.array([0, 0, self.height[agent]])

@@ -19,6 +19,8 @@ class Inputs:
     centres: Mapping[int, Array | None] = field(default_factory=dict)
     # (thing index, property set) to the new value, or to None when it holds none.
     properties: Mapping[tuple[int, str], float | str | None] = field(default_factory=dict)
+    # For the directors, each of which heeds the types that it knows.
+    messages: tuple[object, ...] = ()
 
 
 class Stage:

@@ -1,0 +1,180 @@
+"""What the directors of a run share: the world as it stands, and the means to act in it."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from enum import IntEnum
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Array
+from ..body.cues import Act, Cue
+from ..navigation.traffic import Traffic
+from ..perception.minds import Minds
+from ..world.events import Event
+from ..world.scenario import Scenario
+from ..world.senses import Value
+from ..world.stage import Inputs, Stage
+from .cue_log import GivenCue, cue_records, inherited_cues
+from .journeys import Journeys
+from .obstacles import Obstacles
+from .past import Past
+
+SPEAKING = 60.0  # decibels at one metre
+
+
+class Control(IntEnum):
+    """Who may drive an agent. The highest claim is in charge; with none it walks its route."""
+
+    CROWD = 0
+    MIND = 1
+    STORY = 2
+    GUIDED = 3
+    REPLAY = 4
+
+
+class Director(Protocol):
+    def step(self, inputs: Inputs) -> None:
+        """Decide, after the agents have sensed and before they move."""
+
+    def records(self) -> Mapping[str, Array]:
+        """What to keep in the take, named "<director>/<what>"."""
+        ...
+
+
+MakeDirector = Callable[["Situation"], Director]
+
+
+class Situation:
+    """Positions are in the world's metres. An agent's subject index is `first_agent + agent`."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        stage: Stage,
+        obstacles: Obstacles,
+        traffic: Traffic,
+        journeys: Journeys,
+        minds: Minds,
+        past: Past | None,
+        time: float,
+    ) -> None:
+        self.scenario, self.seed, self.stage, self.past = scenario, seed, stage, past
+        self.obstacles, self.traffic, self.journeys = obstacles, traffic, journeys
+        self.minds, self.bodies = minds, traffic.bodies
+        self.first_agent, self.names = len(scenario.scenery.things), scenario.subjects
+        self.time, self.step = time, 0
+        self.news: list[Event] = []  # what the senses reported in this step
+        self.logged: list[Event] = []  # by directors, in this step
+        self.cues = inherited_cues(past) if past else []
+        self.claims = np.zeros(len(scenario.agents), np.uint8)  # a bit for each `Control`
+        self._looks: dict[int, int | Array] = {}
+        self._voices: dict[int, float] = {}  # when each speaker falls silent
+        self._pieces: dict[int, Array | None] = {}
+        self._properties: dict[tuple[int, str], Value | None] = {}
+        self._problems: set[str] = set()
+
+    def claim(self, agent: int, control: Control) -> None:
+        if not self.claims[agent]:
+            self.journeys.interrupt(agent)
+        self.claims[agent] |= 1 << control
+
+    def release(self, agent: int, control: Control) -> None:
+        if self.claims[agent] >> control & 1:
+            self.claims[agent] ^= 1 << control
+            if not self.claims[agent]:
+                self.journeys.resume(agent)
+
+    def in_charge(self, agent: int, control: Control) -> bool:
+        """A director that has lost charge must send the agent on its way again on regaining it."""
+        return bool(self.claims[agent] >> control == 1)
+
+    def outranked(self, control: Control) -> Array:
+        """(a,) whether a higher claim holds each agent."""
+        return self.claims >> control > 1
+
+    def repeats(self, agent: int) -> bool:
+        """Whether the agent is repeating the past, whose events and cues stand for its own."""
+        return bool(self.past and self.time < self.past.until[agent])
+
+    def random(self, agent: int, purpose: str) -> np.random.Generator:
+        """A new stream, which depends on nothing but the seed, the agent's id and the purpose."""
+        key = (self.seed, self.scenario.agents[agent].id, zlib.crc32(purpose.encode()))
+        return np.random.default_rng(key)
+
+    def log(self, agent: int, kind: str, subject: str) -> None:
+        if not self.repeats(agent):
+            name = self.names[self.first_agent + agent]
+            self.logged.append(Event(self.time, name, kind, subject))
+
+    def report(self, message: str) -> None:
+        """Tell the author, once, of a mistake that the run goes on despite."""
+        if message not in self._problems:
+            self._problems.add(message)
+            self.logged.append(Event(self.time, "", "problem", message))
+
+    def cue(self, agent: int, cue: Cue, prop: int = -1) -> GivenCue:
+        """Record a gesture for the bake. Its target is in the world's metres."""
+        given = GivenCue(agent, cue, prop)
+        if not self.repeats(agent):
+            self.cues.append(given)
+        return given
+
+    def say(
+        self, agent: int, text: str, seconds: float, sound: str = "", loudness: float = SPEAKING
+    ) -> GivenCue:
+        """Those in earshot hear it. Empty text is wordless chatter."""
+        if text:
+            self.log(agent, "said", text)
+        self.tag(self.first_agent + agent, "loudness", loudness)
+        self._voices[agent] = self.time + seconds
+        return self.cue(agent, Cue(Act.SPEAK, self.time, seconds, name=text, sound=sound))
+
+    def look(self, agent: int, at: int | Array | None) -> None:
+        """Keep the head on a subject or a (3,) point, whatever has its attention, until None."""
+        if at is None:
+            if self._looks.pop(agent, None) is not None:
+                self.minds.target[agent], self.minds.gaze[agent] = -1, np.nan
+        else:
+            self._looks[agent] = at
+
+    def tag(self, subject: int, name: str, value: Value | None) -> None:
+        """Change a property, from the next step on."""
+        self._properties[subject, name] = value
+
+    def move(self, piece: int, matrix: Array | None) -> None:
+        """Place or remove a piece of scenery, from the next step on."""
+        self._pieces[piece] = matrix
+
+    def begin_step(self, step: int, time: float, inputs: Inputs) -> Inputs:
+        """The inputs, joined by what directors changed in the last step."""
+        self.step, self.time, self.logged = step, time, []
+        for agent in [agent for agent, end in self._voices.items() if end <= time]:
+            del self._voices[agent]
+            key = (self.first_agent + agent, "loudness")
+            self._properties[key] = self.scenario.sensing.values.get(key)
+        if not (self._pieces or self._properties):
+            return inputs
+        pieces = self._pieces | dict(inputs.pieces)
+        properties = self._properties | dict(inputs.properties)
+        self._pieces, self._properties = {}, {}
+        return replace(inputs, pieces=pieces, properties=properties)
+
+    def direct_gazes(self) -> None:
+        """Let `look` overrule attention for this step."""
+        minds = self.minds
+        for agent, at in self._looks.items():
+            if isinstance(at, np.ndarray):
+                minds.target[agent], minds.gaze[agent] = -1, at
+            else:
+                minds.target[agent], minds.gaze[agent] = at, self.position_of(at)
+
+    def position_of(self, subject: int) -> Array:
+        """Where it truly is: a thing's middle or an agent's eyes; NaN when it is gone."""
+        agent = subject - self.first_agent
+        return self.stage.centres[subject] if agent < 0 else self.bodies.eyes_of(agent)
+
+    def records(self) -> dict[str, Array]:
+        return cue_records(self.cues)
