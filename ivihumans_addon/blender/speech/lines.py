@@ -1,0 +1,76 @@
+"""What a speaker makes of a text: from a recording, in its voice, or in silence."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import bpy
+
+from ...core.body.figure.look import Body
+from ...core.body.speech import espeak
+from ...core.body.speech.espeak import Voice
+from ...core.body.speech.line import Audio, Line, heard_line, silent_line
+from ...core.body.speech.wording import tokens_in
+from ...core.body.style import random_stream
+from ...core.problems import AuthoringError
+from ..human import look_of
+from ..properties import settings_of
+from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
+from .sounds import Recording, read_recording, reference_to
+
+LONGEST_TEXT = 2000  # characters
+
+
+def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None) -> Line:
+    """How long this agent or crowd takes over a text, and when it says each word."""
+    who = f"Agent '{settings_of(speaker).title}'"
+    if not isinstance(text, str):
+        raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
+    if len(text) > LONGEST_TEXT:
+        raise AuthoringError(
+            f"{who}: the line '{text[:30]}...' is over {LONGEST_TEXT} characters long. Split it."
+        )
+    try:
+        voice, settings = voice_of(speaker), speech_settings(speaker)
+        if reference := reference_to(sound):
+            return _recorded(text, read_recording(reference), reference, voice)
+        if voice is None or settings.voice == "SILENT" or not tokens_in(text):
+            return silent_line(text, settings.speed)
+        return _synthesised(text, voice)
+    except AuthoringError as error:
+        raise AuthoringError(f"{who}: {error}") from error
+
+
+def voice_of(speaker: bpy.types.Object) -> Voice | None:
+    """None where espeak-ng is not installed."""
+    if not espeak.program():
+        return None
+    settings, agent_id = speech_settings(speaker), settings_of(speaker).agent.id
+    language = settings.language.strip().lower().replace("_", "-")
+    if language and language not in espeak.languages():
+        codes = {name.lower(): code for code, name in espeak.languages().items()}
+        if language not in codes:
+            raise AuthoringError(
+                f"espeak-ng has no language '{settings.language}'. "
+                "Choose one under Agents > Speech."
+            )
+        language = codes[language]
+    variant, pitch = VARIANTS.get(settings.voice), settings.pitch
+    if variant is None:
+        look, random = look_of(speaker, agent_id), random_stream(agent_id, "voice")
+        child = look.age < 13
+        variants = FEMININE if child or look.body == Body.FEMININE else MASCULINE
+        variant = str(random.choice(list(variants.values())))
+        pitch = min(max(pitch + random.uniform(-0.25, 0.25) + 0.6 * child, -1), 1)
+    return Voice(language, variant, pitch, settings.speed)
+
+
+@lru_cache(maxsize=256)
+def _recorded(text: str, audio: Audio, reference: str, voice: Voice | None) -> Line:
+    words = [token.text for token in tokens_in(text)]
+    ipa = espeak.pronounce(words, voice) if voice and words else None
+    return replace(heard_line(text, audio, ipa), sound=reference)
+
+
+@lru_cache(maxsize=256)
+def _synthesised(text: str, voice: Voice) -> Line:
+    return _recorded(text, espeak.say(text, voice), "", voice)

@@ -1,0 +1,89 @@
+"""What an agent or a crowd stores about its speech: a voice, and lines at given frames."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...core.body.speech import espeak
+
+# espeak-ng's variant for each voice that can be chosen.
+FEMININE = {"FEMININE_1": "f2", "FEMININE_2": "f3", "FEMININE_3": "f4", "FEMININE_4": "f5"}
+MASCULINE = {"MASCULINE_1": "m2", "MASCULINE_2": "m3", "MASCULINE_3": "m4", "MASCULINE_4": "m7"}
+VARIANTS = FEMININE | MASCULINE
+VOICES = [
+    ("AUTO", "Automatic", "One that suits the agent's look, and differs between agents", 0),
+    ("SILENT", "Silent", "Lines with no recording make no sound, and are timed by their text", 1),
+    *(
+        (name, name.title().replace("_", " "), "One of espeak-ng's voices", number)
+        for number, name in enumerate(VARIANTS, 2)
+    ),
+]
+
+
+def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
+    known = espeak.languages() if espeak.program() else {}
+    return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
+
+
+class StoredLine(bpy.types.PropertyGroup):
+    frame: FloatProperty(
+        name="Frame", description="When the line starts", precision=0, step=100, options=set()
+    )
+    text: StringProperty(
+        name="Text", description="What is said. A smiley such as :) or :( sets the expression"
+    )
+    sound: PointerProperty(
+        type=bpy.types.Sound,
+        name="Recording",
+        description="A recording of the line, to use in place of the agent's voice",
+    )
+
+
+class SpeechSettings(bpy.types.PropertyGroup):
+    voice: EnumProperty(
+        name="Voice",
+        description="Who says the lines that have no recording",
+        items=VOICES,
+        options=set(),
+    )
+    language: StringProperty(
+        name="Language",
+        description="A code such as de, fr or en-us. If empty, it goes by the text's alphabet",
+        search=_languages,
+    )
+    pitch: FloatProperty(
+        name="Pitch", description="From low (-1) to high", min=-1, max=1, options=set()
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="A factor on the usual pace, for lines with no recording",
+        default=1.0,
+        min=0.5,
+        max=2.0,
+        options=set(),
+    )
+    beats: FloatProperty(
+        name="Beats",
+        description="How much free hands and the head move with the speech. At 0 they keep still",
+        default=1.0,
+        min=0.0,
+        max=1.5,
+        options=set(),
+    )
+    lines: CollectionProperty(type=StoredLine)
+    active_line: IntProperty(name="Line", description="The line that is shown below")
+
+
+CLASSES = (StoredLine, SpeechSettings)
+
+
+def speech_settings(obj: bpy.types.Object) -> Any:
+    return obj.ivihumans_speech  # pyright: ignore[reportAttributeAccessIssue]
