@@ -21,7 +21,7 @@ class SceneCaster:
     """`scene.ray_cast` follows the viewport.
 
     So hits on what is no piece of scenery are passed through, and the pieces that the viewport
-    lacks are left to Embree.
+    lacks, or that are being redrawn, are left to Embree.
     """
 
     def __init__(self, reading: "SetReading", stage: Stage) -> None:
@@ -76,7 +76,7 @@ class SceneCaster:
         if shown != self._shown:
             self._shown = shown
             placed = zip(self._stage.scenery.pieces, self._reading.origins, strict=True)
-            self._unseen = {
+            self._unseen = self._stage.drawings.keys() | {
                 index
                 for index, (piece, origin) in enumerate(placed)
                 if not piece.in_viewport or origin.owner not in shown

@@ -18,6 +18,7 @@ from ..world.bodies import Bodies
 from ..world.scenario import Scenario
 from ..world.scenery import Footing, Piece, transformed
 from ..world.stage import Stage
+from .drawings import Drawings
 
 _NOTICEABLE = 0.04  # metres that a thing must move for the ground to be rebuilt
 _TOUCH = 0.35  # metres beyond an agent's radius within which it feels a thing
@@ -38,31 +39,39 @@ class Obstacles:
     def __init__(self, scenario: Scenario, stage: Stage, ground: Ground) -> None:
         self._scenario, self._stage, self._ground = scenario, stage, ground
         self._movers: dict[int, _Mover] = {}
-        self._floors: set[int] = set()
+        self.floors: set[int] = set()  # the moving pieces that are walked on
+        # Things that a director steers people round. They are no part of the ground until they stop.
+        self.under_way: set[int] = set()
         self._routers: OrderedDict[tuple[int, ...], Router] = OrderedDict()
         self._omniscient = np.array([not agent.senses for agent in scenario.agents], bool)
+        self._drawings = Drawings(stage, self._omniscient)
         self.refresh()
         self.learn_at_once()
 
     def router(self, agent: int) -> Router:
         """Over the ground as this agent believes it to be."""
-        return self._router(tuple(int(mover.believed[agent]) for mover in self._movers.values()))
+        poses = tuple(int(mover.believed[agent]) for mover in self._movers.values())
+        return self._router((*poses, int(self._drawings.believed[agent])))
 
     @property
     def true(self) -> Router:
-        return self._router(tuple(len(mover.poses) - 1 for mover in self._movers.values()))
+        poses = tuple(len(mover.poses) - 1 for mover in self._movers.values())
+        return self._router((*poses, self._drawings.truth))
 
     @property
     def open(self) -> Router:
-        """Over the ground with all that moves taken away, unless it is itself walked on."""
-        return self._router((-1,) * len(self._movers))
+        """Over the ground without all that moves, unless it is walked on, or is newly drawn."""
+        return self._router((*[-1] * len(self._movers), self._drawings.lasting))
 
     def _router(self, choice: tuple[int, ...]) -> Router:
+        """`choice` has each mover's pose, or -1 for away, and then the drawings' version."""
         if choice not in self._routers:
             moved: Pose = {}
-            for mover, index in zip(self._movers.values(), choice, strict=True):
+            for mover, index in zip(self._movers.values(), choice[:-1], strict=True):
                 moved |= mover.poses[index] if index >= 0 else self._away(mover.poses[-1])
-            surface = self._ground.surface(self._scenario, moved)
+            surface = self._ground.surface(
+                self._scenario, moved, self._drawings.versions[choice[-1]]
+            )
             self._routers[choice] = Router(surface, self._scenario.routes)
             if len(self._routers) > _ROUTERS:
                 self._routers.popitem(last=False)
@@ -70,7 +79,7 @@ class Obstacles:
         return self._routers[choice]
 
     def _away(self, pose: Pose) -> Pose:
-        return {index: at if index in self._floors else None for index, at in pose.items()}
+        return {index: at if index in self.floors else None for index, at in pose.items()}
 
     def _is_floor(self, piece: Piece) -> bool:
         """A deck or a raft: it moves, but is known to everyone as a part of the layout."""
@@ -87,22 +96,25 @@ class Obstacles:
         for index, matrix in self._stage.movers.items():
             if pieces[index].footing != Footing.PASSABLE:
                 poses.setdefault(pieces[index].thing, {})[index] = matrix
-        changed = False
+        changed = self._drawings.refresh()
         for thing, pose in poses.items():
             if thing not in self._movers:
                 self._add(thing)
             mover = self._movers[thing]
             pose = mover.poses[-1] | pose
+            centre = self._stage.centres[thing]
+            if thing in self.under_way:
+                pose, centre = self._away(pose), np.full(3, np.nan)
             if self._differ(mover.poses[-1], pose):
                 mover.poses.append(pose)
-                mover.centres.append(self._stage.centres[thing].copy())
+                mover.centres.append(centre.copy())
                 changed = True
         return changed
 
     def _add(self, thing: int) -> None:
         scenery = self._scenario.scenery
         pose: Pose = {index: scenery.pieces[index].matrix for index in self._stage.pieces_of[thing]}
-        self._floors.update(index for index in pose if self._is_floor(scenery.pieces[index]))
+        self.floors.update(index for index in pose if self._is_floor(scenery.pieces[index]))
         animated: Pose = {i: at for i, at in pose.items() if scenery.pieces[i].animated}
         centre = np.full(3, np.nan) if animated else scenery.things[thing].centre
         believed = np.zeros(len(self._omniscient), np.int64)
@@ -125,13 +137,14 @@ class Obstacles:
 
     def learn(self, minds: Minds, bodies: Bodies) -> list[Array]:
         """Update beliefs from this step's percepts. Returns the groups of agents that have news."""
-        news = []
+        news = self._drawings.learn(minds, bodies)
         for thing, mover in self._movers.items():
             truth = len(mover.poses) - 1
             mistaken = np.flatnonzero((mover.believed != truth) & bodies.present)
             if not len(mistaken):
                 continue
             learns = self._omniscient[mistaken] | minds.perceivers(thing)[mistaken]
+            learns |= thing in self.under_way
             learns |= self._touch(mover.poses[-1], bodies, mistaken)
             centres = np.array([mover.centres[index] for index in mover.believed[mistaken]])
             looking = ~learns & np.isfinite(centres[:, 0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
-from ..world.scenery import Shape, transformed
+from ..world.scenery import Piece, Shape, transformed
 from ..world.stage import Stage
 from .caster import MOST_PANES, NO_PANES, PAST_SURFACE, Hits, Panes, panes_before
 
@@ -52,8 +52,7 @@ class _Mesh:
 class _Still:
     """Pieces merged into one mesh about their own middle, as Embree has only float32."""
 
-    def __init__(self, stage: Stage, indices: Sequence[int]) -> None:
-        pieces = [stage.scenery.pieces[index] for index in indices]
+    def __init__(self, pieces: Sequence[Piece]) -> None:
         self.origin = np.median([transformed(p.shape.box, p.matrix)[0] for p in pieces], axis=0)
         corners = [
             (transformed(p.shape.vertices, p.matrix) - self.origin).astype(np.float32)[
@@ -118,6 +117,10 @@ class EmbreeCaster:
     def __init__(self, stage: Stage, pieces: Collection[int] | None = None) -> None:
         self._stage = stage
         self._pieces = set(range(len(stage.scenery.pieces)) if pieces is None else pieces)
+        self._drawn = sorted(self._pieces & stage.drawings.keys())
+        self._pieces -= stage.drawings.keys()
+        # For each drawn piece: the shape and the matrix that its mesh was built from.
+        self._drawings: dict[int, tuple[Shape | None, Array | None, _Still | None]] = {}
         self._still: dict[bool, _Still | None] = {}  # by whether it is see-through
         self._movers: dict[tuple[Shape, bool], _Movers] = {}
         self._moving: set[int] = set()
@@ -130,7 +133,11 @@ class EmbreeCaster:
         else:
             thing, distance = np.full(len(origins), -1, np.int32), lengths.copy()
         panes = [NO_PANES]
-        if clear := self._still[True]:
+        for drawn in self._drawn_meshes(see_through=False):
+            triangle, away = drawn.mesh.first(drawn.local(origins), directions, distance)
+            hit = triangle >= 0
+            thing[hit], distance[hit] = drawn.thing_of[0], away[hit]
+        for clear in filter(None, (self._still[True], *self._drawn_meshes(see_through=True))):
             crossings = clear.mesh.crossings(clear.local(origins), directions, distance)
             panes += [Panes(rays, clear.thing_of[hit], away) for rays, hit, away in crossings]
         for (_, see_through), movers in self._movers.items():
@@ -149,6 +156,19 @@ class EmbreeCaster:
             thing[rays[hit]], distance[rays[hit]] = things[hit], away[hit]
         return Hits(thing, distance, panes_before(distance, panes))
 
+    def _drawn_meshes(self, see_through: bool) -> Iterator[_Still]:
+        stage = self._stage
+        for index in self._drawn:
+            if stage.scenery.pieces[index].see_through != see_through:
+                continue
+            shape, matrix = stage.drawings[index].shape, stage.matrix(index)
+            built = self._drawings.get(index)
+            if built is None or built[0] is not shape or built[1] is not matrix:
+                piece = stage.as_drawn(index)
+                built = self._drawings[index] = (shape, matrix, piece and _Still([piece]))
+            if built[2]:
+                yield built[2]
+
     def _follow_stage(self) -> None:
         pieces = self._stage.scenery.pieces
         if len(self._moving) != len(self._stage.movers):
@@ -162,9 +182,9 @@ class EmbreeCaster:
             self._moving = set(self._stage.movers)
         for see_through in (False, True):
             if see_through not in self._still:
-                still = sorted(self._pieces - self._moving)
-                still = [index for index in still if pieces[index].see_through == see_through]
-                self._still[see_through] = _Still(self._stage, still) if still else None
+                still = [pieces[index] for index in sorted(self._pieces - self._moving)]
+                still = [piece for piece in still if piece.see_through == see_through]
+                self._still[see_through] = _Still(still) if still else None
 
 
 @lean_kernel

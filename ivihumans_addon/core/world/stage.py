@@ -1,12 +1,28 @@
 """The scenery as it stands during a run, and the inputs that change it between steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from .scenery import Scenery, transformed
+from .scenery import Piece, Scenery, Shape, transformed
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn(Piece):
+    """A piece that can change its shape during a run, as walls on a whiteboard do."""
+
+    must_be_seen: bool = False  # otherwise everyone knows of a change at once
+
+
+class Drawing(NamedTuple):
+    """The shape of a `Drawn` piece, in the piece's own space. None where nothing is drawn."""
+
+    shape: Shape | None
+    lasting: Shape | None  # the part that has stood for a while, which nobody escapes through
+    changes: Array = np.empty((0, 3))  # points, under a metre apart, where it has just changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +37,8 @@ class Inputs:
     properties: Mapping[tuple[int, str], float | str | None] = field(default_factory=dict)
     # For the directors, each of which heeds the types that it knows.
     messages: tuple[object, ...] = ()
+    # The index of a `Drawn` piece to its new shape.
+    drawings: Mapping[int, Drawing] = field(default_factory=dict)
 
 
 class Stage:
@@ -34,6 +52,13 @@ class Stage:
             for index, piece in enumerate(scenery.pieces)
             if piece.animated
         }
+        self.drawings = {
+            index: Drawing(piece.shape, None)
+            for index, piece in enumerate(scenery.pieces)
+            if isinstance(piece, Drawn)
+        }
+        # The changes of each drawing so far, as `Drawing.changes`, for whoever takes them away.
+        self.redrawn: list[tuple[int, Array]] = []
         # (things, 3) metres; NaN for a thing that is gone.
         self.centres = np.array([thing.centre for thing in scenery.things]).reshape(-1, 3)
         self.pieces_of: list[list[int]] = [[] for _ in scenery.things]
@@ -42,6 +67,8 @@ class Stage:
 
     def apply(self, inputs: Inputs) -> None:
         self.movers.update(inputs.pieces)
+        self.drawings.update(inputs.drawings)
+        self.redrawn += [(index, drawing.changes) for index, drawing in inputs.drawings.items()]
         for thing in {self.scenery.pieces[index].thing for index in inputs.pieces}:
             corners = self.corners(thing)
             middle = (corners.min(axis=0) + corners.max(axis=0)) / 2 if len(corners) else np.nan
@@ -51,6 +78,13 @@ class Stage:
 
     def matrix(self, piece: int) -> Array | None:
         return self.movers.get(piece, self.scenery.pieces[piece].matrix)
+
+    def as_drawn(self, piece: int) -> Piece | None:
+        """A `Drawn` piece with the shape and the matrix that it has now, unless it is gone."""
+        shape, matrix = self.drawings[piece].shape, self.matrix(piece)
+        if shape is None or matrix is None:
+            return None
+        return replace(self.scenery.pieces[piece], shape=shape, matrix=matrix)
 
     def corners(self, thing: int) -> Array:
         """(n, 3) corners of the boxes of the thing's pieces; none when it is gone."""

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...arrays import Array
 from ...problems import AuthoringError
 from ...world.layout import Stroke
 from ...world.scenario import Scenario
-from ...world.scenery import Scenery, transformed
+from ...world.scenery import Scenery, Shape, transformed
 from ..surface import TILE, Surface
 from .assembly import CellPool, assemble
 from .grid import Grid
@@ -25,6 +26,7 @@ _SPARE_TILES = 600  # kept beyond those in use, for a door that swings back or a
 _NO_TRIANGLES = (np.empty(0, np.int32), 0)
 
 Moved = Mapping[int, Array | None]
+Reshaped = Mapping[int, Shape | None]
 
 
 class _Painted(NamedTuple):
@@ -77,21 +79,31 @@ class Ground:
         self._fixed: tuple[Scenery, frozenset[int], _Triangles] | None = None
         self._pool = CellPool()
 
-    def surface(self, scenario: Scenario, moved: Moved | None = None) -> Surface:
-        """`moved` gives pieces another matrix than the scenery's, or takes them away."""
-        steps = self.building(scenario, moved)
+    def surface(
+        self, scenario: Scenario, moved: Moved | None = None, reshaped: Reshaped | None = None
+    ) -> Surface:
+        """Pieces may be given another matrix or shape than the scenery's, or None to be gone."""
+        steps = self.building(scenario, moved, reshaped)
         return next(step for step in steps if isinstance(step, Surface))
 
-    def building(self, scenario: Scenario, moved: Moved | None = None) -> Iterator[float | Surface]:
+    def building(
+        self, scenario: Scenario, moved: Moved | None = None, reshaped: Reshaped | None = None
+    ) -> Iterator[float | Surface]:
         """Yields the share done after each tile that had to be built, and at last the surface."""
         grid, scenery, moved = Grid.of(scenario.ground), scenario.scenery, moved or {}
         if self._builder is None or self._builder.grid != grid:
             self._builder, self._fixed = TileBuilder(grid), None
             self._tiles.clear()
             self._strokes.clear()
-        placed = [(i, scenery.pieces[i], at) for i, at in moved.items() if at is not None]
+        pieces, reshaped = scenery.pieces, reshaped or {}
+        placed = [(i, pieces[i], at) for i, at in moved.items() if i not in reshaped]
+        placed = [(i, piece, at) for i, piece, at in placed if at is not None]
+        movers = [transformed(piece.shape.box, at) for _, piece, at in placed]
+        for index, shape in reshaped.items():
+            if shape and (at := moved.get(index, pieces[index].matrix)) is not None:
+                placed.append((index, replace(pieces[index], shape=shape), at))
         soups = (
-            self._fixed_triangles(scenery, frozenset(moved), grid),
+            self._fixed_triangles(scenery, frozenset({*moved, *reshaped}), grid),
             _Triangles(soup_of(placed, grid), scenery, grid),
         )
         strokes = self._painted(scenario.strokes, grid)
@@ -127,7 +139,6 @@ class Ground:
         while len(self._tiles) > len(keys) + _SPARE_TILES:
             self._tiles.popitem(last=False)
         surface, counts = assemble(ordered, tiles, scenario.links, grid, self._pool)
-        movers = [transformed(piece.shape.box, at) for _, piece, at in placed]
         judge_parts(surface, counts, scenario, movers)
         self.blocked = [tile.blocked for tile in tiles]
         yield surface
