@@ -23,6 +23,7 @@ class IVIHUMANS_PT_render(SidebarPanel):
         column.enabled = movie is None
         column.prop(settings, "quality")
         column.prop(settings, "filepath", placeholder=movie_path(context.scene, "").name)
+        column.prop(settings, "subtitles")
         if movie:
             layout.progress(text=str(movie.progress), factor=movie.progress.fraction)
             layout.label(text="Cancel", icon="EVENT_ESC")

@@ -13,6 +13,9 @@ from ...core.body.pose import EYES
 from ...core.body.rigs.fitting import Fit
 from ...core.body.style import style_of
 from ..agents import Member
+from ..speech.settings import speech_settings
+from ..speech.utterances import utterances_of
+from ..units import timeline
 from .armatures import scale_of, world_matrix
 from .cast import Player
 from .channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
@@ -58,7 +61,16 @@ def performer_of(
         if each.cue.act == Act.CLIP
     }
     clips = library.repertoire(member.source, agent_id, gestures)
-    return Performer(agent_id, fit.physique, style, clips, tuple(plain), EYES[0] in fit.bones)
+    return Performer(
+        agent_id,
+        fit.physique,
+        style,
+        clips,
+        tuple(plain),
+        EYES[0] in fit.bones,
+        tuple(utterances_of(member, plain, timeline(library.scene))),
+        speech_settings(member.source).beats,
+    )
 
 
 def perform(keyer: Keyer, member: Member, player: Player, fit: Fit, motion: Motion) -> Performance:

@@ -116,10 +116,9 @@ class Movie:
             return False
         if self.progress.stage != worker.DONE:
             raise self._failure(error or self._last_words())
-        try:
-            (self._folder / worker.MOVIE).replace(self.output)
-        except OSError as refusal:
-            raise self._failure(f"Cannot replace '{self.output}': {refusal.strerror}.") from refusal
+        self._deliver(worker.MOVIE, self.output)
+        if (self._folder / worker.SRT).exists():
+            self._deliver(worker.SRT, self.output.with_suffix(".srt"))
         shutil.rmtree(self._folder)
         return True
 
@@ -141,6 +140,12 @@ class Movie:
     def cancel(self) -> None:
         """Stop at once and leave nothing behind."""
         self._stop(keep_frames=False)
+
+    def _deliver(self, made: str, place: Path) -> None:
+        try:
+            (self._folder / made).replace(place)
+        except OSError as refusal:
+            raise self._failure(f"Cannot replace '{place}': {refusal.strerror}.") from refusal
 
     def _start(self, job: worker.Job) -> None:
         self._job = job

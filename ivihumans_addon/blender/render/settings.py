@@ -4,9 +4,10 @@ import tempfile
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...core.problems import AuthoringError
+from .worker import SHOW_SUBTITLES
 
 
 class RenderSettings(bpy.types.PropertyGroup):
@@ -26,6 +27,14 @@ class RenderSettings(bpy.types.PropertyGroup):
         description="The MP4 file or its folder. If empty, the movie goes beside the .blend file",
         subtype="FILE_PATH",
         options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+    )
+    # Kept in a custom property, which the Blender that renders can read without the add-on.
+    subtitles: BoolProperty(
+        name="Subtitles",
+        description="Show what is said in the picture. An SRT file is written either way",
+        get=lambda self: bool(self.id_data.get(SHOW_SUBTITLES)),
+        set=lambda self, value: self.id_data.__setitem__(SHOW_SUBTITLES, value),
+        options=set(),
     )
 
 

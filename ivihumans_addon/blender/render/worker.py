@@ -5,7 +5,9 @@ That Blender need not have the add-on, so this file imports nothing from it.
 """
 
 import json
+import math
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,10 @@ FRAME_PATTERN = "frame*.png"
 TRYING_OPENGL = "Starting OpenGL"
 RENDERING = "Rendering"
 DONE = "Done"
+SRT = "subtitles.srt"
+# Custom properties of a scene: a list of {"start": frame, "end": frame, "text": ...}, and whether
+# the picture shows them.
+SUBTITLES, SHOW_SUBTITLES = "ivihumans_subtitles", "ivihumans_show_subtitles"
 
 _SOUND = "sound.wav"
 _DRAFT_PIXELS = 640
@@ -188,6 +194,46 @@ def _mix_sound(scene: bpy.types.Scene) -> bool:
     return True
 
 
+def _subtitles(scene: Any) -> list[tuple[float, float, str]]:
+    """Those inside the scene's frames, in frames from the movie's start."""
+    first, count = scene.frame_start, scene.frame_end - scene.frame_start + 1
+    clipped = [
+        (max(each["start"] - first, 0), min(each["end"] - first, count), each["text"])
+        for each in scene.get(SUBTITLES, ())
+    ]
+    return [(start, end, text) for start, end, text in clipped if end - start > 0.05]
+
+
+def _write_srt(scene: bpy.types.Scene) -> None:
+    def stamp(frame: float) -> str:
+        seconds, rest = divmod(round(1000 * frame * scene.render.fps_base / scene.render.fps), 1000)
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02},{rest:03}"
+
+    entries = []
+    for number, (start, end, text) in enumerate(_subtitles(scene), 1):
+        # SRT has no escapes. An unseen word joiner keeps a player from taking text for a tag, a
+        # style, an entity or a time.
+        plain = re.sub(r"[<{\\]|&(?=#?\w+;)|--(?=>)", "\\g<0>\u2060", text)
+        entries.append(f"{number}\n{stamp(start)} --> {stamp(end)}\n{plain}\n\n")
+    if entries:
+        Path(SRT).write_text("".join(entries), encoding="utf-8")
+
+
+def _show_subtitles(source: bpy.types.Scene, scene: Any) -> None:
+    strips, render = strips_of(scene.sequence_editor), scene.render
+    size = min(render.resolution_y / 19, render.resolution_x / 26)
+    for start, end, text in _subtitles(source):
+        first, after = 1 + math.ceil(start), 1 + math.ceil(end)
+        if after == first:
+            continue
+        extent = {"length": after - first} if bpy.app.version >= (5, 0) else {"frame_end": after}
+        strip = strips.new_effect("Subtitle", "TEXT", channel=3, frame_start=first, **extent)
+        strip.text, strip.font_size, strip.wrap_width = text, size, 0.92
+        strip.blend_type, strip.location = "ALPHA_OVER", (0.5, 0.05)
+        strip.use_box, strip.box_color, strip.box_margin = True, (0, 0, 0, 0.6), 0.008
+        setattr(strip, "anchor_y" if hasattr(strip, "anchor_y") else "align_y", "BOTTOM")
+
+
 def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> None:
     scene: Any = bpy.data.scenes.new("Encode")
     render = scene.render
@@ -205,6 +251,8 @@ def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> N
     strip = strips.new_image("Frames", first, channel=1, frame_start=1, fit_method="STRETCH")
     for picture in pictures[1:]:
         strip.elements.append(picture)
+    if source.get(SHOW_SUBTITLES):
+        _show_subtitles(source, scene)
     _set_format(scene, "VIDEO", "FFMPEG")
     render.ffmpeg.format = "MPEG4"
     render.ffmpeg.codec = "H264"
@@ -233,6 +281,7 @@ def _make_movie(job: Job) -> None:
     if bpy.app.autoexec_fail:
         _report(note=f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
     _report(stage="Encoding")
+    _write_srt(scene)
     _encode(scene, pictures, _mix_sound(scene))
 
 

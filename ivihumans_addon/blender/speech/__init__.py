@@ -5,12 +5,15 @@ from typing import Any
 import bpy
 
 from . import settings
+from .authoring import add_line, set_voice, show_subtitles
 from .lines import line_of
+from .soundtrack import Soundtrack
 
-__all__ = ["line_of"]
+__all__ = ["add_line", "line_of", "set_voice", "show_subtitles"]
 
 CLASSES = settings.CLASSES
-PUBLIC = (line_of,)
+PUBLIC = (add_line, line_of, set_voice, show_subtitles)
+FEATURE = Soundtrack()
 
 _Object: Any = bpy.types.Object
 

@@ -20,9 +20,16 @@ from .sounds import Recording, read_recording, reference_to
 LONGEST_TEXT = 2000  # characters
 
 
+def require_speaker(obj: object) -> str:
+    """How a message names it."""
+    if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind not in ("AGENT", "CROWD"):
+        raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not an agent, so it cannot speak.")
+    return f"Agent '{settings_of(obj).title}'"
+
+
 def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None) -> Line:
     """How long this agent or crowd takes over a text, and when it says each word."""
-    who = f"Agent '{settings_of(speaker).title}'"
+    who = require_speaker(speaker)
     if not isinstance(text, str):
         raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
     if len(text) > LONGEST_TEXT:
@@ -40,20 +47,22 @@ def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None
         raise AuthoringError(f"{who}: {error}") from error
 
 
+def language_code(stated: str) -> str:
+    """From a code or a name, in any letter case. Without espeak-ng it cannot be checked."""
+    language = stated.strip().lower().replace("_", "-")
+    if not language or not espeak.program() or language in espeak.languages():
+        return language
+    for code, name in espeak.languages().items():
+        if name.lower() == language:
+            return code
+    raise AuthoringError(f"espeak-ng has no language '{stated}'. Choose one under Agents > Speech.")
+
+
 def voice_of(speaker: bpy.types.Object) -> Voice | None:
     """None where espeak-ng is not installed."""
     if not espeak.program():
         return None
     settings, agent_id = speech_settings(speaker), settings_of(speaker).agent.id
-    language = settings.language.strip().lower().replace("_", "-")
-    if language and language not in espeak.languages():
-        codes = {name.lower(): code for code, name in espeak.languages().items()}
-        if language not in codes:
-            raise AuthoringError(
-                f"espeak-ng has no language '{settings.language}'. "
-                "Choose one under Agents > Speech."
-            )
-        language = codes[language]
     variant, pitch = VARIANTS.get(settings.voice), settings.pitch
     if variant is None:
         look, random = look_of(speaker, agent_id), random_stream(agent_id, "voice")
@@ -61,7 +70,7 @@ def voice_of(speaker: bpy.types.Object) -> Voice | None:
         variants = FEMININE if child or look.body == Body.FEMININE else MASCULINE
         variant = str(random.choice(list(variants.values())))
         pitch = min(max(pitch + random.uniform(-0.25, 0.25) + 0.6 * child, -1), 1)
-    return Voice(language, variant, pitch, settings.speed)
+    return Voice(language_code(settings.language), variant, pitch, settings.speed)
 
 
 @lru_cache(maxsize=256)

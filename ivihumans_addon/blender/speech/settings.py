@@ -87,3 +87,10 @@ CLASSES = (StoredLine, SpeechSettings)
 
 def speech_settings(obj: bpy.types.Object) -> Any:
     return obj.ivihumans_speech  # pyright: ignore[reportAttributeAccessIssue]
+
+
+def active_line(obj: bpy.types.Object) -> Any:
+    """The stored line that is selected in the list, if any."""
+    settings = speech_settings(obj)
+    listed = 0 <= settings.active_line < len(settings.lines)
+    return settings.lines[settings.active_line] if listed else None

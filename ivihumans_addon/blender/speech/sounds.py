@@ -90,3 +90,10 @@ def write_wav(path: Path, audio: Audio) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((audio.samples.shape[1], 2, audio.rate, 0, "NONE", ""))
         file.writeframes((np.clip(audio.samples, -1, 1) * (2**15 - 1)).astype("<i2").tobytes())
+
+
+def play(audio: Audio) -> None:
+    import aud
+
+    device: Any = aud.Device()
+    device.play(aud.Sound.buffer(np.ascontiguousarray(audio.samples, np.float32), audio.rate))

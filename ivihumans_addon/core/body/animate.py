@@ -23,8 +23,10 @@ from .path import RUN_UP, path_of
 from .playback import play_clips, step_rate
 from .pose import EYES, HANDS, Physique, Placement, Poses
 from .skeleton import Part
+from .speech.beats import beat_layers, beat_times
+from .speech.utterance import Utterance
 from .staging import stage
-from .style import Style
+from .style import Style, random_stream
 
 _MISSED = 0.02  # metres between a palm and its target that the author is told of
 
@@ -39,6 +41,8 @@ class Performer:
     clips: Repertoire = field(default_factory=Repertoire)
     cues: tuple[Cue, ...] = ()
     eye_bones: bool = True
+    speech: tuple[Utterance, ...] = ()
+    beats: float = 1.0  # a factor on the gestures that go with speech
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +99,8 @@ def animate(
         acting.carry(hold)
     for cue in sorted(cues, key=lambda cue: cue.priority):
         acting.perform(cue, clips.gestures)
+    beats, random = beat_times(performer.speech), random_stream(performer.id, "beats")
+    acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
     legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
     if any(not layer.parts.isdisjoint(legs) for layer in acting.layers):
         plant_feet(physique, poses, feet, np.zeros((2, len(times))))
@@ -123,7 +129,7 @@ def animate(
     poses.limit(slice(1, None))
 
     face = face_weights(
-        times, sight, poses.angles[EYES[0]], cues, performer.id, performer.eye_bones
+        times, sight, poses.angles[EYES[0]], cues, performer.id, performer.eye_bones, performer.speech
     )
     motion = Motion(
         physique,

@@ -1,13 +1,16 @@
-"""Blinks and expressions, as weights of ARKit's shape keys."""
+"""Blinks, expressions and speech, as weights of ARKit's shape keys."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from .cues import Act, Cue
 from .signals import ease, spans, window
+from .speech.beats import beat_times
+from .speech.lips import lip_weights
+from .speech.utterance import Utterance
 from .style import random_stream
 
 
@@ -25,20 +28,39 @@ EXPRESSIONS: dict[str, dict[str, float]] = {
     | {"browInnerUp": 1.0, "jawOpen": 0.2},
     "DISGUSTED": _both(noseSneer=0.9, mouthUpperUp=0.6, browDown=0.55, eyeSquint=0.5),
     "PUZZLED": {"browDownLeft": 0.8, "browOuterUpRight": 0.9, "mouthLeft": 0.3},
+    "WINK": {"mouthSmileLeft": 0.9, "mouthSmileRight": 0.45, "cheekSquintLeft": 0.6},
+    "NEUTRAL": {},
 }
+# What is left of an expression's hold on the mouth while it speaks. Other shapes keep all of it.
+_WHILE_SPEAKING = {"jawOpen": 0.0, "mouthShrugLower": 0.3} | _both(
+    mouthSmile=0.6, mouthUpperUp=0.2, mouthStretch=0.3, mouthPress=0.3
+)
+_WINK = 0.65  # seconds
 _CLOSING, _SHUT, _OPENING = 0.07, 0.05, 0.14  # seconds of a blink
 
 
 def face_weights(
-    times: Array, sight: Array, eyes: Array, cues: Iterable[Cue], seed: int, eye_bones: bool
+    times: Array,
+    sight: Array,
+    eyes: Array,
+    cues: Iterable[Cue],
+    seed: int,
+    eye_bones: bool,
+    speech: Sequence[Utterance] = (),
 ) -> dict[str, Array]:
     """(n,) weights by name, from the (n, 2) line of sight and the (n, 3) angles of the eyes."""
     weights: dict[str, Array] = defaultdict(lambda: np.zeros(len(times)))
-    for cue in cues:
+    wink = np.zeros(len(times))
+    for cue in (*cues, *(cue for utterance in speech for cue in utterance.expressions())):
         if cue.act == Act.EXPRESSION:
             shown = cue.weight * window(times, cue.start, cue.end, 0.3)
             for name, weight in EXPRESSIONS[cue.name].items():
                 weights[name] += weight * shown
+            if cue.name == "WINK":
+                shuts = max(cue.end - 2 * _WINK, cue.start)
+                wink += cue.weight * window(times, shuts, shuts + _WINK, 0.15)
+    if speech:
+        _speak(weights, times, speech)
     blink = _blinks(times, sight, seed)
     down, left = eyes[:, 0] / 0.6, eyes[:, 2] / 0.6
     for side, inwards in (("Left", -left), ("Right", left)):
@@ -49,7 +71,27 @@ def face_weights(
         if not eye_bones:
             for name, amount in (("Down", down), ("Up", -down), ("In", inwards), ("Out", -inwards)):
                 weights[f"eyeLook{name}{side}"] = amount
+    weights["eyeBlinkLeft"] = np.maximum(weights["eyeBlinkLeft"], wink)
     return {name: np.clip(weight, 0, 1) for name, weight in weights.items()}
+
+
+def _speak(weights: dict[str, Array], times: Array, speech: Sequence[Utterance]) -> None:
+    """Add the lips, and a lift of the brows on every third beat."""
+    speaking = np.zeros(len(times))
+    for each in speech:
+        if words := each.line.words:
+            end = min(each.start + words[-1].end, each.end)
+            speaking += window(times, each.start + words[0].start - 0.25, end + 0.25, 0.25)
+    for name in _WHILE_SPEAKING.keys() & weights.keys():
+        weights[name] *= 1 - np.minimum(speaking, 1) * (1 - _WHILE_SPEAKING[name])
+    for each in speech:
+        rows = slice(*np.searchsorted(times, [each.start - 0.1, each.end + 0.1]))
+        going_on = ease(times[rows], each.end + 0.08, each.end - 0.02)
+        for name, weight in lip_weights(each.line, times[rows] - each.start).items():
+            weights[name][rows] += weight * going_on
+    for beat in beat_times(speech)[::3]:
+        for name in ("browInnerUp", "browOuterUpLeft", "browOuterUpRight"):
+            weights[name] += 0.25 * window(times, beat - 0.25, beat + 0.55, 0.25)
 
 
 def _blinks(times: Array, sight: Array, seed: int) -> Array:

@@ -1,0 +1,130 @@
+"""A bake's sound strips and subtitles. Both are plain Blender data, and need no add-on."""
+
+import math
+import tempfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.behaviour.cue_log import cues_of
+from ...core.body.cues import Cue
+from ...core.body.speech.line import Audio
+from ...core.body.speech.subtitles import subtitles_of
+from ...core.body.speech.utterance import Utterance
+from ...core.body.speech.wording import shown
+from ...core.problems import AuthoringError
+from ...core.take import Take, Timeline
+from ..agents import members
+from ..features import Feature
+from ..render.worker import SUBTITLES, strips_of
+from ..render_view import BAKED
+from ..units import timeline
+from .settings import speech_settings
+from .sounds import write_wav
+from .utterances import utterances_of
+
+_FADE = 0.03  # seconds over which a line that is cut off dies away
+_TOP_CHANNEL = 128  # Blender's
+
+
+class Soundtrack(Feature):
+    def bake(self, context: Any, take: Take) -> list[str]:
+        scene = context.scene
+        clock = replace(take.timeline, fps=timeline(scene).fps)
+        said, notes = _everything_said(scene, take, clock)
+        self.clear_bake(scene)
+        if subtitles := subtitles_of(each for _, each in said):
+            scene[SUBTITLES] = [
+                {"start": clock.frame(start), "end": clock.frame(end), "text": text}
+                for start, end, text in subtitles
+            ]
+        audible = [(name, each) for name, each in said if each.line.audio]
+        if audible and not bpy.app.build_options.audaspace:
+            return [*notes, "This Blender was built without sound, so the lines are silent."]
+        return notes + _add_strips(scene, audible, clock)
+
+    def clear_bake(self, scene: Any) -> None:
+        scene.pop(SUBTITLES, None)
+        if scene.sequence_editor:
+            sounds = _remove_strips(strips_of(scene.sequence_editor))
+            bpy.data.batch_remove([sound for sound in sounds if not sound.users])
+
+
+def _remove_strips(strips: Any) -> set[Any]:
+    """The bake's, also from meta strips. Returns their sounds."""
+    sounds = set()
+    for strip in list(strips):
+        if strip.type == "META":
+            sounds |= _remove_strips(strips_of(strip))
+        elif strip.type == "SOUND" and strip.sound and BAKED in strip.sound:
+            sounds.add(strip.sound)
+            strips.remove(strip)
+    return sounds
+
+
+def _everything_said(
+    scene: Any, take: Take, clock: Timeline
+) -> tuple[list[tuple[str, Utterance]], list[str]]:
+    """Each line with its speaker's name, in order, and notes for the author."""
+    cues: dict[int, list[Cue]] = defaultdict(list)
+    for given in cues_of(take):
+        if given.cue.name or given.cue.sound:
+            cues[take.ids[given.agent]].append(given.cue)
+    said, notes, ids = {}, [], set(take.ids)
+    for member in members(scene):
+        agent = member.agent
+        if agent.id not in ids or not (agent.id in cues or speech_settings(member.source).lines):
+            continue
+        try:
+            utterances = utterances_of(member, cues[agent.id], clock)
+        except AuthoringError as error:  # of an agent that was not baked as a rig this time
+            notes.append(str(error))
+            continue
+        for each in utterances:
+            if each.start < take.seconds and each.end > 0:
+                # A crowd that says a line together has one voice, and is heard once.
+                said.setdefault((each.start, each.line), (agent.name, each))
+            if each.end > take.seconds + 0.2:
+                notes.append(
+                    f"Agent '{agent.name}': the take ends before '{shown(each.line.text)[:30]}' "
+                    "does. Simulate for longer."
+                )
+    return sorted(said.values(), key=lambda pair: pair[1].start), list(dict.fromkeys(notes))[:5]
+
+
+def _add_strips(scene: Any, said: list[tuple[str, Utterance]], clock: Timeline) -> list[str]:
+    if not said:
+        return []
+    strips = strips_of(scene.sequence_editor_create())
+    lowest = 1 + max((strip.channel for strip in strips), default=0)
+    free_from = dict.fromkeys(range(lowest, _TOP_CHANNEL + 1), -math.inf)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for number, (name, each) in enumerate(said, 1):
+            frame = math.floor(clock.frame(each.start) + 1e-6)
+            channel = next((c for c, since in free_from.items() if since <= frame), None)
+            if channel is None:
+                return [f"Too many speak at once at frame {frame}: later lines have no sound."]
+            free_from[channel] = clock.frame(each.end) + 2
+            path = Path(folder, f"line {number:03}.wav")
+            write_wav(path, _as_heard(each, each.start - clock.time(frame)))
+            label = f"{name}: {shown(each.line.text)}"[:48]
+            sound = strips.new_sound(label, str(path), channel, frame).sound
+            sound.pack()
+            sound.filepath = f"//sounds/{path.name}"  # where Unpack would write it
+            sound[BAKED] = True
+    return []
+
+
+def _as_heard(utterance: Utterance, delay: float) -> Audio:
+    """A strip starts on a whole frame, so the rest of the way is silence."""
+    audio = utterance.line.audio
+    assert audio is not None
+    samples = audio.samples[: max(1, round((utterance.end - utterance.start) * audio.rate))]
+    if len(samples) < len(audio.samples):
+        left = np.arange(len(samples), 0, -1)[:, None] / audio.rate
+        samples = samples * np.minimum(left / _FADE, 1)
+    return Audio(np.pad(samples, ((max(round(delay * audio.rate), 0), 0), (0, 0))), audio.rate)
