@@ -55,7 +55,7 @@ def resting_matrix(obj: Any) -> Array:
     return parent_space(obj) @ basis
 
 
-def prop_curves(keyer: Keyer, obj: Any, carryings: list[Carrying]) -> list[Curve]:
+def prop_curves(keyer: Keyer, obj: Any, carryings: list[Carrying], take: Any = None) -> list[Curve]:
     """It stays upright and turns with its carrier, so that a cup does not spill."""
     rest, count = resting_matrix(obj), len(keyer.frames)
     middle = transformed(np.array(obj.bound_box).mean(axis=0), rest)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array
-from ..body.cues import Act, Cue
+from ..body.cues import REACHING, Act, Cue
 from ..take import Take
 from .past import Past
 
 _NUMBERS = ("start", "duration", "side", "weight", "priority")
+_STAGED = REACHING | {Act.SIT}
 _ROW = np.dtype(
     [
         *[(name, np.int32) for name in ("agent", "act", "side", "priority", "prop", "points")],
@@ -73,6 +74,7 @@ def cues_of(take: Take) -> list[GivenCue]:
                 heading=None if np.isnan(row["heading"]) else float(row["heading"]),
                 name=name,
                 sound=sound,
+                staged=row["act"] in _STAGED,
                 **{number: row[number].item() for number in _NUMBERS},
             ),
             int(row["prop"]),

@@ -45,6 +45,7 @@ class Piece:
     animated: bool = False  # expected to move; any other piece may still be dragged in a run
     present: bool = True  # false for an animated piece that does not render yet
     in_viewport: bool = True  # false where only a render shows it, so `scene.ray_cast` misses it
+    handled: bool = False  # agents may move it in a run, while Blender's object stays put
 
 
 @dataclass(frozen=True, eq=False)
