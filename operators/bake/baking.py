@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ...ivihumans_addon.blender.bake import Bake, Baked, add_fix_layer, bake, baked_rig, clear_bake
+from ...ivihumans_addon.blender.bake import Bake, Baked, add_fix_layer, bake, baked_rig, clear_bake, has_bake
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.drawing import redraw_viewports
@@ -20,7 +20,7 @@ _SLICE = 0.15  # seconds of work between looks at the keyboard
 
 
 class BakeTake(Action):
-    """Turn the take into ordinary keyframes, replacing the last bake. Esc cancels"""
+    """Turn the take into keyframed rigs and instances, replacing the last bake. Esc cancels"""
 
     bl_idname = "ivihumans.bake"
     bl_label = "Bake"
@@ -101,8 +101,10 @@ class BakeTake(Action):
     def _outcome(self, baked: Baked) -> str:
         for note in baked.notes:
             self.report({"WARNING"}, note)
-        count = len(baked.rigs)
-        return f"Baked {count} agent{'s' * (count != 1)} with {baked.keys:,} keys"
+        count, instances = len(baked.rigs), baked.instances
+        rigs = f"{count} rig{'s' * (count != 1)} with {baked.keys:,} keys"
+        crowd = f"{instances:,} instance{'s' * (instances != 1)}"
+        return "Baked " + " and ".join([rigs] * bool(count) + [crowd] * (instances > 0 or not count))
 
 
 class ClearBake(Action):
@@ -114,7 +116,7 @@ class ClearBake(Action):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Nothing is baked")
-        return len(bake_settings(context.scene).baked) > 0
+        return has_bake(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
         clear_bake(context.scene)

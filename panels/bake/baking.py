@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.bake.settings import bake_settings
+from ...ivihumans_addon.blender.instances.settings import instance_settings
 from ...ivihumans_addon.blender.properties import settings_of
 from ..base import SidebarPanel, paragraph, settings_column
 
@@ -18,12 +19,14 @@ class IVIHUMANS_PT_bake(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
         own, settings = settings_of(context.scene), bake_settings(context.scene)
-        stale = sum(record.take_id != own.take_id for record in settings.baked)
+        records = [*settings.baked, *instance_settings(context.scene).crowds]
+        stale = sum(record.take_id != own.take_id for record in records)
         if own.take is None:
-            paragraph(layout, context, "Simulate first, then bake the take to keyframes.", "INFO")
+            paragraph(layout, context, "Simulate first, then bake the take.", "INFO")
         elif stale:
-            who = "The bake is" if stale == len(settings.baked) else f"{stale} of the agents are"
-            paragraph(layout, context, f"{who} of an earlier take. Bake again.", "INFO")
+            who = "The bake" if stale == len(records) else "Part of the bake"
+            paragraph(layout, context, f"{who} is of an earlier take. Bake again.", "INFO")
+        layout.row().prop(settings, "method", expand=True)
         column = layout.column(align=True)
         row = column.row(align=True)
         row.scale_y = 1.4

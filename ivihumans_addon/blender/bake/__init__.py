@@ -3,13 +3,13 @@
 import bpy
 from bpy.props import PointerProperty
 
+from ..instances.records import baked_ids, has_bake, is_baked
 from .authoring import (
     add_clip,
     add_cue,
     add_fix_layer,
     baked_rig,
     bone,
-    is_baked,
     map_bones,
     set_rig,
 )
@@ -25,10 +25,12 @@ __all__ = [
     "add_cue",
     "add_fix_layer",
     "bake",
+    "baked_ids",
     "baked_rig",
     "bone",
     "character_objects",
     "clear_bake",
+    "has_bake",
     "is_baked",
     "map_bones",
     "set_rig",

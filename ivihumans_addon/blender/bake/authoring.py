@@ -10,6 +10,7 @@ from ...core.body.rigs.mapping import check_map
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ..agents import members
+from ..instances.records import instanced_ids
 from ..markers import check_ranges, finite
 from ..properties import settings_of
 from ..render_view import BAKED
@@ -36,7 +37,7 @@ def _motion_settings(agent: Any) -> Any:
     return bake_settings(agent)
 
 
-def _one_of(value: Any, items: list[Any], what: str) -> str:
+def one_of(value: Any, items: list[Any], what: str) -> str:
     names = [item[0] for item in items]
     if not isinstance(value, str) or value.upper() not in names:
         raise AuthoringError(f"{what} must be one of {', '.join(names)}, not {value!r}.")
@@ -105,7 +106,7 @@ def map_bones(armature: Any, **bones: str | None) -> dict[str, str]:
 def add_clip(agent: Object, role: str, action: Any, rig: Object | None = None) -> None:
     """Use an action, made for `rig`, to "WALK", "RUN", "IDLE" or "SIT"."""
     settings = _motion_settings(agent)
-    values = _one_of(role, ROLES, "A clip's role"), _action(action), rig and _armature(rig)
+    values = one_of(role, ROLES, "A clip's role"), _action(action), rig and _armature(rig)
     clip = settings.clips.add()
     clip.role, clip.action, clip.rig = values
 
@@ -127,13 +128,13 @@ def add_cue(
 ) -> None:
     """Have an agent act, `start` seconds into the take. `target` is an object or a point."""
     settings, clock = _motion_settings(agent), timeline(_scene())
-    act = _one_of(act, ACTS, "An act")
+    act = one_of(act, ACTS, "An act")
     what = f"Agent '{agent.name}', {act}"
     values: dict[str, Any] = {
         "act": act,
         "frame": clock.frame(float(finite(start, (), f"{what}: start"))),
-        "hand": _one_of(hand, HANDS, "A hand"),
-        "expression": _one_of(expression, EXPRESSIONS, "An expression"),
+        "hand": one_of(hand, HANDS, "A hand"),
+        "expression": one_of(expression, EXPRESSIONS, "An expression"),
     }
     usual = DURATIONS.get(act, 2.0)
     if act == "CLIP":
@@ -142,7 +143,7 @@ def add_cue(
         usual = max((last - first) / clock.fps, 0.2)
     if parts is not None:
         listed = [parts] if isinstance(parts, str) else parts
-        values["parts"] = {_one_of(part, PARTS, "A part") for part in listed}
+        values["parts"] = {one_of(part, PARTS, "A part") for part in listed}
     if isinstance(target, Object):
         values["target"] = target
     elif target is not None:
@@ -165,6 +166,8 @@ def _record(agent: Object | str) -> Any:
     if len(found) > 1:
         raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].agent.name}'.")
     if not (record := record_of(scene, found[0].agent.id)):
+        if found[0].agent.id in instanced_ids(scene):
+            raise AuthoringError(f"Agent '{name}' is an instance, with no rig. Promote it first.")
         raise AuthoringError(f"Agent '{name}' has not been baked. Bake first.")
     return record
 
@@ -188,9 +191,3 @@ def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
 def add_fix_layer(agent: Object | str) -> None:
     """From now on, keys set on the agent's rig are combined with the bake, and outlast rebaking."""
     open_fix_layer(baked_rig(agent))
-
-
-def is_baked(scene: bpy.types.Scene, agent_id: int) -> bool:
-    """Whether the agent's bake is of the scene's current take."""
-    record = record_of(scene, agent_id)
-    return bool(record and record.take_id and record.take_id == settings_of(scene).take_id)

@@ -1,46 +1,54 @@
 """A bake in two stages: rehearse every agent off stage, then put it all in the scene at once."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.body.animate import animate
-from ...core.body.ground import ground_under
+from ...core.body.figure import Look
+from ...core.body.ground import Ground, ground_under
 from ...core.body.rigs.fitting import Fit, fit_rig
 from ...core.body.rigs.rig import Rig
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents import Member, members
+from ..agents import Member
 from ..features import FEATURES
 from ..human import look_of
+from ..instances.crowd import CrowdBake
+from ..instances.looks import as_instanced
+from ..instances.records import refresh_crowds, retire_crowds
+from ..instances.settings import Edit, edits_of
 from ..properties import settings_of
 from ..render_view import BAKED
 from ..takes import stored_take
 from ..units import timeline
 from ..versions import claim
 from . import cast
-from .armatures import fit_character, parts_of, read_rig
+from .armatures import fit_character, read_rig
+from .authoring import one_of
 from .cast import Player, in_scene
 from .channels import Keyer
+from .choosing import choose, divide
 from .clips import ClipLibrary
-from .cues import CueReader, ReadCue, describe, props_in
+from .cues import CueReader, ReadCue, describe
 from .layering import cover
 from .performance import Performance, perform, performer_of
 from .props import Carrying, carrying, prop_curves
-from .settings import bake_settings
+from .settings import METHODS, bake_settings
 
-MOST_AGENTS = 500
-MOST_AGENT_SECONDS = 30_000
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
 
 
 class Baked(NamedTuple):
     rigs: dict[str, bpy.types.Object]  # by agent's name
+    instances: int  # how many agents
     keys: int
     notes: list[str]  # what could not be done, and why
 
@@ -48,7 +56,15 @@ class Baked(NamedTuple):
 class Bake:
     """Run `rehearse` to its end and then `finish`, or call `abandon`, which leaves no trace."""
 
-    def __init__(self, context: Any, take: Take, agents: Iterable[Any] | None = None) -> None:
+    def __init__(
+        self,
+        context: Any,
+        take: Take,
+        agents: Iterable[Any] | None = None,
+        method: str | None = None,
+        ids: Collection[int] | None = None,
+    ) -> None:
+        """With `ids`, only those agents get rigs anew, and the crowd bakes stay as they are."""
         self.context, self.scene, self.take = context, context.scene, take
         claim(self.scene)
         if context.mode == "EDIT_ARMATURE":
@@ -65,69 +81,55 @@ class Bake:
         tolerance = bake_settings(self.scene).tolerance
         self.keyer = Keyer(frames, per_frame, tolerance, take.tracks.origin, now.unit_scale)
         self.notes: list[str] = []
-        self.everyone, self.chosen = self._choose(agents)
-        self.whole = agents is None
+        method = one_of(method or bake_settings(self.scene).method, METHODS, "A bake's method")
+        self.whole, self.amending = agents is None and ids is None, ids is not None
+        self.edits = edits_of(self.scene)
+        self.everyone, self.chosen, handlers = choose(self.scene, take, agents, ids, self.notes)
+        self.rigged, self.instanced = divide(
+            context, take, self.timeline, self.chosen, handlers, "RIGS" if ids else method
+        )
+        self._crowd: CrowdBake | None = None
         self._performances: list[Performance] = []
         self._carried: dict[Any, list[Carrying]] = {}
         self._characters: dict[Any, tuple[Rig, list[Any]]] = {}
         self._wings: Any = None
 
-    def _choose(self, agents: Iterable[Any] | None) -> tuple[dict[int, Member], dict[int, Member]]:
-        """By column of the take: the agents still in the scene, and those to bake."""
-        columns = {id_: column for column, id_ in enumerate(self.take.ids)}
-        present = members(self.scene)
-        everyone = {columns[m.agent.id]: m for m in present if m.agent.id in columns}
-        sources = {member.source for member in present}
-        wanted = sources if agents is None else set(agents)
-        for stranger in wanted - sources:
-            raise AuthoringError(f"{getattr(stranger, 'name', stranger)!r} is not an agent here.")
-        for name in sorted(obj.name for obj in wanted - {m.source for m in everyone.values()}):
-            self.notes.append(f"Agent '{name}' is not in the take. Simulate again to include it.")
-        # A thing's keys come from all who handle it, so they are baked together.
-        handled = {
-            source: {c.target for c in bake_settings(source).cues if c.act in ("PICK_UP", "CARRY")}
-            - {None}
-            for source in sources
-        }
-        for column, prop in props_in(self.scene, self.take):
-            if column in everyone:
-                handled[everyone[column].source].add(prop)
-        while more := {
-            other
-            for things in [set().union(*(handled[source] for source in wanted))]
-            for other in sources - wanted
-            if handled[other] & things
-        }:
-            wanted = wanted | more
-        chosen = {column: member for column, member in everyone.items() if member.source in wanted}
-        if not chosen:
-            raise AuthoringError(" ".join(self.notes[:1]) or "There is no agent to bake. Add one.")
-        most = min(MOST_AGENTS, int(MOST_AGENT_SECONDS / max(self.take.seconds, 1)))
-        if len(chosen) > most:
-            raise AuthoringError(
-                f"{len(chosen)} agents are too many to bake as armatures for "
-                f"{self.take.seconds:g} s; {most} would fit. Select some and use Bake Selected."
-            )
-        return everyone, chosen
-
     def rehearse(self) -> Iterator[float]:
-        """Work out every curve, yielding the share done. New objects wait outside the scene."""
+        """Work everything out, yielding the share done. New objects wait outside the scene."""
+        library = ClipLibrary(self.scene)
+        self._wings = bpy.data.collections.new("IViHumans Wings")
+        stages, work = [self._rehearse_rigs(library)], len(self.rigged)
+        if self.instanced:
+            self._crowd = CrowdBake(self.scene, self.take, self.timeline, self.instanced)
+            stages.append(self._crowd.rehearse(library, self._cues(self.instanced)))
+            work += self._crowd.work
+        for done, _ in enumerate(chain(*stages)):
+            yield done / work
+
+    def _cues(self, members: dict[int, Member]) -> dict[int, list[ReadCue]]:
+        return CueReader(self.scene, self.take, self.timeline, self.everyone).read(members)
+
+    def _rehearse_rigs(self, library: ClipLibrary) -> Iterator[None]:
         from ..scenery import read_scenery  # which imports this package
 
-        scene, take, keyer = self.scene, self.take, self.keyer
+        if not self.rigged:
+            return
+        take, keyer = self.take, self.keyer
         ground = ground_under(read_scenery(self.context).scenery, take.tracks)
-        cues = CueReader(scene, take, self.timeline, self.everyone).read(self.chosen)
-        library = ClipLibrary(scene)
-        self._wings = bpy.data.collections.new("IViHumans Wings")
-        leads = self._leads()
-        for column, member in self.chosen.items():
-            yield len(self._performances) / len(self.chosen)
-            height = take.heights[column]
-            player, fit = self._player(member, height, leads)
-            look = None if player.character else look_of(member.source, member.agent.id, height)
-            performer = performer_of(member, fit, look, cues[column], library)
-            rate = keyer.per_frame * self.timeline.fps
-            motion = animate(take.tracks, column, performer, len(keyer.frames), rate, ground)
+        cues, leads = self._cues(self.rigged), self._leads()
+        for column, member in self.rigged.items():
+            yield
+            edit, height = self.edits.get(member.agent.id, Edit()), take.heights[column]
+            model, look = member, look_of(member.source, member.agent.id, height)
+            if edit.promoted:
+                model, look = as_instanced(self.scene, member, height)
+            player, fit = self._player(member, look, leads)
+            look = None if player.character else look
+            performer = performer_of(model, fit, look, cues[column], library)
+            performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
+            count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
+            motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
+            motion = replace(motion, root=motion.root + offset)
             performance = perform(keyer, member, player, fit, motion)
             self._performances.append(performance)
             read: dict[Any, ReadCue] = {each.cue: each for each in cues[column]}
@@ -142,41 +144,36 @@ class Bake:
         """For each character, the agent that plays the armature itself. Others play copies."""
         leads: dict[Any, int] = {}
         baking = {member.agent.id for member in self.chosen.values()}
-        wants = {m.agent.id: bake_settings(m.source).rig for m in self.everyone.values()}
+        wants = {m.agent.id: bake_settings(m.source).rig for m in self.rigged.values()}
         for record in bake_settings(self.scene).baked:
             agent_id = int(record.name)
             stays = wants.get(agent_id) == record.rig if agent_id in baking else not self.whole
             if record.rig and record.rig == record.character and stays:
                 leads[record.rig] = agent_id
-        for member in self.chosen.values():
+        for member in self.rigged.values():
             leads.setdefault(wants[member.agent.id], member.agent.id)
         return leads
 
-    def _player(self, member: Member, height: float, leads: dict[Any, int]) -> tuple[Player, Fit]:
+    def _player(self, member: Member, look: Look, leads: dict[Any, int]) -> tuple[Player, Fit]:
         scene, scale = self.scene, self.timeline.unit_scale
         settings = bake_settings(member.source)
         character = settings.rig
         if not character:
-            player = cast.built_in_player(scene, member, height, self._wings, scale)
+            player = cast.built_in_player(scene, member.agent, look, self._wings, scale)
             rig = read_rig(player.rig, player.parts)
             return player, fit_rig(rig, {joint: rig.index[joint] for joint in JOINTS}, scale)
-        whose = f"Armature '{character.name}' of agent '{member.agent.name}'"
-        if not in_scene(scene, character):
-            raise AuthoringError(f"{whose} is not in the scene. Choose another, or clear it.")
-        if character.library:
-            raise AuthoringError(f"{whose} is linked. Use Object > Library Override > Make.")
-        if character.data.pose_position == "REST":
-            raise AuthoringError(f"{whose} is held in Rest Position. Switch it to Pose Position.")
         if character not in self._characters:
-            parts = parts_of(character, scene.objects)
-            self._characters[character] = read_rig(character, parts), parts
+            self._characters[character] = cast.read_character(scene, member)
         rig, parts = self._characters[character]
-        fit = fit_character(scene, character, rig, scale, height if settings.match_height else None)
+        height = look.height if settings.match_height else None
+        fit = fit_character(scene, character, rig, scale, height)
         if leads[character] == member.agent.id:
             return Player(character, parts, character), fit
         return cast.copied_player(member, character, parts, self._wings), fit
 
     def abandon(self) -> None:
+        if self._crowd:
+            self._crowd.abandon()
         if self._wings:
             cast.discard(self._wings.objects)
             bpy.data.collections.remove(self._wings)
@@ -186,11 +183,15 @@ class Bake:
         scene, settings = self.scene, bake_settings(self.scene)
         curves = {obj: prop_curves(self.keyer, obj, held) for obj, held in self._carried.items()}
         baking = {str(each.member.agent.id): each for each in self._performances}
+        ids = [member.agent.id for member in self.chosen.values()]
+        replaced = set(map(str, ids))
+        if not self.amending:
+            retire_crowds(scene, None if self.whole else ids)
         for record in list(settings.baked):
-            if self.whole or record.name in baking:
+            if self.whole or record.name in replaced:
                 _retire(scene, record, baking.get(record.name), self._performances)
         for index in reversed(range(len(settings.baked))):
-            if self.whole or settings.baked[index].name in baking:
+            if self.whole or settings.baked[index].name in replaced:
                 settings.baked.remove(index)
         for obj in self._wings.objects:
             cast.bake_collection(scene).objects.link(obj)
@@ -201,17 +202,21 @@ class Bake:
 
         stored = settings_of(scene).take and stored_take(scene)
         is_stored = stored is self.take or _same(stored, self.take)
+        take_id = settings_of(scene).take_id if is_stored else ""
         for name, performance in baking.items():
             player = performance.player
             curves |= {player.rig: performance.rig_curves, **performance.other_curves}
             record = settings.baked.add()
             record.name, record.look = name, player.look
             record.rig, record.character = player.rig, player.character
-            record.take_id = settings_of(scene).take_id if is_stored else ""
+            record.take_id = take_id
             for obj in _borrowings(performance):
                 record.borrowed.add().object = obj
         for owner, own in curves.items():
             cover(owner, own)
+        if self._crowd:
+            self.notes += self._crowd.finish(take_id)
+        refresh_crowds(scene)
         for feature in FEATURES:
             self.notes += feature.bake(self.context, self.take)
 
@@ -223,7 +228,21 @@ class Bake:
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         keys = sum(len(curve.keys.frames) for own in curves.values() for curve in own)
         rigs = {each.member.agent.name: each.player.rig for each in self._performances}
-        return Baked(rigs, keys, self.notes)
+        instances = len(self.instanced.keys() - self.rigged.keys())
+        return Baked(rigs, instances, keys, self.notes)
+
+    def run(self, set_range: bool = False) -> Baked:
+        try:
+            for _ in self.rehearse():
+                pass
+            return self.finish(set_range)
+        finally:
+            self.abandon()
+
+
+def _moved(ground: Ground, offset: Array) -> Ground:
+    """The ground as someone meets it whose whole way is moved."""
+    return lambda points: ground(points + offset) - offset[2]
 
 
 def _same(stored: Take | None, take: Take) -> bool:
@@ -260,19 +279,24 @@ def _retire(
 
 
 def bake(
-    context: Any, take: Take, agents: Iterable[Any] | None = None, set_range: bool = False
+    context: Any,
+    take: Take,
+    agents: Iterable[Any] | None = None,
+    set_range: bool = False,
+    method: str | None = None,
 ) -> Baked:
-    """Key the take on every agent, or on those of the objects `agents`.
+    """Bake every agent, or those of the objects `agents`, by the scene's method or by this one.
 
     The scene's frame range is lengthened to hold the take, and shortened to it if `set_range`.
     """
-    job = Bake(context, take, agents)
-    try:
-        for _ in job.rehearse():
-            pass
-        return job.finish(set_range)
-    finally:
-        job.abandon()
+    return Bake(context, take, agents, method).run(set_range)
+
+
+def remove_rig(scene: bpy.types.Scene, agent_id: int) -> None:
+    baked = bake_settings(scene).baked
+    if (index := baked.find(str(agent_id))) >= 0:
+        _retire(scene, baked[index], None, [])
+        baked.remove(index)
 
 
 def clear_bake(scene: bpy.types.Scene) -> None:
@@ -283,6 +307,7 @@ def clear_bake(scene: bpy.types.Scene) -> None:
     for record in settings.baked:
         _retire(scene, record, None, [])
     settings.baked.clear()
+    retire_crowds(scene)
     settings.notes.clear()
     collection = cast.bake_collection(scene, create=False)
     if collection and not collection.all_objects and not collection.children:

@@ -8,10 +8,14 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from ...core.body.figure import Look
+from ...core.body.rigs.rig import Rig
+from ...core.problems import AuthoringError
+from ...core.world.scenario import Agent
 from ..agents import Member, agent_objects, members
-from ..human import build_human, look_of
+from ..human.building import build_look
 from ..render_view import BAKED
-from .armatures import parts_of, world_matrix
+from .armatures import parts_of, read_rig, world_matrix
 from .channels import face_shapes
 from .clips import likeliest_rig
 from .layering import baked_action, copy_values_before, uncover
@@ -43,19 +47,31 @@ def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:
 
 
 def built_in_player(
-    scene: bpy.types.Scene, member: Member, height: float, wings: Any, unit_scale: float
+    scene: bpy.types.Scene, agent: Agent, look: Look, wings: Any, unit_scale: float
 ) -> Player:
     """The last bake's human if it still looks right, or a new one in the collection `wings`."""
-    agent = member.agent
-    look = repr((look_of(member.source, agent.id, height), unit_scale))
-    digest = hashlib.sha1(look.encode()).hexdigest()
+    digest = hashlib.sha1(repr((look, unit_scale)).encode()).hexdigest()
     record = record_of(scene, agent.id)
     if record and record.look == digest and (parts := own_parts(record.rig)):
         return Player(record.rig, parts, look=digest)
     known = len(wings.objects)
-    rig = build_human(agent.name, member.source, agent.id, height, wings, unit_scale)
+    rig = build_look(agent.name, look, wings, unit_scale)
     rig.name = f"{agent.name} Rig"
     return Player(rig, [o for o in wings.objects[known:] if o != rig], look=digest)
+
+
+def read_character(scene: bpy.types.Scene, member: Member) -> tuple[Rig, list[Object]]:
+    """The armature that plays an agent, and the objects that go with it."""
+    character = bake_settings(member.source).rig
+    whose = f"Armature '{character.name}' of agent '{member.agent.name}'"
+    if not in_scene(scene, character):
+        raise AuthoringError(f"{whose} is not in the scene. Choose another, or clear it.")
+    if character.library:
+        raise AuthoringError(f"{whose} is linked. Use Object > Library Override > Make.")
+    if character.data.pose_position == "REST":
+        raise AuthoringError(f"{whose} is held in Rest Position. Switch it to Pose Position.")
+    parts = parts_of(character, scene.objects)
+    return read_rig(character, parts), parts
 
 
 def own_parts(rig: Object) -> list[Object]:

@@ -58,7 +58,7 @@ def _best_slot(action: Any, bones: set[str]) -> Any:
     return max(bags, key=lambda bag: len(bones & _keyed_bones(bag.fcurves))).slot
 
 
-def _sample(armature: Any, action: Any, frames: Array) -> Array:
+def sample_bones(armature: Any, action: Any, frames: Array) -> Array:
     """(n, b, 4, 4) the bones, constraints and all, from a copy that plays only this action."""
     workshop = bpy.data.scenes.new("IViHumans Clip")
     copy = armature.copy()
@@ -121,7 +121,7 @@ class ClipLibrary:
         bones = rigify_map(rig, False) if is_rigify(rig) else bone_map(self.scene, armature, rig)
         fit = fit_rig(rig, bones, scale_of(armature) * unit_scale(self.scene))
         frames = np.linspace(first, last, max(round(last - first), 64) + 1)
-        poses = from_bones(fit, _sample(armature, action, frames))
+        poses = from_bones(fit, sample_bones(armature, action, frames))
         return clip_of(fit.physique, poses, (last - first) / timeline(self.scene).fps), fit.physique
 
     def repertoire(self, agent: Any, agent_id: int, gestures: dict[str, Clip]) -> Repertoire:

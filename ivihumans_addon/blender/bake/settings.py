@@ -54,6 +54,16 @@ ROLES = [
     ("IDLE", "Idle", "Looped while standing", 3),
     ("SIT", "Sit", "Looped while seated", 4),
 ]
+METHODS = [
+    (
+        "AUTO",
+        "Auto",
+        "Rigs for single agents, small crowds and people near the camera. Instances for the rest",
+        0,
+    ),
+    ("RIGS", "Rigs", "A keyframed armature for everyone, with gestures and faces", 1),
+    ("INSTANCES", "Instances", "Shared bodies, moved by Geometry Nodes: for thousands", 2),
+]
 PARTS = [
     (part.name, part.name.replace("_", " ").title(), "Move this part", 1 << part) for part in Part
 ]
@@ -206,6 +216,9 @@ class BakeNote(PropertyGroup):
 
 
 class BakeSettings(PropertyGroup):
+    method: EnumProperty(
+        name="Method", description="What the agents become", items=METHODS, options=set()
+    )
     tolerance: FloatProperty(
         name="Key Tolerance",
         description="How far curves may stray from the motion. Above 1: fewer keys, looser feet",

@@ -14,10 +14,7 @@ from ...core.body.skeleton import JOINTS
 from .materials import material_for
 
 
-def new_skinned(
-    name: str, surface: Surface, look: Look, rig: bpy.types.Object, unit_scale: float
-) -> bpy.types.Object:
-    """The object is in no collection yet."""
+def new_mesh(name: str, surface: Surface, look: Look, unit_scale: float) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
     mesh.vertices.add(len(surface.points))
     mesh.loops.add(surface.quads.size)
@@ -29,8 +26,14 @@ def new_skinned(
     mesh.polygons.foreach_set("loop_start", np.arange(0, surface.quads.size, 4, dtype=np.int32))
     _paint(mesh, surface, look)
     mesh.update(calc_edges=True)
+    return mesh
 
-    obj = bpy.data.objects.new(name, mesh)
+
+def new_skinned(
+    name: str, surface: Surface, look: Look, rig: bpy.types.Object, unit_scale: float
+) -> bpy.types.Object:
+    """The object is in no collection yet."""
+    obj = bpy.data.objects.new(name, new_mesh(name, surface, look, unit_scale))
     obj.parent = rig
     groups = {}
     for joint, steps, points in influences(surface.weights):

@@ -1,0 +1,156 @@
+"""Whom a bake takes in, and which of them get rigs."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.body.cues import Act
+from ...core.problems import AuthoringError
+from ...core.take import Take, Timeline
+from ...core.world.bodies import Posture
+from ...core.world.scenery import transformed
+from ..agents import Member, members
+from ..animated import is_animated
+from ..instances.settings import Edit, edits_of, instance_settings
+from ..properties import settings_of
+from ..units import in_metres, world_matrix
+from .cues import props_in
+from .settings import bake_settings
+
+MOST_RIGS = 500
+MOST_RIG_SECONDS = 30_000
+MOST_SINGLES = 100  # more single agents than this are a crowd
+_LOOKS_A_SECOND = 2
+_PAST_THE_EDGE = 1.4  # of the picture's half width
+
+Cast = dict[int, Member]  # by column of the take
+
+
+def choose(
+    scene: bpy.types.Scene,
+    take: Take,
+    agents: Iterable[Any] | None,
+    ids: Collection[int] | None,
+    notes: list[str],
+) -> tuple[Cast, Cast, set[int]]:
+    """The agents still in the scene, those to bake, and the columns of those who handle things."""
+    columns = {id_: column for column, id_ in enumerate(take.ids)}
+    present = members(scene)
+    everyone = {columns[m.agent.id]: m for m in present if m.agent.id in columns}
+    sources = {member.source for member in present}
+    wanted = sources if agents is None else set(agents)
+    for stranger in wanted - sources:
+        raise AuthoringError(f"{getattr(stranger, 'name', stranger)!r} is not an agent here.")
+    for name in sorted(obj.name for obj in wanted - {m.source for m in everyone.values()}):
+        notes.append(f"Agent '{name}' is not in the take. Simulate again to include it.")
+
+    holding = (Act.PICK_UP.name, Act.CARRY.name)
+    cued = {
+        source: {cue.target for cue in bake_settings(source).cues if cue.act in holding} - {None}
+        for source in sources
+    }
+    handled = {column: cued[m.source] for column, m in everyone.items() if cued[m.source]}
+    for column, prop in props_in(scene, take):
+        if column in everyone:
+            handled[column] = handled.get(column, set()) | {prop}
+    chosen = {
+        column
+        for column, member in everyone.items()
+        if (member.source in wanted if ids is None else member.agent.id in ids)
+    }
+    # A thing's keys come from all who handle it, so they are baked together.
+    while more := {
+        other
+        for things in [set().union(*(handled[column] for column in chosen & handled.keys()))]
+        for other in handled.keys() - chosen
+        if handled[other] & things
+    }:
+        chosen |= more
+    if not chosen:
+        raise AuthoringError(" ".join(notes[:1]) or "There is no agent to bake. Add one.")
+    return everyone, {c: m for c, m in everyone.items() if c in chosen}, set(handled)
+
+
+def divide(
+    context: Any, take: Take, timeline: Timeline, chosen: Cast, handlers: set[int], method: str
+) -> tuple[Cast, Cast]:
+    """Those who get rigs, and those who go in the crowd bake.
+
+    The promoted are in both, and the hidden in the second, so that either is quickly undone.
+    """
+    edits = edits_of(context.scene)
+    edit = {column: edits.get(member.agent.id, Edit()) for column, member in chosen.items()}
+    most = min(MOST_RIGS, int(MOST_RIG_SECONDS / max(take.seconds, 1)))
+    promoted = {column for column in chosen if edit[column].promoted}
+    if method == "AUTO":
+        own = _deserving(context, take, timeline, chosen, handlers, promoted, most)
+    else:
+        own = set(chosen) if method == "RIGS" else set()
+    rigged = {c: m for c, m in chosen.items() if (c in own or c in promoted) and not edit[c].hidden}
+    if len(rigged) > most:
+        raise AuthoringError(
+            f"{len(rigged)} agents are too many to bake as armatures for {take.seconds:g} s; "
+            f"{most} would fit. Set the method to Auto, or select some and use Bake Selected."
+        )
+    return rigged, {column: member for column, member in chosen.items() if column not in own}
+
+
+def _deserving(
+    context: Any,
+    take: Take,
+    timeline: Timeline,
+    chosen: Cast,
+    handlers: set[int],
+    promoted: set[int],
+    most: int,
+) -> set[int]:
+    settings = instance_settings(context.scene)
+    kinds = {source: settings_of(source).kind for source in {m.source for m in chosen.values()}}
+    singles = {column for column, member in chosen.items() if kinds[member.source] == "AGENT"}
+    needed = (singles if len(singles) <= MOST_SINGLES else set()) | (handlers & chosen.keys())
+    needed = set(sorted(needed, key=lambda c: (c not in singles, c))[: max(most - len(promoted), 0)])
+    room = min(settings.most_rigs, max(most - len(needed | promoted), 0))
+    if len(chosen.keys() - needed) <= room:
+        return set(chosen)
+    others = np.array(sorted(chosen.keys() - needed - promoted), np.int64)
+    nearest = _nearest_in_shot(context, take, timeline, others)
+    order = np.argsort(nearest, kind="stable")[:room]
+    return needed | set(others[order[nearest[order] < settings.rig_distance]].tolist())
+
+
+def _nearest_in_shot(context: Any, take: Take, timeline: Timeline, columns: Array) -> Array:
+    """(n,) the least metres from the camera at which each is in its picture."""
+    scene, tracks = context.scene, take.tracks
+    nearest, render = np.full(len(columns), np.inf), scene.render
+    edits, chest = edits_of(scene), np.outer(np.array(take.heights)[columns], (0, 0, 0.7))
+    lift = chest + np.reshape([edits.get(take.ids[c], Edit()).offset for c in columns], (-1, 3))
+    cuts = any(marker.camera for marker in scene.timeline_markers)
+    moves = cuts or is_animated(scene.camera)
+    current, subframe = scene.frame_current, scene.frame_subframe
+    depsgraph = context.evaluated_depsgraph_get()
+    try:
+        for time in np.arange(0, take.seconds, 1 / _LOOKS_A_SECOND):
+            if moves:
+                scene.frame_set(round(timeline.frame(time)))
+            if not (camera := scene.camera) or camera.type != "CAMERA":
+                continue
+            row = int(tracks.rows(time))
+            placed = in_metres(world_matrix(camera).normalized(), 1.0)
+            points = (tracks.root[row, columns] + tracks.origin + lift) / timeline.unit_scale
+            seen = transformed(points, np.linalg.inv(placed))
+            shown = tracks.posture[row, columns] != Posture.ABSENT
+            if camera.data.type != "PANO":
+                lens = camera.calc_matrix_camera(
+                    depsgraph, x=render.resolution_x, y=render.resolution_y
+                )
+                clip = np.column_stack([seen, np.ones(len(seen))]) @ np.array(lens).T
+                shown &= np.abs(clip[:, :2]).max(axis=1) < _PAST_THE_EDGE * clip[:, 3]
+            far = np.linalg.norm(seen, axis=1) * timeline.unit_scale
+            nearest = np.where(shown, np.minimum(nearest, far), nearest)
+    finally:
+        if moves:
+            scene.frame_set(current, subframe=subframe)
+    return nearest

@@ -1,0 +1,164 @@
+"""Reading the author's character for a crowd: one mesh at rest, and its bones through the loops."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core.arrays import Array
+from ...core.body.animate import Motion
+from ...core.body.crowd.loops import Loops, Range, loops_of
+from ...core.body.crowd.skins import Skin
+from ...core.body.rigs.fitting import Fit
+from ...core.problems import AuthoringError
+from ..agents import Member
+from ..bake import cast
+from ..bake.armatures import fit_character, is_skinned_to
+from ..bake.channels import Keyer, pose_curves
+from ..bake.clips import ClipLibrary, sample_bones
+from ..bake.curves import new_action, write_curves
+from ..bake.performance import performer_of
+from ..bake.settings import bake_settings
+from ..render_view import BAKED
+from ..units import unit_scale
+from .bodies import LIGHT_TRIANGLES, Model
+from .meshes import read, thinned, workshop, write
+
+_SURFACES = ("MESH", "CURVE", "SURFACE", "FONT")
+
+
+def character_model(
+    scene: bpy.types.Scene, models: Sequence[Member], scope: Range, library: ClipLibrary
+) -> Model:
+    member, settings = models[0], bake_settings(models[0].source)
+    character = settings.rig
+    rig, parts = cast.read_character(scene, member)
+    height = 1.75 if settings.match_height else None
+    fit = fit_character(scene, character, rig, unit_scale(scene), height)
+    loops = [loops_of(performer_of(each, fit, None, [], library), scope) for each in models]
+    to_body = np.eye(4)
+    to_body[:3, :3] = fit.axes * fit.scale
+    posed = np.concatenate([_posed_bones(character, fit, each) for each in loops])
+    moves = to_body @ posed @ np.linalg.inv(to_body @ rig.rest)
+
+    mesh, weights = _one_mesh(member, character, parts, fit, to_body)
+    # What hangs on no bone goes with the hips.
+    weights[weights.sum(axis=1) == 0, fit.bones[0]] = 1
+    used = np.flatnonzero(weights.any(axis=0))
+    weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
+    skin = Skin(read(mesh, "position").astype(np.float64), weights)
+    light = thinned(mesh, skin, LIGHT_TRIANGLES)
+    return Model(mesh, skin, light, fit.physique, loops, moves[:, used, :3])
+
+
+def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:
+    """(rows, b, 4, 4) as Blender poses them from a bake's keys, constraints and all."""
+    frames = np.arange(len(loops.neck), dtype=np.float64)
+    zeros = np.zeros((3, len(frames)))
+    motion = Motion(
+        fit.physique,
+        frames,
+        root=zeros.T,
+        yaw=zeros[0],
+        present=zeros[0] == 0,
+        poses=loops.poses,
+        face={},
+        aloft=zeros[:2],
+        exact=zeros[0] > 0,
+        holds=[],
+        misses=[],
+    )
+    curves = pose_curves(Keyer(frames, 1, 0.1, np.zeros(3), 1.0), character, fit, motion, True)
+    action = new_action("IViHumans Loops", character)
+    try:
+        write_curves(action, curves)
+        return sample_bones(character, action, frames)
+    finally:
+        bpy.data.actions.remove(action)
+
+
+def _one_mesh(
+    member: Member, character: Any, parts: list[Any], fit: Fit, to_body: Array
+) -> tuple[Any, Array]:
+    """All that renders of it, with its modifiers applied, and the (v, b) weights of its bones."""
+    import bmesh
+
+    meshes, weights, materials = [], [], []
+    with workshop() as (scene, depsgraph):
+        double = cast.copied_player(member, character, parts, scene.collection)
+        double.rig.data = double.rig.data.copy()
+        double.rig.data.pose_position, double.rig.data[BAKED] = "REST", True
+        for obj in (double.rig, *double.parts):
+            obj.hide_viewport = False
+            for modifier in obj.modifiers:
+                modifier.show_viewport = modifier.show_render
+        depsgraph.update()
+        inside = Matrix(to_body.tolist()) @ double.rig.evaluated_get(depsgraph).matrix_world.inverted()
+        for part in (p for p in double.parts if p.type in _SURFACES and not p.hide_render):
+            shown = part.evaluated_get(depsgraph)
+            mesh = bpy.data.meshes.new_from_object(
+                shown, preserve_all_data_layers=True, depsgraph=depsgraph
+            )
+            mesh.transform(inside @ shown.matrix_world)
+            if (inside @ shown.matrix_world).is_negative:
+                mesh.flip_normals()
+            weights.append(_weights(part, mesh, double.rig, fit))
+            _renumber_materials(part, mesh, materials)
+            meshes.append(mesh)
+    if not any(mesh.polygons for mesh in meshes):
+        bpy.data.batch_remove(meshes)
+        raise AuthoringError(
+            f"Armature '{character.name}' has no mesh that renders, so it cannot be instanced. "
+            "Give it one, or bake with the method Rigs."
+        )
+
+    whole, together = bpy.data.meshes.new("Body"), bmesh.new()
+    # An image with no UV Map node uses the map that is marked for rendering.
+    usual = [next((uv.name for uv in m.uv_layers if uv.active_render), None) for m in meshes]
+    shared = next(filter(None, usual), None)
+    for mesh, own in zip(meshes, usual, strict=True):
+        if own and own != shared:
+            write(mesh, shared, read(mesh, own), "FLOAT2", "CORNER")
+        together.from_mesh(mesh)
+    together.to_mesh(whole)
+    together.free()
+    for material in materials:
+        whole.materials.append(material)
+    if shared:
+        whole.uv_layers.active = whole.uv_layers[shared]
+        whole.uv_layers[shared].active_render = True
+    if colour := next(filter(None, (m.color_attributes.default_color_name for m in meshes)), None):
+        whole.color_attributes.default_color_name = colour
+        whole.color_attributes.active_color_name = colour
+    bpy.data.batch_remove(meshes)
+    return whole, np.concatenate(weights)
+
+
+def _renumber_materials(part: Any, mesh: Any, materials: list[Any]) -> None:
+    """To their places in a list of the whole character's, which grows."""
+    own = [slot.material for slot in part.material_slots] or [None]
+    materials += [material for material in dict.fromkeys(own) if material not in materials]
+    slots = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("material_index", slots)
+    places = np.array([materials.index(material) for material in own], np.int32)
+    mesh.polygons.foreach_set("material_index", places[slots.clip(0, len(own) - 1)])
+
+
+def _weights(part: Any, mesh: Any, armature: Any, fit: Fit) -> Array:
+    bones = fit.rig.index
+    weights = np.zeros((len(mesh.vertices), len(bones)), np.float32)
+    if is_skinned_to(part, armature) or part.parent_type == "ARMATURE":
+        deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
+        groups = {g.index: bones[g.name] for g in part.vertex_groups if g.name in deforming}
+        for vertex in mesh.vertices:
+            for each in vertex.groups:
+                if each.group in groups:
+                    weights[vertex.index, groups[each.group]] = each.weight
+        return weights
+    while part.parent and part.parent != armature:
+        part = part.parent
+    if part.parent_type == "BONE" and part.parent_bone in bones:
+        weights[:, bones[part.parent_bone]] = 1
+    return weights

@@ -1,0 +1,115 @@
+"""The crowd bakes that a scene holds: who is in them, who of those shows, and removing them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.body.keys import Keys
+from ..bake.cast import discard, give_back, in_scene
+from ..bake.curves import Curve
+from ..bake.layering import cover
+from ..bake.settings import bake_settings
+from ..properties import settings_of
+from .meshes import write
+from .settings import edits_of, instance_settings
+
+IDS = "ivihumans_ids"  # on a crowd's mesh: the int64 id of each point
+STOCK = "ivihumans_stock"  # on its node tree: the collection of all that the nodes read
+
+
+def crowds_in(scene: bpy.types.Scene) -> list[Any]:
+    """The records of those whose object is still there, oldest first."""
+    return [crowd for crowd in instance_settings(scene).crowds if in_scene(scene, crowd.object)]
+
+
+def ids_in(crowd: Any) -> Array:
+    return np.frombuffer(crowd.object.data.get(IDS, b""), np.int64)
+
+
+def _joined(arrays: Sequence[Any]) -> Array:
+    return np.concatenate([np.empty(0, np.int64), *(np.asarray(a, np.int64) for a in arrays)])
+
+
+def _rigs_in(scene: bpy.types.Scene) -> list[Any]:
+    return [record for record in bake_settings(scene).baked if in_scene(scene, record.rig)]
+
+
+def instanced_ids(scene: bpy.types.Scene) -> Array:
+    return _joined([ids_in(crowd) for crowd in crowds_in(scene)])
+
+
+def has_bake(scene: bpy.types.Scene) -> bool:
+    return bool(bake_settings(scene).baked or instance_settings(scene).crowds)
+
+
+def baked_ids(scene: bpy.types.Scene) -> Array:
+    """The agents whose bake, of either kind, is of the scene's current take, and the hidden."""
+    current = settings_of(scene).take_id or None
+    crowds = [ids_in(crowd) for crowd in crowds_in(scene) if crowd.take_id == current]
+    rigs = [int(record.name) for record in _rigs_in(scene) if record.take_id == current]
+    hidden = [id_ for id_, edit in edits_of(scene).items() if edit.hidden and (crowds or rigs)]
+    return _joined([*crowds, rigs, hidden])
+
+
+def is_baked(scene: bpy.types.Scene, agent_id: int) -> bool:
+    return agent_id in baked_ids(scene)
+
+
+def _borrowed(scene: bpy.types.Scene) -> set[Any]:
+    return {each.object for record in bake_settings(scene).baked for each in record.borrowed}
+
+
+def refresh_crowds(scene: bpy.types.Scene) -> None:
+    """Show each person once, with the author's edits, and keep their characters out of renders."""
+    edits = edits_of(scene)
+    rigs = [int(record.name) for record in _rigs_in(scene)]
+    elsewhere = _joined([rigs, [id_ for id_, edit in edits.items() if edit.hidden]])
+    borrowed = _borrowed(scene)
+    for crowd in reversed(crowds_in(scene)):
+        ids, mesh = ids_in(crowd), crowd.object.data
+        if len(ids) != len(mesh.vertices):  # the author has been at it in Edit Mode
+            continue
+        offsets = np.zeros((len(ids), 3))
+        for row in np.flatnonzero(np.isin(ids, _joined([list(edits)]))):
+            offsets[row] = edits[int(ids[row])].offset
+        write(mesh, "shown", ~np.isin(ids, elsewhere), "BOOLEAN")
+        write(mesh, "offset", offsets)
+        mesh.update()
+        elsewhere = _joined([elsewhere, ids])
+        for obj in {each.object for each in crowd.originals} - borrowed - {None}:
+            cover(obj, [Curve("hide_render", 0, "Visibility", Keys.constant(scene.frame_start, 1))])
+
+
+def retire_crowds(scene: bpy.types.Scene, ids: Sequence[int] | None = None) -> None:
+    """Remove them all, or those that hold nobody but these agents."""
+    crowds, borrowed = instance_settings(scene).crowds, _borrowed(scene)
+    for index in reversed(range(len(crowds))):
+        crowd = crowds[index]
+        if ids is None or not crowd.object or np.isin(ids_in(crowd), _joined([ids])).all():
+            for obj in {each.object for each in crowd.originals} - borrowed - {None}:
+                give_back(obj)
+            obj = crowd.object
+            crowds.remove(index)
+            if obj:
+                _discard_crowd(obj)
+
+
+def _discard_crowd(obj: Any) -> None:
+    trees = {getattr(modifier, "node_group", None) for modifier in obj.modifiers} - {None}
+    discard([obj])
+    for tree in trees:
+        if STOCK in tree and not tree.users:  # a duplicate of the crowd may still use it
+            discard_stock(tree[STOCK], tree)
+
+
+def discard_stock(stock: Any, tree: Any = None) -> None:
+    if tree:
+        groups = {node.node_tree for node in tree.nodes if node.type == "GROUP"}
+        bpy.data.node_groups.remove(tree)
+        bpy.data.batch_remove([group for group in groups if group and not group.users])
+    if stock:
+        discard(stock.all_objects)
+        bpy.data.batch_remove([stock, *stock.children])

@@ -1,0 +1,208 @@
+"""Each person's way through a take, thinned out, with where they are in their loops."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.tracks import Tracks
+from ..cues import Act, Cue
+from ..rotations import wrapped
+from ..signals import ease
+from .loops import PACES, SEATED, SITTING_DOWN, STANDING, Range
+
+STEPS_A_SAMPLE = 4
+INTERVAL = STEPS_A_SAMPLE * STEP
+MARGIN = 2  # samples before the take and after it, which the spline through them needs
+# What a byte of each channel counts.
+UNITS = {"gait": 1 / 15, "rest": 1 / 14, "twist": 0.01, "turn": 0.01, "nod": 0.01, "slope": 0.01}
+_TELEPORT = 15.0  # m/s
+_MOST_SWIVEL = 1.2  # radians between the legs and the chest
+_BATCH = 400_000  # steps times people
+
+Cued = Sequence[tuple[int, Cue]]  # each with the column of its agent
+
+
+class Walkers(NamedTuple):
+    """A row for each person."""
+
+    column: Array  # of the take
+    size: Array  # the legs against the usual length
+    strides: Array  # (n, gaits + 1) metres
+    phase: Array  # strides, at the start
+
+    def rows(self, rows: slice) -> "Walkers":
+        return Walkers(*(each[rows] for each in self))
+
+
+class Courses(NamedTuple):
+    """One person's samples after another's, each only from their coming to their going."""
+
+    first: Array  # (n,) the number of each one's first sample; sample `MARGIN` is at time 0
+    count: Array  # (n,)
+    # position (s, 3) metres from the tracks' origin, yaw of the legs and phase, all float32;
+    # present, with a bit for each step, and those of `UNITS`, all int8.
+    channels: dict[str, Array]
+
+
+def sample_count(seconds: float) -> int:
+    return int(np.ceil(seconds / INTERVAL)) + 2 * MARGIN + 1
+
+
+def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
+    """What these people's loops must hold."""
+    posture = tracks.posture[::STEPS_A_SAMPLE, columns]
+    moves = np.diff(tracks.root[::STEPS_A_SAMPLE, columns, :2], axis=0)
+    speeds = np.hypot(moves[..., 0], moves[..., 1]) / np.float32(INTERVAL)
+    speeds[(posture[1:] != Posture.ON_FOOT) | (posture[:-1] != Posture.ON_FOOT)] = 0
+    speeds[speeds > _TELEPORT] = 0
+    fastest = (speeds.max(axis=0, initial=0) / np.sqrt(sizes)).max()
+    sits = [(column, cue) for column, cue in cues if cue.act == Act.SIT]
+    heights = [
+        cue.target[0, 2] - tracks.root[tracks.rows(np.array(cue.middle)), column, 2]
+        for column, cue in sits
+        if cue.target is not None
+    ]
+    heights = [height for height in heights if height > 0.15]
+    seat = float(np.median(heights)) if heights else Range().seat
+    return Range(
+        gaits=int(np.clip(np.searchsorted(PACES, fastest), 1, len(PACES) - 1)),
+        talks=any(cue.act == Act.SPEAK for _, cue in cues),
+        seat=seat if sits or (posture == Posture.SEATED).any() else None,
+    )
+
+
+def courses_of(tracks: Tracks, seconds: float, walkers: Walkers, cues: Cued) -> Courses:
+    samples = sample_count(seconds)
+    size = max(1, _BATCH // (samples * STEPS_A_SAMPLE))
+    batches = [
+        _courses(tracks, samples, walkers.rows(slice(start, start + size)), cues)
+        for start in range(0, len(walkers.column), size)
+    ]
+    return Courses(
+        np.concatenate([batch.first for batch in batches]),
+        np.concatenate([batch.count for batch in batches]),
+        {n: np.concatenate([batch.channels[n] for batch in batches]) for n in batches[0].channels},
+    )
+
+
+def _softened(signal: Array, passes: int = 1) -> Array:
+    for _ in range(passes):
+        padded = np.concatenate([signal[:1], signal, signal[-1:]])
+        signal = (padded[:-2] + padded[2:]) / 4 + signal / 2
+    return signal
+
+
+def _nearest(known: Array) -> Array:
+    """(s, n) for each row, the nearest in its column that is known."""
+    rows, far = np.arange(len(known))[:, None], 2 * len(known)
+    before = np.maximum.accumulate(np.where(known, rows, -far), axis=0)
+    after = np.minimum.accumulate(np.where(known, rows, 2 * far)[::-1], axis=0)[::-1]
+    return np.where(rows - before <= after - rows, before, after).clip(0, len(known) - 1)
+
+
+def _during(cues: Cued, act: Act, columns: Array, times: Array) -> Array:
+    """(s, n) bool."""
+    places = {column: place for place, column in enumerate(columns.tolist())}
+    during = np.zeros((len(times), len(columns)), bool)
+    for column, cue in cues:
+        if cue.act == act and column in places:
+            start = cue.start if cue.start > 0 else -np.inf
+            during[slice(*np.searchsorted(times, [start, cue.end])), places[column]] = True
+    return during
+
+
+def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Courses:
+    columns, people = walkers.column, np.arange(len(walkers.column))
+    steps = (np.arange(samples * STEPS_A_SAMPLE) - MARGIN * STEPS_A_SAMPLE)[:, None]
+    rows = tracks.rows(steps * STEP)
+    posture = tracks.posture[rows, columns]
+    present = posture != Posture.ABSENT
+    # Before someone comes and after they go, they keep on as they were, so that the spline is true.
+    recorded = present & (np.abs(tracks.times[rows] - steps * STEP) < STEP / 2)
+    nearest = _nearest(recorded)
+    beyond = np.arange(len(rows))[:, None] - nearest
+    source = rows[nearest, 0]
+    inner = rows[(nearest - np.sign(beyond)).clip(0, len(rows) - 1), 0]
+    root = tracks.root[source, columns]
+    onwards = root - tracks.root[inner, columns]
+    onwards[np.abs(onwards).max(axis=-1) > _TELEPORT * STEP] = 0
+    root += onwards * np.abs(beyond).clip(0, 3 * STEPS_A_SAMPLE)[..., None]
+
+    every = slice(None, None, STEPS_A_SAMPLE)
+    position, source = _softened(root, 4)[every], source[every]
+    heading = _softened(np.unwrap(tracks.heading[source, columns], axis=0))
+    head = _softened(tracks.head[source, columns])
+    posture, times = tracks.posture[source, columns], steps[every, 0] * STEP
+    channels = {"position": position, **_stepping(position, heading, posture, walkers)}
+
+    beside = head[..., 0] - head[..., 0].clip(-0.6, 0.6)
+    channels["twist"] += 0.4 * beside
+    channels["turn"] = (head[..., 0] - 0.4 * beside).clip(-1.1, 1.1)
+    channels["nod"] = (0.7 * head[..., 1]).clip(-0.7, 0.7)
+    seated = (posture == Posture.SEATED) | _during(cues, Act.SIT, columns, times)
+    channels["rest"] = _rest(seated & (channels["gait"] < 0.7), _during(cues, Act.SPEAK, columns, times))
+    for name, unit in UNITS.items():
+        channels[name] = np.round(channels[name] / unit).clip(-127, 127).astype(np.int8)
+    bits = present.reshape(samples, STEPS_A_SAMPLE, -1) << np.arange(STEPS_A_SAMPLE)[:, None]
+    channels["present"] = bits.sum(axis=1, dtype=np.int8)
+
+    seen = channels["present"] > 0
+    first = (seen.argmax(axis=0) - MARGIN).clip(0)
+    end = (samples - seen[::-1].argmax(axis=0) + MARGIN).clip(0, samples)
+    end = np.where(seen.any(axis=0), end, 1)
+    numbers = np.arange(samples)
+    kept = (numbers >= first[people, None]) & (numbers < end[people, None])
+    return Courses(first, end - first, {n: c.swapaxes(0, 1)[kept] for n, c in channels.items()})
+
+
+def _stepping(position: Array, heading: Array, posture: Array, walkers: Walkers) -> dict[str, Array]:
+    """The legs point along the way, and the phase advances by the strides that the way is long."""
+    moves = np.diff(position, axis=0)
+    walked = (posture[1:] != Posture.RIDING) & (np.abs(moves).max(axis=-1) < _TELEPORT * INTERVAL)
+    moves = moves * walked[..., None]
+    padded = np.concatenate([moves[:1], moves, moves[-1:]])
+    velocity = (padded[1:] + padded[:-1]) / (2 * INTERVAL)
+    speed = np.hypot(velocity[..., 0], velocity[..., 1])
+    pace = speed / np.sqrt(walkers.size)
+
+    astray = wrapped(np.arctan2(velocity[..., 1], velocity[..., 0]) - heading)
+    astray = np.where(np.abs(astray) > 0.62 * np.pi, wrapped(astray + np.pi), astray)
+    swivel = _softened(astray.clip(-_MOST_SWIVEL, _MOST_SWIVEL) * ease(pace, 0.05, 0.3))
+    facing = heading + swivel
+
+    gaits = walkers.strides.shape[1] - 1
+    shuffle = (0.45 * np.abs(np.gradient(facing, axis=0)) / INTERVAL).clip(0, 0.5)
+    gait = np.maximum(np.interp(pace, PACES[: gaits + 1], np.arange(gaits + 1)), shuffle)
+    gait = np.round(gait / UNITS["gait"]) * UNITS["gait"]
+
+    midway = (gait[1:] + gait[:-1]) / 2
+    lower, people = np.minimum(midway.astype(int), gaits - 1), np.arange(position.shape[1])
+    below, above = walkers.strides[people, lower], walkers.strides[people, lower + 1]
+    stride = np.maximum(below + (above - below) * (midway - lower), 0.03)
+    way = (facing[1:] + facing[:-1]) / 2
+    ahead = moves[..., 0] * np.cos(way) + moves[..., 1] * np.sin(way)
+    # Someone who turns on the spot covers no ground, and steps by the clock.
+    turning = np.minimum(shuffle[1:], shuffle[:-1]) > np.abs(ahead) / (PACES[1] * INTERVAL)
+    advance = np.where(turning, 0.7 * INTERVAL * (midway > 0), ahead / stride)
+    phase = walkers.phase + np.concatenate([0 * advance[:1], np.cumsum(advance, axis=0)])
+
+    rise = velocity[..., 2] * (velocity[..., 0] * np.cos(facing) + velocity[..., 1] * np.sin(facing))
+    return {
+        "yaw": (facing + np.pi / 2).astype(np.float32),
+        "phase": phase.astype(np.float32),
+        "gait": gait,
+        "twist": -0.8 * swivel,
+        "slope": (rise / np.maximum(speed, 0.2) ** 2).clip(-0.7, 0.7),
+    }
+
+
+def _rest(seated: Array, speaking: Array) -> Array:
+    """(s, n) rungs of the ladder of rests. Getting up is over by the time that the posture says."""
+    inside = np.abs(_nearest(~seated) - np.arange(len(seated))[:, None]) * INTERVAL
+    down = np.where(seated.all(axis=0), 1, (inside / SITTING_DOWN).clip(0, 1))
+    talk = _softened(speaking * ((down == 0) | (down == 1)).astype(float), 2)
+    return STANDING + (SEATED - STANDING) * down + talk * ((down == 1) * 1.0 - (down == 0))

@@ -1,0 +1,95 @@
+"""Cutting a skin into a few parts that each move by one matrix, so that they can be instanced.
+
+Parts are found from the motion alone, by Lloyd's method: fit an affine map to each part, give each
+face to the part whose map moves it most nearly as the skin does, and repeat.
+"""
+
+import numpy as np
+
+from ...arrays import Array
+from .skins import Skin, stacked
+
+PARTS = 16
+_ROWS_TRIED = 40
+_BLENDS_TRIED = 80
+_ROUNDS = 3
+_STIFFNESS = 0.012  # metres: a part thinner than this keeps its bones' shape that way
+_TUCK = 0.004  # of the height
+
+
+def _homogeneous(points: Array) -> Array:
+    return np.column_stack([points, np.ones(len(points))])
+
+
+def _few(matrices: Array) -> Array:
+    return matrices[np.linspace(0, len(matrices) - 1, _ROWS_TRIED).astype(int)]
+
+
+def _errors(skin: Skin, triangles: Array, bones: Array, maps: Array) -> Array:
+    """(t, m) the squared distances, summed over rows and corners, by which each map misses."""
+    wanted, places, maps = skin.posed(bones), _homogeneous(skin.points), stacked(maps)
+    each = maps.reshape(-1, 4, maps.shape[1])
+    squares = (each @ each.transpose(0, 2, 1)).reshape(-1, 16)
+    own = (places[:, :, None] * places[:, None]).reshape(-1, 16) @ squares.T
+    shared = np.einsum("vma,va->vm", (wanted @ maps.T).reshape(len(places), -1, 4), places)
+    return (own - 2 * shared + (wanted**2).sum(axis=1, keepdims=True))[triangles].sum(axis=1)
+
+
+def _normals(points: Array, triangles: Array) -> Array:
+    """(t, 3) as long as twice the area."""
+    first, second, third = points[triangles.T]
+    return np.cross(second - first, third - first)
+
+
+def _fitted(skin: Skin, triangles: Array, areas: Array, bones: Array) -> Array:
+    """(rows, 3, 4) the affine map that moves these faces most nearly as the bones do."""
+    mass = np.bincount(triangles.ravel(), areas.repeat(3), len(skin.points))
+    used = np.flatnonzero(mass)
+    if not len(used):
+        return bones[:, 0]
+    mass, points, terms = mass[used] / mass.sum(), skin.points[used], skin.terms[used]
+    centre, columns = mass @ points, stacked(bones)
+    weighted = (points - centre).T * mass
+    usual = np.einsum("b,rbij->jri", mass @ skin.weights[used], bones[..., :3]).reshape(3, -1)
+    linear = np.linalg.solve(
+        weighted @ (points - centre) + _STIFFNESS**2 * np.eye(3),
+        weighted @ terms @ columns + _STIFFNESS**2 * usual,
+    )
+    shift = mass @ terms @ columns - centre @ linear
+    return np.vstack([linear, shift]).reshape(4, -1, 3).transpose(1, 2, 0)
+
+
+def part_matrices(skin: Skin, triangles: Array, bones: Array) -> Array:
+    """(rows, `PARTS`, 3, 4), from the bones' (rows, b, 3, 4)."""
+    few, areas = _few(bones), np.linalg.norm(_normals(skin.points, triangles), axis=1)
+    spread = np.searchsorted(np.cumsum(areas), np.linspace(0, 0.999, _BLENDS_TRIED) * areas.sum())
+    blends = np.einsum("cb,rbij->rcij", skin.weights[triangles[spread, 0]], few)
+    errors = _errors(skin, triangles, few, np.concatenate([few, blends], axis=1))
+    chosen, least = [], np.full((len(triangles), 1), np.inf)
+    for _ in range(PARTS):
+        chosen.append(int((areas @ np.minimum(errors, least)).argmin()))
+        least = np.minimum(least, errors[:, chosen[-1:]])
+    parts = errors[:, chosen].argmin(axis=1)
+
+    def fitted(rows: Array) -> Array:
+        owned = (parts == part for part in range(PARTS))
+        return np.stack([_fitted(skin, triangles[own], areas[own], rows) for own in owned], axis=1)
+
+    for _ in range(_ROUNDS):
+        parts = _errors(skin, triangles, few, fitted(few)).argmin(axis=1)
+    return fitted(bones)
+
+
+def parts_of_faces(skin: Skin, triangles: Array, faces: Array, bones: Array, maps: Array) -> Array:
+    """(f,) the part that moves each face best. `faces` gives the face of each triangle."""
+    errors = np.zeros((faces.max() + 1, PARTS))
+    np.add.at(errors, faces, _errors(skin, triangles, _few(bones), _few(maps)))
+    return errors.argmin(axis=1)
+
+
+def tucked(points: Array, triangles: Array) -> Array:
+    """(v, 3) a little under the surface: there a part ends, inside its neighbour."""
+    normals = np.zeros_like(points)
+    np.add.at(normals, triangles, _normals(points, triangles)[:, None])
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
+    return points - _TUCK * np.ptp(points[:, 2]) * normals

@@ -1,0 +1,152 @@
+"""A body's motion as two ladders of loops, between whose rungs a crowd's people are blended.
+
+The gaits go from a shuffle to a sprint, and are played by distance. The rests go from talking, by
+standing and sitting down, to talking in a seat, and are played by the clock.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.tracks import Tracks
+from ..animate import Motion, Performer, animate
+from ..cues import Act, Cue
+from ..gait import bend_spine
+from ..gaze import NECK_JOINTS
+from ..pose import FEET, LOWER_LEGS, Placement, Poses
+
+# m/s of each gait, for legs of the usual length. Gait 0 is a rest.
+PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
+TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
+REST_SECONDS = 12.0
+SITTING_DOWN = 1.2  # seconds
+PROBE = 0.4  # radians by which the head, and then the chest, turn in the last two rows
+_GAIT_ROWS = 32
+_REST_ROWS = {TALKING: 72, STANDING: 36, SEATED: 12, TALKING_SEATED: 72}
+_RATE = 48
+_SPELL = 6.0  # seconds at each pace, of which the middle is steady
+
+
+class Range(NamedTuple):
+    """What a crowd does. The rest is left out of its loops."""
+
+    gaits: int = len(PACES) - 1
+    talks: bool = True
+    seat: float | None = 0.46  # metres, if anyone sits
+
+    def rows(self) -> tuple[list[int], list[int]]:
+        """How many poses each gait from the first on has, and each rest."""
+        sits = self.seat is not None
+        used = {TALKING: self.talks, STANDING: True, SEATED: sits}
+        used[TALKING_SEATED] = sits and self.talks
+        rests = [_REST_ROWS[rest] if used.get(rest) else 1 for rest in range(TALKING_SEATED + 1)]
+        return [_GAIT_ROWS] * self.gaits, rests
+
+
+@dataclass(frozen=True, eq=False)
+class Loops:
+    poses: Poses  # the gaits, the rests, and last the zero pose and its two probes
+    strides: Array  # (gaits + 1,) metres covered in a loop of each gait, from gait 0
+    neck: Array  # (rows, 3) metres: what the head and the chest are turned about
+
+
+def loops_of(performer: Performer, scope: Range) -> Loops:
+    gaits, strides = _gaits(performer, scope.gaits)
+    probes = Poses.zero(3)
+    probes.angles[NECK_JOINTS, 1, 2] = PROBE * np.array([0.27, 0.27, 0.46])
+    bend_spine(probes.angles[:, 2:], np.array([[0, 0, PROBE]]))
+    every = [*gaits, *_rests(performer, scope), probes]
+    angles = np.concatenate([poses.angles for poses in every], axis=1)
+    poses = Poses(angles, np.concatenate([poses.shift for poses in every]))
+    return Loops(poses, strides, Placement(performer.physique, poses).position(NECK_JOINTS[1]))
+
+
+def _played(performer: Performer, speeds: Array, *cues: Cue) -> Motion:
+    """Straight ahead, at a speed for each step."""
+    count = len(speeds)
+    root = np.zeros((count, 1, 3), np.float32)
+    root[:, 0, 0] = np.cumsum(speeds) * STEP
+    nothing = np.zeros((count, 1), np.float32)
+    tracks = Tracks(
+        0.0,
+        np.zeros(3),
+        root,
+        heading=nothing,
+        head=np.zeros((count, 1, 2), np.float32),
+        phase=nothing,
+        posture=np.full((count, 1), Posture.ON_FOOT, np.uint8),
+        target=np.full((count, 1), -1, np.int32),
+        gaze=np.full((count, 1, 3), np.nan, np.float32),
+    )
+    performer = replace(performer, cues=(*performer.cues, *cues))
+    return animate(tracks, 0, performer, round((count - 1) * STEP * _RATE), _RATE)
+
+
+def _at(poses: Poses, times: Array) -> Poses:
+    rows, share = np.divmod(times * _RATE, 1)
+    before, after = poses.rows(rows.astype(int)), poses.rows(rows.astype(int) + 1)
+    return Poses(
+        before.angles + (after.angles - before.angles) * share[:, None],
+        before.shift + (after.shift - before.shift) * share[:, None],
+    )
+
+
+def _loop(poses: Poses, start: float, end: float, rows: int) -> Poses:
+    """With any difference between its ends spread through it."""
+    cut = _at(poses, np.linspace(start, end, rows + 1))
+    ramp = np.linspace(-0.5, 0.5, rows + 1)[:, None]
+    cut.angles[:] -= ramp * (cut.angles[:, -1:] - cut.angles[:, :1])
+    cut.shift[:] -= ramp * (cut.shift[-1] - cut.shift[0])
+    return cut.rows(slice(rows))
+
+
+def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:
+    """Each begins as the right foot passes the left."""
+    physique = performer.physique
+    beat = np.sqrt(physique.size)
+    speeds, steps = np.array(PACES[1 : count + 1]) * beat, round(_SPELL * beat / STEP)
+    motion = _played(performer, speeds.repeat(steps))
+    placement = Placement(physique, motion.poses)
+    lead = placement.position(FEET[0])[:, 1] - placement.position(FEET[1])[:, 1]
+    rows = np.flatnonzero((lead[:-1] < 0) & (lead[1:] >= 0))
+    passings = (rows + lead[rows] / (lead[rows] - lead[rows + 1])) / _RATE
+    middles = (passings[:-1] + passings[1:]) / 2
+    loops, strides = [], [0.0]
+    for spell, speed in enumerate(speeds):
+        stride = np.abs(middles - (spell + 0.5) * steps * STEP).argmin()
+        start, end = passings[stride : stride + 2]
+        loops.append(_loop(motion.poses, start, end, _GAIT_ROWS))
+        strides.append(speed * (end - start))
+    return loops, np.array(strides)
+
+
+def _rests(performer: Performer, scope: Range) -> list[Poses]:
+    rows, margin = scope.rows()[1], 2.0
+    still = np.zeros(round((REST_SECONDS + 3 * margin) / STEP))
+    talk = Cue(Act.SPEAK, 0.0, len(still) * STEP)
+
+    def rest(number: int, *cues: Cue) -> tuple[Poses, Poses]:
+        poses = _played(performer, still, *cues).poses
+        return _loop(poses, 2 * margin, 2 * margin + REST_SECONDS, rows[number]), poses
+
+    standing = rest(STANDING)[0]
+    rests = [standing.rows(slice(1))] * len(rows)
+    rests[STANDING] = standing
+    if scope.talks:
+        rests[TALKING] = rest(TALKING, talk)[0]
+    if scope.seat is not None:
+        physique = performer.physique
+        behind = 0.9 * physique.span(LOWER_LEGS[0])
+        sit = Cue(Act.SIT, margin, 1e3, np.array([[-behind, 0, scope.seat]]), heading=0.0)
+        rests[SEATED], poses = rest(SEATED, sit)
+        rests[TALKING_SEATED] = (
+            rest(TALKING_SEATED, sit, talk)[0] if scope.talks else rests[SEATED].rows(slice(1))
+        )
+        for number in range(STANDING + 1, SEATED):
+            share = (number - STANDING) / (SEATED - STANDING)
+            rests[number] = _at(poses, np.array([margin + share * SITTING_DOWN]))
+    return rests

@@ -1,0 +1,51 @@
+"""The looks that instanced people share."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ..figure import Look, draw_look, natural_height
+
+_FITS = 0.045  # the share by which a look is scaled at most
+_SHARE_OF_ODD_SIZES = 5  # a size that few looks fit, such as a child's, gets this part of as many
+
+
+class Outfit(NamedTuple):
+    """One of the shared looks."""
+
+    number: int  # stands for an agent's id, in drawing the look and the way of moving
+    height: float  # metres, at which it is modelled
+
+    def look(self, chosen: Mapping[str, Any], height: float | None = None) -> Look:
+        """Scaled evenly to a height."""
+        return replace(draw_look(self.number, self.height, chosen), height=height or self.height)
+
+
+def shares_of(ids: Array, salt: int = 0) -> Array:
+    """A number from 0 to 1 for each id, by SplitMix64's finaliser."""
+    mixed = np.asarray(ids, np.int64).astype(np.uint64) + np.uint64(salt * 0x9E3779B9)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return (mixed >> np.uint64(11)) / 2.0**53
+
+
+def outfits_of(ids: Array, heights: Array, chosen: Mapping[str, Any], variety: int) -> list[Outfit]:
+    """Each person's depends on nobody else, so a crowd keeps its looks when another changes."""
+    usual = [Outfit(number, natural_height(number, chosen)) for number in range(1, variety + 1)]
+    misfits = np.abs(np.log(heights[:, None] / [outfit.height for outfit in usual]))
+    odd = max(1, variety // _SHARE_OF_ODD_SIZES)
+    # Those at either end of the usual heights stretch a little further, to have a choice too.
+    reach = np.maximum(np.sort(misfits, axis=1)[:, odd - 1], _FITS)
+    fitting = np.cumsum(misfits <= reach[:, None], axis=1)
+    shares = shares_of(ids)
+    picks = (fitting > (shares * fitting[:, -1])[:, None]).argmax(axis=1)
+    sizes = np.round(np.log(heights) / (4 * _FITS)).astype(int)
+    return [
+        usual[pick]
+        if stretch <= 2 * _FITS
+        else Outfit(1000 * (size + 100) + int(share * odd), round(np.exp(4 * _FITS * size), 3))
+        for pick, stretch, size, share in zip(picks, reach, sizes.tolist(), shares, strict=True)
+    ]
