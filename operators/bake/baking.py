@@ -6,7 +6,15 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ...ivihumans_addon.blender.bake import Bake, Baked, add_fix_layer, bake, baked_rig, clear_bake, has_bake
+from ...ivihumans_addon.blender.bake import (
+    Bake,
+    Baked,
+    add_fix_layer,
+    bake,
+    baked_rig,
+    clear_bake,
+    has_bake,
+)
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.drawing import redraw_viewports
@@ -104,7 +112,9 @@ class BakeTake(Action):
         count, instances = len(baked.rigs), baked.instances
         rigs = f"{count} rig{'s' * (count != 1)} with {baked.keys:,} keys"
         crowd = f"{instances:,} instance{'s' * (instances != 1)}"
-        return "Baked " + " and ".join([rigs] * bool(count) + [crowd] * (instances > 0 or not count))
+        return "Baked " + " and ".join(
+            [rigs] * bool(count) + [crowd] * (instances > 0 or not count)
+        )
 
 
 class ClearBake(Action):

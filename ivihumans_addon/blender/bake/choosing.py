@@ -111,7 +111,9 @@ def _deserving(
     kinds = {source: settings_of(source).kind for source in {m.source for m in chosen.values()}}
     singles = {column for column, member in chosen.items() if kinds[member.source] == "AGENT"}
     needed = (singles if len(singles) <= MOST_SINGLES else set()) | (handlers & chosen.keys())
-    needed = set(sorted(needed, key=lambda c: (c not in singles, c))[: max(most - len(promoted), 0)])
+    needed = set(
+        sorted(needed, key=lambda c: (c not in singles, c))[: max(most - len(promoted), 0)]
+    )
     room = min(settings.most_rigs, max(most - len(needed | promoted), 0))
     if len(chosen.keys() - needed) <= room:
         return set(chosen)

@@ -95,7 +95,9 @@ def _one_mesh(
             for modifier in obj.modifiers:
                 modifier.show_viewport = modifier.show_render
         depsgraph.update()
-        inside = Matrix(to_body.tolist()) @ double.rig.evaluated_get(depsgraph).matrix_world.inverted()
+        inside = (
+            Matrix(to_body.tolist()) @ double.rig.evaluated_get(depsgraph).matrix_world.inverted()
+        )
         for part in (p for p in double.parts if p.type in _SURFACES and not p.hide_render):
             shown = part.evaluated_get(depsgraph)
             mesh = bpy.data.meshes.new_from_object(

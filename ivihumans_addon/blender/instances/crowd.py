@@ -124,7 +124,9 @@ class CrowdBake:
 
         own = each([body.physique.skeleton.height for body in bodies])
         settings = [bake_settings(models[0].source) for _, models in self._casts]
-        scale = np.where(each([not s.rig or s.match_height for s in settings]), self.heights / own, 1)
+        scale = np.where(
+            each([not s.rig or s.match_height for s in settings]), self.heights / own, 1
+        )
         for number, (outfit, _) in enumerate(self._casts):
             if not settings[number].rig:  # a measured height includes the hair
                 scale[which == number] = self.heights[which == number] / outfit.height
@@ -150,15 +152,18 @@ class CrowdBake:
             "scale": scale,
             "height": own * scale,
             "first": courses.first,
-            "count": courses.count,
-            "start": np.cumsum(courses.count) - courses.count,
+            "count": courses.samples,
+            "start": np.cumsum(courses.samples) - courses.samples,
             "lead": shares_of(self.ids, 2),
             "tempo": 0.88 + 0.24 * shares_of(self.ids, 3),
         }
         poses = {name: cells[..., axis] for axis, name in enumerate(AXES)}
         percent = np.round(100 * shares).clip(-127, 127).astype(np.int8)
         poses |= {"head": percent[:, 0], "chest": percent[:, 1]}
-        tables = new_table(".IViHumans Courses", courses.channels), new_table(".IViHumans Poses", poses)
+        tables = (
+            new_table(".IViHumans Courses", courses.channels),
+            new_table(".IViHumans Poses", poses),
+        )
         for table in tables:
             self._stock.objects.link(table)
         return tables
@@ -181,7 +186,9 @@ class CrowdBake:
         settings = instance_settings(scene)
         record = settings.crowds.add()
         record.object, record.take_id = obj, take_id
-        for character in {bake_settings(models[0].source).rig for _, models in self._casts} - {None}:
+        for character in {bake_settings(models[0].source).rig for _, models in self._casts} - {
+            None
+        }:
             for part in parts_of(character, scene.objects):
                 if not part.library:
                     record.originals.add().object = part

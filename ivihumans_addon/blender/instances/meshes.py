@@ -120,7 +120,11 @@ class Sheet:
 
     def cut(self, name: str, faces: Array, places: Array) -> Any:
         """An object of the faces of a mask, with only the materials that they have."""
-        masks = {"FACE": faces, "CORNER": faces[self.face_of_corner], "POINT": self.points_of(faces)}
+        masks = {
+            "FACE": faces,
+            "CORNER": faces[self.face_of_corner],
+            "POINT": self.points_of(faces),
+        }
         mesh: Any = bpy.data.meshes.new(name)
         if faces.any():
             sizes, renumbered = self.sizes[faces], np.cumsum(masks["POINT"]) - 1

@@ -95,7 +95,9 @@ def posing_group(courses: Any, poses: Any, scope: Range) -> Any:
     root, turns, neck, *kept = (graph.sample(people, field, person) for field in kept)
     cells, weights = [cell + column for cell in kept[: len(rows)]], kept[len(rows) :]
     pose = graph.matrix(*(blended(axis, cells, weights) for axis in axes))
-    head, chest = (graph.sample(table, graph.named(name), cells[0]) * 0.01 for name in ("head", "chest"))
+    head, chest = (
+        graph.sample(table, graph.named(name), cells[0]) * 0.01 for name in ("head", "chest")
+    )
     nod, turn, twist = turns
     angles = graph.vector(nod * head * -1, 0, turn * head + twist * chest)
     there, back = (

@@ -98,10 +98,10 @@ def retire_crowds(scene: bpy.types.Scene, ids: Sequence[int] | None = None) -> N
 
 
 def _discard_crowd(obj: Any) -> None:
-    trees = {getattr(modifier, "node_group", None) for modifier in obj.modifiers} - {None}
+    trees = {getattr(modifier, "node_group", None) for modifier in obj.modifiers}
     discard([obj])
     for tree in trees:
-        if STOCK in tree and not tree.users:  # a duplicate of the crowd may still use it
+        if tree and STOCK in tree and not tree.users:  # a duplicate of the crowd may still use it
             discard_stock(tree[STOCK], tree)
 
 

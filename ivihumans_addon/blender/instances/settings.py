@@ -82,7 +82,7 @@ class InstanceSettings(PropertyGroup):
     )
     full_above: IntProperty(
         name="Full Above",
-        description="People taller than this in the render get their full mesh, and others a light one",
+        description="People taller than this in the render get their full mesh, not a light one",
         default=100,
         min=0,
         soft_max=1000,

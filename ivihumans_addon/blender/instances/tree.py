@@ -58,7 +58,9 @@ def crowd_tree(stock: Stock, scope: Range, timeline: Timeline) -> Any:
 
     coarse = (size > 0) * (size < full_above * FAR_SHARE)
     jointed = _jointed(graph, stock, others, coarse, posed(others, seconds, 1, PARTS))
-    now, soon = (posed(near, time, 1 + PARTS, stock.bones) for time in (seconds, seconds + _INSTANT))
+    now, soon = (
+        posed(near, time, 1 + PARTS, stock.bones) for time in (seconds, seconds + _INSTANT)
+    )
     return graph.finish(graph.join(jointed, _skinned(graph, stock, near, now, soon, in_viewport)))
 
 

@@ -187,7 +187,7 @@ def test_too_many_agents_are_refused(scene):
     new_crowd(scene, "Throng", np.random.default_rng(0).random((600, 3)), 0.0)
     take = take_of([m.agent for m in members(scene)], [walk(1)] * 600, timeline(scene))
     with pytest.raises(AuthoringError, match="500 would fit"):
-        bake.bake(bpy.context, take)
+        bake.bake(bpy.context, take, method="RIGS")
 
 
 def test_a_baked_file_plays_without_the_add_on(scene, tmp_path):

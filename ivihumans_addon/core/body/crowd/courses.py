@@ -42,7 +42,7 @@ class Courses(NamedTuple):
     """One person's samples after another's, each only from their coming to their going."""
 
     first: Array  # (n,) the number of each one's first sample; sample `MARGIN` is at time 0
-    count: Array  # (n,)
+    samples: Array  # (n,) how many
     # position (s, 3) metres from the tracks' origin, yaw of the legs and phase, all float32;
     # present, with a bit for each step, and those of `UNITS`, all int8.
     channels: dict[str, Array]
@@ -84,7 +84,7 @@ def courses_of(tracks: Tracks, seconds: float, walkers: Walkers, cues: Cued) -> 
     ]
     return Courses(
         np.concatenate([batch.first for batch in batches]),
-        np.concatenate([batch.count for batch in batches]),
+        np.concatenate([batch.samples for batch in batches]),
         {n: np.concatenate([batch.channels[n] for batch in batches]) for n in batches[0].channels},
     )
 
@@ -144,7 +144,9 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     channels["turn"] = (head[..., 0] - 0.4 * beside).clip(-1.1, 1.1)
     channels["nod"] = (0.7 * head[..., 1]).clip(-0.7, 0.7)
     seated = (posture == Posture.SEATED) | _during(cues, Act.SIT, columns, times)
-    channels["rest"] = _rest(seated & (channels["gait"] < 0.7), _during(cues, Act.SPEAK, columns, times))
+    channels["rest"] = _rest(
+        seated & (channels["gait"] < 0.7), _during(cues, Act.SPEAK, columns, times)
+    )
     for name, unit in UNITS.items():
         channels[name] = np.round(channels[name] / unit).clip(-127, 127).astype(np.int8)
     bits = present.reshape(samples, STEPS_A_SAMPLE, -1) << np.arange(STEPS_A_SAMPLE)[:, None]
@@ -159,7 +161,9 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     return Courses(first, end - first, {n: c.swapaxes(0, 1)[kept] for n, c in channels.items()})
 
 
-def _stepping(position: Array, heading: Array, posture: Array, walkers: Walkers) -> dict[str, Array]:
+def _stepping(
+    position: Array, heading: Array, posture: Array, walkers: Walkers
+) -> dict[str, Array]:
     """The legs point along the way, and the phase advances by the strides that the way is long."""
     moves = np.diff(position, axis=0)
     walked = (posture[1:] != Posture.RIDING) & (np.abs(moves).max(axis=-1) < _TELEPORT * INTERVAL)
@@ -190,7 +194,9 @@ def _stepping(position: Array, heading: Array, posture: Array, walkers: Walkers)
     advance = np.where(turning, 0.7 * INTERVAL * (midway > 0), ahead / stride)
     phase = walkers.phase + np.concatenate([0 * advance[:1], np.cumsum(advance, axis=0)])
 
-    rise = velocity[..., 2] * (velocity[..., 0] * np.cos(facing) + velocity[..., 1] * np.sin(facing))
+    rise = velocity[..., 2] * (
+        velocity[..., 0] * np.cos(facing) + velocity[..., 1] * np.sin(facing)
+    )
     return {
         "yaw": (facing + np.pi / 2).astype(np.float32),
         "phase": phase.astype(np.float32),
