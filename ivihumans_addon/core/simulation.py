@@ -8,19 +8,19 @@ import numpy as np
 
 from .behaviour import checks
 from .behaviour.journeys import Journeys
-from .behaviour.looking import turn_heads
+from .behaviour.looking import carry_bodies
 from .behaviour.obstacles import Obstacles
 from .behaviour.past import Past
-from .behaviour.places import Place
+from .behaviour.places import Places
 from .behaviour.situation import MakeDirector, Situation
-from .body.stride import cadence
 from .navigation.building.ground import Ground
 from .navigation.traffic import Traffic
+from .navigation.walkers import PARKED, STANDING
 from .perception.embree import EmbreeCaster
 from .perception.minds import Minds
 from .problems import AuthoringError
 from .take import Take, Timeline
-from .world.bodies import Bodies, Posture
+from .world.bodies import Bodies
 from .world.clock import STEP, STEPS_PER_SECOND
 from .world.events import Event
 from .world.recorder import Recorder
@@ -74,11 +74,9 @@ class Simulation:
             checks.require_ground(scenario, surface)
             checks.require_links(scenario, surface)
         self.bodies.position[:] = checks.starting_points(scenario, surface, grounded)
-        stops = {stop for i in np.flatnonzero(grounded) for stop in scenario.agents[i].route}
-        places = {stop: Place(scenario.key_locations[stop], surface) for stop in sorted(stops)}
+        places = Places(scenario.key_locations, surface)
         checks.require_routes(scenario, router, places, self.bodies.position, grounded)
         traffic = Traffic(scenario.agents, self.bodies, self.obstacles.true.surface, self.seed)
-        traffic.walkers["spot_x"], traffic.walkers["spot_y"], _ = self.bodies.position.T
         traffic.steer(np.flatnonzero(~grounded), np.zeros(((~grounded).sum(), 2)))
         traffic.find_footing(grounded, surface)
         journeys = Journeys(scenario, traffic, self.obstacles, places, self.time)
@@ -110,13 +108,12 @@ class Simulation:
         situation.direct_gazes()
         if self._steered:
             steered, velocities = minds.steering(bodies)
+            steered &= (self.traffic.modes >= STANDING) & (self.traffic.modes < PARKED)
             self.traffic.steer(np.flatnonzero(steered), velocities[steered])
         self.traffic.step(step, self.time)
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
-        speed = np.hypot(*bodies.velocity.T) * (bodies.posture == Posture.ON_FOOT)
-        bodies.phase[:] += cadence(speed, bodies.height) * STEP / 2
-        turn_heads(bodies, minds.gaze, self.traffic.walkers)
+        carry_bodies(bodies, minds.gaze, self.traffic.walkers)
         self._record()
 
     def _record(self) -> None:

@@ -9,7 +9,7 @@ from ..navigation.search import IN_REGION
 from ..navigation.surface import Standing, Surface
 from ..problems import AuthoringError
 from ..world.scenario import Scenario
-from .places import SNAP_RISE, Place
+from .places import SNAP_RISE, Places
 
 _START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
 
@@ -55,7 +55,7 @@ def require_links(scenario: Scenario, surface: Surface) -> None:
 
 
 def require_routes(
-    scenario: Scenario, router: Router, places: dict[int, Place], starts: Array, grounded: Array
+    scenario: Scenario, router: Router, places: Places, starts: Array, grounded: Array
 ) -> None:
     """Each agent can reach each stop of its route, were all that moves out of the way."""
     surface = router.surface
@@ -65,7 +65,15 @@ def require_routes(
         len(surface.rides) or surface.regions["way_x"].any() or surface.regions["way_y"].any()
     )
     passed: set[tuple[int, int]] = set()
+    # Those who start on the same ground with the same route fare alike.
+    origins = (
+        regions if directed else surface.part[regions] if len(surface.part) else regions
+    ).tolist()
+    kinds = {}
     for index in np.flatnonzero(grounded).tolist():
+        agent = scenario.agents[index]
+        kinds.setdefault((origins[index], agent.route, agent.loop, agent.any_exit), index)
+    for index in kinds.values():
         agent, region, here = scenario.agents[index], int(regions[index]), starts[index]
         for stop in (*agent.route, *agent.route[: agent.loop]):
             place, part = places[stop], int(surface.part[region])
@@ -85,3 +93,20 @@ def require_routes(
             region, here = int(ends[1, IN_REGION]), goal
             if place.location.exit:
                 break
+        else:
+            if agent.any_exit:
+                _require_exit(agent.name, here, router, places)
+
+
+def _require_exit(name: str, here: Array, router: Router, places: Places) -> None:
+    if not any(location.exit for location in places.locations):
+        raise AuthoringError(
+            f"Agent '{name}' is to leave by any exit, but there is none. "
+            "Tick Exit on a key location in the Places panel."
+        )
+    entries = (point for index in places.exits for point in places[index].entries)
+    if all(router.costs(here[None], point)[0] == np.inf for point in entries):
+        raise AuthoringError(
+            f"Agent '{name}' cannot reach any exit. Paint a way to one; "
+            "the Path Probe shows the gap."
+        )

@@ -3,26 +3,48 @@
 import numpy as np
 
 from ..arrays import Array
-from ..body.rotations import wrapped
-from ..navigation.walkers import WALKING
-from ..world.bodies import Bodies
+from ..body.stride import cadence
+from ..kernels import inline_kernel, lean_kernel
+from ..navigation.stepping import wrapped
+from ..navigation.walkers import GONE, PLACED, STANDING
+from ..world.bodies import EYE_LEVEL, Bodies, Posture
 from ..world.clock import STEP
 
-_LIMITS = np.array([[-1.3, -0.7], [1.3, 0.5]])  # yaw and pitch, in radians
+_YAW, _DOWN, _UP = 1.3, 0.7, 0.5  # radians, at most
 _RESPONSE = 0.16  # seconds
 _FASTEST = 4.0  # radians a second
 _BEHIND = 2.6
 
 
-def turn_heads(bodies: Bodies, gaze: Array, walkers: Array) -> None:
-    offset = gaze - bodies.eyes
-    attends = np.isfinite(offset[:, 0])
-    walks = (walkers["mode"] == WALKING) & (walkers["yielding"] <= 0) & (walkers["left"] > 0.5)
-    onward = np.where(walks, np.arctan2(walkers["want_y"], walkers["want_x"]), bodies.heading)
-    yaw = np.where(attends, np.arctan2(offset[:, 1], offset[:, 0]), onward) - bodies.heading
-    yaw = wrapped(yaw)
-    # Something right behind is looked for over one shoulder, not each in turn.
-    yaw = np.where(np.abs(yaw) > _BEHIND, np.copysign(yaw, bodies.head[:, 0] + 0.1 * yaw), yaw)
-    pitch = np.where(attends, np.arctan2(offset[:, 2], np.hypot(offset[:, 0], offset[:, 1])), 0)
-    wanted = np.clip(np.stack([yaw, pitch], axis=1), *_LIMITS)
-    bodies.head[:] += np.clip((wanted - bodies.head) / _RESPONSE, -_FASTEST, _FASTEST) * STEP
+def carry_bodies(bodies: Bodies, gaze: Array, walkers: Array) -> None:
+    _turn(bodies.head, bodies.position, bodies.height, bodies.heading, gaze, walkers)
+    vx, vy = bodies.velocity.T
+    walks = (bodies.posture == Posture.ON_FOOT) & (walkers["mode"] != PLACED)
+    bodies.phase[:] += cadence(np.sqrt(vx * vx + vy * vy) * walks, bodies.height) * (STEP / 2)
+
+
+@inline_kernel
+def _towards(angle: float, wanted: float) -> float:
+    return angle + min(max((wanted - angle) / _RESPONSE, -_FASTEST), _FASTEST) * STEP
+
+
+@lean_kernel
+def _turn(
+    head: Array, position: Array, height: Array, heading: Array, gaze: Array, walkers: Array
+) -> None:
+    for i in range(len(walkers)):
+        walker, yaw, pitch = walkers[i], 0.0, 0.0
+        if walker["mode"] == GONE or walker["mode"] == PLACED:
+            continue
+        if np.isfinite(gaze[i, 0]):
+            dx, dy = gaze[i, 0] - position[i, 0], gaze[i, 1] - position[i, 1]
+            rise = gaze[i, 2] - position[i, 2] - EYE_LEVEL * height[i]
+            yaw = wrapped(np.arctan2(dy, dx) - heading[i])
+            pitch = np.arctan2(rise, np.sqrt(dx * dx + dy * dy))
+        elif walker["mode"] >= STANDING and np.isfinite(walker["onward"]):
+            yaw = wrapped(walker["onward"] - heading[i])
+        if abs(yaw) > _BEHIND:
+            # Something right behind is looked for over one shoulder, not each in turn.
+            yaw = np.copysign(yaw, head[i, 0] + 0.1 * yaw)
+        head[i, 0] = _towards(head[i, 0], min(max(yaw, -_YAW), _YAW))
+        head[i, 1] = _towards(head[i, 1], min(max(pitch, -_DOWN), _UP))

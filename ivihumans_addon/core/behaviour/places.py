@@ -1,5 +1,9 @@
 """Key locations on the ground, and who stands where at them."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Array
@@ -39,6 +43,14 @@ class Place:
         """How far from its middle those who stand here reach."""
         return 0.55 * _ELBOW_ROOM * np.sqrt(len(self._holders))
 
+    @property
+    def entries(self) -> Array:
+        """(n, 3): the author's positions."""
+        return self.spots[: self._preferred]
+
+    def holds(self, agent: int) -> bool:
+        return agent in self._holders
+
     def connects(self, position: Array) -> Array:
         """For each spot, whether ground joins it to this point."""
         (region,), _ = locate(self._surface, position[None], 0.3, 0.6, 0)
@@ -46,7 +58,7 @@ class Place:
 
     def entry(self, position: Array) -> Array:
         """Where to head for from afar: the nearest of the author's positions that connects."""
-        spots = self.spots[: self._preferred]
+        spots = self.entries
         if len(spots) == 1:
             return spots[0]
         apart = ~self.connects(position)[: self._preferred]
@@ -83,3 +95,26 @@ class Place:
                 self.regions = np.append(self.regions, region)
                 return True
         return False
+
+
+class Places:
+    """The key locations by index. Each is put on the ground when it is first asked for."""
+
+    def __init__(self, locations: Sequence[KeyLocation], surface: Surface) -> None:
+        self.locations, self._surface = locations, surface
+        self._places: dict[int, Place] = {}
+
+    def __getitem__(self, index: int) -> Place:
+        if index not in self._places:
+            self._places[index] = Place(self.locations[index], self._surface)
+        return self._places[index]
+
+    @cached_property
+    def exits(self) -> list[int]:
+        """Those that are exits, and on the ground."""
+        exits = []
+        for index, location in enumerate(self.locations):
+            with suppress(AuthoringError):
+                if location.exit and len(self[index].entries):
+                    exits.append(index)
+        return exits

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..body.rotations import wrapped
+from ..navigation.walkers import CARRIED
 from ..world.bodies import Bodies
 from ..world.clock import STEP
 from ..world.layout import Link
@@ -33,6 +34,15 @@ class Rides:
         self._riders: dict[int, tuple[Ride, float, Array]] = {}
         self._last_boarded: dict[int, float] = {}
 
+    def __contains__(self, agent: int) -> bool:
+        return agent in self._riders
+
+    def of(self, agent: int) -> Ride:
+        return self._riders[agent][0]
+
+    def drop(self, agent: int) -> None:
+        self._riders.pop(agent, None)
+
     def _seconds(self, ride: Ride) -> float:
         return max(
             float(np.linalg.norm(ride.end - ride.start)) / self._links[ride.link].speed, STEP
@@ -52,9 +62,10 @@ class Rides:
         self._riders[agent] = (ride, time, self._bodies.position[agent] - ride.start)
         return True
 
-    def carry(self, time: float) -> list[int]:
+    def carry(self, time: float, modes: Array) -> list[int]:
         """Move the riders to where they are at this time. Returns those whose ride is over."""
         bodies, over = self._bodies, []
+        self._riders = {a: rider for a, rider in self._riders.items() if modes[a] == CARRIED}
         for agent, (ride, since, offset) in self._riders.items():
             share, way = min((time - since) / self._seconds(ride), 1.0), ride.end - ride.start
             if self._links[ride.link].lift:

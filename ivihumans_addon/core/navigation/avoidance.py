@@ -2,173 +2,211 @@
 
 Of the directions α from the wanted one, take that which leaves the least still to walk,
 d(α)² = H² + f(α)² − 2·H·f(α)·cos α, where f is the distance free of collisions up to the horizon H.
-Walk no faster than f / τ.
+Then walk no faster than keeps a headway to whoever is in that direction.
 """  # noqa: RUF002
+
+from math import inf
 
 import numpy as np
 
 from ..arrays import Array, Record
-from ..kernels import kernel, lean_kernel
+from ..kernels import inline_kernel, lean_kernel
+from .following import share_clear
+from .neighbours import FAN
 from .queries import UNTIMED, walk_line
 from .surface import Surface
-from .walkers import STANDING, STEERED, WALKING
+from .walkers import ACCOMPANYING, DRIVEN, STANDING, WALKING
 
-_HORIZON = 3.0  # metres
-_HEADWAY = 0.55  # τ, seconds
-_ANGLES = (0.05, 0.12, 0.22, 0.36, 0.55, 0.8, 1.1, 1.45)
-# Metres between two bodies' radii: left alone, and when squeezing past.
-_COMFORT, _SQUEEZE = 0.24, -0.03
-_RIGHT_HAND = 0.06  # a shared habit, so that two who meet pick the same side
-_STEADINESS = 0.25  # the cost of a change of direction, so that a choice is kept
-
-
-@lean_kernel
-def _free_distance(others: Array, count: int, vx: float, vy: float, horizon: float) -> float:
-    """Rows of `others` have the offset, the velocity and the distance to keep."""
-    speed = np.sqrt(vx * vx + vy * vy)
-    for k in range(count):
-        x, y, closing_x, closing_y = (
-            others[k, 0],
-            others[k, 1],
-            vx - others[k, 2],
-            vy - others[k, 3],
-        )
-        approach, squared = x * closing_x + y * closing_y, closing_x**2 + closing_y**2
-        root = approach * approach - squared * (x * x + y * y - others[k, 4] ** 2)
-        if approach > 0 and root > 0:
-            horizon = min(horizon, speed * max(approach - np.sqrt(root), 0.0) / squared)
-    return horizon
+_TURNS = (0.06, 0.14, 0.26, 0.45, 0.75, 1.1, 1.45)
+ANGLES = (0.0, -0.6, *[turn * side for turn in _TURNS for side in (-1, 1)])  # `FAN` of them
+_HORIZON = (0.8, 3.0)  # metres
+_TRIES = 5  # directions that are tried against the walls
+_PACKED = 1.5  # persons/m² at which no room is kept for comfort
+_CREEP = 0.04  # m/s, under which one may as well stand
 
 
-@lean_kernel
+@inline_kernel
 def _goes_first(walker: Record, other: Record, dx: float, dy: float) -> bool:
     """Of two who are going the same way, only the one behind holds back; or both would."""
-    if walker["mode"] != WALKING or other["mode"] != WALKING or other["want_speed"] == 0:
-        return False
-    if walker["want_x"] * other["want_x"] + walker["want_y"] * other["want_y"] < 0.3:
-        return False
+    both_walk = (walker["mode"] == WALKING) & (other["mode"] == WALKING) & (other["under_way"] > 0)
+    same_way = walker["want_x"] * other["want_x"] + walker["want_y"] * other["want_y"] >= 0.3
     lag = dx * (walker["want_x"] + other["want_x"]) + dy * (walker["want_y"] + other["want_y"])
-    return lag < 0.1 * (walker["rank"] - other["rank"])
+    return both_walk & same_way & (lag < 0.1 * (walker["rank"] - other["rank"]))
 
 
-@lean_kernel
+@inline_kernel
 def _gather(
-    surface: Surface,
-    walkers: Array,
-    position: Array,
-    velocity: Array,
-    nearby: Array,
-    i: int,
-    others: Array,
-) -> int:
-    walker, x, y, count = walkers[i], position[i, 0], position[i, 1], 0
-    haste = min(walker["impatience"] / 0.7 + (walker["yielding"] > 0), 1.0)
-    keep = 2 * surface.radius + _COMFORT + (_SQUEEZE - _COMFORT) * haste
-    for j in nearby:
-        if j < 0:
-            break
-        dx, dy = position[j, 0] - x, position[j, 1] - y
-        distance = np.sqrt(dx * dx + dy * dy)
-        if dx * walker["want_x"] + dy * walker["want_y"] < -0.3 * distance:
-            continue
-        if _goes_first(walker, walkers[j], dx, dy):
-            continue
-        if distance > 1.2 and walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1] < 1:
-            continue
-        others[count, 0], others[count, 1] = dx, dy
-        others[count, 2], others[count, 3] = velocity[j, 0], velocity[j, 1]
-        # Someone already closer than that is only not approached any further.
-        others[count, 4] = max(min(keep, distance - 0.01), 2 * surface.radius + _SQUEEZE)
-        oncoming = velocity[j, 0] * walker["want_x"] + velocity[j, 1] * walker["want_y"] < -0.5
-        aside = abs(dy * walker["want_x"] - dx * walker["want_y"])
-        if oncoming and distance > 1.5 and aside < keep:
-            # While still far off, the other can be trusted with half of the sidestep.
-            others[count, 4] = (keep + aside) / 2 + 0.03
-        count += 1
-    return count
+    seen: Array, manners: Record, walker: Record, me: Record, view: Record, radius: float
+) -> None:
+    """List those who may be in the way, in the frame of the way that it wants."""
+    want_x, want_y, count = walker["want_x"], walker["want_y"], 0
+    haste = walker["impatience"] / 0.7 + (walker["yielding"] > 0) + walker["crowding"] / _PACKED
+    least = 2 * radius + manners["squeeze"]
+    comfort = least + (manners["comfort"] - manners["squeeze"]) * max(1 - haste, 0.0)
+    for k in range(view["count"]):
+        other = seen[view["near"][k]]
+        dx, dy, distance = view["dx"][k], view["dy"][k], view["distance"][k]
+        ahead, left = dx * want_x + dy * want_y, dy * want_x - dx * want_y
+        on = other["vx"] * want_x + other["vy"] * want_y
+        # Someone already closer than is comfortable is only not approached any further.
+        keep = least if other["party"] == me["party"] else max(min(comfort, distance - 0.01), least)
+        # While still far off, whoever comes the other way can be trusted with half of the sidestep.
+        helps = (other["mode"] <= ACCOMPANYING) & (on < -0.5) & (distance > 1.5)
+        view["keep"][count] = (keep + abs(left)) / 2 + 0.03 if helps & (abs(left) < keep) else keep
+        view["ahead"][count], view["left"][count], view["on"][count] = ahead, left, on
+        view["across"][count] = other["vy"] * want_x - other["vx"] * want_y
+        count += (ahead >= -0.3 * distance) & (not _goes_first(walker, other, dx, dy))
+    view["threats"] = count
+
+
+@inline_kernel
+def _seconds_to(view: Record, k: int, on: float, across: float, keep: float) -> float:
+    """Until a walker with this velocity comes within `keep` of a threat; infinite for never."""
+    x, y = view["ahead"][k], view["left"][k]
+    on, across = on - view["on"][k], across - view["across"][k]
+    approach, squared = x * on + y * across, on * on + across * across
+    root = approach * approach - squared * (x * x + y * y - keep * keep)
+    if (approach > 0) & (root > 0):
+        return max(approach - np.sqrt(root), 0.0) / squared
+    return inf
+
+
+@inline_kernel
+def _sweep(view: Record, speed: float, horizon: float) -> None:
+    """`_seconds_to` for the whole fan, as distances. In float32 it takes eight at a time."""
+    free, cosine, sine = view["free"], view["cosine"], view["sine"]
+    pace, far, zero = np.float32(speed), np.float32(horizon), np.float32(0)
+    for turn in range(FAN):
+        free[turn] = far
+    for k in range(view["threats"]):
+        x, y, their_on, their_across = (
+            view["ahead"][k],
+            view["left"][k],
+            view["on"][k],
+            view["across"][k],
+        )
+        apart = x * x + y * y - view["keep"][k] * view["keep"][k]
+        for turn in range(FAN):
+            on, across = pace * cosine[turn] - their_on, pace * sine[turn] - their_across
+            approach, squared = x * on + y * across, on * on + across * across
+            root = approach * approach - squared * apart
+            gap = pace * (approach - np.sqrt(abs(root))) / squared
+            gap = gap if gap > zero else zero
+            free[turn] = (
+                gap if (approach > zero) & (root > zero) & (gap < free[turn]) else free[turn]
+            )
+
+
+@inline_kernel
+def _still_to_walk(horizon: float, free: float, cosine: float) -> float:
+    gain = min(free, horizon * cosine)
+    return np.sqrt(abs(horizon * horizon + gain * gain - 2 * horizon * gain * cosine))
 
 
 @lean_kernel
 def _dodge(
-    surface: Surface, walker: Record, here: Array, moving: Array, others: Array, count: int
-) -> tuple[float, float]:
-    want_x, want_y, speed = walker["want_x"], walker["want_y"], walker["want_speed"]
-    follows_trail = walker["mode"] != STANDING and walker["yielding"] <= 0
-    horizon = min(_HORIZON, walker["left"] + 0.05) if follows_trail else 0.6
-    free = _free_distance(others, count, want_x * speed, want_y * speed, horizon)
-    if free >= horizon:
-        return want_x * speed, want_y * speed
-    x, y, region = here[0], here[1], walker["region"]
-    line = walk_line(surface, region, x, y, want_x * horizon, want_y * horizon, UNTIMED)
-    goal_x, goal_y = x + want_x * horizon * line[1], y + want_y * horizon * line[1]
-    pace = max(np.sqrt(moving[0] ** 2 + moving[1] ** 2), 0.4)
-    best = horizon - free + _STEADINESS * (1 - (want_x * moving[0] + want_y * moving[1]) / pace)
-    chosen = (want_x, want_y, free)
-    for k in range(2 * len(_ANGLES) if follows_trail else 0):
-        angle = _ANGLES[k >> 1] * (1 if k & 1 else -1)
-        cosine, sine = np.cos(angle), np.sin(angle)
-        if horizon * abs(sine) >= best:
+    surface: Surface, manners: Record, walker: Record, me: Record, view: Record, horizon: float
+) -> int:
+    """The best of the fan's directions. Walls are looked for only in those that might win."""
+    want_x, want_y, x, y = walker["want_x"], walker["want_y"], me["x"], me["y"]
+    free, score, region = view["free"], view["score"], walker["region"]
+    _sweep(view, walker["want_speed"], horizon)
+    pace = max(np.sqrt(me["vx"] ** 2 + me["vy"] ** 2), 0.4)
+    on = (me["vx"] * want_x + me["vy"] * want_y) / pace
+    across = (me["vy"] * want_x - me["vx"] * want_y) / pace
+    scale = horizon / _HORIZON[1]
+    for turn in range(FAN):
+        cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
+        habit = manners["steadiness"] * (1 - cosine * on - sine * across)
+        habit += manners["right_hand"] * scale * (sine > 0)
+        score[turn] = _still_to_walk(horizon, 1.0 * free[turn], cosine) + habit
+    best, least, goal = 0, score[0], -1.0
+    for _ in range(_TRIES):
+        turn = 0
+        for other in range(1, FAN):
+            turn = other if score[other] < score[turn] else turn
+        if score[turn] >= least:
             break
+        cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
         dx, dy = want_x * cosine - want_y * sine, want_x * sine + want_y * cosine
-        view = max(horizon * cosine, 0.6)
-        view *= walk_line(surface, region, x, y, dx * view, dy * view, UNTIMED)[1]
-        free = _free_distance(others, count, dx * speed, dy * speed, view)
-        gain = min(free, horizon * cosine)
-        score = np.sqrt(max(horizon**2 + gain**2 - 2 * horizon * gain * cosine, 0.0))
-        score += _STEADINESS * (1 - (dx * moving[0] + dy * moving[1]) / pace)
-        score += _RIGHT_HAND * (angle > 0)
-        if score < best and _leads_on(surface, region, x, y, dx * gain, dy * gain, goal_x, goal_y):
-            best, chosen = score, (dx, dy, free)
-    speed = min(speed, chosen[2] / _HEADWAY)
-    return chosen[0] * speed, chosen[1] * speed
+        gain = min(free[turn], horizon * cosine)
+        clear = gain * share_clear(surface, region, x, y, dx * gain, dy * gain)
+        value = score[turn] + _still_to_walk(horizon, clear, cosine)
+        value, score[turn] = value - _still_to_walk(horizon, gain, cosine), inf
+        if value >= least:
+            continue
+        if goal < 0:
+            goal = horizon * share_clear(surface, region, x, y, want_x * horizon, want_y * horizon)
+        # The goal must still be in sight after it. Before a door, most dodges are no use.
+        dx, dy = 0.5 * clear * dx, 0.5 * clear * dy
+        there = walk_line(surface, region, x, y, dx, dy, UNTIMED)[0]
+        if (
+            share_clear(surface, there, x + dx, y + dy, want_x * goal - dx, want_y * goal - dy)
+            > 0.8
+        ):
+            best, least = turn, value
+    return best
 
 
-@lean_kernel
-def _leads_on(
-    surface: Surface,
-    region: int,
-    x: float,
-    y: float,
-    dx: float,
-    dy: float,
-    to_x: float,
-    to_y: float,
-) -> bool:
-    """Whether the goal is still in sight after a dodge. Before a door, most dodges are no use."""
-    there = walk_line(surface, region, x, y, 0.5 * dx, 0.5 * dy, UNTIMED)[0]
-    x, y = x + 0.5 * dx, y + 0.5 * dy
-    return walk_line(surface, there, x, y, to_x - x, to_y - y, UNTIMED)[1] > 0.8
+@inline_kernel
+def _safe_speed(
+    manners: Record, view: Record, speed: float, cosine: float, sine: float, least: float
+) -> float:
+    safe = speed
+    for k in range(view["threats"]):
+        ahead = view["ahead"][k] * cosine + view["left"][k] * sine
+        aside = view["left"][k] * cosine - view["ahead"][k] * sine
+        theirs = view["on"][k] * cosine + view["across"][k] * sine
+        if (abs(aside) < least) & (ahead > 0):
+            gap = max(ahead - np.sqrt(least * least - aside * aside), 0.0)
+            safe = min(safe, gap / manners["headway"] + manners["trust"] * max(theirs, 0.0))
+        if theirs < 0.5 * speed:
+            seconds = _seconds_to(view, k, speed * cosine, speed * sine, least)
+            safe = min(safe, speed * seconds / manners["headway"])
+    return safe if safe > min(_CREEP, 0.5 * speed) else 0.0
 
 
-@kernel
+@inline_kernel
 def avoid(
-    surface: Surface, walkers: Array, position: Array, velocity: Array, neighbours: Array
-) -> Array:
-    """(a, 2): the velocity that each walker chooses."""
-    chosen, others = np.empty((len(walkers), 2)), np.empty((neighbours.shape[1], 5))
-    for i in range(len(walkers)):
-        walker = walkers[i]
-        speed, mode = walker["want_speed"], walker["mode"]
-        chosen[i, 0], chosen[i, 1] = walker["want_x"] * speed, walker["want_y"] * speed
-        if speed > 0 and mode in (WALKING, STANDING):
-            count = _gather(surface, walkers, position, velocity, neighbours[i], i, others)
-            chosen[i, 0], chosen[i, 1] = _dodge(
-                surface, walker, position[i], velocity[i], others, count
-            )
-        elif speed > 0 and mode == STEERED:
-            chosen[i, 0], chosen[i, 1] = _hold_back(walker, position, neighbours[i], i)
-    return chosen
-
-
-@lean_kernel
-def _hold_back(walker: Record, position: Array, nearby: Array, i: int) -> tuple[float, float]:
-    """With no ground to go by, veer to the right of the nearest person ahead."""
+    surface: Surface, seen: Array, manners: Record, walker: Record, me: Record, view: Record
+) -> None:
+    """Choose a velocity near the one that it wants."""
     want_x, want_y, speed = walker["want_x"], walker["want_y"], walker["want_speed"]
-    for j in nearby:
-        dx, dy = position[j, 0] - position[i, 0], position[j, 1] - position[i, 1]
+    _gather(seen, manners, walker, me, view, surface.radius)
+    horizon = min(
+        max(manners["foresight"] * speed, _HORIZON[0]), _HORIZON[1], walker["left"] + 0.05
+    )
+    if walker["mode"] == DRIVEN:
+        horizon = min(horizon, 1.5)
+    blocked = False
+    for k in range(view["threats"]):
+        if speed * _seconds_to(view, k, speed, 0.0, 1.0 * view["keep"][k]) < horizon:
+            ahead, left = view["ahead"][k], view["left"][k]
+            dx, dy = ahead * want_x - left * want_y, ahead * want_y + left * want_x
+            far = ahead * ahead + left * left > 1.2**2
+            if far and share_clear(surface, walker["region"], me["x"], me["y"], dx, dy) < 1:
+                view["ahead"][k] = -1e3  # behind a wall
+            else:
+                blocked = True
+                break
+    turn = 0
+    if blocked and walker["yielding"] <= 0 and (walker["mode"] != STANDING or horizon > 0.7):
+        turn = _dodge(surface, manners, walker, me, view, horizon)
+    cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
+    speed = _safe_speed(manners, view, speed, cosine, sine, 2 * surface.radius + manners["squeeze"])
+    walker["chosen_x"] = speed * (want_x * cosine - want_y * sine)
+    walker["chosen_y"] = speed * (want_x * sine + want_y * cosine)
+
+
+@inline_kernel
+def hold_back(walker: Record, view: Record) -> None:
+    """With no ground to go by, veer to the right of the nearest person ahead."""
+    want_x, want_y, nearest = walker["want_x"], walker["want_y"], 2.0
+    for k in range(view["count"]):
+        dx, dy = view["dx"][k], view["dy"][k]
         ahead, aside = dx * want_x + dy * want_y, dy * want_x - dx * want_y
-        if j >= 0 and 0 < ahead < 2 and abs(aside) < 0.55:
-            veer = 0.5 if aside > -0.1 else -0.5
-            speed *= min(max(ahead - 0.3, 0.3), 0.9)
-            return (want_x + veer * want_y) * speed, (want_y - veer * want_x) * speed
-    return want_x * speed, want_y * speed
+        if 0 < ahead < nearest and abs(aside) < 0.55:
+            nearest, veer = ahead, 0.5 if aside > -0.1 else -0.5
+            speed = walker["want_speed"] * min(max(ahead - 0.3, 0.3), 0.9)
+            walker["chosen_x"] = (want_x + veer * want_y) * speed
+            walker["chosen_y"] = (want_y - veer * want_x) * speed

@@ -5,12 +5,11 @@ from math import inf
 import numpy as np
 
 from ..arrays import Array, Record
-from ..kernels import lean_kernel
-from ..world.clock import STEP
+from ..kernels import inline_kernel, lean_kernel
 from .following import point_at
 from .queries import UNTIMED, nearest, walk_line, wall_at
 from .surface import Surface
-from .walkers import ALONG, WALKING
+from .walkers import ALONG
 
 _SEEN_FROM = 3.0  # metres
 _SCAN = 0.1  # metres between the points of a trail whose width is measured
@@ -20,21 +19,18 @@ _CLEARED = 1.2  # metres past a door at which it is no longer one's own
 _LONGEST_WAIT = 8.0  # seconds
 
 
-@lean_kernel
-def _is_narrow(surface: Surface, x: float, y: float, z: float, dx: float, dy: float) -> bool:
-    region = nearest(surface, x, y, z, 0.0, 0.6, 0)[0]
+@inline_kernel
+def _is_narrow(surface: Surface, region: int, x: float, y: float, dx: float, dy: float) -> bool:
     if region < 0 or wall_at(surface, region, x, y)[0] > surface.radius + _ABREAST / 2:
         return False
     left = walk_line(surface, region, x, y, -dy * _ABREAST, dx * _ABREAST, UNTIMED)[1]
     return left + walk_line(surface, region, x, y, dy * _ABREAST, -dx * _ABREAST, UNTIMED)[1] < 1
 
 
-@lean_kernel
+@inline_kernel
 def _look_ahead(surface: Surface, trails: Array, walker: Record) -> None:
     """Keep `door_in`, `door_out` and the rest on the next narrow stretch of the trail."""
     along = walker["along"]
-    if along > walker["door_out"] + _CLEARED:
-        walker["door_in"], walker["door_out"], walker["door_wait"] = inf, inf, 0.0
     walker["scanned"] = max(walker["scanned"], along)
     while walker["scanned"] < min(along + _SEEN_FROM, trails[walker["last"], ALONG] - _SCAN):
         at = walker["scanned"]
@@ -43,7 +39,12 @@ def _look_ahead(surface: Surface, trails: Array, walker: Record) -> None:
         x, y, z = point_at(trails, walker, at)
         to_x, to_y, _ = point_at(trails, walker, at + _SCAN)
         dx, dy = (to_x - x) / _SCAN, (to_y - y) / _SCAN
-        if _is_narrow(surface, x, y, z, dx, dy):
+        region = nearest(surface, x, y, z, 0.0, 0.6, 0)[0]
+        box = surface.regions[max(region, 0)]
+        if region >= 0 and min(box["columns"], box["rows"]) * surface.cell > 2 * _ABREAST:
+            # Nowhere in so broad a region is narrow.
+            at += min(x - box["x0"], box["x1"] - x, y - box["y0"], box["y1"] - y)
+        elif _is_narrow(surface, region, x, y, dx, dy):
             if walker["door_in"] == inf:
                 walker["door_in"], walker["door_x"], walker["door_y"] = at, x, y
             if at < walker["door_in"] + 0.35:
@@ -52,19 +53,18 @@ def _look_ahead(surface: Surface, trails: Array, walker: Record) -> None:
         walker["scanned"] = at + _SCAN
 
 
-@lean_kernel
+@inline_kernel
 def _comes_first(other: Record, walker: Record) -> bool:
     """Through the same door, from its other side."""
-    if other["mode"] != WALKING or other["door_in"] == inf:
-        return False
     opposed = other["door_dx"] * walker["door_dx"] + other["door_dy"] * walker["door_dy"] < -0.3
-    apart = np.hypot(other["door_x"] - walker["door_x"], other["door_y"] - walker["door_y"])
-    theirs = (other["door_in"] - other["along"]) / other["pace"] - 0.01 * other["rank"]
+    dx = other["x"] + other["door_x"] - walker["door_x"]
+    dy = other["y"] + other["door_y"] - walker["door_y"]
+    same = np.sqrt(dx * dx + dy * dy) < walker["door_out"] - walker["door_in"] + 0.6
     ours = (walker["door_in"] - walker["along"]) / walker["pace"] - 0.01 * walker["rank"]
-    return opposed and apart < walker["door_out"] - walker["door_in"] + 0.6 and theirs < ours
+    return opposed and same and other["door_in"] - 0.01 * other["rank"] < ours
 
 
-@lean_kernel
+@inline_kernel
 def _wait_beside(surface: Surface, walker: Record, x: float, y: float) -> None:
     dx, dy = walker["door_dx"], walker["door_dy"]
     off_x, off_y = x - walker["door_x"], y - walker["door_y"]
@@ -72,34 +72,37 @@ def _wait_beside(surface: Surface, walker: Record, x: float, y: float) -> None:
     aside = max(abs(leftwards), _ASIDE) * (1 if leftwards > 0.2 else -1) - leftwards
     forwards = max(back - _BACK, 0.0)
     to_x, to_y = forwards * dx - aside * dy, forwards * dy + aside * dx
-    length = np.hypot(to_x, to_y)
+    length = np.sqrt(to_x * to_x + to_y * to_y)
     room = length * walk_line(surface, walker["region"], x, y, to_x, to_y, UNTIMED)[1]
     walker["want_speed"] = min(walker["want_speed"], 1.5 * room) if room > 0.1 else 0.0
     if room > 0.1:
         walker["want_x"], walker["want_y"] = to_x / length, to_y / length
 
 
+@inline_kernel
+def forget_door(walker: Record) -> None:
+    if walker["along"] > walker["door_out"] + _CLEARED:
+        walker["door_in"], walker["door_out"], walker["door_wait"] = inf, inf, 0.0
+
+
 @lean_kernel
 def take_turns(
-    surface: Surface, trails: Array, walkers: Array, position: Array, neighbours: Array
+    surface: Surface,
+    trails: Array,
+    seen: Array,
+    walker: Record,
+    me: Record,
+    view: Record,
+    elapsed: float,
 ) -> None:
-    for i in range(len(walkers)):
-        if walkers[i]["mode"] == WALKING and neighbours[i, 0] >= 0:
-            _look_ahead(surface, trails, walkers[i])
-    for i in range(len(walkers)):
-        walker, x, y = walkers[i], position[i, 0], position[i, 1]
-        walker["deferring"] = 0
-        outside = 0.1 < walker["door_in"] - walker["along"] < inf
-        if walker["mode"] != WALKING or not outside or walker["door_wait"] > _LONGEST_WAIT:
-            continue
-        for j in neighbours[i]:
-            if j < 0 or not _comes_first(walkers[j], walker):
-                continue
-            ahead = (position[j, 0] - x) * walker["door_dx"] + (position[j, 1] - y) * walker[
-                "door_dy"
-            ]
-            if ahead > 0.1:
-                _wait_beside(surface, walker, x, y)
-                walker["deferring"] = 1
-                walker["door_wait"] += STEP
-                break
+    """For a walker who sees someone coming the other way."""
+    _look_ahead(surface, trails, walker)
+    if not 0.1 < walker["door_in"] - walker["along"] < inf or walker["door_wait"] > _LONGEST_WAIT:
+        return
+    for k in range(view["count"]):
+        ahead = view["dx"][k] * walker["door_dx"] + view["dy"][k] * walker["door_dy"]
+        if ahead > 0.1 and _comes_first(seen[view["near"][k]], walker):
+            _wait_beside(surface, walker, me["x"], me["y"])
+            walker["deferring"] = 1
+            walker["door_wait"] += elapsed
+            return

@@ -5,27 +5,18 @@ from math import inf
 import numpy as np
 
 from ..arrays import Array, Record
-from ..kernels import lean_kernel
+from ..kernels import inline_kernel, lean_kernel
 from .queries import UNTIMED, nearest, walk_line
 from .surface import Surface
-from .walkers import (
-    ALONG,
-    BRAKING,
-    DONE,
-    ESCAPING,
-    LIMIT,
-    LOST,
-    NEARING,
-    QUIET,
-    STANDING,
-    WALKING,
-)
+from .walkers import ALONG, BRAKING, DONE, ESCAPING, LIMIT, LOST, NEARING, QUIET
 
 _KERB = 0.15  # metres kept from a closed crossing
+_REACTION = 0.2  # seconds that may pass before the next decision
+_RUN = 2.0  # m/s, above which every step is decided
 _CLIMBING = 2.0  # how much a grade of 1 adds to the time for each level metre
 
 
-@lean_kernel
+@inline_kernel
 def _project(trails: Array, walker: Record, x: float, y: float) -> tuple[float, float]:
     """Move the cursor on to the nearest segment: how far along the trail it is, and how far off."""
     best, along, horizon = inf, 0.0, trails[walker["cursor"] + 1, ALONG] + 1.0
@@ -42,7 +33,7 @@ def _project(trails: Array, walker: Record, x: float, y: float) -> tuple[float, 
     return along, np.sqrt(best)
 
 
-@lean_kernel
+@inline_kernel
 def point_at(trails: Array, walker: Record, along: float) -> tuple[float, float, float]:
     row = walker["cursor"]
     while row + 1 < walker["last"] and trails[row + 1, ALONG] < along:
@@ -56,47 +47,66 @@ def point_at(trails: Array, walker: Record, along: float) -> tuple[float, float,
     )
 
 
-@lean_kernel
-def _want(walker: Record, dx: float, dy: float, speed: float) -> None:
+@inline_kernel
+def want(walker: Record, dx: float, dy: float, speed: float) -> None:
     length = np.sqrt(dx * dx + dy * dy)
     if length > 1e-6:
         walker["want_x"], walker["want_y"] = dx / length, dy / length
     walker["want_speed"] = speed
 
 
-@lean_kernel
-def _follow(
-    surface: Surface, trails: Array, walker: Record, x: float, y: float, time: float
+@inline_kernel
+def share_clear(surface: Surface, region: int, x: float, y: float, dx: float, dy: float) -> float:
+    """How much of a straight line can be walked. Most lines never leave their region."""
+    box = surface.regions[region]
+    if (box["x0"] <= x + dx <= box["x1"]) & (box["y0"] <= y + dy <= box["y1"]):
+        return 1.0
+    return walk_line(surface, region, x, y, dx, dy, UNTIMED)[1]
+
+
+@inline_kernel
+def mind_crossing(surface: Surface, walker: Record, x: float, y: float, time: float) -> None:
+    """Stop at the kerb of a crossing that is closed."""
+    speed = walker["want_speed"]
+    view = speed * speed / (2 * BRAKING) + 2 * _KERB + _REACTION * speed
+    dx, dy = walker["want_x"] * view, walker["want_y"] * view
+    free = walk_line(surface, walker["region"], x, y, dx, dy, time)[1]
+    if free < 1 and free < walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1]:
+        room = max(free * view - _KERB, 0.0)
+        walker["want_speed"] = min(speed, np.sqrt(2 * BRAKING * room), 3.0 * room)
+        walker["keen"] = room > 0.01
+
+
+@inline_kernel
+def follow(
+    surface: Surface, trails: Array, walker: Record, x: float, y: float, further: float
 ) -> None:
+    """Set what it would want were it alone, and raise its signal. It aims `further` in a crowd."""
     along, off = _project(trails, walker, x, y)
     end, following = trails[walker["last"]], trails[walker["cursor"] + 1]
     to_end = np.sqrt((end[0] - x) ** 2 + (end[1] - y) ** 2)
     walker["along"], walker["left"] = along, max(end[ALONG] - along, to_end)
     # Someone who has stepped aside rejoins the trail at a shallow angle.
-    ahead, seen, dx, dy = 0.5 + 4 * off, False, 0.0, 0.0
+    ahead, seen, dx, dy = 0.5 + 4 * off + further, False, 0.0, 0.0
     while not seen and ahead > 0.05:
         to_x, to_y, _ = point_at(trails, walker, along + ahead)
-        dx, dy, ahead = to_x - x, to_y - y, ahead / 2
-        seen = walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1] == 1
+        dx, dy, ahead = to_x - x, to_y - y, ahead * 0.6
+        seen = _leads_to(surface, walker["region"], x, y, dx, dy)
     rise = point_at(trails, walker, along + 1.0)[2] - point_at(trails, walker, along)[2]
     speed = walker["pace"] / (1 + _CLIMBING * max(abs(rise) - 0.1, 0.0))
     to_bend = following[ALONG] - along + (to_end if end[ALONG] - along < 1e-3 else 0.0)
     speed = min(speed, np.sqrt(following[LIMIT] ** 2 + 2 * BRAKING * max(to_bend, 0.0)))
-    if end[LIMIT] == 0:
+    stops = end[LIMIT] == 0
+    if stops:
         speed = min(speed, 3.0 * walker["left"] + 0.05)
-    _want(walker, dx, dy, speed)
-    if time != UNTIMED:
-        view = speed * speed / (2 * BRAKING) + 2 * _KERB
-        dx, dy = walker["want_x"] * view, walker["want_y"] * view
-        free = walk_line(surface, walker["region"], x, y, dx, dy, time)[1]
-        if free < walk_line(surface, walker["region"], x, y, dx, dy, UNTIMED)[1]:
-            room = max(free * view - _KERB, 0.0)
-            walker["want_speed"] = min(speed, np.sqrt(2 * BRAKING * room), 3.0 * room)
+    want(walker, dx, dy, speed)
+    bends = to_bend < 1 and walker["crowding"] < 0.3
+    walker["keen"] = bends or speed > _RUN or walker["left"] < walker["reach"] + 0.7
     if to_end <= walker["reach"] and walker["left"] <= 1.5 * walker["reach"] + 0.1:
         walker["signal"] = DONE
-        if end[LIMIT] == 0 or walker["left"] < 0.1:
+        if stops or walker["left"] < 0.1:
             walker["want_speed"] = 0.0
-    elif end[LIMIT] == 0 and walker["near"] == 0 and walker["left"] < 0.8 and walker["stuck"] > 2:
+    elif stops and walker["near"] == 0 and walker["left"] < 0.8 and walker["stuck"] > 2:
         # Someone else stands on the very spot, and this is near enough.
         walker["signal"] = DONE
     elif not seen and off > 0.1:
@@ -105,25 +115,26 @@ def _follow(
         walker["signal"] = NEARING
 
 
-@lean_kernel
-def aim(surface: Surface, trails: Array, walkers: Array, position: Array, time: float) -> None:
-    """Set what each walker wants to do, were it alone, and raise its signal."""
-    for i in range(len(walkers)):
-        walker, x, y = walkers[i], position[i, 0], position[i, 1]
-        walker["signal"] = QUIET
-        dx, dy = walker["spot_x"] - x, walker["spot_y"] - y
-        off = np.sqrt(dx * dx + dy * dy)
-        if walker["mode"] == WALKING:
-            _follow(surface, trails, walker, x, y, time)
-        elif walker["mode"] == ESCAPING:
-            _want(walker, dx, dy, min(1.5, 8 * off))
-            walker["signal"] = DONE if off < 0.02 else QUIET
-        elif walker["mode"] == STANDING:
-            # Having made way, it steps back; a nudge is not worth the step.
-            if off > (0.04 if walker["want_speed"] > 0 else 0.25):
-                _want(walker, dx, dy, min(0.7, 3 * off))
-            else:
-                walker["want_speed"] = 0.0
+@inline_kernel
+def _leads_to(surface: Surface, region: int, x: float, y: float, dx: float, dy: float) -> bool:
+    """In sight, and by no long cut across paint that the trail goes round."""
+    _, gone, paid = walk_line(surface, region, x, y, dx, dy, UNTIMED)
+    return gone == 1 and (paid < 0.01 or dx * dx + dy * dy < 1)
+
+
+@inline_kernel
+def keep_spot(walker: Record, x: float, y: float) -> None:
+    dx, dy = walker["spot_x"] - x, walker["spot_y"] - y
+    off = walker["left"] = np.sqrt(dx * dx + dy * dy)
+    if walker["mode"] == ESCAPING:
+        want(walker, dx, dy, min(1.5, 8 * off))
+        walker["signal"], walker["keen"] = DONE if off < 0.02 else QUIET, 1
+    # Having made way, it steps back; a nudge is not worth the step, nor is a place that is taken.
+    elif off > (0.04 if walker["want_speed"] > 0 else 0.25) and walker["stuck"] < 2:
+        want(walker, dx, dy, min(0.7, 3 * off))
+        walker["keen"] = 1
+    else:
+        walker["want_speed"] = 0.0
 
 
 @lean_kernel

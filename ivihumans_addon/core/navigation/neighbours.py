@@ -1,49 +1,153 @@
-"""The nearest few people to each agent."""
+"""Who is near whom. People see each other as they were at the start of the step, so the order in
+which they move, and the number of threads, change nothing."""
+
+from math import floor, inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
-from ..kernels import kernel, lean_kernel
-from .walkers import STANDING
+from ..arrays import Array, Record
+from ..kernels import inline_kernel, lean_kernel
+from .walkers import PARKED, QUIET, STANDING, WALKING
 
-RANGE = 4.0  # metres
-_MOST = 8
+MOST_NEAR = 32
+FAN = 16  # directions that a walker weighs
+_HEEDED = 12  # people; sight shrinks and grows so as to hold about this many
+_SIGHT = (1.25, 4.0)  # metres, from a point `_AHEAD` of the walker
+_AHEAD = 0.4
 _STOREY = 1.3  # people further apart in height do not meet
+_CELL_X, _CELL_Y = 1.0, 1.5  # metres
+_LEAST_URGE = 1e-3  # only those who stand make way for it
+
+SEEN_RECORD = np.dtype(
+    [
+        *[(name, np.float64) for name in ("x", "y")],
+        *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
+        *[(name, np.int32) for name in ("mode", "party", "yields_to", "under_way")],
+        *[(name, np.float32) for name in ("z", "bearing")],
+        # Seconds until it is at its next door, that door's offset from it, and the way through.
+        *[(name, np.float32) for name in ("door_in", "door_x", "door_y", "door_dx", "door_dy")],
+        ("cell", np.int32),
+    ]
+)
+_PIN_RECORD = np.dtype([*[(name, np.float32) for name in "xyz"], ("agent", np.int32)])
+
+# What one walker works with while it decides. Offsets are from it, and `ahead` is the way it wants.
+VIEW_RECORD = np.dtype(
+    [
+        *[(name, np.int64) for name in ("count", "threats")],
+        *[(name, np.float64, (MOST_NEAR,)) for name in ("dx", "dy", "distance")],
+        *[(name, np.float32, (MOST_NEAR,)) for name in ("ahead", "left", "on", "across", "keep")],
+        *[(name, np.float32, (FAN,)) for name in ("cosine", "sine", "free", "score")],
+        ("near", np.int32, (MOST_NEAR + 2,)),
+    ]
+)
+
+
+class Crowd(NamedTuple):
+    """A grid with no bounds: cells share a table, in which each row of cells is one run."""
+
+    seen: Any  # (a,) SEEN_RECORD
+    present: Array  # (a,) int32: the agents that are there, and then rubbish
+    pins: Any  # (a,) _PIN_RECORD: the same, in the order of their cells
+    starts: Array  # (2**k + 2,) int32: where each cell's pins start, and how many pins there are
+    stride: int  # from a cell to the one in the next row
+
+    @classmethod
+    def of(cls, count: int) -> "Crowd":
+        cells = max(1 << count.bit_length(), 4096)
+        return cls(
+            np.zeros(count, SEEN_RECORD),
+            np.zeros(count, np.int32),
+            np.zeros(count, _PIN_RECORD),
+            np.zeros(cells + 2, np.int32),
+            int(1.05 * cells**0.5) | 1,
+        )
+
+
+@inline_kernel
+def _show(seen: Record, walker: Record, agent: int) -> None:
+    seen["want_x"], seen["want_y"] = walker["want_x"], walker["want_y"]
+    seen["rank"], seen["urge"] = walker["rank"], walker["urge"]
+    seen["party"] = agent if walker["leader"] < 0 else walker["leader"]
+    seen["yields_to"], seen["under_way"] = walker["yields_to"], walker["want_speed"] > 0
+    seen["door_in"] = inf
+    if walker["door_in"] < inf and walker["mode"] == WALKING:
+        seen["door_in"] = (walker["door_in"] - walker["along"]) / walker["pace"]
+        seen["door_x"], seen["door_y"] = walker["door_x"] - seen["x"], walker["door_y"] - seen["y"]
+        seen["door_dx"], seen["door_dy"] = walker["door_dx"], walker["door_dy"]
+    if walker["mode"] >= PARKED:
+        speed = np.sqrt(seen["vx"] ** 2 + seen["vy"] ** 2) + 1e-9
+        seen["want_x"], seen["want_y"] = seen["vx"] / speed, seen["vy"] / speed
+        seen["urge"] = _LEAST_URGE if speed > 0.3 else 0.0
 
 
 @lean_kernel
-def _bucket(column: int, row: int, count: int) -> int:
-    return (column + row * 7919) & (count - 1)
+def survey(
+    crowd: Crowd, walkers: Array, position: Array, velocity: Array, heading: Array, posture: Array
+) -> int:
+    """Note how everyone stands, and sort them into cells. Returns how many are there."""
+    starts, mask, count = crowd.starts, len(crowd.starts) - 3, 0
+    for cell in range(len(starts)):
+        starts[cell] = 0
+    for i in range(len(walkers)):
+        walker, seen = walkers[i], crowd.seen[i]
+        walker["signal"], seen["mode"] = QUIET, walker["mode"] if posture[i] else 0
+        if seen["mode"] == 0:
+            continue
+        seen["x"], seen["y"], seen["z"] = position[i, 0], position[i, 1], position[i, 2]
+        seen["vx"], seen["vy"] = velocity[i, 0], velocity[i, 1]
+        seen["bearing"] = heading[i] - walker["twist"]
+        if seen["mode"] < STANDING:
+            continue
+        _show(seen, walker, i)
+        if walker["leader"] >= 0:
+            leader = walkers[walker["leader"]]
+            leader["straggle"] = max(leader["straggle"], walker["lag"])
+        seen["cell"] = (
+            floor(seen["x"] / _CELL_X) + floor(seen["y"] / _CELL_Y) * crowd.stride
+        ) & mask
+        starts[seen["cell"] + 2] += 1
+        crowd.present[count] = i
+        count += 1
+    for cell in range(2, len(starts)):
+        starts[cell] += starts[cell - 1]
+    for k in range(count):
+        seen = crowd.seen[crowd.present[k]]
+        pin = crowd.pins[starts[seen["cell"] + 1]]
+        pin["x"], pin["y"], pin["z"], pin["agent"] = (
+            seen["x"],
+            seen["y"],
+            seen["z"],
+            crowd.present[k],
+        )
+        starts[seen["cell"] + 1] += 1
+    return count
 
 
-@kernel
-def find_neighbours(walkers: Array, position: Array) -> Array:
-    """(a, 8) indices, nearest first, then -1."""
-    count = 32768
-    while count < 2 * len(walkers):
-        count *= 2
-    first, following = np.empty(count, np.int32), np.empty(len(walkers), np.int32)
-    first[:] = -1
-    for i in range(len(walkers)):
-        if walkers[i]["mode"] >= STANDING:
-            column, row = np.floor(position[i, 0] / RANGE), np.floor(position[i, 1] / RANGE)
-            bucket = _bucket(int(column), int(row), count)
-            following[i], first[bucket] = first[bucket], i
-    found, squares = np.empty((len(walkers), _MOST), np.int32), np.empty(_MOST)
-    for i in range(len(walkers)):
-        for slot in range(_MOST):
-            found[i, slot], squares[slot] = -1, RANGE * RANGE
-        x, y, z = position[i, 0], position[i, 1], position[i, 2]
-        column, row = int(np.floor(x / RANGE)), int(np.floor(y / RANGE))
-        for k in range(9 if walkers[i]["mode"] >= STANDING else 0):
-            j = first[_bucket(column + k % 3 - 1, row + k // 3 - 1, count)]
-            while j >= 0:
-                squared = (position[j, 0] - x) ** 2 + (position[j, 1] - y) ** 2
-                if squared < squares[_MOST - 1] and j != i and abs(position[j, 2] - z) < _STOREY:
-                    slot = _MOST - 1
-                    while slot and squares[slot - 1] > squared:
-                        found[i, slot], squares[slot] = found[i, slot - 1], squares[slot - 1]
-                        slot -= 1
-                    found[i, slot], squares[slot] = j, squared
-                j = following[j]
-    return found
+@inline_kernel
+def look_around(crowd: Crowd, walker: Record, agent: int, view: Record, size: float) -> None:
+    """Fill in `near`, `count` and the offsets. `size` scales distances to the agents' radius."""
+    me, starts, near = crowd.seen[agent], crowd.starts, view["near"]
+    mask, total = len(starts) - 3, starts[len(starts) - 1]
+    lead = _AHEAD * size if walker["want_speed"] > 0 else 0.0
+    x, y = me["x"] + lead * walker["want_x"], me["y"] + lead * walker["want_y"]
+    sight, count = walker["sight"] / 0.75, MOST_NEAR + 1
+    while count > MOST_NEAR and sight > 0.5 * size:
+        sight, count = 0.75 * sight, 0
+        west, east = floor((x - sight) / _CELL_X), floor((x + sight) / _CELL_X) + 1
+        for row in range(floor((y - sight) / _CELL_Y), floor((y + sight) / _CELL_Y) + 1):
+            first, last = (west + row * crowd.stride) & mask, (east + row * crowd.stride) & mask
+            for slot in range(starts[first], starts[last] + (total if last < first else 0)):
+                pin = crowd.pins[np.uint64(slot if slot < total else slot - total)]
+                near[np.uint64(min(count, MOST_NEAR))] = pin["agent"]
+                within = (pin["x"] - x) ** 2 + (pin["y"] - y) ** 2 < sight * sight
+                count += within & (abs(pin["z"] - me["z"]) < _STOREY) & (pin["agent"] != agent)
+    sight *= np.sqrt(np.sqrt(_HEEDED / (count + 0.5)))
+    walker["sight"] = max(min(sight, _SIGHT[1]), _SIGHT[0] * size)
+    view["count"] = min(count, MOST_NEAR)
+    for k in range(view["count"]):
+        other = crowd.seen[near[k]]
+        dx, dy = other["x"] - me["x"], other["y"] - me["y"]
+        view["dx"][k], view["dy"][k] = dx, dy
+        view["distance"][k] = np.sqrt(dx * dx + dy * dy) + 1e-9

@@ -11,6 +11,7 @@ from .queries import UNTIMED, height_at, locate, walk_line
 from .search import BY_RIDE, GAVE_UP, IN_REGION, NO_WAY, WAY_COLUMNS, Scratch, search
 from .shaping import shape
 from .surface import Standing, Surface
+from .trees import Trees, costs_from, ways_from
 
 _REACH = 0.15  # metres beyond an agent's radius that an end of a route may be off the ground
 _RISE = 0.6
@@ -38,6 +39,7 @@ class Router:
     def __init__(self, surface: Surface, settings: RouteSettings) -> None:
         self.surface, self.settings = surface, settings
         self._scratch = Scratch.of(surface)
+        self._trees = Trees(surface)
 
     def ends(self, start: Array, goal: Array, reach: float = _REACH) -> Array | None:
         """Both points snapped to the ground, as rows of a way; None if either is off it."""
@@ -64,6 +66,33 @@ class Router:
             way = np.vstack([way, self._straight_on(way[-1], ends[1])])
             complete = bool(np.abs(way[-1, :3] - ends[1, :3]).max() < 1e-3)
         return Route(self._legs(way), complete)
+
+    def easy_routes(self, starts: Array, goals: Array, shared: bool) -> tuple[Array, Array, Array]:
+        """Routes for those of (n, 3) starts and goals that need no search of their own.
+
+        They are the straight ones; and all on foot to a `shared` goal, once enough have asked.
+        Returns whose they are, their points one after another, and where each one's stop.
+        """
+        exact = self.settings.search in (Search.A_STAR, Search.DIJKSTRA)
+        starts, goals = self._snapped(starts), self._snapped(goals)
+        tree = self._trees.asked_for(goals[0], len(starts)) if shared and exact else None
+        tree = self._scratch.points[:0] if tree is None else tree
+        found, ways, ends = ways_from(self.surface, tree, starts, goals)
+        return found, *shape(self.surface, ways, ends, float(self.settings.wall_distance))
+
+    def costs(self, starts: Array, goal: Array) -> Array:
+        """(n,) about how many metres it is from each start to the goal; infinite for no way."""
+        (goal,) = self._snapped(goal[None])
+        if goal[IN_REGION] < 0:
+            return np.full(len(starts), np.inf)
+        return costs_from(self.surface, self._trees.to(goal), self._snapped(starts), goal)
+
+    def _snapped(self, points: Array) -> Array:
+        """As rows of a way, whose region is -1 off the ground."""
+        rows, surface = np.full((len(points), WAY_COLUMNS), -1.0), self.surface
+        points, reach = np.ascontiguousarray(points, np.float64), surface.radius + _REACH
+        rows[:, IN_REGION], rows[:, :3] = locate(surface, points, reach, _RISE, int(Standing.KEPT))
+        return rows
 
     def path(self, start: Array, goal: Array) -> Array | None:
         """(n, 3): all that an agent would walk and ride, a bounded search's dead ends included."""
@@ -98,8 +127,8 @@ class Router:
 
     def _legs(self, way: Array) -> list[Leg]:
         cuts = np.flatnonzero(way[:, BY_RIDE] >= 0) + 1 if len(self.surface.rides) else ()
-        room = float(self.settings.wall_distance)
-        return [
-            Leg(shape(self.surface, way[a:b].copy(), room)[:, :3], int(way[b - 1, BY_RIDE]))
-            for a, b in pairwise([0, *cuts, len(way)])
-        ]
+        ends = np.array([*cuts, len(way)], np.int64)
+        rides = [int(way[end - 1, BY_RIDE]) for end in ends]
+        points, ends = shape(self.surface, way, ends, float(self.settings.wall_distance))
+        spans = pairwise([0, *ends.tolist()])
+        return [Leg(points[a:b], ride) for (a, b), ride in zip(spans, rides, strict=True)]

@@ -103,7 +103,7 @@ def _offer(
 
 
 @inline_kernel
-def _stretch(surface: Surface, region: int, dx: float, dy: float) -> float:
+def stretch(surface: Surface, region: int, dx: float, dy: float) -> float:
     extra = toll(surface, region, dx, dy)
     return inf if extra == FORBIDDEN else np.sqrt(dx * dx + dy * dy) * (1 + extra)
 
@@ -128,7 +128,7 @@ def _expand(
         beyond = int(portal["b"] if portal["a"] == region else portal["a"])
         if portal["kind"] == RIDE:
             ride = surface.rides[int(portal["at"])]
-            cost = spent + _stretch(surface, region, ride["x0"] - x, ride["y0"] - y) + ride["cost"]
+            cost = spent + stretch(surface, region, ride["x0"] - x, ride["y0"] - y) + ride["cost"]
             if portal["a"] == region and cost < inf:
                 place = (ride["x1"], ride["y1"], beyond)
                 size = _offer(scratch, size, index, first, place, cost, method)
@@ -150,7 +150,7 @@ def _expand(
                     continue
                 aside = width * (k / (count - 1) - 0.5) if count > 1 else 0.0
                 to_x, to_y = (at_x, at_y + aside) if sideways else (at_x + aside, at_y)
-                cost = spent + _stretch(surface, region, to_x - x, to_y - y)
+                cost = spent + stretch(surface, region, to_x - x, to_y - y)
                 if cost < inf:
                     place = (to_x, to_y, beyond)
                     size = _offer(scratch, size, index, first + k, place, cost, method)
@@ -186,7 +186,7 @@ def _explore(
         if bound == -1:
             return GAVE_UP, closest
         if point["region"] == goal_region:
-            cost = point["cost"] + _stretch(surface, goal_region, dx, dy)
+            cost = point["cost"] + stretch(surface, goal_region, dx, dy)
             if cost < inf:
                 place = (goal["x"], goal["y"], goal_region)
                 size = _offer(scratch, size, index, last, place, cost, method)
@@ -200,11 +200,15 @@ def search(
 ) -> tuple[int, Array]:
     """The outcome and the way. `ends` has a row of a way for the start and for the goal.
 
-    It gives up after examining `bound` points, unless that is negative.
+    It gives up after examining `bound` points, unless that is negative. With the goal in no region,
+    it settles every point that it can reach.
     """
     apart = np.hypot(ends[1, 0] - ends[0, 0], ends[1, 1] - ends[0, 1])
     # A ride may start in the fringe.
-    detail = inf if len(surface.rides) else _DETAIL if apart > _SHORT else 0.5 * _SHORT
+    everywhere = ends[1, IN_REGION] < 0
+    detail = (
+        inf if everywhere or len(surface.rides) else _DETAIL if apart > _SHORT else 0.5 * _SHORT
+    )
     outcome, last = _explore(surface, scratch, ends, method, bound, detail)
     if outcome == NO_WAY and detail < inf:
         outcome, last = _explore(surface, scratch, ends, method, bound, inf)

@@ -174,11 +174,11 @@ def _thin_out(surface: Surface, way: Array) -> int:
 
 
 @kernel
-def shape(surface: Surface, way: Array, room: float) -> Array:
+def _shape(surface: Surface, way: Array, room: float) -> Array:
     """Takes two or more points with no ride, and keeps `room` metres from walls if it can."""
     way = way[: _cut_short(surface, way)]
     # The points between two corners may offer a shorter cut than the corners do.
-    for _ in range(2):
+    for _ in range(2 if len(way) > 2 else 0):
         way = _split(surface, way, 0)
         way = way[: _cut_short(surface, way)]
     _relax(surface, way, room)
@@ -189,3 +189,33 @@ def shape(surface: Surface, way: Array, room: float) -> Array:
             break
         _relax(surface, way, room)
     return way[: _thin_out(surface, way)]
+
+
+@kernel
+def shape(surface: Surface, ways: Array, ends: Array, room: float) -> tuple[Array, Array]:
+    """Shape ways that follow each other in `ways`, each stopping short of its row in `ends`.
+
+    Returns (n, 3) points and their ends, likewise. `ways` is spoilt.
+    """
+    points, new_ends, count = np.empty((4 * len(ways), 3)), np.empty(len(ends), np.int64), 0
+    for k in range(len(ends)):
+        way = _shape(surface, ways[ends[k - 1] if k else 0 : ends[k]], room)
+        points = with_room(points, count, len(way))
+        for row in range(len(way)):
+            for axis in range(3):
+                points[count + row, axis] = way[row, axis]
+        count += len(way)
+        new_ends[k] = count
+    return points[:count], new_ends
+
+
+@kernel
+def with_room(rows: Array, used: int, more: int) -> Array:
+    """These rows, or a longer copy of those used."""
+    if used + more <= len(rows):
+        return rows
+    longer = np.empty((2 * (used + more), rows.shape[1]))
+    for row in range(used):
+        for column in range(rows.shape[1]):
+            longer[row, column] = rows[row, column]
+    return longer

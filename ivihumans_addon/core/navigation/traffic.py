@@ -1,4 +1,4 @@
-"""Everyone on the move: one step of following, giving way, avoiding and moving."""
+"""Everyone on the move, and the ways in which others may tell them what to do."""
 
 from collections.abc import Sequence
 
@@ -7,40 +7,60 @@ import numpy as np
 from ..arrays import Array
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
-from .avoidance import avoid
-from .doorways import take_turns
-from .following import aim
-from .giving_way import give_way
-from .neighbours import find_neighbours
+from .avoidance import ANGLES
+from .manners import default_manners
+from .neighbours import VIEW_RECORD, Crowd, survey
 from .queries import UNTIMED, locate, walk_line
-from .stepping import advance
-from .surface import Standing, Surface
-from .walkers import ESCAPING, STANDING, STEERED, WALKING, Trails, new_walkers
+from .stepping import Motion, advance, advance_on_all_cores
+from .surface import RIDE, Standing, Surface
+from .trails import Trails
+from .walkers import (
+    ACCOMPANYING,
+    AFOOT,
+    BEATS,
+    DRIVEN,
+    ESCAPING,
+    PLACED,
+    STANDING,
+    STEERED,
+    WALKER_RECORD,
+)
 
+MANY = 4000  # people, from which a step is worth spreading over the cores
+_SHARES = 64  # parts into which it is then cut
 _FARTHEST_ESCAPE = 6.0  # metres
 
 
 class Traffic:
+    """`agents` are arrays of indices, and velocities are (n, 2) m/s."""
+
     def __init__(
         self, agents: Sequence[Agent], bodies: Bodies, surface: Surface, seed: int
     ) -> None:
         self.bodies, self.surface, self._seed = bodies, surface, seed
-        self.walkers = new_walkers(agents)
-        self.trails = Trails(self.walkers)
+        self.walkers = _new_walkers(agents, bodies)
+        self.modes: Array = self.walkers["mode"]
+        self.trails, self.manners = Trails(self.walkers), default_manners()
+        self._crowd, self._views = Crowd.of(len(agents)), np.zeros(_SHARES, VIEW_RECORD)
+        self._views["cosine"], self._views["sine"] = np.cos(ANGLES), np.sin(ANGLES)
+        self._level = _level_regions(surface)
         self._timed = bool(surface.regions["closed"].any())
 
     def step(self, step: int, time: float) -> None:
-        surface, walkers, bodies = self.surface, self.walkers, self.bodies
-        time = time if self._timed else UNTIMED
-        asking = np.stack([walkers["urge"], walkers["want_x"], walkers["want_y"]], axis=1)
-        aim(surface, self.trails.rows, walkers, bodies.position, time)
-        neighbours = find_neighbours(walkers, bodies.position)
-        take_turns(surface, self.trails.rows, walkers, bodies.position, neighbours)
-        salt = (self._seed * 1_000_003 + step) % 2**31
-        give_way(surface, walkers, bodies.position, neighbours, asking, salt)
-        chosen = avoid(surface, walkers, bodies.position, bodies.velocity, neighbours)
+        bodies, crowd = self.bodies, self._crowd
         state = (bodies.position, bodies.velocity, bodies.heading)
-        advance(surface, walkers, state, chosen, neighbours, time)
+        count = survey(crowd, self.walkers, *state, bodies.posture)
+        parts = (self.walkers, self.trails.rows, self.manners, self._views, self._level)
+        clock = (step, time if self._timed else UNTIMED, (self._seed * 1_000_003 + step) % 2**31)
+        if count < MANY:
+            advance(self.surface, crowd, Motion(*parts, *state), clock, 0, 1)
+        else:
+            advance_on_all_cores(self.surface, crowd, Motion(*parts, *state), clock)
+
+    def afoot(self, agents: Array) -> Array:
+        """Those of them who are on the ground, and so can be sent somewhere."""
+        modes = self.modes[agents]
+        return agents[(modes >= STANDING) & (modes <= DRIVEN)]
 
     def stand(self, agent: int, spot: Array | None = None, facing: float | None = None) -> None:
         walker = self.walkers[agent]
@@ -48,23 +68,59 @@ class Traffic:
         walker["spot_x"], walker["spot_y"], _ = (
             self.bodies.position[agent] if spot is None else spot
         )
-        walker["facing"] = np.nan if facing is None else facing
+        walker["facing"], walker["keen"] = np.nan if facing is None else facing, 1
+        walker["stuck"] = 0
+
+    def keep_beside(self, agent: int) -> None:
+        """Let it keep its place by its `leader`, with no trail."""
+        self.walkers["mode"][agent], self.walkers["keen"][agent] = ACCOMPANYING, 1
+
+    def set_pace(self, agents: Array, speeds: Array | float) -> None:
+        """The m/s at which they walk when left alone. At 0 they wait where they are."""
+        self.walkers["pace"][agents] = speeds
+
+    def intended(self, agents: Array) -> Array:
+        """The velocities that they would want, were they alone and never told to swerve."""
+        return np.stack([self.walkers[name][agents] for name in ("intent_x", "intent_y")], axis=-1)
+
+    def swerve(self, agents: Array, velocities: Array) -> None:
+        """For the coming step they want these velocities, and still heed people and walls."""
+        walkers = self.walkers
+        walkers["swerve_x"][agents], walkers["swerve_y"][agents] = np.transpose(velocities)
+        walkers["swerving"][agents], walkers["keen"][agents] = 1, 1
+
+    def drive(self, agents: Array, velocities: Array) -> None:
+        """From now on they want these velocities, and heed people and walls.
+
+        Any that is not on its feet on the ground is left as it is.
+        """
+        agents = np.asarray(agents)
+        able = np.isin(self.walkers["mode"][agents], AFOOT)
+        self._give(agents[able], np.asarray(velocities)[able], DRIVEN)
 
     def steer(self, agents: Array, velocities: Array) -> None:
         """Move these agents as told, with no regard to the ground."""
-        speeds = np.linalg.norm(velocities, axis=1)
-        walkers, directions = self.walkers, velocities / np.maximum(speeds, 1e-9)[:, None]
-        walkers["mode"][agents], walkers["want_speed"][agents] = STEERED, speeds
-        walkers["want_x"][agents], walkers["want_y"][agents] = directions.T
-        walkers["left"][agents] = np.inf
+        self._give(agents, velocities, STEERED)
+
+    def _give(self, agents: Array, velocities: Array, mode: int) -> None:
+        walkers = self.walkers
+        walkers["given_x"][agents], walkers["given_y"][agents] = velocities.T
+        walkers["mode"][agents], walkers["keen"][agents], walkers["leader"][agents] = mode, 1, -1
+
+    def place(self, agents: Array, mode: int = PLACED) -> None:
+        """From now on the caller writes all of these bodies. Others avoid those not absent."""
+        walkers = self.walkers
+        walkers["mode"][agents], walkers["twist"][agents] = mode, 0
+        walkers["leader"][agents], walkers["yields_to"][agents] = -1, -1
+        walkers["onward"][agents] = np.nan
 
     def change_ground(self, surface: Surface, open_ground: Surface) -> None:
         """Whoever the new surface leaves out escapes to it, by a way that `open_ground` has."""
-        self.surface = surface
-        self.find_footing(np.isin(self.walkers["mode"], (STANDING, WALKING, ESCAPING)), open_ground)
+        self.surface, self._level = surface, _level_regions(surface)
+        self.find_footing(np.isin(self.walkers["mode"], (*AFOOT, ESCAPING)), open_ground)
 
     def find_footing(self, agents: Array, open_ground: Surface) -> None:
-        agents = np.arange(len(self.walkers))[agents]
+        agents = np.flatnonzero(agents) if agents.dtype == bool else agents
         regions, snapped = locate(self.surface, self.bodies.position[agents], 0.021, 0.6, 0)
         on = regions >= 0
         on[on] = self.surface.standing[regions[on]] != Standing.ENCLOSED
@@ -72,7 +128,7 @@ class Traffic:
         self.bodies.position[agents[on], :2] = snapped[on, :2]
         for agent in agents[~on].tolist():
             walker = self.walkers[agent]
-            walker["mode"] = ESCAPING
+            walker["mode"], walker["keen"] = ESCAPING, 1
             walker["spot_x"], walker["spot_y"] = self._refuge(agent, open_ground)
 
     def _refuge(self, agent: int, open_ground: Surface) -> Array:
@@ -89,3 +145,28 @@ class Traffic:
                 if walk_line(open_ground, int(region), x, y, dx, dy, UNTIMED)[1] > 0.999:
                     return spot[:2]
         return here[:2]
+
+
+def _new_walkers(agents: Sequence[Agent], bodies: Bodies) -> Array:
+    walkers = np.zeros(len(agents), WALKER_RECORD)
+    walkers["mode"], walkers["keen"], walkers["id"] = STANDING, 1, bodies.ids
+    # The members of a crowd differ only in their ids' high bits.
+    walkers["beat"] = (bodies.ids + (bodies.ids >> 31)) % BEATS
+    walkers["pace"] = [agent.speed for agent in agents]
+    walkers["facing"], walkers["onward"] = bodies.heading, np.nan
+    walkers["spot_x"], walkers["spot_y"], _ = bodies.position.T
+    walkers["leader"], walkers["yields_to"], walkers["sight"] = -1, -1, 2.0
+    walkers["door_in"], walkers["door_out"] = np.inf, np.inf
+    return walkers
+
+
+def _level_regions(surface: Surface) -> Array:
+    regions, portals = surface.regions, surface.portals
+    a, b = (portals[side][portals["kind"] != RIDE] for side in "ab")
+    level = regions["top"] == regions["z"]
+    same = np.abs(regions["z"][a] - regions["z"][b]) < 1e-3
+    # Twice, since the next region may be a sliver.
+    for _ in range(2):
+        uneven = ~(same & level[a] & level[b])
+        level[a[uneven]] = level[b[uneven]] = False
+    return level

@@ -20,6 +20,7 @@ class Agent:
     loop: bool = False
     delay: float = 0.0  # seconds spent standing before it sets off
     senses: bool = True
+    any_exit: bool = False  # after its route, it leaves by the exit that is quickest
 
 
 @dataclass(frozen=True, eq=False)

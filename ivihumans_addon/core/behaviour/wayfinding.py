@@ -1,0 +1,259 @@
+"""Getting each agent to one goal: planning, riding, waiting at what is in the way, and planning
+again. What the goal is for is the business of `Journeys`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..navigation.following import clear_length
+from ..navigation.queries import locate
+from ..navigation.routes import Router
+from ..navigation.surface import Standing
+from ..navigation.traffic import Traffic
+from ..navigation.walkers import AFOOT, CARRIED, DONE, ESCAPING, LOST, NEARING, STANDING, WALKING
+from ..world.bodies import Posture
+from ..world.layout import Link
+from .obstacles import Obstacles
+from .rides import Ride, Rides
+
+_WAITING_ROOM = 0.7  # metres kept from an obstacle that is waited for
+_RETHINK = 0.5  # seconds between two plans, at least
+
+
+class Goal(NamedTuple):
+    point: Array  # (3,)
+    reach: float = 0.05  # metres within which it has arrived
+    stops: bool = True  # or else it arrives at full pace
+    near: float = 0.0  # metres short of it at which NEARING is reported
+    radius: float = 0.0  # metres that the point may be off the ground
+    shared: bool = False  # others are likely to go to the very same point
+
+
+class Report(Enum):
+    NEARING = auto()
+    ARRIVED = auto()
+    HELD_UP = auto()  # by something that moves
+    GOING_ON = auto()  # after that
+    NO_WAY = auto()  # even were all that moves gone
+    BOARDED = auto()
+    PARTED = auto()  # from its leader
+
+
+@dataclass(eq=False, slots=True)
+class _Trip:
+    goal: Goal
+    planned_at: float = -inf
+    ride: Ride | None = None  # at the end of the trail
+    onward: Sequence[Array] = ()  # the legs after that, for display
+    attempts: int = 0
+    exploring: bool = False  # a bounded search gave up, and its route ends at a wall
+    held_up: bool = False  # going up to an obstacle, or waiting at it
+    diverted: bool = False
+
+
+class Wayfinding:
+    def __init__(
+        self,
+        links: Sequence[Link],
+        traffic: Traffic,
+        obstacles: Obstacles,
+        report: Callable[[int, Report], None],
+        time: float,
+    ) -> None:
+        self._links, self._traffic, self._obstacles, self._report = (
+            links,
+            traffic,
+            obstacles,
+            report,
+        )
+        self._bodies, self._walkers, self._modes = traffic.bodies, traffic.walkers, traffic.modes
+        self.rides, self._time = Rides(links, traffic.bodies), time
+        self._trips: dict[int, _Trip] = {}
+        self._due = np.full(len(self._walkers), inf)  # when each agent plans again
+
+    def __contains__(self, agent: int) -> bool:
+        return agent in self._trips
+
+    def go(self, agents: Sequence[int], goals: Sequence[Goal]) -> None:
+        """Those who are not on their feet set off as soon as they are."""
+        for agent, goal in zip(agents, goals, strict=True):
+            self._trips[agent] = _Trip(goal)
+        self._due[agents] = self._time
+        self._plan_all([agent for agent in agents if self._modes[agent] in AFOOT])
+
+    def go_along(self, agent: int, points: Array) -> None:
+        self._trips[agent], self._due[agent] = _Trip(Goal(points[-1])), inf
+        self._walk(agent, np.vstack([self._bodies.position[agent], points]), 0.05, True)
+
+    def retarget(self, agent: int, goal: Goal) -> None:
+        """Change the end of a trip, and plan again only if the trail leads elsewhere."""
+        self._trips[agent].goal, self._walkers["near"][agent] = goal, goal.near
+        if np.abs(self._traffic.trails.ahead(agent)[-1, :3] - goal.point).max() > 0.01:
+            self._plan_all([agent])
+
+    def stop(self, agent: int) -> None:
+        self._trips.pop(agent, None)
+        self._due[agent] = inf
+
+    def put_back(self, agent: int) -> None:
+        """Stand it on the ground where its body is, to go on with whatever it was doing."""
+        self._bodies.posture[agent] = Posture.ON_FOOT
+        self.rides.drop(agent)
+        self._traffic.stand(agent)
+        self._traffic.find_footing(np.array([agent]), self._obstacles.open.surface)
+        if agent in self._trips:
+            self._due[agent] = self._time
+        elif self._walkers["leader"][agent] >= 0 and self._modes[agent] == STANDING:
+            self._traffic.keep_beside(agent)
+
+    def planned(self, agent: int) -> Array:
+        ahead = self._traffic.trails.ahead(agent)[1:, :3]
+        onward = self._trips[agent].onward if len(ahead) and agent in self._trips else ()
+        return np.concatenate([self._bodies.position[agent][None], ahead, *onward])
+
+    def reconsider(self, agents: Array) -> None:
+        for agent in agents[self._due[agents] == inf].tolist():
+            trip = self._trips.get(agent)
+            if trip is None or agent in self.rides:
+                continue
+            if not trip.held_up and not trip.diverted:
+                ahead = self.planned(agent)[: len(self._traffic.trails.ahead(agent))]
+                if not len(ahead) or clear_length(self._traffic.surface, ahead) == inf:
+                    continue
+                trip.diverted = True
+            self._plan_soon(agent)
+
+    def step(self, time: float) -> None:
+        """Act on what the last move led to."""
+        self._time = time
+        for agent in self.rides.carry(time, self._modes):
+            self._alight(agent)
+        signals = self._walkers["signal"]
+        for agent in signals.nonzero()[0].tolist():
+            self._heed(agent, int(signals[agent]))
+        self._plan_all(self._traffic.afoot((self._due <= time + 1e-9).nonzero()[0]).tolist())
+
+    def _plan_soon(self, agent: int) -> None:
+        self._due[agent] = max(self._time, self._trips[agent].planned_at + _RETHINK)
+
+    def _plan_all(self, agents: list[int]) -> None:
+        groups: dict[tuple[Router, bytes], list[int]] = defaultdict(list)
+        for agent in agents:
+            goal = self._trips[agent].goal
+            key = goal.point.tobytes() if goal.shared else b""
+            groups[self._obstacles.router(agent), key].append(agent)
+        for (router, key), group in groups.items():
+            for agent in self._plan_easy(router, np.array(group), bool(key)):
+                self._plan(router, agent)
+
+    def _plan_easy(self, router: Router, agents: Array, shared: bool) -> list[int]:
+        """Returns those who need a search of their own."""
+        self._due[agents] = inf
+        points = np.array([self._trips[agent].goal.point for agent in agents.tolist()])
+        found, points, ends = router.easy_routes(self._bodies.position[agents], points, shared)
+        if len(found):
+            goals = [self._renew(agent).goal for agent in agents[found].tolist()]
+            self._walkers["near"][agents[found]] = [goal.near for goal in goals]
+            self._walkers["reach"][agents[found]] = [goal.reach for goal in goals]
+            stops = np.array([goal.stops for goal in goals], bool)
+            self._traffic.trails.assign_all(agents[found], points, ends, stops)
+        return np.delete(agents, found).tolist() if len(found) < len(agents) else []
+
+    def _renew(self, agent: int) -> _Trip:
+        """The trip, cleared of its last plan now that there is a way."""
+        trip = self._trips[agent]
+        trip.planned_at, trip.ride, trip.onward, trip.exploring = self._time, None, (), False
+        if trip.held_up:
+            trip.held_up = False
+            self._report(agent, Report.GOING_ON)
+        return trip
+
+    def _plan(self, router: Router, agent: int) -> None:
+        trip = self._trips[agent]
+        goal, here = trip.goal, self._bodies.position[agent]
+        ends = router.ends(here, goal.point, max(goal.radius - router.surface.radius, 0.15))
+        route = None if ends is None else router.route(ends, trip.attempts)
+        if route is None:
+            self._wait(agent, router)
+            return
+        leg = route.legs[0]
+        self._renew(agent)
+        trip.exploring, trip.onward = not route.complete, [each.points for each in route.legs[1:]]
+        if leg.ride >= 0:
+            trip.ride = Ride.of(router.surface.rides[leg.ride])
+            lift = self._links[trip.ride.link].lift
+            self._walk(agent, leg.points, 0.7 if lift else 0.3, lift)
+        elif trip.exploring:
+            self._walk(agent, leg.points, 0.3, True)
+        else:
+            self._walk(agent, leg.points, goal.reach, goal.stops, goal.near)
+
+    def _walk(self, agent: int, points: Array, reach: float, stops: bool, near: float = 0) -> None:
+        self._walkers["near"][agent], self._walkers["reach"][agent] = near, reach
+        self._traffic.trails.assign(agent, points, stops)
+
+    def _wait(self, agent: int, believed: Router) -> None:
+        """There is no way round: go up to what is in the way, and wait for it to move."""
+        trip, here, router = self._trips[agent], self._bodies.position[agent], self._obstacles.open
+        news, trip.held_up = not trip.held_up, True
+        trip.planned_at, trip.ride, trip.onward = self._time, None, ()
+        ends = router.ends(here, trip.goal.point)
+        route = None if ends is None else router.shortest(ends)
+        if route is None:
+            self._traffic.stand(agent)
+        else:
+            self._go_up_to_obstacle(agent, route.legs[0].points, believed)
+        if news or route is None:
+            self._report(agent, Report.NO_WAY if route is None else Report.HELD_UP)
+
+    def _go_up_to_obstacle(self, agent: int, points: Array, believed: Router) -> None:
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T))])
+        length = min(clear_length(believed.surface, points), along[-1]) - _WAITING_ROOM
+        if length < 0.3:
+            x, y = (np.interp(_WAITING_ROOM + 0.3, along, axis) - axis[0] for axis in points.T[:2])
+            self._traffic.stand(agent, None, float(np.arctan2(y, x)))
+        else:
+            end = [np.interp(length, along, axis) for axis in points.T]
+            self._walk(agent, np.vstack([points[along < length], end]), 0.1, True)
+
+    def _heed(self, agent: int, signal: int) -> None:
+        mode, trip = self._modes[agent], self._trips.get(agent)
+        if mode == ESCAPING:
+            self.put_back(agent)
+        elif signal == LOST and self._walkers["leader"][agent] >= 0:
+            if trip is None or self._time >= trip.planned_at + _RETHINK:
+                self._report(agent, Report.PARTED)
+        elif mode != WALKING or trip is None:
+            return
+        elif signal == LOST:
+            self._plan_soon(agent)
+        elif signal == NEARING:
+            self._report(agent, Report.NEARING)
+        elif signal == DONE:
+            self._finish_trail(agent, trip)
+
+    def _finish_trail(self, agent: int, trip: _Trip) -> None:
+        if trip.ride is not None:
+            if self.rides.board(agent, trip.ride, self._time):
+                self._modes[agent], self._bodies.posture[agent] = CARRIED, Posture.RIDING
+                self._report(agent, Report.BOARDED)
+        elif trip.held_up:
+            self._traffic.stand(agent)
+        elif trip.exploring:
+            self._traffic.stand(agent)
+            trip.attempts += 1
+            self._due[agent] = self._time + _RETHINK
+        else:
+            self.stop(agent)
+            self._report(agent, Report.ARRIVED)
+
+    def _alight(self, agent: int) -> None:
+        position, ground = self._bodies.position, self._obstacles.open.surface
+        position[agent] = locate(ground, position[agent][None], 1.0, 0.6, int(Standing.KEPT))[1]
+        self.put_back(agent)

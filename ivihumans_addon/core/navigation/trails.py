@@ -1,0 +1,78 @@
+"""The polylines being walked, in one array."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+from .walkers import ALONG, BRAKING, LIMIT, QUIET, WALKING
+
+_SIDEWAYS = 1.6  # m/s² in a bend
+
+
+class Trails:
+    def __init__(self, walkers: Array) -> None:
+        self.walkers = walkers
+        self.rows, self._used = np.empty((1024, 5)), 0
+
+    def ahead(self, agent: int) -> Array:
+        """The agent's rows from the segment that it is on; none unless it is walking."""
+        walker = self.walkers[agent]
+        end = walker["last"] + 1 if walker["mode"] == WALKING else 0
+        return self.rows[walker["cursor"] : end]
+
+    def assign(self, agent: int, points: Array, stops: bool) -> None:
+        """Set the agent walking along (n, 3) points; `stops` brakes it for the last."""
+        self.assign_all(np.array([agent]), points, np.array([len(points)]), np.array([stops]))
+
+    def assign_all(self, agents: Array, points: Array, ends: Array, stops: Array) -> None:
+        """Several trails, one after another in `points`. Each stops short of its row in `ends`."""
+        if self._used + len(points) > len(self.rows):
+            self._compact(len(points))
+        self.rows[self._used : self._used + len(points), :3] = points
+        _lay(self.rows, self._used, self.walkers, agents.astype(np.int64), ends, stops)
+        self._used += len(points)
+
+    def _compact(self, spare: int) -> None:
+        walkers = self.walkers
+        walking = np.flatnonzero(walkers["mode"] == WALKING)
+        firsts = walkers["cursor"][walking]
+        sizes = walkers["last"][walking] + 1 - firsts
+        starts, self._used = np.cumsum(sizes) - sizes, int(sizes.sum())
+        kept = self.rows[np.repeat(firsts - starts, sizes) + np.arange(self._used)]
+        self.rows = np.concatenate([kept, np.empty((self._used + spare + 1024, 5))])
+        walkers["cursor"][walking], walkers["last"][walking] = starts, starts + sizes - 1
+
+
+@lean_kernel
+def _lay(rows: Array, used: int, walkers: Array, agents: Array, ends: Array, stops: Array) -> None:
+    first = used
+    for k in range(len(agents)):
+        walker, last = walkers[agents[k]], used + ends[k] - 1
+        _measure(rows, first, last, stops[k])
+        walker["mode"], walker["signal"], walker["keen"] = WALKING, QUIET, 1
+        walker["cursor"], walker["last"], walker["left"] = first, last, rows[last, ALONG]
+        walker["along"], walker["scanned"], walker["door_wait"] = 0.0, 0.0, 0.0
+        walker["door_in"], walker["door_out"] = np.inf, np.inf
+        first = last + 1
+
+
+@lean_kernel
+def _measure(rows: Array, first: int, last: int, stops: bool) -> None:
+    """The limit is sqrt(a / curvature) in each bend, and what braking for those ahead allows."""
+    rows[first, ALONG] = 0.0
+    for row in range(first, last):
+        dx, dy = rows[row + 1, 0] - rows[row, 0], rows[row + 1, 1] - rows[row, 1]
+        rows[row + 1, ALONG] = rows[row, ALONG] + np.sqrt(dx * dx + dy * dy)
+    rows[last, LIMIT] = 0.0 if stops else 100.0
+    for row in range(last - 1, first - 1, -1):
+        # Measured over a metre, since an agent rounds off anything tighter.
+        before, after = max(row - 1, first), row
+        while before > first and rows[before, ALONG] >= rows[row, ALONG] - 0.5:
+            before -= 1
+        while after < last - 1 and rows[after + 1, ALONG] < rows[row, ALONG] + 0.5:
+            after += 1
+        ux, uy = rows[before + 1, 0] - rows[before, 0], rows[before + 1, 1] - rows[before, 1]
+        vx, vy = rows[after + 1, 0] - rows[after, 0], rows[after + 1, 1] - rows[after, 1]
+        turn = max(abs(np.arctan2(ux * vy - uy * vx, ux * vx + uy * vy)), 1e-4)
+        braked = rows[row + 1, LIMIT] ** 2 + 2 * BRAKING * (rows[row + 1, ALONG] - rows[row, ALONG])
+        rows[row, LIMIT] = np.sqrt(min(_SIDEWAYS / turn, braked))
