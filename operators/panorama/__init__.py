@@ -1,1 +1,5 @@
-"""Panoramas."""
+"""Operators for panoramas."""
+
+from . import marking, pictures
+
+CLASSES = (*pictures.CLASSES, *marking.CLASSES)

@@ -57,7 +57,9 @@ def lip_gaps(face, seconds):
     # Teeth are parted too, but do not pucker.
     pucker = np.linalg.norm(moves[blocks.find("mouthPucker")], axis=1)
     middle = np.flatnonzero((np.abs(rest[:, 0]) < 0.003) & (pucker > 0.3 * pucker.max()))
-    lower, upper = (middle[side * (drop[middle] - 0.5 * drop[middle].max()) > 0] for side in (1, -1))
+    lower, upper = (
+        middle[side * (drop[middle] - 0.5 * drop[middle].max()) > 0] for side in (1, -1)
+    )
     apart = np.linalg.norm(rest[lower][:, None] - rest[upper], axis=2)
     row, column = np.unravel_index(apart.argmin(), apart.shape)
     parting = moves[:, lower[row]] - moves[:, upper[column]]

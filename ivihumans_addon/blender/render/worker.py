@@ -29,6 +29,8 @@ SRT = "subtitles.srt"
 # Custom properties of a scene: a list of {"start": frame, "end": frame, "text": ...}, and whether
 # the picture shows them.
 SUBTITLES, SHOW_SUBTITLES = "ivihumans_subtitles", "ivihumans_show_subtitles"
+# A custom property of the world that lights a panorama.
+PHOTOGRAPHED = "ivihumans_photographed"
 
 _SOUND = "sound.wav"
 _DRAFT_PIXELS = 640
@@ -111,11 +113,15 @@ def _use_cycles(scene: Any) -> None:
     scene.render.use_persistent_data = True
 
 
+def _hurry_cycles(scene: Any) -> None:
+    scene.cycles.samples = _DRAFT_SAMPLES
+    scene.cycles.denoising_prefilter = scene.cycles.denoising_quality = "FAST"
+
+
 def _imitate_workbench(scene: Any) -> None:
     """Make Cycles quick, with an even ambient light, so that a scene with no lamps shows too."""
+    _hurry_cycles(scene)
     cycles = scene.cycles
-    cycles.samples = _DRAFT_SAMPLES
-    cycles.denoising_prefilter = cycles.denoising_quality = "FAST"
     cycles.use_fast_gi, cycles.fast_gi_method, cycles.ao_bounces_render = True, "REPLACE", 1
     world = scene.world = bpy.data.worlds.new("Ambient")
     world.use_nodes = True
@@ -143,6 +149,10 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
         _use_workbench(scene)
         scene.render.use_compositing = scene.render.use_freestyle = False
         scene.render.use_motion_blur = False
+        # Workbench can neither light people by a photograph nor lay their shadows on it.
+        if scene.world and PHOTOGRAPHED in scene.world:
+            _use_cycles(scene)
+            _hurry_cycles(scene)
     engine: str = scene.render.engine
     if engine.startswith("BLENDER_"):
         if job.use_opengl:

@@ -129,7 +129,13 @@ def animate(
     poses.limit(slice(1, None))
 
     face = face_weights(
-        times, sight, poses.angles[EYES[0]], cues, performer.id, performer.eye_bones, performer.speech
+        times,
+        sight,
+        poses.angles[EYES[0]],
+        cues,
+        performer.id,
+        performer.eye_bones,
+        performer.speech,
     )
     motion = Motion(
         physique,

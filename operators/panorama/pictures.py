@@ -1,0 +1,113 @@
+"""Loading a panorama, looking round in it, and removing it."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, StringProperty
+
+from ...ivihumans_addon import api
+from ...ivihumans_addon.blender.panorama.settings import active_panorama
+from ...ivihumans_addon.blender.units import unit_scale
+from ..base import Action
+from ..pointing import select_only
+
+_PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking round
+
+
+def stand_in(context: Any, root: bpy.types.Object) -> None:
+    """Put the viewport's eye where the photograph was taken, and have it show the picture."""
+    camera, space = api.panorama_camera(root), context.space_data
+    if space is None or space.type != "VIEW_3D":
+        return
+    view, scale = space.region_3d, unit_scale(context.scene)
+    eye = camera.matrix_world.translation
+    if (view.view_matrix.inverted().translation - eye).length * scale > 1:
+        view.view_rotation = camera.matrix_world.to_quaternion()
+    view.view_perspective, view.view_location, view.view_distance = "PERSP", eye, _PIVOT / scale
+    space.lens, space.clip_end = min(space.lens, 30), max(space.clip_end, 250 / scale)
+    space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = False
+    space.overlay.show_relationship_lines = False
+    if space.shading.type in ("SOLID", "WIREFRAME"):
+        space.shading.type = "SOLID"
+        space.shading.light, space.shading.color_type = "FLAT", "TEXTURE"
+
+
+class OnPanorama(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("It needs a panorama, and Object Mode")
+        return context.mode == "OBJECT" and active_panorama(context) is not None
+
+
+class AddPanorama(Action):
+    """Load a 360° or cylindrical photograph as a set for people to walk in"""
+
+    bl_idname = "ivihumans.add_panorama"
+    bl_label = "Add Panorama"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(name="File", description="The photograph", subtype="FILE_PATH")
+    camera_height: FloatProperty(
+        name="Camera Height (m)",
+        description="Of the lens above the floor, when the photograph was taken",
+        default=1.6,
+        min=0.1,
+        max=50,
+    )
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> str:
+        name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
+        root = api.add_panorama(name, self.filepath, self.camera_height)
+        select_only(context, root)
+        stand_in(context, root)
+        return "Drag with the middle button to look round, and paint the floor"
+
+
+class RemovePanorama(OnPanorama):
+    """Remove the panorama, with its camera, named objects and paint"""
+
+    bl_idname = "ivihumans.remove_panorama"
+    bl_label = "Remove Panorama"
+
+    def run(self, context: bpy.types.Context) -> None:
+        api.remove_panorama(active_panorama(context))
+
+
+class ViewPanorama(OnPanorama):
+    """Stand where the photograph was taken. Orbiting the view then looks round"""
+
+    bl_idname = "ivihumans.view_panorama"
+    bl_label = "Look Round"
+    bl_options = set()
+
+    def run(self, context: bpy.types.Context) -> None:
+        stand_in(context, active_panorama(context))
+
+
+class AimPanoramaCamera(OnPanorama):
+    """Turn the panorama's camera the way that this view looks, and film with it"""
+
+    bl_idname = "ivihumans.aim_panorama_camera"
+    bl_label = "Film This Way"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and getattr(context.space_data, "type", "") == "VIEW_3D"
+
+    def run(self, context: Any) -> None:
+        root = active_panorama(context)
+        camera = context.scene.camera = api.panorama_camera(root)
+        turn = root.matrix_world.to_quaternion().inverted()
+        pitch, _, yaw = (turn @ context.space_data.region_3d.view_rotation).to_euler()
+        camera.rotation_euler = (pitch % math.tau, 0, yaw)
+
+
+CLASSES = (AddPanorama, RemovePanorama, ViewPanorama, AimPanoramaCamera)
