@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_vector_3d
 
-from ...ivihumans_addon import api
+from ...ivihumans_addon.blender import panorama
 from ...ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
 from ...ivihumans_addon.blender.panorama.authoring import add_mark
 from ...ivihumans_addon.blender.panorama.settings import (
@@ -153,7 +153,10 @@ class OutlinePanoramaObject(_Clicks):
 
     bl_idname = "ivihumans.outline_panorama_object"
     bl_label = "Outline Object"
-    prompts = (*["Click round the object"] * 3, "Click on      Enter or the first point: finish")
+    prompts = (
+        *["Click round the object"] * 3,
+        "Click the next point      Enter or the first point: finish",
+    )
     outlines = True
 
     def run(self, context: bpy.types.Context) -> None:
@@ -170,7 +173,7 @@ class PickPanoramaSun(_Clicks):
     def run(self, context: bpy.types.Context) -> None:
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye
-        api.set_panorama(
+        panorama.set_panorama(
             root,
             sun=min(panorama_settings(root).sun or 0.4, 0.9),
             sun_azimuth=math.atan2(y, x),

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 
-from ...ivihumans_addon import api
+from ...ivihumans_addon.blender import panorama
 from ...ivihumans_addon.blender.panorama.settings import active_panorama
 from ...ivihumans_addon.blender.units import unit_scale
 from ..base import Action
@@ -18,7 +18,7 @@ _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking r
 
 def stand_in(context: Any, root: bpy.types.Object) -> None:
     """Put the viewport's eye where the photograph was taken, and have it show the picture."""
-    camera, space = api.panorama_camera(root), context.space_data
+    camera, space = panorama.panorama_camera(root), context.space_data
     if space is None or space.type != "VIEW_3D":
         return
     view, scale = space.region_3d, unit_scale(context.scene)
@@ -27,6 +27,7 @@ def stand_in(context: Any, root: bpy.types.Object) -> None:
         view.view_rotation = camera.matrix_world.to_quaternion()
     view.view_perspective, view.view_location, view.view_distance = "PERSP", eye, _PIVOT / scale
     space.lens, space.clip_end = min(space.lens, 30), max(space.clip_end, 250 / scale)
+    space.clip_start = max(space.clip_start, 5 * _PIVOT / scale)
     space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = False
     space.overlay.show_relationship_lines = False
     if space.shading.type in ("SOLID", "WIREFRAME"):
@@ -65,7 +66,7 @@ class AddPanorama(Action):
 
     def run(self, context: bpy.types.Context) -> str:
         name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
-        root = api.add_panorama(name, self.filepath, self.camera_height)
+        root = panorama.add_panorama(name, self.filepath, self.camera_height)
         select_only(context, root)
         stand_in(context, root)
         return "Drag with the middle button to look round, and paint the floor"
@@ -78,7 +79,7 @@ class RemovePanorama(OnPanorama):
     bl_label = "Remove Panorama"
 
     def run(self, context: bpy.types.Context) -> None:
-        api.remove_panorama(active_panorama(context))
+        panorama.remove_panorama(active_panorama(context))
 
 
 class ViewPanorama(OnPanorama):
@@ -104,7 +105,7 @@ class AimPanoramaCamera(OnPanorama):
 
     def run(self, context: Any) -> None:
         root = active_panorama(context)
-        camera = context.scene.camera = api.panorama_camera(root)
+        camera = context.scene.camera = panorama.panorama_camera(root)
         turn = root.matrix_world.to_quaternion().inverted()
         pitch, _, yaw = (turn @ context.space_data.region_3d.view_rotation).to_euler()
         camera.rotation_euler = (pitch % math.tau, 0, yaw)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import bpy
 
-from ...ivihumans_addon.blender.bake.settings import bake_settings
+from ...ivihumans_addon.blender.bake import has_bake
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.render import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -28,7 +28,7 @@ class IVIHUMANS_PT_render(SidebarPanel):
             layout.progress(text=str(movie.progress), factor=movie.progress.fraction)
             layout.label(text="Cancel", icon="EVENT_ESC")
             return
-        if settings_of(context.scene).take and not bake_settings(context.scene).baked:
+        if settings_of(context.scene).take and not has_bake(context.scene):
             paragraph(layout, context, "Bake first, or the movie will have no people.", "INFO")
         layout.operator("ivihumans.render_movie", icon="RENDER_ANIMATION")
         with suppress(AuthoringError):  # The button reports a bad path.

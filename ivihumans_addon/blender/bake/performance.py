@@ -13,8 +13,8 @@ from ...core.body.pose import EYES
 from ...core.body.rigs.fitting import Fit
 from ...core.body.style import style_of
 from ..agents import Member
+from ..speech.lines import lines_of
 from ..speech.settings import speech_settings
-from ..speech.utterances import utterances_of
 from ..units import timeline
 from .armatures import scale_of, world_matrix
 from .cast import Player
@@ -61,14 +61,15 @@ def performer_of(
         if each.cue.act == Act.CLIP
     }
     clips = library.repertoire(member.source, agent_id, gestures)
+    lines = lines_of(member.source, plain, timeline(library.scene))
     return Performer(
         agent_id,
         fit.physique,
         style,
         clips,
-        tuple(plain),
+        tuple(dict.fromkeys((*plain, *lines))),
         EYES[0] in fit.bones,
-        tuple(utterances_of(member, plain, timeline(library.scene))),
+        lines,
         speech_settings(member.source).beats,
     )
 

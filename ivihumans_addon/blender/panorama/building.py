@@ -60,7 +60,7 @@ def _part(root: Any, role: str) -> Any:
     name = f"{root.name} {role.title()}"
     if role == "CAMERA":
         data = bpy.data.cameras.new(name)
-        data.lens = _LENS
+        data.lens, data.display_size = _LENS, 0.01  # Its frame would lie over the view from here.
         camera = new_part(root, role, name, data)
         camera.rotation_euler = (math.radians(83), 0, -math.pi / 2)
         return camera

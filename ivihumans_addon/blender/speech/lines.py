@@ -1,10 +1,12 @@
 """What a speaker makes of a text: from a recording, in its voice, or in silence."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
 import bpy
 
+from ...core.body.cues import Act, Cue
 from ...core.body.figure.look import Body
 from ...core.body.speech import espeak
 from ...core.body.speech.espeak import Voice
@@ -12,6 +14,7 @@ from ...core.body.speech.line import Audio, Line, heard_line, silent_line
 from ...core.body.speech.wording import tokens_in
 from ...core.body.style import random_stream
 from ...core.problems import AuthoringError
+from ...core.take import Timeline
 from ..human import look_of
 from ..properties import settings_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
@@ -45,6 +48,20 @@ def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None
         return _synthesised(text, voice)
     except AuthoringError as error:
         raise AuthoringError(f"{who}: {error}") from error
+
+
+def lines_of(speaker: bpy.types.Object, cues: Iterable[Cue], timeline: Timeline) -> dict[Cue, Line]:
+    """For those of the cues that say something, and for the lines that the author placed."""
+    lines = {
+        cue: line_of(speaker, cue.name, cue.sound)
+        for cue in cues
+        if cue.act == Act.SPEAK and (cue.name or cue.sound)
+    }
+    for stored in speech_settings(speaker).lines:
+        if stored.text or stored.sound:
+            line = line_of(speaker, stored.text, stored.sound)
+            lines[Cue(Act.SPEAK, timeline.time(stored.frame), line.seconds, name=line.text)] = line
+    return lines
 
 
 def language_code(stated: str) -> str:

@@ -14,7 +14,7 @@ from ...core.behaviour.cue_log import cues_of
 from ...core.body.cues import Cue
 from ...core.body.speech.line import Audio
 from ...core.body.speech.subtitles import subtitles_of
-from ...core.body.speech.utterance import Utterance
+from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
@@ -23,9 +23,9 @@ from ..features import Feature
 from ..render.worker import SUBTITLES, strips_of
 from ..render_view import BAKED
 from ..units import timeline
+from .lines import lines_of
 from .settings import speech_settings
 from .sounds import write_wav
-from .utterances import utterances_of
 
 _FADE = 0.03  # seconds over which a line that is cut off dies away
 _TOP_CHANNEL = 128  # Blender's
@@ -80,11 +80,11 @@ def _everything_said(
         if agent.id not in ids or not (agent.id in cues or speech_settings(member.source).lines):
             continue
         try:
-            utterances = utterances_of(member, cues[agent.id], clock)
+            lines = lines_of(member.source, cues[agent.id], clock)
         except AuthoringError as error:  # of an agent that was not baked as a rig this time
             notes.append(str(error))
             continue
-        for each in utterances:
+        for each in utterances(lines, lines, agent.id):
             if each.start < take.seconds and each.end > 0:
                 # A crowd that says a line together has one voice, and is heard once.
                 said.setdefault((each.start, each.line), (agent.name, each))

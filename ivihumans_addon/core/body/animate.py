@@ -1,5 +1,6 @@
 """From an agent's tracks to its poses: the stages of animation, in their order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -24,7 +25,8 @@ from .playback import play_clips, step_rate
 from .pose import EYES, HANDS, Physique, Placement, Poses
 from .skeleton import Part
 from .speech.beats import beat_layers, beat_times
-from .speech.utterance import Utterance
+from .speech.line import Line
+from .speech.utterance import utterances
 from .staging import stage
 from .style import Style, random_stream
 
@@ -41,7 +43,7 @@ class Performer:
     clips: Repertoire = field(default_factory=Repertoire)
     cues: tuple[Cue, ...] = ()
     eye_bones: bool = True
-    speech: tuple[Utterance, ...] = ()
+    lines: Mapping[Cue, Line] = field(default_factory=dict)  # of the cues that have words
     beats: float = 1.0  # a factor on the gestures that go with speech
 
 
@@ -99,7 +101,8 @@ def animate(
         acting.carry(hold)
     for cue in sorted(cues, key=lambda cue: cue.priority):
         acting.perform(cue, clips.gestures)
-    beats, random = beat_times(performer.speech), random_stream(performer.id, "beats")
+    speech = utterances(cues, performer.lines, performer.id)
+    beats, random = beat_times(speech), random_stream(performer.id, "beats")
     acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
     legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
     if any(not layer.parts.isdisjoint(legs) for layer in acting.layers):
@@ -135,7 +138,7 @@ def animate(
         cues,
         performer.id,
         performer.eye_bones,
-        performer.speech,
+        speech,
     )
     motion = Motion(
         physique,

@@ -87,7 +87,7 @@ class Projection:
     def floor_height(self, distance: Array) -> Array:
         if not (linear := self.linear):
             return np.zeros(np.shape(distance))
-        ends = [linear.near, linear.far]
+        ends = (linear.near, linear.far)
         row = np.interp(distance, ends, [linear.near_row, linear.far_row])
         return self.camera_height + self._slope(row) * np.clip(distance, *ends)
 

@@ -1,10 +1,12 @@
 """A line as it is said in a take, and the expressions that its smileys ask for."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..cues import Act, Cue
-from .line import Line
+from ..style import random_stream
+from .line import Line, chatter, silent_line
 from .wording import smileys_in
 
 _LINGERING = 1.0  # seconds that an expression outlasts its sentence
@@ -45,3 +47,28 @@ class Utterance:
             for (start, end, name), (following, *_) in pairwise([*spans, (float("inf"), 0, "")])
             if end > start
         ]
+
+
+def utterances(cues: Iterable[Cue], lines: Mapping[Cue, Line], seed: int) -> list[Utterance]:
+    """One agent's, in order. A line cuts off the one before it, and chatter waits for a line.
+
+    A cue with words but no entry in `lines` is timed by its text.
+    """
+    spoken = [cue for cue in cues if cue.act == Act.SPEAK]
+    worded = []
+    for cue in spoken:
+        if line := lines.get(cue) or (cue.name and silent_line(cue.name)):
+            worded.append(Utterance(line, cue.start, min(cue.end, cue.start + line.seconds)))
+    said = list(worded)
+    for cue in spoken:
+        start = max([cue.start, *(each.end for each in worded if each.start <= cue.start)])
+        if not cue.name and cue not in lines and start < cue.end:
+            random = random_stream(seed, f"chatter {cue.start:.2f}")
+            said.append(Utterance(chatter(cue.end - start, random), start, cue.end))
+    said.sort(key=lambda each: each.start)
+    following = [each.start for each in said[1:]] + [float("inf")]
+    return [
+        replace(each, end=min(each.end, limit))
+        for each, limit in zip(said, following, strict=False)
+        if limit > each.start
+    ]
