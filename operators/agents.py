@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ..ivihumans_addon import api
-from ..ivihumans_addon.blender.agents import active_agent, add_stop, agent_objects
+from ..ivihumans_addon.blender.agents import active_agent, add_stop, agent_objects, head_of_mix
 from ..ivihumans_addon.blender.markers import numbered_name
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.core.arrays import Array
@@ -51,9 +51,10 @@ class IVIHUMANS_OT_add_stop(_RouteAction):
     key_location: StringProperty(name="Key Location", description="Its name")
 
     def run(self, context: bpy.types.Context) -> None:
-        for obj in agent_objects(context.scene):
-            if obj == active_agent(context) or obj.select_get():
-                add_stop(context.scene, obj, self.key_location)
+        active = active_agent(context)
+        chosen = (obj for obj in agent_objects(context.scene) if obj == active or obj.select_get())
+        for obj in set(map(head_of_mix, chosen)):
+            add_stop(context.scene, obj, self.key_location)
 
 
 class IVIHUMANS_OT_remove_stop(_RouteAction):
@@ -63,7 +64,7 @@ class IVIHUMANS_OT_remove_stop(_RouteAction):
     bl_label = "Remove Stop"
 
     def run(self, context: bpy.types.Context) -> None:
-        agent = settings_of(active_agent(context)).agent
+        agent = settings_of(head_of_mix(active_agent(context))).agent
         agent.route.remove(agent.active_stop)
         agent.active_stop = max(min(agent.active_stop, len(agent.route) - 1), 0)
 
@@ -81,7 +82,7 @@ class IVIHUMANS_OT_move_stop(_RouteAction):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-        agent = settings_of(active_agent(context)).agent
+        agent = settings_of(head_of_mix(active_agent(context))).agent
         target = agent.active_stop + (-1 if self.direction == "UP" else 1)
         if 0 <= target < len(agent.route):
             agent.route.move(agent.active_stop, target)

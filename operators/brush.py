@@ -31,44 +31,45 @@ def draw_brush_options(layout: Any, context: bpy.types.Context) -> None:
         layout.prop(brush, name)
 
 
-class IVIHUMANS_OT_paint_ground(Action):
-    """Paint where people may walk. Hold Ctrl to erase"""
+class StrokeAction(Action):
+    """One drag of a brush over the floors. Subclasses define `preview` and `run`."""
 
-    bl_idname = "ivihumans.paint_ground"
-    bl_label = "Paint Ground"
     bl_options = {"UNDO", "INTERNAL"}
+
+    lines: Any = ()  # of points in metres; a new one starts wherever the mouse left the storey
+
+    def preview(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return context.area is not None and context.area.type == "VIEW_3D"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        brush = settings_of(context.scene).brush
-        self._kind, self._radius = "ERASE" if event.ctrl else brush.kind, brush.radius
-        self._scale = unit_scale(context.scene)
+        self.erases, self.radius = event.ctrl, settings_of(context.scene).brush.radius
+        self.scale = unit_scale(context.scene)
         self._pixel = np.array([event.mouse_x, event.mouse_y], float)
-        # Lines of points in metres. A new one starts wherever the mouse left the storey.
-        self._lines: list[list[Array]] = []
+        self.lines = []
         self._last: Array | None = None
         self._broken = True
         self._sample(context, self._pixel)
-        self._layer = Layer(self._draw)
+        self._layer = Layer(self.preview)
         self._layer.show()
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def _sample(self, context: bpy.types.Context, pixel: Array) -> None:
-        floors = (p * self._scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
+        floors = (p * self.scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
         step = settings_of(context.scene).ground.max_step
         point = next((p for p in floors if self._continues(p, step)), None)
         if point is None:
             self._broken = True
             return
         if self._broken:
-            self._lines.append([point])
-        line = self._lines[-1]
+            self.lines.append([point])
+        line = self.lines[-1]
         # The tip follows the mouse until it is far enough on to be worth keeping.
-        if len(line) > 1 and np.linalg.norm(line[-1] - line[-2]) < min(self._radius / 3, 0.3):
+        if len(line) > 1 and np.linalg.norm(line[-1] - line[-2]) < min(self.radius / 3, 0.3):
             line.pop()
         line.append(point)
         self._last, self._broken = point, False
@@ -79,12 +80,6 @@ class IVIHUMANS_OT_paint_ground(Action):
             return True
         offset = point - self._last
         return abs(offset[2]) <= min(step + 0.05 + 0.15 * np.hypot(*offset[:2]), 1.2)
-
-    def _draw(self, _context: bpy.types.Context) -> None:
-        kind = Paint[self._kind]
-        draw_strokes(
-            [Stroke(kind, np.array(line), self._radius) for line in self._lines], self._scale
-        )
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if event.type in ("ESC", "RIGHTMOUSE"):
@@ -99,23 +94,37 @@ class IVIHUMANS_OT_paint_ground(Action):
             redraw_viewports()
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
             self.cancel(context)
-            if not self._lines:
+            if not self.lines:
                 self.report({"WARNING"}, "There is no floor under the brush.")
                 return {"CANCELLED"}
             return self.execute(context)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: bpy.types.Context) -> None:
-        options = {name: getattr(settings_of(context.scene).brush, name) for name in OPTIONS}
-        lines = [np.array(line) / self._scale for line in getattr(self, "_lines", ())]
-        # One-way paint needs a direction, which a stray dot among longer lines does not have.
-        moving = [line for line in lines if np.ptp(line[:, :2], axis=0).any()]
-        for line in moving or lines:
-            api.paint(line, self._radius, self._kind, **options)
-
     def cancel(self, context: bpy.types.Context) -> None:
         self._layer.hide()
         redraw_viewports()
+
+
+class IVIHUMANS_OT_paint_ground(StrokeAction):
+    """Paint where people may walk. Hold Ctrl to erase"""
+
+    bl_idname = "ivihumans.paint_ground"
+    bl_label = "Paint Ground"
+
+    def _kind(self, context: bpy.types.Context) -> str:
+        return "ERASE" if self.erases else settings_of(context.scene).brush.kind
+
+    def preview(self, context: bpy.types.Context) -> None:
+        kind = Paint[self._kind(context)]
+        draw_strokes([Stroke(kind, np.array(line), self.radius) for line in self.lines], self.scale)
+
+    def run(self, context: bpy.types.Context) -> None:
+        options = {name: getattr(settings_of(context.scene).brush, name) for name in OPTIONS}
+        lines = [np.array(line) / self.scale for line in self.lines]
+        # One-way paint needs a direction, which a stray dot among longer lines does not have.
+        moving = [line for line in lines if np.ptp(line[:, :2], axis=0).any()]
+        for line in moving or lines:
+            api.paint(line, self.radius, self._kind(context), **options)
 
 
 class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
@@ -184,7 +193,7 @@ class IVIHUMANS_OT_use_brush(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
-        return IVIHUMANS_OT_paint_ground.poll(context) and context.mode == "OBJECT"
+        return StrokeAction.poll(context) and context.mode == "OBJECT"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).brush.kind = self.kind
@@ -196,17 +205,10 @@ class IVIHUMANS_OT_use_brush(bpy.types.Operator):
 _held_pixel: list[tuple[int, int]] = []
 
 
-class _BrushTool(bpy.types.WorkSpaceTool):
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
-    bl_idname = BRUSH_TOOL
-    bl_label = "Ground Brush"
-    bl_description = "Paint where people may walk. F resizes, and Ctrl erases"
-    bl_icon = "ops.gpencil.draw"
-    bl_cursor = "PAINT_CROSS"
-    bl_keymap = (
-        ("ivihumans.paint_ground", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        ("ivihumans.paint_ground", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
+def brush_keymap(operator: str) -> tuple[Any, ...]:
+    return (
+        (operator, {"type": "LEFTMOUSE", "value": "PRESS"}, None),
+        (operator, {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
         ("ivihumans.resize_brush", {"type": "F", "value": "PRESS"}, None),
         *(
             (
@@ -218,6 +220,31 @@ class _BrushTool(bpy.types.WorkSpaceTool):
         ),
     )
 
+
+def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
+    """The ring lies on the floor, but is drawn in the window's pixels."""
+    brush, region = settings_of(context.scene).brush, context.region
+    centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)
+    if centre is None:
+        return
+    points = ring(centre, brush.radius / unit_scale(context.scene), 48)
+    pixels: Any = [location_3d_to_region_2d(region, region.data, tuple(p)) for p in points]
+    if all(pixel is not None for pixel in pixels):
+        outline = segments(np.array([(p.x + region.x, p.y + region.y, 0) for p in pixels]))
+        draw_lines(outline, (0, 0, 0, 0.7), 4, through=True)
+        draw_lines(outline, (*colour, 1), 2, through=True)
+
+
+class _BrushTool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname = BRUSH_TOOL
+    bl_label = "Ground Brush"
+    bl_description = "Paint where people may walk. F resizes, and Ctrl erases"
+    bl_icon = "ops.gpencil.draw"
+    bl_cursor = "PAINT_CROSS"
+    bl_keymap = brush_keymap("ivihumans.paint_ground")
+
     @staticmethod
     def draw_settings(context: bpy.types.Context, layout: Any, _tool: Any) -> None:
         layout.prop(settings_of(context.scene).brush, "kind")
@@ -225,17 +252,8 @@ class _BrushTool(bpy.types.WorkSpaceTool):
 
     @staticmethod
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
-        """The ring lies on the floor, but is drawn in the window's pixels."""
-        brush, region = settings_of(context.scene).brush, context.region
-        centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)
-        if centre is None:
-            return
-        points = ring(centre, brush.radius / unit_scale(context.scene), 48)
-        pixels: Any = [location_3d_to_region_2d(region, region.data, tuple(p)) for p in points]
-        if all(pixel is not None for pixel in pixels):
-            outline = segments(np.array([(p.x + region.x, p.y + region.y, 0) for p in pixels]))
-            draw_lines(outline, (0, 0, 0, 0.7), 4, through=True)
-            draw_lines(outline, (*np.sqrt(PAINT_COLOURS[Paint[brush.kind]]), 1), 2, through=True)
+        kind = Paint[settings_of(context.scene).brush.kind]
+        draw_brush_ring(context, xy, np.sqrt(PAINT_COLOURS[kind]))
 
 
 CLASSES = (IVIHUMANS_OT_paint_ground, IVIHUMANS_OT_resize_brush, IVIHUMANS_OT_use_brush)

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.agents import active_agent
+from ..ivihumans_addon.blender.agents import active_agent, head_of_mix
+from ..ivihumans_addon.blender.crowds.settings import crowds_of
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.properties import settings_of
 from .base import SidebarPanel, settings_column
@@ -50,6 +51,14 @@ class IVIHUMANS_MT_add_stop(bpy.types.Menu):
             ).key_location = name
 
 
+def _route_heading(agent: Any, activity: str) -> str:
+    if activity == "WANDER":
+        return "Route: only its exits, after wandering"
+    if activity == "STROLL":
+        return "Route: in any order" if agent.route else "Route: none, so it visits every place"
+    return "Route" if agent.route or agent.any_exit else "Route: none, so it stands still"
+
+
 class IVIHUMANS_PT_agents(SidebarPanel):
     bl_label = "Agents"
     bl_order = 4
@@ -58,16 +67,18 @@ class IVIHUMANS_PT_agents(SidebarPanel):
         layout, obj = self.layout, active_agent(context)
         buttons = marker_list(layout, context, "agents")
         buttons.operator("ivihumans.add_agent", text="", icon="ADD")
+        buttons.menu("IVIHUMANS_MT_add_crowd", text="", icon="COMMUNITY")
         remove_button(buttons, obj is not None)
         buttons.separator()
         buttons.prop(settings_of(context.scene).overlays, "agents", text="", icon="OVERLAY")
         if obj is None:
             return
-        agent = settings_of(obj).agent
-        self._draw_route(agent)
+        agent, plans = settings_of(obj).agent, settings_of(head := head_of_mix(obj)).agent
+        self._draw_route(plans, crowds_of(head).activity)
         column = settings_column(layout)
-        for name in ("loop", "speed_shown", "delay"):
-            column.prop(agent, name)
+        for name in ("any_exit", "loop", "delay"):
+            column.prop(plans, name)
+        column.prop(agent, "speed_shown")
         row = column.row(heading="Height")
         row.prop(agent, "use_height", text="")
         value = row.row()
@@ -75,8 +86,8 @@ class IVIHUMANS_PT_agents(SidebarPanel):
         value.prop(agent, "height_shown", text="")
         column.prop(agent, "senses")
 
-    def _draw_route(self, agent: Any) -> None:
-        self.layout.label(text="Route" if agent.route else "Route: none, so it stands still")
+    def _draw_route(self, agent: Any, activity: str) -> None:
+        self.layout.label(text=_route_heading(agent, activity))
         row = self.layout.row()
         row.template_list("IVIHUMANS_UL_route", "", agent, "route", agent, "active_stop", rows=3)
         buttons = row.column(align=True)

@@ -80,7 +80,9 @@ def remove_marker(scene: bpy.types.Scene, obj: bpy.types.Object) -> None:
     for agent in markers(scene, "AGENT", "CROWD"):
         for stop in settings_of(agent).agent.route:
             stop.name = stop.title
-    bpy.data.batch_remove([obj, *(part for part in markers(scene, *_PARTS) if part.parent == obj)])
+    mixed = (each for each in markers(scene, "CROWD") if settings_of(each).agent.in_mix)
+    parts = (*markers(scene, *_PARTS), *mixed)
+    bpy.data.batch_remove([obj, *(part for part in parts if part.parent == obj)])
 
 
 def new_marker(

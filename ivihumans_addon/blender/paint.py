@@ -55,16 +55,22 @@ def store_stroke(
         parent = under[start]
         if parent not in by_parent:
             by_parent[parent] = _new_holder(scene, parent, points[start])
-        matrix = in_metres(world_matrix(by_parent[parent]), 1.0)
-        stroke = settings_of(by_parent[parent]).strokes.add()
-        stroke.kind, stroke.order, stroke.radius = kind, order, radius / _spread(matrix)
-        for name, value in options.items():
+        stroke = add_stroke(by_parent[parent], points[start : end + 1], radius, kind)
+        for name, value in {"order": order, **options}.items():
             setattr(stroke, name, value)
-        local = transformed(points[start : end + 1], np.linalg.pinv(matrix))
-        for _ in local:
-            stroke.points.add()
-        stroke.points.foreach_set("co", local.astype(np.float32).ravel())
     note_layout_change()
+
+
+def add_stroke(holder: bpy.types.Object, points: Array, radius: float, kind: str) -> Any:
+    """Store a stroke, given in world space, in the holder's own."""
+    matrix = in_metres(world_matrix(holder), 1.0)
+    stroke = settings_of(holder).strokes.add()
+    stroke.kind, stroke.radius = kind, radius / _spread(matrix)
+    local = transformed(points, np.linalg.pinv(matrix))
+    for _ in local:
+        stroke.points.add()
+    stroke.points.foreach_set("co", local.astype(np.float32).ravel())
+    return stroke
 
 
 def _new_holder(
@@ -84,19 +90,22 @@ def _spread(matrix: Array) -> float:
     return float(np.sqrt(np.linalg.norm(matrix[:3, :2], axis=0).prod())) or 1.0
 
 
+def strokes_on(holder: bpy.types.Object, scale: float) -> list[tuple[int, Stroke]]:
+    """Each with its order among all the scene's."""
+    matrix, found = in_metres(world_matrix(holder), scale), []
+    spread = _spread(matrix) / scale
+    for stored in settings_of(holder).strokes:
+        local = np.empty((len(stored.points), 3), np.float32)
+        stored.points.foreach_get("co", local.ravel())
+        timer = Timer(stored.open, stored.closed, stored.offset)
+        points, radius = transformed(local, matrix), stored.radius * spread
+        found.append((stored.order, Stroke(Paint[stored.kind], points, radius, stored.cost, timer)))
+    return found
+
+
 def read_strokes(scene: bpy.types.Scene) -> tuple[Stroke, ...]:
-    scale, found = unit_scale(scene), []
-    for holder in markers(scene, "PAINT"):
-        matrix = in_metres(world_matrix(holder), scale)
-        spread = _spread(matrix) / scale
-        for stored in settings_of(holder).strokes:
-            local = np.empty((len(stored.points), 3), np.float32)
-            stored.points.foreach_get("co", local.ravel())
-            timer = Timer(stored.open, stored.closed, stored.offset)
-            points, radius = transformed(local, matrix), stored.radius * spread
-            found.append(
-                (stored.order, Stroke(Paint[stored.kind], points, radius, stored.cost, timer))
-            )
+    scale = unit_scale(scene)
+    found = [each for holder in markers(scene, "PAINT") for each in strokes_on(holder, scale)]
     return tuple(stroke for _, stroke in sorted(found, key=lambda each: each[0]))
 
 

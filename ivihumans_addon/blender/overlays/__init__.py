@@ -5,7 +5,7 @@ import bpy
 from ..drawing import Layer
 from ..properties import settings_of
 from ..versions import FORMAT_VERSION
-from . import figures, ground, places, refresh
+from . import figures, ground, places, refresh, stand_ins
 
 
 def _in_use(context: bpy.types.Context) -> bool:
@@ -39,3 +39,4 @@ def detach() -> None:
         layer.hide()
     refresh.cancel()
     ground.forget()
+    stand_ins.forget()

@@ -1,42 +1,52 @@
 """Drawing the agents: at their markers, during a run, or at the current frame of the take."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.behaviour.crowds.parties import Role
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents import agent_objects, members
-from ..bake import is_baked
-from ..drawing import Drawable, draw_label, draw_lines, ring, segments
+from ..agents import FIRST_MEMBER, Cast, agent_objects, casts
+from ..bake import baked_ids
+from ..drawing import draw_label, draw_lines, ring, segments
 from ..human.preview import previewed
 from ..properties import settings_of
 from ..run import Run, live_run
 from ..takes import stored_take
 from ..units import heading_of, position_of, unit_scale
 from .ground import LIFT
-from .mannequin import mannequins
 from .places import arrow
+from .stand_ins import draw_stand_ins
 
 _MOST_PATHS = 200
 _MOST_NAMES = 40
+_MOST_DETAILED = 300  # of those in view, the nearest
+
+# The names of the last draw, and where they go: labels are drawn straight after it.
+_labels: list[tuple[Array, str]] = []
 
 
 class _Figures(NamedTuple):
-    """Those who are present, in metres."""
+    """A row for each agent of a run, a take or a marker, in metres."""
 
-    index: Array  # among all the agents of the run, the take or the scene
+    names: Callable[[], list[str]]
     ids: Array
-    names: list[str]
+    posture: Array
     position: Array
     heading: Array
     height: Array
     yaw: Array
     stride: Array
+
+    @property
+    def present(self) -> Array:
+        return np.flatnonzero(self.posture != Posture.ABSENT)
 
 
 def _colours(ids: Array) -> Array:
@@ -48,38 +58,34 @@ def _stride(phase: Array, speed: Array, posture: Array) -> Array:
     return np.sin(2 * np.pi * phase) * np.minimum(speed, 1) * (posture == Posture.ON_FOOT)
 
 
-def _present(posture: Array, ids: Array, names: list[str], *columns: Array) -> _Figures:
-    index = np.flatnonzero(posture != Posture.ABSENT)
-    return _Figures(index, ids[index], [names[i] for i in index], *(c[index] for c in columns))
-
-
 def _of_run(run: Run) -> _Figures:
-    bodies, names = run.simulation.bodies, [a.name for a in run.simulation.scenario.agents]
+    bodies, agents = run.simulation.bodies, run.simulation.scenario.agents
     stride = _stride(bodies.phase, np.hypot(*bodies.velocity.T), bodies.posture)
     columns = (bodies.position, bodies.heading, bodies.height, bodies.head[:, 0], stride)
-    return _present(bodies.posture, bodies.ids, names, *columns)
+    return _Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
 
 
 def _of_take(take: Take, time: float) -> _Figures:
     tracks, times = take.tracks, np.array([time, time - 0.1])
-    root, heading, head, phase = (
-        tracks.sample(track, times)
-        for track in (tracks.root, tracks.heading, tracks.head, tracks.phase)
+    root = tracks.sample(tracks.root, times)
+    heading, head, phase = (
+        tracks.sample(track, times[:1])[0] for track in (tracks.heading, tracks.head, tracks.phase)
     )
     posture = tracks.posture[tracks.rows(times)[0]]
-    stride = _stride(phase[0], np.linalg.norm(root[0] - root[1], axis=1) / 0.1, posture)
-    columns = (root[0] + tracks.origin, heading[0], np.array(take.heights), head[0, :, 0], stride)
-    return _present(posture, np.array(take.ids), take.names, *columns)
+    stride = _stride(phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1, posture)
+    columns = (root[0] + tracks.origin, heading, np.array(take.heights), head[:, 0], stride)
+    return _Figures(lambda: take.names, np.array(take.ids), posture, *columns)
 
 
-def _at_markers(scene: bpy.types.Scene, but: set[int]) -> _Figures:
-    agents = [m.agent for m in members(scene) if m.agent.id not in but and m.source.visible_get()]
-    ids, still = np.array([agent.id for agent in agents], np.int64), np.zeros(len(agents))
-    position = np.reshape([agent.position for agent in agents], (-1, 3))
-    heading, height = np.reshape([(agent.heading, agent.height) for agent in agents], (-1, 2)).T
-    return _present(
-        still + 1, ids, [a.name for a in agents], position, heading, height, still, still
-    )
+def _at_marker(cast: Cast, recorded: Array) -> _Figures:
+    """But for those that are `recorded`, or have yet to enter."""
+    still, posture = np.zeros(len(cast.ids)), np.full(len(cast.ids), Posture.ON_FOOT)
+    if cast.points:
+        posture[cast.points.role == Role.SITS] = Posture.SEATED
+        posture[cast.points.enters > 0] = Posture.ABSENT
+    posture[recorded] = Posture.ABSENT
+    columns = (cast.position, cast.heading, cast.heights, still, still)
+    return _Figures(lambda: cast.names, cast.ids, posture, *columns)
 
 
 def _take(scene: bpy.types.Scene) -> Take | None:
@@ -93,27 +99,70 @@ def _now(scene: bpy.types.Scene) -> list[_Figures]:
     """The recorded or running ones first, if there are any."""
     if run := live_run():
         return [_of_run(run)]
-    if take := _take(scene):
-        time = take.timeline.time(scene.frame_current_final)
-        return [_of_take(take, time), _at_markers(scene, set(take.ids))]
-    return [_at_markers(scene, set())]
+    take = _take(scene)
+    present = casts(scene)
+    groups, known = [], np.zeros(1, np.int64)
+    if take:
+        groups.append(_of_take(take, take.timeline.time(scene.frame_current_final)))
+        ids, current = groups[0].ids, [cast.ids[0] for cast in present if _is_as_recorded(cast)]
+        # A crowd that has since been laid out again shows as it now is.
+        kept = (ids < FIRST_MEMBER) | np.isin(ids % FIRST_MEMBER, np.array(current) % FIRST_MEMBER)
+        groups[0] = groups[0]._replace(posture=groups[0].posture * kept)
+        known = np.sort(np.append(known, ids[kept]))
+    for cast in present:
+        recorded = known[np.searchsorted(known, cast.ids) % len(known)] == cast.ids
+        if cast.source.visible_get() and not recorded.all():
+            groups.append(_at_marker(cast, recorded))
+    return groups
+
+
+def _is_as_recorded(cast: Cast) -> bool:
+    recorded = settings_of(cast.source).agent.recorded
+    return cast.points is not None and len(cast.ids) > 0 and recorded in (0, cast.points.digest)
 
 
 def draw(context: bpy.types.Context) -> None:
     scene, run = context.scene, live_run()
-    shown, scale, groups = settings_of(scene).overlays, unit_scale(scene), _now(scene)
-    dressed = {member.agent.id for member in previewed(context)}
-    for group in groups if shown.agents else ():
-        ids = enumerate(group.ids.tolist())
-        rows = [row for row, id_ in ids if run or not (id_ in dressed or is_baked(scene, id_))]
-        position, heading, height, yaw, stride = (column[rows] for column in group[3:])
-        tints = _colours(group.ids[rows])
-        corners, colours = mannequins(position, heading, height, yaw, stride, tints)
-        Drawable(corners / scale, colours).draw(solid=True)
+    shown, scale = settings_of(scene).overlays, unit_scale(scene)
+    groups = _now(scene) if shown.agents or shown.paths else []
+    _labels.clear()
+    if shown.agents and groups:
+        dressed = np.array([member.agent.id for member in previewed(context)], np.int64)
+        bodied = dressed[:0] if run else np.concatenate([dressed, baked_ids(scene)])
+        _draw_figures(context, groups, bodied, scale)
+        _labels.extend(_names(groups, scale))
     if shown.agents and not run:
         _draw_markers(scene, scale)
-    if shown.paths:
+    if shown.paths and groups:
         _draw_paths(scene, groups[0], scale)
+
+
+def _draw_figures(context: Any, groups: list[_Figures], but: Array, scale: float) -> None:
+    columns = [np.concatenate(column) for column in list(zip(*groups, strict=True))[1:]]
+    shown = (columns[1] != Posture.ABSENT) & ~np.isin(columns[0], but)
+    ids, posture, position, heading, height, yaw, stride = (each[shown] for each in columns)
+    pose = (heading, height / scale, yaw, stride, posture == Posture.SEATED)
+    figures = np.column_stack([position / scale, *pose, _colours(ids)[:, :3]])
+    view = np.array(context.region_data.perspective_matrix)
+    x, y, depth, w = view[:, :3] @ figures[:, :3].T + view[:, 3:]
+    # A figure reaches about its height from its feet.
+    slack = np.linalg.norm(view[:2, :3], axis=1).max() * figures[:, 4]
+    in_view = np.flatnonzero(np.maximum(np.abs(x), np.abs(y)) < w + 1.5 * slack)
+    in_view = in_view[np.argsort(depth[in_view])]
+    draw_stand_ins(figures[in_view[:_MOST_DETAILED]], detailed=True)
+    draw_stand_ins(figures[in_view[_MOST_DETAILED:]], detailed=False)
+
+
+def _names(groups: list[_Figures], scale: float) -> list[tuple[Array, str]]:
+    """Of single agents, while they are few enough to read."""
+    single = [group.present[group.ids[group.present] < FIRST_MEMBER] for group in groups]
+    found = []
+    for group, rows in zip(groups, single, strict=True):
+        if len(rows) and sum(map(len, single)) <= _MOST_NAMES:
+            names, over_head = group.names(), group.position[rows].copy()
+            over_head[:, 2] += group.height[rows] + 0.05
+            found += zip(over_head / scale, (names[row] for row in rows), strict=True)
+    return found
 
 
 def _draw_markers(scene: bpy.types.Scene, scale: float) -> None:
@@ -127,7 +176,7 @@ def _draw_markers(scene: bpy.types.Scene, scale: float) -> None:
 
 
 def _draw_paths(scene: bpy.types.Scene, figures: _Figures, scale: float) -> None:
-    run, take, agents = live_run(), _take(scene), figures.index[:_MOST_PATHS].tolist()
+    run, take, agents = live_run(), _take(scene), figures.present[:_MOST_PATHS].tolist()
     if run:
         ways = [run.simulation.journeys.planned(agent) for agent in agents]
     elif take:
@@ -137,13 +186,10 @@ def _draw_paths(scene: bpy.types.Scene, figures: _Figures, scale: float) -> None
         return
     if ways:
         pairs = [segments(way + 3 * LIFT).reshape(-1, 3) for way in ways]
-        colours = np.repeat(_colours(figures.ids[: len(ways)]), list(map(len, pairs)), axis=0)
+        colours = np.repeat(_colours(figures.ids[agents]), list(map(len, pairs)), axis=0)
         draw_lines(np.concatenate(pairs) / scale, colours, 2.5)
 
 
-def draw_labels(context: bpy.types.Context) -> None:
-    scene, scale = context.scene, unit_scale(context.scene)
-    for group in _now(scene) if settings_of(scene).overlays.agents else ():
-        for row in range(len(group.names) if len(group.names) <= _MOST_NAMES else 0):
-            over_head = group.position[row] + np.array([0, 0, group.height[row] + 0.05])
-            draw_label(over_head / scale, group.names[row])
+def draw_labels(_context: bpy.types.Context) -> None:
+    for position, name in _labels:
+        draw_label(position, name)

@@ -136,6 +136,13 @@ class AgentSettings(PropertyGroup):
     )
     delay: seconds_property("Delay", "How long to stand before setting off, pre-roll included", 0)
     loop: BoolProperty(name="Loop", description="After the last key location, start again")
+    any_exit: BoolProperty(
+        name="Leave by Any Exit",
+        description="After its route, leave by the exit that is quickest to reach, "
+        "and turn to another if that one is jammed",
+    )
+    recorded: IntProperty(name="Recorded", description="A digest of a crowd as last simulated")
+    in_mix: BoolProperty(name="In Mix", description="It is an entry of its parent crowd's mix")
     senses: BoolProperty(
         name="Senses",
         description="Perceive and attend. Without senses, it knows at once of whatever moves",

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...arrays import Array
 from ..skeleton import Proportions
 from . import palettes
 from .palettes import Colour, Paint
@@ -132,6 +133,26 @@ def _maturity(age: float) -> float:
 _T = TypeVar("_T")
 
 
+def _shares(ids: Sequence[int], chosen: Mapping[str, Any], trait: str) -> Array:
+    key = f"%d {chosen.get('seed', 0)} {trait}".encode()
+    digests = b"".join([blake2b(key % id_, digest_size=4).digest() for id_ in ids])
+    return (np.frombuffer(digests, ">u4") + 0.5) / 2**32
+
+
+def _bodies(chosen: Mapping[str, Any]) -> list[Body]:
+    if "body" in chosen:
+        return [chosen["body"]]
+    if chosen.get("beard", Beard.NONE) != Beard.NONE:
+        return [Body.MASCULINE]
+    if chosen.get("top") == Top.DRESS or chosen.get("bottom") == Bottom.SKIRT:
+        return [Body.FEMININE]
+    return list(Body)
+
+
+def _adult_age(share: Any) -> Any:
+    return 19 + 58 * share**1.6
+
+
 @dataclass(frozen=True)
 class _Dice:
     """Each trait has a throw of its own, so that choosing one does not reshuffle the rest."""
@@ -140,8 +161,7 @@ class _Dice:
     chosen: Mapping[str, Any]
 
     def share(self, trait: str) -> float:
-        key = f"{self.agent_id} {self.chosen.get('seed', 0)} {trait}".encode()
-        return (int.from_bytes(blake2b(key, digest_size=4).digest()) + 0.5) / 2**32
+        return float(_shares([self.agent_id], self.chosen, trait)[0])
 
     def normal(self, trait: str, mean: float, deviation: float) -> float:
         drawn = NormalDist(mean, deviation).inv_cdf(0.02 + 0.96 * self.share(trait))
@@ -154,14 +174,10 @@ class _Dice:
         return self.pick(trait, [option for option, times in odds.items() for _ in range(times)])
 
     def body(self) -> Body:
-        if self.chosen.get("beard", Beard.NONE) != Beard.NONE:
-            return self.pick("body", [Body.MASCULINE])
-        if self.chosen.get("top") == Top.DRESS or self.chosen.get("bottom") == Bottom.SKIRT:
-            return self.pick("body", [Body.FEMININE])
-        return self.pick("body", list(Body))
+        return self.pick("body", _bodies(self.chosen))
 
     def adult_age(self) -> float:
-        return self.chosen.get("age", 19 + 58 * self.share("age") ** 1.6)
+        return self.chosen.get("age", _adult_age(self.share("age")))
 
 
 # Age in years, and the share of the adult height reached by then.
@@ -171,9 +187,18 @@ _SHORTEST_ADULT = 1.42  # metres: anyone shorter, whose age is not set, is drawn
 
 def natural_height(agent_id: int, chosen: Mapping[str, Any] | None = None) -> float:
     """Metres, in shoes: a height that suits the rest of this person's look."""
-    dice = _Dice(agent_id, chosen or {})
-    adult = dice.normal("stature", 1.66 if dice.body() == Body.FEMININE else 1.79, 0.06)
-    return round(adult * float(np.interp(dice.adult_age(), *_GROWTH)), 3)
+    return float(natural_heights([agent_id], chosen)[0])
+
+
+def natural_heights(ids: Sequence[int], chosen: Mapping[str, Any] | None = None) -> Array:
+    """`natural_height` for a whole crowd at once, by the throws that `_Dice` makes."""
+    chosen = chosen or {}
+    bodies = np.array(_bodies(chosen))
+    feminine = bodies[(_shares(ids, chosen, "body") * len(bodies)).astype(int)] == Body.FEMININE
+    throws = 0.02 + 0.96 * _shares(ids, chosen, "stature")
+    spread = np.array(list(map(NormalDist(0, 0.06).inv_cdf, throws.tolist())))
+    age = chosen.get("age", _adult_age(_shares(ids, chosen, "age")))
+    return np.round((np.where(feminine, 1.66, 1.79) + spread) * np.interp(age, *_GROWTH), 3)
 
 
 def draw_look(

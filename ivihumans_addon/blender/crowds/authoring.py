@@ -1,0 +1,262 @@
+"""The calls that make and change crowds."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.problems import AuthoringError
+from ..agents import Stop, head_of_mix, mix_of, new_empty_crowd
+from ..bake import set_rig
+from ..human import set_look
+from ..markers import attach_to, check_ranges
+from ..paint import add_stroke, check_stroke
+from ..properties import settings_of
+from ..run import scene_seconds
+from ..senses import set_profile
+from ..senses.stored import senses_of
+from ..units import world_matrix
+from ..versions import claim
+from .filling import fill
+from .settings import ACTIVITIES, CrowdSettings, SceneCrowds, can_be_area, crowds_of
+
+Object = bpy.types.Object
+
+_AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
+_NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for", "share")
+_NUMBERS += ("couples", "families", "chatting", "seated")
+
+
+def populate(
+    name: str,
+    area: Any = None,
+    count: int | None = None,
+    *,
+    speed: float = 1.34,
+    route: Iterable[Stop] | None = (),
+    any_exit: bool = False,
+    loop: bool = False,
+    delay: float = 0.0,
+    senses: bool = True,
+    heading: float | None = None,
+    mix: Iterable[Mapping[str, Any]] = (),
+    **settings: Any,
+) -> Object:
+    """Fill an area with a new crowd, by `count` or by `density` in people for each square metre.
+
+    `area` is a mesh, a curve, a key location, an empty, the points of a painted stroke, or None for
+    all the ground. Each of `mix` holds keywords of `add_to_mix`; the first is the crowd itself.
+    `settings` are those of `set_crowd`. With nowhere to go, the crowd wanders.
+    """
+    scene, given = bpy.context.scene, {"count": count, **settings}
+    if all(given.get(amount) is None for amount in _AMOUNTS):
+        raise AuthoringError(f"Crowd '{name}' needs a count or a density.")
+    area = _area_object(area, name)
+    stroke = None if area is None or isinstance(area, Object) else _stroke(area, 1.0)
+    at = (
+        (0, 0, 0)
+        if area is None
+        else world_matrix(area).translation
+        if stroke is None
+        else stroke[0]
+    )
+    options = {"speed": speed, "route": route, "loop": loop, "delay": delay, "senses": senses}
+    crowd = new_empty_crowd(scene, name, at, heading or 0.0, any_exit=any_exit, **options)
+    with removed_on_failure(crowd):
+        stored, bound = crowds_of(crowd), any_exit or len(settings_of(crowd).agent.route)
+        stored.area = "GROUND" if area is None else "OBJECT" if stroke is None else "PAINT"
+        stored.object = area if stroke is None else None
+        stored.activity, stored.aligned = "ROUTE" if bound else "WANDER", heading is not None
+        count = _store(crowd, given)
+        if stroke is not None:
+            add_stroke(crowd, stroke, stored.width / 2, "WALK")
+        for number, entry in enumerate(mix):
+            _dress(_new_entry(crowd, entry.get("name")) if number else crowd, **entry)
+        fill(bpy.context, crowd, count)
+    return crowd
+
+
+def add_entrance(
+    name: str, area: Any, rate: float, duration: float | None = None, **options: Any
+) -> Object:
+    """A crowd that enters through an area, or round a point, at `rate` people a minute.
+
+    It is open for `duration` seconds after its `delay`: by default the pre-roll and the scene's
+    frames. `options` are those of `populate`.
+    """
+    scene = bpy.context.scene
+    duration = scene_seconds(scene) + settings_of(scene).pre_roll if duration is None else duration
+    return populate(name, area, rate=rate, duration=duration, **options)
+
+
+def set_crowd(crowd: Object, **settings: Any) -> None:
+    """Change a crowd's settings, and lay it out again if it has an area. No other crowd changes.
+
+    They are `count`, `density`, `rate`, `duration`, `width`, `seed`, `couples`, `families`,
+    `chatting`, `seated`, `share`, `activity`, `stroll_for` and `chat_for`.
+    """
+    head = _head(crowd)
+    stored = crowds_of(head)
+    before = {name: getattr(stored, name) for name in (*_NUMBERS, "amount", "activity")}
+    only_plans = settings and set(settings) <= {"activity", "stroll_for", "chat_for"}
+    try:
+        count = _store(head, settings)
+        if not only_plans:
+            fill(bpy.context, head, count)
+    except AuthoringError:
+        for name, value in before.items():
+            setattr(stored, name, value)
+        raise
+
+
+def paint_crowd(crowd: Object, points: Iterable[Any], radius: float, erase: bool = False) -> None:
+    """Add a stroke to a crowd's painted area, or take one from it, and lay it out again."""
+    paint_lines(crowd, [_stroke(points, radius)], radius, erase)
+
+
+def paint_lines(crowd: Object, lines: list[Any], radius: float, erase: bool = False) -> None:
+    head = _head(crowd)
+    stored, strokes = crowds_of(head), settings_of(head).strokes
+    area, known, stored.area = stored.area, len(strokes), "PAINT"
+    for line in lines:
+        add_stroke(head, line, radius, "ERASE" if erase else "WALK")
+    try:
+        fill(bpy.context, head)
+    except AuthoringError:
+        stored.area = area
+        while len(strokes) > known:
+            strokes.remove(known)
+        raise
+
+
+def add_to_mix(
+    crowd: Object,
+    share: float = 1.0,
+    *,
+    name: str | None = None,
+    profile: str | None = None,
+    rig: Object | None = None,
+    look: Mapping[str, Any] | None = None,
+    children: bool = False,
+) -> Object:
+    """Add a kind of person to a crowd, and deal its people again. The crowd's own share is 1.
+
+    Returns a crowd object, which takes any look, character, profile, tag or script. With
+    `children`, it plays the families' children.
+    """
+    head = _head(crowd)
+    entry = _new_entry(head, name)
+    with removed_on_failure(entry):
+        _dress(entry, share, profile=profile, rig=rig, look=look, children=children)
+        fill(bpy.context, head)
+    return entry
+
+
+def set_crowd_camera(keep_clear: float | None = None, unseen: bool | None = None) -> None:
+    """Crowds keep `keep_clear` metres from the camera. With `unseen`, all come and go off shot."""
+    claim(bpy.context.scene)
+    stored = crowds_of(bpy.context.scene)
+    if keep_clear is not None:
+        check_ranges(SceneCrowds, "The camera's zone", clear_radius=keep_clear)
+        stored.clear_radius = keep_clear
+    if unseen is not None:
+        stored.unseen = bool(unseen)
+
+
+@contextmanager
+def removed_on_failure(crowd: Object) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        made = mix_of(bpy.context.scene, crowd) if head_of_mix(crowd) == crowd else [crowd]
+        bpy.data.batch_remove([*made, *(obj.data for obj in made)])
+        raise
+
+
+def _head(crowd: Any) -> Object:
+    if not isinstance(crowd, Object) or settings_of(crowd).kind != "CROWD":
+        raise AuthoringError(f"{getattr(crowd, 'name', crowd)!r} is not a crowd.")
+    claim(bpy.context.scene)
+    return head_of_mix(crowd)
+
+
+def _area_object(area: Any, name: str) -> Any:
+    """The object that a name stands for; anything else as it is."""
+    bpy.context.view_layer.update()
+    if isinstance(area, str):
+        named = [obj for obj in bpy.context.scene.objects if settings_of(obj).title == area]
+        if not named:
+            raise AuthoringError(f"Crowd '{name}' is to fill '{area}', which the scene lacks.")
+        area = named[0]
+    if isinstance(area, Object) and not can_be_area(None, area):
+        raise AuthoringError(
+            f"Crowd '{name}' cannot fill '{area.name}'. "
+            "Give a mesh, a curve, a key location or an empty."
+        )
+    return area
+
+
+def _stroke(points: Any, radius: float) -> Any:
+    """A single point makes a disc."""
+    points = list(points) if isinstance(points, Iterator) else points
+    lone = hasattr(points, "__len__") and len(points) == 3 and np.isscalar(points[0])
+    return check_stroke([points] if lone else points, radius, "WALK", {})
+
+
+def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
+    """Returns the count, as one too large to store must still be told how many would fit."""
+    stored, owner = crowds_of(head), f"Crowd '{settings_of(head).title}'"
+    if unknown := set(settings) - {*_NUMBERS, "activity"}:
+        raise TypeError(f"A crowd has no setting {unknown.pop()!r}")
+    numbers = {name: value for name, value in settings.items() if value is not None}
+    activity, names = numbers.pop("activity", stored.activity), [item[0] for item in ACTIVITIES]
+    if activity not in names:
+        raise AuthoringError(f"{owner}: activity is one of {', '.join(names)}, not {activity!r}.")
+    amounts = [amount for name, amount in _AMOUNTS.items() if name in numbers]
+    if len(amounts) > 1:
+        raise AuthoringError(f"{owner} takes a count, a density or a rate, but only one.")
+    for name in ("count", "seed"):
+        if not isinstance(numbers.get(name, 0), Integral):
+            raise AuthoringError(f"{owner}: {name} must be a whole number, not {numbers[name]!r}.")
+    count = numbers.get("count")
+    if count is not None:
+        numbers["count"] = min(count, CrowdSettings.bl_rna.properties["count"].hard_max)
+    check_ranges(CrowdSettings, owner, **numbers)
+    stored.activity, stored.amount = activity, amounts[0] if amounts else stored.amount
+    for name, value in numbers.items():
+        setattr(stored, name, int(value) if name in ("count", "seed") else float(value))
+    return count
+
+
+def _new_entry(head: Object, name: str | None) -> Object:
+    scene, own = bpy.context.scene, settings_of(head).agent
+    taken = {settings_of(obj).title for obj in scene.objects}
+    names = (f"{settings_of(head).title}, kind {n}" for n in range(2, len(taken) + 3))
+    name = name or next(each for each in names if each not in taken)
+    at = world_matrix(head).translation
+    entry = new_empty_crowd(scene, name, at, 0.0, speed=own.speed, senses=own.senses, in_mix=True)
+    attach_to(entry, head)
+    senses_of(entry).profile = senses_of(head).profile
+    return entry
+
+
+def _dress(
+    entry: Object,
+    share: float = 1.0,
+    *,
+    name: str | None = None,
+    profile: str | None = None,
+    rig: Object | None = None,
+    look: Mapping[str, Any] | None = None,
+    children: bool = False,
+) -> None:
+    check_ranges(CrowdSettings, f"Entry '{name or entry.name}'", share=share)
+    crowds_of(entry).share, crowds_of(entry).children = float(share), bool(children)
+    if profile is not None:
+        set_profile(entry, profile)
+    if rig is not None:
+        set_rig(entry, rig, match_height=True)
+    set_look(entry, **look or {})

@@ -1,0 +1,161 @@
+"""Filling a crowd's area with people, by its stored settings."""
+
+from math import floor
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.behaviour.checks import require_ground
+from ...core.behaviour.crowds.parties import Shares, deal
+from ...core.behaviour.crowds.scatter import Layout, Room, scatter, stream
+from ...core.navigation.queries import locate
+from ...core.navigation.surface import Standing, Surface
+from ...core.problems import AuthoringError
+from ...core.world.scenery import transformed
+from .. import behaviour
+from ..agents import casts, mix_of
+from ..crowd_points import Points, write_points
+from ..ground import build
+from ..places import read_key_locations
+from ..properties import settings_of
+from ..units import heading_of, in_metres, unit_scale, world_matrix
+from .areas import read_area
+from .camera import clear_zone
+from .settings import MOST_PEOPLE, crowds_of
+
+SHARES = ("couples", "families", "chatting", "seated")
+
+
+def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
+    """Nothing changes if it is refused. `count` stands in for the stored one."""
+    entries = mix_of(context.scene, crowd)
+    head, stored, title = entries[0], crowds_of(entries[0]), settings_of(entries[0]).title
+    if stored.area == "VERTICES":
+        raise AuthoringError(f"Crowd '{title}' has no area to fill. Choose one under Crowd > Area.")
+    if any(entry.library or entry.mode != "OBJECT" for entry in entries):
+        raise AuthoringError(f"Crowd '{title}' must be local, and in Object Mode, to be populated.")
+    shares = Shares(*(round(getattr(stored, name), 6) for name in SHARES))
+    if sum(vars(shares).values()) > 1 + 1e-5:
+        raise AuthoringError(
+            f"Crowd '{title}': the shares of couples, families, chatting and seated people add up "
+            "to more than 1. Lower some."
+        )
+    room = _room(context, entries)
+    random = np.random.default_rng((settings_of(head).agent.id, stored.seed))
+    if stored.amount == "RATE":
+        count = _entering(head, room)
+        layout = stream(room, count, stored.duration, shares, random)
+    else:
+        count = _fitting(head, room, shares, count or stored.count)
+        layout = scatter(room, count, shares, heading_of(head) if stored.aligned else None, random)
+    _store(entries, layout, _dealt(entries, layout, random), unit_scale(context.scene))
+    return layout
+
+
+def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
+    head, built = entries[0], build(context)
+    require_ground(built.scenario, built.surface)
+    others = [
+        cast.position if cast.points is None else cast.position[cast.points.enters <= 0]
+        for cast in casts(context.scene)
+        if cast.source not in entries
+    ]
+    seats = [
+        (*seat.position, seat.heading)
+        for seat in getattr(behaviour, "seats", lambda _: ())(context)
+    ]
+    return Room(
+        surface=built.surface,
+        area=read_area(context, head),
+        others=np.concatenate([np.empty((0, 3)), *others]),
+        seats=np.reshape(seats, (-1, 4)),
+        barred=None if crowds_of(head).amount == "RATE" else clear_zone(context),
+        parts=_parts_on_route(context.scene, head, built.surface),
+    )
+
+
+def _parts_on_route(
+    scene: bpy.types.Scene, head: bpy.types.Object, surface: Surface
+) -> Array | None:
+    """Nobody is put on an island from which the route cannot be walked."""
+    stops = {stop.title for stop in settings_of(head).agent.route}
+    any_exit = settings_of(head).agent.any_exit and not stops
+    places = read_key_locations(scene).values()
+    wanted = [p for p in places if p.name in stops or (any_exit and p.exit)]
+    points = np.reshape([at for p in wanted for at in p.candidates or [p.position]], (-1, 3))
+    regions, _ = locate(surface, points, 0.9, 1.1, int(Standing.KEPT))
+    return surface.part[regions[regions >= 0]] if (regions >= 0).any() else None
+
+
+def _no_ground(title: str) -> AuthoringError:
+    return AuthoringError(
+        f"Crowd '{title}' has no ground in its area, so 0 people fit. Put the area on ground "
+        "that leads to its route and lies outside the camera's clear zone, or widen it."
+    )
+
+
+def _entering(head: bpy.types.Object, room: Room) -> int:
+    stored, title = crowds_of(head), settings_of(head).title
+    count = max(round(stored.rate * stored.duration / 60), 1)
+    if not room.square_metres:
+        raise _no_ground(title)
+    if count > MOST_PEOPLE:
+        raise AuthoringError(
+            f"Entrance '{title}' would let in {count:,} people, and at most {MOST_PEOPLE:,} fit "
+            "in a crowd. Lower its rate, or open it for less long."
+        )
+    return count
+
+
+def _fitting(head: bpy.types.Object, room: Room, shares: Shares, count: int) -> int:
+    stored, title, area = crowds_of(head), settings_of(head).title, room.square_metres
+    capacity, by_density = min(room.capacity(shares), MOST_PEOPLE), stored.amount == "DENSITY"
+    if not area and (by_density or not capacity):
+        raise _no_ground(title)
+    if by_density:
+        count = max(round(stored.density * area), 1)
+    if count > capacity:
+        density = f" ({floor(capacity / area * 100) / 100:.2f} to the m²)" if by_density else ""
+        raise AuthoringError(
+            f"Crowd '{title}' does not fit: its area has room for {capacity:,} people{density}, "
+            f"not {count:,}. Ask for fewer, or enlarge the area."
+        )
+    return count
+
+
+def _dealt(entries: list[bpy.types.Object], layout: Layout, random: np.random.Generator) -> Array:
+    """Each person's entry of the mix."""
+    shares = np.array([crowds_of(entry).share for entry in entries])
+    young = np.array([crowds_of(entry).children for entry in entries])
+    if not (shares * ~young).any():
+        raise AuthoringError(
+            f"Crowd '{settings_of(entries[0]).title}' has no adults in its mix. "
+            "Give a share to an entry that is not for children."
+        )
+    child = (layout.people.stature > 0) & (shares * young).any()
+    dealt = np.empty(len(child), np.int64)
+    dealt[~child] = deal(int((~child).sum()), shares * ~young, random)
+    if child.any():
+        dealt[child] = deal(int(child.sum()), shares * young, random)
+    return dealt
+
+
+def _store(entries: list[bpy.types.Object], layout: Layout, dealt: Array, scale: float) -> None:
+    people = layout.people
+    party = (people.party + 1) * (np.bincount(people.party)[people.party] > 1)
+    for index, entry in enumerate(entries):
+        rows = np.flatnonzero(dealt == index)
+        inwards = np.linalg.pinv(in_metres(world_matrix(entry), scale))
+        points = Points(
+            position=transformed(layout.position[rows], inwards),
+            number=np.arange(len(rows)) + 1,
+            heading=layout.heading[rows] - heading_of(entry),
+            party=party[rows],
+            slot=people.slot[rows],
+            role=people.role[rows],
+            stature=people.stature[rows],
+            pace=people.pace[rows],
+            enters=layout.enters[rows],
+        )
+        write_points(entry, points)

@@ -1,0 +1,64 @@
+"""What can be learnt from the take: densities, and trajectories for other tools."""
+
+import os
+
+import bpy
+import numpy as np
+
+from ...core.behaviour.crowds import density
+from ...core.behaviour.crowds.trajectories import write_trajectories
+from ...core.problems import AuthoringError
+from ...core.take import Take
+from ..markers import check_ranges, finite
+from ..saving import replacing
+from ..takes import stored_take
+from ..versions import claim
+from .settings import MEASURES, SceneCrowds, crowds_of
+
+
+def _take(take: Take | None) -> Take:
+    if (take := take or stored_take(bpy.context.scene)) is None:
+        raise AuthoringError("This scene has no take yet. Simulate first.")
+    return take
+
+
+def _check_measure(measure: str) -> None:
+    if measure not in (names := [item[0] for item in MEASURES]):
+        raise AuthoringError(f"A measure is one of {', '.join(names)}, not {measure!r}.")
+
+
+def density_map(
+    measure: str = "MEAN", frame: float | None = None, take: Take | None = None
+) -> density.DensityMap:
+    """People for each square metre: the take's "MEAN" or "PEAK", or "NOW" at a frame.
+
+    It has `.centres` in Blender units, a `.density` for each, and the `.cell`'s side in metres.
+    """
+    _check_measure(measure)
+    take = _take(take)
+    if measure == "NOW":
+        at = (
+            bpy.context.scene.frame_current_final if frame is None else finite(frame, (), "A frame")
+        )
+        row = int(take.tracks.rows(np.array(take.timeline.time(float(at)))))
+        moments = [density.standing_at(take.tracks, row)]
+    else:
+        moments = density.moments_of(take.tracks)
+    found = density.density_map(moments, peak=measure == "PEAK")
+    return found._replace(centres=found.centres / take.timeline.unit_scale)
+
+
+def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
+    """Colour the ground in the viewport by a measure of `density_map`; None hides it."""
+    _check_measure(measure or "MEAN")
+    check_ranges(SceneCrowds, "The density map", hottest=up_to)
+    claim(bpy.context.scene)
+    stored = crowds_of(bpy.context.scene)
+    stored.show_density, stored.measure, stored.hottest = bool(measure), measure or "MEAN", up_to
+
+
+def export_trajectories(path: str | os.PathLike[str], take: Take | None = None) -> int:
+    """Write a take, by default the stored one, as text that PedPy opens. Returns the rows."""
+    take = _take(take)
+    with replacing(path) as file:
+        return write_trajectories(file, take)

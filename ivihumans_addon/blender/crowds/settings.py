@@ -1,0 +1,176 @@
+"""What is stored: `Object.ivihumans_crowds` on a crowd, and `Scene.ivihumans_crowds`."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.types import Object, PropertyGroup
+
+from ...core.behaviour.crowds.troupes import Activity
+from ..drawing import redraw_viewports
+from ..properties import settings_of
+from ..properties.objects import seconds_property
+from ..units import shown_in_scene_units
+
+POINTER = "ivihumans_crowds"
+MOST_PEOPLE = 500_000  # in one crowd
+
+AREAS = [
+    ("VERTICES", "Its Vertices", "The people stay where they were put, by hand or by a script", 0),
+    ("GROUND", "All the Ground", "Wherever people can walk", 1),
+    ("PAINT", "Painted", "Where it is painted with the crowd brush", 2),
+    ("OBJECT", "Object", "On a mesh, along a curve, or round a key location or an empty", 3),
+]
+AMOUNTS = [
+    ("COUNT", "Count", "So many people", 0),
+    ("DENSITY", "Density", "So many people on each square metre", 1),
+    ("RATE", "Entrance", "Nobody at first; people enter here at a rate", 2),
+]
+ACTIVITIES = [
+    ("ROUTE", "Follow Route", "Walk the route in order; with none, stand", Activity.ROUTE.value),
+    ("WANDER", "Wander", "Walk at random within the area, with pauses", Activity.WANDER.value),
+    (
+        "STROLL",
+        "Stroll",
+        "Visit the route's key locations in any order; with no route, all of the scene's",
+        Activity.STROLL.value,
+    ),
+]
+MEASURES = [
+    ("NOW", "Now", "At the current frame, or in the run that is going on", 0),
+    ("MEAN", "Mean", "The average over the take", 1),
+    ("PEAK", "Peak", "The most that each place reached during the take", 2),
+]
+
+
+def crowds_of(owner: bpy.types.Scene | Object | None) -> Any:
+    return getattr(owner, POINTER)
+
+
+def can_be_area(_owner: Any, obj: Object) -> bool:
+    kind = settings_of(obj).kind
+    return kind == "KEY_LOCATION" or (kind == "NONE" and obj.type in ("MESH", "CURVE", "EMPTY"))
+
+
+def _share(name: str, description: str) -> Any:
+    return FloatProperty(
+        name=name, description=description, min=0, max=1, subtype="FACTOR", options=set()
+    )
+
+
+def _redraw(_settings: Any, _context: Any) -> None:
+    redraw_viewports()
+
+
+@shown_in_scene_units(width="LENGTH")
+class CrowdSettings(PropertyGroup):
+    """Of an entry of a mix only `share` and `children` count; the rest are the head's."""
+
+    area: EnumProperty(name="Area", description="Where they start", items=AREAS, options=set())
+    object: PointerProperty(
+        name="Object",
+        description="A mesh, a curve, a key location or an empty",
+        type=Object,
+        poll=can_be_area,
+    )
+    width: FloatProperty(
+        name="Width",
+        description="Of the band along a curve, or of the disc round a key location or an empty",
+        default=3.0,
+        min=0.5,
+        max=1000.0,
+    )
+    amount: EnumProperty(name="Amount", description="How many", items=AMOUNTS, options=set())
+    count: IntProperty(
+        name="People", description="How many", default=50, min=1, max=MOST_PEOPLE, options=set()
+    )
+    density: FloatProperty(
+        name="People / m²",
+        description="For each square metre that can be stood on. 0.1 is quiet, 1 is packed to walk",
+        default=0.2,
+        min=0.0001,
+        max=1000.0,
+        soft_max=4.0,
+        step=5,
+        options=set(),
+    )
+    rate: FloatProperty(
+        name="People / Minute",
+        description="How many enter in a minute",
+        default=30.0,
+        min=0.01,
+        max=100_000.0,
+        soft_max=600.0,
+        step=100,
+        precision=1,
+        options=set(),
+    )
+    duration: seconds_property("Open For", "How long people enter for, after the Delay", 60.0, 0.1)
+    seed: IntProperty(name="Seed", description="Another gives another layout", min=0, options=set())
+    aligned: BoolProperty(
+        name="Face One Way",
+        description="Start facing along the crowd's X axis, instead of every way",
+        options=set(),
+    )
+    couples: _share("Couples", "The share of the people who walk in twos")
+    families: _share("Families", "The share who walk as two adults with one to three children")
+    chatting: _share("Chatting", "The share who start standing in groups, talking")
+    seated: _share("Seated", "The share who start seated, as far as the area's free seats go")
+    activity: EnumProperty(
+        name="Activity", description="What they do with no script", items=ACTIVITIES, options=set()
+    )
+    stroll_for: seconds_property(
+        "Leave After", "About how long each wanders or strolls before making for an exit", 30.0
+    )
+    chat_for: seconds_property(
+        "Chat For", "About how long a group talks before walking off; 0 for all the take", 0.0
+    )
+    share: FloatProperty(
+        name="Share",
+        description="How many of the crowd are of this kind, against the other entries' shares",
+        default=1.0,
+        min=0.0,
+        max=1e6,
+        soft_max=10.0,
+        options=set(),
+    )
+    children: BoolProperty(
+        name="Children", description="This entry plays the families' children alone", options=set()
+    )
+
+
+@shown_in_scene_units(clear_radius="LENGTH")
+class SceneCrowds(PropertyGroup):
+    unseen: BoolProperty(
+        name="Enter and Leave Unseen",
+        description="Nobody appears or vanishes where the scene's camera would see it",
+        default=True,
+        options=set(),
+    )
+    clear_radius: FloatProperty(
+        name="Keep Clear",
+        description="Crowds keep this far from the scene's camera; 0 for no such zone",
+        default=0.0,
+        min=0.0,
+        max=100.0,
+    )
+    show_density: BoolProperty(
+        name="Density",
+        description="Colour the ground by the people on each square metre",
+        options=set(),
+        update=_redraw,
+    )
+    measure: EnumProperty(
+        name="Measure", description="What is shown", items=MEASURES, default="MEAN", options=set()
+    )
+    hottest: FloatProperty(
+        name="Scale Up To",
+        description="The people on a square metre that get the hottest colour; 0 fits the scale",
+        min=0.0,
+        max=20.0,
+        soft_max=6.0,
+        options=set(),
+    )
+
+
+CLASSES = (CrowdSettings, SceneCrowds)

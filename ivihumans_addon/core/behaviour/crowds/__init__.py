@@ -1,0 +1,1 @@
+"""Crowds: laying them out, what they do with no script, and measuring them."""

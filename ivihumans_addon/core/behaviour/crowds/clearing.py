@@ -1,0 +1,76 @@
+"""Keeping crowds out of a zone round the camera."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array
+from ..situation import Situation
+from .shot import Shot
+
+_MARGIN = 0.8  # metres outside the zone at which people pass
+_FORESIGHT = 3.0  # seconds
+_HURRY = 2.2  # m/s
+_CUT = 15.0  # m/s at which the camera has jumped rather than moved
+_MIDDLE = 0.9  # metres: half a person's height
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """A ball round the lens, as an `Area`: it holds the ground from which a body reaches it."""
+
+    centre: Array  # (3,) metres
+    radius: float
+
+    def reach(self, z: Array) -> Array:
+        """Its radius on the ground at these heights."""
+        above = np.maximum(np.abs(self.centre[2] - z - _MIDDLE) - _MIDDLE, 0)
+        return np.sqrt(np.maximum(self.radius**2 - above**2, 0))
+
+    def holds(self, points: Array) -> Array:
+        reach = self.reach(points[:, 2])
+        return (reach > 0) & (np.hypot(*(points - self.centre).T[:2]) < reach + _MARGIN)
+
+
+def keep_clear(situation: Situation, members: Array, shot: Shot, radius: float) -> None:
+    """Turn these agents aside for one step, from the camera and from where it is about to cut."""
+    row = shot.row(situation.time)
+    coming = shot.eyes[row : shot.row(situation.time + _FORESIGHT + radius) + 1]
+    moves = np.diff(coming, axis=0, append=coming[-1:]) * shot.fps
+    cuts = np.linalg.norm(moves, axis=1) > _CUT
+    moves[cuts] = 0
+    zones = [(coming[0], moves[0] * (situation.time >= 0))]
+    zones += [(coming[cut + 1], np.zeros(3)) for cut in np.flatnonzero(cuts)[:1]]
+    for eye, velocity in reversed(zones):
+        _swerve(situation, members, Zone(eye, radius), complex(*velocity[:2]))
+
+
+def _swerve(situation: Situation, members: Array, zone: Zone, drift: complex) -> None:
+    """Each heads along the tangent to the zone, as seen from the moving camera."""
+    position, traffic = situation.bodies.position, situation.traffic
+    offsets = (position[:, 0] - zone.centre[0]) + 1j * (position[:, 1] - zone.centre[1])
+    near = np.abs(offsets) < zone.radius + _MARGIN + _FORESIGHT * (1.5 + abs(drift))
+    agents = np.flatnonzero(near & members)
+    reach = zone.reach(position[agents, 2])
+    agents, guard = agents[reach > 0], reach[reach > 0] + _MARGIN
+    distance = np.abs(offsets[agents]) + 1e-9
+    inwards = -offsets[agents] / distance
+    own = traffic.intended(agents) @ (1, 1j)
+    relative = (own - drift) * inwards.conj()
+    depth = np.maximum(guard - distance, 0)
+    tangent, bearing = np.arcsin(np.minimum(guard / distance, 1)), np.angle(relative)
+    closing = (np.abs(bearing) < tangent) & (relative.real * _FORESIGHT > distance - guard)
+    turned = np.abs(relative) * np.exp(1j * np.copysign(tangent, bearing))
+    wanted = np.where(closing, drift + turned * inwards, own)
+    # Whoever is bound for a place inside it waits at its edge.
+    end = offsets[agents] + own / (np.abs(own) + 1e-9) * np.minimum(
+        traffic.walkers["left"][agents], 1e6
+    )
+    barred = (np.abs(end) < guard) & (abs(drift) < 0.1)
+    wanted = np.where(barred & closing, own * np.clip(distance - guard, 0, 1), wanted)
+    # Dodging somebody may have taken it into the margin, and getting out then comes first.
+    urgency = np.minimum(2 * depth / _MARGIN, 1)
+    wanted += urgency * (drift - 1.5 * inwards - wanted)
+    wanted *= np.minimum(_HURRY / (np.abs(wanted) + 1e-9), 1)
+    turning = closing | (depth > 0)
+    traffic.swerve(agents[turning], np.column_stack([wanted.real, wanted.imag])[turning])

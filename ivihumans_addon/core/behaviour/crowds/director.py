@@ -1,0 +1,225 @@
+"""The director of crowds: who enters, who walks with whom, who chats, strolls and leaves."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.stage import Inputs
+from ..situation import Control, Situation
+from .chatting import Chats
+from .clearing import Zone, keep_clear
+from .comings import Departures, room_to_enter
+from .parties import Role, beside
+from .shot import Shot
+from .sites import clear_of
+from .strolling import Strolls
+from .troupes import Activity, Dice, Troupe
+from .wings import Wings
+
+_EVERY = 4  # steps between two rounds of decisions
+
+
+class CrowdDirector:
+    """A `Shot` among the inputs' messages tells it what the camera sees."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        troupes: Sequence[Troupe],
+        unseen: bool = True,
+        zone: Zone | None = None,
+    ) -> None:
+        """With `unseen`, people come and go out of shot. `zone` is as at the first frame."""
+        self._situation, self._troupes, self._unseen, self._zone = situation, troupes, unseen, zone
+        self._shot: Shot | None = None
+        self._wings, self._dice = Wings(situation), Dice(situation.bodies.ids, situation.seed)
+        self._departures = Departures(situation, self._wings)
+        self._strolls = Strolls(situation, troupes, self._wings, self._dice)
+        self._chats = Chats(situation, self._dice)
+        count = len(situation.bodies.ids)
+        self._troupe, self._slot = np.full(count, -1), np.zeros(count, np.int64)
+        self._parties: dict[int, list[int]] = {}  # by each member, the leader first
+        self._strolling = np.zeros(count, bool)  # or will, once it leads and is not chatting
+        # When each enters, may first set off, stops chatting, and has strolled enough.
+        self._enters, self._starts, self._parts, self._tires = np.full((4, count), inf)
+        self._chatting = np.zeros(count, bool)
+        for index, troupe in enumerate(troupes):
+            self._enrol(index, troupe)
+        self._homes = situation.bodies.position.copy()
+        for agent in np.flatnonzero(self._enters < inf).tolist():
+            situation.journeys.remove(agent)
+        if zone:
+            self._vacate(zone)
+        # As at the last round: who was present, and who was in another director's hands.
+        self._present, self._outranked = np.zeros((2, count), bool)
+        exits = any(place.exit for place in situation.scenario.key_locations)
+        self.heeds_camera = bool(zone or (unseen and (exits or (self._enters < inf).any())))
+        situation.journeys.may_vanish = self._may_vanish
+        self._follow_changes()
+
+    def _enrol(self, index: int, troupe: Troupe) -> None:
+        situation, agents = self._situation, troupe.agents
+        self._troupe[agents], self._slot[agents] = index, troupe.slot
+        start = situation.time + situation.scenario.agents[agents[0]].delay
+        self._enters[agents] = np.where(troupe.enters > 0, start + troupe.enters, inf)
+        self._starts[agents] = start + np.maximum(troupe.enters, 0)
+        self._strolling[agents] = troupe.activity != Activity.ROUTE
+        self._chatting[agents] = (troupe.role == Role.CHATS) & (troupe.party > 0)
+        chat, stroll = 0.5 + self._dice.throw(agents, 2)
+        order = np.lexsort((troupe.slot, troupe.party))
+        order = order[troupe.party[order] > 0]
+        for rows in np.split(order, np.flatnonzero(np.diff(troupe.party[order])) + 1):
+            party = agents[rows].tolist()
+            self._parties |= dict.fromkeys(party, party)
+            chat[rows], stroll[rows] = chat[rows[:1]], stroll[rows[:1]]
+        chats = self._chatting[agents]
+        self._parts[agents[chats]] = start + chat[chats] * troupe.chat_for
+        setting_off = np.where(chats, self._parts[agents], self._starts[agents])
+        self._tires[agents] = setting_off + stroll * troupe.stroll_for
+
+    def _vacate(self, zone: Zone) -> None:
+        """Those who would start in the zone start on the nearest free ground instead."""
+        situation, bodies = self._situation, self._situation.bodies
+        ours = (self._troupe >= 0) & bodies.present & ~situation.outranked(Control.CROWD)
+        inside = np.flatnonzero(ours & zone.holds(bodies.position))
+        if not len(inside):
+            return
+        sites = self._wings.sites
+        taken = ~clear_of(sites.points, bodies.position[bodies.present]) | zone.holds(sites.points)
+        parts = self._wings.parts_of(bodies.position[inside])
+        for agent, part in zip(inside.tolist(), parts, strict=True):
+            free = np.flatnonzero(~taken & (sites.parts == part))
+            if len(free):
+                site = free[
+                    np.linalg.norm(sites.points[free] - bodies.position[agent], axis=1).argmin()
+                ]
+                taken[site] = True
+                situation.journeys.remove(agent)
+                situation.journeys.enter(agent, sites.points[site], float(bodies.heading[agent]))
+
+    def step(self, inputs: Inputs) -> None:
+        situation = self._situation
+        for message in inputs.messages:
+            if isinstance(message, Shot):
+                self._shot = message
+                if self._unseen:
+                    self._wings.shot = message
+        self._departures.step()
+        if not self._troupes:
+            return
+        if situation.step % _EVERY == 0:
+            self._let_in()
+            self._follow_changes()
+            self._strolls.step()
+            self._chats.take_turns()
+        self._chats.look()
+        if self._zone and self._shot:
+            members = (self._troupe >= 0) & (situation.claims < 1 << Control.STORY)
+            keep_clear(situation, members & situation.bodies.present, self._shot, self._zone.radius)
+
+    def _may_vanish(self, agents: Array, exits: Array) -> Array:
+        bodies = self._situation.bodies
+        hidden = self._wings.hide(bodies.position[agents], bodies.height[agents])
+        for agent, exit_, unseen in zip(agents.tolist(), exits.tolist(), hidden, strict=True):
+            party = self._parties.get(agent, [agent])
+            # One that a script has sent to the exit leaves its companions to their own.
+            for each in party if not self._outranked[agent] else [agent]:
+                if each != agent or not unseen:
+                    self._departures.add(each, exit_, arrived=each == agent)
+                    self._strolls.end([each])
+        return hidden
+
+    def _let_in(self) -> None:
+        situation, due = self._situation, np.flatnonzero(self._enters <= self._situation.time)
+        full: set[int] = set()
+        for agent in due[np.argsort(self._enters[due], kind="stable")].tolist():
+            troupe = int(self._troupe[agent])
+            if troupe in full or self._enters[agent] == inf or situation.repeats(agent):
+                continue
+            party = [each for each in self._parties.get(agent, [agent]) if self._enters[each] < inf]
+            name = self._troupes[troupe].name
+            places = room_to_enter(situation, self._wings, self._homes[party], name)
+            if places is None:
+                full.add(troupe)
+                continue
+            self._enter(party, places)
+            for each in party:
+                situation.log(each, "entered", name)
+
+    def _enter(self, party: list[int], places: Array) -> None:
+        """Facing the way that the leader's route goes; with none, any way."""
+        journeys, bodies = self._situation.journeys, self._situation.bodies
+        heading = 2 * np.pi * self._dice.throw(np.array(party[:1]), 1).item()
+        for agent, place in zip(party, places, strict=True):
+            journeys.enter(agent, place, heading)
+        way = journeys.planned(party[0])[:, :2] @ (1, 1j) - complex(*places[0, :2])
+        if len(onward := way[np.abs(way) > 0.5]):
+            heading = np.angle(onward[0])
+            speed = np.hypot(*bodies.velocity[party[0]])
+            bodies.heading[party] = heading
+            bodies.velocity[party] = speed * np.cos(heading), speed * np.sin(heading)
+        self._enters[party] = inf
+
+    def _follow_changes(self) -> None:
+        """Give new orders to the party of whoever has come, gone, been taken or given back."""
+        situation, time = self._situation, self._situation.time
+        present, outranked = situation.bodies.present, situation.outranked(Control.CROWD)
+        parting, tiring = self._parts <= time, self._tires <= time
+        self._chatting &= ~parting
+        self._strolling &= ~tiring
+        self._parts[parting], self._tires[tiring], self._enters[present] = inf, inf, inf
+        changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
+        self._present, self._outranked = present, outranked
+        agents = np.flatnonzero(changed & (self._troupe >= 0))
+        self._strolls.end(agents)
+        strollers: list[int] = []
+        done: set[int] = set()
+        for agent in agents.tolist():
+            party = self._parties.get(agent)
+            if party is None:
+                self._lead([agent] * self._is_free(agent), strollers)
+            elif party[0] not in done:
+                done.add(party[0])
+                self._regroup(party, strollers)
+        self._strolls.begin(np.array(strollers, np.int64), self._starts[strollers])
+
+    def _is_free(self, agent: int) -> bool:
+        busy = self._outranked[agent] or agent in self._departures.leaving
+        return bool(self._present[agent] and not busy)
+
+    def _lead(self, leaders: list[int], strollers: list[int]) -> None:
+        for agent in leaders:
+            if self._strolling[agent]:
+                self._situation.claim(agent, Control.CROWD)
+                strollers.append(agent)
+            else:
+                self._situation.release(agent, Control.CROWD)
+
+    def _regroup(self, party: list[int], strollers: list[int]) -> None:
+        situation, position = self._situation, self._situation.bodies.position
+        self._strolls.end(party)
+        self._chats.end(party)
+        free = [agent for agent in party if self._is_free(agent)]
+        if len(free) > 1 and self._chatting[free[0]]:
+            middle = self._homes[party].mean(axis=0)
+            for agent in free:
+                situation.claim(agent, Control.CROWD)
+                x, y, _ = middle - self._homes[agent]
+                if np.linalg.norm(position[agent] - self._homes[agent]) > 0.3:
+                    situation.journeys.send(agent, self._homes[agent], facing=np.arctan2(y, x))
+            self._chats.begin(free)
+            return
+        # Where a mind has taken one of them aside, the others keep it company.
+        aside = [agent for agent in party if self._present[agent] and self._outranked[agent]]
+        if not aside:
+            self._lead(free[:1], strollers)
+        leader = next(iter(aside + free), -1)
+        followers = [agent for agent in free if agent != leader]
+        for agent, offset in zip(followers, beside(np.arange(len(followers)) + 1), strict=True):
+            situation.claim(agent, Control.CROWD)
+            situation.journeys.accompany(agent, leader, tuple(offset))
+
+    def records(self) -> Mapping[str, Array]:
+        return self._departures.records()
