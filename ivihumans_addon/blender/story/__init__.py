@@ -1,1 +1,83 @@
-"""The story."""
+"""Stories in Blender: what is stored, and how it joins in runs and bakes."""
+
+from typing import Any
+
+import bpy
+
+from ...core.behaviour.situation import MakeDirector
+from ...core.take import Take
+from ...core.world.scenario import Scenario
+from ..features import Feature, Watcher
+from ..scenery import SetReading
+from . import overlay, settings, units
+from .authoring import (
+    ask,
+    check_story,
+    move_on,
+    references_of,
+    scenes_of,
+    screenplay,
+    set_front,
+    set_planning,
+    set_screenplay,
+    set_story,
+    simulate_story,
+    story_to_panels,
+)
+from .cameras import bake_cameras, clear_cameras
+from .reading import has_story, read_production
+from .viewer import watch_viewer
+
+CLASSES = (*units.CLASSES, *settings.CLASSES)
+PUBLIC = (
+    ask,
+    check_story,
+    move_on,
+    references_of,
+    scenes_of,
+    screenplay,
+    set_front,
+    set_planning,
+    set_screenplay,
+    set_story,
+    simulate_story,
+    story_to_panels,
+)
+_POINTERS: Any = (
+    (bpy.types.Scene, settings.StorySettings),
+    (bpy.types.Object, settings.ShowingSettings),
+)
+
+
+class _Story(Feature):
+    def director(
+        self, context: Any, reading: SetReading, scenario: Scenario
+    ) -> MakeDirector | None:
+        scene = context.scene
+        return read_production(scene, reading, scenario) if has_story(scene) else None
+
+    def watcher(self, context: Any, run: Any) -> Watcher | None:
+        return watch_viewer(run)
+
+    def bake(self, context: Any, take: Take) -> list[str]:
+        return bake_cameras(context.scene, take)
+
+    def clear_bake(self, scene: bpy.types.Scene) -> None:
+        clear_cameras(scene)
+
+
+FEATURE = _Story()
+
+
+def attach() -> None:
+    for owner, group in _POINTERS:
+        owner.ivihumans_story = bpy.props.PointerProperty(type=group)
+    for layer in overlay.LAYERS:
+        layer.show()
+
+
+def detach() -> None:
+    for layer in overlay.LAYERS:
+        layer.hide()
+    for owner, _ in _POINTERS:
+        del owner.ivihumans_story

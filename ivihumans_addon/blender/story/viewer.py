@@ -1,0 +1,50 @@
+"""Where the viewer is during a run: at a camera, or at the viewport's own view."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.story.director import StoryDirector, Views
+from ...core.story.viewing import Viewpoint
+from ...core.world.stage import Inputs
+from ..features import Watcher
+from ..units import in_metres, unit_scale, world_matrix
+from .cameras import own_camera
+
+
+def director_of(run: Any) -> StoryDirector | None:
+    directors = run.simulation.directors if run else ()
+    return next((each for each in directors if isinstance(each, StoryDirector)), None)
+
+
+def _viewpoint(matrix: Any, scene: bpy.types.Scene) -> Viewpoint:
+    placed = in_metres(matrix, unit_scale(scene))
+    return Viewpoint(placed[:3, 3], -placed[:3, 2] / max(np.linalg.norm(placed[:3, 2]), 1e-12))
+
+
+def _viewport(context: Any) -> Any:
+    """The largest that does not look through a camera or from straight above, if there is one."""
+    areas = (
+        [area for area in context.screen.areas if area.type == "VIEW_3D"] if context.screen else []
+    )
+    view = areas and max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
+    return view if view and view.view_perspective == "PERSP" else None
+
+
+def watch_viewer(run: Any) -> Watcher | None:
+    if not (director := director_of(run)):
+        return None
+    names = {scene.camera.text for scene in director.manager.play.story.scenes} - {""}
+
+    def watch(context: Any, inputs: Inputs) -> Inputs:
+        scene = context.scene
+        if run.live and not bpy.app.background and (view := _viewport(context)):
+            views = Views({"": _viewpoint(view.view_matrix.inverted(), scene)}, live=True)
+        else:
+            cameras = {"": own_camera(scene, run.frame), **{n: scene.objects.get(n) for n in names}}
+            views = Views({n: _viewpoint(world_matrix(c), scene) for n, c in cameras.items() if c})
+        return replace(inputs, messages=(views, *inputs.messages))
+
+    return watch

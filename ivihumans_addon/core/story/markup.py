@@ -1,0 +1,158 @@
+"""The markup within a line: `[words|Object|detail]` and `{direction}`."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import pairwise
+
+from ..problems import AuthoringError
+from .wording import folded, seconds_in, suggestion, unquoted
+
+
+class Sign(Enum):
+    INTRODUCTION = "introduction"
+    DETAIL = "detail"
+    WAVE = "wave"
+    NOD = "nod"
+    LOOK = "look"
+    TO = "to"
+    AT = "at"
+    PAUSE = "pause"
+    SOUND = "sound"
+
+
+REFERRING = (Sign.INTRODUCTION, Sign.DETAIL)
+_DEPTHS = {"intro": Sign.INTRODUCTION} | {sign.value: sign for sign in REFERRING}
+_DIRECTIONS = {sign.value: sign for sign in Sign if sign not in REFERRING}
+_EXAMPLES = {Sign.LOOK: "Vase", Sign.TO: "Ben", Sign.AT: "Window", Sign.SOUND: "//hello.wav"}
+_FULL_WIDTH = str.maketrans("\uff3b\uff3d\uff5b\uff5d\uff5c", "[]{}|")
+_TOKEN = re.compile(
+    r"\\(?P<escaped>[\[\]{}|\\])"
+    r"|\[(?P<reference>(?:\\.|[^\[\]{}\\])*)\]"
+    r"|\{(?P<direction>[^{}]*)\}"
+    r"|(?P<stray>[\[\]{}])"
+)
+_STOPS = ".!?\u2026\u3002\uff01\uff1f\u061f\u0964"
+_CLOSERS = "\"'\u201d\u2019\u00bb)\u300d"
+# Punctuation, with the quotes and smileys that trail it.
+_BREAK = re.compile(
+    rf"(?:[{_STOPS},;:][{_CLOSERS}]*\s|[\u3002\uff01\uff1f\uff0c\u3001\uff1b]|\s?[\u2013\u2014]\s)"
+    r"\s*(?:[:;]-?[()DOoPp](?:\s+|$))*"
+)
+_SENTENCE_END = re.compile(rf"[{_STOPS}][{_CLOSERS}]*(\s*\S{{1,3}})?\s*$")
+
+
+@dataclass(frozen=True)
+class Mark:
+    sign: Sign
+    first: int  # characters into the spoken text
+    last: int
+    name: str = ""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Marked:
+    text: str  # as it is spoken
+    marks: tuple[Mark, ...] = ()
+
+    def named(self, sign: Sign) -> str:
+        return next((mark.name for mark in self.marks if mark.sign == sign), "")
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self.text))
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"([\[\]{}|\\])", r"\\\1", text)
+
+
+def reference(words: str, name: str, detail: bool) -> str:
+    """The markup that ties these words to an object."""
+    depth = "|detail" if detail else "|introduction" if folded(name) in _DEPTHS else ""
+    return f"[{escaped(words)}|{escaped(name)}{depth}]"
+
+
+def read_markup(written: str) -> Marked:
+    written, text, marks, done = written.translate(_FULL_WIDTH), "", [], 0
+
+    def extended(more: str) -> str:
+        more = re.sub(r"\s+", " ", more)
+        return text + (more.lstrip() if text[-1:] in ("", " ") else more)
+
+    for token in _TOKEN.finditer(written):
+        text, done = extended(written[done : token.start()]), token.end()
+        if token["stray"]:
+            stray = token["stray"]
+            partner = {"[": "]", "]": "[", "{": "}", "}": "{"}[stray]
+            raise AuthoringError(
+                f"'{stray}' has no '{partner}' to go with it. "
+                f"Add one, or write \\{stray} for the sign itself."
+            )
+        if token["escaped"]:
+            text += token["escaped"]
+        elif token["direction"] is not None:
+            marks.append(_direction(token["direction"], len(text)))
+        else:
+            words, name, sign = _reference(token["reference"])
+            first, text = len(text), extended(words)
+            marks.append(Mark(sign, first, len(text), name))
+    return _part(Marked(extended(written[done:]), tuple(marks)), 0, len(written) + 1)
+
+
+def _reference(inside: str) -> tuple[str, str, Sign]:
+    fields = re.findall(r"((?:\\.|[^|\\])*)\|", f"{inside}|")
+    fields = [re.sub(r"\\(.)", r"\1", field).strip() for field in fields]
+    sign = Sign.INTRODUCTION
+    if len(fields) > 1 and folded(fields[-1]) in _DEPTHS:
+        sign = _DEPTHS[folded(fields.pop())]
+    elif len(fields) == 3:
+        mend = suggestion(fields[2], _DEPTHS, "Write 'introduction' or 'detail'.")
+        raise AuthoringError(f"'{fields[2]}' is neither an introduction nor a detail. {mend}")
+    if len(fields) > 2 or not all(fields):
+        raise AuthoringError(f"[{inside}] cannot be read. Write it as [this vase|Vase|detail].")
+    return fields[0], unquoted(fields[-1]), sign
+
+
+def _direction(inside: str, at: int) -> Mark:
+    word, rest = [*re.split(r"\s*[:\uff1a]\s*|\s+", inside.strip(), maxsplit=1), ""][:2]
+    if (sign := _DIRECTIONS.get(folded(word))) is None:
+        mend = suggestion(word, _DIRECTIONS, f"The directions are {', '.join(_DIRECTIONS)}.")
+        raise AuthoringError(f"there is no direction '{word}'. {mend}")
+    if sign == Sign.PAUSE:
+        return Mark(sign, at, at, seconds=seconds_in(rest or "1"))
+    if sign == Sign.LOOK:
+        rest = re.sub(r"(?i)^at\s+", "", rest)
+    if bool(rest) != (sign in _EXAMPLES):
+        example = f"{sign.value} {_EXAMPLES.get(sign, '')}".strip()
+        raise AuthoringError(f"{{{inside}}} cannot be read. Write it as {{{example}}}.")
+    return Mark(sign, at, at, unquoted(rest))
+
+
+def clauses_of(line: Marked) -> list[Marked]:
+    """The line, cut wherever the speaker may have to wait: before each new place, and at pauses."""
+    breaks = [found.end() for found in _BREAK.finditer(line.text)]
+    cuts, placed, previous = {0}, 0, None
+    for mark in line.marks:
+        if mark.sign in (Sign.AT, Sign.PAUSE):
+            cuts.add(mark.first)
+            placed = mark.first
+        elif mark.sign in REFERRING:
+            if (mark.sign, mark.name) != previous:
+                cuts.add(max((at for at in breaks if placed < at <= mark.first), default=0))
+            placed, previous = mark.last, (mark.sign, mark.name)
+    return [_part(line, *span) for span in pairwise([*sorted(cuts), len(line.text) + 1])]
+
+
+def _part(line: Marked, first: int, last: int) -> Marked:
+    whole = line.text[first:last]
+    text, shift = whole.strip(), first + len(whole) - len(whole.lstrip())
+
+    def within(at: int) -> int:
+        return min(max(at - shift, 0), len(text))
+
+    marks = (mark for mark in line.marks if first <= mark.first < last)
+    return Marked(
+        text, tuple(replace(m, first=within(m.first), last=within(m.last)) for m in marks)
+    )
