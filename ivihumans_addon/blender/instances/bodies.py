@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.crowd.jointing import PARTS, part_matrices, parts_of_faces, tucked
+from ...core.body.crowd.jointing import PARTS, part_matrices, part_points, parts_of_faces
 from ...core.body.crowd.loops import Loops, Range, loops_of
 from ...core.body.crowd.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
 from ...core.body.figure import Look, build_figure
@@ -19,10 +19,10 @@ from ..agents import Member
 from ..bake.clips import ClipLibrary
 from ..bake.performance import performer_of
 from ..human.meshes import new_mesh
-from .meshes import Sheet, new_object, thinned, write_influences
+from .meshes import Sheet, new_object, thinned, triangle_count, write_influences
 
 LIGHT_TRIANGLES = 5000
-_COARSE_TRIANGLES = 900
+_COARSE_TRIANGLES, _FEWEST = 1000, 28  # for a body, and for a part
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,19 +70,16 @@ def body_of(model: Model, name: str, stock: Any, parts: Any) -> Body:
     light, bones = model.light, model.bones
     maps = part_matrices(light.skin, light.triangles, bones)
 
-    source = light.cut(name, np.ones(len(light.sizes), bool), light.skin.points)
-    coarse = thinned(source.data, light.skin, _COARSE_TRIANGLES)
-    bpy.data.batch_remove([source, source.data])
-    for level, sheet in enumerate((light, coarse)):
-        points = sheet.skin.points
-        owners = parts_of_faces(sheet.skin, sheet.triangles, sheet.face_of_triangle, bones, maps)
-        under = tucked(points, sheet.triangles)
-        for part in range(PARTS):
-            # A light part goes on for a face under its neighbours, which closes the seams.
-            own = sheet.points_of(owners == part)
-            faces = sheet.faces_at(own) if sheet is light else owners == part
-            places = np.where(own[:, None], points, under)
-            parts.objects.link(sheet.cut(f"{name} {level} {part:02}", faces, places))
+    owners = parts_of_faces(light.skin, light.triangles, light.face_of_triangle, bones, maps)
+    owned = [light.points_of(owners == part) for part in range(PARTS)]
+    pieces = [
+        light.cut(f"{name} 0 {part:02}", light.faces_at(owned[part]), points)
+        for part, points in enumerate(part_points(light.skin, light.triangles, owned, bones, maps))
+    ]
+    for piece in pieces:
+        parts.objects.link(piece)
+    for part, mesh in enumerate(_coarse([piece.data for piece in pieces])):
+        parts.objects.link(new_object(f"{name} 1 {part:02}", mesh))
 
     neck = np.zeros((len(bones), 1, 3, 4))
     neck[:, 0, :, 3] = np.concatenate([loops.neck for loops in model.loops])
@@ -90,3 +87,10 @@ def body_of(model: Model, name: str, stock: Any, parts: Any) -> Body:
     by_way = table.reshape(len(model.loops), -1, *table.shape[1:]).astype(np.float32)
     strides = [loops.strides for loops in model.loops]
     return Body(whole, model.physique, strides, by_way, turning_shares(table))
+
+
+def _coarse(meshes: list[Any]) -> list[Any]:
+    """Large parts, and those with much detail such as the head, keep the most triangles."""
+    areas = [sum(face.area for face in mesh.polygons) for mesh in meshes]
+    claims = np.sqrt(np.multiply(areas, [triangle_count(mesh) for mesh in meshes]))
+    return thinned(meshes, np.maximum(_COARSE_TRIANGLES * claims / claims.sum(), _FEWEST).tolist())

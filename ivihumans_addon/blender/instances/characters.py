@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
 from ...core.body.animate import Motion
@@ -24,9 +25,10 @@ from ..bake.settings import bake_settings
 from ..render_view import BAKED
 from ..units import unit_scale
 from .bodies import LIGHT_TRIANGLES, Model
-from .meshes import read, thinned, workshop, write
+from .meshes import Sheet, read, thinned, workshop, write
 
 _SURFACES = ("MESH", "CURVE", "SURFACE", "FONT")
+_COVERED = 0.015  # of the height: what lies so close under a surface is not seen
 
 
 def character_model(
@@ -49,8 +51,32 @@ def character_model(
     used = np.flatnonzero(weights.any(axis=0))
     weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
     skin = Skin(read(mesh, "position").astype(np.float64), weights)
-    light = thinned(mesh, skin, LIGHT_TRIANGLES)
+    light = _light(mesh, skin)
     return Model(mesh, skin, light, fit.physique, loops, moves[:, used, :3])
+
+
+def _light(mesh: Any, skin: Skin) -> Sheet:
+    """Skin under clothes is left out, as it would show through once both are thinned."""
+    whole = Sheet(mesh, skin)
+    solid = np.array([not _may_be_clear(material) for material in whole.materials])
+    covers = whole.triangles[solid[whole.slots[whole.face_of_triangle]]]
+    tree = BVHTree.FromPolygons(skin.points.tolist(), covers.tolist())
+    reach, bare = _COVERED * np.ptp(skin.points[:, 2]), []
+    for vertex in mesh.vertices:
+        facing = tree.ray_cast(vertex.co + vertex.normal * 1e-4, vertex.normal, reach)[1]
+        bare.append(facing is None or facing.dot(vertex.normal) < 0.5)
+    outer = whole.cut("Outer", whole.faces_at(np.array(bare)), skin.points)
+    (thin,) = thinned([outer.data], [LIGHT_TRIANGLES], weld=True)
+    light = Sheet(thin, skin)
+    bpy.data.batch_remove([outer, outer.data, thin])
+    return light
+
+
+def _may_be_clear(material: Any) -> bool:
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
+    alphas = [node.inputs["Alpha"] for node in nodes if node.type == "BSDF_PRINCIPLED"]
+    veils = any(node.type in ("BSDF_TRANSPARENT", "BSDF_GLASS") for node in nodes)
+    return veils or any(alpha.is_linked or alpha.default_value < 1 for alpha in alphas)
 
 
 def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:

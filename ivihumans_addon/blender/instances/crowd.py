@@ -96,7 +96,10 @@ class CrowdBake:
                 f"Instances show no gestures, and {gesturing:,} of them have some. "
                 "Promote those that matter."
             )
-        scope = range_of(self.take.tracks, self.columns, self.heights / 1.75, cues)
+        # The bodies are not measured yet, and a character's legs may be of any length.
+        foreign = np.array([bool(bake_settings(own[0].source).rig) for _, own in self._casts])
+        legs = np.where(foreign[[each.body for each in self._wearers]], 0.3, self.heights / 1.85)
+        scope = range_of(self.take.tracks, self.columns, legs, cues)
         stock, parts = (bpy.data.collections.new(f".IViHumans {n}") for n in ("Stock", "Parts"))
         self._stock, stock[BAKED], parts[BAKED] = stock, True, True
         stock.children.link(parts)

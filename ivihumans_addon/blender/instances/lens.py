@@ -44,9 +44,7 @@ def _driven(graph: Graph, name: str, expression: str) -> Value:
     return number
 
 
-def apparent_size(
-    graph: Graph, place: Value, height: Value, unit_scale: float
-) -> tuple[Value, Value]:
+def apparent_size(unit_scale: float, graph: Graph, place: Value, height: Value) -> list[Value]:
     """Pixels of someone's height, which are 0 with no camera, and whether they are in view."""
     kind = _driven(graph, "Camera Type", "kind")
     focus, corner = _driven(graph, "Focus", _FOCUS), _driven(graph, "Corner", _CORNER)
@@ -63,4 +61,4 @@ def apparent_size(
     magnified = focus / graph.either(flat, depth.at_least(0.01), unit_scale)
     aside = (seen * (1, 1, 0)).length() - height * _BESIDE
     in_view = (aside * magnified < corner) * (ahead > height * -_BESIDE)
-    return height * magnified, in_view.at_least(round_about)
+    return [height * magnified, in_view.at_least(round_about)]

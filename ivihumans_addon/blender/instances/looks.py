@@ -6,7 +6,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ...core.body.crowd.wardrobe import Outfit, outfits_of, shares_of
+from ...core.body.crowd.wardrobe import Outfit, outfits_of, turns_of
 from ...core.body.figure import Look
 from ..agents import Member
 from ..bake.settings import bake_settings
@@ -22,7 +22,7 @@ def outfits_for(
     """A character has one look, so its outfits only number its ways of moving."""
     variety = instance_settings(scene).variety
     if bake_settings(source).rig:
-        numbers = shares_of(np.array(ids)) * min(variety, _WAYS_OF_A_CHARACTER)
+        numbers = turns_of(np.array(ids)) * min(variety, _WAYS_OF_A_CHARACTER)
         return [Outfit(int(number) + 1, 1.75) for number in numbers]
     return outfits_of(np.array(ids), np.array(heights), chosen_traits(source), variety)
 

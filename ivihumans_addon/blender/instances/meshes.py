@@ -1,6 +1,6 @@
 """The meshes that a crowd's nodes read: tables of numbers, and bodies whole, thinned and cut."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -97,7 +97,7 @@ class Sheet:
         self.triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
         mesh.loop_triangles.foreach_get("vertices", self.triangles.ravel())
         self.face_of_triangle = np.arange(len(self.sizes)).repeat(self.sizes - 2)
-        self.materials = [material and material.original for material in mesh.materials] or [None]
+        self.materials = list(mesh.materials) or [None]
         self.attributes = {
             each.name: (read(mesh, each.name), each.data_type, each.domain)
             for each in mesh.attributes
@@ -158,12 +158,16 @@ def _nearest(source: Skin, points: Array) -> list[Any]:
     return [tree.find(point)[1] for point in points.tolist()]
 
 
-def thinned(mesh: Any, skin: Skin, triangles: int) -> Sheet:
-    """The mesh with about so many triangles at most."""
-    obj = new_object("Thinned", mesh.copy())
-    # Files split points along seams, which would open.
-    obj.modifiers.new("Weld", "WELD").merge_threshold = 1e-5
-    ratio = triangles / (len(mesh.loops) - 2 * len(mesh.polygons))
-    obj.modifiers.new("Decimate", "DECIMATE").ratio = min(ratio, 1.0)
-    with workshop(obj) as (_, depsgraph):
-        return Sheet(obj.evaluated_get(depsgraph).data, skin)
+def triangle_count(mesh: Any) -> int:
+    return len(mesh.loops) - 2 * len(mesh.polygons)
+
+
+def thinned(meshes: Sequence[Any], triangles: Sequence[float], weld: bool = False) -> list[Any]:
+    """New meshes with about so many triangles at most. Unwelded seams open as a mesh is thinned."""
+    objects = [new_object("Thinned", mesh.copy()) for mesh in meshes]
+    for obj, most in zip(objects, triangles, strict=True):
+        if weld:
+            obj.modifiers.new("Weld", "WELD").merge_threshold = 1e-5
+        obj.modifiers.new("Decimate", "DECIMATE").ratio = most / max(triangle_count(obj.data), most)
+    with workshop(*objects) as (_, depsgraph):
+        return [bpy.data.meshes.new_from_object(obj.evaluated_get(depsgraph)) for obj in objects]

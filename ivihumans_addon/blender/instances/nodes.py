@@ -1,7 +1,8 @@
 """Writing Geometry Nodes as expressions, with the nodes that every supported Blender has."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -10,6 +11,10 @@ from ..render_view import BAKED
 
 _DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "MATRIX": "FLOAT4X4"}
 _ITEM_TYPES = {"VALUE": "FLOAT"}
+
+
+def _socket_type(kind: str) -> str:
+    return f"NodeSocket{_ITEM_TYPES.get(kind, kind).title().replace('Boolean', 'Bool')}"
 
 
 class Value:
@@ -75,21 +80,31 @@ class Value:
 
 
 class Graph:
-    """A node group whose one output is geometry. `inputs` are names with their socket types."""
+    """A node group in the making. `inputs` are names with their types, as in `Value.kind`."""
 
-    def __init__(self, name: str, **inputs: str) -> None:
+    def __init__(self, name: str, inputs: Mapping[str, str], groups: dict | None = None) -> None:
         self.tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
         self.tree[BAKED] = True
         for label, kind in inputs.items():
-            self.tree.interface.new_socket(label.title(), socket_type=f"NodeSocket{kind}")
-        self.tree.interface.new_socket(
-            "Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry"
-        )
-        # Each link updates the whole tree, so they are made together, once all nodes are there.
+            self.tree.interface.new_socket(label, socket_type=_socket_type(kind))
+        self._groups: dict[str, Any] = {} if groups is None else groups
+        # Each link updates the whole tree, so groups are kept small, and links are made last.
         self._links: list[tuple[Any, Any]] = []
         self._depths: dict[Any, int] = {}
         self.inputs = self.node("NodeGroupInput")[: len(inputs)]
-        self.index = self.node("GeometryNodeInputIndex")[0]
+
+    @cached_property
+    def index(self) -> Value:
+        return self.node("GeometryNodeInputIndex")[0]
+
+    def group(self, name: str, make: Callable[..., Sequence[Value]], *inputs: Any) -> list[Value]:
+        """The outputs of `make(graph, *inputs)`, which is written once, as a group of this name."""
+        if name not in self._groups:
+            kinds = [getattr(x, "kind", "STRING" if isinstance(x, str) else "VALUE") for x in inputs]
+            labels = {f"In {number}": kind for number, kind in enumerate(kinds, 1)}
+            inner = Graph(f".IViHumans {name}", labels, self._groups)
+            self._groups[name] = inner.finish(*make(inner, *inner.inputs))
+        return self.node("GeometryNodeGroup", *inputs, node_tree=self._groups[name])
 
     def new(self, kind: str, **settings: Any) -> Any:
         node = self.tree.nodes.new(kind)
@@ -149,7 +164,7 @@ class Graph:
             node.index_switch_items.new()
         return self.wire(node, index, *options)[0]
 
-    def named(self, name: str, kind: str = "FLOAT") -> Value:
+    def named(self, name: str | Value, kind: str = "FLOAT") -> Value:
         return self.node("GeometryNodeInputNamedAttribute", name, data_type=kind)[0]
 
     def sample(self, geometry: Value, field: Value, index: Value) -> Value:
@@ -183,7 +198,7 @@ class Graph:
             self.feed(node.inputs[0], geometry)
         return self.wire(node)[0]
 
-    def gather(self, times: Value, make: Any) -> Value:
+    def gather(self, times: Value, make: Callable[[Value], Value]) -> Value:
         """What `make` gives for each number below `times`, joined in order."""
         last, first = self.new("GeometryNodeRepeatOutput"), self.new("GeometryNodeRepeatInput")
         first.pair_with_output(last)
@@ -192,8 +207,11 @@ class Graph:
         gathered, number = self.wire(first)[-3:-1]
         return self.wire(last, self.join(gathered, make(number)), number + 1)[0]
 
-    def finish(self, geometry: Value) -> Any:
-        self.node("NodeGroupOutput", geometry)
+    def finish(self, *outputs: Value) -> Any:
+        for number, output in enumerate(outputs, 1):
+            kind = _socket_type(output.kind)
+            self.tree.interface.new_socket(f"Out {number}", in_out="OUTPUT", socket_type=kind)
+        self.node("NodeGroupOutput", *outputs)
         for source, target in self._links:
             self.tree.links.new(source, target, verify_limits=False)
         filled: Counter[int] = Counter()

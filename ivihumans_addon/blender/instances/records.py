@@ -13,6 +13,7 @@ from ..bake.curves import Curve
 from ..bake.layering import cover
 from ..bake.settings import bake_settings
 from ..properties import settings_of
+from ..render_view import BAKED
 from .meshes import write
 from .settings import edits_of, instance_settings
 
@@ -107,9 +108,13 @@ def _discard_crowd(obj: Any) -> None:
 
 def discard_stock(stock: Any, tree: Any = None) -> None:
     if tree:
-        groups = {node.node_tree for node in tree.nodes if node.type == "GROUP"}
-        bpy.data.node_groups.remove(tree)
-        bpy.data.batch_remove([group for group in groups if group and not group.users])
+        bpy.data.batch_remove(_with_groups(tree))
     if stock:
         discard(stock.all_objects)
         bpy.data.batch_remove([stock, *stock.children])
+
+
+def _with_groups(tree: Any) -> set[Any]:
+    """Not any that the author has added to it."""
+    inner = {node.node_tree for node in tree.nodes if node.type == "GROUP"}
+    return {tree}.union(*(_with_groups(group) for group in inner if group and BAKED in group))

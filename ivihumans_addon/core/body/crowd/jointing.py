@@ -4,17 +4,20 @@ Parts are found from the motion alone, by Lloyd's method: fit an affine map to e
 face to the part whose map moves it most nearly as the skin does, and repeat.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...arrays import Array
 from .skins import Skin, stacked
 
 PARTS = 16
-_ROWS_TRIED = 40
-_BLENDS_TRIED = 80
-_ROUNDS = 3
+_ROWS_TRIED = 30
+_BLENDS_TRIED = 40
+_ROUNDS = 2
 _STIFFNESS = 0.012  # metres: a part thinner than this keeps its bones' shape that way
-_TUCK = 0.004  # of the height
+# Of the height: how far a part goes on past its seams, and how deep under its neighbours it ends.
+_OVERLAP, _TUCK = 0.025, 0.007
 
 
 def _homogeneous(points: Array) -> Array:
@@ -87,9 +90,26 @@ def parts_of_faces(skin: Skin, triangles: Array, faces: Array, bones: Array, map
     return errors.argmin(axis=1)
 
 
-def tucked(points: Array, triangles: Array) -> Array:
-    """(v, 3) a little under the surface: there a part ends, inside its neighbour."""
-    normals = np.zeros_like(points)
-    np.add.at(normals, triangles, _normals(points, triangles)[:, None])
+def part_points(
+    skin: Skin, triangles: Array, owned: list[Array], bones: Array, maps: Array
+) -> Iterator[Array]:
+    """(v, 3) for each part: the points that its map takes nearest to the skin's.
+
+    `owned` masks each part's own points. Their neighbours are drawn in, to overlap the next part.
+    """
+    height, normals = np.ptp(skin.points[:, 2]), np.zeros_like(skin.points)
+    np.add.at(normals, triangles, _normals(skin.points, triangles)[:, None])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
-    return points - _TUCK * np.ptp(points[:, 2]) * normals
+    under = Skin(skin.points - _TUCK * height * normals, skin.weights)
+    on_top, beneath = skin.posed(_few(bones)), under.posed(_few(bones))
+    edges = triangles[:, [0, 1, 1, 2, 2, 0, 1, 0, 2, 1, 0, 2]].reshape(-1, 2)
+    for own, part in zip(owned, stacked(_few(maps)).reshape(PARTS, 4, -1), strict=True):
+        undo = np.linalg.pinv(part[:3])
+        points, sunk = ((posed - part[3]) @ undo for posed in (on_top, beneath))
+        inside, outside = edges[own[edges[:, 0]] & ~own[edges[:, 1]]].T
+        rim, which, counts = np.unique(outside, return_inverse=True, return_counts=True)
+        seam = np.zeros((len(rim), 3))
+        np.add.at(seam, which, sunk[inside] / counts[which, None])
+        reach = np.linalg.norm(sunk[rim] - seam, axis=1, keepdims=True)
+        points[rim] = seam + (sunk[rim] - seam) / np.maximum(reach / (_OVERLAP * height), 1)
+        yield points

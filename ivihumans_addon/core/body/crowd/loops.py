@@ -27,8 +27,8 @@ SITTING_DOWN = 1.2  # seconds
 PROBE = 0.4  # radians by which the head, and then the chest, turn in the last two rows
 _GAIT_ROWS = 32
 _REST_ROWS = {TALKING: 72, STANDING: 36, SEATED: 12, TALKING_SEATED: 72}
-_RATE = 48
-_SPELL = 6.0  # seconds at each pace, of which the middle is steady
+_GAIT_RATE, _REST_RATE = 48, 24  # samples a second
+_SPELL = 5.0  # seconds at each pace, of which the middle is steady
 
 
 class Range(NamedTuple):
@@ -65,7 +65,7 @@ def loops_of(performer: Performer, scope: Range) -> Loops:
     return Loops(poses, strides, Placement(performer.physique, poses).position(NECK_JOINTS[1]))
 
 
-def _played(performer: Performer, speeds: Array, *cues: Cue) -> Motion:
+def _played(performer: Performer, speeds: Array, rate: int, *cues: Cue) -> Motion:
     """Straight ahead, at a speed for each step."""
     count = len(speeds)
     root = np.zeros((count, 1, 3), np.float32)
@@ -83,11 +83,11 @@ def _played(performer: Performer, speeds: Array, *cues: Cue) -> Motion:
         gaze=np.full((count, 1, 3), np.nan, np.float32),
     )
     performer = replace(performer, cues=(*performer.cues, *cues))
-    return animate(tracks, 0, performer, round((count - 1) * STEP * _RATE), _RATE)
+    return animate(tracks, 0, performer, round((count - 1) * STEP * rate), rate)
 
 
-def _at(poses: Poses, times: Array) -> Poses:
-    rows, share = np.divmod(times * _RATE, 1)
+def _at(motion: Motion, times: Array) -> Poses:
+    poses, (rows, share) = motion.poses, np.divmod(times / motion.times[1], 1)
     before, after = poses.rows(rows.astype(int)), poses.rows(rows.astype(int) + 1)
     return Poses(
         before.angles + (after.angles - before.angles) * share[:, None],
@@ -95,9 +95,9 @@ def _at(poses: Poses, times: Array) -> Poses:
     )
 
 
-def _loop(poses: Poses, start: float, end: float, rows: int) -> Poses:
+def _loop(motion: Motion, start: float, end: float, rows: int) -> Poses:
     """With any difference between its ends spread through it."""
-    cut = _at(poses, np.linspace(start, end, rows + 1))
+    cut = _at(motion, np.linspace(start, end, rows + 1))
     ramp = np.linspace(-0.5, 0.5, rows + 1)[:, None]
     cut.angles[:] -= ramp * (cut.angles[:, -1:] - cut.angles[:, :1])
     cut.shift[:] -= ramp * (cut.shift[-1] - cut.shift[0])
@@ -109,17 +109,17 @@ def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:
     physique = performer.physique
     beat = np.sqrt(physique.size)
     speeds, steps = np.array(PACES[1 : count + 1]) * beat, round(_SPELL * beat / STEP)
-    motion = _played(performer, speeds.repeat(steps))
+    motion = _played(performer, speeds.repeat(steps), _GAIT_RATE)
     placement = Placement(physique, motion.poses)
     lead = placement.position(FEET[0])[:, 1] - placement.position(FEET[1])[:, 1]
     rows = np.flatnonzero((lead[:-1] < 0) & (lead[1:] >= 0))
-    passings = (rows + lead[rows] / (lead[rows] - lead[rows + 1])) / _RATE
+    passings = (rows + lead[rows] / (lead[rows] - lead[rows + 1])) / _GAIT_RATE
     middles = (passings[:-1] + passings[1:]) / 2
     loops, strides = [], [0.0]
     for spell, speed in enumerate(speeds):
         stride = np.abs(middles - (spell + 0.5) * steps * STEP).argmin()
         start, end = passings[stride : stride + 2]
-        loops.append(_loop(motion.poses, start, end, _GAIT_ROWS))
+        loops.append(_loop(motion, start, end, _GAIT_ROWS))
         strides.append(speed * (end - start))
     return loops, np.array(strides)
 
@@ -129,9 +129,9 @@ def _rests(performer: Performer, scope: Range) -> list[Poses]:
     still = np.zeros(round((REST_SECONDS + 3 * margin) / STEP))
     talk = Cue(Act.SPEAK, 0.0, len(still) * STEP)
 
-    def rest(number: int, *cues: Cue) -> tuple[Poses, Poses]:
-        poses = _played(performer, still, *cues).poses
-        return _loop(poses, 2 * margin, 2 * margin + REST_SECONDS, rows[number]), poses
+    def rest(number: int, *cues: Cue) -> tuple[Poses, Motion]:
+        motion = _played(performer, still, _REST_RATE, *cues)
+        return _loop(motion, 2 * margin, 2 * margin + REST_SECONDS, rows[number]), motion
 
     standing = rest(STANDING)[0]
     rests = [standing.rows(slice(1))] * len(rows)
@@ -142,11 +142,11 @@ def _rests(performer: Performer, scope: Range) -> list[Poses]:
         physique = performer.physique
         behind = 0.9 * physique.span(LOWER_LEGS[0])
         sit = Cue(Act.SIT, margin, 1e3, np.array([[-behind, 0, scope.seat]]), heading=0.0)
-        rests[SEATED], poses = rest(SEATED, sit)
+        rests[SEATED], sitting = rest(SEATED, sit)
         rests[TALKING_SEATED] = (
             rest(TALKING_SEATED, sit, talk)[0] if scope.talks else rests[SEATED].rows(slice(1))
         )
         for number in range(STANDING + 1, SEATED):
             share = (number - STANDING) / (SEATED - STANDING)
-            rests[number] = _at(poses, np.array([margin + share * SITTING_DOWN]))
+            rests[number] = _at(sitting, np.array([margin + share * SITTING_DOWN]))
     return rests

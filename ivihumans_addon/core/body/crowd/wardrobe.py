@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ..figure import Look, draw_look, natural_height
+from ..figure import Look, draw_look
+from ..figure.palettes import Paint
 
+_DRAWN = 4
 _FITS = 0.045  # the share by which a look is scaled at most
 _SHARE_OF_ODD_SIZES = 5  # a size that few looks fit, such as a child's, gets this part of as many
 
@@ -32,15 +34,33 @@ def shares_of(ids: Array, salt: int = 0) -> Array:
     return (mixed >> np.uint64(11)) / 2.0**53
 
 
+def turns_of(ids: Array) -> Array:
+    """Likewise, but far apart for neighbours in a crowd's order, who may be walking together."""
+    number, crowd = np.divmod(np.asarray(ids, np.int64), 2**31)
+    return (shares_of(crowd) + number * (np.sqrt(5) - 1) / 2) % 1
+
+
+def _wardrobe(chosen: Mapping[str, Any], variety: int) -> list[Outfit]:
+    """Twins are noticed by their tops, so each look is the least like the rest of a few drawn."""
+    outfits, tops = [], np.full((1, 3), np.inf)
+    for first in range(1, variety * _DRAWN + 1, _DRAWN):
+        looks = [draw_look(number, None, chosen) for number in range(first, first + _DRAWN)]
+        colours = np.sqrt([look.colours[Paint.TOP] for look in looks])
+        best = int(np.abs(colours[:, None] - tops).sum(axis=2).min(axis=1).argmax())
+        outfits.append(Outfit(first + best, looks[best].height))
+        tops = np.vstack([tops, colours[best]])
+    return outfits
+
+
 def outfits_of(ids: Array, heights: Array, chosen: Mapping[str, Any], variety: int) -> list[Outfit]:
     """Each person's depends on nobody else, so a crowd keeps its looks when another changes."""
-    usual = [Outfit(number, natural_height(number, chosen)) for number in range(1, variety + 1)]
+    usual = _wardrobe(chosen, variety)
     misfits = np.abs(np.log(heights[:, None] / [outfit.height for outfit in usual]))
     odd = max(1, variety // _SHARE_OF_ODD_SIZES)
     # Those at either end of the usual heights stretch a little further, to have a choice too.
     reach = np.maximum(np.sort(misfits, axis=1)[:, odd - 1], _FITS)
     fitting = np.cumsum(misfits <= reach[:, None], axis=1)
-    shares = shares_of(ids)
+    shares = turns_of(ids)
     picks = (fitting > (shares * fitting[:, -1])[:, None]).argmax(axis=1)
     sizes = np.round(np.log(heights) / (4 * _FITS)).astype(int)
     return [

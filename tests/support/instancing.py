@@ -1,0 +1,125 @@
+"""Baking scripted walks as instances, and measuring what Blender then shows and renders."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+import numpy as np
+import paces
+from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.agents import members, new_crowd
+from ivihumans.ivihumans_addon.blender.takes import store_take
+from ivihumans.ivihumans_addon.blender.units import timeline
+from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
+from ivihumans.ivihumans_addon.core.body.crowd.jointing import PARTS
+
+FULL, LIGHT, COARSE = "full", "light", "coarse"
+
+
+def add_crowd(count, name="Crowd", **options):
+    return new_crowd(bpy.context.scene, name, [(0, n, 0) for n in range(count)], 0.0, **options)
+
+
+def record(tracks, cues=()):
+    """Store a take of the scene's agents, from one `Tracks` each and (column, `Cue`) pairs."""
+    scene = bpy.context.scene
+    take = paces.take_of([member.agent for member in members(scene)], tracks, timeline(scene))
+    take = replace(take, records=cue_records(GivenCue(*each) for each in cues))
+    store_take(scene, take)
+    return take
+
+
+def bake_instances(tracks, cues=(), variety=1):
+    bpy.context.scene.ivihumans_instances.variety = variety
+    return bake.bake(bpy.context, record(tracks, cues), method="INSTANCES")
+
+
+def add_camera(location, rotation=(np.pi / 2, 0, 0), size=(160, 90), **data):
+    """By default it looks along +Y."""
+    scene = bpy.context.scene
+    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    camera.location, camera.rotation_euler = location, rotation
+    for name, value in data.items():
+        setattr(camera.data, name, value)
+    scene.collection.objects.link(camera)
+    scene.camera = camera
+    scene.render.resolution_x, scene.render.resolution_y = size
+    return camera
+
+
+def show_all(level, pixels):
+    """Draw people who are about `pixels` tall at one level of detail."""
+    settings = bpy.context.scene.ivihumans_instances
+    settings.most_full_in_viewport = 100
+    settings.full_above = round(pixels * {FULL: 0, LIGHT: 1.6, COARSE: 10}[level])
+
+
+def _points(mesh, matrix):
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    matrix = np.array(matrix.copy(), np.float64)
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def shown(frame=None):
+    """By the number of each instanced person, from 0: their level of detail and world points."""
+    if frame is not None:
+        bpy.context.scene.frame_set(int(frame // 1), subframe=frame % 1)
+    levels, points = {}, {}
+    for each in bpy.context.evaluated_depsgraph_get().object_instances:
+        if each.is_instance and each.object.type == "MESH":
+            number, part = divmod(max(i for i in each.persistent_id if i < 2**31 - 1), PARTS + 1)
+            coarse = each.object.name.split()[-2] == "1"
+            levels[number] = FULL if part == PARTS else COARSE if coarse else LIGHT
+            points.setdefault(number, []).append(_points(each.object.data, each.matrix_world))
+    return {number: (levels[number], np.concatenate(own)) for number, own in points.items()}
+
+
+def points_of_rig(rig):
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    meshes = [obj.evaluated_get(depsgraph) for obj in rig.children if obj.type == "MESH"]
+    return np.concatenate([_points(obj.data, obj.matrix_world) for obj in meshes])
+
+
+def slides(number, frames):
+    """Metres that a full body's contact with the ground at z = 0 moves, each time that it is down.
+
+    The contact is the point, of those touching at both ends of an interval, that moves least.
+    """
+    points = np.array([shown(frame)[number][1] for frame in frames])
+    low = points[:, points[0, :, 2] < 0.45]
+    lateral = low[0, :, 1] - (low[0, :, 1].min() + low[0, :, 1].max()) / 2
+    found = []
+    for foot in (low[:, lateral > 0], low[:, lateral < 0]):
+        touching = foot[..., 2] < 0.008
+        held, moves = touching[1:] & touching[:-1], np.diff(foot[..., :2], axis=0)
+        pivots = np.where(held, np.linalg.norm(moves, axis=-1), np.inf).argmin(axis=1)
+        slips = moves[np.arange(len(moves)), pivots]
+        for first, last in np.flatnonzero(np.diff(held.any(1), prepend=0, append=0)).reshape(-1, 2):
+            found.append(np.linalg.norm(np.cumsum(slips[first:last], axis=0), axis=1).max())
+    return np.array(found), points[..., 2].min(axis=1)
+
+
+def use_cycles(samples):
+    scene = bpy.context.scene
+    scene.render.engine, scene.cycles.samples = "CYCLES", samples
+    scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
+    scene.cycles.max_bounces = 0
+    scene.world = bpy.data.worlds.new("World")
+    scene.world.color = (1, 1, 1)
+
+
+def rendered(frame):
+    """(y, x, 4) linear and premultiplied, on a clear film."""
+    scene = bpy.context.scene
+    scene.render.film_transparent, scene.render.image_settings.file_format = True, "OPEN_EXR"
+    scene.frame_set(int(frame // 1), subframe=frame % 1)
+    with tempfile.TemporaryDirectory() as folder:
+        scene.render.filepath = str(Path(folder) / "frame.exr")
+        bpy.ops.render.render(write_still=True)
+        image = bpy.data.images.load(scene.render.filepath)
+        pixels = np.empty((image.size[1], image.size[0], 4), np.float32)
+        image.pixels.foreach_get(pixels.ravel())
+    bpy.data.images.remove(image)
+    return pixels
