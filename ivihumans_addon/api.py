@@ -203,9 +203,14 @@ def add_agent(
     delay: float = 0.0,
     height: float | None = None,
     senses: bool = True,
+    any_exit: bool = False,
 ) -> Object:
-    """`route` lists key locations or their names. `rig` is an armature of your own."""
+    """`route` lists key locations or their names. `rig` is an armature of your own.
+
+    With `any_exit`, it leaves by the quickest exit after its route.
+    """
     options = {"loop": loop, "delay": delay, "height": height, "senses": senses}
+    options["any_exit"] = any_exit
     scene = bpy.context.scene
     agent = _agents.new_agent(scene, name, location, heading, speed=speed, route=route, **options)
     if rig is not None:
@@ -227,10 +232,12 @@ def add_crowd(
     heading: float = 0.0,
     loop: bool = False,
     delay: float = 0.0,
+    any_exit: bool = False,
 ) -> Object:
     """One object, with a person on each vertex. They are named "<name>.0001" and so on."""
     options = {"speed": speed, "route": route, "senses": senses, "loop": loop, "delay": delay}
-    return _agents.new_crowd(bpy.context.scene, name, list(positions), heading, **options)
+    scene = bpy.context.scene
+    return _agents.new_crowd(scene, name, list(positions), heading, any_exit=any_exit, **options)
 
 
 def set_route(agent: Object, route: Iterable[str | Object]) -> None:
@@ -260,15 +267,19 @@ def stored_take() -> Take | None:
     return _stored_take(bpy.context.scene)
 
 
-def bake(take: Take | None = None, agents: Iterable[Object] | None = None) -> None:
+def bake(
+    take: Take | None = None, agents: Iterable[Object] | None = None, method: str | None = None
+) -> None:
     """Turn a take, by default the stored one, into keyframes; for some agents alone if given.
 
+    `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
     What could not be done, such as a reach that falls short, is given as a warning.
     """
     take = take or stored_take()
     if take is None:
         raise AuthoringError("There is no take to bake. Simulate first.")
-    for note in _bake.bake(bpy.context, take, None if agents is None else list(agents)).notes:
+    chosen = None if agents is None else list(agents)
+    for note in _bake.bake(bpy.context, take, chosen, method=method).notes:
         warnings.warn(note, stacklevel=2)
 
 

@@ -167,12 +167,10 @@ def test_editing_the_vertices_changes_nobody_else(scene):
 
 
 def test_members_carry_their_objects_settings(scene):
-    options = {"loop": True, "delay": 2.5, "senses": False}
-    api.add_agent(
-        "Ana", (1, 2, 3), 0.5, 1.5, height=1.25, **options
-    ).ivihumans.agent.any_exit = True
+    options = {"loop": True, "delay": 2.5, "senses": False, "any_exit": True}
+    api.add_agent("Ana", (1, 2, 3), 0.5, 1.5, height=1.25, **options)
     ((agent, _),) = members(scene)
-    wanted = {"name": "Ana", "heading": 0.5, "speed": 1.5, "height": 1.25, "any_exit": True}
+    wanted = {"name": "Ana", "heading": 0.5, "speed": 1.5, "height": 1.25}
     assert {name: getattr(agent, name) for name in wanted | options} == pytest.approx(
         wanted | options
     )
