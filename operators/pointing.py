@@ -13,6 +13,11 @@ from .base import Action
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE")
 
 
+def navigates(event: Any) -> bool:
+    """Whether the event moves the view, and so is to be passed on."""
+    return event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt)
+
+
 def viewport_under(context: Any, event: Any) -> Any:
     """The 3D viewport that the mouse is over, unless it is over a sidebar or a header."""
 
@@ -82,7 +87,7 @@ class ClickAction(Action):
         if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
             self.cancel(context)
             return {"CANCELLED"}
-        if event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt):
+        if navigates(event):
             return {"PASS_THROUGH"}
         if event.type in ("MOUSEMOVE", "LEFTMOUSE"):
             self._hover = floor_under_mouse(context, event)

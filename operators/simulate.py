@@ -4,23 +4,30 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 
-from ..ivihumans_addon import api
 from ..ivihumans_addon.blender.drawing import redraw_viewports
-from ..ivihumans_addon.blender.run import Run, live_run
+from ..ivihumans_addon.blender.run import Run, live_run, simulate
 from ..ivihumans_addon.blender.senses import pace_rays
-from ..ivihumans_addon.blender.takes import clear_take
 from ..ivihumans_addon.core.problems import AuthoringError
+from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
 from .base import Action
+from .pointing import viewport_under
 
 _LONGEST_TICK = 0.08  # seconds of stepping between two redraws
 _KEYS = {"SPACE": "PAUSE", "RIGHT_ARROW": "STEP", "RET": "FINISH", "ESC": "CANCEL"}
-_HELP = "Space: play or pause      Right Arrow: step      Enter: finish here      Esc: cancel"
+_HELP = (
+    "Space: play or pause      Right Arrow: step      Tab: take over an agent      "
+    "Enter: finish here      Esc: cancel"
+)
 
 # From the panel's buttons to the modal operator.
 _commands: list[str] = []
+
+
+def show_help(context: bpy.types.Context) -> None:
+    context.workspace.status_text_set(_HELP)
 
 
 class IVIHUMANS_OT_simulate(Action):
@@ -30,13 +37,27 @@ class IVIHUMANS_OT_simulate(Action):
     bl_label = "Simulate"
     bl_options = {"UNDO"}
 
+    from_current_frame: BoolProperty(
+        name="From Current Frame",
+        description="Simulate again from the current frame. All before it stays as in the take",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        again = properties.bl_rna.properties["from_current_frame"].description
+        return again if properties.from_current_frame else ""
+
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running")
         return live_run() is None
 
     def run(self, context: bpy.types.Context) -> str:
-        return _summary(api.simulate())
+        return _summary(simulate(context, None, None, None, self._first_frame(context)))
+
+    def _first_frame(self, context: bpy.types.Context) -> int | None:
+        return context.scene.frame_current if self.from_current_frame else None
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if bpy.app.background:
@@ -45,7 +66,7 @@ class IVIHUMANS_OT_simulate(Action):
             bpy.ops.screen.animation_cancel(restore_frame=False)
         context.window.cursor_set("WAIT")
         try:
-            self._run = Run(context, live=True)
+            self._run = Run(context, live=True, from_frame=self._first_frame(context))
         except AuthoringError as error:
             return self.refuse(error)
         finally:
@@ -53,7 +74,7 @@ class IVIHUMANS_OT_simulate(Action):
         _commands.clear()
         self._owed, self._clock = 0.0, perf_counter()
         self._timer = context.window_manager.event_timer_add(STEP / 2, window=context.window)
-        context.workspace.status_text_set(_HELP)
+        show_help(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -63,6 +84,11 @@ class IVIHUMANS_OT_simulate(Action):
             self.cancel(context)
             return {"CANCELLED"}
         plain = not (event.ctrl or event.shift or event.alt)
+        if event.type == "TAB" and plain and viewport_under(context, event):
+            guide: Any = getattr(bpy.ops, "ivihumans").guide_agent  # noqa: B009
+            if event.value == "PRESS" and not event.is_repeat and guide.poll():
+                guide("INVOKE_DEFAULT")
+            return {"RUNNING_MODAL"}
         is_ours = event.type in _KEYS and event.value == "PRESS" and plain
         if is_ours:
             _commands.append(_KEYS[event.type])
@@ -101,10 +127,10 @@ class IVIHUMANS_OT_simulate(Action):
         return None
 
     def _tick(self, context: bpy.types.Context, since: float) -> bool:
-        """Step as far as is owed, and hurry through the pre-roll. Returns whether it stepped."""
+        """Step as far as is owed, and hurry while catching up. Returns whether it stepped."""
         run, simulation = self._run, self._run.simulation
         before = simulation.steps_done
-        while self._owed >= STEP or (simulation.time < 0 and not run.paused):
+        while self._owed >= STEP or (run.catching_up and not run.paused):
             if simulation.finished or perf_counter() - since > _LONGEST_TICK:
                 break
             run.step(context)
@@ -121,7 +147,7 @@ class IVIHUMANS_OT_simulate(Action):
         redraw_viewports()
 
 
-def _summary(take: api.Take) -> str:
+def _summary(take: Take) -> str:
     return f"Recorded a take of {take.seconds:.1f} s. Bake it to render."
 
 
@@ -151,14 +177,4 @@ class IVIHUMANS_OT_control_simulation(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class IVIHUMANS_OT_clear_take(Action):
-    """Discard the recorded take. What was baked from it stays"""
-
-    bl_idname = "ivihumans.clear_take"
-    bl_label = "Discard Take"
-
-    def run(self, context: bpy.types.Context) -> None:
-        clear_take(context.scene)
-
-
-CLASSES = (IVIHUMANS_OT_simulate, IVIHUMANS_OT_control_simulation, IVIHUMANS_OT_clear_take)
+CLASSES = (IVIHUMANS_OT_simulate, IVIHUMANS_OT_control_simulation)

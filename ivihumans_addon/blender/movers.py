@@ -1,10 +1,13 @@
 """Watching the set during a run, for what is animated, dragged, hidden or deleted."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 
 from ..core.arrays import Array
-from .animated import is_animated
+from .animated import deforms, is_animated
+from .deformation import Deformation
 from .scenery import SetReading, origin_of
 from .units import in_metres
 
@@ -14,13 +17,19 @@ class Movers:
         self._reading = reading
         objects = {obj.session_uid: obj for obj in bpy.data.objects}
         self._pieces: dict[int, list[int]] = {}
-        # Instances that move inside their instancer, which only the depsgraph can place.
+        # What deforms, or moves inside its instancer, which only the depsgraph can place.
         self._inner = {}
+        self._deformations: dict[int, Deformation] = {}
         for index, origin in enumerate(reading.origins):
-            if origin.source != origin.owner and is_animated(objects.get(origin.source)):
+            piece, source = reading.scenery.pieces[index], objects.get(origin.source)
+            if piece.animated and source and deforms(source):
+                self._inner[origin] = index
+                self._deformations[index] = Deformation(piece.matrix)
+            elif origin.source != origin.owner and is_animated(source):
                 self._inner[origin] = index
             else:
                 self._pieces.setdefault(origin.owner, []).append(index)
+        self._instanced = any(origin.path for origin in self._inner)
         with_pieces = {piece.thing for piece in reading.scenery.pieces}
         self._bare = {uid: i for i, uid in enumerate(reading.thing_uids) if i not in with_pieces}
         self._state = _object_state(context)
@@ -29,6 +38,8 @@ class Movers:
         self._inner_last: dict[int, Array | None] = {
             index: reading.scenery.pieces[index].matrix for index in self._inner.values()
         }
+        if self._deformations:
+            self._inner_matrices(context)  # which takes their rest poses
 
     def _matrices(self, uids: Array, matrices: Array, hidden: Array) -> dict[int, Array]:
         return {
@@ -67,12 +78,30 @@ class Movers:
     def _inner_changes(self, context: bpy.types.Context) -> dict[int, Array | None]:
         if not self._inner:
             return {}
-        now: dict[int, Array | None] = dict.fromkeys(self._inner_last)
-        for instance in context.evaluated_depsgraph_get().object_instances:
-            if instance.is_instance and (index := self._inner.get(origin_of(instance))) is not None:
-                now[index] = in_metres(instance.matrix_world, self._reading.unit_scale)
+        now = self._inner_matrices(context)
         last, self._inner_last = self._inner_last, now
         return {i: at for i, at in now.items() if not np.array_equal(at, last[i])}  # pyright: ignore[reportArgumentType]
+
+    def _inner_matrices(self, context: bpy.types.Context) -> dict[int, Array | None]:
+        now: dict[int, Array | None] = dict.fromkeys(self._inner_last)
+        depsgraph = context.evaluated_depsgraph_get()
+        if self._instanced:
+            for instance in depsgraph.object_instances:
+                if instance.is_instance and origin_of(instance) in self._inner:
+                    index = self._inner[origin_of(instance)]
+                    now[index] = self._placed(index, instance.object, instance.matrix_world)
+        # Not from the instances, which leave out what the viewport hides.
+        own = {origin.owner: index for origin, index in self._inner.items() if not origin.path}
+        for obj in context.scene.objects if own else ():
+            if obj.session_uid in own and not obj.hide_render:
+                index, evaluated = own[obj.session_uid], obj.evaluated_get(depsgraph)
+                now[index] = self._placed(index, evaluated, evaluated.matrix_world)
+        return now
+
+    def _placed(self, index: int, evaluated: Any, matrix: Any) -> Array:
+        placed = in_metres(matrix, self._reading.unit_scale)
+        deformation = self._deformations.get(index)
+        return deformation.matrix(evaluated.data, placed) if deformation else placed
 
 
 def _object_state(context: bpy.types.Context) -> tuple[Array, Array, Array]:

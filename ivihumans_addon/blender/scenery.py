@@ -13,10 +13,11 @@ from ..core.arrays import Array
 from ..core.navigation.grass import is_grass
 from ..core.world.scenery import Footing, Piece, Scenery, Shape, Thing, transformed
 from .animated import is_animated
+from .authored import as_authored
 from .bake import character_objects
 from .footings import footing_of
 from .properties import settings_of
-from .render_view import RenderView, render_view
+from .render_view import BAKED, RenderView, render_view
 from .senses import is_see_through, is_smart
 from .units import in_metres, unit_scale
 
@@ -50,8 +51,10 @@ class SetReading:
 
 
 def read_scenery(context: bpy.types.Context) -> SetReading:
-    with render_view(context.view_layer) as view:
-        return _Reader(context.scene, view).read(context.evaluated_depsgraph_get())
+    with as_authored(context.scene), render_view(context.view_layer) as view:
+        reading = _Reader(context.scene, view).read(context.evaluated_depsgraph_get())
+    context.view_layer.update()
+    return reading
 
 
 def origin_of(instance: Any) -> Origin:
@@ -65,6 +68,12 @@ def _lineage(obj: Object | None) -> Iterator[Object]:
     while obj:
         yield obj
         obj = obj.parent
+
+
+def _character(obj: Any) -> Object:
+    """The meshes of an animated character are one thing, named after its armature."""
+    skins = (each.object for each in obj.modifiers if each.type == "ARMATURE")
+    return next((rig for rig in skins if rig in _lineage(obj) and is_animated(rig)), obj)
 
 
 class _Reader:
@@ -126,6 +135,8 @@ class _Reader:
     def _is_scenery(self, owner: Object, source: Object) -> bool:
         if owner not in self.view.objects or owner in self.characters:
             return False
+        if any(BAKED in obj for obj in _lineage(owner)):  # such as a hat on a baked agent
+            return False
         if settings_of(owner).kind != "NONE" or source in self.view.cutters or _is_volume(source):
             return False
         if source != owner and owner.instance_type == "COLLECTION" and owner.instance_collection:
@@ -135,7 +146,7 @@ class _Reader:
 
     def _traits(self, owner: Object, source: Object) -> tuple[Object, Footing | None, Any]:
         family = [*_lineage(source), *_lineage(owner)]
-        holder = next((obj for obj in family if is_smart(obj)), owner)
+        holder = next((obj for obj in family if is_smart(obj)), None) or _character(owner)
         footings = (footing_of(self.scene, obj) for obj in family)
         footing = next((Footing[name] for name in footings if name != "AUTO"), None)
         traits = {

@@ -1,1 +1,5 @@
 """Directing takes."""
+
+from . import guiding, paths, takes
+
+CLASSES = (*takes.CLASSES, *paths.CLASSES, *guiding.CLASSES)

@@ -1,1 +1,5 @@
-"""Directing takes."""
+"""The panels for directing takes."""
+
+from . import direct, takes
+
+CLASSES = (*takes.CLASSES, *direct.CLASSES)

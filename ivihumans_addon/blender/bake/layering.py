@@ -10,10 +10,10 @@ from typing import Any
 
 import bpy
 
+from ..animated import WRITTEN, baked_channels
 from ..render_view import BAKED
 from .curves import SLOTTED, Curve, assign, channels_of, new_action, write_curves
 
-_WRITTEN = "ivihumans_written"
 _COVERED = "ivihumans_covered"
 _DISPLACED = "ivihumans_displaced"  # the NLA track that holds what was the active action
 _TRACK = "IViHumans Bake"
@@ -34,6 +34,14 @@ def _own(owner: Any) -> tuple[Any, Any]:
 def baked_action(owner: Any) -> Any:
     user, _ = _own(owner)
     return user and user.action
+
+
+def written_curves(owner: Any) -> list[Any]:
+    """The F-curves that the bake wrote, and not those that the author has added beside them."""
+    if not (action := baked_action(owner)):
+        return []
+    written = baked_channels(action)
+    return [c for c in channels_of(action).fcurves if (c.data_path, c.array_index) in written]
 
 
 def value_before(owner: Any, path: str) -> Any:
@@ -92,7 +100,7 @@ def _erase(owner: Any, user: Any) -> None:
     if user.action.users - user.action.use_fake_user > 1:  # the author has a linked duplicate
         assign(user, user.action.copy())
     action = user.action
-    written = {tuple(pair) for pair in json.loads(action.get(_WRITTEN, "[]"))}
+    written = baked_channels(action)
     channels = channels_of(action)
     for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in written]:
         channels.fcurves.remove(curve)
@@ -123,7 +131,7 @@ def cover(owner: Any, curves: Sequence[Curve]) -> None:
     wanted = {(curve.path, curve.index) for curve in curves}
     for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in wanted]:
         channels.fcurves.remove(curve)
-    action[_WRITTEN] = json.dumps(sorted(wanted))
+    action[WRITTEN] = json.dumps(sorted(wanted))
     paths = {curve.path for curve in curves}
     if BAKED in owner:  # every bake keys the same bones of its own rigs
         paths = {path for path in paths if not path.startswith("pose.")}
@@ -149,7 +157,7 @@ def uncover(owner: Any) -> None:
     action = user.action
     displaced = data.nla_tracks.get(action.get(_DISPLACED, ""))
     if channels_of(action).fcurves:  # the author keyed something else in it, so it is theirs now
-        for mark in {BAKED, _WRITTEN, _COVERED, _DISPLACED} & set(action.keys()):
+        for mark in {BAKED, WRITTEN, _COVERED, _DISPLACED} & set(action.keys()):
             del action[mark]
         return
     if track:

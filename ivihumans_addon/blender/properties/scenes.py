@@ -1,5 +1,6 @@
 """What a scene stores: settings for the ground, the brush, the run and the overlays."""
 
+from itertools import chain, count
 from math import radians
 from typing import Any
 
@@ -155,6 +156,35 @@ def _activate_marker(settings: Any, index: int) -> None:
         objects.active = obj
 
 
+def _rename_take(entry: Any, title: str) -> None:
+    """Whoever names a take means to keep it."""
+    taken = {other.name for other in entry.id_data.ivihumans.takes if other != entry}
+    if title.strip():
+        numbered = (f"{title}.{number:03}" for number in count(1))
+        entry.name = next(name for name in chain([title], numbered) if name not in taken)
+        entry.keep = True
+
+
+class StoredTake(PropertyGroup):
+    title: StringProperty(
+        name="Name",
+        description="Double-click to rename the take, which keeps it",
+        get=lambda entry: entry.name,
+        set=_rename_take,
+    )
+    keep: BoolProperty(
+        name="Keep", description="Keep this take. Otherwise the next run replaces it", options=set()
+    )
+    holder: PointerProperty(name="Holder", description="Holds the recording", type=Text)
+    digest: StringProperty(name="Digest", description="Changes with each different take")
+
+
+def _switch_take(settings: Any, _context: Any) -> None:
+    index = settings.active_take
+    entry = settings.takes[index] if 0 <= index < len(settings.takes) else None
+    settings.take, settings.take_id = (entry.holder, entry.digest) if entry else (None, "")
+
+
 class SceneSettings(PropertyGroup):
     format_version: IntProperty(name="Format", description="Of the stored data; 0 before any")
     active_marker: IntProperty(
@@ -173,8 +203,22 @@ class SceneSettings(PropertyGroup):
     pre_roll: seconds_property(
         "Pre-roll", "Time simulated before the first frame, so that it opens in mid-activity", 0.0
     )
-    take: PointerProperty(name="Take", description="Holds the recording", type=Text)
+    takes: CollectionProperty(type=StoredTake)
+    active_take: IntProperty(
+        name="Take",
+        description="The take that is shown, edited and baked",
+        options=set(),
+        update=_switch_take,
+    )
+    take: PointerProperty(name="Take", description="Holds the active recording", type=Text)
     take_id: StringProperty(name="Take Id", description="Changes with each different take")
 
 
-CLASSES = (LinkedFooting, GroundProperties, BrushProperties, OverlayProperties, SceneSettings)
+CLASSES = (
+    LinkedFooting,
+    GroundProperties,
+    BrushProperties,
+    OverlayProperties,
+    StoredTake,
+    SceneSettings,
+)

@@ -13,6 +13,9 @@ from ..world.clock import STEP
 from ..world.senses import Combination, Comparison, Method, Profile, Sense, Walls, Weighting
 from .memory import Belief
 
+# In a take that is joined from several runs: a profile that an agent had before the step `until`.
+FORMER = np.dtype([("agent", "<i4"), ("until", "<i4"), ("profile", "<i4")])
+
 
 class Part(NamedTuple):
     """A term of a score."""
@@ -51,6 +54,7 @@ class Recollection:
         self.smart = records["minds/smart"]
         self.ray_shares = records["minds/ray_shares"]
         self.assigned = records["minds/profiles"]  # (a,) -1 for an agent with no senses
+        self._former = records.get("minds/former", np.empty(0, FORMER))
         self._terms = header["terms"]
         self._thoughts, self._items = records["minds/thoughts"], records["minds/items"]
         self._traces = records["minds/traces"]
@@ -64,17 +68,25 @@ class Recollection:
     def profile_of(self, agent: int) -> Profile | None:
         return self.profiles[self.assigned[agent]] if self.assigned[agent] >= 0 else None
 
+    def assigned_at(self, time: float) -> Array:
+        """`assigned`, as it was then."""
+        assigned = self.assigned.copy()
+        for row in self._former[self._former["until"] > self.step_at(time)][::-1]:
+            assigned[row["agent"]] = row["profile"]
+        return assigned
+
     def mind_at(self, agent: int, time: float) -> MindState:
         if agent != self._agent:  # scrubbing asks for one agent again and again
             self._agent = agent
             self._own_thoughts = np.flatnonzero(self._thoughts["agent"] == agent)
             self._own_traces = self._traces[self._traces["agent"] == agent]
-        step, profile = self.step_at(time), self.profile_of(agent)
+        step = self.step_at(time)
         earlier = self._own_thoughts[self._thoughts["step"][self._own_thoughts] <= step]
-        if profile is None or not len(earlier):
+        if not len(earlier) or self.assigned_at(time)[agent] < 0:
             return MindState(time, (), (), ())
         thought, end = self._thoughts[earlier[-1]], self._ends[earlier[-1]]
-        terms = self._terms[self.assigned[agent]]
+        assigned = self.assigned_at(self.start + int(thought["step"]) * STEP)[agent]
+        profile, terms = self.profiles[assigned], self._terms[assigned]
         working = [_item(row, profile, terms) for row in self._items[end - thought["count"] : end]]
         if profile.combination == Combination.LINEAR:
             working.sort(key=lambda item: -item.score * item.interest)

@@ -112,7 +112,7 @@ def take_moment(take: Take, time: float) -> Moment:
         tracks.gaze[decided] + tracks.origin,
         take.subjects,
         recollection.profiles,
-        recollection.assigned,
+        recollection.assigned_at(time),
         lambda: recollection,
     )
 

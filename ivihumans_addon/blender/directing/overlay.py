@@ -1,0 +1,55 @@
+"""Outlines of dragged objects where the take has them, until a bake moves them there itself."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from mathutils import Euler, Matrix, Quaternion
+
+from ...core.arrays import Array
+from ...core.problems import AuthoringError
+from ...core.world.scenery import transformed
+from ..bake.armatures import parent_space
+from ..drags import CHANNELS, dragged_objects, values_at
+from ..drawing import Layer, draw_lines
+from ..properties import settings_of
+from ..run import live_run
+from ..takes import stored_take
+
+# Of `Object.bound_box`.
+_EDGES = [(i + a, (i + 1) % 4 + a) for a in (0, 4) for i in range(4)] + [
+    (i, i + 4) for i in range(4)
+]
+_COLOUR = (1.0, 0.75, 0.3, 0.9)
+
+
+def _draw(context: Any) -> None:
+    scene, take = context.scene, None
+    with suppress(AuthoringError):  # the Simulate panel reports a damaged one
+        take = stored_take(scene)
+    if take is None or live_run() or not settings_of(scene).overlays.paths:
+        return
+    times = np.array([take.timeline.time(scene.frame_current_final)])
+    for obj, rows in dragged_objects(scene, take).values():
+        if obj is None:
+            continue
+        basis = _basis(obj, values_at(rows, times)[0])
+        if not np.allclose(basis, obj.matrix_basis, atol=0.02):
+            move = parent_space(obj) @ basis @ np.linalg.pinv(np.array(obj.matrix_world))
+            for part in (obj, *obj.children_recursive):
+                corners = transformed(np.array(part.bound_box), move @ np.array(part.matrix_world))
+                draw_lines(corners[_EDGES], _COLOUR)
+
+
+def _basis(obj: Any, values: Array) -> Array:
+    location, euler, quaternion, (angle, *axis), scale, _ = (values[c] for c in CHANNELS.values())
+    if obj.rotation_mode == "QUATERNION":
+        turn = Quaternion(quaternion).normalized()
+    elif obj.rotation_mode == "AXIS_ANGLE":
+        turn = Quaternion(axis, angle)
+    else:
+        turn = Euler(euler, obj.rotation_mode)
+    return np.array(Matrix.LocRotScale(location, turn, scale))
+
+
+LAYER = Layer(_draw)

@@ -1,0 +1,111 @@
+"""Editing one agent's path in the active take."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ...core.behaviour.directing.dragging import Bend, PathDrag
+from ...core.behaviour.directing.retiming import Warp, retimed, warp_of
+from ...core.body.cues import Act, Cue
+from ...core.problems import AuthoringError
+from ...core.take import Take
+from ...core.world.scenery import Footing
+from ..agents import Member
+from ..bake.settings import bake_settings
+from ..ground import scene_ground
+from ..markers import check_ranges, finite
+from ..properties import settings_of
+from ..properties.directing import SceneDirecting
+from ..run import live_run
+from ..scenario import read_layout
+from ..takes import required_take, revise_take
+from ..units import timeline, unit_scale
+from .cast import Who, column_of, member_of
+
+
+class PathEdit:
+    """One agent of the active take. Times are seconds, and points the world's metres."""
+
+    def __init__(self, scene: bpy.types.Scene, member: Member) -> None:
+        if live_run():
+            raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+        self.member, self.take = member, required_take(scene)
+        self.column = column_of(self.take, member)
+        self.timeline = replace(self.take.timeline, fps=timeline(scene).fps)
+        if unit_scale(scene) != self.timeline.unit_scale:
+            raise AuthoringError(
+                "The scene's unit scale has changed since the take. Simulate again."
+            )
+
+    def time_of(self, frame: float) -> float:
+        clock = self.timeline
+        time = clock.time(float(finite(frame, (), "A frame")))
+        if not 0 <= time <= self.take.seconds:
+            last = clock.frame(self.take.seconds)
+            raise AuthoringError(
+                f"Frame {frame:g} is outside the take, which is from {clock.frame_start} to "
+                f"{last:.0f}."
+            )
+        return time
+
+    def _authored_cues(self) -> list[tuple[Any, Cue]]:
+        return [
+            (stored, Cue(Act[stored.act], self.timeline.time(stored.frame), stored.duration))
+            for stored in bake_settings(self.member.source).cues
+        ]
+
+    def take_hold(self, context: Any, time: float) -> PathDrag:
+        """On the ground as it is when all that moves is out of the way."""
+        kept = scene_ground(context.scene)
+        scenery = kept.reading(context).scenery
+        placed = {
+            index: None
+            if piece.animated and piece.footing != Footing.WALKABLE
+            else kept.matrix(index)
+            for index, piece in enumerate(scenery.pieces)
+        }
+        moved = {i: at for i, at in placed.items() if at is not scenery.pieces[i].matrix}
+        surface = kept.ground.surface(read_layout(context.scene, scenery), moved)
+        cues = [cue for _, cue in self._authored_cues()]
+        return PathDrag(self.take, self.column, time, surface, cues)
+
+    def keep_bend(self, scene: bpy.types.Scene, drag: PathDrag, bend: Bend) -> Take:
+        revise_take(scene, take := drag.bent_take(bend))
+        return take
+
+    def keep_warp(self, scene: bpy.types.Scene, warp: Warp) -> Take:
+        revise_take(scene, take := retimed(self.take, self.column, warp))
+        if settings_of(self.member.source).kind == "AGENT":  # a crowd's gestures are everyone's
+            for stored, cue in self._authored_cues():
+                moved = warp.cue(cue)
+                stored.frame, stored.duration = self.timeline.frame(moved.start), moved.duration
+        return take
+
+
+def drag_path(agent: Who, frame: float, to: Any, falloff: float = 3.0) -> Take:
+    """Bend its path in the active take so that it is over the point `to` at this frame.
+
+    `falloff` is the metres of path that follow, each way. Bake again to see it.
+    """
+    context = bpy.context
+    check_ranges(SceneDirecting, "The drag", falloff=falloff)
+    edit = PathEdit(context.scene, member_of(context.scene, agent))
+    point = finite(to, (3,), "The point to drag to") * edit.timeline.unit_scale
+    drag = edit.take_hold(context, edit.time_of(frame))
+    bend = drag.bend((point - drag.points[drag.row])[:2], falloff)
+    return edit.keep_bend(context.scene, drag, bend)
+
+
+def retime(
+    agent: Who, frame: float, to_frame: float, falloff: float = 4.0, ripple: bool = False
+) -> Take:
+    """Have it be at `to_frame` where it was at `frame`, in the active take.
+
+    Its pace changes for `falloff` seconds each way. With `ripple`, what follows is shifted too.
+    """
+    scene = bpy.context.scene
+    check_ranges(SceneDirecting, "The retiming", time_falloff=falloff)
+    edit = PathEdit(scene, member_of(scene, agent))
+    warp = warp_of(edit.take, edit.time_of(frame), edit.time_of(to_frame), falloff, ripple)
+    return edit.keep_warp(scene, warp)

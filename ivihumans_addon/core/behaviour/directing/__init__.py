@@ -1,0 +1,1 @@
+"""Directing takes: repeating, splicing and editing them, and guiding agents during a run."""

@@ -1,0 +1,163 @@
+"""Guided agents: someone gives the orders, and the walking and the senses stay their own."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Array
+from ...body.cues import Act, Cue
+from ...world.bodies import Posture
+from ...world.stage import Inputs
+from ..journeys import Status
+from ..situation import Control, Situation
+from .orders import Order
+from .replay import RISING, end_sitting
+
+_GESTURES = {"POINT_AT": (Act.POINT, 2.5), "WAVE": (Act.WAVE, 2.5), "NOD": (Act.NOD, 1.1)}
+_LETTERS_A_SECOND = 14
+_REACH = 0.15  # metres
+
+
+@dataclass(eq=False)
+class _Guided:
+    by: str
+    pace: float  # its own, for when it is handed back
+    waiting: list[Order] = field(default_factory=list)  # until it can act
+    going: Order | None = None
+    up_at: float | None = None  # while it gets up from a seat
+
+
+class Guidance:
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self._guided: dict[int, _Guided] = {}
+        self._by_name: dict[str, int] = {}
+
+    def guide_of(self, agent: int) -> str | None:
+        """Who has taken it over."""
+        return self._guided[agent].by if agent in self._guided else None
+
+    def step(self, inputs: Inputs) -> None:
+        for message in inputs.messages:
+            if isinstance(message, Order):
+                self._receive(message)
+        for agent, guided in list(self._guided.items()):
+            if self._situation.in_charge(agent, Control.GUIDED):
+                self._act(agent, guided)
+
+    def _receive(self, order: Order) -> None:
+        situation = self._situation
+        if not self._by_name:
+            self._by_name = {each.name: i for i, each in enumerate(situation.scenario.agents)}
+        agent = self._by_name.get(order.agent)
+        if agent is None:
+            situation.report(f"There is no agent '{order.agent}' to guide.")
+        elif fault := self.why_not(agent, order.by):
+            situation.report(fault)
+        elif order.verb == "HAND_BACK":
+            self._hand_back(agent)
+        else:
+            if agent not in self._guided:
+                self._take_over(agent, order.by)
+            self._guided[agent].waiting.append(order)
+
+    def why_not(self, agent: int, by: str) -> str | None:
+        """What keeps `by` from guiding the agent now."""
+        situation, holder = self._situation, self.guide_of(agent)
+        who = f"Agent '{situation.scenario.agents[agent].name}'"
+        if holder not in (None, by):
+            return f"{who} is guided by '{holder}', so it does not heed '{by}'."
+        if situation.past and situation.past.until[agent] == np.inf:
+            return f"{who} is locked, so it cannot be guided. Unlock it and simulate again."
+        if holder is None and situation.bodies.posture[agent] == Posture.ABSENT:
+            return f"{who} is not in the scene, so it cannot be guided."
+        return None
+
+    def _take_over(self, agent: int, by: str) -> None:
+        situation = self._situation
+        self._guided[agent] = _Guided(by, float(situation.traffic.walkers["pace"][agent]))
+        situation.claim(agent, Control.GUIDED)
+        situation.log(agent, "guided", by)
+        if self._walks(agent) and situation.in_charge(agent, Control.GUIDED):
+            situation.journeys.halt(agent)
+            situation.look(agent, None)
+
+    def _hand_back(self, agent: int) -> None:
+        situation = self._situation
+        if (guided := self._guided.get(agent)) is None:
+            return
+        if situation.in_charge(agent, Control.GUIDED):
+            self._act(agent, guided)
+            if guided.up_at is not None:
+                situation.journeys.put_back(agent)
+            if self._walks(agent):
+                situation.journeys.halt(agent)
+        del self._guided[agent]
+        situation.look(agent, None)
+        situation.traffic.set_pace(np.array([agent]), guided.pace)
+        situation.log(agent, "handed back", guided.by)
+        situation.release(agent, Control.GUIDED)
+
+    def _walks(self, agent: int) -> bool:
+        return bool(self._situation.bodies.posture[agent] == Posture.ON_FOOT)
+
+    def _act(self, agent: int, guided: _Guided) -> None:
+        situation, move = self._situation, None
+        for order in guided.waiting:
+            if order.verb in ("WALK", "GO_TO"):
+                move = order
+            else:
+                self._express(agent, order)
+        guided.waiting = []
+        if move and self._is_on_its_feet(agent, guided):
+            self._move(agent, guided, move)
+        elif move:
+            guided.waiting = [move]
+        if guided.going and situation.journeys.status[agent] == Status.NO_WAY:
+            x, y, z = guided.going.target or (0, 0, 0)
+            situation.report(
+                f"Agent '{guided.going.agent}' was sent to ({x:.1f}, {y:.1f}, {z:.1f}) m, "
+                "where no ground leads."
+            )
+            guided.going = None
+
+    def _is_on_its_feet(self, agent: int, guided: _Guided) -> bool:
+        """One that sits is made to get up first; one that rides is waited for."""
+        situation = self._situation
+        if situation.bodies.posture[agent] == Posture.SEATED:
+            if guided.up_at is None:
+                guided.up_at = situation.time + RISING
+                end_sitting(situation, agent)
+            if situation.time >= guided.up_at:
+                situation.journeys.put_back(agent)
+        if self._walks(agent):
+            guided.up_at = None
+        return self._walks(agent)
+
+    def _move(self, agent: int, guided: _Guided, order: Order) -> None:
+        situation, agents = self._situation, np.array([agent])
+        speed = order.speed or situation.scenario.agents[agent].speed
+        target = np.array(order.target or (0.0, 0.0, 0.0))
+        situation.traffic.set_pace(agents, speed)
+        guided.going = order if order.verb == "GO_TO" else None
+        if guided.going:
+            situation.journeys.send(agent, target, _REACH)
+            return
+        situation.journeys.halt(agent)
+        if (length := np.hypot(*target[:2])) > 0:
+            situation.traffic.drive(agents, target[None, :2] / length * speed)
+
+    def _express(self, agent: int, order: Order) -> None:
+        situation = self._situation
+        target = None if order.target is None else np.array(order.target)
+        if order.verb == "LOOK_AT":
+            situation.look(agent, target)
+        elif order.verb == "SAY":
+            situation.say(agent, order.text, 0.4 + len(order.text) / _LETTERS_A_SECOND)
+        elif order.verb in _GESTURES:
+            act, seconds = _GESTURES[order.verb]
+            aim = None if target is None else target[None]
+            situation.cue(agent, Cue(act, situation.time, seconds, aim))
+
+    def records(self) -> dict[str, Array]:
+        return {}

@@ -1,0 +1,137 @@
+"""Agents that repeat an earlier take: those that are locked, and everyone before a frame."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from math import ceil, inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...body.cues import Act
+from ...take import Take
+from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.scenario import Scenario
+from ...world.stage import Inputs
+from ..past import Past
+from ..situation import Control, Situation
+from .revision import first_agent
+from .rows import looked_up
+
+RISING = 1.2  # seconds that standing up takes
+
+
+def step_time(time: float) -> float:
+    """The time of the first step that is not before this."""
+    return ceil(time / STEP - 1e-6) * STEP
+
+
+def past_of(
+    take: Take, scenario: Scenario, locked: Collection[int], cut: float, seconds: float
+) -> Past:
+    """`locked` holds ids. Everyone else repeats the take up to `cut`, a step's time or -inf."""
+    known = {id_: column for column, id_ in enumerate(take.ids)}
+    columns = np.array([known.get(agent.id, -1) for agent in scenario.agents])
+    tracks, until = take.tracks, np.where(columns >= 0, cut, -inf)
+    end = step_time(float(tracks.times[-1]))
+    until[np.isin([agent.id for agent in scenario.agents], list(locked)) & (columns >= 0)] = end
+    rows = tracks.rows(np.clip(until, tracks.start, end))
+    # A ride cannot be joined half way, so it is repeated to its end.
+    for agent in np.flatnonzero((tracks.posture[rows, columns] == Posture.RIDING) & (until > -inf)):
+        (off,) = np.nonzero(tracks.posture[rows[agent] :, columns[agent]] != Posture.RIDING)
+        until[agent] = step_time(until[agent] + off[0] * STEP) if len(off) else end
+    until[until >= step_time(seconds)] = inf
+
+    things = {thing.name: index for index, thing in enumerate(scenario.scenery.things)}
+    subjects = np.full(len(take.subjects), -1)
+    subjects[: first_agent(take)] = [things.get(n, -1) for n in take.subjects[: first_agent(take)]]
+    (repeating,) = np.nonzero(columns >= 0)
+    subjects[first_agent(take) + columns[repeating]] = len(scenario.scenery.things) + repeating
+    return Past(take, columns, until, subjects)
+
+
+class Replay:
+    """Places the bodies of those who repeat the past, and lets each go when its time has come.
+
+    They go on sensing meanwhile, so that they know what lay along their way.
+    """
+
+    def __init__(self, situation: Situation, cut: float) -> None:
+        """Whoever is not in the past is kept out of the scene up to `cut`."""
+        assert situation.past
+        self._situation, self._past, self._cut = situation, situation.past, cut
+        self._agents = np.flatnonzero(self._past.until > situation.time)
+        new = (self._past.columns < 0) & (cut > situation.time)
+        self._newcomers = {
+            a: int(situation.bodies.posture[a]) for a in np.flatnonzero(new).tolist()
+        }
+        for agent in (*self._agents.tolist(), *self._newcomers):
+            situation.claim(agent, Control.REPLAY)
+        for agent in self._newcomers:
+            situation.journeys.remove(agent)
+        situation.traffic.place(self._agents)
+        self._place(situation.time)
+        self._arrivals: dict[str, list[tuple[float, str]]] = defaultdict(list)
+        for event in self._past.take.events:
+            if event.kind == "arrived":
+                self._arrivals[event.agent].append((event.time, event.subject))
+
+    def step(self, inputs: Inputs) -> None:
+        situation = self._situation
+        free = self._past.until[self._agents] <= situation.time
+        for agent in self._agents[free].tolist():
+            self._let_go(agent)
+        self._agents = self._agents[~free]
+        if len(self._agents):
+            self._place(situation.time + STEP)
+        while self._newcomers and situation.time >= self._cut:
+            self._bring_in(*self._newcomers.popitem())
+
+    def _place(self, time: float) -> None:
+        situation, tracks, agents = self._situation, self._past.take.tracks, self._agents
+        bodies, columns = situation.bodies, self._past.columns[agents]
+        before, row = tracks.rows(np.array([time - STEP, time]))
+        for name in ("heading", "head", "phase", "posture"):
+            getattr(bodies, name)[agents] = getattr(tracks, name)[row, columns]
+        bodies.position[agents] = tracks.root[row, columns] + tracks.origin
+        moved = tracks.root[row, columns, :2] - tracks.root[before, columns, :2]
+        stayed = (tracks.posture[[before, row]][:, columns] != Posture.ABSENT).all(axis=0)
+        bodies.velocity[agents] = moved / STEP * stayed[:, None]
+        # Others can tell what it attends to.
+        situation.minds.target[agents] = looked_up(self._past.subjects, tracks.target[row, columns])
+        situation.minds.gaze[agents] = tracks.gaze[row, columns] + tracks.origin
+
+    def _let_go(self, agent: int) -> None:
+        situation, journeys = self._situation, self._situation.journeys
+        posture = situation.bodies.posture[agent]
+        if posture == Posture.ABSENT:
+            journeys.remove(agent)
+        elif posture == Posture.SEATED and situation.claims[agent] != 1 << Control.REPLAY:
+            journeys.lift(agent)  # whoever seated it has it get up
+        else:
+            journeys.put_back(agent)
+            # Other directors take charge only in the next step.
+            situation.traffic.swerve(np.array([agent]), situation.bodies.velocity[[agent]])
+            if posture == Posture.SEATED:
+                end_sitting(situation, agent)
+        arrivals = self._arrivals[self._past.take.names[self._past.columns[agent]]]
+        journeys.recall(agent, [each for each in arrivals if each[0] <= situation.time + 1e-9])
+        situation.release(agent, Control.REPLAY)
+
+    def _bring_in(self, agent: int, posture: int) -> None:
+        situation = self._situation
+        if posture == Posture.SEATED:
+            situation.journeys.lift(agent)
+            situation.bodies.posture[agent] = posture
+        elif posture != Posture.ABSENT:
+            situation.journeys.put_back(agent)
+        situation.release(agent, Control.REPLAY)
+
+    def records(self) -> dict[str, Array]:
+        return {}
+
+
+def end_sitting(situation: Situation, agent: int) -> None:
+    for given in situation.cues:
+        if given.agent == agent and given.cue.act == Act.SIT:
+            given.end_at(min(given.cue.end, situation.time + RISING))

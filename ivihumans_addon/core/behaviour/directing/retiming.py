@@ -1,0 +1,111 @@
+"""Making one agent reach a point of its recorded path sooner or later."""
+
+import json
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Array
+from ...body.cues import Act, Cue
+from ...body.signals import ease
+from ...problems import AuthoringError
+from ...take import Take
+from ...world.clock import STEP
+from ..cue_log import cue_records, cues_of
+from .revision import first_agent, revised_tracks
+from .rows import agents_of, clock_fields
+
+# These last for as long as a part of the path does. Other cues have their own tempo.
+_STRETCHED = frozenset({Act.SIT, Act.CARRY, Act.LOOK, Act.EXPRESSION, Act.EAT})
+_STEPS = {"thoughts": ("step",), "traces": ("step", "last"), "spells": ("start", "end")}
+_STEEPEST = 1.5  # the greatest slope of `ease`
+
+
+@dataclass(frozen=True)
+class Warp:
+    """The moment `time` comes `shift` seconds later. The change fades over `before` and `after`.
+
+    On a side where that is infinite, everything is shifted alike.
+    """
+
+    time: float
+    shift: float
+    before: float
+    after: float
+
+    def __call__(self, times: Array | float) -> Array:
+        since = np.asarray(times, np.float64) - self.time
+        away = np.abs(np.clip(since, -1e9, 1e9)) / np.where(since < 0, self.before, self.after)
+        return times + self.shift * ease(1 - away)
+
+    def cue(self, cue: Cue) -> Cue:
+        if cue.act in _STRETCHED:
+            start = float(self(cue.start))
+            return replace(cue, start=start, duration=float(self(cue.end)) - start)
+        anchor = cue.start if cue.act == Act.SPEAK else cue.middle
+        return replace(cue, start=cue.start + float(self(anchor)) - anchor)
+
+
+def warp_of(take: Take, time: float, to: float, falloff: float, ripple: bool) -> Warp:
+    """With `ripple`, all that follows keeps its pace and is shifted too."""
+    before = min(falloff, time) if time >= STEP else np.inf
+    after = np.inf if ripple or take.seconds - time < 2 * STEP else falloff
+    room = after if to > time else before
+    if _STEEPEST * abs(to - time) >= room:
+        raise AuthoringError(
+            f"{abs(to - time):.1f} s cannot be made up in {room:.1f} s. "
+            "Retime it by less, or widen the falloff."
+        )
+    return Warp(time, to - time, before, after)
+
+
+def retimed(take: Take, column: int, warp: Warp) -> Take:
+    """Its events, cues and thoughts happen at the same places on its path as before."""
+    times = take.tracks.times
+    # What each row shows: the time that it had before.
+    shown = np.interp(times, warp(times), times)
+    mend = "Retime it by less, or widen the falloff."
+    tracks = revised_tracks(take, column, _rows_at(take, column, shown), mend)
+    name = take.names[column]
+    events = [e._replace(time=float(warp(e.time))) if e.agent == name else e for e in take.events]
+    events = sorted(
+        (e for e in events if e.agent != name or e.time <= times[-1]), key=lambda e: e.time
+    )
+    cues = [given.shifted(tracks.origin) for given in cues_of(take)]
+    cues = [
+        replace(each, cue=warp.cue(each.cue)) if each.agent == column else each for each in cues
+    ]
+    records = {**take.records, **cue_records(cues), **_retimed_minds(take, column, warp)}
+    for title, record in take.records.items():
+        if clocks := clock_fields(title, record):
+            rows, own = record.copy(), agents_of(record) == column
+            for field in clocks:
+                rows[field][own] = warp(rows[field][own])
+            records[title] = rows
+    return replace(take, tracks=tracks, events=events, records=records)
+
+
+def _rows_at(take: Take, column: int, shown: Array) -> dict[str, Array]:
+    tracks = take.tracks
+    steps = tracks.rows(shown)
+    rows = {name: getattr(tracks, name)[steps, column] for name in ("posture", "target", "gaze")}
+    for name in ("root", "heading", "head"):
+        rows[name] = tracks.sample(getattr(tracks, name)[:, column], shown)
+    # Someone who is looked at is elsewhere by now.
+    (now,) = np.nonzero(rows["target"] >= first_agent(take))
+    other = rows["target"][now] - first_agent(take)
+    rows["gaze"][now] += tracks.root[now, other] - tracks.root[steps[now], other]
+    return rows
+
+
+def _retimed_minds(take: Take, column: int, warp: Warp) -> dict[str, Array]:
+    if "minds/header" not in take.records:
+        return {}
+    start, records = json.loads(take.records["minds/header"].tobytes())["start"], {}
+    for name, fields in _STEPS.items():
+        rows = records[f"minds/{name}"] = take.records[f"minds/{name}"].copy()
+        for field in fields:
+            own = (rows["agent"] == column) & (rows[field] >= 0)
+            steps = np.round((warp(start + STEP * rows[field][own]) - start) / STEP)
+            rows[field][own] = np.maximum(steps, 0)
+    return records

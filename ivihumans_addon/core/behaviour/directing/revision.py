@@ -1,0 +1,48 @@
+"""What the edits of one agent's recording share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Array
+from ...body.stride import cadence
+from ...problems import AuthoringError
+from ...take import Take
+from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.tracks import Tracks
+
+FASTEST = 7.0  # m/s that an edit may ask of anybody
+
+
+def revised_tracks(take: Take, column: int, rows: dict[str, Array], mend: str) -> Tracks:
+    """With one agent's rows replaced, its strides counted again, and others' eyes still on it.
+
+    `mend` is what the author is told to do if it would have to go too fast.
+    """
+    old = take.tracks
+    new = replace(old, **{name: getattr(old, name).copy() for name in {*rows, "phase", "gaze"}})
+    for name, values in rows.items():
+        getattr(new, name)[:, column] = values
+    speeds = np.stack([_speeds(old, column), _speeds(new, column)])
+    was, fastest = speeds.max(axis=1, initial=0)
+    if fastest > max(FASTEST, 1.01 * was):
+        raise AuthoringError(
+            f"Agent '{take.names[column]}' would have to run at {fastest:.0f} m/s. {mend}"
+        )
+    rates = cadence(speeds, np.array(take.heights[column]))
+    new.phase[1:, column] = old.phase[1:, column] + np.cumsum(rates[1] - rates[0]) * STEP / 2
+    steps, watchers = np.nonzero(old.target == first_agent(take) + column)
+    new.gaze[steps, watchers] += new.root[steps, column] - old.root[steps, column]
+    return new
+
+
+def first_agent(take: Take) -> int:
+    """The subject index of column 0."""
+    return len(take.subjects) - len(take.ids)
+
+
+def _speeds(tracks: Tracks, column: int) -> Array:
+    walks = tracks.posture[:, column] == Posture.ON_FOOT
+    steps = np.hypot(*np.diff(tracks.root[:, column, :2], axis=0).T)
+    return steps / STEP * (walks[1:] & walks[:-1])

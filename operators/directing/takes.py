@@ -1,0 +1,72 @@
+"""The list of takes, and locking."""
+
+import bpy
+
+from ...ivihumans_addon.blender.bake.cast import members_shown_by
+from ...ivihumans_addon.blender.directing.choosing import lock
+from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.repeating import locked_objects
+from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.takes import clear_take, duplicate_take
+from ...ivihumans_addon.core.problems import AuthoringError
+from ..base import Action
+
+
+class TakeAction(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("A simulation is running" if live_run() else "There is no take")
+        return live_run() is None and settings_of(context.scene).take is not None
+
+
+class IVIHUMANS_OT_duplicate_take(TakeAction):
+    """Keep the active take, and go on with a copy of it"""
+
+    bl_idname = "ivihumans.duplicate_take"
+    bl_label = "Duplicate Take"
+
+    def run(self, context: bpy.types.Context) -> None:
+        duplicate_take(context.scene)
+
+
+class IVIHUMANS_OT_clear_take(TakeAction):
+    """Discard the active take. What was baked from it stays"""
+
+    bl_idname = "ivihumans.clear_take"
+    bl_label = "Discard Take"
+
+    def run(self, context: bpy.types.Context) -> None:
+        clear_take(context.scene)
+
+
+class IVIHUMANS_OT_lock_agents(Action):
+    """Have the selected agents repeat the active take, while the rest are simulated around them"""
+
+    bl_idname = "ivihumans.lock_agents"
+    bl_label = "Lock Selected"
+
+    def run(self, context: bpy.types.Context) -> None:
+        selected = members_shown_by(context.scene, context.view_layer.objects.selected)
+        if not selected:
+            raise AuthoringError("No agent is selected. Select some, or their baked bodies.")
+        for source in {member.source for member in selected}:
+            lock(source)
+
+
+class IVIHUMANS_OT_unlock_agents(Action):
+    """Let every agent be simulated again"""
+
+    bl_idname = "ivihumans.unlock_agents"
+    bl_label = "Unlock All"
+
+    def run(self, context: bpy.types.Context) -> None:
+        for obj in locked_objects(context.scene):
+            lock(obj, False)
+
+
+CLASSES = (
+    IVIHUMANS_OT_duplicate_take,
+    IVIHUMANS_OT_clear_take,
+    IVIHUMANS_OT_lock_agents,
+    IVIHUMANS_OT_unlock_agents,
+)
