@@ -1,12 +1,13 @@
 """An author's cues as the core's: frames to seconds, and objects to points."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.behaviour.affordances.placings import handled_objects
 from ...core.behaviour.cue_log import GivenCue, cues_of
 from ...core.body.cues import AIMED, Act, Cue
 from ...core.body.rotations import unit
@@ -30,8 +31,15 @@ _SEAT_INSET, _TABLE_INSET = 0.22, 0.14  # metres from an edge
 @dataclass(frozen=True, eq=False)
 class ReadCue:
     cue: Cue
-    stored: Any  # none for a cue from the take
+    stored: Any  # for a cue from the take, none or its clip
     prop: Any  # the object that it takes hold of, if any
+
+
+class _Clip(NamedTuple):
+    """What a stored cue would hold, for a clip that an action plays."""
+
+    action: Any
+    rig: Any = None
 
 
 def describe(agent_name: str, cue: Cue, timeline: Timeline) -> str:
@@ -46,7 +54,8 @@ def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
 
 
 def _prop(scene: bpy.types.Scene, take: Take, given: GivenCue) -> Any:
-    obj = scene.objects.get(take.subjects[given.prop]) if given.prop >= 0 else None
+    holds = given.prop >= 0 and given.cue.act == Act.PICK_UP
+    obj = scene.objects.get(handled_objects(take.records).get(given.prop, "")) if holds else None
     return obj if obj and not obj.library else None
 
 
@@ -101,7 +110,10 @@ class CueReader:
         for given in cues_of(self.take):
             if given.agent in cues:
                 prop = _prop(self.scene, self.take, given)
-                cues[given.agent].append(ReadCue(given.cue, None, prop))
+                clip = given.cue.act == Act.CLIP and bpy.data.actions.get(given.cue.name)
+                if clip or given.cue.act != Act.CLIP:
+                    stored = _Clip(clip) if clip else None
+                    cues[given.agent].append(ReadCue(given.cue, stored, prop))
         return cues
 
     def _metres(self, points: Any) -> Array:

@@ -2,15 +2,19 @@
 
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
-from mathutils import Euler, Quaternion
+from mathutils import Euler, Matrix, Quaternion
 
 from ...core.arrays import Array
+from ...core.behaviour.affordances.placings import GONE, Placed, handled_objects, placed_at
 from ...core.body import rotations
 from ...core.body.animate import Motion
-from ...core.body.cues import Act, Hold
+from ...core.body.cues import Act, Hold, grip_of
 from ...core.body.signals import ease
+from ...core.take import Take
 from ...core.world.scenery import transformed
+from ..units import timeline, world_matrix
 from .armatures import parent_space
 from .channels import Keyer
 from .curves import Curve
@@ -55,28 +59,71 @@ def resting_matrix(obj: Any) -> Array:
     return parent_space(obj) @ basis
 
 
-def prop_curves(keyer: Keyer, obj: Any, carryings: list[Carrying], take: Any = None) -> list[Curve]:
+def _corners(obj: Any, rest: Array) -> Array:
+    """Of the boxes of the object and of all that goes with it, at rest."""
+    to_rest = rest @ np.linalg.pinv(np.array(obj.matrix_world))
+    parts = [(part, np.array(part.matrix_world)) for part in (obj, *obj.children_recursive)]
+    if instanced := obj.instance_type == "COLLECTION" and obj.instance_collection:
+        placing = np.array(obj.matrix_world @ Matrix.Translation(-instanced.instance_offset))
+        parts += [(part, placing @ np.array(world_matrix(part))) for part in instanced.all_objects]
+    solid = [pair for pair in parts if pair[0].data] or parts[:1]
+    return np.concatenate([transformed(np.array(o.bound_box), to_rest @ at) for o, at in solid])
+
+
+def placed(keyer: Keyer, obj: Any, take: Take | None) -> Placed | None:
+    """Where the run moved an object, if it did."""
+    things = {name: thing for thing, name in handled_objects(take.records).items()} if take else {}
+    if not take or obj.name not in things:
+        return None
+    times = (keyer.frames - take.timeline.frame_start) / timeline(bpy.context.scene).fps
+    return placed_at(take.records, things[obj.name], times)
+
+
+def size_curves(keyer: Keyer, obj: Any, size: Array) -> list[Curve]:
+    """It shrinks as it is eaten."""
+    if (size == 1).all():
+        return []
+    scale = np.cbrt(np.clip(size, 0, 1))[:, None] * np.array(value_before(obj, "delta_scale"))
+    return keyer.curves("delta_scale", _GROUP, scale, 0.01)
+
+
+def prop_curves(
+    keyer: Keyer, obj: Any, carryings: list[Carrying], take: Take | None = None
+) -> list[Curve]:
     """It stays upright and turns with its carrier, so that a cup does not spill."""
-    rest, count = resting_matrix(obj), len(keyer.frames)
-    middle = transformed(np.array(obj.bound_box).mean(axis=0), rest)
-    centres, yaws = np.tile(middle, (count, 1)), np.zeros(count)
-    shown = np.ones(count, bool)
+    rest, count, run = resting_matrix(obj), len(keyer.frames), placed(keyer, obj, take)
+    corners = _corners(obj, rest)
+    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    centres, yaws, shown = np.tile(middle, (count, 1)), np.zeros(count), np.ones(count, bool)
+    if run:
+        centres, yaws, shown = middle + run.shift / keyer.unit_scale, run.turn, run.size > GONE
+    back, down = grip_of(np.ptp(corners, axis=0) * keyer.unit_scale)
     for hold, rows, palm, yaw, present in sorted(carryings, key=lambda each: each.hold.start):
+        staged, last = hold.cue.staged, rows.start + len(palm) - 1
+        if staged and hold.end < 0:
+            continue
+        palm = palm + staged * rotations.turned(np.array([0, -back, down]), yaw)
         palm = (palm + keyer.origin) / keyer.unit_scale
-        grip = (centres[rows.start] - palm[0]) * (hold.cue.act == Act.PICK_UP)
         # What the hand fell short of is drawn into it.
-        settling = ease(np.arange(len(palm)), _SETTLING * keyer.per_frame, 0)
-        centres[rows] = palm + grip * settling[:, None]
-        yaws[rows] = yaws[rows.start] + yaw - yaw[0]
-        shown[rows] = present
-        last = rows.start + len(palm) - 1
+        settling = ease(np.arange(len(palm)), _SETTLING * keyer.per_frame, 0)[:, None]
+        if hold.cue.act == Act.PICK_UP and hold.start >= 0:
+            palm += (centres[rows.start] - palm[0]) * settling
+        shown[rows] &= present
+        if staged:
+            ends = last < count - 1
+            centres[rows] = (
+                palm + ends * (centres[min(last + 2, count - 1)] - palm[-1]) * settling[::-1]
+            )
+            continue
+        centres[rows], yaws[rows] = palm, yaws[rows.start] + yaw - yaw[0]
         centres[last:], yaws[last:] = centres[last], yaws[last]
 
+    extra = size_curves(keyer, obj, run.size) if run and not obj.children else []
     space = parent_space(obj)
     origins = centres + rotations.turned(rest[:3, 3] - middle, yaws)
     delta = transformed(origins, np.linalg.inv(space)) - np.array(obj.location)
     within = 0.002 / keyer.unit_scale / float(np.linalg.norm(space[:3, 0]))
-    curves = keyer.curves("delta_location", _GROUP, delta, within) + keyer.visibility(shown)
+    curves = keyer.curves("delta_location", _GROUP, delta, within) + keyer.visibility(shown) + extra
     if obj.rotation_mode == "AXIS_ANGLE":
         return curves
     parent = rotations.from_matrix(space[:3, :3])

@@ -1,6 +1,5 @@
 """Defining property sets, profiles and senses in the current scene."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import bpy
 from ...core.perception.heuristics import HEURISTICS
 from ...core.problems import AuthoringError
 from ...core.world.senses import HEARING, MOST_SENSES, SIGHT, SMELL, TOUCH, Profile, Sense
-from ..markers import check_ranges
+from ..declaring import assign, check_options
 from ..properties import settings_of
 from .profile_settings import ProfileSettings, SenseSettings, SetSettings, WeightingSettings
 from .profiles import editable, store_profile, store_sense
@@ -46,11 +45,11 @@ PRESETS = {
 
 def add_property_set(name: str, *, text: bool = False, **options: Any) -> None:
     """Options for a set of numbers: `low`, `high` and `falloff` ("DECIBELS" or "LINEAR")."""
-    _check(SetSettings, "Property set", name, options)
+    check_options(SetSettings, "Property set", name, options)
     sets = editable(bpy.context.scene).sets
     if name in sets:
         raise AuthoringError(f"This scene already has a property set '{name}'.")
-    _assign(sets.add(), {"name": name, "kind": "TEXT" if text else "NUMBER", **options})
+    assign(sets.add(), {"name": name, "kind": "TEXT" if text else "NUMBER", **options})
 
 
 def remove_property_set(name: str) -> None:
@@ -74,7 +73,7 @@ def add_profile(
     `memory_span`, `thoughts_per_second` and `follows_walls`.
     """
     scene = bpy.context.scene
-    _check(ProfileSettings, "Profile", name, options)
+    check_options(ProfileSettings, "Profile", name, options)
     presets = [_preset(each) for each in senses]
     wanted = tuple((find_set(scene, key).name, str(text)) for key, text in (wants or {}).items())
     profiles = editable(scene).profiles
@@ -83,7 +82,7 @@ def add_profile(
     _check_room(name, len(presets))
     stored = profiles.add()
     store_profile(stored, Profile(name, (), wants=wanted))
-    _assign(stored, options)
+    assign(stored, options)
     for preset in presets:
         _store_preset(stored, preset, preset.sense.name)
 
@@ -104,17 +103,17 @@ def set_sense(
     `shapes`, `walls`, `muffling`, `weight`, `event`, `rays_per_second` and `aimed_rays`.
     """
     scene = bpy.context.scene
-    _check(SenseSettings, "Sense", name, options)
+    check_options(SenseSettings, "Sense", name, options)
     detected = [
         find_set(scene, each).name for each in ([sets] if isinstance(sets, str) else sets or ())
     ]
     weightings = [_weighting(key, value) for key, value in (heuristics or {}).items()]
-    owner = _profile(scene, profile)
+    owner = stored_profile(scene, profile)
     if name not in owner.senses:
         _check_room(profile, len(owner.senses) + 1)
         _store_preset(owner, _preset(preset), name)
     stored = owner.senses[name]
-    _assign(stored, {"shape": "OBJECT", **options} if options.get("outline") else options)
+    assign(stored, {"shape": "OBJECT", **options} if options.get("outline") else options)
     if sets is not None:
         stored.sets.clear()
         for each in detected:
@@ -122,17 +121,17 @@ def set_sense(
     if heuristics is not None:
         stored.heuristics.clear()
         for each in weightings:
-            _assign(stored.heuristics.add(), each)
+            assign(stored.heuristics.add(), each)
 
 
 def set_profile(agent: bpy.types.Object, name: str) -> None:
     """Give an agent or a crowd a profile."""
     if not isinstance(agent, bpy.types.Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
         raise AuthoringError(f"Only an agent or a crowd has a profile, not {agent!r}.")
-    senses_of(agent).profile = _profile(bpy.context.scene, name).name
+    senses_of(agent).profile = stored_profile(bpy.context.scene, name).name
 
 
-def _profile(scene: bpy.types.Scene, name: str) -> Any:
+def stored_profile(scene: bpy.types.Scene, name: str) -> Any:
     profiles = editable(scene).profiles
     if name not in profiles.keys():  # noqa: SIM118, as Blender's `in` raises on what is not text
         raise AuthoringError(
@@ -164,35 +163,5 @@ def _weighting(name: str, given: Any) -> dict[str, Any]:
         raise AuthoringError(f"There is no heuristic {name!r}, only {', '.join(HEURISTICS)}.")
     parts = given if isinstance(given, tuple | list) else (given,)
     options: dict[str, Any] = dict(zip(("weight", "comparison"), parts, strict=False))
-    _check(WeightingSettings, "Heuristic", name, options)
+    check_options(WeightingSettings, "Heuristic", name, options)
     return {"name": name, **options}
-
-
-def _check(group: Any, what: str, name: str, options: Mapping[str, Any]) -> None:
-    """Before anything is stored, so that a refusal leaves nothing half made."""
-    if not isinstance(name, str) or not name or name != name.strip():
-        raise AuthoringError(f"A name must be text with no space at its ends, not {name!r}.")
-    for key, value in options.items():
-        rna = group.bl_rna.properties.get(key)
-        if rna is None or rna.is_hidden or rna.type == "COLLECTION":
-            raise AuthoringError(f"{what} '{name}' has no setting '{key}'.")
-        if rna.type == "ENUM":
-            fits, wanted = value in rna.enum_items.keys(), " or ".join(rna.enum_items.keys())  # noqa: SIM118
-        elif rna.type in ("INT", "FLOAT"):
-            check_ranges(group, f"{what} '{name}'", **{key: value})
-            fits = not isinstance(value, str) and (
-                rna.type == "FLOAT" or value == math.floor(value)
-            )
-            wanted = "a number" if rna.type == "FLOAT" else "a whole number"
-        elif rna.type == "POINTER":
-            fits, wanted = getattr(value, "type", "") in ("MESH", "CURVE"), "a mesh or curve object"
-        else:
-            kind = bool if rna.type == "BOOLEAN" else str
-            fits, wanted = isinstance(value, kind), "True or False" if kind is bool else "text"
-        if not fits:
-            raise AuthoringError(f"{what} '{name}': {key} must be {wanted}, not {value!r}.")
-
-
-def _assign(stored: Any, options: Mapping[str, Any]) -> None:
-    for key, value in options.items():
-        setattr(stored, key, int(value) if stored.bl_rna.properties[key].type == "INT" else value)

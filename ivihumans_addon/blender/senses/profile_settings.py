@@ -10,38 +10,18 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
-    EnumProperty,
-    FloatProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
 )
 
 from ...core.world.senses import SETS, Profile, Sense
+from ..declaring import STILL, choice, number, switch
 from ..units import shown_in_scene_units
 from .stored import senses_of, unused_name
 
-_STILL: Any = {"options": set()}  # a run reads these once, so they cannot be keyframed
 _SENSE, _PROFILE = Sense(""), Profile()
-
-
-def _choice(name: str, description: str, default: str, *items: tuple[str, str, str, int]) -> Any:
-    return EnumProperty(name=name, description=description, items=items, default=default, **_STILL)
-
-
-def _number(
-    name: str, description: str, default: float, low: float, high: float, **more: Any
-) -> Any:
-    kind: Any = IntProperty if isinstance(default, int) else FloatProperty
-    return kind(
-        name=name, description=description, default=default, min=low, max=high, **_STILL, **more
-    )
-
-
-def _switch(name: str, description: str, default: bool = False) -> Any:
-    return BoolProperty(name=name, description=description, default=default, **_STILL)
 
 
 def _own_objects(scene: bpy.types.Scene) -> Iterator[Any]:
@@ -84,16 +64,16 @@ def _set_names(_self: Any, context: Any, _text: str) -> list[str]:
 class SetSettings(bpy.types.PropertyGroup):
     name: _followed_name("sets", _set_references)
     former_name: StringProperty(options={"HIDDEN"})
-    kind: _choice(
+    kind: choice(
         *("Type", "What the set's values are", "NUMBER"),
         ("NUMBER", "Number", "Values that can be more or less", 0),
         ("TEXT", "Text", "Values that are words", 1),
     )
-    low: _number(
+    low: number(
         "Low", "The faintest usual value. With a falloff, less is not sensed", 0.0, -1e9, 1e9
     )
-    high: _number("High", "The strongest usual value", 100.0, -1e9, 1e9)
-    falloff: _choice(
+    high: number("High", "The strongest usual value", 100.0, -1e9, 1e9)
+    falloff: choice(
         *("Falloff", "How a value weakens on its way to an agent", "NONE"),
         ("NONE", "None", "It arrives as it is", 0),
         ("DECIBELS", "Decibels", "The level at one metre, less 6 dB for each doubling", 1),
@@ -109,8 +89,8 @@ class SetReference(bpy.types.PropertyGroup):
 class WeightingSettings(bpy.types.PropertyGroup):
     """Its `name` is the heuristic's."""
 
-    weight: _number("Weight", "Its part in the sense's score", 1.0, 0.0, 1000.0, soft_max=10.0)
-    comparison: _choice(
+    weight: number("Weight", "Its part in the sense's score", 1.0, 0.0, 1000.0, soft_max=10.0)
+    comparison: choice(
         *(
             "Against",
             "What each percept is measured against, of all that the sense perceives",
@@ -124,7 +104,7 @@ class WeightingSettings(bpy.types.PropertyGroup):
 
 @shown_in_scene_units(distance="LENGTH")
 class SenseSettings(bpy.types.PropertyGroup):
-    method: _choice(
+    method: choice(
         *("Method", "How the sense finds things", "AREA"),
         (
             "RAYS",
@@ -135,12 +115,12 @@ class SenseSettings(bpy.types.PropertyGroup):
         ("AREA", "Area", "A scan field: all that lies within its shape", 1),
         ("CONTACT", "Contact", "Surfaces within the distance of the body's axis", 2),
     )
-    angle: _number("Angle", "From side to side", math.tau, 0.01, math.tau, subtype="ANGLE")
-    vertical_angle: _number(
+    angle: number("Angle", "From side to side", math.tau, 0.01, math.tau, subtype="ANGLE")
+    vertical_angle: number(
         "Vertical", "From bottom to top", _SENSE.vertical_angle, 0.01, math.pi, subtype="ANGLE"
     )
-    distance: _number("Distance", "How far the sense reaches", _SENSE.distance, 0.0, 1000.0)
-    shape: _choice(
+    distance: number("Distance", "How far the sense reaches", _SENSE.distance, 0.0, 1000.0)
+    shape: choice(
         *("Shape", "The field as seen from above, within its angle", "SECTOR"),
         ("SECTOR", "Sector", "As far on every bearing", 0),
         ("NARROW", "Long and Narrow", "A predator's field", 1),
@@ -153,29 +133,29 @@ class SenseSettings(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         poll=lambda _self, obj: getattr(obj, "type", "") in ("MESH", "CURVE"),
     )
-    follows_head: _switch("Follow Head", "Turn with the head, and not only the torso", True)
+    follows_head: switch("Follow Head", "Turn with the head, and not only the torso", True)
     sets: CollectionProperty(type=SetReference)
-    shapes: _switch("Any Shape", "Also detect what holds no value from the sense's sets")
-    walls: _choice(
+    shapes: switch("Any Shape", "Also detect what holds no value from the sense's sets")
+    walls: choice(
         *("Walls", "What scenery in between does", "BLOCK"),
         ("IGNORE", "Ignore", "Nothing", 0),
         ("MUFFLE", "Muffle", "It weakens what is sensed", 1),
         ("BLOCK", "Block", "It stops the sense", 2),
     )
-    muffling: _number(
+    muffling: number(
         "Muffling", "The share lost behind a wall", _SENSE.muffling, 0.0, 1.0, subtype="FACTOR"
     )
-    weight: _number("Weight", "The sense's part in attention", 1.0, 0.0, 1000.0, soft_max=10.0)
+    weight: number("Weight", "The sense's part in attention", 1.0, 0.0, 1000.0, soft_max=10.0)
     heuristics: CollectionProperty(type=WeightingSettings)
     event: StringProperty(
         name="Event",
         description="The kind of event that the take logs for it",
         default=_SENSE.event,
     )
-    rays_per_second: _number(
+    rays_per_second: number(
         "Rays a Second", "Spread evenly over the view", _SENSE.rays_per_second, 24, 48000
     )
-    aimed_rays: _switch(
+    aimed_rays: switch(
         "Aimed Rays",
         "Also try a ray at each subject in the view, so that anything of a person's size is seen "
         "within a second however far it is",
@@ -187,14 +167,14 @@ class ProfileSettings(bpy.types.PropertyGroup):
     name: _followed_name("profiles", _profile_references)
     former_name: StringProperty(options={"HIDDEN"})
     senses: CollectionProperty(type=SenseSettings)
-    active_sense: IntProperty(name="Sense", description="The sense to edit", **_STILL)
-    combination: _choice(
+    active_sense: IntProperty(name="Sense", description="The sense to edit", **STILL)
+    combination: choice(
         *("Combine", "How the senses fill working memory", "LINEAR"),
         ("LINEAR", "Linear", "By the weighted sum of every sense's heuristics", 0),
         ("SELECTION", "Selection", "In turn, hearing last, each pushing out what came before", 1),
     )
-    capacity: _number("Working Memory", "Subjects in mind at once", _PROFILE.capacity, 1, 32)
-    attention_span: _number(
+    capacity: number("Working Memory", "Subjects in mind at once", _PROFILE.capacity, 1, 32)
+    attention_span: number(
         *(
             "Attention Span",
             "The longest look at one subject",
@@ -204,7 +184,7 @@ class ProfileSettings(bpy.types.PropertyGroup):
         ),
         unit="TIME_ABSOLUTE",
     )
-    recovery: _number(
+    recovery: number(
         *(
             "Recovery",
             "The time in which lost interest comes back",
@@ -214,17 +194,17 @@ class ProfileSettings(bpy.types.PropertyGroup):
         ),
         unit="TIME_ABSOLUTE",
     )
-    memory_span: _number(
+    memory_span: number(
         *("Memory Span", "The time after which it forgets", _PROFILE.memory_span, 2.0, 1e6),
         unit="TIME_ABSOLUTE",
     )
-    thoughts_per_second: _number(
+    thoughts_per_second: number(
         "Thoughts a Second",
         "How often attention is decided. Fewer make a large crowd faster",
         *(_PROFILE.thoughts_per_second, 2.0, 24.0),
     )
     wants: CollectionProperty(type=SetReference)
-    follows_walls: _switch(
+    follows_walls: switch(
         "Follow Walls", "Walk for ever by three rays, with no ground, network or route"
     )
 

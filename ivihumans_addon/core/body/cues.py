@@ -23,11 +23,13 @@ class Act(IntEnum):
     CLIP = 11
     SPEAK = 12  # says `name`, or chatters without words if that is empty
     EAT = 13  # brings the hand to the mouth, again and again
+    DROP = 14  # lets go in the middle of the cue
 
 
 REACHING = frozenset({Act.REACH, Act.PICK_UP, Act.PUT_DOWN})
 AIMED = REACHING | {Act.POINT, Act.LOOK}  # these need a target
 HANDED = REACHING | {Act.CARRY, Act.POINT, Act.WAVE}
+FEET_AHEAD = 0.22  # of the height: from a seat to the root of whoever a take seats on it
 UPPER_BODY = frozenset(Part) - {Part.LEFT_LEG, Part.RIGHT_LEG}
 
 
@@ -78,7 +80,18 @@ def holds_of(cues: list[Cue]) -> list[Hold]:
             releases = [
                 other.middle
                 for other in cues
-                if other.act == Act.PUT_DOWN and other.side == cue.side and other.start > cue.start
+                if other.act in (Act.PUT_DOWN, Act.DROP)
+                and other.side == cue.side
+                and other.start > cue.start
             ]
             holds.append(Hold(cue, cue.middle, min(releases, default=np.inf)))
     return holds
+
+
+def grip_of(extent: Array) -> tuple[float, float]:
+    """Metres back and down from the middle of a thing of this size to the palm that holds it.
+
+    A plate is held by its rim, and a bottle round its middle.
+    """
+    radius, half_height = float(extent[:2].min()) / 2, float(extent[2]) / 2
+    return min(0.85 * radius, 0.25), 0.8 * half_height if radius > half_height else 0.0

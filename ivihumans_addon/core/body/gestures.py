@@ -37,7 +37,8 @@ ARM_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM)
 _HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
 _TORSO = frozenset({Part.TORSO})
 _LEANING = _TORSO | set(ARM_PARTS)
-_SITTING_DOWN = 1.2  # seconds
+SITTING_DOWN = 1.2  # seconds
+_BITE = 3.2  # seconds
 # Within one of an author's priorities, a gesture covers carrying, which covers sitting.
 _SEATED, _CARRYING, _GESTURING = range(3)
 
@@ -68,7 +69,7 @@ class Acting:
     def sit(self, seat: Seat, clip: Clip | None) -> None:
         physique, (rows, times) = self.physique, self._during(seat.start, seat.end)
         down = np.minimum(times - seat.start, seat.end - times)
-        down = np.clip(down / min(_SITTING_DOWN, (seat.end - seat.start) / 2), 0, 1)
+        down = np.clip(down / min(SITTING_DOWN, (seat.end - seat.start) / 2), 0, 1)
         weight, rank = ease(down), _rank(seat.cue, _SEATED)
         if clip:
             pose = clip.looped(times, physique)
@@ -138,6 +139,9 @@ class Acting:
             pose.angles[NECK_JOINTS, :, 0] = np.outer([0.05, 0.08, 0.17], dips)
             fading = cue.weight * (1 - 0.4 * since / cue.duration)
             self.layers.append(Layer(pose, rows, fading, frozenset({Part.HEAD}), additive=True))
+        elif cue.act == Act.EAT:
+            self._eat(cue, rows, times, weight)
+            return
         elif cue.act == Act.CLIP:
             weight = cue.weight * window(times, cue.start, cue.end, 0.3)
             pose = clips[cue.name].played(since, self.physique)
@@ -150,6 +154,27 @@ class Acting:
             else:
                 weight = cue.weight * window(times, cue.start, cue.end, 0.1)
             self.glances.append(Glance(rows, weight, self.path.local(cue.target_at(times), rows)))
+
+    def _eat(self, cue: Cue, rows: slice, times: Array, weight: Array) -> None:
+        """The hand goes from the food, which may be in it, to the mouth."""
+        side, rank = cue.side, _rank(cue, _GESTURING)
+        bites = (times - cue.start) / cue.duration * max(1, round(cue.duration / _BITE)) % 1
+        at_mouth = ease(bites, 0.3, 0.55) * ease(bites, 1.0, 0.75)
+        pose = Poses.zero(1)
+        pose.angles[UPPER_ARMS[side]] = mirrored((-0.62, -0.18, -0.5), side)
+        pose.angles[LOWER_ARMS[side]] = mirrored((-2.3, 0.0, 0.5), side)
+        pose.angles[HANDS[side]] = mirrored((0.0, 0.25, 0.0), side)
+        self.layers.append(Layer(pose, rows, weight * at_mouth, frozenset({ARM_PARTS[side]}), rank))
+        self._shape_hand(side, GRIP, rows, weight, rank)
+        stoop = Poses.zero(1)
+        bend_spine(stoop.angles, np.array([0.16, 0, 0]))
+        self.layers.append(Layer(stoop, rows, weight * at_mouth, _TORSO, additive=True))
+        if cue.target is not None:
+            food = self.path.local(cue.target_at(times), rows)
+            over = food + np.array([0.04 * SIGNS[side], 0.07, 0.05])
+            flat = multiply(about(X, -1.4), about(Z, -0.8 * SIGNS[side]))
+            self.goals.append(HandGoal(side, rows, weight * (1 - at_mouth), over, flat))
+            self.glances.append(Glance(rows, weight * ease(bites, 0.35, 0.3), food))
 
     def lean_towards(self, cue: Cue, poses: Poses, seated: bool) -> Layer:
         """The least bow, twist and crouch that bring a shoulder within reach of the target."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array
-from .cues import REACHING, Act, Cue
+from .cues import FEET_AHEAD, REACHING, Act, Cue
 from .ground import Ground
 from .path import Path
 from .pose import LOWER_LEGS, SIGNS, Physique
@@ -37,7 +37,9 @@ def stage(path: Path, physique: Physique, cues: list[Cue], ground: Ground) -> St
     misses = []
     for cue in sorted(cues, key=lambda cue: (cue.act != Act.SIT, cue.start)):
         overlaps = np.minimum(stills[:, 1], cue.end) - np.maximum(stills[:, 0], cue.start)
-        if cue.act == Act.SIT:
+        if cue.staged:
+            seats += [_seat_of(path, physique, cue)] if cue.act == Act.SIT else []
+        elif cue.act == Act.SIT:
             if overlaps.max(initial=0) < 1.5:
                 misses.append((cue, "it does not stand still long enough to sit"))
                 continue
@@ -57,6 +59,13 @@ def stage(path: Path, physique: Physique, cues: list[Cue], ground: Ground) -> St
             seated = any(seat.start < cue.middle < seat.end for seat in seats)
             path = path if seated else _face_target(path, physique, cue)
     return Staged(path, seats, misses)
+
+
+def _seat_of(path: Path, physique: Physique, cue: Cue) -> Seat:
+    row = path.row(max(cue.start, 0))
+    height = float(cue.target_at(cue.start)[2] - path.position[row, 2] - path.carried[row, 2])
+    depth = FEET_AHEAD * physique.skeleton.height
+    return Seat(cue, cue.start, cue.end, np.array([0.0, depth, max(height, 0.15)]))
 
 
 def _before_seat(

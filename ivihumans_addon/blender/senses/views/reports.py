@@ -16,7 +16,7 @@ from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...takes import stored_take
 from ...units import timeline, unit_scale
-from .moment import recollection_of, take_moment
+from .moment import Moment, recollection_of, take_moment
 
 
 class Noticed(NamedTuple):
@@ -47,16 +47,21 @@ def _take() -> Take:
     return take
 
 
-def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
-    """An agent's mind at a frame of the take. `member` counts a crowd's from 1."""
-    scene = bpy.context.scene
+def agent_at(agent: bpy.types.Object, frame: float, member: int) -> tuple[Take, Moment, int]:
+    """The take, its moment at a frame, and the agent's row in it."""
     if not isinstance(frame, Real) or not math.isfinite(frame):
         raise AuthoringError(f"A frame must be a finite number, not {frame!r}.")
-    moment = take_moment(_take(), timeline(scene).time(frame))
+    moment = take_moment(take := _take(), timeline(bpy.context.scene).time(frame))
     index = moment.agent_of(agent, member) if isinstance(agent, bpy.types.Object) else None
     if index is None:
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is no agent of this take.")
-    state, names, scale = moment.mind_of(index), moment.subjects, unit_scale(scene)
+    return take, moment, index
+
+
+def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
+    """An agent's mind at a frame of the take. `member` counts a crowd's from 1."""
+    _, moment, index = agent_at(agent, frame, member)
+    state, names, scale = moment.mind_of(index), moment.subjects, unit_scale(bpy.context.scene)
     return Mind(
         names[int(moment.target[index])] if moment.target[index] >= 0 else None,
         tuple(

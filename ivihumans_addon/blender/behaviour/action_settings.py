@@ -1,0 +1,148 @@
+"""A smart object's actions as it stores them. Slots are in its own space, so they go with it."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    CollectionProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...core.behaviour.plans.extensions import ACTIONS
+from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
+from ..declaring import STILL, choice, number
+from ..drawing import redraw_viewports
+from ..senses.profiles import read_sets
+from ..senses.stored import senses_of
+from .stored import behaviour_of
+
+KINDS = (
+    ("SIT", "Sit", "Sit on a slot, and stay seated until there is somewhere to go", Kind.SIT.value),
+    ("PICK_UP", "Pick Up", "Take this object, and carry it", Kind.PICK_UP.value),
+    ("PUT_DOWN", "Put Down", "Set what is carried on a slot of this object", Kind.PUT_DOWN.value),
+    ("USE", "Use", "Stand at a slot for a while", Kind.USE.value),
+    ("OPEN", "Open", "Swing this object about its slot, which is the hinge", Kind.OPEN.value),
+    ("EAT", "Eat", "Eat this object where it is, or out of the hand", Kind.EAT.value),
+    ("LOOK_AT", "Look At", "Stand and look at this object", Kind.LOOK_AT.value),
+    (
+        "WAIT_IN_LINE",
+        "Wait in Line",
+        "Where people wait while this object's other actions are busy",
+        Kind.WAIT_IN_LINE.value,
+    ),
+)
+MOTIONS = (
+    ("NONE", "None", "Just stand", Motion.NONE.value),
+    ("REACH", "Reach", "Put a hand on the object", Motion.REACH.value),
+    ("EAT", "Eat", "Bring the hand to the mouth", Motion.EAT.value),
+    ("TALK", "Talk", "Talk, without words", Motion.TALK.value),
+    ("NOD", "Nod", "Nod the head", Motion.NOD.value),
+    ("WAVE", "Wave", "Wave a hand", Motion.WAVE.value),
+    ("POINT", "Point", "Point at the object", Motion.POINT.value),
+    ("CLIP", "Clip", "Play an action of your own on the upper body", Motion.CLIP.value),
+)
+_WHOSE = (
+    ("AGENT", "Agent", "A property of the agent", Whose.AGENT.value),
+    ("OBJECT", "Object", "A property of this object", Whose.OBJECT.value),
+    ("CARRIED", "Carried", "A property of what the agent has in its hand", Whose.CARRIED.value),
+)
+_TESTS = (
+    ("AT_LEAST", "\N{GREATER-THAN OR EQUAL TO}", "At least", Test.AT_LEAST.value),
+    ("AT_MOST", "\N{LESS-THAN OR EQUAL TO}", "At most", Test.AT_MOST.value),
+    ("IS", "=", "Exactly", Test.IS.value),
+)
+
+
+def property_names(_self: Any, context: Any, _text: str) -> list[str]:
+    """All that the file mentions, to choose from."""
+    names = {SEATED, CARRYING, OPEN, PORTIONS, *(each.name for each in read_sets(context.scene))}
+    for profile in senses_of(context.scene).profiles:
+        names.update(need.name for need in profile.conduct.needs)
+    for settings in map(behaviour_of, bpy.data.objects):
+        rows = (row for each in settings.actions for row in (*each.conditions, *each.effects))
+        names.update(row.name for row in (*settings.states, *rows))
+    return sorted(filter(None, names))
+
+
+def property_name(description: str) -> Any:
+    return StringProperty(name="Property", description=description, search=property_names)
+
+
+def _redraw(_self: Any, _context: Any) -> None:
+    redraw_viewports()
+
+
+class StateSettings(bpy.types.PropertyGroup):
+    name: property_name("Any name. Whoever perceives the object knows its states")
+    value: number("Value", "Its value at the start", 1.0, -1e9, 1e9, step=100, precision=1)
+
+
+class ConditionSettings(bpy.types.PropertyGroup):
+    name: property_name("A need, a state or a property set. One that is not held is 0")
+    whose: choice("Of", "Whose property it is", "AGENT", *_WHOSE)
+    test: choice("Test", "How it is compared", "AT_LEAST", *_TESTS)
+    value: number("Value", "What it is compared with", 1.0, -1e9, 1e9, step=100, precision=1)
+    text: StringProperty(name="Text", description="The text that it must be. Empty for any")
+
+
+class EffectSettings(bpy.types.PropertyGroup):
+    name: property_name("A need, a state or a property set")
+    whose: choice("Of", "Whose property it is", "AGENT", *_WHOSE)
+    change: choice(
+        *("Change", "How the value is applied", "SET"),
+        ("SET", "=", "Set the property to the value", 0),
+        ("ADD", "+", "Add the value to the property", 1),
+    )
+    value: number("Value", "What is set or added", 1.0, -1e9, 1e9, step=100, precision=1)
+    text: StringProperty(name="Text", description="The text that it is set to")
+
+
+class SlotSettings(bpy.types.PropertyGroup):
+    position: FloatVectorProperty(
+        name="Position",
+        description="In the object's own space. Drag the slot in the viewport",
+        subtype="TRANSLATION",
+        update=_redraw,
+        **STILL,
+    )
+    direction: FloatVectorProperty(
+        name="Direction",
+        description="The way that it faces, in the object's own space. Drag the tip of its arrow",
+        subtype="XYZ",
+        default=(1, 0, 0),
+        update=_redraw,
+        **STILL,
+    )
+
+
+class ActionSettings(bpy.types.PropertyGroup):
+    kind: choice("Kind", "What sort of action it is", "USE", *KINDS)
+    duration: number(
+        "Duration",
+        "How long it takes. For a door, how long it stays open; 0 is for good",
+        *(2.0, 0.0, 86400.0),
+        unit="TIME_ABSOLUTE",
+    )
+    again_after: number(
+        "Again After",
+        "The time before the same agent chooses this action again",
+        *(0.0, 0.0, 86400.0),
+        unit="TIME_ABSOLUTE",
+    )
+    motion: choice("Motion", "What the body does meanwhile", "NONE", *MOTIONS)
+    clip: PointerProperty(name="Clip", description="The action to play", type=bpy.types.Action)
+    script: StringProperty(
+        name="Script",
+        description="An action that a script has registered, done in place of the motion",
+        search=lambda _self, _context, _text: sorted(ACTIONS),
+    )
+    slots: CollectionProperty(type=SlotSettings)
+    active_slot: IntProperty(name="Slot", description="The slot to edit", update=_redraw, **STILL)
+    conditions: CollectionProperty(type=ConditionSettings)
+    effects: CollectionProperty(type=EffectSettings)
+
+
+CLASSES = (StateSettings, ConditionSettings, EffectSettings, SlotSettings, ActionSettings)

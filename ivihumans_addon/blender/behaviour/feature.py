@@ -1,0 +1,113 @@
+"""Behaviour's part in runs and bakes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.behaviour.plans.director import Behaviour
+from ...core.behaviour.situation import MakeDirector
+from ...core.navigation.queries import locate
+from ...core.navigation.surface import Standing
+from ...core.take import Take
+from ...core.world.conduct import Conduct, Disposition
+from ...core.world.scenario import Scenario
+from ...core.world.scenery import Footing
+from ...core.world.smart import Kind, SmartObject
+from ..agents import agent_objects
+from ..features import Feature
+from ..ground import scene_ground
+from ..scenery import SetReading
+from .keying import key_things, unkey_things
+from .offers import read_offers
+from .reading import Cast, ScriptReader, has_scripts, read_disposition
+
+_ON_SEAT = 0.3  # metres from a seat's slot within which an agent starts seated
+
+
+class Seat(NamedTuple):
+    object: Any
+    position: Array  # metres, of the point under the hips
+    heading: float
+
+
+def _seats(objects: Mapping[int, SmartObject]) -> list[tuple[int, int, Any]]:
+    sits = ((thing, smart.offers(Kind.SIT)) for thing, smart in objects.items())
+    return [(thing, *slot) for thing, sit in sits if sit for slot in enumerate(sit.slots)]
+
+
+def seats(context: Any) -> list[Seat]:
+    """Every place to sit in the scene. Whoever starts on one starts seated."""
+    offers = read_offers(context.scene, scene_ground(context.scene).reading(context))
+    return [
+        Seat(offers.owners[thing], slot.position, slot.heading)
+        for thing, _, slot in _seats(offers.objects)
+    ]
+
+
+class BehaviourFeature(Feature):
+    def __init__(self) -> None:
+        self._seated: dict[int, tuple[int, int]] = {}  # by agent's id, from `amend` to `director`
+
+    def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
+        objects = read_offers(context.scene, reading).objects
+        pieces = list(scenario.scenery.pieces)
+        for index, piece in enumerate(pieces):
+            if (smart := objects.get(piece.thing)) and smart.moved_by:
+                footing = Footing.PASSABLE if smart.offers(Kind.PICK_UP) else piece.footing
+                animated = piece.animated or footing == Footing.PASSABLE
+                pieces[index] = replace(piece, footing=footing, animated=animated, handled=True)
+        scenario = replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))
+        return self._beside_seats(context.scene, scenario, _seats(objects))
+
+    def _beside_seats(self, scene: Any, scenario: Scenario, places: list[Any]) -> Scenario:
+        """A run starts with everyone on the ground, so the seated are put on the nearest."""
+        self._seated, agents = {}, list(scenario.agents)
+        starts = np.array([agent.position for agent in agents] if places else ()).reshape(-1, 3)
+        for thing, number, slot in places if agents else ():
+            offsets = starts - slot.position
+            gaps = np.hypot(offsets[:, 0], offsets[:, 1]) + 9 * (np.abs(offsets[:, 2]) > 1.0)
+            if gaps[row := int(np.argmin(gaps))] < _ON_SEAT:
+                self._seated[agents[row].id] = (thing, number)
+        rows = (
+            [row for row, agent in enumerate(agents) if agent.id in self._seated] if places else []
+        )
+        if not rows:
+            return scenario
+        surface = scene_ground(scene).ground.surface(scenario)
+        _, spots = locate(surface, starts[rows], 2.0, 1.1, int(Standing.KEPT))
+        for row, spot in zip(rows, spots, strict=True):
+            agents[row] = replace(agents[row], position=spot)
+        return replace(scenario, agents=tuple(agents))
+
+    def director(
+        self, context: Any, reading: SetReading, scenario: Scenario
+    ) -> MakeDirector | None:
+        scene, offers = context.scene, read_offers(context.scene, reading)
+        if not (speaker := next(iter(agent_objects(scene)), None)):
+            return None
+        profiles = scenario.sensing.profiles
+        dispositions = tuple(read_disposition(scene, each.name, speaker) for each in profiles)
+        plain = all(each == Disposition(each.name) for each in dispositions)
+        if plain and not offers.objects and not has_scripts(scene):
+            return None
+        cast, rows = Cast(scene, scenario), enumerate(scenario.agents)
+        conduct = Conduct(
+            offers.objects,
+            offers.states | cast.states(),
+            dispositions,
+            ScriptReader(context, reading, cast, offers).read(),
+            {row: self._seated[agent.id] for row, agent in rows if agent.id in self._seated},
+            reading.unit_scale,
+        )
+        return partial(Behaviour, conduct=conduct)
+
+    def bake(self, context: Any, take: Take) -> list[str]:
+        return key_things(context.scene, take)
+
+    def clear_bake(self, scene: bpy.types.Scene) -> None:
+        unkey_things(scene, set())

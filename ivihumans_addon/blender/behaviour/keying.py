@@ -1,0 +1,45 @@
+"""Baking the doors and props that a run moved, but for those that armatures carry."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.behaviour.affordances.placings import GONE, handled_objects
+from ...core.take import Take
+from ..bake.channels import Keyer
+from ..bake.layering import cover, uncover
+from ..bake.props import placed, prop_curves, size_curves
+from ..bake.settings import bake_settings
+from ..units import timeline
+from .stored import behaviour_of
+
+
+def key_things(scene: bpy.types.Scene, take: Take) -> list[str]:
+    now, notes = timeline(scene), []
+    frames = take.timeline.frame_start + np.arange(round(take.seconds * now.fps) + 1.0)
+    keyer = Keyer(frames, 1, bake_settings(scene).tolerance, take.tracks.origin, now.unit_scale)
+    carried = {each.object for record in bake_settings(scene).baked for each in record.borrowed}
+    unkey_things(scene, carried)
+    curves = {}
+    for name in filter(None, handled_objects(take.records).values()):
+        obj = scene.objects.get(name)
+        if not obj or not (run := placed(keyer, obj, take)):
+            notes.append(f"'{name}' moves in the take, but is renamed or gone. Simulate again.")
+            continue
+        if obj not in carried:
+            curves[obj] = prop_curves(keyer, obj, [], take)
+        for part in (each for each in obj.children_recursive if not each.library):
+            portion = size_curves(keyer, part, run.size) if part.parent == obj else []
+            curves[part] = portion + keyer.visibility(run.size > GONE)
+    for obj, own in curves.items():
+        if own:
+            cover(obj, own)
+            behaviour_of(scene).keyed.add().object = obj
+    return notes
+
+
+def unkey_things(scene: bpy.types.Scene, but: set[Any]) -> None:
+    for obj in {each.object for each in behaviour_of(scene).keyed} - but - {None}:
+        uncover(obj)
+    behaviour_of(scene).keyed.clear()

@@ -1,0 +1,1 @@
+"""The smart objects during a run: their properties, slots, lines, doors and props."""

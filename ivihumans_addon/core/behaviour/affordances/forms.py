@@ -1,0 +1,76 @@
+"""The shape of a piece of furniture, as presets need it: its sides, and its heights from above."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array
+
+_SAMPLES = 20_000
+_CELLS = 14  # along each side
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """The upright box of least area round some triangles. Metres."""
+
+    points: Array  # (n, 3) spread evenly over the surface
+    foot: Array  # (3,) the middle of the box's underside
+    axes: Array  # (2, 3) level unit vectors; the first is along the longer side
+    size: Array  # (3,) along those, and up
+
+    @classmethod
+    def of(cls, triangles: Array, grain: float = 0.0) -> "Form":
+        """From (t, 3, 3) corners. A round shape takes its sides from the heading `grain`."""
+        random = np.random.default_rng(0)
+        edges = triangles[:, 1:] - triangles[:, :1]
+        areas = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) + 1e-12
+        chosen = triangles[random.choice(len(areas), _SAMPLES, p=areas / areas.sum())]
+        spread = np.einsum("nc,ncx->nx", random.dirichlet(np.ones(3), _SAMPLES), chosen)
+        corners = triangles.reshape(-1, 3)
+        outline = np.concatenate([corners[:: max(1, len(corners) // 5000)], spread[:2000]])
+        angles = grain + np.radians(np.arange(180))
+        ways = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1)
+        widths = np.ptp(outline @ ways.T, axis=0)
+        plan_areas = widths[:90] * widths[90:]
+        best = int(np.argmin(plan_areas)) if plan_areas.min() < 0.95 * plan_areas[0] else 0
+        axes = ways[[best, best + 90] if widths[best] >= widths[best + 90] else [best + 90, best]]
+        frame = np.vstack([axes, (0, 0, 1)])
+        low, high = (corners @ frame.T).min(axis=0), (corners @ frame.T).max(axis=0)
+        return cls(spread, np.append((low + high)[:2] / 2, low[2]) @ frame, axes, high - low)
+
+    @property
+    def sides(self) -> Array:
+        """(4, 3) the unit vectors out of its sides; the long sides first."""
+        return np.array([self.axes[1], -self.axes[1], self.axes[0], -self.axes[0]])
+
+    def extent(self, way: Array) -> float:
+        """Its width along one of its `sides`."""
+        return float(np.abs(self.axes @ way) @ self.size[:2])
+
+    @cached_property
+    def tops(self) -> Array:
+        """(n, 3) the highest point of each cell of a grid on it, from its foot."""
+        points = self.points - self.foot
+        shares = points @ self.axes.T / np.maximum(self.size[:2], 1e-6) + 0.5
+        cells = np.clip((shares * _CELLS).astype(np.int64), 0, _CELLS - 1) @ (_CELLS, 1)
+        order = np.lexsort((points[:, 2], cells))
+        return points[order[np.flatnonzero(np.diff(cells[order], append=-1))]]
+
+    @cached_property
+    def level(self) -> float:
+        """The commonest height from above: that of a seat or a table top."""
+        heights = self.tops[:, 2]
+        alike = np.abs(heights[:, None] - heights) < 0.03 * self.size[2]
+        return float(np.median(heights[alike[np.argmax(alike.sum(axis=1))]]))
+
+    @property
+    def facing(self) -> Array | None:
+        """The side that is away from its back rest, if it has one."""
+        heights = self.tops[:, 2]
+        if self.size[2] - self.level < 0.18 * self.size[2]:
+            return None
+        back = self.tops[heights > self.level + 0.6 * (self.size[2] - self.level)].mean(axis=0)
+        leans = np.array([-back @ side / max(self.extent(side), 1e-6) for side in self.sides])
+        return self.sides[np.argmax(leans)] if leans.max() > 0.08 else None

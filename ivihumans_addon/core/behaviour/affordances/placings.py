@@ -1,0 +1,109 @@
+"""The things that agents move: each is shifted, and turned upright about its middle."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.clock import STEP
+from ...world.smart import SmartObject
+from ..situation import Situation
+
+_RECORD, _OBJECTS = "behaviour/placings", "behaviour/objects"
+# `shift` is metres from where the author left it. `carried` is 1 while it is in `agent`'s hand.
+# `size` is the share of its portions that is left, and `GONE` once it has left with its carrier.
+GONE = -1.0
+PLACING = np.dtype(
+    [
+        ("time", np.float64),
+        ("thing", np.int32),
+        ("agent", np.int32),  # who moved it, or -1
+        ("carried", np.int32),
+        ("shift", np.float32, 3),
+        ("turn", np.float32),
+        ("size", np.float32),
+    ]
+)
+
+
+class _Placing(NamedTuple):
+    time: float = 0.0
+    thing: int = -1
+    agent: int = -1
+    carried: bool = False
+    shift: Array = np.zeros(3)
+    turn: float = 0.0
+    size: float = 1.0
+
+
+class Placings:
+    def __init__(self, situation: Situation, objects: Mapping[int, SmartObject]) -> None:
+        self._situation, self._objects = situation, objects
+        self._homes: dict[int, tuple[Array, dict[int, Array | None]]] = {}
+        self._last: dict[int, _Placing] = {}
+        self._rows: list[_Placing] = []
+
+    def home(self, thing: int) -> Array:
+        if thing not in self._homes:
+            stage = self._situation.stage
+            matrices = {piece: stage.matrix(piece) for piece in stage.pieces_of[thing]}
+            self._homes[thing] = stage.centres[thing].copy(), matrices
+        return self._homes[thing][0]
+
+    def turn_of(self, thing: int) -> float:
+        return self._last.get(thing, _Placing()).turn
+
+    def place(
+        self, thing: int, middle: Array, turn: float, agent: int = -1, carried: bool = False
+    ) -> None:
+        home, (cos, sin) = self.home(thing), (np.cos(turn), np.sin(turn))
+        move = np.array([[cos, -sin, 0, 0], [sin, cos, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+        move[:3, 3] = middle - move[:3, :3] @ home
+        for piece, matrix in self._homes[thing][1].items():
+            if matrix is not None:
+                self._situation.move(piece, move @ matrix)
+        self._note(thing, agent=agent, carried=carried, shift=middle - home, turn=turn)
+
+    def resize(self, thing: int, size: float, agent: int) -> None:
+        self._note(thing, agent=agent, size=size)
+
+    def _note(self, thing: int, **changes: Any) -> None:
+        last = self._last.get(thing, _Placing(thing=thing))
+        self._last[thing] = last._replace(time=self._situation.time, **changes)
+        self._rows.append(self._last[thing])
+
+    def records(self) -> dict[str, Array]:
+        names = {thing: self._objects[thing].moved_by for thing in self._last}
+        return {
+            _RECORD: np.array(list(map(tuple, self._rows)), PLACING),
+            _OBJECTS: np.frombuffer(json.dumps(list(names.items())).encode(), np.uint8),
+        }
+
+
+def handled_objects(records: Mapping[str, Array]) -> dict[int, str]:
+    """For each thing that was moved, the name of the object to key."""
+    return dict(json.loads(records[_OBJECTS].tobytes())) if _OBJECTS in records else {}
+
+
+class Placed(NamedTuple):
+    """A thing's placings, with a row for each of some times."""
+
+    shift: Array
+    turn: Array
+    size: Array
+
+
+def placed_at(records: Mapping[str, Array], thing: int, times: Array) -> Placed:
+    rows = records[_RECORD][records[_RECORD]["thing"] == thing]
+    rows = rows[np.argsort(rows["time"], kind="stable")]
+    values = np.column_stack([rows["shift"], np.unwrap(rows["turn"]), rows["size"]])
+    values = np.vstack([(0, 0, 0, 0, 1), values])
+    # A placing is in force from the step after it is made, and is reached in the course of one.
+    steps = np.floor(times / STEP + 1e-6)
+    before, after = (
+        values[np.searchsorted(rows["time"], (steps + lead) * STEP)] for lead in (-0.5, 0.5)
+    )
+    between = before + (after - before) * (times / STEP - steps)[:, None]
+    return Placed(between[:, :3], between[:, 3], before[:, 4])

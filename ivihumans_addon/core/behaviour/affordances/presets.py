@@ -1,0 +1,166 @@
+"""The actions of common furniture, worked out from its shape."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.senses import Value
+from ...world.smart import PORTIONS, Action, Condition, Effect, Kind, Motion, Slot, Whose
+from .forms import Form
+
+_SHOULDERS = 0.6  # metres of a bench or a table for each person
+_SEAT_INSET = 0.23  # from the front edge to the hips
+_STAND_OFF = 0.36  # from a counter to whoever stands at it
+_LINE_GAP = 0.75
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+class Site(NamedTuple):
+    form: Form
+    front: Array  # the object's own -Y, for want of any other sign
+    origin: Array
+    floor: Callable[[Array], float]  # the height of the floor under a point
+    room: Callable[[Array, Array], float]  # the free metres from a point, one way
+
+
+class Preset(NamedTuple):
+    actions: tuple[Action, ...] = ()
+    states: tuple[tuple[str, Value], ...] = ()
+    passable: bool = False
+
+
+def _slot(position: Array, way: Array) -> Slot:
+    return Slot(position, float(np.arctan2(way[1], way[0])))
+
+
+def _spread(form: Form, side: Array, gap: float) -> list[Array]:
+    """Offsets along one side, as many as fit."""
+    along = np.cross(_UP, side)
+    count = max(1, int(form.extent(along) / gap + 0.1))
+    return [along * form.extent(along) * ((n + 0.5) / count - 0.5) for n in range(count)]
+
+
+def _on_floor(site: Site, point: Array) -> Array:
+    return np.append(point[:2], site.floor(point))
+
+
+def _open_side(site: Site, sides: Array) -> Array:
+    """The one with the most room before it, up to a few metres; or else the object's front."""
+    form = site.form
+
+    def merit(side: Array) -> float:
+        edge = _on_floor(site, form.foot + side * (form.extent(side) / 2 + 0.05))
+        room = min(site.room(edge + height * _UP, side) for height in (0.85, 1.4))
+        return min(room, 3.0) + 0.1 * float(side @ site.front)
+
+    return max(sides, key=merit)
+
+
+def _seats(site: Site, many: bool) -> Preset:
+    form = site.form
+    facing = form.facing
+    if facing is None:
+        sides = form.sides[:2] if many else form.sides
+        facing = _table_side(site, sides)
+    inset = max(form.extent(facing) / 2 - _SEAT_INSET, 0.0)
+    middle = form.foot + form.level * _UP + inset * facing
+    offsets = _spread(form, facing, _SHOULDERS) if many else [0.0]
+    slots = tuple(_slot(middle + offset, facing) for offset in offsets)
+    return Preset((Action("Sit", Kind.SIT, 20.0, slots, effects=(Effect("tiredness", 0.0),)),))
+
+
+def _table_side(site: Site, sides: Array) -> Array:
+    """A stool faces the table or counter that is within reach, or else the open room."""
+    over = site.form.foot + site.form.level * _UP
+
+    def gap(side: Array) -> float:
+        return min(site.room(over + height * _UP, side) for height in np.arange(0.1, 0.4, 0.03))
+
+    tables = [side for side in sides if gap(side) < 0.6 and site.room(over + _UP, side) > 0.7]
+    return min(tables, key=gap) if tables else _open_side(site, sides)
+
+
+def _places_on(form: Form, sides: Array) -> tuple[Slot, ...]:
+    slots: list[Slot] = []
+    for side in sides:
+        edge = form.foot + form.level * _UP + side * max(form.extent(side) / 2 - 0.18, 0.0)
+        for offset in _spread(form, side, _SHOULDERS):
+            if all(np.linalg.norm(edge + offset - other.position) > 0.3 for other in slots):
+                slots.append(_slot(edge + offset, -side))
+    return tuple(slots)
+
+
+def _table(site: Site) -> Preset:
+    slots = _places_on(site.form, site.form.sides)
+    return Preset((Action("Put down", Kind.PUT_DOWN, 1.8, slots),))
+
+
+def _door(site: Site) -> Preset:
+    """It is hinged on the edge nearer to its origin."""
+    form = site.form
+    along = form.axes[0] * (1 if (form.foot - site.origin) @ form.axes[0] >= 0 else -1)
+    hinge = _slot(form.foot - along * form.size[0] / 2, along)
+    return Preset((Action("Open", Kind.OPEN, 2.0, (hinge,)),), passable=True)
+
+
+def _served(site: Site, sides: Array, name: str, **action: object) -> Preset:
+    side = _open_side(site, sides)
+    spot = site.form.foot + side * (site.form.extent(side) / 2 + _STAND_OFF)
+    places = [spot + side * (0.2 + _LINE_GAP * n) for n in range(1, 4)]
+    line = tuple(_slot(_on_floor(site, place), -side) for place in places)
+    slots = (_slot(_on_floor(site, spot), -side),)
+    serve = Action(name, Kind.USE, slots=slots, **action)  # pyright: ignore[reportArgumentType]
+    return Preset((serve, Action("Wait in line", Kind.WAIT_IN_LINE, slots=line)))
+
+
+def _counter(site: Site) -> Preset:
+    effects = (Effect("ordered"),)
+    sides = site.form.sides[:2]
+    return _served(site, sides, "Order", duration=5.0, effects=effects, motion=Motion.TALK)
+
+
+def _vending_machine(site: Site) -> Preset:
+    effects = (Effect("thirst", 0.0),)
+    sides = site.form.sides
+    return _served(site, sides, "Buy a drink", duration=4.0, effects=effects, motion=Motion.REACH)
+
+
+def _exhibit(site: Site) -> Preset:
+    form, slots = site.form, []
+    distance = float(np.clip(0.9 * form.size.max(), 1.0, 3.0))
+    middle = form.foot + form.size[2] / 2 * _UP
+    for angle in np.arange(8) * np.pi / 4:
+        way = np.cos(angle) * form.axes[0] + np.sin(angle) * form.axes[1]
+        # Out to the box's side, along this way.
+        edge = float((form.size[:2] / 2 / np.maximum(np.abs(form.axes @ way), 1e-6)).min())
+        edge_on = form.size[1] < 0.2 * form.size[0] and abs(way @ form.axes[0]) > 0.9
+        if not edge_on and site.room(middle + way * edge, way) > distance + 0.3:
+            slots.append(_slot(_on_floor(site, form.foot + way * (edge + distance)), -way))
+    effects = (Effect("curiosity", -30.0, adds=True), Effect("exhibits seen", adds=True))
+    look = Action("Look at", Kind.LOOK_AT, 8.0, tuple(slots), effects=effects, again_after=600.0)
+    return Preset((look,))
+
+
+def _food(site: Site) -> Preset:
+    left = (Condition(PORTIONS, whose=Whose.OBJECT),)
+    effects = (Effect("hunger", -80.0, adds=True), Effect(PORTIONS, -1.0, True, Whose.OBJECT))
+    actions = (Action("Eat", Kind.EAT, 8.0, (), left, effects, Motion.EAT),)
+    portable = bool(site.form.size.max() <= 0.5)
+    if portable:
+        actions += (Action("Pick up", Kind.PICK_UP, 1.8, conditions=left),)
+    return Preset(actions, (("food", 1.0), (PORTIONS, 1.0 if portable else 10.0)), portable)
+
+
+PRESETS: dict[str, Callable[[Site], Preset]] = {
+    "CHAIR": lambda site: _seats(site, many=False),
+    "BENCH": lambda site: _seats(site, many=True),
+    "TABLE": _table,
+    "DOOR": _door,
+    "COUNTER": _counter,
+    "VENDING_MACHINE": _vending_machine,
+    "EXHIBIT": _exhibit,
+    "FOOD": _food,
+    "DANGER": lambda _site: Preset(states=(("danger", 1.0),)),
+}

@@ -1,0 +1,108 @@
+"""Where on the ground someone stands to use a slot, take a seat or reach a thing."""
+
+import numpy as np
+
+from ...arrays import Array
+from ...navigation.queries import locate
+from ...navigation.surface import Standing
+from ...perception.caster import solid_distance
+from ...world.scenery import transformed
+from ..situation import Situation
+
+FARTHEST = 1.3  # metres from a seat or a thing
+_OFF_GROUND = 0.35  # metres that a place to stand is moved, at most, to be on the ground
+_CHEST = 1.25
+
+_RINGS = np.array(
+    [
+        (radius * np.cos(angle), radius * np.sin(angle), 0.0)
+        for radius in np.arange(0.1, FARTHEST + 0.01, 0.08)
+        for angle in np.arange(0, 2 * np.pi, 0.1 / max(radius, 0.4))
+    ]
+)
+
+
+def ahead(heading: float) -> Array:
+    return np.array([np.cos(heading), np.sin(heading), 0.0])
+
+
+def bearing(start: Array, end: Array) -> float:
+    return float(np.arctan2(end[1] - start[1], end[0] - start[0]))
+
+
+def apart(first: Array, second: Array) -> float:
+    """Metres, as seen from above."""
+    return float(((first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2) ** 0.5)
+
+
+class Stances:
+    """Each answer is a (3,) point that connects with where the agent is, or None."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+
+    def _ground(self, agent: int, points: Array, reach: float, rise: float) -> Array:
+        surface, kept = self._situation.obstacles.true.surface, int(Standing.KEPT)
+        regions, snapped = locate(surface, np.ascontiguousarray(points), reach, rise, kept)
+        (own,), _ = locate(surface, self._situation.bodies.position[agent][None], 1.5, 0.6, kept)
+        joined = (regions >= 0) & (surface.part[regions] == surface.part[own])
+        return snapped[joined]
+
+    def standing(self, agent: int, point: Array) -> Array | None:
+        found = self._ground(agent, point[None], _OFF_GROUND, 0.6)
+        return found[0] if len(found) else None
+
+    def beside(self, agent: int, thing: int, point: Array) -> Array | None:
+        """Near enough to put a hand on a point of a thing, with nothing else in between."""
+        spots = self._ground(agent, point - (0, 0, 0.7) + _RINGS, 0.0, 1.3)
+        spots = spots[np.hypot(*(spots - point)[:, :2].T) > 0.3]
+        here = self._situation.bodies.position[agent]
+        costs = np.hypot(*(spots - point)[:, :2].T) + 0.12 * np.linalg.norm(spots - here, axis=1)
+        spots = spots[np.argsort(costs, kind="stable")[:96]]
+        chests = spots + np.array([0, 0, _CHEST])
+        hit, free, length = self._cast(chests, point + np.array([0, 0, 0.03]) - chests)
+        clear = (hit == thing) | (free > length - 0.12)
+        return spots[clear][0] if clear.any() else None
+
+    def before_seat(self, agent: int, seat: Array, heading: float, others: Array) -> Array | None:
+        """In front of a seat, or beside one that is at a table. Never through the `others`."""
+        spots = self._ground(agent, seat - (0, 0, 0.5) + _RINGS, 0.0, 0.6)
+        ways = (spots - seat) * (1, 1, 0)
+        lengths = np.linalg.norm(ways, axis=1)
+        forward = ways @ ahead(heading)
+        fit = np.ones(len(spots), bool)
+        for other in others - seat:
+            along = np.clip(ways @ other / lengths**2, 0, 1)
+            fit &= np.hypot(*(along[:, None] * ways - other)[:, :2].T) > 0.3
+        # Far ahead is the other side of the table.
+        fit &= forward < 0.65
+        costs = np.hypot(*(ways - 0.3 * ahead(heading))[:, :2].T) + 0.5 * np.maximum(-forward, 0)
+        order = np.flatnonzero(fit)[np.argsort(costs[fit], kind="stable")]
+        hips = np.tile(seat + np.array([0, 0, 0.2]), (len(order), 1))
+        _, free, length = self._cast(hips, ways[order])
+        clear = order[free >= length - 1e-3]
+        return spots[clear[0]] if len(clear) else None
+
+    def surface_under(self, points: Array, depth: float) -> Array:
+        """The height of what lies under each point; NaN where nothing does within `depth`."""
+        _, free, _ = self._cast(points, np.tile([0.0, 0.0, -depth], (len(points), 1)))
+        return np.where(free < depth - 1e-6, points[:, 2] - free, np.nan)
+
+    def nearest_point(self, thing: int, point: Array) -> Array:
+        """Of the boxes of a thing's pieces."""
+        stage, found = self._situation.stage, []
+        for index in stage.pieces_of[thing][:32]:
+            if (matrix := stage.matrix(index)) is not None:
+                box = stage.scenery.pieces[index].shape.box
+                inside = np.linalg.pinv(matrix[:3, :3]) @ (point - matrix[:3, 3])
+                found.append(transformed(np.clip(inside, box[0], box[-1]), matrix))
+        return min(found or [stage.centres[thing]], key=lambda at: ((at - point) ** 2).sum())
+
+    def _cast(self, origins: Array, ways: Array) -> tuple[Array, Array, Array]:
+        """What each ray hits, how far it is free, and its length."""
+        lengths = np.linalg.norm(ways, axis=1)
+        if not len(lengths):
+            return np.empty(0, np.int32), lengths, lengths
+        caster = self._situation.minds.sensors.caster
+        hits = caster.cast(np.ascontiguousarray(origins), ways / lengths[:, None], lengths)
+        return hits.thing, solid_distance(hits), lengths

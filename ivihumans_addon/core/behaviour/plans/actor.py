@@ -1,0 +1,208 @@
+"""One deciding agent, and what all of them share.
+
+What an agent does is a generator, which yields the seconds until it next needs to think and
+returns whether it succeeded. Interrupting it closes the generator; resuming makes a new one.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.conduct import Conduct, Disposition, Range
+from ...world.smart import PORTIONS, Action, Kind, Values, Whose
+from ..affordances.doors import Doors
+from ..affordances.journal import Entry, Journal
+from ..affordances.placings import Placings
+from ..affordances.properties import Properties
+from ..affordances.props import Props
+from ..affordances.slots import WHOLE, Key, Slots
+from ..affordances.stances import Stances
+from ..cue_log import GivenCue
+from ..situation import Control, Situation
+from .knowledge import Knowledge, Known
+from .planner import Catalogue, Use
+
+Doing = Generator[float, None, bool]
+
+
+class Thought(NamedTuple):
+    goal: str = ""  # "hungry"
+    reason: str = ""  # "smelt pizza at 0:04"
+    doing: str = ""  # "going to Counter"
+    plan: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Thought":
+        goal, reason, doing, plan = entry.details
+        return cls(goal, reason, doing, tuple(plan))
+
+    def __str__(self) -> str:
+        return "; ".join(filter(None, self[:3]))
+
+
+class Company:
+    """The smart objects of a run, and what the agents know of them."""
+
+    def __init__(self, situation: Situation, conduct: Conduct) -> None:
+        self.situation, self.conduct, objects = situation, conduct, conduct.objects
+        self.journal = journal = Journal(situation)
+        self.properties = properties = Properties(situation, conduct, journal)
+        self.slots, self.placings = Slots(situation, objects, journal), Placings(situation, objects)
+        self.props = Props(situation, objects, properties, self.slots, self.placings, journal)
+        self.doors = Doors(situation, objects, properties, self.placings, self._try_door)
+        self.stances, self.catalogue = Stances(situation), Catalogue(objects)
+        self.knowledge = Knowledge(situation, properties)
+        # Those who wait for the end of an errand, and so are woken by it.
+        self.travelling = np.zeros(len(situation.scenario.agents), bool)
+        self.paces = np.array([agent.speed for agent in situation.scenario.agents])
+        self.caught: set[int] = set()
+
+    def subject_of(self, agent: int, whose: Whose, thing: int) -> int:
+        """-1 for what is carried, with empty hands."""
+        if whose == Whose.AGENT:
+            return self.situation.first_agent + agent
+        return thing if whose == Whose.OBJECT else self.props.held.get(agent, -1)
+
+    def permits(self, agent: int, thing: int, action: Action) -> bool:
+        return all(
+            each.holds(self.properties.of(self.subject_of(agent, each.whose, thing)))
+            for each in action.rule.conditions
+        )
+
+    def apply(self, agent: int, thing: int, action: Action) -> None:
+        for effect in action.effects:
+            if (subject := self.subject_of(agent, effect.whose, thing)) >= 0:
+                value = effect.after(self.properties.of(subject).get(effect.name, 0.0))
+                self.change(agent, subject, effect.name, value)
+
+    def change(self, agent: int, subject: int, name: str, value: float | str) -> None:
+        self.properties.set(agent, subject, name, value)
+        if name == PORTIONS:
+            self.props.note_portions(subject, agent)
+
+    def log(self, agent: int, kind: str, subject: int) -> None:
+        """An event in the take, which onlookers can react to."""
+        self.situation.log(agent, kind, self.situation.names[subject])
+        self.properties.flash(self.situation.first_agent + agent, kind)
+
+    def _try_door(self, agent: int, thing: int, action: Action) -> bool:
+        if self.knowledge.of(agent, thing) is None:
+            self.knowledge.tell(agent, thing, self.situation.stage.centres[thing], "felt")
+        if not self.permits(agent, thing, action):
+            return False
+        self.apply(agent, thing, action)
+        self.log(agent, "opened", thing)
+        return True
+
+    def is_gone(self, thing: int) -> bool:
+        return bool(np.isnan(self.situation.stage.centres[thing, 0]))
+
+
+@dataclass(eq=False)
+class Seat:
+    key: Key
+    way_in: Array  # the ground from which it was taken
+    cue: GivenCue
+
+
+@dataclass(eq=False)
+class Activity:
+    start: Callable[[], Doing]  # called again each time that it resumes
+    rank: int  # a lower one interrupts a higher
+    subject: int = -1  # what a reaction is to
+    since: float = 0.0  # when that was last perceived to call for it
+
+
+@dataclass(eq=False)
+class Actor:
+    company: Company
+    index: int
+    disposition: Disposition
+    stack: list[Activity] = field(default_factory=list)
+    running: Doing | None = None
+    seat: Seat | None = None
+    settled: bool = False  # using something or in a line, so that it only turns its head
+    thought: Thought = field(default_factory=Thought)
+    # Until when each action is thought to be busy, or is left out of plans.
+    busy: dict[Use, float] = field(default_factory=dict)
+    shunned: dict[Use, float] = field(default_factory=dict)
+    feared: dict[int, float] = field(default_factory=dict)  # subjects, and the distance to keep
+    visited: list[Array] = field(default_factory=list)
+    bumps: int = 0
+    step_number: int = 0  # of its script
+
+    def __post_init__(self) -> None:
+        self.situation = situation = self.company.situation
+        self.subject = situation.first_agent + self.index
+        self.name = situation.names[self.subject]
+        self.speed = situation.scenario.agents[self.index].speed * self.draw(self.disposition.pace)
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return self.situation.random(self.index, "behaviour")
+
+    @property
+    def time(self) -> float:
+        return self.situation.time
+
+    @property
+    def position(self) -> Array:
+        return self.situation.bodies.position[self.index]
+
+    @property
+    def values(self) -> Values:
+        return self.company.properties.of(self.subject)
+
+    @property
+    def held(self) -> int:
+        return self.company.props.held.get(self.index, -1)
+
+    def knows(self, subject: int) -> Known | None:
+        return self.company.knowledge.of(self.index, subject)
+
+    def perceives(self, subject: int) -> bool:
+        known = self.knows(subject)
+        return bool(known and self.company.knowledge.age(known) < 1.5)
+
+    def draw(self, ends: Range) -> float:
+        return ends[0] if ends[0] == ends[1] else self.random.uniform(min(ends), max(ends))
+
+    def about(self, seconds: float) -> float:
+        """No two people take quite as long."""
+        return seconds * self.random.uniform(0.85, 1.15)
+
+    def take_charge(self) -> None:
+        self.situation.claim(self.index, Control.MIND)
+
+    def let_be(self) -> None:
+        """Back to its route, or to its crowd."""
+        self.situation.release(self.index, Control.MIND)
+
+    def set_pace(self, speed: float = 0.0) -> None:
+        """0 for its own."""
+        self.company.paces[self.index] = speed or self.speed
+        self.situation.traffic.set_pace(np.array([self.index]), speed or self.speed)
+
+    def look(self, at: int | Array | None) -> None:
+        self.situation.look(self.index, at)
+
+    def think(self, **parts: str | tuple[str, ...]) -> None:
+        self.hold_thought(self.thought._replace(**parts))
+
+    def hold_thought(self, thought: Thought) -> None:
+        if thought != self.thought:
+            self.thought = thought
+            self.company.journal.note(self.index, "thought", -1, *thought)
+
+    def release_slots(self) -> None:
+        """All but its seat and what is in its hand."""
+        kept = ((self.held, WHOLE), *([self.seat.key] if self.seat else []))
+        self.company.slots.release_all(self.index, kept)
+
+    def title(self, use: Use) -> str:
+        preposition = " on" if use.action.kind in (Kind.SIT, Kind.PUT_DOWN) else ":"
+        return f"{use.action.name}{preposition} {self.situation.names[use.thing]}"

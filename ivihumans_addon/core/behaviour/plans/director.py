@@ -1,0 +1,213 @@
+"""The director of all agents that have needs, goals, reactions or a script."""
+
+from functools import partial
+from math import inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.clock import STEP
+from ...world.conduct import Conduct
+from ...world.smart import Kind
+from ...world.stage import Inputs
+from ..journeys import Status
+from ..situation import Control, Situation
+from .actor import Activity, Actor, Company, Doing, Thought
+from .performing import report_deleted
+from .reacting import Reactions
+from .replaying import Replay
+from .scripts import Reading
+from .walking import hold_body, rise, seat_at_once
+from .wanting import Life, rest
+
+_UNSEATED = -2  # a rank above every reaction
+_SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
+_PACE_EVERY = 4  # steps
+
+
+class Behaviour:
+    def __init__(self, situation: Situation, conduct: Conduct) -> None:
+        self._situation, self._conduct = situation, conduct
+        self.company = company = Company(situation, conduct)
+        count, sensing = len(situation.scenario.agents), situation.scenario.sensing
+        self._assigned = np.zeros(count, np.int64)
+        self._assigned[list(sensing.assigned)] = list(sensing.assigned.values())
+        self.actors: dict[int, Actor] = {}
+        self._wake = np.full(count, inf)  # when each next thinks
+        self._paused = np.zeros(count, bool)  # absent, or in the charge of another director
+        self._repeating = np.zeros(count, bool)
+        self._at_door = np.zeros(count, bool)
+        self._readings: dict[int, Reading] = {}
+        self._verdicts: dict[tuple[object, ...], str | None] = {}
+        self._reactions = Reactions(company, self._assigned, self._actor, self._push)
+        self._replay = Replay(company, self._actor)
+        own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
+        driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
+        for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
+            self._cast(self._actor(agent))
+
+    def _actor(self, agent: int) -> Actor:
+        if agent not in self.actors:
+            disposition = self._conduct.dispositions[self._assigned[agent]]
+            self.actors[agent] = Actor(self.company, agent, disposition)
+        return self.actors[agent]
+
+    def _cast(self, actor: Actor) -> None:
+        company, situation, agent = self.company, self._situation, actor.index
+        disposition, repeats = actor.disposition, situation.repeats(agent)
+        actor.set_pace()
+        for need in disposition.needs:
+            level, rise_by = actor.draw(need.start), actor.draw(need.rise)
+            if need.name not in actor.values and not repeats:
+                company.properties.set(agent, actor.subject, need.name, level)
+            company.properties.let_rise(actor.subject, need.name, rise_by / 60)
+        for thing in self._conduct.objects if disposition.knows_set else ():
+            company.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
+        if disposition.is_driven:
+            life = Life(actor)
+            life.give_up_the_impossible(self._verdicts)
+            actor.stack.append(Activity(life.live, _LIFE))
+        if agent in self._conduct.scripts:
+            self._readings[agent] = Reading(actor, self._conduct.scripts[agent])
+            actor.stack.append(Activity(self._readings[agent].run, _SCRIPT))
+            actor.take_charge()
+        delay = situation.scenario.agents[agent].delay
+        if agent in self._conduct.seated and not repeats:
+            delay = self._seat(actor, *self._conduct.seated[agent]) or delay
+        self._wake[agent] = situation.time + delay
+
+    def _seat(self, actor: Actor, thing: int, number: int) -> float:
+        """Returns the seconds for which it stays, at least."""
+        company, action = self.company, self._conduct.objects[thing].offers(Kind.SIT)
+        assert action is not None
+        key, slot = company.slots.key(thing, action.slots[number]), action.slots[number]
+        if not company.slots.is_free(key, actor.index):
+            return 0.0
+        way_in = company.stances.before_seat(
+            actor.index, slot.position, slot.heading, np.empty((0, 3))
+        )
+        actor.take_charge()
+        company.knowledge.tell(actor.index, thing, self._situation.stage.centres[thing], "felt")
+        seat_at_once(
+            actor,
+            key,
+            slot.position,
+            slot.heading,
+            actor.position.copy() if way_in is None else way_in,
+        )
+        own = self._situation.scenario.agents[actor.index].delay
+        return own or (
+            0.0 if actor.index in self._conduct.scripts else actor.about(action.duration)
+        )
+
+    def _push(self, actor: Actor, activity: Activity) -> None:
+        self._interrupt(actor)
+        actor.stack.append(activity)
+        self._wake[actor.index] = self._situation.time
+
+    def _interrupt(self, actor: Actor) -> None:
+        if actor.running:
+            actor.running.close()
+            actor.running = None
+            actor.set_pace()
+
+    def step(self, inputs: Inputs) -> None:
+        situation, company = self._situation, self.company
+        company.properties.step(inputs)
+        self._replay.step()
+        self._hand_over()
+        self._reactions.step(~self._paused)
+        status = situation.journeys.status
+        ended = company.travelling & (status != Status.UNDER_WAY) & (status != Status.HELD_UP)
+        for agent in np.flatnonzero(ended | (self._wake <= situation.time + 1e-9)).tolist():
+            self._advance(self.actors[agent])
+        if situation.step % _PACE_EVERY == 0:
+            for agent, reading in self._readings.items():
+                if reading.timekeeper.number is not None and not self._at_door[agent]:
+                    reading.timekeeper.adjust()
+        if inputs.pieces or inputs.centres:
+            self._unseat_from_deleted()
+        company.props.step()
+        self._mind_doors()
+
+    def _hand_over(self) -> None:
+        """Stop thinking for those that another director has taken, and start again after."""
+        situation = self._situation
+        paused = situation.outranked(Control.MIND) | ~situation.bodies.present
+        if situation.past:
+            paused |= situation.time < situation.past.until
+        for agent in np.flatnonzero(paused != self._paused).tolist():
+            if not (actor := self.actors.get(agent)):
+                continue
+            if not paused[agent]:
+                self._take_back(actor)
+                continue
+            self._interrupt(actor)
+            self._repeating[agent] = situation.repeats(agent)
+            if actor.seat and not self._repeating[agent]:
+                actor.running, self._wake[agent] = rise(actor), situation.time
+        self._paused = paused
+
+    def _take_back(self, actor: Actor) -> None:
+        situation, agent = self._situation, actor.index
+        if self._repeating[agent]:
+            self._repeating[agent] = False
+            actor.release_slots()
+            if actor.seat:
+                actor.take_charge()
+                actor.seat.cue.end_at(situation.time + 1e6)
+                hold_body(actor)
+        delayed = self._wake[agent] if self._wake[agent] < inf else situation.time
+        self._wake[agent] = max(delayed, situation.time)
+
+    def _advance(self, actor: Actor) -> None:
+        agent, now = actor.index, self._situation.time
+        self._wake[agent] = inf
+        if self._paused[agent]:  # at most it has a seat to get up from
+            seconds = next(actor.running, None) if actor.running else None
+            actor.running = actor.running if seconds is not None else None
+            self._wake[agent] = inf if seconds is None else now + seconds
+            return
+        while True:
+            if actor.running is None:
+                if not actor.stack and not actor.seat:
+                    actor.hold_thought(Thought())
+                    actor.let_be()
+                    return
+                if not actor.stack:
+                    actor.stack.append(Activity(lambda: self._stay_seated(actor), _LIFE))
+                actor.running = actor.stack[-1].start()
+            seconds = next(actor.running, None)
+            if seconds is not None:
+                self._wake[agent] = now + max(seconds, STEP / 2)
+                return
+            actor.stack.pop()
+            actor.running = None
+            actor.set_pace()
+
+    def _stay_seated(self, actor: Actor) -> Doing:
+        actor.hold_thought(Thought(doing="sitting"))
+        return (yield from rest(actor, inf))
+
+    def _unseat_from_deleted(self) -> None:
+        for actor in self.actors.values():
+            rising = self._paused[actor.index] or (
+                actor.stack and actor.stack[-1].rank == _UNSEATED
+            )
+            if actor.seat and self.company.is_gone(actor.seat.key[0]) and not rising:
+                report_deleted(actor, actor.seat.key[0])
+                self._push(actor, Activity(partial(rise, actor), _UNSEATED))
+
+    def _mind_doors(self) -> None:
+        doors = self.company.doors
+        if not doors.doors:
+            return
+        doors.step()
+        changed = np.flatnonzero(doors.waiting | self._at_door)
+        if len(changed):
+            paces = np.where(doors.waiting[changed], 0.0, self.company.paces[changed])
+            self._situation.traffic.set_pace(changed, paces)
+        self._at_door = doors.waiting
+
+    def records(self) -> dict[str, Array]:
+        return self.company.journal.records() | self.company.placings.records()

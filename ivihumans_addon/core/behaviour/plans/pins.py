@@ -1,0 +1,138 @@
+"""Keeping the times to which a script's steps are pinned, by pace and by waiting."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...navigation.routes import length_of
+from ...world.conduct import Step, Verb
+from ..affordances.stances import apart
+from .actor import Actor, Doing
+from .walking import WAIST, ground_near
+
+ARRIVING = frozenset({Verb.GO_TO, Verb.FOLLOW_CURVE, Verb.USE, Verb.LEAVE})
+LASTING = frozenset({Verb.WAIT, Verb.LOOK_AT, Verb.FOLLOW, Verb.WANDER})
+ON_TIME = 0.25  # seconds
+_DAWDLE = 0.6  # of its own speed. It waits before setting off, rather than go slower
+_STARTING = 0.9  # seconds lost to turning, speeding up and slowing down
+_BRAKING = 2.6  # twice the deceleration, m/s²
+
+
+class Timekeeper:
+    def __init__(self, actor: Actor, steps: Sequence[Step]) -> None:
+        self._actor, self._steps = actor, steps
+        self.pins_count = True  # only the first time through a script that repeats
+        self.number: int | None = None  # of the step whose pace it sets
+        self._pinned = 0
+        self._ahead = (0.0, 0.0)  # metres and fixed seconds between this step's end and the pin
+        self._start = 0.0  # the length of this step, as reckoned at its start
+        self._late: dict[int, float] = {}
+        self._spots: dict[Step, Array] = {}
+
+    def spot(self, step: Step) -> Array:
+        """Where a step ends."""
+        if step.points is None:
+            actor, exits = self._actor, self._actor.situation.scenario.key_locations
+            if step.subject >= 0:
+                return actor.situation.position_of(step.subject) - WAIST
+            points = [each.position for each in exits if each.exit] or [actor.position]
+            return min(points, key=lambda point: apart(point, actor.position))
+        if step not in self._spots:
+            drawn = step.verb == Verb.FOLLOW_CURVE or len(step.points) == 1
+            chosen = -1 if drawn else self._actor.random.integers(len(step.points))
+            self._spots[step] = step.points[chosen]
+        return self._spots[step]
+
+    def _length(self, start: Array, step: Step) -> tuple[float, Array]:
+        curve = step.points if step.verb == Verb.FOLLOW_CURVE else None
+        goal = self.spot(step) if curve is None else curve[0]
+        if np.isnan(goal[0]) or (spot := ground_near(self._actor, goal + WAIST, 3.0)) is None:
+            return 0.0, start
+        path = self._actor.situation.obstacles.router(self._actor.index).path(start, spot)
+        length = apart(start, spot) if path is None else length_of(path)
+        return (length, spot) if curve is None else (length + length_of(curve), curve[-1])
+
+    def _look_ahead(self, number: int) -> bool:
+        """Whether a pin is ahead, with nothing of unknown length before it."""
+        metres = seconds = 0.0
+        pins = (n for n in range(number, len(self._steps)) if self._steps[n].pin is not None)
+        if not self.pins_count or (pinned := next(pins, None)) is None:
+            return False
+        self._start, here = self._length(self._actor.position.copy(), self._steps[number])
+        for later, step in enumerate(self._steps[number + 1 : pinned + 1], number + 1):
+            if step.verb in ARRIVING:
+                length, here = self._length(here, step)
+                metres += length
+            if later < pinned and step.verb not in (Verb.GO_TO, Verb.FOLLOW_CURVE):
+                seconds += step.seconds + _STARTING
+        self._pinned, self._ahead = pinned, (metres, seconds)
+        return True
+
+    def _time_left(self) -> float:
+        pin = self._steps[self._pinned].pin
+        assert pin is not None
+        return pin - self._actor.time - self._ahead[1]
+
+    def bide(self, number: int) -> Doing:
+        """Wait, if even a slow walk would be early."""
+        actor, step = self._actor, self._steps[number]
+        if self._look_ahead(number) and self._pinned == number:
+            speed = step.speed or actor.speed
+            if self._start / (_DAWDLE * speed) + _STARTING < self._time_left():
+                if not actor.seat:
+                    actor.situation.journeys.halt(actor.index)
+                yield self._time_left() - self._start / speed - _STARTING
+        return True
+
+    @contextmanager
+    def keeping(self, number: int) -> Iterator[None]:
+        """While this is open, the director calls `adjust`."""
+        self.number = number if self._look_ahead(number) else None
+        try:
+            yield
+            if self.number is not None:
+                self.arrive(number)
+        finally:
+            self.number = None
+
+    def adjust(self) -> None:
+        assert self.number is not None
+        actor, step = self._actor, self._steps[self.number]
+        if actor.settled:  # at the object that it is to use
+            self.arrive(self.number)
+            self.number = None
+            return
+        own, top = step.speed or actor.speed, max(actor.disposition.top_speed, actor.speed)
+        metres = actor.situation.journeys.remaining(actor.index) + self._ahead[0]
+        if step.verb == Verb.USE:
+            metres = max(metres, self._ahead[0] + apart(self.spot(step), actor.position) - 0.5)
+        seconds = self._time_left()
+        # It covers d in T at v with a stop at the end when d = v T - v² / 2a.
+        room = seconds**2 - 4 * metres / _BRAKING
+        needed = _BRAKING / 2 * (seconds - room**0.5) if room > 0 and seconds > 0 else inf
+        ends_then = self._pinned == self.number or self._steps[self._pinned].verb in ARRIVING
+        slowest = (0.25 if self._pinned == self.number else _DAWDLE) if ends_then else 1.0
+        if metres > 0.4:
+            actor.set_pace(float(np.clip(needed, slowest * own, top)))
+        self._note(self._pinned, metres / top - seconds)
+
+    def arrive(self, number: int) -> None:
+        if (pin := self._steps[number].pin) is not None and self.pins_count:
+            late = self._actor.time - pin
+            self._note(number, late)
+            if late > ON_TIME:
+                top = self._actor.disposition.top_speed
+                self._actor.situation.report(
+                    f"Agent '{self._actor.name}' is {late:.1f} s late for step {number + 1}, even "
+                    f"at {top:g} m/s. Pin it later, or raise the profile's Top Speed."
+                )
+
+    def _note(self, number: int, late: float) -> None:
+        """Estimates are noted too, since the take may end before the agent arrives."""
+        late = round(late, 1) if late > ON_TIME else 0.0
+        if self._late.get(number, 0.0) != late:
+            self._late[number] = late
+            self._actor.company.journal.note(self._actor.index, "late", -1, number, late)

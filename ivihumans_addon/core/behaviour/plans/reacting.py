@@ -1,0 +1,107 @@
+"""From a trigger to a response: whether the agent reacts, and what that interrupts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+
+from ...arrays import Array
+from ...world.conduct import Response
+from .actor import Activity, Actor, Company
+from .responses import be_caught, respond
+from .triggers import Trigger, Triggers
+
+_SHOUT = 78.0  # decibels at one metre
+_CARRIES = 12.0  # metres, to agents without senses
+_PRESSING = (Response.FLEE, Response.CHASE, Response.LEAVE)  # these turn to a nearer subject
+
+
+@dataclass(eq=False)
+class _Telling:
+    teller: int
+    subject: int
+    position: Array
+    until: float
+    told: set[int] = field(default_factory=set)
+
+
+class Reactions:
+    def __init__(
+        self,
+        company: Company,
+        assigned: Array,
+        actor_of: Callable[[int], Actor],
+        push: Callable[[Actor, Activity], None],
+    ) -> None:
+        self._company, self._actor_of, self._push = company, actor_of, push
+        self._triggers = Triggers(company, assigned)
+        self._spent: dict[tuple[Trigger, int, int], float] = {}  # until when
+        self._tellings: list[_Telling] = []
+        self._glances: dict[int, float] = {}
+
+    def step(self, free: Array) -> None:
+        """`free` is who can react now."""
+        situation = self._company.situation
+        for trigger, agent, subject in self._triggers.fired():
+            if free[agent]:
+                self._react(trigger, agent, subject)
+        self._tellings = [each for each in self._tellings if each.until > situation.time]
+        for telling in list(self._tellings):
+            hearers = self._triggers.hearers(telling.teller, _CARRIES).tolist()
+            for agent in [agent for agent in hearers if agent not in telling.told]:
+                telling.told.add(agent)
+                self._hear(agent, telling, bool(free[agent]))
+        for agent in [agent for agent, end in self._glances.items() if end <= situation.time]:
+            del self._glances[agent]
+            situation.look(agent, None)
+
+    def _hear(self, agent: int, telling: _Telling, free: bool) -> None:
+        company, subject = self._company, telling.subject
+        if subject == company.situation.first_agent + agent:
+            return
+        if not self._actor_of(agent).perceives(subject):
+            company.knowledge.tell(agent, subject, telling.position, "was told of")
+        for trigger in self._triggers.of(agent, subject) if free else ():
+            self._react(trigger, agent, subject)
+
+    def _react(self, trigger: Trigger, agent: int, subject: int) -> None:
+        company, reaction, now = self._company, trigger.reaction, self._company.situation.time
+        key = (trigger, agent, subject)
+        if subject in company.caught or company.props.held.get(agent) == subject:
+            return
+        actor = self._actor_of(agent)
+        current = next((each for each in actor.stack if each.rank == trigger.rank), None)
+        if current:
+            if reaction.response in _PRESSING or current.subject == subject:
+                current.subject, current.since = subject, now
+            return
+        if self._spent.get(key, -inf) > now or not (known := actor.knows(subject)):
+            return
+        glances = reaction.response == Response.WATCH and (actor.settled or actor.seat)
+        in_passing = glances or reaction.response == Response.TELL
+        if actor.stack and actor.stack[-1].rank < (0 if in_passing else trigger.rank):
+            return
+        reacts = reaction.chance >= 1 or actor.random.random() < reaction.chance
+        if not reacts or reaction.response not in _PRESSING:
+            self._spent[key] = now + reaction.again_after + reacts * reaction.seconds
+        if not reacts:
+            return
+        company.situation.log(agent, "reacted to", company.situation.names[subject])
+        if reaction.response == Response.TELL:
+            company.situation.say(agent, reaction.text, reaction.seconds, loudness=_SHOUT)
+            self._tellings.append(_Telling(agent, subject, known.position, now + reaction.seconds))
+        elif glances:
+            actor.look(subject)
+            self._glances[agent] = now + actor.about(reaction.seconds)
+        else:
+            activity = Activity(
+                lambda: respond(actor, reaction, activity, self._catch), trigger.rank, subject, now
+            )
+            self._push(actor, activity)
+
+    def _catch(self, subject: int) -> None:
+        company = self._company
+        company.caught.add(subject)
+        if (agent := subject - company.situation.first_agent) >= 0:
+            prey = self._actor_of(agent)
+            self._push(prey, Activity(lambda: be_caught(prey), -1))
+        self._triggers.exclude(subject)

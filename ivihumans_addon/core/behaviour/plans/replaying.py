@@ -1,0 +1,62 @@
+"""Agents that repeat an earlier take do to the smart objects just what they did in it."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from ...body.cues import Act
+from ..affordances.journal import Entry, entries_of
+from .actor import Actor, Company, Seat, Thought
+from .walking import occupy
+
+
+class Replay:
+    def __init__(self, company: Company, actor_of: Callable[[int], Actor]) -> None:
+        self._company, self._actor_of = company, actor_of
+        self._entries: deque[Entry] = deque()
+        if not (past := company.situation.past):
+            return
+        agents = {column: agent for agent, column in enumerate(past.columns.tolist())}
+        for entry in entries_of(past.take.records):
+            agent = agents.get(entry.agent, -1)
+            subject = int(past.subjects[entry.subject]) if entry.subject >= 0 else -1
+            lost = entry.subject >= 0 > subject
+            if agent >= 0 and entry.time < past.until[agent] and not lost:
+                self._entries.append(entry._replace(agent=agent, subject=subject))
+                if entry.what == "claim":
+                    company.slots.booked[subject, entry.details[0]].append(entry.time)
+
+    def step(self) -> None:
+        while self._entries and self._entries[0].time <= self._company.situation.time + 1e-9:
+            self._repeat(self._entries.popleft())
+
+    def _repeat(self, entry: Entry) -> None:
+        company, (_, agent, what, subject, details) = self._company, entry
+        actor, props = self._actor_of(agent), company.props
+        if what in ("claim", "release"):
+            getattr(company.slots, what)((subject, details[0]), agent)
+        elif what == "set":
+            company.change(agent, subject, *details)
+        elif what == "hold" and not company.is_gone(subject):
+            for other in [other for other, thing in props.held.items() if thing == subject]:
+                props.let_go(other)
+            props.hold(agent, subject)
+        elif what == "rest" and actor.held == subject:
+            props.rest(agent, np.array(details[0]), details[1])
+        elif what == "drop" and actor.held == subject:
+            props.drop(agent)
+        elif what == "sit":
+            sitting = [
+                c for c in company.situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)
+            ]
+            if begun := [each for each in sitting if each.cue.start <= entry.time + 1e-6]:
+                cue = max(begun, key=lambda each: each.cue.start)
+                occupy(actor, Seat((subject, details[0]), np.array(details[1]), cue))
+        elif what == "rise":
+            occupy(actor, None)
+        elif what == "thought":
+            actor.hold_thought(Thought.of(entry))
+        elif what in ("step", "late"):
+            company.journal.note(agent, what, -1, *details)
+            actor.step_number = details[0] if what == "step" else actor.step_number

@@ -1,0 +1,253 @@
+"""Going to a smart object, getting a slot at it, and being ready to act."""
+
+from collections.abc import Generator
+from math import dist, inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...world.smart import Kind, Slot
+from ..affordances.slots import WHOLE
+from ..affordances.stances import FARTHEST, apart, bearing
+from ..journeys import Status
+from .actor import Actor, Doing
+from .performing import Berth, perform
+from .planner import SEATED_REACH, Use
+from .walking import POLL, WAIST, face, ground_near, rise, walk
+
+_MOVED = 0.3  # metres between belief and truth at which an agent is mistaken
+_CLAIM_FROM = 5.0  # metres within which a slot that is in sight is claimed
+_CLOSE = 2.0  # and within which it is known to be free or not, in sight or not
+_BUSY, _SHUNNED = 12.0, 60.0  # seconds for which an action is avoided after failing
+
+
+def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
+    """`seconds` replaces the action's own duration."""
+    company, thing = actor.company, use.thing
+    try:
+        if thing != actor.held:
+            actor.think(doing=f"going to {actor.situation.names[thing]}")
+            if not (yield from _come_near(actor, use)):
+                return False
+        if use.action.kind == Kind.WAIT_IN_LINE:
+            return (yield from _wait_in_line(actor, use, actor.time + (seconds or inf)))
+        if not (berth := (yield from _get_berth(actor, use))):
+            return False
+        if not (yield from _take_up(actor, use, berth)):
+            return False
+        if not company.permits(actor.index, thing, use.action):
+            company.knowledge.tell(actor.index, thing, actor.situation.position_of(thing), "felt")
+            actor.shunned[use] = actor.time + 3.0
+            return False
+        actor.settled = True
+        actor.situation.minds.using[actor.index] = thing
+        return (yield from perform(actor, use, berth, seconds))
+    finally:
+        actor.settled, actor.situation.minds.using[actor.index] = False, -1
+        if actor.index in company.slots.lines.get(thing, ()):
+            company.slots.lines[thing].remove(actor.index)
+        actor.release_slots()
+        actor.look(None)
+
+
+def _is_right(actor: Actor, thing: int) -> bool:
+    """Whether the thing is where the agent believes it to be."""
+    known = actor.knows(thing)
+    truth = actor.situation.stage.centres[thing]
+    return bool(known and np.linalg.norm(known.position - truth) < _MOVED)
+
+
+def _come_near(actor: Actor, use: Use) -> Doing:
+    """To where the thing is believed to be, until its slots can be made out or it proves gone."""
+    company, thing = actor.company, use.thing
+    size = float(actor.situation.minds.subjects.size[thing])
+
+    def is_near() -> bool:
+        if not _is_right(actor, thing):
+            return False
+        gap = dist(actor.situation.stage.centres[thing], actor.position) - size / 2
+        if waiting := len(company.slots.lines.get(thing, ())):
+            gap = min(gap, apart(company.slots.place_in_line(thing, waiting)[0], actor.position))
+        return gap < _CLOSE or (gap < _CLAIM_FROM and actor.perceives(thing))
+
+    while not is_near():
+        if not (known := actor.knows(thing)):
+            actor.think(reason=f"{actor.situation.names[thing]} has gone")
+            return False
+        spot = ground_near(actor, known.position, size / 2 + 3.0)
+
+        def go_on(believed: Array = known.position) -> bool:
+            now = actor.knows(thing)
+            return bool(now and apart(now.position, believed) < _MOVED and not is_near())
+
+        if spot is None or not (yield from walk(actor, spot, 0.8, go_on=go_on)):
+            if spot is None or go_on():
+                actor.shunned[use] = actor.time + _SHUNNED
+                return False
+        elif _is_right(actor, thing):
+            return True
+        else:
+            yield from face(actor, bearing(actor.position, known.position))
+            actor.look(known.position)
+            yield 1.2
+            actor.look(None)
+            if go_on():
+                company.knowledge.forget(actor.index, thing)
+                actor.situation.log(actor.index, "missed", actor.situation.names[thing])
+    return True
+
+
+def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
+    company, (thing, action) = actor.company, use
+    if thing == actor.held:
+        heading = actor.situation.bodies.heading[actor.index]
+        return Berth(None, actor.position.copy(), actor.situation.position_of(thing), heading)
+    slots = company.slots
+    if slots.has_line(thing) and (slots.lines[thing] or not slots.free(thing, action, actor.index)):
+        yield from _wait_in_line(actor, use, actor.time + actor.about(actor.disposition.patience))
+    ahead_in_line = slots.lines.get(thing, [])[:1] not in ([], [actor.index])
+    free = [] if ahead_in_line or company.is_gone(thing) else slots.free(thing, action, actor.index)
+    free.sort(key=lambda slot: apart(slots.placed(thing, slot)[0], actor.position) if slot else 0)
+    if action.kind == Kind.PUT_DOWN:
+        points = (slots.placed(thing, slot)[0] if slot else None for slot in free)
+        roomy = [at is None or company.props.has_room(at) for at in points]
+        free = [slot for slot, fits in zip(free, roomy, strict=True) if fits]
+    berth = next(filter(None, (_berth(actor, use, slot) for slot in free)), None)
+    if berth is None:
+        actor.busy[use] = actor.time + _BUSY
+        if free:
+            actor.shunned[use] = actor.time + (_BUSY if action.kind == Kind.SIT else _SHUNNED)
+        actor.think(doing=f"waiting, as {actor.situation.names[thing]} is busy")
+        if not actor.seat:
+            actor.situation.journeys.halt(actor.index)
+        yield actor.about(1.0)
+        return None
+    if berth.slot or action.kind != Kind.LOOK_AT:
+        slots.claim(slots.key(thing, berth.slot), actor.index)
+    if action.kind in (Kind.PICK_UP, Kind.EAT):
+        slots.claim((thing, WHOLE), actor.index)
+    if actor.index in slots.lines.get(thing, ()):
+        slots.lines[thing].remove(actor.index)
+    actor.think(doing=f"going to {actor.situation.names[thing]}")
+    return berth
+
+
+def _berth(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
+    company, (thing, action), agent = actor.company, use, actor.index
+    stances, name = company.stances, actor.situation.names[thing]
+    chest = np.array([0, 0, 0.65 * actor.situation.bodies.height[agent]])
+    point, heading = company.slots.placed(thing, slot) if slot else (None, 0.0)
+    if point is not None and action.kind == Kind.SIT:
+        others = [company.slots.placed(thing, each)[0] for each in action.slots if each is not slot]
+        stance = stances.before_seat(agent, point, heading, np.array(others).reshape(-1, 3))
+        if stance is None and stances.before_seat(agent, point, heading, np.empty((0, 3))) is None:
+            _report_off_ground(actor, use, slot)
+        return None if stance is None else Berth(slot, stance, point, heading)
+    if point is not None and action.kind != Kind.PUT_DOWN:
+        if (stance := stances.standing(agent, point)) is None:
+            _report_off_ground(actor, use, slot)
+            return None
+        return Berth(slot, stance, _touch(actor, use, stance + chest), heading)
+    if action.kind == Kind.SIT:
+        actor.situation.report(f"'{action.name}' of '{name}' has no slot to sit on. Add one.")
+        return None
+    point = _touch(actor, use, actor.position + chest) if point is None else point
+    seated = actor.seat and apart(point, actor.position) <= SEATED_REACH
+    if seated or (action.kind == Kind.LOOK_AT and actor.perceives(thing)):
+        return Berth(slot, actor.position.copy(), point, bearing(actor.position, point))
+    if (stance := stances.beside(agent, thing, point)) is None:
+        actor.situation.report(
+            f"Nobody can reach '{name}' to {action.name.lower()}: no ground is within "
+            f"{FARTHEST} m of it. Move it, or give the action a slot."
+        )
+        return None
+    return Berth(slot, stance, point, bearing(stance, point))
+
+
+def _touch(actor: Actor, use: Use, chest: Array) -> Array:
+    """Where the hand or the eye goes."""
+    company, (thing, action) = actor.company, use
+    if action.kind == Kind.OPEN and thing in company.doors.doors:
+        top = actor.situation.stage.corners(thing)[:, 2].max()
+        return company.doors.doors[thing].handle(actor.position[2], top)
+    if action.kind == Kind.PUT_DOWN:
+        nearest, middle = (
+            company.stances.nearest_point(thing, chest),
+            company.situation.stage.centres[thing],
+        )
+        inward = (middle - nearest) * (1, 1, 0)
+        point = nearest + inward * min(0.18 / (np.linalg.norm(inward) + 1e-9), 1.0)
+        point[2] = middle[2] + company.props.half_height(thing)
+        return point
+    if action.kind in (Kind.PICK_UP, Kind.LOOK_AT):
+        return actor.situation.position_of(thing).copy()
+    return company.stances.nearest_point(thing, chest)
+
+
+def _report_off_ground(actor: Actor, use: Use, slot: Slot | None) -> None:
+    number = use.action.slots.index(slot) + 1 if slot else 1
+    actor.situation.report(
+        f"Slot {number} of '{use.action.name}' on '{actor.situation.names[use.thing]}' is off the "
+        "ground, or cannot be walked to. Move it, or paint ground to it."
+    )
+
+
+def _take_up(actor: Actor, use: Use, berth: Berth) -> Doing:
+    company, thing = actor.company, use.thing
+    key, centre = company.slots.key(thing, berth.slot), actor.situation.position_of(thing).copy()
+
+    def unchanged() -> bool:
+        moved = not np.linalg.norm(actor.situation.position_of(thing) - centre) < _MOVED
+        return not moved and company.slots.holders.get(key, actor.index) == actor.index
+
+    if thing == actor.held:
+        return True
+    if use.action.kind == Kind.SIT or apart(berth.stance, actor.position) > 0.05:
+        yield from rise(actor)
+        # It finds out about a change only as far as it can perceive one.
+        arrived = yield from walk(
+            actor,
+            berth.stance,
+            facing=berth.heading,
+            go_on=lambda: (
+                unchanged() or (actor.knows(thing) is not None and not actor.perceives(thing))
+            ),
+            patience=10.0,
+        )
+        if not unchanged():
+            return False
+        if not arrived or apart(berth.stance, actor.position) > 0.3:
+            actor.busy[use] = actor.time + _BUSY
+            return False
+    return (yield from face(actor, berth.heading))
+
+
+def _wait_in_line(actor: Actor, use: Use, until: float) -> Doing:
+    """Until it is at the head with a slot free, or for as long as its patience lasts."""
+    company, (thing, action), agent = actor.company, use, actor.index
+    slots, journeys = company.slots, actor.situation.journeys
+    if not slots.has_line(thing):
+        return False
+    line, number = slots.lines[thing], -1
+    line.append(agent)
+    company.log(agent, "queued at", thing)
+    actor.think(doing=f"waiting in line at {actor.situation.names[thing]}")
+    yield from rise(actor)
+    while actor.time < until and not company.is_gone(thing):
+        if action.kind == Kind.WAIT_IN_LINE:
+            until = min(until, actor.time + action.duration) if line[0] == agent else until
+        elif line[0] == agent and slots.free(thing, action, agent):
+            return True
+        if line.index(agent) != number or journeys.status[agent] == Status.NO_WAY:
+            number = line.index(agent)
+            place, heading = slots.place_in_line(thing, number)
+            spot = ground_near(actor, place + WAIST, 3.0)
+            journeys.send(agent, actor.position.copy() if spot is None else spot, 0.1, heading)
+        actor.settled = True
+        yield actor.about(POLL)
+    actor.settled = False
+    line.remove(agent)
+    if action.kind != Kind.WAIT_IN_LINE:
+        actor.shunned[use] = actor.time + _SHUNNED
+        company.log(agent, "gave up on", thing)
+    return action.kind == Kind.WAIT_IN_LINE
