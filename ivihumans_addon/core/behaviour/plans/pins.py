@@ -18,6 +18,7 @@ LASTING = frozenset({Verb.WAIT, Verb.LOOK_AT, Verb.FOLLOW, Verb.WANDER})
 ON_TIME = 0.25  # seconds
 _DAWDLE = 0.6  # of its own speed. It waits before setting off, rather than go slower
 _STARTING = 0.9  # seconds lost to turning, speeding up and slowing down
+_LAST_STEP = 0.4  # seconds from counting as arrived to standing still
 _BRAKING = 2.6  # twice the deceleration, m/s²
 
 
@@ -45,6 +46,14 @@ class Timekeeper:
             chosen = -1 if drawn else self._actor.random.integers(len(step.points))
             self._spots[step] = step.points[chosen]
         return self._spots[step]
+
+    def passes(self, number: int) -> bool:
+        """Whether a step goes through its place without stopping."""
+        step, upcoming = self._steps[number], self._steps[number + 1 :][:1]
+        onward = any(each.verb in ARRIVING for each in upcoming)
+        return (
+            step.verb == Verb.GO_TO and step.points is not None and step.facing is None and onward
+        )
 
     def _length(self, start: Array, step: Step) -> tuple[float, Array]:
         curve = step.points if step.verb == Verb.FOLLOW_CURVE else None
@@ -110,9 +119,13 @@ class Timekeeper:
         if step.verb == Verb.USE:
             metres = max(metres, self._ahead[0] + apart(self.spot(step), actor.position) - 0.5)
         seconds = self._time_left()
-        # It covers d in T at v with a stop at the end when d = v T - v² / 2a.
-        room = seconds**2 - 4 * metres / _BRAKING
-        needed = _BRAKING / 2 * (seconds - room**0.5) if room > 0 and seconds > 0 else inf
+        if self.passes(self._pinned):
+            needed = (metres - self._steps[self._pinned].radius) / max(seconds, 1e-3)
+        else:
+            # It covers d in T at v with a stop at the end when d = v T - v² / 2a.
+            room = (seconds + _LAST_STEP) ** 2 - 4 * metres / _BRAKING
+            needed = _BRAKING / 2 * (seconds + _LAST_STEP - room**0.5) if room > 0 else inf
+            needed = needed if seconds > 0 else inf
         ends_then = self._pinned == self.number or self._steps[self._pinned].verb in ARRIVING
         slowest = (0.25 if self._pinned == self.number else _DAWDLE) if ends_then else 1.0
         if metres > 0.4:

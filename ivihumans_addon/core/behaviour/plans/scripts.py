@@ -145,9 +145,8 @@ class Reading:
             arrived = yield from self._go_to_subject(step.subject)
         else:
             spot = ground_near(actor, self.timekeeper.spot(step) + WAIST, step.radius + 1)
-            upcoming = self._steps[actor.step_number + 1 :][:1]
-            passes = step.facing is None and any(each.verb in ARRIVING for each in upcoming)
-            reach = step.radius if passes or step.verb == Verb.LEAVE else min(step.radius, 0.1)
+            passes = self.timekeeper.passes(actor.step_number)
+            reach = step.radius if passes or step.verb == Verb.LEAVE else 0.1
             arrived = spot is not None and (
                 yield from walk(actor, spot, reach, step.facing, stops=not passes, patience=inf)
             )
