@@ -10,8 +10,11 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 from ...ivihumans_addon.blender import panorama
 from ...ivihumans_addon.blender.panorama.settings import active_panorama
 from ...ivihumans_addon.blender.units import unit_scale
+from ...ivihumans_addon.core.arrays import Array
+from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
-from ..pointing import select_only
+from ..places import point_property
+from ..pointing import ClickAction, select_only
 
 _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking round
 
@@ -111,4 +114,28 @@ class AimPanoramaCamera(OnPanorama):
         camera.rotation_euler = (pitch % math.tau, 0, yaw)
 
 
-CLASSES = (AddPanorama, RemovePanorama, ViewPanorama, AimPanoramaCamera)
+class AddToTour(OnPanorama, ClickAction):
+    """End the story with a scene that cuts to this panorama. Click where the guide appears"""
+
+    bl_idname = "ivihumans.add_to_tour"
+    bl_label = "Add to Tour"
+    prompts = ("Click on the painted floor, where the guide is to appear",)
+
+    start: point_property("Start", "Where the guide appears")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        try:
+            stand_in(context, active_panorama(context))
+        except AuthoringError as error:
+            return self.refuse(error)
+        return super().invoke(context, event)
+
+    def take_clicks(self, points: list[Array], towards: Array | None) -> None:
+        self.start = points[0]
+
+    def run(self, context: bpy.types.Context) -> str:
+        panorama.add_to_tour(active_panorama(context), self.start)
+        return "The story has a new last scene. Write its lines in the Story panel"
+
+
+CLASSES = (AddPanorama, RemovePanorama, ViewPanorama, AimPanoramaCamera, AddToTour)

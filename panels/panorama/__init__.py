@@ -74,6 +74,7 @@ class IVIHUMANS_PT_panoramas(FoldedPanel):
         row.operator("ivihumans.use_brush", text="Paint Floor", icon="BRUSH_DATA").kind = "WALK"
         row = layout.row(align=True)
         row.operator("ivihumans.aim_panorama_camera", icon="VIEW_CAMERA")
+        row.operator("ivihumans.add_to_tour", icon="LINKED")
 
         layout.label(text="Objects in the Picture")
         buttons = _list(layout, context.scene, "MARK")

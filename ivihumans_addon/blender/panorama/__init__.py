@@ -14,10 +14,12 @@ from .authoring import (
     remove_panorama,
     set_panorama,
 )
+from .tours import add_to_tour
 
 CLASSES = settings.CLASSES
 PUBLIC = (
     add_panorama,
+    add_to_tour,
     mark_panorama,
     panorama_camera,
     panorama_floor,

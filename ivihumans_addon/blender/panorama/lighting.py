@@ -17,6 +17,7 @@ from .settings import panorama_settings, panoramas, parts_of, projection_of
 
 _SAMPLED = (256, 128)  # pixels to which the picture is reduced for its light
 _LIGHT = "ivihumans_light"  # on a panorama: its environment map
+_SUNLIKE = "ivihumans_sunlike"  # on that map: the brightness from which EEVEE casts shadows
 _CONTACT = 0.7  # metres above the floor within which a body darkens it
 _last_reduced: dict[tuple[Any, ...], Array] = {}
 
@@ -103,28 +104,30 @@ def relight(root: Any) -> tuple[Any, Any]:
     backdrop, floor = _own_material(root, "DOME"), _own_material(root, "FLOOR")
     tree = _tree_of(backdrop)
     _node(tree, "OutputMaterial", _picture(tree, settings.image)[1])
-    _shade_floor(_tree_of(floor), root, panorama.floor_light(light))
+    _shade_floor(_tree_of(floor), root, light)
     return floor, backdrop
 
 
-def _shade_floor(tree: Any, root: Any, falling: Array) -> None:
-    """`falling` is how bright a white floor is where nothing shades it."""
-    settings = panorama_settings(root)
+def _shade_floor(tree: Any, root: Any, light: Array) -> None:
+    settings, falling = panorama_settings(root), panorama.floor_light(light)
     texture, emitted = _picture(tree, settings.image)
     # A floor of linear depth slopes, but is lit as the level one in the picture was.
     up = _node(tree, "CombineXYZ", 0, 0, 1)
     # Under light that comes from all round, this is what keeps feet on the ground.
     contact = _node(tree, "AmbientOcclusion", (1, 1, 1, 1), None, up, samples=2)
     contact.inputs["Distance"].default_value = _CONTACT / unit_scale(root.users_scene[0])
-    picture = _node(tree, "VectorMath", texture, contact, operation="MULTIPLY")
+    picture = texture
+    for _ in range(2):
+        picture = _node(tree, "VectorMath", picture, contact, operation="MULTIPLY")
     colour = _node(tree, "VectorMath", picture, falling.tolist(), operation="DIVIDE")
     diffuse = _node(tree, "BsdfDiffuse", colour, None, up)
     shaded = _node(tree, "MixShader", settings.shadow, emitted, diffuse)
     _node(tree, "OutputMaterial", shaded, target="CYCLES")
 
     # EEVEE's light is only roughly that, so there it may darken the picture but not brighten it.
+    unshaded = 0.82 * panorama.rough_floor_light(light, root[_LIGHT][_SUNLIKE])
     lit = _node(tree, "ShaderToRGB", _node(tree, "BsdfDiffuse", (1, 1, 1, 1), None, up))
-    share = _node(tree, "Math", lit, 0.9 * falling.mean(), operation="DIVIDE", use_clamp=True)
+    share = _node(tree, "Math", lit, unshaded, operation="DIVIDE", use_clamp=True)
     shaded = _node(
         tree, "MixShader", settings.shadow, emitted, _node(tree, "Emission", picture, share)
     )
@@ -137,6 +140,7 @@ def _store_light(root: Any, light: Array) -> None:
     pixels = np.pad(light, ((0, 0), (0, 0), (0, 1)), constant_values=1)
     image.pixels.foreach_set(pixels.astype(np.float32).ravel())
     image.pack()
+    image[_SUNLIKE] = float(min(light.max() / 3, 100 * panorama.floor_light(light).mean()))
     root[_LIGHT] = image
 
 
@@ -161,6 +165,7 @@ def light_scene(scene: Any) -> None:
         world = scene.world = bpy.data.worlds.new("Panorama Light")
         world[PHOTOGRAPHED] = True
         world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", _SAMPLED[0]
+    scene.world.sun_threshold = min(root[_LIGHT][_SUNLIKE] for root in roots)
     tree, shader = _tree_of(scene.world), None
     rays = _node(tree, "TexCoord")
     for root in roots:

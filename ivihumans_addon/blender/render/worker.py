@@ -149,10 +149,10 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
         _use_workbench(scene)
         scene.render.use_compositing = scene.render.use_freestyle = False
         scene.render.use_motion_blur = False
-        # Workbench can neither light people by a photograph nor lay their shadows on it.
-        if scene.world and PHOTOGRAPHED in scene.world:
-            _use_cycles(scene)
-            _hurry_cycles(scene)
+    # Workbench can neither light people by a photograph nor lay their shadows on it.
+    if scene.render.engine == "BLENDER_WORKBENCH" and scene.world and PHOTOGRAPHED in scene.world:
+        _use_cycles(scene)
+        _hurry_cycles(scene)
     engine: str = scene.render.engine
     if engine.startswith("BLENDER_"):
         if job.use_opengl:

@@ -152,6 +152,13 @@ def floor_light(light: Array) -> Array:
     return np.einsum("hw,hwc->c", weights, light) / weights.sum()
 
 
+def rough_floor_light(light: Array, sunlike: float) -> float:
+    """The same by first-order spherical harmonics, but for what is brighter than `sunlike`."""
+    up, ambient = _directions(len(light))[..., 2], np.minimum(light, sunlike)
+    smoothed = np.average(ambient.mean(axis=2) * (1 + 2 * up), weights=np.sqrt(1 - up**2))
+    return float(max(smoothed + floor_light(light - ambient).mean(), 1e-4))
+
+
 def brightest(light: Array) -> tuple[float, float]:
     """The azimuth and elevation from which the strongest light reaches the floor."""
     ways = _directions(len(light))

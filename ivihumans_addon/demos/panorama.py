@@ -1,0 +1,71 @@
+"""A guide shows us round the courtyard photograph that comes with Blender (CC0, Poly Haven)."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import api
+from .modelling import linear
+from .staging import FPS
+
+SECONDS = 26
+
+SCREENPLAY = """\
+Scene: The yard
+Ada: {at: Yard} {wave} Welcome! This whole yard is one photograph. :)
+Ada: Over there is [the garage|Garage], and here is [a watering can|Watering can].
+
+Scene: The dog
+At: By the dog
+Ada: Now come and meet [the owner|Dog]. ;)
+Ada: She has [two kennels|Kennels], and sleeps in neither. :D
+"""
+
+# Pixels of the picture, which is 1024 by 512.
+_POST = [(651, 115), (662.3, 115), (665.6, 376), (653, 376)]
+_DOG = [
+    *[(40, 334), (49, 337), (59, 330), (70, 329), (82, 333), (97, 336), (107, 346), (108, 361)],
+    *[(129, 380), (127, 385), (118, 383), (100, 366), (87, 369), (101, 385), (99, 390), (90, 386)],
+    *[(75, 371), (74, 364), (61, 357), (49, 357), (47, 347), (49, 341)],
+]
+# The shade, where the light is most like that at the camera.
+_FLOOR = (
+    [(684, 338), (655, 335), (600, 325), (560, 335), (500, 348), (420, 350), (340, 350)],
+    [(340, 350), (270, 342), (200, 330), (150, 325), (110, 325)],
+    [(560, 335), (560, 305), (585, 295), (600, 325)],
+)
+
+
+def build() -> None:
+    _set_film()
+    folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
+    light = {"brightness": 1.3, "sun": 0.3, "sun_azimuth": 0.3, "sun_elevation": 0.85}
+    yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
+    bpy.data.images["courtyard.exr"].pack()
+    api.mark_panorama(yard, "Post", _POST)
+    api.mark_panorama(yard, "Dog", _DOG, thickness=0.6)
+    api.mark_panorama(yard, "Watering can", (722, 297), foot=(722, 342))
+    api.mark_panorama(yard, "Garage", (535, 255), foot=(535, 273))
+    api.mark_panorama(yard, "Kennels", (245, 257), foot=(245, 279))
+    for stroke in _FLOOR:
+        api.paint(api.panorama_floor(yard, stroke), 0.5)
+
+    for name, pixel in (("Yard", (565, 325)), ("By the dog", (135, 325))):
+        x, y, z = api.panorama_floor(yard, pixel)
+        api.add_key_location(name, (x, y, z), 0.2, facing=math.atan2(-y, -x))
+    ada = api.add_agent("Ada", api.panorama_floor(yard, (682, 338)), 0.6, 1.1, height=1.68)
+    api.set_look(ada, body="FEMININE", age=35, hair="PONYTAIL", top="JACKET", bottom="JEANS")
+    api.set_look(ada, top_colour=linear(0x1F8A8A), carries="NONE", glasses="NONE")
+    api.set_screenplay(SCREENPLAY)
+    api.set_story(camera="PAN")
+    api.show_subtitles()
+
+
+def _set_film() -> None:
+    scene: Any = bpy.context.scene
+    scene.frame_start, scene.frame_end = 1, SECONDS * FPS
+    render = scene.render
+    render.fps, render.resolution_x, render.resolution_y = FPS, 1280, 720
+    render.resolution_percentage, render.engine, scene.cycles.samples = 50, "CYCLES", 32
