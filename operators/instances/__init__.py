@@ -1,1 +1,5 @@
-"""The crowd bake."""
+"""Operators that promote, hide and move one person of a bake."""
+
+from .members import CLASSES
+
+__all__ = ["CLASSES"]

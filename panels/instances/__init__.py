@@ -1,1 +1,5 @@
-"""The crowd bake."""
+"""The Instances panel, under Bake and Render."""
+
+from .members import CLASSES
+
+__all__ = ["CLASSES"]

@@ -9,10 +9,12 @@ import numpy as np
 import paces
 from ivihumans.ivihumans_addon.blender import bake
 from ivihumans.ivihumans_addon.blender.agents import members, new_crowd
+from ivihumans.ivihumans_addon.blender.instances.tree import FAR_SHARE
 from ivihumans.ivihumans_addon.blender.takes import store_take
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.body.crowd.jointing import PARTS
+from ivihumans.ivihumans_addon.core.body.signals import spans
 
 FULL, LIGHT, COARSE = "full", "light", "coarse"
 
@@ -82,23 +84,26 @@ def points_of_rig(rig):
     return np.concatenate([_points(obj.data, obj.matrix_world) for obj in meshes])
 
 
-def slides(number, frames):
-    """Metres that a full body's contact with the ground at z = 0 moves, each time that it is down.
+def slides(frames):
+    """For each full body that walks along X: its feet's slides, and its lowest point at each frame.
 
-    The contact is the point, of those touching at both ends of an interval, that moves least.
+    A slide is how far a foot's contact with z = 0 gets, in metres. The contact is the point that
+    moves least, of those that touch at both ends of an interval.
     """
-    points = np.array([shown(frame)[number][1] for frame in frames])
-    low = points[:, points[0, :, 2] < 0.45]
-    lateral = low[0, :, 1] - (low[0, :, 1].min() + low[0, :, 1].max()) / 2
-    found = []
-    for foot in (low[:, lateral > 0], low[:, lateral < 0]):
-        touching = foot[..., 2] < 0.008
-        held, moves = touching[1:] & touching[:-1], np.diff(foot[..., :2], axis=0)
-        pivots = np.where(held, np.linalg.norm(moves, axis=-1), np.inf).argmin(axis=1)
-        slips = moves[np.arange(len(moves)), pivots]
-        for first, last in np.flatnonzero(np.diff(held.any(1), prepend=0, append=0)).reshape(-1, 2):
-            found.append(np.linalg.norm(np.cumsum(slips[first:last], axis=0), axis=1).max())
-    return np.array(found), points[..., 2].min(axis=1)
+    everyone = [shown(frame) for frame in frames]
+    for number in sorted(everyone[0]):
+        points = np.array([each[number][1] for each in everyone])
+        low = points[:, points[..., 2].min(axis=0) < 0.03]
+        lateral = low[..., 1].mean(axis=0) - low[..., 1].mean()
+        found = []
+        for foot in (low[:, lateral > 0], low[:, lateral < 0]):
+            touching = foot[..., 2] < 0.008
+            held, moves = touching[1:] & touching[:-1], np.diff(foot[..., :2], axis=0)
+            pivots = np.where(held, np.linalg.norm(moves, axis=-1), np.inf).argmin(axis=1)
+            slips = moves[np.arange(len(moves)), pivots]
+            for first, last in spans(held.any(axis=1)):
+                found.append(np.linalg.norm(np.cumsum(slips[first:last], axis=0), axis=1).max())
+        yield np.array(found), points[..., 2].min(axis=1)
 
 
 def use_cycles(samples):
@@ -123,3 +128,31 @@ def rendered(frame):
         image.pixels.foreach_get(pixels.ravel())
     bpy.data.images.remove(image)
     return pixels
+
+
+def switches(count):
+    """Bake walkers, and render them in Cycles on both sides of each switch, at its size.
+
+    Gives the pixels by which their outlines move on average, the change in the picture, and the
+    change from one frame to the next.
+    """
+    add_crowd(count)
+    turns = np.arange(count) * 2.4
+    places = np.column_stack([1.3 * np.arange(count) - 1.3 * np.cos(turns), -1.3 * np.sin(turns)])
+    ways = zip(turns, places, strict=True)
+    bake_instances([paces.walk(2, 1.3, heading=turn, at=at) for turn, at in ways], variety=count)
+    use_cycles(24)
+    threshold, found = bpy.context.scene.ivihumans_instances.full_above, {}
+    for pair, pixels in (((FULL, LIGHT), threshold), ((LIGHT, COARSE), threshold * FAR_SHARE)):
+        size = round(pixels / 1.72 * 1.3 * count), round(pixels * 1.25)
+        add_camera((0.65 * (count - 1), -10, 0.95), size=size, type="ORTHO", ortho_scale=1.3 * count)
+        pictures = []
+        for level, frame in ((pair[0], 26), (pair[0], 25), (pair[1], 25)):
+            show_all(level, pixels)
+            assert {own for own, _ in shown(frame).values()} == {level}
+            pictures.append(rendered(frame))
+        later, finer, rougher = pictures
+        outline = np.hypot(*np.gradient(finer[..., 3])).sum()
+        shift = np.abs(finer - rougher)[..., 3].sum() / outline
+        found[pair] = shift, *(np.abs(finer - other)[..., :3].sum() for other in (rougher, later))
+    return found

@@ -9,6 +9,7 @@ from ...core.body.cues import AIMED, Act
 from ...core.body.rigs.mapping import check_map
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
+from ...core.world.scenario import Agent
 from ..agents import members
 from ..instances.records import instanced_ids
 from ..markers import check_ranges, finite
@@ -157,16 +158,22 @@ def add_cue(
         setattr(cue, name, value)
 
 
-def _record(agent: Object | str) -> Any:
-    scene = _scene()
-    found = [m for m in members(scene) if agent in (m.source, m.agent.name)]
+def agent_named(scene: bpy.types.Scene, agent: Object | str) -> Agent:
+    """From an agent's object, or from the name of any agent or member of a crowd."""
+    found = [m.agent for m in members(scene) if agent in (m.source, m.agent.name)]
     name = getattr(agent, "name", agent)
     if not found:
         raise AuthoringError(f"{name!r} is not an agent of this scene.")
     if len(found) > 1:
-        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].agent.name}'.")
-    if not (record := record_of(scene, found[0].agent.id)):
-        if found[0].agent.id in instanced_ids(scene):
+        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].name}'.")
+    return found[0]
+
+
+def _record(agent: Object | str) -> Any:
+    scene = _scene()
+    found, name = agent_named(scene, agent), getattr(agent, "name", agent)
+    if not (record := record_of(scene, found.id)):
+        if found.id in instanced_ids(scene):
             raise AuthoringError(f"Agent '{name}' is an instance, with no rig. Promote it first.")
         raise AuthoringError(f"Agent '{name}' has not been baked. Bake first.")
     return record

@@ -181,7 +181,8 @@ class Bake:
 
     def finish(self, set_range: bool = False) -> Baked:
         scene, settings = self.scene, bake_settings(self.scene)
-        curves = {obj: prop_curves(self.keyer, obj, held) for obj, held in self._carried.items()}
+        carried = self._carried.items()
+        curves = {obj: prop_curves(self.keyer, obj, held, self.take) for obj, held in carried}
         baking = {str(each.member.agent.id): each for each in self._performances}
         ids = [member.agent.id for member in self.chosen.values()]
         replaced = set(map(str, ids))

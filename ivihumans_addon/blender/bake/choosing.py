@@ -11,20 +11,18 @@ from ...core.body.cues import Act
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import Posture
-from ...core.world.scenery import transformed
 from ..agents import Member, members
-from ..animated import is_animated
+from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..properties import settings_of
-from ..units import in_metres, world_matrix
 from .cues import props_in
 from .settings import bake_settings
 
 MOST_RIGS = 500
 MOST_RIG_SECONDS = 30_000
 MOST_SINGLES = 100  # more single agents than this are a crowd
-_LOOKS_A_SECOND = 2
-_PAST_THE_EDGE = 1.4  # of the picture's half width
+_LOOKS_A_SECOND = 4
+_REACH = 0.8  # metres from someone's chest within which some of them may be in the picture
 
 Cast = dict[int, Member]  # by column of the take
 
@@ -111,9 +109,8 @@ def _deserving(
     kinds = {source: settings_of(source).kind for source in {m.source for m in chosen.values()}}
     singles = {column for column, member in chosen.items() if kinds[member.source] == "AGENT"}
     needed = (singles if len(singles) <= MOST_SINGLES else set()) | (handlers & chosen.keys())
-    needed = set(
-        sorted(needed, key=lambda c: (c not in singles, c))[: max(most - len(promoted), 0)]
-    )
+    by_right = sorted(needed, key=lambda column: (column not in singles, column))
+    needed = set(by_right[: max(most - len(promoted), 0)])
     room = min(settings.most_rigs, max(most - len(needed | promoted), 0))
     if len(chosen.keys() - needed) <= room:
         return set(chosen)
@@ -125,34 +122,21 @@ def _deserving(
 
 def _nearest_in_shot(context: Any, take: Take, timeline: Timeline, columns: Array) -> Array:
     """(n,) the least metres from the camera at which each is in its picture."""
-    scene, tracks = context.scene, take.tracks
-    nearest, render = np.full(len(columns), np.inf), scene.render
-    edits, chest = edits_of(scene), np.outer(np.array(take.heights)[columns], (0, 0, 0.7))
-    lift = chest + np.reshape([edits.get(take.ids[c], Edit()).offset for c in columns], (-1, 3))
-    cuts = any(marker.camera for marker in scene.timeline_markers)
-    moves = cuts or is_animated(scene.camera)
-    current, subframe = scene.frame_current, scene.frame_subframe
-    depsgraph = context.evaluated_depsgraph_get()
-    try:
-        for time in np.arange(0, take.seconds, 1 / _LOOKS_A_SECOND):
-            if moves:
-                scene.frame_set(round(timeline.frame(time)))
-            if not (camera := scene.camera) or camera.type != "CAMERA":
-                continue
-            row = int(tracks.rows(time))
-            placed = in_metres(world_matrix(camera).normalized(), 1.0)
-            points = (tracks.root[row, columns] + tracks.origin + lift) / timeline.unit_scale
-            seen = transformed(points, np.linalg.inv(placed))
-            shown = tracks.posture[row, columns] != Posture.ABSENT
-            if camera.data.type != "PANO":
-                lens = camera.calc_matrix_camera(
-                    depsgraph, x=render.resolution_x, y=render.resolution_y
-                )
-                clip = np.column_stack([seen, np.ones(len(seen))]) @ np.array(lens).T
-                shown &= np.abs(clip[:, :2]).max(axis=1) < _PAST_THE_EDGE * clip[:, 3]
-            far = np.linalg.norm(seen, axis=1) * timeline.unit_scale
-            nearest = np.where(shown, np.minimum(nearest, far), nearest)
-    finally:
-        if moves:
-            scene.frame_set(current, subframe=subframe)
+    from ..crowds.camera import read_shot  # which imports this package
+
+    tracks, edits, nearest = take.tracks, edits_of(context.scene), np.full(len(columns), np.inf)
+    delay = (timeline.frame_start - context.scene.frame_start) / timeline.fps
+    with crowds_asleep(context.scene):
+        shot = read_shot(context, max(take.seconds + delay, 0))
+    if shot is None:
+        return nearest
+    lift = np.outer(np.array(take.heights)[columns], (0, 0, 0.6)) + tracks.origin
+    lift += np.reshape([edits.get(take.ids[column], Edit()).offset for column in columns], (-1, 3))
+    for time in np.arange(0, take.seconds, 1 / _LOOKS_A_SECOND):
+        row, view = int(tracks.rows(time)), shot.row(time + delay)
+        chests, planes = tracks.root[row, columns] + lift, shot.planes[view]
+        shown = (chests @ planes[:, :3].T + planes[:, 3] > -_REACH).all(axis=1)
+        shown &= tracks.posture[row, columns] != Posture.ABSENT
+        far = np.linalg.norm(chests - shot.eyes[view], axis=1)
+        nearest = np.where(shown, np.minimum(nearest, far), nearest)
     return nearest

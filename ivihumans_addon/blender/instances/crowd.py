@@ -22,6 +22,7 @@ from ..bake.cues import ReadCue
 from ..bake.settings import bake_settings
 from ..human.settings import chosen_traits
 from ..render_view import BAKED
+from ..speech.lines import lines_of
 from .bodies import Body, body_of, built_in_model
 from .characters import character_model
 from .looks import model_for, outfits_for
@@ -91,6 +92,9 @@ class CrowdBake:
     def rehearse(self, library: ClipLibrary, read: dict[int, list[ReadCue]]) -> Iterator[None]:
         """Yields before each of its `work` steps."""
         cues = [(column, each.cue) for column, own in read.items() for each in own]
+        sources = {member.source for member in self.members.values()}
+        lines = {source: lines_of(source, (), self.timeline) for source in sources}
+        cues += [(c, cue) for c, member in self.members.items() for cue in lines[member.source]]
         if gesturing := len({column for column, cue in cues if cue.act not in _SHOWN_ACTS}):
             self._notes.append(
                 f"Instances show no gestures, and {gesturing:,} of them have some. "

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ...core.world.bodies import Posture
 from ..agents import members
+from ..bake.authoring import agent_named
 from ..bake.baking import Bake, remove_rig
 from ..bake.cast import record_of
 from ..markers import finite
@@ -20,30 +18,6 @@ from ..units import unit_scale
 from ..versions import claim
 from .records import crowds_in, has_bake, ids_in, instanced_ids, refresh_crowds
 from .settings import Edit, edits_of, instance_settings
-
-_GIRTH = 0.16  # of the height: the radius within which a ray meets someone
-
-
-def _id_of(scene: bpy.types.Scene, member: Any) -> tuple[int, str]:
-    found = [m.agent for m in members(scene) if member in (m.source, m.agent.name)]
-    name = getattr(member, "name", member)
-    if not found:
-        raise AuthoringError(f"{name!r} is not an agent of this scene.")
-    if len(found) > 1:
-        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].name}'.")
-    return found[0].id, found[0].name
-
-
-def list_member(scene: bpy.types.Scene, agent_id: int, title: str) -> Any:
-    """Its entry in the list of edits, made active."""
-    claim(scene)
-    settings = instance_settings(scene)
-    if str(agent_id) not in settings.edits:
-        settings.edits.add().name = str(agent_id)
-    settings.active_edit = settings.edits.find(str(agent_id))
-    stored = settings.edits[settings.active_edit]
-    stored.title = title
-    return stored
 
 
 def baked_take(scene: bpy.types.Scene, agent_id: int | None = None) -> Take:
@@ -56,36 +30,61 @@ def baked_take(scene: bpy.types.Scene, agent_id: int | None = None) -> Take:
     return take
 
 
-def edit_member(context: Any, agent_id: int, title: str, **changes: Any) -> None:
-    """Store the changes, and bring the bake in line. If that is refused, nothing changes."""
+def _store(scene: bpy.types.Scene, agent_id: int, title: str, edit: Edit) -> None:
+    """Only those who differ from the simulation are listed."""
+    settings, key = instance_settings(scene), str(agent_id)
+    if edit == Edit():
+        if key in settings.edits:
+            settings.edits.remove(settings.edits.find(key))
+        settings.active_edit = max(min(settings.active_edit, len(settings.edits) - 1), 0)
+        return
+    stored = settings.edits.get(key) or settings.edits.add()
+    stored.name, stored.title = key, title
+    stored.promoted, stored.hidden, stored.offset = edit
+    settings.active_edit = settings.edits.find(key)
+
+
+def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
+    """Store an edit, and bring the bake in line with it. If that is refused, nothing changes."""
     scene = context.scene
+    claim(scene)
     before = edits_of(scene).get(agent_id, Edit())
-    after = before._replace(**changes)
     rig, instanced = record_of(scene, agent_id), agent_id in instanced_ids(scene)
     if after.promoted and not before.promoted and rig:
         raise AuthoringError(f"Agent '{title}' has a rig already.")
-    # Hiding takes a rig away, so one who is in no crowd bake gets it back on being shown.
-    had_own = (rig or before.hidden) and not (instanced and (before.promoted or before.hidden))
-    wants_rig = bool(has_bake(scene) and not after.hidden and (after.promoted or had_own))
+    # Without an instance to fall back on, someone who is shown needs a rig.
+    has_own = (rig and not before.promoted) or (not instanced and (rig or before.hidden))
+    wants_rig = has_bake(scene) and not after.hidden and (after.promoted or has_own)
     take = baked_take(scene, agent_id) if wants_rig and (after != before or not rig) else None
-
-    stored = list_member(scene, agent_id, title)
-    stored.promoted, stored.hidden, stored.offset = after
+    _store(scene, agent_id, title, after)
     try:
-        if take:
+        if take and agent_id in take.ids:
             Bake(context, take, ids={agent_id}).run()
         elif not wants_rig:
             remove_rig(scene, agent_id)
     except AuthoringError:
-        stored.promoted, stored.hidden, stored.offset = before
+        _store(scene, agent_id, title, before)
         raise
     refresh_crowds(scene)
 
 
 def _edit(member: Any, **changes: Any) -> int:
-    agent_id, title = _id_of(bpy.context.scene, member)
-    edit_member(bpy.context, agent_id, title, **changes)
-    return agent_id
+    scene = bpy.context.scene
+    agent = agent_named(scene, member)
+    edit = edits_of(scene).get(agent.id, Edit())._replace(**changes)
+    _apply(bpy.context, agent.id, agent.name, edit)
+    return agent.id
+
+
+def restore_member(context: Any, agent_id: int) -> None:
+    """Drop every edit of someone, who may have been deleted since."""
+    scene = context.scene
+    if names := [member.agent.name for member in members(scene) if member.agent.id == agent_id]:
+        _apply(context, agent_id, names[0], Edit())
+    else:
+        _store(scene, agent_id, "", Edit())
+        remove_rig(scene, agent_id)
+        refresh_crowds(scene)
 
 
 def promote_member(member: Any) -> bpy.types.Object | None:
@@ -111,33 +110,3 @@ def move_member(member: Any, offset: Sequence[float]) -> None:
     """Set how far a person's whole way is from where it was simulated, in Blender units."""
     metres = finite(offset, (3,), "A member's offset") * unit_scale(bpy.context.scene)
     _edit(member, offset=tuple(metres.tolist()))
-
-
-def places_now(scene: bpy.types.Scene, take: Take) -> Array:
-    """(a, 3) metres: where the bake has each agent of the take; NaN while absent."""
-    tracks = take.tracks
-    time = np.array([(scene.frame_current_final - take.timeline.frame_start)])
-    time = time * scene.render.fps_base / scene.render.fps
-    places = tracks.sample(tracks.root, time)[0] + tracks.origin
-    places[tracks.posture[tracks.rows(time)[0]] == Posture.ABSENT] = np.nan
-    edits = edits_of(scene)
-    for column in np.flatnonzero(np.isin(take.ids, np.array(list(edits), np.int64))):
-        places[column] += edits[take.ids[column]].offset
-    return places
-
-
-def member_on_ray(scene: bpy.types.Scene, take: Take, origin: Array, way: Array) -> int | None:
-    """The column of the person that a ray points at, from metres and a unit vector."""
-    feet, heights = places_now(scene, take) - origin, np.array(take.heights)
-    hidden = [id_ for id_, edit in edits_of(scene).items() if edit.hidden]
-    feet[np.isin(take.ids, np.array(hidden, np.int64))] = np.nan
-    radius = _GIRTH * heights
-    # The point of each upright axis that is nearest to the ray.
-    along = feet @ way
-    level = (along * way[2] - feet[:, 2]) / max(1 - way[2] ** 2, 1e-9)
-    feet[:, 2] += level.clip(0.5 * radius, heights - 0.5 * radius)
-    along = feet @ way
-    misses = np.linalg.norm(feet - along[:, None] * way, axis=1) / radius
-    met = np.flatnonzero((misses < 1) & (along > 0))
-    # One who is grazed does not hide one who is met squarely just behind.
-    return int(met[(along[met] + 3 * misses[met] ** 2).argmin()]) if len(met) else None

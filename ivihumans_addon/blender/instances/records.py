@@ -1,6 +1,7 @@
 """The crowd bakes that a scene holds: who is in them, who of those shows, and removing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
@@ -13,7 +14,7 @@ from ..bake.curves import Curve
 from ..bake.layering import cover
 from ..bake.settings import bake_settings
 from ..properties import settings_of
-from ..render_view import BAKED
+from ..render_view import BAKED, set_until_exit
 from .meshes import write
 from .settings import edits_of, instance_settings
 
@@ -57,6 +58,15 @@ def baked_ids(scene: bpy.types.Scene) -> Array:
 
 def is_baked(scene: bpy.types.Scene, agent_id: int) -> bool:
     return agent_id in baked_ids(scene)
+
+
+@contextmanager
+def crowds_asleep(scene: bpy.types.Scene) -> Iterator[None]:
+    """For stepping through frames without paying for the crowd bakes at each."""
+    with ExitStack() as stack:
+        for modifier in (each for crowd in crowds_in(scene) for each in crowd.object.modifiers):
+            set_until_exit(stack, modifier, "show_viewport", False)
+        yield
 
 
 def _borrowed(scene: bpy.types.Scene) -> set[Any]:

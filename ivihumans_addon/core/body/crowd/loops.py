@@ -66,7 +66,7 @@ def loops_of(performer: Performer, scope: Range) -> Loops:
 
 
 def _played(performer: Performer, speeds: Array, rate: int, *cues: Cue) -> Motion:
-    """Straight ahead, at a speed for each step."""
+    """Straight ahead, at a speed for each step. Of its own cues, it keeps what it carries."""
     count = len(speeds)
     root = np.zeros((count, 1, 3), np.float32)
     root[:, 0, 0] = np.cumsum(speeds) * STEP
@@ -82,7 +82,8 @@ def _played(performer: Performer, speeds: Array, rate: int, *cues: Cue) -> Motio
         target=np.full((count, 1), -1, np.int32),
         gaze=np.full((count, 1, 3), np.nan, np.float32),
     )
-    performer = replace(performer, cues=(*performer.cues, *cues))
+    carried = [cue for cue in performer.cues if cue.act == Act.CARRY]
+    performer = replace(performer, cues=(*carried, *cues), lines={})
     return animate(tracks, 0, performer, round((count - 1) * STEP * rate), rate)
 
 

@@ -1,0 +1,132 @@
+"""The crowd bake: memory, file size, frame changes, feet, and the switch to lighter bodies."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter
+
+import bpy
+import instancing
+import ivihumans
+import numpy as np
+import paces
+import sets
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender import bake
+
+from .figure import Figure, best_time
+
+MANY, SECONDS, SOME = 10_000, 30, 500
+
+
+def _fresh() -> bpy.types.Scene:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    ivihumans.register()
+    return bpy.context.scene
+
+
+def _under(name: str, value: float, unit: str, most: float) -> Figure:
+    return Figure(name, value, unit, f"{most:g} {unit}", value < most)
+
+
+def _frame_change() -> float:
+    """Seconds."""
+    scene = bpy.context.scene
+    return best_time(lambda: [scene.frame_set(frame) for frame in (4, 8, 12)], 2) / 3
+
+
+def _counterflow(count: int) -> None:
+    """Two square crowds that walk through each other, towards a camera at head height."""
+    side = int(np.ceil(np.sqrt(count / 2)))
+    api.set_walkable(sets.floor(3.2 * side + 60, 1.4 * side + 10))
+    grid = np.stack(np.divmod(np.arange(count // 2), side), axis=1) * 1.3 - (0, 0.65 * side)
+    grid += np.random.default_rng(0).uniform(-0.3, 0.3, grid.shape)
+    for name, way in (("East", 1), ("West", -1)):
+        api.add_key_location(name, (way * (1.5 * side + 20), 0, 0), radius=8)
+        places = np.column_stack([-way * (grid[:, 0] + 2), grid[:, 1], 0 * grid[:, 0]])
+        api.add_crowd(f"Going {name}", places, route=[name], senses=False)
+    eye = (-4, -0.65 * side - 3, 2.5)
+    instancing.add_camera(eye, (1.45, 0, 0), size=(1920, 1080), lens=35)
+
+
+def _bake_many() -> None:
+    _fresh()
+    _counterflow(MANY)
+    take = api.simulate(SECONDS)
+    start = perf_counter()
+    baked = bake.bake(bpy.context, take)
+    seconds = perf_counter() - start
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "many.blend"
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=False)
+        size = path.stat().st_size
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+    print("Result", seconds, peak * 1024e-9, size / 1e6, _frame_change(), len(baked.rigs))
+
+
+def _many() -> Iterator[Figure]:
+    """In a process of its own, so that the peak of memory is this bake's."""
+    paths = [str(Path(sets.__file__).parent), os.environ.get("PYTHONPATH", "")]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+    command, root = [sys.executable, "-m", __name__], Path(__file__).parent.parent
+    printed = subprocess.check_output(command, env=environment, cwd=root, text=True)
+    seconds, peak, size, change, rigs = map(float, printed.split("Result")[1].split()[:5])
+    name = f"{MANY:,} agents for {SECONDS} s"
+    yield Figure(f"{name}: Auto bake, with {rigs:.0f} rigs", seconds, "s")
+    yield _under(f"{name}: peak memory of simulating, baking and saving", peak, "GB", 2)
+    yield _under(f"{name}: uncompressed .blend, with the take", size, "MB", 200)
+    yield Figure(f"{name}: frame change", 1000 * change, "ms")
+
+
+def _against_armatures() -> Iterator[Figure]:
+    settings = _fresh().ivihumans_instances
+    _counterflow(SOME)
+    take = api.simulate(0.5)
+    bake.bake(bpy.context, take, method="INSTANCES")
+    quick = _frame_change()
+    settings.most_full_in_viewport = settings.most_full
+    full = sum(level == instancing.FULL for level, _ in instancing.shown(1).values())
+    fine = _frame_change()
+    bake.bake(bpy.context, take, method="RIGS")
+    slow = _frame_change()
+    name = f"Frame change, {SOME} agents"
+    yield Figure(f"{name}: armatures", 1000 * slow, "ms")
+    yield Figure(f"{name}: instances", 1000 * quick, "ms")
+    yield Figure(f"{name}: instances against armatures", slow / quick, "times", "10", slow > 10 * quick)
+    yield Figure(f"{name}: the same with a render's {full} full meshes", slow / fine, "times")
+
+
+def _feet() -> Iterator[Figure]:
+    _fresh()
+    speeds = (0.45, 0.8, 1.15, 1.34, 1.6, 3.0)
+    instancing.add_crowd(len(speeds))
+    instancing.bake_instances([paces.walk(4, speed) for speed in speeds], variety=3)
+    instancing.add_camera((3, -30, 1))
+    instancing.show_all(instancing.FULL, 0)
+    slides = np.concatenate([each for each, _ in instancing.slides(np.arange(12, 72, 0.5))])
+    name = "Slide of an instance's planted foot, straight ahead at 0.45 to 3 m/s"
+    yield Figure(f"{name}: mean", 100 * slides.mean(), "cm")
+    yield Figure(f"{name}: worst", 100 * slides.max(), "cm")
+
+
+def _switches() -> Iterator[Figure]:
+    _fresh()
+    for levels, (shift, colour, step) in instancing.switches(6).items():
+        name = "Switch from {} to {}".format(*levels)
+        yield Figure(f"{name}: mean shift of the outline", shift, "px")
+        yield Figure(f"{name}: change of colour, in frames of walking", colour / step)
+
+
+def run() -> Iterator[Figure]:
+    yield from _many()
+    yield from _against_armatures()
+    yield from _feet()
+    yield from _switches()
+
+
+if __name__ == "__main__":
+    _bake_many()
