@@ -22,6 +22,27 @@ class FoldedPanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
+class RowList(bpy.types.UIList):
+    """Subclasses define `draw_row`. Blender insists on `draw_item`'s whole signature."""
+
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        raise NotImplementedError
+
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        self.draw_row(context, layout, item, index)
+
+
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """Text wrapped to the sidebar's width, which labels do not do by themselves."""
     pixels = context.region.width / (context.preferences.system.ui_scale or 1.0)

@@ -1,1 +1,5 @@
-"""Smart objects and behaviour."""
+"""Operators for smart objects' actions, profiles' conduct and agents' scripts."""
+
+from . import lists, objects, slots
+
+CLASSES = (*objects.CLASSES, *slots.CLASSES, *lists.CLASSES)

@@ -1,1 +1,5 @@
-"""Smart objects and behaviour."""
+"""The panels of smart objects' actions, profiles' conduct and agents' scripts."""
+
+from . import actions, conduct, script
+
+CLASSES = (*actions.CLASSES, *conduct.CLASSES, *script.CLASSES)

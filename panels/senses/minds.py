@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.behaviour.reports import current_thought
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.senses import is_smart
 from ...ivihumans_addon.blender.senses.casters import choose_caster
@@ -13,6 +14,7 @@ from ...ivihumans_addon.blender.senses.views.heat_map import heat_of
 from ...ivihumans_addon.blender.senses.views.mind_drawing import SENSE_COLOURS
 from ...ivihumans_addon.blender.senses.views.moment import Moment, current_moment, shown_take
 from ...ivihumans_addon.blender.senses.views.overlays import looked_through
+from ...ivihumans_addon.core.behaviour.plans.actor import Thought
 from ...ivihumans_addon.core.perception.heuristics import label_of
 from ...ivihumans_addon.core.perception.recollection import Item
 from ...ivihumans_addon.core.world.senses import Combination
@@ -62,6 +64,8 @@ class IVIHUMANS_PT_mind_view(_UnderSimulate):
 
 def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
     name, profile = moment.subjects[moment.first_agent + agent], moment.profile_of(agent)
+    if moment.bodies.present[agent]:
+        _draw_thought(layout, context, current_thought(context.scene, moment, agent))
     if profile is None or not moment.bodies.present[agent]:
         why = "has its senses off" if profile is None else "is not in the scene at this frame"
         paragraph(layout, context, f"{name} {why}.", "INFO")
@@ -84,6 +88,17 @@ def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
         column.label(text=f"Remembered: {len(state.remembered)}")
         for belief in state.remembered[:_LISTED]:
             _figure(column, moment.subjects[belief.subject], f"{belief.age:.0f} s", "GHOST_ENABLED")
+
+
+def _draw_thought(layout: Any, context: Any, thought: Thought) -> None:
+    if not str(thought):
+        return
+    box = layout.box()
+    paragraph(box, context, str(thought), "LIGHT")
+    column = box.column(align=True)
+    column.scale_y = 0.8
+    for number, title in enumerate(thought.plan):
+        column.label(text=title, icon="BLANK1" if number else "PLAY", translate=False)
 
 
 def _draw_item(column: Any, title: str, item: Item, looked_at: bool, icons: dict[str, str]) -> None:

@@ -8,7 +8,7 @@ from ...ivihumans_addon.blender.agents import active_agent
 from ...ivihumans_addon.blender.senses.stored import active_profile, active_sense, senses_of
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
 from ..base import SidebarPanel, paragraph, settings_column
-from .lists import edited_list, offer_editing, title_of
+from .lists import edited_list, offer_editing, profile_list, title_of
 
 
 class IVIHUMANS_PT_senses(SidebarPanel):
@@ -18,17 +18,10 @@ class IVIHUMANS_PT_senses(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, senses_of(context.scene)
-        agent = active_agent(context)
-        if agent and (settings.profiles or senses_of(agent).profile):
-            first = settings.profiles[0].name if settings.profiles else ""
-            settings_column(layout).prop(senses_of(agent), "profile", placeholder=first)
+        profile_list(layout, context, active_agent(context))
         if not settings.profiles:
             offer_editing(layout, context, "Agents have sight, hearing, smell and touch.")
             return
-        layout.label(text="Profiles")
-        buttons = edited_list(layout, settings, "profiles", "active_profile", rows=2)
-        buttons.operator("ivihumans.add_profile", text="", icon="ADD")
-        buttons.operator("ivihumans.remove_profile", text="", icon="REMOVE")
         if profile := active_profile(context.scene):
             layout.label(text=f"Senses of {profile.name}", translate=False)
             buttons = edited_list(layout, profile, "senses", "active_sense", rows=4)

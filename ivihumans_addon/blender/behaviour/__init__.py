@@ -7,7 +7,7 @@ from bpy.props import PointerProperty
 
 from ...core.behaviour.plans.extensions import register_action, register_behaviour
 from ..senses.profile_settings import ProfileSettings
-from . import action_settings, conduct_settings, object_settings
+from . import action_settings, conduct_settings, object_settings, overlays
 from .authoring import (
     add_goal,
     add_need,
@@ -45,8 +45,12 @@ _POINTERS: tuple[tuple[Any, str, Any], ...] = (
 def attach() -> None:
     for owner, name, group in _POINTERS:
         setattr(owner, name, PointerProperty(type=group))
+    for layer in overlays.LAYERS:
+        layer.show()
 
 
 def detach() -> None:
+    for layer in overlays.LAYERS:
+        layer.hide()
     for owner, name, _ in _POINTERS:
         delattr(owner, name)

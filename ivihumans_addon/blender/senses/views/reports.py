@@ -1,10 +1,8 @@
 """What scripts and spreadsheets can learn of the minds in the take."""
 
-import io
 import math
 import os
 from numbers import Real
-from pathlib import Path
 from typing import NamedTuple
 
 import bpy
@@ -14,6 +12,7 @@ from ....core.perception.recollection import Part
 from ....core.perception.survey import survey, write_csv
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ...saving import replacing
 from ...takes import stored_take
 from ...units import timeline, unit_scale
 from .moment import Moment, recollection_of, take_moment
@@ -77,17 +76,9 @@ def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
 
 def export_attention(path: str | os.PathLike[str]) -> int:
     """Write who noticed what, when and for how long, as CSV. Returns the number of rows."""
-    take, text = _take(), io.StringIO()
+    take = _take()
     rows = survey(recollection_of(take), take.tracks, take.seconds)
-    write_csv(text, rows, take.names, take.subjects, timeline(bpy.context.scene).frame)
-    target = Path(bpy.path.abspath(os.fspath(path)))
-    partial = target.parent / f".{target.name}.partial"
-    try:
-        # The byte-order mark is what tells Excel that the names are in UTF-8.
-        partial.write_text(text.getvalue(), encoding="utf-8-sig", newline="")
-        partial.replace(target)
-    except OSError as error:
-        if partial.is_file():
-            partial.unlink()
-        raise AuthoringError(f"Cannot write '{target}': {error.strerror}.") from error
+    # The byte-order mark is what tells Excel that the names are in UTF-8.
+    with replacing(path, "utf-8-sig") as file:
+        write_csv(file, rows, take.names, take.subjects, timeline(bpy.context.scene).frame)
     return len(rows.agent)

@@ -52,9 +52,11 @@ class Replay:
             ]
             if begun := [each for each in sitting if each.cue.start <= entry.time + 1e-6]:
                 cue = max(begun, key=lambda each: each.cue.start)
+                actor.take_charge()
                 occupy(actor, Seat((subject, details[0]), np.array(details[1]), cue))
         elif what == "rise":
             occupy(actor, None)
+            actor.let_be()
         elif what == "thought":
             actor.hold_thought(Thought.of(entry))
         elif what in ("step", "late"):

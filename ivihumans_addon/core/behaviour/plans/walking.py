@@ -207,17 +207,18 @@ def pursue(
     return bool(there)
 
 
-def leave(actor: Actor, go_on: Callable[[], bool] | None = None) -> Doing:
+def leave(actor: Actor) -> Doing:
     situation = actor.situation
     yield from rise(actor)
-    while situation.bodies.posture[actor.index] != Posture.ABSENT:
-        situation.journeys.leave(actor.index)
-        yield from arrival(actor, go_on, inf)
-        if situation.journeys.status[actor.index] == Status.NO_WAY:
-            situation.report(
-                f"Agent '{actor.name}' is to leave, but can reach no exit. "
-                "Add a key location, and make it an exit."
-            )
-            return False
-        yield POLL
+    situation.journeys.leave(actor.index)
+    yield from arrival(actor, patience=inf)
+    if situation.journeys.status[actor.index] == Status.NO_WAY:
+        situation.report(
+            f"Agent '{actor.name}' is to leave, but can reach no exit. "
+            "Add a key location, and make it an exit."
+        )
+        return False
+    # If the exit is in shot, the crowds' director walks it on until it is hidden.
+    actor.let_be()
+    yield inf
     return True

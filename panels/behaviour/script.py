@@ -1,0 +1,79 @@
+"""Under Agents: the active agent's script."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
+from ...ivihumans_addon.blender.behaviour.reports import lateness
+from ...ivihumans_addon.blender.behaviour.stored import behaviour_of
+from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.senses.stored import active_item
+from ...ivihumans_addon.blender.units import timeline
+from ..base import FoldedPanel, RowList, paragraph, settings_column
+from ..senses.lists import edited_list
+from .rows import list_buttons
+
+_FIELDS = {
+    "GO_TO": ("speed_shown",),
+    "FOLLOW_CURVE": ("speed_shown",),
+    "WAIT": ("seconds",),
+    "USE": ("action", "seconds", "speed_shown"),
+    "LOOK_AT": ("seconds",),
+    "SAY": ("text", "sound"),
+    "FOLLOW": ("seconds", "speed_shown"),
+    "WANDER": ("seconds", "speed_shown"),
+    "DROP": (),
+    "LEAVE": ("speed_shown",),
+    "BEHAVIOUR": ("behaviour",),
+}
+
+
+class IVIHUMANS_UL_steps(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        target = settings_of(item.target).title if item.target and item.verb in TAKE_TARGET else ""
+        detail = {"SAY": item.text, "BEHAVIOUR": item.behaviour}.get(item.verb, target)
+        late = item.pinned and index in lateness(item.id_data)
+        layout.alert = late or (item.verb in NEED_TARGET and not item.target)
+        verb = layout.enum_item_name(item, "verb", item.verb)
+        layout.label(text=f"{index + 1}. {verb} {detail}", translate=False)
+        if item.pinned:
+            right = layout.row()
+            right.alignment = "RIGHT"
+            right.label(text=str(item.frame), icon="ERROR" if late else "PINNED")
+
+
+class IVIHUMANS_PT_script(FoldedPanel):
+    bl_label = "Script"
+    bl_parent_id = "IVIHUMANS_PT_agents"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_agent(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, agent = self.layout, active_agent(context)
+        script = behaviour_of(agent)
+        buttons = edited_list(layout, script, "steps", "active_step", 4, "IVIHUMANS_UL_steps")
+        buttons.operator_menu_enum("ivihumans.add_step", "verb", text="", icon="ADD")
+        list_buttons(buttons, "STEPS", ordered=True)
+        if not (step := active_item(script.steps, script.active_step)):
+            paragraph(layout, context, "A script is done first, and then its needs or its route.")
+            return
+        column = settings_column(layout)
+        for name in ("verb", *["target"] * (step.verb in TAKE_TARGET), *_FIELDS[step.verb]):
+            column.prop(step, name)
+        row = column.row(heading="Pin to Frame")
+        row.prop(step, "pinned", text="")
+        frame = row.row()
+        frame.active = step.pinned
+        frame.prop(step, "frame", text="")
+        if step.pinned and (late := lateness(agent).get(script.active_step)):
+            frames = round(late * timeline(context.scene).fps)
+            text = f"In the take it is {late:.1f} s ({frames} frames) late, even at top speed."
+            paragraph(layout, context, text, "ERROR")
+        column.prop(script, "repeats")
+
+
+CLASSES = (IVIHUMANS_UL_steps, IVIHUMANS_PT_script)
