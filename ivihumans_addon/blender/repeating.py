@@ -44,7 +44,14 @@ def read_repeat(scene: bpy.types.Scene, from_frame: float | None, seconds: float
     sources = locked_objects(scene)
     if from_frame is None and not sources:
         return Repeat()
-    take = stored_take(scene) if from_frame is None else required_take(scene)
+    try:
+        take = stored_take(scene) if from_frame is None else required_take(scene)
+    except AuthoringError as error:
+        if from_frame is not None:
+            raise
+        raise AuthoringError(
+            "The take that locked agents repeat cannot be read. Unlock them, or discard it."
+        ) from error
     recorded = set(take.ids) if take else set()
     locked = [m for m in members(scene) if m.source in sources and m.agent.id in recorded]
     problems = tuple(

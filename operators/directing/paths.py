@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.bake import bake, is_baked
 from ...ivihumans_addon.blender.directing.cast import active_member
 from ...ivihumans_addon.blender.directing.paths import PathEdit
 from ...ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
@@ -80,12 +79,10 @@ class _PathAction(TakeAction):
     def _unhandled(self, event: Any) -> set[Any]:
         return {"PASS_THROUGH"} if navigates(event) else {"RUNNING_MODAL"}
 
-    def _finish(self, context: Any, take: Any, was_baked: bool) -> set[Any]:
+    def _finish(self, context: Any, notes: list[str]) -> set[Any]:
         self.cancel(context)
-        member = self._edit.member
-        if was_baked:
-            for note in bake(context, take, [member.source]).notes:
-                self.report({"WARNING"}, note)
+        for note in notes:
+            self.report({"WARNING"}, note)
         return {"FINISHED"}
 
     def _draw(self, context: bpy.types.Context) -> None:
@@ -138,9 +135,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
             if self._bend is None:
                 self._begin()
                 return {"RUNNING_MODAL"}
-            was_baked = is_baked(context.scene, self._edit.member.agent.id)
-            take = self._edit.keep_bend(context.scene, self._drag, self._bend)
-            return self._finish(context, take, was_baked)
+            return self._finish(context, self._edit.keep_bend(context, self._drag, self._bend))
         elif event.type == "MOUSEMOVE" or (event.type in _WHEEL and event.value == "PRESS"):
             settings.falloff *= _WHEEL.get(event.type, 1)
             if np.isfinite(offset := self._on_level(event) - self._grip).all():
@@ -183,8 +178,7 @@ class IVIHUMANS_OT_retime_path(_PathAction):
             return {"RUNNING_MODAL"}
         now = edit.time_of(scene.frame_current)
         warp = warp_of(edit.take, self._time, now, settings.time_falloff, settings.ripple)
-        was_baked = is_baked(scene, edit.member.agent.id)
-        return self._finish(context, edit.keep_warp(scene, warp), was_baked)
+        return self._finish(context, edit.keep_warp(context, warp))
 
 
 CLASSES = (IVIHUMANS_OT_drag_path, IVIHUMANS_OT_retime_path)

@@ -7,6 +7,7 @@ import bpy
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ..agents import Member, active_agent, members
+from ..bake.authoring import agent_named
 from ..bake.cast import members_shown_by
 from ..properties import settings_of
 from ..senses.stored import senses_of
@@ -21,13 +22,8 @@ def agent_object(agent: Any) -> bpy.types.Object:
 
 
 def member_of(scene: bpy.types.Scene, who: Who) -> Member:
-    found = [member for member in members(scene) if who in (member.source, member.agent.name)]
-    name = getattr(who, "name", who)
-    if not found:
-        raise AuthoringError(f"{name!r} is not an agent of this scene.")
-    if len(found) > 1:
-        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].agent.name}'.")
-    return found[0]
+    agent_id = agent_named(scene, who).id
+    return next(member for member in members(scene) if member.agent.id == agent_id)
 
 
 def column_of(take: Take, member: Member) -> int:

@@ -10,15 +10,17 @@ from mathutils import Matrix, Vector
 
 from ...core.body.keys import Keys
 from ...core.body.skeleton import JOINTS, SIDES
-from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.bodies import Posture
 from ..agents import agent_objects, members
 from ..bake import cast
 from ..bake.armatures import bone_map, parts_of, read_rig
+from ..bake.authoring import one_of
 from ..bake.channels import OBJECT_GROUP, Keyer
 from ..bake.curves import Curve
 from ..bake.layering import cover
+from ..instances.records import instanced_ids
+from ..instances.settings import Edit, edits_of
 from ..properties.directing import COLLIDERS, directing_of
 from ..render_view import BAKED
 from ..units import timeline
@@ -50,9 +52,7 @@ _LIMBS = [
 
 def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
     """From the next bake on, it pushes rigid bodies with its "LIMBS" or its "BODY", or "NONE"."""
-    kinds = [item[0] for item in COLLIDERS]
-    if kind not in kinds:
-        raise AuthoringError(f"A collider is one of {', '.join(kinds)}, not {kind!r}.")
+    kind = one_of(kind, COLLIDERS, "A collider")
     claim(bpy.context.scene)
     directing_of(agent_object(agent)).collider = kind
 
@@ -60,8 +60,8 @@ def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
 def remove_colliders(scene: bpy.types.Scene) -> None:
     cast.discard([obj for obj in scene.objects if _MARK in obj])
     world = scene.rigidbody_world
-    if world and world.collection and _MARK in world.collection and not world.collection.objects:
-        collection = world.collection
+    collection = world and world.collection
+    if collection and collection.get(_MARK) and not collection.objects:
         bpy.ops.rigidbody.world_remove()
         bpy.data.collections.remove(collection)
 
@@ -72,21 +72,25 @@ def add_colliders(context: Any, take: Take) -> list[str]:
     if all(directing_of(obj).collider == "NONE" for obj in agent_objects(scene)):
         return []
     columns = {id_: column for column, id_ in enumerate(take.ids)}
+    edits, instanced = edits_of(scene), set(instanced_ids(scene).tolist())
     wanted = []  # the column, and the bake's record if it collides with its limbs
     for agent, source in members(scene):
         kind = directing_of(source).collider
-        if kind != "NONE" and agent.id in columns:
-            record = cast.record_of(scene, agent.id) if kind == "LIMBS" else None
-            wanted.append((columns[agent.id], record))
+        if kind == "NONE" or agent.id not in columns or edits.get(agent.id, Edit()).hidden:
+            continue
+        if (record := cast.record_of(scene, agent.id)) or agent.id in instanced:
+            wanted.append((columns[agent.id], record if kind == "LIMBS" else None))
     count = sum(len(_LIMBS) if record else 1 for _, record in wanted)
     if count > MOST_CAPSULES:
         return [
             f"No colliders were made: they would be {count:,} capsules, and {MOST_CAPSULES:,} "
             f"fit. Limbs take {len(_LIMBS)} for each agent, and a Body one."
         ]
+    if not wanted:
+        return []
     builder = _Builder(scene, take)
     for column, record in wanted:
-        builder.add(column, record)
+        builder.add(column, record, edits.get(take.ids[column], Edit()).offset)
     return builder.finish(context)
 
 
@@ -100,7 +104,7 @@ class _Builder:
         self._curves: dict[Any, list[Curve]] = {}
         self._bones: dict[Any, dict[str, str]] = {}
 
-    def add(self, column: int, record: Any) -> None:
+    def add(self, column: int, record: Any, offset: tuple[float, ...]) -> None:
         take, keyer, tracks = self._take, self._keyer, self._take.tracks
         name, height, scale = take.names[column], take.heights[column], self._clock.unit_scale
         present = tracks.posture[tracks.rows(self._times), column] != Posture.ABSENT
@@ -114,7 +118,7 @@ class _Builder:
         radius = _BODY_RADIUS * height
         # Sunk by its rounded end, so that it pushes low things aside and not into the floor.
         capsule = _capsule(f"{name} Collider", radius / scale, (height - radius) / scale)
-        middles = tracks.sample(tracks.root[:, column], self._times) + tracks.origin
+        middles = tracks.sample(tracks.root[:, column], self._times) + tracks.origin + offset
         middles[:, 2] += (height - radius) / 2
         placing = keyer.curves("location", OBJECT_GROUP, middles / scale, 0.005 / scale)
         self._curves[capsule] = placing + switch
@@ -154,14 +158,14 @@ class _Builder:
     def finish(self, context: Any) -> list[str]:
         scene: Any = self._scene
         last = int(self._keyer.frames[-2])
-        if not scene.rigidbody_world:
+        if is_ours := not scene.rigidbody_world:
             bpy.ops.rigidbody.world_add()
             cache = scene.rigidbody_world.point_cache
             cache.frame_start, cache.frame_end = self._clock.frame_start, last
         world, home = scene.rigidbody_world, cast.bake_collection(scene)
         if world.collection is None:
             world.collection = bpy.data.collections.new("RigidBodyWorld")
-            world.collection[_MARK] = True
+            world.collection[_MARK] = is_ours  # so that the world goes with the colliders
         for capsule in self._curves:
             home.objects.link(capsule)
             world.collection.objects.link(capsule)  # which makes it a rigid body

@@ -1,5 +1,6 @@
 """Editing one agent's path in the active take."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +13,11 @@ from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.scenery import Footing
 from ..agents import Member
+from ..bake.baking import Bake
+from ..bake.cast import record_of
 from ..bake.settings import bake_settings
 from ..ground import scene_ground
+from ..instances.records import crowds_in, is_baked
 from ..markers import check_ranges, finite
 from ..properties import settings_of
 from ..properties.directing import SceneDirecting
@@ -70,23 +74,44 @@ class PathEdit:
         cues = [cue for _, cue in self._authored_cues()]
         return PathDrag(self.take, self.column, time, surface, cues)
 
-    def keep_bend(self, scene: bpy.types.Scene, drag: PathDrag, bend: Bend) -> Take:
-        revise_take(scene, take := drag.bent_take(bend))
-        return take
+    def keep_bend(self, context: Any, drag: PathDrag, bend: Bend) -> list[str]:
+        return self._keep(context, drag.bent_take(bend))
 
-    def keep_warp(self, scene: bpy.types.Scene, warp: Warp) -> Take:
-        revise_take(scene, take := retimed(self.take, self.column, warp))
+    def keep_warp(self, context: Any, warp: Warp) -> list[str]:
+        take = retimed(self.take, self.column, warp)
         if settings_of(self.member.source).kind == "AGENT":  # a crowd's gestures are everyone's
             for stored, cue in self._authored_cues():
                 moved = warp.cue(cue)
                 stored.frame, stored.duration = self.timeline.frame(moved.start), moved.duration
-        return take
+        return self._keep(context, take)
+
+    def _keep(self, context: Any, take: Take) -> list[str]:
+        """Store it, and bake the agent again if it was baked. Returns that bake's notes."""
+        scene, (agent, source) = context.scene, self.member
+        settings = settings_of(scene)
+        was_baked, before = is_baked(scene, agent.id), settings.take_id
+        revise_take(scene, take)
+        rig = record_of(scene, agent.id)
+        # Everybody else's bake still holds.
+        for record in (*bake_settings(scene).baked, *crowds_in(scene)):
+            if record.take_id == before and record != rig:
+                record.take_id = settings.take_id
+        if not was_baked:
+            return []
+        job = Bake(context, take, ids={agent.id}) if rig else Bake(context, take, [source])
+        return job.run().notes
+
+
+def _edited(notes: list[str]) -> Take:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return required_take(bpy.context.scene)
 
 
 def drag_path(agent: Who, frame: float, to: Any, falloff: float = 3.0) -> Take:
     """Bend its path in the active take so that it is over the point `to` at this frame.
 
-    `falloff` is the metres of path that follow, each way. Bake again to see it.
+    `falloff` is the metres of path that follow, each way. A baked agent is baked again.
     """
     context = bpy.context
     check_ranges(SceneDirecting, "The drag", falloff=falloff)
@@ -94,7 +119,7 @@ def drag_path(agent: Who, frame: float, to: Any, falloff: float = 3.0) -> Take:
     point = finite(to, (3,), "The point to drag to") * edit.timeline.unit_scale
     drag = edit.take_hold(context, edit.time_of(frame))
     bend = drag.bend((point - drag.points[drag.row])[:2], falloff)
-    return edit.keep_bend(context.scene, drag, bend)
+    return _edited(edit.keep_bend(context, drag, bend))
 
 
 def retime(
@@ -108,4 +133,4 @@ def retime(
     check_ranges(SceneDirecting, "The retiming", time_falloff=falloff)
     edit = PathEdit(scene, member_of(scene, agent))
     warp = warp_of(edit.take, edit.time_of(frame), edit.time_of(to_frame), falloff, ripple)
-    return edit.keep_warp(scene, warp)
+    return _edited(edit.keep_warp(bpy.context, warp))

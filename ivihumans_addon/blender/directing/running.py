@@ -11,10 +11,11 @@ from ...core.behaviour.directing.orders import AUTHOR, Order
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.clock import STEPS_PER_SECOND
+from ..bake.authoring import agent_named
 from ..markers import check_ranges, finite
 from ..properties.scenes import SceneSettings
 from ..run import Run, live_run
-from .cast import Who, member_of
+from .cast import Who
 
 
 class RunControl:
@@ -71,7 +72,7 @@ class RunControl:
 
     def _row(self, agent: Who) -> int:
         if agent not in self._agents:
-            found = member_of(bpy.context.scene, agent).agent
+            found = agent_named(bpy.context.scene, agent)
             (rows,) = np.nonzero(self._run.simulation.bodies.ids == found.id)
             if not len(rows):
                 raise AuthoringError(f"Agent '{found.name}' was added after the run began.")

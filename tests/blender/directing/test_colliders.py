@@ -84,3 +84,15 @@ def test_capsules_fit_a_scaled_character_and_leave_no_trace(scene, test_data):
     assert 0.08 < shin.dimensions.x < 0.15 and 0.4 < shin.dimensions.z < 0.65
     api.clear_bake()
     assert set(bpy.data.objects) == before and scene.rigidbody_world is None
+
+
+def test_instanced_people_get_a_capsule_each_unless_hidden(scene):
+    hall()
+    scene.ivihumans_instances.variety = 1
+    api.set_collider(api.add_crowd("Folk", [(x, 0, 0) for x in range(3)], senses=False))
+    api.simulate(0.5)
+    api.hide_member("Folk.0002")
+    api.move_member("Folk.0003", (0, 2, 0))
+    api.bake(method="INSTANCES")
+    places = sorted(obj.location.xy[:] for obj in scene.rigidbody_world.collection.objects)
+    assert np.allclose(places, [(0, 0), (2, 2)], atol=0.02)

@@ -99,3 +99,20 @@ def test_a_character_with_root_motion_is_met_where_its_body_is(scene, how):
     rows = np.flatnonzero(seen[:240])
     looked_at = take.tracks.gaze[rows, 0] + take.tracks.origin
     assert len(rows) > 10 and np.median(np.abs(looked_at[:, 0] - body[rows, 0])) < 0.4
+
+
+def test_a_vehicle_that_a_curve_modifier_carries_is_avoided(scene):
+    hall(20, 16)
+    walker("Ana", (0, -6), (0, 5), senses=True)
+    road = bpy.data.objects.new("Road", bpy.data.curves.new("Road", "CURVE"))
+    scene.collection.objects.link(road)
+    line = road.data.splines.new("POLY")
+    line.points.add(1)
+    line.points[0].co, line.points[1].co = (40, 0, 0, 1), (-40, 0, 0, 1)
+    tram = sets.box("Tram", (-2.2, -0.9, 0.2), (2.2, 0.9, 1.5))
+    tram.modifiers.new("Rails", "CURVE").object = road
+    key_linearly(tram, "location", {1: (21, 0, 0.85), 241: (61, 0, 0.85)})
+    path = path_of(api.simulate(10), "Ana")[:, :2]
+    offsets = path - np.column_stack([19 - 4 * np.arange(240) / 24, np.zeros(240)])
+    assert np.linalg.norm(np.maximum(np.abs(offsets) - (2.2, 0.9), 0), axis=1).min() > 0.45
+    assert path[-1, 1] > 2

@@ -3,6 +3,7 @@ import pytest
 import sets
 from footfalls import measure_feet
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.bake import is_baked
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
 
@@ -25,8 +26,9 @@ def test_a_drag_bends_one_path_softly_and_the_feet_plant_again(scene):
     way = np.gradient(new, axis=0)[30:130]
     assert np.abs(np.arctan2(way[:, 1], way[:, 0]) - after.tracks.heading[30:130, 0]).max() < 0.06
 
-    api.retime(ana, 80, 92)
-    api.bake(agents=[ana])
+    api.bake()
+    after = api.retime(ana, 80, 92)
+    assert all(is_baked(scene, agent_id) for agent_id in after.ids)
     (feet,) = measure_feet([ana], [np.zeros_like], 7)
     assert len(feet.slides) > 10 and feet.slides.max() < 0.02 and feet.sinking < 0.02
     scene.frame_set(92)
