@@ -1,4 +1,7 @@
-"""A guide shows us round the courtyard photograph that comes with Blender (CC0, Poly Haven)."""
+"""A guide shows us round the courtyard photograph that comes with Blender.
+
+The picture is by Greg Zaal of Poly Haven, CC0. It is found in Blender's own files at run time.
+"""
 
 import math
 from pathlib import Path

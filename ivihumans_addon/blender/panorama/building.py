@@ -33,7 +33,8 @@ def refresh(obj: Any) -> None:
     """After a change to the settings of a panorama, or of one of its marks."""
     is_mark = panorama_settings(obj).role == "MARK"
     root = obj.parent if is_mark else obj
-    if root and root.users_scene and panorama_settings(root).image:
+    image = root and panorama_settings(root).image
+    if image and image.size[0] and root.users_scene:
         if is_mark:
             place_mark(obj)
         else:
@@ -63,6 +64,7 @@ def _part(root: Any, role: str) -> Any:
         data.lens, data.display_size = _LENS, 0.01  # Its frame would lie over the view from here.
         camera = new_part(root, role, name, data)
         camera.rotation_euler = (math.radians(83), 0, -math.pi / 2)
+        camera["ivihumans_full_figure"] = True  # The story's camera then keeps feet in frame.
         return camera
     obj = new_part(root, role, name, bpy.data.meshes.new(name))
     if role == "DOME":
@@ -78,7 +80,6 @@ def camera_of(root: Any) -> Any:
 
 def build(scene: bpy.types.Scene, root: Any) -> None:
     before, projection, scale = built_projection(root), projection_of(root), unit_scale(scene)
-    is_new = not parts_of(root, "FLOOR")
     floor, dome, camera = (_part(root, role) for role in ("FLOOR", "DOME", "CAMERA"))
     materials = relight(root)
     grids = projection.floor_grid(), projection.dome_grid()
@@ -89,7 +90,7 @@ def build(scene: bpy.types.Scene, root: Any) -> None:
     camera.data.clip_end = 2 * (projection.reach + projection.camera_height) / scale
     for mark in parts_of(root, "MARK"):
         place_mark(mark)
-    if before != projection and not is_new:
+    if before != projection:
         _keep_spots(scene, root, before, projection)
     note_built(root, projection)
     light_scene(scene)

@@ -13,7 +13,7 @@ from ...core.arrays import Array
 from ...core.world import panorama
 from ..render.worker import PHOTOGRAPHED
 from ..units import unit_scale
-from .settings import panorama_settings, panoramas, parts_of, projection_of
+from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of
 
 _SAMPLED = (256, 128)  # pixels to which the picture is reduced for its light
 _LIGHT = "ivihumans_light"  # on a panorama: its environment map
@@ -174,7 +174,7 @@ def light_scene(scene: Any) -> None:
         sky = _node(tree, "Background", _node(tree, "TexEnvironment", turned, image=root[_LIGHT]))
         if shader:
             sky = _node(tree, "MixShader", None, shader, sky)
-            _drive_by_camera(sky.inputs[0], root, projection_of(root).reach / unit_scale(scene))
+            _drive_by_camera(sky.inputs[0], root, built_projection(root).reach / unit_scale(scene))
         shader = sky
     _node(tree, "OutputWorld", shader)
 

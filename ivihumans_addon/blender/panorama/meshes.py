@@ -46,7 +46,9 @@ def cut_out(projection: Projection, outline: Array, distance: float, thickness: 
     }
     border = sorted((a, b) for a, b in edges if (b, a) not in edges)
     sides = [face for a, b in border for face in ((b, a, a + count), (b, a + count, b + count))]
-    points = np.concatenate([projection.at(spots, distance + back) for back in (0, thickness)])
+    # Its back stops at the floor, so that its bounds are those of what shows.
+    back = np.clip(projection.floor_distance(spots[:, 1]), distance + 0.01, distance + thickness)
+    points = np.concatenate([projection.at(spots, distance), projection.at(spots, back)])
     faces = np.concatenate([front, sides, front[:, ::-1] + count])
     return Surface(points, np.tile(spots, (2, 1)), faces)
 

@@ -204,7 +204,7 @@ def active_mark(context: Any) -> Any:
 
 def projection_of(root: bpy.types.Object) -> Projection:
     settings = panorama_settings(root)
-    width, height = settings.image.size if settings.image else (0, 0)
+    width, height = settings.image.size
     linear = LinearDepth(
         settings.near,
         max(settings.far, settings.near + 0.5),
@@ -212,7 +212,7 @@ def projection_of(root: bpy.types.Object) -> Projection:
         max(settings.far_row, settings.near_row + 0.01),
     )
     return Projection(
-        width / height if height else built_projection(root).aspect,
+        width / height,
         settings.camera_height,
         settings.radius,
         settings.projection == "CYLINDRICAL",
@@ -223,7 +223,9 @@ def projection_of(root: bpy.types.Object) -> Projection:
 
 
 def built_projection(root: Any) -> Projection:
-    stored = root[_BUILT].to_dict() if _BUILT in root else vars(Projection(2.0, 1.6, 25.0))
+    if _BUILT not in root:
+        return projection_of(root)
+    stored = root[_BUILT].to_dict()
     return Projection(
         **stored | {"linear": stored.get("linear") and LinearDepth(**stored["linear"])}
     )

@@ -32,6 +32,7 @@ SUBTITLES, SHOW_SUBTITLES = "ivihumans_subtitles", "ivihumans_show_subtitles"
 # A custom property of the world that lights a panorama.
 PHOTOGRAPHED = "ivihumans_photographed"
 
+_SHAPED = "[\u0590-\u0dff]"  # Hebrew, Arabic and the scripts of India
 _SOUND = "sound.wav"
 _DRAFT_PIXELS = 640
 _DRAFT_SAMPLES = 4
@@ -232,7 +233,10 @@ def _write_srt(scene: bpy.types.Scene) -> None:
 def _show_subtitles(source: bpy.types.Scene, scene: Any) -> None:
     strips, render = strips_of(scene.sequence_editor), scene.render
     size = min(render.resolution_y / 19, render.resolution_x / 26)
-    for start, end, text in _subtitles(source):
+    subtitles = _subtitles(source)
+    if any(re.search(_SHAPED, text) for *_, text in subtitles):
+        _report(note="Blender cannot lay out the script of some subtitles. Use the SRT file.")
+    for start, end, text in subtitles:
         first, after = 1 + math.ceil(start), 1 + math.ceil(end)
         if after == first:
             continue

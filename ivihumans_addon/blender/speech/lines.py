@@ -41,6 +41,7 @@ def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None
         )
     try:
         voice, settings = voice_of(speaker), speech_settings(speaker)
+        voice = voice if voice and espeak.can_read(text, voice) else None
         if reference := reference_to(sound):
             return _recorded(text, read_recording(reference), reference, voice)
         if voice is None or settings.voice == "SILENT" or not tokens_in(text):

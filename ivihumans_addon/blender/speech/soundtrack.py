@@ -12,6 +12,7 @@ import numpy as np
 
 from ...core.behaviour.cue_log import cues_of
 from ...core.body.cues import Cue
+from ...core.body.speech import espeak
 from ...core.body.speech.line import Audio
 from ...core.body.speech.subtitles import subtitles_of
 from ...core.body.speech.utterance import Utterance, utterances
@@ -28,6 +29,7 @@ from .settings import speech_settings
 from .sounds import write_wav
 
 _FADE = 0.03  # seconds over which a line that is cut off dies away
+_UNNOTICED = 0.2  # seconds of the end of a line, which are mostly silence
 _TOP_CHANNEL = 128  # Blender's
 
 
@@ -84,16 +86,28 @@ def _everything_said(
         except AuthoringError as error:  # of an agent that was not baked as a rig this time
             notes.append(str(error))
             continue
+        cue_ends = {cue.start: min(cue.end, cue.start + it.seconds) for cue, it in lines.items()}
         for each in utterances(lines, lines, agent.id):
             if each.start < take.seconds and each.end > 0:
                 # A crowd that says a line together has one voice, and is heard once.
                 said.setdefault((each.start, each.line), (agent.name, each))
-            if each.end > take.seconds + 0.2:
-                notes.append(
-                    f"Agent '{agent.name}': the take ends before '{shown(each.line.text)[:30]}' "
-                    "does. Simulate for longer."
-                )
+                if fault := _fault(each, member.source, cue_ends[each.start], take.seconds):
+                    notes.append(f"Agent '{agent.name}': {fault}.")
     return sorted(said.values(), key=lambda pair: pair[1].start), list(dict.fromkeys(notes))[:5]
+
+
+def _fault(said: Utterance, speaker: Any, cue_end: float, take_end: float) -> str | None:
+    """Why a line is not heard in full, where the author would expect it to be."""
+    words = f"'{shown(said.line.text)[:30]}'"
+    if said.end > take_end + _UNNOTICED:
+        return f"the take ends before {words} does. Simulate for longer"
+    if said.end < cue_end - _UNNOTICED:
+        return f"{words} is cut off by its next line. Start that later"
+    if said.line.audio or not said.line.words or speech_settings(speaker).voice == "SILENT":
+        return None
+    if espeak.program():
+        return f"espeak-ng cannot read {words}, so it is silent. Give it a recording"
+    return "its lines are silent, as espeak-ng is not installed"
 
 
 def _add_strips(scene: Any, said: list[tuple[str, Utterance]], clock: Timeline) -> list[str]:

@@ -1,6 +1,8 @@
 """Panoramas that Cycles itself photographs, so that where everything stood is known."""
 
 import math
+import shutil
+import subprocess
 
 import bpy
 import numpy as np
@@ -117,21 +119,64 @@ def test_a_thing_is_lit_by_the_picture_casts_a_shadow_and_hides_behind_a_mark(
     assert at((4.6, -0.7, 0))[1] < 0.5 * at((4.6, -3, 0))[1]
 
 
-def test_the_light_is_that_of_the_panorama_that_the_camera_is_in(yard, scene, tmp_path):
+@pytest.mark.parametrize("source", ["PANELS", "SCREENPLAY"])
+def test_a_tour_cuts_to_each_panorama_with_its_own_light(yard, scene, source, tmp_path):
     image = bpy.data.images.new("Red", 64, 16)
-    image.generated_color = (0.5, 0, 0, 1)
+    image.generated_color = (0.8, 0, 0, 1)
     hall = api.add_panorama("Hall", image)
     assert hall.ivihumans_panorama.projection == "CYLINDRICAL"
-    for frame, root in ((1, yard), (5, hall)):
-        scene.timeline_markers.new(root.name, frame=frame).camera = api.panorama_camera(root)
+    ada, story = api.add_agent("Ada", (3, 0, 0)), scene.ivihumans_story
+    api.set_voice(ada, "SILENT")
+    story.source = source
+    for root in (yard, hall):
         x = root.location.x
-        coloured(sets.box("Wall", (x + 1, -5, 0), (x + 2, 5, 5)), (1, 1, 1), glowing=False)
-    for frame, brightest in ((1, 2), (5, 0), (2, 2)):
-        scene.frame_set(frame)
-        assert rendered(scene, tmp_path, 8, 8).mean(axis=(0, 1)).argmax() == brightest
-    assert all(
-        curve.driver.is_simple_expression for curve in scene.world.node_tree.animation_data.drivers
-    )
+        api.paint([(x + 3, 0, 0)], 1)
+        coloured(sets.box("Wall", (x + 5, 0.5, 0), (x + 6, 9, 9)), (1, 1, 1), glowing=False)
+        api.add_to_tour(root, (x + 3, 0, 0))
+        if source == "PANELS":
+            line = story.scenes[-1].conversations.add().lines.add()
+            line.speaker, line.text = ada, "Here."
+        else:
+            story.screenplay.from_string(story.screenplay.as_string() + "Ada: Here.\n")
+    take = api.simulate_story()
+    assert [each.scene for each in api.scenes_of(take)] == ["Yard", "Hall"]
+    assert take.positions[[0, -1], 0, 0] == pytest.approx((3, hall.location.x + 3), abs=0.5)
+    if source == "PANELS":
+        return
+    api.bake(take)
+    cut = max(marker.frame for marker in scene.timeline_markers)
+    movie = api.render(tmp_path / "tour.mp4", quality="DRAFT", size=(32, 32), frames=(cut - 1, cut))
+    if not shutil.which("ffmpeg"):
+        pytest.skip("install ffmpeg to look at the movie")
+    command = ["ffmpeg", "-v", "error", "-i", movie, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    frames = np.frombuffer(subprocess.check_output(command), np.uint8).reshape(2, 32, 32, 3)
+    for wall_or_sky in (frames[:, 3, 3], frames[:, 3, -3]):
+        assert wall_or_sky.argmax(axis=1).tolist() == [2, 0]
+
+
+def test_a_duplicate_or_a_lost_picture_does_not_harm_the_first(yard, photograph, scene):
+    pillar = mark_pillar(yard, photograph)
+    material, place = pillar.active_material, pillar.location.copy()
+    twin = yard.copy()
+    scene.collection.objects.link(twin)
+    for child in yard.children:
+        scene.collection.objects.link(copy := child.copy())
+        copy.parent = twin
+    twin.location.y = 250
+    api.set_panorama(twin, camera_height=3, brightness=2)
+    assert (pillar.active_material, pillar.location) == (material, place)
+    for blocks in (lambda obj: obj.data, lambda obj: obj.active_material):
+        own = [
+            {blocks(obj) for obj in root.children if obj.type == "MESH"} for root in (yard, twin)
+        ]
+        assert own[0].isdisjoint(own[1])
+
+    image = yard.ivihumans_panorama.image
+    image.filepath = "/nowhere/gone.exr"
+    yard.ivihumans_panorama.camera_height = 2
+    with pytest.raises(api.AuthoringError, match="'Yard' has lost its picture"):
+        api.panorama_floor(yard, (100, 200))
+    assert pillar.location == place
 
 
 def test_paint_makes_a_network_that_goes_round_marks_and_keeps_its_pixels(yard, photograph):

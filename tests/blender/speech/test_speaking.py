@@ -107,10 +107,15 @@ def test_each_agent_has_a_voice_and_without_espeak_is_silent(scene, ada, monkeyp
     with pytest.raises(api.AuthoringError, match="no language '--help'"):
         api.set_voice(ada, language="--help")
 
+    assert api.line_of(ada, "美術館へようこそ").audio is None
+
     monkeypatch.setattr(espeak, "program", lambda: None)
-    assert api.add_line(ada, "Hallo, Welt.", 0).audio is None
-    bake_standing([ada], 2)
-    assert not strips(scene) and scene[SUBTITLES][0]["text"] == "Hallo, Welt."
+    assert api.add_line(ada, "Hallo, schöne Welt.", 0).audio is None
+    api.add_line(ada, "Noch einmal, und diesmal viel länger.", 0.5)
+    with pytest.warns(UserWarning, match="cut off|take ends|not installed") as notes:
+        bake_standing([ada], 2)
+    assert len(notes) == 2
+    assert not strips(scene) and scene[SUBTITLES][0]["text"] == "Hallo, schöne"
 
 
 def test_bad_lines_are_refused_by_name_and_nothing_is_stored(ada, tmp_path):

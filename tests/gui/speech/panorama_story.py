@@ -87,6 +87,12 @@ def story(window):
     turn = bpy.context.scene.camera.matrix_world.to_quaternion()
     assert abs(turn.dot(view.view_rotation)) > 0.999
 
+    yield from window.call(operators.add_to_tour)
+    yield from window.click((3, 1, 0))
+    (stop,) = bpy.context.scene.ivihumans_story.scenes
+    assert stop.cut and stop.camera == bpy.context.scene.camera
+    assert np.allclose(stop.location.location, (3, 1, 0), atol=0.1)
+
     agent = api.add_agent("Ada", (3, 1, 0))
     bpy.context.view_layer.objects.active = agent
     for _ in range(2):

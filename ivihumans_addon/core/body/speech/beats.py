@@ -1,5 +1,6 @@
 """Beat gestures: a free hand and the head mark the stressed words."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,12 +34,17 @@ def beat_times(utterances: Sequence[Utterance]) -> Array:
         line = each.line
         vowels = np.diff(line.edges) * np.isin(line.phones, list(VOWELS))
         for word in sorted(line.words, key=lambda word: word.start - word.end):
-            inside = vowels * (line.edges[:-1] >= word.start) * (line.edges[:-1] < word.end)
-            time = each.start + (line.edges[inside.argmax()] if inside.any() else word.start)
-            apart = all(abs(time - other) >= _LEAST_GAP for other in beats)
-            if word.end - word.start >= _LEAST_WORD and time < each.end and apart:
-                beats.append(time)
-    return np.sort(beats)
+            if word.end - word.start < _LEAST_WORD:
+                break
+            first, last = np.searchsorted(line.edges, [word.start, word.end])
+            time = each.start + word.start
+            if vowels[first:last].any():
+                time = each.start + line.edges[first + vowels[first:last].argmax()]
+            place = bisect(beats, time)
+            nearest = beats[max(place - 1, 0) : place + 1]
+            if time < each.end and all(abs(time - other) >= _LEAST_GAP for other in nearest):
+                beats.insert(place, time)
+    return np.array(beats)
 
 
 def strokes(times: Array, beats: Array) -> Array:

@@ -94,6 +94,14 @@ def _language(voice: Voice, text: str) -> str:
     return voice.language or (usual if usual in languages() else "en")
 
 
+def can_read(text: str, voice: Voice) -> bool:
+    """Whether it would say the words, and not just the names of letters that it does not know."""
+    script = script_of(text)
+    if any(unicodedata.name(char, "").startswith("CJK") for char in text):
+        return _language(voice, text).startswith(("cmn", "yue", "hak", "zh"))
+    return bool(voice.language) or script == "LATIN" or _language(voice, text) != "en"
+
+
 def _plain(text: str) -> str:
     """Without what it takes for a command: [[phonemes]] and control codes. Nor pictures."""
     text = shown(text).replace("[", "(").replace("]", ")")

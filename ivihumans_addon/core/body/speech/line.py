@@ -65,7 +65,7 @@ def silent_line(text: str, speed: float = 1.0) -> Line:
 
 def chatter(seconds: float, random: np.random.Generator) -> Line:
     """Phrases of no language, which go on for at least so long. It has words, but no text."""
-    count = int(seconds / 0.15) + 1
+    count = int(seconds / 0.3) + 6  # A word and its pause average 0.5 s.
     tokens = [Token(mark, 0, 0) for mark in random.choice(["", ",", "."], count, p=[0.8, 0.1, 0.1])]
     syllables = [random.integers(99, size=size) for size in random.integers(1, 4, count)]
     sounds = [from_ipa("".join(map(some_syllable, keys))) for keys in syllables]

@@ -47,7 +47,7 @@ _SHUTTING = 0.04  # seconds
 
 
 def lip_weights(line: Line, times: Array) -> dict[str, Array]:
-    """(n,) weights by name, at (n,) seconds into the line."""
+    """(n,) weights by name, at (n,) rising seconds into the line."""
     grid = np.arange(-0.1, line.seconds + 0.1, HOP) + HOP / 2
     phones = np.r_[Phone.REST, line.phones, Phone.REST][np.searchsorted(line.edges, grid)]
     firmness, controls = _TABLE[phones, :1], _TABLE[phones, 1:]
@@ -74,5 +74,7 @@ def _closures(line: Line, times: Array) -> Array:
     for index in np.flatnonzero(np.isin(line.phones, list(BILABIALS))):
         start, end = line.edges[index : index + 2]
         half = max((end - start) / 2 - _SHUTTING / 2, _SHUT / 2)
-        shut = np.maximum(shut, ease(np.abs(times - (start + end) / 2), half + _SHUTTING, half))
+        rows = slice(*np.searchsorted(times, [start - 2 * _SHUTTING, end + 2 * _SHUTTING]))
+        closed = ease(np.abs(times[rows] - (start + end) / 2), half + _SHUTTING, half)
+        shut[rows] = np.maximum(shut[rows], closed)
     return shut
