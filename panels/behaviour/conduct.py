@@ -34,7 +34,7 @@ class IVIHUMANS_PT_behaviour(FoldedPanel):
         list_buttons(buttons, "NEEDS")
         if need := active_item(conduct.needs, conduct.active_need):
             column = settings_column(layout)
-            for name in ("feeling", "start", "rise", "pressing", "content"):
+            for name in ("feeling", "start", "rise", "pressing", "content", "explores"):
                 column.row(align=True).prop(need, name)
         clause_list(layout, context, conduct, "GOALS", "Goals", "test")
         settings_column(layout).prop(conduct, "idle")

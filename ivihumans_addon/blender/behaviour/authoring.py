@@ -152,7 +152,7 @@ def set_conduct(profile: str, **options: Any) -> None:
 
 
 def add_need(profile: str, name: str, **options: Any) -> None:
-    """Options: `start` and `rise` (ranges), `pressing`, `content` and `feeling`."""
+    """Options: `start` and `rise` (ranges), `pressing`, `content`, `feeling` and `explores`."""
     ranges = _ranges(NeedSettings, f"Need '{name}'", options, "start", "rise")
     check_options(NeedSettings, "Need", name, options)
     needs, usual = _conduct(profile).needs, {"name": name, "feeling": FEELINGS.get(plain(name), "")}

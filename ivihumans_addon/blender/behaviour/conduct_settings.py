@@ -70,6 +70,11 @@ class NeedSettings(bpy.types.PropertyGroup):
     rise: _range("Rise a Minute", "How fast it grows", _NEED.rise, 0.0, 6000.0)
     pressing: number("Pressing", "The level from which the agent acts", _NEED.pressing, 0.0, 100.0)
     content: number("Content", "The level down to which it goes on", _NEED.content, 0.0, 100.0)
+    explores: switch(
+        "Explore",
+        "Search for what would help. Otherwise the need waits until such a thing turns up",
+        True,
+    )
 
 
 @shown_in_scene_units(distance="LENGTH", keep="LENGTH", speed="VELOCITY")

@@ -34,7 +34,7 @@ def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposi
         return Disposition(name)
     stored, texts = profile.conduct, text_sets(scene)
     needs = (
-        Need(plain(n.name), n.start[:], n.rise[:], n.pressing, n.content, n.feeling)
+        Need(plain(n.name), n.start[:], n.rise[:], n.pressing, n.content, n.feeling, n.explores)
         for n in stored.needs
         if n.name.strip()
     )

@@ -23,6 +23,7 @@ class Need:
     pressing: float = 60.0  # from this level the agent acts on it
     content: float = 20.0  # and goes on until it is down to this
     feeling: str = ""  # "hungry"
+    explores: bool = True  # for what would help, if it knows of nothing
 
 
 class Response(IntEnum):

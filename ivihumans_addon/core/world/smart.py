@@ -12,7 +12,7 @@ Values = Mapping[str, Value]  # by a property's name in lower case; one that is 
 
 # Properties that the simulation keeps by itself.
 SEATED, CARRYING = "seated", "carrying"  # of an agent
-CARRIED, OPEN = "carried", "open"  # of an object
+TAKEN, OPEN = "taken", "open"  # of an object. It is taken while it is carried or eaten from
 PORTIONS = "portions"  # an object shrinks as these are used up
 
 

@@ -2,7 +2,7 @@
 
 from ... import api
 from ..staging import add_camera, collection, set_film
-from . import building, direction, furnishing
+from . import building, direction, furnishing, service
 
 SECONDS = 12
 
@@ -15,10 +15,11 @@ def build() -> None:
         building.raise_walls()
         building.lay_street()
     with collection("Furniture"):
-        furnishing.seat_customers()
-        direction.tag(furnishing.fit_out())
+        benches, seats = furnishing.seat_customers()
+        things, door = furnishing.fit_out(), building.hang_door()
+        plates = furnishing.serve([*service.PICK_UP, *service.ELSEWHERE])
+    service.set_up(things, door, benches, seats, plates)
     with collection("Camera and lights"):
         furnishing.light()
         add_camera((3.2, -1.3, 2.15), (-0.7, 4.6, 0.95), lens=27, level=True)
-    direction.mark_key_locations()
-    direction.cast()
+    direction.cast(plates[-1])

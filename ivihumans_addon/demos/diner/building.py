@@ -155,7 +155,10 @@ def raise_walls() -> None:
     ]
     for obj in near:
         obj.hide_viewport = True  # They still render, and still stop people.
-    _entrance_door().place("Entrance door", (WEST - _THICKNESS - 0.03, ENTRANCE[1], 0), turn=110)
+
+
+def hang_door() -> bpy.types.Object:
+    return _entrance_door().place("Entrance door", (WEST - 0.09, ENTRANCE[1] - 0.05, 0), turn=-90)
 
 
 def lay_street() -> None:

@@ -17,13 +17,16 @@ TABLES = ((-1.2, 2.5), (2.25, 2.1))
 _WARM = 0xFFF0DC
 
 
-def seat_customers() -> None:
-    """The booths, the tables and the stools."""
+def seat_customers() -> tuple[list[bpy.types.Object], list[bpy.types.Object]]:
+    """The booths, the tables and the stools. Returns the benches, and the single seats."""
+    benches, seats = [], []
     bench, table, condiments = furniture.bench(), furniture.table(depth=0.66), props.condiments()
     for number, y in enumerate(BOOTHS, 1):
         table.place(f"Booth {number} table", (WEST + 0.65, y, 0))
-        bench.place(f"Booth {number} north bench", (WEST + 0.66, y + 0.65, 0))
-        bench.place(f"Booth {number} south bench", (WEST + 0.66, y - 0.65, 0), turn=180)
+        for side, offset, turn in (("north", 0.65, 0), ("south", -0.65, 180)):
+            benches.append(
+                bench.place(f"Booth {number} {side} bench", (WEST + 0.66, y + offset, 0), turn)
+            )
         condiments.place("Condiments", (WEST + 0.2, y, TABLE_HEIGHT), turn=90)
     chair, table = furniture.chair(), furniture.round_table()
     for number, (x, y) in enumerate(TABLES, 1):
@@ -34,17 +37,25 @@ def seat_customers() -> None:
                 x + 0.6 * math.cos(math.radians(angle)),
                 y + 0.6 * math.sin(math.radians(angle)),
             )
-            chair.place(f"Table {number} chair", (*seat, 0), turn=angle - 90)
+            seats.append(chair.place(f"Table {number} chair", (*seat, 0), turn=angle - 90))
     stool = furniture.stool()
-    for number in range(1, 6):
-        stool.place(f"Stool {number}", (0.2 + 0.68 * number, COUNTER_FRONT - 0.25, 0))
-    for x in (1.9, 3.3):
-        condiments.place("Condiments", (x, COUNTER_FRONT + 0.48, COUNTER_HEIGHT))
+    for number, x in enumerate((2.9, 3.65), 1):
+        seats.append(stool.place(f"Stool {number}", (x, COUNTER_FRONT - 0.33, 0)))
+    condiments.place("Condiments", (3.3, COUNTER_FRONT + 0.48, COUNTER_HEIGHT))
+    return benches, seats
+
+
+def serve(places: list[tuple[float, float, float]]) -> list[bpy.types.Object]:
+    """A plate at each place. The meal is its child, and so is what gets eaten."""
+    plate, meal, plates = props.plate(), props.burger(on_plate=False), []
+    for number, place in enumerate(places, 1):
+        plates.append(plate.place(f"Plate {number}", place))
+        meal.place("Burger and fries").parent = plates[-1]
+    return plates
 
 
 def fit_out() -> dict[str, bpy.types.Object]:
     """The counter, the kitchen and the decoration. Returns what is worth a glance, by name."""
-    props.counter(4.5).place("Counter", (COUNTER_START, COUNTER_FRONT, 0))
     props.sideboard(5.2).place("Sideboard", (-0.5, NORTH - 0.02, 0))
     props.crockery_shelves(1.4).place("Shelves", (3.3, NORTH, 1.4))
     furniture.potted_plant().place("Plant", (WEST + 0.35, SOUTH + 0.4, 0))
@@ -58,21 +69,19 @@ def fit_out() -> dict[str, bpy.types.Object]:
 
     on_counter = (COUNTER_FRONT + 0.33, COUNTER_HEIGHT)
     burger, milkshake, cup = props.burger(), props.milkshake(), props.cup_of_coffee()
-    cup.place("Cup", (2.3, COUNTER_FRONT + 0.18, COUNTER_HEIGHT))
-    cup.place("Cup", (WEST + 0.95, BOOTHS[2] + 0.12, TABLE_HEIGHT))
-    milkshake.place("Milkshake", (WEST + 0.65, BOOTHS[1] + 0.15, TABLE_HEIGHT))
-    burger.place("Burger", (WEST + 0.95, BOOTHS[1] - 0.1, TABLE_HEIGHT))
+    cup.place("Cup", (WEST + 0.5, BOOTHS[2] + 0.12, TABLE_HEIGHT))
+    milkshake.place("Milkshake", (WEST + 0.5, BOOTHS[1] + 0.15, TABLE_HEIGHT))
     things = [
         (props.jukebox(), "Jukebox", (-2.65, NORTH - 0.34, 0)),
         (props.gumball_machine(), "Gumball machine", (-3.5, NORTH - 0.22, 0)),
         (props.coffee_machine(), "Coffee machine", (2.8, NORTH - 0.27, 0.9)),
         (props.griddle(), "Griddle", (-0.6, KITCHEN_END - 0.02, 0)),
         (props.till(), "Till", (0.0, *on_counter)),
-        (props.pie_stand(RED), "Cherry pie", (1.2, *on_counter)),
-        (props.pie_stand(YELLOW), "Lemon pie", (2.75, *on_counter)),
+        (props.counter(4.5), "Counter", (COUNTER_START, COUNTER_FRONT, 0)),
+        (props.pie_stand(RED), "Cherry pie", (1.7, NORTH - 0.3, 0.9)),
+        (props.pie_stand(YELLOW), "Lemon pie", (3.9, NORTH - 0.3, 0.9)),
         (burger, "Order", (0.8, NORTH - 0.04, PASS_SILL + 0.05)),
-        (burger, "Burger and fries", (TABLES[1][0] + 0.18, TABLES[1][1] - 0.02, TABLE_HEIGHT)),
-        (milkshake, "Strawberry shake", (TABLES[0][0] + 0.15, TABLES[0][1] - 0.1, TABLE_HEIGHT)),
+        (milkshake, "Strawberry shake", (TABLES[0][0] + 0.05, TABLES[0][1] - 0.22, TABLE_HEIGHT)),
         (signs.neon("DINER", 0.4), "Neon sign", (1.2, NORTH, 2.52)),
         (signs.clock(), "Clock", (-2.65, NORTH, 2.35)),
     ]

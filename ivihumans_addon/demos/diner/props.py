@@ -127,9 +127,14 @@ def pie_stand(filling: Finish) -> Model:
     return model
 
 
-def burger() -> Model:
+def plate() -> Model:
     model = Model()
     model.lathe(WHITE, [(0.09, 0), (0.15, 0.015)])
+    return model
+
+
+def burger(on_plate: bool = True) -> Model:
+    model = plate() if on_plate else Model()
     with model.at((-0.035, 0, 0.015)):
         model.cylinder(PASTRY, 0.062, (0, 0.022), 10)
         model.cylinder(COFFEE, 0.066, (0.022, 0.042), 10)

@@ -34,7 +34,10 @@ class Journal:
         self.entries: list[Entry] = []
 
     def note(self, agent: int, what: str, subject: int = -1, *details: Any) -> None:
-        self.entries.append(Entry(self._situation.time, agent, what, subject, details))
+        entry = Entry(self._situation.time, agent, what, subject, details)
+        if what == "thought" and self.entries and self.entries[-1][:3] == entry[:3]:
+            self.entries.pop()
+        self.entries.append(entry)
 
     def records(self) -> dict[str, Array]:
         rows = [(*entry[:4], json.dumps(entry.details)) for entry in self.entries]

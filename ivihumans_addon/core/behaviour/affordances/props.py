@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import grip_of
-from ...world.smart import CARRIED, CARRYING, PORTIONS, Kind, SmartObject
+from ...world.smart import CARRYING, PORTIONS, TAKEN, Kind, SmartObject
 from ..situation import Situation
 from .journal import Journal
 from .placings import GONE, Placings
@@ -83,7 +83,7 @@ class Props:
 
     def _mark(self, agent: int, thing: int, value: float) -> None:
         self._properties.put(self._situation.first_agent + agent, CARRYING, value)
-        self._properties.put(thing, CARRIED, value)
+        self._properties.put(thing, TAKEN, value)
 
     def _in_hand(self, agent: int) -> Array:
         bodies = self._situation.bodies

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import Act, Cue
-from ...world.smart import Kind, Motion, Slot
+from ...world.smart import TAKEN, Kind, Motion, Slot
 from ..affordances.doors import SWING_SECONDS
 from ..affordances.slots import WHOLE
 from ..affordances.stances import ahead, bearing
@@ -167,9 +167,14 @@ def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
         cue(_GESTURES[action.motion], min(seconds, 2.5), target)
     if action.kind == Kind.LOOK_AT:
         actor.look(thing)
+    own_dish = action.kind == Kind.EAT and thing in actor.company.props.portable
     try:
+        if own_dish:
+            actor.company.properties.put(thing, TAKEN, 1.0)
         return (yield from stay_at(actor, thing, actor.time + seconds))
     finally:
+        if own_dish and thing != actor.held:
+            actor.company.properties.put(thing, TAKEN, 0.0)
         for each in given:
             if each.cue.end > actor.time + 0.5:
                 each.end_at(actor.time + 0.5)

@@ -14,8 +14,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.smart import (
-    CARRIED,
     SEATED,
+    TAKEN,
     Action,
     Condition,
     Kind,
@@ -147,7 +147,7 @@ class Planner:
                 break
             use = uses[row]
             values = self._values(state, Whose.OBJECT, use.thing)
-            if values.get(CARRIED) and use.thing != state.held:
+            if values.get(TAKEN) and use.thing != state.held:
                 continue
             unmet = (each for each in own if not each.holds(values))
             if all(each.holds(values) for each in wanted) and all(

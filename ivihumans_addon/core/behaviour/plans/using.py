@@ -114,13 +114,13 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
         free = [slot for slot, fits in zip(free, roomy, strict=True) if fits]
     berth = next(filter(None, (_berth(actor, use, slot) for slot in free)), None)
     if berth is None:
-        actor.busy[use] = actor.time + _BUSY
+        again, actor.busy[use] = actor.busy.get(use, -inf) > actor.time, actor.time + _BUSY
         if free:
             actor.shunned[use] = actor.time + (_BUSY if action.kind == Kind.SIT else _SHUNNED)
         actor.think(doing=f"waiting, as {actor.situation.names[thing]} is busy")
         if not actor.seat:
             actor.situation.journeys.halt(actor.index)
-        yield actor.about(1.0)
+        yield actor.about(1.5 if again else 0.3)
         return None
     if berth.slot or action.kind != Kind.LOOK_AT:
         slots.claim(slots.key(thing, berth.slot), actor.index)

@@ -92,7 +92,8 @@ class Life:
 
     def _want(self) -> tuple[Condition, str, Need | None] | None:
         now = self._actor.time
-        wants = [each for each in self._wants() if self._postponed.get(each[0]) != inf]
+        possible = (each for each in self._wants() if self._postponed.get(each[0]) != inf)
+        wants = [w for w in possible if not w[2] or w[2].explores or self._plan(w[0])]
         due = (each for each in wants if self._postponed.get(each[0], -inf) <= now)
         return next(due, wants[0] if wants else None)
 
