@@ -18,6 +18,7 @@ from paces import walk
 
 SPEECH = "This enormous vase was painted by travelling potters, many hundreds of years before us."
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="install espeak-ng")
+needs_sound = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="bpy 4.2 has no sound")
 
 
 @pytest.fixture
@@ -42,6 +43,7 @@ def strips(scene):
     return list(strips_of(scene.sequence_editor)) if scene.sequence_editor else []
 
 
+@needs_sound
 def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_data):
     folder = test_data / "speech"
     rig = import_character(test_data / "characters" / "makehuman_mixamo.glb")
@@ -118,6 +120,7 @@ def test_each_agent_has_a_voice_and_without_espeak_is_silent(scene, ada, monkeyp
     assert not strips(scene) and scene[SUBTITLES][0]["text"] == "Hallo, schöne"
 
 
+@needs_sound
 def test_bad_lines_are_refused_by_name_and_nothing_is_stored(ada, tmp_path):
     (tmp_path / "notes.wav").write_text("no sound at all")
     write_wav(tmp_path / "long.wav", Audio(np.zeros((8000 * 200, 1)), 8000))
@@ -133,6 +136,7 @@ def test_bad_lines_are_refused_by_name_and_nothing_is_stored(ada, tmp_path):
     assert not ada.ivihumans_speech.lines and not bpy.data.sounds
 
 
+@needs_sound
 def test_baking_again_replaces_the_bake_s_strips_and_spares_the_author_s(scene, ada, tone):
     music = strips_of(scene.sequence_editor_create()).new_sound("Music", str(tone), 1, 1).sound
     music.pack()
@@ -144,6 +148,7 @@ def test_baking_again_replaces_the_bake_s_strips_and_spares_the_author_s(scene, 
     assert list(bpy.data.sounds) == [music]
 
 
+@needs_sound
 def test_the_movie_has_the_sound_on_time_and_the_subtitles_as_text(scene, ada, tone, tmp_path):
     """The Blender that renders has no add-on, and the recording is gone by then."""
     scene.render.fps, scene.frame_start = 10, 101

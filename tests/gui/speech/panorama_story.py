@@ -3,6 +3,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.core.body.speech.line import Audio
 from ivihumans.panels import panorama as panorama_panels
 from ivihumans.panels import speech as speech_panels
 
@@ -100,7 +102,10 @@ def story(window):
     yield from window.call(operators.remove_line)
     (line,) = agent.ivihumans_speech.lines
     line.text = "Welcome! :)"
-    yield from window.call(operators.hear_voice)
+    write_wav(recording := window.output / "line.wav", Audio(np.zeros((8000, 1)), 8000))
+    with window.context():
+        operators.open_recording(filepath=str(recording))
+        assert line.sound.name == "line.wav" and operators.hear_voice() == {"FINISHED"}
     show_alone(speech_panels.IVIHUMANS_PT_speech, *panorama_panels.CLASSES[1:])
     yield from window.settle()
     window.region("UI").active_panel_category = "Shown"
