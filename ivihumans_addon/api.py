@@ -335,6 +335,9 @@ __all__ = [
 ]
 
 for _area in [
+    "tennis",
+    "performers",
+    "net",
     "crowds",
     "behaviour",
     "sketch",

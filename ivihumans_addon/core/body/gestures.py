@@ -38,7 +38,7 @@ _HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
 _TORSO = frozenset({Part.TORSO})
 _LEANING = _TORSO | set(ARM_PARTS)
 SITTING_DOWN = 1.2  # seconds
-_BITE = 3.2  # seconds
+BITE = 3.2  # seconds
 # Within one of an author's priorities, a gesture covers carrying, which covers sitting.
 _SEATED, _CARRYING, _GESTURING = range(3)
 
@@ -158,7 +158,7 @@ class Acting:
     def _eat(self, cue: Cue, rows: slice, times: Array, weight: Array) -> None:
         """The hand goes from the food, which may be in it, to the mouth."""
         side, rank = cue.side, _rank(cue, _GESTURING)
-        bites = (times - cue.start) / cue.duration * max(1, round(cue.duration / _BITE)) % 1
+        bites = (times - cue.start) / cue.duration * max(1, round(cue.duration / BITE)) % 1
         at_mouth = ease(bites, 0.3, 0.55) * ease(bites, 1.0, 0.75)
         pose = Poses.zero(1)
         pose.angles[UPPER_ARMS[side]] = mirrored((-0.62, -0.18, -0.5), side)

@@ -123,12 +123,15 @@ class Doors:
                 self._refused.add((agent, door.thing))
                 situation.log(agent, "blocked", situation.names[door.thing])
             return
-        elif depth <= _STOP:
+        else:
             if door.share == 0:
-                top = situation.stage.corners(door.thing)[:, 2].max()
-                handle = door.handle(situation.bodies.position[agent, 2], top)
+                bodies = situation.bodies
+                leaf = bodies.position[agent] + min(depth, _ARM) * ahead(
+                    float(bodies.heading[agent])
+                )
+                leaf[2] += 0.7 * bodies.height[agent]
                 # At less than full weight the arm goes out to it, and the walk goes on.
-                push = Cue(Act.REACH, situation.time - 0.3, 1.2, handle[None], 0, weight=0.9)
+                push = Cue(Act.REACH, situation.time - 0.2, 1.2, leaf[None], 0, weight=0.9)
                 situation.cue(agent, push)
             self.open(door, agent)
         self.waiting[agent] = door.share < _PASSABLE and depth < _ARM

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import grip_of
-from ...world.smart import CARRYING, PORTIONS, TAKEN, Kind, SmartObject
+from ...world.smart import CARRYING, PORTIONS, TAKEN, Action, Kind, SmartObject, Whose
 from ..situation import Situation
 from .journal import Journal
 from .placings import GONE, Placings
@@ -98,6 +98,14 @@ class Props:
         self._placings.resize(thing, min(max(left / served, 0.0), 1.0), agent)
         if left <= 0 and not self._objects[thing].has_dish:
             self._remove(thing)
+
+    def nibble(self, thing: int, agent: int, action: Action, share: float) -> None:
+        """Show a share of the portions that an action is using up as gone already."""
+        served, left = self._servings.get(thing), self._properties.of(thing).get(PORTIONS, 0.0)
+        for effect in action.effects:
+            if (effect.name, effect.whose) == (PORTIONS, Whose.OBJECT) and served:
+                now = float(left) + share * (max(float(effect.after(left)), 0.0) - float(left))
+                self._placings.resize(thing, min(now / float(served), 1.0), agent)
 
     def _remove(self, thing: int) -> None:
         self.eaten.add(thing)

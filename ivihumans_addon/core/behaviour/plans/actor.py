@@ -134,6 +134,7 @@ class Actor:
     visited: list[Array] = field(default_factory=list)
     bumps: int = 0
     step_number: int = 0  # of its script
+    step_began: float | None = None  # as a replay has it
 
     def __post_init__(self) -> None:
         self.situation = situation = self.company.situation

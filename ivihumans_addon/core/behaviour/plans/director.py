@@ -45,6 +45,7 @@ class Behaviour:
         driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
             self._cast(self._actor(agent))
+        self._first_wake = self._wake.copy()
 
     def _actor(self, agent: int) -> Actor:
         if agent not in self.actors:
@@ -153,6 +154,9 @@ class Behaviour:
         if self._repeating[agent]:
             self._repeating[agent] = False
             actor.release_slots()
+            if agent in self._readings:
+                began = self._first_wake[agent] if actor.step_began is None else actor.step_began
+                self._readings[agent].take_up_from(max(situation.time - began, 0.0))
             if actor.seat:
                 actor.take_charge()
                 actor.seat.cue.end_at(situation.time + 1e6)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import Act, Cue
+from ...body.gestures import BITE
 from ...world.smart import TAKEN, Kind, Motion, Slot
 from ..affordances.doors import SWING_SECONDS
 from ..affordances.slots import WHOLE
@@ -167,11 +168,18 @@ def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
         cue(_GESTURES[action.motion], min(seconds, 2.5), target)
     if action.kind == Kind.LOOK_AT:
         actor.look(thing)
+    began = actor.time
     own_dish = action.kind == Kind.EAT and thing in actor.company.props.portable
     try:
         if own_dish:
             actor.company.properties.put(thing, TAKEN, 1.0)
-        return (yield from stay_at(actor, thing, actor.time + seconds))
+        bites = max(1, round(seconds / BITE)) if action.kind == Kind.EAT else 1
+        for bite in range(1, bites + 1):
+            if not (yield from stay_at(actor, thing, began + seconds * bite / bites)):
+                return False
+            if bite < bites:
+                actor.company.props.nibble(thing, agent, action, bite / bites)
+        return True
     finally:
         if own_dish and thing != actor.held:
             actor.company.properties.put(thing, TAKEN, 0.0)

@@ -61,4 +61,5 @@ class Replay:
             actor.hold_thought(Thought.of(entry))
         elif what in ("step", "late"):
             company.journal.note(agent, what, -1, *details)
-            actor.step_number = details[0] if what == "step" else actor.step_number
+            if what == "step":
+                actor.step_number, actor.step_began = details[0], entry.time

@@ -14,7 +14,7 @@ from ...world.smart import Kind, plain
 from ..affordances.stances import apart, bearing
 from .actor import Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
-from .performing import drop
+from .performing import drop, stay_at
 from .pins import ARRIVING, LASTING, Timekeeper
 from .planner import Use
 from .roaming import explore, wander
@@ -38,6 +38,10 @@ class Reading:
         self.timekeeper = Timekeeper(actor, script.steps)
         self._spent = 0.0  # seconds of this step
         self._passed = 0  # points of its curve
+
+    def take_up_from(self, seconds: float) -> None:
+        """After a replay, which has spent this long on the present step."""
+        self._spent = seconds
 
     def run(self) -> Doing:
         actor = self._actor
@@ -217,6 +221,13 @@ class Reading:
         if not (named or ordinary):
             return False
         use = Use(step.subject, (named or ordinary)[0])
+        # It may have been interrupted when it had all but done this.
+        if use.action.kind == Kind.PICK_UP and actor.held == use.thing:
+            return True
+        if use.action.kind == Kind.SIT and actor.seat and actor.seat.key[0] == use.thing:
+            until = actor.seat.cue.cue.start + (step.seconds or use.action.duration)
+            actor.company.apply(actor.index, *use)
+            return (yield from stay_at(actor, use.thing, until))
 
         def plan() -> tuple[Use, ...]:
             planner, state = planner_for(actor)
