@@ -20,6 +20,7 @@ from ..units import timeline, world_matrix
 from .settings import story_settings
 
 _MARKER = "Story: "  # begins the name of each timeline marker that a bake adds
+FULL_FIGURE = "ivihumans_full_figure"  # on a camera: its automatic twin keeps feet in frame
 _AUTOMATIC = "ivihumans_story_camera"
 
 
@@ -101,8 +102,9 @@ def _automatic(
     aspect = (
         render.resolution_x * render.pixel_aspect_x / render.resolution_y / render.pixel_aspect_y
     )
-    times = (frames - take.timeline.frame_start) / timeline(scene).fps
-    framing = frame_shot(take, times, places * scale, aspect)
+    fps = timeline(scene).fps
+    times, whole = (frames - take.timeline.frame_start) / fps, source and source.get(FULL_FIGURE)
+    framing = frame_shot(take, times, fps, places * scale, aspect, bool(whole))
     if framing is None:
         return None
     camera = _new_camera(scene, source, f"Story Camera {number}")
@@ -136,7 +138,7 @@ def _new_camera(scene: bpy.types.Scene, source: Any, name: str) -> Any:
         scale = timeline(scene).unit_scale
         data.clip_start, data.clip_end = 0.1 / scale, 1000 / scale
     camera = bpy.data.objects.new(name, data)
-    for key in source.keys() if source else ():  # noqa: SIM118
+    for key in source.keys() if source else ():
         if not hasattr(camera, key):
             camera[key] = source[key]
     camera[BAKED] = camera[_AUTOMATIC] = True

@@ -28,7 +28,7 @@ def shown_plan(scene: bpy.types.Scene) -> tuple[Array, Array] | None:
     if is_newer(scene) or not story_settings(scene).show_plan:
         return None
     if director := director_of(live_run()):
-        return plan_tables(director.blocking.plans[-1:])
+        return plan_tables(director.pacing.blocking.plans[-1:])
     try:
         take = stored_take(scene)
     except AuthoringError:  # The Simulate panel says so.

@@ -128,13 +128,14 @@ def store_in_panels(scene: bpy.types.Scene, story: Story) -> None:
 
         return find
 
-    person, place, anything = finder("AGENT"), finder("KEY_LOCATION"), finder("AGENT", "NONE")
+    person, place, anything = finder("AGENT"), finder("KEY_LOCATION"), finder("AGENT", "NONE", "KEY_LOCATION")
     for _, unit in story.units():  # Before anything is lost.
         for line in unit.lines:
             person(line.speaker.text)
     for owner in (*story.scenes, *(unit for _, unit in story.units())):
         for condition in owner.precondition:
-            anything(condition.subject), person(condition.who.replace(VIEWER, ""))
+            anything(condition.subject)
+            person("" if condition.who == VIEWER else condition.who)
     settings.scenes.clear()
     for number, unit in enumerate(story.scenes or [SceneUnit(Name(OPENING))]):
         stored = settings.scenes.add()

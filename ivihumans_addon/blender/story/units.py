@@ -42,6 +42,10 @@ def marks(*kinds: str) -> Callable[[Any, Object], bool]:
     return lambda self, obj: settings_of(obj).kind in kinds
 
 
+def _is_camera(self: Any, obj: Object) -> bool:
+    return obj.type == "CAMERA"
+
+
 def _matching(names: Iterable[str], typed: str) -> list[str]:
     return [name for name in names if typed.casefold() in name.casefold()]
 
@@ -158,7 +162,7 @@ class StoredScene(_Unit, PropertyGroup):
         type=Object,
         name="Camera",
         description="The camera that films from this scene on",
-        poll=lambda self, obj: obj.type == "CAMERA",
+        poll=_is_camera,
     )
     stay: _seconds("Stand For", "How long questions are awaited at the end of the scene", 6)
 

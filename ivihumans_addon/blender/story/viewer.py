@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.story.director import StoryDirector, Views
+from ...core.story.director import StoryDirector
+from ...core.story.viewer import Views
 from ...core.story.viewing import Viewpoint
 from ...core.world.stage import Inputs
 from ..features import Watcher
@@ -25,12 +26,12 @@ def _viewpoint(matrix: Any, scene: bpy.types.Scene) -> Viewpoint:
 
 
 def _viewport(context: Any) -> Any:
-    """The largest that does not look through a camera or from straight above, if there is one."""
-    areas = (
-        [area for area in context.screen.areas if area.type == "VIEW_3D"] if context.screen else []
-    )
-    view = areas and max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
-    return view if view and view.view_perspective == "PERSP" else None
+    """The largest one's view, unless that is through a camera, or has no perspective and no eye."""
+    areas = [area for area in context.screen.areas if area.type == "VIEW_3D"]
+    if not areas:
+        return None
+    view = max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
+    return view if view.view_perspective == "PERSP" else None
 
 
 def watch_viewer(run: Any) -> Watcher | None:
@@ -40,7 +41,7 @@ def watch_viewer(run: Any) -> Watcher | None:
 
     def watch(context: Any, inputs: Inputs) -> Inputs:
         scene = context.scene
-        if run.live and not bpy.app.background and (view := _viewport(context)):
+        if run.live and context.screen and not bpy.app.background and (view := _viewport(context)):
             views = Views({"": _viewpoint(view.view_matrix.inverted(), scene)}, live=True)
         else:
             cameras = {"": own_camera(scene, run.frame), **{n: scene.objects.get(n) for n in names}}

@@ -1,195 +1,104 @@
-"""Who stands where: setting off for a key location, gathering round it, and keeping out of view."""
+"""Who stands where: the speaker at a key location, and the camera and the listeners round it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from ..navigation.routes import length_of
-from .agenda import Item
-from .candidates import MARGIN, Stop
+from .candidates import Stop
 from .company import Company
 from .planner import Planned, Planner
-from .shots import Shots
 from .vantages import gather, vantage_of
-from .viewing import EYE_HEIGHT, Viewpoint, clearance, eyes_at, level_distance
+from .viewer import Viewer
+from .viewing import Viewpoint, eyes_at, feet_under, level_distance
 
-_FORESEEN = (0.0, 0.6, 1.2)  # seconds ahead for which a moving viewer's view is kept clear
-_FASTEST_VIEWER = 3.0  # m/s; any faster is a cut
 _EARSHOT = 5.0  # metres from a speaker, beyond which listeners catch up
+_STARTING = 0.8  # seconds that a walk loses in turning, starting and stopping
 
 
 class Blocking:
-    def __init__(
-        self, planner: Planner, company: Company, viewer: int, shots: Shots | None
-    ) -> None:
-        """`viewer` is an agent, or -1 for the camera. `shots` is the camera that cuts, if any."""
-        self.planner, self.company, self.shots, self.viewer = planner, company, shots, viewer
-        self._setting, self._bodies = planner.setting, planner.setting.situation.bodies
-        self.views: Mapping[str, Viewpoint] = {}  # by camera's name; "" is the scene's
-        self.is_live = False  # the view named "" is the viewport's, and stands for every camera
-        self.camera = ""
-        self.item: Item | None = None  # the last that was set off for
+    def __init__(self, planner: Planner, company: Company, viewer: Viewer) -> None:
+        self._planner, self._company, self._viewer = planner, company, viewer
+        self._setting, self._situation = planner.setting, planner.setting.situation
         self.plans: list[tuple[float, list[Planned]]] = []
-        self._vantage: Array | None = None
-        self._last_eye: Array | None = None
-        self._drift = np.zeros(3)  # m/s of the viewer
+        self._vantage: Array | None = None  # from which the last key location is watched
 
-    def viewpoint(self, camera: str | None = None) -> Viewpoint | None:
-        """The viewer's now, or when this camera is the one that films."""
-        if self.viewer >= 0:
-            eye = self._bodies.eyes_of(self.viewer)
-            return Viewpoint(eye) if np.isfinite(eye).all() else None
-        if self.shots and not self.is_live:
-            return None if self.shots.eye is None else Viewpoint(self.shots.eye)
-        camera = "" if self.is_live else self.camera if camera is None else camera
-        return self.views.get(camera)
-
-    def _planned_for(self, stop: Stop) -> Viewpoint | None:
-        if self.viewer == stop.speaker:
-            return None
-        if self.viewer < 0:
-            comes_along = bool(self.shots) and not self.is_live
-        else:
-            comes_along = self.viewer in self.company.members and self.company.obeys(self.viewer)
-        return None if comes_along and stop.shown else self.viewpoint(stop.camera)
-
-    def plan(self, items: Sequence[Item], start: Array | None = None) -> list[Planned]:
+    def plan(self, stops: Sequence[Stop], start: Array | None = None) -> list[Planned]:
         """For the speaker of the first."""
-        speaker, bodies = items[0].stop.speaker, self._bodies
-        stops = [items[0].stop]
-        stops += [item.stop for item in items[1:] if item.stop.speaker == speaker and item.waits]
-        still = bodies.present & ~bodies.velocity.any(axis=1)
-        still[[speaker, *(each for each in self.company.members if self.company.obeys(each))]] = (
-            False
-        )
+        speaker, bodies = stops[0].speaker, self._situation.bodies
+        own = [stops[0], *(stop for stop in stops[1:] if stop.speaker == speaker and stop.waits)]
         here = bodies.position[speaker].copy() if start is None else start
+        still = bodies.present & (np.hypot(*bodies.velocity.T) < 0.1)
+        still[[speaker, *filter(self._company.obeys, self._company.members)]] = False
         bystanders = bodies.position[still & (np.abs(bodies.position[:, 2] - here[2]) < 1.5)]
-        return self.planner.plan(here, stops, self._planned_for, self._vantage, bystanders)
+        return self._planner.plan(here, own, self._viewpoint, self._vantage, bystanders)
 
-    def walking_time(self, items: Sequence[Item]) -> float:
-        speed = self._setting.situation.scenario.agents[items[0].stop.speaker].speed
-        planned = self.plan(items)
-        length = length_of(planned[0].way) if planned else 0.0
-        return length / speed + 0.8 if length > 0.3 else 0.0
+    def walking_time(self, stops: Sequence[Stop]) -> float:
+        """Seconds to the first."""
+        length = sum(length_of(first.way) for first in self.plan(stops)[:1])
+        speed = self._situation.scenario.agents[stops[0].speaker].speed
+        return length / speed + _STARTING if length > 0.3 else 0.0
 
-    def set_off(self, items: Sequence[Item], cut: bool = False) -> bool:
-        """Whether there is a way."""
-        self.item, company, stop = items[0], self.company, items[0].stop
+    def set_off(self, stops: Sequence[Stop], cut: bool = False) -> bool:
+        """For the first, or with a `cut` be there at once. Returns whether there is a way."""
+        stop = stops[0]
         if cut:
             self._vantage = None
-        planned = self.plan(items, self._setting.place(stop.place).spots[0] if cut else None)
+        planned = self.plan(stops, self._setting.place(stop.place).spots[0] if cut else None)
         if not planned:
             return False
-        first = planned[0]
-        self.plans.append((self._setting.situation.time, planned))
-        spot = (
-            first.spot
-            if company.obeys(stop.speaker) or self.item.waits
-            else company.destination(stop.speaker)
-        )
-        company.send(stop.speaker, spot, first.way if first.detour else None)
-        if (
-            self.item.waits
-            or self._vantage is None
-            or level_distance(spot, self._vantage) > _EARSHOT
-        ):
-            self._gather(first, spot, cut)
+        self.plans.append((self._situation.time, planned))
+        first, last = planned[0], self._vantage
+        self._company.send(stop.speaker, first.spot, first.way if first.detour else None)
+        if stop.waits or last is None or level_distance(first.spot, last) > _EARSHOT:
+            self._gather(first, cut)
         return True
 
-    def _gather(self, planned: Planned, spot: Array, cut: bool) -> None:
-        setting, company, stop = self._setting, self.company, planned.stop
-        listeners = sorted(
-            (each for each in company.members if each not in (stop.speaker, stop.partner)),
-            key=lambda each: each != self.viewer,
-        )
-        listeners = [each for each in listeners if company.obeys(each)]
-        positions = self._bodies.position[listeners]
-        camera = (
-            self._planned_for(stop)
-            if self.viewer < 0 and (self.is_live or not self.shots)
-            else None
-        )
-        vantage = planned.vantage
-        if vantage is None:
-            facing = setting.place(stop.place).location.facing if stop.place else None
-            near = self._vantage
-            if camera:
-                near = camera.eye - (0, 0, EYE_HEIGHT)
-            elif near is None:
-                near = (
-                    positions[0]
-                    if listeners and not cut
-                    else spot + _ahead(self._bodies.heading[stop.speaker])
-                )
-            vantage = vantage_of(setting, spot, facing, near)
-        self._vantage = vantage
-        if self.shots:
-            self.shots.prepare(eyes_at(vantage), spot, cut)
-        if listeners:
-            eye = eyes_at(vantage) if self.shots else camera.eye if camera else None
-            names, shunned = [each.name for each in stop.shown], self.planner.surveyor.walks.shunned
-            positions = np.tile(vantage, (len(listeners), 1)) if cut else positions
-            places = gather(setting, positions, spot, vantage, names, eye, shunned)
-            for number, (agent, place) in enumerate(zip(listeners, places, strict=True)):
-                if cut:
-                    company.put(agent, place, spot)
-                    continue
-                way, detour = (
-                    self.planner.surveyor.walks.way(positions[number], place)
-                    if len(shunned)
-                    else (None, False)
-                )
-                company.send(agent, place, way if detour else None, min(0.35 + 0.25 * number, 1.5))
+    def call_off(self) -> None:
+        for agent in self._company.members:
+            self._company.halt(agent)
+        self._vantage = None
+        if self._viewer.shots:
+            self._viewer.shots.call_off()
+
+    def _viewpoint(self, stop: Stop) -> Viewpoint | None:
+        viewer = self._viewer
+        is_placed_later = viewer.comes_along and bool(stop.shown)
+        return None if is_placed_later or viewer.agent == stop.speaker else viewer.viewpoint(stop.camera)
+
+    def _gather(self, planned: Planned, cut: bool) -> None:
+        company, viewer, stop, spot = self._company, self._viewer, planned.stop, planned.spot
+        fixed = None if viewer.comes_along else self._viewpoint(stop)
+        vantage = planned.vantage if planned.vantage is not None else self._facing(planned, fixed)
+        self._vantage, camera = vantage, fixed.eye if fixed else None
+        if viewer.shots:
+            camera = eyes_at(vantage)
+            viewer.shots.prepare(camera, spot, cut)
         if cut:
-            company.put(stop.speaker, spot, camera.eye if camera else vantage)
-
-    def watch_viewer(self, seconds: float) -> None:
-        viewpoint, last = self.viewpoint(), self._last_eye
-        self._last_eye = viewpoint.eye.copy() if viewpoint else None
-        drift = (viewpoint.eye - last) / seconds if viewpoint and last is not None else np.zeros(3)
-        led = self.viewer in self.company.members and self.company.obeys(self.viewer)
-        self._drift = drift * (np.linalg.norm(drift) < _FASTEST_VIEWER and not led)
-
-    def _clearance(self, agent: int, feet: Array, names: Sequence[str], speaker: int) -> Array:
-        viewpoint, gaps = self.viewpoint(), np.full(feet.shape[:-1], np.inf)
-        spheres = [self._setting.sphere(n) for n in names if self._setting.agents.get(n) != agent]
-        if viewpoint is None or agent == self.viewer:
-            return gaps
-        for sphere in filter(None, spheres):
-            for seconds in _FORESEEN if self._drift.any() else (0.0,):
-                eye = viewpoint.eye + seconds * self._drift
-                gaps = np.minimum(gaps, clearance(feet, eye, sphere, agent == speaker))
-        return gaps
-
-    def view_is_clear(self, names: Sequence[str], speaker: int) -> bool:
-        return all(
-            self._clearance(agent, self._bodies.position[agent], names, speaker) >= 0
-            for agent in self.company.members
-            if self.company.obeys(agent)
-        )
-
-    def adjust(self, names: Sequence[str], speaker: int) -> None:
-        """The local adjustment: whoever would stand in the view area goes to its edge instead."""
-        company = self.company
-        if self.viewer >= 0 and company.left(self.viewer) > 0:
+            company.put(stop.speaker, spot, fixed.eye if fixed else vantage)
+        others = (each for each in company.members if each not in (stop.speaker, stop.partner))
+        listeners = sorted(filter(company.obeys, others), key=lambda each: each != viewer.agent)
+        if not listeners:
             return
-        for agent in filter(company.obeys, company.members):
-            spot = company.destination(agent)
-            if self._clearance(agent, spot, names, speaker) >= 0.03:
+        starts, walks = self._situation.bodies.position[listeners], self._planner.surveyor.walks
+        if cut:
+            starts[:] = vantage
+        shown = [each.name for each in stop.shown]
+        first = 0 if listeners[0] == viewer.agent else -1
+        places = gather(self._setting, starts, spot, vantage, shown, camera, walks.shunned, first)
+        for number, (agent, start, place) in enumerate(zip(listeners, starts, places, strict=True)):
+            if cut:
+                company.put(agent, place, spot)
                 continue
-            others = np.array(
-                [company.destination(each) for each in company.members if each != agent]
-            ).reshape(-1, 3)
+            way, detour = walks.way(start, place) if len(walks.shunned) else (None, False)
+            company.send(agent, place, way if detour else None, min(0.35 + 0.25 * number, 1.5))
 
-            def is_clear(points: Array, agent: int = agent, others: Array = others) -> Array:
-                free = (level_distance(points[:, None], others) > 0.65).all(axis=1)
-                return free & (self._clearance(agent, points, names, speaker) >= MARGIN + 0.15)
-
-            aside = self.planner.surveyor.step_aside(spot, self._bodies.position[agent], is_clear)
-            if aside is not spot:
-                company.send(agent, aside)
-
-
-def _ahead(heading: float) -> Array:
-    return 3 * np.array([np.cos(heading), np.sin(heading), 0])
+    def _facing(self, planned: Planned, fixed: Viewpoint | None) -> Array:
+        """A vantage on a speaker who shows nothing."""
+        stop, near = planned.stop, feet_under(fixed.eye) if fixed else self._vantage
+        if near is None:
+            heading = self._situation.bodies.heading[stop.speaker]
+            near = planned.spot + 3 * np.array([np.cos(heading), np.sin(heading), 0])
+        facing = self._setting.facing_at(stop.place)
+        return vantage_of(self._setting, planned.spot, facing, near)

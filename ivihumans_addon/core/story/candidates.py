@@ -1,4 +1,4 @@
-"""The candidate positions of scene, interpersonal and reference locations, with their activation."""
+"""Candidate positions for scene, interpersonal and reference locations, and their activation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from .viewing import (
     angle_between,
     clearance,
     eyes_at,
+    feet_under,
     level_distance,
     staging,
 )
@@ -26,6 +27,7 @@ _FILMED = Band(1.4, 2.2, 3.5, 7.0)  # and from a camera
 _PERSONAL = 0.8  # metres kept from a viewer or a bystander
 _NEAR_ENOUGH = 0.5  # the activation at which a speaker does not go up to anyone
 _FARTHEST = 30.0
+_IN_SIGHT = np.array([[0, 0, 1.6], [0.12, -0.12, 1.3], [0.12, 0.12, 1.0]])  # what a viewer should see
 
 
 class Shown(NamedTuple):
@@ -42,6 +44,11 @@ class Stop:
     shown: tuple[Shown, ...] = ()
     partner: int = -1  # the agent that is approached; -1 for the viewer
     camera: str = ""  # the one that watches it; empty for the scene's
+
+    @property
+    def waits(self) -> bool:
+        """An interpersonal location is talked towards. Any other must be reached first."""
+        return bool(self.place or self.shown)
 
 
 class Candidates(NamedTuple):
@@ -71,6 +78,11 @@ class Surveyor:
         if viewer and shown:
             found = self._for_viewer(found, shown, viewer, before[0])
         points = found.points
+        if self.planning.stages and found.activation.max() > 0:
+            # The best that can be had counts in full, and is not worth a shuffle of the feet.
+            stays = 1 + 0.15 * (level_distance(points, before[0]) < 0.01)
+            best = found.activation.max()
+            found = Candidates(points, np.clip(found.activation * stays / best, -1, 1))
         shunned = self.walks.crosses(points, points) | setting.is_avoided(points)
         found = Candidates(points, np.where(shunned, -1.0, found.activation))
         return _best(found, self.planning.candidates, before[0])
@@ -81,7 +93,7 @@ class Surveyor:
         """The local adjustment: the nearest ground at the view area's edge, or else the spot."""
         points = self.setting.on_ground(rings(spot, np.arange(0.2, 3.1, 0.2)))
         points = points[is_clear(points) & ~self.walks.crosses(points, points)]
-        points = points[self.setting.sees(spot + (0, 0, 1), points + (0, 0, 1))]  # noqa: RUF005
+        points = points[self.setting.sees(eyes_at(spot), eyes_at(points))]
         if not len(points):
             return spot
         return points[
@@ -151,7 +163,7 @@ class Surveyor:
         if viewer is None or not np.isfinite(viewer.eye).all():
             return Candidates(here[None], np.ones(1))
         band = _TALKING if viewer.forward is None else _FILMED
-        around = rings(viewer.eye - (0, 0, EYE_HEIGHT), (band.low + 0.2, band.high - 0.3), 16)
+        around = rings(feet_under(viewer.eye), (band.low + 0.2, band.high - 0.3), 16)
         points = np.vstack([here, self.setting.on_ground(around, 0.3, 2.0)])
         activation = band(np.linalg.norm(eyes_at(points) - viewer.eye, axis=1))
         if viewer.forward is not None:
@@ -175,7 +187,8 @@ class Surveyor:
 
         points, activation = found
         if self.planning.stages:
-            seen = self.setting.sees(viewer.eye, eyes_at(points))
+            seen = self.setting.sees(viewer.eye, points + _IN_SIGHT[:, None])
+            seen = seen.reshape(len(_IN_SIGHT), -1).mean(axis=0) ** 2
             activation = activation * staging(points, viewer.eye, spheres[0]) * (0.2 + 0.8 * seen)
         clear = is_clear(points)
         if clear.any():

@@ -8,11 +8,10 @@ import numpy as np
 from ..arrays import Array
 from ..behaviour.journeys import Status
 from ..behaviour.situation import Control
-from ..body.rotations import wrapped
 from ..navigation.routes import length_of
 from ..world.bodies import Posture
 from .setting import Setting
-from .viewing import level_distance
+from .viewing import along, bearing, level_distance, turn_between
 
 _THERE = 0.2  # metres from its spot within which nobody takes a step
 _AS_GOOD = 1.2  # metres from a spot that will do when the rest of the way stays barred
@@ -62,6 +61,14 @@ class Company:
         errand = self._errands.get(agent)
         return errand.spot if errand and self.obeys(agent) else self._bodies.position[agent]
 
+    def ahead(self, agent: int, seconds: float = 0.0) -> Array:
+        """(n, 3): points along what it will still have to walk in so many seconds, at a dawdle."""
+        errand, way = self._errands.get(agent), self._journeys.planned(agent)
+        if errand and not errand.sent:
+            way = np.array([way[0], errand.spot])
+        gone = 0.6 * seconds * self._situation.scenario.agents[agent].speed
+        return along(way, gone + np.arange(0, length_of(way) + 0.3, 0.3))
+
     def send(self, agent: int, spot: Array, way: Array | None = None, delay: float = 0.0) -> None:
         time = self._situation.time
         self._errands[agent] = _Errand(spot.copy(), way, time + delay, gained=time + delay)
@@ -72,7 +79,7 @@ class Company:
             self._journeys.halt(agent)
             self._bodies.velocity[agent] = 0
             heading, wanted = self._bodies.heading[agent], bearing(spot, towards)
-            self._journeys.enter(agent, spot, heading + float(wrapped(np.array(wanted - heading))))
+            self._journeys.enter(agent, spot, heading + turn_between(heading, wanted))
             self._errands.pop(agent, None)
 
     def left(self, agent: int) -> float:
@@ -85,7 +92,7 @@ class Company:
             return straight if straight > _THERE else 0.0
         if self._journeys.status[agent] == Status.ARRIVED:
             return 0.0
-        left = max(length_of(self._journeys.planned(agent)), straight)
+        left = max(self._journeys.remaining(agent), straight)
         return 0.0 if left < _AS_GOOD and self.stalled(agent) > 1.5 else left
 
     def stalled(self, agent: int) -> float:
@@ -106,7 +113,7 @@ class Company:
             Status.HELD_UP,
         ):
             self._facings.pop(agent, None)
-        elif not abs(wrapped(np.array(heading - self._facings.get(agent, np.nan)))) < _TURN:
+        elif agent not in self._facings or abs(turn_between(self._facings[agent], heading)) > _TURN:
             self._facings[agent] = heading
             self._situation.traffic.walkers["facing"][agent] = heading
 
@@ -119,7 +126,7 @@ class Company:
             elif not errand.sent and time >= errand.starts:
                 self._set_off(agent, errand)
             elif errand.sent and self._journeys.status[agent] != Status.ARRIVED:
-                left = length_of(self._journeys.planned(agent))
+                left = self._journeys.remaining(agent)
                 if left < errand.least - 0.1 or left > errand.least + 1 or self._rides(agent):
                     errand.least, errand.gained = left, time
                 if level_distance(here, errand.spot) < _AS_GOOD and not self.left(agent):
@@ -138,7 +145,3 @@ class Company:
             self._journeys.send(agent, errand.spot)
         else:
             self._journeys.follow(agent, errand.way[1:])
-
-
-def bearing(start: Array, towards: Array) -> float:
-    return float(np.arctan2(towards[1] - start[1], towards[0] - start[0]))

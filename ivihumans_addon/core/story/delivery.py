@@ -1,29 +1,33 @@
 """Delivering a clause: its words and gestures, and where speaker and listeners turn."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..behaviour.cue_log import GivenCue
 from ..body.cues import Act, Cue
-from ..body.rotations import wrapped
-from .company import Company, bearing
+from ..world.clock import STEP
+from .company import Company
 from .markup import REFERRING, Sign
-from .play import Clause, Gesture
+from .play import Clause
 from .setting import Setting
-from .viewing import Viewpoint, level_distance
+from .viewer import Viewer
+from .viewing import bearing, level_distance, turn_between
 
 RAISING = 0.6  # seconds in which an arm comes up to point
 _HOLD = (1.3, 2.6)  # seconds for which it stays there, at least and at most
 _SECONDS = {Sign.WAVE: 1.8, Sign.NOD: 1.1, Sign.LOOK: 1.8}
-_REACTION = 0.25  # seconds before a listener follows a pointing arm
+_LINGERING = 1.0  # seconds for which listeners still look, once the arm comes down
 _NOD_CHANCE = 0.35
-_TALKING_DISTANCE = 7.0  # metres
+_TALKING_DISTANCE = 7.0  # metres to a viewer, beyond which a speaker talks to the listeners
 
 
 class Reference(NamedTuple):
-    """From the first of its words until the arm comes down."""
+    """From the first of its words until the arm starts to come down."""
 
     start: float
     end: float
@@ -32,18 +36,19 @@ class Reference(NamedTuple):
 
 
 class Delivery:
-    def __init__(
-        self, setting: Setting, company: Company, viewer: Callable[[], Viewpoint | None]
-    ) -> None:
+    def __init__(self, setting: Setting, company: Company, viewer: Viewer) -> None:
         self._setting, self._company, self._viewer = setting, company, viewer
         self._situation, self._bodies = setting.situation, setting.situation.bodies
         self.speaker, self.addressee = -1, -1
         self.shown: list[str] = []  # what the company stands round
         self.facing: float | None = None  # that the speaker's key location asks for
-        self.ends = -np.inf  # when the clause does
+        self.ends = self.gestures_end = -np.inf  # when the clause does, and its last gesture
         self.references: list[Reference] = []
-        self._waiting: tuple[float, Clause] | None = None
-        self._random = self._situation.random(0, "story")
+        self.focus: list[tuple[Any, ...]] = []  # rows of the journal
+        # Nothing is cued before it starts, since a run may take over from a take at any step.
+        self._due: list[tuple[float, Callable[[], object]]] = []
+        self._aimed: list[tuple[GivenCue, str, list[Array]]] = []
+        self._random = cache(lambda agent: self._situation.random(agent, "listening"))
 
     @property
     def pointing_ends(self) -> float:
@@ -51,112 +56,129 @@ class Delivery:
 
     def begin(self, clause: Clause) -> None:
         """The words follow as soon as the arm can be up for the first that refer to something."""
-        situation, agents = self._situation, self._setting.agents
+        time, agents = self._situation.time, self._setting.agents
         self.speaker, self.addressee = agents[clause.speaker], agents.get(clause.addressee, -1)
         references = [each for each in clause.references if self._setting.sphere(each.target)]
-        lead = RAISING - references[0].start if references else 0.0
-        start = situation.time + max(clause.pause, lead)
-        self.ends, self._waiting = start + clause.seconds, (start, clause)
-        self.shown = [each.target for each in references] or self.shown
+        start = time + max(clause.pause, RAISING - references[0].start if references else 0.0)
+        self.ends, self.shown = start + clause.seconds, [r.target for r in references] or self.shown
+        if clause.text or clause.sound:
+            self.say(self.speaker, clause, start)
         for gesture, after in zip(references, [*references[1:], None], strict=False):
-            held = np.clip(gesture.end - gesture.start + 0.5, *_HOLD)
-            end = gesture.start + float(held)
-            self._point(gesture, start, min(end, after.start - 0.3) if after else end)
-        for gesture in clause.gestures:
-            if gesture.sign not in REFERRING:
-                self._gesture(gesture, start)
+            held = float(np.clip(gesture.end - gesture.start + 0.5, *_HOLD))
+            if after:
+                held = max(min(held, after.start - gesture.start - RAISING / 2), 0.2)
+            first = start + gesture.start
+            self.references.append(Reference(first, first + held, self.speaker, gesture.target))
+            self._cue(self.speaker, Cue(Act.POINT, first - RAISING, held + 2 * RAISING), gesture.target)
+        for gesture in (each for each in clause.gestures if each.sign not in REFERRING):
+            begins = max(start + gesture.start - 0.2, time)
+            cue = Cue(Act[gesture.sign.name], begins, _SECONDS[gesture.sign])
+            self._cue(self.speaker, cue, gesture.target)
         if clause.text and not clause.runs_on:
             self._nod()
 
-    def _point(self, gesture: Gesture, start: float, end: float) -> None:
-        speaker, sphere = self.speaker, self._setting.sphere(gesture.target)
-        assert sphere
-        first, last = start + gesture.start, start + max(end, gesture.start + 0.2)
-        here = self._company.destination(speaker)
-        to_object = bearing(here, sphere.centre)
-        # The hand on the object's side, so that the arm does not cross the chest.
-        is_right = wrapped(np.array(to_object - self._towards_audience(here, to_object))) <= 0
-        span = (first - RAISING, last - first + 2 * RAISING)
-        self._situation.cue(speaker, Cue(Act.POINT, *span, sphere.centre[None], side=int(is_right)))
-        self.references.append(Reference(first, last, speaker, gesture.target))
+    def say(self, agent: int, clause: Clause, start: float) -> None:
+        speak = partial(self._situation.say, agent, clause.text, clause.seconds, clause.sound)
+        self._due.append((start, speak))
 
-    def _gesture(self, gesture: Gesture, start: float) -> None:
-        sphere = self._setting.sphere(gesture.target) if gesture.target else None
-        if sphere or gesture.sign != Sign.LOOK:
-            target = sphere.centre[None] if sphere else None
-            begins = max(start + gesture.start - 0.2, self._situation.time)
-            cue = Cue(Act[gesture.sign.name], begins, _SECONDS[gesture.sign], target)
-            self._situation.cue(self.speaker, cue)
+    def note_focus(self, with_object: bool) -> None:
+        """What the automatic camera is to show from now on."""
+        boxes = np.array([self._setting.box(name) for name in self.shown if with_object])
+        corners = (boxes[:, 0].min(0), boxes[:, 1].max(0)) if len(boxes) else np.full((2, 3), np.nan)
+        ids = (self._bodies.ids[each] if each >= 0 else 0 for each in (self.speaker, self.addressee))
+        self.focus.append((self._situation.time, *ids, *corners))
+
+    def step(self) -> None:
+        time = self._situation.time
+        due = [act for start, act in self._due if start < time + STEP - 1e-9]
+        self._due = [each for each in self._due if each[0] >= time + STEP - 1e-9]
+        for act in due:
+            act()
+        for given, name, points in self._aimed:  # The aim follows what moves.
+            sphere = self._setting.sphere(name)
+            points.append(sphere.centre if sphere else points[-1])
+            if time >= given.cue.end and np.ptp(points, axis=0).any():
+                given.cue = replace(given.cue, target=np.array(points))
+        self._aimed = [each for each in self._aimed if time < each[0].cue.end]
+
+    def _cue(self, agent: int, cue: Cue, target: str = "") -> None:
+        self._due.append((cue.start, partial(self._give, agent, cue, target)))
+        if agent == self.speaker:
+            self.gestures_end = max(self.gestures_end, cue.end)
+
+    def _give(self, agent: int, cue: Cue, target: str) -> None:
+        if not target:
+            self._situation.cue(agent, cue)
+        elif sphere := self._setting.sphere(target):
+            here = self._company.destination(agent)
+            audience, heading = self._audience(here), float(self._bodies.heading[agent])
+            ahead = heading if audience is None else bearing(here, audience)
+            # The hand on the object's side, so that the arm does not cross the chest.
+            side = int(turn_between(ahead, bearing(here, sphere.centre)) <= 0)
+            given = self._situation.cue(agent, replace(cue, target=sphere.centre[None], side=side))
+            self._aimed.append((given, target, [sphere.centre]))
 
     def _nod(self) -> None:
         for agent in self._company.members:
-            chance, delay = self._random.random(2)
-            if agent != self.speaker and chance < _NOD_CHANCE and self._company.obeys(agent):
-                self._situation.cue(agent, Cue(Act.NOD, self.ends - 0.5 * delay, 0.7, weight=0.6))
-
-    def speak(self) -> None:
-        if self._waiting and self._situation.time >= self._waiting[0] - 1e-9:
-            clause, self._waiting = self._waiting[1], None
-            if clause.text or clause.sound:
-                self._situation.say(self.speaker, clause.text, clause.seconds, clause.sound)
+            chance, delay = self._random(agent).random(2)
+            if agent != self.speaker and chance < _NOD_CHANCE:
+                start = max(self.ends - 0.5 * delay, self._situation.time)
+                self._cue(agent, Cue(Act.NOD, start, 0.7, weight=0.6))
 
     def _audience(self, here: Array) -> Array | None:
         """The eyes that the speaker talks to."""
-        if self.addressee >= 0 and self._bodies.present[self.addressee]:
-            return self._bodies.eyes_of(self.addressee)
-        viewer, company = self._viewer(), self._company
-        others = [self._bodies.eyes_of(each) for each in company.members if each != self.speaker]
-        others = [eye for eye in others if np.isfinite(eye[0])]
-        if viewer and 0.05 < level_distance(viewer.eye, here) < (
-            _TALKING_DISTANCE if others else np.inf
-        ):
-            return viewer.eye
-        return min(others, key=lambda eye: float(level_distance(eye, here)), default=None)
-
-    def _towards_audience(self, here: Array, otherwise: float) -> float:
-        audience = self._audience(here)
-        return otherwise if audience is None else bearing(here, audience)
+        bodies, viewpoint = self._bodies, self._viewer.viewpoint()
+        if self.addressee >= 0 and bodies.present[self.addressee]:
+            return bodies.eyes_of(self.addressee)
+        others = [a for a in self._company.members if a != self.speaker and bodies.present[a]]
+        farthest = _TALKING_DISTANCE if others else np.inf
+        if viewpoint and 0.05 < level_distance(viewpoint.eye, here) < farthest:
+            return viewpoint.eye
+        eyes = map(bodies.eyes_of, others)
+        return min(eyes, key=lambda eye: float(level_distance(eye, here)), default=None)
 
     def attend(self) -> None:
-        """Turn bodies and heads, for this step."""
-        situation, company, speaker = self._situation, self._company, self.speaker
-        if speaker < 0 or not self._bodies.present[speaker]:
+        """Turn bodies and heads."""
+        situation, bodies, time = self._situation, self._bodies, self._situation.time
+        if self.speaker < 0 or not bodies.present[self.speaker]:
             return
-        position, time = self._bodies.position, situation.time
-        shown = next(filter(None, map(self._setting.sphere, self.shown[:1])), None)
-        pointed = [
-            r.name
-            for r in self.references[-4:]
-            if r.start + _REACTION <= time + RAISING / 2 < r.end + 1
-        ]
-        for agent in company.members:
-            if situation.repeats(agent) or not self._bodies.present[agent]:
+        recent = reversed(self.references[-4:])
+        pointed = next((r.name for r in recent if r.start <= time < r.end + _LINGERING), "")
+        for agent in self._company.members:
+            if situation.repeats(agent) or not bodies.present[agent]:
                 continue
-            here = position[agent]
-            other = self._audience(here) if agent == speaker else self._bodies.eyes_of(speaker)
-            if other is not None or shown:
-                heading = bearing(here, shown.centre if shown and other is None else other)
-                if shown and self.addressee < 0:
-                    turn = wrapped(np.array(bearing(here, shown.centre) - heading))
-                    heading += float(np.clip(0.5 * turn, -0.9, 0.9))
-                elif agent == speaker and self.facing is not None and self.addressee < 0:
-                    heading = self.facing
-                company.face(agent, heading)
-            situation.look(agent, self._gaze(agent, other, pointed[-1] if pointed else ""))
+            is_speaker = agent == self.speaker
+            here = bodies.position[agent]
+            other = self._audience(here) if is_speaker else bodies.eyes_of(self.speaker)
+            if (heading := self._heading(agent, other)) is not None:
+                self._company.face(agent, heading)
+            situation.look(agent, self._gaze(agent, other, "" if is_speaker else pointed))
+
+    def _heading(self, agent: int, other: Array | None) -> float | None:
+        """To the other, and halfway to what is shown unless two are talking to each other."""
+        here = self._bodies.position[agent]
+        heading = None if other is None else bearing(here, other)
+        if self.addressee >= 0 and agent in (self.speaker, self.addressee):
+            return heading
+        if shown := next(filter(None, map(self._setting.sphere, self.shown)), None):
+            towards = bearing(here, shown.centre)
+            heading = towards if heading is None else heading
+            return heading + float(np.clip(turn_between(heading, towards) / 2, -0.9, 0.9))
+        return self.facing if agent == self.speaker and self.facing is not None else heading
 
     def _gaze(self, agent: int, other: Array | None, pointed: str) -> int | Array | None:
         """A subject, a point, or nothing in particular."""
-        situation, here = self._situation, self._bodies.position[agent]
-        sphere = self._setting.sphere(pointed) if pointed and agent != self.speaker else None
-        if sphere and self._setting.agents.get(pointed) != agent:
-            subject = self._setting.targets[pointed].subject
+        situation, setting = self._situation, self._setting
+        if pointed and setting.agents.get(pointed) != agent and (sphere := setting.sphere(pointed)):
+            subject = setting.targets[pointed].subject
             return subject if subject >= 0 else sphere.centre
         if other is None:
             return None
         if self._company.left(agent) > 0.7:
             # A walker watches the way, and turns to the other only while that is comfortable.
-            aside = wrapped(np.array(bearing(here, other) - self._bodies.heading[agent]))
-            if abs(aside) > 1.2 or situation.time > self.ends:
+            towards = bearing(self._bodies.position[agent], other)
+            aside = abs(turn_between(float(self._bodies.heading[agent]), towards))
+            if aside > 1.2 or situation.time > self.ends:
                 return None
         if agent != self.speaker:
             return situation.first_agent + self.speaker

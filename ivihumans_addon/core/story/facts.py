@@ -4,10 +4,10 @@ import operator
 
 import numpy as np
 
-from ..arrays import Array
 from ..world.events import Event
 from .setting import Setting
 from .units import Check, Condition, Relation
+from .viewer import Viewer
 from .wording import folded
 
 NEAR = 2.0  # metres from an object's box
@@ -21,11 +21,10 @@ _COMPARE = {
 
 
 class Facts:
-    def __init__(self, setting: Setting) -> None:
-        self._setting, self._situation = setting, setting.situation
+    def __init__(self, setting: Setting, viewer: Viewer) -> None:
+        self._setting, self._situation, self._viewer = setting, setting.situation, viewer
         self._noticed: set[tuple[str, str]] = set()
         self._remembered: list[Event] = []
-        self.viewer_feet: Array | None = None
         if past := self._situation.past:
             # One who repeats a take has noticed what it did then.
             until = dict(zip(past.columns.tolist(), past.until.tolist(), strict=True))
@@ -46,7 +45,7 @@ class Facts:
             return situation.time >= float(condition.value)
         subject, agent = setting.targets[condition.subject].subject, setting.agents.get(who)
         if condition.check == Check.NEAR:
-            feet = self.viewer_feet if agent is None else situation.bodies.position[agent]
+            feet = self._viewer.feet if agent is None else situation.bodies.position[agent]
             return feet is not None and bool(setting.gap_to(condition.subject, feet) <= NEAR)
         if subject < 0:
             return False

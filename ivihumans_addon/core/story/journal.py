@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..behaviour.past import Past
+from ..problems import AuthoringError
 from ..take import Take
+from .manager import Kind, Manager, Move
 from .planner import Planned
 
 _POINT = (np.float64, 3)  # the world's metres
@@ -20,11 +23,10 @@ _TABLES: dict[str, list[tuple[Any, ...]]] = {
     ],
     "scenes": [("title", str), ("camera", str)],
     "references": [("end", np.float64), ("speaker", np.int64), ("name", str)],  # an agent's id
-    # What is to be in frame from then on: agents' ids or 0, and a sphere or NaN.
+    # What is to be in frame from then on: agents' ids or 0, and a box or NaN.
     "focus": [
         *[(name, np.int64) for name in ("speaker", "addressee")],
-        ("centre", *_POINT),
-        ("radius", np.float64),
+        *[(name, *_POINT) for name in ("low", "high")],
     ],
     "cuts": [("eye", *_POINT)],
     # Each plan. `stop` counts its key locations.
@@ -45,6 +47,43 @@ def table(name: str, rows: Sequence[tuple[Any, ...]]) -> Array:
         if kind is str:
             fields[column] = (field, f"U{max((len(row[column]) for row in rows), default=0) + 1}")
     return np.array(list(rows), fields)
+
+
+def move_table(moves: Sequence[tuple[float, Move]], manager: Manager) -> Array:
+    titles = [*(scene.name.text for scene in manager.play.story.scenes), ""]
+    rows = [
+        (time, m.kind, m.unit, m.clause, m.seconds, titles[m.scene], _words(m, manager))
+        for time, m in moves
+    ]
+    return table("moves", rows)
+
+
+def past_moves(past: Past | None, speakers: list[int], manager: Manager) -> list[tuple[float, Move]]:
+    """Those made while any of the speakers repeats an earlier take."""
+    if past is None or not speakers:
+        return []
+    rows, until = table_of(past.take, "moves"), past.until[speakers].max()
+    if until == np.inf and not len(rows):
+        raise AuthoringError("A speaker is locked to a take that has no story. Unlock it.")
+    scenes, moves = manager.play.story.scenes, []
+    numbers = {scene.name.text: number for number, scene in enumerate(scenes)} | {"": -1}
+    for time, kind, unit, clause, seconds, title, text in rows[rows["time"] < until].tolist():
+        heard = text if kind == Kind.HEAR else ""
+        move = Move(Kind(kind), numbers.get(title, -1), unit, clause, seconds, heard)
+        clauses = manager.play.clauses.get(move.key)
+        is_lost = unit >= 0 and (clauses is None or clause >= max(len(clauses), 1))
+        if title not in numbers or is_lost or _words(move, manager) != text:
+            raise AuthoringError(
+                f"The story has changed at {time:.1f} s, where a speaker repeats the take. "
+                "Unlock the speakers, and simulate from before then."
+            )
+        moves.append((time, move))
+    return moves
+
+
+def _words(move: Move, manager: Manager) -> str:
+    clause = manager.clause(move)
+    return clause.text if clause else move.text
 
 
 def plan_tables(plans: Sequence[tuple[float, Sequence[Planned]]]) -> tuple[Array, Array]:

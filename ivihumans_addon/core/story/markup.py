@@ -39,6 +39,7 @@ _BREAK = re.compile(
     rf"(?:[{_STOPS},;:][{_CLOSERS}]*\s|[\u3002\uff01\uff1f\uff0c\u3001\uff1b]|\s?[\u2013\u2014]\s)"
     r"\s*(?:[:;]-?[()DOoPp](?:\s+|$))*"
 )
+_SHORTEST_HALF = 35  # characters of a sentence that are worth saying on the way to its object
 _SENTENCE_END = re.compile(rf"[{_STOPS}][{_CLOSERS}]*(\s*\S{{1,3}})?\s*$")
 
 
@@ -132,7 +133,10 @@ def _direction(inside: str, at: int) -> Mark:
 
 def clauses_of(line: Marked) -> list[Marked]:
     """The line, cut wherever the speaker may have to wait: before each new place, and at pauses."""
-    breaks = [found.end() for found in _BREAK.finditer(line.text)]
+    breaks = [0]
+    for found in _BREAK.finditer(line.text):
+        if found[0][0] in _STOPS or found.end() - breaks[-1] >= _SHORTEST_HALF:
+            breaks.append(found.end())
     cuts, placed, previous = {0}, 0, None
     for mark in line.marks:
         if mark.sign in (Sign.AT, Sign.PAUSE):

@@ -256,10 +256,11 @@ def _clause(speaker: str, part: Marked, timing: Timing) -> Clause:
 
 
 def _addressed(lines: list[list[Clause]]) -> tuple[Clause, ...]:
-    """A line is said to the one who has just spoken, or else to the one who speaks next."""
+    """A question is put to the one who speaks next, and any other line to the one who just has."""
     clauses: list[Clause] = []
     for number, line in enumerate(lines):
-        around = (other[0].speaker for other in lines[max(number - 1, 0) : number + 2])
-        other = next((name for name in around if name != line[0].speaker), "")
+        asks = any(mark in line[-1].text[-8:] for mark in "?\uff1f\u061f")
+        around = lines[number + 1 : number + 1 + asks] + lines[max(number - 1, 0) : number]
+        other = next((each[0].speaker for each in around if each[0].speaker != line[0].speaker), "")
         clauses += [replace(clause, addressee=clause.addressee or other) for clause in line]
     return tuple(clauses)

@@ -1,7 +1,7 @@
 """Reading and writing a story as plain text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -180,7 +180,7 @@ class _Reader:
 def write_screenplay(story: Story) -> str:
     """Text that reads back as the same story."""
     rows = [
-        f"{key}: {', '.join(quoted(n.text) if listed(n.text) != [n.text] else n.text for n in names)}"
+        f"{key}: {_list_of(name.text for name in names)}"
         for key, names in (("Audience", story.audience), ("Avoid", story.avoid))
         if names
     ]
@@ -201,12 +201,16 @@ def write_screenplay(story: Story) -> str:
     return "\n".join(rows).lstrip() + "\n"
 
 
+def _list_of(items: Iterable[str]) -> str:
+    return ", ".join(item if listed(item) == [item] else quoted(item) for item in items)
+
+
 def _rows_of(*pairs: tuple[str, str]) -> list[str]:
     return [f"{key}: {value}" for key, value in pairs if value]
 
 
 def _unit_rows(unit: ConversationUnit) -> list[str]:
-    keywords = f" | {', '.join(unit.keywords)}" if unit.keywords else ""
+    keywords = f" | {_list_of(unit.keywords)}" if unit.keywords else ""
     head = _rows_of(
         ("Question", unit.question.text and unit.question.text + keywords),
         ("If", write_precondition(unit.precondition)),

@@ -41,6 +41,9 @@ class Setting:
             self._places[name] = Place(self._locations[name], self.situation.obstacles.open.surface)
         return self._places[name]
 
+    def facing_at(self, place: str) -> float | None:
+        return self._locations[place].facing if place else None
+
     def box(self, name: str) -> Array:
         """(2, 3): its least and greatest corner now; NaN when it is gone."""
         target, stage = self.targets[name], self.situation.stage

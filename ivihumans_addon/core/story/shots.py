@@ -3,17 +3,19 @@
 import numpy as np
 
 from ..arrays import Array
+from .company import Company
 from .setting import Setting
 from .vantages import vantage_of
-from .viewing import EYE_HEIGHT, eyes_at, level_distance
+from .viewing import along, eyes_at, feet_under, level_distance
 
 _SHORTEST = 1.5  # seconds of a shot that still shows the speaker
+_AHEAD = (0, 0.6, 1.5, 3, 4.5, 6, 7.5)  # metres along the speaker's way
 _CLOSEST, _FARTHEST = 1.5, 9.0  # metres from the speaker
 
 
 class Shots:
-    def __init__(self, setting: Setting) -> None:
-        self._setting, self._situation = setting, setting.situation
+    def __init__(self, setting: Setting, company: Company) -> None:
+        self._setting, self._situation, self._company = setting, setting.situation, company
         self.cuts: list[tuple[float, Array]] = []
         self._next: tuple[Array, Array] | None = None  # an eye, and the spot that it awaits
 
@@ -26,6 +28,9 @@ class Shots:
         if at_once:
             self.settle()
 
+    def call_off(self) -> None:
+        self._next = None
+
     def settle(self) -> None:
         """The speaker has arrived."""
         if self._next:
@@ -33,32 +38,40 @@ class Shots:
             self._next = None
 
     def step(self, speaker: int) -> None:
-        """Cut ahead when the speaker comes into the next shot, or elsewhere if this one loses it."""
+        """Cut ahead as the speaker comes into the next shot, or elsewhere if this loses it."""
         situation, here = self._situation, self._situation.bodies.position[speaker]
-        way = situation.journeys.planned(speaker)
-        along = np.append(0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1)))
-        ahead = np.column_stack([np.interp((0, 0.6, 1.5, 3, 4.5), along, axis) for axis in way.T])
+        ahead = along(situation.journeys.planned(speaker), _AHEAD)
         holds = self.eye is not None and self._shows(self.eye, ahead[:2])
         is_young = bool(self.cuts) and situation.time - self.cuts[-1][0] < _SHORTEST
         if self._next and not (holds and is_young):
             eye, spot = self._next
-            if self._shows(eye, ahead) and (not holds or level_distance(here, spot) < 3):
+            is_time = level_distance(here, spot) < 3 and not self._is_crowded(eye)
+            if self._shows(eye, ahead[:5]) and (is_time or not holds):
                 self.settle()
                 return
         if not holds and not (is_young and situation.time - self.cuts[-1][0] < _SHORTEST / 2):
-            near = here if self.eye is None else self.eye - (0, 0, EYE_HEIGHT)
+            near = here if self.eye is None else feet_under(self.eye)
             heading = float(situation.bodies.heading[speaker])
             options = [
                 eyes_at(vantage_of(self._setting, ahead[row], heading + turn, near))
-                for row, turn in ((3, 0.0), (2, 0.9), (2, -0.9), (1, np.pi))
+                for row, turn in ((3, 0.9), (3, -0.9), (4, 1.4), (4, -1.4), (2, 0.0), (1, np.pi))
             ]
-            best = max(options, key=lambda eye: sum(self._shows(eye, ahead[:n]) for n in (2, 3, 5)))
-            self._cut(best)
+            self._cut(max(options, key=lambda eye: self._merit(eye, ahead)))
+
+    def _merit(self, eye: Array, ahead: Array) -> float:
+        """How long it would keep the speaker in view."""
+        lasts = sum(self._shows(eye, ahead[:count]) for count in range(2, len(ahead) + 1))
+        return lasts - 1.5 * self._is_crowded(eye)
 
     def _shows(self, eye: Array, feet: Array) -> bool:
         distances = level_distance(feet, eye)
         in_range = distances.min() >= _CLOSEST and distances.max() <= _FARTHEST
         return bool(in_range and self._setting.sees(eye, eyes_at(feet)).all())
+
+    def _is_crowded(self, eye: Array) -> bool:
+        """Whether one of the company is at the lens, or has yet to pass it."""
+        ways = map(self._company.ahead, self._company.members)
+        return any(level_distance(way, eye).min() < 1.0 for way in ways)
 
     def _cut(self, eye: Array) -> None:
         if self.eye is None or np.linalg.norm(eye - self.eye) > 0.01:

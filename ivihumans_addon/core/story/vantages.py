@@ -37,7 +37,7 @@ def vantage_on(setting: Setting, name: str, near: Array, may_stay: bool) -> Arra
         scores += 3 * ways @ open_side
     else:
         scores += 3 * ways @ target.front + 3 * orientation(offsets, target.front, target.spread)
-    scores[0] += 0.7 if may_stay else -np.inf
+    scores[0] += 0.4 if may_stay else -np.inf
     return points[np.argmax(scores)]
 
 
@@ -45,7 +45,7 @@ def vantage_of(setting: Setting, spot: Array, facing: float | None, near: Array)
     """Ground from which to watch someone who stands at a spot."""
     points = np.vstack([near, setting.on_ground(rings(spot, (_WATCHING, 2.4, 1.5)))])
     distance = np.maximum(level_distance(points, spot), 1e-6)
-    seen = setting.sees(eyes_at(points), np.array([eyes_at(spot), spot + (0, 0, 1)])[:, None])  # noqa: RUF005
+    seen = setting.sees(eyes_at(points), np.array([eyes_at(spot), (spot + eyes_at(spot)) / 2])[:, None])
     scores = 5.0 * seen.reshape(2, -1).sum(axis=0) - 2.5 * np.abs(np.log(distance / _WATCHING))
     scores -= 0.12 * np.linalg.norm(points - near, axis=1)
     if facing is not None:
@@ -61,12 +61,14 @@ def gather(
     vantage: Array,
     shown: Sequence[str],
     camera: Array | None,
-    forbidden: Array | None = None,
+    forbidden: Array,
+    viewer: int,
 ) -> Array:
     """(n, 3) places for listeners who are at (n, 3) points now; the first have first choice.
 
     They stand in an arc on the vantage's side, where they see the speaker and what is shown, and
-    hide neither from the `camera`.
+    hide neither from the `camera` or from the one of them who is the `viewer`, if that is not -1.
+    `forbidden` is (z, 4): the middle and the radius of each area to keep out of.
     """
     spheres = {name: sphere for name in shown if (sphere := setting.sphere(name))}
     middle = speaker.copy()
@@ -77,14 +79,15 @@ def gather(
     points = np.vstack([listeners, setting.on_ground(rings(middle, radii, 36))])
     eyes = eyes_at(points)
     scores = -np.abs(level_distance(points, middle) - _LISTENING)
-    scores -= 0.9 * angle_between(points - middle, vantage - middle)
+    round_from_vantage = angle_between(points - middle, vantage - middle)
+    scores -= 0.9 * round_from_vantage**2 + 5 * (round_from_vantage > 1.7)
     faults = (level_distance(points, speaker) < 1.1) | ~setting.sees(eyes, eyes_at(speaker))
     faults = faults + 1.0 * setting.is_avoided(points)
-    if forbidden is not None and len(forbidden):
-        faults += (level_distance(points[:, None], forbidden) < forbidden[:, 3]).any(axis=1)
+    faults += (level_distance(points[:, None], forbidden) < forbidden[:, 3]).any(axis=1)
+    hidden = np.zeros(len(points), bool)  # the object, by the speaker
     for name, sphere in spheres.items():
         faults += (setting.gap_to(name, points) < 0.7) | ~setting.sees(eyes, sphere.centre, name)
-        faults += 2 * (clearance(speaker, eyes, sphere, True) < 0.2)
+        hidden |= clearance(speaker, eyes, sphere, True) < 0.2
     views: list[Sphere] = [head_at(speaker), *spheres.values()]
     if camera is not None:
         faults += np.linalg.norm(eyes - camera, axis=1) < 1.5
@@ -93,10 +96,14 @@ def gather(
     places = np.empty_like(listeners)
     for number, here in enumerate(listeners):
         own = scores - 0.08 * np.linalg.norm(points - here, axis=1)
-        own[number] += 0.6  # Nobody shuffles about for a slightly better place.
+        own -= hidden * (30 if number == viewer else 1.5)
+        own[number] += 1.2  # Nobody shuffles about for a slightly better place.
+        if camera is not None:  # Nor does anyone like to cross in front of it.
+            sight = (views[-1].centre - camera)[:2] @ np.array([[0, 1], [-1, 0]])
+            own -= 4 * ((points - camera)[:, :2] @ sight * ((here - camera)[:2] @ sight) < 0)
         places[number] = place = points[np.argmax(own)]
         scores -= 30 * (level_distance(points, place) < _ELBOW_ROOM)
         for view in views[-1:]:
-            scores -= (clearance(points, eyes_at(place), view) < 0) * (10 if number == 0 else 1)
+            scores -= (clearance(points, eyes_at(place), view) < 0) * (10 if number == viewer else 1)
             scores -= 1.0 * (clearance(place, eyes, view) < 0)
     return places

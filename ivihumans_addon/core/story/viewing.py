@@ -1,5 +1,6 @@
-"""The viewer, and the view area between the viewer's eye and what is being shown."""
+"""The geometry of watching: directions, and the view area from an eye to what is shown."""
 
+from math import remainder, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ class Sphere(NamedTuple):
 
 def eyes_at(feet: Array) -> Array:
     return feet + np.array([0, 0, EYE_HEIGHT])
+
+
+def feet_under(eye: Array) -> Array:
+    return eye - np.array([0, 0, EYE_HEIGHT])
 
 
 def head_at(feet: Array) -> Sphere:
@@ -59,17 +64,34 @@ def angle_between(one: Array, other: Array) -> Array:
     return np.abs(np.arctan2(cross, one[..., 0] * other[..., 0] + one[..., 1] * other[..., 1]))
 
 
+def along(way: Array, distances: Array | tuple[float, ...]) -> Array:
+    """The points so far along an (n, 3) way, or at its end."""
+    gone = np.append(0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1)))
+    return np.column_stack([np.interp(distances, gone, axis) for axis in way.T])
+
+
+def bearing(start: Array, towards: Array) -> float:
+    return float(np.arctan2(towards[1] - start[1], towards[0] - start[0]))
+
+
+def turn_between(heading: float, wanted: float) -> float:
+    """Radians to the left, the short way round."""
+    return remainder(wanted - heading, tau)
+
+
 def level_distance(one: Array, other: Array) -> Array:
     return np.hypot(one[..., 0] - other[..., 0], one[..., 1] - other[..., 1])
 
 
 def staging(feet: Array, eye: Array, sphere: Sphere) -> Array:
     """From 0 to 1: how well a speaker here shows an object, beside it and turned to the viewer."""
-    apart = angle_between(feet - eye, sphere.centre - eye)
+    half = np.arcsin(min(sphere.radius / max(np.linalg.norm(sphere.centre - eye), 1e-6), 1))
+    apart = angle_between(feet - eye, sphere.centre - eye) - half
     turn = angle_between(eye - feet, sphere.centre - feet)
-    in_view = np.interp(apart, (0.45, 1.1), (1.0, 0.3))
+    in_view = np.interp(apart, (0.3, 0.8, np.pi), (1.0, 0.15, 0.02))
+    in_view *= np.interp(level_distance(feet, eye), (0.8, 2.0), (0.2, 1.0))
     # Where the two lie one way, the speaker is behind the object; where opposite, turned away.
-    return in_view * np.interp(turn, (0.3, 0.8, 1.75, 2.6), (0.3, 1.0, 1.0, 0.4))
+    return in_view * np.interp(turn, (0.3, 0.8, 1.45, 2.4), (0.3, 1.0, 1.0, 0.3))
 
 
 def _unit(vectors: Array) -> Array:

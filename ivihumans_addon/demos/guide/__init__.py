@@ -1,4 +1,4 @@
-"""A small museum, through which a guide leads two visitors. One question sends the tour next door."""
+"""A guide leads two visitors through a small museum. One question sends the tour next door."""
 
 from math import radians
 
@@ -8,7 +8,7 @@ from ..staging import FPS, add_camera, collection, set_film
 from . import building, exhibits
 
 SECONDS = 52
-ASKED = 22.5  # seconds
+ASKED = 24.0  # seconds
 
 SCREENPLAY = """\
 # The timed question under Story > Questions takes the branch. Remove it to see the other

@@ -18,7 +18,8 @@ _RED = Finish("Gallery red", 0x8E3B34, roughness=0.8)
 _OAKS = [
     Finish(f"Oak {n}", colour, 0.35) for n, colour in enumerate((0xC0935C, 0xB5854F, 0xCBA06A))
 ]
-_DAYLIGHT = Finish("Skylight", 0xF2F6FF, glow=1.0)
+_CEILING = Finish("Ceiling", 0xC8DCD8, roughness=0.9, glow=0.12)
+_DAYLIGHT = Finish("Skylight", 0xD8F4FF, glow=1.0)
 _VELVET = Finish("Velvet", 0x9A2F3A, roughness=0.9)
 
 
@@ -83,7 +84,7 @@ def raise_walls() -> None:
     walls.place("Walls")
 
     ceiling = Model()
-    ceiling.box(PLASTER, (WEST, EAST), (SOUTH, NORTH), (HEIGHT, HEIGHT + 0.1))
+    ceiling.box(_CEILING, (WEST, EAST), (SOUTH, NORTH), (HEIGHT, HEIGHT + 0.1))
     for x, y in product((-3.9, -2.3, -0.7, 0.9, 2.5, 6.0, 7.6), (-2.4, -0.8, 0.8, 2.4)):
         ceiling.box(_DAYLIGHT, (x - 0.7, x + 0.7), (y - 0.7, y + 0.7), (HEIGHT - 0.02, HEIGHT))
     ceiling.place("Ceiling")
