@@ -9,23 +9,20 @@ from ...core.take import Take
 from ...core.world.scenario import Scenario
 from ..features import Feature, Watcher
 from ..scenery import SetReading
-from . import overlay, settings, units
+from . import live, overlay, settings, units
 from .authoring import (
-    ask,
     check_story,
-    move_on,
-    references_of,
-    scenes_of,
     screenplay,
     set_front,
     set_planning,
     set_screenplay,
     set_story,
-    simulate_story,
     story_to_panels,
 )
 from .cameras import bake_cameras, clear_cameras
+from .live import ask, move_on, open_questions
 from .reading import has_story, read_production
+from .telling import references_of, scenes_of, simulate_story
 from .viewer import watch_viewer
 
 CLASSES = (*units.CLASSES, *settings.CLASSES)
@@ -33,6 +30,7 @@ PUBLIC = (
     ask,
     check_story,
     move_on,
+    open_questions,
     references_of,
     scenes_of,
     screenplay,
@@ -72,6 +70,7 @@ FEATURE = _Story()
 def attach() -> None:
     for owner, group in _POINTERS:
         owner.ivihumans_story = bpy.props.PointerProperty(type=group)
+    live.attach()
     for layer in overlay.LAYERS:
         layer.show()
 
@@ -79,5 +78,6 @@ def attach() -> None:
 def detach() -> None:
     for layer in overlay.LAYERS:
         layer.hide()
+    live.detach()
     for owner, _ in _POINTERS:
         del owner.ivihumans_story

@@ -1,4 +1,4 @@
-"""The story's calls in `api`."""
+"""Writing a story and setting it up, as `api` and the panels do."""
 
 from dataclasses import fields
 from math import ceil
@@ -24,26 +24,10 @@ from .storing import read_story, store_in_panels
 from .viewer import director_of
 
 PRESETS = {"DEFAULT": Planning(), "PAPER": PAPER}
-_LONGEST_STORY = 3600.0  # seconds
-_WALK = 60.0  # seconds allowed for each scene and each clause that has a place
-_CURTAIN = 1.0  # seconds after the last line
 _KEEP: Any = object()
 
 
-class SceneStart(NamedTuple):
-    time: float  # seconds from the first frame
-    scene: str
-    camera: str  # the last that a scene has named, or ""
-
-
-class Reference(NamedTuple):
-    start: float  # seconds: the first of its words
-    end: float  # when the arm starts to come down
-    speaker: str
-    object: str
-
-
-def _editable() -> Any:
+def editable() -> Any:
     claim(bpy.context.scene)
     return story_settings(bpy.context.scene)
 
@@ -53,7 +37,7 @@ def set_screenplay(screenplay: str | bpy.types.Text) -> bpy.types.Text:
     if not isinstance(screenplay, str | bpy.types.Text):
         raise AuthoringError(f"A screenplay is text or a text block, not {screenplay!r}.")
     read_screenplay(screenplay if isinstance(screenplay, str) else screenplay.as_string())
-    settings = _editable()
+    settings = editable()
     if isinstance(screenplay, str):
         # Always a new block: the old one may be all that is left of an author's work.
         block = bpy.data.texts.new("Screenplay")
@@ -71,7 +55,7 @@ def screenplay() -> str:
 
 def story_to_panels() -> None:
     """Copy the screenplay into the panels, in place of what they held, and tell it from there."""
-    _editable()
+    editable()
     store_in_panels(bpy.context.scene, read_play(bpy.context.scene).story)
 
 
@@ -96,7 +80,7 @@ def set_story(*, viewer: bpy.types.Object | None = _KEEP, camera: str = _KEEP) -
         raise AuthoringError(f"The automatic camera is OFF, PAN or CUT, not {camera!r}.")
     for name, value in (("viewer", viewer), ("camera", camera)):
         if value is not _KEEP:
-            setattr(_editable(), name, value)
+            setattr(editable(), name, value)
 
 
 def set_planning(preset: str | None = None, **settings: Any) -> None:
@@ -123,7 +107,7 @@ def set_planning(preset: str | None = None, **settings: Any) -> None:
             value = type(getattr(PRESETS["DEFAULT"], name))(value)
         values[name] = value
     for name, value in values.items():
-        setattr(_editable().planning, name, value)
+        setattr(editable().planning, name, value)
 
 
 def set_front(obj: bpy.types.Object, side: str = "-Y", spread: float | None = None) -> None:
@@ -132,77 +116,8 @@ def set_front(obj: bpy.types.Object, side: str = "-Y", spread: float | None = No
         raise AuthoringError(f"Expected a Blender object, not {obj!r}.")
     if (key := str(side).replace("-", "MINUS_")) not in (*FRONTS, "ANY"):
         raise AuthoringError(f"The front of '{obj.name}' is -Y, Y, -X, X, Z or ANY, not {side!r}.")
-    _editable()
+    editable()
     if spread is not None:
         check_ranges(ShowingSettings, f"'{obj.name}'", spread=spread)
         story_settings(obj).spread = spread
     story_settings(obj).front = key
-
-
-def _live_story() -> Run:
-    run = live_run()
-    if not run or not director_of(run):
-        raise AuthoringError("No story is running in the viewport. Press Simulate first.")
-    return run
-
-
-def ask(text: str, frame: int | None = None) -> None:
-    """Have the viewer say this at a frame of every run; with no frame, now in the live one."""
-    question = question_of(bpy.context.scene, text)
-    if frame is None:
-        _live_story().send(question)
-        return
-    frame = round(min(max(float(finite(frame, (), "A question's frame")), -1e6), 1e6))
-    settings = _editable()
-    stored, settings.active_question = settings.questions.add(), len(settings.questions) - 1
-    stored.frame, stored.text = frame, question.text
-
-
-def move_on() -> None:
-    """In a live run, stop waiting for questions."""
-    _live_story().send(MoveOn())
-
-
-def simulate_story(seed: int | None = None) -> Take:
-    """Simulate until the story is over, and end the scene's frames there."""
-    context = bpy.context
-    scene, clock = context.scene, timeline(context.scene)
-    if not has_story(scene):
-        raise AuthoringError("There is no story. Write one in the Story panel.")
-    play, frames = read_play(scene), [each.frame for each in story_settings(scene).questions]
-    clauses = [clause for unit in play.clauses.values() for clause in unit]
-    units = (*play.story.scenes, *(unit for _, unit in play.story.units()))
-    asked = clock.time(max(frames, default=clock.frame_start))
-    seconds = sum(c.seconds + c.pause + _WALK * bool(c.gestures or c.place) for c in clauses)
-    seconds += max(asked, 0) + sum(_WALK + (unit.stay or 0) for unit in units) + _WALK
-    run = Run(context, min(seconds, _LONGEST_STORY), seed)
-    try:
-        simulation, director = run.simulation, director_of(run)
-        assert director
-        last_busy = max(asked, 0.0)
-        while simulation.time < last_busy + _CURTAIN:
-            if simulation.finished:
-                raise AuthoringError(
-                    f"The story is still going on after {simulation.time:.0f} s. "
-                    "If it loops, set the End Frame and press Simulate."
-                )
-            run.step(context)
-            if not director.manager.finished:
-                last_busy = max(last_busy, simulation.time)
-    finally:
-        run.close()
-    take = run.keep(scene)
-    scene.frame_end = clock.frame_start + ceil(take.seconds * clock.fps - 0.5) - 1
-    return take
-
-
-def scenes_of(take: Take) -> list[SceneStart]:
-    """The scenes that a take played, in order."""
-    return [SceneStart(*row) for row in table_of(take, "scenes").tolist()]
-
-
-def references_of(take: Take) -> list[Reference]:
-    """When a speaker pointed at what."""
-    names = dict(zip(take.ids, take.names, strict=True))
-    rows = table_of(take, "references").tolist()
-    return [Reference(start, end, names.get(who, ""), what) for start, end, who, what in rows]

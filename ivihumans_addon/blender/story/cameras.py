@@ -12,6 +12,7 @@ from ...core.body.keys import reduce_channels
 from ...core.story.framing import frame_shot
 from ...core.story.journal import table_of
 from ...core.take import Take
+from ...core.world.clock import STEP
 from ..animated import is_animated
 from ..bake.cast import bake_collection
 from ..bake.curves import Curve, assign, new_action, write_curves
@@ -60,7 +61,8 @@ def bake_cameras(scene: bpy.types.Scene, take: Take) -> list[str]:
     end = first + max(1, round(take.seconds * fps))
 
     def frame_of(time: float) -> int:
-        return first + ceil(time * fps - 1e-6)
+        """The first that shows what was decided at this time."""
+        return first + ceil((time + STEP) * fps - 1e-4) if time > 0 else first
 
     # By first frame: the author's camera, and the eye in metres if the shot is not from there.
     shots: dict[int, tuple[Any, Array | None]] = {}

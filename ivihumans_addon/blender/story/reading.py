@@ -24,6 +24,7 @@ from ..speech import line_of
 from ..units import in_metres, timeline, world_matrix
 from .settings import FRONTS, story_settings
 from .storing import read_story
+from .viewer import camera_views
 
 LONGEST_QUESTION = 500  # characters
 
@@ -99,6 +100,7 @@ def read_production(scene: bpy.types.Scene, reading: SetReading, scenario: Scena
         read_planning(scene),
         cuts=settings.camera == "CUT",
         questions=tuple((clock.time(each.frame), question_of(scene, each.text)) for each in asked),
+        views=camera_views(scene, play.story, scene.frame_start),
     )
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -17,6 +16,7 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ...core.story.activation import Planning
+from ..declaring import number, switch
 from ..units import shown_in_scene_units
 from .units import StoredScene, active_index, marks
 
@@ -37,11 +37,7 @@ FRONTS = {
 
 
 def _number(field: str, name: str, description: str, least: float, most: float) -> Any:
-    default = getattr(_USUAL, field)
-    kind: Any = IntProperty if isinstance(default, int) else FloatProperty
-    return kind(
-        name=name, description=description, default=default, min=least, max=most, options=set()
-    )
+    return number(name, description, getattr(_USUAL, field), least, most)
 
 
 def _band(field: str, name: str) -> Any:
@@ -64,13 +60,8 @@ def _band(field: str, name: str) -> Any:
     easy_walk="LENGTH", longest_walk="LENGTH", stand_off="LENGTH", least_radius="LENGTH"
 )
 class PlanningSettings(PropertyGroup):
-    enabled: BoolProperty(
-        name="Plan Positions",
-        description="Choose where to stand for each clause, and keep out of the viewer's view. "
-        "If off, speakers go to key locations only",
-        default=True,
-        options=set(),
-    )
+    enabled: switch("Plan Positions", "Choose where to stand for each clause, and keep out of the viewer's view. "
+        "If off, speakers go to key locations only", True)
     introduction: _band("introduction", "Introduction")
     detail: _band("detail", "Detail")
     easy_walk: _number("easy_walk", "Easy Walk", "A walk up to this long costs nothing", 0, 1000)
@@ -89,18 +80,8 @@ class PlanningSettings(PropertyGroup):
     least_radius: _number(
         "least_radius", "Least Radius", "A smaller object is approached as if this large", 0, 100
     )
-    breaks_ties: BoolProperty(
-        name="Shorter of Equals",
-        description="Of paths that score the same, take the shortest",
-        default=True,
-        options=set(),
-    )
-    stages: BoolProperty(
-        name="Stand Beside Objects",
-        description="Prefer positions in the viewer's sight, beside the object",
-        default=True,
-        options=set(),
-    )
+    breaks_ties: switch("Shorter of Equals", "Of paths that score the same, take the shortest", True)
+    stages: switch("Stand Beside Objects", "Prefer positions in the viewer's sight, beside the object", True)
 
 
 class StoredListener(PropertyGroup):
@@ -112,7 +93,7 @@ class StoredListener(PropertyGroup):
     )
 
 
-class StoredAvoided(PropertyGroup):
+class StoredHazard(PropertyGroup):
     object: PointerProperty(
         type=Object, name="Avoided", description="An object or a key location to keep away from"
     )
@@ -121,6 +102,10 @@ class StoredAvoided(PropertyGroup):
 class StoredQuestion(PropertyGroup):
     frame: IntProperty(name="Frame", description="When the viewer asks it", options=set())
     text: StringProperty(name="Text", description="What the viewer says")
+
+
+class StoredMistake(PropertyGroup):
+    line: IntProperty(name="Line", description="Of the screenplay, or 0")
 
 
 class StorySettings(PropertyGroup):
@@ -140,8 +125,8 @@ class StorySettings(PropertyGroup):
     active_scene: active_index("Scene")
     listeners: CollectionProperty(type=StoredListener)
     active_listener: active_index("Listener")
-    avoided: CollectionProperty(type=StoredAvoided)
-    active_avoided: active_index("Avoided")
+    hazards: CollectionProperty(type=StoredHazard)
+    active_hazard: active_index("Avoided")
     questions: CollectionProperty(type=StoredQuestion)
     active_question: active_index("Question")
     viewer: PointerProperty(
@@ -158,11 +143,8 @@ class StorySettings(PropertyGroup):
         options=set(),
     )
     planning: PointerProperty(type=PlanningSettings)
-    show_plan: BoolProperty(
-        name="Show Plan",
-        description="Draw the candidate positions, their activations and the chosen path",
-        options=set(),
-    )
+    show_plan: switch("Show Plan", "Draw the candidate positions, their activations and the chosen path")
+    mistakes: CollectionProperty(type=StoredMistake)  # as last checked
     # The scene's camera before a bake bound others to markers.
     own_camera: PointerProperty(type=Object)
 
@@ -174,8 +156,8 @@ class ShowingSettings(PropertyGroup):
         items=[
             ("ANY", "Any Side", "Wherever it can be seen from", 0),
             *(
-                (key, key.replace("MINUS_", "-"), "Along this axis of the object's own", number)
-                for number, key in enumerate(FRONTS, 1)
+                (key, key.replace("MINUS_", "-"), "Along this axis of the object's own", value)
+                for value, key in enumerate(FRONTS, 1)
             ),
         ],
         options=set(),
@@ -194,8 +176,9 @@ class ShowingSettings(PropertyGroup):
 CLASSES = (
     PlanningSettings,
     StoredListener,
-    StoredAvoided,
+    StoredHazard,
     StoredQuestion,
+    StoredMistake,
     StorySettings,
     ShowingSettings,
 )

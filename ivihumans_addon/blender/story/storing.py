@@ -45,7 +45,7 @@ def read_story(scene: bpy.types.Scene) -> Story:
     return replace(
         story,
         audience=joined(story.audience, settings.listeners, "Story > Audience"),
-        avoid=joined(story.avoid, settings.avoided, "Story > Planning"),
+        avoid=joined(story.avoid, settings.hazards, "Story > Planning"),
     )
 
 
@@ -152,7 +152,7 @@ def store_in_panels(scene: bpy.types.Scene, story: Story) -> None:
                 spoken.speaker, spoken.text = person(line.speaker.text), _SOUND.sub("", line.text)
                 spoken.sound = read_markup(line.text).named(Sign.SOUND) * (spoken.text != line.text)
     settings.active_scene = 0
-    for rows, names in ((settings.listeners, story.audience), (settings.avoided, story.avoid)):
+    for rows, names in ((settings.listeners, story.audience), (settings.hazards, story.avoid)):
         rows.clear()
         for obj in dict.fromkeys(_listed_object(scene, name.text) for name in names):
             rows.add().object = obj

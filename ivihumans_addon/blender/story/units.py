@@ -5,10 +5,7 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
-    EnumProperty,
-    FloatProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -16,25 +13,26 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ...core.story.units import END, Check, Relation
+from ..declaring import choice, number, switch
 from ..properties import settings_of
 from ..senses.profiles import read_sets
 
 _CHECKS = [
-    ("SAID", "Viewer Said", "The viewer has said these words, typed or picked", Check.SAID),
-    ("NOTICED", "Noticed", "An agent has noticed a smart object", Check.NOTICED),
-    ("KNOWS", "Knows Of", "An agent remembers a smart object now", Check.KNOWS),
-    ("PROPERTY", "Property", "A smart object holds a value", Check.PROPERTY),
-    ("NEAR", "Near", "Someone is within 2 m of an object", Check.NEAR),
-    ("PLAYED", "Scene Played", "A scene has begun", Check.PLAYED),
-    ("AFTER", "After", "So much time has passed since the first frame", Check.AFTER),
+    ("SAID", "Viewer Said", "The viewer has said these words, typed or picked", int(Check.SAID)),
+    ("NOTICED", "Noticed", "An agent has noticed a smart object", int(Check.NOTICED)),
+    ("KNOWS", "Knows Of", "An agent remembers a smart object now", int(Check.KNOWS)),
+    ("PROPERTY", "Property", "A smart object holds a value", int(Check.PROPERTY)),
+    ("NEAR", "Near", "Someone is within 2 m of an object", int(Check.NEAR)),
+    ("PLAYED", "Scene Played", "A scene has begun", int(Check.PLAYED)),
+    ("AFTER", "After", "So much time has passed since the first frame", int(Check.AFTER)),
 ]
 _RELATIONS = [
-    ("HOLDS", "Has Any Value", "It holds this property", Relation.HOLDS),
-    ("IS", "Is", "It holds just this value", Relation.IS),
-    ("ABOVE", "Is Above", "It holds a greater number", Relation.ABOVE),
-    ("BELOW", "Is Below", "It holds a lesser number", Relation.BELOW),
-    ("AT_LEAST", "Is at Least", "It holds this number or a greater one", Relation.AT_LEAST),
-    ("AT_MOST", "Is at Most", "It holds this number or a lesser one", Relation.AT_MOST),
+    ("HOLDS", "Has Any Value", "It holds this property", int(Relation.HOLDS)),
+    ("IS", "Is", "It holds just this value", int(Relation.IS)),
+    ("ABOVE", "Is Above", "It holds a greater number", int(Relation.ABOVE)),
+    ("BELOW", "Is Below", "It holds a lesser number", int(Relation.BELOW)),
+    ("AT_LEAST", "Is at Least", "It holds this number or a greater one", int(Relation.AT_LEAST)),
+    ("AT_MOST", "Is at Most", "It holds this number or a lesser one", int(Relation.AT_MOST)),
 ]
 
 
@@ -60,14 +58,7 @@ def _set_names(self: Any, context: Any, typed: str) -> list[str]:
 
 def _seconds(name: str, description: str, default: float) -> Any:
     time = {"subtype": "TIME_ABSOLUTE", "unit": "TIME_ABSOLUTE", "precision": 1, "step": 50}
-    limits = {"min": 0.0, "max": 86_400.0, "soft_max": 60.0}
-    return FloatProperty(
-        name=name, description=description, default=default, options=set(), **time, **limits
-    )
-
-
-def _flag(name: str, description: str) -> Any:
-    return BoolProperty(name=name, description=description, options=set())
+    return number(name, description, float(default), 0.0, 86_400.0, soft_max=60.0, **time)
 
 
 def active_index(name: str) -> Any:
@@ -75,34 +66,23 @@ def active_index(name: str) -> Any:
 
 
 class StoredCondition(PropertyGroup):
-    check: EnumProperty(
-        name="Check",
-        description="What must be so",
-        items=[(*item[:3], int(item[3])) for item in _CHECKS],
-        options=set(),
-    )
-    negated: _flag("Not", "The opposite must be so")
-    alternative: _flag("Or", "This and those below it will do in place of those above")
+    check: choice("Check", "What must be so", "SAID", *_CHECKS)
+    negated: switch("Not", "The opposite must be so")
+    alternative: switch("Or", "This and those below it will do in place of those above")
     who: PointerProperty(
         type=Object,
         name="Agent",
         description="Who it is about. If empty, the scene's first speaker",
         poll=marks("AGENT"),
     )
-    by_viewer: _flag("Viewer", "It is about the viewer")
+    by_viewer: switch("Viewer", "It is about the viewer")
     subject: PointerProperty(type=Object, name="Object", description="What it is about")
     words: StringProperty(name="Words", description="A word or a phrase, in any letter case")
     scene: StringProperty(name="Scene", description="The scene's name", search=_scene_names)
     property_set: StringProperty(
         name="Property", description="The name of a property set", search=_set_names
     )
-    relation: EnumProperty(
-        name="Relation",
-        description="How what it holds compares with the value",
-        items=[(*item[:3], int(item[3])) for item in _RELATIONS],
-        default="IS",
-        options=set(),
-    )
+    relation: choice("Relation", "How what it holds compares with the value", "IS", *_RELATIONS)
     value: StringProperty(name="Value", description="A number or a text")
     seconds: _seconds("Time", "Since the first frame", 30.0)
 
@@ -125,7 +105,7 @@ class StoredStoryLine(PropertyGroup):
 
 class _Unit:
     conditions: CollectionProperty(type=StoredCondition)
-    use_stay: _flag("Stand For", "Set the standing duration")
+    use_stay: switch("Stand For", "Set the standing duration")
     next: StringProperty(
         name="Next Scene",
         description="The scene to go on with, or End. If empty, the story goes on in order",
@@ -143,7 +123,7 @@ class StoredConversation(_Unit, PropertyGroup):
     keywords: StringProperty(
         name="Keywords", description="Words between commas, any of which asks the question too"
     )
-    anytime: _flag("In Every Scene", "It may be spoken in any scene, not in this one alone")
+    anytime: switch("In Every Scene", "It may be spoken in any scene, not in this one alone")
     stay: _seconds("Stand For", "How long the speaker stands afterwards. Zero moves on at once", 0)
 
 
@@ -157,7 +137,7 @@ class StoredScene(_Unit, PropertyGroup):
         description="Where the scene begins. If empty, the first speaker goes up to the viewer",
         poll=marks("KEY_LOCATION"),
     )
-    cut: _flag("Cut", "Put the company at the location at once, in place of walking there")
+    cut: switch("Cut", "Put the company at the location at once, in place of walking there")
     camera: PointerProperty(
         type=Object,
         name="Camera",
@@ -168,3 +148,11 @@ class StoredScene(_Unit, PropertyGroup):
 
 
 CLASSES = (StoredCondition, StoredStoryLine, StoredConversation, StoredScene)
+
+
+def active(owner: Any, noun: str) -> Any:
+    """The selected item of one of the owner's lists, if there is an owner and an item."""
+    if owner is None:
+        return None
+    items, index = getattr(owner, f"{noun}s"), getattr(owner, f"active_{noun}")
+    return items[index] if 0 <= index < len(items) else None

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.story.director import StoryDirector
+from ...core.story.units import Story
 from ...core.story.viewer import Views
 from ...core.story.viewing import Viewpoint
 from ...core.world.stage import Inputs
@@ -34,18 +35,23 @@ def _viewport(context: Any) -> Any:
     return view if view.view_perspective == "PERSP" else None
 
 
+def camera_views(scene: bpy.types.Scene, story: Story, frame: float) -> Views:
+    cameras = {each.camera.text: scene.objects.get(each.camera.text) for each in story.scenes}
+    cameras[""] = own_camera(scene, frame)
+    return Views({name: _viewpoint(world_matrix(c), scene) for name, c in cameras.items() if c})
+
+
 def watch_viewer(run: Any) -> Watcher | None:
     if not (director := director_of(run)):
         return None
-    names = {scene.camera.text for scene in director.manager.play.story.scenes} - {""}
+    story = director.manager.play.story
 
     def watch(context: Any, inputs: Inputs) -> Inputs:
         scene = context.scene
         if run.live and context.screen and not bpy.app.background and (view := _viewport(context)):
             views = Views({"": _viewpoint(view.view_matrix.inverted(), scene)}, live=True)
         else:
-            cameras = {"": own_camera(scene, run.frame), **{n: scene.objects.get(n) for n in names}}
-            views = Views({n: _viewpoint(world_matrix(c), scene) for n, c in cameras.items() if c})
+            views = camera_views(scene, story, run.frame)
         return replace(inputs, messages=(views, *inputs.messages))
 
     return watch

@@ -88,12 +88,17 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
     def resampled(track: Array) -> Array:
         return np.stack([np.interp(times, stamps, column) for column in track.T], -1)
 
-    yaw = np.interp(times, stamps, np.unwrap(heading[nearest])) + np.pi / 2
+    # A story's cut puts someone elsewhere between two steps, which smoothing would make a slide.
+    leaps = np.diff(np.column_stack([root, np.unwrap(heading[nearest])]), axis=0)
+    is_cut = present[:-1] & present[1:] & ~known[:-1]
+    cuts = np.cumsum(np.insert(leaps * is_cut[:, None], 0, 0, axis=0), axis=0)
+    cut = cuts[np.maximum(np.searchsorted(stamps, times + 1e-4) - 1, 0)]
+    yaw = np.interp(times, stamps, np.unwrap(heading[nearest]) - cuts[:, 3]) + np.pi / 2
     return Path(
         times,
         position=smooth(resampled(own), 0.2 * rate),
-        carried=smooth(resampled(root - own), 0.2 * rate),
-        yaw=smooth(limit_rate(yaw, _FASTEST_TURN / rate), 0.25 * rate),
+        carried=smooth(resampled(root - own - cuts[:, :3]), 0.2 * rate) + cut[:, :3],
+        yaw=smooth(limit_rate(yaw, _FASTEST_TURN / rate), 0.25 * rate) + cut[:, 3],
         level=np.interp(times, stamps, level) > 0.5,
     )
 

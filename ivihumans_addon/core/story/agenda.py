@@ -54,7 +54,7 @@ class Agenda:
         if not (clause := self.manager.clause(move)):
             return False
         greets = opening and move.scene >= 0 and self.stop_for(Move(Kind.ENTER, move.scene), "")
-        return _is_placed(clause) or clause.approaches or bool(greets) or self._answers(move)
+        return _is_placed(clause) or bool(greets) or self._answers(move)
 
     def stop_for(self, move: Move, camera: str) -> Stop | None:
         if move.kind == Kind.ENTER:
@@ -98,4 +98,4 @@ class Agenda:
 
 
 def _is_placed(clause: Clause) -> bool:
-    return bool(clause.references or clause.place)
+    return bool(clause.references or clause.place or clause.approaches)

@@ -43,6 +43,7 @@ class Blocking:
     def set_off(self, stops: Sequence[Stop], cut: bool = False) -> bool:
         """For the first, or with a `cut` be there at once. Returns whether there is a way."""
         stop = stops[0]
+        self._company.halt(stop.partner)
         if cut:
             self._vantage = None
         planned = self.plan(stops, self._setting.place(stop.place).spots[0] if cut else None)

@@ -125,7 +125,8 @@ class Surveyor:
             around = self.setting.on_ground(rings(points[0], (place.location.radius,), 8))
             points, activation = np.vstack([points, around]), np.append(1, [0.8] * len(around))
         if shown and self.planning.enabled:
-            activation = activation * (0.5 + 0.5 * self._size_of_all(shown, points))
+            sizes = self._size_of_all(shown, points)
+            activation = activation * sizes if sizes.any() else activation
         return Candidates(points, activation)
 
     def _round_object(self, shown: list[Shown], before: Array) -> Candidates:

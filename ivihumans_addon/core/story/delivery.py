@@ -40,6 +40,7 @@ class Delivery:
         self._setting, self._company, self._viewer = setting, company, viewer
         self._situation, self._bodies = setting.situation, setting.situation.bodies
         self.speaker, self.addressee = -1, -1
+        self._clause: Clause | None = None
         self.shown: list[str] = []  # what the company stands round
         self.facing: float | None = None  # that the speaker's key location asks for
         self.ends = self.gestures_end = -np.inf  # when the clause does, and its last gesture
@@ -51,12 +52,17 @@ class Delivery:
         self._random = cache(lambda agent: self._situation.random(agent, "listening"))
 
     @property
+    def clause(self) -> Clause | None:
+        """The one being spoken."""
+        return self._clause if self._situation.time < self.ends + _LINGERING else None
+
+    @property
     def pointing_ends(self) -> float:
         return self.references[-1].end if self.references else -np.inf
 
     def begin(self, clause: Clause) -> None:
         """The words follow as soon as the arm can be up for the first that refer to something."""
-        time, agents = self._situation.time, self._setting.agents
+        time, agents, self._clause = self._situation.time, self._setting.agents, clause
         self.speaker, self.addressee = agents[clause.speaker], agents.get(clause.addressee, -1)
         references = [each for each in clause.references if self._setting.sphere(each.target)]
         start = time + max(clause.pause, RAISING - references[0].start if references else 0.0)

@@ -47,6 +47,7 @@ class Production:
     planning: Planning = field(default_factory=Planning)
     cuts: bool = False  # an automatic camera goes along
     questions: tuple[tuple[float, Question], ...] = ()  # with the second at which each is asked
+    views: Views = field(default_factory=lambda: Views({}))  # until a message says otherwise
 
     def __call__(self, situation: Situation) -> "StoryDirector":
         return StoryDirector(self, situation)
@@ -73,6 +74,10 @@ class StoryDirector:
         self._moves: list[tuple[float, Move]] = []
         self._scenes: list[tuple[float, str, str]] = []
         self._busy_until = self._standing_until = -np.inf
+        self.unanswered = ""  # what the viewer said last, if no question matched it
+        self._viewer.views = production.views
+        if (first := self.manager.choose(self.facts)) and self._agenda.is_cut(first):
+            self.pacing.head_for(first)  # before the first frame is recorded
 
     def _stays(self) -> list[float]:
         stays = []
@@ -153,6 +158,7 @@ class StoryDirector:
             self._company.enlist([], only=True)
             self._log("ended", "the story")
         elif move.kind == Kind.HEAR:
+            self.unanswered = "" if move.unit >= 0 else move.text
             self._log("was asked" if move.unit >= 0 else "was told", move.text)
             if move.seconds and self._viewer.agent >= 0:
                 # The viewer lets the speaker finish the clause.
@@ -182,6 +188,7 @@ class StoryDirector:
         for gone in (g.target for g in clause.references if not self._setting.sphere(g.target)):
             situation.report(f"'{gone}' has gone, so '{clause.speaker}' cannot point at it.")
         self.delivery.begin(clause)
+        self.unanswered = ""
         self.delivery.note_focus(with_object=not self.pacing.bound_for)
         gap = 0.0 if clause.runs_on else _TURN if clause.addressee else _BREATH
         self._busy_until = self.delivery.ends + gap

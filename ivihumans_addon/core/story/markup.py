@@ -65,14 +65,17 @@ class Marked:
         return bool(_SENTENCE_END.search(self.text))
 
 
-def escaped(text: str) -> str:
-    return re.sub(r"([\[\]{}|\\])", r"\\\1", text)
-
-
-def reference(words: str, name: str, detail: bool) -> str:
-    """The markup that ties these words to an object."""
-    depth = "|detail" if detail else "|introduction" if folded(name) in _DEPTHS else ""
-    return f"[{escaped(words)}|{escaped(name)}{depth}]"
+def with_reference(written: str, words: str, name: str, detail: bool) -> str:
+    """The line with these words tied to an object; or, with no words, its first unmarked ones."""
+    masked = _TOKEN.sub(lambda token: "\0" * len(token[0]), written.translate(_FULL_WIDTH))
+    pattern = re.escape(words) if words else r"[^\0\s](?:[^\0]*[^\0\s])?"
+    if not (found := re.search(pattern, masked, re.IGNORECASE)):
+        what = f"the words '{words}'" if words else "any words"
+        raise AuthoringError(f"The line does not have {what}, or they are marked already.")
+    fields = [re.sub(r"([\[\]{}|\\])", r"\\\1", field) for field in (found[0], name)]
+    if detail or folded(name) in _DEPTHS:
+        fields.append("detail" if detail else "introduction")
+    return f"{written[: found.start()]}[{'|'.join(fields)}]{written[found.end() :]}"
 
 
 def read_markup(written: str) -> Marked:

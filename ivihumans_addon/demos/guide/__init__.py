@@ -7,8 +7,8 @@ from ..modelling import linear
 from ..staging import FPS, add_camera, collection, set_film
 from . import building, exhibits
 
-SECONDS = 52
-ASKED = 24.0  # seconds
+SECONDS = 40
+ASKED = 20.0  # seconds
 
 SCREENPLAY = """\
 # The timed question under Story > Questions takes the branch. Remove it to see the other
@@ -22,7 +22,7 @@ Ada: Come this way. We begin with [a wine jar|Amphora] from a shipwreck.
 Ada: Look closely at [the waves on its shoulder|Painted band|detail].
 
 Scene: The painting
-Stay: 4
+Stay: 6
 Ada: And that may be the very ship, in [this painting|Sunset].
 Ben: Did anyone survive? :(
 Ada: Everyone but the wine. ;) {nod}

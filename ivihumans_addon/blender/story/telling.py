@@ -1,0 +1,82 @@
+"""Simulating a story to its end, and asking a take what was told."""
+
+from math import ceil
+from typing import NamedTuple
+
+import bpy
+
+from ...core.problems import AuthoringError
+from ...core.story.journal import table_of
+from ...core.take import Take
+from ..markers import check_ranges
+from ..properties.scenes import SceneSettings
+from ..run import Run
+from ..units import timeline
+from .reading import has_story, read_play
+from .settings import story_settings
+from .viewer import director_of
+
+_LONGEST_STORY = 3600.0  # seconds
+_WALK = 60.0  # seconds allowed for each scene and each clause that has a place
+_CURTAIN = 1.0  # seconds after the last line
+
+
+class SceneStart(NamedTuple):
+    time: float  # seconds from the first frame
+    scene: str
+    camera: str  # the last that a scene has named, or ""
+
+
+class Reference(NamedTuple):
+    start: float  # seconds: the first of its words
+    end: float  # when the arm starts to come down
+    speaker: str
+    object: str
+
+
+def simulate_story(seed: int | None = None) -> Take:
+    """Simulate until the story is over, and end the scene's frames there."""
+    context = bpy.context
+    scene, clock = context.scene, timeline(context.scene)
+    if seed is not None:
+        check_ranges(SceneSettings, "The simulation", seed=seed)
+    if not has_story(scene):
+        raise AuthoringError("There is no story. Write one in the Story panel.")
+    play, frames = read_play(scene), [each.frame for each in story_settings(scene).questions]
+    clauses = [clause for unit in play.clauses.values() for clause in unit]
+    units = (*play.story.scenes, *(unit for _, unit in play.story.units()))
+    asked = clock.time(max(frames, default=clock.frame_start))
+    seconds = sum(c.seconds + c.pause + _WALK * bool(c.gestures or c.place) for c in clauses)
+    seconds += max(asked, 0) + sum(_WALK + (unit.stay or 0) for unit in units) + _WALK
+    run = Run(context, min(seconds, _LONGEST_STORY), seed)
+    try:
+        simulation, director = run.simulation, director_of(run)
+        assert director
+        last_busy = max(asked, 0.0)
+        while simulation.time < last_busy + _CURTAIN:
+            if simulation.finished:
+                raise AuthoringError(
+                    f"The story is still going on after {simulation.time:.0f} s. "
+                    "If it loops, set the End Frame and press Simulate."
+                )
+            run.step(context)
+            if not director.manager.finished:
+                last_busy = max(last_busy, simulation.time)
+    finally:
+        run.close()
+    take = run.keep(scene)
+    story_settings(scene).mistakes.clear()
+    scene.frame_end = clock.frame_start + ceil(take.seconds * clock.fps - 0.5) - 1
+    return take
+
+
+def scenes_of(take: Take) -> list[SceneStart]:
+    """The scenes that a take played, in order."""
+    return [SceneStart(*row) for row in table_of(take, "scenes").tolist()]
+
+
+def references_of(take: Take) -> list[Reference]:
+    """When a speaker pointed at what."""
+    names = dict(zip(take.ids, take.names, strict=True))
+    rows = table_of(take, "references").tolist()
+    return [Reference(start, end, names.get(who, ""), what) for start, end, who, what in rows]

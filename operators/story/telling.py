@@ -1,0 +1,84 @@
+"""Telling a story, and taking part in it."""
+
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from ...ivihumans_addon import api
+from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.story.viewer import director_of
+from ..base import Action
+
+
+class SimulateStory(Action):
+    """Record a take of the whole story, told to the camera, and set the End Frame to its end"""
+
+    bl_idname = "ivihumans.simulate_story"
+    bl_label = "Simulate Story"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("A simulation is running")
+        return live_run() is None
+
+    def run(self, context: bpy.types.Context) -> str:
+        return f"The story takes {api.simulate_story().seconds:.1f} s. Bake it to render."
+
+
+class _Live(Action):
+    bl_options = set()
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("No story is running")
+        return director_of(live_run()) is not None
+
+
+class AskQuestion(_Live):
+    """Ask this now"""
+
+    bl_idname = "ivihumans.ask_question"
+    bl_label = "Ask"
+
+    text: StringProperty(name="Question", description="What to say")
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return f"Ask now: {properties.text}"
+
+    def run(self, context: bpy.types.Context) -> None:
+        api.ask(self.text)
+
+
+class MoveOn(_Live):
+    """Stop waiting for questions, and go on with the story"""
+
+    bl_idname = "ivihumans.move_on"
+    bl_label = "Move On"
+
+    def run(self, context: bpy.types.Context) -> None:
+        api.move_on()
+
+
+class SetPlanningPreset(Action):
+    """Set all of the planning at once"""
+
+    bl_idname = "ivihumans.set_planning_preset"
+    bl_label = "Preset"
+
+    preset: EnumProperty(
+        name="Preset",
+        description="The settings to take",
+        items=[
+            ("DEFAULT", "Default", "With a stand-off, and a band each for introduction and detail", 0),
+            ("PAPER", "Paper", "Chan and Hoshino's own thresholds, which go very close", 1),
+        ],
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        api.set_planning(self.preset)
+
+
+CLASSES = (SimulateStory, AskQuestion, MoveOn, SetPlanningPreset)

@@ -1,0 +1,118 @@
+"""The panels of the story's scene units, conversation units and lines."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.story.settings import story_settings
+from ...ivihumans_addon.blender.story.units import active
+from ..base import SidebarPanel, settings_column
+from .lists import draw_list
+
+
+class _UnitPanel(SidebarPanel):
+    bl_parent_id = "IVIHUMANS_PT_story"
+    within: tuple[str, ...] = ()  # the lists whose selected items lead to this panel's list
+
+    @classmethod
+    def holder(cls, context: bpy.types.Context) -> Any:
+        owner = story_settings(context.scene)
+        for noun in cls.within:
+            owner = active(owner, noun)
+        return owner
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        settings = story_settings(context.scene)
+        is_written_here = settings.source == "PANELS" and bool(settings.scenes)
+        is_shown = super().poll(context) and is_written_here and not live_run()
+        return is_shown and cls.holder(context) is not None
+
+
+class IVIHUMANS_PT_story_scenes(_UnitPanel):
+    bl_label = "Scenes"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if not (scene := draw_list(self.layout, self.holder(context), "scene", ordered=True)):
+            return
+        column = settings_column(self.layout)
+        column.prop(scene, "location")
+        if scene.location:
+            column.prop(scene, "cut")
+        column.prop(scene, "camera")
+        _draw_stay(column, scene)
+        column.prop(scene, "next", placeholder="In order")
+        _draw_precondition(self.layout, scene, "scene")
+
+
+class IVIHUMANS_PT_story_conversations(_UnitPanel):
+    bl_label = "Conversation Units"
+    within = ("scene",)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if not (unit := draw_list(self.layout, self.holder(context), "conversation", ordered=True)):
+            return
+        column = settings_column(self.layout)
+        column.prop(unit, "question", placeholder="None")
+        if unit.question:
+            column.prop(unit, "keywords")
+        _draw_stay(column, unit)
+        if unit.question or unit.conditions:
+            column.prop(unit, "next", placeholder="Stay in this one")
+            column.prop(unit, "anytime")
+        _draw_precondition(self.layout, unit, "conversation")
+
+
+class IVIHUMANS_PT_story_lines(_UnitPanel):
+    bl_label = "Lines"
+    within = ("scene", "conversation")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        if not (line := draw_list(layout, self.holder(context), "line", ordered=True)):
+            return
+        layout.prop(line, "text", text="", placeholder="What is said")
+        row = layout.row(align=True)
+        row.operator("ivihumans.refer_to_object", icon="RESTRICT_SELECT_OFF")
+        row.operator_menu_enum("ivihumans.add_direction", "direction", text="Direction")
+        column = settings_column(layout)
+        column.prop(line, "speaker")
+        column.prop(line, "sound")
+
+
+def _draw_stay(column: Any, unit: Any) -> None:
+    row = column.row(heading="Stand For", align=True)
+    row.prop(unit, "use_stay", text="")
+    value = row.row(align=True)
+    value.active = unit.use_stay
+    value.prop(unit, "stay", text="")
+
+
+def _draw_precondition(layout: Any, unit: Any, noun: str) -> None:
+    for index, condition in enumerate(unit.conditions):
+        box = layout.box()
+        row = box.row(align=True)
+        for name in ("alternative", "negated")[0 if index else 1 :]:
+            toggle = row.row(align=True)
+            toggle.ui_units_x = 1.8
+            toggle.prop(condition, name, toggle=True)
+        row.prop(condition, "check", text="")
+        remove = row.operator("ivihumans.remove_precondition", text="", icon="X", emboss=False)
+        remove.unit, remove.index = noun, index
+        column = settings_column(box)
+        for name in _fields(condition):
+            column.prop(condition, name)
+    layout.operator("ivihumans.add_precondition", icon="ADD").unit = noun
+
+
+def _fields(condition: Any) -> tuple[str, ...]:
+    return {
+        "SAID": ("words",),
+        "PLAYED": ("scene",),
+        "AFTER": ("seconds",),
+        "PROPERTY": ("subject", "property_set", "relation", *["value"] * (condition.relation != "HOLDS")),
+    }.get(condition.check, ("by_viewer", *["who"] * (not condition.by_viewer), "subject"))
+
+
+CLASSES = (IVIHUMANS_PT_story_scenes, IVIHUMANS_PT_story_conversations, IVIHUMANS_PT_story_lines)
