@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, StringProperty
 from ...ivihumans_addon.blender.agents import active_agent
 from ...ivihumans_addon.blender.speech import line_of
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
-from ...ivihumans_addon.blender.speech.sounds import load_sound, play
+from ...ivihumans_addon.blender.speech.sounds import has_aud, load_sound, play
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
@@ -87,8 +87,8 @@ class HearVoice(_OnSpeaker):
         line = line_of(agent, stored.text, stored.sound) if written else line_of(agent, _SAMPLE)
         if line.audio is None:
             return f"It is silent, and takes {line.seconds:.1f} s"
-        if not bpy.app.build_options.audaspace:
-            raise AuthoringError("This Blender was built without sound.")
+        if not has_aud():
+            return f"It takes {line.seconds:.1f} s. In this Blender, bake and play to hear it"
         play(line.audio)
         return f"It takes {line.seconds:.1f} s"
 

@@ -1,11 +1,13 @@
 """Between Blender's sounds and plain samples."""
 
 import os
+import sys
 import tempfile
 import wave
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -50,30 +52,45 @@ def load_sound(recording: Recording) -> bpy.types.Sound:
     )
 
 
+def has_aud() -> bool:
+    """Some builds, such as Debian's, lack the module that reads and plays sounds."""
+    return "aud" in sys.modules or find_spec("aud") is not None
+
+
 @lru_cache(maxsize=64)
 def _decoded(contents: bytes | Path, name: str, version: object) -> Audio:
-    try:
-        import aud
-    except ImportError as error:
-        raise AuthoringError(f"This Blender cannot read '{name}': it has no sound.") from error
-
-    unreadable: Any = aud.error
     with _as_file(contents) as path:
-        try:
-            sound: Any = aud.Sound.file(str(path))
-            rate = round(sound.specs[0])
-            if sound.specs[1] > 2:
-                sound = sound.rechannel(2)
-            samples = sound.limit(0, LONGEST_RECORDING + 1).data()
-        except unreadable as error:
-            raise AuthoringError(
-                f"'{name}' is no sound that Blender can read. Use WAV, FLAC, Ogg or MP3."
-            ) from error
-    audio = Audio(np.nan_to_num(samples, posinf=1, neginf=-1), rate)
+        audio = _read_any(path, name) if has_aud() else _read_wav(path, name)
     if not 0.05 <= audio.seconds <= LONGEST_RECORDING:
         fault = "is empty" if audio.seconds < 1 else f"is over {LONGEST_RECORDING} s long"
         raise AuthoringError(f"The recording '{name}' {fault}. Give each line its own.")
     return audio
+
+
+def _read_any(path: Path, name: str) -> Audio:
+    import aud
+
+    unreadable: Any = aud.error
+    try:
+        sound: Any = aud.Sound.file(str(path))
+        rate = round(sound.specs[0])
+        if sound.specs[1] > 2:
+            sound = sound.rechannel(2)
+        samples = sound.limit(0, LONGEST_RECORDING + 1).data()
+    except unreadable as error:
+        raise AuthoringError(
+            f"'{name}' is no sound that Blender can read. Use WAV, FLAC, Ogg or MP3."
+        ) from error
+    return Audio(np.nan_to_num(samples, posinf=1, neginf=-1), rate)
+
+
+def _read_wav(path: Path, name: str) -> Audio:
+    with suppress(wave.Error, EOFError, ValueError, OSError), wave.open(str(path)) as file:
+        channels, width, rate, *_ = file.getparams()
+        if width == 2 and rate:
+            samples = np.frombuffer(file.readframes(rate * (LONGEST_RECORDING + 1)), "<i2")
+            return Audio(samples.reshape(-1, channels) / np.float32(2**15), rate)
+    raise AuthoringError(f"'{name}' is no sound that this Blender can read. Use a 16-bit WAV.")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import pytest
 from footfalls import import_character, play, take_for
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.render.worker import SUBTITLES, strips_of
+from ivihumans.ivihumans_addon.blender.speech import sounds
 from ivihumans.ivihumans_addon.blender.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
@@ -43,7 +44,6 @@ def strips(scene):
     return list(strips_of(scene.sequence_editor)) if scene.sequence_editor else []
 
 
-@needs_sound
 def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_data):
     folder = test_data / "speech"
     rig = import_character(test_data / "characters" / "makehuman_mixamo.glb")
@@ -120,13 +120,19 @@ def test_each_agent_has_a_voice_and_without_espeak_is_silent(scene, ada, monkeyp
     assert not strips(scene) and scene[SUBTITLES][0]["text"] == "Hallo, schöne"
 
 
-@needs_sound
+def test_a_wav_reads_the_same_without_the_aud_module(tone, monkeypatch):
+    usual = read_recording(str(tone))
+    monkeypatch.setattr(sounds, "has_aud", lambda: False)
+    plain = read_recording(str(shutil.copy(tone, tone.with_name("copy.wav"))))
+    assert plain.rate == 44100 and plain.samples == pytest.approx(usual.samples, abs=1e-4)
+
+
 def test_bad_lines_are_refused_by_name_and_nothing_is_stored(ada, tmp_path):
     (tmp_path / "notes.wav").write_text("no sound at all")
     write_wav(tmp_path / "long.wav", Audio(np.zeros((8000 * 200, 1)), 8000))
     for text, sound, message in [
         ("Hi", tmp_path / "gone.wav", "no recording"),
-        ("Hi", tmp_path / "notes.wav", "no sound that Blender can read"),
+        ("Hi", tmp_path / "notes.wav", "no sound that .*Blender can read"),
         ("Hi", tmp_path / "long.wav", "over 180 s"),
         ("Hi " * 1000, None, "over 2000 characters"),
         (None, None, "must be text"),

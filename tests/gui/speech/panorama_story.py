@@ -31,8 +31,8 @@ def type_name(window, name):
 def story(window):
     operators = bpy.ops.ivihumans
     pictures = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
+    bpy.context.preferences.system.viewport_aa = "OFF"
     yield from window.maximise()
-    yield from window.open_tab()
     with window.context():
         path = str(pictures / "courtyard.exr")
         operators.add_panorama("EXEC_DEFAULT", True, filepath=path, camera_height=HEIGHT)
@@ -69,7 +69,6 @@ def story(window):
     for corner in [*corners, (3, -2, 2)]:
         yield from window.click(corner)
     yield from window.key("BACK_SPACE")
-    yield from window.screenshot("outlining")
     yield from window.click(corners[0])
     yield from type_name(window, "box")
     assert np.allclose(bpy.data.objects["box"].location, (3, -1.4, 0.5), atol=0.1)
@@ -106,6 +105,7 @@ def story(window):
     with window.context():
         operators.open_recording(filepath=str(recording))
         assert line.sound.name == "line.wav" and operators.hear_voice() == {"FINISHED"}
+    yield from window.open_tab()
     show_alone(speech_panels.IVIHUMANS_PT_speech, *panorama_panels.CLASSES[1:])
     yield from window.settle()
     window.region("UI").active_panel_category = "Shown"
