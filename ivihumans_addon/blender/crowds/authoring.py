@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from numbers import Integral
+from math import inf
+from numbers import Real
 from typing import Any
 
 import bpy
@@ -11,6 +12,7 @@ import numpy as np
 from ...core.problems import AuthoringError
 from ..agents import Stop, head_of_mix, mix_of, new_empty_crowd
 from ..bake import set_rig
+from ..declaring import assign, check_options
 from ..human import set_look
 from ..markers import attach_to, check_ranges
 from ..paint import add_stroke, check_stroke
@@ -21,7 +23,7 @@ from ..senses.stored import senses_of
 from ..units import world_matrix
 from ..versions import claim
 from .filling import fill
-from .settings import ACTIVITIES, CrowdSettings, SceneCrowds, can_be_area, crowds_of
+from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crowds_of
 
 Object = bpy.types.Object
 
@@ -208,27 +210,18 @@ def _stroke(points: Any, radius: float) -> Any:
 
 def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     """Returns the count, as one too large to store must still be told how many would fit."""
-    stored, owner = crowds_of(head), f"Crowd '{settings_of(head).title}'"
+    stored, title = crowds_of(head), settings_of(head).title
     if unknown := set(settings) - {*_NUMBERS, "activity"}:
         raise TypeError(f"A crowd has no setting {unknown.pop()!r}")
-    numbers = {name: value for name, value in settings.items() if value is not None}
-    activity, names = numbers.pop("activity", stored.activity), [item[0] for item in ACTIVITIES]
-    if activity not in names:
-        raise AuthoringError(f"{owner}: activity is one of {', '.join(names)}, not {activity!r}.")
-    amounts = [amount for name, amount in _AMOUNTS.items() if name in numbers]
+    given = {name: value for name, value in settings.items() if value is not None}
+    amounts = [amount for name, amount in _AMOUNTS.items() if name in given]
     if len(amounts) > 1:
-        raise AuthoringError(f"{owner} takes a count, a density or a rate, but only one.")
-    for name in ("count", "seed"):
-        if not isinstance(numbers.get(name, 0), Integral):
-            raise AuthoringError(f"{owner}: {name} must be a whole number, not {numbers[name]!r}.")
-    count = numbers.get("count")
-    if count is not None:
-        numbers["count"] = min(count, CrowdSettings.bl_rna.properties["count"].hard_max)
-    check_ranges(CrowdSettings, owner, **numbers)
-    stored.activity, stored.amount = activity, amounts[0] if amounts else stored.amount
-    for name, value in numbers.items():
-        setattr(stored, name, int(value) if name in ("count", "seed") else float(value))
-    return count
+        raise AuthoringError(f"Crowd '{title}' takes a count, a density or a rate, but only one.")
+    too_many = isinstance(count := given.get("count"), Real) and MOST_PEOPLE < count < inf
+    given |= {"count": MOST_PEOPLE} if too_many else {}
+    check_options(CrowdSettings, "Crowd", title.strip(), given)
+    assign(stored, given | {"amount": amounts[0] if amounts else stored.amount})
+    return count and int(count)
 
 
 def _new_entry(head: Object, name: str | None) -> Object:

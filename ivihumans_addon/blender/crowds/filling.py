@@ -13,8 +13,8 @@ from ...core.navigation.queries import locate
 from ...core.navigation.surface import Standing, Surface
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
-from .. import behaviour
 from ..agents import casts, mix_of
+from ..behaviour import seats
 from ..crowd_points import Points, write_points
 from ..ground import build
 from ..places import read_key_locations
@@ -61,15 +61,12 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
         for cast in casts(context.scene)
         if cast.source not in entries
     ]
-    seats = [
-        (*seat.position, seat.heading)
-        for seat in getattr(behaviour, "seats", lambda _: ())(context)
-    ]
+    places = [(*seat.position, seat.heading) for seat in seats(context)]
     return Room(
         surface=built.surface,
         area=read_area(context, head),
         others=np.concatenate([np.empty((0, 3)), *others]),
-        seats=np.reshape(seats, (-1, 4)),
+        seats=np.reshape(places, (-1, 4)),
         barred=None if crowds_of(head).amount == "RATE" else clear_zone(context),
         parts=_parts_on_route(context.scene, head, built.surface),
     )

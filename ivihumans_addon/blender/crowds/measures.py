@@ -9,6 +9,7 @@ from ...core.behaviour.crowds import density
 from ...core.behaviour.crowds.trajectories import write_trajectories
 from ...core.problems import AuthoringError
 from ...core.take import Take
+from ..drawing import redraw_viewports
 from ..markers import check_ranges, finite
 from ..saving import replacing
 from ..takes import stored_take
@@ -55,6 +56,7 @@ def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
     claim(bpy.context.scene)
     stored = crowds_of(bpy.context.scene)
     stored.show_density, stored.measure, stored.hottest = bool(measure), measure or "MEAN", up_to
+    redraw_viewports()
 
 
 def export_trajectories(path: str | os.PathLike[str], take: Take | None = None) -> int:

@@ -3,11 +3,11 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import FloatProperty, PointerProperty
 from bpy.types import Object, PropertyGroup
 
 from ...core.behaviour.crowds.troupes import Activity
-from ..drawing import redraw_viewports
+from ..declaring import choice, number, switch
 from ..properties import settings_of
 from ..properties.objects import seconds_property
 from ..units import shown_in_scene_units
@@ -53,20 +53,14 @@ def can_be_area(_owner: Any, obj: Object) -> bool:
 
 
 def _share(name: str, description: str) -> Any:
-    return FloatProperty(
-        name=name, description=description, min=0, max=1, subtype="FACTOR", options=set()
-    )
-
-
-def _redraw(_settings: Any, _context: Any) -> None:
-    redraw_viewports()
+    return number(name, description, 0.0, 0, 1, subtype="FACTOR")
 
 
 @shown_in_scene_units(width="LENGTH")
 class CrowdSettings(PropertyGroup):
     """Of an entry of a mix only `share` and `children` count; the rest are the head's."""
 
-    area: EnumProperty(name="Area", description="Where they start", items=AREAS, options=set())
+    area: choice("Area", "Where they start", "VERTICES", *AREAS)
     object: PointerProperty(
         name="Object",
         description="A mesh, a curve, a key location or an empty",
@@ -80,72 +74,44 @@ class CrowdSettings(PropertyGroup):
         min=0.5,
         max=1000.0,
     )
-    amount: EnumProperty(name="Amount", description="How many", items=AMOUNTS, options=set())
-    count: IntProperty(
-        name="People", description="How many", default=50, min=1, max=MOST_PEOPLE, options=set()
-    )
-    density: FloatProperty(
-        name="People / m²",
-        description="For each square metre that can be stood on. 0.1 is quiet, 1 is packed to walk",
-        default=0.2,
-        min=0.0001,
-        max=1000.0,
-        soft_max=4.0,
+    amount: choice("Amount", "How the number of people is given", "COUNT", *AMOUNTS)
+    count: number("People", "How many", 50, 1, MOST_PEOPLE)
+    density: number(
+        "People / m²",
+        "For each square metre that can be stood on. 0.1 is quiet, and 1 is a crush",
+        0.2,
+        0.0001,
+        1000,
+        soft_max=4,
         step=5,
-        options=set(),
     )
-    rate: FloatProperty(
-        name="People / Minute",
-        description="How many enter in a minute",
-        default=30.0,
-        min=0.01,
-        max=100_000.0,
-        soft_max=600.0,
-        step=100,
-        precision=1,
-        options=set(),
+    rate: number(
+        "People / Minute", "How many enter in a minute", 30.0, 0.01, 100_000, soft_max=600, step=100
     )
     duration: seconds_property("Open For", "How long people enter for, after the Delay", 60.0, 0.1)
-    seed: IntProperty(name="Seed", description="Another gives another layout", min=0, options=set())
-    aligned: BoolProperty(
-        name="Face One Way",
-        description="Start facing along the crowd's X axis, instead of every way",
-        options=set(),
-    )
+    seed: number("Seed", "Another seed gives another layout", 0, 0, 2**31 - 1)
+    aligned: switch("Face One Way", "Start facing along the crowd's X axis, instead of every way")
     couples: _share("Couples", "The share of the people who walk in twos")
     families: _share("Families", "The share who walk as two adults with one to three children")
     chatting: _share("Chatting", "The share who start standing in groups, talking")
     seated: _share("Seated", "The share who start seated, as far as the area's free seats go")
-    activity: EnumProperty(
-        name="Activity", description="What they do with no script", items=ACTIVITIES, options=set()
-    )
+    activity: choice("Activity", "What they do with no script", "ROUTE", *ACTIVITIES)
     stroll_for: seconds_property(
         "Leave After", "About how long each wanders or strolls before making for an exit", 30.0
     )
     chat_for: seconds_property(
         "Chat For", "About how long a group talks before walking off; 0 for all the take", 0.0
     )
-    share: FloatProperty(
-        name="Share",
-        description="How many of the crowd are of this kind, against the other entries' shares",
-        default=1.0,
-        min=0.0,
-        max=1e6,
-        soft_max=10.0,
-        options=set(),
+    share: number(
+        "Share", "How many are of this kind, against the other entries", 1.0, 0, 1e6, soft_max=10
     )
-    children: BoolProperty(
-        name="Children", description="This entry plays the families' children alone", options=set()
-    )
+    children: switch("Children", "This entry plays the families' children, and nobody else")
 
 
 @shown_in_scene_units(clear_radius="LENGTH")
 class SceneCrowds(PropertyGroup):
-    unseen: BoolProperty(
-        name="Enter and Leave Unseen",
-        description="Nobody appears or vanishes where the scene's camera would see it",
-        default=True,
-        options=set(),
+    unseen: switch(
+        "Enter and Leave Unseen", "Nobody appears or vanishes where the camera would see it", True
     )
     clear_radius: FloatProperty(
         name="Keep Clear",
@@ -154,22 +120,10 @@ class SceneCrowds(PropertyGroup):
         min=0.0,
         max=100.0,
     )
-    show_density: BoolProperty(
-        name="Density",
-        description="Colour the ground by the people on each square metre",
-        options=set(),
-        update=_redraw,
-    )
-    measure: EnumProperty(
-        name="Measure", description="What is shown", items=MEASURES, default="MEAN", options=set()
-    )
-    hottest: FloatProperty(
-        name="Scale Up To",
-        description="The people on a square metre that get the hottest colour; 0 fits the scale",
-        min=0.0,
-        max=20.0,
-        soft_max=6.0,
-        options=set(),
+    show_density: switch("Density", "Colour the ground by the people on each square metre")
+    measure: choice("Measure", "What the heat map shows", "MEAN", *MEASURES)
+    hottest: number(
+        "Scale Up To", "The people / m² that get the hottest colour; 0 fits the scale", 0.0, 0, 20
     )
 
 

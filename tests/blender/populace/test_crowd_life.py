@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
-from crowd_scenes import add_camera, aim, column, ground, parties, pops
+from crowd_scenes import add_camera, aim, column, ground, least_gap, parties, pops, starts
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from ivihumans.ivihumans_addon.core.body.cues import Act
+from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from ivihumans.ivihumans_addon.demos.furniture import bench
 from sets import box
 
 
@@ -199,3 +201,53 @@ def test_crowds_keep_clear_of_the_camera(scene, moving):
         )
     assert nearest[0] < 1.5 and nearest[1] > 2.5
     assert np.median(walked(take)[column("role") == 0]) > 14
+
+
+def test_people_start_on_the_free_seats_of_their_area_and_the_rest_stand(scene):
+    ground()
+    benches = [bench().place("Bench", (x, 0, 0)) for x in (-3, 0, 8)]
+    api.add_key_location("Gate", (0, -8, 0))
+    api.make_smart(benches, "BENCH")
+    first = api.populate(
+        "First", (0, 0, 0), 3, width=10, seated=1, delay=4, route=["Gate"], senses=False
+    )
+    second = api.populate("Second", (0, 0, 0), 5, width=10, seated=1, senses=False)
+    assert column("role").tolist().count(2) == 4 and least_gap(starts(first, second)) > 0.45
+    take = api.simulate(seconds=12)
+    seated = take.tracks.posture == Posture.SEATED
+    assert np.array_equal(seated[0], column("role") == 2)
+    assert seated[-1].sum() == 1 and walked(take)[:3].min() > 2
+
+
+def test_companions_stay_with_one_who_stops_to_watch_and_then_go_on_together(scene):
+    ground(40, 14)
+    api.add_key_location("Far end", (18, 0, 0), 2)
+    api.set_state(api.add_agent("Mime", (0, 4, 0), senses=False), performing=1)
+    api.add_profile("Curious")
+    api.add_reaction("Curious", "WATCH", "performing", distance=8, chance=1, seconds=8, keep=1.5)
+    mix = [{"share": 3}, {"profile": "Curious"}]
+    api.populate("Family", (-14, 0, 0), 4, families=1, route=["Far end"], mix=mix, senses=False)
+    take = api.simulate(seconds=55)
+    family = take.positions[:, [name != "Mime" for name in take.names]]
+    (reaction,) = events(take, "reacted to")
+    assert np.ptp(family, axis=1)[240:].max() < 4
+    assert (np.linalg.norm(family - (0, 4, 0), axis=2).max(axis=1) < 4.5).sum() > 4 * take.fps
+    assert reaction.subject == "Mime" and family[-1, :, 0].min() > 15
+
+
+def test_a_script_that_leaves_does_so_out_of_shot(scene):
+    ground(44, 12)
+    api.add_key_location("Out", (3, 0, 0), 1, exit=True)
+    api.add_step(api.add_agent("Ana", (0, 0, 0), senses=False), "LEAVE")
+    add_camera((0, -16, 4), (0, 0, 1))
+    assert pops(api.simulate(seconds=12)) == (1, 0)
+
+
+def test_simulating_from_a_frame_carries_on_with_those_who_were_coming_and_going(scene):
+    street()
+    scene.frame_end = 45 * 24
+    first = api.simulate()
+    again = api.simulate_from(9 * 24)
+    np.testing.assert_allclose(again.positions[:200], first.positions[:200], atol=1e-3)
+    assert pops(again) == (25, 0)
+    assert (len(events(again, "entered")), len(events(again, "left"))) == (12, 13)

@@ -205,7 +205,7 @@ def test_nobody_is_put_where_the_route_cannot_be_walked_from(scene):
         (None, {"density": float("nan")}, "finite"),
         (None, {"count": 5, "density": 1}, "only one"),
         (None, {"count": 5, "couples": 0.6, "families": 0.6}, "more than 1"),
-        (None, {"count": 5, "activity": "DANCE"}, "activity is one of"),
+        (None, {"count": 5, "activity": "DANCE"}, "activity must be ROUTE or"),
         (None, {"count": 5, "mix": [{}, {"profile": "Nobody's"}]}, "no profile"),
         (None, {"count": 5, "mix": [{"children": True}]}, "no adults"),
         (None, {"rate": 1e5, "duration": 3600}, "at most 500,000"),
@@ -219,3 +219,28 @@ def test_a_mistake_is_named_and_leaves_nothing_behind(scene, area, settings, mes
     with pytest.raises(api.AuthoringError, match=message):
         api.populate("Crowd", area, **settings)
     assert len(bpy.data.objects) == len(bpy.data.meshes) == 1
+
+
+def test_a_crowd_is_the_same_after_saving_and_a_duplicate_is_another(scene, tmp_path):
+    ground()
+    api.populate("Crowd", [(-5, 0, 0), (5, 0, 0)], 20, couples=0.5, mix=[{}, {}], senses=False)
+    before = api.simulate(seconds=1).positions
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "crowd.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "crowd.blend"))
+    api.set_crowd(crowd := bpy.data.objects["Crowd"])
+    assert np.array_equal(api.simulate(seconds=1).positions, before)
+    people, twin = everybody(), crowd.copy()
+    bpy.context.scene.collection.objects.link(twin)
+    twin.location.y += 6
+    api.set_crowd(twin, count=7)
+    assert people.items() <= everybody().items() and starts(twin)[:, 1].min() > 4.4
+    assert len({person[0] for person in everybody().values()}) == 27
+
+
+def test_a_crowd_whose_area_is_deleted_still_runs_and_says_why_it_cannot_be_laid_out(scene):
+    ground()
+    crowd = api.populate("Crowd", line := curve([(-5, 0), (5, 0)]), 5, senses=False)
+    scene.collection.objects.unlink(line)
+    assert len(api.simulate(seconds=1).names) == 5
+    with pytest.raises(api.AuthoringError, match="'Crowd' has no object to fill"):
+        api.set_crowd(crowd, count=6)

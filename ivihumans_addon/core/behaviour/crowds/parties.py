@@ -62,7 +62,9 @@ def beside(slot: Array) -> Array:
 
 def _sizes(people: int, choices: tuple[int, ...], random: np.random.Generator) -> Array:
     sizes = random.choice(choices, people)
-    return sizes[np.cumsum(sizes) <= people]
+    sizes = sizes[np.cumsum(sizes) <= people]
+    rest = people - sizes.sum()
+    return np.append(sizes, rest) if rest in choices else sizes
 
 
 def draw_people(count: int, shares: Shares, seated: int, random: np.random.Generator) -> People:

@@ -1,0 +1,72 @@
+"""What it costs to lay out, read, show and direct a large crowd."""
+
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any
+
+import bpy
+import ivihumans
+import numpy as np
+from crowd_scenes import ground
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.agents import casts, members
+from ivihumans.ivihumans_addon.blender.run import Run
+from sets import box
+
+from .figure import Figure, best_time
+
+GROUPS = {"couples": 0.2, "families": 0.1, "chatting": 0.1}
+
+
+def _market() -> Any:
+    """180 m square, with 49 kiosks."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    ivihumans.register()
+    ground(180, 180)
+    for x, y in 25 * (np.array(list(np.ndindex(7, 7))) - 3):
+        box("Kiosk", (x - 2, y - 2, 0), (x + 2, y + 2, 3))
+    api.build_network(cell_size=0.1)
+    return bpy.context.scene
+
+
+def _directors_share(seconds: float) -> float:
+    """Of the time that the steps take, planning the legs included."""
+    run, spent = Run(bpy.context, seconds), []
+    (director,) = run.simulation.directors
+    step = director.step
+
+    def timed(inputs: Any) -> None:
+        start = perf_counter()
+        step(inputs)
+        spent.append(perf_counter() - start)
+
+    director.step = timed
+    start = perf_counter()
+    while not run.simulation.finished:
+        run.step(bpy.context)
+    share = sum(spent) / (perf_counter() - start)
+    run.close()
+    return share
+
+
+def run() -> Iterator[Figure]:
+    scene = _market()
+    crowd = api.populate("Crowd", count=10_000, senses=False, **GROUPS)
+    seconds = best_time(lambda: api.set_crowd(crowd))
+    yield Figure("Populating 32,000 m² with 10,000 people, 40% in groups", seconds, "s")
+    seconds = best_time(lambda: [cast.heights for cast in casts(scene)])
+    yield Figure("Reading 10,000 people for a redraw of the viewport", 1000 * seconds, "ms")
+    _directors_share(1)
+    name = "10,000 who wander, keep company and chat, for 30 s: share of the step spent deciding"
+    yield Figure(name, 100 * _directors_share(30), "%")
+
+    def refuse() -> None:
+        try:
+            api.set_crowd(crowd, count=10**6)
+        except api.AuthoringError:
+            return
+        raise AssertionError("A million people fitted.")
+
+    yield Figure("Refusing a million people there", best_time(refuse), "s")
+    api.set_crowd(crowd, count=100_000)
+    yield Figure("Reading 100,000 people for a run", best_time(lambda: members(scene), 1), "s")
