@@ -22,6 +22,7 @@ class Window:
     def __init__(self, output):
         self.output = output
         self.mouse = (800, 500)
+        self._panels = {}
 
     @property
     def window(self):
@@ -103,6 +104,19 @@ class Window:
         self.region("UI").active_panel_category = "IViHumans"
         self.area.tag_redraw()
         yield from self.settle()
+
+    def show_panels(self, *names):
+        """Only these panels, and open. Blender has no way to unfold one from a script."""
+        ours = [getattr(bpy.types, name) for name in dir(bpy.types) if "IVIHUMANS_PT_" in name]
+        for panel in ours:
+            bpy.utils.unregister_class(panel)
+        self._panels |= {panel.__name__: panel for panel in ours}
+        for name in names:
+            panel = self._panels[f"IVIHUMANS_PT_{name}"]
+            panel.bl_options = set()
+            bpy.utils.register_class(panel)
+        yield from self.settle()
+        yield from self.open_tab()
 
     def maximise(self):
         with self.context():

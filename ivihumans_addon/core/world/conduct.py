@@ -18,7 +18,7 @@ class Need:
     """A property of the agent that rises by itself, from 0 to `MOST_NEED`."""
 
     name: str
-    start: Range = (40.0, 80.0)
+    start: Range = (60.0, 90.0)
     rise: Range = (2.0, 6.0)  # in a minute
     pressing: float = 60.0  # from this level the agent acts on it
     content: float = 20.0  # and goes on until it is down to this

@@ -106,3 +106,12 @@ def test_chance_is_the_share_that_react_even_without_senses(scene):
     grid = [(x - 9.5, y + 2, 0) for x in range(20) for y in range(10)]
     api.add_crowd("Crowd", grid, senses=False)
     assert 40 < len(happened(api.simulate(3), "reacted to")) < 80
+
+
+def test_onlookers_go_up_to_a_stage_that_they_cannot_climb(scene):
+    room(24)
+    api.set_walkable(sets.box("Stage", (-2, -2, 0), (2, 2, 0.7)))
+    api.set_state(api.add_agent("Singer", (0, 0, 0.7)), performing=1)
+    api.add_reaction("Human", "WATCH", "performing", keep=1)
+    api.add_agent("Fan", (-10, 0, 0))
+    assert position(api.simulate(9), "Fan", 9) == pytest.approx((-2.4, 0, 0), abs=0.35)

@@ -13,22 +13,6 @@ def select(name):
     bpy.context.view_layer.objects.active = bpy.data.objects[name]
 
 
-def show_panels(window, *names):
-    """Only these panels, and open. Blender has no way to unfold one from a script."""
-    ours = [getattr(bpy.types, name) for name in dir(bpy.types) if "IVIHUMANS_PT_" in name]
-    for panel in ours:
-        bpy.utils.unregister_class(panel)
-    show_panels.known = getattr(show_panels, "known", {}) | {
-        panel.__name__: panel for panel in ours
-    }
-    for name in names:
-        panel = show_panels.known[f"IVIHUMANS_PT_{name}"]
-        panel.bl_options = set()
-        bpy.utils.register_class(panel)
-    yield from window.settle()
-    yield from window.open_tab()
-
-
 def switch_on(window, *names):
     """Each overlay in turn must change the viewport."""
     before = yield from window.pixels()
@@ -50,7 +34,7 @@ def story(window):
     space.overlay.show_extras = space.overlay.show_floor = space.overlay.show_cursor = False
     yield from window.look((2.4, -3.4, 5.2), (0.4, 2.6, 0.7))
     select("Pan")
-    yield from show_panels(window, "objects", "property_sets")
+    yield from window.show_panels("objects", "property_sets")
     yield from window.call(do.add_value, property_set="loudness")
     assert "loudness" in bpy.data.objects["Pan"].ivihumans_senses.holds
     with window.context():
@@ -62,12 +46,10 @@ def story(window):
     )
 
     select("Lin")
-    yield from show_panels(
-        window, "agents", "senses", "sense_sets", "sense_heuristics", "attention"
-    )
+    yield from window.show_panels("agents", "senses", "sense_sets", "sense_heuristics", "attention")
     yield from switch_on(window, "show_mind")  # the senses, before any take
 
-    yield from show_panels(window, "simulate", "mind_view", "heat_map", "vision")
+    yield from window.show_panels("simulate", "mind_view", "heat_map", "vision")
     api.simulate(9.5)
     scene.frame_set(200)
     overlays = ("show_view", "show_attention", "show_rays", "show_areas", "show_memory")

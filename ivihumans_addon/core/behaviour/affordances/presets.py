@@ -13,6 +13,7 @@ from .forms import Form
 _SHOULDERS = 0.6  # metres of a bench or a table for each person
 _SEAT_INSET = 0.23  # from the front edge to the hips
 _STAND_OFF = 0.36  # from a counter to whoever stands at it
+_RIM = 0.17  # from the edge of a table to the middle of what is put on it
 _LINE_GAP = 0.75
 _UP = np.array([0.0, 0.0, 1.0])
 
@@ -82,19 +83,24 @@ def _table_side(site: Site, sides: Array) -> Array:
     return min(tables, key=gap) if tables else _open_side(site, sides)
 
 
-def _places_on(form: Form, sides: Array) -> tuple[Slot, ...]:
-    slots: list[Slot] = []
-    for side in sides:
-        edge = form.foot + form.level * _UP + side * max(form.extent(side) / 2 - 0.18, 0.0)
-        for offset in _spread(form, side, _SHOULDERS):
-            if all(np.linalg.norm(edge + offset - other.position) > 0.3 for other in slots):
-                slots.append(_slot(edge + offset, -side))
-    return tuple(slots)
-
-
 def _table(site: Site) -> Preset:
-    slots = _places_on(site.form, site.form.sides)
-    return Preset((Action("Put down", Kind.PUT_DOWN, 1.8, slots),))
+    form, slots = site.form, list[Slot]()
+    middle = form.foot + form.level * _UP
+
+    def is_top(point: Array) -> bool:
+        return site.room(point + 0.04 * _UP, -_UP) < 0.08
+
+    for side in form.sides:
+        for offset in _spread(form, side, _SHOULDERS):
+            # In from the side of its box to the edge of the top, which may be round.
+            rim = side * form.extent(side) / 2 + offset
+            length = float(np.linalg.norm(rim))
+            inwards = (rim * (1 - gone / length) for gone in np.arange(0.01, length, 0.03))
+            edge = next((point for point in inwards if is_top(middle + point)), np.zeros(3))
+            place = middle + edge - min(_RIM, abs(float(edge @ side))) * side
+            if all(np.linalg.norm(place - other.position) > 0.3 for other in slots):
+                slots.append(_slot(place, -side))
+    return Preset((Action("Put down", Kind.PUT_DOWN, 1.8, tuple(slots)),))
 
 
 def _door(site: Site) -> Preset:
@@ -136,7 +142,7 @@ def _exhibit(site: Site) -> Preset:
         # Out to the box's side, along this way.
         edge = float((form.size[:2] / 2 / np.maximum(np.abs(form.axes @ way), 1e-6)).min())
         edge_on = form.size[1] < 0.2 * form.size[0] and abs(way @ form.axes[0]) > 0.9
-        if not edge_on and site.room(middle + way * edge, way) > distance + 0.3:
+        if not edge_on and site.room(middle + way * (edge + 0.03), way) > distance + 0.3:
             slots.append(_slot(_on_floor(site, form.foot + way * (edge + distance)), -way))
     effects = (Effect("curiosity", -30.0, adds=True), Effect("exhibits seen", adds=True))
     look = Action("Look at", Kind.LOOK_AT, 8.0, tuple(slots), effects=effects, again_after=600.0)

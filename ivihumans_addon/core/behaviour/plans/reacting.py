@@ -36,7 +36,7 @@ class Reactions:
         self._triggers = Triggers(company, assigned)
         self._spent: dict[tuple[Trigger, int, int], float] = {}  # until when
         self._tellings: list[_Telling] = []
-        self._glances: dict[int, float] = {}
+        self._glances: dict[int, tuple[int, float]] = {}  # at what, and until when
 
     def step(self, free: Array) -> None:
         """`free` is who can react now."""
@@ -50,9 +50,11 @@ class Reactions:
             for agent in [agent for agent in hearers if agent not in telling.told]:
                 telling.told.add(agent)
                 self._hear(agent, telling, bool(free[agent]))
-        for agent in [agent for agent, end in self._glances.items() if end <= situation.time]:
-            del self._glances[agent]
-            situation.look(agent, None)
+        for agent, (subject, end) in list(self._glances.items()):
+            # In every step, since what the agent is doing may turn its head too.
+            situation.look(agent, subject if situation.time < end else None)
+            if situation.time >= end:
+                del self._glances[agent]
 
     def _hear(self, agent: int, telling: _Telling, free: bool) -> None:
         company, subject = self._company, telling.subject
@@ -90,8 +92,7 @@ class Reactions:
             company.situation.say(agent, reaction.text, reaction.seconds, loudness=_SHOUT)
             self._tellings.append(_Telling(agent, subject, known.position, now + reaction.seconds))
         elif glances:
-            actor.look(subject)
-            self._glances[agent] = now + actor.about(reaction.seconds)
+            self._glances[agent] = (subject, now + actor.about(reaction.seconds))
         else:
             activity = Activity(
                 lambda: respond(actor, reaction, activity, self._catch), trigger.rank, subject, now

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import inf
 
 from ...arrays import Array
+from ...body.cues import Act, Cue
 from ...world.conduct import Reaction, Response
 from ..affordances.stances import apart, bearing
 from .actor import Activity, Actor, Doing, Thought
@@ -12,7 +13,7 @@ from .performing import drop
 from .roaming import refuge
 from .walking import face, ground_near, leave, pursue, rise, walk
 
-_TOUCHING = 0.85  # metres between a hunter and whom it catches
+_TOUCHING = 1.15  # metres between a hunter and whom it catches
 _APPROACHING = 30.0  # seconds that it tries for
 _DOING = {
     Response.APPROACH: "approaching",
@@ -107,6 +108,10 @@ def _chase(
         if apart(situation.position_of(subject), actor.position) < _TOUCHING:
             actor.company.log(actor.index, "caught", subject)
             catch(subject)
+            back = situation.position_of(subject) - (0, 0, 0.35)
+            situation.cue(
+                actor.index, Cue(Act.REACH, actor.time - 0.4, 1.0, back[None], weight=0.9)
+            )
             yield from face(actor, bearing(actor.position, known.position))
             yield 2.0
             return True

@@ -75,10 +75,18 @@ def face(actor: Actor, heading: float) -> Doing:
 
 
 def ground_near(actor: Actor, point: Array, reach: float) -> Array | None:
-    """Under a thing's middle or a person's eyes, as the agent believes the ground to be."""
+    """Under a thing's middle or a person's eyes, as the agent believes the ground to be.
+
+    For something on a stage or behind a counter, it is the nearest ground on the way there.
+    """
     surface = actor.situation.obstacles.router(actor.index).surface
-    (region,), (spot,) = locate(surface, (point - WAIST)[None], reach, 1.6, int(Standing.KEPT))
-    return spot if region >= 0 else None
+    ends = np.array([point - WAIST, actor.position])
+    (there, own), spots = locate(surface, ends, reach, 1.6, int(Standing.KEPT))
+    if there < 0 or own < 0 or surface.part[there] == surface.part[own]:
+        return spots[0] if there >= 0 else None
+    regions, spots = locate(surface, np.linspace(*ends, 32), 0.3, 1.6, int(Standing.KEPT))
+    joined = (regions >= 0) & (surface.part[regions] == surface.part[own])
+    return spots[joined][0] if joined.any() else None
 
 
 def seat_at_once(actor: Actor, key: Key, seat: Array, heading: float, way_in: Array) -> None:
