@@ -21,6 +21,7 @@ from ivihumans.ivihumans_addon.blender import bake
 from .figure import Figure, best_time
 
 MANY, SECONDS, SOME = 10_000, 30, 500
+_BAKED = 50  # of the rigs that instances are compared with
 
 
 def _fresh() -> bpy.types.Scene:
@@ -82,6 +83,20 @@ def _many() -> Iterator[Figure]:
     yield Figure(f"{name}: frame change", 1000 * change, "ms")
 
 
+def _copied_rigs() -> None:
+    """Baking them all would take a minute. Copies share meshes, which can only flatter them."""
+    scene = _fresh()
+    _counterflow(_BAKED)
+    rigs = bake.bake(bpy.context, api.simulate(0.5), method="RIGS").rigs.values()
+    for rig, parts in [(rig, rig.children) for rig in rigs] * (SOME // _BAKED - 1):
+        double = rig.copy()
+        scene.collection.objects.link(double)
+        for part in (part.copy() for part in parts):
+            part.parent = part.modifiers["Armature"].object = double
+            scene.collection.objects.link(part)
+    bpy.context.view_layer.update()
+
+
 def _against_armatures() -> Iterator[Figure]:
     settings = _fresh().ivihumans_instances
     _counterflow(SOME)
@@ -91,12 +106,14 @@ def _against_armatures() -> Iterator[Figure]:
     settings.most_full_in_viewport = settings.most_full
     full = sum(level == instancing.FULL for level, _ in instancing.shown(1).values())
     fine = _frame_change()
-    bake.bake(bpy.context, take, method="RIGS")
+    _copied_rigs()
     slow = _frame_change()
     name = f"Frame change, {SOME} agents"
     yield Figure(f"{name}: armatures", 1000 * slow, "ms")
     yield Figure(f"{name}: instances", 1000 * quick, "ms")
-    yield Figure(f"{name}: instances against armatures", slow / quick, "times", "10", slow > 10 * quick)
+    yield Figure(
+        f"{name}: instances against armatures", slow / quick, "times", "10", slow > 10 * quick
+    )
     yield Figure(f"{name}: the same with a render's {full} full meshes", slow / fine, "times")
 
 

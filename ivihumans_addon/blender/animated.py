@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from .actions import curves_played_by
+
 WRITTEN = "ivihumans_written"  # on a bake's action: the curves that the bake wrote
 _PLACING = ("location", "rotation_", "scale", "delta_", "hide_render", "constraints", "pose.")
 _FROM_FILE = ("MESH_CACHE", "MESH_SEQUENCE_CACHE")
@@ -17,15 +19,6 @@ def baked_channels(action: Any) -> set[tuple[str, int]]:
     return {(path, index) for path, index in json.loads(action.get(WRITTEN, "[]"))}
 
 
-def _curves(user: Any) -> Iterator[Any]:
-    action = user.action
-    if not hasattr(user, "action_slot"):  # before Blender 4.4
-        yield from action.fcurves
-    elif user.action_slot:
-        bags = [s.channelbag(user.action_slot) for layer in action.layers for s in layer.strips]
-        yield from (curve for bag in bags if bag for curve in bag.fcurves)
-
-
 def _animated_paths(owner: Any) -> Iterator[str]:
     data = owner.animation_data
     if data is None:
@@ -35,7 +28,7 @@ def _animated_paths(owner: Any) -> Iterator[str]:
     for user in (data, *strips):
         if user.action:
             baked = baked_channels(user.action)
-            own = (c for c in _curves(user) if (c.data_path, c.array_index) not in baked)
+            own = (c for c in curves_played_by(user) if (c.data_path, c.array_index) not in baked)
             yield from (curve.data_path for curve in own)
 
 

@@ -124,6 +124,7 @@ class MoveMember(_MemberAction):
     )
 
     def take_clicks(self, points: list[Array], towards: Array | None) -> None:
+        assert self._column is not None
         scene, picker = self._picker.scene, self._picker
         before = edits_of(scene).get(picker.take.ids[self._column], Edit()).offset
         self.offset = points[0] + (before - picker.places()[self._column]) / unit_scale(scene)

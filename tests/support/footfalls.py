@@ -7,8 +7,8 @@ import numpy as np
 import paces
 import sets
 from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.actions import curves_in
 from ivihumans.ivihumans_addon.blender.agents import members, new_agent
-from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.body import skeleton
 

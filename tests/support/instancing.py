@@ -145,7 +145,9 @@ def switches(count):
     threshold, found = bpy.context.scene.ivihumans_instances.full_above, {}
     for pair, pixels in (((FULL, LIGHT), threshold), ((LIGHT, COARSE), threshold * FAR_SHARE)):
         size = round(pixels / 1.72 * 1.3 * count), round(pixels * 1.25)
-        add_camera((0.65 * (count - 1), -10, 0.95), size=size, type="ORTHO", ortho_scale=1.3 * count)
+        add_camera(
+            (0.65 * (count - 1), -10, 0.95), size=size, type="ORTHO", ortho_scale=1.3 * count
+        )
         pictures = []
         for level, frame in ((pair[0], 26), (pair[0], 25), (pair[1], 25)):
             show_all(level, pixels)

@@ -83,11 +83,14 @@ def divide(
     edit = {column: edits.get(member.agent.id, Edit()) for column, member in chosen.items()}
     most = min(MOST_RIGS, int(MOST_RIG_SECONDS / max(take.seconds, 1)))
     promoted = {column for column in chosen if edit[column].promoted}
+    shown = {column: member for column, member in chosen.items() if not edit[column].hidden}
     if method == "AUTO":
-        own = _deserving(context, take, timeline, chosen, handlers, promoted, most)
+        own = _deserving(context, take, timeline, shown, handlers, promoted, most)
+        if own == shown.keys():  # no crowd bake is made for the hidden alone
+            own = set(chosen)
     else:
         own = set(chosen) if method == "RIGS" else set()
-    rigged = {c: m for c, m in chosen.items() if (c in own or c in promoted) and not edit[c].hidden}
+    rigged = {c: member for c, member in shown.items() if c in own or c in promoted}
     if len(rigged) > most:
         raise AuthoringError(
             f"{len(rigged)} agents are too many to bake as armatures for {take.seconds:g} s; "

@@ -14,10 +14,11 @@ from ...core.body.rigs.naming import is_rigify, rigify_map
 from ...core.body.rigs.retarget import from_bones
 from ...core.body.style import random_stream
 from ...core.problems import AuthoringError
+from ..actions import curves_by_slot, curves_in
 from ..render_view import BAKED
 from ..units import timeline, unit_scale
 from .armatures import bone_map, matrices_of, parts_of, read_rig, scale_of
-from .curves import SLOTTED, assign, curves_in
+from .curves import assign
 from .settings import bake_settings
 
 LONGEST_CLIP = 10_000  # frames
@@ -52,10 +53,8 @@ def likeliest_rig(stored: Any, character: Any) -> Any:
 
 
 def _best_slot(action: Any, bones: set[str]) -> Any:
-    if not SLOTTED:
-        return None
-    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
-    return max(bags, key=lambda bag: len(bones & _keyed_bones(bag.fcurves))).slot
+    curves = curves_by_slot(action)
+    return max(curves, key=lambda slot: len(bones & _keyed_bones(curves[slot])))
 
 
 def sample_bones(armature: Any, action: Any, frames: Array) -> Array:

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 
 from ...core.body.keys import Keys
+from ..actions import SLOTTED
 
-SLOTTED = bpy.app.version >= (4, 4)
 _CONSTANT, _ALIGNED = 0, 3  # Blender's numbers for an interpolation and a handle
 
 
@@ -17,14 +17,6 @@ class Curve(NamedTuple):
     index: int  # pyright: ignore[reportIncompatibleMethodOverride]
     group: str
     keys: Keys
-
-
-def curves_in(action: Any) -> list[Any]:
-    """The F-curves of all its slots."""
-    if not SLOTTED:
-        return list(action.fcurves)
-    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
-    return [curve for bag in bags for curve in bag.fcurves]
 
 
 def new_action(name: str, owner: bpy.types.ID) -> Any:

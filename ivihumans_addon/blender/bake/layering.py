@@ -10,9 +10,10 @@ from typing import Any
 
 import bpy
 
+from ..actions import SLOTTED
 from ..animated import WRITTEN, baked_channels
 from ..render_view import BAKED
-from .curves import SLOTTED, Curve, assign, channels_of, new_action, write_curves
+from .curves import Curve, assign, channels_of, new_action, write_curves
 
 _COVERED = "ivihumans_covered"
 _DISPLACED = "ivihumans_displaced"  # the NLA track that holds what was the active action

@@ -72,9 +72,10 @@ def body_of(model: Model, name: str, stock: Any, parts: Any) -> Body:
 
     owners = parts_of_faces(light.skin, light.triangles, light.face_of_triangle, bones, maps)
     owned = [light.points_of(owners == part) for part in range(PARTS)]
+    places = part_points(light.skin, light.triangles, light.pairs(), owned, bones, maps)
     pieces = [
         light.cut(f"{name} 0 {part:02}", light.faces_at(owned[part]), points)
-        for part, points in enumerate(part_points(light.skin, light.triangles, owned, bones, maps))
+        for part, points in enumerate(places)
     ]
     for piece in pieces:
         parts.objects.link(piece)

@@ -60,7 +60,7 @@ def _light(mesh: Any, skin: Skin) -> Sheet:
     whole = Sheet(mesh, skin)
     solid = np.array([not _may_be_clear(material) for material in whole.materials])
     covers = whole.triangles[solid[whole.slots[whole.face_of_triangle]]]
-    tree = BVHTree.FromPolygons(skin.points.tolist(), covers.tolist())
+    tree: Any = BVHTree.FromPolygons(skin.points.tolist(), covers.tolist())
     reach, bare = _COVERED * np.ptp(skin.points[:, 2]), []
     for vertex in mesh.vertices:
         facing = tree.ray_cast(vertex.co + vertex.normal * 1e-4, vertex.normal, reach)[1]

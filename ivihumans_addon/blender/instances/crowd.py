@@ -8,8 +8,9 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.crowd.courses import Walkers, courses_of, range_of, sample_count
+from ...core.body.crowd.courses import courses_of, range_of, sample_count
 from ...core.body.crowd.jointing import PARTS
+from ...core.body.crowd.pacing import Walkers
 from ...core.body.crowd.wardrobe import Outfit, shares_of
 from ...core.body.cues import Act
 from ...core.problems import AuthoringError
@@ -139,7 +140,8 @@ class CrowdBake:
                 scale[which == number] = self.heights[which == number] / outfit.height
         strides = np.array([bodies[body].strides[way] for body, way in self._wearers])
         size = each([body.physique.size for body in bodies]) * scale
-        walkers = Walkers(self.columns, size, strides * scale[:, None], shares_of(self.ids, 1))
+        chance = np.column_stack([shares_of(self.ids, salt) for salt in (1, 4)])
+        walkers = Walkers(self.columns, size, strides * scale[:, None], chance)
         courses = courses_of(self.take.tracks, self.take.seconds, walkers, cues)
 
         cells = np.concatenate([body.table.reshape(-1, 3, 4) for body in bodies])

@@ -118,6 +118,14 @@ class Sheet:
     def faces_at(self, points: Array) -> Array:
         return np.bincount(self.face_of_corner, points[self.corners]) > 0
 
+    def pairs(self) -> Array:
+        """(p, 2) points that share a face, both ways round."""
+        faces, pairs = self.face_of_corner, []
+        for apart in range(1, self.sizes.max()):
+            same = faces[apart:] == faces[:-apart]
+            pairs.append(np.column_stack([self.corners[apart:], self.corners[:-apart]])[same])
+        return np.concatenate([*pairs, *(each[:, ::-1] for each in pairs)])
+
     def cut(self, name: str, faces: Array, places: Array) -> Any:
         """An object of the faces of a mask, with only the materials that they have."""
         masks = {

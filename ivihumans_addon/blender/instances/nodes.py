@@ -100,7 +100,9 @@ class Graph:
     def group(self, name: str, make: Callable[..., Sequence[Value]], *inputs: Any) -> list[Value]:
         """The outputs of `make(graph, *inputs)`, which is written once, as a group of this name."""
         if name not in self._groups:
-            kinds = [getattr(x, "kind", "STRING" if isinstance(x, str) else "VALUE") for x in inputs]
+            kinds = [
+                getattr(x, "kind", "STRING" if isinstance(x, str) else "VALUE") for x in inputs
+            ]
             labels = {f"In {number}": kind for number, kind in enumerate(kinds, 1)}
             inner = Graph(f".IViHumans {name}", labels, self._groups)
             self._groups[name] = inner.finish(*make(inner, *inner.inputs))

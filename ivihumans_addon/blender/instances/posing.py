@@ -4,7 +4,7 @@ from functools import partial
 from itertools import accumulate
 
 from ...core.body.crowd.courses import INTERVAL, MARGIN, STEPS_A_SAMPLE, UNITS
-from ...core.body.crowd.loops import REST_SECONDS, Range
+from ...core.body.crowd.loops import REST_SECONDS, STANDING, Range
 from .nodes import Graph, Value
 
 AXES = ("x", "y", "z", "position")  # the attributes of a matrix in the table of poses
@@ -94,7 +94,7 @@ def _follow(scope: Range, graph: Graph, courses: Value, seconds: Value) -> list[
     moving = gait.at_most(1)
     clock = seconds * graph.named("tempo") / REST_SECONDS + graph.named("lead")
     pairs = _ladder(graph, gaits, 0, gait - 1, phase, moving)
-    pairs += _ladder(graph, rests, sum(gaits), moment.line("rest"), clock, 1 - moving)
+    pairs += _ladder(graph, rests, sum(gaits), moment.line("rest") + STANDING, clock, 1 - moving)
     scale = graph.named("scale")
     cos, sin = (graph.math(name, yaw) * scale for name in ("COSINE", "SINE"))
     # On a slope the body is sheared, so that the feet follow the ground and the back stays upright.

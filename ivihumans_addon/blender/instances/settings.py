@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
-    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -14,6 +12,7 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
+from ..declaring import number, switch
 from ..units import shown_in_scene_units
 from .tree import DIALS
 
@@ -28,8 +27,8 @@ class StoredEdit(PropertyGroup):
     """What the author has changed about one person. `name` is the agent's id."""
 
     title: StringProperty(name="Name", description="The agent's name")
-    promoted: BoolProperty(name="Promoted", description="Has a keyframed rig", options=set())
-    hidden: BoolProperty(name="Hidden", description="Is left out of the bake", options=set())
+    promoted: switch("Promoted", "Has a keyframed rig")
+    hidden: switch("Hidden", "Is left out of the bake")
     offset: FloatVectorProperty(
         name="Offset", description="Metres by which the whole way is moved", options=set()
     )
@@ -56,56 +55,47 @@ def turn_dials(settings: Any, _context: Any) -> None:
 
 @shown_in_scene_units(rig_distance="LENGTH")
 class InstanceSettings(PropertyGroup):
-    rig_distance: FloatProperty(
-        name="Rigs Within",
-        description="Auto gives a rig to a crowd's member who is in shot this near the camera",
-        default=6.0,
-        min=0.0,
-        options=set(),
+    rig_distance: number(
+        "Rigs Within",
+        "Auto gives a rig to a crowd's member who is in shot this near the camera",
+        6.0,
+        0.0,
+        10_000.0,
     )
-    most_rigs: IntProperty(
-        name="Most Rigs",
-        description="Auto gives rigs to at most this many members of crowds, the nearest first. "
+    most_rigs: number(
+        "Most Rigs",
+        "Auto gives rigs to at most this many members of crowds, the nearest first. "
         "If there are no more than this, they all get one",
-        default=24,
-        min=0,
-        max=500,
-        options=set(),
+        12,
+        0,
+        500,
     )
-    variety: IntProperty(
-        name="Variety",
-        description="How many looks instanced people share. Each adds about 2 MB to the file",
-        default=32,
-        min=1,
-        max=200,
-        options=set(),
+    variety: number(
+        "Variety", "How many looks instances share. Each adds about 2 MB to the file", 32, 1, 200
     )
-    full_above: IntProperty(
-        name="Full Above",
-        description="People taller than this in the render get their full mesh, not a light one",
-        default=100,
-        min=0,
-        soft_max=1000,
+    full_above: number(
+        "Taller Than",
+        "People who are taller than this in the render get their full mesh, and not a light one",
+        100,
+        0,
+        100_000,
         subtype="PIXEL",
-        options=set(),
         update=turn_dials,
     )
-    most_full: IntProperty(
-        name="Most in Render",
-        description="At most this many people get their full mesh in a render, the largest first",
-        default=500,
-        min=0,
-        max=10_000,
-        options=set(),
+    most_full: number(
+        "Most in Render",
+        "At most this many people get their full mesh in a render, the largest first",
+        500,
+        0,
+        10_000,
         update=turn_dials,
     )
-    most_full_in_viewport: IntProperty(
-        name="In Viewport",
-        description="At most this many people get their full mesh in the viewport",
-        default=12,
-        min=0,
-        max=10_000,
-        options=set(),
+    most_full_in_viewport: number(
+        "In Viewport",
+        "At most this many people get their full mesh in the viewport, the largest first",
+        10,
+        0,
+        10_000,
         update=turn_dials,
     )
     edits: CollectionProperty(type=StoredEdit)

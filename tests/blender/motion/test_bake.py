@@ -10,8 +10,8 @@ import pytest
 import sets
 from footfalls import add_agents, play, take_for
 from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.actions import curves_in
 from ivihumans.ivihumans_addon.blender.agents import members, new_crowd
-from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
 from ivihumans.ivihumans_addon.blender.human import set_look
 from ivihumans.ivihumans_addon.blender.takes import store_take
 from ivihumans.ivihumans_addon.blender.units import timeline

@@ -8,7 +8,7 @@ import pytest
 from footfalls import add_agents, import_character, measure_feet, play, take_for
 from humanoids import CONVENTIONS, bones_of, humanoid
 from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
+from ivihumans.ivihumans_addon.blender.actions import curves_in
 from ivihumans.ivihumans_addon.blender.scenery import read_scenery
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils import Matrix

@@ -13,6 +13,7 @@ from ..cues import Act, Cue
 from ..rotations import wrapped
 from ..signals import ease
 from .loops import PACES, SEATED, SITTING_DOWN, STANDING, Range
+from .pacing import Walkers, paced
 
 STEPS_A_SAMPLE = 4
 INTERVAL = STEPS_A_SAMPLE * STEP
@@ -26,25 +27,13 @@ _BATCH = 400_000  # steps times people
 Cued = Sequence[tuple[int, Cue]]  # each with the column of its agent
 
 
-class Walkers(NamedTuple):
-    """A row for each person."""
-
-    column: Array  # of the take
-    size: Array  # the legs against the usual length
-    strides: Array  # (n, gaits + 1) metres
-    phase: Array  # strides, at the start
-
-    def rows(self, rows: slice) -> "Walkers":
-        return Walkers(*(each[rows] for each in self))
-
-
 class Courses(NamedTuple):
     """One person's samples after another's, each only from their coming to their going."""
 
     first: Array  # (n,) the number of each one's first sample; sample `MARGIN` is at time 0
     samples: Array  # (n,) how many
     # position (s, 3) metres from the tracks' origin, yaw of the legs and phase, all float32;
-    # present, with a bit for each step, and those of `UNITS`, all int8.
+    # present, with a bit for each step, and those of `UNITS` that are not all 0, as int8.
     channels: dict[str, Array]
 
 
@@ -69,7 +58,7 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
     heights = [height for height in heights if height > 0.15]
     seat = float(np.median(heights)) if heights else Range().seat
     return Range(
-        gaits=int(np.clip(np.searchsorted(PACES, fastest), 1, len(PACES) - 1)),
+        gaits=int(np.clip(np.searchsorted(PACES, 1.2 * fastest), 2, len(PACES) - 1)),
         talks=any(cue.act == Act.SPEAK for _, cue in cues),
         seat=seat if sits or (posture == Posture.SEATED).any() else None,
     )
@@ -82,10 +71,13 @@ def courses_of(tracks: Tracks, seconds: float, walkers: Walkers, cues: Cued) -> 
         _courses(tracks, samples, walkers.rows(slice(start, start + size)), cues)
         for start in range(0, len(walkers.column), size)
     ]
+    channels = {
+        n: np.concatenate([each.channels[n] for each in batches]) for n in batches[0].channels
+    }
     return Courses(
         np.concatenate([batch.first for batch in batches]),
         np.concatenate([batch.samples for batch in batches]),
-        {n: np.concatenate([batch.channels[n] for batch in batches]) for n in batches[0].channels},
+        {name: values for name, values in channels.items() if name not in UNITS or values.any()},
     )
 
 
@@ -116,7 +108,7 @@ def _during(cues: Cued, act: Act, columns: Array, times: Array) -> Array:
 
 
 def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Courses:
-    columns, people = walkers.column, np.arange(len(walkers.column))
+    columns = walkers.column
     steps = (np.arange(samples * STEPS_A_SAMPLE) - MARGIN * STEPS_A_SAMPLE)[:, None]
     rows = tracks.rows(steps * STEP)
     posture = tracks.posture[rows, columns]
@@ -157,14 +149,14 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     end = (samples - seen[::-1].argmax(axis=0) + MARGIN).clip(0, samples)
     end = np.where(seen.any(axis=0), end, 1)
     numbers = np.arange(samples)
-    kept = (numbers >= first[people, None]) & (numbers < end[people, None])
+    kept = (numbers >= first[:, None]) & (numbers < end[:, None])
     return Courses(first, end - first, {n: c.swapaxes(0, 1)[kept] for n, c in channels.items()})
 
 
 def _stepping(
     position: Array, heading: Array, posture: Array, walkers: Walkers
 ) -> dict[str, Array]:
-    """The legs point along the way, and the phase advances by the strides that the way is long."""
+    """The legs point along the way, and the chest turns back towards the heading."""
     moves = np.diff(position, axis=0)
     walked = (posture[1:] != Posture.RIDING) & (np.abs(moves).max(axis=-1) < _TELEPORT * INTERVAL)
     moves = moves * walked[..., None]
@@ -178,37 +170,26 @@ def _stepping(
     swivel = _softened(astray.clip(-_MOST_SWIVEL, _MOST_SWIVEL) * ease(pace, 0.05, 0.3))
     facing = heading + swivel
 
-    gaits = walkers.strides.shape[1] - 1
-    shuffle = (0.45 * np.abs(np.gradient(facing, axis=0)) / INTERVAL).clip(0, 0.5)
-    gait = np.maximum(np.interp(pace, PACES[: gaits + 1], np.arange(gaits + 1)), shuffle)
-    gait = np.round(gait / UNITS["gait"]) * UNITS["gait"]
-
-    midway = (gait[1:] + gait[:-1]) / 2
-    lower, people = np.minimum(midway.astype(int), gaits - 1), np.arange(position.shape[1])
-    below, above = walkers.strides[people, lower], walkers.strides[people, lower + 1]
-    stride = np.maximum(below + (above - below) * (midway - lower), 0.03)
-    way = (facing[1:] + facing[:-1]) / 2
+    way, turning = (facing[1:] + facing[:-1]) / 2, np.abs(np.diff(facing, axis=0)) / INTERVAL
     ahead = moves[..., 0] * np.cos(way) + moves[..., 1] * np.sin(way)
-    # Someone who turns on the spot covers no ground, and steps by the clock.
-    turning = np.minimum(shuffle[1:], shuffle[:-1]) > np.abs(ahead) / (PACES[1] * INTERVAL)
-    advance = np.where(turning, 0.7 * INTERVAL * (midway > 0), ahead / stride)
-    phase = walkers.phase + np.concatenate([0 * advance[:1], np.cumsum(advance, axis=0)])
+    covered = np.hypot(moves[..., 0], moves[..., 1])
+    phase, gait = paced(walkers, INTERVAL, ahead.T, covered.T / INTERVAL, turning.T)
 
     rise = velocity[..., 2] * (
         velocity[..., 0] * np.cos(facing) + velocity[..., 1] * np.sin(facing)
     )
     return {
         "yaw": (facing + np.pi / 2).astype(np.float32),
-        "phase": phase.astype(np.float32),
-        "gait": gait,
+        "phase": phase.T.astype(np.float32),
+        "gait": gait.T,
         "twist": -0.8 * swivel,
         "slope": (rise / np.maximum(speed, 0.2) ** 2).clip(-0.7, 0.7),
     }
 
 
 def _rest(seated: Array, speaking: Array) -> Array:
-    """(s, n) rungs of the ladder of rests. Getting up is over by the time that the posture says."""
+    """(s, n) rests, counted from standing. Getting up is over by when the posture says."""
     inside = np.abs(_nearest(~seated) - np.arange(len(seated))[:, None]) * INTERVAL
     down = np.where(seated.all(axis=0), 1, (inside / SITTING_DOWN).clip(0, 1))
     talk = _softened(speaking * ((down == 0) | (down == 1)).astype(float), 2)
-    return STANDING + (SEATED - STANDING) * down + talk * ((down == 1) * 1.0 - (down == 0))
+    return (SEATED - STANDING) * down + talk * ((down == 1) * 1.0 - (down == 0))

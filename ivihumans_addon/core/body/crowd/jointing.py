@@ -44,22 +44,20 @@ def _normals(points: Array, triangles: Array) -> Array:
     return np.cross(second - first, third - first)
 
 
-def _fitted(skin: Skin, triangles: Array, areas: Array, bones: Array) -> Array:
-    """(rows, 3, 4) the affine map that moves these faces most nearly as the bones do."""
+def _fitted(skin: Skin, triangles: Array, areas: Array) -> Array:
+    """(4, b * 4) takes the bones' stacked matrices to the affine map that best fits some faces."""
     mass = np.bincount(triangles.ravel(), areas.repeat(3), len(skin.points))
     used = np.flatnonzero(mass)
     if not len(used):
-        return bones[:, 0]
+        return np.eye(4, skin.terms.shape[1])
     mass, points, terms = mass[used] / mass.sum(), skin.points[used], skin.terms[used]
-    centre, columns = mass @ points, stacked(bones)
-    weighted = (points - centre).T * mass
-    usual = np.einsum("b,rbij->jri", mass @ skin.weights[used], bones[..., :3]).reshape(3, -1)
+    centre = mass @ points
+    weighted, usual = (points - centre).T * mass, np.kron(mass @ skin.weights[used], np.eye(3, 4))
     linear = np.linalg.solve(
         weighted @ (points - centre) + _STIFFNESS**2 * np.eye(3),
-        weighted @ terms @ columns + _STIFFNESS**2 * usual,
+        weighted @ terms + _STIFFNESS**2 * usual,
     )
-    shift = mass @ terms @ columns - centre @ linear
-    return np.vstack([linear, shift]).reshape(4, -1, 3).transpose(1, 2, 0)
+    return np.vstack([linear, mass @ terms - centre @ linear])
 
 
 def part_matrices(skin: Skin, triangles: Array, bones: Array) -> Array:
@@ -76,7 +74,8 @@ def part_matrices(skin: Skin, triangles: Array, bones: Array) -> Array:
 
     def fitted(rows: Array) -> Array:
         owned = (parts == part for part in range(PARTS))
-        return np.stack([_fitted(skin, triangles[own], areas[own], rows) for own in owned], axis=1)
+        mixes = np.vstack([_fitted(skin, triangles[own], areas[own]) for own in owned])
+        return (mixes @ stacked(rows)).reshape(PARTS, 4, -1, 3).transpose(2, 0, 3, 1)
 
     for _ in range(_ROUNDS):
         parts = _errors(skin, triangles, few, fitted(few)).argmin(axis=1)
@@ -91,22 +90,24 @@ def parts_of_faces(skin: Skin, triangles: Array, faces: Array, bones: Array, map
 
 
 def part_points(
-    skin: Skin, triangles: Array, owned: list[Array], bones: Array, maps: Array
+    skin: Skin, triangles: Array, pairs: Array, owned: list[Array], bones: Array, maps: Array
 ) -> Iterator[Array]:
     """(v, 3) for each part: the points that its map takes nearest to the skin's.
 
-    `owned` masks each part's own points. Their neighbours are drawn in, to overlap the next part.
+    `owned` masks each part's own points. Those that share a face with one, as (p, 2) `pairs` tells,
+    are drawn in and under, to overlap the next part.
     """
     height, normals = np.ptp(skin.points[:, 2]), np.zeros_like(skin.points)
     np.add.at(normals, triangles, _normals(skin.points, triangles)[:, None])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
     under = Skin(skin.points - _TUCK * height * normals, skin.weights)
     on_top, beneath = skin.posed(_few(bones)), under.posed(_few(bones))
-    edges = triangles[:, [0, 1, 1, 2, 2, 0, 1, 0, 2, 1, 0, 2]].reshape(-1, 2)
     for own, part in zip(owned, stacked(_few(maps)).reshape(PARTS, 4, -1), strict=True):
-        undo = np.linalg.pinv(part[:3])
-        points, sunk = ((posed - part[3]) @ undo for posed in (on_top, beneath))
-        inside, outside = edges[own[edges[:, 0]] & ~own[edges[:, 1]]].T
+        inside, outside = pairs[own[pairs[:, 0]] & ~own[pairs[:, 1]]].T
+        undo, (points, sunk) = np.linalg.pinv(part[:3]), np.zeros((2, len(own), 3))
+        points[own] = (on_top[own] - part[3]) @ undo
+        for ends in (inside, outside):
+            sunk[ends] = (beneath[ends] - part[3]) @ undo
         rim, which, counts = np.unique(outside, return_inverse=True, return_counts=True)
         seam = np.zeros((len(rim), 3))
         np.add.at(seam, which, sunk[inside] / counts[which, None])

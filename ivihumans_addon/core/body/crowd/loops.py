@@ -21,6 +21,7 @@ from ..pose import FEET, LOWER_LEGS, Placement, Poses
 
 # m/s of each gait, for legs of the usual length. Gait 0 is a rest.
 PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
+FASTEST_WALK = 5  # the gaits above are runs
 TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
 REST_SECONDS = 12.0
 SITTING_DOWN = 1.2  # seconds

@@ -11,7 +11,9 @@ from ..figure import Look, draw_look
 from ..figure.palettes import Paint
 
 _DRAWN = 4
-_FITS = 0.045  # the share by which a look is scaled at most
+_FITS = 0.045  # the share by which a look is scaled, where there is a choice
+# Odd heights come in sizes, one of which ends where people begin to be drawn as adults.
+_GROWN, _SIZE_STEP = 1.42, 0.18
 _SHARE_OF_ODD_SIZES = 5  # a size that few looks fit, such as a child's, gets this part of as many
 
 
@@ -62,10 +64,12 @@ def outfits_of(ids: Array, heights: Array, chosen: Mapping[str, Any], variety: i
     fitting = np.cumsum(misfits <= reach[:, None], axis=1)
     shares = turns_of(ids)
     picks = (fitting > (shares * fitting[:, -1])[:, None]).argmax(axis=1)
-    sizes = np.round(np.log(heights) / (4 * _FITS)).astype(int)
+    sizes = np.floor(np.log(heights / _GROWN) / _SIZE_STEP).astype(int)
+    middles = (_GROWN * np.exp((sizes + 0.5) * _SIZE_STEP)).round(3)
+    numbers = 1000 * (sizes + 100) + (shares * odd).astype(int)
+    grown = np.array([outfit.height >= _GROWN for outfit in usual])
+    fitted = (reach <= 2 * _FITS) & (grown[picks] == (sizes >= 0))
     return [
-        usual[pick]
-        if stretch <= 2 * _FITS
-        else Outfit(1000 * (size + 100) + int(share * odd), round(np.exp(4 * _FITS * size), 3))
-        for pick, stretch, size, share in zip(picks, reach, sizes.tolist(), shares, strict=True)
+        usual[pick] if fits else Outfit(int(number), float(middle))
+        for pick, fits, number, middle in zip(picks, fitted, numbers, middles, strict=True)
     ]

@@ -1,0 +1,28 @@
+"""Reading an action's curves, on every version of Blender."""
+
+from typing import Any
+
+import bpy
+
+SLOTTED = bpy.app.version >= (4, 4)
+
+
+def curves_by_slot(action: Any) -> dict[Any, list[Any]]:
+    """Before Blender 4.4 the one slot is None."""
+    if not SLOTTED:
+        return {None: list(action.fcurves)}
+    curves: dict[Any, list[Any]] = {}
+    for strip in (strip for layer in action.layers for strip in layer.strips):
+        for bag in strip.channelbags:
+            curves.setdefault(bag.slot, []).extend(bag.fcurves)
+    return curves
+
+
+def curves_in(action: Any) -> list[Any]:
+    """The F-curves of all its slots."""
+    return [curve for curves in curves_by_slot(action).values() for curve in curves]
+
+
+def curves_played_by(user: Any) -> list[Any]:
+    """Those of the action and slot that animation data or a strip has."""
+    return curves_by_slot(user.action).get(user.action_slot if SLOTTED else None, [])

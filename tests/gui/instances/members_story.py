@@ -1,0 +1,69 @@
+import bpy
+import numpy as np
+import sets
+from instancing import add_camera, add_crowd, record, shown
+from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.panels.bake.baking import IVIHUMANS_PT_bake
+from ivihumans.panels.instances.members import IVIHUMANS_PT_instances
+from paces import walk
+
+
+def edits():
+    listed = bpy.context.scene.ivihumans_instances.edits
+    return {edit.title: (edit.promoted, edit.hidden, any(edit.offset)) for edit in listed}
+
+
+def story(window):
+    scene, operators = bpy.context.scene, bpy.ops.ivihumans
+    sets.floor(30, 30)
+    add_crowd(14, height=1.7)
+    record([walk(2, 1.0, at=(1.5 * (n % 7) - 5, 3 * (n // 7))) for n in range(14)])
+    add_camera((0, -12, 2), size=(1280, 720))
+    scene.ivihumans_instances.variety = 2
+    yield from window.maximise()
+    yield from window.open_tab()
+    yield from window.look((1, -11, 6), (1, 0, 0.8))
+    yield from window.move((0, -3, 0))
+    yield from window.call(operators.bake)
+    yield from window.until(lambda: bake.has_bake(scene))
+    assert len(shown(25)) == 14 and not scene.ivihumans_bake.baked
+
+    yield from window.call(operators.hide_member)
+    yield from window.click((-1.7, -2, 0))
+    yield from window.key("ESC")
+    assert not edits() and not window.window.modal_operators
+
+    yield from window.call(operators.hide_member)
+    yield from window.click((-4, 0, 1.2))
+    yield from window.call(operators.promote_member)
+    yield from window.click((-1, 3, 1.4))
+    assert bpy.context.view_layer.objects.active.name == "Crowd.0010 Rig"
+    yield from window.call(operators.move_member)
+    yield from window.click((0.5, 0, 1))
+    yield from window.move((2, -3, 0))
+    yield from window.screenshot("moving")
+    yield from window.click((2, -3, 0))
+    assert edits() == {
+        "Crowd.0001": (False, True, False),
+        "Crowd.0010": (True, False, False),
+        "Crowd.0004": (False, False, True),
+    }
+    assert set(range(14)) - set(shown()) == {0, 9}
+    assert np.allclose(shown()[3][1].mean(axis=0)[:2], (2, -3), atol=0.15)
+
+    for panel in (IVIHUMANS_PT_bake, IVIHUMANS_PT_instances):
+        body = {"bl_label": panel.bl_label, "draw": panel.draw, "bl_category": "Shown"}
+        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
+        bpy.utils.register_class(type(f"TEST_PT_{panel.bl_label[:4]}", (bpy.types.Panel,), body))
+    yield from window.settle()
+    window.region("UI").active_panel_category = "Shown"
+    yield from window.screenshot("panels")
+
+    scene.ivihumans_instances.active_edit = 1
+    yield from window.call(operators.restore_member)
+    assert 9 in shown() and "Crowd.0010 Rig" not in bpy.data.objects
+    for count, hidden in ((3, {0, 9}), (2, {0, 9}), (1, {0}), (0, set())):
+        with window.context():
+            bpy.ops.ed.undo()
+        yield from window.settle()
+        assert len(edits()) == count and set(range(14)) - set(shown()) == hidden
