@@ -1,14 +1,14 @@
 """How often a guide hides what it shows, and how long planning a tour again takes."""
 
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from time import process_time
 
 import bpy
 import ivihumans
 import networkx
 import numpy as np
+import telling
+import tours
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.story.activation import Planning
 from ivihumans.ivihumans_addon.core.story.candidates import Shown, Stop
@@ -17,11 +17,6 @@ from ivihumans.ivihumans_addon.core.story.setting import Setting, Target
 from ivihumans.ivihumans_addon.core.story.viewing import Viewpoint
 
 from .figure import Figure, best_time
-
-sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
-
-import telling
-import tours
 
 LAYOUTS = 12
 FRAME = 1000 / 24  # milliseconds
@@ -61,8 +56,14 @@ def _replanning() -> Iterator[Figure]:
         name = f"{title}, for {viewer}, median of 15 orders"
         yield Figure(name, median, "ms", "one frame at 24 fps", median < FRAME)
     sources = list(network)[:: len(network) // 20][:20]
-    searches = best_time(lambda: [networkx.shortest_path_length(network, s, None, "weight") for s in sources])
-    yield Figure(f"{title}: the segments alone in networkx, over the whole plan", 9000 * searches / median, "x")
+    searches = best_time(
+        lambda: [networkx.shortest_path_length(network, s, None, "weight") for s in sources]
+    )
+    yield Figure(
+        f"{title}: networkx's Dijkstra from 180 candidates, over our whole plan",
+        9000 * searches / median,
+        "x",
+    )
 
 
 def _blocking() -> Iterator[Figure]:

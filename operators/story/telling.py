@@ -72,7 +72,12 @@ class SetPlanningPreset(Action):
         name="Preset",
         description="The settings to take",
         items=[
-            ("DEFAULT", "Default", "With a stand-off, and a band each for introduction and detail", 0),
+            (
+                "DEFAULT",
+                "Default",
+                "With a stand-off, and a band each for introduction and detail",
+                0,
+            ),
             ("PAPER", "Paper", "Chan and Hoshino's own thresholds, which go very close", 1),
         ],
     )

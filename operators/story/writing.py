@@ -93,7 +93,9 @@ class StoryToPanels(Action):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if not story_settings(context.scene).scenes:
             return self.execute(context)
-        return context.window_manager.invoke_confirm(self, event, title="Replace the panels' story?")
+        return context.window_manager.invoke_confirm(
+            self, event, title="Replace the panels' story?"
+        )
 
     def run(self, context: bpy.types.Context) -> None:
         api.story_to_panels()

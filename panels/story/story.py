@@ -25,10 +25,14 @@ class IVIHUMANS_PT_story(SidebarPanel):
         settings = story_settings(context.scene)
         layout.row().prop(settings, "source", expand=True)
         if settings.source == "SCREENPLAY":
-            layout.template_ID(settings, "screenplay", new="ivihumans.new_screenplay", open="text.open")
+            layout.template_ID(
+                settings, "screenplay", new="ivihumans.new_screenplay", open="text.open"
+            )
         if not has_story(context.scene):
             if settings.source == "PANELS":
-                layout.operator("ivihumans.add_story_item", text="Add Scene", icon="ADD").noun = "scene"
+                layout.operator(
+                    "ivihumans.add_story_item", text="Add Scene", icon="ADD"
+                ).noun = "scene"
             return
         row = layout.row(align=True)
         if settings.source == "SCREENPLAY":
@@ -53,11 +57,11 @@ def _draw_live(layout: Any, context: Any, director: StoryDirector) -> None:
     title = manager.play.story.scenes[manager.scene].name.text if manager.scene >= 0 else ""
     state = "The story is over" if manager.finished else title or "About to begin"
     layout.label(text=state, icon="SEQUENCE", translate=False)
+    field = {"text": "", "icon": "QUESTION", "placeholder": "Type a question"}
+    layout.prop(context.window_manager, "ivihumans_question", **field)
     column = layout.column(align=True)
     for question in api.open_questions():
         column.operator("ivihumans.ask_question", text=question, translate=False).text = question
-    field = {"text": "", "icon": "QUESTION", "placeholder": "Type a question"}
-    layout.prop(context.window_manager, "ivihumans_question", **field)
     row = layout.row()
     row.enabled = manager.standing
     row.operator("ivihumans.move_on", icon="FORWARD")

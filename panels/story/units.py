@@ -111,7 +111,12 @@ def _fields(condition: Any) -> tuple[str, ...]:
         "SAID": ("words",),
         "PLAYED": ("scene",),
         "AFTER": ("seconds",),
-        "PROPERTY": ("subject", "property_set", "relation", *["value"] * (condition.relation != "HOLDS")),
+        "PROPERTY": (
+            "subject",
+            "property_set",
+            "relation",
+            *["value"] * (condition.relation != "HOLDS"),
+        ),
     }.get(condition.check, ("by_viewer", *["who"] * (not condition.by_viewer), "subject"))
 
 

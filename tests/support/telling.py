@@ -59,7 +59,9 @@ def staged(
         Agent(number, name, point(at), senses=senses)
         for number, (name, at) in enumerate(agents.items(), 1)
     ]
-    scenario = Scenario(built.scenery, key_locations=tuple(locations), agents=tuple(people), **layout)
+    scenario = Scenario(
+        built.scenery, key_locations=tuple(locations), agents=tuple(people), **layout
+    )
     targets = {each.name: Target(each.position, each.radius) for each in locations}
     for index, name in enumerate(scenario.subjects):
         front = np.array(fronts[name], float) if name in (fronts or {}) else None

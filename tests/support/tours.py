@@ -41,14 +41,18 @@ def seeded_tour(seed, viewer, count=3):
         api.add_key_location(f"Stop {number}", (x + far * np.cos(side), y + far * np.sin(side), 0))
         depth = random.choice(["introduction", "detail"])
         rows += [f"Scene: {number}", f"At: Stop {number}"]
-        rows.append(f"Ada: And here is [the next piece|Exhibit {number}|{depth}] of our collection.")
+        rows.append(
+            f"Ada: And here is [the next piece|Exhibit {number}|{depth}] of our collection."
+        )
     api.add_agent("Ada", (random.uniform(-2, 2), -2.5, 0), senses=False)
     x = random.uniform(-3, 3)
     if viewer == "agent":
         api.set_story(viewer=api.add_agent("Ben", (x, -4, 0), senses=False))
     else:
         camera = add_camera((x, -5, random.uniform(1.3, 2.0)), (0, 1, 1.2))
-        for step in range(12 if viewer == "moving camera" else 0):  # to and fro at half a metre a second
+        for step in range(
+            12 if viewer == "moving camera" else 0
+        ):  # to and fro at half a metre a second
             camera.location.x = 3 * (-1) ** (step + seed)
             camera.keyframe_insert("location", frame=1 + 288 * step)
     api.set_screenplay("\n".join(rows))
@@ -76,7 +80,9 @@ def blocked_frames(take, every=1):
         scene.frame_set(frame)
         graph = bpy.context.evaluated_depsgraph_get()
         eye = scene.camera.matrix_world.translation if viewer is None else eye_of(viewer)
-        corners = np.array([objects[name].matrix_world @ Vector(c) for c in objects[name].bound_box])
+        corners = np.array(
+            [objects[name].matrix_world @ Vector(c) for c in objects[name].bound_box]
+        )
         aims = [Vector(aim) for aim in corners.min(axis=0) + grid * np.ptp(corners, axis=0)]
         parts = (part for part in rig.children_recursive if part.type == "MESH")
         blocked.append(any(_hides(part, graph, eye, aims) for part in parts))
@@ -85,7 +91,13 @@ def blocked_frames(take, every=1):
 
 def eye_of(agent):
     rig = api.baked_rig(agent)
-    return sum((rig.matrix_world @ api.bone(agent, f"{s}_eye").head for s in ("left", "right")), Vector()) / 2
+    return (
+        sum(
+            (rig.matrix_world @ api.bone(agent, f"{s}_eye").head for s in ("left", "right")),
+            Vector(),
+        )
+        / 2
+    )
 
 
 def _hides(part, graph, eye, aims):

@@ -1,27 +1,20 @@
 """Writing a story and setting it up, as `api` and the panels do."""
 
 from dataclasses import fields
-from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 
 from ...core.problems import AuthoringError
 from ...core.story.activation import PAPER, Planning
-from ...core.story.director import MoveOn
-from ...core.story.journal import table_of
 from ...core.story.mistakes import StoryError
 from ...core.story.screenplay import read_screenplay, write_screenplay
-from ...core.take import Take
-from ..markers import check_ranges, finite
+from ..markers import check_ranges
 from ..properties import settings_of
-from ..run import Run, live_run
-from ..units import timeline
 from ..versions import claim
-from .reading import has_story, question_of, read_planning, read_play
+from .reading import read_planning, read_play
 from .settings import CAMERAS, FRONTS, PlanningSettings, ShowingSettings, story_settings
 from .storing import read_story, store_in_panels
-from .viewer import director_of
 
 PRESETS = {"DEFAULT": Planning(), "PAPER": PAPER}
 _KEEP: Any = object()

@@ -16,8 +16,8 @@ from ..versions import is_newer
 from .settings import story_settings
 from .viewer import director_of
 
-PATH = (1.0, 1.0, 1.0, 1.0)
-_FORBIDDEN, _WEAK, _STRONG = (0.95, 0.1, 0.1), (0.2, 0.3, 0.9), (0.2, 1.0, 0.3)
+_PATH = (1.0, 1.0, 1.0, 1.0)
+_FORBIDDEN, _WEAK, _STRONG = (0.95, 0.1, 0.1), (0.2, 0.3, 0.9), (1.0, 0.9, 0.0)
 _LIFT = np.array([0, 0, 0.04])
 _RIM = ring((0, 0, 0), 1.0, 12)
 _DISC = np.stack([0 * _RIM[1:], _RIM[:-1], _RIM[1:]], axis=1).reshape(-1, 3)
@@ -53,7 +53,7 @@ def _draw(context: Any) -> None:
     lines = [segments(ring(point, 0.24, 20)) for point in candidates["point"][candidates["chosen"]]]
     lines += [segments(ways["point"][ways["stop"] == stop]) for stop in np.unique(ways["stop"])]
     if lines:
-        draw_lines((np.concatenate(lines) + 1.5 * _LIFT) / scale, PATH, 3.0)
+        draw_lines((np.concatenate(lines) + 1.5 * _LIFT) / scale, _PATH, 3.0)
 
 
 def _label(context: Any) -> None:
@@ -61,7 +61,7 @@ def _label(context: Any) -> None:
         return
     for row in plan[0][plan[0]["chosen"]]:
         where = (row["point"] + (0, 0, 0.3)) / unit_scale(context.scene)
-        draw_label(where, f"{row['stop'] + 1}: {row['activation']:.2f}", PATH)
+        draw_label(where, f"{row['stop'] + 1}: {row['activation']:.2f}", _PATH)
 
 
 LAYERS = (Layer(_draw), Layer(_label, pixels=True))

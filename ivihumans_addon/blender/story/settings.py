@@ -60,8 +60,12 @@ def _band(field: str, name: str) -> Any:
     easy_walk="LENGTH", longest_walk="LENGTH", stand_off="LENGTH", least_radius="LENGTH"
 )
 class PlanningSettings(PropertyGroup):
-    enabled: switch("Plan Positions", "Choose where to stand for each clause, and keep out of the viewer's view. "
-        "If off, speakers go to key locations only", True)
+    enabled: switch(
+        "Plan Positions",
+        "Choose where to stand for each clause, and keep out of the viewer's view. "
+        "If off, speakers go to key locations only",
+        True,
+    )
     introduction: _band("introduction", "Introduction")
     detail: _band("detail", "Detail")
     easy_walk: _number("easy_walk", "Easy Walk", "A walk up to this long costs nothing", 0, 1000)
@@ -69,7 +73,7 @@ class PlanningSettings(PropertyGroup):
         "longest_walk", "Longest Walk", "A walk this long or longer scores nothing", 0.1, 1000
     )
     alpha: _number(
-        "alpha", "Size Against Distance", "At 1 only apparent size counts; at 0, only walking", 0, 1
+        "alpha", "Size Share", "At 1 only apparent size counts; at 0, only walking", 0, 1
     )
     decay: _number(
         "decay", "Foresight", "How much each key location counts, beside the one before it", 0, 1
@@ -80,8 +84,12 @@ class PlanningSettings(PropertyGroup):
     least_radius: _number(
         "least_radius", "Least Radius", "A smaller object is approached as if this large", 0, 100
     )
-    breaks_ties: switch("Shorter of Equals", "Of paths that score the same, take the shortest", True)
-    stages: switch("Stand Beside Objects", "Prefer positions in the viewer's sight, beside the object", True)
+    breaks_ties: switch(
+        "Shorter of Equals", "Of paths that score the same, take the shortest", True
+    )
+    stages: switch(
+        "Stand Beside", "Prefer positions in the viewer's sight, beside the object", True
+    )
 
 
 class StoredListener(PropertyGroup):
@@ -143,7 +151,9 @@ class StorySettings(PropertyGroup):
         options=set(),
     )
     planning: PointerProperty(type=PlanningSettings)
-    show_plan: switch("Show Plan", "Draw the candidate positions, their activations and the chosen path")
+    show_plan: switch(
+        "Show Plan", "Draw the candidate positions, their activations and the chosen path"
+    )
     mistakes: CollectionProperty(type=StoredMistake)  # as last checked
     # The scene's camera before a bake bound others to markers.
     own_camera: PointerProperty(type=Object)

@@ -128,7 +128,11 @@ def store_in_panels(scene: bpy.types.Scene, story: Story) -> None:
 
         return find
 
-    person, place, anything = finder("AGENT"), finder("KEY_LOCATION"), finder("AGENT", "NONE", "KEY_LOCATION")
+    person, place, anything = (
+        finder("AGENT"),
+        finder("KEY_LOCATION"),
+        finder("AGENT", "NONE", "KEY_LOCATION"),
+    )
     for _, unit in story.units():  # Before anything is lost.
         for line in unit.lines:
             person(line.speaker.text)

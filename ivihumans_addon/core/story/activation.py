@@ -37,7 +37,7 @@ class Planning:
     decay: float = 0.8  # w(t) = decay ** (t - 1), up to t = look_ahead
     look_ahead: int = 10  # key locations
     candidates: int = 20  # the N best positions at each
-    stand_off: float = 0.6  # from the object's box
+    stand_off: float = 0.8  # from the object's box: room for a pointing arm
     least_radius: float = 0.25  # a coin is approached as if it were this large
     tie_break: float = 1e-4  # activation lost for each metre walked
     stages: bool = True  # prefer to stand where the viewer sees both speaker and object

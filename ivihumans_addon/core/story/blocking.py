@@ -66,7 +66,11 @@ class Blocking:
     def _viewpoint(self, stop: Stop) -> Viewpoint | None:
         viewer = self._viewer
         is_placed_later = viewer.comes_along and bool(stop.shown)
-        return None if is_placed_later or viewer.agent == stop.speaker else viewer.viewpoint(stop.camera)
+        return (
+            None
+            if is_placed_later or viewer.agent == stop.speaker
+            else viewer.viewpoint(stop.camera)
+        )
 
     def _gather(self, planned: Planned, cut: bool) -> None:
         company, viewer, stop, spot = self._company, self._viewer, planned.stop, planned.spot

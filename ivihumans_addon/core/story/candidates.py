@@ -27,7 +27,9 @@ _FILMED = Band(1.4, 2.2, 3.5, 7.0)  # and from a camera
 _PERSONAL = 0.8  # metres kept from a viewer or a bystander
 _NEAR_ENOUGH = 0.5  # the activation at which a speaker does not go up to anyone
 _FARTHEST = 30.0
-_IN_SIGHT = np.array([[0, 0, 1.6], [0.12, -0.12, 1.3], [0.12, 0.12, 1.0]])  # what a viewer should see
+_IN_SIGHT = np.array(
+    [[0, 0, 1.6], [0.12, -0.12, 1.3], [0.12, 0.12, 1.0]]
+)  # what a viewer should see
 
 
 class Shown(NamedTuple):

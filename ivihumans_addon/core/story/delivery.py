@@ -75,7 +75,9 @@ class Delivery:
                 held = max(min(held, after.start - gesture.start - RAISING / 2), 0.2)
             first = start + gesture.start
             self.references.append(Reference(first, first + held, self.speaker, gesture.target))
-            self._cue(self.speaker, Cue(Act.POINT, first - RAISING, held + 2 * RAISING), gesture.target)
+            self._cue(
+                self.speaker, Cue(Act.POINT, first - RAISING, held + 2 * RAISING), gesture.target
+            )
         for gesture in (each for each in clause.gestures if each.sign not in REFERRING):
             begins = max(start + gesture.start - 0.2, time)
             cue = Cue(Act[gesture.sign.name], begins, _SECONDS[gesture.sign])
@@ -90,8 +92,12 @@ class Delivery:
     def note_focus(self, with_object: bool) -> None:
         """What the automatic camera is to show from now on."""
         boxes = np.array([self._setting.box(name) for name in self.shown if with_object])
-        corners = (boxes[:, 0].min(0), boxes[:, 1].max(0)) if len(boxes) else np.full((2, 3), np.nan)
-        ids = (self._bodies.ids[each] if each >= 0 else 0 for each in (self.speaker, self.addressee))
+        corners = (
+            (boxes[:, 0].min(0), boxes[:, 1].max(0)) if len(boxes) else np.full((2, 3), np.nan)
+        )
+        ids = (
+            self._bodies.ids[each] if each >= 0 else 0 for each in (self.speaker, self.addressee)
+        )
         self.focus.append((self._situation.time, *ids, *corners))
 
     def step(self) -> None:

@@ -32,7 +32,9 @@ class Framing(NamedTuple):
     half_width: Array  # the tangent of half the view across
 
 
-def frame_shot(take: Take, times: Array, rate: float, eyes: Array, aspect: float, whole: bool) -> Framing | None:
+def frame_shot(
+    take: Take, times: Array, rate: float, eyes: Array, aspect: float, whole: bool
+) -> Framing | None:
     """One shot, from (n, 3) metres; None if nobody speaks.
 
     `aspect` is width over height. People are shown from the thighs up, or `whole`.

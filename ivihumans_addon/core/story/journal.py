@@ -58,7 +58,9 @@ def move_table(moves: Sequence[tuple[float, Move]], manager: Manager) -> Array:
     return table("moves", rows)
 
 
-def past_moves(past: Past | None, speakers: list[int], manager: Manager) -> list[tuple[float, Move]]:
+def past_moves(
+    past: Past | None, speakers: list[int], manager: Manager
+) -> list[tuple[float, Move]]:
     """Those made while any of the speakers repeats an earlier take."""
     if past is None or not speakers:
         return []

@@ -57,6 +57,7 @@ class Manager:
         self._asked: tuple[UnitKey, ...] = ()
         self._cursor = -1  # scenes with no precondition are played from the one after this
         self._leaving_for: str | None = None
+        self._ended = False  # by "Next: End", after which no precondition brings a scene in
         self._stay: float | None = None  # set by a conversation unit, in place of the scene's
 
     def clause(self, move: Move) -> Clause | None:
@@ -141,9 +142,9 @@ class Manager:
         scenes = self._story.scenes
         named = self._leaving_for or (self.scene >= 0 and scenes[self.scene].next.text)
         self._leaving_for, self._unfinished = None, ()
+        self._ended = scene < 0 and (self._ended or bool(named))
         if scene < 0:
             self._begun |= {key for key in self._keys() if self._units[key].plain}
-            self._cursor = len(scenes)
             return
         # A scene that its precondition brought in is an aside, after which the story goes on.
         if named == scenes[scene].name.text or not scenes[scene].precondition:
@@ -156,7 +157,9 @@ class Manager:
 
     def _next_scene(self, world: World) -> Move | None:
         scenes = self._story.scenes
-        if self.scene >= 0 and scenes[self.scene].next and self._cursor < len(scenes):
+        if self._ended:
+            return None if self.finished else Move(Kind.FINISH)
+        if self.scene >= 0 and scenes[self.scene].next:
             return self._enter(scenes[self.scene].next.text)
         for number, scene in enumerate(scenes):
             in_turn = bool(scene.precondition) or number > self._cursor

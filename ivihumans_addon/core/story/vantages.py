@@ -45,7 +45,9 @@ def vantage_of(setting: Setting, spot: Array, facing: float | None, near: Array)
     """Ground from which to watch someone who stands at a spot."""
     points = np.vstack([near, setting.on_ground(rings(spot, (_WATCHING, 2.4, 1.5)))])
     distance = np.maximum(level_distance(points, spot), 1e-6)
-    seen = setting.sees(eyes_at(points), np.array([eyes_at(spot), (spot + eyes_at(spot)) / 2])[:, None])
+    seen = setting.sees(
+        eyes_at(points), np.array([eyes_at(spot), (spot + eyes_at(spot)) / 2])[:, None]
+    )
     scores = 5.0 * seen.reshape(2, -1).sum(axis=0) - 2.5 * np.abs(np.log(distance / _WATCHING))
     scores -= 0.12 * np.linalg.norm(points - near, axis=1)
     if facing is not None:
@@ -104,6 +106,8 @@ def gather(
         places[number] = place = points[np.argmax(own)]
         scores -= 30 * (level_distance(points, place) < _ELBOW_ROOM)
         for view in views[-1:]:
-            scores -= (clearance(points, eyes_at(place), view) < 0) * (10 if number == viewer else 1)
+            scores -= (clearance(points, eyes_at(place), view) < 0) * (
+                10 if number == viewer else 1
+            )
             scores -= 1.0 * (clearance(place, eyes, view) < 0)
     return places

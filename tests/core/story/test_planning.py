@@ -99,7 +99,9 @@ def test_segments_are_the_shortest_paths_that_networkx_finds():
         for (row, slot), node in np.ndenumerate(joined.nodes):
             graph.add_edge(("from", side, row), keys[node], weight=joined.onto[row, slot])
             graph.add_edge(keys[node], ("to", side, row), weight=joined.off[row, slot])
-    lengths = [networkx.shortest_path_length(graph, ("from", "west", n), None, "weight") for n in range(10)]
+    lengths = [
+        networkx.shortest_path_length(graph, ("from", "west", n), None, "weight") for n in range(10)
+    ]
     expected = [[each["to", "east", n] for n in range(10)] for each in lengths]
     assert walks.distances(west, east) == pytest.approx(np.array(expected))
     assert np.min(expected) > 15 and np.isinf(walks.distances(east, west)).all()  # It is one way.
@@ -107,12 +109,12 @@ def test_segments_are_the_shortest_paths_that_networkx_finds():
     assert walks.distances(west, west) == pytest.approx(straight)
 
 
-@pytest.mark.parametrize(("away", "stops_at"), [(2.0, "node 2"), (9.0, "node 4")])
+@pytest.mark.parametrize(("away", "stops_at"), [(2.0, "node 2"), (12.0, "node 4")])
 def test_figure_3(away, stops_at):
     """From node 1 to node 3, telling of object b: at node 2 beside it, unless that is far."""
     radius = away / 3  # so that b fills 120 degrees at most, and 39 degrees from node 4
-    nodes = {"node 2": point((0, away - 1.9 * radius)), "node 4": point((0, 0))}
-    built, side = hall(16, 30), radius / 3**0.5
+    nodes = {"node 2": point((0, away - 1.3 * radius)), "node 4": point((0, 0))}
+    built, side = hall(6, 20), radius / 3**0.5
     built.box((-side, away - side, 1.6 - side), (side, away + side, 1.6 + side), name="b")
     places = {"node 1": (-2, 0), "node 3": (2, 0)}
     places["either"] = KeyLocation("either", point((0, 0)), candidates=tuple(nodes.values()))
@@ -123,7 +125,7 @@ def test_figure_3(away, stops_at):
         agents={"Ada": (-2, 0)},
         places=places,
         planning=PAPER,
-        camera=(0, 14, 1.6),
+        camera=(0, 2 * away + 3, 1.6),
     )
     assert np.linalg.norm(where(take, when(take, "This") + 1) - nodes[stops_at][:2]) < 0.25
     assert np.linalg.norm(where(take, when(take, "Goodbye") + 1) - (2, 0)) < 0.4
@@ -140,13 +142,13 @@ def test_a_detail_is_shown_from_closer_than_an_introduction_but_keeps_the_stand_
         np.linalg.norm(standing(f"[This|Vase{depth}] is old.", planning=Planning(stages=False)))
         for depth in ("", "|detail")
     )
-    assert 2 < far < 2.6 and 0.25 + 0.55 < close < 1.25
+    assert 2 < far < 2.6 and 0.25 + 0.75 < close < 1.4
 
 
 def test_a_coin_is_approached_though_it_fills_no_angle_worth_the_name():
     built = hall()
     built.box((1.99, -0.01, 1.2), (2.01, 0.01, 1.21), name="Vase")
-    assert 0.55 < np.linalg.norm(standing("[This|Vase|detail] is old.", built)) < 1
+    assert 0.75 < np.linalg.norm(standing("[This|Vase|detail] is old.", built)) < 1.1
 
 
 def test_the_next_scene_draws_the_guide_to_its_side():
@@ -180,7 +182,11 @@ def test_avoid_paint_has_negative_activation():
 
 
 def test_clearance_agrees_with_rays_to_the_sphere():
-    random, eye, sphere = np.random.default_rng(0), point((0, 0, 1.6)), Sphere(point((4, 0, 1)), 0.6)
+    random, eye, sphere = (
+        np.random.default_rng(0),
+        point((0, 0, 1.6)),
+        Sphere(point((4, 0, 1)), 0.6),
+    )
     feet = np.column_stack([random.uniform((-1, -2), (6, 2), (300, 2)), np.zeros(300)])
     aims = random.normal(size=(400, 3))
     aims = sphere.centre + sphere.radius * aims / np.linalg.norm(aims, axis=1)[:, None]

@@ -58,7 +58,9 @@ def summary(text):
     clauses = [clause for unit in play.clauses.values() for clause in unit]
     spoken = [(c.speaker, len(c.text), [(g.sign, g.target) for g in c.gestures]) for c in clauses]
     scenes = [(s.location, s.cut, s.camera, s.stay, len(s.units)) for s in play.story.scenes]
-    conditions = [(c.check, c.who, c.subject) for _, u in play.story.units() for c in u.precondition]
+    conditions = [
+        (c.check, c.who, c.subject) for _, u in play.story.units() for c in u.precondition
+    ]
     return spoken, scenes, conditions, play.story.audience, play.targets
 
 
@@ -66,7 +68,12 @@ def test_a_screenplay_gives_its_units():
     story = read_screenplay(TOUR)
     hall, pottery = story.scenes
     assert [unit.keywords for unit in story.anytime] == [("loo", "WC, please")]
-    assert (hall.location.text, hall.camera.text, hall.stay, hall.cut) == ("Café", "Wide", 2.5, False)
+    assert (hall.location.text, hall.camera.text, hall.stay, hall.cut) == (
+        "Café",
+        "Wide",
+        2.5,
+        False,
+    )
     assert [(len(unit.lines), unit.plain) for unit in hall.units] == [
         (2, True),
         (1, False),

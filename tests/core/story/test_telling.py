@@ -150,7 +150,9 @@ def test_a_question_on_the_way_stops_the_guide_who_then_plans_again():
 
 
 def test_speakers_take_turns_and_face_each_other():
-    text = "Ada: {to Ben} Have you ever been here before?\nBen: Never, in all my long life.\nAda: Oh."
+    text = (
+        "Ada: {to Ben} Have you ever been here before?\nBen: Never, in all my long life.\nAda: Oh."
+    )
     take = tell(hall(), text, agents={"Ada": (-3, 0), "Ben": (3, 2)})
     turns = cues(take, "SPEAK")
     assert [given.agent for given in turns] == [0, 1, 0]
@@ -164,7 +166,9 @@ def test_listeners_follow_and_look_at_what_is_pointed_at():
     text = "Audience: Ben, Cy\nAda: Now we come to [the vase|Vase], which is very old indeed, they say."
     take = tell(hall(Vase=(5, 3)), text, agents={**PAIR, "Cy": (-1, -1), "Dee": (-3, 3)})
     (reference,) = table_of(take, "references")
-    during, after = (take.tracks.target[round(t * 24)] for t in (reference["end"], take.seconds - 0.2))
+    during, after = (
+        take.tracks.target[round(t * 24)] for t in (reference["end"], take.seconds - 0.2)
+    )
     assert [take.subjects[n] for n in during[1:3]] == ["Vase"] * 2 and during[3] == -1
     assert [take.subjects[n] for n in after[1:3]] == ["Ada"] * 2
     ends = take.positions[-1, :, :2]
@@ -212,7 +216,9 @@ def test_a_cut_needs_no_ground_between():
 
 
 def test_pointing_follows_what_moves_and_the_story_survives_what_is_deleted():
-    text = "Ada: [This|Vase] moves, and moves, and goes on moving.\nAda: [This|Vase|detail] has gone."
+    text = (
+        "Ada: [This|Vase] moves, and moves, and goes on moving.\nAda: [This|Vase|detail] has gone."
+    )
 
     def inputs(time):
         return {"pieces": {1: placed(y=0.2 * time) if time < 2.7 else None}}

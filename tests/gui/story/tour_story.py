@@ -1,0 +1,98 @@
+import bpy
+import sets
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.blender.story.viewer import director_of
+from ivihumans.panels import story as panels
+from tours import exhibit
+
+SCREENPLAY = """\
+Scene: Hall
+Stay: 60
+Ada: [A vase|Vaze].
+Question: Who made it?
+Ada: Nobody.
+Question: And the bust? | marble
+If: not viewer near Vase
+Ada: [That|Bust|detail].
+Next: End
+"""
+
+
+def show_alone():
+    """The story's panels, all open, in a tab of their own."""
+    for panel in (each for each in panels.CLASSES if issubclass(each, bpy.types.Panel)):
+        body = {"bl_label": panel.bl_label, "bl_category": "Shown", "draw": panel.draw}
+        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
+        body["poll"] = classmethod(lambda cls, context: cls.original.poll(context))
+        body |= {"original": panel, "holder": getattr(panel, "holder", None)}
+        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
+
+
+def row(window, number):
+    """The middle of a row of the first panel, whose header is row 0."""
+    region, scale = window.region("UI"), bpy.context.preferences.system.ui_scale
+    return region.x + region.width // 2, round(
+        region.y + region.height - (22 + 23 * number) * scale
+    )
+
+
+def events(kind):
+    return [event.subject for event in live_run().simulation.events if event.kind == kind]
+
+
+def story(window):
+    operators, settings = bpy.ops.ivihumans, bpy.context.scene.ivihumans_story
+    api.set_walkable(sets.floor(10, 8))
+    exhibit("Vase", 0, 1)
+    exhibit("Bust", 3, 2)
+    api.add_agent("Ada", (0, -0.5, 0), senses=False).ivihumans_speech.voice = "SILENT"
+    bpy.context.scene.frame_end = 2000
+    show_alone()
+    yield from window.open_tab()
+    window.region("UI").active_panel_category = "Shown"
+
+    api.set_screenplay(SCREENPLAY)
+    yield from window.call(operators.check_story)
+    assert [mistake.line for mistake in settings.mistakes] == [3]
+    yield from window.call(operators.edit_screenplay, line=3)
+    editor = next(area for area in window.window.screen.areas if area.type == "TEXT_EDITOR")
+    assert editor.spaces.active.text.current_line.body == "Ada: [A vase|Vaze]."
+    yield from window.screenshot("screenplay")
+    settings.screenplay.lines[2].body = "Ada: [A vase|Vase]."
+    yield from window.call(operators.check_story)
+    yield from window.call(operators.story_to_panels)
+    assert settings.source == "PANELS" and not settings.mistakes
+    yield from window.maximise()
+    settings.scenes[0].active_conversation = 2
+    bpy.context.view_layer.objects.active = bpy.data.objects["Vase"]
+    for noun in ("listener", "hazard", "question"):
+        yield from window.call(operators.add_story_item, noun=noun)
+    yield from window.screenshot("panels")
+    yield from window.call(operators.remove_story_item, noun="hazard")
+    assert len(settings.listeners) == 1 and not settings.hazards
+
+    # Ada starts right between this view and the vase.
+    yield from window.look((0, -5.5, 2.4), (0, 1, 0.8))
+    settings.show_plan = True
+    yield from window.call(operators.simulate)
+    yield from window.until(lambda: director_of(live_run()).manager.standing)
+    assert abs(live_run().simulation.bodies.position[0, 0]) > 0.7
+    pixels = yield from window.pixels("live")
+    is_yellow = (pixels[..., :2].min(axis=-1) > 0.75) & (pixels[..., 2] < 0.45)
+    assert is_yellow.sum() > 500  # the most active candidates
+
+    yield from window.click(row(window, 3))
+    yield from window.until(lambda: "Nobody." in events("said"), 20)
+    yield from window.click(row(window, 2))
+    for letter in "the marble":
+        kind = "SPACE" if letter == " " else letter.upper()
+        window.event(kind, "PRESS", unicode=letter)
+        window.event(kind, "RELEASE")
+    yield from window.key("RET")
+    yield from window.until(lambda: "That." in events("said"), 20)
+    assert events("was asked") == ["Who made it?", "the marble"]
+    yield from window.move((0, 0, 0))
+    yield from window.key("RET")
+    take = api.stored_take()
+    assert [each.object for each in api.references_of(take)] == ["Vase", "Bust"]
