@@ -13,17 +13,15 @@ from .. import api
 from .modelling import linear
 from .staging import FPS
 
-SECONDS = 26
+SECONDS = 22
 
 SCREENPLAY = """\
 Scene: The yard
 Ada: {at: Yard} {wave} Welcome! This whole yard is one photograph. :)
-Ada: Over there is [the garage|Garage], and here is [a watering can|Watering can].
-
-Scene: The dog
-At: By the dog
-Ada: Now come and meet [the owner|Dog]. ;)
-Ada: She has [two kennels|Kennels], and sleeps in neither. :D
+Ada: {at: Yard} I can point at [the watering can|Watering can], but never pick it up. :(
+Ada: Now follow me, there is someone that you should meet.
+Ada: {at: By the dog} This is [the owner|Dog]. ;)
+Ada: {at: By the dog} She has [two kennels|Kennels], and sleeps in neither. :D
 """
 
 # Pixels of the picture, which is 1024 by 512.
@@ -36,7 +34,7 @@ _DOG = [
 # The shade, where the light is most like that at the camera.
 _FLOOR = (
     [(684, 338), (655, 335), (600, 325), (560, 335), (500, 348), (420, 350), (340, 350)],
-    [(340, 350), (270, 342), (200, 330), (150, 325), (110, 325)],
+    [(340, 350), (270, 342), (200, 330), (150, 332), (118, 330)],
     [(560, 335), (560, 305), (585, 295), (600, 325)],
 )
 
@@ -44,18 +42,17 @@ _FLOOR = (
 def build() -> None:
     _set_film()
     folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
-    light = {"brightness": 1.3, "sun": 0.3, "sun_azimuth": 0.3, "sun_elevation": 0.85}
+    light = {"brightness": 1.4, "sun": 0.45, "sun_elevation": 0.8}
     yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
     bpy.data.images["courtyard.exr"].pack()
     api.mark_panorama(yard, "Post", _POST)
     api.mark_panorama(yard, "Dog", _DOG, thickness=0.6)
     api.mark_panorama(yard, "Watering can", (722, 297), foot=(722, 342))
-    api.mark_panorama(yard, "Garage", (535, 255), foot=(535, 273))
     api.mark_panorama(yard, "Kennels", (245, 257), foot=(245, 279))
     for stroke in _FLOOR:
         api.paint(api.panorama_floor(yard, stroke), 0.5)
 
-    for name, pixel in (("Yard", (565, 325)), ("By the dog", (135, 325))):
+    for name, pixel in (("Yard", (590, 325)), ("By the dog", (128, 334))):
         x, y, z = api.panorama_floor(yard, pixel)
         api.add_key_location(name, (x, y, z), 0.2, facing=math.atan2(-y, -x))
     ada = api.add_agent("Ada", api.panorama_floor(yard, (682, 338)), 0.6, 1.1, height=1.68)
@@ -63,7 +60,6 @@ def build() -> None:
     api.set_look(ada, top_colour=linear(0x1F8A8A), carries="NONE", glasses="NONE")
     api.set_screenplay(SCREENPLAY)
     api.set_story(camera="PAN")
-    api.show_subtitles()
 
 
 def _set_film() -> None:

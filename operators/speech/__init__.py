@@ -9,7 +9,6 @@ from ...ivihumans_addon.blender.agents import active_agent
 from ...ivihumans_addon.blender.speech import line_of
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.blender.speech.sounds import has_aud, load_sound, play
-from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
 _SAMPLE = "This is how I sound."

@@ -12,6 +12,7 @@ from ...core.world.scenery import transformed
 from ..changes import note_scenery_change
 from ..markers import markers
 from ..properties import settings_of
+from ..story.cameras import FULL_FIGURE
 from ..units import in_metres, unit_scale, world_matrix
 from .lighting import light_scene, relight
 from .meshes import Surface, cut_out, fill, grid_surface
@@ -64,7 +65,7 @@ def _part(root: Any, role: str) -> Any:
         data.lens, data.display_size = _LENS, 0.01  # Its frame would lie over the view from here.
         camera = new_part(root, role, name, data)
         camera.rotation_euler = (math.radians(83), 0, -math.pi / 2)
-        camera["ivihumans_full_figure"] = True  # The story's camera then keeps feet in frame.
+        camera[FULL_FIGURE] = True
         return camera
     obj = new_part(root, role, name, bpy.data.meshes.new(name))
     if role == "DOME":

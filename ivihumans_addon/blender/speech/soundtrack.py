@@ -19,7 +19,7 @@ from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
-from ..agents import members
+from ..agents import agent_objects, members
 from ..features import Feature
 from ..render.worker import SUBTITLES, strips_of
 from ..render_view import BAKED
@@ -76,6 +76,8 @@ def _everything_said(
     for given in cues_of(take):
         if given.cue.name or given.cue.sound:
             cues[take.ids[given.agent]].append(given.cue)
+    if not cues and not any(speech_settings(obj).lines for obj in agent_objects(scene)):
+        return [], []  # without going through a large crowd
     said, notes, ids = {}, [], set(take.ids)
     for member in members(scene):
         agent = member.agent

@@ -42,11 +42,18 @@ def _pieces(text: str, words: list[Word]) -> Iterator[list[Word]]:
 
 def _rows(text: str, words: list[Word]) -> str:
     first, last = words[0].first, words[-1].last
-    options = [(shown(text[first : w.first]), shown(text[w.first : last])) for w in words[1:]]
     whole = shown(text[first:last])
-    if _width(whole) <= _ROW or not options:
+    if _width(whole) <= _ROW or len(words) == 1:
         return whole
-    return "\n".join(min(options, key=lambda rows: max(map(_width, rows))))
+
+    def rows(cut: int) -> tuple[str, str]:
+        return shown(text[first : words[cut].first]), shown(text[words[cut].first : last])
+
+    def awkwardness(cut: int) -> tuple[bool, int]:
+        widest = max(map(_width, rows(cut)))
+        return widest > _ROW or not words[cut - 1].token.ends_clause, widest
+
+    return "\n".join(rows(min(range(1, len(words)), key=awkwardness)))
 
 
 def subtitles_of(utterances: Iterable[Utterance]) -> list[Subtitle]:
