@@ -18,7 +18,7 @@ SECONDS = 22
 SCREENPLAY = """\
 Scene: The yard
 Ada: {at: Yard} {wave} Welcome! This whole yard is one photograph. :)
-Ada: {at: Yard} I can point at [the watering can|Watering can], but never pick it up. :(
+Ada: {at: Yard} I can point at [the watering can|Can], but never pick it up. :(
 Ada: Now follow me, there is someone that you should meet.
 Ada: {at: By the dog} This is [the owner|Dog]. ;)
 Ada: {at: By the dog} She has [two kennels|Kennels], and sleeps in neither. :D
@@ -46,9 +46,11 @@ def build() -> None:
     yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
     bpy.data.images["courtyard.exr"].pack()
     api.mark_panorama(yard, "Post", _POST)
-    api.mark_panorama(yard, "Dog", _DOG, thickness=0.6)
-    api.mark_panorama(yard, "Watering can", (722, 297), foot=(722, 342))
-    api.mark_panorama(yard, "Kennels", (245, 257), foot=(245, 279))
+    marks = {
+        "Dog": api.mark_panorama(yard, "Dog", _DOG, thickness=0.6),
+        "Can": api.mark_panorama(yard, "Can", (722, 297), foot=(722, 342)),
+        "Kennels": api.mark_panorama(yard, "Kennels", (245, 257), foot=(245, 279)),
+    }
     for stroke in _FLOOR:
         api.paint(api.panorama_floor(yard, stroke), 0.5)
 
@@ -58,7 +60,10 @@ def build() -> None:
     ada = api.add_agent("Ada", api.panorama_floor(yard, (682, 338)), 0.6, 1.1, height=1.68)
     api.set_look(ada, body="FEMININE", age=35, hair="PONYTAIL", top="JACKET", bottom="JEANS")
     api.set_look(ada, top_colour=linear(0x1F8A8A), carries="NONE", glasses="NONE")
-    api.set_screenplay(SCREENPLAY)
+    screenplay = SCREENPLAY
+    for name, mark in marks.items():  # Blender numbers a name that another scene has taken.
+        screenplay = screenplay.replace(f"|{name}]", f"|{mark.name}]")
+    api.set_screenplay(screenplay)
     api.set_story(camera="PAN")
 
 

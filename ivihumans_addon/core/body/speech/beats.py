@@ -39,7 +39,7 @@ def beat_times(utterances: Sequence[Utterance]) -> Array:
             first, last = np.searchsorted(line.edges, [word.start, word.end])
             time = each.start + word.start
             if vowels[first:last].any():
-                time = each.start + line.edges[first + vowels[first:last].argmax()]
+                time = each.start + float(line.edges[first + vowels[first:last].argmax()])
             place = bisect(beats, time)
             nearest = beats[max(place - 1, 0) : place + 1]
             if time < each.end and all(abs(time - other) >= _LEAST_GAP for other in nearest):
