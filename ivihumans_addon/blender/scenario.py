@@ -51,10 +51,9 @@ def _scenario(
 
 def read_scenario(context: bpy.types.Context, reading: SetReading) -> Scenario:
     scene = context.scene
-    people, places = members(scene), read_key_locations(scene)
-    routes = {source: _route(source, places) for source in dict.fromkeys(m.source for m in people)}
-    agents = tuple(replace(agent, route=routes[source]) for agent, source in people)
-    scenario = _scenario(scene, reading.scenery, agents, places)
+    places = read_key_locations(scene)
+    people = members(scene, lambda source: _route(source, places))
+    scenario = _scenario(scene, reading.scenery, tuple(each.agent for each in people), places)
     return replace(scenario, sensing=read_sensing(context, reading, people))
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from .behaviour import checks
+from .behaviour.carriage import carry_bodies
 from .behaviour.journeys import Journeys
-from .behaviour.looking import carry_bodies
 from .behaviour.obstacles import Obstacles
 from .behaviour.past import Past
 from .behaviour.places import Places
@@ -23,7 +23,7 @@ from .take import Take, Timeline
 from .world.bodies import Bodies
 from .world.clock import STEP, STEPS_PER_SECOND
 from .world.events import Event
-from .world.recorder import Recorder
+from .world.recorder import Recorder, require_room
 from .world.scenario import Scenario
 from .world.stage import Inputs, Stage
 
@@ -53,8 +53,10 @@ class Simulation:
         self.steps_done = 0
         self._pre_roll = round(scenario.pre_roll * STEPS_PER_SECOND)
         self.step_count = self._pre_roll + ceil(seconds * STEPS_PER_SECOND - 1e-6)
+        lead_in = min(self._pre_roll, _LEAD_IN)
+        require_room(len(scenario.agents), self.step_count - self._pre_roll, lead_in)
         self.stage, self.bodies = Stage(scenario.scenery), Bodies.at_start(scenario.agents)
-        self._unrecorded = max(self._pre_roll - _LEAD_IN, 0)
+        self._unrecorded = self._pre_roll - lead_in
         first_row = (self._unrecorded - self._pre_roll) * STEP
         self._recorder = Recorder(self.bodies, first_row, self.step_count - self._unrecorded + 1)
         self.obstacles = Obstacles(scenario, self.stage, ground or Ground())

@@ -14,9 +14,11 @@ from .arrays import Array
 from .problems import AuthoringError
 from .world.bodies import Posture
 from .world.events import Event
-from .world.tracks import Tracks
+from .world.packing import PARTS, pack, unpack
+from .world.tracks import GRAINS, Tracks
 
 FORMAT_VERSION = 1
+_DAMAGE = (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -63,22 +65,35 @@ class Take:
     @cached_property
     def positions(self) -> Array:
         """(frames, agents, 3) on the ground, in Blender units; NaN while an agent is absent."""
-        tracks, times = self.tracks, self.frame_times
-        positions = (tracks.sample(tracks.root, times) + tracks.origin) / self.timeline.unit_scale
-        positions[tracks.posture[tracks.rows(times)] == Posture.ABSENT] = np.nan
+        tracks, positions = self.tracks, np.empty((self.frame_count, len(self.ids), 3))
+        # A second at a time, lest a large take be in memory four times over.
+        for start in range(0, self.frame_count, 24):
+            times, frames = self.frame_times[start : start + 24], positions[start : start + 24]
+            frames[:] = (
+                tracks.sample(tracks.root, times) + tracks.origin
+            ) / self.timeline.unit_scale
+            frames[tracks.posture[tracks.rows(times)] == Posture.ABSENT] = np.nan
         return positions
 
     def to_bytes(self) -> bytes:
-        """A compressed .npz: a JSON header, and an array for each track and record."""
+        """A compressed .npz: a JSON header, the packed tracks, and an array for each record."""
         header = {name: getattr(self, name) for name in _HEADER_FIELDS}
         header |= {"version": FORMAT_VERSION, "timeline": vars(self.timeline)}
-        arrays = {f"tracks/{f.name}": getattr(self.tracks, f.name) for f in fields(Tracks)}
+        arrays = {
+            f"tracks/{f.name}{part}": array
+            for f in fields(Tracks)
+            for part, array in _stored(f.name, np.asarray(getattr(self.tracks, f.name))).items()
+        }
         arrays |= {f"records/{name}": record for name, record in self.records.items()}
         arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, array in arrays.items():
-                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                # A `ZipInfo` is stored as it is, and these are deflated already.
+                entry = (
+                    zipfile.ZipInfo(f"{name}.npy") if name.endswith("/changes") else f"{name}.npy"
+                )
+                with archive.open(entry, "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
         return buffer.getvalue()
 
@@ -89,13 +104,13 @@ class Take:
                 header = json.loads(archive["header"].tobytes())
                 if header["version"] <= FORMAT_VERSION:
                     return cls._from_archive(header, archive)
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        except _DAMAGE as error:
             raise AuthoringError("The stored take is damaged. Simulate again.") from error
         raise AuthoringError("The take comes from a newer IViHumans. Update the extension.")
 
     @classmethod
     def _from_archive(cls, header: dict, archive: Mapping[str, Array]) -> "Take":
-        tracks = {f.name: archive[f"tracks/{f.name}"] for f in fields(Tracks)}
+        tracks = {f.name: _restored(f.name, archive) for f in fields(Tracks)}
         header["events"] = [Event(*event) for event in header["events"]]
         return cls(
             **{name: header[name] for name in _HEADER_FIELDS},
@@ -110,3 +125,21 @@ class Take:
 
 
 _HEADER_FIELDS = ("names", "ids", "heights", "subjects", "seed", "seconds", "events")
+
+
+def _stored(name: str, track: Array) -> dict[str, Array]:
+    if track.ndim and not any(track.strides):
+        return {"/shape": np.array(track.shape), "/throughout": track.flat[:1]}
+    if name in GRAINS:
+        parts = pack(track.astype(np.float32, copy=False), GRAINS[name])
+        return {f"/{part}": array for part, array in parts.items()}
+    return {"": track}
+
+
+def _restored(name: str, archive: Mapping[str, Array]) -> Array:
+    key = f"tracks/{name}"
+    if f"{key}/throughout" in archive:
+        return np.broadcast_to(archive[f"{key}/throughout"][0], archive[f"{key}/shape"].tolist())
+    if name in GRAINS:
+        return unpack({part: archive[f"{key}/{part}"] for part in PARTS}, GRAINS[name])
+    return archive[key]

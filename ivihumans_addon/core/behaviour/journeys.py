@@ -16,7 +16,7 @@ from ..world.scenario import Scenario
 from .exits import REVIEW, Exits
 from .itineraries import ANY_EXIT, Itineraries
 from .obstacles import Obstacles
-from .places import Places
+from .places import Place, Places
 from .wayfinding import Goal, Report, Wayfinding
 
 _APPROACH = 2.5  # metres short of a key location at which a place to stand is chosen
@@ -57,6 +57,7 @@ class Journeys:
         self._facing: dict[int, float | None] = {}  # at the end of its errand
         self._barred: dict[int, set[int]] = defaultdict(set)  # exits that it found no way to
         self._at_exits: list[int] = []
+        self._bound_for = np.full(len(self._agents), -1)  # `_place_of`, until it has a spot there
 
     def interrupt(self, agent: int) -> None:
         """Take the agent off its route. It stands until it is sent somewhere."""
@@ -188,6 +189,7 @@ class Journeys:
 
     def _forget(self, agent: int) -> None:
         self._ways.stop(agent)
+        self._bound_for[agent] = -1
         self._walkers["leader"][agent], self.exits.heading_for[agent] = -1, -1
         if (place := self._place_of.pop(agent, None)) is not None:
             self._places[place].release(agent)
@@ -229,8 +231,18 @@ class Journeys:
         if place.location.exit or not self._routes.stands(agent):
             return Goal(point, max(0.95 * radius, 0.05), False, 0.0, radius, True)
         if self._routes.is_back(agent):
-            return Goal(place.claim(agent, self._bodies.position[agent]), radius=radius)
+            return self._spot(agent, place)
+        self._bound_for[agent] = index
         return Goal(point, 0.05, True, _APPROACH + place.crowd_radius, radius, True)
+
+    def _spot(self, agent: int, place: Place) -> Goal:
+        spot, self._bound_for[agent] = place.claim(agent, self._bodies.position[agent]), -1
+        # Those still coming must choose before they reach the gathering, which has grown.
+        coming = np.flatnonzero(self._bound_for == self._place_of[agent])
+        self._walkers["near"][coming[self._walkers["near"][coming] > 0]] = (
+            _APPROACH + place.crowd_radius
+        )
+        return Goal(spot, radius=place.location.radius, leeway=place.leeway(agent))
 
     def _give_up(self, agent: int) -> None:
         on_errand = self.status[agent] != Status.IDLE
@@ -268,8 +280,7 @@ class Journeys:
         """It is on its way to a key location."""
         place, on_errand = self._places[self._place_of[agent]], self.status[agent] != Status.IDLE
         if report == Report.NEARING:
-            spot = place.claim(agent, self._bodies.position[agent])
-            self._ways.retarget(agent, Goal(spot, radius=place.location.radius))
+            self._ways.retarget(agent, self._spot(agent, place))
         elif report == Report.ARRIVED:
             self._arrive(agent)
         elif report == Report.GOING_ON:

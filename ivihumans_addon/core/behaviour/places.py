@@ -15,6 +15,7 @@ from ..world.layout import KeyLocation
 SNAP_RISE = 1.1  # metres over or under the ground that a marker may be
 _SNAP_REACH = 0.9  # so that a key location on a table means the floor beside it
 _ELBOW_ROOM = 0.7  # metres between people who stand at one key location
+_SPREAD = 0.63 * _ELBOW_ROOM  # the radius of such a gathering, over the root of its number
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -36,12 +37,16 @@ class Place:
         self.regions: Array = regions[first:]
         self._preferred = len(self.spots)
         self._holders: dict[int, int] = {}
-        self._tried = 0
+        self._tried, self._exhausted = 0, False
 
     @property
     def crowd_radius(self) -> float:
         """How far from its middle those who stand here reach."""
-        return 0.55 * _ELBOW_ROOM * np.sqrt(len(self._holders))
+        return _SPREAD * len(self._holders) ** 0.5
+
+    def leeway(self, agent: int) -> float:
+        """How far short of its spot it may stop. The author's own positions are kept exactly."""
+        return 0.0 if self._holders[agent] < self._preferred else self.crowd_radius
 
     @property
     def entries(self) -> Array:
@@ -66,12 +71,12 @@ class Place:
 
     def claim(self, agent: int, position: Array) -> Array:
         """A free spot: one of the author's if there is any, or else one close by."""
-        while len(self._holders) + 4 > len(self.spots) and self._add_spot():
-            pass
-        costs = 0.3 * np.linalg.norm(self.spots - position, axis=1)
+        while 1.5 * len(self._holders) + 4 > len(self.spots) and not self._exhausted:
+            self._exhausted = not self._add_spots()
+        costs = 0.5 * np.linalg.norm(self.spots - position, axis=1)
         extra = self.spots[self._preferred :]
         costs[self._preferred :] += 1e3 + np.linalg.norm(extra - self.spots[0], axis=1)
-        costs[list(self._holders.values())] += 1e6
+        costs[np.fromiter(self._holders.values(), np.int64)] += 1e6
         costs[~self.connects(position)] += 1e9
         self._holders[agent] = int(np.argmin(costs))
         return self.spots[self._holders[agent]]
@@ -79,22 +84,20 @@ class Place:
     def release(self, agent: int) -> None:
         self._holders.pop(agent, None)
 
-    def _add_spot(self) -> bool:
-        """The next point of a sunflower's spiral that has room and is in sight of the middle."""
-        middle = self.spots[0]
-        for _ in range(200):
-            self._tried += 1
-            distance, angle = 0.2 * np.sqrt(self._tried), self._tried * _GOLDEN_ANGLE
-            point = middle + distance * np.array([np.cos(angle), np.sin(angle), 0])
-            if np.linalg.norm(self.spots - point, axis=1).min() < _ELBOW_ROOM:
-                continue
-            (region,), (spot,) = locate(self._surface, point[None], 0.0, 0.6, int(Standing.KEPT))
-            start = int(self.regions[0])
-            if region >= 0 and line_cost(self._surface, start, *middle[:2], *spot) < np.inf:
-                self.spots = np.vstack([self.spots, spot])
-                self.regions = np.append(self.regions, region)
-                return True
-        return False
+    def _add_spots(self) -> bool:
+        """As many points again of a sunflower's spiral, where they are in sight of the middle."""
+        middle, numbers = self.spots[0], np.arange(self._tried, 2 * self._tried + 64)
+        self._tried = int(numbers[-1]) + 1
+        offsets = _SPREAD * np.sqrt(numbers) * np.exp(1j * _GOLDEN_ANGLE * numbers)
+        points = middle + np.column_stack([offsets.real, offsets.imag, 0 * numbers])
+        regions, spots = locate(self._surface, points, 0.0, 0.6, int(Standing.KEPT))
+        roomy = np.linalg.norm(spots[:, None] - self.entries, axis=2).min(axis=1) >= _ELBOW_ROOM
+        start = (self._surface, int(self.regions[0]), *middle[:2])
+        usable = np.flatnonzero(roomy & (regions >= 0))
+        usable = [k for k in usable if line_cost(*start, *spots[k]) < np.inf]
+        self.spots = np.vstack([self.spots, spots[usable]])
+        self.regions = np.append(self.regions, regions[usable])
+        return bool(usable)
 
 
 class Places:

@@ -33,6 +33,7 @@ class Goal(NamedTuple):
     near: float = 0.0  # metres short of it at which NEARING is reported
     radius: float = 0.0  # metres that the point may be off the ground
     shared: bool = False  # others are likely to go to the very same point
+    leeway: float = 0.0  # metres within which it settles for where it is, if people are in the way
 
 
 class Report(Enum):
@@ -163,6 +164,7 @@ class Wayfinding:
             self._walkers["reach"][agents[found]] = [goal.reach for goal in goals]
             stops = np.array([goal.stops for goal in goals], bool)
             self._traffic.trails.assign_all(agents[found], points, ends, stops)
+            self._walkers["leeway"][agents[found]] = [goal.leeway for goal in goals]
         return np.delete(agents, found).tolist() if len(found) < len(agents) else []
 
     def _renew(self, agent: int) -> _Trip:
@@ -193,6 +195,7 @@ class Wayfinding:
             self._walk(agent, leg.points, 0.3, True)
         else:
             self._walk(agent, leg.points, goal.reach, goal.stops, goal.near)
+            self._walkers["leeway"][agent] = goal.leeway
 
     def _walk(self, agent: int, points: Array, reach: float, stops: bool, near: float = 0) -> None:
         self._walkers["near"][agent], self._walkers["reach"][agent] = near, reach

@@ -12,16 +12,28 @@ import numpy as np
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
 from .following import share_clear
-from .neighbours import FAN
+from .neighbours import FAN, agreement
 from .queries import UNTIMED, walk_line
 from .surface import Surface
-from .walkers import ACCOMPANYING, DRIVEN, STANDING, WALKING
+from .walkers import ACCOMPANYING, DRIVEN, WALKING
 
-_TURNS = (0.06, 0.14, 0.26, 0.45, 0.75, 1.1, 1.45)
-ANGLES = (0.0, -0.6, *[turn * side for turn in _TURNS for side in (-1, 1)])  # `FAN` of them
+# The `FAN` velocities that are weighed, as complex numbers by which the wanted one is multiplied.
+CHOICES = [
+    share * np.exp(1j * turn * side)
+    for share, turns in (
+        (1.0, (0, 0.06, 0.14, 0.26, 0.45, 0.75, 1.1, 1.45)),
+        (0.87, (0, 0.14)),
+        (0.7, (0, 0.14, 0.4)),
+        (0.5, (0,)),
+    )
+    for turn in turns
+    for side in ((-1, 1) if turn else (1,))
+]
 _HORIZON = (0.8, 3.0)  # metres
 _TRIES = 5  # directions that are tried against the walls
 _PACKED = 1.5  # persons/m² at which no room is kept for comfort
+_NEW_MIND = 0.3  # of the speed; a greater change of velocity costs no more
+_LAST_STEP = 0.7  # metres from a goal, within which a dodge would only circle it
 _CREEP = 0.04  # m/s, under which one may as well stand
 
 
@@ -29,8 +41,9 @@ _CREEP = 0.04  # m/s, under which one may as well stand
 def _goes_first(walker: Record, other: Record, dx: float, dy: float) -> bool:
     """Of two who are going the same way, only the one behind holds back; or both would."""
     both_walk = (walker["mode"] == WALKING) & (other["mode"] == WALKING) & (other["under_way"] > 0)
-    same_way = walker["want_x"] * other["want_x"] + walker["want_y"] * other["want_y"] >= 0.3
-    lag = dx * (walker["want_x"] + other["want_x"]) + dy * (walker["want_y"] + other["want_y"])
+    same_way = agreement(walker, other) >= 0.3
+    lag = dx * (walker["want_x"] + other["want_x"] + walker["course_x"] + other["course_x"])
+    lag += dy * (walker["want_y"] + other["want_y"] + walker["course_y"] + other["course_y"])
     return both_walk & same_way & (lag < 0.1 * (walker["rank"] - other["rank"]))
 
 
@@ -41,6 +54,7 @@ def _gather(
     """List those who may be in the way, in the frame of the way that it wants."""
     want_x, want_y, count = walker["want_x"], walker["want_y"], 0
     haste = walker["impatience"] / 0.7 + (walker["yielding"] > 0) + walker["crowding"] / _PACKED
+    haste += max(1 - walker["left"] / 2, 0.0)
     least = 2 * radius + manners["squeeze"]
     comfort = least + (manners["comfort"] - manners["squeeze"]) * max(1 - haste, 0.0)
     for k in range(view["count"]):
@@ -72,67 +86,79 @@ def _seconds_to(view: Record, k: int, on: float, across: float, keep: float) -> 
 
 
 @inline_kernel
-def _sweep(view: Record, speed: float, horizon: float) -> None:
-    """`_seconds_to` for the whole fan, as distances. In float32 it takes eight at a time."""
-    free, cosine, sine = view["free"], view["cosine"], view["sine"]
+def _weigh(view: Record, speed: float, horizon: float, habit: tuple[float, ...]) -> None:
+    """Score the whole fan. In float32 it takes eight at a time.
+
+    `habit` has the present velocity, as the fan's are given, and the costs of leaving it, of
+    going left and of being stopped short.
+    """
+    free, score, fan_on, fan_across = (
+        view["free"],
+        view["score"],
+        view["fan_on"],
+        view["fan_across"],
+    )
     pace, far, zero = np.float32(speed), np.float32(horizon), np.float32(0)
     for turn in range(FAN):
-        free[turn] = far
+        # It stops counting where it is nearest to the goal.
+        nearest = fan_on[turn] / (fan_on[turn] * fan_on[turn] + fan_across[turn] * fan_across[turn])
+        free[turn] = far * nearest if nearest < np.float32(1) else far
+        score[turn] = free[turn]
     for k in range(view["threats"]):
-        x, y, their_on, their_across = (
-            view["ahead"][k],
-            view["left"][k],
+        x, y, keep = view["ahead"][k], view["left"][k], view["keep"][k]
+        their_on, their_across, apart = (
             view["on"][k],
             view["across"][k],
+            x * x + y * y - keep * keep,
         )
-        apart = x * x + y * y - view["keep"][k] * view["keep"][k]
         for turn in range(FAN):
-            on, across = pace * cosine[turn] - their_on, pace * sine[turn] - their_across
+            on, across = pace * fan_on[turn] - their_on, pace * fan_across[turn] - their_across
             approach, squared = x * on + y * across, on * on + across * across
             root = approach * approach - squared * apart
             gap = pace * (approach - np.sqrt(abs(root))) / squared
             gap = gap if gap > zero else zero
-            free[turn] = (
-                gap if (approach > zero) & (root > zero) & (gap < free[turn]) else free[turn]
-            )
-
-
-@inline_kernel
-def _still_to_walk(horizon: float, free: float, cosine: float) -> float:
-    gain = min(free, horizon * cosine)
-    return np.sqrt(abs(horizon * horizon + gain * gain - 2 * horizon * gain * cosine))
+            meets = (approach > zero) & (root > zero) & (gap < free[turn])
+            free[turn] = gap if meets else free[turn]
+    now_on, now_across, caution = np.float32(habit[0]), np.float32(habit[1]), np.float32(habit[4])
+    steadiness, leftwards, most = np.float32(habit[2]), np.float32(habit[3]), np.float32(_NEW_MIND)
+    for turn in range(FAN):
+        x, y = far - free[turn] * fan_on[turn], free[turn] * fan_across[turn]
+        on, across = fan_on[turn] - now_on, fan_across[turn] - now_across
+        change = np.sqrt(on * on + across * across)
+        score[turn] = np.sqrt(x * x + y * y) + caution * (score[turn] - free[turn])
+        score[turn] += steadiness * (change if change < most else most)
+        score[turn] += leftwards if fan_across[turn] > zero else zero
 
 
 @lean_kernel
 def _dodge(
     surface: Surface, manners: Record, walker: Record, me: Record, view: Record, horizon: float
 ) -> int:
-    """The best of the fan's directions. Walls are looked for only in those that might win."""
+    """The best of the fan. Walls are looked for only in the directions that might win."""
     want_x, want_y, x, y = walker["want_x"], walker["want_y"], me["x"], me["y"]
-    free, score, region = view["free"], view["score"], walker["region"]
-    _sweep(view, walker["want_speed"], horizon)
-    pace = max(np.sqrt(me["vx"] ** 2 + me["vy"] ** 2), 0.4)
+    score, region, pace = view["score"], walker["region"], max(walker["want_speed"], 0.4)
     on = (me["vx"] * want_x + me["vy"] * want_y) / pace
     across = (me["vy"] * want_x - me["vx"] * want_y) / pace
-    scale = horizon / _HORIZON[1]
-    for turn in range(FAN):
-        cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
-        habit = manners["steadiness"] * (1 - cosine * on - sine * across)
-        habit += manners["right_hand"] * scale * (sine > 0)
-        score[turn] = _still_to_walk(horizon, 1.0 * free[turn], cosine) + habit
-    best, least, goal = 0, score[0], -1.0
+    caution = manners["caution"] * max(1 - walker["crowding"], 0.0)
+    habit = (on, across, manners["steadiness"] * horizon, manners["right_hand"] * horizon, caution)
+    _weigh(view, walker["want_speed"], horizon, habit)
+    best, least, goal = 0, 1.0 * score[0], -1.0
     for _ in range(_TRIES):
         turn = 0
         for other in range(1, FAN):
             turn = other if score[other] < score[turn] else turn
-        if score[turn] >= least:
+        value, score[turn] = 1.0 * score[turn], inf
+        if value >= least:
             break
-        cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
-        dx, dy = want_x * cosine - want_y * sine, want_x * sine + want_y * cosine
-        gain = min(free[turn], horizon * cosine)
-        clear = gain * share_clear(surface, region, x, y, dx * gain, dy * gain)
-        value = score[turn] + _still_to_walk(horizon, clear, cosine)
-        value, score[turn] = value - _still_to_walk(horizon, gain, cosine), inf
+        on, across = (
+            view["free"][turn] * view["fan_on"][turn],
+            view["free"][turn] * view["fan_across"][turn],
+        )
+        dx, dy = want_x * on - want_y * across, want_x * across + want_y * on
+        clear = share_clear(surface, region, x, y, dx, dy)
+        if clear < 1:
+            value += np.sqrt((horizon - clear * on) ** 2 + (clear * across) ** 2)
+            value -= np.sqrt((horizon - on) ** 2 + across**2)
         if value >= least:
             continue
         if goal < 0:
@@ -177,7 +203,7 @@ def avoid(
         max(manners["foresight"] * speed, _HORIZON[0]), _HORIZON[1], walker["left"] + 0.05
     )
     if walker["mode"] == DRIVEN:
-        horizon = min(horizon, 1.5)
+        horizon = min(horizon, 2.0)
     blocked = False
     for k in range(view["threats"]):
         if speed * _seconds_to(view, k, speed, 0.0, 1.0 * view["keep"][k]) < horizon:
@@ -190,10 +216,12 @@ def avoid(
                 blocked = True
                 break
     turn = 0
-    if blocked and walker["yielding"] <= 0 and (walker["mode"] != STANDING or horizon > 0.7):
+    if blocked and walker["yielding"] <= 0 and walker["left"] > _LAST_STEP:
         turn = _dodge(surface, manners, walker, me, view, horizon)
-    cosine, sine = 1.0 * view["cosine"][turn], 1.0 * view["sine"][turn]
-    speed = _safe_speed(manners, view, speed, cosine, sine, 2 * surface.radius + manners["squeeze"])
+    on, across = 1.0 * view["fan_on"][turn], 1.0 * view["fan_across"][turn]
+    share = np.sqrt(on * on + across * across)
+    cosine, sine, least = on / share, across / share, 2 * surface.radius + manners["squeeze"]
+    speed = _safe_speed(manners, view, speed * share, cosine, sine, least)
     walker["chosen_x"] = speed * (want_x * cosine - want_y * sine)
     walker["chosen_y"] = speed * (want_x * sine + want_y * cosine)
 

@@ -10,11 +10,11 @@ from ..world.clock import STEP
 from .accompanying import accompany
 from .avoidance import avoid, hold_back
 from .doorways import forget_door, take_turns
-from .following import follow, keep_spot, mind_crossing, want
+from .following import follow, keep_spot, mind_crossing, share_clear, want
 from .giving_way import give_way
 from .neighbours import Crowd, look_around
 from .queries import UNTIMED
-from .spacing import keep_distance, nearest_wall, note_contacts, twist_needed
+from .spacing import keep_distance, keep_to_stream, nearest_wall, note_contacts, twist_needed
 from .surface import Surface
 from .walkers import (
     ACCOMPANYING,
@@ -27,6 +27,8 @@ from .walkers import (
     USUAL_RADIUS,
     WALKING,
 )
+
+_PACKED_IN = 0.07  # of its pace; with less it stands, or a queue would creep ever tighter
 
 
 @inline_kernel
@@ -48,6 +50,8 @@ def _aim(
     elif walker["mode"] in (STANDING, ESCAPING):
         keep_spot(walker, me["x"], me["y"])
     walker["straggle"] = 0.0
+    if walker["mode"] != WALKING:
+        walker["course_x"], walker["course_y"] = walker["want_x"], walker["want_y"]
 
 
 @inline_kernel
@@ -102,20 +106,32 @@ def decide(
         walker["left"] = max(walker["left"], walker["want_speed"])
 
     look_around(crowd, walker, agent, view, radius / USUAL_RADIUS)
-    opposed, asked = note_contacts(seen, walker, me, view, radius)
-    wall = (inf, 0.0, 0.0)
+    mixed, opposed, asked = note_contacts(seen, walker, me, view, radius)
+    wall, waits = (inf, 0.0, 0.0), False
+    walker["veer"] *= 0.6
     if afoot:
         if opposed and walker["mode"] == WALKING and not swerves:
             take_turns(surface, trails, seen, walker, me, view, elapsed)
         give_way(surface, seen, walker, agent, view, asked and not swerves, (elapsed, salt))
     if afoot and walker["want_speed"] > 0 and walker["yielding"] <= 0 and not swerves:
         wall = nearest_wall(surface, walker, me)
+        way = (walker["want_x"], walker["want_y"])
+        if mixed and walker["mode"] == WALKING and not walker["deferring"]:
+            keep_to_stream(seen, manners, walker, view, wall, radius)
         share = keep_distance(seen, manners, walker, me, view, wall, radius)
+        if wall[0] < 2 * radius:
+            dx, dy = 2 * radius * walker["want_x"], 2 * radius * walker["want_y"]
+            if share_clear(surface, walker["region"], me["x"], me["y"], dx, dy) < 1:
+                # There is no room to drift, as in a narrow door.
+                walker["want_x"], walker["want_y"] = way
         # A companion has its speed from its leader, who has slowed already.
         walker["want_speed"] *= 1.0 if walker["mode"] == ACCOMPANYING else share
+        waits = share < _PACKED_IN
     walker["chosen_x"] = walker["want_x"] * walker["want_speed"]
     walker["chosen_y"] = walker["want_y"] * walker["want_speed"]
-    if afoot and walker["want_speed"] > 0:
+    if waits and walker["mode"] == WALKING:
+        walker["chosen_x"], walker["chosen_y"] = 0.0, 0.0
+    elif afoot and walker["want_speed"] > 0:
         avoid(surface, seen, manners, walker, me, view)
     elif walker["mode"] == STEERED:
         hold_back(walker, view)

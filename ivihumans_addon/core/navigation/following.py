@@ -92,7 +92,10 @@ def follow(
         to_x, to_y, _ = point_at(trails, walker, along + ahead)
         dx, dy, ahead = to_x - x, to_y - y, ahead * 0.6
         seen = _leads_to(surface, walker["region"], x, y, dx, dy)
-    rise = point_at(trails, walker, along + 1.0)[2] - point_at(trails, walker, along)[2]
+    soon, later = point_at(trails, walker, along + 1.0), point_at(trails, walker, along + 2.5)
+    want(walker, later[0] - soon[0], later[1] - soon[1], 0.0)
+    walker["course_x"], walker["course_y"] = walker["want_x"], walker["want_y"]
+    rise = soon[2] - point_at(trails, walker, along)[2]
     speed = walker["pace"] / (1 + _CLIMBING * max(abs(rise) - 0.1, 0.0))
     to_bend = following[ALONG] - along + (to_end if end[ALONG] - along < 1e-3 else 0.0)
     speed = min(speed, np.sqrt(following[LIMIT] ** 2 + 2 * BRAKING * max(to_bend, 0.0)))
@@ -108,6 +111,8 @@ def follow(
             walker["want_speed"] = 0.0
     elif stops and walker["near"] == 0 and walker["left"] < 0.8 and walker["stuck"] > 2:
         # Someone else stands on the very spot, and this is near enough.
+        walker["signal"] = DONE
+    elif walker["left"] < walker["leeway"] and walker["impatience"] > 0.4:
         walker["signal"] = DONE
     elif not seen and off > 0.1:
         walker["signal"] = LOST

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
+from .neighbours import agreement
 from .queries import UNTIMED, walk_line
 from .surface import Surface
 from .walkers import DRIVEN, STANDING
@@ -46,7 +47,7 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
         ahead, aside = dx * way_x + dy * way_y, dy * way_x - dx * way_y
         # Whoever has stepped aside stays there until the asker is past.
         berth = _BERTH + (0.4 if walker["yielding"] > 0 else -0.1)
-        same_way = walker["want_x"] * way_x + walker["want_y"] * way_y > _SAME_WAY
+        same_way = agreement(walker, other) > _SAME_WAY and other["yields_to"] < 0
         in_a_queue = same_way and walker["mode"] != STANDING
         if 0 < ahead < _ASKS_WITHIN and abs(aside) < berth and not in_a_queue:
             found, rank = k, other["urge"]

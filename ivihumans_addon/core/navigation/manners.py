@@ -8,22 +8,33 @@ import numpy as np
 from ..arrays import Array
 
 _MANNERS = {
-    # The share of its pace that someone keeps, at each half person/m² before them from none.
-    "shares": (1.0, 1.0, 0.92, 0.76, 0.5, 0.32, 0.24, 0.18, 0.14, 0.12),
-    "heed": 1.5,  # metres within which people ahead count towards that density
-    "oncoming": 0.7,  # what someone counts for who is not going the same way
-    "headway": 0.55,  # seconds kept to a collision
-    "trust": 0.4,  # the share of the speed of whoever is in front that is counted on
+    # Pace. `shares` is what someone keeps of it at each half person/m² ahead, from none.
+    "shares": (1.0, 0.97, 0.85, 0.42, 0.27, 0.18, 0.09, 0.01),
+    "heed": 1.5,  # metres within which people count towards that density
+    "strangers": 0.4,  # what one counts for who is not going the same way
+    "headway": 0.58,  # seconds kept to a collision
+    "trust": 0.3,  # the share of the speed of whoever is in front that is counted on
+    # Room.
     "comfort": 0.24,  # metres between two bodies' radii, where there is room
     "squeeze": -0.03,  # the same when pressed
     "elbow_room": 0.8,  # metres within which people drift apart sideways
-    "drift": 0.8,  # how sharply they do, as the tangent of an angle
-    "wall_room": 0.14,  # metres between body and wall within which they drift from it
+    "drift": 1.4,  # how sharply they do, as the tangent of an angle
+    "wall_room": 0.19,  # metres between body and wall within which they drift from it
     "wall_drift": 0.5,
-    "foresight": 2.3,  # seconds ahead for which they go round each other
-    "right_hand": 0.06,  # a shared habit, so that two who meet pick the same side
-    "steadiness": 0.25,  # the cost of a change of direction, so that a choice is kept
     "straightening": 1.5,  # metres further along their trail that they aim, for each person/m²
+    # Dodging. The costs are shares of the distance that is foreseen.
+    "foresight": 2.3,  # seconds
+    "caution": 0.6,  # the cost of being stopped short
+    "steadiness": 0.35,  # of a change of velocity, so that a choice is kept
+    "right_hand": 0.02,  # of going left, so that two who meet pick the same side
+    # Streams. These are radians, or radians for each person.
+    "shunning": 0.7,  # from those who come the other way
+    "keep_right": 0.4,  # metres to the right within which they are still passed on the right
+    "crossing": 0.15,  # to pass behind those who cross
+    "copying": 0.95,  # the share of the veer of those in front that is copied
+    "most_veer": 1.5,
+    "blind_veer": 0.7,  # the share of a veer that is made whether there is more room there or not
+    "seeking": 1.0,  # and what is added for each person fewer there
 }
 
 

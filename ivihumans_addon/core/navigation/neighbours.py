@@ -11,7 +11,7 @@ from ..kernels import inline_kernel, lean_kernel
 from .walkers import PARKED, QUIET, STANDING, WALKING
 
 MOST_NEAR = 32
-FAN = 16  # directions that a walker weighs
+FAN = 24  # velocities that a walker weighs
 _HEEDED = 12  # people; sight shrinks and grows so as to hold about this many
 _SIGHT = (1.25, 4.0)  # metres, from a point `_AHEAD` of the walker
 _AHEAD = 0.4
@@ -23,6 +23,7 @@ SEEN_RECORD = np.dtype(
     [
         *[(name, np.float64) for name in ("x", "y")],
         *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
+        *[(name, np.float32) for name in ("course_x", "course_y", "veer")],
         *[(name, np.int32) for name in ("mode", "party", "yields_to", "under_way")],
         *[(name, np.float32) for name in ("z", "bearing")],
         # Seconds until it is at its next door, that door's offset from it, and the way through.
@@ -38,7 +39,7 @@ VIEW_RECORD = np.dtype(
         *[(name, np.int64) for name in ("count", "threats")],
         *[(name, np.float64, (MOST_NEAR,)) for name in ("dx", "dy", "distance")],
         *[(name, np.float32, (MOST_NEAR,)) for name in ("ahead", "left", "on", "across", "keep")],
-        *[(name, np.float32, (FAN,)) for name in ("cosine", "sine", "free", "score")],
+        *[(name, np.float32, (FAN,)) for name in ("fan_on", "fan_across", "free", "score")],
         ("near", np.int32, (MOST_NEAR + 2,)),
     ]
 )
@@ -68,6 +69,8 @@ class Crowd(NamedTuple):
 @inline_kernel
 def _show(seen: Record, walker: Record, agent: int) -> None:
     seen["want_x"], seen["want_y"] = walker["want_x"], walker["want_y"]
+    seen["course_x"], seen["course_y"] = walker["course_x"], walker["course_y"]
+    seen["veer"] = walker["veer"]
     seen["rank"], seen["urge"] = walker["rank"], walker["urge"]
     seen["party"] = agent if walker["leader"] < 0 else walker["leader"]
     seen["yields_to"], seen["under_way"] = walker["yields_to"], walker["want_speed"] > 0
@@ -79,6 +82,7 @@ def _show(seen: Record, walker: Record, agent: int) -> None:
     if walker["mode"] >= PARKED:
         speed = np.sqrt(seen["vx"] ** 2 + seen["vy"] ** 2) + 1e-9
         seen["want_x"], seen["want_y"] = seen["vx"] / speed, seen["vy"] / speed
+        seen["course_x"], seen["course_y"], seen["veer"] = seen["want_x"], seen["want_y"], 0.0
         seen["urge"] = _LEAST_URGE if speed > 0.3 else 0.0
 
 
@@ -123,6 +127,12 @@ def survey(
         )
         starts[seen["cell"] + 1] += 1
     return count
+
+
+@inline_kernel
+def agreement(walker: Record, other: Record) -> float:
+    """1 for two who go the same way, and -1 for opposite ways."""
+    return walker["course_x"] * other["course_x"] + walker["course_y"] * other["course_y"]
 
 
 @inline_kernel

@@ -1,6 +1,5 @@
 """Moving the bodies by one step: inertia, contact, walls, height and heading."""
 
-from math import floor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +36,7 @@ class Motion(NamedTuple):
 
 @inline_kernel
 def wrapped(angle: float) -> float:
-    return angle - 2 * np.pi * floor(angle / (2 * np.pi) + 0.5)
+    return angle - 2 * np.pi * np.rint(angle * (0.5 / np.pi))
 
 
 @inline_kernel

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
-from .avoidance import ANGLES
+from .avoidance import CHOICES
 from .manners import default_manners
 from .neighbours import VIEW_RECORD, Crowd, survey
 from .queries import UNTIMED, locate, walk_line
@@ -42,7 +42,7 @@ class Traffic:
         self.modes: Array = self.walkers["mode"]
         self.trails, self.manners = Trails(self.walkers), default_manners()
         self._crowd, self._views = Crowd.of(len(agents)), np.zeros(_SHARES, VIEW_RECORD)
-        self._views["cosine"], self._views["sine"] = np.cos(ANGLES), np.sin(ANGLES)
+        self._views["fan_on"], self._views["fan_across"] = np.real(CHOICES), np.imag(CHOICES)
         self._level = _level_regions(surface)
         self._timed = bool(surface.regions["closed"].any())
 

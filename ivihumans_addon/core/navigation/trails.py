@@ -52,7 +52,7 @@ def _lay(rows: Array, used: int, walkers: Array, agents: Array, ends: Array, sto
         walker["mode"], walker["signal"], walker["keen"] = WALKING, QUIET, 1
         walker["cursor"], walker["last"], walker["left"] = first, last, rows[last, ALONG]
         walker["along"], walker["scanned"], walker["door_wait"] = 0.0, 0.0, 0.0
-        walker["door_in"], walker["door_out"] = np.inf, np.inf
+        walker["door_in"], walker["door_out"], walker["leeway"] = np.inf, np.inf, 0.0
         first = last + 1
 
 

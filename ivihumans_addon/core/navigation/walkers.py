@@ -41,14 +41,17 @@ WALKER_RECORD = np.dtype(
         ),
         *_fields(
             np.float64,
+            "onward",  # radians that it looks along; NaN for straight ahead
             "chosen_x",  # m/s, decided on with everyone else in mind
             "chosen_y",
             "want_x",  # unit direction
             "want_y",
             "want_speed",
+            "course_x",  # unit direction of its way a little further on, which tells its stream
+            "course_y",
+            "veer",  # radians by which it would keep to the right of its way
             "bearing",  # radians that it turns to; NaN for any
             "twist",  # radians by which the torso is turned from that, to squeeze past
-            "onward",  # radians that it looks along; NaN for straight ahead
             "turn_rate",  # radians a second
             "impatience",  # seconds for which it has been held up, fading
             "stuck",  # seconds for which it has hardly moved, since its rank was drawn
@@ -76,6 +79,7 @@ WALKER_RECORD = np.dtype(
             "left",  # metres of trail still to walk
             "near",  # NEARING is raised while less than this is left
             "reach",  # DONE is raised within this of the trail's end
+            "leeway",  # or within this, as soon as it is held up
             "yielding",  # seconds for which it still makes way
             "straggle",  # metres by which its furthest companion is out of place
             "scanned",  # how far along its trail it has looked for a door

@@ -7,12 +7,16 @@ import numpy as np
 from ..arrays import Array
 from .clock import STEP
 
+# What recorded values are whole multiples of, so that they pack well: metres, radians and strides.
+GRAINS = {"root": 2**-13, "heading": 2**-11, "head": 2**-10, "phase": 2**-11, "gaze": 2**-11}
+
 
 @dataclass(frozen=True, eq=False)
 class Tracks:
     """float32 unless stated; fields mean what they do in `Bodies`.
 
     An absent agent's rows hold its last values, so only `posture` tells that it is absent.
+    Where nobody ever looks at anything, `target` and `gaze` are read-only, and take no memory.
     """
 
     start: float  # seconds of the first row: up to two before the first frame, with a pre-roll
