@@ -17,10 +17,12 @@ _FIELDS = ("x", "y", "way_x", "way_y", "half_length", "half_width", "speed", "bo
 PASSER = np.dtype([(name, np.float64) for name in _FIELDS])
 
 _NOTICED = 1.5  # seconds off, at which a thing that was not seen is heard or felt
-_TURNS = (0.0, -0.2, 0.2, -0.45, 0.45, -0.8, 0.8, -1.2, 1.2, -1.57, 1.57, -2.2, 2.2, 3.14)
-_PACES = (1.0, 0.75, 0.5, 0.25, 1.4)
+_TURNS = (0.0, 0.08, 0.16, 0.25, 0.35, 0.46, 0.58, 0.72, 0.9, 1.2, 1.57, 2.2, 3.14)  # either way
+_PACES = (1.0, 0.75, 0.5, 0.25, 0.0, 1.4)
 _STROLL = 1.2  # m/s at which someone who stood steps aside
-_VEERING, _HURRYING, _WAVERING = 0.8, 0.8, 0.4  # costs of 1 m/s, beside 1 for any change
+# Costs, beside that of 1 m/s of pace lost: of a square radian, so that a slight veer is preferred to
+# braking and a wide one is not; of 1 m/s gained; and of 1 m/s changed from the present velocity.
+_VEERING, _HURRYING, _WAVERING = 1.4, 1.8, 0.5
 
 
 @lean_kernel
@@ -86,13 +88,12 @@ def dodge(
             continue
         speed, bearing = np.hypot(want_x, want_y), np.arctan2(want_y, want_x)
         best = danger + _WAVERING * np.hypot(want_x - velocity[i, 0], want_y - velocity[i, 1])
-        for option in range(len(_TURNS) * len(_PACES) + 1):
-            turn, pace = _TURNS[option % len(_TURNS)], 0.0  # the last option is to stand
-            if option < len(_TURNS) * len(_PACES):
-                pace = _PACES[option // len(_TURNS)] * max(speed, _STROLL)
+        for option in range(2 * len(_TURNS) * len(_PACES)):
+            turn = _TURNS[option // 2 % len(_TURNS)] * (option % 2 * 2 - 1)
+            pace = _PACES[option // 2 // len(_TURNS)] * (speed if speed > 0.6 else _STROLL)
             vx, vy = pace * np.cos(bearing + turn), pace * np.sin(bearing + turn)
-            cost = np.hypot(vx - want_x, vy - want_y) + _HURRYING * max(pace - speed, 0.0)
-            cost += _VEERING * abs(vy * want_x - vx * want_y) / max(speed, _STROLL)
+            cost = max(speed - pace, _HURRYING * (pace - speed))
+            cost += _VEERING * min(turn * turn, 1.5) * min(speed, pace, 1.0)
             cost += _WAVERING * np.hypot(vx - velocity[i, 0], vy - velocity[i, 1])
             if cost >= best:
                 continue

@@ -11,7 +11,6 @@ from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
 from .orders import Order
-from .replay import RISING, end_sitting
 
 _GESTURES = {"POINT_AT": (Act.POINT, 2.5), "WAVE": (Act.WAVE, 2.5), "NOD": (Act.NOD, 1.1)}
 _LETTERS_A_SECOND = 14
@@ -21,10 +20,11 @@ _REACH = 0.15  # metres
 @dataclass(eq=False)
 class _Guided:
     by: str
-    pace: float  # its own, for when it is handed back
     waiting: list[Order] = field(default_factory=list)  # until it can act
     going: Order | None = None
-    up_at: float | None = None  # while it gets up from a seat
+    speed: float | None = None  # as ordered
+    own_pace: float = 0.0
+    given_pace: float | None = None
 
 
 class Guidance:
@@ -75,7 +75,7 @@ class Guidance:
 
     def _take_over(self, agent: int, by: str) -> None:
         situation = self._situation
-        self._guided[agent] = _Guided(by, float(situation.traffic.walkers["pace"][agent]))
+        self._guided[agent] = _Guided(by)
         situation.claim(agent, Control.GUIDED)
         situation.log(agent, "guided", by)
         if self._walks(agent) and situation.in_charge(agent, Control.GUIDED):
@@ -88,13 +88,11 @@ class Guidance:
             return
         if situation.in_charge(agent, Control.GUIDED):
             self._act(agent, guided)
-            if guided.up_at is not None:
-                situation.journeys.put_back(agent)
+            situation.traffic.set_pace(np.array([agent]), guided.own_pace)
             if self._walks(agent):
                 situation.journeys.halt(agent)
         del self._guided[agent]
         situation.look(agent, None)
-        situation.traffic.set_pace(np.array([agent]), guided.pace)
         situation.log(agent, "handed back", guided.by)
         situation.release(agent, Control.GUIDED)
 
@@ -109,10 +107,12 @@ class Guidance:
             else:
                 self._express(agent, order)
         guided.waiting = []
-        if move and self._is_on_its_feet(agent, guided):
+        # One that rides, or that whoever seated it is getting up, is waited for.
+        if move and self._walks(agent):
             self._move(agent, guided, move)
         elif move:
             guided.waiting = [move]
+        self._keep_pace(agent, guided)
         if guided.going and situation.journeys.status[agent] == Status.NO_WAY:
             x, y, z = guided.going.target or (0, 0, 0)
             situation.report(
@@ -121,24 +121,20 @@ class Guidance:
             )
             guided.going = None
 
-    def _is_on_its_feet(self, agent: int, guided: _Guided) -> bool:
-        """One that sits is made to get up first; one that rides is waited for."""
-        situation = self._situation
-        if situation.bodies.posture[agent] == Posture.SEATED:
-            if guided.up_at is None:
-                guided.up_at = situation.time + RISING
-                end_sitting(situation, agent)
-            if situation.time >= guided.up_at:
-                situation.journeys.put_back(agent)
-        if self._walks(agent):
-            guided.up_at = None
-        return self._walks(agent)
+    def _keep_pace(self, agent: int, guided: _Guided) -> None:
+        """Another director may set its pace meanwhile: its own again, or 0 at a closed door."""
+        traffic = self._situation.traffic
+        pace = float(traffic.walkers["pace"][agent])
+        if pace != guided.given_pace:
+            guided.own_pace = pace
+        guided.given_pace = guided.speed if guided.speed and pace else guided.own_pace
+        traffic.set_pace(np.array([agent]), guided.given_pace)
 
     def _move(self, agent: int, guided: _Guided, order: Order) -> None:
         situation, agents = self._situation, np.array([agent])
         speed = order.speed or situation.scenario.agents[agent].speed
         target = np.array(order.target or (0.0, 0.0, 0.0))
-        situation.traffic.set_pace(agents, speed)
+        guided.speed = order.speed
         guided.going = order if order.verb == "GO_TO" else None
         if guided.going:
             situation.journeys.send(agent, target, _REACH)

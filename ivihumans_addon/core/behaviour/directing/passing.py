@@ -17,7 +17,9 @@ _DRIVING = 2.5  # m/s, which no door or gate reaches
 _JOURNEY = 1.2  # metres from its resting place, after which a slower thing is travelling too
 _TELEPORT = 80.0  # m/s
 _PARKED = 1.0  # seconds at rest
-_RESPONSE = 0.2  # seconds over which velocity is averaged, as a character's body sways
+# Seconds over which velocity is averaged: longer at a walk, as a character's body sways.
+_WALKING_RESPONSE, _DRIVING_RESPONSE = 0.7, 0.2
+_SWAY = 0.7  # m/s
 _IN_MIND = 3.0  # seconds for which a glimpse is enough
 
 
@@ -66,8 +68,11 @@ class Passers:
         velocity = (centres - self._last) / STEP
         continuous = np.hypot(*velocity.T) < _TELEPORT
         # The first move is taken as it is, so that a car that enters at speed is known at once.
-        share = np.where(self._moved_at < time - _PARKED, 1.0, STEP / _RESPONSE)[:, None]
-        averaged = self._velocity + share * (velocity - self._velocity)
+        changes = np.hypot(*(velocity - self._velocity).T) > _SWAY
+        drives = changes | (np.hypot(*velocity.T) > _DRIVING)
+        share = STEP / np.where(drives, _DRIVING_RESPONSE, _WALKING_RESPONSE)
+        share[self._moved_at < time - _PARKED] = 1.0
+        averaged = self._velocity + share[:, None] * (velocity - self._velocity)
         self._last, self._velocity = centres, np.where(continuous[:, None], averaged, 0.0)
         speed = np.hypot(*self._velocity.T)
         moving = speed > _MOVING

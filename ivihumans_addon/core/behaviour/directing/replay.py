@@ -7,18 +7,19 @@ from math import ceil, inf
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act
+from ...body.cues import REACHING, Act
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenario import Scenario
 from ...world.stage import Inputs
+from ..cue_log import cues_of
 from ..past import Past
 from ..situation import Control, Situation
 from .revision import first_agent
 from .rows import looked_up
 
-RISING = 1.2  # seconds that standing up takes
+_RISING = 1.5  # seconds that standing up takes
 
 
 def step_time(time: float) -> float:
@@ -35,11 +36,7 @@ def past_of(
     tracks, until = take.tracks, np.where(columns >= 0, cut, -inf)
     end = step_time(float(tracks.times[-1]))
     until[np.isin([agent.id for agent in scenario.agents], list(locked)) & (columns >= 0)] = end
-    rows = tracks.rows(np.clip(until, tracks.start, end))
-    # A ride cannot be joined half way, so it is repeated to its end.
-    for agent in np.flatnonzero((tracks.posture[rows, columns] == Posture.RIDING) & (until > -inf)):
-        (off,) = np.nonzero(tracks.posture[rows[agent] :, columns[agent]] != Posture.RIDING)
-        until[agent] = step_time(until[agent] + off[0] * STEP) if len(off) else end
+    _finish_what_is_begun(take, columns, until)
     until[until >= step_time(seconds)] = inf
 
     things = {thing.name: index for index, thing in enumerate(scenario.scenery.things)}
@@ -48,6 +45,24 @@ def past_of(
     (repeating,) = np.nonzero(columns >= 0)
     subjects[first_agent(take) + columns[repeating]] = len(scenario.scenery.things) + repeating
     return Past(take, columns, until, subjects)
+
+
+def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
+    """Put off `until` past a reach, a ride, or a move onto or off a seat, which cannot be halved."""
+    tracks, agent_of = take.tracks, {column: a for a, column in enumerate(columns.tolist())}
+    last = len(tracks.root) - 1
+    for given in sorted(cues_of(take), key=lambda given: given.cue.start):
+        cue, agent = given.cue, agent_of.get(given.agent)
+        begins = cue.end - _RISING if cue.act == Act.SIT else cue.start
+        if agent is not None and cue.act in {*REACHING, Act.SIT} and begins < until[agent] < cue.end:
+            until[agent] = step_time(min(cue.end, tracks.times[last]))
+    rows = tracks.rows(np.clip(until, tracks.start, tracks.times[last]))
+    carried = np.isin(tracks.posture[rows, columns], (Posture.RIDING, Posture.SEATED))
+    for agent in np.flatnonzero(carried & (until > -inf)):
+        root, posture = (each[rows[agent] :, columns[agent]] for each in (tracks.root, tracks.posture))
+        slides = (posture == Posture.SEATED) & np.diff(root, axis=0, append=root[-1:]).any(axis=1)
+        (over,) = np.nonzero(~slides & (posture != Posture.RIDING))
+        until[agent] = step_time(until[agent] + STEP * (over[0] if len(over) else len(root) - 1))
 
 
 class Replay:
@@ -107,21 +122,26 @@ class Replay:
         if posture == Posture.ABSENT:
             journeys.remove(agent)
         elif posture == Posture.SEATED and situation.claims[agent] != 1 << Control.REPLAY:
-            journeys.lift(agent)  # whoever seated it has it get up
+            journeys.lift(agent, avoided=True)  # whoever seated it has it get up
         else:
             journeys.put_back(agent)
             # Other directors take charge only in the next step.
             situation.traffic.swerve(np.array([agent]), situation.bodies.velocity[[agent]])
             if posture == Posture.SEATED:
-                end_sitting(situation, agent)
+                self._end_sitting(agent)
         arrivals = self._arrivals[self._past.take.names[self._past.columns[agent]]]
         journeys.recall(agent, [each for each in arrivals if each[0] <= situation.time + 1e-9])
         situation.release(agent, Control.REPLAY)
 
+    def _end_sitting(self, agent: int) -> None:
+        for given in self._situation.cues:
+            if given.agent == agent and given.cue.act == Act.SIT:
+                given.end_at(min(given.cue.end, self._situation.time + _RISING))
+
     def _bring_in(self, agent: int, posture: int) -> None:
         situation = self._situation
         if posture == Posture.SEATED:
-            situation.journeys.lift(agent)
+            situation.journeys.lift(agent, avoided=True)
             situation.bodies.posture[agent] = posture
         elif posture != Posture.ABSENT:
             situation.journeys.put_back(agent)
@@ -129,9 +149,3 @@ class Replay:
 
     def records(self) -> dict[str, Array]:
         return {}
-
-
-def end_sitting(situation: Situation, agent: int) -> None:
-    for given in situation.cues:
-        if given.agent == agent and given.cue.act == Act.SIT:
-            given.end_at(min(given.cue.end, situation.time + RISING))

@@ -1,0 +1,69 @@
+"""Repeating and guiding agents that sit, carry and react."""
+
+import numpy as np
+import pytest
+from furnishings import chair, happened, open_claims, problems, room, snack, subjects
+from ivihumans import api
+from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from shoots import path_of
+
+
+@pytest.fixture
+def ana(scene):
+    """She fetches a bun, sits for a while, and walks on."""
+    room()
+    ana = api.add_agent("Ana", (-4, 0, 0))
+    api.add_step(ana, "USE", snack("Bun", -1, 0), action="Pick up")
+    api.add_step(ana, "USE", chair("Chair", 2, 2), seconds=4)
+    api.add_step(ana, "GO_TO", api.add_key_location("End", (5, -2, 0)))
+    return ana
+
+
+def acts(take):
+    return [given.cue.act.name for given in cues_of(take)]
+
+
+def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
+    old = api.simulate(22)
+    api.keep_take("Old")
+    reach, sitting = (given.cue for given in cues_of(old))
+    for time in (reach.start + 0.3, reach.end + 1, sitting.start + 0.3, sitting.end - 0.5):
+        api.switch_take("Old")
+        new = api.simulate_from(round(time * 24), 28)
+        assert acts(new) == acts(old), time
+        for kind in ("picked up", "sat", "rose from", "arrived"):
+            assert subjects(new, kind) == subjects(old, kind), (time, kind)
+        assert not open_claims(new) and not problems(new)
+        assert np.linalg.norm(np.diff(path_of(new, "Ana"), axis=0), axis=1).max() * 24 < 1.6
+
+
+def test_a_locked_agent_keeps_its_seat(ana):
+    old = api.simulate(22)
+    api.lock(ana)
+    rival = api.add_agent("Bo", (4, -1, 0), heading=2, delay=happened(old, "sat")[0][0])
+    api.add_step(rival, "USE", ana.ivihumans_behaviour.steps[1].target, seconds=1)
+    new = api.simulate(22)
+    assert not open_claims(new).keys() - {("Chair", (0,))}
+    assert (new.tracks.posture == Posture.SEATED).sum(axis=1).max() == 1
+    assert subjects(new, "sat", "Bo") == ["Chair"]
+
+
+def test_a_guided_sitter_gets_up_is_reacted_to_and_goes_back(ana):
+    api.add_profile("Shy")
+    api.add_reaction("Shy", "WATCH", ("loudness", ">=", 50), seconds=2)
+    api.set_profile(api.add_agent("Bo", (5, 4, 0), heading=np.pi), "Shy")
+    sat = happened(api.simulate(14), "sat")[0][0]
+    with api.start_run(36) as run:
+        run.advance(sat + 2)
+        run.guide(ana, "GO_TO", (2, -2, 0), speed=2.2)
+        run.advance(6)
+        assert np.allclose(run.position(ana), (2, -2, 0), atol=0.3)
+        run.guide(ana, "SAY", text="Look at me!")
+        run.advance(1)
+        run.guide(ana, "HAND_BACK")
+    assert subjects(run.take, "reacted to", "Bo") == ["Ana"]
+    assert subjects(run.take, "sat") == ["Chair", "Chair"]
+    assert subjects(run.take, "arrived") == ["End"]
+    steps = np.linalg.norm(np.diff(path_of(run.take, "Ana"), axis=0), axis=1) * 24
+    assert steps.max() > 2 and steps[round((sat + 9) * 24) :].max() < 1.5
