@@ -16,9 +16,10 @@ HORIZON = 4.0  # seconds
 _FIELDS = ("x", "y", "way_x", "way_y", "half_length", "half_width", "speed", "bottom", "top")
 PASSER = np.dtype([(name, np.float64) for name in _FIELDS])
 
-_NOTICED = 1.5  # seconds off, at which a thing that was not seen is heard or felt
+_NOTICED = 2.5  # seconds off, at which a thing that was not seen is heard or felt
 _TURNS = (0.0, 0.08, 0.16, 0.25, 0.35, 0.46, 0.58, 0.72, 0.9, 1.2, 1.57, 2.2, 3.14)  # either way
-_PACES = (1.0, 0.75, 0.5, 0.25, 0.0, 1.4)
+_PACES = (1.0, 0.75, 0.5, 0.25, 0.0, 1.35, 1.9)
+_LAG = 0.3  # seconds that a change of velocity takes
 _STROLL = 1.2  # m/s at which someone who stood steps aside
 # Costs, beside that of 1 m/s of pace lost: of a square radian, so that a slight veer is preferred to
 # braking and a wide one is not; of 1 m/s gained; and of 1 m/s changed from the present velocity.
@@ -43,16 +44,21 @@ def _danger(passer: Record, x: float, y: float, vx: float, vy: float, radius: fl
     closing, crossing = vx * way_x + vy * way_y - speed, vy * way_x - vx * way_y
     danger = 0.0
     for roomy in range(2):
-        margin = radius + 0.05 + roomy * min(0.2 + 0.07 * speed, 0.8)
+        margin = radius + 0.2 + roomy * min(0.12 + 0.08 * speed, 0.8)
         length, width = passer["half_length"] + margin, passer["half_width"] + margin
-        lead = roomy * max(speed - 1.0, 0.0)
-        first, last = _slab(along, closing, -length, length + lead)
+        haste = max(speed - 1.5, 0.0)
+        ahead, behind = (1.5, 0.5) if roomy else (0.3, 0.15)  # seconds
+        back, front = -length - behind * haste, length + ahead * haste
+        first, last = _slab(along, closing, back, front)
         enters, leaves = _slab(aside, crossing, -width, width)
         first, last = max(first, enters, 0.0), min(last, leaves, HORIZON)
         if first < last:
-            depth = 1 - abs(aside + crossing * (first + last) / 2) / width
-            weight = 2.5 if roomy else 6.0
-            danger += weight * (1 - first / HORIZON) * (1 + depth + last - first)
+            middle = (first + last) / 2
+            there, depth = along + closing * middle, width - abs(aside + crossing * middle)
+            # Grazing the margin costs little, or it would be fled as if it were the thing itself.
+            graze = min(min(depth, there - back, front - there) / (0.3 if roomy else 0.1), 1.0)
+            weight = (2.5 if roomy else 10.0) * graze * (graze if roomy else 1.0)
+            danger += weight * (1 - first / HORIZON) * (1 + depth / width + last - first)
     return danger
 
 
@@ -97,8 +103,9 @@ def dodge(
             cost += _WAVERING * np.hypot(vx - velocity[i, 0], vy - velocity[i, 1])
             if cost >= best:
                 continue
+            from_x, from_y = x + _LAG * (velocity[i, 0] - vx), y + _LAG * (velocity[i, 1] - vy)
             for k in heeded[:count]:
-                cost += _danger(passers[k], x, y, vx, vy, surface.radius)
+                cost += _danger(passers[k], from_x, from_y, vx, vy, surface.radius)
             if (
                 cost < best
                 and walk_line(surface, regions[i], x, y, vx / 2, vy / 2, UNTIMED)[1] == 1

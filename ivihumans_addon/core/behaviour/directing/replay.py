@@ -20,6 +20,7 @@ from .revision import first_agent
 from .rows import looked_up
 
 _RISING = 1.5  # seconds that standing up takes
+_AFTERMATH = 2 * STEP  # in which its director notes that a gesture is done
 
 
 def step_time(time: float) -> float:
@@ -54,12 +55,18 @@ def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
     for given in sorted(cues_of(take), key=lambda given: given.cue.start):
         cue, agent = given.cue, agent_of.get(given.agent)
         begins = cue.end - _RISING if cue.act == Act.SIT else cue.start
-        if agent is not None and cue.act in {*REACHING, Act.SIT} and begins < until[agent] < cue.end:
-            until[agent] = step_time(min(cue.end, tracks.times[last]))
+        if (
+            agent is not None
+            and cue.act in {*REACHING, Act.SIT}
+            and begins < until[agent] < cue.end + _AFTERMATH
+        ):
+            until[agent] = step_time(min(cue.end + _AFTERMATH, tracks.times[last]))
     rows = tracks.rows(np.clip(until, tracks.start, tracks.times[last]))
     carried = np.isin(tracks.posture[rows, columns], (Posture.RIDING, Posture.SEATED))
     for agent in np.flatnonzero(carried & (until > -inf)):
-        root, posture = (each[rows[agent] :, columns[agent]] for each in (tracks.root, tracks.posture))
+        root, posture = (
+            each[rows[agent] :, columns[agent]] for each in (tracks.root, tracks.posture)
+        )
         slides = (posture == Posture.SEATED) & np.diff(root, axis=0, append=root[-1:]).any(axis=1)
         (over,) = np.nonzero(~slides & (posture != Posture.RIDING))
         until[agent] = step_time(until[agent] + STEP * (over[0] if len(over) else len(root) - 1))
