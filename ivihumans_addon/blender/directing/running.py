@@ -1,5 +1,6 @@
 """A run in a script's hands: stepping it, and guiding agents in it."""
 
+from dataclasses import replace
 from types import TracebackType
 from typing import Any, Self
 
@@ -15,7 +16,8 @@ from ..bake.authoring import agent_named
 from ..markers import check_ranges, finite
 from ..properties.scenes import SceneSettings
 from ..run import Run, live_run
-from .cast import Who
+from ..speech import line_of
+from .cast import Who, member_of
 
 
 class RunControl:
@@ -57,6 +59,9 @@ class RunControl:
             point = finite(target, (3,), "An order's target") * self._run.timeline.unit_scale
             target = tuple(point.tolist())
         order = Order(name, verb, target, speed, text, by)
+        if verb == "SAY":
+            line = line_of(member_of(bpy.context.scene, agent).source, text)
+            order = replace(order, seconds=line.seconds)
         if fault := self._run.guidance.why_not(row, by):
             raise AuthoringError(fault)
         self.send(order)

@@ -28,9 +28,9 @@ def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
     old = api.simulate(22)
     api.keep_take("Old")
     reach, sitting = (given.cue for given in cues_of(old))
-    for time in (reach.start + 0.3, reach.end + 1, sitting.end - 0.5):
+    for time in (reach.start + 0.3, sitting.start + 0.3, sitting.end - 0.5):
         api.switch_take("Old")
-        new = api.simulate_from(round(time * 24), 28)
+        new = api.simulate_from(round(time * 24), 22)
         assert acts(new) == acts(old), time
         for kind in ("picked up", "sat", "rose from", "arrived"):
             assert subjects(new, kind) == subjects(old, kind), (time, kind)
@@ -54,7 +54,7 @@ def test_a_guided_sitter_gets_up_is_reacted_to_and_goes_back(ana):
     api.add_reaction("Shy", "WATCH", ("loudness", ">=", 50), seconds=2)
     api.set_profile(api.add_agent("Bo", (5, 4, 0), heading=np.pi), "Shy")
     sat = happened(api.simulate(14), "sat")[0][0]
-    with api.start_run(36) as run:
+    with api.start_run(34) as run:
         run.advance(sat + 2)
         run.guide(ana, "GO_TO", (2, -2, 0), speed=2.2)
         run.advance(6)

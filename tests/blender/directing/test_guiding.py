@@ -81,6 +81,7 @@ def test_orders_pass_through_json_and_one_guide_holds_an_agent(ana):
         {"verb": "GO_TO", "target": "xyz"},
         {"verb": "WALK", "speed": 100},
         {"verb": "SAY", "text": "a" * 1001},
+        {"verb": "SAY", "text": "Hello", "seconds": -1},
         {"verb": "NOD", "by": None},
         {"verb": "NOD", "colour": "red"},
         {},

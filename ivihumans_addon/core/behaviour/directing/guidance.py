@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import Act, Cue
+from ...body.speech.line import silent_line
 from ...world.bodies import Posture
 from ...world.stage import Inputs
 from ..journeys import Status
@@ -13,7 +14,7 @@ from ..situation import Control, Situation
 from .orders import Order
 
 _GESTURES = {"POINT_AT": (Act.POINT, 2.5), "WAVE": (Act.WAVE, 2.5), "NOD": (Act.NOD, 1.1)}
-_LETTERS_A_SECOND = 14
+_SLOW_SPEAKER = 1.2  # times the usual length of a line, so that no voice is cut off
 _REACH = 0.15  # metres
 
 
@@ -149,7 +150,8 @@ class Guidance:
         if order.verb == "LOOK_AT":
             situation.look(agent, target)
         elif order.verb == "SAY":
-            situation.say(agent, order.text, 0.4 + len(order.text) / _LETTERS_A_SECOND)
+            seconds = order.seconds or _SLOW_SPEAKER * silent_line(order.text).seconds
+            situation.say(agent, order.text, seconds)
         elif order.verb in _GESTURES:
             act, seconds = _GESTURES[order.verb]
             aim = None if target is None else target[None]

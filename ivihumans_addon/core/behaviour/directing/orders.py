@@ -9,6 +9,7 @@ from .revision import FASTEST
 VERBS = ("TAKE_OVER", "WALK", "GO_TO", "LOOK_AT", "POINT_AT", "WAVE", "NOD", "SAY", "HAND_BACK")
 AUTHOR = "author"
 LONGEST_TEXT = 1000  # characters
+LONGEST_LINE = 600  # seconds
 _FARTHEST = 1e6  # metres
 
 
@@ -26,6 +27,7 @@ class Order:
     speed: float | None = None  # m/s of WALK and GO_TO; none for the agent's own
     text: str = ""  # of SAY
     by: str = AUTHOR
+    seconds: float | None = None  # that SAY takes; none to estimate it from the text
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Order":
@@ -45,6 +47,10 @@ class Order:
             raise AuthoringError(f"An order is one of {', '.join(VERBS)}, not {self.verb!r}.")
         if self.speed is not None and not (_within(self.speed, FASTEST) and self.speed > 0):
             raise AuthoringError(f"An order's speed must be over 0 and at most {FASTEST:g} m/s.")
+        if self.seconds is not None and not (
+            _within(self.seconds, LONGEST_LINE) and self.seconds > 0
+        ):
+            raise AuthoringError(f"An order's seconds must be over 0 and at most {LONGEST_LINE}.")
         if self.verb == "SAY" and not self.text.strip():
             raise AuthoringError("The order SAY needs text.")
         if self.target is not None or self.verb in ("GO_TO", "POINT_AT"):
