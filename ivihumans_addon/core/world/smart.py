@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..arrays import Array
 from .senses import Value
@@ -104,13 +104,17 @@ _IMPLIED_EFFECTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """All that a planner needs of an action. Many objects share one."""
 
     kind: Kind
     conditions: tuple[Condition, ...]
     effects: tuple[Effect, ...]
+
+
+# Equal rules are one object, so that the planner compares them by identity.
+_rule = cache(Rule)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +142,7 @@ class Action:
     def rule(self) -> Rule:
         """With the preconditions and effects that go without saying."""
         conditions = self.conditions + _IMPLIED_CONDITIONS.get(self.kind, ())
-        return Rule(self.kind, conditions, self.effects + _IMPLIED_EFFECTS.get(self.kind, ()))
+        return _rule(self.kind, conditions, self.effects + _IMPLIED_EFFECTS.get(self.kind, ()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,6 +79,7 @@ class Planner:
     def __init__(self, catalogue: Catalogue, outlook: Outlook, speed: float) -> None:
         self._catalogue, self._outlook, self._speed = catalogue, outlook, max(speed, 0.1)
         self._effort = _EFFORT
+        self._found: dict[tuple[object, ...], list[Use]] = {}
 
     def towards(self, state: State, goal: Condition) -> tuple[Use, ...]:
         """The cheapest chain whose last action brings the agent nearer to the goal; or none."""
@@ -137,6 +138,14 @@ class Planner:
         self, state: State, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
     ) -> list[Use]:
         """The few that seem soonest, of those whose own state does not rule them out."""
+        key = (rule, tuple(near), wanted, state.held, *state.changed)
+        if key not in self._found:
+            self._found[key] = self._rank(state, rule, near, wanted)
+        return self._found[key]
+
+    def _rank(
+        self, state: State, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
+    ) -> list[Use]:
         offsets = self._outlook.positions[self._catalogue.things[rule]] - near
         walks = np.sqrt((offsets * offsets).sum(axis=1)) / self._speed
         known = np.flatnonzero(walks == walks)
