@@ -50,6 +50,8 @@ def _sensing_count(obj: Any) -> int:
 def make_caster(
     context: bpy.types.Context, reading: "SetReading", scenario: Scenario, stage: Stage
 ) -> Caster:
-    if scenario.agents and choose_caster(context).caster == "SCENE":
+    # Blender's objects stay where they are while agents open and carry them.
+    handled = any(piece.handled for piece in scenario.scenery.pieces)
+    if scenario.agents and not handled and choose_caster(context).caster == "SCENE":
         return SceneCaster(reading, stage)
     return EmbreeCaster(stage)
