@@ -40,7 +40,7 @@ class Obstacles:
         self._scenario, self._stage, self._ground = scenario, stage, ground
         self._movers: dict[int, _Mover] = {}
         self.floors: set[int] = set()  # the moving pieces that are walked on
-        # Things that a director steers people round. They are no part of the ground until they stop.
+        # Things that a director steers people round. The ground ignores them until they stop.
         self.under_way: set[int] = set()
         self._routers: OrderedDict[tuple[int, ...], Router] = OrderedDict()
         self._omniscient = np.array([not agent.senses for agent in scenario.agents], bool)

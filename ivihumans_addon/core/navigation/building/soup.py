@@ -35,7 +35,8 @@ def soup_of(placed: Iterable[tuple[int, Piece, Array]], grid: Grid) -> Array:
         shape = piece.shape
         rows = soup[start : start + len(shape.triangles)]
         tall = _fill(rows, shape.vertices, shape.triangles, matrix, index, int(piece.footing), grid)
-        if tall and rim_length(shape) == 0:
+        # It takes a while to tell, and says nothing of a barrier, which has no floor of its own.
+        if tall and piece.footing != Footing.BARRIER and rim_length(shape) == 0:
             rows[:, SOLID] = 1
         start += len(rows)
     return soup

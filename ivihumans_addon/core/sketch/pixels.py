@@ -1,0 +1,63 @@
+"""Making pictures: from Blender's pixels, and from strokes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..kernels import lean_kernel
+
+
+def to_srgb(linear: Array) -> Array:
+    linear = np.clip(linear, 0, 1)
+    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def picture_of(rgba: Array) -> Array:
+    """From (rows, columns, 4) float32 sRGB with straight alpha, whose bottom row is first.
+
+    What is transparent becomes white, or black behind light lines.
+    """
+    some = rgba[::5, ::5]
+    alpha, behind = some[..., 3], 1.0
+    if 0 < alpha.mean() < 0.5:
+        behind = float(np.average(some[..., :3].min(axis=-1), weights=alpha) < 0.6)
+    picture = np.empty((*rgba.shape[:2], 3), np.uint8)
+    _flatten(rgba.reshape(len(rgba), -1), behind, picture.reshape(len(rgba), -1))
+    return picture
+
+
+@lean_kernel
+def _flatten(rgba: Array, behind: float, picture: Array) -> None:
+    single = np.float32
+    for row in range(len(rgba)):
+        source, target = rgba[len(rgba) - 1 - row], picture[row]
+        for pixel in range(len(source) // 4):
+            alpha = source[4 * pixel + 3]
+            for channel in range(3):
+                value = single(behind) + (source[4 * pixel + channel] - single(behind)) * alpha
+                level = np.int32(value * single(255) + single(0.5))
+                target[3 * pixel + channel] = min(max(level, 0), 255)
+
+
+class Line(NamedTuple):
+    points: Array  # (n, 2) pixels
+    radius: float
+    colour: Array  # (3,) from 0 to 255
+
+
+def draw(picture: Array, lines: Iterable[Line]) -> None:
+    """With round ends and soft edges."""
+    size = np.array(picture.shape[1::-1])
+    for points, radius, colour in lines:
+        for start, end in zip(points, points[1:] if len(points) > 1 else points, strict=False):
+            left, top = np.clip(np.minimum(start, end) - radius - 1, 0, size).astype(int)
+            right, bottom = np.clip(np.maximum(start, end) + radius + 2, 0, size).astype(int)
+            x = np.arange(left, right) + 0.5 - start[0]
+            y = np.arange(top, bottom)[:, None] + 0.5 - start[1]
+            dx, dy = end - start
+            along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy + 1e-9), 0, 1)
+            cover = np.clip(radius + 0.5 - np.hypot(x - along * dx, y - along * dy), 0, 1)
+            area = picture[top:bottom, left:right]
+            area[:] = area + (colour - area) * cover[..., None] + 0.5
