@@ -1,4 +1,4 @@
-"""The `ivihumans` command: `demo`, `bake` and `render`.
+"""The `ivihumans` command: `demo`, `bake`, `render` and `drive`.
 
 Blender is imported only once a command has been read, so that help and mistakes answer at once.
 """
@@ -131,6 +131,21 @@ def _render(options: argparse.Namespace) -> None:
     _film(options.file, options.output, options)
 
 
+def _drive_board(options: argparse.Namespace) -> None:
+    from .core.sketch.camera_file import usual_camera_file
+    from .drivers.board import drive_board
+
+    output = options.output or usual_camera_file()
+    if not 0 < options.rate <= 240:
+        raise AuthoringError("The rate must be more than 0 and at most 240 pictures a second.")
+    source = (
+        int(options.source) if re.fullmatch("[0-9]{1,3}", options.source) else Path(options.source)
+    )
+    if isinstance(source, Path):
+        _check_files(source, output)
+    drive_board(source, output, options.size, options.rate, _say)
+
+
 def _check_files(source: Path, output: Path) -> None:
     if not source.is_file():
         raise AuthoringError(f"There is no file '{source}'.")
@@ -187,6 +202,26 @@ def _parser() -> argparse.ArgumentParser:
     render.add_argument("file", type=Path, metavar="FILE.blend")
     render.add_argument("--output", type=Path, required=True, metavar="OUT.mp4")
     _add_movie_options(render, "scene")
+
+    summary = "Feed Blender from a device"
+    drive = commands.add_parser("drive", help=summary, description=summary)
+    summary = "Read a webcam over a whiteboard, or a video of one, for the Camera source"
+    board = drive.add_subparsers(required=True, metavar="DEVICE").add_parser(
+        "board", help=summary, description=summary
+    )
+    board.set_defaults(run=_drive_board)
+    board.add_argument("source", nargs="?", default="0", help="a camera's number, or a video file")
+    board.add_argument(
+        "--output", type=Path, metavar="FILE.jpg", help="default: ~/.cache/ivihumans/board.jpg"
+    )
+    board.add_argument(
+        "--size",
+        type=_pair("x", "1280x720"),
+        default=(1280, 720),
+        metavar="WxH",
+        help="of a camera",
+    )
+    board.add_argument("--rate", type=float, default=15, help="pictures a second (default: 15)")
     return parser
 
 

@@ -1,0 +1,1 @@
+"""Programs that run outside Blender, and feed it."""
