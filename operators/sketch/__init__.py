@@ -1,1 +1,5 @@
 """Levels from drawings."""
+
+from . import handles, levels
+
+CLASSES = (*levels.CLASSES, *handles.CLASSES)

@@ -1,1 +1,5 @@
 """Levels from drawings."""
+
+from .whiteboard import CLASSES
+
+__all__ = ["CLASSES"]

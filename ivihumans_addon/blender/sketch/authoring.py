@@ -1,0 +1,204 @@
+"""The whiteboard's public calls."""
+
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.problems import AuthoringError
+from ...core.sketch.corners import propose_corners
+from ...core.sketch.pens import PENS
+from ...core.sketch.perspective import UNIT_SQUARE, require_convex
+from ...core.world.scenery import transformed
+from .. import ground
+from ..declaring import assign, check_options
+from ..markers import check_ranges
+from ..run import live_run
+from ..units import unit_scale
+from ..versions import claim
+from . import preview, projector
+from .level import plan_level, raise_level
+from .people import Settlers
+from .pictures import open_image
+from .settings import BoardSettings, board_of, is_pencil
+from .solids import site_of
+from .sources import first_picture
+
+_POINTS = {"corners": 4, "projector": 4, "ruler": 2}
+_COLOURS = {f"{pen.meaning.name.lower()}_colour" for pen in PENS}
+_NOT_OPTIONS = {"rna_type", "name", "source", "image", "pencil", "floor", "walls", "parts"}
+_NOT_OPTIONS |= {"pencil_view", "use_ruler", "camera_file"}
+_LIFE_SIZE = 6.0  # metres across, from which strokes are taken to be drawn at the level's scale
+
+Source = str | PathLike[str] | bpy.types.Image | bpy.types.Object
+
+
+def import_board(source: Source | None, *, kind: str = "AUTO", **options: Any) -> bpy.types.Object:
+    """Build a populated level from a drawing, in place of the last one. Returns its walls.
+
+    `source` is the path of a picture or a movie, an image, or a Grease Pencil object. With `kind`
+    "SEQUENCE" it is the first of numbered files; with "CAMERA", the file that the driver writes,
+    or None for the usual one. The options are those of `set_board`.
+    """
+    values = _checked(options)
+    choose_source(bpy.context.scene, source, kind, propose="corners" not in values)
+    _store(values)
+    return build_board()
+
+
+def set_board(**options: Any) -> None:
+    """Change the Whiteboard panel's settings, such as `corners`, `length`, `method` or `live`.
+
+    Points are (x, y) in shares of the picture's sides, from its top left. `ruler` has the two ends
+    of the known `length`, or is None for the board's width.
+    """
+    _store(_checked(options))
+
+
+def build_board() -> bpy.types.Object:
+    """Read the source again, and build its level. If that fails, the last one stays."""
+    for note in build(bpy.context):
+        warnings.warn(note, stacklevel=2)
+    return board_of(bpy.context.scene).walls
+
+
+def preview_board() -> Array:
+    """(rows, columns, 3) uint8: the rectified board, with its walls and marks tinted."""
+    scene = bpy.context.scene
+    return preview.overlay(board_of(scene), *first_picture(scene)[:2])[0]
+
+
+def board_point(x: float, y: float) -> Array:
+    """Where a point of the board lies in the world: (0, 0) is its top left, and (1, 1) opposite."""
+    scene = bpy.context.scene
+    point = np.append(_points([(x, y)], 1, "A point of the board"), 0)
+    return transformed(point, site_of(scene, board_of(scene)).to_world) / unit_scale(scene)
+
+
+def show_projector(show: bool = True) -> None:
+    """Open or close the projector's window. `set_board(projector=...)` aligns it."""
+    if show:
+        projector.open_window(bpy.context)
+    else:
+        projector.close_window()
+
+
+def choose_source(scene: bpy.types.Scene, source: Any, kind: str, propose: bool = True) -> None:
+    """One that gives no picture is refused, and the last one stays chosen."""
+    if kind not in ("AUTO", "SEQUENCE", "CAMERA"):
+        raise AuthoringError(f"A board's kind is AUTO, SEQUENCE or CAMERA, not {kind!r}.")
+    claim(scene)
+    board, loaded = board_of(scene), None
+    before = {name: getattr(board, name) for name in ("source", "image", "pencil", "camera_file")}
+    is_path = isinstance(source, str | PathLike)
+    if kind == "CAMERA" and (is_path or source is None):
+        board.source, board.camera_file = "CAMERA", str(source or "")
+    elif is_pencil(source):
+        board.source, board.pencil = "PENCIL", source
+    elif is_path or isinstance(source, bpy.types.Image):
+        if is_path:
+            source = loaded = open_image(Path(bpy.path.abspath(str(source))).absolute())
+            if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
+                loaded.filepath_raw = _relative(loaded.filepath)
+            if kind == "SEQUENCE":
+                loaded.source = "SEQUENCE"
+            loaded.buffers_free()
+        board.source, board.image = "IMAGE", source
+    else:
+        raise AuthoringError(
+            f"A board is a path, an image or a Grease Pencil object, not {source!r}."
+        )
+    try:
+        if propose:
+            fit_source(scene)
+        else:
+            first_picture(scene)
+    except AuthoringError:
+        for name, value in before.items():
+            setattr(board, name, value)
+        if loaded:
+            bpy.data.images.remove(loaded)
+        raise
+    board.use_ruler = False
+    moving = board.source == "IMAGE" and board.image.source in ("MOVIE", "SEQUENCE")
+    board.live |= moving or board.source == "CAMERA"
+
+
+def _relative(path: str) -> str:
+    try:
+        return bpy.path.relpath(path)
+    except ValueError:  # It is on another drive.
+        return path
+
+
+def fit_source(scene: bpy.types.Scene) -> None:
+    """Propose the corners, and for strokes of a level's size, the length."""
+    board, (picture, _, view) = board_of(scene), first_picture(scene)
+    board.corners = (UNIT_SQUARE if view else propose_corners(picture)).ravel().tolist()
+    if view and max(view.width, view.height) * unit_scale(scene) >= _LIFE_SIZE:
+        board.length = view.width * unit_scale(scene)
+
+
+def build(context: Any) -> list[str]:
+    """Returns notes for the author."""
+    scene, board = context.scene, board_of(context.scene)
+    claim(scene)
+    if live_run():
+        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+    if any(obj and obj.mode != "OBJECT" for obj in (board.floor, board.walls)):
+        raise AuthoringError("The level is being edited. Go back to Object Mode, then build.")
+    picture, name, view = first_picture(scene)
+    plan = plan_level(board, picture, name)
+    objects = raise_level(scene, board, plan, view)
+    context.view_layer.update()
+    notes = Settlers(scene, board, plan).settle(objects)
+    preview.hide()
+    ground.build(context)
+    return notes
+
+
+def _points(values: Iterable[Any], count: int, what: str) -> Array:
+    try:
+        points = np.array(values, np.float64)
+    except (TypeError, ValueError):
+        points = np.empty(0)
+    if points.shape != (count, 2) or not (np.abs(points - 0.5) <= 1.5).all():
+        raise AuthoringError(
+            f"{what} must be {count} of (x, y), in shares of the sides from 0 to 1."
+        )
+    return points
+
+
+def _checked(options: dict[str, Any]) -> dict[str, Any]:
+    """The values to store, or a message before any is."""
+    values = dict(options)
+    if "ruler" in values:
+        values["use_ruler"] = values["ruler"] is not None
+    for name, value in options.items():
+        if name in _NOT_OPTIONS or name.endswith("_shown"):
+            raise AuthoringError(f"The whiteboard has no setting '{name}'.")
+        if name == "ruler" and value is None:
+            del values[name]
+        elif name in _POINTS:
+            points = _points(value, _POINTS[name], f"The board's {name}")
+            if len(points) == 4:
+                require_convex(points, "The projector's" if name == "projector" else "The board's")
+            values[name] = points.ravel().tolist()
+        elif name in _COLOURS:
+            if np.shape(value) != (3,):
+                raise AuthoringError(f"The board's {name} is red, green and blue, not {value!r}.")
+            for part in value:
+                check_ranges(BoardSettings, "The board", **{name: part})
+        else:
+            check_options(BoardSettings, "Board", "Whiteboard", {name: value})
+    return values
+
+
+def _store(values: dict[str, Any]) -> None:
+    claim(bpy.context.scene)
+    assign(board_of(bpy.context.scene), values)
