@@ -56,7 +56,7 @@ def _route_heading(agent: Any, activity: str) -> str:
         return "Route: only its exits, after wandering"
     if activity == "STROLL":
         return "Route: in any order" if agent.route else "Route: none, so it visits every place"
-    return "Route" if agent.route or agent.any_exit else "Route: none, so it stands still"
+    return "Route" if agent.route or agent.any_exit else "Route: none"
 
 
 class IVIHUMANS_PT_agents(SidebarPanel):

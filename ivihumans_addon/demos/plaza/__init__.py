@@ -30,9 +30,9 @@ def build() -> None:
 
 def _crane() -> None:
     """It rises from the juggler's audience until the whole square shows."""
-    start, end = (8.5, -27.5, 5.2), (9.5, -34.5, 9.5)
+    start, end = (8.5, -27.5, 5.2), (9.5, -36.0, 10.0)
     camera: Any = add_camera(start, (3.0, 0, 1.6), lens=27, level=True)
-    for frame, eye, shift in ((1, start, -0.085), (bpy.context.scene.frame_end, end, -0.115)):
+    for frame, eye, shift in ((1, start, -0.085), (bpy.context.scene.frame_end, end, -0.135)):
         camera.location, camera.data.shift_y = eye, shift
         camera.keyframe_insert("location", frame=frame)
         camera.data.keyframe_insert("shift_y", frame=frame)

@@ -12,8 +12,7 @@ from ..staging import FPS
 
 SPOT = (7.5, -13.0)
 _FACING = -85  # degrees
-_STEP = 0.26  # metres
-_STAND = 2 * _STEP
+_STAND = 0.7  # metres high
 _BALLS = (RED, YELLOW, TEAL, WHITE, YELLOW)
 _BEAT, _FLIGHT = 0.3, 1.15  # seconds between two throws, and of one
 _GRAVITY = 9.81
@@ -22,13 +21,13 @@ _PLACED = Matrix.Translation((*SPOT, _STAND)) @ Matrix.Rotation(radians(_FACING)
 
 def stage_juggler(seconds: float) -> None:
     stand = Model()
-    for radius, top in ((1.4, _STEP), (0.8, _STAND)):
-        stand.cylinder(RED, radius, (0, top), 32)
-        stand.cylinder(BRASS, radius + 0.02, (top - 0.05, top - 0.01), 32)
+    stand.cylinder(RED, 0.8, (0, _STAND), 32)
+    for z in (0.0, _STAND - 0.09):
+        stand.cylinder(BRASS, 0.83, (z, z + 0.08), 32)
     api.set_walkable(stand.place("Stand", (*SPOT, 0)))
     hat = Model()
     hat.lathe(BLACK, [(0.13, 0), (0.14, 0.22), (0.24, 0.23), (0.12, 0.24), (0.11, 0.05)])
-    hat.place("Hat", _PLACED @ Vector((1.1, 0.3, -_STEP)))
+    hat.place("Hat", _PLACED @ Vector((1.3, 0.4, -_STAND)))
     api.paint([(*SPOT, 0)], 3.0, "AVOID", cost=20)
 
     juggler = api.add_agent("Juggler", (*SPOT, _STAND), radians(_FACING), height=1.8, senses=False)

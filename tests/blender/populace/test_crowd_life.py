@@ -58,6 +58,16 @@ def test_strollers_visit_the_places_of_their_route_in_any_order_and_then_leave(s
     assert len(events(take, "left")) == 24 and min(e.time for e in events(take, "left")) > 15
 
 
+def test_a_whole_mix_takes_its_route_and_keeps_off_avoided_ground(scene):
+    ground()
+    api.paint([(-10, 6, 0), (10, 6, 0)], 4, "AVOID")
+    api.add_key_location("Gate", (9, -4, 0), 1.5, exit=True)
+    api.populate("Leaving", count=12, route=["Gate"], mix=[{}, {}, {}], senses=False)
+    api.populate("Staying", count=20, senses=False)
+    take = api.simulate(seconds=25)
+    assert len(events(take, "left")) == 12 and np.nanmax(take.positions[..., 1]) < 3
+
+
 def test_strolling_needs_somewhere_to_go(scene):
     ground()
     api.populate("Crowd", count=3, activity="STROLL")

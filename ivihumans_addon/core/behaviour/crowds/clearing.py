@@ -1,12 +1,16 @@
 """Keeping crowds out of a zone round the camera."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Array
+from ...world.bodies import Bodies
 from ..situation import Situation
 from .shot import Shot
+from .sites import clear_of
+from .wings import Wings
 
 _MARGIN = 0.8  # metres outside the zone at which people pass
 _FORESIGHT = 3.0  # seconds
@@ -30,6 +34,21 @@ class Zone:
     def holds(self, points: Array) -> Array:
         reach = self.reach(points[:, 2])
         return (reach > 0) & (np.hypot(*(points - self.centre).T[:2]) < reach + _MARGIN)
+
+
+def places_outside(
+    zone: Zone, wings: Wings, bodies: Bodies, agents: Array
+) -> Iterator[tuple[int, Array]]:
+    """For each of these agents that has any, the nearest free ground outside the zone."""
+    if not len(agents):
+        return
+    points, parts = wings.sites.points, wings.parts_of(bodies.position[agents])
+    vacant = clear_of(points, bodies.position[bodies.present]) & ~zone.holds(points)
+    for agent, part in zip(agents.tolist(), parts, strict=True):
+        if len(free := np.flatnonzero(vacant & (wings.sites.parts == part))):
+            site = free[np.linalg.norm(points[free] - bodies.position[agent], axis=1).argmin()]
+            vacant[site] = False
+            yield agent, points[site]
 
 
 def keep_clear(situation: Situation, members: Array, shot: Shot, radius: float) -> None:

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.stage import Inputs
+from ..journeys import Status
 from ..situation import Control, Situation
 from .chatting import Chats
-from .clearing import Zone, keep_clear
+from .clearing import Zone, keep_clear, places_outside
 from .comings import Departures, room_to_enter
 from .parties import Role, beside
 from .shot import Shot
-from .sites import clear_of
 from .strolling import Strolls
 from .troupes import Activity, Dice, Troupe
 from .wings import Wings
@@ -39,19 +39,19 @@ class CrowdDirector:
         self._strolls = Strolls(situation, troupes, self._wings, self._dice)
         self._chats = Chats(situation, self._dice)
         count = len(situation.bodies.ids)
-        self._troupe, self._slot = np.full(count, -1), np.zeros(count, np.int64)
+        self._troupe = np.full(count, -1)
         self._parties: dict[int, list[int]] = {}  # by each member, the leader first
         self._strolling = np.zeros(count, bool)  # or will, once it leads and is not chatting
         # When each enters, may first set off, stops chatting, and has strolled enough.
         self._enters, self._starts, self._parts, self._tires = np.full((4, count), inf)
-        self._chatting = np.zeros(count, bool)
+        self._chatting, self._following = np.zeros((2, count), bool)
         for index, troupe in enumerate(troupes):
             self._enrol(index, troupe)
-        self._homes = situation.bodies.position.copy()
         for agent in np.flatnonzero(self._enters < inf).tolist():
             situation.journeys.remove(agent)
         if zone:
             self._vacate(zone)
+        self._homes = situation.bodies.position.copy()
         # As at the last round: who was present, and who was in another director's hands.
         self._present, self._outranked = np.zeros((2, count), bool)
         exits = any(place.exit for place in situation.scenario.key_locations)
@@ -61,7 +61,7 @@ class CrowdDirector:
 
     def _enrol(self, index: int, troupe: Troupe) -> None:
         situation, agents = self._situation, troupe.agents
-        self._troupe[agents], self._slot[agents] = index, troupe.slot
+        self._troupe[agents] = index
         start = situation.time + situation.scenario.agents[agents[0]].delay
         self._enters[agents] = np.where(troupe.enters > 0, start + troupe.enters, inf)
         self._starts[agents] = start + np.maximum(troupe.enters, 0)
@@ -84,20 +84,9 @@ class CrowdDirector:
         situation, bodies = self._situation, self._situation.bodies
         ours = (self._troupe >= 0) & bodies.present & ~situation.outranked(Control.CROWD)
         inside = np.flatnonzero(ours & zone.holds(bodies.position))
-        if not len(inside):
-            return
-        sites = self._wings.sites
-        taken = ~clear_of(sites.points, bodies.position[bodies.present]) | zone.holds(sites.points)
-        parts = self._wings.parts_of(bodies.position[inside])
-        for agent, part in zip(inside.tolist(), parts, strict=True):
-            free = np.flatnonzero(~taken & (sites.parts == part))
-            if len(free):
-                site = free[
-                    np.linalg.norm(sites.points[free] - bodies.position[agent], axis=1).argmin()
-                ]
-                taken[site] = True
-                situation.journeys.remove(agent)
-                situation.journeys.enter(agent, sites.points[site], float(bodies.heading[agent]))
+        for agent, place in places_outside(zone, self._wings, bodies, inside):
+            situation.journeys.remove(agent)
+            situation.journeys.enter(agent, place, float(bodies.heading[agent]))
 
     def step(self, inputs: Inputs) -> None:
         situation = self._situation
@@ -171,6 +160,8 @@ class CrowdDirector:
         self._strolling &= ~tiring
         self._parts[parting], self._tires[tiring], self._enters[present] = inf, inf, inf
         changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
+        # A companion may have been taken and given back between two rounds.
+        changed |= self._following & (situation.journeys.status == Status.IDLE)
         self._present, self._outranked = present, outranked
         agents = np.flatnonzero(changed & (self._troupe >= 0))
         self._strolls.end(agents)
@@ -179,7 +170,8 @@ class CrowdDirector:
         for agent in agents.tolist():
             party = self._parties.get(agent)
             if party is None:
-                self._lead([agent] * self._is_free(agent), strollers)
+                if self._is_free(agent):
+                    self._lead(agent, strollers)
             elif party[0] not in done:
                 done.add(party[0])
                 self._regroup(party, strollers)
@@ -189,18 +181,18 @@ class CrowdDirector:
         busy = self._outranked[agent] or agent in self._departures.leaving
         return bool(self._present[agent] and not busy)
 
-    def _lead(self, leaders: list[int], strollers: list[int]) -> None:
-        for agent in leaders:
-            if self._strolling[agent]:
-                self._situation.claim(agent, Control.CROWD)
-                strollers.append(agent)
-            else:
-                self._situation.release(agent, Control.CROWD)
+    def _lead(self, agent: int, strollers: list[int]) -> None:
+        if self._strolling[agent]:
+            self._situation.claim(agent, Control.CROWD)
+            strollers.append(agent)
+        else:
+            self._situation.release(agent, Control.CROWD)
 
     def _regroup(self, party: list[int], strollers: list[int]) -> None:
         situation, position = self._situation, self._situation.bodies.position
         self._strolls.end(party)
         self._chats.end(party)
+        self._following[party] = False
         free = [agent for agent in party if self._is_free(agent)]
         if len(free) > 1 and self._chatting[free[0]]:
             middle = self._homes[party].mean(axis=0)
@@ -213,10 +205,11 @@ class CrowdDirector:
             return
         # Where a mind has taken one of them aside, the others keep it company.
         aside = [agent for agent in party if self._present[agent] and self._outranked[agent]]
-        if not aside:
-            self._lead(free[:1], strollers)
+        if free and not aside:
+            self._lead(free[0], strollers)
         leader = next(iter(aside + free), -1)
         followers = [agent for agent in free if agent != leader]
+        self._following[followers] = True
         for agent, offset in zip(followers, beside(np.arange(len(followers)) + 1), strict=True):
             situation.claim(agent, Control.CROWD)
             situation.journeys.accompany(agent, leader, tuple(offset))

@@ -42,7 +42,7 @@ class Room:
         sites = ground_sites(self.surface)
         if self.parts is not None:
             sites = sites.where(np.isin(sites.parts, self.parts))
-        return sites.where(self._allows(sites.points))
+        return sites.where(self._allows(sites.points)).preferred
 
     @property
     def square_metres(self) -> float:

@@ -16,9 +16,15 @@ STOREY = 1.5  # metres of height beyond which two people are not near each other
 class Sites(NamedTuple):
     points: Array  # (n, 3) metres
     parts: Array  # (n,) the connected part of the ground that each is on
+    avoided: Array  # (n,) whether it is painted to be avoided
 
     def where(self, chosen: Array) -> "Sites":
-        return Sites(self.points[chosen], self.parts[chosen])
+        return Sites(*(column[chosen] for column in self))
+
+    @property
+    def preferred(self) -> "Sites":
+        """Without those to be avoided, unless there are no others."""
+        return self if self.avoided.all() else self.where(~self.avoided)
 
 
 def runs(counts: Array) -> tuple[Array, Array]:
@@ -42,7 +48,7 @@ def ground_sites(surface: Surface, pitch: float = SPACING) -> Sites:
     z = ((boxes["z"] + boxes["top"]) / 2)[box[line]]
     points, regions = on_ground(surface, np.column_stack([x, y, z]), np.inf)
     own = regions == kept[box[line]]
-    return Sites(points[own], surface.part[regions[own]])
+    return Sites(points, surface.part[regions], surface.regions["cost"][regions] > 1).where(own)
 
 
 def on_ground(surface: Surface, points: Array, rise: float = 0.6) -> tuple[Array, Array]:

@@ -30,6 +30,7 @@ def _cell_keys(x: Array, y: Array, z: Array, parts: Array) -> Array:
 class _Wander:
     def __init__(self, troupe: Troupe, sites: Sites) -> None:
         inside = sites.where(troupe.area.holds(sites.points)) if troupe.area else sites
+        inside = inside.preferred
         self._sites = inside.where(np.argsort(inside.parts, kind="stable"))
         x, y, z = self._sites.points.T
         keys = _cell_keys(x, y, z, self._sites.parts.astype(np.int64))
