@@ -21,6 +21,7 @@ from ..run import Run, live_run
 from ..takes import stored_take
 from ..units import heading_of, position_of, unit_scale
 from .ground import LIFT
+from .mannequin import SEAT
 from .places import arrow
 from .stand_ins import draw_stand_ins
 
@@ -80,11 +81,18 @@ def _of_take(take: Take, time: float) -> _Figures:
 def _at_marker(cast: Cast, recorded: Array) -> _Figures:
     """But for those that are `recorded`, or have yet to enter."""
     still, posture = np.zeros(len(cast.ids)), np.full(len(cast.ids), Posture.ON_FOOT)
+    position, heights = cast.position.copy(), cast.heights
     if cast.points:
-        posture[cast.points.role == Role.SITS] = Posture.SEATED
+        sits = cast.points.role == Role.SITS
+        posture[sits], turn = Posture.SEATED, cast.heading[sits]
+        # Their vertices are on the seats, and a figure is placed by its feet.
+        seats = np.column_stack(
+            [SEAT[0] * np.cos(turn), SEAT[0] * np.sin(turn), SEAT[1] + 0 * turn]
+        )
+        position[sits] -= seats * heights[sits, None]
         posture[cast.points.enters > 0] = Posture.ABSENT
     posture[recorded] = Posture.ABSENT
-    columns = (cast.position, cast.heading, cast.heights, still, still)
+    columns = (position, cast.heading, heights, still, still)
     return _Figures(lambda: cast.names, cast.ids, posture, *columns)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.body.cues import FEET_AHEAD
 
 # Rings of height, half depth and half width.
 _LEG = [(0, 0.035, 0.025), (0.05, 0.022, 0.02), (0.28, 0.032, 0.03), (0.5, 0.05, 0.047)]
@@ -28,6 +29,7 @@ _FAR_LEG = [(0, 0.0, 0.0), (0.28, 0.05, 0.05), (0.5, 0.06, 0.06)]
 _FAR_TORSO = [(0.47, 0.07, 0.11), (0.8, 0.08, 0.15), (0.86, 0.0, 0.0)]
 _FAR_HEAD = [(0.84, 0.0, 0.0), (0.94, 0.075, 0.065), (1.0, 0.0, 0.0)]
 _KNEE, _HIP, _SHOULDER = 0.28, 0.5, 0.8
+SEAT = (-FEET_AHEAD, 0.25)  # ahead of the feet and above them
 
 
 class Model(NamedTuple):
@@ -74,6 +76,7 @@ def model(detailed: bool) -> Model:
             parts.append((_lathe(_ARM, 5, y=0.125 * side), "arm", side))
     standing = np.concatenate([corners for corners, _, _ in parts])
     seated = np.concatenate([_sitting(corners, part) for corners, part, _ in parts])
+    seated[:, 0] -= FEET_AHEAD
     on_head = np.concatenate([np.full(len(corners), part == "head") for corners, part, _ in parts])
     swing = np.concatenate(
         [

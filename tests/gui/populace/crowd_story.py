@@ -56,7 +56,6 @@ def paint(window):
     assert starts(*crowds())[:, 1].max() > 2 and len(crowds()) == 1
     yield from window.drag([(-4, -7, 0), (-4, -1, 0)], ctrl=True)
     assert np.abs(starts(*crowds())[:, 0] + 4).min() > 1.8
-    yield from window.screenshot("painted")
     for _ in range(2):
         yield from window.key("Z", ctrl=True)
     assert np.array_equal(starts(*crowds()), first)
@@ -69,7 +68,6 @@ def paint(window):
     yield from window.call(ops.populate_crowd)
     yield from window.call(ops.add_to_mix)
     assert [len(starts(each)) for each in crowds()[1:]] == [15, 15]
-    yield from window.screenshot("panels")
     with window.context():
         bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
 
@@ -100,8 +98,8 @@ def sitting(window):
     """The last of a texture's several rows of figures is drawn too, and as it should be."""
     bpy.data.batch_remove(crowds())
     bpy.context.scene.ivihumans.take = None
-    far = [(x / 2, 30 + y / 2, 0) for x in range(-200, -100) for y in range(99)]
-    pair = api.add_crowd("Pair", [*far, (0, 0, 0), (2, 0, 0)])
+    far = [(x / 2, 30 + y / 2, 0) for x in range(-157, -143) for y in range(99)]
+    pair = api.add_crowd("Pair", [*far, (0, 0, 0), (2, 0, 0.44)])
     pair.ivihumans.agent.use_height = True
     pair.data.attributes.new("role", "INT", "POINT").data[-1].value = 2
     yield from window.look((1, -6, 1), (1, 0, 1))

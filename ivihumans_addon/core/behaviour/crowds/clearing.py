@@ -12,8 +12,9 @@ from .shot import Shot
 from .sites import clear_of
 from .wings import Wings
 
-_MARGIN = 0.8  # metres outside the zone at which people pass
-_FORESIGHT = 3.0  # seconds
+_MARGIN = 0.9  # metres outside the zone at which people pass
+_FORESIGHT = 4.0  # seconds
+_REACTION = 0.6  # seconds of the camera's travel that are added to that
 _HURRY = 2.2  # m/s
 _CUT = 15.0  # m/s at which the camera has jumped rather than moved
 _MIDDLE = 0.9  # metres: half a person's height
@@ -67,11 +68,12 @@ def keep_clear(situation: Situation, members: Array, shot: Shot, radius: float) 
 def _swerve(situation: Situation, members: Array, zone: Zone, drift: complex) -> None:
     """Each heads along the tangent to the zone, as seen from the moving camera."""
     position, traffic = situation.bodies.position, situation.traffic
+    margin = _MARGIN + _REACTION * min(abs(drift), _HURRY)
     offsets = (position[:, 0] - zone.centre[0]) + 1j * (position[:, 1] - zone.centre[1])
-    near = np.abs(offsets) < zone.radius + _MARGIN + _FORESIGHT * (1.5 + abs(drift))
+    near = np.abs(offsets) < zone.radius + margin + _FORESIGHT * (1.5 + abs(drift))
     agents = np.flatnonzero(near & members)
     reach = zone.reach(position[agents, 2])
-    agents, guard = agents[reach > 0], reach[reach > 0] + _MARGIN
+    agents, guard = agents[reach > 0], reach[reach > 0] + margin
     distance = np.abs(offsets[agents]) + 1e-9
     inwards = -offsets[agents] / distance
     own = traffic.intended(agents) @ (1, 1j)
@@ -89,7 +91,9 @@ def _swerve(situation: Situation, members: Array, zone: Zone, drift: complex) ->
     wanted = np.where(barred & closing, own * np.clip(distance - guard, 0, 1), wanted)
     # Dodging somebody may have taken it into the margin, and getting out then comes first.
     urgency = np.minimum(2 * depth / _MARGIN, 1)
-    wanted += urgency * (drift - 1.5 * inwards - wanted)
+    # Sideways from a moving camera, or a wave of people builds up before it.
+    aside = 1j * drift * np.sign((offsets[agents] * drift.conjugate()).imag)
+    wanted += urgency * (drift / 2 + aside - 1.5 * inwards - wanted)
     wanted *= np.minimum(_HURRY / (np.abs(wanted) + 1e-9), 1)
     turning = closing | (depth > 0)
     traffic.swerve(agents[turning], np.column_stack([wanted.real, wanted.imag])[turning])
