@@ -1,6 +1,6 @@
 """An author's cues as the core's: frames to seconds, and objects to points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import bpy
@@ -9,7 +9,8 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.behaviour.affordances.placings import handled_objects
 from ...core.behaviour.cue_log import GivenCue, cues_of
-from ...core.body.cues import AIMED, Act, Cue
+from ...core.body.cues import AIMED, REACHING, Act, Cue
+from ...core.body.figure.look import Carries
 from ...core.body.rotations import unit
 from ...core.body.skeleton import Part
 from ...core.problems import AuthoringError
@@ -18,11 +19,13 @@ from ...core.world.bodies import EYE_LEVEL
 from ...core.world.scenery import transformed
 from ..agents import Member
 from ..animated import is_animated
+from ..human import look_of
 from .cast import in_scene
 from .layering import baked_action
 from .props import resting_matrix
 from .settings import ACTS, bake_settings
 
+_HANDLING = REACHING | {Act.EAT, Act.DROP}
 TARGETED = AIMED | {Act.SIT, Act.CARRY, Act.WAVE, Act.NOD}
 _SAMPLES_A_SECOND = 8  # of a moving target
 _SEAT_INSET, _TABLE_INSET = 0.22, 0.14  # metres from an edge
@@ -113,8 +116,16 @@ class CueReader:
                 clip = given.cue.act == Act.CLIP and bpy.data.actions.get(given.cue.name)
                 if clip or given.cue.act != Act.CLIP:
                     stored = _Clip(clip) if clip else None
-                    cues[given.agent].append(ReadCue(given.cue, stored, prop))
+                    cue = self._in_free_hand(given.cue, given.agent, cast[given.agent])
+                    cues[given.agent].append(ReadCue(cue, stored, prop))
         return cues
+
+    def _in_free_hand(self, cue: Cue, column: int, member: Member) -> Cue:
+        """A run does things with the right hand, in which some looks have a phone."""
+        if cue.side == 0 or cue.act not in _HANDLING or bake_settings(member.source).rig:
+            return cue
+        look = look_of(member.source, member.agent.id, self.take.heights[column])
+        return replace(cue, side=0) if look.carries == Carries.PHONE else cue
 
     def _metres(self, points: Any) -> Array:
         return np.array(points, np.float64) * self.timeline.unit_scale - self.take.tracks.origin

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import PointerProperty
 
 from ...core.behaviour.plans.extensions import register_action, register_behaviour
-from ..senses.profile_settings import ProfileSettings
+from ..senses.profile_settings import SET_USERS, ProfileSettings
 from . import action_settings, conduct_settings, object_settings, overlays
 from .authoring import (
     add_goal,
@@ -43,6 +43,7 @@ _POINTERS: tuple[tuple[Any, str, Any], ...] = (
 
 
 def attach() -> None:
+    SET_USERS.append(action_settings.naming_rows)
     for owner, name, group in _POINTERS:
         setattr(owner, name, PointerProperty(type=group))
     for layer in overlays.LAYERS:
@@ -50,6 +51,7 @@ def attach() -> None:
 
 
 def detach() -> None:
+    SET_USERS.remove(action_settings.naming_rows)
     for layer in overlays.LAYERS:
         layer.hide()
     for owner, name, _ in _POINTERS:

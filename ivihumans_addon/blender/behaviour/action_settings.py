@@ -15,6 +15,7 @@ from ...core.behaviour.plans.extensions import ACTIONS
 from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
 from ..declaring import STILL, choice, number
 from ..drawing import redraw_viewports
+from ..senses.profile_settings import own_objects
 from ..senses.profiles import read_sets
 from ..senses.stored import senses_of
 from .stored import behaviour_of
@@ -56,15 +57,21 @@ _TESTS = (
 )
 
 
+def naming_rows(scene: bpy.types.Scene) -> list[Any]:
+    """Every need, goal, trigger, state, precondition and effect."""
+    rows = []
+    for conduct in (profile.conduct for profile in senses_of(scene).profiles):
+        rows += [*conduct.needs, *conduct.goals, *(each.trigger for each in conduct.reactions)]
+    for settings in map(behaviour_of, own_objects(scene)):
+        rows += settings.states
+        rows += [row for each in settings.actions for row in (*each.conditions, *each.effects)]
+    return rows
+
+
 def property_names(_self: Any, context: Any, _text: str) -> list[str]:
-    """All that the file mentions, to choose from."""
+    """All that the scene mentions, to choose from."""
     names = {SEATED, CARRYING, OPEN, PORTIONS, *(each.name for each in read_sets(context.scene))}
-    for profile in senses_of(context.scene).profiles:
-        names.update(need.name for need in profile.conduct.needs)
-    for settings in map(behaviour_of, bpy.data.objects):
-        rows = (row for each in settings.actions for row in (*each.conditions, *each.effects))
-        names.update(row.name for row in (*settings.states, *rows))
-    return sorted(filter(None, names))
+    return sorted(filter(None, names | {row.name for row in naming_rows(context.scene)}))
 
 
 def property_name(description: str) -> Any:

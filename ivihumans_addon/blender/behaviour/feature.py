@@ -24,7 +24,7 @@ from ..ground import scene_ground
 from ..scenery import SetReading
 from .keying import key_things, unkey_things
 from .offers import read_offers
-from .reading import Cast, ScriptReader, has_scripts, read_disposition
+from .reading import Roles, ScriptReader, has_scripts, read_disposition
 
 _ON_SEAT = 0.3  # metres from a seat's slot within which an agent starts seated
 
@@ -95,7 +95,7 @@ class BehaviourFeature(Feature):
         plain = all(each == Disposition(each.name) for each in dispositions)
         if plain and not offers.objects and not has_scripts(scene):
             return None
-        cast, rows = Cast(scene, scenario), enumerate(scenario.agents)
+        cast, rows = Roles(scene, scenario), enumerate(scenario.agents)
         conduct = Conduct(
             offers.objects,
             offers.states | cast.states(),

@@ -1,6 +1,5 @@
 """Reading profiles' conduct and agents' scripts."""
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from ...core.world.conduct import Disposition, Idle, Need, Reaction, Response, S
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import transformed
 from ...core.world.smart import Condition, Whose, plain
-from ..agents import agent_objects, members
+from ..agents import agent_objects, casts
 from ..places import read_key_locations
 from ..properties import settings_of
 from ..scenery import SetReading
@@ -62,19 +61,17 @@ def _read_reaction(stored: Any, texts: set[str], speaker: Any) -> Reaction:
     if reaction.response != Response.TELL:
         return reaction
     seconds = line_of(speaker, stored.text).seconds if stored.text.strip() else 0.0
-    # Long enough for everyone near to have had a thought meanwhile.
-    return replace(reaction, text=stored.text, seconds=max(seconds, 1.0))
+    # Long enough for a slower voice, and for everyone near to have had a thought meanwhile.
+    return replace(reaction, text=stored.text, seconds=max(1.2 * seconds, 1.0))
 
 
-class Cast:
+class Roles:
     """The agents of a scenario, by the objects that they come from."""
 
     def __init__(self, scene: bpy.types.Scene, scenario: Scenario) -> None:
         rows = {agent.id: row for row, agent in enumerate(scenario.agents)}
-        self.rows: dict[Any, list[int]] = defaultdict(list)
-        for member in members(scene):
-            if member.agent.id in rows:
-                self.rows[member.source].append(rows[member.agent.id])
+        found = ((c.source, [rows[n] for n in c.ids.tolist() if n in rows]) for c in casts(scene))
+        self.rows: dict[Any, list[int]] = {obj: own for obj, own in found if own}
         self.first = len(scenario.scenery.things)
 
     def states(self) -> dict[tuple[int, str], float]:
@@ -91,7 +88,7 @@ def has_scripts(scene: bpy.types.Scene) -> bool:
 
 
 class ScriptReader:
-    def __init__(self, context: Any, reading: SetReading, cast: Cast, offers: Offers) -> None:
+    def __init__(self, context: Any, reading: SetReading, cast: Roles, offers: Offers) -> None:
         self._scene, self._offers = context.scene, offers
         self._cast, self._places = cast, read_key_locations(context.scene)
         self._subjects = {obj: cast.first + rows[0] for obj, rows in cast.rows.items()}

@@ -22,24 +22,27 @@ from ..units import shown_in_scene_units
 from .stored import senses_of, unused_name
 
 _SENSE, _PROFILE = Sense(""), Profile()
+# What finds a scene's further rows that may be named after a property set.
+SET_USERS: list[Callable[[bpy.types.Scene], list[Any]]] = []
 
 
-def _own_objects(scene: bpy.types.Scene) -> Iterator[Any]:
+def own_objects(scene: bpy.types.Scene) -> Iterator[Any]:
     """Its objects, and those that it may instance."""
     for obj in bpy.data.objects:
         if not obj.library and (not obj.users_scene or scene in obj.users_scene):
-            yield senses_of(obj)
+            yield obj
 
 
 def _set_references(scene: bpy.types.Scene) -> Iterator[tuple[Any, str]]:
-    lists = [settings.holds for settings in _own_objects(scene)]
+    lists = [senses_of(obj).holds for obj in own_objects(scene)]
     for profile in senses_of(scene).profiles:
         lists += [profile.wants, *(sense.sets for sense in profile.senses)]
+    lists += [find(scene) for find in SET_USERS]
     return ((row, "name") for rows in lists for row in rows)
 
 
 def _profile_references(scene: bpy.types.Scene) -> Iterator[tuple[Any, str]]:
-    return ((settings, "profile") for settings in _own_objects(scene))
+    return ((senses_of(obj), "profile") for obj in own_objects(scene))
 
 
 def _followed_name(siblings: str, references: Callable[[Any], Iterator[tuple[Any, str]]]) -> Any:

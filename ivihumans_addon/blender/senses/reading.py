@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...core.world.senses import Sensing, Value
-from ..agents import Member, members
+from ..agents import Member, casts
 from ..properties import settings_of
 from . import object_settings
 from .profiles import profile_index, read_profile, read_sets
@@ -17,12 +17,15 @@ if TYPE_CHECKING:
     from ..scenery import SetReading
 
 
-def _holders(reading: "SetReading", cast: Sequence[Member]) -> dict[bpy.types.Object, list[int]]:
+def _holders(reading: "SetReading", scene: bpy.types.Scene) -> dict[bpy.types.Object, list[int]]:
     """The subjects for which each object holds values: an instanced one or a crowd has many."""
     holders: dict[bpy.types.Object, list[int]] = {}
-    for subject, obj in enumerate([*reading.thing_objects(), *(each.source for each in cast)]):
+    for subject, obj in enumerate(reading.thing_objects()):
         if obj is not None:
             holders.setdefault(obj, []).append(subject)
+    first = len(reading.thing_uids)
+    for cast in casts(scene):
+        holders[cast.source] = list(range(first, first := first + len(cast.ids)))
     return holders
 
 
@@ -41,7 +44,7 @@ def read_sensing(
         profiles=tuple(read_profile(scene, index, bool(cast)) for index in used),
         values={
             (subject, name): value
-            for obj, subjects in _holders(reading, cast).items()
+            for obj, subjects in _holders(reading, scene).items()
             if is_smart(obj)
             for name, value in held_values(obj, sets).items()
             for subject in subjects
@@ -57,7 +60,7 @@ class PropertyWatch:
 
     def __init__(self, context: bpy.types.Context, reading: "SetReading") -> None:
         self._sets = read_sets(context.scene)
-        holders = _holders(reading, members(context.scene))
+        holders = _holders(reading, context.scene)
         smart = [obj for obj in holders if is_smart(obj)]
         self._subjects = {obj.session_uid: holders[obj] for obj in smart}
         self._held = {obj.session_uid: held_values(obj, self._sets) for obj in smart}

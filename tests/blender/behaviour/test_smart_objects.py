@@ -154,6 +154,16 @@ def test_bad_arguments_store_nothing(scene, call, message):
     assert not obj.ivihumans_behaviour.actions and not any(c.needs or c.reactions for c in conducts)
 
 
+def test_renaming_a_property_set_renames_what_behaviour_says_of_it(scene):
+    oven = sets.box("Oven", (0, 0, 0), (1, 1, 1))
+    api.add_property_set("heat")
+    api.set_action(oven, "Light", effects=[("object.heat", "=", 80)])
+    api.add_reaction("Human", "FLEE", ("heat", ">=", 50))
+    scene.ivihumans_senses.sets["heat"].name = "warmth"
+    assert oven.ivihumans_behaviour.actions[0].effects[0].name == "warmth"
+    assert scene.ivihumans_senses.profiles[0].conduct.reactions[0].trigger.name == "warmth"
+
+
 class TestTheBake:
     @pytest.fixture
     def errand(self, scene):
@@ -165,8 +175,10 @@ class TestTheBake:
         api.add_step(ana, "USE", top)
         return ana, door, food
 
-    def test_a_thing_is_in_the_hand_and_a_door_swings(self, errand):
+    @pytest.mark.parametrize("carries, side", [("NONE", "right_hand"), ("PHONE", "left_hand")])
+    def test_a_thing_is_in_the_free_hand_and_a_door_swings(self, errand, carries, side):
         ana, door, food = errand
+        api.set_look(ana, carries=carries)
         home = middle_at(food, 1)
         take = api.simulate(14)
         api.bake(take)
@@ -174,7 +186,7 @@ class TestTheBake:
         assert middle_at(food, 24 * taken - 6) == pytest.approx(home, abs=0.005)
         for time in np.arange(taken + 0.5, opened + 2, 0.5):
             held = middle_at(food, 24 * time)
-            hand = api.baked_rig(ana).matrix_world @ api.bone(ana, "right_hand").tail
+            hand = api.baked_rig(ana).matrix_world @ api.bone(ana, side).tail
             assert np.linalg.norm(held - hand) < 0.16
         assert middle_at(door, 1) == pytest.approx((0, 0, 1.025), abs=0.01)
         assert middle_at(door, 24 * opened + 36) == pytest.approx((0.5, -0.5, 1.025), abs=0.04)

@@ -128,6 +128,7 @@ class Behaviour:
                     reading.timekeeper.adjust()
         if inputs.pieces or inputs.centres:
             self._unseat_from_deleted()
+        self._reactions.turn_heads()
         company.props.step()
         self._mind_doors()
 

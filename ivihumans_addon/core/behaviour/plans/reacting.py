@@ -50,8 +50,11 @@ class Reactions:
             for agent in [agent for agent in hearers if agent not in telling.told]:
                 telling.told.add(agent)
                 self._hear(agent, telling, bool(free[agent]))
+
+    def turn_heads(self) -> None:
+        """Last in a step, since what an agent is doing may turn its head too."""
+        situation = self._company.situation
         for agent, (subject, end) in list(self._glances.items()):
-            # In every step, since what the agent is doing may turn its head too.
             situation.look(agent, subject if situation.time < end else None)
             if situation.time >= end:
                 del self._glances[agent]

@@ -12,6 +12,7 @@ from ...navigation.surface import Standing
 from ...world.conduct import Script, Step, Verb
 from ...world.smart import Kind, plain
 from ..affordances.stances import apart, bearing
+from ..journeys import Status
 from .actor import Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
 from .performing import drop, stay_at
@@ -130,9 +131,9 @@ class Reading:
             return True
         while step.verb == Verb.WANDER and actor.time < until:
             yield from wander(actor, None if until == inf else lambda: actor.time < until)
-        if not actor.seat and step.verb == Verb.WANDER:
+        if not actor.seat and actor.situation.journeys.status[actor.index] == Status.UNDER_WAY:
             actor.situation.journeys.halt(actor.index)
-        elif step.verb == Verb.LOOK_AT and not (yield from self._turn_to(step)):
+        if step.verb == Verb.LOOK_AT and not (yield from self._turn_to(step)):
             return False
         yield until - actor.time
         return True

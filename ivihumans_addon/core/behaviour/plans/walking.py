@@ -84,7 +84,9 @@ def ground_near(actor: Actor, point: Array, reach: float) -> Array | None:
     (there, own), spots = locate(surface, ends, reach, 1.6, int(Standing.KEPT))
     if there < 0 or own < 0 or surface.part[there] == surface.part[own]:
         return spots[0] if there >= 0 else None
-    regions, spots = locate(surface, np.linspace(*ends, 32), 0.3, 1.6, int(Standing.KEPT))
+    regions, spots = locate(
+        surface, np.linspace(ends[0], ends[1], 32), 0.3, 1.6, int(Standing.KEPT)
+    )
     joined = (regions >= 0) & (surface.part[regions] == surface.part[own])
     return spots[joined][0] if joined.any() else None
 

@@ -7,7 +7,6 @@ from ...world.conduct import Idle, Need
 from ...world.smart import Condition, Kind, Test, Values
 from .actor import Actor, Doing, Thought
 from .feasibility import obstacle_to
-from .performing import stay_at
 from .planner import Outlook, Planner, State, Use
 from .roaming import explore, wander
 from .using import use_object
@@ -184,6 +183,5 @@ def rest(actor: Actor, until: float) -> Doing:
     agent = actor.situation.scenario.agents[actor.index]
     if actor.seat and (agent.route or agent.any_exit):
         return (yield from rise(actor))
-    if actor.seat and not (yield from stay_at(actor, actor.seat.key[0], until)):
-        yield from rise(actor)
+    yield until - actor.time
     return True
