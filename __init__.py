@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .ivihumans_addon import api
+    from .ivihumans_addon.core.net import client
 
-__all__ = ["api", "register", "unregister"]
+__all__ = ["api", "client", "register", "unregister"]
 
 
 def register() -> None:
@@ -30,4 +31,6 @@ def unregister() -> None:
 def __getattr__(name: str) -> ModuleType:
     if name == "api":
         return import_module(".ivihumans_addon.api", __name__)
+    if name == "client":
+        return import_module(".ivihumans_addon.core.net.client", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

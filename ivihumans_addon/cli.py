@@ -1,4 +1,4 @@
-"""The `ivihumans` command: `demo`, `bake`, `render` and `drive`.
+"""The `ivihumans` command: `demo`, `bake`, `render`, `serve` and `drive`.
 
 Blender is imported only once a command has been read, so that help and mistakes answer at once.
 """
@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import demos
+from .core.net import protocol
 from .core.problems import AuthoringError
 
 FAILED = 1  # argparse itself exits with 2, for a command that it cannot read.
@@ -64,8 +65,6 @@ def _start_blender(blend: Path | None) -> None:
 
 
 def _simulate_and_save(output: Path, seconds: float | None, seed: int | None) -> None:
-    import bpy
-
     from . import api
     from .blender.render import make_writable
 
@@ -74,6 +73,12 @@ def _simulate_and_save(output: Path, seconds: float | None, seed: int | None) ->
     take = api.simulate(seconds=seconds, seed=seed, progress=_Meter("Simulating"))
     _say("Baking")
     api.bake(take)
+    _save(output)
+
+
+def _save(output: Path) -> None:
+    import bpy
+
     if bpy.app.autoexec_fail:
         _say(f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
     try:
@@ -118,12 +123,30 @@ def _demo(options: argparse.Namespace) -> None:
         _film(blend, blend.with_suffix(".mp4"), options)
 
 
-def _bake(options: argparse.Namespace) -> None:
+def _open_for_output(options: argparse.Namespace) -> None:
     _check_files(options.file, options.output)
     if options.output.suffix.lower() != ".blend" or options.output.is_dir():
         raise AuthoringError(f"'{options.output}' cannot be the output: name a .blend file.")
     _start_blender(options.file)
+
+
+def _bake(options: argparse.Namespace) -> None:
+    _open_for_output(options)
     _simulate_and_save(options.output, options.seconds, options.seed)
+
+
+def _serve(options: argparse.Namespace) -> None:
+    _open_for_output(options)
+    from . import api
+    from .drivers.server import served_take, spool_beside
+
+    take = served_take(options, _say)
+    _save(options.output)
+    spool_beside(options.output).unlink(missing_ok=True)
+    if options.bake:
+        _say("Baking")
+        api.bake(take)
+        _save(options.output)
 
 
 def _render(options: argparse.Namespace) -> None:
@@ -175,6 +198,29 @@ def _add_movie_options(command: argparse.ArgumentParser, quality: str) -> None:
     )
 
 
+def _add_server_options(serve: argparse.ArgumentParser) -> None:
+    serve.add_argument("file", type=Path, metavar="FILE.blend")
+    serve.add_argument("--output", type=Path, required=True, metavar="OUT.blend")
+    serve.add_argument("--seed", type=int, metavar="N", help="default: the scene's")
+    for flag, kind, default, name, meaning in (
+        ("--seconds", float, 600.0, "S", "unless Ctrl+C finishes it sooner"),
+        ("--listen", str, "127.0.0.1", "ADDRESS", "0.0.0.0 lets in other computers"),
+        ("--port", int, protocol.USUAL_PORT, "N", "0 is any that is free"),
+        ("--avatars", int, 0, "N", "avatars to add for guests"),
+        ("--wait-for", int, 0, "N", "clients that must be ready before time starts"),
+        ("--patience", float, protocol.PATIENCE, "S", "for which a client may be silent"),
+        ("--most-clients", int, protocol.MOST_CLIENTS, "N", "more are turned away"),
+    ):
+        described = f"{meaning} (default: {default})"
+        serve.add_argument(flag, type=kind, default=default, metavar=name, help=described)
+    for flag, meaning in (
+        ("--lockstep", "wait for each remote mind's answer, so that the run can be repeated"),
+        ("--bake", "bake the take as well"),
+        ("--recover", "do not serve: save what the same command had recorded when it died"),
+    ):
+        serve.add_argument(flag, action="store_true", help=meaning)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ivihumans", description="Simulate, bake and render virtual humans in Blender."
@@ -202,6 +248,9 @@ def _parser() -> argparse.ArgumentParser:
     render.add_argument("file", type=Path, metavar="FILE.blend")
     render.add_argument("--output", type=Path, required=True, metavar="OUT.mp4")
     _add_movie_options(render, "scene")
+
+    summary = "Host a file's scene for guests and remote minds, and save it with the take"
+    _add_server_options(command("serve", _serve, summary))
 
     summary = "Feed Blender from a device"
     drive = commands.add_parser("drive", help=summary, description=summary)

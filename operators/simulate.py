@@ -4,7 +4,7 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.drawing import redraw_viewports
 from ..ivihumans_addon.blender.run import Run, live_run, simulate
@@ -42,6 +42,12 @@ class IVIHUMANS_OT_simulate(Action):
         description="Simulate again from the current frame. All before it stays as in the take",
         options={"SKIP_SAVE"},
     )
+    seconds: FloatProperty(
+        name="Seconds",
+        description="How long to simulate, or 0 for the scene's frames",
+        min=0.0,
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
@@ -54,7 +60,8 @@ class IVIHUMANS_OT_simulate(Action):
         return live_run() is None
 
     def run(self, context: bpy.types.Context) -> str:
-        return _summary(simulate(context, None, None, None, self._first_frame(context)))
+        first = self._first_frame(context)
+        return _summary(simulate(context, self.seconds or None, None, None, first))
 
     def _first_frame(self, context: bpy.types.Context) -> int | None:
         return context.scene.frame_current if self.from_current_frame else None
@@ -66,7 +73,8 @@ class IVIHUMANS_OT_simulate(Action):
             bpy.ops.screen.animation_cancel(restore_frame=False)
         context.window.cursor_set("WAIT")
         try:
-            self._run = Run(context, live=True, from_frame=self._first_frame(context))
+            first = self._first_frame(context)
+            self._run = Run(context, self.seconds or None, live=True, from_frame=first)
         except AuthoringError as error:
             return self.refuse(error)
         finally:
@@ -131,7 +139,7 @@ class IVIHUMANS_OT_simulate(Action):
         run, simulation = self._run, self._run.simulation
         before = simulation.steps_done
         while self._owed >= STEP or (run.catching_up and not run.paused):
-            if simulation.finished or perf_counter() - since > _LONGEST_TICK:
+            if simulation.finished or perf_counter() - since > _LONGEST_TICK or not run.may_step():
                 break
             run.step(context)
             self._owed = max(self._owed - STEP, 0.0)

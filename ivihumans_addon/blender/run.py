@@ -14,6 +14,7 @@ from ..core.behaviour.directing.passing import Passers
 from ..core.behaviour.directing.replay import Replay
 from ..core.behaviour.directing.splicing import spliced
 from ..core.behaviour.situation import MakeDirector
+from ..core.net.spool import Spool
 from ..core.problems import AuthoringError
 from ..core.simulation import Simulation
 from ..core.take import Take
@@ -75,6 +76,9 @@ class Run:
             raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
         claim(scene)
         self.live, self.paused, self.last_tick_seconds = live, False, 0.0
+        # Whoever steps the run asks this first. A server has it wait for its clients.
+        self.may_step: Callable[[], bool] = lambda: True
+        self.spool: Spool | None = None
         self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
         seconds = scene_seconds(scene) if seconds is None else seconds
         seed = settings_of(scene).seed if seed is None else seed
@@ -203,6 +207,16 @@ class Run:
             scene.frame_set(skipped)
         scene.frame_set(floor(frame), subframe=frame - floor(frame))
 
+    def write_out(self, scene: bpy.types.Scene) -> None:
+        """Move what has been recorded from memory to the `spool`."""
+        if self.spool and self.simulation.time > 0:
+            self._warnings, self._events_read = self.warnings, 0
+            part, rows = self.simulation.drain(self.timeline)
+            self.spool.add(self._with_drags(scene, part), rows)
+
+    def _with_drags(self, scene: bpy.types.Scene, take: Take) -> Take:
+        return replace(take, records={**take.records, **self._drags.records(scene)})
+
     def keep(self, scene: bpy.types.Scene) -> Take:
         """Store what has been recorded as the scene's take."""
         if self.simulation.time <= 0:
@@ -210,11 +224,14 @@ class Run:
         if self.simulation.time <= self._repeat.cut:
             raise AuthoringError("Nothing was recorded: the run had only repeated the take.")
         take = self.simulation.take(self.timeline)
+        take = self.spool.whole(take) if self.spool else take
         if past := self.simulation.situation.past:
             take = spliced(past, take, self._repeat.cut)
-        take = replace(take, records={**take.records, **self._drags.records(scene)})
+        take = self._with_drags(scene, take)
         settle_ids(scene)
         store_take(scene, take)
+        if self.spool:
+            self.spool.finish()
         return take
 
     def on_close(self, callback: Callable[[], object]) -> None:

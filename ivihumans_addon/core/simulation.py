@@ -1,11 +1,14 @@
 """A run of a scenario in fixed steps: sense, attend, decide, move."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from math import ceil, isfinite
 from typing import Any
 
 import numpy as np
 
+from .arrays import Array
 from .behaviour import checks
 from .behaviour.carriage import carry_bodies
 from .behaviour.journeys import Journeys
@@ -139,3 +142,11 @@ class Simulation:
             events=list(self.events),
             records=records,
         )
+
+    def drain(self, timeline: Timeline) -> tuple[Take, dict[str, Array]]:
+        """Give up the take since the last drain, and the rows that go before its records."""
+        rows, part = self.minds.drain(), self.take(timeline)
+        part = replace(part, tracks=deepcopy(part.tracks))
+        self._recorder.start_afresh()
+        self.events = []
+        return part, rows

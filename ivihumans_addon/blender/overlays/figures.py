@@ -33,7 +33,7 @@ _MOST_DETAILED = 300  # of those in view, the nearest
 _labels: list[tuple[Array, str]] = []
 
 
-class _Figures(NamedTuple):
+class Figures(NamedTuple):
     """A row for each agent of a run, a take or a marker, in metres."""
 
     names: Callable[[], list[str]]
@@ -55,30 +55,30 @@ def _colours(ids: Array) -> Array:
     return np.column_stack([0.72 + 0.28 * np.cos(2 * np.pi * hue), np.ones(len(ids))])
 
 
-def _stride(phase: Array, speed: Array, posture: Array) -> Array:
+def stride_of(phase: Array, speed: Array, posture: Array) -> Array:
     return np.sin(2 * np.pi * phase) * np.minimum(speed, 1) * (posture == Posture.ON_FOOT)
 
 
-def _of_run(run: Run) -> _Figures:
+def _of_run(run: Run) -> Figures:
     bodies, agents = run.simulation.bodies, run.simulation.scenario.agents
-    stride = _stride(bodies.phase, np.hypot(*bodies.velocity.T), bodies.posture)
+    stride = stride_of(bodies.phase, np.hypot(*bodies.velocity.T), bodies.posture)
     columns = (bodies.position, bodies.heading, bodies.height, bodies.head[:, 0], stride)
-    return _Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
+    return Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
 
 
-def _of_take(take: Take, time: float) -> _Figures:
+def _of_take(take: Take, time: float) -> Figures:
     tracks, times = take.tracks, np.array([time, time - 0.1])
     root = tracks.sample(tracks.root, times)
     heading, head, phase = (
         tracks.sample(track, times[:1])[0] for track in (tracks.heading, tracks.head, tracks.phase)
     )
     posture = tracks.posture[tracks.rows(times)[0]]
-    stride = _stride(phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1, posture)
+    stride = stride_of(phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1, posture)
     columns = (root[0] + tracks.origin, heading, np.array(take.heights), head[:, 0], stride)
-    return _Figures(lambda: take.names, np.array(take.ids), posture, *columns)
+    return Figures(lambda: take.names, np.array(take.ids), posture, *columns)
 
 
-def _at_marker(cast: Cast, recorded: Array) -> _Figures:
+def _at_marker(cast: Cast, recorded: Array) -> Figures:
     """But for those that are `recorded`, or have yet to enter."""
     still, posture = np.zeros(len(cast.ids)), np.full(len(cast.ids), Posture.ON_FOOT)
     position, heights = cast.position.copy(), cast.heights
@@ -93,7 +93,7 @@ def _at_marker(cast: Cast, recorded: Array) -> _Figures:
         posture[cast.points.enters > 0] = Posture.ABSENT
     posture[recorded] = Posture.ABSENT
     columns = (position, cast.heading, heights, still, still)
-    return _Figures(lambda: cast.names, cast.ids, posture, *columns)
+    return Figures(lambda: cast.names, cast.ids, posture, *columns)
 
 
 def _take(scene: bpy.types.Scene) -> Take | None:
@@ -103,7 +103,7 @@ def _take(scene: bpy.types.Scene) -> Take | None:
     return None
 
 
-def _now(scene: bpy.types.Scene) -> list[_Figures]:
+def _now(scene: bpy.types.Scene) -> list[Figures]:
     """The recorded or running ones first, if there are any."""
     if run := live_run():
         return [_of_run(run)]
@@ -137,15 +137,15 @@ def draw(context: bpy.types.Context) -> None:
     if shown.agents and groups:
         dressed = np.array([member.agent.id for member in previewed(context)], np.int64)
         bodied = dressed[:0] if run else np.concatenate([dressed, baked_ids(scene)])
-        _draw_figures(context, groups, bodied, scale)
-        _labels.extend(_names(groups, scale))
+        draw_figures(context, groups, bodied, scale)
+        _labels.extend(names_over(groups, scale))
     if shown.agents and not run:
         _draw_markers(scene, scale)
     if shown.paths and groups:
         _draw_paths(scene, groups[0], scale)
 
 
-def _draw_figures(context: Any, groups: list[_Figures], but: Array, scale: float) -> None:
+def draw_figures(context: Any, groups: list[Figures], but: Array, scale: float) -> None:
     columns = [np.concatenate(column) for column in list(zip(*groups, strict=True))[1:]]
     shown = (columns[1] != Posture.ABSENT) & ~np.isin(columns[0], but)
     ids, posture, position, heading, height, yaw, stride = (each[shown] for each in columns)
@@ -161,7 +161,7 @@ def _draw_figures(context: Any, groups: list[_Figures], but: Array, scale: float
     draw_stand_ins(figures[in_view[_MOST_DETAILED:]], detailed=False)
 
 
-def _names(groups: list[_Figures], scale: float) -> list[tuple[Array, str]]:
+def names_over(groups: list[Figures], scale: float) -> list[tuple[Array, str]]:
     """Of single agents, while they are few enough to read."""
     single = [group.present[group.ids[group.present] < FIRST_MEMBER] for group in groups]
     found = []
@@ -183,7 +183,7 @@ def _draw_markers(scene: bpy.types.Scene, scale: float) -> None:
     draw_lines(np.concatenate(lines) / scale, (1, 1, 1, 0.8), 1.5)
 
 
-def _draw_paths(scene: bpy.types.Scene, figures: _Figures, scale: float) -> None:
+def _draw_paths(scene: bpy.types.Scene, figures: Figures, scale: float) -> None:
     run, take, agents = live_run(), _take(scene), figures.present[:_MOST_PATHS].tolist()
     if run:
         ways = [run.simulation.journeys.planned(agent) for agent in agents]

@@ -131,6 +131,14 @@ class Journal:
         if count := _log_memory(step, minds, roster.agent, *table, changes):
             self._logs["traces"].append(changes[:count].copy())
 
+    def drain(self) -> dict[str, Array]:
+        """Hand over the rows that `records` would begin with, and forget them."""
+        drained = {}
+        for name, chunks in self._logs.items():
+            drained[f"minds/{name}"] = np.concatenate(chunks, dtype=chunks[0].dtype)
+            chunks[:] = [np.empty(0, chunks[0].dtype)]
+        return drained
+
     def records(self) -> dict[str, Array]:
         """All so far. Stays that have not ended are cut off at this step."""
         for chunks in self._logs.values():

@@ -118,6 +118,9 @@ class Minds:
             )
         return mask, desired
 
+    def drain(self) -> dict[str, Array]:
+        return self._journal.drain()
+
     def records(self) -> dict[str, Array]:
         return self._journal.records()
 

@@ -60,6 +60,10 @@ class Recorder:
             _write_gazes(gaze, self._origin, tracks["gaze"][row])
         self._count += 1
 
+    def start_afresh(self) -> None:
+        """Forget the rows so far. The memory is used again, so copy any `tracks` first."""
+        self._start, self._count = self._start + self._count / STEPS_PER_SECOND, 0
+
     def tracks(self) -> Tracks:
         rows = {name: track[: self._count] for name, track in self._tracks.items()}
         return Tracks(self._start, self._origin, **rows)

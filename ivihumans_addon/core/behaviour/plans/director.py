@@ -39,15 +39,15 @@ class Behaviour:
         self._at_door = np.zeros(count, bool)
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
-        self._reactions = Reactions(company, self._assigned, self._actor, self._push)
-        self._replay = Replay(company, self._actor)
+        self._reactions = Reactions(company, self._assigned, self.actor, self._push)
+        self._replay = Replay(company, self.actor)
         own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
         driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
-            self._cast(self._actor(agent))
+            self._cast(self.actor(agent))
         self._first_wake = self._wake.copy()
 
-    def _actor(self, agent: int) -> Actor:
+    def actor(self, agent: int) -> Actor:
         if agent not in self.actors:
             disposition = self._conduct.dispositions[self._assigned[agent]]
             self.actors[agent] = Actor(self.company, agent, disposition)

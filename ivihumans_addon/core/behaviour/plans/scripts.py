@@ -143,7 +143,7 @@ class Reading:
         if step.verb == Verb.LEAVE and step.points is None:
             return (yield from leave(actor))
         if step.verb == Verb.USE:
-            return (yield from self._use(step))
+            return (yield from self.use(step))
         if step.verb == Verb.FOLLOW_CURVE:
             return (yield from self._follow_curve(step))
         if step.points is None:
@@ -212,7 +212,7 @@ class Reading:
                 return None
         return np.concatenate(way) if way else None
 
-    def _use(self, step: Step) -> Doing:
+    def use(self, step: Step) -> Doing:
         """Whatever its preconditions call for is planned and done first."""
         actor, deadline = self._actor, self._actor.time + _TRYING
         smart = actor.company.conduct.objects.get(step.subject)

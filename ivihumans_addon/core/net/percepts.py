@@ -1,0 +1,122 @@
+"""What a remote mind is told: its own body, and what its agent's senses have found."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..arrays import Array
+from ..behaviour.cue_log import GivenCue
+from ..behaviour.situation import Situation
+from ..world.clock import STEP
+from ..world.events import Event
+from .forms import Message
+from .protocol import POSTURES
+from .remote import Remote
+
+MOST_PERCEIVED = 64  # the nearest
+_MOST_NEWS = 256  # events, or lines, between two percepts
+_DIGITS = 4
+
+
+def rounded(values: Array) -> list:
+    return np.round(values.astype(np.float64), _DIGITS).tolist()
+
+
+class Senses:
+    """One agent's, for as long as one client holds it."""
+
+    def __init__(self, situation: Situation, remote: Remote, agent: int) -> None:
+        self._situation, self._remote, self._agent = situation, remote, agent
+        self.name = situation.scenario.agents[agent].name
+        minds = situation.minds
+        self._mind = int(minds.roster.mind_of[agent])
+        profile = minds.roster.profile[self._mind] if self._mind >= 0 else None
+        self._fields = [] if profile is None else [*range(*minds.fields.first[profile:][:2])]
+        self.names = [minds.fields.senses[field].name for field in self._fields]
+        self._ears = [f for f in self._fields if "loudness" in minds.fields.senses[f].sets]
+        self._events: deque[Event] = deque(maxlen=_MOST_NEWS)
+        self._heard: deque[Message] = deque(maxlen=_MOST_NEWS)
+        self._unheard: list[GivenCue] = []  # lines that are being spoken
+
+    def note(self, own_events: Iterable[Event], lines: Iterable[GivenCue]) -> None:
+        """After each step. A line is heard whole, as soon as a sense detects the voice."""
+        situation, sensed = self._situation, self._situation.minds.sensed
+        self._events.extend(own_events)
+        self._unheard += (line for line in lines if line.agent != self._agent)
+        self._unheard = [line for line in self._unheard if situation.time <= line.cue.end]
+        if not self._unheard:
+            return
+        mine = sensed.mind == self._mind
+        voices = sensed.subject[mine][np.isin(sensed.field[mine], self._ears)].tolist()
+        for line in list(self._unheard):
+            speaker = situation.first_agent + line.agent
+            if speaker in voices and situation.time > line.cue.start:
+                self._unheard.remove(line)
+                self._heard.append({"from": situation.names[speaker], "text": line.cue.name})
+
+    def percepts(self, step: int, time: float) -> Message:
+        """With what has happened since the last."""
+        situation, agent, behaviour = self._situation, self._agent, self._remote.behaviour
+        bodies = situation.bodies
+        carried = behaviour.company.props.held.get(agent) if behaviour else None
+        events = [
+            {"time": round(event.time, _DIGITS), "kind": event.kind, "subject": event.subject}
+            for event in self._events
+        ]
+        heard = list(self._heard)
+        self._events.clear()
+        self._heard.clear()
+        return {
+            "type": "percepts",
+            "step": step,
+            "time": round(time, _DIGITS),
+            "position": rounded(bodies.position[agent]),
+            "heading": round(float(bodies.heading[agent]), _DIGITS),
+            "head": rounded(bodies.head[agent]),
+            "velocity": rounded(bodies.velocity[agent]),
+            "posture": POSTURES[bodies.posture[agent]],
+            "carrying": None if carried is None else situation.names[carried],
+            "busy": self._remote.is_busy(agent),
+            "perceived": self._perceived() if self._fields else [],
+            "heard": heard,
+            "events": events,
+        }
+
+    def _perceived(self) -> list[Message]:
+        situation, minds = self._situation, self._situation.minds
+        subjects, traces = minds.memory.subject[self._mind], minds.memory.traces[self._mind]
+        waited = situation.step - traces["sensed"][:, : len(self._fields)].astype(np.int64)
+        sensing = (waited <= minds.fields.table["hold"][self._fields]) & (subjects >= 0)[:, None]
+        slots = np.flatnonzero(sensing.any(axis=1))
+        eyes = situation.bodies.eyes_of(self._agent)
+        gaps = np.linalg.norm(traces["position"][slots] - eyes, axis=1)
+        slots = slots[np.argsort(gaps, kind="stable")[:MOST_PERCEIVED]]
+        subjects, sensing, traces = subjects[slots], sensing[slots], traces[slots]
+        holdings = minds.holdings
+        detected = sensing @ holdings.detects[self._fields]
+        values = np.where(detected, holdings.values[:, subjects].T, np.nan)
+        properties: list[Message] = [{} for _ in slots]
+        words = list(holdings.words)
+        for row, column in np.argwhere(np.isfinite(values)).tolist():
+            kind, value = holdings.sets[column], float(values[row, column])
+            properties[row][kind.name] = words[int(value)] if kind.text else round(value, _DIGITS)
+        ages = rounded((situation.step - traces["last"]) * STEP)
+        columns = (subjects.tolist(), rounded(traces["position"]), ages, sensing.tolist())
+        return [
+            {
+                "name": situation.names[subject],
+                "is_agent": subject >= situation.first_agent,
+                "position": position,
+                "age": age,
+                "senses": [name for name, on in zip(self.names, senses, strict=True) if on],
+                "properties": held,
+                "actions": self._actions(subject),
+            }
+            for subject, position, age, senses, held in zip(*columns, properties, strict=True)
+        ]
+
+    def _actions(self, subject: int) -> list[str]:
+        behaviour = self._remote.behaviour
+        smart = behaviour.company.conduct.objects.get(subject) if behaviour else None
+        return [action.name for action in smart.actions] if smart else []
