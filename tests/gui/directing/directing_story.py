@@ -12,7 +12,7 @@ ops = bpy.ops.ivihumans
 
 
 def story(window):
-    for name in ("IVIHUMANS_PT_takes", "IVIHUMANS_PT_direct"):
+    for name in ("IVIHUMANS_PT_takes", "IVIHUMANS_PT_direct", "IVIHUMANS_PT_collider"):
         panel = getattr(bpy.types, name)
         bpy.utils.unregister_class(panel)
         panel.bl_options = set()
@@ -113,4 +113,11 @@ def repeat(window):
     assert np.array_equal(take.positions[:190], before.positions[:190])
     assert np.array_equal(path_of(take, "Bo"), path_of(before, "Bo"))
     assert list(arrivals(take, "Ana")) == ["Ana 1"]
+    api.set_collider(scene.objects["Bo"])
+    api.lock(walker("Cy", (0, 4)))
+    api.simulate()  # which warns that Cy was not in the take
+    sidebar = window.region("UI")
+    with bpy.context.temp_override(window=window.window, area=window.area, region=sidebar):
+        for _ in range(24):
+            bpy.ops.view2d.scroll_down()
     yield from window.screenshot("takes")
