@@ -62,6 +62,7 @@ _MODULES = (
     ".panels.places",
     ".panels.agents",
     ".panels.simulate",
+    ".panels.directing",
     ".panels.crowds",
     ".panels.senses",
     ".panels.human",
@@ -75,7 +76,6 @@ _MODULES = (
     ".panels.tennis",
     ".panels.performers",
     ".panels.net",
-    ".panels.directing",
     ".panels.instances",
 )
 

@@ -35,6 +35,7 @@ class IVIHUMANS_PT_direct(FoldedPanel):
 class IVIHUMANS_PT_collider(FoldedPanel):
     bl_label = "Collider"
     bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_order = 1  # after the panels that every agent needs
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -8,6 +8,7 @@ from ivihumans import api
 
 def hall(width=20, depth=12):
     api.set_walkable(sets.floor(width, depth))
+    bpy.context.scene.ivihumans_senses.caster = "EMBREE"
 
 
 def walker(name, start, *stops, senses=False, exit=False, duration=0.0, **options):

@@ -3,15 +3,10 @@
 from typing import Any
 
 import bpy
-from bpy.props import (
-    BoolProperty,
-    CollectionProperty,
-    EnumProperty,
-    FloatProperty,
-    PointerProperty,
-)
+from bpy.props import CollectionProperty, PointerProperty
 from bpy.types import Object, PropertyGroup
 
+from ..declaring import choice, number, switch
 from ..units import shown_in_scene_units
 
 COLLIDERS = [
@@ -26,16 +21,9 @@ def directing_of(owner: bpy.types.Scene | Object) -> Any:
 
 
 class AgentDirecting(PropertyGroup):
-    locked: BoolProperty(
-        name="Lock",
-        description="Repeat what it does in the active take, and simulate the others around it",
-        options=set(),
-    )
-    collider: EnumProperty(
-        name="Collider",
-        description="How the baked agent collides with Blender's rigid bodies. Bake to apply it",
-        items=COLLIDERS,
-        options=set(),
+    locked: switch("Lock", "Repeat what it does in the active take, while the rest are simulated")
+    collider: choice(
+        "Collider", "How it meets Blender's rigid bodies, from the next bake on", "NONE", *COLLIDERS
     )
 
 
@@ -47,30 +35,20 @@ class DraggedObject(PropertyGroup):
 
 @shown_in_scene_units(falloff="LENGTH")
 class SceneDirecting(PropertyGroup):
-    falloff: FloatProperty(
-        name="Falloff",
-        description="How much of the path follows a drag, each way (mouse wheel)",
-        default=3.0,
-        min=0.3,
-        max=1000.0,
+    falloff: number(
+        "Falloff", "How much of the path follows a drag, each way (mouse wheel)", 3.0, 0.3, 1000
     )
-    time_falloff: FloatProperty(
-        name="Time Falloff",
-        description="The time before and after in which a retimed agent changes its pace",
-        default=4.0,
-        min=0.25,
-        max=86400,
-        soft_max=60,
-        step=50,
-        precision=1,
+    time_falloff: number(
+        "Time Falloff",
+        "The time before and after in which a retimed agent changes its pace",
+        4.0,
+        0.25,
+        86400,
         subtype="TIME_ABSOLUTE",
         unit="TIME_ABSOLUTE",
-        options=set(),
     )
-    ripple: BoolProperty(
-        name="Shift the Rest",
-        description="All that follows a retimed moment is shifted too, and the time is not made up",
-        options=set(),
+    ripple: switch(
+        "Shift the Rest", "Shift all that follows a retimed moment too, and do not make the time up"
     )
     dragged: CollectionProperty(type=DraggedObject)
 

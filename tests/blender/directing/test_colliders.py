@@ -37,7 +37,7 @@ def test_agents_knock_things_over_without_the_add_on(slab, scene, tmp_path):
         skittle(f"{kind} Skittle", 0, y)
     first = api.simulate()
     api.bake()
-    api.bake()
+    api.bake(agents=[scene.objects["BODY"]])
     assert len(scene.rigidbody_world.collection.objects) == 4 + 12 + 1
     assert np.array_equal(api.simulate().positions, first.positions)
 

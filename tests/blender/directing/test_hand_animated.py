@@ -69,7 +69,7 @@ def character():
     return rig
 
 
-@pytest.mark.parametrize("how", ["SCENE", "EMBREE", "instanced", "hidden"])
+@pytest.mark.parametrize("how", ["SCENE", "instanced", "hidden"])
 def test_a_character_with_root_motion_is_met_where_its_body_is(scene, how):
     hall()
     rig = character()

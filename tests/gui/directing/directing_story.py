@@ -51,7 +51,6 @@ def guide(window):
     yield from window.click((-3, 2, 0))
     yield from window.key("E")
     yield from window.key("RIGHT_ARROW")
-    yield from window.screenshot("guiding")
     yield from window.key("SPACE")
     yield from window.until(lambda: np.linalg.norm(run.position("Ana") - (-3, 2, 0)) < 0.3)
     yield from window.key("ESC")
@@ -86,7 +85,6 @@ def edit(window):
     window.event("LEFTMOUSE", "PRESS")
     yield from window.move((0, -1.5, 0))
     yield from window.key("WHEELDOWNMOUSE")
-    yield from window.screenshot("dragging")
     window.event("LEFTMOUSE", "RELEASE")
     yield from window.settle()
     assert abs(path_of(api.stored_take(), "Bo")[:, 1].max() + 1.5) < 0.1
@@ -118,6 +116,6 @@ def repeat(window):
     api.simulate()  # which warns that Cy was not in the take
     sidebar = window.region("UI")
     with bpy.context.temp_override(window=window.window, area=window.area, region=sidebar):
-        for _ in range(24):
+        for _ in range(32):
             bpy.ops.view2d.scroll_down()
     yield from window.screenshot("takes")

@@ -21,8 +21,8 @@ _TURNS = (0.0, 0.08, 0.16, 0.25, 0.35, 0.46, 0.58, 0.72, 0.9, 1.2, 1.57, 2.2, 3.
 _PACES = (1.0, 0.75, 0.5, 0.25, 0.0, 1.35, 1.9)
 _LAG = 0.3  # seconds that a change of velocity takes
 _STROLL = 1.2  # m/s at which someone who stood steps aside
-# Costs, beside that of 1 m/s of pace lost: of a square radian, so that a slight veer is preferred to
-# braking and a wide one is not; of 1 m/s gained; and of 1 m/s changed from the present velocity.
+# Costs, beside that of 1 m/s of pace lost: of a square radian, so that a slight veer beats braking
+# and a wide one does not; of 1 m/s gained; and of 1 m/s changed from the present velocity.
 _VEERING, _HURRYING, _WAVERING = 1.4, 1.8, 0.5
 
 

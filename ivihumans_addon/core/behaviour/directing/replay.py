@@ -49,7 +49,7 @@ def past_of(
 
 
 def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
-    """Put off `until` past a reach, a ride, or a move onto or off a seat, which cannot be halved."""
+    """Put off `until` past a reach, a ride, or a move onto or off a seat."""
     tracks, agent_of = take.tracks, {column: a for a, column in enumerate(columns.tolist())}
     last = len(tracks.root) - 1
     for given in sorted(cues_of(take), key=lambda given: given.cue.start):
@@ -69,7 +69,8 @@ def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
         )
         slides = (posture == Posture.SEATED) & np.diff(root, axis=0, append=root[-1:]).any(axis=1)
         (over,) = np.nonzero(~slides & (posture != Posture.RIDING))
-        until[agent] = step_time(until[agent] + STEP * (over[0] if len(over) else len(root) - 1))
+        steps = int(over[0]) if len(over) else len(root) - 1
+        until[agent] = step_time(float(until[agent]) + steps * STEP)
 
 
 class Replay:
