@@ -46,7 +46,9 @@ def run() -> Iterator[Figure]:
         for (name, (_, least)), step in zip(peers.items(), theirs, strict=True):
             ratio, target = step / ours, f"at least {least}"
             yield Figure(f"{layout}: a step of {name}", 1e3 * step, "ms")
-            yield Figure(f"{layout}: against {name}", ratio, "times as fast", target, ratio >= least)
+            yield Figure(
+                f"{layout}: against {name}", ratio, "times as fast", target, ratio >= least
+            )
             yield Figure(f"{layout}: against {name}, on one thread", step / alone, "times as fast")
     yield from _scaling()
     stage(_field(10_000, opposed=False), senses=True)
@@ -56,7 +58,9 @@ def run() -> Iterator[Figure]:
 
 def _scaling() -> Iterator[Figure]:
     stage(_field(10_000, opposed=False))
-    yield Figure("The whole call for 30 s of 10,000, ground and routes included", _cost(30).call, "s")
+    yield Figure(
+        "The whole call for 30 s of 10,000, ground and routes included", _cost(30).call, "s"
+    )
     few = np.median([_cost(8).step for _ in range(3)])
     stage(_field(100_000, opposed=False))
     many = _cost(8)
@@ -72,7 +76,9 @@ def _field(count: int, opposed: bool) -> Scenario:
     starts = np.column_stack(np.divmod(random.permutation(count), side)) - (side - 1) / 2
     starts += random.uniform(-0.2, 0.2, starts.shape)
     built, far = Set(), side / 2 + _BEYOND
-    built.floor((-far - _EXIT if opposed else -side / 2 - 5, -side / 2 - 5), (far + _EXIT, side / 2 + 5))
+    built.floor(
+        (-far - _EXIT if opposed else -side / 2 - 5, -side / 2 - 5), (far + _EXIT, side / 2 + 5)
+    )
     streams = zip(np.array_split(starts, 1 + opposed), ((far, 0), (-far, 0)), strict=False)
     return leaving(built, *streams, radius=_EXIT)
 

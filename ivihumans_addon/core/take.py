@@ -18,6 +18,12 @@ from .world.packing import PARTS, pack, unpack
 from .world.tracks import GRAINS, Tracks
 
 FORMAT_VERSION = 1
+# These would be slow to deflate. An entry given as a `ZipInfo` is stored as it is.
+_UNDEFLATED = {
+    f"tracks/{track}/{part}"
+    for track in ("root", "heading", "head", "phase")
+    for part in ("changed", "changes")
+}
 _DAMAGE = (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
@@ -89,10 +95,7 @@ class Take:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, array in arrays.items():
-                # A `ZipInfo` is stored as it is, and these are deflated already.
-                entry = (
-                    zipfile.ZipInfo(f"{name}.npy") if name.endswith("/changes") else f"{name}.npy"
-                )
+                entry = zipfile.ZipInfo(f"{name}.npy") if name in _UNDEFLATED else f"{name}.npy"
                 with archive.open(entry, "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
         return buffer.getvalue()
@@ -131,7 +134,7 @@ def _stored(name: str, track: Array) -> dict[str, Array]:
     if track.ndim and not any(track.strides):
         return {"/shape": np.array(track.shape), "/throughout": track.flat[:1]}
     if name in GRAINS:
-        parts = pack(track.astype(np.float32, copy=False), GRAINS[name])
+        parts = pack(track, GRAINS[name])
         return {f"/{part}": array for part, array in parts.items()}
     return {"": track}
 

@@ -6,6 +6,7 @@ Everyone has the default speed and size, and no senses.
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from ivihumans.ivihumans_addon.core.simulation import Simulation
 from ivihumans.ivihumans_addon.core.world.layout import KeyLocation
 from scipy.spatial import cKDTree
@@ -182,6 +183,15 @@ def _present(take, every):
 def least_gap(take, every=1):
     """Metres between the two centres that come closest."""
     return min(cKDTree(at).query(at, 2)[0][:, 1].min() for _, at in _present(take, every))
+
+
+def least_clearance(scenario, take):
+    """Metres from the nearest wall, all of which are upright, to the centre that comes closest."""
+    outlines = [piece.shape.vertices for piece in scenario.scenery.pieces]
+    walls = [shapely.MultiPoint(each[:, :2]).convex_hull for each in outlines if each[:, 2].any()]
+    points = take.positions[::4, :, :2].reshape(-1, 2)
+    everyone = shapely.multipoints(points[np.isfinite(points[:, 0])])
+    return shapely.distance(walls, everyone).min(initial=np.inf)
 
 
 def lane_order(take, eastward, start, end):

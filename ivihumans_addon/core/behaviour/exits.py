@@ -1,10 +1,12 @@
 """Choosing an exit: at first the nearest, and another if queueing for that one takes too long."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..arrays import Array
+from ..navigation.routes import Router
 from ..navigation.traffic import Traffic
 from ..navigation.walkers import WALKING
 from .obstacles import Obstacles
@@ -29,21 +31,29 @@ class Exits:
         self._passed, self._flow = np.zeros((2, len(places.locations)))
         self._reviews = 0
 
-    def distances(self, agents: Array) -> Array:
-        """(n, exits) metres over the fixed layout; infinite where there is no way."""
-        router, starts = self._obstacles.open, self._traffic.bodies.position[agents]
+    def _distances(self, agents: Array, router: Router) -> Array:
+        """(n, exits) metres; infinite where there is no way."""
+        starts = self._traffic.bodies.position[agents]
         distances = np.full((len(agents), len(self._places.exits)), np.inf)
         for column, index in enumerate(self._places.exits):
             for point in self._places[index].entries:
                 distances[:, column] = np.minimum(distances[:, column], router.costs(starts, point))
         return distances
 
-    def nearest(self, agents: Array, barred: Collection[int] = ()) -> Array:
-        """(n,) key locations, or -1 for those who can reach no exit."""
-        distances = self.distances(agents)
-        distances[:, np.isin(self._places.exits, list(barred))] = np.inf
+    def nearest(self, agents: Array, router: Router | None = None) -> Array:
+        """(n,) key locations, or -1 for none in reach; by default, in the fixed layout."""
+        distances = self._distances(agents, router or self._obstacles.open)
         distances = np.column_stack([np.full(len(agents), 1e30), distances])
         return np.array([-1, *self._places.exits])[distances.argmin(axis=1)]
+
+    def open_to(self, agents: list[int]) -> Iterator[tuple[int, int]]:
+        """Each of them that believes an exit to be within reach, and the nearest such."""
+        groups = defaultdict(list)
+        for agent in agents:
+            groups[self._obstacles.router(agent)].append(agent)
+        for router, group in groups.items():
+            found = zip(group, self.nearest(np.array(group), router).tolist(), strict=True)
+            yield from ((agent, place) for agent, place in found if place >= 0)
 
     def note_leaving(self, location: int) -> None:
         self._passed[location] += 1
@@ -63,7 +73,10 @@ class Exits:
         agents = agents[np.hypot(*bodies.velocity[agents].T) < _HELD_UP * walkers["pace"][agents]]
         if not len(agents) or len(self._places.exits) < 2:
             return agents[:0], agents[:0]
-        exits, distances = np.array(self._places.exits), self.distances(agents)
+        exits, distances = (
+            np.array(self._places.exits),
+            self._distances(agents, self._obstacles.open),
+        )
         seconds = distances / walkers["pace"][agents, None]
         for column, index in enumerate(exits):
             queue = np.sort(walkers["left"][leaving[self.heading_for[leaving] == index]])

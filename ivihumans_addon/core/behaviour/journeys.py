@@ -1,6 +1,5 @@
 """Each agent's progress along its route of key locations, or on a director's errand."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
@@ -55,7 +54,7 @@ class Journeys:
         self._events: list[Event] = []
         self._place_of: dict[int, int] = {}  # the key location that it goes to, or stands at
         self._facing: dict[int, float | None] = {}  # at the end of its errand
-        self._barred: dict[int, set[int]] = defaultdict(set)  # exits that it found no way to
+        self._shut_in: set[int] = set()  # who may take any exit, and know of no way to one
         self._at_exits: list[int] = []
         self._bound_for = np.full(len(self._agents), -1)  # `_place_of`, until it has a spot there
 
@@ -182,13 +181,14 @@ class Journeys:
         if time >= self._review_at:
             self._review_at += REVIEW
             for agent, place in zip(*(each.tolist() for each in self.exits.review()), strict=True):
-                if place not in self._barred.get(agent, ()):
-                    self._head_for([agent], [place], free=True)
+                self._take_exit(agent, place)
+            self._try_other_exits(sorted(self._shut_in))
         events, self._events = self._events, []
         return events
 
     def _forget(self, agent: int) -> None:
         self._ways.stop(agent)
+        self._shut_in.discard(agent)
         self._bound_for[agent] = -1
         self._walkers["leader"][agent], self.exits.heading_for[agent] = -1, -1
         if (place := self._place_of.pop(agent, None)) is not None:
@@ -278,25 +278,40 @@ class Journeys:
 
     def _heed_traveller(self, agent: int, report: Report) -> None:
         """It is on its way to a key location."""
-        place, on_errand = self._places[self._place_of[agent]], self.status[agent] != Status.IDLE
+        place = self._places[self._place_of[agent]]
         if report == Report.NEARING:
             self._ways.retarget(agent, self._spot(agent, place))
         elif report == Report.ARRIVED:
             self._arrive(agent)
         elif report == Report.GOING_ON:
-            self.status[agent] = Status.UNDER_WAY if on_errand else Status.IDLE
-        elif not self._tries_another_exit(agent):
-            self._record(agent, "blocked", place.location.name)
-            self.status[agent] = Status.HELD_UP if on_errand else Status.IDLE
+            self._go_on(agent)
+        else:
+            self._hold_up(agent)
 
-    def _tries_another_exit(self, agent: int) -> bool:
-        if not self.exits.free[agent] or self.exits.heading_for[agent] < 0:
-            return False
-        self._barred[agent].add(self._place_of[agent])
-        (other,) = self.exits.nearest(np.array([agent]), self._barred[agent]).tolist()
-        if other >= 0:
-            self._head_for([agent], [other], free=True)
-        return other >= 0
+    def _hold_up(self, agent: int) -> None:
+        wanted = self._place_of[agent]
+        if self.exits.free[agent] and self.exits.heading_for[agent] >= 0:
+            self._try_other_exits([agent])
+            if self._place_of[agent] != wanted:
+                return
+            self._shut_in.add(agent)
+        self._record(agent, "blocked", self._places[wanted].location.name)
+        if self.status[agent] != Status.IDLE:
+            self.status[agent] = Status.HELD_UP
+
+    def _try_other_exits(self, agents: list[int]) -> None:
+        for agent, place in self.exits.open_to(agents):
+            if place != self._place_of[agent]:
+                self._take_exit(agent, place)
+
+    def _take_exit(self, agent: int, place: int) -> None:
+        self._go_on(agent)
+        self._head_for([agent], [place], free=True)
+
+    def _go_on(self, agent: int) -> None:
+        self._shut_in.discard(agent)
+        if self.status[agent] == Status.HELD_UP:
+            self.status[agent] = Status.UNDER_WAY
 
     def _arrive(self, agent: int) -> None:
         place = self._places[self._place_of[agent]]

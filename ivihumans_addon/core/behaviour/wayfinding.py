@@ -119,16 +119,13 @@ class Wayfinding:
         return np.concatenate([self._bodies.position[agent][None], ahead, *onward])
 
     def reconsider(self, agents: Array) -> None:
-        for agent in agents[self._due[agents] == inf].tolist():
+        agents = agents[self._due[agents] == inf]
+        cut_off = self._traffic.trails.cut_off(agents, self._traffic.surface)
+        for agent, cut in zip(agents.tolist(), cut_off.tolist(), strict=True):
             trip = self._trips.get(agent)
-            if trip is None or agent in self.rides:
-                continue
-            if not trip.held_up and not trip.diverted:
-                ahead = self.planned(agent)[: len(self._traffic.trails.ahead(agent))]
-                if not len(ahead) or clear_length(self._traffic.surface, ahead) == inf:
-                    continue
-                trip.diverted = True
-            self._plan_soon(agent)
+            if trip and (cut or trip.held_up or trip.diverted) and agent not in self.rides:
+                trip.diverted |= cut and not trip.held_up
+                self._plan_soon(agent)
 
     def step(self, time: float) -> None:
         """Act on what the last move led to."""
@@ -144,6 +141,8 @@ class Wayfinding:
         self._due[agent] = max(self._time, self._trips[agent].planned_at + _RETHINK)
 
     def _plan_all(self, agents: list[int]) -> None:
+        if not agents:
+            return
         groups: dict[tuple[Router, bytes], list[int]] = defaultdict(list)
         for agent in agents:
             goal = self._trips[agent].goal
@@ -212,7 +211,8 @@ class Wayfinding:
             self._traffic.stand(agent)
         else:
             self._go_up_to_obstacle(agent, route.legs[0].points, believed)
-        if news or route is None:
+        # For an errand, that there is no way at all is news even after a hold-up.
+        if news or (route is None and not trip.goal.shared):
             self._report(agent, Report.NO_WAY if route is None else Report.HELD_UP)
 
     def _go_up_to_obstacle(self, agent: int, points: Array, believed: Router) -> None:

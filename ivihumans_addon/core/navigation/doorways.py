@@ -42,8 +42,14 @@ def _look_ahead(surface: Surface, trails: Array, walker: Record) -> None:
         region = nearest(surface, x, y, z, 0.0, 0.6, 0)[0]
         box = surface.regions[max(region, 0)]
         if region >= 0 and min(box["columns"], box["rows"]) * surface.cell > 2 * _ABREAST:
-            # Nowhere in so broad a region is narrow.
-            at += min(x - box["x0"], box["x1"] - x, y - box["y0"], box["y1"] - y)
+            # Nowhere in so broad a region is narrow, so skip as much of it as the trail keeps to.
+            skip = 2.0
+            while skip > _SCAN:
+                to_x, to_y, _ = point_at(trails, walker, at + skip)
+                if box["x0"] <= to_x <= box["x1"] and box["y0"] <= to_y <= box["y1"]:
+                    at += skip
+                    break
+                skip /= 2
         elif _is_narrow(surface, region, x, y, dx, dy):
             if walker["door_in"] == inf:
                 walker["door_in"], walker["door_x"], walker["door_y"] = at, x, y

@@ -165,12 +165,39 @@ def _thin_out(surface: Surface, way: Array) -> int:
         vx, vy = way[i + 1, 0] - way[i, 0], way[i + 1, 1] - way[i, 1]
         before, after = np.sqrt(ux * ux + uy * uy), np.sqrt(vx * vx + vy * vy)
         climb = (way[i, 2] - way[kept - 1, 2]) * after - (way[i + 1, 2] - way[i, 2]) * before
-        straight = abs(ux * vy - uy * vx) + abs(climb) <= 1e-4 * before * after
+        bend = abs(ux * vy - uy * vx) + abs(climb)
+        # Trying a long straight again from its start, for each point, would take quadratic time.
+        if before > 3 and bend <= 1e-10 * before * after and ux * vx + uy * vy > 0:
+            continue
+        straight = bend <= 1e-4 * before * after
         if not (straight or before < 0.03) or _cost(surface, way, kept - 1, i + 1) > 1e5:
             _copy(way, i, way, kept)
             kept += 1
     _copy(way, len(way) - 1, way, kept)
     return kept + 1
+
+
+@lean_kernel
+def _is_plain(surface: Surface, way: Array, room: float) -> bool:
+    """Whether a straight way is level, and has room all along. Most across a square are."""
+    x, y, region = way[0, 0], way[0, 1], int(way[0, IN_REGION])
+    dx, dy = way[1, 0] - x, way[1, 1] - y
+    parts = max(ceil(np.sqrt(dx * dx + dy * dy) / _SPACING), 1)
+    dx, dy = dx / parts, dy / parts
+    for _ in range(1, parts):
+        box = surface.regions[region]
+        if not (box["x0"] < x + dx < box["x1"] and box["y0"] < y + dy < box["y1"]):
+            region = walk_line(surface, region, x, y, dx, dy, UNTIMED)[0]
+        x, y, box = x + dx, y + dy, surface.regions[region]
+        if box["top"] != box["z"] or abs(box["z"] - way[0, 2]) > 1e-4:
+            return False
+        margin = min(x - box["x0"], box["x1"] - x, y - box["y0"], box["y1"] - y)
+        if (
+            margin < room + 0.03
+            and wall_at(surface, region, x, y)[0] < surface.radius + room + 0.01
+        ):
+            return False
+    return True
 
 
 @kernel
@@ -181,6 +208,8 @@ def _shape(surface: Surface, way: Array, room: float) -> Array:
     for _ in range(2 if len(way) > 2 else 0):
         way = _split(surface, way, 0)
         way = way[: _cut_short(surface, way)]
+    if len(way) == 2 and _is_plain(surface, way, room):
+        return way
     _relax(surface, way, room)
     for level in range(4):
         count = len(way)

@@ -4,6 +4,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
+from .queries import UNTIMED, nearest, walk_line
+from .surface import Surface
 from .walkers import ALONG, BRAKING, LIMIT, QUIET, WALKING
 
 _SIDEWAYS = 1.6  # m/s² in a bend
@@ -31,6 +33,12 @@ class Trails:
         self.rows[self._used : self._used + len(points), :3] = points
         _lay(self.rows, self._used, self.walkers, agents.astype(np.int64), ends, stops)
         self._used += len(points)
+
+    def cut_off(self, agents: Array, surface: Surface) -> Array:
+        """Whether each walks a trail that this surface no longer lets it finish."""
+        cut = np.zeros(len(agents), bool)
+        _try(surface, self.rows, self.walkers, agents.astype(np.int64), cut)
+        return cut
 
     def _compact(self, spare: int) -> None:
         walkers = self.walkers
@@ -76,3 +84,25 @@ def _measure(rows: Array, first: int, last: int, stops: bool) -> None:
         turn = max(abs(np.arctan2(ux * vy - uy * vx, ux * vx + uy * vy)), 1e-4)
         braked = rows[row + 1, LIMIT] ** 2 + 2 * BRAKING * (rows[row + 1, ALONG] - rows[row, ALONG])
         rows[row, LIMIT] = np.sqrt(min(_SIDEWAYS / turn, braked))
+
+
+@lean_kernel
+def _try(surface: Surface, rows: Array, walkers: Array, agents: Array, cut: Array) -> None:
+    for k in range(len(agents)):
+        walker = walkers[agents[k]]
+        if walker["mode"] != WALKING:
+            continue
+        # From the point of the trail that it has got to.
+        here, there = rows[walker["cursor"]], rows[walker["cursor"] + 1]
+        share = (walker["along"] - here[ALONG]) / (there[ALONG] - here[ALONG] + 1e-12)
+        share = min(max(share, 0.0), 1.0)
+        x, y = here[0] + share * (there[0] - here[0]), here[1] + share * (there[1] - here[1])
+        z = here[2] + share * (there[2] - here[2])
+        region, x, y, _ = nearest(surface, x, y, z, 0.1, 0.6, 0)
+        gone, row = 1.0 if region >= 0 else 0.0, walker["cursor"] + 1
+        while gone == 1 and row <= walker["last"]:
+            region, gone, _paid = walk_line(
+                surface, region, x, y, rows[row, 0] - x, rows[row, 1] - y, UNTIMED
+            )
+            x, y, row = rows[row, 0], rows[row, 1], row + 1
+        cut[k] = gone < 1

@@ -8,7 +8,7 @@ from ivihumans.ivihumans_addon.core.behaviour.journeys import Status
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.simulation import Simulation
 from ivihumans.ivihumans_addon.core.world.layout import KeyLocation, Link
-from solids import Set
+from solids import Set, placed
 from walks import closest_approach, point, run, scenario_of, speeds, times, track
 
 FIRST = np.array([0])
@@ -184,3 +184,17 @@ def test_any_exit_with_none_in_reach_is_refused():
         Simulation(scenario, 1)
     with pytest.raises(AuthoringError, match="'A0' cannot reach any exit"):
         Simulation(with_exits(scenario, (21, 1)), 1)
+
+
+def test_someone_shut_in_says_so_once_and_takes_whichever_exit_opens():
+    built = room(door=1.0)
+    built.box((-0.03, -0.5, 0), (0.03, 0.5, 2), animated=True)
+    gate = built.box((-5.1, -4, 0), (-5, 4, 2), animated=True)
+    scenario = with_exits(
+        scenario_of(built, [[(-2, 0)]], agent={"any_exit": True}), (1, 0), (-7, 0)
+    )
+    take = run(scenario, 14, moves=lambda t: {gate: None if t > 4 else placed(0.1 * t)})
+    assert [event[2:] for event in take.events][:2] == [
+        ("blocked", "Exit 0"),
+        ("arrived", "Exit 1"),
+    ]
