@@ -142,6 +142,8 @@ class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
         column = settings_column(self.layout)
         column.prop(senses_of(entry), "profile")
         column.prop(bake_settings(entry), "rig")
+        if bake_settings(entry).rig:
+            column.prop(bake_settings(entry), "match_height")
         column.prop(crowds_of(entry), "children")
         _populate_button(self.layout, context)
 

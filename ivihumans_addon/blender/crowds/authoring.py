@@ -28,7 +28,7 @@ from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crow
 Object = bpy.types.Object
 
 _AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
-_NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for", "share")
+_NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
 _NUMBERS += ("couples", "families", "chatting", "seated")
 
 
@@ -94,21 +94,26 @@ def add_entrance(
     return populate(name, area, rate=rate, duration=duration, **options)
 
 
-def set_crowd(crowd: Object, **settings: Any) -> None:
+def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> None:
     """Change a crowd's settings, and lay it out again if it has an area. No other crowd changes.
 
     They are `count`, `density`, `rate`, `duration`, `width`, `seed`, `couples`, `families`,
-    `chatting`, `seated`, `share`, `activity`, `stroll_for` and `chat_for`.
+    `chatting`, `seated`, `activity`, `stroll_for` and `chat_for`. `share` is that of this entry
+    of the mix.
     """
     head = _head(crowd)
     stored = crowds_of(head)
     before = {name: getattr(stored, name) for name in (*_NUMBERS, "amount", "activity")}
     only_plans = settings and set(settings) <= {"activity", "stroll_for", "chat_for"}
+    old_share = crowds_of(crowd).share
     try:
+        if share is not None:
+            _dress(crowd, share, children=crowds_of(crowd).children)
         count = _store(head, settings)
-        if not only_plans:
+        if share is not None or not only_plans:
             fill(bpy.context, head, count)
-    except AuthoringError:
+    except (AuthoringError, TypeError):
+        crowds_of(crowd).share = old_share
         for name, value in before.items():
             setattr(stored, name, value)
         raise
@@ -217,8 +222,9 @@ def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     amounts = [amount for name, amount in _AMOUNTS.items() if name in given]
     if len(amounts) > 1:
         raise AuthoringError(f"Crowd '{title}' takes a count, a density or a rate, but only one.")
-    too_many = isinstance(count := given.get("count"), Real) and MOST_PEOPLE < count < inf
-    given |= {"count": MOST_PEOPLE} if too_many else {}
+    count: Any = given.get("count")
+    if isinstance(given.get("count"), Real) and MOST_PEOPLE < count < inf:
+        given["count"] = MOST_PEOPLE
     check_options(CrowdSettings, "Crowd", title.strip(), given)
     assign(stored, given | {"amount": amounts[0] if amounts else stored.amount})
     return count and int(count)

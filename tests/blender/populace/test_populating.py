@@ -114,6 +114,8 @@ def test_a_mix_is_dealt_by_its_shares_and_keeps_its_looks_and_one_route(scene):
     crowd = api.populate("Crowd", count=200, mix=[suits, {"name": "Guests", "profile": "Tourist"}])
     guests = mix_of(scene, crowd)[1]
     assert (len(starts(crowd)), len(starts(guests))) == (150, 50)
+    api.set_crowd(guests, share=2)
+    assert (len(starts(crowd)), len(starts(guests))) == (120, 80)
     api.set_route(guests, ["Gate"])
     young = api.add_to_mix(guests, children=True)
     api.set_crowd(crowd, families=0.5, seed=2)

@@ -40,9 +40,18 @@ def story(window):
     yield from window.maximise()
     yield from window.open_tab()
     yield from window.look((1, -20, 16), (1, 0, 0))
+    yield from from_the_menu(window)
     yield from paint(window)
     yield from entrance_and_heat(window)
     yield from sitting(window)
+
+
+def from_the_menu(window):
+    yield from window.call(bpy.ops.wm.call_menu, name="IVIHUMANS_MT_add_crowd")
+    yield from window.key("ONE")
+    yield from window.until(crowds)
+    assert len(starts(*crowds())) == 37, "0.1 on each of 23.6 x 15.6 square metres"
+    yield from window.call(ops.remove_marker)
 
 
 def paint(window):
