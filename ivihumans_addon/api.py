@@ -335,7 +335,6 @@ __all__ = [
 ]
 
 for _area in [
-    "tennis",
     "performers",
     "net",
     "crowds",

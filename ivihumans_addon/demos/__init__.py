@@ -11,7 +11,6 @@ DEMOS = {
     "guide": "A guide leads a museum tour, pointing and explaining, with one branch",
     "panorama": "A guide walks and talks inside a photograph of a courtyard",
     "whiteboard": "Agents live in a maze drawn on a whiteboard, while it is redrawn",
-    "tennis": "Two players and a referee, who know of the ball only what they see and hear",
 }
 
 
