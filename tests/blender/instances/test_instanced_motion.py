@@ -100,5 +100,6 @@ def test_detail_follows_the_camera_its_lens_and_its_cuts(scene):
     for frame, each in ((1, camera), (10, other)):
         scene.timeline_markers.new("Cut", frame=frame).camera = each
     assert levels(1)[:3] == [LIGHT, COARSE, COARSE]
+    scene.frame_set(11)  # Blender 4.2's viewport follows a cut one frame late
     assert levels(12)[:3] == [COARSE, COARSE, FULL]
     assert not bpy.app.autoexec_fail
