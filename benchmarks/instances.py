@@ -117,17 +117,29 @@ def _against_armatures() -> Iterator[Figure]:
     yield Figure(f"{name}: the same with a render's {full} full meshes", slow / fine, "times")
 
 
+def _slides(name: str, last_frame: int) -> Iterator[Figure]:
+    instancing.add_camera((0, -60, 1))
+    instancing.show_all(instancing.FULL, 0)
+    slides = 100 * np.concatenate([each for each, _ in instancing.slides(range(1, last_frame))])
+    yield Figure(f"Slide of an instance's planted foot, {name}: mean", slides.mean(), "cm")
+    yield Figure(f"Slide of an instance's planted foot, {name}: worst", slides.max(), "cm")
+
+
 def _feet() -> Iterator[Figure]:
     _fresh()
     speeds = (0.45, 0.8, 1.15, 1.34, 1.6, 3.0)
     instancing.add_crowd(len(speeds))
-    instancing.bake_instances([paces.walk(4, speed) for speed in speeds], variety=3)
-    instancing.add_camera((3, -30, 1))
-    instancing.show_all(instancing.FULL, 0)
-    slides = np.concatenate([each for each, _ in instancing.slides(np.arange(12, 72, 0.5))])
-    name = "Slide of an instance's planted foot, straight ahead at 0.45 to 3 m/s"
-    yield Figure(f"{name}: mean", 100 * slides.mean(), "cm")
-    yield Figure(f"{name}: worst", 100 * slides.max(), "cm")
+    instancing.bake_instances([paces.walk(4, speed) for speed in speeds], variety=2)
+    yield from _slides("straight ahead at 0.45 to 3 m/s", 96)
+
+    _fresh().ivihumans_instances.variety = 2
+    api.set_walkable(sets.floor(16, 16))
+    for number, place in enumerate(4 * np.exp(2j * np.pi * np.arange(8) / 8)):
+        goal = api.add_key_location(f"Goal {number}", (-place.real, -place.imag, 0))
+        start, heading = (place.real, place.imag, 0), float(np.angle(-place))
+        api.add_agent(f"Agent {number}", start, heading=heading, route=[goal], senses=False)
+    api.bake(api.simulate(9), method="INSTANCES")
+    yield from _slides("8 simulated people who cross a circle and stop", 216)
 
 
 def _switches() -> Iterator[Figure]:

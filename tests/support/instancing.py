@@ -85,7 +85,7 @@ def points_of_rig(rig):
 
 
 def slides(frames):
-    """For each full body that walks along X: its feet's slides, and its lowest point at each frame.
+    """For each full body that walks: its feet's slides, and its lowest point at each frame.
 
     A slide is how far a foot's contact with z = 0 gets, in metres. The contact is the point that
     moves least, of those that touch at both ends of an interval.
@@ -94,7 +94,9 @@ def slides(frames):
     for number in sorted(everyone[0]):
         points = np.array([each[number][1] for each in everyone])
         low = points[:, points[..., 2].min(axis=0) < 0.03]
-        lateral = low[..., 1].mean(axis=0) - low[..., 1].mean()
+        # The feet are told apart by which is lifted when.
+        lifts = low[..., 2] - low[..., 2].mean(axis=0)
+        lateral = np.linalg.svd(lifts - lifts.mean(axis=1, keepdims=True), False)[2][0]
         found = []
         for foot in (low[:, lateral > 0], low[:, lateral < 0]):
             touching = foot[..., 2] < 0.008
