@@ -21,7 +21,7 @@ from ivihumans.ivihumans_addon.blender import bake
 from .figure import Figure, best_time
 
 MANY, SECONDS, SOME = 10_000, 30, 500
-_BAKED = 50  # of the rigs that instances are compared with
+_BAKED = 20  # of the rigs that instances are compared with
 
 
 def _fresh() -> bpy.types.Scene:
@@ -128,7 +128,7 @@ def _slides(name: str, last_frame: int) -> Iterator[Figure]:
 def _feet() -> Iterator[Figure]:
     _fresh()
     speeds = (0.45, 0.8, 1.15, 1.34, 1.6, 3.0)
-    instancing.add_crowd(len(speeds))
+    api.set_look(instancing.add_crowd(len(speeds)), detail="LIGHT")
     instancing.bake_instances([paces.walk(4, speed) for speed in speeds], variety=2)
     yield from _slides("straight ahead at 0.45 to 3 m/s", 96)
 
@@ -137,7 +137,8 @@ def _feet() -> Iterator[Figure]:
     for number, place in enumerate(4 * np.exp(2j * np.pi * np.arange(8) / 8)):
         goal = api.add_key_location(f"Goal {number}", (-place.real, -place.imag, 0))
         start, heading = (place.real, place.imag, 0), float(np.angle(-place))
-        api.add_agent(f"Agent {number}", start, heading=heading, route=[goal], senses=False)
+        agent = api.add_agent(f"Agent {number}", start, heading, route=[goal], senses=False)
+        api.set_look(agent, detail="LIGHT")
     api.bake(api.simulate(9), method="INSTANCES")
     yield from _slides("8 simulated people who cross a circle and stop", 216)
 

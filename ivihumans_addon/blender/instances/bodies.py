@@ -32,6 +32,7 @@ class Model:
     mesh: Any
     skin: Skin
     light: Sheet
+    height: float  # as an agent's is stated
     physique: Physique
     loops: list[Loops]  # one for each way of moving
     bones: Array  # (rows, b, 3, 4) through all of those
@@ -39,6 +40,7 @@ class Model:
 
 class Body(NamedTuple):
     whole: Any
+    height: float
     physique: Physique
     strides: list[Array]  # for each way of moving
     table: Array  # (ways, rows, columns, 3, 4): the neck, the parts and the bones
@@ -59,7 +61,7 @@ def built_in_model(
     sheet = Sheet(meshes[1], skins[1])
     bpy.data.meshes.remove(meshes[1])
     bones = np.concatenate([joint_matrices(fit, each.poses) for each in loops])
-    return Model(meshes[0], skins[0], sheet, fit.physique, loops, bones)
+    return Model(meshes[0], skins[0], sheet, look.height, fit.physique, loops, bones)
 
 
 def body_of(model: Model, name: str, stock: Any, parts: Any) -> Body:
@@ -87,7 +89,7 @@ def body_of(model: Model, name: str, stock: Any, parts: Any) -> Body:
     table = np.concatenate([neck, maps, bones], axis=1)
     by_way = table.reshape(len(model.loops), -1, *table.shape[1:]).astype(np.float32)
     strides = [loops.strides for loops in model.loops]
-    return Body(whole, model.physique, strides, by_way, turning_shares(table))
+    return Body(whole, model.height, model.physique, strides, by_way, turning_shares(table))
 
 
 def _coarse(meshes: list[Any]) -> list[Any]:

@@ -52,7 +52,8 @@ def character_model(
     weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
     skin = Skin(read(mesh, "position").astype(np.float64), weights)
     light = _light(mesh, skin)
-    return Model(mesh, skin, light, fit.physique, loops, moves[:, used, :3])
+    physique = fit.physique
+    return Model(mesh, skin, light, physique.skeleton.height, physique, loops, moves[:, used, :3])
 
 
 def _light(mesh: Any, skin: Skin) -> Sheet:

@@ -1,13 +1,17 @@
 """Which of the shared looks, and ways of moving, each instanced person has."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.body.crowd.wardrobe import Outfit, outfits_of, turns_of
 from ...core.body.figure import Look
+from ...core.take import Take
 from ..agents import Member
 from ..bake.settings import bake_settings
 from ..human.settings import chosen_traits
@@ -16,7 +20,57 @@ from .settings import instance_settings
 _WAYS_OF_A_CHARACTER = 4
 
 
-def outfits_for(
+class Role(NamedTuple):
+    """What one body is made from."""
+
+    character: Any  # None for a built-in human
+    look: Look
+    scales: bool  # to each wearer's height
+    models: list[Member]  # one for each of its ways of moving
+
+
+class Dressing(NamedTuple):
+    """The arrays have a row for each person."""
+
+    roles: list[Role]
+    columns: Array  # of the take
+    ids: Array
+    heights: Array
+    body: Array  # among the roles
+    way: Array  # among that role's models
+
+
+def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> Dressing:
+    """Crowds with the same settings share their bodies. `members` are by column of the take."""
+    columns, listed = np.array(list(members)), list(members.values())
+    ids, heights = np.array(take.ids, np.int64)[columns], np.array(take.heights)[columns]
+    by_source = defaultdict(list)
+    for row, member in enumerate(listed):
+        by_source[member.source].append(row)
+    roles: list[Role] = []
+    bodies: dict[Hashable, int] = {}
+    known: dict[Hashable, tuple[int, int]] = {}
+    worn = np.empty((len(listed), 2), np.int64)
+    for source, rows in by_source.items():
+        own, traits = bake_settings(source), chosen_traits(source)
+        looks = (own.rig, own.match_height) if own.rig else repr(traits)
+        clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
+        moves = own.arm_swing, own.sway, own.stoop, clips
+        outfits = _outfits(scene, source, ids[rows], heights[rows])
+        for row, outfit in zip(rows, outfits, strict=True):
+            if (key := (looks, outfit, moves)) not in known:
+                body = bodies.setdefault(looks if own.rig else (looks, outfit), len(bodies))
+                if body == len(roles):
+                    roles.append(
+                        Role(own.rig, outfit.look(traits), not own.rig or own.match_height, [])
+                    )
+                known[key] = body, len(roles[body].models)
+                roles[body].models.append(_model(listed[row], outfit))
+            worn[row] = known[key]
+    return Dressing(roles, columns, ids, heights, *worn.T)
+
+
+def _outfits(
     scene: bpy.types.Scene, source: bpy.types.Object, ids: Sequence[int], heights: Sequence[float]
 ) -> list[Outfit]:
     """A character has one look, so its outfits only number its ways of moving."""
@@ -27,12 +81,12 @@ def outfits_for(
     return outfits_of(np.array(ids), np.array(heights), chosen_traits(source), variety)
 
 
-def model_for(member: Member, outfit: Outfit) -> Member:
+def _model(member: Member, outfit: Outfit) -> Member:
     """The agent whose style and clips all who wear an outfit share."""
     return member._replace(agent=replace(member.agent, id=outfit.number))
 
 
 def as_instanced(scene: bpy.types.Scene, member: Member, height: float) -> tuple[Member, Look]:
     """The model that a member's instance moves as, and its look."""
-    (outfit,) = outfits_for(scene, member.source, [member.agent.id], [height])
-    return model_for(member, outfit), outfit.look(chosen_traits(member.source), height)
+    (outfit,) = _outfits(scene, member.source, [member.agent.id], [height])
+    return _model(member, outfit), outfit.look(chosen_traits(member.source), height)

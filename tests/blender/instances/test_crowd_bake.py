@@ -171,7 +171,8 @@ def test_what_cannot_be_instanced_is_refused_and_leaves_nothing(scene, monkeypat
     before = census()
     with pytest.raises(AuthoringError, match="no mesh that renders"):
         bake_instances([walk(1)] * 2)
-    monkeypatch.setattr("ivihumans.ivihumans_addon.blender.instances.crowd.MOST_ROWS", 20)
-    with pytest.raises(AuthoringError, match="1 would fit"):
-        bake_instances([walk(1)] * 2)
+    for limit, most in (("MOST_BODIES", 0), ("MOST_ROWS", 20)):
+        monkeypatch.setattr(f"ivihumans.ivihumans_addon.blender.instances.crowd.{limit}", most)
+        with pytest.raises(AuthoringError, match=f"{most // 20} would fit"):
+            bake_instances([walk(1)] * 2)
     assert census() == before
