@@ -142,7 +142,10 @@ def switches(count):
     turns = np.arange(count) * 2.4
     places = np.column_stack([1.3 * np.arange(count) - 1.3 * np.cos(turns), -1.3 * np.sin(turns)])
     ways = zip(turns, places, strict=True)
-    bake_instances([paces.walk(2, 1.3, heading=turn, at=at) for turn, at in ways], variety=count)
+    tracks = [paces.walk(2, 1.3, heading=turn, at=at) for turn, at in ways]
+    for turned in tracks[1::2]:
+        turned.head[..., 0] = 0.9
+    bake_instances(tracks, variety=count)
     use_cycles(24)
     threshold, found = bpy.context.scene.ivihumans_instances.full_above, {}
     for pair, pixels in (((FULL, LIGHT), threshold), ((LIGHT, COARSE), threshold * FAR_SHARE)):

@@ -13,6 +13,7 @@ from ...core.body.figure.look import Finish
 from ...core.body.figure.skinning import posed
 from ...core.body.figure.surface import joined, unit
 from ...core.body.skeleton import INDEX, JOINTS, to_matrices
+from ...core.world.scenario import Agent
 from ..drawing import Drawable, Layer, redraw_viewports
 from ..units import unit_scale
 from .building import look_of
@@ -51,12 +52,24 @@ def _placement(position: Any, heading: float, scale: float) -> Array:
 def previewed(context: Any) -> list[Any]:
     """The `Member`s that the preview draws, in place of their stand-ins."""
     # Agents' heights come from their looks, so that module imports this package.
-    from ..agents import active_agent, members
+    from ..agents import Member, active_agent, casts
 
     source = active_agent(context)
     if source is None or not context.window_manager.ivihumans_look_preview:
         return []
-    return [member for member in members(context.scene) if member.source == source][:MOST_SHOWN]
+    return [
+        Member(Agent(int(id_), name, position, heading, height=float(height)), source)
+        for cast in casts(context.scene)
+        if cast.source == source
+        for id_, name, position, heading, height in zip(
+            cast.ids[:MOST_SHOWN],
+            cast.names,
+            cast.position,
+            cast.heading,
+            cast.heights,
+            strict=False,
+        )
+    ]
 
 
 def _draw(context: Any) -> None:

@@ -30,7 +30,7 @@ from .tree import Stock, crowd_tree
 MOST_ROWS = 2**24  # of a table: nodes count in single precision
 MOST_BODIES = 400
 _SHOWN_ACTS = {Act.SIT, Act.SPEAK, Act.LOOK, Act.NOD, Act.EXPRESSION}  # or too small to be missed
-# The gaits that a crowd needs are chosen before its bodies are measured, for legs on the short side.
+# The gaits that a crowd needs are chosen before its bodies are measured, for rather short legs.
 _LEGS_A_METRE, _CHARACTERS_LEGS = 0.54, 0.3
 
 

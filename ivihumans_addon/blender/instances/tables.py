@@ -17,7 +17,7 @@ Table = dict[str, Array]
 
 
 def pose_table(bodies: Sequence[Body]) -> Table:
-    """A point for each matrix, with the percentages that it takes of the turns of head and chest."""
+    """A point for each matrix, with the percentages that it takes of head and chest turns."""
     cells = np.concatenate([body.table.reshape(-1, 3, 4) for body in bodies])
     shares = [np.broadcast_to(b.shares, (*b.table.shape[:3], 2)).reshape(-1, 2) for b in bodies]
     head, chest = np.round(100 * np.concatenate(shares)).clip(-127, 127).astype(np.int8).T
