@@ -12,7 +12,7 @@ from ...core.story.screenplay import read_screenplay, write_screenplay
 from ..markers import check_ranges
 from ..properties import settings_of
 from ..versions import claim
-from .reading import read_planning, read_play
+from .reading import read_planning, read_play, require_lines
 from .settings import CAMERAS, FRONTS, PlanningSettings, ShowingSettings, story_settings
 from .storing import read_story, store_in_panels
 
@@ -55,7 +55,7 @@ def story_to_panels() -> None:
 def check_story() -> list[str]:
     """The story's mistakes, up to 20, each with its line and a suggestion."""
     try:
-        read_play(bpy.context.scene)
+        require_lines(read_play(bpy.context.scene))
         read_planning(bpy.context.scene)
     except StoryError as error:
         return error.mistakes

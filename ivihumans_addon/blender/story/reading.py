@@ -62,6 +62,14 @@ def read_play(scene: bpy.types.Scene) -> Play:
     return rehearse(read_story(scene), directory, lambda who, *said: line_of(sources[who], *said))
 
 
+def require_lines(play: Play) -> None:
+    if not any(play.clauses.values()):
+        raise AuthoringError(
+            "There is no story: nobody has a line. Write one in the Story panel. "
+            "In a screenplay, a row that begins with # is only a note."
+        )
+
+
 def read_planning(scene: bpy.types.Scene) -> Planning:
     stored = story_settings(scene).planning
     values = {f.name: getattr(stored, f.name) for f in fields(Planning) if f.name != "tie_break"}

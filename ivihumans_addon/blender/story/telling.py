@@ -12,7 +12,7 @@ from ..markers import check_ranges
 from ..properties.scenes import SceneSettings
 from ..run import Run
 from ..units import timeline
-from .reading import has_story, read_play
+from .reading import read_play, require_lines
 from .settings import story_settings
 from .viewer import director_of
 
@@ -40,9 +40,8 @@ def simulate_story(seed: int | None = None) -> Take:
     scene, clock = context.scene, timeline(context.scene)
     if seed is not None:
         check_ranges(SceneSettings, "The simulation", seed=seed)
-    if not has_story(scene):
-        raise AuthoringError("There is no story. Write one in the Story panel.")
     play, frames = read_play(scene), [each.frame for each in story_settings(scene).questions]
+    require_lines(play)
     clauses = [clause for unit in play.clauses.values() for clause in unit]
     units = (*play.story.scenes, *(unit for _, unit in play.story.units()))
     asked = clock.time(max(frames, default=clock.frame_start))

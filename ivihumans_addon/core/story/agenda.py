@@ -53,7 +53,8 @@ class Agenda:
         """Whether a clause is spoken standing: one with a place, or the first at a scene's."""
         if not (clause := self.manager.clause(move)):
             return False
-        greets = opening and move.scene >= 0 and self.stop_for(Move(Kind.ENTER, move.scene), "")
+        scene = self._story.scenes[move.scene] if opening and move.scene >= 0 else None
+        greets = scene and (scene.location or (move.scene == 0 and not self._opens_with_place(0)))
         return _is_placed(clause) or bool(greets) or self._answers(move)
 
     def stop_for(self, move: Move, camera: str) -> Stop | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..navigation.routes import length_of
-from .candidates import Stop
+from .candidates import Candidates, Stop
 from .company import Company
 from .planner import Planned, Planner
 from .vantages import gather, vantage_of
@@ -49,6 +49,11 @@ class Blocking:
         planned = self.plan(stops, self._setting.place(stop.place).spots[0] if cut else None)
         if not planned:
             return False
+        if not (self._company.obeys(stop.speaker) or self._situation.repeats(stop.speaker)):
+            # It is seated, or the author is guiding it, so the others gather where it is.
+            here = self._situation.bodies.position[[stop.speaker]]
+            only = Candidates(here, np.ones(1))
+            planned = [planned[0]._replace(candidates=only, chosen=0, way=here, detour=False)]
         self.plans.append((self._situation.time, planned))
         first, last = planned[0], self._vantage
         self._company.send(stop.speaker, first.spot, first.way if first.detour else None)
@@ -89,7 +94,7 @@ class Blocking:
         starts, walks = self._situation.bodies.position[listeners], self._planner.surveyor.walks
         if cut:
             starts[:] = vantage
-        shown = [each.name for each in stop.shown]
+        shown, is_far = [each.name for each in stop.shown], length_of(planned.way) > _EARSHOT
         first = 0 if listeners[0] == viewer.agent else -1
         places = gather(self._setting, starts, spot, vantage, shown, camera, walks.shunned, first)
         for number, (agent, start, place) in enumerate(zip(listeners, starts, places, strict=True)):
@@ -97,7 +102,10 @@ class Blocking:
                 company.put(agent, place, spot)
                 continue
             way, detour = walks.way(start, place) if len(walks.shunned) else (None, False)
-            company.send(agent, place, way if detour else None, min(0.35 + 0.25 * number, 1.5))
+            # One who is nearer already lets the speaker go first.
+            head_start = level_distance(planned.way[0], spot) - level_distance(start, place)
+            delay = min(0.35 + 0.25 * number, 1.5) + float(np.clip(head_start + 0.8, 0, 2.5)) * is_far
+            company.send(agent, place, way if detour else None, delay)
 
     def _facing(self, planned: Planned, fixed: Viewpoint | None) -> Array:
         """A vantage on a speaker who shows nothing."""

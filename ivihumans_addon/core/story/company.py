@@ -117,6 +117,12 @@ class Company:
             self._facings[agent] = heading
             self._situation.traffic.walkers["facing"][agent] = heading
 
+    def is_turning(self, agent: int) -> bool:
+        """Whether it has yet to come most of the way round to face as it should."""
+        if agent not in self._facings:
+            return self.obeys(agent)
+        return abs(turn_between(float(self._bodies.heading[agent]), self._facings[agent])) > 1.0
+
     def step(self) -> None:
         time = self._situation.time
         for agent, errand in list(self._errands.items()):

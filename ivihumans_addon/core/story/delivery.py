@@ -44,6 +44,7 @@ class Delivery:
         self.shown: list[str] = []  # what the company stands round
         self.facing: float | None = None  # that the speaker's key location asks for
         self.ends = self.gestures_end = -np.inf  # when the clause does, and its last gesture
+        self.asking_ends = -np.inf  # when the viewer's question does
         self.references: list[Reference] = []
         self.focus: list[tuple[Any, ...]] = []  # rows of the journal
         # Nothing is cued before it starts, since a run may take over from a take at any step.
@@ -68,7 +69,8 @@ class Delivery:
         start = time + max(clause.pause, RAISING - references[0].start if references else 0.0)
         self.ends, self.shown = start + clause.seconds, [r.target for r in references] or self.shown
         if clause.text or clause.sound:
-            self.say(self.speaker, clause, start)
+            say = partial(self._situation.say, self.speaker, clause.text, clause.seconds, clause.sound)
+            self._due.append((start, say))
         for gesture, after in zip(references, [*references[1:], None], strict=False):
             held = float(np.clip(gesture.end - gesture.start + 0.5, *_HOLD))
             if after:
@@ -85,9 +87,17 @@ class Delivery:
         if clause.text and not clause.runs_on:
             self._nod()
 
-    def say(self, agent: int, clause: Clause, start: float) -> None:
-        speak = partial(self._situation.say, agent, clause.text, clause.seconds, clause.sound)
-        self._due.append((start, speak))
+    def ask(self, text: str, seconds: float, start: float) -> None:
+        """The agent who is the viewer says this to the last speaker."""
+
+        def say() -> None:
+            self._situation.say(self._viewer.agent, text, seconds)
+            if self.speaker not in (-1, self._viewer.agent):
+                self.speaker, self.addressee = self._viewer.agent, self.speaker
+                self.note_focus(with_object=False)
+
+        self._due.append((start, say))
+        self.asking_ends = start + seconds
 
     def note_focus(self, with_object: bool) -> None:
         """What the automatic camera is to show from now on."""
@@ -99,6 +109,8 @@ class Delivery:
             self._bodies.ids[each] if each >= 0 else 0 for each in (self.speaker, self.addressee)
         )
         self.focus.append((self._situation.time, *ids, *corners))
+        if self._viewer.shots:
+            self._viewer.shots.turn_to(self.speaker)
 
     def step(self) -> None:
         time = self._situation.time

@@ -163,7 +163,7 @@ class StoryDirector:
             if move.seconds and self._viewer.agent >= 0:
                 # The viewer lets the speaker finish the clause.
                 start = max(time, self._busy_until)
-                self.delivery.say(self._viewer.agent, Clause("", move.text, move.seconds), start)
+                self.delivery.ask(move.text, move.seconds, start)
                 self._busy_until = start + move.seconds + _TURN
         self.manager.apply(move)
 
@@ -189,7 +189,8 @@ class StoryDirector:
             situation.report(f"'{gone}' has gone, so '{clause.speaker}' cannot point at it.")
         self.delivery.begin(clause)
         self.unanswered = ""
-        self.delivery.note_focus(with_object=not self.pacing.bound_for)
+        shows = any(each.speaker == self.delivery.speaker for each in self.delivery.references[-1:])
+        self.delivery.note_focus(with_object=shows and not self.pacing.bound_for)
         gap = 0.0 if clause.runs_on else _TURN if clause.addressee else _BREATH
         self._busy_until = self.delivery.ends + gap
 

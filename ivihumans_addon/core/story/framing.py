@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..body.rotations import wrapped
 from ..body.signals import smooth, widen
 from ..take import Take
+from ..world.clock import STEP
 from .journal import table_of
 
 _EASING = 0.9  # seconds by which a move of the camera anticipates, and lingers
@@ -74,7 +75,8 @@ def _spheres(take: Take, times: Array, body: Sequence[tuple[float, float]]) -> A
     focus = focus[np.isin(focus["speaker"], take.ids)]
     if not len(focus):
         return None
-    focus = focus[np.maximum(np.searchsorted(focus["time"], times + 1e-6) - 1, 0)]
+    # What is decided in a step shows from the next.
+    focus = focus[np.maximum(np.searchsorted(focus["time"], times - STEP + 1e-6) - 1, 0)]
     spheres = np.full((len(times), _OBJECT.stop, 4), np.nan)
     spheres[:, _OBJECT, :3] = np.where(_CORNERS, focus["high"][:, None], focus["low"][:, None])
     spheres[:, _OBJECT, 3] = 0.05

@@ -14,6 +14,7 @@ from .viewer import Viewer
 
 _PATIENCE = 20.0  # seconds without headway, after which a place is given up
 _STRAGGLING = 5.0  # seconds for which the viewer and a clear view are waited for
+_TURNING = 2.0  # seconds, at most, between arriving with the back to an object and pointing at it
 _THERE, _PASSING = 0.15, 0.5  # metres from a place: to speak at it, and to begin a scene
 
 
@@ -98,7 +99,7 @@ class Pacing:
         if stop.waits or is_far:
             delivery.shown = [each.name for each in stop.shown]
             delivery.facing = self._setting.facing_at(stop.place)
-        if self._situation.time >= delivery.ends:
+        if self._situation.time >= max(delivery.ends, delivery.asking_ends):
             delivery.speaker, delivery.addressee = stop.speaker, -1
         if is_far or not delivery.focus or self._agenda.is_cut(move):
             delivery.note_focus(with_object=False)
@@ -107,6 +108,8 @@ class Pacing:
         """Walking and talking overlap: leave so as to arrive when the words that wait are due."""
         time, delivery = self._situation.time, self._delivery
         is_talking = time < delivery.ends
+        if time < delivery.asking_ends:
+            return
         if self.bound_for or (self._held and is_talking) or time < delivery.pointing_ends:
             return
         for move, stop, talk, _ in self._items(1):
@@ -141,6 +144,8 @@ class Pacing:
             viewer.shots.settle()
         clause = self._agenda.manager.clause(item.move)
         lead_in = clause.references[0].start if clause and names else 0.0
+        if names and company.is_turning(speaker) and time < self._arrived + _TURNING - lead_in:
+            return False
         is_clear = self._adjustment.is_clear(names, speaker, lead_in)
         return is_clear or time > self._arrived + _STRAGGLING
 

@@ -25,6 +25,7 @@ from .units import (
 )
 from .wording import Register, folded, number_in
 
+MOST_LISTENERS = 100
 _MIME = 1.5  # seconds of a line that has gestures and no words
 
 
@@ -124,7 +125,7 @@ class _Rehearsal:
                         f"there is a scene '{scene.name.text}' already. Rename it."
                     )
                 seen.add(folded(scene.name.text))
-        listeners = (self._found(self.groups, name).text for name in story.audience)
+        listeners = dict.fromkeys(self._found(self.groups, name).text for name in story.audience)
         crowds = self.directory.crowds
         story = Story(
             audience=tuple(Name(one) for name in listeners for one in crowds.get(name, [name])),
@@ -132,6 +133,12 @@ class _Rehearsal:
             anytime=tuple(self._unit((-1, n), unit) for n, unit in enumerate(story.anytime)),
             scenes=tuple(self._scene(number, scene) for number, scene in enumerate(story.scenes)),
         )
+        with self.mistakes.at("Audience"):
+            if len(story.audience) > MOST_LISTENERS:
+                raise AuthoringError(
+                    f"at most {MOST_LISTENERS} listeners can follow a tour, not "
+                    f"{len(story.audience):,}. Give the rest a reaction that watches the speaker."
+                )
         self.mistakes.raise_any()
         targets = self.used.union(name.text for name in story.avoid)
         return Play(story, self.clauses, frozenset(targets), self.directory.viewer)

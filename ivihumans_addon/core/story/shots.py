@@ -6,9 +6,10 @@ from ..arrays import Array
 from .company import Company
 from .setting import Setting
 from .vantages import vantage_of
-from .viewing import along, eyes_at, feet_under, level_distance
+from .viewing import along, angle_between, eyes_at, feet_under, level_distance
 
 _SHORTEST = 1.5  # seconds of a shot that still shows the speaker
+_WIDEST_PAN = 0.8  # radians
 _AHEAD = (0, 0.6, 1.5, 3, 4.5, 6, 7.5)  # metres along the speaker's way
 _CLOSEST, _FARTHEST = 1.5, 9.0  # metres from the speaker
 
@@ -17,6 +18,7 @@ class Shots:
     def __init__(self, setting: Setting, company: Company) -> None:
         self._setting, self._situation, self._company = setting, setting.situation, company
         self.cuts: list[tuple[float, Array]] = []
+        self._speaker = -1
         self._next: tuple[Array, Array] | None = None  # an eye, and the spot that it awaits
 
     @property
@@ -36,6 +38,14 @@ class Shots:
         if self._next:
             self._cut(self._next[0])
             self._next = None
+
+    def turn_to(self, speaker: int) -> None:
+        """Another speaker who stands well aside is cut to, where a pan would whip round."""
+        last, self._speaker = self._speaker, speaker
+        if self.eye is not None and last >= 0:
+            offsets = self._situation.bodies.position[[last, speaker]] - self.eye
+            if angle_between(*offsets) > _WIDEST_PAN:
+                self.cuts.append((self._situation.time, self.eye))
 
     def step(self, speaker: int) -> None:
         """Cut ahead as the speaker comes into the next shot, or elsewhere if this loses it."""

@@ -93,6 +93,7 @@ def gather(
     views: list[Sphere] = [head_at(speaker), *spheres.values()]
     if camera is not None:
         faults += np.linalg.norm(eyes - camera, axis=1) < 1.5
+        faults += 0.5 * (level_distance(points, middle) > level_distance(camera, middle))
         faults += sum(clearance(points, camera, view) < 0.15 for view in views)
     scores -= 10 * faults
     places = np.empty_like(listeners)
@@ -100,7 +101,8 @@ def gather(
         own = scores - 0.08 * np.linalg.norm(points - here, axis=1)
         own -= hidden * (30 if number == viewer else 1.5)
         own[number] += 1.2  # Nobody shuffles about for a slightly better place.
-        if camera is not None:  # Nor does anyone like to cross in front of it.
+        # Nor does anyone cross before the lens, unless from so far that it is no shot yet.
+        if camera is not None and level_distance(here, middle) < 2 * level_distance(camera, middle):
             sight = (views[-1].centre - camera)[:2] @ np.array([[0, 1], [-1, 0]])
             own -= 4 * ((points - camera)[:, :2] @ sight * ((here - camera)[:2] @ sight) < 0)
         places[number] = place = points[np.argmax(own)]

@@ -64,8 +64,9 @@ class Viewer:
         self._drift = drift * (np.linalg.norm(drift) < _FASTEST and not self.comes_along)
 
     def eyes(self) -> list[Array]:
-        """Where it is, and where it is about to be."""
-        if not (viewpoint := self.viewpoint()):
-            return []
-        foreseen = _FORESEEN if self._drift.any() else _FORESEEN[:1]
-        return [viewpoint.eye + seconds * self._drift for seconds in foreseen]
+        """Where it is and is about to be; and the automatic camera, if that films beside it."""
+        viewpoint, foreseen = self.viewpoint(), _FORESEEN if self._drift.any() else _FORESEEN[:1]
+        eyes = [viewpoint.eye + seconds * self._drift for seconds in foreseen] if viewpoint else []
+        if self.agent >= 0 and self.shots and self.shots.eye is not None:
+            eyes.append(self.shots.eye)
+        return eyes

@@ -2,18 +2,20 @@
 
 from math import radians
 
+import bpy
+
 from ... import api
 from ..modelling import linear
 from ..staging import FPS, add_camera, collection, set_film
 from . import building, exhibits
 
-SECONDS = 40
-ASKED = 20.0  # seconds
+SECONDS = 46
+ASKED = 25.0  # seconds
 
 SCREENPLAY = """\
-# The timed question under Story > Questions takes the branch. Remove it to see the other
+# The timed question under Story > Timed Questions takes the branch. Remove it to see the other
 # ending, or press Simulate and ask it yourself.
-Audience: Ben, Mei
+Audience: Ben
 
 Scene: Welcome
 At: Entrance
@@ -23,7 +25,8 @@ Ada: Look closely at [the waves on its shoulder|Painted band|detail].
 
 Scene: The painting
 Stay: 6
-Ada: And that may be the very ship, in [this painting|Sunset].
+Ada: We even know what the ship looked like.
+Ada: [This painting|Sunset] shows her leaving port.
 Ben: Did anyone survive? :(
 Ada: Everyone but the wine. ;) {nod}
 
@@ -57,7 +60,7 @@ def build() -> None:
         add_camera((0.5, -3.6, 1.7), (-0.5, 3.0, 1.3), lens=24)
     _cast()
     api.set_screenplay(SCREENPLAY)
-    api.set_story(camera="CUT")
+    api.set_story(viewer=bpy.data.objects["Mei"], camera="CUT")
     api.ask("What is the oldest thing here?", frame=round(ASKED * FPS))
 
 
@@ -66,7 +69,7 @@ def _cast() -> None:
     for name, (x, y, heading), speed, look, colour in (
         ("Ada", (0.2, -0.4, -85), 1.15, ("FEMININE", 42, "BUN", "JACKET"), 0xD9482B),
         ("Ben", (1.7, -1.4, 150), 1.15, ("MASCULINE", 63, "RECEDING", "SWEATER"), 0xE0B040),
-        ("Mei", (-1.1, -1.6, 40), 1.2, ("FEMININE", 24, "BOB", "HOODIE"), 0x7FB2E0),
+        ("Mei", (-1.3, -1.9, 40), 1.2, ("FEMININE", 24, "BOB", "HOODIE"), 0x7FB2E0),
     ):
         traits = dict(zip(("body", "age", "hair", "top"), look, strict=True))
         agent = api.add_agent(name, (x, y, 0), radians(heading), speed)

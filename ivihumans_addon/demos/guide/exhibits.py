@@ -1,12 +1,13 @@
 """What the museum shows."""
 
+from collections.abc import Sequence
 from math import cos, exp, pi, sin
 
 import bpy
 
 from ... import api
 from ..finishes import BLACK, BRASS, WALNUT
-from ..modelling import UPRIGHT, Finish, Model, arc
+from ..modelling import UPRIGHT, Finish, Model, Point, arc
 from .building import EAST, NORTH, PLASTER, SOUTH, WEST
 
 _CLAY = Finish("Terracotta", 0xD2733A, roughness=0.55)
@@ -20,10 +21,10 @@ def _paint(colour: int) -> Finish:
 
 
 def install() -> None:
-    jar = _on_plinth(_amphora(), "Amphora", -3.3, 2.2)
+    jar = _on_plinth(_amphora(), "Amphora", -3.5, -1.3)
     band = _band().place("Painted band")
     band.parent = jar
-    orrery = _on_plinth(_orrery(), "Orrery", -3.3, -2.4)
+    orrery = _on_plinth(_orrery(), "Orrery", -3.7, 2.7)
     fossil = _on_plinth(_ammonite(), "Ammonite", 8.3, 1.4, -90)
     sunset = _seascape(2.6, 1.6, (0xF7C65A, 0xF29A4A, 0xD9655A, 0x7C4E7E), 0x24506E, ship=True)
     painting = sunset.place("Sunset", (0.1, NORTH, 2.05))
@@ -33,17 +34,17 @@ def install() -> None:
 
     dawn = _seascape(1.3, 0.95, (0xFBE6C0, 0xD8E4D8, 0xA8CEDC, 0x7FB0D4), 0x3E8E94)
     night = _seascape(1.3, 0.95, (0x6A7FB0, 0x46588E, 0x2E3A6A, 0x1E2548), 0x16263E)
+    mist = _seascape(1.8, 1.1, (0xEFE8D4, 0xD5DCC8, 0xB4C8B8, 0x93B0A8), 0x5E8478)
     for model, name, x, y, turn in (
         (dawn, "Dawn", -3.9, NORTH, 0),
         (night, "Night", WEST, 2.9, 90),
-        (sunset, "Evening", WEST, 0.0, 90),
+        (mist, "Mist", WEST, 0.0, 90),
         (dawn, "Morning", WEST, -2.9, 90),
         (night, "Moonrise", -0.1, SOUTH, 180),
         (dawn, "Low tide", 6.6, NORTH, 0),
         (night, "High tide", EAST, -1.4, -90),
     ):
-        hung = model.place(name, (x, y, 1.95), turn)
-        hung.scale = (0.7, 1, 0.7) if model is sunset else (1, 1, 1)
+        model.place(name, (x, y, 1.95), turn)
 
 
 def _on_plinth(model: Model, name: str, x: float, y: float, turn: float = 0) -> bpy.types.Object:
@@ -98,7 +99,7 @@ def _orrery() -> Model:
     return model
 
 
-def _ball(model: Model, finish: Finish, centre: tuple[float, float, float], radius: float) -> None:
+def _ball(model: Model, finish: Finish, centre: Point, radius: float) -> None:
     with model.at(centre):
         model.lathe(finish, [(x, z) for x, z in arc((0, 0), radius, -88, 88, 8)])
 
@@ -123,7 +124,7 @@ def _seascape(
     model, x, y = Model(), width / 2, height / 2
     horizon = -0.3 * y
 
-    def flat(colour: int, outline: list, layer: int) -> None:
+    def flat(colour: int, outline: Sequence[Point], layer: int) -> None:
         corners = [(*point, 0.03 + 0.002 * layer) for point in outline]
         model.faces(_paint(colour), corners, [range(len(corners))])
 

@@ -1,12 +1,16 @@
 """Writing a story in a scene, and running it as scenes really are."""
 
+from itertools import pairwise
+
 import bpy
 import numpy as np
 import pytest
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
+from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
 from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.story.cameras import bake_cameras
 from ivihumans.ivihumans_addon.blender.story.overlay import shown_plan
 from ivihumans.ivihumans_addon.blender.story.reading import read_planning
 from ivihumans.ivihumans_addon.core.story.activation import PAPER
@@ -172,7 +176,7 @@ def test_a_viewer_who_is_an_agent_comes_along_and_asks_aloud(museum):
     api.ask("And the bust?", frame=100)
     turns = sorted(cues(api.simulate_story(), "SPEAK"), key=lambda given: given.cue.start)
     assert [given.agent for given in turns if "the bust?" in given.cue.name] == [1]
-    assert all(a.cue.end <= b.cue.start + 0.05 for a, b in zip(turns, turns[1:], strict=False))
+    assert all(a.cue.end <= b.cue.start + 0.05 for a, b in pairwise(turns))
 
 
 def test_a_recorded_line_is_timed_by_its_recording(museum, test_data):
@@ -205,6 +209,12 @@ def test_planning_takes_the_papers_preset_and_refuses_nonsense(museum):
     ):
         with pytest.raises(api.AuthoringError, match=message):
             call()
+    api.set_screenplay("# Ada: All of this is a note.")
+    assert "nobody has a line" in api.check_story()[0]
+    api.add_crowd("Class", np.zeros((101, 3)))
+    api.set_screenplay("Audience: class\nAda: Hello.")
+    assert "at most 100 listeners" in api.check_story()[0]
+    api.set_screenplay("Ada: Hello.")
     api.set_planning(detail=(1, 0.5, 2, 3))
     assert "must rise" in api.check_story()[0]
 
@@ -217,3 +227,7 @@ def test_the_guide_demo_takes_its_branch_and_ends_in_time(scene):
     take = api.simulate()
     assert [each.scene for each in api.scenes_of(take)][2:] == ["The fossil", "Goodbye"]
     assert when(take, "story", "ended") and "problem" not in {event.kind for event in take.events}
+    assert bake_cameras(scene, take) == [] and len(bpy.data.cameras) > 3
+    lenses = [curve for action in bpy.data.actions for curve in curves_in(action)]
+    keys = [key for c in lenses if c.data_path == "lens" for key in c.keyframe_points]
+    assert min(key.co.y for key in keys) > 16  # No shot takes in half the room.

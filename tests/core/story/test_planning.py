@@ -1,7 +1,7 @@
 """Chan and Hoshino's equations, the search, and the segments between candidate positions."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from math import radians
 
 import networkx
@@ -61,7 +61,7 @@ def test_the_search_finds_the_best_paths_that_brute_force_does(seed):
     sizes = [1, *random.integers(1, 6, random.integers(1, 5))]
     planning = replace(PAPER, alpha=random.random(), decay=random.random(), look_ahead=3 + seed % 2)
     activations = [random.uniform(-1, 1, size) for size in sizes[1:]]
-    distances = [random.uniform(0, 10, shape) for shape in zip(sizes, sizes[1:], strict=False)]
+    distances = [random.uniform(0, 10, shape) for shape in pairwise(sizes)]
     for distance in distances:
         distance[random.random(distance.shape) < 0.2] = np.inf
     values = {}

@@ -1,5 +1,7 @@
 """A story in a run: its order, its timing, and who faces whom."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.story.activation import Planning
@@ -156,14 +158,14 @@ def test_speakers_take_turns_and_face_each_other():
     take = tell(hall(), text, agents={"Ada": (-3, 0), "Ben": (3, 2)})
     turns = cues(take, "SPEAK")
     assert [given.agent for given in turns] == [0, 1, 0]
-    assert all(0.2 < b.cue.start - a.cue.end < 0.6 for a, b in zip(turns, turns[1:], strict=False))
+    assert all(0.2 < b.cue.start - a.cue.end < 0.6 for a, b in pairwise(turns))
     end = turns[-1].cue.end
     assert 0.9 < np.linalg.norm(where(take, end, 0) - where(take, end, 1)) < 2.6
     assert max(off_by(take, end, one, where(take, end, 1 - one)) for one in (0, 1)) < 25
 
 
 def test_listeners_follow_and_look_at_what_is_pointed_at():
-    text = "Audience: Ben, Cy\nAda: Now we come to [the vase|Vase], which is very old indeed, they say."
+    text = "Audience: Ben, Cy\nAda: Here is [the vase|Vase], which is very old indeed, so they say."
     take = tell(hall(Vase=(5, 3)), text, agents={**PAIR, "Cy": (-1, -1), "Dee": (-3, 3)})
     (reference,) = table_of(take, "references")
     during, after = (

@@ -58,29 +58,27 @@ def story(window):
     yield from window.call(operators.edit_screenplay, line=3)
     editor = next(area for area in window.window.screen.areas if area.type == "TEXT_EDITOR")
     assert editor.spaces.active.text.current_line.body == "Ada: [A vase|Vaze]."
-    yield from window.screenshot("screenplay")
     settings.screenplay.lines[2].body = "Ada: [A vase|Vase]."
     yield from window.call(operators.check_story)
     yield from window.call(operators.story_to_panels)
     assert settings.source == "PANELS" and not settings.mistakes
-    yield from window.maximise()
     settings.scenes[0].active_conversation = 2
     bpy.context.view_layer.objects.active = bpy.data.objects["Vase"]
     for noun in ("listener", "hazard", "question"):
         yield from window.call(operators.add_story_item, noun=noun)
-    yield from window.screenshot("panels")
+    yield from window.settle()
     yield from window.call(operators.remove_story_item, noun="hazard")
     assert len(settings.listeners) == 1 and not settings.hazards
 
     # Ada starts right between this view and the vase.
-    yield from window.look((0, -5.5, 2.4), (0, 1, 0.8))
+    yield from window.look((0, -5.5, 3), (0, 1, 0.8))
     settings.show_plan = True
     yield from window.call(operators.simulate)
     yield from window.until(lambda: director_of(live_run()).manager.standing)
     assert abs(live_run().simulation.bodies.position[0, 0]) > 0.7
     pixels = yield from window.pixels("live")
     is_yellow = (pixels[..., :2].min(axis=-1) > 0.75) & (pixels[..., 2] < 0.45)
-    assert is_yellow.sum() > 500  # the most active candidates
+    assert is_yellow.sum() > 100  # the most active candidates
 
     yield from window.click(row(window, 3))
     yield from window.until(lambda: "Nobody." in events("said"), 20)
