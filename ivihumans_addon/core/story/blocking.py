@@ -43,7 +43,8 @@ class Blocking:
     def set_off(self, stops: Sequence[Stop], cut: bool = False) -> bool:
         """For the first, or with a `cut` be there at once. Returns whether there is a way."""
         stop = stops[0]
-        self._company.halt(stop.partner)
+        for agent in self._staying(stop):
+            self._company.halt(agent)
         if cut:
             self._vantage = None
         planned = self.plan(stops, self._setting.place(stop.place).spots[0] if cut else None)
@@ -68,6 +69,10 @@ class Blocking:
         if self._viewer.shots:
             self._viewer.shots.call_off()
 
+    def _staying(self, stop: Stop) -> list[int]:
+        """Those whom the speaker goes up to, or points at."""
+        return [stop.partner, *(self._setting.agents.get(each.name, -1) for each in stop.shown)]
+
     def _viewpoint(self, stop: Stop) -> Viewpoint | None:
         viewer = self._viewer
         is_placed_later = viewer.comes_along and bool(stop.shown)
@@ -87,13 +92,15 @@ class Blocking:
             viewer.shots.prepare(camera, spot, cut)
         if cut:
             company.put(stop.speaker, spot, fixed.eye if fixed else vantage)
-        others = (each for each in company.members if each not in (stop.speaker, stop.partner))
+        others = (
+            each for each in company.members if each not in (stop.speaker, *self._staying(stop))
+        )
         listeners = sorted(filter(company.obeys, others), key=lambda each: each != viewer.agent)
         if not listeners:
             return
         starts, walks = self._situation.bodies.position[listeners], self._planner.surveyor.walks
         if cut:
-            starts[:] = vantage
+            starts[:] = spot
         shown, is_far = [each.name for each in stop.shown], length_of(planned.way) > _EARSHOT
         first = 0 if listeners[0] == viewer.agent else -1
         places = gather(self._setting, starts, spot, vantage, shown, camera, walks.shunned, first)
@@ -104,7 +111,9 @@ class Blocking:
             way, detour = walks.way(start, place) if len(walks.shunned) else (None, False)
             # One who is nearer already lets the speaker go first.
             head_start = level_distance(planned.way[0], spot) - level_distance(start, place)
-            delay = min(0.35 + 0.25 * number, 1.5) + float(np.clip(head_start + 0.8, 0, 2.5)) * is_far
+            delay = (
+                min(0.35 + 0.25 * number, 1.5) + float(np.clip(head_start + 0.8, 0, 2.5)) * is_far
+            )
             company.send(agent, place, way if detour else None, delay)
 
     def _facing(self, planned: Planned, fixed: Viewpoint | None) -> Array:

@@ -93,7 +93,7 @@ class Surveyor:
         self, spot: Array, coming_from: Array, is_clear: Callable[[Array], Array]
     ) -> Array:
         """The local adjustment: the nearest ground at the view area's edge, or else the spot."""
-        points = self.setting.on_ground(rings(spot, np.arange(0.2, 3.1, 0.2)))
+        points = self.setting.walkable_from(spot, rings(spot, np.arange(0.2, 3.1, 0.2)))
         points = points[is_clear(points) & ~self.walks.crosses(points, points)]
         points = points[self.setting.sees(eyes_at(spot), eyes_at(points))]
         if not len(points):

@@ -69,7 +69,9 @@ class Delivery:
         start = time + max(clause.pause, RAISING - references[0].start if references else 0.0)
         self.ends, self.shown = start + clause.seconds, [r.target for r in references] or self.shown
         if clause.text or clause.sound:
-            say = partial(self._situation.say, self.speaker, clause.text, clause.seconds, clause.sound)
+            say = partial(
+                self._situation.say, self.speaker, clause.text, clause.seconds, clause.sound
+            )
             self._due.append((start, say))
         for gesture, after in zip(references, [*references[1:], None], strict=False):
             held = float(np.clip(gesture.end - gesture.start + 0.5, *_HOLD))

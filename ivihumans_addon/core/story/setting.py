@@ -82,6 +82,12 @@ class Setting:
         regions, snapped = locate(surface, points, reach, rise, int(Standing.KEPT))
         return snapped[regions >= 0]
 
+    def walkable_from(self, start: Array, points: Array) -> Array:
+        """Those of (n, 3) points that have ground which connects with the start's, put on it."""
+        surface, points = self.situation.obstacles.open.surface, self.on_ground(points)
+        regions, _ = locate(surface, np.vstack([start, points]), 0.3, 0.6, int(Standing.KEPT))
+        return points[surface.part[regions[1:]] == surface.part[regions[0]]]
+
     def is_avoided(self, feet: Array) -> Array:
         """Whether each of (n, 3) points has Avoid paint."""
         surface = self.situation.obstacles.open.surface

@@ -42,7 +42,7 @@ def vantage_on(setting: Setting, name: str, near: Array, may_stay: bool) -> Arra
 
 
 def vantage_of(setting: Setting, spot: Array, facing: float | None, near: Array) -> Array:
-    """Ground from which to watch someone who stands at a spot."""
+    """Ground from which to watch someone who stands at a spot; or `near`, if there is none."""
     points = np.vstack([near, setting.on_ground(rings(spot, (_WATCHING, 2.4, 1.5)))])
     distance = np.maximum(level_distance(points, spot), 1e-6)
     seen = setting.sees(
@@ -52,7 +52,7 @@ def vantage_of(setting: Setting, spot: Array, facing: float | None, near: Array)
     scores -= 0.12 * np.linalg.norm(points - near, axis=1)
     if facing is not None:
         scores -= 2 * angle_between(points - spot, np.array([np.cos(facing), np.sin(facing)]))
-    scores[0] += 0.7
+    scores[0] += 0.7 if len(setting.on_ground(near[None], 0.01)) else -100
     return points[np.argmax(scores)]
 
 
@@ -78,7 +78,7 @@ def gather(
         towards = (sphere.centre - speaker)[:2]
         middle[:2] += towards * min(0.5, 1 / max(float(np.hypot(*towards)), 1e-6))
     radii = np.arange(1.1, 3.6 + 0.5 * len(listeners) ** 0.5, 0.3)
-    points = np.vstack([listeners, setting.on_ground(rings(middle, radii, 36))])
+    points = np.vstack([listeners, setting.walkable_from(speaker, rings(middle, radii, 36))])
     eyes = eyes_at(points)
     scores = -np.abs(level_distance(points, middle) - _LISTENING)
     round_from_vantage = angle_between(points - middle, vantage - middle)

@@ -106,7 +106,9 @@ def curly(text):
         lambda text: text.replace("\n\n", "\n"),
         lambda text: text.replace(" ", "\u00a0"),
         lambda text: text.replace("Zoë: ", "Zoë\u202f: ").replace("美咲: ", "美咲\uff1a"),
-        lambda text: text.replace("[花瓶|Ваза|detail]", "\uff3b花瓶\uff5c" + "Ваза" + "\uff5cdetail\uff3d"),
+        lambda text: text.replace(
+            "[花瓶|Ваза|detail]", "\uff3b花瓶\uff5c" + "Ваза" + "\uff5cdetail\uff3d"
+        ),
         lambda text: text.replace("2.5", "2,5 seconds"),
         lambda text: text.replace("Zoë", "Zoe").replace("Café", "cafe"),
         lambda text: text.replace("Zoë", unicodedata.normalize("NFD", "Zoë")),

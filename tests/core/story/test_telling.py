@@ -209,9 +209,9 @@ def test_a_cut_needs_no_ground_between():
     built = hall(6, 6)
     built.floor((20, -3), (26, 3))
     text = "Audience: Ben\nAda: Here.\nScene: Far\n{}: Island\nAda: There."
-    options = {"agents": PAIR, "places": {"Island": (23, 0)}}
+    options = {"agents": PAIR, "places": {"Island": (25, 0)}}
     take = tell(built, text.format("Cut to"), **options)
-    assert when(take, "There") < 1.5 and (take.positions[-1, :, 0] > 20).all()
+    assert when(take, "There") < 1.5 and (np.abs(take.positions[-1, :, 0] - 23) < 2.9).all()
     take = tell(built, text.format("At"), **options)
     assert said(take) == ["Here.", "There."]
     assert when(take, "Agent 'Ada' cannot reach 'Island'", "problem") < 1.5
@@ -231,6 +231,14 @@ def test_pointing_follows_what_moves_and_the_story_survives_what_is_deleted():
     (given,) = cues(take, "POINT")
     assert np.ptp(given.cue.target[:, 1]) > 0.1
     assert len(said(take)) == 2 and when(take, "'Vase' has gone", "problem")
+
+
+def test_someone_who_is_pointed_at_stays_there():
+    take = tell(
+        hall(), "Audience: Ben\nAda: Meet [him|Ben].", agents={"Ada": (-5, 0), "Ben": (3, 0)}
+    )
+    assert np.allclose(take.positions[-1, 1, :2], (3, 0), atol=0.05)
+    assert np.linalg.norm(where(take, when(take, "Meet")) - (3, 0)) < 4.5
 
 
 def test_a_loop_of_empty_scenes_does_not_hang():
