@@ -145,7 +145,7 @@ class Surveyor:
             rise = sphere.centre[2] - level - EYE_HEIGHT
             nearest = planning.stand_off + 0.7 * sphere.radius
             radii = np.maximum(np.sqrt(np.maximum(far**2 - rise**2, 0)), nearest)
-            radii = np.unique(np.append(radii, max(nearest, min(radii[-1], 1.5))).round(2))
+            radii = np.unique(np.append(radii, planning.stand_off + sphere.radius).round(2))
             samples.append(
                 setting.on_ground(rings(np.append(sphere.centre[:2], level), radii), 0.2)
             )

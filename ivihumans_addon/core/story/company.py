@@ -57,6 +57,11 @@ class Company:
             on_foot and situation.in_charge(agent, Control.STORY) and not situation.repeats(agent)
         )
 
+    def is_replayed(self, agent: int) -> bool:
+        """Whether a take moves it. One does for a step after the agent has ceased to repeat it."""
+        situation = self._situation
+        return situation.repeats(agent) or situation.in_charge(agent, Control.REPLAY)
+
     def destination(self, agent: int) -> Array:
         errand = self._errands.get(agent)
         return errand.spot if errand and self.obeys(agent) else self._bodies.position[agent]

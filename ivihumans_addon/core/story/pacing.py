@@ -61,6 +61,8 @@ class Pacing:
     def note(self, move: Move) -> None:
         """Call just before the manager applies it."""
         if self.bound_for and self.bound_for.move == move:
+            if self._viewer.shots and self.bound_for.stop.shown:
+                self._viewer.shots.settle()
             self.bound_for = None
         if move.kind == Kind.SPEAK:
             self._held = self._agenda.holds(move, self._agenda.manager.opening)
@@ -132,6 +134,8 @@ class Pacing:
     def _has_arrived(self, item: Item) -> bool:
         time, company, viewer = self._situation.time, self._company, self._viewer
         speaker, names = item.stop.speaker, [each.name for each in item.stop.shown]
+        if company.is_replayed(speaker):
+            return False
         if company.left(speaker) and company.stalled(speaker) > _PATIENCE:
             self._give_up(item)
         if company.left(speaker) > (_PASSING if item.move.kind == Kind.ENTER else _THERE):

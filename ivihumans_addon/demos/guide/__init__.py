@@ -9,7 +9,7 @@ from ..modelling import linear
 from ..staging import FPS, add_camera, collection, set_film
 from . import building, exhibits
 
-SECONDS = 46
+SECONDS = 47
 ASKED = 25.0  # seconds
 
 SCREENPLAY = """\

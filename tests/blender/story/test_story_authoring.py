@@ -8,7 +8,7 @@ import pytest
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
-from ivihumans.ivihumans_addon.blender.bake.curves import curves_in
+from ivihumans.ivihumans_addon.blender.bake.curves import channels_of
 from ivihumans.ivihumans_addon.blender.run import Run
 from ivihumans.ivihumans_addon.blender.story.cameras import bake_cameras
 from ivihumans.ivihumans_addon.blender.story.overlay import shown_plan
@@ -149,7 +149,7 @@ def test_simulating_from_a_frame_goes_on_with_the_story(museum):
     for time in (when(first, "is new") - 1.5, when(first, "is new") + 0.2):
         again = api.simulate_from(round(first.timeline.frame(time)))
         assert said(again) == BRANCH and len(pointed(again)) == 2
-        assert when(again, "So it is") == pytest.approx(when(first, "So it is"), abs=0.7)
+        assert when(again, "So it is") == pytest.approx(when(first, "So it is"), abs=0.3)
         assert [each.object for each in api.references_of(again)] == ["Vase", "Bust"]
     api.set_screenplay(TOUR.replace("So it is", "Is it"))
     assert said(api.simulate_from(40))[-1] == "Is it."
@@ -228,6 +228,6 @@ def test_the_guide_demo_takes_its_branch_and_ends_in_time(scene):
     assert [each.scene for each in api.scenes_of(take)][2:] == ["The fossil", "Goodbye"]
     assert when(take, "story", "ended") and "problem" not in {event.kind for event in take.events}
     assert bake_cameras(scene, take) == [] and len(bpy.data.cameras) > 3
-    lenses = [curve for action in bpy.data.actions for curve in curves_in(action)]
+    lenses = [curve for action in bpy.data.actions for curve in channels_of(action).fcurves]
     keys = [key for c in lenses if c.data_path == "lens" for key in c.keyframe_points]
     assert min(key.co.y for key in keys) > 16  # No shot takes in half the room.

@@ -223,7 +223,7 @@ def test_pointing_follows_what_moves_and_the_story_survives_what_is_deleted():
     )
 
     def inputs(time):
-        return {"pieces": {1: placed(y=0.2 * time) if time < 2.7 else None}}
+        return {"pieces": {1: placed(y=0.2 * time) if time < 4 else None}}
 
     built = hall()
     built.box((1.8, 0, 2), (2.2, 0.4, 2.4), name="Vase", footing=Footing.PASSABLE)
