@@ -231,3 +231,11 @@ def test_the_guide_demo_takes_its_branch_and_ends_in_time(scene):
     lenses = [curve for action in bpy.data.actions for curve in channels_of(action).fcurves]
     keys = [key for c in lenses if c.data_path == "lens" for key in c.keyframe_points]
     assert min(key.co.y for key in keys) > 16  # No shot takes in half the room.
+
+
+def test_a_speaker_takes_up_its_route_when_the_story_is_over(museum):
+    api.set_route(bpy.data.objects["Ada"], [api.add_key_location("Home", (3, -3, 0))])
+    api.set_screenplay("At: Door\nAda: I shall stay until I have said all of this.")
+    take = api.simulate(8)
+    assert np.allclose(where(take, when(take, "story", "ended")), (0, -1), atol=0.2)
+    assert when(take, "Home", "arrived") > when(take, "story", "ended")

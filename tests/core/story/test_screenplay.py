@@ -1,6 +1,7 @@
 """Reading a screenplay, finding its names, and what is said when it is wrong."""
 
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -242,3 +243,11 @@ def test_a_typed_question_finds_its_answer(typed, answer):
     story = read_screenplay("".join(f"Question: {each}\nAda: So.\n" for each in questions))
     assert answer_to(typed, story.anytime) == answer
     assert answer_to(typed, story.anytime[:3]) == (answer if answer < 3 else None)
+
+
+def test_the_manuals_example_is_a_sound_screenplay():
+    page = Path(__file__).parents[3] / "docs" / "screenplay.md"
+    objects = ["Door", "Vase", "Rim", "Cat", "Till"]
+    names = {"objects": objects, "smart": objects, "places": ["Entrance", "Yard"]}
+    play = play_of(page.read_text("utf-8").split("```")[1], **names)
+    assert [scene.name.text for scene in play.story.scenes] == ["Pottery", "Shop", "Kiln"]
