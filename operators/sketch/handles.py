@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.drawing import redraw_viewports
+from ...ivihumans_addon.blender.run import live_run
 from ...ivihumans_addon.blender.sketch import preview, projector
 from ...ivihumans_addon.blender.sketch.settings import board_of, points_of
 from ...ivihumans_addon.core.arrays import Array
@@ -182,7 +183,9 @@ class IVIHUMANS_OT_control_projector(bpy.types.Operator):
             region = next(each for each in found[1].regions if each.type == "WINDOW")
             origin = np.array([region.x, region.y + region.height])
             size = np.array([region.width, -region.height])
-            if self._drag.heed(event, board_of(context.scene), ["projector"], origin, size):
+            dropped = self._drag.heed(event, board_of(context.scene), ["projector"], origin, size)
+            # A step taken during a run would hold the scene as the run has it.
+            if dropped and not live_run():
                 bpy.ops.ed.undo_push(message="Calibrate Projector")
         return {"PASS_THROUGH"} if event.type.startswith(("TIMER", "WINDOW")) else {"RUNNING_MODAL"}
 

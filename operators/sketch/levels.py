@@ -90,7 +90,7 @@ class IVIHUMANS_OT_find_board_corners(BoardAction):
     bl_label = "Find Corners"
 
     def run(self, context: bpy.types.Context) -> None:
-        authoring.fit_source(context.scene)
+        authoring.find_corners(context.scene)
 
 
 class IVIHUMANS_OT_preview_board(bpy.types.Operator):

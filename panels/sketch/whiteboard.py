@@ -63,7 +63,7 @@ class IVIHUMANS_PT_board_reading(_BoardPanel):
             row.active = board.tidy or name != "speck"
             row.prop(board, name)
         column.separator()
-        for name in ("thickness_shown", "gap_shown", "aspect", "resolution"):
+        for name in ("thinnest", "thickness_shown", "gap_shown", "aspect", "resolution"):
             column.prop(board, name)
 
 

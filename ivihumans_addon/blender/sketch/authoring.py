@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.problems import AuthoringError
-from ...core.sketch.corners import propose_corners
 from ...core.sketch.pens import PENS
-from ...core.sketch.perspective import UNIT_SQUARE, require_convex
+from ...core.sketch.perspective import require_convex
 from ...core.world.scenery import transformed
 from .. import ground
 from ..declaring import assign, check_options
@@ -23,9 +23,10 @@ from ..units import unit_scale
 from ..versions import claim
 from . import preview, projector
 from .level import plan_level, raise_level
+from .pencil import View
 from .people import Settlers
 from .pictures import open_image
-from .settings import BoardSettings, board_of, is_pencil
+from .settings import BoardSettings, board_of, is_pencil, settle_corners
 from .solids import site_of
 from .sources import first_picture
 
@@ -33,6 +34,7 @@ _POINTS = {"corners": 4, "projector": 4, "ruler": 2}
 _COLOURS = {f"{pen.meaning.name.lower()}_colour" for pen in PENS}
 _NOT_OPTIONS = {"rna_type", "name", "source", "image", "pencil", "floor", "walls", "parts"}
 _NOT_OPTIONS |= {"pencil_view", "use_ruler", "camera_file"}
+_CHOICE = ("source", "image", "pencil", "camera_file", "use_ruler", "live")
 _LIFE_SIZE = 6.0  # metres across, from which strokes are taken to be drawn at the level's scale
 
 Source = str | PathLike[str] | bpy.types.Image | bpy.types.Object
@@ -46,7 +48,7 @@ def import_board(source: Source | None, *, kind: str = "AUTO", **options: Any) -
     or None for the usual one. The options are those of `set_board`.
     """
     values = _checked(options)
-    choose_source(bpy.context.scene, source, kind, propose="corners" not in values)
+    choose_source(bpy.context.scene, source, kind)
     _store(values)
     return build_board()
 
@@ -70,7 +72,9 @@ def build_board() -> bpy.types.Object:
 def preview_board() -> Array:
     """(rows, columns, 3) uint8: the rectified board, with its walls and marks tinted."""
     scene = bpy.context.scene
-    return preview.overlay(board_of(scene), *first_picture(scene)[:2])[0]
+    picture, name, _ = first_picture(scene)
+    settle_corners(board_of(scene), picture)
+    return preview.overlay(board_of(scene), picture, name)[0]
 
 
 def board_point(x: float, y: float) -> Array:
@@ -88,60 +92,60 @@ def show_projector(show: bool = True) -> None:
         projector.close_window()
 
 
-def choose_source(scene: bpy.types.Scene, source: Any, kind: str, propose: bool = True) -> None:
+def choose_source(scene: bpy.types.Scene, source: Any, kind: str) -> None:
     """One that gives no picture is refused, and the last one stays chosen."""
     if kind not in ("AUTO", "SEQUENCE", "CAMERA"):
         raise AuthoringError(f"A board's kind is AUTO, SEQUENCE or CAMERA, not {kind!r}.")
     claim(scene)
     board, loaded = board_of(scene), None
-    before = {name: getattr(board, name) for name in ("source", "image", "pencil", "camera_file")}
+    before = {name: getattr(board, name) for name in _CHOICE}
+    before |= {"corners": board.corners[:]} if board.is_property_set("corners") else {}
     is_path = isinstance(source, str | PathLike)
     if kind == "CAMERA" and (is_path or source is None):
         board.source, board.camera_file = "CAMERA", str(source or "")
     elif is_pencil(source):
         board.source, board.pencil = "PENCIL", source
-    elif is_path or isinstance(source, bpy.types.Image):
-        if is_path:
-            source = loaded = open_image(Path(bpy.path.abspath(str(source))).absolute())
-            if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
-                loaded.filepath_raw = _relative(loaded.filepath)
-            if kind == "SEQUENCE":
-                loaded.source = "SEQUENCE"
-            loaded.buffers_free()
-        board.source, board.image = "IMAGE", source
+    elif isinstance(source, bpy.types.Image):
+        board.image, board.source = source, "IMAGE"
+    elif is_path:
+        loaded = _load(Path(bpy.path.abspath(str(source))).absolute(), kind == "SEQUENCE")
+        board.image, board.source = loaded, "IMAGE"
     else:
         raise AuthoringError(
             f"A board is a path, an image or a Grease Pencil object, not {source!r}."
         )
     try:
-        if propose:
-            fit_source(scene)
-        else:
-            first_picture(scene)
+        view = first_picture(scene)[2]
     except AuthoringError:
-        for name, value in before.items():
-            setattr(board, name, value)
+        assign(board, before)
         if loaded:
             bpy.data.images.remove(loaded)
         raise
-    board.use_ruler = False
-    moving = board.source == "IMAGE" and board.image.source in ("MOVIE", "SEQUENCE")
-    board.live |= moving or board.source == "CAMERA"
+    if view:
+        _take_size(scene, view)
 
 
-def _relative(path: str) -> str:
-    try:
-        return bpy.path.relpath(path)
-    except ValueError:  # It is on another drive.
-        return path
+def _load(path: Path, sequence: bool) -> Any:
+    image = open_image(path)
+    if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
+        with suppress(ValueError):  # It is on another drive.
+            image.filepath_raw = bpy.path.relpath(image.filepath)
+    if sequence and image.source == "FILE":
+        image.source = "SEQUENCE"
+    image.buffers_free()
+    return image
 
 
-def fit_source(scene: bpy.types.Scene) -> None:
-    """Propose the corners, and for strokes of a level's size, the length."""
-    board, (picture, _, view) = board_of(scene), first_picture(scene)
-    board.corners = (UNIT_SQUARE if view else propose_corners(picture)).ravel().tolist()
-    if view and max(view.width, view.height) * unit_scale(scene) >= _LIFE_SIZE:
-        board.length = view.width * unit_scale(scene)
+def _take_size(scene: bpy.types.Scene, view: View) -> None:
+    """Strokes of a level's size give its length."""
+    if max(view.width, view.height) * unit_scale(scene) >= _LIFE_SIZE:
+        board_of(scene).length = view.width * unit_scale(scene)
+
+
+def find_corners(scene: bpy.types.Scene) -> None:
+    board, picture = board_of(scene), first_picture(scene)[0]
+    board.property_unset("corners")
+    settle_corners(board, picture)
 
 
 def build(context: Any) -> list[str]:
@@ -153,6 +157,9 @@ def build(context: Any) -> list[str]:
     if any(obj and obj.mode != "OBJECT" for obj in (board.floor, board.walls)):
         raise AuthoringError("The level is being edited. Go back to Object Mode, then build.")
     picture, name, view = first_picture(scene)
+    if view and not board.is_property_set("length"):
+        _take_size(scene, view)
+    settle_corners(board, picture)
     plan = plan_level(board, picture, name)
     objects = raise_level(scene, board, plan, view)
     context.view_layer.update()

@@ -52,7 +52,7 @@ def level_width(board: Any, aspect: float) -> float:
 
 
 def plan_level(board: Any, picture: Array, name: str) -> Plan:
-    reader = Reader(recipe_of(board), picture)
+    reader = Reader(recipe_of(board, picture), picture)
     sketch, width = reader.read(picture), level_width(board, reader.aspect)
     require_walls(sketch, name)
     depth = width / reader.aspect

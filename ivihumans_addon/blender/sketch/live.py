@@ -29,7 +29,8 @@ from .solids import Site, joined, placed, prism, site_of
 from .sources import Source, open_source
 
 _LASTING = 2.0  # seconds after which a patch's walls are no longer new
-_SETTLE_EVERY = 24  # steps
+_CHANGE_EVERY = 3  # steps, as often as the ground is rebuilt
+_SETTLE_EVERY = 24
 
 
 class BoardWatch:
@@ -60,12 +61,15 @@ class BoardWatch:
             self.problem = "The board's drawing has been deleted. The last good walls stay."
         if self.walls is None:
             return {}
-        return self.walls.step() if known else dict(self.walls.patches)
+        if not known:
+            return dict(self.walls.patches)
+        self.walls.step()
+        return self.walls.changes() if round(time / STEP) % _CHANGE_EVERY == 0 else {}
 
     def _read(self, picture: Array, name: str, time: float, projected: bool) -> None:
         board, reader = self._board, self._reader
         if reader is None:
-            reader = Reader(recipe_of(board), picture)
+            reader = Reader(recipe_of(board, picture), picture)
         elif picture.shape != reader.picture_shape:
             reader = Reader(reader.recipe, picture, reader.shape)
         grey = reader.rectify(picture)
@@ -175,9 +179,10 @@ def running_board() -> LiveBoard | None:
 
 
 class Whiteboard(Feature):
+    _board: LiveBoard | None = None  # of the run that is starting
+
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        board = board_of(context.scene)
-        self._board: LiveBoard | None = None
+        board, self._board = board_of(context.scene), None
         if not board.live:
             return scenario
         site_of(context.scene, board)

@@ -61,8 +61,8 @@ class Settlers:
     def _spots(self, near: Mark | None, spacing: float = _SPACING) -> Array:
         """(n, 3) metres."""
         room = settings_of(self._scene).ground.agent_radius + _ELBOW_ROOM
-        pixels = (ceil(each / self._pixel) for each in (room, spacing))
-        return self._in_world(free_spots(self._plan.walls, *pixels, near and near.middle))
+        clearance, step = ceil(room / self._pixel), ceil(spacing / self._pixel)
+        return self._in_world(free_spots(self._plan.walls, clearance, step, near and near.middle))
 
     def _in_world(self, shares: Array) -> Array:
         return transformed(np.column_stack([shares, np.zeros(len(shares))]), self._to_world)

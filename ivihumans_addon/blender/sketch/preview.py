@@ -16,7 +16,7 @@ from ...core.sketch.reading import Reader, require_walls
 from ..drawing import Layer, redraw_viewports
 from . import flat
 from .level import level_width
-from .settings import board_of, masonry_of, points_of, recipe_of
+from .settings import board_of, masonry_of, points_of, recipe_of, settle_corners
 from .sources import first_picture
 
 _WALL = np.array([255, 150, 20])
@@ -26,7 +26,7 @@ _BORDER = 30  # pixels
 
 def overlay(board: Any, picture: Array, name: str) -> tuple[Array, str]:
     """The rectified board with its walls and marks tinted, and a line about it."""
-    reader = Reader(recipe_of(board), picture)
+    reader = Reader(recipe_of(board, picture), picture)
     sketch, width = reader.read(picture), level_width(board, reader.aspect)
     shown = np.repeat((~sketch.grey if reader.chalk else sketch.grey)[..., None], 3, axis=2)
     walls = masonry_of(board, sketch.walls, width).walls(sketch.walls)
@@ -67,6 +67,7 @@ def is_adjusting(scene: bpy.types.Scene) -> bool:
 def show(scene: bpy.types.Scene, adjusting: bool = False) -> None:
     """Reads the source again. While `adjusting`, the picture and its handles fill the viewport."""
     picture, name, _ = first_picture(scene)
+    settle_corners(board_of(scene), picture)
     photo = flat.Poster(shrunk(picture, -(-max(picture.shape) // 1400)))
     _shown[:] = [_Preview(scene.session_uid, picture, name, photo, adjusting=adjusting)]
     _LAYER.show()
@@ -80,8 +81,8 @@ def hide() -> None:
         bpy.app.timers.unregister(_pop_up)
 
 
-def follow_settings() -> None:
-    if is_shown(bpy.context.scene):
+def follow_settings(new_source: bool = False) -> None:
+    if is_shown(bpy.context.scene) and not new_source:
         _shown[0].stale = True
         redraw_viewports()
     elif not bpy.app.background and not bpy.app.timers.is_registered(_pop_up):
@@ -90,9 +91,10 @@ def follow_settings() -> None:
 
 def _pop_up() -> None:
     try:
-        show(bpy.context.scene)
+        show(bpy.context.scene, is_adjusting(bpy.context.scene))
     except AuthoringError:  # Building says what is wrong.
         hide()
+        redraw_viewports()
 
 
 def _free_box(area: Any) -> tuple[Array, Array]:

@@ -16,10 +16,12 @@ from bpy.props import (
 )
 
 from ...core.arrays import Array
+from ...core.sketch.corners import propose_corners
 from ...core.sketch.outlines import Masonry
 from ...core.sketch.pens import PENS, Meaning, Pen
 from ...core.sketch.reading import Recipe
 from ...core.sketch.thresholds import Method
+from ..declaring import number, switch
 from ..units import shown_in_scene_units
 
 POINTER = "ivihumans_sketch"
@@ -45,6 +47,17 @@ def _show_effect(_board: Any, _context: Any) -> None:
     from . import preview  # which imports this module
 
     preview.follow_settings()
+
+
+def _start_afresh(board: Any, _context: Any) -> None:
+    """The corners and the ruler belong to the last source."""
+    from . import preview
+
+    board.property_unset("corners")
+    board.property_unset("use_ruler")
+    moves = board.source == "IMAGE" and board.image and board.image.source in ("MOVIE", "SEQUENCE")
+    board.live |= bool(moves) or board.source == "CAMERA"
+    preview.follow_settings(new_source=True)
 
 
 def _setting(kind: Any, name: str, description: str, **options: Any) -> Any:
@@ -85,14 +98,18 @@ class BoardSettings(bpy.types.PropertyGroup):
             ("PENCIL", "Pencil", "The strokes of a Grease Pencil object", 1),
             ("CAMERA", "Camera", "A webcam, read by the command 'ivihumans drive board'", 2),
         ],
+        update=_start_afresh,
         options=set(),
     )
-    image: PointerProperty(type=bpy.types.Image, name="Image", description="The drawing")
+    image: PointerProperty(
+        type=bpy.types.Image, name="Image", description="The drawing", update=_start_afresh
+    )
     pencil: PointerProperty(
         type=bpy.types.Object,
         name="Strokes",
         description="A Grease Pencil object, drawn from above or from the front",
         poll=lambda _board, obj: is_pencil(obj),
+        update=_start_afresh,
     )
     camera_file: StringProperty(
         name="File",
@@ -178,6 +195,15 @@ class BoardSettings(bpy.types.PropertyGroup):
         min=0,
         max=10,
     )
+    thinnest: _setting(
+        IntProperty,
+        "Thinnest Line",
+        "Thinner lines are no walls. Raise it to leave out a plan's lettering and door swings",
+        subtype="PIXEL",
+        default=1,
+        min=1,
+        max=64,
+    )
     resolution: _setting(
         IntProperty,
         "Resolution",
@@ -199,39 +225,28 @@ class BoardSettings(bpy.types.PropertyGroup):
     pens: _setting(
         BoolProperty, "Pens", "Colours have meanings. Off, all ink is wall", default=True
     )
-    people: IntProperty(
-        name="People",
-        description="How many to put in the level: at its starts, or else all over it",
-        default=12,
-        min=0,
-        max=10_000,
-        options=set(),
+    people: number(
+        "People", "How many to put in the level: at its starts, or else all over it", 12, 0, 10_000
     )
-    live: BoolProperty(
-        name="Live",
-        description="While simulating, walls follow the source as it changes",
-        options=set(),
-    )
-    steadiness: FloatProperty(
-        name="Steadiness",
-        description="How long a change must last to count. Raise it if walls flicker",
+    live: switch("Live", "While simulating, walls follow the source as it changes")
+    steadiness: number(
+        "Steadiness",
+        "How long a change must last to count. Raise it if walls flicker",
+        0.15,
+        0,
+        5,
         unit="TIME_ABSOLUTE",
-        default=0.15,
-        min=0,
-        max=5,
-        options=set(),
     )
-    rate: FloatProperty(
-        name="Pictures a Second",
-        description="How fast a sequence or a movie plays. At 0, a movie's own rate or the scene's",
-        min=0,
-        max=240,
-        options=set(),
+    rate: number(
+        "Pictures a Second",
+        "How fast a sequence or a movie plays. At 0, a movie's own rate or the scene's",
+        0.0,
+        0,
+        240,
     )
-    must_be_seen: BoolProperty(
-        name="Changes Must Be Seen",
-        description="An agent with senses plans by the old walls until it sees or meets a change",
-        options=set(),
+    must_be_seen: switch(
+        "Changes Must Be Seen",
+        "An agent with senses plans by the old walls until it sees or meets a change",
     )
     projector: FloatVectorProperty(
         name="Projector's Corners",
@@ -253,14 +268,26 @@ def points_of(stored: Any) -> Array:
     return np.array(stored[:], np.float64).reshape(-1, 2)
 
 
-def recipe_of(board: Any) -> Recipe:
+def _corners_in(board: Any, picture: Array) -> Array:
+    if board.is_property_set("corners") or board.source == "PENCIL":
+        return points_of(board.corners)
+    return propose_corners(picture)
+
+
+def settle_corners(board: Any, picture: Array) -> None:
+    """Store the proposed ones, unless there are some already."""
+    if not board.is_property_set("corners"):
+        board.corners = _corners_in(board, picture).ravel().tolist()
+
+
+def recipe_of(board: Any, picture: Array) -> Recipe:
     pens = [
         Pen(meaning, getattr(board, f"{meaning.name.lower()}_colour")[:])
         for meaning, _ in PENS
         if board.pens and getattr(board, f"use_{meaning.name.lower()}")
     ]
     return Recipe(
-        corners=points_of(board.corners),
+        corners=_corners_in(board, picture),
         aspect=max(board.aspect, 0.05) if board.aspect else None,
         resolution=board.resolution,
         chalk={"AUTO": None, "WHITE": False, "BLACK": True}[board.surface],
@@ -268,6 +295,7 @@ def recipe_of(board: Any) -> Recipe:
         offset=board.offset,
         tidy=board.tidy,
         speck=board.speck / 100,
+        thinnest=board.thinnest,
         pens=tuple(pens),
     )
 

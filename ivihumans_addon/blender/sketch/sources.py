@@ -115,7 +115,6 @@ class _Sequence(Source):
         return self._files[min(int(seconds * self._rate + 1e-6), len(self._files) - 1)]
 
     def _read(self, stamp: Any) -> Array:
-        self.name = stamp.name
         return read_file(stamp, self._longest)
 
 

@@ -24,6 +24,7 @@ from .settings import board_of
 from .solids import joined, prism, site_of
 
 _LIGHT = np.array([0.3, -0.45, 0.84])
+_NEARER = 0.2  # metres
 _NEW = (0.9, 0.45, 0.1, 1.0)
 
 
@@ -88,12 +89,15 @@ def _draw_take(context: Any) -> None:
     with suppress(AuthoringError):  # The panels say what is wrong.
         if (take := stored_take(scene)) and RECORD in take.records:
             matrix = site_of(scene, board).to_world / unit_scale(scene)
-            matrix[2, 2] *= 1.01
+            # Towards the eye, since the built walls stand in the same place.
+            nearer = np.array(context.region_data.view_rotation.to_matrix())[:, 2] * _NEARER
+            nearer /= unit_scale(scene)
             old, new = _changes(_history_of(take), take.timeline.time(scene.frame_current_final))
             if old:
-                veil = transformed(old.vertices, matrix)[old.triangles]
-                Drawable(veil, (*FLOOR_COLOUR[:3], 0.5)).draw(through=True)
+                veil = transformed(old.vertices, matrix)[old.triangles] + nearer
+                Drawable(veil, (*FLOOR_COLOUR[:3], 0.6)).draw()
             if new:
+                matrix[:3, 3] += 2 * nearer
                 _shaded(new, matrix, _NEW).draw(solid=True)
 
 

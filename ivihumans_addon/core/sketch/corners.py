@@ -91,7 +91,7 @@ def _edge_lines(across: Array, down: Array) -> list[list[Array]]:
     """The strongest lines above, right of, below and left of the middle, by Hough's voting."""
     strength = np.hypot(across, down)
     rows, columns = np.nonzero(2 * strength > max(_LEAST_EDGE, 8 * np.median(strength)))
-    middle, reach = np.array(across.shape[::-1]) / 2, int(np.hypot(*across.shape)) // 2 + 2
+    middle, reach = np.array(across.shape[::-1]) / 2, int(np.linalg.norm(across.shape)) // 2 + 2
     points = np.column_stack([columns, rows]) + 0.5
     facing = np.degrees(np.arctan2(down[rows, columns], across[rows, columns]))
     degrees = (np.round(facing).astype(np.int64)[:, None] + np.arange(-10, 11)) % 180

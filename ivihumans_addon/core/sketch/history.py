@@ -13,7 +13,7 @@ from .steadying import Patches
 
 RECORD = "sketch/walls"
 # A row for each corner, in shares of the board. A wiped patch has one row, of outline -1.
-_ROW = np.dtype([("time", "f8"), ("patch", "i4"), ("outline", "i4"), ("x", "f8"), ("y", "f8")])
+_ROW = np.dtype([("time", "f8"), ("patch", "i4"), ("outline", "i4"), ("x", "f4"), ("y", "f4")])
 
 
 class History:
@@ -56,7 +56,7 @@ class History:
     def of(cls, record: Array) -> "History":
         history, heads = cls(), record[["time", "patch", "outline"]]
         starts = np.flatnonzero(np.append(True, heads[1:] != heads[:-1]))
-        corners = np.split(np.column_stack([record["x"], record["y"]]), starts[1:])
+        corners = np.split(np.column_stack([record["x"], record["y"]]).astype(float), starts[1:])
         rows = zip(heads[starts].tolist(), corners, strict=True)
         for time, group in groupby(rows, lambda row: row[0][0]):
             patches: Patches = {}

@@ -115,7 +115,7 @@ def _solid_levels(coarse: Array, chroma: Array, share: float, tint: float) -> Ar
     levels = np.float32(share) * board
     deep = coarse - np.float32(tint) * chroma < levels
     cores = eroded(deep, 1)
-    if not cores.any():
+    if not np.count_nonzero(cores):
         return levels
     # Its narrower parts, such as fingers, are solid too.
     solid = deep & dilated(cores, max(coarse.shape) // 12)

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..kernels import lean_kernel
 from ..problems import AuthoringError
 from .blobs import find_blobs
-from .filters import BLOCK, block_means, dilated, per_pixel, shrunk
+from .filters import BLOCK, block_means, dilated, eroded, per_pixel, shrunk
 from .ink import contrast_of, find_ink, grey_of, is_chalk, threshold_alone
 from .pens import PENS, Meaning, Pen, meanings_of, without_fringes
 from .perspective import UNIT_SQUARE, homography, mapped, rectify, require_convex, true_aspect
@@ -31,6 +31,7 @@ class Recipe:
     offset: float = 10.0  # grey levels
     tidy: bool = True  # false leaves the method's own result
     speck: float = 0.012  # of the board's longer side
+    thinnest: int = 1  # pixels. A thinner line is no wall.
     pens: tuple[Pen, ...] = PENS
 
 
@@ -104,9 +105,11 @@ class Reader:
         if self.recipe.pens and inked.any():
             marks[inked] = self._meanings(picture, grey, *inked.nonzero())
             marks = without_fringes(marks, inked, self._speck / BLOCK)
-        if marks.any():
+        if radius := self.recipe.thinnest // 2:
+            walls = dilated(eroded(walls, radius), radius)
+        if radius or marks.any():
             walls &= per_pixel(marks == Meaning.WALL)
-            # The pale rim of a coloured mark has no hue to tell by.
+            # What is left of lettering, or the pale rim of a coloured mark.
             rest = find_blobs(walls, 2)
             rest.paint(walls, rest.extents < 1.5 * self._speck, 0)
         return Sketch(grey, walls, marks)

@@ -29,7 +29,8 @@ class SteadyWalls:
         self._held, self._seen = ink.copy(), ink
         self._walls, self._differing = np.zeros_like(ink), np.zeros_like(ink)
         self._age = np.zeros(ink.shape, np.uint8)  # steps for which each pixel has differed
-        self._steps_left = 0  # in which the last ink seen can still change anything
+        self._steps_left = 0  # in which the last ink seen can still ripen
+        self._aged = False  # since the last `changes`
         self.patches: Patches = {}
         self._retrace(np.zeros(2, np.int64), np.array(ink.shape[::-1]))
 
@@ -38,13 +39,18 @@ class SteadyWalls:
         self._seen, self._steps_left = ink, self._patience
         self._differing = (ink > dilated(held, _JITTER)) | (held > dilated(ink, _JITTER))
 
-    def step(self) -> Patches:
-        """Let a step pass with the last ink seen. Returns the patches that have changed."""
-        if not self._steps_left:
+    def step(self) -> None:
+        """Let a step pass with the last ink seen."""
+        if self._steps_left:
+            self._steps_left, self._aged = self._steps_left - 1, True
+            self._age += self._age < self._patience
+            self._age *= self._differing
+
+    def changes(self) -> Patches:
+        """Take on what has lasted long enough. Returns the patches that it changes."""
+        if not self._aged:
             return {}
-        self._steps_left -= 1
-        self._age += self._age < self._patience
-        self._age *= self._differing
+        self._aged = False
         ripe = self._age >= self._patience
         blobs = find_blobs(ripe, 2)
         least = max(_LEAST_CHANGE * max(ripe.shape), 6)

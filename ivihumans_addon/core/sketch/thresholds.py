@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Array
+from ..kernels import lean_kernel
 from .filters import BLOCK
 
 _REGIONS = 12  # along the board's longer side
@@ -40,25 +40,26 @@ class Regions:
     """A grid of nearly square regions over the blocks."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self._counts = [max(round(_REGIONS * side / max(shape)), 1) for side in shape]
-        self._across = _weights(shape[1], self._counts[1])
-        averaging, tents = _weights(shape[0], self._counts[0])
-        self._bands = list(pairwise([*averaging.argmax(axis=1).tolist(), shape[0]]))
-        self._heights = averaging.max(axis=1, keepdims=True)
-        self._above = (tents > 0).argmax(axis=0)
-        self._below = np.minimum(self._above + 1, len(tents) - 1)
-        self._share = tents[self._above, np.arange(shape[0])][:, None]
+        self._shape = shape
+        self._counts = tuple(max(round(_REGIONS * side / max(shape)), 1) for side in shape)
+        places = (np.arange(shape[1]) + 0.5) * self._counts[1] / shape[1]
+        numbers = np.arange(self._counts[1])
+        inside = places.astype(np.int64)[:, None] == numbers
+        self._averaging = (inside / inside.sum(axis=0)).astype(np.float32)
+        away = np.clip(places - 0.5, 0, numbers[-1]) - numbers[:, None]
+        self._tents = np.maximum(1 - np.abs(away), 0).astype(np.float32)
 
+    # Down the rows these are kernels: for so large a product, numpy would wait for a second core.
     def means(self, blocks: Array) -> Array:
-        # Not as one product of matrices, for which numpy would wait for a second core.
-        bands = [blocks[top:end].sum(axis=0, dtype=np.uint16) for top, end in self._bands]
-        return (np.array(bands, np.float32) * self._heights) @ self._across[0].T
+        bands = np.zeros((self._counts[0], self._shape[1]), np.float32)
+        _average_rows(blocks, bands)
+        return bands @ self._averaging
 
     def spread(self, values: Array) -> Array:
         """A value for each block, interpolated between the regions' middles."""
-        bands = values @ self._across[1]
-        below = bands[self._below]
-        return below + (bands[self._above] - below) * self._share
+        blocks = np.empty(self._shape, np.float32)
+        _interpolate_rows(values @ self._tents, blocks)
+        return blocks
 
     def parts(self, grey: Array) -> list[list[Array]]:
         bands = np.array_split(grey, self._counts[0])
@@ -68,13 +69,24 @@ class Regions:
 regions_over = lru_cache(maxsize=8)(Regions)
 
 
-def _weights(blocks: int, regions: int) -> tuple[Array, Array]:
-    """Both (regions, blocks): the weights that average a region, and that interpolate it."""
-    places = (np.arange(blocks) + 0.5) * regions / blocks
-    inside = places.astype(np.int64) == np.arange(regions)[:, None]
-    away = np.clip(places - 0.5, 0, regions - 1) - np.arange(regions)[:, None]
-    averaging, tents = inside / inside.sum(axis=1, keepdims=True), np.maximum(1 - np.abs(away), 0)
-    return averaging.astype(np.float32), tents.astype(np.float32)
+@lean_kernel
+def _average_rows(blocks: Array, bands: Array) -> None:
+    for band in range(len(bands)):
+        first, end = band * len(blocks) // len(bands), (band + 1) * len(blocks) // len(bands)
+        weight = np.float32(1 / (end - first))
+        for row in range(first, end):
+            for column in range(blocks.shape[1]):
+                bands[band, column] += np.float32(blocks[row, column]) * weight
+
+
+@lean_kernel
+def _interpolate_rows(bands: Array, blocks: Array) -> None:
+    for row in range(len(blocks)):
+        place = max((row + 0.5) * len(bands) / len(blocks) - 0.5, 0.0)
+        above, below = bands[int(place)], bands[min(int(place) + 1, len(bands) - 1)]
+        share = np.float32(place - int(place))
+        for column in range(blocks.shape[1]):
+            blocks[row, column] = above[column] + (below[column] - above[column]) * share
 
 
 def _moving_average(means: Array) -> Array:

@@ -28,7 +28,8 @@ _DESK = Finish("Desk", 0xB07C4C, 0.5)
 
 def build() -> None:
     set_film(SECONDS, sky=0xCFD8E0, sky_strength=0.7)
-    bpy.context.scene.view_settings.exposure = 0.25  # so that paper shows on the white board
+    scene: Any = bpy.context.scene
+    scene.view_settings.exposure = 0.25  # so that paper shows on the white board
     with collection("Drawing"):
         layers = {"Maze": {1: _maze()}, "Pen": _keyed(PEN, _pen_line)}
         layers |= {"Paper": {_frame(PAPER[1]): _paper()}, "Hand": _keyed(HAND, _hand)}
@@ -36,6 +37,7 @@ def build() -> None:
         drawing.hide_render = True
     api.import_board(drawing, live=True, steadiness=0, people=14, wall_height=0.9, resolution=800)
     api.set_pre_roll(1.5)
+    scene.ivihumans_bake.method = "RIGS"  # so that they are seen to eat
     with collection("Desk"):
         _furnish_desk()
     with collection("Camera and lights"):

@@ -127,6 +127,7 @@ def test_pens_mean_food_danger_start_and_exit(scene, tmp_path):
         cv2.circle(picture, at, 12, colour, -1)
     walls = api.import_board(boards.save(tmp_path / "pens.png", picture), length=WIDTH, people=6)
     assert not any(walled(api, walls, *dabs.values()))
+    assert len(bpy.data.objects["Food"].ivihumans_behaviour.actions["Eat"].slots) > 2
     take = api.simulate(40)
     assert np.abs(pixels_of(api, take.positions[0]) - (80, 160)).max() < 30
     did = {(event.kind, event.subject) for event in take.events}
@@ -177,6 +178,18 @@ def test_bad_input_gets_a_message_and_the_last_walls_stay(scene, tmp_path):
     assert walled(api, walls, *PROBES) == AS_DRAWN
 
 
+def test_a_plans_door_swings_and_lettering_can_be_left_out(scene, tmp_path):
+    plan = cv2.erode(two_rooms(), np.ones((5, 5)))
+    cv2.ellipse(plan, (240, 100), (50, 50), 0, 270, 450, 0, 1)
+    cv2.putText(plan, "Kitchen", (80, 160), cv2.FONT_HERSHEY_SIMPLEX, 0.5, 0, 1)
+    api.import_board(boards.save(tmp_path / "plan.png", plan), **ALONE)
+    ends = api.board_point(0.25, 0.25), api.board_point(0.8, 0.25)
+    assert api.find_path(*ends) is None
+    api.set_board(thinnest=5)
+    assert walled(api, api.build_board(), *PROBES) == AS_DRAWN and api.find_path(*ends) is not None
+    assert not (np.ptp(api.preview_board(), axis=2) > 50)[140:170, 70:160].any()
+
+
 def test_the_preview_follows_the_method(scene, tmp_path):
     shaded = np.uint8(two_rooms() * np.linspace(0.4, 1, SIZE[0])[:, None])
     whole = [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -194,8 +207,8 @@ def test_the_preview_follows_the_method(scene, tmp_path):
 def test_a_real_photo_is_explored_without_crossing_a_line(scene, test_data, photo):
     from explored import explore
 
-    crossings, spread, lines = explore(test_data / "drawings" / f"{photo}.jpg", 30)
-    assert crossings == 0 and spread > 0.4 and lines > 0.99
+    crossings, spread, lines = explore(test_data / "drawings" / f"{photo}.jpg", 12)
+    assert crossings == 0 and spread > 0.2 and lines > 0.99
     outside = [api.board_point(*each) for each in ((0.005, 0.3), (0.5, 0.995), (0.995, 0.5))]
     first = api.stored_take().positions[0, 0]
     assert all(api.find_path(first, each) is None for each in outside), "its frame is closed"

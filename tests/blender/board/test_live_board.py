@@ -142,6 +142,29 @@ def test_a_hand_herds_agents_and_one_under_a_new_wall_walks_off_it(scene, tmp_pa
     assert 8 < abs(ends[3, 0] - 100.5) < 25
 
 
+def test_painting_on_the_image_during_a_run_draws_walls(scene):
+    image = bpy.data.images.new("Painted", *SIZE)
+
+    def paint(picture):
+        rgba = np.dstack([picture[::-1] / 255, np.ones(SIZE[::-1])])
+        image.pixels.foreach_set(rgba.astype("f").ravel())
+
+    paint(two_rooms())
+    api.import_board(image, must_be_seen=True, **LIVE)
+    walker((150, 75), (330, 75))
+    take = api.simulate(6, progress=lambda share: share == 1 / 12 and paint(two_rooms(door=False)))
+    assert changes(take) == [0.625] and pixels_of(api, take.positions[:, 0])[:, 0].max() < 235
+    assert [event.time < 1.5 for event in take.events if event.kind == "blocked"][:1] == [True]
+
+
+def test_the_demos_board_changes_and_its_people_cross_on_the_paper(scene):
+    bpy.ops.ivihumans.load_demo(name="whiteboard")
+    take = api.simulate(16)
+    x, y, _ = take.positions.reshape(-1, 3).T
+    assert np.abs(y[np.abs(x - 13) < 0.1] - 7.8).max() < 1 and not problems(take)
+    assert {"blocked", "ate"} <= {event.kind for event in take.events}
+
+
 def test_solids_cover_just_their_outlines_however_those_touch_and_nest():
     random = np.random.default_rng(0)
     for _ in range(30):

@@ -34,7 +34,9 @@ def test_grain_and_a_blink_change_nothing_and_a_new_line_changes_only_its_own_pa
     walls, changes = SteadyWalls(first, Masonry.of(first, 3, 5), 4), []
     for scene in [before] * 15 + [after] + [before] * 5 + [after] * 5 + [before] * 3:
         walls.see(ink(scene))
-        changes += [walls.step(), walls.step()]
+        for _ in range(2):
+            walls.step()
+            changes.append(walls.changes())
     drawn, wiped = np.flatnonzero(list(map(len, changes)))
     assert (drawn, wiped) == (2 * 21 + 3, 2 * 26 + 3) and len(changes[drawn]) <= 4
     assert covered(changes[drawn], middle) and not covered(walls.patches, middle)

@@ -124,6 +124,8 @@ class TileBuilder:
 
     def _blocked(self, floors: Floors, corner: Array) -> Array:
         records = floors.records[floors.records["flags"] & BLOCKED != 0]
+        if not len(records):
+            return np.empty((0, 5))
         column, row = (
             records[name].astype(np.int64) - self.grid.apron for name in ("column", "row")
         )
