@@ -1,6 +1,7 @@
 """Fifty seeds of ten simulated minutes in the diner, audited for what must never happen."""
 
 import multiprocessing
+import sys
 from collections import Counter
 from collections.abc import Iterator
 
@@ -20,8 +21,8 @@ def _audited(seed: int) -> Counter[str]:
     demos.build("diner")
     take = ivihumans.api.simulate(SECONDS, seed)
     faults = audit(take, footprints())
-    for fault in (each for found in faults.values() for each in found):
-        print(f"Seed {seed}: {fault}", flush=True)
+    found = [fault for each in faults.values() for fault in each]
+    print(f"Seed {seed}:", "; ".join(found) or "nothing wrong", file=sys.stderr)
     counts = Counter({kind: len(found) for kind, found in faults.items()})
     counts["meals eaten"] = sum(event.kind == "ate" for event in take.events)
     return counts
