@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from . import demos
 from .core.net import protocol
@@ -169,6 +170,18 @@ def _drive_board(options: argparse.Namespace) -> None:
     drive_board(source, output, options.size, options.rate, _say)
 
 
+def _drive_bvh(options: argparse.Namespace) -> None:
+    from .drivers.performing import bvh_command
+
+    bvh_command(options, _say)
+
+
+def _drive_face(options: argparse.Namespace) -> None:
+    from .drivers.performing import face_command
+
+    face_command(options, _say)
+
+
 def _check_files(source: Path, output: Path) -> None:
     if not source.is_file():
         raise AuthoringError(f"There is no file '{source}'.")
@@ -255,9 +268,8 @@ def _parser() -> argparse.ArgumentParser:
     summary = "Feed Blender from a device"
     drive = commands.add_parser("drive", help=summary, description=summary)
     summary = "Read a webcam over a whiteboard, or a video of one, for the Camera source"
-    board = drive.add_subparsers(required=True, metavar="DEVICE").add_parser(
-        "board", help=summary, description=summary
-    )
+    devices = drive.add_subparsers(required=True, metavar="DEVICE")
+    board = devices.add_parser("board", help=summary, description=summary)
     board.set_defaults(run=_drive_board)
     board.add_argument("source", nargs="?", default="0", help="a camera's number, or a video file")
     board.add_argument(
@@ -271,7 +283,46 @@ def _parser() -> argparse.ArgumentParser:
         help="of a camera",
     )
     board.add_argument("--rate", type=float, default=15, help="pictures a second (default: 15)")
+    _add_performers(devices)
     return parser
+
+
+def _add_performers(devices: Any) -> None:
+    def device(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+        added = devices.add_parser(name, help=summary, description=summary)
+        added.set_defaults(run=run)
+        added.add_argument("--agent", metavar="NAME", help="default: a free avatar")
+        address = f"ws://127.0.0.1:{protocol.USUAL_PORT}"
+        hint = f"of the host, whose token is in {protocol.TOKEN_VARIABLE} (default: {address})"
+        added.add_argument("--address", default=address, help=hint)
+        added.add_argument("--loop", action="store_true", help="play a file again and again")
+        return added
+
+    bvh = device("bvh", _drive_bvh, "Play a BVH file on a served agent, as a live stream")
+    bvh.add_argument("file", type=Path, metavar="FILE.bvh")
+    bvh.add_argument("--parts", help="such as torso,head,left_arm (default: all eight)")
+    bvh.add_argument(
+        "--message",
+        choices=("transforms", "floats", "shorts", "bytes", "effectors", "state"),
+        default="shorts",
+        help="the kind of posture message (default: shorts, which are two-byte joint angles)",
+    )
+    hint = "of dead reckoning; 0 sends every frame (default: 0.04)"
+    bvh.add_argument("--tolerance", type=float, default=0.04, metavar="METRES", help=hint)
+    bvh.add_argument("--weight", type=float, default=1.0, help="against the agent's own motion")
+
+    face = device("face", _drive_face, "Drive a served agent's face from a camera or a file")
+    hint = "a camera's number, a video, a WAV file of speech, or a smiley (default: 0)"
+    face.add_argument("source", nargs="?", default="0", help=hint)
+    face.add_argument(
+        "--kind",
+        choices=("parameters", "video", "speech", "expression"),
+        default="parameters",
+        help="what is sent (default: parameters, tracked from the video)",
+    )
+    hint = "for video: a picture of the set with nobody in it"
+    face.add_argument("--background", type=Path, metavar="FILE.png", help=hint)
+    face.add_argument("--seconds", type=float, default=3.0, help="of an expression (default: 3)")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,6 +13,7 @@ from ...core.arrays import Array
 from ...core.body.animate import animate
 from ...core.body.figure import Look
 from ...core.body.ground import Ground, ground_under
+from ...core.body.live.acts import acts_of
 from ...core.body.rigs.fitting import Fit, fit_rig
 from ...core.body.rigs.rig import Rig
 from ...core.body.skeleton import JOINTS
@@ -127,6 +128,7 @@ class Bake:
             look = None if player.character else look
             performer = performer_of(model, fit, look, cues[column], library)
             performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
+            performer = replace(performer, acts=acts_of(take.records, column))
             count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
             motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
             motion = replace(motion, root=motion.root + offset)

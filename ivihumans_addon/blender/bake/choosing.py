@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.cues import Act
+from ...core.body.live.acts import performed_agents
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import Posture
@@ -34,7 +35,7 @@ def choose(
     ids: Collection[int] | None,
     notes: list[str],
 ) -> tuple[Cast, Cast, set[int]]:
-    """The agents still in the scene, those to bake, and the columns of those who handle things."""
+    """The agents still in the scene, those to bake, and the columns of those who need rigs."""
     columns = {id_: column for column, id_ in enumerate(take.ids)}
     present = members(scene)
     everyone = {columns[m.agent.id]: m for m in present if m.agent.id in columns}
@@ -69,7 +70,8 @@ def choose(
         chosen |= more
     if not chosen:
         raise AuthoringError(" ".join(notes[:1]) or "There is no agent to bake. Add one.")
-    return everyone, {c: m for c, m in everyone.items() if c in chosen}, set(handled)
+    needing_rigs = handled.keys() | performed_agents(take.records)
+    return everyone, {c: m for c, m in everyone.items() if c in chosen}, needing_rigs
 
 
 def divide(

@@ -10,6 +10,7 @@ from ...core.arrays import Array
 from ...core.net.world import World
 from ..drawing import Layer, draw_label
 from ..overlays.figures import Figures, draw_figures, names_over, stride_of
+from ..performers.puppets import VisitedPuppets
 
 _SPOKEN = (1.0, 0.9, 0.5, 1.0)
 _ABOVE_THE_NAME = np.array([0, 0, 0.4])  # metres
@@ -45,13 +46,14 @@ def _lines(world: World) -> list[tuple[Array, str]]:
 
 def layers(visit: Any) -> tuple[Layer, Layer]:
     world = visit.client.world
+    puppets = VisitedPuppets(world)
 
     def is_shown(context: bpy.types.Context) -> bool:
         return bool(visit.mirror) and context.scene.session_uid == visit.mirror.scene_uid
 
     def draw_bodies(context: bpy.types.Context) -> None:
         if is_shown(context):
-            draw_figures(context, [_figures(world)], np.empty(0, np.int64), 1.0)
+            draw_figures(context, [_figures(world)], puppets.draw(), 1.0)
 
     def draw_words(context: bpy.types.Context) -> None:
         if is_shown(context):

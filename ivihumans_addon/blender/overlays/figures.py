@@ -16,6 +16,7 @@ from ..agents import FIRST_MEMBER, Cast, agent_objects, casts
 from ..bake import baked_ids
 from ..drawing import draw_label, draw_lines, ring, segments
 from ..human.preview import previewed
+from ..performers.puppets import draw_running
 from ..properties import settings_of
 from ..run import Run, live_run
 from ..takes import stored_take
@@ -136,7 +137,7 @@ def draw(context: bpy.types.Context) -> None:
     _labels.clear()
     if shown.agents and groups:
         dressed = np.array([member.agent.id for member in previewed(context)], np.int64)
-        bodied = dressed[:0] if run else np.concatenate([dressed, baked_ids(scene)])
+        bodied = draw_running(context, run) if run else np.concatenate([dressed, baked_ids(scene)])
         draw_figures(context, groups, bodied, scale)
         _labels.extend(names_over(groups, scale))
     if shown.agents and not run:

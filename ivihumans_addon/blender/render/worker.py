@@ -94,6 +94,8 @@ def _set_size(scene: bpy.types.Scene, job: Job) -> None:
 
 def _use_workbench(scene: Any) -> None:
     scene.render.engine = "BLENDER_WORKBENCH"
+    if any("ivihumans_video" in obj for obj in scene.objects):  # a face that is a texture
+        scene.display.shading.color_type = "TEXTURE"
     # Workbench shows only the viewport colour, which few authors ever change from its grey.
     for material in bpy.data.materials:
         if material.node_tree and all(abs(c - 0.8) < 1e-4 for c in material.diffuse_color[:3]):

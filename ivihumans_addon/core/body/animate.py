@@ -19,6 +19,7 @@ from .gaze import line_of_sight, turn_head, turn_torso
 from .gestures import ARM_PARTS, Acting
 from .ground import Ground, no_ground
 from .limbs import lower_hips, plant_feet, reach_goal
+from .live.acts import Acts, drive_face, posture_layers
 from .mixer import mix_layers
 from .path import RUN_UP, path_of
 from .playback import play_clips, step_rate
@@ -45,6 +46,7 @@ class Performer:
     eye_bones: bool = True
     lines: Mapping[Cue, Line] = field(default_factory=dict)  # of the cues that have words
     beats: float = 1.0  # a factor on the gestures that go with speech
+    acts: Acts = field(default_factory=Acts)  # what was driven directly
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,8 @@ def animate(
     beats, random = beat_times(speech), random_stream(performer.id, "beats")
     acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
     legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
-    if any(not layer.parts.isdisjoint(legs) for layer in acting.layers):
+    direct = list(posture_layers(performer.acts, path, tracks, agent, physique))
+    if any(not layer.parts.isdisjoint(legs) for layer in (*acting.layers, *direct)):
         plant_feet(physique, poses, feet, np.zeros((2, len(times))))
     taken = mix_layers(poses, acting.layers)
     aimed = [cue for cue in cues if cue.act in REACHING or cue.act == Act.POINT]
@@ -119,6 +122,8 @@ def animate(
     turn_torso(poses, sight, rate)
     poses.limit(slice(1, 6))
     turn_head(physique, poses, sight, np.maximum(played, taken)[Part.HEAD], rate)
+    driven = mix_layers(poses, direct)
+    taken = np.maximum(taken, driven)
 
     lower_hips(physique, poses, feet, np.maximum(acting.perched, taken[legs].min(axis=0)), rate)
     plant_feet(physique, poses, feet, taken[legs])
@@ -127,6 +132,7 @@ def animate(
     exact = np.zeros(len(times), bool)
     for goal in acting.goals:
         free = 1 - goal.resting * np.minimum(taken[ARM_PARTS[goal.side], goal.rows] / 0.9, 1)
+        free = free * (1 - driven[ARM_PARTS[goal.side], goal.rows])
         reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
         exact[goal.rows] |= not goal.resting
     poses.limit(slice(1, None))
@@ -140,6 +146,7 @@ def animate(
         performer.eye_bones,
         speech,
     )
+    drive_face(performer.acts, times, face)
     motion = Motion(
         physique,
         times[shown],

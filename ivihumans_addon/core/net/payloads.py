@@ -4,8 +4,25 @@ from collections.abc import Callable
 
 from .protocol import LARGEST_PAYLOAD, Breach, Kind
 
+
+# The decoders need numpy, which a client that sends only tasks does without.
+def _check_posture(data: bytes) -> None:
+    from .postures.codecs import decode_posture
+
+    decode_posture(data)
+
+
+def _check_face(data: bytes) -> None:
+    from .faces.codecs import decode_face
+
+    decode_face(data)
+
+
 # For each kind, what raises ValueError for bytes that are malformed or not finite.
-CHECKS: dict[Kind, Callable[[bytes], object]] = {}
+CHECKS: dict[Kind, Callable[[bytes], object]] = {
+    Kind.POSTURE: _check_posture,
+    Kind.FACE: _check_face,
+}
 
 
 def read_payload(message: bytes) -> tuple[Kind, bytes]:
@@ -15,8 +32,7 @@ def read_payload(message: bytes) -> tuple[Kind, bytes]:
     if len(data) > LARGEST_PAYLOAD[kind]:
         raise Breach(f"A {kind.name.lower()} has at most {LARGEST_PAYLOAD[kind]} bytes.")
     try:
-        if kind in CHECKS:
-            CHECKS[kind](data)
+        CHECKS[kind](data)
     except ValueError as error:
         raise Breach(f"A malformed {kind.name.lower()}: {error}") from None
     return kind, data

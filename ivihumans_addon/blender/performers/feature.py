@@ -1,0 +1,49 @@
+"""How performers join in runs and bakes."""
+
+from functools import partial
+from typing import Any
+
+import bpy
+
+from ...core.behaviour.situation import MakeDirector
+from ...core.body.skeleton import Part
+from ...core.net.postures.codecs import Codec
+from ...core.net.postures.director import Performers, Stream
+from ...core.problems import AuthoringError
+from ...core.take import Take
+from ...core.world.scenario import Scenario
+from ..agents import agent_objects, members
+from ..features import Feature
+from ..units import timeline
+from .authoring import capture_in
+from .settings import performer_settings
+from .video import bake_videos, remove_videos
+
+
+def _streams(scene: bpy.types.Scene, scenario: Scenario) -> list[Stream]:
+    if not any(performer_settings(obj).streams for obj in agent_objects(scene)):
+        return []
+    rows, streams = {agent.id: row for row, agent in enumerate(scenario.agents)}, []
+    for agent, source in members(scene):
+        for stored in performer_settings(source).streams if agent.id in rows else ():
+            if not stored.file:
+                raise AuthoringError(
+                    f"Agent '{agent.name}' has a stream with no file. "
+                    "Choose one under Agents > Performer, or remove the stream."
+                )
+            parts = frozenset(Part[name] for name in stored.parts)
+            start, capture = timeline(scene).time(stored.frame), capture_in(stored.file, source)
+            manner = stored.loop, stored.weight, Codec[stored.message]
+            streams.append(Stream(rows[agent.id], capture, parts, start, *manner))
+    return streams
+
+
+class Performing(Feature):
+    def director(self, context: Any, reading: Any, scenario: Scenario) -> MakeDirector:
+        return partial(Performers, streams=_streams(context.scene, scenario))
+
+    def bake(self, context: Any, take: Take) -> list[str]:
+        return bake_videos(context.scene, take)
+
+    def clear_bake(self, scene: bpy.types.Scene) -> None:
+        remove_videos(scene)

@@ -1,0 +1,133 @@
+"""Baking a face's video: a plain head, a packed sheet of pictures, and keys to page it."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.body.figure import Look
+from ...core.body.keys import Keys
+from ...core.body.live.acts import PICTURES, acts_of, pictures_of
+from ...core.body.live.video_head import as_skin, picture_places, video_head
+from ...core.net.faces.codecs import Picture, decode_face
+from ...core.net.faces.pictures import SIDE
+from ...core.take import Take
+from ...core.world.bodies import Posture
+from ...core.world.clock import STEP
+from ..agents import Member, members
+from ..bake.cast import bake_collection, discard, own_parts, record_of
+from ..bake.channels import face_shapes
+from ..bake.curves import Curve
+from ..bake.layering import cover
+from ..human import look_of
+from ..human.meshes import new_skinned
+from ..instances.looks import as_instanced
+from ..instances.settings import Edit, edits_of
+from ..render_view import BAKED
+from ..units import timeline
+
+VIDEO = "ivihumans_video"  # marks a plain head
+_LARGEST_SHEET = 4096  # pixels across
+MOST_PICTURES = (2 * _LARGEST_SHEET // SIDE) ** 2  # of one agent, at half their size
+
+
+def remove_videos(scene: bpy.types.Scene) -> None:
+    discard([obj for obj in scene.objects if VIDEO in obj and BAKED in obj and not obj.library])
+    unused = [each for each in bpy.data.images if VIDEO in each and not each.users]
+    bpy.data.batch_remove(unused)
+
+
+def bake_videos(scene: bpy.types.Scene, take: Take) -> list[str]:
+    remove_videos(scene)
+    if PICTURES not in take.records:
+        return []
+    filmed = {take.ids[column]: column for column in np.unique(take.records[PICTURES]["agent"])}
+    notes = []
+    for member in members(scene):
+        if member.agent.id in filmed and (record := record_of(scene, member.agent.id)):
+            faces = [obj for obj in own_parts(record.rig) if face_shapes(obj)]
+            if faces and not record.character:
+                notes += _bake(scene, take, filmed[member.agent.id], member, faces[0])
+            else:
+                notes.append(
+                    f"Agent '{member.agent.name}' does not show the video of its face, which needs "
+                    "the built-in human in full detail. Drive it with parameters instead."
+                )
+    return notes
+
+
+def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face: Any) -> list[str]:
+    name, height = member.agent.name, take.heights[column]
+    promoted = edits_of(scene).get(member.agent.id, Edit()).promoted
+    look = look_of(member.source, member.agent.id, height)
+    look = as_instanced(scene, member, height)[1] if promoted else look
+    clock = replace(take.timeline, fps=timeline(scene).fps)
+    frames = clock.frame_start + np.arange(math.ceil(take.seconds * clock.fps) + 1.0)
+    times = (frames - clock.frame_start) / clock.fps
+
+    rows = acts_of(take.records, column).faces
+    rows, (stamps, messages) = rows[rows["filmed"]], pictures_of(take.records, column)
+    if not len(rows):
+        return []
+    latest = np.searchsorted(rows["time"], times + 1e-6) - 1
+    filmed = (latest >= 0) & (times - rows["time"][latest] < 1.5 * STEP)
+    present = take.tracks.posture[take.tracks.rows(times), column] != Posture.ABSENT
+    shown = np.maximum(np.searchsorted(stamps, times + 1e-6) - 1, 0)
+    used, pages = np.unique(shown, return_inverse=True)
+    every = -(-len(used) // MOST_PICTURES)
+    image, across = _sheet(f"{name} Video", [messages[each] for each in used[::every]], look)
+
+    head: Any = new_skinned(f"{name} Video", video_head(look), look, face.parent, clock.unit_scale)
+    head[BAKED] = head.data[BAKED] = head[VIDEO] = True
+    bake_collection(scene).objects.link(head)
+    _wear(head, image, across)
+    warp = head.modifiers.new("Pages", "UV_WARP")
+    turns = [
+        Curve(warp.path_from_id("offset"), axis, "Video", Keys.steps(frames, place / across))
+        for axis, place in enumerate(np.divmod(pages // every, across)[::-1])
+    ]
+    cover(head, turns + _visibility(frames, present & filmed))
+    cover(face, _visibility(frames, present & ~filmed))
+    thinned = f"Agent '{name}' shows one in {every} of its pictures: {MOST_PICTURES:,} fit a bake."
+    return [thinned] if every > 1 else []
+
+
+def _visibility(frames: Array, shown: Array) -> list[Curve]:
+    keys = Keys.steps(frames, ~shown)
+    return [Curve(path, 0, "Visibility", keys) for path in ("hide_viewport", "hide_render")]
+
+
+def _sheet(name: str, messages: list[bytes], look: Look) -> tuple[Any, int]:
+    """The image, and how many pictures it has across."""
+    across = math.ceil(math.sqrt(len(messages)))
+    shrink = 1 if across * SIDE <= _LARGEST_SHEET else 2
+    side = SIDE // shrink
+    pixels = np.ones((across, side, across, side, 4), np.float32)
+    for page, message in enumerate(messages):
+        picture = decode_face(message)
+        assert isinstance(picture, Picture)
+        small = picture.pixels.reshape(side, shrink, side, shrink, 3).mean(axis=(1, 3))
+        pixels[page // across, :, page % across, :, :3] = as_skin(small, look)
+    image: Any = bpy.data.images.new(name, across * side, across * side)
+    image.pixels.foreach_set(pixels.ravel())
+    image.pack()
+    image[BAKED] = image[VIDEO] = True
+    return image, across
+
+
+def _wear(head: Any, image: Any, across: int) -> None:
+    mesh = head.data
+    corners = np.empty(len(mesh.loops), np.int32)
+    mesh.loops.foreach_get("vertex_index", corners)
+    places = (picture_places()[corners] / across).astype(np.float32)
+    mesh.uv_layers.new(name="Video").uv.foreach_set("vector", places.ravel())
+    material = mesh.materials[0] = mesh.materials[0].copy()
+    material.name = image.name
+    nodes = material.node_tree.nodes
+    shader = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")
+    nodes.active = texture = nodes.new("ShaderNodeTexImage")
+    texture.image, texture.location = image, (-320, 300)
+    material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])

@@ -1,0 +1,1 @@
+"""Bodies and faces that a performer drives directly."""

@@ -1,0 +1,1 @@
+"""Face messages: pictures, tracked parameters, lips and expressions."""

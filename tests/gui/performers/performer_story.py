@@ -1,0 +1,49 @@
+import bpy
+import numpy as np
+import sets
+from captures import bvh_text
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.drawing import redraw_viewports
+from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
+from ivihumans.ivihumans_addon.core.net.protocol import Kind
+from ivihumans.ivihumans_addon.core.net.remote_messages import Payload
+
+
+def story(window):
+    operators = bpy.ops.ivihumans
+    bpy.context.preferences.system.viewport_aa = "OFF"
+    api.set_walkable(sets.floor(6, 6))
+    ana = api.add_agent("Ana", (0, 0, 0), heading=-np.pi / 2, height=1.75)
+    api.add_agent("Bo", (-0.7, 0.3, 0), heading=-np.pi / 2, height=1.75)
+    bpy.context.view_layer.objects.active = ana
+    (file := window.output / "reach.bvh").write_text(bvh_text(RightArm=(80, 0, 0)))
+    with window.context():
+        for _ in range(2):
+            operators.add_stream(filepath=str(file))
+        operators.remove_stream()
+        assert not operators.show_expression.poll()
+    (stream,) = ana.ivihumans_performers.streams
+    stream.loop = True
+    yield from window.maximise()
+    yield from window.show_panels("agents", "performer")
+    yield from window.look((0, -2.2, 1.5), (0, 0, 1.4))
+
+    def colour(pixels, point):
+        return pixels[window.pixel(point)[::-1]].astype(float)
+
+    elbow, cheek = (0.44, 0, 1.42), (-0.73, 0.22, 1.6)
+    with api.start_run(10) as run:
+        before = yield from window.pixels()
+        picture = np.full((128, 128, 3), 150, np.uint8)
+        picture[70:92, 36:60] = 0
+        who = [agent.name for agent in live_run().simulation.scenario.agents].index("Bo")
+        live_run().send(Payload(who, "me", Kind.FACE, frozenset({"face"}), encode_picture(picture)))
+        with window.context():
+            operators.show_expression(expression="SURPRISED")
+        run.advance(0.75)
+        redraw_viewports()
+        after = yield from window.pixels()
+        assert np.abs(colour(after, elbow) - colour(before, elbow)).max() > 0.05 * after.max()
+        assert colour(after, cheek).max() < 0.3 * colour(after, np.add(cheek, (0.06, 0, 0))).max()
+        yield from window.screenshot("performers")

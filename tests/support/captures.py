@@ -1,0 +1,113 @@
+"""Motions to send, and what a receiver makes of them."""
+
+from functools import cache
+
+import numpy as np
+from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.body.live.bvh import read_bvh
+from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
+from ivihumans.ivihumans_addon.core.body.live.reference import REFERENCE, carried, position_error
+from ivihumans.ivihumans_addon.core.body.pose import Poses
+from ivihumans.ivihumans_addon.core.net.postures.codecs import decode_posture
+from ivihumans.ivihumans_addon.core.world.tracks import Tracks
+
+RATE = 24
+
+
+@cache
+def idle(test_data):
+    return capture_of(read_bvh(test_data / "characters" / "idle.bvh"))
+
+
+@cache
+def walking(seconds=20, speed=1.34, bend=0.25):
+    """The bake's own walk along a winding way, on the stage. `bend` is in radians a second."""
+    count = seconds * RATE
+    heading = bend * 2 * np.sin(np.arange(count) / RATE / 2) - np.pi / 2
+    way = np.column_stack([np.cos(heading), np.sin(heading), 0 * heading])
+    root, zero = np.cumsum(way * speed / RATE, axis=0)[:, None], np.zeros((count, 1))
+    looks = np.full((count, 1), -1), np.full((count, 1, 3), np.nan)
+    head = np.zeros((count, 1, 2))
+    tracks = Tracks(0.0, np.zeros(3), root, heading[:, None], head, zero, zero + 1, *looks)
+    motion = animate(tracks, 0, Performer(7, REFERENCE), count, RATE)
+    return carried(motion.poses, np.column_stack([motion.root[:, :2], motion.yaw]))
+
+
+def frames(poses):
+    return [poses.rows(slice(row, row + 1)) for row in range(len(poses.shift))]
+
+
+def stacked(poses):
+    angles = np.concatenate([pose.angles for pose in poses], 1)
+    return Poses(angles, np.concatenate([pose.shift for pose in poses]))
+
+
+def sent(sender, poses):
+    """A message or None for each frame."""
+    return [sender.message(row / RATE, pose) for row, pose in enumerate(frames(poses))]
+
+
+def received(messages):
+    shown = []
+    for row, data in enumerate(messages):
+        if data:
+            posture, since = decode_posture(data), row
+        shown.append(posture.pose((row - since) / RATE))
+    return stacked(shown)
+
+
+def size_and_error(sender, poses):
+    """Bytes in all, and the mean metres between the joints that were meant and those shown."""
+    messages = sent(sender, poses)
+    return sum(map(len, filter(None, messages))), position_error(received(messages), poses).mean()
+
+
+# Name, parent and offset in centimetres, with Y up, in a T-pose.
+_SKELETON = [("Hips", -1, (0, 0, 0)), ("Spine", 0, (0, 12, 0)), ("Chest", 1, (0, 22, 0))]
+_SKELETON += [("Neck", 2, (0, 20, 0)), ("Head", 3, (0, 10, 0))]
+for _side, _sign in (("Left", 1), ("Right", -1)):
+    _at = len(_SKELETON)
+    _SKELETON += [
+        (f"{_side}Arm", 2, (17 * _sign, 14, 0)),
+        (f"{_side}ForeArm", _at, (29 * _sign, 0, 0)),
+        (f"{_side}Hand", _at + 1, (25 * _sign, 0, 0)),
+        (f"{_side}UpLeg", 0, (9 * _sign, -4, 0)),
+        (f"{_side}Leg", _at + 3, (0, -42, 0)),
+        (f"{_side}Foot", _at + 4, (0, -41, 0)),
+    ]
+
+
+def bvh_text(seconds=2, speed=0.0, rate=30, **turns):
+    """A figure that glides forwards at `speed` m/s. `turns` are a joint's Z, X and Y degrees."""
+    order = []
+
+    def joint(index):
+        name, _, offset = _SKELETON[index]
+        order.append(name)
+        places = "" if index else "Xposition Yposition Zposition "
+        lines = [f"{'JOINT' if index else 'ROOT'} {name}", "{", "OFFSET {} {} {}".format(*offset)]
+        lines.append(f"CHANNELS {3 if index else 6} {places}Zrotation Xrotation Yrotation")
+        children = [each for each, (_, parent, _) in enumerate(_SKELETON) if parent == index]
+        lines += [line for child in children for line in joint(child)]
+        end = "0 -7 13" if "Foot" in name else "0 9 0"
+        return lines + ([] if children else ["End Site", "{", f"OFFSET {end}", "}"]) + ["}"]
+
+    lines, count = ["HIERARCHY", *joint(0)], round(seconds * rate)
+    lines += ["MOTION", f"Frames: {count}", f"Frame Time: {1 / rate:.7f}"]
+    angles = " ".join(str(angle) for name in order for angle in turns.get(name, (0, 0, 0)))
+    return "\n".join(lines + [f"0 95 {100 * speed * n / rate} {angles}" for n in range(count)])
+
+
+def pictures_in(path):
+    """RGB frames of a video."""
+    import av
+
+    with av.open(str(path)) as video:
+        return [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
+
+
+def empty_wall(picture):
+    """The portrait clip's wall, carried across its sitter from either side."""
+    empty, share = picture.copy(), np.linspace(0, 1, 220)[:, None]
+    empty[:, 130:350] = picture[:, 130:131] * (1 - share) + picture[:, 350:351] * share
+    return empty
