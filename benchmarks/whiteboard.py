@@ -133,7 +133,6 @@ def _loop() -> Iterator[Figure]:
                 run.step(bpy.context)
             rate = (live.watch.pictures_read - before) / (perf_counter() - start)
             run.close()
+            assert len(live.history.times) - changes > 20, "the ground must be rebuilt throughout"
             name = f"The whole loop with 1,000 agents {'with' if senses else 'without'} senses"
             yield Figure(name, rate, "pictures a second")
-            share = (len(live.history.times) - changes) / (steps - 24)
-            yield Figure("Of those pictures, the ones that change the walls", 100 * share, "%")
