@@ -11,6 +11,7 @@ from crowd_scenes import ground
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.agents import casts, members
 from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.core.behaviour.crowds.director import CrowdDirector
 from sets import box
 
 from .figure import Figure, best_time
@@ -32,7 +33,7 @@ def _market() -> Any:
 def _directors_share(seconds: float) -> float:
     """Of the time that the steps take, planning the legs included."""
     run, spent = Run(bpy.context, seconds), []
-    (director,) = run.simulation.directors
+    director: Any = next(d for d in run.simulation.directors if isinstance(d, CrowdDirector))
     step = director.step
 
     def timed(inputs: Any) -> None:
