@@ -28,7 +28,7 @@ def baked_overlap(scenario: Scenario, start: float, end: float) -> tuple[float, 
         points = [skin.points() for skin in there]
         pairs = cKDTree([each.mean(axis=0)[:2] for each in points]).query_pairs(_ARMS_LENGTH)
         for part in range(2):
-            trees = {k: there[k].tree(points[k], part) for pair in pairs for k in pair}
+            trees = {k: there[k].tree(points[k], part) for k in set().union(*pairs)}
             cut = [pair for pair in pairs if trees[pair[0]].overlap(trees[pair[1]])]
             touching[part] += len({k for pair in cut for k in pair})
         total += len(there)

@@ -11,7 +11,7 @@ _MANNERS = {
     # Pace. `shares` is what someone keeps of it at each half person/m² ahead, from none.
     "shares": (1.0, 0.97, 0.85, 0.42, 0.27, 0.18, 0.09, 0.01),
     "heed": 1.5,  # metres within which people count towards that density
-    "strangers": 0.4,  # what one counts for who is not going the same way
+    "strangers": 0.5,  # what one counts for who is not going the same way
     "headway": 0.58,  # seconds kept to a collision
     "trust": 0.3,  # the share of the speed of whoever is in front that is counted on
     # Room.
@@ -28,9 +28,9 @@ _MANNERS = {
     "steadiness": 0.35,  # of a change of velocity, so that a choice is kept
     "right_hand": 0.02,  # of going left, so that two who meet pick the same side
     # Streams. These are radians, or radians for each person.
-    "shunning": 0.7,  # from those who come the other way
+    "shunning": 0.6,  # from those who come the other way
     "keep_right": 0.4,  # metres to the right within which they are still passed on the right
-    "crossing": 0.15,  # to pass behind those who cross
+    "crossing": 0.3,  # to pass behind those who cross
     "copying": 0.95,  # the share of the veer of those in front that is copied
     "most_veer": 1.5,
     "blind_veer": 0.7,  # the share of a veer that is made whether there is more room there or not
