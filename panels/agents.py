@@ -8,23 +8,12 @@ from ..ivihumans_addon.blender.agents import active_agent, head_of_mix
 from ..ivihumans_addon.blender.crowds.settings import crowds_of
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.properties import settings_of
-from .base import SidebarPanel, settings_column
+from .base import RowList, SidebarPanel, settings_column
 from .marker_list import marker_list, remove_button
 
 
-class IVIHUMANS_UL_route(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class IVIHUMANS_UL_route(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         name = item.title
         if any(
             settings_of(place).title == name for place in markers(context.scene, "KEY_LOCATION")

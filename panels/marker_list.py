@@ -8,21 +8,11 @@ from ..ivihumans_addon.blender.properties import settings_of
 
 _KINDS = {"places": ("KEY_LOCATION",), "links": ("LINK",), "agents": ("AGENT", "CROWD")}
 _ICONS = {"KEY_LOCATION": "PINNED", "LINK": "LINKED", "AGENT": "USER", "CROWD": "COMMUNITY"}
+from .base import RowList
 
 
-class IVIHUMANS_UL_markers(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class IVIHUMANS_UL_markers(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         settings = settings_of(item)
         leaves = settings.kind == "KEY_LOCATION" and settings.key_location.exit
         symbol = "EXPORT" if leaves else _ICONS[settings.kind]

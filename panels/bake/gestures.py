@@ -8,45 +8,27 @@ from ...ivihumans_addon.blender.agents import active_agent
 from ...ivihumans_addon.blender.bake.cues import TARGETED
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.core.body.cues import AIMED, HANDED, Act
-from ..base import SidebarPanel, paragraph, settings_column
+from ..base import RowList, SidebarPanel, paragraph, settings_column
 
 
-class IVIHUMANS_UL_clips(bpy.types.UIList):
-    def draw_item(
-        self,
-        _context: Any,
-        layout: Any,
-        _owner: Any,
-        clip: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-    ) -> None:
+class IVIHUMANS_UL_clips(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.28)
-        row.alert = clip.action is None
-        row.label(text=clip.role.title())
-        row.label(text=clip.action.name if clip.action else "No action", translate=False)
+        row.alert = item.action is None
+        row.label(text=item.role.title())
+        row.label(text=item.action.name if item.action else "No action", translate=False)
 
 
-class IVIHUMANS_UL_cues(bpy.types.UIList):
-    def draw_item(
-        self,
-        _context: Any,
-        layout: Any,
-        _owner: Any,
-        cue: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-    ) -> None:
-        act = Act[cue.act]
-        subject = cue.action if act == Act.CLIP else act in TARGETED and cue.target
-        words = layout.enum_item_name(cue, "act", cue.act)
+class IVIHUMANS_UL_cues(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        act = Act[item.act]
+        subject = item.action if act == Act.CLIP else act in TARGETED and item.target
+        words = layout.enum_item_name(item, "act", item.act)
         if act == Act.EXPRESSION:
-            words = cue.expression.title()
+            words = item.expression.title()
         row = layout.split(factor=0.22)
-        row.alert = not subject and (act == Act.CLIP or (act in AIMED and not cue.use_point))
-        row.label(text=f"{cue.frame:.0f}")
+        row.alert = not subject and (act == Act.CLIP or (act in AIMED and not item.use_point))
+        row.label(text=f"{item.frame:.0f}")
         row.label(text=f"{words} {subject.name}" if subject else words, translate=False)
 
 

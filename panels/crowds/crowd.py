@@ -13,7 +13,7 @@ from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.senses.stored import senses_of
 from ...operators.crowds.painting import CROWD_TOOL
 from ...operators.crowds.populating import active_crowd, headcount
-from ..base import FoldedPanel, SidebarPanel, paragraph, settings_column
+from ..base import FoldedPanel, RowList, SidebarPanel, paragraph, settings_column
 
 
 class IVIHUMANS_MT_add_crowd(bpy.types.Menu):
@@ -34,19 +34,8 @@ class IVIHUMANS_MT_add_crowd(bpy.types.Menu):
         layout.operator("ivihumans.add_entrance", text="Entrance", icon="IMPORT")
 
 
-class IVIHUMANS_UL_mix(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class IVIHUMANS_UL_mix(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.7)
         row.prop(settings_of(item), "title", text="", emboss=False)
         row.prop(crowds_of(item), "share", text="", emboss=False)

@@ -6,22 +6,11 @@ import bpy
 
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.run import live_run
-from ..base import FoldedPanel
+from ..base import FoldedPanel, RowList
 
 
-class IVIHUMANS_UL_takes(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class IVIHUMANS_UL_takes(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.prop(item, "title", text="", emboss=False)
         layout.prop(
             item, "keep", text="", emboss=False, icon="SOLO_ON" if item.keep else "SOLO_OFF"

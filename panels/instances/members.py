@@ -6,22 +6,11 @@ import bpy
 
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.settings import instance_settings
-from ..base import FoldedPanel, paragraph, settings_column
+from ..base import FoldedPanel, RowList, paragraph, settings_column
 
 
-class IVIHUMANS_UL_member_edits(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: int,
-        active_data: Any,
-        active_property: str,
-        index: int = 0,
-        flt_flag: int = 0,
-    ) -> None:
+class IVIHUMANS_UL_member_edits(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.row(align=True)
         row.label(text=item.title, translate=False)
         marks = {"ARMATURE_DATA": item.promoted, "CON_LOCLIKE": any(item.offset)}

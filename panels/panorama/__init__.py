@@ -9,24 +9,13 @@ from ...ivihumans_addon.blender.panorama.settings import (
     active_panorama,
     panorama_settings,
 )
-from ..base import FoldedPanel, paragraph, settings_column
+from ..base import FoldedPanel, RowList, paragraph, settings_column
 
 
-class IVIHUMANS_UL_panorama_parts(bpy.types.UIList):
+class IVIHUMANS_UL_panorama_parts(RowList):
     """Its `list_id` is the role of the objects that it lists."""
 
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         mark = "MOD_MASK" if item.type == "MESH" else "EMPTY_AXIS"
         symbol = mark if self.list_id == "MARK" else "WORLD"
         layout.prop(item, "name", text="", emboss=False, icon=symbol)

@@ -7,22 +7,11 @@ import bpy
 from ...ivihumans_addon.blender.agents import active_agent
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.core.body.speech import espeak
-from ..base import FoldedPanel, paragraph, settings_column
+from ..base import FoldedPanel, RowList, paragraph, settings_column
 
 
-class IVIHUMANS_UL_lines(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class IVIHUMANS_UL_lines(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.22)
         row.alert = not (item.text or item.sound)
         row.label(text=f"{item.frame:.0f}")

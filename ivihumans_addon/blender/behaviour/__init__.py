@@ -25,15 +25,28 @@ from .presets import make_smart
 from .reports import lateness, thought_at
 from .stored import POINTER
 
-__all__ = ["seats"]
+__all__ = [
+    "add_goal",
+    "add_need",
+    "add_reaction",
+    "add_step",
+    "clear_script",
+    "lateness",
+    "make_smart",
+    "register_action",
+    "register_behaviour",
+    "remove_action",
+    "repeat_script",
+    "seats",
+    "set_action",
+    "set_conduct",
+    "set_state",
+    "thought_at",
+]
+
 
 CLASSES = (*action_settings.CLASSES, *conduct_settings.CLASSES, *object_settings.CLASSES)
 FEATURE = BehaviourFeature()
-PUBLIC = (
-    *(add_goal, add_need, add_reaction, add_step, clear_script, lateness, make_smart),
-    *(register_action, register_behaviour, remove_action, repeat_script, set_action),
-    *(set_conduct, set_state, thought_at),
-)
 
 _POINTERS: tuple[tuple[Any, str, Any], ...] = (
     (bpy.types.Object, POINTER, object_settings.ObjectBehaviour),

@@ -9,20 +9,23 @@ from .feature import Crowds
 from .measures import density_map, export_trajectories, show_density
 from .settings import CLASSES, POINTER, CrowdSettings, SceneCrowds
 
-__all__ = ["CLASSES", "FEATURE", "PUBLIC"]
+__all__ = [
+    "CLASSES",
+    "FEATURE",
+    "PUBLIC",
+    "add_entrance",
+    "add_to_mix",
+    "density_map",
+    "export_trajectories",
+    "paint_crowd",
+    "populate",
+    "set_crowd",
+    "set_crowd_camera",
+    "show_density",
+]
+
 
 FEATURE = Crowds()
-PUBLIC = (
-    add_entrance,
-    add_to_mix,
-    density_map,
-    export_trajectories,
-    paint_crowd,
-    populate,
-    set_crowd,
-    set_crowd_camera,
-    show_density,
-)
 
 _OWNERS = {bpy.types.Object: CrowdSettings, bpy.types.Scene: SceneCrowds}
 

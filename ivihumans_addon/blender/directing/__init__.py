@@ -15,21 +15,22 @@ from .drag_keys import key_drags, unkey_drags
 from .paths import drag_path, retime
 from .running import start_run, viewport_run
 
-__all__ = ["CLASSES", "FEATURE", "PUBLIC"]
-
-PUBLIC = (
-    drag_path,
-    keep_take,
-    lock,
-    remove_take,
-    retime,
-    set_collider,
-    simulate_from,
-    start_run,
-    switch_take,
-    take_names,
-    viewport_run,
-)
+__all__ = [
+    "CLASSES",
+    "FEATURE",
+    "PUBLIC",
+    "drag_path",
+    "keep_take",
+    "lock",
+    "remove_take",
+    "retime",
+    "set_collider",
+    "simulate_from",
+    "start_run",
+    "switch_take",
+    "take_names",
+    "viewport_run",
+]
 
 
 class _Directing(Feature):

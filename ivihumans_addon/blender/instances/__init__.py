@@ -8,8 +8,6 @@ from .settings import CLASSES, InstanceSettings
 
 __all__ = ["CLASSES", "demote_member", "hide_member", "move_member", "promote_member"]
 
-PUBLIC = (demote_member, hide_member, move_member, promote_member)
-
 
 def attach() -> None:
     bpy.types.Scene.ivihumans_instances = PointerProperty(type=InstanceSettings)  # pyright: ignore

@@ -16,16 +16,18 @@ from .authoring import (
 )
 from .tours import add_to_tour
 
+__all__ = [
+    "add_panorama",
+    "add_to_tour",
+    "mark_panorama",
+    "panorama_camera",
+    "panorama_floor",
+    "remove_panorama",
+    "set_panorama",
+]
+
+
 CLASSES = settings.CLASSES
-PUBLIC = (
-    add_panorama,
-    add_to_tour,
-    mark_panorama,
-    panorama_camera,
-    panorama_floor,
-    remove_panorama,
-    set_panorama,
-)
 
 _types: Any = bpy.types
 

@@ -11,8 +11,8 @@ from .soundtrack import Soundtrack
 
 __all__ = ["add_line", "line_of", "set_voice", "show_subtitles"]
 
+
 CLASSES = settings.CLASSES
-PUBLIC = (add_line, line_of, set_voice, show_subtitles)
 FEATURE = Soundtrack()
 
 _Object: Any = bpy.types.Object

@@ -25,22 +25,24 @@ from .reading import has_story, read_production
 from .telling import references_of, scenes_of, simulate_story
 from .viewer import watch_viewer
 
+__all__ = [
+    "ask",
+    "check_story",
+    "move_on",
+    "open_questions",
+    "references_of",
+    "scenes_of",
+    "screenplay",
+    "set_front",
+    "set_planning",
+    "set_screenplay",
+    "set_story",
+    "simulate_story",
+    "story_to_panels",
+]
+
+
 CLASSES = (*units.CLASSES, *settings.CLASSES)
-PUBLIC = (
-    ask,
-    check_story,
-    move_on,
-    open_questions,
-    references_of,
-    scenes_of,
-    screenplay,
-    set_front,
-    set_planning,
-    set_screenplay,
-    set_story,
-    simulate_story,
-    story_to_panels,
-)
 _POINTERS: Any = (
     (bpy.types.Scene, settings.StorySettings),
     (bpy.types.Object, settings.ShowingSettings),
