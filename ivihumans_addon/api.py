@@ -89,6 +89,14 @@ from .blender.senses import (
     untag,
 )
 from .blender.senses.views.reports import export_attention, mind_at
+from .blender.sketch import (
+    board_point,
+    build_board,
+    import_board,
+    preview_board,
+    set_board,
+    show_projector,
+)
 from .blender.speech import add_line, line_of, set_voice, show_subtitles
 from .blender.story import (
     ask,
@@ -379,7 +387,9 @@ __all__ = [
     "ask",
     "bake",
     "baked_rig",
+    "board_point",
     "bone",
+    "build_board",
     "build_network",
     "check_story",
     "clear_bake",
@@ -394,6 +404,7 @@ __all__ = [
     "export_trajectories",
     "find_path",
     "hide_member",
+    "import_board",
     "keep_take",
     "key_tag",
     "lateness",
@@ -412,6 +423,7 @@ __all__ = [
     "panorama_camera",
     "panorama_floor",
     "populate",
+    "preview_board",
     "promote_member",
     "references_of",
     "register_action",
@@ -427,6 +439,7 @@ __all__ = [
     "scenes_of",
     "screenplay",
     "set_action",
+    "set_board",
     "set_collider",
     "set_conduct",
     "set_crowd",
@@ -448,6 +461,7 @@ __all__ = [
     "set_voice",
     "set_walkable",
     "show_density",
+    "show_projector",
     "show_subtitles",
     "simulate",
     "simulate_from",
@@ -464,7 +478,7 @@ __all__ = [
     "viewport_run",
 ]
 
-for _area in ["performers", "net", "sketch"]:
+for _area in ["performers", "net"]:
     _module = __import__("importlib").import_module(f".blender.{_area}", __package__)
     for _call in getattr(_module, "PUBLIC", ()):
         globals()[_call.__name__] = _call

@@ -5,10 +5,10 @@ from typing import Any
 import bpy
 
 from ..ivihumans_addon.blender.properties import settings_of
+from .base import RowList
 
 _KINDS = {"places": ("KEY_LOCATION",), "links": ("LINK",), "agents": ("AGENT", "CROWD")}
 _ICONS = {"KEY_LOCATION": "PINNED", "LINK": "LINKED", "AGENT": "USER", "CROWD": "COMMUNITY"}
-from .base import RowList
 
 
 class IVIHUMANS_UL_markers(RowList):

@@ -4,7 +4,7 @@ from importlib import import_module
 
 # By name: what the scene shows. New ones go last, since the menu's numbers follow this order.
 DEMOS = {
-    "diner": "Staff and customers walk through an American diner, and glance at what they notice",
+    "diner": "Customers queue, order, carry a meal to a seat, eat and leave; a plate is dropped",
     "kitchen": "Two ways of attending in the diner's kitchen: only one notices a hum",
     "predators": "Hunters with a long, narrow view stalk prey that see all round",
     "plaza": "Two thousand people round a fountain; some stop for a street performer",

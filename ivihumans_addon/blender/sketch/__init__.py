@@ -13,8 +13,17 @@ from .authoring import (
 )
 from .live import Whiteboard
 
+__all__ = [
+    "board_point",
+    "build_board",
+    "import_board",
+    "preview_board",
+    "set_board",
+    "show_projector",
+]
+
+
 CLASSES = settings.CLASSES
-PUBLIC = (board_point, build_board, import_board, preview_board, set_board, show_projector)
 FEATURE = Whiteboard()
 
 
