@@ -71,4 +71,5 @@ def _from_above(axes: Any, take: Take, time: float, colours: Array) -> None:
     axes.plot(recent[..., 0], recent[..., 1], color="0.6", lw=0.5, zorder=0)
     angles = np.degrees(take.tracks.heading[take.tracks.rows(np.array(time))])
     where = {"offsets": recent[-1, :, :2], "offset_transform": axes.transData, "units": "xy"}
-    axes.add_collection(EllipseCollection(0.26, 0.46, angles, facecolors=colours, **where))
+    sizes = np.outer((0.26, 0.46), np.ones(len(angles)))
+    axes.add_collection(EllipseCollection(*sizes, angles, facecolors=colours, **where))
