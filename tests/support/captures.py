@@ -47,12 +47,12 @@ def sent(sender, poses):
     return [sender.message(row / RATE, pose) for row, pose in enumerate(frames(poses))]
 
 
-def received(messages):
+def received(messages, rate=RATE):
     shown = []
     for row, data in enumerate(messages):
         if data:
             posture, since = decode_posture(data), row
-        shown.append(posture.pose((row - since) / RATE))
+        shown.append(posture.pose((row - since) / rate))
     return stacked(shown)
 
 

@@ -10,13 +10,12 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.body.figure import Look
 from ...core.body.keys import Keys
-from ...core.body.live.acts import PICTURES, acts_of, pictures_of
+from ...core.body.live.acts import PICTURES, acts_of, filmed_at, pictures_of
 from ...core.body.live.video_head import as_skin, picture_places, video_head
 from ...core.net.faces.codecs import Picture, decode_face
 from ...core.net.faces.pictures import SIDE
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ...core.world.clock import STEP
 from ..agents import Member, members
 from ..bake.cast import bake_collection, discard, own_parts, record_of
 from ..bake.channels import face_shapes
@@ -68,12 +67,8 @@ def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face:
     frames = clock.frame_start + np.arange(math.ceil(take.seconds * clock.fps) + 1.0)
     times = (frames - clock.frame_start) / clock.fps
 
-    rows = acts_of(take.records, column).faces
-    rows, (stamps, messages) = rows[rows["filmed"]], pictures_of(take.records, column)
-    if not len(rows):
-        return []
-    latest = np.searchsorted(rows["time"], times + 1e-6) - 1
-    filmed = (latest >= 0) & (times - rows["time"][latest] < 1.5 * STEP)
+    filmed = filmed_at(acts_of(take.records, column), times)
+    stamps, messages = pictures_of(take.records, column)
     present = take.tracks.posture[take.tracks.rows(times), column] != Posture.ABSENT
     shown = np.maximum(np.searchsorted(stamps, times + 1e-6) - 1, 0)
     used, pages = np.unique(shown, return_inverse=True)

@@ -132,6 +132,13 @@ def test_streams_blend_by_weight_at_any_scale_and_survive_simulating_from_a_fram
     assert np.allclose(rise[15], (90, 50), atol=8) and rise[55].max() < 25
 
 
+def test_a_retimed_performance_bakes_at_its_new_pace(ana, tmp_path):
+    api.add_stream(ana, written(tmp_path, seconds=1), parts=["left_arm"])
+    api.simulate(seconds=3)
+    api.bake(api.retime(ana, 25, 45, ripple=True))
+    assert (places(ana, 2.5, "left_hand")[[2, 30, 42, 58], 0, 2] > 1.35).tolist() == [1, 1, 1, 0]
+
+
 def test_mistakes_name_their_mend_and_store_nothing(ana, tmp_path):
     good = written(tmp_path)
     for options, words in [

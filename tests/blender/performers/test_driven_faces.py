@@ -1,5 +1,6 @@
 import subprocess
 
+import av
 import bpy
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from captures import empty_wall, pictures_in
 from footfalls import play
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
-from ivihumans.ivihumans_addon.core.body.live.acts import FACES, PICTURES
+from ivihumans.ivihumans_addon.core.body.figure import SHAPES
+from ivihumans.ivihumans_addon.core.body.live.acts import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.drivers import face as driver
@@ -28,6 +30,20 @@ def ana(scene):
 def weight(agent, shape, frame):
     bpy.context.scene.frame_set(frame)
     return face_of(agent).data.shape_keys.key_blocks[shape].value
+
+
+def portrait(folder, width, height):
+    scene = bpy.context.scene
+    if not scene.camera:
+        scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+        scene.collection.objects.link(scene.camera)
+        scene.camera.location, scene.camera.rotation_euler = (0, -0.8, 1.63), (np.pi / 2, 0, 0)
+    scene.render.engine, scene.display.shading.color_type = "BLENDER_WORKBENCH", "TEXTURE"
+    scene.render.resolution_x, scene.render.resolution_y = width, height
+    scene.render.filepath, scene.display.render_aa = str(folder / "face.png"), "FXAA"
+    scene.view_settings.view_transform = "Standard"
+    bpy.ops.render.render(write_still=True)
+    return Image.open(scene.render.filepath).convert("RGB")
 
 
 def driven(seconds, *arguments):
@@ -84,7 +100,7 @@ def test_a_head_is_cropped_from_a_still_background_in_any_light(test_data):
         driver.picture_coder(pictures[0][:200])(pictures[0], 0)
 
 
-def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, scene, tmp_path):
+def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tmp_path):
     first = np.full((128, 128, 3), 150, np.uint8)
     first[70:90, 40:60] = 0  # its right cheek
     messages = map(codecs.encode_picture, (first, first[:, ::-1], first[:, ::-1]))
@@ -94,35 +110,42 @@ def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, sc
     for _ in range(2):
         api.bake(here.run.take)
     assert [image.name for image in bpy.data.images] == ["Ana Video"]
-    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    scene.collection.objects.link(scene.camera)
-    scene.camera.location, scene.camera.rotation_euler = (0, -0.8, 1.63), (np.pi / 2, 0, 0)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "face.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "face.blend"))
-    scene = bpy.context.scene
-    scene.render.engine, scene.display.shading.color_type = "BLENDER_WORKBENCH", "TEXTURE"
-    scene.render.resolution_x = scene.render.resolution_y = 64
-    scene.render.filepath, scene.display.render_aa = str(tmp_path / "face.png"), "OFF"
     seen = []
     for frame in (6, 18, 36):
-        scene.frame_set(frame)
-        bpy.ops.render.render(write_still=True)
-        cheeks = np.asarray(Image.open(scene.render.filepath).convert("L"))[35, [29, 35]]
-        seen.append((cheeks < 0.6 * cheeks.max()).tolist())
+        bpy.context.scene.frame_set(frame)
+        cheeks = np.asarray(portrait(tmp_path, 64, 64).convert("L"))[37, [25, 33]]
+        seen.append((cheeks < 0.5 * cheeks.max()).tolist())
     assert seen == [[True, False], [False, True], [False, False]]
     api.clear_bake()
     assert not any("Video" in each.name for each in (*bpy.data.images, *bpy.data.materials))
 
 
 @pytest.mark.skipif(not driver.can_track(), reason="MediaPipe is an extra, for Python 3.11")
-def test_a_tracked_head_turns_as_the_sitter_does(ana, test_data):
-    take = driven(2, test_data / PORTRAIT)
-    assert PICTURES not in take.records
+def test_tracking_reads_known_shapes_and_turns_the_head_as_a_sitter_does(ana, test_data, tmp_path):
+    api.bake(api.simulate(seconds=0.1))
+    (shapes := face_of(ana).data.shape_keys).animation_data_clear()
+    names, stills = ("jawOpen", "mouthSmile", "eyeBlink", "browOuterUp", "mouthPucker"), []
+    for name in ("rest", *names):
+        for block in shapes.key_blocks:
+            block.value = block.name.startswith(name)
+        stills += [np.asarray(portrait(tmp_path, 480, 270))] * (3 if stills else 18)
+    api.clear_bake()
+    with av.open(str(file := tmp_path / "faces.mkv"), "w") as video:
+        stream = video.add_stream("ffv1", 12, width=480, height=270)
+        for picture in (*stills, *pictures_in(test_data / PORTRAIT)):
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
+        video.mux(stream.encode())
+    take = driven(4.6, file)
+    columns = [[shape.startswith(name) for shape in SHAPES].index(True) for name in names]
+    read = take.records[FACES]["weights"][40:65:6][:, columns] / 255
+    assert (read.diagonal() > 0.4).all() and read.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
     api.bake(take)
-    head = play([api.bone(ana, "left_eye"), api.bone(ana, "right_eye")], 2, 1)[:, :, :3, 3]
+    head = play([api.bone(ana, "left_eye"), api.bone(ana, "right_eye")], 4.5, 1)[66:, :, :3, 3]
     turn = np.degrees(np.arctan2(*(head[:, 0] - head[:, 1]).T[1::-1]))
     # She looks to her right, at the camera, and then to her left.
-    assert turn[2:8].min() < -25 and abs(turn[18]) < 15 and turn[22:34].max() > 20
+    assert turn[4:10].min() < -25 and abs(turn[18]) < 15 and turn[22:34].max() > 20
 
 
 def test_what_cannot_be_sent_is_refused_before_connecting(tmp_path, capsys, monkeypatch):

@@ -22,10 +22,11 @@ ANGLE_GRAIN = 2**-13  # radians
 FADE = 0.3  # seconds over which a performer takes a part over, and gives it back
 _LONGEST_MEND = 12  # steps
 _LEAP = 0.5  # metres in a step, which is no error but a fresh start
+# Retiming a take changes the times. The steps still tell which rows followed each other.
+_WHEN_AND_WHO = [("time", np.float64), ("step", np.int32), ("agent", np.int32)]
 POSTURE_ROW = np.dtype(
     [
-        ("time", np.float64),
-        ("agent", np.int32),
+        *_WHEN_AND_WHO,
         ("source", np.uint32),  # tells one driver's rows from another's
         ("parts", np.uint8),  # a bit for each `Part`
         ("hips", np.bool_),  # whether it places them
@@ -39,17 +40,14 @@ POSTURE_ROW = np.dtype(
 )
 FACE_ROW = np.dtype(
     [
-        ("time", np.float64),
-        ("agent", np.int32),
+        *_WHEN_AND_WHO,
         ("tracked", np.bool_),  # the weights replace the agent's own, instead of joining them
         ("filmed", np.bool_),  # the latest picture shows
         ("weights", np.uint8, len(SHAPES)),
     ]
 )
 # A picture's message is spread over as many rows as it needs, so that takes can be cut by time.
-PICTURE_ROW = np.dtype(
-    [("time", np.float64), ("agent", np.int32), ("size", np.uint16), ("data", np.uint8, 512)]
-)
+PICTURE_ROW = np.dtype([*_WHEN_AND_WHO, ("size", np.uint16), ("data", np.uint8, 512)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +78,16 @@ def performed_agents(records: Mapping[str, Array]) -> set[int]:
 def pictures_of(records: Mapping[str, Array], agent: int) -> tuple[Array, list[bytes]]:
     """(n,) seconds, and the message that came at each."""
     rows = _rows(records, PICTURES, PICTURE_ROW, agent)
-    times, firsts = np.unique(rows["time"], return_index=True)
+    firsts = np.flatnonzero(np.diff(rows["step"], prepend=-1))
     groups = np.split(rows, firsts)[1:]
-    return times, [group["data"].tobytes()[: group["size"].sum()] for group in groups]
+    return rows["time"][firsts], [
+        group["data"].tobytes()[: group["size"].sum()] for group in groups
+    ]
 
 
 def _spells(rows: Array, *alike: str) -> list[Array]:
     """Runs of rows from consecutive steps, in which these fields do not change."""
-    breaks = np.abs(np.diff(rows["time"]) - STEP) > STEP / 2
+    breaks = np.diff(rows["step"]) != 1
     for name in alike:
         breaks |= rows[name][1:] != rows[name][:-1]
     return np.split(rows, np.flatnonzero(breaks) + 1) if len(rows) else []
@@ -95,7 +95,7 @@ def _spells(rows: Array, *alike: str) -> list[Array]:
 
 def _sampled(spell: Array, values: Array, times: Array) -> Array:
     """(n, ...) from a value for each row. The first and the last are held."""
-    place = np.clip((times - spell["time"][0]) / STEP, 0, len(spell) - 1)
+    place = np.interp(times, spell["time"], np.arange(len(spell)))
     before = place.astype(np.int64)
     after = np.minimum(before + 1, len(spell) - 1)
     share = (place - before).reshape(-1, *[1] * (values.ndim - 1))
@@ -155,6 +155,14 @@ def _smoothed_away(path: Path, tracks: Tracks, agent: int, rows: slice) -> Array
     gap = tracks.sample(tracks.root[:, agent], times) - (path.position + path.carried)[rows]
     turn = tracks.sample(tracks.heading[:, agent], times) + np.pi / 2 - yaw
     return np.column_stack([rotations.turned(gap, -yaw)[:, :2], rotations.wrapped(turn)])
+
+
+def filmed_at(acts: Acts, times: Array) -> Array:
+    """(n,) whether the face is a video."""
+    filmed = np.zeros(len(times), bool)
+    for spell in _spells(acts.faces[acts.faces["filmed"]]):
+        filmed |= (times > spell["time"][0] - 1e-6) & (times < spell["time"][-1] + 1.5 * STEP)
+    return filmed
 
 
 def drive_face(acts: Acts, times: Array, face: dict[str, Array]) -> None:

@@ -88,7 +88,7 @@ def parse_bvh(text: str, name: str) -> Bvh:
 
 class _Reader:
     def __init__(self, text: str, name: str) -> None:
-        self._name, self._number = name, 0
+        self._name, self._number = name, 1
         self._lines = self._worded(text)
 
     def _worded(self, text: str) -> Iterator[list[str]]:
@@ -107,7 +107,7 @@ class _Reader:
 
     def _expect(self, word: str) -> None:
         if (words := self._next(word))[0].upper() != word:
-            raise self._fault(f"expected {word}, not '{words[0][:30]}'")
+            raise self._fault(f"expected {word}, not {words[0][:30]!r}")
 
     def _numbers(self, words: list[str], count: int) -> Array:
         if len(words) != count:
@@ -124,7 +124,7 @@ class _Reader:
         self._expect("{")
         key, *words = self._next("OFFSET")
         if key.upper() != "OFFSET":
-            raise self._fault(f"expected OFFSET, not '{key[:30]}'")
+            raise self._fault(f"expected OFFSET, not {key[:30]!r}")
         return self._numbers(words, 3)
 
     def hierarchy(self) -> list[_Joint]:
@@ -149,13 +149,13 @@ class _Reader:
             elif joints and key == "}":
                 current = joints[current].parent
             else:
-                raise self._fault(f"'{key[:30]}' does not belong here")
+                raise self._fault(f"{key[:30]!r} does not belong here")
         return joints
 
     def _labelled(self, label: str) -> float:
         stated, _, value = " ".join(self._next(label)).partition(":")
         if stated.strip().lower() != label.lower():
-            raise self._fault(f"expected '{label}:', not '{stated[:30]}'")
+            raise self._fault(f"expected '{label}:', not {stated[:30]!r}")
         return float(self._numbers(value.split(), 1)[0])
 
     def motion(self, channels: int) -> tuple[float, Array]:

@@ -27,7 +27,8 @@ def square_of(landmarks: Array) -> Square:
     left, right = (landmarks[_OUTER] + landmarks[_INNER]) / 2
     eyes, mouth = (left + right) / 2, landmarks[[_UPPER_LIP, *_CORNER]].mean(axis=0)
     side = np.linalg.norm((mouth - eyes)[:2]) / _EYES_TO_MOUTH
-    return Square(*eyes[:2], float(side), np.arctan2(*(left - right)[1::-1]))
+    across, down, _ = left - right
+    return Square(eyes[0], eyes[1], float(side), np.arctan2(down, across))
 
 
 def _in_head(landmarks: Array) -> tuple[Array, Array]:
@@ -90,8 +91,8 @@ class Tracker:
 
 
 def _weights(change: dict[str, Array], lids: Array, gap: Array) -> Array:
-    parted = _past(gap, 0.035, 0.38)
-    jaw = np.minimum(parted, _past(change["jaw"], -0.06, 0.2))
+    parted = _past(gap, 0.035, 0.24)
+    jaw = np.minimum(parted, _past(change["jaw"], -0.06, 0.12))
     smile = _past(change["corners"] + 0.6 * change["width"], 0.025, 0.15)
     paired = {
         "eyeBlink": _past(lids, 0.8, 0.3),

@@ -25,7 +25,7 @@ from ..remote_messages import Handover, Payload
 from .codecs import Codec, Posture, decode_posture
 from .receiving import CLIENT, FILE, LEGS, Drive, Puppet, body_parts
 from .reckoning import Sender
-from .recording import MOST_PICTURE_BYTES, Recording
+from .recording import MOST_PICTURE_BYTES, Moment, Recording
 
 _LONGEST_STEP = 0.3  # metres, which is less than a wall takes from the ground
 
@@ -107,7 +107,7 @@ class Performers:
                 if isinstance(face, Picture):
                     pictures[message.agent] = message.data
         for agent, data in pictures.items():
-            if not self._recording.add_picture(time, agent, data):
+            if not self._recording.add_picture(Moment(time, self._situation.step, agent), data):
                 most = MOST_PICTURE_BYTES >> 20
                 self._situation.report(f"The take holds {most} MB of faces' video, and no more.")
         return postures
@@ -122,7 +122,7 @@ class Performers:
         follows = {drive: drive.advance(time) for drive in drives}
         heeded = situation.bodies.posture[agent] != Bearing.ABSENT and not situation.repeats(agent)
         if heeded:
-            self._recording.add(time, agent, puppet)
+            self._recording.add(Moment(time, situation.step, agent), puppet)
             if movers := [drive for drive in drives if drive.moves_hips]:
                 self._follow(agent, follows[max(movers, key=_rank)])
         heads = [drive for drive in drives if Part.HEAD in drive.parts]
@@ -179,6 +179,9 @@ class Performers:
 
     def records(self) -> dict[str, Array]:
         return self._recording.records()
+
+    def drain(self) -> dict[str, Array]:
+        return self._recording.drain()
 
 
 def _rank(drive: Drive) -> tuple[int, float]:

@@ -118,8 +118,8 @@ class Sender:
         state = State(x, y, yaw, speed * (speed >= SLOWEST), 0, bool(pose.shift[0, 2] < _SEATED))
         if self._sent and isinstance(last := self._sent[1].content, State):
             guess = last.after(time - self._sent[0])
-            turn = rotations.wrapped(np.array(guess.yaw - yaw))
-            errors = np.hypot(guess.x - x, guess.y - y), turn, guess.speed - state.speed
+            turn = float(rotations.wrapped(np.array(guess.yaw - yaw)))
+            errors = np.array([np.hypot(guess.x - x, guess.y - y), turn, guess.speed - state.speed])
             if (np.abs(errors) < _STATE_SLACK).all() and guess.seated == state.seated:
                 return None
             state = state._replace(phase=guess.phase)

@@ -1,6 +1,7 @@
 """Keeping what performers do, step by step, as the rows of a take."""
 
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,17 +15,24 @@ from .receiving import TRACKED_FACE, Puppet
 MOST_PICTURE_BYTES = 128 * 2**20  # in one take
 
 
+class Moment(NamedTuple):
+    time: float
+    step: int
+    agent: int
+
+
 class _Rows:
     """An array that grows."""
 
     def __init__(self, dtype: np.dtype) -> None:
         self._room, self.count = np.zeros(64, dtype), 0
+        self.used = False
 
     def add(self, *values: object) -> None:
         if self.count == len(self._room):
             self._room = np.concatenate([self._room, np.zeros(self.count, self._room.dtype)])
         self._room[self.count] = values
-        self.count += 1
+        self.count, self.used = self.count + 1, True
 
     @property
     def array(self) -> Array:
@@ -35,41 +43,47 @@ class Recording:
     def __init__(self) -> None:
         self._postures, self._faces = _Rows(acts.POSTURE_ROW), _Rows(acts.FACE_ROW)
         self._pictures = _Rows(acts.PICTURE_ROW)
+        self._picture_bytes = 0
 
-    def add(self, time: float, agent: int, puppet: Puppet) -> None:
+    def add(self, moment: Moment, puppet: Puppet) -> None:
         for by, drive in puppet.drives.items():
-            guessed, weight = drive.heard != time, drive.posture.weight
+            guessed, weight = drive.heard != moment.time, drive.posture.weight
             share = (drive.moves_hips, guessed, drive.priority, weight, drive.root_before)
-            self._add_pose(time, agent, by, drive.captured, share, drive.pose)
+            self._add_pose(moment, by, drive.captured, share, drive.pose)
         if head := puppet.tracked_head:
             share = (False, False, TRACKED_FACE, 1, (0, 0, 0))
-            self._add_pose(time, agent, "", frozenset({Part.HEAD}), share, head)
+            self._add_pose(moment, "", frozenset({Part.HEAD}), share, head)
         if not (face := puppet.face).is_idle:
             weights = np.round(255 * face.weights)
-            self._faces.add(time, agent, bool(face.tracked), bool(face.picture), weights)
+            self._faces.add(*moment, bool(face.tracked), bool(face.picture), weights)
 
     def _add_pose(
-        self, time: float, agent: int, by: str, parts: frozenset[Part], share: tuple, pose: Poses
+        self, moment: Moment, by: str, parts: frozenset[Part], share: tuple, pose: Poses
     ) -> None:
         source, mask = zlib.crc32(by.encode(errors="replace")), sum(1 << part for part in parts)
-        self._postures.add(
-            time, agent, source, mask, *share, pose.shift[0], _grains(pose.angles[:, 0])
-        )
+        self._postures.add(*moment, source, mask, *share, pose.shift[0], _grains(pose.angles[:, 0]))
 
-    def add_picture(self, time: float, agent: int, message: bytes) -> bool:
+    def add_picture(self, moment: Moment, message: bytes) -> bool:
         """Returns whether there was room."""
-        if self._pictures.array.nbytes >= MOST_PICTURE_BYTES:
+        self._picture_bytes += len(message)
+        if self._picture_bytes > MOST_PICTURE_BYTES:
             return False
         room = acts.PICTURE_ROW["data"].itemsize
         for start in range(0, len(message), room):
             piece = message[start : start + room]
-            self._pictures.add(time, agent, len(piece), np.frombuffer(piece.ljust(room), np.uint8))
+            self._pictures.add(*moment, len(piece), np.frombuffer(piece.ljust(room), np.uint8))
         return True
 
     def records(self) -> dict[str, Array]:
         kinds = {acts.POSTURES: self._postures, acts.FACES: self._faces}
         kinds[acts.PICTURES] = self._pictures
-        return {name: rows.array for name, rows in kinds.items() if rows.count}
+        return {name: rows.array for name, rows in kinds.items() if rows.used}
+
+    def drain(self) -> dict[str, Array]:
+        """Give up the rows so far."""
+        drained = {name: rows.copy() for name, rows in self.records().items()}
+        self._postures.count = self._faces.count = self._pictures.count = 0
+        return drained
 
 
 def _grains(angles: Array) -> Array:
