@@ -185,7 +185,7 @@ class Footage:
 
     def frames(self, coder: Coder, loop: bool = False) -> Frames:
         rate = self._capture.get(self._cv2.CAP_PROP_FPS)
-        interval, count, found, due = 1 / (rate if rate > 0 else _USUAL_RATE), 0, 0, 0.0
+        interval, count, found, due = 1 / (rate if rate > 0 else _USUAL_RATE), 0, 0, 0
 
         def message() -> bytes | None:
             nonlocal found
@@ -197,9 +197,9 @@ class Footage:
         while True:
             if self.is_camera:
                 yield None, message
-            elif count * interval >= due:  # A host keeps one a step.
-                yield due, message
-                due = STEP * (count * interval // STEP + 1)
+            elif (step := int(count * interval / STEP + 0.01)) >= due:  # A host keeps one a step.
+                yield step * STEP, message
+                due = step + 1
             count += 1
             if not self._grab():
                 if not found:

@@ -139,7 +139,9 @@ def test_tracking_reads_known_shapes_and_turns_the_head_as_a_sitter_does(ana, te
         video.mux(stream.encode())
     take = driven(4.6, file)
     columns = [[shape.startswith(name) for shape in SHAPES].index(True) for name in names]
-    read = take.records[FACES]["weights"][40:65:6][:, columns] / 255
+    rows = take.records[FACES]
+    middles = np.searchsorted(rows["time"], (19.7 + 3 * np.arange(5)) / 12)
+    read = rows["weights"][middles][:, columns] / 255
     assert (read.diagonal() > 0.4).all() and read.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
     api.bake(take)
     head = play([api.bone(ana, "left_eye"), api.bone(ana, "right_eye")], 4.5, 1)[66:, :, :3, 3]
