@@ -46,6 +46,8 @@ EXPRESSIONS = [
     ("AFRAID", "Afraid", "Eyes wide, mouth stretched", 6),
     ("DISGUSTED", "Disgusted", "Nose wrinkled", 7),
     ("PUZZLED", "Puzzled", "One brow up", 8),
+    ("WINK", "Wink", "Half a smile, and one eye shut for a moment", 9),
+    ("NEUTRAL", "Neutral", "No feeling", 10),
 ]
 HANDS = [("LEFT", "Left", "The left hand", 0), ("RIGHT", "Right", "The right hand", 1)]
 ROLES = [

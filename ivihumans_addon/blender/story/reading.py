@@ -1,5 +1,7 @@
 """Reading a scene's story as a `Production`: its names, its objects and its settings."""
 
+import re
+from collections import Counter
 from dataclasses import fields
 from itertools import pairwise
 from typing import Any
@@ -35,7 +37,12 @@ def has_story(scene: bpy.types.Scene) -> bool:
 
 
 def _objects(scene: bpy.types.Scene) -> dict[str, Any]:
-    return {o.name: o for o in scene.objects if settings_of(o).kind == "NONE" and BAKED not in o}
+    """By name. The only "Vase.001" of a copied or appended scene answers to "Vase" as well."""
+    found = {o.name: o for o in scene.objects if settings_of(o).kind == "NONE" and BAKED not in o}
+    stems = {o: re.sub(r"\.\d{3,}$", "", settings_of(o).title) for o in scene.objects}
+    counts = Counter(stems.values())
+    only = (o for o in found.values() if counts[stems[o]] == 1 and o.type != "CAMERA")
+    return {stems[obj]: obj for obj in only} | found
 
 
 def read_play(scene: bpy.types.Scene) -> Play:

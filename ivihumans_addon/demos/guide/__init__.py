@@ -58,13 +58,14 @@ def build() -> None:
     with collection("Camera and lights"):
         building.light()
         add_camera((0.5, -3.6, 1.7), (-0.5, 3.0, 1.3), lens=24)
-    _cast()
+    cast = _cast()
     api.set_screenplay(SCREENPLAY)
-    api.set_story(viewer=bpy.data.objects["Mei"], camera="CUT")
+    api.set_story(viewer=cast["Mei"], camera="CUT")
     api.ask("What is the oldest thing here?", frame=round(ASKED * FPS))
 
 
-def _cast() -> None:
+def _cast() -> dict[str, bpy.types.Object]:
+    cast = {}
     api.add_key_location("Entrance", (0.2, -0.4, 0), 0.2, facing=radians(-85))
     for name, (x, y, heading), speed, look, colour in (
         ("Ada", (0.2, -0.4, -85), 1.15, ("FEMININE", 42, "BUN", "JACKET"), 0xD9482B),
@@ -72,5 +73,6 @@ def _cast() -> None:
         ("Mei", (-1.3, -1.9, 40), 1.2, ("FEMININE", 24, "BOB", "HOODIE"), 0x7FB2E0),
     ):
         traits = dict(zip(("body", "age", "hair", "top"), look, strict=True))
-        agent = api.add_agent(name, (x, y, 0), radians(heading), speed)
+        agent = cast[name] = api.add_agent(name, (x, y, 0), radians(heading), speed)
         api.set_look(agent, **traits, top_colour=linear(colour), bottom="TROUSERS", carries="NONE")
+    return cast
