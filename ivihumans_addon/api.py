@@ -65,6 +65,7 @@ from .blender.footings import set_footing as _set_footing
 from .blender.human import set_look
 from .blender.instances import demote_member, hide_member, move_member, promote_member
 from .blender.markers import check_ranges, finite
+from .blender.net import add_avatar, join, recover_take, serve
 from .blender.panorama import (
     add_panorama,
     add_to_tour,
@@ -74,6 +75,7 @@ from .blender.panorama import (
     remove_panorama,
     set_panorama,
 )
+from .blender.performers import add_stream, show_expression
 from .blender.properties import settings_of
 from .blender.properties.scenes import GroundProperties, SceneSettings
 from .blender.render import render_movie as render
@@ -367,6 +369,7 @@ __all__ = [
     "AuthoringError",
     "Take",
     "add_agent",
+    "add_avatar",
     "add_clip",
     "add_crowd",
     "add_cue",
@@ -382,6 +385,7 @@ __all__ = [
     "add_property_set",
     "add_reaction",
     "add_step",
+    "add_stream",
     "add_to_mix",
     "add_to_tour",
     "ask",
@@ -405,6 +409,7 @@ __all__ = [
     "find_path",
     "hide_member",
     "import_board",
+    "join",
     "keep_take",
     "key_tag",
     "lateness",
@@ -425,6 +430,7 @@ __all__ = [
     "populate",
     "preview_board",
     "promote_member",
+    "recover_take",
     "references_of",
     "register_action",
     "register_behaviour",
@@ -438,6 +444,7 @@ __all__ = [
     "retime",
     "scenes_of",
     "screenplay",
+    "serve",
     "set_action",
     "set_board",
     "set_collider",
@@ -461,6 +468,7 @@ __all__ = [
     "set_voice",
     "set_walkable",
     "show_density",
+    "show_expression",
     "show_projector",
     "show_subtitles",
     "simulate",
@@ -477,8 +485,3 @@ __all__ = [
     "untag",
     "viewport_run",
 ]
-
-for _area in ["performers", "net"]:
-    _module = __import__("importlib").import_module(f".blender.{_area}", __package__)
-    for _call in getattr(_module, "PUBLIC", ()):
-        globals()[_call.__name__] = _call

@@ -11,8 +11,8 @@ from .puppets import forget
 
 __all__ = ["add_stream", "show_expression"]
 
+
 CLASSES = settings.CLASSES
-PUBLIC = (add_stream, show_expression)
 FEATURE = Performing()
 
 _Object: Any = bpy.types.Object
