@@ -1,5 +1,7 @@
 import json
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -174,3 +176,22 @@ def test_the_example_finds_the_cake_and_eats_it(yard):
         assert mind.wait() == 0
         take = run.finish()
     assert subjects(take, "said") == ["Ah, Cake!"] and subjects(take, "ate") == ["Cake"]
+
+
+def test_a_client_in_javascript(yard, node):
+    api.add_avatar("Visitor", (0, -6, 0))
+    script = Path(__file__).parent / "client.mjs"
+    with (
+        api.serve(60, port=0, lockstep=True) as run,
+        process(*node, script, run.address, token=run.token, stdout=subprocess.PIPE) as child,
+    ):
+        patient = within(60)
+        run.advance(60, until=lambda: patient() or child.poll() is not None)
+        assert child.wait() == 0
+        report, take = json.load(child.stdout), run.finish()
+    assert report["wrong token"] == 4001
+    assert report["walked to"] == "Crate" and subjects(take, "said") == ["Voilà: Crate 📦"]
+    assert np.allclose(report["Ana as a guest saw her"], path_of(take, "Ana")[-1], atol=0.15)
+    assert report["corners of the crate"] == [[3, -0.5, 0], [4, 0.5, 1]]
+    assert np.allclose(report["crate after the move"], (3.5, -2, 0.5), atol=1e-5)
+    assert subjects(take, "joined", "Visitor") == ["node guest"]
