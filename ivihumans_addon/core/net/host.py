@@ -113,7 +113,7 @@ class Host:
         return list(self.participants.values())
 
     def may_step(self) -> bool:
-        self.poll()
+        """Straight after a poll, and before the step."""
         if not self.has_begun or self.thinking:
             return False
         self.objects.before_step()

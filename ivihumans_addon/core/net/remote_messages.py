@@ -29,7 +29,7 @@ class Payload:
 
 @dataclass(frozen=True)
 class Signal:
-    """An act that only some scenes know, such as a stroke in tennis."""
+    """An act that only some scenes know, such as the stroke of a racket."""
 
     agent: int
     by: str

@@ -1,18 +1,25 @@
+import json
 import os
+import random
 import signal
 import socket
 import sys
 import time
+from contextlib import suppress
 
 import bpy
 import numpy as np
 import pytest
-from furnishings import hungry, problems, room, snack, subjects
+from furnishings import chair, hungry, open_claims, problems, room, snack, subjects
 from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.net import hosting, recovering
 from ivihumans.ivihumans_addon.blender.net.access import require_access
 from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.core.net.forms import read
+from ivihumans.ivihumans_addon.core.net.protocol import Breach
+from ivihumans.ivihumans_addon.core.net.requests import REQUESTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
+from requests_by_example import EXAMPLES, mutated
 from serving import answer, party, process, within
 from shoots import arrivals, walker
 
@@ -195,6 +202,25 @@ def meal(scene):
     api.set_pre_roll(0.5)
 
 
+@pytest.mark.parametrize("seed", [0])
+def test_no_run_of_well_formed_requests_upsets_the_host(meal, seed):
+    chance = random.Random(seed)
+    chair("Chair", 1, 1)
+    with party() as here:
+        clients = [here.join(role="guest", agent="Ana"), here.join(agent="Bo")]
+        for _ in range(60):
+            for _ in range(chance.randint(1, 9)):
+                request = chance.choice(EXAMPLES)
+                source = json.dumps(mutated(request, chance) if chance.random() < 0.6 else request)
+                with suppress(Breach):
+                    read(source, REQUESTS)
+                    chance.choice(clients)._send(source)
+            here.advance(chance.choice([1, 1, 1, 12]) / 24)
+        assert len(here.run.clients) == 2
+    assert np.abs(here.run.take.positions).max() < 7 and len(subjects(here.run.take, "guided")) > 2
+    open_claims(here.run.take)
+
+
 def assert_same(take, other):
     assert take.events == other.events and take.seconds == other.seconds
     assert take.records.keys() == other.records.keys()
@@ -209,7 +235,7 @@ def test_a_served_take_is_the_take_of_a_plain_run(meal, monkeypatch):
     with party(9) as here:
         here.advance(9)
         assert len(here.run._run.simulation.take().tracks.root) < 50, "the rest is on disk"
-    assert subjects(plain, "picked up") or subjects(plain, "ate")
+    assert len(plain.records["behaviour/placings"]) > 48 and len(plain.records["minds/spells"])
     assert_same(here.run.take, plain)
     assert recovering.unfinished(bpy.context.scene) is None
 
