@@ -22,7 +22,7 @@ def story(window):
     for name in ("IVIHUMANS_PT_host", "IVIHUMANS_PT_join"):
         panel = getattr(bpy.types, name)
         bpy.utils.unregister_class(panel)
-        panel.bl_options, panel.bl_parent_id, panel.bl_category = set(), "", "Item"
+        panel.bl_options, panel.bl_parent_id, panel.bl_category = set(), "", "Tool"
         bpy.utils.register_class(panel)
     yield from window.maximise()
     window.area.spaces.active.show_region_ui = True
@@ -47,8 +47,7 @@ def story(window):
     )
     command = (bpy.app.binary_path, "-b", "--factory-startup", "--python-expr", start, "--")
     with command_server(source, window.output / "out.blend", command=command) as (server, *invite):
-        bpy.context.window_manager.clipboard = " ".join(invite)
-        yield from join(window)
+        yield from join(window, " ".join(invite))
         server.kill()
         yield from window.until(lambda: current_visit() is None)
     yield from window.screenshot("ended")
@@ -99,14 +98,18 @@ def host(window):
     assert ops.discard_unfinished_take() == {"FINISHED"} and not ops.recover_take.poll()
 
 
-def join(window):
+def join(window, invitation):
+    bpy.context.window_manager.clipboard = invitation
     session = bpy.context.window_manager.ivihumans_net
     session.nickname = "Jo"
     yield from window.call(ops.paste_invitation)
+    assert f"{session.address} {session.token}" == invitation
     yield from window.call(ops.join_world)
     visit = current_visit()
+    assert visit, farewell()
     world = visit.client.world
-    yield from window.until(lambda: "Avatar 1" in world.agents and visit.mirror)
+    yield from window.until(lambda: farewell() or ("Avatar 1" in world.agents and visit.mirror))
+    assert not farewell(), farewell()
     yield from window.look((1, -9, 9), (1, 0, 0))
     yield from window.move((0, 0, 0))
     yield from window.call(ops.walk_avatar)
