@@ -19,18 +19,24 @@ _REJOINING = 5  # seconds between two clients' leaving and coming back
 
 
 def _save_scene(path: Path) -> None:
-    """People with senses who cross a 40 m square for ever, among smart crates."""
+    """People with senses who cross a 40 m square for ever, among smart parcels.
+
+    These are no obstacles. Moving one that is would fill the ground's cache of tiles.
+    """
     import bpy
     import ivihumans
     import sets
     from ivihumans import api
+    from ivihumans.ivihumans_addon.blender.footings import set_footing
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     ivihumans.register()
     api.set_walkable(sets.floor(44, 44))
     for number in range(GUESTS):
         x, y = number % 4 * 9 - 13.5, number // 4 * 9 - 13.5
-        api.tag(sets.box(f"Crate {number}", (x, y, 0), (x + 0.6, y + 0.6, 0.6)))
+        parcel = sets.box(f"Parcel {number}", (x, y, 0), (x + 0.3, y + 0.3, 0.3))
+        api.tag(parcel)
+        set_footing(bpy.context.scene, parcel, "PASSABLE")
     places = [f"Gate {number}" for number in range(8)]
     for name, angle in zip(places, np.arange(8) * np.pi / 4, strict=True):
         api.add_key_location(name, (19 * np.cos(angle), 19 * np.sin(angle), 0), radius=2)
@@ -42,7 +48,7 @@ def _save_scene(path: Path) -> None:
 
 
 class _Player:
-    """It walks about and talks. A guest also moves a crate now and then."""
+    """It walks about and talks. A guest also moves a parcel now and then."""
 
     def __init__(self, address: str, token: str, number: int) -> None:
         from ivihumans import client
@@ -69,9 +75,9 @@ class _Player:
         self._looked = me.look(None), monotonic()
         me.walk((*random.uniform(-18, 18, 2), 0))
         if random.random() < 0.1:
-            me.say("Mind the crates.")
+            me.say("Mind the parcels.")
         if self.is_guest and random.random() < 0.1:
-            name = f"Crate {self.number}"
+            name = f"Parcel {self.number}"
             centre = next(each["centre"] for each in me.world.objects if each["name"] == name)
             me.send("grab", object=name)
             me.send("move", object=name, position=np.add(centre, (*random.random(2), 0)))

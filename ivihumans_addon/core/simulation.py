@@ -145,7 +145,10 @@ class Simulation:
 
     def drain(self, timeline: Timeline) -> tuple[Take, dict[str, Array]]:
         """Give up the take since the last drain, and the rows that go before its records."""
-        rows, part = self.minds.drain(), self.take(timeline)
+        rows = self.minds.drain()
+        for director in self.directors:
+            rows |= getattr(director, "drain", dict)()
+        part = self.take(timeline)
         part = replace(part, tracks=deepcopy(part.tracks))
         self._recorder.start_afresh()
         self.events = []

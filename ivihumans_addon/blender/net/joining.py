@@ -16,6 +16,7 @@ from .guest_overlay import layers
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
 
 _POLL = 1 / 48  # seconds
+_TO_BE_WELCOMED = 1.0  # seconds for which joining holds up the window, at most
 _AT_REST = 0.5  # seconds after which a dragged object is let go
 _MOVES_A_SECOND = 100  # of all objects together, which is well within what a server takes
 
@@ -45,6 +46,8 @@ class Visit:
             raise AuthoringError("Joining needs the token, which the host's panel has.")
         require_access(parse_address(address).host)
         self.client = Client(address, token, name=name.strip() or None, role="guest")
+        # A window that is slow to redraw could otherwise miss the time for its hello.
+        self.client.until(lambda: self.client.name, _TO_BE_WELCOMED)
         self.mirror: Mirror | None = None
         self.remark = ""  # the last thing that went wrong
         self._agent, self._radius, self._has_asked = agent.strip() or None, radius, False
@@ -177,5 +180,5 @@ def join(
     agent: str = "",
     radius: float = 0.0,
 ) -> Visit:
-    """Join another Blender's world, as the named agent or a free avatar. It returns at once."""
+    """Join another Blender's world, as the named agent or a free avatar."""
     return Visit(address, token, name, agent, radius)

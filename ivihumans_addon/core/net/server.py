@@ -15,7 +15,7 @@ from .link import Link, wait_for
 from .protocol import BURST, BYTES_A_SECOND, MESSAGES_A_SECOND, Breach, Close
 from .requests import read_hello
 
-_TO_SAY_HELLO = 5.0  # seconds
+_TO_SAY_HELLO = 15.0  # seconds
 _LINGER = 1.0  # seconds for which one that was dropped may still read why
 _PING_EVERY = 1.0
 _LONGEST_POLL = 0.5  # The rest of a longer gap is the host's own stall, and counts against nobody.

@@ -5,13 +5,16 @@ import sets
 from furnishings import middle_at, problems, room, snack, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.net.joining import current_visit, farewell
-from ivihumans.ivihumans_addon.core.net import payloads
+from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
+from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
 from ivihumans.ivihumans_addon.core.net.protocol import Kind
 from ivihumans.ivihumans_addon.core.net.remote_messages import Handover, Payload, Signal
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from serving import answer, command_server, party
 from shoots import path_of, walker
 
+STAND, BOW = encode_state(State(x=0)), encode_state(State(x=1))
+GAPE = encode_lips({"jawOpen": 1.0})
 QUARTER_TURN = (0.5**0.5, 0, 0, 0.5**0.5)
 
 
@@ -109,7 +112,10 @@ def test_a_scaled_scene_is_served_in_metres(scene):
     scene.unit_settings.scale_length = 0.01
     api.set_walkable(sets.floor(1000, 1000))
     api.add_agent("Ana", (100, 0, 0))
-    crate, shelf = sets.box("Crate", (200, -50, 0), (400, 50, 100)), sets.box("Shelf", *np.eye(3)[:2])
+    crate, shelf = (
+        sets.box("Crate", (200, -50, 0), (400, 50, 100)),
+        sets.box("Shelf", *np.eye(3)[:2]),
+    )
     shelf.rotation_euler.z, shelf.scale = 1.0, (2, 2, 2)
     bpy.context.view_layer.update()
     crate.parent, crate.matrix_parent_inverse = shelf, shelf.matrix_world.inverted()
@@ -123,45 +129,41 @@ def test_a_scaled_scene_is_served_in_metres(scene):
         assert corners_seen(guest, "Crate") == [[-3.5, -1, 0], [-2.5, 1, 1]]
 
 
-def test_what_is_far_off_is_not_sent_until_it_is_near(crate, monkeypatch):
-    monkeypatch.setattr(payloads, "CHECKS", {})
+def test_what_is_far_off_is_not_sent_until_it_is_near(crate):
     with party() as here:
         guest, mover = here.join(role="guest", control="guided"), here.join(role="guest")
         arm = here.join("arm", agent="Ana", control="direct", parts=["left_arm"], every=0)
         assert here.ask(guest, "watch", radius=2.5) == "done"
         mover.send("grab", object="Crate")
         mover.send("move", object="Crate", position=(6, 0, 0.5))
-        arm.send_posture(b"old")
-        arm.send_posture(b"new")
+        arm.send_posture(STAND)
+        arm.send_posture(BOW)
         here.advance(1)
         assert set(guest.world.agents) == {"North"} and not guest.world.payloads
         assert corners_seen(guest, "Crate")[0][0] == 3 and corners_seen(mover, "Crate")[0][0] == 5.5
         here.advance(5.5)
         assert set(guest.world.agents) == {"Ana", "North"}, "she still walks by her own mind"
-        assert list(guest.world.payloads.values()) == [b"new"]
+        assert list(guest.world.payloads.values()) == [BOW]
         guest.walk((2, 0, 0), speed=3)
         arm.send("release")
         here.advance(1.5)
         assert corners_seen(guest, "Crate")[0][0] == 5.5 and not mover.world.payloads
 
 
-def test_drivers_share_a_body_by_its_parts(crate, monkeypatch):
-    monkeypatch.setattr(payloads, "CHECKS", {})
+def test_drivers_share_a_body_by_its_parts(crate):
     with party() as here:
         got = []
         director = type("Spy", (), {"step": lambda _, i: got.extend(i.messages), "records": dict})
-        here.run._run.simulation.directors[:] = [
-            each for each in here.run._run.simulation.directors if "live" not in each.__module__
-        ] + [director()]
+        here.run._run.simulation.directors.append(director())
         body = here.join("body", agent="Ana", control="guided", parts=["tasks", "torso"])
         face, rival = here.join("face", agent="Ana", parts=["face"]), here.join()
         assert "held by 'body'" in here.ask(rival, "take", agent="Ana", parts=["torso", "head"])
-        body.send_posture(b"too soon")
+        body.send_posture(STAND)
         body.send("control", control="direct")
-        body.send_posture(b"bow")
-        body.send_face(b"not its own")
+        body.send_posture(BOW)
+        body.send_face(GAPE)
         body.signal("swing", np.array([1, 2.5]))
-        face.send_face(b"smile")
+        face.send_face(GAPE)
         here.advance(0.1)
         guest = here.join(role="guest")
         assert [each["request"] for each in body.results if each["reason"]] == ["posture", "face"]
@@ -171,10 +173,10 @@ def test_drivers_share_a_body_by_its_parts(crate, monkeypatch):
         Handover(ana, "face", "guided", frozenset({"face"})),
         Handover(ana, "body", "direct", parts),
         Signal(ana, "body", "swing", (1.0, 2.5)),
-        Payload(ana, "body", Kind.POSTURE, parts, b"bow"),
-        Payload(ana, "face", Kind.FACE, frozenset({"face"}), b"smile"),
+        Payload(ana, "body", Kind.POSTURE, parts, BOW),
+        Payload(ana, "face", Kind.FACE, frozenset({"face"}), GAPE),
     ]
-    assert guest.world.payloads[ana, Kind.POSTURE, parts] == b"bow"
+    assert guest.world.payloads[ana, Kind.POSTURE, parts] == BOW
 
 
 def test_a_large_shape_arrives_whole(crate):

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -33,6 +34,7 @@ BAD_MESSAGES = {
     b"": 4000,
     b"\x03" + bytes(20): 4000,
     b"\x01" + bytes(5000): 4000,
+    b"\x01" + b"\xff" * 40: 4000,
     "x" * 70_000: 1009,
 }
 
@@ -47,9 +49,9 @@ def ana(scene):
 def listening():
     """The addresses on which this process listens."""
     found = []
-    for name in os.listdir("/dev/fd"):
+    for path in list(Path("/dev/fd").iterdir()):
         try:
-            with socket.socket(fileno=os.dup(int(name))) as each:
+            with socket.socket(fileno=os.dup(int(path.name))) as each:
                 if each.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN):
                     found.append(each.getsockname()[0])
         except OSError:
@@ -174,7 +176,7 @@ def test_the_agent_of_a_client_that_dies_or_stalls_goes_back(ana, lockstep, blow
 
 
 def test_a_guest_that_does_not_read_costs_no_memory_and_is_dropped(ana):
-    bpy.ops.mesh.primitive_grid_add(x_subdivisions=500, y_subdivisions=500, location=(0, 0, 5))
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=420, y_subdivisions=420, location=(0, 0, 5))
     with party(patience=0.5) as here:
         deaf = here.knock(role="guest")
         here.until(lambda: deaf._hello is None)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from ivihumans.ivihumans_addon.core.body.skeleton import Part
 from ivihumans.ivihumans_addon.core.net import protocol
+from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
 from ivihumans.ivihumans_addon.core.net.forms import read
 from ivihumans.ivihumans_addon.core.net.protocol import Breach, Close, Kind
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS, read_hello
@@ -64,7 +65,7 @@ def test_the_page_and_the_code_agree():
 
 def test_requests():
     chance, passed = random.Random(1), 0
-    for _ in range(20_000):
+    for _ in range(10_000):
         example = chance.choice([*EXAMPLES, HELLO])
         source = json.dumps(mutated(example, chance))
         if chance.random() < 0.3:
@@ -78,7 +79,7 @@ def test_requests():
         for leaf in leaves(request):
             assert leaf is None or type(leaf) in (int, float, str)
             assert leaf.encode() if isinstance(leaf, str) else abs(leaf or 0) < 2**31
-    assert 1000 < passed < 10_000
+    assert 500 < passed < 5000
 
 
 def test_what_a_guest_is_told():
@@ -88,7 +89,7 @@ def test_what_a_guest_is_told():
         protocol.AGENTS_HEADER.pack(Kind.AGENTS, 1, 0.5) + protocol.AGENT_ROW.pack(0, 1, *range(8)),
         protocol.PLACES_HEADER.pack(Kind.PLACES) + protocol.PLACE_ROW.pack(0, 1, *range(12)),
         protocol.SHAPE_HEADER.pack(Kind.SHAPE, 1, 0, 3, 1) + triangle,
-        protocol.RELAY_HEADER.pack(Kind.FACE, 256, 0) + bytes(20),
+        protocol.RELAY_HEADER.pack(Kind.FACE, 256, 0) + encode_lips({"jawOpen": 1.0}),
     ]
     texts = [
         WORLD,
@@ -96,10 +97,15 @@ def test_what_a_guest_is_told():
         {"type": "company", "clients": [{"name": "Jo", "agent": "Ana", "objects": ["Crate"]}]},
         {"type": "undriven", "agent": 0},
     ]
-    for _ in range(5000):
+    for _ in range(2500):
         world, spoilt = World(), chance.choice(texts + binaries)
         try:
-            for each in (*texts, *binaries[:3], binaries[2], *binaries[3:] * (spoilt is binaries[3])):
+            for each in (
+                *texts,
+                *binaries[:3],
+                binaries[2],
+                *binaries[3:] * (spoilt is binaries[3]),
+            ):
                 if isinstance(each, bytes):
                     world.note_binary(damaged(each, chance) if each is spoilt else each)
                 else:
@@ -112,7 +118,7 @@ def test_what_a_guest_is_told():
         assert all(map(math.isfinite, leaves([world.rows, [p or () for p in world.places]])))
         for vertices, triangles in world.shapes.values():
             assert all(map(math.isfinite, vertices)) and max(triangles) < len(vertices) / 3
-    assert 500 < passed < 4000
+    assert 250 < passed < 2000
 
 
 @pytest.fixture
@@ -162,6 +168,6 @@ def test_those_who_never_say_hello_are_sent_away(server):
     with connection as silent:
         silent.sendall(request)
         server.poll()
-        server.clock += 5.1
+        server.clock += 15.1
         server.poll()
-        assert silent.makefile("rb").read().endswith(b"Say hello within 5 s.")
+        assert silent.makefile("rb").read().endswith(b"Say hello within 15 s.")

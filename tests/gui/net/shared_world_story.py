@@ -120,18 +120,18 @@ def join(window, invitation):
     yield from window.until(lambda: world.agents["Avatar 1"].position[1] > -1.4)
     yield from window.key("TAB")
 
-    select_only(bpy.context, bpy.context.scene.objects["Crate"])
+    select_only(bpy.context, bpy.context.scene.objects["Crate.001"])
     yield from window.move((3, 1.5, 0.5))
     yield from window.key("G")
     yield from window.move((3, -1, 0.5))
     yield from window.until(lambda: world.company[0]["objects"])
     yield from window.key("LEFTMOUSE")
     yield from window.until(lambda: not world.company[0]["objects"])
-    moved = np.array(bpy.context.scene.objects["Crate"].location)
+    moved = np.array(bpy.context.scene.objects["Crate.001"].location)
     assert moved[1] < 0.5 and any(np.allclose(at[3::4], moved, atol=1e-4) for at in world.places)
     yield from window.key("Z", ctrl=True)
     yield from window.until(lambda: visit.mirror and bpy.context.scene == visit.mirror.scene)
-    assert np.allclose(bpy.context.scene.objects["Crate"].location, moved, atol=1e-4)
+    assert np.allclose(bpy.context.scene.objects["Crate.001"].location, moved, atol=1e-4)
 
     yield from window.look((1, -9, 9), (1, 0, 0))
     session.line = "Hello from another Blender"
