@@ -27,7 +27,6 @@ def _save_scene(path: Path) -> None:
     import ivihumans
     import sets
     from ivihumans import api
-    from ivihumans.ivihumans_addon.blender.footings import set_footing
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     ivihumans.register()
@@ -36,7 +35,7 @@ def _save_scene(path: Path) -> None:
         x, y = number % 4 * 9 - 13.5, number // 4 * 9 - 13.5
         parcel = sets.box(f"Parcel {number}", (x, y, 0), (x + 0.3, y + 0.3, 0.3))
         api.tag(parcel)
-        set_footing(bpy.context.scene, parcel, "PASSABLE")
+        api.set_footing(parcel, "PASSABLE")
     places = [f"Gate {number}" for number in range(8)]
     for name, angle in zip(places, np.arange(8) * np.pi / 4, strict=True):
         api.add_key_location(name, (19 * np.cos(angle), 19 * np.sin(angle), 0), radius=2)

@@ -125,7 +125,7 @@ def _joined(parts: Iterable[Take]) -> Take:
             "Nothing can be recovered: the run ended before any of it was written."
         )
     rows = {name: np.concatenate([getattr(each, name) for each in tracks]) for name in _ROWS}
-    whole = {name: drained[name] + chunks for name, chunks in records.items()}
+    whole = {name: drained[name] + records[name] for name in {**records, **drained}}
     return replace(
         last,
         tracks=replace(tracks[0], **rows),

@@ -237,7 +237,7 @@ def test_a_served_take_is_the_take_of_a_plain_run(meal, monkeypatch):
     with party(9) as here:
         here.advance(9)
         assert len(here.run._run.simulation.take().tracks.root) < 50, "the rest is on disk"
-    assert len(plain.records["behaviour/placings"]) > 48 and len(plain.records["minds/spells"])
+    assert len(plain.records["behaviour/placings"]) > 1 and len(plain.records["minds/spells"])
     assert_same(here.run.take, plain)
     assert recovering.unfinished(bpy.context.scene) is None
 

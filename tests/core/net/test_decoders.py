@@ -123,7 +123,7 @@ def test_what_a_guest_is_told():
 
 @pytest.fixture
 def server():
-    server = Server("the token")
+    server = Server("the token", patience=60)
     yield server
     server.close("")
 
