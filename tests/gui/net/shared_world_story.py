@@ -50,7 +50,7 @@ def story(window):
         yield from join(window, " ".join(invite))
         server.kill()
         yield from window.until(lambda: current_visit() is None)
-    yield from window.screenshot("ended")
+    yield from window.settle()
     assert "lost" in farewell() and len(bpy.data.scenes) == 1
     assert tuple(bpy.context.scene.objects["Crate"].location) == (3, 1.5, 0.5)
 
@@ -58,7 +58,6 @@ def story(window):
 def host(window):
     settings = bpy.context.scene.ivihumans_net
     settings.lockstep, settings.wait_for = True, 2
-    yield from window.screenshot("before")
     yield from window.call(ops.host_world)
     yield from window.call(ops.copy_invitation)
     address, token = bpy.context.window_manager.clipboard.split()
@@ -92,7 +91,6 @@ def host(window):
     yield from window.key("ESC")
     yield from until(lambda: guest._link.ending)
     assert current_hosting() is None and api.stored_take() is None
-    yield from window.screenshot("unfinished")
     yield from window.call(ops.recover_take)
     assert events_of(api.stored_take(), "Avatar 1", "joined")[0].subject == "Jo"
     assert ops.discard_unfinished_take() == {"FINISHED"} and not ops.recover_take.poll()
@@ -110,7 +108,6 @@ def join(window, invitation):
     world = visit.client.world
     yield from window.until(lambda: farewell() or ("Avatar 1" in world.agents and visit.mirror))
     assert not farewell(), farewell()
-    yield from window.look((1, -9, 9), (1, 0, 0))
     yield from window.move((0, 0, 0))
     yield from window.call(ops.walk_avatar)
     window.event("A", "PRESS")
@@ -123,6 +120,7 @@ def join(window, invitation):
     select_only(bpy.context, bpy.context.scene.objects["Crate.001"])
     yield from window.move((3, 1.5, 0.5))
     yield from window.key("G")
+    yield from window.key("Y")
     yield from window.move((3, -1, 0.5))
     yield from window.until(lambda: world.company[0]["objects"])
     yield from window.key("LEFTMOUSE")
