@@ -16,7 +16,7 @@ from .recovering import recover_take
 from .serving import serve
 from .settings import CLASSES, OWNERS
 
-__all__ = ["CLASSES", "FEATURE", "PUBLIC", "add_avatar", "join", "recover_take", "serve"]
+__all__ = ["CLASSES", "FEATURE", "add_avatar", "join", "recover_take", "serve"]
 
 
 class _Net(Feature):
