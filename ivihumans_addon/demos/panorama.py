@@ -41,7 +41,7 @@ _FLOOR = (
 
 def build() -> None:
     _set_film()
-    folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
+    folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore[reportAttributeAccessIssue]
     light = {"brightness": 1.4, "sun": 0.45, "sun_elevation": 0.8}
     yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
     bpy.data.images["courtyard.exr"].pack()

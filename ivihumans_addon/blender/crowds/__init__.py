@@ -12,7 +12,6 @@ from .settings import CLASSES, POINTER, CrowdSettings, SceneCrowds
 __all__ = [
     "CLASSES",
     "FEATURE",
-    "PUBLIC",
     "add_entrance",
     "add_to_mix",
     "density_map",

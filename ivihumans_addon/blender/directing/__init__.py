@@ -18,7 +18,6 @@ from .running import start_run, viewport_run
 __all__ = [
     "CLASSES",
     "FEATURE",
-    "PUBLIC",
     "drag_path",
     "keep_take",
     "lock",
