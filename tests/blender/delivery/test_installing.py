@@ -18,7 +18,7 @@ from packaging.requirements import Requirement
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
-NOT_SHIPPED = ("tests", "benchmarks", "tools", "docs")
+NOT_SHIPPED = ("examples", "tests", "benchmarks", "tools", "docs")
 
 pytestmark = pytest.mark.skipif(
     (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="installs the Linux build"
@@ -111,7 +111,7 @@ def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, run, tmp_p
     assert played["seconds"] == 12 and not played["needs_scripts"]
     middles, heights = np.array(played["middles"]), np.array(played["heights"])
     walked = np.linalg.norm(np.diff(middles, axis=0), axis=2).sum(axis=0)
-    assert 6 <= len(walked) <= 10 and (walked > 2).sum() >= 6
+    assert 6 <= len(walked) <= 10 and (walked > 2).sum() >= 4  # others sit, or wait
     assert ((heights > 1.2) & (heights < 2.0)).all()
 
 

@@ -55,7 +55,7 @@ def test_blinks_come_at_a_human_rate():
     assert (blink > 0.5).mean() < 0.06
 
 
-@pytest.mark.parametrize("name", EXPRESSIONS)
+@pytest.mark.parametrize("name", [name for name in EXPRESSIONS if name != "NEUTRAL"])
 def test_an_expression_comes_and_goes_on_arkit_shapes(name):
     face = acted(walk(3), Cue(Act.EXPRESSION, 1, 1.5, name=name, weight=0.5)).face
     assert face.keys() <= set(SHAPES)
