@@ -81,11 +81,6 @@ class Situation:
             self.journeys.interrupt(agent)
         self.claims[agent] |= 1 << control
 
-    def claim_all(self, agents: Array, control: Control) -> None:
-        for agent in agents[self.claims[agents] == 0].tolist():
-            self.journeys.interrupt(agent)
-        self.claims[agents] |= 1 << control
-
     def release(self, agent: int, control: Control) -> None:
         if self.claims[agent] >> control & 1:
             self.claims[agent] ^= 1 << control
