@@ -41,7 +41,7 @@ def story(window):
     bpy.ops.wm.save_as_mainfile(filepath=str(source), copy=True)
     yield from host(window)
     start = (
-        f"import sys; sys.path += {[p for p in sys.path if 'ivihumans' in p]!r}; import window; "
+        f"import sys; sys.path += {sys.path!r}; import window; "
         f"window._load_add_on(window.Path({str(Path(__file__).parents[3])!r})); "
         "from ivihumans.ivihumans_addon.cli import main; main(sys.argv[sys.argv.index('--') + 1 :])"
     )
