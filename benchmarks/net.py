@@ -19,10 +19,7 @@ _REJOINING = 5  # seconds between two clients' leaving and coming back
 
 
 def _save_scene(path: Path) -> None:
-    """People with senses who cross a 40 m square for ever, among smart parcels.
-
-    These are no obstacles. Moving one that is would fill the ground's cache of tiles.
-    """
+    """People with senses who cross a 40 m square for ever, round smart parcels."""
     import bpy
     import ivihumans
     import sets
@@ -35,7 +32,6 @@ def _save_scene(path: Path) -> None:
         x, y = number % 4 * 9 - 13.5, number // 4 * 9 - 13.5
         parcel = sets.box(f"Parcel {number}", (x, y, 0), (x + 0.3, y + 0.3, 0.3))
         api.tag(parcel)
-        api.set_footing(parcel, "PASSABLE")
     places = [f"Gate {number}" for number in range(8)]
     for name, angle in zip(places, np.arange(8) * np.pi / 4, strict=True):
         api.add_key_location(name, (19 * np.cos(angle), 19 * np.sin(angle), 0), radius=2)

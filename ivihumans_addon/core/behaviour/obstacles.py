@@ -24,15 +24,24 @@ _NOTICEABLE = 0.04  # metres that a thing must move for the ground to be rebuilt
 _TOUCH = 0.35  # metres beyond an agent's radius within which it feels a thing
 _DECK = 3.0  # metres across
 _ROUTERS = 8
+_AWAY = -1  # in place of a pose's number
 
 Pose = dict[int, Array | None]  # for each piece of a thing, its matrix
 
 
 @dataclass(eq=False)
 class _Mover:
-    poses: list[Pose]  # the first is what everyone starts by believing; the last is the truth
-    centres: list[Array]  # of each pose; NaN where it is absent
-    believed: Array  # (a,) index into `poses`
+    poses: dict[int, Pose]  # by number; 0 is what everyone starts by believing
+    centres: dict[int, Array]  # of each pose; NaN where it is absent
+    believed: Array  # (a,) numbers of poses
+    truth: int = 0
+
+    def add(self, pose: Pose, centre: Array) -> None:
+        """A new truth. The poses that nobody believes are forgotten."""
+        for number in self.poses.keys() - set(np.unique(self.believed).tolist()):
+            del self.poses[number], self.centres[number]
+        self.truth += 1
+        self.poses[self.truth], self.centres[self.truth] = pose, centre
 
 
 class Obstacles:
@@ -55,20 +64,21 @@ class Obstacles:
 
     @property
     def true(self) -> Router:
-        poses = tuple(len(mover.poses) - 1 for mover in self._movers.values())
+        poses = tuple(mover.truth for mover in self._movers.values())
         return self._router((*poses, self._drawings.truth))
 
     @property
     def open(self) -> Router:
         """Over the ground without all that moves, unless it is walked on, or is newly drawn."""
-        return self._router((*[-1] * len(self._movers), self._drawings.lasting))
+        return self._router((*[_AWAY] * len(self._movers), self._drawings.lasting))
 
     def _router(self, choice: tuple[int, ...]) -> Router:
-        """`choice` has each mover's pose, or -1 for away, and then the drawings' version."""
+        """`choice` has each mover's pose or `_AWAY`, and then the drawings' version."""
         if choice not in self._routers:
             moved: Pose = {}
-            for mover, index in zip(self._movers.values(), choice[:-1], strict=True):
-                moved |= mover.poses[index] if index >= 0 else self._away(mover.poses[-1])
+            for mover, number in zip(self._movers.values(), choice[:-1], strict=True):
+                away = number == _AWAY
+                moved |= self._away(mover.poses[mover.truth]) if away else mover.poses[number]
             surface = self._ground.surface(
                 self._scenario, moved, self._drawings.versions[choice[-1]]
             )
@@ -101,13 +111,12 @@ class Obstacles:
             if thing not in self._movers:
                 self._add(thing)
             mover = self._movers[thing]
-            pose = mover.poses[-1] | pose
+            pose = mover.poses[mover.truth] | pose
             centre = self._stage.centres[thing]
             if thing in self.under_way:
                 pose, centre = self._away(pose), np.full(3, np.nan)
-            if self._differ(mover.poses[-1], pose):
-                mover.poses.append(pose)
-                mover.centres.append(centre.copy())
+            if self._differ(mover.poses[mover.truth], pose):
+                mover.add(pose, centre.copy())
                 changed = True
         return changed
 
@@ -118,7 +127,7 @@ class Obstacles:
         animated: Pose = {i: at for i, at in pose.items() if scenery.pieces[i].animated}
         centre = np.full(3, np.nan) if animated else scenery.things[thing].centre
         believed = np.zeros(len(self._omniscient), np.int64)
-        self._movers[thing] = _Mover([pose | self._away(animated)], [centre], believed)
+        self._movers[thing] = _Mover({0: pose | self._away(animated)}, {0: centre}, believed)
         self._routers.clear()
 
     def _differ(self, old: Pose, new: Pose) -> bool:
@@ -133,20 +142,19 @@ class Obstacles:
 
     def learn_at_once(self) -> None:
         for mover in self._movers.values():
-            mover.believed[self._omniscient] = len(mover.poses) - 1
+            mover.believed[self._omniscient] = mover.truth
 
     def learn(self, minds: Minds, bodies: Bodies) -> list[Array]:
         """Update beliefs from this step's percepts. Returns the groups of agents that have news."""
         news = self._drawings.learn(minds, bodies)
         for thing, mover in self._movers.items():
-            truth = len(mover.poses) - 1
-            mistaken = np.flatnonzero((mover.believed != truth) & bodies.present)
+            mistaken = np.flatnonzero((mover.believed != mover.truth) & bodies.present)
             if not len(mistaken):
                 continue
             learns = self._omniscient[mistaken] | minds.perceivers(thing)[mistaken]
             learns |= thing in self.under_way
-            learns |= self._touch(mover.poses[-1], bodies, mistaken)
-            centres = np.array([mover.centres[index] for index in mover.believed[mistaken]])
+            learns |= self._touch(mover.poses[mover.truth], bodies, mistaken)
+            centres = np.array([mover.centres[n] for n in mover.believed[mistaken].tolist()])
             looking = ~learns & np.isfinite(centres[:, 0])
             if looking.any():
                 gone = mistaken[looking][minds.sees_empty(mistaken[looking], centres[looking])]
@@ -155,20 +163,19 @@ class Obstacles:
                     mover.believed[gone] = self._absence(mover)
                     news.append(gone)
             if learns.any():
-                mover.believed[mistaken[learns]] = len(mover.poses) - 1
+                mover.believed[mistaken[learns]] = mover.truth
                 news.append(mistaken[learns])
         return news
 
     def _absence(self, mover: _Mover) -> int:
-        """The index of a pose in which the thing is nowhere."""
-        for index, centre in enumerate(mover.centres):
+        """The number of a pose in which the thing is nowhere."""
+        for number, centre in mover.centres.items():
             if np.isnan(centre[0]):
-                return index
-        mover.poses.insert(1, self._away(mover.poses[-1]))
-        mover.centres.insert(1, np.full(3, np.nan))
-        mover.believed[mover.believed >= 1] += 1
-        self._routers.clear()
-        return 1
+                return number
+        number = _AWAY - 1 - mover.truth  # no other pose ever has it
+        mover.poses[number] = self._away(mover.poses[mover.truth])
+        mover.centres[number] = np.full(3, np.nan)
+        return number
 
     def _touch(self, pose: Pose, bodies: Bodies, agents: Array) -> Array:
         felt, reach = np.zeros(len(agents), bool), self._scenario.ground.agent_radius + _TOUCH

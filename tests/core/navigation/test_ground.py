@@ -1,5 +1,7 @@
 """What becomes ground."""
 
+import weakref
+
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
@@ -235,3 +237,22 @@ def test_a_change_rebuilds_only_its_tiles_and_gives_what_a_fresh_build_does():
         assert np.array_equal(updated.regions[name], fresh.regions[name])
     assert np.array_equal(updated.portals, fresh.portals)
     assert is_ground(updated, 0.5, 0.5) and not is_ground(updated, 2, 2.5)
+
+
+def test_spare_tiles_let_go_of_old_surfaces_and_come_back_as_they_were():
+    built, ground = detected(4), Ground()
+    built.stairs(-3, 2, 3.5, 8)
+    crate = built.box((0, 0, 0), (1, 1, 1))
+    scenario, pools = Scenario(built.scenery), []
+    for x in np.linspace(-3, 2, 100):
+        cells = ground.surface(scenario, {crate: placed(x, 0)}).cells
+        if not pools or pools[-1]() is not cells:
+            pools.append(weakref.ref(cells))
+    assert len(pools) > 2 and [pool() is not None for pool in pools[:-1]].count(True) == 0
+    before, first = ground.tiles_built, {crate: placed(-3, 0)}
+    again, fresh = ground.surface(scenario, first), Ground().surface(scenario, first)
+    assert ground.tiles_built == before
+    for ours, theirs in zip(again.regions, fresh.regions, strict=True):
+        count = int(ours["columns"]) * int(ours["rows"])
+        cells = again.cells[ours["first_cell"] :][:count]
+        assert np.array_equal(cells, fresh.cells[theirs["first_cell"] :][:count])

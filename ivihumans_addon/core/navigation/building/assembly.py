@@ -9,34 +9,13 @@ from ...kernels import lean_kernel
 from ...world.layout import Link
 from ..queries import locate
 from ..surface import PORTAL_RECORD, REGION_RECORD, RIDE, RIDE_RECORD, TILE, Standing, Surface
+from .cell_pool import CellPool
 from .floors import COUNTED_FLAGS
 from .grid import Grid
 from .soup import tile_places
 from .tile import Tile, portals_between
 
 _WALKING_SPEED = 1.34
-
-
-class CellPool:
-    """One array for the cells of all tiles, so that a changed tile does not copy the others'.
-
-    It is only ever added to, since earlier surfaces still read it.
-    """
-
-    def __init__(self) -> None:
-        self.cells, self._used = np.empty((0, 3), np.int16), 0
-
-    def hold(self, tiles: Sequence[Tile]) -> None:
-        new = [tile for tile in tiles if tile.pool is not self.cells]
-        if self._used + sum(len(tile.cells) for tile in new) > len(self.cells):
-            needed = sum(len(tile.cells) for tile in tiles)
-            self.cells = np.empty((needed + needed // 2 + 200 * TILE**2, 3), np.int16)
-            self._used, new = 0, list(tiles)
-        for tile in new:
-            room = self.cells[self._used : self._used + len(tile.cells)]
-            room[:] = tile.cells
-            tile.cells, tile.pool, tile.pool_start = room, self.cells, self._used
-            self._used += len(room)
 
 
 def _joined(arrays: Sequence[Array], dtype: np.dtype) -> Array:
@@ -48,11 +27,11 @@ def assemble(
     keys: Array, tiles: Sequence[Tile], links: Sequence[Link], grid: Grid, pool: CellPool
 ) -> tuple[Surface, Array]:
     """The surface with every part kept, and its regions' counts of flags."""
-    pool.hold(tiles)
+    first_cells = pool.hold(tiles)
     sizes = np.array([len(tile.regions) for tile in tiles], np.int32)
     starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     regions = _joined([tile.regions for tile in tiles], REGION_RECORD)
-    regions["first_cell"] += np.repeat(np.array([t.pool_start for t in tiles], np.int64), sizes)
+    regions["first_cell"] += np.repeat(first_cells, sizes)
     nothing = np.empty(0, np.int32)
     surface = Surface(
         *(grid.cell, grid.radius, grid.step, keys, starts, regions, pool.cells),

@@ -13,7 +13,8 @@ from ...world.layout import Stroke
 from ...world.scenario import Scenario
 from ...world.scenery import Scenery, Shape, transformed
 from ..surface import TILE, Surface
-from .assembly import CellPool, assemble
+from .assembly import assemble
+from .cell_pool import CellPool
 from .grid import Grid
 from .paint import RULE, dabs_by_tile, makes_ground, tiles_at_least
 from .parts import judge_parts
@@ -133,7 +134,7 @@ class Ground:
                 self.tiles_built += 1
                 yield len(tiles) / len(keys)
             tiles.append(self._tiles[signature])
-            cells += len(tiles[-1].cells)
+            cells += tiles[-1].cell_count
             if cells > _MOST_CELLS:
                 raise _too_large("The ground of all storeys together", grid)
         while len(self._tiles) > len(keys) + _SPARE_TILES:

@@ -34,6 +34,7 @@ def soup_of(placed: Iterable[tuple[int, Piece, Array]], grid: Grid) -> Array:
     for index, piece, matrix in present:
         shape = piece.shape
         rows = soup[start : start + len(shape.triangles)]
+        matrix = np.ascontiguousarray(matrix)
         tall = _fill(rows, shape.vertices, shape.triangles, matrix, index, int(piece.footing), grid)
         # It takes a while to tell, and says nothing of a barrier, which has no floor of its own.
         if tall and piece.footing != Footing.BARRIER and rim_length(shape) == 0:

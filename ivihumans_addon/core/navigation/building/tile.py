@@ -32,11 +32,9 @@ class Tile:
     regions: Array
     portals: Array
     counts: Array  # (r, COUNTED_FLAGS) int32: how many of a region's cells have each flag
-    cells: Array
+    cells: Array | bytes  # the `CellPool` makes it a view of its own array, or compresses it
+    cell_count: int
     blocked: Array  # (n, 5) x0, y0, x1, y1, z: strips that are painted as blocked, for display
-    # Where `assembly` last put the cells, of which `cells` is then a view.
-    pool: Array | None = None
-    pool_start: int = 0
 
 
 def portals_between(regions: Array, cells: Array, pairs: Array, grid: Grid, guess: int) -> Array:
@@ -118,9 +116,8 @@ class TileBuilder:
         everywhere = np.array([[0, count, 0, count, np.nan, np.nan]])
         portals = portals_between(regions, cells, everywhere, grid, 3 * count).copy()
         mark_fringe(regions, portals, candidates, np.empty(6, np.int64))
-        return Tile(
-            regions, portals, self._counts[:count].copy(), cells, self._blocked(floors, corner)
-        )
+        counts, blocked = self._counts[:count].copy(), self._blocked(floors, corner)
+        return Tile(regions, portals, counts, cells, len(cells), blocked)
 
     def _blocked(self, floors: Floors, corner: Array) -> Array:
         records = floors.records[floors.records["flags"] & BLOCKED != 0]
