@@ -1,8 +1,12 @@
 """The one list of all that the add-on adds to Blender.
 
-Each module lists its own `CLASSES`, and may have `attach` and `detach` for what is not a class:
-pointer properties, tools and handlers. They run after and before its classes. One that
-joins in runs and bakes has a `FEATURE`.
+A module may have any of these, which are added in this order and removed in the reverse:
+
+    CLASSES          what Blender registers
+    POINTERS         (owner, name, property group), for what is stored on scenes and objects
+    attach, detach   for tools, handlers, timers and caches
+    LAYERS           what it draws in the viewport
+    FEATURE          its part in runs, bakes and checks
 """
 
 import atexit
@@ -16,26 +20,54 @@ from .ivihumans_addon.blender.features import FEATURES
 from .ivihumans_addon.core.kernels import cache_in
 
 _MODULES = (
-    ".ivihumans_addon.blender.properties",
-    ".ivihumans_addon.blender.ground",
-    ".ivihumans_addon.blender.run",
-    ".ivihumans_addon.blender.senses",
-    ".ivihumans_addon.blender.human",
-    ".ivihumans_addon.blender.bake",
+    ".ivihumans_addon.blender.properties.objects",
+    ".ivihumans_addon.blender.properties.scenes",
+    ".ivihumans_addon.blender.ground.building",
+    ".ivihumans_addon.blender.runs.run",
+    ".ivihumans_addon.blender.senses.object_settings",
+    ".ivihumans_addon.blender.senses.profile_settings",
+    ".ivihumans_addon.blender.senses.scene_settings",
+    ".ivihumans_addon.blender.senses.views.overlay",
+    ".ivihumans_addon.blender.human.settings",
+    ".ivihumans_addon.blender.human.preview",
+    ".ivihumans_addon.blender.bake.settings",
     ".ivihumans_addon.blender.render",
-    ".ivihumans_addon.blender.crowds",
-    ".ivihumans_addon.blender.behaviour",
-    ".ivihumans_addon.blender.sketch",
-    ".ivihumans_addon.blender.panorama",
-    ".ivihumans_addon.blender.speech",
-    ".ivihumans_addon.blender.story",
-    ".ivihumans_addon.blender.performers",
-    ".ivihumans_addon.blender.net",
-    ".ivihumans_addon.blender.directing",
-    ".ivihumans_addon.blender.instances",
-    ".ivihumans_addon.blender.overlays",
+    ".ivihumans_addon.blender.crowds.settings",
+    ".ivihumans_addon.blender.crowds.feature",
+    ".ivihumans_addon.blender.crowds.overlay",
+    ".ivihumans_addon.blender.behaviour.action_settings",
+    ".ivihumans_addon.blender.behaviour.conduct_settings",
+    ".ivihumans_addon.blender.behaviour.object_settings",
+    ".ivihumans_addon.blender.behaviour.feature",
+    ".ivihumans_addon.blender.behaviour.overlay",
+    ".ivihumans_addon.blender.sketch.settings",
+    ".ivihumans_addon.blender.sketch.live",
+    ".ivihumans_addon.blender.sketch.standing",
+    ".ivihumans_addon.blender.sketch.preview",
+    ".ivihumans_addon.blender.sketch.projector",
+    ".ivihumans_addon.blender.panorama.settings",
+    ".ivihumans_addon.blender.speech.settings",
+    ".ivihumans_addon.blender.speech.soundtrack",
+    ".ivihumans_addon.blender.story.unit_settings",
+    ".ivihumans_addon.blender.story.settings",
+    ".ivihumans_addon.blender.story.feature",
+    ".ivihumans_addon.blender.story.live",
+    ".ivihumans_addon.blender.story.overlay",
+    ".ivihumans_addon.blender.performers.settings",
+    ".ivihumans_addon.blender.performers.feature",
+    ".ivihumans_addon.blender.performers.puppets",
+    ".ivihumans_addon.blender.net.settings",
+    ".ivihumans_addon.blender.net.feature",
+    ".ivihumans_addon.blender.net.joining",
+    ".ivihumans_addon.blender.directing.settings",
+    ".ivihumans_addon.blender.directing.feature",
+    ".ivihumans_addon.blender.directing.overlay",
+    ".ivihumans_addon.blender.instances.settings",
+    ".ivihumans_addon.blender.overlays.layers",
+    ".operators.rows",
     ".operators.senses",
     ".operators.ground",
+    ".operators.strokes",
     ".operators.brush",
     ".operators.places",
     ".operators.agents",
@@ -91,8 +123,12 @@ def register() -> None:
         module = import_module(name, __package__)
         for cls in getattr(module, "CLASSES", ()):
             bpy.utils.register_class(cls)
+        for owner, pointer, group in getattr(module, "POINTERS", ()):
+            setattr(owner, pointer, bpy.props.PointerProperty(type=group))
         if hasattr(module, "attach"):
             module.attach()
+        for layer in getattr(module, "LAYERS", ()):
+            layer.show()
         if hasattr(module, "FEATURE"):
             FEATURES.append(module.FEATURE)
         _registered.append(module)
@@ -103,7 +139,11 @@ def unregister() -> None:
     FEATURES.clear()
     while _registered:
         module = _registered.pop()
+        for layer in getattr(module, "LAYERS", ()):
+            layer.hide()
         if hasattr(module, "detach"):
             module.detach()
+        for owner, pointer, _ in getattr(module, "POINTERS", ()):
+            delattr(owner, pointer)
         for cls in reversed(getattr(module, "CLASSES", ())):
             bpy.utils.unregister_class(cls)

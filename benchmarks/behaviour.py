@@ -10,7 +10,7 @@ import ivihumans
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.core.behaviour.plans import wanting
 from ivihumans.ivihumans_addon.core.behaviour.plans.director import Behaviour
 from ivihumans.ivihumans_addon.demos import furniture

@@ -69,7 +69,7 @@ def _repeating() -> Iterator[Figure]:
     api.keep_take()
     again = best_time(lambda: api.simulate_from(12 * _SECONDS), 2)
     yield Figure("2,000 agents: from half way, against a plain run", again / plain, "times")
-    edit = best_time(lambda: api.retime("Crowd.0001", 200, 204), 2)
+    edit = best_time(lambda: api.retime_path("Crowd.0001", 200, 204), 2)
     yield Figure("2,000 agents: retiming one, against a plain run", edit / plain, "times")
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import bpy
 import ivihumans
-from ivihumans.ivihumans_addon.blender.agents import new_agent
-from ivihumans.ivihumans_addon.blender.human import build_human, height_of, set_look
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.human.building import build_human, height_of, set_look
 
 from .figure import Figure
 

@@ -16,7 +16,7 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.bake import baking
 
 from .figure import Figure, best_time
 
@@ -59,7 +59,7 @@ def _bake_many() -> None:
     _counterflow(MANY)
     take = api.simulate(SECONDS)
     start = perf_counter()
-    baked = bake.bake(bpy.context, take)
+    baked = baking.bake(bpy.context, take)
     seconds = perf_counter() - start
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "many.blend"
@@ -87,7 +87,7 @@ def _copied_rigs() -> None:
     """Baking them all would take a minute. Copies share meshes, which can only flatter them."""
     scene = _fresh()
     _counterflow(_BAKED)
-    rigs = bake.bake(bpy.context, api.simulate(0.5), method="RIGS").rigs.values()
+    rigs = baking.bake(bpy.context, api.simulate(0.5), method="RIGS").rigs.values()
     for rig, parts in [(rig, rig.children) for rig in rigs] * (SOME // _BAKED - 1):
         double = rig.copy()
         scene.collection.objects.link(double)
@@ -101,7 +101,7 @@ def _against_armatures() -> Iterator[Figure]:
     settings = _fresh().ivihumans_instances
     _counterflow(SOME)
     take = api.simulate(0.5)
-    bake.bake(bpy.context, take, method="INSTANCES")
+    baking.bake(bpy.context, take, method="INSTANCES")
     quick = _frame_change()
     settings.most_full_in_viewport = settings.most_full
     full = sum(level == instancing.FULL for level, _ in instancing.shown(1).values())

@@ -16,8 +16,13 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.bake.curves import Curve, assign, new_action, write_curves
+from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.keyframes.curves import (
+    Curve,
+    assign,
+    new_action,
+    write_curves,
+)
 from ivihumans.ivihumans_addon.core.body.keys import Keys
 from ivihumans.ivihumans_addon.core.body.skeleton import LIMITS
 
@@ -63,7 +68,7 @@ def _course(who: str, path: Path | None) -> Iterator[Figure]:
     rig = footfalls.import_character(path) if path else None
     agents, results = footfalls.walk_the_course(list(paces.PACES), rig)
     yield from _feet(f"{who}, {len(results)} paces", list(results.values()))
-    shares = [footfalls.kept_share(bake.baked_rig(a), paces.PACE_SECONDS * 24) for a in agents]
+    shares = [footfalls.kept_share(api.baked_rig(a), paces.PACE_SECONDS * 24) for a in agents]
     yield _under(f"{who}: keys kept of moving channels, worst pace", 100 * max(shares), "%", 50)
     if path:
         return
@@ -121,7 +126,7 @@ def _reach() -> Iterator[Figure]:
     sides = ["left", "right"] * 10
     for agent, goal, side in zip(agents, goals, sides, strict=True):
         api.add_cue(agent, "REACH", 2.5, target=goal, hand=side)
-    bake.bake(bpy.context, footfalls.take_for(agents, [paces.walk(5)] * 20))
+    baking.bake(bpy.context, footfalls.take_for(agents, [paces.walk(5)] * 20))
     scene.frame_set(85, subframe=0.3)
     palms = [footfalls.palm_of(agent, side) for agent, side in zip(agents, sides, strict=True)]
     worst = 100 * np.linalg.norm(palms - goals, axis=1).max()
@@ -132,8 +137,8 @@ def _writing() -> Iterator[Figure]:
     """The same keys both ways: the rotations of 20 bones on each of 720 frames."""
     _fresh()
     (agent,) = footfalls.add_agents()
-    bake.bake(bpy.context, footfalls.take_for([agent], [paces.walk(1)]))
-    rig = bake.baked_rig(agent)
+    baking.bake(bpy.context, footfalls.take_for([agent], [paces.walk(1)]))
+    rig = api.baked_rig(agent)
     bones, frames = rig.pose.bones[:20], np.arange(1, 721, dtype=np.float32)
     values = np.random.default_rng(0).random((len(bones), 4, len(frames)), np.float32)
     curves = [
@@ -164,7 +169,7 @@ def _writing() -> Iterator[Figure]:
 def _bake_hundred() -> None:
     _, take = _busy_hall(100, 30)
     start = perf_counter()
-    keys = bake.bake(bpy.context, take).keys
+    keys = baking.bake(bpy.context, take).keys
     seconds = perf_counter() - start
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     print("Result", seconds, int(peak) * 1024e-9, keys)

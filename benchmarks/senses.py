@@ -10,8 +10,8 @@ import bpy
 import ivihumans
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import Run
-from ivihumans.ivihumans_addon.blender.scenery import read_scenery
+from ivihumans.ivihumans_addon.blender.runs.run import Run
+from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.blender.senses.scene_caster import SceneCaster
 from ivihumans.ivihumans_addon.core.arrays import Array
 from ivihumans.ivihumans_addon.core.perception.embree import EmbreeCaster

@@ -13,7 +13,7 @@ import ivihumans
 import numpy as np
 from explored import explore
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.blender.sketch.live import running_board
 from ivihumans.ivihumans_addon.core.sketch.corners import propose_corners
 from ivihumans.ivihumans_addon.core.sketch.outlines import Masonry

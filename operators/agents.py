@@ -3,16 +3,16 @@
 from math import atan2
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, StringProperty
+from bpy.props import FloatProperty, StringProperty
 
 from ..ivihumans_addon import api
-from ..ivihumans_addon.blender.agents import active_agent, add_stop, agent_objects, head_of_mix
+from ..ivihumans_addon.blender.agents.authoring import add_stop
+from ..ivihumans_addon.blender.agents.roster import active_agent, agent_objects, head_of_mix
 from ..ivihumans_addon.blender.markers import numbered_name
-from ..ivihumans_addon.blender.properties import settings_of
+from ..ivihumans_addon.blender.objects import select_only
 from ..ivihumans_addon.core.arrays import Array
 from .base import Action
-from .places import name_property, point_property
-from .pointing import ClickAction, select_only
+from .pointing import ClickAction, name_property, point_property
 
 
 class IVIHUMANS_OT_add_agent(ClickAction):
@@ -57,41 +57,7 @@ class IVIHUMANS_OT_add_stop(_RouteAction):
             add_stop(context.scene, obj, self.key_location)
 
 
-class IVIHUMANS_OT_remove_stop(_RouteAction):
-    """Remove the selected stop from the route"""
-
-    bl_idname = "ivihumans.remove_stop"
-    bl_label = "Remove Stop"
-
-    def run(self, context: bpy.types.Context) -> None:
-        agent = settings_of(head_of_mix(active_agent(context))).agent
-        agent.route.remove(agent.active_stop)
-        agent.active_stop = max(min(agent.active_stop, len(agent.route) - 1), 0)
-
-
-class IVIHUMANS_OT_move_stop(_RouteAction):
-    """Go to the selected stop sooner or later"""
-
-    bl_idname = "ivihumans.move_stop"
-    bl_label = "Move Stop"
-
-    direction: EnumProperty(
-        name="Direction",
-        description="Which way in the list",
-        items=[("UP", "Up", "Sooner"), ("DOWN", "Down", "Later")],
-    )
-
-    def run(self, context: bpy.types.Context) -> None:
-        agent = settings_of(head_of_mix(active_agent(context))).agent
-        target = agent.active_stop + (-1 if self.direction == "UP" else 1)
-        if 0 <= target < len(agent.route):
-            agent.route.move(agent.active_stop, target)
-            agent.active_stop = target
-
-
 CLASSES = (
     IVIHUMANS_OT_add_agent,
     IVIHUMANS_OT_add_stop,
-    IVIHUMANS_OT_remove_stop,
-    IVIHUMANS_OT_move_stop,
 )

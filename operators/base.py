@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.drawing import redraw_viewports
+from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ..ivihumans_addon.blender.versions import claim
 from ..ivihumans_addon.core.problems import AuthoringError
 

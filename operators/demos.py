@@ -8,7 +8,7 @@ from ..ivihumans_addon.blender.render.worker import strips_of
 from .base import Action
 
 
-class LoadDemo(Action):
+class IVIHUMANS_OT_load_demo(Action):
     """Build a scene that is ready to simulate. Your own work stays, in the scene it is in"""
 
     bl_idname = "ivihumans.load_demo"
@@ -32,4 +32,4 @@ class LoadDemo(Action):
         return f"Scene '{context.scene.name}' is ready to simulate"
 
 
-CLASSES = (LoadDemo,)
+CLASSES = (IVIHUMANS_OT_load_demo,)

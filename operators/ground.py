@@ -8,7 +8,7 @@ from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ..ivihumans_addon import api
-from ..ivihumans_addon.blender.ground import Built, build, scene_ground
+from ..ivihumans_addon.blender.ground.building import Built, build, scene_ground
 from ..ivihumans_addon.blender.overlays.ground import draw_probe
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import FOOTINGS

@@ -1,29 +1,19 @@
 """Placing key locations, their candidate positions, and links."""
 
 from math import atan2
-from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.ground.places import new_candidate
 from ..ivihumans_addon.blender.markers import active_marker, numbered_name, remove_marker
-from ..ivihumans_addon.blender.places import new_candidate
+from ..ivihumans_addon.blender.objects import select_only
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import LINK_KINDS
 from ..ivihumans_addon.core.arrays import Array
 from .base import Action
-from .pointing import ClickAction, select_only
-
-
-def point_property(name: str, description: str) -> Any:
-    return FloatVectorProperty(name=name, description=description, subtype="TRANSLATION")
-
-
-def name_property() -> Any:
-    return StringProperty(
-        name="Name", description="Empty for a numbered one", options={"SKIP_SAVE"}
-    )
+from .pointing import ClickAction, name_property, point_property
 
 
 class IVIHUMANS_OT_add_key_location(ClickAction):

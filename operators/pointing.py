@@ -3,11 +3,18 @@
 from typing import Any
 
 import bpy
+from bpy.props import FloatVectorProperty, StringProperty
 
-from ..ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
-from ..ivihumans_addon.blender.underfoot import floors_under_pixel
+from ..ivihumans_addon.blender.overlays.drawing import (
+    Layer,
+    draw_lines,
+    redraw_viewports,
+    ring,
+    segments,
+)
 from ..ivihumans_addon.blender.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
+from .aiming import floor_under_mouse
 from .base import Action
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE")
@@ -16,33 +23,6 @@ _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTAT
 def navigates(event: Any) -> bool:
     """Whether the event moves the view, and so is to be passed on."""
     return event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt)
-
-
-def viewport_under(context: Any, event: Any) -> Any:
-    """The 3D viewport that the mouse is over, unless it is over a sidebar or a header."""
-
-    def holds(box: Any) -> bool:
-        return 0 <= event.mouse_x - box.x < box.width and 0 <= event.mouse_y - box.y < box.height
-
-    for area in context.window.screen.areas:
-        if area.type == "VIEW_3D" and holds(area):
-            return None if any(r.type != "WINDOW" and holds(r) for r in area.regions) else area
-    return None
-
-
-def floor_under_mouse(context: Any, event: Any) -> Array | None:
-    area = viewport_under(context, event)
-    pixel = (event.mouse_x, event.mouse_y)
-    return next(floors_under_pixel(context, area, pixel), None) if area else None
-
-
-def select_only(context: Any, obj: bpy.types.Object) -> None:
-    context.view_layer.update()
-    for other in context.view_layer.objects.selected:
-        other.select_set(False)
-    if obj.name in context.view_layer.objects:
-        obj.select_set(True)
-        context.view_layer.objects.active = obj
 
 
 class ClickAction(Action):
@@ -114,3 +94,13 @@ class ClickAction(Action):
             context.window.cursor_modal_restore()
             context.workspace.status_text_set(None)
         redraw_viewports()
+
+
+def point_property(name: str, description: str) -> Any:
+    return FloatVectorProperty(name=name, description=description, subtype="TRANSLATION")
+
+
+def name_property() -> Any:
+    return StringProperty(
+        name="Name", description="Empty for a numbered one", options={"SKIP_SAVE"}
+    )

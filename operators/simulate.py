@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon.blender.drawing import redraw_viewports
-from ..ivihumans_addon.blender.run import Run, live_run, simulate
-from ..ivihumans_addon.blender.senses import pace_rays
+from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.runs.run import Run, live_run, simulate
+from ..ivihumans_addon.blender.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
+from .aiming import viewport_under
 from .base import Action
-from .pointing import viewport_under
 
 _LONGEST_TICK = 0.08  # seconds of stepping between two redraws
 _KEYS = {"SPACE": "PAUSE", "RIGHT_ARROW": "STEP", "RET": "FINISH", "ESC": "CANCEL"}

@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.agents import active_agent, head_of_mix
-from ..ivihumans_addon.blender.crowds.settings import crowds_of
+from ..ivihumans_addon.blender.agents.roster import active_agent, head_of_mix
+from ..ivihumans_addon.blender.crowds.settings import crowd_settings
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.properties import settings_of
 from .base import RowList, SidebarPanel, settings_column
@@ -63,7 +63,7 @@ class IVIHUMANS_PT_agents(SidebarPanel):
         if obj is None:
             return
         agent, plans = settings_of(obj).agent, settings_of(head := head_of_mix(obj)).agent
-        self._draw_route(plans, crowds_of(head).activity)
+        self._draw_route(plans, crowd_settings(head).activity)
         column = settings_column(layout)
         for name in ("any_exit", "loop", "delay"):
             column.prop(plans, name)
@@ -83,11 +83,10 @@ class IVIHUMANS_PT_agents(SidebarPanel):
         buttons.menu("IVIHUMANS_MT_add_stop", text="", icon="ADD")
         edits = buttons.column(align=True)
         edits.enabled = bool(agent.route)
-        edits.operator("ivihumans.remove_stop", text="", icon="REMOVE")
-        for direction in ("UP", "DOWN"):
-            edits.operator(
-                "ivihumans.move_stop", text="", icon=f"TRIA_{direction}"
-            ).direction = direction
+        edits.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "STOPS"
+        for by, icon in ((-1, "TRIA_UP"), (1, "TRIA_DOWN")):
+            move = edits.operator("ivihumans.move_row", text="", icon=icon)
+            move.rows, move.by = "STOPS", by
 
 
 CLASSES = (IVIHUMANS_UL_route, IVIHUMANS_MT_add_stop, IVIHUMANS_PT_agents)

@@ -2,12 +2,12 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.footings import footing_of
-from ..ivihumans_addon.blender.ground import kept_ground
+from ..ivihumans_addon.blender.ground.building import kept_ground
+from ..ivihumans_addon.blender.ground.footings import footing_of
 from ..ivihumans_addon.blender.markers import active_marker
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import FOOTINGS, PAINTS
-from ..ivihumans_addon.blender.run import live_run
+from ..ivihumans_addon.blender.runs.run import live_run
 from ..operators.brush import BRUSH_TOOL, draw_brush_options
 from .base import FoldedPanel, SidebarPanel, paragraph, settings_column
 from .marker_list import marker_list, remove_button

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 import bpy
 
 from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.repeating import locked_objects
-from ..ivihumans_addon.blender.run import Run, live_run, warnings_in
-from ..ivihumans_addon.blender.takes import stored_take
+from ..ivihumans_addon.blender.runs.repeating import locked_objects
+from ..ivihumans_addon.blender.runs.run import Run, live_run, warnings_in
+from ..ivihumans_addon.blender.runs.takes import stored_take
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..operators.directing.guiding import guided_name

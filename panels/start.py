@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.ground import has_ground
+from ..ivihumans_addon.blender.ground.building import has_ground
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer

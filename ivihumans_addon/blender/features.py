@@ -1,7 +1,7 @@
 """How a part of the add-on, such as the story or the crowds, joins in runs and bakes."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
@@ -9,9 +9,7 @@ from ..core.behaviour.situation import MakeDirector
 from ..core.take import Take
 from ..core.world.scenario import Scenario
 from ..core.world.stage import Inputs
-
-if TYPE_CHECKING:
-    from .scenery import SetReading
+from .scenery.reading import SetReading
 
 Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
 
@@ -19,12 +17,12 @@ Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
 class Feature:
     """A registered module's `FEATURE`. Each hook is called in the order of registration."""
 
-    def amend(self, context: Any, reading: "SetReading", scenario: Scenario) -> Scenario:
+    def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
         """Change the scenario before a run."""
         return scenario
 
     def director(
-        self, context: Any, reading: "SetReading", scenario: Scenario
+        self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
         """Read what drives agents in this run, if the scene has any."""
         return None

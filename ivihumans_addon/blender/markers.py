@@ -1,46 +1,19 @@
 """The objects that mark agents, places and paint. They never render."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..core.arrays import Array
 from ..core.problems import AuthoringError
+from .arguments import finite
 from .properties import settings_of
 from .units import unit_scale, world_matrix
 from .versions import claim
 
 _HOME = "ivihumans_markers"
 _PARTS = ("CANDIDATE", "LINK_END")
-
-
-def finite(values: Any, shape: Sequence[int], what: str) -> Array:
-    """`values` as float64 of this shape, where -1 is any length, or a message about `what`."""
-    wanted = {0: "a number", 1: "a point (x, y, z)", 2: "a list of points (x, y, z)"}[len(shape)]
-    try:
-        array = np.array(values, np.float64)
-    except (TypeError, ValueError) as error:
-        raise AuthoringError(f"{what} must be {wanted}.") from error
-    fits = array.ndim == len(shape) and all(
-        length in (-1, actual) for length, actual in zip(shape, array.shape, strict=False)
-    )
-    if not fits or not np.isfinite(array).all():
-        raise AuthoringError(f"{what} must be {wanted}, and finite.")
-    return array
-
-
-def check_ranges(group: type, owner: str, **values: float) -> None:
-    """Refuse what the properties of this group would silently clamp."""
-    for name, value in values.items():
-        rna = getattr(group, "bl_rna").properties[name]  # noqa: B009
-        number = np.float32(finite(value, (), f"{owner}: {name}"))
-        if not rna.hard_min <= number <= rna.hard_max:
-            raise AuthoringError(
-                f"{owner}: {name} must be from {rna.hard_min:g} to {rna.hard_max:g}, not {value}."
-            )
 
 
 def markers(scene: bpy.types.Scene, *kinds: str) -> list[bpy.types.Object]:

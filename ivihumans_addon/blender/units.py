@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import FloatProperty
 
 from ..core.arrays import Array
 from ..core.take import Timeline
@@ -45,31 +44,3 @@ def heading_of(obj: bpy.types.Object) -> float:
     """Where the object's X axis points, seen from above."""
     matrix = world_matrix(obj)
     return float(np.arctan2(matrix[1][0], matrix[0][0]))
-
-
-def shown_in_scene_units(**units: str) -> Any:
-    """Give a property group a twin `<name>_shown` of each named metric property, for panels.
-
-    Blender multiplies a length by the unit scale to show it, so metres cannot be shown directly.
-    """
-
-    def twin(name: str, unit: Any, stored: dict[str, Any]) -> Any:
-        return FloatProperty(
-            name=stored["name"],
-            description=stored["description"],
-            default=stored["default"],
-            unit=unit,
-            precision=2,
-            step=5,
-            options=set(),
-            get=lambda self: getattr(self, name) / unit_scale(bpy.context.scene),
-            set=lambda self, value: setattr(self, name, value * unit_scale(bpy.context.scene)),
-        )
-
-    def decorate(cls: type) -> type:
-        for name, unit in units.items():
-            stored = cls.__annotations__[name].keywords
-            cls.__annotations__[f"{name}_shown"] = twin(name, unit, stored)
-        return cls
-
-    return decorate

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import bpy
 
-from ..blender.net import recover_take, serve
 from ..blender.net.avatars import add_avatar
 from ..blender.net.hosting import LOOPBACK
+from ..blender.net.recovering import recover_take
+from ..blender.net.serving import serve
 from ..blender.render import make_writable
-from ..blender.run import warnings_in
+from ..blender.runs.run import warnings_in
 from ..core.net.protocol import MOST_CLIENTS, TOKEN_VARIABLE
 from ..core.problems import AuthoringError
 from ..core.take import Take

@@ -6,20 +6,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ...ivihumans_addon.blender.bake import (
-    Bake,
-    Baked,
-    add_fix_layer,
-    bake,
-    baked_rig,
-    clear_bake,
-    has_bake,
-)
+from ...ivihumans_addon.blender.bake.authoring import add_fix_layer, baked_rig
+from ...ivihumans_addon.blender.bake.baking import Bake, Baked, bake, clear_bake
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
-from ...ivihumans_addon.blender.drawing import redraw_viewports
+from ...ivihumans_addon.blender.instances.records import has_bake
+from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.takes import stored_take
+from ...ivihumans_addon.blender.runs.takes import stored_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Action
@@ -27,7 +21,7 @@ from ..base import Action
 _SLICE = 0.15  # seconds of work between looks at the keyboard
 
 
-class BakeTake(Action):
+class IVIHUMANS_OT_bake(Action):
     """Turn the take into keyframed rigs and instances, replacing the last bake. Esc cancels"""
 
     bl_idname = "ivihumans.bake"
@@ -117,7 +111,7 @@ class BakeTake(Action):
         )
 
 
-class ClearBake(Action):
+class IVIHUMANS_OT_clear_bake(Action):
     """Remove the baked humans, and put your own characters and props back as they were"""
 
     bl_idname = "ivihumans.clear_bake"
@@ -132,7 +126,7 @@ class ClearBake(Action):
         clear_bake(context.scene)
 
 
-class AddFixLayer(Action):
+class IVIHUMANS_OT_add_fix_layer(Action):
     """Put the active agent's bake in the NLA, under a new action for your own corrections. \
 They are combined with it, and outlast baking again"""
 
@@ -159,4 +153,4 @@ They are combined with it, and outlast baking again"""
         return f"Pose and key '{rig.name}': the keys go in '{rig.animation_data.action.name}'"
 
 
-CLASSES = (BakeTake, ClearBake, AddFixLayer)
+CLASSES = (IVIHUMANS_OT_bake, IVIHUMANS_OT_clear_bake, IVIHUMANS_OT_add_fix_layer)

@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.agents import active_agent, agent_objects
+from ...ivihumans_addon.blender.agents.roster import active_agent, agent_objects
 from ...ivihumans_addon.blender.bake.armatures import store_automatic_map
 from ...ivihumans_addon.blender.bake.authoring import DURATIONS, copy_motion
 from ...ivihumans_addon.blender.bake.settings import ACTS, ROLES, bake_settings
-from ...ivihumans_addon.blender.render_view import BAKED
+from ...ivihumans_addon.blender.bake.stamps import BAKED
 from ...ivihumans_addon.core.body.rigs.mapping import REQUIRED, label
 from ..base import Action
 
@@ -29,7 +29,7 @@ class _OnAgent(Action):
         return active_agent(context) is not None
 
 
-class MapBones(Action):
+class IVIHUMANS_OT_map_bones(Action):
     """Find the bone for each joint by name and structure, and list them for correcting"""
 
     bl_idname = "ivihumans.map_bones"
@@ -48,7 +48,7 @@ class MapBones(Action):
         return f"Mapped {sum(bool(entry.bone) for entry in joints)} bones"
 
 
-class CopyMotion(_OnAgent):
+class IVIHUMANS_OT_copy_motion(_OnAgent):
     """Give the other selected agents this one's character, style and clips"""
 
     bl_idname = "ivihumans.copy_motion"
@@ -62,7 +62,7 @@ class CopyMotion(_OnAgent):
         return f"Copied to {len(others)} other agent{'s' * (len(others) != 1)}"
 
 
-class AddClip(_OnAgent):
+class IVIHUMANS_OT_add_clip(_OnAgent):
     """Use an action instead of the built-in motion"""
 
     bl_idname = "ivihumans.add_clip"
@@ -76,19 +76,7 @@ class AddClip(_OnAgent):
         settings.active_clip = len(settings.clips) - 1
 
 
-class RemoveClip(_OnAgent):
-    """Remove the selected clip from the agent. The action stays in the file"""
-
-    bl_idname = "ivihumans.remove_clip"
-    bl_label = "Remove Clip"
-
-    def run(self, context: bpy.types.Context) -> None:
-        settings = bake_settings(active_agent(context))
-        settings.clips.remove(settings.active_clip)
-        settings.active_clip = max(min(settings.active_clip, len(settings.clips) - 1), 0)
-
-
-class AddCue(_OnAgent):
+class IVIHUMANS_OT_add_cue(_OnAgent):
     """Have the agent do something at the current frame. Another selected object is its target"""
 
     bl_idname = "ivihumans.add_cue"
@@ -107,16 +95,9 @@ class AddCue(_OnAgent):
         settings.active_cue = len(settings.cues) - 1
 
 
-class RemoveCue(_OnAgent):
-    """Remove the selected gesture"""
-
-    bl_idname = "ivihumans.remove_cue"
-    bl_label = "Remove Gesture"
-
-    def run(self, context: bpy.types.Context) -> None:
-        settings = bake_settings(active_agent(context))
-        settings.cues.remove(settings.active_cue)
-        settings.active_cue = max(min(settings.active_cue, len(settings.cues) - 1), 0)
-
-
-CLASSES = (MapBones, CopyMotion, AddClip, RemoveClip, AddCue, RemoveCue)
+CLASSES = (
+    IVIHUMANS_OT_map_bones,
+    IVIHUMANS_OT_copy_motion,
+    IVIHUMANS_OT_add_clip,
+    IVIHUMANS_OT_add_cue,
+)

@@ -6,13 +6,13 @@ import bpy
 from bpy.props import EnumProperty
 
 from ...ivihumans_addon.blender.behaviour.action_settings import KINDS
-from ...ivihumans_addon.blender.behaviour.authoring import new_action
 from ...ivihumans_addon.blender.behaviour.presets import DESCRIPTIONS, make_smart
-from ...ivihumans_addon.blender.behaviour.stored import behaviour_of
-from ...ivihumans_addon.blender.footings import footing_of, set_footing
+from ...ivihumans_addon.blender.behaviour.settings import behaviour_settings
+from ...ivihumans_addon.blender.behaviour.storing import new_action
+from ...ivihumans_addon.blender.ground.footings import footing_of, store_footing
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses import tag
-from ...ivihumans_addon.blender.senses.stored import unused_name
+from ...ivihumans_addon.blender.properties.rows import unused_name
+from ...ivihumans_addon.blender.senses.tagging import tag
 from ..base import Action
 from .slots import add_slot
 
@@ -31,10 +31,10 @@ class OnSetObject(Action):
         return bool(obj and not obj.library and settings_of(obj).kind == "NONE")
 
 
-class IVIHUMANS_OT_apply_preset(Action):
+class IVIHUMANS_OT_make_smart(Action):
     """Give the selected objects the actions of a common thing, fitted to their shapes"""
 
-    bl_idname = "ivihumans.apply_preset"
+    bl_idname = "ivihumans.make_smart"
     bl_label = "Set Up As"
 
     preset: EnumProperty(
@@ -54,7 +54,7 @@ class IVIHUMANS_OT_apply_preset(Action):
     def run(self, context: bpy.types.Context) -> str:
         objects = _set_objects(context)
         make_smart(objects, self.preset)
-        slots = sum(len(each.slots) for obj in objects for each in behaviour_of(obj).actions)
+        slots = sum(len(each.slots) for obj in objects for each in behaviour_settings(obj).actions)
         return f"Objects set up: {len(objects)}. Slots: {slots}"
 
 
@@ -68,7 +68,10 @@ class IVIHUMANS_OT_add_action(OnSetObject):
 
     def run(self, context: bpy.types.Context) -> None:
         obj: Any = context.active_object
-        settings, label = behaviour_of(obj), next(row[1] for row in KINDS if row[0] == self.kind)
+        settings, label = (
+            behaviour_settings(obj),
+            next(row[1] for row in KINDS if row[0] == self.kind),
+        )
         tag(obj)
         action = new_action(obj, unused_name(label, settings.actions.keys()), self.kind)
         settings.active_action = len(settings.actions) - 1
@@ -102,10 +105,13 @@ class IVIHUMANS_OT_copy_actions(OnSetObject):
         for obj in others:
             tag(obj)
             for rows in ("actions", "states"):
-                _copy_rows(getattr(behaviour_of(source), rows), getattr(behaviour_of(obj), rows))
+                _copy_rows(
+                    getattr(behaviour_settings(source), rows),
+                    getattr(behaviour_settings(obj), rows),
+                )
             if footing_of(context.scene, source) == "PASSABLE":
-                set_footing(context.scene, obj, "PASSABLE")
+                store_footing(context.scene, obj, "PASSABLE")
         return f"Objects copied to: {len(others)}"
 
 
-CLASSES = (IVIHUMANS_OT_apply_preset, IVIHUMANS_OT_add_action, IVIHUMANS_OT_copy_actions)
+CLASSES = (IVIHUMANS_OT_make_smart, IVIHUMANS_OT_add_action, IVIHUMANS_OT_copy_actions)

@@ -9,13 +9,13 @@ from bpy.props import BoolProperty
 from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.crowds.authoring import paint_lines, removed_on_failure
 from ...ivihumans_addon.blender.crowds.overlay import AREA_COLOUR, draw_area
-from ...ivihumans_addon.blender.crowds.settings import crowds_of
+from ...ivihumans_addon.blender.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.markers import numbered_name
+from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.layout import Paint, Stroke
-from ..brush import StrokeAction, brush_keymap, draw_brush_ring
-from ..pointing import select_only
+from ..strokes import StrokeAction, brush_keymap, draw_brush_ring
 from .populating import active_crowd, census
 
 CROWD_TOOL = "ivihumans.crowd_brush"
@@ -36,7 +36,7 @@ class IVIHUMANS_OT_paint_crowd(StrokeAction):
         lines, crowd = [np.array(line) / self.scale for line in self.lines], active_crowd(context)
         if not lines:
             return None
-        if crowd and crowds_of(crowd).area == "PAINT":
+        if crowd and crowd_settings(crowd).area == "PAINT":
             paint_lines(crowd, lines, self.radius, self.erases)
         elif self.erases:
             raise AuthoringError("Select a painted crowd to erase from.")

@@ -7,16 +7,16 @@ from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.agents import head_of_mix, mix_of
+from ...ivihumans_addon.blender.agents.roster import head_of_mix, mix_of
 from ...ivihumans_addon.blender.crowds.filling import fill
-from ...ivihumans_addon.blender.crowds.settings import can_be_area, crowds_of
+from ...ivihumans_addon.blender.crowds.settings import can_be_area, crowd_settings
 from ...ivihumans_addon.blender.markers import active_marker, markers, numbered_name, remove_marker
+from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
-from ..places import point_property
-from ..pointing import ClickAction, select_only
+from ..pointing import ClickAction, point_property
 
 FIRST_DENSITY = 0.1  # people / m²
 _FIRST_COUNT = 1000  # at most, so that a first try on a whole town is quick
@@ -66,7 +66,7 @@ class IVIHUMANS_OT_add_crowd(Action):
         if self.area == "OBJECT" and not (area and can_be_area(None, area)):
             raise AuthoringError("Select the mesh, curve, key location or empty to fill first.")
         crowd = api.populate(numbered_name(context.scene, "Crowd"), area, density=FIRST_DENSITY)
-        stored = crowds_of(crowd)
+        stored = crowd_settings(crowd)
         stored.amount, stored.count = "COUNT", min(headcount(context.scene, crowd), _FIRST_COUNT)
         fill(context, crowd)
         select_only(context, crowd)
@@ -99,7 +99,7 @@ class _CrowdAction(Action):
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a crowd that has an area, in Object Mode")
         crowd = active_crowd(context)
-        return bool(crowd) and crowds_of(crowd).area != "VERTICES" and context.mode == "OBJECT"
+        return bool(crowd) and crowd_settings(crowd).area != "VERTICES" and context.mode == "OBJECT"
 
 
 class IVIHUMANS_OT_populate_crowd(_CrowdAction):
@@ -121,7 +121,7 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
 
     def run(self, context: bpy.types.Context) -> str:
         crowd = active_crowd(context)
-        api.set_crowd(crowd, seed=(crowds_of(crowd).seed + 1) % 2**31)
+        api.set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
         return census(context.scene, crowd)
 
 
@@ -149,11 +149,11 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
 
     def run(self, context: bpy.types.Context) -> None:
         crowd, entry = active_crowd(context), active_marker(context, "CROWD")
-        share, crowds_of(entry).share = crowds_of(entry).share, 0
+        share, crowd_settings(entry).share = crowd_settings(entry).share, 0
         try:
             fill(context, crowd)
         finally:
-            crowds_of(entry).share = share
+            crowd_settings(entry).share = share
         remove_marker(context.scene, entry)
         select_only(context, crowd)
 

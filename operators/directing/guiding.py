@@ -5,14 +5,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.directing.cast import active_member
-from ...ivihumans_addon.blender.drawing import redraw_viewports
-from ...ivihumans_addon.blender.run import Run, live_run
+from ...ivihumans_addon.blender.directing.finding import active_member
+from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.runs.run import Run, live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError
+from ..aiming import nearest_to_mouse
 from ..simulate import show_help
-from .aiming import nearest_to_mouse
 from .steering import KEYS, Point, Steering
 
 _NEAR = 60  # pixels

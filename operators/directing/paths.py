@@ -5,17 +5,23 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.directing.cast import active_member
+from ...ivihumans_addon.blender.directing.finding import active_member
 from ...ivihumans_addon.blender.directing.paths import PathEdit
-from ...ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
-from ...ivihumans_addon.blender.properties.directing import directing_of
+from ...ivihumans_addon.blender.directing.settings import directing_settings
+from ...ivihumans_addon.blender.overlays.drawing import (
+    Layer,
+    draw_lines,
+    redraw_viewports,
+    ring,
+    segments,
+)
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
 from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
-from ..pointing import navigates, viewport_under
-from .aiming import level_under_mouse, nearest_to_mouse
+from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
+from ..pointing import navigates
 from .takes import TakeAction
 
 _LIFT = np.array([0, 0, 0.04])  # metres
@@ -104,7 +110,9 @@ class _PathAction(TakeAction):
         redraw_viewports()
 
     def run(self, context: bpy.types.Context) -> None:
-        raise AuthoringError("This needs the mouse. A script calls api.drag_path or api.retime.")
+        raise AuthoringError(
+            "This needs the mouse. A script calls api.drag_path or api.retime_path."
+        )
 
 
 class IVIHUMANS_OT_drag_path(_PathAction):
@@ -119,7 +127,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
         self._bend: Bend | None = None
 
     def _handle(self, context: Any, event: Any) -> set[Any]:
-        settings = directing_of(context.scene)
+        settings = directing_settings(context.scene)
         pressed = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
         if self._drag is None:
             if event.type != "MOUSEMOVE" and not pressed:
@@ -171,7 +179,7 @@ class IVIHUMANS_OT_retime_path(_PathAction):
         if self._row is None:
             self._prompt(context)
             return {"RUNNING_MODAL"}
-        scene, edit, settings = context.scene, self._edit, directing_of(context.scene)
+        scene, edit, settings = context.scene, self._edit, directing_settings(context.scene)
         was = edit.timeline.frame(self._time)
         self._prompt(context, f"From frame {was:.0f} to {scene.frame_current}")
         if not pressed:

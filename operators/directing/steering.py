@@ -5,12 +5,17 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
+from ...ivihumans_addon.blender.overlays.drawing import (
+    Layer,
+    draw_lines,
+    redraw_viewports,
+    ring,
+    segments,
+)
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
+from ..aiming import floor_under_mouse, main_region, viewport_under
 from ..base import Action
-from ..pointing import floor_under_mouse, viewport_under
-from .aiming import main_region
 
 KEYS = (
     "W A S D: walk      Click: go there      Shift: run      Ctrl Click: point      E: wave      "

@@ -3,11 +3,11 @@
 import bpy
 
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
-from ...ivihumans_addon.blender.directing.choosing import lock
+from ...ivihumans_addon.blender.directing.choosing import lock_agent
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.repeating import locked_objects
-from ...ivihumans_addon.blender.run import live_run
-from ...ivihumans_addon.blender.takes import clear_take, duplicate_take
+from ...ivihumans_addon.blender.runs.repeating import locked_objects
+from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
@@ -29,10 +29,10 @@ class IVIHUMANS_OT_duplicate_take(TakeAction):
         duplicate_take(context.scene)
 
 
-class IVIHUMANS_OT_clear_take(TakeAction):
+class IVIHUMANS_OT_remove_take(TakeAction):
     """Discard the active take. What was baked from it stays"""
 
-    bl_idname = "ivihumans.clear_take"
+    bl_idname = "ivihumans.remove_take"
     bl_label = "Discard Take"
 
     def run(self, context: bpy.types.Context) -> None:
@@ -50,7 +50,7 @@ class IVIHUMANS_OT_lock_agents(Action):
         if not selected:
             raise AuthoringError("No agent is selected. Select some, or their baked bodies.")
         for source in {member.source for member in selected}:
-            lock(source)
+            lock_agent(source)
 
 
 class IVIHUMANS_OT_unlock_agents(Action):
@@ -61,12 +61,12 @@ class IVIHUMANS_OT_unlock_agents(Action):
 
     def run(self, context: bpy.types.Context) -> None:
         for obj in locked_objects(context.scene):
-            lock(obj, False)
+            lock_agent(obj, False)
 
 
 CLASSES = (
     IVIHUMANS_OT_duplicate_take,
-    IVIHUMANS_OT_clear_take,
+    IVIHUMANS_OT_remove_take,
     IVIHUMANS_OT_lock_agents,
     IVIHUMANS_OT_unlock_agents,
 )

@@ -10,13 +10,13 @@ from ...ivihumans_addon.blender.net.avatars import add_avatar
 from ...ivihumans_addon.blender.net.hosting import LOOPBACK, Hosting, current_hosting
 from ...ivihumans_addon.blender.net.joining import current_visit
 from ...ivihumans_addon.blender.net.recovering import recover_take, unfinished
-from ...ivihumans_addon.blender.net.settings import net_of
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.net.settings import net_settings
+from ...ivihumans_addon.blender.objects import select_only
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
-from ..places import point_property
-from ..pointing import ClickAction, select_only
+from ..pointing import ClickAction, point_property
 
 _EVERY_INTERFACE = "0.0.0.0"
 CONTROL_ITEMS = (
@@ -59,9 +59,9 @@ class IVIHUMANS_OT_host_world(Action):
     def run(self, context: bpy.types.Context) -> None:
         if bpy.app.background:
             raise AuthoringError("This needs a window. A script calls api.serve.")
-        settings = net_of(context.scene)
+        settings = net_settings(context.scene)
         names = ("port", "lockstep", "wait_for", "patience", "most_clients")
-        interface = _EVERY_INTERFACE if net_of(context.window_manager).is_public else LOOPBACK
+        interface = _EVERY_INTERFACE if net_settings(context.window_manager).is_public else LOOPBACK
         hosting = Hosting(interface=interface, **{name: getattr(settings, name) for name in names})
         simulate: Any = getattr(bpy.ops, "ivihumans").simulate  # noqa: B009
         with hosting.starting():

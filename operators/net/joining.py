@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.drawing import redraw_viewports
 from ...ivihumans_addon.blender.net.joining import current_visit, join
-from ...ivihumans_addon.blender.net.settings import net_of
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.net.settings import net_settings
+from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.net.requests import GESTURES
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -44,7 +44,7 @@ class IVIHUMANS_OT_paste_invitation(_GuestAction):
         words = context.window_manager.clipboard.split(maxsplit=1)
         if len(words) != 2 or not words[0].startswith("ws://"):
             raise AuthoringError("The clipboard holds no invitation. Ask the host to copy one.")
-        session = net_of(context.window_manager)
+        session = net_settings(context.window_manager)
         session.address, session.token = words
 
 
@@ -60,7 +60,7 @@ class IVIHUMANS_OT_join_world(_GuestAction):
         return not (live_run() or current_visit())
 
     def run(self, context: bpy.types.Context) -> None:
-        own = net_of(context.window_manager)
+        own = net_settings(context.window_manager)
         join(own.address, own.token, name=own.nickname, agent=own.agent, radius=own.radius)
 
 
@@ -113,7 +113,7 @@ class IVIHUMANS_OT_say_as_avatar(_AvatarAction):
     bl_label = "Say"
 
     def run(self, context: bpy.types.Context) -> None:
-        session = net_of(context.window_manager)
+        session = net_settings(context.window_manager)
         if not session.line.strip():
             raise AuthoringError("Type a line first.")
         current_visit().client.say(session.line)

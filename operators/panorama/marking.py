@@ -7,8 +7,15 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_vector_3d
 
-from ...ivihumans_addon.blender import panorama
-from ...ivihumans_addon.blender.drawing import Layer, draw_lines, redraw_viewports, ring, segments
+from ...ivihumans_addon import api
+from ...ivihumans_addon.blender.objects import select_only
+from ...ivihumans_addon.blender.overlays.drawing import (
+    Layer,
+    draw_lines,
+    redraw_viewports,
+    ring,
+    segments,
+)
 from ...ivihumans_addon.blender.panorama.authoring import add_mark
 from ...ivihumans_addon.blender.panorama.settings import (
     active_mark,
@@ -20,7 +27,7 @@ from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.scenery import transformed
-from ..pointing import select_only, viewport_under
+from ..aiming import viewport_under
 from .pictures import OnPanorama, stand_in
 
 _LOOKING = ("MIDDLEMOUSE", "TRACKPAD", "NDOF", "MOUSEROTATE")
@@ -136,7 +143,7 @@ def _ask_name(context: bpy.types.Context, obj: bpy.types.Object) -> None:
     bpy.ops.wm.call_panel(name="TOPBAR_PT_name", keep_open=False)
 
 
-class NamePanoramaObject(_Clicks):
+class IVIHUMANS_OT_name_panorama_object(_Clicks):
     """Click something in the picture and then the floor under it, so that people can refer to it"""
 
     bl_idname = "ivihumans.name_panorama_object"
@@ -148,7 +155,7 @@ class NamePanoramaObject(_Clicks):
         _ask_name(context, add_mark(active_panorama(context), "Object", spots[:1], spots[1, 1]))
 
 
-class OutlinePanoramaObject(_Clicks):
+class IVIHUMANS_OT_outline_panorama_object(_Clicks):
     """Click round something that stands on the floor, so that people can pass behind it"""
 
     bl_idname = "ivihumans.outline_panorama_object"
@@ -163,7 +170,7 @@ class OutlinePanoramaObject(_Clicks):
         _ask_name(context, add_mark(active_panorama(context), "Object", self.spots()))
 
 
-class PickPanoramaSun(_Clicks):
+class IVIHUMANS_OT_pick_panorama_sun(_Clicks):
     """Click the sun, or the brightest lamp, in the picture"""
 
     bl_idname = "ivihumans.pick_panorama_sun"
@@ -173,7 +180,7 @@ class PickPanoramaSun(_Clicks):
     def run(self, context: bpy.types.Context) -> None:
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye
-        panorama.set_panorama(
+        api.set_panorama(
             root,
             sun=min(panorama_settings(root).sun or 0.4, 0.9),
             sun_azimuth=math.atan2(y, x),
@@ -181,7 +188,7 @@ class PickPanoramaSun(_Clicks):
         )
 
 
-class RemovePanoramaObject(OnPanorama):
+class IVIHUMANS_OT_remove_panorama_object(OnPanorama):
     """Remove the selected name or outline from the picture"""
 
     bl_idname = "ivihumans.remove_panorama_object"
@@ -198,4 +205,9 @@ class RemovePanoramaObject(OnPanorama):
         select_only(context, root)
 
 
-CLASSES = (NamePanoramaObject, OutlinePanoramaObject, PickPanoramaSun, RemovePanoramaObject)
+CLASSES = (
+    IVIHUMANS_OT_name_panorama_object,
+    IVIHUMANS_OT_outline_panorama_object,
+    IVIHUMANS_OT_pick_panorama_sun,
+    IVIHUMANS_OT_remove_panorama_object,
+)

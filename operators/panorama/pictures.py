@@ -7,21 +7,21 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 
-from ...ivihumans_addon.blender import panorama
+from ...ivihumans_addon import api
+from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.panorama.settings import active_panorama
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
-from ..places import point_property
-from ..pointing import ClickAction, select_only
+from ..pointing import ClickAction, point_property
 
 _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking round
 
 
 def stand_in(context: Any, root: bpy.types.Object) -> None:
     """Put the viewport's eye where the photograph was taken, and have it show the picture."""
-    camera, space = panorama.panorama_camera(root), context.space_data
+    camera, space = api.panorama_camera(root), context.space_data
     if space is None or space.type != "VIEW_3D":
         return
     view, scale = space.region_3d, unit_scale(context.scene)
@@ -45,7 +45,7 @@ class OnPanorama(Action):
         return context.mode == "OBJECT" and active_panorama(context) is not None
 
 
-class AddPanorama(Action):
+class IVIHUMANS_OT_add_panorama(Action):
     """Load a 360° or cylindrical photograph as a set for people to walk in"""
 
     bl_idname = "ivihumans.add_panorama"
@@ -69,23 +69,23 @@ class AddPanorama(Action):
 
     def run(self, context: bpy.types.Context) -> str:
         name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
-        root = panorama.add_panorama(name, self.filepath, self.camera_height)
+        root = api.add_panorama(name, self.filepath, self.camera_height)
         select_only(context, root)
         stand_in(context, root)
         return "Drag with the middle button to look round, and paint the floor"
 
 
-class RemovePanorama(OnPanorama):
+class IVIHUMANS_OT_remove_panorama(OnPanorama):
     """Remove the panorama, with its camera, named objects and paint"""
 
     bl_idname = "ivihumans.remove_panorama"
     bl_label = "Remove Panorama"
 
     def run(self, context: bpy.types.Context) -> None:
-        panorama.remove_panorama(active_panorama(context))
+        api.remove_panorama(active_panorama(context))
 
 
-class ViewPanorama(OnPanorama):
+class IVIHUMANS_OT_view_panorama(OnPanorama):
     """Stand where the photograph was taken. Orbiting the view then looks round"""
 
     bl_idname = "ivihumans.view_panorama"
@@ -96,7 +96,7 @@ class ViewPanorama(OnPanorama):
         stand_in(context, active_panorama(context))
 
 
-class AimPanoramaCamera(OnPanorama):
+class IVIHUMANS_OT_aim_panorama_camera(OnPanorama):
     """Turn the panorama's camera the way that this view looks, and film with it"""
 
     bl_idname = "ivihumans.aim_panorama_camera"
@@ -108,13 +108,13 @@ class AimPanoramaCamera(OnPanorama):
 
     def run(self, context: Any) -> None:
         root = active_panorama(context)
-        camera = context.scene.camera = panorama.panorama_camera(root)
+        camera = context.scene.camera = api.panorama_camera(root)
         turn = root.matrix_world.to_quaternion().inverted()
         pitch, _, yaw = (turn @ context.space_data.region_3d.view_rotation).to_euler()
         camera.rotation_euler = (pitch % math.tau, 0, yaw)
 
 
-class AddToTour(OnPanorama, ClickAction):
+class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
     """End the story with a scene that cuts to this panorama. Click where the guide appears"""
 
     bl_idname = "ivihumans.add_to_tour"
@@ -134,8 +134,14 @@ class AddToTour(OnPanorama, ClickAction):
         self.start = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-        panorama.add_to_tour(active_panorama(context), self.start)
+        api.add_to_tour(active_panorama(context), self.start)
         return "The story has a new last scene. Write its lines in the Story panel"
 
 
-CLASSES = (AddPanorama, RemovePanorama, ViewPanorama, AimPanoramaCamera, AddToTour)
+CLASSES = (
+    IVIHUMANS_OT_add_panorama,
+    IVIHUMANS_OT_remove_panorama,
+    IVIHUMANS_OT_view_panorama,
+    IVIHUMANS_OT_aim_panorama_camera,
+    IVIHUMANS_OT_add_to_tour,
+)

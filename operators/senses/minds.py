@@ -7,10 +7,10 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from mathutils import Euler
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.senses.views.glances import sight_of
 from ...ivihumans_addon.blender.senses.views.moment import current_moment, shown_take
-from ...ivihumans_addon.blender.senses.views.overlays import looked_through
+from ...ivihumans_addon.blender.senses.views.overlay import looked_through
 from ...ivihumans_addon.blender.senses.views.reports import export_attention
 from ...ivihumans_addon.blender.units import unit_scale
 from ..base import Action

@@ -5,11 +5,16 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ...ivihumans_addon.blender.senses import is_smart, tag, untag
 from ...ivihumans_addon.blender.senses.colours import material_values
 from ...ivihumans_addon.blender.senses.profiles import read_sets
-from ...ivihumans_addon.blender.senses.stored import senses_of
-from ...ivihumans_addon.blender.senses.tagging import find_set, held_values, remove_value
+from ...ivihumans_addon.blender.senses.settings import is_smart, sense_settings
+from ...ivihumans_addon.blender.senses.tagging import (
+    find_set,
+    held_values,
+    remove_value,
+    tag,
+    untag,
+)
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
@@ -42,7 +47,7 @@ class IVIHUMANS_OT_tag_objects(_OnSelected):
     def run(self, context: bpy.types.Context) -> str:
         objects = list(context.selected_editable_objects)
         for obj in objects:
-            fill = self.from_materials and "hue" not in senses_of(obj).holds
+            fill = self.from_materials and "hue" not in sense_settings(obj).holds
             tag(obj, **{"colour": "material"} if fill else {})
         return f"Tagged {_count(objects)}"
 
@@ -99,7 +104,7 @@ class IVIHUMANS_OT_copy_values(_OnSelected):
         values = held_values(source, read_sets(context.scene))
         for obj in objects:
             tag(obj, **values)
-            senses_of(obj).see_through = senses_of(source).see_through
+            sense_settings(obj).see_through = sense_settings(source).see_through
         return f"Copied to {_count(objects)}"
 
 
@@ -121,7 +126,7 @@ class IVIHUMANS_OT_add_value(_OnActive):
     def run(self, context: bpy.types.Context) -> None:
         each = find_set(context.scene, self.property_set)
         tag(context.active_object)
-        holds = senses_of(context.active_object).holds
+        holds = sense_settings(context.active_object).holds
         # A second text is there to be switched on by a keyframe.
         first = all(row.retired or row.name != each.name for row in holds)
         row = holds.add()
@@ -142,7 +147,7 @@ class IVIHUMANS_OT_remove_value(_OnActive):
     index: IntProperty(min=0)
 
     def run(self, context: bpy.types.Context) -> None:
-        if self.index < len(senses_of(context.active_object).holds):
+        if self.index < len(sense_settings(context.active_object).holds):
             remove_value(context.active_object, self.index)
 
 

@@ -4,18 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
-from ...ivihumans_addon.blender.agents import agent_objects
+from ...ivihumans_addon.blender.agents.roster import agent_objects
+from ...ivihumans_addon.blender.properties.rows import active_item, unused_name
 from ...ivihumans_addon.blender.senses import authoring
 from ...ivihumans_addon.blender.senses.profiles import editable, read_profile, store_profile
-from ...ivihumans_addon.blender.senses.stored import (
-    active_item,
-    active_profile,
-    active_sense,
-    senses_of,
-    unused_name,
-)
+from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
@@ -97,12 +92,12 @@ class IVIHUMANS_OT_remove_profile(_OnProfile):
     bl_label = "Remove Profile"
 
     def run(self, context: bpy.types.Context) -> None:
-        settings, name = senses_of(context.scene), active_profile(context.scene).name
+        settings, name = sense_settings(context.scene), active_profile(context.scene).name
         if len(settings.profiles) == 1:
             raise AuthoringError(f"'{name}' is the only profile, and agents need one.")
         for obj in agent_objects(context.scene):
-            if senses_of(obj).profile == name:
-                senses_of(obj).profile = ""
+            if sense_settings(obj).profile == name:
+                sense_settings(obj).profile = ""
         settings.profiles.remove(settings.active_profile)
         settings.active_profile = max(settings.active_profile - 1, 0)
 
@@ -127,18 +122,6 @@ class IVIHUMANS_OT_add_sense(_OnProfile):
         name = unused_name(authoring.PRESETS[self.preset].sense.name, profile.senses.keys())
         authoring.set_sense(profile.name, name, preset=self.preset)
         profile.active_sense = len(profile.senses) - 1
-
-
-class IVIHUMANS_OT_remove_sense(_OnSense):
-    """Take this sense from the profile"""
-
-    bl_idname = "ivihumans.remove_sense"
-    bl_label = "Remove Sense"
-
-    def run(self, context: bpy.types.Context) -> None:
-        profile = active_profile(context.scene)
-        profile.senses.remove(profile.active_sense)
-        profile.active_sense = max(profile.active_sense - 1, 0)
 
 
 def _toggle(items: Any, name: str) -> None:
@@ -185,22 +168,9 @@ class IVIHUMANS_OT_add_want(_OnProfile):
     bl_label = "Add Useful Value"
 
     def run(self, context: bpy.types.Context) -> None:
-        sets = senses_of(context.scene).sets
+        sets = sense_settings(context.scene).sets
         texts = [each.name for each in sets if each.kind == "TEXT"]
         active_profile(context.scene).wants.add().name = next(iter([*texts, *sets.keys()]), "")
-
-
-class IVIHUMANS_OT_remove_want(_OnProfile):
-    """This value no longer makes an object useful"""
-
-    bl_idname = "ivihumans.remove_want"
-    bl_label = "Remove Useful Value"
-
-    index: IntProperty(min=0)
-
-    def run(self, context: bpy.types.Context) -> None:
-        if self.index < len(wants := active_profile(context.scene).wants):
-            wants.remove(self.index)
 
 
 CLASSES = (
@@ -210,9 +180,7 @@ CLASSES = (
     IVIHUMANS_OT_add_profile,
     IVIHUMANS_OT_remove_profile,
     IVIHUMANS_OT_add_sense,
-    IVIHUMANS_OT_remove_sense,
     IVIHUMANS_OT_toggle_sensed_set,
     IVIHUMANS_OT_toggle_heuristic,
     IVIHUMANS_OT_add_want,
-    IVIHUMANS_OT_remove_want,
 )

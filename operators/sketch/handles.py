@@ -5,15 +5,15 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.drawing import redraw_viewports
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.sketch import preview, projector
-from ...ivihumans_addon.blender.sketch.settings import board_of, points_of
+from ...ivihumans_addon.blender.sketch.settings import board_settings, points_of
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.sketch.perspective import UNIT_SQUARE
+from ..aiming import viewport_under
 from ..base import Action
-from ..pointing import viewport_under
 from .levels import BoardAction, build_level
 
 _HELP = "Drag a corner      Shift: precisely      R: ruler      W: whole picture      " + (
@@ -69,7 +69,7 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             preview.show(context.scene, adjusting=True)
         except AuthoringError as error:
             return self.refuse(error)
-        board = board_of(context.scene)
+        board = board_settings(context.scene)
         self._before = board.corners[:], board.ruler[:], board.use_ruler
         self._drag = _Drag()
         self._place_ruler(board)
@@ -83,7 +83,7 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             board.ruler = ((corners[[3, 2]] + corners[[0, 1]] + corners.mean(axis=0)) / 3).ravel()
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-        board, key = board_of(context.scene), event.type if event.value == "PRESS" else ""
+        board, key = board_settings(context.scene), event.type if event.value == "PRESS" else ""
         if not preview.is_adjusting(context.scene) or not context.area:  # built from the panel
             self._leave(context)
             return {"FINISHED"}
@@ -108,7 +108,7 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        board = board_of(context.scene)
+        board = board_settings(context.scene)
         board.corners, board.ruler, board.use_ruler = self._before
         self._leave(context)
 
@@ -131,7 +131,7 @@ class IVIHUMANS_OT_show_projector(Action):
             projector.close_window()
             return
         projector.open_window(context)
-        is_aligned = board_of(context.scene).is_property_set("projector")
+        is_aligned = board_settings(context.scene).is_property_set("projector")
         _take_window(context, calibrating=not is_aligned)
 
 
@@ -183,7 +183,9 @@ class IVIHUMANS_OT_control_projector(bpy.types.Operator):
             region = next(each for each in found[1].regions if each.type == "WINDOW")
             origin = np.array([region.x, region.y + region.height])
             size = np.array([region.width, -region.height])
-            dropped = self._drag.heed(event, board_of(context.scene), ["projector"], origin, size)
+            dropped = self._drag.heed(
+                event, board_settings(context.scene), ["projector"], origin, size
+            )
             # A step taken during a run would hold the scene as the run has it.
             if dropped and not live_run():
                 bpy.ops.ed.undo_push(message="Calibrate Projector")

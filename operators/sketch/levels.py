@@ -6,11 +6,11 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ...ivihumans_addon.blender.drawing import redraw_viewports
-from ...ivihumans_addon.blender.ground import kept_ground
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.ground.building import kept_ground
+from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.sketch import authoring, preview
-from ...ivihumans_addon.blender.sketch.settings import board_of
+from ...ivihumans_addon.blender.sketch.settings import board_settings
 from ...ivihumans_addon.blender.sketch.solids import is_built, site_of
 from ...ivihumans_addon.blender.sketch.sources import camera_file
 from ...ivihumans_addon.blender.units import unit_scale
@@ -31,7 +31,7 @@ class BoardAction(Action):
 
 def build_level(context: Any) -> str:
     """Returns a line for the status bar. A first level is brought into view."""
-    scene, board = context.scene, board_of(context.scene)
+    scene, board = context.scene, board_settings(context.scene)
     first = not is_built(scene, board)
     notes = authoring.build(context)
     if first and context.area and context.area.type == "VIEW_3D":
@@ -116,7 +116,7 @@ class IVIHUMANS_OT_copy_camera_command(bpy.types.Operator):
     bl_label = "Copy Driver Command"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        board, command = board_of(context.scene), "ivihumans drive board"
+        board, command = board_settings(context.scene), "ivihumans drive board"
         if board.camera_file:
             command += f" --output {shlex.quote(str(camera_file(board)))}"
         context.window_manager.clipboard = command

@@ -6,12 +6,12 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.story.viewer import director_of
 from ..base import Action
 
 
-class SimulateStory(Action):
+class IVIHUMANS_OT_simulate_story(Action):
     """Record a take of the whole story, told to the camera, and set the End Frame to its end"""
 
     bl_idname = "ivihumans.simulate_story"
@@ -36,7 +36,7 @@ class _Live(Action):
         return director_of(live_run()) is not None
 
 
-class AskQuestion(_Live):
+class IVIHUMANS_OT_ask_question(_Live):
     """Ask this now"""
 
     bl_idname = "ivihumans.ask_question"
@@ -52,7 +52,7 @@ class AskQuestion(_Live):
         api.ask(self.text)
 
 
-class MoveOn(_Live):
+class IVIHUMANS_OT_move_on(_Live):
     """Stop waiting for questions, and go on with the story"""
 
     bl_idname = "ivihumans.move_on"
@@ -62,7 +62,7 @@ class MoveOn(_Live):
         api.move_on()
 
 
-class SetPlanningPreset(Action):
+class IVIHUMANS_OT_set_planning_preset(Action):
     """Set all of the planning at once"""
 
     bl_idname = "ivihumans.set_planning_preset"
@@ -86,4 +86,9 @@ class SetPlanningPreset(Action):
         api.set_planning(self.preset)
 
 
-CLASSES = (SimulateStory, AskQuestion, MoveOn, SetPlanningPreset)
+CLASSES = (
+    IVIHUMANS_OT_simulate_story,
+    IVIHUMANS_OT_ask_question,
+    IVIHUMANS_OT_move_on,
+    IVIHUMANS_OT_set_planning_preset,
+)

@@ -9,12 +9,11 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.markers import markers
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.settings import story_settings
-from ...ivihumans_addon.blender.story.units import active
+from ...ivihumans_addon.blender.story.settings import list_owner, story_settings
+from ...ivihumans_addon.blender.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.story.markup import with_reference
 from ..base import Action
-from .lists import owner_of
 
 _TEMPLATE = """\
 # A line is "Speaker: words". A row that begins with # is a note.
@@ -30,7 +29,7 @@ Question: Who are you? | name
 """
 
 
-class NewScreenplay(Action):
+class IVIHUMANS_OT_new_screenplay(Action):
     """Start a screenplay in a new text block, with a short example"""
 
     bl_idname = "ivihumans.new_screenplay"
@@ -41,7 +40,7 @@ class NewScreenplay(Action):
         api.set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
 
 
-class EditScreenplay(bpy.types.Operator):
+class IVIHUMANS_OT_edit_screenplay(bpy.types.Operator):
     """Show the screenplay in a Text Editor"""
 
     bl_idname = "ivihumans.edit_screenplay"
@@ -74,7 +73,7 @@ class EditScreenplay(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class StoryToScreenplay(Action):
+class IVIHUMANS_OT_story_to_screenplay(Action):
     """Write what the panels hold into a new text block, and tell the story from there"""
 
     bl_idname = "ivihumans.story_to_screenplay"
@@ -84,7 +83,7 @@ class StoryToScreenplay(Action):
         return f"Wrote the text block '{api.set_screenplay(api.screenplay()).name}'."
 
 
-class StoryToPanels(Action):
+class IVIHUMANS_OT_story_to_panels(Action):
     """Copy the screenplay into the panels, in place of what they hold, and go on there"""
 
     bl_idname = "ivihumans.story_to_panels"
@@ -101,7 +100,7 @@ class StoryToPanels(Action):
         api.story_to_panels()
 
 
-class CheckStory(Action):
+class IVIHUMANS_OT_check_story(Action):
     """List the story's mistakes, each with its line and a suggestion"""
 
     bl_idname = "ivihumans.check_story"
@@ -128,13 +127,13 @@ class _OnLine(Action):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a line")
-        return active(owner_of(context.scene, "line"), "line") is not None
+        return active(list_owner(context.scene, "line"), "line") is not None
 
     def line(self, context: bpy.types.Context) -> Any:
-        return active(owner_of(context.scene, "line"), "line")
+        return active(list_owner(context.scene, "line"), "line")
 
 
-class ReferToObject(_OnLine):
+class IVIHUMANS_OT_refer_to_object(_OnLine):
     """Tie some of the line's words to an object, at which the speaker points while saying them"""
 
     bl_idname = "ivihumans.refer_to_object"
@@ -160,7 +159,7 @@ class ReferToObject(_OnLine):
         line.text = with_reference(line.text, self.words.strip(), self.target, self.detail)
 
 
-class AddDirection(_OnLine):
+class IVIHUMANS_OT_add_direction(_OnLine):
     """Begin the line with a gesture, a pause, a place or someone to say it to"""
 
     bl_idname = "ivihumans.add_direction"
@@ -198,11 +197,11 @@ class AddDirection(_OnLine):
 
 
 CLASSES = (
-    NewScreenplay,
-    EditScreenplay,
-    StoryToScreenplay,
-    StoryToPanels,
-    CheckStory,
-    ReferToObject,
-    AddDirection,
+    IVIHUMANS_OT_new_screenplay,
+    IVIHUMANS_OT_edit_screenplay,
+    IVIHUMANS_OT_story_to_screenplay,
+    IVIHUMANS_OT_story_to_panels,
+    IVIHUMANS_OT_check_story,
+    IVIHUMANS_OT_refer_to_object,
+    IVIHUMANS_OT_add_direction,
 )

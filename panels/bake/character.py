@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.bake.armatures import stored_map
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.core.body.rigs.mapping import REQUIRED, label

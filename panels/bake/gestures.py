@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.bake.cues import TARGETED
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.core.body.cues import AIMED, HANDED, Act
@@ -49,7 +49,7 @@ class _AgentPanel(SidebarPanel):
         )
         buttons = row.column(align=True)
         buttons.operator_menu_enum(f"ivihumans.add_{noun}", choice, text="", icon="ADD")
-        buttons.operator(f"ivihumans.remove_{noun}", text="", icon="REMOVE")
+        buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = f"{noun.upper()}S"
         items, index = getattr(settings, f"{noun}s"), getattr(settings, f"active_{noun}")
         return items[index] if 0 <= index < len(items) else None
 

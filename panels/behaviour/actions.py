@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.behaviour.stored import active_action, behaviour_of
+from ...ivihumans_addon.blender.behaviour.settings import active_action, behaviour_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses import is_smart
-from ...ivihumans_addon.blender.senses.stored import active_item
+from ...ivihumans_addon.blender.properties.rows import active_item
+from ...ivihumans_addon.blender.senses.settings import is_smart
 from ..base import SidebarPanel, paragraph, settings_column
 from ..senses.lists import edited_list
 from .rows import clause_list, list_buttons
@@ -30,10 +30,10 @@ class IVIHUMANS_PT_actions(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, obj = self.layout, context.active_object
-        settings = behaviour_of(obj)
+        settings = behaviour_settings(obj)
         if settings_of(obj).kind == "NONE":
             row = layout.row(align=True)
-            row.operator_menu_enum("ivihumans.apply_preset", "preset", icon="PRESET")
+            row.operator_menu_enum("ivihumans.make_smart", "preset", icon="PRESET")
             if not settings.actions:
                 row.operator_menu_enum("ivihumans.add_action", "kind", text="", icon="ADD")
             row.operator("ivihumans.copy_actions", text="", icon="DUPLICATE")

@@ -4,10 +4,11 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.behaviour.conduct_settings import EVENTS
-from ...ivihumans_addon.blender.behaviour.stored import active_conduct
-from ...ivihumans_addon.blender.senses.stored import active_item, senses_of
+from ...ivihumans_addon.blender.behaviour.settings import active_conduct
+from ...ivihumans_addon.blender.properties.rows import active_item
+from ...ivihumans_addon.blender.senses.settings import sense_settings
 from ..base import FoldedPanel, RowList, SidebarPanel, paragraph, settings_column
 from ..senses.lists import edited_list, profile_list
 from .rows import clause_list, draw_clause, list_buttons
@@ -19,7 +20,7 @@ class IVIHUMANS_PT_behaviour(FoldedPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, conduct = self.layout, active_conduct(context.scene)
-        if not senses_of(context.scene).profiles:
+        if not sense_settings(context.scene).profiles:
             paragraph(layout, context, "Say what agents want, and what they react to.")
             layout.operator_menu_enum("ivihumans.add_need", "need", icon="ADD")
             layout.operator_menu_enum("ivihumans.add_reaction", "response", icon="ADD")

@@ -7,11 +7,11 @@ from ...ivihumans_addon.core.world.smart import plain
 
 
 def list_buttons(buttons: Any, rows: str, ordered: bool = False) -> None:
-    buttons.operator("ivihumans.remove_behaviour_row", text="", icon="REMOVE").rows = rows
+    buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = rows
     if ordered:
         buttons.separator()
         for icon, by in (("TRIA_UP", -1), ("TRIA_DOWN", 1)):
-            move = buttons.operator("ivihumans.move_behaviour_row", text="", icon=icon)
+            move = buttons.operator("ivihumans.move_row", text="", icon=icon)
             move.rows, move.by = rows, by
 
 
@@ -41,12 +41,12 @@ def clause_list(
 ) -> None:
     heading = layout.row()
     heading.label(text=title)
-    heading.operator("ivihumans.add_behaviour_row", text="", icon="ADD", emboss=False).rows = rows
+    heading.operator("ivihumans.add_row", text="", icon="ADD", emboss=False).rows = rows
     for index, clause in enumerate(getattr(owner, rows.lower())):
         column = layout.column(align=True)
         if whose:
             column.row(align=True).prop(clause, "whose", expand=True)
         row = column.row(align=True)
         draw_clause(row, context, clause, sign)
-        remove = row.operator("ivihumans.remove_behaviour_row", text="", icon="X")
+        remove = row.operator("ivihumans.remove_row", text="", icon="X")
         remove.rows, remove.index = rows, index

@@ -4,12 +4,12 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
-from ...ivihumans_addon.blender.behaviour.reports import lateness
-from ...ivihumans_addon.blender.behaviour.stored import behaviour_of
+from ...ivihumans_addon.blender.behaviour.reports import lateness_of
+from ...ivihumans_addon.blender.behaviour.settings import behaviour_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses.stored import active_item
+from ...ivihumans_addon.blender.properties.rows import active_item
 from ...ivihumans_addon.blender.units import timeline
 from ..base import FoldedPanel, RowList, paragraph, settings_column
 from ..senses.lists import edited_list
@@ -34,7 +34,7 @@ class IVIHUMANS_UL_steps(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         target = settings_of(item.target).title if item.target and item.verb in TAKE_TARGET else ""
         detail = {"SAY": item.text, "BEHAVIOUR": item.behaviour}.get(item.verb, target)
-        late = item.pinned and index in lateness(item.id_data)
+        late = item.pinned and index in lateness_of(item.id_data)
         layout.alert = late or (item.verb in NEED_TARGET and not item.target)
         verb = layout.enum_item_name(item, "verb", item.verb)
         layout.label(text=f"{index + 1}. {verb} {detail}", translate=False)
@@ -54,7 +54,7 @@ class IVIHUMANS_PT_script(FoldedPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, agent = self.layout, active_agent(context)
-        script = behaviour_of(agent)
+        script = behaviour_settings(agent)
         buttons = edited_list(layout, script, "steps", "active_step", 4, "IVIHUMANS_UL_steps")
         buttons.operator_menu_enum("ivihumans.add_step", "verb", text="", icon="ADD")
         list_buttons(buttons, "STEPS", ordered=True)
@@ -69,7 +69,7 @@ class IVIHUMANS_PT_script(FoldedPanel):
         frame = row.row()
         frame.active = step.pinned
         frame.prop(step, "frame", text="")
-        if step.pinned and (late := lateness(agent).get(script.active_step)):
+        if step.pinned and (late := lateness_of(agent).get(script.active_step)):
             frames = round(late * timeline(context.scene).fps)
             text = f"In the take it is {late:.1f} s ({frames} frames) late, even at top speed."
             paragraph(layout, context, text, "ERROR")

@@ -4,13 +4,13 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import mix_of
+from ...ivihumans_addon.blender.agents.roster import mix_of
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.crowds.filling import SHARES
-from ...ivihumans_addon.blender.crowds.settings import crowds_of
+from ...ivihumans_addon.blender.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses.stored import senses_of
+from ...ivihumans_addon.blender.senses.settings import sense_settings
 from ...operators.crowds.painting import CROWD_TOOL
 from ...operators.crowds.populating import active_crowd, headcount
 from ..base import FoldedPanel, RowList, SidebarPanel, paragraph, settings_column
@@ -38,7 +38,7 @@ class IVIHUMANS_UL_mix(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.7)
         row.prop(settings_of(item), "title", text="", emboss=False)
-        row.prop(crowds_of(item), "share", text="", emboss=False)
+        row.prop(crowd_settings(item), "share", text="", emboss=False)
 
     def filter_items(self, context: Any, data: Any, property: Any) -> Any:
         entries = set(mix_of(context.scene, active_crowd(context)))
@@ -56,7 +56,7 @@ class IVIHUMANS_PT_crowd(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         crowd, column = active_crowd(context), settings_column(self.layout)
-        stored = crowds_of(crowd)
+        stored = crowd_settings(crowd)
         column.prop(stored, "activity")
         if stored.activity != "ROUTE" and _has_way_out(crowd):
             column.prop(stored, "stroll_for")
@@ -102,14 +102,14 @@ class _LayoutPanel(FoldedPanel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         crowd = super().poll(context) and active_crowd(context)
-        return bool(crowd) and crowds_of(crowd).area != "VERTICES"
+        return bool(crowd) and crowd_settings(crowd).area != "VERTICES"
 
 
 class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_label = "Groups"
 
     def draw(self, context: bpy.types.Context) -> None:
-        stored, column = crowds_of(active_crowd(context)), settings_column(self.layout)
+        stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:
             column.prop(stored, name)
         if stored.chatting and stored.amount != "RATE":
@@ -129,11 +129,11 @@ class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
         buttons.operator("ivihumans.add_to_mix", text="", icon="ADD")
         buttons.operator("ivihumans.remove_from_mix", text="", icon="REMOVE")
         column = settings_column(self.layout)
-        column.prop(senses_of(entry), "profile")
+        column.prop(sense_settings(entry), "profile")
         column.prop(bake_settings(entry), "rig")
         if bake_settings(entry).rig:
             column.prop(bake_settings(entry), "match_height")
-        column.prop(crowds_of(entry), "children")
+        column.prop(crowd_settings(entry), "children")
         _populate_button(self.layout, context)
 
 
@@ -143,7 +143,7 @@ class IVIHUMANS_PT_crowd_camera(FoldedPanel):
     bl_order = 9
 
     def draw(self, context: bpy.types.Context) -> None:
-        stored = crowds_of(context.scene)
+        stored = crowd_settings(context.scene)
         self.layout.prop(stored, "unseen")
         settings_column(self.layout).prop(stored, "clear_radius_shown")
         if context.scene.camera is None:

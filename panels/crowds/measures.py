@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.crowds.settings import crowds_of
+from ...ivihumans_addon.blender.crowds.settings import crowd_settings
 from ..base import FoldedPanel, settings_column
 
 
@@ -11,7 +11,7 @@ class IVIHUMANS_PT_crowd_measures(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_simulate"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, stored = self.layout, crowds_of(context.scene)
+        layout, stored = self.layout, crowd_settings(context.scene)
         layout.prop(stored, "show_density", text="Heat Map on the Ground")
         shown = layout.column()
         shown.active = stored.show_density

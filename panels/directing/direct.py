@@ -2,10 +2,10 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.directing.settings import directing_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.properties.directing import directing_of
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ..base import FoldedPanel, paragraph, settings_column
 
 
@@ -14,14 +14,14 @@ class IVIHUMANS_PT_direct(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_simulate"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings = self.layout, directing_of(context.scene)
+        layout, settings = self.layout, directing_settings(context.scene)
         layout.enabled = live_run() is None
         row = layout.row(align=True)
         row.operator("ivihumans.lock_agents", text="Lock", icon="LOCKED")
         row.operator("ivihumans.unlock_agents")
         if agent := active_agent(context):
             text = f"{settings_of(agent).title} Is Locked"
-            layout.prop(directing_of(agent), "locked", text=text, translate=False)
+            layout.prop(directing_settings(agent), "locked", text=text, translate=False)
         layout.separator()
         layout.operator("ivihumans.drag_path", icon="PROP_ON")
         settings_column(layout).prop(settings, "falloff_shown")
@@ -42,7 +42,7 @@ class IVIHUMANS_PT_collider(FoldedPanel):
         return super().poll(context) and active_agent(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings = directing_of(active_agent(context))
+        settings = directing_settings(active_agent(context))
         self.layout.prop(settings, "collider", expand=True)
         if settings.collider != "NONE":
             hint = "Made by the next bake. It walks into things whose footing is Passable."

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ..base import FoldedPanel, RowList
 
 
@@ -29,7 +29,7 @@ class IVIHUMANS_PT_takes(FoldedPanel):
         )
         buttons = row.column(align=True)
         buttons.operator("ivihumans.duplicate_take", text="", icon="ADD")
-        buttons.operator("ivihumans.clear_take", text="", icon="REMOVE")
+        buttons.operator("ivihumans.remove_take", text="", icon="REMOVE")
 
 
 CLASSES = (IVIHUMANS_UL_takes, IVIHUMANS_PT_takes)

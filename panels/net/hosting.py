@@ -4,14 +4,14 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.net.avatars import avatar_objects
 from ...ivihumans_addon.blender.net.hosting import Hosting, current_hosting
 from ...ivihumans_addon.blender.net.joining import current_visit
 from ...ivihumans_addon.blender.net.recovering import unfinished
-from ...ivihumans_addon.blender.net.settings import net_of
+from ...ivihumans_addon.blender.net.settings import net_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ..base import FoldedPanel, paragraph, settings_column
 
 
@@ -32,7 +32,7 @@ class IVIHUMANS_PT_host(FoldedPanel):
         if hosting := current_hosting():
             self._draw_clients(context, hosting)
             return
-        layout, settings = self.layout, net_of(context.scene)
+        layout, settings = self.layout, net_settings(context.scene)
         layout.operator("ivihumans.host_world", icon="WORLD")
         if not live_run() and unfinished(context.scene):
             paragraph(layout, context, "A hosted run was left unfinished.", "INFO")
@@ -43,7 +43,7 @@ class IVIHUMANS_PT_host(FoldedPanel):
         column = settings_column(layout)
         for name in ("seconds", "wait_for", "lockstep", "patience", "most_clients", "port"):
             column.prop(settings, name)
-        column.prop(net_of(context.window_manager), "is_public")
+        column.prop(net_settings(context.window_manager), "is_public")
 
     def _draw_avatars(self, context: bpy.types.Context) -> None:
         count = len(avatar_objects(context.scene))
@@ -55,7 +55,7 @@ class IVIHUMANS_PT_host(FoldedPanel):
         else:
             paragraph(self.layout, context, "With no avatar, a guest watches or names an agent.")
         if (agent := active_agent(context)) and settings_of(agent).kind == "AGENT":
-            self.layout.prop(net_of(agent), "avatar", text=f"{agent.name} Is an Avatar")
+            self.layout.prop(net_settings(agent), "avatar", text=f"{agent.name} Is an Avatar")
 
     def _draw_clients(self, context: bpy.types.Context, hosting: Hosting) -> None:
         layout, host = self.layout, hosting.host

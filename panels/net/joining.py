@@ -4,7 +4,7 @@ import bpy
 
 from ...ivihumans_addon.blender.net.hosting import is_serving
 from ...ivihumans_addon.blender.net.joining import Visit, current_visit, farewell
-from ...ivihumans_addon.blender.net.settings import net_of
+from ...ivihumans_addon.blender.net.settings import net_settings
 from ..base import FoldedPanel, paragraph, settings_column
 from .hosting import client_label
 
@@ -25,13 +25,13 @@ class IVIHUMANS_PT_join(FoldedPanel):
         layout.operator("ivihumans.paste_invitation", icon="PASTEDOWN")
         column = settings_column(layout)
         for name in ("address", "token", "nickname", "agent", "radius"):
-            column.prop(net_of(context.window_manager), name)
+            column.prop(net_settings(context.window_manager), name)
         layout.operator("ivihumans.join_world", icon="LINKED")
         if farewell():
             paragraph(layout, context, farewell(), "INFO")
 
     def _draw_visit(self, context: bpy.types.Context, visit: Visit) -> None:
-        layout, client, session = self.layout, visit.client, net_of(context.window_manager)
+        layout, client, session = self.layout, visit.client, net_settings(context.window_manager)
         if visit.mirror is None:
             layout.label(text="Receiving the set" if client.name else "Connecting", icon="TIME")
         elif client.agent:

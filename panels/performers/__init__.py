@@ -34,7 +34,7 @@ class IVIHUMANS_PT_performer(FoldedPanel):
         )
         buttons = row.column(align=True)
         buttons.operator("ivihumans.add_stream", text="", icon="ADD")
-        buttons.operator("ivihumans.remove_stream", text="", icon="REMOVE")
+        buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "STREAMS"
         if stream := active_stream(agent):
             layout.prop(stream, "file", text="")
             column = settings_column(layout)

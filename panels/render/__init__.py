@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import bpy
 
-from ...ivihumans_addon.blender.bake import has_bake
+from ...ivihumans_addon.blender.instances.records import has_bake
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.render import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError

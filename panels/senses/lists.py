@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.senses.stored import senses_of
+from ...ivihumans_addon.blender.senses.settings import sense_settings
 from ..base import paragraph, settings_column
 
 
@@ -23,10 +23,10 @@ def edited_list(
 
 def profile_list(layout: Any, context: bpy.types.Context, agent: Any) -> None:
     """The agent's profile, and the scene's profiles to edit."""
-    settings = senses_of(context.scene)
-    if agent and (settings.profiles or senses_of(agent).profile):
+    settings = sense_settings(context.scene)
+    if agent and (settings.profiles or sense_settings(agent).profile):
         first = settings.profiles[0].name if settings.profiles else ""
-        settings_column(layout).prop(senses_of(agent), "profile", placeholder=first)
+        settings_column(layout).prop(sense_settings(agent), "profile", placeholder=first)
     if settings.profiles:
         layout.label(text="Profiles")
         buttons = edited_list(layout, settings, "profiles", "active_profile", rows=2)

@@ -4,16 +4,15 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.behaviour.reports import current_thought
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses import is_smart
 from ...ivihumans_addon.blender.senses.casters import choose_caster
-from ...ivihumans_addon.blender.senses.stored import senses_of
+from ...ivihumans_addon.blender.senses.settings import is_smart, sense_settings
 from ...ivihumans_addon.blender.senses.views.heat_map import heat_of
 from ...ivihumans_addon.blender.senses.views.mind_drawing import SENSE_COLOURS
 from ...ivihumans_addon.blender.senses.views.moment import Moment, current_moment, shown_take
-from ...ivihumans_addon.blender.senses.views.overlays import looked_through
+from ...ivihumans_addon.blender.senses.views.overlay import looked_through
 from ...ivihumans_addon.core.behaviour.plans.actor import Thought
 from ...ivihumans_addon.core.perception.heuristics import label_of
 from ...ivihumans_addon.core.perception.recollection import Item
@@ -40,10 +39,10 @@ class IVIHUMANS_PT_mind_view(_UnderSimulate):
     bl_label = "Mind View"
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(senses_of(context.scene), "show_mind", text="")
+        self.layout.prop(sense_settings(context.scene), "show_mind", text="")
 
     def draw(self, context: Any) -> None:
-        layout, settings, obj = self.layout, senses_of(context.scene), active_agent(context)
+        layout, settings, obj = self.layout, sense_settings(context.scene), active_agent(context)
         row = layout.row(align=True)
         row.active = settings.show_mind
         for name in ("show_rays", "show_areas", "show_memory"):
@@ -52,7 +51,7 @@ class IVIHUMANS_PT_mind_view(_UnderSimulate):
             paragraph(layout, context, "Select an agent to see into its mind.", "INFO")
             return
         if settings_of(obj).kind == "CROWD":
-            layout.prop(senses_of(obj), "member")
+            layout.prop(sense_settings(obj), "member")
         moment = current_moment(context.scene)
         if moment is None or (agent := moment.agent_of(obj)) is None:
             paragraph(layout, context, "Simulate, to see what this agent perceives.", "INFO")
@@ -122,10 +121,14 @@ class IVIHUMANS_PT_heat_map(_UnderSimulate):
     bl_label = "Attention Heat Map"
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(senses_of(context.scene), "show_heat", text="")
+        self.layout.prop(sense_settings(context.scene), "show_heat", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings, take = self.layout, senses_of(context.scene), shown_take(context.scene)
+        layout, settings, take = (
+            self.layout,
+            sense_settings(context.scene),
+            shown_take(context.scene),
+        )
         if take is None:
             paragraph(layout, context, "Simulate, to see what draws attention.", "INFO")
             return
@@ -146,7 +149,7 @@ class IVIHUMANS_PT_vision(_UnderSimulate):
     bl_label = "Vision"
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings, column = senses_of(context.scene), settings_column(self.layout)
+        settings, column = sense_settings(context.scene), settings_column(self.layout)
         shown = column.column(heading="Show", align=True)
         shown.prop(settings, "show_view")
         shown.prop(settings, "show_attention")

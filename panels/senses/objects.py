@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 
+from ...ivihumans_addon.blender.properties.rows import active_item
 from ...ivihumans_addon.blender.senses.profiles import read_sets
-from ...ivihumans_addon.blender.senses.stored import active_item, senses_of
+from ...ivihumans_addon.blender.senses.settings import sense_settings
 from ..base import SidebarPanel, paragraph, settings_column
 from .lists import edited_list, offer_editing, title_of
 
@@ -25,7 +26,7 @@ class IVIHUMANS_PT_objects(SidebarPanel):
         if obj is None:
             paragraph(layout, context, "Select what agents should notice, and tag it.", "INFO")
             return
-        settings = senses_of(obj)
+        settings = sense_settings(obj)
         box = layout.box()
         box.label(text=obj.name, icon="OBJECT_DATA", translate=False)
         switches = box.column(align=True)
@@ -67,7 +68,7 @@ class IVIHUMANS_MT_add_value(bpy.types.Menu):
     bl_label = "Add Property"
 
     def draw(self, context: bpy.types.Context) -> None:
-        held = {row.name for row in senses_of(context.active_object).holds if not row.retired}
+        held = {row.name for row in sense_settings(context.active_object).holds if not row.retired}
         for each in read_sets(context.scene):
             if each.text or each.name not in held:
                 text = title_of(each.name) + (
@@ -83,7 +84,7 @@ class IVIHUMANS_PT_property_sets(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings = senses_of(context.scene)
+        settings = sense_settings(context.scene)
         if not settings.profiles:
             offer_editing(
                 self.layout, context, "Objects can have colour, sound, smell and texture."

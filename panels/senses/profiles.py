@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
-from ...ivihumans_addon.blender.senses.stored import active_profile, active_sense, senses_of
+from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
 from ..base import SidebarPanel, paragraph, settings_column
 from .lists import edited_list, offer_editing, profile_list, title_of
@@ -17,7 +17,7 @@ class IVIHUMANS_PT_senses(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings = self.layout, senses_of(context.scene)
+        layout, settings = self.layout, sense_settings(context.scene)
         profile_list(layout, context, active_agent(context))
         if not settings.profiles:
             offer_editing(layout, context, "Agents have sight, hearing, smell and touch.")
@@ -26,7 +26,7 @@ class IVIHUMANS_PT_senses(SidebarPanel):
             layout.label(text=f"Senses of {profile.name}", translate=False)
             buttons = edited_list(layout, profile, "senses", "active_sense", rows=4)
             buttons.operator_menu_enum("ivihumans.add_sense", "preset", text="", icon="ADD")
-            buttons.operator("ivihumans.remove_sense", text="", icon="REMOVE")
+            buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "SENSES"
         if sense := active_sense(context.scene):
             _draw_field(settings_column(layout), sense)
 
@@ -63,7 +63,7 @@ class IVIHUMANS_PT_sense_sets(_SensePanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, sense = self.layout, active_sense(context.scene)
-        known = senses_of(context.scene).sets.keys()
+        known = sense_settings(context.scene).sets.keys()
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for name in dict.fromkeys([*known, *sense.sets.keys()]):
             button: Any = grid.operator(
@@ -140,7 +140,8 @@ class IVIHUMANS_PT_attention(SidebarPanel):
             row = layout.row(align=True)
             row.prop(want, "name", text="")
             row.prop(want, "text", text="", placeholder="any")
-            row.operator("ivihumans.remove_want", text="", icon="X").index = index
+            remove = row.operator("ivihumans.remove_row", text="", icon="X")
+            remove.rows, remove.index = "WANTS", index
         layout.operator("ivihumans.add_want", icon="ADD")
 
 

@@ -6,7 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.sketch import preview, projector
 from ...ivihumans_addon.blender.sketch.live import running_board
-from ...ivihumans_addon.blender.sketch.settings import board_of
+from ...ivihumans_addon.blender.sketch.settings import board_settings
 from ...ivihumans_addon.blender.sketch.solids import is_built
 from ...ivihumans_addon.core.sketch.pens import PENS
 from ..base import FoldedPanel, paragraph, settings_column
@@ -21,7 +21,7 @@ class IVIHUMANS_PT_board(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_ground"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, board = self.layout, board_of(context.scene)
+        layout, board = self.layout, board_settings(context.scene)
         layout.row().prop(board, "source", expand=True)
         if board.source == "IMAGE":
             layout.operator("ivihumans.import_board", icon="IMAGE_DATA")
@@ -50,14 +50,14 @@ class _BoardPanel(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return _has_source(board_of(context.scene))
+        return _has_source(board_settings(context.scene))
 
 
 class IVIHUMANS_PT_board_reading(_BoardPanel):
     bl_label = "Reading"
 
     def draw(self, context: bpy.types.Context) -> None:
-        board, column = board_of(context.scene), settings_column(self.layout)
+        board, column = board_settings(context.scene), settings_column(self.layout)
         for name in ("surface", "method", "offset", "tidy", "speck"):
             row = column.row()
             row.active = board.tidy or name != "speck"
@@ -71,10 +71,10 @@ class IVIHUMANS_PT_board_pens(_BoardPanel):
     bl_label = "Pens"
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(board_of(context.scene), "pens", text="")
+        self.layout.prop(board_settings(context.scene), "pens", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        board = board_of(context.scene)
+        board = board_settings(context.scene)
         self.layout.active = board.pens
         for meaning, _ in PENS:
             row = self.layout.row()
@@ -86,10 +86,10 @@ class IVIHUMANS_PT_board_live(_BoardPanel):
     bl_label = "Live"
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(board_of(context.scene), "live", text="")
+        self.layout.prop(board_settings(context.scene), "live", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, board = self.layout, board_of(context.scene)
+        layout, board = self.layout, board_settings(context.scene)
         column = settings_column(layout)
         column.active = board.live
         column.prop(board, "steadiness")

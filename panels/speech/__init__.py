@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents import active_agent
+from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.core.body.speech import espeak
 from ..base import FoldedPanel, RowList, paragraph, settings_column
@@ -46,7 +46,7 @@ class IVIHUMANS_PT_speech(FoldedPanel):
         )
         buttons = row.column(align=True)
         buttons.operator("ivihumans.add_line", text="", icon="ADD")
-        buttons.operator("ivihumans.remove_line", text="", icon="REMOVE")
+        buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "LINES"
         if not (line := active_line(agent)):
             paragraph(layout, context, "Add a line at the current frame. It is said once baked.")
             return

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.units import active
+from ...ivihumans_addon.blender.story.unit_settings import active
 
 
 class IVIHUMANS_UL_story(bpy.types.UIList):
@@ -49,14 +49,14 @@ def draw_list(layout: Any, owner: Any, noun: str, ordered: bool = False) -> Any:
     moves, index = ordered and count > 1, f"active_{noun}"
     rows = 4 if moves else 2
     row.template_list("IVIHUMANS_UL_story", noun, owner, f"{noun}s", owner, index, rows=rows)
-    buttons = row.column(align=True)
-    buttons.operator("ivihumans.add_story_item", text="", icon="ADD").noun = noun
-    buttons.operator("ivihumans.remove_story_item", text="", icon="REMOVE").noun = noun
+    buttons, key = row.column(align=True), f"STORY_{noun.upper()}S"
+    buttons.operator("ivihumans.add_story_row", text="", icon="ADD").rows = key
+    buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = key
     if moves:
         buttons.separator()
         for by, icon in ((-1, "TRIA_UP"), (1, "TRIA_DOWN")):
-            move = buttons.operator("ivihumans.move_story_item", text="", icon=icon)
-            move.noun, move.by = noun, by
+            move = buttons.operator("ivihumans.move_row", text="", icon=icon)
+            move.rows, move.by = key, by
     return active(owner, noun)
 
 

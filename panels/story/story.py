@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.story.reading import has_story
 from ...ivihumans_addon.blender.story.settings import story_settings
 from ...ivihumans_addon.blender.story.viewer import director_of
@@ -31,8 +31,8 @@ class IVIHUMANS_PT_story(SidebarPanel):
         if not has_story(context.scene):
             if settings.source == "PANELS":
                 layout.operator(
-                    "ivihumans.add_story_item", text="Add Scene", icon="ADD"
-                ).noun = "scene"
+                    "ivihumans.add_story_row", text="Add Scene", icon="ADD"
+                ).rows = "STORY_SCENES"
             return
         row = layout.row(align=True)
         if settings.source == "SCREENPLAY":

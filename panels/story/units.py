@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.run import live_run
+from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.story.settings import story_settings
-from ...ivihumans_addon.blender.story.units import active
+from ...ivihumans_addon.blender.story.unit_settings import active
 from ..base import SidebarPanel, settings_column
 from .lists import draw_list
 
@@ -43,7 +43,7 @@ class IVIHUMANS_PT_story_scenes(_UnitPanel):
         column.prop(scene, "camera")
         _draw_stay(column, scene)
         column.prop(scene, "next", placeholder="In order")
-        _draw_precondition(self.layout, scene, "scene")
+        _draw_precondition(self.layout, scene, "SCENE_CONDITIONS")
 
 
 class IVIHUMANS_PT_story_conversations(_UnitPanel):
@@ -61,7 +61,7 @@ class IVIHUMANS_PT_story_conversations(_UnitPanel):
         if unit.question or unit.conditions:
             column.prop(unit, "next", placeholder="Stay in this one")
             column.prop(unit, "anytime")
-        _draw_precondition(self.layout, unit, "conversation")
+        _draw_precondition(self.layout, unit, "CONVERSATION_CONDITIONS")
 
 
 class IVIHUMANS_PT_story_lines(_UnitPanel):
@@ -89,7 +89,7 @@ def _draw_stay(column: Any, unit: Any) -> None:
     value.prop(unit, "stay", text="")
 
 
-def _draw_precondition(layout: Any, unit: Any, noun: str) -> None:
+def _draw_precondition(layout: Any, unit: Any, rows: str) -> None:
     for index, condition in enumerate(unit.conditions):
         box = layout.box()
         row = box.row(align=True)
@@ -98,12 +98,12 @@ def _draw_precondition(layout: Any, unit: Any, noun: str) -> None:
             toggle.ui_units_x = 1.8
             toggle.prop(condition, name, toggle=True)
         row.prop(condition, "check", text="")
-        remove = row.operator("ivihumans.remove_precondition", text="", icon="X", emboss=False)
-        remove.unit, remove.index = noun, index
+        remove = row.operator("ivihumans.remove_row", text="", icon="X", emboss=False)
+        remove.rows, remove.index = rows, index
         column = settings_column(box)
         for name in _fields(condition):
             column.prop(condition, name)
-    layout.operator("ivihumans.add_precondition", icon="ADD").unit = noun
+    layout.operator("ivihumans.add_row", text="Add Precondition", icon="ADD").rows = rows
 
 
 def _fields(condition: Any) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.behaviour.overlays import slots_of
+from ivihumans.ivihumans_addon.blender.behaviour.overlay import slots_of
 from ivihumans.ivihumans_addon.demos import furniture
 
 
@@ -29,13 +29,13 @@ def story(window):
     yield from window.look((2, -5, 6), (0.8, 1.5, 0))
     yield from window.show_panels("objects", "actions")
     select(bench)
-    yield from window.call(do.apply_preset, preset="BENCH")
+    yield from window.call(do.make_smart, preset="BENCH")
     select(machine, bench)
     bench.select_set(False)
-    yield from window.call(do.apply_preset, preset="VENDING_MACHINE")
-    yield from window.call(do.add_behaviour_row, rows="CONDITIONS")
+    yield from window.call(do.make_smart, preset="VENDING_MACHINE")
+    yield from window.call(do.add_row, rows="CONDITIONS")
     yield from window.screenshot("actions")
-    yield from window.call(do.remove_behaviour_row, rows="CONDITIONS", index=0)
+    yield from window.call(do.remove_row, rows="CONDITIONS", index=0)
 
     start = first_slot("Machine").position
     goal = start + np.array([0.3, -0.1, 0])
@@ -63,13 +63,13 @@ def story(window):
     select(ana, api.add_key_location("Mark", (-1, -2, 0)))
     yield from window.call(do.add_step, verb="GO_TO")
     yield from window.call(do.add_step, verb="WAIT")
-    yield from window.call(do.move_behaviour_row, rows="STEPS", by=-1)
+    yield from window.call(do.move_row, rows="STEPS", by=-1)
     steps = ana.ivihumans_behaviour.steps
     assert [step.verb for step in steps] == ["WAIT", "GO_TO"] and steps[1].target.name == "Mark"
     steps[1].pinned, steps[1].frame, ana.ivihumans_behaviour.active_step = True, 50, 1
     take = api.simulate(20)
     assert [e.subject for e in take.events if e.kind == "used"] == ["Machine"]
-    assert 1 < api.lateness(ana)[1] < 3
+    assert 1 < api.lateness_of(ana)[1] < 3
     yield from window.screenshot("script")
 
     yield from window.show_panels("simulate", "mind_view")

@@ -6,9 +6,11 @@ import bpy
 import numpy as np
 import paces
 import sets
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.actions import curves_in
-from ivihumans.ivihumans_addon.blender.agents import members, new_agent
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.agents.roster import members
+from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.body import skeleton
 
@@ -21,7 +23,7 @@ def add_agents(count=1, rig=None, height=1.75):
     scene = bpy.context.scene
     agents = [new_agent(scene, f"Agent {n}", (0, n, 0), 0.0, height=height) for n in range(count)]
     for agent in agents if rig else ():
-        bake.set_rig(agent, rig)
+        api.set_rig(agent, rig)
     return agents
 
 
@@ -135,7 +137,7 @@ def footfalls(soles, ground, rate):
 def measure_feet(agents, grounds, seconds):
     """`Footfalls` for each baked agent, over the ground whose height a function gives from x."""
     names = [f"{side}_{joint}" for side in ("left", "right") for joint in ("foot", "toes")]
-    bones = [bake.bone(agent, name) for agent in agents for name in names]
+    bones = [api.bone(agent, name) for agent in agents for name in names]
     points = np.array([sole_of(*bones[n : n + 2]) for n in range(0, len(bones), 2)])
     matrices = play(bones, seconds).reshape(-1, len(points), 2, 4, 4)[:, :, [0, 1, 1]]
     soles = np.einsum("nfpab,fpb->nfpa", matrices, points)[..., :3]
@@ -147,7 +149,7 @@ def walk_the_course(names, rig=None):
     """Bake one agent for each pace. Returns the agents and their `Footfalls` by pace."""
     build_course()
     agents = add_agents(len(names), rig)
-    bake.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in names]))
+    baking.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in names]))
     grounds = [paces.PACES[name].get("height", paces.level) for name in names]
     return agents, dict(zip(names, measure_feet(agents, grounds, paces.PACE_SECONDS), strict=True))
 
@@ -171,7 +173,7 @@ def import_character(path):
 
 def joint_angles(agent, seconds):
     """(n, j, 3) of a built-in human, worked back from its bones by the skeleton's own functions."""
-    bones = [bake.bone(agent, joint) for joint in skeleton.JOINTS]
+    bones = [api.bone(agent, joint) for joint in skeleton.JOINTS]
     rests = np.array([bone.bone.matrix_local for bone in bones])[:, :3, :3]
     bind = skeleton.skeleton_of(1.75).posed(skeleton.BIND_ANGLES)[1]
     turns = play(bones, seconds)[..., :3, :3] @ rests.transpose(0, 2, 1) @ bind
@@ -181,7 +183,7 @@ def joint_angles(agent, seconds):
 def palm_of(agent, side):
     """The middle of the grip: 0.16 of the arm past the wrist, and 0.06 off the palm."""
     names = ("upper_arm", "lower_arm", "hand", "index_proximal", "little_proximal")
-    bones = [bake.bone(agent, f"{side}_{name}") for name in names]
+    bones = [api.bone(agent, f"{side}_{name}") for name in names]
     shoulder, elbow, wrist, index, little = (b.id_data.matrix_world @ b.head for b in bones)
     arm = (elbow - shoulder).length + (wrist - elbow).length
     along = ((index + little) / 2 - wrist).normalized()

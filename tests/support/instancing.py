@@ -7,10 +7,11 @@ from pathlib import Path
 import bpy
 import numpy as np
 import paces
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.agents import members, new_crowd
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_crowd
+from ivihumans.ivihumans_addon.blender.agents.roster import members
+from ivihumans.ivihumans_addon.blender.bake import baking
 from ivihumans.ivihumans_addon.blender.instances.tree import FAR_SHARE
-from ivihumans.ivihumans_addon.blender.takes import store_take
+from ivihumans.ivihumans_addon.blender.runs.takes import store_take
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.body.crowd.jointing import PARTS
@@ -34,7 +35,7 @@ def record(tracks, cues=()):
 
 def bake_instances(tracks, cues=(), variety=1):
     bpy.context.scene.ivihumans_instances.variety = variety
-    return bake.bake(bpy.context, record(tracks, cues), method="INSTANCES")
+    return baking.bake(bpy.context, record(tracks, cues), method="INSTANCES")
 
 
 def add_camera(location, rotation=(np.pi / 2, 0, 0), size=(160, 90), **data):

@@ -12,8 +12,8 @@ from ...core.body.rigs.rig import BoneMap, Rig
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
+from ..keyframes.layering import value_before
 from ..versions import claim
-from .layering import value_before
 from .settings import bake_settings
 
 Object = bpy.types.Object

@@ -1,5 +1,6 @@
-"""Giving an agent a character, clips and cues, and finding its baked bones."""
+"""The calls that give an agent a character, clips and cues, bake, and find baked bones."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,18 +10,20 @@ from ...core.body.cues import AIMED, Act
 from ...core.body.rigs.mapping import check_map
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
-from ...core.world.scenario import Agent
-from ..agents import members
+from ...core.take import Take
+from ..agents.finding import agent_named
+from ..arguments import check_ranges, finite, one_of
 from ..instances.records import instanced_ids
-from ..markers import check_ranges, finite
+from ..keyframes.layering import open_fix_layer
 from ..properties import settings_of
-from ..render_view import BAKED
+from ..runs.takes import required_take
 from ..units import timeline
 from ..versions import claim
+from . import baking
 from .armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
 from .cast import record_of
-from .layering import open_fix_layer
 from .settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
+from .stamps import BAKED
 
 Object = bpy.types.Object
 
@@ -36,13 +39,6 @@ def _motion_settings(agent: Any) -> Any:
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is not an agent or a crowd.")
     claim(_scene())
     return bake_settings(agent)
-
-
-def one_of(value: Any, items: list[Any], what: str) -> str:
-    names = [item[0] for item in items]
-    if not isinstance(value, str) or value.upper() not in names:
-        raise AuthoringError(f"{what} must be one of {', '.join(names)}, not {value!r}.")
-    return value.upper()
 
 
 def _armature(obj: Any) -> Any:
@@ -158,17 +154,6 @@ def add_cue(
         setattr(cue, name, value)
 
 
-def agent_named(scene: bpy.types.Scene, agent: Object | str) -> Agent:
-    """From an agent's object, or from the name of any agent or member of a crowd."""
-    found = [m.agent for m in members(scene) if agent in (m.source, m.agent.name)]
-    name = getattr(agent, "name", agent)
-    if not found:
-        raise AuthoringError(f"{name!r} is not an agent of this scene.")
-    if len(found) > 1:
-        raise AuthoringError(f"'{name}' is a crowd. Name one of it, as '{found[0].name}'.")
-    return found[0]
-
-
 def _record(agent: Object | str) -> Any:
     scene = _scene()
     found, name = agent_named(scene, agent), getattr(agent, "name", agent)
@@ -198,3 +183,22 @@ def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
 def add_fix_layer(agent: Object | str) -> None:
     """From now on, keys set on the agent's rig are combined with the bake, and outlast rebaking."""
     open_fix_layer(baked_rig(agent))
+
+
+def bake(
+    take: Take | None = None, agents: Iterable[Object] | None = None, method: str | None = None
+) -> None:
+    """Turn a take, by default the stored one, into keyframes; for some agents alone if given.
+
+    `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
+    What could not be done, such as a reach that falls short, is given as a warning.
+    """
+    take = take or required_take(bpy.context.scene)
+    chosen = None if agents is None else list(agents)
+    for note in baking.bake(bpy.context, take, chosen, method=method).notes:
+        warnings.warn(note, stacklevel=2)
+
+
+def clear_bake() -> None:
+    """Remove all that baking has added to the scene."""
+    baking.clear_bake(bpy.context.scene)

@@ -19,30 +19,32 @@ from ...core.body.rigs.rig import Rig
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents import Member
+from ..agents.roster import Member
+from ..arguments import one_of
 from ..features import FEATURES
-from ..human import look_of
+from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.looks import as_instanced
 from ..instances.records import refresh_crowds, retire_crowds
 from ..instances.settings import Edit, edits_of
+from ..keyframes.layering import cover
+from ..objects import in_scene
 from ..properties import settings_of
-from ..render_view import BAKED
-from ..takes import stored_take
+from ..runs.takes import stored_take
+from ..scenery.reading import read_scenery
 from ..units import timeline
 from ..versions import claim
 from . import cast
 from .armatures import fit_character, read_rig
-from .authoring import one_of
-from .cast import Player, in_scene
+from .cast import Player
 from .channels import Keyer
 from .choosing import choose, divide
 from .clips import ClipLibrary
 from .cues import CueReader, ReadCue, describe
-from .layering import cover
 from .performance import Performance, perform, performer_of
 from .props import Carrying, carrying, prop_curves
 from .settings import METHODS, bake_settings
+from .stamps import BAKED
 
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
 
@@ -111,8 +113,6 @@ class Bake:
         return CueReader(self.scene, self.take, self.timeline, self.everyone).read(members)
 
     def _rehearse_rigs(self, library: ClipLibrary) -> Iterator[None]:
-        from ..scenery import read_scenery  # which imports this package
-
         if not self.rigged:
             return
         take, keyer = self.take, self.keyer

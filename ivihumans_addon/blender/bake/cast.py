@@ -12,14 +12,15 @@ from ...core.body.figure import Look
 from ...core.body.rigs.rig import Rig
 from ...core.problems import AuthoringError
 from ...core.world.scenario import Agent
-from ..agents import Member, agent_objects, members
+from ..agents.roster import Member, agent_objects, members
 from ..human.building import build_look
-from ..render_view import BAKED
+from ..keyframes.layering import baked_action, copy_values_before, uncover
+from ..objects import in_scene
 from .armatures import parts_of, read_rig, world_matrix
 from .channels import face_shapes
 from .clips import likeliest_rig
-from .layering import baked_action, copy_values_before, uncover
 from .settings import bake_settings
+from .stamps import BAKED
 
 Object = bpy.types.Object
 
@@ -32,12 +33,6 @@ class Player:
     parts: list[Any]
     character: Any = None  # the author's armature that `rig` is, or copies
     look: str = ""  # a digest of the built-in human's
-
-
-def in_scene(scene: bpy.types.Scene, obj: Object | None) -> bool:
-    """A deleted object lingers in the file while a stored pointer holds it."""
-    # The name is quick to look up, but a linked object may share it.
-    return obj is not None and (scene.objects.get(obj.name) == obj or scene in obj.users_scene)
 
 
 def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:

@@ -18,8 +18,8 @@ from ...core.body.rigs.naming import is_rigify
 from ...core.body.rigs.retarget import to_bones
 from ...core.body.skeleton import BODY_JOINTS, PARTS, Part
 from ...core.world.scenery import transformed
+from ..keyframes.curves import Curve
 from .armatures import parent_space
-from .curves import Curve
 
 OBJECT_GROUP = "Object Transforms"
 

@@ -12,7 +12,8 @@ from ...core.body.live.acts import performed_agents
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import Posture
-from ..agents import Member, members
+from ..agents.roster import Member, members
+from ..crowds.camera import read_shot
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..properties import settings_of
@@ -127,8 +128,6 @@ def _deserving(
 
 def _nearest_in_shot(context: Any, take: Take, timeline: Timeline, columns: Array) -> Array:
     """(n,) the least metres from the camera at which each is in its picture."""
-    from ..crowds.camera import read_shot  # which imports this package
-
     tracks, edits, nearest = take.tracks, edits_of(context.scene), np.full(len(columns), np.inf)
     delay = (timeline.frame_start - context.scene.frame_start) / timeline.fps
     with crowds_asleep(context.scene):

@@ -14,12 +14,12 @@ from ...core.body.rigs.naming import is_rigify, rigify_map
 from ...core.body.rigs.retarget import from_bones
 from ...core.body.style import random_stream
 from ...core.problems import AuthoringError
-from ..actions import curves_by_slot, curves_in
-from ..render_view import BAKED
+from ..keyframes.actions import curves_by_slot, curves_in
+from ..keyframes.curves import assign
 from ..units import timeline, unit_scale
 from .armatures import bone_map, matrices_of, parts_of, read_rig, scale_of
-from .curves import assign
 from .settings import bake_settings
+from .stamps import BAKED
 
 LONGEST_CLIP = 10_000  # frames
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')

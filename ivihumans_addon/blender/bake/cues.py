@@ -17,11 +17,11 @@ from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import EYE_LEVEL
 from ...core.world.scenery import transformed
-from ..agents import Member
-from ..animated import is_animated
-from ..human import look_of
-from .cast import in_scene
-from .layering import baked_action
+from ..agents.roster import Member
+from ..human.building import look_of
+from ..keyframes.layering import baked_action
+from ..objects import in_scene
+from ..scenery.animated import is_animated
 from .props import resting_matrix
 from .settings import ACTS, bake_settings
 

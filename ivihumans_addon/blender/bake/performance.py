@@ -12,7 +12,9 @@ from ...core.body.figure.look import Carries, Look
 from ...core.body.pose import EYES
 from ...core.body.rigs.fitting import Fit
 from ...core.body.style import style_of
-from ..agents import Member
+from ..agents.roster import Member
+from ..keyframes.curves import Curve
+from ..keyframes.layering import value_before
 from ..speech.lines import lines_of
 from ..speech.settings import speech_settings
 from ..units import timeline
@@ -21,8 +23,6 @@ from .cast import Player
 from .channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
 from .clips import ClipLibrary
 from .cues import ReadCue
-from .curves import Curve
-from .layering import value_before
 from .settings import bake_settings
 
 _ALWAYS = {"start": -1e4, "duration": 1e9, "priority": -100}

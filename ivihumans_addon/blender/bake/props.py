@@ -14,11 +14,11 @@ from ...core.body.cues import Act, Hold, grip_of
 from ...core.body.signals import ease
 from ...core.take import Take
 from ...core.world.scenery import transformed
+from ..keyframes.curves import Curve
+from ..keyframes.layering import baked_action, value_before
 from ..units import timeline, world_matrix
 from .armatures import parent_space
 from .channels import Keyer
-from .curves import Curve
-from .layering import baked_action, value_before
 
 _GROUP = "Carried"
 _SETTLING = 8  # frames

@@ -17,7 +17,9 @@ from bpy.types import Action, Object, PropertyGroup
 
 from ...core.body.cues import UPPER_BODY, Act
 from ...core.body.skeleton import Part
-from ..render_view import BAKED
+from .stamps import BAKED
+
+POINTER = "ivihumans_bake"
 
 ACTS = [
     ("SIT", "Sit", "Sit down, and stand up again as the cue ends", Act.SIT.value),
@@ -242,7 +244,7 @@ class BakeSettings(PropertyGroup):
 
 def bake_settings(owner: bpy.types.Scene | Object | None) -> Any:
     """A scene's `BakeSettings`, or an agent's `MotionSettings`."""
-    return owner.ivihumans_bake  # pyright: ignore
+    return getattr(owner, POINTER)
 
 
 CLASSES = (
@@ -255,4 +257,9 @@ CLASSES = (
     BakedAgent,
     BakeNote,
     BakeSettings,
+)
+
+POINTERS = (
+    (bpy.types.Object, POINTER, MotionSettings),
+    (bpy.types.Scene, POINTER, BakeSettings),
 )

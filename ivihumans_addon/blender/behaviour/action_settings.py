@@ -13,12 +13,12 @@ from bpy.props import (
 
 from ...core.behaviour.plans.extensions import ACTIONS
 from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
-from ..declaring import STILL, choice, number
-from ..drawing import redraw_viewports
-from ..senses.profile_settings import own_objects
+from ..overlays.drawing import redraw_viewports
+from ..properties.declaring import STILL, choice, number
+from ..senses.profile_settings import SET_USERS, own_objects
 from ..senses.profiles import read_sets
-from ..senses.stored import senses_of
-from .stored import behaviour_of
+from ..senses.settings import sense_settings
+from .settings import behaviour_settings
 
 KINDS = (
     ("SIT", "Sit", "Sit on a slot, and stay seated until there is somewhere to go", Kind.SIT.value),
@@ -60,9 +60,9 @@ _TESTS = (
 def naming_rows(scene: bpy.types.Scene) -> list[Any]:
     """Every need, goal, trigger, state, precondition and effect."""
     rows = []
-    for conduct in (profile.conduct for profile in senses_of(scene).profiles):
+    for conduct in (profile.conduct for profile in sense_settings(scene).profiles):
         rows += [*conduct.needs, *conduct.goals, *(each.trigger for each in conduct.reactions)]
-    for settings in map(behaviour_of, own_objects(scene)):
+    for settings in map(behaviour_settings, own_objects(scene)):
         rows += settings.states
         rows += [row for each in settings.actions for row in (*each.conditions, *each.effects)]
     return rows
@@ -153,3 +153,11 @@ class ActionSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (StateSettings, ConditionSettings, EffectSettings, SlotSettings, ActionSettings)
+
+
+def attach() -> None:
+    SET_USERS.append(naming_rows)
+
+
+def detach() -> None:
+    SET_USERS.remove(naming_rows)

@@ -7,26 +7,25 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.world.smart import Slot, plain
-from ..declaring import assign, check_options
-from ..markers import check_ranges, finite, markers
+from ..arguments import assign, check_options, check_ranges, finite
+from ..markers import markers
 from ..properties import settings_of
-from ..senses import tag
 from ..senses.authoring import stored_profile
+from ..senses.tagging import tag
 from ..units import unit_scale
 from ..versions import claim
 from .action_settings import ActionSettings, ConditionSettings, StateSettings
 from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings
 from .object_settings import NEED_TARGET, StepSettings
 from .offers import text_sets
-from .presets import place_slot, store_state
-from .stored import behaviour_of
+from .settings import behaviour_settings
+from .storing import new_action, place_slot, store_state
 
 Object = bpy.types.Object
 Clause = str | tuple[str, str, float | str]
 
 _TESTS = {">=": "AT_LEAST", "<=": "AT_MOST", "==": "IS"}
 _CHANGES = {"=": "SET", "+=": "ADD", "-=": "ADD"}
-_MOTIONS = {"USE": "REACH", "EAT": "EAT"}
 # What suits each response better than the stored defaults do.
 RESPONSE_DEFAULTS: dict[str, dict[str, float]] = {
     "FLEE": {"speed": 2.8, "distance": 6.0, "seconds": 2.0},
@@ -100,7 +99,7 @@ def set_action(
     if clip is not None and not isinstance(clip, bpy.types.Action):
         raise AuthoringError(f"Action '{name}': the clip must be a Blender action, not {clip!r}.")
     tag(obj)
-    actions = behaviour_of(obj).actions
+    actions = behaviour_settings(obj).actions
     stored = actions.get(name) or new_action(obj, name, options.get("kind", "USE"))
     assign(stored, {"clip": clip, "motion": "CLIP", **options} if clip else options)
     for given, rows, field in ((conditions, tests, "conditions"), (effects, changes, "effects")):
@@ -115,18 +114,12 @@ def set_action(
         place_slot(obj, stored.slots.add(), slot)
 
 
-def new_action(obj: Object, name: str, kind: str) -> Any:
-    stored = behaviour_of(obj).actions.add()
-    stored.name, stored.kind, stored.motion = name, kind, _MOTIONS.get(kind, "NONE")
-    return stored
-
-
 def remove_action(obj: Object, name: str) -> None:
-    actions = behaviour_of(obj).actions if isinstance(obj, Object) else {}
+    actions = behaviour_settings(obj).actions if isinstance(obj, Object) else {}
     if name not in actions.keys():  # noqa: SIM118, as Blender's `in` raises on what is not text
         raise AuthoringError(f"{getattr(obj, 'name', obj)!r} has no action {name!r}.")
     claim(bpy.context.scene)
-    behaviour_of(obj).actions.remove(behaviour_of(obj).actions.find(name))
+    behaviour_settings(obj).actions.remove(behaviour_settings(obj).actions.find(name))
 
 
 def set_state(obj: Object, /, **states: float) -> None:
@@ -188,7 +181,7 @@ def script_of(agent: Any) -> Any:
     if not isinstance(agent, Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
         raise AuthoringError(f"Only an agent or a crowd has a script, not {agent!r}.")
     claim(bpy.context.scene)
-    return behaviour_of(agent)
+    return behaviour_settings(agent)
 
 
 def add_step(

@@ -14,8 +14,8 @@ from bpy.props import (
 from ...core.behaviour.plans.extensions import BEHAVIOURS
 from ...core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
 from ...core.world.smart import Condition
-from ..declaring import STILL, choice, number, switch
-from ..units import shown_in_scene_units
+from ..properties.declaring import STILL, choice, number, shown_in_scene_units, switch
+from ..senses.profile_settings import ProfileSettings
 from .action_settings import ConditionSettings, property_name
 
 _NEED, _DISPOSITION = Need(""), Disposition()
@@ -135,3 +135,5 @@ class ConductSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (NeedSettings, ReactionSettings, ConductSettings)
+
+POINTERS = ((ProfileSettings, "conduct", ConductSettings),)

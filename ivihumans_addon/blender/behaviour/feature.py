@@ -1,14 +1,12 @@
 """Behaviour's part in runs and bakes."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 import numpy as np
 
-from ...core.arrays import Array
 from ...core.behaviour.plans.director import Behaviour
 from ...core.behaviour.situation import MakeDirector
 from ...core.navigation.queries import locate
@@ -17,36 +15,15 @@ from ...core.take import Take
 from ...core.world.conduct import Conduct, Disposition
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import Footing
-from ...core.world.smart import Kind, SmartObject
-from ..agents import agent_objects
+from ...core.world.smart import Kind
+from ..agents.roster import agent_objects
 from ..features import Feature
-from ..ground import scene_ground
-from ..scenery import SetReading
+from ..ground.building import scene_ground
+from ..scenery.reading import SetReading
 from .keying import key_things, unkey_things
 from .offers import read_offers
 from .reading import Roles, ScriptReader, has_scripts, read_disposition
-
-_ON_SEAT = 0.3  # metres from a seat's slot within which an agent starts seated
-
-
-class Seat(NamedTuple):
-    object: Any
-    position: Array  # metres, of the point under the hips
-    heading: float
-
-
-def _seats(objects: Mapping[int, SmartObject]) -> list[tuple[int, int, Any]]:
-    sits = ((thing, smart.offers(Kind.SIT)) for thing, smart in objects.items())
-    return [(thing, *slot) for thing, sit in sits if sit for slot in enumerate(sit.slots)]
-
-
-def seats(context: Any) -> list[Seat]:
-    """Every place to sit in the scene. Whoever starts on one starts seated."""
-    offers = read_offers(context.scene, scene_ground(context.scene).reading(context))
-    return [
-        Seat(offers.owners[thing], slot.position, slot.heading)
-        for thing, _, slot in _seats(offers.objects)
-    ]
+from .seats import ON_SEAT, seat_slots
 
 
 class BehaviourFeature(Feature):
@@ -62,7 +39,7 @@ class BehaviourFeature(Feature):
                 animated = piece.animated or footing == Footing.PASSABLE
                 pieces[index] = replace(piece, footing=footing, animated=animated, handled=True)
         scenario = replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))
-        return self._beside_seats(context.scene, scenario, _seats(objects))
+        return self._beside_seats(context.scene, scenario, seat_slots(objects))
 
     def _beside_seats(self, scene: Any, scenario: Scenario, places: list[Any]) -> Scenario:
         """A run starts with everyone on the ground, so the seated are put on the nearest."""
@@ -71,7 +48,7 @@ class BehaviourFeature(Feature):
         for thing, number, slot in places if agents else ():
             offsets = starts - slot.position
             gaps = np.hypot(offsets[:, 0], offsets[:, 1]) + 9 * (np.abs(offsets[:, 2]) > 1.0)
-            if gaps[row := int(np.argmin(gaps))] < _ON_SEAT:
+            if gaps[row := int(np.argmin(gaps))] < ON_SEAT:
                 self._seated[agents[row].id] = (thing, number)
         rows = (
             [row for row, agent in enumerate(agents) if agent.id in self._seated] if places else []
@@ -111,3 +88,6 @@ class BehaviourFeature(Feature):
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         unkey_things(scene, set())
+
+
+FEATURE = BehaviourFeature()

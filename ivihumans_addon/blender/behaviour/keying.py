@@ -8,11 +8,11 @@ import numpy as np
 from ...core.behaviour.affordances.placings import GONE, handled_objects
 from ...core.take import Take
 from ..bake.channels import Keyer
-from ..bake.layering import cover, uncover
 from ..bake.props import placed, prop_curves, size_curves
 from ..bake.settings import bake_settings
+from ..keyframes.layering import cover, uncover
 from ..units import timeline
-from .stored import behaviour_of
+from .settings import behaviour_settings
 
 
 def key_things(scene: bpy.types.Scene, take: Take) -> list[str]:
@@ -35,11 +35,11 @@ def key_things(scene: bpy.types.Scene, take: Take) -> list[str]:
     for obj, own in curves.items():
         if own:
             cover(obj, own)
-            behaviour_of(scene).keyed.add().object = obj
+            behaviour_settings(scene).keyed.add().object = obj
     return notes
 
 
 def unkey_things(scene: bpy.types.Scene, but: set[Any]) -> None:
-    for obj in {each.object for each in behaviour_of(scene).keyed} - but - {None}:
+    for obj in {each.object for each in behaviour_settings(scene).keyed} - but - {None}:
         uncover(obj)
-    behaviour_of(scene).keyed.clear()
+    behaviour_settings(scene).keyed.clear()

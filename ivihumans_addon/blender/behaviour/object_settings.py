@@ -4,11 +4,10 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ...core.world.conduct import Verb
-from ..declaring import STILL, choice, number, switch
-from ..units import shown_in_scene_units
+from ..properties.declaring import STILL, choice, number, shown_in_scene_units, switch
 from .action_settings import ActionSettings, StateSettings
 from .conduct_settings import behaviour_name
-from .stored import offering
+from .settings import POINTER, offering
 
 VERBS = (
     ("GO_TO", "Go To", "Walk to a key location, an object or an agent", Verb.GO_TO.value),
@@ -79,3 +78,8 @@ class SceneBehaviour(bpy.types.PropertyGroup):
 
 
 CLASSES = (StepSettings, ObjectBehaviour, KeyedObject, SceneBehaviour)
+
+POINTERS = (
+    (bpy.types.Object, POINTER, ObjectBehaviour),
+    (bpy.types.Scene, POINTER, SceneBehaviour),
+)

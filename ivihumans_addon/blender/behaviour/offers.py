@@ -22,11 +22,11 @@ from ...core.world.smart import (
     Whose,
     plain,
 )
-from ..scenery import SetReading
+from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets
-from ..senses.stored import is_smart
+from ..senses.settings import is_smart
 from ..units import in_metres, world_matrix
-from .stored import behaviour_of
+from .settings import behaviour_settings
 
 
 class Offers(NamedTuple):
@@ -54,7 +54,9 @@ def _read_effect(stored: Any, texts: set[str]) -> Effect:
 
 
 def read_states(obj: bpy.types.Object) -> dict[str, float]:
-    return {plain(row.name): row.value for row in behaviour_of(obj).states if row.name.strip()}
+    return {
+        plain(row.name): row.value for row in behaviour_settings(obj).states if row.name.strip()
+    }
 
 
 def slot_in_world(stored: Any, matrix: Array) -> Slot:
@@ -82,13 +84,15 @@ def read_offers(scene: bpy.types.Scene, reading: SetReading) -> Offers:
     holders = {
         thing: obj
         for thing, obj in enumerate(reading.thing_objects())
-        if obj and is_smart(obj) and (behaviour_of(obj).actions or behaviour_of(obj).states)
+        if obj
+        and is_smart(obj)
+        and (behaviour_settings(obj).actions or behaviour_settings(obj).states)
     }
     places = _Places(reading) if holders else None
     for thing, obj in holders.items():
         states = read_states(obj)
         offers.states.update({(thing, name): value for name, value in states.items()})
-        if places and (stored := behaviour_of(obj).actions):
+        if places and (stored := behaviour_settings(obj).actions):
             matrix, owner, alone = places.of(thing, obj)
             actions = tuple(_read_action(each, matrix, texts) for each in stored)
             moves = any(each.kind in (Kind.PICK_UP, Kind.OPEN) for each in actions)

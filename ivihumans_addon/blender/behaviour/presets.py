@@ -13,14 +13,15 @@ from ...core.perception.caster import solid_distance
 from ...core.perception.embree import EmbreeCaster
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
-from ...core.world.smart import Action, Slot
+from ...core.world.smart import Action
 from ...core.world.stage import Stage
-from ..footings import set_footing
+from ..ground.footings import store_footing
 from ..properties import settings_of
-from ..scenery import SetReading, read_scenery
-from ..senses import tag
-from ..units import in_metres, unit_scale, world_matrix
-from .stored import behaviour_of
+from ..scenery.reading import SetReading, read_scenery
+from ..senses.tagging import tag
+from ..units import in_metres, world_matrix
+from .settings import behaviour_settings
+from .storing import place_slot, store_state
 
 DESCRIPTIONS = {
     "CHAIR": "One seat, facing away from its back rest",
@@ -57,7 +58,7 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
         for name, value in states:
             store_state(obj, name, float(value))
         if passable:
-            set_footing(bpy.context.scene, obj, "PASSABLE")
+            store_footing(bpy.context.scene, obj, "PASSABLE")
 
 
 def _site(obj: Any, reading: SetReading, caster: EmbreeCaster, needs_shape: bool) -> Site:
@@ -91,22 +92,8 @@ def _site(obj: Any, reading: SetReading, caster: EmbreeCaster, needs_shape: bool
     return Site(form, np.array([np.cos(grain), np.sin(grain), 0.0]), matrix[:3, 3], floor, room)
 
 
-def place_slot(obj: Any, stored: Any, slot: Slot) -> None:
-    """From metres in the world."""
-    to_local = np.linalg.pinv(in_metres(world_matrix(obj), unit_scale(bpy.context.scene)))
-    way = to_local[:3, :3] @ (np.cos(slot.heading), np.sin(slot.heading), 0)
-    stored.position = transformed(slot.position, to_local)
-    stored.direction = way / max(float(np.linalg.norm(way)), 1e-12)
-
-
-def store_state(obj: Any, name: str, value: float) -> None:
-    states = behaviour_of(obj).states
-    row = states.get(name) or states.add()
-    row.name, row.value = name, value
-
-
 def _store_action(obj: Any, action: Action) -> None:
-    actions = behaviour_of(obj).actions
+    actions = behaviour_settings(obj).actions
     if action.name in actions:
         actions.remove(actions.find(action.name))
     stored = actions.add()

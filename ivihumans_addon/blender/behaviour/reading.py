@@ -12,24 +12,24 @@ from ...core.world.conduct import Disposition, Idle, Need, Reaction, Response, S
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import transformed
 from ...core.world.smart import Condition, Whose, plain
-from ..agents import agent_objects, casts
-from ..places import read_key_locations
+from ..agents.roster import agent_objects, casts
+from ..ground.places import read_key_locations
 from ..properties import settings_of
-from ..scenery import SetReading
-from ..senses.stored import senses_of
-from ..speech import line_of
+from ..scenery.reading import SetReading
+from ..senses.settings import sense_settings
+from ..speech.lines import line_of
 from ..units import in_metres, position_of, timeline, unit_scale
 from .conduct_settings import EVENTS
 from .object_settings import NEED_TARGET, TAKE_TARGET
 from .offers import Offers, read_condition, read_states, text_sets
-from .stored import behaviour_of
+from .settings import behaviour_settings
 
 _CURVE_STEP = 0.25  # metres between the points at which a curve is followed
 
 
 def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposition:
     """`speaker` is an agent of this profile, whose voice times what they call out."""
-    if not (profile := senses_of(scene).profiles.get(name)):
+    if not (profile := sense_settings(scene).profiles.get(name)):
         return Disposition(name)
     stored, texts = profile.conduct, text_sets(scene)
     needs = (
@@ -84,7 +84,7 @@ class Roles:
 
 
 def has_scripts(scene: bpy.types.Scene) -> bool:
-    return any(behaviour_of(obj).steps for obj in agent_objects(scene))
+    return any(behaviour_settings(obj).steps for obj in agent_objects(scene))
 
 
 class ScriptReader:
@@ -100,11 +100,11 @@ class ScriptReader:
     def read(self) -> dict[int, Script]:
         scripts = {}
         for obj, rows in self._cast.rows.items():
-            if stored := behaviour_of(obj).steps:
+            if stored := behaviour_settings(obj).steps:
                 steps = tuple(
                     self._step(obj, number, each) for number, each in enumerate(stored, 1)
                 )
-                scripts |= dict.fromkeys(rows, Script(steps, behaviour_of(obj).repeats))
+                scripts |= dict.fromkeys(rows, Script(steps, behaviour_settings(obj).repeats))
         return scripts
 
     def _step(self, agent: Any, number: int, stored: Any) -> Step:

@@ -11,7 +11,7 @@ from ...core.behaviour.affordances.journal import Entry, entries_of
 from ...core.behaviour.plans.actor import Thought
 from ...core.behaviour.plans.director import Behaviour
 from ...core.take import Take
-from ..run import live_run
+from ..runs.run import live_run
 from ..senses.views.moment import Moment, shown_take, take_moment
 from ..senses.views.reports import agent_at
 
@@ -56,7 +56,7 @@ def thought_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Though
     return _memoir(take).thought(row, moment.time)
 
 
-def lateness(agent: bpy.types.Object) -> dict[int, float]:
+def lateness_of(agent: bpy.types.Object) -> dict[int, float]:
     """In the take, the seconds by which it missed each pinned step that it did, counted from 0."""
     take = shown_take(bpy.context.scene)
     row = take_moment(take, 0.0).agent_of(agent) if take else None

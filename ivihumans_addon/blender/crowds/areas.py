@@ -10,14 +10,14 @@ from ...core.behaviour.crowds.areas import Area, Band, Bands, Everywhere, Footpr
 from ...core.problems import AuthoringError
 from ...core.world.layout import Paint
 from ...core.world.scenery import transformed
-from ..paint import strokes_on
+from ..ground.paint import strokes_on
 from ..properties import settings_of
 from ..units import in_metres, position_of, unit_scale, world_matrix
-from .settings import crowds_of
+from .settings import crowd_settings
 
 
 def read_area(context: bpy.types.Context, crowd: bpy.types.Object) -> Area:
-    stored, scale = crowds_of(crowd), unit_scale(context.scene)
+    stored, scale = crowd_settings(crowd), unit_scale(context.scene)
     if stored.area == "PAINT":
         return read_paint(crowd, scale)
     if stored.area != "OBJECT":
@@ -44,7 +44,7 @@ def read_paint(crowd: bpy.types.Object, scale: float) -> Bands:
 
 def has_area_object(crowd: bpy.types.Object) -> bool:
     """A deleted object lingers in the file while a stored pointer holds it."""
-    obj = crowds_of(crowd).object
+    obj = crowd_settings(crowd).object
     return obj is not None and bool(obj.users_collection)
 
 

@@ -10,20 +10,21 @@ import bpy
 import numpy as np
 
 from ...core.problems import AuthoringError
-from ..agents import Stop, head_of_mix, mix_of, new_empty_crowd
-from ..bake import set_rig
-from ..declaring import assign, check_options
-from ..human import set_look
-from ..markers import attach_to, check_ranges
-from ..paint import add_stroke, check_stroke
+from ..agents.authoring import Stop, new_empty_crowd
+from ..agents.roster import head_of_mix, mix_of
+from ..arguments import assign, check_options, check_ranges
+from ..bake.authoring import set_rig
+from ..ground.paint import add_stroke, check_stroke
+from ..human.building import set_look
+from ..markers import attach_to
 from ..properties import settings_of
-from ..run import scene_seconds
-from ..senses import set_profile
-from ..senses.stored import senses_of
+from ..runs.run import scene_seconds
+from ..senses.authoring import set_profile
+from ..senses.settings import sense_settings
 from ..units import world_matrix
 from ..versions import claim
 from .filling import fill
-from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crowds_of
+from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crowd_settings
 
 Object = bpy.types.Object
 
@@ -68,7 +69,7 @@ def populate(
     options = {"speed": speed, "route": route, "loop": loop, "delay": delay, "senses": senses}
     crowd = new_empty_crowd(scene, name, at, heading or 0.0, any_exit=any_exit, **options)
     with removed_on_failure(crowd):
-        stored, bound = crowds_of(crowd), any_exit or len(settings_of(crowd).agent.route)
+        stored, bound = crowd_settings(crowd), any_exit or len(settings_of(crowd).agent.route)
         stored.area = "GROUND" if area is None else "OBJECT" if stroke is None else "PAINT"
         stored.object = area if stroke is None else None
         stored.activity, stored.aligned = "ROUTE" if bound else "WANDER", heading is not None
@@ -102,18 +103,18 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> Non
     of the mix.
     """
     head = _head(crowd)
-    stored = crowds_of(head)
+    stored = crowd_settings(head)
     before = {name: getattr(stored, name) for name in (*_NUMBERS, "amount", "activity")}
     only_plans = settings and set(settings) <= {"activity", "stroll_for", "chat_for"}
-    old_share = crowds_of(crowd).share
+    old_share = crowd_settings(crowd).share
     try:
         if share is not None:
-            _dress(crowd, share, children=crowds_of(crowd).children)
+            _dress(crowd, share, children=crowd_settings(crowd).children)
         count = _store(head, settings)
         if share is not None or not only_plans:
             fill(bpy.context, head, count)
     except (AuthoringError, TypeError):
-        crowds_of(crowd).share = old_share
+        crowd_settings(crowd).share = old_share
         for name, value in before.items():
             setattr(stored, name, value)
         raise
@@ -126,7 +127,7 @@ def paint_crowd(crowd: Object, points: Iterable[Any], radius: float, erase: bool
 
 def paint_lines(crowd: Object, lines: list[Any], radius: float, erase: bool = False) -> None:
     head = _head(crowd)
-    stored, strokes = crowds_of(head), settings_of(head).strokes
+    stored, strokes = crowd_settings(head), settings_of(head).strokes
     area, known, stored.area = stored.area, len(strokes), "PAINT"
     for line in lines:
         add_stroke(head, line, radius, "ERASE" if erase else "WALK")
@@ -165,7 +166,7 @@ def add_to_mix(
 def set_crowd_camera(keep_clear: float | None = None, unseen: bool | None = None) -> None:
     """Crowds keep `keep_clear` metres from the camera. With `unseen`, all come and go off shot."""
     claim(bpy.context.scene)
-    stored = crowds_of(bpy.context.scene)
+    stored = crowd_settings(bpy.context.scene)
     if keep_clear is not None:
         check_ranges(SceneCrowds, "The camera's zone", clear_radius=keep_clear)
         stored.clear_radius = keep_clear
@@ -215,7 +216,7 @@ def _stroke(points: Any, radius: float) -> Any:
 
 def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     """Returns the count, as one too large to store must still be told how many would fit."""
-    stored, title = crowds_of(head), settings_of(head).title
+    stored, title = crowd_settings(head), settings_of(head).title
     if unknown := set(settings) - {*_NUMBERS, "activity"}:
         raise TypeError(f"A crowd has no setting {unknown.pop()!r}")
     given = {name: value for name, value in settings.items() if value is not None}
@@ -238,7 +239,7 @@ def _new_entry(head: Object, name: str | None) -> Object:
     at = world_matrix(head).translation
     entry = new_empty_crowd(scene, name, at, 0.0, speed=own.speed, senses=own.senses, in_mix=True)
     attach_to(entry, head)
-    senses_of(entry).profile = senses_of(head).profile
+    sense_settings(entry).profile = sense_settings(head).profile
     return entry
 
 
@@ -253,7 +254,7 @@ def _dress(
     children: bool = False,
 ) -> None:
     check_ranges(CrowdSettings, f"Entry '{name or entry.name}'", share=share)
-    crowds_of(entry).share, crowds_of(entry).children = float(share), bool(children)
+    crowd_settings(entry).share, crowd_settings(entry).children = float(share), bool(children)
     if profile is not None:
         set_profile(entry, profile)
     if rig is not None:

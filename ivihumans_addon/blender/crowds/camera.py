@@ -9,9 +9,9 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.behaviour.crowds.clearing import Zone
 from ...core.behaviour.crowds.shot import ALL_ROUND, Shot, view_planes
-from ..animated import is_animated
+from ..scenery.animated import is_animated
 from ..units import in_metres, timeline, unit_scale, world_matrix
-from .settings import crowds_of
+from .settings import crowd_settings
 
 
 def _camera(scene: bpy.types.Scene) -> Any:
@@ -42,7 +42,7 @@ def read_shot(context: bpy.types.Context, seconds: float) -> Shot | None:
 
 def clear_zone(context: bpy.types.Context) -> Zone | None:
     """As it is at the first frame."""
-    radius = crowds_of(context.scene).clear_radius
+    radius = crowd_settings(context.scene).clear_radius
     shot = read_shot(context, 0) if radius else None
     return shot and Zone(shot.eyes[0], radius)
 

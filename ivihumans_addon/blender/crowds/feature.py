@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -14,15 +14,13 @@ from ...core.behaviour.crowds.troupes import Activity, Troupe
 from ...core.behaviour.situation import MakeDirector
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
-from ..agents import Cast, casts, head_of_mix
+from ..agents.roster import Cast, casts, head_of_mix
 from ..features import Feature, Watcher
 from ..properties import settings_of
+from ..scenery.reading import SetReading
 from .areas import has_area_object, read_area
 from .camera import camera_moves, clear_zone, read_shot
-from .settings import crowds_of
-
-if TYPE_CHECKING:
-    from ..scenery import SetReading
+from .settings import crowd_settings
 
 
 def _crowds(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[tuple[range, Cast]]]:
@@ -36,24 +34,24 @@ def _crowds(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[tuple[range, 
     return found
 
 
-class Crowds(Feature):
-    def amend(self, context: Any, reading: "SetReading", scenario: Scenario) -> Scenario:
+class CrowdFeature(Feature):
+    def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
         """Those who wander or stroll keep only an exit of their route, to take afterwards."""
         agents = list(scenario.agents)
         for head, entries in _crowds(context.scene).items():
             route = agents[entries[0][0].start].route
             exits = tuple(stop for stop in route if scenario.key_locations[stop].exit)
-            if crowds_of(head).activity != "ROUTE" and route != exits[:1]:
+            if crowd_settings(head).activity != "ROUTE" and route != exits[:1]:
                 for row in chain(*(rows for rows, _ in entries)):
                     way_out = (exits[agents[row].id % 997 % len(exits)],) if exits else ()
                     agents[row] = replace(agents[row], route=way_out)
         return replace(scenario, agents=tuple(agents))
 
     def director(
-        self, context: Any, reading: "SetReading", scenario: Scenario
+        self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
         troupes = [_troupe(context, *crowd, scenario) for crowd in _crowds(context.scene).items()]
-        zone, unseen = clear_zone(context), crowds_of(context.scene).unseen
+        zone, unseen = clear_zone(context), crowd_settings(context.scene).unseen
         if not zone:
             troupes = [troupe for troupe in troupes if _needs_directing(troupe)]
         if not troupes and not any(place.exit for place in scenario.key_locations):
@@ -88,7 +86,7 @@ def _troupe(
     entries: list[tuple[range, Cast]],
     scenario: Scenario,
 ) -> Troupe:
-    stored, places = crowds_of(head), scenario.key_locations
+    stored, places = crowd_settings(head), scenario.key_locations
     agents = np.concatenate([np.arange(rows.start, rows.stop) for rows, _ in entries])
     first, activity = scenario.agents[agents[0]], Activity[stored.activity]
     named = {stop.title for stop in settings_of(head).agent.route}
@@ -110,3 +108,6 @@ def _troupe(
         stroll_for=stored.stroll_for if leaves and activity != Activity.ROUTE else inf,
         chat_for=stored.chat_for or inf,
     )
+
+
+FEATURE = CrowdFeature()

@@ -13,16 +13,16 @@ from ...core.navigation.queries import locate
 from ...core.navigation.surface import Standing, Surface
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
-from ..agents import casts, mix_of
-from ..behaviour import seats
-from ..crowd_points import Points, write_points
-from ..ground import build
-from ..places import read_key_locations
+from ..agents.crowd_points import Points, write_points
+from ..agents.roster import casts, mix_of
+from ..behaviour.seats import seats
+from ..ground.building import build
+from ..ground.places import read_key_locations
 from ..properties import settings_of
 from ..units import heading_of, in_metres, unit_scale, world_matrix
 from .areas import read_area
 from .camera import clear_zone
-from .settings import MOST_PEOPLE, crowds_of
+from .settings import MOST_PEOPLE, crowd_settings
 
 SHARES = ("couples", "families", "chatting", "seated")
 
@@ -30,7 +30,7 @@ SHARES = ("couples", "families", "chatting", "seated")
 def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
     """Nothing changes if it is refused. `count` stands in for the stored one."""
     entries = mix_of(context.scene, crowd)
-    head, stored, title = entries[0], crowds_of(entries[0]), settings_of(entries[0]).title
+    head, stored, title = entries[0], crowd_settings(entries[0]), settings_of(entries[0]).title
     if stored.area == "VERTICES":
         raise AuthoringError(f"Crowd '{title}' has no area to fill. Choose one under Crowd > Area.")
     if any(entry.library or entry.mode != "OBJECT" for entry in entries):
@@ -67,7 +67,7 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
         area=read_area(context, head),
         others=np.concatenate([np.empty((0, 3)), *others]),
         seats=np.reshape(places, (-1, 4)),
-        barred=None if crowds_of(head).amount == "RATE" else clear_zone(context),
+        barred=None if crowd_settings(head).amount == "RATE" else clear_zone(context),
         parts=_parts_on_route(context.scene, head, built.surface),
     )
 
@@ -93,7 +93,7 @@ def _no_ground(title: str) -> AuthoringError:
 
 
 def _entering(head: bpy.types.Object, room: Room) -> int:
-    stored, title = crowds_of(head), settings_of(head).title
+    stored, title = crowd_settings(head), settings_of(head).title
     count = max(round(stored.rate * stored.duration / 60), 1)
     if not room.square_metres:
         raise _no_ground(title)
@@ -106,7 +106,7 @@ def _entering(head: bpy.types.Object, room: Room) -> int:
 
 
 def _fitting(head: bpy.types.Object, room: Room, shares: Shares, count: int) -> int:
-    stored, title, area = crowds_of(head), settings_of(head).title, room.square_metres
+    stored, title, area = crowd_settings(head), settings_of(head).title, room.square_metres
     capacity, by_density = min(room.capacity(shares), MOST_PEOPLE), stored.amount == "DENSITY"
     if not area and (by_density or not capacity):
         raise _no_ground(title)
@@ -123,8 +123,8 @@ def _fitting(head: bpy.types.Object, room: Room, shares: Shares, count: int) -> 
 
 def _dealt(entries: list[bpy.types.Object], layout: Layout, random: np.random.Generator) -> Array:
     """Each person's entry of the mix."""
-    shares = np.array([crowds_of(entry).share for entry in entries])
-    young = np.array([crowds_of(entry).children for entry in entries])
+    shares = np.array([crowd_settings(entry).share for entry in entries])
+    young = np.array([crowd_settings(entry).children for entry in entries])
     if not (shares * ~young).any():
         raise AuthoringError(
             f"Crowd '{settings_of(entries[0]).title}' has no adults in its mix. "

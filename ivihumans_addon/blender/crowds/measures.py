@@ -9,12 +9,12 @@ from ...core.behaviour.crowds import density
 from ...core.behaviour.crowds.trajectories import write_trajectories
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..drawing import redraw_viewports
-from ..markers import check_ranges, finite
+from ..arguments import check_ranges, finite
+from ..overlays.drawing import redraw_viewports
+from ..runs.takes import stored_take
 from ..saving import replacing
-from ..takes import stored_take
 from ..versions import claim
-from .settings import MEASURES, SceneCrowds, crowds_of
+from .settings import MEASURES, SceneCrowds, crowd_settings
 
 
 def _take(take: Take | None) -> Take:
@@ -54,7 +54,7 @@ def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
     _check_measure(measure or "MEAN")
     check_ranges(SceneCrowds, "The density map", hottest=up_to)
     claim(bpy.context.scene)
-    stored = crowds_of(bpy.context.scene)
+    stored = crowd_settings(bpy.context.scene)
     stored.show_density, stored.measure, stored.hottest = bool(measure), measure or "MEAN", up_to
     redraw_viewports()
 

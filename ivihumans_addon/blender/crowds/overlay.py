@@ -12,19 +12,27 @@ from ...core.behaviour.crowds import density
 from ...core.behaviour.crowds.areas import Bands
 from ...core.problems import AuthoringError
 from ...core.world.layout import Paint, Stroke
-from ..agents import active_agent, head_of_mix
-from ..drawing import Drawable, Layer, draw_label, draw_lines, draw_triangles, ring, segments
+from ..agents.roster import active_agent, head_of_mix
 from ..markers import markers
+from ..overlays.drawing import (
+    Drawable,
+    Layer,
+    draw_label,
+    draw_lines,
+    draw_triangles,
+    ring,
+    segments,
+)
 from ..overlays.ground import LIFT
 from ..overlays.ground_shapes import stroke_triangles
 from ..properties import settings_of
-from ..run import live_run
-from ..takes import stored_take
+from ..runs.run import live_run
+from ..runs.takes import stored_take
 from ..units import position_of, unit_scale
 from ..versions import is_newer
 from .areas import has_area_object, read_paint
 from .measures import density_map
-from .settings import crowds_of
+from .settings import crowd_settings
 
 AREA_COLOUR = (0.95, 0.4, 0.85)
 _RAMP = np.array([(0.1, 0.2, 0.75), (0.1, 0.75, 0.75), (1, 0.9, 0.2), (1, 0.4, 0.1), (0.7, 0, 0.1)])
@@ -50,7 +58,7 @@ def _colours(shares: Array) -> Array:
 
 
 def _heat(scene: bpy.types.Scene) -> _Heat | None:
-    stored, run, scale = crowds_of(scene), live_run(), unit_scale(scene)
+    stored, run, scale = crowd_settings(scene), live_run(), unit_scale(scene)
     with suppress(AuthoringError):  # The Simulate panel reports a damaged take.
         if not stored.show_density or not (run or stored_take(scene)):
             return None
@@ -97,11 +105,11 @@ def _draw_scene(context: bpy.types.Context) -> None:
         heat.picture.draw()
     if not settings_of(scene).overlays.agents:
         return
-    if (radius := crowds_of(scene).clear_radius) and scene.camera:
+    if (radius := crowd_settings(scene).clear_radius) and scene.camera:
         circle = ring(position_of(scene.camera, scale), radius)
         draw_lines(segments(circle) / scale, (*AREA_COLOUR, 0.8))
     if (active := active_agent(context)) and not live_run():
-        stored = crowds_of(head := head_of_mix(active))
+        stored = crowd_settings(head := head_of_mix(active))
         if stored.area == "PAINT":
             _painted(read_paint(head, scale), scale).draw()
         elif stored.area == "OBJECT" and has_area_object(head) and stored.object.type == "EMPTY":
@@ -116,8 +124,8 @@ def _draw_labels(context: bpy.types.Context) -> None:
     if heat := _heat(scene):
         _draw_legend(context, heat.top)
     for crowd in markers(scene, "CROWD") if settings_of(scene).overlays.agents else ():
-        if crowds_of(crowd).amount == "RATE" and crowd.visible_get():
-            text = f"{settings_of(crowd).title}: {crowds_of(crowd).rate:g} a minute"
+        if crowd_settings(crowd).amount == "RATE" and crowd.visible_get():
+            text = f"{settings_of(crowd).title}: {crowd_settings(crowd).rate:g} a minute"
             above = position_of(crowd, 1.0) + np.array([0, 0, 1 / unit_scale(scene)])
             draw_label(above, text, (*AREA_COLOUR, 1))
 
@@ -138,16 +146,9 @@ def _draw_legend(context: Any, top: float) -> None:
         blf.draw(0, text)
 
 
-_LAYERS = (Layer(_draw_scene), Layer(_draw_labels, pixels=True))
+LAYERS = (Layer(_draw_scene), Layer(_draw_labels, pixels=True))
 
 
-def show() -> None:
-    for layer in _LAYERS:
-        layer.show()
-
-
-def hide() -> None:
-    for layer in _LAYERS:
-        layer.hide()
+def detach() -> None:
     _kept.clear()
     _kept_paint.clear()

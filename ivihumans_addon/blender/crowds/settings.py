@@ -7,10 +7,9 @@ from bpy.props import FloatProperty, PointerProperty
 from bpy.types import Object, PropertyGroup
 
 from ...core.behaviour.crowds.troupes import Activity
-from ..declaring import choice, number, switch
 from ..properties import settings_of
+from ..properties.declaring import choice, number, shown_in_scene_units, switch
 from ..properties.objects import seconds_property
-from ..units import shown_in_scene_units
 
 POINTER = "ivihumans_crowds"
 MOST_PEOPLE = 500_000  # in one crowd
@@ -43,7 +42,7 @@ MEASURES = [
 ]
 
 
-def crowds_of(owner: bpy.types.Scene | Object | None) -> Any:
+def crowd_settings(owner: bpy.types.Scene | Object | None) -> Any:
     return getattr(owner, POINTER)
 
 
@@ -128,3 +127,8 @@ class SceneCrowds(PropertyGroup):
 
 
 CLASSES = (CrowdSettings, SceneCrowds)
+
+POINTERS = (
+    (bpy.types.Object, POINTER, CrowdSettings),
+    (bpy.types.Scene, POINTER, SceneCrowds),
+)

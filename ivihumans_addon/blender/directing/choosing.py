@@ -1,19 +1,14 @@
 """The calls that keep and switch takes, and that say what of one is to be repeated."""
 
-from collections.abc import Callable
-
 import bpy
 
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..markers import check_ranges
+from ..agents.finding import agent_object
 from ..properties import settings_of
-from ..properties.directing import directing_of
-from ..properties.scenes import SceneSettings
-from ..run import simulate
-from ..takes import active_entry, clear_take, required_take
+from ..runs.takes import active_entry, clear_take, required_take
 from ..versions import claim
-from .cast import agent_object
+from .settings import directing_settings
 
 
 def take_names() -> list[str]:
@@ -55,22 +50,7 @@ def _activate(name: str) -> None:
     settings_of(bpy.context.scene).active_take = names.index(name)
 
 
-def lock(agent: bpy.types.Object, locked: bool = True) -> None:
+def lock_agent(agent: bpy.types.Object, locked: bool = True) -> None:
     """A locked agent or crowd repeats the active take, and the rest are simulated around it."""
     claim(bpy.context.scene)
-    directing_of(agent_object(agent)).locked = locked
-
-
-def simulate_from(
-    frame: float,
-    seconds: float | None = None,
-    seed: int | None = None,
-    progress: Callable[[float], object] | None = None,
-) -> Take:
-    """As `simulate`, but all before the frame stays as in the active take.
-
-    `seconds` is the length of the whole new take.
-    """
-    if seed is not None:
-        check_ranges(SceneSettings, "The simulation", seed=seed)
-    return simulate(bpy.context, seconds, seed, progress, frame)
+    directing_settings(agent_object(agent)).locked = locked

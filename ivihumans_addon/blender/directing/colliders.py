@@ -12,20 +12,20 @@ from ...core.body.keys import Keys
 from ...core.body.skeleton import JOINTS, SIDES
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents import agent_objects, members
+from ..agents.finding import agent_object
+from ..agents.roster import agent_objects, members
+from ..arguments import one_of
 from ..bake import cast
 from ..bake.armatures import bone_map, parts_of, read_rig
-from ..bake.authoring import one_of
 from ..bake.channels import OBJECT_GROUP, Keyer
-from ..bake.curves import Curve
-from ..bake.layering import cover
+from ..bake.stamps import BAKED
 from ..instances.records import instanced_ids
 from ..instances.settings import Edit, edits_of
-from ..properties.directing import COLLIDERS, directing_of
-from ..render_view import BAKED
+from ..keyframes.curves import Curve
+from ..keyframes.layering import cover
 from ..units import timeline
 from ..versions import claim
-from .cast import agent_object
+from .settings import COLLIDERS, directing_settings
 
 MOST_CAPSULES = 1200
 _MARK = "ivihumans_collider"
@@ -54,7 +54,7 @@ def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
     """From the next bake on, it pushes rigid bodies with its "LIMBS" or its "BODY", or "NONE"."""
     kind = one_of(kind, COLLIDERS, "A collider")
     claim(bpy.context.scene)
-    directing_of(agent_object(agent)).collider = kind
+    directing_settings(agent_object(agent)).collider = kind
 
 
 def remove_colliders(scene: bpy.types.Scene) -> None:
@@ -69,13 +69,13 @@ def remove_colliders(scene: bpy.types.Scene) -> None:
 def add_colliders(context: Any, take: Take) -> list[str]:
     scene = context.scene
     remove_colliders(scene)
-    if all(directing_of(obj).collider == "NONE" for obj in agent_objects(scene)):
+    if all(directing_settings(obj).collider == "NONE" for obj in agent_objects(scene)):
         return []
     columns = {id_: column for column, id_ in enumerate(take.ids)}
     edits, instanced = edits_of(scene), set(instanced_ids(scene).tolist())
     wanted = []  # the column, and the bake's record if it collides with its limbs
     for agent, source in members(scene):
-        kind = directing_of(source).collider
+        kind = directing_settings(source).collider
         if kind == "NONE" or agent.id not in columns or edits.get(agent.id, Edit()).hidden:
             continue
         if (record := cast.record_of(scene, agent.id)) or agent.id in instanced:

@@ -10,11 +10,11 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.body.keys import Keys, reduce_channels
 from ...core.take import Take, Timeline
-from ..bake.curves import Curve
-from ..bake.layering import cover, uncover, value_before, written_curves
-from ..drags import CHANNELS, dragged_objects, values_at
-from ..properties.directing import directing_of
+from ..keyframes.curves import Curve
+from ..keyframes.layering import cover, uncover, value_before, written_curves
+from ..runs.drags import CHANNELS, dragged_objects, values_at
 from ..units import timeline
+from .settings import directing_settings
 
 _GROUP = "Dragged"
 _TOLERANCE = 0.001
@@ -25,7 +25,7 @@ def is_keyed_as_dragged(obj: Any) -> bool:
 
 
 def unkey_drags(scene: bpy.types.Scene) -> None:
-    for entry in directing_of(scene).dragged:
+    for entry in directing_settings(scene).dragged:
         if entry.object and is_keyed_as_dragged(entry.object):
             uncover(entry.object)
 

@@ -10,11 +10,11 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
 from ..bake.armatures import parent_space
-from ..drags import CHANNELS, dragged_objects, values_at
-from ..drawing import Layer, draw_lines
+from ..overlays.drawing import Layer, draw_lines
 from ..properties import settings_of
-from ..run import live_run
-from ..takes import stored_take
+from ..runs.drags import CHANNELS, dragged_objects, values_at
+from ..runs.run import live_run
+from ..runs.takes import stored_take
 
 # Of `Object.bound_box`.
 _EDGES = [(i + a, (i + 1) % 4 + a) for a in (0, 4) for i in range(4)] + [
@@ -52,4 +52,4 @@ def _basis(obj: Any, values: Array) -> Array:
     return np.array(Matrix.LocRotScale(location, turn, scale))
 
 
-LAYER = Layer(_draw)
+LAYERS = (Layer(_draw),)

@@ -12,20 +12,21 @@ from ...core.body.cues import Act, Cue
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.scenery import Footing
-from ..agents import Member
+from ..agents.finding import Who, member_of
+from ..agents.roster import Member
+from ..arguments import check_ranges, finite
 from ..bake.baking import Bake
 from ..bake.cast import record_of
 from ..bake.settings import bake_settings
-from ..ground import scene_ground
+from ..ground.building import scene_ground
 from ..instances.records import crowds_in, is_baked
-from ..markers import check_ranges, finite
 from ..properties import settings_of
-from ..properties.directing import SceneDirecting
-from ..run import live_run
-from ..scenario import read_layout
-from ..takes import required_take, revise_take
+from ..runs.run import live_run
+from ..runs.scenario import read_layout
+from ..runs.takes import required_take, revise_take
 from ..units import timeline, unit_scale
-from .cast import Who, column_of, member_of
+from .finding import column_of
+from .settings import SceneDirecting
 
 
 class PathEdit:
@@ -122,7 +123,7 @@ def drag_path(agent: Who, frame: float, to: Any, falloff: float = 3.0) -> Take:
     return _edited(edit.keep_bend(context, drag, bend))
 
 
-def retime(
+def retime_path(
     agent: Who, frame: float, to_frame: float, falloff: float = 4.0, ripple: bool = False
 ) -> Take:
     """Have it be at `to_frame` where it was at `frame`, in the active take.

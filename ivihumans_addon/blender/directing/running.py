@@ -12,12 +12,10 @@ from ...core.behaviour.directing.orders import AUTHOR, Order
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.clock import STEPS_PER_SECOND
-from ..bake.authoring import agent_named
-from ..markers import check_ranges, finite
-from ..properties.scenes import SceneSettings
-from ..run import Run, live_run
-from ..speech import line_of
-from .cast import Who, member_of
+from ..agents.finding import Who, agent_named, member_of
+from ..arguments import finite
+from ..runs.run import Run, live_run
+from ..speech.lines import line_of
 
 
 class RunControl:
@@ -127,8 +125,6 @@ def start_run(
     seconds: float | None = None, seed: int | None = None, from_frame: float | None = None
 ) -> ScriptedRun:
     """A run that the script steps, guiding agents and moving objects in between."""
-    if seed is not None:
-        check_ranges(SceneSettings, "The simulation", seed=seed)
     return ScriptedRun(Run(bpy.context, seconds, seed, live=True, from_frame=from_frame))
 
 

@@ -7,8 +7,8 @@ import bpy
 from ...core.body.figure import Look, build_figure, draw_look, natural_height
 from ...core.body.figure.surface import joined
 from ...core.problems import AuthoringError
+from ..bake.stamps import BAKED
 from ..properties import settings_of
-from ..render_view import BAKED
 from .armature import new_armature
 from .meshes import add_shapes, new_skinned
 from .settings import chosen_traits, store_look

@@ -6,7 +6,7 @@ import bpy
 
 from ...core.body.figure.look import Finish, Look
 from ...core.body.figure.palettes import Colour, Paint
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
 
 _STUFFS = {
     Paint.SKIN: ("Skin", 0.55),

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+import bpy
 import gpu
 import numpy as np
 from mathutils import Matrix
@@ -14,10 +15,12 @@ from ...core.body.figure.skinning import posed
 from ...core.body.figure.surface import joined, unit
 from ...core.body.skeleton import INDEX, JOINTS, to_matrices
 from ...core.world.scenario import Agent
-from ..drawing import Drawable, Layer, redraw_viewports
+from ..agents.roster import Member, active_agent, casts
+from ..overlays.drawing import Drawable, Layer, redraw_viewports
 from ..units import unit_scale
 from .building import look_of
 
+_WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
 
 
@@ -49,11 +52,8 @@ def _placement(position: Any, heading: float, scale: float) -> Array:
     return matrix
 
 
-def previewed(context: Any) -> list[Any]:
-    """The `Member`s that the preview draws, in place of their stand-ins."""
-    # Agents' heights come from their looks, so that module imports this package.
-    from ..agents import Member, active_agent, casts
-
+def previewed(context: Any) -> list[Member]:
+    """Those that the preview draws, in place of their stand-ins."""
     source = active_agent(context)
     if source is None or not context.window_manager.ivihumans_look_preview:
         return []
@@ -83,14 +83,27 @@ def _draw(context: Any) -> None:
 _LAYER = Layer(_draw)
 
 
-def hide() -> None:
+def _hide() -> None:
     _LAYER.hide()
     _standing.cache_clear()
 
 
-def follow_switch(manager: Any, _context: Any) -> None:
+def _follow_switch(manager: Any, _context: Any) -> None:
     if manager.ivihumans_look_preview:
         _LAYER.show()
     else:
-        hide()
+        _hide()
     redraw_viewports()
+
+
+def attach() -> None:
+    _WindowManager.ivihumans_look_preview = bpy.props.BoolProperty(
+        name="Preview",
+        description="Show the active agent or crowd in the viewport as a bake will build it",
+        update=_follow_switch,
+    )
+
+
+def detach() -> None:
+    _hide()
+    del _WindowManager.ivihumans_look_preview

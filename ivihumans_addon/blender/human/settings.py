@@ -16,6 +16,8 @@ from bpy.props import (
 from ...core.body.figure import look
 from ...core.problems import AuthoringError
 
+POINTER = "ivihumans_look"
+
 VARIED = "VARIED"
 CHOICES: dict[str, type[IntEnum]] = {
     "finish": look.Finish,
@@ -127,7 +129,7 @@ class LookSettings(bpy.types.PropertyGroup):
 
 
 def look_settings(obj: bpy.types.Object) -> LookSettings:
-    return obj.ivihumans_look  # pyright: ignore[reportAttributeAccessIssue]
+    return getattr(obj, POINTER)
 
 
 def chosen_traits(obj: bpy.types.Object) -> dict[str, Any]:
@@ -191,3 +193,8 @@ def _checked(obj: bpy.types.Object, trait: str, value: Any) -> Any:
         what = "three numbers" if shape else "a whole number" if trait == "seed" else "a number"
         wanted = f"{what} from {rna.hard_min:g} to {rna.hard_max:g}"
     raise AuthoringError(f"The {trait} of '{obj.name}' must be {wanted}, not {value!r}.")
+
+
+CLASSES = (LookSettings,)
+
+POINTERS = ((bpy.types.Object, POINTER, LookSettings),)

@@ -15,7 +15,7 @@ from ...core.body.figure import Look, build_figure
 from ...core.body.figure.look import Detail
 from ...core.body.figure.surface import joined
 from ...core.body.pose import Physique
-from ..agents import Member
+from ..agents.roster import Member
 from ..bake.clips import ClipLibrary
 from ..bake.performance import performer_of
 from ..human.meshes import new_mesh

@@ -14,15 +14,15 @@ from ...core.body.crowd.loops import Loops, Range, loops_of
 from ...core.body.crowd.skins import Skin
 from ...core.body.rigs.fitting import Fit
 from ...core.problems import AuthoringError
-from ..agents import Member
+from ..agents.roster import Member
 from ..bake import cast
 from ..bake.armatures import fit_character, is_skinned_to
 from ..bake.channels import Keyer, pose_curves
 from ..bake.clips import ClipLibrary, sample_bones
-from ..bake.curves import new_action, write_curves
 from ..bake.performance import performer_of
 from ..bake.settings import bake_settings
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
+from ..keyframes.curves import new_action, write_curves
 from ..units import unit_scale
 from .bodies import LIGHT_TRIANGLES, Model
 from .meshes import Sheet, read, thinned, workshop, write

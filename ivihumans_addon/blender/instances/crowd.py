@@ -11,12 +11,12 @@ from ...core.body.crowd.jointing import PARTS
 from ...core.body.cues import Act
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
-from ..agents import Member
+from ..agents.roster import Member
 from ..bake.armatures import parts_of
 from ..bake.cast import bake_collection
 from ..bake.clips import ClipLibrary
 from ..bake.cues import ReadCue
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
 from ..speech.lines import lines_of
 from .bodies import body_of, built_in_model
 from .characters import character_model

@@ -12,7 +12,7 @@ from ...core.arrays import Array
 from ...core.body.crowd.wardrobe import Outfit, outfits_of, turns_of
 from ...core.body.figure import Look
 from ...core.take import Take
-from ..agents import Member
+from ..agents.roster import Member
 from ..bake.settings import bake_settings
 from ..human.settings import chosen_traits
 from .settings import instance_settings

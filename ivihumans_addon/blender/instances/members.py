@@ -7,13 +7,13 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents import members
-from ..bake.authoring import agent_named
+from ..agents.finding import agent_named
+from ..agents.roster import members
+from ..arguments import finite
 from ..bake.baking import Bake, remove_rig
 from ..bake.cast import record_of
-from ..markers import finite
 from ..properties import settings_of
-from ..takes import stored_take
+from ..runs.takes import stored_take
 from ..units import unit_scale
 from ..versions import claim
 from .records import crowds_in, has_bake, ids_in, instanced_ids, refresh_crowds

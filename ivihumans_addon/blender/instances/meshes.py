@@ -11,7 +11,7 @@ from mathutils.kdtree import KDTree
 from ...core.arrays import Array
 from ...core.body.crowd.skins import Skin
 from ..bake.cast import discard
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
 from .tree import INFLUENCE
 
 # By Blender's type of attribute: the name of its value, its width and numpy's type.

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
 
 _DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "MATRIX": "FLOAT4X4"}
 _ITEM_TYPES = {"VALUE": "FLOAT"}

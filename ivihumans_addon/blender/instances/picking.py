@@ -6,7 +6,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents import members
+from ..agents.roster import members
 from ..units import timeline
 from .records import baked_ids
 from .settings import edits_of

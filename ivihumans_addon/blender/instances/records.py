@@ -9,12 +9,14 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.keys import Keys
-from ..bake.cast import discard, give_back, in_scene
-from ..bake.curves import Curve
-from ..bake.layering import cover
+from ..bake.cast import discard, give_back
 from ..bake.settings import bake_settings
+from ..bake.stamps import BAKED
+from ..keyframes.curves import Curve
+from ..keyframes.layering import cover
+from ..objects import in_scene
 from ..properties import settings_of
-from ..render_view import BAKED, set_until_exit
+from ..restoring import set_until_exit
 from .meshes import write
 from .settings import edits_of, instance_settings
 

@@ -12,9 +12,10 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
-from ..declaring import number, switch
-from ..units import shown_in_scene_units
+from ..properties.declaring import number, shown_in_scene_units, switch
 from .tree import DIALS
+
+POINTER = "ivihumans_instances"
 
 
 class Edit(NamedTuple):
@@ -104,7 +105,7 @@ class InstanceSettings(PropertyGroup):
 
 
 def instance_settings(scene: bpy.types.Scene) -> Any:
-    return scene.ivihumans_instances  # pyright: ignore
+    return getattr(scene, POINTER)
 
 
 def edits_of(scene: bpy.types.Scene) -> dict[int, Edit]:
@@ -114,3 +115,5 @@ def edits_of(scene: bpy.types.Scene) -> dict[int, Edit]:
 
 
 CLASSES = (StoredEdit, SetAside, BakedCrowd, InstanceSettings)
+
+POINTERS = ((bpy.types.Scene, POINTER, InstanceSettings),)

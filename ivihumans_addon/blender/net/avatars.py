@@ -6,10 +6,11 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.world.scenario import Scenario
-from ..agents import agent_objects, casts, new_agent
+from ..agents.authoring import new_agent
+from ..agents.roster import agent_objects, casts
 from ..markers import markers, numbered_name
 from ..units import world_matrix
-from .settings import net_of
+from .settings import net_settings
 
 
 def add_avatar(
@@ -23,12 +24,12 @@ def add_avatar(
         bpy.context.view_layer.update()
         location = world_matrix(known[0]).translation
     obj = new_agent(scene, name or numbered_name(scene, "Avatar"), location, heading)
-    net_of(obj).avatar = True
+    net_settings(obj).avatar = True
     return obj
 
 
 def avatar_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return [obj for obj in markers(scene, "AGENT") if net_of(obj).avatar]
+    return [obj for obj in markers(scene, "AGENT") if net_settings(obj).avatar]
 
 
 def avatar_rows(scene: bpy.types.Scene, scenario: Scenario) -> list[int]:

@@ -17,9 +17,9 @@ from ...core.net.spool import Spool
 from ...core.problems import AuthoringError
 from ...core.world.events import Event
 from ...core.world.stage import Inputs
-from ..drawing import redraw_viewports
-from ..markers import check_ranges
-from ..run import Run, live_run
+from ..arguments import check_ranges
+from ..overlays.drawing import redraw_viewports
+from ..runs.run import Run, live_run
 from .access import require_access
 from .moving import GuestMoves, piece_colours
 from .recovering import new_spool_path

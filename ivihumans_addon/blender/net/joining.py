@@ -9,11 +9,11 @@ import bpy
 
 from ...core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ...core.problems import AuthoringError
-from ..drawing import redraw_viewports
-from ..run import live_run
+from ..overlays.drawing import redraw_viewports
+from ..runs.run import live_run
 from .access import require_access
-from .guest_overlay import layers
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
+from .overlay import layers
 
 _POLL = 1 / 48  # seconds
 _TO_BE_WELCOMED = 1.0  # seconds for which joining holds up the window, at most
@@ -182,3 +182,8 @@ def join(
 ) -> Visit:
     """Join another Blender's world, as the named agent or a free avatar."""
     return Visit(address, token, name, agent, radius)
+
+
+def detach() -> None:
+    if visit := current_visit():
+        visit.leave()

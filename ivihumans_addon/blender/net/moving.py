@@ -7,8 +7,8 @@ import bpy
 from mathutils import Matrix
 
 from ...core.arrays import Array
-from ..animated import is_animated
-from ..scenery import SetReading
+from ..scenery.animated import is_animated
+from ..scenery.reading import SetReading
 from ..units import world_matrix
 
 _GREY = (0.8, 0.8, 0.8, 1.0)

@@ -10,10 +10,10 @@ import bpy
 from ...core.net.spool import recovered
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents import settle_ids
-from ..drags import dragged_objects
-from ..properties.directing import directing_of
-from ..takes import store_take
+from ..agents.roster import settle_ids
+from ..directing.settings import directing_settings
+from ..runs.drags import dragged_objects
+from ..runs.takes import store_take
 
 _ROOT_PACKAGE = (__package__ or "").rsplit(".", 3)[0]
 
@@ -45,7 +45,7 @@ def recover_take(spool: str | os.PathLike[str] | None = None) -> Take:
     scene = bpy.context.scene
     if (path := Path(spool) if spool else unfinished(scene)) is None:
         raise AuthoringError("No served run of this scene was left unfinished.")
-    take, known = recovered(path), directing_of(scene).dragged
+    take, known = recovered(path), directing_settings(scene).dragged
     for name in dragged_objects(scene, take):
         if name not in known:
             entry = known.add()

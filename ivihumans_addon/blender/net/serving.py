@@ -10,10 +10,9 @@ from ...core.net.forms import Message
 from ...core.net.protocol import CONTROLS, MOST_CLIENTS, PATIENCE, USUAL_PORT
 from ...core.problems import AuthoringError
 from ...core.world.clock import STEP, STEPS_PER_SECOND
+from ..arguments import finite
 from ..directing.running import ScriptedRun
-from ..markers import check_ranges, finite
-from ..properties.scenes import SceneSettings
-from ..run import Run
+from ..runs.run import Run
 from .hosting import LOOPBACK, Hosting
 
 _MOST_BEHIND = 0.25  # seconds. A slow scene falls behind the clock, and does not catch up later.
@@ -98,8 +97,6 @@ def serve(
 
     The take is written to the file `spool` as it goes, for `recover_take`.
     """
-    if seed is not None:
-        check_ranges(SceneSettings, "The simulation", seed=seed)
     hosting = Hosting(
         port=port,
         interface=interface,

@@ -7,7 +7,9 @@ from bpy.props import IntProperty, StringProperty
 
 from ...core.net.protocol import MOST_CLIENTS, PATIENCE, USUAL_ADDRESS, USUAL_PORT
 from ...core.simulation import LONGEST
-from ..declaring import number, switch
+from ..properties.declaring import number, switch
+
+POINTER = "ivihumans_net"
 
 # Outside Blender's data, so that no file, copy or undo step can hold it.
 _token = [""]
@@ -90,13 +92,15 @@ class SessionSettings(bpy.types.PropertyGroup):
     line: StringProperty(name="Line", description="What your avatar is to say", maxlen=1000)
 
 
-OWNERS = {
-    bpy.types.Scene: HostSettings,
-    bpy.types.Object: AvatarSettings,
-    bpy.types.WindowManager: SessionSettings,
-}
-CLASSES = tuple(OWNERS.values())
+CLASSES = (HostSettings, AvatarSettings, SessionSettings)
 
 
-def net_of(owner: Any) -> Any:
-    return owner.ivihumans_net
+def net_settings(owner: Any) -> Any:
+    return getattr(owner, POINTER)
+
+
+POINTERS = (
+    (bpy.types.Object, POINTER, AvatarSettings),
+    (bpy.types.Scene, POINTER, HostSettings),
+    (bpy.types.WindowManager, POINTER, SessionSettings),
+)

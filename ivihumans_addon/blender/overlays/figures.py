@@ -12,15 +12,15 @@ from ...core.behaviour.crowds.parties import Role
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents import FIRST_MEMBER, Cast, agent_objects, casts
-from ..bake import baked_ids
-from ..drawing import draw_label, draw_lines, ring, segments
+from ..agents.roster import FIRST_MEMBER, Cast, agent_objects, casts
 from ..human.preview import previewed
+from ..instances.records import baked_ids
 from ..performers.puppets import draw_running
 from ..properties import settings_of
-from ..run import Run, live_run
-from ..takes import stored_take
+from ..runs.run import Run, live_run
+from ..runs.takes import stored_take
 from ..units import heading_of, position_of, unit_scale
+from .drawing import draw_label, draw_lines, ring, segments
 from .ground import LIFT
 from .mannequin import SEAT
 from .places import arrow

@@ -10,13 +10,13 @@ from ...core.arrays import Array
 from ...core.navigation.probe import Probe
 from ...core.navigation.surface import Surface
 from ...core.world.layout import Paint, Stroke
-from ..drawing import Drawable, draw_lines, draw_triangles, segments
-from ..ground import kept_ground
-from ..paint import read_strokes
+from ..ground.building import kept_ground
+from ..ground.paint import read_strokes
 from ..properties import settings_of
-from ..run import live_run
+from ..runs.run import live_run
 from ..units import unit_scale
 from . import ground_shapes as shapes
+from .drawing import Drawable, draw_lines, draw_triangles, segments
 
 LIFT = np.array([0, 0, 0.02])  # metres, so that the floor does not show through
 

@@ -5,10 +5,10 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.world.layout import KeyLocation
-from ..drawing import draw_label, draw_lines, ring, segments
-from ..places import read_key_locations, read_links
+from ..ground.places import read_key_locations, read_links
 from ..properties import settings_of
 from ..units import unit_scale
+from .drawing import draw_label, draw_lines, ring, segments
 from .ground import LIFT
 from .ground_shapes import arrow_heads
 

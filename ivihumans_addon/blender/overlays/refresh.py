@@ -6,11 +6,11 @@ from time import monotonic
 import bpy
 
 from ...core.problems import AuthoringError
-from .. import changes
-from ..drawing import redraw_viewports
-from ..ground import kept_ground
+from ..ground import changes
+from ..ground.building import kept_ground
 from ..properties import settings_of
-from ..run import live_run
+from ..runs.run import live_run
+from .drawing import redraw_viewports
 
 _PAUSE = 0.2  # seconds
 _QUICK_READ = 0.3  # a set that takes longer to read waits for the Build button

@@ -15,10 +15,10 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.world.panorama import brightest
 from ...core.world.scenery import transformed
-from ..changes import note_scenery_change
-from ..markers import check_ranges, finite
+from ..arguments import check_ranges, finite
+from ..ground.changes import note_scenery_change
 from ..properties import settings_of
-from ..senses import tag
+from ..senses.tagging import tag
 from ..units import in_metres, unit_scale, world_matrix
 from ..versions import claim
 from .building import build, camera_of, new_part, place_mark

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.world.panorama import Projection
 from ...core.world.scenery import transformed
-from ..changes import note_scenery_change
+from ..ground.changes import note_scenery_change
 from ..markers import markers
 from ..properties import settings_of
 from ..story.cameras import FULL_FIGURE

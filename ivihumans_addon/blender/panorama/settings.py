@@ -15,7 +15,9 @@ from bpy.props import (
 )
 
 from ...core.world.panorama import LinearDepth, Projection
-from ..units import shown_in_scene_units
+from ..properties.declaring import shown_in_scene_units
+
+POINTER = "ivihumans_panorama"
 
 PROJECTIONS = [
     ("EQUIRECTANGULAR", "Equirectangular", "From a 360° camera: usually twice as wide as high", 1),
@@ -173,7 +175,7 @@ CLASSES = (Spot, MarkSettings, PanoramaSettings, PanoramaSceneSettings)
 
 
 def panorama_settings(owner: bpy.types.Object | bpy.types.Scene) -> Any:
-    return getattr(owner, "ivihumans_panorama")  # noqa: B009
+    return getattr(owner, POINTER)
 
 
 def panoramas(scene: bpy.types.Scene) -> list[Any]:
@@ -234,3 +236,9 @@ def built_projection(root: Any) -> Projection:
 def note_built(root: Any, projection: Projection) -> None:
     values = vars(projection) | {"linear": projection.linear and vars(projection.linear)}
     root[_BUILT] = {name: value for name, value in values.items() if value is not None}
+
+
+POINTERS = (
+    (bpy.types.Object, POINTER, PanoramaSettings),
+    (bpy.types.Scene, POINTER, PanoramaSceneSettings),
+)

@@ -7,8 +7,8 @@ import bpy
 
 from ...core.story.screenplay import write_screenplay
 from ...core.story.units import Name, SceneUnit, Story
-from ..markers import finite
-from ..places import new_key_location
+from ..arguments import finite
+from ..ground.places import new_key_location
 from ..properties import settings_of
 from ..story.settings import story_settings
 from ..units import world_matrix

@@ -14,10 +14,10 @@ from ...core.net.faces.codecs import LONGEST_EXPRESSION, Expression, expression_
 from ...core.net.postures.director import Emote
 from ...core.net.postures.receiving import parts_named
 from ...core.problems import AuthoringError
-from ..agents import members
-from ..declaring import assign, check_options
+from ..agents.roster import members
+from ..arguments import assign, check_options
 from ..properties import settings_of
-from ..run import live_run
+from ..runs.run import live_run
 from ..versions import claim
 from .settings import StoredStream, performer_settings
 

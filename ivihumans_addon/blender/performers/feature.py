@@ -12,7 +12,7 @@ from ...core.net.postures.director import Performers, Stream
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.scenario import Scenario
-from ..agents import agent_objects, members
+from ..agents.roster import agent_objects, members
 from ..features import Feature
 from ..units import timeline
 from .authoring import capture_in
@@ -38,7 +38,7 @@ def _streams(scene: bpy.types.Scene, scenario: Scenario) -> list[Stream]:
     return streams
 
 
-class Performing(Feature):
+class PerformerFeature(Feature):
     def director(self, context: Any, reading: Any, scenario: Scenario) -> MakeDirector:
         return partial(Performers, streams=_streams(context.scene, scenario))
 
@@ -47,3 +47,6 @@ class Performing(Feature):
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         remove_videos(scene)
+
+
+FEATURE = PerformerFeature()

@@ -25,10 +25,10 @@ from ...core.net.postures.receiving import Puppet
 from ...core.net.postures.relayed import Relayed
 from ...core.net.world import World
 from ...core.world.bodies import Posture
-from ..agents import members
-from ..drawing import Drawable
-from ..human import look_of
-from ..run import Run
+from ..agents.roster import members
+from ..human.building import look_of
+from ..overlays.drawing import Drawable
+from ..runs.run import Run
 from ..units import unit_scale
 
 MOST_DRAWN = 6  # The others keep their stand-ins.
@@ -67,7 +67,7 @@ def _model(look: Look, filmed: bool) -> _Model:
     return _Model(figure.skeleton, whole, None if filmed else figure.shapes, corners, colours)
 
 
-def forget() -> None:
+def detach() -> None:
     _model.cache_clear()
 
 

@@ -6,7 +6,9 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.body.skeleton import Part
-from ..declaring import STILL, choice, number, switch
+from ..properties.declaring import STILL, choice, number, switch
+
+POINTER = "ivihumans_performers"
 
 _HINTS = {
     Part.TORSO: "The spine. With both legs, the hips too, and so where the agent goes",
@@ -65,7 +67,7 @@ CLASSES = (StoredStream, PerformerSettings)
 
 
 def performer_settings(obj: bpy.types.Object) -> Any:
-    return obj.ivihumans_performers  # pyright: ignore[reportAttributeAccessIssue]
+    return getattr(obj, POINTER)
 
 
 def active_stream(obj: bpy.types.Object) -> Any:
@@ -73,3 +75,6 @@ def active_stream(obj: bpy.types.Object) -> Any:
     settings = performer_settings(obj)
     listed = 0 <= settings.active_stream < len(settings.streams)
     return settings.streams[settings.active_stream] if listed else None
+
+
+POINTERS = ((bpy.types.Object, POINTER, PerformerSettings),)

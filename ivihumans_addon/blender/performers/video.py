@@ -16,16 +16,16 @@ from ...core.net.faces.codecs import Picture, decode_face
 from ...core.net.faces.pictures import SIDE
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents import Member, members
+from ..agents.roster import Member, members
 from ..bake.cast import bake_collection, discard, own_parts, record_of
 from ..bake.channels import face_shapes
-from ..bake.curves import Curve
-from ..bake.layering import cover
-from ..human import look_of
+from ..bake.stamps import BAKED
+from ..human.building import look_of
 from ..human.meshes import new_skinned
 from ..instances.looks import as_instanced
 from ..instances.settings import Edit, edits_of
-from ..render_view import BAKED
+from ..keyframes.curves import Curve
+from ..keyframes.layering import cover
 from ..units import timeline
 
 VIDEO = "ivihumans_video"  # marks a plain head

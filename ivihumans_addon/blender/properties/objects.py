@@ -15,8 +15,9 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
-from ..changes import note_layout_change, note_scenery_change
-from ..units import shown_in_scene_units
+from ..ground.changes import note_layout_change, note_scenery_change
+from . import POINTER
+from .declaring import shown_in_scene_units
 
 FOOTINGS = [
     ("AUTO", "Automatic", "In the way, except where ground is detected or painted on it", 0),
@@ -235,3 +236,5 @@ CLASSES = (
     LinkSettings,
     ObjectSettings,
 )
+
+POINTERS = ((bpy.types.Object, POINTER, ObjectSettings),)

@@ -17,8 +17,9 @@ from bpy.props import (
 from bpy.types import Collection, Object, PropertyGroup, Text
 
 from ...core.world.layout import GroundSettings, RouteSettings
-from ..changes import note_layout_change, note_scenery_change
-from ..units import shown_in_scene_units
+from ..ground.changes import note_layout_change, note_scenery_change
+from . import POINTER
+from .declaring import shown_in_scene_units
 from .objects import FOOTINGS, PAINTS, PaintOptions, seconds_property
 
 _GROUND, _ROUTES = GroundSettings(), RouteSettings()
@@ -222,3 +223,5 @@ CLASSES = (
     StoredTake,
     SceneSettings,
 )
+
+POINTERS = ((bpy.types.Scene, POINTER, SceneSettings),)

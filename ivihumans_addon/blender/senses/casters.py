@@ -1,6 +1,6 @@
 """Which ray caster a run gets."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -8,14 +8,12 @@ from ...core.perception.caster import Caster
 from ...core.perception.embree import EmbreeCaster
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Stage
-from ..agents import agent_objects
+from ..agents.roster import agent_objects
 from ..properties import settings_of
-from ..render_view import rendered_objects
+from ..scenery.reading import SetReading
+from ..scenery.render_view import rendered_objects
 from .scene_caster import SceneCaster
-from .stored import senses_of
-
-if TYPE_CHECKING:
-    from ..scenery import SetReading
+from .settings import sense_settings
 
 FEW_AGENTS = 5
 SMALL_SET = 40  # objects
@@ -29,7 +27,7 @@ class Choice(NamedTuple):
 
 def choose_caster(context: bpy.types.Context) -> Choice:
     """By counts alone, so that a scene gets the same caster on every machine."""
-    if (chosen := senses_of(context.scene).caster) != "AUTO":
+    if (chosen := sense_settings(context.scene).caster) != "AUTO":
         return Choice(chosen, "as chosen")
     agents = sum(map(_sensing_count, agent_objects(context.scene)))
     if agents > FEW_AGENTS:
@@ -48,7 +46,7 @@ def _sensing_count(obj: Any) -> int:
 
 
 def make_caster(
-    context: bpy.types.Context, reading: "SetReading", scenario: Scenario, stage: Stage
+    context: bpy.types.Context, reading: SetReading, scenario: Scenario, stage: Stage
 ) -> Caster:
     # Blender's objects stay where they are while agents open and carry them.
     handled = any(piece.handled for piece in scenario.scenery.pieces)

@@ -5,11 +5,11 @@ import bpy
 from ...core.perception.minds import Minds
 from ...core.perception.pacing import paced_share
 from ..units import timeline
-from .stored import senses_of
+from .settings import sense_settings
 
 
 def pace_rays(scene: bpy.types.Scene, minds: Minds, tick_seconds: float) -> None:
     """Call after each tick of the viewport, with the seconds that its work took."""
     sensors = minds.sensors
     adapted = paced_share(sensors.share, tick_seconds, timeline(scene).fps)
-    sensors.share = adapted if senses_of(scene).adapt_rays else 1.0
+    sensors.share = adapted if sense_settings(scene).adapt_rays else 1.0

@@ -11,7 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from .stored import senses_of
+from .settings import POINTER, sense_settings
 
 edits = 0  # rises with each edit of a value, so that a live run need not read them all
 
@@ -22,7 +22,7 @@ def note_edit(_self: Any = None, _context: Any = None) -> None:
 
 
 def _profile_names(_self: Any, context: Any, _text: str) -> list[str]:
-    return senses_of(context.scene).profiles.keys()
+    return sense_settings(context.scene).profiles.keys()
 
 
 class HeldValue(bpy.types.PropertyGroup):
@@ -79,3 +79,5 @@ class ObjectSenses(bpy.types.PropertyGroup):
 
 
 CLASSES = (HeldValue, ObjectSenses)
+
+POINTERS = ((bpy.types.Object, POINTER, ObjectSenses),)

@@ -17,9 +17,9 @@ from bpy.props import (
 )
 
 from ...core.world.senses import SETS, Profile, Sense
-from ..declaring import STILL, choice, number, switch
-from ..units import shown_in_scene_units
-from .stored import senses_of, unused_name
+from ..properties.declaring import STILL, choice, number, shown_in_scene_units, switch
+from ..properties.rows import unused_name
+from .settings import sense_settings
 
 _SENSE, _PROFILE = Sense(""), Profile()
 # What finds a scene's further rows that may be named after a property set.
@@ -34,21 +34,21 @@ def own_objects(scene: bpy.types.Scene) -> Iterator[Any]:
 
 
 def _set_references(scene: bpy.types.Scene) -> Iterator[tuple[Any, str]]:
-    lists = [senses_of(obj).holds for obj in own_objects(scene)]
-    for profile in senses_of(scene).profiles:
+    lists = [sense_settings(obj).holds for obj in own_objects(scene)]
+    for profile in sense_settings(scene).profiles:
         lists += [profile.wants, *(sense.sets for sense in profile.senses)]
     lists += [find(scene) for find in SET_USERS]
     return ((row, "name") for rows in lists for row in rows)
 
 
 def _profile_references(scene: bpy.types.Scene) -> Iterator[tuple[Any, str]]:
-    return ((senses_of(obj), "profile") for obj in own_objects(scene))
+    return ((sense_settings(obj), "profile") for obj in own_objects(scene))
 
 
 def _followed_name(siblings: str, references: Callable[[Any], Iterator[tuple[Any, str]]]) -> Any:
     def renamed(self: Any, _context: Any) -> None:
         scene, old = self.id_data, self.former_name
-        others = [each.name for each in getattr(senses_of(scene), siblings) if each != self]
+        others = [each.name for each in getattr(sense_settings(scene), siblings) if each != self]
         name = self.former_name = unused_name(self.name.strip() or old or "Unnamed", others)
         if old and old != name:
             for owner, attribute in references(scene):
@@ -61,7 +61,7 @@ def _followed_name(siblings: str, references: Callable[[Any], Iterator[tuple[Any
 
 
 def _set_names(_self: Any, context: Any, _text: str) -> list[str]:
-    return senses_of(context.scene).sets.keys() or [each.name for each in SETS]
+    return sense_settings(context.scene).sets.keys() or [each.name for each in SETS]
 
 
 class SetSettings(bpy.types.PropertyGroup):

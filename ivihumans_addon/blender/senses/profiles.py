@@ -21,7 +21,7 @@ from ...core.world.senses import (
     Weighting,
 )
 from ..versions import claim
-from .stored import senses_of
+from .settings import sense_settings
 
 # The fields that have the same name and value on both sides.
 SENSE_FIELDS = tuple(f.name for f in fields(Sense) if isinstance(f.default, int | float | str))
@@ -34,7 +34,7 @@ PROFILE_FIELDS = tuple(
 def editable(scene: bpy.types.Scene) -> Any:
     """The scene's settings, with the shipped sets and senses written out if they were not yet."""
     claim(scene)
-    settings = senses_of(scene)
+    settings = sense_settings(scene)
     if not settings.profiles:
         for each in SETS:
             if each.name not in settings.sets:
@@ -72,7 +72,7 @@ def store_profile(stored: Any, profile: Profile) -> None:
 
 
 def read_sets(scene: bpy.types.Scene) -> tuple[PropertySet, ...]:
-    settings = senses_of(scene)
+    settings = sense_settings(scene)
     if not settings.profiles:
         return SETS
     return tuple(
@@ -82,7 +82,10 @@ def read_sets(scene: bpy.types.Scene) -> tuple[PropertySet, ...]:
 
 
 def profile_index(scene: bpy.types.Scene, agent: bpy.types.Object) -> int:
-    name, names = senses_of(agent).profile, senses_of(scene).profiles.keys() or [Profile().name]
+    name, names = (
+        sense_settings(agent).profile,
+        sense_settings(scene).profiles.keys() or [Profile().name],
+    )
     if name and name not in names:
         raise AuthoringError(
             f"Agent '{agent.name}' has the profile '{name}', which this scene lacks. "
@@ -93,9 +96,9 @@ def profile_index(scene: bpy.types.Scene, agent: bpy.types.Object) -> int:
 
 def read_profile(scene: bpy.types.Scene, index: int, traced: bool = True) -> Profile:
     """With `traced` off, the shapes of scan fields are left out."""
-    if not senses_of(scene).profiles:
+    if not sense_settings(scene).profiles:
         return Profile()
-    stored = senses_of(scene).profiles[index]
+    stored = sense_settings(scene).profiles[index]
     return Profile(
         name=stored.name,
         senses=tuple(_read_sense(sense, traced) for sense in stored.senses),

@@ -1,23 +1,20 @@
 """Reading senses and values from a scene, at the start of a run and as they change."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import bpy
 
 from ...core.world.senses import Sensing, Value
-from ..agents import Member, casts
+from ..agents.roster import Member, casts
 from ..properties import settings_of
+from ..scenery.reading import SetReading
 from . import object_settings
 from .profiles import profile_index, read_profile, read_sets
-from .stored import is_smart, senses_of
+from .settings import is_smart, sense_settings
 from .tagging import held_values
 
-if TYPE_CHECKING:
-    from ..scenery import SetReading
 
-
-def _holders(reading: "SetReading", scene: bpy.types.Scene) -> dict[bpy.types.Object, list[int]]:
+def _holders(reading: SetReading, scene: bpy.types.Scene) -> dict[bpy.types.Object, list[int]]:
     """The subjects for which each object holds values: an instanced one or a crowd has many."""
     holders: dict[bpy.types.Object, list[int]] = {}
     for subject, obj in enumerate(reading.thing_objects()):
@@ -30,7 +27,7 @@ def _holders(reading: "SetReading", scene: bpy.types.Scene) -> dict[bpy.types.Ob
 
 
 def read_sensing(
-    context: bpy.types.Context, reading: "SetReading", cast: Sequence[Member]
+    context: bpy.types.Context, reading: SetReading, cast: Sequence[Member]
 ) -> Sensing:
     scene = context.scene
     sets = read_sets(scene)
@@ -51,21 +48,21 @@ def read_sensing(
         },
         assigned={n: place[each.source] for n, each in enumerate(cast) if place[each.source]},
         principals=frozenset(n for n, each in enumerate(cast) if each.source in alone),
-        memory_size=senses_of(scene).memory_size,
+        memory_size=sense_settings(scene).memory_size,
     )
 
 
 class PropertyWatch:
     """Follows keyframed values, and those that the author edits during a run."""
 
-    def __init__(self, context: bpy.types.Context, reading: "SetReading") -> None:
+    def __init__(self, context: bpy.types.Context, reading: SetReading) -> None:
         self._sets = read_sets(context.scene)
         holders = _holders(reading, context.scene)
         smart = [obj for obj in holders if is_smart(obj)]
         self._subjects = {obj.session_uid: holders[obj] for obj in smart}
         self._held = {obj.session_uid: held_values(obj, self._sets) for obj in smart}
         self._names = {obj.session_uid: obj.name for obj in smart}
-        self._keyed = [o.session_uid for o in smart if o.animation_data and senses_of(o).holds]
+        self._keyed = [o.session_uid for o in smart if o.animation_data and sense_settings(o).holds]
         self._edits = object_settings.edits
         self.animated = bool(self._keyed)
 

@@ -1,6 +1,6 @@
 """Rays through `scene.ray_cast`, made to agree with what a render shows."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -9,10 +9,8 @@ from ...core.arrays import Array
 from ...core.perception.caster import NO_PANES, PAST_SURFACE, Hits, Panes, nearest
 from ...core.perception.embree import EmbreeCaster
 from ...core.world.stage import Stage
+from ..scenery.reading import SetReading
 from ..units import in_metres
-
-if TYPE_CHECKING:
-    from ..scenery import SetReading
 
 _MOST_SURFACES = 256  # passed through by one ray
 
@@ -24,7 +22,7 @@ class SceneCaster:
     lacks, or that are being redrawn, are left to Embree.
     """
 
-    def __init__(self, reading: "SetReading", stage: Stage) -> None:
+    def __init__(self, reading: SetReading, stage: Stage) -> None:
         self._reading, self._stage = reading, stage
         self._pieces_of: dict[int, list[int]] = {}
         for index, origin in enumerate(reading.origins):

@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty
 
-from ..drawing import redraw_viewports
+from ..overlays.drawing import redraw_viewports
 from .profile_settings import ProfileSettings, SetSettings
+from .settings import POINTER
 
 
 def _redraw(_self: Any, _context: Any) -> None:
@@ -68,3 +69,5 @@ class SceneSenses(bpy.types.PropertyGroup):
 
 
 CLASSES = (SceneSenses,)
+
+POINTERS = ((bpy.types.Scene, POINTER, SceneSenses),)

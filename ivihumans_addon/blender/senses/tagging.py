@@ -13,7 +13,7 @@ from ...core.world.senses import PropertySet, Value
 from .colours import material_values, parse_colour, visual_values
 from .object_settings import note_edit
 from .profiles import editable, read_sets
-from .stored import senses_of
+from .settings import sense_settings
 
 
 def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
@@ -26,7 +26,7 @@ def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
     see_through = properties.pop("see_through", None)
     values = _checked(obj, properties)
     editable(bpy.context.scene)
-    settings = senses_of(obj)
+    settings = sense_settings(obj)
     settings.smart = True
     if see_through is not None:
         settings.see_through = bool(see_through)
@@ -46,7 +46,7 @@ def key_tag(obj: bpy.types.Object, frame: int, /, **properties: Any) -> None:
     if not isinstance(frame, int):
         raise AuthoringError(f"A change of '{obj.name}' needs a whole frame, not {frame!r}.")
     tag(obj)
-    holds, now = senses_of(obj).holds, (scene.frame_current, scene.frame_subframe)
+    holds, now = sense_settings(obj).holds, (scene.frame_current, scene.frame_subframe)
     scene.frame_set(frame - 1)
     for name, value in values.items():
         rows = _rows(obj, name)
@@ -74,11 +74,11 @@ def _key_step(row: Any, name: str, value: Any, frame: int) -> None:
 def untag(obj: bpy.types.Object) -> None:
     """Its values are kept, and count again if it is tagged again."""
     _check_object(obj)
-    senses_of(obj).smart = False
+    sense_settings(obj).smart = False
 
 
 def remove_value(obj: bpy.types.Object, index: int) -> None:
-    holds = senses_of(obj).holds
+    holds = sense_settings(obj).holds
     if obj.animation_data:
         holds[index].retired = True
     else:
@@ -88,14 +88,14 @@ def remove_value(obj: bpy.types.Object, index: int) -> None:
 
 def held_values(obj: bpy.types.Object, sets: Iterable[PropertySet]) -> dict[str, Value]:
     """What it holds at the current frame. A value from a deleted set counts for nothing."""
-    settings, is_text = senses_of(obj), {each.name: each.text for each in sets}
+    settings, is_text = sense_settings(obj), {each.name: each.text for each in sets}
     rows = [row for row in settings.holds if row.held and not row.retired and row.name in is_text]
     values = {row.name: row.text if is_text[row.name] else row.number for row in rows}
     return values if settings.smart else {}
 
 
 def _rows(obj: bpy.types.Object, name: str) -> list[int]:
-    rows = enumerate(senses_of(obj).holds)
+    rows = enumerate(sense_settings(obj).holds)
     return [index for index, row in rows if row.name == name and not row.retired]
 
 

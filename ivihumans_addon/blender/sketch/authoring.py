@@ -15,10 +15,9 @@ from ...core.problems import AuthoringError
 from ...core.sketch.pens import PENS
 from ...core.sketch.perspective import require_convex
 from ...core.world.scenery import transformed
-from .. import ground
-from ..declaring import assign, check_options
-from ..markers import check_ranges
-from ..run import live_run
+from ..arguments import assign, check_options, check_ranges
+from ..ground import building as ground
+from ..runs.run import live_run
 from ..units import unit_scale
 from ..versions import claim
 from . import preview, projector
@@ -26,7 +25,7 @@ from .level import plan_level, raise_level
 from .pencil import View
 from .people import Settlers
 from .pictures import open_image
-from .settings import BoardSettings, board_of, is_pencil, settle_corners
+from .settings import BoardSettings, board_settings, is_pencil, settle_corners
 from .solids import site_of
 from .sources import first_picture
 
@@ -66,22 +65,22 @@ def build_board() -> bpy.types.Object:
     """Read the source again, and build its level. If that fails, the last one stays."""
     for note in build(bpy.context):
         warnings.warn(note, stacklevel=2)
-    return board_of(bpy.context.scene).walls
+    return board_settings(bpy.context.scene).walls
 
 
 def preview_board() -> Array:
     """(rows, columns, 3) uint8: the rectified board, with its walls and marks tinted."""
     scene = bpy.context.scene
     picture, name, _ = first_picture(scene)
-    settle_corners(board_of(scene), picture)
-    return preview.overlay(board_of(scene), picture, name)[0]
+    settle_corners(board_settings(scene), picture)
+    return preview.overlay(board_settings(scene), picture, name)[0]
 
 
 def board_point(x: float, y: float) -> Array:
     """Where a point of the board lies in the world: (0, 0) is its top left, and (1, 1) opposite."""
     scene = bpy.context.scene
     point = np.append(_points([(x, y)], 1, "A point of the board"), 0)
-    return transformed(point, site_of(scene, board_of(scene)).to_world) / unit_scale(scene)
+    return transformed(point, site_of(scene, board_settings(scene)).to_world) / unit_scale(scene)
 
 
 def show_projector(show: bool = True) -> None:
@@ -97,7 +96,7 @@ def choose_source(scene: bpy.types.Scene, source: Any, kind: str) -> None:
     if kind not in ("AUTO", "SEQUENCE", "CAMERA"):
         raise AuthoringError(f"A board's kind is AUTO, SEQUENCE or CAMERA, not {kind!r}.")
     claim(scene)
-    board, loaded = board_of(scene), None
+    board, loaded = board_settings(scene), None
     before = {name: getattr(board, name) for name in _CHOICE}
     before |= {"corners": board.corners[:]} if board.is_property_set("corners") else {}
     is_path = isinstance(source, str | PathLike)
@@ -139,18 +138,18 @@ def _load(path: Path, sequence: bool) -> Any:
 def _take_size(scene: bpy.types.Scene, view: View) -> None:
     """Strokes of a level's size give its length."""
     if max(view.width, view.height) * unit_scale(scene) >= _LIFE_SIZE:
-        board_of(scene).length = view.width * unit_scale(scene)
+        board_settings(scene).length = view.width * unit_scale(scene)
 
 
 def find_corners(scene: bpy.types.Scene) -> None:
-    board, picture = board_of(scene), first_picture(scene)[0]
+    board, picture = board_settings(scene), first_picture(scene)[0]
     board.property_unset("corners")
     settle_corners(board, picture)
 
 
 def build(context: Any) -> list[str]:
     """Returns notes for the author."""
-    scene, board = context.scene, board_of(context.scene)
+    scene, board = context.scene, board_settings(context.scene)
     claim(scene)
     if live_run():
         raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
@@ -208,4 +207,4 @@ def _checked(options: dict[str, Any]) -> dict[str, Any]:
 
 def _store(values: dict[str, Any]) -> None:
     claim(bpy.context.scene)
-    assign(board_of(bpy.context.scene), values)
+    assign(board_settings(bpy.context.scene), values)

@@ -12,9 +12,9 @@ import numpy as np
 
 from ...core.sketch.history import RECORD, History
 from ...core.take import Take
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
 from ..units import timeline
-from .settings import board_of
+from .settings import board_settings
 from .solids import is_built, joined, mesh_of, placed, prism, site_of
 
 _MODIFIER = "IViHumans Changing Walls"
@@ -27,7 +27,7 @@ def is_baked(board: Any) -> bool:
 
 def bake_walls(scene: bpy.types.Scene, take: Take) -> list[str]:
     clear_walls(scene)
-    board = board_of(scene)
+    board = board_settings(scene)
     if RECORD not in take.records:
         return []
     if not is_built(scene, board) or len(board.floor.data.vertices) != 4:
@@ -92,7 +92,7 @@ def _player(holder: Any, first_frame: float) -> Any:
 
 
 def clear_walls(scene: bpy.types.Scene) -> None:
-    board = board_of(scene)
+    board = board_settings(scene)
     if not is_baked(board):
         return
     modifier = board.walls.modifiers[_MODIFIER]

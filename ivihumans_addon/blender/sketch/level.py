@@ -13,7 +13,7 @@ from ...core.sketch.pens import Meaning
 from ...core.sketch.perspective import UNIT_SQUARE, homography, mapped
 from ...core.sketch.reading import Reader, Sketch, require_walls
 from ...core.world.scenery import transformed
-from ..footings import set_footing
+from ..ground.footings import store_footing
 from ..markers import remove_marker
 from ..units import unit_scale
 from . import baking
@@ -99,11 +99,11 @@ def raise_level(scene: bpy.types.Scene, board: Any, plan: Plan, view: View | Non
         board.pencil_view = view
         if is_new and view.upward == 1:
             floor.location.xy = view.left + view.width / 2, view.top - view.height / 2
-    set_footing(scene, floor, "WALKABLE")
+    store_footing(scene, floor, "WALKABLE")
     mesh = editable_mesh("Board Walls", placed(prism(plan.outlines), laid(board.wall_height)))
     kept = board.walls if board.walls and scene in board.walls.users_scene else None
     board.walls = _on_floor(floor, _object(scene, board, kept, mesh, WALL_COLOUR))
-    set_footing(scene, board.walls, "BARRIER")
+    store_footing(scene, board.walls, "BARRIER")
     objects = []
     for mark in plan.marks:
         shape = placed(prism(mark.outlines), laid(_MARK_HEIGHTS.get(mark.meaning, 0.01)))
@@ -114,7 +114,7 @@ def raise_level(scene: bpy.types.Scene, board: Any, plan: Plan, view: View | Non
         mesh = editable_mesh(name if mark.meaning in _MARK_HEIGHTS else f"{name} Mark", shape)
         obj = _on_floor(floor, _object(scene, board, None, mesh, colour))
         obj.location = middle.tolist()
-        set_footing(scene, obj, "PASSABLE")
+        store_footing(scene, obj, "PASSABLE")
         board.parts.add().object = obj
         objects.append(obj)
     return objects

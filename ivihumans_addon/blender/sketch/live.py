@@ -21,10 +21,10 @@ from ...core.world.scenario import Scenario
 from ...core.world.scenery import Shape, transformed
 from ...core.world.stage import Drawing, Drawn, Inputs
 from ..features import Feature, Watcher
-from ..scenery import SetReading
+from ..scenery.reading import SetReading
 from . import baking, projector, standing
 from .pencil import View
-from .settings import board_of, masonry_of, recipe_of
+from .settings import board_settings, masonry_of, recipe_of
 from .solids import Site, joined, placed, prism, site_of
 from .sources import Source, open_source
 
@@ -37,7 +37,7 @@ class BoardWatch:
     """From a source to the patches that change. A bad picture leaves the walls as they are."""
 
     def __init__(self, scene: bpy.types.Scene, site: Site) -> None:
-        self._scene, self._board, self._site = scene, board_of(scene), site
+        self._scene, self._board, self._site = scene, board_settings(scene), site
         self.problem, self.pictures_read = "", 0
         self.source: Source | None = None
         self.walls: SteadyWalls | None = None
@@ -97,8 +97,8 @@ class LiveBoard:
     """The walls of one run. It is also the director that records them."""
 
     def __init__(self, scene: bpy.types.Scene, piece: int) -> None:
-        self.site, self.piece = site_of(scene, board_of(scene)), piece
-        self._by_sight = board_of(scene).must_be_seen
+        self.site, self.piece = site_of(scene, board_settings(scene)), piece
+        self._by_sight = board_settings(scene).must_be_seen
         self.watch, self.history = BoardWatch(scene, self.site), History()
         self._patches: Patches = {}
         self._solids: dict[int, Shape] = {}
@@ -178,11 +178,11 @@ def running_board() -> LiveBoard | None:
     return _running[0] if _running else None
 
 
-class Whiteboard(Feature):
+class BoardFeature(Feature):
     _board: LiveBoard | None = None  # of the run that is starting
 
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        board, self._board = board_of(context.scene), None
+        board, self._board = board_settings(context.scene), None
         if not board.live:
             return scenario
         site_of(context.scene, board)
@@ -219,3 +219,6 @@ class Whiteboard(Feature):
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         baking.clear_walls(scene)
+
+
+FEATURE = BoardFeature()

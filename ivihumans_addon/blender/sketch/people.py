@@ -10,15 +10,15 @@ from ...core.arrays import Array
 from ...core.sketch.marks import Mark, free_spots
 from ...core.sketch.pens import Meaning
 from ...core.world.scenery import transformed
-from ..agents import new_crowd
+from ..agents.authoring import new_crowd
 from ..behaviour.authoring import add_need, add_reaction, add_step, set_action, set_state
 from ..behaviour.presets import make_smart
 from ..crowds.authoring import set_crowd_camera
+from ..ground.places import new_key_location
 from ..markers import attach_to, numbered_name
-from ..places import new_key_location
 from ..properties import settings_of
-from ..senses import add_profile, set_profile
-from ..senses.stored import senses_of
+from ..senses.authoring import add_profile, set_profile
+from ..senses.settings import sense_settings
 from ..units import unit_scale
 from .level import Plan
 from .solids import site_of
@@ -120,7 +120,7 @@ class Settlers:
 
 def _profile(scene: bpy.types.Scene) -> str:
     """Of those who eat and flee. The author's changes to it are kept."""
-    if PROFILE not in senses_of(scene).profiles:
+    if PROFILE not in sense_settings(scene).profiles:
         add_profile(PROFILE)
         add_need(PROFILE, "hunger", start=(0, 85))
         add_reaction(PROFILE, "FLEE", "danger", distance=_WARY)

@@ -13,10 +13,10 @@ from ...core.sketch.filters import per_pixel, shrunk
 from ...core.sketch.pens import Meaning
 from ...core.sketch.perspective import UNIT_SQUARE
 from ...core.sketch.reading import Reader, require_walls
-from ..drawing import Layer, redraw_viewports
+from ..overlays.drawing import Layer, redraw_viewports
 from . import flat
 from .level import level_width
-from .settings import board_of, masonry_of, points_of, recipe_of, settle_corners
+from .settings import board_settings, masonry_of, points_of, recipe_of, settle_corners
 from .sources import first_picture
 
 _WALL = np.array([255, 150, 20])
@@ -67,7 +67,7 @@ def is_adjusting(scene: bpy.types.Scene) -> bool:
 def show(scene: bpy.types.Scene, adjusting: bool = False) -> None:
     """Reads the source again. While `adjusting`, the picture and its handles fill the viewport."""
     picture, name, _ = first_picture(scene)
-    settle_corners(board_of(scene), picture)
+    settle_corners(board_settings(scene), picture)
     photo = flat.Poster(shrunk(picture, -(-max(picture.shape) // 1400)))
     _shown[:] = [_Preview(scene.session_uid, picture, name, photo, adjusting=adjusting)]
     _LAYER.show()
@@ -130,7 +130,7 @@ def _refresh(preview: _Preview, board: Any) -> None:
 def _draw(context: Any) -> None:
     if not is_shown(context.scene):
         return
-    preview, board = _shown[0], board_of(context.scene)
+    preview, board = _shown[0], board_settings(context.scene)
     if preview.stale:
         _refresh(preview, board)
     corner, room = _free_box(context.area)
@@ -165,3 +165,7 @@ def _draw_handles(board: Any, quad: Array) -> None:
 
 
 _LAYER = Layer(_draw, pixels=True)
+
+
+def detach() -> None:
+    hide()

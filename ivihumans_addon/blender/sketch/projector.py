@@ -10,10 +10,10 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.sketch.perspective import UNIT_SQUARE, homography, mapped, require_convex
 from ...core.world.bodies import Posture
-from ..run import live_run
-from ..takes import stored_take
+from ..runs.run import live_run
+from ..runs.takes import stored_take
 from . import flat
-from .settings import board_of, points_of
+from .settings import board_settings, points_of
 from .solids import site_of
 
 SPOT = 0.26  # metres from an agent's middle to the tip of its spot
@@ -55,12 +55,12 @@ def calibrate(on: bool) -> None:
 
 
 def open_window(context: Any) -> None:
-    site_of(context.scene, board_of(context.scene))
+    site_of(context.scene, board_settings(context.scene))
     if bpy.app.background:
         raise AuthoringError("The projector needs Blender's windows, and this Blender has none.")
     if window_and_area():
         return
-    forget()
+    _forget()
     manager = context.window_manager
     with context.temp_override(window=context.window or manager.windows[0]):
         bpy.ops.wm.window_new()
@@ -77,13 +77,13 @@ def open_window(context: Any) -> None:
 
 def close_window() -> None:
     found = window_and_area()
-    forget()
+    _forget()
     if found:
         with bpy.context.temp_override(window=found[0]):
             bpy.ops.wm.window_close()
 
 
-def forget() -> None:
+def _forget() -> None:
     if _open:
         bpy.types.SpaceImageEditor.draw_handler_remove(_open.pop().handler, "WINDOW")
     if bpy.app.timers.is_registered(_tick):
@@ -92,7 +92,7 @@ def forget() -> None:
 
 def _tick() -> float | None:
     if (found := window_and_area()) is None:
-        forget()
+        _forget()
         return None
     found[1].tag_redraw()
     return _FRAME
@@ -116,7 +116,7 @@ def _agents(scene: bpy.types.Scene) -> tuple[Array, Array] | None:
 
 def spots(scene: bpy.types.Scene, positions: Array, headings: Array) -> Array:
     """(n, corners, 2): each agent's teardrop, in shares of the projector's window."""
-    board = board_of(scene)
+    board = board_settings(scene)
     require_convex(points_of(board.projector), "The projector's")
     cos, sin = np.cos(headings)[:, None], np.sin(headings)[:, None]
     x, y = _TEARDROP.T
@@ -139,13 +139,17 @@ def _draw() -> None:
     try:
         if agents := _agents(scene):
             flat.discs(pixels(spots(scene, *agents)), (1, 1, 1, 1))
-        require_convex(points_of(board_of(scene).projector), "The projector's")
+        require_convex(points_of(board_settings(scene).projector), "The projector's")
     except AuthoringError as error:
         remark = str(error)
     if _open[0].calibrating:
-        corners = pixels(points_of(board_of(scene).projector))
+        corners = pixels(points_of(board_settings(scene).projector))
         flat.line(corners[[0, 1, 2, 3, 0]], (1, 1, 1, 0.5))
         for point, name in zip(corners, flat.CORNER_NAMES, strict=True):
             flat.handle(point, name, (1, 1, 1, 1))
     if remark or _open[0].calibrating:
         flat.write((20, 20), remark or _HELP)
+
+
+def detach() -> None:
+    _forget()

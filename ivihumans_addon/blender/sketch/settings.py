@@ -21,8 +21,7 @@ from ...core.sketch.outlines import Masonry
 from ...core.sketch.pens import PENS, Meaning, Pen
 from ...core.sketch.reading import Recipe
 from ...core.sketch.thresholds import Method
-from ..declaring import number, switch
-from ..units import shown_in_scene_units
+from ..properties.declaring import number, shown_in_scene_units, switch
 
 POINTER = "ivihumans_sketch"
 _PENCILS = ("GPENCIL", "GREASEPENCIL")  # before Blender 4.3, and since
@@ -35,7 +34,7 @@ _PEN_HELP = {
 }
 
 
-def board_of(scene: bpy.types.Scene) -> Any:
+def board_settings(scene: bpy.types.Scene) -> Any:
     return getattr(scene, POINTER)
 
 
@@ -307,3 +306,5 @@ def masonry_of(board: Any, ink: Array, width: float) -> Masonry:
 
 
 CLASSES = (BoardPart, BoardSettings)
+
+POINTERS = ((bpy.types.Scene, POINTER, BoardSettings),)

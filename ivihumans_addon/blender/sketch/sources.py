@@ -15,7 +15,7 @@ from ...core.take import Timeline
 from ..units import timeline
 from . import pencil
 from .pictures import open_image, path_of, read_file, read_image, read_own
-from .settings import board_of
+from .settings import board_settings
 
 _SILENCE = 3.0  # seconds with no picture, after which a camera has gone
 _LOOK_EVERY = 0.125  # seconds between two looks at what is drawn in Blender
@@ -176,7 +176,7 @@ def camera_file(board: Any) -> Path:
 
 def open_source(scene: bpy.types.Scene, view: pencil.View | None = None) -> Source:
     """Close it afterwards. Strokes are pictured in `view`, or else so that all of them show."""
-    board = board_of(scene)
+    board = board_settings(scene)
     # Twice as fine as the board is read, since it may fill only a part of the picture.
     longest = 2 * max(board.resolution, 640)
     if board.source == "CAMERA":

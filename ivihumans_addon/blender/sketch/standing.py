@@ -15,12 +15,12 @@ from ...core.sketch.steadying import Patches
 from ...core.take import Take
 from ...core.world.scenery import Shape, transformed
 from ...core.world.stage import Stage
-from ..drawing import Drawable, Layer
-from ..takes import stored_take
+from ..overlays.drawing import Drawable, Layer
+from ..runs.takes import stored_take
 from ..units import unit_scale
 from .baking import is_baked
 from .level import FLOOR_COLOUR, WALL_COLOUR
-from .settings import board_of
+from .settings import board_settings
 from .solids import joined, prism, site_of
 
 _LIGHT = np.array([0.3, -0.45, 0.84])
@@ -39,7 +39,7 @@ def _shaded(shape: Shape, matrix: Array, colour: Any) -> Drawable:
 
 def stand_in(context: Any, stage: Stage, piece: int) -> Callable[[], None]:
     """Show a run's walls in place of the built ones. Returns what puts those back."""
-    walls, view_layer = board_of(context.scene).walls, context.view_layer
+    walls, view_layer = board_settings(context.scene).walls, context.view_layer
     scale, was_hidden = unit_scale(context.scene), walls.hide_get(view_layer=view_layer)
     shown: list[Any] = [None, None, None]
 
@@ -52,13 +52,13 @@ def stand_in(context: Any, stage: Stage, piece: int) -> Callable[[], None]:
 
     def put_back() -> None:
         layer.hide()
-        TAKE_LAYER.show()
+        _TAKE_LAYER.show()
         with suppress(ReferenceError, RuntimeError):  # The author may have deleted or moved them.
             walls.hide_set(was_hidden, view_layer=view_layer)
 
     layer = Layer(draw)
     layer.show()
-    TAKE_LAYER.hide()
+    _TAKE_LAYER.hide()
     walls.hide_set(True, view_layer=view_layer)
     return put_back
 
@@ -83,7 +83,7 @@ def _changes(history: History, time: float) -> tuple[Shape | None, Shape | None]
 
 def _draw_take(context: Any) -> None:
     """Until they are baked: what has changed is veiled, and drawn again as it is now."""
-    scene, board = context.scene, board_of(context.scene)
+    scene, board = context.scene, board_settings(context.scene)
     if not board.walls or is_baked(board):
         return
     with suppress(AuthoringError):  # The panels say what is wrong.
@@ -101,10 +101,10 @@ def _draw_take(context: Any) -> None:
                 _shaded(new, matrix, _NEW).draw(solid=True)
 
 
-TAKE_LAYER = Layer(_draw_take)
+_TAKE_LAYER = Layer(_draw_take)
+LAYERS = (_TAKE_LAYER,)
 
 
-def forget() -> None:
-    TAKE_LAYER.hide()
+def detach() -> None:
     _history_of.cache_clear()
     _changes.cache_clear()

@@ -6,7 +6,7 @@ import bpy
 
 from ...core.body.speech.line import Line
 from ...core.problems import AuthoringError
-from ..markers import check_ranges, finite
+from ..arguments import check_ranges, finite
 from ..render import render_settings
 from ..units import timeline
 from ..versions import claim

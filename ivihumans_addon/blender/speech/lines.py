@@ -15,7 +15,7 @@ from ...core.body.speech.wording import tokens_in
 from ...core.body.style import random_stream
 from ...core.problems import AuthoringError
 from ...core.take import Timeline
-from ..human import look_of
+from ..human.building import look_of
 from ..properties import settings_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
 from .sounds import Recording, read_recording, reference_to

@@ -14,6 +14,8 @@ from bpy.props import (
 
 from ...core.body.speech import espeak
 
+POINTER = "ivihumans_speech"
+
 # espeak-ng's variant for each voice that can be chosen.
 FEMININE = {"FEMININE_1": "f2", "FEMININE_2": "f3", "FEMININE_3": "f4", "FEMININE_4": "f5"}
 MASCULINE = {"MASCULINE_1": "m2", "MASCULINE_2": "m3", "MASCULINE_3": "m4", "MASCULINE_4": "m7"}
@@ -86,7 +88,7 @@ CLASSES = (StoredLine, SpeechSettings)
 
 
 def speech_settings(obj: bpy.types.Object) -> Any:
-    return obj.ivihumans_speech  # pyright: ignore[reportAttributeAccessIssue]
+    return getattr(obj, POINTER)
 
 
 def active_line(obj: bpy.types.Object) -> Any:
@@ -94,3 +96,6 @@ def active_line(obj: bpy.types.Object) -> Any:
     settings = speech_settings(obj)
     listed = 0 <= settings.active_line < len(settings.lines)
     return settings.lines[settings.active_line] if listed else None
+
+
+POINTERS = ((bpy.types.Object, POINTER, SpeechSettings),)

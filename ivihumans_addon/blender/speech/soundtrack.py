@@ -19,10 +19,10 @@ from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
-from ..agents import agent_objects, members
+from ..agents.roster import agent_objects, members
+from ..bake.stamps import BAKED
 from ..features import Feature
 from ..render.worker import SUBTITLES, strips_of
-from ..render_view import BAKED
 from ..units import timeline
 from .lines import lines_of
 from .settings import speech_settings
@@ -33,7 +33,7 @@ _UNNOTICED = 0.2  # seconds of the end of a line, which are mostly silence
 _TOP_CHANNEL = 128  # Blender's
 
 
-class Soundtrack(Feature):
+class SpeechFeature(Feature):
     def bake(self, context: Any, take: Take) -> list[str]:
         scene = context.scene
         clock = replace(take.timeline, fps=timeline(scene).fps)
@@ -144,3 +144,6 @@ def _as_heard(utterance: Utterance, delay: float) -> Audio:
         left = np.arange(len(samples), 0, -1)[:, None] / audio.rate
         samples = samples * np.minimum(left / _FADE, 1)
     return Audio(np.pad(samples, ((max(round(delay * audio.rate), 0), 0), (0, 0))), audio.rate)
+
+
+FEATURE = SpeechFeature()

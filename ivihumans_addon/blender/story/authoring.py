@@ -9,7 +9,7 @@ from ...core.problems import AuthoringError
 from ...core.story.activation import PAPER, Planning
 from ...core.story.mistakes import StoryError
 from ...core.story.screenplay import read_screenplay, write_screenplay
-from ..markers import check_ranges
+from ..arguments import check_ranges
 from ..properties import settings_of
 from ..versions import claim
 from .reading import read_planning, read_play, require_lines

@@ -13,10 +13,10 @@ from ...core.story.framing import frame_shot
 from ...core.story.journal import table_of
 from ...core.take import Take
 from ...core.world.clock import STEP
-from ..animated import is_animated
 from ..bake.cast import bake_collection
-from ..bake.curves import Curve, assign, new_action, write_curves
-from ..render_view import BAKED
+from ..bake.stamps import BAKED
+from ..keyframes.curves import Curve, assign, new_action, write_curves
+from ..scenery.animated import is_animated
 from ..units import timeline, world_matrix
 from .settings import story_settings
 

@@ -7,8 +7,8 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.story.director import MoveOn
-from ..markers import finite
-from ..run import Run, live_run
+from ..arguments import finite
+from ..runs.run import Run, live_run
 from .authoring import editable
 from .reading import LONGEST_QUESTION, question_of
 from .viewer import director_of

@@ -8,9 +8,9 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.story.journal import latest, plan_tables, table_of
-from ..drawing import Layer, draw_label, draw_lines, draw_triangles, ring, segments
-from ..run import live_run
-from ..takes import stored_take
+from ..overlays.drawing import Layer, draw_label, draw_lines, draw_triangles, ring, segments
+from ..runs.run import live_run
+from ..runs.takes import stored_take
 from ..units import timeline, unit_scale
 from ..versions import is_newer
 from .settings import story_settings

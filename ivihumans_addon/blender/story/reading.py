@@ -15,14 +15,14 @@ from ...core.story.director import Production, Question
 from ...core.story.play import Directory, Play, rehearse
 from ...core.story.setting import Target
 from ...core.world.scenario import Scenario
-from ..agents import members
+from ..agents.roster import members
+from ..bake.stamps import BAKED
 from ..markers import markers
 from ..properties import settings_of
-from ..render_view import BAKED
-from ..scenery import SetReading
-from ..senses import is_smart
+from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets
-from ..speech import line_of
+from ..senses.settings import is_smart
+from ..speech.lines import line_of
 from ..units import in_metres, timeline, world_matrix
 from .settings import FRONTS, story_settings
 from .storing import read_story

@@ -16,9 +16,10 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ...core.story.activation import Planning
-from ..declaring import number, switch
-from ..units import shown_in_scene_units
-from .units import StoredScene, active_index, marks
+from ..properties.declaring import active_index, number, shown_in_scene_units, switch
+from .unit_settings import StoredScene, active, marks
+
+POINTER = "ivihumans_story"
 
 _USUAL = Planning()
 CAMERAS = [
@@ -183,6 +184,13 @@ class ShowingSettings(PropertyGroup):
     )
 
 
+def list_owner(scene: bpy.types.Scene, noun: str) -> Any:
+    """What holds the list of a noun, such as "scene" or "line", if there is anything."""
+    settings = story_settings(scene)
+    unit = active(settings, "scene")
+    return {"conversation": unit, "line": active(unit, "conversation")}.get(noun, settings)
+
+
 CLASSES = (
     PlanningSettings,
     StoredListener,
@@ -196,4 +204,10 @@ CLASSES = (
 
 def story_settings(owner: bpy.types.Scene | Object | None) -> Any:
     """A scene's `StorySettings`, or an object's `ShowingSettings`."""
-    return getattr(owner, "ivihumans_story")  # noqa: B009
+    return getattr(owner, POINTER)
+
+
+POINTERS = (
+    (bpy.types.Object, POINTER, ShowingSettings),
+    (bpy.types.Scene, POINTER, StorySettings),
+)

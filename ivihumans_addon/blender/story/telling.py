@@ -8,9 +8,7 @@ import bpy
 from ...core.problems import AuthoringError
 from ...core.story.journal import table_of
 from ...core.take import Take
-from ..markers import check_ranges
-from ..properties.scenes import SceneSettings
-from ..run import Run
+from ..runs.run import Run
 from ..units import timeline
 from .reading import read_play, require_lines
 from .settings import story_settings
@@ -38,8 +36,6 @@ def simulate_story(seed: int | None = None) -> Take:
     """Simulate until the story is over, and end the scene's frames there."""
     context = bpy.context
     scene, clock = context.scene, timeline(context.scene)
-    if seed is not None:
-        check_ranges(SceneSettings, "The simulation", seed=seed)
     play, frames = read_play(scene), [each.frame for each in story_settings(scene).questions]
     require_lines(play)
     clauses = [clause for unit in play.clauses.values() for clause in unit]

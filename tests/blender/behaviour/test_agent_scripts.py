@@ -45,7 +45,7 @@ def test_a_pinned_step_arrives_on_its_frame(ana, frame):
     api.add_step(ana, "GO_TO", "Door", frame=frame)
     take = api.simulate(22)
     assert happened(take, "arrived")[0][0] == pytest.approx((frame - 1) / 24, abs=0.25)
-    assert not api.lateness(ana) and not problems(take)
+    assert not api.lateness_of(ana) and not problems(take)
 
 
 def test_a_pinned_place_can_be_passed_through(ana):
@@ -68,10 +68,10 @@ def test_it_says_by_how_much_a_pin_cannot_be_kept(ana):
     api.add_step(ana, "GO_TO", "Door", frame=25)
     take = api.simulate(8)
     late = happened(take, "arrived")[0][0] - 1
-    assert late > 10 / 3 - 1 and api.lateness(ana) == {0: pytest.approx(late, abs=0.11)}
+    assert late > 10 / 3 - 1 and api.lateness_of(ana) == {0: pytest.approx(late, abs=0.11)}
     assert "s late for step 1" in problems(take)[0]
     api.simulate(2)
-    assert api.lateness(ana)[0] == pytest.approx(late, abs=1.0)
+    assert api.lateness_of(ana)[0] == pytest.approx(late, abs=1.0)
 
 
 def test_a_curve_is_followed_and_furniture_on_it_gone_round(ana):

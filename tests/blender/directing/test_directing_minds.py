@@ -40,7 +40,7 @@ def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
 
 def test_a_locked_agent_keeps_its_seat(ana):
     old = api.simulate(22)
-    api.lock(ana)
+    api.lock_agent(ana)
     rival = api.add_agent("Bo", (4, -1, 0), heading=2, delay=happened(old, "sat")[0][0])
     api.add_step(rival, "USE", ana.ivihumans_behaviour.steps[1].target, seconds=1)
     new = api.simulate(22)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import live_run, warnings_in
+from ivihumans.ivihumans_addon.blender.runs.run import live_run, warnings_in
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from ivihumans.ivihumans_addon.core.behaviour.directing.orders import Order
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
@@ -94,7 +94,7 @@ def test_a_malformed_order_is_refused(data):
 
 def test_an_error_cancels_the_run_and_a_locked_agent_is_not_guided(ana):
     first = api.simulate(2)
-    api.lock(ana)
+    api.lock_agent(ana)
     with pytest.raises(api.AuthoringError, match="is locked"), api.start_run(2) as run:
         run.guide(ana, "WAVE")
     assert api.viewport_run() is None and api.stored_take() is first

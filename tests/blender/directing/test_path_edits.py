@@ -3,7 +3,7 @@ import pytest
 import sets
 from footfalls import measure_feet
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import is_baked
+from ivihumans.ivihumans_addon.blender.instances.records import is_baked
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
 
@@ -27,7 +27,7 @@ def test_a_drag_bends_one_path_softly_and_the_feet_plant_again(scene):
     assert np.abs(np.arctan2(way[:, 1], way[:, 0]) - after.tracks.heading[30:130, 0]).max() < 0.06
 
     api.bake()
-    after = api.retime(ana, 80, 92)
+    after = api.retime_path(ana, 80, 92)
     assert all(is_baked(scene, agent_id) for agent_id in after.ids)
     (feet,) = measure_feet([ana], [np.zeros_like], 7)
     assert len(feet.slides) > 10 and feet.slides.max() < 0.02 and feet.sinking < 0.02
@@ -75,7 +75,7 @@ def test_events_cues_and_thoughts_keep_their_place_on_a_retimed_path(scene):
         run.guide(ana, "NOD")
         run.guide(ana, "HAND_BACK")
     before, thought = run.take, api.mind_at(ana, 4.0)
-    after = api.retime(ana, 97, 121, ripple=True)
+    after = api.retime_path(ana, 97, 121, ripple=True)
 
     def place(take, time):
         return take.tracks.sample(take.tracks.root[:, 0], np.array([time]))[0]
@@ -95,10 +95,10 @@ def test_lost_time_is_made_up_within_the_falloff(scene):
     ana = walker("Ana", (-8, 0), (8, 0))
     before = api.simulate(12)
     with pytest.raises(api.AuthoringError, match="cannot be made up"):
-        api.retime(ana, 120, 200, falloff=2)
+        api.retime_path(ana, 120, 200, falloff=2)
     with pytest.raises(api.AuthoringError, match="outside the take"):
-        api.retime(ana, 120, 2000)
-    after = api.retime(ana, 121, 109, falloff=3)
+        api.retime_path(ana, 120, 2000)
+    after = api.retime_path(ana, 121, 109, falloff=3)
     assert np.allclose(after.positions[108], before.positions[120], atol=1e-3)
     assert np.allclose(after.positions[193:], before.positions[193:], atol=1e-5)
     assert np.abs(np.diff(speeds_of(after, "Ana")[24:240])).max() * 24 < 1.5

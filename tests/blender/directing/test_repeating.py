@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import warnings_in
+from ivihumans.ivihumans_addon.blender.runs.run import warnings_in
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from ivihumans.ivihumans_addon.core.perception.recollection import Recollection
 from ivihumans.ivihumans_addon.core.take import Take
@@ -97,7 +97,7 @@ def test_with_nothing_changed_it_goes_on_as_it_did(cast, scene):
 def test_the_rest_go_round_a_locked_agent(cast, scene):
     ana, bo = cast
     old = first_take(bo)
-    api.lock(bo)
+    api.lock_agent(bo)
     bo.name, bo.ivihumans.agent.speed = "Renamed", 0.5
     for y in (0.9, 1.1):
         walker(f"Oncoming {y}", (-3 - 10 * (y - 0.9), y), (8, 3 * y))
@@ -109,14 +109,14 @@ def test_the_rest_go_round_a_locked_agent(cast, scene):
     others = np.delete(new.positions, new.names.index("Renamed"), axis=1)
     assert np.linalg.norm(others - path_of(new, "Renamed")[:, None], axis=2).min() > 0.45
 
-    api.lock(bo, False)
-    api.lock(ana)
+    api.lock_agent(bo, False)
+    api.lock_agent(ana)
     assert story_of(api.simulate(14, seed=4), "Ana", 14) == story_of(new, "Ana", 14)
 
 
 def test_a_locked_agent_goes_on_by_itself_past_the_takes_end(cast):
     short = api.simulate(5)
-    api.lock(cast[0])
+    api.lock_agent(cast[0])
     long = api.simulate(16)
     assert np.array_equal(path_of(long, "Ana")[:120], path_of(short, "Ana"))
     assert list(arrivals(long, "Ana")) == ["Ana 1", "Ana 2"]
@@ -140,7 +140,7 @@ def test_a_ride_is_repeated_to_its_end_and_who_has_left_stays_away(scene):
 def test_what_cannot_be_repeated_is_named(cast, scene):
     with pytest.raises(api.AuthoringError, match="no take"):
         api.simulate_from(10)
-    api.lock(cast[0])
+    api.lock_agent(cast[0])
     take = api.simulate(2)
     assert "'Ana' is locked but was not in the take" in warnings_in(take.events)[0]
     assert not warnings_in(api.simulate(2).events)

@@ -4,7 +4,7 @@ import bpy
 import kits
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.ground import build
+from ivihumans.ivihumans_addon.blender.ground.building import build
 from mathutils import Vector
 
 

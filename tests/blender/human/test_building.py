@@ -1,8 +1,9 @@
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.agents import members, new_agent, new_crowd
-from ivihumans.ivihumans_addon.blender.human import build_human, look_of, set_look
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent, new_crowd
+from ivihumans.ivihumans_addon.blender.agents.roster import members
+from ivihumans.ivihumans_addon.blender.human.building import build_human, look_of, set_look
 from ivihumans.ivihumans_addon.blender.human.settings import chosen_traits
 from ivihumans.ivihumans_addon.core.body.figure import build_figure
 from ivihumans.ivihumans_addon.core.body.figure.skinning import posed

@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.agents import new_agent
-from ivihumans.ivihumans_addon.blender.human import build_human, set_look
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.human.building import build_human, set_look
 from mathutils import Vector
 
 ARKIT = """eyeBlinkLeft eyeLookDownLeft eyeLookInLeft eyeLookOutLeft eyeLookUpLeft eyeSquintLeft

@@ -17,8 +17,9 @@ from instancing import (
     shown,
 )
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender import bake
+from ivihumans.ivihumans_addon.blender.bake import baking
 from ivihumans.ivihumans_addon.blender.features import Feature
+from ivihumans.ivihumans_addon.blender.instances import records
 from ivihumans.ivihumans_addon.blender.instances.picking import Picker
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils.kdtree import KDTree
@@ -62,7 +63,7 @@ def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
     scene.ivihumans_instances.most_rigs, scene.ivihumans_instances.variety = 2, 1
     api.bake(take)
     assert rigs() == ["Ana Rig", "Crowd.0001 Rig", "Crowd.0004 Rig"]
-    assert len(shown(1)) == 3 and sorted(bake.baked_ids(scene)) == sorted(take.ids)
+    assert len(shown(1)) == 3 and sorted(records.baked_ids(scene)) == sorted(take.ids)
     assert calls == [take]
     with pytest.raises(AuthoringError, match="Promote it first"):
         api.bone("Crowd.0002", "head")
@@ -124,7 +125,7 @@ def test_baking_one_crowd_leaves_the_other_and_a_cancelled_bake_leaves_nothing(s
         api.set_look(crowd, detail="LIGHT")
     bake_instances([walk(1, at=(3 * n, 0)) for n in range(3)])
     before = census()
-    job = bake.Bake(bpy.context, api.stored_take(), method="INSTANCES")
+    job = baking.Bake(bpy.context, api.stored_take(), method="INSTANCES")
     list(job.rehearse())
     job.abandon()
     assert census() == before
@@ -134,7 +135,7 @@ def test_baking_one_crowd_leaves_the_other_and_a_cancelled_bake_leaves_nothing(s
         api.bake(take, [second], method="INSTANCES")
     crowds = [crowd.object.data.attributes["shown"] for crowd in scene.ivihumans_instances.crowds]
     assert [[each.value for each in shown.data] for shown in crowds] == [[1, 1, 0], [1]]
-    assert bake.baked_ids(scene).tolist() == take.ids[2:]
+    assert records.baked_ids(scene).tolist() == take.ids[2:]
 
 
 @pytest.mark.parametrize("name", ["makehuman_mixamo.fbx", "Knight.glb"])

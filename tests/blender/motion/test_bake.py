@@ -9,11 +9,14 @@ import numpy as np
 import pytest
 import sets
 from footfalls import add_agents, play, take_for
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.actions import curves_in
-from ivihumans.ivihumans_addon.blender.agents import members, new_crowd
-from ivihumans.ivihumans_addon.blender.human import set_look
-from ivihumans.ivihumans_addon.blender.takes import store_take
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_crowd
+from ivihumans.ivihumans_addon.blender.agents.roster import members
+from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.human.building import set_look
+from ivihumans.ivihumans_addon.blender.instances import records
+from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.runs.takes import store_take
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
@@ -28,7 +31,7 @@ def inventory():
 
 def where(agent, joint, frame):
     bpy.context.scene.frame_set(frame)
-    bone = bake.bone(agent, joint)
+    bone = api.bone(agent, joint)
     return np.array(bone.id_data.matrix_world @ bone.head)
 
 
@@ -39,8 +42,8 @@ def stroll(agents, speed=1.2, seconds=2):
 def test_keys_are_few_grouped_by_bone_and_follow_the_take(scene):
     (agent,) = add_agents()
     take = stroll([agent], seconds=12)
-    bake.bake(bpy.context, take)
-    curves = curves_in(bake.baked_rig(agent).animation_data.action)
+    baking.bake(bpy.context, take)
+    curves = curves_in(api.baked_rig(agent).animation_data.action)
     for curve in curves:
         values = [key.co.y for key in curve.keyframe_points]
         assert len(values) == 1 or np.ptp(values) > 0
@@ -55,19 +58,19 @@ def test_keys_are_few_grouped_by_bone_and_follow_the_take(scene):
 
 def test_baking_again_replaces_only_the_bake(scene):
     (agent,) = add_agents()
-    bake.bake(bpy.context, stroll([agent]))
-    rig = bake.baked_rig(agent)
+    baking.bake(bpy.context, stroll([agent]))
+    rig = api.baked_rig(agent)
     hat = sets.box("Hat", (0, 0, 0), (1, 1, 1), rig.users_collection[0])
     hat.parent = rig
     rig.keyframe_insert("color", frame=3)
     before = inventory()
-    bake.bake(bpy.context, stroll([agent], speed=0.5))
+    baking.bake(bpy.context, stroll([agent], speed=0.5))
     assert inventory() == before
     assert where(agent, "hips", 25)[0] == pytest.approx(0.5, abs=0.05)
 
     set_look(agent, age=80, top="COAT")
-    bake.bake(bpy.context, stroll([agent]))
-    assert bake.baked_rig(agent) == rig == hat.parent
+    baking.bake(bpy.context, stroll([agent]))
+    assert api.baked_rig(agent) == rig == hat.parent
     assert all(len(inventory()[kind]) == len(before[kind]) for kind in KINDS if kind != "materials")
     assert all(part.find_armature() == rig for part in rig.children if part != hat)
     assert any(curve.data_path == "color" for curve in curves_in(rig.animation_data.action))
@@ -75,13 +78,13 @@ def test_baking_again_replaces_only_the_bake(scene):
 
 def test_a_fix_layer_is_combined_with_the_bake_and_outlasts_the_next(scene):
     (agent,) = add_agents()
-    bake.bake(bpy.context, stroll([agent]))
-    bake.add_fix_layer(agent)
-    rig = bake.baked_rig(agent)
+    baking.bake(bpy.context, stroll([agent]))
+    api.add_fix_layer(agent)
+    rig = api.baked_rig(agent)
     scene.frame_set(10)
     rig.location.z += 0.25
     rig.keyframe_insert("location", index=2)
-    bake.bake(bpy.context, stroll([agent], speed=0.5, seconds=4))
+    baking.bake(bpy.context, stroll([agent], speed=0.5, seconds=4))
     scene.frame_set(73)
     assert tuple(rig.location) == pytest.approx((1.5, 0, 0.25), abs=0.01)
 
@@ -89,9 +92,9 @@ def test_a_fix_layer_is_combined_with_the_bake_and_outlasts_the_next(scene):
 def test_cancelling_or_failing_leaves_the_scene_as_it_was(scene):
     agents = add_agents(3)
     take = stroll(agents)
-    bake.bake(bpy.context, take, agents[:1])
+    baking.bake(bpy.context, take, agents[:1])
     before, pose = inventory(), where(agents[0], "left_foot", 20)
-    job = bake.Bake(bpy.context, stroll(agents, speed=0.4, seconds=20))
+    job = baking.Bake(bpy.context, stroll(agents, speed=0.4, seconds=20))
     for done in job.rehearse():
         if done > 0.5:
             break
@@ -101,7 +104,7 @@ def test_cancelling_or_failing_leaves_the_scene_as_it_was(scene):
 
     agents[2].ivihumans_bake.clips.add()
     with pytest.raises(AuthoringError, match=r"Agent 2.*no action"):
-        bake.bake(bpy.context, stroll(agents, speed=0.4, seconds=20))
+        baking.bake(bpy.context, stroll(agents, speed=0.4, seconds=20))
     assert inventory() == before
     assert scene.frame_end == 250
     assert np.array_equal(where(agents[0], "left_foot", 20), pose)
@@ -110,8 +113,8 @@ def test_cancelling_or_failing_leaves_the_scene_as_it_was(scene):
 def test_clearing_removes_all_that_the_bake_made(scene):
     agents = add_agents(2)
     before = inventory()
-    bake.bake(bpy.context, stroll(agents))
-    bake.clear_bake(scene)
+    baking.bake(bpy.context, stroll(agents))
+    baking.clear_bake(scene)
     assert inventory() == before
 
 
@@ -119,18 +122,18 @@ def test_selected_renamed_deleted_and_new_agents(scene):
     first, second, third = add_agents(3)
     ids = [member.agent.id for member in members(scene)]
     store_take(scene, take := stroll([first, second, third]))
-    bake.bake(bpy.context, take)
+    baking.bake(bpy.context, take)
     store_take(scene, take := stroll([first, second, third], speed=0.5))
-    assert not any(bake.is_baked(scene, each) for each in ids)
+    assert not any(records.is_baked(scene, each) for each in ids)
     second.name = "Renamed"
-    bake.baked_rig(second).children[0].select_set(True)
+    api.baked_rig(second).children[0].select_set(True)
     assert bpy.ops.ivihumans.bake(selected=True) == {"FINISHED"}
-    assert [bake.is_baked(scene, each) for each in ids] == [False, True, False]
+    assert [records.is_baked(scene, each) for each in ids] == [False, True, False]
     assert [round(where(a, "hips", 25)[0], 1) for a in (first, second)] == [1.2, 0.5]
 
     bpy.data.objects.remove(third)
     new_crowd(scene, "Late", [(5, 5, 0)], 0.0)
-    baked = bake.bake(bpy.context, take)
+    baked = baking.bake(bpy.context, take)
     assert set(baked.rigs) == {"Agent 0", "Renamed"}
     assert len(bpy.data.armatures) == 2
     assert "'Late' is not in the take" in baked.notes[0]
@@ -138,12 +141,12 @@ def test_selected_renamed_deleted_and_new_agents(scene):
 
 def test_a_rig_that_the_author_deleted_is_made_again(scene):
     (agent,) = add_agents()
-    bake.bake(bpy.context, take := stroll([agent]))
+    baking.bake(bpy.context, take := stroll([agent]))
     before = inventory()
     bpy.ops.object.select_all(action="DESELECT")
-    bake.baked_rig(agent).select_set(True)
+    api.baked_rig(agent).select_set(True)
     bpy.ops.object.delete()
-    bake.bake(bpy.context, take)
+    baking.bake(bpy.context, take)
     assert len(inventory()["objects"]) == len(before["objects"])
     assert where(agent, "hips", 25)[0] == pytest.approx(1.2, abs=0.05)
 
@@ -152,23 +155,23 @@ def test_an_absent_agent_is_hidden(scene):
     (agent,) = add_agents()
     tracks = walk(3, 1.2)
     tracks.posture[:12] = tracks.posture[48:] = Posture.ABSENT
-    bake.bake(bpy.context, take_for([agent], [tracks]))
+    baking.bake(bpy.context, take_for([agent], [tracks]))
     for frame, hidden in ((12, True), (13, False), (48, False), (49, True)):
         scene.frame_set(frame)
-        assert {part.hide_render for part in bake.baked_rig(agent).children} == {hidden}
+        assert {part.hide_render for part in api.baked_rig(agent).children} == {hidden}
 
 
 def test_nothing_sticks_from_the_frame_on_which_one_bakes_again(scene):
     (agent,) = add_agents()
-    bake.add_cue(agent, "EXPRESSION", 0, 9, expression="LAUGH")
+    api.add_cue(agent, "EXPRESSION", 0, 9, expression="LAUGH")
     tracks = walk(2, 1.2)
     tracks.posture[24:] = Posture.ABSENT
-    bake.bake(bpy.context, take_for([agent], [tracks]))
+    baking.bake(bpy.context, take_for([agent], [tracks]))
     for frame in (20, 40):
         scene.frame_set(frame)
     agent.ivihumans_bake.cues.clear()
-    bake.bake(bpy.context, stroll([agent]))
-    rig = bake.baked_rig(agent)
+    baking.bake(bpy.context, stroll([agent]))
+    rig = api.baked_rig(agent)
     assert not any(obj.hide_render or obj.hide_viewport for obj in (rig, *rig.children))
     assert bpy.data.shape_keys[0].key_blocks["jawOpen"].value == 0
 
@@ -178,7 +181,7 @@ def test_other_units_frame_rates_and_origins(scene):
     sets.floor(100_000, 100_000, z=300)
     (agent,) = add_agents()
     tracks = replace(walk(2, 1.2), origin=np.array([200.0, 0.0, 3.0]))
-    bake.bake(bpy.context, take_for([agent], [tracks]), set_range=True)
+    baking.bake(bpy.context, take_for([agent], [tracks]), set_range=True)
     assert scene.frame_end == 160
     assert where(agent, "hips", 131) == pytest.approx((20_120, 0, 395), abs=6)
 
@@ -187,12 +190,12 @@ def test_too_many_agents_are_refused(scene):
     new_crowd(scene, "Throng", np.random.default_rng(0).random((600, 3)), 0.0)
     take = take_of([m.agent for m in members(scene)], [walk(1)] * 600, timeline(scene))
     with pytest.raises(AuthoringError, match="500 would fit"):
-        bake.bake(bpy.context, take, method="RIGS")
+        baking.bake(bpy.context, take, method="RIGS")
 
 
 def test_a_baked_file_plays_without_the_add_on(scene, tmp_path):
     (agent,) = add_agents()
-    bake.bake(bpy.context, stroll([agent]))
+    baking.bake(bpy.context, stroll([agent]))
     expected = where(agent, "left_foot", 30)
     scene.frame_set(1)
     bpy.ops.wm.save_as_mainfile(filepath=str(path := tmp_path / "baked.blend"), copy=True)
@@ -222,7 +225,7 @@ def test_the_motion_survives_export_and_import(scene, tmp_path, suffix):
     for agent in agents:
         set_look(agent, detail="LIGHT")
     tracks = [walk(1.5, 1.3, 1.0, heading=2.5), walk(1.5, 3, at=(0, 2))]
-    bake.bake(bpy.context, take_for(agents, tracks), set_range=True)
+    baking.bake(bpy.context, take_for(agents, tracks), set_range=True)
 
     def played():
         rigs = sorted((o for o in bpy.data.objects if o.type == "ARMATURE"), key=lambda o: o.name)

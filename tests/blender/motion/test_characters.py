@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from footfalls import add_agents, import_character, measure_feet, play, take_for
 from humanoids import CONVENTIONS, bones_of, humanoid
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.actions import curves_in
-from ivihumans.ivihumans_addon.blender.scenery import read_scenery
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils import Matrix
 from paces import level, walk
@@ -21,11 +22,11 @@ JOINTS = ("head", "left_lower_leg", "left_toes", "right_lower_arm", "right_hand"
 
 def walk_round(agents, speed=1.2):
     """A turn that takes the heading through a half turn."""
-    bake.bake(bpy.context, take_for(agents, [walk(SECONDS, speed, 0.6, 2.6) for _ in agents]))
+    baking.bake(bpy.context, take_for(agents, [walk(SECONDS, speed, 0.6, 2.6) for _ in agents]))
 
 
 def joints_of(agent):
-    return play([bake.bone(agent, name) for name in JOINTS], SECONDS, 2)[..., :3, 3]
+    return play([api.bone(agent, name) for name in JOINTS], SECONDS, 2)[..., :3, 3]
 
 
 def assert_planted(agents, steps=4):
@@ -37,7 +38,7 @@ def assert_planted(agents, steps=4):
 
 @pytest.mark.parametrize("convention", CONVENTIONS)
 def test_bones_are_mapped(scene, convention):
-    found = bake.map_bones(humanoid(convention, arms_down=0.7))
+    found = api.map_bones(humanoid(convention, arms_down=0.7))
     expected = {joint: name for name, *_, joint in bones_of(convention) if joint}
     assert {joint: found.get(joint) for joint in expected} == expected
 
@@ -111,9 +112,9 @@ def test_however_a_rig_is_built_it_moves_the_same(scene, build):
     rig = humanoid(**options)
     if change:
         change(rig)
-    bake.set_rig(agent, rig)
+    api.set_rig(agent, rig)
     walk_round([agent])
-    assert bake.baked_rig(agent) == rig
+    assert api.baked_rig(agent) == rig
     assert np.abs(joints_of(agent) - expected).max() < 0.015
 
 
@@ -123,14 +124,14 @@ def test_a_mesh_that_is_skinned_but_not_parented_goes_along(scene):
     skin.parent = None
     agents = add_agents(2, rig)
     for agent in agents:
-        bake.set_rig(agent, rig, match_height=True)
+        api.set_rig(agent, rig, match_height=True)
         agent.ivihumans.agent.height = 1.2
     walk_round(agents)
     scene.frame_set(40)
     walk_round(agents)  # again, with the character where the first bake left it
     for agent in agents:
-        own = next(o for o in scene.objects if o.find_armature() == bake.baked_rig(agent))
-        assert np.allclose(own.matrix_world, bake.baked_rig(agent).matrix_world, atol=0.005)
+        own = next(o for o in scene.objects if o.find_armature() == api.baked_rig(agent))
+        assert np.allclose(own.matrix_world, api.baked_rig(agent).matrix_world, atol=0.005)
         assert own.dimensions.z == pytest.approx(1.2, abs=0.06)
 
 
@@ -153,7 +154,7 @@ def test_the_authors_animation_is_kept_and_given_back(scene):
     scene.frame_set(6)
     assert rig.color[0] == pytest.approx(0.5)
 
-    bake.clear_bake(scene)
+    baking.clear_bake(scene)
     assert rig.animation_data.action == action and not rig.animation_data.nla_tracks
     assert keys == [[tuple(key.co) for key in c.keyframe_points] for c in curves_in(action)]
     assert tuple(rig.location) == (4, 5, 0)
@@ -164,19 +165,19 @@ def test_the_authors_animation_is_kept_and_given_back(scene):
 def test_a_rig_that_cannot_be_mapped_names_the_missing_bones(scene):
     (agent,) = add_agents()
     with pytest.raises(AuthoringError, match="'Character' has no bone for Right Foot"):
-        bake.set_rig(agent, humanoid(without=("right_foot", "right_toes")))
+        api.set_rig(agent, humanoid(without=("right_foot", "right_toes")))
     bpy.ops.object.armature_add()
     with pytest.raises(AuthoringError, match=r"Hips, Upper Chest, Head, Left Upper Arm"):
-        bake.set_rig(agent, bpy.context.object)
+        api.set_rig(agent, bpy.context.object)
 
 
 def test_the_map_can_be_corrected(scene):
     rig = humanoid()
-    bake.map_bones(rig, neck=None, head="mixamorig:Neck")
+    api.map_bones(rig, neck=None, head="mixamorig:Neck")
     (agent,) = add_agents(1, rig)
     walk_round([agent])
-    assert bake.bone(agent, "head").name == "mixamorig:Neck"
-    bake.map_bones(rig, neck="mixamorig:Neck")
+    assert api.bone(agent, "head").name == "mixamorig:Neck"
+    api.map_bones(rig, neck="mixamorig:Neck")
     with pytest.raises(AuthoringError, match="for Neck and Head"):
         walk_round([agent])
 
@@ -196,7 +197,7 @@ def test_a_library_override_keeps_its_bake_through_saving(scene, tmp_path):
         walk_round(agents)
     override = linked.override_hierarchy_create(scene, bpy.context.view_layer)
     for agent in agents:
-        bake.set_rig(agent, override.objects["Character"])
+        api.set_rig(agent, override.objects["Character"])
     walk_round(agents)
     expected = [joints_of(agent) for agent in agents]
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
@@ -214,8 +215,8 @@ def test_rigify_is_animated_through_its_controls(scene):
         bpy.ops.preferences.addon_disable(module="rigify")
     rig = bpy.data.objects["rig"]
     first, second = add_agents(2, rig)
-    bake.add_cue(second, "REACH", 0, target=(goal := (0.5, -0.2, 1.3)))
-    bake.bake(bpy.context, take_for([first, second], [walk(SECONDS, 1.2, 0.6), walk(SECONDS)]))
+    api.add_cue(second, "REACH", 0, target=(goal := (0.5, -0.2, 1.3)))
+    baking.bake(bpy.context, take_for([first, second], [walk(SECONDS, 1.2, 0.6), walk(SECONDS)]))
     keyed = {curve.group.name for curve in curves_in(rig.animation_data.action)}
     assert {"torso", "thigh_fk.L", "head"} <= keyed
     assert not any(name.startswith(("DEF-", "MCH-", "ORG-")) for name in keyed)
@@ -224,15 +225,15 @@ def test_rigify_is_animated_through_its_controls(scene):
     slips = np.linalg.norm(np.diff(toes, axis=0), axis=-1)[down[1:] & down[:-1]]
     assert len(slips) > 80 and slips.max() < 0.004
     scene.frame_set(25)
-    double = bake.baked_rig(second)
+    double = api.baked_rig(second)
     wrist = double.matrix_world @ double.pose.bones["DEF-hand.R"].head
     assert np.linalg.norm(np.array(wrist) - goal) == pytest.approx(0.095, abs=0.02)
 
     # What it plays through its controls is a clip for anyone else.
-    bake.set_rig(second, None)
-    bake.add_clip(second, "WALK", rig.animation_data.action.copy(), rig)
+    api.set_rig(second, None)
+    api.add_clip(second, "WALK", rig.animation_data.action.copy(), rig)
     second.ivihumans_bake.cues.clear()
-    bake.bake(bpy.context, take_for([second], [walk(SECONDS, 1.2)]), [second])
+    baking.bake(bpy.context, take_for([second], [walk(SECONDS, 1.2)]), [second])
     assert_planted([second])
 
 
@@ -243,22 +244,22 @@ def test_every_public_character_walks_with_the_gait_and_with_clips(scene, test_d
     actions = {action.name.removesuffix("_Rig"): action for action in bpy.data.actions}
     plain, clipped = ([add_agents(1, rig)[0] for rig in rigs] for _ in range(2))
     for agent in clipped:
-        bake.add_clip(agent, "WALK", actions["Walk_Formal_Loop"])
+        api.add_clip(agent, "WALK", actions["Walk_Formal_Loop"])
     bare, jogger, idler = add_agents(1, captured)[0], *add_agents(2, rigs[2])
-    bake.add_clip(jogger, "RUN", actions["Jog_Fwd_Loop"])
-    bake.add_clip(idler, "IDLE", "idle")
+    api.add_clip(jogger, "RUN", actions["Jog_Fwd_Loop"])
+    api.add_clip(idler, "IDLE", "idle")
     agents = [*plain, *clipped, jogger, idler, bare]
     speeds = [1.1] * 6 + [3.5, 0, 1.1]
-    bake.bake(bpy.context, take_for(agents, [walk(SECONDS, speed, 0.0) for speed in speeds]))
+    baking.bake(bpy.context, take_for(agents, [walk(SECONDS, speed, 0.0) for speed in speeds]))
     assert_planted(agents[:7])
     assert_planted([idler], steps=2)
-    foot = bake.bone(bare, "left_foot")
+    foot = api.bone(bare, "left_foot")
     ball = play([foot], SECONDS, 1)[:, 0, 0] @ (0, foot.length, 0, 1)
     assert np.ptp(ball) > 2 and (np.abs(np.diff(ball)) < 0.003).mean() > 0.35
 
     # The formal walk's upper body is the clip's: its arms hardly swing.
     def swing(agent):
-        hand, hips = play([bake.bone(agent, j) for j in ("left_hand", "hips")], 2, 1)[..., 0, 3].T
+        hand, hips = play([api.bone(agent, j) for j in ("left_hand", "hips")], 2, 1)[..., 0, 3].T
         return np.ptp(hand - hips)
 
     assert swing(clipped[2]) < 0.6 * swing(plain[2])
@@ -267,11 +268,11 @@ def test_every_public_character_walks_with_the_gait_and_with_clips(scene, test_d
 
     # With nonsense for names, the structure gives the same limbs.
     for rig in (*rigs, captured):
-        named = {j: rig.data.bones[name] for j, name in bake.map_bones(rig).items()}
+        named = {j: rig.data.bones[name] for j, name in api.map_bones(rig).items()}
         scene.ivihumans_bake.maps.clear()
         for number, bone in enumerate(rig.data.bones):
             bone.name = f"q{number}"
-        found = bake.map_bones(rig)
+        found = api.map_bones(rig)
         for joint in ("hips", "head", "left_upper_arm", "right_lower_arm", "left_foot"):
             assert found[joint] == named[joint].name, (rig.name, joint)
 
@@ -282,7 +283,7 @@ def test_an_action_that_is_no_walk_or_fits_no_rig_is_named(scene):
     action = rig.animation_data.action
     action.name = "Stare"
     (agent,) = add_agents()
-    bake.add_clip(agent, "WALK", action)
+    api.add_clip(agent, "WALK", action)
     with pytest.raises(AuthoringError, match="'Stare' do not step"):
         walk_round([agent])
     bpy.data.objects.remove(rig)

@@ -107,7 +107,7 @@ def test_an_agent_has_one_guide(yard):
     walker("Bo", (0, 4), (-3, 4))
     locked = walker("Locked", (0, 6), (-3, 6))
     api.simulate(5)
-    api.lock(locked)
+    api.lock_agent(locked)
     with party(5) as here:
         first, second = here.join("one", agent="Ana"), here.join("author")
         here.run.guide("Bo", "TAKE_OVER")

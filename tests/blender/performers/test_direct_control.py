@@ -135,7 +135,7 @@ def test_streams_blend_by_weight_at_any_scale_and_survive_simulating_from_a_fram
 def test_a_retimed_performance_bakes_at_its_new_pace(ana, tmp_path):
     api.add_stream(ana, written(tmp_path, seconds=1), parts=["left_arm"])
     api.simulate(seconds=3)
-    api.bake(api.retime(ana, 25, 45, ripple=True))
+    api.bake(api.retime_path(ana, 25, 45, ripple=True))
     assert (places(ana, 2.5, "left_hand")[[2, 30, 42, 58], 0, 2] > 1.35).tolist() == [1, 1, 1, 0]
 
 

@@ -8,8 +8,8 @@ import pytest
 import shapely
 from crowd_scenes import add_camera, column, everybody, ground, least_gap, parties, starts
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents import members, mix_of
-from ivihumans.ivihumans_addon.blender.human import look_of
+from ivihumans.ivihumans_addon.blender.agents.roster import members, mix_of
+from ivihumans.ivihumans_addon.blender.human.building import look_of
 from sets import box, mesh_object
 
 

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import Run
-from ivihumans.ivihumans_addon.blender.scenery import read_scenery
+from ivihumans.ivihumans_addon.blender.runs.run import Run
+from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.blender.senses.views.heat_map import heat_of
 from ivihumans.ivihumans_addon.blender.senses.views.shown_set import ShownSet
 from ivihumans.ivihumans_addon.core.perception.replay import replay_rays
@@ -165,7 +165,7 @@ def test_thermal_vision_and_a_drawn_scan_field_by_buttons_alone(scene, ana):
     profile = settings.profiles[1]
     profile.name = ana.ivihumans_senses.profile = "Snake"
     for _ in range(4):
-        do.remove_sense()
+        do.remove_row(rows="SENSES")
     do.add_sense(preset="CUSTOM")
     profile.senses[0].method = "RAYS"
     do.toggle_sensed_set(property_set="Heat")

@@ -8,8 +8,8 @@ import pytest
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
-from ivihumans.ivihumans_addon.blender.bake.curves import channels_of
-from ivihumans.ivihumans_addon.blender.run import Run
+from ivihumans.ivihumans_addon.blender.keyframes.curves import channels_of
+from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.blender.story.cameras import bake_cameras
 from ivihumans.ivihumans_addon.blender.story.overlay import shown_plan
 from ivihumans.ivihumans_addon.blender.story.reading import read_planning
@@ -69,17 +69,17 @@ def test_the_panels_and_the_screenplay_tell_the_same_story(museum, tmp_path):
 
 def test_a_story_is_built_with_the_panels_operators(museum):
     operators, settings = bpy.ops.ivihumans, museum.ivihumans_story
-    operators.add_story_item(noun="scene")
-    operators.add_story_item(noun="line")
+    operators.add_story_row(rows="STORY_SCENES")
+    operators.add_story_row(rows="STORY_LINES")
     first, second = settings.scenes[0].conversations[0].lines
     first.text, second.text = "Goodbye.", "Here is a bust."
     operators.refer_to_object(target="Bust", words="A BUST", detail=True)
     operators.add_direction(direction="pause", seconds=0.5)
-    operators.move_story_item(noun="line", by=-1)
-    operators.add_precondition(unit="scene")
+    operators.move_row(rows="STORY_LINES", by=-1)
+    operators.add_row(rows="SCENE_CONDITIONS")
     operators.check_story()
     assert "words that the viewer says are missing" in settings.mistakes[0].name
-    operators.remove_precondition(unit="scene", index=0)
+    operators.remove_row(rows="SCENE_CONDITIONS", index=0)
     operators.story_to_screenplay()
     assert settings.screenplay.as_string() == (
         "Scene: Scene 1\n\nAda: {pause 0.5} Here is [a bust|Bust|detail].\nAda: Goodbye.\n"
@@ -164,7 +164,7 @@ def test_the_others_keep_their_turns_with_a_locked_speaker(museum, locked):
     api.ask("marble", frame=30)
     first = api.simulate_story()
     museum.ivihumans_story.questions.clear()
-    api.lock(bpy.data.objects[locked])
+    api.lock_agent(bpy.data.objects[locked])
     again = api.simulate(seed=5)
     assert sorted(spoken(again)) == sorted(spoken(first)) and pointed(again) == pointed(first)
     assert again.positions[-1] == pytest.approx(first.positions[-1], abs=0.6)

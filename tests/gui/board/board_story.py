@@ -3,7 +3,7 @@ import subprocess
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from ivihumans.ivihumans_addon.blender.sketch import preview, projector
 from ivihumans.panels import sketch as panels
 

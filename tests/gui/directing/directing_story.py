@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import live_run
-from ivihumans.operators.pointing import select_only
+from ivihumans.ivihumans_addon.blender.objects import select_only
+from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from sets import box
 from shoots import arrivals, events_of, hall, path_of, walker
 
@@ -112,7 +112,7 @@ def repeat(window):
     assert np.array_equal(path_of(take, "Bo"), path_of(before, "Bo"))
     assert list(arrivals(take, "Ana")) == ["Ana 1"]
     api.set_collider(scene.objects["Bo"])
-    api.lock(walker("Cy", (0, 4)))
+    api.lock_agent(walker("Cy", (0, 4)))
     api.simulate()  # which warns that Cy was not in the take
     sidebar = window.region("UI")
     with bpy.context.temp_override(window=window.window, area=window.area, region=sidebar):

@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
-from ivihumans.ivihumans_addon.blender.agents import new_agent
-from ivihumans.ivihumans_addon.blender.human import build_human, set_look
+from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.human.building import build_human, set_look
 from ivihumans.panels.human.look import IVIHUMANS_PT_look
 
 

@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import sets
 from instancing import add_camera, add_crowd, record, shown
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.human import set_look
+from ivihumans.ivihumans_addon.blender.human.building import set_look
+from ivihumans.ivihumans_addon.blender.instances import records
 from ivihumans.panels.bake.baking import IVIHUMANS_PT_bake
 from ivihumans.panels.instances.members import IVIHUMANS_PT_instances
 from paces import walk
@@ -26,7 +26,7 @@ def story(window):
     yield from window.look((1, -11, 6), (1, 0, 0.8))
     yield from window.move((0, -3, 0))
     yield from window.call(operators.bake)
-    yield from window.until(lambda: bake.has_bake(scene))
+    yield from window.until(lambda: records.has_bake(scene))
     assert len(shown(25)) == 6 and not scene.ivihumans_bake.baked
 
     yield from window.call(operators.hide_member)

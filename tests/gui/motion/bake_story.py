@@ -2,8 +2,8 @@ import bpy
 import sets
 from footfalls import add_agents, take_for
 from humanoids import humanoid
-from ivihumans.ivihumans_addon.blender import bake
-from ivihumans.ivihumans_addon.blender.takes import store_take
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.runs.takes import store_take
 from ivihumans.panels import bake as panels
 from paces import walk
 
@@ -28,7 +28,7 @@ def story(window):
     character = humanoid()
     character.pose.bones[0].keyframe_insert("rotation_quaternion", frame=1)
     agents = add_agents(12)
-    bake.set_rig(agents[1], character)
+    api.set_rig(agents[1], character)
     tracks = [walk(4, 0.8 * (n > 0), at=(0, n)) for n in range(len(agents))]
     store_take(scene, take_for(agents, tracks))
     yield from window.maximise()
@@ -44,7 +44,7 @@ def story(window):
     for obj in scene.objects:
         obj.select_set(obj == cup)
     yield from window.call(operators.add_cue, act="WAVE")
-    yield from window.call(operators.remove_cue)
+    yield from window.call(operators.remove_row, rows="CUES")
     yield from window.call(operators.add_cue, act="PICK_UP")
     assert [(cue.act, cue.target) for cue in agents[0].ivihumans_bake.cues] == [("PICK_UP", cup)]
 
@@ -69,11 +69,11 @@ def story(window):
     yield from window.call(operators.bake)
     yield from window.until(lambda: not window.window.modal_operators)
     bpy.context.scene.frame_set(60)
-    assert bake.bone(agents[0], "right_lower_arm").rotation_quaternion.angle > 1
+    assert api.bone(agents[0], "right_lower_arm").rotation_quaternion.angle > 1
 
     bpy.context.view_layer.objects.active = agents[1]
-    bake.add_cue(agents[1], "POINT", 1, target=cup)
-    bake.add_cue(agents[1], "CLIP", 2, action=agents[1].ivihumans_bake.clips[0].action)
+    api.add_cue(agents[1], "POINT", 1, target=cup)
+    api.add_cue(agents[1], "CLIP", 2, action=agents[1].ivihumans_bake.clips[0].action)
     show_alone(panels.character.IVIHUMANS_PT_character, panels.gestures.IVIHUMANS_PT_clips)
     show_alone(panels.gestures.IVIHUMANS_PT_gestures, panels.baking.IVIHUMANS_PT_bake)
     yield from window.settle()
@@ -89,4 +89,4 @@ def story(window):
     with window.context():
         bpy.ops.ed.undo()
     yield from window.settle()
-    assert baked() == 12 and bake.bone("Agent 5", "head").id_data.name == "Agent 5 Rig"
+    assert baked() == 12 and api.bone("Agent 5", "head").id_data.name == "Agent 5 Rig"

@@ -3,9 +3,9 @@ import numpy as np
 import sets
 from captures import bvh_text
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.drawing import Layer, redraw_viewports
+from ivihumans.ivihumans_addon.blender.overlays.drawing import Layer, redraw_viewports
 from ivihumans.ivihumans_addon.blender.performers.puppets import VisitedPuppets
-from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
 from ivihumans.ivihumans_addon.core.net.protocol import Kind
@@ -26,7 +26,7 @@ def story(window):
     with window.context():
         for _ in range(2):
             operators.add_stream(filepath=str(file))
-        operators.remove_stream()
+        operators.remove_row(rows="STREAMS")
         assert not operators.show_expression.poll()
     (stream,) = ana.ivihumans_performers.streams
     stream.loop = True

@@ -98,7 +98,7 @@ def story(window):
     bpy.context.view_layer.objects.active = agent
     for _ in range(2):
         yield from window.call(operators.add_line)
-    yield from window.call(operators.remove_line)
+    yield from window.call(operators.remove_row, rows="LINES")
     (line,) = agent.ivihumans_speech.lines
     line.text = "Welcome! :)"
     write_wav(recording := window.output / "line.wav", Audio(np.zeros((8000, 1)), 8000))

@@ -1,7 +1,7 @@
 import bpy
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from ivihumans.ivihumans_addon.blender.story.viewer import director_of
 from ivihumans.panels import story as panels
 from tours import exhibit
@@ -65,9 +65,9 @@ def story(window):
     settings.scenes[0].active_conversation = 2
     bpy.context.view_layer.objects.active = bpy.data.objects["Vase"]
     for noun in ("listener", "hazard", "question"):
-        yield from window.call(operators.add_story_item, noun=noun)
+        yield from window.call(operators.add_story_row, rows=f"STORY_{noun.upper()}S")
     yield from window.settle()
-    yield from window.call(operators.remove_story_item, noun="hazard")
+    yield from window.call(operators.remove_row, rows="STORY_HAZARDS")
     assert len(settings.listeners) == 1 and not settings.hazards
 
     # Ada starts right between this view and the vase.

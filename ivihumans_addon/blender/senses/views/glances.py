@@ -4,7 +4,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.world.senses import Method, Profile, Sense, Walls
-from ...drawing import draw_lines, draw_triangles
+from ...overlays.drawing import draw_lines, draw_triangles
 from .moment import Moment
 
 MOST_AGENTS = 200  # the nearest to the middle of the viewport

@@ -11,7 +11,7 @@ from ....core.perception.replay import field_rim, replay_rays
 from ....core.world.bodies import EYE_LEVEL, Bodies
 from ....core.world.clock import STEP
 from ....core.world.senses import Profile
-from ...drawing import Colour, draw_lines, draw_triangles, ring, segments
+from ...overlays.drawing import Colour, draw_lines, draw_triangles, ring, segments
 from .glances import ATTENTION, crosses
 from .moment import Moment
 from .shown_set import ShownSet

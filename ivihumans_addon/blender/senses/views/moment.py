@@ -16,10 +16,10 @@ from ....core.world.bodies import Bodies
 from ....core.world.clock import STEP
 from ....core.world.senses import Profile
 from ...properties import settings_of
-from ...run import live_run
-from ...takes import stored_take
+from ...runs.run import live_run
+from ...runs.takes import stored_take
 from ...units import timeline
-from ..stored import senses_of
+from ..settings import sense_settings
 
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records
 
@@ -54,7 +54,7 @@ class Moment:
         """The row of an agent's object, or of a crowd's member, if it took part."""
         if obj is None or (settings := settings_of(obj)).kind not in ("AGENT", "CROWD"):
             return None
-        number = (member or senses_of(obj).member) if settings.kind == "CROWD" else 0
+        number = (member or sense_settings(obj).member) if settings.kind == "CROWD" else 0
         original = bpy.data.objects.get(settings.agent.id_holder)
         # A duplicate has its original's id until the next run is kept.
         if original in (None, obj) or settings_of(original).agent.id != settings.agent.id:

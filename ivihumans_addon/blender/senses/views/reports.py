@@ -12,8 +12,8 @@ from ....core.perception.recollection import Part
 from ....core.perception.survey import survey, write_csv
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ...runs.takes import stored_take
 from ...saving import replacing
-from ...takes import stored_take
 from ...units import timeline, unit_scale
 from .moment import Moment, recollection_of, take_moment
 

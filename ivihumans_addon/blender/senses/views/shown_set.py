@@ -12,11 +12,11 @@ from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
 from ....core.world.scenery import Shape
 from ....core.world.stage import Inputs, Stage
-from ...drawing import Colour, Drawable, redraw_viewports
-from ...movers import Movers
+from ...overlays.drawing import Colour, Drawable, redraw_viewports
 from ...properties import settings_of
-from ...run import live_run
-from ...scenery import read_scenery
+from ...runs.run import live_run
+from ...scenery.movers import Movers
+from ...scenery.reading import read_scenery
 from .moment import recollection_of, shown_take
 
 _MOST_TINTS = 2000  # kept on the GPU

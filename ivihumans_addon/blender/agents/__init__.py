@@ -1,0 +1,1 @@
+"""Agents and crowds in a scene: adding, finding and reading them."""

@@ -1,0 +1,1 @@
+"""Where people walk: footings, paint, places, and the ground that is built from them."""

@@ -1,0 +1,22 @@
+"""Whether an object is in a scene, and selecting it."""
+
+from typing import Any
+
+import bpy
+
+Object = bpy.types.Object
+
+
+def in_scene(scene: bpy.types.Scene, obj: Object | None) -> bool:
+    """A deleted object lingers in the file while a stored pointer holds it."""
+    # The name is quick to look up, but a linked object may share it.
+    return obj is not None and (scene.objects.get(obj.name) == obj or scene in obj.users_scene)
+
+
+def select_only(context: Any, obj: bpy.types.Object) -> None:
+    context.view_layer.update()
+    for other in context.view_layer.objects.selected:
+        other.select_set(False)
+    if obj.name in context.view_layer.objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj

@@ -1,0 +1,1 @@
+"""Running a simulation of the scene, and the takes that it records."""

@@ -1,0 +1,273 @@
+"""A simulation of the current scene, fed with how the scene changes as it goes."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from math import floor, inf
+from typing import Any
+
+import bpy
+
+from ...core.behaviour.directing.guidance import Guidance
+from ...core.behaviour.directing.passing import Passers
+from ...core.behaviour.directing.replay import Replay
+from ...core.behaviour.directing.splicing import spliced
+from ...core.behaviour.situation import MakeDirector
+from ...core.net.spool import Spool
+from ...core.problems import AuthoringError
+from ...core.simulation import Simulation
+from ...core.take import Take
+from ...core.world.events import Event
+from ...core.world.scenery import Footing
+from ...core.world.stage import Inputs
+from ..agents.roster import settle_ids
+from ..arguments import check_ranges
+from ..bake.stamps import BAKED
+from ..features import FEATURES
+from ..ground.building import scene_ground
+from ..properties import settings_of
+from ..properties.scenes import SceneSettings
+from ..restoring import set_until_exit
+from ..scenery.animated import is_animated, is_keyed
+from ..scenery.authored import as_authored, still_colliders
+from ..scenery.movers import Movers
+from ..scenery.render_view import render_view, rendered_objects
+from ..scenery.travellers import with_travellers
+from ..senses.casters import make_caster
+from ..senses.reading import PropertyWatch
+from ..units import timeline
+from ..versions import claim
+from .drags import Drags
+from .repeating import read_repeat
+from .scenario import read_scenario
+from .takes import store_take
+
+_live: list["Run"] = []
+
+
+def live_run() -> "Run | None":
+    """The run that is going on in the viewport."""
+    return _live[0] if _live else None
+
+
+def scene_seconds(scene: bpy.types.Scene) -> float:
+    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps
+
+
+def warnings_in(events: Iterable[Event]) -> list[str]:
+    """The mistakes that a run went on despite."""
+    return list(dict.fromkeys(event.subject for event in events if event.kind == "problem"))
+
+
+class Run:
+    """Closing it puts back all that it changed in the scene. Only `keep` stores anything."""
+
+    def __init__(
+        self,
+        context: bpy.types.Context,
+        seconds: float | None = None,
+        seed: int | None = None,
+        *,
+        live: bool = False,
+        from_frame: float | None = None,
+    ) -> None:
+        """`seconds` and `seed` default to the scene's. A `live` run heeds the author's edits.
+
+        Before `from_frame` it repeats the active take, as locked agents do throughout.
+        """
+        scene = context.scene
+        if live_run():
+            raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+        if seed is not None:
+            check_ranges(SceneSettings, "The simulation", seed=seed)
+        claim(scene)
+        self.live, self.paused, self.last_tick_seconds = live, False, 0.0
+        # Whoever steps the run asks this first. A server has it wait for its clients.
+        self.may_step: Callable[[], bool] = lambda: True
+        self.spool: Spool | None = None
+        self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
+        seconds = scene_seconds(scene) if seconds is None else seconds
+        seed = settings_of(scene).seed if seed is None else seed
+        self._repeat = read_repeat(scene, from_frame, seconds)
+        with ExitStack() as stack:
+            self._cleanup = stack
+            self._prepare(context, stack)
+            self._start(context, seconds, seed)
+            self._watch_drags(scene, stack)
+            self._cleanup = stack.pop_all()
+        if live:
+            self._go_live()
+
+    def _prepare(self, context: bpy.types.Context, stack: ExitStack) -> None:
+        scene, view_layer = context.scene, context.view_layer
+        # The author may delete what was to be put back.
+        stack.enter_context(suppress(ReferenceError))
+        stack.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        for collection in scene.collection.children_recursive:
+            if BAKED in collection:
+                set_until_exit(stack, collection, "hide_viewport", True)
+        stack.enter_context(as_authored(scene))
+        still_colliders(stack, scene)
+        shown = rendered_objects(view_layer)
+        hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
+        if any(is_keyed(obj) or is_animated(obj) for obj in hidden):
+            # Blender does not animate what is disabled, so it is hidden in the other way.
+            stack.enter_context(render_view(view_layer))
+            for obj in hidden:
+                obj.hide_set(True, view_layer=view_layer)
+                stack.callback(obj.hide_set, False, view_layer=view_layer)
+        scene.frame_set(scene.frame_start)
+        self._plays = any(is_keyed(obj) or is_animated(obj) for obj in shown)
+
+    def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
+        kept = scene_ground(context.scene)
+        reading = kept.reading(context, afresh=True)
+        scenario = self._repeat.amended(read_scenario(context, reading))
+        scenario = with_travellers(context, reading, scenario)
+        for feature in FEATURES:
+            scenario = feature.amend(context, reading, scenario)
+        directors = [feature.director(context, reading, scenario) for feature in FEATURES]
+        self.reading = reading
+        self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
+        self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
+        past = self._repeat.past(scenario, seconds)
+        self.simulation = Simulation(
+            scenario,
+            seconds,
+            seed,
+            make_caster=lambda stage: make_caster(context, reading, scenario, stage),
+            ground=kept.ground,
+            directors=[*filter(None, directors), *self._own_directors(past is not None)],
+            past=past,
+        )
+        self.simulation.events += [Event(0.0, "", "problem", p) for p in self._repeat.problems]
+        self.guidance = next(d for d in self.simulation.directors if isinstance(d, Guidance))
+        self._warnings, self._events_read = list[str](), 0
+        self._messages: list[object] = []
+        self._watchers = list(filter(None, (each.watcher(context, self) for each in FEATURES)))
+
+    def _own_directors(self, repeats: bool) -> list[MakeDirector]:
+        pieces, directors = self.reading.scenery.pieces, list[MakeDirector]()
+        if passers := {p.thing for p in pieces if p.animated and p.footing != Footing.PASSABLE}:
+            directors.append(partial(Passers, things=sorted(passers)))
+        if repeats:
+            directors.append(partial(Replay, cut=self._repeat.cut))
+        return [*directors, Guidance]
+
+    def _watch_drags(self, scene: bpy.types.Scene, stack: ExitStack) -> None:
+        repeat = self._repeat
+        self._drags = Drags(scene, self.reading, repeat.take, inf if repeat.locked else repeat.cut)
+        stack.callback(self._drags.put_back, scene)
+        self._edited = self.live or self._drags.repeats
+
+    def send(self, message: object) -> None:
+        """Put a message for the directors in the next step's inputs."""
+        self._messages.append(message)
+
+    def _go_live(self) -> None:
+        def end(*_arguments: Any) -> None:
+            self.close()
+
+        _live.append(self)
+        self._cleanup.callback(_live.clear)
+        # Before these, the scene must be as the author left it.
+        for handlers in ("save_pre", "load_pre", "undo_pre", "redo_pre"):
+            getattr(bpy.app.handlers, handlers).append(end)
+            self._cleanup.callback(getattr(bpy.app.handlers, handlers).remove, end)
+
+    @property
+    def frame(self) -> float:
+        return self.timeline.frame(self.simulation.time)
+
+    @property
+    def warnings(self) -> list[str]:
+        events = self.simulation.events
+        self._warnings += warnings_in(events[self._events_read :])
+        self._events_read = len(events)
+        return self._warnings
+
+    @property
+    def catching_up(self) -> bool:
+        """In the pre-roll, or before the frame that it simulates from."""
+        return self.simulation.time < max(self._repeat.cut, 0)
+
+    def step(self, context: bpy.types.Context) -> None:
+        inputs = Inputs()
+        if self._plays:
+            self._play(context.scene)
+        if self._edited:
+            self._drags.step(context, self.simulation.time)
+        if self._plays or self._edited:
+            inputs = Inputs(*self._movers.changes(context), self._properties.changes())
+        inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
+        for watcher in self._watchers:
+            inputs = watcher(context, inputs)
+        self.simulation.step(inputs)
+
+    def _play(self, scene: bpy.types.Scene) -> None:
+        frame = round(self.frame, 5)
+        # Rigid bodies stop where a frame is skipped.
+        for skipped in (
+            range(scene.frame_current + 1, floor(frame)) if scene.rigidbody_world else ()
+        ):
+            scene.frame_set(skipped)
+        scene.frame_set(floor(frame), subframe=frame - floor(frame))
+
+    def write_out(self, scene: bpy.types.Scene) -> None:
+        """Move what has been recorded from memory to the `spool`."""
+        if self.spool and self.simulation.time > 0:
+            self._warnings, self._events_read = self.warnings, 0
+            part, rows = self.simulation.drain(self.timeline)
+            self.spool.add(self._with_drags(scene, part), rows)
+
+    def _with_drags(self, scene: bpy.types.Scene, take: Take) -> Take:
+        return replace(take, records={**take.records, **self._drags.records(scene)})
+
+    def keep(self, scene: bpy.types.Scene) -> Take:
+        """Store what has been recorded as the scene's take."""
+        if self.simulation.time <= 0:
+            raise AuthoringError("Nothing was recorded: the run had not passed its pre-roll.")
+        if self.simulation.time <= self._repeat.cut:
+            raise AuthoringError("Nothing was recorded: the run had only repeated the take.")
+        take = self.simulation.take(self.timeline)
+        take = self.spool.whole(take) if self.spool else take
+        if past := self.simulation.situation.past:
+            take = spliced(past, take, self._repeat.cut)
+        take = self._with_drags(scene, take)
+        settle_ids(scene)
+        store_take(scene, take)
+        if self.spool:
+            self.spool.finish()
+        return take
+
+    def on_close(self, callback: Callable[[], object]) -> None:
+        """Have it called when the run ends, is cancelled, or fails to start."""
+        self._cleanup.callback(callback)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+def simulate(
+    context: bpy.types.Context,
+    seconds: float | None,
+    seed: int | None,
+    progress: Callable[[float], object] | None,
+    from_frame: float | None = None,
+) -> Take:
+    run = Run(context, seconds, seed, from_frame=from_frame)
+    try:
+        simulation = run.simulation
+        while not simulation.finished:
+            run.step(context)
+            if progress and (simulation.steps_done % 12 == 0 or simulation.finished):
+                progress(simulation.steps_done / simulation.step_count)
+    finally:
+        run.close()
+    return run.keep(context.scene)
+
+
+def detach() -> None:
+    if run := live_run():
+        run.close()

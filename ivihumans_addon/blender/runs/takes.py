@@ -1,0 +1,105 @@
+"""The takes in the .blend: each is bytes on a hidden text block, which the scene lists."""
+
+import hashlib
+from itertools import count
+from typing import Any
+
+import bpy
+
+from ...core.problems import AuthoringError
+from ...core.take import Take
+from ..properties import settings_of
+from ..versions import claim
+
+_decoded: dict[str, Take] = {}
+
+
+def store_take(scene: bpy.types.Scene, take: Take) -> None:
+    """Make it the active take, in place of the active or the latest one that is not kept."""
+    claim(scene)
+    settings = settings_of(scene)
+    spare = [index for index, entry in enumerate(settings.takes) if not entry.keep]
+    data = take.to_bytes()
+    if not spare:
+        spare = [_add_entry(settings)]
+    _fill(scene, settings.active_take if settings.active_take in spare else spare[-1], take, data)
+
+
+def revise_take(scene: bpy.types.Scene, take: Take) -> None:
+    """Put an edited take in place of the active one, and keep it."""
+    active_entry(scene).keep = True
+    _fill(scene, settings_of(scene).active_take, take, take.to_bytes())
+
+
+def duplicate_take(scene: bpy.types.Scene) -> None:
+    """Keep the active take, and go on with a copy. They share their bytes until one changes."""
+    settings, original = settings_of(scene), active_entry(scene)
+    original.keep = True
+    values = original.holder, original.digest
+    index = _add_entry(settings)
+    copy = settings.takes[index]
+    copy.holder, copy.digest = values
+    settings.active_take = index
+
+
+def clear_take(scene: bpy.types.Scene) -> None:
+    """Discard the active take. Its neighbour in the list becomes active."""
+    settings = settings_of(scene)
+    if settings.takes:
+        holder = active_entry(scene).holder
+        settings.takes.remove(settings.active_take)
+        settings.active_take = max(settings.active_take - 1, 0)
+        _drop_if_unused(holder)
+
+
+def active_entry(scene: bpy.types.Scene) -> Any:
+    claim(scene)
+    settings = settings_of(scene)
+    if not 0 <= settings.active_take < len(settings.takes):
+        raise AuthoringError("There is no take. Simulate first.")
+    return settings.takes[settings.active_take]
+
+
+def stored_take(scene: bpy.types.Scene) -> Take | None:
+    """The scene's active take, decoded once. Raises `AuthoringError` if it is damaged or newer."""
+    settings = settings_of(scene)
+    if settings.take is None:
+        return None
+    if settings.take_id not in _decoded:
+        take = Take.from_bytes(settings.take.get("data", b""))
+        _decoded.clear()
+        _decoded[settings.take_id] = take
+    return _decoded[settings.take_id]
+
+
+def required_take(scene: bpy.types.Scene) -> Take:
+    if (take := stored_take(scene)) is None:
+        raise AuthoringError("There is no take. Simulate first.")
+    return take
+
+
+def _add_entry(settings: Any) -> int:
+    names = (f"Take {number}" for number in count(len(settings.takes) + 1))
+    name = next(name for name in names if name not in settings.takes)
+    settings.takes.add().name = name
+    return len(settings.takes) - 1
+
+
+def _fill(scene: bpy.types.Scene, index: int, take: Take, data: bytes) -> None:
+    settings = settings_of(scene)
+    entry = settings.takes[index]
+    # A new block each time, as a copy of the take or of the scene may share the old one.
+    old, holder = entry.holder, bpy.data.texts.new(".IViHumans Take")
+    holder.use_fake_user = False
+    holder["data"] = data
+    entry.holder, entry.digest = holder, hashlib.sha1(data).hexdigest()
+    settings.active_take = index
+    _drop_if_unused(old)
+    _decoded.clear()
+    _decoded[entry.digest] = take
+
+
+def _drop_if_unused(holder: Any) -> None:
+    used = (entry.holder for scene in bpy.data.scenes for entry in settings_of(scene).takes)
+    if holder and holder not in used:
+        bpy.data.texts.remove(holder)

@@ -1,0 +1,63 @@
+"""The set as the author left it, without what an earlier bake does to it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+
+from ..bake.cast import character_objects
+from ..bake.stamps import BAKED
+from ..keyframes.layering import value_before, written_curves
+
+
+@contextmanager
+def as_authored(scene: bpy.types.Scene) -> Iterator[None]:
+    """While open, the things that a bake carries, opens or drags are back where they started."""
+    keyed = [obj for obj in scene.objects if obj.animation_data and BAKED not in obj]
+    keyed = [obj for obj in keyed if written_curves(obj)]
+    characters = character_objects(scene) if keyed else ()
+    with ExitStack() as stack:
+        for obj in keyed:
+            if obj not in characters:
+                silence(stack, obj)
+        yield
+
+
+def silence(stack: ExitStack, obj: Any) -> None:
+    """Until the stack is closed, mute the bake's curves on an object and uncover its values."""
+    curves = [curve for curve in written_curves(obj) if not curve.mute]
+    if not curves:
+        return
+    paths = {curve.data_path for curve in curves}
+    now = {path: obj.path_resolve(path) for path in paths}
+    now = {path: value[:] if hasattr(value, "__len__") else value for path, value in now.items()}
+    # The author may delete the object meanwhile, so it is looked up again.
+    stack.callback(_sound_again, obj.session_uid, now)
+    for curve in curves:
+        curve.mute = True
+    for path in paths:
+        _assign(obj, path, value_before(obj, path))
+
+
+def _sound_again(uid: int, values: dict[str, Any]) -> None:
+    for obj in (obj for obj in bpy.data.objects if obj.session_uid == uid):
+        for curve in written_curves(obj):
+            curve.mute &= curve.data_path not in values
+        for path, value in values.items():
+            _assign(obj, path, value)
+
+
+def _assign(obj: Any, path: str, value: Any) -> None:
+    holder, _, name = path.rpartition(".")
+    setattr(obj.path_resolve(holder) if holder else obj, name, value)
+
+
+def still_colliders(stack: ExitStack, scene: bpy.types.Scene) -> None:
+    """Until the stack is closed, baked agents knock nothing over."""
+    world = scene.rigidbody_world
+    for obj in world.collection.all_objects if world and world.collection else ():
+        if BAKED in obj and (body := obj.rigid_body):
+            silence(stack, obj)
+            stack.callback(setattr, body, "collision_collections", body.collision_collections[:])
+            body.collision_collections = [False] * len(body.collision_collections)
