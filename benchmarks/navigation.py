@@ -12,8 +12,9 @@ from typing import Any
 import networkx
 import numpy as np
 import shapely
+from ivihumans.ivihumans_addon.core.geometry import length_of
 from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
-from ivihumans.ivihumans_addon.core.navigation.routes import Router, length_of
+from ivihumans.ivihumans_addon.core.navigation.routes import Router
 from ivihumans.ivihumans_addon.core.world.layout import RouteSettings
 from ivihumans.ivihumans_addon.core.world.scenario import Scenario
 from plans import Oracle, fair_optimum, floor_plan, rectangle, set_of

@@ -7,7 +7,7 @@ from math import inf
 from ..core.body.live.capture import Capture
 from ..core.body.skeleton import Part
 from ..core.net.client import Client
-from ..core.net.postures.receiving import LEGS
+from ..core.net.performers.puppets import LEGS
 from ..core.net.postures.reckoning import Sender
 from ..core.world.clock import STEP
 from .pacing import Pacer

@@ -10,8 +10,8 @@ from ..core.body.live.capture import capture_of
 from ..core.body.skeleton import Part
 from ..core.net.client import connect
 from ..core.net.faces.codecs import LONGEST_EXPRESSION, expression_named
+from ..core.net.performers.puppets import parts_named
 from ..core.net.postures.codecs import Codec
-from ..core.net.postures.receiving import parts_named
 from ..core.net.postures.reckoning import Sender
 from ..core.problems import AuthoringError
 from . import face

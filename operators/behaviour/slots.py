@@ -15,7 +15,7 @@ from ...ivihumans_addon.blender.behaviour.storing import place_slot
 from ...ivihumans_addon.blender.senses.settings import is_smart
 from ...ivihumans_addon.blender.units import in_metres, unit_scale, world_matrix
 from ...ivihumans_addon.core.arrays import Array
-from ...ivihumans_addon.core.behaviour.affordances.stances import ahead, bearing
+from ...ivihumans_addon.core.geometry import ahead, bearing
 from ...ivihumans_addon.core.world.scenery import transformed
 from ...ivihumans_addon.core.world.smart import Slot
 from ..aiming import floor_under_mouse

@@ -13,6 +13,7 @@ from ivihumans.ivihumans_addon.blender.bake import baking
 from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
 from ivihumans.ivihumans_addon.blender.units import timeline
 from ivihumans.ivihumans_addon.core.body import skeleton
+from ivihumans.ivihumans_addon.core.body.rotations import from_matrix, to_angles
 
 PER_FRAME = 5  # so that most samples fall where the bake had none
 TOUCHING = 0.005  # metres
@@ -177,7 +178,7 @@ def joint_angles(agent, seconds):
     rests = np.array([bone.bone.matrix_local for bone in bones])[:, :3, :3]
     bind = skeleton.skeleton_of(1.75).posed(skeleton.BIND_ANGLES)[1]
     turns = play(bones, seconds)[..., :3, :3] @ rests.transpose(0, 2, 1) @ bind
-    return skeleton.to_angles(turns[:, skeleton.PARENTS].transpose(0, 1, 3, 2) @ turns)
+    return to_angles(from_matrix(turns[:, skeleton.PARENTS].transpose(0, 1, 3, 2) @ turns))
 
 
 def palm_of(agent, side):

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.figure.look import natural_heights
+from ...core.body.figure.variety import natural_heights
 from ...core.world.scenario import Agent
 from ...core.world.scenery import transformed
 from ..human.settings import chosen_traits

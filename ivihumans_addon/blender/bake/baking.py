@@ -12,8 +12,8 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.body.animate import animate
 from ...core.body.figure import Look
-from ...core.body.ground import Ground, ground_under
-from ...core.body.live.acts import acts_of
+from ...core.body.heights import Heights, heights_under
+from ...core.body.live.performance import performance_of
 from ...core.body.rigs.fitting import Fit, fit_rig
 from ...core.body.rigs.rig import Rig
 from ...core.body.skeleton import JOINTS
@@ -116,7 +116,7 @@ class Bake:
         if not self.rigged:
             return
         take, keyer = self.take, self.keyer
-        ground = ground_under(read_scenery(self.context).scenery, take.tracks)
+        ground = heights_under(read_scenery(self.context).scenery, take.tracks)
         cues, leads = self._cues(self.rigged), self._leads()
         for column, member in self.rigged.items():
             yield
@@ -128,7 +128,7 @@ class Bake:
             look = None if player.character else look
             performer = performer_of(model, fit, look, cues[column], library)
             performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
-            performer = replace(performer, acts=acts_of(take.records, column))
+            performer = replace(performer, performance=performance_of(take.records, column))
             count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
             motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
             motion = replace(motion, root=motion.root + offset)
@@ -243,7 +243,7 @@ class Bake:
             self.abandon()
 
 
-def _moved(ground: Ground, offset: Array) -> Ground:
+def _moved(ground: Heights, offset: Array) -> Heights:
     """The ground as someone meets it whose whole way is moved."""
     return lambda points: ground(points + offset) - offset[2]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.cues import Act
-from ...core.body.live.acts import performed_agents
+from ...core.body.live.performance import performed_agents
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import Posture

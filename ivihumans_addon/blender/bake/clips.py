@@ -12,7 +12,7 @@ from ...core.body.pose import Physique
 from ...core.body.rigs.fitting import fit_rig
 from ...core.body.rigs.naming import is_rigify, rigify_map
 from ...core.body.rigs.retarget import from_bones
-from ...core.body.style import random_stream
+from ...core.chance import random_stream
 from ...core.problems import AuthoringError
 from ..keyframes.actions import curves_by_slot, curves_in
 from ..keyframes.curves import assign

@@ -11,8 +11,8 @@ from ...core.behaviour.affordances.placings import handled_objects
 from ...core.behaviour.cue_log import GivenCue, cues_of
 from ...core.body.cues import AIMED, REACHING, Act, Cue
 from ...core.body.figure.look import Carries
-from ...core.body.rotations import unit
 from ...core.body.skeleton import Part
+from ...core.geometry import unit
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ...core.world.bodies import EYE_LEVEL

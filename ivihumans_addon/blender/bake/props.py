@@ -12,6 +12,7 @@ from ...core.body import rotations
 from ...core.body.animate import Motion
 from ...core.body.cues import Act, Hold, grip_of
 from ...core.body.signals import ease
+from ...core.geometry import turned
 from ...core.take import Take
 from ...core.world.scenery import transformed
 from ..keyframes.curves import Curve
@@ -102,7 +103,7 @@ def prop_curves(
         staged, last = hold.cue.staged, rows.start + len(palm) - 1
         if staged and hold.end < 0:
             continue
-        palm = palm + staged * rotations.turned(np.array([0, -back, down]), yaw)
+        palm = palm + staged * turned(np.array([0, -back, down]), yaw)
         palm = (palm + keyer.origin) / keyer.unit_scale
         # What the hand fell short of is drawn into it.
         settling = ease(np.arange(len(palm)), _SETTLING * keyer.per_frame, 0)[:, None]
@@ -120,7 +121,7 @@ def prop_curves(
 
     extra = size_curves(keyer, obj, run.size) if run and not obj.children else []
     space = parent_space(obj)
-    origins = centres + rotations.turned(rest[:3, 3] - middle, yaws)
+    origins = centres + turned(rest[:3, 3] - middle, yaws)
     delta = transformed(origins, np.linalg.inv(space)) - np.array(obj.location)
     within = 0.002 / keyer.unit_scale / float(np.linalg.norm(space[:3, 0]))
     curves = keyer.curves("delta_location", _GROUP, delta, within) + keyer.visibility(shown) + extra

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.behaviour.affordances.stances import ahead
+from ...core.geometry import ahead
 from ...core.world.smart import Slot
 from ..agents.roster import active_agent
 from ..overlays.drawing import Layer, draw_label, draw_lines, ring, segments

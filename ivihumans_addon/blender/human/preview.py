@@ -12,8 +12,10 @@ from ...core.arrays import Array
 from ...core.body.figure import Look, build_figure
 from ...core.body.figure.look import Finish
 from ...core.body.figure.skinning import posed
-from ...core.body.figure.surface import joined, unit
-from ...core.body.skeleton import INDEX, JOINTS, to_matrices
+from ...core.body.figure.surface import joined
+from ...core.body.rotations import matrix_of_angles
+from ...core.body.skeleton import INDEX, JOINTS
+from ...core.geometry import unit
 from ...core.world.scenario import Agent
 from ..agents.roster import Member, active_agent, casts
 from ..overlays.drawing import Drawable, Layer, redraw_viewports
@@ -47,7 +49,7 @@ def _standing(look: Look) -> Drawable:
 
 def _placement(position: Any, heading: float, scale: float) -> Array:
     matrix = np.eye(4)
-    matrix[:3, :3] = to_matrices(np.array([0, 0, heading + np.pi / 2])) / scale
+    matrix[:3, :3] = matrix_of_angles(np.array([0, 0, heading + np.pi / 2])) / scale
     matrix[:3, 3] = np.asarray(position) / scale
     return matrix
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.crowd.courses import Cued, courses_of
-from ...core.body.crowd.pacing import Walkers
-from ...core.body.crowd.wardrobe import shares_of
+from ...core.body.crowd.strides import Walkers
+from ...core.chance import shares_of
 from ...core.take import Take
 from .bodies import Body
 from .looks import Dressing

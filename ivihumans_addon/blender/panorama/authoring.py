@@ -12,8 +12,8 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.panorama.light import brightest
 from ...core.problems import AuthoringError
-from ...core.world.panorama import brightest
 from ...core.world.scenery import transformed
 from ..arguments import check_ranges, finite
 from ..ground.changes import note_scenery_change

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.world.panorama import Projection
+from ...core.panorama.projection import Projection
 from ...core.world.scenery import transformed
 from ..ground.changes import note_scenery_change
 from ..markers import markers

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.world import panorama
+from ...core.panorama.light import direction, floor_light, light_map, rough_floor_light, with_sun
 from ..render.worker import PHOTOGRAPHED
 from ..units import unit_scale
 from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of
@@ -50,7 +50,7 @@ def is_clipped(image: Any) -> bool:
 def picture_light(root: Any) -> Array:
     """The environment map of the picture alone."""
     image = panorama_settings(root).image
-    return panorama.light_map(projection_of(root), _reduced(image), is_clipped(image))
+    return light_map(projection_of(root), _reduced(image), is_clipped(image))
 
 
 def _tree_of(block: Any) -> Any:
@@ -97,8 +97,8 @@ def _picture(tree: Any, image: Any) -> tuple[Any, Any]:
 def relight(root: Any) -> tuple[Any, Any]:
     """Make its environment map anew. Returns the floor's material, and that of all the rest."""
     settings = panorama_settings(root)
-    sun = panorama.direction(settings.sun_azimuth, settings.sun_elevation)
-    light = settings.brightness * panorama.with_sun(picture_light(root), settings.sun, sun) + 1e-4
+    sun = direction(settings.sun_azimuth, settings.sun_elevation)
+    light = settings.brightness * with_sun(picture_light(root), settings.sun, sun) + 1e-4
     _store_light(root, light)
 
     backdrop, floor = _own_material(root, "DOME"), _own_material(root, "FLOOR")
@@ -109,7 +109,7 @@ def relight(root: Any) -> tuple[Any, Any]:
 
 
 def _shade_floor(tree: Any, root: Any, light: Array) -> None:
-    settings, falling = panorama_settings(root), panorama.floor_light(light)
+    settings, falling = panorama_settings(root), floor_light(light)
     texture, emitted = _picture(tree, settings.image)
     # A floor of linear depth slopes, but is lit as the level one in the picture was.
     up = _node(tree, "CombineXYZ", 0, 0, 1)
@@ -125,7 +125,7 @@ def _shade_floor(tree: Any, root: Any, light: Array) -> None:
     _node(tree, "OutputMaterial", shaded, target="CYCLES")
 
     # EEVEE's light is only roughly that, so there it may darken the picture but not brighten it.
-    unshaded = 0.82 * panorama.rough_floor_light(light, root[_LIGHT][_SUNLIKE])
+    unshaded = 0.82 * rough_floor_light(light, root[_LIGHT][_SUNLIKE])
     lit = _node(tree, "ShaderToRGB", _node(tree, "BsdfDiffuse", (1, 1, 1, 1), None, up))
     share = _node(tree, "Math", lit, unshaded, operation="DIVIDE", use_clamp=True)
     shaded = _node(
@@ -140,7 +140,7 @@ def _store_light(root: Any, light: Array) -> None:
     pixels = np.pad(light, ((0, 0), (0, 0), (0, 1)), constant_values=1)
     image.pixels.foreach_set(pixels.astype(np.float32).ravel())
     image.pack()
-    image[_SUNLIKE] = float(min(light.max() / 3, 100 * panorama.floor_light(light).mean()))
+    image[_SUNLIKE] = float(min(light.max() / 3, 100 * floor_light(light).mean()))
     root[_LIGHT] = image
 
 

@@ -8,8 +8,8 @@ from mathutils import Vector
 from mathutils.geometry import delaunay_2d_cdt
 
 from ...core.arrays import Array
+from ...core.panorama.projection import Projection
 from ...core.problems import AuthoringError
-from ...core.world.panorama import Projection
 
 _FINENESS = np.radians(2.0)  # between the vertices of a cut-out, so that the picture lies true
 

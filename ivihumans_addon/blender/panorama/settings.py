@@ -14,7 +14,7 @@ from bpy.props import (
     PointerProperty,
 )
 
-from ...core.world.panorama import LinearDepth, Projection
+from ...core.panorama.projection import LinearDepth, Projection
 from ..properties.declaring import shown_in_scene_units
 
 POINTER = "ivihumans_panorama"

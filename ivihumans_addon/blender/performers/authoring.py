@@ -11,8 +11,8 @@ from ...core.body.live.bvh import read_bvh
 from ...core.body.live.capture import Capture, capture_of
 from ...core.body.skeleton import Part
 from ...core.net.faces.codecs import LONGEST_EXPRESSION, Expression, expression_named
-from ...core.net.postures.director import Emote
-from ...core.net.postures.receiving import parts_named
+from ...core.net.performers.director import Emote
+from ...core.net.performers.puppets import parts_named
 from ...core.problems import AuthoringError
 from ..agents.roster import members
 from ..arguments import assign, check_options

@@ -7,8 +7,8 @@ import bpy
 
 from ...core.behaviour.situation import MakeDirector
 from ...core.body.skeleton import Part
+from ...core.net.performers.director import Performers, Stream
 from ...core.net.postures.codecs import Codec
-from ...core.net.postures.director import Performers, Stream
 from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.scenario import Scenario

@@ -13,16 +13,17 @@ from ...core.body.figure import Look, build_figure, draw_look
 from ...core.body.figure.look import Finish
 from ...core.body.figure.skinning import posed
 from ...core.body.figure.surface import Surface, joined
-from ...core.body.live.inference import turn_neck
+from ...core.body.gaze import NECK_JOINTS, neck_angles
 from ...core.body.live.motor import motor_pose
 from ...core.body.live.reference import REFERENCE
 from ...core.body.live.video_head import as_skin, picture_places, video_head
 from ...core.body.mixer import mix_layers
 from ...core.body.pose import Physique, Poses
 from ...core.body.skeleton import REFERENCE_HEIGHT, Skeleton
-from ...core.net.postures.director import Performers
-from ...core.net.postures.receiving import Puppet
-from ...core.net.postures.relayed import Relayed
+from ...core.geometry import turned, unit
+from ...core.net.performers.director import Performers
+from ...core.net.performers.puppets import Puppet
+from ...core.net.performers.relayed import Relayed
 from ...core.net.world import World
 from ...core.world.bodies import Posture
 from ..agents.roster import members
@@ -32,7 +33,7 @@ from ..runs.run import Run
 from ..units import unit_scale
 
 MOST_DRAWN = 6  # The others keep their stand-ins.
-_LIGHT = rotations.unit(np.array([-0.3, -0.7, 0.65]))
+_LIGHT = unit(np.array([-0.3, -0.7, 0.65]))
 
 _looks: WeakKeyDictionary[Performers, dict[int, Look]] = WeakKeyDictionary()
 
@@ -76,7 +77,9 @@ def _pose(puppet: Puppet, body: _Body, time: float) -> Poses:
     seated = body.posture == Posture.SEATED
     pose = motor_pose(body.speed * (body.posture == Posture.ON_FOOT), body.phase, seated)
     pose.shift[:, 1] += seated * FEET_AHEAD * REFERENCE_HEIGHT
-    turn_neck(pose, rotations.from_angles(np.array([[-body.head[1], 0, body.head[0]]])))
+    pose.angles[NECK_JOINTS] = neck_angles(
+        rotations.from_angles(np.array([[-body.head[1], 0, body.head[0]]]))
+    )
     mix_layers(pose, puppet.layers(time))
     pose.limit(slice(1, None))
     return pose
@@ -101,7 +104,7 @@ def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) ->
     points += pose.shift[0] * Physique(model.skeleton).leg / REFERENCE.leg
     light = 0.8 + 0.24 * _normals(points, model.surface.quads) @ _LIGHT
     colours[..., :3] *= light[model.corners, None]
-    points = (body.position + rotations.turned(points, body.heading + np.pi / 2)) / scale
+    points = (body.position + turned(points, body.heading + np.pi / 2)) / scale
     Drawable(points[model.corners], colours.reshape(-1, 4)).draw(solid=True)
 
 
@@ -109,7 +112,7 @@ def _normals(points: Array, quads: Array) -> Array:
     diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
     across = np.cross(diagonals[:, 0], diagonals[:, 1]).repeat(4, axis=0)
     sums = [np.bincount(quads.ravel(), column, len(points)) for column in across.T]
-    return rotations.unit(np.column_stack(sums))
+    return unit(np.column_stack(sums))
 
 
 def performers_of(run: Run) -> Performers:

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.body.figure import Look
 from ...core.body.keys import Keys
-from ...core.body.live.acts import PICTURES, acts_of, filmed_at, pictures_of
+from ...core.body.live.performance import PICTURES, filmed_at, performance_of, pictures_of
 from ...core.body.live.video_head import as_skin, picture_places, video_head
 from ...core.net.faces.codecs import Picture, decode_face
 from ...core.net.faces.pictures import SIDE
@@ -67,7 +67,7 @@ def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face:
     frames = clock.frame_start + np.arange(math.ceil(take.seconds * clock.fps) + 1.0)
     times = (frames - clock.frame_start) / clock.fps
 
-    filmed = filmed_at(acts_of(take.records, column), times)
+    filmed = filmed_at(performance_of(take.records, column), times)
     stamps, messages = pictures_of(take.records, column)
     present = take.tracks.posture[take.tracks.rows(times), column] != Posture.ABSENT
     shown = np.maximum(np.searchsorted(stamps, times + 1e-6) - 1, 0)

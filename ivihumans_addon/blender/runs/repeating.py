@@ -5,7 +5,7 @@ from math import inf
 
 import bpy
 
-from ...core.behaviour.directing.replay import past_of, step_time
+from ...core.behaviour.directing.repeated import past_of, step_time
 from ...core.behaviour.past import Past
 from ...core.perception.recollection import Recollection
 from ...core.problems import AuthoringError

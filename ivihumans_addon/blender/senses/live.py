@@ -3,7 +3,7 @@
 import bpy
 
 from ...core.perception.minds import Minds
-from ...core.perception.pacing import paced_share
+from ...core.perception.ray_budget import paced_share
 from ..units import timeline
 from .settings import sense_settings
 

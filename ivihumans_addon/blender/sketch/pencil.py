@@ -8,7 +8,8 @@ from mathutils import Euler, Matrix
 
 from ...core.arrays import Array
 from ...core.problems import AuthoringError
-from ...core.sketch.pixels import Line, draw, to_srgb
+from ...core.sketch.pixels import to_srgb
+from ...core.sketch.strokes import Line, draw
 from ...core.world.scenery import transformed
 from ..units import in_metres, world_matrix
 

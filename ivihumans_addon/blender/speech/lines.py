@@ -12,7 +12,7 @@ from ...core.body.speech import espeak
 from ...core.body.speech.espeak import Voice
 from ...core.body.speech.line import Audio, Line, heard_line, silent_line
 from ...core.body.speech.wording import tokens_in
-from ...core.body.style import random_stream
+from ...core.chance import random_stream
 from ...core.problems import AuthoringError
 from ...core.take import Timeline
 from ..human.building import look_of

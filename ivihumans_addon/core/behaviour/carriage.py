@@ -4,7 +4,8 @@ to, or else to where it is going."""
 import numpy as np
 
 from ..arrays import Array
-from ..body.stride import REFERENCE_HEIGHT, cadence
+from ..body.skeleton import REFERENCE_HEIGHT
+from ..body.stride import cadence
 from ..kernels import inline_kernel, lean_kernel
 from ..navigation.stepping import wrapped
 from ..navigation.walkers import GONE, PLACED, STANDING

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import Array
-from ..navigation.queries import locate
+from ..navigation.locating import on_ground
 from ..navigation.routes import Router
 from ..navigation.search import IN_REGION
-from ..navigation.surface import Standing, Surface
+from ..navigation.surface import Surface
 from ..problems import AuthoringError
 from ..world.scenario import Scenario
 from .places import SNAP_RISE, Places
@@ -34,7 +34,7 @@ def starting_points(scenario: Scenario, surface: Surface, grounded: Array) -> Ar
     """(a, 3): where each agent starts; put down on the ground, for those that are `grounded`."""
     points = np.array([agent.position for agent in scenario.agents], np.float64)
     reach = surface.radius + _START_REACH
-    regions, snapped = locate(surface, points, reach, SNAP_RISE, int(Standing.KEPT))
+    regions, snapped = on_ground(surface, points, reach, SNAP_RISE)
     off = np.flatnonzero((regions < 0) & grounded)
     if len(off):
         others = f", as are {len(off) - 1} more" if len(off) > 1 else ""
@@ -59,7 +59,7 @@ def require_routes(
 ) -> None:
     """Each agent can reach each stop of its route, were all that moves out of the way."""
     surface = router.surface
-    regions, _ = locate(surface, starts, 0.05, 0.6, int(Standing.KEPT))
+    regions, _ = on_ground(surface, starts, 0.05)
     # Otherwise whatever connects can be walked both ways, and no search is needed.
     directed = (
         len(surface.rides) or surface.regions["way_x"].any() or surface.regions["way_y"].any()

@@ -1,6 +1,5 @@
 """The cues given during a run, and their form in a take."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..body.cues import REACHING, Act, Cue
 from ..take import Take
+from ..world.records import json_of, json_record
 from .past import Past
 
 _NUMBERS = ("start", "duration", "side", "weight", "priority")
@@ -50,11 +50,11 @@ def cue_records(given: Iterable[GivenCue]) -> dict[str, Array]:
     rows["heading"] = [np.nan if cue.heading is None else cue.heading for cue in cues]
     targets = [np.empty((0, 3)) if cue.target is None else cue.target for cue in cues]
     rows["points"] = [len(target) for target in targets]
-    texts = json.dumps([(cue.name, cue.sound) for cue in cues]).encode()
+    texts = [(cue.name, cue.sound) for cue in cues]
     return {
         "cues/rows": rows,
         "cues/points": np.concatenate(targets),
-        "cues/texts": np.frombuffer(texts, np.uint8),
+        "cues/texts": json_record(texts),
     }
 
 
@@ -64,7 +64,7 @@ def cues_of(take: Take) -> list[GivenCue]:
         return []
     rows = take.records["cues/rows"]
     targets = np.split(take.records["cues/points"] - take.tracks.origin, np.cumsum(rows["points"]))
-    texts = json.loads(take.records["cues/texts"].tobytes())
+    texts = json_of(take.records["cues/texts"])
     return [
         GivenCue(
             int(row["agent"]),
@@ -85,7 +85,7 @@ def cues_of(take: Take) -> list[GivenCue]:
 
 def inherited_cues(past: Past) -> list[GivenCue]:
     """Those that agents began while they repeat the past, in this run's terms."""
-    agents = {column: agent for agent, column in enumerate(past.columns.tolist())}
+    agents = past.agents
     return [
         replace(
             given.shifted(past.take.tracks.origin),

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array
-from ..navigation.routes import length_of
+from ..geometry import ahead, length_of
 from ..navigation.traffic import Traffic
 from ..navigation.walkers import AFOOT, CARRIED, GONE, PARKED
 from ..world.bodies import Posture
@@ -127,6 +127,10 @@ class Journeys:
         self._begin(agent)
         self._head_for([agent], [ANY_EXIT])
 
+    def is_going(self, agent: int) -> bool:
+        """Whether its errand has yet to end, one way or the other."""
+        return self.status[agent] in (Status.UNDER_WAY, Status.HELD_UP)
+
     def remaining(self, agent: int) -> float:
         """Metres to the end of its way."""
         return length_of(self.planned(agent))
@@ -158,8 +162,7 @@ class Journeys:
         self._bodies.position[agent], self._bodies.heading[agent] = position, heading
         self.put_back(agent)
         if self._routes.due[agent] <= self._time:
-            way = np.array([np.cos(heading), np.sin(heading)])
-            self._bodies.velocity[agent] = self._walkers["pace"][agent] * way
+            self._bodies.velocity[agent] = self._walkers["pace"][agent] * ahead(heading)[:2]
             self._set_off([agent])
 
     def planned(self, agent: int) -> Array:

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
-from ..navigation.queries import line_cost, locate
+from ..navigation.locating import on_ground
+from ..navigation.queries import line_cost
 from ..navigation.surface import Standing, Surface
 from ..problems import AuthoringError
 from ..world.layout import KeyLocation
@@ -24,7 +25,7 @@ class Place:
         self.location, self._surface = location, surface
         points = np.array([location.position, *location.candidates])
         reach = max(location.radius, _SNAP_REACH)
-        regions, snapped = locate(surface, points, reach, SNAP_RISE, int(Standing.KEPT))
+        regions, snapped = on_ground(surface, points, reach, SNAP_RISE)
         # With candidate positions, the marker itself may be on the exhibit that they surround.
         if (regions[1:] < 0).any() or (regions[0] < 0 and not location.candidates):
             what = "A candidate position of key location" if location.candidates else "Key location"
@@ -58,7 +59,7 @@ class Place:
 
     def connects(self, position: Array) -> Array:
         """For each spot, whether ground joins it to this point."""
-        (region,), _ = locate(self._surface, position[None], 0.3, 0.6, 0)
+        (region,), _ = on_ground(self._surface, position[None], 0.3, least=Standing.STRAY)
         return self._surface.part[self.regions] == self._surface.part[region]
 
     def entry(self, position: Array) -> Array:
@@ -90,7 +91,7 @@ class Place:
         self._tried = int(numbers[-1]) + 1
         offsets = _SPREAD * np.sqrt(numbers) * np.exp(1j * _GOLDEN_ANGLE * numbers)
         points = middle + np.column_stack([offsets.real, offsets.imag, 0 * numbers])
-        regions, spots = locate(self._surface, points, 0.0, 0.6, int(Standing.KEPT))
+        regions, spots = on_ground(self._surface, points)
         roomy = np.linalg.norm(spots[:, None] - self.entries, axis=2).min(axis=1) >= _ELBOW_ROOM
         start = (self._surface, int(self.regions[0]), *middle[:2])
         usable = np.flatnonzero(roomy & (regions >= 0))

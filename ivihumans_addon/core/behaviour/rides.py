@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Record
-from ..body.rotations import wrapped
+from ..body.signals import ease
+from ..geometry import bearing, turn_between
 from ..navigation.walkers import CARRIED
 from ..world.bodies import Bodies
 from ..world.clock import STEP
@@ -69,11 +70,11 @@ class Rides:
         for agent, (ride, since, offset) in self._riders.items():
             share, way = min((time - since) / self._seconds(ride), 1.0), ride.end - ride.start
             if self._links[ride.link].lift:
-                share = share * share * (3 - 2 * share)
+                share = float(ease(share))
             else:
                 offset = offset * max(1 - (time - since), 0.0) * (1 - share)
-                turn = np.arctan2(way[1], way[0]) - bodies.heading[agent]
-                bodies.heading[agent] += 0.15 * wrapped(turn)
+                turn = turn_between(bodies.heading[agent], bearing(ride.start, ride.end))
+                bodies.heading[agent] += 0.15 * turn
             position = ride.start + way * share + offset
             bodies.velocity[agent] = (position - bodies.position[agent])[:2] / STEP
             bodies.position[agent] = position

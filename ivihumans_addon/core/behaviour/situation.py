@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -76,6 +77,14 @@ class Situation:
         self._properties: dict[tuple[int, str], Value | None] = {}
         self._problems: set[str] = set()
 
+    @cached_property
+    def agents(self) -> dict[str, int]:
+        """By name."""
+        return {agent.name: index for index, agent in enumerate(self.scenario.agents)}
+
+    def name_of(self, agent: int) -> str:
+        return self.names[self.first_agent + agent]
+
     def claim(self, agent: int, control: Control) -> None:
         if not self.claims[agent]:
             self.journeys.interrupt(agent)
@@ -106,8 +115,7 @@ class Situation:
 
     def log(self, agent: int, kind: str, subject: str) -> None:
         if not self.repeats(agent):
-            name = self.names[self.first_agent + agent]
-            self.logged.append(Event(self.time, name, kind, subject))
+            self.logged.append(Event(self.time, self.name_of(agent), kind, subject))
 
     def report(self, message: str) -> None:
         """Tell the author, once, of a mistake that the run goes on despite."""

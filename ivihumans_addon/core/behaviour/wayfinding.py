@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import bearing, distances_along, interpolated
 from ..navigation.following import clear_length
-from ..navigation.queries import locate
+from ..navigation.locating import on_ground
 from ..navigation.routes import Router
-from ..navigation.surface import Standing
 from ..navigation.traffic import Traffic
 from ..navigation.walkers import AFOOT, CARRIED, DONE, ESCAPING, LOST, NEARING, STANDING, WALKING
 from ..world.bodies import Posture
@@ -216,14 +216,14 @@ class Wayfinding:
             self._report(agent, Report.NO_WAY if route is None else Report.HELD_UP)
 
     def _go_up_to_obstacle(self, agent: int, points: Array, believed: Router) -> None:
-        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T))])
-        length = min(clear_length(believed.surface, points), along[-1]) - _WAITING_ROOM
-        if length < 0.3:
-            x, y = (np.interp(_WAITING_ROOM + 0.3, along, axis) - axis[0] for axis in points.T[:2])
-            self._traffic.stand(agent, None, float(np.arctan2(y, x)))
+        along = distances_along(points[:, :2])
+        room = min(clear_length(believed.surface, points), along[-1]) - _WAITING_ROOM
+        if room < 0.3:
+            obstacle = interpolated(_WAITING_ROOM + 0.3, along, points)
+            self._traffic.stand(agent, None, bearing(points[0], obstacle))
         else:
-            end = [np.interp(length, along, axis) for axis in points.T]
-            self._walk(agent, np.vstack([points[along < length], end]), 0.1, True)
+            end = interpolated(room, along, points)
+            self._walk(agent, np.vstack([points[along < room], end]), 0.1, True)
 
     def _heed(self, agent: int, signal: int) -> None:
         mode, trip = self._modes[agent], self._trips.get(agent)
@@ -258,5 +258,5 @@ class Wayfinding:
 
     def _alight(self, agent: int) -> None:
         position, ground = self._bodies.position, self._obstacles.open.surface
-        position[agent] = locate(ground, position[agent][None], 1.0, 0.6, int(Standing.KEPT))[1]
+        position[agent] = on_ground(ground, position[agent][None], 1.0)[1]
         self.put_back(agent)

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Array
+from ..chance import random_stream
+from ..geometry import turned
 from ..world.bodies import Posture
+from ..world.clock import STEP
 from ..world.tracks import Tracks
-from . import rotations
 from .clips import Repertoire
 from .cues import REACHING, Act, Cue, Hold, holds_of
 from .face import face_weights
@@ -17,11 +20,11 @@ from .footsteps import plan_footsteps
 from .gait import carry_body
 from .gaze import line_of_sight, turn_head, turn_torso
 from .gestures import ARM_PARTS, Acting
-from .ground import Ground, no_ground
+from .heights import Heights, no_heights
 from .limbs import lower_hips, plant_feet, reach_goal
-from .live.acts import Acts, drive_face, posture_layers
+from .live.performance import Performance, drive_face, posture_layers
 from .mixer import mix_layers
-from .path import RUN_UP, path_of
+from .path import RUN_UP, Path, path_of
 from .playback import play_clips, step_rate
 from .pose import EYES, HANDS, Physique, Placement, Poses
 from .skeleton import Part
@@ -29,9 +32,27 @@ from .speech.beats import beat_layers, beat_times
 from .speech.line import Line
 from .speech.utterance import utterances
 from .staging import stage
-from .style import Style, random_stream
+from .style import Style
 
 _MISSED = 0.02  # metres between a palm and its target that the author is told of
+
+
+class Routine(Protocol):
+    """A way of moving that a feature lays over the gait, such as a tennis player's."""
+
+    def stance(self, physique: Physique) -> Array:
+        """(2, 3): the x, y and yaw of each foot when standing."""
+        ...
+
+    def move_trunk(self, path: Path, physique: Physique, poses: Poses) -> None:
+        """Before the head is aimed and the feet are planted."""
+
+    def move_arms(self, path: Path, physique: Physique, poses: Poses, driven: Array) -> Array:
+        """Last of all. `driven` is (8, n): the share of each part that a performer has.
+
+        Returns (n,) whether a hand is on a goal.
+        """
+        ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +67,8 @@ class Performer:
     eye_bones: bool = True
     lines: Mapping[Cue, Line] = field(default_factory=dict)  # of the cues that have words
     beats: float = 1.0  # a factor on the gestures that go with speech
-    acts: Acts = field(default_factory=Acts)  # what was driven directly
+    performance: Performance = field(default_factory=Performance)  # what was driven directly
+    routine: Routine | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +90,7 @@ class Motion:
     def palm(self, side: int) -> Array:
         """(n, 3) metres from the tracks' origin."""
         palm = Placement(self.physique, self.poses).point(HANDS[side], self.physique.palm(side))
-        return self.root + rotations.turned(palm, self.yaw)
+        return self.root + turned(palm, self.yaw)
 
 
 def animate(
@@ -77,7 +99,7 @@ def animate(
     performer: Performer,
     count: int,
     rate: float,
-    ground: Ground = no_ground,
+    ground: Heights = no_heights,
 ) -> Motion:
     """The agent in column `agent`, at `count` times from 0 on, `rate` to a second (24 or more)."""
     physique, style, clips = performer.physique, performer.style, performer.clips
@@ -89,6 +111,8 @@ def animate(
 
     cadence = step_rate(path, physique, style, clips)
     stance = clips.idle.stance(physique) if clips.idle else None
+    if routine := performer.routine:
+        stance = routine.stance(physique)
     steps = plan_footsteps(path, physique, style, cadence, stance, ground)
     feet = [move_foot(path, physique, steps, side) for side in range(2)]
     poses = carry_body(path, physique, style, steps, feet, performer.id)
@@ -107,7 +131,7 @@ def animate(
     beats, random = beat_times(speech), random_stream(performer.id, "beats")
     acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
     legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
-    direct = list(posture_layers(performer.acts, path, tracks, agent, physique))
+    direct = list(posture_layers(performer.performance, path, tracks, agent, physique))
     if any(not layer.parts.isdisjoint(legs) for layer in (*acting.layers, *direct)):
         plant_feet(physique, poses, feet, np.zeros((2, len(times))))
     taken = mix_layers(poses, acting.layers)
@@ -116,6 +140,9 @@ def animate(
     for cue in aimed:
         seated = any(seat.start < cue.middle < seat.end for seat in staged.seats)
         mix_layers(poses, [acting.lean_towards(cue, poses, seated)])
+
+    if routine:
+        routine.move_trunk(path, physique, poses)
 
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
     sight = line_of_sight(path, tracks, agent, eyes, acting.glances)
@@ -135,6 +162,8 @@ def animate(
         free = free * (1 - driven[ARM_PARTS[goal.side], goal.rows])
         reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
         exact[goal.rows] |= not goal.resting
+    if routine:
+        exact |= routine.move_arms(path, physique, poses, driven)
     poses.limit(slice(1, None))
 
     face = face_weights(
@@ -146,7 +175,7 @@ def animate(
         performer.eye_bones,
         speech,
     )
-    drive_face(performer.acts, times, face)
+    drive_face(performer.performance, times, face)
     motion = Motion(
         physique,
         times[shown],
@@ -167,3 +196,22 @@ def animate(
             if gap > _MISSED:
                 motion.misses.append((cue, f"its hand stays {gap:.2f} m short"))
     return motion
+
+
+def animate_straight(performer: Performer, speeds: Array, count: int, rate: float) -> Motion:
+    """As `animate`, for a walk along +X at (s,) m/s, one for each step of a simulation."""
+    steps = len(speeds)
+    root, nothing = np.zeros((steps, 1, 3), np.float32), np.zeros((steps, 1), np.float32)
+    root[:, 0, 0] = np.cumsum(speeds) * STEP
+    tracks = Tracks(
+        0.0,
+        np.zeros(3),
+        root,
+        heading=nothing,
+        head=np.zeros((steps, 1, 2), np.float32),
+        phase=nothing,
+        posture=np.full((steps, 1), Posture.ON_FOOT, np.uint8),
+        target=np.full((steps, 1), -1, np.int32),
+        gaze=np.full((steps, 1, 3), np.nan, np.float32),
+    )
+    return animate(tracks, 0, performer, count, rate)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length, turned
 from ..problems import AuthoringError
 from . import rotations
 from .gait import arm_clearance
@@ -25,16 +26,13 @@ class Clip:
 
     def at(self, shares: Array, physique: Physique) -> Poses:
         """The poses at (n,) shares of the clip's length, for this body."""
-        place = np.clip(shares, 0, 1 - 1e-9) * (len(self.poses.shift) - 1)
-        rows = place.astype(np.int64)
-        share = (place - rows)[:, None]
-        before, after = self.poses.rows(rows), self.poses.rows(rows + 1)
-        angles = before.angles + (after.angles - before.angles) * share
+        poses = self.poses.at(np.clip(shares, 0, 1 - 1e-9) * (len(self.poses.shift) - 1))
+        angles = poses.angles
         wider = arm_clearance(physique) - self.clearance
         for joint, sign in zip(UPPER_ARMS, SIGNS, strict=True):
-            hanging = ease(rotations.length(angles[joint, :, :2]), 1.5, 0.7)
+            hanging = ease(length(angles[joint, :, :2]), 1.5, 0.7)
             angles[joint, :, 1] -= sign * wider * hanging
-        return Poses(angles, physique.leg * (before.shift + (after.shift - before.shift) * share))
+        return Poses(angles, physique.leg * poses.shift)
 
     def looped(self, times: Array, physique: Physique) -> Poses:
         return self.at(times / self.duration % 1, physique)
@@ -79,7 +77,7 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     angles = poses.angles.copy()
     angles[0] = rotations.to_angles(multiply(about(Z, -askew), hips))
     angles[..., 2] = np.unwrap(angles[..., 2], axis=1)
-    shift = rotations.turned(poses.shift, -askew)
+    shift = turned(poses.shift, -askew)
     shift[:, :2] -= np.linspace(shift[0, :2], shift[-1, :2], len(shift))
     soles = _soles(physique, Poses(angles, shift))
     shift[:, 2] -= np.percentile(soles[..., 2].min(axis=(0, 1)), 10)
@@ -90,10 +88,7 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
 
 def loop_of(clip: Clip) -> Clip:
     """The clip with any difference between its ends spread through it."""
-    ramp = np.linspace(-0.5, 0.5, len(clip.poses.shift))[:, None]
-    angles, shift = clip.poses.angles, clip.poses.shift
-    closed = angles - ramp * (angles[:, -1:] - angles[:, :1])
-    return replace(clip, poses=Poses(closed, shift - ramp * (shift[-1] - shift[0])))
+    return replace(clip, poses=clip.poses.closed())
 
 
 def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:

@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import interpolated
 from .skeleton import Part
 
 
@@ -30,6 +31,8 @@ REACHING = frozenset({Act.REACH, Act.PICK_UP, Act.PUT_DOWN})
 AIMED = REACHING | {Act.POINT, Act.LOOK}  # these need a target
 HANDED = REACHING | {Act.CARRY, Act.POINT, Act.WAVE}
 FEET_AHEAD = 0.22  # of the height: from a seat to the root of whoever a take seats on it
+SITTING_DOWN = 1.2  # seconds
+BITE = 3.2  # seconds
 UPPER_BODY = frozenset(Part) - {Part.LEFT_LEG, Part.RIGHT_LEG}
 
 
@@ -59,7 +62,7 @@ class Cue:
     def target_at(self, times: Array | float) -> Array:
         assert self.target is not None
         stamps = np.linspace(self.start, self.end, len(self.target))
-        return np.stack([np.interp(times, stamps, column) for column in self.target.T], -1)
+        return interpolated(times, stamps, self.target)
 
 
 @dataclass(frozen=True, eq=False)

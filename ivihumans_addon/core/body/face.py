@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..arrays import Array
+from ..chance import random_stream
 from .cues import Act, Cue
 from .signals import ease, spans, window
 from .speech.beats import beat_times
 from .speech.lips import lip_weights
 from .speech.utterance import Utterance
-from .style import random_stream
 
 
 def _both(**weights: float) -> dict[str, float]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length, turned, unit, vectors
 from . import rotations
 from .footsteps import Footsteps, Prints
-from .ground import Ground
+from .heights import Heights
 from .path import Path
 from .pose import FEET, TOES, Physique
-from .rotations import X, Z, about, multiply, rotate, turned
+from .rotations import X, Z, about, multiply, rotate
 from .signals import ease, hump, mix, smooth_above, widen
 from .terrain import heights_at
 
@@ -67,9 +68,9 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     onward = ease(swing, 0.24 * np.maximum(stair, 0), 1 + 0.14 * np.minimum(stair, 0))
     onward = mix(onward, even, 0.65 * run[now] * (1 - np.abs(stair)))
     upward = ease(swing, -0.1 * np.minimum(stair, 0), 1 - 0.3 * np.maximum(stair, 0))
-    ankle = mix(leaving[now], arriving[now], rotations.joined(onward, onward, upward))
+    ankle = mix(leaving[now], arriving[now], vectors(onward, onward, upward))
     ankle += 1e3 * (onwards - leaving)[now] * launch[:, None]
-    stride = rotations.length(arriving - leaving) / size
+    stride = length(arriving - leaving) / size
     kick = run * np.clip(0.13 * (stride - 0.9), 0.03, 0.4)
     arc = hump(swing, 1.35, 2.2)
     knee_lift = np.clip(0.03 * stride, 0.012, 0.045)[now] * hump(swing, 1.3, 3.2)
@@ -86,7 +87,7 @@ def move_foot(path: Path, physique: Physique, steps: Footsteps, side: int) -> Fo
     toes = toes - np.maximum(strike[then], 0) * ease(swing, 0.5, 1.0)
     pitch = np.where(airborne, flying, pitch)
     yaw = mix(prints.yaw[now], prints.yaw[then], progress) - path.yaw
-    normal = rotations.unit(mix(prints.normal[now], prints.normal[then], progress[:, None]))
+    normal = unit(mix(prints.normal[now], prints.normal[then], progress[:, None]))
     tilt = rotations.between(Z, turned(normal, -path.yaw))
     rotation = multiply(tilt, about(Z, yaw), about(X, pitch))
     return Foot(turned(ankle - path.position, -path.yaw), rotation, yaw, toes, swing)
@@ -103,7 +104,7 @@ def sole_points(physique: Physique, side: int, foot: Foot) -> Array:
 
 
 def clear_ground(
-    path: Path, physique: Physique, prints: Prints, side: int, foot: Foot, ground: Ground
+    path: Path, physique: Physique, prints: Prints, side: int, foot: Foot, ground: Heights
 ) -> None:
     """Lift a swinging foot over whatever lies between its footprints."""
     rows = np.flatnonzero(foot.swing > 0)

@@ -11,10 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Array
-from .ground import Ground
+from ..geometry import length, turned, vectors
+from .heights import Heights
 from .path import Path
 from .pose import SIGNS, UPPER_LEGS, Physique
-from .rotations import joined, length, turned
 from .signals import ease, mix, smooth, widen
 from .stride import running
 from .style import Style
@@ -56,7 +56,7 @@ def plan_footsteps(
     style: Style,
     cadence: Array,
     stance: Array | None,
-    ground: Ground,
+    ground: Heights,
 ) -> Footsteps:
     """`cadence` is (n,) steps a second, for going straight ahead on the level.
 
@@ -138,7 +138,7 @@ def _bouts(path: Path, yaw: Array, turning: Array, size: float) -> list[tuple[in
     """The first and last rows of each spell of stepping."""
     end = len(yaw) - 1
     moving = (path.speed > 0.06 * size) | (np.abs(turning) > 0.25)
-    place = joined(path.position[:, 0] / size, path.position[:, 1] / size, yaw * _DRIFT / _TWIST)
+    place = vectors(path.position[:, 0] / size, path.position[:, 1] / size, yaw * _DRIFT / _TWIST)
     shuffle, pause = round(0.45 * path.rate), 0.75 * path.rate * max(1.0, size**0.5)
     bouts: list[tuple[int, int]] = []
     stood = 0
@@ -213,6 +213,6 @@ def _steps(
         overlap = turned(places[neighbours] - centre, -facing)[:, 0] * signs + 0.12 * size
         clear = mix(overlap - 1.1 * track, overlap / 2, yielding[neighbours])
         width = np.maximum(width, np.minimum(clear, 0.26 * size) * walked)
-    position = centre + turned(joined(signs * width, 0.0, 0.0), facing)
+    position = centre + turned(vectors(signs * width, 0.0, 0.0), facing)
     stays = np.full(len(beats), _FOREVER)
     return np.column_stack([position, facing, moments, land, stays, walked]), lift

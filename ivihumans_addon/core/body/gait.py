@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
+from ..chance import random_stream
+from ..geometry import turned, vectors
 from .feet import Foot
 from .footsteps import Footsteps
 from .hands import FIST, RELAXED, fingers_of
@@ -24,10 +26,9 @@ from .pose import (
     Poses,
     mirrored,
 )
-from .rotations import joined, turned
 from .signals import ease, lag, mix, smooth
 from .skeleton import INDEX, SPINE
-from .style import Style, random_stream
+from .style import Style
 
 SPINE_JOINTS = [INDEX[name] for name in SPINE]
 _GRAVITY = 9.81
@@ -80,9 +81,9 @@ def carry_body(
     feet_yaw = smooth((left.yaw + right.yaw) / 2, 0.15 * beat)
     twist = mix(steps.swivel, feet_yaw, 0.55) - 0.11 * style.sway * lead
 
-    poses.angles[0] = joined(0.6 * bow, tilt + 0.8 * lean[:, 0], twist)
+    poses.angles[0] = vectors(0.6 * bow, tilt + 0.8 * lean[:, 0], twist)
     chest_twist = 0.09 * style.arm_swing * (1 + 1.2 * run) * lead + 0.35 * steps.swivel
-    bend_spine(poses.angles, joined(0.4 * bow, -1.25 * tilt, chest_twist - twist))
+    bend_spine(poses.angles, vectors(0.4 * bow, -1.25 * tilt, chest_twist - twist))
     poses.angles[SPINE_JOINTS[-3:], :, 0] += style.stoop / 3 - 0.006 * breath
 
     sway = style.sway * mix(mix(0.04, 0.022, ease(like_speed, 0.4, 1.4)), 0.008, run)
@@ -102,14 +103,14 @@ def carry_body(
         forwards = lag(np.maximum(-back + 0.1, 0) ** 2 / (np.abs(back) + 0.2), 0.06 * beat)
         hang = mix(0.03 + 0.08 * np.minimum(like_speed, 1.3), 0.36, run) - style.stoop - 0.7 * bow
         out = clearance + 0.1 * run + 0.25 * sign * (0.1 * resting)
-        upper = joined(hang + back, -out, -0.15 - 0.25 * run + 0.3 * run * back)
+        upper = vectors(hang + back, -out, -0.15 - 0.25 * run + 0.3 * run * back)
         elbow = style.elbow + 0.04 * np.minimum(like_speed, 2) + 0.85 * forwards
         elbow = mix(elbow, 1.62 - 0.4 * back, run)
-        collar = joined(0.0, 0.02 - 0.008 * breath, 0.12 * back)
+        collar = vectors(0.0, 0.02 - 0.008 * breath, 0.12 * back)
         poses.angles[SHOULDERS[side]] = mirrored(collar, side)
         poses.angles[UPPER_ARMS[side]] = mirrored(upper, side)
-        poses.angles[LOWER_ARMS[side]] = mirrored(joined(-elbow, 0.0, -0.12), side)
-        wrist = joined(0.2 * (lag(back, 0.1 * beat) - back) * (1 - run), 0.08, -0.05)
+        poses.angles[LOWER_ARMS[side]] = mirrored(vectors(-elbow, 0.0, -0.12), side)
+        wrist = vectors(0.2 * (lag(back, 0.1 * beat) - back) * (1 - run), 0.08, -0.05)
         poses.angles[HANDS[side]] = mirrored(wrist, side)
         grip = mix(RELAXED[:, None], FIST[:, None], 0.7 * run[:, None])
         poses.angles[fingers_of(side)] = mirrored(grip, side)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import vectors, wrapped
 from ..world.tracks import Tracks
 from . import rotations
 from .gait import bend_spine
 from .path import Path
 from .pose import EYES, Physique, Placement, Poses
-from .rotations import IDENTITY, X, Z, about, inverse, joined, multiply, to_angles, wrapped
+from .rotations import IDENTITY, X, Z, about, inverse, multiply, to_angles
 from .signals import ease, lag, limit_rate, mix, smooth
 from .skeleton import INDEX, LIMITS, NECK
 
@@ -19,6 +20,7 @@ NECK_JOINTS = [INDEX[name] for name in NECK]
 _EYE_DELAY, _HEAD_DELAY, _TORSO_DELAY = 0.03, 0.22, 0.45  # seconds
 _FURTHEST = np.radians([125, 70])  # of yaw and pitch, with everything turned
 _SACCADE = 8.0  # radians a second
+_LOWER_SHARE = 0.27  # of the head's turn, for each of the two joints under it
 _NECK_YAW = np.radians(62)
 _NECK_PITCH = np.radians([-48, 45])
 
@@ -40,7 +42,7 @@ def line_of_sight(
     def towards(points: Array, rows: slice) -> Array:
         way = points - eyes[rows]
         level = np.hypot(way[:, 0], way[:, 1])
-        return joined(np.arctan2(way[:, 0], -way[:, 1]), np.arctan2(way[:, 2], level))
+        return vectors(np.arctan2(way[:, 0], -way[:, 1]), np.arctan2(way[:, 2], level))
 
     sight = tracks.sample(tracks.head[:, agent], path.times).astype(np.float64)
     # The head is into a turn before the body is.
@@ -62,7 +64,13 @@ def line_of_sight(
 def turn_torso(poses: Poses, sight: Array, rate: float) -> None:
     beyond = sight - np.clip(sight, -0.6, 0.6)
     turn = lag(0.08 * sight + beyond * (0.36, 0.15), _TORSO_DELAY * rate)
-    bend_spine(poses.angles, joined(-turn[:, 1], 0.0, turn[:, 0]))
+    bend_spine(poses.angles, vectors(-turn[:, 1], 0.0, turn[:, 0]))
+
+
+def neck_angles(turn: Array) -> Array:
+    """(3, ..., 3) the head's (..., 4) rotation on the chest, shared among `NECK_JOINTS`."""
+    lower = rotations.blend(IDENTITY, turn, np.array(_LOWER_SHARE))
+    return to_angles(np.stack([lower, lower, multiply(inverse(multiply(lower, lower)), turn)]))
 
 
 def turn_head(physique: Physique, poses: Poses, sight: Array, played: Array, rate: float) -> None:
@@ -77,14 +85,11 @@ def turn_head(physique: Physique, poses: Poses, sight: Array, played: Array, rat
     pitch = np.clip(head[:, 1] + slow[:, 0] * 0.75, *_NECK_PITCH) - slow[:, 0]
     aim = multiply(about(Z, yaw), about(X, -pitch))
     steadied = rotations.blend(chest, rotations.from_angles(slow * (0, 0, 1)), played)
-    neck = multiply(inverse(steadied), aim)
-    lower = rotations.blend(IDENTITY, neck, np.array(0.27))
-    poses.angles[NECK_JOINTS[:2]] += to_angles(lower)
-    poses.angles[NECK_JOINTS[2]] += to_angles(multiply(inverse(multiply(lower, lower)), neck))
+    poses.angles[NECK_JOINTS] += neck_angles(multiply(inverse(steadied), aim))
     poses.limit(NECK_JOINTS)
 
     yaw, pitch = lag(sight, _EYE_DELAY * rate).T
-    way = joined(np.sin(yaw) * np.cos(pitch), -np.cos(yaw) * np.cos(pitch), np.sin(pitch))
+    way = vectors(np.sin(yaw) * np.cos(pitch), -np.cos(yaw) * np.cos(pitch), np.sin(pitch))
     skull = Placement(physique, poses).rotation(NECK_JOINTS[2])
     way = rotations.rotate(inverse(skull), way)
     across = np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.05))

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Array
-from . import rotations
+from ..geometry import length, vectors
 from .clips import Clip
-from .cues import REACHING, UPPER_BODY, Act, Cue, Hold
+from .cues import BITE, REACHING, SITTING_DOWN, UPPER_BODY, Act, Cue, Hold
 from .gait import arm_clearance, bend_spine
 from .gaze import NECK_JOINTS, Glance
 from .hands import GRIP, OPEN, POINTING, fingers_of
@@ -28,7 +28,7 @@ from .pose import (
     Poses,
     mirrored,
 )
-from .rotations import X, Z, about, joined, multiply
+from .rotations import X, Z, about, multiply
 from .signals import ease, hump, mix, window
 from .skeleton import Part
 from .staging import Seat
@@ -37,8 +37,6 @@ ARM_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM)
 _HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
 _TORSO = frozenset({Part.TORSO})
 _LEANING = _TORSO | set(ARM_PARTS)
-SITTING_DOWN = 1.2  # seconds
-BITE = 3.2  # seconds
 # Within one of an author's priorities, a gesture covers carrying, which covers sitting.
 _SEATED, _CARRYING, _GESTURING = range(3)
 
@@ -76,7 +74,7 @@ class Acting:
         else:
             pose = Poses.zero(len(times))
             pose.angles[0, :, 0] = -0.22
-            bend_spine(pose.angles, joined(0.26 + 0.012 * np.sin(1.6 * times), 0.0, 0.0))
+            bend_spine(pose.angles, vectors(0.26 + 0.012 * np.sin(1.6 * times), 0.0, 0.0))
         hip = seat.surface + 0.085 * physique.size * Z
         zero = physique.skeleton.joints
         pose.shift[:] = hip - zero[list(UPPER_LEGS)].mean(axis=0)
@@ -123,11 +121,11 @@ class Acting:
         if cue.act == Act.WAVE:
             beat = 2 * np.pi * 2.0 * since
             pose.angles[SHOULDERS[side]] = mirrored((0.0, -0.15, 0.0), side)
-            arm = joined(-0.6, -0.85, 0.95 + 0.16 * np.sin(beat))
+            arm = vectors(-0.6, -0.85, 0.95 + 0.16 * np.sin(beat))
             pose.angles[UPPER_ARMS[side]] = mirrored(arm, side)
-            forearm = joined(-1.8 + 0.2 * np.sin(beat), 0.0, -0.75)
+            forearm = vectors(-1.8 + 0.2 * np.sin(beat), 0.0, -0.75)
             pose.angles[LOWER_ARMS[side]] = mirrored(forearm, side)
-            wrist = joined(0.22 * np.sin(beat - 0.9), -0.15, -0.3)
+            wrist = vectors(0.22 * np.sin(beat - 0.9), -0.15, -0.3)
             pose.angles[HANDS[side]] = mirrored(wrist, side)
             # The forearm comes up in front before the arm opens out.
             pose.angles[UPPER_ARMS[side], :, 1:] *= weight[:, None] ** 2
@@ -194,13 +192,13 @@ class Acting:
         thigh = 1.55 if seated else np.arccos(1 - crouch) + np.arctan2(back, 1 - crouch)
         pelvis = np.minimum(0.55 * bow, 2.13 - thigh)  # bent legs leave the hips less room
         options.angles[0, :, 0] = pelvis
-        bend_spine(options.angles, joined(np.minimum(bow - pelvis, 1.2), sideways, twist))
+        bend_spine(options.angles, vectors(np.minimum(bow - pelvis, 1.2), sideways, twist))
         options.angles[list(UPPER_ARMS), :, 0] = -0.75 * bow  # a free arm still hangs
         options.angles[list(LOWER_ARMS), :, 0] = -1.8 * crouch
-        options.shift[:] = physique.leg * joined(0.0, back, -crouch)
+        options.shift[:] = physique.leg * vectors(0.0, back, -crouch)
         under = poses.rows(slice(row, row + 1))
         tried = Poses(under.angles + options.angles, under.shift + options.shift)
-        gap = rotations.length(target - Placement(physique, tried).position(UPPER_ARMS[cue.side]))
+        gap = length(target - Placement(physique, tried).position(UPPER_ARMS[cue.side]))
         short = np.maximum(gap - (1.12 - 0.08 * crouch) * physique.arm, 0) / physique.arm
         best = int(np.argmin(60 * short + bow**2 + 2.5 * crouch + 0.3 * (crouch > 0)))
         rows, times = self._during(cue.start, cue.end)
@@ -219,9 +217,9 @@ class Acting:
         bearing = np.unwrap(np.arctan2(way[:, 0], -way[:, 1]))
         bearing -= 2 * np.pi * np.round(bearing[len(times) // 2] / (2 * np.pi))
         bearing = sign * np.clip(sign * bearing, -1.1, 2.0)
-        allowed = joined(level * np.sin(bearing), -level * np.cos(bearing), way[:, 2])
+        allowed = vectors(level * np.sin(bearing), -level * np.cos(bearing), way[:, 2])
         way = mix(way, allowed, ease(level / physique.arm, 0.6, 0.9)[:, None])
-        distance, slope = rotations.length(way), np.arctan2(way[:, 2], level)
+        distance, slope = length(way), np.arctan2(way[:, 2], level)
         if cue.act == Act.POINT:
             stretch, pitch, roll = 1.12 * physique.arm, slope, -0.9 * sign
         else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length, unit, vectors
 from . import rotations
 from .feet import Foot
 from .pose import (
@@ -40,6 +41,25 @@ class HandGoal:
     position: Array  # (r, 3)
     rotation: Array  # (r, 4) of the hand, which the wrist follows as far as it can
     resting: bool = False  # gives way to any layer that wants the arm
+    twist: Array | float = -0.3  # radians of a left upper arm; more turns the elbow down and in
+
+
+def hinge_angles(distance: Array, upper: float, lower: float) -> tuple[Array, Array]:
+    """How far a limb that spans `distance` bends, and how far its upper bone leads that line."""
+    cosine = (distance**2 - upper**2 - lower**2) / (2 * upper * lower)
+    bend = np.arccos(np.clip(cosine, -0.85, 1))
+    return bend, np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+
+
+def shrug(way: Array, side: int) -> Array:
+    """The collar bone follows a hand that goes high or far forwards: `way` is in arms' lengths."""
+    angles = vectors(0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.38 * ease(-way[:, 1], 0.4, 1.2))
+    return mirrored(angles, side)
+
+
+def forearm_roll(hand: Array) -> Array:
+    """The forearm takes most of the twist in a hand's (n, 4) rotation on it."""
+    return np.clip(0.62 * to_angles(hand)[:, 2], -1.3, 1.3)
 
 
 def _two_bones(
@@ -50,13 +70,11 @@ def _two_bones(
     The last `soft` of the length is approached ever more slowly, so the hinge never snaps straight.
     """
     full = upper + lower
-    distance = rotations.length(offset)
+    distance = length(offset)
     over = np.maximum(distance / full - (1 - soft), 0)
     distance = distance - full * (over - 0.7 * soft * np.tanh(over / (0.7 * soft)))
-    cosine = (distance**2 - upper**2 - lower**2) / (2 * upper * lower)
-    bend = np.arccos(np.clip(cosine, -0.85, 1))
-    lead = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
-    aim = rotations.between(-Z, rotations.unit(offset))
+    bend, lead = hinge_angles(distance, upper, lower)
+    aim = rotations.between(-Z, unit(offset))
     return multiply(aim, about(Z, twist), about(X, -way * lead)), way * bend
 
 
@@ -114,11 +132,7 @@ def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
     placement = Placement(physique, solved)
     chest = inverse(placement.rotation(joints[0]))
     way = rotate(chest, goal.position - placement.position(joints[1])) / physique.arm
-    # The collar bone follows a hand that goes high or far forwards.
-    shrug = rotations.joined(
-        0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.38 * ease(-way[:, 1], 0.4, 1.2)
-    )
-    solved.angles[joints[0]] = mirrored(shrug, side)
+    solved.angles[joints[0]] = shrug(way, side)
 
     placement = Placement(physique, solved)
     to_shoulder = inverse(placement.rotation(joints[0]))
@@ -126,17 +140,17 @@ def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:
     lengths = physique.span(joints[2]), physique.span(joints[3])
     palm = physique.palm(side)
     furthest = 0.99 * physique.arm + np.linalg.norm(palm)
-    target *= np.minimum(furthest / np.maximum(rotations.length(target), 1e-6), 1)[:, None]
-    wrist = target * (1 - np.linalg.norm(palm) / np.maximum(rotations.length(target), 0.1))[:, None]
+    target *= np.minimum(furthest / np.maximum(length(target), 1e-6), 1)[:, None]
+    wrist = target * (1 - np.linalg.norm(palm) / np.maximum(length(target), 0.1))[:, None]
     # At full stretch the hand gives up its attitude and lines up with the arm.
-    attitude = ease(rotations.length(target) / physique.arm, 1.12, 0.9)[:, None]
+    attitude = ease(length(target) / physique.arm, 1.12, 0.9)[:, None]
     guess = wrist.copy()
     for _ in range(10):
-        upper, elbow = _two_bones(wrist, *lengths, -0.3 * SIGNS[side], -1.0, 0.01)
+        upper, elbow = _two_bones(wrist, *lengths, goal.twist * SIGNS[side], -1.0, 0.01)
         solved.angles[joints[1]] = to_angles(upper)
         hand = multiply(inverse(multiply(upper, about(X, elbow))), to_shoulder, goal.rotation)
-        roll = np.clip(0.62 * to_angles(hand)[:, 2], -1.3, 1.3)
-        solved.angles[joints[2]] = rotations.joined(elbow, 0.0, roll)
+        roll = forearm_roll(hand)
+        solved.angles[joints[2]] = vectors(elbow, 0.0, roll)
         solved.angles[joints[3]] = to_angles(multiply(about(Z, -roll), hand))
         solved.limit(joints)
         solved.angles[joints[3], :, :2] *= attitude

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import interpolated, turned
 from ..world.bodies import Posture
 from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.tracks import Tracks
-from .rotations import turned
 from .signals import limit_rate, smooth
 
 RUN_UP = 2.0  # seconds made up before and after, so that a take opens and ends in mid-stride
 _FASTEST_TURN = 2.8  # radians a second that feet can keep up with
-_TELEPORT = 15.0  # m/s
+TELEPORT = 15.0  # m/s, from which a move is a cut
 _UNDER_WAY = 0.25  # m/s
 
 
@@ -68,7 +68,7 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
         present[pad] = True
 
     moves = np.diff(root, axis=0, append=root[-1:])
-    known = present & np.roll(present, -1) & (np.linalg.norm(moves, axis=1) < _TELEPORT * STEP)
+    known = present & np.roll(present, -1) & (np.linalg.norm(moves, axis=1) < TELEPORT * STEP)
     nearest = _nearest(present)
     # Where nothing is known, someone who was under way keeps going.
     source = _nearest(known) if known.any() else rows
@@ -85,9 +85,6 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
     stamps = tracks.start + (rows - pad) * STEP
     rate = 1 / (times[1] - times[0])
 
-    def resampled(track: Array) -> Array:
-        return np.stack([np.interp(times, stamps, column) for column in track.T], -1)
-
     # A story's cut puts someone elsewhere between two steps, which smoothing would make a slide.
     leaps = np.diff(np.column_stack([root, np.unwrap(heading[nearest])]), axis=0)
     is_cut = present[:-1] & present[1:] & ~known[:-1]
@@ -96,8 +93,9 @@ def path_of(tracks: Tracks, agent: int, times: Array) -> Path:
     yaw = np.interp(times, stamps, np.unwrap(heading[nearest]) - cuts[:, 3]) + np.pi / 2
     return Path(
         times,
-        position=smooth(resampled(own), 0.2 * rate),
-        carried=smooth(resampled(root - own - cuts[:, :3]), 0.2 * rate) + cut[:, :3],
+        position=smooth(interpolated(times, stamps, own), 0.2 * rate),
+        carried=smooth(interpolated(times, stamps, root - own - cuts[:, :3]), 0.2 * rate)
+        + cut[:, :3],
         yaw=smooth(limit_rate(yaw, _FASTEST_TURN / rate), 0.25 * rate) + cut[:, 3],
         level=np.interp(times, stamps, level) > 0.5,
     )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
+from ..chance import random_stream
+from ..geometry import turned
 from . import rotations
 from .clips import Repertoire
 from .cues import UPPER_BODY
@@ -15,7 +17,7 @@ from .path import Path
 from .pose import FEET, TOES, Physique, Placement
 from .signals import ease, mix, smooth, widen
 from .stride import cadence, running
-from .style import Style, random_stream
+from .style import Style
 
 _UNDER_EVERY_CUE = -1000
 
@@ -48,7 +50,7 @@ def play_clips(
         offset = random_stream(seed, "idle").random() * clips.idle.duration
         poses = clips.idle.looped(path.times + offset, physique)
         layers.append(Layer(poses, everywhere, 1 - steps.stepping, UPPER_BODY, _UNDER_EVERY_CUE))
-    ahead = -rotations.turned(path.velocity, -steps.swivel)[:, 1]
+    ahead = -turned(path.velocity, -steps.swivel)[:, 1]
     level = ease(np.abs(path.velocity[:, 2]) / np.maximum(path.speed, 0.1), 0.45, 0.2)
     suited = steps.stepping * smooth(ease(ahead / physique.size**0.5, 0.2, 0.7), 0.3 * path.rate)
     stride = path.speed / np.maximum(smooth(np.gradient(steps.phase), 0.3 * path.rate), 1e-6)

@@ -1,5 +1,6 @@
 """Poses of the canonical skeleton over time, in the frame of the agent's root."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from . import rotations
+from .signals import mix
 from .skeleton import INDEX, JOINTS, LIMITS, PARENTS, REFERENCE_HEIGHT, SIDES, Skeleton
 
 SIGNS = (1.0, -1.0)  # by `SIDES`: the direction of X in which that side lies
@@ -81,6 +83,29 @@ class Poses:
 
     def rows(self, rows: slice | Array) -> "Poses":
         return Poses(self.angles[:, rows], self.shift[rows])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Poses"]) -> "Poses":
+        """One after another."""
+        angles = np.concatenate([part.angles for part in parts], axis=1)
+        return cls(angles, np.concatenate([part.shift for part in parts]))
+
+    def at(self, places: Array) -> "Poses":
+        """Between the rows, at (n,) places from 0 up to the last row's number."""
+        rows = np.minimum(places.astype(np.int64), len(self.shift) - 2)
+        before, after, share = self.rows(rows), self.rows(rows + 1), (places - rows)[:, None]
+        return Poses(mix(before.angles, after.angles, share), mix(before.shift, after.shift, share))
+
+    def closed(self) -> "Poses":
+        """A loop: any difference between the first row and the last is spread through them all."""
+        ramp, angles, shift = (
+            np.linspace(-0.5, 0.5, len(self.shift))[:, None],
+            self.angles,
+            self.shift,
+        )
+        return Poses(
+            angles - ramp * (angles[:, -1:] - angles[:, :1]), shift - ramp * (shift[-1] - shift[0])
+        )
 
     def limit(self, joints: slice | list[int] = slice(None)) -> None:
         least, most = LIMITS[joints, None, :, 0], LIMITS[joints, None, :, 1]

@@ -3,32 +3,17 @@
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length, unit, vectors
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 X, Y, Z = np.eye(3)
-
-
-def joined(*components: Array | float) -> Array:
-    """Components as the last axis of one array."""
-    result = np.empty((*np.broadcast(*components).shape, len(components)))
-    for index, component in enumerate(components):
-        result[..., index] = component
-    return result
-
-
-def length(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(length(vectors), 1e-12)[..., None]
 
 
 def multiply(first: Array, *others: Array) -> Array:
     for other in others:
         w, x, y, z = first[..., 0], first[..., 1], first[..., 2], first[..., 3]
         a, b, c, d = other[..., 0], other[..., 1], other[..., 2], other[..., 3]
-        first = joined(
+        first = vectors(
             w * a - x * b - y * c - z * d,
             w * b + x * a + y * d - z * c,
             w * c - x * d + y * a + z * b,
@@ -41,24 +26,17 @@ def inverse(rotation: Array) -> Array:
     return rotation * np.array([1.0, -1.0, -1.0, -1.0])
 
 
-def rotate(rotation: Array, vectors: Array) -> Array:
+def rotate(rotation: Array, offsets: Array) -> Array:
     w, x, y, z = rotation[..., 0], rotation[..., 1], rotation[..., 2], rotation[..., 3]
-    a, b, c = vectors[..., 0], vectors[..., 1], vectors[..., 2]
+    a, b, c = offsets[..., 0], offsets[..., 1], offsets[..., 2]
     p, q, r = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
-    return joined(a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p)
-
-
-def turned(vectors: Array, yaw: Array | float) -> Array:
-    """(..., 3) vectors turned about Z."""
-    cos, sin = np.cos(yaw), np.sin(yaw)
-    x, y = vectors[..., 0], vectors[..., 1]
-    return joined(cos * x - sin * y, sin * x + cos * y, vectors[..., 2])
+    return vectors(a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p)
 
 
 def about(axis: Array, angle: Array | float) -> Array:
     half = 0.5 * np.asarray(angle)
     sine = np.sin(half)
-    return joined(np.cos(half), sine * axis[0], sine * axis[1], sine * axis[2])
+    return vectors(np.cos(half), sine * axis[0], sine * axis[1], sine * axis[2])
 
 
 def between(start: Array, end: Array) -> Array:
@@ -66,7 +44,7 @@ def between(start: Array, end: Array) -> Array:
     x, y, z = start[..., 0], start[..., 1], start[..., 2]
     a, b, c = end[..., 0], end[..., 1], end[..., 2]
     cosine = x * a + y * b + z * c
-    return unit(joined(1 + 1e-9 + cosine, y * c - z * b, z * a - x * c, x * b - y * a))
+    return unit(vectors(1 + 1e-9 + cosine, y * c - z * b, z * a - x * c, x * b - y * a))
 
 
 def blend(start: Array, end: Array, share: Array) -> Array:
@@ -80,7 +58,7 @@ def from_angles(angles: Array) -> Array:
     swing = np.sqrt(x * x + y * y) + 1e-12
     w, scale = np.cos(0.5 * swing), np.sin(0.5 * swing) / swing
     x, y, cos, sin = x * scale, y * scale, np.cos(twist), np.sin(twist)
-    return joined(w * cos, x * cos + y * sin, y * cos - x * sin, w * sin)
+    return vectors(w * cos, x * cos + y * sin, y * cos - x * sin, w * sin)
 
 
 def to_angles(rotation: Array) -> Array:
@@ -89,11 +67,15 @@ def to_angles(rotation: Array) -> Array:
     level = np.sqrt(w * w + z * z) + 1e-12
     tilt = np.sqrt(x * x + y * y) + 1e-12
     scale = 2 * np.arctan2(tilt, level) / (tilt * level)
-    return joined((x * w - y * z) * scale, (y * w + x * z) * scale, 2 * np.arctan2(z, w))
+    return vectors((x * w - y * z) * scale, (y * w + x * z) * scale, 2 * np.arctan2(z, w))
 
 
 def to_matrix(rotation: Array) -> Array:
     return np.stack([rotate(rotation, axis) for axis in (X, Y, Z)], -1)
+
+
+def matrix_of_angles(angles: Array) -> Array:
+    return to_matrix(from_angles(angles))
 
 
 def from_matrix(matrix: Array) -> Array:
@@ -103,10 +85,10 @@ def from_matrix(matrix: Array) -> Array:
     # Each row is the quaternion times one of its components; the longest is the most precise.
     rows = np.stack(
         [
-            joined(1 + a + e + i, h - f, c - g, d - b),
-            joined(h - f, 1 + a - e - i, b + d, c + g),
-            joined(c - g, b + d, 1 - a + e - i, f + h),
-            joined(d - b, c + g, f + h, 1 - a - e + i),
+            vectors(1 + a + e + i, h - f, c - g, d - b),
+            vectors(h - f, 1 + a - e - i, b + d, c + g),
+            vectors(c - g, b + d, 1 - a + e - i, f + h),
+            vectors(d - b, c + g, f + h, 1 - a - e + i),
         ],
         -2,
     )
@@ -145,7 +127,3 @@ def to_euler(rotations: Array, order: str) -> Array:
     angles[:, j] = np.unwrap(2 * np.arctan2(middle[1], middle[0])) - np.pi / 2
     angles[:, k] = (halves[0] + halves[1]) * parity
     return angles - 2 * np.pi * np.round(angles[0] / (2 * np.pi))
-
-
-def wrapped(angle: Array) -> Array:
-    return (angle + np.pi) % (2 * np.pi) - np.pi

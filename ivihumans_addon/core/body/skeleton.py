@@ -20,6 +20,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array
+from .rotations import matrix_of_angles
 
 
 class Part(IntEnum):
@@ -39,7 +40,6 @@ SIDES = ("left", "right")
 SPINE = ("lower_spine", "spine", "lower_chest", "chest", "upper_chest")
 NECK = ("neck", "upper_neck", "head")
 FINGERS = ("thumb", "index", "middle", "ring", "little")
-CONTACTS = ("heel", "ball", "toe")
 
 _Range = tuple[float, float]
 _Joint = tuple[str, str, Part, tuple[_Range, _Range, _Range]]
@@ -129,30 +129,6 @@ BIND_ANGLES: Array = np.zeros((len(JOINTS), 3))  # (j, 3) radians
 BIND_ANGLES[[INDEX["left_upper_arm"], INDEX["right_upper_arm"]], 1] = np.radians([-40, 40])
 
 
-def to_matrices(angles: Array) -> Array:
-    """(..., 3) joint angles to (..., 3, 3) rotations."""
-    x, y, z = np.moveaxis(angles, -1, 0)
-    swing = np.hypot(x, y)
-    sine = np.sinc(swing / np.pi)
-    versine = 0.5 * np.sinc(swing / (2 * np.pi)) ** 2
-    first = np.stack([1 - versine * y * y, versine * x * y, -sine * y], -1)
-    second = np.stack([versine * x * y, 1 - versine * x * x, sine * x], -1)
-    third = np.stack([sine * y, -sine * x, np.cos(swing)], -1)
-    cos, sin = np.cos(z)[..., None], np.sin(z)[..., None]
-    return np.stack([cos * first + sin * second, cos * second - sin * first, third], -1)
-
-
-def to_angles(matrices: Array) -> Array:
-    """(..., 3, 3) rotations to (..., 3) joint angles."""
-    x, y = -matrices[..., 1, 2], matrices[..., 0, 2]
-    sine = np.hypot(x, y)
-    scale = np.arctan2(sine, matrices[..., 2, 2]) / np.maximum(sine, 1e-12)
-    twist = np.arctan2(
-        matrices[..., 1, 0] - matrices[..., 0, 1], matrices[..., 0, 0] + matrices[..., 1, 1]
-    )
-    return np.stack([x * scale, y * scale, twist], -1)
-
-
 @dataclass(frozen=True)
 class Proportions:
     """Factors on an average adult of the same height."""
@@ -171,11 +147,11 @@ class Skeleton:
     height: float
     joints: Array  # (j, 3)
     tips: Array  # (j, 3) where each joint's bone ends
-    contacts: Array  # (2, 3, 3) by `SIDES` and `CONTACTS`: points of the soles, at z = 0
+    contacts: Array  # (2, 3, 3) by `SIDES`: the heel, the ball and the toe of a sole, at z = 0
 
     def posed(self, angles: Array) -> tuple[Array, Array]:
         """(j, 3) angles to positions (j, 3) and rotations (j, 3, 3), about the fixed hips."""
-        rotations = to_matrices(angles)
+        rotations = matrix_of_angles(angles)
         positions = self.joints.copy()
         for joint, parent in enumerate(PARENTS[1:], 1):
             offset = self.joints[joint] - self.joints[parent]

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import bearing, level_distance, turn_between, turned
 from .cues import FEET_AHEAD, REACHING, Act, Cue
-from .ground import Ground
-from .path import Path
+from .heights import Heights
+from .path import RUN_UP, Path
 from .pose import LOWER_LEGS, SIGNS, Physique
-from .rotations import Y, Z, turned, wrapped
+from .rotations import Y, Z
 from .signals import ease, spans
 
 FURTHEST = 1.5  # metres that an agent leaves its path for a cue
@@ -31,7 +32,7 @@ class Staged:
     misses: list[tuple[Cue, str]]
 
 
-def stage(path: Path, physique: Physique, cues: list[Cue], ground: Ground) -> Staged:
+def stage(path: Path, physique: Physique, cues: list[Cue], ground: Heights) -> Staged:
     stills = path.times[spans(path.speed < _STILL) - (0, 1)]
     seats: list[Seat] = []
     misses = []
@@ -47,7 +48,7 @@ def stage(path: Path, physique: Physique, cues: list[Cue], ground: Ground) -> St
             start, end = max(still[0], cue.start), min(still[1], cue.end)
             # Someone seated when the take opens or closes is not seen to sit down or get up.
             start = -np.inf if start <= 0 else start
-            end = np.inf if end >= path.times[-1] - 2.1 else end
+            end = np.inf if end >= path.times[-1] - RUN_UP - 0.1 else end
             spot, yaw, surface = _before_seat(path, physique, cue, start, ground)
             if np.linalg.norm(spot - path.position[path.row(max(start, 0))]) > FURTHEST:
                 misses.append((cue, f"it stands more than {FURTHEST} m from the seat"))
@@ -69,7 +70,7 @@ def _seat_of(path: Path, physique: Physique, cue: Cue) -> Seat:
 
 
 def _before_seat(
-    path: Path, physique: Physique, cue: Cue, start: float, ground: Ground
+    path: Path, physique: Physique, cue: Cue, start: float, ground: Heights
 ) -> tuple[Array, float, Array]:
     """Where the feet stand, the root's yaw there, and the seat as seen from there."""
     row, depth = path.row(max(start, 0)), 0.9 * physique.span(LOWER_LEGS[0])
@@ -78,11 +79,10 @@ def _before_seat(
         seat = here + turned(depth * Y, yaw) + 0.54 * physique.leg * Z
     else:
         seat = cue.target[0]
-        away = here - seat
         if cue.heading is not None:
-            yaw += float(wrapped(np.array(cue.heading + np.pi / 2 - yaw)))
-        elif np.hypot(*away[:2]) > 0.15:
-            yaw += float(wrapped(np.arctan2(away[1], away[0]) + np.pi / 2 - yaw))
+            yaw += turn_between(yaw, cue.heading + np.pi / 2)
+        elif level_distance(here, seat) > 0.15:
+            yaw += turn_between(yaw, bearing(seat, here) + np.pi / 2)
     top = float(ground(np.array([seat[0], seat[1], here[2] + 0.85]))) - here[2]
     height = top if top > 0.15 else max(seat[2] - here[2], 0.15)
     spot = np.array([seat[0], seat[1], here[2]]) - turned(depth * Y, yaw)
@@ -92,16 +92,16 @@ def _before_seat(
 def _face_target(path: Path, physique: Physique, cue: Cue) -> Path:
     row = path.row(cue.middle)
     left, back, up = path.local(cue.target_at(cue.middle), row)
-    bearing, distance = np.arctan2(left, -back), np.hypot(left, back)
+    angle, distance = np.arctan2(left, -back), np.hypot(left, back)
     # A low thing is easiest in front of the shoulder, where the knee is not in the way.
-    bearings = np.array([0.5 if up < 0.7 * physique.leg else 0.1, 0.7])
-    turn = float(bearing - np.clip(bearing, *sorted(SIGNS[cue.side] * bearings)))
+    angles = np.array([0.5 if up < 0.7 * physique.leg else 0.1, 0.7])
+    turn = float(angle - np.clip(angle, *sorted(SIGNS[cue.side] * angles)))
     # A thing at table height can be leant towards; one on the floor or a high shelf cannot.
     easy = physique.arm * (1.1 - 1.0 * min(abs(up / physique.skeleton.height - 0.66), 0.4))
     closer = 0.0 if cue.act == Act.POINT else max(distance - easy, 0.0)
     if closer > FURTHEST or (closer < 0.08 and abs(turn) < 0.3):
         return path
-    spot = path.position[row] + turned(-closer * Y, path.yaw[row] + bearing)
+    spot = path.position[row] + turned(-closer * Y, path.yaw[row] + angle)
     yaw = float(path.yaw[row] + turn)
     walk = _walking_time(path, spot, yaw, cue.middle)
     margin = 0.15 * cue.duration

@@ -7,8 +7,8 @@ of 1.75 m and scaled: speeds and durations by sqrt(height / 1.75).
 import numpy as np
 
 from ..arrays import Array
+from .skeleton import REFERENCE_HEIGHT
 
-REFERENCE_HEIGHT = 1.75
 _WALK_RATIO = 1.34 / 1.85**2  # step length over cadence, which a walker keeps at every speed
 _BREAK_INTO_RUN = (2.0, 2.3)  # m/s
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..chance import random_stream
+
 
 @dataclass(frozen=True)
 class Style:
@@ -18,10 +20,6 @@ class Style:
     elbow: float = 0.25  # radians of bend in a hanging arm
     lopsided: float = 0.0  # the share by which the left arm swings more, and the right less
     footed: float = 0.0  # -1 to 1: which foot sets off, and how soon, so that crowds do not march
-
-
-def random_stream(agent_id: int, purpose: str) -> np.random.Generator:
-    return np.random.default_rng([agent_id, *purpose.encode()])
 
 
 def style_of(agent_id: int, age: float = 35.0) -> Style:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..arrays import Array
-from .ground import Ground
+from ..geometry import length, turned, unit, vectors
+from .heights import Heights
 from .path import Path
-from .rotations import Z, joined, length, turned, unit
+from .rotations import Z
 
 _OVERHEAD = 0.38  # metres above the root from which the ground is sought: under any seat
 _SPACING = 0.02  # metres between probes
@@ -15,12 +16,12 @@ _STEEPEST = 0.85  # rise over run of what a sole lies on
 _SHIFTS = 11  # probes by which a footprint may move, forwards or back
 
 
-def heights_at(ground: Ground, points: Array, carried: Array) -> Array:
+def heights_at(ground: Heights, points: Array, carried: Array) -> Array:
     """The ground below points that are in the space of the path's own steps."""
     return ground(points + carried) - carried[..., 2]
 
 
-def tread_times(path: Path, ground: Ground) -> Array:
+def tread_times(path: Path, ground: Heights) -> Array:
     """When the root is over the middle of each tread of a flight, and just beyond its ends."""
     if np.ptp(path.position[:, 2]) < _RISER:
         return np.empty(0)
@@ -40,7 +41,7 @@ def tread_times(path: Path, ground: Ground) -> Array:
 
 
 def settle(
-    path: Path, ground: Ground, positions: Array, yaws: Array, times: Array, contacts: Array
+    path: Path, ground: Heights, positions: Array, yaws: Array, times: Array, contacts: Array
 ) -> tuple[Array, Array]:
     """(p, 3) footprints moved along the foot to where the sole lies flat, and their normals.
 
@@ -81,4 +82,4 @@ def settle(
     rises = -np.diff(heights_at(ground, edges, carried)) / 0.03
     even = (np.abs(rises[:, 0] - rises[:, 1]) < 0.1) & (length(rises) < _STEEPEST)
     camber = np.where(even, rises.mean(axis=1), 0.0)
-    return positions, unit(turned(joined(-camber, slope, 1.0), yaws))
+    return positions, unit(turned(vectors(-camber, slope, 1.0), yaws))

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import triangle_normals
 from ..world.scenery import Shape
 from .mesh_edges import rim_length
 
@@ -19,14 +20,11 @@ def is_grass(shape: Shape, matrix: Array) -> bool:
         return False
     if shape not in _blade_widths:
         # A strip's width is twice its area over its perimeter.
-        doubled_area = np.linalg.norm(_normals(shape.vertices[shape.triangles]), axis=1).sum()
+        doubled_area = np.linalg.norm(
+            triangle_normals(shape.vertices[shape.triangles]), axis=1
+        ).sum()
         _blade_widths[shape] = float(doubled_area) / rim_length(shape)
     if _blade_widths[shape] * np.linalg.norm(matrix[:3, :3], axis=0).min() > _WIDEST_BLADE:
         return False
-    normals = _normals(shape.vertices[shape.triangles[:256]] @ matrix[:3, :3].T)
+    normals = triangle_normals(shape.vertices[shape.triangles[:256]] @ matrix[:3, :3].T)
     return bool(np.abs(normals[:, 2]).sum() < 0.7 * np.linalg.norm(normals, axis=1).sum())
-
-
-def _normals(corners: Array) -> Array:
-    """Their length is twice the triangle's area."""
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

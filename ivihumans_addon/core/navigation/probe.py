@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .routes import Router, length_of
+from ..geometry import length_of
+from .routes import Router
 from .search import IN_REGION
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from ..arrays import Array
 from ..world.layout import RouteSettings, Search
-from .queries import UNTIMED, height_at, locate, walk_line
-from .search import BY_RIDE, GAVE_UP, IN_REGION, NO_WAY, WAY_COLUMNS, Scratch, search
+from .locating import on_ground, way_rows
+from .queries import UNTIMED, height_at, walk_line
+from .search import BY_RIDE, GAVE_UP, IN_REGION, NO_WAY, Scratch, search
 from .shaping import shape
 from .surface import Standing, Surface
 from .trees import Trees, costs_from, ways_from
 
 _REACH = 0.15  # metres beyond an agent's radius that an end of a route may be off the ground
-_RISE = 0.6
 
 
 class Leg(NamedTuple):
@@ -31,10 +31,6 @@ class Route(NamedTuple):
         return np.concatenate([leg.points for leg in self.legs])
 
 
-def length_of(points: Array) -> float:
-    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
-
-
 class Router:
     def __init__(self, surface: Surface, settings: RouteSettings) -> None:
         self.surface, self.settings = surface, settings
@@ -45,11 +41,9 @@ class Router:
         """Both points snapped to the ground, as rows of a way; None if either is off it."""
         surface, points = self.surface, np.array([start, goal], np.float64)
         for least in (Standing.KEPT, Standing.ENCLOSED):
-            regions, snapped = locate(surface, points, surface.radius + reach, _RISE, int(least))
+            regions, snapped = on_ground(surface, points, surface.radius + reach, least=least)
             if regions[0] >= 0 and regions[1] >= 0:
-                ends = np.full((2, WAY_COLUMNS), -1.0)
-                ends[:, :3], ends[:, IN_REGION] = snapped, regions
-                return ends
+                return way_rows(regions, snapped)
         return None
 
     def route(self, ends: Array, attempt: int = 0) -> Route | None:
@@ -89,10 +83,7 @@ class Router:
 
     def _snapped(self, points: Array) -> Array:
         """As rows of a way, whose region is -1 off the ground."""
-        rows, surface = np.full((len(points), WAY_COLUMNS), -1.0), self.surface
-        points, reach = np.ascontiguousarray(points, np.float64), surface.radius + _REACH
-        rows[:, IN_REGION], rows[:, :3] = locate(surface, points, reach, _RISE, int(Standing.KEPT))
-        return rows
+        return way_rows(*on_ground(self.surface, points, self.surface.radius + _REACH))
 
     def path(self, start: Array, goal: Array) -> Array | None:
         """(n, 3): all that an agent would walk and ride, a bounded search's dead ends included."""

@@ -17,16 +17,16 @@ from ..problems import AuthoringError
 from . import protocol
 from .forms import Form, Message, read
 from .link import Link, wait_for
+from .notices import NOTICES, UNKNOWN_NOTICE
 from .payloads import read_payload
 from .protocol import USUAL_ADDRESS, Breach, Close, Kind
 from .requests import HELLO, REQUESTS
-from .world import NOTICES, UNKNOWN_NOTICE, World
+from .world import World
 
 __all__ = ["Client", "Disconnected", "Refused", "connect"]
 
 _TO_CONNECT = 5.0  # seconds
 _KEPT = 256  # results, lines and events that nobody has collected
-_CONGESTED = 2**18  # bytes unsent, beyond which a posture or a face is skipped
 
 Place = str | Sequence[float]  # a name, or a point in metres
 
@@ -271,7 +271,7 @@ class Client:
             read_payload(message)
         except Breach as breach:
             raise Refused(str(breach)) from None
-        if self._link.backlog < _CONGESTED:
+        if not self._link.is_congested:
             self._send(message)
         self.poll()
 

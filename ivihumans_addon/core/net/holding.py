@@ -45,7 +45,6 @@ class Participant:
 class Holds:
     def __init__(self, situation: Situation, remote: Remote) -> None:
         self._situation, self._remote = situation, remote
-        self._rows = {agent.name: row for row, agent in enumerate(situation.scenario.agents)}
         self.holders: list[Participant] = []
         self.payloads: dict[tuple[str, Kind], Payload] = {}  # the latest of each
         self._due: list[Handover | Task | Signal] = []
@@ -58,7 +57,7 @@ class Holds:
         if who.hold:
             raise Refusal(f"You hold '{who.hold.senses.name}'. Release it first.")
         name, parts = request["agent"], frozenset(request["parts"] or PARTS)
-        agent = self._free_avatar(who, parts) if name is None else self._rows.get(name)
+        agent = self._free_avatar(who, parts) if name is None else self._situation.agents.get(name)
         if agent is None:
             raise Refusal(f"There is no agent '{name}'." if name else "No avatar is free.")
         if rival := self._rival(agent, parts):

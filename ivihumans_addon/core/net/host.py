@@ -21,7 +21,7 @@ from .protocol import MOST_HELD, Breach, Close, Refusal
 from .remote import Remote
 from .requests import REQUESTS, TASKS
 from .server import Peer, Server
-from .showing import CONGESTED, Display, View
+from .showing import Display, View
 
 _MOST_UNREAD = 256  # messages of a mind in lockstep that are sent ahead of its turn
 _FOR_GUESTS = ("watch", "grab", "move", "let_go")
@@ -61,9 +61,9 @@ class Host:
         self._situation = situation = simulation.situation
         self._remote = remote = next(d for d in simulation.directors if isinstance(d, Remote))
         remote.meet(simulation.directors)
-        company = remote.behaviour.company if remote.behaviour else None
+        commons = remote.behaviour.commons if remote.behaviour else None
         self.holds = Holds(situation, remote)
-        self.objects = SharedObjects(situation, company, movable, mover)
+        self.objects = SharedObjects(situation, commons, movable, mover)
         self._display = Display(situation, self.objects.movable, colours)
         self.participants: dict[str, Participant] = {}
         self.notes: deque[str] = deque(maxlen=100)  # who came and went, and why
@@ -286,6 +286,6 @@ class Host:
                 hold.next_turn = step + hold.every
                 if lockstep:
                     hold.turn, begun = (step, self.server.clock), True
-                if lockstep or link.backlog < CONGESTED:
+                if lockstep or not link.is_congested:
                     link.send(hold.senses.percepts(step, self._simulation.time))
         return begun

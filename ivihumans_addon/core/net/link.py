@@ -15,6 +15,7 @@ from .forms import Message, written
 from .protocol import Close
 
 _CHUNK = 2**16  # bytes read at once
+_CONGESTED = 2**18  # bytes unsent
 _LONGEST_REASON = 123  # bytes, by RFC 6455
 
 
@@ -39,6 +40,11 @@ class Link:
     def backlog(self) -> int:
         """Bytes that the other end has yet to make room for."""
         return len(self._outbox)
+
+    @property
+    def is_congested(self) -> bool:
+        """Whether the other end should be spared what will soon be outdated, such as a posture."""
+        return self.backlog >= _CONGESTED
 
     def read(self) -> tuple[int, int]:
         """Put some of what has arrived in the inbox. Returns how many bytes and frames that was."""

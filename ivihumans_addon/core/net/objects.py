@@ -7,8 +7,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..behaviour.affordances.slots import WHOLE
-from ..behaviour.plans.actor import Company
+from ..behaviour.plans.commons import Commons
 from ..behaviour.situation import Situation
+from ..body.rotations import IDENTITY, to_matrix
+from ..geometry import unit
 from .protocol import Refusal
 
 FARTHEST = 1000.0  # metres from where it started
@@ -20,21 +22,15 @@ _A_GUEST = -1  # in place of an agent, as the holder of a slot
 Mover = Callable[[Mapping[int, Array | None]], None]
 
 
-def _rotation(quaternion: Sequence[float]) -> Array:
-    w, *axis = np.array(quaternion) / np.linalg.norm(quaternion)
-    cross = np.cross(np.eye(3), axis)
-    return np.eye(3) + 2 * w * cross + 2 * cross @ cross
-
-
 class SharedObjects:
     def __init__(
-        self, situation: Situation, company: Company | None, movable: Collection[int], mover: Mover
+        self, situation: Situation, commons: Commons | None, movable: Collection[int], mover: Mover
     ) -> None:
         """Of what agents move, such as doors, guests may move only what can be carried."""
-        self._situation, self._company, self._mover = situation, company, mover
+        self._situation, self._commons, self._mover = situation, commons, mover
         scenery = situation.scenario.scenery
         handled = {piece.thing for piece in scenery.pieces if piece.handled}
-        self._props = handled.intersection(company.props.portable if company else ())
+        self._props = handled.intersection(commons.props.portable if commons else ())
         self.movable = set(movable) - (handled - self._props)
         self._things = {thing.name: index for index, thing in enumerate(scenery.things)}
         self.holders: dict[int, str] = {}
@@ -52,10 +48,10 @@ class SharedObjects:
             raise Refusal(f"'{name}' stays put. Only smart objects with no animation can be moved.")
         if self.holders.get(thing, by) != by:
             raise Refusal(f"'{name}' is held by '{self.holders[thing]}'.")
-        slots = self._company.slots.holders if self._company else {}
+        slots = self._commons.slots.holders if self._commons else {}
         for (used, _), agent in slots.items():
             if used == thing and agent != _A_GUEST:
-                user = situation.names[situation.first_agent + agent]
+                user = situation.name_of(agent)
                 raise Refusal(f"'{name}' is in use by agent '{user}'.")
         if situation.time < self._settled_at.get(thing, -np.inf):
             raise Refusal(f"'{name}' is being moved by the host.")
@@ -64,11 +60,11 @@ class SharedObjects:
         slots.update(dict.fromkeys(self._slots_of(thing), _A_GUEST))
 
     def _slots_of(self, thing: int) -> set[tuple[int, int]]:
-        company = self._company
-        if not company or thing not in company.conduct.objects:
+        commons = self._commons
+        if not commons or thing not in commons.conduct.objects:
             return set()
-        actions = company.conduct.objects[thing].actions
-        keys = {company.slots.key(thing, slot) for action in actions for slot in action.slots}
+        actions = commons.conduct.objects[thing].actions
+        keys = {commons.slots.key(thing, slot) for action in actions for slot in action.slots}
         return keys | {(thing, WHOLE)}
 
     def _held(self, name: str, by: str) -> int:
@@ -86,14 +82,14 @@ class SharedObjects:
         if dist(position, start) > FARTHEST:
             raise Refusal(f"'{name}' goes at most {FARTHEST:g} m from where it started.")
         move = np.eye(4)
-        move[:3, :3] = _rotation(rotation or (1, 0, 0, 0))
+        move[:3, :3] = to_matrix(unit(np.array(rotation or IDENTITY, np.float64)))
         move[:3, 3] = position - move[:3, :3] @ start
         self._moves[thing] = move
 
     def let_go(self, name: str, by: str) -> None:
         thing = self._held(name, by)
         del self.holders[thing]
-        slots = self._company.slots.holders if self._company else {}
+        slots = self._commons.slots.holders if self._commons else {}
         for key in self._slots_of(thing):
             if slots.get(key) == _A_GUEST:
                 del slots[key]
@@ -101,10 +97,10 @@ class SharedObjects:
     def before_step(self) -> None:
         moves = dict(self._moves)
         for thing in self._props.intersection(moves):
-            if (move := moves[thing]) is not None and self._company:
+            if (move := moves[thing]) is not None and self._commons:
                 start = self._situation.scenario.scenery.things[thing].centre
                 middle, turn = move[:3, :3] @ start + move[:3, 3], atan2(move[1, 0], move[0, 0])
-                self._company.placings.place(thing, middle, turn)
+                self._commons.placings.place(thing, middle, turn)
             moves[thing] = self._moves[thing] = None
         self._mover(moves)
 

@@ -1,28 +1,14 @@
 """Postures and faces as they arrive: the server checks them, and otherwise leaves them be."""
 
-from collections.abc import Callable
-
 from .protocol import LARGEST_PAYLOAD, Breach, Kind
 
 
-# The decoders need numpy, which a client that sends only tasks does without.
-def _check_posture(data: bytes) -> None:
+def _decode(kind: Kind, data: bytes) -> None:
+    # The decoders need numpy, which a client that sends only tasks does without.
+    from .faces.codecs import decode_face
     from .postures.codecs import decode_posture
 
-    decode_posture(data)
-
-
-def _check_face(data: bytes) -> None:
-    from .faces.codecs import decode_face
-
-    decode_face(data)
-
-
-# For each kind, what raises ValueError for bytes that are malformed or not finite.
-CHECKS: dict[Kind, Callable[[bytes], object]] = {
-    Kind.POSTURE: _check_posture,
-    Kind.FACE: _check_face,
-}
+    (decode_posture if kind == Kind.POSTURE else decode_face)(data)
 
 
 def read_payload(message: bytes) -> tuple[Kind, bytes]:
@@ -32,7 +18,7 @@ def read_payload(message: bytes) -> tuple[Kind, bytes]:
     if len(data) > LARGEST_PAYLOAD[kind]:
         raise Breach(f"A {kind.name.lower()} has at most {LARGEST_PAYLOAD[kind]} bytes.")
     try:
-        CHECKS[kind](data)
+        _decode(kind, data)
     except ValueError as error:
         raise Breach(f"A malformed {kind.name.lower()}: {error}") from None
     return kind, data

@@ -28,7 +28,7 @@ class Senses:
 
     def __init__(self, situation: Situation, remote: Remote, agent: int) -> None:
         self._situation, self._remote, self._agent = situation, remote, agent
-        self.name = situation.scenario.agents[agent].name
+        self.name = situation.name_of(agent)
         minds = situation.minds
         self._mind = int(minds.roster.mind_of[agent])
         profile = minds.roster.profile[self._mind] if self._mind >= 0 else None
@@ -59,7 +59,7 @@ class Senses:
         """With what has happened since the last."""
         situation, agent, behaviour = self._situation, self._agent, self._remote.behaviour
         bodies = situation.bodies
-        carried = behaviour.company.props.held.get(agent) if behaviour else None
+        carried = behaviour.commons.props.held.get(agent) if behaviour else None
         events = [
             {"time": round(event.time, _DIGITS), "kind": event.kind, "subject": event.subject}
             for event in self._events
@@ -118,5 +118,5 @@ class Senses:
 
     def _actions(self, subject: int) -> list[str]:
         behaviour = self._remote.behaviour
-        smart = behaviour.company.conduct.objects.get(subject) if behaviour else None
+        smart = behaviour.commons.conduct.objects.get(subject) if behaviour else None
         return [action.name for action in smart.actions] if smart else []

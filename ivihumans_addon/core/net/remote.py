@@ -16,10 +16,10 @@ from ..behaviour.plans.actor import Activity, Actor, Doing
 from ..behaviour.plans.director import Behaviour
 from ..behaviour.plans.performing import drop
 from ..behaviour.plans.scripts import Reading
-from ..behaviour.plans.walking import WAIST, rise
+from ..behaviour.plans.seating import RISING_RANK, rise
+from ..behaviour.plans.walking import WAIST
 from ..behaviour.situation import Control, Director, Situation
-from ..navigation.queries import locate
-from ..navigation.surface import Standing
+from ..navigation.locating import on_ground
 from ..world.bodies import Posture
 from ..world.conduct import Script, Step, Verb
 from ..world.smart import plain
@@ -29,10 +29,8 @@ from .protocol import Refusal
 from .remote_messages import Handover, Task
 from .requests import GESTURES
 
-_GOING = (Status.UNDER_WAY, Status.HELD_UP)
 _ARMS_LENGTH = 0.6  # metres short of what it walks to by name
 _BETWEEN_GESTURES = 0.5  # seconds
-_RISING_RANK = -2  # above every reaction
 
 # It yields at the end of each step, and raises `Refusal` if it fails.
 Errand = Generator[None, None, None]
@@ -76,7 +74,7 @@ class Remote:
     def why_not(self, agent: int, by: str, guides: bool) -> str | None:
         """What keeps a client from an agent, apart from other clients."""
         situation = self._situation
-        who = f"Agent '{situation.scenario.agents[agent].name}'"
+        who = f"Agent '{situation.name_of(agent)}'"
         if situation.repeats(agent):
             return f"{who} is locked, and repeats an earlier take."
         if not situation.bodies.present[agent]:
@@ -101,7 +99,7 @@ class Remote:
                 self._situation.look(agent, seen)
 
     def _order(self, agent: int, verb: str, target: Array | None = None, **more: object) -> None:
-        name, by = self._situation.scenario.agents[agent].name, self._driven[agent].by
+        name, by = self._situation.name_of(agent), self._driven[agent].by
         point = None if target is None else target.tolist()
         order = Order.from_data({"agent": name, "verb": verb, "target": point, "by": by, **more})
         self._guidance.step(Inputs(messages=(order,)))
@@ -126,7 +124,7 @@ class Remote:
         self._interrupt(self._driven[agent])
         if (actor := self._actor(agent)) and actor.seat and not actor.running:
             actor.take_charge()
-            actor.stack.append(Activity(partial(rise, actor), _RISING_RANK))
+            actor.stack.append(Activity(partial(rise, actor), RISING_RANK))
         self._order(agent, "HAND_BACK")
         del self._driven[agent]
 
@@ -179,7 +177,7 @@ class Remote:
             position = situation.position_of(subject)
             return None if np.isnan(position[0]) else position.copy()
         if self.behaviour:
-            known = self.behaviour.company.knowledge.of(agent, subject)
+            known = self.behaviour.commons.knowledge.of(agent, subject)
         else:
             known = next((b for b in situation.minds.beliefs(agent) if b.subject == subject), None)
         return known.position if known else None
@@ -228,7 +226,7 @@ class Remote:
         back = (situation.bodies.position[agent] - believed) * (1, 1, 0)
         point = believed + back * min(gap / (np.linalg.norm(back) + 1e-9), 1.0) - WAIST
         surface = situation.obstacles.router(agent).surface
-        (region,), (spot,) = locate(surface, point[None], gap + 1.0, 1.6, int(Standing.KEPT))
+        (region,), (spot,) = on_ground(surface, point[None], gap + 1.0, 1.6)
         if region < 0:
             raise Refusal("No ground is near it.")
         return spot
@@ -245,10 +243,10 @@ class Remote:
             self._order(agent, "WALK", way, speed=request.get("speed"))
             return
         self._order(agent, "GO_TO", goal, speed=request["speed"])
-        status = situation.journeys.status
-        while situation.bodies.posture[agent] != Posture.ON_FOOT or status[agent] in _GOING:
+        journeys = situation.journeys
+        while situation.bodies.posture[agent] != Posture.ON_FOOT or journeys.is_going(agent):
             yield
-        if status[agent] != Status.ARRIVED:
+        if journeys.status[agent] != Status.ARRIVED:
             raise Refusal("No ground leads there.")
 
     def _get_free(self, agent: int) -> Errand:
@@ -261,13 +259,13 @@ class Remote:
         name, action = task.request["object"], task.request["action"] or ""
         point, actor = self._point(task, name), self._actor(task.agent)
         thing = self._subjects[name]
-        smart = actor.company.conduct.objects.get(thing) if actor else None
+        smart = actor.commons.conduct.objects.get(thing) if actor else None
         if actor is None or point is None or smart is None or not smart.actions:
             raise Refusal(f"'{name}' offers no action.")
         if action and all(plain(each.name) != plain(action) for each in smart.actions):
             raise Refusal(f"'{name}' offers no action '{action}'.")
         if task.sees_all:
-            actor.company.knowledge.tell(task.agent, thing, point, "was sent to")
+            actor.commons.knowledge.tell(task.agent, thing, point, "was sent to")
         seconds = task.request["seconds"] or 0.0
         return self._using(actor, Step(Verb.USE, name, thing, seconds=seconds, text=action))
 
@@ -281,7 +279,7 @@ class Remote:
 
     def _as_actor(self, actor: Actor, doing: Doing) -> Generator[None, None, bool]:
         """Run one of behaviour's generators, which behaviour does not while the agent is guided."""
-        status, travelling = self._situation.journeys.status, actor.company.travelling
+        journeys, travelling = self._situation.journeys, actor.commons.travelling
         with closing(doing):
             while True:
                 try:
@@ -290,7 +288,7 @@ class Remote:
                     return end.value
                 yield
                 while actor.time < until - 1e-9 and (
-                    not travelling[actor.index] or status[actor.index] in _GOING
+                    not travelling[actor.index] or journeys.is_going(actor.index)
                 ):
                     yield
 

@@ -16,7 +16,6 @@ from .link import Link
 from .protocol import Kind
 from .remote_messages import Payload
 
-CONGESTED = 2**18  # bytes unsent, beyond which a client is spared what will soon be outdated
 _TRIANGLES_AT_ONCE = 20_000
 _GREY = (0.8, 0.8, 0.8, 1.0)
 _AGENT_ROW = np.dtype([("agent", "<u4"), ("posture", "<u4"), ("values", "<f4", 8)])
@@ -155,16 +154,16 @@ class View:
         situation = self._display.situation
         for line in lines if self.step is not None else ():
             if self._in_range()[line.agent]:
-                name, cue = situation.scenario.agents[line.agent].name, line.cue
+                name, cue = situation.name_of(line.agent), line.cue
                 said = {"agent": name, "text": cue.name, "seconds": cue.duration}
                 self._link.send({"type": "said", **said})
 
     def update(self, payloads: Mapping[tuple[str, Kind], Payload]) -> None:
         """`payloads` has the latest of each kind from each client."""
         link, display = self._link, self._display
-        while link.backlog < CONGESTED and (message := next(self._queue, None)) is not None:
+        while not link.is_congested and (message := next(self._queue, None)) is not None:
             link.send(message)
-        if link.backlog >= CONGESTED or self.step == display.step:
+        if link.is_congested or self.step == display.step:
             return
         self.step = display.step
         self._queue = (each for shape in sorted(self.reshaped) for each in display.shape(shape))

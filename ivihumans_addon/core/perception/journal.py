@@ -1,6 +1,5 @@
 """What minds record for the take. `recollection.py` reads it back."""
 
-import json
 import math
 from dataclasses import asdict
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
+from ..world.records import json_record
 from ..world.scenario import Scenario
 from .appraisal import Appraisal, Appraiser
 from .attention import Attention, Thought
@@ -158,7 +158,7 @@ class Journal:
                 for terms in self._appraiser.terms
             ],
         }
-        records["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        records["header"] = json_record(header)
         return {f"minds/{name}": record for name, record in records.items()}
 
 

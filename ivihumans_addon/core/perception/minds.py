@@ -30,6 +30,8 @@ class Minds:
         self.target = np.full(count, -1, np.int32)  # the subject that each agent attends to
         self.gaze = np.full((count, 3), np.nan)  # where it believes that to be
         self.using = np.full(count, -1, np.int32)  # for behaviour to write: the subject in use
+        # For behaviour to write: a subject that the eyes try to follow, whatever has its attention.
+        self.watching = np.full(count, -1, np.int32)
         self.roster = roster = Roster(scenario, seed)
         self.fields = Fields(sensing.profiles)
         self.subjects = Subjects(stage, count)
@@ -67,7 +69,9 @@ class Minds:
         thinking = np.where(active, thinking, self._active)
         self._active = active
         sensors, memory = self.sensors, self.memory
-        self.sensed = sensors.sense(step, bodies, active, thinking, self.attention.target, memory)
+        watched = self.watching[self.roster.agent]
+        followed = np.where(watched >= 0, watched, self.attention.target)
+        self.sensed = sensors.sense(step, bodies, active, thinking, followed, memory)
         news = memory.absorb(step, self.sensed, self._turns, self.subjects.anchor, sensors.eyes)
         if len(news):
             mind, field, subject, _ = (column[news] for column in self.sensed)

@@ -1,6 +1,5 @@
 """Reading minds back from their records: at one moment, or summed over a take."""
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..world.clock import STEP
+from ..world.records import json_of
 from ..world.senses import Combination, Comparison, Method, Profile, Sense, Walls, Weighting
 from .memory import Belief
 
@@ -47,7 +47,7 @@ class MindState:
 class Recollection:
     def __init__(self, records: Mapping[str, Array]) -> None:
         """From `Minds.records`, which a take keeps."""
-        header = json.loads(records["minds/header"].tobytes())
+        header = json_of(records["minds/header"])
         self.start: float = header["start"]
         self.profiles = [_profile(each) for each in header["profiles"]]
         self.spells = records["minds/spells"]

@@ -1,13 +1,13 @@
 """Attention across all agents: who noticed what, when and for how long."""
 
 import csv
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from ..arrays import Array
+from ..spreadsheets import as_text
 from ..world.clock import STEP
 from ..world.tracks import Tracks
 from .recollection import Recollection
@@ -84,17 +84,3 @@ def write_csv(
     for agent, subject, *times, senses in zip(*(column.tolist() for column in rows), strict=True):
         cells = [round(frame_at(times[0])), *(round(time, 3) for time in times), as_text(senses)]
         writer.writerow([agents[agent], subjects[subject], *cells])
-
-
-def as_text(name: str) -> str:
-    """With an apostrophe before what a spreadsheet could take for a formula, number or date."""
-    # Some locales split cells at a semicolon, quoted or not.
-    name = re.sub(r"(?<=[;\t\r\n])(?=[\s\"]*[=+@-])", "'", name)
-    plain = name[:1].isalpha() and name.casefold() not in ("true", "false")
-    return name if plain and not _looks_like_a_date(name) else f"'{name}"
-
-
-def _looks_like_a_date(name: str) -> bool:
-    word = name.rstrip("0123456789 -/,").casefold()
-    months = "january february march april may june july august september october november december"
-    return word != name.casefold() and len(word) >= 3 and f" {word}" in f" {months}"

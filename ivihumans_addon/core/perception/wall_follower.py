@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import ahead
 from .caster import Caster, solid_distance
 
 BEARINGS = np.radians([50.0, 0.0, -50.0])  # left, ahead, right
@@ -26,10 +27,10 @@ def follow_walls(
     close ahead. `turning` is 1 during a sharp turn to the left, -1 to the right, or 0; it is
     returned for the next step, since choosing afresh would dither in a corner.
     """
-    left, ahead, right = distances.T
-    room = np.minimum(ahead, 2.5 * np.minimum(left, right))
+    left, front, right = distances.T
+    room = np.minimum(front, 2.5 * np.minimum(left, right))
     side = np.where(turning != 0, turning, np.where(left >= right, 1, -1))
-    turning = np.where(ahead < TOO_CLOSE, side, 0)
+    turning = np.where(front < TOO_CLOSE, side, 0)
     balance = (left - right) / np.maximum(left + right, 1e-9)
     direction = heading + np.where(turning != 0, turning * SHARP_TURN, GENTLE_TURN * balance)
     pace = speed * np.clip((room - CLEARANCE) / (TOO_CLOSE - CLEARANCE), TURNING_SPEED, 1.0)
@@ -39,7 +40,6 @@ def follow_walls(
 def three_rays(caster: Caster, position: Array, heading: Array) -> Array:
     """(n, 3) metres to the nearest surfaces, level with the ground."""
     bearings = (heading[:, None] + BEARINGS).ravel() % math.tau
-    directions = np.stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))], axis=1)
     origins = np.repeat(position + np.array([0.0, 0.0, LEVEL]), 3, axis=0)
-    hits = caster.cast(origins, directions, np.full(len(origins), RANGE))
+    hits = caster.cast(origins, ahead(bearings), np.full(len(origins), RANGE))
     return solid_distance(hits).reshape(-1, 3)

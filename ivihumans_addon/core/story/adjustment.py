@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import level_distance
 from .candidates import MARGIN
 from .company import Company
 from .planner import Planner
 from .viewer import Viewer
-from .viewing import clearance, level_distance
+from .viewing import clearance
 
 _GRAZING = 0.03  # metres from the view area at which someone steps aside
 _ELBOW_ROOM = 0.65

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..navigation.routes import length_of
+from ..geometry import ahead, length_of, level_distance
 from .candidates import Candidates, Stop
 from .company import Company
 from .planner import Planned, Planner
 from .vantages import gather, vantage_of
 from .viewer import Viewer
-from .viewing import Viewpoint, eyes_at, feet_under, level_distance
+from .viewing import Viewpoint, eyes_at, feet_under
 
 _EARSHOT = 5.0  # metres from a speaker, beyond which listeners catch up
 _STARTING = 0.8  # seconds that a walk loses in turning, starting and stopping
@@ -121,6 +121,6 @@ class Blocking:
         stop, near = planned.stop, feet_under(fixed.eye) if fixed else self._vantage
         if near is None:
             heading = self._situation.bodies.heading[stop.speaker]
-            near = planned.spot + 3 * np.array([np.cos(heading), np.sin(heading), 0])
+            near = planned.spot + 3 * ahead(heading)
         facing = self._setting.facing_at(stop.place)
         return vantage_of(self._setting, planned.spot, facing, near)

@@ -7,18 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import angle_between, level_distance
 from .activation import Band, Planning, orientation, view_angle
 from .setting import Setting, rings
-from .viewing import (
-    EYE_HEIGHT,
-    Viewpoint,
-    angle_between,
-    clearance,
-    eyes_at,
-    feet_under,
-    level_distance,
-    staging,
-)
+from .viewing import EYE_HEIGHT, Viewpoint, clearance, eyes_at, feet_under, staging
 from .walks import Walks
 
 MARGIN = 0.15  # metres by which a chosen position keeps clear of the view area

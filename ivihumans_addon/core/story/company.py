@@ -8,10 +8,9 @@ import numpy as np
 from ..arrays import Array
 from ..behaviour.journeys import Status
 from ..behaviour.situation import Control
-from ..navigation.routes import length_of
+from ..geometry import bearing, length_of, level_distance, points_along, turn_between
 from ..world.bodies import Posture
 from .setting import Setting
-from .viewing import along, bearing, level_distance, turn_between
 
 _THERE = 0.2  # metres from its spot within which nobody takes a step
 _AS_GOOD = 1.2  # metres from a spot that will do when the rest of the way stays barred
@@ -72,7 +71,7 @@ class Company:
         if errand and not errand.sent:
             way = np.array([way[0], errand.spot])
         gone = 0.6 * seconds * self._situation.scenario.agents[agent].speed
-        return along(way, gone + np.arange(0, length_of(way) + 0.3, 0.3))
+        return points_along(way, gone + np.arange(0, length_of(way) + 0.3, 0.3))
 
     def send(self, agent: int, spot: Array, way: Array | None = None, delay: float = 0.0) -> None:
         time = self._situation.time
@@ -113,10 +112,7 @@ class Company:
 
     def face(self, agent: int, heading: float) -> None:
         """Once it stands."""
-        if not self.obeys(agent) or self._journeys.status[agent] in (
-            Status.UNDER_WAY,
-            Status.HELD_UP,
-        ):
+        if not self.obeys(agent) or self._journeys.is_going(agent):
             self._facings.pop(agent, None)
         elif agent not in self._facings or abs(turn_between(self._facings[agent], heading)) > _TURN:
             self._facings[agent] = heading

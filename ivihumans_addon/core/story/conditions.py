@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..problems import AuthoringError
+from .register import suggestion
 from .units import Check, Condition, Precondition, Relation
-from .wording import QUOTES, quoted, seconds_in, suggestion, unquoted
+from .wording import QUOTES, quoted, seconds_in, unquoted
 
 _RELATIONS = {
     Relation.AT_LEAST: ("is at least", ">=", "\u2265"),

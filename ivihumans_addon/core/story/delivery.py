@@ -10,13 +10,13 @@ import numpy as np
 from ..arrays import Array
 from ..behaviour.cue_log import GivenCue
 from ..body.cues import Act, Cue
+from ..geometry import bearing, level_distance, turn_between
 from ..world.clock import STEP
 from .company import Company
 from .markup import REFERRING, Sign
 from .play import Clause
 from .setting import Setting
 from .viewer import Viewer
-from .viewing import bearing, level_distance, turn_between
 
 RAISING = 0.6  # seconds in which an arm comes up to point
 _HOLD = (1.3, 2.6)  # seconds for which it stays there, at least and at most

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..body.rotations import wrapped
 from ..body.signals import smooth, widen
+from ..geometry import wrapped
 from ..take import Take
 from ..world.clock import STEP
 from .journal import table_of

@@ -5,10 +5,11 @@ from copy import copy
 from enum import IntEnum
 from typing import NamedTuple
 
+from .answering import answer_to
 from .conditions import holds
 from .play import Clause, Play
 from .units import ANYTHING, Check, Condition, ConversationUnit, Precondition, UnitKey
-from .wording import answer_to, mentions
+from .wording import mentions
 
 # Whether a condition on the world holds, given who is meant where it names nobody.
 World = Callable[[Condition, str], bool]

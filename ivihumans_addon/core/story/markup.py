@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 
+from ..body.speech.wording import FULL_STOPS
 from ..problems import AuthoringError
-from .wording import folded, seconds_in, suggestion, unquoted
+from .register import suggestion
+from .wording import folded, seconds_in, unquoted
 
 
 class Sign(Enum):
@@ -32,15 +34,14 @@ _TOKEN = re.compile(
     r"|\{(?P<direction>[^{}]*)\}"
     r"|(?P<stray>[\[\]{}])"
 )
-_STOPS = ".!?\u2026\u3002\uff01\uff1f\u061f\u0964"
 _CLOSERS = "\"'\u201d\u2019\u00bb)\u300d"
 # Punctuation, with the quotes and smileys that trail it.
 _BREAK = re.compile(
-    rf"(?:[{_STOPS},;:][{_CLOSERS}]*\s|[\u3002\uff01\uff1f\uff0c\u3001\uff1b]|\s?[\u2013\u2014]\s)"
+    rf"(?:[{FULL_STOPS},;:][{_CLOSERS}]*\s|[\u3002\uff01\uff1f\uff0c\u3001\uff1b]|\s?[\u2013\u2014]\s)"
     r"\s*(?:[:;]-?[()DOoPp](?:\s+|$))*"
 )
 _SHORTEST_HALF = 35  # characters of a sentence that are worth saying on the way to its object
-_SENTENCE_END = re.compile(rf"[{_STOPS}][{_CLOSERS}]*(\s*\S{{1,3}})?\s*$")
+_SENTENCE_END = re.compile(rf"[{FULL_STOPS}][{_CLOSERS}]*(\s*\S{{1,3}})?\s*$")
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ def clauses_of(line: Marked) -> list[Marked]:
     """The line, cut wherever the speaker may have to wait: before each new place, and at pauses."""
     breaks = [0]
     for found in _BREAK.finditer(line.text):
-        if found[0][0] in _STOPS or found.end() - breaks[-1] >= _SHORTEST_HALF:
+        if found[0][0] in FULL_STOPS or found.end() - breaks[-1] >= _SHORTEST_HALF:
             breaks.append(found.end())
     cuts, placed, previous = {0}, 0, None
     for mark in line.marks:

@@ -158,7 +158,7 @@ class Pacing:
         self._company.halt(stop.speaker)
         if stop.waits:
             self._situation.report(
-                f"Agent '{self._situation.scenario.agents[stop.speaker].name}' cannot reach "
+                f"Agent '{self._situation.name_of(stop.speaker)}' cannot reach "
                 f"'{stop.place or stop.shown[0].name}', and speaks from where it is. "
                 "Paint a way there, or begin the scene with 'Cut to:'."
             )

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import level_distance
 from .activation import Planning
 from .candidates import Candidates, Stop, Surveyor
-from .search import best_paths
+from .path_search import best_paths
 from .setting import Setting
 from .vantages import vantage_on
-from .viewing import Viewpoint, eyes_at, level_distance
+from .viewing import Viewpoint, eyes_at
 from .walks import Walks
 
 _BERTH = 1.0  # metres round an avoided object

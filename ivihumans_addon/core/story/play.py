@@ -8,6 +8,7 @@ from ..problems import AuthoringError
 from ..world.senses import PropertySet
 from .markup import REFERRING, Mark, Marked, Sign, clauses_of, read_markup
 from .mistakes import Mistakes
+from .register import Register
 from .screenplay import KEYWORDS
 from .units import (
     END,
@@ -23,7 +24,7 @@ from .units import (
     Story,
     UnitKey,
 )
-from .wording import Register, folded, number_in
+from .wording import folded, number_in
 
 MOST_LISTENERS = 100
 _MIME = 1.5  # seconds of a line that has gestures and no words

@@ -9,8 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..behaviour.places import Place
 from ..behaviour.situation import Situation
-from ..navigation.queries import locate
-from ..navigation.surface import Standing
+from ..navigation.locating import on_ground
 from ..world.scenery import transformed
 from .viewing import Sphere
 
@@ -31,7 +30,7 @@ class Setting:
     def __init__(self, situation: Situation, targets: Mapping[str, Target]) -> None:
         self.situation, self.targets = situation, targets
         scenario = situation.scenario
-        self.agents = {agent.name: index for index, agent in enumerate(scenario.agents)}
+        self.agents = situation.agents
         self._locations = {location.name: location for location in scenario.key_locations}
         self._places: dict[str, Place] = {}
         self._boxes: dict[str, Array] = {}
@@ -78,20 +77,19 @@ class Setting:
     def on_ground(self, points: Array, reach: float = 0.0, rise: float = 1.1) -> Array:
         """Those of (n, 3) points that have ground to stand on, put down on it."""
         surface = self.situation.obstacles.true.surface
-        points = np.ascontiguousarray(points, np.float64)
-        regions, snapped = locate(surface, points, reach, rise, int(Standing.KEPT))
+        regions, snapped = on_ground(surface, points, reach, rise)
         return snapped[regions >= 0]
 
     def walkable_from(self, start: Array, points: Array) -> Array:
         """Those of (n, 3) points that have ground which connects with the start's, put on it."""
         surface, points = self.situation.obstacles.open.surface, self.on_ground(points)
-        regions, _ = locate(surface, np.vstack([start, points]), 0.3, 0.6, int(Standing.KEPT))
+        regions, _ = on_ground(surface, np.vstack([start, points]), 0.3)
         return points[surface.part[regions[1:]] == surface.part[regions[0]]]
 
     def is_avoided(self, feet: Array) -> Array:
         """Whether each of (n, 3) points has Avoid paint."""
         surface = self.situation.obstacles.open.surface
-        regions, _ = locate(surface, np.ascontiguousarray(feet), 0.1, 0.6, int(Standing.KEPT))
+        regions, _ = on_ground(surface, feet, 0.1)
         return (regions >= 0) & (surface.regions["cost"][regions] > 1)
 
     def sees(self, eyes: Array, points: Array, name: str = "") -> Array:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import angle_between, level_distance, points_along
 from .company import Company
 from .setting import Setting
 from .vantages import vantage_of
-from .viewing import along, angle_between, eyes_at, feet_under, level_distance
+from .viewing import eyes_at, feet_under
 
 _SHORTEST = 1.5  # seconds of a shot that still shows the speaker
 _WIDEST_PAN = 0.8  # radians
@@ -50,7 +51,7 @@ class Shots:
     def step(self, speaker: int) -> None:
         """Cut ahead as the speaker comes into the next shot, or elsewhere if this loses it."""
         situation, here = self._situation, self._situation.bodies.position[speaker]
-        ahead = along(situation.journeys.planned(speaker), _AHEAD)
+        ahead = points_along(situation.journeys.planned(speaker), _AHEAD)
         holds = self.eye is not None and self._shows(self.eye, ahead[:2])
         is_young = bool(self.cuts) and situation.time - self.cuts[-1][0] < _SHORTEST
         if self._next and not (holds and is_young):

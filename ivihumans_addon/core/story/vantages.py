@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import ahead, angle_between, level_distance
 from .activation import orientation
 from .setting import Setting, rings
-from .viewing import Sphere, angle_between, clearance, eyes_at, head_at, level_distance
+from .viewing import Sphere, clearance, eyes_at, head_at
 
 _WATCHING = 3.3  # metres from a speaker, or from a small object
 _LISTENING = 1.7
@@ -51,7 +52,7 @@ def vantage_of(setting: Setting, spot: Array, facing: float | None, near: Array)
     scores = 5.0 * seen.reshape(2, -1).sum(axis=0) - 2.5 * np.abs(np.log(distance / _WATCHING))
     scores -= 0.12 * np.linalg.norm(points - near, axis=1)
     if facing is not None:
-        scores -= 2 * angle_between(points - spot, np.array([np.cos(facing), np.sin(facing)]))
+        scores -= 2 * angle_between(points - spot, ahead(facing))
     scores[0] += 0.7 if len(setting.on_ground(near[None], 0.01)) else -100
     return points[np.argmax(scores)]
 

@@ -1,11 +1,11 @@
-"""The geometry of watching: directions, and the view area from an eye to what is shown."""
+"""The geometry of watching: the view area from an eye to what is shown."""
 
-from math import remainder, tau
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import angle_between, level_distance, unit
 
 EYE_HEIGHT = 1.6  # metres, of whoever may stand at a candidate position
 _BODY = 0.3  # metres from the spine to the elbow
@@ -45,7 +45,7 @@ def clearance(feet: Array, eye: Array, sphere: Sphere, points: bool = False) -> 
     body = feet[..., None, :] + _LEVELS[:, None] * (0, 0, 1)
     if points:
         shoulder = feet + np.array([0, 0, _SHOULDER])
-        hand = shoulder + _ARM * _unit(sphere.centre - shoulder)
+        hand = shoulder + _ARM * unit(sphere.centre - shoulder)
         body = np.concatenate([body, hand[..., None, :]], axis=-2)
     axis = (sphere.centre - eye)[..., None, :]
     distance = np.maximum(np.linalg.norm(axis, axis=-1), 1e-6)
@@ -58,31 +58,6 @@ def clearance(feet: Array, eye: Array, sphere: Sphere, points: bool = False) -> 
     return (gaps - np.append(np.full(len(_LEVELS), _BODY), [0.05] * points)).min(axis=-1)
 
 
-def angle_between(one: Array, other: Array) -> Array:
-    """Radians between directions, seen from above."""
-    cross = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
-    return np.abs(np.arctan2(cross, one[..., 0] * other[..., 0] + one[..., 1] * other[..., 1]))
-
-
-def along(way: Array, distances: Array | tuple[float, ...]) -> Array:
-    """The points so far along an (n, 3) way, or at its end."""
-    gone = np.append(0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1)))
-    return np.column_stack([np.interp(distances, gone, axis) for axis in way.T])
-
-
-def bearing(start: Array, towards: Array) -> float:
-    return float(np.arctan2(towards[1] - start[1], towards[0] - start[0]))
-
-
-def turn_between(heading: float, wanted: float) -> float:
-    """Radians to the left, the short way round."""
-    return remainder(wanted - heading, tau)
-
-
-def level_distance(one: Array, other: Array) -> Array:
-    return np.hypot(one[..., 0] - other[..., 0], one[..., 1] - other[..., 1])
-
-
 def staging(feet: Array, eye: Array, sphere: Sphere) -> Array:
     """From 0 to 1: how well a speaker here shows an object, beside it and turned to the viewer."""
     half = np.arcsin(min(sphere.radius / max(np.linalg.norm(sphere.centre - eye), 1e-6), 1))
@@ -92,7 +67,3 @@ def staging(feet: Array, eye: Array, sphere: Sphere) -> Array:
     in_view *= np.interp(level_distance(feet, eye), (0.8, 2.0), (0.2, 1.0))
     # Where the two lie one way, the speaker is behind the object; where opposite, turned away.
     return in_view * np.interp(turn, (0.3, 0.8, 1.45, 2.4), (0.3, 1.0, 1.0, 0.3))
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

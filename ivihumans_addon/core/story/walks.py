@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length_of
+from ..navigation.locating import on_ground, way_rows
 from ..navigation.network import locomotion_network
 from ..navigation.network_edges import straight_costs
-from ..navigation.queries import locate
-from ..navigation.routes import Router, length_of
+from ..navigation.routes import Router
 from ..navigation.search import IN_REGION
-from ..navigation.surface import Standing
 from ..world.scenario import Scenario
 from .dijkstra import costs_to_nodes
 
@@ -46,9 +46,7 @@ class Walks:
         self._weights = np.array([edge[2]["weight"] for edge in edges], np.float64)
 
     def _rows(self, points: Array) -> Array:
-        points = np.ascontiguousarray(points, np.float64)
-        regions, snapped = locate(self.router.surface, points, 1.0, 1.1, int(Standing.KEPT))
-        return np.column_stack([snapped, regions, np.full(len(points), -1)])
+        return way_rows(*on_ground(self.router.surface, points, 1.0, 1.1))
 
     def crosses(self, starts: Array, ends: Array) -> Array:
         """Whether each straight line enters an area of negative activation."""

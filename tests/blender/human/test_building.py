@@ -7,7 +7,8 @@ from ivihumans.ivihumans_addon.blender.human.building import build_human, look_o
 from ivihumans.ivihumans_addon.blender.human.settings import chosen_traits
 from ivihumans.ivihumans_addon.core.body.figure import build_figure
 from ivihumans.ivihumans_addon.core.body.figure.skinning import posed
-from ivihumans.ivihumans_addon.core.body.skeleton import BIND_ANGLES, INDEX, JOINTS, to_matrices
+from ivihumans.ivihumans_addon.core.body.rotations import matrix_of_angles
+from ivihumans.ivihumans_addon.core.body.skeleton import BIND_ANGLES, INDEX, JOINTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils import Matrix
 
@@ -45,7 +46,7 @@ def test_the_armature_bends_the_body_as_modelled(agent, unit_scale):
         angles[INDEX[joint], 0] = bend
         bone = rig.pose.bones[joint]
         rest = bone.bone.matrix_local.to_3x3()
-        turn = Matrix(to_matrices(angles[INDEX[joint]]).tolist())
+        turn = Matrix(matrix_of_angles(angles[INDEX[joint]]).tolist())
         bone.rotation_quaternion = (rest.inverted() @ turn @ rest).to_quaternion()
     figure = build_figure(look_of(agent, 1, 1.7))
     expected = posed(figure.body, figure.skeleton, angles)

@@ -10,9 +10,9 @@ from ivihumans import api, client
 from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors
 from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, relaxed
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX
+from ivihumans.ivihumans_addon.core.net.performers.relayed import Relayed
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
-from ivihumans.ivihumans_addon.core.net.postures.relayed import Relayed
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from serving import COMMAND, party, process, within
 

@@ -10,7 +10,7 @@ from footfalls import play
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
 from ivihumans.ivihumans_addon.core.body.figure import SHAPES
-from ivihumans.ivihumans_addon.core.body.live.acts import FACES
+from ivihumans.ivihumans_addon.core.body.live.performance import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.drivers import face as driver

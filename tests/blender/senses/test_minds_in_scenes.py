@@ -8,7 +8,7 @@ from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.blender.senses.views.heat_map import heat_of
 from ivihumans.ivihumans_addon.blender.senses.views.shown_set import ShownSet
-from ivihumans.ivihumans_addon.core.perception.replay import replay_rays
+from ivihumans.ivihumans_addon.core.perception.display import replay_rays
 from ivihumans.ivihumans_addon.core.world.stage import Stage
 from ivihumans.ivihumans_addon.demos import kitchen
 from sets import box, floor

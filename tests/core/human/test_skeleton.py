@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.body import skeleton as sk
+from ivihumans.ivihumans_addon.core.body.rotations import from_matrix, matrix_of_angles, to_angles
 from scipy.spatial.transform import Rotation
 
 
@@ -16,8 +17,8 @@ def test_angles_are_a_twist_and_then_a_swing():
     angles[:5, :2] = 0
     swing, twist = (Rotation.from_rotvec(angles * axes) for axes in ((1, 1, 0), (0, 0, 1)))
     expected = (swing * twist).as_matrix()
-    assert sk.to_matrices(angles) == pytest.approx(expected, abs=1e-12)
-    assert sk.to_angles(expected) == pytest.approx(angles, abs=1e-9)
+    assert matrix_of_angles(angles) == pytest.approx(expected, abs=1e-12)
+    assert to_angles(from_matrix(3 * expected)) == pytest.approx(angles, abs=1e-9)
 
 
 def test_limits_hold_the_zero_and_bind_poses_and_are_mirrored():

@@ -10,7 +10,7 @@ from ivihumans.ivihumans_addon.core.body.crowd.courses import (
     range_of,
 )
 from ivihumans.ivihumans_addon.core.body.crowd.loops import PACES
-from ivihumans.ivihumans_addon.core.body.crowd.pacing import Walkers
+from ivihumans.ivihumans_addon.core.body.crowd.strides import Walkers
 from ivihumans.ivihumans_addon.core.body.crowd.wardrobe import outfits_of
 from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.body.figure import natural_height

@@ -11,6 +11,7 @@ from ivihumans.ivihumans_addon.core.body.mixer import Layer, mix_layers
 from ivihumans.ivihumans_addon.core.body.pose import Physique, Placement, Poses
 from ivihumans.ivihumans_addon.core.body.signals import spans
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, Part, skeleton_of
+from ivihumans.ivihumans_addon.core.geometry import turned, unit
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 
@@ -29,12 +30,12 @@ def aimed(act, target, start=2.0, duration=2.0, **options):
 
 def place(motion, joint):
     local = Placement(motion.physique, motion.poses).position(INDEX[joint])
-    return motion.root + rotations.turned(local, motion.yaw)
+    return motion.root + turned(local, motion.yaw)
 
 
 def bearing(motion, joint):
     turn = Placement(motion.physique, motion.poses).rotation(INDEX[joint])
-    way = rotations.turned(rotations.rotate(turn, -rotations.Y), motion.yaw)
+    way = turned(rotations.rotate(turn, -rotations.Y), motion.yaw)
     return np.arctan2(way[:, 1], way[:, 0])
 
 
@@ -88,7 +89,7 @@ def test_pointing_lines_the_arm_up_with_the_target():
     shoulder, finger = (
         place(motion, f"right_{j}")[3 * RATE] for j in ("upper_arm", "index_distal")
     )
-    assert rotations.unit(finger - shoulder) @ rotations.unit(target - shoulder) > 0.99
+    assert unit(finger - shoulder) @ unit(target - shoulder) > 0.99
 
 
 def test_waving_raises_a_hand_and_nodding_dips_the_head():

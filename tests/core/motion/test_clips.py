@@ -9,6 +9,7 @@ from ivihumans.ivihumans_addon.core.body.pose import UPPER_ARMS, UPPER_LEGS, Phy
 from ivihumans.ivihumans_addon.core.body.signals import spans
 from ivihumans.ivihumans_addon.core.body.skeleton import skeleton_of
 from ivihumans.ivihumans_addon.core.body.style import Style
+from ivihumans.ivihumans_addon.core.geometry import turned
 from paces import walk
 
 RATE = 48
@@ -23,7 +24,7 @@ def captured(speed, start=0, root_motion=False):
     if root_motion:
         hips = rotations.about(rotations.Z, motion.yaw), rotations.from_angles(angles[0])
         angles[0] = rotations.to_angles(rotations.multiply(*hips))
-        shift = motion.root + rotations.turned(shift, motion.yaw)
+        shift = motion.root + turned(shift, motion.yaw)
     poses = Poses(angles, shift).rows(slice(start, None))
     return stride_of(clip_of(ACTOR, poses, (len(poses.shift) - 1) / RATE), ACTOR, "Captured")
 

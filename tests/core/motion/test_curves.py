@@ -4,16 +4,8 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.keys import reduce_channels
-from ivihumans.ivihumans_addon.core.body.skeleton import to_matrices
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
-
-
-def test_quaternions_agree_with_the_skeletons_matrices():
-    angles = np.random.default_rng(0).uniform(-2, 2, (200, 3))
-    turns = rotations.from_angles(angles)
-    assert np.allclose(rotations.to_matrix(turns), to_matrices(angles))
-    assert np.allclose(rotations.to_angles(rotations.from_matrix(3 * to_matrices(angles))), angles)
 
 
 @pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"])

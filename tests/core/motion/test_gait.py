@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
 from ivihumans.ivihumans_addon.core.body.pose import (
     FEET,
@@ -16,6 +15,7 @@ from ivihumans.ivihumans_addon.core.body.pose import (
 from ivihumans.ivihumans_addon.core.body.signals import spans
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, skeleton_of
 from ivihumans.ivihumans_addon.core.body.style import style_of
+from ivihumans.ivihumans_addon.core.geometry import turned
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import PACE_SECONDS, PACES, level, walk
 
@@ -30,7 +30,7 @@ def moved(tracks, height=1.75, ground=level, **options):
 
 def in_world(motion, joint):
     local = Placement(motion.physique, motion.poses).position(joint)
-    return motion.root + rotations.turned(local, motion.yaw)
+    return motion.root + turned(local, motion.yaw)
 
 
 def slides(motion):

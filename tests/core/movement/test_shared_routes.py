@@ -1,7 +1,7 @@
 """One search for many with the same goal, against a search for each."""
 
 import numpy as np
-from ivihumans.ivihumans_addon.core.navigation.routes import length_of
+from ivihumans.ivihumans_addon.core.geometry import length_of
 from ivihumans.ivihumans_addon.core.world.layout import Link
 from plans import Oracle, floor_plan, set_of
 from solids import Set

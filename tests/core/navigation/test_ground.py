@@ -4,10 +4,10 @@ import weakref
 
 import numpy as np
 import pytest
+from ivihumans.ivihumans_addon.core.geometry import length_of
 from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
 from ivihumans.ivihumans_addon.core.navigation.grass import is_grass
 from ivihumans.ivihumans_addon.core.navigation.queries import locate
-from ivihumans.ivihumans_addon.core.navigation.routes import length_of
 from ivihumans.ivihumans_addon.core.navigation.surface import Standing
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.world.layout import GroundSettings

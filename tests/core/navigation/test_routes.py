@@ -6,9 +6,9 @@ import networkx
 import numpy as np
 import pytest
 import shapely
+from ivihumans.ivihumans_addon.core.geometry import length_of
 from ivihumans.ivihumans_addon.core.navigation.network import locomotion_network
 from ivihumans.ivihumans_addon.core.navigation.probe import probe
-from ivihumans.ivihumans_addon.core.navigation.routes import length_of
 from ivihumans.ivihumans_addon.core.world.layout import KeyLocation, Link, RouteSettings, Search
 from ivihumans.ivihumans_addon.core.world.scenario import Scenario
 from plans import Oracle, fair_optimum, floor_plan, set_of

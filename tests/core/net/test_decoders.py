@@ -13,10 +13,11 @@ from ivihumans.ivihumans_addon.core.body.skeleton import Part
 from ivihumans.ivihumans_addon.core.net import protocol
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
 from ivihumans.ivihumans_addon.core.net.forms import read
+from ivihumans.ivihumans_addon.core.net.notices import NOTICES, UNKNOWN_NOTICE
 from ivihumans.ivihumans_addon.core.net.protocol import Breach, Close, Kind
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS, read_hello
 from ivihumans.ivihumans_addon.core.net.server import Server
-from ivihumans.ivihumans_addon.core.net.world import NOTICES, UNKNOWN_NOTICE, World
+from ivihumans.ivihumans_addon.core.net.world import World
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from requests_by_example import EXAMPLES, mutated
 from websockets.client import ClientProtocol

@@ -10,7 +10,6 @@ from ivihumans.ivihumans_addon.core.body.figure import SHAPES
 from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors, effectors_of
 from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, relaxed
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS
-from ivihumans.ivihumans_addon.core.net import protocol
 from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State, decode_posture
@@ -97,7 +96,6 @@ def test_a_message_built_from_the_manual_alone():
 
 def test_the_lists_on_the_wire_agree_with_the_rest():
     assert set(faces.EXPRESSION_NAMES) == EXPRESSIONS.keys()
-    assert list(protocol.LARGEST_PAYLOAD.values()) == [codecs.LARGEST, faces.LARGEST]
 
 
 def gradient():

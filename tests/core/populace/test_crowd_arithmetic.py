@@ -6,8 +6,9 @@ import shapely
 from ivihumans.ivihumans_addon.core.behaviour.crowds.areas import Band, Bands
 from ivihumans.ivihumans_addon.core.behaviour.crowds.parties import deal
 from ivihumans.ivihumans_addon.core.behaviour.crowds.sites import STOREY, close_pairs
-from ivihumans.ivihumans_addon.core.behaviour.crowds.troupes import Dice
-from ivihumans.ivihumans_addon.core.body.figure.look import Body, draw_look, natural_heights
+from ivihumans.ivihumans_addon.core.body.figure.look import Body
+from ivihumans.ivihumans_addon.core.body.figure.variety import draw_look, natural_heights
+from ivihumans.ivihumans_addon.core.chance import Dice
 
 
 @pytest.mark.parametrize("seed", range(5))

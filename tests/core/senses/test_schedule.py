@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.perception.pacing import paced_share
+from ivihumans.ivihumans_addon.core.perception.ray_budget import paced_share
 from ivihumans.ivihumans_addon.core.perception.schedule import (
     Schedule,
     even_schedule,

@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.world import panorama
-from ivihumans.ivihumans_addon.core.world.panorama import LinearDepth, Projection
+from ivihumans.ivihumans_addon.core.panorama.light import (
+    brightest,
+    direction,
+    floor_light,
+    light_map,
+    with_sun,
+)
+from ivihumans.ivihumans_addon.core.panorama.projection import LinearDepth, Projection
 
 SPHERE = Projection(2.0, 1.5, 25.0)
 CYLINDER = Projection(np.pi, 1.5, 25.0, cylindrical=True, span=np.pi, horizon=0.6)
@@ -35,8 +41,8 @@ def test_a_point_of_the_floor_shows_at_the_spot_that_it_came_from(projection):
 
 
 def test_a_sun_moves_light_without_adding_any():
-    light = panorama.light_map(CYLINDER, np.full((16, 64, 3), 0.3), clipped=False)
-    assert panorama.floor_light(light) == pytest.approx([0.3] * 3)
-    sunny = panorama.with_sun(light, 0.6, panorama.direction(1.0, 0.7))
-    assert panorama.floor_light(sunny) == pytest.approx([0.3] * 3)
-    assert panorama.brightest(sunny) == pytest.approx((1.0, 0.7), abs=0.02)
+    light = light_map(CYLINDER, np.full((16, 64, 3), 0.3), clipped=False)
+    assert floor_light(light) == pytest.approx([0.3] * 3)
+    sunny = with_sun(light, 0.6, direction(1.0, 0.7))
+    assert floor_light(sunny) == pytest.approx([0.3] * 3)
+    assert brightest(sunny) == pytest.approx((1.0, 0.7), abs=0.02)

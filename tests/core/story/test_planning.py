@@ -13,7 +13,7 @@ from ivihumans.ivihumans_addon.core.story.activation import (
     orientation,
     view_angle,
 )
-from ivihumans.ivihumans_addon.core.story.search import best_paths
+from ivihumans.ivihumans_addon.core.story.path_search import best_paths
 from ivihumans.ivihumans_addon.core.story.viewing import Sphere, clearance
 from ivihumans.ivihumans_addon.core.story.walks import Walks
 from ivihumans.ivihumans_addon.core.world.layout import KeyLocation

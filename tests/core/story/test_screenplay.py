@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
+from ivihumans.ivihumans_addon.core.story.answering import answer_to
 from ivihumans.ivihumans_addon.core.story.conditions import read_precondition
 from ivihumans.ivihumans_addon.core.story.markup import clauses_of, read_markup, with_reference
 from ivihumans.ivihumans_addon.core.story.screenplay import read_screenplay, write_screenplay
 from ivihumans.ivihumans_addon.core.story.units import Check, Condition, Relation
-from ivihumans.ivihumans_addon.core.story.wording import answer_to
 from telling import play_of
 
 NAMES = {

@@ -6,8 +6,8 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.perception.caster import Caster
+from ....core.perception.display import field_rim, replay_rays
 from ....core.perception.memory import Belief
-from ....core.perception.replay import field_rim, replay_rays
 from ....core.world.bodies import EYE_LEVEL, Bodies
 from ....core.world.clock import STEP
 from ....core.world.senses import Profile

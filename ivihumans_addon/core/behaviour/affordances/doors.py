@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Array
 from ...body.cues import Act, Cue
 from ...body.signals import ease
+from ...geometry import ahead, turned
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenery import Footing
@@ -16,7 +17,6 @@ from ...world.smart import OPEN, Action, Kind, SmartObject
 from ..situation import Situation
 from .placings import Placings
 from .properties import Properties
-from .stances import ahead
 
 SWING_SECONDS = 1.0
 _WIDE = np.radians(92)
@@ -145,6 +145,4 @@ class Doors:
         door.share = share
         self._properties.put(door.thing, OPEN, float(share > 0))
         turn, offset = door.side * _WIDE * float(ease(share)), self._placings.home(door.thing)
-        x, y, z = offset - door.hinge
-        turned = x * ahead(turn) + y * ahead(turn + np.pi / 2) + np.array([0, 0, z])
-        self._placings.place(door.thing, door.hinge + turned, turn)
+        self._placings.place(door.thing, door.hinge + turned(offset - door.hinge, turn), turn)

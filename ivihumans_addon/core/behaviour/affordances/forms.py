@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import ahead, triangle_normals
 
 _SAMPLES = 20_000
 _CELLS = 14  # along each side
@@ -24,14 +25,13 @@ class Form:
     def of(cls, triangles: Array, grain: float = 0.0) -> "Form":
         """From (t, 3, 3) corners. A round shape takes its sides from the heading `grain`."""
         random = np.random.default_rng(0)
-        edges = triangles[:, 1:] - triangles[:, :1]
-        areas = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) + 1e-12
+        areas = np.linalg.norm(triangle_normals(triangles), axis=1) + 1e-12
         chosen = triangles[random.choice(len(areas), _SAMPLES, p=areas / areas.sum())]
         spread = np.einsum("nc,ncx->nx", random.dirichlet(np.ones(3), _SAMPLES), chosen)
         corners = triangles.reshape(-1, 3)
         outline = np.concatenate([corners[:: max(1, len(corners) // 5000)], spread[:2000]])
         angles = grain + np.radians(np.arange(180))
-        ways = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1)
+        ways = ahead(angles)
         widths = np.ptp(outline @ ways.T, axis=0)
         plan_areas = widths[:90] * widths[90:]
         best = int(np.argmin(plan_areas)) if plan_areas.min() < 0.95 * plan_areas[0] else 0

@@ -1,6 +1,5 @@
 """The things that agents move: each is shifted, and turned upright about its middle."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.clock import STEP
+from ...world.records import json_of, json_record
 from ...world.smart import SmartObject
 from ..situation import Situation
 
@@ -78,13 +78,13 @@ class Placings:
         names = {thing: self._objects[thing].moved_by for thing in self._last}
         return {
             _RECORD: np.array(list(map(tuple, self._rows)), PLACING),
-            _OBJECTS: np.frombuffer(json.dumps(list(names.items())).encode(), np.uint8),
+            _OBJECTS: json_record(list(names.items())),
         }
 
 
 def handled_objects(records: Mapping[str, Array]) -> dict[int, str]:
     """For each thing that was moved, the name of the object to key."""
-    return dict(json.loads(records[_OBJECTS].tobytes())) if _OBJECTS in records else {}
+    return dict(json_of(records[_OBJECTS])) if _OBJECTS in records else {}
 
 
 class Placed(NamedTuple):

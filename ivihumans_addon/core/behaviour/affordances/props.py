@@ -6,13 +6,13 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import grip_of
+from ...geometry import ahead
 from ...world.smart import CARRYING, PORTIONS, TAKEN, Action, Kind, SmartObject, Whose
 from ..situation import Situation
 from .journal import Journal
 from .placings import GONE, Placings
 from .properties import Properties
 from .slots import WHOLE, Slots
-from .stances import ahead
 
 _GRAVITY = 9.81
 _CRASH, _CRASH_SECONDS = 85.0, 0.7  # decibels at one metre
@@ -118,7 +118,7 @@ class Props:
         situation, placings = self._situation, self._placings
         for agent, thing in list(self.held.items()):
             if np.isnan(situation.stage.centres[thing, 0]):
-                carrier = situation.names[situation.first_agent + agent]
+                carrier = situation.name_of(agent)
                 situation.report(
                     f"'{situation.names[thing]}' was deleted while '{carrier}' was carrying it."
                 )

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import ahead, level_distance
 from ...world.scenery import transformed
 from ...world.smart import Action, Kind, Slot, SmartObject
 from ..situation import Situation
 from .journal import Journal
-from .stances import ahead, apart
 
 WHOLE = -1  # the number under which a thing with no slots, or one that is carried, is claimed
 _SAME_PLACE = 0.25  # metres within which two actions' slots are one
@@ -89,7 +89,7 @@ class Slots:
         assert line is not None
         last = len(line.slots) - 1
         position, heading = self.placed(thing, line.slots[min(number, last)])
-        spacing = apart(line.slots[-1].position, line.slots[-2].position) if last else 0.0
+        spacing = level_distance(line.slots[-1].position, line.slots[-2].position) if last else 0.0
         return position - max(number - last, 0) * max(spacing, 0.7) * ahead(heading), heading
 
     def has_line(self, thing: int) -> bool:

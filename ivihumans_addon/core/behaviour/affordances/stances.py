@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...navigation.queries import locate
-from ...navigation.surface import Standing
+from ...geometry import ahead
+from ...navigation.locating import connected, on_ground
 from ...perception.caster import solid_distance
 from ...world.scenery import transformed
 from ..situation import Situation
@@ -22,19 +22,6 @@ _RINGS = np.array(
 )
 
 
-def ahead(heading: float) -> Array:
-    return np.array([np.cos(heading), np.sin(heading), 0.0])
-
-
-def bearing(start: Array, end: Array) -> float:
-    return float(np.arctan2(end[1] - start[1], end[0] - start[0]))
-
-
-def apart(first: Array, second: Array) -> float:
-    """Metres, as seen from above."""
-    return float(((first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2) ** 0.5)
-
-
 class Stances:
     """Each answer is a (3,) point that connects with where the agent is, or None."""
 
@@ -42,11 +29,10 @@ class Stances:
         self._situation = situation
 
     def _ground(self, agent: int, points: Array, reach: float, rise: float) -> Array:
-        surface, kept = self._situation.obstacles.true.surface, int(Standing.KEPT)
-        regions, snapped = locate(surface, np.ascontiguousarray(points), reach, rise, kept)
-        (own,), _ = locate(surface, self._situation.bodies.position[agent][None], 1.5, 0.6, kept)
-        joined = (regions >= 0) & (surface.part[regions] == surface.part[own])
-        return snapped[joined]
+        surface = self._situation.obstacles.true.surface
+        regions, snapped = on_ground(surface, points, reach, rise)
+        (own,), _ = on_ground(surface, self._situation.bodies.position[agent][None], 1.5)
+        return snapped[connected(surface, regions, own)]
 
     def standing(self, agent: int, point: Array) -> Array | None:
         found = self._ground(agent, point[None], _OFF_GROUND, 0.6)

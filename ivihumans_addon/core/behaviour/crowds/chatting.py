@@ -4,9 +4,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import Act, Cue
+from ...chance import Dice
 from ...world.bodies import EYE_LEVEL
 from ..situation import Situation
-from .troupes import Dice
 
 _TURN = (2.0, 6.5)  # seconds for which one holds the floor
 _PAUSE = 0.4

@@ -57,11 +57,10 @@ class Departures:
         self._next_step = 0
         self._rows: list[tuple[float, int, int]] = []
         if (past := situation.past) and "crowds/leaving" in past.take.records:
-            agent_of = {column: agent for agent, column in enumerate(past.columns.tolist())}
             for time, column, exit_ in past.take.records["crowds/leaving"].tolist():
-                known = column in agent_of and exit_ < len(situation.scenario.key_locations)
-                if known and time < past.until[agent_of[column]] < inf:
-                    self.leaving[agent_of[column]] = _Leaver(exit_, arrived=True)
+                known = column in past.agents and exit_ < len(situation.scenario.key_locations)
+                if known and time < past.until[past.agents[column]] < inf:
+                    self.leaving[past.agents[column]] = _Leaver(exit_, arrived=True)
 
     def add(self, agent: int, exit_: int, arrived: bool) -> None:
         if agent not in self.leaving:

@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
+from ...chance import Dice
 from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
@@ -15,7 +16,7 @@ from .comings import Departures, room_to_enter
 from .parties import Role, beside
 from .shot import Shot
 from .strolling import Strolls
-from .troupes import Activity, Dice, Troupe
+from .troupes import Activity, Troupe
 from .wings import Wings
 
 _EVERY = 4  # steps between two rounds of decisions

@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import ahead
+from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from .areas import Area
 from .parties import People, Role, Shares, draw_people
-from .sites import SITE_AREA, SPACING, Sites, clear_of, close_pairs, ground_sites, on_ground
+from .sites import SITE_AREA, SPACING, Sites, clear_of, close_pairs, ground_sites
 
 _ROUNDS = 60
 _LOOSE_UP_TO = 0.5  # of the sites; a fuller crowd cannot be thrown down at random
@@ -70,7 +72,7 @@ class Room:
 
     def admits(self, points: Array, parts: Array) -> tuple[Array, Array]:
         """The points put down on the ground, and whether each is free and on its part of it."""
-        points, regions = on_ground(self.surface, points)
+        regions, points = on_ground(self.surface, points)
         good = (regions >= 0) & (self.surface.part[regions] == parts)
         good &= self.surface.regions["closed"][regions] == 0
         return points, good & self._allows(points) & clear_of(points, self._taken)
@@ -116,7 +118,7 @@ def stream(
     sizes = np.bincount(people.party)
     times = (np.cumsum(sizes) - sizes * random.random(len(sizes))) * seconds / count
     sites = random.choice(room.ground.points, len(sizes))[people.party]
-    points, regions = on_ground(room.surface, sites + np.pad(people.offsets, ((0, 0), (0, 1))))
+    regions, points = on_ground(room.surface, sites + np.pad(people.offsets, ((0, 0), (0, 1))))
     position = np.where(((regions >= 0) & room.area.holds(points))[:, None], points, sites)
     return Layout(people, position, np.zeros(count), times[people.party])
 
@@ -169,6 +171,6 @@ def _packed(room: Room, people: People, random: np.random.Generator) -> Array:
     gaps = np.sort(random.integers(len(order) - count + 1, size=people.party[-1] + 1))
     sites = room.sites.where(order[np.arange(count) + gaps[people.party]])
     turn = random.uniform(0, 2 * np.pi, count)
-    aside = _JITTER * np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])
+    aside = _JITTER * ahead(turn)
     points, good = room.admits(sites.points + aside, sites.parts)
     return np.where(good[:, None], points, sites.points)

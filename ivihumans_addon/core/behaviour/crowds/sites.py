@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...navigation.queries import locate
-from ...navigation.surface import Standing, Surface
+from ...navigation.locating import on_ground
+from ...navigation.surface import Surface
 
 SPACING = 0.5  # metres between two people in a crowd that is full
 SITE_AREA = SPACING**2 * np.sqrt(3) / 2
@@ -46,15 +46,9 @@ def ground_sites(surface: Surface, pitch: float = SPACING) -> Sites:
     line, column = runs((end - first).astype(np.int64))
     x, y = (column + (first + shift)[line]) * pitch, (row[line] + 0.513) * rise
     z = ((boxes["z"] + boxes["top"]) / 2)[box[line]]
-    points, regions = on_ground(surface, np.column_stack([x, y, z]), np.inf)
+    regions, points = on_ground(surface, np.column_stack([x, y, z]), rise=np.inf)
     own = regions == kept[box[line]]
     return Sites(points, surface.part[regions], surface.regions["cost"][regions] > 1).where(own)
-
-
-def on_ground(surface: Surface, points: Array, rise: float = 0.6) -> tuple[Array, Array]:
-    """The points put down on the ground, and their regions: -1 where there is none."""
-    regions, snapped = locate(surface, np.ascontiguousarray(points), 0.0, rise, int(Standing.KEPT))
-    return snapped, regions
 
 
 def close_pairs(points: Array, others: Array, distance: float) -> tuple[Array, Array]:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
+from ...chance import Dice
 from ...problems import AuthoringError
 from ..journeys import Status
 from ..places import Place
 from ..situation import Situation
 from .sites import Sites
-from .troupes import Activity, Dice, Troupe
+from .troupes import Activity, Troupe
 from .wings import Wings
 
 _LEG = (5.0, 22.0)  # metres

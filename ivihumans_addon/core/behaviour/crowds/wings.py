@@ -5,9 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
-from ...navigation.queries import locate
-from ...navigation.routes import length_of
-from ...navigation.surface import Standing
+from ...geometry import length_of
+from ...navigation.locating import on_ground
 from ...perception.caster import Caster, Hits
 from ...perception.embree import EmbreeCaster
 from ..situation import Situation
@@ -57,7 +56,7 @@ class Wings:
 
     def parts_of(self, points: Array) -> Array:
         surface = self._situation.obstacles.open.surface
-        regions, _ = locate(surface, np.ascontiguousarray(points), 0.5, 0.6, int(Standing.KEPT))
+        regions, _ = on_ground(surface, points, 0.5)
         return np.where(regions < 0, -1, surface.part[regions])
 
     def near(self, point: Array) -> Array:

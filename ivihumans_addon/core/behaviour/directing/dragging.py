@@ -8,10 +8,10 @@ import numpy as np
 
 from ...arrays import Array
 from ...body.cues import REACHING, Act, Cue
-from ...body.rotations import wrapped
 from ...body.signals import ease, smooth
-from ...navigation.queries import locate
-from ...navigation.surface import Standing, Surface
+from ...geometry import distances_along, wrapped
+from ...navigation.locating import on_ground
+from ...navigation.surface import Surface
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.bodies import Posture
@@ -50,8 +50,7 @@ class PathDrag:
         self.points = tracks.root[:, column] + tracks.origin
         self.row = int(tracks.rows(np.array(time)))
         self._present = tracks.posture[:, column] != Posture.ABSENT
-        steps = np.hypot(*np.diff(self.points[:, :2], axis=0).T)
-        along = np.concatenate([[0], np.cumsum(steps)])
+        along = distances_along(self.points[:, :2])
         self._along = along - along[self.row]
         pins = self._along[self._pinned(cues)]
         self._room = -pins[pins <= 0].max(initial=-inf), pins[pins >= 0].min(initial=inf)
@@ -78,7 +77,7 @@ class PathDrag:
         return pinned
 
     def _locate(self, points: Array, reach: float) -> tuple[Array, Array]:
-        return locate(self._surface, np.ascontiguousarray(points), reach, 0.6, int(Standing.KEPT))
+        return on_ground(self._surface, points, reach)
 
     def bend(self, offset: Array, falloff: float) -> Bend:
         """`offset` is (2,) metres; `falloff` is the metres of path that follow, each way."""

@@ -32,7 +32,6 @@ class Guidance:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
         self._guided: dict[int, _Guided] = {}
-        self._by_name: dict[str, int] = {}
 
     def guide_of(self, agent: int) -> str | None:
         """Who has taken it over."""
@@ -48,9 +47,7 @@ class Guidance:
 
     def _receive(self, order: Order) -> None:
         situation = self._situation
-        if not self._by_name:
-            self._by_name = {each.name: i for i, each in enumerate(situation.scenario.agents)}
-        agent = self._by_name.get(order.agent)
+        agent = situation.agents.get(order.agent)
         if agent is None:
             situation.report(f"There is no agent '{order.agent}' to guide.")
         elif fault := self.why_not(agent, order.by):
@@ -65,7 +62,7 @@ class Guidance:
     def why_not(self, agent: int, by: str) -> str | None:
         """What keeps `by` from guiding the agent now."""
         situation, holder = self._situation, self.guide_of(agent)
-        who = f"Agent '{situation.scenario.agents[agent].name}'"
+        who = f"Agent '{situation.name_of(agent)}'"
         if holder not in (None, by):
             return f"{who} is guided by '{holder}', so it does not heed '{by}'."
         if situation.past and situation.past.until[agent] == np.inf:

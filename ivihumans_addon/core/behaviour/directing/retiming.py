@@ -1,6 +1,5 @@
 """Making one agent reach a point of its recorded path sooner or later."""
 
-import json
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +10,10 @@ from ...body.signals import ease
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.clock import STEP
+from ...world.records import json_of
 from ..cue_log import cue_records, cues_of
 from .revision import first_agent, revised_tracks
-from .rows import agents_of, clock_fields
+from .timed_rows import agents_of, clock_fields
 
 # These last for as long as a part of the path does. Other cues have their own tempo.
 _STRETCHED = frozenset({Act.SIT, Act.CARRY, Act.LOOK, Act.EXPRESSION, Act.EAT})
@@ -101,7 +101,7 @@ def _rows_at(take: Take, column: int, shown: Array) -> dict[str, Array]:
 def _retimed_minds(take: Take, column: int, warp: Warp) -> dict[str, Array]:
     if "minds/header" not in take.records:
         return {}
-    start, records = json.loads(take.records["minds/header"].tobytes())["start"], {}
+    start, records = json_of(take.records["minds/header"])["start"], {}
     for name, fields in _STEPS.items():
         rows = records[f"minds/{name}"] = take.records[f"minds/{name}"].copy()
         for field in fields:

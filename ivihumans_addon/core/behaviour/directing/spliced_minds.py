@@ -1,6 +1,5 @@
 """Joining the records of minds, which count in steps from their own run's start."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ from ...arrays import Array
 from ...perception.recollection import FORMER
 from ...take import Take
 from ...world.clock import STEP
-from .rows import Seam, looked_up
+from ...world.records import json_of, json_record
+from .timed_rows import Seam, looked_up
 
 _NEVER = 2**30  # steps
 
@@ -26,7 +26,7 @@ def spliced_minds(old: Take, new: Take, seam: Seam) -> dict[str, Array]:
         "spells": joint.spells(),
         "ray_shares": joint.ray_shares(),
         "former": joint.former_profiles(),
-        "header": np.frombuffer(json.dumps(joint.header).encode(), np.uint8),
+        "header": json_record(joint.header),
     }
     return {f"minds/{name}": record for name, record in records.items()}
 
@@ -38,8 +38,8 @@ class _Joint:
             for take in (old, new)
         )
         self._seam = seam
-        self._old_header: Any = json.loads(self._old["header"].tobytes())
-        self.header: Any = json.loads(self._new["header"].tobytes())
+        self._old_header: Any = json_of(self._old["header"])
+        self.header: Any = json_of(self._new["header"])
         start = self.header["start"]
         self._shift = round((self._old_header["start"] - start) / STEP)
         self._cuts = np.round(np.clip((seam.until - start) / STEP, 0, _NEVER)).astype(np.int32)

@@ -12,8 +12,8 @@ from ...world.events import Event
 from ...world.tracks import Tracks
 from ..past import Past
 from .revision import first_agent
-from .rows import Seam, clock_fields, looked_up
 from .spliced_minds import spliced_minds
+from .timed_rows import Seam, clock_fields, looked_up
 
 # What a move leads to is logged at the end of its step, and so belongs to the time before.
 _END_OF_STEP = frozenset({"arrived", "left", "boarded", "blocked"})
@@ -69,7 +69,7 @@ def _tracks(past: Past, new: Tracks, seam: Seam) -> Tracks:
 
 def _events(past: Past, new: Take, seam: Seam) -> list[Event]:
     old = past.take
-    names = {old.names[c]: new.names[a] for a, c in enumerate(past.columns.tolist()) if c >= 0}
+    names = {old.names[c]: new.names[a] for c, a in past.agents.items()}
     until = dict(zip([*new.names, ""], seam.until.tolist(), strict=True))
 
     def is_past(event: Event) -> bool:

@@ -1,4 +1,4 @@
-"""One deciding agent, and what all of them share.
+"""One deciding agent.
 
 What an agent does is a generator, which yields the seconds until it next needs to think and
 returns whether it succeeded. Interrupting it closes the generator; resuming makes a new one.
@@ -12,19 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...world.conduct import Conduct, Disposition, Range
-from ...world.smart import PORTIONS, Action, Kind, Values, Whose
-from ..affordances.doors import Doors
-from ..affordances.journal import Entry, Journal
-from ..affordances.placings import Placings
-from ..affordances.properties import Properties
-from ..affordances.props import Props
-from ..affordances.slots import WHOLE, Key, Slots
-from ..affordances.stances import Stances
+from ...world.conduct import Disposition, Range
+from ...world.smart import Kind, Values
+from ..affordances.journal import Entry
+from ..affordances.slots import WHOLE, Key
 from ..cue_log import GivenCue
-from ..situation import Control, Situation
-from .knowledge import Knowledge, Known
-from .planner import Catalogue, Use
+from ..situation import Control
+from .commons import Commons
+from .knowledge import Known
+from .planner import Use
 
 Doing = Generator[float, None, bool]
 
@@ -44,64 +40,6 @@ class Thought(NamedTuple):
         return "; ".join(filter(None, self[:3]))
 
 
-class Company:
-    """The smart objects of a run, and what the agents know of them."""
-
-    def __init__(self, situation: Situation, conduct: Conduct) -> None:
-        self.situation, self.conduct, objects = situation, conduct, conduct.objects
-        self.journal = journal = Journal(situation)
-        self.properties = properties = Properties(situation, conduct, journal)
-        self.slots, self.placings = Slots(situation, objects, journal), Placings(situation, objects)
-        self.props = Props(situation, objects, properties, self.slots, self.placings, journal)
-        self.doors = Doors(situation, objects, properties, self.placings, self._try_door)
-        self.stances, self.catalogue = Stances(situation), Catalogue(objects)
-        self.knowledge = Knowledge(situation, properties)
-        # Those who wait for the end of an errand, and so are woken by it.
-        self.travelling = np.zeros(len(situation.scenario.agents), bool)
-        self.paces = np.array([agent.speed for agent in situation.scenario.agents])
-        self.caught: set[int] = set()
-
-    def subject_of(self, agent: int, whose: Whose, thing: int) -> int:
-        """-1 for what is carried, with empty hands."""
-        if whose == Whose.AGENT:
-            return self.situation.first_agent + agent
-        return thing if whose == Whose.OBJECT else self.props.held.get(agent, -1)
-
-    def permits(self, agent: int, thing: int, action: Action) -> bool:
-        return all(
-            each.holds(self.properties.of(self.subject_of(agent, each.whose, thing)))
-            for each in action.rule.conditions
-        )
-
-    def apply(self, agent: int, thing: int, action: Action) -> None:
-        for effect in action.effects:
-            if (subject := self.subject_of(agent, effect.whose, thing)) >= 0:
-                value = effect.after(self.properties.of(subject).get(effect.name, 0.0))
-                self.change(agent, subject, effect.name, value)
-
-    def change(self, agent: int, subject: int, name: str, value: float | str) -> None:
-        self.properties.set(agent, subject, name, value)
-        if name == PORTIONS:
-            self.props.note_portions(subject, agent)
-
-    def log(self, agent: int, kind: str, subject: int) -> None:
-        """An event in the take, which onlookers can react to."""
-        self.situation.log(agent, kind, self.situation.names[subject])
-        self.properties.flash(self.situation.first_agent + agent, kind)
-
-    def _try_door(self, agent: int, thing: int, action: Action) -> bool:
-        if self.knowledge.of(agent, thing) is None:
-            self.knowledge.tell(agent, thing, self.situation.stage.centres[thing], "felt")
-        if not self.permits(agent, thing, action):
-            return False
-        self.apply(agent, thing, action)
-        self.log(agent, "opened", thing)
-        return True
-
-    def is_gone(self, thing: int) -> bool:
-        return bool(np.isnan(self.situation.stage.centres[thing, 0]))
-
-
 @dataclass(eq=False)
 class Seat:
     key: Key
@@ -119,7 +57,7 @@ class Activity:
 
 @dataclass(eq=False)
 class Actor:
-    company: Company
+    commons: Commons
     index: int
     disposition: Disposition
     stack: list[Activity] = field(default_factory=list)
@@ -137,7 +75,7 @@ class Actor:
     step_began: float | None = None  # as a replay has it
 
     def __post_init__(self) -> None:
-        self.situation = situation = self.company.situation
+        self.situation = situation = self.commons.situation
         self.subject = situation.first_agent + self.index
         self.name = situation.names[self.subject]
         self.speed = situation.scenario.agents[self.index].speed * self.draw(self.disposition.pace)
@@ -156,18 +94,18 @@ class Actor:
 
     @property
     def values(self) -> Values:
-        return self.company.properties.of(self.subject)
+        return self.commons.properties.of(self.subject)
 
     @property
     def held(self) -> int:
-        return self.company.props.held.get(self.index, -1)
+        return self.commons.props.held.get(self.index, -1)
 
     def knows(self, subject: int) -> Known | None:
-        return self.company.knowledge.of(self.index, subject)
+        return self.commons.knowledge.of(self.index, subject)
 
     def perceives(self, subject: int) -> bool:
         known = self.knows(subject)
-        return bool(known and self.company.knowledge.age(known) < 1.5)
+        return bool(known and self.commons.knowledge.age(known) < 1.5)
 
     def draw(self, ends: Range) -> float:
         return ends[0] if ends[0] == ends[1] else self.random.uniform(min(ends), max(ends))
@@ -185,7 +123,7 @@ class Actor:
 
     def set_pace(self, speed: float = 0.0) -> None:
         """0 for its own."""
-        self.company.paces[self.index] = speed or self.speed
+        self.commons.paces[self.index] = speed or self.speed
         self.situation.traffic.set_pace(np.array([self.index]), speed or self.speed)
 
     def look(self, at: int | Array | None) -> None:
@@ -197,12 +135,12 @@ class Actor:
     def hold_thought(self, thought: Thought) -> None:
         if thought != self.thought:
             self.thought = thought
-            self.company.journal.note(self.index, "thought", -1, *thought)
+            self.commons.journal.note(self.index, "thought", -1, *thought)
 
     def release_slots(self) -> None:
         """All but its seat and what is in its hand."""
         kept = ((self.held, WHOLE), *([self.seat.key] if self.seat else []))
-        self.company.slots.release_all(self.index, kept)
+        self.commons.slots.release_all(self.index, kept)
 
     def title(self, use: Use) -> str:
         preposition = " on" if use.action.kind in (Kind.SIT, Kind.PUT_DOWN) else ":"

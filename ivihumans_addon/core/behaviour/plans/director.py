@@ -1,5 +1,6 @@
 """The director of all agents that have needs, goals, reactions or a script."""
 
+from collections.abc import Sequence
 from functools import partial
 from math import inf
 
@@ -12,15 +13,15 @@ from ...world.smart import Kind
 from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
-from .actor import Activity, Actor, Company, Doing, Thought
+from .actor import Activity, Actor, Doing, Thought
+from .commons import Commons
 from .performing import report_deleted
 from .reacting import Reactions
-from .replaying import Replay
+from .reenacting import Reenactment
 from .scripts import Reading
-from .walking import hold_body, rise, seat_at_once
+from .seating import FOR_GOOD, RISING_RANK, hold_body, rise, seat_at_once
 from .wanting import Life, rest
 
-_UNSEATED = -2  # a rank above every reaction
 _SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
 _PACE_EVERY = 4  # steps
 
@@ -28,7 +29,7 @@ _PACE_EVERY = 4  # steps
 class Behaviour:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
         self._situation, self._conduct = situation, conduct
-        self.company = company = Company(situation, conduct)
+        self.commons = commons = Commons(situation, conduct)
         count, sensing = len(situation.scenario.agents), situation.scenario.sensing
         self._assigned = np.zeros(count, np.int64)
         self._assigned[list(sensing.assigned)] = list(sensing.assigned.values())
@@ -39,8 +40,8 @@ class Behaviour:
         self._at_door = np.zeros(count, bool)
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
-        self._reactions = Reactions(company, self._assigned, self.actor, self._push)
-        self._replay = Replay(company, self.actor)
+        self._reactions = Reactions(commons, self._assigned, self.actor, self._push)
+        self._reenactment = Reenactment(commons, self.actor)
         own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
         driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
@@ -50,20 +51,20 @@ class Behaviour:
     def actor(self, agent: int) -> Actor:
         if agent not in self.actors:
             disposition = self._conduct.dispositions[self._assigned[agent]]
-            self.actors[agent] = Actor(self.company, agent, disposition)
+            self.actors[agent] = Actor(self.commons, agent, disposition)
         return self.actors[agent]
 
     def _cast(self, actor: Actor) -> None:
-        company, situation, agent = self.company, self._situation, actor.index
+        commons, situation, agent = self.commons, self._situation, actor.index
         disposition, repeats = actor.disposition, situation.repeats(agent)
         actor.set_pace()
         for need in disposition.needs:
             level, rise_by = actor.draw(need.start), actor.draw(need.rise)
             if need.name not in actor.values and not repeats:
-                company.properties.set(agent, actor.subject, need.name, level)
-            company.properties.let_rise(actor.subject, need.name, rise_by / 60)
+                commons.properties.set(agent, actor.subject, need.name, level)
+            commons.properties.let_rise(actor.subject, need.name, rise_by / 60)
         for thing in self._conduct.objects if disposition.knows_set else ():
-            company.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
+            commons.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
         if disposition.is_driven:
             life = Life(actor)
             life.give_up_the_impossible(self._verdicts)
@@ -79,16 +80,16 @@ class Behaviour:
 
     def _seat(self, actor: Actor, thing: int, number: int) -> float:
         """Returns the seconds for which it stays, at least."""
-        company, action = self.company, self._conduct.objects[thing].offers(Kind.SIT)
+        commons, action = self.commons, self._conduct.objects[thing].offers(Kind.SIT)
         assert action is not None
-        key, slot = company.slots.key(thing, action.slots[number]), action.slots[number]
-        if not company.slots.is_free(key, actor.index):
+        key, slot = commons.slots.key(thing, action.slots[number]), action.slots[number]
+        if not commons.slots.is_free(key, actor.index):
             return 0.0
-        way_in = company.stances.before_seat(
+        way_in = commons.stances.before_seat(
             actor.index, slot.position, slot.heading, np.empty((0, 3))
         )
         actor.take_charge()
-        company.knowledge.tell(actor.index, thing, self._situation.stage.centres[thing], "felt")
+        commons.knowledge.tell(actor.index, thing, self._situation.stage.centres[thing], "felt")
         seat_at_once(
             actor,
             key,
@@ -106,6 +107,14 @@ class Behaviour:
         actor.stack.append(activity)
         self._wake[actor.index] = self._situation.time
 
+    def assign(self, actor: Actor, rank: int, activities: Sequence[Activity]) -> None:
+        """Put these in place of the actor's activities of this rank. The last runs first."""
+        urgent = [each for each in actor.stack if each.rank < rank]
+        actor.stack[:] = [*(each for each in actor.stack if each.rank > rank), *activities, *urgent]
+        if not urgent:
+            self._interrupt(actor)
+            self._wake[actor.index] = self._situation.time
+
     def _interrupt(self, actor: Actor) -> None:
         if actor.running:
             actor.running.close()
@@ -113,13 +122,13 @@ class Behaviour:
             actor.set_pace()
 
     def step(self, inputs: Inputs) -> None:
-        situation, company = self._situation, self.company
-        company.properties.step(inputs)
-        self._replay.step()
+        situation, commons = self._situation, self.commons
+        commons.properties.step(inputs)
+        self._reenactment.step()
         self._hand_over()
         self._reactions.step(~self._paused)
         status = situation.journeys.status
-        ended = company.travelling & (status != Status.UNDER_WAY) & (status != Status.HELD_UP)
+        ended = commons.travelling & (status != Status.UNDER_WAY) & (status != Status.HELD_UP)
         for agent in np.flatnonzero(ended | (self._wake <= situation.time + 1e-9)).tolist():
             self._advance(self.actors[agent])
         if situation.step % _PACE_EVERY == 0:
@@ -129,7 +138,7 @@ class Behaviour:
         if inputs.pieces or inputs.centres:
             self._unseat_from_deleted()
         self._reactions.turn_heads()
-        company.props.step()
+        commons.props.step()
         self._mind_doors()
 
     def _hand_over(self) -> None:
@@ -160,7 +169,7 @@ class Behaviour:
                 self._readings[agent].take_up_from(max(situation.time - began, 0.0))
             if actor.seat:
                 actor.take_charge()
-                actor.seat.cue.end_at(situation.time + 1e6)
+                actor.seat.cue.end_at(situation.time + FOR_GOOD)
                 hold_body(actor)
         delayed = self._wake[agent] if self._wake[agent] < inf else situation.time
         self._wake[agent] = max(delayed, situation.time)
@@ -197,22 +206,22 @@ class Behaviour:
     def _unseat_from_deleted(self) -> None:
         for actor in self.actors.values():
             rising = self._paused[actor.index] or (
-                actor.stack and actor.stack[-1].rank == _UNSEATED
+                actor.stack and actor.stack[-1].rank == RISING_RANK
             )
-            if actor.seat and self.company.is_gone(actor.seat.key[0]) and not rising:
+            if actor.seat and self.commons.is_gone(actor.seat.key[0]) and not rising:
                 report_deleted(actor, actor.seat.key[0])
-                self._push(actor, Activity(partial(rise, actor), _UNSEATED))
+                self._push(actor, Activity(partial(rise, actor), RISING_RANK))
 
     def _mind_doors(self) -> None:
-        doors = self.company.doors
+        doors = self.commons.doors
         if not doors.doors:
             return
         doors.step()
         changed = np.flatnonzero(doors.waiting | self._at_door)
         if len(changed):
-            paces = np.where(doors.waiting[changed], 0.0, self.company.paces[changed])
+            paces = np.where(doors.waiting[changed], 0.0, self.commons.paces[changed])
             self._situation.traffic.set_pace(changed, paces)
         self._at_door = doors.waiting
 
     def records(self) -> dict[str, Array]:
-        return self.company.journal.records() | self.company.placings.records()
+        return self.commons.journal.records() | self.commons.placings.records()

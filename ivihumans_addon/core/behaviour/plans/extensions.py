@@ -46,7 +46,7 @@ class Person:
     """An agent, as a registered generator sees it. Positions are in Blender units."""
 
     def __init__(self, actor: Actor) -> None:
-        self._actor, self._scale = actor, actor.company.conduct.unit_scale
+        self._actor, self._scale = actor, actor.commons.conduct.unit_scale
         self.name, self.random = actor.name, actor.random
 
     @property
@@ -74,12 +74,12 @@ class Person:
         known = actor.knows(subject)
         if of is None:
             return actor.values.get(plain(name), 0.0)
-        values = actor.company.properties.as_of(subject, known.step) if known else {}
+        values = actor.commons.properties.as_of(subject, known.step) if known else {}
         return values.get(plain(name), 0.0)
 
     def set(self, name: str, value: float | str, of: str | None = None) -> None:
         value = plain(value) if isinstance(value, str) else float(value)
-        self._actor.company.change(self._actor.index, self._subject(of), plain(name), value)
+        self._actor.commons.change(self._actor.index, self._subject(of), plain(name), value)
 
     def think(self, text: str) -> None:
         """What the mind view shows it doing."""

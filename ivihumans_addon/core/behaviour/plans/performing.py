@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
-from ...body.gestures import BITE
+from ...body.cues import BITE, Act, Cue
+from ...geometry import ahead, bearing
 from ...world.smart import TAKEN, Kind, Motion, Slot
 from ..affordances.doors import SWING_SECONDS
 from ..affordances.slots import WHOLE
-from ..affordances.stances import ahead, bearing
 from ..cue_log import GivenCue
 from .actor import Actor, Doing
 from .extensions import ACTIONS, run_extension
 from .planner import Use
-from .walking import POLL, rise, sit_down
+from .seating import rise, sit_down
+from .walking import POLL, face
 
 _HANDLING = 1.8  # seconds to take or to put down
 _EVENTS = {Kind.USE: "used", Kind.EAT: "ate", Kind.LOOK_AT: "viewed", Kind.OPEN: "opened"}
@@ -32,7 +32,7 @@ class Berth(NamedTuple):
 
 
 def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
-    company, (thing, action) = actor.company, use
+    commons, (thing, action) = actor.commons, use
     actor.think(doing=actor.title(use))
     if action.again_after:
         actor.shunned[use] = actor.time + action.again_after
@@ -42,14 +42,14 @@ def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     if action.kind == Kind.PICK_UP:
         return (yield from _pick_up(actor, use, berth.point, max(duration, 1.0)))
     if action.kind == Kind.PUT_DOWN:
-        company.apply(actor.index, thing, action)
+        commons.apply(actor.index, thing, action)
         yield from put_down(actor, berth.point, max(duration, 1.0))
-        company.log(actor.index, "put down on", thing)
+        commons.log(actor.index, "put down on", thing)
         return True
-    if action.kind == Kind.OPEN and thing in company.doors.doors:
+    if action.kind == Kind.OPEN and thing in commons.doors.doors:
         actor.situation.cue(actor.index, Cue(Act.REACH, actor.time, 1.4, berth.point[None], 0))
         yield 0.7
-        company.doors.open(company.doors.doors[thing], actor.index)
+        commons.doors.open(commons.doors.doors[thing], actor.index)
         yield SWING_SECONDS
     elif action.script:
         if not (yield from run_extension(actor, ACTIONS, action.script, thing)):
@@ -60,14 +60,14 @@ def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
             berth = yield from _lay_table(actor, berth)
         if not (yield from _act_out(actor, use, berth, duration)):
             return False
-    company.apply(actor.index, thing, action)
-    company.log(actor.index, _EVENTS[action.kind], thing)
+    commons.apply(actor.index, thing, action)
+    commons.log(actor.index, _EVENTS[action.kind], thing)
     return True
 
 
 def stay_at(actor: Actor, thing: int, until: float) -> Doing:
     """Returns False as soon as the thing is deleted."""
-    while not actor.company.is_gone(thing):
+    while not actor.commons.is_gone(thing):
         if actor.time >= until:
             return True
         yield min(POLL, until - actor.time)
@@ -76,41 +76,42 @@ def stay_at(actor: Actor, thing: int, until: float) -> Doing:
 
 
 def report_deleted(actor: Actor, thing: int) -> None:
-    actor.company.knowledge.forget(actor.index, thing)
-    if thing not in actor.company.props.eaten:
+    actor.commons.knowledge.forget(actor.index, thing)
+    if thing not in actor.commons.props.eaten:
         name = actor.situation.names[thing]
         actor.situation.report(f"'{name}' was deleted while '{actor.name}' was using it.")
 
 
 def _sit(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     """It stays seated until it has somewhere to go."""
-    company = actor.company
-    yield from sit_down(actor, company.slots.key(use.thing, berth.slot), berth.point, berth.heading)
+    commons = actor.commons
+    yield from face(actor, berth.heading)
+    yield from sit_down(actor, commons.slots.key(use.thing, berth.slot), berth.point, berth.heading)
     if not (yield from stay_at(actor, use.thing, actor.time + seconds)):
         yield from rise(actor)
         return False
-    company.apply(actor.index, use.thing, use.action)
+    commons.apply(actor.index, use.thing, use.action)
     return True
 
 
 def _pick_up(actor: Actor, use: Use, point: Array, seconds: float) -> Doing:
-    company, agent = actor.company, actor.index
-    palm = point + company.props.grip(use.thing, bearing(actor.position, point))
+    commons, agent = actor.commons, actor.index
+    palm = point + commons.props.grip(use.thing, bearing(actor.position, point))
     reach = Cue(Act.REACH, actor.time, seconds, palm[None])
     given = actor.situation.cue(agent, reach, use.thing)
     if not (yield from stay_at(actor, use.thing, actor.time + seconds / 2)):
         return False
     # Only now is it more than a reach, since it might have been interrupted.
     given.cue = replace(reach, act=Act.PICK_UP)
-    company.props.hold(agent, use.thing)
-    company.apply(agent, use.thing, use.action)
-    company.log(agent, "picked up", use.thing)
+    commons.props.hold(agent, use.thing)
+    commons.apply(agent, use.thing, use.action)
+    commons.log(agent, "picked up", use.thing)
     yield seconds / 2
     return True
 
 
 def put_down(actor: Actor, surface: Array, seconds: float = _HANDLING) -> Doing:
-    props = actor.company.props
+    props = actor.commons.props
     middle = surface + np.array([0, 0, props.half_height(actor.held)])
     palm = middle + props.grip(actor.held, actor.situation.bodies.heading[actor.index])
     reach = Cue(Act.REACH, actor.time, seconds, palm[None])
@@ -126,25 +127,25 @@ def put_down(actor: Actor, surface: Array, seconds: float = _HANDLING) -> Doing:
 def drop(actor: Actor) -> None:
     if (thing := actor.held) >= 0:
         actor.situation.cue(actor.index, Cue(Act.DROP, actor.time - 0.1, 0.2))
-        actor.company.props.drop(actor.index)
+        actor.commons.props.drop(actor.index)
         actor.situation.log(actor.index, "dropped", actor.situation.names[thing])
 
 
 def _lay_table(actor: Actor, berth: Berth) -> Generator[float, None, Berth]:
     """Someone seated eats from the table, if there is one before them with room on it."""
-    company, thing = actor.company, actor.held
+    commons, thing = actor.commons, actor.held
     forward, right = ahead(berth.heading), ahead(berth.heading - np.pi / 2)
     reaches = [(f, r) for r in (0.03, 0.2, -0.15) for f in (0.02, 0.1, 0.2)]
     points = actor.position + np.array([f * forward + r * right + (0, 0, 1.3) for f, r in reaches])
     # Under the middle and under the near edge, so that it does not hang over.
-    tops = [company.stances.surface_under(at, 0.75) for at in (points, points - 0.1 * forward)]
+    tops = [commons.stances.surface_under(at, 0.75) for at in (points, points - 0.1 * forward)]
     points[:, 2] = tops[0]
     level = np.abs(tops[0] - tops[1]) < 0.015
     for point in points[level]:
-        if company.props.has_room(point, thing):
+        if commons.props.has_room(point, thing):
             yield from put_down(actor, point)
-            company.slots.claim((thing, WHOLE), actor.index)
-            return berth._replace(point=point + np.array([0, 0, company.props.half_height(thing)]))
+            commons.slots.claim((thing, WHOLE), actor.index)
+            return berth._replace(point=point + np.array([0, 0, commons.props.half_height(thing)]))
     return berth
 
 
@@ -169,20 +170,20 @@ def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     if action.kind == Kind.LOOK_AT:
         actor.look(thing)
     began = actor.time
-    own_dish = action.kind == Kind.EAT and thing in actor.company.props.portable
+    own_dish = action.kind == Kind.EAT and thing in actor.commons.props.portable
     try:
         if own_dish:
-            actor.company.properties.put(thing, TAKEN, 1.0)
+            actor.commons.properties.put(thing, TAKEN, 1.0)
         bites = max(1, round(seconds / BITE)) if action.kind == Kind.EAT else 1
         for bite in range(1, bites + 1):
             if not (yield from stay_at(actor, thing, began + seconds * bite / bites)):
                 return False
             if bite < bites:
-                actor.company.props.nibble(thing, agent, action, bite / bites)
+                actor.commons.props.nibble(thing, agent, action, bite / bites)
         return True
     finally:
         if own_dish and thing != actor.held:
-            actor.company.properties.put(thing, TAKEN, 0.0)
+            actor.commons.properties.put(thing, TAKEN, 0.0)
         for each in given:
             if each.cue.end > actor.time + 0.5:
                 each.end_at(actor.time + 0.5)

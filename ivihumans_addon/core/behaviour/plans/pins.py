@@ -7,9 +7,8 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...navigation.routes import length_of
+from ...geometry import length_of, level_distance
 from ...world.conduct import Step, Verb
-from ..affordances.stances import apart
 from .actor import Actor, Doing
 from .walking import WAIST, ground_near
 
@@ -40,7 +39,7 @@ class Timekeeper:
             if step.subject >= 0:
                 return actor.situation.position_of(step.subject) - WAIST
             points = [each.position for each in exits if each.exit] or [actor.position]
-            return min(points, key=lambda point: apart(point, actor.position))
+            return min(points, key=lambda point: level_distance(point, actor.position))
         if step not in self._spots:
             drawn = step.verb == Verb.FOLLOW_CURVE or len(step.points) == 1
             chosen = -1 if drawn else self._actor.random.integers(len(step.points))
@@ -61,7 +60,7 @@ class Timekeeper:
         if np.isnan(goal[0]) or (spot := ground_near(self._actor, goal + WAIST, 3.0)) is None:
             return 0.0, start
         path = self._actor.situation.obstacles.router(self._actor.index).path(start, spot)
-        length = apart(start, spot) if path is None else length_of(path)
+        length = level_distance(start, spot) if path is None else length_of(path)
         return (length, spot) if curve is None else (length + length_of(curve), curve[-1])
 
     def _look_ahead(self, number: int) -> bool:
@@ -117,7 +116,9 @@ class Timekeeper:
         own, top = step.speed or actor.speed, max(actor.disposition.top_speed, actor.speed)
         metres = actor.situation.journeys.remaining(actor.index) + self._ahead[0]
         if step.verb == Verb.USE:
-            metres = max(metres, self._ahead[0] + apart(self.spot(step), actor.position) - 0.5)
+            metres = max(
+                metres, self._ahead[0] + level_distance(self.spot(step), actor.position) - 0.5
+            )
         seconds = self._time_left()
         if self.passes(self._pinned):
             needed = (metres - self._steps[self._pinned].radius) / max(seconds, 1e-3)
@@ -148,4 +149,4 @@ class Timekeeper:
         late = round(late, 1) if late > ON_TIME else 0.0
         if self._late.get(number, 0.0) != late:
             self._late[number] = late
-            self._actor.company.journal.note(self._actor.index, "late", -1, number, late)
+            self._actor.commons.journal.note(self._actor.index, "late", -1, number, late)

@@ -6,7 +6,8 @@ from math import inf
 
 from ...arrays import Array
 from ...world.conduct import Response
-from .actor import Activity, Actor, Company
+from .actor import Activity, Actor
+from .commons import Commons
 from .responses import be_caught, respond
 from .triggers import Trigger, Triggers
 
@@ -27,20 +28,20 @@ class _Telling:
 class Reactions:
     def __init__(
         self,
-        company: Company,
+        commons: Commons,
         assigned: Array,
         actor_of: Callable[[int], Actor],
         push: Callable[[Actor, Activity], None],
     ) -> None:
-        self._company, self._actor_of, self._push = company, actor_of, push
-        self._triggers = Triggers(company, assigned)
+        self._commons, self._actor_of, self._push = commons, actor_of, push
+        self._triggers = Triggers(commons, assigned)
         self._spent: dict[tuple[Trigger, int, int], float] = {}  # until when
         self._tellings: list[_Telling] = []
         self._glances: dict[int, tuple[int, float]] = {}  # at what, and until when
 
     def step(self, free: Array) -> None:
         """`free` is who can react now."""
-        situation = self._company.situation
+        situation = self._commons.situation
         for trigger, agent, subject in self._triggers.fired():
             if free[agent]:
                 self._react(trigger, agent, subject)
@@ -53,25 +54,25 @@ class Reactions:
 
     def turn_heads(self) -> None:
         """Last in a step, since what an agent is doing may turn its head too."""
-        situation = self._company.situation
+        situation = self._commons.situation
         for agent, (subject, end) in list(self._glances.items()):
             situation.look(agent, subject if situation.time < end else None)
             if situation.time >= end:
                 del self._glances[agent]
 
     def _hear(self, agent: int, telling: _Telling, free: bool) -> None:
-        company, subject = self._company, telling.subject
-        if subject == company.situation.first_agent + agent:
+        commons, subject = self._commons, telling.subject
+        if subject == commons.situation.first_agent + agent:
             return
         if not self._actor_of(agent).perceives(subject):
-            company.knowledge.tell(agent, subject, telling.position, "was told of")
+            commons.knowledge.tell(agent, subject, telling.position, "was told of")
         for trigger in self._triggers.of(agent, subject) if free else ():
             self._react(trigger, agent, subject)
 
     def _react(self, trigger: Trigger, agent: int, subject: int) -> None:
-        company, reaction, now = self._company, trigger.reaction, self._company.situation.time
+        commons, reaction, now = self._commons, trigger.reaction, self._commons.situation.time
         key = (trigger, agent, subject)
-        if subject in company.caught or company.props.held.get(agent) == subject:
+        if subject in commons.caught or commons.props.held.get(agent) == subject:
             return
         actor = self._actor_of(agent)
         current = next((each for each in actor.stack if each.rank == trigger.rank), None)
@@ -90,9 +91,9 @@ class Reactions:
             self._spent[key] = now + reaction.again_after + reacts * reaction.seconds
         if not reacts:
             return
-        company.situation.log(agent, "reacted to", company.situation.names[subject])
+        commons.situation.log(agent, "reacted to", commons.situation.names[subject])
         if reaction.response == Response.TELL:
-            company.situation.say(agent, reaction.text, reaction.seconds, loudness=_SHOUT)
+            commons.situation.say(agent, reaction.text, reaction.seconds, loudness=_SHOUT)
             self._tellings.append(_Telling(agent, subject, known.position, now + reaction.seconds))
         elif glances:
             self._glances[agent] = (subject, now + actor.about(reaction.seconds))
@@ -103,9 +104,9 @@ class Reactions:
             self._push(actor, activity)
 
     def _catch(self, subject: int) -> None:
-        company = self._company
-        company.caught.add(subject)
-        if (agent := subject - company.situation.first_agent) >= 0:
+        commons = self._commons
+        commons.caught.add(subject)
+        if (agent := subject - commons.situation.first_agent) >= 0:
             prey = self._actor_of(agent)
             self._push(prey, Activity(lambda: be_caught(prey), -1))
         self._triggers.exclude(subject)

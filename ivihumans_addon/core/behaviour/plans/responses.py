@@ -5,13 +5,14 @@ from math import inf
 
 from ...arrays import Array
 from ...body.cues import Act, Cue
+from ...geometry import bearing, level_distance
 from ...world.conduct import Reaction, Response
-from ..affordances.stances import apart, bearing
 from .actor import Activity, Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
 from .performing import drop
 from .roaming import refuge
-from .walking import face, ground_near, leave, pursue, rise, walk
+from .seating import rise
+from .walking import face, ground_near, leave, pursue, walk
 
 _TOUCHING = 1.15  # metres between a hunter and whom it catches
 _APPROACHING = 30.0  # seconds that it tries for
@@ -30,16 +31,16 @@ def respond(
     actor: Actor, reaction: Reaction, activity: Activity, catch: Callable[[int], None]
 ) -> Doing:
     """`activity.subject` may change meanwhile, to a nearer one."""
-    company, response, subject = actor.company, reaction.response, activity.subject
+    commons, response, subject = actor.commons, reaction.response, activity.subject
     doing = f"{_DOING[response]} {actor.situation.names[subject]}"
-    reason = company.knowledge.source(actor.index, subject)
+    reason = commons.knowledge.source(actor.index, subject)
     actor.take_charge()
     actor.hold_thought(Thought(reaction.trigger.name, reason, doing))
     actor.set_pace(reaction.speed)
     flees = response in (Response.FLEE, Response.LEAVE)
     try:
         if flees:
-            company.properties.put(actor.subject, "fleeing", 1.0)
+            commons.properties.put(actor.subject, "fleeing", 1.0)
             actor.feared[subject] = reaction.distance
             drop(actor)
         if response == Response.FLEE:
@@ -57,7 +58,7 @@ def respond(
     finally:
         actor.look(None)
         if flees:
-            company.properties.put(actor.subject, "fleeing", 0.0)
+            commons.properties.put(actor.subject, "fleeing", 0.0)
 
 
 def _watch(actor: Actor, reaction: Reaction, subject: int) -> Doing:
@@ -67,7 +68,7 @@ def _watch(actor: Actor, reaction: Reaction, subject: int) -> Doing:
     if keep > 0 or reaction.response == Response.APPROACH:
         there = yield from pursue(actor, subject, max(keep, 0.6), actor.time + _APPROACHING)
         if there and reaction.response == Response.APPROACH:
-            actor.company.log(actor.index, "approached", subject)
+            actor.commons.log(actor.index, "approached", subject)
     until = actor.time + reaction.seconds * actor.random.uniform(0.6, 1.4)
     while actor.time < until and (known := actor.knows(subject)):
         actor.look(subject if actor.perceives(subject) else known.position)
@@ -87,7 +88,9 @@ def _flee(actor: Actor, reaction: Reaction, activity: Activity) -> Doing:
 
         def go_on(goal: Array = goal, began: float = actor.time) -> bool:
             now = actor.knows(activity.subject)
-            cut_off = now and apart(now.position, goal) < apart(actor.position, goal)
+            cut_off = now and level_distance(now.position, goal) < level_distance(
+                actor.position, goal
+            )
             fresh = actor.time - activity.since < reaction.seconds
             return fresh and not cut_off and actor.time - began < 2.0
 
@@ -101,12 +104,12 @@ def _chase(
 ) -> Doing:
     situation, until = actor.situation, actor.time + (reaction.seconds or inf)
     yield from rise(actor)
-    while actor.time < until and (subject := activity.subject) not in actor.company.caught:
+    while actor.time < until and (subject := activity.subject) not in actor.commons.caught:
         if not (known := actor.knows(subject)) or actor.time - activity.since > 3.0:
             break
         actor.look(subject if actor.perceives(subject) else None)
-        if apart(situation.position_of(subject), actor.position) < _TOUCHING:
-            actor.company.log(actor.index, "caught", subject)
+        if level_distance(situation.position_of(subject), actor.position) < _TOUCHING:
+            actor.commons.log(actor.index, "caught", subject)
             catch(subject)
             back = situation.position_of(subject) - (0, 0, 0.35)
             situation.cue(

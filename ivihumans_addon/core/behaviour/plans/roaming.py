@@ -5,30 +5,31 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array
-from ...navigation.queries import UNTIMED, locate, walk_line
-from ...navigation.surface import Standing, Surface
-from ..affordances.stances import ahead, apart, bearing
+from ...geometry import ahead, bearing, level_distance
+from ...navigation.locating import connected, on_ground
+from ...navigation.queries import UNTIMED, walk_line
+from ...navigation.surface import Surface
 from .actor import Actor, Doing
-from .walking import arrival, face, rise, walk
+from .seating import rise
+from .walking import arrival, face, walk
 
 _TRIES = 12  # points drawn for one choice
 _REMEMBERED = 60  # places that an explorer knows it has been to
 _RISE = 4.0  # metres up or down that a wanderer's next point may be
-_KEPT = int(Standing.KEPT)
 
 
 def _footing(actor: Actor) -> tuple[Surface, int]:
     surface = actor.situation.obstacles.router(actor.index).surface
-    return surface, int(locate(surface, actor.position[None].copy(), 1.0, 0.6, _KEPT)[0][0])
+    return surface, int(on_ground(surface, actor.position[None], 1.0)[0][0])
 
 
 def _points_around(actor: Actor, near: float, far: float) -> Array:
     """Random points of the ground that it is on."""
     (surface, own), random = _footing(actor), actor.random
     angles, radii = random.uniform(0, 2 * np.pi, _TRIES), random.uniform(near, far, _TRIES)
-    offsets = np.column_stack([radii * np.cos(angles), radii * np.sin(angles), 0 * radii])
-    regions, points = locate(surface, actor.position + offsets, 0.7, _RISE, _KEPT)
-    return points[(regions >= 0) & (surface.part[regions] == surface.part[own])]
+    offsets = radii[:, None] * ahead(angles)
+    regions, points = on_ground(surface, actor.position + offsets, 0.7, _RISE)
+    return points[connected(surface, regions, own)]
 
 
 def _points_anywhere(actor: Actor) -> Array:
@@ -90,7 +91,7 @@ def explore(actor: Actor, go_on: Callable[[], bool]) -> Doing:
     visited = actor.visited
 
     def note_place() -> bool:
-        if not visited or apart(visited[-1], actor.position) > 2.0:
+        if not visited or level_distance(visited[-1], actor.position) > 2.0:
             visited.append(actor.position.copy())
             del visited[:-_REMEMBERED]
         return go_on()

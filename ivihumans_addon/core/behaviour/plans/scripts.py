@@ -6,12 +6,11 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import bearing, level_distance
 from ...navigation.following import clear_length
-from ...navigation.queries import locate
-from ...navigation.surface import Standing
+from ...navigation.locating import on_ground
 from ...world.conduct import Script, Step, Verb
 from ...world.smart import Kind, plain
-from ..affordances.stances import apart, bearing
 from ..journeys import Status
 from .actor import Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
@@ -19,7 +18,8 @@ from .performing import drop, stay_at
 from .pins import ARRIVING, LASTING, Timekeeper
 from .planner import Use
 from .roaming import explore, wander
-from .walking import WAIST, arrival, face, ground_near, leave, pursue, rise, walk
+from .seating import rise
+from .walking import WAIST, arrival, face, ground_near, leave, pursue, walk
 from .wanting import begin, planner_for
 
 _TRYING = 120.0  # seconds after which a step that cannot be done is passed over
@@ -64,7 +64,7 @@ class Reading:
                 )
             self._spent, self._passed = 0.0, 0
             actor.step_number = (number + 1) % len(self._steps) if self._repeats else number + 1
-            actor.company.journal.note(actor.index, "step", -1, actor.step_number)
+            actor.commons.journal.note(actor.index, "step", -1, actor.step_number)
             if actor.step_number == 0:
                 self.timekeeper.pins_count = False
                 yield 0.0
@@ -74,7 +74,7 @@ class Reading:
         actor, situation = self._actor, self._actor.situation
         if step.subject >= 0 and step.verb != Verb.BEHAVIOUR:
             position = situation.position_of(step.subject)
-            actor.company.knowledge.tell(actor.index, step.subject, position, "was sent to")
+            actor.commons.knowledge.tell(actor.index, step.subject, position, "was sent to")
         pin = step.pin if self.timekeeper.pins_count else None
         if step.verb in ARRIVING:
             yield from self.timekeeper.bide(number)
@@ -165,10 +165,10 @@ class Reading:
         actor = self._actor
         if subject >= actor.situation.first_agent:
             return (yield from pursue(actor, subject, 1.0, inf, directed=True))
-        if actor.company.is_gone(subject):
+        if actor.commons.is_gone(subject):
             return False
-        point = actor.company.stances.nearest_point(subject, actor.position + np.array([0, 0, 1]))
-        spot = actor.company.stances.beside(actor.index, subject, point)
+        point = actor.commons.stances.nearest_point(subject, actor.position + np.array([0, 0, 1]))
+        spot = actor.commons.stances.beside(actor.index, subject, point)
         spot = ground_near(actor, point, 4.0) if spot is None else spot
         if spot is None or not (yield from walk(actor, spot, 0.1, patience=inf)):
             return False
@@ -198,11 +198,11 @@ class Reading:
         """The way to a curve and along it, round whatever it is drawn through."""
         actor = self._actor
         router = actor.situation.obstacles.router(actor.index)
-        regions, points = locate(router.surface, curve.copy(), 0.1, 2.0, int(Standing.KEPT))
+        regions, points = on_ground(router.surface, curve, 0.1, 2.0)
         way = []
         for start, end in pairwise([actor.position.copy(), *points[regions >= 0]]):
             if (
-                apart(start, end) < 1.0
+                level_distance(start, end) < 1.0
                 and clear_length(router.surface, np.array([start, end])) == inf
             ):
                 way.append(end[None])
@@ -215,7 +215,7 @@ class Reading:
     def use(self, step: Step) -> Doing:
         """Whatever its preconditions call for is planned and done first."""
         actor, deadline = self._actor, self._actor.time + _TRYING
-        smart = actor.company.conduct.objects.get(step.subject)
+        smart = actor.commons.conduct.objects.get(step.subject)
         actions = smart.actions if smart else ()
         named = [each for each in actions if plain(each.name) == plain(step.text)]
         ordinary = [each for each in actions if each.kind != Kind.WAIT_IN_LINE and not step.text]
@@ -227,7 +227,7 @@ class Reading:
             return True
         if use.action.kind == Kind.SIT and actor.seat and actor.seat.key[0] == use.thing:
             until = actor.seat.cue.cue.start + (step.seconds or use.action.duration)
-            actor.company.apply(actor.index, *use)
+            actor.commons.apply(actor.index, *use)
             return (yield from stay_at(actor, use.thing, until))
 
         def plan() -> tuple[Use, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.conduct import Reaction
-from .actor import Company
+from .commons import Commons
 
 _RECHECK = 0.4  # seconds between two triggers of one reaction of one agent
 _WITHOUT_SENSES = 6  # steps between two checks for agents that need no percepts
@@ -25,14 +25,14 @@ class Trigger:
 
 
 class Triggers:
-    def __init__(self, company: Company, assigned: Array) -> None:
+    def __init__(self, commons: Commons, assigned: Array) -> None:
         """`assigned` is each agent's disposition."""
-        self._company, situation = company, company.situation
-        holdings, properties = situation.minds.holdings, company.properties
+        self._commons, situation = commons, commons.situation
+        holdings, properties = situation.minds.holdings, commons.properties
         self._senseless = situation.minds.roster.mind_of < 0
         self.all: list[Trigger] = []
         self._by_name: dict[str, list[Trigger]] = defaultdict(list)
-        for index, disposition in enumerate(company.conduct.dispositions):
+        for index, disposition in enumerate(commons.conduct.dispositions):
             for rank, reaction in enumerate(disposition.reactions):
                 # A value of a property set is perceived only by a sense that detects the set.
                 row = holdings.index.get(properties.sets.get(reaction.trigger.name, ""))
@@ -54,7 +54,7 @@ class Triggers:
 
     def _changed(self, subject: int, name: str) -> None:
         for trigger in self._by_name.get(name, ()):
-            values = self._company.properties.values[subject]
+            values = self._commons.properties.values[subject]
             trigger.matches[subject] = trigger.reaction.trigger.holds(values)
 
     def exclude(self, subject: int) -> None:
@@ -66,7 +66,7 @@ class Triggers:
 
     def fired(self) -> Iterator[tuple[Trigger, int, int]]:
         """A trigger, an agent, and the nearest subject that it has perceived to match."""
-        situation = self._company.situation
+        situation = self._commons.situation
         sensed, bodies = situation.minds.sensed, situation.bodies
         for trigger in self.all:
             if not trigger.matches.any():
@@ -86,7 +86,7 @@ class Triggers:
                 yield trigger, int(agents[row]), int(subjects[row])
 
     def _places(self, subjects: Array) -> Array:
-        situation = self._company.situation
+        situation = self._commons.situation
         people = subjects >= situation.first_agent
         places, agents = np.empty((len(subjects), 3)), subjects[people] - situation.first_agent
         places[~people] = situation.stage.centres[subjects[~people]]
@@ -101,18 +101,18 @@ class Triggers:
         )
         if not len(others):
             return agents, subjects
-        positions = self._company.situation.bodies.position[others]
+        positions = self._commons.situation.bodies.position[others]
         nearest, least = np.zeros(len(others), np.int64), np.full(len(others), np.inf)
         for subject, place in zip(matching, self._places(matching), strict=True):
             away = ((positions - place) ** 2).sum(axis=1)
-            closer = (away < least) & (others + self._company.situation.first_agent != subject)
+            closer = (away < least) & (others + self._commons.situation.first_agent != subject)
             nearest[closer], least[closer] = subject, away[closer]
         found = np.isfinite(least)
         return np.concatenate([agents, others[found]]), np.concatenate([subjects, nearest[found]])
 
     def hearers(self, speaker: int, reach: float) -> Array:
         """Who hears an agent in this step. Those without senses do within `reach`."""
-        situation = self._company.situation
+        situation = self._commons.situation
         minds, sensed = situation.minds, situation.minds.sensed
         row = minds.holdings.index.get("loudness")
         hears = minds.holdings.detects[:, row] if row is not None else np.zeros(0, bool)

@@ -6,14 +6,16 @@ from math import dist, inf
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import bearing, level_distance
 from ...world.smart import Kind, Slot
 from ..affordances.slots import WHOLE
-from ..affordances.stances import FARTHEST, apart, bearing
+from ..affordances.stances import FARTHEST
 from ..journeys import Status
 from .actor import Actor, Doing
 from .performing import Berth, perform
 from .planner import SEATED_REACH, Use
-from .walking import POLL, WAIST, face, ground_near, rise, walk
+from .seating import rise
+from .walking import POLL, WAIST, face, ground_near, walk
 
 _MOVED = 0.3  # metres between belief and truth at which an agent is mistaken
 _CLAIM_FROM = 5.0  # metres within which a slot that is in sight is claimed
@@ -23,7 +25,7 @@ _BUSY, _SHUNNED = 12.0, 60.0  # seconds for which an action is avoided after fai
 
 def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
     """`seconds` replaces the action's own duration."""
-    company, thing = actor.company, use.thing
+    commons, thing = actor.commons, use.thing
     try:
         if thing != actor.held:
             actor.think(doing=f"going to {actor.situation.names[thing]}")
@@ -35,8 +37,8 @@ def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
             return False
         if not (yield from _take_up(actor, use, berth)):
             return False
-        if not company.permits(actor.index, thing, use.action):
-            company.knowledge.tell(actor.index, thing, actor.situation.position_of(thing), "felt")
+        if not commons.permits(actor.index, thing, use.action):
+            commons.knowledge.tell(actor.index, thing, actor.situation.position_of(thing), "felt")
             actor.shunned[use] = actor.time + 3.0
             return False
         actor.settled = True
@@ -44,8 +46,8 @@ def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
         return (yield from perform(actor, use, berth, seconds))
     finally:
         actor.settled, actor.situation.minds.using[actor.index] = False, -1
-        if actor.index in company.slots.lines.get(thing, ()):
-            company.slots.lines[thing].remove(actor.index)
+        if actor.index in commons.slots.lines.get(thing, ()):
+            commons.slots.lines[thing].remove(actor.index)
         actor.release_slots()
         actor.look(None)
 
@@ -59,15 +61,17 @@ def _is_right(actor: Actor, thing: int) -> bool:
 
 def _come_near(actor: Actor, use: Use) -> Doing:
     """To where the thing is believed to be, until its slots can be made out or it proves gone."""
-    company, thing = actor.company, use.thing
+    commons, thing = actor.commons, use.thing
     size = float(actor.situation.minds.subjects.size[thing])
 
     def is_near() -> bool:
         if not _is_right(actor, thing):
             return False
         gap = dist(actor.situation.stage.centres[thing], actor.position) - size / 2
-        if waiting := len(company.slots.lines.get(thing, ())):
-            gap = min(gap, apart(company.slots.place_in_line(thing, waiting)[0], actor.position))
+        if waiting := len(commons.slots.lines.get(thing, ())):
+            gap = min(
+                gap, level_distance(commons.slots.place_in_line(thing, waiting)[0], actor.position)
+            )
         return gap < _CLOSE or (gap < _CLAIM_FROM and actor.perceives(thing))
 
     while not is_near():
@@ -78,7 +82,7 @@ def _come_near(actor: Actor, use: Use) -> Doing:
 
         def go_on(believed: Array = known.position) -> bool:
             now = actor.knows(thing)
-            return bool(now and apart(now.position, believed) < _MOVED and not is_near())
+            return bool(now and level_distance(now.position, believed) < _MOVED and not is_near())
 
         if spot is None or not (yield from walk(actor, spot, 0.8, go_on=go_on)):
             if spot is None or go_on():
@@ -92,25 +96,27 @@ def _come_near(actor: Actor, use: Use) -> Doing:
             yield 1.2
             actor.look(None)
             if go_on():
-                company.knowledge.forget(actor.index, thing)
+                commons.knowledge.forget(actor.index, thing)
                 actor.situation.log(actor.index, "missed", actor.situation.names[thing])
     return True
 
 
 def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
-    company, (thing, action) = actor.company, use
+    commons, (thing, action) = actor.commons, use
     if thing == actor.held:
         heading = actor.situation.bodies.heading[actor.index]
         return Berth(None, actor.position.copy(), actor.situation.position_of(thing), heading)
-    slots = company.slots
+    slots = commons.slots
     if slots.has_line(thing) and (slots.lines[thing] or not slots.free(thing, action, actor.index)):
         yield from _wait_in_line(actor, use, actor.time + actor.about(actor.disposition.patience))
     ahead_in_line = slots.lines.get(thing, [])[:1] not in ([], [actor.index])
-    free = [] if ahead_in_line or company.is_gone(thing) else slots.free(thing, action, actor.index)
-    free.sort(key=lambda slot: apart(slots.placed(thing, slot)[0], actor.position) if slot else 0)
+    free = [] if ahead_in_line or commons.is_gone(thing) else slots.free(thing, action, actor.index)
+    free.sort(
+        key=lambda slot: level_distance(slots.placed(thing, slot)[0], actor.position) if slot else 0
+    )
     if action.kind == Kind.PUT_DOWN:
         points = (slots.placed(thing, slot)[0] if slot else None for slot in free)
-        roomy = [at is None or company.props.has_room(at) for at in points]
+        roomy = [at is None or commons.props.has_room(at) for at in points]
         free = [slot for slot, fits in zip(free, roomy, strict=True) if fits]
     berth = next(filter(None, (_berth(actor, use, slot) for slot in free)), None)
     if berth is None:
@@ -133,12 +139,12 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
 
 
 def _berth(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
-    company, (thing, action), agent = actor.company, use, actor.index
-    stances, name = company.stances, actor.situation.names[thing]
+    commons, (thing, action), agent = actor.commons, use, actor.index
+    stances, name = commons.stances, actor.situation.names[thing]
     chest = np.array([0, 0, 0.65 * actor.situation.bodies.height[agent]])
-    point, heading = company.slots.placed(thing, slot) if slot else (None, 0.0)
+    point, heading = commons.slots.placed(thing, slot) if slot else (None, 0.0)
     if point is not None and action.kind == Kind.SIT:
-        others = [company.slots.placed(thing, each)[0] for each in action.slots if each is not slot]
+        others = [commons.slots.placed(thing, each)[0] for each in action.slots if each is not slot]
         stance = stances.before_seat(agent, point, heading, np.array(others).reshape(-1, 3))
         if stance is None and stances.before_seat(agent, point, heading, np.empty((0, 3))) is None:
             _report_off_ground(actor, use, slot)
@@ -152,7 +158,7 @@ def _berth(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
         actor.situation.report(f"'{action.name}' of '{name}' has no slot to sit on. Add one.")
         return None
     point = _touch(actor, use, actor.position + chest) if point is None else point
-    seated = actor.seat and apart(point, actor.position) <= SEATED_REACH
+    seated = actor.seat and level_distance(point, actor.position) <= SEATED_REACH
     if seated or (action.kind == Kind.LOOK_AT and actor.perceives(thing)):
         return Berth(slot, actor.position.copy(), point, bearing(actor.position, point))
     if (stance := stances.beside(agent, thing, point)) is None:
@@ -166,22 +172,22 @@ def _berth(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
 
 def _touch(actor: Actor, use: Use, chest: Array) -> Array:
     """Where the hand or the eye goes."""
-    company, (thing, action) = actor.company, use
-    if action.kind == Kind.OPEN and thing in company.doors.doors:
+    commons, (thing, action) = actor.commons, use
+    if action.kind == Kind.OPEN and thing in commons.doors.doors:
         top = actor.situation.stage.corners(thing)[:, 2].max()
-        return company.doors.doors[thing].handle(actor.position[2], top)
+        return commons.doors.doors[thing].handle(actor.position[2], top)
     if action.kind == Kind.PUT_DOWN:
         nearest, middle = (
-            company.stances.nearest_point(thing, chest),
-            company.situation.stage.centres[thing],
+            commons.stances.nearest_point(thing, chest),
+            commons.situation.stage.centres[thing],
         )
         inward = (middle - nearest) * (1, 1, 0)
         point = nearest + inward * min(0.18 / (np.linalg.norm(inward) + 1e-9), 1.0)
-        point[2] = middle[2] + company.props.half_height(thing)
+        point[2] = middle[2] + commons.props.half_height(thing)
         return point
     if action.kind in (Kind.PICK_UP, Kind.LOOK_AT):
         return actor.situation.position_of(thing).copy()
-    return company.stances.nearest_point(thing, chest)
+    return commons.stances.nearest_point(thing, chest)
 
 
 def _report_off_ground(actor: Actor, use: Use, slot: Slot | None) -> None:
@@ -193,16 +199,16 @@ def _report_off_ground(actor: Actor, use: Use, slot: Slot | None) -> None:
 
 
 def _take_up(actor: Actor, use: Use, berth: Berth) -> Doing:
-    company, thing = actor.company, use.thing
-    key, centre = company.slots.key(thing, berth.slot), actor.situation.position_of(thing).copy()
+    commons, thing = actor.commons, use.thing
+    key, centre = commons.slots.key(thing, berth.slot), actor.situation.position_of(thing).copy()
 
     def unchanged() -> bool:
         moved = not np.linalg.norm(actor.situation.position_of(thing) - centre) < _MOVED
-        return not moved and company.slots.holders.get(key, actor.index) == actor.index
+        return not moved and commons.slots.holders.get(key, actor.index) == actor.index
 
     if thing == actor.held:
         return True
-    if use.action.kind == Kind.SIT or apart(berth.stance, actor.position) > 0.05:
+    if use.action.kind == Kind.SIT or level_distance(berth.stance, actor.position) > 0.05:
         yield from rise(actor)
         # It finds out about a change only as far as it can perceive one.
         arrived = yield from walk(
@@ -216,7 +222,7 @@ def _take_up(actor: Actor, use: Use, berth: Berth) -> Doing:
         )
         if not unchanged():
             return False
-        if not arrived or apart(berth.stance, actor.position) > 0.3:
+        if not arrived or level_distance(berth.stance, actor.position) > 0.3:
             actor.busy[use] = actor.time + _BUSY
             return False
     return (yield from face(actor, berth.heading))
@@ -224,16 +230,16 @@ def _take_up(actor: Actor, use: Use, berth: Berth) -> Doing:
 
 def _wait_in_line(actor: Actor, use: Use, until: float) -> Doing:
     """Until it is at the head with a slot free, or for as long as its patience lasts."""
-    company, (thing, action), agent = actor.company, use, actor.index
-    slots, journeys = company.slots, actor.situation.journeys
+    commons, (thing, action), agent = actor.commons, use, actor.index
+    slots, journeys = commons.slots, actor.situation.journeys
     if not slots.has_line(thing):
         return False
     line, number = slots.lines[thing], -1
     line.append(agent)
-    company.log(agent, "queued at", thing)
+    commons.log(agent, "queued at", thing)
     actor.think(doing=f"waiting in line at {actor.situation.names[thing]}")
     yield from rise(actor)
-    while actor.time < until and not company.is_gone(thing):
+    while actor.time < until and not commons.is_gone(thing):
         if action.kind == Kind.WAIT_IN_LINE:
             until = min(until, actor.time + action.duration) if line[0] == agent else until
         elif line[0] == agent and slots.free(thing, action, agent):
@@ -249,5 +255,5 @@ def _wait_in_line(actor: Actor, use: Use, until: float) -> Doing:
     line.remove(agent)
     if action.kind != Kind.WAIT_IN_LINE:
         actor.shunned[use] = actor.time + _SHUNNED
-        company.log(agent, "gave up on", thing)
+        commons.log(agent, "gave up on", thing)
     return action.kind == Kind.WAIT_IN_LINE

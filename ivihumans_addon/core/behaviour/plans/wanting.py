@@ -9,8 +9,9 @@ from .actor import Actor, Doing, Thought
 from .feasibility import obstacle_to
 from .planner import Outlook, Planner, State, Use
 from .roaming import explore, wander
+from .seating import rise
 from .using import use_object
-from .walking import leave, rise
+from .walking import leave
 
 _RETHINK = 1.5  # seconds between two tries at a plan, while exploring
 _FRESH = 36  # steps for which it knows whether a thing that it perceived is busy
@@ -19,18 +20,18 @@ _EXPLORING = 45.0  # seconds of searching after which other wants get a turn
 
 
 def planner_for(actor: Actor) -> tuple[Planner, State]:
-    company, now, step = actor.company, actor.time, actor.situation.step
-    positions, steps = company.knowledge.things(actor.index)
+    commons, now, step = actor.commons, actor.time, actor.situation.step
+    positions, steps = commons.knowledge.things(actor.index)
 
     def delay(use: Use) -> float:
         if actor.shunned.get(use, -inf) > now:
             return inf
         if not fresh(use):
             return _BUSY_WAIT if actor.busy.get(use, -inf) > now else 0.0
-        waiting = len(company.slots.lines.get(use.thing, ()))
-        if not waiting and company.slots.free(*use, actor.index):
+        waiting = len(commons.slots.lines.get(use.thing, ()))
+        if not waiting and commons.slots.free(*use, actor.index):
             return _BUSY_WAIT / 4 if actor.busy.get(use, -inf) > now else 0.0
-        lined = company.slots.has_line(use.thing)
+        lined = commons.slots.has_line(use.thing)
         return (waiting + 0.5) * (use.action.duration + 2) if lined else _BUSY_WAIT
 
     def fresh(use: Use) -> bool:
@@ -38,18 +39,18 @@ def planner_for(actor: Actor) -> tuple[Planner, State]:
 
     def believed(thing: int) -> Values:
         touched = thing == actor.held
-        return company.properties.as_of(thing, step if touched else int(steps[thing]))
+        return commons.properties.as_of(thing, step if touched else int(steps[thing]))
 
     if actor.held >= 0:
         positions = positions.copy()
         positions[actor.held] = actor.position
-    planner = Planner(company.catalogue, Outlook(positions, believed, delay), actor.speed)
+    planner = Planner(commons.catalogue, Outlook(positions, believed, delay), actor.speed)
     return planner, State(tuple(actor.position.tolist()), actor.values, actor.held)
 
 
 def begin(actor: Actor, plan: tuple[Use, ...], seconds: float = 0.0) -> Doing:
     """Do the first action of a plan. `seconds` is how long its last is to take, if given."""
-    reason = actor.company.knowledge.source(actor.index, plan[-1].thing)
+    reason = actor.commons.knowledge.source(actor.index, plan[-1].thing)
     # What it set out for stays the reason, however often it has been perceived since.
     same = actor.thought.plan[-1:] == (actor.title(plan[-1]),) and actor.thought.reason
     actor.think(reason=same or reason, plan=tuple(map(actor.title, plan)))
@@ -106,7 +107,7 @@ class Life:
             key = (disposition.name, goal, *sorted(values.items(), key=lambda item: item[0]))
             if key not in verdicts:
                 names = actor.situation.names
-                verdicts[key] = obstacle_to(goal, values, rising, actor.company.catalogue, names)
+                verdicts[key] = obstacle_to(goal, values, rising, actor.commons.catalogue, names)
             if cause := verdicts[key]:
                 what = f"need '{goal.name}'" if goal in needs else f"goal '{goal}'"
                 actor.situation.report(

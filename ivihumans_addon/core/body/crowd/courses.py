@@ -6,21 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import wrapped
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.tracks import Tracks
-from ..cues import Act, Cue
-from ..rotations import wrapped
+from ..cues import SITTING_DOWN, Act, Cue
+from ..path import TELEPORT
 from ..signals import ease
-from .loops import PACES, SEATED, SITTING_DOWN, STANDING, Range
-from .pacing import Walkers, paced
+from .loops import PACES, SEATED, STANDING, Range
+from .strides import Walkers, paced
 
 STEPS_A_SAMPLE = 4
 INTERVAL = STEPS_A_SAMPLE * STEP
 MARGIN = 2  # samples before the take and after it, which the spline through them needs
 # What a byte of each channel counts.
 UNITS = {"gait": 1 / 15, "rest": 1 / 14, "twist": 0.01, "turn": 0.01, "nod": 0.01, "slope": 0.01}
-_TELEPORT = 15.0  # m/s
 _MOST_SWIVEL = 1.2  # radians between the legs and the chest
 _BATCH = 400_000  # steps times people
 
@@ -47,7 +47,7 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
     moves = np.diff(tracks.root[::STEPS_A_SAMPLE, columns, :2], axis=0)
     speeds = np.hypot(moves[..., 0], moves[..., 1]) / np.float32(INTERVAL)
     speeds[(posture[1:] != Posture.ON_FOOT) | (posture[:-1] != Posture.ON_FOOT)] = 0
-    speeds[speeds > _TELEPORT] = 0
+    speeds[speeds > TELEPORT] = 0
     fastest = (speeds.max(axis=0, initial=0) / np.sqrt(sizes)).max()
     sits = [(column, cue) for column, cue in cues if cue.act == Act.SIT]
     heights = [
@@ -121,7 +121,7 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     inner = rows[(nearest - np.sign(beyond)).clip(0, len(rows) - 1), 0]
     root = tracks.root[source, columns]
     onwards = root - tracks.root[inner, columns]
-    onwards[np.abs(onwards).max(axis=-1) > _TELEPORT * STEP] = 0
+    onwards[np.abs(onwards).max(axis=-1) > TELEPORT * STEP] = 0
     root += onwards * np.abs(beyond).clip(0, 3 * STEPS_A_SAMPLE)[..., None]
 
     every = slice(None, None, STEPS_A_SAMPLE)
@@ -158,7 +158,7 @@ def _stepping(
 ) -> dict[str, Array]:
     """The legs point along the way, and the chest turns back towards the heading."""
     moves = np.diff(position, axis=0)
-    walked = (posture[1:] != Posture.RIDING) & (np.abs(moves).max(axis=-1) < _TELEPORT * INTERVAL)
+    walked = (posture[1:] != Posture.RIDING) & (np.abs(moves).max(axis=-1) < TELEPORT * INTERVAL)
     moves = moves * walked[..., None]
     padded = np.concatenate([moves[:1], moves, moves[-1:]])
     velocity = (padded[1:] + padded[:-1]) / (2 * INTERVAL)

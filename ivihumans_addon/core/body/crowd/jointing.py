@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import triangle_normals, unit
 from .skins import Skin, stacked
 
 PARTS = 16
@@ -40,12 +41,6 @@ def _errors(skin: Skin, triangles: Array, bones: Array, maps: Array) -> Array:
     return (own - 2 * shared + (wanted**2).sum(axis=1, keepdims=True))[triangles].sum(axis=1)
 
 
-def _normals(points: Array, triangles: Array) -> Array:
-    """(t, 3) as long as twice the area."""
-    first, second, third = points[triangles.T]
-    return np.cross(second - first, third - first)
-
-
 def _fitted(skin: Skin, triangles: Array, areas: Array) -> Array:
     """(4, b * 4) takes the bones' stacked matrices to the affine map that best fits some faces."""
     mass = np.bincount(triangles.ravel(), areas.repeat(3), len(skin.points))
@@ -64,7 +59,7 @@ def _fitted(skin: Skin, triangles: Array, areas: Array) -> Array:
 
 def part_matrices(skin: Skin, triangles: Array, bones: Array) -> Array:
     """(rows, `PARTS`, 3, 4), from the bones' (rows, b, 3, 4)."""
-    few, areas = _few(bones), np.linalg.norm(_normals(skin.points, triangles), axis=1)
+    few, areas = _few(bones), np.linalg.norm(triangle_normals(skin.points[triangles]), axis=1)
     spread = np.searchsorted(np.cumsum(areas), np.linspace(0, 0.999, _BLENDS_TRIED) * areas.sum())
     blends = np.einsum("cb,rbij->rcij", skin.weights[triangles[spread, 0]], few)
     errors = _errors(skin, triangles, few, np.concatenate([few, blends], axis=1))
@@ -100,9 +95,8 @@ def part_points(
     are drawn in and under, to overlap the next part.
     """
     height, normals = np.ptp(skin.points[:, 2]), np.zeros_like(skin.points)
-    np.add.at(normals, triangles, _normals(skin.points, triangles)[:, None])
-    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
-    under = Skin(skin.points - _TUCK * height * normals, skin.weights)
+    np.add.at(normals, triangles, triangle_normals(skin.points[triangles])[:, None])
+    under = Skin(skin.points - _TUCK * height * unit(normals), skin.weights)
     on_top, beneath = skin.posed(_few(bones)), under.posed(_few(bones))
     for own, part in zip(owned, stacked(_few(maps)).reshape(PARTS, 4, -1), strict=True):
         inside, outside = pairs[own[pairs[:, 0]] & ~own[pairs[:, 1]]].T

@@ -10,21 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...world.bodies import Posture
 from ...world.clock import STEP
-from ...world.tracks import Tracks
-from ..animate import Motion, Performer, animate
-from ..cues import Act, Cue
+from ..animate import Motion, Performer, animate_straight
+from ..cues import SITTING_DOWN, Act, Cue
 from ..gait import bend_spine
-from ..gaze import NECK_JOINTS
+from ..gaze import NECK_JOINTS, neck_angles
 from ..pose import FEET, LOWER_LEGS, Placement, Poses
+from ..rotations import Z, about
 
 # m/s of each gait, for legs of the usual length. Gait 0 is a rest.
 PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
 FASTEST_WALK = 5  # the gaits above are runs
 TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
 REST_SECONDS = 12.0
-SITTING_DOWN = 1.2  # seconds
 PROBE = 0.4  # radians by which the head, and then the chest, turn in the last two rows
 _GAIT_ROWS = 32
 _REST_ROWS = {TALKING: 72, STANDING: 36, SEATED: 12, TALKING_SEATED: 72}
@@ -58,52 +56,25 @@ class Loops:
 def loops_of(performer: Performer, scope: Range) -> Loops:
     gaits, strides = _gaits(performer, scope.gaits)
     probes = Poses.zero(3)
-    probes.angles[NECK_JOINTS, 1, 2] = PROBE * np.array([0.27, 0.27, 0.46])
+    probes.angles[NECK_JOINTS, 1] = neck_angles(about(Z, PROBE))
     bend_spine(probes.angles[:, 2:], np.array([[0, 0, PROBE]]))
-    every = [*gaits, *_rests(performer, scope), probes]
-    angles = np.concatenate([poses.angles for poses in every], axis=1)
-    poses = Poses(angles, np.concatenate([poses.shift for poses in every]))
+    poses = Poses.joined([*gaits, *_rests(performer, scope), probes])
     return Loops(poses, strides, Placement(performer.physique, poses).position(NECK_JOINTS[1]))
 
 
 def _played(performer: Performer, speeds: Array, rate: int, *cues: Cue) -> Motion:
     """Straight ahead, at a speed for each step. Of its own cues, it keeps what it carries."""
-    count = len(speeds)
-    root = np.zeros((count, 1, 3), np.float32)
-    root[:, 0, 0] = np.cumsum(speeds) * STEP
-    nothing = np.zeros((count, 1), np.float32)
-    tracks = Tracks(
-        0.0,
-        np.zeros(3),
-        root,
-        heading=nothing,
-        head=np.zeros((count, 1, 2), np.float32),
-        phase=nothing,
-        posture=np.full((count, 1), Posture.ON_FOOT, np.uint8),
-        target=np.full((count, 1), -1, np.int32),
-        gaze=np.full((count, 1, 3), np.nan, np.float32),
-    )
     carried = [cue for cue in performer.cues if cue.act == Act.CARRY]
     performer = replace(performer, cues=(*carried, *cues), lines={})
-    return animate(tracks, 0, performer, round((count - 1) * STEP * rate), rate)
+    return animate_straight(performer, speeds, round((len(speeds) - 1) * STEP * rate), rate)
 
 
 def _at(motion: Motion, times: Array) -> Poses:
-    poses, (rows, share) = motion.poses, np.divmod(times / motion.times[1], 1)
-    before, after = poses.rows(rows.astype(int)), poses.rows(rows.astype(int) + 1)
-    return Poses(
-        before.angles + (after.angles - before.angles) * share[:, None],
-        before.shift + (after.shift - before.shift) * share[:, None],
-    )
+    return motion.poses.at(times / motion.times[1])
 
 
 def _loop(motion: Motion, start: float, end: float, rows: int) -> Poses:
-    """With any difference between its ends spread through it."""
-    cut = _at(motion, np.linspace(start, end, rows + 1))
-    ramp = np.linspace(-0.5, 0.5, rows + 1)[:, None]
-    cut.angles[:] -= ramp * (cut.angles[:, -1:] - cut.angles[:, :1])
-    cut.shift[:] -= ramp * (cut.shift[-1] - cut.shift[0])
-    return cut.rows(slice(rows))
+    return _at(motion, np.linspace(start, end, rows + 1)).closed().rows(slice(rows))
 
 
 def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:

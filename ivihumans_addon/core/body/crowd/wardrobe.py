@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...chance import shares_of
 from ..figure import Look, draw_look
 from ..figure.palettes import Paint
 
@@ -28,16 +29,8 @@ class Outfit(NamedTuple):
         return replace(draw_look(self.number, self.height, chosen), height=height or self.height)
 
 
-def shares_of(ids: Array, salt: int = 0) -> Array:
-    """A number from 0 to 1 for each id, by SplitMix64's finaliser."""
-    mixed = np.asarray(ids, np.int64).astype(np.uint64) + np.uint64(salt * 0x9E3779B9)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return (mixed >> np.uint64(11)) / 2.0**53
-
-
 def turns_of(ids: Array) -> Array:
-    """Likewise, but far apart for neighbours in a crowd's order, who may be walking together."""
+    """From 0 to 1, and far apart for neighbours in a crowd's order, who may walk together."""
     number, crowd = np.divmod(np.asarray(ids, np.int64), 2**31)
     return (shares_of(crowd) + number * (np.sqrt(5) - 1) / 2) % 1
 

@@ -2,6 +2,7 @@
 
 from .assembly import Figure, build_figure
 from .expressions import SHAPES
-from .look import Look, draw_look, natural_height
+from .look import Look
+from .variety import draw_look, natural_height
 
 __all__ = ["SHAPES", "Figure", "Look", "build_figure", "draw_look", "natural_height"]

@@ -2,22 +2,13 @@
 
 import numpy as np
 
+from ...geometry import vectors
 from ..skeleton import INDEX
 from .fitting import Fitting
 from .limbs import into_bind_pose
 from .look import Carries
 from .palettes import Paint
-from .surface import (
-    Surface,
-    both_sides,
-    bound_to,
-    curve,
-    joined,
-    mirrored,
-    rounded,
-    swept,
-    vectors,
-)
+from .surface import Surface, both_sides, bound_to, curve, joined, mirrored, rounded, swept
 
 
 def _box(

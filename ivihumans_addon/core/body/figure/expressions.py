@@ -6,11 +6,13 @@ Left and right are the person's own. Each is a smooth field, so brows and a bear
 import numpy as np
 
 from ...arrays import Array
-from ..skeleton import to_matrices
+from ...geometry import vectors
+from ..rotations import matrix_of_angles
+from ..signals import ease
 from .face import LID_RADIUS, MOUTH_WIDTH, Piece, lid_edges, mouth_line, over_eyeball
 from .look import FEATURES
 from .skull import EYE, MOUTH_LEVEL
-from .surface import bell, smoothstep, vectors
+from .surface import bell
 
 _PAIRED = (
     "browDown browOuterUp cheekSquint eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp "
@@ -30,7 +32,7 @@ _JAW_HINGE = np.array([0, 0.0, -0.025])
 
 
 def _turned(points: Array, pivot: Array, angles: tuple[float, float, float]) -> Array:
-    return (points - pivot) @ (to_matrices(np.array(angles)) - np.eye(3)).T
+    return (points - pivot) @ (matrix_of_angles(np.array(angles)) - np.eye(3)).T
 
 
 def _moves(share: Array, millimetres: tuple[float, float, float]) -> Array:
@@ -42,10 +44,10 @@ def _below_mouth(points: Array, face: Piece) -> Array:
     x, y, z = points.T
     beyond = np.maximum(np.abs(x) - 0.7 * MOUTH_WIDTH, 0)
     spread = 0.002 + 0.9 * beyond
-    below = smoothstep(spread, -spread, z - mouth_line(x) - 0.3 * beyond)
+    below = ease(z - mouth_line(x) - 0.3 * beyond, spread, -spread)
     parted = 0.5 - 0.5 * np.sign(face.lip) * np.sqrt(np.maximum(1 - (x / MOUTH_WIDTH) ** 2, 0))
-    below += (parted - below) * smoothstep(0.0, 0.75, np.abs(face.lip))
-    below *= smoothstep(0.02, -0.045, y) * (face.role == "skin")
+    below += (parted - below) * ease(np.abs(face.lip), 0.0, 0.75)
+    below *= ease(y, 0.02, -0.045) * (face.role == "skin")
     return np.where(np.isin(face.role, ("jaw", "tongue")), 1.0, below)
 
 
@@ -58,7 +60,7 @@ def _lids(points: Array, face: Piece, upper_share: float, lower_share: float) ->
     return vectors(
         0,
         np.where(forward < 0, forward, 0.6 * np.minimum(forward, np.abs(rise)))
-        * smoothstep(0, 0.0008, np.abs(rise)),
+        * ease(np.abs(rise), 0, 0.0008),
         rise,
     )
 
@@ -126,7 +128,7 @@ def shapes(face: Piece) -> Array:
     inwards = lips * points[:, 0] / MOUTH_WIDTH
     upper, lower = np.maximum(face.lip, 0) * centre, np.maximum(-face.lip, 0) * centre
     drop = _turned(points, _JAW_HINGE, (0.22, 0, 0))
-    sealed = skin * np.maximum(smoothstep(0.0, 0.9, np.abs(face.lip)), smoothstep(0.3, 0.9, lips))
+    sealed = skin * np.maximum(ease(np.abs(face.lip), 0.0, 0.9), ease(lips, 0.3, 0.9))
     moves |= {
         "jawOpen": below[:, None] * drop,
         # As in ARKit, this brings the lips together again over an open jaw.
@@ -152,8 +154,8 @@ def features(points: Array) -> Array:
     x, _, z = points.T
     half = np.abs(points) * (1, 0, 0) + points * (0, 1, 1)
     side = np.tanh(x / 0.015)
-    low = smoothstep(-0.012, -0.035, z)
-    nose = bell(points, (0, -0.104, -0.034), (0.018, 0.017, 0.018)) * smoothstep(-0.008, -0.02, z)
+    low = ease(z, -0.012, -0.035)
+    nose = bell(points, (0, -0.104, -0.034), (0.018, 0.017, 0.018)) * ease(z, -0.008, -0.02)
     mouth = bell(points, (0, -0.09, MOUTH_LEVEL), (0.036, 0.03, 0.014)) * low
     lips = bell(points, (0, -0.093, MOUTH_LEVEL), (0.03, 0.012, 0.011)) * low
     # The crease from the nose's wing past the mouth, with the cheek sagging over it.

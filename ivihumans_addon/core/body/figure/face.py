@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit, vectors
+from ..signals import ease
 from .palettes import Paint
 from .skull import EYE, EYE_RADIUS, MOUTH_LEVEL, direction, melted, on_face, on_skin
 from .surface import (
@@ -17,11 +19,8 @@ from .surface import (
     joined,
     rounded,
     sheet,
-    smoothstep,
     swept,
     tube,
-    unit,
-    vectors,
 )
 
 # The skin's grid: degrees round the left half, and heights of the rows across the face.
@@ -74,7 +73,7 @@ def _grid() -> Array:
     ups = np.concatenate([_UNDER, np.zeros(len(_LEVELS)), _OVER])
     # Towards the poles the columns even out, lest the fine ones of the face crease the scalp.
     even = np.linspace(-180, 180, len(around), endpoint=False)
-    around = blend(around, even, 0.8 * smoothstep(10, 90, np.abs(ups)))
+    around = blend(around, even, 0.8 * ease(np.abs(ups), 10, 90))
     return on_skin(vectors(0, 0, levels[:, None]), direction(around, ups[:, None]))
 
 
@@ -130,7 +129,7 @@ def _lids(lashes: bool) -> tuple[Array, Array, Array]:
     skin = on_face(x, z)[..., 1]
     ball = over_eyeball(x, z, LID_RADIUS)
     hug = over_eyeball(edge[:, 0], edge[:, 2], LID_RADIUS) - skin[-1]
-    loops[..., 1] = melted(skin + hug * smoothstep(1, 0, shares), ball + 0.0004, 0.002)
+    loops[..., 1] = melted(skin + hug * ease(shares, 1, 0), ball + 0.0004, 0.002)
     loops[-1, :, 1] = over_eyeball(x[-1], z[-1], EYE_RADIUS - 0.001)
     loops[0] = rim
     paints = np.full((5, len(angle)), Paint.SKIN)

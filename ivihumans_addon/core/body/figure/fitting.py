@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit, vectors
 from ..skeleton import INDEX
-from .surface import Surface, sheet, swept, unit, vectors
+from .surface import Surface, sheet, swept
 from .trunk import Trunk
 
 

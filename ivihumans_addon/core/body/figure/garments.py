@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit, vectors
+from ..signals import ease
 from ..skeleton import MIRROR
 from .fitting import Fitting
 from .look import Bottom, Top
@@ -18,10 +20,7 @@ from .surface import (
     joined,
     rounded,
     sheet,
-    smoothstep,
     swept,
-    unit,
-    vectors,
     welded,
 )
 from .tailoring import WAIST
@@ -34,12 +33,12 @@ def _skirt(trunk: Trunk, waist: float, length: float, flare: float, coat: bool =
     """From a share of the trunk down to `length` of the thigh."""
     around = np.linspace(0, np.pi, 9)
     around = np.insert(around, (1, 1, 8), (0.025, 0.07, 3.02) if coat else (0.08, 0.2, 3.02))
-    ease = 0.015 if coat else 0.003
+    slack = 0.015 if coat else 0.003
     shares = np.array(
         [-0.05, *(s for s in (0.08, 0.2) if s < waist - 0.03), waist, waist + 0.03, waist + 0.04]
     )
     eases = np.interp(
-        shares, (-0.05, waist + 0.03, waist + 0.04), (ease + 0.007, ease - 0.002, -0.02)
+        shares, (-0.05, waist + 0.03, waist + 0.04), (slack + 0.007, slack - 0.002, -0.02)
     )
     upper = trunk.outline(shares[:, None], eases[:, None], around)
     fall = np.array([0.8, 0.97, 1, 0.96, 0.68, 0.36])[:, None]
@@ -55,9 +54,9 @@ def _skirt(trunk: Trunk, waist: float, length: float, flare: float, coat: bool =
     if coat:
         rows[2:, 0, 1] += 0.035  # the opening down the front
     weights = trunk.weights(rows)
-    weights = blend(weights, bound_to("left_upper_leg"), smoothstep(hip, hip - 0.16, rows[..., 2]))
+    weights = blend(weights, bound_to("left_upper_leg"), ease(rows[..., 2], hip, hip - 0.16))
     between = np.where(coat & (around < 1), 0.02, 0.05)
-    weights = blend(weights, weights[..., MIRROR], 0.5 * smoothstep(between, 0, rows[..., 0]))
+    weights = blend(weights, weights[..., MIRROR], 0.5 * ease(rows[..., 0], between, 0))
     cage = both_sides(sheet(rows, Paint.TOP if coat else Paint.BOTTOM, weights))
     return finished(welded(cage), trunk.look.light)
 
@@ -94,7 +93,7 @@ def _collar(
     around = opening + (np.pi - opening) * share
     base = trunk.neckline(around)
     out = vectors(np.sin(around), -np.cos(around), 0)
-    fold = base + vectors(0, 0, 0.006 + 0.012 * smoothstep(0, 0.3, share)) + out * (lift - 0.006)
+    fold = base + vectors(0, 0, 0.006 + 0.012 * ease(share, 0, 0.3)) + out * (lift - 0.006)
     aim = base + out * width - (0, 0, 0.008)
     point = fitting.on_front(*tip, 0)[0]
     aim += (point - aim[0]) * (np.maximum(1 - share / 0.4, 0) ** 1.5)[:, None]

@@ -7,23 +7,12 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit, vectors
+from ..signals import ease
 from .look import Hair
 from .palettes import Paint
 from .skull import direction, over_scalp
-from .surface import (
-    Surface,
-    blend,
-    bound_to,
-    curve,
-    joined,
-    rounded,
-    sheet,
-    smoothstep,
-    swept,
-    tube,
-    unit,
-    vectors,
-)
+from .surface import Surface, blend, bound_to, curve, joined, rounded, sheet, swept, tube
 
 # Degrees round from the front, and the hairline's degrees above the eyes there.
 _SQUARE = (
@@ -54,7 +43,7 @@ def _cap(hairline: tuple, sides: float, top: float, light: bool) -> Surface:
         else [0, 0.01, 0.06, 0.15, 0.27, 0.4, 0.55, 0.7, 0.85, 1]
     )[:, None]
     up = edge + (86 - edge) * rise
-    thickness = sides + (top - sides) * smoothstep(10, 60, up)
+    thickness = sides + (top - sides) * ease(up, 10, 60)
     lift = thickness * np.interp(rise, (0, 0.01, 0.06, 0.15, 0.3), (0, 0.3, 0.62, 0.88, 1))
     lift = lift + np.where(rise > 0, 0.002 if light else 0.0005, -0.003)
     return tube(over_scalp(direction(around, up), lift), Paint.HAIR, caps=(False, True))
@@ -137,7 +126,7 @@ def _curly(light: bool) -> list[Surface]:
     index = np.arange(170)
     curls = direction(index * 137.508, np.degrees(np.arcsin(1 - (index + 0.5) / 85)))
     apart = np.arccos(np.minimum((aims @ curls.T).max(-1), 1))
-    full = np.sqrt(smoothstep(0, 24, up - edge)) * (0.45 + 0.55 * smoothstep(-30, 45, up))
+    full = np.sqrt(ease(up - edge, 0, 24)) * (0.45 + 0.55 * ease(up, -30, 45))
     lift = full * (0.038 - 0.3 * apart**2) - 0.001
     return [tube(over_scalp(aims, lift), Paint.HAIR, caps=(False, True))]
 
@@ -157,14 +146,14 @@ def _falling(length: float, light: bool) -> Surface:
     """A curtain round the sides and back that ends `length` below the eyes."""
     around = np.linspace(62, 298, 9 if light else 37)
     ups = np.array([70, 40, 10] if light else [80, 64, 48, 32, 16, 2])[:, None]
-    edge = smoothstep(62, 84, 180 - np.abs(around - 180))
+    edge = ease(180 - np.abs(around - 180), 62, 84)
     ripple = 0 if light else 0.0028 * (np.arange(len(around)) % 3 > 0)
-    lift = (0.005 + 0.011 * edge + ripple) * smoothstep(100, 30, ups)
+    lift = (0.005 + 0.011 * edge + ripple) * ease(ups, 100, 30)
     upper = over_scalp(direction(around, ups), lift)
     fall = np.array([0.5, 1.0] if light else [0.2, 0.42, 0.64, 0.82, 0.94, 1.0])[:, None]
     lower = np.repeat(upper[-1:], len(fall), 0)
     long = length > 0.15
-    back = smoothstep(60, 130, 180 - np.abs(around - 180))
+    back = ease(180 - np.abs(around - 180), 60, 130)
     drop = length * ((0.62 + 0.38 * back) if long else 1 - 0.1 * back) + ripple
     lower[..., 2] -= fall * drop
     narrowing = np.interp(fall, (0, 0.3, 0.65, 0.85, 1), (1, 1.03, 1.0, 0.94, 0.84))
@@ -172,14 +161,14 @@ def _falling(length: float, light: bool) -> Surface:
     lower[..., 1] *= narrowing
     if long:  # it is swept behind the shoulders
         lower[..., 1] = blend(
-            lower[..., 1:2], 0.085 + 0.42 * lower[..., 1:2], smoothstep(0.02, 0.22, -lower[..., 2])
+            lower[..., 1:2], 0.085 + 0.42 * lower[..., 1:2], ease(-lower[..., 2], 0.02, 0.22)
         )[..., 0]
     outer = np.concatenate([upper, lower])[::-1]
     inner = outer[:, ::-1][:, 1:-1:3].copy()
     middle = vectors(0, outer[..., 1].mean(1, keepdims=True) - 0.025, inner[..., 2] + 0.002)
     rings = np.concatenate([outer, blend(inner, middle, 0.42)], 1)
     rings = rings[:, : rings.shape[1] // 2 * 2]
-    resting = smoothstep(-0.06, -0.2, rings[..., 2])
+    resting = ease(rings[..., 2], -0.06, -0.2)
     weights = blend(bound_to("head"), bound_to("upper_chest"), 0.85 * resting)
     tips = rings[:1].copy()
     tips[0, : len(around)] = blend(outer[0], middle[0].mean(0), 0.3)

@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from ...geometry import interpolated, unit, vectors
 from ..skeleton import FINGERS, INDEX, REFERENCE_HEIGHT, finger_joints, skeleton_of
 from .palettes import Paint
-from .surface import Ring, Surface, along_chain, blend, bound_to, grown, joined, unit, vectors
+from .surface import Ring, Surface, along_chain, blend, bound_to, grown, joined
 
 _FOUR_SIDED = 1.42  # how much wider a square cage is than the finger that it is subdivided to
 
@@ -60,7 +61,7 @@ def _finger(light: bool, finger: str, root: Ring, radius: float) -> Surface:
     if light:
         where = np.array([1.0, 2.0, 3.2])
     line = np.vstack([line, 2 * line[3] - line[2]])
-    centres = np.stack([np.interp(where, np.arange(5), axis) for axis in line.T], -1)
+    centres = interpolated(where, np.arange(5), line)
     along = unit(line[3] - line[0])
     back = unit(np.array([1.0, 0, 0]) - along * along[0])
     side = np.cross(back, along)

@@ -5,13 +5,14 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import vectors
 from . import face
 from .expressions import features, shapes
 from .hair import hair
 from .look import Beard, Body, Finish, Glasses, Hair, Look
 from .palettes import Paint
 from .skull import direction, on_face, on_skin
-from .surface import Surface, both_sides, curve, joined, sheet, squared, swept, tube, vectors
+from .surface import Surface, both_sides, curve, joined, sheet, squared, swept, tube
 
 
 @cache

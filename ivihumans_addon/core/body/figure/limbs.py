@@ -3,10 +3,12 @@
 import numpy as np
 
 from ...arrays import Array
-from ..skeleton import BIND_ANGLES, INDEX, Skeleton, to_matrices
+from ...geometry import unit, vectors
+from ..rotations import matrix_of_angles
+from ..skeleton import BIND_ANGLES, INDEX, Skeleton
 from .hands import hand
 from .palettes import Paint
-from .surface import Ring, Surface, along_chain, blend, grown, joined, unit, vectors
+from .surface import Ring, Surface, along_chain, blend, grown, joined
 from .tailoring import Stations, stations
 from .trunk import Trunk
 
@@ -74,7 +76,7 @@ def into_bind_pose(skeleton: Skeleton, points: Array) -> Array:
     """Points on the hanging left arm, raised with it into the A-pose."""
     joint = INDEX["left_upper_arm"]
     pivot = skeleton.joints[joint]
-    return (points - pivot) @ to_matrices(BIND_ANGLES[joint]).T + pivot
+    return (points - pivot) @ matrix_of_angles(BIND_ANGLES[joint]).T + pivot
 
 
 def arm(trunk: Trunk, armhole: Ring) -> Surface:

@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import vectors
+from ..signals import ease
 from ..skeleton import INDEX
 from .look import Shoes
 from .palettes import Paint
@@ -16,10 +18,8 @@ from .surface import (
     bound_to,
     finished,
     joined,
-    smoothstep,
     swept,
     tube,
-    vectors,
 )
 from .trunk import Trunk
 
@@ -76,7 +76,7 @@ _PUMP = (
 
 def _weights(points: Array) -> Array:
     weights = along_chain(-points[..., 1], ("left_foot", "left_toes"), ((0.115, 0.155),))
-    return blend(weights, bound_to("left_lower_leg"), smoothstep(0.075, 0.14, points[..., 2]))
+    return blend(weights, bound_to("left_lower_leg"), ease(points[..., 2], 0.075, 0.14))
 
 
 @cache
@@ -86,10 +86,10 @@ def _shoe(style: Shoes, dainty: bool, light: bool) -> Surface:
     if light:
         table = np.delete(table, [2, 4], 0)
     z, toe, heel, width, paints = table.T[..., None]
-    width = width * blend(_SOLE, _ANKLE, smoothstep(0.05, 0.095, z[:, 0])) * (1 - 0.08 * dainty)
+    width = width * blend(_SOLE, _ANKLE, ease(z[:, 0], 0.05, 0.095)) * (1 - 0.08 * dainty)
     y = toe * (1 - 0.04 * dainty) * (1 - _LENGTH) + heel * _LENGTH
     if style != Shoes.BOOTS and not (dainty and style == Shoes.SMART):
-        z = z - 0.016 * smoothstep(0.06, 0.09, z) * np.sin(np.pi * _LENGTH)  # under the ankle bone
+        z = z - 0.016 * ease(z, 0.06, 0.09) * np.sin(np.pi * _LENGTH)  # under the ankle bone
     rings = np.concatenate([vectors(width, y, z), vectors(-width, y, z)[:, ::-1]], 1)
     cage = tube(rings, paints[1:].astype(int), _weights(rings), caps=(True, True))
     parts = [finished(cage, light)]

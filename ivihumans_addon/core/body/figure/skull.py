@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
-from .surface import bell, unit, vectors
+from ...geometry import unit, vectors
+from .surface import bell
 
 EYE = np.array([0.032, -0.066, 0.0])  # the left eyeball's centre
 EYE_RADIUS = 0.0185

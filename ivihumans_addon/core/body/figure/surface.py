@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit, vectors
+from ..signals import ease
 from ..skeleton import INDEX, JOINTS, MIRROR
 
 
@@ -38,24 +40,9 @@ class Ring:
     weights: Array  # (k, joints)
 
 
-def smoothstep(start: float | Array, end: float | Array, value: float | Array) -> Array:
-    share = np.clip((value - start) / (end - start), 0.0, 1.0)
-    return share * share * (3 - 2 * share)
-
-
 def bell(points: Array, centre: Sequence[float], radii: Sequence[float]) -> Array:
     """A Gaussian bump of height 1 over (..., 3) points."""
     return np.exp(-np.sum(((points - centre) / radii) ** 2, -1))
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
-def vectors(x: float | Array, y: float | Array, z: float | Array) -> Array:
-    stacked = np.empty((*np.broadcast(x, y, z).shape, 3))
-    stacked[..., 0], stacked[..., 1], stacked[..., 2] = x, y, z
-    return stacked
 
 
 def squared(circle: Array, squareness: float) -> Array:
@@ -81,7 +68,7 @@ def along_chain(
     weights = np.zeros((*np.shape(where), len(JOINTS)), np.float32)
     remaining = np.ones(np.shape(where))
     for joint, (start, end) in zip(joints, handovers, strict=False):
-        passed = remaining * smoothstep(start, end, where)
+        passed = remaining * ease(where, start, end)
         weights[..., INDEX[joint]] = remaining - passed
         remaining = passed
     weights[..., INDEX[joints[-1]]] = remaining

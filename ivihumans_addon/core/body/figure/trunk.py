@@ -10,20 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import vectors
+from ..signals import ease
 from ..skeleton import INDEX, NECK, SPINE, Skeleton
 from .look import Look, Top
 from .palettes import Paint
-from .surface import (
-    Ring,
-    Surface,
-    along_chain,
-    blend,
-    bound_to,
-    sheet,
-    smoothstep,
-    squared,
-    vectors,
-)
+from .surface import Ring, Surface, along_chain, blend, bound_to, sheet, squared
 from .tailoring import Cut, stations
 
 # Share; then half the width, the front and the back in metres, of a man and of a woman.
@@ -116,9 +108,9 @@ class Trunk:
         levels = self.skeleton.joints[[INDEX[joint] for joint in SPINE], 2]
         weights = along_chain(points[..., 2], joints, [(z - 0.06, z + 0.06) for z in levels])
         share = (points[..., 2] - self.level(0)) / (self.level(1) - self.level(0))
-        collarbone = smoothstep(0.04, 0.17, points[..., 0]) * smoothstep(0.6, 0.9, share)
+        collarbone = ease(points[..., 0], 0.04, 0.17) * ease(share, 0.6, 0.9)
         weights = blend(weights, bound_to("left_shoulder"), 0.85 * collarbone)
-        thigh = smoothstep(0.2, -0.2, share) * np.interp(points[..., 1], (-0.05, 0.1), (0.8, 0.5))
+        thigh = ease(share, 0.2, -0.2) * np.interp(points[..., 1], (-0.05, 0.1), (0.8, 0.5))
         return blend(weights, bound_to("left_upper_leg"), thigh)
 
     def half(self) -> tuple[Surface, Ring, Ring]:

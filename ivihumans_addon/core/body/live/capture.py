@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...geometry import length, unit, wrapped
 from ...problems import AuthoringError
 from .. import rotations
 from ..pose import FEET, Physique, Placement, Poses
@@ -44,7 +45,7 @@ class Capture:
         onward = travel_of(end) * (1, 1, 0) * (np.hypot(*end.shift[0, :2]) > _GOING)
         if lap and into < (seam := min(_SEAM, self.seconds)):
             end, start, left = seen_from(end, onward), self._row(0), 1 - ease(into, 0, seam)
-            pose.angles[:] += left * rotations.wrapped(end.angles - start.angles)
+            pose.angles[:] += left * wrapped(end.angles - start.angles)
             pose.shift[:] += left * (end.shift - start.shift)
         return carried(pose, lap * onward)
 
@@ -53,7 +54,7 @@ class Capture:
 
 
 def _mixed(first: Poses, second: Poses, share: float) -> Poses:
-    angles = first.angles + share * rotations.wrapped(second.angles - first.angles)
+    angles = first.angles + share * wrapped(second.angles - first.angles)
     return Poses(angles, first.shift + share * (second.shift - first.shift))
 
 
@@ -64,8 +65,7 @@ def capture_of(bvh: Bvh) -> Capture:
         _retargeted(fit.physique, from_bones(fit, bvh.matrices(slice(start, start + _BATCH))))
         for start in range(0, len(bvh.values), _BATCH)
     ]
-    angles = np.concatenate([each.angles for each in batches], 1)
-    poses = Poses(angles, np.concatenate([each.shift for each in batches]))
+    poses = Poses.joined(batches)
     poses = seen_from(poses, travel_of(poses)[:1])
     # Files differ on whether the root's channels include its offset, so the feet find the floor.
     placement = Placement(REFERENCE, poses)
@@ -103,13 +103,13 @@ def _retargeted(source: Physique, own: Poses) -> Poses:
     # With other hips, a foot may be out of reach until they come down a little.
     placed = Placement(REFERENCE, Poses(own.angles, shift))
     legs = (placed.position(leg[0]) - scale * theirs.position(leg[2]) for leg in LEGS)
-    shift[:, 2] -= np.maximum(np.maximum(*map(rotations.length, legs)) - REFERENCE.leg, 0)
+    shift[:, 2] -= np.maximum(np.maximum(*map(length, legs)) - REFERENCE.leg, 0)
     poses = Poses(own.angles.copy(), shift)
     ours = Placement(REFERENCE, Poses(own.angles, shift))
     for limb in (*ARMS, *LEGS):
         placement, back = (ours, 0.02) if limb in ARMS else (theirs, -0.2)
         root, hinge, tip = (placement.position(joint) for joint in limb)
-        along = rotations.unit(tip - root)
+        along = unit(tip - root)
         pole = hinge - root - along * np.einsum("ni,ni->n", hinge - root, along)[:, None]
         # A straight limb points the way that its upper bone does, and a knee mostly so.
         pole += rotations.rotate(placement.rotation(limb[0]), rotations.Y) * back

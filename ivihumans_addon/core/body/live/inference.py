@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import length, turned, unit, vectors
 from ..gait import arm_clearance, bend_spine
-from ..gaze import NECK_JOINTS
+from ..gaze import NECK_JOINTS, neck_angles
+from ..limbs import forearm_roll, hinge_angles, shrug
 from ..pose import (
     EYES,
     FEET,
@@ -22,22 +24,16 @@ from ..pose import (
     mirrored,
 )
 from ..rotations import (
-    IDENTITY,
     X,
     Y,
     Z,
     about,
-    blend,
     from_angles,
     from_matrix,
     inverse,
-    joined,
-    length,
     multiply,
     rotate,
     to_angles,
-    turned,
-    unit,
 )
 from ..signals import ease
 from .reference import HIPS, REFERENCE, relaxed
@@ -76,18 +72,14 @@ def bend_limb(poses: Poses, limb: tuple[int, ...], end: Effector, pole: Array) -
     placement = Placement(REFERENCE, poses)
     to_parent = inverse(placement.rotation(root))
     offset = rotate(to_parent, end.position - placement.position(root)) - 1e-9 * Z
-    upper, lower = REFERENCE.span(hinge), REFERENCE.span(tip)
-    cosine = (length(offset) ** 2 - upper**2 - lower**2) / (2 * upper * lower)
-    bend = np.arccos(np.clip(cosine, -0.85, 1))
-    lead = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+    bend, lead = hinge_angles(length(offset), REFERENCE.span(hinge), REFERENCE.span(tip))
     z = -unit(offset)
     x = unit(np.cross(-way * rotate(to_parent, pole), z) + 1e-7 * X)
     first = multiply(from_matrix(np.stack([x, np.cross(z, x), z], -1)), about(X, -way * lead))
     last = multiply(inverse(multiply(first, about(X, way * bend))), to_parent, end.rotation)
-    # The forearm takes most of a hand's twist.
-    roll = np.clip(0.62 * to_angles(last)[:, 2], -1.3, 1.3) * (way < 0)
+    roll = forearm_roll(last) * float(way < 0)
     poses.angles[root] = to_angles(first)
-    poses.angles[hinge] = joined(way * bend, 0.0, roll)
+    poses.angles[hinge] = vectors(way * bend, 0.0, roll)
     poses.angles[tip] = to_angles(multiply(about(Z, -roll), last))
 
 
@@ -101,9 +93,9 @@ def inferred(effectors: Effectors) -> Poses:
     drop = np.maximum(_EYE_LEVEL - head.position[:, 2] - 0.1 * np.maximum(nod, 0), 0)
     bow = 0.75 * np.tanh(1.6 * drop) + 0.15 * nod
     poses.angles[0] = to_angles(multiply(about(Z, yaw), about(X, 0.55 * bow)))
-    bend_spine(poses.angles, joined(0.45 * bow, 0.2 * lean, 0.0))
+    bend_spine(poses.angles, vectors(0.45 * bow, 0.2 * lean, 0.0))
     chest = Placement(REFERENCE, poses).rotation(_HEAD)
-    turn_neck(poses, multiply(inverse(chest), head.rotation))
+    poses.angles[NECK_JOINTS] = neck_angles(multiply(inverse(chest), head.rotation))
     poses.limit(slice(1, _HEAD + 1))
     poses.shift[:] = head.position - Placement(REFERENCE, poses).point(_HEAD, _TO_EYES)
 
@@ -115,13 +107,6 @@ def inferred(effectors: Effectors) -> Poses:
         bend_limb(poses, leg, Effector(ankle, about(Z, yaw)), turned(0.15 * sign * X - Y, yaw))
     poses.limit(slice(1, None))
     return poses
-
-
-def turn_neck(poses: Poses, turn: Array) -> None:
-    """Share the head's (n, 4) rotation on the chest among the joints of the neck."""
-    lower = blend(IDENTITY, turn, np.array(0.27))
-    poses.angles[NECK_JOINTS[:2]] = to_angles(lower)
-    poses.angles[_HEAD] = to_angles(multiply(inverse(multiply(lower, lower)), turn))
 
 
 def _facing(effectors: Effectors) -> Array:
@@ -142,9 +127,7 @@ def _reach(poses: Poses, side: int, hand: Effector | None, chest: Array) -> None
         return
     shoulder = Placement(REFERENCE, poses).position(UPPER_ARMS[side])
     way = rotate(inverse(chest), hand.position - shoulder) / REFERENCE.arm
-    # The collar bone follows a hand that goes high or far forwards.
-    shrug = joined(0.0, -0.35 * ease(way[:, 2], -0.2, 1), -0.38 * ease(-way[:, 1], 0.4, 1.2))
-    poses.angles[SHOULDERS[side]] = mirrored(shrug, side)
+    poses.angles[SHOULDERS[side]] = shrug(way, side)
     # An elbow hangs down, back and out, and tends to lie behind its hand.
     hanging = rotate(chest, np.array([0.45 * SIGNS[side], 0.6, -0.7]))
     bend_limb(poses, ARMS[side], hand, hanging + 0.6 * rotate(hand.rotation, Z))
@@ -153,6 +136,6 @@ def _reach(poses: Poses, side: int, hand: Effector | None, chest: Array) -> None
 def looking(head: Array, gaze: Array) -> Poses:
     """One pose, from the head's (3,) angles on the chest and the eyes' (2,) down and left."""
     poses = relaxed()
-    turn_neck(poses, from_angles(head[None]))
+    poses.angles[NECK_JOINTS] = neck_angles(from_angles(head[None]))
     poses.angles[list(EYES)] = (gaze[0], 0, gaze[1])
     return poses

@@ -6,7 +6,7 @@ A performer moves on a stage of its own, with the body's axes: it faces -Y, and 
 import numpy as np
 
 from ...arrays import Array
-from .. import rotations
+from ...geometry import length, turned, wrapped
 from ..hands import RELAXED, fingers_of
 from ..pose import Physique, Placement, Poses, mirrored
 from ..skeleton import BODY_JOINTS, REFERENCE_HEIGHT, skeleton_of
@@ -31,9 +31,9 @@ def travel_of(poses: Poses) -> Array:
 def carried(poses: Poses, travel: Array) -> Poses:
     """Turned about the stage's origin and then moved, by (n, 3) x, y and radians."""
     angles, yaw = poses.angles.copy(), travel[:, 2]
-    angles[0] = rotations.turned(angles[0], yaw)
-    angles[0, :, 2] = rotations.wrapped(angles[0, :, 2] + yaw)
-    return Poses(angles, rotations.turned(poses.shift, yaw) + travel * (1, 1, 0))
+    angles[0] = turned(angles[0], yaw)
+    angles[0, :, 2] = wrapped(angles[0, :, 2] + yaw)
+    return Poses(angles, turned(poses.shift, yaw) + travel * (1, 1, 0))
 
 
 def seen_from(poses: Poses, travel: Array) -> Poses:
@@ -49,4 +49,4 @@ def joint_positions(poses: Poses) -> Array:
 
 def position_error(first: Poses, second: Poses) -> Array:
     """(n,) the mean metres between their joints."""
-    return rotations.length(joint_positions(first) - joint_positions(second)).mean(axis=1)
+    return length(joint_positions(first) - joint_positions(second)).mean(axis=1)

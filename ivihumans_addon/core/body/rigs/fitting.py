@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit
 from ...problems import AuthoringError
 from .. import rotations
 from ..pose import (
@@ -20,7 +21,7 @@ from ..pose import (
     UPPER_LEGS,
     Physique,
 )
-from ..rotations import IDENTITY, X, Y, Z, about, between, inverse, multiply, rotate, unit
+from ..rotations import IDENTITY, X, Y, Z, about, between, inverse, multiply, rotate
 from ..skeleton import BODY_JOINTS, INDEX, JOINTS, PARENTS, SIDES, Skeleton, skeleton_of
 from .mapping import check_map
 from .naming import is_rigify

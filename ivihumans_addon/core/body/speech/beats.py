@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import vectors
 from ..cues import Act, Cue, Hold
 from ..gait import arm_clearance
 from ..gaze import NECK_JOINTS
@@ -13,7 +14,6 @@ from ..hands import OPEN, RELAXED, fingers_of
 from ..mixer import Layer
 from ..path import Path
 from ..pose import HANDS, LOWER_ARMS, UPPER_ARMS, Physique, Poses, mirrored
-from ..rotations import joined
 from ..signals import ease, smooth, widen, window
 from ..skeleton import Part
 from .phones import VOWELS
@@ -108,10 +108,10 @@ def _arm(physique: Physique, side: int, stroke: Array, openness: float) -> Poses
     """The forearm is forward: the palm inwards at an `openness` of 0, and half upwards at 1."""
     pose = Poses.zero(len(stroke))
     outwards = -0.3 + 0.5 * openness - 0.08 * stroke
-    upper = joined(-0.12 - 0.03 * stroke, -arm_clearance(physique) - 0.06, outwards)
+    upper = vectors(-0.12 - 0.03 * stroke, -arm_clearance(physique) - 0.06, outwards)
     pose.angles[UPPER_ARMS[side]] = mirrored(upper, side)
-    lower = joined(-1.58 - 0.18 * stroke, 0.0, 0.15 + 0.6 * openness)
+    lower = vectors(-1.58 - 0.18 * stroke, 0.0, 0.15 + 0.6 * openness)
     pose.angles[LOWER_ARMS[side]] = mirrored(lower, side)
-    pose.angles[HANDS[side]] = mirrored(joined(0.05 - 0.16 * stroke, -0.15, 0.0), side)
+    pose.angles[HANDS[side]] = mirrored(vectors(0.05 - 0.16 * stroke, -0.15, 0.0), side)
     pose.angles[fingers_of(side)] = mirrored((OPEN + RELAXED) / 2, side)[:, None]
     return pose

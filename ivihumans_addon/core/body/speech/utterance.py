@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from ...chance import random_stream
 from ..cues import Act, Cue
-from ..style import random_stream
 from .line import Line, chatter, silent_line
 from .wording import smileys_in
 

@@ -32,7 +32,7 @@ _SMILEY = rf"(?<![0-9])(?!(?<=\w):[/\\\w])(?:{_TYPED})(?![A-Za-z0-9/\\])|[{_DRAW
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+"
 _CLOSERS = "\"')]}\u00bb\u201d\u2019\u300d\u300f"
-_FULL_STOPS = ".!?\u2026\u3002\uff01\uff1f\u061f\u0964"
+FULL_STOPS = ".!?\u2026\u3002\uff01\uff1f\u061f\u0964"
 _COMMAS = ",;:-\u2013\u2014\u3001\uff0c\uff1b\uff1a\u060c"
 _SPOKEN_SIGNS = "%&+=@$\u20ac\u00a3"
 _UNSEEN = ("Cc", "Cs", "Co")  # Unicode's categories of controls, surrogates and private use
@@ -47,7 +47,7 @@ class Token(NamedTuple):
 
     @property
     def ends_sentence(self) -> bool:
-        return self.text.rstrip(_CLOSERS).endswith(tuple(_FULL_STOPS))
+        return self.text.rstrip(_CLOSERS).endswith(tuple(FULL_STOPS))
 
     @property
     def ends_clause(self) -> bool:

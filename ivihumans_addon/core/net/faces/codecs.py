@@ -12,10 +12,10 @@ from ...body.face import EXPRESSIONS
 from ...body.figure.expressions import SHAPES
 from ...body.speech.wording import smileys_in
 from ...problems import AuthoringError
+from ..protocol import LARGEST_PAYLOAD, Kind
 from ..unpacking import Malformed, Unpacker, floats
 from . import pictures
 
-LARGEST = 60 * 2**10  # bytes
 LONGEST_EXPRESSION = 3600.0  # seconds
 # These two are in their order on the wire.
 EXPRESSION_NAMES = (
@@ -124,7 +124,7 @@ def encode_expression(face: Expression) -> bytes:
 
 def decode_face(data: bytes) -> Face:
     """Raises `Malformed`, and nothing else."""
-    source = Unpacker(data, LARGEST)
+    source = Unpacker(data, LARGEST_PAYLOAD[Kind.FACE])
     match source.choice("codec", len(FaceCodec)):
         case FaceCodec.PICTURE:
             face = Picture(pictures.inflate(source.rest()))

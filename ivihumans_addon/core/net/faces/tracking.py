@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...body import rotations
+from ...geometry import unit
 from .codecs import Parameters, by_shape
 from .cropping import Square
 
@@ -35,9 +36,9 @@ def _in_head(landmarks: Array) -> tuple[Array, Array]:
     """The head's (3,) angles, and the points along its axes, in spans of the eyes' far corners."""
     points = landmarks[:, [0, 2, 1]] * (1, 1, -1)
     across = sum(points[left] - points[right] for left, right in (_OUTER, _TEMPLE))
-    x = rotations.unit(np.asarray(across))
+    x = unit(np.asarray(across))
     up = points[_FOREHEAD] - points[[_UNDER_NOSE, _UPPER_LIP, *_CORNER]].mean(axis=0)
-    z = rotations.unit(up - x * (up @ x))
+    z = unit(up - x * (up @ x))
     axes = np.column_stack([x, np.cross(z, x), z])
     span = np.linalg.norm(points[_OUTER[0]] - points[_OUTER[1]])
     return rotations.to_angles(rotations.from_matrix(axes)), points @ axes / span

@@ -1,1 +1,1 @@
-"""Posture messages: their four kinds, dead reckoning, and their part in a run."""
+"""Posture messages: their four kinds, and dead reckoning."""

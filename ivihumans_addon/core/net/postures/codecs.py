@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
 from ...body.live.inference import Effector, Effectors, inferred
 from ...body.live.motor import FASTEST, motor_pose, strides_a_second
 from ...body.live.reference import carried, relaxed
 from ...body.pose import Poses
 from ...body.skeleton import BODY_JOINTS, FREE, LIMITS
+from ...geometry import length, unit, wrapped
+from ..protocol import LARGEST_PAYLOAD, Kind
 from ..unpacking import Malformed, Unpacker, floats
 from .transforms import PART_COUNT, from_transforms, transforms_of
 
-LARGEST = 4096  # bytes
 FURTHEST = 10_000.0  # metres from the stage's origin
 HORIZON = 0.5  # seconds for which rates are followed
 _HIGHEST = 20.0  # metres
@@ -62,7 +62,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Posture:
+class PostureMessage:
     """A message that has been checked. The body is worked out only when it is asked for."""
 
     codec: Codec
@@ -102,7 +102,7 @@ def pose_of(channels: Array) -> Poses:
 
 def _within_limits(angles: Array) -> Array:
     least, span = _LEAST[: len(angles)], _SPAN[: len(angles)]
-    angles = np.concatenate([angles[:2], rotations.wrapped(angles[2:3]), angles[3:]])
+    angles = np.concatenate([angles[:2], wrapped(angles[2:3]), angles[3:]])
     return np.clip(angles, least, least + span)
 
 
@@ -145,13 +145,13 @@ def encode_effectors(effectors: Effectors, weight: float = 1.0) -> bytes:
 def encode_state(state: State, weight: float = 1.0) -> bytes:
     numbers = np.array(state[:5])
     header = _header(Codec.STATE, int(state.seated), weight, numbers)
-    numbers[2], numbers[4] = rotations.wrapped(numbers[2]), numbers[4] % 1
+    numbers[2], numbers[4] = wrapped(numbers[2]), numbers[4] % 1
     return header + floats(numbers)
 
 
-def decode_posture(data: bytes) -> Posture:
+def decode_posture(data: bytes) -> PostureMessage:
     """Raises `Malformed`, and nothing else."""
-    source = Unpacker(data, LARGEST)
+    source = Unpacker(data, LARGEST_PAYLOAD[Kind.POSTURE])
     codec = Codec(source.choice("codec", len(Codec)))
     flags = source.choice("byte of flags", {Codec.TRANSFORMS: 1, Codec.STATE: 2}.get(codec, 4))
     weight, rates = source.choice("weight", 256) / 255, None
@@ -166,7 +166,7 @@ def decode_posture(data: bytes) -> Posture:
         content = _channels(source, codec, len(_LEAST) if flags & _FINGERS else _BODY_ANGLES)
         rates = _rates(source, len(content)) if flags & _RATES else None
     source.finish()
-    return Posture(codec, weight, content, rates)
+    return PostureMessage(codec, weight, content, rates)
 
 
 def _position(source: Unpacker) -> Array:
@@ -179,9 +179,9 @@ def _transform(source: Unpacker) -> Array:
 
 def _effector(source: Unpacker) -> Effector:
     position, rotation = _position(source), source.floats("quaternion", 4, 1.1)
-    if abs(rotations.length(rotation) - 1) > 0.1:
+    if abs(length(rotation) - 1) > 0.1:
         raise Malformed("a quaternion must have a length of 1.")
-    return Effector(position[None], rotations.unit(rotation)[None])
+    return Effector(position[None], unit(rotation)[None])
 
 
 def _state(source: Unpacker, seated: bool) -> State:

@@ -5,16 +5,16 @@ from collections import deque
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
 from ...body.live.inference import effectors_of
 from ...body.live.motor import FASTEST, SLOWEST
 from ...body.live.reference import joint_positions, relaxed, travel_of
 from ...body.pose import Poses
 from ...body.skeleton import BODY_JOINTS, FREE
+from ...geometry import length, turn_between, wrapped
 from .codecs import (
     ANGLE_TYPES,
     Codec,
-    Posture,
+    PostureMessage,
     State,
     channels_of,
     decode_posture,
@@ -38,7 +38,7 @@ def _leverage() -> Array:
     poses = relaxed(len(joints) + 1)
     poses.angles[joints, np.arange(len(joints)), axes] += 0.01
     positions = joint_positions(poses)
-    moved = rotations.length(positions[:-1] - positions[-1]).mean(axis=1) / 0.01
+    moved = length(positions[:-1] - positions[-1]).mean(axis=1) / 0.01
     return np.concatenate([np.ones(3), moved + 0.005])
 
 
@@ -58,7 +58,7 @@ class Sender:
         self._codec, self._tolerance = codec, tolerance
         self._fingers, self._weight = fingers, weight
         self._past: deque[tuple[float, Array]] = deque(maxlen=6)
-        self._sent: tuple[float, Posture] | None = None
+        self._sent: tuple[float, PostureMessage] | None = None
         self._leverage = _leverage()
 
     def message(self, time: float, pose: Poses) -> bytes | None:
@@ -84,18 +84,17 @@ class Sender:
         if not self._sent or time - self._sent[0] >= LONGEST_SILENCE:
             return False
         guess = self._sent[1].pose(time - self._sent[0])
-        angles = np.concatenate([guess.angles, pose.angles], 1)
-        theirs, true = joint_positions(Poses(angles, np.concatenate([guess.shift, pose.shift])))
+        theirs, true = joint_positions(Poses.joined([guess, pose]))
         # A turn of the head or of a finger moves few joints, and is seen all the same.
-        turns = rotations.wrapped(guess.angles - pose.angles)
+        turns = wrapped(guess.angles - pose.angles)
         turn = np.abs(turns if self._fingers else turns[:BODY_JOINTS]).max() / _TURN_FOR_A_METRE
-        return max(rotations.length(theirs - true).mean(), turn) < self._tolerance
+        return max(length(theirs - true).mean(), turn) < self._tolerance
 
     def _changes(self, count: int) -> tuple[Array, Array]:
         """(k,) seconds and (k, c) channels of the latest poses, less those of the last."""
         times, values = (np.array(each[-count:]) for each in zip(*self._past, strict=True))
         values -= values[-1]
-        values[:, 3:] = rotations.wrapped(values[:, 3:])
+        values[:, 3:] = wrapped(values[:, 3:])
         return times - times[-1], values
 
     def _rates(self) -> Array | None:
@@ -118,7 +117,7 @@ class Sender:
         state = State(x, y, yaw, speed * (speed >= SLOWEST), 0, bool(pose.shift[0, 2] < _SEATED))
         if self._sent and isinstance(last := self._sent[1].content, State):
             guess = last.after(time - self._sent[0])
-            turn = float(rotations.wrapped(np.array(guess.yaw - yaw)))
+            turn = turn_between(yaw, guess.yaw)
             errors = np.array([np.hypot(guess.x - x, guess.y - y), turn, guess.speed - state.speed])
             if (np.abs(errors) < _STATE_SLACK).all() and guess.seated == state.seated:
                 return None

@@ -10,6 +10,7 @@ from ...body.live.reference import HIPS, REFERENCE, relaxed
 from ...body.pose import SHOULDERS, UPPER_ARMS, Placement, Poses
 from ...body.rotations import IDENTITY, inverse, multiply, to_angles
 from ...body.skeleton import INDEX, PARENTS, SIDES
+from ...geometry import length, unit
 
 _TRUNK = [INDEX[name] for name in ("hips", "spine", "upper_chest", "upper_neck", "head")]
 _LIMBS = ("upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot")
@@ -22,15 +23,15 @@ def transforms_of(pose: Poses) -> Array:
     placement = Placement(REFERENCE, pose)
     turns = np.concatenate([placement.rotation(joint) for joint in PART_JOINTS])
     turns *= np.where(turns[:, :1] < 0, -1, 1)
-    angles = 2 * np.arctan2(rotations.length(turns[:, 1:]), turns[:, 0])
+    angles = 2 * np.arctan2(length(turns[:, 1:]), turns[:, 0])
     places = np.concatenate([placement.position(joint) for joint in PART_JOINTS])
-    return np.hstack([places, rotations.unit(turns[:, 1:]) * angles[:, None]])
+    return np.hstack([places, unit(turns[:, 1:]) * angles[:, None]])
 
 
 def from_transforms(transforms: Array) -> Poses:
     """Bones keep their lengths, so only the hips' and the shoulders' places count."""
-    halves = rotations.length(transforms[:, 3:])[:, None] / 2
-    quaternions = np.hstack([np.cos(halves), np.sin(halves) * rotations.unit(transforms[:, 3:])])
+    halves = length(transforms[:, 3:])[:, None] / 2
+    quaternions = np.hstack([np.cos(halves), np.sin(halves) * unit(transforms[:, 3:])])
     turns = dict(zip(PART_JOINTS, quaternions, strict=True))
     pose = relaxed()
     pose.shift[0], pose.angles[0] = transforms[0, :3] - HIPS, to_angles(turns[0])
@@ -40,8 +41,8 @@ def from_transforms(transforms: Array) -> Poses:
     chest, places = _TRUNK[2], dict(zip(PART_JOINTS, transforms[:, :3], strict=True))
     for collar, arm in zip(SHOULDERS, UPPER_ARMS, strict=True):
         way = rotations.rotate(inverse(turns[chest]), places[arm] - places[chest])
-        rest = rotations.unit(REFERENCE.bone(arm))
-        own = rotations.between(rest, rotations.unit(way - REFERENCE.bone(collar)))
+        rest = unit(REFERENCE.bone(arm))
+        own = rotations.between(rest, unit(way - REFERENCE.bone(collar)))
         pose.angles[collar], turns[collar] = to_angles(own), multiply(turns[chest], own)
     limbs = PART_JOINTS[len(_TRUNK) :]
     parents = np.array([turns[PARENTS[joint]] for joint in limbs])

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import turned, wrapped
 from ...world.clock import STEP
 from ...world.tracks import Tracks
-from .. import rotations
 from ..figure.expressions import SHAPES
 from ..mixer import Layer
 from ..path import Path
@@ -51,7 +51,7 @@ PICTURE_ROW = np.dtype([*_WHEN_AND_WHO, ("size", np.uint16), ("data", np.uint8, 
 
 
 @dataclass(frozen=True, eq=False)
-class Acts:
+class Performance:
     """One agent's rows."""
 
     postures: Array = field(default_factory=lambda: np.zeros(0, POSTURE_ROW))
@@ -64,8 +64,8 @@ def _rows(records: Mapping[str, Array], name: str, dtype: np.dtype, agent: int) 
     return rows[np.argsort(rows["time"], kind="stable")]
 
 
-def acts_of(records: Mapping[str, Array], agent: int) -> Acts:
-    return Acts(
+def performance_of(records: Mapping[str, Array], agent: int) -> Performance:
+    return Performance(
         _rows(records, POSTURES, POSTURE_ROW, agent), _rows(records, FACES, FACE_ROW, agent)
     )
 
@@ -114,9 +114,9 @@ def parts_in(mask: int) -> frozenset[Part]:
 
 
 def posture_layers(
-    acts: Acts, path: Path, tracks: Tracks, agent: int, physique: Physique
+    performance: Performance, path: Path, tracks: Tracks, agent: int, physique: Physique
 ) -> Iterator[Layer]:
-    postures = acts.postures[np.argsort(acts.postures["source"], kind="stable")]
+    postures = performance.postures[np.argsort(performance.postures["source"], kind="stable")]
     for spell in _spells(postures, "source", "parts", "hips"):
         rows, weight = _during(spell, path.times)
         if not len(weight):
@@ -154,20 +154,20 @@ def _smoothed_away(path: Path, tracks: Tracks, agent: int, rows: slice) -> Array
     times, yaw = path.times[rows], path.yaw[rows]
     gap = tracks.sample(tracks.root[:, agent], times) - (path.position + path.carried)[rows]
     turn = tracks.sample(tracks.heading[:, agent], times) + np.pi / 2 - yaw
-    return np.column_stack([rotations.turned(gap, -yaw)[:, :2], rotations.wrapped(turn)])
+    return np.column_stack([turned(gap, -yaw)[:, :2], wrapped(turn)])
 
 
-def filmed_at(acts: Acts, times: Array) -> Array:
+def filmed_at(performance: Performance, times: Array) -> Array:
     """(n,) whether the face is a video."""
     filmed = np.zeros(len(times), bool)
-    for spell in _spells(acts.faces[acts.faces["filmed"]]):
+    for spell in _spells(performance.faces[performance.faces["filmed"]]):
         filmed |= (times > spell["time"][0] - 1e-6) & (times < spell["time"][-1] + 1.5 * STEP)
     return filmed
 
 
-def drive_face(acts: Acts, times: Array, face: dict[str, Array]) -> None:
+def drive_face(performance: Performance, times: Array, face: dict[str, Array]) -> None:
     """Lay performers' weights over an agent's own, in place. Its spoken lines still move it."""
-    for spell in _spells(acts.faces, "tracked"):
+    for spell in _spells(performance.faces, "tracked"):
         rows, shown = _during(spell, times)
         if spell["tracked"][0]:
             for name in face:

@@ -7,38 +7,38 @@ import numpy as np
 
 from ...body.cues import Act
 from ..affordances.journal import Entry, entries_of
-from .actor import Actor, Company, Seat, Thought
-from .walking import occupy
+from .actor import Actor, Seat, Thought
+from .commons import Commons
+from .seating import occupy
 
 
-class Replay:
-    def __init__(self, company: Company, actor_of: Callable[[int], Actor]) -> None:
-        self._company, self._actor_of = company, actor_of
+class Reenactment:
+    def __init__(self, commons: Commons, actor_of: Callable[[int], Actor]) -> None:
+        self._commons, self._actor_of = commons, actor_of
         self._entries: deque[Entry] = deque()
-        if not (past := company.situation.past):
+        if not (past := commons.situation.past):
             return
-        agents = {column: agent for agent, column in enumerate(past.columns.tolist())}
         for entry in entries_of(past.take.records):
-            agent = agents.get(entry.agent, -1)
+            agent = past.agents.get(entry.agent, -1)
             subject = int(past.subjects[entry.subject]) if entry.subject >= 0 else -1
             lost = entry.subject >= 0 > subject
             if agent >= 0 and entry.time < past.until[agent] and not lost:
                 self._entries.append(entry._replace(agent=agent, subject=subject))
                 if entry.what == "claim":
-                    company.slots.booked[subject, entry.details[0]].append(entry.time)
+                    commons.slots.booked[subject, entry.details[0]].append(entry.time)
 
     def step(self) -> None:
-        while self._entries and self._entries[0].time <= self._company.situation.time + 1e-9:
+        while self._entries and self._entries[0].time <= self._commons.situation.time + 1e-9:
             self._repeat(self._entries.popleft())
 
     def _repeat(self, entry: Entry) -> None:
-        company, (_, agent, what, subject, details) = self._company, entry
-        actor, props = self._actor_of(agent), company.props
+        commons, (_, agent, what, subject, details) = self._commons, entry
+        actor, props = self._actor_of(agent), commons.props
         if what in ("claim", "release"):
-            getattr(company.slots, what)((subject, details[0]), agent)
+            getattr(commons.slots, what)((subject, details[0]), agent)
         elif what == "set":
-            company.change(agent, subject, *details)
-        elif what == "hold" and not company.is_gone(subject):
+            commons.change(agent, subject, *details)
+        elif what == "hold" and not commons.is_gone(subject):
             for other in [other for other, thing in props.held.items() if thing == subject]:
                 props.let_go(other)
             props.hold(agent, subject)
@@ -48,7 +48,7 @@ class Replay:
             props.drop(agent)
         elif what == "sit":
             sitting = [
-                c for c in company.situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)
+                c for c in commons.situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)
             ]
             if begun := [each for each in sitting if each.cue.start <= entry.time + 1e-6]:
                 cue = max(begun, key=lambda each: each.cue.start)
@@ -60,6 +60,6 @@ class Replay:
         elif what == "thought":
             actor.hold_thought(Thought.of(entry))
         elif what in ("step", "late"):
-            company.journal.note(agent, what, -1, *details)
+            commons.journal.note(agent, what, -1, *details)
             if what == "step":
                 actor.step_number, actor.step_began = details[0], entry.time

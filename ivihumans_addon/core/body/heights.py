@@ -10,25 +10,25 @@ from ..world.scenery import Footing, Scenery, transformed
 from ..world.tracks import Tracks
 
 # From (..., 3) points to (...) heights of the first surface below each; NaN where there is none.
-Ground = Callable[[Array], Array]
+Heights = Callable[[Array], Array]
 
 _DEPTH = 1.2  # metres below a point that are searched
 _MARGIN = 3.0  # metres round the agents' ways in which scenery can matter
 
 
-def no_ground(points: Array) -> Array:
+def no_heights(points: Array) -> Array:
     """Feet then follow the height of the root."""
     return np.full(points.shape[:-1], np.nan)
 
 
-def ground_under(scenery: Scenery, tracks: Tracks) -> Ground:
+def heights_under(scenery: Scenery, tracks: Tracks) -> Heights:
     """The fixed, solid scenery that these agents pass over, in metres from the tracks' origin."""
     from embreex.mesh_construction import TriangleMesh
     from embreex.rtcore_scene import EmbreeScene
 
     visited = tracks.root[tracks.posture != Posture.ABSENT]
     if not len(visited):
-        return no_ground
+        return no_heights
     low, high = visited.min(axis=0) - _MARGIN, visited.max(axis=0) + _MARGIN
     triangles = [np.empty((0, 3, 3), np.float32)]
     for piece in scenery.pieces:
@@ -39,7 +39,7 @@ def ground_under(scenery: Scenery, tracks: Tracks) -> Ground:
             vertices = transformed(piece.shape.vertices, piece.matrix) - tracks.origin
             triangles.append(vertices.astype(np.float32)[piece.shape.triangles])
     if len(triangles) == 1:
-        return no_ground
+        return no_heights
     scene = EmbreeScene(robust=True)
     TriangleMesh(scene, np.concatenate(triangles))
 

@@ -14,17 +14,19 @@ from ...body.live.capture import Capture
 from ...body.live.reference import REFERENCE, seen_from
 from ...body.pose import Placement
 from ...body.skeleton import REFERENCE_HEIGHT, Part
-from ...navigation.queries import locate
+from ...geometry import turned
+from ...navigation.locating import on_ground
+from ...navigation.surface import Standing
 from ...navigation.walkers import STANDING
-from ...world.bodies import Posture as Bearing
+from ...world.bodies import Posture
 from ...world.stage import Inputs
 from ..faces.codecs import Expression, Picture, decode_face
 from ..faces.receiving import DrivenFace
+from ..postures.codecs import Codec, PostureMessage, decode_posture
+from ..postures.reckoning import Sender
 from ..protocol import Kind
 from ..remote_messages import Handover, Payload
-from .codecs import Codec, Posture, decode_posture
-from .receiving import CLIENT, FILE, LEGS, Drive, Puppet, body_parts
-from .reckoning import Sender
+from .puppets import CLIENT, FILE, LEGS, Drive, Puppet, body_parts
 from .recording import MOST_PICTURE_BYTES, Moment, Recording
 
 _LONGEST_STEP = 0.3  # metres, which is less than a wall takes from the ground
@@ -78,7 +80,9 @@ class Performers:
     def _puppet(self, agent: int) -> Puppet:
         return self.puppets.get(agent) or self.puppets.setdefault(agent, Puppet())
 
-    def _play(self, time: float) -> dict[tuple[int, str], tuple[frozenset[Part], int, Posture]]:
+    def _play(
+        self, time: float
+    ) -> dict[tuple[int, str], tuple[frozenset[Part], int, PostureMessage]]:
         postures = {}
         for by, (stream, sender) in self._streams.items():
             if not stream.start - 1e-6 <= time < stream.end:
@@ -89,7 +93,7 @@ class Performers:
 
     def _read(
         self, messages: Sequence[object], time: float
-    ) -> dict[tuple[int, str], tuple[frozenset[Part], int, Posture]]:
+    ) -> dict[tuple[int, str], tuple[frozenset[Part], int, PostureMessage]]:
         """Faces are taken at once. Of each client's postures, only the latest counts."""
         postures, pictures = {}, {}
         for message in messages:
@@ -120,7 +124,7 @@ class Performers:
         situation, drives = self._situation, puppet.drives.values()
         puppet.face.advance(time)
         follows = {drive: drive.advance(time) for drive in drives}
-        heeded = situation.bodies.posture[agent] != Bearing.ABSENT and not situation.repeats(agent)
+        heeded = situation.bodies.posture[agent] != Posture.ABSENT and not situation.repeats(agent)
         if heeded:
             self._recording.add(Moment(time, situation.step, agent), puppet)
             if movers := [drive for drive in drives if drive.moves_hips]:
@@ -139,10 +143,12 @@ class Performers:
         bodies, traffic = self._situation.bodies, self._situation.traffic
         if not follow.any() or traffic.modes[agent] != STANDING:
             return
-        step = rotations.turned(follow * (1, 1, 0), bodies.heading[agent] + np.pi / 2)
+        step = turned(follow * (1, 1, 0), bodies.heading[agent] + np.pi / 2)
         step *= bodies.height[agent] / REFERENCE_HEIGHT
         step /= max(float(np.hypot(*step[:2])) / _LONGEST_STEP, 1)
-        (region,), (spot,) = locate(traffic.surface, bodies.position[[agent]] + step, 0.3, 0.6, 0)
+        (region,), (spot,) = on_ground(
+            traffic.surface, bodies.position[[agent]] + step, 0.3, least=Standing.STRAY
+        )
         if region >= 0:
             bodies.position[agent] = spot
         bodies.heading[agent] += follow[2]
@@ -155,10 +161,8 @@ class Performers:
         head = Placement(REFERENCE, seen_from(drive.pose, drive.root[None])).rotation(
             NECK_JOINTS[2]
         )
-        way = rotations.turned(rotations.rotate(head, -rotations.Y)[0], np.pi / 2)
-        self._situation.look(
-            agent, bodies.eyes_of(agent) + 5 * rotations.turned(way, bodies.heading[agent])
-        )
+        way = turned(rotations.rotate(head, -rotations.Y)[0], np.pi / 2)
+        self._situation.look(agent, bodies.eyes_of(agent) + 5 * turned(way, bodies.heading[agent]))
         self._looking.add(agent)
 
     def _halt_routes(self) -> None:

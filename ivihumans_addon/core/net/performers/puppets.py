@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
-from ...body.live.acts import FADE
 from ...body.live.inference import looking
+from ...body.live.performance import FADE
 from ...body.live.reference import seen_from, travel_of
 from ...body.mixer import Layer
 from ...body.pose import Poses
 from ...body.signals import ease
 from ...body.skeleton import Part
+from ...geometry import turned, wrapped
 from ...problems import AuthoringError
 from ..faces.receiving import DrivenFace
-from .codecs import Codec, Posture
+from ..postures.codecs import Codec, PostureMessage
 
 LEGS = frozenset({Part.LEFT_LEG, Part.RIGHT_LEG})
 TRACKED_FACE, FILE, CLIENT = range(3)  # priorities in the mixer
@@ -42,7 +42,7 @@ class Drive:
     """One driver's say over some parts of a body."""
 
     def __init__(
-        self, parts: frozenset[Part], priority: int, posture: Posture, time: float
+        self, parts: frozenset[Part], priority: int, posture: PostureMessage, time: float
     ) -> None:
         self.parts, self.priority, self.since = parts, priority, time
         self.posture, self.heard = posture, time
@@ -63,14 +63,14 @@ class Drive:
         """(3,) the x, y and turn by which the root must follow, in its own frame."""
         self.pose = self.posture.pose(time - self.heard)
         away = travel_of(self.pose)[0] - self.root
-        distance, turn = float(np.hypot(*away[:2])), float(rotations.wrapped(away[2]))
+        distance, turn = float(np.hypot(*away[:2])), float(wrapped(away[2]))
         if distance > _LEAP:
             self.root = self.root_before = travel_of(self.pose)[0]
             return np.zeros(3)
         away[:2] *= 1 - _LEASH[0] / max(distance, _LEASH[0])
         away[2] = turn - np.clip(turn, -_LEASH[1], _LEASH[1])
         self.root_before, self.root = self.root, self.root + away
-        return rotations.turned(away, -self.root_before[2])
+        return turned(away, -self.root_before[2])
 
     def layer(self, time: float) -> Layer:
         weight = self.posture.weight * ease(np.array([time - self.since]), -0.1, FADE)
@@ -88,7 +88,7 @@ class Puppet:
     face: DrivenFace = field(default_factory=DrivenFace)
 
     def take_posture(
-        self, by: str, parts: frozenset[Part], priority: int, posture: Posture, time: float
+        self, by: str, parts: frozenset[Part], priority: int, posture: PostureMessage, time: float
     ) -> None:
         if drive := self.drives.get(by):
             drive.parts, drive.posture, drive.heard = parts, posture, time

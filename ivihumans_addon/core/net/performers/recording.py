@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
-from ...body.live import acts
+from ...body.live import performance
 from ...body.pose import Poses
 from ...body.skeleton import Part
-from .receiving import TRACKED_FACE, Puppet
+from ...geometry import wrapped
+from .puppets import TRACKED_FACE, Puppet
 
 MOST_PICTURE_BYTES = 128 * 2**20  # in one take
 
@@ -41,8 +41,8 @@ class _Rows:
 
 class Recording:
     def __init__(self) -> None:
-        self._postures, self._faces = _Rows(acts.POSTURE_ROW), _Rows(acts.FACE_ROW)
-        self._pictures = _Rows(acts.PICTURE_ROW)
+        self._postures, self._faces = _Rows(performance.POSTURE_ROW), _Rows(performance.FACE_ROW)
+        self._pictures = _Rows(performance.PICTURE_ROW)
         self._picture_bytes = 0
 
     def add(self, moment: Moment, puppet: Puppet) -> None:
@@ -68,15 +68,15 @@ class Recording:
         self._picture_bytes += len(message)
         if self._picture_bytes > MOST_PICTURE_BYTES:
             return False
-        room = acts.PICTURE_ROW["data"].itemsize
+        room = performance.PICTURE_ROW["data"].itemsize
         for start in range(0, len(message), room):
             piece = message[start : start + room]
             self._pictures.add(*moment, len(piece), np.frombuffer(piece.ljust(room), np.uint8))
         return True
 
     def records(self) -> dict[str, Array]:
-        kinds = {acts.POSTURES: self._postures, acts.FACES: self._faces}
-        kinds[acts.PICTURES] = self._pictures
+        kinds = {performance.POSTURES: self._postures, performance.FACES: self._faces}
+        kinds[performance.PICTURES] = self._pictures
         return {name: rows.array for name, rows in kinds.items() if rows.used}
 
     def drain(self) -> dict[str, Array]:
@@ -87,4 +87,4 @@ class Recording:
 
 
 def _grains(angles: Array) -> Array:
-    return np.round(rotations.wrapped(angles) / acts.ANGLE_GRAIN)
+    return np.round(wrapped(angles) / performance.ANGLE_GRAIN)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import ahead
 from ..world.bodies import Bodies
 from ..world.senses import Method, Profile, Sense, Walls
 from .capsules import Capsules
@@ -56,7 +57,7 @@ def field_rim(sense: Sense, bodies: Bodies, agent: int, caster: Caster | None) -
         given = np.linspace(0, 2 * np.pi, len(sense.outline), endpoint=False)
         reach *= np.interp(bearings, given, sense.outline, period=2 * np.pi)
     bearings += bodies.heading[agent] + sense.follows_head * bodies.head[agent, 0]
-    ways = np.stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))], axis=1)
+    ways = ahead(bearings)
     if caster and (sense.method != Method.AREA or sense.walls == Walls.BLOCK):
         hits = caster.cast(np.tile(bodies.eyes[agent], (len(ways), 1)), ways, reach)
         reach = hits.distance if sense.method == Method.RAYS else solid_distance(hits)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from ..faces.codecs import decode_face
+from ..postures.codecs import decode_posture
 from ..protocol import Kind
-from .codecs import decode_posture
-from .receiving import CLIENT, Puppet, body_parts
+from .puppets import CLIENT, Puppet, body_parts
 
 Key = tuple[int, Kind, frozenset[str]]  # the agent, and the parts that the sender holds
 

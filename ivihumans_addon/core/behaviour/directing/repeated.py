@@ -1,0 +1,69 @@
+"""How much of an earlier take each agent repeats."""
+
+from collections.abc import Collection
+from math import ceil, inf
+
+import numpy as np
+
+from ...arrays import Array
+from ...body.cues import REACHING, Act
+from ...take import Take
+from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.scenario import Scenario
+from ..cue_log import cues_of
+from ..past import Past
+from .revision import first_agent
+
+RISING = 1.5  # seconds that standing up takes
+_AFTERMATH = 2 * STEP  # in which its director notes that a gesture is done
+
+
+def step_time(time: float) -> float:
+    """The time of the first step that is not before this."""
+    return ceil(time / STEP - 1e-6) * STEP
+
+
+def past_of(
+    take: Take, scenario: Scenario, locked: Collection[int], cut: float, seconds: float
+) -> Past:
+    """`locked` holds ids. Everyone else repeats the take up to `cut`, a step's time or -inf."""
+    known = {id_: column for column, id_ in enumerate(take.ids)}
+    columns = np.array([known.get(agent.id, -1) for agent in scenario.agents])
+    tracks, until = take.tracks, np.where(columns >= 0, cut, -inf)
+    end = step_time(float(tracks.times[-1]))
+    until[np.isin([agent.id for agent in scenario.agents], list(locked)) & (columns >= 0)] = end
+    _finish_what_is_begun(take, columns, until)
+    until[until >= step_time(seconds)] = inf
+
+    things = {thing.name: index for index, thing in enumerate(scenario.scenery.things)}
+    subjects = np.full(len(take.subjects), -1)
+    subjects[: first_agent(take)] = [things.get(n, -1) for n in take.subjects[: first_agent(take)]]
+    (repeating,) = np.nonzero(columns >= 0)
+    subjects[first_agent(take) + columns[repeating]] = len(scenario.scenery.things) + repeating
+    return Past(take, columns, until, subjects)
+
+
+def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
+    """Put off `until` past a reach, a ride, or a move onto or off a seat."""
+    tracks, agent_of = take.tracks, {column: a for a, column in enumerate(columns.tolist())}
+    last = len(tracks.root) - 1
+    for given in sorted(cues_of(take), key=lambda given: given.cue.start):
+        cue, agent = given.cue, agent_of.get(given.agent)
+        begins = cue.end - RISING if cue.act == Act.SIT else cue.start
+        if (
+            agent is not None
+            and cue.act in {*REACHING, Act.SIT}
+            and begins < until[agent] < cue.end + _AFTERMATH
+        ):
+            until[agent] = step_time(min(cue.end + _AFTERMATH, tracks.times[last]))
+    rows = tracks.rows(np.clip(until, tracks.start, tracks.times[last]))
+    carried = np.isin(tracks.posture[rows, columns], (Posture.RIDING, Posture.SEATED))
+    for agent in np.flatnonzero(carried & (until > -inf)):
+        root, posture = (
+            each[rows[agent] :, columns[agent]] for each in (tracks.root, tracks.posture)
+        )
+        slides = (posture == Posture.SEATED) & np.diff(root, axis=0, append=root[-1:]).any(axis=1)
+        (over,) = np.nonzero(~slides & (posture != Posture.RIDING))
+        steps = int(over[0]) if len(over) else len(root) - 1
+        until[agent] = step_time(float(until[agent]) + steps * STEP)
