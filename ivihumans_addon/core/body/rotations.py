@@ -55,7 +55,7 @@ def blend(start: Array, end: Array, share: Array) -> Array:
 def from_angles(angles: Array) -> Array:
     """From the skeleton's swing and twist."""
     x, y, twist = angles[..., 0], angles[..., 1], 0.5 * angles[..., 2]
-    swing = np.sqrt(x * x + y * y) + 1e-12
+    swing = np.maximum(np.sqrt(x * x + y * y), 1e-12)
     w, scale = np.cos(0.5 * swing), np.sin(0.5 * swing) / swing
     x, y, cos, sin = x * scale, y * scale, np.cos(twist), np.sin(twist)
     return vectors(w * cos, x * cos + y * sin, y * cos - x * sin, w * sin)
