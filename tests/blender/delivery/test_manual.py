@@ -25,4 +25,4 @@ def test_every_link_leads_somewhere():
 def test_the_readme_lists_every_page_and_the_api_page_every_call():
     readme, calls = (ROOT / "README.md").read_text(), (ROOT / "docs" / "api.md").read_text()
     assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme]
-    assert not [n for n in api.__all__ if n.islower() and not re.search(rf"`{n}\b", calls)]
+    assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
