@@ -147,6 +147,7 @@ class Obstacles:
     def learn(self, minds: Minds, bodies: Bodies) -> list[Array]:
         """Update beliefs from this step's percepts. Returns the groups of agents that have news."""
         news = self._drawings.learn(minds, bodies)
+        doubts: list[tuple[_Mover, Array, Array]] = []
         for thing, mover in self._movers.items():
             mistaken = np.flatnonzero((mover.believed != mover.truth) & bodies.present)
             if not len(mistaken):
@@ -157,14 +158,25 @@ class Obstacles:
             centres = np.array([mover.centres[n] for n in mover.believed[mistaken].tolist()])
             looking = ~learns & np.isfinite(centres[:, 0])
             if looking.any():
-                gone = mistaken[looking][minds.sees_empty(mistaken[looking], centres[looking])]
-                if len(gone):
-                    # Seeing that it has gone says nothing of where it went.
-                    mover.believed[gone] = self._absence(mover)
-                    news.append(gone)
+                doubts.append((mover, mistaken[looking], centres[looking]))
             if learns.any():
                 mover.believed[mistaken[learns]] = mover.truth
                 news.append(mistaken[learns])
+        return news + self._miss(minds, doubts) if doubts else news
+
+    def _miss(self, minds: Minds, doubts: list[tuple[_Mover, Array, Array]]) -> list[Array]:
+        """Agents look where they believe that things are. Returns the groups that see none."""
+        movers, groups, places = zip(*doubts, strict=True)
+        empty = minds.sees_empty(np.concatenate(groups), np.concatenate(places))
+        answers, news = (
+            np.split(empty, np.cumsum([len(group) for group in groups[:-1]], dtype=int)),
+            [],
+        )
+        for mover, group, gone in zip(movers, groups, answers, strict=True):
+            if gone.any():
+                # Seeing that it has gone says nothing of where it went.
+                mover.believed[group[gone]] = self._absence(mover)
+                news.append(group[gone])
         return news
 
     def _absence(self, mover: _Mover) -> int:
@@ -181,8 +193,12 @@ class Obstacles:
         felt, reach = np.zeros(len(agents), bool), self._scenario.ground.agent_radius + _TOUCH
         middles = bodies.position[agents] + np.outer(bodies.height[agents] / 2, (0, 0, 1))
         for index, matrix in pose.items():
-            if matrix is not None:
-                box = self._scenario.scenery.pieces[index].shape.box
+            if matrix is None:
+                continue
+            box = self._scenario.scenery.pieces[index].shape.box
+            corners, across = transformed(box, matrix)[:, :2], middles[:, :2]
+            about = (across > corners.min(axis=0) - reach) & (across < corners.max(axis=0) + reach)
+            if about.all(axis=1).any():
                 inside = (middles - matrix[:3, 3]) @ np.linalg.pinv(matrix[:3, :3]).T
                 gap = transformed(np.clip(inside, box[0], box[-1]), matrix) - middles
                 near = np.hypot(gap[:, 0], gap[:, 1]) < reach
