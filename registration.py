@@ -22,6 +22,7 @@ from .ivihumans_addon.core.kernels import cache_in
 _MODULES = (
     ".ivihumans_addon.blender.properties.objects",
     ".ivihumans_addon.blender.properties.scenes",
+    ".ivihumans_addon.blender.compiling",
     ".ivihumans_addon.blender.ground.building",
     ".ivihumans_addon.blender.runs.run",
     ".ivihumans_addon.blender.senses.object_settings",
@@ -64,6 +65,7 @@ _MODULES = (
     ".ivihumans_addon.blender.directing.overlay",
     ".ivihumans_addon.blender.instances.settings",
     ".ivihumans_addon.blender.overlays.layers",
+    ".operators.waiting",
     ".operators.rows",
     ".operators.senses",
     ".operators.ground",

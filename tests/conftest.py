@@ -19,6 +19,14 @@ def pytest_sessionfinish(exitstatus):
     atexit.register(leave)
 
 
+@pytest.fixture(autouse=True)
+def kernels_are_called_as_compiled():
+    from signatures import unforeseen_calls
+
+    yield
+    assert not (calls := unforeseen_calls()), f"not in core/compiling/specimens.py: {calls}"
+
+
 @pytest.fixture
 def scene():
     """An empty scene in a fresh file, with the add-on registered."""

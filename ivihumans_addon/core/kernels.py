@@ -23,6 +23,10 @@ def cache_in(folder: Path) -> None:
     _cache_folder = folder
 
 
+def cache_folder() -> Path:
+    return _cache_folder
+
+
 def parallel_range(count: int) -> range:
     """In a `parallel_kernel`, the loop that is spread over the cores."""
     return range(count)
@@ -36,6 +40,10 @@ class _Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         return self.dispatcher(*arguments)
+
+    def compile_for(self, *arguments: Any) -> None:
+        """Make it ready for arguments of these types, without running it."""
+        self.dispatcher.compile(tuple(map(self.dispatcher.typeof_pyval, arguments)))
 
     def _compiled(self, **options: Any) -> Any:
         import numba
