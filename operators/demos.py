@@ -6,8 +6,10 @@ from bpy.props import EnumProperty
 from ..ivihumans_addon import demos
 from ..ivihumans_addon.blender.render.worker import strips_of
 from .base import Action
+from .waiting import after_compiling
 
 
+@after_compiling
 class IVIHUMANS_OT_load_demo(Action):
     """Build a scene that is ready to simulate. Your own work stays, in the scene it is in"""
 

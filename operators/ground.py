@@ -17,6 +17,7 @@ from ..ivihumans_addon.core.navigation.probe import probe
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Action
 from .pointing import ClickAction
+from .waiting import after_compiling
 
 
 def build_with_progress(context: bpy.types.Context) -> Built:
@@ -31,6 +32,7 @@ def build_with_progress(context: bpy.types.Context) -> Built:
     return build(context)
 
 
+@after_compiling
 class IVIHUMANS_OT_detect_ground(Action):
     """Find every floor, stair and slope in the set that a person could walk on"""
 
@@ -78,6 +80,7 @@ class IVIHUMANS_OT_clear_paint(Action):
         api.clear_paint()
 
 
+@after_compiling
 class IVIHUMANS_OT_build_network(Action):
     """Work out where people can walk, and the locomotion network over it"""
 
@@ -90,6 +93,7 @@ class IVIHUMANS_OT_build_network(Action):
         return build_with_progress(context).summary
 
 
+@after_compiling
 class IVIHUMANS_OT_probe_path(ClickAction):
     """Click two points to see the route between them, or the gap that breaks it"""
 
@@ -125,6 +129,7 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         return built.probe.message
 
 
+@after_compiling
 class IVIHUMANS_OT_export_network(Action, ExportHelper):  # pyright: ignore[reportIncompatibleMethodOverride]
     """Save the locomotion network as GraphML, in metres"""
 

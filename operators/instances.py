@@ -25,6 +25,7 @@ from ..ivihumans_addon.core.problems import AuthoringError
 from .aiming import viewport_under
 from .base import Action
 from .pointing import ClickAction
+from .waiting import after_compiling
 
 _HIGHLIGHT = (1.0, 0.65, 0.15, 1.0)
 
@@ -91,6 +92,7 @@ class _MemberAction(ClickAction):
         super().preview(context, [feet / scale, *points] if points else [])
 
 
+@after_compiling
 class IVIHUMANS_OT_promote_member(_MemberAction):
     """Click an instanced person to give them a keyframed rig that looks the same, \
 with gestures and a face"""

@@ -14,6 +14,7 @@ from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
 from .aiming import viewport_under
 from .base import Action
+from .waiting import after_compiling
 
 _LONGEST_TICK = 0.08  # seconds of stepping between two redraws
 _KEYS = {"SPACE": "PAUSE", "RIGHT_ARROW": "STEP", "RET": "FINISH", "ESC": "CANCEL"}
@@ -30,6 +31,7 @@ def show_help(context: bpy.types.Context) -> None:
     context.workspace.status_text_set(_HELP)
 
 
+@after_compiling
 class IVIHUMANS_OT_simulate(Action):
     """Play the scene's frames and record a take. The viewport stays yours meanwhile"""
 

@@ -17,10 +17,12 @@ from ...ivihumans_addon.blender.runs.takes import stored_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Action
+from ..waiting import after_compiling
 
 _SLICE = 0.15  # seconds of work between looks at the keyboard
 
 
+@after_compiling
 class IVIHUMANS_OT_bake(Action):
     """Turn the take into keyframed rigs and instances, replacing the last bake. Esc cancels"""
 

@@ -16,12 +16,14 @@ from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.layout import Paint, Stroke
 from ..strokes import StrokeAction, brush_keymap, draw_brush_ring
+from ..waiting import after_compiling
 from .populating import active_crowd, census
 
 CROWD_TOOL = "ivihumans.crowd_brush"
 _FIRST_DENSITY = 0.4  # people / m², so that even a dab shows somebody
 
 
+@after_compiling
 class IVIHUMANS_OT_paint_crowd(StrokeAction):
     """Paint where the active crowd starts, or a new one. Hold Ctrl to erase"""
 

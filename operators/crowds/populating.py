@@ -17,6 +17,7 @@ from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 from ..pointing import ClickAction, point_property
+from ..waiting import after_compiling
 
 FIRST_DENSITY = 0.1  # people / m²
 _FIRST_COUNT = 1000  # at most, so that a first try on a whole town is quick
@@ -37,6 +38,7 @@ def census(scene: bpy.types.Scene, crowd: bpy.types.Object) -> str:
     return f"'{settings_of(crowd).title}' has {headcount(scene, crowd):,} people."
 
 
+@after_compiling
 class IVIHUMANS_OT_add_crowd(Action):
     """Fill an area with people"""
 
@@ -102,6 +104,7 @@ class _CrowdAction(Action):
         return bool(crowd) and crowd_settings(crowd).area != "VERTICES" and context.mode == "OBJECT"
 
 
+@after_compiling
 class IVIHUMANS_OT_populate_crowd(_CrowdAction):
     """Lay this crowd out again by the settings above. No other crowd changes"""
 
@@ -113,6 +116,7 @@ class IVIHUMANS_OT_populate_crowd(_CrowdAction):
         return census(context.scene, crowd)
 
 
+@after_compiling
 class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
     """Lay this crowd out again with the next seed"""
 

@@ -22,6 +22,7 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
 from ..pointing import navigates
+from ..waiting import after_compiling
 from .takes import TakeAction
 
 _LIFT = np.array([0, 0, 0.04])  # metres
@@ -115,6 +116,7 @@ class _PathAction(TakeAction):
         )
 
 
+@after_compiling
 class IVIHUMANS_OT_drag_path(_PathAction):
     """Drag a point of the active agent's recorded path. The path near it follows softly"""
 
@@ -164,6 +166,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
         self._draw_path(np.where(np.isnan(self._points), np.nan, bend.points), colours)
 
 
+@after_compiling
 class IVIHUMANS_OT_retime_path(_PathAction):
     """Click the point of its recorded path at which the active agent is to be at this frame"""
 

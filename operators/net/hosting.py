@@ -17,6 +17,7 @@ from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 from ..pointing import ClickAction, point_property
+from ..waiting import after_compiling
 
 _EVERY_INTERFACE = "0.0.0.0"
 CONTROL_ITEMS = (
@@ -44,6 +45,7 @@ class IVIHUMANS_OT_add_avatar(ClickAction):
         select_only(context, add_avatar(None, self.location, self.heading))
 
 
+@after_compiling
 class IVIHUMANS_OT_host_world(Action):
     """Simulate, and let other Blenders and programs join in. Finishing the run stops the server"""
 

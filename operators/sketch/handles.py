@@ -14,6 +14,7 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.sketch.perspective import UNIT_SQUARE
 from ..aiming import viewport_under
 from ..base import Action
+from ..waiting import after_compiling
 from .levels import BoardAction, build_level
 
 _HELP = "Drag a corner      Shift: precisely      R: ruler      W: whole picture      " + (
@@ -55,6 +56,7 @@ class _Drag:
         return self._held is not None
 
 
+@after_compiling
 class IVIHUMANS_OT_adjust_board(BoardAction):
     """Drag the board's corners and the ruler on the picture, beside a live preview"""
 
@@ -143,6 +145,7 @@ def _take_window(context: Any, calibrating: bool) -> None:
             getattr(bpy.ops, "ivihumans").control_projector("INVOKE_DEFAULT")  # noqa: B009
 
 
+@after_compiling
 class IVIHUMANS_OT_calibrate_projector(Action):
     """Show or hide four crosses in the projector's window, to drag onto the board's corners"""
 

@@ -16,6 +16,7 @@ from ...ivihumans_addon.blender.sketch.sources import camera_file
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
+from ..waiting import after_compiling
 
 _HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
@@ -41,6 +42,7 @@ def build_level(context: Any) -> str:
     return " ".join([f"Built the level: {kept_ground(scene).built.summary}", *notes])
 
 
+@after_compiling
 class IVIHUMANS_OT_import_board(BoardAction):
     """Build a populated level from a photo, a scan, a floor plan or a movie of a drawing"""
 
@@ -73,6 +75,7 @@ class IVIHUMANS_OT_import_board(BoardAction):
             return None
 
 
+@after_compiling
 class IVIHUMANS_OT_build_board(BoardAction):
     """Read the drawing again and build its level. Edits to the last level's meshes are replaced"""
 
@@ -83,6 +86,7 @@ class IVIHUMANS_OT_build_board(BoardAction):
         return build_level(context)
 
 
+@after_compiling
 class IVIHUMANS_OT_find_board_corners(BoardAction):
     """Propose the corners: by the board's edges, by a frame drawn on it, or the picture's own"""
 
@@ -93,6 +97,7 @@ class IVIHUMANS_OT_find_board_corners(BoardAction):
         authoring.find_corners(context.scene)
 
 
+@after_compiling
 class IVIHUMANS_OT_preview_board(bpy.types.Operator):
     """Show or hide what is read from the drawing. It follows the settings as they change"""
 

@@ -12,6 +12,7 @@ from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
 from ....core.world.scenery import Shape
 from ....core.world.stage import Inputs, Stage
+from ...compiling import compile_progress
 from ...overlays.drawing import Colour, Drawable, redraw_viewports
 from ...properties import settings_of
 from ...runs.run import live_run
@@ -82,7 +83,7 @@ def _key(scene: bpy.types.Scene) -> object:
 
 def _read() -> float | None:
     global _shown
-    if bpy.app.is_job_running("RENDER"):
+    if bpy.app.is_job_running("RENDER") or compile_progress():
         return 1.0
     context = bpy.context
     reading = read_scenery(context)
