@@ -21,5 +21,5 @@ def build() -> None:
     service.set_up(things, door, benches, seats, plates)
     with collection("Camera and lights"):
         furnishing.light()
-        add_camera((3.2, -1.3, 2.15), (-0.7, 4.6, 0.95), lens=27, level=True)
+        add_camera((3.2, -1.3, 2.15), (0.3, 4.6, 0.95), lens=23.5, level=True)
     direction.cast(plates[-1])
