@@ -34,6 +34,7 @@ from .blender.behaviour.authoring import (
 )
 from .blender.behaviour.presets import make_smart
 from .blender.behaviour.reports import lateness_of, thought_at
+from .blender.check.checking import check_scene
 from .blender.compiling import compile_kernels
 from .blender.crowds.authoring import (
     add_entrance,

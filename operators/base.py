@@ -13,13 +13,15 @@ class Action(bpy.types.Operator):
     """Subclasses define `run`, which may return a line for the status bar."""
 
     bl_options = {"REGISTER", "UNDO"}
+    stores = True  # whether it may store something in the scene
 
     def run(self, context: bpy.types.Context) -> str | None:
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
-            claim(context.scene)
+            if self.stores:
+                claim(context.scene)
             outcome = self.run(context)
         except AuthoringError as error:
             return self.refuse(error)

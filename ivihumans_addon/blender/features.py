@@ -1,6 +1,6 @@
-"""How a part of the add-on, such as the story or the crowds, joins in runs and bakes."""
+"""How a part of the add-on, such as the story or the crowds, joins in runs, bakes and checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import bpy
@@ -30,6 +30,12 @@ class Feature:
     def watcher(self, context: Any, run: Any) -> Watcher | None:
         """What adds to the inputs before each step of this `Run`."""
         return None
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        """Refuse or doubt what its other hooks do not, through `core.problems`. Changes nothing.
+
+        `directors` are those of a run that has been started; none if it could not be.
+        """
 
     def bake(self, context: Any, take: Take) -> list[str]:
         """Add to a bake, in place of what it added before. Returns notes for the author."""

@@ -20,3 +20,16 @@ def select_only(context: Any, obj: bpy.types.Object) -> None:
     if obj.name in context.view_layer.objects:
         obj.select_set(True)
         context.view_layer.objects.active = obj
+
+
+def why_unselectable(view_layer: bpy.types.ViewLayer, obj: bpy.types.Object) -> str | None:
+    name, homes = f"'{obj.name}'", obj.users_collection
+    if obj.name not in view_layer.objects:
+        return f"{name} is in the excluded collection '{homes[0].name}'. Tick that in the Outliner."
+    if obj.hide_viewport or obj.hide_get(view_layer=view_layer):
+        return f"{name} is hidden. Its settings show all the same; unhide it in the Outliner."
+    if not obj.visible_get(view_layer=view_layer):
+        return f"{name} is in the hidden collection '{homes[0].name}'. Unhide that in the Outliner."
+    if obj.hide_select:
+        return f"{name} is made unselectable in the Outliner. Its settings show all the same."
+    return None

@@ -14,7 +14,6 @@ from .behaviour.carriage import carry_bodies
 from .behaviour.journeys import Journeys
 from .behaviour.obstacles import Obstacles
 from .behaviour.past import Past
-from .behaviour.places import Places
 from .behaviour.situation import MakeDirector, Situation
 from .navigation.building.ground import Ground
 from .navigation.traffic import Traffic
@@ -73,17 +72,10 @@ class Simulation:
 
     def _put_on_ground(self) -> tuple[Traffic, Journeys]:
         scenario, router = self.scenario, self.obstacles.open
-        surface, agents = router.surface, range(len(scenario.agents))
-        grounded = np.array([not scenario.sensing.follows_walls(agent) for agent in agents])
-        if grounded.any():
-            checks.require_ground(scenario, surface)
-            checks.require_links(scenario, surface)
-        self.bodies.position[:] = checks.starting_points(scenario, surface, grounded)
-        places = Places(scenario.key_locations, surface)
-        checks.require_routes(scenario, router, places, self.bodies.position, grounded)
+        self.bodies.position[:], grounded, places = checks.require_start(scenario, router)
         traffic = Traffic(scenario.agents, self.bodies, self.obstacles.true.surface, self.seed)
         traffic.steer(np.flatnonzero(~grounded), np.zeros(((~grounded).sum(), 2)))
-        traffic.find_footing(grounded, surface)
+        traffic.find_footing(grounded, router.surface)
         journeys = Journeys(scenario, traffic, self.obstacles, places, self.time)
         self._steered = not grounded.all()
         return traffic, journeys

@@ -25,13 +25,7 @@ class _GuestAction(Action):
 
     bl_options = set()
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            self.run(context)
-        except AuthoringError as error:
-            return self.refuse(error)
-        redraw_viewports()
-        return {"FINISHED"}
+    stores = False
 
 
 class IVIHUMANS_OT_paste_invitation(_GuestAction):

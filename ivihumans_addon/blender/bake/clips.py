@@ -123,6 +123,12 @@ class ClipLibrary:
         poses = from_bones(fit, sample_bones(armature, action, frames))
         return clip_of(fit.physique, poses, (last - first) / timeline(self.scene).fps), fit.physique
 
+    def for_role(self, stored: Any, agent: Any) -> Any:
+        """A stride of a walk or a run, and a loop of any other."""
+        clip, physique = self.read(stored, agent)
+        strides = stored.role in ("WALK", "RUN")
+        return stride_of(clip, physique, stored.action.name) if strides else loop_of(clip)
+
     def repertoire(self, agent: Any, agent_id: int, gestures: dict[str, Clip]) -> Repertoire:
         """Where several clips have one use, each member of a crowd draws its own."""
         by_role: dict[str, list[Any]] = {}
@@ -131,8 +137,5 @@ class ClipLibrary:
         chosen = {}
         for role, options in by_role.items():
             stored = options[random_stream(agent_id, role).integers(len(options))]
-            clip, physique = self.read(stored, agent)
-            strides = role in ("WALK", "RUN")
-            clip = stride_of(clip, physique, stored.action.name) if strides else loop_of(clip)
-            chosen[role.lower()] = clip
+            chosen[role.lower()] = self.for_role(stored, agent)
         return Repertoire(**chosen, gestures=gestures)

@@ -62,6 +62,20 @@ def _prop(scene: bpy.types.Scene, take: Take, given: GivenCue) -> Any:
     return obj if obj and not obj.library else None
 
 
+def target_of(scene: bpy.types.Scene, stored: Any, agent_name: str, timeline: Timeline) -> Any:
+    """The object that a stored cue is aimed at, if any. A cue that cannot be done is refused."""
+    act = Act[stored.act]
+    obj = stored.target if act in TARGETED and not stored.use_point else None
+    what = describe(agent_name, Cue(act, timeline.time(stored.frame), 0.0), timeline)
+    if obj and not in_scene(scene, obj):
+        raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
+    if act in AIMED and not obj and not stored.use_point:
+        raise AuthoringError(f"{what} has no target. Choose one under Agents > Gestures.")
+    if act in (Act.PICK_UP, Act.CARRY) and obj and obj.library:
+        raise AuthoringError(f"{what}: '{obj.name}' is linked. Make an override of it.")
+    return obj
+
+
 class CueReader:
     """Points are in metres from the origin of the take's tracks."""
 
@@ -79,17 +93,10 @@ class CueReader:
         held: dict[tuple[int, str], Any] = {}
         for column, stored in sorted(listed, key=lambda pair: pair[1].frame):
             act, start = Act[stored.act], self.timeline.time(stored.frame)
-            obj = stored.target if act in TARGETED and not stored.use_point else None
-            what = describe(cast[column].agent.name, Cue(act, start, 0.0), self.timeline)
-            if obj and not in_scene(self.scene, obj):
-                raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
-            if act in AIMED and not obj and not stored.use_point:
-                raise AuthoringError(f"{what} has no target. Choose one under Agents > Gestures.")
+            obj = target_of(self.scene, stored, cast[column].agent.name, self.timeline)
             target, heading = self._target(column, act, stored, obj, start)
             prop = None
             if act in (Act.PICK_UP, Act.CARRY) and obj and obj not in self.columns:
-                if obj.library:
-                    raise AuthoringError(f"{what}: '{obj.name}' is linked. Make an override of it.")
                 prop = obj
             if act == Act.PICK_UP:
                 held[column, stored.hand] = prop

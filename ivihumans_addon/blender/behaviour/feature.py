@@ -1,5 +1,6 @@
 """Behaviour's part in runs and bakes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import bpy
 import numpy as np
 
 from ...core.behaviour.plans.director import Behaviour
+from ...core.behaviour.plans.foresight import doubt_extensions, doubt_slots
 from ...core.behaviour.situation import MakeDirector
 from ...core.navigation.queries import locate
 from ...core.navigation.surface import Standing
@@ -21,17 +23,20 @@ from ..features import Feature
 from ..ground.building import scene_ground
 from ..scenery.reading import SetReading
 from .keying import key_things, unkey_things
-from .offers import read_offers
+from .offers import Offers, read_offers
 from .reading import Roles, ScriptReader, has_scripts, read_disposition
 from .seats import ON_SEAT, seat_slots
 
 
 class BehaviourFeature(Feature):
     def __init__(self) -> None:
-        self._seated: dict[int, tuple[int, int]] = {}  # by agent's id, from `amend` to `director`
+        # From `amend` to `director`.
+        self._offers = Offers({}, {}, {})
+        self._seated: dict[int, tuple[int, int]] = {}  # by agent's id
 
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        objects = read_offers(context.scene, reading).objects
+        self._offers = read_offers(context.scene, reading)
+        objects = self._offers.objects
         pieces = list(scenario.scenery.pieces)
         for index, piece in enumerate(pieces):
             if (smart := objects.get(piece.thing)) and smart.moved_by:
@@ -64,7 +69,7 @@ class BehaviourFeature(Feature):
     def director(
         self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
-        scene, offers = context.scene, read_offers(context.scene, reading)
+        scene, offers, self._offers = context.scene, self._offers, Offers({}, {}, {})
         if not (speaker := next(iter(agent_objects(scene)), None)):
             return None
         profiles = scenario.sensing.profiles
@@ -88,6 +93,11 @@ class BehaviourFeature(Feature):
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         unkey_things(scene, set())
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        for director in (each for each in directors if isinstance(each, Behaviour)):
+            doubt_slots(director)
+            doubt_extensions(director)
 
 
 FEATURE = BehaviourFeature()

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.problems import AuthoringError
+from ...core.problems import refuse
 from ...core.world.scenery import transformed
 from ...core.world.smart import (
     PORTIONS,
@@ -97,10 +97,11 @@ def read_offers(scene: bpy.types.Scene, reading: SetReading) -> Offers:
             actions = tuple(_read_action(each, matrix, texts) for each in stored)
             moves = any(each.kind in (Kind.PICK_UP, Kind.OPEN) for each in actions)
             if moves and (not alone or owner.library):
-                raise AuthoringError(
+                refuse(
                     f"'{reading.scenery.things[thing].name}' is to be opened or carried, but "
                     f"cannot move by itself, as it is a part of '{owner.name}' or is linked. Use "
-                    "Object > Apply > Make Instances Real, or make a library override."
+                    "Object > Apply > Make Instances Real, or make a library override.",
+                    owner,
                 )
             keyed = (
                 owner.name if alone and not owner.library and (moves or PORTIONS in states) else ""

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, skipping
 from ...core.world.conduct import Disposition, Idle, Need, Reaction, Response, Script, Step, Verb
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import transformed
@@ -100,11 +100,12 @@ class ScriptReader:
     def read(self) -> dict[int, Script]:
         scripts = {}
         for obj, rows in self._cast.rows.items():
-            if stored := behaviour_settings(obj).steps:
-                steps = tuple(
-                    self._step(obj, number, each) for number, each in enumerate(stored, 1)
-                )
-                scripts |= dict.fromkeys(rows, Script(steps, behaviour_settings(obj).repeats))
+            stored, steps = behaviour_settings(obj), []
+            for number, each in enumerate(stored.steps, 1):
+                with skipping(obj):
+                    steps.append(self._step(obj, number, each))
+            if steps:
+                scripts |= dict.fromkeys(rows, Script(tuple(steps), stored.repeats))
         return scripts
 
     def _step(self, agent: Any, number: int, stored: Any) -> Step:

@@ -1,5 +1,6 @@
 """The crowds' part in a run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -12,10 +13,12 @@ import numpy as np
 from ...core.behaviour.crowds.director import CrowdDirector
 from ...core.behaviour.crowds.troupes import Activity, Troupe
 from ...core.behaviour.situation import MakeDirector
+from ...core.problems import doubt, skipping
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
 from ..agents.roster import Cast, casts, head_of_mix
 from ..features import Feature, Watcher
+from ..markers import markers
 from ..properties import settings_of
 from ..scenery.reading import SetReading
 from .areas import has_area_object, read_area
@@ -74,6 +77,17 @@ class CrowdFeature(Feature):
             return replace(inputs, messages=(*inputs.messages, now))
 
         return watch if shot else None
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        peopled = _crowds(context.scene)
+        for crowd in markers(context.scene, "CROWD"):
+            if head_of_mix(crowd) != crowd:
+                continue
+            if crowd not in peopled:
+                doubt(f"Crowd '{settings_of(crowd).title}' has nobody in it. Populate it.", crowd)
+            if crowd_settings(crowd).area == "OBJECT":
+                with skipping(crowd, stops=False):
+                    read_area(context, crowd)
 
 
 def _needs_directing(troupe: Troupe) -> bool:

@@ -21,7 +21,7 @@ from ..bake.settings import bake_settings
 from ..ground.building import scene_ground
 from ..instances.records import crowds_in, is_baked
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.run import require_idle
 from ..runs.scenario import read_layout
 from ..runs.takes import required_take, revise_take
 from ..units import timeline, unit_scale
@@ -33,8 +33,7 @@ class PathEdit:
     """One agent of the active take. Times are seconds, and points the world's metres."""
 
     def __init__(self, scene: bpy.types.Scene, member: Member) -> None:
-        if live_run():
-            raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+        require_idle()
         self.member, self.take = member, required_take(scene)
         self.column = column_of(self.take, member)
         self.timeline = replace(self.take.timeline, fps=timeline(scene).fps)

@@ -1,4 +1,4 @@
-"""Reading an action's curves, on every version of Blender."""
+"""Reading an action's curves and the values that they animate, on every version of Blender."""
 
 from typing import Any
 
@@ -26,3 +26,22 @@ def curves_in(action: Any) -> list[Any]:
 def curves_played_by(user: Any) -> list[Any]:
     """Those of the action and slot that animation data or a strip has."""
     return curves_by_slot(user.action).get(user.action_slot if SLOTTED else None, [])
+
+
+def value_at(owner: Any, path: str) -> Any:
+    """Of the property that a curve's data path leads to; an array as a list."""
+    value = owner.path_resolve(path)
+    return value if isinstance(value, int | float | str | set) else list(value)
+
+
+def set_value_at(owner: Any, path: str, value: Any) -> None:
+    custom = path.endswith('"]')
+    holder, _, name = path.rpartition('["' if custom else ".")
+    try:
+        holder = owner.path_resolve(holder) if holder else owner
+    except ValueError:  # the bone has since been renamed or deleted
+        return
+    if custom:
+        holder[name[:-2]] = value
+    else:
+        setattr(holder, name, value)

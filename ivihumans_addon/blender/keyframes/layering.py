@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 from ..bake.stamps import BAKED, WRITTEN, baked_channels
-from .actions import SLOTTED
+from .actions import SLOTTED, set_value_at, value_at
 from .curves import Curve, assign, channels_of, new_action, write_curves
 
 _COVERED = "ivihumans_covered"
@@ -48,32 +48,14 @@ def value_before(owner: Any, path: str) -> Any:
     """A property's value as the author left it, before any bake covered it."""
     action = baked_action(owner)
     covered = json.loads(action.get(_COVERED, "{}")) if action else {}
-    return covered[path] if path in covered else _value(owner, path)
+    return covered[path] if path in covered else value_at(owner, path)
 
 
 def copy_values_before(owner: Any, copy: Any) -> None:
     """Give a copy of a baked datablock the values that the bake covered."""
     if action := baked_action(owner):
         for path, value in json.loads(action.get(_COVERED, "{}")).items():
-            _restore(copy, path, value)
-
-
-def _value(owner: Any, path: str) -> Any:
-    value = owner.path_resolve(path)
-    return value if isinstance(value, int | float) else list(value)
-
-
-def _restore(owner: Any, path: str, value: Any) -> None:
-    custom = path.endswith('"]')
-    holder, _, name = path.rpartition('["' if custom else ".")
-    try:
-        holder = owner.path_resolve(holder) if holder else owner
-    except ValueError:  # the bone has since been renamed or deleted
-        return
-    if custom:
-        holder[name[:-2]] = value
-    else:
-        setattr(holder, name, value)
+            set_value_at(copy, path, value)
 
 
 def _push_down(data: Any, name: str) -> Any:
@@ -105,7 +87,7 @@ def _erase(owner: Any, user: Any) -> None:
     for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in written]:
         channels.fcurves.remove(curve)
     for path, value in json.loads(action.get(_COVERED, "{}")).items():
-        _restore(owner, path, value)
+        set_value_at(owner, path, value)
 
 
 def cover(owner: Any, curves: Sequence[Curve]) -> None:
@@ -135,7 +117,7 @@ def cover(owner: Any, curves: Sequence[Curve]) -> None:
     paths = {curve.path for curve in curves}
     if BAKED in owner:  # every bake keys the same bones of its own rigs
         paths = {path for path in paths if not path.startswith("pose.")}
-    action[_COVERED] = json.dumps({path: _value(owner, path) for path in paths})
+    action[_COVERED] = json.dumps({path: value_at(owner, path) for path in paths})
     write_curves(action, curves)
     if track:
         # The strip keeps any offset that the author gave it.

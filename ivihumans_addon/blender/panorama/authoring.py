@@ -46,7 +46,7 @@ _MOST_SPOTS = 500
 _CHOICES = {"projection": PROJECTIONS, "depth": DEPTHS}
 
 
-def _root(panorama: Any) -> Any:
+def require_panorama(panorama: Any) -> Any:
     if not isinstance(panorama, Object) or panorama_settings(panorama).role != "PANORAMA":
         raise AuthoringError(f"{getattr(panorama, 'name', panorama)!r} is not a panorama.")
     image = panorama_settings(panorama).image
@@ -141,7 +141,7 @@ def set_panorama(panorama: Object, **settings: Any) -> None:
     `camera_height`, `radius` and `depth` ("PLANE", or "LINEAR" with `near`, `far`, `near_row` and
     `far_row`). Its light: `brightness`, `shadow`, `sun`, `sun_azimuth` and `sun_elevation`.
     """
-    given = _checked(_root(panorama).name, settings)
+    given = _checked(require_panorama(panorama).name, settings)
     claim(bpy.context.scene)
     assign(panorama_settings(panorama), **given)
     bpy.context.view_layer.update()
@@ -152,7 +152,7 @@ def set_panorama(panorama: Object, **settings: Any) -> None:
 def remove_panorama(panorama: Object) -> None:
     """With its camera, marks and paint. The last one gives the scene its own world back."""
     if not isinstance(panorama, Object) or panorama_settings(panorama).role != "PANORAMA":
-        _root(panorama)
+        require_panorama(panorama)
     claim(bpy.context.scene)
     own = [
         obj
@@ -175,7 +175,7 @@ def remove_panorama(panorama: Object) -> None:
 
 def panorama_camera(panorama: Object) -> Object:
     """The camera that stands where the photograph was taken. It may turn and zoom."""
-    return camera_of(_root(panorama))
+    return camera_of(require_panorama(panorama))
 
 
 def _spots(root: Any, pixels: Any) -> Array:
@@ -195,7 +195,7 @@ def _spots(root: Any, pixels: Any) -> Array:
 
 def panorama_floor(panorama: Object, pixels: Iterable[Any]) -> Array:
     """The point of the floor that a pixel shows, or (n, 3) points for a list of pixels."""
-    projection = projection_of(_root(panorama))
+    projection = projection_of(require_panorama(panorama))
     pixels = list(pixels) if isinstance(pixels, Iterable) else pixels
     spots = _spots(panorama, pixels)
     if np.isinf(projection.floor_distance(spots[:, 1])).any():
@@ -222,7 +222,7 @@ def mark_panorama(
 
     It stands on the floor at the pixel `foot`, by default its own lowest, or at `distance`.
     """
-    spots = _spots(_root(panorama), pixels)
+    spots = _spots(require_panorama(panorama), pixels)
     row = None if foot is None else float(_spots(panorama, foot)[0, 1])
     return add_mark(panorama, name, spots, row, distance, thickness)
 
@@ -236,7 +236,7 @@ def add_mark(
     thickness: float | None = None,
 ) -> Object:
     """As `mark_panorama`, from (n, 2) spots and the row of its foot."""
-    scene, projection = bpy.context.scene, projection_of(_root(root))
+    scene, projection = bpy.context.scene, projection_of(require_panorama(root))
     if not isinstance(name, str) or not name.strip():
         raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
     if len(spots) != 1 and not 3 <= len(spots) <= _MOST_SPOTS:

@@ -9,11 +9,12 @@ from ...core.behaviour.situation import MakeDirector
 from ...core.body.skeleton import Part
 from ...core.net.performers.director import Performers, Stream
 from ...core.net.postures.codecs import Codec
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, skipping
 from ...core.take import Take
 from ...core.world.scenario import Scenario
 from ..agents.roster import agent_objects, members
 from ..features import Feature
+from ..properties import settings_of
 from ..units import timeline
 from .authoring import capture_in
 from .settings import performer_settings
@@ -26,16 +27,20 @@ def _streams(scene: bpy.types.Scene, scenario: Scenario) -> list[Stream]:
     rows, streams = {agent.id: row for row, agent in enumerate(scenario.agents)}, []
     for agent, source in members(scene):
         for stored in performer_settings(source).streams if agent.id in rows else ():
-            if not stored.file:
-                raise AuthoringError(
-                    f"Agent '{agent.name}' has a stream with no file. "
-                    "Choose one under Agents > Performer, or remove the stream."
-                )
-            parts = frozenset(Part[name] for name in stored.parts)
-            start, capture = timeline(scene).time(stored.frame), capture_in(stored.file, source)
-            manner = stored.loop, stored.weight, Codec[stored.message]
-            streams.append(Stream(rows[agent.id], capture, parts, start, *manner))
+            with skipping(source):
+                streams.append(_stream(scene, stored, rows[agent.id], source))
     return streams
+
+
+def _stream(scene: bpy.types.Scene, stored: Any, row: int, source: bpy.types.Object) -> Stream:
+    if not stored.file:
+        raise AuthoringError(
+            f"Agent '{settings_of(source).title}' has a stream with no file. "
+            "Choose one under Agents > Performer, or remove the stream."
+        )
+    parts = frozenset(Part[name] for name in stored.parts)
+    start, capture = timeline(scene).time(stored.frame), capture_in(stored.file, source)
+    return Stream(row, capture, parts, start, stored.loop, stored.weight, Codec[stored.message])
 
 
 class PerformerFeature(Feature):

@@ -1,7 +1,7 @@
 """A simulation of the current scene, fed with how the scene changes as it goes."""
 
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from math import floor, inf
@@ -23,24 +23,19 @@ from ...core.world.scenery import Footing
 from ...core.world.stage import Inputs
 from ..agents.roster import settle_ids
 from ..arguments import check_ranges
-from ..bake.stamps import BAKED
 from ..features import FEATURES
 from ..ground.building import scene_ground
 from ..properties import settings_of
 from ..properties.scenes import SceneSettings
-from ..restoring import set_until_exit
-from ..scenery.animated import is_animated, is_keyed
-from ..scenery.authored import as_authored, still_colliders
 from ..scenery.movers import Movers
-from ..scenery.render_view import render_view, rendered_objects
-from ..scenery.travellers import with_travellers
 from ..senses.casters import make_caster
 from ..senses.reading import PropertyWatch
 from ..units import timeline
 from ..versions import claim
 from .drags import Drags
+from .opening import read_opening, stage_scene
 from .repeating import read_repeat
-from .scenario import read_scenario
+from .staleness import fingerprint, note_made_from
 from .takes import store_take
 
 _live: list["Run"] = []
@@ -49,6 +44,11 @@ _live: list["Run"] = []
 def live_run() -> "Run | None":
     """The run that is going on in the viewport."""
     return _live[0] if _live else None
+
+
+def require_idle() -> None:
+    if live_run():
+        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
 
 
 def scene_seconds(scene: bpy.types.Scene) -> float:
@@ -77,8 +77,7 @@ class Run:
         Before `from_frame` it repeats the active take, as locked agents do throughout.
         """
         scene = context.scene
-        if live_run():
-            raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+        require_idle()
         if seed is not None:
             check_ranges(SceneSettings, "The simulation", seed=seed)
         claim(scene)
@@ -92,43 +91,16 @@ class Run:
         self._repeat = read_repeat(scene, from_frame, seconds)
         with ExitStack() as stack:
             self._cleanup = stack
-            self._prepare(context, stack)
+            self._plays = stage_scene(context, stack)
             self._start(context, seconds, seed)
             self._watch_drags(scene, stack)
             self._cleanup = stack.pop_all()
         if live:
             self._go_live()
 
-    def _prepare(self, context: bpy.types.Context, stack: ExitStack) -> None:
-        scene, view_layer = context.scene, context.view_layer
-        # The author may delete what was to be put back.
-        stack.enter_context(suppress(ReferenceError))
-        stack.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-        for collection in scene.collection.children_recursive:
-            if BAKED in collection:
-                set_until_exit(stack, collection, "hide_viewport", True)
-        stack.enter_context(as_authored(scene))
-        still_colliders(stack, scene)
-        shown = rendered_objects(view_layer)
-        hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
-        if any(is_keyed(obj) or is_animated(obj) for obj in hidden):
-            # Blender does not animate what is disabled, so it is hidden in the other way.
-            stack.enter_context(render_view(view_layer))
-            for obj in hidden:
-                obj.hide_set(True, view_layer=view_layer)
-                stack.callback(obj.hide_set, False, view_layer=view_layer)
-        scene.frame_set(scene.frame_start)
-        self._plays = any(is_keyed(obj) or is_animated(obj) for obj in shown)
-
     def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
-        kept = scene_ground(context.scene)
-        reading = kept.reading(context, afresh=True)
-        scenario = self._repeat.amended(read_scenario(context, reading))
-        scenario = with_travellers(context, reading, scenario)
-        for feature in FEATURES:
-            scenario = feature.amend(context, reading, scenario)
-        directors = [feature.director(context, reading, scenario) for feature in FEATURES]
-        self.reading = reading
+        reading, scenario, directors = read_opening(context, self._repeat)
+        self.reading, self._made_from = reading, fingerprint(scenario)
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
         past = self._repeat.past(scenario, seconds)
@@ -137,8 +109,8 @@ class Run:
             seconds,
             seed,
             make_caster=lambda stage: make_caster(context, reading, scenario, stage),
-            ground=kept.ground,
-            directors=[*filter(None, directors), *self._own_directors(past is not None)],
+            ground=scene_ground(context.scene).ground,
+            directors=[*directors, *self._own_directors(past is not None)],
             past=past,
         )
         self.simulation.events += [Event(0.0, "", "problem", p) for p in self._repeat.problems]
@@ -237,6 +209,7 @@ class Run:
         take = self._with_drags(scene, take)
         settle_ids(scene)
         store_take(scene, take)
+        note_made_from(scene, self._made_from)
         if self.spool:
             self.spool.finish()
         return take

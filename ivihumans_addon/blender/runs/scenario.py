@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import bpy
 
-from ...core.problems import AuthoringError
+from ...core.problems import refuse
 from ...core.world.layout import GroundSettings, KeyLocation, RouteSettings, Search
 from ...core.world.scenario import Agent, Scenario
 from ...core.world.scenery import Scenery
@@ -66,9 +66,11 @@ def _route(obj: bpy.types.Object, places: dict[bpy.types.Object, KeyLocation]) -
         index = by_object.get(stop.location, by_name.get(name))
         if index is None:
             fault = f"to '{name}', which is no key location in this scene" if name else "nowhere"
-            raise AuthoringError(
+            refuse(
                 f"Stop {number} of agent '{settings_of(obj).title}' leads {fault}. "
-                "Choose a key location for it in the Agents panel, or remove the stop."
+                "Choose a key location for it in the Agents panel, or remove the stop.",
+                obj,
             )
-        route.append(index)
+        else:
+            route.append(index)
     return tuple(route)

@@ -8,6 +8,7 @@ import bpy
 
 from ..bake.cast import character_objects
 from ..bake.stamps import BAKED
+from ..keyframes.actions import set_value_at, value_at
 from ..keyframes.layering import value_before, written_curves
 
 
@@ -30,14 +31,13 @@ def silence(stack: ExitStack, obj: Any) -> None:
     if not curves:
         return
     paths = {curve.data_path for curve in curves}
-    now = {path: obj.path_resolve(path) for path in paths}
-    now = {path: value[:] if hasattr(value, "__len__") else value for path, value in now.items()}
+    now = {path: value_at(obj, path) for path in paths}
     # The author may delete the object meanwhile, so it is looked up again.
     stack.callback(_sound_again, obj.session_uid, now)
     for curve in curves:
         curve.mute = True
     for path in paths:
-        _assign(obj, path, value_before(obj, path))
+        set_value_at(obj, path, value_before(obj, path))
 
 
 def _sound_again(uid: int, values: dict[str, Any]) -> None:
@@ -45,12 +45,7 @@ def _sound_again(uid: int, values: dict[str, Any]) -> None:
         for curve in written_curves(obj):
             curve.mute &= curve.data_path not in values
         for path, value in values.items():
-            _assign(obj, path, value)
-
-
-def _assign(obj: Any, path: str, value: Any) -> None:
-    holder, _, name = path.rpartition(".")
-    setattr(obj.path_resolve(holder) if holder else obj, name, value)
+            set_value_at(obj, path, value)
 
 
 def still_colliders(stack: ExitStack, scene: bpy.types.Scene) -> None:

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.perception import outlines
-from ...core.problems import AuthoringError
+from ...core.problems import refuse
 from ...core.world.senses import (
     SETS,
     Combination,
@@ -87,11 +87,12 @@ def profile_index(scene: bpy.types.Scene, agent: bpy.types.Object) -> int:
         sense_settings(scene).profiles.keys() or [Profile().name],
     )
     if name and name not in names:
-        raise AuthoringError(
+        refuse(
             f"Agent '{agent.name}' has the profile '{name}', which this scene lacks. "
-            "Choose another under Agents > Senses."
+            "Choose another under Agents > Senses.",
+            agent,
         )
-    return names.index(name) if name else 0
+    return names.index(name) if name in names else 0
 
 
 def read_profile(scene: bpy.types.Scene, index: int, traced: bool = True) -> Profile:
@@ -130,12 +131,13 @@ def _outline(stored: Any) -> tuple[float, ...]:
         return outlines.wide_and_backward()
     if stored.shape == "SECTOR":
         return ()
-    if not (stored.outline and (traced := outlines.traced(_edges(stored.outline)))):
-        raise AuthoringError(
+    if not (traced := outlines.traced(_edges(stored.outline)) if stored.outline else ()):
+        refuse(
             f"Sense '{stored.name}' takes its shape from an object. Choose a mesh or a curve "
-            "that has edges round its own origin, or another shape."
+            "that has edges round its own origin, or another shape.",
+            stored.outline,
         )
-    return traced
+    return traced or ()
 
 
 def _edges(obj: Any) -> Any:

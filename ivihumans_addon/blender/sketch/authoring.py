@@ -17,7 +17,7 @@ from ...core.sketch.perspective import require_convex
 from ...core.world.scenery import transformed
 from ..arguments import assign, check_options, check_ranges
 from ..ground import building as ground
-from ..runs.run import live_run
+from ..runs.run import require_idle
 from ..units import unit_scale
 from ..versions import claim
 from . import preview, projector
@@ -151,8 +151,7 @@ def build(context: Any) -> list[str]:
     """Returns notes for the author."""
     scene, board = context.scene, board_settings(context.scene)
     claim(scene)
-    if live_run():
-        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+    require_idle()
     if any(obj and obj.mode != "OBJECT" for obj in (board.floor, board.walls)):
         raise AuthoringError("The level is being edited. Go back to Object Mode, then build.")
     picture, name, view = first_picture(scene)

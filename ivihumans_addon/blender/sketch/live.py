@@ -1,6 +1,6 @@
 """The live loop: pictures in, and the walls' new shape out, at each step of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from math import ceil, inf
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.behaviour.situation import MakeDirector, Situation
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, skipping
 from ...core.sketch.history import RECORD, History
 from ...core.sketch.projected import Unlighter
 from ...core.sketch.reading import Reader, require_walls
@@ -26,7 +26,7 @@ from . import baking, projector, standing
 from .pencil import View
 from .settings import board_settings, masonry_of, recipe_of
 from .solids import Site, joined, placed, prism, site_of
-from .sources import Source, open_source
+from .sources import Source, first_picture, open_source
 
 _LASTING = 2.0  # seconds after which a patch's walls are no longer new
 _CHANGE_EVERY = 3  # steps, as often as the ground is rebuilt
@@ -219,6 +219,12 @@ class BoardFeature(Feature):
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         baking.clear_walls(scene)
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        board = board_settings(context.scene)
+        if board.live:
+            with skipping(board.walls, stops=False):
+                first_picture(context.scene)
 
 
 FEATURE = BoardFeature()

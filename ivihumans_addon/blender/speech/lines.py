@@ -13,7 +13,7 @@ from ...core.body.speech.espeak import Voice
 from ...core.body.speech.line import Audio, Line, heard_line, silent_line
 from ...core.body.speech.wording import tokens_in
 from ...core.chance import random_stream
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, skipping
 from ...core.take import Timeline
 from ..human.building import look_of
 from ..properties import settings_of
@@ -60,8 +60,10 @@ def lines_of(speaker: bpy.types.Object, cues: Iterable[Cue], timeline: Timeline)
     }
     for stored in speech_settings(speaker).lines:
         if stored.text or stored.sound:
-            line = line_of(speaker, stored.text, stored.sound)
-            lines[Cue(Act.SPEAK, timeline.time(stored.frame), line.seconds, name=line.text)] = line
+            with skipping(speaker):
+                line = line_of(speaker, stored.text, stored.sound)
+                start = timeline.time(stored.frame)
+                lines[Cue(Act.SPEAK, start, line.seconds, name=line.text)] = line
     return lines
 
 

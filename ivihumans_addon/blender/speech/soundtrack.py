@@ -3,6 +3,7 @@
 import math
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,16 @@ import numpy as np
 from ...core.behaviour.cue_log import cues_of
 from ...core.body.cues import Cue
 from ...core.body.speech import espeak
-from ...core.body.speech.line import Audio
+from ...core.body.speech.line import Audio, Line
 from ...core.body.speech.subtitles import subtitles_of
 from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, doubt
 from ...core.take import Take, Timeline
 from ..agents.roster import agent_objects, members
 from ..bake.stamps import BAKED
 from ..features import Feature
+from ..properties import settings_of
 from ..render.worker import SUBTITLES, strips_of
 from ..units import timeline
 from .lines import lines_of
@@ -48,6 +50,12 @@ class SpeechFeature(Feature):
         if audible and not bpy.app.build_options.audaspace:
             return [*notes, "This Blender was built without sound, so the lines are silent."]
         return notes + _add_strips(scene, audible, clock)
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        for speaker in agent_objects(context.scene):
+            for line in lines_of(speaker, (), timeline(context.scene)).values():
+                if fault := _why_silent(line, speaker):
+                    doubt(f"Agent '{settings_of(speaker).title}': {fault}.", speaker)
 
     def clear_bake(self, scene: Any) -> None:
         scene.pop(SUBTITLES, None)
@@ -105,8 +113,13 @@ def _fault(said: Utterance, speaker: Any, cue_end: float, take_end: float) -> st
         return f"the take ends before {words} does. Simulate for longer"
     if said.end < cue_end - _UNNOTICED:
         return f"{words} is cut off by its next line. Start that later"
-    if said.line.audio or not said.line.words or speech_settings(speaker).voice == "SILENT":
+    return _why_silent(said.line, speaker)
+
+
+def _why_silent(line: Line, speaker: Any) -> str | None:
+    if line.audio or not line.words or speech_settings(speaker).voice == "SILENT":
         return None
+    words = f"'{shown(line.text)[:30]}'"
     if espeak.program():
         return f"espeak-ng cannot read {words}, so it is silent. Give it a recording"
     return "its lines are silent, as espeak-ng is not installed"

@@ -1,5 +1,8 @@
 """What must hold before a run can start. Each message names the object and the mend."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Array
@@ -7,10 +10,11 @@ from ..navigation.locating import on_ground
 from ..navigation.routes import Router
 from ..navigation.search import IN_REGION
 from ..navigation.surface import Surface
-from ..problems import AuthoringError
-from ..world.scenario import Scenario
+from ..problems import AuthoringError, is_gathering, refuse, skipping
+from ..world.scenario import Agent, Scenario
 from .places import SNAP_RISE, Places
 
+_PROBE = "the Path Probe shows the gap"
 _START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
 
 
@@ -30,83 +34,112 @@ def require_ground(scenario: Scenario, surface: Surface) -> None:
     )
 
 
-def starting_points(scenario: Scenario, surface: Surface, grounded: Array) -> Array:
-    """(a, 3): where each agent starts; put down on the ground, for those that are `grounded`."""
-    points = np.array([agent.position for agent in scenario.agents], np.float64)
+class Start(NamedTuple):
+    points: Array  # (a, 3) where each agent starts
+    grounded: Array  # (a,) bool: whether it walks on the ground, and has been put down on it
+    places: Places
+
+
+def require_start(scenario: Scenario, router: Router) -> Start:
+    """`router` is over the ground with all that moves out of the way."""
+    surface, agents = router.surface, range(len(scenario.agents))
+    grounded = np.array([not scenario.sensing.follows_walls(agent) for agent in agents], bool)
+    if grounded.any():
+        require_ground(scenario, surface)
+        _require_links(scenario, surface)
+    start = Start(*_put_down(scenario, surface, grounded), Places(scenario.key_locations, surface))
+    _require_routes(scenario, router, start)
+    return start
+
+
+def _put_down(scenario: Scenario, surface: Surface, grounded: Array) -> tuple[Array, Array]:
+    points = np.array([agent.position for agent in scenario.agents], np.float64).reshape(-1, 3)
     reach = surface.radius + _START_REACH
     regions, snapped = on_ground(surface, points, reach, SNAP_RISE)
     off = np.flatnonzero((regions < 0) & grounded)
-    if len(off):
-        others = f", as are {len(off) - 1} more" if len(off) > 1 else ""
-        raise AuthoringError(
-            f"Agent '{scenario.agents[off[0]].name}' is off the ground{others}. "
-            "Move it onto the ground, or paint ground under it."
+    others = f", as are {len(off) - 1} more" if len(off) > 1 and not is_gathering() else ""
+    for agent in (scenario.agents[index] for index in off):
+        refuse(
+            f"Agent '{agent.name}' is off the ground{others}. "
+            "Move it onto the ground, or paint ground under it.",
+            agent,
         )
-    return np.where(grounded[:, None], snapped, points)
+    grounded = grounded & (regions >= 0)
+    return np.where(grounded[:, None], snapped, points), grounded
 
 
-def require_links(scenario: Scenario, surface: Surface) -> None:
+def _require_links(scenario: Scenario, surface: Surface) -> None:
     for index, link in enumerate(scenario.links):
         if index not in surface.rides["link"]:
-            raise AuthoringError(
+            refuse(
                 f"Link '{link.name}' needs ground at both ends, in two different places. "
-                "Move its ends onto the ground."
+                "Move its ends onto the ground.",
+                link,
             )
 
 
-def require_routes(
-    scenario: Scenario, router: Router, places: Places, starts: Array, grounded: Array
-) -> None:
-    """Each agent can reach each stop of its route, were all that moves out of the way."""
-    surface = router.surface
-    regions, _ = on_ground(surface, starts, 0.05)
-    # Otherwise whatever connects can be walked both ways, and no search is needed.
-    directed = (
-        len(surface.rides) or surface.regions["way_x"].any() or surface.regions["way_y"].any()
-    )
-    passed: set[tuple[int, int]] = set()
+def _require_routes(scenario: Scenario, router: Router, start: Start) -> None:
+    """Each agent can reach each stop of its route."""
+    surface, trial = router.surface, _Trial(router, start.places)
+    regions, _ = on_ground(surface, start.points, 0.05)
     # Those who start on the same ground with the same route fare alike.
     origins = (
-        regions if directed else surface.part[regions] if len(surface.part) else regions
+        regions if trial.directed or not len(surface.part) else surface.part[regions]
     ).tolist()
-    kinds = {}
-    for index in np.flatnonzero(grounded).tolist():
+    faults: dict[tuple[object, ...], list[str]] = {}
+    for index in np.flatnonzero(start.grounded).tolist():
         agent = scenario.agents[index]
-        kinds.setdefault((origins[index], agent.route, agent.loop, agent.any_exit), index)
-    for index in kinds.values():
-        agent, region, here = scenario.agents[index], int(regions[index]), starts[index]
+        if (kind := (origins[index], agent.route, agent.loop, agent.any_exit)) not in faults:
+            faults[kind] = list(trial.faults(agent, int(regions[index]), start.points[index]))
+        for fault in faults[kind]:
+            refuse(f"Agent '{agent.name}' {fault}.", agent)
+
+
+class _Trial:
+    """Tries routes out. A fault is a sentence without its subject, the agent."""
+
+    def __init__(self, router: Router, places: Places) -> None:
+        self._router, self._places, regions = router, places, router.surface.regions
+        # Otherwise whatever connects can be walked both ways, and no search is needed.
+        self.directed = (
+            len(router.surface.rides) or regions["way_x"].any() or regions["way_y"].any()
+        )
+        self._passed: set[tuple[int, int]] = set()  # from a region to a stop
+
+    def faults(self, agent: Agent, region: int, here: Array) -> Iterator[str]:
+        router, parts = self._router, self._router.surface.part
         for stop in (*agent.route, *agent.route[: agent.loop]):
-            place, part = places[stop], int(surface.part[region])
-            goal = place.entry(here)
-            ends = router.ends(here, goal)
-            cause = None
-            if ends is None or part not in surface.part[place.regions]:
-                cause = "no ground connects them. Paint a way between them"
-            elif directed and (region, stop) not in passed and not router.shortest(ends):
-                cause = "one-way paint or an escalator bars the way. Add a way back"
-            if cause or ends is None:
-                raise AuthoringError(
-                    f"Agent '{agent.name}' cannot reach '{place.location.name}': {cause}; "
-                    "the Path Probe shows the gap."
-                )
-            passed.add((region, stop))
-            region, here = int(ends[1, IN_REGION]), goal
-            if place.location.exit:
-                break
-        else:
-            if agent.any_exit:
-                _require_exit(agent.name, here, router, places)
+            location = self._places.locations[stop]
+            with skipping():
+                place = self._places[stop]
+                goal = place.entry(here)
+                ends, cause = router.ends(here, goal), ""
+                if ends is None or parts[region] not in parts[place.regions]:
+                    cause = "no ground connects them. Paint a way between them"
+                elif (
+                    self.directed
+                    and (region, stop) not in self._passed
+                    and not router.shortest(ends)
+                ):
+                    cause = "one-way paint or an escalator bars the way. Add a way back"
+                else:
+                    self._passed.add((region, stop))
+                    region, here = int(ends[1, IN_REGION]), goal
+                if cause:
+                    yield f"cannot reach '{location.name}': {cause}; {_PROBE}"
+            if location.exit:
+                return
+        if agent.any_exit and (fault := self._exit_fault(here)):
+            yield fault
 
-
-def _require_exit(name: str, here: Array, router: Router, places: Places) -> None:
-    if not any(location.exit for location in places.locations):
-        raise AuthoringError(
-            f"Agent '{name}' is to leave by any exit, but there is none. "
-            "Tick Exit on a key location in the Places panel."
-        )
-    entries = (point for index in places.exits for point in places[index].entries)
-    if all(router.costs(here[None], point)[0] == np.inf for point in entries):
-        raise AuthoringError(
-            f"Agent '{name}' cannot reach any exit. Paint a way to one; "
-            "the Path Probe shows the gap."
-        )
+    def _exit_fault(self, here: Array) -> str | None:
+        places = self._places
+        if not any(location.exit for location in places.locations):
+            return (
+                "is to leave by any exit, but there is none. "
+                "Tick Exit on a key location in the Places panel"
+            )
+        entries = (point for index in places.exits for point in places[index].entries)
+        if all(self._router.costs(here[None], point)[0] == np.inf for point in entries):
+            return f"cannot reach any exit. Paint a way to one; {_PROBE}"
+        return None

@@ -31,7 +31,8 @@ class Place:
             what = "A candidate position of key location" if location.candidates else "Key location"
             raise AuthoringError(
                 f"{what} '{location.name}' is off the ground. "
-                "Move it onto the ground, or paint ground under it."
+                "Move it onto the ground, or paint ground under it.",
+                location,
             )
         first = 1 if location.candidates else 0
         self.spots: Array = snapped[first:]

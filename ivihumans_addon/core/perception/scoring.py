@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..problems import AuthoringError
+from ..problems import AuthoringError, refuse
 from ..world.senses import Comparison, Profile, Weighting
 from .heuristics import HEURISTICS
 from .percepts import Percepts
@@ -32,11 +32,12 @@ def terms_of(profile: Profile) -> list[Term]:
             if each.weight <= 0 or sense.weight <= 0:
                 continue
             if each.heuristic not in HEURISTICS:
-                raise AuthoringError(
+                refuse(
                     f"Sense '{sense.name}' of profile '{profile.name}' uses the heuristic "
                     f"'{each.heuristic}', which is not registered. Run the script that registers "
                     "it, or remove it from the sense."
                 )
+                continue
             terms.append(Term(turn, each, sense.weight / total * each.weight / within))
     return terms
 

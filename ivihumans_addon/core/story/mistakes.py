@@ -12,7 +12,11 @@ class StoryError(AuthoringError):
     def __init__(self, mistakes: list[str]) -> None:
         more = f" Check Story lists {len(mistakes) - 1} more." if len(mistakes) > 1 else ""
         super().__init__(mistakes[0] + more)
-        self.mistakes = mistakes
+        self._mistakes = mistakes
+
+    @property
+    def mistakes(self) -> list[str]:
+        return self._mistakes
 
 
 class Mistakes:

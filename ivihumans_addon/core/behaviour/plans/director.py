@@ -28,7 +28,7 @@ _PACE_EVERY = 4  # steps
 
 class Behaviour:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
-        self._situation, self._conduct = situation, conduct
+        self._situation, self.conduct = situation, conduct
         self.commons = commons = Commons(situation, conduct)
         count, sensing = len(situation.scenario.agents), situation.scenario.sensing
         self._assigned = np.zeros(count, np.int64)
@@ -50,7 +50,7 @@ class Behaviour:
 
     def actor(self, agent: int) -> Actor:
         if agent not in self.actors:
-            disposition = self._conduct.dispositions[self._assigned[agent]]
+            disposition = self.conduct.dispositions[self._assigned[agent]]
             self.actors[agent] = Actor(self.commons, agent, disposition)
         return self.actors[agent]
 
@@ -63,24 +63,24 @@ class Behaviour:
             if need.name not in actor.values and not repeats:
                 commons.properties.set(agent, actor.subject, need.name, level)
             commons.properties.let_rise(actor.subject, need.name, rise_by / 60)
-        for thing in self._conduct.objects if disposition.knows_set else ():
+        for thing in self.conduct.objects if disposition.knows_set else ():
             commons.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
         if disposition.is_driven:
             life = Life(actor)
             life.give_up_the_impossible(self._verdicts)
             actor.stack.append(Activity(life.live, _LIFE))
-        if agent in self._conduct.scripts:
-            self._readings[agent] = Reading(actor, self._conduct.scripts[agent])
+        if agent in self.conduct.scripts:
+            self._readings[agent] = Reading(actor, self.conduct.scripts[agent])
             actor.stack.append(Activity(self._readings[agent].run, _SCRIPT))
             actor.take_charge()
         delay = situation.scenario.agents[agent].delay
-        if agent in self._conduct.seated and not repeats:
-            delay = self._seat(actor, *self._conduct.seated[agent]) or delay
+        if agent in self.conduct.seated and not repeats:
+            delay = self._seat(actor, *self.conduct.seated[agent]) or delay
         self._wake[agent] = situation.time + delay
 
     def _seat(self, actor: Actor, thing: int, number: int) -> float:
         """Returns the seconds for which it stays, at least."""
-        commons, action = self.commons, self._conduct.objects[thing].offers(Kind.SIT)
+        commons, action = self.commons, self.conduct.objects[thing].offers(Kind.SIT)
         assert action is not None
         key, slot = commons.slots.key(thing, action.slots[number]), action.slots[number]
         if not commons.slots.is_free(key, actor.index):
@@ -98,9 +98,7 @@ class Behaviour:
             actor.position.copy() if way_in is None else way_in,
         )
         own = self._situation.scenario.agents[actor.index].delay
-        return own or (
-            0.0 if actor.index in self._conduct.scripts else actor.about(action.duration)
-        )
+        return own or (0.0 if actor.index in self.conduct.scripts else actor.about(action.duration))
 
     def _push(self, actor: Actor, activity: Activity) -> None:
         self._interrupt(actor)

@@ -99,13 +99,15 @@ class Person:
         return True
 
 
+def unregistered(who: str, what: str, name: str) -> str:
+    return f"{who} needs the {what} '{name}', which no script has registered."
+
+
 def run_extension(actor: Actor, registry: dict[str, Extension], name: str, subject: int) -> Doing:
     """A script's fault is reported, and the run goes on."""
     what = "action" if registry is ACTIONS else "behaviour"
     if name not in registry:
-        actor.situation.report(
-            f"Agent '{actor.name}' needs the {what} '{name}', which no script has registered."
-        )
+        actor.situation.report(unregistered(f"Agent '{actor.name}'", what, name))
         return False
     try:
         steps = registry[name](

@@ -118,7 +118,7 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
         points = (slots.placed(thing, slot)[0] if slot else None for slot in free)
         roomy = [at is None or commons.props.has_room(at) for at in points]
         free = [slot for slot, fits in zip(free, roomy, strict=True) if fits]
-    berth = next(filter(None, (_berth(actor, use, slot) for slot in free)), None)
+    berth = next(filter(None, (berth_for(actor, use, slot) for slot in free)), None)
     if berth is None:
         again, actor.busy[use] = actor.busy.get(use, -inf) > actor.time, actor.time + _BUSY
         if free:
@@ -138,7 +138,7 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
     return berth
 
 
-def _berth(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
+def berth_for(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
     commons, (thing, action), agent = actor.commons, use, actor.index
     stances, name = commons.stances, actor.situation.names[thing]
     chest = np.array([0, 0, 0.65 * actor.situation.bodies.height[agent]])
