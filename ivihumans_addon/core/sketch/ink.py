@@ -23,6 +23,8 @@ _FADING, _FAINT = 2.0, 0.5
 # Of the board beside it: a line this dark is followed even where thick walls pull the mean down.
 _PLAIN = 0.8
 _NOISE_MARGIN = 3.0  # standard deviations
+_SHARP = 0.3  # of the board's level: the least step across the edge of such a thing
+_WHITE = 255
 _RIM = 2  # pixels along the edge, in which the board's frame may show
 
 
@@ -93,13 +95,20 @@ def find_ink(
     offset, means = float(max(offset, noise)), block_means(grey)
     # The board on both sides of a stroke. Eroding first takes sparkles of glare away, and the
     # blocks on a shadow's edge, which are lighter than the shadow in them.
-    sides = closed(eroded(means, 1), max(round(_STROKE * max(means.shape) / 2), 1) + 1)
-    solid = _solid_levels(np.ascontiguousarray(means[::2, ::2]), chroma, *_SOLID[chalk])
+    darkest = eroded(means, 1)
+    sides = closed(darkest, max(round(_STROKE * max(means.shape) / 2), 1) + 1)
+    solid = _solid_levels(np.ascontiguousarray(means[::2, ::2]), chroma, chalk)
     chosen = thresholds(grey, means, method, offset)
     levels, mask = np.empty(means.shape, np.uint32), np.empty(grey.shape, bool)
     # A line is followed where it fades, if it is well under the threshold somewhere.
     least = max(_FAINT * offset, noise)
     _set_levels(chosen, sides, dilated(means, 1), solid, offset, least, levels)
+    if noise and sides.max() == _WHITE:
+        # Where glare burns the board white, it burns the grain away too. What is left is a line,
+        # however faint; half the depth of what is near keeps a bold one's JPEG ringing out.
+        burnt = sides == _WHITE
+        faintest = (darkest[burnt].astype(np.uint32) + _WHITE - 1) // 2
+        levels[burnt] = np.maximum(levels[burnt], faintest * 0x01010101)
     _compare(grey, levels.view(np.uint8), mask)
     blobs = find_blobs(mask, 2)
     sure = np.zeros(len(blobs.boxes), bool)
@@ -108,12 +117,29 @@ def find_ink(
     return mask
 
 
-def _solid_levels(coarse: Array, chroma: Array, share: float, tint: float) -> Array:
+def _soft_edged(deep: Array, sharp: Array) -> Array:
+    """The broad parts of a mask that fade out, as glare on a blackboard does, unlike a hand."""
+    broad = dilated(eroded(deep, 1), 1)
+    blobs, rim = find_blobs(broad), broad > eroded(broad, 1)
+    soft = [
+        sharp[rim & blobs.mask_of(blob, deep.shape)].mean() < 0.5
+        for blob in range(len(blobs.boxes))
+    ]
+    glare = np.zeros_like(deep)
+    blobs.paint(glare, np.array(soft), 1)
+    return dilated(glare, 2)
+
+
+def _solid_levels(coarse: Array, chroma: Array, chalk: bool) -> Array:
     """float32: the levels under which a pixel is ink even where it is no stroke."""
+    share, tint = _SOLID[chalk]
     regions, around = regions_over(coarse.shape), dilated(coarse, 1)
     board = regions.spread(closed(regions.means(around).astype(np.uint8), 2))
     levels = np.float32(share) * board
     deep = coarse - np.float32(tint) * chroma < levels
+    if chalk and np.count_nonzero(eroded(deep, 1)):
+        glare = _soft_edged(deep, around - eroded(coarse, 1) > np.float32(_SHARP) * board)
+        deep[glare], levels[glare] = False, 0
     cores = eroded(deep, 1)
     if not np.count_nonzero(cores):
         return levels
@@ -165,10 +191,12 @@ def _compare(grey: Array, levels: Array, mask: Array) -> None:
 def _find_sure(
     grey: Array, chosen: Array, sides: Array, solid: Array, offset: float, runs: Array, sure: Array
 ) -> None:
-    """Flag each blob in which the middle of a run is ink by a whole offset more."""
+    """Flag each blob in which a run is ink by a whole offset more, at its middle or a quarter."""
     for run in range(len(runs)):
-        y, x = runs[run, ROW], (runs[run, START] + runs[run, END]) // 2
-        row, column = y // BLOCK, x // BLOCK
-        stroke = min(chosen[row, column], sides[row, column] - offset)
-        if grey[y, x] + offset <= max(stroke, solid[row // 2, column // 2]):
-            sure[runs[run, BLOB]] = True
+        y, start, end = runs[run, ROW], runs[run, START], runs[run, END]
+        for quarter in range(1, 4):
+            x = start + (end - start) * quarter // 4
+            row, column = y // BLOCK, x // BLOCK
+            stroke = min(chosen[row, column], sides[row, column] - offset)
+            if grey[y, x] + offset <= max(stroke, solid[row // 2, column // 2]):
+                sure[runs[run, BLOB]] = True

@@ -13,6 +13,7 @@ _COLOURED = 0.28  # chroma over depth, from which ink is not black
 _HUE_TOLERANCE = 40.0  # degrees
 _SKIN = (12.0, 48.0)  # its hues. An orange pen is told from it by its chroma.
 _VIVID = 0.6
+_WASHED_OUT = 225  # the level of a pixel's darkest channel, from which its hue is only grain
 
 
 class Meaning(IntEnum):
@@ -55,10 +56,11 @@ def meanings_of(ink: Array, board: Array, chalk: bool, pens: tuple[Pen, ...]) ->
     return nearest * coloured
 
 
-def without_fringes(meanings: Array, inked: Array, least: float) -> Array:
+def without_fringes(meanings: Array, inked: Array, darkest: Array, least: float) -> Array:
     """Blocks' meanings, where a colour counts only in a blob `least` blocks across.
 
-    It must also outweigh the plain ink that touches it, or it is only a cast on a black line.
+    It must also outweigh the plain ink that touches it, or it is only a cast on a black line;
+    and not be all washed out by glare, which `darkest` tells: the least level in each block.
     """
     result, plain = np.zeros_like(meanings), inked & (meanings == Meaning.WALL)
     for meaning in np.flatnonzero(np.bincount(meanings[inked], minlength=1)[1:]) + 1:
@@ -66,8 +68,8 @@ def without_fringes(meanings: Array, inked: Array, least: float) -> Array:
         kept = blobs.extents >= least
         for blob in np.flatnonzero(kept).tolist():
             left, top, right, bottom, area = blobs.boxes[blob].tolist()
-            kept[blob] = (
-                area > plain[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1].sum()
-            )
+            around = np.s_[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]
+            own = darkest[around][meanings[around] == meaning]
+            kept[blob] = area > plain[around].sum() and own.min() < _WASHED_OUT
         blobs.paint(result, kept, int(meaning))
     return result

@@ -103,8 +103,9 @@ class Reader:
         inked = block_means(walls.view(np.uint8) * np.uint8(16)) > 0
         marks = np.zeros(inked.shape, np.uint8)
         if self.recipe.pens and inked.any():
-            marks[inked] = self._meanings(picture, grey, *inked.nonzero())
-            marks = without_fringes(marks, inked, self._speck / BLOCK)
+            darkest = np.zeros(inked.shape, np.uint8)
+            marks[inked], darkest[inked] = self._meanings(picture, grey, *inked.nonzero())
+            marks = without_fringes(marks, inked, darkest, self._speck / BLOCK)
         if radius := self.recipe.thinnest // 2:
             walls = dilated(eroded(walls, radius), radius)
         if radius or marks.any():
@@ -114,8 +115,10 @@ class Reader:
             rest.paint(walls, rest.extents < 1.5 * self._speck, 0)
         return Sketch(grey, walls, marks)
 
-    def _meanings(self, picture: Array, grey: Array, rows: Array, columns: Array) -> Array:
-        """Of these blocks, each by its darkest pixel."""
+    def _meanings(
+        self, picture: Array, grey: Array, rows: Array, columns: Array
+    ) -> tuple[Array, Array]:
+        """Of these blocks, each by its darkest pixel; and that pixel's level."""
         blocks = grey.reshape(len(grey) // BLOCK, BLOCK, -1, BLOCK)[rows, :, columns]
         down, across = np.divmod(blocks.reshape(len(rows), -1).argmin(axis=1), BLOCK)
         points = np.column_stack([BLOCK * columns + across, BLOCK * rows + down]) + 0.5
@@ -128,7 +131,8 @@ class Reader:
         bare = [regions.spread(regions.means(each))[rows // 2, columns // 2] for each in bare]
         board = np.abs(flip - np.column_stack(bare))
         ink = pixels.take(self._pixels_at(points), axis=0)
-        return meanings_of(ink, board, bool(self.chalk), self.recipe.pens)
+        levels = grey[BLOCK * rows + down, BLOCK * columns + across]
+        return meanings_of(ink, board, bool(self.chalk), self.recipe.pens), levels
 
 
 @lean_kernel

@@ -48,6 +48,33 @@ def test_specks_glare_and_shadows_alone_are_a_blank_board(seed):
     assert Reader(Recipe(camera.corners, tidy=False), picture).read(picture).walls.mean() > 0.01
 
 
+def glared(board, brightness):
+    """With grain, and a lamp's reflection in the middle."""
+    y, x = np.mgrid[: len(board), : board.shape[1]] - np.reshape(board.shape, (2, 1, 1)) / 2
+    lit = board + brightness * np.exp(-(x**2 + y**2) / (2 * 70**2))
+    grain = np.random.default_rng(0).normal(0, 3, (*board.shape, 3))
+    return np.uint8(np.clip(lit[..., None] + grain, 0, 255))
+
+
+def test_a_thin_line_that_glare_burns_nearly_white_is_still_a_whole_wall():
+    board = np.full((480, 800), 200.0)
+    board[239:241, 50:750] = 130
+    picture = glared(board, 121)
+    assert np.median(picture[239:241, 380:420]) >= 248
+    sketch = Reader(Recipe(UNIT_SQUARE), picture).read(picture)
+    walls = Masonry.of(sketch.walls, 0, 4).walls(sketch.walls)
+    assert walls[236:244, 55:745].any(axis=0).all() and not sketch.marks.any()
+    assert not walls[:232].any() and not walls[248:].any()
+
+
+def test_broad_glare_on_a_blackboard_is_no_wall():
+    board = np.full((480, 800), 45.0)
+    board[60:66, 50:750] = 220
+    picture = glared(board, 190)
+    walls = Reader(Recipe(UNIT_SQUARE), picture).read(picture).walls
+    assert walls[60:66, 55:745].all() and not walls[70:].any()
+
+
 def test_every_method_finds_the_lines_and_one_threshold_fails_in_uneven_light():
     maze, camera = boards.maze(4), boards.Camera(4, (640, 360))
     picture, scores = camera.shoot(boards.drawn(maze.ink)), {}
