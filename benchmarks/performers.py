@@ -30,7 +30,8 @@ from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
-from ivihumans.ivihumans_addon.drivers import face as driver
+from ivihumans.ivihumans_addon.drivers import face_coders
+from ivihumans.ivihumans_addon.drivers.face import speech_frames
 
 from .figure import Figure
 
@@ -115,14 +116,16 @@ def _face(name: str, messages: list[bytes | None], coding: float, rate: float) -
 def _faces() -> Iterator[Figure]:
     pictures = pictures_in(DATA / "faces" / "head-pose-face-detection-female.gif")
     stamped = [(picture, frame / 12) for frame, picture in enumerate(pictures)]
-    coders = {"video, cropped from the background": driver.picture_coder(empty_wall(pictures[0]))}
-    if driver.can_track():
-        coders["tracked parameters"] = driver.parameter_coder()
+    coders = {
+        "video, cropped from the background": face_coders.picture_coder(empty_wall(pictures[0]))
+    }
+    if face_coders.can_track():
+        coders["tracked parameters"] = face_coders.parameter_coder()
     for name, coder in coders.items():
         coder(*stamped[0])
         yield from _face(name, *_timed(coder, stamped), PAPER_RATE)
     (lips,), coding = _timed(
-        lambda path: [message() for _, message in driver.speech_frames(path)],
+        lambda path: [message() for _, message in speech_frames(path)],
         [(DATA / "speech" / "arctic_a0009.wav",)],
     )
     yield from _face("lips from speech", lips, coding / len(lips), PAPER_RATE)

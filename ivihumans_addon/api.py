@@ -20,6 +20,7 @@ from .blender.bake.authoring import (
     map_bones,
     set_rig,
 )
+from .blender.batch.take_files import load_take
 from .blender.behaviour.authoring import (
     add_goal,
     add_need,
@@ -79,7 +80,7 @@ from .blender.panorama.authoring import (
 )
 from .blender.panorama.tours import add_to_tour
 from .blender.performers.authoring import add_stream, show_expression
-from .blender.render import render_movie as render
+from .blender.render.authoring import render
 from .blender.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.senses.authoring import (
     add_profile,

@@ -8,6 +8,7 @@ from bpy.props import EnumProperty, IntProperty
 
 from ..ivihumans_addon.blender.agents.roster import active_agent, head_of_mix
 from ..ivihumans_addon.blender.bake.settings import bake_settings
+from ..ivihumans_addon.blender.batch.settings import batch_settings
 from ..ivihumans_addon.blender.behaviour.settings import active_action, behaviour_settings
 from ..ivihumans_addon.blender.performers.settings import performer_settings
 from ..ivihumans_addon.blender.properties import settings_of
@@ -48,6 +49,10 @@ def _conduct(context: Any) -> Any:
     return (profile := _profile(context)) and profile.conduct
 
 
+def _batch(context: Any) -> Any:
+    return batch_settings(context.scene)
+
+
 def _plans(agent: bpy.types.Object) -> Any:
     return settings_of(head_of_mix(agent)).agent
 
@@ -85,6 +90,7 @@ LISTS = {
     "CUES": _List("gesture", _agents(bake_settings), "cues", "active_cue"),
     "LINES": _List("line", _agents(speech_settings), "lines", "active_line"),
     "STREAMS": _List("stream", _agents(performer_settings), "streams", "active_stream"),
+    "VARIATIONS": _List("setting", _batch, "variations", "active_variation"),
     "STORY_SCENES": _story("scene", "scene unit"),
     "STORY_CONVERSATIONS": _story("conversation", "conversation unit"),
     "STORY_LINES": _story("line", "line"),

@@ -1,60 +1,34 @@
-"""Hosting the open file's scene with no window, for `ivihumans serve`."""
+"""Hosting the open file's scene with no window."""
 
 import os
 import signal
-from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import bpy
 
-from ..blender.net.avatars import add_avatar
 from ..blender.net.hosting import LOOPBACK
-from ..blender.net.recovering import recover_take
 from ..blender.net.serving import serve
-from ..blender.render import make_writable
-from ..blender.runs.run import warnings_in
-from ..core.net.protocol import MOST_CLIENTS, TOKEN_VARIABLE
-from ..core.problems import AuthoringError
+from ..core.net.protocol import TOKEN_VARIABLE
 from ..core.take import Take
 
 
-def spool_beside(output: Path) -> Path:
-    return output.with_name(f"{output.name}.take")
-
-
-def served_take(options: Namespace, say: Callable[[str], None]) -> Take:
-    spool = spool_beside(options.output)
-    if not 0 <= options.avatars <= MOST_CLIENTS:
-        raise AuthoringError(f"Add from 0 to {MOST_CLIENTS} avatars, not {options.avatars}.")
-    make_writable(options.output.parent)
-    for _ in range(options.avatars):
-        add_avatar()
-    if not options.recover and spool.exists():
-        raise AuthoringError(f"'{spool}' holds an unfinished take. Add --recover, or delete it.")
-    take = recover_take(spool) if options.recover else _serve(options, spool, say)
-    for warning in warnings_in(take.events):
-        say(warning)
-    say(f"Recorded a take of {take.seconds:.1f} s.")
-    return take
-
-
-def _serve(options: Namespace, spool: Path, say: Callable[[str], None]) -> Take:
-    if options.listen != LOOPBACK:
+def drive_server(
+    seconds: float,
+    seed: int | None,
+    interface: str,
+    spool: Path,
+    say: Callable[[str], object],
+    **hosting: Any,
+) -> Take:
+    """Until the time is up, or Ctrl+C. `hosting` are further options of `serve`."""
+    if interface != LOOPBACK:
         bpy.context.preferences.system.use_online_access = True  # Asking for it is the consent.
-    names = ("port", "lockstep", "wait_for", "patience", "most_clients")
-    settings = {name: getattr(options, name) for name in names}
     token = os.environ.get(TOKEN_VARIABLE) or None
-    say("Reading the scene. The first run also compiles, for about a minute.")
-    run = serve(
-        options.seconds,
-        options.seed,
-        interface=options.listen,
-        token=token,
-        spool=spool,
-        **settings,
-    )
+    say("Reading the scene")
+    run = serve(seconds, seed, interface=interface, token=token, spool=spool, **hosting)
     with run, _interruptions() as interrupted:
         print(run.address if token else f"{run.address} {run.token}", flush=True)
         say("Listening. Ctrl+C finishes the take.")
@@ -64,7 +38,7 @@ def _serve(options: Namespace, spool: Path, say: Callable[[str], None]) -> Take:
                 say(note)
             return bool(interrupted)
 
-        run.advance(options.seconds + 1, until=report)
+        run.advance(seconds + 1, until=report)
         report()
         return run.finish()
 

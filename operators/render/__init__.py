@@ -3,9 +3,11 @@
 from typing import Any
 
 import bpy
+from bpy.props import BoolProperty
 
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.render import Movie, movie_path, render_settings
+from ...ivihumans_addon.blender.render.movie import Movie
+from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
@@ -16,17 +18,22 @@ def movie_in_progress() -> Movie | None:
     return _in_progress
 
 
-def _start(scene: bpy.types.Scene) -> Movie:
-    settings = render_settings(scene)
-    return Movie.of_scene(scene, movie_path(scene, settings.filepath), settings.quality)
-
-
-class RenderMovie(Action):
+class IVIHUMANS_OT_render_movie(Action):
     """Render the scene's frames and encode them as an MP4, while you go on working. Esc cancels"""
 
     bl_idname = "ivihumans.render_movie"
     bl_label = "Render Movie"
     bl_options = set()  # It changes nothing that could be undone.
+
+    resume: BoolProperty(
+        name="Resume",
+        description="Go on with a render that was cut off, of the scene as it was then",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return properties.bl_rna.properties["resume"].description if properties.resume else ""
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -34,14 +41,14 @@ class RenderMovie(Action):
         return _in_progress is None
 
     def run(self, context: bpy.types.Context) -> str:
-        movie = _start(context.scene)
+        movie = self._start(context.scene)
         movie.wait()
         return self._outcome(movie)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         global _in_progress
         try:
-            _in_progress = _start(context.scene)
+            _in_progress = self._start(context.scene)
         except AuthoringError as error:
             return self.refuse(error)
         self._timer = context.window_manager.event_timer_add(0.2, window=context.window)
@@ -52,7 +59,9 @@ class RenderMovie(Action):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         movie = _in_progress
         if movie is None or (event.type == "ESC" and event.value == "PRESS"):
-            self.cancel(context)
+            if movie:
+                movie.stop(keep_frames=self.resume)
+            self._end(context)
             self.report({"INFO"}, "Render cancelled")
             return {"CANCELLED"}
         if event.type != "TIMER":
@@ -75,6 +84,13 @@ class RenderMovie(Action):
         detach()
         self._end(context)
 
+    def _start(self, scene: bpy.types.Scene) -> Movie:
+        settings = render_settings(scene)
+        output = movie_path(scene, settings.filepath)
+        if self.resume:
+            return Movie.resumed(output)
+        return Movie.of_scene(scene, output, settings.quality)
+
     def _end(self, context: bpy.types.Context) -> None:
         global _in_progress
         _in_progress = None
@@ -93,11 +109,12 @@ class RenderMovie(Action):
         return f"Wrote {movie.output}"
 
 
-CLASSES = (RenderMovie,)
+CLASSES = (IVIHUMANS_OT_render_movie,)
 
 
 def detach() -> None:
+    """Blender is closing, or opening another file. The frames so far stay, for Resume."""
     global _in_progress
     if _in_progress:
-        _in_progress.cancel()
+        _in_progress.stop(keep_frames=True)
         _in_progress = None

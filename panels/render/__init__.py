@@ -6,7 +6,8 @@ import bpy
 
 from ...ivihumans_addon.blender.instances.records import has_bake
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.render import movie_path, render_settings
+from ...ivihumans_addon.blender.render.movie import unfinished
+from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...operators.render import movie_in_progress
 from ..base import SidebarPanel, paragraph, settings_column
@@ -33,6 +34,11 @@ class IVIHUMANS_PT_render(SidebarPanel):
         layout.operator("ivihumans.render_movie", icon="RENDER_ANIMATION")
         with suppress(AuthoringError):  # The button reports a bad path.
             path = movie_path(context.scene, settings.filepath)
+            if unfinished(path):
+                resume = layout.operator(
+                    "ivihumans.render_movie", text="Resume", icon="RECOVER_LAST"
+                )
+                resume.resume = True
             if path.is_file():
                 layout.operator("wm.path_open", text="Play", icon="PLAY").filepath = str(path)
                 paragraph(layout, context, str(path))

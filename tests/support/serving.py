@@ -1,19 +1,14 @@
 """Servers and clients for tests: each on loopback, at a port that the system chose."""
 
-import os
 import subprocess
-import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from commands import COMMAND, process
 from ivihumans import client
 
 ROOT = Path(__file__).parent.parent.parent
-COMMAND = [
-    *(sys.executable, "-c"),
-    "import sys; from ivihumans.ivihumans_addon.cli import main; sys.exit(main())",
-]
 
 
 class Party:
@@ -97,16 +92,6 @@ def party(seconds=60, **options):
             run.finish()
     finally:
         run.cancel()
-
-
-@contextmanager
-def process(*command, token=None, **options):
-    environment = os.environ | ({"IVIHUMANS_TOKEN": token} if token else {})
-    with subprocess.Popen(list(map(str, command)), env=environment, text=True, **options) as child:
-        try:
-            yield child
-        finally:
-            child.kill()
 
 
 @contextmanager

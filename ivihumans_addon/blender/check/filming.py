@@ -8,6 +8,7 @@ import bpy
 
 from ...core.problems import doubt, skipping
 from ..objects import in_scene
+from ..render.movie import require_movie_name, require_saved_images
 from ..render.settings import movie_path, render_settings
 from ..render.worker import camera_problem
 
@@ -17,7 +18,8 @@ def check_render(context: Any) -> None:
     if problem := camera_problem(scene):
         doubt(problem)
     with skipping():
-        movie_path(scene, render_settings(scene).filepath)
+        require_movie_name(movie_path(scene, render_settings(scene).filepath))
+    require_saved_images()
 
 
 def check_files(context: Any) -> None:

@@ -29,12 +29,12 @@ def read_shot(context: bpy.types.Context, seconds: float) -> Shot | None:
     """From the first frame on; None with no camera. The current frame is put back."""
     scene, fps = context.scene, timeline(context.scene).fps
     if not camera_moves(scene):
-        views = [_view(context)]
+        views = [camera_view(context)]
     else:
         now, views = (scene.frame_current, scene.frame_subframe), []
         for frame in range(ceil(seconds * fps) + 1):
             scene.frame_set(scene.frame_start + frame)
-            views.append(_view(context))
+            views.append(camera_view(context))
         scene.frame_set(now[0], subframe=now[1])
     seen = [view for view in views if view]
     return Shot(fps, *map(np.array, zip(*seen, strict=True))) if len(seen) == len(views) else None
@@ -47,7 +47,8 @@ def clear_zone(context: bpy.types.Context) -> Zone | None:
     return shot and Zone(shot.eyes[0], radius)
 
 
-def _view(context: bpy.types.Context) -> tuple[Array, Array, Array] | None:
+def camera_view(context: bpy.types.Context) -> tuple[Array, Array, Array] | None:
+    """A row of a `Shot`, at the current frame."""
     scene, camera, scale = context.scene, _camera(context.scene), unit_scale(context.scene)
     if camera is None:
         return None

@@ -12,7 +12,7 @@ from ...core.take import Take
 from ..arguments import check_ranges, finite
 from ..overlays.drawing import redraw_viewports
 from ..runs.takes import stored_take
-from ..saving import replacing
+from ..saving import writing_text
 from ..versions import claim
 from .settings import MEASURES, SceneCrowds, crowd_settings
 
@@ -62,5 +62,5 @@ def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
 def export_trajectories(path: str | os.PathLike[str], take: Take | None = None) -> int:
     """Write a take, by default the stored one, as text that PedPy opens. Returns the rows."""
     take = _take(take)
-    with replacing(path) as file:
+    with writing_text(path) as file:
         return write_trajectories(file, take)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ...core.arrays import Array
 from ...core.behaviour.checks import require_ground
+from ...core.files import replacing
 from ...core.navigation.building.grid import Grid
 from ...core.navigation.building.ground import require_within_limit
 from ...core.problems import AuthoringError
@@ -128,10 +130,8 @@ def export_network(path: str | PathLike[str]) -> None:
     import networkx
 
     graph = network()
-    try:
-        networkx.write_graphml_xml(graph, bpy.path.abspath(str(path)))
-    except OSError as error:
-        raise AuthoringError(f"Cannot write '{path}': {error.strerror}.") from error
+    with replacing(Path(bpy.path.abspath(str(path)))) as partial:
+        networkx.write_graphml_xml(graph, partial)
 
 
 def add_key_location(

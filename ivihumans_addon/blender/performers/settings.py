@@ -6,7 +6,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.body.skeleton import Part
-from ..properties.declaring import STILL, choice, number, switch
+from ..properties.declaring import BLEND_RELATIVE, STILL, choice, number, switch
 
 POINTER = "ivihumans_performers"
 
@@ -21,12 +21,14 @@ _PARTS = [
     for part in Part
     for label in [part.name.replace("_", " ").title()]
 ]
-_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 class StoredStream(bpy.types.PropertyGroup):
     file: StringProperty(
-        name="File", description="Captured motion, as BVH", subtype="FILE_PATH", options=_RELATIVE
+        name="File",
+        description="Captured motion, as BVH",
+        subtype="FILE_PATH",
+        options=BLEND_RELATIVE,
     )
     frame: IntProperty(name="Frame", description="When it starts to play", default=1, **STILL)
     loop: switch("Loop", "Play it again and again, until the run ends")

@@ -8,6 +8,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from ..units import unit_scale
 
 STILL: Any = {"options": set()}  # a run reads these once, so they cannot be keyframed
+# The options of a path that may start with //. From Blender 4.5 on, it warns of that without them.
+BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 def choice(name: str, description: str, default: str, *items: tuple[str, str, str, int]) -> Any:

@@ -1,61 +1,36 @@
-"""A movie in the making: start the worker, follow it, and put the result in place.
+"""A movie in the making: its folder of frames, and putting the result in place."""
 
-The worker is a second Blender that reads a saved file. So the open scene is never touched, the
-window stays live, and a graphics driver that crashes takes nothing of the author's with it.
-"""
-
+import glob
 import hashlib
 import json
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
-from ...core.problems import AuthoringError
+from ...core.files import make_writable
+from ...core.problems import AuthoringError, refuse
+from ..saving import save_copy
 from . import worker
+from .renderer import Renderer
 
 QUALITIES = ("DRAFT", "SCENE", "FINISHED")
 MAX_PIXELS = 16384  # along a side; the most that H.264 encoders take
 MAX_FRAME = 1048574  # Blender's
 
-_LOG = "log.txt"
+_COPY = "scene.blend"
 
 Pair = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Progress:
-    """How far a movie has come. `done` and `total` count frames."""
-
-    stage: str = "Opening"
-    done: int = 0
-    total: int = 0
-    notes: tuple[str, ...] = ()  # what the author should know, oldest first
-
-    @property
-    def fraction(self) -> float:
-        """The share of the frames that are rendered."""
-        return self.done / self.total if self.total else 0.0
-
-    def __str__(self) -> str:
-        counted = self.stage == worker.RENDERING and self.total
-        return f"{self.stage} {self.done}/{self.total}" if counted else self.stage
-
-
-class Movie:
-    """Use `of_scene` or `of_file` to start one; then `poll` or `wait` until it is done."""
+class Movie(Renderer):
+    """Start one with `of_scene`, `of_file` or `resumed`. Once it is done, it is at `output`."""
 
     def __init__(self, job: worker.Job, folder: Path, output: Path) -> None:
         self.output = output
-        self.progress = Progress()
-        self._folder = folder
-        self._start(job)
+        super().__init__(job, folder)
 
     @classmethod
     def of_scene(
@@ -69,77 +44,43 @@ class Movie:
         """Film the scene as it is now, saved or not."""
         if problem := worker.camera_problem(scene):
             raise AuthoringError(problem)
-        for image in bpy.data.images:
-            if image.is_dirty and image.users and image.source != "VIEWER":
-                raise AuthoringError(f"Image '{image.name}' has unsaved changes: save or pack it.")
-        output = _checked(output, quality, size, frames)
-        folder = Path(tempfile.mkdtemp(prefix=f"{output.name}.frames-", dir=output.parent))
+        require_saved_images()
+        check_options(quality, size, frames)
+        output = _prepared(output)
+        folder = Path(tempfile.mkdtemp(prefix=_folder_prefix(output), dir=output.parent))
         try:
-            copy = _save_copy(folder)
-        except (RuntimeError, OSError) as error:
+            save_copy(folder / _COPY)
+        except AuthoringError:
             shutil.rmtree(folder)
-            raise AuthoringError(f"Cannot write in '{output.parent}': {error}") from error
-        trusted = bpy.context.preferences.filepaths.use_scripts_auto_execute
-        run_scripts = trusted and not bpy.app.autoexec_fail
-        job = worker.Job(str(copy), scene.name, quality, size, frames, run_scripts)
+            raise
+        job = worker.Job(str(folder / _COPY), scene.name, quality, size, frames, _trusts_scripts())
         return cls(job, folder, output)
 
     @classmethod
-    def of_file(
-        cls,
-        blend: Path,
-        output: Path,
-        quality: str,
-        size: Pair | None = None,
-        frames: Pair | None = None,
-    ) -> "Movie":
-        """Film a saved file without running its scripts, going on from an unfinished attempt."""
-        output = _checked(output, quality, size, frames)
-        job = worker.Job(str(blend.absolute()), None, quality, size, frames, run_scripts=False)
-        with blend.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha1")
-        digest.update(repr((job, bpy.app.version)).encode())
-        folder = output.with_name(f"{output.name}.frames-{digest.hexdigest()[:8]}")
-        folder.mkdir(exist_ok=True)
-        return cls(job, folder, output)
+    def resumed(cls, output: Path) -> "Movie":
+        """Go on with the `unfinished` movie, from the copy of the scene that it began with."""
+        if (folder := unfinished(output)) is None:
+            raise AuthoringError(f"No render of '{output}' was left unfinished.")
+        try:
+            job = worker.Job(**json.loads((folder / worker.JOB).read_bytes()))
+        except (OSError, TypeError, ValueError) as error:
+            raise AuthoringError(f"'{folder}' is damaged. Delete it, and render anew.") from error
+        job = replace(job, blend=str(folder / _COPY), run_scripts=_trusts_scripts())
+        return cls(job, folder, output.absolute())
+
+    @classmethod
+    def of_file(cls, job: worker.Job, output: Path) -> "Movie":
+        """Film a saved file, going on from whatever frames are in its `frames_folder`."""
+        return cls(job, frames_folder(job, output), output.absolute())
 
     def poll(self) -> bool:
-        """Update `progress`. True once the movie is at `output`; an error if it never will be."""
-        ended = self._process.poll() is not None
-        error = self._read_reports()
-        if not ended:
+        if not super().poll():
             return False
-        if self.progress.stage == worker.TRYING_OPENGL:
-            note = "There is no working OpenGL here, so Cycles renders instead, more slowly."
-            self.progress = Progress(notes=(*self.progress.notes, note))
-            self._start(replace(self._job, use_opengl=False))
-            return False
-        if self.progress.stage != worker.DONE:
-            raise self._failure(error or self._last_words())
         self._deliver(worker.MOVIE, self.output)
         if (self._folder / worker.SRT).exists():
             self._deliver(worker.SRT, self.output.with_suffix(".srt"))
         shutil.rmtree(self._folder)
         return True
-
-    def wait(self, progress: Callable[[Progress], object] | None = None) -> Path:
-        """Block until the movie is done. If interrupted, keep the frames so far."""
-        shown = None
-        try:
-            while True:
-                done = self.poll()
-                if progress and self.progress != shown:
-                    progress(shown := self.progress)
-                if done:
-                    return self.output
-                time.sleep(0.05)
-        except BaseException:
-            self._stop(keep_frames=True)
-            raise
-
-    def cancel(self) -> None:
-        """Stop at once and leave nothing behind."""
-        self._stop(keep_frames=False)
 
     def _deliver(self, made: str, place: Path) -> None:
         try:
@@ -147,86 +88,65 @@ class Movie:
         except OSError as refusal:
             raise self._failure(f"Cannot replace '{place}': {refusal.strerror}.") from refusal
 
-    def _start(self, job: worker.Job) -> None:
-        self._job = job
-        self._reports_read = 0
-        (self._folder / worker.JOB).write_text(json.dumps(asdict(job)), encoding="utf-8")
-        (self._folder / worker.REPORTS).write_bytes(b"")
-        # As a Python module, Blender has no program of its own.
-        program = bpy.app.binary_path
-        command = [program, "--background", "--python"] if program else [sys.executable, "-P"]
-        with (self._folder / _LOG).open("wb") as log:
-            self._process = subprocess.Popen(
-                [*command, worker.__file__],
-                cwd=self._folder,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=subprocess.STDOUT,
-            )
 
-    def _stop(self, *, keep_frames: bool) -> bool:
-        """End the worker. True if its folder stays."""
-        self._process.kill()
-        self._process.wait()
-        if keep_frames and any(self._folder.glob(worker.FRAME_PATTERN)):
-            return True
-        shutil.rmtree(self._folder, ignore_errors=True)
-        return False
-
-    def _read_reports(self) -> str | None:
-        """Take in the worker's new reports, and return its error, if any."""
-        *lines, _unfinished = (self._folder / worker.REPORTS).read_bytes().split(b"\n")
-        for report in map(json.loads, lines[self._reports_read :]):
-            if "error" in report:
-                return report["error"]
-            if note := report.pop("note", None):
-                report["notes"] = (*self.progress.notes, note)
-            self.progress = replace(self.progress, **report)
-            self._reports_read += 1
-        return None
-
-    def _last_words(self) -> str:
-        log = (self._folder / _LOG).read_text(encoding="utf-8", errors="replace").strip()
-        last_line = log.rpartition("\n")[2]
-        return f"The renderer stopped with code {self._process.returncode}, after: {last_line}"
-
-    def _failure(self, message: str) -> AuthoringError:
-        if self._stop(keep_frames=True):
-            message += f" The frames so far are in '{self._folder}'."
-        return AuthoringError(message)
+def file_job(blend: Path, quality: str, size: Pair | None, frames: Pair | None) -> worker.Job:
+    """For the scene that a saved file opens on, whose scripts do not run."""
+    check_options(quality, size, frames)
+    return worker.Job(str(blend.resolve()), None, quality, size, frames, run_scripts=False)
 
 
-def _checked(output: Path, quality: str, size: Pair | None, frames: Pair | None) -> Path:
-    """Refuse what cannot work before any time is spent, and make the movie's folder."""
+def frames_folder(job: worker.Job, output: Path) -> Path:
+    """Beside the movie. It is the same folder as long as the file and the job are the same."""
+    output = _prepared(output)
+    with Path(job.blend).open("rb") as file:
+        digest = hashlib.file_digest(file, "sha1")
+    digest.update(repr((job, bpy.app.version)).encode())
+    folder = output.with_name(_folder_prefix(output) + digest.hexdigest()[:8])
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def unfinished(output: Path) -> Path | None:
+    """The folder of the latest `of_scene` that left frames, unless the movie is newer."""
+    copies = output.absolute().parent.glob(f"{glob.escape(_folder_prefix(output))}*/{_COPY}")
+    finished = output.stat().st_mtime if output.is_file() else 0.0
+    begun = {copy.parent: copy.stat().st_mtime for copy in copies}
+    left = (f for f, at in begun.items() if at >= finished and any(f.glob(worker.FRAME_PATTERN)))
+    return max(left, key=begun.__getitem__, default=None)
+
+
+def require_saved_images() -> None:
+    """The worker reads them from their files."""
+    for image in bpy.data.images:
+        if image.is_dirty and image.users and image.source != "VIEWER":
+            refuse(f"Image '{image.name}' has unsaved changes: save or pack it.")
+
+
+def require_movie_name(output: Path) -> None:
+    if output.suffix.lower() != ".mp4" or output.is_dir():
+        refuse(f"'{output}' cannot be the movie: name a file that ends in .mp4.")
+
+
+def check_options(quality: str, size: Pair | None, frames: Pair | None) -> None:
+    """Refuse what cannot work, before any time is spent."""
     if quality not in QUALITIES:
         raise AuthoringError(f"Quality '{quality}' is unknown: use {', '.join(QUALITIES)}.")
     if size and not all(4 <= side <= MAX_PIXELS for side in size):
-        raise AuthoringError(f"Each side of a movie must be from 4 to {MAX_PIXELS} pixels.")
+        raise AuthoringError(f"Each side of a picture must be from 4 to {MAX_PIXELS} pixels.")
     if frames and not 0 <= frames[0] <= frames[1] <= MAX_FRAME:
         raise AuthoringError(f"The frames must run forwards, between 0 and {MAX_FRAME}.")
-    output = output.absolute()
-    if output.suffix.lower() != ".mp4" or output.is_dir():
-        raise AuthoringError(f"'{output}' cannot be the movie: name a file that ends in .mp4.")
+
+
+def _prepared(output: Path) -> Path:
+    require_movie_name(output := output.absolute())
     make_writable(output.parent)
     return output
 
 
-def make_writable(folder: Path) -> None:
-    """Make an output's folder and try it, before the long work whose result will go there."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise AuthoringError(
-            f"Cannot write in '{folder}' ({error.strerror}): choose another folder."
-        ) from error
+def _folder_prefix(output: Path) -> str:
+    return f"{output.name}.frames-"
 
 
-def _save_copy(folder: Path) -> Path:
-    copy = folder / "scene.blend"
-    bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
-    # Blender finds physics that is cached on disk by the file's own name and place.
-    original = Path(bpy.data.filepath)
-    if (cache := original.parent / f"blendcache_{original.stem}").is_dir():
-        shutil.copytree(cache, folder / f"blendcache_{copy.stem}")
-    return copy
+def _trusts_scripts() -> bool:
+    allowed = bpy.context.preferences.filepaths.use_scripts_auto_execute
+    return allowed and not bpy.app.autoexec_fail

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...core.problems import AuthoringError
+from ..properties.declaring import BLEND_RELATIVE
 from .worker import SHOW_SUBTITLES
 
 
@@ -26,7 +27,7 @@ class RenderSettings(bpy.types.PropertyGroup):
         name="Output",
         description="The MP4 file or its folder. If empty, the movie goes beside the .blend file",
         subtype="FILE_PATH",
-        options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+        options=BLEND_RELATIVE,
     )
     # Kept in a custom property, which the Blender that renders can read without the add-on.
     subtitles: BoolProperty(
@@ -36,6 +37,10 @@ class RenderSettings(bpy.types.PropertyGroup):
         set=lambda self, value: self.id_data.__setitem__(SHOW_SUBTITLES, value),
         options=set(),
     )
+
+
+CLASSES = (RenderSettings,)
+POINTERS = ((bpy.types.Scene, "ivihumans_render", RenderSettings),)
 
 
 def render_settings(scene: bpy.types.Scene) -> RenderSettings:

@@ -8,6 +8,7 @@ import json
 import math
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ JOB = "job.json"
 REPORTS = "reports.jsonl"
 # Blender is given these two as relative paths, since it expands braces in the folders' names.
 MOVIE = "unfinished/movie.mp4"
-_PICTURE = "unfinished/picture.png"
+_PICTURE = f"unfinished/{os.getpid()}.png"  # A killed command's worker may outlive it by a frame.
 FRAME_PATTERN = "frame*.png"
 TRYING_OPENGL = "Starting OpenGL"
 RENDERING = "Rendering"
@@ -34,6 +35,8 @@ PHOTOGRAPHED = "ivihumans_photographed"
 
 _SHAPED = "[\u0590-\u0dff]"  # Hebrew, Arabic and the scripts of India
 _SOUND = "sound.wav"
+_PNG_END = b"IEND\xaeB`\x82"
+_PHYSICS = ("CLOTH", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "SOFT_BODY")
 _DRAFT_PIXELS = 640
 _DRAFT_SAMPLES = 4
 _FINISHED_SAMPLES = 32
@@ -47,7 +50,27 @@ class Job:
     size: tuple[int, int] | None  # pixels
     frames: tuple[int, int] | None  # first and last
     run_scripts: bool
+    only: tuple[int, ...] | None = None  # render just these frames, and encode nothing
     use_opengl: bool = True
+
+
+def picture_name(frame: int) -> str:
+    return f"frame{frame:07d}.png"
+
+
+def is_whole(picture: Path) -> bool:
+    """Blender takes no notice when a PNG cannot be written to its end."""
+    if not picture.is_file():
+        return False
+    with picture.open("rb") as file:
+        file.seek(max(picture.stat().st_size - len(_PNG_END), 0))
+        return file.read() == _PNG_END
+
+
+def frames_of(scene: bpy.types.Scene, job: Job) -> range:
+    """Those that the movie has a picture of."""
+    first, last = job.frames or (scene.frame_start, scene.frame_end)
+    return range(first, last + 1, scene.frame_step)
 
 
 def camera_problem(scene: bpy.types.Scene) -> str | None:
@@ -94,8 +117,11 @@ def _set_size(scene: bpy.types.Scene, job: Job) -> None:
 
 def _use_workbench(scene: Any) -> None:
     scene.render.engine = "BLENDER_WORKBENCH"
-    if any("ivihumans_video" in obj for obj in scene.objects):  # a face that is a texture
-        scene.display.shading.color_type = "TEXTURE"
+    shading = scene.display.shading
+    if shading.light == "STUDIO" and not (shading.show_shadows or shading.show_cavity):
+        _add_depth(scene)
+    if shading.color_type == "MATERIAL":
+        shading.color_type = "TEXTURE"  # A material without one keeps its colour.
     # Workbench shows only the viewport colour, which few authors ever change from its grey.
     for material in bpy.data.materials:
         if material.node_tree and all(abs(c - 0.8) < 1e-4 for c in material.diffuse_color[:3]):
@@ -103,6 +129,23 @@ def _use_workbench(scene: Any) -> None:
                 if node.type == "BSDF_PRINCIPLED":
                     socket: Any = node.inputs["Base Color"]
                     material.diffuse_color = (*socket.default_value[:3], 1.0)
+
+
+def _add_depth(scene: Any) -> None:
+    """Shadows, shaded corners and a sky, where the author has left Workbench flat."""
+    display, shading, world = scene.display, scene.display.shading, scene.world
+    shading.show_cavity, shading.cavity_type = True, "WORLD"
+    shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.0, 1.0
+    display.matcap_ssao_distance = 0.35 / scene.unit_settings.scale_length
+    shading.show_shadows, shading.shadow_intensity = True, 0.35
+    lamps = (obj for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render)
+    sun = next((obj for obj in lamps if obj.data.type == "SUN"), None)
+    x, y, z = sun.matrix_world.col[2].xyz.normalized() if sun else (-0.35, -0.45, 0.82)
+    display.light_direction = (x, z, -y)  # towards the light, with Y up
+    for node in world.node_tree.nodes if world and world.node_tree else ():
+        if node.type == "BACKGROUND" and not node.inputs["Color"].is_linked:
+            strength = node.inputs["Strength"].default_value
+            world.color = [strength * c for c in node.inputs["Color"].default_value[:3]]
 
 
 def _use_cycles(scene: Any) -> None:
@@ -167,30 +210,41 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
     scene.render.compositor_device = "CPU"
 
 
-def _render_frames(scene: bpy.types.Scene) -> list[str]:
-    """Render what is missing, and list the picture for each frame of the movie."""
+def _has_physics(scene: bpy.types.Scene) -> bool:
+    nodes = (node for tree in bpy.data.node_groups for node in tree.nodes)
+    return bool(
+        scene.rigidbody_world
+        or any(modifier.type in _PHYSICS for obj in bpy.data.objects for modifier in obj.modifiers)
+        or any(node.bl_idname == "GeometryNodeSimulationOutput" for node in nodes)
+    )
+
+
+def _render_frames(scene: bpy.types.Scene, frames: Sequence[int]) -> None:
+    """Those that are missing."""
     _set_format(scene, "IMAGE", "PNG")
     scene.render.use_multiview = False
     scene.render.use_file_extension = True
     scene.render.filepath = _PICTURE
-    frames = range(scene.frame_start, scene.frame_end + 1)
-    pictures = [f"frame{f - (f - frames.start) % scene.frame_step:07d}.png" for f in frames]
-    missing = {name for name in pictures if not Path(name).exists()}
-    total = len(set(pictures))
-    if len(missing) < total:
+    missing, total = {f for f in frames if not is_whole(Path(picture_name(f)))}, len(frames)
+    if 0 < len(missing) < total:
         _report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
+    visited: Sequence[int] = sorted(missing)
+    if missing and _has_physics(scene):  # It goes wrong unless it is played from the start.
+        visited = range(min(scene.frame_start, *missing), max(missing) + 1)
     parent = os.getppid()
-    for frame, picture in zip(frames, pictures, strict=True):
+    for frame in visited:
+        _report(done=total - len(missing), total=total)
+        scene.frame_set(frame)
+        if frame in missing:
+            bpy.ops.render.render(write_still=True, scene=scene.name)
         if os.getppid() != parent:
             raise SystemExit("Nobody is waiting for the movie.")
-        _report(stage=RENDERING, done=total - len(missing), total=total)
-        scene.frame_set(frame)  # Also for those that are skipped, since physics needs every frame.
-        if picture in missing:
-            bpy.ops.render.render(write_still=True, scene=scene.name)
-            Path(_PICTURE).replace(picture)
-            missing.remove(picture)
-    _report(done=total)
-    return pictures
+        if frame in missing:
+            if not is_whole(Path(_PICTURE)):
+                raise RuntimeError(f"Frame {frame} was cut short: is the disk full?")
+            Path(_PICTURE).replace(picture_name(frame))
+            missing.remove(frame)
+    _report(done=total, total=total)
 
 
 def _mix_sound(scene: bpy.types.Scene) -> bool:
@@ -288,17 +342,20 @@ def _make_movie(job: Job) -> None:
     scene: Any = bpy.data.scenes[job.scene] if job.scene else bpy.context.scene
     if problem := camera_problem(scene):
         raise RuntimeError(problem)
-    if job.frames:
-        scene.frame_start, scene.frame_end = job.frames
+    frames = frames_of(scene, job)
     _set_size(scene, job)
     _set_engine(scene, job)
     _report(stage=RENDERING)
-    pictures = _render_frames(scene)
+    _render_frames(scene, job.only or frames)
     if bpy.app.autoexec_fail:
         _report(note=f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
-    _report(stage="Encoding")
-    _write_srt(scene)
-    _encode(scene, pictures, _mix_sound(scene))
+    if job.only is None:
+        _report(stage="Encoding")
+        scene.frame_start, scene.frame_end = frames.start, frames.stop - 1
+        _write_srt(scene)
+        # Each picture is held until the next.
+        held = [frames[count // frames.step] for count in range(frames.stop - frames.start)]
+        _encode(scene, list(map(picture_name, held)), _mix_sound(scene))
 
 
 if __name__ == "__main__":

@@ -21,11 +21,10 @@ from ...core.sketch.outlines import Masonry
 from ...core.sketch.pens import PENS, Meaning, Pen
 from ...core.sketch.reading import Recipe
 from ...core.sketch.thresholds import Method
-from ..properties.declaring import number, shown_in_scene_units, switch
+from ..properties.declaring import BLEND_RELATIVE, number, shown_in_scene_units, switch
 
 POINTER = "ivihumans_sketch"
 _PENCILS = ("GPENCIL", "GREASEPENCIL")  # before Blender 4.3, and since
-_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _PEN_HELP = {
     Meaning.FOOD: "is food, which hungry agents look for",
     Meaning.DANGER: "is a danger, which agents flee",
@@ -114,7 +113,7 @@ class BoardSettings(bpy.types.PropertyGroup):
         name="File",
         description="The picture that the camera's driver writes. Leave it empty for the usual one",
         subtype="FILE_PATH",
-        options=_RELATIVE,
+        options=BLEND_RELATIVE,
     )
     # Points are in shares of the upright picture's sides, from its top left.
     corners: _setting(

@@ -7,7 +7,7 @@ import bpy
 from ...core.body.speech.line import Line
 from ...core.problems import AuthoringError
 from ..arguments import check_ranges, finite
-from ..render import render_settings
+from ..render.settings import render_settings
 from ..units import timeline
 from ..versions import claim
 from .lines import language_code, line_of, require_speaker

@@ -49,7 +49,10 @@ class SpeechFeature(Feature):
         audible = [(name, each) for name, each in said if each.line.audio]
         if audible and not bpy.app.build_options.audaspace:
             return [*notes, "This Blender was built without sound, so the lines are silent."]
-        return notes + _add_strips(scene, audible, clock)
+        try:
+            return notes + _add_strips(scene, audible, clock)
+        except OSError as error:
+            return [*notes, f"Some lines are silent ({error.strerror}). Make room, and bake again."]
 
     def check(self, context: Any, directors: Sequence[object]) -> None:
         for speaker in agent_objects(context.scene):

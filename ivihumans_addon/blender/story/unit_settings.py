@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import bpy
 from bpy.props import (
     CollectionProperty,
     PointerProperty,
@@ -13,7 +12,7 @@ from bpy.types import Object, PropertyGroup
 
 from ...core.story.units import END, Check, Relation
 from ..properties import settings_of
-from ..properties.declaring import active_index, choice, number, switch
+from ..properties.declaring import BLEND_RELATIVE, active_index, choice, number, switch
 from ..senses.profiles import read_sets
 
 _CHECKS = [
@@ -94,7 +93,7 @@ class StoredStoryLine(PropertyGroup):
         name="Recording",
         description="A sound file of the line, in place of the speaker's voice",
         subtype="FILE_PATH",
-        options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+        options=BLEND_RELATIVE,
     )
 
 

@@ -1,11 +1,8 @@
-import signal
-import subprocess
-import time
-
 import bpy
 import ivihumans
 import numpy as np
 import pytest
+from commands import COMMAND, run
 from ivihumans.ivihumans_addon.cli import main
 from sets import floor
 
@@ -22,17 +19,15 @@ def save(path):
 @pytest.fixture
 def refused(capsys):
     """In this process, for speed. Returns the message."""
-    theirs = signal.getsignal(signal.SIGTERM)
 
     def message(*arguments):
         assert main([str(each) for each in arguments]) == 1
         return capsys.readouterr().err.splitlines()[-1]
 
-    yield message
-    signal.signal(signal.SIGTERM, theirs)
+    return message
 
 
-def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path, run, command):
+def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path):
     api = ivihumans.api
     api.set_walkable(floor())
     api.add_key_location("Door", (4, 0, 0))
@@ -41,7 +36,7 @@ def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path, run, command):
     original = save(source)
     expected = api.simulate(seconds=2, seed=7).positions
 
-    printed = run(*command, "bake", source, "--output", output, "--seconds", "2", "--seed", "7")
+    printed = run(*COMMAND, "bake", source, "--output", output, "--seconds", "2", "--seed", "7")
 
     assert "100%" in printed and "Scripts in the file were not run" in printed
     assert source.read_bytes() == original and not (tmp_path / "trace").exists()
@@ -52,30 +47,6 @@ def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path, run, command):
     place = hips.id_data.matrix_world @ hips.head
     assert expected[-1, 0, 0] > -3
     assert np.allclose(place.xy, expected[-1, 0, :2], atol=0.15)
-
-
-def test_an_interrupted_render_resumes(shot, tmp_path, run, command, watch, card_places):
-    source, output = tmp_path / "shot.blend", tmp_path / "shot.mp4"
-    shot.frame_end, shot.cycles.samples, shot.cycles.use_adaptive_sampling = 50, 32, False
-    original = save(source)
-    output.write_bytes(b"earlier")
-    arguments = [*command, "render", source, "--output", output]
-
-    process = subprocess.Popen(arguments)
-    while not (kept := sorted(tmp_path.glob("*/frame*.png"))):
-        assert process.poll() is None
-        time.sleep(0.005)
-    process.terminate()
-    assert process.wait() == 130 and output.read_bytes() == b"earlier"
-    # Were it rendered again, the first frame would not stand in for the sixth.
-    kept[0].with_name("frame0000016.png").write_bytes(kept[0].read_bytes())
-
-    printed = run(*arguments)
-
-    assert "Resuming" in printed and "100%" in printed
-    assert card_places(watch(output).frames) == [0, 1, 2, 3, 4, 0] + [5] * 34
-    assert source.read_bytes() == original
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["shot.blend", "shot.mp4"]
 
 
 @pytest.mark.parametrize(("verb", "output"), [("bake", "out.blend"), ("render", "out.mp4")])
@@ -97,7 +68,15 @@ def test_a_scene_with_nothing_to_bake_or_film_says_so(scene, tmp_path, refused):
 
 
 @pytest.mark.parametrize(
-    "arguments", [[], ["demo", "zoo"], ["demo", "--size", "big"], ["render", "a.blend"]]
+    "arguments",
+    [
+        [],
+        ["batch"],
+        ["batch", "simulate", "a", "--output=b", "--seeds=5-1"],
+        ["demo", "zoo"],
+        ["demo", "--size", "big"],
+        ["render", "a.blend"],
+    ],
 )
 def test_a_command_that_cannot_be_read_exits_with_2(arguments, capsys):
     with pytest.raises(SystemExit) as stop:

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from commands import run
+from movies import watch
 from packaging.requirements import Requirement
 
 HERE = Path(__file__).parent
@@ -49,7 +51,7 @@ def isolated(folder):
 
 
 @pytest.fixture(scope="module")
-def sources(run):
+def sources():
     """Every file that git has or would take."""
     listed = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
     return [name for name in listed.splitlines() if (ROOT / name).exists()]
@@ -66,7 +68,7 @@ def blender_alone(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def installed_from_git(tmp_path_factory, sources, run):
+def installed_from_git(tmp_path_factory, sources):
     repository = tmp_path_factory.mktemp("ivi-humans")
     for name in sources:
         (repository / name).parent.mkdir(parents=True, exist_ok=True)
@@ -83,7 +85,7 @@ def installed_from_git(tmp_path_factory, sources, run):
 
 
 @pytest.fixture(scope="module")
-def demo(installed_from_git, tmp_path_factory, run):
+def demo(installed_from_git, tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     printed = run(installed_from_git[0], "demo", "--frames", "100-103", **isolated(folder))
     return folder, printed
@@ -94,7 +96,7 @@ def test_the_wheel_holds_every_module(installed_from_git, modules):
     assert {str(path.relative_to(package)) for path in package.rglob("*.py")} == modules
 
 
-def test_the_demo_runs_from_a_git_url(demo, watch):
+def test_the_demo_runs_from_a_git_url(demo):
     folder, printed = demo
     assert "Simulating" in printed and "Rendering" in printed
     frames = watch(folder / "diner.mp4").frames
@@ -104,7 +106,7 @@ def test_the_demo_runs_from_a_git_url(demo, watch):
     assert 0.002 < (np.abs(frames[-1] - frames[0]).max(axis=2) > 40).mean() < 0.3
 
 
-def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, run, tmp_path):
+def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, tmp_path):
     script = HERE / "scripts" / "play_baked.py"
     run(blender_alone, script, demo[0] / "diner.blend", **isolated(tmp_path))
     played = json.loads((tmp_path / "result.json").read_text())
@@ -115,7 +117,7 @@ def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, run, tmp_p
     assert ((heights > 1.2) & (heights < 2.0)).all()
 
 
-def test_the_zip_installs_and_simulates(blender_alone, modules, run, tmp_path):
+def test_the_zip_installs_and_simulates(blender_alone, modules, tmp_path):
     python = sysconfig.get_python_version()
     builder = [sys.executable, ROOT / "tools" / "build_extension.py", "--output", tmp_path]
     printed = run(*builder, "--platform", "linux-x64", "--python", python)

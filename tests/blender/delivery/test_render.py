@@ -5,9 +5,12 @@ import wave
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.render import Movie, movie_path, render_movie
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.render.movie import Movie
+from ivihumans.ivihumans_addon.blender.render.settings import movie_path
 from ivihumans.ivihumans_addon.blender.render.worker import strips_of
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
+from movies import card_places, watch
 
 
 def settings(scene):
@@ -21,14 +24,14 @@ def settings(scene):
     ]
 
 
-def test_a_draft_of_an_awkward_scene(shot, tmp_path, watch, card_places):
+def test_a_draft_of_an_awkward_scene(shot, tmp_path):
     shot.render.resolution_x, shot.render.resolution_y = 61, 21
     shot.render.fps, shot.render.fps_base = 24, 1.001
     shot.frame_set(13)
     before = settings(shot), set(bpy.data.user_map())
     seen = []
 
-    path = render_movie(
+    path = api.render(
         tmp_path / "dîner {2} #" / "prise ## {a}.mp4", quality="DRAFT", progress=seen.append
     )
 
@@ -43,7 +46,7 @@ def test_a_draft_of_an_awkward_scene(shot, tmp_path, watch, card_places):
 
 
 @pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender has no sound")
-def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path, watch, card_places):
+def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path):
     shot.frame_step = 2
     shot.view_settings.exposure = -1  # Pure red at half its light is 188 in sRGB.
     upside_down = shot.camera.copy()
@@ -67,22 +70,22 @@ def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path, 
     assert movie.loudness > 0.05
 
 
-def test_finished_is_cycles_at_full_size(shot, tmp_path, watch):
+def test_finished_is_cycles_at_full_size(shot, tmp_path):
     shot.render.engine, shot.render.resolution_percentage = "BLENDER_WORKBENCH", 50
-    frames = watch(render_movie(tmp_path / "a.mp4", quality="FINISHED", frames=(11, 11))).frames
+    frames = watch(api.render(tmp_path / "a.mp4", quality="FINISHED", frames=(11, 11))).frames
     assert frames.shape == (1, 20, 60, 3)
     assert frames[0, 10, 5, 0] > 240  # Workbench would show no glow.
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without OpenGL")
-def test_cycles_serves_without_opengl(shot, tmp_path, watch, card_places, monkeypatch):
+def test_cycles_serves_without_opengl(shot, tmp_path, monkeypatch):
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(tmp_path / "no-driver.json"))
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     shader = bpy.data.materials["Red"].node_tree.nodes["Principled BSDF"]
     shader.inputs["Emission Strength"].default_value = 0  # It must do without lamps.
     seen = []
-    path = render_movie(tmp_path / "a.mp4", quality="DRAFT", frames=(12, 13), progress=seen.append)
+    path = api.render(tmp_path / "a.mp4", quality="DRAFT", frames=(12, 13), progress=seen.append)
     assert card_places(watch(path).frames) == [1, 2]
     assert "Cycles renders instead" in seen[-1].notes[0]
 
@@ -90,7 +93,7 @@ def test_cycles_serves_without_opengl(shot, tmp_path, watch, card_places, monkey
 def test_cancelling_leaves_only_the_earlier_movie(shot, tmp_path):
     earlier = tmp_path / "a.mp4"
     earlier.write_bytes(b"earlier")
-    Movie.of_scene(shot, earlier, "SCENE").cancel()
+    Movie.of_scene(shot, earlier, "SCENE").stop(keep_frames=False)
     assert list(tmp_path.iterdir()) == [earlier] and earlier.read_bytes() == b"earlier"
 
 
@@ -119,7 +122,7 @@ def test_a_failed_encode_keeps_the_earlier_movie_and_the_frames(shot, tmp_path):
 def test_bad_requests_are_refused(shot, tmp_path, name, options, message):
     (tmp_path / "file").touch()
     with pytest.raises(AuthoringError, match=message):
-        render_movie(tmp_path / name, **options)
+        api.render(tmp_path / name, **options)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
@@ -134,7 +137,7 @@ def test_unsaved_paint_is_named_rather_than_left_out(shot, tmp_path):
     image.use_fake_user = True
     image.pixels[0] = 0.5
     with pytest.raises(AuthoringError, match="'Graffiti' has unsaved changes"):
-        render_movie(tmp_path / "a.mp4")
+        api.render(tmp_path / "a.mp4")
 
 
 def test_where_the_movie_goes(scene, tmp_path):

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sets
+from commands import process
 from furnishings import chair, open_claims, problems, room, snack, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
-from serving import ROOT, answer, latest, party, process, within
+from serving import ROOT, answer, latest, party, within
 from shoots import arrivals, events_of, path_of, walker
 
 

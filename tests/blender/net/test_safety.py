@@ -11,6 +11,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from commands import process
 from furnishings import chair, hungry, open_claims, problems, room, snack, subjects
 from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.net import hosting, recovering
@@ -21,7 +22,7 @@ from ivihumans.ivihumans_addon.core.net.protocol import Breach
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from requests_by_example import EXAMPLES, mutated
-from serving import answer, party, process, within
+from serving import answer, party, within
 from shoots import arrivals, walker
 
 BAD_MESSAGES = {

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import sets
 from captures import bvh_text, walking
+from commands import COMMAND, process
 from footfalls import play
 from ivihumans import api, client
 from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors
@@ -14,7 +15,7 @@ from ivihumans.ivihumans_addon.core.net.performers.relayed import Relayed
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
-from serving import COMMAND, party, process, within
+from serving import party, within
 
 SOUTH = -np.pi / 2  # the heading at which the stage's axes are the world's
 

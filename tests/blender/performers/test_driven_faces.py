@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sets
 from captures import empty_wall, pictures_in
+from commands import COMMAND, process
 from footfalls import play
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
@@ -13,10 +14,11 @@ from ivihumans.ivihumans_addon.core.body.figure import SHAPES
 from ivihumans.ivihumans_addon.core.body.live.performance import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
-from ivihumans.ivihumans_addon.drivers import face as driver
+from ivihumans.ivihumans_addon.drivers import face_coders
+from ivihumans.ivihumans_addon.drivers.face import speech_frames
 from lip_reading import face_of
 from PIL import Image
-from serving import COMMAND, party, process, within
+from serving import party, within
 
 PORTRAIT = "faces/head-pose-face-detection-female.gif"
 
@@ -73,7 +75,7 @@ def test_an_expression_from_the_host_and_lips_from_a_client_show_together(ana, t
         api.show_expression(ana, ":)")
     with party() as here:
         api.show_expression(ana, ":)", seconds=1.5)
-        perform(here, driver.speech_frames(test_data / "speech" / "arctic_a0009.wav"))
+        perform(here, speech_frames(test_data / "speech" / "arctic_a0009.wav"))
         here.advance(0.5)
     api.bake(here.run.take)
     assert weight(ana, "mouthSmileLeft", 24) == pytest.approx(0.8, abs=0.03)
@@ -90,14 +92,14 @@ def test_the_command_holds_a_smiley_for_its_seconds(ana):
 
 def test_a_head_is_cropped_from_a_still_background_in_any_light(test_data):
     pictures = pictures_in(test_data / PORTRAIT)
-    background = driver.Background(empty_wall(pictures[0]))
+    background = face_coders.Background(empty_wall(pictures[0]))
     assert background.head_in(empty_wall(pictures[5])) is None
     for picture in (pictures[9], (pictures[9] * 0.8).astype(np.uint8)):
         # Where MediaPipe puts the middle of the eyes in this frame, and the head's size by them.
         assert np.allclose(background.head_in(picture)[:2], (230, 92), atol=8)
         assert background.head_in(picture).side == pytest.approx(132, rel=0.2)
     with pytest.raises(AuthoringError, match="background is 480x200, but the video is 480x270"):
-        driver.picture_coder(pictures[0][:200])(pictures[0], 0)
+        face_coders.picture_coder(pictures[0][:200])(pictures[0], 0)
 
 
 def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tmp_path):
@@ -122,7 +124,7 @@ def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tm
     assert not any("Video" in each.name for each in (*bpy.data.images, *bpy.data.materials))
 
 
-@pytest.mark.skipif(not driver.can_track(), reason="MediaPipe is an extra, for Python 3.11")
+@pytest.mark.skipif(not face_coders.can_track(), reason="MediaPipe is an extra, for Python 3.11")
 def test_tracking_reads_known_shapes_and_turns_the_head_as_a_sitter_does(ana, test_data, tmp_path):
     api.bake(api.simulate(seconds=0.1))
     (shapes := face_of(ana).data.shape_keys).animation_data_clear()

@@ -13,7 +13,7 @@ from ....core.perception.survey import survey, write_csv
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...runs.takes import stored_take
-from ...saving import replacing
+from ...saving import writing_text
 from ...units import timeline, unit_scale
 from .moment import Moment, recollection_of, take_moment
 
@@ -79,6 +79,6 @@ def export_attention(path: str | os.PathLike[str]) -> int:
     take = _take()
     rows = survey(recollection_of(take), take.tracks, take.seconds)
     # The byte-order mark is what tells Excel that the names are in UTF-8.
-    with replacing(path, "utf-8-sig") as file:
+    with writing_text(path, "utf-8-sig") as file:
         write_csv(file, rows, take.names, take.subjects, timeline(bpy.context.scene).frame)
     return len(rows.agent)

@@ -1,0 +1,89 @@
+"""What a Dask worker does: unpack the parcel, start a Blender on it, and gather what that made.
+
+Blender must have a process's main thread, and may crash, so it is never imported here.
+"""
+
+import hashlib
+import io
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from distributed import get_worker
+
+# In the folder that the job runs in.
+ORDER, REPORT, MADE = "order.json", "report.json", "made"
+
+_LOG = "log.txt"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    archive: bytes  # a zip
+    blend: str  # its name in the archive
+    expected: tuple[str, ...]  # files that are not in it, and must be at these paths
+    software: str
+
+
+@dataclass(frozen=True)
+class Result:
+    error: str = ""  # why there is nothing else
+    files: dict[str, bytes] = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+@cache
+def software() -> str:
+    """What two machines must have alike to give the same result."""
+    digest = hashlib.sha1()
+    for path in sorted(Path(__file__).parent.parent.rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_text(encoding="utf-8").encode())
+    blender = ".".join(metadata.version("bpy").split(".")[:2])
+    return f"Blender {blender} and IViHumans {digest.hexdigest()[:8]}"
+
+
+def run_task(packed: dict[str, Any], order: dict[str, Any]) -> Result:
+    parcel = Parcel(**packed)
+    if parcel.software != software():
+        return Result(f"The worker has {software()}, not {parcel.software}. Install the same.")
+    if lost := next((path for path in parcel.expected if not Path(path).exists()), None):
+        return Result(
+            f"The worker cannot see '{lost}'. Put it on a disk that the cluster shares, or give "
+            "its path from the .blend file (//) and leave out --shared-disk."
+        )
+    try:
+        # Dask clears this folder away after a worker that was killed.
+        with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
+            return _run_job(parcel, order, Path(folder))
+    except OSError as error:
+        return Result(f"The worker's disk failed: {error.strerror}.")
+
+
+def _run_job(parcel: Parcel, order: dict[str, Any], folder: Path) -> Result:
+    with zipfile.ZipFile(io.BytesIO(parcel.archive)) as archive:
+        archive.extractall(folder / "parcel")
+    order = {**order, "blend": str(folder / "parcel" / parcel.blend)}
+    (folder / ORDER).write_text(json.dumps(order), encoding="utf-8")
+    (folder / MADE).mkdir()
+    with (folder / _LOG).open("wb") as log:
+        code = subprocess.call(
+            [sys.executable, "-P", "-m", f"{__package__}.job"],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+    if not (folder / REPORT).exists():
+        log = (folder / _LOG).read_text(encoding="utf-8", errors="replace").strip()
+        last_line = log.rpartition("\n")[2]
+        return Result(f"Blender stopped with code {code}, after: {last_line}")
+    files = {path.name: path.read_bytes() for path in (folder / MADE).iterdir()}
+    return Result(files=files, **json.loads((folder / REPORT).read_bytes()))

@@ -1,0 +1,75 @@
+"""A batch's folder, as far as Blender reads it: takes, each with the settings that gave it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.problems import AuthoringError
+from ...core.take import Take
+from ...core.world.records import json_of, json_record
+from ..agents.roster import casts, settle_ids
+from ..directing.choosing import keep_take, take_names
+from ..properties import settings_of
+from ..properties.rows import unused_name
+from ..runs.takes import store_take
+from ..units import unit_scale
+from ..versions import claim
+from .variations import apply_settings
+
+TABLE = "takes.csv"
+
+_SETTINGS = "batch/settings"  # a record of the take: each name and its value
+
+
+def take_path(folder: Path, number: int) -> Path:
+    return folder / "takes" / f"take-{number:03}.npz"
+
+
+def sheet_path(folder: Path, page: int = 1) -> Path:
+    return folder / ("contact-sheet.jpg" if page == 1 else f"contact-sheet-{page}.jpg")
+
+
+def take_file(take: Take, settings: Mapping[str, str]) -> bytes:
+    return replace(take, records={**take.records, _SETTINGS: json_record(settings)}).to_bytes()
+
+
+def load_take(path: str | os.PathLike[str]) -> Take:
+    """Make a take from a batch the active one, and give the scene its seed and its settings.
+
+    It is added to the scene's takes, all of which stay.
+    """
+    scene, path = bpy.context.scene, Path(bpy.path.abspath(os.fspath(path)))
+    claim(scene)
+    take, settings = _read(path)
+    if not any(np.isin(cast.ids, take.ids).any() for cast in casts(scene)):
+        raise AuthoringError(f"Nobody in '{path}' is in this scene. Open the file of its batch.")
+    if take.timeline.unit_scale != unit_scale(scene):
+        raise AuthoringError(f"The scene's unit scale has changed since '{path}'. Change it back.")
+    apply_settings(settings)
+    own = settings_of(scene)
+    own.seed = take.seed
+    for entry in own.takes:
+        entry.keep = True
+    name = unused_name(f"Batch {path.stem}", take_names())
+    settle_ids(scene)
+    store_take(scene, take)
+    keep_take(name)
+    return take
+
+
+def _read(path: Path) -> tuple[Take, dict[str, str]]:
+    try:
+        take = Take.from_bytes(path.read_bytes())
+        records = dict(take.records)
+        settings = json_of(records.pop(_SETTINGS))
+        return replace(take, records=records), {str(k): str(v) for k, v in settings.items()}
+    except OSError as error:
+        raise AuthoringError(f"Cannot read '{path}': {error.strerror}.") from error
+    except (ValueError, KeyError, AttributeError) as error:
+        raise AuthoringError(
+            f"'{path}' is no take from a batch, or is damaged or from a newer IViHumans."
+        ) from error

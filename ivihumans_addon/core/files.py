@@ -1,0 +1,37 @@
+"""Writing files so that a kill or a full disk leaves the earlier ones whole."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .problems import AuthoringError
+
+
+def make_writable(folder: Path) -> None:
+    """Make an output's folder and try it, before the long work whose result will go there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise AuthoringError(
+            f"Cannot write in '{folder}' ({error.strerror}): choose another folder."
+        ) from error
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Where to write a file, which takes the place of `target` once the block has ended well."""
+    partial = target.parent / f".{target.name}.partial"
+    try:
+        partial.unlink(missing_ok=True)
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())  # A network's disk may only now say that it is full.
+        partial.replace(target)
+    except OSError as error:
+        raise AuthoringError(f"Cannot write '{target}': {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,64 @@
+"""The Batch panel."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.batch.settings import batch_folder, batch_settings
+from ...ivihumans_addon.blender.batch.take_files import TABLE, sheet_path
+from ..base import FoldedPanel, RowList, paragraph, settings_column
+
+
+class IVIHUMANS_UL_variations(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        split = layout.split(factor=0.58)
+        split.label(text=item.name)
+        split.prop(item, "tried", text="")
+
+
+class IVIHUMANS_PT_batch(FoldedPanel):
+    bl_parent_id = "IVIHUMANS_PT_simulate"
+    bl_label = "Batch"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, own = self.layout, batch_settings(context.scene)
+        column = settings_column(layout)
+        for name in ("first_seed", "seeds", "stills"):
+            column.prop(own, name)
+        layout.label(text="Settings to Vary")
+        row = layout.row()
+        row.template_list(
+            "IVIHUMANS_UL_variations", "", own, "variations", own, "active_variation", rows=2
+        )
+        buttons = row.column(align=True)
+        buttons.operator("ivihumans.add_variation", text="", icon="ADD")
+        buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "VARIATIONS"
+        if not bpy.data.filepath:
+            paragraph(layout, context, "A batch works on a saved file. Save this one.", "INFO")
+            return
+        folder = batch_folder(context.scene)
+        column = settings_column(layout)
+        column.prop(own, "folder", placeholder=folder.name)
+        column.prop(own, "scheduler", placeholder="This computer")
+        if own.scheduler:
+            column.prop(own, "shared_disk")
+        column = layout.column(align=True)
+        for job in ("Simulate", "Render"):
+            text = f"Copy {job} Command"
+            copy = column.operator("ivihumans.copy_batch_command", text=text, icon="COPYDOWN")
+            copy.job = job.upper()
+        if (folder / TABLE).is_file():
+            _draw_results(layout, own, folder)
+
+
+def _draw_results(layout: Any, own: Any, folder: Path) -> None:
+    row = layout.row(align=True)
+    row.operator("wm.path_open", text="Contact Sheet").filepath = str(sheet_path(folder))
+    row.operator("wm.path_open", text="Table").filepath = str(folder / TABLE)
+    row = layout.row(align=True)
+    row.prop(own, "take")
+    row.operator("ivihumans.load_take", icon="IMPORT")
+
+
+CLASSES = (IVIHUMANS_UL_variations, IVIHUMANS_PT_batch)
