@@ -1,17 +1,32 @@
 """How a part of the add-on, such as the story or the crowds, joins in runs, bakes and checks."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import bpy
 
 from ..core.behaviour.situation import MakeDirector
-from ..core.take import Take
+from ..core.body.animate import Motion, Routine
+from ..core.take import Take, Timeline
 from ..core.world.scenario import Scenario
 from ..core.world.stage import Inputs
 from .scenery.reading import SetReading
 
+if TYPE_CHECKING:
+    from .bake.channels import Keyer
+    from .keyframes.curves import Curve
+
 Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
+
+
+class PropRoutine(Routine, Protocol):
+    """A routine with things in hand. These are asked once the agent has been animated."""
+
+    def props(self, keyer: "Keyer", motion: Motion) -> "dict[Any, list[Curve]]":
+        """The curves of each object that it holds."""
+        ...
+
+    def notes(self, clock: Timeline) -> list[str]: ...
 
 
 class Feature:
@@ -36,6 +51,10 @@ class Feature:
 
         `directors` are those of a run that has been started; none if it could not be.
         """
+
+    def routine(self, context: Any, take: Take, column: int) -> PropRoutine | None:
+        """How the agent in this column moves, over its gait, when it is baked as a rig."""
+        return None
 
     def bake(self, context: Any, take: Take) -> list[str]:
         """Add to a bake, in place of what it added before. Returns notes for the author."""

@@ -15,6 +15,7 @@ from ...core.sketch.reading import Reader, Sketch, require_walls
 from ...core.world.scenery import transformed
 from ..ground.footings import store_footing
 from ..markers import remove_marker
+from ..materials import plain_material
 from ..units import unit_scale
 from . import baking
 from .pencil import View
@@ -135,7 +136,7 @@ def _object(scene: bpy.types.Scene, board: Any, kept: Any, mesh: Any, colour: An
         _drop(old)
         mesh.name = name
         return kept
-    mesh.materials.append(_material(name, colour))
+    mesh.materials.append(plain_material(name, colour))
     obj = bpy.data.objects.new(name, mesh)
     if board.floor and scene in board.floor.users_scene:
         board.floor.users_collection[0].objects.link(obj)
@@ -151,18 +152,3 @@ def _on_floor(floor: Any, obj: Any) -> Any:
     obj.matrix_parent_inverse.identity()
     obj.matrix_basis.identity()
     return obj
-
-
-def _material(name: str, colour: Any) -> Any:
-    for material in bpy.data.materials:
-        if material.get("ivihumans_board") == f"{name} {colour}":
-            return material
-    material: Any = bpy.data.materials.new(name)
-    material["ivihumans_board"] = f"{name} {colour}"
-    material.diffuse_color, material.roughness = colour, 0.8
-    if bpy.app.version < (5, 0):
-        material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = colour
-    shader.inputs["Roughness"].default_value = 0.8
-    return material

@@ -16,7 +16,7 @@ from .clips import Repertoire
 from .cues import REACHING, Act, Cue, Hold, holds_of
 from .face import face_weights
 from .feet import clear_ground, move_foot
-from .footsteps import plan_footsteps
+from .footsteps import Footsteps, plan_footsteps
 from .gait import carry_body
 from .gaze import line_of_sight, turn_head, turn_torso
 from .gestures import ARM_PARTS, Acting
@@ -40,9 +40,8 @@ _MISSED = 0.02  # metres between a palm and its target that the author is told o
 class Routine(Protocol):
     """A way of moving that a feature lays over the gait, such as a tennis player's."""
 
-    def stance(self, physique: Physique) -> Array:
-        """(2, 3): the x, y and yaw of each foot when standing."""
-        ...
+    def place_feet(self, path: Path, physique: Physique, steps: Footsteps) -> None:
+        """First: it may move the planned footprints over level ground."""
 
     def move_trunk(self, path: Path, physique: Physique, poses: Poses) -> None:
         """Before the head is aimed and the feet are planted."""
@@ -111,9 +110,9 @@ def animate(
 
     cadence = step_rate(path, physique, style, clips)
     stance = clips.idle.stance(physique) if clips.idle else None
-    if routine := performer.routine:
-        stance = routine.stance(physique)
     steps = plan_footsteps(path, physique, style, cadence, stance, ground)
+    if routine := performer.routine:
+        routine.place_feet(path, physique, steps)
     feet = [move_foot(path, physique, steps, side) for side in range(2)]
     poses = carry_body(path, physique, style, steps, feet, performer.id)
     played = mix_layers(poses, play_clips(path, physique, clips, steps, feet, performer.id))

@@ -1,0 +1,1 @@
+"""The court and its plants, grown from an L-system."""

@@ -1,0 +1,62 @@
+"""The ball against closed forms and the rule book, and a watcher's belief against the ball."""
+
+import numpy as np
+import pytest
+from ivihumans.ivihumans_addon.core.tennis import flight
+from ivihumans.ivihumans_addon.core.tennis.flight import DRAG, GRAVITY, RADIUS, Impact
+from ivihumans.ivihumans_addon.core.tennis.tactics import Shot, swing_for
+from ivihumans.ivihumans_addon.core.tennis.tracking import Track, blurred
+
+STEP = 1 / 24
+
+
+def course(state, seconds, step=STEP):
+    time = 0.0
+    while time < seconds - 1e-9:
+        state, gone, impact = flight.advance(state, min(step, seconds - time))
+        time += gone
+        yield state, impact
+
+
+def impacts(state, seconds=3.0):
+    return [(impact, after) for after, impact in course(state, seconds) if impact]
+
+
+def test_a_fall_follows_the_closed_form_for_quadratic_drag():
+    *_, (state, _) = course((5, 0, 100, 0, 0, 0), 3.0)
+    fallen = np.log(np.cosh(3.0 * np.sqrt(GRAVITY * DRAG))) / DRAG
+    assert 100 - state[2] == pytest.approx(fallen, abs=0.01) and fallen < 0.82 * GRAVITY * 4.5
+
+
+def test_dropped_from_100_inches_it_rebounds_from_53_to_58():
+    states = [state for state, _ in course((5, 0, 2.54 + RADIUS, 0, 0, 0), 1.6, 0.005)]
+    top = max(state[2] for state in states[200:]) - RADIUS
+    assert 53 < top / 0.0254 < 58
+
+
+def test_the_net_stops_it_the_cord_lets_it_over_and_it_comes_to_rest():
+    (net, _), (ground, where), *_ = impacts((-1, 0, 0.6, 20, 0, 0))
+    assert (net, ground) == (Impact.NET, Impact.GROUND) and -1 < where[0] < 0
+    (net, _), (_, where), *_ = impacts((-0.2, 0, 0.944, 20, 0, 0))
+    assert net == Impact.NET and where[0] > 0
+    assert impacts((-1, 0, 1.2, 20, 0, 0))[0][0] == Impact.GROUND
+    assert impacts((17, 0, 1, 20, 0, 0))[0][0] == Impact.FENCE
+    *_, (last, _) = course((-12, 1, 1, 20, 3, 5), 30)
+    assert last[2] == RADIUS and np.linalg.norm(last[3:]) < 0.01
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_true_swing_lands_on_its_target_and_a_watcher_finds_the_bounce(seed):
+    random = np.random.default_rng(seed)
+    point = random.uniform((-14, -5, 0.4), (-6, 5, 1.7))
+    arriving, target = random.uniform((-12, -2, -4), (-6, 2, 3)), random.uniform((6, -4), (11, 4))
+    swing = swing_for(0.0, point, arriving, Shot(target))
+    state = flight.state_of(point, flight.off_racket(arriving, swing.normal, swing.speed))
+    track, eyes = Track(), np.array([0, 7.5, 2.7])
+    for after, impact in course(state, 3.0):
+        track.step()
+        if impact:
+            break
+        track.see(blurred(np.array(after[:3]), eyes, random), eyes)
+    assert impact == Impact.GROUND and np.hypot(*(after[:2] - target)) < 0.1
+    assert 0 < np.linalg.norm(track.bounce_heard() - after[:3]) < 0.1
