@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import ivihumans
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.human.building import build_human, height_of, set_look
+from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
 
 from .figure import Figure
 
@@ -25,8 +25,7 @@ def run() -> Iterator[Figure]:
         set_look(source, detail=detail)
         start = perf_counter()
         for number in range(PEOPLE):
-            height = height_of(source, number)
-            build_human(f"Person {number}", source, number, height, scene.collection, 1.0)
+            build_look(f"Person {number}", look_of(source, number), scene.collection, 1.0)
         each = 1000 * (perf_counter() - start) / PEOPLE
         name = f"Built-in human, {detail}"
         yield Figure(f"{name}: build, mean of {PEOPLE} different people", each, "ms")

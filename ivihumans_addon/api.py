@@ -112,7 +112,12 @@ from .blender.story.authoring import (
 )
 from .blender.story.live import ask, move_on, open_questions
 from .blender.story.telling import references_of, scenes_of, simulate_story
-from .core.behaviour.plans.extensions import register_action, register_behaviour
+from .core.behaviour.plans.extensions import (
+    register_action,
+    register_behaviour,
+    unregister_action,
+    unregister_behaviour,
+)
 from .core.perception.heuristics import register_heuristic, unregister_heuristic
 from .core.problems import AuthoringError
 from .core.take import Take

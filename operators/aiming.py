@@ -1,4 +1,4 @@
-"""Finding what the mouse is over, among points that are no objects."""
+"""Finding what the mouse is over: a viewport, a floor, a level plane or one of some points."""
 
 from typing import Any
 

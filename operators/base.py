@@ -3,8 +3,11 @@
 from typing import Any
 
 import bpy
+from bpy.props import BoolProperty
 
+from ..ivihumans_addon.blender.agents.roster import active_agent
 from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.blender.versions import claim
 from ..ivihumans_addon.core.problems import AuthoringError
 
@@ -33,3 +36,31 @@ class Action(bpy.types.Operator):
     def refuse(self, error: AuthoringError) -> set[Any]:
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
+
+
+class IdleAction(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("A simulation is running")
+        return live_run() is None
+
+
+class AgentAction(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select an agent or a crowd")
+        return active_agent(context) is not None
+
+
+class FileAction(Action):
+    """Asks for a file first, unless it is given one. Subclasses have the property `filepath`."""
+
+    bl_options = {"UNDO"}
+
+    filter_folder: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if self.properties.is_property_set("filepath", ghost=False):
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}

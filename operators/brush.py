@@ -6,14 +6,14 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.ground.authoring import paint
 from ..ivihumans_addon.blender.ground.paint import OPTIONS
 from ..ivihumans_addon.blender.overlays.ground import draw_strokes
 from ..ivihumans_addon.blender.overlays.ground_shapes import PAINT_COLOURS
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import PAINTS
 from ..ivihumans_addon.core.world.layout import Paint, Stroke
-from .strokes import StrokeAction, brush_keymap, draw_brush_ring
+from .strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
 
 BRUSH_TOOL = "ivihumans.ground_brush"
 
@@ -44,10 +44,10 @@ class IVIHUMANS_OT_paint_ground(StrokeAction):
         # One-way paint needs a direction, which a stray dot among longer lines does not have.
         moving = [line for line in lines if np.ptp(line[:, :2], axis=0).any()]
         for line in moving or lines:
-            api.paint(line, self.radius, self._kind(context), **options)
+            paint(line, self.radius, self._kind(context), **options)
 
 
-class IVIHUMANS_OT_use_brush(bpy.types.Operator):
+class IVIHUMANS_OT_use_brush(TakeUpBrush):
     """Take up the ground brush"""
 
     bl_idname = "ivihumans.use_brush"
@@ -61,25 +61,17 @@ class IVIHUMANS_OT_use_brush(bpy.types.Operator):
             f"Take up the brush. {item[2]}" for item in PAINTS if item[0] == properties.kind
         )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
-        return StrokeAction.poll(context) and context.mode == "OBJECT"
-
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).brush.kind = self.kind
         bpy.ops.wm.tool_set_by_id(name=BRUSH_TOOL)
         return {"FINISHED"}
 
 
-class _BrushTool(bpy.types.WorkSpaceTool):
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
+class _BrushTool(BrushTool):
     bl_idname = BRUSH_TOOL
     bl_label = "Ground Brush"
     bl_description = "Paint where people may walk. F resizes, and Ctrl erases"
     bl_icon = "ops.gpencil.draw"
-    bl_cursor = "PAINT_CROSS"
     bl_keymap = brush_keymap("ivihumans.paint_ground")
 
     @staticmethod

@@ -7,9 +7,8 @@ from bpy.props import IntProperty
 
 from ..ivihumans_addon.blender.check.checking import check_scene
 from ..ivihumans_addon.blender.objects import in_scene, select_only, why_unselectable
-from ..ivihumans_addon.blender.runs.run import live_run
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import Action, IdleAction
 from .waiting import after_compiling
 
 
@@ -40,17 +39,12 @@ class _CheckAction(Action):
 
 
 @after_compiling
-class IVIHUMANS_OT_check_scene(_CheckAction):
+class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
     """List all that would stop a simulation, a bake or a render, or would look wrong in one"""
 
     bl_idname = "ivihumans.check_scene"
     bl_label = "Check Scene"
     bl_options = set()
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A simulation is running")
-        return live_run() is None
 
     def run(self, context: bpy.types.Context) -> str:
         rows = [

@@ -5,45 +5,38 @@ import bpy
 from ..ivihumans_addon.blender.agents.roster import active_agent, agent_objects
 from ..ivihumans_addon.blender.human.settings import TRAITS, copy_look, look_settings, store_look
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import AgentAction
 
 
-def _source(context: bpy.types.Context) -> bpy.types.Object:
-    source = active_agent(context)
-    if source is None:
-        raise AuthoringError("Select an agent or a crowd first.")
-    return source
-
-
-class IVIHUMANS_OT_shuffle_look(Action):
+class IVIHUMANS_OT_shuffle_look(AgentAction):
     """Try the next seed: all that you have not set changes"""
 
     bl_idname = "ivihumans.shuffle_look"
     bl_label = "Shuffle Look"
 
     def run(self, context: bpy.types.Context) -> None:
-        source = _source(context)
+        source = active_agent(context)
         store_look(source, {"seed": (look_settings(source).seed + 1) % 2**31})
 
 
-class IVIHUMANS_OT_reset_look(Action):
+class IVIHUMANS_OT_reset_look(AgentAction):
     """Let every trait vary again"""
 
     bl_idname = "ivihumans.reset_look"
     bl_label = "Reset Look"
 
     def run(self, context: bpy.types.Context) -> None:
-        store_look(_source(context), dict.fromkeys(TRAITS))
+        store_look(active_agent(context), dict.fromkeys(TRAITS))
 
 
-class IVIHUMANS_OT_copy_look(Action):
+class IVIHUMANS_OT_copy_look(AgentAction):
     """Give the selected agents and crowds these settings. What is not set still varies"""
 
     bl_idname = "ivihumans.copy_look"
     bl_label = "Copy Look to Selected"
 
     def run(self, context: bpy.types.Context) -> str:
-        source = _source(context)
+        source = active_agent(context)
         selected = set(context.selected_editable_objects) - {source}
         targets = [obj for obj in agent_objects(context.scene) if obj in selected]
         if not targets:

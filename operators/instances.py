@@ -22,7 +22,7 @@ from ..ivihumans_addon.blender.overlays.drawing import draw_lines, redraw_viewpo
 from ..ivihumans_addon.blender.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.problems import AuthoringError
-from .aiming import viewport_under
+from .aiming import main_region, viewport_under
 from .base import Action
 from .pointing import ClickAction
 from .waiting import after_compiling
@@ -76,7 +76,7 @@ class _MemberAction(ClickAction):
     def _under_mouse(self, context: Any, event: Any) -> int | None:
         if not (area := viewport_under(context, event)):
             return None
-        region = next(region for region in area.regions if region.type == "WINDOW")
+        region = main_region(area)
         at = event.mouse_x - region.x, event.mouse_y - region.y
         origin = region_2d_to_origin_3d(region, region.data, at, clamp=area.spaces.active.clip_end)
         way = region_2d_to_vector_3d(region, region.data, at)

@@ -1,36 +1,28 @@
 """The buttons of direct control: an agent's streams, and its expression during a run."""
 
-from typing import Any
-
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ..ivihumans_addon.blender.markers import active_marker
 from ..ivihumans_addon.blender.performers.authoring import add_stream, show_expression
-from ..ivihumans_addon.blender.runs.run import live_run
+from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.core.net.faces.codecs import EXPRESSION_NAMES, LONGEST_EXPRESSION
-from .base import Action
+from .base import Action, FileAction
 
 
-class IVIHUMANS_OT_add_stream(Action):
+class IVIHUMANS_OT_add_stream(FileAction):
     """Have the agent play a BVH file during each run, from the current frame"""
 
     bl_idname = "ivihumans.add_stream"
     bl_label = "Add Stream"
-    bl_options = {"UNDO"}
 
     filepath: StringProperty(name="File", description="Captured motion", subtype="FILE_PATH")
     filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent")
         return active_marker(context, "AGENT") is not None
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         add_stream(active_marker(context, "AGENT"), self.filepath, context.scene.frame_current)

@@ -5,7 +5,7 @@ from math import atan2
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.ground.authoring import add_key_location, add_link
 from ..ivihumans_addon.blender.ground.places import new_candidate
 from ..ivihumans_addon.blender.markers import active_marker, numbered_name, remove_marker
 from ..ivihumans_addon.blender.objects import select_only
@@ -42,9 +42,7 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
             context.scene, "Exit" if self.exit else "Place"
         )
         self.properties.name, facing = name, self.facing if self.use_facing else None
-        select_only(
-            context, api.add_key_location(name, self.location, exit=self.exit, facing=facing)
-        )
+        select_only(context, add_key_location(name, self.location, exit=self.exit, facing=facing))
 
 
 class IVIHUMANS_OT_add_candidate(ClickAction):
@@ -85,7 +83,7 @@ class IVIHUMANS_OT_add_link(ClickAction):
 
     def run(self, context: bpy.types.Context) -> None:
         name = self.properties.name or numbered_name(context.scene, self.kind.title())
-        select_only(context, api.add_link(name, self.start, self.end, self.kind))
+        select_only(context, add_link(name, self.start, self.end, self.kind))
 
 
 class IVIHUMANS_OT_remove_marker(Action):

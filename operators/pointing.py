@@ -1,9 +1,10 @@
 """What the operators that are aimed with the mouse share."""
 
+from math import atan2
 from typing import Any
 
 import bpy
-from bpy.props import FloatVectorProperty, StringProperty
+from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
 from ..ivihumans_addon.blender.overlays.drawing import (
     Layer,
@@ -25,7 +26,28 @@ def navigates(event: Any) -> bool:
     return event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt)
 
 
-class ClickAction(Action):
+class AimedAction(Action):
+    """It waits to be aimed, with a crosshair and with `draw_aim` in the viewport."""
+
+    def draw_aim(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    def begin_aiming(self, context: bpy.types.Context) -> set[Any]:
+        self._layer = Layer(self.draw_aim)
+        self._layer.show()
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._layer.hide()
+        if context.window:
+            context.window.cursor_modal_restore()
+            context.workspace.status_text_set(None)
+        redraw_viewports()
+
+
+class ClickAction(AimedAction):
     """Waits for a click on a floor for each of its `prompts`, then runs.
 
     Subclasses define `take_clicks`, which stores them in properties, so that a script or the redo
@@ -49,18 +71,14 @@ class ClickAction(Action):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         self._points: list[Array] = []
         self._hover: Array | None = None
-        self._layer = Layer(self._draw)
-        self._layer.show()
-        context.window.cursor_modal_set("CROSSHAIR")
         self._prompt(context)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        return self.begin_aiming(context)
 
     def _prompt(self, context: bpy.types.Context, remark: str = "") -> None:
         prompt = self.prompts[min(len(self._points), len(self.prompts) - 1)]
         context.workspace.status_text_set(f"{remark}{prompt}      Esc: cancel")
 
-    def _draw(self, context: bpy.types.Context) -> None:
+    def draw_aim(self, context: bpy.types.Context) -> None:
         self.preview(context, self._points + ([] if self._hover is None else [self._hover]))
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
@@ -88,13 +106,6 @@ class ClickAction(Action):
         self.take_clicks(self._points, towards if dragged else None)
         return self.execute(context)
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._layer.hide()
-        if context.window:
-            context.window.cursor_modal_restore()
-            context.workspace.status_text_set(None)
-        redraw_viewports()
-
 
 def point_property(name: str, description: str) -> Any:
     return FloatVectorProperty(name=name, description=description, subtype="TRANSLATION")
@@ -104,3 +115,14 @@ def name_property() -> Any:
     return StringProperty(
         name="Name", description="Empty for a numbered one", options={"SKIP_SAVE"}
     )
+
+
+class PersonAction(ClickAction):
+    """A click places someone, and a drag from there turns them."""
+
+    location: point_property("Location", "Where they start")
+    heading: FloatProperty(name="Heading", description="0 is along +X", subtype="ANGLE")
+
+    def take_clicks(self, points: list[Array], towards: Array | None) -> None:
+        self.location = points[0]
+        self.heading = 0.0 if towards is None else atan2(towards[1], towards[0])

@@ -7,13 +7,14 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ..ivihumans_addon.blender.runs.run import Run, live_run, simulate
+from ..ivihumans_addon.blender.runs.live import live_run
+from ..ivihumans_addon.blender.runs.run import Run, simulate
 from ..ivihumans_addon.blender.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
 from .aiming import viewport_under
-from .base import Action
+from .base import IdleAction
 from .waiting import after_compiling
 
 _LONGEST_TICK = 0.08  # seconds of stepping between two redraws
@@ -32,7 +33,7 @@ def show_help(context: bpy.types.Context) -> None:
 
 
 @after_compiling
-class IVIHUMANS_OT_simulate(Action):
+class IVIHUMANS_OT_simulate(IdleAction):
     """Play the scene's frames and record a take. The viewport stays yours meanwhile"""
 
     bl_idname = "ivihumans.simulate"
@@ -55,11 +56,6 @@ class IVIHUMANS_OT_simulate(Action):
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
         again = properties.bl_rna.properties["from_current_frame"].description
         return again if properties.from_current_frame else ""
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A simulation is running")
-        return live_run() is None
 
     def run(self, context: bpy.types.Context) -> str:
         first = self._first_frame(context)

@@ -180,4 +180,17 @@ def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
         draw_lines(outline, (*colour, 1), 2, through=True)
 
 
+class BrushTool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_cursor = "PAINT_CROSS"
+
+
+class TakeUpBrush(bpy.types.Operator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
+        return StrokeAction.poll(context) and context.mode == "OBJECT"
+
+
 CLASSES = (IVIHUMANS_OT_resize_brush,)

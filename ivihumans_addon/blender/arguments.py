@@ -71,3 +71,8 @@ def one_of(value: Any, items: list[Any], what: str) -> str:
     if not isinstance(value, str) or value.upper() not in names:
         raise AuthoringError(f"{what} must be one of {', '.join(names)}, not {value!r}.")
     return value.upper()
+
+
+def require_name(name: Any) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")

@@ -6,8 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..core.problems import AuthoringError
-from .arguments import finite
+from .arguments import finite, require_name
 from .properties import settings_of
 from .units import unit_scale, world_matrix
 from .versions import claim
@@ -69,8 +68,7 @@ def new_marker(
     data: bpy.types.Mesh | None = None,
 ) -> bpy.types.Object:
     """`display` is the empty's look and its size in metres."""
-    if not isinstance(name, str) or not name.strip():
-        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
+    require_name(name)
     location = finite(location, (3,), f"The location of '{name}'")
     heading = float(finite(heading, (), f"The heading of '{name}'"))
     claim(scene)

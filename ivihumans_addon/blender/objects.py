@@ -33,3 +33,14 @@ def why_unselectable(view_layer: bpy.types.ViewLayer, obj: bpy.types.Object) -> 
     if obj.hide_select:
         return f"{name} is made unselectable in the Outliner. Its settings show all the same."
     return None
+
+
+def active_object_index(settings: Any) -> int:
+    """With `activate_object`, the getter and setter of a list of a scene's objects."""
+    active = bpy.context.view_layer.objects.active
+    return next((i for i, obj in enumerate(settings.id_data.objects) if obj == active), -1)
+
+
+def activate_object(settings: Any, index: int) -> None:
+    if 0 <= index < len(objects := settings.id_data.objects):
+        select_only(bpy.context, objects[index])

@@ -1,12 +1,14 @@
 """Between a scene's units and frames, and the core's metres and seconds."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.take import Timeline
+from ..core.problems import AuthoringError
+from ..core.take import Take, Timeline
 
 
 def unit_scale(scene: bpy.types.Scene) -> float:
@@ -44,3 +46,18 @@ def heading_of(obj: bpy.types.Object) -> float:
     """Where the object's X axis points, seen from above."""
     matrix = world_matrix(obj)
     return float(np.arctan2(matrix[1][0], matrix[0][0]))
+
+
+def take_timeline(scene: bpy.types.Scene, take: Take) -> Timeline:
+    """A take keeps its first frame and its speed, and plays at the scene's frame rate."""
+    return replace(take.timeline, fps=timeline(scene).fps)
+
+
+def take_time(scene: bpy.types.Scene, take: Take) -> float:
+    """The seconds of the take that the scene's current frame shows."""
+    return take_timeline(scene, take).time(scene.frame_current_final)
+
+
+def require_unit_scale(scene: bpy.types.Scene, take: Take) -> None:
+    if unit_scale(scene) != take.timeline.unit_scale:
+        raise AuthoringError("The scene's unit scale has changed since the take. Simulate again.")

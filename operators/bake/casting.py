@@ -11,7 +11,8 @@ from ...ivihumans_addon.blender.bake.authoring import DURATIONS, copy_motion
 from ...ivihumans_addon.blender.bake.settings import ACTS, ROLES, bake_settings
 from ...ivihumans_addon.blender.bake.stamps import BAKED
 from ...ivihumans_addon.core.body.rigs.mapping import REQUIRED, label
-from ..base import Action
+from ..base import Action, AgentAction
+from ..rows import rows_of
 
 
 def armature_in_hand(context: bpy.types.Context) -> Any:
@@ -20,13 +21,6 @@ def armature_in_hand(context: bpy.types.Context) -> Any:
         return bake_settings(agent).rig
     obj = context.view_layer.objects.active
     return obj if obj and obj.type == "ARMATURE" and BAKED not in obj else None
-
-
-class _OnAgent(Action):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select an agent or a crowd")
-        return active_agent(context) is not None
 
 
 class IVIHUMANS_OT_map_bones(Action):
@@ -48,7 +42,7 @@ class IVIHUMANS_OT_map_bones(Action):
         return f"Mapped {sum(bool(entry.bone) for entry in joints)} bones"
 
 
-class IVIHUMANS_OT_copy_motion(_OnAgent):
+class IVIHUMANS_OT_copy_motion(AgentAction):
     """Give the other selected agents this one's character, style and clips"""
 
     bl_idname = "ivihumans.copy_motion"
@@ -62,7 +56,7 @@ class IVIHUMANS_OT_copy_motion(_OnAgent):
         return f"Copied to {len(others)} other agent{'s' * (len(others) != 1)}"
 
 
-class IVIHUMANS_OT_add_clip(_OnAgent):
+class IVIHUMANS_OT_add_clip(AgentAction):
     """Use an action instead of the built-in motion"""
 
     bl_idname = "ivihumans.add_clip"
@@ -71,12 +65,10 @@ class IVIHUMANS_OT_add_clip(_OnAgent):
     role: EnumProperty(name="Use", description="What the clip is for", items=ROLES)
 
     def run(self, context: bpy.types.Context) -> None:
-        settings = bake_settings(active_agent(context))
-        settings.clips.add().role = self.role
-        settings.active_clip = len(settings.clips) - 1
+        rows_of(context, "CLIPS").add(role=self.role)
 
 
-class IVIHUMANS_OT_add_cue(_OnAgent):
+class IVIHUMANS_OT_add_cue(AgentAction):
     """Have the agent do something at the current frame. Another selected object is its target"""
 
     bl_idname = "ivihumans.add_cue"
@@ -86,13 +78,10 @@ class IVIHUMANS_OT_add_cue(_OnAgent):
 
     def run(self, context: bpy.types.Context) -> None:
         agent = active_agent(context)
-        settings = bake_settings(agent)
-        cue = settings.cues.add()
-        cue.act, cue.frame = self.act, context.scene.frame_current
+        cue = rows_of(context, "CUES").add(act=self.act, frame=context.scene.frame_current)
         cue.duration = DURATIONS.get(self.act, cue.duration)
         others = (obj for obj in context.selected_objects if obj != agent and BAKED not in obj)
         cue.target = next(others, None)
-        settings.active_cue = len(settings.cues) - 1
 
 
 CLASSES = (

@@ -11,7 +11,7 @@ from ...ivihumans_addon.blender.behaviour.settings import behaviour_settings
 from ...ivihumans_addon.blender.behaviour.storing import new_action
 from ...ivihumans_addon.blender.ground.footings import footing_of, store_footing
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.properties.rows import unused_name
+from ...ivihumans_addon.blender.properties.rows import copy_rows, unused_name
 from ...ivihumans_addon.blender.senses.tagging import tag
 from ..base import Action
 from .slots import add_slot
@@ -79,20 +79,6 @@ class IVIHUMANS_OT_add_action(OnSetObject):
             add_slot(context, obj, action)
 
 
-def _copy(source: Any, target: Any) -> None:
-    for name in (each.identifier for each in source.bl_rna.properties[1:]):
-        if isinstance(rows := getattr(source, name), bpy.types.bpy_prop_collection):
-            _copy_rows(rows, getattr(target, name))
-        else:
-            setattr(target, name, rows)
-
-
-def _copy_rows(source: Any, target: Any) -> None:
-    target.clear()
-    for row in source:
-        _copy(row, target.add())
-
-
 class IVIHUMANS_OT_copy_actions(OnSetObject):
     """Give the other selected objects the active one's actions and states, in place of theirs"""
 
@@ -105,7 +91,7 @@ class IVIHUMANS_OT_copy_actions(OnSetObject):
         for obj in others:
             tag(obj)
             for rows in ("actions", "states"):
-                _copy_rows(
+                copy_rows(
                     getattr(behaviour_settings(source), rows),
                     getattr(behaviour_settings(obj), rows),
                 )

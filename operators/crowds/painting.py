@@ -6,8 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty
 
-from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.crowds.authoring import paint_lines, removed_on_failure
+from ...ivihumans_addon.blender.crowds.authoring import paint_lines, populate, removed_on_failure
 from ...ivihumans_addon.blender.crowds.overlay import AREA_COLOUR, draw_area
 from ...ivihumans_addon.blender.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.markers import numbered_name
@@ -15,7 +14,7 @@ from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.layout import Paint, Stroke
-from ..strokes import StrokeAction, brush_keymap, draw_brush_ring
+from ..strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
 from ..waiting import after_compiling
 from .populating import active_crowd, census
 
@@ -44,7 +43,7 @@ class IVIHUMANS_OT_paint_crowd(StrokeAction):
             raise AuthoringError("Select a painted crowd to erase from.")
         else:
             name, width = numbered_name(context.scene, "Crowd"), max(2 * self.radius, 0.5)
-            crowd = api.populate(name, max(lines, key=len), density=_FIRST_DENSITY, width=width)
+            crowd = populate(name, max(lines, key=len), density=_FIRST_DENSITY, width=width)
             with removed_on_failure(crowd):
                 if len(lines) > 1:
                     paint_lines(crowd, sorted(lines, key=len)[:-1], self.radius)
@@ -52,7 +51,7 @@ class IVIHUMANS_OT_paint_crowd(StrokeAction):
         return census(context.scene, crowd)
 
 
-class IVIHUMANS_OT_use_crowd_brush(bpy.types.Operator):
+class IVIHUMANS_OT_use_crowd_brush(TakeUpBrush):
     """Take up the crowd brush, and paint where people start. F resizes it, and Ctrl erases"""
 
     bl_idname = "ivihumans.use_crowd_brush"
@@ -64,11 +63,6 @@ class IVIHUMANS_OT_use_crowd_brush(bpy.types.Operator):
         options={"SKIP_SAVE"},
     )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
-        return StrokeAction.poll(context) and context.mode == "OBJECT"
-
     def execute(self, context: bpy.types.Context) -> set[Any]:
         if self.new and active_crowd(context):
             context.view_layer.objects.active = None
@@ -76,14 +70,11 @@ class IVIHUMANS_OT_use_crowd_brush(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class _CrowdTool(bpy.types.WorkSpaceTool):
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
+class _CrowdTool(BrushTool):
     bl_idname = CROWD_TOOL
     bl_label = "Crowd Brush"
     bl_description = "Paint where a crowd starts. F resizes, and Ctrl erases"
     bl_icon = "brush.particle.add"
-    bl_cursor = "PAINT_CROSS"
     bl_keymap = brush_keymap("ivihumans.paint_crowd")
 
     @staticmethod

@@ -6,9 +6,15 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.agents.roster import head_of_mix, mix_of
+from ...ivihumans_addon.blender.crowds.authoring import (
+    add_entrance,
+    add_to_mix,
+    populate,
+    set_crowd,
+)
 from ...ivihumans_addon.blender.crowds.filling import fill
+from ...ivihumans_addon.blender.crowds.measures import export_trajectories
 from ...ivihumans_addon.blender.crowds.settings import can_be_area, crowd_settings
 from ...ivihumans_addon.blender.markers import active_marker, markers, numbered_name, remove_marker
 from ...ivihumans_addon.blender.objects import select_only
@@ -67,7 +73,7 @@ class IVIHUMANS_OT_add_crowd(Action):
         area = context.view_layer.objects.active if self.area == "OBJECT" else None
         if self.area == "OBJECT" and not (area and can_be_area(None, area)):
             raise AuthoringError("Select the mesh, curve, key location or empty to fill first.")
-        crowd = api.populate(numbered_name(context.scene, "Crowd"), area, density=FIRST_DENSITY)
+        crowd = populate(numbered_name(context.scene, "Crowd"), area, density=FIRST_DENSITY)
         stored = crowd_settings(crowd)
         stored.amount, stored.count = "COUNT", min(headcount(context.scene, crowd), _FIRST_COUNT)
         fill(context, crowd)
@@ -91,7 +97,7 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         scene = context.scene
         exits = any(settings_of(obj).key_location.exit for obj in markers(scene, "KEY_LOCATION"))
         name = numbered_name(scene, "Entrance")
-        crowd = api.add_entrance(name, self.location, rate=30, any_exit=exits)
+        crowd = add_entrance(name, self.location, rate=30, any_exit=exits)
         select_only(context, crowd)
         return census(scene, crowd)
 
@@ -125,7 +131,7 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
 
     def run(self, context: bpy.types.Context) -> str:
         crowd = active_crowd(context)
-        api.set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
+        set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
         return census(context.scene, crowd)
 
 
@@ -136,7 +142,7 @@ class IVIHUMANS_OT_add_to_mix(_CrowdAction):
     bl_label = "Add to Mix"
 
     def run(self, context: bpy.types.Context) -> None:
-        select_only(context, api.add_to_mix(active_crowd(context)))
+        select_only(context, add_to_mix(active_crowd(context)))
 
 
 class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
@@ -178,7 +184,7 @@ class IVIHUMANS_OT_export_trajectories(Action, ExportHelper):  # pyright: ignore
         return settings_of(context.scene).take is not None
 
     def run(self, context: bpy.types.Context) -> str:
-        rows = api.export_trajectories(self.properties.filepath)
+        rows = export_trajectories(self.properties.filepath)
         return f"Saved {rows:,} rows in '{self.properties.filepath}'."
 
 

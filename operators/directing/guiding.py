@@ -7,7 +7,8 @@ import numpy as np
 
 from ...ivihumans_addon.blender.directing.finding import active_member
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.run import Run, live_run
+from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.runs.run import Run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError

@@ -9,7 +9,6 @@ from ...ivihumans_addon.blender.directing.finding import active_member
 from ...ivihumans_addon.blender.directing.paths import PathEdit
 from ...ivihumans_addon.blender.directing.settings import directing_settings
 from ...ivihumans_addon.blender.overlays.drawing import (
-    Layer,
     draw_lines,
     redraw_viewports,
     ring,
@@ -21,7 +20,7 @@ from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
-from ..pointing import navigates
+from ..pointing import AimedAction, navigates
 from ..waiting import after_compiling
 from .takes import TakeAction
 
@@ -31,7 +30,7 @@ _WHEEL = {"WHEELUPMOUSE": 1 / 1.2, "WHEELDOWNMOUSE": 1.2}  # as in proportional 
 _PLAIN, _MOVED, _ASTRAY = (1, 1, 1, 0.7), (1.0, 0.7, 0.2, 1), (1, 0.15, 0.1, 1)
 
 
-class _PathAction(TakeAction):
+class _PathAction(TakeAction, AimedAction):
     """Shows the active agent's path, and finds the point of it that the mouse is over."""
 
     bl_options = {"UNDO"}
@@ -47,12 +46,8 @@ class _PathAction(TakeAction):
         self._points = np.where(shown[:, None], tracks.root[:, edit.column] + tracks.origin, np.nan)
         self._row: int | None = None
         self._begin()
-        self._layer = Layer(self._draw)
-        self._layer.show()
-        context.window.cursor_modal_set("CROSSHAIR")
         self._prompt(context)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        return self.begin_aiming(context)
 
     def _begin(self) -> None:
         pass
@@ -92,7 +87,7 @@ class _PathAction(TakeAction):
             self.report({"WARNING"}, note)
         return {"FINISHED"}
 
-    def _draw(self, context: bpy.types.Context) -> None:
+    def draw_aim(self, context: bpy.types.Context) -> None:
         self._draw_path(self._points, np.tile(_PLAIN, (len(self._points), 1)))
 
     def _draw_path(self, points: Array, colours: Array) -> None:
@@ -102,13 +97,6 @@ class _PathAction(TakeAction):
         if self._row is not None:
             mark = ring(points[self._row] + _LIFT, 0.2) / self._scale
             draw_lines(segments(mark), _MOVED, through=True)
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._layer.hide()
-        if context.window:
-            context.window.cursor_modal_restore()
-            context.workspace.status_text_set(None)
-        redraw_viewports()
 
     def run(self, context: bpy.types.Context) -> None:
         raise AuthoringError(
@@ -158,9 +146,9 @@ class IVIHUMANS_OT_drag_path(_PathAction):
         height = self._points[self._row, 2] / self._scale
         return level_under_mouse(self._area, event, height) * self._scale
 
-    def _draw(self, context: bpy.types.Context) -> None:
+    def draw_aim(self, context: bpy.types.Context) -> None:
         if (bend := self._bend) is None:
-            super()._draw(context)
+            super().draw_aim(context)
             return
         colours = np.array([_PLAIN, _MOVED, _ASTRAY])[bend.moved.astype(int) + bend.astray]
         self._draw_path(np.where(np.isnan(self._points), np.nan, bend.points), colours)

@@ -1,10 +1,9 @@
 """Starting the server, and the host's say over its clients."""
 
-from math import atan2
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon.blender.net.avatars import add_avatar
 from ...ivihumans_addon.blender.net.hosting import LOOPBACK, Hosting, current_hosting
@@ -12,11 +11,10 @@ from ...ivihumans_addon.blender.net.joining import current_visit
 from ...ivihumans_addon.blender.net.recovering import recover_take, unfinished
 from ...ivihumans_addon.blender.net.settings import net_settings
 from ...ivihumans_addon.blender.objects import select_only
-from ...ivihumans_addon.blender.runs.run import live_run
-from ...ivihumans_addon.core.arrays import Array
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
-from ..pointing import ClickAction, point_property
+from ..pointing import PersonAction
 from ..waiting import after_compiling
 
 _EVERY_INTERFACE = "0.0.0.0"
@@ -27,19 +25,12 @@ CONTROL_ITEMS = (
 )
 
 
-class IVIHUMANS_OT_add_avatar(ClickAction):
+class IVIHUMANS_OT_add_avatar(PersonAction):
     """Click on a floor where a guest is to come in. Drag to turn them"""
 
     bl_idname = "ivihumans.add_avatar"
     bl_label = "Add Avatar"
     prompts = ("Click on a floor where a guest is to come in; drag to turn them",)
-
-    location: point_property("Location", "Where the guest comes in")
-    heading: FloatProperty(name="Heading", description="0 is along +X", subtype="ANGLE")
-
-    def take_clicks(self, points: list[Array], towards: Array | None) -> None:
-        self.location = points[0]
-        self.heading = 0.0 if towards is None else atan2(towards[1], towards[0])
 
     def run(self, context: bpy.types.Context) -> None:
         select_only(context, add_avatar(None, self.location, self.heading))

@@ -9,7 +9,7 @@ from bpy.props import EnumProperty
 from ...ivihumans_addon.blender.net.joining import current_visit, join
 from ...ivihumans_addon.blender.net.settings import net_settings
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.net.requests import GESTURES
 from ...ivihumans_addon.core.problems import AuthoringError

@@ -7,16 +7,14 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_vector_3d
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.overlays.drawing import (
-    Layer,
     draw_lines,
     redraw_viewports,
     ring,
     segments,
 )
-from ...ivihumans_addon.blender.panorama.authoring import add_mark
+from ...ivihumans_addon.blender.panorama.authoring import add_mark, set_panorama
 from ...ivihumans_addon.blender.panorama.settings import (
     active_mark,
     active_panorama,
@@ -27,7 +25,8 @@ from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.scenery import transformed
-from ..aiming import viewport_under
+from ..aiming import main_region, viewport_under
+from ..pointing import AimedAction
 from .pictures import OnPanorama, stand_in
 
 _LOOKING = ("MIDDLEMOUSE", "TRACKPAD", "NDOF", "MOUSEROTATE")
@@ -35,7 +34,7 @@ _CLOSING = 10  # pixels from an outline's first point within which a click ends 
 _YELLOW = (1.0, 0.85, 0.1, 1.0)
 
 
-class _Clicks(OnPanorama):
+class _Clicks(OnPanorama, AimedAction):
     """Gathers spots of the picture. The view is held where the photograph was taken."""
 
     bl_options = {"UNDO", "INTERNAL"}
@@ -52,12 +51,8 @@ class _Clicks(OnPanorama):
         self._to_world = np.array(root.matrix_world, float) @ np.diag([1 / scale] * 3 + [1])
         self._spots: list[Array] = []
         self._hover: list[Array] = []
-        self._layer = Layer(self._draw)
-        self._layer.show()
-        context.window.cursor_modal_set("CROSSHAIR")
         self._prompt(context)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        return self.begin_aiming(context)
 
     def spots(self) -> Array:
         if not getattr(self, "_spots", None):
@@ -69,7 +64,7 @@ class _Clicks(OnPanorama):
         keys = "Backspace: take back      Middle button: look round      Esc: cancel"
         context.workspace.status_text_set(f"{prompt}      {keys}")
 
-    def _draw(self, _context: bpy.types.Context) -> None:
+    def draw_aim(self, _context: bpy.types.Context) -> None:
         if not (spots := self._spots + self._hover):
             return
         # Far enough off that the eye's small orbit does not show.
@@ -82,7 +77,7 @@ class _Clicks(OnPanorama):
         draw_lines(pairs, _YELLOW, 2, through=True)
 
     def _spot_under(self, area: Any, x: float, y: float) -> Array:
-        region = next(region for region in area.regions if region.type == "WINDOW")
+        region = main_region(area)
         way = region_2d_to_vector_3d(region, region.data, (x - region.x, y - region.y))
         local = np.linalg.solve(self._to_world[:3, :3], np.array(way))
         return self._projection.spots(self._projection.eye + local)
@@ -122,13 +117,6 @@ class _Clicks(OnPanorama):
         self._prompt(context)
         redraw_viewports()
         return {"RUNNING_MODAL"}
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._layer.hide()
-        if context.window:
-            context.window.cursor_modal_restore()
-            context.workspace.status_text_set(None)
-        redraw_viewports()
 
 
 def _square(point: Array) -> Array:
@@ -180,7 +168,7 @@ class IVIHUMANS_OT_pick_panorama_sun(_Clicks):
     def run(self, context: bpy.types.Context) -> None:
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye
-        api.set_panorama(
+        set_panorama(
             root,
             sun=min(panorama_settings(root).sun or 0.4, 0.9),
             sun_azimuth=math.atan2(y, x),

@@ -7,13 +7,18 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.objects import select_only
+from ...ivihumans_addon.blender.panorama.authoring import (
+    add_panorama,
+    panorama_camera,
+    remove_panorama,
+)
 from ...ivihumans_addon.blender.panorama.settings import active_panorama
+from ...ivihumans_addon.blender.panorama.tours import add_to_tour
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Action, FileAction
 from ..pointing import ClickAction, point_property
 
 _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking round
@@ -21,7 +26,7 @@ _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking r
 
 def stand_in(context: Any, root: bpy.types.Object) -> None:
     """Put the viewport's eye where the photograph was taken, and have it show the picture."""
-    camera, space = api.panorama_camera(root), context.space_data
+    camera, space = panorama_camera(root), context.space_data
     if space is None or space.type != "VIEW_3D":
         return
     view, scale = space.region_3d, unit_scale(context.scene)
@@ -45,12 +50,11 @@ class OnPanorama(Action):
         return context.mode == "OBJECT" and active_panorama(context) is not None
 
 
-class IVIHUMANS_OT_add_panorama(Action):
+class IVIHUMANS_OT_add_panorama(FileAction):
     """Load a 360° or cylindrical photograph as a set for people to walk in"""
 
     bl_idname = "ivihumans.add_panorama"
     bl_label = "Add Panorama"
-    bl_options = {"UNDO"}
 
     filepath: StringProperty(name="File", description="The photograph", subtype="FILE_PATH")
     camera_height: FloatProperty(
@@ -61,15 +65,10 @@ class IVIHUMANS_OT_add_panorama(Action):
         max=50,
     )
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> str:
         name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
-        root = api.add_panorama(name, self.filepath, self.camera_height)
+        root = add_panorama(name, self.filepath, self.camera_height)
         select_only(context, root)
         stand_in(context, root)
         return "Drag with the middle button to look round, and paint the floor"
@@ -82,7 +81,7 @@ class IVIHUMANS_OT_remove_panorama(OnPanorama):
     bl_label = "Remove Panorama"
 
     def run(self, context: bpy.types.Context) -> None:
-        api.remove_panorama(active_panorama(context))
+        remove_panorama(active_panorama(context))
 
 
 class IVIHUMANS_OT_view_panorama(OnPanorama):
@@ -108,7 +107,7 @@ class IVIHUMANS_OT_aim_panorama_camera(OnPanorama):
 
     def run(self, context: Any) -> None:
         root = active_panorama(context)
-        camera = context.scene.camera = api.panorama_camera(root)
+        camera = context.scene.camera = panorama_camera(root)
         turn = root.matrix_world.to_quaternion().inverted()
         pitch, _, yaw = (turn @ context.space_data.region_3d.view_rotation).to_euler()
         camera.rotation_euler = (pitch % math.tau, 0, yaw)
@@ -134,7 +133,7 @@ class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
         self.start = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-        api.add_to_tour(active_panorama(context), self.start)
+        add_to_tour(active_panorama(context), self.start)
         return "The story has a new last scene. Write its lines in the Story panel"
 
 

@@ -13,7 +13,7 @@ from ...ivihumans_addon.blender.senses.views.moment import current_moment, shown
 from ...ivihumans_addon.blender.senses.views.overlay import looked_through
 from ...ivihumans_addon.blender.senses.views.reports import export_attention
 from ...ivihumans_addon.blender.units import unit_scale
-from ..base import Action
+from ..base import FileAction
 
 _VIEW = ("view_perspective", "view_distance", "view_location", "view_rotation")
 _PAST_THE_FACE = 0.2  # metres that are clipped, to see out of a baked head
@@ -95,7 +95,7 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return True
 
 
-class IVIHUMANS_OT_export_attention(Action):
+class IVIHUMANS_OT_export_attention(FileAction):
     """Write a CSV of who noticed what, when and for how long"""
 
     bl_idname = "ivihumans.export_attention"
@@ -110,10 +110,6 @@ class IVIHUMANS_OT_export_attention(Action):
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Simulate first")
         return shown_take(context.scene) is not None
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def check(self, context: bpy.types.Context) -> bool:
         before, self.filepath = self.filepath, bpy.path.ensure_ext(self.filepath, ".csv")

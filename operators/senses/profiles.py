@@ -1,15 +1,14 @@
 """Editing property sets, profiles and senses."""
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon.blender.agents.roster import agent_objects
-from ...ivihumans_addon.blender.properties.rows import active_item, unused_name
+from ...ivihumans_addon.blender.properties.rows import active_item, copy_settings, unused_name
 from ...ivihumans_addon.blender.senses import authoring
-from ...ivihumans_addon.blender.senses.profiles import editable, read_profile, store_profile
+from ...ivihumans_addon.blender.senses.profiles import editable
 from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -75,13 +74,9 @@ class IVIHUMANS_OT_add_profile(_Edit):
     def run(self, context: bpy.types.Context) -> None:
         settings = editable(context.scene)
         index = min(max(settings.active_profile, 0), len(settings.profiles) - 1)
-        profile = read_profile(context.scene, index, traced=False)
-        name = unused_name(profile.name, settings.profiles.keys())
-        store_profile(settings.profiles.add(), replace(profile, name=name))
-        for new, old in zip(
-            settings.profiles[-1].senses, settings.profiles[index].senses, strict=True
-        ):
-            new.shape, new.outline = old.shape, old.outline
+        name = unused_name(settings.profiles[index].name, settings.profiles.keys())
+        settings.profiles.add().name = name
+        copy_settings(settings.profiles[index], settings.profiles[-1], but=("name", "former_name"))
         settings.active_profile = len(settings.profiles) - 1
 
 

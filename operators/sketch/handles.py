@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.sketch import preview, projector
 from ...ivihumans_addon.blender.sketch.settings import board_settings, points_of
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.sketch.perspective import UNIT_SQUARE
-from ..aiming import viewport_under
+from ..aiming import main_region, viewport_under
 from ..base import Action
 from ..waiting import after_compiling
 from .levels import BoardAction, build_level
@@ -103,7 +103,7 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             board.use_ruler = not board.use_ruler
         elif key == "W":
             board.corners = UNIT_SQUARE.ravel().tolist()
-        region = next(each for each in context.area.regions if each.type == "WINDOW")
+        region = main_region(context.area)
         quad = np.add(preview.photo_quad(context.area), (region.x, region.y))
         names = ["corners", "ruler"][: 1 + board.use_ruler]
         self._drag.heed(event, board, names, quad[0], quad[2] - quad[0])
@@ -183,7 +183,7 @@ class IVIHUMANS_OT_control_projector(bpy.types.Operator):
         elif key == "C":
             projector.calibrate(not projector.is_calibrating())
         elif projector.is_calibrating():
-            region = next(each for each in found[1].regions if each.type == "WINDOW")
+            region = main_region(found[1])
             origin = np.array([region.x, region.y + region.height])
             size = np.array([region.width, -region.height])
             dropped = self._drag.heed(

@@ -8,26 +8,20 @@ from bpy.props import BoolProperty, StringProperty
 
 from ...ivihumans_addon.blender.ground.building import kept_ground
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.sketch import authoring, preview
 from ...ivihumans_addon.blender.sketch.settings import board_settings
 from ...ivihumans_addon.blender.sketch.solids import is_built, site_of
 from ...ivihumans_addon.blender.sketch.sources import camera_file
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import FileAction, IdleAction
 from ..waiting import after_compiling
 
 _HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
-class BoardAction(Action):
+class BoardAction(IdleAction):
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A simulation is running")
-        return live_run() is None
 
 
 def build_level(context: Any) -> str:
@@ -43,7 +37,7 @@ def build_level(context: Any) -> str:
 
 
 @after_compiling
-class IVIHUMANS_OT_import_board(BoardAction):
+class IVIHUMANS_OT_import_board(BoardAction, FileAction):
     """Build a populated level from a photo, a scan, a floor plan or a movie of a drawing"""
 
     bl_idname = "ivihumans.import_board"
@@ -55,13 +49,6 @@ class IVIHUMANS_OT_import_board(BoardAction):
     )
     filter_image: BoolProperty(default=True, options=_HIDDEN)
     filter_movie: BoolProperty(default=True, options=_HIDDEN)
-    filter_folder: BoolProperty(default=True, options=_HIDDEN)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if self.properties.is_property_set("filepath", ghost=False):
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> str | None:
         authoring.choose_source(

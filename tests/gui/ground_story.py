@@ -5,7 +5,7 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.ground.building import kept_ground
 from ivihumans.ivihumans_addon.blender.ground.paint import read_strokes
-from ivihumans.ivihumans_addon.blender.runs.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from sets import box, floor
 
 ops = bpy.ops.ivihumans

@@ -15,6 +15,7 @@ from ..properties import settings_of
 from ..properties.objects import AgentSettings
 from ..units import in_metres
 from ..versions import claim
+from .finding import require_agent
 from .roster import free_id, head_of_mix
 
 Stop = str | bpy.types.Object
@@ -156,4 +157,4 @@ def add_crowd(
 
 def set_route(agent: bpy.types.Object, route: Iterable[Stop]) -> None:
     claim(bpy.context.scene)
-    _store_route(bpy.context.scene, agent, route)
+    _store_route(bpy.context.scene, require_agent(agent), route)

@@ -26,7 +26,7 @@ def agent_named(scene: bpy.types.Scene, agent: Object | str) -> Agent:
 Who = bpy.types.Object | str  # an agent's object, or its name; a crowd's member by name
 
 
-def agent_object(agent: Any) -> bpy.types.Object:
+def require_agent(agent: Any) -> bpy.types.Object:
     if not isinstance(agent, bpy.types.Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is not an agent or a crowd.")
     return agent

@@ -39,12 +39,12 @@ def parent_space(obj: Any) -> Array:
     if not obj.parent:
         return np.eye(4)
     if obj.parent_type == "OBJECT":
-        return world_matrix(obj.parent) @ np.array(obj.matrix_parent_inverse, np.float64)
+        return unconstrained_matrix(obj.parent) @ np.array(obj.matrix_parent_inverse, np.float64)
     return np.array(obj.matrix_world @ obj.matrix_basis.inverted_safe(), np.float64)
 
 
-def world_matrix(obj: Object) -> Array:
-    """(4, 4) that is right even for an object that the viewport does not evaluate."""
+def unconstrained_matrix(obj: Object) -> Array:
+    """(4, 4) to the world by its own channels and its parents', which need no evaluation."""
     return parent_space(obj) @ np.array(obj.matrix_basis, np.float64)
 
 
@@ -62,9 +62,9 @@ def read_rig(armature: Any, parts: list[Any]) -> Rig:
     bones = armature.data.bones
     index = {bone.name: number for number, bone in enumerate(bones)}
     meshes = [obj for obj in parts if obj.type == "MESH" and is_skinned_to(obj, armature)]
-    to_armature = np.linalg.pinv(world_matrix(armature))
+    to_armature = np.linalg.pinv(unconstrained_matrix(armature))
     skin = [
-        transformed(_floats(obj.data.vertices, "co", 3), to_armature @ world_matrix(obj))
+        transformed(_floats(obj.data.vertices, "co", 3), to_armature @ unconstrained_matrix(obj))
         for obj in meshes
     ]
     groups = {group.name for obj in meshes for group in obj.vertex_groups}
@@ -84,7 +84,7 @@ def stored_map(scene: bpy.types.Scene, armature: Object) -> Any:
 
 
 def _automatic_map(armature: Object, rig: Rig) -> BoneMap:
-    turn = world_matrix(armature)[:3, :3]
+    turn = unconstrained_matrix(armature)[:3, :3]
     up = np.abs(turn[2]).argmax()
     upright = np.roll(np.eye(3), 2 - up, axis=0) * np.sign(turn[2, up] or 1)
     upright[0] *= np.linalg.det(upright)

@@ -11,11 +11,11 @@ from ...core.body.rigs.mapping import check_map
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents.finding import agent_named
+from ..agents.finding import agent_named, require_agent
 from ..arguments import check_ranges, finite, one_of
 from ..instances.records import instanced_ids
 from ..keyframes.layering import open_fix_layer
-from ..properties import settings_of
+from ..properties.rows import copy_settings
 from ..runs.takes import required_take
 from ..units import timeline
 from ..versions import claim
@@ -35,8 +35,7 @@ def _scene() -> Any:
 
 
 def _motion_settings(agent: Any) -> Any:
-    if not isinstance(agent, Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
-        raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is not an agent or a crowd.")
+    require_agent(agent)
     claim(_scene())
     return bake_settings(agent)
 
@@ -64,37 +63,31 @@ def _mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
     return {joint: rig.bones[index] for joint, index in bones.items()}
 
 
-def set_rig(agent: Object, armature: Any, match_height: bool = False) -> None:
+def set_rig(agent: Object, rig: Any, match_height: bool = False) -> None:
     """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
     settings = _motion_settings(agent)
-    if armature is not None:
-        armature = _armature(armature)
-        if BAKED in armature:
-            raise AuthoringError(f"'{armature.name}' belongs to a bake. Choose your own armature.")
-        _mapped_bones(_scene(), armature)
-    settings.rig, settings.match_height = armature, match_height
+    if rig is not None:
+        rig = _armature(rig)
+        if BAKED in rig:
+            raise AuthoringError(f"'{rig.name}' belongs to a bake. Choose your own armature.")
+        _mapped_bones(_scene(), rig)
+    settings.rig, settings.match_height = rig, match_height
 
 
 def copy_motion(source: Object, agent: Object) -> None:
     """Give an agent another's character, style and clips."""
-    theirs, own = _motion_settings(source), _motion_settings(agent)
-    for name in ("rig", "match_height", "arm_swing", "sway", "stoop"):
-        setattr(own, name, getattr(theirs, name))
-    own.clips.clear()
-    for clip in theirs.clips:
-        copy = own.clips.add()
-        copy.role, copy.action, copy.rig = clip.role, clip.action, clip.rig
+    copy_settings(_motion_settings(source), _motion_settings(agent), but=("cues", "active_cue"))
 
 
-def map_bones(armature: Any, **bones: str | None) -> dict[str, str]:
+def map_bones(rig: Any, **bones: str | None) -> dict[str, str]:
     """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
-    scene, armature = _scene(), _armature(armature)
+    scene, rig = _scene(), _armature(rig)
     for joint, name in bones.items():
         if joint not in JOINTS:
             raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
-        if name is not None and name not in armature.data.bones:
-            raise AuthoringError(f"Armature '{armature.name}' has no bone {name!r}.")
-    stored = stored_map(scene, armature) or store_automatic_map(scene, armature)
+        if name is not None and name not in rig.data.bones:
+            raise AuthoringError(f"Armature '{rig.name}' has no bone {name!r}.")
+    stored = stored_map(scene, rig) or store_automatic_map(scene, rig)
     for joint, name in bones.items():
         stored.joints[joint].bone = name or ""
     return {entry.name: entry.bone for entry in stored.joints if entry.bone}

@@ -16,7 +16,7 @@ from ..agents.roster import Member, agent_objects, members
 from ..human.building import build_look
 from ..keyframes.layering import baked_action, copy_values_before, uncover
 from ..objects import in_scene
-from .armatures import parts_of, read_rig, world_matrix
+from .armatures import parts_of, read_rig, unconstrained_matrix
 from .channels import face_shapes
 from .clips import likeliest_rig
 from .settings import bake_settings
@@ -105,7 +105,7 @@ def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) 
 
 
 def _matrix(obj: Object) -> Matrix:
-    return Matrix(world_matrix(obj).tolist())
+    return Matrix(unconstrained_matrix(obj).tolist())
 
 
 def _detach(owner: Any, copies: dict[Any, Any]) -> None:

@@ -26,7 +26,7 @@ MOST_SINGLES = 100  # more single agents than this are a crowd
 _LOOKS_A_SECOND = 4
 _REACH = 0.8  # metres from someone's chest within which some of them may be in the picture
 
-Cast = dict[int, Member]  # by column of the take
+Columns = dict[int, Member]  # by column of the take
 
 
 def choose(
@@ -35,7 +35,7 @@ def choose(
     agents: Iterable[Any] | None,
     ids: Collection[int] | None,
     notes: list[str],
-) -> tuple[Cast, Cast, set[int]]:
+) -> tuple[Columns, Columns, set[int]]:
     """The agents still in the scene, those to bake, and the columns of those who need rigs."""
     columns = {id_: column for column, id_ in enumerate(take.ids)}
     present = members(scene)
@@ -76,8 +76,8 @@ def choose(
 
 
 def divide(
-    context: Any, take: Take, timeline: Timeline, chosen: Cast, handlers: set[int], method: str
-) -> tuple[Cast, Cast]:
+    context: Any, take: Take, timeline: Timeline, chosen: Columns, handlers: set[int], method: str
+) -> tuple[Columns, Columns]:
     """Those who get rigs, and those who go in the crowd bake.
 
     The promoted are in both, and the hidden in the second, so that either is quickly undone.
@@ -106,7 +106,7 @@ def _deserving(
     context: Any,
     take: Take,
     timeline: Timeline,
-    chosen: Cast,
+    chosen: Columns,
     handlers: set[int],
     promoted: set[int],
     most: int,

@@ -16,6 +16,7 @@ from ...core.chance import random_stream
 from ...core.problems import AuthoringError
 from ..keyframes.actions import curves_by_slot, curves_in
 from ..keyframes.curves import assign
+from ..restoring import go_to_frame
 from ..units import timeline, unit_scale
 from .armatures import bone_map, matrices_of, parts_of, read_rig, scale_of
 from .settings import bake_settings
@@ -76,7 +77,7 @@ def sample_bones(armature: Any, action: Any, frames: Array) -> Array:
             bone.matrix_basis.identity()
         samples = []
         for frame in frames:
-            workshop.frame_set(int(frame // 1), subframe=frame % 1)
+            go_to_frame(workshop, frame)
             samples.append(matrices_of(copy.evaluated_get(layer.depsgraph).pose.bones, "matrix"))
         order = [copy.pose.bones.find(bone.name) for bone in armature.data.bones]
         return np.array(samples)[:, order]

@@ -21,6 +21,7 @@ from ..agents.roster import Member
 from ..human.building import look_of
 from ..keyframes.layering import baked_action
 from ..objects import in_scene
+from ..restoring import frame_kept, go_to_frame
 from ..scenery.animated import is_animated
 from .props import resting_matrix
 from .settings import ACTS, bake_settings
@@ -199,13 +200,9 @@ class CueReader:
 
     def _followed(self, obj: Any, times: Array, until: float) -> Array:
         scene, centre = self.scene, np.array(obj.bound_box).mean(axis=0)
-        current, subframe = scene.frame_current, scene.frame_subframe
         points = []
-        try:
+        with frame_kept(scene):
             for time in times[: np.searchsorted(times, until) + 1]:
-                frame = self.timeline.frame(time)
-                scene.frame_set(int(frame // 1), subframe=frame % 1)
+                go_to_frame(scene, self.timeline.frame(time))
                 points.append(transformed(centre, np.array(obj.matrix_world)))
-        finally:
-            scene.frame_set(current, subframe=subframe)
         return self._metres(points + points[-1:] * (len(times) - len(points)))

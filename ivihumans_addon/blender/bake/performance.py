@@ -18,7 +18,7 @@ from ..keyframes.layering import value_before
 from ..speech.lines import lines_of
 from ..speech.settings import speech_settings
 from ..units import timeline
-from .armatures import scale_of, world_matrix
+from .armatures import scale_of, unconstrained_matrix
 from .cast import Player
 from .channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
 from .clips import ClipLibrary
@@ -94,7 +94,7 @@ def perform(keyer: Keyer, member: Member, player: Player, fit: Fit, motion: Moti
         # What the author has hidden, such as a spare weapon, stays hidden.
         own = [curve for curve in hiding if not value_before(part, curve.path)]
         if part.parent not in family:  # an armature deforms such a mesh, but does not carry it
-            inside = np.linalg.inv(world_matrix(rig)) @ world_matrix(part)
+            inside = np.linalg.inv(unconstrained_matrix(rig)) @ unconstrained_matrix(part)
             positions = motion.root + rotations.rotate(turns, inside[:3, 3] * fit.scale)
             attitude = rotations.multiply(turns, rotations.from_matrix(inside[:3, :3]))
             own += keyer.placing(part, positions, attitude)

@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -17,6 +16,8 @@ from bpy.types import Action, Object, PropertyGroup
 
 from ...core.body.cues import UPPER_BODY, Act
 from ...core.body.skeleton import Part
+from ..properties.declaring import choice, number, switch
+from ..properties.objects import ObjectRow
 from .stamps import BAKED
 
 POINTER = "ivihumans_bake"
@@ -82,9 +83,7 @@ def _is_character(_owner: Any, obj: Object) -> bool:
 
 
 def _factor(name: str, description: str) -> Any:
-    return FloatProperty(
-        name=name, description=description, default=1.0, min=0.0, max=2.0, options=set()
-    )
+    return number(name, description, 1.0, 0.0, 2.0)
 
 
 class ClipSource:
@@ -102,35 +101,28 @@ class StoredClip(ClipSource, PropertyGroup):
 
 
 class StoredCue(ClipSource, PropertyGroup):
-    act: EnumProperty(
-        name="Act", description="What to do", items=ACTS, default="WAVE", options=set()
-    )
+    act: choice("Act", "What to do", "WAVE", *ACTS)
     frame: FloatProperty(
         name="Frame", description="When it begins", precision=0, step=100, options=set()
     )
-    duration: FloatProperty(
-        name="Duration",
-        description="How long it takes, from beginning to end",
-        default=2.0,
-        min=0.2,
-        max=86400,
+    duration: number(
+        "Duration",
+        "How long it takes, from beginning to end",
+        2.0,
+        0.2,
+        86400,
         soft_max=30,
         precision=1,
         step=10,
         subtype="TIME_ABSOLUTE",
         unit="TIME_ABSOLUTE",
-        options=set(),
     )
     target: PointerProperty(name="Target", description="An object or another agent", type=Object)
-    use_point: BoolProperty(
-        name="Aim at a Point", description="Give a point instead of an object", options=set()
-    )
+    use_point: switch("Aim at a Point", "Give a point instead of an object")
     point: FloatVectorProperty(
         name="Point", description="In the world", subtype="TRANSLATION", options=set()
     )
-    hand: EnumProperty(
-        name="Hand", description="Which hand", items=HANDS, default="RIGHT", options=set()
-    )
+    hand: choice("Hand", "Which hand", "RIGHT", *HANDS)
     expression: EnumProperty(
         name="Expression", description="What the face shows", items=EXPRESSIONS, options=set()
     )
@@ -141,21 +133,15 @@ class StoredCue(ClipSource, PropertyGroup):
         default={part.name for part in UPPER_BODY},
         options={"ENUM_FLAG"},
     )
-    weight: FloatProperty(
-        name="Weight",
-        description="How much of the motion below it replaces",
-        default=1.0,
-        min=0.0,
-        max=1.0,
-        subtype="FACTOR",
-        options=set(),
+    weight: number(
+        "Weight", "How much of the motion below it replaces", 1.0, 0.0, 1.0, subtype="FACTOR"
     )
-    priority: IntProperty(
-        name="Priority",
-        description="Where cues want the same part, the higher one wins and equal ones blend",
-        min=-100,
-        max=100,
-        options=set(),
+    priority: number(
+        "Priority",
+        "Where cues want the same part, the higher one wins and equal ones blend",
+        0,
+        -100,
+        100,
     )
 
 
@@ -166,19 +152,10 @@ class MotionSettings(PropertyGroup):
         type=Object,
         poll=_is_character,
     )
-    match_height: BoolProperty(
-        name="Match Height", description="Scale the character to the agent's height", options=set()
-    )
+    match_height: switch("Match Height", "Scale the character to the agent's height")
     arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
     sway: _factor("Sway", "How far the hips sway, against this person's own way")
-    stoop: FloatProperty(
-        name="Stoop",
-        description="Added to the bend of the upper back",
-        min=-0.2,
-        max=0.5,
-        subtype="ANGLE",
-        options=set(),
-    )
+    stoop: number("Stoop", "Added to the bend of the upper back", 0.0, -0.2, 0.5, subtype="ANGLE")
     clips: CollectionProperty(type=StoredClip)
     active_clip: IntProperty(name="Clip", description="The selected clip", options=set())
     cues: CollectionProperty(type=StoredCue)
@@ -199,10 +176,6 @@ class StoredMap(PropertyGroup):
     active_joint: IntProperty(name="Joint", description="The selected joint", options=set())
 
 
-class Borrowed(PropertyGroup):
-    object: PointerProperty(name="Object", description="The author's own object", type=Object)
-
-
 class BakedAgent(PropertyGroup):
     """`name` is the agent's id."""
 
@@ -212,7 +185,7 @@ class BakedAgent(PropertyGroup):
         name="Character", description="The author's armature that it is, or copies", type=Object
     )
     look: StringProperty(name="Look", description="A digest of what the built-in human was made of")
-    borrowed: CollectionProperty(type=Borrowed)
+    borrowed: CollectionProperty(type=ObjectRow)
 
 
 class BakeNote(PropertyGroup):
@@ -223,19 +196,15 @@ class BakeSettings(PropertyGroup):
     method: EnumProperty(
         name="Method", description="What the agents become", items=METHODS, options=set()
     )
-    tolerance: FloatProperty(
-        name="Key Tolerance",
-        description="How far curves may stray from the motion. Above 1: fewer keys, looser feet",
-        default=1.0,
-        min=0.1,
-        max=10.0,
-        options=set(),
+    tolerance: number(
+        "Key Tolerance",
+        "How far curves may stray from the motion. Above 1: fewer keys, looser feet",
+        1.0,
+        0.1,
+        10.0,
     )
-    set_range: BoolProperty(
-        name="Set Frame Range",
-        description="End the scene where the take ends. Off: only lengthen it to fit",
-        default=True,
-        options=set(),
+    set_range: switch(
+        "Set Frame Range", "End the scene where the take ends. Off: only lengthen it to fit", True
     )
     maps: CollectionProperty(type=StoredMap)
     baked: CollectionProperty(type=BakedAgent)
@@ -253,7 +222,6 @@ CLASSES = (
     MotionSettings,
     MappedBone,
     StoredMap,
-    Borrowed,
     BakedAgent,
     BakeNote,
     BakeSettings,

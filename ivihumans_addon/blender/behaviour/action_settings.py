@@ -13,8 +13,7 @@ from bpy.props import (
 
 from ...core.behaviour.plans.extensions import ACTIONS
 from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
-from ..overlays.drawing import redraw_viewports
-from ..properties.declaring import STILL, choice, number
+from ..properties.declaring import STILL, choice, number, redraw_on_change
 from ..senses.profile_settings import SET_USERS, own_objects
 from ..senses.profiles import read_sets
 from ..senses.settings import sense_settings
@@ -78,10 +77,6 @@ def property_name(description: str) -> Any:
     return StringProperty(name="Property", description=description, search=property_names)
 
 
-def _redraw(_self: Any, _context: Any) -> None:
-    redraw_viewports()
-
-
 class StateSettings(bpy.types.PropertyGroup):
     name: property_name("Any name. Whoever perceives the object knows its states")
     value: number("Value", "Its value at the start", 1.0, -1e9, 1e9, step=100, precision=1)
@@ -112,7 +107,7 @@ class SlotSettings(bpy.types.PropertyGroup):
         name="Position",
         description="In the object's own space. Drag the slot in the viewport",
         subtype="TRANSLATION",
-        update=_redraw,
+        update=redraw_on_change,
         **STILL,
     )
     direction: FloatVectorProperty(
@@ -120,7 +115,7 @@ class SlotSettings(bpy.types.PropertyGroup):
         description="The way that it faces, in the object's own space. Drag the tip of its arrow",
         subtype="XYZ",
         default=(1, 0, 0),
-        update=_redraw,
+        update=redraw_on_change,
         **STILL,
     )
 
@@ -147,7 +142,9 @@ class ActionSettings(bpy.types.PropertyGroup):
         search=lambda _self, _context, _text: sorted(ACTIONS),
     )
     slots: CollectionProperty(type=SlotSettings)
-    active_slot: IntProperty(name="Slot", description="The slot to edit", update=_redraw, **STILL)
+    active_slot: IntProperty(
+        name="Slot", description="The slot to edit", update=redraw_on_change, **STILL
+    )
     conditions: CollectionProperty(type=ConditionSettings)
     effects: CollectionProperty(type=EffectSettings)
 

@@ -7,6 +7,7 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.world.smart import Slot, plain
+from ..agents.finding import require_agent
 from ..arguments import assign, check_options, check_ranges, finite
 from ..markers import markers
 from ..properties import settings_of
@@ -95,7 +96,8 @@ def set_action(
     check_options(ActionSettings, "Action", name, options)
     tests = [_condition(each) for each in _listed(conditions)]
     changes = [_clause(each, _CHANGES, "change") for each in _listed(effects)]
-    places = finite(list(slots or ()) or [(0, 0, 0, 0)], (-1, 4), "Slots, as (x, y, z, heading),")
+    listed = [] if slots is None else list(slots)
+    places = finite(listed, (-1, 4), "Slots, as (x, y, z, heading),") if listed else []
     if clip is not None and not isinstance(clip, bpy.types.Action):
         raise AuthoringError(f"Action '{name}': the clip must be a Blender action, not {clip!r}.")
     tag(obj)
@@ -109,7 +111,7 @@ def set_action(
             assign(getattr(stored, field).add(), row)
     if slots is not None:
         stored.slots.clear()
-    for place in places if slots else ():
+    for place in places:
         slot = Slot(place[:3] * unit_scale(bpy.context.scene), place[3])
         place_slot(obj, stored.slots.add(), slot)
 
@@ -148,7 +150,8 @@ def add_need(profile: str, name: str, **options: Any) -> None:
     """Options: `start` and `rise` (ranges), `pressing`, `content`, `feeling` and `explores`."""
     ranges = _ranges(NeedSettings, f"Need '{name}'", options, "start", "rise")
     check_options(NeedSettings, "Need", name, options)
-    needs, usual = _conduct(profile).needs, {"name": name, "feeling": FEELINGS.get(plain(name), "")}
+    needs = _conduct(profile).needs
+    usual = {} if name in needs else {"name": name, "feeling": FEELINGS.get(plain(name), "")}
     assign(needs.get(name) or needs.add(), usual | options | ranges)
 
 
@@ -178,8 +181,7 @@ def add_reaction(
 
 
 def script_of(agent: Any) -> Any:
-    if not isinstance(agent, Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
-        raise AuthoringError(f"Only an agent or a crowd has a script, not {agent!r}.")
+    require_agent(agent)
     claim(bpy.context.scene)
     return behaviour_settings(agent)
 

@@ -14,7 +14,14 @@ from bpy.props import (
 from ...core.behaviour.plans.extensions import BEHAVIOURS
 from ...core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
 from ...core.world.smart import Condition
-from ..properties.declaring import STILL, choice, number, shown_in_scene_units, switch
+from ..properties.declaring import (
+    STILL,
+    choice,
+    number,
+    seconds_property,
+    shown_in_scene_units,
+    switch,
+)
 from ..senses.profile_settings import ProfileSettings
 from .action_settings import ConditionSettings, property_name
 
@@ -59,10 +66,6 @@ def _range(name: str, what: str, default: tuple[float, float], low: float, high:
     return FloatVectorProperty(name=name, description=description, **options)
 
 
-def _seconds(name: str, description: str, default: float) -> Any:
-    return number(name, description, default, 0.0, 86400.0, unit="TIME_ABSOLUTE")
-
-
 class NeedSettings(bpy.types.PropertyGroup):
     name: property_name("A property of the agent that rises by itself, and that actions lower")
     feeling: StringProperty(name="Feeling", description="What the mind view calls it: hungry")
@@ -92,14 +95,14 @@ class ReactionSettings(bpy.types.PropertyGroup):
     )
     distance: number("Within", "Further off, it is ignored", _REACTION.distance, 0.0, 1000.0)
     chance: number("Chance", "The share of agents that react", 1.0, 0.0, 1.0, subtype="FACTOR")
-    seconds: _seconds(
+    seconds: seconds_property(
         "For",
         "How long it watches, follows or chases; or flees after last perceiving the threat",
         _REACTION.seconds,
     )
     keep: number("Go Up To", "How near it goes. At 0 it watches from where it is", 0.0, 0.0, 100.0)
     speed: number("Speed", "Its speed meanwhile. 0 for its own", 0.0, 0.0, 8.0)
-    again_after: _seconds(
+    again_after: seconds_property(
         "Again After", "The time before it reacts to the same thing again", _REACTION.again_after
     )
     text: StringProperty(name="Line", description="What it calls out", default="Look!")
@@ -121,7 +124,7 @@ class ConductSettings(bpy.types.PropertyGroup):
     )
     pace: _range("Pace", "A factor on the agent's speed", _DISPOSITION.pace, 0.1, 5.0)
     top_speed: number("Top Speed", "The fastest that it goes to keep a pinned frame", 3.0, 0.1, 8.0)
-    patience: _seconds("Patience", "How long it waits in a line", _DISPOSITION.patience)
+    patience: seconds_property("Patience", "How long it waits in a line", _DISPOSITION.patience)
     roam: number("Roam", "How far off a wanderer's next point may be", _DISPOSITION.roam, 1.0, 1e3)
     collisions: number(
         "Collisions",

@@ -5,6 +5,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 
 from ...core.world.conduct import Verb
 from ..properties.declaring import STILL, choice, number, shown_in_scene_units, switch
+from ..properties.objects import ObjectRow
 from .action_settings import ActionSettings, StateSettings
 from .conduct_settings import behaviour_name
 from .settings import POINTER, offering
@@ -69,15 +70,11 @@ class ObjectBehaviour(bpy.types.PropertyGroup):
     repeats: switch("Repeat", "After the last step, start again")
 
 
-class KeyedObject(bpy.types.PropertyGroup):
-    object: PointerProperty(type=bpy.types.Object)
-
-
 class SceneBehaviour(bpy.types.PropertyGroup):
-    keyed: CollectionProperty(type=KeyedObject)  # the doors and props that the last bake moved
+    keyed: CollectionProperty(type=ObjectRow)  # the doors and props that the last bake moved
 
 
-CLASSES = (StepSettings, ObjectBehaviour, KeyedObject, SceneBehaviour)
+CLASSES = (StepSettings, ObjectBehaviour, SceneBehaviour)
 
 POINTERS = (
     (bpy.types.Object, POINTER, ObjectBehaviour),

@@ -14,11 +14,12 @@ from ...core.world.scenery import transformed
 from ...core.world.smart import Condition, Whose, plain
 from ..agents.roster import agent_objects, casts
 from ..ground.places import read_key_locations
+from ..objects import in_scene
 from ..properties import settings_of
 from ..scenery.reading import SetReading
 from ..senses.settings import sense_settings
 from ..speech.lines import line_of
-from ..units import in_metres, position_of, timeline, unit_scale
+from ..units import in_metres, position_of, timeline, unit_scale, world_matrix
 from .conduct_settings import EVENTS
 from .object_settings import NEED_TARGET, TAKE_TARGET
 from .offers import Offers, read_condition, read_states, text_sets
@@ -118,7 +119,7 @@ class ScriptReader:
         elif verb in ("USE", "BEHAVIOUR"):
             step = replace(step, text=stored.action if verb == "USE" else stored.behaviour)
         target = stored.target if verb in TAKE_TARGET else None
-        if target and target.name not in self._scene.objects:
+        if target and not in_scene(self._scene, target):
             raise AuthoringError(f"{what}: '{target.name}' is not in the scene. Choose a target.")
         if not target and verb in NEED_TARGET:
             raise AuthoringError(f"{what} has no target. Choose one under Agents > Script.")
@@ -169,7 +170,7 @@ class ScriptReader:
         if len(points) < 2:
             raise AuthoringError(f"{what}: curve '{obj.name}' has no length. Draw it again.")
         points = np.vstack([points, points[: int(closed)]])
-        points = transformed(points, in_metres(obj.matrix_world, unit_scale(self._scene)))
+        points = transformed(points, in_metres(world_matrix(obj), unit_scale(self._scene)))
         along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
         evenly = np.linspace(0, along[-1], int(along[-1] / _CURVE_STEP) + 2)
         return np.column_stack([np.interp(evenly, along, axis) for axis in points.T])

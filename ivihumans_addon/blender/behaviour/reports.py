@@ -11,7 +11,7 @@ from ...core.behaviour.affordances.journal import Entry, entries_of
 from ...core.behaviour.plans.actor import Thought
 from ...core.behaviour.plans.director import Behaviour
 from ...core.take import Take
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..senses.views.moment import Moment, shown_take, take_moment
 from ..senses.views.reports import agent_at
 

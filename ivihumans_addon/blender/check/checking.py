@@ -8,7 +8,7 @@ import bpy
 
 from ...core.problems import Finding, gathering, skipping
 from ..restoring import unkeyed_values_kept
-from ..runs.run import require_idle
+from ..runs.live import require_idle
 from ..versions import NEWER_FORMAT, is_newer
 from .baking import check_bake
 from .filming import check_files, check_render

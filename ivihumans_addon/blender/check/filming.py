@@ -23,7 +23,7 @@ def check_render(context: Any) -> None:
 
 
 def check_files(context: Any) -> None:
-    missing: Any = [block for block in _from_files() if not os.path.exists(_path_of(block))]  # noqa: PTH110, since Path's raises for too long a name
+    missing = [block for block in _from_files() if not os.path.exists(_path_of(block))]  # noqa: PTH110, since Path's raises for too long a name
     users = bpy.data.user_map() if missing else {}
     for block in missing:
         above = [block]
@@ -32,7 +32,7 @@ def check_files(context: Any) -> None:
         if context.scene in above or isinstance(block, bpy.types.Library):
             objects = (each for each in above if isinstance(each, bpy.types.Object))
             doubt(
-                f"The file of {block.rna_type.name.lower()} '{block.name}' is missing: "
+                f"The file of {type(block).__name__.lower()} '{block.name}' is missing: "
                 f"{block.filepath}. Use File > External Data > Find Missing Files.",
                 next((obj for obj in objects if in_scene(context.scene, obj)), None),
             )

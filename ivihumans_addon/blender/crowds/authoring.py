@@ -77,7 +77,7 @@ def populate(
         if stroke is not None:
             add_stroke(crowd, stroke, stored.width / 2, "WALK")
         for number, entry in enumerate(mix):
-            _dress(_new_entry(crowd, entry.get("name")) if number else crowd, **entry)
+            _dress(_new_entry(crowd, entry.get("name")) if number else crowd, entry)
         fill(bpy.context, crowd, count)
     return crowd
 
@@ -109,7 +109,7 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> Non
     old_share = crowd_settings(crowd).share
     try:
         if share is not None:
-            _dress(crowd, share, children=crowd_settings(crowd).children)
+            _dress(crowd, {"share": share, "children": crowd_settings(crowd).children})
         count = _store(head, settings)
         if share is not None or not only_plans:
             fill(bpy.context, head, count)
@@ -158,7 +158,8 @@ def add_to_mix(
     head = _head(crowd)
     entry = _new_entry(head, name)
     with removed_on_failure(entry):
-        _dress(entry, share, profile=profile, rig=rig, look=look, children=children)
+        body = {"profile": profile, "rig": rig, "look": look}
+        _dress(entry, {"share": share, "children": children, **body})
         fill(bpy.context, head)
     return entry
 
@@ -243,20 +244,15 @@ def _new_entry(head: Object, name: str | None) -> Object:
     return entry
 
 
-def _dress(
-    entry: Object,
-    share: float = 1.0,
-    *,
-    name: str | None = None,
-    profile: str | None = None,
-    rig: Object | None = None,
-    look: Mapping[str, Any] | None = None,
-    children: bool = False,
-) -> None:
-    check_ranges(CrowdSettings, f"Entry '{name or entry.name}'", share=share)
-    crowd_settings(entry).share, crowd_settings(entry).children = float(share), bool(children)
-    if profile is not None:
-        set_profile(entry, profile)
-    if rig is not None:
-        set_rig(entry, rig, match_height=True)
-    set_look(entry, **look or {})
+def _dress(entry: Object, kind: Mapping[str, Any]) -> None:
+    """`kind` holds keywords of `add_to_mix`."""
+    title, stored = settings_of(entry).title, crowd_settings(entry)
+    if unknown := set(kind) - {"share", "name", "profile", "rig", "look", "children"}:
+        raise TypeError(f"An entry of a mix has no setting {unknown.pop()!r}")
+    check_ranges(CrowdSettings, f"Entry '{title}'", share=kind.get("share", 1.0))
+    stored.share, stored.children = float(kind.get("share", 1.0)), bool(kind.get("children"))
+    if kind.get("profile") is not None:
+        set_profile(entry, kind["profile"])
+    if kind.get("rig") is not None:
+        set_rig(entry, kind["rig"], match_height=True)
+    set_look(entry, **kind.get("look") or {})

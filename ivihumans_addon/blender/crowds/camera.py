@@ -9,6 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.behaviour.crowds.clearing import Zone
 from ...core.behaviour.crowds.shot import ALL_ROUND, Shot, view_planes
+from ..restoring import frame_kept
 from ..scenery.animated import is_animated
 from ..units import in_metres, timeline, unit_scale, world_matrix
 from .settings import crowd_settings
@@ -31,11 +32,11 @@ def read_shot(context: bpy.types.Context, seconds: float) -> Shot | None:
     if not camera_moves(scene):
         views = [camera_view(context)]
     else:
-        now, views = (scene.frame_current, scene.frame_subframe), []
-        for frame in range(ceil(seconds * fps) + 1):
-            scene.frame_set(scene.frame_start + frame)
-            views.append(camera_view(context))
-        scene.frame_set(now[0], subframe=now[1])
+        views = []
+        with frame_kept(scene):
+            for frame in range(ceil(seconds * fps) + 1):
+                scene.frame_set(scene.frame_start + frame)
+                views.append(camera_view(context))
     seen = [view for view in views if view]
     return Shot(fps, *map(np.array, zip(*seen, strict=True))) if len(seen) == len(views) else None
 

@@ -11,16 +11,11 @@ from ...core.problems import AuthoringError
 from ...core.take import Take
 from ..arguments import check_ranges, finite
 from ..overlays.drawing import redraw_viewports
-from ..runs.takes import stored_take
+from ..runs.takes import required_take
 from ..saving import writing_text
+from ..units import take_timeline
 from ..versions import claim
 from .settings import MEASURES, SceneCrowds, crowd_settings
-
-
-def _take(take: Take | None) -> Take:
-    if (take := take or stored_take(bpy.context.scene)) is None:
-        raise AuthoringError("This scene has no take yet. Simulate first.")
-    return take
 
 
 def _check_measure(measure: str) -> None:
@@ -36,12 +31,14 @@ def density_map(
     It has `.centres` in Blender units, a `.density` for each, and the `.cell`'s side in metres.
     """
     _check_measure(measure)
-    take = _take(take)
+    take = take or required_take(bpy.context.scene)
     if measure == "NOW":
         at = (
             bpy.context.scene.frame_current_final if frame is None else finite(frame, (), "A frame")
         )
-        row = int(take.tracks.rows(np.array(take.timeline.time(float(at)))))
+        row = int(
+            take.tracks.rows(np.array(take_timeline(bpy.context.scene, take).time(float(at))))
+        )
         moments = [density.standing_at(take.tracks, row)]
     else:
         moments = density.moments_of(take.tracks)
@@ -61,6 +58,6 @@ def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
 
 def export_trajectories(path: str | os.PathLike[str], take: Take | None = None) -> int:
     """Write a take, by default the stored one, as text that PedPy opens. Returns the rows."""
-    take = _take(take)
+    take = take or required_take(bpy.context.scene)
     with writing_text(path) as file:
         return write_trajectories(file, take)

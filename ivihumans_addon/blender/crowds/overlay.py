@@ -26,7 +26,7 @@ from ..overlays.drawing import (
 from ..overlays.ground import LIFT
 from ..overlays.ground_shapes import stroke_triangles
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..runs.takes import stored_take
 from ..units import position_of, unit_scale
 from ..versions import is_newer

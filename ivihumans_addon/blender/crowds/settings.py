@@ -8,8 +8,7 @@ from bpy.types import Object, PropertyGroup
 
 from ...core.behaviour.crowds.troupes import Activity
 from ..properties import settings_of
-from ..properties.declaring import choice, number, shown_in_scene_units, switch
-from ..properties.objects import seconds_property
+from ..properties.declaring import choice, number, seconds_property, shown_in_scene_units, switch
 
 POINTER = "ivihumans_crowds"
 MOST_PEOPLE = 500_000  # in one crowd

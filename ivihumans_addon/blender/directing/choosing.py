@@ -4,7 +4,8 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ..agents.finding import agent_object
+from ..agents.finding import require_agent
+from ..arguments import require_name
 from ..properties import settings_of
 from ..runs.takes import active_entry, clear_take, required_take
 from ..versions import claim
@@ -19,8 +20,7 @@ def keep_take(name: str | None = None) -> str:
     """Keep the active take, which the next run would otherwise replace. Returns its name."""
     entry = active_entry(bpy.context.scene)
     if name is not None:
-        if not isinstance(name, str) or not name.strip():
-            raise AuthoringError(f"A take's name must be text that is not empty, not {name!r}.")
+        require_name(name)
         if name != entry.name and name in take_names():
             raise AuthoringError(f"There is a take '{name}' already. Choose another name.")
         entry.name = name
@@ -53,4 +53,4 @@ def _activate(name: str) -> None:
 def lock_agent(agent: bpy.types.Object, locked: bool = True) -> None:
     """A locked agent or crowd repeats the active take, and the rest are simulated around it."""
     claim(bpy.context.scene)
-    directing_settings(agent_object(agent)).locked = locked
+    directing_settings(require_agent(agent)).locked = locked

@@ -1,7 +1,6 @@
 """Baked agents as passive rigid bodies: capsules that follow their bones, or their paths."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -12,7 +11,7 @@ from ...core.body.keys import Keys
 from ...core.body.skeleton import JOINTS, SIDES
 from ...core.take import Take
 from ...core.world.bodies import Posture
-from ..agents.finding import agent_object
+from ..agents.finding import require_agent
 from ..agents.roster import agent_objects, members
 from ..arguments import one_of
 from ..bake import cast
@@ -23,7 +22,7 @@ from ..instances.records import instanced_ids
 from ..instances.settings import Edit, edits_of
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
-from ..units import timeline
+from ..units import take_timeline
 from ..versions import claim
 from .settings import COLLIDERS, directing_settings
 
@@ -54,7 +53,7 @@ def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
     """From the next bake on, it pushes rigid bodies with its "LIMBS" or its "BODY", or "NONE"."""
     kind = one_of(kind, COLLIDERS, "A collider")
     claim(bpy.context.scene)
-    directing_settings(agent_object(agent)).collider = kind
+    directing_settings(require_agent(agent)).collider = kind
 
 
 def remove_colliders(scene: bpy.types.Scene) -> None:
@@ -97,7 +96,7 @@ def add_colliders(context: Any, take: Take) -> list[str]:
 class _Builder:
     def __init__(self, scene: Any, take: Take) -> None:
         self._scene, self._take = scene, take
-        self._clock = clock = replace(take.timeline, fps=timeline(scene).fps)
+        self._clock = clock = take_timeline(scene, take)
         self._times = np.arange(max(round(take.seconds * clock.fps), 1) + 1) / clock.fps
         frames = clock.frame_start + np.arange(len(self._times))
         self._keyer = Keyer(frames, 1, 1.0, take.tracks.origin, clock.unit_scale)

@@ -1,7 +1,6 @@
 """Baking what the author dragged during a run, as keys on the objects themselves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -13,7 +12,7 @@ from ...core.take import Take, Timeline
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover, uncover, value_before, written_curves
 from ..runs.drags import CHANNELS, dragged_objects, values_at
-from ..units import timeline
+from ..units import take_timeline
 from .settings import directing_settings
 
 _GROUP = "Dragged"
@@ -32,7 +31,7 @@ def unkey_drags(scene: bpy.types.Scene) -> None:
 
 def key_drags(scene: bpy.types.Scene, take: Take) -> list[str]:
     unkey_drags(scene)
-    clock, notes = replace(take.timeline, fps=timeline(scene).fps), []
+    clock, notes = take_timeline(scene, take), []
     for name, (obj, rows) in dragged_objects(scene, take).items():
         if obj is None:
             notes.append(f"'{name}' was dragged in the take, but is no longer in the scene.")

@@ -13,8 +13,9 @@ from ..bake.armatures import parent_space
 from ..overlays.drawing import Layer, draw_lines
 from ..properties import settings_of
 from ..runs.drags import CHANNELS, dragged_objects, values_at
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..runs.takes import stored_take
+from ..units import take_time
 
 # Of `Object.bound_box`.
 _EDGES = [(i + a, (i + 1) % 4 + a) for a in (0, 4) for i in range(4)] + [
@@ -29,7 +30,7 @@ def _draw(context: Any) -> None:
         take = stored_take(scene)
     if take is None or live_run() or not settings_of(scene).overlays.paths:
         return
-    times = np.array([take.timeline.time(scene.frame_current_final)])
+    times = np.array([take_time(scene, take)])
     for obj, rows in dragged_objects(scene, take).values():
         if obj is None:
             continue

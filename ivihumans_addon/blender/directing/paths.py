@@ -1,7 +1,6 @@
 """Editing one agent's path in the active take."""
 
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -21,10 +20,10 @@ from ..bake.settings import bake_settings
 from ..ground.building import scene_ground
 from ..instances.records import crowds_in, is_baked
 from ..properties import settings_of
-from ..runs.run import require_idle
+from ..runs.live import require_idle
 from ..runs.scenario import read_layout
 from ..runs.takes import required_take, revise_take
-from ..units import timeline, unit_scale
+from ..units import require_unit_scale, take_timeline
 from .finding import column_of
 from .settings import SceneDirecting
 
@@ -36,11 +35,8 @@ class PathEdit:
         require_idle()
         self.member, self.take = member, required_take(scene)
         self.column = column_of(self.take, member)
-        self.timeline = replace(self.take.timeline, fps=timeline(scene).fps)
-        if unit_scale(scene) != self.timeline.unit_scale:
-            raise AuthoringError(
-                "The scene's unit scale has changed since the take. Simulate again."
-            )
+        self.timeline = take_timeline(scene, self.take)
+        require_unit_scale(scene, self.take)
 
     def time_of(self, frame: float) -> float:
         clock = self.timeline

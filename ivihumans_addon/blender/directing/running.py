@@ -14,7 +14,8 @@ from ...core.take import Take
 from ...core.world.clock import STEPS_PER_SECOND
 from ..agents.finding import Who, agent_named, member_of
 from ..arguments import finite
-from ..runs.run import Run, live_run
+from ..runs.live import live_run
+from ..runs.run import Run
 from ..speech.lines import line_of
 
 

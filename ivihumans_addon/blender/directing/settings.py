@@ -3,10 +3,11 @@
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, PointerProperty
+from bpy.props import CollectionProperty
 from bpy.types import Object, PropertyGroup
 
 from ..properties.declaring import choice, number, shown_in_scene_units, switch
+from ..properties.objects import ObjectRow
 
 POINTER = "ivihumans_directing"
 
@@ -28,12 +29,6 @@ class AgentDirecting(PropertyGroup):
     )
 
 
-class DraggedObject(PropertyGroup):
-    """The object that takes call by this name, whatever it has been renamed to."""
-
-    object: PointerProperty(type=Object)
-
-
 @shown_in_scene_units(falloff="LENGTH")
 class SceneDirecting(PropertyGroup):
     falloff: number(
@@ -51,10 +46,11 @@ class SceneDirecting(PropertyGroup):
     ripple: switch(
         "Shift the Rest", "Shift all that follows a retimed moment too, and do not make the time up"
     )
-    dragged: CollectionProperty(type=DraggedObject)
+    # By the name that takes call each, whatever it has been renamed to.
+    dragged: CollectionProperty(type=ObjectRow)
 
 
-CLASSES = (AgentDirecting, DraggedObject, SceneDirecting)
+CLASSES = (AgentDirecting, SceneDirecting)
 
 POINTERS = (
     (bpy.types.Object, POINTER, AgentDirecting),

@@ -4,43 +4,25 @@ from typing import Any
 
 import bpy
 
-from ...core.body.figure import Look, build_figure, draw_look, natural_height
+from ...core.body.figure import Look, build_figure, draw_look
 from ...core.body.figure.surface import joined
-from ...core.problems import AuthoringError
+from ..agents.finding import require_agent
 from ..bake.stamps import BAKED
-from ..properties import settings_of
+from ..versions import claim
 from .armature import new_armature
 from .meshes import add_shapes, new_skinned
 from .settings import chosen_traits, store_look
 
 
-def set_look(obj: bpy.types.Object, **settings: Any) -> None:
+def set_look(agent: bpy.types.Object, **settings: Any) -> None:
     """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again."""
-    if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind not in ("AGENT", "CROWD"):
-        name = getattr(obj, "name", obj)
-        raise AuthoringError(f"{name!r} is not an agent or a crowd, so it has no look to set.")
-    store_look(obj, settings)
+    require_agent(agent)
+    claim(bpy.context.scene)
+    store_look(agent, settings)
 
 
 def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None) -> Look:
     return draw_look(agent_id, height, chosen_traits(source))
-
-
-def height_of(source: bpy.types.Object, agent_id: int) -> float:
-    """Metres: the height that suits this agent's look, where the author has set none."""
-    return natural_height(agent_id, chosen_traits(source))
-
-
-def build_human(
-    name: str,
-    source: bpy.types.Object,
-    agent_id: int,
-    height: float,
-    collection: bpy.types.Collection,
-    unit_scale: float,
-) -> bpy.types.Object:
-    """A linked armature, with the skinned body and, where it has shapes, the face as children."""
-    return build_look(name, look_of(source, agent_id, height), collection, unit_scale)
 
 
 def build_look(

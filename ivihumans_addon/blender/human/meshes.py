@@ -11,21 +11,14 @@ from ...core.body.figure.palettes import Paint
 from ...core.body.figure.skinning import WEIGHT_STEPS, influences
 from ...core.body.figure.surface import Surface
 from ...core.body.skeleton import JOINTS
+from ..meshes import write_faces
 from .materials import material_for
 
 
 def new_mesh(name: str, surface: Surface, look: Look, unit_scale: float) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
-    mesh.vertices.add(len(surface.points))
-    mesh.loops.add(surface.quads.size)
-    mesh.polygons.add(len(surface.quads))
-    mesh.attributes["position"].data.foreach_set("vector", _flat(surface.points / unit_scale))
-    mesh.attributes[".corner_vert"].data.foreach_set(
-        "value", surface.quads.astype(np.int32).ravel()
-    )
-    mesh.polygons.foreach_set("loop_start", np.arange(0, surface.quads.size, 4, dtype=np.int32))
+    write_faces(mesh, surface.points / unit_scale, surface.quads)
     _paint(mesh, surface, look)
-    mesh.update(calc_edges=True)
     return mesh
 
 
@@ -43,10 +36,6 @@ def new_skinned(
     modifier: Any = obj.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
     return obj
-
-
-def _flat(points: Array) -> Array:
-    return points.astype(np.float32, copy=False).ravel()
 
 
 def _paint(mesh: Any, surface: Surface, look: Look) -> None:
@@ -67,5 +56,5 @@ def add_shapes(obj: bpy.types.Object, surface: Surface, shapes: Array, unit_scal
     targets = (surface.points.astype(np.float32) + shapes) / np.float32(unit_scale)
     for name, target in zip(SHAPES, targets, strict=True):
         key: Any = obj.shape_key_add(name=name, from_mix=False)
-        key.points.foreach_set("co", _flat(target))
+        key.points.foreach_set("co", target.astype(np.float32, copy=False).ravel())
         key.value = 0.0

@@ -15,6 +15,7 @@ from bpy.props import (
 
 from ...core.body.figure import look
 from ...core.problems import AuthoringError
+from ..properties.rows import copy_settings
 
 POINTER = "ivihumans_look"
 
@@ -161,8 +162,7 @@ def store_look(obj: bpy.types.Object, traits: dict[str, Any]) -> None:
 
 
 def copy_look(source: bpy.types.Object, target: bpy.types.Object) -> None:
-    for name in LookSettings.__annotations__:
-        setattr(look_settings(target), name, getattr(look_settings(source), name))
+    copy_settings(look_settings(source), look_settings(target))
     target.update_tag()
 
 

@@ -7,7 +7,7 @@ from ...core.arrays import Array
 from ...core.take import Take
 from ...core.world.bodies import Posture
 from ..agents.roster import members
-from ..units import timeline
+from ..units import take_time
 from .records import baked_ids
 from .settings import edits_of
 
@@ -32,8 +32,7 @@ class Picker:
         return self._names[self.take.ids[column]]
 
     def _time(self) -> Array:
-        frames = self.scene.frame_current_final - self.take.timeline.frame_start
-        return np.array([frames / timeline(self.scene).fps])
+        return np.array([take_time(self.scene, self.take)])
 
     def places(self) -> Array:
         """(a, 3) metres at the current frame; NaN for those who do not show."""

@@ -13,6 +13,7 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ..properties.declaring import number, shown_in_scene_units, switch
+from ..properties.objects import ObjectRow
 from .tree import DIALS
 
 POINTER = "ivihumans_instances"
@@ -35,14 +36,10 @@ class StoredEdit(PropertyGroup):
     )
 
 
-class SetAside(PropertyGroup):
-    object: PointerProperty(name="Object", description="The author's own object", type=Object)
-
-
 class BakedCrowd(PropertyGroup):
     object: PointerProperty(name="Object", description="What has the modifier", type=Object)
     take_id: StringProperty(name="Take", description="The take that was baked")
-    originals: CollectionProperty(type=SetAside)  # the characters, kept out of renders
+    originals: CollectionProperty(type=ObjectRow)  # the characters, kept out of renders
 
 
 def turn_dials(settings: Any, _context: Any) -> None:
@@ -114,6 +111,6 @@ def edits_of(scene: bpy.types.Scene) -> dict[int, Edit]:
     return {int(each.name): Edit(each.promoted, each.hidden, tuple(each.offset)) for each in edits}
 
 
-CLASSES = (StoredEdit, SetAside, BakedCrowd, InstanceSettings)
+CLASSES = (StoredEdit, BakedCrowd, InstanceSettings)
 
 POINTERS = ((bpy.types.Scene, POINTER, InstanceSettings),)

@@ -19,7 +19,8 @@ from ...core.world.events import Event
 from ...core.world.stage import Inputs
 from ..arguments import check_ranges
 from ..overlays.drawing import redraw_viewports
-from ..runs.run import Run, live_run
+from ..runs.live import live_run
+from ..runs.run import Run
 from .access import require_access
 from .moving import GuestMoves, piece_colours
 from .recovering import new_spool_path

@@ -10,7 +10,7 @@ import bpy
 from ...core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ...core.problems import AuthoringError
 from ..overlays.drawing import redraw_viewports
-from ..runs.run import live_run
+from ..runs.live import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
 from .overlay import layers

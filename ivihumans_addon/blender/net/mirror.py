@@ -7,6 +7,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...core.net.world import Mesh, World
+from ..meshes import write_faces
 
 MOST_PIECES = 20_000
 _MARK = "ivihumans_mirror"
@@ -120,14 +121,6 @@ class Mirror:
 
 
 def _fill(mesh: Any, shape: Mesh) -> None:
-    corners = np.array(shape.triangles, np.int32)
-    mesh.clear_geometry()
-    mesh.vertices.add(len(shape.vertices) // 3)
-    mesh.vertices.foreach_set("co", np.array(shape.vertices, np.float32))
-    mesh.loops.add(len(corners))
-    mesh.loops.foreach_set("vertex_index", corners)
-    mesh.polygons.add(len(corners) // 3)
-    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, dtype=np.int32))
-    mesh.update(calc_edges=True)
+    write_faces(mesh, np.reshape(shape.vertices, (-1, 3)), np.reshape(shape.triangles, (-1, 3)))
     mesh.validate()
     mesh.shade_flat()

@@ -15,7 +15,7 @@ from ...core.arrays import Array
 from ...core.panorama.light import brightest
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
-from ..arguments import check_ranges, finite
+from ..arguments import check_ranges, finite, require_name
 from ..ground.changes import note_scenery_change
 from ..properties import settings_of
 from ..senses.tagging import tag
@@ -99,8 +99,7 @@ def add_panorama(
     The picture's middle lies along `heading`. `settings` are those of `set_panorama`.
     """
     scene: Any = bpy.context.scene
-    if not isinstance(name, str) or not name.strip():
-        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
+    require_name(name)
     others, scale = panoramas(scene), unit_scale(scene)
     if location is None:
         free = max((world_matrix(each)[0][3] + _APART / scale for each in others), default=0.0)
@@ -237,8 +236,7 @@ def add_mark(
 ) -> Object:
     """As `mark_panorama`, from (n, 2) spots and the row of its foot."""
     scene, projection = bpy.context.scene, projection_of(require_panorama(root))
-    if not isinstance(name, str) or not name.strip():
-        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
+    require_name(name)
     if len(spots) != 1 and not 3 <= len(spots) <= _MOST_SPOTS:
         raise AuthoringError(f"'{name}' needs one pixel, or an outline of 3 to {_MOST_SPOTS}.")
     numbers = {"distance": distance, "thickness": thickness}

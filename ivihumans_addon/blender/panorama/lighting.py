@@ -12,6 +12,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.panorama.light import direction, floor_light, light_map, rough_floor_light, with_sun
 from ..render.worker import PHOTOGRAPHED
+from ..senses.colours import to_linear
 from ..units import unit_scale
 from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of
 
@@ -34,9 +35,7 @@ def _reduced(image: Any) -> Array:
         bpy.data.images.remove(copy)
         colours = np.maximum(np.nan_to_num(pixels[..., :3], posinf=0), 0).astype(float)
         if not image.is_float and image.colorspace_settings.name == "sRGB":
-            colours = np.where(
-                colours < 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4
-            )
+            colours = to_linear(colours)
         _last_reduced.clear()
         _last_reduced[key] = colours
     return _last_reduced[key]

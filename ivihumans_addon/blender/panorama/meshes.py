@@ -10,6 +10,7 @@ from mathutils.geometry import delaunay_2d_cdt
 from ...core.arrays import Array
 from ...core.panorama.projection import Projection
 from ...core.problems import AuthoringError
+from ..meshes import write_faces
 
 _FINENESS = np.radians(2.0)  # between the vertices of a cut-out, so that the picture lies true
 
@@ -71,17 +72,8 @@ def fill(obj: Any, surface: Surface, scale: float, material: bpy.types.Material)
     mesh: Any = obj.data
     if mesh.users > 1 or mesh.is_editmode:
         mesh = obj.data = bpy.data.meshes.new(obj.name)
-    mesh.clear_geometry()
-    corners = surface.faces.astype(np.int32).ravel()
-    mesh.vertices.add(len(surface.points))
-    mesh.loops.add(len(corners))
-    mesh.polygons.add(len(surface.faces))
-    mesh.vertices.foreach_set("co", (surface.points / scale).astype(np.float32).ravel())
-    mesh.loops.foreach_set("vertex_index", corners)
-    starts = np.arange(0, len(corners), surface.faces.shape[1], dtype=np.int32)
-    mesh.polygons.foreach_set("loop_start", starts)
-    mesh.update(calc_edges=True)
-    uvs = surface.spots[corners].astype(np.float32)
+    write_faces(mesh, surface.points / scale, surface.faces)
+    uvs = surface.spots[surface.faces].astype(np.float32)
     mesh.uv_layers.new(name="Picture").uv.foreach_set("vector", uvs.ravel())
     mesh.materials.clear()
     mesh.materials.append(material)

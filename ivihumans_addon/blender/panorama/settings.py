@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -15,7 +14,8 @@ from bpy.props import (
 )
 
 from ...core.panorama.projection import LinearDepth, Projection
-from ..properties.declaring import shown_in_scene_units
+from ..objects import activate_object, active_object_index
+from ..properties.declaring import shown_in_scene_units, switch
 
 POINTER = "ivihumans_panorama"
 
@@ -91,11 +91,10 @@ class Spot(bpy.types.PropertyGroup):
 class MarkSettings(bpy.types.PropertyGroup):
     spots: CollectionProperty(type=Spot)  # one, or an outline
     foot: FloatProperty()  # the row of the floor on which it stands
-    use_distance: BoolProperty(
-        name="Set Distance",
-        description="Give the distance, in place of finding it from the floor under the object",
+    use_distance: switch(
+        "Set Distance",
+        "Give the distance, in place of finding it from the floor under the object",
         update=_changed,
-        options=set(),
     )
     distance: _number("Distance", "From the camera, on the level", 3.0, 0.1, 100)
     thickness: _number("Thickness", "How far back it goes. People walk round it", 0.3, 0.02, 20)
@@ -142,32 +141,18 @@ class PanoramaSettings(bpy.types.PropertyGroup):
     )
 
 
-def _active_index(self: Any) -> int:
-    active = bpy.context.view_layer.objects.active
-    return self.id_data.objects.find(active.name) if active else -1
-
-
 def _active_root_index(self: Any) -> int:
     root = active_panorama(bpy.context)
     return self.id_data.objects.find(root.name) if root else -1
 
 
-def _activate(self: Any, index: int) -> None:
-    objects, chosen = bpy.context.view_layer.objects, self.id_data.objects[index]
-    if chosen.name in objects:
-        for obj in objects.selected:
-            obj.select_set(False)
-        chosen.select_set(True)
-        objects.active = chosen
-
-
 class PanoramaSceneSettings(bpy.types.PropertyGroup):
     earlier_world: PointerProperty(type=bpy.types.World)  # to give back with the last panorama
     active_panorama: IntProperty(
-        name="Panorama", description="Select it", get=_active_root_index, set=_activate
+        name="Panorama", description="Select it", get=_active_root_index, set=activate_object
     )
     active_mark: IntProperty(
-        name="Object", description="Select it", get=_active_index, set=_activate
+        name="Object", description="Select it", get=active_object_index, set=activate_object
     )
 
 

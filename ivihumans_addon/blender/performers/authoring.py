@@ -17,7 +17,7 @@ from ...core.problems import AuthoringError
 from ..agents.roster import members
 from ..arguments import assign, check_options
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..versions import claim
 from .settings import StoredStream, performer_settings
 
@@ -45,7 +45,7 @@ def _read(path: Path, _version: object) -> Capture:
 
 def add_stream(
     agent: bpy.types.Object,
-    file: str | os.PathLike[str],
+    path: str | os.PathLike[str],
     frame: int | None = None,
     *,
     parts: Iterable[str] | None = None,
@@ -59,11 +59,11 @@ def add_stream(
     options = {"frame": frame, "loop": loop, "weight": weight, "message": message}
     check_options(StoredStream, "The stream of agent", name, options)
     chosen = frozenset(Part) if parts is None else parts_named(parts)
-    capture_in(os.fspath(file), agent)
+    capture_in(os.fspath(path), agent)
     claim(scene)
     settings = performer_settings(agent)
     stored = settings.streams.add()
-    stated = os.fspath(file)
+    stated = os.fspath(path)
     stored.file = stated if stated.startswith("//") else str(Path(stated).absolute())
     stored.parts = {part.name for part in chosen}
     assign(stored, options)

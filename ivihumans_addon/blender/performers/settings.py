@@ -7,6 +7,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringPrope
 
 from ...core.body.skeleton import Part
 from ..properties.declaring import BLEND_RELATIVE, STILL, choice, number, switch
+from ..properties.rows import active_item
 
 POINTER = "ivihumans_performers"
 
@@ -75,8 +76,7 @@ def performer_settings(obj: bpy.types.Object) -> Any:
 def active_stream(obj: bpy.types.Object) -> Any:
     """The stored stream that is selected in the list, if any."""
     settings = performer_settings(obj)
-    listed = 0 <= settings.active_stream < len(settings.streams)
-    return settings.streams[settings.active_stream] if listed else None
+    return active_item(settings.streams, settings.active_stream)
 
 
 POINTERS = ((bpy.types.Object, POINTER, PerformerSettings),)

@@ -1,7 +1,6 @@
 """Baking a face's video: a plain head, a packed sheet of pictures, and keys to page it."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -26,7 +25,7 @@ from ..instances.looks import as_instanced
 from ..instances.settings import Edit, edits_of
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
-from ..units import timeline
+from ..units import take_timeline
 
 VIDEO = "ivihumans_video"  # marks a plain head
 _LARGEST_SHEET = 4096  # pixels across
@@ -63,7 +62,7 @@ def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face:
     promoted = edits_of(scene).get(member.agent.id, Edit()).promoted
     look = look_of(member.source, member.agent.id, height)
     look = as_instanced(scene, member, height)[1] if promoted else look
-    clock = replace(take.timeline, fps=timeline(scene).fps)
+    clock = take_timeline(scene, take)
     frames = clock.frame_start + np.arange(math.ceil(take.seconds * clock.fps) + 1.0)
     times = (frames - clock.frame_start) / clock.fps
 

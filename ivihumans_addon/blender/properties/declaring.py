@@ -1,19 +1,24 @@
-"""Declaring stored settings, and checking a script's values against the declarations."""
+"""Declaring stored settings."""
 
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
+from ..overlays.drawing import redraw_viewports
 from ..units import unit_scale
 
 STILL: Any = {"options": set()}  # a run reads these once, so they cannot be keyframed
 # The options of a path that may start with //. From Blender 4.5 on, it warns of that without them.
 BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
+Item = tuple[str, str, str, int]  # identifier, label, tooltip, and the number that is stored
 
-def choice(name: str, description: str, default: str, *items: tuple[str, str, str, int]) -> Any:
-    return EnumProperty(name=name, description=description, items=items, default=default, **STILL)
+
+def choice(name: str, description: str, default: str, *items: Item, **more: Any) -> Any:
+    return EnumProperty(
+        name=name, description=description, items=items, default=default, **STILL, **more
+    )
 
 
 def number(
@@ -25,8 +30,22 @@ def number(
     )
 
 
-def switch(name: str, description: str, default: bool = False) -> Any:
-    return BoolProperty(name=name, description=description, default=default, **STILL)
+def seconds_property(
+    name: str, description: str, default: float, low: float = 0.0, **more: Any
+) -> Any:
+    """Up to a day."""
+    time = {"subtype": "TIME_ABSOLUTE", "unit": "TIME_ABSOLUTE", "precision": 1, "step": 50}
+    return number(
+        name, description, float(default), low, 86_400.0, **time | {"soft_max": 60.0} | more
+    )
+
+
+def switch(name: str, description: str, default: bool = False, **more: Any) -> Any:
+    return BoolProperty(name=name, description=description, default=default, **STILL, **more)
+
+
+def active_index(name: str) -> Any:
+    return IntProperty(name=name, description="The one that is shown below", options=set())
 
 
 def shown_in_scene_units(**units: str) -> Any:
@@ -57,5 +76,5 @@ def shown_in_scene_units(**units: str) -> Any:
     return decorate
 
 
-def active_index(name: str) -> Any:
-    return IntProperty(name=name, description="The one that is shown below", options=set())
+def redraw_on_change(_owner: Any, _context: Any) -> None:
+    redraw_viewports()

@@ -1,10 +1,10 @@
 """What an object stores: its part in the ground, or the agent, place or paint that it marks."""
 
+from functools import partial
 from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -17,7 +17,7 @@ from bpy.types import Object, PropertyGroup
 
 from ..ground.changes import note_layout_change, note_scenery_change
 from . import POINTER
-from .declaring import shown_in_scene_units
+from .declaring import number, seconds_property, shown_in_scene_units, switch
 
 FOOTINGS = [
     ("AUTO", "Automatic", "In the way, except where ground is detected or painted on it", 0),
@@ -52,38 +52,29 @@ _KINDS = [
 ]
 
 
-def seconds_property(name: str, description: str, default: float, least: float = 0.0) -> Any:
-    return FloatProperty(
-        name=name,
-        description=description,
-        default=default,
-        min=least,
-        max=86400,
-        soft_max=60,
-        step=50,
-        precision=1,
-        subtype="TIME_ABSOLUTE",
-        unit="TIME_ABSOLUTE",
-        options=set(),
-        update=note_layout_change,
-    )
+_layout_seconds = partial(seconds_property, update=note_layout_change)
 
 
 class PaintOptions:
     """What some kinds of paint need; the brush holds it, and each stroke a copy."""
 
-    cost: FloatProperty(
-        name="Cost",
-        description="A metre of this paint counts as so many metres when choosing a way",
-        default=4.0,
-        min=1.0,
-        max=1000.0,
+    cost: number(
+        "Cost",
+        "A metre of this paint counts as so many metres when choosing a way",
+        4.0,
+        1.0,
+        1000.0,
         soft_max=20.0,
-        options=set(),
     )
-    open: seconds_property("Open", "How long the crossing stays open", 10.0, 0.5)
-    closed: seconds_property("Closed", "How long the crossing then stays closed", 10.0)
-    offset: seconds_property("Opens At", "When the crossing opens, from the first frame", 0.0)
+    open: _layout_seconds("Open", "How long the crossing stays open", 10.0, 0.5)
+    closed: _layout_seconds("Closed", "How long the crossing then stays closed", 10.0)
+    offset: _layout_seconds("Opens At", "When the crossing opens, from the first frame", 0.0)
+
+
+class ObjectRow(PropertyGroup):
+    """A row of a list of objects, which follows them through renaming."""
+
+    object: PointerProperty(name="Object", description="The object", type=Object)
 
 
 class StrokePoint(PropertyGroup):
@@ -129,25 +120,21 @@ class AgentSettings(PropertyGroup):
     speed: FloatProperty(
         name="Speed", description="Walking speed, left alone", default=1.34, min=0.05, max=10.0
     )
-    use_height: BoolProperty(
-        name="Set Height", description="Give the height, instead of one that suits the look"
-    )
+    use_height: switch("Set Height", "Give the height, instead of one that suits the look")
     height: FloatProperty(
         name="Height", description="From sole to crown", default=1.75, min=0.5, max=3.0
     )
-    delay: seconds_property("Delay", "How long to stand before setting off, pre-roll included", 0)
-    loop: BoolProperty(name="Loop", description="After the last key location, start again")
-    any_exit: BoolProperty(
-        name="Leave by Any Exit",
-        description="After its route, leave by the exit that is quickest to reach, "
+    delay: _layout_seconds("Delay", "How long to stand before setting off, pre-roll included", 0)
+    loop: switch("Loop", "After the last key location, start again")
+    any_exit: switch(
+        "Leave by Any Exit",
+        "After its route, leave by the exit that is quickest to reach, "
         "and turn to another if that one is jammed",
     )
     recorded: IntProperty(name="Recorded", description="A digest of a crowd as last simulated")
-    in_mix: BoolProperty(name="In Mix", description="It is an entry of its parent crowd's mix")
-    senses: BoolProperty(
-        name="Senses",
-        description="Perceive and attend. Without senses, it knows at once of whatever moves",
-        default=True,
+    in_mix: switch("In Mix", "It is an entry of its parent crowd's mix")
+    senses: switch(
+        "Senses", "Perceive and attend. Without senses, it knows at once of whatever moves", True
     )
     route: CollectionProperty(type=RouteStop)
     active_stop: IntProperty(name="Stop", description="The selected stop of the route")
@@ -162,11 +149,9 @@ class KeyLocationSettings(PropertyGroup):
         min=0.01,
         max=1000.0,
     )
-    exit: BoolProperty(name="Exit", description="Agents leave the scene on arriving here")
-    use_facing: BoolProperty(
-        name="Face the Arrow", description="Stand facing along the marker's X axis; turn it with R"
-    )
-    duration: seconds_property("Stand For", "How long agents stand here before going on", 0.0)
+    exit: switch("Exit", "Agents leave the scene on arriving here")
+    use_facing: switch("Face the Arrow", "Stand facing along the marker's X axis; turn it with R")
+    duration: _layout_seconds("Stand For", "How long agents stand here before going on", 0.0)
 
 
 @shown_in_scene_units(speed="VELOCITY")
@@ -185,7 +170,7 @@ class LinkSettings(PropertyGroup):
         max=20.0,
         update=note_layout_change,
     )
-    dwell: seconds_property("Stays For", "How long the lift stays at each end", 3.0, 1.0)
+    dwell: _layout_seconds("Stays For", "How long the lift stays at each end", 3.0, 1.0)
 
 
 def _title(settings: Any) -> str:
@@ -228,6 +213,7 @@ class ObjectSettings(PropertyGroup):
 
 
 CLASSES = (
+    ObjectRow,
     StrokePoint,
     StoredStroke,
     RouteStop,

@@ -1,7 +1,9 @@
 """The rows of stored lists: the active one, editing them, and names that tell them apart."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
+
+import bpy
 
 from ..arguments import assign
 
@@ -52,3 +54,23 @@ class Rows:
     def _choose(self, index: int) -> None:
         if self._active:
             setattr(self._owner, self._active, max(min(index, len(self.items) - 1), 0))
+
+
+def copy_settings(source: Any, target: Any, but: Collection[str] = ()) -> None:
+    """All that a property group stores, with its lists and the groups inside it."""
+    for name in (each.identifier for each in source.bl_rna.properties):
+        if name == "rna_type" or name in but or name.endswith("_shown"):
+            continue
+        value = getattr(source, name)
+        if isinstance(value, bpy.types.bpy_prop_collection):
+            copy_rows(value, getattr(target, name))
+        elif isinstance(value, bpy.types.PropertyGroup):
+            copy_settings(value, getattr(target, name))
+        else:
+            setattr(target, name, value)
+
+
+def copy_rows(source: Any, target: Any) -> None:
+    target.clear()
+    for row in source:
+        copy_settings(row, target.add())

@@ -11,7 +11,7 @@ from ...core.world.scenario import Scenario
 from ..bake.stamps import BAKED
 from ..features import FEATURES
 from ..ground.building import scene_ground
-from ..restoring import set_until_exit
+from ..restoring import frame_kept, set_until_exit
 from ..scenery.animated import is_animated, is_keyed
 from ..scenery.authored import as_authored, still_colliders
 from ..scenery.reading import SetReading
@@ -26,7 +26,7 @@ def stage_scene(context: bpy.types.Context, stack: ExitStack) -> bool:
     scene, view_layer = context.scene, context.view_layer
     # The author may delete what was to be put back.
     stack.enter_context(suppress(ReferenceError))
-    stack.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+    stack.enter_context(frame_kept(scene))
     for collection in scene.collection.children_recursive:
         if BAKED in collection:
             set_until_exit(stack, collection, "hide_viewport", True)

@@ -33,22 +33,11 @@ from ..senses.reading import PropertyWatch
 from ..units import timeline
 from ..versions import claim
 from .drags import Drags
+from .live import being_live, live_run, require_idle
 from .opening import read_opening, stage_scene
 from .repeating import read_repeat
 from .staleness import fingerprint, note_made_from
 from .takes import store_take
-
-_live: list["Run"] = []
-
-
-def live_run() -> "Run | None":
-    """The run that is going on in the viewport."""
-    return _live[0] if _live else None
-
-
-def require_idle() -> None:
-    if live_run():
-        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
 
 
 def scene_seconds(scene: bpy.types.Scene) -> float:
@@ -141,8 +130,7 @@ class Run:
         def end(*_arguments: Any) -> None:
             self.close()
 
-        _live.append(self)
-        self._cleanup.callback(_live.clear)
+        self._cleanup.enter_context(being_live(self))
         # Before these, the scene must be as the author left it.
         for handlers in ("save_pre", "load_pre", "undo_pre", "redo_pre"):
             getattr(bpy.app.handlers, handlers).append(end)

@@ -9,8 +9,8 @@ import bpy
 from ...core.perception.heuristics import HEURISTICS
 from ...core.problems import AuthoringError
 from ...core.world.senses import HEARING, MOST_SENSES, SIGHT, SMELL, TOUCH, Profile, Sense
+from ..agents.finding import require_agent
 from ..arguments import assign, check_options
-from ..properties import settings_of
 from ..properties.rows import unused_name
 from .profile_settings import ProfileSettings, SenseSettings, SetSettings, WeightingSettings
 from .profiles import editable, store_profile, store_sense
@@ -127,8 +127,7 @@ def set_sense(
 
 def set_profile(agent: bpy.types.Object, name: str) -> None:
     """Give an agent or a crowd a profile."""
-    if not isinstance(agent, bpy.types.Object) or settings_of(agent).kind not in ("AGENT", "CROWD"):
-        raise AuthoringError(f"Only an agent or a crowd has a profile, not {agent!r}.")
+    require_agent(agent)
     sense_settings(agent).profile = stored_profile(bpy.context.scene, name).name
 
 

@@ -30,7 +30,7 @@ _NAMED = {
 }
 
 
-def _linear(shown: Array) -> Array:
+def to_linear(shown: Array) -> Array:
     return np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
 
 
@@ -39,7 +39,7 @@ def parse_colour(colour: Any) -> Array:
     if isinstance(colour, str):
         code = _NAMED.get(colour.strip().casefold(), colour.strip())
         if re.fullmatch("#[0-9a-fA-F]{6}", code):
-            return _linear(np.array(list(bytes.fromhex(code[1:]))) / 255)
+            return to_linear(np.array(list(bytes.fromhex(code[1:]))) / 255)
     else:
         try:
             parts = np.array(colour, np.float64)
@@ -164,4 +164,4 @@ def _image_colour(image: Any, places: Array | None, areas: Array) -> Array:
         columns, rows = (np.nan_to_num(places) % 1.0 * (width, height)).astype(int).T
         samples, weights = pixels[rows % height, columns % width], areas
     samples = samples[:, :3] if image.channels >= 3 else samples[:, [0, 0, 0]]
-    return np.average(samples if image.is_float else _linear(samples), axis=0, weights=weights)
+    return np.average(samples if image.is_float else to_linear(samples), axis=0, weights=weights)

@@ -11,6 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..properties.declaring import switch
 from .settings import POINTER, sense_settings
 
 edits = 0  # rises with each edit of a value, so that a live run need not read them all
@@ -52,16 +53,13 @@ class HeldValue(bpy.types.PropertyGroup):
 
 
 class ObjectSenses(bpy.types.PropertyGroup):
-    smart: BoolProperty(
-        name="Smart Object",
-        description="Agents can perceive, notice and remember this object, with its children",
-        options=set(),
+    smart: switch(
+        "Smart Object",
+        "Agents can perceive, notice and remember this object, with its children",
         update=note_edit,
     )
-    see_through: BoolProperty(
-        name="See-Through",
-        description="Sight passes through this object. It still stops walkers, sounds and smells",
-        options=set(),
+    see_through: switch(
+        "See-Through", "Sight passes through this object. It still stops walkers, sounds and smells"
     )
     holds: CollectionProperty(type=HeldValue)
     profile: StringProperty(

@@ -10,6 +10,8 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.world.senses import PropertySet, Value
+from ..restoring import frame_kept
+from ..versions import claim
 from .colours import material_values, parse_colour, visual_values
 from .object_settings import note_edit
 from .profiles import editable, read_sets
@@ -46,23 +48,27 @@ def key_tag(obj: bpy.types.Object, frame: int, /, **properties: Any) -> None:
     if not isinstance(frame, int):
         raise AuthoringError(f"A change of '{obj.name}' needs a whole frame, not {frame!r}.")
     tag(obj)
-    holds, now = sense_settings(obj).holds, (scene.frame_current, scene.frame_subframe)
-    scene.frame_set(frame - 1)
-    for name, value in values.items():
-        rows = _rows(obj, name)
-        same = [i for i in rows if not isinstance(value, str) or holds[i].text == value]
-        if value is not None and not same:
-            row, same = holds.add(), [len(holds) - 1]
-            row.name, row.held = name, False
-            setattr(row, "text" if isinstance(value, str) else "number", value)
-            rows += same
-        for index in rows:
-            row = holds[index]
-            held = value is not None and index == same[-1]
-            _key_step(row, "held", held, frame)
-            if held and not isinstance(value, str):
-                _key_step(row, "number", value, frame)
-    scene.frame_set(now[0], subframe=now[1])
+    with frame_kept(scene):
+        scene.frame_set(frame - 1)
+        for name, value in values.items():
+            _key_value(obj, name, value, frame)
+
+
+def _key_value(obj: bpy.types.Object, name: str, value: Value | None, frame: int) -> None:
+    holds = sense_settings(obj).holds
+    rows = _rows(obj, name)
+    same = [i for i in rows if not isinstance(value, str) or holds[i].text == value]
+    if value is not None and not same:
+        row, same = holds.add(), [len(holds) - 1]
+        row.name, row.held = name, False
+        setattr(row, "text" if isinstance(value, str) else "number", value)
+        rows += same
+    for index in rows:
+        row = holds[index]
+        held = value is not None and index == same[-1]
+        _key_step(row, "held", held, frame)
+        if held and not isinstance(value, str):
+            _key_step(row, "number", value, frame)
 
 
 def _key_step(row: Any, name: str, value: Any, frame: int) -> None:
@@ -74,6 +80,7 @@ def _key_step(row: Any, name: str, value: Any, frame: int) -> None:
 def untag(obj: bpy.types.Object) -> None:
     """Its values are kept, and count again if it is tagged again."""
     _check_object(obj)
+    claim(bpy.context.scene)
     sense_settings(obj).smart = False
 
 

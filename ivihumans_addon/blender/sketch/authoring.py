@@ -17,7 +17,7 @@ from ...core.sketch.perspective import require_convex
 from ...core.world.scenery import transformed
 from ..arguments import assign, check_options, check_ranges
 from ..ground import building as ground
-from ..runs.run import require_idle
+from ..runs.live import require_idle
 from ..units import unit_scale
 from ..versions import claim
 from . import preview, projector

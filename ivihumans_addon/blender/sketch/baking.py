@@ -4,7 +4,6 @@ A Geometry Nodes modifier on the level's walls shows those of the current frame,
 without the add-on.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -13,7 +12,7 @@ import numpy as np
 from ...core.sketch.history import RECORD, History
 from ...core.take import Take
 from ..bake.stamps import BAKED
-from ..units import timeline
+from ..units import take_timeline
 from .settings import board_settings
 from .solids import is_built, joined, mesh_of, placed, prism, site_of
 
@@ -36,7 +35,7 @@ def bake_walls(scene: bpy.types.Scene, take: Take) -> list[str]:
     starts, ends, outlines = zip(*history.spans(), strict=True)
     shapes = [prism(each) for each in outlines]
     mesh = mesh_of("Changing Walls", placed(joined(shapes), site_of(scene, board).to_walls))
-    clock = replace(take.timeline, fps=timeline(scene).fps)
+    clock = take_timeline(scene, take)
 
     def frames(times: Any) -> Any:
         return np.clip(clock.frame(np.asarray(times)) - 0.01, -_EVER, _EVER).astype(np.float32)

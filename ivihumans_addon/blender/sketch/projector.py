@@ -10,8 +10,9 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.sketch.perspective import UNIT_SQUARE, homography, mapped, require_convex
 from ...core.world.bodies import Posture
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..runs.takes import stored_take
+from ..units import take_time
 from . import flat
 from .settings import board_settings, points_of
 from .solids import site_of
@@ -106,7 +107,7 @@ def _agents(scene: bpy.types.Scene) -> tuple[Array, Array] | None:
     playing = any(w.screen.is_animation_playing for w in bpy.context.window_manager.windows)
     if not (playing and (take := stored_take(scene))):
         return None
-    tracks, time = take.tracks, np.array([take.timeline.time(scene.frame_current_final)])
+    tracks, time = take.tracks, np.array([take_time(scene, take)])
     present = tracks.posture[tracks.rows(time)[0]] != Posture.ABSENT
     root, heading = (
         tracks.sample(each, time)[0, present] for each in (tracks.root, tracks.heading)

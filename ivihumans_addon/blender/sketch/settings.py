@@ -21,7 +21,14 @@ from ...core.sketch.outlines import Masonry
 from ...core.sketch.pens import PENS, Meaning, Pen
 from ...core.sketch.reading import Recipe
 from ...core.sketch.thresholds import Method
-from ..properties.declaring import BLEND_RELATIVE, number, shown_in_scene_units, switch
+from ..properties.declaring import (
+    BLEND_RELATIVE,
+    choice,
+    number,
+    shown_in_scene_units,
+    switch,
+)
+from ..properties.objects import ObjectRow
 
 POINTER = "ivihumans_sketch"
 _PENCILS = ("GPENCIL", "GREASEPENCIL")  # before Blender 4.3, and since
@@ -81,23 +88,17 @@ def _with_pens(cls: type) -> type:
     return cls
 
 
-class BoardPart(bpy.types.PropertyGroup):
-    object: PointerProperty(type=bpy.types.Object)
-
-
 @_with_pens
 @shown_in_scene_units(length="LENGTH", wall_height="LENGTH", thickness="LENGTH", gap="LENGTH")
 class BoardSettings(bpy.types.PropertyGroup):
-    source: EnumProperty(
-        name="Source",
-        description="Where the drawing comes from",
-        items=[
-            ("IMAGE", "Image", "A picture, an image painted here, a sequence or a movie", 0),
-            ("PENCIL", "Pencil", "The strokes of a Grease Pencil object", 1),
-            ("CAMERA", "Camera", "A webcam, read by the command 'ivihumans drive board'", 2),
-        ],
+    source: choice(
+        "Source",
+        "Where the drawing comes from",
+        "IMAGE",
+        ("IMAGE", "Image", "A picture, an image painted here, a sequence or a movie", 0),
+        ("PENCIL", "Pencil", "The strokes of a Grease Pencil object", 1),
+        ("CAMERA", "Camera", "A webcam, read by the command 'ivihumans drive board'", 2),
         update=_start_afresh,
-        options=set(),
     )
     image: PointerProperty(
         type=bpy.types.Image, name="Image", description="The drawing", update=_start_afresh
@@ -258,7 +259,7 @@ class BoardSettings(bpy.types.PropertyGroup):
     # What was last built.
     floor: PointerProperty(type=bpy.types.Object)
     walls: PointerProperty(type=bpy.types.Object)
-    parts: CollectionProperty(type=BoardPart)
+    parts: CollectionProperty(type=ObjectRow)
     pencil_view: FloatVectorProperty(size=5)  # a `pencil.View`
 
 
@@ -304,6 +305,6 @@ def masonry_of(board: Any, ink: Array, width: float) -> Masonry:
     return Masonry.of(ink, board.thickness / pixel, board.gap / pixel)
 
 
-CLASSES = (BoardPart, BoardSettings)
+CLASSES = (BoardSettings,)
 
 POINTERS = ((bpy.types.Scene, POINTER, BoardSettings),)

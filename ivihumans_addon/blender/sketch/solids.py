@@ -11,6 +11,7 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.sketch.outlines import Outlines, encloses
 from ...core.world.scenery import Shape, transformed
+from ..meshes import write_faces
 from ..units import in_metres, unit_scale, world_matrix
 
 
@@ -54,13 +55,7 @@ def centred(width: float, depth: float, height: float) -> Array:
 
 def mesh_of(name: str, shape: Shape) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
-    mesh.vertices.add(len(shape.vertices))
-    mesh.loops.add(shape.triangles.size)
-    mesh.polygons.add(len(shape.triangles))
-    mesh.vertices.foreach_set("co", shape.vertices.ravel())
-    mesh.loops.foreach_set("vertex_index", shape.triangles.ravel())
-    mesh.polygons.foreach_set("loop_start", np.arange(0, shape.triangles.size, 3, np.int32))
-    mesh.update(calc_edges=True)
+    write_faces(mesh, shape.vertices, shape.triangles)
     mesh.shade_flat()
     return mesh
 

@@ -17,7 +17,7 @@ from ...core.world.scenery import Shape, transformed
 from ...core.world.stage import Stage
 from ..overlays.drawing import Drawable, Layer
 from ..runs.takes import stored_take
-from ..units import unit_scale
+from ..units import take_time, unit_scale
 from .baking import is_baked
 from .level import FLOOR_COLOUR, WALL_COLOUR
 from .settings import board_settings
@@ -92,7 +92,7 @@ def _draw_take(context: Any) -> None:
             # Towards the eye, since the built walls stand in the same place.
             nearer = np.array(context.region_data.view_rotation.to_matrix())[:, 2] * _NEARER
             nearer /= unit_scale(scene)
-            old, new = _changes(_history_of(take), take.timeline.time(scene.frame_current_final))
+            old, new = _changes(_history_of(take), take_time(scene, take))
             if old:
                 veil = transformed(old.vertices, matrix)[old.triangles] + nearer
                 Drawable(veil, (*FLOOR_COLOUR[:3], 0.6)).draw()

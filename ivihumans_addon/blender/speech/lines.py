@@ -15,6 +15,7 @@ from ...core.body.speech.wording import tokens_in
 from ...core.chance import random_stream
 from ...core.problems import AuthoringError, skipping
 from ...core.take import Timeline
+from ..agents.finding import require_agent
 from ..human.building import look_of
 from ..properties import settings_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
@@ -25,14 +26,13 @@ LONGEST_TEXT = 2000  # characters
 
 def require_speaker(obj: object) -> str:
     """How a message names it."""
-    if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind not in ("AGENT", "CROWD"):
-        raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not an agent, so it cannot speak.")
+    require_agent(obj)
     return f"Agent '{settings_of(obj).title}'"
 
 
-def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None) -> Line:
+def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) -> Line:
     """How long this agent or crowd takes over a text, and when it says each word."""
-    who = require_speaker(speaker)
+    who = require_speaker(agent)
     if not isinstance(text, str):
         raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
     if len(text) > LONGEST_TEXT:
@@ -40,7 +40,7 @@ def line_of(speaker: bpy.types.Object, text: str, sound: Recording | None = None
             f"{who}: the line '{text[:30]}...' is over {LONGEST_TEXT} characters long. Split it."
         )
     try:
-        voice, settings = voice_of(speaker), speech_settings(speaker)
+        voice, settings = voice_of(agent), speech_settings(agent)
         voice = voice if voice and espeak.can_read(text, voice) else None
         if reference := reference_to(sound):
             return _recorded(text, read_recording(reference), reference, voice)

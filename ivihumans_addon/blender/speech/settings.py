@@ -13,6 +13,8 @@ from bpy.props import (
 )
 
 from ...core.body.speech import espeak
+from ..properties.declaring import number
+from ..properties.rows import active_item
 
 POINTER = "ivihumans_speech"
 
@@ -61,24 +63,14 @@ class SpeechSettings(bpy.types.PropertyGroup):
         description="A code such as de, fr or en-us. If empty, it goes by the text's alphabet",
         search=_languages,
     )
-    pitch: FloatProperty(
-        name="Pitch", description="From low (-1) to high", min=-1, max=1, options=set()
-    )
-    speed: FloatProperty(
-        name="Speed",
-        description="A factor on the usual pace, for lines with no recording",
-        default=1.0,
-        min=0.5,
-        max=2.0,
-        options=set(),
-    )
-    beats: FloatProperty(
-        name="Beats",
-        description="How much free hands and the head move with the speech. At 0 they keep still",
-        default=1.0,
-        min=0.0,
-        max=1.5,
-        options=set(),
+    pitch: number("Pitch", "From low (-1) to high", 0.0, -1, 1)
+    speed: number("Speed", "A factor on the usual pace, for lines with no recording", 1.0, 0.5, 2.0)
+    beats: number(
+        "Beats",
+        "How much free hands and the head move with the speech. At 0 they keep still",
+        1.0,
+        0.0,
+        1.5,
     )
     lines: CollectionProperty(type=StoredLine)
     active_line: IntProperty(name="Line", description="The line that is shown below")
@@ -94,8 +86,7 @@ def speech_settings(obj: bpy.types.Object) -> Any:
 def active_line(obj: bpy.types.Object) -> Any:
     """The stored line that is selected in the list, if any."""
     settings = speech_settings(obj)
-    listed = 0 <= settings.active_line < len(settings.lines)
-    return settings.lines[settings.active_line] if listed else None
+    return active_item(settings.lines, settings.active_line)
 
 
 POINTERS = ((bpy.types.Object, POINTER, SpeechSettings),)

@@ -4,7 +4,6 @@ import math
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from ..bake.stamps import BAKED
 from ..features import Feature
 from ..properties import settings_of
 from ..render.worker import SUBTITLES, strips_of
-from ..units import timeline
+from ..units import take_timeline, timeline
 from .lines import lines_of
 from .settings import speech_settings
 from .sounds import write_wav
@@ -38,7 +37,7 @@ _TOP_CHANNEL = 128  # Blender's
 class SpeechFeature(Feature):
     def bake(self, context: Any, take: Take) -> list[str]:
         scene = context.scene
-        clock = replace(take.timeline, fps=timeline(scene).fps)
+        clock = take_timeline(scene, take)
         said, notes = _everything_said(scene, take, clock)
         self.clear_bake(scene)
         if subtitles := subtitles_of(each for _, each in said):

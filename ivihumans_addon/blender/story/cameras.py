@@ -16,6 +16,7 @@ from ...core.world.clock import STEP
 from ..bake.cast import bake_collection
 from ..bake.stamps import BAKED
 from ..keyframes.curves import Curve, assign, new_action, write_curves
+from ..restoring import frame_kept
 from ..scenery.animated import is_animated
 from ..units import timeline, world_matrix
 from .settings import story_settings
@@ -152,11 +153,9 @@ def _places(scene: bpy.types.Scene, camera: Any, frames: Array) -> Array:
     """(n, 3) in Blender units."""
     if not is_animated(camera):
         return np.tile(world_matrix(camera).translation, (len(frames), 1))
-    current, subframe, places = scene.frame_current, scene.frame_subframe, []
-    try:
+    places = []
+    with frame_kept(scene):
         for frame in frames.tolist():
             scene.frame_set(frame)
             places.append(tuple(world_matrix(camera).translation))
-    finally:
-        scene.frame_set(current, subframe=subframe)
     return np.array(places)

@@ -8,7 +8,8 @@ import bpy
 from ...core.problems import AuthoringError
 from ...core.story.director import MoveOn
 from ..arguments import finite
-from ..runs.run import Run, live_run
+from ..runs.live import live_run
+from ..runs.run import Run
 from .authoring import editable
 from .reading import LONGEST_QUESTION, question_of
 from .viewer import director_of

@@ -9,9 +9,9 @@ from ...core.arrays import Array
 from ...core.problems import AuthoringError
 from ...core.story.journal import latest, plan_tables, table_of
 from ..overlays.drawing import Layer, draw_label, draw_lines, draw_triangles, ring, segments
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..runs.takes import stored_take
-from ..units import timeline, unit_scale
+from ..units import take_time, unit_scale
 from ..versions import is_newer
 from .settings import story_settings
 from .viewer import director_of
@@ -35,7 +35,7 @@ def shown_plan(scene: bpy.types.Scene) -> tuple[Array, Array] | None:
         return None
     if take is None:
         return None
-    time = (scene.frame_current_final - take.timeline.frame_start) / timeline(scene).fps
+    time = take_time(scene, take)
     return latest(table_of(take, "candidates"), time), latest(table_of(take, "ways"), time)
 
 

@@ -12,7 +12,14 @@ from bpy.types import Object, PropertyGroup
 
 from ...core.story.units import END, Check, Relation
 from ..properties import settings_of
-from ..properties.declaring import BLEND_RELATIVE, active_index, choice, number, switch
+from ..properties.declaring import (
+    BLEND_RELATIVE,
+    active_index,
+    choice,
+    seconds_property,
+    switch,
+)
+from ..properties.rows import active_item
 from ..senses.profiles import read_sets
 
 _CHECKS = [
@@ -54,11 +61,6 @@ def _set_names(self: Any, context: Any, typed: str) -> list[str]:
     return _matching((each.name for each in read_sets(self.id_data)), typed)
 
 
-def _seconds(name: str, description: str, default: float) -> Any:
-    time = {"subtype": "TIME_ABSOLUTE", "unit": "TIME_ABSOLUTE", "precision": 1, "step": 50}
-    return number(name, description, float(default), 0.0, 86_400.0, soft_max=60.0, **time)
-
-
 class StoredCondition(PropertyGroup):
     check: choice("Check", "What must be so", "SAID", *_CHECKS)
     negated: switch("Not", "The opposite must be so")
@@ -78,7 +80,7 @@ class StoredCondition(PropertyGroup):
     )
     relation: choice("Relation", "How what it holds compares with the value", "IS", *_RELATIONS)
     value: StringProperty(name="Value", description="A number or a text")
-    seconds: _seconds("Time", "Since the first frame", 30.0)
+    seconds: seconds_property("Time", "Since the first frame", 30.0)
 
 
 class StoredStoryLine(PropertyGroup):
@@ -118,7 +120,9 @@ class StoredConversation(_Unit, PropertyGroup):
         name="Keywords", description="Words between commas, any of which asks the question too"
     )
     anytime: switch("In Every Scene", "It may be spoken in any scene, not in this one alone")
-    stay: _seconds("Stand For", "How long the speaker stands afterwards. Zero moves on at once", 0)
+    stay: seconds_property(
+        "Stand For", "How long the speaker stands afterwards. Zero moves on at once", 0
+    )
 
 
 class StoredScene(_Unit, PropertyGroup):
@@ -138,7 +142,7 @@ class StoredScene(_Unit, PropertyGroup):
         description="The camera that films from this scene on",
         poll=_is_camera,
     )
-    stay: _seconds("Stand For", "How long questions are awaited at the end of the scene", 6)
+    stay: seconds_property("Stand For", "How long questions are awaited at the end of the scene", 6)
 
 
 CLASSES = (StoredCondition, StoredStoryLine, StoredConversation, StoredScene)
@@ -146,7 +150,4 @@ CLASSES = (StoredCondition, StoredStoryLine, StoredConversation, StoredScene)
 
 def active(owner: Any, noun: str) -> Any:
     """The selected item of one of the owner's lists, if there is an owner and an item."""
-    if owner is None:
-        return None
-    items, index = getattr(owner, f"{noun}s"), getattr(owner, f"active_{noun}")
-    return items[index] if 0 <= index < len(items) else None
+    return owner and active_item(getattr(owner, f"{noun}s"), getattr(owner, f"active_{noun}"))

@@ -144,7 +144,7 @@ def test_python_adds_actions_and_behaviours(ana):
     api.add_step(ana, "BEHAVIOUR", behaviour="pace")
     api.add_step(ana, "GO_TO", "Door")
     take = api.simulate(20)
-    api.register_action("ring", None), api.register_behaviour("pace", None)
+    api.unregister_action("ring"), api.unregister_behaviour("pace")
     assert subjects(take, "heard") == subjects(take, "used") == ["Bell"]
     assert problems(take)[0] == "The behaviour 'pace' failed: KeyError: 'lost'."
     assert subjects(take, "arrived") == ["Door"]

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent, new_crowd
 from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.human.building import build_human, look_of, set_look
+from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
 from ivihumans.ivihumans_addon.blender.human.settings import chosen_traits
 from ivihumans.ivihumans_addon.core.body.figure import build_figure
 from ivihumans.ivihumans_addon.core.body.figure.skinning import posed
@@ -19,7 +19,9 @@ def agent(scene):
 
 
 def build(agent, agent_id=1, unit_scale=1.0):
-    return build_human("Human", agent, agent_id, 1.7, bpy.context.scene.collection, unit_scale)
+    return build_look(
+        "Human", look_of(agent, agent_id, 1.7), bpy.context.scene.collection, unit_scale
+    )
 
 
 def points_of(obj):
@@ -60,7 +62,7 @@ def test_building_leaves_the_author_in_edit_mode(agent, scene):
     hidden = bpy.data.collections.new("Hidden")
     hidden.hide_viewport = True
     scene.collection.children.link(hidden)
-    rig = build_human("Human", agent, 1, 1.7, hidden, 1.0)
+    rig = build_look("Human", look_of(agent, 1, 1.7), hidden, 1.0)
     assert (len(rig.data.bones), rig.mode) == (len(JOINTS), "OBJECT")
     assert (bpy.context.object, cube.mode) == (cube, "EDIT")
     assert list(bpy.data.scenes) == [scene]

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.human.building import build_human, set_look
+from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
 from mathutils import Vector
 
 ARKIT = """eyeBlinkLeft eyeLookDownLeft eyeLookInLeft eyeLookOutLeft eyeLookUpLeft eyeSquintLeft
@@ -22,7 +22,7 @@ browOuterUpRight cheekPuff cheekSquintLeft cheekSquintRight noseSneerLeft noseSn
 def face(scene, request):
     agent = new_agent(scene, "Ana", (0, 0, 0), 0)
     set_look(agent, **dict(zip(("body", "beard", "age"), request.param, strict=True)))
-    rig = build_human("Ana", agent, 1, 1.75, scene.collection, 1.0)
+    rig = build_look("Ana", look_of(agent, 1, 1.75), scene.collection, 1.0)
     return next(child for child in rig.children if child.data.shape_keys)
 
 

@@ -15,10 +15,11 @@ from ....core.take import Take
 from ....core.world.bodies import Bodies
 from ....core.world.clock import STEP
 from ....core.world.senses import Profile
+from ...agents.roster import FIRST_MEMBER
 from ...properties import settings_of
-from ...runs.run import live_run
+from ...runs.live import live_run
 from ...runs.takes import stored_take
-from ...units import timeline
+from ...units import take_time
 from ..settings import sense_settings
 
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records
@@ -58,7 +59,7 @@ class Moment:
         original = bpy.data.objects.get(settings.agent.id_holder)
         # A duplicate has its original's id until the next run is kept.
         if original in (None, obj) or settings_of(original).agent.id != settings.agent.id:
-            rows = np.flatnonzero(self.bodies.ids == settings.agent.id + (number << 31))
+            rows = np.flatnonzero(self.bodies.ids == settings.agent.id + number * FIRST_MEMBER)
             if len(rows):
                 return int(rows[0])
         name = f"{settings.title}.{number:04}" if number else settings.title
@@ -88,7 +89,7 @@ def current_moment(scene: bpy.types.Scene) -> Moment | None:
     if (run := live_run()) and run.scene_uid == scene.session_uid:
         return _live_moment(run.simulation)
     take = shown_take(scene)
-    return take and take_moment(take, timeline(scene).time(scene.frame_current_final))
+    return take and take_moment(take, take_time(scene, take))
 
 
 def take_moment(take: Take, time: float) -> Moment:

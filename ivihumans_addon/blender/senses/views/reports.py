@@ -12,9 +12,9 @@ from ....core.perception.recollection import Part
 from ....core.perception.survey import survey, write_csv
 from ....core.problems import AuthoringError
 from ....core.take import Take
-from ...runs.takes import stored_take
+from ...runs.takes import required_take
 from ...saving import writing_text
-from ...units import timeline, unit_scale
+from ...units import take_timeline, unit_scale
 from .moment import Moment, recollection_of, take_moment
 
 
@@ -40,17 +40,12 @@ class Mind(NamedTuple):
     remembered: tuple[Remembered, ...]  # what is no longer perceived, latest first
 
 
-def _take() -> Take:
-    if (take := stored_take(bpy.context.scene)) is None:
-        raise AuthoringError("This scene has no take yet. Simulate first.")
-    return take
-
-
 def agent_at(agent: bpy.types.Object, frame: float, member: int) -> tuple[Take, Moment, int]:
     """The take, its moment at a frame, and the agent's row in it."""
     if not isinstance(frame, Real) or not math.isfinite(frame):
         raise AuthoringError(f"A frame must be a finite number, not {frame!r}.")
-    moment = take_moment(take := _take(), timeline(bpy.context.scene).time(frame))
+    take = required_take(bpy.context.scene)
+    moment = take_moment(take, take_timeline(bpy.context.scene, take).time(frame))
     index = moment.agent_of(agent, member) if isinstance(agent, bpy.types.Object) else None
     if index is None:
         raise AuthoringError(f"{getattr(agent, 'name', agent)!r} is no agent of this take.")
@@ -76,9 +71,11 @@ def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
 
 def export_attention(path: str | os.PathLike[str]) -> int:
     """Write who noticed what, when and for how long, as CSV. Returns the number of rows."""
-    take = _take()
+    take = required_take(bpy.context.scene)
     rows = survey(recollection_of(take), take.tracks, take.seconds)
     # The byte-order mark is what tells Excel that the names are in UTF-8.
     with writing_text(path, "utf-8-sig") as file:
-        write_csv(file, rows, take.names, take.subjects, timeline(bpy.context.scene).frame)
+        write_csv(
+            file, rows, take.names, take.subjects, take_timeline(bpy.context.scene, take).frame
+        )
     return len(rows.agent)

@@ -15,7 +15,7 @@ from ....core.world.stage import Inputs, Stage
 from ...compiling import compile_progress
 from ...overlays.drawing import Colour, Drawable, redraw_viewports
 from ...properties import settings_of
-from ...runs.run import live_run
+from ...runs.live import live_run
 from ...scenery.movers import Movers
 from ...scenery.reading import read_scenery
 from .moment import recollection_of, shown_take

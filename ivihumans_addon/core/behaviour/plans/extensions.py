@@ -18,28 +18,38 @@ ACTIONS: dict[str, Extension] = {}
 BEHAVIOURS: dict[str, Extension] = {}
 
 
-def _register(registry: dict[str, Extension], name: str, function: Extension | None) -> None:
+def _register(registry: dict[str, Extension], name: str, function: Extension) -> None:
     if not isinstance(name, str) or not name.strip():
         raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
-    if function is None:
-        registry.pop(name, None)
-    elif callable(function):
-        registry[name] = function
-    else:
+    if not callable(function):
         raise AuthoringError(f"'{name}' needs a generator function, not {function!r}.")
+    registry[name] = function
 
 
-def register_action(name: str, function: Extension | None) -> None:
+def _unregister(registry: dict[str, Extension], what: str, name: str) -> None:
+    if registry.pop(name, None) is None:
+        raise AuthoringError(f"No script has registered the {what} '{name}'.")
+
+
+def register_action(name: str, function: Extension) -> None:
     """`function(person, object_name)` is run at the slot of an action whose Script is `name`.
 
-    It yields seconds to wait. If it returns False the effects are not applied. None removes it.
+    It yields seconds to wait. If it returns False the effects are not applied.
     """
     _register(ACTIONS, name, function)
 
 
-def register_behaviour(name: str, function: Extension | None) -> None:
+def register_behaviour(name: str, function: Extension) -> None:
     """`function(person, target_name)` is run as a step of a script, or as a reaction."""
     _register(BEHAVIOURS, name, function)
+
+
+def unregister_action(name: str) -> None:
+    _unregister(ACTIONS, "action", name)
+
+
+def unregister_behaviour(name: str) -> None:
+    _unregister(BEHAVIOURS, "behaviour", name)
 
 
 class Person:
