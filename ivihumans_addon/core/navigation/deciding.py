@@ -29,11 +29,34 @@ from .walkers import (
 )
 
 _PACKED_IN = 0.07  # of its pace; with less it stands, or a queue would creep ever tighter
+_OUT_OF_PLACE = 0.8  # metres, from which a companion is waited for
+_UNCONCERNED = 2.0  # seconds of that before its leader slows any further
+_SLOWING = 0.15  # of the leader's pace, for each second more
+
+
+@inline_kernel
+def _wait_for_companions(walker: Record, elapsed: float) -> None:
+    """It never stops for them, as they may be waiting for it.
+
+    Strangers who have got in between would follow at any steady pace, so in the open it goes ever
+    slower, until they have passed.
+    """
+    parted = walker["straggle"] > _OUT_OF_PLACE and walker["crowding"] < 0.5
+    walker["waited"] = min(max(walker["waited"] + elapsed * (1 if parted else -3), 0.0), 6.0)
+    share = min(1.35 - 0.35 * walker["straggle"], 1.0)
+    share -= _SLOWING * max(walker["waited"] - _UNCONCERNED, 0.0)
+    walker["want_speed"] *= max(share, 0.25)
 
 
 @inline_kernel
 def _aim(
-    surface: Surface, trails: Array, seen: Array, manners: Record, walker: Record, me: Record
+    surface: Surface,
+    trails: Array,
+    seen: Array,
+    manners: Record,
+    walker: Record,
+    me: Record,
+    elapsed: float,
 ) -> None:
     if walker["leader"] >= 0 and walker["mode"] in (WALKING, ACCOMPANYING):
         accompany(surface, walker, me, seen[walker["leader"]])
@@ -41,8 +64,7 @@ def _aim(
         further = manners["straightening"] * min(walker["crowding"], 2.0)
         follow(surface, trails, walker, me["x"], me["y"], further)
         forget_door(walker)
-        # It lets companions catch up, but never stops for them: they may be waiting for it.
-        walker["want_speed"] *= min(max(1.35 - 0.35 * walker["straggle"], 0.25), 1.0)
+        _wait_for_companions(walker, elapsed)
     elif walker["mode"] in (DRIVEN, STEERED):
         vx, vy = walker["given_x"], walker["given_y"]
         want(walker, vx, vy, np.sqrt(vx * vx + vy * vy))
@@ -92,7 +114,7 @@ def decide(
     seen, me, radius = crowd.seen, crowd.seen[agent], surface.radius
     elapsed = min(step - walker["decided"], BEATS) * STEP
     walker["decided"], walker["keen"], walker["deferring"] = step, 0, 0
-    _aim(surface, trails, seen, manners, walker, me)
+    _aim(surface, trails, seen, manners, walker, me, elapsed)
     afoot = walker["mode"] <= DRIVEN
     if time != UNTIMED and walker["mode"] in (WALKING, ACCOMPANYING):
         mind_crossing(surface, walker, me["x"], me["y"], time)

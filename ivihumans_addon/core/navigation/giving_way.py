@@ -41,7 +41,9 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
         if other["yields_to"] == agent:
             # It keeps asking until it is past.
             walker["impatience"] = max(walker["impatience"], _PATIENCE + 0.3)
-        if other["urge"] <= rank:
+        # A companion never gets past its leader, whose steps aside take its place along with them.
+        for_itself = other["party"] == agent and other["yields_to"] < 0
+        if other["urge"] <= rank or for_itself:
             continue
         way_x, way_y = other["want_x"], other["want_y"]
         ahead, aside = dx * way_x + dy * way_y, dy * way_x - dx * way_y

@@ -82,6 +82,7 @@ WALKER_RECORD = np.dtype(
             "leeway",  # or within this, as soon as it is held up
             "yielding",  # seconds for which it still makes way
             "straggle",  # metres by which its furthest companion is out of place
+            "waited",  # seconds for which that has been too far
             "scanned",  # how far along its trail it has looked for a door
             "door_out",
             "door_x",  # where the narrow stretch starts

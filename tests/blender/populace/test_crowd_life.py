@@ -84,13 +84,10 @@ def test_companions_keep_together_round_a_wall_and_leave_together(scene):
     take = api.simulate(seconds=70)
     left = {take.names.index(event.agent): event.time for event in events(take, "left")}
     assert len(left) == len(events(take, "left")) == len(events(take, "arrived")) == 30
-    usual = []
     for party in parties():
         spread = np.linalg.norm(take.positions[:, party[1:]] - take.positions[:, party[:1]], axis=2)
-        usual.append(np.nanmedian(spread))
-        assert np.nanmax(spread) < 4 and np.ptp([left[agent] for agent in party]) < 3
-    # One party may be parted in the press at the wall's end, and go on in single file.
-    assert sorted(usual)[-2] < 1.1 and max(usual) < 2
+        assert np.nanmedian(spread) < 1.1 and np.nanmax(spread) < 4
+        assert np.ptp([left[agent] for agent in party]) < 3
 
 
 def test_groups_chat_in_turns_looking_at_the_speaker_and_then_walk_off(scene):

@@ -94,6 +94,19 @@ def test_companions_walk_abreast_fall_in_at_a_door_and_stand_beside_their_leader
     assert not any(speeds(take, agent)[-24:].any() for agent in range(3))
 
 
+def test_a_leader_does_not_wait_for_its_own_companion_to_get_past():
+    simulation = Simulation(scenario_of(room(), [[(-4, 0), (4, 0)], [(-4, 0.5)]]), 12)
+    simulation.journeys.interrupt(1)
+    simulation.journeys.accompany(1, 0, (0, -0.6))
+    # As after a press: the companion has been held up, and has the higher rank.
+    walkers = simulation.traffic.walkers
+    walkers["rank"], walkers["impatience"][1] = (0.1, 0.9), 2.0
+    while not simulation.finished:
+        simulation.step()
+        assert walkers["yields_to"][0] != 1
+    assert "A0" in times(simulation.take())
+
+
 def test_a_companion_follows_up_an_escalator_and_stands_once_its_leader_has_left():
     built = room()
     built.floor((0, -4), (8, 4), z=3)
