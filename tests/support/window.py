@@ -83,6 +83,32 @@ class Window:
         self.event(button, "RELEASE", **modifiers)
         yield from self.settle()
 
+    def find(self, text, below=None):
+        """The highest place that shows the text, `below` another: in the sidebar, or else anywhere."""
+        from screen_reading import places_of
+
+        sidebar, pixels = self.region("UI"), (yield from self.pixels())
+        top = sidebar.y + sidebar.height
+        for words in filter(None, (below, text)):
+            found = [(x, y) for x, y in places_of(pixels, words) if y < top]
+            assert found, f"the window does not show {words!r}"
+            x, y = min(found, key=lambda at: not 0 <= at[0] - sidebar.x < sidebar.width)
+            top = y - 8
+        return x, y
+
+    def press(self, text, below=None):
+        """A real click on the button, menu entry or panel heading that reads so."""
+        yield from self.click((yield from self.find(text, below)))
+
+    def type(self, text):
+        for letter in text:
+            if letter == "\n":
+                yield from self.key("RET")
+            else:
+                self.event("A", "PRESS", unicode=letter)
+                self.event("A", "RELEASE")
+        yield from self.settle()
+
     def call(self, operator, **properties):
         """As its button would, with an undo step."""
         with self.context():
