@@ -8,6 +8,8 @@ from ..ivihumans_addon.blender.render.worker import strips_of
 from .base import Action
 from .waiting import after_compiling
 
+_EMPTY_SET = "museum"
+
 
 @after_compiling
 class IVIHUMANS_OT_load_demo(Action):
@@ -20,8 +22,11 @@ class IVIHUMANS_OT_load_demo(Action):
     name: EnumProperty(  # pyright: ignore[reportIncompatibleVariableOverride]
         name="Demo",
         items=[
-            (name, name.capitalize(), summary, number)
-            for number, (name, summary) in enumerate(demos.DEMOS.items())
+            (_EMPTY_SET, "Empty Museum", "A furnished set with nobody in it, for a first film", 0),
+            *(
+                (name, name.capitalize(), summary, number)
+                for number, (name, summary) in enumerate(demos.DEMOS.items(), 1)
+            ),
         ],
     )
 
@@ -30,6 +35,11 @@ class IVIHUMANS_OT_load_demo(Action):
         editor = context.scene.sequence_editor
         if context.scene.objects or (editor and strips_of(editor)):
             context.window.scene = bpy.data.scenes.new(name.capitalize())
+        if name == _EMPTY_SET:
+            from ..ivihumans_addon.demos.guide import build_museum  # Not on enabling: it is slow.
+
+            build_museum()
+            return f"Scene '{context.scene.name}' is ready. Press Detect Ground"
         demos.build(name)
         return f"Scene '{context.scene.name}' is ready to simulate"
 

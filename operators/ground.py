@@ -90,6 +90,7 @@ class IVIHUMANS_OT_build_network(Action):
 
     def run(self, context: bpy.types.Context) -> str:
         scene_ground(context.scene).reading(context, afresh=True)
+        settings_of(context.scene).overlays.network = True
         return build_with_progress(context).summary
 
 

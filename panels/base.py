@@ -59,3 +59,38 @@ def settings_column(layout: Any) -> Any:
     column.use_property_split = True
     column.use_property_decorate = False
     return column
+
+
+def notices(layout: Any, context: Any, texts: list[str], most: int = 5) -> None:
+    for text in texts[:most]:
+        paragraph(layout, context, text, "ERROR")
+    if len(texts) > most:
+        layout.label(text=f"And {len(texts) - most} more", icon="BLANK1")
+
+
+def big_row(layout: Any) -> Any:
+    """For a panel's main button."""
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    return row
+
+
+def optional_value(column: Any, owner: Any, switch: str, name: str, heading: str = "") -> None:
+    """A value that counts only while its box is ticked."""
+    row = column.row(align=True, heading=heading or owner.bl_rna.properties[name].name)
+    row.prop(owner, switch, text="")
+    value = row.row(align=True)
+    value.active = getattr(owner, switch)
+    value.prop(owner, name, text="")
+
+
+def title_of(name: str) -> str:
+    return name.replace("_", " ").title() if name.islower() else name
+
+
+def figure_row(layout: Any, name: str, value: str, icon: str = "NONE") -> None:
+    split = layout.split(factor=0.74, align=True)
+    split.label(text=name, icon=icon, translate=False)
+    right = split.row()
+    right.alignment = "RIGHT"
+    right.label(text=value, translate=False)

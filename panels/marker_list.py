@@ -8,6 +8,8 @@ from ..ivihumans_addon.blender.properties import settings_of
 from .base import RowList
 
 _KINDS = {"places": ("KEY_LOCATION",), "links": ("LINK",), "agents": ("AGENT", "CROWD")}
+
+
 _ICONS = {"KEY_LOCATION": "PINNED", "LINK": "LINKED", "AGENT": "USER", "CROWD": "COMMUNITY"}
 
 
@@ -29,7 +31,7 @@ def marker_list(layout: Any, context: bpy.types.Context, name: str) -> Any:
     """Returns the column for the buttons beside it."""
     row, scene = layout.row(), context.scene
     row.template_list(
-        "IVIHUMANS_UL_markers", name, scene, "objects", settings_of(scene), "active_marker", rows=3
+        "IVIHUMANS_UL_markers", name, scene, "objects", settings_of(scene), "active_marker", rows=2
     )
     return row.column(align=True)
 

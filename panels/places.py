@@ -4,11 +4,11 @@ import bpy
 
 from ..ivihumans_addon.blender.markers import active_marker
 from ..ivihumans_addon.blender.properties import settings_of
-from .base import SidebarPanel, settings_column
+from .base import FoldedPanel, settings_column
 from .marker_list import marker_list, remove_button
 
 
-class IVIHUMANS_PT_places(SidebarPanel):
+class IVIHUMANS_PT_places(FoldedPanel):
     bl_label = "Places"
     bl_order = 3
 
@@ -17,8 +17,6 @@ class IVIHUMANS_PT_places(SidebarPanel):
         buttons = marker_list(self.layout, context, "places")
         buttons.operator("ivihumans.add_key_location", text="", icon="ADD")
         remove_button(buttons, obj is not None)
-        buttons.separator()
-        buttons.prop(settings_of(context.scene).overlays, "places", text="", icon="OVERLAY")
         if obj is None:
             return
         place, column = settings_of(obj).key_location, settings_column(self.layout)

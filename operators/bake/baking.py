@@ -1,34 +1,31 @@
 """Bake, clear the bake, and open a layer for fixes."""
 
-from time import monotonic
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
 
 from ...ivihumans_addon.blender.bake.authoring import add_fix_layer, baked_rig
-from ...ivihumans_addon.blender.bake.baking import Bake, Baked, bake, clear_bake
+from ...ivihumans_addon.blender.bake.baking import Bake, Baked, clear_bake
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.records import has_bake
-from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.takes import stored_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Action
+from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling
-
-_SLICE = 0.15  # seconds of work between looks at the keyboard
 
 
 @after_compiling
-class IVIHUMANS_OT_bake(Action):
+class IVIHUMANS_OT_bake(SlicedAction):
     """Turn the take into keyframed rigs and instances, replacing the last bake. Esc cancels"""
 
     bl_idname = "ivihumans.bake"
     bl_label = "Bake"
-    bl_options = {"UNDO"}
+    doing = "Baking"
 
     selected: BoolProperty(
         name="Selected Only",
@@ -46,7 +43,7 @@ class IVIHUMANS_OT_bake(Action):
         alone = "Bake the selected agents, and leave the others as they are. Esc cancels"
         return alone if properties.selected else ""
 
-    def _work(self, context: bpy.types.Context) -> tuple[Take, set[Any] | None]:
+    def _chosen(self, context: bpy.types.Context) -> tuple[Take, set[Any] | None]:
         if (take := stored_take(context.scene)) is None:
             raise AuthoringError("There is no take. Simulate first.")
         if not self.selected:
@@ -55,52 +52,14 @@ class IVIHUMANS_OT_bake(Action):
             raise AuthoringError("No agent is selected. Select agents, or their baked humans.")
         return take, {member.source for member in shown}
 
-    def run(self, context: bpy.types.Context) -> str:
-        take, agents = self._work(context)
-        return self._outcome(bake(context, take, agents, bake_settings(context.scene).set_range))
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def work(self) -> Work:
+        job = Bake(bpy.context, *self._chosen(bpy.context))
         try:
-            self._job = Bake(bpy.context, *self._work(context))
-        except AuthoringError as error:
-            return self.refuse(error)
-        self._steps = self._job.rehearse()
-        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        context.workspace.status_text_set("Baking    Esc: cancel")
-        return {"RUNNING_MODAL"}
-
-    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if event.type == "ESC" and event.value == "PRESS":
-            self.cancel(context)
-            self.report({"INFO"}, "Bake cancelled")
-            return {"CANCELLED"}
-        # Other events are swallowed: an undo or a deletion would pull objects from under the bake.
-        if event.type != "TIMER":
-            return {"RUNNING_MODAL"}
-        try:
-            deadline = monotonic() + _SLICE
-            for done in self._steps:
-                if monotonic() > deadline:
-                    context.workspace.status_text_set(f"Baking: {done:.0%}    Esc: cancel")
-                    return {"RUNNING_MODAL"}
-            baked = self._job.finish(bake_settings(context.scene).set_range)
-        except AuthoringError as error:
-            self.cancel(context)
-            return self.refuse(error)
-        except BaseException:
-            self.cancel(context)
-            raise
-        self.cancel(context)
-        self.report({"INFO"}, self._outcome(baked))
-        return {"FINISHED"}
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        self._job.abandon()
-        context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
-        redraw_viewports()
+            yield 0.0
+            yield from job.rehearse()
+            return self._outcome(job.finish(bake_settings(job.scene).set_range))
+        finally:
+            job.abandon()
 
     def _outcome(self, baked: Baked) -> str:
         for note in baked.notes:

@@ -7,24 +7,27 @@ from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.story.telling import telling
 from ...ivihumans_addon.blender.story.viewer import director_of
 from ..base import Action
+from ..sliced import SlicedAction, Work
 
 
-class IVIHUMANS_OT_simulate_story(Action):
+class IVIHUMANS_OT_simulate_story(SlicedAction):
     """Record a take of the whole story, told to the camera, and set the End Frame to its end"""
 
     bl_idname = "ivihumans.simulate_story"
     bl_label = "Simulate Story"
-    bl_options = {"UNDO"}
+    doing = "Simulating"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running")
         return live_run() is None
 
-    def run(self, context: bpy.types.Context) -> str:
-        return f"The story takes {api.simulate_story().seconds:.1f} s. Bake it to render."
+    def work(self) -> Work:
+        take = yield from telling()
+        return f"The story takes {take.seconds:.1f} s. Bake it to render."
 
 
 class _Live(Action):

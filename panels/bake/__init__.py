@@ -1,5 +1,5 @@
-"""The Bake and Render panel, and an agent's Character, Clips and Gestures."""
+"""The Bake and Render panel and its sub-panels, but for Movie."""
 
-from . import baking, character, gestures
+from . import baking, instances
 
-CLASSES = (*character.CLASSES, *gestures.CLASSES, *baking.CLASSES)
+CLASSES = (*baking.CLASSES, *instances.CLASSES)

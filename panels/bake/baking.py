@@ -5,39 +5,31 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.bake.settings import bake_settings
-from ...ivihumans_addon.blender.instances.settings import instance_settings
+from ...ivihumans_addon.blender.instances.records import baked_takes
 from ...ivihumans_addon.blender.properties import settings_of
-from ..base import SidebarPanel, paragraph, settings_column
-
-_NOTES_SHOWN = 5
+from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
 
 
-class IVIHUMANS_PT_bake(SidebarPanel):
+class IVIHUMANS_PT_bake(FoldedPanel):
     bl_label = "Bake and Render"
     bl_order = 7
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
         own, settings = settings_of(context.scene), bake_settings(context.scene)
-        records = [*settings.baked, *instance_settings(context.scene).crowds]
-        stale = sum(record.take_id != own.take_id for record in records)
+        takes = baked_takes(context.scene)
         if own.take is None:
             paragraph(layout, context, "Simulate first, then bake the take.", "INFO")
-        elif stale:
-            who = "The bake" if stale == len(records) else "Part of the bake"
+        elif takes - {own.take_id}:
+            who = "Part of the bake" if own.take_id in takes else "The bake"
             paragraph(layout, context, f"{who} is of an earlier take. Bake again.", "INFO")
         layout.row().prop(settings, "method", expand=True)
         column = layout.column(align=True)
-        row = column.row(align=True)
-        row.scale_y = 1.4
-        row.operator("ivihumans.bake", icon="KEYINGSET")
+        big_row(column).operator("ivihumans.bake", icon="KEYINGSET")
         row = column.row(align=True)
         row.operator("ivihumans.bake", text="Bake Selected").selected = True
         row.operator("ivihumans.clear_bake", text="", icon="TRASH")
-        for note in settings.notes[:_NOTES_SHOWN]:
-            paragraph(layout, context, note.name, "ERROR")
-        if len(settings.notes) > _NOTES_SHOWN:
-            layout.label(text=f"And {len(settings.notes) - _NOTES_SHOWN} more in the Info editor")
+        notices(layout, context, [note.name for note in settings.notes])
         if settings.baked:
             layout.operator("ivihumans.add_fix_layer", icon="NLA_PUSHDOWN")
         header, options = layout.panel("ivihumans_bake_options", default_closed=True)

@@ -1,5 +1,5 @@
-"""The Story panel and its children."""
+"""The Story panel and its sub-panels."""
 
-from . import lists, setup, story, units
+from . import lists, setup, telling, units
 
-CLASSES = (*lists.CLASSES, *story.CLASSES, *units.CLASSES, *setup.CLASSES)
+CLASSES = (*lists.CLASSES, *telling.CLASSES, *units.CLASSES, *setup.CLASSES)

@@ -1,4 +1,4 @@
-"""The panels for who watches a story, and for how it is planned."""
+"""Story > Audience and Planning."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.story.reading import has_story
 from ...ivihumans_addon.blender.story.settings import story_settings
 from ..base import FoldedPanel, settings_column
-from .lists import draw_list
+from .lists import story_list
 
 
 class _SetupPanel(FoldedPanel):
@@ -16,25 +16,19 @@ class _SetupPanel(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and has_story(context.scene)
+        return has_story(context.scene)
 
 
 class IVIHUMANS_PT_story_audience(_SetupPanel):
-    bl_label = "Camera and Audience"
+    bl_label = "Audience"
 
     def draw(self, context: bpy.types.Context) -> None:
         settings, column = story_settings(context.scene), settings_column(self.layout)
-        column.prop(settings, "camera", text="Automatic")
         column.prop(settings, "viewer", placeholder="The camera")
         self.layout.label(text="Listeners")
-        draw_list(self.layout, settings, "listener")
-
-
-class IVIHUMANS_PT_story_questions(_SetupPanel):
-    bl_label = "Timed Questions"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        draw_list(self.layout, story_settings(context.scene), "question")
+        story_list(self.layout, settings, "listener")
+        self.layout.label(text="Timed Questions")
+        story_list(self.layout, settings, "question")
 
 
 class IVIHUMANS_PT_story_planning(_SetupPanel):
@@ -52,7 +46,7 @@ class IVIHUMANS_PT_story_planning(_SetupPanel):
             if showing.front != "ANY":
                 column.prop(showing, "spread")
         self.layout.label(text="Keep Away From")
-        draw_list(self.layout, settings, "hazard")
+        story_list(self.layout, settings, "hazard")
 
 
 class IVIHUMANS_PT_story_activation(FoldedPanel):
@@ -75,9 +69,4 @@ class IVIHUMANS_PT_story_activation(FoldedPanel):
             column.prop(planning, name)
 
 
-CLASSES = (
-    IVIHUMANS_PT_story_audience,
-    IVIHUMANS_PT_story_questions,
-    IVIHUMANS_PT_story_planning,
-    IVIHUMANS_PT_story_activation,
-)
+CLASSES = (IVIHUMANS_PT_story_audience, IVIHUMANS_PT_story_planning, IVIHUMANS_PT_story_activation)

@@ -1,4 +1,4 @@
-"""The panels of the story's scene units, conversation units and lines."""
+"""Story > Scenes, Conversation Units and Lines."""
 
 from typing import Any
 
@@ -7,8 +7,9 @@ import bpy
 from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.story.settings import story_settings
 from ...ivihumans_addon.blender.story.unit_settings import active
-from ..base import SidebarPanel, settings_column
-from .lists import draw_list
+from ..base import SidebarPanel, optional_value, settings_column
+from ..lists import remove_cross
+from .lists import story_list
 
 
 class _UnitPanel(SidebarPanel):
@@ -26,22 +27,21 @@ class _UnitPanel(SidebarPanel):
     def poll(cls, context: bpy.types.Context) -> bool:
         settings = story_settings(context.scene)
         is_written_here = settings.source == "PANELS" and bool(settings.scenes)
-        is_shown = super().poll(context) and is_written_here and not live_run()
-        return is_shown and cls.holder(context) is not None
+        return is_written_here and not live_run() and cls.holder(context) is not None
 
 
 class IVIHUMANS_PT_story_scenes(_UnitPanel):
     bl_label = "Scenes"
 
     def draw(self, context: bpy.types.Context) -> None:
-        if not (scene := draw_list(self.layout, self.holder(context), "scene", ordered=True)):
+        if not (scene := story_list(self.layout, self.holder(context), "scene", ordered=True)):
             return
         column = settings_column(self.layout)
         column.prop(scene, "location")
         if scene.location:
             column.prop(scene, "cut")
         column.prop(scene, "camera")
-        _draw_stay(column, scene)
+        optional_value(column, scene, "use_stay", "stay")
         column.prop(scene, "next", placeholder="In order")
         _draw_precondition(self.layout, scene, "SCENE_CONDITIONS")
 
@@ -51,13 +51,15 @@ class IVIHUMANS_PT_story_conversations(_UnitPanel):
     within = ("scene",)
 
     def draw(self, context: bpy.types.Context) -> None:
-        if not (unit := draw_list(self.layout, self.holder(context), "conversation", ordered=True)):
+        if not (
+            unit := story_list(self.layout, self.holder(context), "conversation", ordered=True)
+        ):
             return
         column = settings_column(self.layout)
         column.prop(unit, "question", placeholder="None")
         if unit.question:
             column.prop(unit, "keywords")
-        _draw_stay(column, unit)
+        optional_value(column, unit, "use_stay", "stay")
         if unit.question or unit.conditions:
             column.prop(unit, "next", placeholder="Stay in this one")
             column.prop(unit, "anytime")
@@ -70,7 +72,7 @@ class IVIHUMANS_PT_story_lines(_UnitPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
-        if not (line := draw_list(layout, self.holder(context), "line", ordered=True)):
+        if not (line := story_list(layout, self.holder(context), "line", ordered=True)):
             return
         layout.prop(line, "text", text="", placeholder="What is said")
         row = layout.row(align=True)
@@ -79,14 +81,6 @@ class IVIHUMANS_PT_story_lines(_UnitPanel):
         column = settings_column(layout)
         column.prop(line, "speaker")
         column.prop(line, "sound")
-
-
-def _draw_stay(column: Any, unit: Any) -> None:
-    row = column.row(heading="Stand For", align=True)
-    row.prop(unit, "use_stay", text="")
-    value = row.row(align=True)
-    value.active = unit.use_stay
-    value.prop(unit, "stay", text="")
 
 
 def _draw_precondition(layout: Any, unit: Any, rows: str) -> None:
@@ -98,8 +92,7 @@ def _draw_precondition(layout: Any, unit: Any, rows: str) -> None:
             toggle.ui_units_x = 1.8
             toggle.prop(condition, name, toggle=True)
         row.prop(condition, "check", text="")
-        remove = row.operator("ivihumans.remove_row", text="", icon="X", emboss=False)
-        remove.rows, remove.index = rows, index
+        remove_cross(row, rows, index)
         column = settings_column(box)
         for name in _fields(condition):
             column.prop(condition, name)

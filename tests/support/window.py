@@ -22,6 +22,7 @@ class Window:
     def __init__(self, output):
         self.output = output
         self.mouse = (800, 500)
+        self.clicks = 0
         self._panels = {}
 
     @property
@@ -70,6 +71,7 @@ class Window:
         yield
 
     def click(self, at, **modifiers):
+        self.clicks += 1
         yield from self.move(at)
         yield
         yield from self.key("LEFTMOUSE", **modifiers)
@@ -84,7 +86,7 @@ class Window:
         yield from self.settle()
 
     def find(self, text, below=None):
-        """The highest place that shows the text, `below` another: in the sidebar, or else anywhere."""
+        """The highest place that shows the text, `below` another. The sidebar comes first."""
         from screen_reading import places_of
 
         sidebar, pixels = self.region("UI"), (yield from self.pixels())
@@ -130,6 +132,17 @@ class Window:
         self.region("UI").active_panel_category = "IViHumans"
         self.area.tag_redraw()
         yield from self.settle()
+
+    def click_tab(self):
+        """As `open_tab`, by a real click. Its name runs downwards."""
+        from screen_reading import places_of
+
+        yield from self.settle(10)  # The sidebar slides in.
+        sidebar = self.region("UI")
+        left = sidebar.x + sidebar.width - 30
+        tabs = (yield from self.pixels())[:, left : left + 30]
+        down, across = places_of(tabs[::-1].swapaxes(0, 1), "IViHumans")[0]
+        yield from self.click((left + across, len(tabs) - down))
 
     def show_panels(self, *names):
         """Only these panels, and open. Blender has no way to unfold one from a script."""
@@ -180,7 +193,10 @@ def _play(script, output):
     yield from window.key("ESC")
     for obj in list(bpy.data.objects):
         bpy.data.objects.remove(obj)
-    yield from runpy.run_path(script)["story"](window)
+    names = runpy.run_path(script)
+    if names.get("COMPILED", True):
+        sys.modules["ivihumans"].api.compile_kernels()
+    yield from names["story"](window)
 
 
 def main():

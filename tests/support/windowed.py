@@ -39,15 +39,16 @@ def libraries(blender):
     return folder
 
 
-def play(blender, story, output, seconds=600):
+def play(blender, story, output, seconds=600, options=()):
     """Returns what Blender printed, having checked that the story ended with no traceback."""
     output.mkdir(parents=True, exist_ok=True)
-    command = [blender, "--factory-startup", "--enable-event-simulate"]
+    command = [blender, *options, "--factory-startup", "--enable-event-simulate"]
     command += ["--python", SUPPORT / "window.py", "--", story, output, libraries(blender)]
     process = subprocess.Popen(
         command,
         cwd=ROOT,
-        env=os.environ | {"BLENDER_USER_RESOURCES": str(output / "profile")},
+        env=os.environ
+        | {"BLENDER_USER_RESOURCES": str(output / "profile"), "PYTHONDONTWRITEBYTECODE": ""},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

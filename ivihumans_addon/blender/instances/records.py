@@ -49,6 +49,11 @@ def has_bake(scene: bpy.types.Scene) -> bool:
     return bool(bake_settings(scene).baked or instance_settings(scene).crowds)
 
 
+def baked_takes(scene: bpy.types.Scene) -> set[str]:
+    """The ids of the takes that the bake is of: several, if only some agents were baked again."""
+    return {record.take_id for record in (*_rigs_in(scene), *crowds_in(scene))}
+
+
 def baked_ids(scene: bpy.types.Scene) -> Array:
     """The agents whose bake, of either kind, is of the scene's current take, and the hidden."""
     current = settings_of(scene).take_id or None

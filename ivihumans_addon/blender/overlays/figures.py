@@ -20,13 +20,13 @@ from ..properties import settings_of
 from ..runs.run import Run, live_run
 from ..runs.takes import stored_take
 from ..units import heading_of, position_of, unit_scale
+from .clutter import followed
 from .drawing import draw_label, draw_lines, ring, segments
 from .ground import LIFT
 from .mannequin import SEAT
 from .places import arrow
 from .stand_ins import draw_stand_ins
 
-_MOST_PATHS = 200
 _MOST_NAMES = 40
 _MOST_DETAILED = 300  # of those in view, the nearest
 
@@ -143,7 +143,7 @@ def draw(context: bpy.types.Context) -> None:
     if shown.agents and not run:
         _draw_markers(scene, scale)
     if shown.paths and groups:
-        _draw_paths(scene, groups[0], scale)
+        _draw_paths(context, groups[0], scale)
 
 
 def draw_figures(context: Any, groups: list[Figures], but: Array, scale: float) -> None:
@@ -184,8 +184,9 @@ def _draw_markers(scene: bpy.types.Scene, scale: float) -> None:
     draw_lines(np.concatenate(lines) / scale, (1, 1, 1, 0.8), 1.5)
 
 
-def _draw_paths(scene: bpy.types.Scene, figures: Figures, scale: float) -> None:
-    run, take, agents = live_run(), _take(scene), figures.present[:_MOST_PATHS].tolist()
+def _draw_paths(context: bpy.types.Context, figures: Figures, scale: float) -> None:
+    scene, run, take = context.scene, live_run(), _take(context.scene)
+    agents = followed(context, figures.present, figures.ids, figures.position).tolist()
     if run:
         ways = [run.simulation.journeys.planned(agent) for agent in agents]
     elif take:

@@ -137,7 +137,7 @@ class BrushProperties(PaintOptions, PropertyGroup):
 class OverlayProperties(PropertyGroup):
     ground: _overlay("Ground", "Show where people can walk, each connected part in its own colour")
     paint: _overlay("Paint", "Show the strokes")
-    network: _overlay("Network", "Show the locomotion network")
+    network: _overlay("Network", "Show the locomotion network", default=False)
     places: _overlay("Places", "Show key locations and links, with their names")
     agents: _overlay("Agents", "Show a stand-in for each agent that is not baked")
     paths: _overlay("Paths", "Show where each agent is going")

@@ -23,7 +23,7 @@ POINTER = "ivihumans_story"
 
 _USUAL = Planning()
 CAMERAS = [
-    ("OFF", "Off", "Film with your own cameras", 0),
+    ("OFF", "Your Own", "Film with your own cameras", 0),
     ("PAN", "Pan and Zoom", "Stay where your camera is, and keep speaker and object in frame", 1),
     ("CUT", "Follow and Cut", "Go along with the tour, and cut to each new place", 2),
 ]

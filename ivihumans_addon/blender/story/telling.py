@@ -1,5 +1,6 @@
 """Simulating a story to its end, and asking a take what was told."""
 
+from collections.abc import Generator
 from math import ceil
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import bpy
 from ...core.problems import AuthoringError
 from ...core.story.journal import table_of
 from ...core.take import Take
+from ..progress import finished
 from ..runs.run import Run
 from ..units import timeline
 from .reading import read_play, require_lines
@@ -34,6 +36,11 @@ class Reference(NamedTuple):
 
 def simulate_story(seed: int | None = None) -> Take:
     """Simulate until the story is over, and end the scene's frames there."""
+    return finished(telling(seed))
+
+
+def telling(seed: int | None = None) -> Generator[float, None, Take]:
+    """`simulate_story`, yielding the share of the clauses that have begun."""
     context = bpy.context
     scene, clock = context.scene, timeline(context.scene)
     play, frames = read_play(scene), [each.frame for each in story_settings(scene).questions]
@@ -47,14 +54,17 @@ def simulate_story(seed: int | None = None) -> Take:
     try:
         simulation, director = run.simulation, director_of(run)
         assert director
-        last_busy = max(asked, 0.0)
+        last_busy, begun = max(asked, 0.0), set[int]()
         while simulation.time < last_busy + _CURTAIN:
             if simulation.finished:
                 raise AuthoringError(
                     f"The story is still going on after {simulation.time:.0f} s. "
                     "If it loops, set the End Frame and press Simulate."
                 )
+            yield len(begun) / len(clauses)
             run.step(context)
+            if clause := director.delivery.clause:
+                begun.add(id(clause))
             if not director.manager.finished:
                 last_busy = max(last_busy, simulation.time)
     finally:

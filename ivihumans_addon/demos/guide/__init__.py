@@ -47,10 +47,11 @@ Ada: {wave} Thank you for coming. :)
 """
 
 
-def build() -> None:
-    set_film(SECONDS, sky=0xDCE8F2, sky_strength=1.0)
+def build_museum(seconds: float = 10) -> bpy.types.Object:
+    """The set alone, on which the manual's first film is made. Returns its floor."""
+    set_film(seconds, sky=0xDCE8F2, sky_strength=1.0)
     with collection("Building"):
-        api.set_walkable(building.lay_floor())
+        floor = building.lay_floor()
         building.raise_walls()
         building.furnish()
     with collection("Exhibits"):
@@ -58,6 +59,11 @@ def build() -> None:
     with collection("Camera and lights"):
         building.light()
         add_camera((0.5, -3.6, 1.7), (-0.5, 3.0, 1.3), lens=24)
+    return floor
+
+
+def build() -> None:
+    api.set_walkable(build_museum(SECONDS))
     cast = _cast()
     api.set_screenplay(SCREENPLAY)
     api.set_story(viewer=cast["Mei"], camera="CUT")

@@ -5,7 +5,6 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from ivihumans.ivihumans_addon.blender.sketch import preview, projector
-from ivihumans.panels import sketch as panels
 
 FRAME = "polygon 60,50 580,50 580,350 60,350"
 SHUT, OPEN = "line 320,50 320,350", "line 320,50 320,150 line 320,250 320,350"
@@ -23,16 +22,6 @@ def photograph(path, wall):
     subprocess.run(["convert", *draw, *askew, *grain, str(path)], check=True)
 
 
-def show_open():
-    """The panels, unfolded, in a tab of their own."""
-    for panel in panels.CLASSES:
-        body = {name: vars(panel)[name] for name in ("draw", "draw_header") if name in vars(panel)}
-        body |= {"bl_label": panel.bl_label, "bl_category": "Shown"}
-        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
-        body["poll"] = vars(panels.whiteboard._BoardPanel)["poll"]
-        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
-
-
 def board():
     return bpy.context.scene.ivihumans_sketch
 
@@ -40,7 +29,6 @@ def board():
 def story(window):
     operators, path = bpy.ops.ivihumans, window.output / "board.jpg"
     photograph(path, SHUT)
-    show_open()
     yield from window.maximise()
     yield from window.open_tab()
     yield from window.move((700, 500))
@@ -48,7 +36,7 @@ def story(window):
     yield from window.call(operators.import_board, filepath=str(path))
     assert np.allclose(board().corners[:2], (70 / 640, 40 / 400), atol=0.003)
     assert "People 1" in bpy.data.objects and not preview.is_shown(bpy.context.scene)
-    window.region("UI").active_panel_category = "Shown"
+    yield from window.show_panels("ground", "board", "board_reading", "board_pens", "board_live")
     yield from adjust(window)
     yield from project(window, path)
 

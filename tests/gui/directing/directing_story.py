@@ -12,13 +12,8 @@ ops = bpy.ops.ivihumans
 
 
 def story(window):
-    for name in ("IVIHUMANS_PT_takes", "IVIHUMANS_PT_direct", "IVIHUMANS_PT_collider"):
-        panel = getattr(bpy.types, name)
-        bpy.utils.unregister_class(panel)
-        panel.bl_options = set()
-        bpy.utils.register_class(panel)
     yield from window.maximise()
-    yield from window.open_tab()
+    yield from window.show_panels("film", "simulate", "direct", "agents", "body", "collider")
     hall(14, 10)
     box("Crate", (2.5, 3, 0), (3.5, 4, 1))
     walker("Ana", (-5, 0), (-1, 0))

@@ -2,26 +2,16 @@ import bpy
 import numpy as np
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
 from ivihumans.ivihumans_addon.blender.human.building import build_human, set_look
-from ivihumans.panels.human.look import IVIHUMANS_PT_look
-
-
-class TEST_PT_look(bpy.types.Panel):
-    """The Look panel, open and at the top of the tab."""
-
-    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "IViHumans"
-    bl_label = "Look"
-    draw = IVIHUMANS_PT_look.draw
 
 
 def story(window):
-    bpy.utils.register_class(TEST_PT_look)
     scene = bpy.context.scene
     agent = new_agent(scene, "Ana", (0, 0, 0), -np.pi / 2, height=1.7)
     set_look(agent, top="SWEATER", top_colour=(0, 0.8, 0), carries="NONE")
     bpy.context.view_layer.objects.active = agent
     bpy.ops.ed.undo_push(message="Add Ana")
     yield from window.maximise()
-    yield from window.open_tab()
+    yield from window.show_panels("agents", "body", "look")
     yield from window.look((0.6, -4, 1.3), (0.3, 0, 0.9))
 
     def chest_is_green(name="pixels"):

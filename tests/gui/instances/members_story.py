@@ -4,8 +4,6 @@ import sets
 from instancing import add_camera, add_crowd, record, shown
 from ivihumans.ivihumans_addon.blender.human.building import set_look
 from ivihumans.ivihumans_addon.blender.instances import records
-from ivihumans.panels.bake.baking import IVIHUMANS_PT_bake
-from ivihumans.panels.instances.members import IVIHUMANS_PT_instances
 from paces import walk
 
 
@@ -50,12 +48,7 @@ def story(window):
     assert set(range(6)) - set(shown()) == {0, 4}
     assert np.allclose(shown()[2][1].mean(axis=0)[:2], (2, -3), atol=0.15)
 
-    for panel in (IVIHUMANS_PT_bake, IVIHUMANS_PT_instances):
-        body = {"bl_label": panel.bl_label, "draw": panel.draw, "bl_category": "Shown"}
-        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
-        bpy.utils.register_class(type(f"TEST_PT_{panel.bl_label[:4]}", (bpy.types.Panel,), body))
-    yield from window.settle()
-    window.region("UI").active_panel_category = "Shown"
+    yield from window.show_panels("bake", "instances")
     yield from window.screenshot("panels")
 
     scene.ivihumans_instances.active_edit = 1

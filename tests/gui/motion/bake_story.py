@@ -4,17 +4,7 @@ from footfalls import add_agents, take_for
 from humanoids import humanoid
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.takes import store_take
-from ivihumans.panels import bake as panels
 from paces import walk
-
-
-def show_alone(*shown):
-    """These panels, open and at the top of the tab."""
-    for panel in shown:
-        body = {"bl_label": panel.bl_label, "draw": panel.draw, "bl_category": "Shown"}
-        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
-        body["draw_list"] = getattr(panel, "draw_list", None)
-        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
 
 
 def baked():
@@ -74,15 +64,11 @@ def story(window):
     bpy.context.view_layer.objects.active = agents[1]
     api.add_cue(agents[1], "POINT", 1, target=cup)
     api.add_cue(agents[1], "CLIP", 2, action=agents[1].ivihumans_bake.clips[0].action)
-    show_alone(panels.character.IVIHUMANS_PT_character, panels.gestures.IVIHUMANS_PT_clips)
-    show_alone(panels.gestures.IVIHUMANS_PT_gestures, panels.baking.IVIHUMANS_PT_bake)
-    yield from window.settle()
-    window.region("UI").active_panel_category = "Shown"
+    yield from window.show_panels("agents", "body", "bones", "clips", "acting", "gestures", "bake")
     bpy.context.preferences.view.ui_scale = 0.8
     for number in range(2):
         agents[1].ivihumans_bake.active_cue = number
         yield from window.screenshot(f"panels_{number}")
-    window.region("UI").active_panel_category = "IViHumans"
 
     yield from window.call(operators.clear_bake)
     assert (len(bpy.data.objects), baked()) == (objects, 0)

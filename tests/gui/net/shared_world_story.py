@@ -19,13 +19,8 @@ ops = bpy.ops.ivihumans
 
 
 def story(window):
-    for name in ("IVIHUMANS_PT_host", "IVIHUMANS_PT_join"):
-        panel = getattr(bpy.types, name)
-        bpy.utils.unregister_class(panel)
-        panel.bl_options, panel.bl_parent_id, panel.bl_category = set(), "", "Tool"
-        bpy.utils.register_class(panel)
     yield from window.maximise()
-    window.area.spaces.active.show_region_ui = True
+    yield from window.show_panels("simulate", "shared_world", "host", "join")
     hall(14, 10)
     crate = box("Crate", (2.5, 1, 0), (3.5, 2, 1))
     crate.active_material = bpy.data.materials.new("Red")

@@ -31,7 +31,7 @@ def story(window):
     (stream,) = ana.ivihumans_performers.streams
     stream.loop = True
     yield from window.maximise()
-    yield from window.show_panels("agents", "performer")
+    yield from window.show_panels("agents", "acting", "performer")
     yield from window.look((0, -2.2, 1.5), (0, 0, 1.4))
 
     def colour(pixels, point):

@@ -4,25 +4,12 @@ import bpy
 import numpy as np
 from crowd_scenes import ground, starts
 from ivihumans import api
-from ivihumans.panels.crowds import CLASSES
 
 ops = bpy.ops.ivihumans
 
 
 def crowds():
     return [obj for obj in bpy.context.scene.objects if obj.ivihumans.kind == "CROWD"]
-
-
-def unfold_panels():
-    panels = [each for each in CLASSES if issubclass(each, bpy.types.Panel)]
-    for panel in reversed(panels):
-        bpy.utils.unregister_class(panel)
-    for panel in panels:
-        panel.bl_options = set()
-        bpy.utils.register_class(panel)
-    for name in ("start", "ground", "places", "objects", "links", "ground_settings"):
-        if hasattr(bpy.types, f"IVIHUMANS_PT_{name}"):
-            bpy.utils.unregister_class(getattr(bpy.types, f"IVIHUMANS_PT_{name}"))
 
 
 def colourfulness(window, picture, point):
@@ -33,12 +20,11 @@ def colourfulness(window, picture, point):
 def story(window):
     ground(24, 16)
     bpy.context.scene.ivihumans.overlays.ground = False
-    bpy.context.scene.ivihumans.overlays.network = False
     window.area.spaces.active.overlay.show_axis_x = False
     window.area.spaces.active.overlay.show_axis_y = False
-    unfold_panels()
     yield from window.maximise()
-    yield from window.open_tab()
+    crowd = ("agents", "crowd", "crowd_groups", "crowd_mix", "route")
+    yield from window.show_panels(*crowd, "simulate", "measure", "density", "options")
     yield from window.look((1, -20, 16), (1, 0, 0))
     yield from from_the_menu(window)
     yield from paint(window)

@@ -46,10 +46,12 @@ def story(window):
     )
 
     select("Lin")
-    yield from window.show_panels("agents", "senses", "sense_sets", "sense_heuristics", "attention")
+    yield from window.show_panels(
+        "agents", "mind", "senses", "sense_sets", "sense_heuristics", "attention"
+    )
     yield from switch_on(window, "show_mind")  # the senses, before any take
 
-    yield from window.show_panels("simulate", "mind_view", "heat_map", "vision")
+    yield from window.show_panels("simulate", "mind_view", "measure", "heat_map", "options")
     api.simulate(9.5)
     scene.frame_set(200)
     overlays = ("show_view", "show_attention", "show_rays", "show_areas", "show_memory")

@@ -5,18 +5,8 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.core.body.speech.line import Audio
-from ivihumans.panels import panorama as panorama_panels
-from ivihumans.panels import speech as speech_panels
 
 HEIGHT = 1.25
-
-
-def show_alone(*shown):
-    """These panels, open and in a tab of their own."""
-    for panel in shown:
-        body = {"bl_label": panel.bl_label, "draw": panel.draw, "bl_category": "Shown"}
-        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
-        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
 
 
 def type_name(window, name):
@@ -105,9 +95,7 @@ def story(window):
     with window.context():
         operators.open_recording(filepath=str(recording))
         assert line.sound.name == "line.wav" and operators.hear_voice() == {"FINISHED"}
-    yield from window.open_tab()
-    show_alone(speech_panels.IVIHUMANS_PT_speech, *panorama_panels.CLASSES[1:])
-    yield from window.settle()
-    window.region("UI").active_panel_category = "Shown"
+    panorama = ("ground", "panoramas", "panorama_picture", "panorama_light")
+    yield from window.show_panels(*panorama, "agents", "acting", "speech")
     bpy.context.preferences.view.ui_scale = 0.8
     yield from window.screenshot("panels")

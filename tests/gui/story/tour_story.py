@@ -3,7 +3,6 @@ import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.run import live_run
 from ivihumans.ivihumans_addon.blender.story.viewer import director_of
-from ivihumans.panels import story as panels
 from tours import exhibit
 
 SCREENPLAY = """\
@@ -19,24 +18,6 @@ Next: End
 """
 
 
-def show_alone():
-    """The story's panels, all open, in a tab of their own."""
-    for panel in (each for each in panels.CLASSES if issubclass(each, bpy.types.Panel)):
-        body = {"bl_label": panel.bl_label, "bl_category": "Shown", "draw": panel.draw}
-        body |= {"bl_space_type": "VIEW_3D", "bl_region_type": "UI"}
-        body["poll"] = classmethod(lambda cls, context: cls.original.poll(context))
-        body |= {"original": panel, "holder": getattr(panel, "holder", None)}
-        bpy.utils.register_class(type(f"TEST_PT_{panel.__name__[13:]}", (bpy.types.Panel,), body))
-
-
-def row(window, number):
-    """The middle of a row of the first panel, whose header is row 0."""
-    region, scale = window.region("UI"), bpy.context.preferences.system.ui_scale
-    return region.x + region.width // 2, round(
-        region.y + region.height - (22 + 23 * number) * scale
-    )
-
-
 def events(kind):
     return [event.subject for event in live_run().simulation.events if event.kind == kind]
 
@@ -48,9 +29,15 @@ def story(window):
     exhibit("Bust", 3, 2)
     api.add_agent("Ada", (0, -0.5, 0), senses=False).ivihumans_speech.voice = "SILENT"
     bpy.context.scene.frame_end = 2000
-    show_alone()
-    yield from window.open_tab()
-    window.region("UI").active_panel_category = "Shown"
+    yield from window.show_panels(
+        "story",
+        "story_scenes",
+        "story_conversations",
+        "story_lines",
+        "story_audience",
+        "story_planning",
+        "story_activation",
+    )
 
     api.set_screenplay(SCREENPLAY)
     yield from window.call(operators.check_story)
@@ -80,14 +67,10 @@ def story(window):
     is_yellow = (pixels[..., :2].min(axis=-1) > 0.75) & (pixels[..., 2] < 0.45)
     assert is_yellow.sum() > 100  # the most active candidates
 
-    yield from window.click(row(window, 3))
+    yield from window.press("Who made it?")
     yield from window.until(lambda: "Nobody." in events("said"), 20)
-    yield from window.click(row(window, 2))
-    for letter in "the marble":
-        kind = "SPACE" if letter == " " else letter.upper()
-        window.event(kind, "PRESS", unicode=letter)
-        window.event(kind, "RELEASE")
-    yield from window.key("RET")
+    yield from window.press("Type a question")
+    yield from window.type("the marble\n")
     yield from window.until(lambda: "That." in events("said"), 20)
     assert events("was asked") == ["Who made it?", "the marble"]
     yield from window.move((0, 0, 0))

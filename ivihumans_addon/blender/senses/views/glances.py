@@ -1,13 +1,15 @@
-"""For every agent: the field of view, and a line to the attention target."""
+"""An agent's field of view, and a line to its attention target."""
+
+from typing import Any
 
 import numpy as np
 
 from ....core.arrays import Array
 from ....core.world.senses import Method, Profile, Sense, Walls
+from ...overlays.clutter import followed
 from ...overlays.drawing import draw_lines, draw_triangles
 from .moment import Moment
 
-MOST_AGENTS = 200  # the nearest to the middle of the viewport
 FAN = 1.2  # metres drawn of a field of view
 VIEW = (0.35, 0.75, 1.0)
 ATTENTION = (1.0, 0.75, 0.1)
@@ -20,11 +22,10 @@ def sight_of(profile: Profile | None) -> Sense | None:
     return next((s for s in senses if s.method == Method.RAYS), scans[0] if scans else None)
 
 
-def nearest_agents(moment: Moment, middle: Array, without: int | None) -> Array:
-    agents = np.flatnonzero(moment.bodies.present & (moment.assigned >= 0))
-    agents = agents[agents != without]
-    away = np.linalg.norm(moment.bodies.position[agents] - middle, axis=1)
-    return agents[np.argsort(away)[:MOST_AGENTS]]
+def shown_agents(context: Any, moment: Moment, without: int | None) -> Array:
+    bodies = moment.bodies
+    agents = np.flatnonzero(bodies.present & (moment.assigned >= 0))
+    return followed(context, agents[agents != without], bodies.ids, bodies.position)
 
 
 def draw_views(moment: Moment, agents: Array) -> None:

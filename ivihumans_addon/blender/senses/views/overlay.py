@@ -6,13 +6,13 @@ from typing import Any
 
 import bpy
 import gpu
-import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ....core.problems import AuthoringError
 from ....core.world.bodies import Bodies
 from ....core.world.scenario import Agent
 from ...agents.roster import active_agent
+from ...overlays.clutter import shows_film
 from ...overlays.drawing import Layer, draw_label
 from ...units import heading_of, position_of, unit_scale
 from ..profiles import profile_index, read_profile
@@ -52,9 +52,8 @@ def _draw(context: Any) -> None:
             _draw_mind(context, moment, agent, inside)
         elif settings.show_mind and settings.show_areas and obj:
             _draw_preview(context, obj)
-        if moment:
-            middle = np.array(context.region_data.view_location) * unit_scale(scene)
-            agents = glances.nearest_agents(moment, middle, agent if inside else None)
+        if moment and not shows_film(context):
+            agents = glances.shown_agents(context, moment, agent if inside else None)
             if settings.show_view:
                 glances.draw_views(moment, agents)
             if settings.show_attention:

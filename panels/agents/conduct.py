@@ -1,0 +1,88 @@
+"""Agents > Mind: a profile's needs, goals, reactions and manner."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.behaviour.conduct_settings import EVENTS
+from ...ivihumans_addon.blender.behaviour.settings import active_conduct
+from ...ivihumans_addon.blender.properties.rows import active_item
+from ..base import RowList, paragraph, settings_column
+from ..clauses import clause_list, draw_clause
+from ..lists import draw_list, row_buttons
+from .mind import ProfilePanel
+
+
+class IVIHUMANS_PT_needs(ProfilePanel):
+    bl_label = "Needs and Goals"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, conduct = self.layout, active_conduct(context.scene)
+        buttons = draw_list(layout, conduct, "needs", "active_need", rows=2)
+        buttons.operator_menu_enum("ivihumans.add_need", "need", text="", icon="ADD")
+        row_buttons(buttons, "NEEDS")
+        if need := active_item(conduct.needs, conduct.active_need):
+            column = settings_column(layout)
+            for name in ("feeling", "start", "rise", "pressing", "content", "explores"):
+                column.row(align=True).prop(need, name)
+        clause_list(layout, context, conduct, "GOALS", "Goals", "test")
+        settings_column(layout).prop(conduct, "idle")
+
+
+class IVIHUMANS_UL_reactions(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        cause = EVENTS[item.event][0].lower() if item.on == "EVENT" else item.trigger.name
+        layout.alert = not cause
+        response = layout.enum_item_name(item, "response", item.response)
+        layout.label(text=f"{response}: {cause or 'choose a property'}", translate=False)
+
+
+class IVIHUMANS_PT_reactions(ProfilePanel):
+    bl_label = "Reactions"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, conduct = self.layout, active_conduct(context.scene)
+        buttons = draw_list(layout, conduct, "reactions", "active_reaction", "reactions", rows=4)
+        buttons.operator_menu_enum("ivihumans.add_reaction", "response", text="", icon="ADD")
+        row_buttons(buttons, "REACTIONS", ordered=True)
+        if len(conduct.reactions) > 1:
+            paragraph(layout, context, "An earlier one interrupts a later one.")
+        if reaction := active_item(conduct.reactions, conduct.active_reaction):
+            _draw_reaction(layout, context, reaction)
+
+
+def _draw_reaction(layout: Any, context: Any, reaction: Any) -> None:
+    layout.row().prop(reaction, "on", expand=True)
+    if reaction.on == "EVENT":
+        layout.prop(reaction, "event", text="")
+    else:
+        draw_clause(layout.row(align=True), context, reaction.trigger, "test")
+    own = {
+        "TELL": ("text", "again_after"),
+        "BEHAVIOUR": ("behaviour", "speed_shown", "again_after"),
+        "LEAVE": ("speed_shown",),
+        "FLEE": ("seconds", "speed_shown"),
+        "CHASE": ("seconds", "speed_shown"),
+    }.get(reaction.response, ("seconds", "keep_shown", "speed_shown", "again_after"))
+    column = settings_column(layout)
+    for name in ("response", "distance_shown", "chance", *own):
+        column.prop(reaction, name)
+
+
+class IVIHUMANS_PT_manner(ProfilePanel):
+    bl_label = "Manner"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        conduct, column = active_conduct(context.scene), settings_column(self.layout)
+        for name in (
+            "pace",
+            "top_speed_shown",
+            "patience",
+            "roam_shown",
+            "collisions",
+            "knows_set",
+        ):
+            column.row(align=True).prop(conduct, name)
+
+
+CLASSES = (IVIHUMANS_PT_needs, IVIHUMANS_UL_reactions, IVIHUMANS_PT_reactions, IVIHUMANS_PT_manner)

@@ -1,0 +1,55 @@
+"""Agents > Body > Look: the built-in human."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.bake.settings import bake_settings
+from ...ivihumans_addon.blender.human.settings import CHOICES, NUMBERS, look_settings
+from ..base import optional_value, paragraph, settings_column
+from .base import AgentPanel
+
+_SECTIONS = {
+    "Figure": ("body", *NUMBERS, "skin_colour"),
+    "Head": ("hair", "hair_colour", "beard", "glasses", "eye_colour"),
+    "Clothes": (
+        *("top", "top_colour", "bottom", "bottom_colour", "shoes", "shoe_colour"),
+        *("carries", "accent_colour"),
+    ),
+}
+
+
+class IVIHUMANS_PT_look(AgentPanel):
+    bl_label = "Look"
+    bl_parent_id = "IVIHUMANS_PT_body"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        source: Any = active_agent(context)
+        settings = look_settings(source)
+        if bake_settings(source).rig:
+            paragraph(layout, context, "Your own character plays in place of this look.", "INFO")
+        row = layout.row(align=True)
+        row.prop(context.window_manager, "ivihumans_look_preview", icon="HIDE_OFF")
+        row.operator("ivihumans.copy_look", text="", icon="DUPLICATE")
+        row.operator("ivihumans.reset_look", text="", icon="LOOP_BACK")
+        column = settings_column(layout)
+        row = column.row(align=True)
+        row.prop(settings, "seed")
+        row.operator("ivihumans.shuffle_look", text="", icon="FILE_REFRESH")
+        column.prop(settings, "finish")
+        column.prop(settings, "detail")
+        for title, traits in _SECTIONS.items():
+            header, section = layout.panel(f"ivihumans_look_{title}", default_closed=False)
+            header.label(text=title)
+            if section:
+                column = settings_column(section)
+                for trait in traits:
+                    if trait in CHOICES:
+                        column.prop(settings, trait)
+                    else:
+                        optional_value(column, settings, f"use_{trait}", trait)
+
+
+CLASSES = (IVIHUMANS_PT_look,)

@@ -1,0 +1,28 @@
+"""The Agents panel."""
+
+import bpy
+
+from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.properties import settings_of
+from ..base import FoldedPanel, optional_value, settings_column
+from ..marker_list import marker_list, remove_button
+
+
+class IVIHUMANS_PT_agents(FoldedPanel):
+    bl_label = "Agents"
+    bl_order = 4
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, obj = self.layout, active_agent(context)
+        buttons = marker_list(layout, context, "agents")
+        buttons.operator("ivihumans.add_agent", text="", icon="ADD")
+        remove_button(buttons, obj is not None)
+        layout.menu("IVIHUMANS_MT_add_crowd", icon="COMMUNITY")
+        if obj:
+            agent, column = settings_of(obj).agent, settings_column(layout)
+            column.prop(agent, "speed_shown")
+            optional_value(column, agent, "use_height", "height_shown")
+            column.prop(agent, "senses")
+
+
+CLASSES = (IVIHUMANS_PT_agents,)

@@ -1,0 +1,54 @@
+"""Agents > Acting > Speech."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
+from ...ivihumans_addon.core.body.speech import espeak
+from ..base import RowList, paragraph, settings_column
+from ..lists import draw_list, row_buttons
+from .acting import ActingPanel
+
+
+class IVIHUMANS_UL_lines(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        row = layout.split(factor=0.22)
+        row.alert = not (item.text or item.sound)
+        row.label(text=f"{item.frame:.0f}")
+        words = item.text or (item.sound.name if item.sound else "No text")
+        row.label(text=words, icon="SOUND" if item.sound else "NONE", translate=False)
+
+
+class IVIHUMANS_PT_speech(ActingPanel):
+    bl_label = "Speech"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, agent = self.layout, active_agent(context)
+        settings, column = speech_settings(agent), settings_column(layout)
+        row = column.row(align=True)
+        row.prop(settings, "voice")
+        row.operator("ivihumans.hear_voice", text="", icon="PLAY_SOUND")
+        column.prop(settings, "language", placeholder="Automatic")
+        for name in ("pitch", "speed", "beats"):
+            column.prop(settings, name, slider=True)
+        if settings.voice != "SILENT" and not espeak.program():
+            hint = "Install espeak-ng to hear it. Until then, lines with no recording are silent."
+            paragraph(layout, context, hint, "INFO")
+
+        buttons = draw_list(layout, settings, "lines", "active_line", "lines")
+        buttons.operator("ivihumans.add_line", text="", icon="ADD")
+        row_buttons(buttons, "LINES")
+        if not (line := active_line(agent)):
+            paragraph(layout, context, "Add a line at the current frame. It is said once baked.")
+            return
+        layout.prop(line, "text", text="", placeholder="Hello! :)")
+        column = settings_column(layout)
+        column.prop(line, "frame")
+        row = column.row(align=True)
+        row.prop(line, "sound")
+        row.operator("ivihumans.open_recording", text="", icon="FILEBROWSER")
+
+
+CLASSES = (IVIHUMANS_UL_lines, IVIHUMANS_PT_speech)

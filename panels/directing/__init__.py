@@ -1,5 +1,0 @@
-"""The panels for directing takes."""
-
-from . import direct, takes
-
-CLASSES = (*takes.CLASSES, *direct.CLASSES)

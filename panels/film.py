@@ -1,0 +1,93 @@
+"""The first panel: the way from a set to a movie, with the next step lit."""
+
+from typing import Any
+
+import bpy
+
+from ..ivihumans_addon.blender.compiling import compile_failure, compile_progress
+from ..ivihumans_addon.blender.ground.building import has_ground
+from ..ivihumans_addon.blender.instances.records import baked_takes
+from ..ivihumans_addon.blender.markers import markers
+from ..ivihumans_addon.blender.properties import settings_of
+from ..ivihumans_addon.blender.runs.run import live_run
+from ..ivihumans_addon.blender.story.reading import has_story
+from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
+from ..operators.render import movie_in_progress
+from ..operators.sliced import work_in_progress
+from .base import SidebarPanel, big_row, notices, paragraph
+from .simulate.run import draw_run, take_warnings
+
+# Each is one line, so that the panels below stay where they are.
+_HINTS = {
+    "SET": "Add a floor, or import a set",
+    "GROUND": "Find where people can walk",
+    "PEOPLE": "Add people, here or in Agents",
+    "SIMULATE": "Record what they do",
+    "BAKE": "Turn the take into keyframes",
+    "CAMERA": "Add a camera to film with",
+    "RENDER": "Ready to render",
+}
+
+
+def next_step(scene: bpy.types.Scene) -> str:
+    settings = settings_of(scene)
+    if settings.take is not None:
+        if baked_takes(scene) != {settings.take_id}:
+            return "BAKE"
+        return "RENDER" if scene.camera else "CAMERA"
+    if all(obj.type in ("CAMERA", "LIGHT") for obj in scene.objects):
+        return "SET"
+    if not has_ground(scene):
+        return "GROUND"
+    return "SIMULATE" if markers(scene, "AGENT", "CROWD") else "PEOPLE"
+
+
+class IVIHUMANS_PT_film(SidebarPanel):
+    bl_label = "Make a Film"
+    bl_order = 0
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return True
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        if is_newer(context.scene):
+            paragraph(layout, context, NEWER_FORMAT, "ERROR")
+            return
+        run, step = live_run(), next_step(context.scene)
+        row = layout.row(align=True)
+        row.enabled = run is None
+        row.operator("ivihumans.detect_ground", depress=step == "GROUND")
+        row.operator("ivihumans.add_crowd", depress=step == "PEOPLE").area = "GROUND"
+        if run:
+            draw_run(layout, run)
+        else:
+            _draw_recording(layout, context.scene, step)
+        row = layout.row(align=True)
+        row.operator_menu_enum("ivihumans.load_demo", "name")
+        row.popover("IVIHUMANS_PT_overlays", text="", icon="OVERLAY")
+        if failure := compile_failure():
+            paragraph(layout, context, failure, "ERROR")
+        notices(layout, context, run.warnings if run else take_warnings(context.scene), most=1)
+
+
+def _draw_recording(layout: Any, scene: bpy.types.Scene, step: str) -> None:
+    simulate = "ivihumans.simulate_story" if has_story(scene) else "ivihumans.simulate"
+    big_row(layout).operator(simulate, icon="PLAY", depress=step == "SIMULATE")
+    row = layout.row(align=True)
+    row.operator("ivihumans.bake", depress=step == "BAKE")
+    row.operator("ivihumans.render_movie", depress=step == "RENDER")
+    if progress := _progress():
+        layout.progress(text=progress[0], factor=progress[1])
+    else:
+        layout.label(text=_HINTS[step], icon="INFO")
+
+
+def _progress() -> tuple[str, float] | None:
+    movie = movie_in_progress()
+    rendering = (str(movie.progress), movie.progress.fraction) if movie else None
+    return compile_progress() or work_in_progress() or rendering
+
+
+CLASSES = (IVIHUMANS_PT_film,)

@@ -1,0 +1,13 @@
+"""The Simulate panel and its sub-panels."""
+
+from . import direct, hosting, joining, measure, mind_view, options, run
+
+CLASSES = (
+    *run.CLASSES,
+    *direct.CLASSES,
+    *mind_view.CLASSES,
+    *measure.CLASSES,
+    *hosting.CLASSES,
+    *joining.CLASSES,
+    *options.CLASSES,
+)

@@ -1,5 +1,0 @@
-"""Levels from drawings."""
-
-from .whiteboard import CLASSES
-
-__all__ = ["CLASSES"]
