@@ -6,7 +6,7 @@ import bpy
 
 from ... import api
 from ..modelling import linear
-from ..staging import FPS, add_camera, collection, set_film
+from ..staging import FPS, add_camera, collection, look_down, set_film
 from . import building, exhibits
 
 SECONDS = 47
@@ -47,8 +47,8 @@ Ada: {wave} Thank you for coming. :)
 """
 
 
-def build_museum(seconds: float = 10) -> bpy.types.Object:
-    """The set alone, on which the manual's first film is made. Returns its floor."""
+def _build_set(seconds: float) -> bpy.types.Object:
+    """Returns its floor."""
     set_film(seconds, sky=0xDCE8F2, sky_strength=1.0)
     with collection("Building"):
         floor = building.lay_floor()
@@ -62,8 +62,14 @@ def build_museum(seconds: float = 10) -> bpy.types.Object:
     return floor
 
 
+def build_museum() -> None:
+    """The set alone, seen from above. The manual's first film is made in it."""
+    _build_set(seconds=10)
+    look_down(eye=(4, -9, 20), target=(4, 0, 0))
+
+
 def build() -> None:
-    api.set_walkable(build_museum(SECONDS))
+    api.set_walkable(_build_set(SECONDS))
     cast = _cast()
     api.set_screenplay(SCREENPLAY)
     api.set_story(viewer=cast["Mei"], camera="CUT")

@@ -87,7 +87,7 @@ def raise_walls() -> None:
     ceiling.box(_CEILING, (WEST, EAST), (SOUTH, NORTH), (HEIGHT, HEIGHT + 0.1))
     for x, y in product((-3.9, -2.3, -0.7, 0.9, 2.5, 6.0, 7.6), (-2.4, -0.8, 0.8, 2.4)):
         ceiling.box(_DAYLIGHT, (x - 0.7, x + 0.7), (y - 0.7, y + 0.7), (HEIGHT - 0.02, HEIGHT))
-    ceiling.place("Ceiling")
+    ceiling.place("Ceiling").hide_set(True)  # in the viewport only, to be seen into from above
 
 
 def furnish() -> None:

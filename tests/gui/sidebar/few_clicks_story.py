@@ -20,7 +20,7 @@ def people_walk(window):
     scene = bpy.context.scene
     with window.context():
         build_museum()
-    yield from window.look((3, -11, 12), (3, 0, 0))
+    yield from window.settle()
     yield from window.move((0, 0, 0))
     yield from window.key("N")
     yield from window.click_tab()
