@@ -30,7 +30,7 @@ Question: Who are you? | name
 
 
 class IVIHUMANS_OT_new_screenplay(Action):
-    """Start a screenplay in a new text block, with a short example"""
+    """Start a screenplay in a new text block, with a short example, and show it"""
 
     bl_idname = "ivihumans.new_screenplay"
     bl_label = "New Screenplay"
@@ -38,6 +38,12 @@ class IVIHUMANS_OT_new_screenplay(Action):
     def run(self, context: bpy.types.Context) -> None:
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "AGENT"))
         api.set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        edit: Any = getattr(bpy.ops, "ivihumans").edit_screenplay  # noqa: B009
+        if (outcome := self.execute(context)) == {"FINISHED"} and edit.poll():
+            edit()
+        return outcome
 
 
 class IVIHUMANS_OT_edit_screenplay(bpy.types.Operator):
