@@ -88,6 +88,7 @@ _MODULES = (
     ".operators.directing",
     ".operators.instances",
     ".operators.demos",
+    ".operators.check",
     ".panels.overlays",
     ".panels.film",
     ".panels.marker_list",

@@ -1,20 +1,28 @@
 """The first panel: the way from a set to a movie, with the next step lit."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import bpy
 
+from ..ivihumans_addon.blender.agents.roster import FIRST_MEMBER, agent_objects
 from ..ivihumans_addon.blender.compiling import compile_failure, compile_progress
 from ..ivihumans_addon.blender.ground.building import has_ground
 from ..ivihumans_addon.blender.instances.records import baked_takes
 from ..ivihumans_addon.blender.markers import markers
+from ..ivihumans_addon.blender.net.settings import net_settings
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.runs.run import live_run
+from ..ivihumans_addon.blender.runs.takes import stored_take
 from ..ivihumans_addon.blender.story.reading import has_story
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
+from ..ivihumans_addon.core.problems import AuthoringError
+from ..ivihumans_addon.core.story.journal import table_of
+from ..ivihumans_addon.core.take import Take
 from ..operators.render import movie_in_progress
 from ..operators.sliced import work_in_progress
 from .base import SidebarPanel, big_row, notices, paragraph
+from .check import draw_check
 from .simulate.run import draw_run, take_warnings
 
 # Each is one line, so that the panels below stay where they are.
@@ -28,10 +36,12 @@ _HINTS = {
     "RENDER": "Ready to render",
 }
 
+_recorded: WeakKeyDictionary[Take, set[int]] = WeakKeyDictionary()  # ids of agents and crowds
+
 
 def next_step(scene: bpy.types.Scene) -> str:
     settings = settings_of(scene)
-    if settings.take is not None:
+    if _is_recorded(scene):
         if baked_takes(scene) != {settings.take_id}:
             return "BAKE"
         return "RENDER" if scene.camera else "CAMERA"
@@ -40,6 +50,24 @@ def next_step(scene: bpy.types.Scene) -> str:
     if not has_ground(scene):
         return "GROUND"
     return "SIMULATE" if markers(scene, "AGENT", "CROWD") else "PEOPLE"
+
+
+def _is_recorded(scene: bpy.types.Scene) -> bool:
+    """Whether the take has everybody, and the story. Check Scene looks for any other change."""
+    try:
+        take = stored_take(scene)
+    except AuthoringError:
+        return False
+    if take is None or (has_story(scene) and not len(table_of(take, "scenes"))):
+        return False
+    if take not in _recorded:
+        _recorded[take] = {each % FIRST_MEMBER for each in take.ids}
+    expected = (obj for obj in agent_objects(scene) if _takes_part(obj))
+    return all(settings_of(obj).agent.id in _recorded[take] for obj in expected)
+
+
+def _takes_part(obj: Any) -> bool:
+    return bool(obj.data.vertices) if obj.type == "MESH" else not net_settings(obj).avatar
 
 
 class IVIHUMANS_PT_film(SidebarPanel):
@@ -67,6 +95,8 @@ class IVIHUMANS_PT_film(SidebarPanel):
         row = layout.row(align=True)
         row.operator_menu_enum("ivihumans.load_demo", "name")
         row.popover("IVIHUMANS_PT_overlays", text="", icon="OVERLAY")
+        if not run:
+            draw_check(layout, context)
         if failure := compile_failure():
             paragraph(layout, context, failure, "ERROR")
         notices(layout, context, run.warnings if run else take_warnings(context.scene), most=1)

@@ -71,6 +71,8 @@ class Situation:
         self.logged: list[Event] = []  # by directors, in this step
         self.cues = inherited_cues(past) if past else []
         self.claims = np.zeros(len(scenario.agents), np.uint8)  # a bit for each `Control`
+        # What is being shown, and to whom: (n, 3) points on the ground, which crowds go round.
+        self.spotlight: Array | None = None
         self._looks: dict[int, int | Array] = {}
         self._voices: dict[int, float] = {}  # when each speaker falls silent
         self._pieces: dict[int, Array | None] = {}

@@ -14,6 +14,7 @@ from .viewer import Viewer
 from .viewing import Viewpoint, eyes_at, feet_under
 
 _EARSHOT = 5.0  # metres from a speaker, beyond which listeners catch up
+_SPOTLIGHT = 7.0  # metres from a speaker, beyond which crowds may cross the view
 _STARTING = 0.8  # seconds that a walk loses in turning, starting and stopping
 
 
@@ -65,7 +66,7 @@ class Blocking:
     def call_off(self) -> None:
         for agent in self._company.members:
             self._company.halt(agent)
-        self._vantage = None
+        self._vantage = self._situation.spotlight = None
         if self._viewer.shots:
             self._viewer.shots.call_off()
 
@@ -87,6 +88,8 @@ class Blocking:
         fixed = None if viewer.comes_along else self._viewpoint(stop)
         vantage = planned.vantage if planned.vantage is not None else self._facing(planned, fixed)
         self._vantage, camera = vantage, fixed.eye if fixed else None
+        if self._planner.planning.enabled:
+            self._light(planned, feet_under(fixed.eye) if fixed else vantage)
         if viewer.shots:
             camera = eyes_at(vantage)
             viewer.shots.prepare(camera, spot, cut)
@@ -115,6 +118,13 @@ class Blocking:
                 min(0.35 + 0.25 * number, 1.5) + float(np.clip(head_start + 0.8, 0, 2.5)) * is_far
             )
             company.send(agent, place, way if detour else None, delay)
+
+    def _light(self, planned: Planned, viewer: Array) -> None:
+        """Have crowds go round the speaker, and the viewer and the objects that are near it."""
+        spot, spheres = planned.spot, (self._setting.sphere(s.name) for s in planned.stop.shown)
+        others = [viewer, *(sphere.centre for sphere in spheres if sphere)]
+        near = [(*each[:2], spot[2]) for each in others if level_distance(each, spot) < _SPOTLIGHT]
+        self._situation.spotlight = np.array([spot, *near])
 
     def _facing(self, planned: Planned, fixed: Viewpoint | None) -> Array:
         """A vantage on a speaker who shows nothing."""

@@ -156,6 +156,7 @@ class StoryDirector:
             self._standing_until, self.delivery.addressee = time + move.seconds, -1
         elif move.kind == Kind.FINISH:
             self._company.enlist([], only=True)
+            self._situation.spotlight = None
             self._log("ended", "the story")
         elif move.kind == Kind.HEAR:
             self.unanswered = "" if move.unit >= 0 else move.text

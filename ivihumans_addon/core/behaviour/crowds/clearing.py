@@ -1,4 +1,4 @@
-"""Keeping crowds out of a zone round the camera."""
+"""Keeping crowds out of a zone round the camera, and out of what a story is showing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -63,6 +63,13 @@ def keep_clear(situation: Situation, members: Array, shot: Shot, radius: float) 
     zones += [(coming[cut + 1], np.zeros(3)) for cut in np.flatnonzero(cuts)[:1]]
     for eye, velocity in reversed(zones):
         _swerve(situation, members, Zone(eye, radius), complex(*velocity[:2]))
+
+
+def go_round(situation: Situation, members: Array, points: Array) -> None:
+    """Turn these agents aside for one step, from the ground between (n, 3) points."""
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    radius = np.hypot(*(points - middle).T[:2]).max()
+    _swerve(situation, members, Zone(middle + np.array([0, 0, _MIDDLE]), max(radius, 0.3)), 0j)
 
 
 def _swerve(situation: Situation, members: Array, zone: Zone, drift: complex) -> None:

@@ -11,7 +11,7 @@ from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
 from .chatting import Chats
-from .clearing import Zone, keep_clear, places_outside
+from .clearing import Zone, go_round, keep_clear, places_outside
 from .comings import Departures, room_to_enter
 from .parties import Role, beside
 from .shot import Shot
@@ -105,9 +105,16 @@ class CrowdDirector:
             self._strolls.step()
             self._chats.take_turns()
         self._chats.look()
+        if situation.spotlight is not None:
+            go_round(situation, self._passers_by(), situation.spotlight)
         if self._zone and self._shot:
-            members = (self._troupe >= 0) & (situation.claims < 1 << Control.STORY)
-            keep_clear(situation, members & situation.bodies.present, self._shot, self._zone.radius)
+            keep_clear(situation, self._passers_by(), self._shot, self._zone.radius)
+
+    def _passers_by(self) -> Array:
+        situation = self._situation
+        return (
+            (self._troupe >= 0) & (situation.claims < 1 << Control.STORY) & situation.bodies.present
+        )
 
     def _may_vanish(self, agents: Array, exits: Array) -> Array:
         bodies = self._situation.bodies
