@@ -1,6 +1,8 @@
+import ast
 import re
 from pathlib import Path
 
+import bpy
 from ivihumans import api
 
 ROOT = Path(__file__).parents[3]
@@ -26,3 +28,36 @@ def test_the_readme_lists_every_page_and_the_api_page_every_call():
     readme, calls = (ROOT / "README.md").read_text(), (ROOT / "docs" / "api.md").read_text()
     assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme]
     assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
+
+
+KEYS = r".|Ctrl|Shift|Alt|Esc|Enter|Space|Tab|Numpad \d"
+BLENDERS_OWN = {
+    *("Preferences", "Get Extensions", "Install from Disk", "Import", "Item", "Dimensions"),
+    *("Color", "Texture", "Auto Run Python Scripts", "Allow Online Access"),
+}
+
+
+def labels_in_the_window():
+    """Those of the add-on's operators, properties and choices, and what its panels spell out."""
+    structs = [getattr(bpy.ops.ivihumans, name).get_rna_type() for name in dir(bpy.ops.ivihumans)]
+    labels = {struct.name for struct in structs}
+    groups = bpy.types.PropertyGroup.__subclasses__()
+    while groups:
+        groups += (group := groups.pop()).__subclasses__()
+        if group.is_registered:
+            structs.append(group.bl_rna)
+    for each in (each for struct in structs for each in struct.properties):
+        labels |= {each.name, *(item.name for item in getattr(each, "enum_items", ()))}
+    for path in (*ROOT.glob("panels/**/*.py"), *ROOT.glob("operators/**/*.py")):
+        nodes = ast.walk(ast.parse(path.read_text()))
+        labels |= {n.value.strip(" (") for n in nodes if isinstance(getattr(n, "value", 0), str)}
+    return labels
+
+
+def test_what_the_manual_prints_in_bold_is_a_label_in_the_window(scene):
+    labels, unknown = labels_in_the_window() | BLENDERS_OWN, set()
+    for page in PAGES:
+        for bold in re.findall(r"\*\*([^*`\n]+?)[.:]?\*\*", page.read_text()):
+            words = (word for word in bold.split(" > ") if not re.fullmatch(KEYS, word))
+            unknown |= {(page.name, word) for word in words if word not in labels}
+    assert not unknown, "\n".join(map(str, sorted(unknown)))
