@@ -12,7 +12,7 @@ from ..ivihumans_addon.blender.instances.records import baked_takes
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.net.settings import net_settings
 from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.runs.run import live_run
+from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.blender.runs.takes import stored_take
 from ..ivihumans_addon.blender.story.reading import has_story
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer

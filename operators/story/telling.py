@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.story.telling import telling
 from ...ivihumans_addon.blender.story.viewer import director_of
 from ..base import Action

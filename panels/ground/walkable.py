@@ -7,7 +7,7 @@ from ...ivihumans_addon.blender.ground.footings import footing_of
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.properties.objects import FOOTINGS, PAINTS
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...operators.brush import BRUSH_TOOL, draw_brush_options
 from ..base import FoldedPanel, paragraph, settings_column
 from ..marker_list import marker_list, remove_button

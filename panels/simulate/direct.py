@@ -7,7 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.directing.settings import directing_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ..base import RowList, settings_column
 from ..lists import draw_list
 from .run import SimulatePanel

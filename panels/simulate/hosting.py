@@ -11,7 +11,7 @@ from ...ivihumans_addon.blender.net.joining import current_visit
 from ...ivihumans_addon.blender.net.recovering import unfinished
 from ...ivihumans_addon.blender.net.settings import net_settings
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ..base import FoldedPanel, paragraph, settings_column
 from .run import SimulatePanel
 

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 import bpy
 
 from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.runs.repeating import locked_objects
-from ...ivihumans_addon.blender.runs.run import Run, live_run, warnings_in
+from ...ivihumans_addon.blender.runs.run import Run, warnings_in
 from ...ivihumans_addon.blender.runs.takes import stored_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon import api
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.story.reading import has_story
 from ...ivihumans_addon.blender.story.settings import story_settings
 from ...ivihumans_addon.blender.story.viewer import director_of

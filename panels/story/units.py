@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.runs.run import live_run
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.story.settings import story_settings
 from ...ivihumans_addon.blender.story.unit_settings import active
 from ..base import SidebarPanel, optional_value, settings_column

@@ -8,7 +8,7 @@ from ...core.arrays import Array
 from ..agents.roster import FIRST_MEMBER
 from ..instances.records import baked_takes
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..units import unit_scale
 
 _MOST_FOLLOWED = 12

@@ -17,7 +17,8 @@ from ..human.preview import previewed
 from ..instances.records import baked_ids
 from ..performers.puppets import draw_running
 from ..properties import settings_of
-from ..runs.run import Run, live_run
+from ..runs.live import live_run
+from ..runs.run import Run
 from ..runs.takes import stored_take
 from ..units import heading_of, position_of, unit_scale
 from .clutter import followed

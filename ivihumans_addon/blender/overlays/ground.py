@@ -13,7 +13,7 @@ from ...core.world.layout import Paint, Stroke
 from ..ground.building import kept_ground
 from ..ground.paint import read_strokes
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.live import live_run
 from ..units import unit_scale
 from . import ground_shapes as shapes
 from .drawing import Drawable, draw_lines, draw_triangles, segments

@@ -9,7 +9,7 @@ from ...core.problems import AuthoringError
 from ..ground import changes
 from ..ground.building import kept_ground
 from ..properties import settings_of
-from ..runs.run import live_run
+from ..runs.live import live_run
 from .drawing import redraw_viewports
 
 _PAUSE = 0.2  # seconds

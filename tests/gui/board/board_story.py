@@ -3,7 +3,7 @@ import subprocess
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from ivihumans.ivihumans_addon.blender.sketch import preview, projector
 
 FRAME = "polygon 60,50 580,50 580,350 60,350"

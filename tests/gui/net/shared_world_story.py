@@ -10,7 +10,7 @@ from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.net.hosting import current_hosting
 from ivihumans.ivihumans_addon.blender.net.joining import current_visit, farewell
 from ivihumans.ivihumans_addon.blender.objects import select_only
-from ivihumans.ivihumans_addon.blender.runs.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from serving import command_server
 from sets import box
 from shoots import events_of, hall, walker

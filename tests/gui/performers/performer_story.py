@@ -5,7 +5,7 @@ from captures import bvh_text
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.overlays.drawing import Layer, redraw_viewports
 from ivihumans.ivihumans_addon.blender.performers.puppets import VisitedPuppets
-from ivihumans.ivihumans_addon.blender.runs.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
 from ivihumans.ivihumans_addon.core.net.protocol import Kind

@@ -1,7 +1,7 @@
 import bpy
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import live_run
+from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from ivihumans.ivihumans_addon.blender.story.viewer import director_of
 from tours import exhibit
 
