@@ -1,0 +1,1 @@
+"""Until registration.py drops this name."""
