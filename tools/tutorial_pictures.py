@@ -81,7 +81,7 @@ def _press(window: Any, *buttons: str) -> Steps:
 
 
 def _picture(window: Any, number: int, *ringed: str) -> Steps:
-    """The top of the window, with a ring round each of these labels."""
+    """The top of the viewport, with a ring round each of these labels."""
     yield from window.move((400, 500))
     command = ["convert", (yield from window.screenshot("step")), "-fill", "none"]
     command += ["-stroke", "#ffb020", "-strokewidth", "3"]
@@ -89,7 +89,8 @@ def _picture(window: Any, number: int, *ringed: str) -> Steps:
         x, y = yield from window.find(label)
         y, half = window.window.height - y, 10 + 3.2 * len(label)
         command += ["-draw", f"roundrectangle {x - half},{y - 13} {x + half},{y + 12} 9,9"]
-    command += ["-crop", "100%x86%+0+28", "+repage", "-resize", "1280x", "-quality", "82"]
+    width = window.area.x + window.area.width
+    command += ["-crop", f"{width}x760+0+28", "+repage", "-quality", "82"]
     subprocess.run([*command, PAGE.parent / "images" / f"first-film-{number}.jpg"], check=True)
 
 

@@ -52,17 +52,6 @@ def add_camera(eye: Point, target: Point, lens: float, level: bool = False) -> b
     return camera
 
 
-def look_down(eye: Point, target: Point) -> None:
-    """Take the viewport out of the camera, to look over the set."""
-    back = Vector(eye) - Vector(target)
-    for area in bpy.context.screen.areas:
-        if area.type == "VIEW_3D":
-            space: Any = area.spaces.active
-            view = space.region_3d
-            view.view_perspective, view.view_rotation = "PERSP", back.to_track_quat("Z", "Y")
-            view.view_location, view.view_distance = target, back.length
-
-
 def add_sun(direction: Point, strength: float, colour: int) -> None:
     data: Any = bpy.data.lights.new("Sun", "SUN")
     data.energy, data.color, data.angle = strength, linear(colour), math.radians(1.5)

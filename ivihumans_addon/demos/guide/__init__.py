@@ -1,12 +1,14 @@
 """A guide leads two visitors through a small museum. One question sends the tour next door."""
 
 from math import radians
+from typing import Any
 
 import bpy
+from mathutils import Euler
 
 from ... import api
 from ..modelling import linear
-from ..staging import FPS, add_camera, collection, look_down, set_film
+from ..staging import FPS, add_camera, collection, set_film
 from . import building, exhibits
 
 SECONDS = 47
@@ -65,7 +67,12 @@ def _build_set(seconds: float) -> bpy.types.Object:
 def build_museum() -> None:
     """The set alone, seen from above. The manual's first film is made in it."""
     _build_set(seconds=10)
-    look_down(eye=(4, -9, 20), target=(4, 0, 0))
+    for area in bpy.context.screen.areas:
+        if area.type == "VIEW_3D":
+            space: Any = area.spaces.active
+            view = space.region_3d
+            view.view_perspective, view.view_location, view.view_distance = "PERSP", (3.8, 0, 0), 19
+            view.view_rotation = Euler((radians(33), 0, 0)).to_quaternion()
 
 
 def build() -> None:
