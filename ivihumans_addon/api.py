@@ -72,12 +72,12 @@ from .blender.net.recovering import recover_take
 from .blender.net.serving import serve
 from .blender.panorama.authoring import (
     add_panorama,
-    mark_panorama,
     panorama_camera,
     panorama_floor,
     remove_panorama,
     set_panorama,
 )
+from .blender.panorama.marks import mark_panorama
 from .blender.panorama.tours import add_to_tour
 from .blender.performers.authoring import add_stream, show_expression
 from .blender.render.authoring import render

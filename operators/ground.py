@@ -7,7 +7,12 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..ivihumans_addon import api
+from ..ivihumans_addon.blender.ground.authoring import (
+    build_network,
+    clear_paint,
+    export_network,
+    set_footing,
+)
 from ..ivihumans_addon.blender.ground.building import Built, build, scene_ground
 from ..ivihumans_addon.blender.overlays.ground import draw_probe
 from ..ivihumans_addon.blender.properties import settings_of
@@ -28,7 +33,7 @@ def build_with_progress(context: bpy.types.Context) -> Built:
             manager.progress_update(round(100 * share))
     finally:
         manager.progress_end()
-    api.build_network()
+    build_network()
     return build(context)
 
 
@@ -67,7 +72,7 @@ class IVIHUMANS_OT_set_footing(Action):
     def run(self, context: bpy.types.Context) -> None:
         for obj in context.selected_objects:
             if settings_of(obj).kind == "NONE":
-                api.set_footing(obj, self.footing)
+                set_footing(obj, self.footing)
 
 
 class IVIHUMANS_OT_clear_paint(Action):
@@ -77,7 +82,7 @@ class IVIHUMANS_OT_clear_paint(Action):
     bl_label = "Clear Paint"
 
     def run(self, context: bpy.types.Context) -> None:
-        api.clear_paint()
+        clear_paint()
 
 
 @after_compiling
@@ -142,7 +147,7 @@ class IVIHUMANS_OT_export_network(Action, ExportHelper):  # pyright: ignore[repo
     filter_glob: StringProperty(default="*.graphml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-        api.export_network(self.properties.filepath)
+        export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."
 
 

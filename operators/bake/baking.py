@@ -10,8 +10,9 @@ from ...ivihumans_addon.blender.bake.baking import Bake, Baked, clear_bake
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.records import has_bake
+from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.takes import stored_take
+from ...ivihumans_addon.blender.runs.takes import required_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Action
@@ -44,8 +45,7 @@ class IVIHUMANS_OT_bake(SlicedAction):
         return alone if properties.selected else ""
 
     def _chosen(self, context: bpy.types.Context) -> tuple[Take, set[Any] | None]:
-        if (take := stored_take(context.scene)) is None:
-            raise AuthoringError("There is no take. Simulate first.")
+        take = required_take(context.scene)
         if not self.selected:
             return take, None
         if not (shown := members_shown_by(context.scene, context.selected_objects)):
@@ -107,10 +107,7 @@ They are combined with it, and outlast baking again"""
         add_fix_layer(name)
         rig = baked_rig(name)
         if context.mode == "OBJECT" and rig.visible_get():
-            for obj in context.selected_objects:
-                obj.select_set(False)
-            rig.select_set(True)
-            context.view_layer.objects.active = rig
+            select_only(context, rig)
         return f"Pose and key '{rig.name}': the keys go in '{rig.animation_data.action.name}'"
 
 

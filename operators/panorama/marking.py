@@ -14,7 +14,8 @@ from ...ivihumans_addon.blender.overlays.drawing import (
     ring,
     segments,
 )
-from ...ivihumans_addon.blender.panorama.authoring import add_mark, set_panorama
+from ...ivihumans_addon.blender.panorama.authoring import set_panorama
+from ...ivihumans_addon.blender.panorama.marks import add_mark
 from ...ivihumans_addon.blender.panorama.settings import (
     active_mark,
     active_panorama,

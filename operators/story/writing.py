@@ -6,9 +6,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.markers import markers
 from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.story.authoring import (
+    check_story,
+    screenplay,
+    set_screenplay,
+    story_to_panels,
+)
 from ...ivihumans_addon.blender.story.settings import list_owner, story_settings
 from ...ivihumans_addon.blender.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -37,7 +42,7 @@ class IVIHUMANS_OT_new_screenplay(Action):
 
     def run(self, context: bpy.types.Context) -> None:
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "AGENT"))
-        api.set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
+        set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         edit: Any = getattr(bpy.ops, "ivihumans").edit_screenplay  # noqa: B009
@@ -86,7 +91,7 @@ class IVIHUMANS_OT_story_to_screenplay(Action):
     bl_label = "Write as Screenplay"
 
     def run(self, context: bpy.types.Context) -> str:
-        return f"Wrote the text block '{api.set_screenplay(api.screenplay()).name}'."
+        return f"Wrote the text block '{set_screenplay(screenplay()).name}'."
 
 
 class IVIHUMANS_OT_story_to_panels(Action):
@@ -103,7 +108,7 @@ class IVIHUMANS_OT_story_to_panels(Action):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        api.story_to_panels()
+        story_to_panels()
 
 
 class IVIHUMANS_OT_check_story(Action):
@@ -114,7 +119,7 @@ class IVIHUMANS_OT_check_story(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-        mistakes, stored = api.check_story(), story_settings(context.scene).mistakes
+        mistakes, stored = check_story(), story_settings(context.scene).mistakes
         stored.clear()
         for mistake in mistakes:
             row, line = stored.add(), re.match(r"Line (\d+):", mistake)

@@ -9,19 +9,15 @@ def story(window):
     scene, do = bpy.context.scene, bpy.ops.ivihumans
     expected = faulty_scene()
     yield from window.maximise()
-    yield from window.show_panels("start")
-    yield from window.call(do.check_scene)
+    yield from window.open_tab()
+    yield from window.press("Check Scene")
     yield from window.until(lambda: last_check(scene))
     rows = last_check(scene)
     assert len(rows) == len(expected)
     yield from window.screenshot("check-scene")
 
-    # Down the sidebar's lower half, which only the list reaches.
-    sidebar, clicked = window.region("UI"), set()
-    for step in range(8):
-        yield from window.click((sidebar.x + 70, sidebar.y + 30 + 37 * step))
-        clicked |= {obj.session_uid for obj in bpy.context.view_layer.objects.selected}
-    assert len(clicked) >= 2 and clicked <= {row.object_uid for row in rows}
+    yield from window.press("Stop 3 of agent")
+    assert list(bpy.context.view_layer.objects.selected) == [bpy.data.objects["Bo"]]
 
     cy = bpy.data.objects["Cy"]
     index = next(index for index, row in enumerate(rows) if row.object_uid == cy.session_uid)

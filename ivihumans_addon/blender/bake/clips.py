@@ -15,7 +15,7 @@ from ...core.body.rigs.retarget import from_bones
 from ...core.chance import random_stream
 from ...core.problems import AuthoringError
 from ..keyframes.actions import curves_by_slot, curves_in
-from ..keyframes.curves import assign
+from ..keyframes.curves import assign_action
 from ..restoring import go_to_frame
 from ..units import timeline, unit_scale
 from .armatures import bone_map, matrices_of, parts_of, read_rig, scale_of
@@ -70,7 +70,7 @@ def sample_bones(armature: Any, action: Any, frames: Array) -> Array:
         data = copy.animation_data or copy.animation_data_create()
         data.use_tweak_mode = data.use_nla = False
         data.action_blend_type, data.action_influence = "REPLACE", 1
-        assign(data, action, _best_slot(action, set(rested.bones.keys())))
+        assign_action(data, action, _best_slot(action, set(rested.bones.keys())))
         layer: Any = workshop.view_layers[0]
         layer.update()
         for bone in copy.pose.bones:

@@ -14,7 +14,7 @@ from ..bake.clips import ClipLibrary
 from ..bake.cues import target_of
 from ..bake.settings import bake_settings
 from ..instances.crowd import CrowdBake
-from ..instances.records import baked_ids, has_bake
+from ..instances.records import baked_takes
 from ..keyframes.layering import value_before
 from ..properties import settings_of
 from ..runs.takes import stored_take
@@ -29,7 +29,7 @@ def check_bake(context: Any) -> None:
                 _check_character(scene, member)
         _check_motion(scene, source, library)
     if take := stored_take(scene):
-        if has_bake(scene) and not len(baked_ids(scene)):
+        if baked_takes(scene) - {settings_of(scene).take_id}:
             doubt("The bake is out of date: it is of another take. Bake again.")
         bake = Bake(context, take)
         for note in bake.notes:

@@ -24,16 +24,18 @@ class Subjects:
         """The object or None, and the member's name if it is about one of a crowd."""
         subject = finding.subject
         if isinstance(subject, Agent):
-            return self._sources[subject.id % FIRST_MEMBER], subject.name * (
+            return self._sources.get(subject.id % FIRST_MEMBER), subject.name * (
                 subject.id >= FIRST_MEMBER
             )
         if isinstance(subject, KeyLocation | Link):
             alike = markers(self._scene, _MARKERS[type(subject)])
-            return next(obj for obj in alike if settings_of(obj).title == subject.name), ""
+            return next((obj for obj in alike if settings_of(obj).title == subject.name), None), ""
         if isinstance(subject, Thing):  # One inside an instance is called "instancer/object".
             objects = self._scene.objects
             return objects.get(subject.name) or objects.get(subject.name.partition("/")[0]), ""
-        return subject or self._first_named(finding.message), ""
+        if isinstance(subject, bpy.types.Object):
+            return subject, ""
+        return self._first_named(finding.message), ""
 
     @cached_property
     def _sources(self) -> dict[int, bpy.types.Object]:

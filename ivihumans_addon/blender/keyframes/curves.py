@@ -27,7 +27,7 @@ def new_action(name: str, owner: bpy.types.ID) -> Any:
     return action
 
 
-def assign(user: Any, action: Any, slot: Any = None) -> None:
+def assign_action(user: Any, action: Any, slot: Any = None) -> None:
     """Give an action to animation data or to a strip."""
     user.action = action
     if SLOTTED and action and action.slots:

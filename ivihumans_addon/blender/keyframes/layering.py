@@ -12,7 +12,7 @@ import bpy
 
 from ..bake.stamps import BAKED, WRITTEN, baked_channels
 from .actions import SLOTTED, set_value_at, value_at
-from .curves import Curve, assign, channels_of, new_action, write_curves
+from .curves import Curve, assign_action, channels_of, new_action, write_curves
 
 _COVERED = "ivihumans_covered"
 _DISPLACED = "ivihumans_displaced"  # the NLA track that holds what was the active action
@@ -80,7 +80,7 @@ def _push_down(data: Any, name: str) -> Any:
 def _erase(owner: Any, user: Any) -> None:
     """Remove what the last bake wrote, and uncover the values."""
     if user.action.users - user.action.use_fake_user > 1:  # the author has a linked duplicate
-        assign(user, user.action.copy())
+        assign_action(user, user.action.copy())
     action = user.action
     written = baked_channels(action)
     channels = channels_of(action)
@@ -107,7 +107,7 @@ def cover(owner: Any, curves: Sequence[Curve]) -> None:
         action[BAKED] = True
         if data.action:
             action[_DISPLACED] = _push_down(data, data.action.name).name
-        assign(data, action)
+        assign_action(data, action)
     action = user.action
     channels = channels_of(action)
     wanted = {(curve.path, curve.index) for curve in curves}
@@ -149,7 +149,7 @@ def uncover(owner: Any) -> None:
     bpy.data.actions.remove(action)
     if displaced and len(displaced.strips) == 1 and not data.action:
         strip = displaced.strips[0]
-        assign(data, strip.action, strip.action_slot if SLOTTED else None)
+        assign_action(data, strip.action, strip.action_slot if SLOTTED else None)
         data.action_blend_type, data.action_extrapolation = strip.blend_type, strip.extrapolation
         data.action_influence = strip.influence if strip.use_animated_influence else 1
         data.nla_tracks.remove(displaced)
@@ -163,5 +163,5 @@ def open_fix_layer(rig: Any) -> None:
     data.use_tweak_mode = False
     if data.action:
         _push_down(data, _TRACK if BAKED in data.action else data.action.name)
-    assign(data, new_action(f"{rig.name} Fix", rig))
+    assign_action(data, new_action(f"{rig.name} Fix", rig))
     data.action_blend_type = "COMBINE"

@@ -20,7 +20,7 @@ from ..properties import settings_of
 from ..runs.live import live_run
 from ..runs.run import Run
 from ..runs.takes import stored_take
-from ..units import heading_of, position_of, unit_scale
+from ..units import heading_of, position_of, take_time, unit_scale
 from .clutter import followed
 from .drawing import draw_label, draw_lines, ring, segments
 from .ground import LIFT
@@ -113,7 +113,7 @@ def _now(scene: bpy.types.Scene) -> list[Figures]:
     present = casts(scene)
     groups, known = [], np.zeros(1, np.int64)
     if take:
-        groups.append(_of_take(take, take.timeline.time(scene.frame_current_final)))
+        groups.append(_of_take(take, take_time(scene, take)))
         ids, current = groups[0].ids, [cast.ids[0] for cast in present if _is_as_recorded(cast)]
         # A crowd that has since been laid out again shows as it now is.
         kept = (ids < FIRST_MEMBER) | np.isin(ids % FIRST_MEMBER, np.array(current) % FIRST_MEMBER)
@@ -191,7 +191,7 @@ def _draw_paths(context: bpy.types.Context, figures: Figures, scale: float) -> N
     if run:
         ways = [run.simulation.journeys.planned(agent) for agent in agents]
     elif take:
-        row = int(take.tracks.rows(np.array(take.timeline.time(scene.frame_current_final))))
+        row = int(take.tracks.rows(np.array(take_time(scene, take))))
         ways = [take.tracks.root[row : row + 720 : 3, i] + take.tracks.origin for i in agents]
     else:
         return

@@ -1,4 +1,4 @@
-"""Adding panoramas, and naming what they show.
+"""Adding, changing and removing panoramas, and finding the floor in their pictures.
 
 A pixel is (x, y) from the picture's top left corner, as an image editor counts them.
 """
@@ -18,31 +18,27 @@ from ...core.world.scenery import transformed
 from ..arguments import check_ranges, finite, require_name
 from ..ground.changes import note_scenery_change
 from ..properties import settings_of
-from ..senses.tagging import tag
 from ..units import in_metres, unit_scale, world_matrix
 from ..versions import claim
-from .building import build, camera_of, new_part, place_mark
+from .building import build, camera_of
 from .lighting import forget_light, is_clipped, light_scene, picture_light
-from .meshes import cut_out
 from .settings import (
     DEPTHS,
     LIGHT,
     LINEAR,
     PROJECTIONS,
     SHAPE,
-    MarkSettings,
     PanoramaSettings,
-    assign,
     panorama_settings,
     panoramas,
     projection_of,
+    store_unbuilt,
 )
 
 Object = bpy.types.Object
 
 _APART = 250.0  # metres between panoramas, which is more than two of the largest radius
 _SUN = 0.4  # at first, for a picture that has lost its sun by stopping at white
-_MOST_SPOTS = 500
 _CHOICES = {"projection": PROJECTIONS, "depth": DEPTHS}
 
 
@@ -120,10 +116,10 @@ def add_panorama(
     whole = abs(image.size[0] / image.size[1] - 2) < 0.02
     stored = panorama_settings(root)
     usual = {"projection": "EQUIRECTANGULAR" if whole else "CYLINDRICAL"}
-    assign(stored, role="PANORAMA", image=image, **usual | given)
+    store_unbuilt(stored, role="PANORAMA", image=image, **usual | given)
     azimuth, elevation = brightest(picture_light(root))
     sun = {"sun": _SUN * is_clipped(image), "sun_azimuth": azimuth, "sun_elevation": elevation}
-    assign(stored, **sun | given)
+    store_unbuilt(stored, **sun | given)
     build(scene, root)
     if not others:
         scene.camera = camera_of(root)
@@ -142,7 +138,7 @@ def set_panorama(panorama: Object, **settings: Any) -> None:
     """
     given = _checked(require_panorama(panorama).name, settings)
     claim(bpy.context.scene)
-    assign(panorama_settings(panorama), **given)
+    store_unbuilt(panorama_settings(panorama), **given)
     bpy.context.view_layer.update()
     build(bpy.context.scene, panorama)
     bpy.context.view_layer.update()
@@ -177,7 +173,7 @@ def panorama_camera(panorama: Object) -> Object:
     return camera_of(require_panorama(panorama))
 
 
-def _spots(root: Any, pixels: Any) -> Array:
+def spots_at(root: Any, pixels: Any) -> Array:
     """(n, 2) from one pixel or several."""
     size = np.array(panorama_settings(root).image.size)
     try:
@@ -196,7 +192,7 @@ def panorama_floor(panorama: Object, pixels: Iterable[Any]) -> Array:
     """The point of the floor that a pixel shows, or (n, 3) points for a list of pixels."""
     projection = projection_of(require_panorama(panorama))
     pixels = list(pixels) if isinstance(pixels, Iterable) else pixels
-    spots = _spots(panorama, pixels)
+    spots = spots_at(panorama, pixels)
     if np.isinf(projection.floor_distance(spots[:, 1])).any():
         raise AuthoringError(
             f"Panorama '{panorama.name}' has no floor so high in the picture. "
@@ -206,58 +202,3 @@ def panorama_floor(panorama: Object, pixels: Iterable[Any]) -> Array:
     points = projection.on_floor(spots) / unit_scale(bpy.context.scene)
     points = transformed(points, in_metres(world_matrix(panorama), 1.0))
     return points[0] if np.ndim(pixels) == 1 else points
-
-
-def mark_panorama(
-    panorama: Object,
-    name: str,
-    pixels: Iterable[Any],
-    *,
-    foot: Any = None,
-    distance: float | None = None,
-    thickness: float | None = None,
-) -> Object:
-    """Name a thing in the picture, by one pixel, or by an outline that people pass behind.
-
-    It stands on the floor at the pixel `foot`, by default its own lowest, or at `distance`.
-    """
-    spots = _spots(require_panorama(panorama), pixels)
-    row = None if foot is None else float(_spots(panorama, foot)[0, 1])
-    return add_mark(panorama, name, spots, row, distance, thickness)
-
-
-def add_mark(
-    root: Any,
-    name: str,
-    spots: Array,
-    foot: float | None = None,
-    distance: float | None = None,
-    thickness: float | None = None,
-) -> Object:
-    """As `mark_panorama`, from (n, 2) spots and the row of its foot."""
-    scene, projection = bpy.context.scene, projection_of(require_panorama(root))
-    require_name(name)
-    if len(spots) != 1 and not 3 <= len(spots) <= _MOST_SPOTS:
-        raise AuthoringError(f"'{name}' needs one pixel, or an outline of 3 to {_MOST_SPOTS}.")
-    numbers = {"distance": distance, "thickness": thickness}
-    given: dict[str, Any] = {key: value for key, value in numbers.items() if value is not None}
-    check_ranges(MarkSettings, f"'{name}'", **given)
-    foot = float(spots[:, 1].min()) if foot is None else foot
-    if len(spots) > 1:
-        away = distance or min(projection.floor_distance(np.array(foot)), projection.reach)
-        width = np.hypot(*np.ptp(cut_out(projection, spots, away, 0.01).points[:, :2], axis=0))
-        given.setdefault("thickness", min(width, 1.0))
-    claim(scene)
-    obj = new_part(root, "MARK", name, bpy.data.meshes.new(name) if len(spots) > 1 else None)
-    obj.empty_display_type, obj.empty_display_size = "SPHERE", 0.15 / unit_scale(scene)
-    obj.lock_rotation, obj.show_name = (True, True, True), True
-    mark = panorama_settings(obj).mark
-    for spot in spots:
-        mark.spots.add().uv = spot
-    assign(mark, foot=foot, use_distance=distance is not None, **given)
-    if len(spots) > 1:
-        settings_of(obj).footing = "BARRIER"
-    place_mark(obj)
-    tag(obj)
-    bpy.context.view_layer.update()
-    return obj

@@ -17,12 +17,12 @@ from ..units import in_metres, unit_scale, world_matrix
 from .lighting import light_scene, relight
 from .meshes import Surface, cut_out, fill, grid_surface
 from .settings import (
-    assign,
     built_projection,
     note_built,
     panorama_settings,
     parts_of,
     projection_of,
+    store_unbuilt,
 )
 
 _LENS = 20.0  # mm
@@ -114,7 +114,9 @@ def place_mark(obj: Any) -> None:
     projection, scale = projection_of(root), unit_scale(root.users_scene[0])
     spots = np.array([spot.uv for spot in mark.spots], float)
     if not mark.use_distance:
-        assign(mark, distance=float(projection.floor_distance(np.array(mark.foot)).clip(0, 100)))
+        store_unbuilt(
+            mark, distance=float(projection.floor_distance(np.array(mark.foot)).clip(0, 100))
+        )
     distance = min(mark.distance, 0.98 * projection.reach)
     if obj.type == "MESH":
         surface = _within_picture(root, cut_out(projection, spots, distance, mark.thickness))

@@ -49,8 +49,8 @@ def _changed(self: Any, _context: Any) -> None:
         refresh(self.id_data)
 
 
-def assign(settings: Any, **values: Any) -> None:
-    """Without building anything."""
+def store_unbuilt(settings: Any, **values: Any) -> None:
+    """Store values without the rebuilding that a change in the panel sets off."""
     _held.append(True)
     try:
         for name, value in values.items():

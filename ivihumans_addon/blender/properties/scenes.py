@@ -6,7 +6,6 @@ from typing import Any
 
 import bpy
 from bpy.props import (
-    BoolProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -18,27 +17,16 @@ from bpy.types import Collection, Object, PropertyGroup, Text
 
 from ...core.world.layout import GroundSettings, RouteSettings
 from ..ground.changes import note_layout_change, note_scenery_change
+from ..objects import activate_object, active_object_index
 from . import POINTER
-from .declaring import shown_in_scene_units
-from .objects import FOOTINGS, PAINTS, PaintOptions, seconds_property
+from .declaring import choice, number, seconds_property, shown_in_scene_units, switch
+from .objects import FOOTINGS, PAINTS, PaintOptions
 
 _GROUND, _ROUTES = GroundSettings(), RouteSettings()
 
 
 def _length(name: str, description: str, default: float, least: float, most: float) -> Any:
-    return FloatProperty(
-        name=name,
-        description=description,
-        default=default,
-        min=least,
-        max=most,
-        options=set(),
-        update=note_layout_change,
-    )
-
-
-def _overlay(name: str, description: str, default: bool = True) -> Any:
-    return BoolProperty(name=name, description=description, default=default, options=set())
+    return number(name, description, float(default), least, most, update=note_layout_change)
 
 
 class LinkedFooting(PropertyGroup):
@@ -56,10 +44,9 @@ class LinkedFooting(PropertyGroup):
     wall_distance="LENGTH",
 )
 class GroundProperties(PropertyGroup):
-    detect: BoolProperty(
-        name="Detect Ground",
-        description="Find the ground in the set, besides what is marked or painted",
-        options=set(),
+    detect: switch(
+        "Detect Ground",
+        "Find the ground in the set, besides what is marked or painted",
         update=note_scenery_change,
     )
     collection: PointerProperty(
@@ -75,14 +62,13 @@ class GroundProperties(PropertyGroup):
         "Agent Height", "The lowest ceiling that people walk under", _GROUND.agent_height, 0.3, 10
     )
     max_step: _length("Max Step", "The highest step that people climb", _GROUND.max_step, 0, 2)
-    max_slope: FloatProperty(
-        name="Max Slope",
-        description="The steepest slope that people walk on",
-        default=_GROUND.max_slope,
-        min=0.0,
-        max=radians(75),
+    max_slope: number(
+        "Max Slope",
+        "The steepest slope that people walk on",
+        _GROUND.max_slope,
+        0.0,
+        radians(75),
         subtype="ANGLE",
-        options=set(),
         update=note_layout_change,
     )
     cell_size: _length(
@@ -99,16 +85,14 @@ class GroundProperties(PropertyGroup):
         0,
         0.5,
     )
-    search: EnumProperty(
-        name="Search",
-        description="How routes are found",
-        items=[
-            ("A_STAR", "A*", "The best route, found quickly", 0),
-            ("DIJKSTRA", "Dijkstra", "The best route, found by searching all round", 1),
-            ("BREADTH_FIRST", "Breadth First", "Fewest regions crossed, whatever the length", 2),
-            ("BOUNDED", "Bounded A*", "Gives up early and heads straight: tries dead ends", 3),
-        ],
-        options=set(),
+    search: choice(
+        "Search",
+        "How routes are found",
+        "A_STAR",
+        ("A_STAR", "A*", "The best route, found quickly", 0),
+        ("DIJKSTRA", "Dijkstra", "The best route, found by searching all round", 1),
+        ("BREADTH_FIRST", "Breadth First", "Fewest regions crossed, whatever the length", 2),
+        ("BOUNDED", "Bounded A*", "Gives up early and heads straight: tries dead ends", 3),
         update=note_layout_change,
     )
     bound: IntProperty(
@@ -135,26 +119,14 @@ class BrushProperties(PaintOptions, PropertyGroup):
 
 
 class OverlayProperties(PropertyGroup):
-    ground: _overlay("Ground", "Show where people can walk, each connected part in its own colour")
-    paint: _overlay("Paint", "Show the strokes")
-    network: _overlay("Network", "Show the locomotion network", default=False)
-    places: _overlay("Places", "Show key locations and links, with their names")
-    agents: _overlay("Agents", "Show a stand-in for each agent that is not baked")
-    paths: _overlay("Paths", "Show where each agent is going")
-
-
-def _active_marker(settings: Any) -> int:
-    active = bpy.context.view_layer.objects.active
-    return next((i for i, obj in enumerate(settings.id_data.objects) if obj == active), -1)
-
-
-def _activate_marker(settings: Any, index: int) -> None:
-    objects, obj = bpy.context.view_layer.objects, settings.id_data.objects[index]
-    if obj.name in objects:
-        for other in objects.selected:
-            other.select_set(False)
-        obj.select_set(True)
-        objects.active = obj
+    ground: switch(
+        "Ground", "Show where people can walk, each connected part in its own colour", True
+    )
+    paint: switch("Paint", "Show the strokes", True)
+    network: switch("Network", "Show the locomotion network")
+    places: switch("Places", "Show key locations and links, with their names", True)
+    agents: switch("Agents", "Show a stand-in for each agent that is not baked", True)
+    paths: switch("Paths", "Show where each agent is going", True)
 
 
 def _rename_take(entry: Any, title: str) -> None:
@@ -173,9 +145,7 @@ class StoredTake(PropertyGroup):
         get=lambda entry: entry.name,
         set=_rename_take,
     )
-    keep: BoolProperty(
-        name="Keep", description="Keep this take. Otherwise the next run replaces it", options=set()
-    )
+    keep: switch("Keep", "Keep this take. Otherwise the next run replaces it")
     holder: PointerProperty(name="Holder", description="Holds the recording", type=Text)
     digest: StringProperty(name="Digest", description="Changes with each different take")
 
@@ -191,8 +161,8 @@ class SceneSettings(PropertyGroup):
     active_marker: IntProperty(
         name="Active",
         description="Click to select it in the viewport, and double-click to rename it",
-        get=_active_marker,
-        set=_activate_marker,
+        get=active_object_index,
+        set=activate_object,
         options=set(),
     )
     ground: PointerProperty(type=GroundProperties)
@@ -202,7 +172,10 @@ class SceneSettings(PropertyGroup):
         name="Seed", description="Another seed gives another take", min=0, options=set()
     )
     pre_roll: seconds_property(
-        "Pre-roll", "Time simulated before the first frame, so that it opens in mid-activity", 0.0
+        "Pre-roll",
+        "Time simulated before the first frame, so that it opens in mid-activity",
+        0.0,
+        update=note_layout_change,
     )
     takes: CollectionProperty(type=StoredTake)
     active_take: IntProperty(

@@ -15,7 +15,7 @@ from ...core.take import Take
 from ...core.world.clock import STEP
 from ..bake.cast import bake_collection
 from ..bake.stamps import BAKED
-from ..keyframes.curves import Curve, assign, new_action, write_curves
+from ..keyframes.curves import Curve, assign_action, new_action, write_curves
 from ..restoring import frame_kept
 from ..scenery.animated import is_animated
 from ..units import timeline, world_matrix
@@ -125,7 +125,7 @@ def _automatic(
         action = new_action(owner.name, owner)
         action[BAKED] = True
         write_curves(action, curves)
-        assign(owner.animation_data_create(), action)
+        assign_action(owner.animation_data_create(), action)
     return camera
 
 

@@ -7,7 +7,6 @@ import bpy
 from bpy.props import (
     CollectionProperty,
     EnumProperty,
-    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -16,7 +15,7 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ...core.story.activation import Planning
-from ..properties.declaring import active_index, number, shown_in_scene_units, switch
+from ..properties.declaring import active_index, choice, number, shown_in_scene_units, switch
 from .unit_settings import StoredScene, active, marks
 
 POINTER = "ivihumans_story"
@@ -118,14 +117,12 @@ class StoredMistake(PropertyGroup):
 
 
 class StorySettings(PropertyGroup):
-    source: EnumProperty(
-        name="Source",
-        description="Where the story is written",
-        items=[
-            ("PANELS", "Panels", "Build the story from lists", 0),
-            ("SCREENPLAY", "Screenplay", "Write the story in a text block", 1),
-        ],
-        options=set(),
+    source: choice(
+        "Source",
+        "Where the story is written",
+        "PANELS",
+        ("PANELS", "Panels", "Build the story from lists", 0),
+        ("SCREENPLAY", "Screenplay", "Write the story in a text block", 1),
     )
     screenplay: PointerProperty(
         type=bpy.types.Text, name="Screenplay", description="The text block with the story"
@@ -161,26 +158,23 @@ class StorySettings(PropertyGroup):
 
 
 class ShowingSettings(PropertyGroup):
-    front: EnumProperty(
-        name="Front",
-        description="The side from which a speaker shows this object",
-        items=[
-            ("ANY", "Any Side", "Wherever it can be seen from", 0),
-            *(
-                (key, key.replace("MINUS_", "-"), "Along this axis of the object's own", value)
-                for value, key in enumerate(FRONTS, 1)
-            ),
-        ],
-        options=set(),
+    front: choice(
+        "Front",
+        "The side from which a speaker shows this object",
+        "ANY",
+        ("ANY", "Any Side", "Wherever it can be seen from", 0),
+        *(
+            (key, key.replace("MINUS_", "-"), "Along this axis of the object's own", value)
+            for value, key in enumerate(FRONTS, 1)
+        ),
     )
-    spread: FloatProperty(
-        name="Spread",
-        description="How wide that side is, from one edge to the other",
-        default=2 * pi / 3,
-        min=0.0,
-        max=2 * pi,
+    spread: number(
+        "Spread",
+        "How wide that side is, from one edge to the other",
+        2 * pi / 3,
+        0.0,
+        2 * pi,
         subtype="ANGLE",
-        options=set(),
     )
 
 
