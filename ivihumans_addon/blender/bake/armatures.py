@@ -99,7 +99,7 @@ def bone_map(scene: bpy.types.Scene, armature: Object, rig: Rig) -> BoneMap:
         if entry.bone and entry.bone not in rig.index:
             raise AuthoringError(
                 f"Armature '{armature.name}' has no bone '{entry.bone}' for {label(entry.name)}. "
-                "Choose another under Agents > Character > Bones."
+                "Choose another under Agents > Body > Bones."
             )
     return {entry.name: rig.index[entry.bone] for entry in stored.joints if entry.bone}
 
@@ -143,6 +143,6 @@ def fit_character(
     if not 0.3 <= own <= 6:
         raise AuthoringError(
             f"Armature '{armature.name}' is {own:.3g} m tall. "
-            "Scale it, or turn on Match Height under Agents > Character."
+            "Scale it, or turn on Match Height under Agents > Body."
         )
     return fit

@@ -60,7 +60,7 @@ def target_of(scene: bpy.types.Scene, stored: Any, agent_name: str, timeline: Ti
     if obj and not in_scene(scene, obj):
         raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
     if act in AIMED and not obj and not stored.use_point:
-        raise AuthoringError(f"{what} has no target. Choose one under Agents > Gestures.")
+        raise AuthoringError(f"{what} has no target. Choose one under Agents > Acting > Gestures.")
     if act in (Act.PICK_UP, Act.CARRY) and obj and obj.library:
         raise AuthoringError(f"{what}: '{obj.name}' is linked. Make an override of it.")
     return obj

@@ -122,7 +122,9 @@ class ScriptReader:
         if target and not in_scene(self._scene, target):
             raise AuthoringError(f"{what}: '{target.name}' is not in the scene. Choose a target.")
         if not target and verb in NEED_TARGET:
-            raise AuthoringError(f"{what} has no target. Choose one under Agents > Script.")
+            raise AuthoringError(
+                f"{what} has no target. Choose one under Agents > Acting > Script."
+            )
         return self._aimed(step, target, what) if target else step
 
     def _aimed(self, step: Step, target: Any, what: str) -> Step:

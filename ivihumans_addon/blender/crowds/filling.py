@@ -32,7 +32,9 @@ def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None 
     entries = mix_of(context.scene, crowd)
     head, stored, title = entries[0], crowd_settings(entries[0]), settings_of(entries[0]).title
     if stored.area == "VERTICES":
-        raise AuthoringError(f"Crowd '{title}' has no area to fill. Choose one under Crowd > Area.")
+        raise AuthoringError(
+            f"Crowd '{title}' has no area to fill. Choose one under Agents > Crowd."
+        )
     if any(entry.library or entry.mode != "OBJECT" for entry in entries):
         raise AuthoringError(f"Crowd '{title}' must be local, and in Object Mode, to be populated.")
     shares = Shares(*(round(getattr(stored, name), 6) for name in SHARES))

@@ -36,7 +36,7 @@ def _stream(scene: bpy.types.Scene, stored: Any, row: int, source: bpy.types.Obj
     if not stored.file:
         raise AuthoringError(
             f"Agent '{settings_of(source).title}' has a stream with no file. "
-            "Choose one under Agents > Performer, or remove the stream."
+            "Choose one under Agents > Acting > Performer, or remove the stream."
         )
     parts = frozenset(Part[name] for name in stored.parts)
     start, capture = timeline(scene).time(stored.frame), capture_in(stored.file, source)

@@ -68,7 +68,7 @@ def _route(obj: bpy.types.Object, places: dict[bpy.types.Object, KeyLocation]) -
             fault = f"to '{name}', which is no key location in this scene" if name else "nowhere"
             refuse(
                 f"Stop {number} of agent '{settings_of(obj).title}' leads {fault}. "
-                "Choose a key location for it in the Agents panel, or remove the stop.",
+                "Choose a key location for it under Agents > Route, or remove the stop.",
                 obj,
             )
         else:

@@ -89,7 +89,7 @@ def profile_index(scene: bpy.types.Scene, agent: bpy.types.Object) -> int:
     if name and name not in names:
         refuse(
             f"Agent '{agent.name}' has the profile '{name}', which this scene lacks. "
-            "Choose another under Agents > Senses.",
+            "Choose another under Agents > Mind.",
             agent,
         )
     return names.index(name) if name in names else 0

@@ -75,7 +75,9 @@ def language_code(stated: str) -> str:
     for code, name in espeak.languages().items():
         if name.lower() == language:
             return code
-    raise AuthoringError(f"espeak-ng has no language '{stated}'. Choose one under Agents > Speech.")
+    raise AuthoringError(
+        f"espeak-ng has no language '{stated}'. Choose one under Agents > Acting > Speech."
+    )
 
 
 def voice_of(speaker: bpy.types.Object) -> Voice | None:

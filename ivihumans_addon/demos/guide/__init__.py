@@ -15,7 +15,7 @@ SECONDS = 47
 ASKED = 25.0  # seconds
 
 SCREENPLAY = """\
-# The timed question under Story > Timed Questions takes the branch. Remove it to see the other
+# The timed question under Story > Audience takes the branch. Remove it to see the other
 # ending, or press Simulate and ask it yourself.
 Audience: Ben
 

@@ -64,7 +64,7 @@ def fit_rig(rig: Rig, bone_map: BoneMap, scale: float) -> Fit:
         if np.linalg.norm(pivots[joint] - pivots[PARENTS[joint]]) < 1e-6 * scale:
             raise AuthoringError(
                 f"Bone '{rig.bones[bones[PARENTS[joint]]]}' of armature '{rig.name}' has no length "
-                "to the next joint. Choose another under Agents > Character > Bones."
+                "to the next joint. Choose another under Agents > Body > Bones."
             )
 
     bind = np.tile(IDENTITY, (len(JOINTS), 1))
@@ -108,7 +108,7 @@ def _body_axes(rig: Rig, bones: dict[int, int]) -> Array:
     if abs(np.linalg.det([across, np.cross(up, across), up])) < 0.5:
         raise AuthoringError(
             f"Armature '{rig.name}' does not rest with its legs side by side under its head. "
-            "Check the bones under Agents > Character > Bones."
+            "Check the bones under Agents > Body > Bones."
         )
     return np.array([across, np.cross(up, across), up])
 

@@ -65,7 +65,7 @@ def _spread(bones: list[int], joints: tuple[str, ...]) -> BoneMap:
 
 
 def check_map(rig: Rig, bones: BoneMap) -> None:
-    mend = "Choose them under Agents > Character > Bones."
+    mend = "Choose them under Agents > Body > Bones."
     if missing := [label(joint) for joint in REQUIRED if joint not in bones]:
         raise AuthoringError(f"Armature '{rig.name}' has no bone for {', '.join(missing)}. {mend}")
     for bone, uses in Counter(bones.values()).items():
