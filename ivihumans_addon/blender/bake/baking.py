@@ -32,7 +32,7 @@ from ..objects import in_scene
 from ..properties import settings_of
 from ..runs.takes import stored_take
 from ..scenery.reading import read_scenery
-from ..units import timeline
+from ..units import require_unit_scale, take_timeline
 from ..versions import claim
 from . import cast
 from .armatures import fit_character, read_rig
@@ -72,12 +72,8 @@ class Bake:
         claim(self.scene)
         if context.mode == "EDIT_ARMATURE":
             raise AuthoringError("An armature is in Edit Mode. Leave it, then bake.")
-        now = timeline(self.scene)
-        if now.unit_scale != take.timeline.unit_scale:
-            raise AuthoringError(
-                "The scene's unit scale has changed since the take. Simulate again."
-            )
-        self.timeline = replace(take.timeline, fps=now.fps)
+        require_unit_scale(self.scene, take)
+        self.timeline = now = take_timeline(self.scene, take)
         self.frame_count = max(1, round(take.seconds * now.fps))
         per_frame = math.ceil(_SAMPLE_RATE / now.fps)
         frames = self.timeline.frame_start + np.arange(self.frame_count * per_frame + 1) / per_frame

@@ -1,20 +1,18 @@
 """Outlines of dragged objects where the take has them, until a bake moves them there itself."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
 from ...core.arrays import Array
-from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
 from ..bake.armatures import parent_space
 from ..overlays.drawing import Layer, draw_lines
 from ..properties import settings_of
 from ..runs.drags import CHANNELS, dragged_objects, values_at
 from ..runs.live import live_run
-from ..runs.takes import stored_take
+from ..runs.takes import readable_take
 from ..units import take_time
 
 # Of `Object.bound_box`.
@@ -25,9 +23,7 @@ _COLOUR = (1.0, 0.75, 0.3, 0.9)
 
 
 def _draw(context: Any) -> None:
-    scene, take = context.scene, None
-    with suppress(AuthoringError):  # the Simulate panel reports a damaged one
-        take = stored_take(scene)
+    scene, take = context.scene, readable_take(context.scene)
     if take is None or live_run() or not settings_of(scene).overlays.paths:
         return
     times = np.array([take_time(scene, take)])

@@ -1,7 +1,6 @@
 """Drawing the agents: at their markers, during a run, or at the current frame of the take."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import bpy
@@ -9,7 +8,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.behaviour.crowds.parties import Role
-from ...core.problems import AuthoringError
 from ...core.take import Take
 from ...core.world.bodies import Posture
 from ..agents.roster import FIRST_MEMBER, Cast, agent_objects, casts
@@ -19,7 +17,7 @@ from ..performers.puppets import draw_running
 from ..properties import settings_of
 from ..runs.live import live_run
 from ..runs.run import Run
-from ..runs.takes import stored_take
+from ..runs.takes import readable_take
 from ..units import heading_of, position_of, take_time, unit_scale
 from .clutter import followed
 from .drawing import draw_label, draw_lines, ring, segments
@@ -98,18 +96,11 @@ def _at_marker(cast: Cast, recorded: Array) -> Figures:
     return Figures(lambda: cast.names, cast.ids, posture, *columns)
 
 
-def _take(scene: bpy.types.Scene) -> Take | None:
-    # The Simulate panel reports a damaged one.
-    with suppress(AuthoringError):
-        return stored_take(scene)
-    return None
-
-
 def _now(scene: bpy.types.Scene) -> list[Figures]:
     """The recorded or running ones first, if there are any."""
     if run := live_run():
         return [_of_run(run)]
-    take = _take(scene)
+    take = readable_take(scene)
     present = casts(scene)
     groups, known = [], np.zeros(1, np.int64)
     if take:

@@ -72,6 +72,14 @@ def stored_take(scene: bpy.types.Scene) -> Take | None:
     return _decoded[settings.take_id]
 
 
+def readable_take(scene: bpy.types.Scene) -> Take | None:
+    """For drawing: None too for one that cannot be read, which the Simulate panel reports."""
+    try:
+        return stored_take(scene)
+    except AuthoringError:
+        return None
+
+
 def required_take(scene: bpy.types.Scene) -> Take:
     if (take := stored_take(scene)) is None:
         raise AuthoringError("There is no take. Simulate first.")

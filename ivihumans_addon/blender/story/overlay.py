@@ -6,11 +6,10 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.problems import AuthoringError
 from ...core.story.journal import latest, plan_tables, table_of
 from ..overlays.drawing import Layer, draw_label, draw_lines, draw_triangles, ring, segments
 from ..runs.live import live_run
-from ..runs.takes import stored_take
+from ..runs.takes import readable_take
 from ..units import take_time, unit_scale
 from ..versions import is_newer
 from .settings import story_settings
@@ -29,11 +28,7 @@ def shown_plan(scene: bpy.types.Scene) -> tuple[Array, Array] | None:
         return None
     if director := director_of(live_run()):
         return plan_tables(director.pacing.blocking.plans[-1:])
-    try:
-        take = stored_take(scene)
-    except AuthoringError:  # The Simulate panel says so.
-        return None
-    if take is None:
+    if (take := readable_take(scene)) is None:
         return None
     time = take_time(scene, take)
     return latest(table_of(take, "candidates"), time), latest(table_of(take, "ways"), time)

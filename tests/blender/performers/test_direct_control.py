@@ -143,10 +143,10 @@ def test_a_retimed_performance_bakes_at_its_new_pace(ana, tmp_path):
 def test_mistakes_name_their_mend_and_store_nothing(ana, tmp_path):
     good = written(tmp_path)
     for options, words in [
-        ({"file": tmp_path / "none.bvh"}, "Agent 'Ana': There is no BVH file"),
-        ({"file": good, "parts": ["tail"]}, "'tail' is no part"),
-        ({"file": good, "weight": 2}, "weight"),
-        ({"file": good, "message": "SMOKE"}, "message must be"),
+        ({"path": tmp_path / "none.bvh"}, "Agent 'Ana': There is no BVH file"),
+        ({"path": good, "parts": ["tail"]}, "'tail' is no part"),
+        ({"path": good, "weight": 2}, "weight"),
+        ({"path": good, "message": "SMOKE"}, "message must be"),
     ]:
         with pytest.raises(AuthoringError, match=words):
             api.add_stream(ana, **options)
