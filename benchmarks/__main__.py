@@ -6,10 +6,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from .measuring import SUPPORT
+
 
 def main() -> int:
-    # The sets and oracles are the tests' own.
-    sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
+    sys.path.append(str(SUPPORT))
     names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     modules = {name: import_module(f".{name}", __package__) for name in names if name[0] != "_"}
     topics = {name: module for name, module in modules.items() if hasattr(module, "run")}

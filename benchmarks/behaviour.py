@@ -6,7 +6,6 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-import ivihumans
 import numpy as np
 import sets
 from ivihumans import api
@@ -14,16 +13,17 @@ from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.core.behaviour.plans import wanting
 from ivihumans.ivihumans_addon.core.behaviour.plans.director import Behaviour
 from ivihumans.ivihumans_addon.demos import furniture
+from sets import fresh_scene
 
 from .figure import Figure
+from .measuring import timed
 
 _SECONDS = 60
 
 
 def _food_hall() -> None:
     """20 by 25 objects, 3 m apart. A meal takes four actions on three of them."""
-    ivihumans.register()
-    bpy.ops.wm.read_homefile(use_empty=True)
+    fresh_scene()
     api.set_walkable(sets.floor(64, 80))
     random, chair = np.random.default_rng(0), furniture.chair()
     shares = {"CHAIR": 200, "FOOD": 200, "COUNTER": 30, "VENDING_MACHINE": 30, "EXHIBIT": 40}
@@ -52,23 +52,13 @@ def _food_hall() -> None:
     api.add_crowd("People", aisles)
 
 
-def _timed(function: Any, spent: list[float]) -> Any:
-    def timed(*arguments: Any) -> Any:
-        start = perf_counter()
-        result = function(*arguments)
-        spent.append(perf_counter() - start)
-        return result
-
-    return timed
-
-
 def run() -> Iterator[Figure]:
     _food_hall()
     api.simulate(8)  # so that every kernel is loaded
     job, plans, decisions = Run(bpy.context, _SECONDS), list[float](), list[float]()
     director = next(each for each in job.simulation.directors if isinstance(each, Behaviour))
-    director.step = _timed(director.step, decisions)
-    untimed, wanting.Life._plan = wanting.Life._plan, _timed(wanting.Life._plan, plans)
+    director.step = timed(director.step, decisions)
+    untimed, wanting.Life._plan = wanting.Life._plan, timed(wanting.Life._plan, plans)
     start = perf_counter()
     while not job.simulation.finished:
         job.step(bpy.context)

@@ -13,6 +13,7 @@ from solids import Set
 from staged import stage
 
 from .figure import Figure
+from .measuring import best_time
 
 _BEYOND = 50.0  # metres of floor past the crowd, so that nobody leaves
 _EXIT = 4.0  # radius
@@ -39,7 +40,7 @@ def run() -> Iterator[Figure]:
             numba.set_num_threads(1)
             alone = _cost(8).step
             numba.set_num_threads(numba.config.NUMBA_NUM_THREADS)
-            rounds.append([ours, alone, *(_seconds(step, 64) for step, _ in peers.values())])
+            rounds.append([ours, alone, *(best_time(step, 1, 64) for step, _ in peers.values())])
         ours, alone, *theirs = np.median(rounds, axis=0)
         yield Figure(f"{layout}: a step on {numba.get_num_threads()} threads", 1e3 * ours, "ms")
         yield Figure(f"{layout}: a step on one thread", 1e3 * alone, "ms")
@@ -89,13 +90,6 @@ def _cost(seconds: float) -> Cost:
     api.simulate(seconds, progress=lambda share: marks.append((share, perf_counter())))
     end, (share, first) = perf_counter(), marks[0]
     return Cost((end - first) / ((1 - share) * seconds / STEP), end - start)
-
-
-def _seconds(step: Callable[[], object], count: int) -> float:
-    start = perf_counter()
-    for _ in range(count):
-        step()
-    return (perf_counter() - start) / count
 
 
 def _jupedsim(scenario: Scenario) -> Callable[[], object]:

@@ -11,13 +11,12 @@ SEEDS, SECONDS = 50, 600
 
 
 def _audited(seed: int) -> Counter[str]:
-    import bpy
     import ivihumans
     from diner_audit import audit, footprints
     from ivihumans.ivihumans_addon import demos
+    from sets import fresh_scene
 
-    ivihumans.register()
-    bpy.ops.wm.read_homefile(use_empty=True)
+    fresh_scene()
     demos.build("diner")
     take = ivihumans.api.simulate(SECONDS, seed)
     faults = audit(take, footprints())

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
-import ivihumans
 import numpy as np
 import sets
 import shoots
 from ivihumans import api
+from sets import fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure
+from .measuring import best_time
 
 _SECONDS = 30
 # Each car's m/s along X, the time at which it passes the middle, and its lane.
@@ -21,8 +22,7 @@ _BODY_RADIUS = 0.2
 
 
 def _fresh() -> Any:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
+    fresh_scene()
     bpy.context.scene.frame_end = 24 * _SECONDS
     return bpy.context.scene
 

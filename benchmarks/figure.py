@@ -1,7 +1,5 @@
 """One measured result."""
 
-from collections.abc import Callable
-from time import perf_counter
 from typing import NamedTuple
 
 
@@ -13,11 +11,5 @@ class Figure(NamedTuple):
     met: bool | None = None
 
 
-def best_time(work: Callable[[], object], repeats: int = 3) -> float:
-    """The fewest seconds that `work` took."""
-    times = []
-    for _ in range(repeats):
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return min(times)
+def under(name: str, value: float, unit: str, limit: float) -> Figure:
+    return Figure(name, value, unit, f"under {limit:g} {unit}", bool(value < limit))

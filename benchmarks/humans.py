@@ -7,9 +7,9 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-import ivihumans
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
 from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
+from sets import fresh_scene
 
 from .figure import Figure
 
@@ -18,8 +18,7 @@ PEOPLE = 100
 
 def run() -> Iterator[Figure]:
     for detail in ("full", "light"):
-        bpy.ops.wm.read_homefile(use_empty=True)
-        ivihumans.register()
+        fresh_scene()
         scene: Any = bpy.context.scene
         source = new_agent(scene, "Agent", (0, 0, 0), 0)
         set_look(source, detail=detail)

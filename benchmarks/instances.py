@@ -1,9 +1,5 @@
 """The crowd bake: memory, file size, frame changes, feet, and the switch to lighter bodies."""
 
-import os
-import re
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,27 +7,18 @@ from time import perf_counter
 
 import bpy
 import instancing
-import ivihumans
 import numpy as np
 import paces
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.bake import baking
+from sets import fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure, under
+from .measuring import alone, best_time
 
 MANY, SECONDS, SOME = 10_000, 30, 500
 _BAKED = 20  # of the rigs that instances are compared with
-
-
-def _fresh() -> bpy.types.Scene:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    ivihumans.register()
-    return bpy.context.scene
-
-
-def _under(name: str, value: float, unit: str, most: float) -> Figure:
-    return Figure(name, value, unit, f"{most:g} {unit}", value < most)
 
 
 def _frame_change() -> float:
@@ -54,8 +41,8 @@ def _counterflow(count: int) -> None:
     instancing.add_camera(eye, (1.45, 0, 0), size=(1920, 1080), lens=35)
 
 
-def _bake_many() -> None:
-    _fresh()
+def _bake_many() -> tuple[float, ...]:
+    fresh_scene()
     _counterflow(MANY)
     take = api.simulate(SECONDS)
     start = perf_counter()
@@ -65,27 +52,21 @@ def _bake_many() -> None:
         path = Path(folder) / "many.blend"
         bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=False)
         size = path.stat().st_size
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-    print("Result", seconds, peak * 1024e-9, size / 1e6, _frame_change(), len(baked.rigs))
+    return seconds, size / 1e6, _frame_change(), len(baked.rigs)
 
 
 def _many() -> Iterator[Figure]:
-    """In a process of its own, so that the peak of memory is this bake's."""
-    paths = [str(Path(sets.__file__).parent), os.environ.get("PYTHONPATH", "")]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
-    command, root = [sys.executable, "-m", __name__], Path(__file__).parent.parent
-    printed = subprocess.check_output(command, env=environment, cwd=root, text=True)
-    seconds, peak, size, change, rigs = map(float, printed.split("Result")[1].split()[:5])
+    seconds, size, change, rigs, peak = alone(_bake_many)
     name = f"{MANY:,} agents for {SECONDS} s"
     yield Figure(f"{name}: Auto bake, with {rigs:.0f} rigs", seconds, "s")
-    yield _under(f"{name}: peak memory of simulating, baking and saving", peak, "GB", 2)
-    yield _under(f"{name}: uncompressed .blend, with the take", size, "MB", 200)
+    yield under(f"{name}: peak memory of simulating, baking and saving", peak, "GB", 2)
+    yield under(f"{name}: uncompressed .blend, with the take", size, "MB", 200)
     yield Figure(f"{name}: frame change", 1000 * change, "ms")
 
 
 def _copied_rigs() -> None:
     """Baking them all would take a minute. Copies share meshes, which can only flatter them."""
-    scene = _fresh()
+    scene = fresh_scene()
     _counterflow(_BAKED)
     rigs = baking.bake(bpy.context, api.simulate(0.5), method="RIGS").rigs.values()
     for rig, parts in [(rig, rig.children) for rig in rigs] * (SOME // _BAKED - 1):
@@ -98,7 +79,7 @@ def _copied_rigs() -> None:
 
 
 def _against_armatures() -> Iterator[Figure]:
-    settings = _fresh().ivihumans_instances
+    settings = fresh_scene().ivihumans_instances
     _counterflow(SOME)
     take = api.simulate(0.5)
     baking.bake(bpy.context, take, method="INSTANCES")
@@ -126,13 +107,13 @@ def _slides(name: str, last_frame: int) -> Iterator[Figure]:
 
 
 def _feet() -> Iterator[Figure]:
-    _fresh()
+    fresh_scene()
     speeds = (0.45, 0.8, 1.15, 1.34, 1.6, 3.0)
     api.set_look(instancing.add_crowd(len(speeds)), detail="LIGHT")
     instancing.bake_instances([paces.walk(4, speed) for speed in speeds], variety=2)
     yield from _slides("straight ahead at 0.45 to 3 m/s", 96)
 
-    _fresh().ivihumans_instances.variety = 2
+    fresh_scene().ivihumans_instances.variety = 2
     api.set_walkable(sets.floor(16, 16))
     for number, place in enumerate(4 * np.exp(2j * np.pi * np.arange(8) / 8)):
         goal = api.add_key_location(f"Goal {number}", (-place.real, -place.imag, 0))
@@ -144,7 +125,7 @@ def _feet() -> Iterator[Figure]:
 
 
 def _switches() -> Iterator[Figure]:
-    _fresh()
+    fresh_scene()
     for levels, (shift, colour, step) in instancing.switches(6).items():
         name = "Switch from {} to {}".format(*levels)
         yield Figure(f"{name}: mean shift of the outline", shift, "px")
@@ -156,7 +137,3 @@ def run() -> Iterator[Figure]:
     yield from _against_armatures()
     yield from _feet()
     yield from _switches()
-
-
-if __name__ == "__main__":
-    _bake_many()

@@ -1,9 +1,5 @@
 """Feet, joints, hands and keys, measured on baked armatures, and the cost of baking."""
 
-import os
-import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
@@ -11,7 +7,6 @@ from typing import Any
 
 import bpy
 import footfalls
-import ivihumans
 import numpy as np
 import paces
 import sets
@@ -25,11 +20,12 @@ from ivihumans.ivihumans_addon.blender.keyframes.curves import (
 )
 from ivihumans.ivihumans_addon.core.body.keys import Keys
 from ivihumans.ivihumans_addon.core.body.skeleton import LIMITS
+from outside_data import DATA
+from sets import fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure, under
+from .measuring import alone, best_time
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("IVIHUMANS_TEST_DATA", ROOT.parent / "shared" / "data"))
 MAKEHUMAN = DATA / "characters" / "makehuman_mixamo.fbx"
 
 
@@ -43,33 +39,21 @@ def run() -> Iterator[Figure]:
     yield from _hundred()
 
 
-def _fresh() -> Any:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
-    return bpy.context.scene
-
-
-def _under(name: str, value: float, unit: str, limit: float) -> Figure:
-    return Figure(name, value, unit, f"under {limit:g} {unit}", bool(value < limit))
-
-
 def _feet(who: str, results: list[footfalls.Footfalls]) -> Iterator[Figure]:
     slides = 100 * np.concatenate([feet.slides for feet in results])
-    yield _under(
-        f"{who}: mean slide of a planted foot, {len(slides)} steps", slides.mean(), "cm", 1
-    )
-    yield _under(f"{who}: worst slide", slides.max(), "cm", 2)
+    yield under(f"{who}: mean slide of a planted foot, {len(slides)} steps", slides.mean(), "cm", 1)
+    yield under(f"{who}: worst slide", slides.max(), "cm", 2)
     off = 100 * max(max(feet.sinking, feet.hovering) for feet in results)
-    yield _under(f"{who}: furthest that a sole sinks or hovers", off, "cm", 2)
+    yield under(f"{who}: furthest that a sole sinks or hovers", off, "cm", 2)
 
 
 def _course(who: str, path: Path | None) -> Iterator[Figure]:
-    _fresh()
+    fresh_scene()
     rig = footfalls.import_character(path) if path else None
     agents, results = footfalls.walk_the_course(list(paces.PACES), rig)
     yield from _feet(f"{who}, {len(results)} paces", list(results.values()))
     shares = [footfalls.kept_share(api.baked_rig(a), paces.PACE_SECONDS * 24) for a in agents]
-    yield _under(f"{who}: keys kept of moving channels, worst pace", 100 * max(shares), "%", 50)
+    yield under(f"{who}: keys kept of moving channels, worst pace", 100 * max(shares), "%", 50)
     if path:
         return
     walk = results["1.34 m/s"]
@@ -90,7 +74,7 @@ def _course(who: str, path: Path | None) -> Iterator[Figure]:
 
 def _busy_hall(count: int, seconds: float) -> tuple[list[Any], Any]:
     """People who cross a hall again and again, avoiding and glancing at each other."""
-    _fresh()
+    fresh_scene()
     radius = 1.6 * count**0.5
     api.set_walkable(sets.floor(4 * radius, 4 * radius))
     ring = [
@@ -119,7 +103,7 @@ def _simulated_feet() -> Iterator[Figure]:
 
 
 def _reach() -> Iterator[Figure]:
-    scene, random = _fresh(), np.random.default_rng(0)
+    scene, random = fresh_scene(), np.random.default_rng(0)
     agents = footfalls.add_agents(20)
     angles, far = random.uniform(-np.pi, np.pi, 20), random.uniform(0.35, 1.4, 20)
     goals = np.column_stack([far * np.cos(angles), far * np.sin(angles), np.linspace(0.1, 1.8, 20)])
@@ -130,12 +114,12 @@ def _reach() -> Iterator[Figure]:
     scene.frame_set(85, subframe=0.3)
     palms = [footfalls.palm_of(agent, side) for agent, side in zip(agents, sides, strict=True)]
     worst = 100 * np.linalg.norm(palms - goals, axis=1).max()
-    yield _under("Palm from its goal, worst of 20 from floor to shelf", worst, "cm", 2)
+    yield under("Palm from its goal, worst of 20 from floor to shelf", worst, "cm", 2)
 
 
 def _writing() -> Iterator[Figure]:
     """The same keys both ways: the rotations of 20 bones on each of 720 frames."""
-    _fresh()
+    fresh_scene()
     (agent,) = footfalls.add_agents()
     baking.bake(bpy.context, footfalls.take_for([agent], [paces.walk(1)]))
     rig = api.baked_rig(agent)
@@ -166,24 +150,15 @@ def _writing() -> Iterator[Figure]:
     yield Figure("Against keyframe_insert", slow / fast, "times", "100", slow / fast >= 100)
 
 
-def _bake_hundred() -> None:
+def _bake_hundred() -> tuple[float, ...]:
     _, take = _busy_hall(100, 30)
     start = perf_counter()
     keys = baking.bake(bpy.context, take).keys
     seconds = perf_counter() - start
-    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    print("Result", seconds, int(peak) * 1024e-9, keys)
+    return seconds, keys
 
 
 def _hundred() -> Iterator[Figure]:
-    """In a process of its own, so that the peak of memory is this bake's."""
-    environment = os.environ | {"PYTHONPATH": str(Path(footfalls.__file__).parent)}
-    command = [sys.executable, "-m", __name__]
-    printed = subprocess.check_output(command, env=environment, cwd=ROOT, text=True)
-    seconds, peak, keys = map(float, printed.split("Result")[1].split()[:3])
-    yield _under(f"100 agents for 30 s: build, animate and bake {keys:,.0f} keys", seconds, "s", 30)
-    yield _under("Peak memory of that process, with Blender and the simulation", peak, "GB", 1.5)
-
-
-if __name__ == "__main__":
-    _bake_hundred()
+    seconds, keys, peak = alone(_bake_hundred)
+    yield under(f"100 agents for 30 s: build, animate and bake {keys:,.0f} keys", seconds, "s", 30)
+    yield under("Peak memory of that process, with Blender and the simulation", peak, "GB", 1.5)

@@ -1,11 +1,8 @@
 """Ground and routes: quality against a visibility graph, speed against networkx, and scaling."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from math import hypot
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -21,7 +18,8 @@ from plans import Oracle, fair_optimum, floor_plan, rectangle, set_of
 from solids import placed, prism_mesh
 from walks import point, stroke
 
-from .figure import Figure, best_time
+from .figure import Figure
+from .measuring import alone, best_time
 
 _GRID = 0.25
 
@@ -94,27 +92,18 @@ def _queries() -> Iterator[Figure]:
 
 def _build_alone(size: int) -> tuple[float, float]:
     """Seconds, and the peak megabytes of a process that does nothing else."""
-    support = Path(__file__).parent.parent / "tests" / "support"
-    code = f"import sys; sys.path.append({str(support)!r})"
-    code += f"; from {__name__} import _build; _build({size})"
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    seconds, megabytes = map(float, printed.split())
-    return seconds, megabytes
+    seconds, gigabytes = alone(_build, size)
+    return seconds, gigabytes * 1e9 / 2**20
 
 
-def _build(size: int) -> None:
+def _build(size: int) -> tuple[float]:
     Ground().surface(Scenario(set_of(floor_plan(0, 10)).scenery))
     # One plan repeated, so that both sizes have as many walls to the square metre.
     walls, repeats = floor_plan(0)[1:], size // 30
     plan = [wall + np.multiply(at, 30) for at in np.ndindex(repeats, repeats) for wall in walls]
     scenario = Scenario(set_of([rectangle(size / 2, size / 2, size, size), *plan]).scenery)
     runs = 20 if size < 100 else 1
-    seconds = best_time(lambda: [Ground().surface(scenario).cell for _ in range(runs)], 1) / runs
-    # Not `getrusage`, whose peak is inherited from the parent process.
-    peak = next(
-        line for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line
-    )
-    print(seconds, int(peak.split()[1]) / 1024)
+    return (best_time(lambda: Ground().surface(scenario), 1, runs),)
 
 
 def _scaling() -> Iterator[Figure]:
@@ -155,13 +144,10 @@ def _updates() -> Iterator[Figure]:
 
 def _updates_in_blender() -> Iterator[Figure]:
     """As a script or the brush would, so reading the scene and storing the stroke count too."""
-    import bpy
-    import ivihumans
     from ivihumans import api
-    from sets import box, mesh_object
+    from sets import box, fresh_scene, mesh_object
 
-    bpy.ops.wm.read_homefile(use_empty=True)
-    ivihumans.register()
+    fresh_scene()
     plan = floor_plan(0, 100)
     api.set_walkable(mesh_object("Floor", [(x, y, 0) for x, y in plan[0]], [(0, 1, 2, 3)]))
     for outline in plan[1:]:

@@ -21,12 +21,11 @@ _REJOINING = 5  # seconds between two clients' leaving and coming back
 def _save_scene(path: Path) -> None:
     """People with senses who cross a 40 m square for ever, round smart parcels."""
     import bpy
-    import ivihumans
     import sets
     from ivihumans import api
+    from sets import fresh_scene
 
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
+    fresh_scene()
     api.set_walkable(sets.floor(44, 44))
     for number in range(GUESTS):
         x, y = number % 4 * 9 - 13.5, number // 4 * 9 - 13.5

@@ -5,10 +5,8 @@ capture. Guidance is a state of walking, which a sender of postures first makes 
 is the mean distance of the body's joints from the capture's, or from those of the guided walk.
 """
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from time import process_time
 from typing import Any
 
@@ -32,10 +30,10 @@ from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
 from ivihumans.ivihumans_addon.drivers import face_coders
 from ivihumans.ivihumans_addon.drivers.face import speech_frames
+from outside_data import DATA
 
 from .figure import Figure
 
-DATA = Path(os.environ.get("IVIHUMANS_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 PAPER_RATE = 10  # frames a second
 SECONDS = 12
 

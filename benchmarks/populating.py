@@ -5,24 +5,23 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-import ivihumans
 import numpy as np
 from crowd_scenes import ground
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.agents.roster import casts, members
 from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.core.behaviour.crowds.director import CrowdDirector
-from sets import box
+from sets import box, fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure
+from .measuring import best_time, timed
 
 GROUPS = {"couples": 0.2, "families": 0.1, "chatting": 0.1}
 
 
 def _market() -> Any:
     """180 m square, with 49 kiosks."""
-    bpy.ops.wm.read_homefile(use_empty=True)
-    ivihumans.register()
+    fresh_scene()
     ground(180, 180)
     for x, y in 25 * (np.array(list(np.ndindex(7, 7))) - 3):
         box("Kiosk", (x - 2, y - 2, 0), (x + 2, y + 2, 3))
@@ -34,14 +33,7 @@ def _directors_share(seconds: float) -> float:
     """Of the time that the steps take, planning the legs included."""
     run, spent = Run(bpy.context, seconds), []
     director: Any = next(d for d in run.simulation.directors if isinstance(d, CrowdDirector))
-    step = director.step
-
-    def timed(inputs: Any) -> None:
-        start = perf_counter()
-        step(inputs)
-        spent.append(perf_counter() - start)
-
-    director.step = timed
+    director.step = timed(director.step, spent)
     start = perf_counter()
     while not run.simulation.finished:
         run.step(bpy.context)

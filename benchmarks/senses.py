@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
-from time import perf_counter
 from typing import Any
 
 import bpy
-import ivihumans
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.run import Run
@@ -21,11 +19,12 @@ from ivihumans.ivihumans_addon.core.world.scenario import Scenario
 from ivihumans.ivihumans_addon.core.world.senses import Sensing
 from ivihumans.ivihumans_addon.core.world.stage import Inputs, Stage
 from perceiving import Watch, agent, sighted
-from sets import floor, mesh_object
+from sets import floor, fresh_scene, mesh_object
 from sight_oracle import random_trial
 from solids import Set, box_mesh
 
 from .figure import Figure
+from .measuring import best_time
 
 HALF = 25.0  # metres from the middle of the furnished square to its side
 SIDE = 0.6  # of an object
@@ -76,8 +75,7 @@ def _promises() -> Iterator[Figure]:
 
 def _furnish(objects: int, agents: int) -> tuple[Array, Array]:
     """Tagged boxes in a fresh scene. Returns their (n, 2) places, and free ones for agents."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
+    fresh_scene()
     api.set_walkable(floor(2 * HALF + 20, 2 * HALF + 20))
     random, line = np.random.default_rng(1), np.linspace(-HALF, HALF, 35)
     places = random.permutation(np.array(list(product(line, line))))
@@ -89,17 +87,6 @@ def _furnish(objects: int, agents: int) -> tuple[Array, Array]:
         api.tag(obj, colour=random.random(3), **{"loudness": 55} if number % 5 == 0 else {})
     free = random.permutation(places)[:agents] + (line[1] - line[0]) / 2
     return things, np.column_stack([free, np.zeros(agents)])
-
-
-def _seconds_a_step(step: Callable[[], object], count: int, spells: int = 3) -> float:
-    """In the best spell."""
-    times = []
-    for _ in range(spells):
-        start = perf_counter()
-        for _ in range(count):
-            step()
-        times.append((perf_counter() - start) / count)
-    return min(times)
 
 
 def _vision_step(places: Array, rays: int, embree: bool) -> Callable[[], None]:
@@ -125,7 +112,7 @@ def _table_2() -> Iterator[Figure]:
         _, places = _furnish(objects, 1000)
         cases = [(1, False), (1, True)] + [(n, True) for n in (100, 1000) if objects >= 200]
         for (agents, embree), rays in product(cases, (30, 50)):
-            seconds = _seconds_a_step(_vision_step(places[:agents], rays, embree), 12)
+            seconds = best_time(_vision_step(places[:agents], rays, embree), count=12)
             caster = "Embree" if embree else "scene.ray_cast"
             name = f"Table 2: {objects:,} objects, {rays} rays, {agents:,} agent(s), {caster}"
             yield Figure(name, 1 / seconds, "steps/s")
@@ -134,8 +121,8 @@ def _table_2() -> Iterator[Figure]:
 def _casters() -> Iterator[Figure]:
     _, places = _furnish(200, 1000)
     for agents in (100, 1000):
-        fast = _seconds_a_step(_vision_step(places[:agents], 30, True), 12)
-        slow = _seconds_a_step(_vision_step(places[:agents], 30, False), 4 if agents < 1000 else 1)
+        fast = best_time(_vision_step(places[:agents], 30, True), count=12)
+        slow = best_time(_vision_step(places[:agents], 30, False), count=4 if agents < 1000 else 1)
         name = f"Vision step at 200 objects and {agents:,} agents, Embree against scene.ray_cast"
         yield Figure(name, slow / fast, "times as fast", "at least 30", slow / fast >= 30)
     random, reading = np.random.default_rng(3), read_scenery(bpy.context)
@@ -179,7 +166,7 @@ def _crowd() -> Iterator[Figure]:
     work = (lambda: simulation.step(bpy.context), furnished.iterate, empty.iterate)
     # In turns, so that whatever else the machine does falls on all three alike.
     spells = [
-        [_seconds_a_step(each, count, 1) for each, count in zip(work, (12, 2, 12), strict=True)]
+        [best_time(each, 1, count) for each, count in zip(work, (12, 2, 12), strict=True)]
         for _ in range(8)
     ]
     ours, *theirs = np.median(spells, axis=0)

@@ -3,29 +3,25 @@
 The product is given the audio and, in some runs, the text. It never sees the timings.
 """
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from unittest.mock import patch
 
-import bpy
-import ivihumans
 import numpy as np
 from footfalls import import_character
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.body.speech import espeak
 from lip_reading import agreement, bake_standing, face_of, frames_right, labels_in, lip_gaps
+from outside_data import DATA
+from sets import fresh_scene
 
 from .figure import Figure
 
-DATA = Path(os.environ.get("IVIHUMANS_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SECONDS = 3.1
 LATE = 0.2  # seconds
 
 
 def _gaps(text: str, character: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    ivihumans.register()
+    fresh_scene()
     rig = import_character(DATA / "characters" / character) if character else None
     agent = api.add_agent("Ada", (0, 0, 0), rig=rig)
     api.set_voice(agent, "SILENT")

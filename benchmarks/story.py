@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from time import process_time
 
-import bpy
-import ivihumans
 import networkx
 import numpy as np
 import telling
@@ -15,8 +13,10 @@ from ivihumans.ivihumans_addon.core.story.candidates import Shown, Stop
 from ivihumans.ivihumans_addon.core.story.planner import Planner
 from ivihumans.ivihumans_addon.core.story.setting import Setting, Target
 from ivihumans.ivihumans_addon.core.story.viewing import Viewpoint
+from sets import fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure
+from .measuring import best_time
 
 LAYOUTS = 12
 FRAME = 1000 / 24  # milliseconds
@@ -70,8 +70,7 @@ def _blocking() -> Iterator[Figure]:
     for enabled in (True, False):
         blocked: dict[str, list[bool]] = {viewer: [] for viewer in tours.VIEWERS}
         for seed in range(LAYOUTS):
-            bpy.ops.wm.read_homefile(use_empty=True)
-            ivihumans.register()
+            fresh_scene()
             viewer = tours.VIEWERS[seed % len(tours.VIEWERS)]
             tours.seeded_tour(seed, viewer)
             api.set_planning(enabled=enabled)

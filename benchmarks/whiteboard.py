@@ -1,6 +1,5 @@
 """Reading drawings: how rightly, how fast against OpenCV, and the whole live loop."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +8,6 @@ from time import perf_counter
 import boards
 import bpy
 import cv2
-import ivihumans
 import numpy as np
 from explored import explore
 from ivihumans import api
@@ -20,8 +18,11 @@ from ivihumans.ivihumans_addon.core.sketch.outlines import Masonry
 from ivihumans.ivihumans_addon.core.sketch.perspective import UNIT_SQUARE, homography
 from ivihumans.ivihumans_addon.core.sketch.reading import Reader, Recipe
 from ivihumans.ivihumans_addon.core.sketch.thresholds import Method
+from outside_data import DATA
+from sets import fresh_scene
 
-from .figure import Figure, best_time
+from .figure import Figure
+from .measuring import best_time
 
 SEEDS = range(100, 120)  # every fourth board is a blackboard
 WIDTH = 30.0  # metres, the default
@@ -32,11 +33,6 @@ def run() -> Iterator[Figure]:
     yield from _speed()
     yield from _photos()
     yield from _loop()
-
-
-def _new_scene() -> None:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
 
 
 def _accuracy() -> Iterator[Figure]:
@@ -93,14 +89,13 @@ def _speed() -> Iterator[Figure]:
 
 
 def _photos() -> Iterator[Figure]:
-    usual = Path(__file__).parents[2] / "shared" / "data"
-    for photo in sorted(Path(os.environ.get("IVIHUMANS_TEST_DATA", usual)).glob("drawings/*.jpg")):
-        _new_scene()
+    for photo in sorted(DATA.glob("drawings/*.jpg")):
+        fresh_scene()
         crossings, spread, _ = explore(photo, 60)
         name = f"{photo.stem}: pixels of ink walked over by 16 agents in 60 s"
         yield Figure(name, crossings, "", "0", crossings == 0)
         yield Figure(f"{photo.stem}: the board's 2 m squares that they enter", 100 * spread, "%")
-        _new_scene()
+        fresh_scene()
         seconds = best_time(lambda photo=photo: api.import_board(photo), 1)
         yield Figure(f"{photo.stem}: to a populated level", seconds, "s", "60 s", seconds < 60)
 
@@ -115,7 +110,7 @@ def _loop() -> Iterator[Figure]:
                 boards.bar(seen, (x + 0.03, 1), (x, 0.6), boards.SKIN, 110)
             boards.save(Path(folder, f"{step}.jpg"), camera.shoot(seen))
         for senses in (True, False):
-            _new_scene()
+            fresh_scene()
             first = Path(folder, "0.jpg")
             api.import_board(first, kind="SEQUENCE", rate=24, length=60, people=1000)
             bpy.data.objects["People 1"].ivihumans.agent.senses = senses

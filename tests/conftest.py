@@ -1,11 +1,8 @@
 import atexit
 import os
 import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).parent.parent
 
 
 def pytest_sessionfinish(exitstatus):
@@ -30,21 +27,19 @@ def kernels_are_called_as_compiled():
 @pytest.fixture
 def scene():
     """An empty scene in a fresh file, with the add-on registered."""
-    import bpy
-    import ivihumans
+    from sets import fresh_scene
 
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
-    return bpy.context.scene
+    return fresh_scene()
 
 
 @pytest.fixture(scope="session")
 def test_data():
     """The folder of files that other people made."""
-    folder = Path(os.environ.get("IVIHUMANS_TEST_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip(f"no test data at {folder}; set IVIHUMANS_TEST_DATA")
-    return folder
+    from outside_data import DATA
+
+    if not DATA.is_dir():
+        pytest.skip(f"no test data at {DATA}; set IVIHUMANS_TEST_DATA")
+    return DATA
 
 
 @pytest.fixture

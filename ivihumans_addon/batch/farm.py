@@ -6,6 +6,7 @@ import tempfile
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from operator import call
@@ -101,6 +102,8 @@ def _results(
             result = future.result()
         except KilledWorker:
             result = Result("Every worker that tried it died.")
+        except CancelledError:
+            result = Result("The scheduler went away.")
         except ImportError as error:
             result = Result(f"The worker lacks '{error.name}'. Install ivihumans[batch] there.")
         except Exception as error:  # Whatever became of it on another machine.
@@ -117,12 +120,10 @@ def _close(cluster: LocalCluster) -> None:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Dask logs tracebacks of what it goes on to mend. What it cannot mend is in a result."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             yield
     finally:
-        logger.setLevel(level)
+        logging.disable(logging.NOTSET)

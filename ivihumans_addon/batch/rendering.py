@@ -1,6 +1,7 @@
 """A movie's frames from the farm, into the folder that `ivihumans render` resumes from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def render_frames(
     chunks = [tuple(missing[start : start + chunk]) for start in range(0, len(missing), chunk)]
     orders = {part: {"render": asdict(replace(job, only=part))} for part in chunks}
     noted: dict[str, int] = {}
-    with farm.running(orders) as results:
+    with _removed_if_empty(folder), farm.running(orders) as results:
         for part, result in results:
             if result.error:
                 farm.say(f"Frames {part[0]} to {part[-1]}: {result.error}")
@@ -45,3 +46,12 @@ def render_frames(
             f"{len(frames) - done} of {len(frames)} frames failed. The rest are in '{folder}', "
             "and the same command goes on from there."
         )
+
+
+@contextmanager
+def _removed_if_empty(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            folder.rmdir()

@@ -12,7 +12,7 @@ from .. import api
 from .diner import props
 from .finishes import BLACK, CHROME, CREAM, PASTRY, RED, STEEL, TEAL, WALNUT, WHITE, YELLOW
 from .modelling import Finish, Model, linear
-from .staging import FPS, add_camera, add_downlight, collection, set_film
+from .staging import add_camera, add_downlight, collection, frame_at, set_film
 
 SECONDS = 12
 PAN_BURNS, PHONE_RINGS = 6.0, 8.5  # seconds
@@ -108,7 +108,7 @@ def _install_appliances() -> None:
     pan.tube(BLACK, [(0.15, 0, 0.05), (0.4, 0, 0.08)], 0.014)
     placed = pan.place("Pan", (-1.7, _NORTH - 0.33, _WORKTOP), -50)
     api.tag(placed, colour="material", smell="onions", smell_strength=25)
-    api.key_tag(placed, round(PAN_BURNS * FPS), smell="burning", smell_strength=100)
+    api.key_tag(placed, frame_at(PAN_BURNS), smell="burning", smell_strength=100)
 
     phone = Model()
     phone.box(YELLOW, (-0.08, 0.08), (-0.07, 0), (-0.13, 0.13), 0.02)
@@ -117,8 +117,8 @@ def _install_appliances() -> None:
     )
     placed = phone.place("Telephone", (-2.4, _NORTH, 1.45))
     api.tag(placed, colour="material", loudness=0, frequency=1500)
-    api.key_tag(placed, round(PHONE_RINGS * FPS), loudness=80)
-    api.key_tag(placed, round((PHONE_RINGS + 2) * FPS), loudness=0)
+    api.key_tag(placed, frame_at(PHONE_RINGS), loudness=80)
+    api.key_tag(placed, frame_at(PHONE_RINGS + 2), loudness=0)
 
 
 def _cast() -> None:

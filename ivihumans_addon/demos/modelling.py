@@ -136,6 +136,9 @@ class Model:
     def cylinder(self, finish: Finish, radius: float, z: Span, sides: int = 16) -> None:
         self.lathe(finish, [(radius, z[0]), (radius, z[1])], sides)
 
+    def ball(self, finish: Finish, radius: float, rings: int = 8, sides: int = 16) -> None:
+        self.lathe(finish, [(r, z) for r, z in arc((0, 0), radius, -88, 88, rings)], sides)
+
     def tube(self, finish: Finish, points: Sequence[Point], radius: float, sides: int = 6) -> None:
         """A pipe along the points. Those of two coordinates lie on z = 0."""
         path = [Vector(point).to_3d() for point in points]

@@ -11,7 +11,7 @@ import bpy
 
 from .. import api
 from .modelling import linear
-from .staging import FPS
+from .staging import set_format
 
 SECONDS = 22
 
@@ -40,7 +40,9 @@ _FLOOR = (
 
 
 def build() -> None:
-    _set_film()
+    set_format(SECONDS)
+    scene: Any = bpy.context.scene
+    scene.render.engine, scene.cycles.samples = "CYCLES", 32
     folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore[reportAttributeAccessIssue]
     light = {"brightness": 1.4, "sun": 0.45, "sun_elevation": 0.8}
     yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
@@ -65,11 +67,3 @@ def build() -> None:
         screenplay = screenplay.replace(f"|{name}]", f"|{mark.name}]")
     api.set_screenplay(screenplay)
     api.set_story(camera="PAN")
-
-
-def _set_film() -> None:
-    scene: Any = bpy.context.scene
-    scene.frame_start, scene.frame_end = 1, SECONDS * FPS
-    render = scene.render
-    render.fps, render.resolution_x, render.resolution_y = FPS, 1280, 720
-    render.resolution_percentage, render.engine, scene.cycles.samples = 50, "CYCLES", 32

@@ -71,8 +71,12 @@ def add_downlight(name: str, location: Point, size: float, watts: float, colour:
     add_soft_light(name, location, (location[0], location[1], location[2] - 1), size, watts, colour)
 
 
-def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
-    """The film's length, sky and look: 640 x 360 in Workbench, twice that finished."""
+def frame_at(seconds: float) -> int:
+    return 1 + round(seconds * FPS)
+
+
+def set_format(seconds: float) -> None:
+    """The film's length, frame rate and size: 640 x 360, and twice that finished."""
     scene: Any = bpy.context.scene
     scene.unit_settings.scale_length = 1.0
     scene.frame_start, scene.frame_end, scene.frame_step = 1, round(seconds * FPS), 1
@@ -80,7 +84,13 @@ def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
     render = scene.render
     render.fps, render.fps_base = FPS, 1.0
     render.resolution_x, render.resolution_y, render.resolution_percentage = 1280, 720, 50
-    render.engine = "BLENDER_WORKBENCH"
+
+
+def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
+    """The format, the sky, and a look for both Workbench and Cycles."""
+    set_format(seconds)
+    scene: Any = bpy.context.scene
+    scene.render.engine = "BLENDER_WORKBENCH"
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.exposure = 0.7  # Workbench's lamps are dim, and cannot be turned up.
 

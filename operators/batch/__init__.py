@@ -7,9 +7,8 @@ from bpy.props import EnumProperty
 
 from ...ivihumans_addon.blender.batch import settings, variations
 from ...ivihumans_addon.blender.batch.take_files import load_take, take_path
-from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Action, IdleAction
 from ..rows import rows_of
 
 # Blender keeps no copy of the text of a menu's items.
@@ -49,6 +48,7 @@ class IVIHUMANS_OT_copy_batch_command(Action):
     bl_idname = "ivihumans.copy_batch_command"
     bl_label = "Copy Batch Command"
     bl_options = set()
+    stores = False
 
     job: EnumProperty(
         name="Job",
@@ -65,16 +65,11 @@ class IVIHUMANS_OT_copy_batch_command(Action):
         return f"{'Save, then paste' if bpy.data.is_dirty else 'Paste'} the command into a terminal"
 
 
-class IVIHUMANS_OT_load_take(Action):
+class IVIHUMANS_OT_load_take(IdleAction):
     """Add the batch's take of this number to the takes, and give the scene its seed and values"""
 
     bl_idname = "ivihumans.load_take"
     bl_label = "Load Take"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("A simulation is running")
-        return live_run() is None
 
     def run(self, context: bpy.types.Context) -> str:
         folder = settings.batch_folder(context.scene)

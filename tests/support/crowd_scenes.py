@@ -40,20 +40,6 @@ def least_gap(points):
     return gaps[np.triu_indices(len(points), 1)].min()
 
 
-def aim(camera, eye, target):
-    camera.location = eye
-    camera.rotation_euler = (Vector(eye) - Vector(target)).to_track_quat("Z", "Y").to_euler()
-
-
-def add_camera(eye, target, lens=50):
-    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    bpy.context.scene.collection.objects.link(camera)
-    camera.data.lens, camera.data.clip_end = lens, 1e5
-    aim(camera, eye, target)
-    bpy.context.scene.camera = camera
-    return camera
-
-
 def is_seen(feet, height):
     """By Blender's own projection and rays, at the current frame. In Blender units."""
     scene = bpy.context.scene

@@ -39,7 +39,3 @@ def pixels_of(api, positions):
     origin = api.board_point(0, 0)
     sides = np.array([api.board_point(1, 0), api.board_point(0, 1)]) - origin
     return (positions - origin) @ np.linalg.pinv(sides) * SIZE
-
-
-def problems(take):
-    return [event.subject for event in take.events if event.kind == "problem"]

@@ -2,17 +2,14 @@
 
 from itertools import groupby
 
-import bpy
-import ivihumans
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.world.scenery import Footing
-from sets import mesh_object
+from sets import fresh_scene, mesh_object
 
 
 def stage(scenario, senses=False):
     """Agents in a row with one route become a crowd."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
+    fresh_scene()
     for piece in scenario.scenery.pieces:
         obj = mesh_object("Set", piece.shape.vertices, piece.shape.triangles)
         if piece.footing == Footing.WALKABLE:

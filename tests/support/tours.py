@@ -11,16 +11,6 @@ from mathutils.bvhtree import BVHTree
 VIEWERS = ("still camera", "moving camera", "agent")
 
 
-def add_camera(eye, target=(0, 0, 1.2), name="Camera"):
-    camera = bpy.data.objects.new(name, bpy.data.cameras.new(name))
-    camera.location = eye
-    camera.rotation_euler = (Vector(eye) - Vector(target)).to_track_quat("Z", "Y").to_euler()
-    bpy.context.scene.collection.objects.link(camera)
-    bpy.context.scene.camera = bpy.context.scene.camera or camera
-    bpy.context.view_layer.update()
-    return camera
-
-
 def exhibit(name, x, y, side=0.5, level=1.0):
     sets.box(f"{name} plinth", (x - 0.2, y - 0.2, 0), (x + 0.2, y + 0.2, level))
     half = side / 2
@@ -49,7 +39,7 @@ def seeded_tour(seed, viewer, count=3):
     if viewer == "agent":
         api.set_story(viewer=api.add_agent("Ben", (x, -4, 0), senses=False))
     else:
-        camera = add_camera((x, -5, random.uniform(1.3, 2.0)), (0, 1, 1.2))
+        camera = sets.add_camera((x, -5, random.uniform(1.3, 2.0)), (0, 1, 1.2))
         for step in range(
             12 if viewer == "moving camera" else 0
         ):  # to and fro at half a metre a second

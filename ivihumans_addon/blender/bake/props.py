@@ -1,5 +1,6 @@
 """Things that agents pick up. They move by their delta transforms, so the author's own stay."""
 
+from math import ceil
 from typing import Any, NamedTuple
 
 import bpy
@@ -14,6 +15,7 @@ from ...core.body.cues import Act, Hold, grip_of
 from ...core.body.signals import ease
 from ...core.geometry import turned
 from ...core.take import Take
+from ...core.world.clock import STEP
 from ...core.world.scenery import transformed
 from ..keyframes.curves import Curve
 from ..keyframes.layering import baked_action, value_before
@@ -22,7 +24,8 @@ from .armatures import parent_space
 from .channels import Keyer
 
 _GROUP = "Carried"
-_SETTLING = 8  # frames
+_SETTLING = 1 / 3  # seconds
+_PUT_DOWN = 2 * STEP  # from the end of a hold until the run has the thing at rest
 
 
 class Carrying(NamedTuple):
@@ -98,6 +101,7 @@ def prop_curves(
     centres, yaws, shown = np.tile(middle, (count, 1)), np.zeros(count), np.ones(count, bool)
     if run:
         centres, yaws, shown = middle + run.shift / keyer.unit_scale, run.turn, run.size > GONE
+    rate = keyer.per_frame * timeline(bpy.context.scene).fps  # samples a second
     back, down = grip_of(np.ptp(corners, axis=0) * keyer.unit_scale)
     for hold, rows, palm, yaw, present in sorted(carryings, key=lambda each: each.hold.start):
         staged, last = hold.cue.staged, rows.start + len(palm) - 1
@@ -106,15 +110,14 @@ def prop_curves(
         palm = palm + staged * turned(np.array([0, -back, down]), yaw)
         palm = (palm + keyer.origin) / keyer.unit_scale
         # What the hand fell short of is drawn into it.
-        settling = ease(np.arange(len(palm)), _SETTLING * keyer.per_frame, 0)[:, None]
+        settling = ease(np.arange(len(palm)), _SETTLING * rate, 0)[:, None]
         if hold.cue.act == Act.PICK_UP and hold.start >= 0:
             palm += (centres[rows.start] - palm[0]) * settling
         shown[rows] &= present
         if staged:
-            ends = last < count - 1
-            centres[rows] = (
-                palm + ends * (centres[min(last + 2, count - 1)] - palm[-1]) * settling[::-1]
-            )
+            ends, settled = last < count - 1, min(last + ceil(_PUT_DOWN * rate), count - 1)
+            centres[rows] = palm + ends * (centres[settled] - palm[-1]) * settling[::-1]
+            centres[last:settled] = centres[last]
             continue
         centres[rows], yaws[rows] = palm, yaws[rows.start] + yaw - yaw[0]
         centres[last:], yaws[last:] = centres[last], yaws[last]

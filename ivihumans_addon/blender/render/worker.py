@@ -141,7 +141,7 @@ def _add_depth(scene: Any) -> None:
     lamps = (obj for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render)
     sun = next((obj for obj in lamps if obj.data.type == "SUN"), None)
     x, y, z = sun.matrix_world.col[2].xyz.normalized() if sun else (-0.35, -0.45, 0.82)
-    display.light_direction = (x, z, -y)  # towards the light, with Y up
+    display.light_direction = (-x, z, y)  # towards the light, in Workbench's own axes
     for node in world.node_tree.nodes if world and world.node_tree else ():
         if node.type == "BACKGROUND" and not node.inputs["Color"].is_linked:
             strength = node.inputs["Strength"].default_value

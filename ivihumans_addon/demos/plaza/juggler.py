@@ -1,6 +1,6 @@
 """The street performer: his stand, his gestures, and five balls on a cascade."""
 
-from math import cos, radians, sin
+from math import radians
 
 import bpy
 from mathutils import Matrix, Vector
@@ -41,8 +41,7 @@ def stage_juggler(seconds: float) -> None:
         api.add_cue(juggler, "CARRY", -1, seconds + 2, hand=hand)
     for number, finish in enumerate(_BALLS):
         ball = Model()
-        outline = [(0.09 * sin(radians(a)), -0.09 * cos(radians(a))) for a in range(10, 171, 20)]
-        ball.lathe(finish, outline, 10)
+        ball.ball(finish, 0.09, sides=10)
         _throw(ball.place("Ball"), number, seconds)
 
 

@@ -57,10 +57,8 @@ def build_fountain() -> None:
         stone.lathe(MARBLE, [(stem * r, foot + rise * z) for r, z in outline], 32)
         stone.cylinder(_WATER, 3.72 * stem, (top - 0.15, top - 0.03), 32)
     stone.lathe(MARBLE, [(0.5, 5.1), (0.22, 5.6), (0.42, 6.1), (0.14, 6.7), (0.24, 6.9)])
-    ball = [
-        (0.01 + 0.34 * sin(radians(a)), 7.2 - 0.34 * cos(radians(a))) for a in range(0, 181, 30)
-    ]
-    stone.lathe(BRASS, ball)
+    with stone.at((0, 0, 7.2)):
+        stone.ball(BRASS, 0.35, rings=6)
     fountain = stone.place("Fountain")
     api.set_footing(fountain, "BARRIER")
     api.tag(fountain, loudness=52, frequency=3000)
@@ -137,12 +135,11 @@ def _tree(random: Random) -> Model:
     model = Model()
     model.lathe(MARBLE, [(0.9, 0), (1.0, 0.6), (0.85, 0.6)], 12)
     model.lathe(WALNUT, [(0.3, 0.5), (0.2, 1.5), (0.16, 4.5)], 8)
-    ball = [(0.01 + sin(radians(a)), -cos(radians(a))) for a in range(0, 181, 36)]
     for number in range(16):
         x, y, _ = _round(2.1 * (1 - number / 16) ** 0.5, 137.5 * number)
         size = random.uniform(1.0, 1.5)
         with model.at((x, y, 4.6 + 0.16 * number), (20 * number, 0, 0), (size, size, size)):
-            model.lathe(random.choice(_LEAVES), ball, 8)
+            model.ball(random.choice(_LEAVES), 1.0, rings=5, sides=8)
     return model
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from ... import api
 from ..finishes import BLACK, CHROME, WHITE
 from ..modelling import Finish, Model, Point, arc
-from ..staging import FPS, add_camera, add_sun, collection, set_film
+from ..staging import add_camera, add_sun, collection, frame_at, set_film
 from .strokes import Stroke, add_pencil
 
 SECONDS = 26
@@ -32,7 +32,7 @@ def build() -> None:
     scene.view_settings.exposure = 0.25  # so that paper shows on the white board
     with collection("Drawing"):
         layers = {"Maze": {1: _maze()}, "Pen": _keyed(PEN, _pen_line)}
-        layers |= {"Paper": {_frame(PAPER[1]): _paper()}, "Hand": _keyed(HAND, _hand)}
+        layers |= {"Paper": {frame_at(PAPER[1]): _paper()}, "Hand": _keyed(HAND, _hand)}
         drawing = add_pencil(layers)
         drawing.hide_render = True
     api.import_board(drawing, live=True, steadiness=0, people=14, wall_height=0.9, resolution=800)
@@ -45,13 +45,9 @@ def build() -> None:
         add_camera((10, -10.5, 15.5), (10, 4.4, 0), lens=31)
 
 
-def _frame(seconds: float) -> int:
-    return 1 + round(seconds * FPS)
-
-
 def _keyed(span: tuple[float, float], drawn: Any) -> dict[int, list[Stroke]]:
     """What `drawn` gives for each share of the span."""
-    frames = range(_frame(span[0]), _frame(span[1]) + 1, _KEY_EVERY)
+    frames = range(frame_at(span[0]), frame_at(span[1]) + 1, _KEY_EVERY)
     return {frame: drawn(number / (len(frames) - 1)) for number, frame in enumerate(frames)}
 
 
@@ -135,4 +131,4 @@ def _move(obj: bpy.types.Object, places: dict[float, Point]) -> None:
     api.set_footing(obj, "PASSABLE")
     for seconds, place in places.items():
         obj.location = place
-        obj.keyframe_insert("location", frame=_frame(seconds))
+        obj.keyframe_insert("location", frame=frame_at(seconds))

@@ -38,7 +38,7 @@ def yard(scene):
     """Ana walks 6 m to a gate, past a crowd that wanders. A camera looks down on them."""
     import sets
     from ivihumans import api
-    from tours import add_camera
+    from sets import add_camera
 
     api.set_walkable(sets.floor(10, 8))
     api.add_key_location("Gate", (3, 0, 0))

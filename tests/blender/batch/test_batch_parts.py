@@ -22,7 +22,7 @@ from ivihumans.ivihumans_addon.blender.batch import settings, variations
 from ivihumans.ivihumans_addon.blender.batch.take_files import take_file
 from ivihumans.ivihumans_addon.cli import main
 from PIL import Image
-from tours import add_camera
+from sets import add_camera
 
 
 @pytest.mark.parametrize(
@@ -68,10 +68,13 @@ def test_every_setting_that_is_offered_takes_its_own_value(yard):
 def test_values_are_in_metres_and_degrees_and_switch_on_what_they_set(yard):
     sets.box("Gate", (0, 3, 0), (1, 3.5, 1))
     given = {"=Anaïs:height": "1.5", "ground.max_slope": "30", "Gate:location.y": "-2"}
-    variations.apply_settings(given | {"Gate:exit": "on", "Folk:density": "0.1", "crowds.unseen": "off"})
+    variations.apply_settings(
+        given | {"Gate:exit": "on", "Folk:density": "0.1", "crowds.unseen": "off"}
+    )
     take = api.simulate(7)
     assert yard.ivihumans.ground.max_slope == pytest.approx(math.pi / 6)
-    assert take.heights[ana := take.names.index("=Anaïs")] == 1.5 and len(take.names) > 6
+    ana = take.names.index("=Anaïs")
+    assert take.heights[ana] == 1.5 and len(take.names) > 6
     walked = take.positions[:, ana]
     assert walked[np.isfinite(walked[:, 0])][-1, 1] < -1.4 and np.isnan(walked[-1, 0])
 

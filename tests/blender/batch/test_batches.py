@@ -17,7 +17,7 @@ from ivihumans.ivihumans_addon.batch import farm
 from ivihumans.ivihumans_addon.cli import main
 from movies import watch
 from PIL import Image
-from tours import add_camera
+from sets import add_camera
 
 CAPTURED = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
 
@@ -187,3 +187,4 @@ def test_a_scheduler_that_does_not_answer_is_named(yard, tmp_path, capsys, monke
             arguments = ["batch", job, str(source), "--output", str(tmp_path / output)]
             assert main([*arguments, "--scheduler", address]) == 1
             assert f"No Dask scheduler answers at '{address}'" in capsys.readouterr().err
+    assert not list(tmp_path.glob("out.mp4*"))

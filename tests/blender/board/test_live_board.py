@@ -9,6 +9,7 @@ import bpy
 import cv2
 import numpy as np
 import pytest
+from furnishings import problems
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
 from ivihumans.ivihumans_addon.blender.sketch import projector
@@ -16,7 +17,7 @@ from ivihumans.ivihumans_addon.blender.sketch.solids import prism
 from ivihumans.ivihumans_addon.core.navigation.mesh_edges import rim_length
 from ivihumans.ivihumans_addon.core.sketch.history import RECORD, History
 from ivihumans.ivihumans_addon.core.sketch.outlines import trace
-from levels import SIZE, WIDTH, pixels_of, problems, two_rooms, walled
+from levels import SIZE, WIDTH, pixels_of, two_rooms, walled
 
 DOOR, WALL = (240, 75), (240, 230)
 LIVE = {"length": WIDTH, "people": 0, "live": True, "corners": [(0, 0), (1, 0), (1, 1), (0, 1)]}

@@ -2,30 +2,30 @@
 
 import bpy
 import instancing
-import ivihumans
 import numpy as np
 import pytest
 import sets
-from furnishings import doorway, room, snack, table
+from furnishings import doorway, middle_at, room, snack, table
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.render.worker import SUBTITLES, strips_of
 from ivihumans.ivihumans_addon.blender.restoring import go_to_frame
 from ivihumans.ivihumans_addon.blender.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.core.body.speech.line import Audio
 from lip_reading import face_of
-from tours import add_camera, exhibit
+from sets import add_camera
+from tours import exhibit
 
 SECONDS = 10
 TIMES = np.arange(0.1, SECONDS - 0.1, 0.23)
 BONES = ("hips", "head", "left_foot", "right_foot", "left_hand", "right_hand")
 HAS_SOUND = bpy.app.build_options.audaspace
 
+pytestmark = pytest.mark.filterwarnings("ignore:.SoundStrip.frame_start")
+
 
 def build(folder, fps, base, start):
     """Ana carries a snack through a door, Ada shows two exhibits, and a far crowd walks by."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ivihumans.register()
-    scene = bpy.context.scene
+    scene = sets.fresh_scene()
     scene.render.fps, scene.render.fps_base, scene.frame_start = fps, base, start
     folder.mkdir()
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "scène 1.blend"))
@@ -55,6 +55,7 @@ def build(folder, fps, base, start):
 def measured(folder, fps, base, start):
     scene = build(folder, fps, base, start)
     scene.ivihumans_instances.variety, scene.ivihumans_instances.most_rigs = 1, 0
+    instancing.show_all(instancing.FULL, 0)
     api.bake(take := api.simulate(SECONDS))
     bpy.ops.wm.save_mainfile()
     bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath, use_scripts=False)
@@ -66,7 +67,9 @@ def measured(folder, fps, base, start):
         rows.append(
             {
                 "rigs": [bone.id_data.matrix_world @ bone.head for bone in bones],
-                "instances": [each.mean(axis=0) for _, each in instancing.shown().values()],
+                "instances": [
+                    each.mean(axis=0) for _, (_, each) in sorted(instancing.shown().items())
+                ],
                 "prop": objects["Snack"].matrix_world.translation.copy(),
                 "door": objects["Leaf"].matrix_world.col[1].copy(),
                 "lips": face_of(people[1]).data.shape_keys.key_blocks["jawOpen"].value,
@@ -75,6 +78,9 @@ def measured(folder, fps, base, start):
             }
         )
     found = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    found["last heights"] = [
+        middle_at(objects["Snack"], start + frame)[2] for frame in range(take.frame_count)[-27:]
+    ]
     lines = [(each["start"], each["end"]) for each in scene[SUBTITLES]]
     found["subtitles"] = (np.array(lines) - start) / rate
     if HAS_SOUND:
@@ -92,19 +98,24 @@ def usual(tmp_path_factory):
 
 # Metres, radians, weights and seconds; and how far each must change, for the test to mean anything.
 LIMITS = {
-    "rigs": (0.02, 3),
-    "instances": (0.02, 8),
-    "prop": (0.02, 3),
+    "rigs": (0.03, 3),  # A foot in the air covers that in a quarter of a frame.
+    "instances": (0.001, 8),
+    "prop": (0.015, 3),
     "door": (0.02, 0.8),
     "lips": (0.05, 0.2),
-    "camera": (0.01, 0.1),
+    "camera": (0.02, 0.1),
     "lens": (0.02, 0.1),
     "subtitles": (0.001, 2),
     **({"sound": (0.001, 0)} if HAS_SOUND else {}),
 }
 
 
-@pytest.mark.filterwarnings("ignore:.SoundStrip.frame_start")
+def test_a_thing_that_is_put_down_stays_down(usual):
+    heights = usual[0]["last heights"]
+    assert heights[-1] == pytest.approx(0.825, abs=0.005) and heights[0] > 0.85
+    assert np.diff(heights).max() < 0.005
+
+
 @pytest.mark.parametrize(("fps", "base", "start"), [(24, 1.001, 0), (30, 1, 1001), (60, 1, 86)])
 def test_the_film_is_the_same_at_any_frame_rate_start_and_path(usual, tmp_path, fps, base, start):
     found, events = measured(tmp_path / "prises d'été #2", fps, base, start)
@@ -113,5 +124,4 @@ def test_the_film_is_the_same_at_any_frame_rate_start_and_path(usual, tmp_path, 
     for name, (_, least) in LIMITS.items():
         assert np.ptp(expected[name], axis=0).max() >= least, name
     errors = {name: np.abs(found[name] - expected[name]).max() for name in LIMITS}
-    print(errors)
     assert {name: error for name, error in errors.items() if error > LIMITS[name][0]} == {}

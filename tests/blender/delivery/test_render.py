@@ -5,6 +5,7 @@ import wave
 import bpy
 import numpy as np
 import pytest
+import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.render.movie import Movie
 from ivihumans.ivihumans_addon.blender.render.settings import movie_path
@@ -75,6 +76,31 @@ def test_finished_is_cycles_at_full_size(shot, tmp_path):
     frames = watch(api.render(tmp_path / "a.mp4", quality="FINISHED", frames=(11, 11))).frames
     assert frames.shape == (1, 20, 60, 3)
     assert frames[0, 10, 5, 0] > 240  # Workbench would show no glow.
+
+
+def test_a_draft_has_the_suns_shadows_and_textures(scene, tmp_path):
+    paint, image = bpy.data.materials.new("Paint"), bpy.data.images.new("Green", 1, 1)
+    image.pixels = (0, 1, 0, 1)
+    image.pack()
+    if bpy.app.version < (5, 0):
+        paint.use_nodes = True
+    texture = paint.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image, paint.node_tree.nodes.active = image, texture
+    (ground := sets.floor(20, 20)).data.materials.append(paint)
+    ground.data.uv_layers.new()
+    sets.box("Slab", (-0.5, -0.5, 2), (0.5, 0.5, 2.1))
+    sun = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
+    scene.collection.objects.link(sun)
+    sets.aim(sun, (0, 0, 2), (2, 1, 0))
+    camera = sets.add_camera((0, -1e-3, 10), (0, 0, 0)).data
+    camera.type, camera.ortho_scale, camera.clip_end = "ORTHO", 8, 100
+
+    path = api.render(tmp_path / "a.mp4", quality="DRAFT", size=(64, 64), frames=(1, 1))
+
+    (picture,) = watch(path).frames
+    lit = picture[40, 16]
+    assert lit[1] > lit[0] + 60 and picture[32 - 8, 32 + 16, 1] < lit[1] - 10
+    assert picture[32 + 8, 32 + 16, 1] == pytest.approx(lit[1], abs=6)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without OpenGL")

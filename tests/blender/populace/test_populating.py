@@ -6,11 +6,11 @@ import bpy
 import numpy as np
 import pytest
 import shapely
-from crowd_scenes import add_camera, column, everybody, ground, least_gap, parties, starts
+from crowd_scenes import column, everybody, ground, least_gap, parties, starts
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.agents.roster import members, mix_of
 from ivihumans.ivihumans_addon.blender.human.building import look_of
-from sets import box, mesh_object
+from sets import add_camera, box, mesh_object
 
 
 def curve(points):

@@ -1,6 +1,7 @@
 import pytest
 import sets
-from tours import add_camera, exhibit
+from sets import add_camera
+from tours import exhibit
 
 
 @pytest.fixture

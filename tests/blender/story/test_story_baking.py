@@ -7,8 +7,9 @@ import sets
 from bpy_extras.object_utils import world_to_camera_view
 from ivihumans import api
 from mathutils import Vector
+from sets import add_camera
 from telling import cues
-from tours import add_camera, blocked_frames, referring_frames, seeded_tour
+from tours import blocked_frames, referring_frames, seeded_tour
 
 
 def joint(name, agent="Ada"):
@@ -70,7 +71,8 @@ def test_a_cut_changes_place_and_camera_on_one_frame(museum):
     api.set_walkable(island)
     api.add_key_location("Landing", (40, 1, 0), facing=-1.5)
     api.add_key_location("Start", (3, -2, 0))
-    own, far = museum.camera, add_camera((40, -2.5, 1.6), (40, 0, 1.2), "Far")
+    own, far = museum.camera, add_camera((40, -2.5, 1.6), (40, 0, 1.2), name="Far")
+    museum.camera = own
     bpy.data.objects.remove(bpy.data.objects["Ben"])
     museum.render.fps = 30
     api.set_screenplay(

@@ -45,8 +45,15 @@ def story(window):
     assert bpy.data.is_dirty and not bpy.data.filepath, "the author's work is still unsaved"
     yield from window.screenshot("rendered")
 
-    scene.frame_end = 2000
+    scene.frame_end, scene.cycles.samples = 24, 8
+    scene.ivihumans_render.filepath = str(resumed := folder / "resumed.mp4")
     yield from window.call(bpy.ops.ivihumans.render_movie)
+    yield from window.until(lambda: movie_in_progress().progress.done >= 1)
     bpy.ops.wm.read_homefile(use_empty=True)
     yield from window.settle()
-    assert movie_in_progress() is None and list(folder.iterdir()) == [movie]
+    assert movie_in_progress() is None and not resumed.exists()
+    bpy.context.scene.ivihumans_render.filepath = str(resumed)
+    yield from window.show_panels("bake", "render")
+    yield from window.press("Resume")
+    yield from window.until(lambda: movie_in_progress() is None, seconds=400)
+    assert sorted(folder.iterdir()) == [movie, resumed]

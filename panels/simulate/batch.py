@@ -8,6 +8,7 @@ import bpy
 from ...ivihumans_addon.blender.batch.settings import batch_folder, batch_settings
 from ...ivihumans_addon.blender.batch.take_files import TABLE, sheet_path
 from ..base import FoldedPanel, RowList, paragraph, settings_column
+from ..lists import draw_list, row_buttons
 
 
 class IVIHUMANS_UL_variations(RowList):
@@ -27,13 +28,9 @@ class IVIHUMANS_PT_batch(FoldedPanel):
         for name in ("first_seed", "seeds", "stills"):
             column.prop(own, name)
         layout.label(text="Settings to Vary")
-        row = layout.row()
-        row.template_list(
-            "IVIHUMANS_UL_variations", "", own, "variations", own, "active_variation", rows=2
-        )
-        buttons = row.column(align=True)
+        buttons = draw_list(layout, own, "variations", "active_variation", "variations", rows=2)
         buttons.operator("ivihumans.add_variation", text="", icon="ADD")
-        buttons.operator("ivihumans.remove_row", text="", icon="REMOVE").rows = "VARIATIONS"
+        row_buttons(buttons, "VARIATIONS")
         if not bpy.data.filepath:
             paragraph(layout, context, "A batch works on a saved file. Save this one.", "INFO")
             return
