@@ -177,7 +177,7 @@ def _draw_markers(scene: bpy.types.Scene, scale: float) -> None:
 
 
 def _draw_paths(context: bpy.types.Context, figures: Figures, scale: float) -> None:
-    scene, run, take = context.scene, live_run(), _take(context.scene)
+    scene, run, take = context.scene, live_run(), readable_take(context.scene)
     agents = followed(context, figures.present, figures.ids, figures.position).tolist()
     if run:
         ways = [run.simulation.journeys.planned(agent) for agent in agents]
