@@ -14,7 +14,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.bake import baking
 from ivihumans.ivihumans_addon.blender.keyframes.curves import (
     Curve,
-    assign,
+    assign_action,
     new_action,
     write_curves,
 )
@@ -135,7 +135,7 @@ def _writing() -> Iterator[Figure]:
 
     def in_bulk() -> None:
         action = new_action("Bulk", rig)
-        assign(rig.animation_data, action)
+        assign_action(rig.animation_data, action)
         write_curves(action, curves)
 
     def one_by_one() -> None:
