@@ -19,7 +19,7 @@ from ...core.world.clock import STEP
 from ...core.world.scenery import transformed
 from ..keyframes.curves import Curve
 from ..keyframes.layering import baked_action, value_before
-from ..units import timeline, world_matrix
+from ..units import take_timeline, timeline, world_matrix
 from .armatures import parent_space
 from .channels import Keyer
 
@@ -55,7 +55,7 @@ def _delta_turn(obj: Any, before: bool) -> Quaternion:
 def resting_matrix(obj: Any) -> Array:
     """(4, 4) where the object is when no bake moves it."""
     if not baked_action(obj):
-        return np.array(obj.matrix_world, np.float64)
+        return np.array(world_matrix(obj), np.float64)
     basis = np.array(obj.matrix_basis, np.float64)
     undo = _delta_turn(obj, before=True) @ _delta_turn(obj, before=False).inverted()
     basis[:3, :3] = np.array(undo.to_matrix()) @ basis[:3, :3]
@@ -79,7 +79,7 @@ def placed(keyer: Keyer, obj: Any, take: Take | None) -> Placed | None:
     things = {name: thing for thing, name in handled_objects(take.records).items()} if take else {}
     if not take or obj.name not in things:
         return None
-    times = (keyer.frames - take.timeline.frame_start) / timeline(bpy.context.scene).fps
+    times = take_timeline(bpy.context.scene, take).time(keyer.frames)
     return placed_at(take.records, things[obj.name], times)
 
 

@@ -12,7 +12,7 @@ from ivihumans.ivihumans_addon.blender.senses.views.moment import current_moment
 def disabled_at(obj, location):
     """Blender leaves the `matrix_world` of such an object where it last was."""
     bpy.context.scene.collection.objects.link(obj)
-    obj.hide_viewport, obj.location = True, location
+    obj.hide_viewport, obj.hide_render, obj.location = True, True, location
     return obj
 
 
