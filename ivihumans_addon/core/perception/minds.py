@@ -46,7 +46,7 @@ class Minds:
         self._names = np.array(scenario.subjects, object)
         self._verbs = np.array([sense.event for sense in self.fields.senses], object)
         self._turns = np.ascontiguousarray(self.fields.table["turn"])
-        spans = np.array([profile.memory_span for profile in sensing.profiles])
+        spans = np.array([profile.memory_span for profile in sensing.profiles], np.float64)
         self._spans = spans[roster.profile] * STEPS_PER_SECOND
         self._active = np.zeros(len(roster), bool)
         by_walls = np.array([profile.follows_walls for profile in sensing.profiles], bool)

@@ -70,9 +70,13 @@ class Recollection:
 
     def assigned_at(self, time: float) -> Array:
         """`assigned`, as it was then."""
-        assigned = self.assigned.copy()
-        for row in self._former[self._former["until"] > self.step_at(time)][::-1]:
-            assigned[row["agent"]] = row["profile"]
+        return self.assigned_to(np.arange(len(self.assigned)), self.step_at(time))
+
+    def assigned_to(self, agents: Array, steps: Array | int) -> Array:
+        """The profile that each of these had at a step."""
+        assigned = self.assigned[agents]
+        for agent, until, profile in self._former[::-1].tolist():
+            assigned[(agents == agent) & (steps < until)] = profile
         return assigned
 
     def mind_at(self, agent: int, time: float) -> MindState:

@@ -60,7 +60,8 @@ def survey(recollection: Recollection, tracks: Tracks, seconds: float) -> Survey
         looked[going] += tracks.target[first[going], agent[going]] == subject[going]
         first[going] += 1
         going = going[first[going] < last[going]]
-    kinds = 256 * recollection.assigned[agent].astype(np.int64) + spells["senses"][order]
+    profiles = recollection.assigned_to(agent, spells["start"][order])
+    kinds = 256 * profiles.astype(np.int64) + spells["senses"][order]
     kinds, kind = np.unique(kinds, return_inverse=True)
     names = [
         ", ".join(

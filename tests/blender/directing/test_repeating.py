@@ -6,8 +6,10 @@ import pytest
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.run import warnings_in
+from ivihumans.ivihumans_addon.blender.senses.authoring import stored_profile
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
 from ivihumans.ivihumans_addon.core.perception.recollection import Recollection
+from ivihumans.ivihumans_addon.core.perception.survey import survey
 from ivihumans.ivihumans_addon.core.take import Take
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
 
@@ -50,6 +52,21 @@ def first_take(bo):
         run.guide(bo, "WAVE")
         run.guide(bo, "HAND_BACK")
     return run.take
+
+
+def test_the_survey_names_the_senses_that_an_agent_had_at_the_time(cast, scene):
+    ana, bo = cast
+    first_take(bo)
+    api.add_profile("Bat")
+    for sense in stored_profile(scene, "Bat").senses:
+        sense.name = f"Sonar for {sense.name}"
+    api.set_profile(ana, "Bat")
+    new = api.simulate_from(97, 8)
+    rows = survey(Recollection(new.records), new.tracks, new.seconds)
+    own = rows.agent == new.names.index("Ana")
+    by_sonar = np.char.startswith(rows.senses[own].astype(str), "Sonar")
+    assert by_sonar.tolist() == (rows.start[own] > 3.99).tolist()
+    assert by_sonar.any() and not by_sonar.all()
 
 
 def test_all_before_the_frame_stays_whatever_has_changed(cast, scene):
