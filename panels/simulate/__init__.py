@@ -1,6 +1,6 @@
 """The Simulate panel and its sub-panels."""
 
-from . import direct, hosting, joining, measure, mind_view, options, run
+from . import batch, direct, hosting, joining, measure, mind_view, options, run
 
 CLASSES = (
     *run.CLASSES,
@@ -9,5 +9,6 @@ CLASSES = (
     *measure.CLASSES,
     *hosting.CLASSES,
     *joining.CLASSES,
+    *batch.CLASSES,
     *options.CLASSES,
 )

@@ -1,3 +1,1 @@
 """From a scene to an MP4."""
-
-from .settings import CLASSES, POINTERS  # noqa: F401

@@ -1,1 +1,0 @@
-"""Until registration.py drops this name."""
