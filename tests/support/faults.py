@@ -9,9 +9,7 @@ def sound_scene():
     """Ana walks across a room to a door. Returns her."""
     api.set_walkable(sets.floor(12, 12))
     api.add_key_location("Door", (5, 0, 0), exit=True)
-    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    bpy.context.scene.collection.objects.link(camera)
-    bpy.context.scene.camera = camera
+    sets.add_camera((0, -9, 2))
     return api.add_agent("Ana", (-4, 0, 0), route=["Door"])
 
 

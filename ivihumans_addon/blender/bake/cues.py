@@ -28,7 +28,7 @@ class ReadCue:
     prop: Any  # the object that it takes hold of, if any
 
 
-class _Clip(NamedTuple):
+class ActionClip(NamedTuple):
     """What a stored cue would hold, for a clip that an action plays."""
 
     action: Any
@@ -111,7 +111,7 @@ class CueReader:
                 prop = _prop(self.scene, self.take, given)
                 clip = given.cue.act == Act.CLIP and bpy.data.actions.get(given.cue.name)
                 if clip or given.cue.act != Act.CLIP:
-                    stored = _Clip(clip) if clip else None
+                    stored = ActionClip(clip) if clip else None
                     cue = self._in_free_hand(given.cue, given.agent, cast[given.agent])
                     cues[given.agent].append(ReadCue(cue, stored, prop))
         return cues

@@ -6,13 +6,14 @@ import bpy
 
 from ...core.body.cues import Act
 from ...core.problems import doubt, skipping
-from ..agents.roster import Member, members
+from ..agents.roster import Member, agent_objects, members
 from ..bake.armatures import fit_character
 from ..bake.baking import Bake
 from ..bake.cast import read_character
 from ..bake.clips import ClipLibrary
-from ..bake.cues import target_of
+from ..bake.cues import ActionClip, target_of
 from ..bake.settings import bake_settings
+from ..behaviour.settings import offering
 from ..instances.crowd import CrowdBake
 from ..instances.records import baked_takes
 from ..keyframes.layering import value_before
@@ -28,6 +29,8 @@ def check_bake(context: Any) -> None:
             with skipping(source):
                 _check_character(scene, member)
         _check_motion(scene, source, library)
+    for agent in agent_objects(scene)[:1]:
+        _check_actions(scene, agent, library)
     if take := stored_take(scene):
         if baked_takes(scene) - {settings_of(scene).take_id}:
             doubt("The bake is out of date: it is of another take. Bake again.")
@@ -61,3 +64,12 @@ def _check_motion(scene: bpy.types.Scene, agent: bpy.types.Object, library: Clip
             target_of(scene, cue, settings_of(agent).title, timeline(scene))
             if Act[cue.act] == Act.CLIP:
                 library.read(cue, agent)
+
+
+def _check_actions(scene: bpy.types.Scene, agent: bpy.types.Object, library: ClipLibrary) -> None:
+    """The clips that smart objects have agents play."""
+    for obj in scene.objects:
+        for action in (action for holder in offering(obj) for action in holder.actions):
+            if action.motion == "CLIP" and action.clip:
+                with skipping(obj):
+                    library.read(ActionClip(action.clip), agent)

@@ -1,6 +1,9 @@
 """Check Scene."""
 
+import re
+
 import bpy
+import kits
 import pytest
 import sets
 from faults import faulty_scene, sound_scene
@@ -128,13 +131,32 @@ def test_renaming_and_reopening_leave_a_take_current(scene, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("size", "unit", "odd"), [(1, 1, False), (0.45, 1, True), (3, 1, True), (100, 0.01, False)]
+    ("size", "unit", "odd"), [(1, 1, False), (0.4, 1, True), (3, 1, True), (100, 0.01, False)]
 )
 def test_furniture_tells_a_set_that_is_not_life_size(scene, size, unit, odd):
     scene.unit_settings.scale_length = unit
     for name, height in (("chairRounded", 0.9), ("Kitchen_Table.001", 0.75), ("Table leg", 0.1)):
         sets.box(name, (0, 0, 0), (size, size, size * height))
     assert any("life-size" in message for message in messages()) == odd
+
+
+@pytest.mark.parametrize(("build", "life_size"), [(kits.restaurant, 0.75), (kits.street, 5)])
+def test_a_kit_is_not_life_size_as_it_comes(scene, test_data, build, life_size):
+    build(test_data)
+    assert not any("life-size" in message for message in messages())
+    for obj in scene.objects:
+        obj.scale = (1, 1, 1)
+    (warning,) = (message for message in messages() if "life-size" in message)
+    advised = float(re.search(r"by about ([\d.]+),", warning)[1])
+    assert advised == pytest.approx(life_size, rel=0.3)
+
+
+def test_an_action_whose_clip_fits_no_armature_would_stop_the_bake(scene):
+    sound_scene()
+    bell = sets.box("Bell", (2, 2, 0), (2.3, 2.3, 1))
+    api.set_action(bell, "Ring", clip=bpy.data.actions.new("Tug"))
+    ((severity, message, obj),) = api.check_scene()
+    assert (severity, obj) == ("ERROR", bell) and "Action 'Tug' does not animate" in message
 
 
 def test_a_lost_picture_and_an_empty_crowd_are_warned_of(scene):
