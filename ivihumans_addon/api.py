@@ -112,6 +112,7 @@ from .blender.story.authoring import (
 )
 from .blender.story.live import ask, move_on, open_questions
 from .blender.story.telling import references_of, scenes_of, simulate_story
+from .blender.tennis.authoring import add_tennis, remove_tennis, set_tennis, tennis_score
 from .core.behaviour.plans.extensions import (
     register_action,
     register_behaviour,

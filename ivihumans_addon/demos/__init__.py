@@ -11,6 +11,7 @@ DEMOS = {
     "guide": "A guide leads a museum tour, pointing and explaining, with one branch",
     "panorama": "A guide walks and talks inside a photograph of a courtyard",
     "whiteboard": "Agents live in a maze drawn on a whiteboard, while it is redrawn",
+    "tennis": "Two players find the ball by sight, and a referee calls the score",
 }
 
 

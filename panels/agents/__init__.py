@@ -15,6 +15,7 @@ from . import (
     script,
     senses,
     speech,
+    tennis,
 )
 
 CLASSES = (
@@ -32,4 +33,5 @@ CLASSES = (
     *gestures.CLASSES,
     *speech.CLASSES,
     *performer.CLASSES,
+    *tennis.CLASSES,
 )

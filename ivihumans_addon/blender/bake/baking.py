@@ -125,11 +125,17 @@ class Bake:
             performer = performer_of(model, fit, look, cues[column], library)
             performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
             performer = replace(performer, performance=performance_of(take.records, column))
+            routines = (feature.routine(self.context, take, column) for feature in FEATURES)
+            performer = replace(performer, routine=(routine := next(filter(None, routines), None)))
             count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
             motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
             motion = replace(motion, root=motion.root + offset)
             performance = perform(keyer, member, player, fit, motion)
             self._performances.append(performance)
+            if routine:
+                performance.other_curves |= (held := routine.props(keyer, motion))
+                performance.props += held
+                self.notes += routine.notes(self.timeline)
             read: dict[Any, ReadCue] = {each.cue: each for each in cues[column]}
             for hold in motion.holds:
                 if hold.cue in read and (prop := read[hold.cue].prop):

@@ -14,19 +14,21 @@ from ..keyframes.layering import value_before, written_curves
 
 @contextmanager
 def as_authored(scene: bpy.types.Scene) -> Iterator[None]:
-    """While open, the things that a bake carries, opens or drags are back where they started."""
-    keyed = [obj for obj in scene.objects if obj.animation_data and BAKED not in obj]
-    keyed = [obj for obj in keyed if written_curves(obj)]
+    """While open, the things that a bake carries, opens, drags or grows are as they were."""
+    objects = [obj for obj in scene.objects if BAKED not in obj]
+    keyed = [(obj, obj) for obj in objects if obj.animation_data]
+    keyed += [(obj, key) for obj in objects if (key := getattr(obj.data, "shape_keys", None))]
+    keyed = [(obj, owner) for obj, owner in keyed if written_curves(owner)]
     characters = character_objects(scene) if keyed else ()
     with ExitStack() as stack:
-        for obj in keyed:
+        for obj, owner in keyed:
             if obj not in characters:
-                silence(stack, obj)
+                silence(stack, owner)
         yield
 
 
 def silence(stack: ExitStack, obj: Any) -> None:
-    """Until the stack is closed, mute the bake's curves on an object and uncover its values."""
+    """Until the stack is closed, mute the bake's curves on a datablock and uncover its values."""
     curves = [curve for curve in written_curves(obj) if not curve.mute]
     if not curves:
         return
@@ -41,7 +43,7 @@ def silence(stack: ExitStack, obj: Any) -> None:
 
 
 def _sound_again(uid: int, values: dict[str, Any]) -> None:
-    for obj in (obj for obj in bpy.data.objects if obj.session_uid == uid):
+    for obj in (obj for obj in (*bpy.data.objects, *bpy.data.shape_keys) if obj.session_uid == uid):
         for curve in written_curves(obj):
             curve.mute &= curve.data_path not in values
         for path, value in values.items():

@@ -128,26 +128,40 @@ def _why_silent(line: Line, speaker: Any) -> str | None:
 
 
 def _add_strips(scene: Any, said: list[tuple[str, Utterance]], clock: Timeline) -> list[str]:
-    if not said:
+    def placed(name: str, each: Utterance) -> tuple[str, int, Audio]:
+        frame = math.floor(clock.frame(each.start) + 1e-6)
+        label = f"{name}: {shown(each.line.text)}"[:48]
+        return label, frame, _as_heard(each, each.start - clock.time(frame))
+
+    crowded = add_sounds(scene, "line", [placed(*pair) for pair in said])
+    if crowded is None:
         return []
+    return [f"Too many speak at once at frame {crowded}: later lines have no sound."]
+
+
+def add_sounds(scene: Any, stem: str, sounds: Sequence[tuple[str, int, Audio]]) -> int | None:
+    """A packed strip of the bake's for each label, frame and sound, which come in order of time.
+
+    Returns the frame at which the channels ran out, if they did.
+    """
+    if not sounds:
+        return None
     strips = strips_of(scene.sequence_editor_create())
     lowest = 1 + max((strip.channel for strip in strips), default=0)
     free_from = dict.fromkeys(range(lowest, _TOP_CHANNEL + 1), -math.inf)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for number, (name, each) in enumerate(said, 1):
-            frame = math.floor(clock.frame(each.start) + 1e-6)
+        for number, (label, frame, audio) in enumerate(sounds, 1):
             channel = next((c for c, since in free_from.items() if since <= frame), None)
             if channel is None:
-                return [f"Too many speak at once at frame {frame}: later lines have no sound."]
-            free_from[channel] = clock.frame(each.end) + 2
-            path = Path(folder, f"line {number:03}.wav")
-            write_wav(path, _as_heard(each, each.start - clock.time(frame)))
-            label = f"{name}: {shown(each.line.text)}"[:48]
+                return frame
+            free_from[channel] = frame + audio.seconds * timeline(scene).fps + 2
+            path = Path(folder, f"{stem} {number:03}.wav")
+            write_wav(path, audio)
             sound = strips.new_sound(label, str(path), channel, frame).sound
             sound.pack()
             sound.filepath = f"//sounds/{path.name}"  # where Unpack would write it
             sound[BAKED] = True
-    return []
+    return None
 
 
 def _as_heard(utterance: Utterance, delay: float) -> Audio:

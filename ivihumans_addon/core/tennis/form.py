@@ -72,14 +72,15 @@ class Form:
 
     def move_trunk(self, path: Path, physique: Physique, poses: Poses) -> None:
         track, weight = self._laid({})
-        weight = np.maximum(weight, 0.6 * self._ready)
         turn = weight * (np.clip(track[:, TURN], -_MOST_TURN, _MOST_TURN) - poses.angles[0, :, 2])
         bow, lean = weight * track[:, BOW], weight * track[:, LEAN]
         # The hips turn first, and the chest bows and leans about its own axes.
         hips = turned(vectors(0.55 * bow, 0.25 * lean, 0.42 * turn), turn)
         poses.angles[0] += hips
         bend_spine(poses.angles, turned(vectors(0.45 * bow, 0.75 * lean, 0.58 * turn), 0.3 * turn))
-        crouch = weight * track[:, CROUCH] * self._size
+        # A long stride brings the hips down by itself.
+        slow = smooth(ease(path.speed, 3.5, 1.0), 0.3 * path.rate)
+        crouch = weight * slow * track[:, CROUCH] * self._size
         poses.shift[:] += turned(vectors(0.0, 0.18 * self._size * bow, -crouch), turn)
         self._meetings = {blow.time: self._reach(blow, physique, poses) for blow in self._blows}
 
@@ -109,11 +110,14 @@ class Form:
         weight = self._ready * smooth(ease(path.speed, 3.0, 1.8), 0.2 * path.rate)
 
         def lay(rows: slice, pose: Array, share: Array) -> None:
+            """Poses blend as the chest sees them, or a hand would pass through it."""
             weight[rows] = total = 1 - (1 - weight[rows]) * (1 - share)
             track[rows] = mix(track[rows], pose, (share / np.maximum(total, 1e-9))[:, None])
 
         holding = self._scaled(keys.HOLDING.row)
-        lay(slice(None), _turned(holding, -holding[TURN]), np.minimum(self._holding, 1))
+        holding = _turned(holding, -holding[TURN])
+        holding[TURN] = 0
+        lay(slice(None), holding, np.minimum(self._holding, 1))
         for blow in self._blows:
             stamps = np.array([key.time for key in keys.KEYS[blow.stroke]])
             poses = self._scaled(np.array([key.row for key in keys.KEYS[blow.stroke]]))
@@ -129,9 +133,10 @@ class Form:
             # Away from the meeting, the arms stay with a chest that cannot turn so far.
             wanted = pose[:, TURN] + yaw
             short = wanted - np.clip(wanted, -_MOST_TURN, _MOST_TURN)
-            yaw = yaw - short * ease(np.abs(since), 0.05, _FITTED)
-            lay(rows, _turned(pose, yaw), window(path.times[rows], start, end, _FADE))
-        return track, weight
+            pose = _turned(pose, -pose[:, TURN])
+            pose[:, TURN] = wanted - short * ease(np.abs(since), 0.05, _FITTED)
+            lay(rows, pose, window(path.times[rows], start, end, _FADE))
+        return _turned(track, weight * track[:, TURN]), weight
 
     def _scaled(self, rows: Array) -> Array:
         rows[..., PALM] *= self._size
@@ -183,8 +188,18 @@ class Form:
                 physique, poses, HandGoal(0, rows, share, palm, hand, True, track[:, LEFT_ELBOW])
             )
         poses.limit(slice(1, None))
+        self._steady_arms(poses, weight)
         self._grip(physique, poses, racket)
         return weight > 0.5
+
+    def _steady_arms(self, poses: Poses, weight: Array) -> None:
+        """Between the swings, where an elbow or a wrist may flip from one solution to another."""
+        path, calm = self._path, ease(weight, 0, 0.2) * (1 - np.minimum(self._carrying, 1))
+        for blow in self._blows:
+            calm *= ease(np.abs(path.times - blow.time), 0.1, _FITTED)
+        for joint in (*UPPER_ARMS, *LOWER_ARMS, *HANDS):
+            angles = poses.angles[joint]
+            angles[:] = mix(angles, smooth(angles, 0.12 * path.rate), calm[:, None])
 
     def _grip(self, physique: Physique, poses: Poses, wanted: Array) -> None:
         """The racket is fixed in the hand, but for the give that puts it right on each ball."""
@@ -214,8 +229,8 @@ class Form:
 
 
 def _turned(pose: Array, yaw: Array | float) -> Array:
+    """With its vectors turned about Z."""
     pose = pose.copy()
-    pose[..., TURN] += yaw
     for vector in (PALM, SHAFT, FACE, LEFT_PALM):
         pose[..., vector] = turned(pose[..., vector], yaw)
     return pose
