@@ -17,13 +17,13 @@ from captures import (
     frames,
     idle,
     pictures_in,
+    position_error,
     received,
     sent,
-    stacked,
     walking,
 )
 from ivihumans.ivihumans_addon.core.body.live.inference import effectors_of, inferred
-from ivihumans.ivihumans_addon.core.body.live.reference import position_error
+from ivihumans.ivihumans_addon.core.body.pose import Poses
 from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State
@@ -80,7 +80,9 @@ def _postures() -> Iterator[Figure]:
             yield Figure(f"{name}: traffic at {PAPER_RATE} fps", size / SECONDS, "B/s")
             yield Figure(f"{name}: coding", coding, "ms a frame")
             yield Figure(f"{name}: decoding", decoding / len(times), "ms a frame")
-            yield Figure(f"{name}: error", 1e3 * position_error(shown, stacked(true)).mean(), "mm")
+            yield Figure(
+                f"{name}: error", 1e3 * position_error(shown, Poses.joined(true)).mean(), "mm"
+            )
 
 
 def _reckoning() -> Iterator[Figure]:

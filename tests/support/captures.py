@@ -6,8 +6,9 @@ import numpy as np
 from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
 from ivihumans.ivihumans_addon.core.body.live.bvh import read_bvh
 from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
-from ivihumans.ivihumans_addon.core.body.live.reference import REFERENCE, carried, position_error
+from ivihumans.ivihumans_addon.core.body.live.reference import REFERENCE, carried, joint_positions
 from ivihumans.ivihumans_addon.core.body.pose import Poses
+from ivihumans.ivihumans_addon.core.geometry import length
 from ivihumans.ivihumans_addon.core.net.postures.codecs import decode_posture
 from ivihumans.ivihumans_addon.core.world.tracks import Tracks
 
@@ -37,9 +38,9 @@ def frames(poses):
     return [poses.rows(slice(row, row + 1)) for row in range(len(poses.shift))]
 
 
-def stacked(poses):
-    angles = np.concatenate([pose.angles for pose in poses], 1)
-    return Poses(angles, np.concatenate([pose.shift for pose in poses]))
+def position_error(first, second):
+    """(n,) the mean metres between their joints."""
+    return length(joint_positions(first) - joint_positions(second)).mean(axis=1)
 
 
 def sent(sender, poses):
@@ -53,7 +54,7 @@ def received(messages, rate=RATE):
         if data:
             posture, since = decode_posture(data), row
         shown.append(posture.pose((row - since) / rate))
-    return stacked(shown)
+    return Poses.joined(shown)
 
 
 def size_and_error(sender, poses):

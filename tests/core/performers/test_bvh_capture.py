@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from captures import bvh_text, idle, stacked
+from captures import bvh_text, idle
 from ivihumans.ivihumans_addon.core.body.live.bvh import parse_bvh, read_bvh
 from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
 from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions
+from ivihumans.ivihumans_addon.core.body.pose import Poses
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 
@@ -27,7 +28,9 @@ def test_limbs_point_as_in_the_file_and_the_figure_goes_forwards_on_the_ground()
 
 def test_a_loop_goes_on_from_where_it_ended_with_no_jump(test_data):
     for made in (capture(bvh_text(speed=1)), idle(test_data)):
-        poses = stacked([made.at(made.seconds + time) for time in np.arange(-0.3, 0.7, 1 / 24)])
+        poses = Poses.joined(
+            [made.at(made.seconds + time) for time in np.arange(-0.3, 0.7, 1 / 24)]
+        )
         assert np.abs(np.diff(joint_positions(poses), axis=0)).max() < 0.08
     assert capture(bvh_text(speed=1)).at(7).shift[0, 1] == pytest.approx(-7, abs=0.15)
 

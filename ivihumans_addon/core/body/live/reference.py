@@ -6,7 +6,7 @@ A performer moves on a stage of its own, with the body's axes: it faces -Y, and 
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import length, turned, wrapped
+from ...geometry import turned, wrapped
 from ..hands import RELAXED, fingers_of
 from ..pose import Physique, Placement, Poses, mirrored
 from ..skeleton import BODY_JOINTS, REFERENCE_HEIGHT, skeleton_of
@@ -45,8 +45,3 @@ def joint_positions(poses: Poses) -> Array:
     """(n, b, 3) metres: the body's joints, without the fingers."""
     placement = Placement(REFERENCE, poses)
     return np.stack([placement.position(joint) for joint in range(BODY_JOINTS)], 1)
-
-
-def position_error(first: Poses, second: Poses) -> Array:
-    """(n,) the mean metres between their joints."""
-    return length(joint_positions(first) - joint_positions(second)).mean(axis=1)
