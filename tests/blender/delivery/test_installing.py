@@ -80,7 +80,9 @@ def installed_from_git(tmp_path_factory, sources):
     python, site = environment(
         tmp_path_factory.mktemp("pip"), {Requirement(need).name for need in needs}
     )
-    run(sys.executable, "-m", "pip", "--python", python, "install", f"git+{repository.as_uri()}")
+    # Or pip would replace another version of bpy, through the link, in the suite's own Python.
+    source = ("--no-deps", f"git+{repository.as_uri()}")
+    run(sys.executable, "-m", "pip", "--python", python, "install", *source)
     return python.with_name("ivihumans"), site / "ivihumans"
 
 
