@@ -18,12 +18,14 @@ import bpy
 
 from .ivihumans_addon.blender.features import FEATURES
 from .ivihumans_addon.core.kernels import cache_in
+from .operators.guarding import keep_off_newer_scenes
 
 _MODULES = (
     ".ivihumans_addon.blender.properties.objects",
     ".ivihumans_addon.blender.properties.scenes",
     ".ivihumans_addon.blender.compiling",
     ".ivihumans_addon.blender.ground.building",
+    ".ivihumans_addon.blender.runs.set_aside",
     ".ivihumans_addon.blender.runs.run",
     ".ivihumans_addon.blender.senses.object_settings",
     ".ivihumans_addon.blender.senses.profile_settings",
@@ -107,6 +109,7 @@ _MODULES = (
     ".panels.simulate",
     ".panels.bake",
     ".panels.render",
+    ".operators.disabling",  # Keep it last.
 )
 
 _registered: list[ModuleType] = []
@@ -123,6 +126,8 @@ def register() -> None:
     for name in _MODULES:
         module = import_module(name, __package__)
         for cls in getattr(module, "CLASSES", ()):
+            if issubclass(cls, bpy.types.Operator):
+                keep_off_newer_scenes(cls)
             bpy.utils.register_class(cls)
         for owner, pointer, group in getattr(module, "POINTERS", ()):
             setattr(owner, pointer, bpy.props.PointerProperty(type=group))

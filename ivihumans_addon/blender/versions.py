@@ -13,9 +13,13 @@ def is_newer(scene: bpy.types.Scene) -> bool:
     return settings_of(scene).format_version > FORMAT_VERSION
 
 
-def claim(scene: bpy.types.Scene) -> None:
-    """Call before storing anything: stamps the scene, or refuses to touch a newer one."""
+def require_known(scene: bpy.types.Scene) -> None:
     if is_newer(scene):
         raise AuthoringError(NEWER_FORMAT)
+
+
+def claim(scene: bpy.types.Scene) -> None:
+    """Call before storing anything: stamps the scene, or refuses to touch a newer one."""
+    require_known(scene)
     if settings_of(scene).format_version != FORMAT_VERSION:
         settings_of(scene).format_version = FORMAT_VERSION

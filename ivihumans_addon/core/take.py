@@ -3,8 +3,8 @@
 import io
 import json
 import zipfile
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 
@@ -24,7 +24,30 @@ _UNDEFLATED = {
     for track in ("root", "heading", "head", "phase")
     for part in ("changed", "changes")
 }
-_DAMAGE = (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
+# The size of an agent's value in a step, and numpy's letter for its kind.
+_FORMS = {
+    **dict.fromkeys(("heading", "phase"), ((), "f")),
+    **dict.fromkeys(("root", "gaze"), ((3,), "f")),
+    "head": ((2,), "f"),
+    "posture": ((), "u"),
+    "target": ((), "i"),
+}
+DAMAGED = "The take is damaged. All else in the file is whole: simulate again, or discard it."
+_NEWER = "The take comes from a newer IViHumans. Update the extension."
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("the take does not hold together")
+
+
+@contextmanager
+def reporting_damage() -> Iterator[None]:
+    """On bad bytes, zipfile, numpy and json raise errors of a dozen kinds."""
+    try:
+        yield
+    except Exception as error:
+        raise AuthoringError(DAMAGED) from error
 
 
 @dataclass(frozen=True)
@@ -102,18 +125,24 @@ class Take:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Take":
-        try:
-            with np.load(io.BytesIO(data), allow_pickle=False) as archive:
-                header = json.loads(archive["header"].tobytes())
-                if header["version"] <= FORMAT_VERSION:
-                    return cls._from_archive(header, archive)
-        except _DAMAGE as error:
-            raise AuthoringError("The stored take is damaged. Simulate again.") from error
-        raise AuthoringError("The take comes from a newer IViHumans. Update the extension.")
+        """It takes memory in proportion to the bytes. `soundness.py` checks what they say."""
+        with reporting_damage(), np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            require(
+                sum(each.file_size for each in archive.zip.infolist()) < 2**28 + 100 * len(data)
+            )
+            header = json.loads(archive["header"].tobytes())
+            if header["version"] <= FORMAT_VERSION:
+                return cls._from_archive(header, archive)
+        raise AuthoringError(_NEWER)
 
     @classmethod
     def _from_archive(cls, header: dict, archive: Mapping[str, Array]) -> "Take":
         tracks = {f.name: _restored(f.name, archive) for f in fields(Tracks)}
+        # The root is never the same throughout, so the bytes bound the steps and the agents.
+        size = (len(archive["tracks/root/changed"]), len(header["ids"]))
+        require(min(size) > 0 and tracks["origin"].shape == (3,))
+        for name, (shape, kind) in _FORMS.items():
+            require(tracks[name].shape == size + shape and tracks[name].dtype.kind == kind)
         header["events"] = [Event(*event) for event in header["events"]]
         return cls(
             **{name: header[name] for name in _HEADER_FIELDS},

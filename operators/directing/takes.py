@@ -5,8 +5,8 @@ import bpy
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.directing.choosing import lock_agent
 from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.runs.repeating import locked_objects
-from ...ivihumans_addon.blender.runs.run import live_run
 from ...ivihumans_addon.blender.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
@@ -16,7 +16,7 @@ class TakeAction(Action):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running" if live_run() else "There is no take")
-        return live_run() is None and settings_of(context.scene).take is not None
+        return live_run() is None and len(settings_of(context.scene).takes) > 0
 
 
 class IVIHUMANS_OT_duplicate_take(TakeAction):

@@ -30,7 +30,7 @@ from ..instances.settings import Edit, edits_of
 from ..keyframes.layering import cover
 from ..objects import in_scene
 from ..properties import settings_of
-from ..runs.takes import stored_take
+from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
 from ..units import require_unit_scale, take_timeline
 from ..versions import claim
@@ -205,7 +205,7 @@ class Bake:
         # A new armature has no pose until it is evaluated, and curves on it would crash Blender.
         self.context.view_layer.update()
 
-        stored = settings_of(scene).take and stored_take(scene)
+        stored = readable_take(scene)
         is_stored = stored is self.take or _same(stored, self.take)
         take_id = settings_of(scene).take_id if is_stored else ""
         for name, performance in baking.items():
@@ -306,6 +306,7 @@ def remove_rig(scene: bpy.types.Scene, agent_id: int) -> None:
 
 def clear_bake(scene: bpy.types.Scene) -> None:
     """Remove all that baking made, and give the author's characters and props back."""
+    claim(scene)
     settings = bake_settings(scene)
     for feature in FEATURES:
         feature.clear_bake(scene)

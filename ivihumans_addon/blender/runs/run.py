@@ -36,6 +36,7 @@ from .drags import Drags
 from .live import being_live, live_run, require_idle
 from .opening import read_opening, stage_scene
 from .repeating import read_repeat
+from .set_aside import noted, showing
 from .staleness import fingerprint, note_made_from
 from .takes import store_take
 
@@ -80,9 +81,12 @@ class Run:
         self._repeat = read_repeat(scene, from_frame, seconds)
         with ExitStack() as stack:
             self._cleanup = stack
+            before = showing(context) if live else {}
             self._plays = stage_scene(context, stack)
             self._start(context, seconds, seed)
             self._watch_drags(scene, stack)
+            if live:
+                stack.enter_context(noted(context, before))
             self._cleanup = stack.pop_all()
         if live:
             self._go_live()

@@ -7,11 +7,14 @@ from typing import Any
 import bpy
 
 from ...core.problems import AuthoringError
-from ...core.take import Take
+from ...core.take import DAMAGED, Take
 from ..properties import settings_of
-from ..versions import claim
+from ..versions import claim, require_known
 
-_decoded: dict[str, Take] = {}
+_MISSING = "The take's text block has been deleted. Simulate again, or discard the take."
+
+# The take that was last read, or what is wrong with it, as panels ask at every redraw.
+_decoded: dict[tuple[int, str], Take | str] = {}
 
 
 def store_take(scene: bpy.types.Scene, take: Take) -> None:
@@ -63,13 +66,34 @@ def active_entry(scene: bpy.types.Scene) -> Any:
 def stored_take(scene: bpy.types.Scene) -> Take | None:
     """The scene's active take, decoded once. Raises `AuthoringError` if it is damaged or newer."""
     settings = settings_of(scene)
-    if settings.take is None:
+    if not 0 <= settings.active_take < len(settings.takes):
         return None
-    if settings.take_id not in _decoded:
-        take = Take.from_bytes(settings.take.get("data", b""))
+    require_known(scene)
+    entry = settings.takes[settings.active_take]
+    if entry.holder is None:
+        raise AuthoringError(_MISSING)
+    if (key := _key(entry)) not in _decoded:
         _decoded.clear()
-        _decoded[settings.take_id] = take
-    return _decoded[settings.take_id]
+        try:
+            _decoded[key] = _decode(entry)
+        except AuthoringError as error:
+            _decoded[key] = str(error)
+    if isinstance(found := _decoded[key], str):
+        raise AuthoringError(found)
+    return found
+
+
+def _key(entry: Any) -> tuple[int, str]:
+    return entry.holder.session_uid, entry.digest
+
+
+def _decode(entry: Any) -> Take:
+    from ...core.soundness import sound_take  # late, as it imports every director's reader
+
+    data = entry.holder.get("data")
+    if not isinstance(data, bytes) or hashlib.sha1(data).hexdigest() != entry.digest:
+        raise AuthoringError(DAMAGED)
+    return sound_take(data)
 
 
 def readable_take(scene: bpy.types.Scene) -> Take | None:
@@ -104,7 +128,7 @@ def _fill(scene: bpy.types.Scene, index: int, take: Take, data: bytes) -> None:
     settings.active_take = index
     _drop_if_unused(old)
     _decoded.clear()
-    _decoded[entry.digest] = take
+    _decoded[_key(entry)] = take
 
 
 def _drop_if_unused(holder: Any) -> None:

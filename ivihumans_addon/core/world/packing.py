@@ -5,6 +5,7 @@ often none, and nearly always fits a byte. Deflating those bytes would halve the
 take a fifth as long as simulating did.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -68,7 +69,10 @@ def pack(track: Array, grain: float) -> dict[str, Array]:
 def unpack(parts: Mapping[str, Array], grain: float) -> Array:
     """With no kernel, so that opening a file compiles nothing."""
     shape, changes, jumps = parts["shape"], parts["changes"], parts["jumps"]
-    rows = np.empty((len(parts["changed"]), shape[1:].prod()), np.float32)
+    width = math.prod(shape[1:].tolist())
+    if parts["changed"].shape != (shape[0], (width + 7) // 8):
+        raise ValueError("there is not a bit for each value")
+    rows = np.empty((shape[0], width), np.float32)
     rate, grains = np.zeros((2, rows.shape[1]), np.int32)
     for block in _blocks(*rows.shape):
         changed = np.flatnonzero(
