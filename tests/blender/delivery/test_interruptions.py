@@ -168,7 +168,7 @@ def test_a_render_meets_a_full_disk_at_each_stage_and_goes_on(shot, disk, tmp_pa
     before, arguments = contents(disk), ["render", str(source), "--output", str(disk / "a.mp4")]
     kept = []
     # No room for the job; then for some of the frames; then for the sound.
-    for pages in (0, 6, 7):
+    for pages in (0, 6, 10):
         with filled(disk, pages * PAGE):
             message = fails(capsys, *arguments)
         assert "is full" in message or "No space left" in message
