@@ -1,7 +1,7 @@
 """The live loop: pictures in, and the walls' new shape out, at each step of a run."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from math import ceil, inf
 from typing import Any
 
@@ -9,24 +9,20 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.behaviour.situation import MakeDirector, Situation
-from ...core.problems import AuthoringError, skipping
+from ...core.behaviour.situation import Situation
+from ...core.problems import AuthoringError
 from ...core.sketch.history import RECORD, History
 from ...core.sketch.projected import Unlighter
 from ...core.sketch.reading import Reader, require_walls
 from ...core.sketch.steadying import Patches, SteadyWalls, places_changed
-from ...core.take import Take
 from ...core.world.clock import STEP
-from ...core.world.scenario import Scenario
 from ...core.world.scenery import Shape, transformed
-from ...core.world.stage import Drawing, Drawn, Inputs
-from ..features import Feature, Watcher
-from ..scenery.reading import SetReading
-from . import baking, projector, standing
+from ...core.world.stage import Drawing, Inputs
+from . import projector
 from .pencil import View
 from .settings import board_settings, masonry_of, recipe_of
 from .solids import Site, joined, placed, prism, site_of
-from .sources import Source, first_picture, open_source
+from .sources import Source, open_source
 
 _LASTING = 2.0  # seconds after which a patch's walls are no longer new
 _CHANGE_EVERY = 3  # steps, as often as the ground is rebuilt
@@ -108,6 +104,12 @@ class LiveBoard:
         self._changed_at: dict[int, float] = {}  # of the patches that are new
         self._past, self._repeats_until, self._repeated_to = History(), -inf, -inf
 
+    def join(self, run: Any) -> None:
+        """It is the `running_board` until that run closes."""
+        _running[:] = [self]
+        run.on_close(_running.clear)
+        run.on_close(self.watch.close)
+
     def direct(self, situation: Situation) -> "LiveBoard":
         """Agents that repeat an earlier take need the walls that it had."""
         self._situation, past = situation, situation.past
@@ -176,55 +178,3 @@ _running: list[LiveBoard] = []
 
 def running_board() -> LiveBoard | None:
     return _running[0] if _running else None
-
-
-class BoardFeature(Feature):
-    _board: LiveBoard | None = None  # of the run that is starting
-
-    def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        board, self._board = board_settings(context.scene), None
-        if not board.live:
-            return scenario
-        site_of(context.scene, board)
-        owners = [origin.owner for origin in reading.origins]
-        if board.walls.session_uid not in owners:
-            raise AuthoringError(
-                f"'{board.walls.name}' is empty or does not render, so it cannot follow the board. "
-                "Let it render, build the level again, or turn Live off."
-            )
-        pieces, index = list(scenario.scenery.pieces), owners.index(board.walls.session_uid)
-        traits = {field.name: getattr(pieces[index], field.name) for field in fields(pieces[index])}
-        pieces[index] = Drawn(**traits, must_be_seen=board.must_be_seen)
-        self._board = LiveBoard(context.scene, index)
-        return replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))
-
-    def director(
-        self, context: Any, reading: SetReading, scenario: Scenario
-    ) -> MakeDirector | None:
-        return self._board and self._board.direct
-
-    def watcher(self, context: Any, run: Any) -> Watcher | None:
-        live, self._board = self._board, None
-        if live is None:
-            return None
-        _running[:] = [live]
-        run.on_close(_running.clear)
-        run.on_close(live.watch.close)
-        if run.live:
-            run.on_close(standing.stand_in(context, run.simulation.stage, live.piece))
-        return lambda _context, inputs: live.add_to(inputs, run.simulation.time)
-
-    def bake(self, context: Any, take: Take) -> list[str]:
-        return baking.bake_walls(context.scene, take)
-
-    def clear_bake(self, scene: bpy.types.Scene) -> None:
-        baking.clear_walls(scene)
-
-    def check(self, context: Any, directors: Sequence[object]) -> None:
-        board = board_settings(context.scene)
-        if board.live:
-            with skipping(board.walls, stops=False):
-                first_picture(context.scene)
-
-
-FEATURE = BoardFeature()

@@ -17,12 +17,10 @@ from ...core.body.speech.line import Audio, Line
 from ...core.body.speech.subtitles import subtitles_of
 from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
-from ...core.problems import AuthoringError, doubt
+from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ..agents.roster import agent_objects, members
 from ..bake.stamps import BAKED
-from ..features import Feature
-from ..properties import settings_of
 from ..render.worker import SUBTITLES, strips_of
 from ..units import take_timeline, timeline
 from .lines import lines_of
@@ -34,36 +32,29 @@ _UNNOTICED = 0.2  # seconds of the end of a line, which are mostly silence
 _TOP_CHANNEL = 128  # Blender's
 
 
-class SpeechFeature(Feature):
-    def bake(self, context: Any, take: Take) -> list[str]:
-        scene = context.scene
-        clock = take_timeline(scene, take)
-        said, notes = _everything_said(scene, take, clock)
-        self.clear_bake(scene)
-        if subtitles := subtitles_of(each for _, each in said):
-            scene[SUBTITLES] = [
-                {"start": clock.frame(start), "end": clock.frame(end), "text": text}
-                for start, end, text in subtitles
-            ]
-        audible = [(name, each) for name, each in said if each.line.audio]
-        if audible and not bpy.app.build_options.audaspace:
-            return [*notes, "This Blender was built without sound, so the lines are silent."]
-        try:
-            return notes + _add_strips(scene, audible, clock)
-        except OSError as error:
-            return [*notes, f"Some lines are silent ({error.strerror}). Make room, and bake again."]
+def bake_soundtrack(scene: Any, take: Take) -> list[str]:
+    clock = take_timeline(scene, take)
+    said, notes = _everything_said(scene, take, clock)
+    clear_soundtrack(scene)
+    if subtitles := subtitles_of(each for _, each in said):
+        scene[SUBTITLES] = [
+            {"start": clock.frame(start), "end": clock.frame(end), "text": text}
+            for start, end, text in subtitles
+        ]
+    audible = [(name, each) for name, each in said if each.line.audio]
+    if audible and not bpy.app.build_options.audaspace:
+        return [*notes, "This Blender was built without sound, so the lines are silent."]
+    try:
+        return notes + _add_strips(scene, audible, clock)
+    except OSError as error:
+        return [*notes, f"Some lines are silent ({error.strerror}). Make room, and bake again."]
 
-    def check(self, context: Any, directors: Sequence[object]) -> None:
-        for speaker in agent_objects(context.scene):
-            for line in lines_of(speaker, (), timeline(context.scene)).values():
-                if fault := _why_silent(line, speaker):
-                    doubt(f"Agent '{settings_of(speaker).title}': {fault}.", speaker)
 
-    def clear_bake(self, scene: Any) -> None:
-        scene.pop(SUBTITLES, None)
-        if scene.sequence_editor:
-            sounds = _remove_strips(strips_of(scene.sequence_editor))
-            bpy.data.batch_remove([sound for sound in sounds if not sound.users])
+def clear_soundtrack(scene: Any) -> None:
+    scene.pop(SUBTITLES, None)
+    if scene.sequence_editor:
+        sounds = _remove_strips(strips_of(scene.sequence_editor))
+        bpy.data.batch_remove([sound for sound in sounds if not sound.users])
 
 
 def _remove_strips(strips: Any) -> set[Any]:
@@ -115,10 +106,10 @@ def _fault(said: Utterance, speaker: Any, cue_end: float, take_end: float) -> st
         return f"the take ends before {words} does. Simulate for longer"
     if said.end < cue_end - _UNNOTICED:
         return f"{words} is cut off by its next line. Start that later"
-    return _why_silent(said.line, speaker)
+    return why_silent(said.line, speaker)
 
 
-def _why_silent(line: Line, speaker: Any) -> str | None:
+def why_silent(line: Line, speaker: Any) -> str | None:
     if line.audio or not line.words or speech_settings(speaker).voice == "SILENT":
         return None
     words = f"'{shown(line.text)[:30]}'"
@@ -173,6 +164,3 @@ def _as_heard(utterance: Utterance, delay: float) -> Audio:
         left = np.arange(len(samples), 0, -1)[:, None] / audio.rate
         samples = samples * np.minimum(left / _FADE, 1)
     return Audio(np.pad(samples, ((max(round(delay * audio.rate), 0), 0), (0, 0))), audio.rate)
-
-
-FEATURE = SpeechFeature()
