@@ -133,11 +133,10 @@ class Player:
             yield 0.0
         if self._has_feet:
             self.actor.situation.journeys.halt(self.actor.index)
-        self._go(None, -_SIDEWAYS)
         yield from self._pause(0.7)
         athlete.take_ball()
         while not self._sees_receiver() and self.actor.time < began + _PATIENCE:
-            yield 0.0
+            yield from self._pause(STEP / 2)
         yield from self._pause(0.9)
         if self._is_in_place:
             athlete.toss()
@@ -154,8 +153,10 @@ class Player:
         return choose_serve(self.service, self._opponent_seen, self._random)
 
     def _pause(self, seconds: float) -> Doing:
+        """Sideways to the net, however it came."""
         until = self.actor.time + seconds
         while self.actor.time < until:
+            self._go(None, -_SIDEWAYS)
             yield 0.0
         return True
 

@@ -47,9 +47,14 @@ def test_a_remote_server_is_walked_to_its_place_and_serves_when_ready(scene):
     match.first_player.location.y += 4
     with party(20) as gathered:
         mind = gathered.join("server", agent="Ana")
+        guest = gathered.join("spectator", role="guest")
         gathered.advance(5)
         mind.signal("ready")
-        gathered.advance(9)
+        shown = set()
+        for _ in range(9):
+            gathered.advance(1)
+            shown.add(tuple(guest.world.places))
+    assert len(shown) > 2  # the ball flies for guests too
     assert 5 < hits_of(api.stored_take(), "Ana")[0] < 14
 
 
@@ -74,7 +79,7 @@ def test_a_guided_player_goes_only_where_it_is_sent_and_hits_what_comes_in_reach
 
 def test_a_guided_server_serves_from_its_place_or_loses_the_point_on_time(scene):
     match = api.add_tennis(names=("Ana", "Ben", "Cy"))
-    with api.start_run(48) as run:
+    with api.start_run(52) as run:
         run.guide(match.first_player, "GO_TO", (-9, 0, 0))
         run.advance(41)
         run.guide(match.first_player, "GO_TO", (-12.2, 0.9, 0), speed=2)

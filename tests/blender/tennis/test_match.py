@@ -61,7 +61,7 @@ def test_a_player_cannot_return_a_ball_that_a_screen_hides(match):
     screen(match, (11.9, 11.95), (-9, 9), (0, 9))
     screen(match, (11.9, 18), (3.05, 3.1), (0, 9))
     screen(match, (11.9, 18), (2.3, 2.35), (0, 9))
-    take = api.simulate(8)
+    take = api.simulate(14)  # Ana waits a while to see him
     assert events(take, "hit", "Ana") and not events(take, "hit", "Ben")
 
 

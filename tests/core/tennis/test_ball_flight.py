@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.tennis import flight
 from ivihumans.ivihumans_addon.core.tennis.flight import DRAG, GRAVITY, RADIUS, Impact
+from ivihumans.ivihumans_addon.core.tennis.records import TABLES
+from ivihumans.ivihumans_addon.core.tennis.sounds import rally_sounds
 from ivihumans.ivihumans_addon.core.tennis.tactics import Shot, swing_for
 from ivihumans.ivihumans_addon.core.tennis.tracking import Track, blurred
 
@@ -60,3 +62,12 @@ def test_a_true_swing_lands_on_its_target_and_a_watcher_finds_the_bounce(seed):
         track.see(blurred(np.array(after[:3]), eyes, random), eyes)
     assert impact == Impact.GROUND and np.hypot(*(after[:2] - target)) < 0.1
     assert 0 < np.linalg.norm(track.bounce_heard() - after[:3]) < 0.1
+
+
+def test_each_impact_sounds_at_its_time():
+    rows = np.zeros(3, TABLES["ball"])
+    rows["time"], rows["impact"], rows["velocity"] = (1.02, 1.9, 9.0), (1, 2, 1), 10
+    (frame, first), (later, _) = rally_sounds(rows, 24)
+    loud = frame / 24 + np.flatnonzero(np.abs(first.samples[:, 0]) > 0.05) / first.rate
+    assert (frame, later) == (24, 216) and np.abs(first.samples).max() <= 1
+    assert [loud[0], loud[loud > 1.5][0]] == pytest.approx([1.02, 1.9], abs=0.002)
