@@ -4,10 +4,10 @@ Code that reads a scene stops at its first mistake. Inside `gathering`, the same
 mistake and goes on, wherever it says that it can with `skipping` or `refuse`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class AuthoringError(ValueError):
@@ -63,6 +63,14 @@ def refuse(message: str, subject: object = None) -> None:
     """Raise an `AuthoringError`. While gathering, note it and return."""
     with skipping():
         raise AuthoringError(message, subject)
+
+
+def all_of(*readers: Callable[[], Any]) -> list[Any]:
+    """What each returns, where all are needed. While gathering, each one's mistake is noted."""
+    for read in readers if is_gathering() else ():
+        with skipping():
+            read()
+    return [read() for read in readers]
 
 
 def doubt(message: str, subject: object = None) -> None:

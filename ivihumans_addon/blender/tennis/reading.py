@@ -1,12 +1,13 @@
 """The scene's match as the core's `Fixture`, or what is wrong with it."""
 
+from functools import partial
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.body.rotations import Z, about, to_matrix
-from ...core.problems import AuthoringError
+from ...core.problems import AuthoringError, all_of
 from ...core.tennis.court import Court
 from ...core.tennis.match import Fixture
 from ...core.tennis.scoring import Rules
@@ -29,29 +30,36 @@ def has_match(scene: bpy.types.Scene) -> bool:
 def read_fixture(scene: Any, reading: SetReading, scenario: Scenario) -> Fixture:
     settings = tennis_settings(scene)
     rows = {m.source: row for row, m in enumerate(members(scene))}
-    agents = [getattr(settings, role) for role in ROLES]
-    for role, agent in zip(ROLES, agents, strict=True):
-        if agent not in rows or settings_of(agent).kind != "AGENT":
-            raise AuthoringError(
-                f"The match on '{settings.court.name}' has no {role.replace('_', ' ')}. "
-                f"Choose an agent {_MEND}.",
-                settings.court,
-            )
-        if agents.count(agent) > 1:
-            raise AuthoringError(
-                f"Agent '{settings_of(agent).title}' has two parts in the tennis match. "
-                f"Choose three different agents {_MEND}.",
-                agent,
-            )
-    first, second, referee = (rows[agent] for agent in agents)
+    first, second, referee, court, ball = all_of(
+        *(partial(_row_of, settings, role, rows) for role in ROLES),
+        partial(_court, settings.court, unit_scale(scene)),
+        partial(_ball, settings, reading, scenario),
+    )
     return Fixture(
-        _court(settings.court, unit_scale(scene)),
-        _ball(settings, reading, scenario),
+        court,
+        ball,
         (first, second),
         referee,
         (settings.first_skill, settings.second_skill),
         Rules(settings.games, settings.sets, settings.change_ends),
     )
+
+
+def _row_of(settings: Any, role: str, rows: dict[Any, int]) -> int:
+    agent, agents = getattr(settings, role), [getattr(settings, each) for each in ROLES]
+    if agent not in rows or settings_of(agent).kind != "AGENT":
+        raise AuthoringError(
+            f"The match on '{settings.court.name}' has no {role.replace('_', ' ')}. "
+            f"Choose an agent {_MEND}.",
+            settings.court,
+        )
+    if agents.count(agent) > 1:
+        raise AuthoringError(
+            f"Agent '{settings_of(agent).title}' has two parts in the tennis match. "
+            f"Choose three different agents {_MEND}.",
+            agent,
+        )
+    return rows[agent]
 
 
 def _court(obj: Any, scale: float) -> Court:

@@ -159,6 +159,16 @@ def test_an_action_whose_clip_fits_no_armature_would_stop_the_bake(scene):
     assert (severity, obj) == ("ERROR", bell) and "Action 'Tug' does not animate" in message
 
 
+def test_each_mistake_of_a_tennis_match_is_listed(scene):
+    api.add_tennis()
+    match = scene.ivihumans_tennis
+    match.first_player = match.referee = match.ball = None
+    match.court.scale *= 2
+    errors = [each for each in api.check_scene() if each.severity == "ERROR"]
+    for words in ("no first player", "no referee", "no ball", "true size"):
+        assert [each.object for each in errors if words in each.message] == [match.court]
+
+
 def test_a_lost_picture_and_an_empty_crowd_are_warned_of(scene):
     root = api.add_panorama("Yard", bpy.data.images.new("Yard", 64, 32))
     sound_scene()
