@@ -321,6 +321,7 @@ CALLS: tuple[Any, ...] = (
         _array(memory._TRACE, 2),
         _i8(2),
     ),
+    partial(memory.slot_of, _i4(1), _i4(2), 0, 0),
     partial(
         memory._absorb,
         0,
