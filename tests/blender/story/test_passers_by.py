@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from tours import add_camera, exhibit
+from tours import exhibit
 
 SCREENPLAY = "\n".join(
     f"Ada: Come this way now, and have a good long look at [this piece|{name}] of ours."
@@ -35,7 +35,7 @@ def test_a_crowd_goes_round_what_a_guide_is_showing(scene, seed):
     api.set_walkable(sets.floor(16, 16))
     exhibit("Vase", -1.5, 0)
     exhibit("Bust", 1.5, 0)
-    add_camera((0, -4.5, 1.6))
+    sets.add_camera((0, -4.5, 1.6))
     api.add_agent("Ada", (0, -1, 0), senses=False).ivihumans_speech.voice = "SILENT"
     api.populate("Visitors", count=50, senses=False)
     api.set_screenplay(SCREENPLAY)
