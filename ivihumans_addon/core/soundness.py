@@ -18,6 +18,9 @@ from .perception.recollection import Recollection
 from .simulation import LONGEST
 from .story.manager import Kind
 from .take import Take, reporting_damage, require
+from .tennis import records as tennis
+from .tennis.flight import Impact
+from .tennis.judging import Verdict
 from .world.bodies import Posture
 from .world.clock import STEP
 from .world.records import json_of
@@ -47,6 +50,14 @@ _TABLES = {
     "drags/rows": "object:U seconds:f values:f18",
 }
 _ROWS = {"performers/postures": POSTURE_ROW, "performers/faces": FACE_ROW, PICTURES: PICTURE_ROW}
+_ROWS |= {f"tennis/{name}": row for name, row in tennis.TABLES.items()}
+_TENNIS_RANGES = {
+    **dict.fromkeys(("player", "winner"), (-1, 1)),
+    "phase": (0, max(tennis.Phase)),
+    "stroke": (0, max(tennis.Stroke)),
+    "impact": (0, max(Impact)),
+    "verdict": (0, max(Verdict)),
+}
 # Records of which a take has all or none.
 _TOGETHER = (
     [f"minds/{name}" for name in ("header", "profiles", "ray_shares", "smart")]
@@ -80,7 +91,7 @@ def sound_take(data: bytes) -> Take:
             _check_form(name, rows)
             for field in (rows.dtype.names or ()) if name in _TABLES | _ROWS else ():
                 _check_field(take, name, field, rows[field])
-        for check in (_check_minds, _check_cues, _check_behaviour, _check_others):
+        for check in (_check_minds, _check_cues, _check_behaviour, _check_tennis, _check_others):
             check(take, take.records)
     return take
 
@@ -138,7 +149,8 @@ def _check_field(take: Take, record: str, field: str, values: Array) -> None:
     elif field in ("time", "start", "end", "seconds") and values.dtype.kind == "f":
         require(_within(values, -2 * LONGEST, 2 * LONGEST))
     elif values.dtype.kind == "f":
-        require(_within(values[np.isfinite(values)] if field in _UNKNOWN else values, -_FAR, _FAR))
+        may_be_nan = field in _UNKNOWN or record == "tennis/heard"
+        require(_within(values[np.isfinite(values)] if may_be_nan else values, -_FAR, _FAR))
 
 
 def _check_minds(take: Take, records: Mapping[str, Array]) -> None:
@@ -174,6 +186,18 @@ def _check_behaviour(take: Take, records: Mapping[str, Array]) -> None:
     handled = handled_objects(records)
     require(_all(list(handled), int) and _all(list(handled.values()), str))
     require(_within(list(handled), 0, len(take.subjects) - 1))
+
+
+def _check_tennis(take: Take, records: Mapping[str, Array]) -> None:
+    if (match := tennis.Recorded.of(records)) is None:
+        return
+    require(len(match.players) == 2 and _all(match.players, int))
+    require(_within([*match.court.origin, match.court.heading], -_FAR, _FAR))
+    require(match.court.origin.shape == (3,) and len(match.tables["ball"]) > 0)
+    for rows in match.tables.values():
+        for field in _TENNIS_RANGES.keys() & set(rows.dtype.names or ()):
+            require(_within(rows[field], *_TENNIS_RANGES[field]))
+    match.standing()
 
 
 def _check_others(take: Take, records: Mapping[str, Array]) -> None:

@@ -175,6 +175,7 @@ def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
 
 def add_fix_layer(agent: Object | str) -> None:
     """From now on, keys set on the agent's rig are combined with the bake, and outlast rebaking."""
+    claim(bpy.context.scene)
     open_fix_layer(baked_rig(agent))
 
 
