@@ -58,6 +58,7 @@ def story(window):
     armature = bpy.data.objects.new("Character", api.baked_rig(ana).data.copy())
     scene.collection.objects.link(armature)
     scene.ivihumans_sketch.image = picture("Board")
+    api.add_tennis((40, 0, 0))
     panorama = api.add_panorama("Yard", picture("Yard"))
     for obj in (bench, door, ana, crowd, panorama, armature):
         bpy.context.view_layer.objects.active = obj

@@ -7,6 +7,7 @@ from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from ivihumans.ivihumans_addon.demos.guide import build_museum
 from ivihumans.panels.film import next_step
 
+LONG = 2400  # frames, so that a run outlasts the slowest clicks
 HEADINGS = ("Objects", "Places", "Agents", "Story", "Bake and Render")
 
 
@@ -20,6 +21,7 @@ def people_walk(window):
     scene = bpy.context.scene
     with window.context():
         build_museum()
+    scene.frame_end = LONG
     yield from window.settle()
     yield from window.move((0, 0, 0))
     yield from window.key("N")
@@ -52,12 +54,12 @@ def guide_speaks(window):
     assert window.window.modal_operators, "the window must stay live"
     yield from window.key("ESC")
     yield from window.until(lambda: not window.window.modal_operators)
-    assert api.stored_take().names == walking.names and scene.frame_end == 240
+    assert api.stored_take().names == walking.names and scene.frame_end == LONG
 
     api.set_screenplay("Ada: Hello.")
     yield from window.press("Simulate Story")
     yield from window.until(lambda: not window.window.modal_operators)
-    assert api.stored_take().names == ["Ada"] and scene.frame_end != 240
+    assert api.stored_take().names == ["Ada"] and scene.frame_end < LONG
 
 
 def camera_shows_the_film(window):
