@@ -115,10 +115,15 @@ def _set_size(scene: bpy.types.Scene, job: Job) -> None:
     render.resolution_percentage = 100
 
 
+def _is_photographed(scene: bpy.types.Scene) -> bool:
+    return scene.world is not None and PHOTOGRAPHED in scene.world
+
+
 def _use_workbench(scene: Any) -> None:
     scene.render.engine = "BLENDER_WORKBENCH"
     shading = scene.display.shading
-    if shading.light == "STUDIO" and not (shading.show_shadows or shading.show_cavity):
+    is_flat = shading.light == "STUDIO" and not (shading.show_shadows or shading.show_cavity)
+    if is_flat and not _is_photographed(scene):
         _add_depth(scene)
     if shading.color_type == "MATERIAL":
         shading.color_type = "TEXTURE"  # A material without one keeps its colour.
@@ -200,7 +205,7 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
         scene.render.use_compositing = scene.render.use_freestyle = False
         scene.render.use_motion_blur = False
     # Workbench can neither light people by a photograph nor lay their shadows on it.
-    if scene.render.engine == "BLENDER_WORKBENCH" and scene.world and PHOTOGRAPHED in scene.world:
+    if scene.render.engine == "BLENDER_WORKBENCH" and _is_photographed(scene):
         _use_cycles(scene)
         _hurry_cycles(scene)
     engine: str = scene.render.engine

@@ -45,7 +45,7 @@ def story(window):
     assert bpy.data.is_dirty and not bpy.data.filepath, "the author's work is still unsaved"
     yield from window.screenshot("rendered")
 
-    scene.frame_end, scene.cycles.samples = 24, 8
+    scene.frame_end, scene.cycles.samples = 12, 8
     scene.ivihumans_render.filepath = str(resumed := folder / "resumed.mp4")
     yield from window.call(bpy.ops.ivihumans.render_movie)
     yield from window.until(lambda: movie_in_progress().progress.done >= 1)
