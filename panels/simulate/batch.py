@@ -41,10 +41,9 @@ class IVIHUMANS_PT_batch(FoldedPanel):
         if own.scheduler:
             column.prop(own, "shared_disk")
         column = layout.column(align=True)
-        for job in ("Simulate", "Render"):
-            text = f"Copy {job} Command"
+        for job, text in (("SIMULATE", "Copy Simulate Command"), ("RENDER", "Copy Render Command")):
             copy = column.operator("ivihumans.copy_batch_command", text=text, icon="COPYDOWN")
-            copy.job = job.upper()
+            copy.job = job
         if (folder / TABLE).is_file():
             _draw_results(layout, own, folder)
 

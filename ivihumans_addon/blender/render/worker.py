@@ -142,7 +142,7 @@ def _add_depth(scene: Any) -> None:
     view = scene.view_settings
     if view.view_transform == "AgX" and not view.exposure:
         # Blender's usual film is for lamps far brighter than Workbench's.
-        view.view_transform, view.exposure, shading.studio_light = "Standard", 0.7, "paint.sl"
+        view.view_transform, view.exposure, shading.studio_light = "Standard", 0.3, "paint.sl"
     shading.show_cavity, shading.cavity_type = True, "WORLD"
     shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.0, 1.0
     display.matcap_ssao_distance = 0.35 / scene.unit_settings.scale_length

@@ -98,6 +98,7 @@ def test_a_draft_has_the_suns_shadows_and_textures(scene, tmp_path):
     path = api.render(tmp_path / "a.mp4", quality="DRAFT", size=(64, 64), frames=(1, 1))
 
     (picture,) = watch(path).frames
+    assert 200 < picture[32, 32, 0] < 252, "plain grey is bright, and not burnt out"
     lit = picture[40, 16]
     assert lit[1] > lit[0] + 60 and picture[32 - 8, 32 + 16, 1] < lit[1] - 10
     assert picture[32 + 8, 32 + 16, 1] == pytest.approx(lit[1], abs=6)
