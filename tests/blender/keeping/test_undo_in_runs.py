@@ -1,0 +1,37 @@
+"""An undo step or a copy that is made during a live run does not keep the bake hidden and mute."""
+
+import bpy
+import ivihumans
+import pytest
+from ivihumans.ivihumans_addon.blender.runs.run import Run
+from ivihumans.ivihumans_addon.blender.runs.set_aside import showing
+
+
+def shown():
+    return {block.name: state for block, state in showing(bpy.context).items()}
+
+
+@pytest.mark.parametrize("disabled", [False, True])
+def test_undoing_to_a_step_from_a_run(authored, disabled):
+    before = shown()
+    bpy.ops.ed.undo_push()
+    run = Run(bpy.context, 1, live=True)
+    assert {"IViHumans Bake", "Cup", "Board Walls"} <= {
+        n for n in before if before[n] != shown()[n]
+    }
+    bpy.ops.ed.undo_push()
+    run.close()
+    if disabled:
+        ivihumans.unregister()
+        ivihumans.register()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert shown() == before
+
+
+def test_a_scene_that_is_copied_during_a_run(authored):
+    run = Run(bpy.context, 1, live=True)
+    bpy.ops.scene.new(type="FULL_COPY")
+    run.close()
+    assert not bpy.data.collections["IViHumans Bake.001"].hide_viewport
+    assert not bpy.data.objects["Board Walls.001"].hide_get()
