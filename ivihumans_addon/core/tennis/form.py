@@ -58,7 +58,7 @@ class Form:
     def place_feet(self, path: Path, physique: Physique, steps: Footsteps) -> None:
         """Wide apart in play, except at a run."""
         self._path, self._size = path, physique.skeleton.height / REFERENCE_HEIGHT
-        self._blows = [blow for blow in self._blows if blow.time < path.times[-1] - 1]
+        self._blows = [blow for blow in self._blows if -1 < blow.time < path.times[-1] - 1]
         self._hold_ball()
         wide = np.maximum(self._ready, 0.6 * self._holding) * ease(
             widen(path.speed, 0.3 * path.rate), 3.6, 1.2

@@ -14,7 +14,7 @@ from .player import Automaton, Player
 from .tactics import Shot, swing_for
 
 # By name, the count of its values. Places are in the world's metres.
-SIGNALS = {
+_SIGNALS = {
     "ready": 0,  # take up the position that the referee calls for, and serve in its turn
     "run": 2,  # x, y
     "swing": 9,  # the time, the ball's x, y, z and velocity then, and the x, y to aim at
@@ -79,12 +79,12 @@ class Guide:
     def _signal(self, signal: Signal) -> None:
         player, court, values = self._player, self._court, np.array(signal.values)
         situation, athlete = player.actor.situation, player.athlete
-        if signal.name not in SIGNALS:
+        if signal.name not in _SIGNALS:
             return
-        if len(values) != SIGNALS[signal.name]:
+        if len(values) != _SIGNALS[signal.name]:
             situation.report(
                 f"'{signal.by}' sent the signal '{signal.name}' with the wrong count of values. "
-                f"It takes {SIGNALS[signal.name]}."
+                f"It takes {_SIGNALS[signal.name]}."
             )
             return
         ready = self._ready if signal.name == "swing" else signal.name == "ready"
@@ -92,12 +92,10 @@ class Guide:
             self.stop()
             athlete.let_go(halts=ready)
         self._has_racket, self._ready = True, ready
-        if signal.name == "ready":
-            return
         if signal.name == "run":
             athlete.set_ready(True)
             athlete.run_to(court.local(np.array([*values, court.origin[2]])))
-        else:
+        elif signal.name == "swing":
             point, aim = court.local(values[1:4]), court.local(np.array([*values[7:], 0.0]))[:2]
             arriving = turned(np.clip(values[4:7], -_FASTEST_BALL, _FASTEST_BALL), -court.heading)
             near = athlete.shortfall(point, athlete.position) < TOP_SPEED * _FARTHEST_SWING

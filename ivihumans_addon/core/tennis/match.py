@@ -23,7 +23,7 @@ from .player import Automaton, Player
 from .records import TABLES, Phase, Recorded
 from .referee import Announcement, Referee
 from .scoring import Rules
-from .watching import Watcher, senses_of
+from .watching import SOUND, Watcher, senses_of
 
 _RANK = 999  # on the stack: below every reaction, above a script and an agent's own life
 _GRASP = 0.3  # seconds of a call that must be heard before it is understood
@@ -93,6 +93,11 @@ class Match:
 
     def _check_senses(self) -> None:
         situation = self._situation
+        for name in (name for name in SOUND if name not in situation.minds.holdings.index):
+            raise AuthoringError(
+                f"The tennis ball is heard by its {name}, and this scene has no such property "
+                "set. Add it again under Objects > Property Sets."
+            )
         for agent in (*self.fixture.players, self.fixture.referee):
             for verb, senses in zip(("sees", "hears"), senses_of(situation, agent), strict=True):
                 reach = max((sense.distance for sense in senses.values()), default=0.0)

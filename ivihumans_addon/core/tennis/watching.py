@@ -11,6 +11,7 @@ from .court import Court
 from .flight import Impact
 from .tracking import Track, blurred
 
+SOUND = ("loudness", "frequency")  # the property sets that the ears need
 _LEAD = 0.15  # seconds by which the head is aimed ahead of the ball, as it lags by that much
 
 
@@ -22,7 +23,7 @@ def senses_of(situation: Situation, agent: int) -> tuple[dict[int, Sense], dict[
     senses = {field: minds.fields.senses[field] for field in fields}
     return (
         {field: sense for field, sense in senses.items() if minds.fields.table[field]["sees"]},
-        {field: sense for field, sense in senses.items() if "loudness" in sense.sets},
+        {field: sense for field, sense in senses.items() if set(SOUND) <= set(sense.sets)},
     )
 
 

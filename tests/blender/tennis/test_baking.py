@@ -35,6 +35,7 @@ def test_the_racket_is_in_the_hand_and_meets_the_ball(scene, fps, scale, moved):
         character.scale = (1 / scale,) * 3
         api.set_rig(match.first_player, character)
         match.court.location, match.court.rotation_euler.z = np.array([70, -40, 3]) / scale, 2.1
+    api.set_pre_roll(2 * moved)
     take = api.simulate(14, seed=2)
     api.bake(take)
     settings, strokes = scene.ivihumans_tennis, take.records["tennis/strokes"]
@@ -80,4 +81,5 @@ def test_plants_grow_and_clearing_or_removing_leaves_nothing(scene):
     api.remove_tennis()
     assert not scene.objects
     api.add_tennis()
-    assert api.simulate(1).names == ["Player 1", "Player 2", "Referee 1"]
+    api.bake(take := api.simulate(0.5))  # before there is a ball
+    assert take.names == ["Player 1", "Player 2", "Referee 1"]

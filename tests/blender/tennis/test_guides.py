@@ -79,7 +79,7 @@ def test_a_guided_player_goes_only_where_it_is_sent_and_hits_what_comes_in_reach
 
 def test_a_guided_server_serves_from_its_place_or_loses_the_point_on_time(scene):
     match = api.add_tennis(names=("Ana", "Ben", "Cy"))
-    with api.start_run(52) as run:
+    with api.start_run(50) as run:
         run.guide(match.first_player, "GO_TO", (-9, 0, 0))
         run.advance(41)
         run.guide(match.first_player, "GO_TO", (-12.2, 0.9, 0), speed=2)

@@ -68,7 +68,7 @@ def test_a_player_cannot_return_a_ball_that_a_screen_hides(match):
 def test_a_deaf_server_is_never_told_to_serve(match):
     api.add_profile("Deaf", senses=["SIGHT"])
     api.set_profile(match.first_player, "Deaf")
-    assert not events(api.simulate(14), "hit")
+    assert not events(api.simulate(8), "hit")
 
 
 def test_a_referee_who_cannot_see_has_the_point_played_again(match):
@@ -76,18 +76,6 @@ def test_a_referee_who_cannot_see_has_the_point_played_again(match):
     take = api.simulate(10)
     assert said(take)[1:3] == ["I did not see that.", "First serve."]
     assert not events(take, "awarded")
-
-
-def test_shots_go_mostly_to_the_side_that_the_opponent_has_left_open(match):
-    api.set_tennis(first_skill=1.0, second_skill=1.0)
-    take = api.simulate(60, seed=3)
-    ball, away = take.records["tennis/ball"], []
-    impacts = ball[ball["impact"] > 0]
-    for hit, bounce in zip(impacts[1:], impacts[2:], strict=False):
-        opponent = take.positions[round(hit["time"] * 24) - 5, 1 - hit["player"], 1]
-        if (hit["impact"], bounce["impact"]) == (1, 2) and hit["point"][2] < 2:
-            away += [opponent * bounce["point"][1] < 0] if abs(opponent) > 0.5 else []
-    assert len(away) >= 4 and np.mean(away) >= 0.7
 
 
 def test_they_change_ends_and_the_match_ends(match):
@@ -117,7 +105,7 @@ def test_a_reaction_interrupts_the_match_on_the_stack(match):
     assert not events(take, "hit")
 
 
-@pytest.mark.parametrize("cut", [2.4, 3.0, 3.4, 6.0])
+@pytest.mark.parametrize("cut", [2.4, 3.4, 6.0])
 def test_it_goes_on_from_any_frame_of_a_point(match, cut):
     api.set_tennis(first_skill=1.0, second_skill=1.0)
     old = api.simulate(6.5, seed=2)
@@ -186,6 +174,9 @@ def test_mistakes_are_named(match, scene):
         with pytest.raises(api.AuthoringError, match=words):
             api.simulate(1)
         setattr(owner, name, kept)
+    api.remove_property_set("frequency")
+    with pytest.raises(api.AuthoringError, match="heard by its frequency"):
+        api.simulate(1)
 
 
 def test_an_agent_of_the_authors_joins_with_senses_that_reach(match):

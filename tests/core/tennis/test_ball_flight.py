@@ -6,7 +6,7 @@ from ivihumans.ivihumans_addon.core.tennis import flight
 from ivihumans.ivihumans_addon.core.tennis.flight import DRAG, GRAVITY, RADIUS, Impact
 from ivihumans.ivihumans_addon.core.tennis.records import TABLES
 from ivihumans.ivihumans_addon.core.tennis.sounds import rally_sounds
-from ivihumans.ivihumans_addon.core.tennis.tactics import Shot, swing_for
+from ivihumans.ivihumans_addon.core.tennis.tactics import Shot, choose_shot, swing_for
 from ivihumans.ivihumans_addon.core.tennis.tracking import Track, blurred
 
 STEP = 1 / 24
@@ -71,3 +71,20 @@ def test_each_impact_sounds_at_its_time():
     loud = frame / 24 + np.flatnonzero(np.abs(first.samples[:, 0]) > 0.05) / first.rate
     assert (frame, later) == (24, 216) and np.abs(first.samples).max() <= 1
     assert [loud[0], loud[loud > 1.5][0]] == pytest.approx([1.02, 1.9], abs=0.002)
+
+
+def test_whatever_a_remote_mind_may_ask_for_is_a_finite_swing():
+    random = np.random.default_rng(0)
+    for _ in range(100):
+        point, target = random.uniform(-19, 19, 3) * (1, 1, 0.4), random.uniform(-19, 19, 2)
+        point[0] *= random.integers(2)
+        swing = swing_for(0.0, point, random.uniform(-100, 100, 3), Shot(target))
+        assert np.isfinite([*swing.normal, swing.speed]).all()
+
+
+@pytest.mark.parametrize(("seen_at", "to_the_left"), [(-3, 0.95), (3, 0.05), (None, 0.5)])
+def test_shots_go_away_from_where_the_opponent_was_seen(seen_at, to_the_left):
+    random, opponent = np.random.default_rng(0), seen_at and np.array([12.0, seen_at, 1.6])
+    targets = np.array([choose_shot(-1, opponent, 3, random).target for _ in range(400)])
+    assert (targets[:, 0] > 0).all()
+    assert (targets[:, 1] > 0).mean() == pytest.approx(to_the_left, abs=0.07)
