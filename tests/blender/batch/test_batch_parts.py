@@ -154,8 +154,8 @@ def furnished(yard, tmp_path):
             file.writeframes(bytes(8000))
     bpy.data.sounds.load(str(kit / "music.wav")).use_fake_user = True
     bpy.data.libraries.write(str(kit / "old.blend"), {bpy.data.meshes.new("Old")})
-    with bpy.data.libraries.load(str(kit / "old.blend"), reuse_local_id=True) as (_, appended):
-        appended.meshes = ["Old"]
+    bpy.ops.wm.append(directory=f"{kit}/old.blend/Mesh/", filename="Old", do_reuse_local_id=True)
+    assert bpy.data.meshes["Old.001"].library_weak_reference
     (kit / "dance.bvh").touch()
     bpy.data.objects["=Anaïs"].ivihumans_performers.streams.add().file = "//../kit/dance.bvh"
     api.set_screenplay(f"Ada: Hi. {{sound: //../kit/hello.wav}}\nAda: {{sound: {kit}/far.wav}}")
