@@ -11,7 +11,8 @@ from typing import Any
 
 import bpy
 
-from ..keyframes.layering import written_curves
+from ..keyframes.curves import channels_of
+from ..keyframes.layering import baked_action, written_curves
 
 _NOTE = "ivihumans_set_aside"
 _has_run: list[bool] = []
@@ -35,8 +36,14 @@ def showing(context: Any) -> dict[Any, dict[str, Any]]:
 @contextmanager
 def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
     for block, now in showing(context).items():
-        if changed := {k: was for k, was in before.get(block, {}).items() if was != now[k]}:
-            block[_NOTE] = json.dumps(changed)
+        for what, was in before.get(block, {}).items():
+            if was != now[what]:
+                # Undo reloads only the blocks that differ, so a note goes with its state.
+                holder = context.scene if what == "hidden" else block
+                holder = baked_action(block) if what == "sounding" else holder
+                note = {"what": what, "was": json.dumps(was)}
+                note |= {"block": block} if what == "hidden" else {}
+                holder[_NOTE] = [*(each.to_dict() for each in holder.get(_NOTE, ())), note]
     _has_run[:] = [True]
     attach()
     try:
@@ -46,21 +53,25 @@ def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
 
 
 def put_back(*_arguments: Any) -> None:
-    for block in (*bpy.data.collections, *bpy.data.objects):
-        if _NOTE in block and not block.library:
-            _restore(block, json.loads(block.pop(_NOTE)))
+    data = bpy.data
+    for holder in (*data.scenes, *data.collections, *data.objects, *data.actions):
+        if _NOTE in holder and not holder.library:
+            for note in holder[_NOTE]:
+                _restore(holder, note.get("block"), note["what"], json.loads(note["was"]))
+            del holder[_NOTE]
 
 
-def _restore(block: Any, was: dict[str, Any]) -> None:
-    block.hide_viewport = was.get("hide_viewport", block.hide_viewport)
-    for scene in block.users_scene if "hidden" in was else ():
-        if layer := scene.view_layers.get(was["hidden"][0]):
-            with suppress(RuntimeError):  # It has been excluded since.
-                block.hide_set(was["hidden"][1], view_layer=layer)
-    for curve in written_curves(block) if "sounding" in was else ():
-        curve.mute &= curve.data_path not in was["sounding"]
-    if was.get("collides") and block.rigid_body:
-        block.rigid_body.collision_collections = was["collides"]
+def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
+    if what == "hide_viewport":
+        holder.hide_viewport = was
+    elif what == "collides" and holder.rigid_body:
+        holder.rigid_body.collision_collections = was
+    elif what == "sounding":
+        for curve in channels_of(holder).fcurves:
+            curve.mute &= curve.data_path not in was
+    elif what == "hidden" and block and (layer := holder.view_layers.get(was[0])):
+        with suppress(RuntimeError):  # It has been deleted or excluded since.
+            block.hide_set(was[1], view_layer=layer)
 
 
 def attach() -> None:

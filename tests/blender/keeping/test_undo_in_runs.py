@@ -3,6 +3,7 @@
 import bpy
 import ivihumans
 import pytest
+from ivihumans.ivihumans_addon.blender.keyframes.layering import written_curves
 from ivihumans.ivihumans_addon.blender.runs.run import Run
 from ivihumans.ivihumans_addon.blender.runs.set_aside import showing
 
@@ -19,14 +20,17 @@ def test_undoing_to_a_step_from_a_run(authored, disabled):
     assert {"IViHumans Bake", "Cup", "Board Walls"} <= {
         n for n in before if before[n] != shown()[n]
     }
-    bpy.ops.ed.undo_push()
+    for seed in (1, 2):
+        authored.ivihumans.seed = seed
+        bpy.ops.ed.undo_push()
     run.close()
     if disabled:
         ivihumans.unregister()
         ivihumans.register()
     bpy.ops.ed.undo_push()
-    bpy.ops.ed.undo()
-    assert shown() == before
+    for _ in range(2):
+        bpy.ops.ed.undo()
+        assert shown() == before
 
 
 def test_a_scene_that_is_copied_during_a_run(authored):
@@ -35,3 +39,4 @@ def test_a_scene_that_is_copied_during_a_run(authored):
     run.close()
     assert not bpy.data.collections["IViHumans Bake.001"].hide_viewport
     assert not bpy.data.objects["Board Walls.001"].hide_get()
+    assert not any(curve.mute for curve in written_curves(bpy.data.objects["Cup.001"]))
