@@ -93,19 +93,25 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
     def modal(self, context: Any, event: Any) -> set[Any]:
         obj, first = context.active_object, self._first
         stored, point = active_action(obj).slots[self.index], self._level_point(context, event)
-        cancels = event.type in ("ESC", "RIGHTMOUSE")
-        if cancels:
-            place_slot(obj, stored, first)
-        elif self.turns:
+        if event.type in ("ESC", "RIGHTMOUSE"):
+            self.cancel(context)
+            return {"CANCELLED"}
+        if self.turns:
             place_slot(obj, stored, Slot(first.position, bearing(first.position, point)))
         elif event.ctrl and (floor := floor_under_mouse(context, event)) is not None:
             place_slot(obj, stored, Slot(floor * unit_scale(context.scene), first.heading))
         else:
             place_slot(obj, stored, Slot(first.position + point - self._grabbed, first.heading))
-        if cancels or (event.type == "LEFTMOUSE" and event.value == "RELEASE"):
+        if event.type == "LEFTMOUSE" and event.value == "RELEASE":
             context.workspace.status_text_set(None)
-            return {"CANCELLED" if cancels else "FINISHED"}
+            return {"FINISHED"}
         return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        if obj := context.active_object:
+            place_slot(obj, active_action(obj).slots[self.index], self._first)
+        if context.workspace:
+            context.workspace.status_text_set(None)
 
 
 class IVIHUMANS_GGT_slots(bpy.types.GizmoGroup):

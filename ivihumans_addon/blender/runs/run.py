@@ -36,7 +36,7 @@ from .drags import Drags
 from .live import being_live, live_run, require_idle
 from .opening import read_opening, stage_scene
 from .repeating import read_repeat
-from .set_aside import noted, showing
+from .set_aside import noted, put_back, showing
 from .staleness import fingerprint, note_made_from
 from .takes import store_take
 
@@ -81,6 +81,7 @@ class Run:
         self._repeat = read_repeat(scene, from_frame, seconds)
         with ExitStack() as stack:
             self._cleanup = stack
+            put_back()  # what a file that was autosaved during a run still hides
             before = showing(context) if live else {}
             self._plays = stage_scene(context, stack)
             self._start(context, seconds, seed)

@@ -40,3 +40,24 @@ def test_a_scene_that_is_copied_during_a_run(authored):
     assert not bpy.data.collections["IViHumans Bake.001"].hide_viewport
     assert not bpy.data.objects["Board Walls.001"].hide_get()
     assert not any(curve.mute for curve in written_curves(bpy.data.objects["Cup.001"]))
+
+
+def test_an_autosave_from_a_run_is_mended_by_the_next(authored):
+    before, path = shown(), bpy.path.abspath("//autosave.blend")
+    run = Run(bpy.context, 1, live=True)
+    bpy.data.libraries.write(path, {authored})  # which, like an autosave, calls no handler
+    run.close()
+    bpy.ops.wm.open_mainfile(filepath=path)
+    assert shown() != before
+    Run(bpy.context, 1, live=True).close()
+    assert shown() == before
+
+
+def test_every_modal_operator_can_be_cancelled(scene):
+    """Disabling the add-on relies on it. The projector's has nothing to put back."""
+    find = bpy.types.Operator.bl_rna_get_subclass_py
+    classes = {name: find(f"IVIHUMANS_OT_{name}") for name in dir(bpy.ops.ivihumans)}
+    lacking = [
+        n for n, cls in classes.items() if hasattr(cls, "modal") and not hasattr(cls, "cancel")
+    ]
+    assert lacking == ["control_projector"]
