@@ -2,13 +2,15 @@
 
 import math
 import sys
+from collections.abc import Iterator, Sequence
 
 from ivihumans import client
 
 STEP = 1 / 24
+Vector = Sequence[float]
 
 
-def flight(position, velocity):
+def flight(position: Vector, velocity: Vector) -> Iterator[tuple[float, Vector, Vector]]:
     """Each coming step of a ball: the seconds until then, its place and its velocity."""
     (x, y, z), (u, v, w) = position, velocity
     for tick in range(1, 241):
