@@ -20,6 +20,7 @@ class Shots:
         self._setting, self._situation, self._company = setting, setting.situation, company
         self.cuts: list[tuple[float, Array]] = []
         self._speaker = -1
+        self._framed: Array | None = None  # the spot that this shot was planned for
         self._next: tuple[Array, Array] | None = None  # an eye, and the spot that it awaits
 
     @property
@@ -38,7 +39,7 @@ class Shots:
         """The speaker has arrived."""
         if self._next:
             self._cut(self._next[0])
-            self._next = None
+            self._framed, self._next = self._next[1], None
 
     def turn_to(self, speaker: int) -> None:
         """Another speaker who stands well aside is cut to, where a pan would whip round."""
@@ -53,6 +54,10 @@ class Shots:
         situation, here = self._situation, self._situation.bodies.position[speaker]
         ahead = points_along(situation.journeys.planned(speaker), _AHEAD)
         holds = self.eye is not None and self._shows(self.eye, ahead[:2])
+        # The planned shot of something large is farther off than any other may be.
+        holds |= self._framed is not None and bool(
+            level_distance(ahead[:2], self._framed).max() < 0.5
+        )
         is_young = bool(self.cuts) and situation.time - self.cuts[-1][0] < _SHORTEST
         if self._next and not (holds and is_young):
             eye, spot = self._next
@@ -86,4 +91,5 @@ class Shots:
 
     def _cut(self, eye: Array) -> None:
         if self.eye is None or np.linalg.norm(eye - self.eye) > 0.01:
+            self._framed = None
             self.cuts.append((self._situation.time, eye))

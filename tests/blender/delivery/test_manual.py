@@ -33,7 +33,7 @@ def test_the_readme_lists_every_page_and_the_api_page_every_call():
 KEYS = r".|Ctrl|Shift|Alt|Esc|Enter|Space|Tab|Numpad \d"
 BLENDERS_OWN = {
     *("Preferences", "Get Extensions", "Install from Disk", "Import", "Item", "Dimensions"),
-    *("Color", "Texture", "Auto Run Python Scripts", "Allow Online Access"),
+    *("Color", "Texture", "Auto Run Python Scripts", "Allow Online Access", "Save As"),
 }
 
 
