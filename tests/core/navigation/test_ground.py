@@ -1,10 +1,9 @@
 """What becomes ground."""
 
-import weakref
-
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.geometry import length_of
+from ivihumans.ivihumans_addon.core.navigation.building import cell_pool
 from ivihumans.ivihumans_addon.core.navigation.building.ground import Ground
 from ivihumans.ivihumans_addon.core.navigation.grass import is_grass
 from ivihumans.ivihumans_addon.core.navigation.queries import locate
@@ -239,20 +238,33 @@ def test_a_change_rebuilds_only_its_tiles_and_gives_what_a_fresh_build_does():
     assert is_ground(updated, 0.5, 0.5) and not is_ground(updated, 2, 2.5)
 
 
-def test_spare_tiles_let_go_of_old_surfaces_and_come_back_as_they_were():
-    built, ground = detected(4), Ground()
+def cells_of(surface):
+    sizes = surface.regions["columns"] * surface.regions["rows"]
+    blocks = zip(surface.regions["first_cell"], sizes, strict=True)
+    return np.concatenate([surface.cells[first : first + size] for first, size in blocks])
+
+
+def test_a_moving_obstacle_uses_the_same_memory_again_and_spoils_no_surface_in_use():
+    built, ground, random = detected(4), Ground(), np.random.default_rng(0)
     built.stairs(-3, 2, 3.5, 8)
     crate = built.box((0, 0, 0), (1, 1, 1))
-    scenario, pools = Scenario(built.scenery), []
-    for x in np.linspace(-3, 2, 100):
-        cells = ground.surface(scenario, {crate: placed(x, 0)}).cells
-        if not pools or pools[-1]() is not cells:
-            pools.append(weakref.ref(cells))
-    assert len(pools) > 2 and [pool() is not None for pool in pools[:-1]].count(True) == 0
-    before, first = ground.tiles_built, {crate: placed(-3, 0)}
-    again, fresh = ground.surface(scenario, first), Ground().surface(scenario, first)
-    assert ground.tiles_built == before
-    for ours, theirs in zip(again.regions, fresh.regions, strict=True):
-        count = int(ours["columns"]) * int(ours["rows"])
-        cells = again.cells[ours["first_cell"] :][:count]
-        assert np.array_equal(cells, fresh.cells[theirs["first_cell"] :][:count])
+    scenario, poses = Scenario(built.scenery), [{crate: placed(x / 4, 0)} for x in range(-12, 8)]
+    fresh = [cells_of(Ground().surface(scenario, pose)) for pose in poses]
+    in_use, furthest = {}, 0
+    for number in random.integers(len(poses), size=200).tolist():
+        in_use[int(random.integers(3))] = number, ground.surface(scenario, poses[number])
+        for held, surface in in_use.values():
+            assert np.array_equal(cells_of(surface), fresh[held])
+            furthest = max(furthest, surface.regions["first_cell"].max())
+    assert furthest < 6 * len(fresh[0]) and ground.tiles_built <= 4 * len(poses)
+
+
+def test_surfaces_outlive_a_pool_that_is_full(monkeypatch):
+    monkeypatch.setattr(cell_pool, "_SPARE_CELLS", 0)
+    built, ground = detected(4), Ground()
+    crate = built.box((0, 0, 0), (1, 1, 1))
+    scenario, poses = Scenario(built.scenery), [{crate: placed(x / 2, 0)} for x in range(-5, 5)]
+    surfaces = [ground.surface(scenario, pose) for pose in poses * 2]
+    assert len({id(surface.cells.base) for surface in surfaces}) > 2
+    for surface, pose in zip(surfaces, poses * 2, strict=True):
+        assert np.array_equal(cells_of(surface), cells_of(Ground().surface(scenario, pose)))

@@ -27,14 +27,14 @@ def assemble(
     keys: Array, tiles: Sequence[Tile], links: Sequence[Link], grid: Grid, pool: CellPool
 ) -> tuple[Surface, Array]:
     """The surface with every part kept, and its regions' counts of flags."""
-    first_cells = pool.hold(tiles)
+    cells, first_cells = pool.hold(tiles)
     sizes = np.array([len(tile.regions) for tile in tiles], np.int32)
     starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     regions = _joined([tile.regions for tile in tiles], REGION_RECORD)
     regions["first_cell"] += np.repeat(first_cells, sizes)
     nothing = np.empty(0, np.int32)
     surface = Surface(
-        *(grid.cell, grid.radius, grid.step, keys, starts, regions, pool.cells),
+        *(grid.cell, grid.radius, grid.step, keys, starts, regions, cells),
         portals=np.empty(0, PORTAL_RECORD),
         region_portals=np.zeros(len(regions) + 1, np.int32),
         portal_list=nothing,
@@ -43,7 +43,7 @@ def assemble(
         standing=np.full(len(regions), Standing.KEPT, np.uint8),
     )
     rides, ride_portals = _rides(surface, links)
-    seams = portals_between(regions, pool.cells, _seams(keys, starts, grid), grid, len(regions))
+    seams = portals_between(regions, cells, _seams(keys, starts, grid), grid, len(regions))
     portals = _joined([*(tile.portals for tile in tiles), seams, ride_portals], PORTAL_RECORD)
     shifts = np.repeat(starts[:-1], np.array([len(tile.portals) for tile in tiles], np.int64))
     for side in "ab":

@@ -1,8 +1,8 @@
 """Where the tiles' cells are kept."""
 
+import weakref
 import zlib
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,41 +10,58 @@ from ...arrays import Array
 from ..surface import TILE
 from .tile import Tile
 
-_SPARE_CELLS = 64 * TILE**2
+_SPARE_CELLS = 400 * TILE**2  # They take no memory until they are written.
 
 
 class CellPool:
     """One array for the cells of all tiles, so that a changed tile does not copy the others'.
 
-    It is only ever added to, since earlier surfaces still read it. When it is full, the tiles in
-    use move to a new one.
+    A tile keeps its place while any surface reads it. After that its cells are compressed, in
+    case it is wanted again, and the place goes to another.
     """
 
     def __init__(self) -> None:
-        self.cells, self._used = np.empty((0, 3), np.int16), 0
-        self._starts: WeakKeyDictionary[Tile, int] = WeakKeyDictionary()
+        self._cells = np.empty((0, 3), np.int16)
+        self._starts: dict[Tile, int] = {}
+        self._readers: list[tuple[weakref.ref[Array], Sequence[Tile]]] = []
 
-    def hold(self, tiles: Sequence[Tile]) -> Array:
-        """Returns where the cells of each start."""
-        new = [tile for tile in tiles if tile not in self._starts]
-        if self._used + sum(tile.cell_count for tile in new) > len(self.cells):
-            self._renew(tiles)
-            new = list(tiles)
-        for tile in new:
-            room = self.cells[self._used : self._used + tile.cell_count]
+    def hold(self, tiles: Sequence[Tile]) -> tuple[Array, Array]:
+        """The cells for one surface, good for as long as it lives, and where each tile's start."""
+        self._readers = [reader for reader in self._readers if reader[0]() is not None]
+        self._keep_only(set(tiles).union(*(theirs for _, theirs in self._readers)))
+        if not self._place([tile for tile in tiles if tile not in self._starts]):
+            self._keep_only(set(tiles))
+            needed = sum(tile.cell_count for tile in tiles)
+            self._cells = np.empty((needed + needed // 2 + _SPARE_CELLS, 3), np.int16)
+            self._starts, self._readers = {}, []
+            self._place(tiles)
+        view = self._cells[:]
+        self._readers.append((weakref.ref(view), tiles))
+        return view, np.array([self._starts[tile] for tile in tiles], np.int64)
+
+    def _keep_only(self, wanted: set[Tile]) -> None:
+        for spare in self._starts.keys() - wanted:
+            spare.cells = zlib.compress(bytes(spare.cells), 1)
+            del self._starts[spare]
+
+    def _place(self, tiles: Sequence[Tile]) -> bool:
+        """Each in the first gap that fits it. False if one has none."""
+        gaps = self._gaps() if tiles else []
+        for tile in tiles:
+            gap = next((gap for gap in gaps if gap[1] - gap[0] >= tile.cell_count), None)
+            if gap is None:
+                return False
+            room = self._cells[gap[0] : gap[0] + tile.cell_count]
             if isinstance(tile.cells, bytes):
                 room[:] = np.frombuffer(zlib.decompress(tile.cells), np.int16).reshape(-1, 3)
             else:
                 room[:] = tile.cells
-            tile.cells, self._starts[tile] = room, self._used
-            self._used += len(room)
-        return np.array([self._starts[tile] for tile in tiles], np.int64)
+            tile.cells, self._starts[tile] = room, gap[0]
+            gap[0] += tile.cell_count
+        return True
 
-    def _renew(self, tiles: Sequence[Tile]) -> None:
-        # A spare tile's view would keep the whole of the old array alive.
-        for spare in set(self._starts).difference(tiles):
-            spare.cells = zlib.compress(bytes(spare.cells), 1)
-        needed = sum(tile.cell_count for tile in tiles)
-        self.cells = np.empty((needed + needed // 2 + _SPARE_CELLS, 3), np.int16)
-        self._used = 0
-        self._starts.clear()
+    def _gaps(self) -> list[list[int]]:
+        """The start and the end of each."""
+        taken = sorted((at, at + t.cell_count) for t, at in self._starts.items() if t.cell_count)
+        starts, ends = [0, *(end for _, end in taken)], [*(at for at, _ in taken), len(self._cells)]
+        return [[start, end] for start, end in zip(starts, ends, strict=True) if start < end]
