@@ -1,11 +1,13 @@
 """Render the README's moving picture from the diner demo. It needs ffmpeg."""
 
+# The checker knows the package only by its relative imports.
+# pyright: reportMissingImports=false
+
 import subprocess
 import tempfile
 from pathlib import Path
 
 import bpy
-
 import ivihumans
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
