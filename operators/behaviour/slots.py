@@ -75,6 +75,8 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
         action = active_action(obj)
         action.active_slot = self.index
         self._first = slots_of(context, obj, action)[self.index]
+        stored = action.slots[self.index]
+        self._stored = stored.position[:], stored.direction[:]
         self._grabbed = self._level_point(context, event)
         context.workspace.status_text_set(
             "Ctrl: snap to the floor under the mouse      Esc: cancel"
@@ -109,7 +111,8 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
 
     def cancel(self, context: Any) -> None:
         if obj := context.active_object:
-            place_slot(obj, active_action(obj).slots[self.index], self._first)
+            stored = active_action(obj).slots[self.index]
+            stored.position, stored.direction = self._stored
         if context.workspace:
             context.workspace.status_text_set(None)
 
