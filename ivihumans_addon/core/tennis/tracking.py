@@ -12,6 +12,7 @@ from .flight import BOUNCE, GRIP, RADIUS, Impact, State, advance, state_of
 ACROSS, ALONG = 0.002, 0.006
 _LOST_AFTER = 30  # steps unseen
 _STARTLING = 40.0  # squared spreads between a sighting and the belief, which then starts afresh
+_LOW = 0.3  # metres
 _SURE = 2.0  # m/s: the spread of the velocity below which the belief is acted on
 
 _ONWARD = np.eye(6) + STEP * np.eye(6, k=3)
@@ -95,7 +96,9 @@ class Track:
             state, bounce = stepped(state)
             if bounce:
                 return np.array(bounce[:3])
-        return None
+        # One that has just dropped out of the net has no course yet, but is seen at the ground.
+        seen_low = self.state and self._unseen <= 2 and self.state[2] < _LOW
+        return np.array(self.state[:3]) if self.state and seen_low else None
 
 
 def blurred(point: Array, eyes: Array, random: np.random.Generator) -> Array:

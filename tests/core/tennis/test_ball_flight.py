@@ -88,3 +88,14 @@ def test_shots_go_away_from_where_the_opponent_was_seen(seen_at, to_the_left):
     targets = np.array([choose_shot(-1, opponent, 3, random).target for _ in range(400)])
     assert (targets[:, 0] > 0).all()
     assert (targets[:, 1] > 0).mean() == pytest.approx(to_the_left, abs=0.07)
+
+
+def test_a_bounce_just_after_the_net_is_placed_only_if_the_ball_is_in_sight():
+    track, eyes = Track(), np.array([0, 7.5, 2.7])
+    track.hear(Impact.NET)
+    track.see(np.array([0.07, -3.4, 0.08]), eyes)
+    track.step()
+    assert track.bounce_heard()[:2] == pytest.approx((0.07, -3.4))
+    for _ in range(4):
+        track.step()
+    assert track.bounce_heard() is None
