@@ -1,77 +1,67 @@
-"""The one list of all that the add-on adds to Blender.
+"""The one list of all that enabling the add-on adds to Blender.
 
 A module may have any of these, which are added in this order and removed in the reverse:
 
     CLASSES          what Blender registers
     POINTERS         (owner, name, property group), for what is stored on scenes and objects
     attach, detach   for tools, handlers, timers and caches
-    LAYERS           what it draws in the viewport
-    FEATURE          its part in runs, bakes and checks
+
+Overlays are listed in `blender/overlays/viewport.py`, and features in `blender/features.py`.
 """
 
 import atexit
+import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 import bpy
 
-from .ivihumans_addon.blender.features import FEATURES
 from .ivihumans_addon.core.kernels import cache_in
 from .operators.guarding import keep_off_newer_scenes
 
-_MODULES = (
-    ".ivihumans_addon.blender.properties.objects",
-    ".ivihumans_addon.blender.properties.scenes",
+# These are loaded when they are first needed. Each has a `detach`, which ends what it has begun.
+_STATEFUL = (
     ".ivihumans_addon.blender.compiling",
     ".ivihumans_addon.blender.ground.building",
-    ".ivihumans_addon.blender.runs.set_aside",
     ".ivihumans_addon.blender.runs.run",
+    ".ivihumans_addon.blender.senses.views.overlay",
+    ".ivihumans_addon.blender.crowds.overlay",
+    ".ivihumans_addon.blender.sketch.standing",
+    ".ivihumans_addon.blender.sketch.preview",
+    ".ivihumans_addon.blender.sketch.projector",
+    ".ivihumans_addon.blender.performers.puppets",
+    ".ivihumans_addon.blender.net.joining",
+    ".ivihumans_addon.blender.overlays.layers",
+)
+_MODULES = (
+    ".ivihumans_addon.blender.overlays.viewport",
+    ".ivihumans_addon.blender.properties.objects",
+    ".ivihumans_addon.blender.properties.scenes",
+    ".ivihumans_addon.blender.runs.set_aside",
     ".ivihumans_addon.blender.senses.object_settings",
     ".ivihumans_addon.blender.senses.profile_settings",
     ".ivihumans_addon.blender.senses.scene_settings",
-    ".ivihumans_addon.blender.senses.views.overlay",
     ".ivihumans_addon.blender.human.settings",
     ".ivihumans_addon.blender.human.preview",
     ".ivihumans_addon.blender.bake.settings",
     ".ivihumans_addon.blender.render.settings",
     ".ivihumans_addon.blender.batch.settings",
     ".ivihumans_addon.blender.crowds.settings",
-    ".ivihumans_addon.blender.crowds.feature",
-    ".ivihumans_addon.blender.crowds.overlay",
     ".ivihumans_addon.blender.behaviour.action_settings",
     ".ivihumans_addon.blender.behaviour.conduct_settings",
     ".ivihumans_addon.blender.behaviour.object_settings",
-    ".ivihumans_addon.blender.behaviour.feature",
-    ".ivihumans_addon.blender.behaviour.overlay",
     ".ivihumans_addon.blender.sketch.settings",
-    ".ivihumans_addon.blender.sketch.feature",
-    ".ivihumans_addon.blender.sketch.standing",
-    ".ivihumans_addon.blender.sketch.preview",
-    ".ivihumans_addon.blender.sketch.projector",
     ".ivihumans_addon.blender.panorama.settings",
-    ".ivihumans_addon.blender.panorama.feature",
     ".ivihumans_addon.blender.speech.settings",
-    ".ivihumans_addon.blender.speech.feature",
     ".ivihumans_addon.blender.story.unit_settings",
     ".ivihumans_addon.blender.story.settings",
-    ".ivihumans_addon.blender.story.feature",
     ".ivihumans_addon.blender.story.live",
-    ".ivihumans_addon.blender.story.overlay",
     ".ivihumans_addon.blender.performers.settings",
-    ".ivihumans_addon.blender.performers.feature",
-    ".ivihumans_addon.blender.performers.puppets",
     ".ivihumans_addon.blender.tennis.settings",
-    ".ivihumans_addon.blender.tennis.feature",
-    ".ivihumans_addon.blender.tennis.showing",
     ".ivihumans_addon.blender.net.settings",
-    ".ivihumans_addon.blender.net.feature",
-    ".ivihumans_addon.blender.net.joining",
     ".ivihumans_addon.blender.directing.settings",
-    ".ivihumans_addon.blender.directing.feature",
-    ".ivihumans_addon.blender.directing.overlay",
     ".ivihumans_addon.blender.instances.settings",
-    ".ivihumans_addon.blender.overlays.layers",
     ".operators.waiting",
     ".operators.rows",
     ".operators.senses",
@@ -133,22 +123,17 @@ def register() -> None:
             setattr(owner, pointer, bpy.props.PointerProperty(type=group))
         if hasattr(module, "attach"):
             module.attach()
-        for layer in getattr(module, "LAYERS", ()):
-            layer.show()
-        if hasattr(module, "FEATURE"):
-            FEATURES.append(module.FEATURE)
         _registered.append(module)
 
 
 def unregister() -> None:
     atexit.unregister(unregister)
-    FEATURES.clear()
+    loaded = (sys.modules.get(f"{__package__}{name}") for name in _STATEFUL if _registered)
+    for module in reversed([*loaded, *_registered]):
+        if detach := getattr(module, "detach", None):
+            detach()
     while _registered:
         module = _registered.pop()
-        for layer in getattr(module, "LAYERS", ()):
-            layer.hide()
-        if hasattr(module, "detach"):
-            module.detach()
         for owner, pointer, _ in getattr(module, "POINTERS", ()):
             delattr(owner, pointer)
         for cls in reversed(getattr(module, "CLASSES", ())):

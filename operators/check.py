@@ -5,7 +5,6 @@ from typing import NamedTuple
 import bpy
 from bpy.props import IntProperty
 
-from ..ivihumans_addon.blender.check.checking import check_scene
 from ..ivihumans_addon.blender.objects import in_scene, select_only, why_unselectable
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Action, IdleAction
@@ -47,6 +46,8 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
+        from ..ivihumans_addon.blender.check.checking import check_scene
+
         rows = [
             Row(severity, message, obj.session_uid if obj else None)
             for severity, message, obj in check_scene()

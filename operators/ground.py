@@ -1,31 +1,28 @@
 """Marking, detecting, building, probing and exporting the ground."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..ivihumans_addon.blender.ground.authoring import (
-    build_network,
-    clear_paint,
-    export_network,
-    set_footing,
-)
-from ..ivihumans_addon.blender.ground.building import Built, build, scene_ground
-from ..ivihumans_addon.blender.overlays.ground import draw_probe
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.properties.objects import FOOTINGS
 from ..ivihumans_addon.core.arrays import Array
-from ..ivihumans_addon.core.navigation.probe import probe
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Action
 from .pointing import ClickAction
 from .waiting import after_compiling
 
+if TYPE_CHECKING:
+    from ..ivihumans_addon.blender.ground.building import Built
 
-def build_with_progress(context: bpy.types.Context) -> Built:
+
+def build_with_progress(context: bpy.types.Context) -> "Built":
+    from ..ivihumans_addon.blender.ground.authoring import build_network
+    from ..ivihumans_addon.blender.ground.building import build, scene_ground
+
     manager = context.window_manager
     manager.progress_begin(0, 100)
     try:
@@ -70,6 +67,8 @@ class IVIHUMANS_OT_set_footing(Action):
         return any(settings_of(obj).kind == "NONE" for obj in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.ground.authoring import set_footing
+
         for obj in context.selected_objects:
             if settings_of(obj).kind == "NONE":
                 set_footing(obj, self.footing)
@@ -82,6 +81,8 @@ class IVIHUMANS_OT_clear_paint(Action):
     bl_label = "Clear Paint"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.ground.authoring import clear_paint
+
         clear_paint()
 
 
@@ -94,6 +95,8 @@ class IVIHUMANS_OT_build_network(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
+        from ..ivihumans_addon.blender.ground.building import scene_ground
+
         scene_ground(context.scene).reading(context, afresh=True)
         settings_of(context.scene).overlays.network = True
         return build_with_progress(context).summary
@@ -120,6 +123,9 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         return super().invoke(context, event)
 
     def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
+        from ..ivihumans_addon.blender.overlays.ground import draw_probe
+        from ..ivihumans_addon.core.navigation.probe import probe
+
         scale = self._built.unit_scale
         if len(points) < 2:
             super().preview(context, points)
@@ -130,6 +136,8 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         self.start, self.goal = points
 
     def run(self, context: bpy.types.Context) -> str:
+        from ..ivihumans_addon.core.navigation.probe import probe
+
         built = build_with_progress(context)
         built.probe = probe(built.router, *np.array([self.start, self.goal]) * built.unit_scale)
         return built.probe.message
@@ -147,6 +155,8 @@ class IVIHUMANS_OT_export_network(Action, ExportHelper):  # pyright: ignore[repo
     filter_glob: StringProperty(default="*.graphml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
+        from ..ivihumans_addon.blender.ground.authoring import export_network
+
         export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."
 

@@ -4,9 +4,8 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ..ivihumans_addon.blender.markers import active_marker
-from ..ivihumans_addon.blender.performers.authoring import add_stream, show_expression
 from ..ivihumans_addon.blender.runs.live import live_run
-from ..ivihumans_addon.core.net.faces.codecs import EXPRESSION_NAMES, LONGEST_EXPRESSION
+from ..ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES, LONGEST_EXPRESSION
 from .base import Action, FileAction
 
 
@@ -25,6 +24,8 @@ class IVIHUMANS_OT_add_stream(FileAction):
         return active_marker(context, "AGENT") is not None
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.performers.authoring import add_stream
+
         add_stream(active_marker(context, "AGENT"), self.filepath, context.scene.frame_current)
 
 
@@ -55,6 +56,8 @@ class IVIHUMANS_OT_show_expression(Action):
         return bool(live_run() and active_marker(context, "AGENT"))
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.performers.authoring import show_expression
+
         show_expression(active_marker(context, "AGENT"), self.expression, self.seconds)
 
 

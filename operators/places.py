@@ -5,7 +5,6 @@ from math import atan2
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon.blender.ground.authoring import add_key_location, add_link
 from ..ivihumans_addon.blender.ground.places import new_candidate
 from ..ivihumans_addon.blender.markers import active_marker, numbered_name, remove_marker
 from ..ivihumans_addon.blender.objects import select_only
@@ -38,6 +37,8 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
         self.facing = 0.0 if towards is None else atan2(towards[1], towards[0])
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.ground.authoring import add_key_location
+
         name = self.properties.name or numbered_name(
             context.scene, "Exit" if self.exit else "Place"
         )
@@ -82,6 +83,8 @@ class IVIHUMANS_OT_add_link(ClickAction):
         self.start, self.end = points
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.ground.authoring import add_link
+
         name = self.properties.name or numbered_name(context.scene, self.kind.title())
         select_only(context, add_link(name, self.start, self.end, self.kind))
 

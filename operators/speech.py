@@ -4,9 +4,7 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..ivihumans_addon.blender.agents.roster import active_agent
-from ..ivihumans_addon.blender.speech.lines import line_of
 from ..ivihumans_addon.blender.speech.settings import active_line
-from ..ivihumans_addon.blender.speech.sounds import has_aud, load_sound, play
 from .base import Action, AgentAction, FileAction
 from .rows import rows_of
 
@@ -41,6 +39,8 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
     filter_sound: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.speech.sounds import load_sound
+
         active_line(active_agent(context)).sound = load_sound(self.filepath)
 
 
@@ -52,6 +52,9 @@ class IVIHUMANS_OT_hear_voice(AgentAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
+        from ..ivihumans_addon.blender.speech.lines import line_of
+        from ..ivihumans_addon.blender.speech.sounds import has_aud, play
+
         agent = active_agent(context)
         stored = active_line(agent)
         written = stored and (stored.text or stored.sound)

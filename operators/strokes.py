@@ -7,7 +7,6 @@ import numpy as np
 from bpy.props import FloatProperty
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
-from ..ivihumans_addon.blender.ground.underfoot import floors_under_pixel
 from ..ivihumans_addon.blender.overlays.drawing import (
     Layer,
     draw_lines,
@@ -51,6 +50,8 @@ class StrokeAction(Action):
         return {"RUNNING_MODAL"}
 
     def _sample(self, context: bpy.types.Context, pixel: Array) -> None:
+        from ..ivihumans_addon.blender.ground.underfoot import floors_under_pixel
+
         floors = (p * self.scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
         step = settings_of(context.scene).ground.max_step
         point = next((p for p in floors if self._continues(p, step)), None)
@@ -168,6 +169,8 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
 
 def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
     """The ring lies on the floor, but is drawn in the window's pixels."""
+    from ..ivihumans_addon.blender.ground.underfoot import floors_under_pixel
+
     brush, region = settings_of(context.scene).brush, context.region
     centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)
     if centre is None:

@@ -3,8 +3,6 @@
 import bpy
 
 from ..ivihumans_addon.blender.objects import select_only
-from ..ivihumans_addon.blender.tennis.authoring import add_tennis, remove_tennis
-from ..ivihumans_addon.blender.tennis.reading import has_match
 from .base import Action
 
 
@@ -16,10 +14,14 @@ class IVIHUMANS_OT_add_tennis(Action):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..ivihumans_addon.blender.tennis.reading import has_match
+
         cls.poll_message_set("This scene has a tennis match already")
         return not has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.tennis.authoring import add_tennis
+
         select_only(context, add_tennis(context.scene.cursor.location).court)
 
 
@@ -31,10 +33,14 @@ class IVIHUMANS_OT_remove_tennis(Action):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ..ivihumans_addon.blender.tennis.reading import has_match
+
         cls.poll_message_set("This scene has no tennis match")
         return has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..ivihumans_addon.blender.tennis.authoring import remove_tennis
+
         remove_tennis()
 
 

@@ -7,17 +7,14 @@ import bpy
 
 from ..ivihumans_addon.blender.agents.roster import FIRST_MEMBER, agent_objects
 from ..ivihumans_addon.blender.compiling import compile_failure, compile_progress
-from ..ivihumans_addon.blender.ground.building import has_ground
 from ..ivihumans_addon.blender.instances.records import baked_takes
 from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.net.settings import net_settings
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.blender.runs.takes import stored_take
-from ..ivihumans_addon.blender.story.reading import has_story
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
 from ..ivihumans_addon.core.problems import AuthoringError
-from ..ivihumans_addon.core.story.journal import table_of
 from ..ivihumans_addon.core.take import Take
 from ..operators.render import movie_in_progress
 from ..operators.sliced import work_in_progress
@@ -40,6 +37,8 @@ _recorded: WeakKeyDictionary[Take, set[int]] = WeakKeyDictionary()  # ids of age
 
 
 def next_step(scene: bpy.types.Scene) -> str:
+    from ..ivihumans_addon.blender.ground.building import has_ground
+
     settings = settings_of(scene)
     if _is_recorded(scene):
         if baked_takes(scene) != {settings.take_id}:
@@ -54,6 +53,9 @@ def next_step(scene: bpy.types.Scene) -> str:
 
 def _is_recorded(scene: bpy.types.Scene) -> bool:
     """Whether the take has everybody, and the story. Check Scene looks for any other change."""
+    from ..ivihumans_addon.blender.story.reading import has_story
+    from ..ivihumans_addon.core.story.journal import table_of
+
     try:
         take = stored_take(scene)
     except AuthoringError:
@@ -103,6 +105,8 @@ class IVIHUMANS_PT_film(SidebarPanel):
 
 
 def _draw_recording(layout: Any, scene: bpy.types.Scene, step: str) -> None:
+    from ..ivihumans_addon.blender.story.reading import has_story
+
     simulate = "ivihumans.simulate_story" if has_story(scene) else "ivihumans.simulate"
     big_row(layout).operator(simulate, icon="PLAY", depress=step == "SIMULATE")
     row = layout.row(align=True)

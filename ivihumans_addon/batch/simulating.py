@@ -21,7 +21,7 @@ from ..blender.render.movie import check_options
 from ..blender.runs.run import scene_seconds
 from ..core.files import make_writable, replacing
 from ..core.problems import AuthoringError
-from ..core.simulation import LONGEST
+from ..core.world.clock import LONGEST_RUN
 from .farm import Farm
 from .job import STRIP, TAKE
 from .ledger import Entry, Ledger, strip_path
@@ -56,8 +56,8 @@ def take_orders(
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise AuthoringError(f"The setting '{twice}' is given twice. List its values together.")
     seconds = scene_seconds(scene) if seconds is None else seconds
-    if not 0 < seconds <= LONGEST:
-        raise AuthoringError(f"A take lasts more than 0 and at most {LONGEST:,} seconds.")
+    if not 0 < seconds <= LONGEST_RUN:
+        raise AuthoringError(f"A take lasts more than 0 and at most {LONGEST_RUN:,} seconds.")
     if not agent_objects(scene):
         raise AuthoringError(f"Scene '{scene.name}' has nobody to simulate. Add an agent.")
     seeds = seeds or [range(settings_of(scene).seed, settings_of(scene).seed + 1)]

@@ -1,6 +1,8 @@
 """How a part of the add-on, such as the story or the crowds, joins in runs, bakes and checks."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
 import bpy
@@ -29,8 +31,22 @@ class PropRoutine(Routine, Protocol):
     def notes(self, clock: Timeline) -> list[str]: ...
 
 
+_MODULES = (
+    ".crowds.feature",
+    ".behaviour.feature",
+    ".sketch.feature",
+    ".panorama.feature",
+    ".speech.feature",
+    ".story.feature",
+    ".performers.feature",
+    ".tennis.feature",
+    ".net.feature",
+    ".directing.feature",
+)
+
+
 class Feature:
-    """A registered module's `FEATURE`. Each hook is called in the order of registration."""
+    """The `FEATURE` of one of the modules above. Each hook is called in their order."""
 
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
         """Change the scenario before a run."""
@@ -64,4 +80,6 @@ class Feature:
         """Remove what `bake` added."""
 
 
-FEATURES: list[Feature] = []
+@cache
+def features() -> list[Feature]:
+    return [import_module(name, __package__).FEATURE for name in _MODULES]

@@ -23,13 +23,12 @@ from .perception.minds import Minds
 from .problems import AuthoringError
 from .take import Take, Timeline
 from .world.bodies import Bodies
-from .world.clock import STEP, STEPS_PER_SECOND
+from .world.clock import LONGEST_RUN, STEP, STEPS_PER_SECOND
 from .world.events import Event
 from .world.recorder import Recorder, require_room
 from .world.scenario import Scenario
 from .world.stage import Inputs, Stage
 
-LONGEST = 86_400  # seconds
 _LEAD_IN = 2 * STEPS_PER_SECOND  # steps of the pre-roll that are kept, for the gait to start from
 _GROUND_EVERY = 3  # steps between two rebuilds of the ground round what moves
 
@@ -47,8 +46,8 @@ class Simulation:
         past: Past | None = None,
     ) -> None:
         """`ground` may hold tiles that are built already."""
-        if not (isfinite(seconds) and 0 < seconds <= LONGEST):
-            raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST:,} seconds.")
+        if not (isfinite(seconds) and 0 < seconds <= LONGEST_RUN):
+            raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST_RUN:,} seconds.")
         if not scenario.agents:
             raise AuthoringError("There is nobody to simulate. Add an agent in the Agents panel.")
         self.scenario, self.seconds, self.seed = scenario, seconds, seed

@@ -15,14 +15,13 @@ from .behaviour.cue_log import cues_of
 from .body.live.performance import FACE_ROW, PICTURE_ROW, PICTURES, POSTURE_ROW, pictures_of
 from .net.faces.codecs import decode_face
 from .perception.recollection import Recollection
-from .simulation import LONGEST
 from .story.manager import Kind
 from .take import Take, reporting_damage, require
 from .tennis import records as tennis
 from .tennis.flight import Impact
 from .tennis.judging import Verdict
 from .world.bodies import Posture
-from .world.clock import STEP
+from .world.clock import LONGEST_RUN, STEP
 from .world.records import json_of
 
 _FAR = 1e9  # metres, radians or seconds: no recorded number is this large
@@ -113,7 +112,9 @@ def _check_header(take: Take) -> None:
     require(_all(take.heights, _NUMBER) and _within(take.heights, 0.1, 10))
     require(len(take.names) == len(take.heights) == len(set(take.ids)) == len(take.ids))
     require(len(take.subjects) >= len(take.ids) and _within(take.ids, -(2**63), 2**63 - 1))
-    require(0 < take.seconds <= LONGEST and 1e-3 < line.fps < 1e6 and 0 < line.unit_scale < _FAR)
+    require(
+        0 < take.seconds <= LONGEST_RUN and 1e-3 < line.fps < 1e6 and 0 < line.unit_scale < _FAR
+    )
     require(abs(line.frame_start) < _FAR)
     require(all(_all(event[1:], str) and abs(event.time) < _FAR for event in events))
 
@@ -147,7 +148,7 @@ def _check_field(take: Take, record: str, field: str, values: Array) -> None:
     elif field in ("subject", "thing", "prop"):
         require(_within(values, -1, len(take.subjects) - 1))
     elif field in ("time", "start", "end", "seconds") and values.dtype.kind == "f":
-        require(_within(values, -2 * LONGEST, 2 * LONGEST))
+        require(_within(values, -2 * LONGEST_RUN, 2 * LONGEST_RUN))
     elif values.dtype.kind == "f":
         may_be_nan = field in _UNKNOWN or record == "tennis/heard"
         require(_within(values[np.isfinite(values)] if may_be_nan else values, -_FAR, _FAR))
@@ -157,7 +158,7 @@ def _check_minds(take: Take, records: Mapping[str, Array]) -> None:
     if "minds/header" not in records:
         return
     minds, terms = Recollection(records), json_of(records["minds/header"])["terms"]
-    require(abs(minds.start) <= 2 * LONGEST and len(terms) == len(minds.profiles))
+    require(abs(minds.start) <= 2 * LONGEST_RUN and len(terms) == len(minds.profiles))
     for profile, own in zip(minds.profiles, terms, strict=True):
         require(all(0 <= turn < len(profile.senses) and isinstance(n, str) for turn, n in own))
     require(minds.assigned.shape == (len(take.ids),) and minds.assigned.dtype.kind == "i")

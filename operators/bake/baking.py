@@ -1,12 +1,11 @@
 """Bake, clear the bake, and open a layer for fixes."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty
 
 from ...ivihumans_addon.blender.bake.authoring import add_fix_layer, baked_rig
-from ...ivihumans_addon.blender.bake.baking import Bake, Baked, clear_bake
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.records import has_bake
@@ -18,6 +17,9 @@ from ...ivihumans_addon.core.take import Take
 from ..base import Action
 from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.bake.baking import Baked
 
 
 @after_compiling
@@ -53,6 +55,8 @@ class IVIHUMANS_OT_bake(SlicedAction):
         return take, {member.source for member in shown}
 
     def work(self) -> Work:
+        from ...ivihumans_addon.blender.bake.baking import Bake
+
         job = Bake(bpy.context, *self._chosen(bpy.context))
         try:
             yield 0.0
@@ -61,7 +65,7 @@ class IVIHUMANS_OT_bake(SlicedAction):
         finally:
             job.abandon()
 
-    def _outcome(self, baked: Baked) -> str:
+    def _outcome(self, baked: "Baked") -> str:
         for note in baked.notes:
             self.report({"WARNING"}, note)
         count, instances = len(baked.rigs), baked.instances
@@ -84,6 +88,8 @@ class IVIHUMANS_OT_clear_bake(Action):
         return has_bake(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.bake.baking import clear_bake
+
         clear_bake(context.scene)
 
 

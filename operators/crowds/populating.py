@@ -7,14 +7,6 @@ from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ...ivihumans_addon.blender.agents.roster import head_of_mix, mix_of
-from ...ivihumans_addon.blender.crowds.authoring import (
-    add_entrance,
-    add_to_mix,
-    populate,
-    set_crowd,
-)
-from ...ivihumans_addon.blender.crowds.filling import fill
-from ...ivihumans_addon.blender.crowds.measures import export_trajectories
 from ...ivihumans_addon.blender.crowds.settings import can_be_area, crowd_settings
 from ...ivihumans_addon.blender.markers import active_marker, markers, numbered_name, remove_marker
 from ...ivihumans_addon.blender.objects import select_only
@@ -70,6 +62,9 @@ class IVIHUMANS_OT_add_crowd(Action):
         return properties.bl_rna.properties["area"].enum_items[properties.area].description
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.crowds.authoring import populate
+        from ...ivihumans_addon.blender.crowds.filling import fill
+
         area = context.view_layer.objects.active if self.area == "OBJECT" else None
         if self.area == "OBJECT" and not (area and can_be_area(None, area)):
             raise AuthoringError("Select the mesh, curve, key location or empty to fill first.")
@@ -94,6 +89,8 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         self.location = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.crowds.authoring import add_entrance
+
         scene = context.scene
         exits = any(settings_of(obj).key_location.exit for obj in markers(scene, "KEY_LOCATION"))
         name = numbered_name(scene, "Entrance")
@@ -118,6 +115,8 @@ class IVIHUMANS_OT_populate_crowd(_CrowdAction):
     bl_label = "Populate"
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.crowds.filling import fill
+
         fill(context, crowd := active_crowd(context))
         return census(context.scene, crowd)
 
@@ -130,6 +129,8 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
     bl_label = "Reshuffle"
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.crowds.authoring import set_crowd
+
         crowd = active_crowd(context)
         set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
         return census(context.scene, crowd)
@@ -142,6 +143,8 @@ class IVIHUMANS_OT_add_to_mix(_CrowdAction):
     bl_label = "Add to Mix"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.crowds.authoring import add_to_mix
+
         select_only(context, add_to_mix(active_crowd(context)))
 
 
@@ -158,6 +161,8 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
         return allowed and active_crowd(context) != active_marker(context, "CROWD")
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.crowds.filling import fill
+
         crowd, entry = active_crowd(context), active_marker(context, "CROWD")
         share, crowd_settings(entry).share = crowd_settings(entry).share, 0
         try:
@@ -184,6 +189,8 @@ class IVIHUMANS_OT_export_trajectories(Action, ExportHelper):  # pyright: ignore
         return settings_of(context.scene).take is not None
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.crowds.measures import export_trajectories
+
         rows = export_trajectories(self.properties.filepath)
         return f"Saved {rows:,} rows in '{self.properties.filepath}'."
 

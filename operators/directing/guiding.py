@@ -1,6 +1,6 @@
 """Walking an agent by keys and clicks during a run."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
@@ -8,19 +8,20 @@ import numpy as np
 from ...ivihumans_addon.blender.directing.finding import active_member
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.run import Run
 from ...ivihumans_addon.core.arrays import Array
-from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..aiming import nearest_to_mouse
 from ..simulate import show_help
 from .steering import KEYS, Point, Steering
 
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.runs.run import Run
+
 _NEAR = 60  # pixels
 _HELP = f"{KEYS}      Tab: hand back      Space: play or pause      Enter: finish here"
 
 # The run and the agent that the author is guiding. Emptying it hands the agent back.
-_guided: list[tuple[Run, int]] = []
+_guided: "list[tuple[Run, int]]" = []
 
 
 def guided_name() -> str | None:
@@ -57,7 +58,9 @@ class IVIHUMANS_OT_guide_agent(Steering):
         self.order("TAKE_OVER")
         return self.begin(context, f"Guiding {self._name}      {_HELP}")
 
-    def _choose(self, context: Any, event: Any, run: Run) -> int:
+    def _choose(self, context: Any, event: Any, run: "Run") -> int:
+        from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR
+
         bodies = run.simulation.bodies
         middles = np.where(bodies.present[:, None], (bodies.position + bodies.eyes) / 2, np.nan)
         agent = nearest_to_mouse(context, event, middles / run.timeline.unit_scale, _NEAR)
@@ -71,6 +74,8 @@ class IVIHUMANS_OT_guide_agent(Steering):
         return agent
 
     def order(self, verb: str, target: Point | None = None, speed: float | None = None) -> None:
+        from ...ivihumans_addon.core.behaviour.directing.orders import Order
+
         self._hold[0].send(Order(self._name, verb, target, speed))
 
     def feet(self) -> Array | None:
@@ -85,6 +90,8 @@ class IVIHUMANS_OT_guide_agent(Steering):
 
 
 def hand_back(context: bpy.types.Context) -> None:
+    from ...ivihumans_addon.core.behaviour.directing.orders import Order
+
     if name := guided_name():
         _guided[0][0].send(Order(name, "HAND_BACK"))
         show_help(context)

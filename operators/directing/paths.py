@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.directing.finding import active_member
-from ...ivihumans_addon.blender.directing.paths import PathEdit
 from ...ivihumans_addon.blender.directing.settings import directing_settings
 from ...ivihumans_addon.blender.overlays.drawing import (
     draw_lines,
@@ -15,8 +14,6 @@ from ...ivihumans_addon.blender.overlays.drawing import (
     segments,
 )
 from ...ivihumans_addon.core.arrays import Array
-from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
-from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
@@ -37,6 +34,8 @@ class _PathAction(TakeAction, AimedAction):
     hint = ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        from ...ivihumans_addon.blender.directing.paths import PathEdit
+
         try:
             self._edit = edit = PathEdit(context.scene, active_member(context))
         except AuthoringError as error:
@@ -113,6 +112,8 @@ class IVIHUMANS_OT_drag_path(_PathAction):
     hint = "Drag a point of the path      Wheel while dragging: falloff"
 
     def _begin(self) -> None:
+        from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
+
         self._drag: PathDrag | None = None
         self._bend: Bend | None = None
 
@@ -163,6 +164,8 @@ class IVIHUMANS_OT_retime_path(_PathAction):
     hint = "Click where on its path the agent is to be at this frame"
 
     def _handle(self, context: Any, event: Any) -> set[Any]:
+        from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
+
         pressed = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
         if event.type != "MOUSEMOVE" and not pressed:
             return self._unhandled(event)

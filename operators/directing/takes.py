@@ -6,7 +6,6 @@ from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.directing.choosing import lock_agent
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.repeating import locked_objects
 from ...ivihumans_addon.blender.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
@@ -60,6 +59,8 @@ class IVIHUMANS_OT_unlock_agents(Action):
     bl_label = "Unlock All"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.runs.repeating import locked_objects
+
         for obj in locked_objects(context.scene):
             lock_agent(obj, False)
 

@@ -1,20 +1,22 @@
 """The button that makes a movie."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty
 
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.render.movie import Movie
 from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
-_in_progress: Movie | None = None
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.render.movie import Movie
+
+_in_progress: "Movie | None" = None
 
 
-def movie_in_progress() -> Movie | None:
+def movie_in_progress() -> "Movie | None":
     return _in_progress
 
 
@@ -84,7 +86,9 @@ class IVIHUMANS_OT_render_movie(Action):
         detach()
         self._end(context)
 
-    def _start(self, scene: bpy.types.Scene) -> Movie:
+    def _start(self, scene: bpy.types.Scene) -> "Movie":
+        from ...ivihumans_addon.blender.render.movie import Movie
+
         settings = render_settings(scene)
         output = movie_path(scene, settings.filepath)
         if self.resume:
@@ -103,7 +107,7 @@ class IVIHUMANS_OT_render_movie(Action):
             context.workspace.status_text_set(text)
         redraw_viewports()
 
-    def _outcome(self, movie: Movie) -> str:
+    def _outcome(self, movie: "Movie") -> str:
         for note in movie.progress.notes:
             self.report({"WARNING"}, note)
         return f"Wrote {movie.output}"

@@ -10,7 +10,6 @@ from ...ivihumans_addon.blender.properties.rows import active_item, copy_setting
 from ...ivihumans_addon.blender.senses import authoring
 from ...ivihumans_addon.blender.senses.profiles import editable
 from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
-from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action
 
@@ -148,6 +147,8 @@ class IVIHUMANS_OT_toggle_heuristic(_OnSense):
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
+
         known, sense = HEURISTICS.get(properties.heuristic), active_sense(context.scene)
         verb = "Remove" if sense and properties.heuristic in sense.heuristics else "Add"
         return f"{verb} this heuristic. {known.description if known else 'It is not registered'}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.sketch import preview, projector
+from ...ivihumans_addon.blender.sketch import projector
 from ...ivihumans_addon.blender.sketch.settings import board_settings, points_of
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -67,6 +67,8 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         return build_level(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        from ...ivihumans_addon.blender.sketch import preview
+
         try:
             preview.show(context.scene, adjusting=True)
         except AuthoringError as error:
@@ -85,6 +87,8 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             board.ruler = ((corners[[3, 2]] + corners[[0, 1]] + corners.mean(axis=0)) / 3).ravel()
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
+        from ...ivihumans_addon.blender.sketch import preview
+
         board, key = board_settings(context.scene), event.type if event.value == "PRESS" else ""
         if not preview.is_adjusting(context.scene) or not context.area:  # built from the panel
             self._leave(context)
@@ -115,6 +119,8 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         self._leave(context)
 
     def _leave(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.sketch import preview
+
         preview.hide()
         if context.workspace:
             context.workspace.status_text_set(None)

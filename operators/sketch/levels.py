@@ -6,12 +6,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ...ivihumans_addon.blender.ground.building import kept_ground
 from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.sketch import authoring, preview
 from ...ivihumans_addon.blender.sketch.settings import board_settings
 from ...ivihumans_addon.blender.sketch.solids import is_built, site_of
-from ...ivihumans_addon.blender.sketch.sources import camera_file
 from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import FileAction, IdleAction
@@ -26,6 +23,9 @@ class BoardAction(IdleAction):
 
 def build_level(context: Any) -> str:
     """Returns a line for the status bar. A first level is brought into view."""
+    from ...ivihumans_addon.blender.ground.building import kept_ground
+    from ...ivihumans_addon.blender.sketch import authoring
+
     scene, board = context.scene, board_settings(context.scene)
     first = not is_built(scene, board)
     notes = authoring.build(context)
@@ -51,6 +51,8 @@ class IVIHUMANS_OT_import_board(BoardAction, FileAction):
     filter_movie: BoolProperty(default=True, options=_HIDDEN)
 
     def run(self, context: bpy.types.Context) -> str | None:
+        from ...ivihumans_addon.blender.sketch import authoring
+
         authoring.choose_source(
             context.scene, self.filepath, "SEQUENCE" if self.sequence else "AUTO"
         )
@@ -81,6 +83,8 @@ class IVIHUMANS_OT_find_board_corners(BoardAction):
     bl_label = "Find Corners"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.sketch import authoring
+
         authoring.find_corners(context.scene)
 
 
@@ -92,6 +96,8 @@ class IVIHUMANS_OT_preview_board(bpy.types.Operator):
     bl_label = "Preview"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        from ...ivihumans_addon.blender.sketch import preview
+
         try:
             preview.hide() if preview.is_shown(context.scene) else preview.show(context.scene)
         except AuthoringError as error:
@@ -108,6 +114,8 @@ class IVIHUMANS_OT_copy_camera_command(bpy.types.Operator):
     bl_label = "Copy Driver Command"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        from ...ivihumans_addon.blender.sketch.sources import camera_file
+
         board, command = board_settings(context.scene), "ivihumans drive board"
         if board.camera_file:
             command += f" --output {shlex.quote(str(camera_file(board)))}"

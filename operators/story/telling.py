@@ -5,10 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.story.telling import telling
-from ...ivihumans_addon.blender.story.viewer import director_of
+from ...ivihumans_addon.blender.story.live import ask, move_on
 from ..base import Action
 from ..sliced import SlicedAction, Work
 
@@ -26,6 +24,8 @@ class IVIHUMANS_OT_simulate_story(SlicedAction):
         return live_run() is None
 
     def work(self) -> Work:
+        from ...ivihumans_addon.blender.story.telling import telling
+
         take = yield from telling()
         return f"The story takes {take.seconds:.1f} s. Bake it to render."
 
@@ -35,6 +35,8 @@ class _Live(Action):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ...ivihumans_addon.blender.story.viewer import director_of
+
         cls.poll_message_set("No story is running")
         return director_of(live_run()) is not None
 
@@ -52,7 +54,7 @@ class IVIHUMANS_OT_ask_question(_Live):
         return f"Ask now: {properties.text}"
 
     def run(self, context: bpy.types.Context) -> None:
-        api.ask(self.text)
+        ask(self.text)
 
 
 class IVIHUMANS_OT_move_on(_Live):
@@ -62,7 +64,7 @@ class IVIHUMANS_OT_move_on(_Live):
     bl_label = "Move On"
 
     def run(self, context: bpy.types.Context) -> None:
-        api.move_on()
+        move_on()
 
 
 class IVIHUMANS_OT_set_planning_preset(Action):
@@ -86,7 +88,9 @@ class IVIHUMANS_OT_set_planning_preset(Action):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-        api.set_planning(self.preset)
+        from ...ivihumans_addon.blender.story.authoring import set_planning
+
+        set_planning(self.preset)
 
 
 CLASSES = (

@@ -8,16 +8,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...ivihumans_addon.blender.markers import markers
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.authoring import (
-    check_story,
-    screenplay,
-    set_screenplay,
-    story_to_panels,
-)
 from ...ivihumans_addon.blender.story.settings import list_owner, story_settings
 from ...ivihumans_addon.blender.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
-from ...ivihumans_addon.core.story.markup import with_reference
 from ..base import Action
 
 _TEMPLATE = """\
@@ -41,6 +34,8 @@ class IVIHUMANS_OT_new_screenplay(Action):
     bl_label = "New Screenplay"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.story.authoring import set_screenplay
+
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "AGENT"))
         set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
 
@@ -91,6 +86,8 @@ class IVIHUMANS_OT_story_to_screenplay(Action):
     bl_label = "Write as Screenplay"
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.story.authoring import screenplay, set_screenplay
+
         return f"Wrote the text block '{set_screenplay(screenplay()).name}'."
 
 
@@ -108,6 +105,8 @@ class IVIHUMANS_OT_story_to_panels(Action):
         )
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.story.authoring import story_to_panels
+
         story_to_panels()
 
 
@@ -119,6 +118,8 @@ class IVIHUMANS_OT_check_story(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
+        from ...ivihumans_addon.blender.story.authoring import check_story
+
         mistakes, stored = check_story(), story_settings(context.scene).mistakes
         stored.clear()
         for mistake in mistakes:
@@ -164,6 +165,8 @@ class IVIHUMANS_OT_refer_to_object(_OnLine):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.core.story.markup import with_reference
+
         if not self.target:
             raise AuthoringError("Choose the object to point at.")
         line = self.line(context)

@@ -6,7 +6,6 @@ import bpy
 
 from ...ivihumans_addon.blender.agents.roster import mix_of
 from ...ivihumans_addon.blender.bake.settings import bake_settings
-from ...ivihumans_addon.blender.crowds.filling import SHARES
 from ...ivihumans_addon.blender.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.properties import settings_of
@@ -108,6 +107,8 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_label = "Groups"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.crowds.filling import SHARES
+
         stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:
             column.prop(stored, name)

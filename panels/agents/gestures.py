@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.bake.cues import TARGETED
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.properties.rows import active_item
 from ...ivihumans_addon.core.body.cues import AIMED, HANDED, Act
@@ -16,6 +15,8 @@ from .acting import ActingPanel
 
 class IVIHUMANS_UL_cues(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        from ...ivihumans_addon.blender.bake.cues import TARGETED
+
         act = Act[item.act]
         subject = item.action if act == Act.CLIP else act in TARGETED and item.target
         words = layout.enum_item_name(item, "act", item.act)
@@ -31,6 +32,8 @@ class IVIHUMANS_PT_gestures(ActingPanel):
     bl_label = "Gestures"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.bake.cues import TARGETED
+
         settings = bake_settings(active_agent(context))
         buttons = draw_list(self.layout, settings, "cues", "active_cue", "cues")
         buttons.operator_menu_enum("ivihumans.add_cue", "act", text="", icon="ADD")

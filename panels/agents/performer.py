@@ -6,7 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.performers.settings import active_stream, performer_settings
-from ...ivihumans_addon.core.net.faces.codecs import EXPRESSION_NAMES
+from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel

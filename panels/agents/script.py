@@ -6,7 +6,6 @@ import bpy
 
 from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
-from ...ivihumans_addon.blender.behaviour.reports import lateness_of
 from ...ivihumans_addon.blender.behaviour.settings import behaviour_settings
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.properties.rows import active_item
@@ -32,6 +31,8 @@ _FIELDS = {
 
 class IVIHUMANS_UL_steps(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        from ...ivihumans_addon.blender.behaviour.reports import lateness_of
+
         target = settings_of(item.target).title if item.target and item.verb in TAKE_TARGET else ""
         detail = {"SAY": item.text, "BEHAVIOUR": item.behaviour}.get(item.verb, target)
         late = item.pinned and index in lateness_of(item.id_data)
@@ -48,6 +49,8 @@ class IVIHUMANS_PT_script(ActingPanel):
     bl_label = "Script"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.behaviour.reports import lateness_of
+
         layout, agent = self.layout, active_agent(context)
         script = behaviour_settings(agent)
         buttons = draw_list(layout, script, "steps", "active_step", "steps", rows=4)

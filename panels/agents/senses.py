@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
-from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
 from ..base import SidebarPanel, paragraph, settings_column, title_of
 from ..lists import draw_list, remove_cross, row_buttons
 from .mind import ProfilePanel
@@ -78,6 +77,8 @@ class IVIHUMANS_PT_sense_heuristics(_SensePanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
+
         layout, sense = self.layout, active_sense(context.scene)
         settings_column(layout).prop(sense, "weight", text="Sense Weight")
         for each in sense.heuristics:
@@ -102,6 +103,8 @@ class IVIHUMANS_MT_add_heuristic(bpy.types.Menu):
     bl_label = "Add Heuristic"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
+
         for name, heuristic in HEURISTICS.items():
             if name not in active_sense(context.scene).heuristics:
                 added: Any = self.layout.operator(

@@ -6,7 +6,6 @@ import bpy
 
 from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
-from ...ivihumans_addon.core.body.speech import espeak
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel
@@ -25,6 +24,8 @@ class IVIHUMANS_PT_speech(ActingPanel):
     bl_label = "Speech"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.core.body.speech import espeak
+
         layout, agent = self.layout, active_agent(context)
         settings, column = speech_settings(agent), settings_column(layout)
         row = column.row(align=True)

@@ -1,13 +1,14 @@
 """The scene's tennis match: its score, who plays, and by what rules."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ...ivihumans_addon.blender.tennis.reading import has_match
 from ...ivihumans_addon.blender.tennis.settings import tennis_settings
-from ...ivihumans_addon.blender.tennis.showing import Shown, shown_match
 from ..base import FoldedPanel, paragraph, settings_column
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.tennis.showing import Shown
 
 
 class IVIHUMANS_PT_tennis(FoldedPanel):
@@ -15,6 +16,9 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
     bl_label = "Tennis"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.tennis.reading import has_match
+        from ...ivihumans_addon.blender.tennis.showing import shown_match
+
         layout, settings = self.layout, tennis_settings(context.scene)
         if not has_match(context.scene):
             layout.operator("ivihumans.add_tennis", icon="ADD")
@@ -35,7 +39,7 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
         layout.operator("ivihumans.remove_tennis", icon="REMOVE")
 
 
-def _draw_score(layout: Any, shown: Shown) -> None:
+def _draw_score(layout: Any, shown: "Shown") -> None:
     """As a scoreboard: the games of each set, then the points. A dot marks the server."""
     score, column = shown.standing.score, layout.column(align=True)
     for player, name in enumerate(shown.names):
@@ -58,6 +62,8 @@ class IVIHUMANS_PT_tennis_court(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        from ...ivihumans_addon.blender.tennis.reading import has_match
+
         return super().poll(context) and has_match(context.scene)
 
     def draw(self, context: bpy.types.Context) -> None:

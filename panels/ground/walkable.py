@@ -2,7 +2,6 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.ground.building import kept_ground
 from ...ivihumans_addon.blender.ground.footings import footing_of
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.properties import settings_of
@@ -57,6 +56,8 @@ class IVIHUMANS_PT_ground(FoldedPanel):
             draw_brush_options(settings_column(self.layout), context)
 
     def _draw_network(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.ground.building import kept_ground
+
         layout, kept = self.layout, kept_ground(context.scene)
         layout.separator()
         row = layout.row(align=True)

@@ -4,8 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.sketch import preview, projector
-from ...ivihumans_addon.blender.sketch.live import running_board
+from ...ivihumans_addon.blender.sketch import projector
 from ...ivihumans_addon.blender.sketch.settings import board_settings
 from ...ivihumans_addon.blender.sketch.solids import is_built
 from ...ivihumans_addon.core.sketch.pens import PENS
@@ -21,6 +20,8 @@ class IVIHUMANS_PT_board(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_ground"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.sketch import preview
+
         layout, board = self.layout, board_settings(context.scene)
         layout.row().prop(board, "source", expand=True)
         if board.source == "IMAGE":
@@ -89,6 +90,8 @@ class IVIHUMANS_PT_board_live(_BoardPanel):
         self.layout.prop(board_settings(context.scene), "live", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.sketch.live import running_board
+
         layout, board = self.layout, board_settings(context.scene)
         column = settings_column(layout)
         column.active = board.live

@@ -6,7 +6,6 @@ import bpy
 
 from ...ivihumans_addon.blender.instances.records import has_bake
 from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.render.movie import unfinished
 from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...operators.render import movie_in_progress
@@ -18,6 +17,8 @@ class IVIHUMANS_PT_render(SidebarPanel):
     bl_label = "Movie"
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.render.movie import unfinished
+
         layout, settings = self.layout, render_settings(context.scene)
         movie = movie_in_progress()
         column = settings_column(layout)

@@ -1,22 +1,22 @@
 """Simulate > Mind View."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.behaviour.reports import current_thought
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.senses.settings import sense_settings
-from ...ivihumans_addon.blender.senses.views.mind_drawing import SENSE_COLOURS
-from ...ivihumans_addon.blender.senses.views.moment import Moment, current_moment
-from ...ivihumans_addon.blender.senses.views.overlay import looked_through
-from ...ivihumans_addon.core.behaviour.plans.actor import Thought
-from ...ivihumans_addon.core.perception.heuristics import label_of
-from ...ivihumans_addon.core.perception.recollection import Item
 from ...ivihumans_addon.core.world.senses import Combination
 from ..base import figure_row, paragraph
 from .run import SimulatePanel
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.senses.views.moment import Moment
+    from ...ivihumans_addon.core.perception.recollection import Item
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.core.behaviour.plans.actor import Thought
 
 _LISTED = 6
 
@@ -28,6 +28,9 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
         self.layout.prop(sense_settings(context.scene), "show_mind", text="")
 
     def draw(self, context: Any) -> None:
+        from ...ivihumans_addon.blender.senses.views.moment import current_moment
+        from ...ivihumans_addon.blender.senses.views.overlay import looked_through
+
         layout, settings, obj = self.layout, sense_settings(context.scene), active_agent(context)
         row = layout.row(align=True)
         row.active = settings.show_mind
@@ -47,7 +50,10 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
         _draw_mind(layout, context, moment, agent)
 
 
-def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
+def _draw_mind(layout: Any, context: Any, moment: "Moment", agent: int) -> None:
+    from ...ivihumans_addon.blender.behaviour.reports import current_thought
+    from ...ivihumans_addon.blender.senses.views.mind_drawing import SENSE_COLOURS
+
     name, profile = moment.subjects[moment.first_agent + agent], moment.profile_of(agent)
     if moment.bodies.present[agent]:
         _draw_thought(layout, context, current_thought(context.scene, moment, agent))
@@ -77,7 +83,7 @@ def _draw_mind(layout: Any, context: Any, moment: Moment, agent: int) -> None:
             )
 
 
-def _draw_thought(layout: Any, context: Any, thought: Thought) -> None:
+def _draw_thought(layout: Any, context: Any, thought: "Thought") -> None:
     if not str(thought):
         return
     box = layout.box()
@@ -88,7 +94,11 @@ def _draw_thought(layout: Any, context: Any, thought: Thought) -> None:
         column.label(text=title, icon="BLANK1" if number else "PLAY", translate=False)
 
 
-def _draw_item(column: Any, title: str, item: Item, looked_at: bool, icons: dict[str, str]) -> None:
+def _draw_item(
+    column: Any, title: str, item: "Item", looked_at: bool, icons: dict[str, str]
+) -> None:
+    from ...ivihumans_addon.core.perception.heuristics import label_of
+
     column.scale_y = 0.8
     figure_row(
         column,

@@ -2,20 +2,21 @@
 
 from contextlib import suppress
 from textwrap import shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import bpy
 
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.repeating import locked_objects
-from ...ivihumans_addon.blender.runs.run import Run, warnings_in
 from ...ivihumans_addon.blender.runs.takes import stored_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.runs.run import Run
 
 _warnings: WeakKeyDictionary[Take, list[str]] = WeakKeyDictionary()
 
@@ -38,7 +39,7 @@ class IVIHUMANS_PT_simulate(FoldedPanel):
         column.prop(settings, "seed")
 
 
-def draw_run(layout: Any, run: Run) -> None:
+def draw_run(layout: Any, run: "Run") -> None:
     row, simulation = big_row(layout), run.simulation
     for command, text, icon in (
         ("PAUSE", "Play" if run.paused else "Pause", "PLAY" if run.paused else "PAUSE"),
@@ -57,6 +58,8 @@ def draw_run(layout: Any, run: Run) -> None:
 
 def take_warnings(scene: bpy.types.Scene) -> list[str]:
     """What went wrong in the active take, or why it cannot be read."""
+    from ...ivihumans_addon.blender.runs.run import warnings_in
+
     try:
         take = stored_take(scene)
     except AuthoringError as error:
@@ -67,6 +70,8 @@ def take_warnings(scene: bpy.types.Scene) -> list[str]:
 
 
 def _draw_take(layout: Any, context: bpy.types.Context) -> None:
+    from ...ivihumans_addon.blender.runs.repeating import locked_objects
+
     scene, take = context.scene, None
     notices(layout, context, take_warnings(scene))
     with suppress(AuthoringError):

@@ -1,16 +1,16 @@
 """The Story panel: where the story is written, and the questions of a live run."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ...ivihumans_addon import api
 from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.story.reading import has_story
+from ...ivihumans_addon.blender.story.live import open_questions
 from ...ivihumans_addon.blender.story.settings import story_settings
-from ...ivihumans_addon.blender.story.viewer import director_of
-from ...ivihumans_addon.core.story.director import StoryDirector
 from ..base import FoldedPanel, big_row, paragraph, settings_column
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.core.story.director import StoryDirector
 
 
 class IVIHUMANS_PT_story(FoldedPanel):
@@ -18,6 +18,9 @@ class IVIHUMANS_PT_story(FoldedPanel):
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.story.reading import has_story
+        from ...ivihumans_addon.blender.story.viewer import director_of
+
         layout: Any = self.layout
         if director := director_of(live_run()):
             _draw_live(layout, context, director)
@@ -52,7 +55,7 @@ class IVIHUMANS_PT_story(FoldedPanel):
                 box.operator("ivihumans.edit_screenplay", text=label).line = mistake.line
 
 
-def _draw_live(layout: Any, context: Any, director: StoryDirector) -> None:
+def _draw_live(layout: Any, context: Any, director: "StoryDirector") -> None:
     manager = director.manager
     title = manager.play.story.scenes[manager.scene].name.text if manager.scene >= 0 else ""
     state = "The story is over" if manager.finished else title or "About to begin"
@@ -60,7 +63,7 @@ def _draw_live(layout: Any, context: Any, director: StoryDirector) -> None:
     field = {"text": "", "icon": "QUESTION", "placeholder": "Type a question"}
     layout.prop(context.window_manager, "ivihumans_question", **field)
     column = layout.column(align=True)
-    for question in api.open_questions():
+    for question in open_questions():
         column.operator("ivihumans.ask_question", text=question, translate=False).text = question
     row = layout.row()
     row.enabled = manager.standing

@@ -10,7 +10,6 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.figure.variety import natural_heights
 from ...core.world.scenario import Agent
 from ...core.world.scenery import transformed
 from ..human.settings import chosen_traits
@@ -127,6 +126,8 @@ class Cast(NamedTuple):
 @lru_cache(256)
 def _heights(ids: bytes, traits: tuple[tuple[str, Any], ...]) -> Array:
     """Kept, since the viewport asks at each redraw."""
+    from ...core.body.figure.variety import natural_heights
+
     return natural_heights(np.frombuffer(ids, np.int64).tolist(), dict(traits))
 
 

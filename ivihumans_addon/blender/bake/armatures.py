@@ -1,12 +1,11 @@
 """Reading an armature: its bones, its meshes, and the map of its bones to joints."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.rigs.fitting import Fit, fit_rig
 from ...core.body.rigs.mapping import label, map_bones
 from ...core.body.rigs.rig import BoneMap, Rig
 from ...core.body.skeleton import JOINTS
@@ -15,6 +14,9 @@ from ...core.world.scenery import transformed
 from ..keyframes.layering import value_before
 from ..versions import claim
 from .settings import bake_settings
+
+if TYPE_CHECKING:
+    from ...core.body.rigs.fitting import Fit
 
 Object = bpy.types.Object
 
@@ -133,8 +135,10 @@ def scale_of(armature: Any) -> float:
 
 def fit_character(
     scene: bpy.types.Scene, armature: Object, rig: Rig, unit_scale: float, height: float | None
-) -> Fit:
+) -> "Fit":
     """At its own size, or scaled to a height."""
+    from ...core.body.rigs.fitting import fit_rig
+
     bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale
     fit = fit_rig(rig, bones, scale)
     own = fit.physique.skeleton.height

@@ -19,7 +19,6 @@ from ..properties.rows import copy_settings
 from ..runs.takes import required_take
 from ..units import timeline
 from ..versions import claim
-from . import baking
 from .armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
 from .cast import record_of
 from .settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
@@ -187,6 +186,8 @@ def bake(
     `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
     What could not be done, such as a reach that falls short, is given as a warning.
     """
+    from . import baking
+
     take = take or required_take(bpy.context.scene)
     chosen = None if agents is None else list(agents)
     for note in baking.bake(bpy.context, take, chosen, method=method).notes:
@@ -195,4 +196,6 @@ def bake(
 
 def clear_bake() -> None:
     """Remove all that baking has added to the scene."""
+    from . import baking
+
     baking.clear_bake(bpy.context.scene)

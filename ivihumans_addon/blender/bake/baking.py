@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.animate import animate
-from ...core.body.figure import Look
+from ...core.body.figure.look import Look
 from ...core.body.heights import Heights, heights_under
 from ...core.body.live.performance import performance_of
 from ...core.body.rigs.fitting import Fit, fit_rig
@@ -21,7 +21,7 @@ from ...core.problems import AuthoringError
 from ...core.take import Take
 from ..agents.roster import Member
 from ..arguments import one_of
-from ..features import FEATURES
+from ..features import features
 from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.looks import as_instanced
@@ -125,7 +125,7 @@ class Bake:
             performer = performer_of(model, fit, look, cues[column], library)
             performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
             performer = replace(performer, performance=performance_of(take.records, column))
-            routines = (feature.routine(self.context, take, column) for feature in FEATURES)
+            routines = (feature.routine(self.context, take, column) for feature in features())
             performer = replace(performer, routine=(routine := next(filter(None, routines), None)))
             count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
             motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
@@ -222,7 +222,7 @@ class Bake:
         if self._crowd:
             self.notes += self._crowd.finish(take_id)
         refresh_crowds(scene)
-        for feature in FEATURES:
+        for feature in features():
             self.notes += feature.bake(self.context, self.take)
 
         settings.notes.clear()
@@ -308,7 +308,7 @@ def clear_bake(scene: bpy.types.Scene) -> None:
     """Remove all that baking made, and give the author's characters and props back."""
     claim(scene)
     settings = bake_settings(scene)
-    for feature in FEATURES:
+    for feature in features():
         feature.clear_bake(scene)
     for record in settings.baked:
         _retire(scene, record, None, [])

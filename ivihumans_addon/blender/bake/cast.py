@@ -8,17 +8,14 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ...core.body.figure import Look
+from ...core.body.figure.look import Look
 from ...core.body.rigs.rig import Rig
 from ...core.problems import AuthoringError
 from ...core.world.scenario import Agent
 from ..agents.roster import Member, agent_objects, members
-from ..human.building import build_look
 from ..keyframes.layering import baked_action, copy_values_before, uncover
 from ..objects import in_scene
 from .armatures import parts_of, read_rig, unconstrained_matrix
-from .channels import face_shapes
-from .clips import likeliest_rig
 from .settings import bake_settings
 from .stamps import BAKED
 
@@ -45,6 +42,8 @@ def built_in_player(
     scene: bpy.types.Scene, agent: Agent, look: Look, wings: Any, unit_scale: float
 ) -> Player:
     """The last bake's human if it still looks right, or a new one in the collection `wings`."""
+    from ..human.building import build_look
+
     digest = hashlib.sha1(repr((look, unit_scale)).encode()).hexdigest()
     record = record_of(scene, agent.id)
     if record and record.look == digest and (parts := own_parts(record.rig)):
@@ -76,6 +75,8 @@ def own_parts(rig: Object) -> list[Object]:
 
 def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) -> Player:
     """A double of a character that another agent plays. It shares meshes that have no face."""
+    from .channels import face_shapes
+
     copies = {obj: obj.copy() for obj in (character, *parts)}
     for original, copy in copies.items():
         wings.objects.link(copy)
@@ -177,6 +178,8 @@ def bake_collection(scene: bpy.types.Scene, create: bool = True) -> Any:
 
 def character_objects(scene: bpy.types.Scene) -> set[Object]:
     """The author's armatures that agents use or take clips from, with their meshes."""
+    from .clips import likeliest_rig
+
     rigs = {record.character for record in bake_settings(scene).baked}
     for agent in agent_objects(scene):
         settings = bake_settings(agent)

@@ -16,7 +16,6 @@ import numpy as np
 from ...core.problems import AuthoringError
 from ..bake.stamps import BAKED
 from ..behaviour.settings import behaviour_settings
-from ..crowds.authoring import set_crowd
 from ..crowds.settings import CrowdSettings, crowd_settings
 from ..human.settings import look_settings
 from ..properties import settings_of
@@ -166,6 +165,8 @@ def read_variation(name: str, values: str) -> Variation:
 
 def apply_settings(typed: Mapping[str, str]) -> None:
     """Give each named setting its value. Crowds are laid out last, on the ground as it then is."""
+    from ..crowds.authoring import set_crowd
+
     found = {name: find_setting(name) for name in typed}
     values = [(each, each.read(name, typed[name])) for name, each in found.items()]
     crowds: dict[Any, dict[str, Value]] = {}

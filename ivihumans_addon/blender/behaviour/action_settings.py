@@ -11,7 +11,6 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core.behaviour.plans.extensions import ACTIONS
 from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
 from ..properties.declaring import STILL, choice, number, redraw_on_change
 from ..senses.profile_settings import SET_USERS, own_objects
@@ -77,6 +76,12 @@ def property_name(description: str) -> Any:
     return StringProperty(name="Property", description=description, search=property_names)
 
 
+def _registered_actions(_self: Any, _context: Any, _text: str) -> list[str]:
+    from ...core.behaviour.plans.extensions import ACTIONS
+
+    return sorted(ACTIONS)
+
+
 class StateSettings(bpy.types.PropertyGroup):
     name: property_name("Any name. Whoever perceives the object knows its states")
     value: number("Value", "Its value at the start", 1.0, -1e9, 1e9, step=100, precision=1)
@@ -139,7 +144,7 @@ class ActionSettings(bpy.types.PropertyGroup):
     script: StringProperty(
         name="Script",
         description="An action that a script has registered, done in place of the motion",
-        search=lambda _self, _context, _text: sorted(ACTIONS),
+        search=_registered_actions,
     )
     slots: CollectionProperty(type=SlotSettings)
     active_slot: IntProperty(

@@ -11,7 +11,6 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core.behaviour.plans.extensions import BEHAVIOURS
 from ...core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
 from ...core.world.smart import Condition
 from ..properties.declaring import (
@@ -56,7 +55,7 @@ def behaviour_name() -> Any:
     return StringProperty(
         name="Behaviour",
         description="A behaviour that a script has registered",
-        search=lambda _self, _context, _text: sorted(BEHAVIOURS),
+        search=_registered_behaviours,
     )
 
 
@@ -64,6 +63,12 @@ def _range(name: str, what: str, default: tuple[float, float], low: float, high:
     description = f"{what}. Each agent draws its own value between these two"
     options: Any = {"size": 2, "default": default, "min": low, "max": high, **STILL}
     return FloatVectorProperty(name=name, description=description, **options)
+
+
+def _registered_behaviours(_self: Any, _context: Any, _text: str) -> list[str]:
+    from ...core.behaviour.plans.extensions import BEHAVIOURS
+
+    return sorted(BEHAVIOURS)
 
 
 class NeedSettings(bpy.types.PropertyGroup):

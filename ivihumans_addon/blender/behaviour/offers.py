@@ -1,7 +1,7 @@
 """Reading the scene's smart objects: their actions, with slots in the world, and their states."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -22,11 +22,13 @@ from ...core.world.smart import (
     Whose,
     plain,
 )
-from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets
 from ..senses.settings import is_smart
 from ..units import in_metres, world_matrix
 from .settings import behaviour_settings
+
+if TYPE_CHECKING:
+    from ..scenery.reading import SetReading
 
 
 class Offers(NamedTuple):
@@ -79,7 +81,7 @@ def _read_action(stored: Any, matrix: Array, texts: set[str]) -> Action:
     )
 
 
-def read_offers(scene: bpy.types.Scene, reading: SetReading) -> Offers:
+def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
     offers, texts = Offers({}, {}, {}), text_sets(scene)
     holders = {
         thing: obj
@@ -114,7 +116,7 @@ def read_offers(scene: bpy.types.Scene, reading: SetReading) -> Offers:
 class _Places:
     """Where the objects that hold actions are, also inside instances."""
 
-    def __init__(self, reading: SetReading) -> None:
+    def __init__(self, reading: "SetReading") -> None:
         self._reading = reading
         self._objects = {obj.session_uid: obj for obj in bpy.data.objects}
         self._first_piece: dict[int, int] = {}

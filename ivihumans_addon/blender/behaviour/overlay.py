@@ -11,10 +11,8 @@ from ...core.world.smart import Slot
 from ..agents.roster import active_agent
 from ..overlays.drawing import Layer, draw_label, draw_lines, ring, segments
 from ..senses.settings import is_smart, sense_settings
-from ..senses.views.moment import current_moment
 from ..units import in_metres, unit_scale, world_matrix
 from .offers import slot_in_world
-from .reports import current_thought
 from .settings import active_action, behaviour_settings
 
 ARROW = 0.4  # metres
@@ -53,6 +51,9 @@ def _draw_slots(context: Any) -> None:
 
 
 def _draw_labels(context: Any) -> None:
+    from ..senses.views.moment import current_moment
+    from .reports import current_thought
+
     scene, obj, scale = context.scene, context.active_object, unit_scale(context.scene)
     if (action := active_action(obj)) and is_smart(obj) and obj.select_get():
         for number, slot in enumerate(slots_of(context, obj, action), 1):

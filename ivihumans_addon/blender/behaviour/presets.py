@@ -1,7 +1,7 @@
 """Setting an object up from its shape."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
@@ -14,14 +14,15 @@ from ...core.perception.embree import EmbreeCaster
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
 from ...core.world.smart import Action
-from ...core.world.stage import Stage
 from ..ground.footings import store_footing
 from ..properties import settings_of
-from ..scenery.reading import SetReading, read_scenery
 from ..senses.tagging import tag
 from ..units import in_metres, world_matrix
 from .settings import behaviour_settings
 from .storing import place_slot, store_state
+
+if TYPE_CHECKING:
+    from ..scenery.reading import SetReading
 
 DESCRIPTIONS = {
     "CHAIR": "One seat, facing away from its back rest",
@@ -41,6 +42,9 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     """Give objects the actions of a "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER",
     "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
     """
+    from ...core.world.stage import Stage
+    from ..scenery.reading import read_scenery
+
     objects = list(objects) if isinstance(objects, Iterable) else [objects]
     if (key := str(preset).upper().replace(" ", "_")) not in PRESETS:
         raise AuthoringError(f"There is no preset {preset!r}, only {', '.join(PRESETS)}.")
@@ -61,7 +65,7 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
             store_footing(bpy.context.scene, obj, "PASSABLE")
 
 
-def _site(obj: Any, reading: SetReading, caster: EmbreeCaster, needs_shape: bool) -> Site:
+def _site(obj: Any, reading: "SetReading", caster: EmbreeCaster, needs_shape: bool) -> Site:
     family = {each.session_uid for each in (obj, *obj.children_recursive)}
     own = [
         p

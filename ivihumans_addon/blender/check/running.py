@@ -13,7 +13,7 @@ from ...core.simulation import Simulation
 from ...core.world.life_size import doubt_size
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Stage
-from ..features import FEATURES
+from ..features import features
 from ..ground.building import scene_ground
 from ..properties import settings_of
 from ..runs.opening import Opening, read_opening, stage_scene
@@ -36,7 +36,7 @@ def check_run(context: Any) -> None:
         doubt_size(opening.scenario.scenery)
         with skipping():
             directors = _start(scene, opening, repeat)
-        for feature in FEATURES:
+        for feature in features():
             with skipping():
                 feature.check(context, directors)
     _check_take(scene, opening.scenario)

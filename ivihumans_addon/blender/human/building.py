@@ -4,8 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...core.body.figure import Look, build_figure, draw_look
+from ...core.body.figure.assembly import build_figure
+from ...core.body.figure.look import Look
 from ...core.body.figure.surface import joined
+from ...core.body.figure.variety import draw_look
 from ..agents.finding import require_agent
 from ..bake.stamps import BAKED
 from ..versions import claim

@@ -6,7 +6,8 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.figure import SHAPES, Look
+from ...core.body.figure.expressions import SHAPES
+from ...core.body.figure.look import Look
 from ...core.body.figure.palettes import Paint
 from ...core.body.figure.skinning import WEIGHT_STEPS, influences
 from ...core.body.figure.surface import Surface

@@ -9,10 +9,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.arrays import Array
-from ...core.body.figure import Look, build_figure
-from ...core.body.figure.look import Finish
+from ...core.body.figure.look import Finish, Look
 from ...core.body.figure.skinning import posed
-from ...core.body.figure.surface import joined
 from ...core.body.rotations import matrix_of_angles
 from ...core.body.skeleton import INDEX, JOINTS
 from ...core.geometry import unit
@@ -20,7 +18,6 @@ from ...core.world.scenario import Agent
 from ..agents.roster import Member, active_agent, casts
 from ..overlays.drawing import Drawable, Layer, redraw_viewports
 from ..units import unit_scale
-from .building import look_of
 
 _WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
@@ -29,6 +26,9 @@ MOST_SHOWN = 12  # of a crowd
 @lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""
+    from ...core.body.figure.assembly import build_figure
+    from ...core.body.figure.surface import joined
+
     figure = build_figure(look)
     whole = joined([figure.body, figure.face])
     angles = np.zeros((len(JOINTS), 3))
@@ -75,6 +75,8 @@ def previewed(context: Any) -> list[Member]:
 
 
 def _draw(context: Any) -> None:
+    from .building import look_of
+
     for agent, source in previewed(context):
         placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
         with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]

@@ -11,8 +11,8 @@ from ...core.arrays import Array
 from ...core.body.crowd.jointing import PARTS, part_matrices, part_points, parts_of_faces
 from ...core.body.crowd.loops import Loops, Range, loops_of
 from ...core.body.crowd.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
-from ...core.body.figure import Look, build_figure
-from ...core.body.figure.look import Detail
+from ...core.body.figure.assembly import build_figure
+from ...core.body.figure.look import Detail, Look
 from ...core.body.figure.surface import joined
 from ...core.body.pose import Physique
 from ..agents.roster import Member

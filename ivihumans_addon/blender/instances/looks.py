@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.crowd.wardrobe import Outfit, outfits_of, turns_of
-from ...core.body.figure import Look
+from ...core.body.figure.look import Look
 from ...core.take import Take
 from ..agents.roster import Member
 from ..bake.settings import bake_settings

@@ -10,7 +10,6 @@ from ...core.take import Take
 from ..agents.finding import agent_named
 from ..agents.roster import members
 from ..arguments import finite
-from ..bake.baking import Bake, remove_rig
 from ..bake.cast import record_of
 from ..properties import settings_of
 from ..runs.takes import stored_take
@@ -46,6 +45,8 @@ def _store(scene: bpy.types.Scene, agent_id: int, title: str, edit: Edit) -> Non
 
 def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
     """Store an edit, and bring the bake in line with it. If that is refused, nothing changes."""
+    from ..bake.baking import Bake, remove_rig
+
     scene = context.scene
     claim(scene)
     before = edits_of(scene).get(agent_id, Edit())
@@ -78,6 +79,8 @@ def _edit(member: Any, **changes: Any) -> int:
 
 def restore_member(context: Any, agent_id: int) -> None:
     """Drop every edit of someone, who may have been deleted since."""
+    from ..bake.baking import remove_rig
+
     scene = context.scene
     if names := [member.agent.name for member in members(scene) if member.agent.id == agent_id]:
         _apply(context, agent_id, names[0], Edit())

@@ -17,7 +17,6 @@ from ..keyframes.layering import cover
 from ..objects import in_scene
 from ..properties import settings_of
 from ..restoring import set_until_exit
-from .meshes import write
 from .settings import edits_of, instance_settings
 
 IDS = "ivihumans_ids"  # on a crowd's mesh: the int64 id of each point
@@ -82,6 +81,8 @@ def _borrowed(scene: bpy.types.Scene) -> set[Any]:
 
 def refresh_crowds(scene: bpy.types.Scene) -> None:
     """Show each person once, with the author's edits, and keep their characters out of renders."""
+    from .meshes import write
+
     edits = edits_of(scene)
     rigs = [int(record.name) for record in _rigs_in(scene)]
     elsewhere = _joined([rigs, [id_ for id_, edit in edits.items() if edit.hidden]])

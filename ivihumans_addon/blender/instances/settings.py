@@ -14,7 +14,6 @@ from bpy.types import Object, PropertyGroup
 
 from ..properties.declaring import number, shown_in_scene_units, switch
 from ..properties.objects import ObjectRow
-from .tree import DIALS
 
 POINTER = "ivihumans_instances"
 
@@ -43,6 +42,8 @@ class BakedCrowd(PropertyGroup):
 
 
 def turn_dials(settings: Any, _context: Any) -> None:
+    from .tree import DIALS
+
     for crowd in settings.crowds:
         for modifier in crowd.object.modifiers if crowd.object else ():
             tree = getattr(modifier, "node_group", None)

@@ -16,15 +16,19 @@ from ...core.net.requests import TOKEN
 from ...core.net.spool import Spool
 from ...core.problems import AuthoringError
 from ...core.world.events import Event
-from ...core.world.stage import Inputs
 from ..arguments import check_ranges
 from ..overlays.drawing import redraw_viewports
 from ..runs.live import live_run
-from ..runs.run import Run
 from .access import require_access
 from .moving import GuestMoves, piece_colours
 from .recovering import new_spool_path
 from .settings import HostSettings
+
+if TYPE_CHECKING:
+    from ...core.world.stage import Inputs
+
+if TYPE_CHECKING:
+    from ..runs.run import Run
 
 if TYPE_CHECKING:
     from ...core.net.host import Host
@@ -65,6 +69,7 @@ class Hosting:
         # Imported late, as websockets would slow the enabling of the add-on.
         from ...core.net.host import Pacing
         from ...core.net.server import Server
+        from ..runs.run import Run
 
         limits = {"patience": patience, "most_clients": most_clients, "wait_for": wait_for}
         check_ranges(HostSettings, "The server", port=port, **limits)
@@ -95,7 +100,7 @@ class Hosting:
             if self._run is None or live_run() is not self._run:
                 self._close()
 
-    def attach(self, run: Run) -> None:
+    def attach(self, run: "Run") -> None:
         from ...core.net.host import Host
 
         moves, colours = GuestMoves(run.reading), piece_colours(run.reading)
@@ -106,7 +111,7 @@ class Hosting:
         run.on_close(self._wind_up)
         bpy.app.timers.register(self._tick, first_interval=_POLL)
 
-    def add_inputs(self, _context: Any, inputs: Inputs) -> Inputs:
+    def add_inputs(self, _context: Any, inputs: "Inputs") -> "Inputs":
         return replace(inputs, messages=(*inputs.messages, *self.host.messages()))
 
     def _may_step(self) -> bool:

@@ -13,7 +13,6 @@ from ..overlays.drawing import redraw_viewports
 from ..runs.live import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
-from .overlay import layers
 
 _POLL = 1 / 48  # seconds
 _TO_BE_WELCOMED = 1.0  # seconds for which joining holds up the window, at most
@@ -57,6 +56,8 @@ class Visit:
         self._cleanup = self._hook_in()
 
     def _hook_in(self) -> ExitStack:
+        from .overlay import layers
+
         def tick() -> float | None:
             self.poll()
             return _POLL if current_visit() is self else None

@@ -1,13 +1,15 @@
 """The host's set, rebuilt in a scene of its own, so that a guest's file is left as it is."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...core.net.world import Mesh, World
 from ..meshes import write_faces
+
+if TYPE_CHECKING:
+    from ...core.net.world import Mesh, World
 
 MOST_PIECES = 20_000
 _MARK = "ivihumans_mirror"
@@ -42,7 +44,7 @@ def remove_mirrors(home_uid: int) -> None:
 class Mirror:
     """It keeps no reference to Blender's data, which an undo would leave dangling."""
 
-    def __init__(self, world: World, home_uid: int) -> None:
+    def __init__(self, world: "World", home_uid: int) -> None:
         remove_mirrors(home_uid)
         self._world, self._pieces = world, world.pieces[:MOST_PIECES]
         scene = _marked(bpy.data.scenes.new("Shared World"))
@@ -120,7 +122,7 @@ class Mirror:
         return drags
 
 
-def _fill(mesh: Any, shape: Mesh) -> None:
+def _fill(mesh: Any, shape: "Mesh") -> None:
     write_faces(mesh, np.reshape(shape.vertices, (-1, 3)), np.reshape(shape.triangles, (-1, 3)))
     mesh.validate()
     mesh.shade_flat()

@@ -1,21 +1,23 @@
 """Moving the host's objects for its guests. The run records that as it does any drag."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from mathutils import Matrix
 
 from ...core.arrays import Array
 from ..scenery.animated import is_animated
-from ..scenery.reading import SetReading
 from ..units import world_matrix
+
+if TYPE_CHECKING:
+    from ..scenery.reading import SetReading
 
 _GREY = (0.8, 0.8, 0.8, 1.0)
 
 
 class GuestMoves:
-    def __init__(self, reading: SetReading) -> None:
+    def __init__(self, reading: "SetReading") -> None:
         self._reading = reading
         pairs = enumerate(zip(reading.scenery.things, reading.thing_objects(), strict=True))
         self._starts = {
@@ -52,7 +54,7 @@ def _set(obj: Any, matrix: str, value: Matrix) -> None:
         obj.rotation_quaternion.negate()
 
 
-def piece_colours(reading: SetReading) -> list[tuple[float, ...]]:
+def piece_colours(reading: "SetReading") -> list[tuple[float, ...]]:
     """As the solid viewport shows them."""
     materials = {obj.session_uid: obj.active_material for obj in bpy.data.objects}
     shown = (materials.get(origin.source) for origin in reading.origins)

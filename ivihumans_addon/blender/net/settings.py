@@ -6,7 +6,7 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ...core.net.protocol import MOST_CLIENTS, PATIENCE, USUAL_ADDRESS, USUAL_PORT
-from ...core.simulation import LONGEST
+from ...core.world.clock import LONGEST_RUN
 from ..properties.declaring import number, switch
 
 POINTER = "ivihumans_net"
@@ -21,7 +21,7 @@ class HostSettings(bpy.types.PropertyGroup):
         "Seconds after which the run ends, unless you finish it sooner",
         600.0,
         0.1,
-        LONGEST,
+        LONGEST_RUN,
         unit="TIME_ABSOLUTE",
     )
     port: number("Port", "Where the server listens. 0 is any that is free", USUAL_PORT, 0, 65535)

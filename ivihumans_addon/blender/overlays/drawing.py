@@ -90,11 +90,11 @@ class Layer:
     """A function that draws in every viewport whose overlays are on."""
 
     def __init__(self, draw: Callable[[bpy.types.Context], None], pixels: bool = False) -> None:
-        self._draw, self._pixels, self._handle = draw, pixels, None
+        self.draw, self.pixels, self._handle = draw, pixels, None
 
     def show(self) -> None:
         if self._handle is None:
-            stage = "POST_PIXEL" if self._pixels else "POST_VIEW"
+            stage = "POST_PIXEL" if self.pixels else "POST_VIEW"
             self._handle = bpy.types.SpaceView3D.draw_handler_add(self._call, (), "WINDOW", stage)
 
     def hide(self) -> None:
@@ -105,7 +105,7 @@ class Layer:
     def _call(self) -> None:
         context: Any = bpy.context
         if context.space_data.overlay.show_overlays:
-            self._draw(context)
+            self.draw(context)
 
 
 def redraw_viewports() -> None:

@@ -12,7 +12,6 @@ from ...core.world.scenery import transformed
 from ..ground.changes import note_scenery_change
 from ..markers import markers
 from ..properties import settings_of
-from ..story.cameras import FULL_FIGURE
 from ..units import in_metres, unit_scale, world_matrix
 from .lighting import light_scene, relight
 from .meshes import Surface, cut_out, fill, grid_surface
@@ -57,6 +56,8 @@ def new_part(root: Any, role: str, name: str, data: Any) -> Any:
 
 def _part(root: Any, role: str) -> Any:
     """It is made again if it was deleted."""
+    from ..story.cameras import FULL_FIGURE
+
     if found := parts_of(root, role):
         return found[0]
     name = f"{root.name} {role.title()}"

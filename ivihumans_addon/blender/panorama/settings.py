@@ -1,7 +1,7 @@
 """What a panorama, and each of the objects under it, stores."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -13,9 +13,11 @@ from bpy.props import (
     PointerProperty,
 )
 
-from ...core.panorama.projection import LinearDepth, Projection
 from ..objects import activate_object, active_object_index
 from ..properties.declaring import shown_in_scene_units, switch
+
+if TYPE_CHECKING:
+    from ...core.panorama.projection import Projection
 
 POINTER = "ivihumans_panorama"
 
@@ -189,7 +191,9 @@ def active_mark(context: Any) -> Any:
     return obj if obj and obj.parent and panorama_settings(obj).role == "MARK" else None
 
 
-def projection_of(root: bpy.types.Object) -> Projection:
+def projection_of(root: bpy.types.Object) -> "Projection":
+    from ...core.panorama.projection import LinearDepth, Projection
+
     settings = panorama_settings(root)
     width, height = settings.image.size
     linear = LinearDepth(
@@ -209,7 +213,9 @@ def projection_of(root: bpy.types.Object) -> Projection:
     )
 
 
-def built_projection(root: Any) -> Projection:
+def built_projection(root: Any) -> "Projection":
+    from ...core.panorama.projection import LinearDepth, Projection
+
     if _BUILT not in root:
         return projection_of(root)
     stored = root[_BUILT].to_dict()
@@ -218,7 +224,7 @@ def built_projection(root: Any) -> Projection:
     )
 
 
-def note_built(root: Any, projection: Projection) -> None:
+def note_built(root: Any, projection: "Projection") -> None:
     values = vars(projection) | {"linear": projection.linear and vars(projection.linear)}
     root[_BUILT] = {name: value for name, value in values.items() if value is not None}
 

@@ -10,7 +10,8 @@ import bpy
 from ...core.body.live.bvh import read_bvh
 from ...core.body.live.capture import Capture, capture_of
 from ...core.body.skeleton import Part
-from ...core.net.faces.codecs import LONGEST_EXPRESSION, Expression, expression_named
+from ...core.net.faces.codecs import Expression, expression_named
+from ...core.net.faces.named import LONGEST_EXPRESSION
 from ...core.net.performers.director import Emote
 from ...core.net.performers.puppets import parts_named
 from ...core.problems import AuthoringError

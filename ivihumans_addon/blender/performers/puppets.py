@@ -9,10 +9,11 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.body import rotations
 from ...core.body.cues import FEET_AHEAD
-from ...core.body.figure import Look, build_figure, draw_look
-from ...core.body.figure.look import Finish
+from ...core.body.figure.assembly import build_figure
+from ...core.body.figure.look import Finish, Look
 from ...core.body.figure.skinning import posed
 from ...core.body.figure.surface import Surface, joined
+from ...core.body.figure.variety import draw_look
 from ...core.body.gaze import NECK_JOINTS, neck_angles
 from ...core.body.live.motor import motor_pose
 from ...core.body.live.reference import REFERENCE

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.figure import Look
+from ...core.body.figure.look import Look
 from ...core.body.keys import Keys
 from ...core.body.live.performance import PICTURES, filmed_at, performance_of, pictures_of
 from ...core.body.live.video_head import as_skin, picture_places, video_head

@@ -1,7 +1,7 @@
 """What the author drags, turns, scales or hides during a run: recording it, and repeating it."""
 
 from itertools import chain, count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
@@ -11,7 +11,9 @@ from ...core.take import Take
 from ...core.world.clock import STEP
 from ..directing.settings import directing_settings
 from ..scenery.animated import moves_itself
-from ..scenery.reading import SetReading
+
+if TYPE_CHECKING:
+    from ..scenery.reading import SetReading
 
 RECORD = "drags/rows"
 # An object's own channels, and their columns in a row's values.
@@ -47,7 +49,7 @@ class Drags:
     """Objects are given by `session_uid`. Values are rows of `CHANNELS`."""
 
     def __init__(
-        self, scene: bpy.types.Scene, reading: SetReading, past: Take | None, until: float
+        self, scene: bpy.types.Scene, reading: "SetReading", past: Take | None, until: float
     ) -> None:
         """What the past has dragged before `until` moves so again, unless it is taken hold of."""
         shown = {origin.owner for origin in reading.origins} | set(reading.thing_uids)

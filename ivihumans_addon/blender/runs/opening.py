@@ -9,7 +9,7 @@ from ...core.behaviour.situation import MakeDirector
 from ...core.problems import skipping
 from ...core.world.scenario import Scenario
 from ..bake.stamps import BAKED
-from ..features import FEATURES
+from ..features import features
 from ..ground.building import scene_ground
 from ..restoring import frame_kept, set_until_exit
 from ..scenery.animated import is_animated, is_keyed
@@ -55,10 +55,10 @@ def read_opening(context: bpy.types.Context, repeat: Repeat) -> Opening:
     reading = scene_ground(context.scene).reading(context, afresh=True)
     scenario = with_travellers(context, reading, repeat.amended(read_scenario(context, reading)))
     directors = []
-    for feature in FEATURES:
+    for feature in features():
         with skipping():
             scenario = feature.amend(context, reading, scenario)
-    for feature in FEATURES:
+    for feature in features():
         with skipping():
             directors.append(feature.director(context, reading, scenario))
     return Opening(reading, scenario, [each for each in directors if each])

@@ -23,7 +23,7 @@ from ...core.world.scenery import Footing
 from ...core.world.stage import Inputs
 from ..agents.roster import settle_ids
 from ..arguments import check_ranges
-from ..features import FEATURES
+from ..features import features
 from ..ground.building import scene_ground
 from ..properties import settings_of
 from ..properties.scenes import SceneSettings
@@ -111,7 +111,7 @@ class Run:
         self.guidance = next(d for d in self.simulation.directors if isinstance(d, Guidance))
         self._warnings, self._events_read = list[str](), 0
         self._messages: list[object] = []
-        self._watchers = list(filter(None, (each.watcher(context, self) for each in FEATURES)))
+        self._watchers = list(filter(None, (each.watcher(context, self) for each in features())))
 
     def _own_directors(self, repeats: bool) -> list[MakeDirector]:
         pieces, directors = self.reading.scenery.pieces, list[MakeDirector]()

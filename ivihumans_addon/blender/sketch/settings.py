@@ -16,7 +16,6 @@ from bpy.props import (
 )
 
 from ...core.arrays import Array
-from ...core.sketch.corners import propose_corners
 from ...core.sketch.outlines import Masonry
 from ...core.sketch.pens import PENS, Meaning, Pen
 from ...core.sketch.reading import Recipe
@@ -268,6 +267,8 @@ def points_of(stored: Any) -> Array:
 
 
 def _corners_in(board: Any, picture: Array) -> Array:
+    from ...core.sketch.corners import propose_corners
+
     if board.is_property_set("corners") or board.source == "PENCIL":
         return points_of(board.corners)
     return propose_corners(picture)

@@ -12,7 +12,6 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core.body.speech import espeak
 from ..properties.declaring import number
 from ..properties.rows import active_item
 
@@ -33,6 +32,8 @@ VOICES = [
 
 
 def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
+    from ...core.body.speech import espeak
+
     known = espeak.languages() if espeak.program() else {}
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
 

@@ -1,23 +1,24 @@
 """The viewer's questions: at a frame of every run, or now, in the one that is live."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...core.problems import AuthoringError
-from ...core.story.director import MoveOn
 from ..arguments import finite
 from ..runs.live import live_run
-from ..runs.run import Run
-from .authoring import editable
-from .reading import LONGEST_QUESTION, question_of
-from .viewer import director_of
+from .settings import LONGEST_QUESTION
+
+if TYPE_CHECKING:
+    from ..runs.run import Run
 
 _WindowManager: Any = bpy.types.WindowManager
 
 
-def _running() -> Run:
+def _running() -> "Run":
+    from .viewer import director_of
+
     run = live_run()
     if not run or not director_of(run):
         raise AuthoringError("No story is running in the viewport. Press Simulate first.")
@@ -26,6 +27,9 @@ def _running() -> Run:
 
 def ask(text: str, frame: int | None = None) -> None:
     """Have the viewer say this at a frame of every run; with no frame, now in the live one."""
+    from .authoring import editable
+    from .reading import question_of
+
     question = question_of(bpy.context.scene, text)
     if frame is None:
         _running().send(question)
@@ -38,11 +42,15 @@ def ask(text: str, frame: int | None = None) -> None:
 
 def move_on() -> None:
     """In a live run, stop waiting for questions."""
+    from ...core.story.director import MoveOn
+
     _running().send(MoveOn())
 
 
 def open_questions() -> list[str]:
     """Those that have an answer now, in the live run. The ones not yet asked come first."""
+    from .viewer import director_of
+
     director = director_of(live_run())
     return director.manager.questions(director.facts) if director else []
 

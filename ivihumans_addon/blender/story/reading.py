@@ -24,11 +24,9 @@ from ..senses.profiles import read_sets
 from ..senses.settings import is_smart
 from ..speech.lines import line_of
 from ..units import in_metres, timeline, world_matrix
-from .settings import FRONTS, story_settings
+from .settings import FRONTS, LONGEST_QUESTION, story_settings
 from .storing import read_story
 from .viewer import camera_views
-
-LONGEST_QUESTION = 500  # characters
 
 
 def has_story(scene: bpy.types.Scene) -> bool:

@@ -18,6 +18,7 @@ from ...core.story.activation import Planning
 from ..properties.declaring import active_index, choice, number, shown_in_scene_units, switch
 from .unit_settings import StoredScene, active, marks
 
+LONGEST_QUESTION = 500  # characters
 POINTER = "ivihumans_story"
 
 _USUAL = Planning()

@@ -7,7 +7,6 @@ from bpy.props import PointerProperty
 
 from ..properties import settings_of
 from ..properties.declaring import STILL, number, switch
-from .profile import equip
 
 ROLES = ("first_player", "second_player", "referee")
 
@@ -25,6 +24,8 @@ def _object(name: str, description: str) -> Any:
 
 
 def _equip(settings: Any, _context: Any) -> None:
+    from .profile import equip
+
     for agent in filter(None, (getattr(settings, role) for role in ROLES)):
         equip(agent)
 

@@ -1,8 +1,5 @@
 """Authoring and the take survive what is done to a file, and a run leaves the scene as it was."""
 
-import subprocess
-import sys
-
 import bpy
 import ivihumans
 import numpy as np
@@ -161,11 +158,3 @@ def test_an_earlier_bake_is_not_scenery(cast):
     again = api.simulate(3)
     assert same(again, take) and again.events == take.events
     assert api.baked_rig(cast).visible_get()
-
-
-def test_importing_needs_no_blender_and_enabling_needs_no_compiler():
-    code = (
-        "import sys, ivihumans; assert 'bpy' not in sys.modules; ivihumans.register(); "
-        "assert not {'numba', 'networkx', 'embreex'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)

@@ -5,7 +5,7 @@ from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent, new_cr
 from ivihumans.ivihumans_addon.blender.agents.roster import members
 from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
 from ivihumans.ivihumans_addon.blender.human.settings import chosen_traits
-from ivihumans.ivihumans_addon.core.body.figure import build_figure
+from ivihumans.ivihumans_addon.core.body.figure.assembly import build_figure
 from ivihumans.ivihumans_addon.core.body.figure.skinning import posed
 from ivihumans.ivihumans_addon.core.body.rotations import matrix_of_angles
 from ivihumans.ivihumans_addon.core.body.skeleton import BIND_ANGLES, INDEX, JOINTS

@@ -51,7 +51,9 @@ def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
             return []
 
     calls = []
-    monkeypatch.setattr("ivihumans.ivihumans_addon.blender.bake.baking.FEATURES", [Counting()])
+    monkeypatch.setattr(
+        "ivihumans.ivihumans_addon.blender.bake.baking.features", lambda: [Counting()]
+    )
     api.add_agent("Ana", (0, 0, 0))
     api.set_look(add_crowd(5, height=1.7), detail="LIGHT")
     places = [(0, 50), (0, 4), (0, -3), (0, 20), (30, 5), (0, 5.5)]

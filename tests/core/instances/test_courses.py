@@ -13,7 +13,7 @@ from ivihumans.ivihumans_addon.core.body.crowd.loops import PACES
 from ivihumans.ivihumans_addon.core.body.crowd.strides import Walkers
 from ivihumans.ivihumans_addon.core.body.crowd.wardrobe import outfits_of
 from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.figure import natural_height
+from ivihumans.ivihumans_addon.core.body.figure.variety import natural_height
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import ramp_height, together, walk
 

@@ -6,7 +6,7 @@ from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
 from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.body.face import EXPRESSIONS
-from ivihumans.ivihumans_addon.core.body.figure import SHAPES
+from ivihumans.ivihumans_addon.core.body.figure.expressions import SHAPES
 from ivihumans.ivihumans_addon.core.body.mixer import Layer, mix_layers
 from ivihumans.ivihumans_addon.core.body.pose import Physique, Placement, Poses
 from ivihumans.ivihumans_addon.core.body.signals import spans

@@ -6,7 +6,7 @@ import pytest
 from captures import frames, idle, received, sent, size_and_error, walking
 from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.face import EXPRESSIONS
-from ivihumans.ivihumans_addon.core.body.figure import SHAPES
+from ivihumans.ivihumans_addon.core.body.figure.expressions import SHAPES
 from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors, effectors_of
 from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, relaxed
 from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -10,7 +11,6 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.perception.recollection import MindState, Recollection
 from ....core.problems import AuthoringError
-from ....core.simulation import Simulation
 from ....core.take import Take
 from ....core.world.bodies import Bodies
 from ....core.world.clock import STEP
@@ -22,10 +22,13 @@ from ...runs.takes import stored_take
 from ...units import take_time
 from ..settings import sense_settings
 
+if TYPE_CHECKING:
+    from ....core.simulation import Simulation
+
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records
 
-_recollections: WeakKeyDictionary[Take | Simulation, Recollection] = WeakKeyDictionary()
-_subjects: WeakKeyDictionary[Simulation, Sequence[str]] = WeakKeyDictionary()
+_recollections: "WeakKeyDictionary[Take | Simulation, Recollection]" = WeakKeyDictionary()
+_subjects: "WeakKeyDictionary[Simulation, Sequence[str]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +121,7 @@ def take_moment(take: Take, time: float) -> Moment:
     )
 
 
-def _live_moment(simulation: Simulation) -> Moment:
+def _live_moment(simulation: "Simulation") -> Moment:
     def recall() -> Recollection:
         known = _recollections.get(simulation)
         run = live_run()

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...chance import shares_of
-from ..figure import Look, draw_look
+from ..figure.look import Look
 from ..figure.palettes import Paint
+from ..figure.variety import draw_look
 
 _DRAWN = 4
 _FITS = 0.045  # the share by which a look is scaled, where there is a choice

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..skeleton import Proportions
-from .palettes import Colour
+
+if TYPE_CHECKING:
+    from .palettes import Colour
 
 
 # The numbers are stored in .blend files, where 0 means that the trait varies.
@@ -102,7 +105,7 @@ class Look:
     bottom: Bottom
     shoes: Shoes
     carries: Carries
-    colours: tuple[Colour, ...]  # by `Paint`
+    colours: "tuple[Colour, ...]"  # by `Paint`
     finish: Finish
     detail: Detail
 

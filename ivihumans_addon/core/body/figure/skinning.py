@@ -1,18 +1,21 @@
 """Skinning: weights in the form that a host takes quickly, and the posing of a surface."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...arrays import Array
 from ..skeleton import BIND_ANGLES, Skeleton
-from .surface import Surface
+
+if TYPE_CHECKING:
+    from .surface import Surface
 
 WEIGHT_STEPS = 48
 _MOST_JOINTS = 4  # glTF keeps no more for a point
 
 
-def posed(surface: Surface, skeleton: Skeleton, angles: Array) -> Array:
+def posed(surface: "Surface", skeleton: Skeleton, angles: Array) -> Array:
     """(n, 3) points at (j, 3) joint angles, blended linearly as an armature does."""
     rest, rest_rotations = skeleton.posed(BIND_ANGLES)
     positions, rotations = skeleton.posed(angles)

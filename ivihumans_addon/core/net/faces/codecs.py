@@ -15,13 +15,9 @@ from ...problems import AuthoringError
 from ..protocol import LARGEST_PAYLOAD, Kind
 from ..unpacking import Malformed, Unpacker, floats
 from . import pictures
+from .named import EXPRESSION_NAMES, LONGEST_EXPRESSION
 
-LONGEST_EXPRESSION = 3600.0  # seconds
-# These two are in their order on the wire.
-EXPRESSION_NAMES = (
-    *("NEUTRAL", "SMILE", "LAUGH", "WINK", "SAD", "ANGRY"),
-    *("SURPRISED", "AFRAID", "DISGUSTED", "PUZZLED"),
-)
+# In their order on the wire.
 LIP_SHAPES = (
     *("jawOpen", "mouthFunnel", "mouthPucker", "mouthRollLower"),
     *(
