@@ -27,6 +27,8 @@ _LIGHT = np.array([0.3, -0.45, 0.84])
 _NEARER = 0.2  # metres
 _NEW = (0.9, 0.45, 0.1, 1.0)
 
+_stand_ins: list[Layer] = []  # While a run shows its walls, the take does not.
+
 
 def _shaded(shape: Shape, matrix: Array, colour: Any) -> Drawable:
     corners = transformed(shape.vertices, matrix)[shape.triangles]
@@ -52,13 +54,13 @@ def stand_in(context: Any, stage: Stage, piece: int) -> Callable[[], None]:
 
     def put_back() -> None:
         layer.hide()
-        _TAKE_LAYER.show()
+        _stand_ins.clear()
         with suppress(ReferenceError, RuntimeError):  # The author may have deleted or moved them.
             walls.hide_set(was_hidden, view_layer=view_layer)
 
     layer = Layer(draw)
     layer.show()
-    _TAKE_LAYER.hide()
+    _stand_ins.append(layer)
     walls.hide_set(True, view_layer=view_layer)
     return put_back
 
@@ -83,6 +85,8 @@ def _changes(history: History, time: float) -> tuple[Shape | None, Shape | None]
 
 def _draw_take(context: Any) -> None:
     """Until they are baked: what has changed is veiled, and drawn again as it is now."""
+    if _stand_ins:
+        return
     scene, board = context.scene, board_settings(context.scene)
     if not board.walls or is_baked(board):
         return
@@ -101,8 +105,7 @@ def _draw_take(context: Any) -> None:
                 _shaded(new, matrix, _NEW).draw(solid=True)
 
 
-_TAKE_LAYER = Layer(_draw_take)
-LAYERS = (_TAKE_LAYER,)
+LAYERS = (Layer(_draw_take),)
 
 
 def detach() -> None:
