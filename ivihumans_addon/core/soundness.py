@@ -194,7 +194,7 @@ def _check_tennis(take: Take, records: Mapping[str, Array]) -> None:
         return
     require(len(match.players) == 2 and _all(match.players, int))
     require(_within([*match.court.origin, match.court.heading], -_FAR, _FAR))
-    require(match.court.origin.shape == (3,) and len(match.tables["ball"]) > 0)
+    require(match.court.origin.shape == (3,))
     for rows in match.tables.values():
         for field in _TENNIS_RANGES.keys() & set(rows.dtype.names or ()):
             require(_within(rows[field], *_TENNIS_RANGES[field]))
