@@ -114,10 +114,11 @@ def test_a_newer_scene_is_left_untouched(scene, ana):
     assert scene.ivihumans.format_version == 99 and "Bo" not in bpy.data.objects
 
 
-def test_a_damaged_take_is_reported_and_can_be_replaced(scene, ana):
+def test_a_damaged_take_is_reported_and_can_be_replaced(scene, ana, tmp_path):
     api.simulate(1)
     scene.ivihumans.take["data"] = scene.ivihumans.take["data"][:-300]
-    scene.ivihumans.take_id = "as if just opened"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "cut.blend"))
+    bpy.ops.wm.revert_mainfile()
     with pytest.raises(api.AuthoringError, match="damaged"):
         api.stored_take()
     assert api.simulate(1) is api.stored_take()
