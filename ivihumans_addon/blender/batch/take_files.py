@@ -62,8 +62,10 @@ def load_take(path: str | os.PathLike[str]) -> Take:
 
 
 def _read(path: Path) -> tuple[Take, dict[str, str]]:
+    from ...core.soundness import sound_take
+
     try:
-        take = Take.from_bytes(path.read_bytes())
+        take = sound_take(path.read_bytes())
         records = dict(take.records)
         settings = json_of(records.pop(_SETTINGS))
         return replace(take, records=records), {str(k): str(v) for k, v in settings.items()}

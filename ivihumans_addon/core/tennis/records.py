@@ -67,8 +67,6 @@ class Recorded:
         tables = {name: records.get(f"tennis/{name}", np.empty(0, TABLES[name])) for name in TABLES}
         if not len(tables["ball"]):  # the take ended before anyone had it in hand
             tables["ball"] = np.zeros(1, TABLES["ball"])
-        if not len(tables["ball"]):  # One row, in which it is away.
-            tables["ball"] = np.zeros(1, TABLES["ball"])
         court = Court(np.array(header["origin"]), header["heading"])
         return cls(court, Rules(**header["rules"]), tuple(header["players"]), tables)
 

@@ -109,7 +109,8 @@ def test_loading_keeps_the_other_takes_and_refuses_what_does_not_belong(yard, tm
     for data, message in [
         (whole[:-100], "damaged"),
         (take.to_bytes(), "no take from a batch"),
-        (take_file(replace(take, ids=[-1] * 4), {}), "Nobody in"),
+        (take_file(replace(take, ids=[7] * 4), {}), "damaged"),
+        (take_file(replace(take, ids=[-1, -2, -3, -4]), {}), "Nobody in"),
         (take_file(take, {"=Anaïs:speed": "2", "Ben:speed": "1"}), "no object 'Ben'"),
         (take_file(take, {"=Anaïs:speed": "2", "Folk:count": "9000"}), "does not fit"),
     ]:
