@@ -143,7 +143,7 @@ def test_a_scene_in_centimetres_behaves_alike(scene):
         (lambda _: api.add_need("Nobody", "hunger"), "no profile 'Nobody'"),
         (lambda _: api.add_need("Human", "hunger", start=(0, 200)), "from 0 to 100"),
         (lambda _: api.add_reaction("Human", "FLEE"), "Give one"),
-        (lambda obj: api.add_step(obj, "WAIT"), "Only an agent"),
+        (lambda obj: api.add_step(obj, "WAIT"), "not an agent or a crowd"),
     ],
 )
 def test_bad_arguments_store_nothing(scene, call, message):

@@ -302,3 +302,6 @@ def _close_projector(walk):
             walk.fault("The projector's window stays open")
         with bpy.context.temp_override(window=windows[1]):
             bpy.ops.wm.window_close()
+        # Until a window is drawn again Blender has no GPU context, and updating a view crashes it.
+        walk.window.area.tag_redraw()
+        yield from walk.window.settle(3)
