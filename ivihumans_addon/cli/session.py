@@ -44,7 +44,10 @@ def start_blender(blend: Path | None) -> None:
 def compile_kernels() -> None:
     from .. import api
 
-    api.compile_kernels(progress=Meter("Compiling, once"))
+    try:
+        api.compile_kernels(progress=Meter("Compiling, once"))
+    except AuthoringError as error:  # as where the package is installed for all users
+        say(f"{error} Each part will be compiled as it is first used.")
 
 
 def bake_and_save(output: Path) -> None:

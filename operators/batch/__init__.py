@@ -10,6 +10,7 @@ from ...ivihumans_addon.blender.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Action, IdleAction
 from ..rows import rows_of
+from ..waiting import after_compiling
 
 # Blender keeps no copy of the text of a menu's items.
 _offered: list[tuple[str, str, str]] = []
@@ -65,6 +66,7 @@ class IVIHUMANS_OT_copy_batch_command(Action):
         return f"{'Save, then paste' if bpy.data.is_dirty else 'Paste'} the command into a terminal"
 
 
+@after_compiling
 class IVIHUMANS_OT_load_take(IdleAction):
     """Add the batch's take of this number to the takes, and give the scene its seed and values"""
 

@@ -76,6 +76,7 @@ class IVIHUMANS_OT_add_crowd(Action):
         return census(context.scene, crowd)
 
 
+@after_compiling
 class IVIHUMANS_OT_add_entrance(ClickAction):
     """Click on a floor where people are to enter, at a rate"""
 

@@ -115,6 +115,7 @@ class _UnfinishedAction(Action):
         return live_run() is None and unfinished(context.scene) is not None
 
 
+@after_compiling
 class IVIHUMANS_OT_recover_take(_UnfinishedAction):
     """Make a take of what was recorded before the server was cancelled or died"""
 

@@ -9,8 +9,10 @@ from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.story.live import ask, move_on
 from ..base import Action
 from ..sliced import SlicedAction, Work
+from ..waiting import after_compiling
 
 
+@after_compiling
 class IVIHUMANS_OT_simulate_story(SlicedAction):
     """Record a take of the whole story, told to the camera, and set the End Frame to its end"""
 
