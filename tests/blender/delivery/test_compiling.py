@@ -1,9 +1,11 @@
+import shutil
+
 from ivihumans.ivihumans_addon.cli import session
 from ivihumans.ivihumans_addon.core import kernels
 
 
 def test_a_command_goes_on_when_the_compiler_cannot(tmp_path, monkeypatch, capfd):
     monkeypatch.setattr(kernels, "_cache_folder", tmp_path)
-    monkeypatch.setenv("PYTHONHOME", str(tmp_path))  # No Python starts with that.
+    monkeypatch.setattr("sys.executable", shutil.which("false"))
     session.compile_kernels()
     assert "compiled as it is first used" in "".join(capfd.readouterr())

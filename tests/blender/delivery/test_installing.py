@@ -42,6 +42,8 @@ def environment(folder, packages):
         for top in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
             if not (site / top).exists():
                 (site / top).symlink_to(found.locate_file(top))
+    for hook in Path(sysconfig.get_path("purelib")).glob("leave_early.pth"):  # see .ci/oldest
+        shutil.copy(hook, site)
     return folder / "bin" / "python", site
 
 
