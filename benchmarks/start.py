@@ -1,6 +1,7 @@
 """What a user waits for: enabling the add-on, the first compile, and each later start."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,8 @@ from pathlib import Path
 from time import perf_counter
 import bpy
 
+# numba would load it, but only the tests have it.
+sys.modules["scipy"] = None
 times, start = {}, perf_counter()
 import ivihumans
 ivihumans.register()
@@ -51,7 +54,8 @@ print("times", json.dumps(times), flush=True)
 
 def _times(cache: str, task: str) -> dict[str, float]:
     command = [sys.executable, "-c", _PROGRAM, cache, task]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    printed = subprocess.run(command, env=cached, capture_output=True, text=True, check=True).stdout
     return json.loads(printed.rpartition("times ")[2].splitlines()[0])
 
 
