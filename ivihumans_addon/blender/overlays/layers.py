@@ -3,19 +3,27 @@
 import bpy
 
 from . import figures, ground, places, refresh, stand_ins
+from .clutter import shows_film
 from .drawing import Layer
 
 
+def _is_wanted(context: bpy.types.Context) -> bool:
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    return not shows_film(context) or (tool is not None and tool.idname.startswith("ivihumans."))
+
+
 def _draw_scene(context: bpy.types.Context) -> None:
-    refresh.schedule(context.scene)
-    figures.draw(context)
-    ground.draw(context)
-    places.draw(context)
+    if _is_wanted(context):
+        refresh.schedule(context.scene)
+        figures.draw(context)
+        ground.draw(context)
+        places.draw(context)
 
 
 def _draw_labels(context: bpy.types.Context) -> None:
-    places.draw_labels(context)
-    figures.draw_labels(context)
+    if _is_wanted(context):
+        places.draw_labels(context)
+        figures.draw_labels(context)
 
 
 LAYERS = (Layer(_draw_scene), Layer(_draw_labels, pixels=True))

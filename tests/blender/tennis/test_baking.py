@@ -41,8 +41,9 @@ def test_the_racket_is_in_the_hand_and_meets_the_ball(scene, fps, scale, moved):
     settings, strokes = scene.ivihumans_tennis, take.records["tennis/strokes"]
     assert set(strokes["stroke"]) == {0, 1, 2} and strokes["hit"].all()
     assert not [note.name for note in scene.ivihumans_bake.notes if "racket" in note.name]
-    editor = scene.sequence_editor
-    assert "Rally" in (getattr(editor, "strips", None) or editor.sequences)
+    if bpy.app.build_options.audaspace:  # bpy 4.2 has no sound
+        editor = scene.sequence_editor
+        assert "Rally" in (getattr(editor, "strips", None) or editor.sequences)
     players = (match.first_player, match.second_player)
     rackets = (settings.first_racket, settings.second_racket)
     for stroke in strokes:
