@@ -193,6 +193,8 @@ def _find_sure(
 ) -> None:
     """Flag each blob in which a run is ink by a whole offset more, at its middle or a quarter."""
     for run in range(len(runs)):
+        if sure[runs[run, BLOB]]:
+            continue
         y, start, end = runs[run, ROW], runs[run, START], runs[run, END]
         for quarter in range(1, 4):
             x = start + (end - start) * quarter // 4
