@@ -12,9 +12,8 @@ from ..ivihumans_addon.blender.markers import markers
 from ..ivihumans_addon.blender.net.settings import net_settings
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.runs.live import live_run
-from ..ivihumans_addon.blender.runs.takes import stored_take
+from ..ivihumans_addon.blender.runs.takes import readable_take
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
-from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..operators.render import movie_in_progress
 from ..operators.sliced import work_in_progress
@@ -56,10 +55,7 @@ def _is_recorded(scene: bpy.types.Scene) -> bool:
     from ..ivihumans_addon.blender.story.reading import has_story
     from ..ivihumans_addon.core.story.journal import table_of
 
-    try:
-        take = stored_take(scene)
-    except AuthoringError:
-        return False
+    take = readable_take(scene)
     if take is None or (has_story(scene) and not len(table_of(take, "scenes"))):
         return False
     if take not in _recorded:

@@ -18,6 +18,8 @@ from typing import Any
 
 from distributed import get_worker
 
+from ..core.files import last_line
+
 # In the folder that the job runs in.
 ORDER, REPORT, MADE = "order.json", "report.json", "made"
 
@@ -82,8 +84,6 @@ def _run_job(parcel: Parcel, order: dict[str, Any], folder: Path) -> Result:
             stderr=subprocess.STDOUT,
         )
     if not (folder / REPORT).exists():
-        log = (folder / _LOG).read_text(encoding="utf-8", errors="replace").strip()
-        last_line = log.rpartition("\n")[2]
-        return Result(f"Blender stopped with code {code}, after: {last_line}")
+        return Result(f"Blender stopped with code {code}, after: {last_line(folder / _LOG)}")
     files = {path.name: path.read_bytes() for path in (folder / MADE).iterdir()}
     return Result(files=files, **json.loads((folder / REPORT).read_bytes()))

@@ -1,4 +1,4 @@
-"""Writing files so that a kill or a full disk leaves the earlier ones whole."""
+"""Outputs that a kill or a full disk leaves whole, and the logs of other processes."""
 
 import os
 import tempfile
@@ -18,6 +18,11 @@ def make_writable(folder: Path) -> None:
         raise AuthoringError(
             f"Cannot write in '{folder}' ({error.strerror}): choose another folder."
         ) from error
+
+
+def last_line(log: Path) -> str:
+    """What a process that has failed said last."""
+    return log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Servers and clients for tests: each on loopback, at a port that the system chose."""
 
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -101,6 +102,18 @@ def command_server(file, output, *options, command=COMMAND):
     with process(*command, *arguments, stdout=subprocess.PIPE) as server:
         invitation = next(line for line in server.stdout if line.startswith("ws://"))
         yield server, *invitation.split()
+
+
+def command_from_window(blender):
+    """The `ivihumans` command for a story, whose Blender is a program and has no such script."""
+    start = (
+        # It dies with this process, even in a crash.
+        "import ctypes; ctypes.CDLL(None).prctl(1, 9); "
+        f"import sys; sys.path += {sys.path!r}; import window; "
+        f"window._load_add_on(window.Path({str(ROOT)!r})); "
+        "from ivihumans.ivihumans_addon.cli import main; main(sys.argv[sys.argv.index('--') + 1 :])"
+    )
+    return (blender, "-b", "--factory-startup", "--python-expr", start, "--")
 
 
 def within(seconds):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.files import replacing
+from ...core.files import last_line, replacing
 from ...core.problems import AuthoringError
 from . import worker
 
@@ -128,9 +128,8 @@ class Renderer:
         return None
 
     def _last_words(self) -> str:
-        log = (self._folder / _LOG).read_text(encoding="utf-8", errors="replace").strip()
-        last_line = log.rpartition("\n")[2]
-        return f"The renderer stopped with code {self._process.returncode}, after: {last_line}"
+        said = last_line(self._folder / _LOG)
+        return f"The renderer stopped with code {self._process.returncode}, after: {said}"
 
     def _failure(self, message: str) -> AuthoringError:
         if self.stop(keep_frames=True) and self._job.only is None:

@@ -11,6 +11,7 @@ from ...core.tennis.court import STAND, Court
 from ...core.tennis.grounds.grammar import SEAT
 from ...core.tennis.records import Recorded
 from ...core.tennis.scoring import Score
+from ...core.world.clock import LONGEST_RUN
 from ..agents.authoring import add_agent
 from ..agents.roster import members
 from ..arguments import assign, check_options, check_ranges, finite
@@ -88,7 +89,7 @@ def add_tennis(
     seat.parent, seat.location, seat.rotation_euler.z = parts["Court"], SEAT, -pi / 2
     seat.empty_display_size = 0.2
     parts["Court"].users_collection[0].objects.link(seat)
-    add_cue(settings.referee, "SIT", 0.0, 86_400.0, target=seat)
+    add_cue(settings.referee, "SIT", 0.0, LONGEST_RUN, target=seat)
     bpy.context.view_layer.update()
     return TennisMatch(*(getattr(settings, name) for name in TennisMatch._fields))
 

@@ -6,13 +6,12 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.problems import AuthoringError
 from ...core.tennis.court import Court
 from ...core.tennis.judging import Standing
 from ...core.tennis.records import Phase, Recorded
 from ..overlays.drawing import Layer, draw_lines, ring, segments
 from ..runs.live import live_run
-from ..runs.takes import stored_take
+from ..runs.takes import readable_take
 from ..units import take_time, unit_scale
 from .feature import match_in
 from .reading import has_match
@@ -36,10 +35,7 @@ def shown_match(scene: bpy.types.Scene) -> Shown | None:
         names, ball = [player.actor.name for player in match.players], match.ball
         place = np.array(ball.state[:3]) if ball.phase != Phase.AWAY else None
         return Shown(match.fixture.court, names, match.standing, place)
-    try:
-        take = stored_take(scene)
-    except AuthoringError:  # which the Simulate panel reports
-        return None
+    take = readable_take(scene)
     if not (take and (recorded := Recorded.of(take.records))):
         return None
     time = take_time(scene, take)

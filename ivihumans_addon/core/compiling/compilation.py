@@ -9,6 +9,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from ..files import last_line
 from ..kernels import cache_folder
 from ..problems import AuthoringError
 
@@ -62,7 +63,7 @@ class Compilation:
         codes = [worker.poll() for worker in self._workers]
         self.fraction = sum(claim.stat().st_size for claim in self._claims.iterdir()) / self._total
         if failure := next(filter(None, codes), None):
-            last_words = self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+            last_words = last_line(self._log)
             self.stop()
             raise AuthoringError(f"The compiler stopped with code {failure}. {last_words}".strip())
         if None in codes:

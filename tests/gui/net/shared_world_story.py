@@ -1,8 +1,6 @@
 """Hosting a mind and a guest from the panel, and then joining a host in another process."""
 
-import sys
 from contextlib import suppress
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -11,7 +9,7 @@ from ivihumans.ivihumans_addon.blender.net.hosting import current_hosting
 from ivihumans.ivihumans_addon.blender.net.joining import current_visit, farewell
 from ivihumans.ivihumans_addon.blender.objects import select_only
 from ivihumans.ivihumans_addon.blender.runs.live import live_run
-from serving import command_server
+from serving import command_from_window, command_server
 from sets import box
 from shoots import events_of, hall, walker
 
@@ -35,12 +33,7 @@ def story(window):
     source = window.output / "set.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(source), copy=True)
     yield from host(window)
-    start = (
-        f"import sys; sys.path += {sys.path!r}; import window; "
-        f"window._load_add_on(window.Path({str(Path(__file__).parents[3])!r})); "
-        "from ivihumans.ivihumans_addon.cli import main; main(sys.argv[sys.argv.index('--') + 1 :])"
-    )
-    command = (bpy.app.binary_path, "-b", "--factory-startup", "--python-expr", start, "--")
+    command = command_from_window(bpy.app.binary_path)
     with command_server(source, window.output / "out.blend", command=command) as (server, *invite):
         yield from join(window, " ".join(invite))
         server.kill()

@@ -5,13 +5,12 @@ Only these servers are ever reached, on loopback: an audit hook refuses any othe
 
 import sys
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import bpy
 from ivihumans import client
 from ivihumans.ivihumans_addon.blender.net.hosting import current_hosting
 from ivihumans.ivihumans_addon.blender.net.joining import current_visit
-from serving import command_server
+from serving import command_from_window, command_server
 
 CLIENT = "Jo"
 
@@ -35,15 +34,7 @@ class Peers:
     def invitation(self):
         """The address and the token of a host whose time stands still, as it waits for more."""
         if self._invitation is None:
-            start = (
-                # It dies with this process, even in a crash.
-                "import ctypes; ctypes.CDLL(None).prctl(1, 9); "
-                f"import sys; sys.path += {sys.path!r}; import window; "
-                f"window._load_add_on(window.Path({str(Path(__file__).parents[3])!r})); "
-                "from ivihumans.ivihumans_addon.cli import main; "
-                "main(sys.argv[sys.argv.index('--') + 1 :])"
-            )
-            command = (bpy.app.binary_path, "-b", "--factory-startup", "--python-expr", start, "--")
+            command = command_from_window(bpy.app.binary_path)
             output = self._blend.with_name("served.blend")
             server = command_server(self._blend, output, "--wait-for", 60, command=command)
             _, *self._invitation = self._stack.enter_context(server)
