@@ -38,6 +38,7 @@ from . import cast
 from .armatures import fit_character, read_rig
 from .cast import Player
 from .channels import Keyer
+from .characters import copied_player, read_character
 from .choosing import choose, divide
 from .clips import ClipLibrary
 from .cues import CueReader, ReadCue, describe
@@ -167,13 +168,13 @@ class Bake:
             rig = read_rig(player.rig, player.parts)
             return player, fit_rig(rig, {joint: rig.index[joint] for joint in JOINTS}, scale)
         if character not in self._characters:
-            self._characters[character] = cast.read_character(scene, member)
+            self._characters[character] = read_character(scene, member)
         rig, parts = self._characters[character]
         height = look.height if settings.match_height else None
         fit = fit_character(scene, character, rig, scale, height)
         if leads[character] == member.agent.id:
             return Player(character, parts, character), fit
-        return cast.copied_player(member, character, parts, self._wings), fit
+        return copied_player(member, character, parts, self._wings), fit
 
     def abandon(self) -> None:
         if self._crowd:

@@ -9,7 +9,7 @@ from ...core.problems import doubt, skipping
 from ..agents.roster import Member, agent_objects, members
 from ..bake.armatures import fit_character
 from ..bake.baking import Bake
-from ..bake.cast import read_character
+from ..bake.characters import read_character
 from ..bake.clips import ClipLibrary
 from ..bake.cues import ActionClip, target_of
 from ..bake.settings import bake_settings

@@ -15,9 +15,9 @@ from ...core.body.crowd.skins import Skin
 from ...core.body.rigs.fitting import Fit
 from ...core.problems import AuthoringError
 from ..agents.roster import Member
-from ..bake import cast
 from ..bake.armatures import fit_character, is_skinned_to
 from ..bake.channels import Keyer, pose_curves
+from ..bake.characters import copied_player, read_character
 from ..bake.clips import ClipLibrary, sample_bones
 from ..bake.performance import performer_of
 from ..bake.settings import bake_settings
@@ -36,7 +36,7 @@ def character_model(
 ) -> Model:
     member, settings = models[0], bake_settings(models[0].source)
     character = settings.rig
-    rig, parts = cast.read_character(scene, member)
+    rig, parts = read_character(scene, member)
     height = 1.75 if settings.match_height else None
     fit = fit_character(scene, character, rig, unit_scale(scene), height)
     loops = [loops_of(performer_of(each, fit, None, [], library), scope) for each in models]
@@ -114,7 +114,7 @@ def _one_mesh(
 
     meshes, weights, materials = [], [], []
     with workshop() as (scene, depsgraph):
-        double = cast.copied_player(member, character, parts, scene.collection)
+        double = copied_player(member, character, parts, scene.collection)
         double.rig.data = double.rig.data.copy()
         double.rig.data.pose_position, double.rig.data[BAKED] = "REST", True
         for obj in (double.rig, *double.parts):
