@@ -1,7 +1,6 @@
 """The Blender that a worker starts, in a folder that holds its order."""
 
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from ..blender.runs.run import simulate, warnings_in
 from ..blender.saving import open_blend, save_copy
 from ..core.files import replacing
 from ..core.problems import AuthoringError
+from ..core.processes import leave_if_orphaned
 from ..core.take import Take
 from .figures import camera_figures, take_figures
 from .pictures import plan_of, strip_of
@@ -25,19 +25,12 @@ from .task import MADE, ORDER, REPORT
 
 TAKE, STRIP = "take.npz", "strip.jpg"
 
-_PARENT = os.getppid()
-
-
-def _check_wanted(_progress: object = None) -> None:
-    if os.getppid() != _PARENT:
-        raise SystemExit("The worker has gone.")
-
 
 def _render(job: worker.Job) -> tuple[list[Path], list[str]]:
     """The pictures of `job.only`, and notes."""
     (folder := Path("frames").absolute()).mkdir()
     renderer = Renderer(job, folder)
-    renderer.wait(_check_wanted)
+    renderer.wait(leave_if_orphaned)
     pictures = [folder / worker.picture_name(frame) for frame in job.only]
     return pictures, list(renderer.progress.notes)
 
@@ -56,7 +49,7 @@ def _record_take(order: dict[str, Any]) -> dict[str, Any]:
     open_blend(blend := Path(order["blend"]))
     context, stills = bpy.context, order["stills"]
     apply_settings(order["settings"])
-    take = simulate(context, order["seconds"], order["seed"], _check_wanted)
+    take = simulate(context, order["seconds"], order["seed"], leave_if_orphaned)
     Path(MADE, TAKE).write_bytes(take_file(take, order["settings"]))
     notes, pictures = warnings_in(take.events), []
     plan = plan_of(take, build(context).surface, stills["size"][1])
@@ -64,7 +57,7 @@ def _record_take(order: dict[str, Any]) -> dict[str, Any]:
         notes += bake(context, take).notes
     figures = take_figures(take) | camera_figures(context, take)
     if stills["count"] and not worker.camera_problem(context.scene):
-        _check_wanted()
+        leave_if_orphaned()
         save_copy(baked := blend.with_name(f"{blend.stem}.baked.blend"))
         frames = _still_frames(take, stills["count"])
         job = worker.Job(str(baked), None, stills["quality"], stills["size"], None, False, frames)
@@ -88,7 +81,3 @@ def main() -> None:
         report = {"error": str(error)}
     with replacing(Path(REPORT)) as partial:
         partial.write_text(json.dumps(report), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

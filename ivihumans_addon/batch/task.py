@@ -6,8 +6,6 @@ Blender must have a process's main thread, and may crash, so it is never importe
 import hashlib
 import io
 import json
-import subprocess
-import sys
 import tempfile
 import zipfile
 from dataclasses import dataclass, field
@@ -19,6 +17,7 @@ from typing import Any
 from distributed import get_worker
 
 from ..core.files import last_line
+from ..core.processes import start_worker
 
 # In the folder that the job runs in.
 ORDER, REPORT, MADE = "order.json", "report.json", "made"
@@ -75,14 +74,8 @@ def _run_job(parcel: Parcel, order: dict[str, Any], folder: Path) -> Result:
     order = {**order, "blend": str(folder / "parcel" / parcel.blend)}
     (folder / ORDER).write_text(json.dumps(order), encoding="utf-8")
     (folder / MADE).mkdir()
-    with (folder / _LOG).open("wb") as log:
-        code = subprocess.call(
-            [sys.executable, "-P", "-m", f"{__package__}.job"],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=subprocess.STDOUT,
-        )
+    with start_worker(f"{__package__}.job", log=folder / _LOG, folder=folder) as job:
+        code = job.wait()
     if not (folder / REPORT).exists():
         return Result(f"Blender stopped with code {code}, after: {last_line(folder / _LOG)}")
     files = {path.name: path.read_bytes() for path in (folder / MADE).iterdir()}

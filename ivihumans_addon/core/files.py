@@ -1,7 +1,7 @@
 """Outputs that a kill or a full disk leaves whole, and the logs of other processes."""
 
 import os
-import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +13,9 @@ def make_writable(folder: Path) -> None:
     """Make an output's folder and try it, before the long work whose result will go there."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # On Windows, `tempfile` tries new names almost for ever in a folder that refuses them.
+        (trial := folder / f".{uuid.uuid4().hex}").touch()
+        trial.unlink()
     except OSError as error:
         raise AuthoringError(
             f"Cannot write in '{folder}' ({error.strerror}): choose another folder."

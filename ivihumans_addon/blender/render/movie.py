@@ -4,7 +4,7 @@ import glob
 import hashlib
 import json
 import shutil
-import tempfile
+import uuid
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,7 +47,8 @@ class Movie(Renderer):
         require_saved_images()
         check_options(quality, size, frames)
         output = _prepared(output)
-        folder = Path(tempfile.mkdtemp(prefix=_folder_prefix(output), dir=output.parent))
+        # Not `mkdtemp`: on Windows, a movie made in its folder can be read by its owner alone.
+        (folder := output.with_name(_folder_prefix(output) + uuid.uuid4().hex[:8])).mkdir()
         try:
             save_copy(folder / _COPY)
         except AuthoringError:

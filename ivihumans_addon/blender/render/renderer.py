@@ -6,8 +6,6 @@ window stays live, and a graphics driver that crashes takes nothing of the autho
 
 import json
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
@@ -17,6 +15,7 @@ import bpy
 
 from ...core.files import last_line, replacing
 from ...core.problems import AuthoringError
+from ...core.processes import Process, start_worker, stop_worker
 from . import worker
 
 _LOG = "log.txt"
@@ -48,7 +47,7 @@ class Renderer:
     def __init__(self, job: worker.Job, folder: Path) -> None:
         self.progress = Progress()
         self._folder = folder
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._start(job)
 
     def poll(self) -> bool:
@@ -57,6 +56,7 @@ class Renderer:
         error = self._read_reports()
         if not ended:
             return False
+        stop_worker(self._process)
         if self.progress.stage == worker.DONE:
             return True
         if shutil.disk_usage(self._folder).free < _NO_ROOM:
@@ -84,8 +84,7 @@ class Renderer:
     def stop(self, *, keep_frames: bool) -> bool:
         """End the worker at once. True if its folder stays, as it does only to keep frames."""
         if self._process:
-            self._process.kill()
-            self._process.wait()
+            stop_worker(self._process)
         if keep_frames and any(self._folder.glob(worker.FRAME_PATTERN)):
             return True
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -94,21 +93,15 @@ class Renderer:
     def _start(self, job: worker.Job) -> None:
         self._job = job
         self._reports_read = 0
-        # As a Python module, Blender has no program of its own.
-        program = bpy.app.binary_path
-        command = [program, "--background", "--python"] if program else [sys.executable, "-P"]
         try:
             with replacing(self._folder / worker.JOB) as partial:
                 partial.write_text(json.dumps(asdict(job)), encoding="utf-8")
             (self._folder / worker.REPORTS).write_bytes(b"")
-            with (self._folder / _LOG).open("wb") as log:
-                self._process = subprocess.Popen(
-                    [*command, worker.__file__],
-                    cwd=self._folder,
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=subprocess.STDOUT,
-                )
+            log, blender = self._folder / _LOG, bpy.app.binary_path
+            log.write_bytes(b"")
+            self._process = start_worker(
+                worker.__name__, log=log, folder=self._folder, blender=blender
+            )
         except (AuthoringError, OSError) as error:
             raise self._failure(str(error)) from error
 

@@ -1,7 +1,7 @@
 """What a second Blender does to make a movie: render the missing frames, then encode them.
 
-It runs as a script in its work folder, where it finds its `Job` and leaves all that it writes.
-That Blender need not have the add-on, so this file imports nothing from it.
+It runs in its work folder, where it finds its `Job` and leaves all that it writes. The add-on need
+not be enabled in that Blender.
 """
 
 import json
@@ -15,11 +15,12 @@ from typing import Any
 
 import bpy
 
+from ...core.processes import leave_if_orphaned
+
 JOB = "job.json"
 # One JSON object a line, each giving new values for some of `stage`, `done`, `total`, `note`
 # and `error`.
 REPORTS = "reports.jsonl"
-# Blender is given these two as relative paths, since it expands braces in the folders' names.
 MOVIE = "unfinished/movie.mp4"
 _PICTURE = f"unfinished/{os.getpid()}.png"  # A killed command's worker may outlive it by a frame.
 FRAME_PATTERN = "frame*.png"
@@ -83,6 +84,13 @@ def camera_problem(scene: bpy.types.Scene) -> str | None:
 def _report(**values: object) -> None:
     with Path(REPORTS).open("a", encoding="utf-8") as reports:
         reports.write(json.dumps(values) + "\n")
+
+
+def _output_path(name: str) -> str:
+    """In full: on Windows, Blender starts a relative path from the drive's root."""
+    path = str(Path(name).absolute())
+    # From 4.5, braces mark a variable unless they are doubled.
+    return re.sub("[{}]", r"\g<0>\g<0>", path) if bpy.app.version >= (4, 5) else path
 
 
 def _even(pixels: float) -> int:
@@ -233,21 +241,19 @@ def _render_frames(scene: bpy.types.Scene, frames: Sequence[int]) -> None:
     _set_format(scene, "IMAGE", "PNG")
     scene.render.use_multiview = False
     scene.render.use_file_extension = True
-    scene.render.filepath = _PICTURE
+    scene.render.filepath = _output_path(_PICTURE)
     missing, total = {f for f in frames if not is_whole(Path(picture_name(f)))}, len(frames)
     if 0 < len(missing) < total:
         _report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
     visited: Sequence[int] = sorted(missing)
     if missing and _has_physics(scene):  # It goes wrong unless it is played from the start.
         visited = range(min(scene.frame_start, *missing), max(missing) + 1)
-    parent = os.getppid()
     for frame in visited:
         _report(done=total - len(missing), total=total)
         scene.frame_set(frame)
         if frame in missing:
             bpy.ops.render.render(write_still=True, scene=scene.name)
-        if os.getppid() != parent:
-            raise SystemExit("Nobody is waiting for the movie.")
+        leave_if_orphaned()
         if frame in missing:
             if not is_whole(Path(_PICTURE)):
                 raise RuntimeError(f"Frame {frame} was cut short: is the disk full?")
@@ -339,7 +345,7 @@ def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> N
     if with_sound:
         strips.new_sound("Sound", str(Path(_SOUND).resolve()), channel=2, frame_start=1)
         render.ffmpeg.audio_codec = "AAC"
-    render.filepath = MOVIE
+    render.filepath = _output_path(MOVIE)
     bpy.ops.render.render(animation=True, scene=scene.name)
     # Blender only logs a failed write, as on a full disk.
     if bpy.data.movieclips.load(str(Path(MOVIE).resolve())).frame_duration < len(pictures):
@@ -348,6 +354,7 @@ def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> N
 
 def _make_movie(job: Job) -> None:
     bpy.ops.wm.open_mainfile(filepath=job.blend, load_ui=False, use_scripts=job.run_scripts)
+    bpy.app.handlers.render_stats.append(leave_if_orphaned)  # One frame may take an hour.
     scene: Any = bpy.data.scenes[job.scene] if job.scene else bpy.context.scene
     if problem := camera_problem(scene):
         raise RuntimeError(problem)
@@ -367,7 +374,7 @@ def _make_movie(job: Job) -> None:
         _encode(scene, list(map(picture_name, held)), _mix_sound(scene))
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
         _make_movie(Job(**json.loads(Path(JOB).read_text(encoding="utf-8"))))
     except (RuntimeError, OSError) as error:

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import platform
-import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -12,6 +11,7 @@ from pathlib import Path
 from ..files import last_line
 from ..kernels import cache_folder
 from ..problems import AuthoringError
+from ..processes import start_worker, stop_worker
 
 # The slowest module is a third of the whole, and each worker takes about 400 MB.
 _MOST_WORKERS = 3
@@ -43,20 +43,10 @@ class Compilation:
         self._folder = tempfile.TemporaryDirectory(prefix="ivihumans-", ignore_cleanup_errors=True)
         self._claims, self._log = Path(self._folder.name, "claims"), Path(self._folder.name, "log")
         self._claims.mkdir()
-        package = __name__.partition(".ivihumans_addon.")[0]
-        script = Path(__file__).with_name("worker.py")
-        with self._log.open("ab") as log:
-            self._workers = [
-                subprocess.Popen(
-                    [sys.executable, "-P", script, package, cache_folder(), self._claims],
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-                for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))
-            ]
+        self._workers = [
+            start_worker(f"{__package__}.worker", cache_folder(), self._claims, log=self._log)
+            for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))
+        ]
 
     def poll(self) -> bool:
         """Update `fraction`. True once all is compiled; an error if it never will be."""
@@ -81,6 +71,5 @@ class Compilation:
     def stop(self) -> None:
         """What has been compiled so far is kept."""
         for worker in self._workers:
-            worker.kill()
-            worker.wait()
+            stop_worker(worker)
         self._folder.cleanup()

@@ -202,7 +202,7 @@ def test_a_render_that_is_killed_resumes_with_the_scene_as_it_was(shot, tmp_path
 
     def kill(progress):
         for child in psutil.Process().children() if progress.done else ():
-            if child.status() != psutil.STATUS_ZOMBIE and "worker.py" in child.cmdline()[-1]:
+            if child.status() != psutil.STATUS_ZOMBIE and "render.worker" in child.cmdline()[-1]:
                 child.kill()
 
     with pytest.raises(api.AuthoringError, match="The frames so far are in"):

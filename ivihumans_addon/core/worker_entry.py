@@ -1,0 +1,32 @@
+"""The script that a worker process starts with. It imports the add-on, and calls a module's `main`.
+
+The add-on gets the name that it has in the parent, since numba finds cached code by that name.
+"""
+
+import sys
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from itertools import accumulate
+from pathlib import Path
+from types import ModuleType
+
+
+def _import_as(package: str) -> None:
+    *parents, _ = accumulate(package.split("."), "{}.{}".format)
+    for name in parents:
+        sys.modules.setdefault(name, ModuleType(name))
+    spec = spec_from_file_location(package, Path(__file__).parents[2] / "__init__.py")
+    assert spec and spec.loader
+    sys.modules[package] = module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+
+def _run(module: str, *arguments: str) -> None:
+    package = module.partition(".ivihumans_addon.")[0]
+    if package not in sys.modules:  # A Blender may have enabled it.
+        _import_as(package)
+    import_module(module).main(*arguments)
+
+
+if __name__ == "__main__":
+    _run(*sys.argv[sys.argv.index("--") + 1 :])
