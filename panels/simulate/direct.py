@@ -8,6 +8,7 @@ from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.directing.settings import directing_settings
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.runs.takes import is_edited
 from ..base import RowList, settings_column
 from ..lists import draw_list
 from .run import SimulatePanel
@@ -16,6 +17,8 @@ from .run import SimulatePanel
 class IVIHUMANS_UL_takes(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.prop(item, "title", text="", emboss=False)
+        if is_edited(item):
+            layout.label(icon="GREASEPENCIL")
         layout.prop(
             item, "keep", text="", emboss=False, icon="SOLO_ON" if item.keep else "SOLO_OFF"
         )

@@ -1,6 +1,7 @@
 """Editing one agent's path in the active take."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -25,6 +26,7 @@ from ..runs.scenario import read_layout
 from ..runs.takes import required_take, revise_take
 from ..units import require_unit_scale, take_timeline
 from .finding import column_of
+from .gesture_times import move_gesture
 from .settings import SceneDirecting
 
 
@@ -49,9 +51,9 @@ class PathEdit:
             )
         return time
 
-    def _authored_cues(self) -> list[tuple[Any, Cue]]:
+    def _authored_cues(self) -> list[Cue]:
         return [
-            (stored, Cue(Act[stored.act], self.timeline.time(stored.frame), stored.duration))
+            Cue(Act[stored.act], self.timeline.time(stored.frame), stored.duration)
             for stored in bake_settings(self.member.source).cues
         ]
 
@@ -67,26 +69,25 @@ class PathEdit:
         }
         moved = {i: at for i, at in placed.items() if at is not scenery.pieces[i].matrix}
         surface = kept.ground.surface(read_layout(context.scene, scenery), moved)
-        cues = [cue for _, cue in self._authored_cues()]
-        return PathDrag(self.take, self.column, time, surface, cues)
+        return PathDrag(self.take, self.column, time, surface, self._authored_cues())
 
     def keep_bend(self, context: Any, drag: PathDrag, bend: Bend) -> list[str]:
         return self._keep(context, drag.bent_take(bend))
 
     def keep_warp(self, context: Any, warp: Warp) -> list[str]:
-        take = retimed(self.take, self.column, warp)
-        if settings_of(self.member.source).kind == "AGENT":  # a crowd's gestures are everyone's
-            for stored, cue in self._authored_cues():
-                moved = warp.cue(cue)
-                stored.frame, stored.duration = self.timeline.frame(moved.start), moved.duration
-        return self._keep(context, take)
+        # A crowd's gestures are everyone's.
+        alone = settings_of(self.member.source).kind == "AGENT"
+        cues = [warp.cue(cue) for cue in self._authored_cues()] if alone else []
+        return self._keep(context, retimed(self.take, self.column, warp), cues)
 
-    def _keep(self, context: Any, take: Take) -> list[str]:
+    def _keep(self, context: Any, take: Take, cues: Sequence[Cue] = ()) -> list[str]:
         """Store it, and bake the agent again if it was baked. Returns that bake's notes."""
         scene, (agent, source) = context.scene, self.member
         settings = settings_of(scene)
         was_baked, before = is_baked(scene, agent.id), settings.take_id
         revise_take(scene, take)
+        for row, cue in enumerate(cues):
+            move_gesture(scene, source, row, self.timeline.frame(cue.start), cue.duration)
         rig = record_of(scene, agent.id)
         # Everybody else's bake still holds.
         for record in (*bake_settings(scene).baked, *crowds_in(scene)):

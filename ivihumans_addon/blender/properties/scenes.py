@@ -145,15 +145,18 @@ class StoredTake(PropertyGroup):
         get=lambda entry: entry.name,
         set=_rename_take,
     )
-    keep: switch("Keep", "Keep this take. Otherwise the next run replaces it")
+    keep: switch("Keep", "Keep this take as it is: no run replaces it, and edits go to a copy")
     holder: PointerProperty(name="Holder", description="Holds the recording", type=Text)
     digest: StringProperty(name="Digest", description="Changes with each different take")
 
 
 def _switch_take(settings: Any, _context: Any) -> None:
+    from ..directing.gesture_times import follow_active_take
+
     index = settings.active_take
     entry = settings.takes[index] if 0 <= index < len(settings.takes) else None
     settings.take, settings.take_id = (entry.holder, entry.digest) if entry else (None, "")
+    follow_active_take(settings.id_data)
 
 
 class SceneSettings(PropertyGroup):

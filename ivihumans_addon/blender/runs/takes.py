@@ -12,26 +12,39 @@ from ..properties import settings_of
 from ..versions import claim, require_known
 
 _MISSING = "The take's text block has been deleted. Simulate again, or discard the take."
+_EDITED = "edited"  # on a take's text block
 
 # The take that was last read, or what is wrong with it, as panels ask at every redraw.
 _decoded: dict[tuple[int, str], Take | str] = {}
 
 
 def store_take(scene: bpy.types.Scene, take: Take) -> None:
-    """Make it the active take, in place of the active or the latest one that is not kept."""
+    """Make it the active take, in place of the active or the latest spare one."""
     claim(scene)
     settings = settings_of(scene)
-    spare = [index for index, entry in enumerate(settings.takes) if not entry.keep]
+    spare = [n for n, entry in enumerate(settings.takes) if not (entry.keep or is_edited(entry))]
     data = take.to_bytes()
     if not spare:
         spare = [_add_entry(settings)]
-    _fill(scene, settings.active_take if settings.active_take in spare else spare[-1], take, data)
+    index = settings.active_take if settings.active_take in spare else spare[-1]
+    _fill(scene, index, take, _new_holder(data))
 
 
 def revise_take(scene: bpy.types.Scene, take: Take) -> None:
-    """Put an edited take in place of the active one, and keep it."""
-    active_entry(scene).keep = True
-    _fill(scene, settings_of(scene).active_take, take, take.to_bytes())
+    """Put an edited take in place of the active one, or beside it if that is starred."""
+    settings, original = settings_of(scene), active_entry(scene)
+    holder = _new_holder(take.to_bytes())
+    for name, note in original.holder.items():
+        if name not in holder:
+            holder[name] = note
+    holder[_EDITED] = True
+    index = _add_entry(settings) if original.keep else settings.active_take
+    _fill(scene, index, take, holder)
+
+
+def is_edited(entry: Any) -> bool:
+    """By hand, so no run replaces it."""
+    return bool(entry.holder) and _EDITED in entry.holder
 
 
 def duplicate_take(scene: bpy.types.Scene) -> None:
@@ -50,8 +63,11 @@ def clear_take(scene: bpy.types.Scene) -> None:
     settings = settings_of(scene)
     if settings.takes:
         holder = active_entry(scene).holder
-        settings.takes.remove(settings.active_take)
-        settings.active_take = max(settings.active_take - 1, 0)
+        index = settings.active_take
+        # Its neighbour takes over first, while this one's gestures can still be told.
+        settings.active_take = index - 1 if index else min(1, len(settings.takes) - 1)
+        settings.takes.remove(index)
+        settings.active_take = max(index - 1, 0)
         _drop_if_unused(holder)
 
 
@@ -117,14 +133,19 @@ def _add_entry(settings: Any) -> int:
     return len(settings.takes) - 1
 
 
-def _fill(scene: bpy.types.Scene, index: int, take: Take, data: bytes) -> None:
-    settings = settings_of(scene)
-    entry = settings.takes[index]
-    # A new block each time, as a copy of the take or of the scene may share the old one.
-    old, holder = entry.holder, bpy.data.texts.new(".IViHumans Take")
+def _new_holder(data: bytes) -> Any:
+    holder = bpy.data.texts.new(".IViHumans Take")
     holder.use_fake_user = False
     holder["data"] = data
-    entry.holder, entry.digest = holder, hashlib.sha1(data).hexdigest()
+    return holder
+
+
+def _fill(scene: bpy.types.Scene, index: int, take: Take, holder: Any) -> None:
+    """`holder` is a new block, as a copy of the take or of the scene may share the old one."""
+    settings = settings_of(scene)
+    entry = settings.takes[index]
+    old = entry.holder
+    entry.holder, entry.digest = holder, hashlib.sha1(holder["data"]).hexdigest()
     settings.active_take = index
     _drop_if_unused(old)
     _decoded.clear()

@@ -42,6 +42,44 @@ def test_a_copy_is_edited_without_its_original(ana):
     assert np.array_equal(api.switch_take("Take 2").positions, edited.positions)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda ana: api.drag_path(ana, 60, (-2, 1, 0)),
+        lambda ana: api.retime_path(ana, 48, 60, ripple=True),
+        lambda ana: api.simulate_from(24, 3),
+    ],
+)
+def test_a_starred_take_stays_as_it_is(ana, scene, change):
+    approved = api.simulate(6).to_bytes()
+    api.keep_take("Approved")
+    change(ana)
+    changed = change(ana).to_bytes()
+    assert api.take_names() == ["Approved", "Take 2"], "a second change needs no second copy"
+    assert api.switch_take("Approved").to_bytes() == approved != changed
+    assert api.switch_take("Take 2").to_bytes() == changed
+
+
+def test_retiming_moves_a_gesture_in_that_take_alone(ana, tmp_path):
+    api.add_cue(ana, "WAVE", 3.0)
+    api.simulate(6)
+    api.keep_take("Approved")
+    api.retime_path(ana, 49, 73, ripple=True)
+    api.simulate(6)
+    reopen(tmp_path)
+    (wave,) = bpy.data.objects["Ana"].ivihumans_bake.cues
+    for name, frame in (("Approved", 73), ("Take 3", 97), ("Approved", 73), ("Take 2", 97)):
+        api.switch_take(name)
+        assert wave.frame == pytest.approx(frame, abs=0.01)
+    api.remove_take("Take 3")
+    api.remove_take("Take 2")
+    assert wave.frame == pytest.approx(73)
+    api.retime_path(bpy.data.objects["Ana"], 49, 73, ripple=True)
+    wave.frame = 20
+    api.switch_take("Approved")
+    assert wave.frame == 20, "what is set by hand holds for all takes"
+
+
 def test_a_copied_scene_has_its_own_takes(ana, scene):
     api.simulate(2)
     copy = scene.copy()
