@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
+from ..ivihumans_addon.blender.overlays.drawing import ui_scale
 from ..ivihumans_addon.core.arrays import Array
 
 
@@ -23,7 +24,7 @@ def nearest_to_mouse(context: Any, event: Any, points: Array, within: float) -> 
     pixels = (flat + 1) / 2 * (region.width, region.height) + (region.x, region.y)
     gaps = np.linalg.norm(pixels - (event.mouse_x, event.mouse_y), axis=1)
     gaps = np.nan_to_num(gaps, nan=np.inf)
-    return int(gaps.argmin()) if gaps.min() < within * context.preferences.system.ui_scale else None
+    return int(gaps.argmin()) if gaps.min() < within * ui_scale() else None
 
 
 def level_under_mouse(area: Any, event: Any, height: float) -> Array:

@@ -13,6 +13,7 @@ from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
 from .aiming import viewport_under
 from .base import IdleAction
+from .keys import holds_ctrl
 from .waiting import after_compiling
 
 _LONGEST_TICK = 0.08  # seconds of stepping between two redraws
@@ -91,7 +92,7 @@ class IVIHUMANS_OT_simulate(IdleAction):
             self.report({"WARNING"}, "The simulation was cancelled, and no take was recorded.")
             self.cancel(context)
             return {"CANCELLED"}
-        plain = not (event.ctrl or event.shift or event.alt)
+        plain = not (holds_ctrl(event) or event.shift or event.alt)
         if event.type == "TAB" and plain and viewport_under(context, event):
             guide: Any = getattr(bpy.ops, "ivihumans").guide_agent  # noqa: B009
             if event.value == "PRESS" and not event.is_repeat and guide.poll():

@@ -13,11 +13,13 @@ from ..ivihumans_addon.blender.overlays.drawing import (
     redraw_viewports,
     ring,
     segments,
+    ui_scale,
 )
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
 from .base import Action
+from .keys import holds_ctrl
 
 _PIXELS = 5  # between the rays of a stroke
 
@@ -37,7 +39,7 @@ class StrokeAction(Action):
         return context.area is not None and context.area.type == "VIEW_3D"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        self.erases, self.radius = event.ctrl, settings_of(context.scene).brush.radius
+        self.erases, self.radius = holds_ctrl(event), settings_of(context.scene).brush.radius
         self.scale = unit_scale(context.scene)
         self._pixel = np.array([event.mouse_x, event.mouse_y], float)
         self.lines = []
@@ -136,7 +138,8 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
         brush = settings_of(context.scene).brush
         redraw_viewports()
         if event.type == "MOUSEMOVE":
-            brush.radius = self._radius * 2 ** ((event.mouse_x - _held_pixel[0][0]) / 150)
+            moved = (event.mouse_x - _held_pixel[0][0]) / ui_scale()
+            brush.radius = self._radius * 2 ** (moved / 150)
         elif event.value == "PRESS" and event.type in ("LEFTMOUSE", "RET", "ESC", "RIGHTMOUSE"):
             self.cancel(context)
             if event.type in ("LEFTMOUSE", "RET"):
@@ -155,6 +158,7 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
     return (
         (operator, {"type": "LEFTMOUSE", "value": "PRESS"}, None),
         (operator, {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
+        (operator, {"type": "LEFTMOUSE", "value": "PRESS", "oskey": True}, None),
         ("ivihumans.resize_brush", {"type": "F", "value": "PRESS"}, None),
         *(
             (

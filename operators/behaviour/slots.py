@@ -20,6 +20,7 @@ from ...ivihumans_addon.core.world.scenery import transformed
 from ...ivihumans_addon.core.world.smart import Slot
 from ..aiming import floor_under_mouse
 from ..base import Action
+from ..keys import holds_ctrl
 
 
 def add_slot(context: Any, obj: Any, action: Any) -> None:
@@ -100,7 +101,7 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
             return {"CANCELLED"}
         if self.turns:
             place_slot(obj, stored, Slot(first.position, bearing(first.position, point)))
-        elif event.ctrl and (floor := floor_under_mouse(context, event)) is not None:
+        elif holds_ctrl(event) and (floor := floor_under_mouse(context, event)) is not None:
             place_slot(obj, stored, Slot(floor * unit_scale(context.scene), first.heading))
         else:
             place_slot(obj, stored, Slot(first.position + point - self._grabbed, first.heading))

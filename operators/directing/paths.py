@@ -17,13 +17,13 @@ from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
+from ..keys import size_factor
 from ..pointing import AimedAction, navigates
 from ..waiting import after_compiling
 from .takes import TakeAction
 
 _LIFT = np.array([0, 0, 0.04])  # metres
 _NEAR = 40  # pixels from the path within which a click takes hold of it
-_WHEEL = {"WHEELUPMOUSE": 1 / 1.2, "WHEELDOWNMOUSE": 1.2}  # as in proportional editing
 _PLAIN, _MOVED, _ASTRAY = (1, 1, 1, 0.7), (1.0, 0.7, 0.2, 1), (1, 0.15, 0.1, 1)
 
 
@@ -109,7 +109,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
 
     bl_idname = "ivihumans.drag_path"
     bl_label = "Drag Path"
-    hint = "Drag a point of the path      Wheel while dragging: falloff"
+    hint = "Drag a point of the path      Wheel or [ ] while dragging: falloff"
 
     def _begin(self) -> None:
         from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
@@ -135,8 +135,8 @@ class IVIHUMANS_OT_drag_path(_PathAction):
                 self._begin()
                 return {"RUNNING_MODAL"}
             return self._finish(context, self._edit.keep_bend(context, self._drag, self._bend))
-        elif event.type == "MOUSEMOVE" or (event.type in _WHEEL and event.value == "PRESS"):
-            settings.falloff *= _WHEEL.get(event.type, 1)
+        elif (factor := size_factor(event)) or event.type == "MOUSEMOVE":
+            settings.falloff *= factor or 1
             if np.isfinite(offset := self._on_level(event) - self._grip).all():
                 self._offset = offset
             self._bend = self._drag.bend(self._offset, settings.falloff)

@@ -16,6 +16,7 @@ from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ..aiming import floor_under_mouse, main_region, viewport_under
 from ..base import Action
+from ..keys import holds_ctrl
 
 KEYS = (
     "W A S D: walk      Click: go there      Shift: run      Ctrl Click: point      E: wave      "
@@ -73,12 +74,12 @@ class Steering(Action):
         if event.type == "LEFTMOUSE":
             if (floor := floor_under_mouse(context, event)) is not None:
                 point = tuple((floor * unit_scale(context.scene)).tolist())
-                verb = "POINT_AT" if event.ctrl else "GO_TO"
+                verb = "POINT_AT" if holds_ctrl(event) else "GO_TO"
                 self.order(verb, point, _RUNNING if event.shift else None)
-        elif event.type in _WAYS and not event.ctrl:
+        elif event.type in _WAYS and not holds_ctrl(event):
             self._keys.add(event.type)
             self._area = area
-        elif event.type in _GESTURES and not event.ctrl:
+        elif event.type in _GESTURES and not holds_ctrl(event):
             if not event.is_repeat:
                 self.order(_GESTURES[event.type])
         else:

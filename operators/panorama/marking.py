@@ -13,6 +13,7 @@ from ...ivihumans_addon.blender.overlays.drawing import (
     redraw_viewports,
     ring,
     segments,
+    ui_scale,
 )
 from ...ivihumans_addon.blender.panorama.settings import (
     active_mark,
@@ -25,10 +26,11 @@ from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.scenery import transformed
 from ..aiming import main_region, viewport_under
+from ..keys import holds_ctrl, size_factor
 from ..pointing import AimedAction
 from .pictures import OnPanorama, stand_in
 
-_LOOKING = ("MIDDLEMOUSE", "TRACKPAD", "NDOF", "MOUSEROTATE")
+_LOOKING = ("MIDDLEMOUSE", "TRACKPADPAN", "NDOF", "MOUSEROTATE")
 _CLOSING = 10  # pixels from an outline's first point within which a click ends it
 _YELLOW = (1.0, 0.85, 0.1, 1.0)
 
@@ -82,7 +84,7 @@ class _Clicks(OnPanorama, AimedAction):
         return self._projection.spots(self._projection.eye + local)
 
     def _closes(self, area: Any, event: Any) -> bool:
-        aside = self._spot_under(area, event.mouse_x + _CLOSING, event.mouse_y)
+        aside = self._spot_under(area, event.mouse_x + _CLOSING * ui_scale(), event.mouse_y)
         spots = np.array([self._hover[0], aside, self._spots[0]])
         here, near, first = self._projection.at(spots, 1.0)
         return bool(np.linalg.norm(first - here) < np.linalg.norm(near - here))
@@ -94,7 +96,7 @@ class _Clicks(OnPanorama, AimedAction):
             return {"CANCELLED"}
         if event.type.startswith(_LOOKING) or (event.type == "LEFTMOUSE" and event.alt):
             # With Shift or Ctrl it would move the eye.
-            return {"RUNNING_MODAL"} if event.shift or event.ctrl else {"PASS_THROUGH"}
+            return {"RUNNING_MODAL"} if event.shift or holds_ctrl(event) else {"PASS_THROUGH"}
         area = viewport_under(context, event)
         if area != context.area:
             area = None
@@ -107,9 +109,9 @@ class _Clicks(OnPanorama, AimedAction):
             done |= not self.outlines and len(self._spots) == len(self.prompts)
         elif event.type == "BACK_SPACE" and pressed:
             del self._spots[-1:]
-        elif event.type in ("WHEELUPMOUSE", "WHEELDOWNMOUSE") and area:
+        elif area and (wider := size_factor(event)):
             space = area.spaces.active
-            space.lens = max(space.lens * (1.2 if event.type == "WHEELUPMOUSE" else 1 / 1.2), 15)
+            space.lens = max(space.lens / wider, 15)
         if done:
             self.cancel(context)
             return self.execute(context)

@@ -64,7 +64,7 @@ def brush(window):
     assert len(strokes()) == 1 and is_ground(-3.2, 0, 0)
     yield from window.key("Z", ctrl=True, shift=True)
     assert len(strokes()) == 2 and not is_ground(-3.2, 0, 0)
-    yield from window.drag([(-3.5, -1, 0), (-3.1, 0, 0), (-3.1, 1, 0)], ctrl=True)
+    yield from window.drag([(-3.5, -1, 0), (-3.1, 0, 0), (-3.1, 1, 0)], oskey=True)
     assert is_ground(-3.1, 0, 0)
 
     yield from window.move((0, 0, 0))

@@ -85,6 +85,15 @@ class Window:
         self.event(button, "RELEASE", **modifiers)
         yield from self.settle()
 
+    def swipe(self, kind, across, up):
+        """A trackpad's gesture. Blender gives its length as a move that ends at the pointer."""
+        x, y = self.mouse
+        for _ in range(2):
+            yield from self.move((x - across, y - up))
+        self.mouse = x, y
+        self.event(kind, "NOTHING")
+        yield from self.settle()
+
     def find(self, text, below=None):
         """The highest place that shows the text, `below` another. The sidebar comes first."""
         from screen_reading import places_of

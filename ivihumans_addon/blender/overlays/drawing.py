@@ -40,14 +40,15 @@ class Drawable:
         self.shader.bind()
         if self.line_width:
             self.shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-            self.shader.uniform_float("lineWidth", self.line_width * _ui_scale())
+            self.shader.uniform_float("lineWidth", self.line_width * ui_scale())
         self.batch.draw(self.shader)
         gpu.state.depth_mask_set(False)
         gpu.state.depth_test_set("NONE")
         gpu.state.blend_set("NONE")
 
 
-def _ui_scale() -> float:
+def ui_scale() -> float:
+    """Screen pixels for each pixel of a size in the code: 2 on a Retina display."""
     return bpy.context.preferences.system.ui_scale or 1.0
 
 
@@ -76,12 +77,12 @@ def draw_label(position: Any, text: str, colour: Colour = (1, 1, 1, 1)) -> None:
     pixel = location_3d_to_region_2d(context.region, context.region_data, tuple(position))
     if pixel is None:
         return
-    blf.size(0, 12 * _ui_scale())
+    blf.size(0, 12 * ui_scale())
     blf.enable(0, blf.SHADOW)
     blf.shadow(0, 6, 0, 0, 0, 1)
     blf.shadow_offset(0, 0, 0)
     blf.color(0, *colour)
-    blf.position(0, pixel.x - blf.dimensions(0, text)[0] / 2, pixel.y + 6, 0)
+    blf.position(0, pixel.x - blf.dimensions(0, text)[0] / 2, pixel.y + 6 * ui_scale(), 0)
     blf.draw(0, text)
     blf.disable(0, blf.SHADOW)
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import blf
-import bpy
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...core.arrays import Array
-from ..overlays.drawing import Colour, draw_lines, draw_triangles, ring, segments
+from ..overlays.drawing import Colour, draw_lines, draw_triangles, ring, segments, ui_scale
 
 CORNER_NAMES = ("Top left", "Top right", "Bottom right", "Bottom left")
 _LINEAR = np.linspace(0, 1, 256, dtype=np.float32) ** 2.2  # Blender encodes what is drawn as sRGB.
@@ -38,14 +37,14 @@ def line(points: Array, colour: Colour) -> None:
 
 
 def handle(point: Array, label: str, colour: Colour) -> None:
-    line(ring((*point, 0), 9)[:, :2], colour)
-    for arm in 16 * np.eye(2):
+    line(ring((*point, 0), 9 * ui_scale())[:, :2], colour)
+    for arm in 16 * ui_scale() * np.eye(2):
         line(np.array([point - arm, point + arm]), colour)
-    write(np.add(point, 14), label, colour)
+    write(np.add(point, 14 * ui_scale()), label, colour)
 
 
 def write(at: Sequence[float] | Array, text: str, colour: Colour = (1, 1, 1, 1)) -> None:
-    blf.size(0, 13 * (bpy.context.preferences.system.ui_scale or 1.0))
+    blf.size(0, 13 * ui_scale())
     blf.enable(0, blf.SHADOW)
     blf.shadow(0, 6, 0, 0, 0, 1)
     blf.shadow_offset(0, 0, 0)

@@ -13,7 +13,7 @@ from ...core.sketch.filters import per_pixel, shrunk
 from ...core.sketch.pens import Meaning
 from ...core.sketch.perspective import UNIT_SQUARE
 from ...core.sketch.reading import Reader, require_walls
-from ..overlays.drawing import Layer, redraw_viewports
+from ..overlays.drawing import Layer, redraw_viewports, ui_scale
 from . import flat
 from .level import level_width
 from .settings import board_settings, masonry_of, points_of, recipe_of, settle_corners
@@ -102,8 +102,9 @@ def _free_box(area: Any) -> tuple[Array, Array]:
     sizes = {region.type: (region.width, region.height) for region in area.regions}
     left, right = sizes["TOOLS"][0], sizes["UI"][0]
     top = sizes["HEADER"][1] + sizes["TOOL_HEADER"][1]
-    size = np.subtract(sizes["WINDOW"], (left + right + 2 * _BORDER, top + 3 * _BORDER))
-    return np.array([left + _BORDER, 2 * _BORDER]), np.maximum(size, 50)
+    border = _BORDER * ui_scale()
+    size = np.subtract(sizes["WINDOW"], (left + right + 2 * border, top + 3 * border))
+    return np.array([left + border, 2 * border]), np.maximum(size, 50)
 
 
 def _fitted(picture: Array, corner: Array, room: Array, middle: float = 0.5) -> Array:
@@ -146,8 +147,10 @@ def _draw(context: Any) -> None:
         preview.reading.draw(quad)
         corner = quad[3]
     colour = (1, 1, 1, 1) if preview.remark[:1].isdigit() else _WRONG
-    for number, text in enumerate(textwrap.wrap(preview.remark, int(room[0] / 7) + 10)):
-        flat.write(corner - (0, 18 * (number + 1)), text, colour)
+    for number, text in enumerate(
+        textwrap.wrap(preview.remark, int(room[0] / ui_scale() / 7) + 10)
+    ):
+        flat.write(corner - (0, 18 * ui_scale() * (number + 1)), text, colour)
 
 
 def _draw_handles(board: Any, quad: Array) -> None:
@@ -161,7 +164,7 @@ def _draw_handles(board: Any, quad: Array) -> None:
         flat.line(ruler, _RULER)
         flat.handle(ruler[0], "", _RULER)
         flat.handle(ruler[1], "", _RULER)
-        flat.write(ruler.mean(axis=0) + 6, f"{board.length:g} m", _RULER)
+        flat.write(ruler.mean(axis=0) + 6 * ui_scale(), f"{board.length:g} m", _RULER)
 
 
 _LAYER = Layer(_draw, pixels=True)

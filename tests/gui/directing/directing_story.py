@@ -44,6 +44,7 @@ def guide(window):
     window.event("W", "RELEASE")
     yield from window.key("SPACE")
     yield from window.click((-3, 2, 0))
+    yield from window.click((2, -2, 0), oskey=True)  # Cmd points, so she goes on to (-3, 2).
     yield from window.key("E")
     yield from window.key("RIGHT_ARROW")
     yield from window.key("SPACE")
@@ -79,7 +80,11 @@ def edit(window):
     yield from window.move((0, -3, 0))
     window.event("LEFTMOUSE", "PRESS")
     yield from window.move((0, -1.5, 0))
-    yield from window.key("WHEELDOWNMOUSE")
+    for key in ("WHEELDOWNMOUSE", "RIGHT_BRACKET", "PAGE_DOWN"):
+        yield from window.key(key)
+    for pixels, falloff in ((40, 4.32), (-40, 3.6)):
+        yield from window.swipe("TRACKPADPAN", 0, pixels)
+        assert abs(scene.ivihumans_directing.falloff - falloff) < 1e-3
     window.event("LEFTMOUSE", "RELEASE")
     yield from window.settle()
     assert abs(path_of(api.stored_take(), "Bo")[:, 1].max() + 1.5) < 0.1
