@@ -31,7 +31,8 @@ class Trails:
         if self._used + len(points) > len(self.rows):
             self._compact(len(points))
         self.rows[self._used : self._used + len(points), :3] = points
-        _lay(self.rows, self._used, self.walkers, agents.astype(np.int64), ends, stops)
+        agents, ends = agents.astype(np.int64), ends.astype(np.int64)
+        _lay(self.rows, self._used, self.walkers, agents, ends, stops)
         self._used += len(points)
 
     def cut_off(self, agents: Array, surface: Surface) -> Array:

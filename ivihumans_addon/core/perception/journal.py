@@ -127,7 +127,7 @@ class Journal:
         # Between sparse samples a crowd changes wholly, and logging it would dwarf all the rest.
         with_people = self._principal[minds] | (self._every == 1)
         widths = np.where(with_people, memory.subject.shape[1], memory.thing_slots)
-        table = (widths, memory.subject, memory.traces, self._logged)
+        table = (widths.astype(np.int64), memory.subject, memory.traces, self._logged)
         if count := _log_memory(step, minds, roster.agent, *table, changes):
             self._logs["traces"].append(changes[:count].copy())
 

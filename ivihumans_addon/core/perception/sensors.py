@@ -73,7 +73,7 @@ class Sensors:
         senders, first_agent = labels[SENDER, :count], self.subjects.first_agent
         self._capsules.intercept(origins, directions, senders, first_agent, person, free)
         thing, distance, panes = self.caster.cast(origins, directions, free)
-        subject, rays = np.where(thing < 0, person, thing), np.arange(count)
+        subject, rays = np.where(thing < 0, person, thing), np.arange(count, dtype=np.int64)
         self.cast = Cast(origins, directions, labels[:, :count], subject, distance)
         if len(panes.ray):
             seen = self.fields.table["method"][labels[FIELD, panes.ray]] == RAYS
