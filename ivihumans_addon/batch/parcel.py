@@ -3,16 +3,13 @@
 Each file keeps its place beside the others, so paths that start with // still lead to it.
 """
 
-import glob
 import hashlib
 import io
 import os
-import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 import bpy
 
@@ -20,14 +17,12 @@ from ..blender.performers.settings import performer_settings
 from ..blender.saving import physics_cache, save_copy
 from ..blender.story.reading import has_story
 from ..blender.story.storing import read_story
+from ..blender.used_files import files_at, used_paths
 from ..core.problems import AuthoringError
 from ..core.story.markup import Sign, read_markup
 from .task import Parcel, software
 
 MOST_BYTES = 2**30  # The scheduler and every worker hold it in memory.
-BLENDERS_DATA = Path(bpy.utils.system_resource("DATAFILES"))  # pyright: ignore
-
-_SERIAL = re.compile(r"<UDIM>|<UVTILE>|\d+(?=\D*$)")
 
 
 def pack(shared_disk: bool) -> tuple[Parcel, list[Path]]:
@@ -37,12 +32,12 @@ def pack(shared_disk: bool) -> tuple[Parcel, list[Path]]:
     """
     blend = Path(bpy.data.filepath)
     (bpy.ops.file.make_paths_absolute if shared_disk else bpy.ops.file.make_paths_relative)()
-    sent, expected, missing = set(_files_at(physics_cache(blend))), set[Path](), set[Path]()
-    blenders = ((path, relative and not shared_disk) for path, relative in _blenders_paths())
+    sent, expected, missing = set(files_at(physics_cache(blend))), set[Path](), set[Path]()
+    blenders = ((path, relative and not shared_disk) for path, relative in used_paths())
     for path, travels in (*blenders, *_own_paths()):
         if path == blend or path in blend.parents:
             continue
-        if files := list(_files_at(path)):
+        if files := list(files_at(path)):
             (sent if travels else expected).update(files)
         else:
             missing.add(path)
@@ -60,7 +55,7 @@ def digest_of_inputs() -> str:
     """Of the saved file, the sizes and dates of what it uses, and the programs."""
     with Path(bpy.data.filepath).open("rb") as file:
         digest = hashlib.file_digest(file, "sha1")
-    used = (file for path, _ in (*_blenders_paths(), *_own_paths()) for file in _files_at(path))
+    used = (file for path, _ in (*used_paths(), *_own_paths()) for file in files_at(path))
     stamps = sorted({(each.name, each.stat().st_size, each.stat().st_mtime_ns) for each in used})
     digest.update(ascii((stamps, software())).encode())
     return digest.hexdigest()
@@ -83,31 +78,6 @@ def _member(path: Path) -> str:
     return str(PurePosixPath(*path.parts[1:]))
 
 
-def _blenders_paths() -> Iterator[tuple[Path, bool]]:
-    """What Blender reads, but for its own assets, and whether each is given from a .blend file."""
-    # The files that data was once appended from are listed too.
-    everything: Any = bpy.data.user_map()
-    sources = (*bpy.data.libraries, *(each.library_weak_reference for each in everything))
-    unread = {each.filepath for each in sources if each}
-    unread -= {each.library.filepath for each in everything if each.library}
-    stated = bpy.utils.blend_paths(absolute=False)
-    for text, whole in zip(stated, bpy.utils.blend_paths(absolute=True), strict=True):
-        path = Path(os.path.normpath(whole))
-        if text not in unread and path.is_absolute() and not path.is_relative_to(BLENDERS_DATA):
-            yield from ((each, text.startswith("//")) for each in _with_its_series(path, text))
-
-
-def _with_its_series(path: Path, text: str) -> list[Path]:
-    """Blender lists one file of an image sequence, and none of a tiled texture."""
-    data = bpy.data
-    pictures = (e for e in (*data.images, *data.movieclips) if e.source in ("SEQUENCE", "TILED"))
-    caches = (each for each in (*data.volumes, *data.cache_files) if each.is_sequence)
-    if all(each.filepath != text for each in (*pictures, *caches)):
-        return [path]
-    pattern = _SERIAL.sub("*", glob.escape(path.stem), count=1) + glob.escape(path.suffix)
-    return sorted(path.parent.glob(pattern)) or [path]
-
-
 def _own_paths() -> Iterator[tuple[Path, bool]]:
     """The captured motions, and the story's recordings, which Blender knows nothing of."""
     scene = bpy.context.scene
@@ -121,11 +91,3 @@ def _own_paths() -> Iterator[tuple[Path, bool]]:
         if text:
             whole = os.path.normpath(Path(bpy.path.abspath(text, library=library)).absolute())
             yield Path(whole), text.startswith("//")
-
-
-def _files_at(path: Path) -> Iterator[Path]:
-    """Itself, or all that is in it, as in a simulation's cache. Never the .blend file's folder."""
-    if path.is_file():
-        yield path
-    elif path.is_dir() and path not in Path(bpy.data.filepath).parents:
-        yield from (each for each in path.rglob("*") if each.is_file())

@@ -1,13 +1,15 @@
 """A movie's frames from the farm, into the folder that `ivihumans render` resumes from."""
 
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import bpy
 
 from ..blender.render import worker
+from ..blender.render.inputs import drop_outdated_frames
 from ..blender.render.movie import frames_folder
 from ..core.files import replacing
 from ..core.problems import AuthoringError
@@ -21,6 +23,8 @@ def render_frames(
     if problem := worker.camera_problem(bpy.context.scene):
         raise AuthoringError(problem)
     folder, frames = frames_folder(job, output), worker.frames_of(bpy.context.scene, job)
+    if note := drop_outdated_frames(folder, worker.FRAME_PATTERN):
+        farm.say(note)
     missing = [f for f in frames if not worker.is_whole(folder / worker.picture_name(f))]
     if done := len(frames) - len(missing):
         farm.say(f"Resuming: {done} of {len(frames)} frames are already there.")
@@ -53,5 +57,5 @@ def _removed_if_empty(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):
-            folder.rmdir()
+        if not any(folder.glob(worker.FRAME_PATTERN)):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -7,9 +7,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from ..blender.batch.take_files import sheet_path
+from ..blender.used_files import BLENDERS_DATA
 from ..core.files import replacing
 from .ledger import Entry, strip_path
-from .parcel import BLENDERS_DATA
 from .pictures import GAP, PAPER
 
 _FONT = BLENDERS_DATA / "fonts" / "Inter.woff2"

@@ -37,13 +37,13 @@ def open_blend(path: Path) -> None:
         raise AuthoringError(_reason(error)) from error
 
 
-def save_blend(path: Path) -> None:
-    """The open file, compressed. An earlier one is kept as .blend1, unless that is the open one."""
+def save_blend(path: Path, backup: Path | None = None) -> None:
+    """The open file, compressed. An earlier one moves to `backup`, by default its .blend1."""
     with replacing(path) as partial:
         _save(partial, path, compress=True)
         if not _is_whole(partial):
             raise OSError(errno.ENOSPC, _CUT_SHORT)
-        backup, opened = path.with_name(f"{path.name}1"), Path(bpy.data.filepath)
+        backup, opened = backup or path.with_name(f"{path.name}1"), Path(bpy.data.filepath)
         if path.exists() and backup.resolve() != opened.resolve():
             path.replace(backup)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import demos
-from ..core.files import make_writable
+from ..core.files import kept_name, make_writable
 from ..core.problems import AuthoringError
 from . import session
 from .arguments import add_command, add_files, add_movie_options
@@ -46,7 +46,7 @@ def _demo(options: Namespace) -> None:
     session.compile_kernels()
     demos.build(options.name)
     _simulate(seconds=None, seed=None)
-    session.bake_and_save(blend)
+    session.bake_and_save(blend, kept_name(blend) if blend.exists() else None)
     if options.no_render:
         return
     try:

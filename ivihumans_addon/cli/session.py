@@ -50,7 +50,7 @@ def compile_kernels() -> None:
         say(f"{error} Each part will be compiled as it is first used.")
 
 
-def bake_and_save(output: Path) -> None:
+def bake_and_save(output: Path, backup: Path | None = None) -> None:
     import bpy
 
     from ..blender.bake.baking import bake
@@ -59,14 +59,16 @@ def bake_and_save(output: Path) -> None:
     say("Baking")
     for note in bake(bpy.context, required_take(bpy.context.scene)).notes:
         say(note)
-    save(output)
+    save(output, backup)
 
 
-def save(output: Path) -> None:
+def save(output: Path, backup: Path | None = None) -> None:
     from ..blender.saving import save_blend
 
     mention_scripts()
-    save_blend(output)
+    save_blend(output, backup)
+    if backup:
+        say(f"The earlier {output.name} is kept as {backup.name}")
     say(f"Wrote {output}")
 
 

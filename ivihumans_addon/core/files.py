@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from .problems import AuthoringError
@@ -20,6 +21,18 @@ def make_writable(folder: Path) -> None:
         raise AuthoringError(
             f"Cannot write in '{folder}' ({error.strerror}): choose another folder."
         ) from error
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """film.srt, film.2.srt, film.3.srt and so on."""
+    yield path
+    yield from (path.with_suffix(f".{number}{path.suffix}") for number in count(2))
+
+
+def kept_name(path: Path) -> Path:
+    """A free name for a file that must make way: film.kept.mp4, then film.kept.2.mp4."""
+    names = numbered(path.with_suffix(f".kept{path.suffix}"))
+    return next(name for name in names if not name.exists())
 
 
 def last_line(log: Path) -> str:

@@ -35,4 +35,6 @@ def render(
         Movie.resumed(output) if resume else Movie.of_scene(scene, output, quality, size, frames)
     )
     movie.wait(progress)
+    for note in () if progress else movie.progress.notes:
+        print(note)
     return movie.output

@@ -13,7 +13,9 @@ import bpy
 from ...core.files import make_writable
 from ...core.problems import AuthoringError, refuse
 from ..saving import save_copy
+from ..used_files import used_paths
 from . import worker
+from .delivery import deliver, is_foreign
 from .renderer import Renderer
 
 QUALITIES = ("DRAFT", "SCENE", "FINISHED")
@@ -47,6 +49,8 @@ class Movie(Renderer):
         require_saved_images()
         check_options(quality, size, frames)
         output = _prepared(output)
+        if is_foreign(output) and any(path == output for path, _ in used_paths()):
+            refuse(f"The scene uses '{output}': give the movie another name.")
         # Not `mkdtemp`: on Windows, a movie made in its folder can be read by its owner alone.
         (folder := output.with_name(_folder_prefix(output) + uuid.uuid4().hex[:8])).mkdir()
         try:
@@ -77,17 +81,14 @@ class Movie(Renderer):
     def poll(self) -> bool:
         if not super().poll():
             return False
-        self._deliver(worker.MOVIE, self.output)
-        if (self._folder / worker.SRT).exists():
-            self._deliver(worker.SRT, self.output.with_suffix(".srt"))
-        shutil.rmtree(self._folder)
-        return True
-
-    def _deliver(self, made: str, place: Path) -> None:
         try:
-            (self._folder / made).replace(place)
+            notes = deliver(self._folder / worker.MOVIE, self._folder / worker.SRT, self.output)
         except OSError as refusal:
+            place = refusal.filename2 or self.output
             raise self._failure(f"Cannot replace '{place}': {refusal.strerror}.") from refusal
+        self.progress = replace(self.progress, notes=(*self.progress.notes, *notes))
+        shutil.rmtree(self._folder, ignore_errors=True)
+        return True
 
 
 def file_job(blend: Path, quality: str, size: Pair | None, frames: Pair | None) -> worker.Job:

@@ -6,8 +6,10 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ...core.files import numbered
 from ...core.problems import AuthoringError
 from ..properties.declaring import BLEND_RELATIVE
+from .delivery import is_foreign
 from .worker import SHOW_SUBTITLES
 
 
@@ -58,12 +60,17 @@ def movie_path(scene: bpy.types.Scene, text: str) -> Path:
             f"{blend.stem}.mp4" if len(bpy.data.scenes) == 1 else f"{blend.stem}-{scene_name}.mp4"
         )
     if not text:
-        return (blend.parent if blend else Path(tempfile.gettempdir())) / name
+        return _ours((blend.parent if blend else Path(tempfile.gettempdir())) / name)
     if text.startswith("//") and blend is None:
         raise AuthoringError(
             f"The movie's path '{text}' starts from the .blend file: save it, or give a full path."
         )
     path = Path(bpy.path.abspath(text)).expanduser()
     if text.endswith(("/", "\\")) or path.is_dir():
-        return path / name
+        return _ours(path / name)
     return path if path.suffix else path.with_suffix(".mp4")
+
+
+def _ours(path: Path) -> Path:
+    """A name that we chose gives way to a file that something else wrote."""
+    return next(each for each in numbered(path) if not is_foreign(each))

@@ -15,7 +15,9 @@ from typing import Any
 
 import bpy
 
+from ...core.problems import AuthoringError
 from ...core.processes import leave_if_orphaned
+from .inputs import drop_outdated_frames
 
 JOB = "job.json"
 # One JSON object a line, each giving new values for some of `stage`, `done`, `total`, `note`
@@ -359,6 +361,8 @@ def _make_movie(job: Job) -> None:
     if problem := camera_problem(scene):
         raise RuntimeError(problem)
     frames = frames_of(scene, job)
+    if job.only is None and (note := drop_outdated_frames(Path(), FRAME_PATTERN)):
+        _report(note=note)
     _set_size(scene, job)
     _set_engine(scene, job)
     _report(stage=RENDERING)
@@ -377,7 +381,7 @@ def _make_movie(job: Job) -> None:
 def main() -> None:
     try:
         _make_movie(Job(**json.loads(Path(JOB).read_text(encoding="utf-8"))))
-    except (RuntimeError, OSError) as error:
+    except (AuthoringError, RuntimeError, OSError) as error:
         _report(error=str(error).removeprefix("Error: ").strip())
     else:
         _report(stage=DONE)

@@ -185,7 +185,7 @@ def test_a_render_meets_a_full_disk_at_each_stage_and_goes_on(shot, disk, tmp_pa
     movie = watch(disk / "a.mp4")
     assert "Resuming: 5 of 6" in capsys.readouterr().err and not folder.exists()
     assert card_places(movie.frames) == [0, 1, 2, 3, 4, 5] and movie.loudness > 0.3
-    assert "Olé" in (disk / "a.srt").read_text("utf-8")
+    assert "Olé" in (disk / "a.2.srt").read_text("utf-8")
 
 
 def test_the_buttons_copy_of_the_scene_on_a_full_disk(shot, disk):
@@ -214,10 +214,10 @@ def test_a_render_that_is_killed_resumes_with_the_scene_as_it_was(shot, tmp_path
     api.render(output, resume=True, progress=seen.append)
 
     assert card_places(watch(output).frames) == [0, 1, 2, 3, 4] + [5] * 25
-    assert seen[-1].notes[0].startswith("Resuming") and list(tmp_path.iterdir()) == [output]
+    assert seen[-1].notes[0].startswith("Resuming") and not list(tmp_path.glob("*.frames-*"))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
 def test_a_command_that_is_stopped_resumes_at_its_first_missing_frame(shot, tmp_path, stop):
     source, output = tmp_path / "shot.blend", tmp_path / "shot.mp4"
     shot.frame_end, shot.cycles.samples, shot.cycles.use_adaptive_sampling = 40, 32, False
@@ -228,8 +228,9 @@ def test_a_command_that_is_stopped_resumes_at_its_first_missing_frame(shot, tmp_
     with process(*COMMAND, *arguments) as render:
         first = min(wait_for(lambda: list(tmp_path.glob("*/frame*.png")), render))
         (worker,) = psutil.Process(render.pid).children()
-        render.send_signal(stop)
-        assert render.wait() == (130 if stop == signal.SIGTERM else -stop)
+        getattr(render, stop)()
+        # Windows has only the one way to end a process.
+        assert (render.wait() == 130) == (stop == "terminate" and sys.platform != "win32")
     wait_for(lambda: has_ended(worker))
     assert contents(tmp_path) == before and len(list(first.parent.glob("*.png"))) < 30
     # Were it rendered again, the first frame would not stand in for the sixth.
@@ -238,4 +239,4 @@ def test_a_command_that_is_stopped_resumes_at_its_first_missing_frame(shot, tmp_
     assert main(arguments) == 0
 
     assert card_places(watch(output).frames) == [0, 1, 2, 3, 4, 0] + [5] * 24
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["shot.blend", "shot.mp4"]
+    assert {path.name for path in tmp_path.iterdir()} == {"shot.blend", "shot.kept.mp4", "shot.mp4"}
