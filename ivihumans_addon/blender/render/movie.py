@@ -58,7 +58,7 @@ class Movie(Renderer):
         except AuthoringError:
             shutil.rmtree(folder)
             raise
-        job = worker.Job(str(folder / _COPY), scene.name, quality, size, frames, _trusts_scripts())
+        job = worker.Job(str(folder / _COPY), scene.name, quality, size, frames, trusts_scripts())
         return cls(job, folder, output)
 
     @classmethod
@@ -70,7 +70,7 @@ class Movie(Renderer):
             job = worker.Job(**json.loads((folder / worker.JOB).read_bytes()))
         except (OSError, TypeError, ValueError) as error:
             raise AuthoringError(f"'{folder}' is damaged. Delete it, and render anew.") from error
-        job = replace(job, blend=str(folder / _COPY), run_scripts=_trusts_scripts())
+        job = replace(job, blend=str(folder / _COPY), run_scripts=trusts_scripts())
         return cls(job, folder, output.absolute())
 
     @classmethod
@@ -149,6 +149,6 @@ def _folder_prefix(output: Path) -> str:
     return f"{output.name}.frames-"
 
 
-def _trusts_scripts() -> bool:
+def trusts_scripts() -> bool:
     allowed = bpy.context.preferences.filepaths.use_scripts_auto_execute
     return allowed and not bpy.app.autoexec_fail
