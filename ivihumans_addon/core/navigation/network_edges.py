@@ -45,7 +45,7 @@ def _bends(surface: Surface, points: Array) -> Array:
     regions, snapped = locate(surface, np.ascontiguousarray(points), 0.01, 0.6, 0)
     way, kept = np.column_stack([snapped, regions, np.full(len(regions), -1)]), [0]
     while kept[-1] < len(way) - 1:
-        ahead = np.arange(kept[-1] + 1, len(way))
+        ahead = np.arange(kept[-1] + 1, len(way), dtype=np.int64)
         costs = straight_costs(surface, way, np.column_stack([0 * ahead + kept[-1], ahead]))
         kept.append(int(ahead[costs < inf].max(initial=ahead[0])))
     return way[kept[1:-1]]

@@ -39,7 +39,7 @@ def test_a_deal_gives_each_entry_its_share_to_within_one():
 
 
 def test_an_agents_throws_are_even_and_its_own():
-    ids = 5 + (np.arange(1, 4001) << 31)
+    ids = 5 + (np.arange(1, 4001, dtype=np.int64) << 31)
     throws = Dice(ids, 0).throw(np.arange(4000), 2)
     assert np.histogram2d(*throws, 4, [(0, 1), (0, 1)])[0] == pytest.approx(250, abs=55)
     alone = Dice(ids[7:8], 0)

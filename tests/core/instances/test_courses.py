@@ -80,7 +80,7 @@ def test_loops_hold_only_what_the_crowd_does():
 
 
 def test_looks_fit_their_wearers_and_depend_on_nobody_else():
-    ids = 12345 + (np.arange(1, 1001) << 31)
+    ids = 12345 + (np.arange(1, 1001, dtype=np.int64) << 31)
     heights = np.array([natural_height(int(id_)) for id_ in ids])
     heights[::10] = np.linspace(0.9, 1.35, 100)
     outfits = outfits_of(ids, heights, {}, 32)
