@@ -55,6 +55,8 @@ def plan_of(take: Take, surface: Surface, side: int) -> Image.Image:
 
 def strip_of(plan: Image.Image, stills: Sequence[Path]) -> Image.Image:
     parts = [plan, *(Image.open(path).convert("RGB") for path in stills)]
+    for part in parts:
+        part.thumbnail((part.width, plan.height))  # A draft may be drawn larger.
     width = sum(part.width + GAP for part in parts) - GAP
     strip, left = Image.new("RGB", (width, max(part.height for part in parts)), PAPER), 0
     for part in parts:

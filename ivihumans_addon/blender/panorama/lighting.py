@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.panorama.light import direction, floor_light, light_map, rough_floor_light, with_sun
-from ..render.worker import PHOTOGRAPHED
+from ..render.engines import PHOTOGRAPHED
 from ..senses.colours import to_linear
 from ..units import unit_scale
 from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of

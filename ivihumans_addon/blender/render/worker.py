@@ -8,8 +8,11 @@ import json
 import math
 import os
 import re
+import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.processes import leave_if_orphaned
+from . import engines
 from .inputs import drop_outdated_frames
 
 JOB = "job.json"
@@ -24,7 +28,7 @@ JOB = "job.json"
 # and `error`.
 REPORTS = "reports.jsonl"
 MOVIE = "unfinished/movie.mp4"
-_PICTURE = f"unfinished/{os.getpid()}.png"  # A killed command's worker may outlive it by a frame.
+_PICTURES = f"unfinished/{os.getpid()}"  # A killed command's worker may outlive it by a frame.
 FRAME_PATTERN = "frame*.png"
 TRYING_OPENGL = "Starting OpenGL"
 RENDERING = "Rendering"
@@ -33,16 +37,12 @@ SRT = "subtitles.srt"
 # Custom properties of a scene: a list of {"start": frame, "end": frame, "text": ...}, and whether
 # the picture shows them.
 SUBTITLES, SHOW_SUBTITLES = "ivihumans_subtitles", "ivihumans_show_subtitles"
-# A custom property of the world that lights a panorama.
-PHOTOGRAPHED = "ivihumans_photographed"
 
 _SHAPED = "[\u0590-\u0dff]"  # Hebrew, Arabic and the scripts of India
 _SOUND = "sound.wav"
 _PNG_END = b"IEND\xaeB`\x82"
 _PHYSICS = ("CLOTH", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "SOFT_BODY")
 _DRAFT_PIXELS = 640
-_DRAFT_SAMPLES = 4
-_FINISHED_SAMPLES = 32
 
 
 @dataclass(frozen=True)
@@ -125,76 +125,6 @@ def _set_size(scene: bpy.types.Scene, job: Job) -> None:
     render.resolution_percentage = 100
 
 
-def _is_photographed(scene: bpy.types.Scene) -> bool:
-    return scene.world is not None and PHOTOGRAPHED in scene.world
-
-
-def _use_workbench(scene: Any) -> None:
-    scene.render.engine = "BLENDER_WORKBENCH"
-    shading = scene.display.shading
-    is_flat = shading.light == "STUDIO" and not (shading.show_shadows or shading.show_cavity)
-    if is_flat and not _is_photographed(scene):
-        _add_depth(scene)
-    if shading.color_type == "MATERIAL":
-        shading.color_type = "TEXTURE"  # A material without one keeps its colour.
-    # Workbench shows only the viewport colour, which few authors ever change from its grey.
-    for material in bpy.data.materials:
-        if material.node_tree and all(abs(c - 0.8) < 1e-4 for c in material.diffuse_color[:3]):
-            for node in material.node_tree.nodes:
-                if node.type == "BSDF_PRINCIPLED":
-                    socket: Any = node.inputs["Base Color"]
-                    material.diffuse_color = (*socket.default_value[:3], 1.0)
-
-
-def _add_depth(scene: Any) -> None:
-    """Light, shadows, shaded corners and a sky, where the author has left Workbench flat."""
-    display, shading, world = scene.display, scene.display.shading, scene.world
-    view = scene.view_settings
-    if view.view_transform == "AgX" and not view.exposure:
-        # Blender's usual film is for lamps far brighter than Workbench's.
-        view.view_transform, view.exposure, shading.studio_light = "Standard", 0.3, "paint.sl"
-    shading.show_cavity, shading.cavity_type = True, "WORLD"
-    shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.0, 1.0
-    display.matcap_ssao_distance = 0.35 / scene.unit_settings.scale_length
-    shading.show_shadows, shading.shadow_intensity = True, 0.35
-    lamps = (obj for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render)
-    sun = next((obj for obj in lamps if obj.data.type == "SUN"), None)
-    x, y, z = sun.matrix_world.col[2].xyz.normalized() if sun else (-0.35, -0.45, 0.82)
-    display.light_direction = (-x, z, y)  # towards the light, in Workbench's own axes
-    for node in world.node_tree.nodes if world and world.node_tree else ():
-        if node.type == "BACKGROUND" and not node.inputs["Color"].is_linked:
-            strength = node.inputs["Strength"].default_value
-            world.color = [strength * c for c in node.inputs["Color"].default_value[:3]]
-
-
-def _use_cycles(scene: Any) -> None:
-    """A scene that was set up for Cycles keeps its own sampling."""
-    import _cycles  # pyright: ignore[reportMissingImports]
-
-    if scene.render.engine != "CYCLES":
-        scene.render.engine = "CYCLES"
-        scene.cycles.samples = _FINISHED_SAMPLES
-        scene.cycles.use_denoising = _cycles.with_openimagedenoise
-    scene.render.use_persistent_data = True
-
-
-def _hurry_cycles(scene: Any) -> None:
-    scene.cycles.samples = _DRAFT_SAMPLES
-    scene.cycles.denoising_prefilter = scene.cycles.denoising_quality = "FAST"
-
-
-def _imitate_workbench(scene: Any) -> None:
-    """Make Cycles quick, with an even ambient light, so that a scene with no lamps shows too."""
-    _hurry_cycles(scene)
-    cycles = scene.cycles
-    cycles.use_fast_gi, cycles.fast_gi_method, cycles.ao_bounces_render = True, "REPLACE", 1
-    world = scene.world = bpy.data.worlds.new("Ambient")
-    world.use_nodes = True
-    background: Any = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (0.45, 0.45, 0.45, 1.0)
-    world.light_settings.distance = 0.5 / scene.unit_settings.scale_length
-
-
 def _try_opengl() -> None:
     """Draw a few pixels. Without OpenGL this kills the process, and the last report says why."""
     _report(stage=TRYING_OPENGL)
@@ -209,23 +139,25 @@ def _try_opengl() -> None:
 
 def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
     if job.quality == "FINISHED":
-        _use_cycles(scene)
+        engines.use_cycles(scene)
     elif job.quality == "DRAFT":
-        _use_workbench(scene)
+        engines.use_workbench(scene)
         scene.render.use_compositing = scene.render.use_freestyle = False
         scene.render.use_motion_blur = False
     # Workbench can neither light people by a photograph nor lay their shadows on it.
-    if scene.render.engine == "BLENDER_WORKBENCH" and _is_photographed(scene):
-        _use_cycles(scene)
-        _hurry_cycles(scene)
+    if scene.render.engine == "BLENDER_WORKBENCH" and engines.is_photographed(scene):
+        engines.use_cycles(scene)
+        engines.hurry_cycles(scene)
     engine: str = scene.render.engine
     if engine.startswith("BLENDER_"):
         if job.use_opengl:
             _try_opengl()
+            if job.quality == "DRAFT":
+                engines.spare_the_processor(scene)
             return
-        _use_cycles(scene)
+        engines.use_cycles(scene)
         if engine == "BLENDER_WORKBENCH":
-            _imitate_workbench(scene)
+            engines.imitate_workbench(scene)
     scene.render.compositor_device = "CPU"
 
 
@@ -238,30 +170,68 @@ def _has_physics(scene: bpy.types.Scene) -> bool:
     )
 
 
+def _runs(frames: list[int], step: int) -> list[list[int]]:
+    """Split where one is left out."""
+    runs = groupby(enumerate(frames), lambda pair: pair[1] - step * pair[0])
+    return [[frame for _, frame in run] for _, run in runs]
+
+
+def _render_run(scene: bpy.types.Scene, run: list[int]) -> None:
+    """As one animation, so that Blender prepares the scene only once."""
+    whole = scene.frame_start, scene.frame_end
+
+    def restore_range(*_: object) -> None:
+        # Blender has read the range by now, and a driver may read it later.
+        scene.frame_start, scene.frame_end = whole
+
+    scene.frame_start, scene.frame_end = run[0], run[-1]
+    bpy.app.handlers.render_init.append(restore_range)
+    bpy.ops.render.render(animation=True, scene=scene.name)
+    bpy.app.handlers.render_init.remove(restore_range)
+
+
 def _render_frames(scene: bpy.types.Scene, frames: Sequence[int]) -> None:
     """Those that are missing."""
     _set_format(scene, "IMAGE", "PNG")
-    scene.render.use_multiview = False
-    scene.render.use_file_extension = True
-    scene.render.filepath = _output_path(_PICTURE)
+    render = scene.render
+    render.image_settings.compression = 15  # The quickest.
+    render.use_multiview = render.use_placeholder = False
+    render.use_file_extension = render.use_overwrite = True
     missing, total = {f for f in frames if not is_whole(Path(picture_name(f)))}, len(frames)
     if 0 < len(missing) < total:
         _report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
-    visited: Sequence[int] = sorted(missing)
-    if missing and _has_physics(scene):  # It goes wrong unless it is played from the start.
-        visited = range(min(scene.frame_start, *missing), max(missing) + 1)
-    for frame in visited:
-        _report(done=total - len(missing), total=total)
-        scene.frame_set(frame)
-        if frame in missing:
-            bpy.ops.render.render(write_still=True, scene=scene.name)
+    _report(done=total - len(missing), total=total)
+
+    def keep_picture(*_: object) -> None:
         leave_if_orphaned()
-        if frame in missing:
-            if not is_whole(Path(_PICTURE)):
-                raise RuntimeError(f"Frame {frame} was cut short: is the disk full?")
-            Path(_PICTURE).replace(picture_name(frame))
+        frame = scene.frame_current
+        picture = Path(_PICTURES, f"{frame:04d}.png")
+        try:
+            if not is_whole(picture):
+                raise OSError(f"Frame {frame} was cut short: is the disk full?")
+            picture.replace(picture_name(frame))
             missing.remove(frame)
-    _report(done=total, total=total)
+            _report(done=total - len(missing))
+        except OSError as error:  # Blender would only print it, and go on.
+            with suppress(OSError):
+                _report(error=str(error))
+            os._exit(1)
+
+    bpy.app.handlers.render_write.append(keep_picture)
+    if missing and _has_physics(scene):  # It goes wrong unless it is played from the start.
+        for frame in range(min(scene.frame_start, *missing), max(missing) + 1):
+            scene.frame_set(frame)
+            leave_if_orphaned()
+            if frame in missing:
+                render.filepath = _output_path(f"{_PICTURES}/{frame:04d}.png")
+                bpy.ops.render.render(write_still=True, scene=scene.name)
+    else:
+        render.filepath = _output_path(f"{_PICTURES}/####")
+        for run in _runs(sorted(missing), scene.frame_step):
+            _render_run(scene, run)
+    bpy.app.handlers.render_write.remove(keep_picture)
+    if missing:
+        raise RuntimeError(f"Blender gave no picture of frame {min(missing)}.")
 
 
 def _mix_sound(scene: bpy.types.Scene) -> bool:
@@ -321,23 +291,33 @@ def _show_subtitles(source: bpy.types.Scene, scene: Any) -> None:
         setattr(strip, "anchor_y" if hasattr(strip, "anchor_y") else "align_y", "BOTTOM")
 
 
+def _size_of(picture: str) -> tuple[int, ...]:
+    with Path(picture).open("rb") as file:
+        return struct.unpack(">16xII", file.read(24))
+
+
 def _encode(source: bpy.types.Scene, pictures: list[str], with_sound: bool) -> None:
     scene: Any = bpy.data.scenes.new("Encode")
     render = scene.render
     for name in ("fps", "fps_base", "pixel_aspect_x", "pixel_aspect_y"):
         setattr(render, name, getattr(source.render, name))
-    first = str(Path(pictures[0]).resolve())
-    # A cropped render region makes the pictures smaller than the scene's resolution.
-    render.resolution_x, render.resolution_y = map(_even, bpy.data.images.load(first).size)
+    size = source.render.resolution_x, source.render.resolution_y
+    size = _size_of(pictures[0]) if engines.is_cropped(source) else size
+    render.resolution_x, render.resolution_y = map(_even, size)
     render.resolution_percentage = 100
     render.dither_intensity = 0.0
     scene.view_settings.view_transform = "Standard"  # The pictures already have the scene's.
     scene.frame_start, scene.frame_end = 1, len(pictures)
 
     strips = strips_of(scene.sequence_editor_create())
-    strip = strips.new_image("Frames", first, channel=1, frame_start=1, fit_method="STRETCH")
-    for picture in pictures[1:]:
-        strip.elements.append(picture)
+    start = 1
+    # A draft's pictures are larger where there was no graphics card, as on part of a farm.
+    for _, (first, *others) in groupby(pictures, _size_of):
+        path = str(Path(first).resolve())
+        strip = strips.new_image("Frames", path, channel=1, frame_start=start, fit_method="STRETCH")
+        for picture in others:
+            strip.elements.append(picture)
+        start += 1 + len(others)
     if source.get(SHOW_SUBTITLES):
         _show_subtitles(source, scene)
     _set_format(scene, "VIDEO", "FFMPEG")

@@ -9,9 +9,10 @@ import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.render.movie import Movie
 from ivihumans.ivihumans_addon.blender.render.settings import movie_path
-from ivihumans.ivihumans_addon.blender.render.worker import strips_of
+from ivihumans.ivihumans_addon.blender.render.worker import picture_name, strips_of
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from movies import card_places, watch
+from PIL import Image
 
 
 def settings(scene):
@@ -69,6 +70,25 @@ def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path):
     assert card_places(movie.frames) == [0, 0, 2, 2, 1, 1]
     assert movie.frames[0, 10, 5] == pytest.approx([188, 0, 0], abs=8)
     assert movie.loudness > 0.05
+
+
+def test_a_part_of_a_movie_leaves_a_driver_the_scenes_own_range(shot, tmp_path):
+    (card := bpy.data.objects["Card"]).animation_data_clear()
+    driver = card.driver_add("location", 0).driver
+    target = driver.variables.new().targets[0]
+    target.id_type, target.id, target.data_path = "SCENE", shot, "frame_end"
+    driver.expression = "frame - var + 2.5"
+    assert card_places(watch(api.render(tmp_path / "a.mp4", frames=(12, 14))).frames) == [1, 2, 3]
+
+
+def test_frames_of_two_sizes_make_one_movie(shot, tmp_path):
+    movie = Movie.of_scene(shot, tmp_path / "a.mp4", "DRAFT")
+    picture = Image.new("RGB", (60, 20))
+    picture.paste("red", (0, 0, 10, 20))
+    picture.save(next(tmp_path.glob("*.frames-*")) / picture_name(14))
+    movie.wait()
+    frames = watch(movie.output).frames
+    assert frames.shape == (6, 20, 60, 3) and card_places(frames) == [0, 1, 2, 0, 4, 5]
 
 
 def test_finished_is_cycles_at_full_size(shot, tmp_path):
