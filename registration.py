@@ -74,6 +74,8 @@ _MODULES = (
     ".operators.human",
     ".operators.bake",
     ".operators.render",
+    ".operators.background",
+    ".operators.export",
     ".operators.crowds",
     ".operators.behaviour",
     ".operators.sketch",

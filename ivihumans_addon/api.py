@@ -50,6 +50,7 @@ from .blender.directing.choosing import keep_take, lock_agent, remove_take, swit
 from .blender.directing.colliders import set_collider
 from .blender.directing.paths import drag_path, retime_path
 from .blender.directing.running import start_run, viewport_run
+from .blender.export.authoring import export
 from .blender.ground.authoring import (
     add_key_location,
     add_link,

@@ -1,5 +1,5 @@
 """The Bake and Render panel and its sub-panels, but for Movie."""
 
-from . import baking, instances
+from . import baking, export, instances
 
-CLASSES = (*baking.CLASSES, *instances.CLASSES)
+CLASSES = (*baking.CLASSES, *instances.CLASSES, *export.CLASSES)

@@ -1,0 +1,140 @@
+"""Buttons whose work goes on in a second Blender, with its progress shown and a way to cancel."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.core.problems import AuthoringError
+from .base import Action
+
+if TYPE_CHECKING:
+    from ..ivihumans_addon.blender.background import BackgroundJob
+
+_jobs: "dict[str, BackgroundJob]" = {}  # by kind
+_notes: dict[str, list[str]] = {}  # of the last job of each kind
+
+
+def job_in_progress(kind: str) -> "BackgroundJob | None":
+    return _jobs.get(kind)
+
+
+def last_notes(kind: str) -> list[str]:
+    return _notes.get(kind, [])
+
+
+def _cancel(kind: str) -> None:
+    if kind in _jobs and _jobs[kind].cancel():
+        del _jobs[kind]
+
+
+class BackgroundAction(Action):
+    """Subclasses define `start`. One job of a `kind` runs at a time. A script's call waits."""
+
+    bl_options = set()  # It changes nothing that could be undone.
+    stores = False
+    kind = ""
+
+    def start(self, context: bpy.types.Context) -> "BackgroundJob":
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set(f"The last {cls.kind} has not ended yet")
+        return cls.kind not in _jobs
+
+    def run(self, context: bpy.types.Context) -> str:
+        job = self.start(context)
+        job.wait()
+        self._tell(job.notes)
+        return job.outcome
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        return self.execute(context)
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        if bpy.app.background or not self.options.is_invoke:
+            return super().execute(context)
+        try:
+            self._job = _jobs[self.kind] = self.start(context)
+        except AuthoringError as error:
+            return self.refuse(error)
+        self._timer = context.window_manager.event_timer_add(0.2, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        self._show(context)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        job, escapes = self._job, event.type == "ESC" and event.value == "PRESS"
+        if escapes:
+            _cancel(self.kind)
+        if _jobs.get(self.kind) is not job:
+            self.cancel(context)
+            self.report({"INFO"}, f"{self.kind.title()} cancelled")
+            return {"CANCELLED"} if escapes else {"CANCELLED", "PASS_THROUGH"}
+        if event.type != "TIMER":
+            return {"RUNNING_MODAL"} if escapes else {"PASS_THROUGH"}
+        shown = job.stage, job.fraction
+        try:
+            done = job.poll()
+        except AuthoringError as error:
+            self._tell(job.notes)
+            _notes[self.kind] = [str(error), *job.notes]
+            self.cancel(context)
+            return self.refuse(error)
+        except BaseException:
+            self.cancel(context)
+            raise
+        if done:
+            self._tell(job.notes)
+            self.cancel(context)
+            self.report({"INFO"}, job.outcome)
+            return {"FINISHED"}
+        if (job.stage, job.fraction) != shown:
+            self._show(context)
+        return {"PASS_THROUGH"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        if not hasattr(self, "_job"):  # A file browser was closed.
+            return
+        self._job.stop()
+        if _jobs.get(self.kind) is self._job:
+            del _jobs[self.kind]
+        context.window_manager.event_timer_remove(self._timer)
+        self._show(context)
+
+    def _tell(self, notes: list[str]) -> None:
+        _notes[self.kind] = notes
+        for note in notes:
+            self.report({"WARNING"}, note)
+
+    def _show(self, context: bpy.types.Context) -> None:
+        if context.workspace:
+            job = _jobs.get(self.kind)
+            text = job and f"{self.kind.title()}: {job.stage}    Esc: cancel"
+            context.workspace.status_text_set(text)
+        redraw_viewports()
+
+
+class IVIHUMANS_OT_cancel_job(Action):
+    """Stop this work"""
+
+    bl_idname = "ivihumans.cancel_job"
+    bl_label = "Cancel"
+    bl_options = {"INTERNAL"}
+    stores = False
+
+    kind: StringProperty(name="Kind", description="The work to stop", options={"HIDDEN"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        _cancel(self.kind)
+
+
+CLASSES = (IVIHUMANS_OT_cancel_job,)
+
+
+def detach() -> None:
+    while _jobs:
+        _jobs.popitem()[1].stop()
+    _notes.clear()
