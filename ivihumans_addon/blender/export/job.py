@@ -11,7 +11,7 @@ from ..background import BackgroundJob
 from ..bake.choosing import MOST_RIGS
 from ..instances.members import baked_take
 from ..instances.records import has_bake
-from ..render.movie import _trusts_scripts, require_saved_images
+from ..render.movie import require_saved_images, trusts_scripts
 from ..saving import save_copy
 from . import worker
 from .choosing import baked_rigs, shown_instances
@@ -38,7 +38,7 @@ class Export(BackgroundJob):
             "blend": str(copy),
             "scene": scene.name,
             "view_layer": bpy.context.view_layer.name,
-            "run_scripts": _trusts_scripts(),
+            "run_scripts": trusts_scripts(),
             "with_set": bool(with_set),
             "output": str(self._made),
         }

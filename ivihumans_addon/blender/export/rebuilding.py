@@ -280,7 +280,9 @@ def _set(
     for name, rows in zip(("location", "rotation_quaternion", "scale"), channels, strict=True):
         setattr(owner, name, rows[0])
         if np.ptp(rows, axis=0).max() > _STILL:
-            curves += [Curve(prefix + name, i, group, _keys(frames, v)) for i, v in enumerate(rows.T)]
+            curves += [
+                Curve(prefix + name, i, group, _keys(frames, v)) for i, v in enumerate(rows.T)
+            ]
     return curves
 
 

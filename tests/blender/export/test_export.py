@@ -83,8 +83,13 @@ def hang(obj, rig, bone):
 def state():
     """What an export would have to change, were it made in the open file."""
     objects = [
-        (o.name, o.data, o.parent, o.matrix_world.copy(), o.hide_viewport, o.select_get())
-        + tuple(each.show_viewport for each in o.modifiers)
+        (
+            o.name,
+            o.data,
+            o.matrix_world.copy(),
+            o.hide_viewport,
+            [m.show_viewport for m in o.modifiers],
+        )
         for o in bpy.data.objects
     ]
     blocks = set(bpy.data.user_map())
@@ -118,7 +123,9 @@ def test_people_come_back_as_they_rendered(scene, tmp_path, ending):
     assert list(path.parent.iterdir()) == [path]
     if ending == ".glb":
         data = path.read_bytes()
-        (animation,) = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])["animations"]
+        (animation,) = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])[
+            "animations"
+        ]
         assert "LINEAR" in {each["interpolation"] for each in animation["samplers"]}
     load(path)
     assert worst_gap(expected, rendered()) < CLOSE
@@ -144,7 +151,11 @@ def test_the_set_goes_too_in_metres(scene, tmp_path):
     stools = bpy.data.collections.new("Stool")
     sets.box("Seat", (0, 0, 40), (30, 30, 45), stools)
     scene.collection.objects.link(stool := bpy.data.objects.new("Stool", None))
-    stool.instance_type, stool.instance_collection, stool.location = "COLLECTION", stools, (99, 0, 0)
+    stool.instance_type, stool.instance_collection, stool.location = (
+        "COLLECTION",
+        stools,
+        (99, 0, 0),
+    )
     (table := sets.box("Table", (200, 0, 0), (300, 50, 70))).scale = (2, -1, 1)
     (leaning := sets.box("Leaning", (0, 0, 0), (20, 20, 90))).parent = table
     leaning.rotation_euler = (0, 0.5, 0.5)

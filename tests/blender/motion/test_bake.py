@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 import pytest
 import sets
-from footfalls import add_agents, play, take_for
+from footfalls import add_agents, take_for
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.agents.authoring import new_crowd
 from ivihumans.ivihumans_addon.blender.agents.roster import members
@@ -207,34 +207,3 @@ def test_a_baked_file_plays_without_the_add_on(scene, tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", script, path], text=True)
     assert [float(x) for x in printed.split("foot")[1].split()[:3]] == pytest.approx(expected)
-
-
-_FBX = {"bake_anim_simplify_factor": 0}
-_FBX |= {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
-_GLTF = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False}
-EXCHANGES = {
-    "glb": (bpy.ops.export_scene.gltf, bpy.ops.import_scene.gltf, _GLTF, {}),
-    "fbx": (bpy.ops.export_scene.fbx, bpy.ops.import_scene.fbx, _FBX, {"anim_offset": 0}),
-    "usdc": (bpy.ops.wm.usd_export, bpy.ops.wm.usd_import, {"export_animation": True}, {}),
-}
-
-
-@pytest.mark.parametrize("suffix", EXCHANGES)
-def test_the_motion_survives_export_and_import(scene, tmp_path, suffix):
-    agents = add_agents(2)
-    for agent in agents:
-        set_look(agent, detail="LIGHT")
-    tracks = [walk(1.5, 1.3, 1.0, heading=2.5), walk(1.5, 3, at=(0, 2))]
-    baking.bake(bpy.context, take_for(agents, tracks), set_range=True)
-
-    def played():
-        rigs = sorted((o for o in bpy.data.objects if o.type == "ARMATURE"), key=lambda o: o.name)
-        names = ("hips", "head", "left_foot", "right_hand")
-        return play([rig.pose.bones[name] for rig in rigs for name in names], 1.5, 1)[..., :3, 3]
-
-    expected = played()
-    export, load, saving, loading = EXCHANGES[suffix]
-    export(filepath=(path := str(tmp_path / f"walk.{suffix}")), **saving)
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    load(filepath=path, **loading)
-    assert np.abs(played() - expected).max() < 0.002

@@ -5,6 +5,7 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.net.joining import current_visit
 from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.operators.background import BackgroundAction
 from ivihumans.operators.sliced import SlicedAction
 from snapshots import by_identity
 
@@ -14,6 +15,7 @@ from .peers import CLIENT
 # These leave the window to the author, so the walk goes on beside them.
 _LASTING = {"simulate", "look_through_eyes", "guide_agent", "walk_avatar"}
 _SLOW = {"load_demo", "render_movie", "simulate_story", "add_tennis", "show_projector"}
+_SLOW |= {"export"}
 _NO_BUTTON = {"control_projector", "wait_for_compile"}
 _INPUTS = {
     "add_panorama": "yard.png",
@@ -283,7 +285,7 @@ def _confirm(walk):
 
 def _is_timed(name):
     """It ends by itself."""
-    return name == "render_movie" or issubclass(_class_of(name), SlicedAction)
+    return name == "render_movie" or issubclass(_class_of(name), SlicedAction | BackgroundAction)
 
 
 def _class_of(name):
