@@ -105,6 +105,7 @@ class IVIHUMANS_OT_copy_values(_OnSelected):
         for obj in objects:
             tag(obj, **values)
             sense_settings(obj).see_through = sense_settings(source).see_through
+            sense_settings(obj).opaque = sense_settings(source).opaque
         return f"Copied to {_count(objects)}"
 
 

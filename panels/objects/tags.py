@@ -30,6 +30,7 @@ class IVIHUMANS_PT_objects(FoldedPanel):
         switches = box.column(align=True)
         switches.prop(settings, "smart")
         switches.prop(settings, "see_through")
+        switches.prop(settings, "opaque")
         if settings.smart:
             _draw_values(box, context, settings)
 

@@ -115,7 +115,7 @@ class SceneGround:
                 matrix = in_metres(objects[origin.owner].matrix_world, reading.unit_scale)
                 if (last := self.matrix(index)) is not None and not np.array_equal(matrix, last):
                     self._moved[index] = matrix
-        return not uids or all(piece.in_viewport for piece in reading.scenery.pieces)
+        return not (uids and reading.hidden)
 
     def matrix(self, piece: int) -> Array | None:
         """Where a piece of the last reading stands now."""

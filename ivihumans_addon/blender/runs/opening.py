@@ -12,10 +12,10 @@ from ..bake.stamps import BAKED
 from ..features import features
 from ..ground.building import scene_ground
 from ..restoring import frame_kept, set_until_exit
-from ..scenery.animated import is_animated, is_keyed
+from ..scenery.animated import deforms, is_animated, is_keyed
 from ..scenery.authored import as_authored, still_colliders
 from ..scenery.reading import SetReading
-from ..scenery.render_view import render_view, rendered_objects
+from ..scenery.render_view import hold_details, render_view, rendered_objects, with_instanced
 from ..scenery.travellers import with_travellers
 from .repeating import Repeat
 from .scenario import read_scenario
@@ -36,10 +36,11 @@ def stage_scene(context: bpy.types.Context, stack: ExitStack) -> bool:
     hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
     if any(is_keyed(obj) or is_animated(obj) for obj in hidden):
         # Blender does not animate what is disabled, so it is hidden in the other way.
-        stack.enter_context(render_view(view_layer))
+        stack.enter_context(render_view(view_layer, detailed=False))
         for obj in hidden:
             obj.hide_set(True, view_layer=view_layer)
             stack.callback(obj.hide_set, False, view_layer=view_layer)
+    hold_details(stack, scene, filter(deforms, with_instanced(shown)))
     scene.frame_set(scene.frame_start)
     return any(is_keyed(obj) or is_animated(obj) for obj in shown)
 

@@ -27,6 +27,7 @@ from ..features import features
 from ..ground.building import scene_ground
 from ..properties import settings_of
 from ..properties.scenes import SceneSettings
+from ..scenery.animated import has_physics
 from ..scenery.movers import Movers
 from ..senses.casters import make_caster
 from ..senses.reading import PropertyWatch
@@ -97,6 +98,7 @@ class Run:
         self.reading, self._made_from = reading, fingerprint(scenario)
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
+        self._physics = has_physics(context.scene)
         past = self._repeat.past(scenario, seconds)
         self.simulation = Simulation(
             scenario,
@@ -164,7 +166,7 @@ class Run:
         if self._edited:
             self._drags.step(context, self.simulation.time)
         if self._plays or self._edited:
-            inputs = Inputs(*self._movers.changes(context), self._properties.changes())
+            inputs = replace(self._movers.changes(context), properties=self._properties.changes())
         inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
         for watcher in self._watchers:
             inputs = watcher(context, inputs)
@@ -172,10 +174,8 @@ class Run:
 
     def _play(self, scene: bpy.types.Scene) -> None:
         frame = round(self.frame, 5)
-        # Rigid bodies stop where a frame is skipped.
-        for skipped in (
-            range(scene.frame_current + 1, floor(frame)) if scene.rigidbody_world else ()
-        ):
+        # Physics stops where a frame is skipped.
+        for skipped in range(scene.frame_current + 1, floor(frame)) if self._physics else ():
             scene.frame_set(skipped)
         scene.frame_set(floor(frame), subframe=frame - floor(frame))
 

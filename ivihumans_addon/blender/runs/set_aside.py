@@ -11,10 +11,13 @@ from typing import Any
 
 import bpy
 
+from ..keyframes.actions import set_value_at
 from ..keyframes.curves import channels_of
 from ..keyframes.layering import baked_action, written_curves
+from ..scenery.render_detail import render_details
 
 _NOTE = "ivihumans_set_aside"
+_SETTING = "setting:"  # and then its data path
 _has_run: list[bool] = []
 
 
@@ -30,6 +33,11 @@ def showing(context: Any) -> dict[Any, dict[str, Any]]:
         found[obj]["hidden"] = [layer.name, obj.hide_get(view_layer=layer)]
         found[obj]["sounding"] = [c.data_path for c in written_curves(obj) if not c.mute]
         found[obj]["collides"] = obj.rigid_body and obj.rigid_body.collision_collections[:]
+    for obj in (obj for obj in bpy.data.objects if not obj.library):
+        for owner, name, _ in render_details(scene, obj):
+            if not owner.id_data.library:
+                settings = found.setdefault(owner.id_data, {})
+                settings[_SETTING + owner.path_from_id(name)] = getattr(owner, name)
     return found
 
 
@@ -37,7 +45,7 @@ def showing(context: Any) -> dict[Any, dict[str, Any]]:
 def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
     for block, now in showing(context).items():
         for what, was in before.get(block, {}).items():
-            if was != now[what]:
+            if was != now.get(what, was):
                 # Undo reloads only the blocks that differ, so a note goes with its state.
                 holder = context.scene if what == "hidden" else block
                 holder = baked_action(block) if what == "sounding" else holder
@@ -54,7 +62,8 @@ def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
 
 def put_back(*_arguments: Any) -> None:
     data = bpy.data
-    for holder in (*data.scenes, *data.collections, *data.objects, *data.actions):
+    detailed = (*data.node_groups, *data.curves, *data.metaballs, *data.particles)
+    for holder in (*data.scenes, *data.collections, *data.objects, *data.actions, *detailed):
         if _NOTE in holder and not holder.library:
             for note in holder[_NOTE]:
                 _restore(holder, note.get("block"), note["what"], json.loads(note["was"]))
@@ -64,6 +73,8 @@ def put_back(*_arguments: Any) -> None:
 def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
     if what == "hide_viewport":
         holder.hide_viewport = was
+    elif what.startswith(_SETTING):
+        set_value_at(holder, what.removeprefix(_SETTING), was)
     elif what == "collides" and holder.rigid_body:
         holder.rigid_body.collision_collections = was
     elif what == "sounding":

@@ -1,15 +1,19 @@
 """Watching the set during a run, for what is animated, dragged, hidden or deleted."""
 
+from functools import cache, partial
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.world.scenery import Shape
+from ...core.world.stage import Inputs
 from ..units import in_metres
 from .animated import deforms, is_animated
 from .deformation import Deformation
 from .reading import SetReading, origin_of
+from .shapes import ShapeReader, vertices_of
 
 
 class Movers:
@@ -20,12 +24,16 @@ class Movers:
         # What deforms, or moves inside its instancer, which only the depsgraph can place.
         self._inner = {}
         self._deformations: dict[int, Deformation] = {}
+        self._meshes, self._shapes = ShapeReader(context.scene), dict[int, Shape]()
+        self._vertices: dict[int, Array] = {}  # in this step, by the mesh's address
+        deforming, moving = cache(deforms), cache(is_animated)
         for index, origin in enumerate(reading.origins):
-            piece, source = reading.scenery.pieces[index], objects.get(origin.source)
-            if piece.animated and source and deforms(source):
+            piece = reading.scenery.pieces[index]
+            source, owner = objects.get(origin.source), objects.get(origin.owner)
+            if piece.animated and source and deforming(source):
                 self._inner[origin] = index
                 self._deformations[index] = Deformation(piece.matrix)
-            elif origin.source != origin.owner and is_animated(source):
+            elif piece.animated and source != owner and (moving(source) or deforming(owner)):
                 self._inner[origin] = index
             else:
                 self._pieces.setdefault(origin.owner, []).append(index)
@@ -36,7 +44,8 @@ class Movers:
         self._first = self._matrices(*self._state[:2], np.zeros_like(self._state[2]))
         self._last = dict.fromkeys(self._first) | self._matrices(*self._state)
         self._inner_last: dict[int, Array | None] = {
-            index: reading.scenery.pieces[index].matrix for index in self._inner.values()
+            index: piece.matrix if (piece := reading.scenery.pieces[index]).present else None
+            for index in self._inner.values()
         }
         if self._deformations:
             self._inner_matrices(context)  # which takes their rest poses
@@ -48,14 +57,13 @@ class Movers:
             if uid in self._bare or (uid in self._pieces and not gone)
         }
 
-    def changes(
-        self, context: bpy.types.Context
-    ) -> tuple[dict[int, Array | None], dict[int, Array | None]]:
-        """Since the last call: the pieces and the centres of `Inputs`."""
+    def changes(self, context: bpy.types.Context) -> Inputs:
+        """Since the last call: the pieces, their shapes and the centres."""
         pieces, centres, scale = self._inner_changes(context), {}, self._reading.unit_scale
+        inputs, self._shapes = Inputs(pieces, centres, shapes=self._shapes), {}
         state = _object_state(context)
         if all(map(np.array_equal, state, self._state)):
-            return pieces, centres
+            return inputs
         self._state, now = state, self._matrices(*state)
         for uid, last in self._last.items():
             matrix = now.get(uid)
@@ -67,7 +75,7 @@ class Movers:
                 centres[self._bare[uid]] = None if placed is None else placed[:3, 3]
             for index in self._pieces.get(uid, ()):
                 pieces[index] = None if placed is None else self._carried(index, uid, placed)
-        return pieces, centres
+        return inputs
 
     def _carried(self, index: int, uid: int, placed: Array) -> Array:
         if not self._reading.origins[index].path:
@@ -80,11 +88,12 @@ class Movers:
             return {}
         now = self._inner_matrices(context)
         last, self._inner_last = self._inner_last, now
-        return {i: at for i, at in now.items() if not np.array_equal(at, last[i])}  # pyright: ignore[reportArgumentType]
+        same = {i for i, at in now.items() if np.array_equal(at, last[i])}  # pyright: ignore[reportArgumentType]
+        return {i: at for i, at in now.items() if i not in same or i in self._shapes}
 
     def _inner_matrices(self, context: bpy.types.Context) -> dict[int, Array | None]:
         now: dict[int, Array | None] = dict.fromkeys(self._inner_last)
-        depsgraph = context.evaluated_depsgraph_get()
+        depsgraph, self._vertices = context.evaluated_depsgraph_get(), {}
         if self._instanced:
             for instance in depsgraph.object_instances:
                 if instance.is_instance and origin_of(instance) in self._inner:
@@ -98,10 +107,17 @@ class Movers:
                 now[index] = self._placed(index, evaluated, evaluated.matrix_world)
         return now
 
-    def _placed(self, index: int, evaluated: Any, matrix: Any) -> Array:
-        placed = in_metres(matrix, self._reading.unit_scale)
-        deformation = self._deformations.get(index)
-        return deformation.matrix(evaluated.data, placed) if deformation else placed
+    def _placed(self, index: int, evaluated: Any, matrix: Any) -> Array | None:
+        placed, mesh = in_metres(matrix, self._reading.unit_scale), evaluated.data
+        if index not in self._deformations or evaluated.type != "MESH" or mesh.is_editmode:
+            return placed
+        if (address := mesh.as_pointer()) not in self._vertices:
+            self._vertices[address] = vertices_of(mesh)
+        read = partial(self._meshes.read, evaluated, mesh, matrix, index in self._reading.plain)
+        placed, shape = self._deformations[index].follow(self._vertices[address], placed, read)
+        if shape:
+            self._shapes[index] = shape
+        return placed
 
 
 def _object_state(context: bpy.types.Context) -> tuple[Array, Array, Array]:

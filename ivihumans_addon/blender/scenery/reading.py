@@ -1,6 +1,5 @@
 """Reading the set: the evaluated triangles of all that shows in a render."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -16,16 +15,19 @@ from ..bake.cast import character_objects
 from ..bake.stamps import BAKED
 from ..ground.footings import footing_of
 from ..properties import settings_of
-from ..senses.settings import is_see_through, is_smart
+from ..senses.settings import is_opaque, is_see_through, is_smart
 from ..units import in_metres, unit_scale
-from .animated import is_animated
+from .animated import deforms, is_animated
 from .authored import as_authored
+from .clearness import is_fog
+from .panes import materials_of
 from .render_view import RenderView, render_view
+from .shapes import ShapeReader
 
 Object = bpy.types.Object
 
-# Unchanged meshes keep their `Shape`, and with it all that was worked out from it.
-_shapes: dict[bytes, Shape] = {}
+# Stands for a deforming mesh that has no faces yet.
+_UNGROWN = Shape(np.eye(3, dtype=np.float32) * 1e-3, np.array([[0, 1, 2]], np.int32))
 
 
 class Origin(NamedTuple):
@@ -44,6 +46,8 @@ class SetReading:
     origins: tuple[Origin, ...]  # for each piece
     thing_uids: tuple[int, ...]  # for each thing, the object that holds its tags
     unit_scale: float
+    hidden: bool = False  # some of it is hidden in the viewport, which reports no moves of that
+    plain: frozenset[int] = frozenset()  # the pieces whose materials the author has overruled
 
     def thing_objects(self) -> list[Object | None]:
         """Looked up afresh, as references dangle after an undo. None for one that is deleted."""
@@ -77,6 +81,17 @@ def _character(obj: Any) -> Object:
     return next((rig for rig in skins if rig in _lineage(obj) and is_animated(rig)), obj)
 
 
+def _holder(owner: Object, source: Object) -> Object:
+    family = (*_lineage(source), *_lineage(owner))
+    return next((obj for obj in family if is_smart(obj)), None) or _character(owner)
+
+
+def _overruling(owner: Object, source: Object) -> Object | None:
+    """The object whose switches say whether a piece is see-through, if its materials do not."""
+    nearest = (source, owner, _holder(owner, source))
+    return next((obj for obj in nearest if is_see_through(obj) or is_opaque(obj)), None)
+
+
 class _Reader:
     def __init__(self, scene: bpy.types.Scene, view: RenderView) -> None:
         self.scene, self.view, self.scale = scene, view, unit_scale(scene)
@@ -90,14 +105,15 @@ class _Reader:
         self.things: dict[tuple[Any, ...], int] = {}
         self.holders: list[tuple[str, Object]] = []
         self.places: dict[int, Array] = {}
-        self.shapes: dict[int, Shape | None] = {}
+        self.shapes: dict[Any, Shape | None] = {}
         self.edited: dict[Object, Any] = {}
-        self.kept: dict[bytes, Shape] = {}
+        self.meshes = ShapeReader(scene)
+        self.deforms, self.is_plain = cache(deforms), cache(self._is_plain)
         self.traits = cache(self._traits)
         self.is_scenery = cache(self._is_scenery)
 
     def read(self, depsgraph: bpy.types.Depsgraph) -> SetReading:
-        pieces, origins = [], []
+        pieces, origins, plain = [], [], set()
         for instance in depsgraph.object_instances:
             evaluated: Any = instance.object
             source = evaluated.original
@@ -106,31 +122,39 @@ class _Reader:
                 continue
             # Curves, text and the like come again as instances of their evaluated meshes.
             has_faces = evaluated.type == "MESH" and (instance.is_instance or instance.show_self)
-            shape = self._shape(self._mesh(evaluated, depsgraph)) if has_faces else None
-            if shape is None and not is_smart(source):
+            overruled = self.is_plain(owner, source)
+            shape = self._shape(instance, depsgraph, overruled) if has_faces else None
+            grows = has_faces and not shape and not instance.is_instance and self.deforms(source)
+            if shape is None and not (grows or is_smart(source)):
                 continue
             origin = origin_of(instance)
             matrix = in_metres(instance.matrix_world, self.scale)
             holder, footing, traits = self.traits(owner, source)
             thing = self._thing(owner, holder, origin.path if holder == source != owner else ())
             self.places.setdefault(thing, matrix[:3, 3])
+            if grows:
+                shape, traits = _UNGROWN, traits | {"present": False}
             if shape is None or not np.isfinite(matrix).all():
                 continue
-            if footing is None and is_grass(shape, matrix):
+            if footing is None and not grows and is_grass(shape, matrix):
                 standing = Footing.PASSABLE
+                if origin.path and self.deforms(owner):  # a field in the wind is not followed
+                    traits = traits | {"animated": False}
             elif footing is None:
                 standing = Footing.DETECTED if owner in self.detected else Footing.OBSTACLE
             else:
                 standing = footing
+            if overruled:
+                plain.add(len(pieces))
             pieces.append(Piece(thing, shape, matrix, standing, **traits))
             origins.append(origin)
-        _shapes.clear()
-        _shapes.update(self.kept)
         return SetReading(
             Scenery(self._finished_things(pieces), tuple(pieces)),
             tuple(origins),
             tuple(holder.session_uid for _, holder in self.holders),
             self.scale,
+            bool(self.view.hidden),
+            frozenset(plain),
         )
 
     def _is_scenery(self, owner: Object, source: Object) -> bool:
@@ -138,23 +162,30 @@ class _Reader:
             return False
         if any(BAKED in obj for obj in _lineage(owner)):  # such as a hat on a baked agent
             return False
-        if settings_of(owner).kind != "NONE" or source in self.view.cutters or _is_volume(source):
+        if (
+            settings_of(owner).kind != "NONE"
+            or source in self.view.cutters
+            or self._is_volume(source)
+        ):
             return False
         if source != owner and owner.instance_type == "COLLECTION" and owner.instance_collection:
             return source not in self.view.unrendered(owner.instance_collection)
         # A holdout or a shadow catcher stands for something in the filmed plate, so it stays.
         return source.visible_camera
 
+    def _is_plain(self, owner: Object, source: Object) -> bool:
+        return _overruling(owner, source) is not None
+
     def _traits(self, owner: Object, source: Object) -> tuple[Object, Footing | None, Any]:
-        family = [*_lineage(source), *_lineage(owner)]
-        holder = next((obj for obj in family if is_smart(obj)), None) or _character(owner)
+        family, holder = [*_lineage(source), *_lineage(owner)], _holder(owner, source)
+        overruling = _overruling(owner, source)
         footings = (footing_of(self.scene, obj) for obj in family)
         footing = next((Footing[name] for name in footings if name != "AUTO"), None)
         traits = {
-            "see_through": any(is_see_through(obj) for obj in (source, owner, holder)),
+            "see_through": bool(overruling and is_see_through(overruling)),
             "animated": is_animated(owner) or is_animated(source),
             "present": not owner.hide_render,
-            "in_viewport": not {owner, source} & self.view.altered,
+            "in_viewport": not ({owner, source} & self.view.altered or self.deforms(source)),
         }
         return holder, footing, traits
 
@@ -192,33 +223,15 @@ class _Reader:
             self.edited[source] = source.evaluated_get(depsgraph).to_mesh()
         return self.edited[source]
 
-    def _shape(self, mesh: Any) -> Shape | None:
-        address = mesh.as_pointer()
-        if address not in self.shapes:
-            vertices = np.empty((len(mesh.vertices), 3), np.float32)
-            triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-            mesh.vertices.foreach_get("co", vertices.ravel())
-            mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-            digest = hashlib.sha1(vertices.tobytes() + triangles.tobytes()).digest()
-            if digest not in self.kept:
-                self.kept[digest] = _shapes.get(digest) or _sound_shape(vertices, triangles)
-            self.shapes[address] = self.kept[digest] if len(self.kept[digest].triangles) else None
-        return self.shapes[address]
+    def _shape(self, instance: Any, depsgraph: bpy.types.Depsgraph, plain: bool) -> Shape | None:
+        evaluated = instance.object
+        mesh = self._mesh(evaluated, depsgraph)
+        key = mesh.as_pointer(), None if plain else (materials_of(evaluated), evaluated.color[:])
+        if key not in self.shapes:
+            self.shapes[key] = self.meshes.read(evaluated, mesh, instance.matrix_world, plain)
+        return self.shapes[key]
 
-
-def _sound_shape(vertices: Array, triangles: Array) -> Shape:
-    """Without triangles on vertices that are not finite, as a broken import leaves them."""
-    sound = np.isfinite(vertices).all(axis=1)
-    return Shape(np.where(sound[:, None], vertices, 0), triangles[sound[triangles].all(axis=1)])
-
-
-def _is_volume(obj: Object) -> bool:
-    """A mesh that only bounds fog: every material has a volume and no surface."""
-
-    def only_volume(material: Any) -> bool:
-        output = material and material.node_tree and material.node_tree.get_output_node("ALL")
-        if not output:
-            return False
-        return output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked
-
-    return bool(obj.material_slots) and all(only_volume(s.material) for s in obj.material_slots)
+    def _is_volume(self, obj: Object) -> bool:
+        """A mesh that only bounds fog."""
+        slots, engine = obj.material_slots, self.scene.render.engine
+        return bool(slots) and all(is_fog(slot.material, engine) for slot in slots)

@@ -1,14 +1,16 @@
 """Evaluate a scene as a render would show it, although Python only has the viewport's depsgraph."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import bpy
 
 from ..bake.stamps import BAKED
+from ..keyframes.actions import set_value_at
 from ..restoring import set_until_exit
-from .animated import comes_and_goes
+from .animated import comes_and_goes, is_keyed
+from .render_detail import moving_details, render_details
 
 
 def rendered_objects(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Object]:
@@ -19,6 +21,16 @@ def rendered_objects(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Object]:
         for obj in layer.collection.objects
         if (not obj.hide_render or comes_and_goes(obj)) and BAKED not in obj
     }
+
+
+def with_instanced(objects: Iterable[Any]) -> set[bpy.types.Object]:
+    """These, and the objects of the collections that they instance."""
+    found, groups = list(objects), set()
+    for obj in found:
+        if (group := obj.instance_collection) and group not in groups:
+            groups.add(group)
+            found += group.all_objects
+    return set(found)
 
 
 def _rendered_layers(layer: Any) -> Iterator[Any]:
@@ -44,10 +56,14 @@ def _cutters(obj: Any) -> Iterator[bpy.types.Object]:
 class RenderView:
     """While open, the viewport's depsgraph holds what a render does."""
 
-    def __init__(self, view_layer: bpy.types.ViewLayer, stack: ExitStack) -> None:
+    def __init__(self, view_layer: bpy.types.ViewLayer, stack: ExitStack, detailed: bool) -> None:
+        """Unless it is `detailed`, modifiers and the like stay as the viewport has them."""
         self.objects = rendered_objects(view_layer)
-        # Objects that the viewport normally lacks, or shows differently.
-        self.altered = {obj for obj in self.objects if not obj.visible_get(view_layer=view_layer)}
+        # Objects that the viewport normally lacks, and with them those that it shows differently.
+        self.hidden = {obj for obj in self.objects if not obj.visible_get(view_layer=view_layer)}
+        self.altered = set(self.hidden)
+        self._scene, self._detailed = view_layer.id_data, detailed
+        self._matched: set[tuple[Any, str]] = set()
         self.cutters: set[bpy.types.Object] = set()
         self._stack = stack
         self._contents: dict[bpy.types.Collection, set[bpy.types.Object]] = {}
@@ -60,9 +76,11 @@ class RenderView:
                 obj.hide_set(False, view_layer=view_layer)
 
     def _match(self, owner: Any, name: str, value: bool) -> bool:
-        differs = getattr(owner, name) != value
-        set_until_exit(self._stack, owner, name, value)
-        return differs
+        """Returns whether it differed. Objects may share the owner."""
+        if getattr(owner, name) != value:
+            self._matched.add((owner, name))
+            set_until_exit(self._stack, owner, name, value)
+        return (owner, name) in self._matched
 
     def _show_layers(self, layer: Any) -> None:
         for child in layer.children:
@@ -72,8 +90,10 @@ class RenderView:
                 self._show_layers(child)
 
     def _show(self, obj: bpy.types.Object) -> None:
-        differences = [self._match(obj, "hide_viewport", False)]
-        differences += [self._match(m, "show_viewport", m.show_render) for m in obj.modifiers]
+        if self._match(obj, "hide_viewport", False):
+            self.hidden.add(obj)
+        details = render_details(self._scene, obj) if self._detailed else ()
+        differences = [obj in self.hidden, *(self._match(*detail) for detail in details)]
         self.cutters.update(_cutters(obj))
         if obj.is_instancer:
             shown = obj.show_instancer_for_render
@@ -98,6 +118,7 @@ class RenderView:
                     found |= self.contents(child)
                     if self._match(child, "hide_viewport", False):
                         self.altered |= self.contents(child)
+                        self.hidden |= self.contents(child)
         return self._contents[collection]
 
     def unrendered(self, collection: bpy.types.Collection) -> set[bpy.types.Object]:
@@ -112,10 +133,39 @@ class RenderView:
 
 
 @contextmanager
-def render_view(view_layer: bpy.types.ViewLayer) -> Iterator[RenderView]:
+def render_view(view_layer: bpy.types.ViewLayer, detailed: bool = True) -> Iterator[RenderView]:
     view_layer.update()
     with ExitStack() as stack:
         stack.callback(view_layer.update)
-        view = RenderView(view_layer, stack)
+        view = RenderView(view_layer, stack, detailed)
         view_layer.update()
         yield view
+
+
+def hold_details(stack: ExitStack, scene: bpy.types.Scene, objects: Iterable[Any]) -> None:
+    """Until the stack closes, these objects are as a render has them, whatever the frame."""
+    keyed = []
+    for obj in objects:
+        for owner, name, value in moving_details(scene, obj):
+            if is_keyed(owner.id_data) or getattr(owner, name) != value:
+                stack.callback(
+                    _put_back, owner.id_data, owner.path_from_id(name), getattr(owner, name)
+                )
+                setattr(owner, name, value)
+        keyed += [obj.session_uid] if is_keyed(obj) else []
+
+    def follow(*_arguments: Any) -> None:
+        for obj in (obj for obj in bpy.data.objects if obj.session_uid in keyed):
+            for detail in moving_details(scene, obj):
+                if detail.differs:
+                    setattr(*detail)
+
+    if keyed:
+        bpy.app.handlers.frame_change_post.append(follow)
+        stack.callback(bpy.app.handlers.frame_change_post.remove, follow)
+
+
+def _put_back(block: Any, path: str, value: Any) -> None:
+    """The author may have deleted the object or its modifier meanwhile."""
+    with suppress(ReferenceError):
+        set_value_at(block, path, value)

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import Footing
-from ...core.world.stage import Inputs, Stage
+from ...core.world.stage import Stage
 from .animated import is_animated
 from .movers import Movers
 from .reading import SetReading
@@ -47,7 +47,7 @@ def _travel(context: Any, reading: SetReading) -> Array:
     centres = [stage.centres.copy()]
     for frame in np.linspace(scene.frame_start, scene.frame_end, _SAMPLES + 1)[1:]:
         scene.frame_set(int(frame))
-        stage.apply(Inputs(*movers.changes(context)))
+        stage.apply(movers.changes(context))
         centres.append(stage.centres.copy())
     scene.frame_set(scene.frame_start)
     return np.linalg.norm(np.fmax.reduce(centres) - np.fmin.reduce(centres), axis=1)

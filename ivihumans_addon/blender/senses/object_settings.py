@@ -11,6 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..ground.changes import note_scenery_change
 from ..properties.declaring import switch
 from .settings import POINTER, sense_settings
 
@@ -24,6 +25,15 @@ def note_edit(_self: Any = None, _context: Any = None) -> None:
 
 def _profile_names(_self: Any, context: Any, _text: str) -> list[str]:
     return sense_settings(context.scene).profiles.keys()
+
+
+def _instead_of(own: str, other: str) -> Any:
+    def update(settings: Any, _context: Any) -> None:
+        note_scenery_change()
+        if getattr(settings, own):
+            setattr(settings, other, False)
+
+    return update
 
 
 class HeldValue(bpy.types.PropertyGroup):
@@ -59,7 +69,15 @@ class ObjectSenses(bpy.types.PropertyGroup):
         update=note_edit,
     )
     see_through: switch(
-        "See-Through", "Sight passes through this object. It still stops walkers, sounds and smells"
+        "See-Through",
+        "Sight passes through this object, whatever its materials. "
+        "It still stops walkers, sounds and smells",
+        update=_instead_of("see_through", "opaque"),
+    )
+    opaque: switch(
+        "Blocks Sight",
+        "Nobody sees through this object, even where its materials are glass or transparent",
+        update=_instead_of("opaque", "see_through"),
     )
     holds: CollectionProperty(type=HeldValue)
     profile: StringProperty(

@@ -19,7 +19,7 @@ class SceneCaster:
     """`scene.ray_cast` follows the viewport.
 
     So hits on what is no piece of scenery are passed through, and the pieces that the viewport
-    lacks, or that are being redrawn, are left to Embree.
+    lacks, that change their shape, or that have clear materials, are left to Embree.
     """
 
     def __init__(self, reading: SetReading, stage: Stage) -> None:
@@ -77,7 +77,7 @@ class SceneCaster:
             self._unseen = self._stage.drawings.keys() | {
                 index
                 for index, (piece, origin) in enumerate(placed)
-                if not piece.in_viewport or origin.owner not in shown
+                if not piece.in_viewport or origin.owner not in shown or piece.shape.parts
             }
             self._for_unseen = EmbreeCaster(self._stage, self._unseen) if self._unseen else None
 

@@ -21,6 +21,10 @@ def is_see_through(obj: bpy.types.Object) -> bool:
     return sense_settings(obj).see_through
 
 
+def is_opaque(obj: bpy.types.Object) -> bool:
+    return sense_settings(obj).opaque
+
+
 def active_profile(scene: bpy.types.Scene) -> Any:
     return active_item(sense_settings(scene).profiles, sense_settings(scene).active_profile)
 

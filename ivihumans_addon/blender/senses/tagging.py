@@ -23,15 +23,17 @@ def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
 
     A keyword is the name of a property set, with underscores for spaces; None removes the value.
     `colour` (or `color`) sets the four visual values from a colour, or from "material".
-    `see_through` lets sight pass. With no keywords the object is just perceivable.
+    `see_through` lets sight pass or, if false, blocks it; None leaves that to the materials.
+    With no keywords the object is just perceivable.
     """
-    see_through = properties.pop("see_through", None)
+    overrules, see_through = "see_through" in properties, properties.pop("see_through", None)
     values = _checked(obj, properties)
     editable(bpy.context.scene)
     settings = sense_settings(obj)
     settings.smart = True
-    if see_through is not None:
+    if overrules:
         settings.see_through = bool(see_through)
+        settings.opaque = see_through is not None and not see_through
     for name, value in values.items():
         rows = _rows(obj, name)
         for index in reversed(rows[value is not None :]):

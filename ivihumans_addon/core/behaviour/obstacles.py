@@ -5,7 +5,7 @@ that is moved during a run is believed to be where it stood.
 """
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..navigation.underfoot import pieces_under
 from ..perception.minds import Minds
 from ..world.bodies import Bodies
 from ..world.scenario import Scenario
-from ..world.scenery import Footing, Piece, transformed
+from ..world.scenery import Footing, Piece, Shape, transformed
 from ..world.stage import Stage
 from .drawings import Drawings
 
@@ -35,13 +35,17 @@ class _Mover:
     centres: dict[int, Array]  # of each pose; NaN where it is absent
     believed: Array  # (a,) numbers of poses
     truth: int = 0
+    # By a pose's number: the shapes that its pieces had deformed to.
+    shapes: dict[int, dict[int, Shape]] = field(default_factory=dict)
 
-    def add(self, pose: Pose, centre: Array) -> None:
+    def add(self, pose: Pose, centre: Array, shapes: dict[int, Shape]) -> None:
         """A new truth. The poses that nobody believes are forgotten."""
         for number in self.poses.keys() - set(np.unique(self.believed).tolist()):
             del self.poses[number], self.centres[number]
+            self.shapes.pop(number, None)
         self.truth += 1
         self.poses[self.truth], self.centres[self.truth] = pose, centre
+        self.shapes[self.truth] = shapes
 
 
 class Obstacles:
@@ -76,12 +80,12 @@ class Obstacles:
         """`choice` has each mover's pose or `_AWAY`, and then the drawings' version."""
         if choice not in self._routers:
             moved: Pose = {}
+            reshaped = dict(self._drawings.versions[choice[-1]])
             for mover, number in zip(self._movers.values(), choice[:-1], strict=True):
                 away = number == _AWAY
                 moved |= self._away(mover.poses[mover.truth]) if away else mover.poses[number]
-            surface = self._ground.surface(
-                self._scenario, moved, self._drawings.versions[choice[-1]]
-            )
+                reshaped |= mover.shapes.get(mover.truth if away else number, {})
+            surface = self._ground.surface(self._scenario, moved, reshaped)
             self._routers[choice] = Router(surface, self._scenario.routes)
             if len(self._routers) > _ROUTERS:
                 self._routers.popitem(last=False)
@@ -115,8 +119,11 @@ class Obstacles:
             centre = self._stage.centres[thing]
             if thing in self.under_way:
                 pose, centre = self._away(pose), np.full(3, np.nan)
-            if self._differ(mover.poses[mover.truth], pose):
-                mover.add(pose, centre.copy())
+            deformed = self._stage.shapes
+            shapes = {i: deformed[i] for i in pose if i in deformed and pose[i] is not None}
+            reshaped = shapes != mover.shapes.get(mover.truth, {})
+            if reshaped or self._differ(mover.poses[mover.truth], pose):
+                mover.add(pose, centre.copy(), shapes)
                 changed = True
         return changed
 
@@ -132,7 +139,7 @@ class Obstacles:
 
     def _differ(self, old: Pose, new: Pose) -> bool:
         for index, matrix in new.items():
-            before, box = old[index], self._scenario.scenery.pieces[index].shape.box
+            before, box = old[index], self._stage.shape(index).box
             if matrix is None or before is None:
                 if matrix is not before:
                     return True
@@ -195,7 +202,7 @@ class Obstacles:
         for index, matrix in pose.items():
             if matrix is None:
                 continue
-            box = self._scenario.scenery.pieces[index].shape.box
+            box = self._stage.shape(index).box
             corners, across = transformed(box, matrix)[:, :2], middles[:, :2]
             about = (across > corners.min(axis=0) - reach) & (across < corners.max(axis=0) + reach)
             if about.all(axis=1).any():

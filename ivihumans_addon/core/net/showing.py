@@ -1,5 +1,6 @@
 """Showing the world to guests: the set once, and then whatever changes near each."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -37,6 +38,9 @@ class Display:
             index if isinstance(piece, Drawn) else first.setdefault(piece.shape, index)
             for index, piece in enumerate(self._pieces)
         ]
+        # A deformation is shown only of a shape that no other piece has.
+        self._unshared = {number for number, uses in Counter(self._shape_of).items() if uses == 1}
+        self._deformed = dict(situation.stage.shapes)
         self._placed = dict(situation.stage.movers)
         self._centres = situation.stage.centres.copy()
         self._drawn = dict(situation.stage.drawings)
@@ -48,6 +52,8 @@ class Display:
         self.step, self.time, self._rows = step, time, None
         pieces = {i for i, at in stage.movers.items() if self._placed.get(i, stage) is not at}
         shapes = {i for i, now in stage.drawings.items() if now.shape is not self._drawn[i].shape}
+        deformed = {i for i, now in stage.shapes.items() if now is not self._deformed.get(i)}
+        shapes, self._deformed = shapes | (deformed & self._unshared), dict(stage.shapes)
         things = set(np.flatnonzero(abs(stage.centres - self._centres).sum(axis=1) > 0).tolist())
         self._placed, self._drawn = dict(stage.movers), dict(stage.drawings)
         self._centres = stage.centres.copy()
@@ -81,8 +87,10 @@ class Display:
         yield {"type": "ready"}
 
     def shape(self, number: int) -> Iterator[bytes]:
-        drawing = self.situation.stage.drawings.get(number)
-        shape = drawing.shape if drawing else self._pieces[number].shape
+        stage = self.situation.stage
+        shape = stage.shape(number) if number in self._unshared else self._pieces[number].shape
+        if drawing := stage.drawings.get(number):
+            shape = drawing.shape
         if shape is None or not len(shape.triangles):
             yield protocol.SHAPE_HEADER.pack(Kind.SHAPE, False, number, 0, 0)
             return

@@ -1,6 +1,7 @@
 """Batched rays through Embree. Still scenery is built once; movers are cast in their own space."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -83,6 +84,10 @@ class _Movers:
         self.pieces: list[int] = []
         self._matrices: list[Array | None] = []
 
+    def add(self, piece: int) -> None:
+        self.pieces.append(piece)
+        self._matrices = []
+
     def place(self, stage: "Stage") -> None:
         matrices = [stage.movers[index] for index in self.pieces]
         same = len(matrices) == len(self._matrices)
@@ -127,6 +132,7 @@ class EmbreeCaster:
         self._still: dict[bool, _Still | None] = {}  # by whether it is see-through
         self._movers: dict[tuple[Shape, bool], _Movers] = {}
         self._moving: set[int] = set()
+        self._shapes: dict[int, Shape] = {}  # of each mover, as it is cast at
 
     def cast(self, origins: Array, directions: Array, lengths: Array) -> Hits:
         self._follow_stage()
@@ -176,18 +182,37 @@ class EmbreeCaster:
         pieces = self._stage.scenery.pieces
         if len(self._moving) != len(self._stage.movers):
             for index in sorted((self._stage.movers.keys() - self._moving) & self._pieces):
-                piece = pieces[index]
-                key = (piece.shape, piece.see_through)
-                if key not in self._movers:
-                    self._movers[key] = _Movers(piece.shape)
-                self._movers[key].pieces.append(index)
-                self._still.pop(piece.see_through, None)
+                self._add_mover(index, self._stage.shape(index))
+                for _, see_through in pieces[index].in_sight():
+                    self._still.pop(see_through, None)
             self._moving = set(self._stage.movers)
+        for index, shape in self._stage.shapes.items():
+            if self._shapes.get(index, shape) is not shape:
+                self._remove_mover(index)
+                self._add_mover(index, shape)
         for see_through in (False, True):
             if see_through not in self._still:
                 still = [pieces[index] for index in sorted(self._pieces - self._moving)]
-                still = [piece for piece in still if piece.see_through == see_through]
+                still = [
+                    piece if part is piece.shape else replace(piece, shape=part)
+                    for piece in still
+                    for part, clear in piece.in_sight()
+                    if clear == see_through
+                ]
                 self._still[see_through] = _Still(still) if still else None
+
+    def _add_mover(self, index: int, shape: Shape) -> None:
+        self._shapes[index] = shape
+        for key in self._stage.scenery.pieces[index].in_sight(shape):
+            if key not in self._movers:
+                self._movers[key] = _Movers(key[0])
+            self._movers[key].add(index)
+
+    def _remove_mover(self, index: int) -> None:
+        for key in self._stage.scenery.pieces[index].in_sight(self._shapes[index]):
+            self._movers[key].pieces.remove(index)
+            if not self._movers[key].pieces:
+                del self._movers[key]
 
 
 @lean_kernel

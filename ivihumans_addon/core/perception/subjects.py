@@ -1,5 +1,7 @@
 """Where every subject really is. Only what casts rays may ask; agents know what the rays find."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Array
@@ -45,6 +47,8 @@ class Subjects:
             moving = {pieces[index].thing for index in self.stage.movers}
             self._seek(moving.union(np.flatnonzero(self.smart).tolist()))
         self.speed[: self.first_agent] = 0.0
+        for index in inputs.shapes:
+            self._spots_on.pop(pieces[index].thing, None)
         for thing in moved:
             before = self.box[thing].copy()
             self._place(thing)
@@ -80,7 +84,8 @@ class Subjects:
         if thing not in self._spots_on:
             indices = stage.pieces_of[thing]
             indices = indices[:: -(-len(indices) // _MOST_PIECES)]
-            which, local = _spread_spots([stage.scenery.pieces[index] for index in indices])
+            shaped = [replace(stage.scenery.pieces[i], shape=stage.shape(i)) for i in indices]
+            which, local = _spread_spots(shaped)
             self._spots_on[thing] = np.array(indices)[which], local
         owners, local = self._spots_on[thing]
         for index in set(owners.tolist()):

@@ -55,7 +55,7 @@ class Setting:
             return centre + np.array([[-1], [1]]) * target.radius / np.sqrt(3)
         if name not in self._boxes or not stage.movers.keys().isdisjoint(target.pieces):
             corners = [
-                transformed(stage.scenery.pieces[piece].shape.box, matrix)
+                transformed(stage.shape(piece).box, matrix)
                 for piece in target.pieces
                 if (matrix := stage.matrix(piece)) is not None
             ]

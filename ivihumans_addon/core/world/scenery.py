@@ -25,6 +25,8 @@ class Shape:
 
     vertices: Array  # (v, 3) float32
     triangles: Array  # (t, 3) int32
+    # Where materials let sight through any of it: its opaque part, and its clear part.
+    parts: "tuple[Shape, ...] | None" = None
 
     @cached_property
     def box(self) -> Array:
@@ -41,11 +43,19 @@ class Piece:
     shape: Shape
     matrix: Array  # (4, 4) float64, from the shape's space to the world in metres
     footing: Footing = Footing.OBSTACLE
-    see_through: bool = False
+    see_through: bool = False  # all of it, whatever `Shape.parts` says
     animated: bool = False  # expected to move; any other piece may still be dragged in a run
     present: bool = True  # false for an animated piece that does not render yet
-    in_viewport: bool = True  # false where only a render shows it, so `scene.ray_cast` misses it
+    in_viewport: bool = True  # false where `scene.ray_cast` would not meet it as it is here
     handled: bool = False  # agents may move it in a run, while Blender's object stays put
+
+    def in_sight(self, shape: Shape | None = None) -> list[tuple[Shape, bool]]:
+        """The parts of its shape, or of one that it has taken, and whether each is see-through."""
+        shape = shape or self.shape
+        if self.see_through or shape.parts is None:
+            return [(shape, self.see_through)]
+        parts = zip(shape.parts, (False, True), strict=True)
+        return [(part, clear) for part, clear in parts if len(part.triangles)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,8 @@ class Inputs:
     messages: tuple[object, ...] = ()
     # The index of a `Drawn` piece to its new shape.
     drawings: Mapping[int, Drawing] = field(default_factory=dict)
+    # An animated piece that has deformed, and is among `pieces`, to its new shape.
+    shapes: Mapping[int, Shape] = field(default_factory=dict)
 
 
 class Stage:
@@ -52,6 +54,7 @@ class Stage:
             for index, piece in enumerate(scenery.pieces)
             if piece.animated
         }
+        self.shapes: dict[int, Shape] = {}  # of the movers that have deformed
         self.drawings = {
             index: Drawing(piece.shape, None)
             for index, piece in enumerate(scenery.pieces)
@@ -67,14 +70,26 @@ class Stage:
 
     def apply(self, inputs: Inputs) -> None:
         self.movers.update(inputs.pieces)
+        self.shapes.update(inputs.shapes)
         self.drawings.update(inputs.drawings)
         self.redrawn += [(index, drawing.changes) for index, drawing in inputs.drawings.items()]
         for thing in {self.scenery.pieces[index].thing for index in inputs.pieces}:
-            corners = self.corners(thing)
-            middle = (corners.min(axis=0) + corners.max(axis=0)) / 2 if len(corners) else np.nan
-            self.centres[thing] = middle
+            self.centres[thing] = self._centre(thing)
         for thing, centre in inputs.centres.items():
             self.centres[thing] = np.nan if centre is None else centre
+
+    def _centre(self, thing: int) -> Array | float:
+        if not len(corners := self.corners(thing)):
+            return np.nan
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        if not self.shapes or self.shapes.keys().isdisjoint(self.pieces_of[thing]):
+            return (low + high) / 2
+        # That of its first shape, as a swinging arm would make a walker's middle jump about.
+        first = self._corners(thing, {})
+        return np.clip((first.min(axis=0) + first.max(axis=0)) / 2, low, high)
+
+    def shape(self, piece: int) -> Shape:
+        return self.shapes.get(piece) or self.scenery.pieces[piece].shape
 
     def matrix(self, piece: int) -> Array | None:
         return self.movers.get(piece, self.scenery.pieces[piece].matrix)
@@ -88,8 +103,11 @@ class Stage:
 
     def corners(self, thing: int) -> Array:
         """(n, 3) corners of the boxes of the thing's pieces; none when it is gone."""
+        return self._corners(thing, self.shapes)
+
+    def _corners(self, thing: int, shapes: Mapping[int, Shape]) -> Array:
         boxes = [
-            transformed(self.scenery.pieces[index].shape.box, matrix)
+            transformed(shapes.get(index, self.scenery.pieces[index].shape).box, matrix)
             for index in self.pieces_of[thing]
             if (matrix := self.matrix(index)) is not None
         ]

@@ -11,7 +11,7 @@ from mathutils import Matrix
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
 from ....core.world.scenery import Shape
-from ....core.world.stage import Inputs, Stage
+from ....core.world.stage import Stage
 from ...compiling import compile_progress
 from ...overlays.drawing import Colour, Drawable, redraw_viewports
 from ...properties import settings_of
@@ -48,10 +48,10 @@ class ShownSet:
         if len(self._tints) > _MOST_TINTS:
             self._tints.clear()
         for index in self.stage.pieces_of[thing]:
-            piece = self.stage.scenery.pieces[index]
-            key = (piece.shape, tuple(round(float(part), 2) for part in colour))
+            shape = self.stage.shape(index)
+            key = (shape, tuple(round(float(part), 2) for part in colour))
             if key not in self._tints:
-                self._tints[key] = Drawable(piece.shape.vertices[piece.shape.triangles], key[1])
+                self._tints[key] = Drawable(shape.vertices[shape.triangles], key[1])
             if (matrix := self.stage.matrix(index)) is not None:
                 with stack.push_pop():
                     stack.translate(tuple(offset))
@@ -70,7 +70,7 @@ def shown_set(context: bpy.types.Context) -> ShownSet | None:
             _shown = ShownSet(run.simulation.stage, None)
         return _shown
     if _shown and _shown.movers and _shown.key == _key(context.scene):
-        _shown.stage.apply(Inputs(*_shown.movers.changes(context)))
+        _shown.stage.apply(_shown.movers.changes(context))
         return _shown
     if not run and not bpy.app.timers.is_registered(_read):
         bpy.app.timers.register(_read)
