@@ -17,8 +17,7 @@ def is_photographed(scene: bpy.types.Scene) -> bool:
     return scene.world is not None and PHOTOGRAPHED in scene.world
 
 
-def use_workbench(scene: Any) -> None:
-    scene.render.engine = "BLENDER_WORKBENCH"
+def dress_workbench(scene: Any) -> None:
     shading = scene.display.shading
     is_flat = shading.light == "STUDIO" and not (shading.show_shadows or shading.show_cavity)
     if is_flat and not is_photographed(scene):

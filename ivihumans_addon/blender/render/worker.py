@@ -141,7 +141,9 @@ def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
     if job.quality == "FINISHED":
         engines.use_cycles(scene)
     elif job.quality == "DRAFT":
-        engines.use_workbench(scene)
+        scene.render.engine = "BLENDER_WORKBENCH"
+        if job.use_opengl:  # What suits Workbench would burn out the lamps of Cycles.
+            engines.dress_workbench(scene)
         scene.render.use_compositing = scene.render.use_freestyle = False
         scene.render.use_motion_blur = False
     # Workbench can neither light people by a photograph nor lay their shadows on it.

@@ -10,14 +10,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def test_every_link_leads_somewhere():
     broken = []
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append((page.name, path, anchor))
@@ -25,7 +25,7 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_readme_lists_every_page_and_the_api_page_every_call():
-    readme, calls = (ROOT / "README.md").read_text(), (ROOT / "docs" / "api.md").read_text()
+    readme, calls = (ROOT / "README.md").read_text("utf-8"), (ROOT / "docs" / "api.md").read_text()
     assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme]
     assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
 
@@ -49,7 +49,7 @@ def labels_in_the_window():
     for each in (each for struct in structs for each in struct.properties):
         labels |= {each.name, *(item.name for item in getattr(each, "enum_items", ()))}
     for path in (*ROOT.glob("panels/**/*.py"), *ROOT.glob("operators/**/*.py")):
-        nodes = ast.walk(ast.parse(path.read_text()))
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
         labels |= {n.value.strip(" (") for n in nodes if isinstance(getattr(n, "value", 0), str)}
     return labels
 
@@ -57,7 +57,7 @@ def labels_in_the_window():
 def test_what_the_manual_prints_in_bold_is_a_label_in_the_window(scene):
     labels, unknown = labels_in_the_window() | BLENDERS_OWN, set()
     for page in PAGES:
-        for bold in re.findall(r"\*\*([^*`\n]+?)[.:]?\*\*", page.read_text()):
+        for bold in re.findall(r"\*\*([^*`\n]+?)[.:]?\*\*", page.read_text("utf-8")):
             words = (word for word in bold.split(" > ") if not re.fullmatch(KEYS, word))
             unknown |= {(page.name, word) for word in words if word not in labels}
     assert not unknown, "\n".join(map(str, sorted(unknown)))
