@@ -31,7 +31,8 @@ def hall(width=16, depth=12, **exhibits):
 
 def play_of(text, **names):
     directory = Directory(**{"agents": ["Ada", "Ben"], "sets": SETS, **names})
-    return rehearse(read_screenplay(text), directory, lambda _, words, __: silent_line(words))
+    story = read_screenplay(text, directory.agents, directory.objects)
+    return rehearse(story, directory, lambda _, words, __: silent_line(words))
 
 
 def staged(

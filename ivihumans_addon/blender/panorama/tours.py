@@ -11,6 +11,7 @@ from ..arguments import finite
 from ..ground.places import new_key_location
 from ..properties import settings_of
 from ..story.settings import story_settings
+from ..story.text_blocks import text_of
 from ..units import world_matrix
 from .authoring import panorama_camera
 
@@ -24,7 +25,7 @@ def add_to_tour(panorama: bpy.types.Object, start: Any) -> bpy.types.Object:
     camera = panorama_camera(panorama)
     start = finite(start, (3,), f"The start of '{panorama.name}'")
     story = story_settings(scene)
-    written = story.screenplay.as_string() if story.screenplay else ""
+    written = text_of(story.screenplay) if story.screenplay else ""
     taken = {each.name for each in story.scenes} | {obj.name for obj in scene.objects}
     name, visit = panorama.name, 1
     while f"{name} Start" in taken or (visit > 1 and name in taken):

@@ -8,13 +8,14 @@ import bpy
 from ...core.problems import AuthoringError
 from ...core.story.activation import PAPER, Planning
 from ...core.story.mistakes import StoryError
-from ...core.story.screenplay import read_screenplay, write_screenplay
+from ...core.story.screenplay import write_screenplay
 from ..arguments import check_ranges
 from ..properties import settings_of
 from ..versions import claim
 from .reading import read_planning, read_play, require_lines
 from .settings import CAMERAS, FRONTS, PlanningSettings, ShowingSettings, story_settings
-from .storing import read_story, store_in_panels
+from .storing import read_story, store_in_panels, story_in
+from .text_blocks import text_of, with_plain_ends
 
 PRESETS = {"DEFAULT": Planning(), "PAPER": PAPER}
 _KEEP: Any = object()
@@ -29,12 +30,12 @@ def set_screenplay(screenplay: str | bpy.types.Text) -> bpy.types.Text:
     """Tell this story. Its form is checked now, and its names when it is simulated."""
     if not isinstance(screenplay, str | bpy.types.Text):
         raise AuthoringError(f"A screenplay is text or a text block, not {screenplay!r}.")
-    read_screenplay(screenplay if isinstance(screenplay, str) else screenplay.as_string())
+    story_in(bpy.context.scene, screenplay if isinstance(screenplay, str) else text_of(screenplay))
     settings = editable()
     if isinstance(screenplay, str):
         # Always a new block: the old one may be all that is left of an author's work.
         block = bpy.data.texts.new("Screenplay")
-        block.from_string(screenplay.replace("\r\n", "\n").replace("\r", "\n").replace("\0", ""))
+        block.from_string(with_plain_ends(screenplay))
         block.cursor_set(0)
         screenplay = block
     settings.screenplay, settings.source = screenplay, "SCREENPLAY"

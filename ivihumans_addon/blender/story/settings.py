@@ -1,5 +1,6 @@
 """What a scene stores about its story, and an object about how it is shown."""
 
+from contextlib import suppress
 from math import pi
 from typing import Any
 
@@ -14,8 +15,10 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
+from ...core.problems import AuthoringError
 from ...core.story.activation import Planning
 from ..properties.declaring import active_index, choice, number, shown_in_scene_units, switch
+from .text_blocks import restore_rows
 from .unit_settings import StoredScene, active, marks
 
 LONGEST_QUESTION = 500  # characters
@@ -117,6 +120,12 @@ class StoredMistake(PropertyGroup):
     line: IntProperty(name="Line", description="Of the screenplay, or 0")
 
 
+def _restore_rows(settings: Any, _context: Any) -> None:
+    if settings.screenplay:
+        with suppress(AuthoringError):  # Check Story reports it.
+            restore_rows(settings.screenplay)
+
+
 class StorySettings(PropertyGroup):
     source: choice(
         "Source",
@@ -126,7 +135,10 @@ class StorySettings(PropertyGroup):
         ("SCREENPLAY", "Screenplay", "Write the story in a text block", 1),
     )
     screenplay: PointerProperty(
-        type=bpy.types.Text, name="Screenplay", description="The text block with the story"
+        type=bpy.types.Text,
+        name="Screenplay",
+        description="The text block with the story",
+        update=_restore_rows,
     )
     scenes: CollectionProperty(type=StoredScene)
     active_scene: active_index("Scene")

@@ -26,9 +26,15 @@ from ...core.story.wording import listed
 from ..markers import markers
 from ..properties import settings_of
 from .settings import story_settings
+from .text_blocks import text_of
 
 _TEXTS = {Check.SAID: "words", Check.PLAYED: "scene", Check.PROPERTY: "property_set"}
 _SOUND = re.compile(r"(?i)\s*(?<!\\)\{\s*sound\b[^{}]*\}")
+
+
+def story_in(scene: bpy.types.Scene, screenplay: str) -> Story:
+    speakers = [settings_of(agent).title for agent in markers(scene, "AGENT")]
+    return read_screenplay(screenplay, speakers, scene.objects.keys())
 
 
 def read_story(scene: bpy.types.Scene) -> Story:
@@ -36,7 +42,7 @@ def read_story(scene: bpy.types.Scene) -> Story:
     if settings.source == "PANELS":
         story = _from_panels(settings)
     else:
-        story = read_screenplay(settings.screenplay.as_string() if settings.screenplay else "")
+        story = story_in(scene, text_of(settings.screenplay) if settings.screenplay else "")
 
     def joined(names: tuple[Name, ...], stored: Any, origin: str) -> tuple[Name, ...]:
         more = (_name(each.object, origin) for each in stored if each.object)

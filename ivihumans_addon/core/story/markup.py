@@ -1,4 +1,4 @@
-"""The markup within a line: `[words|Object|detail]` and `{direction}`."""
+"""The markup within a line: `[words|Object|detail]`, `{direction}` and `(stage direction)`."""
 
 import re
 from dataclasses import dataclass, replace
@@ -29,9 +29,10 @@ _DIRECTIONS = {sign.value: sign for sign in Sign if sign not in REFERRING}
 _EXAMPLES = {Sign.LOOK: "Vase", Sign.TO: "Ben", Sign.AT: "Window", Sign.SOUND: "//hello.wav"}
 _FULL_WIDTH = str.maketrans("\uff3b\uff3d\uff5b\uff5d\uff5c", "[]{}|")
 _TOKEN = re.compile(
-    r"\\(?P<escaped>[\[\]{}|\\])"
+    r"\\(?P<escaped>[\[\]{}()|\\])"
     r"|\[(?P<reference>(?:\\.|[^\[\]{}\\])*)\]"
     r"|\{(?P<direction>[^{}]*)\}"
+    r"|(?<![:;='-])[(\uff08](?P<aside>[^()\uff08\uff09\[\]{}\\]*)(?<![:;=-])[)\uff09]"
     r"|(?P<stray>[\[\]{}])"
 )
 _CLOSERS = "\"'\u201d\u2019\u00bb)\u300d"
@@ -42,6 +43,19 @@ _BREAK = re.compile(
 )
 _SHORTEST_HALF = 35  # characters of a sentence that are worth saying on the way to its object
 _SENTENCE_END = re.compile(rf"[{FULL_STOPS}][{_CLOSERS}]*(\s*\S{{1,3}})?\s*$")
+_SMILEY = r"[:;=]-?[()DOoPp]"
+_AT_REST = re.compile(
+    rf"(?:^|[{FULL_STOPS}][{_CLOSERS}\]]*|\s{_SMILEY})"
+    rf"(?:\s*(?:{_SMILEY}|\{{[^{{}}]*\}}|\([^()]*\)))*\s*$"
+)
+# The stage directions that are performed, and the name that some take.
+_STAGED = {
+    Sign.WAVE: r"wav(?:e|es|ing)()",
+    Sign.NOD: r"nod(?:s|ding)?()",
+    Sign.PAUSE: r"(?:a )?(?:pauses?|beat)(?: (\d+(?:[.,]\d{1,2})?) ?(?:s|seconds?)?)?",
+    Sign.LOOK: r"look(?:s|ing)? (?:at )?(.+)",
+    Sign.TO: r"to (.+)",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,7 @@ class Mark:
     last: int
     name: str = ""
     seconds: float = 0.0
+    loose: bool = False  # from a stage direction, whose name may be of nothing in the scene
 
 
 @dataclass(frozen=True)
@@ -66,9 +81,17 @@ class Marked:
         return bool(_SENTENCE_END.search(self.text))
 
 
+def ends_sentence(written: str) -> bool:
+    """Or has not begun one. Smileys and directions may follow its full stop."""
+    return bool(_AT_REST.search(written[-300:]))
+
+
 def with_reference(written: str, words: str, name: str, detail: bool) -> str:
     """The line with these words tied to an object; or, with no words, its first unmarked ones."""
-    masked = _TOKEN.sub(lambda token: "\0" * len(token[0]), written.translate(_FULL_WIDTH))
+    masked = _TOKEN.sub(
+        lambda token: token[0] if token["aside"] else "\0" * len(token[0]),
+        written.translate(_FULL_WIDTH),
+    )
     pattern = re.escape(words) if words else r"[^\0\s](?:[^\0]*[^\0\s])?"
     if not (found := re.search(pattern, masked, re.IGNORECASE)):
         what = f"the words '{words}'" if words else "any words"
@@ -97,6 +120,14 @@ def read_markup(written: str) -> Marked:
             )
         if token["escaped"]:
             text += token["escaped"]
+        elif token["aside"] is not None:
+            staged = _stage_direction(token["aside"], len(text))
+            if _is_direction(token, text) or any(not mark.name for mark in staged):
+                marks += staged
+            else:
+                text = extended(token[0])
+        elif re.fullmatch(r"\(.*\)", token["direction"] or ""):
+            marks += _stage_direction(token["direction"][1:-1], len(text))
         elif token["direction"] is not None:
             marks.append(_direction(token["direction"], len(text)))
         else:
@@ -118,6 +149,22 @@ def _reference(inside: str) -> tuple[str, str, Sign]:
     if len(fields) > 2 or not all(fields):
         raise AuthoringError(f"[{inside}] cannot be read. Write it as [this vase|Vase|detail].")
     return fields[0], unquoted(fields[-1]), sign
+
+
+def _is_direction(aside: re.Match[str], before: str) -> bool:
+    """Round brackets between sentences hold one. Within a sentence they are spoken."""
+    goes_on = before and aside.string[aside.end() :].lstrip()[:1].islower()
+    return ends_sentence(before) and not goes_on and any(map(str.isalpha, aside["aside"]))
+
+
+def _stage_direction(inside: str, at: int) -> list[Mark]:
+    """Most ask for nothing that an agent can do."""
+    for sign, pattern in _STAGED.items():
+        if found := re.fullmatch(pattern, " ".join(inside.split()).rstrip("."), re.IGNORECASE):
+            if sign == Sign.PAUSE:
+                return [Mark(sign, at, at, seconds=seconds_in(found[1] or "1"))]
+            return [Mark(sign, at, at, unquoted(found[1]), loose=True)]
+    return []
 
 
 def _direction(inside: str, at: int) -> Mark:

@@ -29,10 +29,13 @@ class Mistakes:
         try:
             yield
         except AuthoringError as error:
-            if (mistake := f"{origin}: {error}") not in self._found:
-                self._found.append(mistake)
-            if len(self._found) == _MOST:
-                self.raise_any()
+            self.add(origin, str(error))
+
+    def add(self, origin: str, text: str) -> None:
+        if (mistake := f"{origin}: {text}") not in self._found:
+            self._found.append(mistake)
+        if len(self._found) == _MOST:
+            self.raise_any()
 
     def raise_any(self) -> None:
         if self._found:

@@ -1,6 +1,7 @@
 """A story made ready to perform: its names found in the scene, and its lines cut and timed."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -9,7 +10,7 @@ from ..world.senses import PropertySet
 from .markup import REFERRING, Mark, Marked, Sign, clauses_of, read_markup
 from .mistakes import Mistakes
 from .register import Register
-from .screenplay import KEYWORDS
+from .rows import KEYWORDS
 from .units import (
     END,
     VIEWER,
@@ -185,6 +186,15 @@ class _Rehearsal:
             return replace(mark, name=self.places.find(mark.name))
         return replace(mark, name=self._person(mark.name)) if mark.sign == Sign.TO else mark
 
+    def _marks(self, marked: Marked, speaker: str) -> Iterator[Mark]:
+        for mark in marked.marks:
+            if not mark.loose:
+                yield self._mark(mark)
+                continue
+            with suppress(AuthoringError):  # such as "(to herself)"
+                if (found := self._mark(mark)).name != speaker:
+                    yield found
+
     def _clauses(self, line: Line) -> list[Clause]:
         if not line.speaker:
             raise AuthoringError("nobody speaks it. Choose a speaker.")
@@ -194,7 +204,7 @@ class _Rehearsal:
                 "the viewer is the camera, which cannot speak. "
                 "Make an agent the viewer, or add a timed question."
             )
-        marked = Marked(marked.text, tuple(map(self._mark, marked.marks)))
+        marked = Marked(marked.text, tuple(self._marks(marked, speaker)))
         aimed = (*REFERRING, Sign.LOOK, Sign.TO)
         if any(mark.name == speaker for mark in marked.marks if mark.sign in aimed):
             raise AuthoringError(f"'{speaker}' is the speaker. Name somebody or something else.")

@@ -1,7 +1,7 @@
 """Reading and writing a story as plain text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,63 +9,36 @@ from ..problems import AuthoringError
 from .conditions import read_precondition, write_precondition
 from .markup import read_markup
 from .mistakes import Mistakes
+from .rows import HEAD, Rows, keyword_of
 from .units import ConversationUnit, Line, Name, SceneUnit, Story
-from .wording import folded, listed, quoted, seconds_in, unquoted
+from .wording import listed, quoted, seconds_in, unquoted
 
 MOST_CHARACTERS = 200_000
-KEYWORDS = (
-    *("Scene", "When", "At", "Cut to", "Camera", "Stay", "Next"),
-    *("Question", "If", "Then", "Audience", "Avoid"),
-)
 OPENING = "Opening"  # the scene of lines that come before any heading
-_KEYS = {keyword.lower() for keyword in KEYWORDS}
-# The colon of a time of day or of a smiley ends no name.
-_HEAD = re.compile(r"([^:\uff1a\[\]{}]{1,80}?)\s*(?!(?<=\d):\d|(?<=\s):\S)[:\uff1a]\s*(.*)")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u2060\u200e\u200f"))
+# What becomes of letters that were read in the wrong encoding.
+_GARBLED = re.compile("[\x80-\x84\x86-\x9f\ufffd]|^(?:\xff\xfe|\xfe\xff)")
 
 
-def read_screenplay(text: str) -> Story:
+def read_screenplay(
+    text: str, speakers: Collection[str] = (), things: Collection[str] = ()
+) -> Story:
+    """The names of the scene's agents and objects tell those from words and directions."""
     if len(text) > MOST_CHARACTERS:
         raise AuthoringError(
             f"A screenplay has at most {MOST_CHARACTERS:,} characters, and this has {len(text):,}."
         )
     reader, mistakes = _Reader(), Mistakes()
-    for number, row in _rows(text):
+    if garbled := _GARBLED.search(text):
+        number = text.count("\n", 0, garbled.start()) + 1
+        raise AuthoringError(
+            f"Line {number}: letters are garbled, since the screenplay's file was not UTF-8. "
+            "Save the file as UTF-8 and open it again."
+        )
+    for number, row in Rows(text, speakers, things).statements(mistakes):
         with mistakes.at(origin := f"Line {number}"):
             reader.read(row, origin)
     mistakes.raise_any()
     return reader.story()
-
-
-def _rows(text: str) -> Iterator[tuple[int, str]]:
-    """With the number that Blender's editor shows. A row that only runs on is joined on."""
-    start, held = 0, ""
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
-        for row in map(str.strip, line.translate(_INVISIBLE).splitlines() or [""]):
-            if _runs_on(held, row):
-                held += f" {row}"
-                continue
-            if held:
-                yield start, held
-            start, held = number, "" if row.startswith("#") else row
-    if held:
-        yield start, held
-
-
-def _runs_on(before: str, row: str) -> bool:
-    head = _HEAD.fullmatch(before)
-    if not (head and row) or _key(head[1]) or row.startswith("#"):
-        return False
-    if sum(map(before.count, "[{")) > sum(map(before.count, "]}")) and re.match(r"[^[{]*[]}]", row):
-        return True
-    # "Scene Hall" is a heading that has lost its colon.
-    is_heading = _key(row.split()[0]) and row[0].isupper() and row[-1].isalnum()
-    return not (_HEAD.fullmatch(row) or (is_heading and not before[-1].isalnum()))
-
-
-def _key(head: str) -> str:
-    key = re.sub(r"^(scene|question) \d+$", r"\1", folded(head))
-    return key if key in _KEYS else ""
 
 
 class _Reader:
@@ -83,13 +56,13 @@ class _Reader:
         return Story(tuple(scenes), tuple(self.anytime), tuple(self.audience), tuple(self.avoid))
 
     def read(self, row: str, origin: str) -> None:
-        if not (head := _HEAD.fullmatch(row)):
+        if not (head := HEAD.fullmatch(row)):
             first, _, rest = row.partition(" ")
-            example = f"{first}: {rest[:30]}" if _key(first) else f"Ada: {row[:30]}"
+            example = f"{first}: {rest[:30]}" if keyword_of(first) else f"Ada: {row[:30]}"
             raise AuthoringError(
                 f"this has no speaker or keyword. Write it as '{example}', or begin a note with #."
             )
-        key, value = _key(head[1]), head[2]
+        key, value = keyword_of(head[1]), head[2]
         if not key:
             self._speak(Name(unquoted(head[1]), origin), value)
             return
@@ -224,4 +197,8 @@ def _unit_rows(unit: ConversationUnit) -> list[str]:
 
 
 def _speaker(name: str) -> str:
-    return quoted(name) if _key(name) or name.startswith("#") else name
+    return (
+        quoted(name)
+        if keyword_of(name) or name.startswith("#") or name.endswith((")", "\uff09"))
+        else name
+    )

@@ -115,6 +115,11 @@ def curly(text):
         lambda text: text.replace("Zoë", unicodedata.normalize("NFD", "Zoë")),
         lambda text: text.replace("open at 10", "open\nat 10").replace("[a vase", "[a\nvase"),
         lambda text: text.replace("Zoë: So.", "Zoë:\nSo.").replace("Scene: H", "Scene 1: H"),
+        lambda text: text.replace("Zoë: ", "ZOË\n").replace("美咲: ", "美咲\n"),
+        lambda text: text.replace("Zoë: ", "\nZoë (CONT'D)\n\n(warmly)\n"),
+        lambda text: text.replace("Zoë: ", "Zoë (smiling): ").replace("So.", "(sighs) So. (Exit)"),
+        lambda text: text.replace(".\n", ".\n(They all\nwalk on.)\n[A door: it slams]\n"),
+        lambda text: text.replace("{wave}", "(Waves)"),
         str.upper,
         str.lower,
     ],
@@ -154,6 +159,40 @@ def test_a_mistake_gives_its_line_and_a_suggestion(row, message):
     with pytest.raises(AuthoringError) as caught:
         play_of(f"Scene: Hall\r\n\r\nBen: Hello.\r\n{row}\r\n", **NAMES)
     assert str(caught.value).startswith("Line 4: ") and message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Ada: Hello.\nBen\nHi there.", ["Ada: Hello.", "Ben: Hi there."]),
+        ("Ada: Hello\nBEN\n(shyly)\nHi", ["Ada: Hello", "Ben: Hi"]),
+        ("Ada: Hello :)\nben\nhi", ["Ada: Hello :)", "Ben: hi"]),
+        ("Ada: I came with\nBen\nand a dog.", ["Ada: I came with Ben and a dog."]),
+        ("Ada: We have\nApples\nPears", ["Ada: We have Apples Pears"]),
+        ("Ada: Hello\n(she sits)\nBen: Hi", ["Ada: Hello", "Ben: Hi"]),
+        ("Ada: A vase\n(from 1920)\nstood here.", ["Ada: A vase (from 1920) stood here."]),
+        ("Ada: Cups etc. (and so on) are sold.", ["Ada: Cups etc. (and so on) are sold."]),
+        ("Ada: Oh. :( Well. :) \\(Really.)", ["Ada: Oh. :( Well. :) (Really.)"]),
+        ("Ada: (to herself) Look.\n[Vase]", ["Ada: Look.", "Ada: Vase"]),
+        ("BEN\nLook: a vase.", ["Ben: Look: a vase."]),
+        ("Guard (left): Halt!\nGuard (left)\nNow.", ["Guard (left): Halt!", "Guard (left): Now."]),
+    ],
+)
+def test_names_and_directions_are_told_from_what_is_spoken(text, lines):
+    play = play_of(text, agents=["Ada", "Ben", "Guard (left)"], objects=["Vase"])
+    assert [f"{c.speaker}: {c.text}" for unit in play.clauses.values() for c in unit] == lines
+
+
+def test_some_stage_directions_are_performed():
+    play = play_of("ADA (to Ben)\n(beat)\nIt is (nods) mine. (Looks at vase.)", objects=["Vase"])
+    ((clause,),) = play.clauses.values()
+    assert (clause.text, clause.addressee, clause.pause) == ("It is mine.", "Ben", 1)
+    assert [(g.sign.value, g.target) for g in clause.gestures] == [("nod", ""), ("look", "Vase")]
+
+
+def test_a_name_that_may_be_a_word_of_the_line_above_is_asked_about():
+    with pytest.raises(AuthoringError, match="Line 2: 'Ben' may be the next speaker"):
+        play_of("Ada: Hello\nBen\nI am here.")
 
 
 def test_all_mistakes_are_listed_and_a_huge_text_is_refused():
@@ -251,3 +290,6 @@ def test_the_manuals_example_is_a_sound_screenplay():
     names = {"objects": objects, "smart": objects, "places": ["Entrance", "Yard"]}
     play = play_of(page.read_text("utf-8").split("```")[1], **names)
     assert [scene.name.text for scene in play.story.scenes] == ["Pottery", "Shop", "Kiln"]
+    (clauses,) = play_of(page.read_text("utf-8").split("```")[3]).clauses.values()
+    spoken = ["Welcome. This vase (our oldest) is Greek.", "It is lovely."]
+    assert [clause.text for clause in clauses] == spoken
