@@ -25,7 +25,7 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_readme_lists_every_page_and_the_api_page_every_call():
-    readme, calls = (ROOT / "README.md").read_text("utf-8"), (ROOT / "docs" / "api.md").read_text()
+    readme, calls = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/api.md"))
     assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme]
     assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
 

@@ -1,0 +1,33 @@
+"""Installs a zip, then compiles, simulates, bakes and renders the scene in the folder given."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import bpy
+
+archive, folder = (Path(each).absolute() for each in sys.argv[1:])
+bpy.ops.wm.read_homefile(use_empty=True)
+bpy.ops.extensions.package_install_files(
+    filepath=str(archive), repo="user_default", enable_on_install=True
+)
+
+from bl_ext.user_default.ivihumans import api  # noqa: E402
+from bl_ext.user_default.ivihumans.ivihumans_addon.core.kernels import cache_folder  # noqa: E402
+
+api.compile_kernels()
+compiled = set(cache_folder().rglob("*.nbc"))
+bpy.ops.wm.open_mainfile(filepath=str(folder / "scène.blend"))
+api.bake(api.simulate(seed=1))
+bpy.ops.wm.save_as_mainfile(filepath=str(folder / "baked.blend"))
+api.render("//rendus finis/prise n°1.mp4", quality="FINISHED")
+
+result = {
+    "platform": sys.platform,
+    "kernels": str(cache_folder()),
+    "compiled": len(compiled),
+    "compiled_later": sorted(path.name for path in set(cache_folder().rglob("*.nbc")) - compiled),
+}
+Path("result.json").write_text(json.dumps(result))
+os._exit(0)
