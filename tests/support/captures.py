@@ -3,12 +3,14 @@
 from functools import cache
 
 import numpy as np
+from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
 from ivihumans.ivihumans_addon.core.body.live.bvh import read_bvh
 from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
 from ivihumans.ivihumans_addon.core.body.live.reference import REFERENCE, carried, joint_positions
-from ivihumans.ivihumans_addon.core.body.pose import Poses
-from ivihumans.ivihumans_addon.core.geometry import length
+from ivihumans.ivihumans_addon.core.body.pose import EYES, UPPER_ARMS, Placement, Poses
+from ivihumans.ivihumans_addon.core.body.skeleton import BODY_JOINTS, INDEX, JOINTS, PARENTS
+from ivihumans.ivihumans_addon.core.geometry import length, unit
 from ivihumans.ivihumans_addon.core.net.postures.codecs import decode_posture
 from ivihumans.ivihumans_addon.core.world.tracks import Tracks
 
@@ -112,3 +114,62 @@ def empty_wall(picture):
     empty, share = picture.copy(), np.linspace(0, 1, 220)[:, None]
     empty[:, 130:350] = picture[:, 130:131] * (1 - share) + picture[:, 350:351] * share
     return empty
+
+
+_ROKOKO = "Hips Spine1 Spine2 Spine3 Spine4 Spine5 Neck Neck2 Head".split()  # noqa: SIM905
+_ROKOKO_LIMBS = "Eye Shoulder Arm ForeArm Hand Thigh Shin Foot Toe".split()  # noqa: SIM905
+_ROKOKO += [side + limb for side in ("Left", "Right") for limb in _ROKOKO_LIMBS]
+Y_UP = rotations.about(rotations.X, -np.pi / 2)
+
+
+def bone_axes(kind):
+    """(j, 4) for each joint, the axes that a program gives its bone in the zero pose."""
+    skeleton, random = REFERENCE.skeleton, np.random.default_rng(5)
+    if kind == "heap":
+        return unit(random.normal(size=(BODY_JOINTS, 4)))
+    if kind == "upright":
+        return np.tile(rotations.inverse(Y_UP), (BODY_JOINTS, 1))
+    y = unit(skeleton.tips - skeleton.joints)[:BODY_JOINTS]
+    if kind == "mirrored X":
+        y[["right" in name for name in JOINTS[:BODY_JOINTS]]] *= -1
+    z = unit(np.cross(rotations.X + 0.01 * rotations.Y, y))
+    z[[INDEX["left_shoulder"], INDEX["right_shoulder"]]] = unit(
+        np.cross(rotations.Y, y[[INDEX["left_shoulder"], INDEX["right_shoulder"]]])
+    )
+    axes = [np.cross(y, z), y, z] if kind == "along Y" else [y, z, np.cross(y, z)]
+    return rotations.from_matrix(np.stack(axes, -1))
+
+
+def written_bvh(poses, kind="upright", world=Y_UP):
+    """These poses of the reference body in centimetres, whatever the axes of its bones."""
+    axes, skeleton, placement = bone_axes(kind), REFERENCE.skeleton, Placement(REFERENCE, poses)
+    turns = [rotations.multiply(world, placement.rotation(j), axes[j]) for j in range(BODY_JOINTS)]
+    columns = [100 * rotations.rotate(world, placement.position(0))]
+
+    def offset(joint, point):
+        own = rotations.rotate(rotations.inverse(axes[joint]), point - skeleton.joints[joint])
+        return "OFFSET {:.4f} {:.4f} {:.4f}".format(*100 * own)
+
+    def joint(index):
+        parent = PARENTS[index]
+        above = rotations.inverse(turns[parent]) if index else rotations.IDENTITY
+        own = rotations.continuous(rotations.multiply(above, turns[index]))
+        columns.append(np.degrees(rotations.to_euler(own, "XYZ"))[:, ::-1])
+        lines = [f"{'JOINT' if index else 'ROOT'} {_ROKOKO[index]}", "{"]
+        lines.append(offset(parent, skeleton.joints[index]) if index else "OFFSET 0 0 0")
+        places = "3" if index else "6 Xposition Yposition Zposition"
+        lines.append(f"CHANNELS {places} Zrotation Yrotation Xrotation")
+        children = [c for c in np.flatnonzero(PARENTS[:BODY_JOINTS] == index) if c not in EYES]
+        lines += [line for child in children for line in joint(child)]
+        end = ["End Site", "{", offset(index, skeleton.tips[index]), "}"]
+        return lines + ([] if children else end) + ["}"]
+
+    lines = ["HIERARCHY", *joint(0), "MOTION", f"Frames: {len(poses.shift)}"]
+    rows = [" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns)]
+    return "\n".join([*lines, f"Frame Time: {1 / RATE:.7f}", *rows]) + "\n"
+
+
+def t_pose(count=1):
+    poses = Poses.zero(count)
+    poses.angles[list(UPPER_ARMS), :, 1] = [[-np.pi / 2], [np.pi / 2]]
+    return poses

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from captures import bvh_text, idle
+from captures import Y_UP, bvh_text, idle, t_pose, walking, written_bvh
+from ivihumans.ivihumans_addon.core.body import rotations
 from ivihumans.ivihumans_addon.core.body.live.bvh import parse_bvh, read_bvh
 from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
-from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions
+from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, seen_from, travel_of
 from ivihumans.ivihumans_addon.core.body.pose import Poses
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX
+from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, PARENTS
+from ivihumans.ivihumans_addon.core.geometry import length, unit
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 
 
@@ -41,6 +43,66 @@ def test_the_feet_of_a_real_capture_move_only_as_the_performers_did(test_data):
     ours = joint_positions(idle(test_data).poses)[:, INDEX["left_foot"]]
     moved = [np.linalg.norm(each - each[0], axis=1) for each in (theirs, ours)]
     assert np.abs(moved[0] * 0.83 / 0.673 - moved[1]).mean() < 0.005
+
+
+def assert_plays(made, poses, within):
+    meant = joint_positions(seen_from(poses, travel_of(poses)[:1]))
+    assert length(joint_positions(made.poses) - meant).mean(axis=0).max() < within
+
+
+@pytest.mark.parametrize("world", [Y_UP, rotations.IDENTITY], ids=["Y up", "Z up"])
+@pytest.mark.parametrize("kind", ["upright", "along X", "mirrored X", "along Y", "heap"])
+def test_whatever_the_zero_pose_and_the_way_up_the_motion_is_the_same(kind, world):
+    poses = walking(4)
+    made = capture(written_bvh(poses, kind, world))
+    assert_plays(made, poses, 0.05)
+    # Positions do not show a head, a hand or a foot that is twisted.
+    for name in ("head", "left_hand", "right_hand", "left_foot", "right_foot"):
+        assert length(made.poses.angles - poses.angles)[INDEX[name]].mean() < 0.25, name
+
+
+@pytest.mark.parametrize("kind", ["upright", "along X"])
+def test_someone_who_lies_on_the_floor_is_not_stood_up(kind):
+    poses = Poses.zero(5)
+    poses.angles[0, :, 0], poses.shift[:] = -np.pi / 2, (0, 0.4, -0.85)
+    assert joint_positions(capture(written_bvh(poses, kind)).poses)[..., 2].max() < 0.25
+
+
+@pytest.mark.parametrize("kind", ["upright", "along X"])
+def test_a_t_pose_before_the_motion_is_left_out(kind):
+    poses = seen_from(walking(4), travel_of(walking(4))[:1])
+    for count in (1, 30):
+        made = capture(written_bvh(Poses.joined([t_pose(count), poses]), kind))
+        assert_plays(made, poses, 0.05)
+    lowering = Poses.joined([t_pose(), poses.rows(slice(1))]).at(np.linspace(0, 1, 18))
+    made = capture(written_bvh(Poses.joined([t_pose(24), lowering, poses]), kind))
+    assert made.seconds == pytest.approx(4, abs=0.25)
+    assert joint_positions(made.poses)[:, INDEX["left_hand"], 2].max() < 1.05
+
+
+def test_arms_that_go_out_again_and_again_are_the_motion():
+    flap = Poses.joined([t_pose(), Poses.zero(1)]).at(0.5 - 0.5 * np.cos(np.arange(96) / 4))
+    assert capture(written_bvh(flap)).seconds == pytest.approx(4)
+
+
+@pytest.mark.parametrize("kind", ["upright", "along X"])
+def test_a_skeleton_with_its_sides_swapped_is_refused(kind):
+    text = written_bvh(walking(4), kind)
+    with pytest.raises(AuthoringError, match="mirrored or mistaken"):
+        capture(text.replace("Left", "?").replace("Right", "Left").replace("?", "Right"))
+
+
+@pytest.mark.parametrize("name", ["accad/Male1_B3_Walk", "accad/Female1_A01_Stand", "cmu/02_03"])
+def test_the_limbs_of_real_captures_slope_as_in_the_file(test_data, name):
+    bvh = read_bvh(test_data / "motion" / f"{name}.bvh")
+    ours = joint_positions(capture_of(bvh).poses)
+    theirs = bvh.matrices(slice("cmu" in name, None))[..., :3, 3]  # It opens with a T-pose.
+    assert len(ours) == len(theirs) and 1.45 < np.median(ours[:, INDEX["head"], 2]) < 1.6
+    ends = {"left_lower_arm": "LeftForeArm", "right_hand": "RightHand", "left_foot": "LeftFoot"}
+    for joint, bone in ((INDEX[joint], bvh.rig.index[bone]) for joint, bone in ends.items()):
+        slope = unit(ours[:, joint] - ours[:, PARENTS[joint]])[:, 2]
+        meant = unit(theirs[:, bone] - theirs[:, bvh.rig.parents[bone]])[:, 1]
+        assert np.degrees(np.abs(np.arcsin(slope) - np.arcsin(meant))).mean() < 7
 
 
 def test_other_spellings_give_the_same_motion(tmp_path):

@@ -1,23 +1,28 @@
 """Captured motion from any humanoid skeleton, as postures of the reference body."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...arrays import Array
 from ...geometry import length, unit, wrapped
 from ...problems import AuthoringError
 from .. import rotations
-from ..pose import FEET, Physique, Placement, Poses
-from ..rigs.fitting import Fit, fit_rig
+from ..pose import FEET, SHOULDERS, Physique, Placement, Poses
 from ..rigs.mapping import REQUIRED, label, map_bones
-from ..rigs.retarget import from_bones
+from ..rigs.rig import BoneMap, Rig
+from ..rigs.source import STUDIED, Source, source_of
+from ..rigs.t_pose import motion_frames, watched_bones
 from ..signals import ease
-from ..skeleton import BODY_JOINTS
+from ..skeleton import BODY_JOINTS, INDEX
 from .bvh import Bvh
 from .inference import ARMS, LEGS, Effector, bend_limb
 from .reference import HIPS, REFERENCE, carried, relaxed, seen_from, travel_of
 
 _Y_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
+_ABOVE_THE_ARMS = [*range(1, INDEX["upper_chest"] + 1), *SHOULDERS]
 _BATCH = 1000  # frames
 _SEAM = 0.5  # seconds over which a loop's end fades into its beginning
 _GOING = 0.5  # metres between a capture's ends, beyond which each lap goes on from the last
@@ -60,12 +65,14 @@ def _mixed(first: Poses, second: Poses, share: float) -> Poses:
 
 def capture_of(bvh: Bvh) -> Capture:
     """Any unit, up axis, rest pose and proportions. Feet stay where the performer's were."""
-    fit = _fit(bvh)
-    batches = [
-        _retargeted(fit.physique, from_bones(fit, bvh.matrices(slice(start, start + _BATCH))))
-        for start in range(0, len(bvh.values), _BATCH)
-    ]
-    poses = Poses.joined(batches)
+    bones = _bones(bvh.rig)
+    watched = watched_bones(bones)
+    points = np.concatenate([batch[..., :3, 3][:, watched] for batch in _batches(bvh)])
+    frames = motion_frames(points, bvh.rig.heads[watched], bvh.frame_time)
+    bvh = replace(bvh, values=bvh.values[frames])
+    source = _source(bvh, bones)
+    fit = source.fit
+    poses = Poses.joined([_retargeted(fit.physique, source.poses(each)) for each in _batches(bvh)])
     poses = seen_from(poses, travel_of(poses)[:1])
     # Files differ on whether the root's channels include its offset, so the feet find the floor.
     placement = Placement(REFERENCE, poses)
@@ -78,8 +85,12 @@ def capture_of(bvh: Bvh) -> Capture:
     return Capture(poses, bvh.frame_time, fingers)
 
 
-def _fit(bvh: Bvh) -> Fit:
-    rig = bvh.rig
+def _batches(bvh: Bvh) -> Iterator[Array]:
+    for start in range(0, len(bvh.values), _BATCH):
+        yield bvh.matrices(slice(start, start + _BATCH))
+
+
+def _bones(rig: Rig) -> BoneMap:
     extent = np.ptp(rig.heads, axis=0)
     bones = map_bones(rig, _Y_UP if extent[1] >= extent[2] else np.eye(3))
     if missing := [label(joint) for joint in REQUIRED if joint not in bones]:
@@ -87,11 +98,22 @@ def _fit(bvh: Bvh) -> Fit:
             f"BVH file '{rig.name}' has no joint that can be told to be its "
             f"{', '.join(missing)}. Name the joints as Mixamo or Rigify does."
         )
+    return bones
+
+
+def _source(bvh: Bvh, bones: BoneMap) -> Source:
+    frames = bvh.matrices(slice(None, None, math.ceil(len(bvh.values) / STUDIED)))
+    extent = float(np.ptp(frames[0, list(bones.values()), :3, 3], axis=0).max())
     try:
-        return fit_rig(rig, bones, 1.6 / max(float(extent.max()), 1e-9))
+        return source_of(bvh.rig, bones, 1.6 / max(extent, 1e-9), frames)
     except AuthoringError as error:
-        cause = str(error).rpartition(". ")[0]  # Its mend is for an armature in the scene.
-        raise AuthoringError(f"BVH file '{rig.name}' is no humanoid. {cause}.") from error
+        cause = str(error).rpartition(". ")[0]
+        cause = cause.replace(f"Armature '{bvh.rig.name}'", "It")
+        cause = cause.replace(f" of armature '{bvh.rig.name}'", "")
+        raise AuthoringError(
+            f"BVH file '{bvh.rig.name}' is no humanoid. {cause}. "
+            "Export it again, with the joints named as Mixamo or Rigify does."
+        ) from error
 
 
 def _retargeted(source: Physique, own: Poses) -> Poses:
@@ -105,6 +127,7 @@ def _retargeted(source: Physique, own: Poses) -> Poses:
     legs = (placed.position(leg[0]) - scale * theirs.position(leg[2]) for leg in LEGS)
     shift[:, 2] -= np.maximum(np.maximum(*map(length, legs)) - REFERENCE.leg, 0)
     poses = Poses(own.angles.copy(), shift)
+    poses.limit(_ABOVE_THE_ARMS)
     ours = Placement(REFERENCE, Poses(own.angles, shift))
     for limb in (*ARMS, *LEGS):
         placement, back = (ours, 0.02) if limb in ARMS else (theirs, -0.2)
@@ -113,6 +136,11 @@ def _retargeted(source: Physique, own: Poses) -> Poses:
         pole = hinge - root - along * np.einsum("ni,ni->n", hinge - root, along)[:, None]
         # A straight limb points the way that its upper bone does, and a knee mostly so.
         pole += rotations.rotate(placement.rotation(limb[0]), rotations.Y) * back
-        end = Effector(tip if limb in ARMS else scale * tip, placement.rotation(limb[2]))
-        bend_limb(poses, limb, end, pole)
+        # An arm points as it did, even where a limit has held its shoulder back.
+        tip = (
+            tip - root + Placement(REFERENCE, poses).position(limb[0])
+            if limb in ARMS
+            else scale * tip
+        )
+        bend_limb(poses, limb, Effector(tip, placement.rotation(limb[2])), pole)
     return poses

@@ -18,6 +18,8 @@ _LIMBS = {
 }
 _MIDDLE = {"hips": ("hips", "pelvis", "hip"), "head": ("head",)}
 _FINGERS = {"little": ("little", "pinky"), "middle": ("middle", "mid")}
+# Rokoko's LeftFinger2Proximal. Only the thumb's first joint is its metacarpal.
+_NUMBERED = ("fingermetacarpal", "fingerproximal", "fingermedial", "fingerdistal")
 _PREFIXES = {"def", "org", "mixamorig", "bip", "j", "adj", "c", "f", "cc", "base", "b", "bone"}
 _SIDE_WORDS = {"left": "left", "l": "left", "right": "right", "r": "right"}
 
@@ -71,6 +73,7 @@ def _fingers(rig: Rig, names: list[tuple[str, str, str]], side: str, hand: int) 
             for _, word, digits in [names[bone]]
             if (any(each in word for each in words) and (number == 1 or "metacarpal" not in word))
             or (word == "finger" and len(digits) == 2 and digits[0] == str(number))
+            or (word in _NUMBERED[number > 1 :] and digits == str(number))
         ]
         found |= zip(finger_joints(side, finger), chain, strict=False)
     return found
