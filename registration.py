@@ -62,6 +62,7 @@ _MODULES = (
     ".ivihumans_addon.blender.net.settings",
     ".ivihumans_addon.blender.directing.settings",
     ".ivihumans_addon.blender.instances.settings",
+    ".ivihumans_addon.blender.relative_paths",
     ".operators.waiting",
     ".operators.rows",
     ".operators.senses",

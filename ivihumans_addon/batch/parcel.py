@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 import bpy
 
 from ..blender.performers.settings import performer_settings
+from ..blender.relative_paths import file_at, recording_at
 from ..blender.saving import physics_cache, save_copy
 from ..blender.story.reading import has_story
 from ..blender.story.storing import read_story
@@ -82,12 +83,11 @@ def _own_paths() -> Iterator[tuple[Path, bool]]:
     """The captured motions, and the story's recordings, which Blender knows nothing of."""
     scene = bpy.context.scene
     streams = ((each, obj) for obj in scene.objects for each in performer_settings(obj).streams)
-    named = [(stream.file, obj.library) for stream, obj in streams]
+    named = [(stream.file, file_at(stream.file, obj)) for stream, obj in streams]
     if has_story(scene):
         lines = (line for _, unit in read_story(scene).units() for line in unit.lines)
         sounds = (read_markup(line.text).named(Sign.SOUND) for line in lines)
-        named += [(sound, None) for sound in sounds if sound not in bpy.data.sounds]
-    for text, library in named:
+        named += [(sound, recording_at(sound)) for sound in sounds if sound not in bpy.data.sounds]
+    for text, path in named:
         if text:
-            whole = os.path.normpath(Path(bpy.path.abspath(text, library=library)).absolute())
-            yield Path(whole), text.startswith("//")
+            yield Path(os.path.normpath(path)), text.startswith("//")

@@ -5,7 +5,7 @@ import os
 import shutil
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -13,6 +13,7 @@ import bpy
 
 from ..core.files import replacing
 from ..core.problems import AuthoringError
+from .relative_paths import paths_as_they_read
 
 # A compressed .blend is seekable Zstandard. It ends with the count of its frames, flags and this.
 _FOOTER, _SEEKABLE = struct.Struct("<IBI"), 0x8F92EAB1
@@ -50,7 +51,8 @@ def save_blend(path: Path, backup: Path | None = None) -> None:
 
 def save_copy(path: Path, remap: bool = True) -> None:
     """The open file, for another Blender to read. Without `remap`, its paths stay as they read."""
-    _save(path, path, compress=False, relative_remap=remap)
+    with nullcontext() if remap else paths_as_they_read():
+        _save(path, path, compress=False, relative_remap=remap)
     if (cache := physics_cache(Path(bpy.data.filepath))).is_dir():
         try:
             shutil.copytree(cache, physics_cache(path))

@@ -18,6 +18,7 @@ from ...core.problems import AuthoringError
 from ..agents.roster import members
 from ..arguments import assign, check_options
 from ..properties import settings_of
+from ..relative_paths import file_at
 from ..runs.live import live_run
 from ..versions import claim
 from .settings import StoredStream, performer_settings
@@ -31,7 +32,7 @@ def _require_agent(obj: bpy.types.Object) -> str:
 
 def capture_in(file: str, agent: bpy.types.Object) -> Capture:
     """Read once, until the file changes."""
-    path = Path(bpy.path.abspath(file, library=agent.library)).absolute()
+    path = file_at(file, agent)
     try:
         exists = os.path.isfile(path)  # noqa: PTH113, since Path's raises for too long a name
         return _read(path, exists and (path.stat().st_mtime_ns, path.stat().st_size))

@@ -16,6 +16,7 @@ import numpy as np
 
 from ...core.body.speech.line import Audio
 from ...core.problems import AuthoringError
+from ..relative_paths import file_at, recording_at
 
 LONGEST_RECORDING = 180  # seconds
 
@@ -36,8 +37,8 @@ def read_recording(reference: str) -> Audio:
     sound = bpy.data.sounds.get(reference)
     if sound and sound.packed_file:
         return _decoded(sound.packed_file.data, sound.name, None)
-    stated, library = (sound.filepath, sound.library) if sound else (reference, None)
-    path = Path(bpy.path.abspath(stated, library=library)).absolute()
+    stated = sound.filepath if sound else reference
+    path = file_at(stated, sound) if sound else recording_at(stated)
     if not os.path.isfile(path):  # noqa: PTH113, since Path's raises for a name that is too long
         raise AuthoringError(f"There is no recording '{stated}'. Choose the file again.")
     return _decoded(path, path.name, (path.stat().st_mtime_ns, path.stat().st_size))
@@ -48,7 +49,7 @@ def load_sound(recording: Recording) -> bpy.types.Sound:
     reference = reference_to(recording)
     read_recording(reference)
     return bpy.data.sounds.get(reference) or bpy.data.sounds.load(
-        str(Path(bpy.path.abspath(reference)).absolute()), check_existing=True
+        str(recording_at(reference)), check_existing=True
     )
 
 
