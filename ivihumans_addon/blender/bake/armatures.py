@@ -11,27 +11,62 @@ from ...core.body.rigs.rig import BoneMap, Rig
 from ...core.body.skeleton import JOINTS
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
+from ..keyframes.actions import curves_played_by
 from ..keyframes.layering import value_before
 from ..versions import claim
 from .settings import bake_settings
+from .stamps import BAKED
 
 if TYPE_CHECKING:
     from ...core.body.rigs.fitting import Fit
 
 Object = bpy.types.Object
 
+SURFACES = ("MESH", "CURVE", "SURFACE", "FONT")
+_HOLDING = ("CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE")
+
 
 def is_skinned_to(obj: Any, armature: Object) -> bool:
     return any(each.type == "ARMATURE" and each.object == armature for each in obj.modifiers)
 
 
-def parts_of(armature: Object, among: Any) -> list[Object]:
-    """The objects that go with an armature: those skinned to it, and its and their children."""
+def _keyed_paths(obj: Any) -> set[str]:
+    """Those that the author has keyed, in its active action or under the bake's."""
+    data = obj.animation_data
+    users = [data, *(strip for track in data.nla_tracks for strip in track.strips)] if data else []
+    own = (user for user in users if user.action and BAKED not in user.action)
+    return {curve.data_path for user in own for curve in curves_played_by(user)}
 
-    def belongs(obj: Object | None) -> bool:
-        return bool(
-            obj and (obj == armature or is_skinned_to(obj, armature) or belongs(obj.parent))
-        )
+
+def holding(obj: Any) -> tuple[Object, str] | None:
+    """The object, and any bone of it, that carries this one about by a constraint."""
+    grips = [
+        (constraint, each)
+        for constraint in obj.constraints
+        if constraint.type in _HOLDING and constraint.enabled
+        for each in getattr(constraint, "targets", [constraint])
+        # A lamp that merely follows someone is no prop, and nor is a camera.
+        if each.target and (each.subtarget or constraint.type != "COPY_LOCATION")
+    ]
+    if not grips or obj.type == "CAMERA":
+        return None
+    constraint, grip = max(grips, key=lambda pair: pair[0].influence)
+    path = constraint.path_from_id("influence")
+    if len(grips) == 1 and path in _keyed_paths(obj):  # It is picked up or put down on the way.
+        return None
+    return (grip.target, grip.subtarget) if value_before(obj, path) > 0.5 else None
+
+
+def parts_of(armature: Object, among: Any) -> list[Object]:
+    """What goes with an armature: its meshes, and whatever it or they carry, however attached."""
+
+    def belongs(obj: Object | None, seen: tuple[Object, ...] = ()) -> bool:
+        if obj is None or obj in seen or obj == armature:
+            return obj == armature
+        if is_skinned_to(obj, armature) or belongs(obj.parent, (*seen, obj)):
+            return True
+        held = BAKED not in obj and holding(obj)  # A bake's colliders are no props.
+        return bool(held) and belongs(held[0], (*seen, obj))
 
     return [obj for obj in among if obj != armature and belongs(obj)]
 
@@ -138,9 +173,16 @@ def fit_character(
 ) -> "Fit":
     """At its own size, or scaled to a height."""
     from ...core.body.rigs.fitting import fit_rig
+    from ...core.body.rigs.standing import stands
 
     bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale
     fit = fit_rig(rig, bones, scale)
+    if not stands(rig, bones, 0.25):
+        raise AuthoringError(
+            f"Armature '{armature.name}' does not rest standing, with its feet forwards and its "
+            "left on its left. Pose it so and use Pose > Apply > Apply Pose as Rest Pose, "
+            "or check the bones under Agents > Body > Bones."
+        )
     own = fit.physique.skeleton.height
     if height is not None:
         return fit_rig(rig, bones, scale * height / own)

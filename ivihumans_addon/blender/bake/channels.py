@@ -1,7 +1,6 @@
 """A motion as the curves of an armature, its meshes and their shape keys."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from bpy.utils import escape_identifier
 from ...core.arrays import Array
 from ...core.body import rotations
 from ...core.body.animate import Motion
+from ...core.body.face_names import arkit_keys
 from ...core.body.keys import Keys, reduce_channels
 from ...core.body.pose import EYES, FEET, LOWER_LEGS, TOES, UPPER_LEGS
 from ...core.body.rigs.fitting import Fit
@@ -84,7 +84,13 @@ class Keyer:
         for name in ("delta_location", "delta_rotation_euler"):
             if any(getattr(obj, name)):
                 curves += self.constants(name, OBJECT_GROUP, 0, 0, 0)
+        if tuple(obj.delta_rotation_quaternion) != (1, 0, 0, 0):
+            curves += self.constants("delta_rotation_quaternion", OBJECT_GROUP, 1, 0, 0, 0)
         return curves
+
+    def unconstrained(self, constraints: Iterable[Any], group: str) -> list[Curve]:
+        paths = (each.path_from_id("influence") for each in constraints)
+        return [curve for path in paths for curve in self.constants(path, group, 0)]
 
     def visibility(self, present: Array) -> list[Curve]:
         if present.all():
@@ -175,6 +181,8 @@ def _stilled(
         for switch in _RIGIFY.keys() & bone.keys() if rigify else ():
             yield from keyer.constants(f'{path}["{switch}"]', name, _RIGIFY[switch])
         if name not in mapped and name not in between:
+            reaching = (each for each in bone.constraints if _chain(bone, each) & mapped)
+            yield from keyer.unconstrained(reaching, name)
             continue
         if name not in mapped:
             yield from keyer.rotation(
@@ -183,26 +191,30 @@ def _stilled(
         if name not in located:
             yield from keyer.constants(path + ".location", name, 0, 0, 0)
         yield from keyer.constants(path + ".scale", name, 1, 1, 1)
-        for each in bone.constraints if name in mapped else ():
-            yield from keyer.constants(each.path_from_id("influence"), name, 0)
+        if name in mapped or not (rigify or _copied_bone(armature, bone)):
+            yield from keyer.unconstrained(bone.constraints, name)
 
 
-def _plain(name: str) -> str:
-    """A shape key's name without the ways in which exporters vary ARKit's."""
-    name = re.sub(r"[._ -]l$", "left", re.sub(r"[._ -]r$", "right", name.lower()))
-    return re.sub(r"[_ -]", "", name.rpartition(".")[2])
+def _chain(bone: Any, constraint: Any) -> set[str]:
+    """The bones above this one that its constraint turns too."""
+    if constraint.type not in ("IK", "SPLINE_IK"):
+        return set()
+    count = constraint.chain_count - getattr(constraint, "use_tail", True)
+    return {
+        each.name for each in bone.parent_recursive[: count if constraint.chain_count else None]
+    }
 
 
-def face_shapes(obj: Any) -> dict[str, Any]:
-    """A mesh's shape keys by plain name, if they are ARKit's."""
+def face_shapes(obj: Any) -> dict[str, list[Any]]:
+    """A mesh's shape keys that make each of ARKit's shapes."""
     key = obj.data.shape_keys if obj.type == "MESH" else None
-    shapes = {_plain(block.name): block for block in key.key_blocks} if key else {}
-    return shapes if {"eyeblinkleft", "jawopen", "browinnerup"} & shapes.keys() else {}
+    found = arkit_keys(tuple(key.key_blocks.keys())) if key else {}
+    return {shape: [key.key_blocks[name] for name in names] for shape, names in found.items()}
 
 
 def face_curves(keyer: Keyer, obj: Any, motion: Motion) -> list[Curve]:
     shapes, curves = face_shapes(obj), []
     for name, weights in motion.face.items():
-        if block := shapes.get(name.lower()):
+        for block in shapes.get(name, ()):
             curves += keyer.curves(block.path_from_id("value"), "Face", weights[:, None], _SHAPE)
     return curves

@@ -8,12 +8,19 @@ from mathutils import Matrix
 from ...core.body.rigs.rig import Rig
 from ...core.problems import AuthoringError
 from ..agents.roster import Member
-from ..keyframes.layering import copy_values_before
 from ..objects import in_scene
-from .armatures import parts_of, read_rig, unconstrained_matrix
+from ..scenery.animated import is_animated
+from .armatures import (
+    bone_map,
+    holding,
+    parts_of,
+    read_rig,
+    unconstrained_matrix,
+)
 from .cast import Player
+from .duplicating import duplicate, has_drivers
 from .settings import bake_settings
-from .stamps import BAKED
+from .visibility import in_render, in_viewport
 
 Object = bpy.types.Object
 
@@ -26,63 +33,96 @@ def read_character(scene: bpy.types.Scene, member: Member) -> tuple[Rig, list[Ob
         raise AuthoringError(f"{whose} is not in the scene. Choose another, or clear it.")
     if character.library:
         raise AuthoringError(f"{whose} is linked. Use Object > Library Override > Make.")
-    if character.data.pose_position == "REST":
-        raise AuthoringError(f"{whose} is held in Rest Position. Switch it to Pose Position.")
     parts = parts_of(character, scene.objects)
-    return read_rig(character, parts), parts
+    return read_body(scene, character, parts), parts
+
+
+def read_body(scene: bpy.types.Scene, character: Object, parts: list[Object]) -> Rig:
+    """It is measured without its spare parts, such as a tall hat that is switched off."""
+    spare = in_render(scene, character, parts).spare
+    return read_rig(character, [part for part in parts if part not in spare])
+
+
+def can_play(scene: bpy.types.Scene, character: Any, playing: bool) -> bool:
+    """Whether the armature itself would show, and obey a bake's keys. If not, a copy plays.
+
+    One that is `playing` already goes on, even while it is hidden in the viewport.
+    """
+    parts = parts_of(character, scene.objects)
+    if in_render(scene, character, parts).off or is_animated(character.parent):
+        return False
+    if not playing and in_viewport(bpy.context.view_layer, character, parts).off:
+        return False
+    return not _held_by_its_library(scene, character)
+
+
+def _held_by_its_library(scene: bpy.types.Scene, character: Any) -> bool:
+    """Blender saves no change to an override's drivers or solo, nor to a linked rest position."""
+    data = character.animation_data
+    if character.data.library and character.data.pose_position == "REST":
+        return True
+    if not (character.override_library and data):
+        return False
+    rig = read_rig(character, [])
+    mapped = {
+        each for bone in bone_map(scene, character, rig).values() for each in rig.lineage(bone)
+    }
+    names = [name for bone in mapped if not (name := rig.bones[bone]).startswith(("MCH-", "ORG-"))]
+    paths = [character.pose.bones[name].path_from_id() + "." for name in names]
+    moving = (*paths, "location", "rotation_", "constraints")
+    driven = any(curve.data_path.startswith(moving) and not curve.mute for curve in data.drivers)
+    return driven or any(track.is_solo for track in data.nla_tracks)
+
+
+def is_carried(part: Any, family: Any) -> bool:
+    """Whether one of the family takes it along. An Armature modifier alone does not."""
+    return part.parent in family or ((held := holding(part)) is not None and held[0] in family)
 
 
 def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) -> Player:
-    """A double of a character that another agent plays. It shares meshes that have no face."""
+    """A double of a character, which shows even if that does not. It shares what data it can."""
+    family, scene = [character, *parts], bpy.context.scene
+    unrendered = in_render(scene, character, parts).spare
+    unseen = in_viewport(bpy.context.view_layer, character, parts).spare
+    copies = duplicate(family, filter(_needs_own_data, family), wings)
+    for copy in copies.values():
+        _drop_actions(copy)
+    rig = copies[character]
+    rig.name, rig.hide_viewport = f"{member.agent.name} Rig", False
+    if rig.data != character.data:
+        rig.data.pose_position = "POSE"
+    doubles = {copies[obj] for obj in family}
+    for part in parts:
+        copy = copies[part]
+        copy.name = f"{member.agent.name} {part.name}"
+        copy.hide_render, copy.hide_viewport = part in unrendered, part in unseen
+        if not is_carried(copy, doubles):
+            copy.parent, copy.parent_type = rig, "OBJECT"
+            inside = _matrix(character).inverted_safe() @ _matrix(part)
+            copy.matrix_parent_inverse = inside @ copy.matrix_basis.inverted_safe()
+    if is_animated(rig.parent):
+        matrix = _matrix(rig)
+        rig.parent, rig.matrix_basis = None, matrix
+    return Player(rig, [copies[obj] for obj in parts], character)
+
+
+def _needs_own_data(obj: Any) -> bool:
+    """For a face, or for drivers that are to follow the copy's bones."""
     from .channels import face_shapes
 
-    copies = {obj: obj.copy() for obj in (character, *parts)}
-    for original, copy in copies.items():
-        wings.objects.link(copy)
-        copy.name = f"{member.agent.name} {'Rig' if original == character else original.name}"
-        copy[BAKED] = True
-        copy_values_before(original, copy)
-        if face_shapes(copy):
-            copy.data = copy.data.copy()
-            copy.data[BAKED] = copy.data.shape_keys[BAKED] = True
-            copy_values_before(original.data.shape_keys, copy.data.shape_keys)
-            _detach(copy.data.shape_keys, copies)
-        _detach(copy, copies)
-        if original != character:
-            if original.parent in copies:
-                _reparent(copy, copies[original.parent])
-            else:
-                copy.parent, copy.parent_type = copies[character], "OBJECT"
-                inside = _matrix(character).inverted_safe() @ _matrix(original)
-                copy.matrix_parent_inverse = inside @ copy.matrix_basis.inverted_safe()
-        for modifier in copy.modifiers:
-            if getattr(modifier, "object", None) in copies:
-                modifier.object = copies[modifier.object]
-        for constraint in copy.constraints:
-            if getattr(constraint, "target", None) in copies:
-                constraint.target = copies[constraint.target]
-    return Player(copies[character], [copies[obj] for obj in parts], character)
+    if obj.type == "ARMATURE":
+        return obj.data.pose_position == "REST" or has_drivers(obj.data)
+    return bool(face_shapes(obj)) or has_drivers(getattr(obj.data, "shape_keys", None))
 
 
 def _matrix(obj: Object) -> Matrix:
     return Matrix(unconstrained_matrix(obj).tolist())
 
 
-def _detach(owner: Any, copies: dict[Any, Any]) -> None:
-    """Keep a copy's drivers, aimed at the other copies, and drop its actions."""
+def _drop_actions(owner: Any) -> None:
     if data := owner.animation_data:
         data.use_tweak_mode = False
         data.action, data.action_blend_type = None, "REPLACE"
         for track in list(data.nla_tracks):
+            track.is_solo = False  # or the copy is left soloing nothing
             data.nla_tracks.remove(track)
-        for variable in (each for curve in data.drivers for each in curve.driver.variables):
-            for target in variable.targets:
-                if target.id in copies:
-                    target.id = copies[target.id]
-
-
-def _reparent(obj: Any, parent: Object) -> None:
-    """Setting a parent resets how the object hangs from it."""
-    inverse, kind, bone = obj.matrix_parent_inverse.copy(), obj.parent_type, obj.parent_bone
-    obj.parent, obj.parent_type, obj.parent_bone = parent, kind, bone
-    obj.matrix_parent_inverse = inverse

@@ -1,5 +1,6 @@
 """Reading any action, on any humanoid armature, as a clip."""
 
+import math
 import re
 from typing import Any
 
@@ -7,22 +8,28 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.body import rotations
 from ...core.body.clips import Clip, Repertoire, clip_of, loop_of, stride_of
 from ...core.body.pose import Physique
-from ...core.body.rigs.fitting import fit_rig
+from ...core.body.rigs.mapping import check_map
 from ...core.body.rigs.naming import is_rigify, rigify_map
-from ...core.body.rigs.retarget import from_bones
+from ...core.body.rigs.source import STUDIED, source_of
+from ...core.body.rigs.t_pose import motion_frames, watched_bones
 from ...core.chance import random_stream
 from ...core.problems import AuthoringError
-from ..keyframes.actions import curves_by_slot, curves_in
+from ..keyframes.actions import curves_by_slot, curves_in, curves_played_by
 from ..keyframes.curves import assign_action
+from ..keyframes.overriding import mute_drivers
 from ..restoring import go_to_frame
 from ..units import timeline, unit_scale
-from .armatures import bone_map, matrices_of, parts_of, read_rig, scale_of
+from .armatures import bone_map, matrices_of, parent_space, parts_of, scale_of
+from .characters import read_body
+from .duplicating import duplicate
 from .settings import bake_settings
 from .stamps import BAKED
 
 LONGEST_CLIP = 10_000  # frames
+_FEWEST_SAMPLES = 64
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 
 
@@ -58,31 +65,59 @@ def _best_slot(action: Any, bones: set[str]) -> Any:
     return max(curves, key=lambda slot: len(bones & _keyed_bones(curves[slot])))
 
 
-def sample_bones(armature: Any, action: Any, frames: Array) -> Array:
-    """(n, b, 4, 4) the bones, constraints and all, from a copy that plays only this action."""
+def sample_bones(armature: Any, action: Any, frames: Array) -> tuple[Array, Array]:
+    """(n, b, 4, 4) the bones, constraints and all, from a copy that plays only this action.
+
+    And (n, 4, 4) where the action puts the object.
+    """
     workshop = bpy.data.scenes.new("IViHumans Clip")
-    copy = armature.copy()
-    rested = copy.data = armature.data.copy()
+    # What the bones reach for must come along, since a bake may have taken the original away.
+    targets = [part for part in parts_of(armature, bpy.data.objects) if part.type == "EMPTY"]
+    copies = duplicate([armature, *targets], [armature], workshop.collection)
     try:
-        rested.pose_position = "POSE"
-        copy.parent, copy.hide_viewport = None, False
-        workshop.collection.objects.link(copy)
+        copy = copies[armature]
+        copy.data.pose_position, copy.hide_viewport = "POSE", False
         data = copy.animation_data or copy.animation_data_create()
         data.use_tweak_mode = data.use_nla = False
+        for track in data.nla_tracks:
+            track.is_solo = False
         data.action_blend_type, data.action_influence = "REPLACE", 1
-        assign_action(data, action, _best_slot(action, set(rested.bones.keys())))
+        assign_action(data, action, _best_slot(action, set(copy.data.bones.keys())))
+        mute_drivers(copy, {(c.data_path, c.array_index) for c in curves_played_by(data)})
         layer: Any = workshop.view_layers[0]
         layer.update()
         for bone in copy.pose.bones:
             bone.matrix_basis.identity()
-        samples = []
+        samples, places = [], []
         for frame in frames:
             go_to_frame(workshop, frame)
             samples.append(matrices_of(copy.evaluated_get(layer.depsgraph).pose.bones, "matrix"))
+            places.append(_placed(copy, action, layer.depsgraph))
         order = [copy.pose.bones.find(bone.name) for bone in armature.data.bones]
-        return np.array(samples)[:, order]
+        return np.array(samples)[:, order], np.array(places)
     finally:
-        bpy.data.batch_remove([workshop, copy, rested])
+        bpy.data.batch_remove([workshop, *copies.values()])
+
+
+def _placed(obj: Any, action: Any, depsgraph: Any) -> Array:
+    """(4, 4) to the world, by this action alone. It may have a slot for a parent too."""
+    plays = obj.animation_data and obj.animation_data.action == action
+    basis = np.array((obj.evaluated_get(depsgraph) if plays else obj).matrix_basis, np.float64)
+    if not obj.parent or obj.parent_type != "OBJECT":
+        return parent_space(obj) @ basis
+    return _placed(obj.parent, action, depsgraph) @ np.array(obj.matrix_parent_inverse) @ basis
+
+
+def _body_motion(bones: Array, places: Array) -> tuple[Array, Array | None]:
+    """The bones with their object's motion, in the armature's units, and up if that is known."""
+    turns = rotations.to_matrix(rotations.from_matrix(places[:, :3, :3]))
+    moves = np.tile(np.eye(4), (len(places), 1, 1))
+    moves[:, :3, :3] = turns
+    moves[:, :3, 3] = (places - places[0])[:, :3, 3] / np.linalg.norm(places[0, :3, 0])
+    if np.ptp(turns, axis=0).max() > 1e-4:
+        return moves[:, None] @ bones, rotations.Z
+    # An object that never turns may have been left lying any way.
+    return (np.linalg.inv(moves[0]) @ moves)[:, None] @ bones, None
 
 
 class ClipLibrary:
@@ -117,12 +152,22 @@ class ClipLibrary:
                 f"Action '{action.name}' is longer than {LONGEST_CLIP} frames. "
                 "Give it a Manual Frame Range round the part to use."
             )
-        rig = read_rig(armature, parts_of(armature, bpy.data.objects))
+        rig = read_body(self.scene, armature, parts_of(armature, bpy.data.objects))
         bones = rigify_map(rig, False) if is_rigify(rig) else bone_map(self.scene, armature, rig)
-        fit = fit_rig(rig, bones, scale_of(armature) * unit_scale(self.scene))
-        frames = np.linspace(first, last, max(round(last - first), 64) + 1)
-        poses = from_bones(fit, sample_bones(armature, action, frames))
-        return clip_of(fit.physique, poses, (last - first) / timeline(self.scene).fps), fit.physique
+        check_map(rig, bones)
+        fps, watched = timeline(self.scene).fps, watched_bones(bones)
+        frames = np.linspace(first, last, round(last - first) + 1)
+        matrices, up = _body_motion(*sample_bones(armature, action, frames))
+        points, chosen = matrices[..., :3, 3][:, watched], action.use_frame_range
+        kept = motion_frames(points, rig.heads[watched], 1 / fps, acted=not chosen)
+        frames, matrices = frames[kept], matrices[kept]
+        if len(frames) <= _FEWEST_SAMPLES:
+            frames = np.linspace(frames[0], frames[-1], _FEWEST_SAMPLES + 1)
+            matrices, up = _body_motion(*sample_bones(armature, action, frames))
+        scale = scale_of(armature) * unit_scale(self.scene)
+        source = source_of(rig, bones, scale, matrices[:: math.ceil(len(frames) / STUDIED)], up)
+        physique, seconds = source.fit.physique, max(frames[-1] - frames[0], 1) / fps
+        return clip_of(physique, source.poses(matrices), seconds), physique
 
     def for_role(self, stored: Any, agent: Any) -> Any:
         """A stride of a walk or a run, and a loop of any other."""

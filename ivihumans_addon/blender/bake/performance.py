@@ -21,6 +21,7 @@ from ..units import timeline
 from .armatures import scale_of, unconstrained_matrix
 from .cast import Player
 from .channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
+from .characters import is_carried
 from .clips import ClipLibrary
 from .cues import ReadCue
 from .settings import bake_settings
@@ -81,6 +82,8 @@ def perform(keyer: Keyer, member: Member, player: Player, fit: Fit, motion: Moti
     )
     hiding = keyer.visibility(motion.present)
     curves = keyer.placing(rig, motion.root, turns) + hiding
+    if foreign:
+        curves += keyer.unconstrained(rig.constraints, OBJECT_GROUP)
     growth = fit.scale / (scale_of(rig) * keyer.unit_scale)
     if abs(growth - 1) > 1e-5:
         grown = growth * np.array(value_before(rig, "delta_scale"))
@@ -93,7 +96,7 @@ def perform(keyer: Keyer, member: Member, player: Player, fit: Fit, motion: Moti
     for part in (each for each in player.parts if not each.library):
         # What the author has hidden, such as a spare weapon, stays hidden.
         own = [curve for curve in hiding if not value_before(part, curve.path)]
-        if part.parent not in family:  # an armature deforms such a mesh, but does not carry it
+        if not is_carried(part, family):
             inside = np.linalg.inv(unconstrained_matrix(rig)) @ unconstrained_matrix(part)
             positions = motion.root + rotations.rotate(turns, inside[:3, 3] * fit.scale)
             attitude = rotations.multiply(turns, rotations.from_matrix(inside[:3, :3]))

@@ -16,7 +16,6 @@ from ..bake.settings import bake_settings
 from ..behaviour.settings import offering
 from ..instances.crowd import CrowdBake
 from ..instances.records import baked_takes
-from ..keyframes.layering import value_before
 from ..properties import settings_of
 from ..runs.takes import stored_take
 from ..units import timeline, unit_scale
@@ -47,7 +46,7 @@ def _check_character(scene: bpy.types.Scene, member: Member) -> None:
     with skipping(character):
         height = member.agent.height if settings.match_height else None
         fit_character(scene, character, rig, unit_scale(scene), height)
-    if not any(part.data and not value_before(part, "hide_render") for part in parts):
+    if not any(part.data for part in parts):
         doubt(
             f"Armature '{character.name}' has no mesh that renders, so nobody will show. "
             "Give it one, or choose another character.",

@@ -15,7 +15,7 @@ from ...core.body.crowd.skins import Skin
 from ...core.body.rigs.fitting import Fit
 from ...core.problems import AuthoringError
 from ..agents.roster import Member
-from ..bake.armatures import fit_character, is_skinned_to
+from ..bake.armatures import SURFACES, fit_character, holding, is_skinned_to
 from ..bake.channels import Keyer, pose_curves
 from ..bake.characters import copied_player, read_character
 from ..bake.clips import ClipLibrary, sample_bones
@@ -27,7 +27,6 @@ from ..units import unit_scale
 from .bodies import LIGHT_TRIANGLES, Model
 from .meshes import Sheet, read, thinned, workshop, write
 
-_SURFACES = ("MESH", "CURVE", "SURFACE", "FONT")
 _COVERED = 0.015  # of the height: what lies so close under a surface is not seen
 
 
@@ -101,7 +100,7 @@ def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:
     action = new_action("IViHumans Loops", character)
     try:
         write_curves(action, curves)
-        return sample_bones(character, action, frames)
+        return sample_bones(character, action, frames)[0]
     finally:
         bpy.data.actions.remove(action)
 
@@ -125,7 +124,7 @@ def _one_mesh(
         inside = (
             Matrix(to_body.tolist()) @ double.rig.evaluated_get(depsgraph).matrix_world.inverted()
         )
-        for part in (p for p in double.parts if p.type in _SURFACES and not p.hide_render):
+        for part in (p for p in double.parts if p.type in SURFACES and not p.hide_render):
             shown = part.evaluated_get(depsgraph)
             mesh = bpy.data.meshes.new_from_object(
                 shown, preserve_all_data_layers=True, depsgraph=depsgraph
@@ -186,8 +185,13 @@ def _weights(part: Any, mesh: Any, armature: Any, fit: Fit) -> Array:
                 if each.group in groups:
                     weights[vertex.index, groups[each.group]] = each.weight
         return weights
-    while part.parent and part.parent != armature:
-        part = part.parent
-    if part.parent_type == "BONE" and part.parent_bone in bones:
-        weights[:, bones[part.parent_bone]] = 1
+    holder, bone, seen = part, "", set()
+    while holder and holder != armature and holder not in seen:
+        seen.add(holder)
+        holder, bone = holding(holder) or (
+            holder.parent,
+            holder.parent_bone * (holder.parent_type == "BONE"),
+        )
+    if bone in bones:
+        weights[:, bones[bone]] = 1
     return weights

@@ -12,6 +12,7 @@ from ..geometry import turned
 from ..world.bodies import Posture
 from ..world.clock import STEP
 from ..world.tracks import Tracks
+from .clip_feet import LEG_JOINTS, LEGS, plant_clips
 from .clips import Repertoire
 from .cues import REACHING, Act, Cue, Hold, holds_of
 from .face import face_weights
@@ -129,9 +130,8 @@ def animate(
     speech = utterances(cues, performer.lines, performer.id)
     beats, random = beat_times(speech), random_stream(performer.id, "beats")
     acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
-    legs = [Part.LEFT_LEG, Part.RIGHT_LEG]
     direct = list(posture_layers(performer.performance, path, tracks, agent, physique))
-    if any(not layer.parts.isdisjoint(legs) for layer in (*acting.layers, *direct)):
+    if any(not layer.parts.isdisjoint(LEGS) for layer in (*acting.layers, *direct)):
         plant_feet(physique, poses, feet, np.zeros((2, len(times))))
     taken = mix_layers(poses, acting.layers)
     aimed = [cue for cue in cues if cue.act in REACHING or cue.act == Act.POINT]
@@ -149,10 +149,12 @@ def animate(
     poses.limit(slice(1, 6))
     turn_head(physique, poses, sight, np.maximum(played, taken)[Part.HEAD], rate)
     driven = mix_layers(poses, direct)
+    clipped = taken[LEGS] * (1 - driven[LEGS]) * bool(acting.plays)
     taken = np.maximum(taken, driven)
 
-    lower_hips(physique, poses, feet, np.maximum(acting.perched, taken[legs].min(axis=0)), rate)
-    plant_feet(physique, poses, feet, taken[legs])
+    lower_hips(physique, poses, feet, np.maximum(acting.perched, taken[LEGS].min(axis=0)), rate)
+    plant_feet(physique, poses, feet, taken[LEGS])
+    plant_clips(path, physique, poses, feet, acting.plays, clipped, ground)
     for cue in aimed:
         acting.aim_hand(cue, poses)
     exact = np.zeros(len(times), bool)
@@ -163,7 +165,10 @@ def animate(
         exact[goal.rows] |= not goal.resting
     if routine:
         exact |= routine.move_arms(path, physique, poses, driven)
+    # A limit would move the feet of a clip, whose maker is free to pass it.
+    legs = poses.angles[LEG_JOINTS][:, clipped.any(axis=0)]
     poses.limit(slice(1, None))
+    poses.angles[np.ix_(LEG_JOINTS, clipped.any(axis=0))] = legs
 
     face = face_weights(
         times,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import length, turned
+from ..geometry import length, turned, wrapped
 from ..problems import AuthoringError
 from . import rotations
 from .gait import arm_clearance
-from .pose import FEET, SIGNS, TOES, UPPER_ARMS, Physique, Placement, Poses
+from .pose import FEET, LOWER_ARMS, SIGNS, TOES, UPPER_ARMS, Physique, Placement, Poses
 from .rotations import Z, about, multiply
-from .signals import ease, spans
+from .signals import ease, smooth, spans, widen
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Clip:
     poses: Poses  # with the hips' shift in lengths of the leg
     duration: float  # seconds from the first sample to the last
     clearance: float  # radians by which the arms of its own body stand out
+    down: Array  # (2, n) bool: that foot is on the ground, in the samples as they were read
     stride: float = 0.0  # lengths of the leg covered, if it is one stride of a walk or run
 
     def at(self, shares: Array, physique: Physique) -> Poses:
@@ -37,12 +38,19 @@ class Clip:
     def looped(self, times: Array, physique: Physique) -> Poses:
         return self.at(times / self.duration % 1, physique)
 
-    def played(self, times: Array, physique: Physique) -> Poses:
-        """From its start. A clip that ends as it begins repeats; any other holds its last pose."""
+    def played(self, times: Array, physique: Physique) -> tuple[Poses, Array]:
+        """From its start, with its feet at the root, and (2, n) whether each of them is down.
+
+        A clip that ends as it begins repeats; any other holds its last pose.
+        """
         seam = np.abs(self.poses.angles[:, 0] - self.poses.angles[:, -1]).max()
-        if seam < 0.05:
-            return self.looped(times, physique)
-        return self.at(times / self.duration, physique)
+        shares = times / self.duration % 1 if seam < 0.05 else np.minimum(times / self.duration, 1)
+        poses, start = (
+            self.at(shares, physique),
+            Placement(physique, self.at(np.zeros(1), physique)),
+        )
+        poses.shift[:, :2] -= np.mean([start.position(foot)[0, :2] for foot in FEET], axis=0)
+        return poses, self.down[:, (shares * (self.down.shape[1] - 1)).round().astype(np.int64)]
 
     def stance(self, physique: Physique) -> Array:
         """(2, 3) the x, y and yaw at which each foot stands, on average."""
@@ -72,18 +80,62 @@ class Repertoire:
 def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     """Poses read from a rig, stood on the ground at the root and turned to face forwards."""
     hips = rotations.from_angles(poses.angles[0])
-    left = rotations.rotate(hips, rotations.X).mean(axis=0)
+    lefts = rotations.rotate(hips, rotations.X)
+    left = lefts.mean(axis=0)
+    left = left if length(left[:2]) > 0.7 else lefts[0]  # One that turns round has no usual way.
     askew = float(np.arctan2(left[1], left[0]))
     angles = poses.angles.copy()
     angles[0] = rotations.to_angles(multiply(about(Z, -askew), hips))
+    _hinge_elbows(angles)
     angles[..., 2] = np.unwrap(angles[..., 2], axis=1)
-    shift = turned(poses.shift, -askew)
-    shift[:, :2] -= np.linspace(shift[0, :2], shift[-1, :2], len(shift))
+    shift, rate = turned(poses.shift, -askew), (len(hips) - 1) / duration
     soles = _soles(physique, Poses(angles, shift))
-    shift[:, 2] -= np.percentile(soles[..., 2].min(axis=(0, 1)), 10)
+    floor = _floor(soles[..., 2].min(axis=(0, 1)), np.gradient(shift[:, 2]) * rate / physique.leg)
+    down = _contacts((soles - floor * Z) / physique.leg, rate)
+    # It is kept on the spot. Its travel is taken out while it steps, and not while it stands.
+    stepping = smooth(widen(1.0 - down.all(axis=0), 0.2 * rate), 0.2 * rate) + 1e-4
+    gone = np.cumsum(stepping) - stepping[0]
+    shift[:, :2] -= np.outer(gone / gone[-1], shift[-1, :2] - shift[0, :2])
+    shift[:, 2] -= floor
     ankles = [Placement(physique, Poses(angles, shift)).position(foot) for foot in FEET]
     shift[:, :2] -= np.mean(ankles, axis=(0, 1))[:2]
-    return Clip(Poses(angles, shift / physique.leg), duration, arm_clearance(physique))
+    return Clip(Poses(angles, shift / physique.leg), duration, arm_clearance(physique), down)
+
+
+def _hinge_elbows(angles: Array) -> None:
+    """An elbow that bends sideways has the upper arm twisted to suit it, in place."""
+    for upper, lower in zip(UPPER_ARMS, LOWER_ARMS, strict=True):
+        x, y = angles[lower, :, 0], angles[lower, :, 1]
+        twist = np.arctan2(-y, -x) * ease(np.abs(y), 0.05, 0.3)
+        angles[upper, :, 2] = wrapped(angles[upper, :, 2] + twist)
+        bend = multiply(about(Z, -twist), rotations.from_angles(angles[lower]))
+        angles[lower] = rotations.to_angles(bend)
+
+
+def _floor(lowest: Array, rising: Array) -> float:
+    """A low height of the feet. Moments of rest count most, since a clip may sink between keys."""
+    order = np.argsort(lowest)
+    weights = np.cumsum(1 / (0.03 + np.abs(rising[order])))
+    return float(lowest[order][np.searchsorted(weights, 0.15 * weights[-1])])
+
+
+def _contacts(soles: Array, rate: float) -> Array:
+    """(2, n) whether each foot is down, from `_soles` in lengths of the leg above the ground."""
+    heights, places = soles[..., 2], np.moveaxis(soles[..., :2], 2, 0)
+    velocity = smooth(np.gradient(places, axis=0).reshape(len(places), -1), 0.04 * rate) * rate
+    velocity = np.moveaxis(velocity.reshape(places.shape), 0, 2)
+    # Under a walk that is made on the spot, the ground goes by.
+    lowest = (heights == heights.min(axis=(0, 1))) & (heights < 0.03)
+    ground = np.median(velocity[lowest], axis=0) if lowest.any() else np.zeros(2)
+    speed = np.where(heights < 0.07, length(velocity - ground), np.inf).min(axis=1)
+    down = speed < max(0.45, 0.5 * length(ground))
+    for side, own in enumerate(down):
+        for first, last in spans(own):
+            if length(ground) < 0.2 and speed[side, first:last].sum() / rate > 0.25:
+                own[first:last] = speed[side, first:last] < 0.1  # It is slid on purpose.
+        for first, last in spans(~own):
+            own[first:last] = last - first < 0.08 * rate
+    return down
 
 
 def loop_of(clip: Clip) -> Clip:
@@ -101,7 +153,7 @@ def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
     start, end = strides[len(strides) // 2 - 1 :][:2] if len(strides) > 1 else (0.0, 1.0)
     poses = clip.at(start + shares * (end - start), physique)
     poses = Poses(poses.angles, poses.shift / physique.leg)
-    cycle = loop_of(Clip(poses, clip.duration * (end - start), clip.clearance))
+    cycle = loop_of(replace(clip, poses=poses, duration=clip.duration * (end - start)))
 
     soles = _soles(physique, cycle.at(shares, physique))
     heights = soles[..., :-1, 2]

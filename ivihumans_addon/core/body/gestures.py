@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import length, vectors
+from .clip_feet import Play, play_clip
 from .clips import Clip
 from .cues import BITE, REACHING, SITTING_DOWN, UPPER_BODY, Act, Cue, Hold
 from .gait import arm_clearance, bend_spine
@@ -51,6 +52,7 @@ class Acting:
     def __init__(self, path: Path, physique: Physique) -> None:
         self.path, self.physique = path, physique
         self.layers: list[Layer] = []
+        self.plays: list[Play] = []
         self.goals: list[HandGoal] = []
         self.glances: list[Glance] = []
         self.perched = np.zeros(len(path.times))  # 1 on a seat too high for the feet to be down
@@ -141,9 +143,8 @@ class Acting:
             self._eat(cue, rows, times, weight)
             return
         elif cue.act == Act.CLIP:
-            weight = cue.weight * window(times, cue.start, cue.end, 0.3)
-            pose = clips[cue.name].played(since, self.physique)
-            self.layers.append(Layer(pose, rows, weight, cue.parts, rank, in_place=True))
+            self.plays.append(play_clip(cue, clips[cue.name], self.path, self.physique, rows, rank))
+            self.layers += self.plays[-1].layers
         elif cue.act in REACHING | {Act.POINT}:
             self._shape_hand(side, POINTING if cue.act == Act.POINT else OPEN, rows, weight, rank)
         if cue.target is not None and cue.act != Act.SIT:

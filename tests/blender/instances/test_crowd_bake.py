@@ -169,7 +169,7 @@ def test_a_character_is_instanced_as_its_rig_would_stand(scene, test_data, name)
 
 def test_what_cannot_be_instanced_is_refused_and_leaves_nothing(scene, monkeypatch):
     character = humanoid()
-    character.children[0].hide_render = True
+    bpy.data.objects.remove(character.children[0])
     api.set_rig(add_crowd(2), character)
     before = census()
     with pytest.raises(AuthoringError, match="no mesh that renders"):
