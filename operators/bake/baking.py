@@ -9,6 +9,7 @@ from ...ivihumans_addon.blender.bake.authoring import add_fix_layer, baked_rig
 from ...ivihumans_addon.blender.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.records import has_bake
+from ...ivihumans_addon.blender.keeping.aside import bake_collection
 from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.takes import required_take
@@ -77,7 +78,8 @@ class IVIHUMANS_OT_bake(SlicedAction):
 
 
 class IVIHUMANS_OT_clear_bake(Action):
-    """Remove the baked humans, and put your own characters and props back as they were"""
+    """Remove the baked humans, and put your own characters and props back as they were. \
+What you have worked on is set aside for the next bake"""
 
     bl_idname = "ivihumans.clear_bake"
     bl_label = "Clear Bake"
@@ -85,12 +87,14 @@ class IVIHUMANS_OT_clear_bake(Action):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Nothing is baked")
-        return has_bake(context.scene)
+        home = bake_collection(context.scene, create=False)  # an appended bake has no records yet
+        return has_bake(context.scene) or bool(home and home.objects)
 
     def run(self, context: bpy.types.Context) -> None:
         from ...ivihumans_addon.blender.bake.baking import clear_bake
 
-        clear_bake(context.scene)
+        for note in clear_bake(context.scene):
+            self.report({"WARNING"}, note)
 
 
 class IVIHUMANS_OT_add_fix_layer(Action):

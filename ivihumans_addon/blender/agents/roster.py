@@ -16,9 +16,14 @@ from ..human.settings import chosen_traits
 from ..markers import active_marker, markers
 from ..properties import settings_of
 from ..units import heading_of, in_metres, position_of, unit_scale, world_matrix
+from ..versions import is_newer
 from .crowd_points import Points, read_points
 
 FIRST_MEMBER = 2**31  # a member's id is its crowd's, which is less, plus its number times this
+
+_settled: set[int] = (
+    set()
+)  # the `session_uid` of each object whose stored id is known to be its own
 
 
 class Member(NamedTuple):
@@ -61,33 +66,65 @@ def _object_ids(objects: Sequence[bpy.types.Object]) -> list[int]:
     ids: dict[int, int] = {}
     taken = {0}
 
-    def seniority(index: int) -> tuple[bool, bool, str]:
+    def seniority(index: int) -> tuple[bool, bool, bool, int]:
         obj = objects[index]
-        agent = settings_of(obj).agent
-        # Where the original was renamed too, a duplicate is known by Blender's ".001".
-        return (agent.id_holder != obj.name, obj.name[-4:-3] == ".", obj.name)
+        is_renamed = settings_of(obj).agent.id_holder != obj.name
+        # Blender numbers objects as they come into being, so a duplicate is after its original.
+        return obj.session_uid not in _settled, is_renamed, obj.name[-4:-3] == ".", obj.session_uid
 
     order = sorted(range(len(objects)), key=seniority)
     for index in order:
         if (stored := settings_of(objects[index]).agent.id) not in taken:
             ids[index] = stored
             taken.add(stored)
-    for index in order:
+    for index in sorted(order, key=lambda index: objects[index].name):
         if index not in ids:
             ids[index] = free_id(objects[index], taken)
             taken.add(ids[index])
     return [ids[index] for index in range(len(objects))]
 
 
+def source_ids(scene: bpy.types.Scene) -> dict[Any, int]:
+    """The id of each agent's and crowd's object."""
+    objects = agent_objects(scene)
+    return dict(zip(objects, _object_ids(objects), strict=True))
+
+
+def _settle(obj: Any, id_: int) -> None:
+    agent = settings_of(obj).agent
+    if (agent.id, agent.id_holder) != (id_, obj.name):
+        agent.id, agent.id_holder = id_, obj.name
+    _settled.add(obj.session_uid)
+
+
+def settle_duplicates(scene: bpy.types.Scene) -> None:
+    """Store the ids of those who have one, while a duplicate can be told from its original."""
+    for obj, id_ in source_ids(scene).items():
+        if settings_of(obj).agent.id and not obj.library:
+            _settle(obj, id_)
+
+
+@bpy.app.handlers.persistent
+def _settle_before_saving(*_arguments: Any) -> None:
+    for scene in bpy.data.scenes:
+        if not (scene.library or is_newer(scene)):
+            settle_duplicates(scene)
+
+
+def attach() -> None:
+    bpy.app.handlers.save_pre.append(_settle_before_saving)
+
+
+def detach() -> None:
+    bpy.app.handlers.save_pre.remove(_settle_before_saving)
+
+
 def settle_ids(scene: bpy.types.Scene) -> None:
     """Store the ids that `members` gives, so that they outlast renaming, as a take is kept."""
-    objects = agent_objects(scene)
-    for obj, id_ in zip(objects, _object_ids(objects), strict=True):
-        agent = settings_of(obj).agent
-        if (agent.id, agent.id_holder) != (id_, obj.name):
-            agent.id, agent.id_holder = id_, obj.name
+    for obj, id_ in source_ids(scene).items():
+        _settle(obj, id_)
         if settings_of(obj).kind == "CROWD":
-            agent.recorded = read_points(obj).digest
+            settings_of(obj).agent.recorded = read_points(obj).digest
 
 
 class Cast(NamedTuple):

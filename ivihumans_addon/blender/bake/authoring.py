@@ -195,7 +195,8 @@ def bake(
 
 
 def clear_bake() -> None:
-    """Remove all that baking has added to the scene."""
+    """Remove the bake. What the artist has worked on is set aside, and named in a warning."""
     from . import baking
 
-    baking.clear_bake(bpy.context.scene)
+    for note in baking.clear_bake(bpy.context.scene):
+        warnings.warn(note, stacklevel=2)

@@ -25,10 +25,14 @@ from ..features import features
 from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.looks import as_instanced
-from ..instances.records import refresh_crowds, retire_crowds
+from ..instances.records import forget_crowds, refresh_crowds, retire_crowds
 from ..instances.settings import Edit, edits_of
+from ..keeping.aside import Report, unshelve
+from ..keeping.datablocks import discard
+from ..keeping.ledger import HUMAN, key_of, made
+from ..keeping.renewing import renewed, retire
+from ..keeping.work import tidy_collections
 from ..keyframes.layering import cover
-from ..objects import in_scene
 from ..properties import settings_of
 from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
@@ -44,6 +48,7 @@ from .clips import ClipLibrary
 from .cues import CueReader, ReadCue, describe
 from .performance import Performance, perform, performer_of
 from .props import Carrying, carrying, prop_curves
+from .recalling import recall_bake
 from .settings import METHODS, bake_settings
 from .stamps import BAKED
 
@@ -74,6 +79,7 @@ class Bake:
         if context.mode == "EDIT_ARMATURE":
             raise AuthoringError("An armature is in Edit Mode. Leave it, then bake.")
         require_unit_scale(self.scene, take)
+        recall_bake(self.scene)
         self.timeline = now = take_timeline(self.scene, take)
         self.frame_count = max(1, round(take.seconds * now.fps))
         per_frame = math.ceil(_SAMPLE_RATE / now.fps)
@@ -115,13 +121,14 @@ class Bake:
         take, keyer = self.take, self.keyer
         ground = heights_under(read_scenery(self.context).scenery, take.tracks)
         cues, leads = self._cues(self.rigged), self._leads()
+        casting = cast.Casting(self.scene, self._wings, self.timeline.unit_scale)
         for column, member in self.rigged.items():
             yield
             edit, height = self.edits.get(member.agent.id, Edit()), take.heights[column]
             model, look = member, look_of(member.source, member.agent.id, height)
             if edit.promoted:
                 model, look = as_instanced(self.scene, member, height)
-            player, fit = self._player(member, look, leads)
+            player, fit = self._player(casting, member, look, leads)
             look = None if player.character else look
             performer = performer_of(model, fit, look, cues[column], library)
             performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
@@ -155,16 +162,25 @@ class Bake:
             stays = wants.get(agent_id) == record.rig if agent_id in baking else not self.whole
             if record.rig and record.rig == record.character and stays:
                 leads[record.rig] = agent_id
-        for member in self.rigged.values():
-            leads.setdefault(wants[member.agent.id], member.agent.id)
+        for row in bake_settings(self.scene).leads:
+            if row.object and wants.get(int(row.name)) == row.object:
+                leads.setdefault(row.object, int(row.name))
+        # Whoever has a copy keeps it, as the author may have worked on that.
+        copies = {key_of(obj)[::2] for obj in made(self.scene, "Rig")}
+        for agent_id, character in wants.items():
+            is_copy = (agent_id, character) in copies
+            if not is_copy or all(c != character or (a, c) in copies for a, c in wants.items()):
+                leads.setdefault(character, agent_id)
         return leads
 
-    def _player(self, member: Member, look: Look, leads: dict[Any, int]) -> tuple[Player, Fit]:
+    def _player(
+        self, casting: cast.Casting, member: Member, look: Look, leads: dict[Any, int]
+    ) -> tuple[Player, Fit]:
         scene, scale = self.scene, self.timeline.unit_scale
         settings = bake_settings(member.source)
         character = settings.rig
         if not character:
-            player = cast.built_in_player(scene, member.agent, look, self._wings, scale)
+            player = casting.built_in(member, look)
             rig = read_rig(player.rig, player.parts)
             return player, fit_rig(rig, {joint: rig.index[joint] for joint in JOINTS}, scale)
         if character not in self._characters:
@@ -174,61 +190,52 @@ class Bake:
         fit = fit_character(scene, character, rig, scale, height)
         if leads[character] == member.agent.id:
             return Player(character, parts, character), fit
-        return copied_player(member, character, parts, self._wings), fit
+        copy = copied_player(member, character, parts, self._wings)
+        return casting.copy(member, copy, parts), fit
 
     def abandon(self) -> None:
         if self._crowd:
             self._crowd.abandon()
         if self._wings:
-            cast.discard(self._wings.objects)
+            discard(self._wings.objects)
             bpy.data.collections.remove(self._wings)
             self._wings = None
 
     def finish(self, set_range: bool = False) -> Baked:
-        scene, settings = self.scene, bake_settings(self.scene)
+        scene = self.scene
         carried = self._carried.items()
         curves = {obj: prop_curves(self.keyer, obj, held, self.take) for obj, held in carried}
-        baking = {str(each.member.agent.id): each for each in self._performances}
-        ids = [member.agent.id for member in self.chosen.values()]
+        report, ids = Report(), [member.agent.id for member in self.chosen.values()]
         replaced = set(map(str, ids))
-        if not self.amending:
-            retire_crowds(scene, None if self.whole else ids)
-        for record in list(settings.baked):
-            if self.whole or record.name in replaced:
-                _retire(scene, record, baking.get(record.name), self._performances)
-        for index in reversed(range(len(settings.baked))):
-            if self.whole or settings.baked[index].name in replaced:
-                settings.baked.remove(index)
-        for obj in self._wings.objects:
-            cast.bake_collection(scene).objects.link(obj)
-        bpy.data.collections.remove(self._wings)
-        self._wings = None
+        crowds = [] if self.amending else forget_crowds(scene, None if self.whole else ids)
+        _forget(scene, None if self.whole else replaced, self._performances)
+        for each in self._performances:
+            curves |= {each.player.rig: each.rig_curves, **each.other_curves}
+        curves = self._enter(curves)
         # A new armature has no pose until it is evaluated, and curves on it would crash Blender.
         self.context.view_layer.update()
 
         stored = readable_take(scene)
         is_stored = stored is self.take or _same(stored, self.take)
         take_id = settings_of(scene).take_id if is_stored else ""
-        for name, performance in baking.items():
-            player = performance.player
-            curves |= {player.rig: performance.rig_curves, **performance.other_curves}
-            record = settings.baked.add()
-            record.name, record.look = name, player.look
-            record.rig, record.character = player.rig, player.character
-            record.take_id = take_id
-            for obj in _borrowings(performance):
-                record.borrowed.add().object = obj
+        for performance in self._performances:
+            _remember(scene, performance, take_id)
         for owner, own in curves.items():
             cover(owner, own)
         if self._crowd:
-            self.notes += self._crowd.finish(take_id)
+            self.notes += self._crowd.finish(take_id, crowds)
+        if not self.amending:
+            retire_crowds(scene)
         refresh_crowds(scene)
         for feature in features():
             self.notes += feature.bake(self.context, self.take)
+        playing = {o for each in self._performances for o in (each.player.rig, *each.player.parts)}
+        idle = [obj for obj in made(scene, *HUMAN) if obj not in playing]
+        retire(scene, (o for o in idle if self.whole or str(key_of(o).agent) in replaced))
+        tidy_collections(scene)
 
-        settings.notes.clear()
-        for note in self.notes:
-            settings.notes.add().name = note
+        self.notes += report.notes()
+        _show_notes(scene, self.notes)
         last = self.timeline.frame_start + self.frame_count - 1
         scene.frame_end = last if set_range else max(last, scene.frame_end)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
@@ -236,6 +243,21 @@ class Bake:
         rigs = {each.member.agent.name: each.player.rig for each in self._performances}
         instances = len(self.instanced.keys() - self.rigged.keys())
         return Baked(rigs, instances, keys, self.notes)
+
+    def _enter(self, curves: dict[Any, Any]) -> dict[Any, Any]:
+        """Bring the players into the scene. Returns the curves by what then takes them."""
+        fresh = list(self._wings.objects)
+        with renewed(self.scene, fresh) as standing:
+            for player in (each.player for each in self._performances):
+                player.rig, *player.parts = (
+                    standing.get(o, o) for o in (player.rig, *player.parts)
+                )
+                for obj in (player.rig, *player.parts):
+                    unshelve(self.scene, obj)
+            curves = {standing.get(owner, owner): own for owner, own in curves.items()}
+        bpy.data.collections.remove(self._wings)
+        self._wings = None
+        return curves
 
     def run(self, set_range: bool = False) -> Baked:
         try:
@@ -262,26 +284,38 @@ def _borrowings(performance: Performance) -> list[Any]:
     return [obj for obj in objects if BAKED not in obj and not obj.library]
 
 
-def _retire(
-    scene: bpy.types.Scene, record: Any, successor: Performance | None, all_new: list[Performance]
-) -> None:
-    """Clear away what an agent's last bake made, except what the new one goes on using."""
-    if record.borrowed:
-        kept = {obj for each in all_new for obj in _borrowings(each)}
-        for obj in {each.object for each in record.borrowed} - kept - {None}:
-            cast.give_back(obj)
-    old, player = record.rig, successor and successor.player
-    if not old or BAKED not in old or (player and player.rig == old):
-        return
-    if (
-        player
-        and BAKED in player.rig
-        and player.character == record.character
-        and in_scene(scene, old)
-    ):
-        cast.recast(old, player)
-    else:
-        cast.discard([old, *cast.own_parts(old)])
+def _forget(scene: bpy.types.Scene, names: set[str] | None, new: list[Performance]) -> None:
+    """Drop these agents' records, or all, and give back what the new bake does not borrow."""
+    settings = bake_settings(scene)
+    rows = [row for row, each in enumerate(settings.baked) if names is None or each.name in names]
+    borrowed = {each.object for row in rows for each in settings.baked[row].borrowed}
+    if names is None:
+        borrowed |= {each.object for each in settings.strays}
+        settings.strays.clear()
+    for obj in borrowed - {obj for each in new for obj in _borrowings(each)} - {None}:
+        cast.give_back(obj)
+    for row in reversed(rows):
+        settings.baked.remove(row)
+
+
+def _remember(scene: bpy.types.Scene, performance: Performance, take_id: str) -> None:
+    settings, player = bake_settings(scene), performance.player
+    record = settings.baked.add()
+    record.name, record.look = str(performance.member.agent.id), player.look
+    record.rig, record.character, record.take_id = player.rig, player.character, take_id
+    for obj in _borrowings(performance):
+        record.borrowed.add().object = obj
+    if player.rig == player.character:
+        lead = next((r for r in settings.leads if r.object == player.rig), None)
+        lead = lead or settings.leads.add()
+        lead.name, lead.object = record.name, player.rig
+
+
+def _show_notes(scene: bpy.types.Scene, notes: list[str]) -> None:
+    shown = bake_settings(scene).notes
+    shown.clear()
+    for note in notes:
+        shown.add().name = note
 
 
 def bake(
@@ -298,25 +332,31 @@ def bake(
     return Bake(context, take, agents, method).run(set_range)
 
 
-def remove_rig(scene: bpy.types.Scene, agent_id: int) -> None:
-    baked = bake_settings(scene).baked
-    if (index := baked.find(str(agent_id))) >= 0:
-        _retire(scene, baked[index], None, [])
-        baked.remove(index)
+def remove_rig(scene: bpy.types.Scene, agent_id: int) -> list[str]:
+    """Returns notes of what was set aside."""
+    recall_bake(scene)
+    report = Report()
+    _forget(scene, {str(agent_id)}, [])
+    retire(scene, (obj for obj in made(scene, *HUMAN, "Video") if key_of(obj).agent == agent_id))
+    if notes := report.notes():
+        _show_notes(scene, notes)
+    return notes
 
 
-def clear_bake(scene: bpy.types.Scene) -> None:
-    """Remove all that baking made, and give the author's characters and props back."""
+def clear_bake(scene: bpy.types.Scene) -> list[str]:
+    """Remove all that baking made, and give the author's characters and props back.
+
+    What the author has worked on is set aside. Returns notes of that.
+    """
     claim(scene)
-    settings = bake_settings(scene)
+    recall_bake(scene)
+    report = Report()
     for feature in features():
         feature.clear_bake(scene)
-    for record in settings.baked:
-        _retire(scene, record, None, [])
-    settings.baked.clear()
-    retire_crowds(scene)
-    settings.notes.clear()
-    collection = cast.bake_collection(scene, create=False)
-    if collection and not collection.all_objects and not collection.children:
-        bpy.data.collections.remove(collection)
+    _forget(scene, None, [])
+    forget_crowds(scene)
+    retire(scene, made(scene))
+    tidy_collections(scene)
+    _show_notes(scene, notes := report.notes())
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    return notes

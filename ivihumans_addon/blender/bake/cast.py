@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 
 from ...core.body.figure.look import Look
-from ...core.world.scenario import Agent
 from ..agents.roster import Member, agent_objects, members
-from ..keyframes.layering import baked_action, uncover
+from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
+from ..keeping.states import AS_MADE, as_made
+from ..keyframes.layering import SHELVED, uncover
 from ..objects import in_scene
 from .armatures import parts_of
 from .settings import bake_settings
-from .stamps import BAKED
+from .stamps import BAKED, LOOK, ORIGINAL
 
 Object = bpy.types.Object
 
@@ -35,53 +36,75 @@ def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:
     return record if record and in_scene(scene, record.rig) else None
 
 
-def built_in_player(
-    scene: bpy.types.Scene, agent: Agent, look: Look, wings: Any, unit_scale: float
-) -> Player:
-    """The last bake's human if it still looks right, or a new one in the collection `wings`."""
-    from ..human.building import build_look
+@dataclass(eq=False)
+class Casting:
+    """Makes the players of one bake. New objects wait in the collection `wings`."""
 
-    digest = hashlib.sha1(repr((look, unit_scale)).encode()).hexdigest()
-    record = record_of(scene, agent.id)
-    if record and record.look == digest and (parts := own_parts(record.rig)):
-        return Player(record.rig, parts, look=digest)
-    known = len(wings.objects)
-    rig = build_look(agent.name, look, wings, unit_scale)
-    rig.name = f"{agent.name} Rig"
-    return Player(rig, [o for o in wings.objects[known:] if o != rig], look=digest)
+    scene: bpy.types.Scene
+    wings: Any
+    unit_scale: float
+    _last: dict[Key, Any] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._last = {key_of(obj): obj for obj in made(self.scene, *HUMAN)}
+
+    def built_in(self, member: Member, look: Look) -> Player:
+        """The last bake's human if it still looks right, or a new one."""
+        from ..human.building import build_look
+
+        digest = hashlib.sha1(repr((look, self.unit_scale)).encode()).hexdigest()
+        roles = ("Rig", "Body") if look.light else ("Rig", "Body", "Face")
+        last: list[Any] = [self._last.get(Key(member.agent.id, role)) for role in roles]
+        if all(obj and obj.get(LOOK) == digest and AS_MADE in obj for obj in last) and (
+            _plays_as_made(last[0]) and all(part.parent for part in last[1:])
+        ):
+            return Player(last[0], last[1:], look=digest)
+        known = len(self.wings.objects)
+        rig: Any = build_look(member.agent.name, look, self.wings, self.unit_scale)
+        rig.name = f"{member.agent.name} Rig"
+        parts = [obj for obj in self.wings.objects[known:] if obj != rig]
+        for obj, role in zip((rig, *parts), roles, strict=True):
+            obj[LOOK] = digest
+            give_role(obj, role, member)
+            record_made(obj)
+        if last[0]:
+            _turn_like(rig, last[0])
+            rig.scale = last[0].scale  # the steps are fitted to it
+        return Player(rig, parts, look=digest)
+
+    def copy(self, member: Member, player: Player, originals: list[Any]) -> Player:
+        """Take in a new copy of a character, whose parts are copies of `originals`."""
+        for number, obj in enumerate((player.rig, *player.parts)):
+            original = obj.get(ORIGINAL) or (player.character, *originals)[number]
+            for owner in filter(None, (obj, getattr(obj.data, "shape_keys", None))):
+                if BAKED in owner:
+                    owner.pop(SHELVED, None)
+            give_role(obj, "Part" if number else "Rig", member, original)
+        for obj in (player.rig, *player.parts):
+            record_made(obj)
+            if last := self._last.get(key_of(obj)):
+                _turn_like(obj, last)
+        return player
 
 
-def own_parts(rig: Object) -> list[Object]:
-    """Not what the author has since attached to a baked rig."""
-    return [obj for obj in rig.children_recursive if BAKED in obj]
+def _plays_as_made(rig: Any) -> bool:
+    """Keys that were worked out on it would otherwise undo the artist's offset, or lack a bone."""
+    offsets = (rig.parent, *rig.delta_location, *rig.delta_rotation_euler)
+    rest = {path for path in as_made(rig.data) if path.startswith("rest[")}
+    return not any(offsets) and rest <= {f'rest["{bone.name}"]' for bone in rig.data.bones}
 
 
-def recast(old: Any, player: Player) -> None:
-    """Give a new body to the last bake's armature object, keeping what the author hung on that."""
-    new, stale = player.rig, own_parts(old)
-    old.data, new.data = new.data, old.data
-    for name in ("parent", "matrix_parent_inverse", "scale", "rotation_mode"):
-        setattr(old, name, getattr(new, name))
-    for bone in new.pose.bones:
-        if same := old.pose.bones.get(bone.name):
-            same.rotation_mode = bone.rotation_mode
-    for collection in new.users_collection:
-        collection.objects.unlink(new)
-    new.user_remap(old)
-    player.rig = old
-    discard([new, *stale])
-
-
-def discard(objects: Iterable[Any]) -> None:
-    """Delete a bake's objects, with whatever it made that only they used."""
-    objects = list(objects)
-    data = {obj.data for obj in objects if obj.data}
-    keys = {each.shape_keys for each in data if getattr(each, "shape_keys", None)}
-    actions = {baked_action(owner) for owner in (*objects, *keys)} - {None}
-    materials = {each for block in data for each in getattr(block, "materials", ()) if each}
-    bpy.data.batch_remove(objects)
-    for blocks in (data, actions, materials):
-        bpy.data.batch_remove([block for block in blocks if BAKED in block and not block.users])
+def _turn_like(fresh: Any, last: Any) -> None:
+    """Give it the rotation modes that the artist chose, as its keys go on the last bake's."""
+    base, pairs = as_made(last), [(fresh, last)]
+    if fresh.pose and last.pose:
+        pairs += [
+            (b, last.pose.bones[b.name]) for b in fresh.pose.bones if b.name in last.pose.bones
+        ]
+    for new, old in pairs:
+        default = old.bl_rna.properties["rotation_mode"].default
+        if old.rotation_mode != base.get(old.path_from_id("rotation_mode"), default):
+            new.rotation_mode = old.rotation_mode
 
 
 def give_back(obj: Any) -> None:
@@ -89,18 +112,6 @@ def give_back(obj: Any) -> None:
     uncover(obj)
     if key := getattr(obj.data, "shape_keys", None):
         uncover(key)
-
-
-def bake_collection(scene: bpy.types.Scene, create: bool = True) -> Any:
-    for collection in scene.collection.children_recursive:
-        if BAKED in collection and not collection.library:
-            return collection
-    if not create:
-        return None
-    collection = bpy.data.collections.new("IViHumans Bake")
-    collection[BAKED] = True
-    scene.collection.children.link(collection)
-    return collection
 
 
 def character_objects(scene: bpy.types.Scene) -> set[Object]:

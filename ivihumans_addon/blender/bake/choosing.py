@@ -18,6 +18,7 @@ from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..properties import settings_of
 from .cues import props_in
+from .recalling import with_work
 from .settings import bake_settings
 
 MOST_RIGS = 500
@@ -89,6 +90,9 @@ def divide(
     shown = {column: member for column, member in chosen.items() if not edit[column].hidden}
     if method == "AUTO":
         own = _deserving(context, take, timeline, shown, handlers, promoted, most)
+        others = {shown[column].agent.id: column for column in shown.keys() - own - promoted}
+        kept = sorted(others[id_] for id_ in with_work(context.scene, set(others)))
+        own |= set(kept[: max(most - len(own | promoted), 0)])
         if own == shown.keys():  # no crowd bake is made for the hidden alone
             own = set(chosen)
     else:

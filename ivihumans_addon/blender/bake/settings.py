@@ -208,6 +208,9 @@ class BakeSettings(PropertyGroup):
     )
     maps: CollectionProperty(type=StoredMap)
     baked: CollectionProperty(type=BakedAgent)
+    made: CollectionProperty(type=ObjectRow)  # the bake's objects, as against duplicates of them
+    leads: CollectionProperty(type=ObjectRow)  # each character, named by the id of who last was it
+    strays: CollectionProperty(type=ObjectRow)  # the author's, appended with another bake's keys
     notes: CollectionProperty(type=BakeNote)
 
 

@@ -12,7 +12,7 @@ from ...core.body.skeleton import JOINTS, SIDES
 from ...core.take import Take
 from ...core.world.bodies import Posture
 from ..agents.finding import require_agent
-from ..agents.roster import agent_objects, members
+from ..agents.roster import Member, agent_objects, members
 from ..arguments import one_of
 from ..bake import cast
 from ..bake.armatures import bone_map, parts_of, read_rig
@@ -20,6 +20,9 @@ from ..bake.channels import OBJECT_GROUP, Keyer
 from ..bake.stamps import BAKED
 from ..instances.records import instanced_ids
 from ..instances.settings import Edit, edits_of
+from ..keeping.aside import bake_collection
+from ..keeping.ledger import give_role
+from ..keeping.renewing import renew_all
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
 from ..units import take_timeline
@@ -27,7 +30,7 @@ from ..versions import claim
 from .settings import COLLIDERS, directing_settings
 
 MOST_CAPSULES = 1200
-_MARK = "ivihumans_collider"
+_MARK = "ivihumans_collider"  # on the collection of a rigid body world that the bake added
 _BODY_RADIUS = 0.125  # of the height
 _LEG = 0.49  # of the height, from hip to ankle
 # Name, the joint that it follows, the next joint, the share of the way there that it reaches, and
@@ -57,7 +60,7 @@ def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
 
 
 def remove_colliders(scene: bpy.types.Scene) -> None:
-    cast.discard([obj for obj in scene.objects if _MARK in obj])
+    renew_all(scene, "Collider", [])
     world = scene.rigidbody_world
     collection = world and world.collection
     if collection and collection.get(_MARK) and not collection.objects:
@@ -67,19 +70,22 @@ def remove_colliders(scene: bpy.types.Scene) -> None:
 
 def add_colliders(context: Any, take: Take) -> list[str]:
     scene = context.scene
-    remove_colliders(scene)
     if all(directing_settings(obj).collider == "NONE" for obj in agent_objects(scene)):
+        remove_colliders(scene)
         return []
     columns = {id_: column for column, id_ in enumerate(take.ids)}
     edits, instanced = edits_of(scene), set(instanced_ids(scene).tolist())
-    wanted = []  # the column, and the bake's record if it collides with its limbs
-    for agent, source in members(scene):
+    wanted = []  # the member, and the bake's record if it collides with its limbs
+    for member in members(scene):
+        agent, source = member
         kind = directing_settings(source).collider
         if kind == "NONE" or agent.id not in columns or edits.get(agent.id, Edit()).hidden:
             continue
         if (record := cast.record_of(scene, agent.id)) or agent.id in instanced:
-            wanted.append((columns[agent.id], record if kind == "LIMBS" else None))
+            wanted.append((member, record if kind == "LIMBS" else None))
     count = sum(len(_LIMBS) if record else 1 for _, record in wanted)
+    if not 0 < count <= MOST_CAPSULES:
+        remove_colliders(scene)
     if count > MOST_CAPSULES:
         return [
             f"No colliders were made: they would be {count:,} capsules, and {MOST_CAPSULES:,} "
@@ -88,8 +94,9 @@ def add_colliders(context: Any, take: Take) -> list[str]:
     if not wanted:
         return []
     builder = _Builder(scene, take)
-    for column, record in wanted:
-        builder.add(column, record, edits.get(take.ids[column], Edit()).offset)
+    for member, record in wanted:
+        offset = edits.get(member.agent.id, Edit()).offset
+        builder.add(member, columns[member.agent.id], record, offset)
     return builder.finish(context)
 
 
@@ -103,26 +110,26 @@ class _Builder:
         self._curves: dict[Any, list[Curve]] = {}
         self._bones: dict[Any, dict[str, str]] = {}
 
-    def add(self, column: int, record: Any, offset: tuple[float, ...]) -> None:
+    def add(self, member: Member, column: int, record: Any, offset: tuple[float, ...]) -> None:
         take, keyer, tracks = self._take, self._keyer, self._take.tracks
-        name, height, scale = take.names[column], take.heights[column], self._clock.unit_scale
+        height, scale = take.heights[column], self._clock.unit_scale
         present = tracks.posture[tracks.rows(self._times), column] != Posture.ABSENT
         # It takes no part in the frame in which it jumps to its entrance.
         solid = Keys.steps(keyer.frames, present & np.append(True, present[:-1]))
         layers = [Curve("rigid_body.collision_collections", 0, "Collider", solid)]
         switch = [] if present.all() else layers
         if record:
-            self._curves |= dict.fromkeys(self._limbs(name, record), switch)
+            self._curves |= dict.fromkeys(self._limbs(member, record), switch)
             return
         radius = _BODY_RADIUS * height
         # Sunk by its rounded end, so that it pushes low things aside and not into the floor.
-        capsule = _capsule(f"{name} Collider", radius / scale, (height - radius) / scale)
+        capsule = _capsule(member, "", radius / scale, (height - radius) / scale)
         middles = tracks.sample(tracks.root[:, column], self._times) + tracks.origin + offset
         middles[:, 2] += (height - radius) / 2
         placing = keyer.curves("location", OBJECT_GROUP, middles / scale, 0.005 / scale)
         self._curves[capsule] = placing + switch
 
-    def _limbs(self, name: str, record: Any) -> Iterator[Any]:
+    def _limbs(self, member: Member, record: Any) -> Iterator[Any]:
         """Each is placed in the armature's rest pose, and is carried from there by its bone."""
         rig, names = record.rig, self._bone_names(record.character)
         bones = {
@@ -136,7 +143,7 @@ class _Builder:
             bone = bones[joint]
             end = bones[onward].head_local if onward in bones else bone.tail_local
             span = (end - bone.head_local) * reach
-            capsule = _capsule(f"{name} {label} Collider", radius * height, span.length)
+            capsule = _capsule(member, label, radius * height, span.length)
             turn = Vector((0, 0, 1)).rotation_difference(span)
             capsule.matrix_basis = Matrix.LocRotScale(bone.head_local + span / 2, turn, None)
             # Not by parenting, which would make it a part of the author's character.
@@ -161,18 +168,26 @@ class _Builder:
             bpy.ops.rigidbody.world_add()
             cache = scene.rigidbody_world.point_cache
             cache.frame_start, cache.frame_end = self._clock.frame_start, last
-        world, home = scene.rigidbody_world, cast.bake_collection(scene)
+        world, home = scene.rigidbody_world, bake_collection(scene)
         if world.collection is None:
             world.collection = bpy.data.collections.new("RigidBodyWorld")
             world.collection[_MARK] = is_ours  # so that the world goes with the colliders
+        if world.collection.get(_MARK):
+            world.point_cache.frame_end = max(world.point_cache.frame_end, last)
         for capsule in self._curves:
             home.objects.link(capsule)
             world.collection.objects.link(capsule)  # which makes it a rigid body
         context.view_layer.update()
-        for capsule, curves in self._curves.items():
+        for capsule in self._curves:
             body = capsule.rigid_body
             body.type, body.kinematic, body.collision_shape = "PASSIVE", True, "CAPSULE"
-            cover(capsule, curves)
+        curves = list(self._curves.values())
+        for capsule, own in zip(
+            renew_all(scene, "Collider", list(self._curves)), curves, strict=True
+        ):
+            if capsule.name not in world.collection.objects:  # it was set aside, and the world went
+                world.collection.objects.link(capsule)
+            cover(capsule, own)
         cache, notes = world.point_cache, []
         if cache.is_baked:
             notes.append(
@@ -185,16 +200,18 @@ class _Builder:
         return notes
 
 
-def _capsule(name: str, radius: float, length: float) -> Any:
+def _capsule(member: Member, limb: str, radius: float, length: float) -> Any:
     """Along Z, with `length` between its ends' centres. Blender fits a capsule to a mesh's box."""
     ring = [(radius * np.cos(turn), radius * np.sin(turn)) for turn in np.arange(8) * np.pi / 4]
     vertices = [(x, y, end * length / 2) for end in (-1, 1) for x, y in ring]
     vertices += [(0, 0, end * (length / 2 + radius)) for end in (-1, 1)]
     sides = [(i, (i + 1) % 8) for i in range(8)]
     faces = [f for a, b in sides for f in ((a, b, b + 8, a + 8), (b, a, 16), (a + 8, b + 8, 17))]
+    name = " ".join(filter(None, (member.agent.name, limb, "Collider")))
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(vertices, [], faces)
     obj = bpy.data.objects.new(name, mesh)
-    mesh[BAKED] = obj[BAKED] = obj[_MARK] = True
+    mesh[BAKED] = obj[BAKED] = True
+    give_role(obj, f"Collider/{limb}", member)
     obj.display_type, obj.hide_render, obj.hide_select = "WIRE", True, True
     return obj

@@ -1,5 +1,7 @@
 """The canonical skeleton as an armature in the bind pose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -12,6 +14,14 @@ def new_armature(name: str, skeleton: Skeleton, unit_scale: float) -> bpy.types.
     """The object is in no collection yet."""
     data = bpy.data.armatures.new(name)
     rig = bpy.data.objects.new(name, data)
+    with editing(rig):
+        _add_bones(data, skeleton, unit_scale)
+    return rig
+
+
+@contextmanager
+def editing(rig: bpy.types.Object) -> Iterator[None]:
+    """Edit Mode for an armature that is in no scene."""
     # Bones can only be made in Edit Mode. In a scene of its own, that neither disturbs the
     # author's mode and selection nor evaluates their scene, twice for each person.
     workshop = bpy.data.scenes.new("IViHumans Workshop")
@@ -24,12 +34,11 @@ def new_armature(name: str, skeleton: Skeleton, unit_scale: float) -> bpy.types.
         # `edit_object`. Were that stale, Blender would drop the author's tool, or crash.
         with bpy.context.temp_override(**there, edit_object=rig):
             bpy.ops.object.mode_set(mode="EDIT")
-        _add_bones(data, skeleton, unit_scale)
+        yield
         with bpy.context.temp_override(**there, edit_object=None):
             bpy.ops.object.mode_set(mode="OBJECT")
     finally:
         bpy.data.scenes.remove(workshop)
-    return rig
 
 
 def _add_bones(data: Any, skeleton: Skeleton, unit_scale: float) -> None:

@@ -7,6 +7,7 @@ import bpy
 from ...core.body.figure.look import Finish, Look
 from ...core.body.figure.palettes import Colour, Paint
 from ..bake.stamps import BAKED
+from ..keeping.states import AS_MADE, record, state_of
 
 _STUFFS = {
     Paint.SKIN: ("Skin", 0.55),
@@ -28,7 +29,7 @@ _GHOST_OPACITY = 0.4
 def material_for(look: Look, paint: Paint) -> bpy.types.Material:
     if look.finish == Finish.COLOUR:
         (stuff, roughness), colour = _STUFFS.get(paint, _CLOTH), look.colours[paint]
-        stuff += " " + bytes(round(255 * channel**0.4545) for channel in colour).hex()
+        stuff += " " + _code(colour)
     else:
         stuff, roughness, colour = look.finish.name.title(), 0.8, (0.82, 0.82, 0.82)
     name = f"IViHumans {stuff}"
@@ -38,7 +39,29 @@ def material_for(look: Look, paint: Paint) -> bpy.types.Material:
         name += "+"  # the author has made that one their own
     material = _new(name, colour, roughness, _GHOST_OPACITY if look.finish == Finish.GHOST else 1)
     material[BAKED] = True
+    record(material)
     return material
+
+
+def record_older_materials() -> None:
+    """Work out from their names how those were made that date from before this was recorded."""
+    roughnesses = dict([*_STUFFS.values(), _CLOTH])
+    for material in [m for m in bpy.data.materials if BAKED in m and AS_MADE not in m]:
+        if material.library:
+            continue
+        _, stuff, code, *_ = *material.name.rstrip("+").split(" "), "", ""
+        colour: Any = material.diffuse_color[:3]
+        is_named = _code(colour) == code or colour[0] == colour[1] == colour[2]
+        opacity = _GHOST_OPACITY if stuff == "Ghost" else 1
+        model = _new(
+            "Model", colour if is_named else (0, 0, 0), roughnesses.get(stuff, 0.8), opacity
+        )
+        record(material, state_of(model) | {"name": material.name})
+        bpy.data.materials.remove(model)
+
+
+def _code(colour: Colour) -> str:
+    return bytes(min(round(255 * channel**0.4545), 255) for channel in colour).hex()
 
 
 def _new(name: str, colour: Colour, roughness: float, opacity: float) -> bpy.types.Material:

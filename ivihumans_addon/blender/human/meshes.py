@@ -1,5 +1,6 @@
 """The figure's surfaces as skinned meshes."""
 
+import json
 from typing import Any
 
 import bpy
@@ -12,6 +13,7 @@ from ...core.body.figure.palettes import Paint
 from ...core.body.figure.skinning import WEIGHT_STEPS, influences
 from ...core.body.figure.surface import Surface
 from ...core.body.skeleton import JOINTS
+from ..bake.stamps import PAINTS
 from ..meshes import write_faces
 from .materials import material_for
 
@@ -41,13 +43,14 @@ def new_skinned(
 
 def _paint(mesh: Any, surface: Surface, look: Look) -> None:
     slots = np.zeros(len(Paint), np.int32)
-    materials = []
-    for paint in np.unique(surface.paints):
-        material = material_for(look, Paint(paint))
-        if material not in materials:
-            materials.append(material)
+    worn: dict[Any, list[str]] = {}
+    for paint in map(Paint, np.unique(surface.paints)):
+        material = material_for(look, paint)
+        if material not in worn:
             mesh.materials.append(material)
-        slots[paint] = materials.index(material)
+        worn.setdefault(material, []).append(paint.name)
+        slots[paint] = list(worn).index(material)
+    mesh[PAINTS] = json.dumps(list(worn.values()))
     indices = mesh.attributes.new("material_index", "INT", "FACE")
     indices.data.foreach_set("value", slots[surface.paints])
 

@@ -1,6 +1,7 @@
 """Making a crowd bake: the bodies, the courses, and the object whose nodes put them together."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import bpy
@@ -13,19 +14,22 @@ from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
 from ..agents.roster import Member
 from ..bake.armatures import parts_of
-from ..bake.cast import bake_collection
 from ..bake.clips import ClipLibrary
 from ..bake.cues import ReadCue
-from ..bake.stamps import BAKED
+from ..bake.stamps import BAKED, IDS, ROLE, STOCK, UNWATCHED
+from ..keeping.datablocks import discard
+from ..keeping.ledger import enlist, give_role, made, record_made
+from ..keeping.renewing import renewed
+from ..keeping.states import item_path
 from ..speech.lines import lines_of
 from .bodies import body_of, built_in_model
 from .characters import character_model
 from .looks import dress
 from .meshes import new_table
-from .records import IDS, STOCK, discard_stock
+from .records import crowds_in
 from .settings import instance_settings, turn_dials
 from .tables import Table, people_and_courses, pose_table
-from .tree import Stock, crowd_tree
+from .tree import DIALS, Stock, crowd_tree
 
 MOST_ROWS = 2**24  # of a table: nodes count in single precision
 MOST_BODIES = 400
@@ -106,20 +110,50 @@ class CrowdBake:
         self._tree = crowd_tree(Stock(courses, poses, wholes, parts, bones), scope, self.timeline)
         self._tree[STOCK] = stock
 
+    def _predecessor(self, leaving: list[Any], role: str) -> Any:
+        """The crowd that had most of these people. If it stays for others, a copy of it."""
+
+        def shared(obj: Any) -> int:
+            ids = np.frombuffer(obj.data.get(IDS, b""), np.int64)
+            return int(np.isin(ids, self._dressing.ids).sum())
+
+        staying = [crowd.object for crowd in crowds_in(self.scene) if shared(crowd.object)]
+        last = max(
+            [*leaving, *staying],
+            key=lambda o: (shared(o) > 0, o in leaving, shared(o)),
+            default=None,
+        )
+        if last not in staying:
+            return last
+        copy = last.copy()
+        copy.data, copy[ROLE] = last.data.copy(), role
+        for collection in last.users_collection:
+            collection.objects.link(copy)
+        enlist(self.scene, [copy])
+        return copy
+
     def abandon(self) -> None:
-        discard_stock(self._stock, self._tree)
+        discard(filter(None, (self._tree, self._stock)))
         self._stock = self._tree = None
 
-    def finish(self, take_id: str) -> list[str]:
-        """Returns notes for the author."""
+    def finish(self, take_id: str, leaving: list[Any]) -> list[str]:
+        """It takes the place of one of the crowds that are `leaving`. Returns notes."""
         scene, scale = self.scene, self.timeline.unit_scale
         obj = new_table("IViHumans Crowd", self._people)
         obj.data[IDS] = self._dressing.ids.tobytes()
         obj.location, obj.scale = (self.take.tracks.origin / scale).tolist(), [1 / scale] * 3
         obj.lock_location = obj.lock_rotation = obj.lock_scale = [True] * 3
         obj.modifiers.new("Crowd", "NODES").node_group = self._tree
-        bake_collection(scene).objects.link(obj)
+        obj.data[UNWATCHED] = [item_path("attributes", name) for name in ("shown", "offset")]
+        self._tree[UNWATCHED] = [item_path("nodes", name) for name in DIALS.values()]
+        roles = {each[ROLE] for each in made(scene, "Crowd")}
+        role = next(role for number in count(1) if (role := f"Crowd/{number}") not in roles)
+        give_role(obj, role, next(iter(self.members.values())))
+        record_made(obj)
         self._stock = self._tree = None
+        last = self._predecessor(leaving, role)
+        with renewed(scene, [obj], {obj: last} if last else {}) as standing:
+            obj = standing[obj]
 
         settings = instance_settings(scene)
         record = settings.crowds.add()

@@ -1,5 +1,6 @@
 """Promoting, hiding and moving one person of a bake, without simulating again."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -62,7 +63,8 @@ def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
         if take and agent_id in take.ids:
             Bake(context, take, ids={agent_id}).run()
         elif not wants_rig:
-            remove_rig(scene, agent_id)
+            for note in remove_rig(scene, agent_id):
+                warnings.warn(note, stacklevel=4)
     except AuthoringError:
         _store(scene, agent_id, title, before)
         raise

@@ -10,26 +10,15 @@ from mathutils.kdtree import KDTree
 
 from ...core.arrays import Array
 from ...core.body.crowd.skins import Skin
-from ..bake.cast import discard
 from ..bake.stamps import BAKED
+from ..keeping.datablocks import discard
+from ..keeping.layers import LAYOUTS
 from .tree import INFLUENCE
-
-# By Blender's type of attribute: the name of its value, its width and numpy's type.
-_LAYOUTS = {
-    "FLOAT": ("value", 1, np.float32),
-    "INT": ("value", 1, np.int32),
-    "INT8": ("value", 1, np.int8),
-    "BOOLEAN": ("value", 1, np.bool_),
-    "FLOAT2": ("vector", 2, np.float32),
-    "FLOAT_VECTOR": ("vector", 3, np.float32),
-    "FLOAT_COLOR": ("color", 4, np.float32),
-    "BYTE_COLOR": ("color", 4, np.float32),
-}
 
 
 def read(mesh: Any, name: str) -> Array:
     attribute = mesh.attributes[name]
-    key, width, dtype = _LAYOUTS[attribute.data_type]
+    key, width, dtype = LAYOUTS[attribute.data_type]
     values = np.empty((len(attribute.data), width), dtype)
     attribute.data.foreach_get(key, values.ravel())
     return values if width > 1 else values[:, 0]
@@ -41,7 +30,7 @@ def write(mesh: Any, name: str, values: Array, kind: str = "", domain: str = "PO
         whole = "INT8" if values.dtype == np.int8 else "INT"
         kind = "FLOAT_VECTOR" if values.ndim > 1 else "FLOAT" if values.dtype.kind == "f" else whole
     attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
-    key, _, dtype = _LAYOUTS[kind]
+    key, _, dtype = LAYOUTS[kind]
     attribute.data.foreach_set(key, np.ascontiguousarray(values, dtype).ravel())
 
 
@@ -101,7 +90,7 @@ class Sheet:
         self.attributes = {
             each.name: (read(mesh, each.name), each.data_type, each.domain)
             for each in mesh.attributes
-            if each.data_type in _LAYOUTS
+            if each.data_type in LAYOUTS
             and each.domain != "EDGE"
             and not each.name.startswith((".", "position", "ivihumans_", "custom_normal"))
         }

@@ -9,18 +9,17 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.body.keys import Keys
-from ..bake.cast import discard, give_back
+from ..bake.cast import give_back
 from ..bake.settings import bake_settings
-from ..bake.stamps import BAKED
+from ..bake.stamps import IDS
+from ..keeping.ledger import made
+from ..keeping.renewing import retire
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
 from ..objects import in_scene
 from ..properties import settings_of
 from ..restoring import set_until_exit
 from .settings import edits_of, instance_settings
-
-IDS = "ivihumans_ids"  # on a crowd's mesh: the int64 id of each point
-STOCK = "ivihumans_stock"  # on its node tree: the collection of all that the nodes read
 
 
 def crowds_in(scene: bpy.types.Scene) -> list[Any]:
@@ -102,37 +101,26 @@ def refresh_crowds(scene: bpy.types.Scene) -> None:
             cover(obj, [Curve("hide_render", 0, "Visibility", Keys.constant(scene.frame_start, 1))])
 
 
-def retire_crowds(scene: bpy.types.Scene, ids: Sequence[int] | None = None) -> None:
-    """Remove them all, or those that hold nobody but these agents."""
+def forget_crowds(scene: bpy.types.Scene, ids: Sequence[int] | None = None) -> list[Any]:
+    """Drop all their records, or of those that hold nobody but these agents.
+
+    Returns the objects, also those set aside, that no record has now.
+    """
     crowds, borrowed = instance_settings(scene).crowds, _borrowed(scene)
     for index in reversed(range(len(crowds))):
         crowd = crowds[index]
         if ids is None or not crowd.object or np.isin(ids_in(crowd), _joined([ids])).all():
             for obj in {each.object for each in crowd.originals} - borrowed - {None}:
                 give_back(obj)
-            obj = crowd.object
             crowds.remove(index)
-            if obj:
-                _discard_crowd(obj)
+    return _unrecorded(scene)
 
 
-def _discard_crowd(obj: Any) -> None:
-    trees = {getattr(modifier, "node_group", None) for modifier in obj.modifiers}
-    discard([obj])
-    for tree in trees:
-        if tree and STOCK in tree and not tree.users:  # a duplicate of the crowd may still use it
-            discard_stock(tree[STOCK], tree)
+def _unrecorded(scene: bpy.types.Scene) -> list[Any]:
+    recorded = {crowd.object for crowd in instance_settings(scene).crowds}
+    return [obj for obj in made(scene, "Crowd") if obj not in recorded]
 
 
-def discard_stock(stock: Any, tree: Any = None) -> None:
-    if tree:
-        bpy.data.batch_remove(_with_groups(tree))
-    if stock:
-        discard(stock.all_objects)
-        bpy.data.batch_remove([stock, *stock.children])
-
-
-def _with_groups(tree: Any) -> set[Any]:
-    """Not any that the author has added to it."""
-    inner = {node.node_tree for node in tree.nodes if node.type == "GROUP"}
-    return {tree}.union(*(_with_groups(group) for group in inner if group and BAKED in group))
+def retire_crowds(scene: bpy.types.Scene) -> None:
+    """Those that no record has."""
+    retire(scene, _unrecorded(scene))

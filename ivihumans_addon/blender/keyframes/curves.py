@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.body.keys import Keys
 from .actions import SLOTTED
 
-_CONSTANT, _ALIGNED = 0, 3  # Blender's numbers for an interpolation and a handle
+_CONSTANT, _BEZIER, _ALIGNED = 0, 2, 3  # Blender's numbers for interpolations and a handle
 
 
 class Curve(NamedTuple):
@@ -50,13 +51,17 @@ def write_curves(action: Any, curves: Iterable[Curve]) -> None:
         if group not in groups:
             groups[group] = channels.groups.new(group)
         curve.group = groups[group]
-        _write_keys(curve.keyframe_points, keys)
+        write_keys(curve.keyframe_points, keys)
     action.update_tag()
 
 
-def _write_keys(points: Any, keys: Keys) -> None:
+def interpolation_of(keys: Keys) -> int:
+    return _CONSTANT if keys.slopes is None and len(keys.frames) > 1 else _BEZIER
+
+
+def key_table(keys: Keys) -> Array:
+    """(3, k, 2) float32."""
     count = len(keys.frames)
-    points.add(count)
     # The keys, then their left and right handles. A third of the way along, handles make the
     # Bézier the very cubic that the keys were chosen for.
     table = np.empty((3, count, 2), np.float32)
@@ -70,6 +75,14 @@ def _write_keys(points: Any, keys: Keys) -> None:
         table[1, :, 1] -= thirds[:-1] * keys.slopes
         table[2, :, 0] += thirds[1:]
         table[2, :, 1] += thirds[1:] * keys.slopes
+    return table
+
+
+def write_keys(points: Any, keys: Keys) -> None:
+    """Into a curve that has none."""
+    count, table = len(keys.frames), key_table(keys)
+    points.add(count)
+    if keys.slopes is not None:
         aligned = np.full(count, _ALIGNED, np.int32)
         points.foreach_set("handle_left_type", aligned)
         points.foreach_set("handle_right_type", aligned)

@@ -11,11 +11,16 @@ from typing import Any
 import bpy
 
 from ..bake.stamps import BAKED, WRITTEN, baked_channels
+from ..keeping.aside import WAITING, keep
 from .actions import SLOTTED, set_value_at, value_at
-from .curves import Curve, assign_action, channels_of, new_action, write_curves
+from .curves import Curve, assign_action, channels_of, new_action
+from .edits import CARRIED, KEYS, has_edits, rewrite, take_over
+
+SHELVED = "ivihumans_shelved"  # on a datablock with no bake: the last one's edited curves
 
 _COVERED = "ivihumans_covered"
 _DISPLACED = "ivihumans_displaced"  # the NLA track that holds what was the active action
+_RANGE = "ivihumans_range"  # of an action that has been emptied
 _TRACK = "IViHumans Bake"
 
 
@@ -27,8 +32,9 @@ def _users(owner: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _own(owner: Any) -> tuple[Any, Any]:
-    ours = (pair for pair in _users(owner) if pair[0].action and BAKED in pair[0].action)
-    return next(ours, (None, None))
+    ours = [pair for pair in _users(owner) if pair[0].action and BAKED in pair[0].action]
+    # Not a copy that the author has stashed.
+    return min(ours, key=lambda pair: bool(pair[1] and pair[1].mute), default=(None, None))
 
 
 def baked_action(owner: Any) -> Any:
@@ -77,17 +83,39 @@ def _push_down(data: Any, name: str) -> Any:
     return track
 
 
-def _erase(owner: Any, user: Any) -> None:
-    """Remove what the last bake wrote, and uncover the values."""
-    if user.action.users - user.action.use_fake_user > 1:  # the author has a linked duplicate
-        assign_action(user, user.action.copy())
-    action = user.action
-    written = baked_channels(action)
-    channels = channels_of(action)
-    for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in written]:
-        channels.fcurves.remove(curve)
-    for path, value in json.loads(action.get(_COVERED, "{}")).items():
+def _holders(owner: Any, action: Any) -> list[Any]:
+    """More than one, if the author has split or repeated the bake's strip."""
+    return [user for user, _ in _users(owner) if user.action == action]
+
+
+def bare(owner: Any) -> Any:
+    """Uncover the values under the bake's curves. Returns its action, which no other now shares."""
+    if not (action := hasattr(owner, "animation_data") and baked_action(owner)):
+        return None
+    owner.animation_data.use_tweak_mode = False
+    holders = _holders(owner, action)
+    if action.users - action.use_fake_user > len(holders):  # the author has a linked duplicate
+        action = action.copy()
+        for user in holders:
+            assign_action(user, action)
+    for path, value in json.loads(action.pop(_COVERED, "{}")).items():
         set_value_at(owner, path, value)
+    return action
+
+
+def _open(owner: Any) -> Any:
+    """A new action for the bake, over the author's own animation but under a fix layer."""
+    data, action = owner.animation_data, new_action(f"{owner.name} Bake", owner)
+    data.use_tweak_mode, action[BAKED] = False, True
+    if BAKED in owner and data.action and data.action_blend_type != "REPLACE":
+        track = data.nla_tracks.new()
+        track.name = _TRACK
+        assign_action(track.strips.new(action.name, 0, action), action)
+        return action
+    if data.action:
+        action[_DISPLACED] = _push_down(data, data.action.name).name
+    assign_action(data, action)
+    return action
 
 
 def cover(owner: Any, curves: Sequence[Curve]) -> None:
@@ -98,56 +126,65 @@ def cover(owner: Any, curves: Sequence[Curve]) -> None:
     if getattr(owner, "override_library", None):
         owner.override_library.is_system_override = False  # or Blender drops the change on loading
     data = owner.animation_data or owner.animation_data_create()
-    data.use_tweak_mode = False
-    user, track = _own(owner)
-    if user:
-        _erase(owner, user)
-    else:
-        user, action = data, new_action(f"{owner.name} Bake", owner)
-        action[BAKED] = True
-        if data.action:
-            action[_DISPLACED] = _push_down(data, data.action.name).name
-        assign_action(data, action)
-    action = user.action
-    channels = channels_of(action)
-    wanted = {(curve.path, curve.index) for curve in curves}
-    for curve in [c for c in channels.fcurves if (c.data_path, c.array_index) in wanted]:
-        channels.fcurves.remove(curve)
-    action[WRITTEN] = json.dumps(sorted(wanted))
+    action = bare(owner) or _open(owner)
+    if shelved := owner.get(SHELVED):
+        del owner[SHELVED]
+        take_over(shelved, action)
+        if shelved.users == shelved.use_fake_user:
+            bpy.data.actions.remove(shelved)
+    before = json.loads(action.pop(_RANGE, "null")) or tuple(action.frame_range)
     paths = {curve.path for curve in curves}
     if BAKED in owner:  # every bake keys the same bones of its own rigs
         paths = {path for path in paths if not path.startswith("pose.")}
     action[_COVERED] = json.dumps({path: value_at(owner, path) for path in paths})
-    write_curves(action, curves)
-    if track:
-        # The strip keeps any offset that the author gave it.
-        first, last = action.frame_range
-        shift = user.frame_start + (first - user.action_frame_start) * user.scale
-        user.action_frame_end, user.action_frame_start, user.action_frame_end = last, first, last
-        user.frame_start_ui = shift
+    rewrite(action, curves, owner.name)
+    for strip in (user for user in _holders(owner, action) if user != data):
+        _fit(strip, before)
     owner.update_tag()
+
+
+def _fit(strip: Any, before: Sequence[float]) -> None:
+    """To its action's new length. It keeps any offset and trimming that the author gave it."""
+    first, last = strip.action.frame_range
+    if strip.action_frame_start > before[0] + 0.5:
+        first = strip.action_frame_start
+    if strip.action_frame_end < before[1] - 0.5:
+        last = strip.action_frame_end
+    shift = strip.frame_start + (first - strip.action_frame_start) * strip.scale
+    strip.action_frame_end, strip.action_frame_start, strip.action_frame_end = last, first, last
+    strip.frame_start_ui = shift
+
+
+def _shelve_edits(owner: Any, action: Any) -> None:
+    """The next bake of this datablock takes them up again."""
+    copy = owner[SHELVED] = action.copy()
+    copy.name = f"{owner.name} Set Aside"
+    del copy[BAKED]
+    keep(copy, WAITING)
 
 
 def uncover(owner: Any) -> None:
     """Leave the datablock as the author had it."""
-    user, track = _own(owner)
-    if not user:
+    if not (action := bare(owner)):
         return
-    data = owner.animation_data
-    data.use_tweak_mode = False
-    _erase(owner, user)
-    action = user.action
-    displaced = data.nla_tracks.get(action.get(_DISPLACED, ""))
-    if channels_of(action).fcurves:  # the author keyed something else in it, so it is theirs now
-        for mark in {BAKED, WRITTEN, _COVERED, _DISPLACED} & set(action.keys()):
-            del action[mark]
+    data, (user, track) = owner.animation_data, _own(owner)
+    if has_edits(action):
+        _shelve_edits(owner, action)
+    length, channels = list(action.frame_range), channels_of(action)
+    for curve in written_curves(owner):
+        channels.fcurves.remove(curve)
+    for mark in (WRITTEN, KEYS, CARRIED):
+        action.pop(mark, None)
+    if track:  # The empty strip holds the bake's place among the author's layers.
+        action[_RANGE] = action.get(_RANGE) or json.dumps(length)
         return
-    if track:
-        track.strips.remove(user)
-        if not track.strips:
-            data.nla_tracks.remove(track)
+    displaced = data.nla_tracks.get(action.pop(_DISPLACED, ""))
+    if channels.fcurves:  # the author keyed something else in it, so it is theirs now
+        del action[BAKED]
+        return
+    user.action = None
     bpy.data.actions.remove(action)
-    if displaced and len(displaced.strips) == 1 and not data.action:
+    if displaced and len(displaced.strips) == 1:
         strip = displaced.strips[0]
         assign_action(data, strip.action, strip.action_slot if SLOTTED else None)
         data.action_blend_type, data.action_extrapolation = strip.blend_type, strip.extrapolation

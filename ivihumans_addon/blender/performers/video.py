@@ -16,48 +16,58 @@ from ...core.net.faces.pictures import SIDE
 from ...core.take import Take
 from ...core.world.bodies import Posture
 from ..agents.roster import Member, members
-from ..bake.cast import bake_collection, discard, own_parts, record_of
-from ..bake.channels import face_shapes
-from ..bake.stamps import BAKED
+from ..bake.cast import record_of
+from ..bake.stamps import BAKED, LOOK
 from ..human.building import look_of
 from ..human.meshes import new_skinned
 from ..instances.looks import as_instanced
 from ..instances.settings import Edit, edits_of
+from ..keeping.ledger import Key, give_role, key_of, made
+from ..keeping.renewing import renew_all
+from ..keeping.states import record as record_state
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
 from ..units import take_timeline
 
-VIDEO = "ivihumans_video"  # marks a plain head
 _LARGEST_SHEET = 4096  # pixels across
 MOST_PICTURES = (2 * _LARGEST_SHEET // SIDE) ** 2  # of one agent, at half their size
 
 
 def remove_videos(scene: bpy.types.Scene) -> None:
-    discard([obj for obj in scene.objects if VIDEO in obj and BAKED in obj and not obj.library])
-    unused = [each for each in bpy.data.images if VIDEO in each and not each.users]
-    bpy.data.batch_remove(unused)
+    renew_all(scene, "Video", [])
 
 
 def bake_videos(scene: bpy.types.Scene, take: Take) -> list[str]:
-    remove_videos(scene)
-    if PICTURES not in take.records:
-        return []
-    filmed = {take.ids[column]: column for column in np.unique(take.records[PICTURES]["agent"])}
+    columns = np.unique(take.records[PICTURES]["agent"]) if PICTURES in take.records else ()
+    filmed = {take.ids[column]: column for column in columns}
+    faces = {key_of(obj): obj for obj in made(scene, "Face")}
+    heads: dict[Any, list[Curve]] = {}
     notes = []
-    for member in members(scene):
+    for member in members(scene) if filmed else ():
         if member.agent.id in filmed and (record := record_of(scene, member.agent.id)):
-            faces = [obj for obj in own_parts(record.rig) if face_shapes(obj)]
-            if faces and not record.character:
-                notes += _bake(scene, take, filmed[member.agent.id], member, faces[0])
+            face = faces.get(Key(member.agent.id, "Face"))
+            if face and not record.character and face.get(LOOK) == record.look:
+                notes += _bake(scene, take, filmed[member.agent.id], member, face, heads)
             else:
                 notes.append(
                     f"Agent '{member.agent.name}' does not show the video of its face, which needs "
                     "the built-in human in full detail. Drive it with parameters instead."
                 )
+    curves = list(heads.values())
+    for head, own in zip(renew_all(scene, "Video", list(heads)), curves, strict=True):
+        cover(head, own)
     return notes
 
 
-def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face: Any) -> list[str]:
+def _bake(
+    scene: bpy.types.Scene,
+    take: Take,
+    column: int,
+    member: Member,
+    face: Any,
+    heads: dict[Any, list[Curve]],
+) -> list[str]:
+    """Adds a new head and its curves to `heads`."""
     name, height = member.agent.name, take.heights[column]
     promoted = edits_of(scene).get(member.agent.id, Edit()).promoted
     look = look_of(member.source, member.agent.id, height)
@@ -75,15 +85,15 @@ def _bake(scene: bpy.types.Scene, take: Take, column: int, member: Member, face:
     image, across = _sheet(f"{name} Video", [messages[each] for each in used[::every]], look)
 
     head: Any = new_skinned(f"{name} Video", video_head(look), look, face.parent, clock.unit_scale)
-    head[BAKED] = head.data[BAKED] = head[VIDEO] = True
-    bake_collection(scene).objects.link(head)
+    head[BAKED] = head.data[BAKED] = True
+    give_role(head, "Video", member)
     _wear(head, image, across)
     warp = head.modifiers.new("Pages", "UV_WARP")
     turns = [
         Curve(warp.path_from_id("offset"), axis, "Video", Keys.steps(frames, place / across))
         for axis, place in enumerate(np.divmod(pages // every, across)[::-1])
     ]
-    cover(head, turns + _visibility(frames, present & filmed))
+    heads[head] = turns + _visibility(frames, present & filmed)
     cover(face, _visibility(frames, present & ~filmed))
     thinned = f"Agent '{name}' shows one in {every} of its pictures: {MOST_PICTURES:,} fit a bake."
     return [thinned] if every > 1 else []
@@ -108,7 +118,7 @@ def _sheet(name: str, messages: list[bytes], look: Look) -> tuple[Any, int]:
     image: Any = bpy.data.images.new(name, across * side, across * side)
     image.pixels.foreach_set(pixels.ravel())
     image.pack()
-    image[BAKED] = image[VIDEO] = True
+    image[BAKED] = True
     return image, across
 
 
@@ -125,3 +135,4 @@ def _wear(head: Any, image: Any, across: int) -> None:
     nodes.active = texture = nodes.new("ShaderNodeTexImage")
     texture.image, texture.location = image, (-320, 300)
     material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    record_state(material)

@@ -12,6 +12,8 @@ import numpy as np
 from ...core.sketch.history import RECORD, History
 from ...core.take import Take
 from ..bake.stamps import BAKED
+from ..keeping.datablocks import discard_unused, successor
+from ..keeping.states import record
 from ..units import take_timeline
 from .settings import board_settings
 from .solids import is_built, joined, mesh_of, placed, prism, site_of
@@ -25,11 +27,12 @@ def is_baked(board: Any) -> bool:
 
 
 def bake_walls(scene: bpy.types.Scene, take: Take) -> list[str]:
-    clear_walls(scene)
     board = board_settings(scene)
     if RECORD not in take.records:
+        clear_walls(scene)
         return []
     if not is_built(scene, board) or len(board.floor.data.vertices) != 4:
+        clear_walls(scene)
         return ["The board's changing walls are not baked: its level is gone or reshaped."]
     history = History.of(take.records[RECORD])
     starts, ends, outlines = zip(*history.spans(), strict=True)
@@ -46,11 +49,15 @@ def bake_walls(scene: bpy.types.Scene, take: Take) -> list[str]:
     for material in board.walls.data.materials:
         mesh.materials.append(material)
     holder = bpy.data.objects.new("Changing Walls", mesh)
-    holder[BAKED] = True
-    modifier = board.walls.modifiers.new(_MODIFIER, "NODES")
-    modifier.node_group = _player(holder, float(frames(min(starts))))
-    # First, so that the author's own modifiers work on these walls too.
-    board.walls.modifiers.move(len(board.walls.modifiers) - 1, 0)
+    holder[BAKED] = mesh[BAKED] = True
+    record(tree := _player(holder, float(frames(min(starts)))))
+    if not (modifier := board.walls.modifiers.get(_MODIFIER)):
+        modifier = board.walls.modifiers.new(_MODIFIER, "NODES")
+        # First, so that the author's own modifiers work on these walls too.
+        board.walls.modifiers.move(len(board.walls.modifiers) - 1, 0)
+    last = modifier.node_group
+    modifier.node_group = successor(last, tree, {}) if last and BAKED in last else tree
+    discard_unused(each for each in (last, tree) if each and BAKED in each)
     return []
 
 
@@ -97,7 +104,4 @@ def clear_walls(scene: bpy.types.Scene) -> None:
     modifier = board.walls.modifiers[_MODIFIER]
     tree = modifier.node_group
     board.walls.modifiers.remove(modifier)
-    if tree and not tree.users:
-        holders = [n.inputs[0].default_value for n in tree.nodes if n.type == "OBJECT_INFO"]
-        ours = [obj for obj in holders if obj and BAKED in obj]
-        bpy.data.batch_remove([tree, *ours, *(obj.data for obj in ours)])
+    discard_unused([tree] if tree and BAKED in tree else [])

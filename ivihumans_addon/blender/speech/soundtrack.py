@@ -2,10 +2,10 @@
 
 import math
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -19,8 +19,9 @@ from ...core.body.speech.utterance import Utterance, utterances
 from ...core.body.speech.wording import shown
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
+from ...core.world.scenario import Agent
 from ..agents.roster import agent_objects, members
-from ..bake.stamps import BAKED
+from ..keeping.strips import Withdrawn, withdraw_strips
 from ..render.worker import SUBTITLES, strips_of
 from ..units import take_timeline, timeline
 from .lines import lines_of
@@ -32,6 +33,13 @@ _UNNOTICED = 0.2  # seconds of the end of a line, which are mostly silence
 _TOP_CHANNEL = 128  # Blender's
 
 
+class Sound(NamedTuple):
+    label: str
+    frame: int
+    audio: Audio
+    role: str  # by which the next bake knows it
+
+
 def bake_soundtrack(scene: Any, take: Take) -> list[str]:
     clock = take_timeline(scene, take)
     said, notes = _everything_said(scene, take, clock)
@@ -41,7 +49,7 @@ def bake_soundtrack(scene: Any, take: Take) -> list[str]:
             {"start": clock.frame(start), "end": clock.frame(end), "text": text}
             for start, end, text in subtitles
         ]
-    audible = [(name, each) for name, each in said if each.line.audio]
+    audible = [(agent, each) for agent, each in said if each.line.audio]
     if audible and not bpy.app.build_options.audaspace:
         return [*notes, "This Blender was built without sound, so the lines are silent."]
     try:
@@ -52,27 +60,13 @@ def bake_soundtrack(scene: Any, take: Take) -> list[str]:
 
 def clear_soundtrack(scene: Any) -> None:
     scene.pop(SUBTITLES, None)
-    if scene.sequence_editor:
-        sounds = _remove_strips(strips_of(scene.sequence_editor))
-        bpy.data.batch_remove([sound for sound in sounds if not sound.users])
-
-
-def _remove_strips(strips: Any) -> set[Any]:
-    """The bake's, also from meta strips. Returns their sounds."""
-    sounds = set()
-    for strip in list(strips):
-        if strip.type == "META":
-            sounds |= _remove_strips(strips_of(strip))
-        elif strip.type == "SOUND" and strip.sound and BAKED in strip.sound:
-            sounds.add(strip.sound)
-            strips.remove(strip)
-    return sounds
+    withdraw_strips(scene)
 
 
 def _everything_said(
     scene: Any, take: Take, clock: Timeline
-) -> tuple[list[tuple[str, Utterance]], list[str]]:
-    """Each line with its speaker's name, in order, and notes for the author."""
+) -> tuple[list[tuple[Agent, Utterance]], list[str]]:
+    """Each line with its speaker, in order, and notes for the author."""
     cues: dict[int, list[Cue]] = defaultdict(list)
     for given in cues_of(take):
         if given.cue.name or given.cue.sound:
@@ -93,7 +87,7 @@ def _everything_said(
         for each in utterances(lines, lines, agent.id):
             if each.start < take.seconds and each.end > 0:
                 # A crowd that says a line together has one voice, and is heard once.
-                said.setdefault((each.start, each.line), (agent.name, each))
+                said.setdefault((each.start, each.line), (agent, each))
                 if fault := _fault(each, member.source, cue_ends[each.start], take.seconds):
                     notes.append(f"Agent '{agent.name}': {fault}.")
     return sorted(said.values(), key=lambda pair: pair[1].start), list(dict.fromkeys(notes))[:5]
@@ -118,11 +112,12 @@ def why_silent(line: Line, speaker: Any) -> str | None:
     return "its lines are silent, as espeak-ng is not installed"
 
 
-def _add_strips(scene: Any, said: list[tuple[str, Utterance]], clock: Timeline) -> list[str]:
-    def placed(name: str, each: Utterance) -> tuple[str, int, Audio]:
+def _add_strips(scene: Any, said: list[tuple[Agent, Utterance]], clock: Timeline) -> list[str]:
+    def placed(agent: Agent, each: Utterance) -> Sound:
         frame = math.floor(clock.frame(each.start) + 1e-6)
-        label = f"{name}: {shown(each.line.text)}"[:48]
-        return label, frame, _as_heard(each, each.start - clock.time(frame))
+        label = f"{agent.name}: {shown(each.line.text)}"[:48]
+        audio = _as_heard(each, each.start - clock.time(frame))
+        return Sound(label, frame, audio, f"{agent.id} {each.line.text}")
 
     crowded = add_sounds(scene, "line", [placed(*pair) for pair in said])
     if crowded is None:
@@ -130,28 +125,30 @@ def _add_strips(scene: Any, said: list[tuple[str, Utterance]], clock: Timeline) 
     return [f"Too many speak at once at frame {crowded}: later lines have no sound."]
 
 
-def add_sounds(scene: Any, stem: str, sounds: Sequence[tuple[str, int, Audio]]) -> int | None:
-    """A packed strip of the bake's for each label, frame and sound, which come in order of time.
+def add_sounds(scene: Any, stem: str, sounds: Sequence[Sound]) -> int | None:
+    """A packed strip of the bake's for each sound. They come in order of time.
 
     Returns the frame at which the channels ran out, if they did.
     """
     if not sounds:
         return None
     strips = strips_of(scene.sequence_editor_create())
+    withdrawn, seen = Withdrawn(scene), Counter[str]()
     lowest = 1 + max((strip.channel for strip in strips), default=0)
     free_from = dict.fromkeys(range(lowest, _TOP_CHANNEL + 1), -math.inf)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for number, (label, frame, audio) in enumerate(sounds, 1):
+        for number, (label, frame, audio, role) in enumerate(sounds, 1):
             channel = next((c for c, since in free_from.items() if since <= frame), None)
             if channel is None:
                 return frame
             free_from[channel] = frame + audio.seconds * timeline(scene).fps + 2
             path = Path(folder, f"{stem} {number:03}.wav")
             write_wav(path, audio)
-            sound = strips.new_sound(label, str(path), channel, frame).sound
-            sound.pack()
-            sound.filepath = f"//sounds/{path.name}"  # where Unpack would write it
-            sound[BAKED] = True
+            strip = strips.new_sound(label, str(path), channel, frame)
+            strip.sound.pack()
+            strip.sound.filepath = f"//sounds/{path.name}"  # where Unpack would write it
+            seen[role] += 1
+            withdrawn.hand_over(strip, f"{role} {seen[role]}")
     return None
 
 

@@ -1,5 +1,6 @@
 """The cameras of a baked story: those that its scenes name, and the automatic one."""
 
+import json
 from itertools import pairwise
 from math import ceil, pi
 from typing import Any
@@ -13,9 +14,11 @@ from ...core.story.framing import frame_shot
 from ...core.story.journal import table_of
 from ...core.take import Take
 from ...core.world.clock import STEP
-from ..bake.cast import bake_collection
-from ..bake.stamps import BAKED
-from ..keyframes.curves import Curve, assign_action, new_action, write_curves
+from ..bake.stamps import BAKED, ROLE
+from ..keeping.ledger import give_role
+from ..keeping.renewing import renew_all
+from ..keyframes.curves import Curve
+from ..keyframes.layering import cover
 from ..restoring import frame_kept
 from ..scenery.animated import is_animated
 from ..units import timeline, world_matrix
@@ -24,6 +27,9 @@ from .settings import story_settings
 _MARKER = "Story: "  # begins the name of each timeline marker that a bake adds
 FULL_FIGURE = "ivihumans_full_figure"  # on a camera: its automatic twin keeps feet in frame
 _AUTOMATIC = "ivihumans_story_camera"
+_CUTS = "ivihumans_story_cuts"  # on the scene, by marker: how the bake set it, and any change to it
+
+Shots = dict[int, tuple[Any, Array | None]]
 
 
 def own_camera(scene: bpy.types.Scene, frame: float) -> Any:
@@ -34,39 +40,93 @@ def own_camera(scene: bpy.types.Scene, frame: float) -> Any:
         frames = {marker.frame: marker.camera for marker in passed or bound}
         return frames[max(frames) if passed else min(frames)]
     ours = [m.camera for m in scene.timeline_markers if m.name.startswith(_MARKER)]
-    is_ours = scene.camera and (scene.camera in ours or _AUTOMATIC in scene.camera)
+    is_ours = scene.camera and (scene.camera in ours or _is_automatic(scene.camera))
     return story_settings(scene).own_camera if is_ours else scene.camera
 
 
-def clear_cameras(scene: bpy.types.Scene) -> None:
+def _is_automatic(camera: Any) -> bool:
+    return _AUTOMATIC in camera and bool(camera.get(ROLE, True))  # a duplicate loses its role
+
+
+def _unbind(scene: bpy.types.Scene) -> None:
+    """Remove the bake's markers, noting those that the author has moved or bound otherwise."""
     own, markers = own_camera(scene, scene.frame_current), scene.timeline_markers
+    cuts = json.loads(scene.get(_CUTS, "{}"))
     for marker in [each for each in markers if each.name.startswith(_MARKER)]:
+        if cut := cuts.get(marker.name):
+            cut["shift"] = marker.frame - cut["frame"]
+            is_theirs = marker.camera and marker.camera.name != cut["camera"]
+            cut["instead"] = marker.camera.name if is_theirs else ""
         markers.remove(marker)
-    for obj in [each for each in scene.objects if _AUTOMATIC in each]:
-        owners: Any = (obj, obj.data)
-        actions = [each.animation_data.action for each in owners if each.animation_data]
-        bpy.data.batch_remove([*owners, *(each for each in actions if each and BAKED in each)])
+    scene.pop(_CUTS, None)
+    if changed := {name: cut for name, cut in cuts.items() if cut["shift"] or cut["instead"]}:
+        scene[_CUTS] = json.dumps(changed)
     if scene.camera != own:
         scene.camera = own
     story_settings(scene).own_camera = None
 
 
+def _bind(scene: bpy.types.Scene, cameras: dict[int, Any]) -> None:
+    """A marker for each camera, by its first frame."""
+    cuts = json.loads(scene.get(_CUTS, "{}"))
+    for number, (frame, camera) in enumerate(cameras.items(), 1):
+        cut = cuts.setdefault(name := f"{_MARKER}shot {number}", {"shift": 0, "instead": ""})
+        cut |= {"frame": frame, "camera": camera and camera.name}
+        marker = scene.timeline_markers.new(name, frame=frame + cut["shift"])
+        marker.camera = scene.objects.get(cut["instead"], camera)
+        if number == 1:
+            scene.camera = marker.camera
+    scene[_CUTS] = json.dumps(cuts)
+
+
+def clear_cameras(scene: bpy.types.Scene) -> None:
+    _unbind(scene)
+    renew_all(scene, "Camera", [])
+
+
 def bake_cameras(scene: bpy.types.Scene, take: Take) -> list[str]:
-    clear_cameras(scene)
+    _unbind(scene)
+    shots, notes = _shots(scene, take)
+    if not shots:
+        renew_all(scene, "Camera", [])
+        return notes
+    settings, first = story_settings(scene), take.timeline.frame_start
+    end = max(first + round(take.seconds * timeline(scene).fps), max(shots) + 1)
+    settings.own_camera = own_camera(scene, first)
+    framed = {}
+    for number, (start, stop) in enumerate(pairwise([*shots, end]), 1):
+        frames = np.arange(start, stop)
+        if settings.camera != "OFF" and (
+            own := _automatic(scene, take, frames, *shots[start], number)
+        ):
+            framed[start] = own
+    cameras = {start: camera for start, (camera, _) in shots.items()}
+    kept = renew_all(scene, "Camera", [camera for camera, _, _ in framed.values()])
+    for camera, (start, (_, moves, zooms)) in zip(kept, framed.items(), strict=True):
+        cameras[start] = camera
+        cover(camera, moves)
+        cover(camera.data, zooms)
+    _bind(scene, cameras)
+    theirs = [m for m in scene.timeline_markers if m.camera and not m.name.startswith(_MARKER)]
+    return [
+        f"Marker '{m.name}' switches cameras too, and overrules the story's." for m in theirs[:1]
+    ]
+
+
+def _shots(scene: bpy.types.Scene, take: Take) -> tuple[Shots, list[str]]:
+    """By first frame: the author's camera, and the eye in metres if the shot is not from there."""
     settings, scenes, cuts = story_settings(scene), table_of(take, "scenes"), table_of(take, "cuts")
     if not len(scenes) or (settings.camera == "OFF" and not any(scenes["camera"])):
-        return []
+        return {}, []
     if settings.camera == "CUT" and not len(cuts):
-        return ["The take was made without Follow and Cut. Simulate again to get that camera."]
+        return {}, ["The take was made without Follow and Cut. Simulate again to get that camera."]
     first, fps = take.timeline.frame_start, timeline(scene).fps
-    end = first + max(1, round(take.seconds * fps))
 
     def frame_of(time: float) -> int:
         """The first that shows what was decided at this time."""
         return first + ceil((time + STEP) * fps - 1e-4) if time > 0 else first
 
-    # By first frame: the author's camera, and the eye in metres if the shot is not from there.
-    shots: dict[int, tuple[Any, Array | None]] = {}
+    shots: Shots = {}
     if settings.camera == "CUT":
         for time, eye in zip(cuts["time"], cuts["eye"], strict=True):
             shots[frame_of(time) if shots else first] = own_camera(scene, first), eye
@@ -74,30 +134,21 @@ def bake_cameras(scene: bpy.types.Scene, take: Take) -> list[str]:
         shots[first] = own_camera(scene, first), None
         for time, _, name in scenes.tolist():
             if name and name not in scene.objects:
-                return [f"The story's camera '{name}' is gone or renamed. Simulate again."]
+                return {}, [f"The story's camera '{name}' is gone or renamed. Simulate again."]
             if name and scene.objects[name] != shots[max(shots)][0]:
                 shots[frame_of(time)] = scene.objects[name], None
         shots = {frame: shot for frame, shot in shots.items() if shot[0]}
         if not shots:
-            return ["Pan and Zoom needs a camera to stand at. Add one, or choose Follow and Cut."]
-    settings.own_camera = own_camera(scene, first)
-    for number, (start, stop) in enumerate(pairwise([*shots, max(end, max(shots) + 1)]), 1):
-        camera, eye = shots[start]
-        if settings.camera != "OFF":
-            camera = _automatic(scene, take, np.arange(start, stop), camera, eye, number) or camera
-        scene.timeline_markers.new(f"{_MARKER}shot {number}", frame=start).camera = camera
-        if number == 1:
-            scene.camera = camera
-    theirs = [m for m in scene.timeline_markers if m.camera and not m.name.startswith(_MARKER)]
-    return [
-        f"Marker '{m.name}' switches cameras too, and overrules the story's." for m in theirs[:1]
-    ]
+            return {}, [
+                "Pan and Zoom needs a camera to stand at. Add one, or choose Follow and Cut."
+            ]
+    return shots, []
 
 
 def _automatic(
     scene: bpy.types.Scene, take: Take, frames: Array, source: Any, eye: Array | None, number: int
-) -> Any:
-    """The camera of one shot."""
+) -> tuple[Any, list[Curve], list[Curve]] | None:
+    """A new camera for one shot, with its curves and its lens's."""
     scale, render = take.timeline.unit_scale, scene.render
     places = (
         _places(scene, source, frames) if eye is None else np.tile(eye / scale, (len(frames), 1))
@@ -118,15 +169,9 @@ def _automatic(
         frames, (camera.data.sensor_width / 2 / framing.half_width)[None], 0.02, 1
     )
     camera.location, camera.rotation_euler = pose[:3, 0], pose[3:, 0]
-    for owner, curves in (
-        (camera, [Curve(*path, "Camera", each) for path, each in zip(paths, keys, strict=True)]),
-        (camera.data, [Curve("lens", 0, "Camera", lens[0])]),
-    ):
-        action = new_action(owner.name, owner)
-        action[BAKED] = True
-        write_curves(action, curves)
-        assign_action(owner.animation_data_create(), action)
-    return camera
+    give_role(camera, f"Camera/{number}")
+    moves = [Curve(*path, "Camera", each) for path, each in zip(paths, keys, strict=True)]
+    return camera, moves, [Curve("lens", 0, "Camera", lens[0])]
 
 
 def _new_camera(scene: bpy.types.Scene, source: Any, name: str) -> Any:
@@ -144,8 +189,7 @@ def _new_camera(scene: bpy.types.Scene, source: Any, name: str) -> Any:
     for key in source.keys() if source else ():
         if not hasattr(camera, key):
             camera[key] = source[key]
-    camera[BAKED] = camera[_AUTOMATIC] = True
-    bake_collection(scene).objects.link(camera)
+    data[BAKED] = camera[BAKED] = camera[_AUTOMATIC] = True
     return camera
 
 

@@ -18,7 +18,7 @@ from ..bake.channels import OBJECT_GROUP, Keyer
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover, uncover
 from ..objects import in_scene
-from ..speech.soundtrack import add_sounds
+from ..speech.soundtrack import Sound, add_sounds
 from ..units import take_timeline, world_matrix
 from .settings import tennis_settings
 
@@ -78,7 +78,11 @@ def key_match(scene: bpy.types.Scene, take: Take) -> list[str]:
         settings.keyed_plants = plants
     if bpy.app.build_options.audaspace:  # The soundtrack has just cleared the last bake's.
         rallies = rally_sounds(match.tables["ball"], clock.fps)
-        add_sounds(scene, "rally", [("Rally", clock.frame_start + at, it) for at, it in rallies])
+        add_sounds(
+            scene,
+            "rally",
+            [Sound("Rally", clock.frame_start + at, it, "Rally") for at, it in rallies],
+        )
     if not all(record_of(scene, player) for player in match.players):
         notes.append(
             "A tennis player is not baked as a rig, so it makes no strokes. Bake it as one."

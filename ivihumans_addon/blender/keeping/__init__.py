@@ -1,0 +1,1 @@
+"""Keep the artist's work on baked things from one bake to the next."""
