@@ -38,6 +38,7 @@ _MODULES = (
     ".ivihumans_addon.blender.overlays.viewport",
     ".ivihumans_addon.blender.properties.objects",
     ".ivihumans_addon.blender.properties.scenes",
+    ".ivihumans_addon.blender.agents.roster",
     ".ivihumans_addon.blender.runs.set_aside",
     ".ivihumans_addon.blender.senses.object_settings",
     ".ivihumans_addon.blender.senses.profile_settings",

@@ -19,6 +19,7 @@ _KINDS = {
     "objects": "object",
     "actions": "action",
     "meshes": "mesh",
+    "armatures": "armature",
     "materials": "material",
     "node_groups": "node group",
     "sounds": "muted sound",

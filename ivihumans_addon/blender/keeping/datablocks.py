@@ -15,6 +15,7 @@ from .states import AS_MADE, State, as_made, changes, differences, record, state
 
 _PASSED_ON = "ivihumans_passed_on"  # a digest of the edited state that a successor took over
 SHARED = bpy.types.Material | bpy.types.NodeTree
+_WATCHED = SHARED | bpy.types.Armature
 
 
 def held_by(block: Any) -> set[Any]:
@@ -112,11 +113,11 @@ def discard(blocks: Iterable[Any]) -> None:
 
 
 def discard_unused(blocks: Iterable[Any]) -> None:
-    """Delete those that nothing uses. An edited material or node tree is set aside instead."""
+    """Delete those that nothing uses. What the artist has edited is set aside instead."""
     waiting = set(blocks)
     while unused := {block for block in waiting if not block.users}:
         waiting -= unused
-        for block in [each for each in unused if isinstance(each, SHARED) and AS_MADE in each]:
+        for block in [each for each in unused if isinstance(each, _WATCHED) and AS_MADE in each]:
             if changes(block) and block.get(_PASSED_ON) != _digest(block):
                 # A material is found again by its name.
                 found = as_made(block)["name"] == block.name and block.id_type == "MATERIAL"

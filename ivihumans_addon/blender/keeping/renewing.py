@@ -37,7 +37,7 @@ def renewed(
     standing: dict[Any, Any] = {each: each for new in fresh for each in (new, *data_of(new))}
     for new, old in pairs.items():
         standing[new] = old
-        standing |= dict(zip(data_of(new), data_of(old), strict=False))
+        standing |= dict(_data_pairs(new, old))
     replaced = {each for old in pairs.values() for b in (old, *data_of(old)) for each in held_by(b)}
     successors: dict[Any, Any] = {}
     for new, old in pairs.items():
@@ -54,6 +54,13 @@ def renewed(
     replaced |= {each for new in pairs for each in held_by(new)}
     bpy.data.batch_remove(list(pairs))
     discard_unused(replaced)
+
+
+def _data_pairs(new: Any, old: Any) -> list[tuple[Any, Any]]:
+    """Not a copied character's armatures, which are as the original's is now."""
+    if new.type == "ARMATURE" and ORIGINAL in new:
+        return []
+    return list(zip(data_of(new), data_of(old), strict=False))
 
 
 def _without_misfits(scene: bpy.types.Scene, pairs: dict[Any, Any]) -> dict[Any, Any]:
@@ -87,7 +94,7 @@ def _update(new: Any, old: Any, standing: dict[Any, Any], successors: dict[Any, 
             return successor(now, target, successors)
         return standing.get(target, target)
 
-    blocks = [(new, old), *zip(data_of(new), data_of(old), strict=False)]
+    blocks = [(new, old), *_data_pairs(new, old)]
     for _, kept in blocks:
         bare(kept)
     if AS_MADE not in old:

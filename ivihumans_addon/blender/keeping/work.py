@@ -51,7 +51,7 @@ def _is_foreign(user: Any, block: Any, obj: Any) -> bool:
         if user.get(ROLE):
             return key_of(user).agent != key_of(obj).agent
         return block != user.data or block == obj  # a linked duplicate keeps its mesh anyway
-    if isinstance(user, bpy.types.Key) and BAKED in user:
+    if isinstance(user, bpy.types.Key | bpy.types.Armature | bpy.types.Mesh) and BAKED in user:
         return False  # a copied character's own drivers
     return not isinstance(user, _ONLOOKERS) and user not in data_of(obj)
 

@@ -24,7 +24,7 @@ from ..instances.looks import as_instanced
 from ..instances.settings import Edit, edits_of
 from ..keeping.ledger import Key, give_role, key_of, made
 from ..keeping.renewing import renew_all
-from ..keeping.states import record as record_state
+from ..keeping.states import record, stem
 from ..keyframes.curves import Curve
 from ..keyframes.layering import cover
 from ..units import take_timeline
@@ -44,9 +44,9 @@ def bake_videos(scene: bpy.types.Scene, take: Take) -> list[str]:
     heads: dict[Any, list[Curve]] = {}
     notes = []
     for member in members(scene) if filmed else ():
-        if member.agent.id in filmed and (record := record_of(scene, member.agent.id)):
+        if member.agent.id in filmed and (baked := record_of(scene, member.agent.id)):
             face = faces.get(Key(member.agent.id, "Face"))
-            if face and not record.character and face.get(LOOK) == record.look:
+            if face and not baked.character and face.get(LOOK) == baked.look:
                 notes += _bake(scene, take, filmed[member.agent.id], member, face, heads)
             else:
                 notes.append(
@@ -56,6 +56,9 @@ def bake_videos(scene: bpy.types.Scene, take: Take) -> list[str]:
     curves = list(heads.values())
     for head, own in zip(renew_all(scene, "Video", list(heads)), curves, strict=True):
         cover(head, own)
+    for image in (each for each in bpy.data.images if BAKED in each and not each.library):
+        if stem(image.name) not in bpy.data.images:  # the last bake's had the name
+            image.name = stem(image.name)
     return notes
 
 
@@ -135,4 +138,4 @@ def _wear(head: Any, image: Any, across: int) -> None:
     nodes.active = texture = nodes.new("ShaderNodeTexImage")
     texture.image, texture.location = image, (-320, 300)
     material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
-    record_state(material)
+    record(material)
