@@ -73,6 +73,7 @@ _DETAILS: dict[str, tuple[Any, ...]] = {
     "set": (str, object),
     "rest": (list, _NUMBER),
     "sit": (int, list),
+    "glide": (list, _NUMBER, _NUMBER, bool),
     "late": (int, _NUMBER),
     "thought": (str, str, str, list),
 }

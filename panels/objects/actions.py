@@ -52,6 +52,8 @@ def _draw_action(layout: Any, context: Any, action: Any) -> None:
     column = settings_column(layout)
     column.prop(action, "kind")
     column.prop(action, "duration")
+    if action.kind == "SIT":
+        column.prop(action, "pull_out")
     if action.kind in ("USE", "EAT", "LOOK_AT"):
         column.prop(action, "motion")
         if action.motion == "CLIP":

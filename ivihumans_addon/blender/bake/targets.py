@@ -1,19 +1,23 @@
 """The points that an author's cues aim at: on an agent, a seat, a table or something that moves."""
 
+from functools import cached_property
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.behaviour.affordances.seat_finding import find_perches
 from ...core.body.cues import AIMED, Act
-from ...core.geometry import unit
+from ...core.geometry import level_distance, unit
 from ...core.take import Take, Timeline
 from ...core.world.bodies import EYE_LEVEL
 from ...core.world.scenery import transformed
+from ..behaviour.forms import Forms
 from ..keyframes.layering import baked_action
 from ..restoring import frame_kept, go_to_frame
 from ..scenery.animated import is_animated
+from ..scenery.reading import read_scenery
 from .props import resting_matrix
 
 TARGETED = AIMED | {Act.SIT, Act.CARRY, Act.WAVE, Act.NOD}
@@ -83,25 +87,26 @@ class Targets:
         room = np.maximum(np.linalg.norm(edges, axis=1) / 2 - inset, 0)
         return centre + np.clip(unit(edges) @ (point - centre), -room, room) @ unit(edges)
 
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(read_scenery(bpy.context))
+
     def _seat(self, obj: Any, agent: Array) -> tuple[Array, float | None]:
-        """A seat faces away from its back. A marker faces along its X axis."""
-        matrix, corners = resting_matrix(obj), self._corners(obj)
-        if obj.type != "MESH" or not obj.data.vertices:
-            return corners[:1], float(np.arctan2(matrix[1, 0], matrix[0, 0]))
-        local = np.empty((len(obj.data.vertices), 3), np.float32)
-        obj.data.vertices.foreach_get("co", local.ravel())
-        points = self._metres(transformed(local, matrix))
-        top, bottom = corners[:, 2].max(), corners[:, 2].min()
-        back = points[points[:, 2] >= points[:, 2].max() - 0.15 * (top - bottom)]
-        away = (corners.mean(axis=0) - (back.min(axis=0) + back.max(axis=0)) / 2) * (1, 1, 0)
-        has_back = np.linalg.norm(away) > 0.08
-        near = self._nearest_inside(obj, agent, _SEAT_INSET)
-        towards = away if has_back else (agent - near) * (1, 1, 0)
-        edges = unit(corners[[4, 3, 1]] - corners[0]) * (1, 1, 0)
-        facing = max([*edges, *-edges], key=lambda edge: edge @ towards)
-        point = self._nearest_inside(obj, agent + 100 * facing, _SEAT_INSET)
-        point[2] = min(top, agent[2] + 0.46) if has_back else top
-        return point[None], float(np.arctan2(facing[1], facing[0]))
+        """The nearest seat, facing away from its back rest. A marker faces along its X axis."""
+        if not (form := self._forms.of([obj])):
+            matrix = resting_matrix(obj)
+            return self._corners(obj)[:1], float(np.arctan2(matrix[1, 0], matrix[0, 0]))
+        agent = agent + self.take.tracks.origin
+        perches = find_perches(form, many=True)
+        if backed := [perch for perch in perches if perch.backed]:
+            point, facing, *_ = min(backed, key=lambda perch: level_distance(perch.point, agent))
+        else:
+            room = np.maximum(form.size[:2] / 2 - _SEAT_INSET, 0)
+            near = np.clip(form.axes @ (agent - form.foot), -room, room) @ form.axes
+            facing = max(form.sides, key=lambda side: side @ (agent - form.foot - near))
+            point = form.foot + np.clip(form.axes @ (near + 100 * facing), -room, room) @ form.axes
+            point[2] = perches[0].point[2] if perches else form.foot[2] + form.level
+        return point[None] - self.take.tracks.origin, float(np.arctan2(facing[1], facing[0]))
 
     def _followed(self, obj: Any, times: Array, until: float) -> Array:
         scene, centre = self.scene, np.array(obj.bound_box).mean(axis=0)

@@ -12,7 +12,7 @@ from bpy.props import (
 )
 
 from ...core.world.smart import CARRYING, OPEN, PORTIONS, SEATED, Kind, Motion, Test, Whose
-from ..properties.declaring import STILL, choice, number, redraw_on_change
+from ..properties.declaring import STILL, choice, number, redraw_on_change, switch
 from ..senses.profile_settings import SET_USERS, own_objects
 from ..senses.profiles import read_sets
 from ..senses.settings import sense_settings
@@ -138,6 +138,11 @@ class ActionSettings(bpy.types.PropertyGroup):
         "The time before the same agent chooses this action again",
         *(0.0, 0.0, 86400.0),
         unit="TIME_ABSOLUTE",
+    )
+    pull_out: switch(
+        "Pull Out",
+        "People move this seat back if it is too near its table. Untick it for one that is fixed",
+        True,
     )
     motion: choice("Motion", "What the body does meanwhile", "NONE", *MOTIONS)
     clip: PointerProperty(name="Clip", description="The action to play", type=bpy.types.Action)

@@ -91,7 +91,7 @@ def set_action(
 
     A slot is (x, y, z, heading) in the world. A condition is such as ("object.portions", ">=", 1),
     and an effect such as ("hunger", "-=", 50). Options: `kind`, `duration`, `motion`,
-    `again_after` and `script`.
+    `again_after`, `pull_out` and `script`.
     """
     check_options(ActionSettings, "Action", name, options)
     tests = [_condition(each) for each in _listed(conditions)]

@@ -6,18 +6,19 @@ from functools import partial
 from typing import Any
 
 import bpy
-import numpy as np
 
+from ...core.behaviour.affordances.legroom import Legroom
+from ...core.behaviour.affordances.sitters import ground_beside, seat_slots, sitters
 from ...core.behaviour.plans.director import Behaviour
 from ...core.behaviour.plans.foresight import doubt_extensions, doubt_slots
 from ...core.behaviour.situation import MakeDirector
-from ...core.navigation.queries import locate
-from ...core.navigation.surface import Standing
+from ...core.perception.embree import EmbreeCaster
 from ...core.take import Take
 from ...core.world.conduct import Conduct, Disposition
 from ...core.world.scenario import Scenario
 from ...core.world.scenery import Footing
-from ...core.world.smart import Kind
+from ...core.world.smart import Kind, SmartObject
+from ...core.world.stage import Stage
 from ..agents.roster import agent_objects
 from ..features import Feature
 from ..ground.building import scene_ground
@@ -25,7 +26,6 @@ from ..scenery.reading import SetReading
 from .keying import key_things, unkey_things
 from .offers import Offers, read_offers
 from .reading import Roles, ScriptReader, has_scripts, read_disposition
-from .seats import ON_SEAT, seat_slots
 
 
 class BehaviourFeature(Feature):
@@ -39,31 +39,31 @@ class BehaviourFeature(Feature):
         objects = self._offers.objects
         pieces = list(scenario.scenery.pieces)
         for index, piece in enumerate(pieces):
-            if (smart := objects.get(piece.thing)) and smart.moved_by:
+            if (smart := objects.get(piece.thing)) and smart.moved_by and not smart.pulls_out:
                 footing = Footing.PASSABLE if smart.offers(Kind.PICK_UP) else piece.footing
                 animated = piece.animated or footing == Footing.PASSABLE
                 pieces[index] = replace(piece, footing=footing, animated=animated, handled=True)
         scenario = replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))
-        return self._beside_seats(context.scene, scenario, seat_slots(objects))
+        return self._beside_seats(context.scene, scenario, objects)
 
-    def _beside_seats(self, scene: Any, scenario: Scenario, places: list[Any]) -> Scenario:
+    def _beside_seats(
+        self, scene: Any, scenario: Scenario, objects: dict[int, SmartObject]
+    ) -> Scenario:
         """A run starts with everyone on the ground, so the seated are put on the nearest."""
-        self._seated, agents = {}, list(scenario.agents)
-        starts = np.array([agent.position for agent in agents] if places else ()).reshape(-1, 3)
-        for thing, number, slot in places if agents else ():
-            offsets = starts - slot.position
-            gaps = np.hypot(offsets[:, 0], offsets[:, 1]) + 9 * (np.abs(offsets[:, 2]) > 1.0)
-            if gaps[row := int(np.argmin(gaps))] < ON_SEAT:
-                self._seated[agents[row].id] = (thing, number)
-        rows = (
-            [row for row, agent in enumerate(agents) if agent.id in self._seated] if places else []
-        )
-        if not rows:
+        places, agents = seat_slots(objects), list(scenario.agents)
+        seated = sitters(agents, [slot for *_, slot in places])
+        self._seated = {agents[row].id: places[place][:2] for row, place in seated.items()}
+        if not seated:
             return scenario
-        surface = scene_ground(scene).ground.surface(scenario)
-        _, spots = locate(surface, starts[rows], 2.0, 1.1, int(Standing.KEPT))
-        for row, spot in zip(rows, spots, strict=True):
-            agents[row] = replace(agents[row], position=spot)
+        # What someone stands on is kept as ground, which a seat must not be.
+        standing = tuple(agent for row, agent in enumerate(agents) if row not in seated)
+        surface = scene_ground(scene).ground.surface(replace(scenario, agents=standing))
+        stage = Stage(scenario.scenery)
+        legroom = Legroom(EmbreeCaster(stage), stage, objects)
+        for row, place in seated.items():
+            thing, _, slot = places[place]
+            fit = legroom.fit(thing, slot.position, slot.heading)
+            agents[row] = replace(agents[row], position=ground_beside(surface, legroom.caster, fit))
         return replace(scenario, agents=tuple(agents))
 
     def director(

@@ -22,6 +22,7 @@ from ...core.world.smart import (
     Whose,
     plain,
 )
+from ..scenery.animated import animated_paths
 from ..senses.profiles import read_sets
 from ..senses.settings import is_smart
 from ..units import in_metres, world_matrix
@@ -29,6 +30,8 @@ from .settings import behaviour_settings
 
 if TYPE_CHECKING:
     from ..scenery.reading import SetReading
+
+_PINNING = ("COPY_LOCATION", "COPY_TRANSFORMS", "LIMIT_LOCATION", "CLAMP_TO")  # constraints
 
 
 class Offers(NamedTuple):
@@ -105,12 +108,38 @@ def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
                     "Object > Apply > Make Instances Real, or make a library override.",
                     owner,
                 )
-            keyed = (
-                owner.name if alone and not owner.library and (moves or PORTIONS in states) else ""
-            )
-            offers.objects[thing] = SmartObject(actions, bool(owner.children), keyed)
+            free, changes = alone and not owner.library, moves or PORTIONS in states
+            pulls_out = any(each.kind == "SIT" and each.pull_out for each in stored)
+            pulls_out = pulls_out and free and not changes and _follows_deltas(owner)
+            keyed = owner.name if free and (changes or pulls_out) else ""
+            offers.objects[thing] = SmartObject(actions, bool(owner.children), keyed, pulls_out)
             offers.owners[thing] = owner
     return offers
+
+
+def _follows_deltas(obj: Any) -> bool:
+    """Whether a bake can shift it, and leave all that the author does with it as it is."""
+    falls = obj.rigid_body is not None and obj.rigid_body.type == "ACTIVE"
+    pinned = any(each.enabled and each.type in _PINNING for each in obj.constraints)
+    return not (falls or pinned or any(path.startswith("delta_") for path in animated_paths(obj)))
+
+
+def read_seats(reading: "SetReading") -> list[Slot]:
+    """Only the slots to sit on, which is quick and refuses nothing."""
+    sits = [
+        (thing, obj, action)
+        for thing, obj in enumerate(reading.thing_objects())
+        if obj and reading.scenery.things[thing].smart
+        for action in behaviour_settings(obj).actions
+        if action.kind == "SIT"
+    ]
+    places = _Places(reading) if sits else None
+    return [
+        slot_in_world(slot, places.of(thing, obj)[0])
+        for thing, obj, action in sits
+        for slot in action.slots
+        if places
+    ]
 
 
 class _Places:

@@ -1,32 +1,31 @@
 """Setting an object up from its shape."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from contextlib import nullcontext
+from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.behaviour.affordances.forms import Form
-from ...core.behaviour.affordances.presets import PRESETS, Site
+from ...core.behaviour.affordances.presets import PRESETS, Preset, Site
 from ...core.perception.caster import solid_distance
 from ...core.perception.embree import EmbreeCaster
 from ...core.problems import AuthoringError
-from ...core.world.scenery import transformed
 from ...core.world.smart import Action
 from ..ground.footings import store_footing
 from ..properties import settings_of
 from ..senses.tagging import tag
 from ..units import in_metres, world_matrix
+from .assemblies import Assembly, assemblies
+from .forms import Forms, grain_of
 from .settings import behaviour_settings
 from .storing import place_slot, store_state
 
-if TYPE_CHECKING:
-    from ..scenery.reading import SetReading
-
 DESCRIPTIONS = {
-    "CHAIR": "One seat, facing away from its back rest",
-    "BENCH": "As many seats as fit",
+    "CHAIR": "One seat: a chair, an armchair or a stool",
+    "BENCH": "As many seats as fit: a bench, a sofa, a booth or a row of chairs",
     "TABLE": "Places to put things down",
     "DOOR": "Opens for whoever walks up to it, hinged on the edge nearer its origin",
     "COUNTER": "A place to order, with a line",
@@ -43,6 +42,7 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
     """
     from ...core.world.stage import Stage
+    from ..crowds.filling import seating_crowds
     from ..scenery.reading import read_scenery
 
     objects = list(objects) if isinstance(objects, Iterable) else [objects]
@@ -52,36 +52,37 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
         if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind != "NONE":
             raise AuthoringError(f"Only an object of the set takes a preset, not {obj!r}.")
     reading = read_scenery(bpy.context)
-    caster = EmbreeCaster(Stage(reading.scenery))
+    caster, forms = EmbreeCaster(Stage(reading.scenery)), Forms(reading)
+    seats = key in ("CHAIR", "BENCH")
+    wholes = assemblies(objects, forms.of) if seats else [Assembly(obj) for obj in objects]
     # Every shape is read before anything is stored, so that a refusal changes nothing.
-    made = [PRESETS[key](_site(obj, reading, caster, key != "DANGER")) for obj in objects]
-    for obj, (actions, states, passable) in zip(objects, made, strict=True):
-        tag(obj)
-        for action in actions:
-            _store_action(obj, action)
-        for name, value in states:
-            store_state(obj, name, float(value))
-        if passable:
-            store_footing(bpy.context.scene, obj, "PASSABLE")
+    made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
+    with seating_crowds(bpy.context) if seats else nullcontext():
+        for whole, each in zip(wholes, made, strict=True):
+            _store(whole, each)
 
 
-def _site(obj: Any, reading: "SetReading", caster: EmbreeCaster, needs_shape: bool) -> Site:
-    family = {each.session_uid for each in (obj, *obj.children_recursive)}
-    own = [
-        p
-        for p, at in zip(reading.scenery.pieces, reading.origins, strict=True)
-        if at.owner in family
-    ]
-    matrix = in_metres(world_matrix(obj), reading.unit_scale)
-    if not own and needs_shape:
+def _store(whole: Assembly, preset: Preset) -> None:
+    obj = whole.holder
+    tag(obj)
+    for action in preset.actions:
+        # Its loose parts would stay behind.
+        _store_action(obj, action).pull_out = not whole.loose
+    for name, value in preset.states:
+        store_state(obj, name, float(value))
+    if preset.passable:
+        store_footing(bpy.context.scene, obj, "PASSABLE")
+
+
+def _site(whole: Assembly, forms: Forms, caster: EmbreeCaster, needs_shape: bool) -> Site:
+    obj, grain = whole.holder, grain_of(whole.holder)
+    matrix, shaped = in_metres(world_matrix(obj), forms.unit_scale), forms.of([obj, *whole.loose])
+    if not shaped and needs_shape:
         raise AuthoringError(
             f"'{obj.name}' has no shape that renders in this scene, so a preset cannot be fitted "
             "to it. Choose a mesh, a parent of meshes, or a collection instance."
         )
-    triangles = [transformed(p.shape.vertices[p.shape.triangles], p.matrix) for p in own]
-    level = [axis for axis in -matrix[:3, [1, 2, 0]].T if np.hypot(*axis[:2]) > abs(axis[2])]
-    grain = float(np.arctan2(level[0][1], level[0][0])) if level else 0.0
-    form = Form.of(np.concatenate(triangles or [np.tile(matrix[:3, 3], (1, 3, 1))]), grain)
+    form = shaped or Form.of(np.tile(matrix[:3, 3], (1, 3, 1)), grain)
 
     def room(start: Array, way: Array) -> float:
         return float(
@@ -96,7 +97,7 @@ def _site(obj: Any, reading: "SetReading", caster: EmbreeCaster, needs_shape: bo
     return Site(form, np.array([np.cos(grain), np.sin(grain), 0.0]), matrix[:3, 3], floor, room)
 
 
-def _store_action(obj: Any, action: Action) -> None:
+def _store_action(obj: Any, action: Action) -> Any:
     actions = behaviour_settings(obj).actions
     if action.name in actions:
         actions.remove(actions.find(action.name))
@@ -113,3 +114,4 @@ def _store_action(obj: Any, action: Action) -> None:
         row = stored.effects.add()
         row.name, row.whose, row.value = effect.name, effect.whose.name, effect.value
         row.change = "ADD" if effect.adds else "SET"
+    return stored

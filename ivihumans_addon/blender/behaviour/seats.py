@@ -1,31 +1,36 @@
 """The places to sit, on which agents may start."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ...core.arrays import Array
-from ...core.world.smart import Kind, SmartObject
+from ...core.behaviour.affordances.legroom import Legroom
+from ...core.behaviour.affordances.sitters import seat_slots
+from ...core.perception.embree import EmbreeCaster
+from ...core.world.stage import Inputs, Stage
 from ..ground.building import scene_ground
 from .offers import read_offers
-
-ON_SEAT = 0.3  # metres from a seat's slot within which an agent starts seated
 
 
 class Seat(NamedTuple):
     object: Any
     position: Array  # metres, of the point under the hips
     heading: float
-
-
-def seat_slots(objects: Mapping[int, SmartObject]) -> list[tuple[int, int, Any]]:
-    sits = ((thing, smart.offers(Kind.SIT)) for thing, smart in objects.items())
-    return [(thing, *slot) for thing, sit in sits if sit for slot in enumerate(sit.slots)]
+    floor: float  # the height of what it stands on
+    pulled: Array  # (3,) its shift while it is sat on
 
 
 def seats(context: Any) -> list[Seat]:
-    """Every place to sit in the scene. Whoever starts on one starts seated."""
-    offers = read_offers(context.scene, scene_ground(context.scene).reading(context))
-    return [
-        Seat(offers.owners[thing], slot.position, slot.heading)
-        for thing, _, slot in seat_slots(offers.objects)
-    ]
+    """Every place in the scene that someone fits on. Whoever starts on one starts seated."""
+    kept = scene_ground(context.scene)
+    reading = kept.reading(context)
+    offers, stage = read_offers(context.scene, reading), Stage(reading.scenery)
+    if not (places := seat_slots(offers.objects)):
+        return []
+    now = {index: kept.matrix(index) for index in range(len(reading.scenery.pieces))}
+    stage.apply(Inputs({index: at for index, at in now.items() if at is not stage.matrix(index)}))
+    legroom, found = Legroom(EmbreeCaster(stage), stage, offers.objects), []
+    for thing, _, slot in places:
+        if (fit := legroom.fit(thing, slot.position, slot.heading)).cut_by < 0:
+            owner, shift = offers.owners[thing], fit.pulled(fit.seated)
+            found.append(Seat(owner, slot.position, slot.heading, fit.floor, shift))
+    return found

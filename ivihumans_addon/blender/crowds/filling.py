@@ -1,5 +1,7 @@
 """Filling a crowd's area with people, by its stored settings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from math import floor
 
 import bpy
@@ -7,8 +9,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.behaviour.checks import require_ground
-from ...core.behaviour.crowds.parties import Shares, deal
-from ...core.behaviour.crowds.scatter import Layout, Room, scatter, stream
+from ...core.behaviour.crowds.parties import Role, Shares, deal
+from ...core.behaviour.crowds.scatter import Layout, Room, Seats, scatter, stream
 from ...core.navigation.queries import locate
 from ...core.navigation.surface import Standing, Surface
 from ...core.problems import AuthoringError
@@ -18,6 +20,7 @@ from ..agents.roster import casts, mix_of
 from ..behaviour.seats import seats
 from ..ground.building import build
 from ..ground.places import read_key_locations
+from ..markers import markers
 from ..properties import settings_of
 from ..units import heading_of, in_metres, unit_scale, world_matrix
 from .areas import read_area
@@ -30,6 +33,40 @@ SHARES = ("couples", "families", "chatting", "seated")
 def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
     """Nothing changes if it is refused. `count` stands in for the stored one."""
     entries = mix_of(context.scene, crowd)
+    layout, dealt = _laid_out(context, entries, count)
+    _store(entries, layout, dealt, unit_scale(context.scene))
+    return layout
+
+
+@contextmanager
+def seating_crowds(context: bpy.types.Context) -> Iterator[None]:
+    """Crowds that were short of seats take those that are made meanwhile, unless edited by hand."""
+    waiting = [crowd for crowd in markers(context.scene, "CROWD") if _lacks_seats(context, crowd)]
+    yield
+    for crowd in waiting:
+        with suppress(AuthoringError):  # it stays as it was
+            fill(context, crowd)
+
+
+def _lacks_seats(context: bpy.types.Context, crowd: bpy.types.Object) -> bool:
+    stored, entries = crowd_settings(crowd), mix_of(context.scene, crowd)
+    if entries[0] != crowd or not stored.seated or stored.amount == "RATE":
+        return False
+    try:
+        layout, dealt = _laid_out(context, entries, None)
+    except AuthoringError:
+        return False
+    now = {cast.source: cast.position for cast in casts(context.scene)}
+    pairs = [(now[entry], layout.position[dealt == index]) for index, entry in enumerate(entries)]
+    untouched = all(a.shape == b.shape and np.allclose(a, b, atol=0.01) for a, b in pairs)
+    seated = (layout.people.role == Role.SITS).sum()
+    return untouched and seated < round(len(dealt) * stored.seated)
+
+
+def _laid_out(
+    context: bpy.types.Context, entries: list[bpy.types.Object], count: int | None
+) -> tuple[Layout, Array]:
+    """With each person's entry of the mix."""
     head, stored, title = entries[0], crowd_settings(entries[0]), settings_of(entries[0]).title
     if stored.area == "VERTICES":
         raise AuthoringError(
@@ -51,8 +88,7 @@ def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None 
     else:
         count = _fitting(head, room, shares, count or stored.count)
         layout = scatter(room, count, shares, heading_of(head) if stored.aligned else None, random)
-    _store(entries, layout, _dealt(entries, layout, random), unit_scale(context.scene))
-    return layout
+    return layout, _dealt(entries, layout, random)
 
 
 def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
@@ -63,15 +99,21 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
         for cast in casts(context.scene)
         if cast.source not in entries
     ]
-    places = [(*seat.position, seat.heading) for seat in seats(context)]
     return Room(
         surface=built.surface,
         area=read_area(context, head),
         others=np.concatenate([np.empty((0, 3)), *others]),
-        seats=np.reshape(places, (-1, 4)),
+        seats=_seats(context),
         barred=None if crowd_settings(head).amount == "RATE" else clear_zone(context),
         parts=_parts_on_route(context.scene, head, built.surface),
     )
+
+
+def _seats(context: bpy.types.Context) -> Seats:
+    found = seats(context)
+    points = np.reshape([seat.position for seat in found], (-1, 3))
+    grounds = [(*(seat.position + seat.pulled)[:2], seat.floor) for seat in found]
+    return Seats(points, np.array([seat.heading for seat in found]), np.reshape(grounds, (-1, 3)))
 
 
 def _parts_on_route(

@@ -60,7 +60,8 @@ class PathEdit:
     def take_hold(self, context: Any, time: float) -> PathDrag:
         """On the ground as it is when all that moves is out of the way."""
         kept = scene_ground(context.scene)
-        scenery = kept.reading(context).scenery
+        reading = kept.reading(context)
+        scenery = reading.scenery
         placed = {
             index: None
             if piece.animated and piece.footing != Footing.WALKABLE
@@ -68,7 +69,7 @@ class PathEdit:
             for index, piece in enumerate(scenery.pieces)
         }
         moved = {i: at for i, at in placed.items() if at is not scenery.pieces[i].matrix}
-        surface = kept.ground.surface(read_layout(context.scene, scenery), moved)
+        surface = kept.ground.surface(read_layout(context.scene, reading), moved)
         return PathDrag(self.take, self.column, time, surface, self._authored_cues())
 
     def keep_bend(self, context: Any, drag: PathDrag, bend: Bend) -> list[str]:

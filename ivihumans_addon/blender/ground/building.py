@@ -128,7 +128,7 @@ class SceneGround:
         reading = self.reading(context)
         if self.is_current(context.scene):
             return
-        scenario = read_layout(context.scene, reading.scenery)
+        scenario = read_layout(context.scene, reading)
         as_of = changes.pending.latest
         try:
             for step in self.ground.building(scenario, self._moved):

@@ -4,11 +4,13 @@ from dataclasses import fields, replace
 
 import bpy
 
+from ...core.behaviour.affordances.sitters import sitters
 from ...core.problems import refuse
 from ...core.world.layout import GroundSettings, KeyLocation, RouteSettings, Search
 from ...core.world.scenario import Agent, Scenario
 from ...core.world.scenery import Scenery
 from ..agents.roster import members
+from ..behaviour.offers import read_seats
 from ..ground.paint import read_strokes
 from ..ground.places import read_key_locations, read_links
 from ..properties import settings_of
@@ -24,10 +26,13 @@ def read_ground_settings(scene: bpy.types.Scene) -> GroundSettings:
     )
 
 
-def read_layout(scene: bpy.types.Scene, scenery: Scenery) -> Scenario:
+def read_layout(scene: bpy.types.Scene, reading: SetReading) -> Scenario:
     """All that the ground depends on. Its agents have no routes yet, and only default senses."""
-    agents = tuple(member.agent for member in members(scene))
-    return _scenario(scene, scenery, agents, read_key_locations(scene))
+    everyone = [member.agent for member in members(scene)]
+    # What someone stands on is kept as ground, which a seat must not be.
+    seated = sitters(everyone, read_seats(reading))
+    agents = tuple(agent for row, agent in enumerate(everyone) if row not in seated)
+    return _scenario(scene, reading.scenery, agents, read_key_locations(scene))
 
 
 def _scenario(

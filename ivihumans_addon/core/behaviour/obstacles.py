@@ -57,6 +57,9 @@ class Obstacles:
         self.under_way: set[int] = set()
         self._routers: OrderedDict[tuple[int, ...], Router] = OrderedDict()
         self._omniscient = np.array([not agent.senses for agent in scenario.agents], bool)
+        self._shifts: dict[int, Array] = {}  # by thing
+        self._coming_shifts: dict[int, Array] = {}
+        self._shifts_are_news = False
         self._drawings = Drawings(stage, self._omniscient)
         self.refresh()
         self.learn_at_once()
@@ -85,12 +88,28 @@ class Obstacles:
                 away = number == _AWAY
                 moved |= self._away(mover.poses[mover.truth]) if away else mover.poses[number]
                 reshaped |= mover.shapes.get(mover.truth if away else number, {})
-            surface = self._ground.surface(self._scenario, moved, reshaped)
+            surface = self._ground.surface(self._scenario, moved | self._shifted(moved), reshaped)
             self._routers[choice] = Router(surface, self._scenario.routes)
             if len(self._routers) > _ROUTERS:
                 self._routers.popitem(last=False)
         self._routers.move_to_end(choice)
         return self._routers[choice]
+
+    def shift(self, thing: int, offset: Array) -> None:
+        """Have a chair count as so far from its place on the stage. Everyone knows at once."""
+        if not np.array_equal(offset, self._shifts.get(thing)):  # pyright: ignore[reportArgumentType]
+            self._coming_shifts[thing] = offset
+        else:
+            self._coming_shifts.pop(thing, None)
+
+    def _shifted(self, moved: Pose) -> Pose:
+        pieces, pose = self._scenario.scenery.pieces, Pose()
+        for thing, offset in self._shifts.items():
+            for index in self._stage.pieces_of[thing]:
+                if (matrix := moved.get(index, pieces[index].matrix)) is not None:
+                    pose[index] = matrix = matrix.copy()
+                    matrix[:3, 3] += offset
+        return pose
 
     def _away(self, pose: Pose) -> Pose:
         return {index: at if index in self.floors else None for index, at in pose.items()}
@@ -111,6 +130,10 @@ class Obstacles:
             if pieces[index].footing != Footing.PASSABLE:
                 poses.setdefault(pieces[index].thing, {})[index] = matrix
         changed = self._drawings.refresh()
+        if self._coming_shifts:
+            self._shifts, self._coming_shifts = self._shifts | self._coming_shifts, {}
+            self._routers.clear()
+            changed = self._shifts_are_news = True
         for thing, pose in poses.items():
             if thing not in self._movers:
                 self._add(thing)
@@ -154,6 +177,8 @@ class Obstacles:
     def learn(self, minds: Minds, bodies: Bodies) -> list[Array]:
         """Update beliefs from this step's percepts. Returns the groups of agents that have news."""
         news = self._drawings.learn(minds, bodies)
+        if self._shifts_are_news:
+            news, self._shifts_are_news = [*news, np.flatnonzero(bodies.present)], False
         doubts: list[tuple[_Mover, Array, Array]] = []
         for thing, mover in self._movers.items():
             mistaken = np.flatnonzero((mover.believed != mover.truth) & bodies.present)

@@ -150,6 +150,7 @@ class SmartObject:
     actions: tuple[Action, ...]
     has_dish: bool = False  # it stays when its portions, which are its children, are gone
     moved_by: str = ""  # the name of the object whose keys move it in a bake
+    pulls_out: bool = False  # it is a seat that people may move back from a table
 
     def offers(self, kind: Kind) -> Action | None:
         return next((action for action in self.actions if action.kind == kind), None)

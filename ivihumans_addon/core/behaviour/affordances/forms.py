@@ -12,10 +12,19 @@ _SAMPLES = 20_000
 _CELLS = 14  # along each side
 
 
+def spread_over(triangles: Array, count: int) -> Array:
+    """(count, 3) points, evenly over (t, 3, 3) corners, and the same each time."""
+    random = np.random.default_rng(0)
+    areas = np.linalg.norm(triangle_normals(triangles), axis=1) + 1e-12
+    chosen = triangles[random.choice(len(areas), count, p=areas / areas.sum())]
+    return np.einsum("nc,ncx->nx", random.dirichlet(np.ones(3), count), chosen)
+
+
 @dataclass(frozen=True, eq=False)
 class Form:
     """The upright box of least area round some triangles. Metres."""
 
+    triangles: Array  # (t, 3, 3)
     points: Array  # (n, 3) spread evenly over the surface
     foot: Array  # (3,) the middle of the box's underside
     axes: Array  # (2, 3) level unit vectors; the first is along the longer side
@@ -24,10 +33,7 @@ class Form:
     @classmethod
     def of(cls, triangles: Array, grain: float = 0.0) -> "Form":
         """From (t, 3, 3) corners. A round shape takes its sides from the heading `grain`."""
-        random = np.random.default_rng(0)
-        areas = np.linalg.norm(triangle_normals(triangles), axis=1) + 1e-12
-        chosen = triangles[random.choice(len(areas), _SAMPLES, p=areas / areas.sum())]
-        spread = np.einsum("nc,ncx->nx", random.dirichlet(np.ones(3), _SAMPLES), chosen)
+        spread = spread_over(triangles, _SAMPLES)
         corners = triangles.reshape(-1, 3)
         outline = np.concatenate([corners[:: max(1, len(corners) // 5000)], spread[:2000]])
         angles = grain + np.radians(np.arange(180))
@@ -38,7 +44,8 @@ class Form:
         axes = ways[[best, best + 90] if widths[best] >= widths[best + 90] else [best + 90, best]]
         frame = np.vstack([axes, (0, 0, 1)])
         low, high = (corners @ frame.T).min(axis=0), (corners @ frame.T).max(axis=0)
-        return cls(spread, np.append((low + high)[:2] / 2, low[2]) @ frame, axes, high - low)
+        foot = np.append((low + high)[:2] / 2, low[2]) @ frame
+        return cls(triangles, spread, foot, axes, high - low)
 
     @property
     def sides(self) -> Array:
@@ -60,17 +67,7 @@ class Form:
 
     @cached_property
     def level(self) -> float:
-        """The commonest height from above: that of a seat or a table top."""
+        """The commonest height from above: that of a table top."""
         heights = self.tops[:, 2]
         alike = np.abs(heights[:, None] - heights) < 0.03 * self.size[2]
         return float(np.median(heights[alike[np.argmax(alike.sum(axis=1))]]))
-
-    @property
-    def facing(self) -> Array | None:
-        """The side that is away from its back rest, if it has one."""
-        heights = self.tops[:, 2]
-        if self.size[2] - self.level < 0.18 * self.size[2]:
-            return None
-        back = self.tops[heights > self.level + 0.6 * (self.size[2] - self.level)].mean(axis=0)
-        leans = np.array([-back @ side / max(self.extent(side), 1e-6) for side in self.sides])
-        return self.sides[np.argmax(leans)] if leans.max() > 0.08 else None

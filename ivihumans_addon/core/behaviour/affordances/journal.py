@@ -17,6 +17,7 @@ class Entry(NamedTuple):
 
     claim, release: the slot's number. set: the property and its value. hold, drop: none.
     rest: the thing's middle and its turn. sit: where the agent came from. rise: none.
+    glide: a chair's shift, the delay, the seconds, and whether the agent is on it.
     step: the number of the script's step. late: the step and the seconds.
     thought: the fields of a `Thought`.
     """

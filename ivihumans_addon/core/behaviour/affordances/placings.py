@@ -66,12 +66,16 @@ class Placings:
                 self._situation.move(piece, move @ matrix)
         self._note(thing, agent=agent, carried=carried, shift=middle - home, turn=turn)
 
+    def slide(self, thing: int, shift: Array, agent: int, time: float) -> None:
+        """In the bake alone."""
+        self._note(thing, agent=agent, shift=shift, time=time)
+
     def resize(self, thing: int, size: float, agent: int) -> None:
         self._note(thing, agent=agent, size=size)
 
     def _note(self, thing: int, **changes: Any) -> None:
         last = self._last.get(thing, _Placing(thing=thing))
-        self._last[thing] = last._replace(time=self._situation.time, **changes)
+        self._last[thing] = last._replace(**{"time": self._situation.time, **changes})
         self._rows.append(self._last[thing])
 
     def records(self) -> dict[str, Array]:

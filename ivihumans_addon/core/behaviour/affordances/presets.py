@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import ahead, level_distance, unit
 from ...world.senses import Value
 from ...world.smart import PORTIONS, Action, Condition, Effect, Kind, Motion, Slot, Whose
 from .forms import Form
+from .seat_finding import Perch, find_perches
 
-_SHOULDERS = 0.6  # metres of a bench or a table for each person
-_SEAT_INSET = 0.23  # from the front edge to the hips
+_SHOULDERS = 0.6  # metres of a table for each person
+_WIDEST_STOOL = 0.62
 _STAND_OFF = 0.36  # from a counter to whoever stands at it
 _RIM = 0.17  # from the edge of a table to the middle of what is put on it
 _LINE_GAP = 0.75
@@ -60,27 +62,68 @@ def _open_side(site: Site, sides: Array) -> Array:
 
 
 def _seats(site: Site, many: bool) -> Preset:
-    form = site.form
-    facing = form.facing
-    if facing is None:
-        sides = form.sides[:2] if many else form.sides
-        facing = _table_side(site, sides)
-    inset = max(form.extent(facing) / 2 - _SEAT_INSET, 0.0)
-    middle = form.foot + form.level * _UP + inset * facing
-    offsets = _spread(form, facing, _SHOULDERS) if many else [0.0]
-    slots = tuple(_slot(middle + offset, facing) for offset in offsets)
+    slots = tuple(_slot(perch.point, perch.facing) for perch in seats_on(site, many))
     return Preset((Action("Sit", Kind.SIT, 20.0, slots, effects=(Effect("tiredness", 0.0),)),))
 
 
-def _table_side(site: Site, sides: Array) -> Array:
-    """A stool faces the table or counter that is within reach, or else the open room."""
-    over = site.form.foot + site.form.level * _UP
+def seats_on(site: Site, many: bool) -> list[Perch]:
+    """At least one. What has no likeness to a seat, such as a rock, is sat on in its middle."""
+    form = site.form
+    top = form.foot + form.level * _UP
+    perches = find_perches(form, many) or [Perch(top, side, False, 0.0) for side in form.sides]
+    if not many and not perches[0].backed and form.size[0] < _WIDEST_STOOL:
+        return [_stool(site, np.append(form.foot[:2], perches[0].point[2]))]
 
-    def gap(side: Array) -> float:
-        return min(site.room(over + height * _UP, side) for height in np.arange(0.1, 0.4, 0.03))
+    def row_of(perch: Perch) -> tuple[float, ...]:
+        """A whole side of a bench faces one way."""
+        return *perch.facing.round(2), round(float((perch.point - form.foot) @ perch.facing) / 0.3)
 
-    tables = [side for side in sides if gap(side) < 0.6 and site.room(over + _UP, side) > 0.7]
-    return min(tables, key=gap) if tables else _open_side(site, sides)
+    outlooks: dict[tuple[float, ...], float] = {}
+    for perch in perches:
+        table = 0.0 if perch.backed else float(_way_to_table(site, perch.point) @ perch.facing)
+        outlook = 10 * table * (table > 0.5) + _outlook(site, perch.point, perch.facing)
+        outlooks[row_of(perch)] = max(outlooks.get(row_of(perch), -np.inf), outlook)
+
+    def merit(perch: Perch) -> tuple[float, ...]:
+        outlook = outlooks[row_of(perch)]
+        if perch.backed:
+            return round(perch.width / 0.1), outlook
+        return perch.width > 0.7 * perches[0].width, outlook
+
+    chosen: list[Perch] = []
+    for perch in sorted(perches, key=merit, reverse=True):
+        if not any(_in_the_way(perch, other) for other in chosen):
+            chosen.append(perch)
+    return chosen if many else chosen[:1]
+
+
+def _in_the_way(one: Perch, other: Perch) -> bool:
+    knees = (each.point + 0.4 * each.facing for each in (one, other))
+    apart = 0.45 if one.backed or one.facing @ other.facing > 0.7 else 0.7
+    return bool(level_distance(one.point, other.point) < apart or level_distance(*knees) < 0.35)
+
+
+def _stool(site: Site, top: Array) -> Perch:
+    """It faces the table or counter that is within reach, or else the open room."""
+    sides, table = site.form.sides, _way_to_table(site, top)
+    if not table.any():
+        return Perch(top, max(sides, key=lambda side: _outlook(site, top, side)), False, 0.0)
+    square = (sides @ table).max() > 0.95
+    return Perch(top, sides[np.argmax(sides @ table)] if square else table, False, 0.0)
+
+
+def _way_to_table(site: Site, seat: Array) -> Array:
+    """A unit vector, or zero. From above, since a top may be a mere plane, with the seat under."""
+    pull = np.zeros(3)
+    for way in ahead(np.arange(24) * np.pi / 12):
+        for gone in (0.15, 0.3, 0.45, 0.6, 0.75):
+            pull += way * (site.room(seat + 0.8 * _UP + gone * way, -_UP) < 0.68)
+    return unit(pull) if np.linalg.norm(pull) > 2.5 else np.zeros(3)
+
+
+def _outlook(site: Site, seat: Array, way: Array) -> float:
+    room = min(site.room(seat + height * _UP, way) for height in (0.25, 0.9))
+    return min(room, 3.0) + 0.1 * float(way @ site.front)
 
 
 def _table(site: Site) -> Preset:

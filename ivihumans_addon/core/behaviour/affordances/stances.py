@@ -8,10 +8,12 @@ from ...navigation.locating import connected, on_ground
 from ...perception.caster import solid_distance
 from ...world.scenery import transformed
 from ..situation import Situation
+from .legroom import Fit
 
 FARTHEST = 1.3  # metres from a seat or a thing
 _OFF_GROUND = 0.35  # metres that a place to stand is moved, at most, to be on the ground
 _CHEST = 1.25
+_BODY = 0.24  # metres from the middle of a body to what it stands beside
 
 _RINGS = np.array(
     [
@@ -22,20 +24,35 @@ _RINGS = np.array(
 )
 
 
+def _about(spots: Array, fit: Fit) -> Array:
+    """(2, n) metres ahead of a seat, and to its left."""
+    return ahead(fit.heading + np.array([0, np.pi / 2])) @ (spots - fit.hips).T
+
+
+def _clear_of_chair(spots: Array, fit: Fit) -> Array:
+    """Those that it does not hit as it is pulled out."""
+    forward, left = _about(spots, fit)
+    beside = (left < fit.sides[0] - _BODY) | (left > fit.sides[1] + _BODY)
+    return spots[beside | (forward < -fit.out - fit.rear - _BODY)]
+
+
 class Stances:
     """Each answer is a (3,) point that connects with where the agent is, or None."""
 
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
 
-    def _ground(self, agent: int, points: Array, reach: float, rise: float) -> Array:
+    def _ground(
+        self, agent: int, points: Array, reach: float, rise: float, start: Array | None = None
+    ) -> Array:
         surface = self._situation.obstacles.true.surface
+        start = self._situation.bodies.position[agent] if start is None else start
         regions, snapped = on_ground(surface, points, reach, rise)
-        (own,), _ = on_ground(surface, self._situation.bodies.position[agent][None], 1.5)
+        (own,), _ = on_ground(surface, start[None], 1.5)
         return snapped[connected(surface, regions, own)]
 
-    def standing(self, agent: int, point: Array) -> Array | None:
-        found = self._ground(agent, point[None], _OFF_GROUND, 0.6)
+    def standing(self, agent: int, point: Array, reach: float = _OFF_GROUND) -> Array | None:
+        found = self._ground(agent, point[None], reach, 0.6)
         return found[0] if len(found) else None
 
     def beside(self, agent: int, thing: int, point: Array) -> Array | None:
@@ -50,9 +67,28 @@ class Stances:
         clear = (hit == thing) | (free > length - 0.12)
         return spots[clear][0] if clear.any() else None
 
-    def before_seat(self, agent: int, seat: Array, heading: float, others: Array) -> Array | None:
+    def beside_chair(self, agent: int, fit: Fit, start: Array | None = None) -> Array | None:
+        """To pull it out, and step in before it. `start` stands in for where the agent is."""
+        middle = np.append((fit.hips + fit.pulled(fit.out / 2))[:2], fit.floor)
+        spots = _clear_of_chair(self._ground(agent, middle + _RINGS, 0.0, 0.35, start), fit)
+        forward, left = _about(spots, fit)
+        beyond = np.maximum(fit.sides[0] - left, left - fit.sides[1])
+        here = self._situation.bodies.position[agent] if start is None else start
+        # From right behind it, the way in would lead through its back.
+        costs = np.hypot(forward + fit.out - 0.2, beyond - _BODY) + 0.5 * (beyond < 0.1)
+        costs += 0.08 * np.linalg.norm(spots - here, axis=1)
+        order = np.flatnonzero(forward < 0.4)[np.argsort(costs[forward < 0.4], kind="stable")[:96]]
+        chests = np.tile(fit.hips + fit.pulled(fit.out - 0.3) + (0, 0, 0.8), (len(order), 1))
+        _, free, length = self._cast(chests, (spots[order] - chests) * (1, 1, 0))
+        clear = order[free >= length - 1e-3]
+        return spots[clear[0]] if len(clear) else None
+
+    def before_seat(
+        self, agent: int, seat: Array, heading: float, others: Array, pulled: Fit | None = None
+    ) -> Array | None:
         """In front of a seat, or beside one that is at a table. Never through the `others`."""
         spots = self._ground(agent, seat - (0, 0, 0.5) + _RINGS, 0.0, 0.6)
+        spots = _clear_of_chair(spots, pulled) if pulled else spots
         ways = (spots - seat) * (1, 1, 0)
         lengths = np.linalg.norm(ways, axis=1)
         forward = ways @ ahead(heading)
@@ -64,7 +100,8 @@ class Stances:
         fit &= forward < 0.65
         costs = np.hypot(*(ways - 0.3 * ahead(heading))[:, :2].T) + 0.5 * np.maximum(-forward, 0)
         order = np.flatnonzero(fit)[np.argsort(costs[fit], kind="stable")]
-        hips = np.tile(seat + np.array([0, 0, 0.2]), (len(order), 1))
+        # The rays find a chair where the author has it, so they go over one that is pulled out.
+        hips = np.tile(seat + np.array([0, 0, 0.8 if pulled else 0.2]), (len(order), 1))
         _, free, length = self._cast(hips, ways[order])
         clear = order[free >= length - 1e-3]
         return spots[clear[0]] if len(clear) else None

@@ -28,6 +28,14 @@ class Layout(NamedTuple):
     enters: Array  # (n,) seconds after the crowd's delay; 0 for those there from the start
 
 
+class Seats(NamedTuple):
+    """All those of the scene."""
+
+    points: Array  # (n, 3) metres, under the hips
+    headings: Array  # (n,)
+    grounds: Array  # (n, 3) the floor under them, once they are pulled out
+
+
 @dataclass(frozen=True, eq=False)
 class Room:
     """What an area offers, with everybody else left where they are."""
@@ -35,7 +43,7 @@ class Room:
     surface: Surface
     area: Area
     others: Array  # (n, 3) metres: where other people start
-    seats: Array  # (n, 4): x, y, z and heading of all the scene's seats
+    seats: Seats
     barred: Area | None = None
     parts: Array | None = None  # the connected parts of the ground that will do; None for any
 
@@ -53,7 +61,7 @@ class Room:
     @cached_property
     def _taken(self) -> Array:
         # Whoever starts on a seat is seated.
-        return np.concatenate([self.others, self.seats[:, :3]])
+        return np.concatenate([self.others, self.seats.points, self.seats.grounds])
 
     @cached_property
     def sites(self) -> Sites:
@@ -61,8 +69,11 @@ class Room:
 
     @cached_property
     def free_seats(self) -> Array:
-        points = self.seats[:, :3]
-        return self.seats[self._allows(points) & clear_of(points, self.others, 0.3)]
+        """(n, 4) x, y, z and heading. The area may hold a seat itself, or the floor under it."""
+        points, headings, grounds = self.seats
+        under = np.column_stack([points[:, :2], grounds[:, 2]])
+        free = (self._allows(points) | self._allows(under)) & clear_of(points, self.others, 0.3)
+        return np.column_stack([points, headings])[free]
 
     def _allows(self, points: Array) -> Array:
         inside = self.area.holds(points)

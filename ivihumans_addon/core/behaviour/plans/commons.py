@@ -4,8 +4,10 @@ import numpy as np
 
 from ...world.conduct import Conduct
 from ...world.smart import PORTIONS, Action, Whose
+from ..affordances.chairs import Chairs
 from ..affordances.doors import Doors
 from ..affordances.journal import Journal
+from ..affordances.legroom import Legroom
 from ..affordances.placings import Placings
 from ..affordances.properties import Properties
 from ..affordances.props import Props
@@ -24,6 +26,8 @@ class Commons:
         self.slots, self.placings = Slots(situation, objects, journal), Placings(situation, objects)
         self.props = Props(situation, objects, properties, self.slots, self.placings, journal)
         self.doors = Doors(situation, objects, properties, self.placings, self._try_door)
+        self.chairs = Chairs(situation, self.placings, journal)
+        self.legroom = Legroom(situation.minds.sensors.caster, situation.stage, objects)
         self.stances, self.catalogue = Stances(situation), Catalogue(objects)
         self.knowledge = Knowledge(situation, properties)
         # Those who wait for the end of an errand, and so are woken by it.

@@ -11,6 +11,7 @@ from ...world.clock import STEP
 from ...world.conduct import Conduct
 from ...world.smart import Kind
 from ...world.stage import Inputs
+from ..affordances.legroom import no_room
 from ..journeys import Status
 from ..situation import Control, Situation
 from .actor import Activity, Actor, Doing, Thought
@@ -19,7 +20,7 @@ from .performing import report_deleted
 from .reacting import Reactions
 from .reenacting import Reenactment
 from .scripts import Reading
-from .seating import FOR_GOOD, RISING_RANK, hold_body, rise, seat_at_once
+from .seating import FOR_GOOD, RISING_RANK, fit_of, hold_body, rise, seat_at_once, way_to
 from .wanting import Life, rest
 
 _SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
@@ -85,18 +86,14 @@ class Behaviour:
         key, slot = commons.slots.key(thing, action.slots[number]), action.slots[number]
         if not commons.slots.is_free(key, actor.index):
             return 0.0
-        way_in = commons.stances.before_seat(
-            actor.index, slot.position, slot.heading, np.empty((0, 3))
-        )
+        if (fit := fit_of(actor, thing, slot)).cut_by >= 0:
+            names = self._situation.names
+            self._situation.report(no_room(names[thing], names[fit.cut_by]))
+            return 0.0
+        way_in = way_to(actor, thing, fit, np.empty((0, 3)))
         actor.take_charge()
         commons.knowledge.tell(actor.index, thing, self._situation.stage.centres[thing], "felt")
-        seat_at_once(
-            actor,
-            key,
-            slot.position,
-            slot.heading,
-            actor.position.copy() if way_in is None else way_in,
-        )
+        seat_at_once(actor, key, fit, actor.position.copy() if way_in is None else way_in)
         own = self._situation.scenario.agents[actor.index].delay
         return own or (0.0 if actor.index in self.conduct.scripts else actor.about(action.duration))
 
@@ -137,6 +134,7 @@ class Behaviour:
             self._unseat_from_deleted()
         self._reactions.turn_heads()
         commons.props.step()
+        commons.chairs.step()
         self._mind_doors()
 
     def _hand_over(self) -> None:
@@ -169,6 +167,8 @@ class Behaviour:
                 actor.take_charge()
                 actor.seat.cue.end_at(situation.time + FOR_GOOD)
                 hold_body(actor)
+        if actor.seat:
+            self.commons.chairs.note_again(agent, actor.seat.key[0])
         delayed = self._wake[agent] if self._wake[agent] < inf else situation.time
         self._wake[agent] = max(delayed, situation.time)
 

@@ -11,6 +11,7 @@ from ...body.cues import BITE, Act, Cue
 from ...geometry import ahead, bearing
 from ...world.smart import TAKEN, Kind, Motion, Slot
 from ..affordances.doors import SWING_SECONDS
+from ..affordances.legroom import Fit
 from ..affordances.slots import WHOLE
 from ..cue_log import GivenCue
 from .actor import Actor, Doing
@@ -29,6 +30,7 @@ class Berth(NamedTuple):
     stance: Array
     point: Array  # the seat, the place on a surface, or what the hand goes to
     heading: float
+    fit: Fit | None = None  # on a seat
 
 
 def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
@@ -86,7 +88,8 @@ def _sit(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     """It stays seated until it has somewhere to go."""
     commons = actor.commons
     yield from face(actor, berth.heading)
-    yield from sit_down(actor, commons.slots.key(use.thing, berth.slot), berth.point, berth.heading)
+    assert berth.fit
+    yield from sit_down(actor, commons.slots.key(use.thing, berth.slot), berth.fit)
     if not (yield from stay_at(actor, use.thing, actor.time + seconds)):
         yield from rise(actor)
         return False

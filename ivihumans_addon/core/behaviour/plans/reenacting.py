@@ -50,10 +50,13 @@ class Reenactment:
             sitting = [
                 c for c in commons.situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)
             ]
-            if begun := [each for each in sitting if each.cue.start <= entry.time + 1e-6]:
-                cue = max(begun, key=lambda each: each.cue.start)
+            # It begins a few steps later, where a chair is pulled out.
+            if coming := [each for each in sitting if each.cue.end > entry.time]:
+                cue = min(coming, key=lambda each: each.cue.start)
                 actor.take_charge()
                 occupy(actor, Seat((subject, details[0]), np.array(details[1]), cue))
+        elif what == "glide":
+            commons.chairs.glide(agent, subject, np.array(details[0]), *details[1:])
         elif what == "rise":
             occupy(actor, None)
             actor.let_be()

@@ -8,13 +8,14 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import bearing, level_distance
 from ...world.smart import Kind, Slot
+from ..affordances.legroom import no_room
 from ..affordances.slots import WHOLE
 from ..affordances.stances import FARTHEST
 from ..journeys import Status
 from .actor import Actor, Doing
 from .performing import Berth, perform
 from .planner import SEATED_REACH, Use
-from .seating import rise
+from .seating import fit_of, heading_at, rise, way_to
 from .walking import POLL, WAIST, face, ground_near, walk
 
 _MOVED = 0.3  # metres between belief and truth at which an agent is mistaken
@@ -143,12 +144,8 @@ def berth_for(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
     stances, name = commons.stances, actor.situation.names[thing]
     chest = np.array([0, 0, 0.65 * actor.situation.bodies.height[agent]])
     point, heading = commons.slots.placed(thing, slot) if slot else (None, 0.0)
-    if point is not None and action.kind == Kind.SIT:
-        others = [commons.slots.placed(thing, each)[0] for each in action.slots if each is not slot]
-        stance = stances.before_seat(agent, point, heading, np.array(others).reshape(-1, 3))
-        if stance is None and stances.before_seat(agent, point, heading, np.empty((0, 3))) is None:
-            _report_off_ground(actor, use, slot)
-        return None if stance is None else Berth(slot, stance, point, heading)
+    if slot and action.kind == Kind.SIT:
+        return _berth_at_seat(actor, use, slot)
     if point is not None and action.kind != Kind.PUT_DOWN:
         if (stance := stances.standing(agent, point)) is None:
             _report_off_ground(actor, use, slot)
@@ -168,6 +165,20 @@ def berth_for(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
         )
         return None
     return Berth(slot, stance, point, bearing(stance, point))
+
+
+def _berth_at_seat(actor: Actor, use: Use, slot: Slot) -> Berth | None:
+    (thing, action), names = use, actor.situation.names
+    if (fit := fit_of(actor, thing, slot)).cut_by >= 0:
+        actor.situation.report(no_room(names[thing], names[fit.cut_by]))
+        return None
+    slots = actor.commons.slots
+    others = [slots.placed(thing, each)[0] for each in action.slots if each is not slot]
+    if (stance := way_to(actor, thing, fit, np.reshape(others, (-1, 3)))) is not None:
+        return Berth(slot, stance, fit.hips, heading_at(stance, fit), fit)
+    if way_to(actor, thing, fit, np.empty((0, 3))) is None:
+        _report_off_ground(actor, use, slot)
+    return None
 
 
 def _touch(actor: Actor, use: Use, chest: Array) -> Array:

@@ -96,14 +96,14 @@ def _nearest(known: Array) -> Array:
     return np.where(rows - before <= after - rows, before, after).clip(0, len(known) - 1)
 
 
-def _during(cues: Cued, act: Act, columns: Array, times: Array) -> Array:
-    """(s, n) bool."""
+def _during(cues: Cued, act: Act, columns: Array, times: Array, inset: float = 0.0) -> Array:
+    """(s, n) bool. `inset` seconds are left off each end."""
     places = {column: place for place, column in enumerate(columns.tolist())}
     during = np.zeros((len(times), len(columns)), bool)
     for column, cue in cues:
         if cue.act == act and column in places:
-            start = cue.start if cue.start > 0 else -np.inf
-            during[slice(*np.searchsorted(times, [start, cue.end])), places[column]] = True
+            start = cue.start + inset if cue.start > 0 else -np.inf
+            during[slice(*np.searchsorted(times, [start, cue.end - inset])), places[column]] = True
     return during
 
 
@@ -129,7 +129,10 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     heading = _softened(np.unwrap(tracks.heading[source, columns], axis=0))
     head = _softened(tracks.head[source, columns])
     posture, times = tracks.posture[source, columns], steps[every, 0] * STEP
-    channels = {"position": position, **_stepping(position, heading, posture, walkers)}
+    # Whoever moves while they sit is carried by the chair, or slides along the bench.
+    down = _during(cues, Act.SIT, columns, times, SITTING_DOWN - 2 * INTERVAL)
+    afoot = np.where(down & (posture == Posture.SEATED), Posture.RIDING, posture)
+    channels = {"position": position, **_stepping(position, heading, afoot, walkers)}
 
     beside = head[..., 0] - head[..., 0].clip(-0.6, 0.6)
     channels["twist"] += 0.4 * beside
