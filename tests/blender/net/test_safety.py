@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import signal
 import socket
 import sys
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import psutil
 import pytest
 from commands import process
 from furnishings import chair, hungry, open_claims, problems, room, snack, subjects
@@ -157,9 +157,9 @@ with client.connect(sys.argv[1]) as me:
 @pytest.mark.parametrize(
     ("lockstep", "blow", "note"),
     [
-        (False, signal.SIGKILL, "The connection was lost"),
-        (False, signal.SIGSTOP, "Nothing was heard"),
-        (True, signal.SIGKILL, "The connection was lost"),
+        (False, "kill", "The connection was lost"),
+        (False, "suspend", "Nothing was heard"),
+        (True, "kill", "The connection was lost"),
         (True, None, "Its turn took over"),
     ],
 )
@@ -169,7 +169,7 @@ def test_the_agent_of_a_client_that_dies_or_stalls_goes_back(ana, lockstep, blow
         with process(sys.executable, "-c", HOLDER, run.address, blow, token=run.token) as mind:
             run.advance(0.2, until=patient)
             if blow:
-                mind.send_signal(blow)
+                getattr(psutil.Process(mind.pid), blow)()
             run.advance(60, until=lambda: patient() or not run.clients)
         assert note in run.notes()[-1]
         here.advance(4)
