@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..ivihumans_addon.blender.agents.roster import active_agent
+from ..ivihumans_addon.blender.ground.changes import note_edit
 from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.blender.versions import claim
@@ -28,6 +29,8 @@ class Action(bpy.types.Operator):
             outcome = self.run(context)
         except AuthoringError as error:
             return self.refuse(error)
+        if self.stores:  # Blender reports no update when a list gains or loses a row.
+            note_edit()
         if outcome:
             self.report({"INFO"}, outcome)
         redraw_viewports()

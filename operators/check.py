@@ -6,6 +6,7 @@ import bpy
 from bpy.props import IntProperty
 
 from ..ivihumans_addon.blender.objects import in_scene, select_only, why_unselectable
+from ..ivihumans_addon.blender.runs import verdict
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Action, IdleAction
 from .waiting import after_compiling
@@ -56,6 +57,18 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
         return summary(rows)
 
 
+@after_compiling
+class IVIHUMANS_OT_compare_take(_CheckAction, IdleAction):
+    """Find out whether the scene has changed in any way that would alter the take"""
+
+    bl_idname = "ivihumans.compare_take"
+    bl_label = "Is the Take Up to Date?"
+    bl_options = set()
+
+    def run(self, context: bpy.types.Context) -> str:
+        return verdict.compare_take(context) or "Nothing has changed that would alter the take"
+
+
 class IVIHUMANS_OT_select_problem(_CheckAction):
     """Select the object that this is about"""
 
@@ -89,8 +102,14 @@ class IVIHUMANS_OT_dismiss_problems(_CheckAction):
         _rows.pop(context.scene.session_uid, None)
 
 
-CLASSES = (IVIHUMANS_OT_check_scene, IVIHUMANS_OT_select_problem, IVIHUMANS_OT_dismiss_problems)
+CLASSES = (
+    IVIHUMANS_OT_check_scene,
+    IVIHUMANS_OT_compare_take,
+    IVIHUMANS_OT_select_problem,
+    IVIHUMANS_OT_dismiss_problems,
+)
 
 
 def detach() -> None:
     _rows.clear()
+    verdict.detach()

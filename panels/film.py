@@ -13,6 +13,7 @@ from ..ivihumans_addon.blender.net.settings import net_settings
 from ..ivihumans_addon.blender.properties import settings_of
 from ..ivihumans_addon.blender.runs.live import live_run
 from ..ivihumans_addon.blender.runs.takes import readable_take
+from ..ivihumans_addon.blender.runs.verdict import stale_notice
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
 from ..ivihumans_addon.core.take import Take
 from ..operators.render import movie_in_progress
@@ -39,7 +40,7 @@ def next_step(scene: bpy.types.Scene) -> str:
     from ..ivihumans_addon.blender.ground.building import has_ground
 
     settings = settings_of(scene)
-    if _is_recorded(scene):
+    if _is_recorded(scene) and not stale_notice(scene):
         if baked_takes(scene) != {settings.take_id}:
             return "BAKE"
         return "RENDER" if scene.camera else "CAMERA"
@@ -51,7 +52,7 @@ def next_step(scene: bpy.types.Scene) -> str:
 
 
 def _is_recorded(scene: bpy.types.Scene) -> bool:
-    """Whether the take has everybody, and the story. Check Scene looks for any other change."""
+    """Whether the take has everybody, and the story. It takes no comparing to tell."""
     from ..ivihumans_addon.blender.story.reading import has_story
     from ..ivihumans_addon.core.story.journal import table_of
 

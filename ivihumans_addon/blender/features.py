@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import bpy
 
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
     from .keyframes.curves import Curve
 
 Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
+
+
+class Watched(NamedTuple):
+    """What a feature's watcher takes from the scene, so that a change to it can be told."""
+
+    part: str  # what a message calls it
+    objects: Sequence[Any]  # whose animation bears on it
+    at: Callable[[float], object]  # plain data, from a run's seconds, with the scene at that frame
 
 
 class PropRoutine(Routine, Protocol):
@@ -60,6 +68,12 @@ class Feature:
 
     def watcher(self, context: Any, run: Any) -> Watcher | None:
         """What adds to the inputs before each step of this `Run`."""
+        return None
+
+    def watched(
+        self, context: Any, scenario: Scenario, directors: Sequence[MakeDirector]
+    ) -> Watched | None:
+        """What its `watcher` would add in a run with these, whoever is at the keyboard."""
         return None
 
     def check(self, context: Any, directors: Sequence[object]) -> None:

@@ -7,6 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.instances.records import baked_takes
 from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.runs.verdict import stale_notice
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
 
 
@@ -20,6 +21,8 @@ class IVIHUMANS_PT_bake(FoldedPanel):
         takes = baked_takes(context.scene)
         if own.take is None:
             paragraph(layout, context, "Simulate first, then bake the take.", "INFO")
+        elif notice := stale_notice(context.scene):
+            paragraph(layout, context, notice, "ERROR")
         elif takes - {own.take_id}:
             who = "Part of the bake" if own.take_id in takes else "The bake"
             paragraph(layout, context, f"{who} is of an earlier take. Bake again.", "INFO")

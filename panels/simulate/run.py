@@ -10,6 +10,7 @@ import bpy
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.live import live_run
 from ...ivihumans_addon.blender.runs.takes import stored_take
+from ...ivihumans_addon.blender.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name
@@ -57,7 +58,7 @@ def draw_run(layout: Any, run: "Run") -> None:
 
 
 def take_warnings(scene: bpy.types.Scene) -> list[str]:
-    """What went wrong in the active take, or why it cannot be read."""
+    """What went wrong in the active take, or that it is out of date, or cannot be read."""
     from ...ivihumans_addon.blender.runs.run import warnings_in
 
     try:
@@ -66,6 +67,8 @@ def take_warnings(scene: bpy.types.Scene) -> list[str]:
         return [str(error)]
     if take and take not in _warnings:
         _warnings[take] = warnings_in(take.events)
+    if take and (notice := stale_notice(scene)):
+        return [notice, *_warnings[take]]
     return _warnings[take] if take else []
 
 
@@ -78,6 +81,8 @@ def _draw_take(layout: Any, context: bpy.types.Context) -> None:
         take = stored_take(scene)
     if take is None:
         return
+    if awaits_comparing(scene):
+        layout.operator("ivihumans.compare_take", icon="QUESTION")
     text = f"Again from Frame {scene.frame_current}"
     layout.operator("ivihumans.simulate", text=text, icon="FILE_REFRESH").from_current_frame = True
     name = settings_of(scene).takes[settings_of(scene).active_take].name

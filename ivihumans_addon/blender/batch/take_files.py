@@ -4,18 +4,20 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.problems import AuthoringError
 from ...core.take import Take
+from ...core.world.clock import LONGEST_RUN
 from ...core.world.records import json_of, json_record
 from ..agents.roster import casts, settle_ids
 from ..directing.choosing import keep_take, take_names
 from ..properties import settings_of
 from ..properties.rows import unused_name
-from ..runs.takes import store_take
+from ..runs.takes import SOURCES, store_take
 from ..units import unit_scale
 from ..versions import claim
 from .variations import apply_settings
@@ -23,6 +25,8 @@ from .variations import apply_settings
 TABLE = "takes.csv"
 
 _SETTINGS = "batch/settings"  # a record of the take: each name and its value
+_SOURCES = "batch/sources"  # another: what the take was made from, to tell when it is out of date
+_LENGTHS = ("seconds", "scene_seconds")
 
 
 def take_path(folder: Path, number: int) -> Path:
@@ -34,7 +38,11 @@ def sheet_path(folder: Path, page: int = 1) -> Path:
 
 
 def take_file(take: Take, settings: Mapping[str, str]) -> bytes:
-    return replace(take, records={**take.records, _SETTINGS: json_record(settings)}).to_bytes()
+    """Of the scene's active take."""
+    holder = settings_of(bpy.context.scene).take
+    sources = holder[SOURCES].to_dict() if holder and SOURCES in holder else {}
+    notes = {_SETTINGS: json_record(settings), _SOURCES: json_record(sources)}
+    return replace(take, records={**take.records, **notes}).to_bytes()
 
 
 def load_take(path: str | os.PathLike[str]) -> Take:
@@ -44,7 +52,7 @@ def load_take(path: str | os.PathLike[str]) -> Take:
     """
     scene, path = bpy.context.scene, Path(bpy.path.abspath(os.fspath(path)))
     claim(scene)
-    take, settings = _read(path)
+    take, settings, sources = _read(path)
     if not any(np.isin(cast.ids, take.ids).any() for cast in casts(scene)):
         raise AuthoringError(f"Nobody in '{path}' is in this scene. Open the file of its batch.")
     if take.timeline.unit_scale != unit_scale(scene):
@@ -57,21 +65,31 @@ def load_take(path: str | os.PathLike[str]) -> Take:
     name = unused_name(f"Batch {path.stem}", take_names())
     settle_ids(scene)
     store_take(scene, take)
+    if sources:
+        own.take[SOURCES] = sources
     keep_take(name)
     return take
 
 
-def _read(path: Path) -> tuple[Take, dict[str, str]]:
+def _read(path: Path) -> tuple[Take, dict[str, str], dict[str, Any]]:
     from ...core.soundness import sound_take
 
     try:
         take = sound_take(path.read_bytes())
         records = dict(take.records)
         settings = json_of(records.pop(_SETTINGS))
-        return replace(take, records=records), {str(k): str(v) for k, v in settings.items()}
+        sources = json_of(records.pop(_SOURCES)) if _SOURCES in records else {}
+        if sources:
+            sources = {
+                "parts": {str(k)[:60]: str(v) for k, v in sources["parts"].items()},
+                "seed": take.seed,
+                **{k: min(max(0.0, float(sources[k])), LONGEST_RUN) for k in _LENGTHS},
+            }
+        settings = {str(k): str(v) for k, v in settings.items()}
+        return replace(take, records=records), settings, sources
     except OSError as error:
         raise AuthoringError(f"Cannot read '{path}': {error.strerror}.") from error
-    except (ValueError, KeyError, AttributeError) as error:
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
         raise AuthoringError(
             f"'{path}' is no take from a batch, or is damaged or from a newer IViHumans."
         ) from error

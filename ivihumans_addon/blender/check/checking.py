@@ -28,7 +28,7 @@ def check_scene() -> list[Problem]:
     require_idle()
     if is_newer(context.scene):
         return [Problem("ERROR", NEWER_FORMAT, None)]
-    with gathering() as findings, unkeyed_values_kept(context.scene):
+    with gathering() as findings, unkeyed_values_kept():
         for check in (check_run, check_bake, check_render, check_files):
             with skipping():
                 check(context)

@@ -11,7 +11,6 @@ from ...core.behaviour.obstacles import Obstacles
 from ...core.problems import AuthoringError, doubt, skipping
 from ...core.simulation import Simulation
 from ...core.world.life_size import doubt_size
-from ...core.world.scenario import Scenario
 from ...core.world.stage import Stage
 from ..features import features
 from ..ground.building import scene_ground
@@ -19,8 +18,8 @@ from ..properties import settings_of
 from ..runs.opening import Opening, read_opening, stage_scene
 from ..runs.repeating import Repeat, read_repeat
 from ..runs.run import scene_seconds, warnings_in
-from ..runs.staleness import changed_since_take
 from ..runs.takes import stored_take
+from ..runs.verdict import compare_take
 from ..story.reading import read_play
 
 
@@ -39,7 +38,7 @@ def check_run(context: Any) -> None:
         for feature in features():
             with skipping():
                 feature.check(context, directors)
-    _check_take(scene, opening.scenario)
+    _check_take(context)
 
 
 def _start(scene: bpy.types.Scene, opening: Opening, repeat: Repeat) -> list[object]:
@@ -72,12 +71,11 @@ def _cut_to(scene: bpy.types.Scene) -> set[str]:
     return set()
 
 
-def _check_take(scene: bpy.types.Scene, scenario: Scenario) -> None:
-    if (take := stored_take(scene)) is None:
+def _check_take(context: Any) -> None:
+    if (take := stored_take(context.scene)) is None:
         return
-    if changed := changed_since_take(scene, scenario):
-        parts = " and ".join(filter(None, (", ".join(changed[:-1]), changed[-1])))
-        doubt(f"The take is out of date: it is from before a change to {parts}. Simulate again.")
+    if notice := compare_take(context):
+        doubt(notice)
     else:
         for warning in warnings_in(take.events):
             doubt(warning)

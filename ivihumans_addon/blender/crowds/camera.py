@@ -16,7 +16,10 @@ from .settings import crowd_settings
 
 
 def _camera(scene: bpy.types.Scene) -> Any:
-    camera = scene.camera
+    return _usable(scene.camera)
+
+
+def _usable(camera: Any) -> Any:
     return camera if camera and camera.type == "CAMERA" and camera.users_collection else None
 
 
@@ -48,9 +51,15 @@ def clear_zone(context: bpy.types.Context) -> Zone | None:
     return shot and Zone(shot.eyes[0], radius)
 
 
-def camera_view(context: bpy.types.Context) -> tuple[Array, Array, Array] | None:
+def camera_view(
+    context: bpy.types.Context, camera: Any = None
+) -> tuple[Array, Array, Array] | None:
     """A row of a `Shot`, at the current frame."""
-    scene, camera, scale = context.scene, _camera(context.scene), unit_scale(context.scene)
+    scene, camera, scale = (
+        context.scene,
+        _usable(camera or context.scene.camera),
+        unit_scale(context.scene),
+    )
     if camera is None:
         return None
     depsgraph, render = context.evaluated_depsgraph_get(), scene.render

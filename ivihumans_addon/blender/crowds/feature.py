@@ -10,19 +10,22 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.behaviour.crowds.director import CrowdDirector
+from ...core.behaviour.crowds.director import CrowdDirector, heeds_camera
 from ...core.behaviour.crowds.troupes import Activity, Troupe
 from ...core.behaviour.situation import MakeDirector
 from ...core.problems import doubt, skipping
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
 from ..agents.roster import Cast, casts, head_of_mix
-from ..features import Feature, Watcher
+from ..features import Feature, Watched, Watcher
 from ..markers import markers
 from ..properties import settings_of
 from ..scenery.reading import SetReading
+from ..story.cameras import own_camera
+from ..story.viewer import own_cameras, own_cuts
+from ..units import timeline
 from .areas import has_area_object, read_area
-from .camera import camera_moves, clear_zone, read_shot
+from .camera import camera_moves, camera_view, clear_zone, read_shot
 from .settings import crowd_settings
 
 
@@ -77,6 +80,22 @@ class CrowdFeature(Feature):
             return replace(inputs, messages=(*inputs.messages, now))
 
         return watch if shot else None
+
+    def watched(
+        self, context: Any, scenario: Scenario, directors: Sequence[MakeDirector]
+    ) -> Watched | None:
+        made = (each for each in directors if isinstance(each, partial))
+        plans = (each.keywords for each in made if each.func is CrowdDirector)
+        if not any(heeds_camera(scenario, **each) for each in plans):
+            return None
+        scene, clock = context.scene, timeline(context.scene)
+        if not (cameras := own_cameras(scene)):
+            return None
+
+        def view(time: float) -> object:
+            return camera_view(context, own_camera(scene, clock.frame(time))), own_cuts(scene)
+
+        return Watched("the camera", cameras, view)
 
     def check(self, context: Any, directors: Sequence[object]) -> None:
         peopled = _crowds(context.scene)

@@ -3,6 +3,8 @@
 The handlers are on only from the first `watch` until the file is closed.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
@@ -16,6 +18,7 @@ class Changes:
     scenery: bool = False  # the set must be read again
     moved: set[int] = field(default_factory=set)  # objects that have only moved, by `session_uid`
     latest: float = 0.0  # on the monotonic clock
+    edited: float = 0.0  # the same, but for what the add-on changes and puts back
 
     def clear(self) -> None:
         self.anything, self.scenery = False, False
@@ -25,14 +28,32 @@ class Changes:
 pending = Changes()
 
 
+def note_edit() -> None:
+    """Of anything that a run may read."""
+    pending.edited = monotonic()
+
+
 def note_layout_change(_owner: Any = None, _context: Any = None) -> None:
     """Of paint, places or settings."""
-    pending.anything, pending.latest = True, monotonic()
+    pending.anything = True
+    pending.latest = pending.edited = monotonic()
 
 
 def note_scenery_change(_owner: Any = None, _context: Any = None) -> None:
     note_layout_change()
     pending.scenery = True
+
+
+@contextmanager
+def own_work(context: Any) -> Iterator[None]:
+    """What is changed meanwhile is put back, and so is no edit of the author's."""
+    context.view_layer.update()
+    edited = pending.edited
+    try:
+        yield
+    finally:
+        context.view_layer.update()
+        pending.edited = edited
 
 
 def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
@@ -60,6 +81,8 @@ def _hooks() -> list[tuple[list[Any], Any]]:
 
 
 def watch() -> None:
+    if not watching():
+        pending.edited = monotonic()
     for handlers, handler in _hooks():
         if handler not in handlers:
             handlers.append(handler)

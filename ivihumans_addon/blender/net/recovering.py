@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from time import time_ns
 
@@ -42,6 +43,8 @@ def recover_take(spool: str | os.PathLike[str] | None = None) -> Take:
 
     `spool` is the file that was given to `serve`, if one was.
     """
+    from ..runs.staleness import note_sources, present_sources
+
     scene = bpy.context.scene
     if (path := Path(spool) if spool else unfinished(scene)) is None:
         raise AuthoringError("No served run of this scene was left unfinished.")
@@ -52,4 +55,6 @@ def recover_take(spool: str | os.PathLike[str] | None = None) -> Take:
             entry.name, entry.object = name, scene.objects.get(name)
     settle_ids(scene)
     store_take(scene, take)
+    with suppress(AuthoringError):  # Changes are told from now on.
+        note_sources(scene, present_sources(bpy.context, take.seconds))
     return take

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from math import floor, inf
+from time import perf_counter
 from typing import Any
 
 import bpy
@@ -38,7 +39,7 @@ from .live import being_live, live_run, require_idle
 from .opening import read_opening, stage_scene
 from .repeating import read_repeat
 from .set_aside import noted, put_back, showing
-from .staleness import fingerprint, note_made_from
+from .staleness import note_sources, sources_of
 from .takes import store_take
 
 
@@ -94,11 +95,14 @@ class Run:
             self._go_live()
 
     def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
-        reading, scenario, directors = read_opening(context, self._repeat)
-        self.reading, self._made_from = reading, fingerprint(scenario)
+        start = perf_counter()
+        reading, scenario, directors = opening = read_opening(context, self._repeat)
+        self.reading, self._sources = reading, sources_of(context, opening, seconds)
+        self._physics = has_physics(context.scene)
+        if not self._physics:
+            self._sources["reading_seconds"] = perf_counter() - start
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
-        self._physics = has_physics(context.scene)
         past = self._repeat.past(scenario, seconds)
         self.simulation = Simulation(
             scenario,
@@ -202,7 +206,7 @@ class Run:
         take = self._with_drags(scene, take)
         settle_ids(scene)
         store_take(scene, take)
-        note_made_from(scene, self._made_from)
+        note_sources(scene, self._sources)
         if self.spool:
             self.spool.finish()
         return take

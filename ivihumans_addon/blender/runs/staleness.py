@@ -1,56 +1,77 @@
 """Telling what has changed in a scene since its take was recorded."""
 
-import zlib
-from collections.abc import Iterable
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ...core.world.scenario import Scenario
-from ...core.world.scenery import transformed
-from ...core.world.stage import Drawn
+from ...core.problems import gathering
 from ..properties import settings_of
+from ..restoring import set_until_exit
+from ..units import timeline
+from .fingerprint import fingerprint
+from .first_fingerprint import changed_since_first_release
+from .opening import Opening, read_opening, stage_scene
+from .repeating import Repeat
+from .takes import SOURCES, stored_take
 
-_MADE_FROM = "made_from"  # on the text block that holds a take
+_FRAME = 0.05  # seconds by which a scene's length may be rounded up
 
 
-def _digest(rows: Iterable[Iterable[Any]]) -> int:
-    """Of rows of numbers and arrays, in any order, to the millimetre."""
-    flat = (np.concatenate([np.ravel(part) for part in row]).astype(np.float64) for row in rows)
-    return sum(zlib.crc32((row.round(3) + 0.0).tobytes()) for row in flat) % 2**31
-
-
-def fingerprint(scenario: Scenario) -> dict[str, int]:
-    """A digest of each part, by what a message calls it. Names do not count."""
-    places, agents = scenario.key_locations, scenario.agents
-    # A bake shows other walls of a live whiteboard than were built.
-    pieces = (each for each in scenario.scenery.pieces if not isinstance(each, Drawn))
-    stops = {
-        route: [places[stop].position for stop in route] for route in {a.route for a in agents}
-    }
-    ways = {route: _digest([[0, *points]]) for route, points in stops.items()}
-    order = np.argsort([agent.id for agent in agents])
-    starts = np.array([agent.position for agent in agents])[order]
-    plans = np.array(
-        [(a.heading, a.speed, a.delay, a.loop, a.any_exit, ways[a.route]) for a in agents]
-    )
+def sources_of(context: Any, opening: Opening, seconds: float) -> dict[str, Any]:
+    """What a run of this length is made from, as `note_sources` keeps it. The scene is staged."""
+    scene = context.scene
     return {
-        "the set": _digest((transformed(p.shape.box, p.matrix), p.footing) for p in pieces),
-        "the paint": _digest((each.kind, each.points, each.radius) for each in scenario.strokes),
-        "the places": _digest(
-            [(p.position, p.radius, p.exit, p.duration, *p.candidates) for p in places]
-            + [(link.start, link.end, link.speed) for link in scenario.links]
-        ),
-        "the agents": _digest([(starts, plans[order])]),
+        "parts": fingerprint(context, opening, seconds),
+        "seconds": float(seconds),
+        # A call may give a run another seed and length than these.
+        "seed": settings_of(scene).seed,
+        "scene_seconds": _scene_seconds(scene),
     }
 
 
-def note_made_from(scene: bpy.types.Scene, parts: dict[str, int]) -> None:
-    settings_of(scene).take[_MADE_FROM] = parts
+def note_sources(scene: bpy.types.Scene, sources: dict[str, Any]) -> None:
+    """Of the active take."""
+    settings_of(scene).take[SOURCES] = sources
 
 
-def changed_since_take(scene: bpy.types.Scene, scenario: Scenario) -> list[str]:
-    """Empty too for a take that was edited or recovered, which has no fingerprint."""
-    then = settings_of(scene).take.get(_MADE_FROM, {})
-    return [part for part, now in fingerprint(scenario).items() if then.get(part, now) != now]
+def noted_sources(scene: bpy.types.Scene) -> dict[str, Any] | None:
+    note = settings_of(scene).take.get(SOURCES)
+    return note.to_dict() if note else None
+
+
+def present_sources(context: Any, seconds: float) -> dict[str, Any]:
+    """Mistakes in the scene are passed over, as Check Scene and a run report them."""
+    with ExitStack() as stack, gathering():
+        stage_scene(context, stack)
+        return sources_of(context, read_opening(context, Repeat()), seconds)
+
+
+def changed_since_take(context: Any) -> list[str]:
+    """The names of the parts that a new run would find different."""
+    scene = context.scene
+    if (take := stored_take(scene)) is None:
+        return []
+    if (then := noted_sources(scene)) is None:
+        with ExitStack() as stack, gathering():
+            stage_scene(context, stack)
+            return changed_since_first_release(scene, read_opening(context, Repeat()).scenario)
+    longer = _scene_seconds(scene) > max(then["scene_seconds"], take.seconds) + _FRAME
+    with ExitStack() as stack:
+        # Readers heed the scene's length, which a bake sets to the take's.
+        frames = round(then["scene_seconds"] * timeline(scene).fps)
+        set_until_exit(stack, scene, "frame_end", scene.frame_start + max(frames, 1) - 1)
+        now = present_sources(context, then["seconds"])
+    parts = now["parts"] | then["parts"]
+    changed = [name for name in parts if now["parts"].get(name) != then["parts"].get(name)]
+    changed += ["the seed"] * (now["seed"] not in (then["seed"], take.seed))
+    return changed + ["the end frame"] * longer
+
+
+def out_of_date(changed: list[str]) -> str:
+    parts = " and ".join(filter(None, (", ".join(changed[:-1]), changed[-1])))
+    return f"The take is out of date: it is from before a change to {parts}. Simulate again."
+
+
+def _scene_seconds(scene: bpy.types.Scene) -> float:
+    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps

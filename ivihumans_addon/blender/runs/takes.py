@@ -12,7 +12,9 @@ from ..properties import settings_of
 from ..versions import claim, require_known
 
 _MISSING = "The take's text block has been deleted. Simulate again, or discard the take."
-_EDITED = "edited"  # on a take's text block
+# On a take's text block.
+_EDITED = "edited"
+SOURCES = "sources"  # digests of what it was made from
 
 # The take that was last read, or what is wrong with it, as panels ask at every redraw.
 _decoded: dict[tuple[int, str], Take | str] = {}

@@ -13,6 +13,7 @@ from ...core.navigation.grass import is_grass
 from ...core.world.scenery import Footing, Piece, Scenery, Shape, Thing, transformed
 from ..bake.cast import character_objects
 from ..bake.stamps import BAKED
+from ..ground.changes import own_work
 from ..ground.footings import footing_of
 from ..properties import settings_of
 from ..senses.settings import is_opaque, is_see_through, is_smart
@@ -56,10 +57,8 @@ class SetReading:
 
 
 def read_scenery(context: bpy.types.Context) -> SetReading:
-    with as_authored(context.scene), render_view(context.view_layer) as view:
-        reading = _Reader(context.scene, view).read(context.evaluated_depsgraph_get())
-    context.view_layer.update()
-    return reading
+    with own_work(context), as_authored(context.scene), render_view(context.view_layer) as view:
+        return _Reader(context.scene, view).read(context.evaluated_depsgraph_get())
 
 
 def origin_of(instance: Any) -> Origin:

@@ -46,6 +46,9 @@ def _travel(context: Any, reading: SetReading) -> Array:
     scene, movers, stage = context.scene, Movers(context, reading), Stage(reading.scenery)
     centres = [stage.centres.copy()]
     for frame in np.linspace(scene.frame_start, scene.frame_end, _SAMPLES + 1)[1:]:
+        # Rigid bodies stop where a frame is skipped, unless an earlier run has cached them.
+        for skipped in range(scene.frame_current + 1, int(frame)) if scene.rigidbody_world else ():
+            scene.frame_set(skipped)
         scene.frame_set(int(frame))
         stage.apply(movers.changes(context))
         centres.append(stage.centres.copy())

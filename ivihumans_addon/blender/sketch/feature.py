@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 import bpy
@@ -11,10 +12,10 @@ from ...core.problems import AuthoringError, skipping
 from ...core.take import Take
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Drawn
-from ..features import Feature, Watcher
+from ..features import Feature, Watched, Watcher
 from ..scenery.reading import SetReading
 from . import baking, standing
-from .live import LiveBoard
+from .live import LiveBoard, foreseen
 from .settings import board_settings
 from .solids import site_of
 from .sources import first_picture
@@ -53,6 +54,13 @@ class BoardFeature(Feature):
         if run.live:
             run.on_close(standing.stand_in(context, run.simulation.stage, live.piece))
         return lambda _context, inputs: live.add_to(inputs, run.simulation.time)
+
+    def watched(
+        self, context: Any, scenario: Scenario, directors: Sequence[MakeDirector]
+    ) -> Watched | None:
+        if self._board is None:
+            return None
+        return Watched("the whiteboard", (), partial(foreseen, context.scene))
 
     def bake(self, context: Any, take: Take) -> list[str]:
         return baking.bake_walls(context.scene, take)

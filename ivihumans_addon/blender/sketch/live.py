@@ -1,6 +1,7 @@
 """The live loop: pictures in, and the walls' new shape out, at each step of a run."""
 
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
 from math import ceil, inf
 from typing import Any
@@ -167,6 +168,17 @@ class LiveBoard:
         if settled:
             self._lasting_shape = _whole(self._lasting)
         return bool(settled)
+
+
+def foreseen(scene: bpy.types.Scene, time: float) -> object:
+    """All that the walls at this time of a run come from, but for a camera's picture."""
+    board, drawn = board_settings(scene), None
+    if board.source != "CAMERA":
+        with suppress(AuthoringError), closing(open_source(scene)) as source:
+            if (picture := source.news(max(time, 0.0))) is not None:
+                drawn = picture[::4, ::4], recipe_of(board, picture)
+    walls = board.thickness, board.gap, board.steadiness, board.must_be_seen
+    return site_of(scene, board), walls, drawn
 
 
 def _whole(solids: dict[int, Shape]) -> Shape | None:

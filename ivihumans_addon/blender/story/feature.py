@@ -8,13 +8,15 @@ import bpy
 
 from ...core.behaviour.situation import MakeDirector
 from ...core.problems import AuthoringError, skipping
+from ...core.story.director import Production
 from ...core.take import Take
 from ...core.world.scenario import Scenario
-from ..features import Feature, Watcher
+from ..features import Feature, Watched, Watcher
 from ..scenery.reading import SetReading
+from ..units import timeline
 from .cameras import bake_cameras, clear_cameras
 from .reading import has_story, read_planning, read_play, read_production, require_lines
-from .viewer import watch_viewer
+from .viewer import camera_views, own_cameras, own_cuts, watch_viewer
 
 
 class StoryFeature(Feature):
@@ -26,6 +28,20 @@ class StoryFeature(Feature):
 
     def watcher(self, context: Any, run: Any) -> Watcher | None:
         return watch_viewer(run)
+
+    def watched(
+        self, context: Any, scenario: Scenario, directors: Sequence[MakeDirector]
+    ) -> Watched | None:
+        told = next((each for each in directors if isinstance(each, Production)), None)
+        if told is None or told.cuts or told.play.viewer:
+            return None
+        scene, clock, story = context.scene, timeline(context.scene), told.play.story
+        named = filter(None, (scene.objects.get(each.camera.text) for each in story.scenes))
+        return Watched(
+            "the camera",
+            [*own_cameras(scene), *named],
+            lambda time: (camera_views(scene, story, clock.frame(time)), own_cuts(scene)),
+        )
 
     def bake(self, context: Any, take: Take) -> list[str]:
         return bake_cameras(context.scene, take)

@@ -35,6 +35,17 @@ def _viewport(context: Any) -> Any:
     return view if view.view_perspective == "PERSP" else None
 
 
+def own_cuts(scene: bpy.types.Scene) -> list[int]:
+    """The frames at which the author has another camera take over."""
+    frames = sorted({marker.frame for marker in scene.timeline_markers if marker.camera})
+    return [at for at in frames if own_camera(scene, at) != own_camera(scene, at - 1)]
+
+
+def own_cameras(scene: bpy.types.Scene) -> list[Any]:
+    cameras = (own_camera(scene, frame) for frame in (scene.frame_start, *own_cuts(scene)))
+    return list(filter(None, cameras))
+
+
 def camera_views(scene: bpy.types.Scene, story: Story, frame: float) -> Views:
     cameras = {each.camera.text: scene.objects.get(each.camera.text) for each in story.scenes}
     cameras[""] = own_camera(scene, frame)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...chance import Dice
+from ...world.scenario import Scenario
 from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
@@ -20,6 +21,13 @@ from .troupes import Activity, Troupe
 from .wings import Wings
 
 _EVERY = 4  # steps between two rounds of decisions
+
+
+def heeds_camera(
+    scenario: Scenario, troupes: Sequence[Troupe], unseen: bool, zone: Zone | None
+) -> bool:
+    exits = any(place.exit for place in scenario.key_locations)
+    return bool(zone or (unseen and (exits or any(troupe.enters.any() for troupe in troupes))))
 
 
 class CrowdDirector:
@@ -55,8 +63,7 @@ class CrowdDirector:
         self._homes = situation.bodies.position.copy()
         # As at the last round: who was present, and who was in another director's hands.
         self._present, self._outranked = np.zeros((2, count), bool)
-        exits = any(place.exit for place in situation.scenario.key_locations)
-        self.heeds_camera = bool(zone or (unseen and (exits or (self._enters < inf).any())))
+        self.heeds_camera = heeds_camera(situation.scenario, troupes, unseen, zone)
         situation.journeys.may_vanish = self._may_vanish
         self._follow_changes()
 
