@@ -112,4 +112,4 @@ CLASSES = (
 
 def detach() -> None:
     _rows.clear()
-    verdict.detach()
+    verdict.forget()

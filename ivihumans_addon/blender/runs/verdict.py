@@ -112,7 +112,7 @@ def _compare_when_idle() -> float | None:
     return None
 
 
-def detach() -> None:
+def forget() -> None:
     _verdicts.clear()
     if bpy.app.timers.is_registered(_compare_when_idle):
         bpy.app.timers.unregister(_compare_when_idle)

@@ -1,0 +1,40 @@
+"""The panels say that a take is out of date, by themselves where the scene is quick to read."""
+
+from time import monotonic
+
+import bpy
+from ivihumans import api
+from ivihumans.ivihumans_addon.blender.runs import verdict
+from sets import box
+from shoots import hall, walker
+
+
+def story(window):
+    scene = bpy.context.scene
+    bpy.data.batch_remove(scene.objects)
+    hall(8, 6)
+    walker("Ana", (-3, 0), (3, 0))
+    crate = box("Crate", (0, 1, 0), (1, 2, 1))
+    crate.modifiers.new("Smooth", "SUBSURF")
+    verdict._QUICK = 60  # however busy the machine
+    api.build_network()
+    api.simulate(1)
+    yield from window.maximise()
+    yield from window.open_tab()
+    yield from window.show_panels("simulate")
+    yield from window.until(lambda: verdict.is_compared(scene))
+    assert not verdict.stale_notice(scene)
+
+    crate.location.y = 0
+    yield from window.until(lambda: "the set" in verdict.stale_notice(scene))
+    yield from window.find("out of date")
+    yield from window.screenshot("out-of-date")
+    last, then = dict(verdict._verdicts), monotonic()
+    yield from window.until(lambda: monotonic() > then + 3)
+    assert verdict._verdicts == last, "neither it nor the ground overlay sets the other off"
+
+    verdict._QUICK = 0
+    crate.location.y = 1.5
+    yield from window.settle()
+    yield from window.press("Up to Date")
+    yield from window.until(lambda: not verdict.stale_notice(scene))
