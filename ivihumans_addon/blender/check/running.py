@@ -15,6 +15,7 @@ from ...core.world.stage import Stage
 from ..features import features
 from ..ground.building import scene_ground
 from ..properties import settings_of
+from ..runs.locks import in_this_set
 from ..runs.opening import Opening, read_opening, stage_scene
 from ..runs.repeating import Repeat, read_repeat
 from ..runs.run import scene_seconds, warnings_in
@@ -27,12 +28,14 @@ def check_run(context: Any) -> None:
     scene, repeat, directors = context.scene, Repeat(), []
     with skipping():
         repeat = read_repeat(scene, None, scene_seconds(scene))
-    for problem in repeat.problems:
-        doubt(problem)
     with ExitStack() as stack:
         stage_scene(context, stack)
         opening = read_opening(context, repeat)
         doubt_size(opening.scenario.scenery)
+        with skipping():
+            repeat = in_this_set(context, repeat, opening)
+        for problem in repeat.problems:
+            doubt(problem)
         with skipping():
             directors = _start(scene, opening, repeat)
         for feature in features():

@@ -1,6 +1,7 @@
 """Which of the active take a run repeats: its locked agents, or all of it before a frame."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from math import inf
 
 import bpy
@@ -25,6 +26,7 @@ class Repeat:
     locked: frozenset[int] = frozenset()  # ids
     cut: float = -inf  # seconds before which nothing changes
     problems: tuple[str, ...] = ()
+    stops: Mapping[int, float] = field(default_factory=dict)  # by id: when a lock ends early
 
     def amended(self, scenario: Scenario) -> Scenario:
         """The pre-roll is before the cut, so it stays as well."""
@@ -33,7 +35,9 @@ class Repeat:
         return replace(scenario, pre_roll=-Recollection(self.take.records).start)
 
     def past(self, scenario: Scenario, seconds: float) -> Past | None:
-        return self.take and past_of(self.take, scenario, self.locked, self.cut, seconds)
+        return self.take and past_of(
+            self.take, scenario, self.locked, self.cut, seconds, self.stops
+        )
 
 
 def locked_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:

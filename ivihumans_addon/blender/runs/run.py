@@ -36,6 +36,7 @@ from ..units import timeline
 from ..versions import claim
 from .drags import Drags
 from .live import being_live, live_run, require_idle
+from .locks import in_this_set
 from .opening import read_opening, stage_scene
 from .repeating import read_repeat
 from .set_aside import noted, put_back, showing
@@ -101,6 +102,7 @@ class Run:
         self._physics = has_physics(context.scene)
         if not self._physics:
             self._sources["reading_seconds"] = perf_counter() - start
+        self._repeat = in_this_set(context, self._repeat, opening)
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
         past = self._repeat.past(scenario, seconds)

@@ -1,6 +1,6 @@
 """How much of an earlier take each agent repeats."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import ceil, inf
 
 import numpy as np
@@ -25,14 +25,27 @@ def step_time(time: float) -> float:
 
 
 def past_of(
-    take: Take, scenario: Scenario, locked: Collection[int], cut: float, seconds: float
+    take: Take,
+    scenario: Scenario,
+    locked: Collection[int],
+    cut: float,
+    seconds: float,
+    stops: Mapping[int, float] | None = None,
 ) -> Past:
-    """`locked` holds ids. Everyone else repeats the take up to `cut`, a step's time or -inf."""
+    """`locked` holds ids. Everyone else repeats the take up to `cut`, a step's time or -inf.
+
+    `stops` has, by id, the time at which a lock ends early.
+    """
     known = {id_: column for column, id_ in enumerate(take.ids)}
     columns = np.array([known.get(agent.id, -1) for agent in scenario.agents])
     tracks, until = take.tracks, np.where(columns >= 0, cut, -inf)
     end = step_time(float(tracks.times[-1]))
     until[np.isin([agent.id for agent in scenario.agents], list(locked)) & (columns >= 0)] = end
+    for row, agent in enumerate(scenario.agents if stops else ()):
+        if stops and agent.id in stops:
+            until[row] = max(
+                step_time(stops[agent.id]) if stops[agent.id] > tracks.start else -inf, cut
+            )
     _finish_what_is_begun(take, columns, until)
     until[until >= step_time(seconds)] = inf
 
