@@ -1,5 +1,6 @@
-"""`ivihumans batch`: many takes, or a movie's frames, on Dask's workers.
+"""Batches: many takes, or a movie's frames, on several processes or machines.
 
-The command packs the open file as a `parcel`, and the `farm` gives each `task` to a worker, which
-starts a Blender on it. All that the Blender `job` makes comes back through Dask.
+The open file is packed as a `parcel`, and the `farm` starts a Blender `job` on it for each `task`,
+on this machine or on a Dask `cluster`. The command does that itself, and the panel does it in the
+`background`.
 """

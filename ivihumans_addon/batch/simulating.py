@@ -78,19 +78,20 @@ def record_takes(
 ) -> None:
     """Those that the folder lacks. The table and the sheet list them all, however it ends."""
     make_writable(take_path(folder, 1).parent)
-    with _alone_in(folder):
+    with alone_in(folder):
         ledger, inputs = Ledger(folder), digest_of_inputs()
         entries = [ledger.entry(_key(inputs, o), o["seed"], o["settings"]) for o in orders]
         pairs = zip(entries, orders, strict=True)
         wanted = {entry: order for entry, order in pairs if not ledger.is_done(entry)}
         if done := len(entries) - len(wanted):
             farm.say(f"Resuming: {done} of {len(entries)} takes are already there.")
+        progress(done / len(entries))
         reported = False
         try:
             with farm.running(wanted) as results:
                 for count, (entry, result) in enumerate(results, done + 1):
                     if result.error:
-                        farm.say(f"Take {entry.number} failed: {result.error}")
+                        farm.warn(f"Take {entry.number} failed: {result.error}")
                     else:
                         _write(take_path(folder, entry.number), result.files[TAKE])
                         _write(strip_path(folder, entry.number), result.files[STRIP])
@@ -106,7 +107,7 @@ def record_takes(
     if failed := sum(bool(entry.error) for entry in entries):
         raise AuthoringError(
             f"{failed} of {len(entries)} takes failed, and the table says why. "
-            "The same command tries them again."
+            "Resuming the batch tries them again."
         )
 
 
@@ -126,7 +127,7 @@ def _report(entries: list[Entry], folder: Path, say: Callable[[str], object]) ->
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
+def alone_in(folder: Path) -> Iterator[None]:
     """Two batches at once would give one number to two takes."""
     lock = locket.lock_file(str(take_path(folder, 1).with_name(".lock")), timeout=0)
     try:

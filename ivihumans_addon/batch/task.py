@@ -1,11 +1,13 @@
-"""What a Dask worker does: unpack the parcel, start a Blender on it, and gather what that made.
+"""One task of a batch: unpack the parcel, start a Blender on it, and gather what that made.
 
-Blender must have a process's main thread, and may crash, so it is never imported here.
+A Dask worker runs this. Blender must have a process's main thread, and may crash, so it is never
+imported here.
 """
 
 import hashlib
 import io
 import json
+import sys
 import tempfile
 import zipfile
 from dataclasses import dataclass, field
@@ -14,10 +16,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from distributed import get_worker
-
 from ..core.files import last_line
-from ..core.processes import start_worker
+from ..core.processes import Process, start_worker, stop_worker
 
 # In the folder that the job runs in.
 ORDER, REPORT, MADE = "order.json", "report.json", "made"
@@ -47,11 +47,17 @@ def software() -> str:
     digest = hashlib.sha1()
     for path in sorted(Path(__file__).parent.parent.rglob("*.py"), key=Path.as_posix):
         digest.update(path.read_text(encoding="utf-8").encode())
-    blender = ".".join(metadata.version("bpy").split(".")[:2])
+    # Blender's own program has the module, and no package of that name.
+    bpy = sys.modules.get("bpy")
+    version = bpy.app.version_string if bpy else metadata.version("bpy")
+    blender = ".".join(version.split(".")[:2])
     return f"Blender {blender} and IViHumans {digest.hexdigest()[:8]}"
 
 
 def run_task(packed: dict[str, Any], order: dict[str, Any]) -> Result:
+    """On a Dask worker."""
+    from distributed import get_worker
+
     parcel = Parcel(**packed)
     if parcel.software != software():
         return Result(f"The worker has {software()}, not {parcel.software}. Install the same.")
@@ -63,19 +69,26 @@ def run_task(packed: dict[str, Any], order: dict[str, Any]) -> Result:
     try:
         # Dask clears this folder away after a worker that was killed.
         with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
-            return _run_job(parcel, order, Path(folder))
+            return result_of(start_job(parcel, order, Path(folder)), Path(folder))
     except OSError as error:
         return Result(f"The worker's disk failed: {error.strerror}.")
 
 
-def _run_job(parcel: Parcel, order: dict[str, Any], folder: Path) -> Result:
+def start_job(parcel: Parcel, order: dict[str, Any], folder: Path, blender: str = "") -> Process:
     with zipfile.ZipFile(io.BytesIO(parcel.archive)) as archive:
         archive.extractall(folder / "parcel")
     order = {**order, "blend": str(folder / "parcel" / parcel.blend)}
     (folder / ORDER).write_text(json.dumps(order), encoding="utf-8")
     (folder / MADE).mkdir()
-    with start_worker(f"{__package__}.job", log=folder / _LOG, folder=folder) as job:
+    return start_worker(f"{__package__}.job", log=folder / _LOG, folder=folder, blender=blender)
+
+
+def result_of(job: Process, folder: Path) -> Result:
+    """Once it has ended."""
+    try:
         code = job.wait()
+    finally:
+        stop_worker(job)
     if not (folder / REPORT).exists():
         return Result(f"Blender stopped with code {code}, after: {last_line(folder / _LOG)}")
     files = {path.name: path.read_bytes() for path in (folder / MADE).iterdir()}

@@ -82,14 +82,14 @@ def _seeds(text: str) -> list[range]:
 
 def _open(options: Namespace) -> "Farm":
     session.check_files(options.file, options.output)
-    if not all(map(find_spec, ("distributed", "PIL"))):
+    if options.scheduler and not find_spec("distributed"):
         raise AuthoringError(
-            "A batch needs Dask. Install ivihumans with its extra: ivihumans[batch]."
+            "--scheduler needs Dask. Install ivihumans with its extra: ivihumans[batch]."
         )
     from ..batch.farm import Farm
 
     session.start_blender(options.file)
-    return Farm(options.scheduler, options.workers, options.shared_disk, say)
+    return Farm(say, say, options.scheduler, options.workers, options.shared_disk)
 
 
 def _simulate(options: Namespace) -> None:

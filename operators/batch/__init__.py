@@ -1,16 +1,20 @@
-"""Setting up a batch for the command line, and loading the take that is chosen from it."""
+"""Setting up a batch, starting it, and loading the take that is chosen from it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 
 from ...ivihumans_addon.blender.batch import settings, variations
 from ...ivihumans_addon.blender.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
+from ..background import BackgroundAction
 from ..base import Action, IdleAction
 from ..rows import rows_of
 from ..waiting import after_compiling
+
+if TYPE_CHECKING:
+    from ...ivihumans_addon.blender.background import BackgroundJob
 
 # Blender keeps no copy of the text of a menu's items.
 _offered: list[tuple[str, str, str]] = []
@@ -41,6 +45,30 @@ class IVIHUMANS_OT_add_variation(Action):
     def run(self, context: bpy.types.Context) -> None:
         now = variations.as_typed(variations.find_setting(self.setting).value)
         rows_of(context, "VARIATIONS").add(name=self.setting, tried=now)
+
+
+@after_compiling
+class IVIHUMANS_OT_start_batch(BackgroundAction):
+    """Record a take for each seed and value on this computer, while you go on working"""
+
+    bl_idname = "ivihumans.start_batch"
+    bl_label = "Start Batch"
+    kind = "batch"
+
+    resume: BoolProperty(
+        name="Resume",
+        description="Go on with the batch that was cut off, of the scene as it was then",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return properties.bl_rna.properties["resume"].description if properties.resume else ""
+
+    def start(self, context: bpy.types.Context) -> "BackgroundJob":
+        from ...ivihumans_addon.batch.background import Batch
+
+        return Batch(context.scene, self.resume)
 
 
 class IVIHUMANS_OT_copy_batch_command(Action):
@@ -81,4 +109,9 @@ class IVIHUMANS_OT_load_take(IdleAction):
         return f"Loaded take {number}, of seed {load_take(path).seed}. Bake it to film it"
 
 
-CLASSES = (IVIHUMANS_OT_add_variation, IVIHUMANS_OT_copy_batch_command, IVIHUMANS_OT_load_take)
+CLASSES = (
+    IVIHUMANS_OT_add_variation,
+    IVIHUMANS_OT_start_batch,
+    IVIHUMANS_OT_copy_batch_command,
+    IVIHUMANS_OT_load_take,
+)

@@ -5,9 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.batch.settings import batch_folder, batch_settings
+from ...ivihumans_addon.blender.batch.settings import batch_folder, batch_settings, unfinished_path
 from ...ivihumans_addon.blender.batch.take_files import TABLE, sheet_path
-from ..base import FoldedPanel, RowList, paragraph, settings_column
+from ..base import FoldedPanel, RowList, big_row, paragraph, settings_column
+from ..jobs import draw_job
 from ..lists import draw_list, row_buttons
 
 
@@ -35,17 +36,30 @@ class IVIHUMANS_PT_batch(FoldedPanel):
             paragraph(layout, context, "A batch works on a saved file. Save this one.", "INFO")
             return
         folder = batch_folder(context.scene)
-        column = settings_column(layout)
-        column.prop(own, "folder", placeholder=folder.name)
-        column.prop(own, "scheduler", placeholder="This computer")
-        if own.scheduler:
-            column.prop(own, "shared_disk")
-        column = layout.column(align=True)
-        for job, text in (("SIMULATE", "Copy Simulate Command"), ("RENDER", "Copy Render Command")):
-            copy = column.operator("ivihumans.copy_batch_command", text=text, icon="COPYDOWN")
-            copy.job = job
+        settings_column(layout).prop(own, "folder", placeholder=folder.name)
+        if not draw_job(layout, context, "batch"):
+            big_row(layout).operator("ivihumans.start_batch", icon="PLAY")
+            if unfinished_path(folder).is_file():
+                resume = layout.operator(
+                    "ivihumans.start_batch", text="Resume", icon="RECOVER_LAST"
+                )
+                resume.resume = True
         if (folder / TABLE).is_file():
             _draw_results(layout, own, folder)
+        header, cluster = layout.panel("ivihumans_batch_cluster", default_closed=True)
+        header.label(text="On a Cluster")
+        if cluster:
+            _draw_cluster(cluster, own)
+
+
+def _draw_cluster(layout: Any, own: Any) -> None:
+    column = settings_column(layout)
+    column.prop(own, "scheduler", placeholder="This computer")
+    if own.scheduler:
+        column.prop(own, "shared_disk")
+    column = layout.column(align=True)
+    for job, text in (("SIMULATE", "Copy Simulate Command"), ("RENDER", "Copy Render Command")):
+        column.operator("ivihumans.copy_batch_command", text=text, icon="COPYDOWN").job = job
 
 
 def _draw_results(layout: Any, own: Any, folder: Path) -> None:

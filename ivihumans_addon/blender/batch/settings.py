@@ -1,5 +1,6 @@
 """What a scene stores about its batch, and the command that runs it."""
 
+import math
 import os
 import shlex
 from pathlib import Path
@@ -11,7 +12,7 @@ from bpy.props import CollectionProperty, StringProperty
 from ...core.problems import AuthoringError
 from ..properties.declaring import BLEND_RELATIVE, active_index, number, switch
 from ..render.settings import movie_path, render_settings
-from .variations import read_variation
+from .variations import Variation, read_variation
 
 MOST_TAKES = 1000  # in one batch
 
@@ -63,6 +64,11 @@ def batch_folder(scene: bpy.types.Scene) -> Path:
     return _saved_file().with_name(f"{_saved_file().stem}-batch")
 
 
+def unfinished_path(folder: Path) -> Path:
+    """The orders of a batch that the panel has started, until all are carried out."""
+    return folder / "takes" / "unfinished.json"
+
+
 def check_take_count(count: int) -> None:
     if count > MOST_TAKES:
         raise AuthoringError(
@@ -71,15 +77,16 @@ def check_take_count(count: int) -> None:
         )
 
 
+def chosen_variations(scene: bpy.types.Scene) -> list[Variation]:
+    return [read_variation(each.name, each.tried) for each in batch_settings(scene).variations]
+
+
 def simulate_command(scene: bpy.types.Scene) -> str:
     own = batch_settings(scene)
     words = ["simulate", str(_saved_file()), "--output", str(batch_folder(scene))]
     words += ["--seeds", f"{own.first_seed}-{own.first_seed + own.seeds - 1}"]
-    count = own.seeds
-    for each in own.variations:
-        count *= len(read_variation(each.name, each.tried).values)
-        words.append(f"--vary={each.name}={each.tried}")
-    check_take_count(count)
+    check_take_count(own.seeds * math.prod(len(each.values) for each in chosen_variations(scene)))
+    words += [f"--vary={each.name}={each.tried}" for each in own.variations]
     return _command(scene, [*words, "--stills", str(own.stills)])
 
 

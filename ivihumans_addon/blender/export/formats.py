@@ -100,7 +100,11 @@ def _write_usd(path: Path) -> None:
     if bpy.app.version < (4, 3):
         textures = {"export_textures": packed}
     bpy.ops.wm.usd_export(
-        filepath=str(path), export_animation=True, convert_world_material=False, **textures
+        filepath=str(path),
+        export_animation=True,
+        convert_world_material=False,
+        export_custom_properties=False,
+        **textures,
     )
 
 

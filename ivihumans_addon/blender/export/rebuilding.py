@@ -17,6 +17,7 @@ from ...core.arrays import Array
 from ...core.body import rotations
 from ...core.body.keys import Keys
 from ...core.world.scenery import transformed
+from ..background import note
 from ..keyframes.curves import Curve, assign_action, new_action, write_curves
 from ..units import unit_scale
 from .choosing import holders_of
@@ -73,6 +74,8 @@ class Rebuilder:
         for done, obj in enumerate(objects):
             progress(done / len(objects) / 2)
             solid = solid_of(self.context, obj, self.samples[obj])
+            if solid and armature_of(obj) and instances.pop(obj, None):
+                note(f"What '{obj.name}' instances is left out. Make its instances real.")
             if solid and obj not in instances and (binding := self._binding(obj)):
                 rig, inside, bone = binding
                 key = (rig, self.samples[obj].shown.tobytes())

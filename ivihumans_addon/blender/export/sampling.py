@@ -25,7 +25,7 @@ class Samples:
     shapes: Array  # (n, shape keys)
 
 
-def match_render(scene: Any) -> None:
+def match_render(scene: Any, view_layer: Any) -> None:
     """Python can evaluate only the viewport, so have that show everything, at render quality."""
     animated = [each.animation_data for each in bpy.data.objects if each.animation_data]
     drivers = [curve for data in animated for curve in data.drivers]
@@ -34,11 +34,21 @@ def match_render(scene: Any) -> None:
             curve.mute = True
     for each in (*bpy.data.collections, *bpy.data.objects):
         each.hide_viewport = False
+    _reveal(view_layer.layer_collection)
+    view_layer.update()
+    for obj in view_layer.objects:
+        obj.hide_set(False, view_layer=view_layer)
     for modifier in (modifier for obj in bpy.data.objects for modifier in obj.modifiers):
         modifier.show_viewport = modifier.show_render
         if modifier.type in ("SUBSURF", "MULTIRES"):
             modifier.levels = modifier.render_levels
     scene.render.simplify_subdivision = scene.render.simplify_subdivision_render
+
+
+def _reveal(layer: Any) -> None:
+    layer.hide_viewport = False
+    for child in layer.children:
+        _reveal(child)
 
 
 def shape_keys_of(obj: Any) -> Any:

@@ -40,7 +40,7 @@ def _export(context: Any, with_set: bool, output: Path) -> None:
     _promote_instances(context)
     objects = chosen_objects(scene, context.view_layer, with_set)
     rigs = {armature_of(obj) for obj in objects} | {r for o in objects for r, _ in bones_near(o)}
-    match_render(scene)
+    match_render(scene, context.view_layer)
     sampled = list({*objects, *rigs} - {None})
     samples = sample(context, sampled, frames, progress_of("Sampling", 0.2, 0.4))
     if not any(samples[obj].shown.any() for obj in objects if obj.type in SURFACES):

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import shlex
 import wave
 import zipfile
@@ -82,7 +83,13 @@ def test_values_are_in_metres_and_degrees_and_switch_on_what_they_set(yard):
 def test_the_panels_command_is_read_back_as_it_was_meant(yard, tmp_path):
     with pytest.raises(api.AuthoringError, match="Save this one first"):
         settings.simulate_command(yard)
-    bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "l'été $(x).blend"))
+    source = tmp_path / "l'été $(x).blend"
+    if os.name == "nt":  # No quoting of a $ suits both of its shells.
+        bpy.ops.wm.save_as_mainfile(filepath=str(source))
+        with pytest.raises(api.AuthoringError, match="would misread"):
+            settings.simulate_command(yard)
+        source = tmp_path / "l'été (x).blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(source))
     bpy.data.objects["=Anaïs"].name = "-a b; 'c'"
     own, entry = yard.ivihumans_batch, yard.ivihumans_batch.variations.add()
     entry.name, entry.tried, own.first_seed = "-a b; 'c':speed", "1, 1.5", 5
@@ -90,7 +97,7 @@ def test_the_panels_command_is_read_back_as_it_was_meant(yard, tmp_path):
     cluster = ["--scheduler=tcp://farm:8786", "--shared-disk"]
     assert shlex.split(settings.simulate_command(yard)) == [
         *("ivihumans", "batch", "simulate", str(source)),
-        *("--output", str(tmp_path / "l'été $(x)-batch"), "--seeds", "5-12"),
+        *("--output", str(tmp_path / f"{source.stem}-batch"), "--seeds", "5-12"),
         *("--vary=-a b; 'c':speed=1, 1.5", "--stills", "3", *cluster),
     ]
     assert shlex.split(settings.render_command(yard))[2:] == [

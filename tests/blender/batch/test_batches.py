@@ -1,4 +1,4 @@
-"""Whole batches, on real Dask clusters."""
+"""Whole batches, on this machine and on real Dask clusters."""
 
 import csv
 import signal
@@ -13,7 +13,8 @@ import pytest
 import sets
 from commands import COMMAND, has_ended, process, run, wait_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.batch import farm
+from ivihumans.ivihumans_addon.batch import cluster as dask_side
+from ivihumans.ivihumans_addon.batch.background import Batch
 from ivihumans.ivihumans_addon.cli import main
 from movies import watch
 from PIL import Image
@@ -110,21 +111,21 @@ def test_a_cluster_with_no_shared_disk_loses_a_worker_and_gives_the_plain_takes(
     assert api.take_names() == ["Batch take-002", "Take 2"]
 
 
-def test_a_batch_on_this_machine_stays_on_loopback_and_resumes(yard, tmp_path, capsys):
+def test_a_batch_on_this_machine_opens_no_socket_and_resumes(yard, tmp_path, capsys):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "yard.blend"))
     output, first = tmp_path / "out", tmp_path / "out" / "takes" / "take-001.npz"
     arguments = ["batch", "simulate", str(source), "--output", str(output), "--stills", "0"]
 
     with process(*COMMAND, *arguments, "--seeds", "1-900", "--workers", 1, **CAPTURED) as batch:
         wait_for((first.parent / "ledger.json").exists, batch)
-        family = [psutil.Process(batch.pid), *psutil.Process(batch.pid).children()]
-        sockets = [each for member in family for each in member.net_connections()]
+        family = wait_for(lambda: jobs_of(batch.pid), batch)
+        sockets = psutil.Process(batch.pid).net_connections()
         assert main(arguments) == 1 and "Another batch is writing" in capsys.readouterr().err
         batch.send_signal(signal.SIGINT)
         printed = batch.communicate()[0]
 
     assert batch.returncode == 130 and "Traceback" not in printed, printed
-    assert len(sockets) > 3 and {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+    assert not sockets and all(map(has_ended, family))
     assert [table(output)[row]["status"] for row in (0, -1)] == ["done", "not run"]
     assert (output / "contact-sheet-2.jpg").exists()
     made = first.stat().st_mtime_ns
@@ -146,6 +147,29 @@ def test_a_batch_on_this_machine_stays_on_loopback_and_resumes(yard, tmp_path, c
     assert main(["bake", str(source), "--output", str(baked), "--take", str(chosen)]) == 0
     bpy.ops.wm.open_mainfile(filepath=str(baked))
     assert api.stored_take().seed == 900 and api.baked_rig(bpy.data.objects["=Anaïs"])
+
+
+def test_the_panels_batch_is_of_the_unsaved_scene_and_stops_with_a_table(yard, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "cour d'été.blend"))
+    saved, own, output = source.read_bytes(), yard.ivihumans_batch, tmp_path / "cour d'été-batch"
+    bpy.data.objects["=Anaïs"].ivihumans.agent.speed = 0.5
+    own.first_seed, own.seeds, own.stills = 7, 500, 0
+
+    batch = Batch(yard, resume=False)
+    wait_for(lambda: batch.poll() or (output / "takes" / "ledger.json").exists())
+    with pytest.raises(RuntimeError, match="Another batch is writing"):
+        bpy.ops.ivihumans.start_batch()
+    assert not batch.cancel()
+    batch.wait()
+
+    assert "Resume" in batch.outcome and not batch.folder.exists()
+    rows = table(output)
+    assert (rows[0]["seed"], rows[-1]["status"], len(rows)) == ("7", "not run", 500)
+    done = next(row for row in rows if row["status"] == "done")
+    assert source.read_bytes() == saved and (output / "takes" / "unfinished.blend").is_file()
+    plain = api.simulate(seed=int(done["seed"]))
+    loaded = api.load_take(output / "takes" / f"take-{int(done['take']):03}.npz")
+    assert np.array_equal(loaded.positions, plain.positions)
 
 
 def test_frames_from_two_workers_make_the_plain_movie(scene, tmp_path):
@@ -179,7 +203,7 @@ def test_frames_from_two_workers_make_the_plain_movie(scene, tmp_path):
 
 def test_a_scheduler_that_does_not_answer_is_named(yard, tmp_path, capsys, monkeypatch):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "yard.blend"))
-    monkeypatch.setattr(farm, "_PATIENCE", 0.3)
+    monkeypatch.setattr(dask_side, "_PATIENCE", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -141,4 +141,6 @@ def test_the_zip_installs_and_simulates(blender_alone, modules, tmp_path):
     assert used["importable_before"] == []
     assert Path(used["numba"]).is_relative_to(tmp_path / "profile")
     assert ["arrived", "Door"] in used["events"] and ["saw", "Crate"] in used["events"]
+    assert (tmp_path / "people.glb").is_file()
+    assert '"done"' in (tmp_path / "hall-batch" / "takes.csv").read_text("utf-8")
     assert not list((tmp_path / "profile" / "extensions" / "user_default").rglob("*.nbi"))

@@ -164,6 +164,7 @@ def test_the_set_goes_too_in_metres(scene, tmp_path):
     api.bake(take_for(agents, [walk(0.5, 1.3)]))
     expected = rendered((101, 112), metres=0.01)
     table.hide_viewport = True
+    stool.hide_set(True)
     assert bpy.ops.ivihumans.export(
         filepath=str(tmp_path / "set"), format="GLTF", with_set=True
     ) == {"FINISHED"}

@@ -1,8 +1,9 @@
-"""Set a batch up, have the test run the command that is copied, then load a take and bake it."""
+"""Set a batch up, start it, stop it and resume it, then load a take and bake it."""
 
 import bpy
 import sets
 from ivihumans import api
+from ivihumans.operators.background import job_in_progress
 from sets import add_camera
 
 
@@ -24,10 +25,19 @@ def story(window):
     own = scene.ivihumans_batch
     assert [(each.name, each.tried) for each in own.variations] == [("Ana:speed", "1.34")]
     own.variations[0].tried, own.seeds, own.stills = "0.5, 2", 1, 0
-    yield from window.press("Copy Simulate Command")
-    bpy.ops.wm.save_mainfile()
-    (window.output / "command.txt").write_text(bpy.context.window_manager.clipboard)
-    yield from window.until((window.output / "ran").exists, seconds=500)
+    yield from window.press("Start Batch")
+    yield from window.until(lambda: job_in_progress("batch"))
+    yield from window.move((700, 600))
+    yield from window.key("ESC")
+    yield from window.until(lambda: not job_in_progress("batch"), seconds=300)
+    yield from window.screenshot("stopped")
+    own.variations[0].tried = "1"  # The batch keeps those that it began with.
+    yield from window.press("Resume")
+    yield from window.until(lambda: job_in_progress("batch"))
+    yield from window.until(lambda: "takes" in job_in_progress("batch").stage)
+    yield from window.screenshot("running")
+    yield from window.until(lambda: not job_in_progress("batch"), seconds=400)
+    assert not list(window.output.glob("*-batch/takes/unfinished*"))
 
     own.take = 2
     yield from window.call(bpy.ops.ed.undo_push)

@@ -1,26 +1,15 @@
 import os
-import shlex
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import COMMAND, run, wait_for
+from commands import run
 from ivihumans.ivihumans_addon.core.take import Take
 from PIL import Image
 
 
 def test_from_the_panel_to_a_batch_and_back_and_on_to_a_farm(play_story, tmp_path):
-    with ThreadPoolExecutor() as window:
-        story = window.submit(play_story, Path(__file__).with_name("batch_story.py"))
-        copied = tmp_path / "command.txt"
-        try:
-            wait_for(lambda: story.done() or (copied.exists() and copied.read_text()))
-            if not story.done():
-                run(*COMMAND, *shlex.split(copied.read_text())[1:])
-        finally:
-            (tmp_path / "ran").touch()
-        story.result()
+    play_story(Path(__file__).with_name("batch_story.py"))
 
     # As the manual has it, in a Blender that has never seen the add-on.
     farm = [os.environ["BLENDER"], "-b", tmp_path / "baked.blend", "--disable-autoexec"]

@@ -15,7 +15,7 @@ from .peers import CLIENT
 # These leave the window to the author, so the walk goes on beside them.
 _LASTING = {"simulate", "look_through_eyes", "guide_agent", "walk_avatar"}
 _SLOW = {"load_demo", "render_movie", "simulate_story", "add_tennis", "show_projector"}
-_SLOW |= {"export"}
+_SLOW |= {"export", "start_batch"}
 _NO_BUTTON = {"control_projector", "wait_for_compile"}
 _INPUTS = {
     "add_panorama": "yard.png",

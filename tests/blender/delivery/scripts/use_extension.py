@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-ours = ("ivihumans", "numba", "llvmlite", "embreex", "networkx", "scipy")
+ours = ("ivihumans", "numba", "llvmlite", "embreex", "networkx", "scipy", "PIL", "dask")
 importable_before = [name for name in ours if find_spec(name)]
 bpy.ops.wm.read_homefile(use_empty=True)
 bpy.ops.extensions.package_install_files(
@@ -25,6 +25,12 @@ api.add_key_location("Door", (4, 0, 0))
 api.add_agent("Ana", (-4, 0, 0), route=["Door"])
 take = api.simulate(seconds=10, seed=0)
 api.bake(take)
+bpy.context.scene.frame_end = 12
+api.export("people.glb")
+bpy.ops.wm.save_as_mainfile(filepath=str(Path("hall.blend").absolute()))
+batch = bpy.context.scene.ivihumans_batch
+batch.seeds, batch.stills = 1, 0
+bpy.ops.ivihumans.start_batch()
 
 import embreex.rtcore_scene  # noqa: E402, F401
 
