@@ -40,7 +40,7 @@ def match_render(scene: Any, view_layer: Any) -> None:
         obj.hide_set(False, view_layer=view_layer)
     for modifier in (modifier for obj in bpy.data.objects for modifier in obj.modifiers):
         modifier.show_viewport = modifier.show_render
-        if modifier.type in ("SUBSURF", "MULTIRES"):
+        if isinstance(modifier, bpy.types.SubsurfModifier | bpy.types.MultiresModifier):
             modifier.levels = modifier.render_levels
     scene.render.simplify_subdivision = scene.render.simplify_subdivision_render
 
