@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import length, turned, unit, wrapped
+from ..geometry import length, turned, unit
 from .clips import Clip
 from .cues import Cue
 from .feet import Foot, sole_points
@@ -16,8 +16,8 @@ from .mixer import Layer
 from .path import Path
 from .pose import FEET, LOWER_LEGS, TOES, UPPER_LEGS, Physique, Placement, Poses
 from .rotations import Y, between, inverse, multiply, rotate, to_angles
-from .signals import ease, hump, mix, smooth, spans, widen, window
-from .skeleton import Part
+from .signals import ease, hump, mix, smooth, smooth_above, spans, widen, window
+from .skeleton import INDEX, Part
 from .terrain import heights_at
 
 LEGS = [Part.LEFT_LEG, Part.RIGHT_LEG]
@@ -25,6 +25,8 @@ LEG_JOINTS = [*UPPER_LEGS, *LOWER_LEGS, *FEET, *TOES]
 
 _FADE = 0.3  # seconds, and the time of a step into or out of the clip's stance
 _STEP, _DRAGGED = 0.18, 0.35  # lengths of the leg
+_RADII = {0: 0.09, INDEX["upper_chest"]: 0.08, INDEX["head"]: 0.07}  # metres of flesh round a joint
+_RADII |= dict.fromkeys(LOWER_LEGS, 0.04)
 _KERB = 0.25  # metres from the root's height, past which a surface is not the ground
 
 
@@ -41,8 +43,8 @@ def play_clip(cue: Cue, clip: Clip, path: Path, physique: Physique, rows: slice,
     times = path.times[rows]
     weight = cue.weight * window(times, cue.start, cue.end, _FADE)
     poses, down = clip.played(times - cue.start, physique)
-    if cue.weight == 1:  # so that a whole turn is not wound back as the clip fades
-        poses.angles[0, :, 2] = wrapped(poses.angles[0, :, 2])
+    if cue.weight < 1:  # A share of a turn must not leap. A whole turn must not be wound back.
+        poses.angles[0, :, 2] = np.unwrap(poses.angles[0, :, 2])
     kept = np.ones(len(times))
     if len(times) and not cue.parts.isdisjoint(LEGS) and _drags(path, physique, rows, poses, down):
         walking = widen(ease(path.speed, 0.05, 0.2), 2 * _FADE * path.rate)
@@ -75,6 +77,7 @@ def plant_clips(
     """Hold still each foot that is down, in place. `shares` (2, n) of the legs are the clips'."""
     if not shares.any():
         return
+    _keep_off_the_ground(path, physique, poses, ease(shares.max(axis=0), 0, 0.1))
     placement, planted = Placement(physique, poses), []
     for side, (gait, share) in enumerate(zip(feet, shares, strict=True)):
         joint, toes = FEET[side], poses.angles[TOES[side], :, 0]
@@ -89,13 +92,30 @@ def plant_clips(
         mend = _bridged(
             np.column_stack([_unslid(soles, down, share > 0), depth]), down | (share == 0)
         )
-        mend[:, 2] = np.maximum(mend[:, 2], depth) + lift
+        mend[:, 2] = np.maximum(mend[:, 2], depth + _clearance(path, physique, down) * share) + lift
         foot.ankle[:] += turned(mend, -path.yaw)
         swing[:] = 0.5 * (1 - smooth(widen(down.astype(float), 0.1 * path.rate), 0.1 * path.rate))
         planted.append(foot)
     lower_hips(physique, poses, planted, 1 - ease(shares.max(axis=0), 0, 0.1), path.rate)
     for side, foot in enumerate(planted):
         _bend_leg(physique, poses, side, foot, ease(shares.max(axis=0), 0, 0.02))
+
+
+def _keep_off_the_ground(path: Path, physique: Physique, poses: Poses, weight: Array) -> None:
+    """Lying or kneeling, a body of other proportions than the clip's would sink."""
+    placement = Placement(physique, poses)
+    depths = [radius * physique.size - placement.position(j)[:, 2] for j, radius in _RADII.items()]
+    depth = np.maximum(np.max(depths, axis=0), 0)
+    poses.shift[:, 2] += smooth_above(depth, 0.1 * path.rate) * weight
+
+
+def _clearance(path: Path, physique: Physique, down: Array) -> Array:
+    """(n,) metres under a foot that is not down, so that it steps where the clip has it skim."""
+    clear = np.zeros(len(down))
+    for first, last in spans(~down):
+        inside = np.minimum(np.arange(last - first) + 1, np.arange(last - first, 0, -1))
+        clear[first:last] = np.tanh(inside / (0.05 * path.rate))
+    return 0.025 * physique.size * clear
 
 
 def _down(plays: Sequence[Play], side: int, count: int) -> Array:

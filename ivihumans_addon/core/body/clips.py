@@ -50,7 +50,15 @@ class Clip:
             Placement(physique, self.at(np.zeros(1), physique)),
         )
         poses.shift[:, :2] -= np.mean([start.position(foot)[0, :2] for foot in FEET], axis=0)
-        return poses, self.down[:, (shares * (self.down.shape[1] - 1)).round().astype(np.int64)]
+        # The hips' angles leap where the body is upside down, so their rotations are blended.
+        places, hips = (
+            shares * (self.down.shape[1] - 1),
+            rotations.from_angles(self.poses.angles[0]),
+        )
+        before = np.minimum(places.astype(np.int64), len(hips) - 2)
+        turns = rotations.blend(hips[before], hips[before + 1], places - before)
+        poses.angles[0] = rotations.to_angles(turns)
+        return poses, self.down[:, places.round().astype(np.int64)]
 
     def stance(self, physique: Physique) -> Array:
         """(2, 3) the x, y and yaw at which each foot stands, on average."""
@@ -133,6 +141,8 @@ def _contacts(soles: Array, rate: float) -> Array:
         for first, last in spans(own):
             if length(ground) < 0.2 and speed[side, first:last].sum() / rate > 0.25:
                 own[first:last] = speed[side, first:last] < 0.1  # It is slid on purpose.
+        for first, last in spans(heights[side].min(axis=0) < 0.02):  # A small skid is a fault.
+            own[first:last] |= speed[side, first:last].sum() / rate < 0.25
         for first, last in spans(~own):
             own[first:last] = last - first < 0.08 * rate
     return down

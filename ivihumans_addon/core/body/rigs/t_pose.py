@@ -10,6 +10,7 @@ _LIMBS = ("upper_arm", "lower_arm", "upper_leg", "lower_leg", "foot")
 _WATCHED = (*(f"{side}_{limb}" for limb in _LIMBS for side in ("left", "right")), "head")
 _STILL, _JUMP = 0.03, 0.2  # lengths of the leg that any joint moves
 _LOWERING = 2.0  # seconds within which the arms come down from a T-pose
+_HELD = 0.3  # seconds
 _SHORTEST = 0.5  # seconds of motion that must be left
 
 
@@ -43,9 +44,10 @@ def _arms(points: Array) -> Array:
     return unit(points[:, 2:4] - points[:, :2])
 
 
-def _in_t_pose(points: Array) -> Array:
+def _in_t_pose(points: Array, arms: float = 0.92, legs: float = 0.9) -> Array:
+    """(n,) from the least cosine of an arm with the shoulders, and the least reach of a leg."""
     out = np.einsum("nsi,ni->ns", _arms(points), unit(points[:, 0] - points[:, 1])) * (1, -1)
-    return (out > 0.92).all(axis=1) & (length(points[:, 4:6] - points[:, 8:10]) > 0.9).all(axis=1)
+    return (out > arms).all(axis=1) & (length(points[:, 4:6] - points[:, 8:10]) > legs).all(axis=1)
 
 
 def _shape(points: Array) -> Array:
@@ -69,7 +71,8 @@ def _acted(points: Array, frame_time: float) -> int:
     """How many frames pass before the arms have come down from a T-pose."""
     held = _in_t_pose(points)
     left = int(held.argmin())
-    if not left:
+    # Arms are thrown out in a landing, too. A T-pose is held, or else it is exact.
+    if not left or (left * frame_time < _HELD and not _in_t_pose(points[:1], 0.98, 0.98)[0]):
         return 0
     points = points[left : left + round(_LOWERING / frame_time) + 1]
     down = unit((points[:, 4:6] - points[:, :2]).sum(axis=1))
