@@ -1,6 +1,6 @@
 """Reading an armature: its bones, its meshes, and the map of its bones to joints."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -30,6 +30,12 @@ def is_skinned_to(obj: Any, armature: Object) -> bool:
     return any(each.type == "ARMATURE" and each.object == armature for each in obj.modifiers)
 
 
+class Grip(NamedTuple):
+    holder: Object
+    bone: str
+    carries: bool  # An Armature constraint follows the bones, but not their object.
+
+
 def _keyed_paths(obj: Any) -> set[str]:
     """Those that the author has keyed, in its active action or under the bake's."""
     data = obj.animation_data
@@ -38,8 +44,8 @@ def _keyed_paths(obj: Any) -> set[str]:
     return {curve.data_path for user in own for curve in curves_played_by(user)}
 
 
-def holding(obj: Any) -> tuple[Object, str] | None:
-    """The object, and any bone of it, that carries this one about by a constraint."""
+def holding(obj: Any) -> Grip | None:
+    """What holds this object by a constraint, if anything."""
     grips = [
         (constraint, each)
         for constraint in obj.constraints
@@ -54,7 +60,8 @@ def holding(obj: Any) -> tuple[Object, str] | None:
     path = constraint.path_from_id("influence")
     if len(grips) == 1 and path in _keyed_paths(obj):  # It is picked up or put down on the way.
         return None
-    return (grip.target, grip.subtarget) if value_before(obj, path) > 0.5 else None
+    held = Grip(grip.target, grip.subtarget, constraint.type != "ARMATURE")
+    return held if value_before(obj, path) > 0.5 else None
 
 
 def parts_of(armature: Object, among: Any) -> list[Object]:
@@ -66,7 +73,7 @@ def parts_of(armature: Object, among: Any) -> list[Object]:
         if is_skinned_to(obj, armature) or belongs(obj.parent, (*seen, obj)):
             return True
         held = BAKED not in obj and holding(obj)  # A bake's colliders are no props.
-        return bool(held) and belongs(held[0], (*seen, obj))
+        return bool(held and belongs(held.holder, (*seen, obj)))
 
     return [obj for obj in among if obj != armature and belongs(obj)]
 

@@ -42,11 +42,11 @@ from . import cast
 from .armatures import fit_character, read_rig
 from .cast import Player
 from .channels import Keyer
-from .characters import copied_player, read_character
+from .characters import can_play, copied_player, read_character
 from .choosing import choose, divide
 from .clips import ClipLibrary
 from .cues import CueReader, ReadCue, describe
-from .performance import Performance, perform, performer_of
+from .performance import Performance, bench, perform, performer_of
 from .props import Carrying, carrying, prop_curves
 from .recalling import recall_bake
 from .settings import METHODS, bake_settings
@@ -140,6 +140,8 @@ class Bake:
             motion = replace(motion, root=motion.root + offset)
             performance = perform(keyer, member, player, fit, motion)
             self._performances.append(performance)
+            if player.character and player.character not in leads:
+                bench(self.scene, performance, self._characters[player.character][1])
             if routine:
                 performance.other_curves |= (held := routine.props(keyer, motion))
                 performance.props += held
@@ -153,7 +155,10 @@ class Bake:
                 self.notes.append(f"{describe(member.agent.name, cue, self.timeline)}: {why}.")
 
     def _leads(self) -> dict[Any, int]:
-        """For each character, the agent that plays the armature itself. Others play copies."""
+        """For each character, the agent that plays the armature itself. Others play copies.
+
+        A character that cannot play has none.
+        """
         leads: dict[Any, int] = {}
         baking = {member.agent.id for member in self.chosen.values()}
         wants = {m.agent.id: bake_settings(m.source).rig for m in self.rigged.values()}
@@ -171,7 +176,12 @@ class Bake:
             is_copy = (agent_id, character) in copies
             if not is_copy or all(c != character or (a, c) in copies for a, c in wants.items()):
                 leads.setdefault(character, agent_id)
-        return leads
+        playing = {record.rig for record in bake_settings(self.scene).baked}
+        return {
+            rig: agent_id
+            for rig, agent_id in leads.items()
+            if rig and (agent_id not in baking or can_play(self.scene, rig, rig in playing))
+        }
 
     def _player(
         self, casting: cast.Casting, member: Member, look: Look, leads: dict[Any, int]
@@ -188,7 +198,7 @@ class Bake:
         rig, parts = self._characters[character]
         height = look.height if settings.match_height else None
         fit = fit_character(scene, character, rig, scale, height)
-        if leads[character] == member.agent.id:
+        if leads.get(character) == member.agent.id:
             return Player(character, parts, character), fit
         copy = copied_player(member, character, parts, self._wings)
         return casting.copy(member, copy, parts), fit
@@ -220,8 +230,10 @@ class Bake:
         take_id = settings_of(scene).take_id if is_stored else ""
         for performance in self._performances:
             _remember(scene, performance, take_id)
+        parts = [obj for rig, (_, own) in self._characters.items() for obj in (rig, *own)]
+        characters = {*parts, *(getattr(obj.data, "shape_keys", None) for obj in parts)}
         for owner, own in curves.items():
-            cover(owner, own)
+            cover(owner, own, insist=owner in characters)
         if self._crowd:
             self.notes += self._crowd.finish(take_id, crowds)
         if not self.amending:

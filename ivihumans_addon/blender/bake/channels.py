@@ -19,7 +19,9 @@ from ...core.body.rigs.retarget import to_bones
 from ...core.body.skeleton import BODY_JOINTS, PARTS, Part
 from ...core.world.scenery import transformed
 from ..keyframes.curves import Curve
+from ..keyframes.layering import baked_action
 from .armatures import parent_space
+from .stamps import baked_channels
 
 OBJECT_GROUP = "Object Transforms"
 
@@ -89,8 +91,14 @@ class Keyer:
         return curves
 
     def unconstrained(self, constraints: Iterable[Any], group: str) -> list[Curve]:
-        paths = (each.path_from_id("influence") for each in constraints)
-        return [curve for path in paths for curve in self.constants(path, group, 0)]
+        """Not one that was added on top of the last bake, which is the artist's fix."""
+        curves = []
+        for each in constraints:
+            path, action = each.path_from_id("influence"), baked_action(each.id_data)
+            keyed = {path for path, _ in baked_channels(action)} if action else set()
+            if path in keyed or path.rpartition("constraints[")[0] + "location" not in keyed:
+                curves += self.constants(path, group, 0)
+        return curves
 
     def visibility(self, present: Array) -> list[Curve]:
         if present.all():

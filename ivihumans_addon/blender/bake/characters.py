@@ -8,6 +8,9 @@ from mathutils import Matrix
 from ...core.body.rigs.rig import Rig
 from ...core.problems import AuthoringError
 from ..agents.roster import Member
+from ..keeping.states import as_made, record, state_of
+from ..keyframes.curves import Curve
+from ..keyframes.overriding import mute_drivers
 from ..objects import in_scene
 from ..scenery.animated import is_animated
 from .armatures import (
@@ -76,7 +79,8 @@ def _held_by_its_library(scene: bpy.types.Scene, character: Any) -> bool:
 
 def is_carried(part: Any, family: Any) -> bool:
     """Whether one of the family takes it along. An Armature modifier alone does not."""
-    return part.parent in family or ((held := holding(part)) is not None and held[0] in family)
+    held = holding(part)
+    return part.parent in family or bool(held and held.carries and held.holder in family)
 
 
 def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) -> Player:
@@ -104,6 +108,19 @@ def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) 
         matrix = _matrix(rig)
         rig.parent, rig.matrix_basis = None, matrix
     return Player(rig, [copies[obj] for obj in parts], character)
+
+
+def obey(copy: Any, curves: list[Curve]) -> None:
+    """Mute the drivers that a new copy has on these channels. That is no work of the artist's."""
+    channels = {(curve.path, curve.index) for curve in curves}
+    if has_drivers(copy) and any(
+        (each.data_path, each.array_index) in channels for each in copy.animation_data.drivers
+    ):
+        before = state_of(copy)
+        mute_drivers(copy, channels)
+        record(
+            copy, as_made(copy) | {p: v for p, v in state_of(copy).items() if v != before.get(p)}
+        )
 
 
 def _needs_own_data(obj: Any) -> bool:

@@ -13,7 +13,7 @@ from ...core.body.pose import EYES
 from ...core.body.rigs.fitting import Fit
 from ...core.body.style import style_of
 from ..agents.roster import Member
-from ..keyframes.curves import Curve
+from ..keyframes.curves import Curve, unrendered
 from ..keyframes.layering import value_before
 from ..speech.lines import lines_of
 from ..speech.settings import speech_settings
@@ -21,10 +21,11 @@ from ..units import timeline
 from .armatures import scale_of, unconstrained_matrix
 from .cast import Player
 from .channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
-from .characters import is_carried
+from .characters import is_carried, obey
 from .clips import ClipLibrary
 from .cues import ReadCue
 from .settings import bake_settings
+from .visibility import in_render
 
 _ALWAYS = {"start": -1e4, "duration": 1e9, "priority": -100}
 
@@ -107,4 +108,16 @@ def perform(keyer: Keyer, member: Member, player: Player, fit: Fit, motion: Moti
         performance.other_curves[part] = own
         if face_shapes(part) and not part.data.library:
             performance.other_curves[part.data.shape_keys] = face_curves(keyer, part, motion)
+    if foreign and rig != player.character:
+        for owner, own in {rig: performance.rig_curves, **performance.other_curves}.items():
+            obey(owner, own)
     return performance
+
+
+def bench(scene: Any, performance: Performance, parts: list[Any]) -> None:
+    """Keep a character that only its copies play for out of renders, if it is not already."""
+    showing = in_render(scene, performance.player.character, parts)
+    for part in parts if not showing.off else ():
+        if part not in showing.spare and not part.library:
+            performance.other_curves[part] = unrendered(scene.frame_start)
+            performance.props.append(part)

@@ -188,10 +188,8 @@ def _weights(part: Any, mesh: Any, armature: Any, fit: Fit) -> Array:
     holder, bone, seen = part, "", set()
     while holder and holder != armature and holder not in seen:
         seen.add(holder)
-        holder, bone = holding(holder) or (
-            holder.parent,
-            holder.parent_bone * (holder.parent_type == "BONE"),
-        )
+        parent = holder.parent, holder.parent_bone * (holder.parent_type == "BONE")
+        holder, bone, *_ = holding(holder) or parent
     if bone in bones:
         weights[:, bones[bone]] = 1
     return weights

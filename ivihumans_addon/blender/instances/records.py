@@ -8,13 +8,12 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.keys import Keys
 from ..bake.cast import give_back
 from ..bake.settings import bake_settings
 from ..bake.stamps import IDS
 from ..keeping.ledger import made
 from ..keeping.renewing import retire
-from ..keyframes.curves import Curve
+from ..keyframes.curves import unrendered
 from ..keyframes.layering import cover
 from ..objects import in_scene
 from ..properties import settings_of
@@ -98,7 +97,7 @@ def refresh_crowds(scene: bpy.types.Scene) -> None:
         mesh.update()
         elsewhere = _joined([elsewhere, ids])
         for obj in {each.object for each in crowd.originals} - borrowed - {None}:
-            cover(obj, [Curve("hide_render", 0, "Visibility", Keys.constant(scene.frame_start, 1))])
+            cover(obj, unrendered(scene.frame_start), insist=True)
 
 
 def forget_crowds(scene: bpy.types.Scene, ids: Sequence[int] | None = None) -> list[Any]:

@@ -20,6 +20,11 @@ class Curve(NamedTuple):
     keys: Keys
 
 
+def unrendered(frame: float) -> list[Curve]:
+    """What keeps an object out of renders."""
+    return [Curve("hide_render", 0, "Visibility", Keys.constant(frame, 1))]
+
+
 def new_action(name: str, owner: bpy.types.ID) -> Any:
     action: Any = bpy.data.actions.new(name)
     if SLOTTED:

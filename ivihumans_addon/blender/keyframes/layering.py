@@ -15,6 +15,7 @@ from ..keeping.aside import WAITING, keep
 from .actions import SLOTTED, set_value_at, value_at
 from .curves import Curve, assign_action, channels_of, new_action
 from .edits import CARRIED, KEYS, has_edits, rewrite, take_over
+from .overriding import copy_switches, switch_off, switch_on, take_note
 
 SHELVED = "ivihumans_shelved"  # on a datablock with no bake: the last one's edited curves
 
@@ -62,6 +63,7 @@ def copy_values_before(owner: Any, copy: Any) -> None:
     if action := baked_action(owner):
         for path, value in json.loads(action.get(_COVERED, "{}")).items():
             set_value_at(copy, path, value)
+        copy_switches(action, copy)
 
 
 def _push_down(data: Any, name: str) -> Any:
@@ -118,15 +120,21 @@ def _open(owner: Any) -> Any:
     return action
 
 
-def cover(owner: Any, curves: Sequence[Curve]) -> None:
-    """Make these the bake's curves on a datablock. With none, take the bake off it."""
+def cover(owner: Any, curves: Sequence[Curve], insist: bool = False) -> None:
+    """Make these the bake's curves on a datablock. With none, take the bake off it.
+
+    With `insist`, whatever would override them is switched off until the bake is taken off.
+    """
     if not curves:
         uncover(owner)
         return
     if getattr(owner, "override_library", None):
         owner.override_library.is_system_override = False  # or Blender drops the change on loading
     data = owner.animation_data or owner.animation_data_create()
+    tweaked = data.use_tweak_mode
     action = bare(owner) or _open(owner)
+    if insist:
+        switch_off(owner, action, {(curve.path, curve.index) for curve in curves}, tweaked)
     if shelved := owner.get(SHELVED):
         del owner[SHELVED]
         take_over(shelved, action)
@@ -165,8 +173,13 @@ def _shelve_edits(owner: Any, action: Any) -> None:
 
 def uncover(owner: Any) -> None:
     """Leave the datablock as the author had it."""
-    if not (action := bare(owner)):
-        return
+    if action := bare(owner):
+        noted = take_note(action)
+        _remove(owner, action)
+        switch_on(owner, noted)
+
+
+def _remove(owner: Any, action: Any) -> None:
     data, (user, track) = owner.animation_data, _own(owner)
     if has_edits(action):
         _shelve_edits(owner, action)

@@ -10,6 +10,8 @@ from typing import Any
 
 import bpy
 
+from ..bake.stamps import baked_channels
+
 _SWITCHED_OFF = "ivihumans_switched_off"
 _PLAIN = {"action_blend_type": "REPLACE", "action_extrapolation": "HOLD", "action_influence": 1.0}
 
@@ -40,10 +42,16 @@ def _armature_of(owner: Any) -> Any:
 def switch_off(
     owner: Any, action: Any, channels: Collection[tuple[str, int]], tweaked: bool
 ) -> None:
-    """For the bake's action and its channels. `tweaked` is whether the bake left Tweak Mode."""
+    """For the bake's action, on the channels that it is about to key.
+
+    A driver that was put on one since the last bake is the artist's fix, and stays. `tweaked` is
+    whether the bake has left Tweak Mode.
+    """
     data, noted = owner.animation_data, _noted(action)
-    _unmute_drivers(owner, noted.pop("drivers", []))
-    if muted := mute_drivers(owner, channels):
+    muted = [(path, index) for path, index in noted.pop("drivers", [])]
+    _unmute_drivers(owner, [each for each in muted if each not in channels])
+    muted = [each for each in muted if each in channels]
+    if muted := muted + mute_drivers(owner, set(channels) - baked_channels(action)):
         noted["drivers"] = muted
     for track in data.nla_tracks:
         if track.is_solo and all(strip.action != action for strip in track.strips):
@@ -85,5 +93,5 @@ def switch_on(owner: Any, noted: dict[str, Any]) -> None:
         track.is_solo = True
     for name, value in noted.get("mixing", {}).items() if not data.action else ():
         setattr(data, name, value)
-    if noted.get("tweak") and any(s.active for each in data.nla_tracks for s in each.strips):
+    if noted.get("tweak"):
         data.use_tweak_mode = True
