@@ -22,7 +22,9 @@ def _import_as(package: str) -> None:
 
 
 def _run(module: str, *arguments: str) -> None:
-    package = module.partition(".ivihumans_addon.")[0]
+    package, _, inside = module.partition(".ivihumans_addon.")
+    if not inside.startswith("core."):
+        import_module("bpy")  # First, or our stand-in for `bl_ext` keeps its add-ons from loading.
     if package not in sys.modules:  # A Blender may have enabled it.
         _import_as(package)
     import_module(module).main(*arguments)
