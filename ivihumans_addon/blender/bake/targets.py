@@ -14,6 +14,7 @@ from ...core.take import Take, Timeline
 from ...core.world.bodies import EYE_LEVEL
 from ...core.world.scenery import transformed
 from ..behaviour.forms import Forms
+from ..behaviour.gesture_chairs import gesture_chairs
 from ..keyframes.layering import baked_action
 from ..restoring import frame_kept, go_to_frame
 from ..scenery.animated import is_animated
@@ -91,6 +92,10 @@ class Targets:
     def _forms(self) -> Forms:
         return Forms(read_scenery(bpy.context))
 
+    @cached_property
+    def _pulled(self) -> dict[Any, Array]:
+        return gesture_chairs(self.scene, self.take)
+
     def _seat(self, obj: Any, agent: Array) -> tuple[Array, float | None]:
         """The nearest seat, facing away from its back rest. A marker faces along its X axis."""
         if not (form := self._forms.of([obj])):
@@ -100,6 +105,7 @@ class Targets:
         perches = find_perches(form, many=True)
         if backed := [perch for perch in perches if perch.backed]:
             point, facing, *_ = min(backed, key=lambda perch: level_distance(perch.point, agent))
+            point = point + self._pulled.get(obj, 0.0)
         else:
             room = np.maximum(form.size[:2] / 2 - _SEAT_INSET, 0)
             near = np.clip(form.axes @ (agent - form.foot), -room, room) @ form.axes

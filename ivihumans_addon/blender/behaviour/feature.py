@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from ...core.behaviour.affordances.legroom import Legroom
+from ...core.behaviour.affordances.placings import with_shifted
 from ...core.behaviour.affordances.sitters import ground_beside, seat_slots, sitters
 from ...core.behaviour.plans.director import Behaviour
 from ...core.behaviour.plans.foresight import doubt_extensions, doubt_slots
@@ -23,6 +24,7 @@ from ..agents.roster import agent_objects
 from ..features import Feature
 from ..ground.building import scene_ground
 from ..scenery.reading import SetReading
+from .gesture_chairs import gesture_chairs
 from .keying import key_things, unkey_things
 from .offers import Offers, read_offers
 from .reading import Roles, ScriptReader, has_scripts, read_disposition
@@ -89,7 +91,8 @@ class BehaviourFeature(Feature):
         return partial(Behaviour, conduct=conduct)
 
     def bake(self, context: Any, take: Take) -> list[str]:
-        return key_things(context.scene, take)
+        shifts = {obj.name: shift for obj, shift in gesture_chairs(context.scene, take).items()}
+        return key_things(context.scene, replace(take, records=with_shifted(take.records, shifts)))
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         unkey_things(scene, set())

@@ -21,6 +21,7 @@ def key_things(scene: bpy.types.Scene, take: Take) -> list[str]:
     keyer = Keyer(frames, 1, bake_settings(scene).tolerance, take.tracks.origin, now.unit_scale)
     carried = {each.object for record in bake_settings(scene).baked for each in record.borrowed}
     unkey_things(scene, carried)
+    bpy.context.view_layer.update()  # or a thing that was out of its place seems to rest there
     curves = {}
     for name in filter(None, handled_objects(take.records).values()):
         obj = scene.objects.get(name)

@@ -22,6 +22,8 @@ from ...core.world.smart import (
     Whose,
     plain,
 )
+from ..bake.props import resting_matrix
+from ..keyframes.layering import baked_action
 from ..scenery.animated import animated_paths
 from ..senses.profiles import read_sets
 from ..senses.settings import is_smart
@@ -110,14 +112,14 @@ def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
                 )
             free, changes = alone and not owner.library, moves or PORTIONS in states
             pulls_out = any(each.kind == "SIT" and each.pull_out for each in stored)
-            pulls_out = pulls_out and free and not changes and _follows_deltas(owner)
+            pulls_out = pulls_out and free and not changes and follows_deltas(owner)
             keyed = owner.name if free and (changes or pulls_out) else ""
             offers.objects[thing] = SmartObject(actions, bool(owner.children), keyed, pulls_out)
             offers.owners[thing] = owner
     return offers
 
 
-def _follows_deltas(obj: Any) -> bool:
+def follows_deltas(obj: Any) -> bool:
     """Whether a bake can shift it, and leave all that the author does with it as it is."""
     falls = obj.rigid_body is not None and obj.rigid_body.type == "ACTIVE"
     pinned = any(each.enabled and each.type in _PINNING for each in obj.constraints)
@@ -161,6 +163,8 @@ class _Places:
             in_metres(world_matrix(holder), self._reading.unit_scale),
         )
         if scenery.things[thing].name == holder.name:
+            if baked_action(holder) and not holder.constraints:  # it may be pulled out just now
+                own = in_metres(resting_matrix(holder), self._reading.unit_scale)
             return own, holder, True
         if thing not in self._first_piece:
             own[:3, 3] = scenery.things[thing].centre

@@ -43,6 +43,7 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     """
     from ...core.world.stage import Stage
     from ..crowds.filling import seating_crowds
+    from ..scenery.authored import as_authored
     from ..scenery.reading import read_scenery
 
     objects = list(objects) if isinstance(objects, Iterable) else [objects]
@@ -51,15 +52,17 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     for obj in objects:
         if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind != "NONE":
             raise AuthoringError(f"Only an object of the set takes a preset, not {obj!r}.")
-    reading = read_scenery(bpy.context)
-    caster, forms = EmbreeCaster(Stage(reading.scenery)), Forms(reading)
-    seats = key in ("CHAIR", "BENCH")
-    wholes = assemblies(objects, forms.of) if seats else [Assembly(obj) for obj in objects]
-    # Every shape is read before anything is stored, so that a refusal changes nothing.
-    made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
-    with seating_crowds(bpy.context) if seats else nullcontext():
-        for whole, each in zip(wholes, made, strict=True):
-            _store(whole, each)
+    # A slot is stored against where the author has the object, not where a bake has put it.
+    with as_authored(bpy.context.scene):
+        reading = read_scenery(bpy.context)
+        caster, forms = EmbreeCaster(Stage(reading.scenery)), Forms(reading)
+        seats = key in ("CHAIR", "BENCH")
+        wholes = assemblies(objects, forms.of) if seats else [Assembly(obj) for obj in objects]
+        # Every shape is read before anything is stored, so that a refusal changes nothing.
+        made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
+        with seating_crowds(bpy.context) if seats else nullcontext():
+            for whole, each in zip(wholes, made, strict=True):
+                _store(whole, each)
 
 
 def _store(whole: Assembly, preset: Preset) -> None:

@@ -47,14 +47,12 @@ class Body(NamedTuple):
     shares: Array  # (columns, 2) of the turns of the head and the chest
 
 
-def built_in_model(
-    look: Look, models: Sequence[Member], scope: Range, library: ClipLibrary
-) -> Model:
+def built_in_model(look: Look, ways: Sequence[tuple[Member, Range]], library: ClipLibrary) -> Model:
     full = build_figure(look)
     light = full if look.light else build_figure(replace(look, detail=Detail.LIGHT))
     surfaces = [joined([figure.body, figure.face]) for figure in (full, light)]
     fit = figure_fit(full.skeleton, surfaces[0].points)
-    loops = [loops_of(performer_of(each, fit, look, [], library), scope) for each in models]
+    loops = [loops_of(performer_of(each, fit, look, [], library), scope) for each, scope in ways]
     surfaces = [stiffened(surface, full.skeleton, loops[0].poses) for surface in surfaces]
     skins = [Skin(surface.points, surface.weights) for surface in surfaces]
     meshes = [new_mesh("Body", surface, look, 1.0) for surface in surfaces]

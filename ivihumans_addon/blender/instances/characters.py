@@ -31,14 +31,14 @@ _COVERED = 0.015  # of the height: what lies so close under a surface is not see
 
 
 def character_model(
-    scene: bpy.types.Scene, models: Sequence[Member], scope: Range, library: ClipLibrary
+    scene: bpy.types.Scene, ways: Sequence[tuple[Member, Range]], library: ClipLibrary
 ) -> Model:
-    member, settings = models[0], bake_settings(models[0].source)
+    member, settings = ways[0][0], bake_settings(ways[0][0].source)
     character = settings.rig
     rig, parts = read_character(scene, member)
     height = 1.75 if settings.match_height else None
     fit = fit_character(scene, character, rig, unit_scale(scene), height)
-    loops = [loops_of(performer_of(each, fit, None, [], library), scope) for each in models]
+    loops = [loops_of(performer_of(each, fit, None, [], library), scope) for each, scope in ways]
     to_body = np.eye(4)
     to_body[:3, :3] = fit.axes * fit.scale
     posed = np.concatenate([_posed_bones(character, fit, each) for each in loops])

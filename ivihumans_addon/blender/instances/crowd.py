@@ -7,8 +7,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.body.crowd.courses import Cued, range_of, sample_count
+from ...core.body.crowd.courses import range_of, sample_count
 from ...core.body.crowd.jointing import PARTS
+from ...core.body.crowd.seats import Cued
 from ...core.body.cues import Act
 from ...core.problems import AuthoringError
 from ...core.take import Take, Timeline
@@ -93,14 +94,14 @@ class CrowdBake:
         for number, role in enumerate(dressing.roles):
             yield
             if role.character:
-                model = character_model(self.scene, role.models, scope, library)
+                model = character_model(self.scene, role.ways(scope), library)
             else:
-                model = built_in_model(role.look, role.models, scope, library)
+                model = built_in_model(role.look, role.ways(scope), library)
             bodies.append(body_of(model, f".IViHumans Body {number:04}", stock, parts))
             if (cells := cells + bodies[-1].table[..., 0, 0].size) > MOST_ROWS:
                 raise _too_varied(len(dressing.roles), number)
         yield
-        self._people, channels = people_and_courses(self.take, dressing, bodies, cues)
+        self._people, channels = people_and_courses(self.take, dressing, bodies, cues, scope)
         courses = new_table(".IViHumans Courses", channels)
         poses = new_table(".IViHumans Poses", pose_table(bodies))
         for table in (courses, poses):

@@ -9,6 +9,9 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.behaviour.cue_log import cues_of
+from ...core.body.crowd.loops import Range
+from ...core.body.crowd.seats import graded_seats
 from ...core.body.crowd.wardrobe import Outfit, outfits_of, turns_of
 from ...core.body.figure.look import Look
 from ...core.take import Take
@@ -27,6 +30,11 @@ class Role(NamedTuple):
     look: Look
     scales: bool  # to each wearer's height
     models: list[Member]  # one for each of its ways of moving
+    seats: list[float | None]  # for each of those, metres; None for the crowd's usual height
+
+    def ways(self, scope: Range) -> list[tuple[Member, Range]]:
+        seats = (scope.seat if scope.seat is None else own or scope.seat for own in self.seats)
+        return list(zip(self.models, (scope._replace(seat=seat) for seat in seats), strict=True))
 
 
 class Dressing(NamedTuple):
@@ -45,6 +53,8 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
     columns, listed = np.array(list(members)), list(members.values())
     ids, heights = np.array(take.ids, np.int64)[columns], np.array(take.heights)[columns]
     by_source = defaultdict(list)
+    cues = [(given.agent, given.cue) for given in cues_of(take) if given.agent in members]
+    seats = graded_seats(take.tracks, cues)
     for row, member in enumerate(listed):
         by_source[member.source].append(row)
     roles: list[Role] = []
@@ -58,14 +68,16 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
         moves = own.arm_swing, own.sway, own.stoop, clips
         outfits = _outfits(scene, source, ids[rows], heights[rows])
         for row, outfit in zip(rows, outfits, strict=True):
-            if (key := (looks, outfit, moves)) not in known:
+            seat = seats.get(int(columns[row]))
+            if (key := (looks, outfit, moves, seat)) not in known:
                 body = bodies.setdefault(looks if own.rig else (looks, outfit), len(bodies))
                 if body == len(roles):
                     roles.append(
-                        Role(own.rig, outfit.look(traits), not own.rig or own.match_height, [])
+                        Role(own.rig, outfit.look(traits), not own.rig or own.match_height, [], [])
                     )
                 known[key] = body, len(roles[body].models)
                 roles[body].models.append(_model(listed[row], outfit))
+                roles[body].seats.append(seat)
             worn[row] = known[key]
     return Dressing(roles, columns, ids, heights, *worn.T)
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.body.crowd.courses import Cued, courses_of
+from ...core.body.crowd.courses import courses_of
+from ...core.body.crowd.loops import Range
+from ...core.body.crowd.seats import Cued
 from ...core.body.crowd.strides import Walkers
 from ...core.chance import shares_of
 from ...core.take import Take
@@ -28,7 +30,7 @@ def pose_table(bodies: Sequence[Body]) -> Table:
 
 
 def people_and_courses(
-    take: Take, dressing: Dressing, bodies: Sequence[Body], cues: Cued
+    take: Take, dressing: Dressing, bodies: Sequence[Body], cues: Cued, scope: Range
 ) -> tuple[Table, Table]:
     ids, which, way = dressing.ids, dressing.body, dressing.way
 
@@ -41,7 +43,11 @@ def people_and_courses(
     size = worn([body.physique.size for body in bodies]) * scale
     opening, closing, lead, tempo = (shares_of(ids, salt) for salt in range(1, 5))
     chance = np.column_stack([opening, closing])
-    walkers = Walkers(dressing.columns, size, strides * scale[:, None], chance)
+    seats = None
+    if scope.seat is not None:
+        owns = (dressing.roles[body].seats[own] for body, own in zip(which, way, strict=True))
+        seats = scale * [own or scope.seat for own in owns]
+    walkers = Walkers(dressing.columns, size, strides * scale[:, None], chance, seats)
     courses = courses_of(take.tracks, take.seconds, walkers, cues)
 
     ways, rows, widths = np.array([body.table.shape[:3] for body in bodies]).T

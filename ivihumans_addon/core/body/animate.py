@@ -122,7 +122,7 @@ def animate(
 
     acting, holds = Acting(path, physique), holds_of(cues)
     for seat in staged.seats:
-        acting.sit(seat, clips.sit)
+        acting.sit(seat, clips.sit, feet)
     for hold in holds:
         acting.carry(hold)
     for cue in sorted(cues, key=lambda cue: cue.priority):

@@ -1,6 +1,6 @@
 """Cues turned into layers for the mixer, goals for the hands and places to look at."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..geometry import length, vectors
 from .clip_feet import Play, play_clip
 from .clips import Clip
 from .cues import BITE, REACHING, SITTING_DOWN, UPPER_BODY, Act, Cue, Hold
+from .feet import Foot
 from .gait import arm_clearance, bend_spine
 from .gaze import NECK_JOINTS, Glance
 from .hands import GRIP, OPEN, POINTING, fingers_of
@@ -38,6 +39,7 @@ ARM_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM)
 _HAND_PARTS = (Part.LEFT_HAND, Part.RIGHT_HAND)
 _TORSO = frozenset({Part.TORSO})
 _LEANING = _TORSO | set(ARM_PARTS)
+_HIGHEST_SEAT = 0.68  # of the leg's length, with the feet on the floor
 # Within one of an author's priorities, a gesture covers carrying, which covers sitting.
 _SEATED, _CARRYING, _GESTURING = range(3)
 
@@ -66,7 +68,7 @@ class Acting:
         pose.angles[fingers_of(side), 0] = mirrored(shape, side)
         self.layers.append(Layer(pose, rows, weight, frozenset({_HAND_PARTS[side]}), rank))
 
-    def sit(self, seat: Seat, clip: Clip | None) -> None:
+    def sit(self, seat: Seat, clip: Clip | None, feet: Sequence[Foot]) -> None:
         physique, (rows, times) = self.physique, self._during(seat.start, seat.end)
         down = np.minimum(times - seat.start, seat.end - times)
         down = np.clip(down / min(SITTING_DOWN, (seat.end - seat.start) / 2), 0, 1)
@@ -81,8 +83,7 @@ class Acting:
         zero = physique.skeleton.joints
         pose.shift[:] = hip - zero[list(UPPER_LEGS)].mean(axis=0)
         self.layers.append(Layer(pose, rows, weight, UPPER_BODY if clip else _TORSO, rank))
-        if np.linalg.norm(hip - zero[FEET[0]] * (0, 1, 1)) > 0.95 * physique.leg:
-            self.perched[rows] = weight
+        self._rest_feet(seat, feet, rows, down)
 
         # The chest goes over the feet while the weight is between them and the seat.
         lean = Poses.zero(len(times))
@@ -100,6 +101,19 @@ class Acting:
                 flat = multiply(about(X, -1.3), about(Z, -1.4 * sign))
                 place = np.tile(lap, (len(times), 1))
                 self.goals.append(HandGoal(side, rows, ease(down, 0.2, 1), place, flat, True))
+
+    def _rest_feet(self, seat: Seat, feet: Sequence[Foot], rows: slice, down: Array) -> None:
+        """On a high seat they leave the floor, as for a rail, or the thighs would cut its edge."""
+        physique, settled = self.physique, ease(down, 0.6, 1)
+        lift = seat.surface[2] - _HIGHEST_SEAT * physique.leg
+        if lift > 0:
+            self.perched[rows] = ease(down)
+        for foot in feet:
+            # They shuffle, where the chair is drawn up, to keep the knees under the table.
+            raised = np.maximum(foot.ankle[rows, 2] - physique.skeleton.joints[FEET[0], 2], 0)
+            foot.ankle[rows, 2] -= 0.7 * settled * raised * (foot.swing[rows] > 0)
+            if lift > 0:
+                foot.ankle[rows] += np.outer(settled, (0, min(lift, 0.16), 1.3 * lift))
 
     def carry(self, hold: Hold) -> None:
         cue, side = hold.cue, hold.cue.side

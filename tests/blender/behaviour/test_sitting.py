@@ -222,3 +222,23 @@ def test_a_crowd_takes_seats_that_are_set_up_after_it_unless_it_was_edited(scene
     api.make_smart(chairs[:1], "CHAIR"), api.make_smart(chairs[1:], "CHAIR")
     assert (api.simulate(0.2).tracks.posture[-1] == Posture.SEATED).sum() == 3 * (not edited)
     assert (crowd.data.vertices[0].co[:] == (-5, -5, 0)) == edited
+
+
+def test_setting_up_and_populating_again_ignore_how_a_bake_has_pulled_a_chair(scene, set_table):
+    chair = tucked()
+    crowd = api.populate("Crowd", count=1, seated=1, senses=False)
+    api.bake(first := api.simulate(0.5))
+    assert place_at(chair, 1)[1] > 0.6
+    api.make_smart(chair, "CHAIR"), api.set_crowd(crowd, seated=1)
+    assert api.simulate(0.5).positions == pytest.approx(first.positions, abs=0.005)
+
+
+def test_a_tucked_chair_is_out_for_a_sit_gesture(scene, set_table):
+    chair, ana = made("Chair", CHAIR, y=0.3), api.add_agent("Ana", (0.7, 0.8, 0))
+    api.add_cue(ana, "SIT", 0.5, 5, target=chair)
+    for _ in range(2):
+        api.bake(api.simulate(4))
+        assert min(joint(ana, "spine", frame)[1] for frame in range(1, 96, 6)) > EDGE + 0.1
+        assert joint(ana, "hips", 90)[:2] == pytest.approx(place_at(chair, 90)[:2], abs=0.05)
+    api.clear_bake()
+    assert place_at(chair, 90) == pytest.approx((0, 0.3, 0))

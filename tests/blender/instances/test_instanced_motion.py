@@ -60,6 +60,24 @@ def test_people_sit_talk_look_come_and_go(scene):
     assert turn == pytest.approx(0.6, abs=0.06)
 
 
+def test_each_sits_at_the_height_of_their_own_seat(scene):
+    seats = (0.33, 0.46, 0.46, 0.76)
+    add_crowd(4, height=1.7)
+    tracks, cues = [walk(6, at=(0, 0)) for _ in seats], []
+    for column, seat in enumerate(seats):
+        tracks[column].posture[:] = Posture.SEATED
+        cues.append((column, Cue(Act.SIT, -10, 13.5, np.array([[-0.37, 0, seat]]), heading=0.0)))
+    for column, seat in enumerate((0.33, 0.7, 0.46, 0.76)):  # the second moves to a stool
+        cues.append((column, Cue(Act.SIT, 3.5, 20, np.array([[-0.37, 0, seat]]), heading=0.0)))
+    bake_instances(tracks, cues)
+    add_camera((0, -30, 1))
+    show_all(FULL, 0)
+    first, later = ([each[n][1][:, 2] for n in range(4)] for each in (shown(12), shown(130)))
+    assert [z.max() - 0.53 * 1.7 for z in first] == pytest.approx(seats, abs=0.06)
+    assert later[1].max() - first[1].max() == pytest.approx(0.24, abs=0.07)
+    assert [first[n].min() for n in (0, 2)] == pytest.approx((0, 0), abs=0.03)
+
+
 def test_people_are_where_the_take_has_them_in_any_units(scene):
     scale, fps, start = 0.01, 30, 101
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = scale, fps, start

@@ -109,6 +109,13 @@ def test_sitting_steps_to_the_seat_and_stands_up_again():
     assert hips[-1] == pytest.approx((0, 0, 0.91), abs=0.05)
 
 
+def test_on_a_bar_stool_the_feet_leave_the_floor_and_the_thighs_clear_the_seat():
+    motion = acted(walk(14), aimed(Act.SIT, (0.3, 0.9, 0.78), 1, 10, heading=np.pi))
+    hip, knee, foot = (place(motion, f"left_{n}")[:, 2] for n in ("upper_leg", "lower_leg", "foot"))
+    assert hip[6 * RATE] == pytest.approx(0.865, abs=0.03) and knee[6 * RATE] > 0.74
+    assert foot[6 * RATE] > 0.3 and foot[-1] < 0.1 and np.abs(np.diff(foot)).max() < 2.5 / RATE
+
+
 def test_an_agent_walks_carries_and_looks_aside_at_once():
     plain = acted(walk(6, 1.3))
     busy = acted(walk(6, 1.3), Cue(Act.CARRY, 0, 6), aimed(Act.LOOK, (30, 60, 1.6), 0, 6))

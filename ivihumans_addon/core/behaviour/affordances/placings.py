@@ -91,6 +91,16 @@ def handled_objects(records: Mapping[str, Array]) -> dict[int, str]:
     return dict(json_of(records[_OBJECTS])) if _OBJECTS in records else {}
 
 
+def with_shifted(records: Mapping[str, Array], shifts: Mapping[str, Array]) -> dict[str, Array]:
+    """The records with more objects, by name, that are shifted throughout."""
+    names = handled_objects(records)
+    added = dict(enumerate(shifts, max(names, default=-1) + 1))
+    rows = [tuple(_Placing(-np.inf, thing, shift=shifts[name])) for thing, name in added.items()]
+    placings = [records.get(_RECORD, np.empty(0, PLACING)), np.array(rows, PLACING)]
+    objects = json_record(list((names | added).items()))
+    return {**records, _RECORD: np.concatenate(placings), _OBJECTS: objects}
+
+
 class Placed(NamedTuple):
     """A thing's placings, with a row for each of some times."""
 

@@ -99,11 +99,13 @@ def _life_size_perches(triangles: Array, size: Array, many: bool) -> list[Perch]
 def _best_kind(perches: list[Perch]) -> list[Perch]:
     perches = [perch for perch in perches if perch.backed] or perches
     points = np.array([perch.point for perch in perches]).reshape(-1, 3)
+    facings = np.array([perch.facing for perch in perches]).reshape(-1, 3)
 
     def is_a_rest(perch: Perch) -> bool:
         # The row before it, in a theatre, is lower too.
         beside = (points - perch.point) @ perch.facing < 0.5
-        near = level_distance(points, perch.point) < 1.0
+        backs = (facings @ perch.facing < -0.7) & ((points - perch.point) @ perch.facing < 0)
+        near = level_distance(points, perch.point) < np.where(backs, 1.6, 1.0)
         return bool((beside & near & (points[:, 2] < perch.point[2] - 0.1)).any())
 
     return [perch for perch in perches if not is_a_rest(perch)]

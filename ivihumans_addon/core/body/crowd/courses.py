@@ -1,6 +1,5 @@
 """Each person's way through a take, thinned out, with where they are in their loops."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,11 @@ from ...geometry import wrapped
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.tracks import Tracks
-from ..cues import SITTING_DOWN, Act, Cue
+from ..cues import SITTING_DOWN, Act
 from ..path import TELEPORT
 from ..signals import ease
 from .loops import PACES, SEATED, STANDING, Range
+from .seats import Cued, lifts, sittings
 from .strides import Walkers, paced
 
 STEPS_A_SAMPLE = 4
@@ -23,8 +23,6 @@ MARGIN = 2  # samples before the take and after it, which the spline through the
 UNITS = {"gait": 1 / 15, "rest": 1 / 14, "twist": 0.01, "turn": 0.01, "nod": 0.01, "slope": 0.01}
 _MOST_SWIVEL = 1.2  # radians between the legs and the chest
 _BATCH = 400_000  # steps times people
-
-Cued = Sequence[tuple[int, Cue]]  # each with the column of its agent
 
 
 class Courses(NamedTuple):
@@ -49,13 +47,8 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
     speeds[(posture[1:] != Posture.ON_FOOT) | (posture[:-1] != Posture.ON_FOOT)] = 0
     speeds[speeds > TELEPORT] = 0
     fastest = (speeds.max(axis=0, initial=0) / np.sqrt(sizes)).max()
-    sits = [(column, cue) for column, cue in cues if cue.act == Act.SIT]
-    heights = [
-        cue.target[0, 2] - tracks.root[tracks.rows(np.array(cue.middle)), column, 2]
-        for column, cue in sits
-        if cue.target is not None
-    ]
-    heights = [height for height in heights if height > 0.15]
+    sits = any(cue.act == Act.SIT for _, cue in cues)
+    heights = [height for *_, height in sittings(tracks, cues)]
     seat = float(np.median(heights)) if heights else Range().seat
     return Range(
         gaits=int(np.clip(np.searchsorted(PACES, 1.2 * fastest), 2, len(PACES) - 1)),
@@ -133,6 +126,9 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     down = _during(cues, Act.SIT, columns, times, SITTING_DOWN - 2 * INTERVAL)
     afoot = np.where(down & (posture == Posture.SEATED), Posture.RIDING, posture)
     channels = {"position": position, **_stepping(position, heading, afoot, walkers)}
+
+    if walkers.seat is not None:
+        position[..., 2] += lifts(tracks, cues, columns, walkers.seat, times)
 
     beside = head[..., 0] - head[..., 0].clip(-0.6, 0.6)
     channels["twist"] += 0.4 * beside

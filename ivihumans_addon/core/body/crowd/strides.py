@@ -25,9 +25,10 @@ class Walkers(NamedTuple):
     size: Array  # the legs against the usual length
     strides: Array  # (n, gaits + 1) metres
     chance: Array  # (n, 2) from 0 to 1, so that people are not in step
+    seat: Array | None = None  # metres: the height that their loops sit at, if anyone sits
 
     def rows(self, rows: slice) -> "Walkers":
-        return Walkers(*(each[rows] for each in self))
+        return Walkers(*(each if each is None else each[rows] for each in self))
 
 
 def _between(values: Array, places: Array) -> Array:
