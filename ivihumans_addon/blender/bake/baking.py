@@ -26,7 +26,8 @@ from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.looks import as_instanced
 from ..instances.records import forget_crowds, refresh_crowds, retire_crowds
-from ..instances.settings import Edit, edits_of
+from ..instances.settings import Edit, edits_of, instance_settings
+from ..instances.ways import fitted_ways
 from ..keeping.aside import Report, unshelve
 from ..keeping.datablocks import discard
 from ..keeping.ledger import HUMAN, key_of, made
@@ -94,6 +95,12 @@ class Bake:
         self.rigged, self.instanced = divide(
             context, take, self.timeline, self.chosen, handlers, "RIGS" if ids else method
         )
+        self._recorded, (self.take, bent, faults) = take, fitted_ways(context, take, self.edits)
+        self.notes += faults.values()
+        self._promoted = {c: m for c, m in self.instanced.items() if m.agent.id in bent}
+        self.rigged |= self._promoted
+        for id_ in (member.agent.id for member in self._promoted.values()):
+            self.edits[id_] = self.edits[id_]._replace(promoted=True)
         self._crowd: CrowdBake | None = None
         self._performances: list[Performance] = []
         self._carried: dict[Any, list[Carrying]] = {}
@@ -106,7 +113,7 @@ class Bake:
         self._wings = bpy.data.collections.new("IViHumans Wings")
         stages, work = [self._rehearse_rigs(library)], len(self.rigged)
         if self.instanced:
-            self._crowd = CrowdBake(self.scene, self.take, self.timeline, self.instanced)
+            self._crowd = CrowdBake(self.scene, self._recorded, self.timeline, self.instanced)
             stages.append(self._crowd.rehearse(library, self._cues(self.instanced)))
             work += self._crowd.work
         for done, _ in enumerate(chain(*stages)):
@@ -226,7 +233,7 @@ class Bake:
         self.context.view_layer.update()
 
         stored = readable_take(scene)
-        is_stored = stored is self.take or _same(stored, self.take)
+        is_stored = stored is self._recorded or _same(stored, self._recorded)
         take_id = settings_of(scene).take_id if is_stored else ""
         for performance in self._performances:
             _remember(scene, performance, take_id)
@@ -238,6 +245,8 @@ class Bake:
             self.notes += self._crowd.finish(take_id, crowds)
         if not self.amending:
             retire_crowds(scene)
+        for member in self._promoted.values():
+            instance_settings(scene).edits[str(member.agent.id)].promoted = True
         refresh_crowds(scene)
         for feature in features():
             self.notes += feature.bake(self.context, self.take)

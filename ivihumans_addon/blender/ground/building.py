@@ -17,6 +17,7 @@ from ...core.navigation.routes import Router
 from ...core.navigation.surface import Surface
 from ...core.problems import AuthoringError
 from ...core.world.scenario import Scenario
+from ...core.world.scenery import Footing
 from ..markers import markers
 from ..properties import settings_of
 from ..runs.scenario import read_layout
@@ -194,6 +195,19 @@ def build(context: bpy.types.Context) -> Built:
         pass
     assert kept.built
     return kept.built
+
+
+def fixed_surface(context: bpy.types.Context) -> Surface:
+    """The ground as it is when all that moves is out of the way."""
+    kept = scene_ground(context.scene)
+    reading = kept.reading(context)
+    pieces = reading.scenery.pieces
+    placed = {
+        index: None if piece.animated and piece.footing != Footing.WALKABLE else kept.matrix(index)
+        for index, piece in enumerate(pieces)
+    }
+    moved = {index: at for index, at in placed.items() if at is not pieces[index].matrix}
+    return kept.ground.surface(read_layout(context.scene, reading), moved)
 
 
 def detach() -> None:

@@ -54,6 +54,8 @@ def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
     rig, instanced = record_of(scene, agent_id), agent_id in instanced_ids(scene)
     if after.promoted and not before.promoted and rig:
         raise AuthoringError(f"Agent '{title}' has a rig already.")
+    if any(after.offset) and not after.hidden and after != before:
+        after = _with_room(context, agent_id, title, before, after, instanced and not rig)
     # Without an instance to fall back on, someone who is shown needs a rig.
     has_own = (rig and not before.promoted) or (not instanced and (rig or before.hidden))
     wants_rig = has_bake(scene) and not after.hidden and (after.promoted or has_own)
@@ -69,6 +71,22 @@ def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
         _store(scene, agent_id, title, before)
         raise
     refresh_crowds(scene)
+
+
+def _with_room(
+    context: Any, agent_id: int, title: str, before: Edit, after: Edit, is_instance: bool
+) -> Edit:
+    """Refuses a move to where there is no room. An instance whose way must bend is promoted."""
+    from .ways import fitted_ways
+
+    if (take := stored_take(context.scene)) is None:
+        return after
+    ways = fitted_ways(context, take, edits_of(context.scene) | {agent_id: after})
+    if agent_id in ways.faults and after.offset != before.offset:
+        raise AuthoringError(ways.faults[agent_id])
+    if agent_id in ways.bent and before.promoted and not after.promoted:
+        raise AuthoringError(f"Agent '{title}' needs a rig to go round what is in its new way.")
+    return after._replace(promoted=True) if agent_id in ways.bent and is_instance else after
 
 
 def _edit(member: Any, **changes: Any) -> int:

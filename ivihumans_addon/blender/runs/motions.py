@@ -14,7 +14,14 @@ from ..bake.stamps import BAKED
 from ..features import Watched
 from ..properties import settings_of
 from ..restoring import go_to_frame
-from ..scenery.animated import deforms, is_animated, is_keyed, is_simulated, own_curves
+from ..scenery.animated import (
+    deforms,
+    fading_sockets,
+    is_animated,
+    is_keyed,
+    is_simulated,
+    own_curves,
+)
 from ..scenery.reading import SetReading
 from ..scenery.references import node_settings, pointed_at, used_by_modifiers
 from ..scenery.shapes import vertices_of
@@ -92,6 +99,7 @@ def _direct_causes(block: Any) -> Iterator[Any]:
     yield getattr(block, "shape_keys", None)
     if isinstance(block, bpy.types.Object):
         yield from (block.parent, block.data, *used_by_modifiers(block))
+        yield from (socket.id_data for socket in fading_sockets(block))
         for holder in (block, *(block.pose.bones if block.pose else ())):
             for constraint in holder.constraints:
                 yield from pointed_at(constraint)

@@ -75,6 +75,7 @@ def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
         holder.hide_viewport = was
     elif what.startswith(_SETTING):
         set_value_at(holder, what.removeprefix(_SETTING), was)
+        holder.update_tag()
     elif what == "collides" and holder.rigid_body:
         holder.rigid_body.collision_collections = was
     elif what == "sounding":

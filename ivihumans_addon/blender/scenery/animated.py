@@ -8,6 +8,7 @@ import bpy
 
 from ..bake.stamps import baked_channels
 from ..keyframes.actions import curves_played_by
+from .clearness import sockets_read
 from .references import node_trees, used_by_modifiers
 
 _PLACING = ("location", "rotation_", "scale", "delta_", "hide_render", "constraints", "pose.")
@@ -89,11 +90,11 @@ def _is_led(obj: Any) -> bool:
 
 
 def deforms(obj: Any, asking: frozenset[Any] = frozenset()) -> bool:
-    """Whether its vertices or instances move inside it, as a character's with root motion do."""
+    """Whether its vertices or instances move inside it, or its materials turn clear or opaque."""
     if obj is None or obj in asking or obj.type in ("EMPTY", "CAMERA", "LIGHT", "ARMATURE"):
         return False
     shapes = (obj.data, getattr(obj.data, "shape_keys", None))
-    if any(each and is_keyed(each) for each in shapes):
+    if any(each and is_keyed(each) for each in shapes) or fading_sockets(obj):
         return True
     if not obj.modifiers and not isinstance(obj.data, bpy.types.Curve):
         return False
@@ -111,6 +112,17 @@ def deforms(obj: Any, asking: frozenset[Any] = frozenset()) -> bool:
         elif block != obj and (_moves(block) or _moves(obj) or deforms(block, asking | {obj})):
             return True
     return False
+
+
+def fading_sockets(obj: Any) -> list[Any]:
+    """The animated values that say how clear its materials are."""
+    found = []
+    for material in (slot.material for slot in obj.material_slots):
+        if material and (paths := set(animated_paths(material.node_tree))):
+            read = sockets_read(material, bpy.context.scene.render.engine)
+            valued = (each for each in read if hasattr(each, "default_value"))
+            found += [each for each in valued if each.path_from_id("default_value") in paths]
+    return found
 
 
 def _nodes(block: Any) -> Iterator[Any]:

@@ -75,6 +75,27 @@ def clearness(material: Any, engine: str, points: Points) -> Array:
     return np.maximum(clear, plain) if engine == "BLENDER_WORKBENCH" else clear
 
 
+def sockets_read(material: Any, engine: str) -> list[Any]:
+    """Those of its own tree whose values its clearness depends on."""
+    if not (output := _output(material, engine)):
+        return []
+    tree = _Tree(material.node_tree, _Anywhere())
+    with np.errstate(all="ignore"):
+        tree.value(output.inputs["Surface"])
+    return tree.read
+
+
+class _Anywhere:
+    def uv(self, layer: str) -> Array:
+        return np.full((1, 2), 0.5)
+
+    def colour(self, attribute: str) -> Array:
+        return np.full((1, 4), 0.5)
+
+    def object_colour(self) -> Array:
+        return self.colour("")
+
+
 def is_fog(material: Any, engine: str) -> bool:
     """It has a volume and no surface."""
     output = material and _output(material, engine)
@@ -113,6 +134,7 @@ class _Tree:
     ) -> None:
         self._tree, self._points, self._caller = tree, points, caller
         self._known: dict[Any, Array] = {}
+        self.read: list[Any] = []
 
     @cached_property
     def _links(self) -> dict[Any, Any]:
@@ -122,6 +144,7 @@ class _Tree:
     def value(self, socket: Any) -> Array:
         """Of an input."""
         if (source := self._links.get(socket)) is None:
+            self.read.append(socket)
             return _even(getattr(socket, "default_value", 0.0))
         if source not in self._known:
             self._known[source] = _even(0.0)  # in case the links go round in a circle
@@ -210,6 +233,7 @@ class _Tree:
         return _even(0.1)
 
     def _value(self, _node: Any, output: Any) -> Array:
+        self.read.append(output)
         return _even(output.default_value)
 
     _rgb = _value

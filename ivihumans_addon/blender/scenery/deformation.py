@@ -26,7 +26,7 @@ class Deformation:
         self._picked, self._first = np.empty(0, np.int64), np.empty((0, 3))
         self._shown: Array | None = None  # the vertices of the piece's shape, in its space
         self._placed, self._matrix = piece_matrix, piece_matrix
-        self._age, self._settled = 0, False
+        self._age, self._settled, self._outdated = 0, False, False
 
     def follow(
         self, vertices: Array, placed: Array, read: Callable[[], Shape | None]
@@ -48,15 +48,19 @@ class Deformation:
         if self._settled or (self._age < wait and len(self._shown)):
             return self._matrix, None
         self._settled, inward = rests, np.linalg.pinv(self._matrix) @ placed
-        if len(vertices) == len(self._shown):
+        if len(vertices) == len(self._shown) and not self._outdated:
             gaps = (transformed(vertices, inward) - self._shown) @ self._matrix[:3, :3].T
             if np.abs(gaps).max() < (_EXACT if rests else _ASTRAY):
                 return self._matrix, None
         if (shape := read()) is None:
             self._shown, self._settled = vertices[:0], False
             return None, None
-        self._shown, self._age = transformed(vertices, inward), 0
+        self._shown, self._age, self._outdated = transformed(vertices, inward), 0, False
         return self._matrix, _carried(shape, inward, self._matrix)
+
+    def renew(self) -> None:
+        """Have the shape read again soon, although no vertex may move."""
+        self._outdated, self._settled = True, False
 
     def _fit(self, vertices: Array, placed: Array) -> Array:
         if not len(self._rest):

@@ -10,7 +10,7 @@ from ...core.arrays import Array
 from ...core.world.scenery import Shape
 from ...core.world.stage import Inputs
 from ..units import in_metres
-from .animated import deforms, is_animated
+from .animated import deforms, fading_sockets, is_animated
 from .deformation import Deformation
 from .reading import SetReading, origin_of
 from .shapes import ShapeReader, vertices_of
@@ -37,6 +37,8 @@ class Movers:
                 self._inner[origin] = index
             else:
                 self._pieces.setdefault(origin.owner, []).append(index)
+        sources = {reading.origins[index].source for index in self._deformations}
+        self._fades = {uid: now for uid in sources if (now := _fade(objects[uid]))}
         self._instanced = any(origin.path for origin in self._inner)
         with_pieces = {piece.thing for piece in reading.scenery.pieces}
         self._bare = {uid: i for i, uid in enumerate(reading.thing_uids) if i not in with_pieces}
@@ -86,10 +88,20 @@ class Movers:
     def _inner_changes(self, context: bpy.types.Context) -> dict[int, Array | None]:
         if not self._inner:
             return {}
+        self._follow_fades(context.scene)
         now = self._inner_matrices(context)
         last, self._inner_last = self._inner_last, now
         same = {i for i, at in now.items() if np.array_equal(at, last[i])}  # pyright: ignore[reportArgumentType]
         return {i: at for i, at in now.items() if i not in same or i in self._shapes}
+
+    def _follow_fades(self, scene: bpy.types.Scene) -> None:
+        for obj in bpy.data.objects if self._fades else ():
+            uid = obj.session_uid
+            if uid in self._fades and (now := _fade(obj)) != self._fades[uid]:
+                self._fades[uid], self._meshes = now, ShapeReader(scene)
+                for index, deformation in self._deformations.items():
+                    if self._reading.origins[index].source == uid:
+                        deformation.renew()
 
     def _inner_matrices(self, context: bpy.types.Context) -> dict[int, Array | None]:
         now: dict[int, Array | None] = dict.fromkeys(self._inner_last)
@@ -118,6 +130,10 @@ class Movers:
         if shape:
             self._shapes[index] = shape
         return placed
+
+
+def _fade(obj: bpy.types.Object) -> list[Any]:
+    return [np.array(socket.default_value).tolist() for socket in fading_sockets(obj)]
 
 
 def _object_state(context: bpy.types.Context) -> tuple[Array, Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from .clearness import clearness
 
-_CLEAR = 0.3  # the share of light from which shapes show through
+_CLEAR = 0.21  # the share of light from which shapes show through
 _LARGE = 1.0  # metres: a longer triangle is cut up where its texture is only partly clear
 _CELL = 0.12  # metres
 _MOST_CELLS = 8192  # of one material on one mesh

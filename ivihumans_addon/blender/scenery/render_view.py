@@ -79,6 +79,7 @@ class RenderView:
         """Returns whether it differed. Objects may share the owner."""
         if getattr(owner, name) != value:
             self._matched.add((owner, name))
+            _evaluate_anew(self._stack, owner)
             set_until_exit(self._stack, owner, name, value)
         return (owner, name) in self._matched
 
@@ -148,6 +149,7 @@ def hold_details(stack: ExitStack, scene: bpy.types.Scene, objects: Iterable[Any
     for obj in objects:
         for owner, name, value in moving_details(scene, obj):
             if is_keyed(owner.id_data) or getattr(owner, name) != value:
+                _evaluate_anew(stack, owner)
                 stack.callback(
                     _put_back, owner.id_data, owner.path_from_id(name), getattr(owner, name)
                 )
@@ -163,6 +165,13 @@ def hold_details(stack: ExitStack, scene: bpy.types.Scene, objects: Iterable[Any
     if keyed:
         bpy.app.handlers.frame_change_post.append(follow)
         stack.callback(bpy.app.handlers.frame_change_post.remove, follow)
+
+
+def _evaluate_anew(stack: ExitStack, owner: Any) -> None:
+    """Now and when the stack closes, as Blender 5.2 does not when Python mutes a node."""
+    if isinstance(owner, bpy.types.Node):
+        owner.id_data.update_tag()
+        stack.callback(owner.id_data.update_tag)
 
 
 def _put_back(block: Any, path: str, value: Any) -> None:

@@ -165,6 +165,21 @@ def test_a_hole_in_a_picture_is_where_it_is_painted(scene, tmp_path, through_glt
     assert passes(0.5, 1.7, 2.3, 2.7, 3.3, 5, 7, 9) == [0, 0, 1, 1, 0, 1, 1, 0]
 
 
+def test_a_wall_hides_a_sign_until_it_fades(scene):
+    hall()
+    made = material(principled())
+    box("Wall", (0, -4, 0), (0.1, 4, 3)).data.materials.append(made)
+    shader = made.node_tree.get_output_node("ALL").inputs["Surface"].links[0].from_node
+    shader.inputs["Emission Strength"].keyframe_insert("default_value", frame=1)
+    assert not any(piece.animated for piece in read_scenery(bpy.context).scenery.pieces)
+    for frame, shader.inputs["Alpha"].default_value in ((25, 1), (31, 0)):
+        shader.inputs["Alpha"].keyframe_insert("default_value", frame=frame)
+    api.tag(box("Sign", (3, -0.3, 1.2), (3.1, 0.3, 1.8)))
+    walker("Ana", (-3, 0), senses=True)
+    take = api.simulate(2)
+    assert 1 < next(e.time for e in events_of(take, "Ana", "saw") if e.subject == "Sign") < 1.7
+
+
 def test_a_sign_is_seen_through_a_window_that_nobody_walks_through(scene):
     hall()
     box("Window", (0, -2, 0), (0.02, 2, 2.5)).data.materials.append(glass())

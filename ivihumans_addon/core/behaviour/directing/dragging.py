@@ -107,26 +107,31 @@ class PathDrag:
                 f"Agent '{take.names[column]}' would leave the ground at frame {frame:.0f}. "
                 "Drag it less far, or change the falloff."
             )
-        turn = self._turn(bend)
-        head = tracks.head[:, column].copy()
-        head[:, 0] += self._head_turn(bend, turn)
-        heading = tracks.heading[:, column] + turn
-        rows = {"root": bend.points - tracks.origin, "heading": heading, "head": head}
-        mend = "Drag it less far, or widen the falloff."
-        return replace(take, tracks=revised_tracks(take, column, rows, mend))
+        return rerouted(take, column, bend.points, "Drag it less far, or widen the falloff.")
 
-    def _turn(self, bend: Bend) -> Array:
-        """How far the way's direction has changed. Whoever stands keeps facing as it did."""
-        old, new = (np.gradient(points[:, :2], axis=0) for points in (self.points, bend.points))
-        cross = old[:, 0] * new[:, 1] - old[:, 1] * new[:, 0]
-        turn = np.arctan2(cross, (old * new).sum(axis=1))
-        walking = ease(np.hypot(*old.T) * STEPS_PER_SECOND, 0.05, 0.4)
-        return smooth(turn * walking * bend.moved, _TURN_REACH)
 
-    def _head_turn(self, bend: Bend, turn: Array) -> Array:
-        """What keeps the head on the point that it looked at."""
-        tracks = self._take.tracks
-        gaze = tracks.gaze[:, self._column] + tracks.origin
-        old, new = (np.arctan2(*(gaze - at)[:, 1::-1].T) for at in (self.points, bend.points))
-        change = np.nan_to_num(wrapped(new - old - turn))
-        return smooth(np.clip(change, -0.6, 0.6), _TURN_REACH)
+def rerouted(take: Take, column: int, points: Array, mend: str) -> Take:
+    """With one agent on a new way of (s, 3) metres, facing along it and looking where it did."""
+    tracks = take.tracks
+    before = tracks.root[:, column] + tracks.origin
+    turn, head = _turn(before, points), tracks.head[:, column].copy()
+    head[:, 0] += _head_turn(tracks.gaze[:, column] + tracks.origin, before, points, turn)
+    heading = tracks.heading[:, column] + turn
+    rows = {"root": points - tracks.origin, "heading": heading, "head": head}
+    return replace(take, tracks=revised_tracks(take, column, rows, mend))
+
+
+def _turn(before: Array, after: Array) -> Array:
+    """How far the way's direction has changed. Whoever stands keeps facing as it did."""
+    old, new = (np.gradient(points[:, :2], axis=0) for points in (before, after))
+    cross = old[:, 0] * new[:, 1] - old[:, 1] * new[:, 0]
+    turn = np.arctan2(cross, (old * new).sum(axis=1))
+    walking = ease(np.hypot(*old.T) * STEPS_PER_SECOND, 0.05, 0.4)
+    return smooth(turn * walking * (before != after).any(axis=1), _TURN_REACH)
+
+
+def _head_turn(gaze: Array, before: Array, after: Array, turn: Array) -> Array:
+    """What keeps the head on the point that it looked at."""
+    old, new = (np.arctan2(*(gaze - at)[:, 1::-1].T) for at in (before, after))
+    change = np.nan_to_num(wrapped(new - old - turn))
+    return smooth(np.clip(change, -0.6, 0.6), _TURN_REACH)
