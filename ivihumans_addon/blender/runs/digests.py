@@ -51,7 +51,8 @@ class Digester:
 
     def each(self, items: Sequence[Any]) -> Array:
         """(n,) of dataclasses of one kind, field by field, as there may be very many."""
-        digests, kind = np.zeros(len(items), np.uint64), type(items[0]) if items else None
+        digests = np.zeros(len(items), np.uint64)
+        kind: Any = type(items[0]) if items else None
         for field in fields(kind) if kind else ():
             rule = self.rules.get((kind, field.name), _as_it_is) if field.compare else None
             if rule:

@@ -74,6 +74,11 @@ class Drags:
     def repeats(self) -> bool:
         return bool(self._due)
 
+    @property
+    def repeated(self) -> set[int]:
+        """The objects that move as they did in the past, until they are taken hold of."""
+        return set(self._due)
+
     def step(self, context: bpy.types.Context, time: float) -> None:
         """Note what the author has changed since the last step, and repeat what is due."""
         uids, values = _read(context.scene)

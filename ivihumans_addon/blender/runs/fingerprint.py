@@ -75,7 +75,7 @@ def fingerprint(context: Any, opening: Opening, seconds: float) -> dict[str, str
     for feature in features():
         with skipping():
             watched += filter(None, [feature.watched(context, scenario, opening.directors)])
-    digest = Digester(dict.fromkeys(_IDLE) | _SIMPLER)
+    digest = Digester({**dict.fromkeys(_IDLE), **_SIMPLER})
     things, places = _things(digest, scenario.scenery), digest.each(scenario.key_locations)
     digest.rules |= _by_identity(scenario, things, places)
     values = vars(scenario) | {

@@ -12,7 +12,7 @@ import bpy
 
 from ...core.behaviour.directing.guidance import Guidance
 from ...core.behaviour.directing.passing import Passers
-from ...core.behaviour.directing.replay import Replay
+from ...core.behaviour.directing.replay import Dragged, Replay
 from ...core.behaviour.directing.splicing import spliced
 from ...core.behaviour.situation import MakeDirector
 from ...core.net.spool import Spool
@@ -173,10 +173,18 @@ class Run:
             self._drags.step(context, self.simulation.time)
         if self._plays or self._edited:
             inputs = replace(self._movers.changes(context), properties=self._properties.changes())
+        if self.live and self._repeat.locked and inputs.pieces:
+            self.send(self._dragged(inputs))
         inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
         for watcher in self._watchers:
             inputs = watcher(context, inputs)
         self.simulation.step(inputs)
+
+    def _dragged(self, inputs: Inputs) -> Dragged:
+        pieces, repeated = self.simulation.scenario.scenery.pieces, self._drags.repeated
+        solid = (i for i in inputs.pieces if pieces[i].footing != Footing.PASSABLE)
+        new = (i for i in solid if self.reading.origins[i].owner not in repeated)
+        return Dragged(frozenset(index for index in new if not pieces[index].animated))
 
     def _play(self, scene: bpy.types.Scene) -> None:
         frame = round(self.frame, 5)

@@ -42,6 +42,23 @@ def test_a_locked_agent_goes_round_a_new_wall(locked, slides_in):
     assert np.array_equal(path_of(api.simulate(10), "Ana"), path), "that is now what it repeats"
 
 
+def test_a_locked_agent_goes_round_what_is_dragged_into_its_way(scene):
+    hall()
+    ana, crate = walker("Ana", (-5, 0), (4, 0)), box("Crate", (0, 3, 0), (1, 4, 1))
+    first = path_of(api.simulate(10), "Ana")
+    api.lock_agent(ana)
+    with api.start_run() as run:
+        run.advance(1)
+        crate.location.y = 0
+        run.advance(9)
+    take = api.stored_take()
+    path = path_of(take, "Ana")
+    assert np.array_equal(path[:60], first[:60]) and "moved into its way" in problems(take)[0]
+    assert gaps(path, (0, -0.5), (1, 0.5)).min() > 0.18 and "Ana 1" in arrivals(take, "Ana")
+    again = api.simulate(10)
+    assert np.array_equal(path_of(again, "Ana")[:239], path[:239]) and not problems(again)
+
+
 def test_a_locked_agent_repeats_stairs_and_a_seat_whatever_changes_elsewhere(scene):
     hall()
     for step in range(4):

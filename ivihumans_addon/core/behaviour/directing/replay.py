@@ -1,17 +1,29 @@
 """Agents that repeat an earlier take: those that are locked, and everyone before a frame."""
 
 from collections import defaultdict
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...body.cues import Act
+from ...perception.embree import EmbreeCaster
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.stage import Inputs
 from ..situation import Control, Situation
 from .repeated import RISING
+from .thwarted import bumps
 from .timed_rows import looked_up
+
+_AHEAD, _STRETCH = 24, 4  # steps of a locked way that are tried, and that are taken as straight
+
+
+class Dragged(NamedTuple):
+    """A message: solid pieces that the author has just moved, as they were not in the past."""
+
+    pieces: frozenset[int]
 
 
 class Replay:
@@ -35,6 +47,7 @@ class Replay:
             situation.journeys.remove(agent)
         situation.traffic.place(self._agents)
         self._place(situation.time)
+        self._dragged, self._caster = frozenset[int](), None
         self._arrivals: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for event in self._past.take.events:
             if event.kind == "arrived":
@@ -42,6 +55,12 @@ class Replay:
 
     def step(self, inputs: Inputs) -> None:
         situation = self._situation
+        for message in inputs.messages:
+            if isinstance(message, Dragged) and not message.pieces <= self._dragged:
+                self._dragged |= message.pieces
+                self._caster = EmbreeCaster(situation.stage, self._dragged)
+        if self._caster and situation.time >= self._cut and situation.step % _STRETCH == 0:
+            self._free_the_hindered(self._caster)
         free = self._past.until[self._agents] <= situation.time
         for agent in self._agents[free].tolist():
             self._let_go(agent)
@@ -50,6 +69,24 @@ class Replay:
             self._place(situation.time + STEP)
         while self._newcomers and situation.time >= self._cut:
             self._bring_in(*self._newcomers.popitem())
+
+    def _free_the_hindered(self, caster: EmbreeCaster) -> None:
+        situation, past = self._situation, self._past
+        # A story or a match repeats as a whole.
+        alone = self._agents[situation.claims[self._agents] >> Control.STORY & 1 == 0]
+        rows = past.take.tracks.rows(situation.time + STEP * np.arange(0, _AHEAD + 1, _STRETCH))
+        columns = past.columns[alone].tolist()
+        found = (bumps(past.take, columns, stretch, caster) for stretch in pairwise(rows.tolist()))
+        for agent in sorted({past.agents[each.column] for each in chain(*found)}):
+            if situation.bodies.posture[agent] == Posture.ON_FOOT:
+                past.until[agent] = situation.time
+                situation.cues[:] = [
+                    c for c in situation.cues if c.agent != agent or c.cue.start < situation.time
+                ]
+                situation.report(
+                    f"Agent '{situation.name_of(agent)}' is locked, but something was moved into "
+                    "its way, so it went on by itself."
+                )
 
     def _place(self, time: float) -> None:
         situation, tracks, agents = self._situation, self._past.take.tracks, self._agents

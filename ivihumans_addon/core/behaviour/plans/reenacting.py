@@ -28,8 +28,12 @@ class Reenactment:
                     commons.slots.booked[subject, entry.details[0]].append(entry.time)
 
     def step(self) -> None:
-        while self._entries and self._entries[0].time <= self._commons.situation.time + 1e-9:
-            self._repeat(self._entries.popleft())
+        situation = self._commons.situation
+        while self._entries and self._entries[0].time <= situation.time + 1e-9:
+            entry = self._entries.popleft()
+            # A lock may have ended early.
+            if situation.past and entry.time < situation.past.until[entry.agent]:
+                self._repeat(entry)
 
     def _repeat(self, entry: Entry) -> None:
         commons, (_, agent, what, subject, details) = self._commons, entry
