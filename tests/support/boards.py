@@ -143,5 +143,6 @@ def wrong_doors(walls, joined):
 
 
 def save(path, picture):
-    cv2.imwrite(str(path), picture[..., ::-1])
+    # On Windows, `imwrite` garbles an accent in the name.
+    path.write_bytes(cv2.imencode(path.suffix, picture[..., ::-1])[1])
     return path

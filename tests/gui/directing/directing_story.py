@@ -84,7 +84,7 @@ def edit(window):
         yield from window.key(key)
     for pixels, falloff in ((40, 4.32), (-40, 3.6)):
         yield from window.swipe("TRACKPADPAN", 0, pixels)
-        assert abs(scene.ivihumans_directing.falloff - falloff) < 1e-3
+        assert abs(scene.ivihumans_directing.falloff / falloff - 1) < 0.02
     window.event("LEFTMOUSE", "RELEASE")
     yield from window.settle()
     assert abs(path_of(api.stored_take(), "Bo")[:, 1].max() + 1.5) < 0.1

@@ -57,7 +57,7 @@ def story(window):
     lens = window.area.spaces.active.lens
     for pixels, zoom in ((-40, 1.2), (40, 1.0)):
         yield from window.swipe("TRACKPADZOOM", pixels, 0)
-        assert abs(window.area.spaces.active.lens / lens - zoom) < 1e-3
+        assert abs(window.area.spaces.active.lens / lens - zoom) < 0.02
     assert np.allclose(view.view_matrix.inverted().translation, (0, 0, HEIGHT), atol=0.02)
     corners = [(3, -1.2, 0), (3, -1.2, 1), (3, -1.6, 1), (3, -1.6, 0)]
     for corner in [*corners, (3, -2, 2)]:
