@@ -32,12 +32,19 @@ def read_character(scene: bpy.types.Scene, member: Member) -> tuple[Rig, list[Ob
     """The armature that plays an agent, and the objects that go with it."""
     character = bake_settings(member.source).rig
     whose = f"Armature '{character.name}' of agent '{member.agent.name}'"
-    if not in_scene(scene, character):
+    if not character.users_collection:
         raise AuthoringError(f"{whose} is not in the scene. Choose another, or clear it.")
     if character.library:
         raise AuthoringError(f"{whose} is linked. Use Object > Library Override > Make.")
-    parts = parts_of(character, scene.objects)
+    parts = parts_for(scene, character)
     return read_body(scene, character, parts), parts
+
+
+def parts_for(scene: bpy.types.Scene, character: Object) -> list[Object]:
+    """A character may be kept in another scene, or in a collection that is in none."""
+    if in_scene(scene, character):
+        return parts_of(character, scene.objects)
+    return [part for part in parts_of(character, bpy.data.objects) if part.users_collection]
 
 
 def read_body(scene: bpy.types.Scene, character: Object, parts: list[Object]) -> Rig:
@@ -52,7 +59,9 @@ def can_play(scene: bpy.types.Scene, character: Any, playing: bool) -> bool:
     One that is `playing` already goes on, even while it is hidden in the viewport.
     """
     parts = parts_of(character, scene.objects)
-    if in_render(scene, character, parts).off or is_animated(character.parent):
+    if not in_scene(scene, character) or is_animated(character.parent):
+        return False
+    if in_render(scene, character, parts).off:
         return False
     if not playing and in_viewport(bpy.context.view_layer, character, parts).off:
         return False

@@ -15,6 +15,7 @@ from ...core.body.style import style_of
 from ..agents.roster import Member
 from ..keyframes.curves import Curve, unrendered
 from ..keyframes.layering import value_before
+from ..objects import in_scene
 from ..speech.lines import lines_of
 from ..speech.settings import speech_settings
 from ..units import timeline
@@ -118,6 +119,6 @@ def bench(scene: Any, performance: Performance, parts: list[Any]) -> None:
     """Keep a character that only its copies play for out of renders, if it is not already."""
     showing = in_render(scene, performance.player.character, parts)
     for part in parts if not showing.off else ():
-        if part not in showing.spare and not part.library:
+        if part not in showing.spare and not part.library and in_scene(scene, part):
             performance.other_curves[part] = unrendered(scene.frame_start)
             performance.props.append(part)

@@ -15,9 +15,9 @@ from ..agents.finding import require_agent
 from ..agents.roster import Member, agent_objects, members
 from ..arguments import one_of
 from ..bake import cast
-from ..bake.armatures import bone_map, parts_of
+from ..bake.armatures import bone_map
 from ..bake.channels import OBJECT_GROUP, Keyer
-from ..bake.characters import read_body
+from ..bake.characters import parts_for, read_body
 from ..bake.stamps import BAKED
 from ..instances.records import instanced_ids
 from ..instances.settings import Edit, edits_of
@@ -157,7 +157,7 @@ class _Builder:
         if character is None:
             return {joint: joint for joint in JOINTS}
         if character not in self._bones:
-            rig = read_body(self._scene, character, parts_of(character, self._scene.objects))
+            rig = read_body(self._scene, character, parts_for(self._scene, character))
             mapped = bone_map(self._scene, character, rig)
             self._bones[character] = {joint: rig.bones[index] for joint, index in mapped.items()}
         return self._bones[character]

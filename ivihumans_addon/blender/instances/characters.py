@@ -124,23 +124,25 @@ def _one_mesh(
         inside = (
             Matrix(to_body.tolist()) @ double.rig.evaluated_get(depsgraph).matrix_world.inverted()
         )
-        for part in (p for p in double.parts if p.type in SURFACES and not p.hide_render):
-            shown = part.evaluated_get(depsgraph)
+        followers = []
+        for part, shown, matrix in _surfaces(double.parts, depsgraph):
             mesh = bpy.data.meshes.new_from_object(
                 shown, preserve_all_data_layers=True, depsgraph=depsgraph
             )
-            mesh.transform(inside @ shown.matrix_world)
-            if (inside @ shown.matrix_world).is_negative:
+            mesh.transform(inside @ matrix)
+            if (inside @ matrix).is_negative:
                 mesh.flip_normals()
             weights.append(_weights(part, mesh, double.rig, fit))
-            _renumber_materials(part, mesh, materials)
+            _renumber_materials(shown.original, mesh, materials)
             meshes.append(mesh)
+            followers.append(_follows_a_mesh(part) and not weights[-1].any())
     if not any(mesh.polygons for mesh in meshes):
         bpy.data.batch_remove(meshes)
         raise AuthoringError(
             f"Armature '{character.name}' has no mesh that renders, so it cannot be instanced. "
             "Give it one, or bake with the method Rigs."
         )
+    _follow_the_skin(meshes, weights, followers)
 
     whole, together = bpy.data.meshes.new("Body"), bmesh.new()
     # An image with no UV Map node uses the map that is marked for rendering.
@@ -162,6 +164,34 @@ def _one_mesh(
         whole.color_attributes.active_color_name = colour
     bpy.data.batch_remove(meshes)
     return whole, np.concatenate(weights)
+
+
+def _surfaces(parts: list[Any], depsgraph: Any) -> list[tuple[Any, Any, Matrix]]:
+    """Each part that renders, an evaluated surface of it or of its collection, and its matrix."""
+    parts = [part for part in parts if not part.hide_render]
+    found = [(part, part, part.evaluated_get(depsgraph).matrix_world.copy()) for part in parts]
+    for each in depsgraph.object_instances:
+        part, obj = each.parent and each.parent.original, each.object.original
+        held = part in parts and part.instance_type == "COLLECTION" and not obj.hide_render
+        if held and each.object.type == obj.type:  # A curve is listed again, as its mesh.
+            found.append((part, obj, each.matrix_world.copy()))
+    return [(p, obj.evaluated_get(depsgraph), at) for p, obj, at in found if obj.type in SURFACES]
+
+
+def _follows_a_mesh(part: Any) -> bool:
+    bound = any(each.type in ("SURFACE_DEFORM", "MESH_DEFORM") for each in part.modifiers)
+    return bound or part.parent_type in ("VERTEX", "VERTEX_3")
+
+
+def _follow_the_skin(meshes: list[Any], weights: list[Array], followers: list[bool]) -> None:
+    """Give the followers, such as a coat with Surface Deform, the nearest weights of the rest."""
+    if not any(followers) or all(followers):
+        return
+    rest = [row for row, follows in enumerate(followers) if not follows]
+    points = np.concatenate([read(meshes[row], "position") for row in rest]).astype(np.float64)
+    skin = Skin(points, np.concatenate([weights[row] for row in rest]))
+    for row in np.flatnonzero(followers):
+        weights[row] = Sheet(meshes[row], skin).skin.weights
 
 
 def _renumber_materials(part: Any, mesh: Any, materials: list[Any]) -> None:

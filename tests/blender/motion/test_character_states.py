@@ -88,6 +88,12 @@ def disabled(rig):
         obj.hide_viewport = obj.hide_render = True
 
 
+def in_another_scene(rig):
+    collection = collect("Cast", rig, *rig.children).collection
+    bpy.data.scenes.new("Library").collection.children.link(collection)
+    bpy.context.scene.collection.children.unlink(collection)
+
+
 def soloed(rig):
     stash(rig).is_solo = True
 
@@ -145,6 +151,7 @@ def on_a_moving_parent(rig):
 
 STATES = [excluded, collection_not_rendered, collection_hidden, hidden, disabled, soloed, tweaked]
 STATES += [blended, resting, resting_and_excluded, driven, constrained, on_a_moving_parent]
+STATES += [in_another_scene]
 
 
 def state_of(rig):
@@ -289,8 +296,29 @@ def test_everyone_holds_the_prop_that_a_constraint_gives_the_character(scene, ki
     assert sum(obj.type == "CAMERA" for obj in scene.objects) == 1
 
 
-def test_instances_hold_it_too_and_have_no_spare_part(expected, scene):
-    sword(rig := humanoid(), "CHILD_OF")
+def _as_a_collection(rig):
+    prop = sword(rig, "COPY_TRANSFORMS")
+    prop.constraints.clear()
+    holder = empty()
+    holder.hide_viewport = True  # or `shown` would take it for a person
+    holder.instance_type, holder.instance_collection = "COLLECTION", collect("Kit", prop).collection
+    bpy.context.scene.collection.children.unlink(holder.instance_collection)
+    grip = holder.constraints.new("COPY_TRANSFORMS")
+    grip.target, grip.subtarget = rig, HAND
+
+
+def _bound_to_the_skin(rig):
+    glove = sword(rig, "CHILD_OF")
+    glove.constraints.clear()
+    glove.modifiers.new("Bound", "SURFACE_DEFORM").target = rig.children[0]
+    glove.parent = rig
+
+
+@pytest.mark.parametrize(
+    "give", [lambda rig: sword(rig, "CHILD_OF"), _as_a_collection, _bound_to_the_skin]
+)
+def test_instances_hold_it_too_and_have_no_spare_part(expected, scene, give):
+    give(rig := humanoid())
     _excluded(hat(rig))
     hand = 8 * bpy.data.objects["Skin"].vertex_groups[HAND].index
     for points, bare in zip(instanced(rig), expected[1], strict=True):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from captures import Y_UP, bvh_text, idle, t_pose, walking, written_bvh
@@ -78,6 +80,41 @@ def test_a_t_pose_before_the_motion_is_left_out(kind):
     made = capture(written_bvh(Poses.joined([t_pose(24), lowering, poses]), kind))
     assert made.seconds == pytest.approx(4, abs=0.25)
     assert joint_positions(made.poses)[:, INDEX["left_hand"], 2].max() < 1.05
+
+
+def test_a_t_pose_a_few_frames_before_raised_arms_is_left_out():
+    guard = Poses.zero(24)
+    guard.angles[[INDEX["left_upper_arm"], INDEX["right_upper_arm"]], :, 0] = -1.4
+    way = Poses.joined([t_pose(), guard]).at(np.arange(5) / 5)
+    made = capture(written_bvh(Poses.joined([way, guard])))
+    assert joint_positions(made.poses)[:, INDEX["left_hand"], 0].max() < 0.25
+
+
+def test_position_channels_may_count_from_the_offset():
+    text = bvh_text(0.2, 1, LeftArm=(-80, 5, 0))
+    head, rows = text.split("Frame Time: 0.0333333\n")
+    head = head.replace("CHANNELS 3", "CHANNELS 6 Xposition Yposition Zposition")
+    turns = np.loadtxt(rows.splitlines()).reshape(6, -1, 3)
+    columns = [
+        turns[:, 0],
+        turns[:, 1],
+        *(np.pad(t, ((0, 0), (3, 0))) for t in turns.swapaxes(0, 1)[2:]),
+    ]
+    rows = "\n".join(" ".join(map(str, row)) for row in np.hstack(columns))
+    made = capture(f"{head}Frame Time: 0.0333333\n{rows}")
+    assert np.allclose(joint_positions(made.poses), joint_positions(capture(text).poses))
+
+
+@pytest.mark.parametrize("kind", ["upright", "along X", "mirrored X", "along Y", "heap"])
+def test_joints_without_names_are_played_rightly_or_refused(kind):
+    numbers = iter(range(99))
+    text = re.sub(
+        r"(ROOT|JOINT) \w+", lambda m: f"{m[1]} j{next(numbers)}", written_bvh(walking(4), kind)
+    )
+    try:
+        assert_plays(capture(text), walking(4), 0.06)
+    except AuthoringError as error:
+        assert kind != "upright" and "as Mixamo or Rigify does" in str(error)
 
 
 def test_arms_that_go_out_again_and_again_are_the_motion():

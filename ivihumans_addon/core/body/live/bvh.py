@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import length
 from ...problems import AuthoringError
 from .. import rotations
 from ..rigs.rig import Rig
@@ -74,6 +75,7 @@ def parse_bvh(text: str, name: str) -> Bvh:
     reader = _Reader(text, name)
     joints = reader.hierarchy()
     frame_time, values = reader.motion(sum(len(joint.channels) for joint in joints))
+    _add_offsets(joints, values)
     heads = np.zeros((len(joints), 3))
     for index, joint in enumerate(joints):
         heads[index] = joint.offset + (heads[joint.parent] if joint.parent >= 0 else 0)
@@ -84,6 +86,19 @@ def parse_bvh(text: str, name: str) -> Bvh:
     rest[:, :3, 3] = heads
     names, parents = tuple(each.name for each in joints), tuple(each.parent for each in joints)
     return Bvh(Rig(name, names, parents, rest, tails, np.zeros((0, 3))), frame_time, joints, values)
+
+
+def _add_offsets(joints: list[_Joint], values: Array) -> None:
+    """Position channels mostly hold a joint's offset. Where they count from it, it is added."""
+    first = 0
+    for joint in joints:
+        columns = [first + n for n, channel in enumerate(joint.channels) if channel < 3]
+        offset = joint.offset[[channel for channel in joint.channels if channel < 3]]
+        if joint.parent >= 0 and np.abs(values[:, columns]).max(initial=0) < 0.3 * length(
+            joint.offset
+        ):
+            values[:, columns] += offset
+        first += len(joint.channels)
 
 
 class _Reader:

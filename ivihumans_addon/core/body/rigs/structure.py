@@ -32,9 +32,10 @@ def by_structure(rig: Rig, upright: Array) -> BoneMap:
         if not len(high):
             return {}
         depth = np.array([len(rig.lineage(bone)) for bone in own])
-        tips.append(
-            (own[np.argmin(up[own] - 0.02 * height * depth)], high[out[high].argmax()], out)
-        )
+        finger = int(high[out[high].argmax()])
+        while below := used.intersection(rig.children[finger]):  # An arm may hang straight down.
+            finger = max(sorted(below), key=lambda bone: len(rig.family(bone)))
+        tips.append((own[np.argmin(up[own] - 0.02 * height * depth)], finger, out))
     hips, chest = (rig.fork(tips[0][limb], tips[1][limb]) for limb in range(2))
     for toe, finger, out in tips:
         half = _leg(rig.below(hips, toe), up, out, heads, height)

@@ -74,9 +74,14 @@ def _acted(points: Array, frame_time: float) -> int:
     # Arms are thrown out in a landing, too. A T-pose is held, or else it is exact.
     if not left or (left * frame_time < _HELD and not _in_t_pose(points[:1], 0.98, 0.98)[0]):
         return 0
-    points = points[left : left + round(_LOWERING / frame_time) + 1]
+    points = points[left - 1 : left + round(_LOWERING / frame_time) + 1]
     down = unit((points[:, 4:6] - points[:, :2]).sum(axis=1))
     hanging = np.einsum("nsi,ni->ns", _arms(points), down).min(axis=1)
     slowed = np.diff(hanging, append=hanging[-1]) < 0.3 * frame_time
-    settled = np.flatnonzero((hanging > 0.6) & slowed)
-    return left + int(settled[0]) if len(settled) else 0
+    # An animator's first key may come a few frames after the T-pose, wherever it has the arms.
+    arms = _arms(points)
+    speed = length(np.diff(arms, axis=0, append=arms[-1:])).max(axis=1)
+    keyed = (length(arms - arms[0]) > 0.6).all(axis=1) & (speed < 0.2 * speed.max())
+    keyed[round(_HELD / frame_time) + 2 :] = False
+    settled = np.flatnonzero((hanging > 0.6) & slowed | keyed)
+    return left - 1 + int(settled[0]) if len(settled) else 0
