@@ -21,10 +21,13 @@ compiled = set(cache_folder().rglob("*.nbc"))
 bpy.ops.wm.open_mainfile(filepath=str(folder / "scène.blend"))
 api.bake(api.simulate(seed=1))
 bpy.ops.wm.save_as_mainfile(filepath=str(folder / "baked.blend"))
-api.render("//rendus finis/prise n°1.mp4", quality="FINISHED")
+progress = []
+for quality in ("DRAFT", "FINISHED"):
+    api.render(f"//rendus finis/{quality} n°1.mp4", quality=quality, progress=progress.append)
 
 result = {
     "platform": sys.platform,
+    "notes": [note for each in progress for note in each.notes],
     "kernels": str(cache_folder()),
     "compiled": len(compiled),
     "compiled_later": sorted(path.name for path in set(cache_folder().rglob("*.nbc")) - compiled),

@@ -60,13 +60,13 @@ def test_it_installs_simulates_bakes_and_renders_with_sound(scene, tmp_path):
     result = json.loads((tmp_path / "result.json").read_text())
     assert result["platform"] == "win32" and result["kernels"].startswith(profile), printed
     assert result["compiled"] > 50 and result["compiled_later"] == []
-    made = folder / "rendus finis"
-    assert {path.name for path in made.iterdir()} == {"prise n°1.mp4", "prise n°1.srt"}
-    assert "Déjà là" in (made / "prise n°1.srt").read_text("utf-8")
-    movie = watch(made / "prise n°1.mp4")
-    assert movie.frames.shape == (24, 54, 96, 3) and movie.loudness > 0.05
-    # The camera stands still, so only people can change the picture.
-    assert 0.005 < (np.abs(movie.frames[-1] - movie.frames[0]).max(axis=2) > 40).mean() < 0.3
+    assert result["notes"] == [] and len(list((folder / "rendus finis").iterdir())) == 4
+    for quality in ("DRAFT", "FINISHED"):
+        movie = watch(path := folder / "rendus finis" / f"{quality} n°1.mp4")
+        assert "Déjà là" in path.with_suffix(".srt").read_text("utf-8")
+        assert movie.frames.shape == (24, 54, 96, 3) and movie.loudness > 0.05
+        # The camera stands still, so only people can change the picture.
+        assert 0.005 < (np.abs(movie.frames[-1] - movie.frames[0]).max(axis=2) > 40).mean() < 0.3
     bpy.ops.wm.open_mainfile(filepath=str(folder / "baked.blend"))
     on_windows = api.stored_take()
     assert list(on_windows.ids) == list(on_linux.ids)
