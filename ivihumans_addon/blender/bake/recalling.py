@@ -13,7 +13,7 @@ from ..keeping.older import cast_older_bake
 from ..keeping.work import worked_on
 from ..keyframes.layering import baked_action, written_curves
 from .settings import bake_settings
-from .stamps import BAKED, ROLE
+from .stamps import BAKED, ROLE, STOCK
 
 
 def recall_bake(scene: bpy.types.Scene) -> None:
@@ -22,6 +22,7 @@ def recall_bake(scene: bpy.types.Scene) -> None:
         if obj.mode == "EDIT" and BAKED in obj:
             raise AuthoringError(f"'{obj.name}' is in Edit Mode. Leave it, then try again.")
     settle_duplicates(scene)
+    _unlink_stocks(scene)
     settings, crowds = bake_settings(scene), instance_settings(scene).crowds
     if older := cast_older_bake(scene):
         enlist(scene, older)
@@ -38,6 +39,14 @@ def recall_bake(scene: bpy.types.Scene) -> None:
             crowds.add().object, is_appended = obj, True
     if is_appended or not known:
         _note_strays(scene)
+
+
+def _unlink_stocks(scene: bpy.types.Scene) -> None:
+    """Appending a crowd puts the bodies that its nodes read in the scene."""
+    stocks = {tree[STOCK] for tree in bpy.data.node_groups if STOCK in tree}
+    for parent in (scene.collection, *scene.collection.children_recursive):
+        for stock in stocks.intersection(parent.children) if not parent.library else ():
+            parent.children.unlink(stock)
 
 
 def _note_strays(scene: bpy.types.Scene) -> None:

@@ -15,6 +15,10 @@ _SHELF = "ivihumans_shelf"  # marks the collection
 _HOMES = "ivihumans_homes"  # on an object in it: the collections that it was in
 _AT_TOP = "ivihumans_at_top"  # and whether the scene's own was one, which cannot be pointed at
 _MOST_NAMED = 12
+_OPENINGS = {
+    WAITING: "Your work is set aside until a bake has a place for it again:",
+    FOR_GOOD: "Your changes, if any, may not all fit the new bake, so they are also set aside:",
+}
 _KINDS = {
     "objects": "object",
     "actions": "action",
@@ -22,7 +26,7 @@ _KINDS = {
     "armatures": "armature",
     "materials": "material",
     "node_groups": "node group",
-    "sounds": "muted sound",
+    "sounds": "muted sound strip",
 }
 
 
@@ -109,26 +113,26 @@ class Report:
         self._before = {(block.session_uid, block[ASIDE]) for _, block in _all_aside()}
 
     def notes(self) -> list[str]:
-        names: dict[tuple[str, str], list[str]] = {}
+        found: dict[str, dict[str, list[Any]]] = {}
         for kind, block in _all_aside():
             if kind in ("material", "node group") and block.users > block.use_fake_user:
                 block.use_fake_user = False  # a bake uses it again
                 del block[ASIDE]
             elif (block.session_uid, block[ASIDE]) not in self._before:
-                names.setdefault((kind, block[ASIDE]), []).append(f"'{block.name}'")
-                if kind == "object":
-                    self._shelf = block.users_collection[0].name
-        return [self._note(*key, own) for key, own in names.items()]
+                found.setdefault(block[ASIDE], {}).setdefault(kind, []).append(block)
+        return [
+            f"{_OPENINGS[how]} {'; '.join(_listed(*each) for each in kinds.items())}."
+            for how, kinds in found.items()
+        ]
 
-    def _note(self, kind: str, how: str, names: list[str]) -> str:
-        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-        kinds = kind + ("es" if kind == "mesh" else "s") * (len(names) > 1)
-        where = f"the {kinds} {', '.join(names[:_MOST_NAMED])}{more}"
-        if kind == "object":
-            where += f", in the hidden collection '{self._shelf}'"
-        if how == WAITING:
-            return f"Your work is set aside until a bake has a place for it again: see {where}."
-        return f"Your changes may not all fit the new bake. They are set aside whole: see {where}."
+
+def _listed(kind: str, blocks: list[Any]) -> str:
+    blocks = sorted(blocks, key=lambda each: bool(getattr(each, "parent", None)))
+    names = ", ".join(f"'{each.name}'" for each in blocks[:_MOST_NAMED])
+    names += f" and {len(blocks) - _MOST_NAMED:,} more" * (len(blocks) > _MOST_NAMED)
+    if kind == "object":
+        names += f", in the hidden collection '{blocks[0].users_collection[0].name}'"
+    return f"the {kind}{('es' if kind == 'mesh' else 's') * (len(blocks) > 1)} {names}"
 
 
 def _all_aside() -> list[tuple[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..bake.stamps import BAKED, ROLE, STOCK
+from ..bake.stamps import BAKED, ROLE, STOCK, UNWATCHED
 from ..keyframes.layering import baked_action
 from .aside import ASIDE, FOR_GOOD, WAITING, keep
 from .merging import merge
@@ -76,6 +76,7 @@ def _successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
     base, new = as_made(old), as_made(fresh)
     if not base:  # It is from before states were recorded: whatever differs may be the artist's.
         record(old, new)
+        old[UNWATCHED] = list(fresh.get(UNWATCHED, ()))
         return fresh
     if (
         isinstance(old, bpy.types.Material)

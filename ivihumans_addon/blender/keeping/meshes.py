@@ -27,21 +27,22 @@ from .states import State, as_made, item_path, stem
 
 _POINTS = "ivihumans_points"  # bytes: where the bake put each vertex
 _SLOTS = "ivihumans_slots"  # bytes: the material slot that it gave each face
-_SHAPE = ("topology", "attributes[", "vertex_groups[", "points[")
+SHAPE = ("topology", "attributes[", "vertex_groups[", "points[")
 MARKS = (_POINTS, _SLOTS, PAINTS, IDS, UNWATCHED)
 
 
-def _points(mesh: Any) -> Array:
+def points_of(mesh: Any) -> Array:
     return array_of(mesh.vertices, "co", 3)
 
 
-def _slots(mesh: Any) -> Array:
+def slots_of(mesh: Any) -> Array:
     return array_of(mesh.polygons, "material_index", 1, np.int32)[:, 0]
 
 
-def record_shape(mesh: Any) -> None:
+def record_shape(mesh: Any, slots: Array | None = None) -> None:
     """Note what is needed to tell sculpting, and faces that were given another material."""
-    for mark, values in ((_POINTS, _points(mesh)), (_SLOTS, _slots(mesh))):
+    slots = slots_of(mesh) if slots is None else slots
+    for mark, values in ((_POINTS, points_of(mesh)), (_SLOTS, slots)):
         put(mesh, mark, zlib.compress(values.tobytes(), 1))
 
 
@@ -49,15 +50,10 @@ def _recorded(mesh: Any, mark: str, dtype: type) -> Array:
     return np.frombuffer(zlib.decompress(mesh[mark]), dtype)
 
 
-def are_alike(one: Any, other: Any) -> bool:
-    alike = topology_of(one) == topology_of(other) and IDS not in one
-    return alike and np.allclose(_points(one), _points(other), rtol=0, atol=1e-5)
-
-
 def _made(obj: Any) -> State:
     """The digests of its shape as the bake made it."""
     blocks = filter(None, (obj, obj.data, obj.data.shape_keys))
-    return {p: v for each in blocks for p, v in as_made(each).items() if p.startswith(_SHAPE)}
+    return {p: v for each in blocks for p, v in as_made(each).items() if p.startswith(SHAPE)}
 
 
 def _nearest(among: Array, points: Array) -> Array:
@@ -69,13 +65,13 @@ def _nearest(among: Array, points: Array) -> Array:
     return np.array([-1 if index is None else index for index in found], np.int64)
 
 
-class _Match:
+class Match:
     """For each element of the new mesh, the old one's that it takes after, or -1."""
 
     def __init__(self, old: Any, points: Array, new: Any) -> None:
         self._meshes = old, new
         self.is_exact = IDS in new or topology_of(old) == topology_of(new)
-        target = _points(new)
+        target = points_of(new)
         tops = [max(float(np.abs(each).max(initial=0)), 1e-9) for each in (points, target)]
         self._points = points * (tops[1] / tops[0]), target  # whoever has grown is compared so
         self.rows = cache(self._rows)
@@ -128,22 +124,25 @@ class _Match:
         return np.concatenate([values, last])[self.rows(domain)]
 
 
-def reshape(kept: Any, fresh: Any, known: dict[Any, Any]) -> None:
-    """Both are mesh objects. The first keeps its mesh, which whatever points at it still finds."""
+def reshape(kept: Any, fresh: Any, known: dict[Any, Any], is_unsure: bool) -> None:
+    """Both are mesh objects. The first keeps its mesh, which whatever points at it still finds.
+
+    A copy is set aside if the artist's work can only be approximated, or if it `is_unsure`.
+    """
     old, base = kept.data, _made(kept)
     is_whole = topology_of(old) == base["topology"]
-    points = _recorded(old, _POINTS, np.float32).reshape(-1, 3) if is_whole else _points(old)
-    match, materials = _Match(old, points, fresh.data), _Materials(kept, fresh.data, is_whole)
+    points = _recorded(old, _POINTS, np.float32).reshape(-1, 3) if is_whole else points_of(old)
+    match, materials = Match(old, points, fresh.data), _Materials(kept, fresh.data, is_whole)
     if base == _made(fresh) and old.get(IDS) == fresh.data.get(IDS):
         materials.recolour(known)
         return
     faces = materials.plan(match, known)
-    _rebuild(kept, fresh, base, match, _points(old) - points, is_whole)
+    _rebuild(kept, fresh, base, match, points_of(old) - points, is_unsure or not is_whole)
     materials.assign(faces)
 
 
 def _rebuild(
-    kept: Any, fresh: Any, base: State, match: _Match, sculpted: Array, is_whole: bool
+    kept: Any, fresh: Any, base: State, match: Match, sculpted: Array, is_lossy: bool
 ) -> None:
     old, new = kept.data, fresh.data
 
@@ -163,16 +162,16 @@ def _rebuild(
         if is_theirs("vertex_groups", name, row)
     }
     before = shapes_of(old)
-    basis = next(iter(before.values()), _points(old))
+    basis = next(iter(before.values()), points_of(old))
     shapes = {
         name: match.of(shape - basis)
         for name, shape in list(before.items())[1:]
         if is_theirs("points", name, shape)
     }
-    if not is_whole or (not match.is_exact and (layers or weights or shapes or sculpted.any())):
+    if is_lossy or (not match.is_exact and (layers or weights or shapes or sculpted.any())):
         keep_copy(old, kept.name)
     sculpted = match.of(sculpted)
-    points = _points(new) + sculpted
+    points = points_of(new) + sculpted
     layers = layers_of(new) | layers | {"position": Layer("FLOAT_VECTOR", "POINT", points)}
     weights = weights_of(fresh) | weights
     ours = {name: shape + sculpted for name, shape in shapes_of(new).items()}
@@ -219,7 +218,7 @@ class _Materials:
 
     def __init__(self, kept: Any, new: Any, is_whole: bool) -> None:
         self._kept, self._new, old = kept, new, kept.data
-        self._now = now = _slots(old)
+        self._now = now = slots_of(old)
         self._names = as_made(old).get("materials", [])
         made = _recorded(old, _SLOTS, np.int32) if is_whole else now
         # The slot that most faces of each of the bake's slots are in now.
@@ -249,9 +248,9 @@ class _Materials:
             if at is not None and self._kept.data.materials[at] != material:
                 self._kept.data.materials[at] = material
 
-    def plan(self, match: _Match, known: dict[Any, Any]) -> Array:
+    def plan(self, match: Match, known: dict[Any, Any]) -> Array:
         """The slot of each new face. The artist's further slots come last."""
-        old, faces = self._kept.data, _slots(self._new)
+        old, faces = self._kept.data, slots_of(self._new)
         self._slots = [self._heir(n, known) for n in range(len(self._new.materials))]
         taken, by_hand = {at for _, at in self._slots}, set(self._now[self._by_hand].tolist())
         for at, material in enumerate(old.materials):

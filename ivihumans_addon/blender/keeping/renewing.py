@@ -6,20 +6,18 @@ from typing import Any
 
 import bpy
 
-from ..bake.stamps import AGENT, BAKED, LOOK, ORIGINAL, PAINTS, ROLE, SOURCE, put
+from ..bake.stamps import AGENT, BAKED, LOOK, ORIGINAL, ROLE, SOURCE, put
 from ..keyframes.layering import bare
 from ..objects import in_scene
-from .aside import ASIDE, FOR_GOOD, bake_collection, keep_copy, shelve, unshelve
+from .aside import ASIDE, FOR_GOOD, bake_collection, shelve, unshelve
 from .bones import reproportion
 from .datablocks import SHARED, discard, discard_unused, held_by, successor
+from .guessing import guess_records
 from .ledger import HUMAN, data_of, enlist, key_of, made, record_made, release
 from .merging import merge
-from .meshes import MARKS, are_alike, record_shape, reshape
-from .states import AS_MADE, State, as_made, record, state_of
+from .meshes import MARKS, reshape
+from .states import AS_MADE, as_made, record, state_of
 from .work import worked_on
-
-# Where nothing was recorded, a difference in these is the new bake's and not the artist's.
-_PLACED = ("location", "rotation_", "parent", "matrix_parent_inverse", "data", "constraints[")
 
 
 @contextmanager
@@ -97,10 +95,9 @@ def _update(new: Any, old: Any, standing: dict[Any, Any], successors: dict[Any, 
     blocks = [(new, old), *_data_pairs(new, old)]
     for _, kept in blocks:
         bare(kept)
-    if AS_MADE not in old:
-        _guess_records(blocks)
+    is_unsure = AS_MADE not in old and not guess_records(blocks)
     if len(blocks) > 1 and new.type == "MESH":
-        reshape(old, new, successors)
+        reshape(old, new, successors, is_unsure)
         for mark in set(MARKS) & set(new.data.keys()):
             put(old.data, mark, new.data[mark])
         if (key := new.data.shape_keys) and old.data.shape_keys and len(blocks) == 2:
@@ -117,45 +114,6 @@ def _update(new: Any, old: Any, standing: dict[Any, Any], successors: dict[Any, 
         record(kept, as_made(source) | {"name": base.get("name")})
     for mark in {ROLE, AGENT, SOURCE, LOOK} & set(new.keys()):
         old[mark] = new[mark]
-
-
-def _guess_records(blocks: list[tuple[Any, Any]]) -> None:
-    """For an object from before states were recorded: where it differs, the artist is right."""
-    new, old = blocks[0]
-    now = state_of(old)
-    guess: State = {p: v for p, v in as_made(new).items() if not p.startswith(_PLACED)}
-    theirs = tuple(p for p in now.keys() - as_made(new).keys() if p.endswith('"]'))
-    guess |= {p: v for p, v in now.items() if p.startswith(_PLACED) and not p.startswith(theirs)}
-    if len(blocks) > 1 and new.type == "MESH":
-        _guess_mesh(blocks, guess)
-    else:
-        for source, kept in blocks[1:]:
-            rest = {p: v for p, v in state_of(kept).items() if p.startswith("rest[")}
-            record(kept, as_made(source) | rest)
-    record(old, guess)
-
-
-def _guess_mesh(blocks: list[tuple[Any, Any]], guess: State) -> None:
-    (new, old), mesh = blocks[0], blocks[0][1].data
-    if (LOOK in new and old.get(LOOK) == new[LOOK]) or are_alike(mesh, new.data):
-        for mark in {*MARKS} & {*new.data.keys()} - {*mesh.keys()}:
-            mesh[mark] = new.data[mark]
-        for source, kept in blocks[1:]:
-            record(kept, as_made(source))
-    else:  # Sculpting cannot be told from the old shape.
-        if mesh.polygons and not old.hide_render:
-            keep_copy(mesh, old.name)
-        if PAINTS in new.data and len(mesh.materials) == len(new.data.materials):
-            mesh[PAINTS] = new.data[PAINTS]
-        record_shape(mesh)
-        for source, kept in blocks:
-            ours, now = as_made(source), state_of(kept)
-            shape = ("topology", "attributes[", "vertex_groups[", "points[")
-            guessed = guess if kept == old else ours
-            guessed |= {p: v for p, v in now.items() if p.startswith(shape) and p in ours}
-            record(kept, guessed)
-    names = [as_made(m).get("name") if m and BAKED in m else "" for m in mesh.materials]
-    record(mesh, as_made(mesh) | {"materials": names + [""] * len(new.data.materials)})
 
 
 def retire(scene: bpy.types.Scene, objects: Iterable[Any]) -> None:

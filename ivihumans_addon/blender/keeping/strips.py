@@ -48,7 +48,7 @@ def withdraw_strips(scene: Any) -> None:
             unused.add(sound)
             strips_of(holder).remove(strip)
         else:
-            sound[ASIDE] = WAITING
+            sound.name, sound[ASIDE] = strip.name, WAITING  # so that a note names the strip
             if not strip.mute:
                 strip.mute = strip[_MUTED] = True
     bpy.data.batch_remove(unused)
@@ -73,9 +73,9 @@ class Withdrawn:
 
     def hand_over(self, new: Any, role: str) -> None:
         """Record a new strip. If one waits for it, that one takes its sound and replaces it."""
-        sound, state, frame = new.sound, state_of(new), getattr(new, _START)
+        sound, frame = new.sound, getattr(new, _START)
         sound[BAKED], sound[ROLE], sound[_FRAME] = True, role, frame
-        record(sound, state)
+        record(sound, state := state_of(new))
         if not (old := next((each for each in self._pieces if self._is_for(each, new)), None)):
             return
         pieces = self._pieces.pop(old)

@@ -1,47 +1,28 @@
 """Every kind of work on a baked human outlasts every kind of event."""
 
-import warnings
-
 import bpy
 import numpy as np
 import pytest
 from artists_work import WORK, add, curve_of, edit_bones, points, renders
 from humanoids import humanoid
-from instancing import add_camera, add_crowd, record
+from instancing import add_camera, add_crowd
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import members
 from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
 from ivihumans.ivihumans_addon.blender.keyframes.layering import baked_action
-from paces import walk
+from rebaking import (
+    LOOK,
+    add_agent,
+    append_to_a_new_file,
+    bake,
+    duplicate,
+    forget_roles,
+    human,
+    noted,
+    reopen,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore:Your (work|changes)")
-LOOK = {"detail": "LIGHT", "top": "SWEATER", "hair": "SHORT", "hair_colour": (0.1, 0.05, 0.02)}
 EVENTS = {}
-
-
-def bake(speed=1.2, **options):
-    """Returns the notes."""
-    count = len(members(bpy.context.scene))
-    take = record([walk(1, speed, at=(0, n)) for n in range(count)])
-    return noted(api.bake, take, **options)
-
-
-def noted(call, *arguments, **options):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        call(*arguments, **options)
-    return " ".join(str(each.message) for each in caught)
-
-
-def add_agent(name="Ana", **look):
-    agent = api.add_agent(name, (0, 0, 0), height=1.7)
-    api.set_look(agent, **LOOK | look)
-    return agent
-
-
-def human(who):
-    rig = api.baked_rig(who)
-    return rig, next(each for each in rig.children if "Body" in each.name)
 
 
 def holds(check, who):
@@ -49,19 +30,6 @@ def holds(check, who):
         return bool(check(*human(who)))
     except (KeyError, AttributeError):
         return False
-
-
-def duplicate(*objects):
-    for obj in bpy.context.scene.objects:
-        obj.select_set(obj in objects)
-    bpy.context.view_layer.objects.active = objects[0]
-    bpy.ops.object.duplicate()
-    return bpy.context.object
-
-
-def reopen(folder):
-    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "shot.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(folder / "shot.blend"))
 
 
 def event(function):
@@ -142,20 +110,31 @@ def human_duplicated(ana, _folder):
 
 @event
 def appended_beside_a_namesake(_ana, folder):
-    scene, shot = bpy.context.scene, bpy.data.collections.new("Shot")
-    for each in scene.collection.children:
-        shot.children.link(each)
-    for each in scene.collection.objects:
-        shot.objects.link(each)
-    bpy.data.libraries.write(str(folder / "shot.blend"), {shot})
-    bpy.ops.wm.read_homefile(use_empty=True)
-    add_agent()
-    bake()
-    bpy.ops.wm.append(directory=str(folder / "shot.blend/Collection"), filename="Shot")
+    append_to_a_new_file(folder, lambda: add_agent() and bake())
     WORK["driver_target"](bpy.data.objects["Hero"], None)  # which stayed with the other scene
     bake()
     assert sum(obj.type == "ARMATURE" for obj in bpy.context.scene.objects) == 2
     return "Ana.001"
+
+
+@event
+def first_release_cleared(_ana, _folder):
+    forget_roles()
+    api.clear_bake()
+    assert "the action 'Hero Set Aside'" in bake()
+
+
+@event
+def first_release_recoloured(ana, _folder):
+    forget_roles()
+    bake()
+    new_colour(ana, None)
+
+
+@event
+def first_release_in_new_clothes(ana, _folder):
+    forget_roles()
+    new_clothes_and_height(ana, None)
 
 
 @pytest.mark.parametrize("name", EVENTS)
@@ -163,6 +142,12 @@ def test_all_work_outlasts(scene, tmp_path, name):
     ana = add_agent()
     bake()
     checks = {kind: do(*human(ana)) for kind, do in WORK.items()}
+    if name.startswith("first_release"):  # Its keys were not recorded, so edits are set aside.
+        checks["raised_keys"] = lambda *_: any(
+            each.evaluate(9) > 99 for each in curves_in(bpy.data.actions["Hero Set Aside"])
+        )
+    if name == "first_release_in_new_clothes":  # Nor was its shape.
+        checks["sculpting"] = lambda *_: points(bpy.data.meshes["Ana Body Set Aside"]).min() < -0.28
     who = EVENTS[name](ana, tmp_path) or "Ana"
     assert [kind for kind, check in checks.items() if not holds(check, who)] == []
 
