@@ -68,8 +68,16 @@ def prop_on_a_bone(rig, _body):
 
 @work
 def prop_on_the_body(_rig, body):
-    add("Badge", bpy.data.meshes.new("Badge")).parent = body
-    return lambda _, body: len(body.children) == 1 and renders(body.children[0])
+    badge = add("Badge", bpy.data.meshes.new("Badge"))
+    badge.parent, badge.parent_type = body, "VERTEX"
+    badge.parent_vertices[0] = points(body.data)[:, 0].argmax()
+
+    def check(_rig, body):
+        (badge,) = body.children or [None]
+        x = points(body.data)[:, 0]
+        return x[badge.parent_vertices[0]] > x.max() - 0.03 and renders(badge)
+
+    return check
 
 
 @work

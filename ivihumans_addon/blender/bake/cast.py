@@ -11,7 +11,7 @@ from ...core.body.figure.look import Look
 from ..agents.roster import Member, agent_objects, members
 from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
 from ..keeping.states import AS_MADE, as_made
-from ..keyframes.layering import SHELVED, uncover
+from ..keyframes.layering import SHELVED, uncover, value_before
 from ..objects import in_scene
 from .armatures import parts_of
 from .settings import bake_settings
@@ -67,8 +67,10 @@ class Casting:
             obj[LOOK] = digest
             give_role(obj, role, member)
             record_made(obj)
+        for obj, old in zip((rig, *parts), last, strict=True):
+            if old:
+                _anticipate(obj, old)
         if last[0]:
-            _turn_like(rig, last[0])
             rig.scale = last[0].scale  # the steps are fitted to it
         return Player(rig, parts, look=digest)
 
@@ -83,7 +85,7 @@ class Casting:
         for obj in (player.rig, *player.parts):
             record_made(obj)
             if last := self._last.get(key_of(obj)):
-                _turn_like(obj, last)
+                _anticipate(obj, last)
         return player
 
 
@@ -94,9 +96,12 @@ def _plays_as_made(rig: Any) -> bool:
     return not any(offsets) and rest <= {f'rest["{bone.name}"]' for bone in rig.data.bones}
 
 
-def _turn_like(fresh: Any, last: Any) -> None:
-    """Give it the rotation modes that the artist chose, as its keys go on the last bake's."""
+def _anticipate(fresh: Any, last: Any) -> None:
+    """Give it the artist's settings that its keys depend on, as those go on the last bake's."""
     base, pairs = as_made(last), [(fresh, last)]
+    for name in ("hide_render", "hide_viewport"):
+        if (hidden := value_before(last, name)) != base.get(name, False):
+            setattr(fresh, name, hidden)
     if fresh.pose and last.pose:
         pairs += [
             (b, last.pose.bones[b.name]) for b in fresh.pose.bones if b.name in last.pose.bones

@@ -90,6 +90,7 @@ class CrowdBake:
         stock, parts = (bpy.data.collections.new(f".IViHumans {n}") for n in ("Stock", "Parts"))
         self._stock, stock[BAKED], parts[BAKED] = stock, True, True
         stock.children.link(parts)
+        stock.hide_viewport = stock.hide_render = True  # Appending puts it in the scene.
         bodies, cells = [], 0
         for number, role in enumerate(dressing.roles):
             yield

@@ -77,12 +77,12 @@ def shelve(scene: bpy.types.Scene, obj: Any, how: str = WAITING) -> None:
         shelf = bpy.data.collections.new("IViHumans Set Aside")
         shelf[_SHELF] = True
         bake_collection(scene).children.link(shelf)
+    shelf.hide_viewport = shelf.hide_render = True
     for each in _with_props(obj):
         homes = [c for c in each.users_collection if _SHELF not in c and not c.library]
         homes = [c for c in homes if c == scene.collection or not c.is_embedded_data]
         if not homes:
             continue
-        shelf.hide_viewport = shelf.hide_render = True
         named = {str(n): home for n, home in enumerate(homes) if home != scene.collection}
         each[_HOMES], each[_AT_TOP], each[ASIDE] = named, scene.collection in homes, how
         if shelf not in each.users_collection:

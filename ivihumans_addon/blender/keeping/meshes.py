@@ -119,6 +119,11 @@ class Match:
         gaps = np.linalg.norm(old[choices] - new[:, None], axis=2)
         return choices[np.arange(len(new)), gaps.argmin(axis=1)]
 
+    def onward(self, vertices: Any) -> list[int]:
+        """The new vertices that are where these old ones were."""
+        old, new = self._points
+        return _nearest(new, old[np.clip(vertices[:], 0, len(old) - 1)]).tolist()
+
     def of(self, values: Array, domain: str = "POINT", otherwise: Any = 0) -> Array:
         last = np.full((1, *values.shape[1:]), otherwise, values.dtype)
         return np.concatenate([values, last])[self.rows(domain)]
@@ -183,6 +188,8 @@ def _rebuild(
     colours = old.attributes.default_color_name, old.attributes.active_color_name
     if topology_of(old) != topology_of(new):
         _copy_faces(new, old)
+        for child in (each for each in kept.children if each.parent_type.startswith("VERTEX")):
+            child.parent_vertices = match.onward(child.parent_vertices)
     for name in had.keys() - layers.keys():
         if name in old.attributes:
             old.attributes.remove(old.attributes[name])

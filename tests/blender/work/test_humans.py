@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 from artists_work import WORK, add, curve_of, edit_bones, points, renders
 from humanoids import humanoid
-from instancing import add_camera, add_crowd
+from instancing import add_camera, add_crowd, record
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.agents.roster import members
 from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
 from ivihumans.ivihumans_addon.blender.keyframes.layering import baked_action
+from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from paces import walk
 from rebaking import (
     LOOK,
     add_agent,
@@ -246,6 +249,40 @@ def test_keys_that_were_retimed_are_set_aside_when_the_take_changes(scene):
     assert curve_of(rig, "location").evaluate(13) == pytest.approx(0.25, abs=0.02)
     kept = bpy.data.actions["Ana Rig Set Aside"]
     assert kept.use_fake_user and kept.frame_range[1] > 100
+
+
+def test_a_body_that_was_kept_out_of_renders_stays_out_when_its_agent_leaves(scene):
+    ana = add_agent()
+    bake()
+    human(ana)[1].hide_render = True
+    api.set_look(ana, top="COAT")
+    (tracks := walk(1)).posture[12:] = Posture.ABSENT
+    api.bake(record([tracks]))
+    scene.frame_set(3)
+    assert human(ana)[1].hide_render
+
+
+def test_a_copy_of_the_scene_has_a_bake_of_its_own(scene):
+    add_agent()
+    bake()
+    check, first = WORK["object_settings"](*human("Ana")), human("Ana")
+    bpy.ops.scene.new(type="FULL_COPY")
+    api.clear_bake()
+    bake(speed=0.5)
+    (twin,) = members(bpy.context.scene)
+    assert holds(check, twin.source) and not set(human(twin.source)) & set(first)
+    assert curve_of(first[0], "location").evaluate(13) == pytest.approx(0.6, abs=0.02)
+
+
+def test_a_deleted_object_is_made_afresh(scene):
+    ana = add_agent()
+    bake()
+    rig, body = human(ana)
+    check = WORK["sculpting"](rig, body)
+    body.select_set(True)
+    bpy.ops.object.delete()
+    assert not bake() and not holds(check, ana)
+    assert human(ana)[1].name == "Ana Body" and human(ana)[1].find_armature() == rig
 
 
 def test_a_rig_with_a_renamed_bone_is_set_aside_for_a_new_one(scene):

@@ -56,8 +56,15 @@ def story(window):
 
     yield from window.call(operators.add_fix_layer)
     assert bpy.context.view_layer.objects.active.animation_data.action_blend_type == "COMBINE"
+    with window.context():
+        bpy.ops.object.mode_set(mode="POSE")
+    rig = api.baked_rig(agents[0])
+    api.set_look(agents[0], age=85, top="COAT")
     yield from window.call(operators.bake)
     yield from window.until(lambda: not window.window.modal_operators)
+    assert api.baked_rig(agents[0]) == rig and rig.mode == "POSE"
+    with window.context():
+        bpy.ops.object.mode_set(mode="OBJECT")
     bpy.context.scene.frame_set(60)
     assert api.bone(agents[0], "right_lower_arm").rotation_quaternion.angle > 1
 
@@ -71,7 +78,10 @@ def story(window):
         yield from window.screenshot(f"panels_{number}")
 
     yield from window.call(operators.clear_bake)
-    assert (len(bpy.data.objects), baked()) == (objects, 0)
+    assert (len(bpy.data.objects), baked()) == (objects + 3, 0)  # the human with a fix layer
+    assert "'Agent 0 Rig'" in scene.ivihumans_bake.notes[0].name and not rig.visible_get()
+    yield from window.show_panels("bake")
+    yield from window.screenshot("set_aside")
     with window.context():
         bpy.ops.ed.undo()
     yield from window.settle()
