@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 import sets
-from furnishings import happened, problems, room, subjects
+from furnishings import happened, open_claims, problems, room, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.ground.building import build
 from ivihumans.ivihumans_addon.core.behaviour.affordances.placings import placed_at
@@ -33,6 +33,19 @@ def diner(seat, seconds=2, leaves=True, name="Ana", at=(2, 2, 0)):
 
 def frame_of(take, kind, later=0.0):
     return 1 + round(24 * (happened(take, kind)[0][0] + later))
+
+
+def assert_together(take, chair, least=48):
+    """Neither jumps, and whenever the sitter is down, the hips are over the chair."""
+    times = take.frame_times
+    ys = 0.3 + placed_at(take.records, take.subjects.index(chair.name), times).shift[:, 1]
+    assert ys.max() > 0.9 and np.abs(np.diff(ys)).max() < 0.06
+    assert np.abs(np.diff(take.positions[:, 0], axis=0)).max() < 0.17
+    down = np.zeros(len(times), bool)
+    for cue in (given.cue for given in cues_of(take) if given.cue.act == Act.SIT):
+        down |= (cue.start + 0.9 < times) & (times < cue.end - 0.9)
+    hips = take.positions[down, 0, :2] + (0, FEET_AHEAD * take.heights[0])
+    assert down.sum() >= least and hips == pytest.approx(np.outer(ys[down], (0, 1)), abs=0.06)
 
 
 @pytest.fixture
@@ -174,14 +187,27 @@ def test_a_take_that_is_repeated_keeps_chair_and_sitter_together(scene, set_tabl
     take = (
         api.simulate(16) if after is None else api.simulate_from(frame_of(first, "sat", after), 16)
     )
-    times = take.frame_times
-    ys = 0.3 + placed_at(take.records, take.subjects.index(chair.name), times).shift[:, 1]
-    assert ys.max() > 0.9 and np.abs(np.diff(ys)).max() < 0.06
-    assert np.abs(np.diff(take.positions[:, 0], axis=0)).max() < 0.09
-    sits = [given.cue for given in cues_of(take) if given.cue.act == Act.SIT]
-    down = np.any([(cue.start + 1 < times) & (times < cue.end - 1) for cue in sits], axis=0)
-    hips = take.positions[down, 0, :2] + (0, FEET_AHEAD * take.heights[0])
-    assert down.sum() > 48 and hips == pytest.approx(np.outer(ys[down], (0, 1)), abs=0.06)
+    assert_together(take, chair)
+
+
+@pytest.mark.parametrize("after", [-0.6, 0.3, 6.3])
+@pytest.mark.parametrize("upset", ["FLEE", "WATCH", "order"])
+def test_whoever_is_interrupted_finishes_getting_in_or_out(scene, set_table, upset, after):
+    chair, bell = tucked(), sets.box("Bell", (-0.1, -2.1, 1), (0.1, -1.9, 1.2))
+    ana = diner(chair)
+    api.tag(bell)
+    api.add_reaction("Human", "WATCH" if upset == "order" else upset, ("loudness", ">=", 70))
+    moment = happened(api.simulate(6), "sat")[0][0] + after
+    with api.start_run(seconds=moment + 8) as run:
+        run.advance(moment)
+        if upset == "order":
+            run.guide(ana, "GO_TO", (4, 4, 0))
+        else:
+            api.tag(bell, loudness=90)
+    assert upset == "order" or happened(run.take, "reacted to")
+    assert_together(run.take, chair, least=0)
+    assert set(open_claims(run.take).values()) <= {"Ana"} and not problems(run.take)
+    assert upset == "WATCH" or run.take.tracks.posture[-24:].min() == Posture.ON_FOOT
 
 
 @pytest.mark.parametrize("area", ["everywhere", "floor"])

@@ -63,6 +63,7 @@ class Actor:
     stack: list[Activity] = field(default_factory=list)
     running: Doing | None = None
     seat: Seat | None = None
+    move: Doing | None = None  # onto a seat or off it, which is finished whatever interrupts
     settled: bool = False  # using something or in a line, so that it only turns its head
     thought: Thought = field(default_factory=Thought)
     # Until when each action is thought to be busy, or is left out of plans.

@@ -20,7 +20,16 @@ from .performing import report_deleted
 from .reacting import Reactions
 from .reenacting import Reenactment
 from .scripts import Reading
-from .seating import FOR_GOOD, RISING_RANK, fit_of, hold_body, rise, seat_at_once, way_to
+from .seating import (
+    FOR_GOOD,
+    RISING_RANK,
+    finish_move,
+    fit_of,
+    hold_body,
+    rise,
+    seat_at_once,
+    way_to,
+)
 from .wanting import Life, rest
 
 _SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
@@ -182,6 +191,9 @@ class Behaviour:
             return
         while True:
             if actor.running is None:
+                if (seconds := next(finish_move(actor), None)) is not None:
+                    self._wake[agent] = now + max(seconds, STEP / 2)
+                    return
                 if not actor.stack and not actor.seat:
                     actor.hold_thought(Thought())
                     actor.let_be()

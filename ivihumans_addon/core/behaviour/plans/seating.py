@@ -95,14 +95,28 @@ def heading_at(stance: Array, fit: Fit) -> float:
     return bearing(stance, fit.hips + fit.pulled(fit.out / 2 - 0.15))
 
 
+def finish_move(actor: Actor) -> Doing:
+    # Not `yield from`, which would close the move along with whatever is interrupted.
+    while actor.move and (seconds := next(actor.move, None)) is not None:
+        yield seconds
+    actor.move = None
+    return True
+
+
 def sit_down(actor: Actor, key: Key, fit: Fit) -> Doing:
     """From `way_to`. A chair is pulled out, stepped round, sat on, and drawn up to its table."""
-    chairs, thing, way_in = actor.commons.chairs, key[0], actor.position.copy()
+    chairs, thing = actor.commons.chairs, key[0]
     while chairs.is_moving(thing):
         yield STEP
     alone = not any(k[0] == thing and k != key for k in _keys_sat_on(actor))
     if alone and _is_further(fit.pulled(fit.out), chairs.shift(thing)):
         yield from _move_chair(actor, thing, fit, fit.pulled(fit.out))
+    actor.move = _get_in(actor, key, fit)
+    return (yield from finish_move(actor))
+
+
+def _get_in(actor: Actor, key: Key, fit: Fit) -> Doing:
+    chairs, thing, way_in = actor.commons.chairs, key[0], actor.position.copy()
     seat = fit.hips + chairs.shift(thing)
     feet = _feet(actor, seat, fit.heading)
     if fit.out <= fit.seated:
@@ -172,6 +186,7 @@ def _slide(
 
 
 def rise(actor: Actor) -> Doing:
+    yield from finish_move(actor)
     if not (seat := actor.seat):
         return True
     situation, commons, agent, thing = actor.situation, actor.commons, actor.index, seat.key[0]
@@ -188,6 +203,19 @@ def rise(actor: Actor) -> Doing:
         if not ((gaps < 0.45) & (situation.bodies.posture == Posture.ON_FOOT)).any():
             break
         yield 0.2
+    actor.move = _get_out(actor, seat, fit, way_out)
+    yield from finish_move(actor)
+    if fit and _is_at_leisure(actor):
+        commons.slots.claim(seat.key, agent)
+        try:
+            yield from _move_chair(actor, thing, fit, np.zeros(3))
+        finally:
+            commons.slots.release(seat.key, agent)
+    return True
+
+
+def _get_out(actor: Actor, seat: Seat, fit: Fit | None, way_out: Array) -> Doing:
+    situation, agent = actor.situation, actor.index
     if fit:
         yield from _step_out(actor, seat, fit, way_out)
     else:
@@ -196,12 +224,8 @@ def rise(actor: Actor) -> Doing:
         yield from _slide(actor, way_out, situation.bodies.heading[agent], seconds)
     occupy(actor, None)
     situation.journeys.put_back(agent)
-    commons.log(agent, "rose from", thing)
-    try:
-        if fit and _is_at_leisure(actor):
-            yield from _move_chair(actor, thing, fit, np.zeros(3))
-    finally:
-        commons.slots.release(seat.key, agent)
+    actor.commons.slots.release(seat.key, agent)
+    actor.commons.log(agent, "rose from", seat.key[0])
     return True
 
 
@@ -221,9 +245,9 @@ def _step_out(actor: Actor, seat: Seat, fit: Fit, way_out: Array) -> Doing:
         chairs.glide(actor.index, thing, goal, 0.0, _SCOOTING, ridden=True)
         while chairs.is_moving(thing):
             yield STEP
-    # Someone who was interrupted in getting up is on their feet already.
-    seat.cue.end_at(min(actor.time + SITTING_DOWN, seat.cue.cue.end))
-    yield max(seat.cue.cue.end - _OVERLAP - actor.time, 0.0)
+    seat.cue.end_at(actor.time + SITTING_DOWN)
+    while actor.time < seat.cue.cue.end - _OVERLAP:
+        yield STEP
     corner = _corner(way_out, actor.position, fit.heading)
     seconds = _stepping_time(actor.position, way_out)
     return (yield from _slide(actor, way_out, heading_at(way_out, fit), seconds, corner))
