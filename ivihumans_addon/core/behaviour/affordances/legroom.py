@@ -75,7 +75,7 @@ class Legroom:
 
     def _outline(self, thing: int, hips: Array, heading: float) -> Fit:
         stage, axes = self.stage, np.array([ahead(heading), ahead(heading + np.pi / 2), _UP])
-        parts = [np.zeros((1, 3))]
+        parts: list[Array] = [np.zeros((1, 3))]
         for index in stage.pieces_of[thing]:
             if (matrix := stage.matrix(index)) is not None:
                 vertices = stage.scenery.pieces[index].shape.vertices
@@ -124,7 +124,7 @@ class Legroom:
         steps = np.arange(0.05, farthest, 0.05)
         legs = np.append(fit.hips[:2], fit.floor + 0.1) + (fit.rear + steps)[:, None] * back
         (off,) = np.nonzero(self._cast(thing, legs, -_UP, 0.2)[0] < 0)
-        room = min(room, steps[off[0]] - 0.05) if len(off) else room
+        room = min(room, float(steps[off[0]]) - 0.05) if len(off) else room
         return room if room > 0.02 else 0.0
 
     def _seat_behind(self, fit: Fit) -> float:

@@ -237,10 +237,12 @@ class _Relief:
             steps = (before < seat - drop) & (middle[legs:] >= seat - drop) & (seat > lowest)
             last = -legs
             for row in (np.flatnonzero(steps) + legs).tolist():
-                found = row - last > 2 and self._seat_behind(low[row:], middle[row:], high[row:])
-                if found:
+                if row - last <= 2:
+                    continue
+                if found := self._seat_behind(low[row:], middle[row:], high[row:]):
                     last = row
-                    yield _Edge(row, column + half, *found)
+                    level, inset, backed = found
+                    yield _Edge(row, column + half, level, inset, backed)
 
     def _seat_behind(
         self, low: Array, middle: Array, high: Array

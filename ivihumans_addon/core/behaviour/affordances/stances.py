@@ -46,9 +46,9 @@ class Stances:
         self, agent: int, points: Array, reach: float, rise: float, start: Array | None = None
     ) -> Array:
         surface = self._situation.obstacles.true.surface
-        start = self._situation.bodies.position[agent] if start is None else start
+        here: Array = self._situation.bodies.position[agent] if start is None else start
         regions, snapped = on_ground(surface, points, reach, rise)
-        (own,), _ = on_ground(surface, start[None], 1.5)
+        (own,), _ = on_ground(surface, here[None], 1.5)
         return snapped[connected(surface, regions, own)]
 
     def standing(self, agent: int, point: Array, reach: float = _OFF_GROUND) -> Array | None:

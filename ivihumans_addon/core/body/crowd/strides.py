@@ -28,7 +28,8 @@ class Walkers(NamedTuple):
     seat: Array | None = None  # metres: the height that their loops sit at, if anyone sits
 
     def rows(self, rows: slice) -> "Walkers":
-        return Walkers(*(each if each is None else each[rows] for each in self))
+        seat = None if self.seat is None else self.seat[rows]
+        return Walkers(*(each[rows] for each in self[:4]), seat=seat)
 
 
 def _between(values: Array, places: Array) -> Array:
