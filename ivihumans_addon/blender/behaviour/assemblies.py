@@ -8,6 +8,8 @@ import numpy as np
 
 from ...core.behaviour.affordances.forms import Form
 from ...core.behaviour.affordances.seat_finding import find_perches
+from ..scenery.animated import moves_itself
+from ..units import world_matrix
 
 _TOUCH, _THIN, _OFF_FLOOR = 0.02, 0.24, 0.15  # metres
 
@@ -18,6 +20,20 @@ FormOf = Callable[[Sequence[Any]], Form | None]
 class Assembly(NamedTuple):
     holder: Any  # which gets the action
     loose: tuple[Any, ...] = ()  # parts that are not its children
+
+
+def fasten(whole: Assembly) -> bool:
+    """Parent its loose parts to its holder, if that moves none. Returns whether it is one now."""
+    holder, parts = whole.holder, (whole.holder, *whole.loose)
+    tied = (each.library or each.override_library or moves_itself(each) for each in parts)
+    siblings = all(each.parent == holder.parent and each.parent_type == "OBJECT" for each in parts)
+    if whole.loose and (any(tied) or not siblings):
+        return False
+    for part in whole.loose:
+        space = world_matrix(part) @ part.matrix_basis.inverted_safe()
+        part.parent = holder
+        part.matrix_parent_inverse = world_matrix(holder).inverted_safe() @ space
+    return True
 
 
 def assemblies(objects: Sequence[Any], form_of: FormOf) -> list[Assembly]:

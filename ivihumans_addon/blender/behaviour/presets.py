@@ -18,7 +18,7 @@ from ..ground.footings import store_footing
 from ..properties import settings_of
 from ..senses.tagging import tag
 from ..units import in_metres, world_matrix
-from .assemblies import Assembly, assemblies
+from .assemblies import Assembly, assemblies, fasten
 from .forms import Forms, grain_of
 from .settings import behaviour_settings
 from .storing import place_slot, store_state
@@ -66,11 +66,10 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
 
 
 def _store(whole: Assembly, preset: Preset) -> None:
-    obj = whole.holder
+    obj, is_one = whole.holder, fasten(whole)
     tag(obj)
     for action in preset.actions:
-        # Its loose parts would stay behind.
-        _store_action(obj, action).pull_out = not whole.loose
+        _store_action(obj, action).pull_out = is_one  # or loose parts would stay behind
     for name, value in preset.states:
         store_state(obj, name, float(value))
     if preset.passable:

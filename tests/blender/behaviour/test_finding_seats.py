@@ -44,6 +44,14 @@ def test_a_chair_may_be_made_life_size_after_it_is_set_up(scene, scale):
     assert found()[0] == pytest.approx((0, 0, 0.46, 1, 0), abs=0.15)
 
 
+def test_a_ledge_too_shallow_for_hips_still_faces_away_from_its_back(scene):
+    ledge = [((-0.17, -0.06, 0), (0.17, 0.06, 0.55)), ((-0.17, 0.06, 0), (0.17, 0.09, 0.85))]
+    obj = made("Ledge", ledge)
+    obj.data.transform(Matrix.Rotation(np.pi, 4, "Z"))
+    api.make_smart(obj, "CHAIR")
+    assert found()[0, 2:] == pytest.approx((0.55, 0, 1), abs=0.02)
+
+
 def test_a_corner_sofa_has_seats_along_both_backs_and_no_knees_meet(scene):
     long = [((0, -0.8, 0), (2.6, 0, 0.42)), ((0, -0.2, 0), (2.6, 0, 0.8))]
     short = [((0, -2.2, 0), (0.8, 0, 0.42)), ((0, -2.2, 0), (0.2, 0, 0.8))]

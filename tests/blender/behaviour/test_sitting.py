@@ -120,6 +120,18 @@ def test_a_scaled_instance_under_a_turned_parent_is_pulled_straight_back(scene, 
     assert joint(ana, "hips", 210)[:2] == pytest.approx((0, EDGE + 0.25), abs=0.06)
 
 
+def test_a_chair_of_loose_parts_is_pulled_out_whole(scene, set_table):
+    parts = [sets.box("Part", *np.add(part, (0, 0.3, 0))) for part in CHAIR]
+    parts[0].scale.x = 1.05
+    before = np.array([place_at(part, 1) for part in parts])
+    api.make_smart(parts, "CHAIR")
+    assert np.array([place_at(part, 1) for part in parts]) == pytest.approx(before, abs=1e-5)
+    api.populate("Crowd", count=1, seated=1, senses=False)
+    api.bake(api.simulate(0.5))
+    shifts = np.array([place_at(part, 1) for part in parts]) - before
+    assert shifts == pytest.approx(np.tile((0, 0.35, 0), (len(parts), 1)), abs=0.04)
+
+
 def test_a_chair_stops_at_the_wall_behind_it(scene, set_table):
     chair = tucked()
     sets.box("Wall", (-0.3, 1.0, 0), (0.3, 1.1, 2.5))

@@ -157,5 +157,6 @@ class Legroom:
 def no_room(seat: str, table: str) -> str:
     return (
         f"Nobody fits on '{seat}': '{table}' is over the seat, and the seat cannot be pulled out. "
-        "Move them apart; or make it an object of its own, with room behind it, and tick Pull Out."
+        "Move them apart. Or leave room behind it, tick its Pull Out, and if it is a part of an "
+        "instance, use Object > Apply > Make Instances Real."
     )

@@ -70,7 +70,10 @@ def seats_on(site: Site, many: bool) -> list[Perch]:
     """At least one. What has no likeness to a seat, such as a rock, is sat on in its middle."""
     form = site.form
     top = form.foot + form.level * _UP
-    perches = find_perches(form, many) or [Perch(top, side, False, 0.0) for side in form.sides]
+    perches = find_perches(form, many)
+    if not perches and len(back := form.tops[form.tops[:, 2] > form.level + 0.15]):
+        return [Perch(top, form.sides[np.argmin(form.sides @ back.mean(axis=0))], True, 0.0)]
+    perches = perches or [Perch(top, side, False, 0.0) for side in form.sides]
     if not many and not perches[0].backed and form.size[0] < _WIDEST_STOOL:
         return [_stool(site, np.append(form.foot[:2], perches[0].point[2]))]
 
