@@ -1,5 +1,6 @@
 """Bake, clear the bake, and open a layer for fixes."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -13,6 +14,7 @@ from ...ivihumans_addon.blender.keeping.aside import bake_collection
 from ...ivihumans_addon.blender.objects import select_only
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.runs.takes import required_take
+from ...ivihumans_addon.blender.runs.verdict import compare_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Action
@@ -59,6 +61,9 @@ class IVIHUMANS_OT_bake(SlicedAction):
         from ...ivihumans_addon.blender.bake.baking import Bake
 
         job = Bake(bpy.context, *self._chosen(bpy.context))
+        with suppress(AuthoringError):
+            if notice := compare_take(bpy.context):
+                self.report({"WARNING"}, notice)
         try:
             yield 0.0
             yield from job.rehearse()

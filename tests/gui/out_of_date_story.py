@@ -20,15 +20,17 @@ def story(window):
     api.build_network()
     api.simulate(1)
     yield from window.maximise()
-    yield from window.open_tab()
-    yield from window.show_panels("simulate")
+    yield from window.show_panels("film", "overlays", "simulate")
     yield from window.until(lambda: verdict.is_compared(scene))
     assert not verdict.stale_notice(scene)
 
     crate.location.y = 0
-    yield from window.until(lambda: "the set" in verdict.stale_notice(scene))
-    yield from window.find("out of date")
+    # Only drawing the panel may set the comparison off.
+    yield from window.until(lambda: "the set" in verdict._verdict(scene).message)
     yield from window.screenshot("out-of-date")
+    yield from window.find("The take is out")
+    yield from window.settle(10)
+    yield from window.until(lambda: verdict.is_compared(scene))
     last, then = dict(verdict._verdicts), monotonic()
     yield from window.until(lambda: monotonic() > then + 3)
     assert verdict._verdicts == last, "neither it nor the ground overlay sets the other off"

@@ -4,7 +4,7 @@ import bpy
 import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.runs.staleness import changed_since_take
-from ivihumans.ivihumans_addon.blender.runs.verdict import compare_take
+from ivihumans.ivihumans_addon.blender.runs.verdict import compare_take, stale_notice
 from sets import add_camera, box, fresh_scene
 from shading import glass, material
 from shoots import hall, reopen, walker
@@ -134,6 +134,13 @@ def test_an_edited_take_goes_out_of_date_and_comes_back(recorded):
     assert "a change to the set." in compare_take(bpy.context)
     named("Crate").location.x -= 1
     assert compare_take(bpy.context) == ""
+
+
+def test_the_bake_button_finds_that_its_take_is_out_of_date(recorded):
+    named("Crate").location.x += 1
+    assert not stale_notice(recorded)
+    bpy.ops.ivihumans.bake()
+    assert "a change to the set." in stale_notice(recorded)
 
 
 def test_physics_counts_by_its_settings_and_not_by_its_cache(recorded):
