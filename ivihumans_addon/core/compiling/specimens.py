@@ -68,6 +68,7 @@ _SURFACE = surface.Surface(
     0.0,
     0.0,
     0.0,
+    0.0,
     _i8(1),
     _i4(1),
     _array(surface.REGION_RECORD),

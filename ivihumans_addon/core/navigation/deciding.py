@@ -62,7 +62,7 @@ def _aim(
         accompany(surface, walker, me, seen[walker["leader"]])
     if walker["mode"] == WALKING and walker["signal"] != LOST:
         further = manners["straightening"] * min(walker["crowding"], 2.0)
-        follow(surface, trails, walker, me["x"], me["y"], further)
+        follow(surface, trails, walker, me, further)
         forget_door(walker)
         _wait_for_companions(walker, elapsed)
     elif walker["mode"] in (DRIVEN, STEERED):

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
-from .queries import UNTIMED, nearest, walk_line
+from .queries import UNTIMED, is_floor_of, nearest, walk_line
 from .surface import Surface
 from .walkers import ALONG, BRAKING, DONE, ESCAPING, LIMIT, LOST, NEARING, QUIET
 
@@ -17,16 +17,23 @@ _CLIMBING = 2.0  # how much a grade of 1 adds to the time for each level metre
 
 
 @inline_kernel
-def _project(trails: Array, walker: Record, x: float, y: float) -> tuple[float, float]:
+def _apart(dx: float, dy: float, dz: float, step: float) -> float:
+    """A squared distance, in which height counts from a step on."""
+    return dx * dx + dy * dy + max(abs(dz) - step, 0.0) ** 2
+
+
+@inline_kernel
+def _project(trails: Array, walker: Record, me: Record, step: float) -> tuple[float, float]:
     """Move the cursor on to the nearest segment: how far along the trail it is, and how far off."""
     best, along, horizon = inf, 0.0, trails[walker["cursor"] + 1, ALONG] + 1.0
     for row in range(walker["cursor"], walker["last"]):
         if trails[row, ALONG] > horizon:
             break
         dx, dy = trails[row + 1, 0] - trails[row, 0], trails[row + 1, 1] - trails[row, 1]
-        off_x, off_y = x - trails[row, 0], y - trails[row, 1]
+        off_x, off_y = me["x"] - trails[row, 0], me["y"] - trails[row, 1]
         share = min(max((off_x * dx + off_y * dy) / (dx * dx + dy * dy + 1e-12), 0.0), 1.0)
-        squared = (off_x - dx * share) ** 2 + (off_y - dy * share) ** 2
+        z = trails[row, 2] + share * (trails[row + 1, 2] - trails[row, 2])
+        squared = _apart(off_x - dx * share, off_y - dy * share, me["z"] - z, step)
         if squared <= best:
             best, walker["cursor"] = squared, row
             along = trails[row, ALONG] + share * (trails[row + 1, ALONG] - trails[row, ALONG])
@@ -78,20 +85,19 @@ def mind_crossing(surface: Surface, walker: Record, x: float, y: float, time: fl
 
 
 @inline_kernel
-def follow(
-    surface: Surface, trails: Array, walker: Record, x: float, y: float, further: float
-) -> None:
+def follow(surface: Surface, trails: Array, walker: Record, me: Record, further: float) -> None:
     """Set what it would want were it alone, and raise its signal. It aims `further` in a crowd."""
-    along, off = _project(trails, walker, x, y)
+    x, y = me["x"], me["y"]
+    along, off = _project(trails, walker, me, surface.step)
     end, following = trails[walker["last"]], trails[walker["cursor"] + 1]
-    to_end = np.sqrt((end[0] - x) ** 2 + (end[1] - y) ** 2)
+    to_end = np.sqrt(_apart(end[0] - x, end[1] - y, end[2] - me["z"], surface.step))
     walker["along"], walker["left"] = along, max(end[ALONG] - along, to_end)
     # Someone who has stepped aside rejoins the trail at a shallow angle.
     ahead, seen, dx, dy = 0.5 + 4 * off + further, False, 0.0, 0.0
     while not seen and ahead > 0.05:
-        to_x, to_y, _ = point_at(trails, walker, along + ahead)
+        to_x, to_y, to_z = point_at(trails, walker, along + ahead)
         dx, dy, ahead = to_x - x, to_y - y, ahead * 0.6
-        seen = _leads_to(surface, walker["region"], x, y, dx, dy)
+        seen = _leads_to(surface, walker["region"], x, y, dx, dy, to_z)
     soon, later = point_at(trails, walker, along + 1.0), point_at(trails, walker, along + 2.5)
     want(walker, later[0] - soon[0], later[1] - soon[1], 0.0)
     walker["course_x"], walker["course_y"] = walker["want_x"], walker["want_y"]
@@ -121,10 +127,13 @@ def follow(
 
 
 @inline_kernel
-def _leads_to(surface: Surface, region: int, x: float, y: float, dx: float, dy: float) -> bool:
-    """In sight, and by no long cut across paint that the trail goes round."""
-    _, gone, paid = walk_line(surface, region, x, y, dx, dy, UNTIMED)
-    return gone == 1 and (paid < 0.01 or dx * dx + dy * dy < 1)
+def _leads_to(
+    surface: Surface, region: int, x: float, y: float, dx: float, dy: float, to_z: float
+) -> bool:
+    """To that point and not under it, by no long cut across paint that the trail goes round."""
+    end, gone, paid = walk_line(surface, region, x, y, dx, dy, UNTIMED)
+    gets_there = gone == 1 and is_floor_of(surface, end, x + dx, y + dy, to_z)
+    return gets_there and (paid < 0.01 or dx * dx + dy * dy < 1)
 
 
 @inline_kernel

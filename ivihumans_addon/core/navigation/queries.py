@@ -48,6 +48,12 @@ def height_at(surface: Surface, region: int, x: float, y: float) -> float:
 
 
 @inline_kernel
+def is_floor_of(surface: Surface, region: int, x: float, y: float, z: float) -> bool:
+    """Whether a point over the region is on it, and not on a floor or a flight above or below."""
+    return abs(height_at(surface, region, x, y) - z) <= 0.75 * surface.headroom
+
+
+@inline_kernel
 def wall_at(surface: Surface, region: int, x: float, y: float) -> tuple[float, float, float]:
     """The distance to the nearest wall or edge, and the direction away from it."""
     box = surface.regions[region]
@@ -164,7 +170,7 @@ def line_cost(
 ) -> float:
     """The cost of going straight to a point; infinite past a wall or on another storey."""
     end, gone, paid = walk_line(surface, region, x, y, to_x - x, to_y - y, UNTIMED)
-    if gone < 1 or abs(height_at(surface, end, to_x, to_y) - to_z) > 2 * surface.step:
+    if gone < 1 or not is_floor_of(surface, end, to_x, to_y, to_z):
         return inf
     return np.sqrt((to_x - x) ** 2 + (to_y - y) ** 2) * (1 + paid)
 

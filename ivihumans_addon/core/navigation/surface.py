@@ -59,6 +59,7 @@ class Surface(NamedTuple):
     cell: float  # metres
     radius: float  # of the agents that it was built for
     step: float
+    headroom: float  # the least, and so the least between two floors at one spot
     tiles: Array  # (t,) int64 keys, sorted
     tile_regions: Array  # (t + 1,) int32: where each tile's regions start
     regions: Any  # (r,) REGION_RECORD

@@ -34,7 +34,7 @@ def assemble(
     regions["first_cell"] += np.repeat(first_cells, sizes)
     nothing = np.empty(0, np.int32)
     surface = Surface(
-        *(grid.cell, grid.radius, grid.step, keys, starts, regions, cells),
+        *(grid.cell, grid.radius, grid.step, grid.height, keys, starts, regions, cells),
         portals=np.empty(0, PORTAL_RECORD),
         region_portals=np.zeros(len(regions) + 1, np.int32),
         portal_list=nothing,
