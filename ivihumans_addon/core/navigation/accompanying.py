@@ -31,12 +31,13 @@ def accompany(surface: Surface, walker: Record, me: Record, leader: Record) -> N
         if walker["mode"] == ACCOMPANYING or leader["mode"] == GONE:
             walker["signal"], walker["want_speed"] = LOST, 0.8 * walker["want_speed"]
         return
-    walker["mode"] = ACCOMPANYING
+    walker["mode"], walker["climb"] = ACCOMPANYING, leader["climb"]
     cosine, sine = np.cos(1.0 * leader["bearing"]), np.sin(1.0 * leader["bearing"])
     ahead, left = walker["slot_ahead"], walker["slot_left"]
     to_x, to_y = dx + ahead * cosine - left * sine, dy + ahead * sine + left * cosine
     soon_x, soon_y = to_x + _FORESIGHT * leader["vx"], to_y + _FORESIGHT * leader["vy"]
-    if share_clear(surface, region, x, y, soon_x, soon_y) < 1 or walker["stuck"] > 1:
+    in_file = walker["stuck"] > 1 or walker["keeps_right"] > 0
+    if in_file or share_clear(surface, region, x, y, soon_x, soon_y) < 1:
         share = 1 - (_BEHIND + 0.5 * max(left, 0.0) - min(ahead, 0.0)) / max(apart, 0.01)
         to_x, to_y = dx * share, dy * share
     off = np.sqrt(to_x * to_x + to_y * to_y)

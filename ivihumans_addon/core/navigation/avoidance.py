@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
 from .following import share_clear
-from .neighbours import FAN, agreement
+from .neighbours import FAN, agreement, squeeze
 from .queries import UNTIMED, walk_line
 from .surface import Surface
 from .walkers import ACCOMPANYING, DRIVEN, WALKING
@@ -64,6 +64,8 @@ def _gather(
         on = other["vx"] * want_x + other["vy"] * want_y
         # Someone already closer than is comfortable is only not approached any further.
         keep = least if other["party"] == me["party"] else max(min(comfort, distance - 0.01), least)
+        view["squeeze"][count] = share = squeeze(me, other)
+        keep = least * share if share < 1 else keep
         # While still far off, whoever comes the other way can be trusted with half of the sidestep.
         helps = (other["mode"] <= ACCOMPANYING) & (on < -0.5) & (distance > 1.5)
         view["keep"][count] = (keep + abs(left)) / 2 + 0.03 if helps & (abs(left) < keep) else keep
@@ -142,6 +144,9 @@ def _dodge(
     caution = manners["caution"] * max(1 - walker["crowding"], 0.0)
     habit = (on, across, manners["steadiness"] * horizon, manners["right_hand"] * horizon, caution)
     _weigh(view, walker["want_speed"], horizon, habit)
+    for turn in range(FAN if walker["keeps_right"] > 0 else 0):
+        # Nobody overtakes in the lane of those who come the other way.
+        score[turn] += inf if view["fan_across"][turn] > 0 and walker["stuck"] < 1 else 0.0
     best, least, goal = 0, 1.0 * score[0], -1.0
     for _ in range(_TRIES):
         turn = 0
@@ -176,13 +181,14 @@ def _dodge(
 
 @inline_kernel
 def _safe_speed(
-    manners: Record, view: Record, speed: float, cosine: float, sine: float, least: float
+    manners: Record, view: Record, speed: float, cosine: float, sine: float, usual: float
 ) -> float:
     safe = speed
     for k in range(view["threats"]):
         ahead = view["ahead"][k] * cosine + view["left"][k] * sine
         aside = view["left"][k] * cosine - view["ahead"][k] * sine
         theirs = view["on"][k] * cosine + view["across"][k] * sine
+        least = usual * view["squeeze"][k]
         if (abs(aside) < least) & (ahead > 0):
             gap = max(ahead - np.sqrt(least * least - aside * aside), 0.0)
             safe = min(safe, gap / manners["headway"] + manners["trust"] * max(theirs, 0.0))

@@ -11,10 +11,11 @@ from .accompanying import accompany
 from .avoidance import avoid, hold_back
 from .doorways import forget_door, take_turns
 from .following import follow, keep_spot, mind_crossing, share_clear, want
-from .giving_way import give_way
+from .giving_way import give_way, note_jam
 from .neighbours import Crowd, look_around
 from .queries import UNTIMED
 from .spacing import keep_distance, keep_to_stream, nearest_wall, note_contacts, twist_needed
+from .stairs import keep_right, look_along_stair, note_climb, wait_for_stair
 from .surface import Surface
 from .walkers import (
     ACCOMPANYING,
@@ -22,6 +23,7 @@ from .walkers import (
     DRIVEN,
     ESCAPING,
     LOST,
+    QUIET,
     STANDING,
     STEERED,
     USUAL_RADIUS,
@@ -63,6 +65,9 @@ def _aim(
     if walker["mode"] == WALKING and walker["signal"] != LOST:
         further = manners["straightening"] * min(walker["crowding"], 2.0)
         follow(surface, trails, walker, me, further)
+        note_climb(surface, trails, walker, me)
+        if walker["keeps_right"] > 0 and walker["signal"] == QUIET and walker["stuck"] < 3:
+            keep_right(surface, trails, walker, me)
         forget_door(walker)
         _wait_for_companions(walker, elapsed)
     elif walker["mode"] in (DRIVEN, STEERED):
@@ -74,6 +79,7 @@ def _aim(
     walker["straggle"] = 0.0
     if walker["mode"] != WALKING:
         walker["course_x"], walker["course_y"] = walker["want_x"], walker["want_y"]
+        walker["climb"] *= walker["mode"] == ACCOMPANYING
 
 
 @inline_kernel
@@ -128,17 +134,26 @@ def decide(
         walker["left"] = max(walker["left"], walker["want_speed"])
 
     look_around(crowd, walker, agent, view, radius / USUAL_RADIUS)
+    if walker["climb"]:
+        look_along_stair(surface, crowd, walker, me, view, elapsed)
+    else:
+        walker["keeps_right"] = 0.0
+    if walker["keeps_right"] == 0:
+        walker["claim"] = 0.0
+    elif walker["mode"] == WALKING and walker["claim"] < inf and not swerves:
+        wait_for_stair(surface, trails, crowd, walker, me, elapsed)
     mixed, opposed, asked = note_contacts(seen, walker, me, view, radius)
+    note_jam(walker, opposed, elapsed)
     wall, waits = (inf, 0.0, 0.0), False
     walker["veer"] *= 0.6
     if afoot:
-        if opposed and walker["mode"] == WALKING and not swerves:
+        if opposed and walker["mode"] == WALKING and not (swerves or walker["climb"]):
             take_turns(surface, trails, seen, walker, me, view, elapsed)
         give_way(surface, seen, walker, agent, view, asked and not swerves, (elapsed, salt))
     if afoot and walker["want_speed"] > 0 and walker["yielding"] <= 0 and not swerves:
         wall = nearest_wall(surface, walker, me)
         way = (walker["want_x"], walker["want_y"])
-        if mixed and walker["mode"] == WALKING and not walker["deferring"]:
+        if mixed and walker["mode"] == WALKING and not (walker["deferring"] or walker["climb"]):
             keep_to_stream(seen, manners, walker, view, wall, radius)
         share = keep_distance(seen, manners, walker, me, view, wall, radius)
         if wall[0] < 2 * radius:

@@ -71,7 +71,7 @@ def _comes_first(other: Record, walker: Record) -> bool:
 
 
 @inline_kernel
-def _wait_beside(surface: Surface, walker: Record, x: float, y: float) -> None:
+def wait_beside(surface: Surface, walker: Record, x: float, y: float) -> None:
     dx, dy = walker["door_dx"], walker["door_dy"]
     off_x, off_y = x - walker["door_x"], y - walker["door_y"]
     back, leftwards = -(off_x * dx + off_y * dy), off_y * dx - off_x * dy
@@ -108,7 +108,7 @@ def take_turns(
     for k in range(view["count"]):
         ahead = view["dx"][k] * walker["door_dx"] + view["dy"][k] * walker["door_dy"]
         if ahead > 0.1 and _comes_first(seen[view["near"][k]], walker):
-            _wait_beside(surface, walker, me["x"], me["y"])
+            wait_beside(surface, walker, me["x"], me["y"])
             walker["deferring"] = 1
             walker["door_wait"] += elapsed
             return

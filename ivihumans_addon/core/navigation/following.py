@@ -97,7 +97,7 @@ def follow(surface: Surface, trails: Array, walker: Record, me: Record, further:
     while not seen and ahead > 0.05:
         to_x, to_y, to_z = point_at(trails, walker, along + ahead)
         dx, dy, ahead = to_x - x, to_y - y, ahead * 0.6
-        seen = _leads_to(surface, walker["region"], x, y, dx, dy, to_z)
+        seen = leads_to(surface, walker["region"], x, y, dx, dy, to_z)
     soon, later = point_at(trails, walker, along + 1.0), point_at(trails, walker, along + 2.5)
     want(walker, later[0] - soon[0], later[1] - soon[1], 0.0)
     walker["course_x"], walker["course_y"] = walker["want_x"], walker["want_y"]
@@ -120,14 +120,14 @@ def follow(surface: Surface, trails: Array, walker: Record, me: Record, further:
         walker["signal"] = DONE
     elif walker["left"] < walker["leeway"] and walker["impatience"] > 0.4:
         walker["signal"] = DONE
-    elif not seen and off > 0.1:
+    elif not seen and (off > 0.1 or walker["stuck"] > 1):
         walker["signal"] = LOST
     elif walker["left"] < walker["near"]:
         walker["signal"] = NEARING
 
 
 @inline_kernel
-def _leads_to(
+def leads_to(
     surface: Surface, region: int, x: float, y: float, dx: float, dy: float, to_z: float
 ) -> bool:
     """To that point and not under it, by no long cut across paint that the trail goes round."""

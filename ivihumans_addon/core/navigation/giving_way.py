@@ -1,6 +1,7 @@
 """Breaking deadlocks. Someone who is held up asks for way, and the lower-ranked gives it.
 
 Whoever gives way passes the request on, so a file of people backs out of a corridor together.
+Where that cannot work, on a stair or in a gridlock, people squeeze past each other.
 """
 
 from math import inf
@@ -9,13 +10,15 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
-from .neighbours import agreement
+from .neighbours import WORST_JAM, agreement
 from .queries import UNTIMED, walk_line
 from .surface import Surface
-from .walkers import DRIVEN, STANDING
+from .walkers import DRIVEN, STANDING, WALKING
 
 _PATIENCE = 1.1  # seconds held up before asking
 _DEADLOCK = 4.0  # seconds without moving, after which ranks are drawn again
+_GETTING_ON, _NEW_WAY = 0.3, 1.5  # metres less, and more, that are left to walk
+_JAM, _JAM_ON_STAIRS = 30.0, 1.0  # seconds without getting on, from which it squeezes past others
 _BERTH = 0.55  # metres from the asker's line that count as out of the way
 _ASKS_WITHIN = 1.1
 _SAME_WAY = 0.5  # the cosine of the angle within which two are in one queue
@@ -50,7 +53,10 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
         # Whoever has stepped aside stays there until the asker is past.
         berth = _BERTH + (0.4 if walker["yielding"] > 0 else -0.1)
         same_way = agreement(walker, other) > _SAME_WAY and other["yields_to"] < 0
-        in_a_queue = same_way and walker["mode"] != STANDING
+        on_landing = walker["deferring"] and other["claim"] == inf
+        in_a_queue = same_way and walker["mode"] != STANDING and not on_landing
+        if walker["climb"] * other["climb"] < 0 and not walker["deferring"]:
+            continue  # Nobody backs down a stair: they squeeze past.
         if 0 < ahead < _ASKS_WITHIN and abs(aside) < berth and not in_a_queue:
             found, rank = k, other["urge"]
     return found
@@ -85,6 +91,22 @@ def _yield(surface: Surface, seen: Array, walker: Record, agent: int, view: Reco
         # Just under the asker's, so that the request never comes back to it.
         passes_on = walker["want_speed"] > 0 and walker["impatience"] > 0.3
         walker["urge"] = asker["urge"] - 1e-5 if passes_on else 0.0
+
+
+@inline_kernel
+def note_jam(walker: Record, opposed: bool, elapsed: float) -> None:
+    """Keep `jammed`. `opposed` is whether anyone in view comes the other way."""
+    if walker["left"] > walker["least_left"] + _NEW_WAY:
+        walker["least_left"] = walker["left"]
+    if walker["deferring"] or walker["left"] < walker["least_left"] - _GETTING_ON:
+        walker["least_left"], walker["held"] = walker["left"], 0.0
+    elif walker["mode"] == WALKING:
+        walker["held"] += elapsed
+    else:
+        walker["held"] = walker["stalled"]
+    stuck = opposed and walker["held"] > (_JAM_ON_STAIRS if walker["climb"] else _JAM)
+    jammed = walker["jammed"] + (elapsed if stuck else -elapsed)
+    walker["jammed"] = min(max(jammed, 0.0), WORST_JAM)
 
 
 @inline_kernel

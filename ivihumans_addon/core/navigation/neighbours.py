@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
-from .walkers import PARKED, QUIET, STANDING, WALKING
+from .walkers import ACCOMPANYING, PARKED, QUIET, STANDING, WALKING
 
 MOST_NEAR = 32
 FAN = 24  # velocities that a walker weighs
@@ -17,6 +17,9 @@ _SIGHT = (1.25, 4.0)  # metres, from a point `_AHEAD` of the walker
 _AHEAD = 0.4
 _STOREY = 1.3  # people further apart in height do not meet
 _CELL_X, _CELL_Y = 1.0, 1.5  # metres
+# Of the usual distance: for two who pass on a stair, and for two who do so chest to chest.
+_BRUSHING, _SIDEWAYS = 0.9, 0.72
+_TURNS_WITHIN, _PRESSES_AFTER, WORST_JAM = 1.0, 8.0, 16.0  # seconds of a jam
 _LEAST_URGE = 1e-3  # only those who stand make way for it
 
 SEEN_RECORD = np.dtype(
@@ -29,6 +32,7 @@ SEEN_RECORD = np.dtype(
         # Seconds until it is at its next door, that door's offset from it, and the way through.
         *[(name, np.float32) for name in ("door_in", "door_x", "door_y", "door_dx", "door_dy")],
         ("cell", np.int32),
+        *[(name, np.float32) for name in ("climb", "claim", "jammed")],
     ]
 )
 _PIN_RECORD = np.dtype([*[(name, np.float32) for name in "xyz"], ("agent", np.int32)])
@@ -39,6 +43,7 @@ VIEW_RECORD = np.dtype(
         *[(name, np.int64) for name in ("count", "threats")],
         *[(name, np.float64, (MOST_NEAR,)) for name in ("dx", "dy", "distance")],
         *[(name, np.float32, (MOST_NEAR,)) for name in ("ahead", "left", "on", "across", "keep")],
+        ("squeeze", np.float32, (MOST_NEAR,)),
         *[(name, np.float32, (FAN,)) for name in ("fan_on", "fan_across", "free", "score")],
         ("near", np.int32, (MOST_NEAR + 2,)),
     ]
@@ -74,7 +79,11 @@ def _show(seen: Record, walker: Record, agent: int) -> None:
     seen["rank"], seen["urge"] = walker["rank"], walker["urge"]
     seen["party"] = agent if walker["leader"] < 0 else walker["leader"]
     seen["yields_to"], seen["under_way"] = walker["yields_to"], walker["want_speed"] > 0
-    seen["door_in"] = inf
+    walks = walker["mode"] in (WALKING, ACCOMPANYING)
+    seen["climb"], seen["jammed"] = walker["climb"] * walks, walker["jammed"] * walks
+    if walker["climb"] and walker["deferring"]:
+        seen["jammed"] = WORST_JAM  # whoever is stuck may squeeze past it
+    seen["claim"], seen["door_in"] = walker["claim"], inf
     if walker["door_in"] < inf and walker["mode"] == WALKING:
         seen["door_in"] = (walker["door_in"] - walker["along"]) / walker["pace"]
         seen["door_x"], seen["door_y"] = walker["door_x"] - seen["x"], walker["door_y"] - seen["y"]
@@ -132,7 +141,40 @@ def survey(
 @inline_kernel
 def agreement(walker: Record, other: Record) -> float:
     """1 for two who go the same way, and -1 for opposite ways."""
-    return walker["course_x"] * other["course_x"] + walker["course_y"] * other["course_y"]
+    level = walker["course_x"] * other["course_x"] + walker["course_y"] * other["course_y"]
+    on_stairs = 1.0 * walker["climb"] * other["climb"]
+    return on_stairs if on_stairs else level
+
+
+@inline_kernel
+def squeeze(me: Record, other: Record) -> float:
+    """The share of the usual distance that two people keep. Less, when they have to get past.
+
+    In a jam they first turn sideways. If even that frees nobody, they press through.
+    """
+    jammed = min(me["jammed"], other["jammed"])
+    share = _BRUSHING if me["climb"] * other["climb"] < 0 else 1.0
+    if jammed == 0 or agreement(me, other) >= 0:
+        return share
+    pressing = min(max(jammed - _PRESSES_AFTER, 0.0) / (WORST_JAM - _PRESSES_AFTER), 1.0)
+    return (share - (share - _SIDEWAYS) * min(jammed / _TURNS_WITHIN, 1.0)) * (1 - pressing)
+
+
+@lean_kernel
+def claim_against(crowd: Crowd, me: Record, reach: float) -> float:
+    """The best claim of those within `reach` ahead who climb the other way, or -1."""
+    starts, x, y, best = crowd.starts, me["x"], me["y"], -1.0
+    mask, total = len(starts) - 3, starts[len(starts) - 1]
+    west, east = floor((x - reach) / _CELL_X), floor((x + reach) / _CELL_X) + 1
+    for row in range(floor((y - reach) / _CELL_Y), floor((y + reach) / _CELL_Y) + 1):
+        first, last = (west + row * crowd.stride) & mask, (east + row * crowd.stride) & mask
+        for slot in range(starts[first], starts[last] + (total if last < first else 0)):
+            pin = crowd.pins[slot if slot < total else slot - total]
+            within = (pin["x"] - x) ** 2 + (pin["y"] - y) ** 2 < reach * reach
+            ahead = -0.5 < (pin["z"] - me["z"]) * me["climb"] < reach
+            if within and ahead and crowd.seen[pin["agent"]]["climb"] * me["climb"] < 0:
+                best = max(best, 1.0 * crowd.seen[pin["agent"]]["claim"])
+    return best
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Record
 from ..kernels import inline_kernel
 from .following import want
-from .neighbours import agreement
+from .neighbours import agreement, squeeze
 from .queries import wall_at
 from .surface import Surface
 from .walkers import MOST_CONTACTS, STANDING, USUAL_RADIUS
@@ -124,12 +124,13 @@ def keep_distance(
         near = max(1 - (distance * per_heed) ** 2, 0.0) * (
             1.0 if in_stream else manners["strangers"]
         )
+        counts *= squeeze(me, other) == 1
         weight += counts * near * max(dx * want_x + dy * want_y, 0.0)
         leftwards -= counts * max(1 - distance * per_room, 0.0) * (dy * want_x - dx * want_y)
     walker["crowding"] += 0.6 * (2 * weight / manners["heed"] ** 2 - walker["crowding"])
     from_wall = max(1 - (wall[0] - radius) / manners["wall_room"], 0.0) * manners["wall_drift"]
     turn = manners["drift"] * leftwards + from_wall * (wall[2] * want_x - wall[1] * want_y)
-    _turn_left(walker, min(max(turn, -0.7), 0.7))
+    _turn_left(walker, min(max(turn, -0.7), 0.0 if walker["keeps_right"] > 0 else 0.7))
     shares = manners["shares"]
     place = min(walker["crowding"] * _SHARES_A_PERSON, len(shares) - 1.001)
     below = int(place)

@@ -8,7 +8,7 @@ from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel, parallel_kernel, parallel_range
 from ..world.clock import STEP
 from .deciding import decide
-from .neighbours import Crowd
+from .neighbours import Crowd, squeeze
 from .queries import UNTIMED, height_at, slide, walk_line
 from .spacing import CONTACT
 from .surface import Surface
@@ -65,7 +65,8 @@ def _push(seen: Array, walker: Record, agent: int, apart: float) -> tuple[float,
             distance = np.sqrt(dx * dx + dy * dy)
             stands, other_stands = me["mode"] == STANDING, other["mode"] == STANDING
             share = 0.5 if stands == other_stands else 0.0 if stands else 1.0
-            depth = min((1.0 if other["mode"] >= PARKED else share) * (apart - distance), 0.06)
+            overlap = max(apart * squeeze(me, other) - distance, 0.0)
+            depth = min((1.0 if other["mode"] >= PARKED else share) * overlap, 0.06)
             push_x, push_y = push_x + dx / distance * depth, push_y + dy / distance * depth
     return push_x, push_y
 

@@ -32,6 +32,7 @@ WALKER_RECORD = np.dtype(
             "swerving",  # 1 to want `swerve_x` and `swerve_y` in the coming step
             "deferring",  # 1 while it lets someone through a door first
             "contact_count",
+            "climb",  # 1 on or near a stair that it goes up, -1 down, and otherwise 0
         ),
         *_fields(
             np.int32,
@@ -82,6 +83,12 @@ WALKER_RECORD = np.dtype(
             "leeway",  # or within this, as soon as it is held up
             "yielding",  # seconds for which it still makes way
             "straggle",  # metres by which its furthest companion is out of place
+            "stair_left",  # `left` when it last had a rise ahead
+            "keeps_right",  # seconds for which it still does, on a stair
+            "claim",  # to a stair of one lane: the seconds that it has waited; infinite once on it
+            "jammed",  # seconds for which those going other ways have kept it from getting on
+            "held",  # seconds since it last got on
+            "least_left",  # `left` when it last got on
             "waited",  # seconds for which that has been too far
             "scanned",  # how far along its trail it has looked for a door
             "door_out",

@@ -3,6 +3,7 @@
 import bpy
 import kits
 import numpy as np
+import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.ground.building import build
 from mathutils import Vector
@@ -56,3 +57,22 @@ def test_the_street_joins_its_pavements_and_leaves_out_roofs_and_interiors(scene
     surface = build(bpy.context).surface
     assert part_count() == 1 and surface.regions["top"][surface.kept].max() < 1
     walk(scene, (0, -12, 0.5), (5, 10, 0.5), 24)
+
+
+@pytest.mark.parametrize("radius", [0.2, 0.6])
+def test_everyone_with_a_path_through_the_level_arrives(scene, test_data, radius):
+    kits.level(test_data)
+    api.detect_ground()
+    api.build_network(**kits.LEVEL_SIZES | {"agent_radius": radius})
+    surface, random = build(bpy.context).surface, np.random.default_rng(0)
+    level = surface.regions[surface.kept][surface.areas[surface.kept] > 1]
+    level = level[level["top"] - level["z"] < 0.3]
+    spots = np.column_stack([level["x0"] + level["x1"], level["y0"] + level["y1"], 2 * level["z"]])
+    spots, count = random.permutation(spots / 2), 0
+    for start, goal in zip(spots[::2], spots[1::2], strict=False):
+        if count < 30 and abs(start[2] - goal[2]) > 2 and api.find_path(start, goal) is not None:
+            count += 1
+            place = api.add_key_location(f"Goal {count}", goal, exit=True)
+            api.add_agent(f"Walker {count}", start, speed=2, route=[place], senses=False)
+    assert count >= 10
+    assert sum(event.kind == "left" for event in api.simulate(150).events) == count
