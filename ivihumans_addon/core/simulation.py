@@ -72,7 +72,9 @@ class Simulation:
     def _put_on_ground(self) -> tuple[Traffic, Journeys]:
         scenario, router = self.scenario, self.obstacles.open
         self.bodies.position[:], grounded, places = checks.require_start(scenario, router)
-        traffic = Traffic(scenario.agents, self.bodies, self.obstacles.true.surface, self.seed)
+        traffic = Traffic(
+            scenario.agents, self.bodies, self.obstacles.true, self.obstacles.headroom, self.seed
+        )
         traffic.steer(np.flatnonzero(~grounded), np.zeros(((~grounded).sum(), 2)))
         traffic.find_footing(grounded, router.surface)
         journeys = Journeys(scenario, traffic, self.obstacles, places, self.time)
@@ -94,7 +96,7 @@ class Simulation:
         inputs = situation.begin_step(step, self.time, inputs or Inputs())
         self.stage.apply(inputs)
         if step % _GROUND_EVERY == 0 and self.obstacles.refresh():
-            self.traffic.change_ground(self.obstacles.true.surface, self.obstacles.open.surface)
+            self.traffic.change_ground(self.obstacles.true, self.obstacles.open.surface)
         situation.news = minds.step(step, self.time, bodies, inputs)
         for agents in self.obstacles.learn(minds, bodies):
             self.journeys.reconsider(agents)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..navigation.headroom import Headroom
 from ..navigation.locating import on_ground
+from ..navigation.queries import line_cost
 from ..navigation.routes import Router
 from ..navigation.search import IN_REGION
 from ..navigation.surface import Surface
@@ -16,6 +18,7 @@ from .places import SNAP_RISE, Places
 
 _PROBE = "the Path Probe shows the gap"
 _START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
+_OUT_FROM_UNDER = 1.0  # metres that a tall person is moved, to start clear of something low
 
 
 def require_ground(scenario: Scenario, surface: Surface) -> None:
@@ -47,15 +50,36 @@ def require_start(scenario: Scenario, router: Router) -> Start:
     if grounded.any():
         require_ground(scenario, surface)
         _require_links(scenario, surface)
-    start = Start(*_put_down(scenario, surface, grounded), Places(scenario.key_locations, surface))
-    _require_routes(scenario, router, start)
+    headroom = Headroom(scenario)
+    # Whoever is taller than usual takes a low way if there is no other.
+    needs = np.minimum(headroom.own, headroom.usual)
+    places = Places(scenario.key_locations, surface, router.fitting(needs.min()).surface)
+    start = Start(*_put_down(scenario, router, needs, grounded), places)
+    for fitted, rows in router.each_fitting(needs):
+        _require_routes(scenario, fitted, start, rows[start.grounded[rows]])
+    for fitted, rows in router.each_fitting(np.maximum(headroom.own, headroom.usual)):
+        if fitted is not router:
+            _step_out(surface, fitted.surface, start.points, rows[start.grounded[rows]])
     return start
 
 
-def _put_down(scenario: Scenario, surface: Surface, grounded: Array) -> tuple[Array, Array]:
+def _step_out(usual: Surface, own: Surface, points: Array, rows: Array) -> None:
+    """Move these points out from under what is too low for `own`, where that is a short walk."""
+    regions, _ = on_ground(usual, points[rows], 0.05)
+    found, clear = on_ground(own, points[rows], _OUT_FROM_UNDER)
+    for k in np.flatnonzero((found >= 0) & (regions >= 0) & (clear != points[rows]).any(axis=1)):
+        if line_cost(usual, int(regions[k]), *points[rows[k], :2], *clear[k]) < np.inf:
+            points[rows[k]] = clear[k]
+
+
+def _put_down(
+    scenario: Scenario, router: Router, needs: Array, grounded: Array
+) -> tuple[Array, Array]:
     points = np.array([agent.position for agent in scenario.agents], np.float64).reshape(-1, 3)
-    reach = surface.radius + _START_REACH
-    regions, snapped = on_ground(surface, points, reach, SNAP_RISE)
+    reach = router.surface.radius + _START_REACH
+    regions, snapped = np.empty(len(points), np.int64), points.copy()
+    for fitted, rows in router.each_fitting(needs):
+        regions[rows], snapped[rows] = on_ground(fitted.surface, points[rows], reach, SNAP_RISE)
     off = np.flatnonzero((regions < 0) & grounded)
     others = f", as are {len(off) - 1} more" if len(off) > 1 and not is_gathering() else ""
     for agent in (scenario.agents[index] for index in off):
@@ -78,16 +102,17 @@ def _require_links(scenario: Scenario, surface: Surface) -> None:
             )
 
 
-def _require_routes(scenario: Scenario, router: Router, start: Start) -> None:
-    """Each agent can reach each stop of its route."""
+def _require_routes(scenario: Scenario, router: Router, start: Start, rows: Array) -> None:
+    """Each of these agents can reach each stop of its route."""
     surface, trial = router.surface, _Trial(router, start.places)
-    regions, _ = on_ground(surface, start.points, 0.05)
+    regions = np.full(len(start.points), -1)
+    regions[rows], _ = on_ground(surface, start.points[rows], 0.05)
     # Those who start on the same ground with the same route fare alike.
     origins = (
         regions if trial.directed or not len(surface.part) else surface.part[regions]
     ).tolist()
     faults: dict[tuple[object, ...], list[str]] = {}
-    for index in np.flatnonzero(start.grounded).tolist():
+    for index in rows.tolist():
         agent = scenario.agents[index]
         if (kind := (origins[index], agent.route, agent.loop, agent.any_exit)) not in faults:
             faults[kind] = list(trial.faults(agent, int(regions[index]), start.points[index]))
@@ -114,7 +139,8 @@ class _Trial:
                 place = self._places[stop]
                 goal = place.entry(here)
                 ends, cause = router.ends(here, goal), ""
-                if ends is None or parts[region] not in parts[place.regions]:
+                there, _ = on_ground(router.surface, place.entries, 0.05)
+                if ends is None or parts[region] not in parts[there[there >= 0]]:
                     cause = "no ground connects them. Paint a way between them"
                 elif (
                     self.directed

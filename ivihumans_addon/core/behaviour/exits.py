@@ -40,9 +40,19 @@ class Exits:
                 distances[:, column] = np.minimum(distances[:, column], router.costs(starts, point))
         return distances
 
+    def _fixed_distances(self, agents: Array) -> Array:
+        """In the fixed layout. The ways that are too low count for those who have no other."""
+        ground = self._obstacles.open
+        distances = np.empty((len(agents), len(self._places.exits)))
+        for router, rows in ground.each_fitting(self._obstacles.headroom.own[agents]):
+            distances[rows] = self._distances(agents[rows], router)
+            if router is not ground and len(rows := rows[np.isinf(distances[rows]).all(axis=1)]):
+                distances[rows] = self._distances(agents[rows], ground)
+        return distances
+
     def nearest(self, agents: Array, router: Router | None = None) -> Array:
         """(n,) key locations, or -1 for none in reach; by default, in the fixed layout."""
-        distances = self._distances(agents, router or self._obstacles.open)
+        distances = self._distances(agents, router) if router else self._fixed_distances(agents)
         distances = np.column_stack([np.full(len(agents), 1e30), distances])
         return np.array([-1, *self._places.exits])[distances.argmin(axis=1)]
 
@@ -73,10 +83,7 @@ class Exits:
         agents = agents[np.hypot(*bodies.velocity[agents].T) < _HELD_UP * walkers["pace"][agents]]
         if not len(agents) or len(self._places.exits) < 2:
             return agents[:0], agents[:0]
-        exits, distances = (
-            np.array(self._places.exits),
-            self._distances(agents, self._obstacles.open),
-        )
+        exits, distances = np.array(self._places.exits), self._fixed_distances(agents)
         seconds = distances / walkers["pace"][agents, None]
         for column, index in enumerate(exits):
             queue = np.sort(walkers["left"][leaving[self.heading_for[leaving] == index]])

@@ -56,6 +56,7 @@ class Journeys:
         self._facing: dict[int, float | None] = {}  # at the end of its errand
         self._shut_in: set[int] = set()  # who may take any exit, and know of no way to one
         self._at_exits: list[int] = []
+        self._warned = False  # that someone is too tall for the only way
         self._bound_for = np.full(len(self._agents), -1)  # `_place_of`, until it has a spot there
 
     def interrupt(self, agent: int) -> None:
@@ -255,6 +256,8 @@ class Journeys:
     def _heed(self, agent: int, report: Report) -> None:
         if report == Report.BOARDED:
             self._record(agent, "boarded", self._links[self._ways.rides.of(agent).link].name)
+        elif report == Report.TOO_TALL:
+            self._warn_of_height(agent)
         elif self._walkers["leader"][agent] >= 0:
             self._heed_companion(agent, report)
         elif agent in self._place_of:
@@ -266,6 +269,17 @@ class Journeys:
             self._give_up(agent)
         else:
             self.status[agent] = Status.HELD_UP if report == Report.HELD_UP else Status.UNDER_WAY
+
+    def _warn_of_height(self, agent: int) -> None:
+        """Of the first alone, as a crowd may have hundreds."""
+        if not self._warned and self._walkers["leader"][agent] < 0:
+            self._warned, person = True, self._agents[agent]
+            message = (
+                f"Agent '{person.name}' is {person.height:.2f} m tall and finds no way with that "
+                "headroom, so it takes a lower one, as may others. Raise what is over that way, "
+                "or make the agent shorter."
+            )
+            self._events.append(Event(self._time, "", "problem", message))
 
     def _heed_companion(self, agent: int, report: Report) -> None:
         leader, rides = int(self._walkers["leader"][agent]), self._ways.rides

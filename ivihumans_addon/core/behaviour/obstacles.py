@@ -6,12 +6,14 @@ that is moved during a run is believed to be where it stood.
 
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array
 from ..navigation.building.ground import Ground
-from ..navigation.routes import Router
+from ..navigation.headroom import Headroom
+from ..navigation.routes import Ceilings, Router
 from ..navigation.underfoot import pieces_under
 from ..perception.minds import Minds
 from ..world.bodies import Bodies
@@ -61,13 +63,15 @@ class Obstacles:
         self._coming_shifts: dict[int, Array] = {}
         self._shifts_are_news = False
         self._drawings = Drawings(stage, self._omniscient)
+        self.headroom = Headroom(scenario)
         self.refresh()
         self.learn_at_once()
 
     def router(self, agent: int) -> Router:
-        """Over the ground as this agent believes it to be."""
+        """Over the ground as this agent believes it to be, where it has headroom."""
         poses = tuple(int(mover.believed[agent]) for mover in self._movers.values())
-        return self._router((*poses, int(self._drawings.believed[agent])))
+        believed = self._router((*poses, int(self._drawings.believed[agent])))
+        return believed.fitting(self.headroom.now[agent])
 
     @property
     def true(self) -> Router:
@@ -88,8 +92,12 @@ class Obstacles:
                 away = number == _AWAY
                 moved |= self._away(mover.poses[mover.truth]) if away else mover.poses[number]
                 reshaped |= mover.shapes.get(mover.truth if away else number, {})
-            surface = self._ground.surface(self._scenario, moved | self._shifted(moved), reshaped)
-            self._routers[choice] = Router(surface, self._scenario.routes)
+            build = partial(
+                self._ground.surface, self._scenario, moved | self._shifted(moved), reshaped
+            )
+            surface = build()
+            ceilings = Ceilings(self._ground.ceilings, self.headroom.usual, build)
+            self._routers[choice] = Router(surface, self._scenario.routes, ceilings)
             if len(self._routers) > _ROUTERS:
                 self._routers.popitem(last=False)
         self._routers.move_to_end(choice)

@@ -103,15 +103,21 @@ class Place:
 
 
 class Places:
-    """The key locations by index. Each is put on the ground when it is first asked for."""
+    """The key locations by index. Each is put on the ground when it is first asked for.
 
-    def __init__(self, locations: Sequence[KeyLocation], surface: Surface) -> None:
-        self.locations, self._surface = locations, surface
+    `low` is the ground of the shortest person, for a place where only such people fit.
+    """
+
+    def __init__(self, locations: Sequence[KeyLocation], surface: Surface, low: Surface) -> None:
+        self.locations, self._surface, self._low = locations, surface, low
         self._places: dict[int, Place] = {}
 
     def __getitem__(self, index: int) -> Place:
         if index not in self._places:
-            self._places[index] = Place(self.locations[index], self._surface)
+            try:
+                self._places[index] = Place(self.locations[index], self._surface)
+            except AuthoringError:
+                self._places[index] = Place(self.locations[index], self._low)
         return self._places[index]
 
     @cached_property

@@ -23,6 +23,7 @@ from .obstacles import Obstacles
 from .rides import Ride, Rides
 
 _WAITING_ROOM = 0.7  # metres kept from an obstacle that is waited for
+_LOOKS_UP = 2.0  # seconds between the plans of someone who is making do with too little headroom
 _RETHINK = 0.5  # seconds between two plans, at least
 
 
@@ -44,6 +45,7 @@ class Report(Enum):
     NO_WAY = auto()  # even were all that moves gone
     BOARDED = auto()
     PARTED = auto()  # from its leader
+    TOO_TALL = auto()  # for the only way, which it takes all the same
 
 
 @dataclass(eq=False, slots=True)
@@ -74,6 +76,7 @@ class Wayfinding:
             report,
         )
         self._bodies, self._walkers, self._modes = traffic.bodies, traffic.walkers, traffic.modes
+        self._headroom = obstacles.headroom
         self.rides, self._time = Rides(links, traffic.bodies), time
         self._trips: dict[int, _Trip] = {}
         self._due = np.full(len(self._walkers), inf)  # when each agent plans again
@@ -89,8 +92,17 @@ class Wayfinding:
         self._plan_all([agent for agent in agents if self._modes[agent] in AFOOT])
 
     def go_along(self, agent: int, points: Array) -> None:
-        self._trips[agent], self._due[agent] = _Trip(Goal(points[-1])), inf
-        self._walk(agent, np.vstack([self._bodies.position[agent], points]), 0.05, True)
+        """Unless that way is too low for it, and it finds its own to the last point."""
+        points = np.vstack([self._bodies.position[agent], points])
+        usual = self._obstacles.open
+        own = usual.fitting(self._headroom.now[agent])
+        if own is not usual and clear_length(own.surface, points) < clear_length(
+            usual.surface, points
+        ):
+            self.go([agent], [Goal(points[-1])])
+        else:
+            self._trips[agent], self._due[agent] = _Trip(Goal(points[-1])), inf
+            self._walk(agent, points, 0.05, True)
 
     def retarget(self, agent: int, goal: Goal) -> None:
         """Change the end of a trip, and plan again only if the trail leads elsewhere."""
@@ -119,13 +131,13 @@ class Wayfinding:
         return np.concatenate([self._bodies.position[agent][None], ahead, *onward])
 
     def reconsider(self, agents: Array) -> None:
-        agents = agents[self._due[agents] == inf]
-        cut_off = self._traffic.trails.cut_off(agents, self._traffic.surface)
-        for agent, cut in zip(agents.tolist(), cut_off.tolist(), strict=True):
-            trip = self._trips.get(agent)
-            if trip and (cut or trip.held_up or trip.diverted) and agent not in self.rides:
-                trip.diverted |= cut and not trip.held_up
-                self._plan_soon(agent)
+        for surface, group in self._traffic.by_surface(agents[self._due[agents] == inf]):
+            cut_off = self._traffic.trails.cut_off(group, surface)
+            for agent, cut in zip(group.tolist(), cut_off.tolist(), strict=True):
+                trip = self._trips.get(agent)
+                if trip and (cut or trip.held_up or trip.diverted) and agent not in self.rides:
+                    trip.diverted |= cut and not trip.held_up
+                    self._plan_soon(agent)
 
     def step(self, time: float) -> None:
         """Act on what the last move led to."""
@@ -143,6 +155,10 @@ class Wayfinding:
     def _plan_all(self, agents: list[int]) -> None:
         if not agents:
             return
+        headroom, indices = self._headroom, np.array(agents)
+        if len(cramped := indices[headroom.now[indices] < headroom.own[indices]]):
+            headroom.now[cramped] = headroom.own[cramped]
+            self._traffic.find_footing(cramped, self._obstacles.open.surface)
         groups: dict[tuple[Router, bytes], list[int]] = defaultdict(list)
         for agent in agents:
             goal = self._trips[agent].goal
@@ -151,6 +167,9 @@ class Wayfinding:
         for (router, key), group in groups.items():
             for agent in self._plan_easy(router, np.array(group), bool(key)):
                 self._plan(router, agent)
+        for agent in indices[headroom.now[indices] < headroom.own[indices]].tolist():
+            if agent in self._trips and not self._trips[agent].exploring:
+                self._due[agent] = self._time + _LOOKS_UP
 
     def _plan_easy(self, router: Router, agents: Array, shared: bool) -> list[int]:
         """Returns those who need a search of their own."""
@@ -177,9 +196,11 @@ class Wayfinding:
 
     def _plan(self, router: Router, agent: int) -> None:
         trip = self._trips[agent]
-        goal, here = trip.goal, self._bodies.position[agent]
-        ends = router.ends(here, goal.point, max(goal.radius - router.surface.radius, 0.15))
+        goal, ends = trip.goal, self._ends(router, agent)
         route = None if ends is None else router.route(ends, trip.attempts)
+        if route is None and self._make_do(agent):
+            self._plan(self._obstacles.router(agent), agent)
+            return
         if route is None:
             self._wait(agent, router)
             return
@@ -196,13 +217,38 @@ class Wayfinding:
             self._walk(agent, leg.points, goal.reach, goal.stops, goal.near)
             self._walkers["leeway"][agent] = goal.leeway
 
+    def _ends(self, router: Router, agent: int) -> Array | None:
+        goal = self._trips[agent].goal
+        reach = max(goal.radius - router.surface.radius, 0.15)
+        return router.ends(self._bodies.position[agent], goal.point, reach)
+
+    def _make_do(self, agent: int) -> bool:
+        """Go by less headroom, if only that gives a way in the fixed layout. Returns whether."""
+        headroom, ground = self._headroom, self._obstacles.open
+        now = tried = float(headroom.now[agent])
+        if now <= headroom.usual:
+            return False
+        while True:
+            router = ground.fitting(tried)
+            if (ends := self._ends(router, agent)) is not None and router.shortest(ends):
+                break
+            if tried == headroom.usual:
+                return False
+            tried = headroom.less(tried)
+        if tried < now:
+            headroom.now[agent] = tried
+            self._traffic.find_footing(np.array([agent]), ground.surface)
+            self._report(agent, Report.TOO_TALL)
+        return tried < now
+
     def _walk(self, agent: int, points: Array, reach: float, stops: bool, near: float = 0) -> None:
         self._walkers["near"][agent], self._walkers["reach"][agent] = near, reach
         self._traffic.trails.assign(agent, points, stops)
 
     def _wait(self, agent: int, believed: Router) -> None:
         """There is no way round: go up to what is in the way, and wait for it to move."""
-        trip, here, router = self._trips[agent], self._bodies.position[agent], self._obstacles.open
+        trip, here = self._trips[agent], self._bodies.position[agent]
+        router = self._obstacles.open.fitting(self._headroom.now[agent])
         news, trip.held_up = not trip.held_up, True
         trip.planned_at, trip.ride, trip.onward = self._time, None, ()
         ends = router.ends(here, trip.goal.point)

@@ -1,5 +1,6 @@
 """Routes between two points of a surface."""
 
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..world.layout import RouteSettings, Search
+from .headroom import alike
 from .locating import on_ground, way_rows
 from .queries import UNTIMED, height_at, walk_line
 from .search import BY_RIDE, GAVE_UP, IN_REGION, NO_WAY, Scratch, search
@@ -31,11 +33,43 @@ class Route(NamedTuple):
         return np.concatenate([leg.points for leg in self.legs])
 
 
+class Ceilings(NamedTuple):
+    """What a surface would be for people of other heights."""
+
+    bits: int  # see `headroom`
+    usual: float  # the headroom of the surface itself
+    surface_under: Callable[[float], Surface]
+
+
 class Router:
-    def __init__(self, surface: Surface, settings: RouteSettings) -> None:
+    def __init__(
+        self, surface: Surface, settings: RouteSettings, ceilings: Ceilings | None = None
+    ) -> None:
         self.surface, self.settings = surface, settings
         self._scratch = Scratch.of(surface)
         self._trees = Trees(surface)
+        self._ceilings, self._fitted = ceilings, dict[float, Router]()
+        self._alike: dict[float, float] = {}
+
+    def fitting(self, headroom: float) -> "Router":
+        """Over the same ground, for those who need this much. It is itself if that is no matter."""
+        if self._ceilings is None:
+            return self
+        bits, usual, surface_under = self._ceilings
+        if headroom not in self._alike:
+            self._alike[headroom] = alike(bits, usual, float(headroom))
+        if (headroom := self._alike[headroom]) == usual:
+            return self
+        if headroom not in self._fitted:
+            self._fitted[headroom] = Router(surface_under(headroom), self.settings)
+        return self._fitted[headroom]
+
+    def each_fitting(self, headrooms: Array) -> Iterator[tuple["Router", Array]]:
+        """Each router that fits some of these, and their indices."""
+        values, kinds = np.unique(headrooms, return_inverse=True)
+        routers = [self.fitting(value) for value in values.tolist()]
+        for router in dict.fromkeys(routers):
+            yield router, np.flatnonzero(np.array([each is router for each in routers])[kinds])
 
     def ends(self, start: Array, goal: Array, reach: float = _REACH) -> Array | None:
         """Both points snapped to the ground, as rows of a way; None if either is off it."""

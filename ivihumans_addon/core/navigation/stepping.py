@@ -28,6 +28,7 @@ class Motion(NamedTuple):
     trails: Array
     manners: Any  # (1,)
     views: Any  # a VIEW_RECORD for each share of the work
+    ground: int  # the number of the surface. Only those who walk on it are moved
     level: Array  # (r,) bool: the region and those about it lie at one height
     position: Array
     velocity: Array
@@ -158,7 +159,7 @@ def advance(
     for k in range(total * share // shares, total * (share + 1) // shares):
         i = crowd.present[k]
         walker = motion.walkers[i]
-        if walker["mode"] < PARKED:
+        if walker["mode"] < PARKED and walker["ground"] == motion.ground:
             if walker["keen"] or walker["beat"] == clock[0] % BEATS:
                 decide(surface, motion.trails, crowd, manners, walker, i, view, clock)
             _move(surface, crowd.seen, motion, i, clock[1])

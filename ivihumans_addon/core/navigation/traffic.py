@@ -1,6 +1,6 @@
 """Everyone on the move, and the ways in which others may tell them what to do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,9 +8,11 @@ from ..arrays import Array
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
 from .avoidance import CHOICES
+from .headroom import Headroom
 from .manners import default_manners
 from .neighbours import VIEW_RECORD, Crowd, survey
 from .queries import UNTIMED, locate, walk_line
+from .routes import Router
 from .stepping import Motion, advance, advance_on_all_cores
 from .surface import RIDE, Standing, Surface
 from .trails import Trails
@@ -35,27 +37,35 @@ class Traffic:
     """`agents` are arrays of indices, and velocities are (n, 2) m/s."""
 
     def __init__(
-        self, agents: Sequence[Agent], bodies: Bodies, surface: Surface, seed: int
+        self, agents: Sequence[Agent], bodies: Bodies, ground: Router, headroom: Headroom, seed: int
     ) -> None:
-        self.bodies, self.surface, self._seed = bodies, surface, seed
+        self.bodies, self._headroom, self._seed = bodies, headroom, seed
         self.walkers = _new_walkers(agents, bodies)
         self.modes: Array = self.walkers["mode"]
         self.trails, self.manners = Trails(self.walkers), default_manners()
         self._crowd, self._views = Crowd.of(len(agents)), np.zeros(_SHARES, VIEW_RECORD)
         self._views["fan_on"], self._views["fan_across"] = np.real(CHOICES), np.imag(CHOICES)
-        self._level = _level_regions(surface)
-        self._timed = bool(surface.regions["closed"].any())
+        self._take_ground(ground)
+        self._timed = bool(self.surface.regions["closed"].any())
 
     def step(self, step: int, time: float) -> None:
         bodies, crowd = self.bodies, self._crowd
         state = (bodies.position, bodies.velocity, bodies.heading)
         count = survey(crowd, self.walkers, *state, bodies.posture)
-        parts = (self.walkers, self.trails.rows, self.manners, self._views, self._level)
+        parts = (self.walkers, self.trails.rows, self.manners, self._views)
         clock = (step, time if self._timed else UNTIMED, (self._seed * 1_000_003 + step) % 2**31)
-        if count < MANY:
-            advance(self.surface, crowd, Motion(*parts, *state), clock, 0, 1)
-        else:
-            advance_on_all_cores(self.surface, crowd, Motion(*parts, *state), clock)
+        for router, (number, level) in self._grounds.items():
+            motion = Motion(*parts, number, level, *state)
+            if count < MANY:
+                advance(router.surface, crowd, motion, clock, 0, 1)
+            else:
+                advance_on_all_cores(router.surface, crowd, motion, clock)
+
+    def by_surface(self, agents: Array) -> Iterator[tuple[Surface, Array]]:
+        """Each surface that some of them walk on, and those."""
+        for router, (number, _) in self._grounds.items():
+            if len(group := agents[self.walkers["ground"][agents] == number]):
+                yield router.surface, group
 
     def afoot(self, agents: Array) -> Array:
         """Those of them who are on the ground, and so can be sent somewhere."""
@@ -114,22 +124,44 @@ class Traffic:
         walkers["leader"][agents], walkers["yields_to"][agents] = -1, -1
         walkers["onward"][agents] = np.nan
 
-    def change_ground(self, surface: Surface, open_ground: Surface) -> None:
-        """Whoever the new surface leaves out escapes to it, by a way that `open_ground` has."""
-        self.surface, self._level = surface, _level_regions(surface)
+    def change_ground(self, ground: Router, open_ground: Surface) -> None:
+        """Whoever the new ground leaves out escapes to it, by a way that `open_ground` has."""
+        self._take_ground(ground)
         self.find_footing(np.isin(self.walkers["mode"], (*AFOOT, ESCAPING)), open_ground)
 
+    def _take_ground(self, ground: Router) -> None:
+        self._ground, self.surface = ground, ground.surface
+        # Those in use, with their numbers and their level regions.
+        self._grounds = {ground: (0, _level_regions(ground.surface))}
+        self.walkers["ground"] = 0
+
     def find_footing(self, agents: Array, open_ground: Surface) -> None:
+        """Whoever is under something too low makes do with the headroom that there is."""
         agents = np.flatnonzero(agents) if agents.dtype == bool else agents
-        regions, snapped = locate(self.surface, self.bodies.position[agents], 0.021, 0.6, 0)
-        on = regions >= 0
-        on[on] = self.surface.standing[regions[on]] != Standing.ENCLOSED
-        self.walkers["region"][agents] = regions
-        self.bodies.position[agents[on], :2] = snapped[on, :2]
-        for agent in agents[~on].tolist():
-            walker = self.walkers[agent]
-            walker["mode"], walker["keen"] = ESCAPING, 1
-            walker["spot_x"], walker["spot_y"] = self._refuge(agent, open_ground)
+        headroom = self._headroom
+        while len(agents := self._put_on_ground(agents)):
+            tall = headroom.now[agents] > headroom.usual
+            for agent in agents[~tall].tolist():
+                walker = self.walkers[agent]
+                walker["mode"], walker["keen"] = ESCAPING, 1
+                walker["spot_x"], walker["spot_y"] = self._refuge(agent, open_ground)
+            agents = agents[tall]
+            headroom.now[agents] = [headroom.less(each) for each in headroom.now[agents].tolist()]
+
+    def _put_on_ground(self, agents: Array) -> Array:
+        """Each on the surface that fits it. Returns those who are off theirs."""
+        off = np.zeros(len(agents), bool)
+        for router, rows in self._ground.each_fitting(self._headroom.now[agents]):
+            group, surface = agents[rows], router.surface
+            regions, snapped = locate(surface, self.bodies.position[group], 0.021, 0.6, 0)
+            on = regions >= 0
+            on[on] = surface.standing[regions[on]] != Standing.ENCLOSED
+            if router not in self._grounds:
+                self._grounds[router] = (len(self._grounds), _level_regions(surface))
+            self.walkers["region"][group] = regions
+            self.walkers["ground"][group] = self._grounds[router][0]
+            self.bodies.position[group[on], :2], off[rows] = snapped[on, :2], ~on
+        return agents[off]
 
     def _refuge(self, agent: int, open_ground: Surface) -> Array:
         """The nearest free ground with no fixed wall before it; where it is, if there is none."""

@@ -32,6 +32,7 @@ WALKER_RECORD = np.dtype(
             "swerving",  # 1 to want `swerve_x` and `swerve_y` in the coming step
             "deferring",  # 1 while it lets someone through a door first
             "contact_count",
+            "ground",  # which of the surfaces for different heights has its `region`
             "climb",  # 1 on or near a stair that it goes up, -1 down, and otherwise 0
         ),
         *_fields(

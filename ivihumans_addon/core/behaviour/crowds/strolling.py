@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...chance import Dice
+from ...navigation.locating import on_ground
 from ...problems import AuthoringError
 from ..journeys import Status
 from ..places import Place
@@ -18,6 +19,7 @@ _LEG = (5.0, 22.0)  # metres
 _TRIES = 6
 _PAUSES = 0.2  # of the legs of a wander end in one
 _PAUSE = (2.0, 7.0)  # seconds
+_THINKS_AGAIN = 0.2  # seconds
 _ROUNDING = 1.6  # metres short of a goal at which one who will not pause turns for the next
 _SITES_EACH = 2  # round each key location, for each stroller that it may expect
 
@@ -143,6 +145,18 @@ class Strolls:
                 situation.log(agent, "arrived", place.name)
             situation.journeys.halt(agent, facing)
 
+    def _too_low(self, agents: Array, goals: Array) -> Array:
+        """Whether each goal is under something that its agent is too tall for, or beyond it."""
+        obstacles, low = self._situation.obstacles, np.zeros(len(agents), bool)
+        needs = np.maximum(obstacles.headroom.own[agents], obstacles.headroom.usual)
+        for router, rows in obstacles.open.each_fitting(needs):
+            if router is not obstacles.open and len(router.surface.part):
+                surface, here = router.surface, self._situation.bodies.position[agents[rows]]
+                starts, ends = (on_ground(surface, at, 0.05)[0] for at in (here, goals[rows]))
+                parted = surface.part[starts] != surface.part[ends]
+                low[rows] = (starts >= 0) & ((ends < 0) | parted)
+        return low
+
     def _set_off(self, plan: _Wander | _Tour, agents: Array) -> None:
         situation, throws = self._situation, self._dice.throw(agents, 2 * _TRIES + 3)
         here = situation.bodies.position[agents]
@@ -158,6 +172,10 @@ class Strolls:
             pause = np.where(stay > 0, stay * (0.75 + throws[1] / 2), pause)
         found = np.isfinite(goals[:, 0])
         self.begin(agents[~found], situation.time + _PAUSE[1])
+        if isinstance(plan, _Wander):
+            low = np.flatnonzero(found)[self._too_low(agents[found], goals[found])]
+            self.begin(agents[low], situation.time + _THINKS_AGAIN)
+            found[low] = False
         agents, goals, far = agents[found], goals[found], np.hypot(*(goals - here)[found].T[:2])
         self._goal[agents], self._pause[agents], self._going[agents] = goals, pause[found], True
         self._due[agents] = (

@@ -52,14 +52,13 @@ class Passers:
             seen = situation.minds.perceivers(int(self._things[index]))
             self._seen_at[index, seen] = situation.time
         passers = np.array([self._outline(index) for index in travelling.tolist()], PASSER)
-        agents = self._near(passers)
-        if len(agents):
-            traffic, bodies = situation.traffic, situation.bodies
+        traffic, bodies = situation.traffic, situation.bodies
+        for surface, agents in traffic.by_surface(self._near(passers)):
             known = self._seen_at[travelling[:, None], agents] >= situation.time - _IN_MIND
             wanted = np.ascontiguousarray(traffic.intended(agents), np.float64)
             state = bodies.position[agents], bodies.velocity[agents], bodies.height[agents]
             regions = traffic.walkers["region"][agents].astype(np.int64)
-            chosen = dodge(traffic.surface, regions, state, wanted, passers, known)
+            chosen = dodge(surface, regions, state, wanted, passers, known)
             changed = (chosen != wanted).any(axis=1)
             traffic.swerve(agents[changed], chosen[changed])
 

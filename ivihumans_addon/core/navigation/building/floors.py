@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...kernels import lean_kernel
+from ..headroom import NOTCH, NOTCHES
 from .fragments import Fragments, blocks
 from .grid import Grid
 from .soup import BASE, DETECTED, FLAT, FOOTING, PIECE, SOLID, WALKABLE
@@ -25,6 +26,8 @@ PAINTED = 256
 BLOCKED = 512
 CLIFF = 2048  # steep, and too wide or too high to step over
 NEAR_GROUND = 1024  # ground, or the margin beside it that a body may overhang
+
+_LEAST_HEADROOM = 0.5  # metres
 
 FLOOR_RECORD = np.dtype(
     [
@@ -123,6 +126,28 @@ def find_floors(fragments: Fragments, grid: Grid, floors: Floors) -> int:
                 top = _highest(fragments, first, z - grid.height)
     floors.first[grid.side * grid.side] = count
     return count
+
+
+@lean_kernel
+def find_ceilings(fragments: Fragments, grid: Grid) -> int:
+    """As bits: the headroom over whatever someone of any height could stand on."""
+    ceilings = 0
+    for row in range(grid.side):
+        for column in range(grid.side):
+            first = fragments.first[row, column]
+            top = _highest(fragments, first, inf)
+            while top >= 0:
+                z, lid, fragment = fragments.records[top]["stand"], -1, first
+                room = (NOTCHES - 1) * NOTCH
+                while fragment >= 0:
+                    if blocks(fragments, fragment, z, grid.step, room):
+                        room, lid = fragments.records[fragment]["low"] - z, fragment
+                    fragment = fragments.records[fragment]["next"]
+                open_to_some = lid >= 0 and room > _LEAST_HEADROOM
+                if open_to_some and not _lid_flags(fragments, first, z, lid, grid.step) & HOLLOW:
+                    ceilings |= 1 << int((room + 1e-3) / NOTCH)
+                top = _highest(fragments, first, z - _LEAST_HEADROOM)
+    return ceilings
 
 
 @lean_kernel

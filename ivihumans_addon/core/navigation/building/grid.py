@@ -7,6 +7,7 @@ from ...world.layout import GroundSettings
 from ..surface import TILE
 
 WALL_REACH = 0.5  # metres beyond an agent's radius up to which the nearest wall is known
+_HAIR = 1e-3  # metres, so that a ceiling at just the height is passed
 
 
 class Grid(NamedTuple):
@@ -29,7 +30,7 @@ class Grid(NamedTuple):
         return cls(
             cell=cell,
             radius=float(settings.agent_radius),
-            height=float(settings.agent_height) - 1e-3,
+            height=float(settings.agent_height) - _HAIR,
             # A slope must not be taken for a flight of steps that are too high.
             step=max(settings.max_step, 1.5 * cell * grade) + 2e-3,
             least_upward=cos(settings.max_slope) - 1e-4,
@@ -37,3 +38,7 @@ class Grid(NamedTuple):
             apron=apron,
             side=TILE + 2 * apron,
         )
+
+    def under(self, headroom: float) -> "Grid":
+        """For people who need this much."""
+        return self._replace(height=headroom - _HAIR)

@@ -1,7 +1,7 @@
 """The surface of a scenario, rebuilding only the tiles whose triangles or paint changed."""
 
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from ...problems import AuthoringError
 from ...world.layout import Stroke
 from ...world.scenario import Scenario
 from ...world.scenery import Scenery, Shape, transformed
+from ..headroom import alike
 from ..surface import TILE, Surface
 from .assembly import assemble
 from .cell_pool import CellPool
@@ -73,6 +74,7 @@ class Ground:
     def __init__(self) -> None:
         self.tiles_built = 0
         self.blocked: list[Array] = []  # the `Tile.blocked` of the last surface
+        self.ceilings = 0  # those of the last surface; see `headroom`
         self._builder: TileBuilder | None = None
         self._tiles: OrderedDict[Any, Tile] = OrderedDict()
         self._strokes: dict[Any, _Painted] = {}
@@ -81,14 +83,25 @@ class Ground:
         self._pool = CellPool()
 
     def surface(
-        self, scenario: Scenario, moved: Moved | None = None, reshaped: Reshaped | None = None
+        self,
+        scenario: Scenario,
+        moved: Moved | None = None,
+        reshaped: Reshaped | None = None,
+        headroom: float | None = None,
     ) -> Surface:
-        """Pieces may be given another matrix or shape than the scenery's, or None to be gone."""
-        steps = self.building(scenario, moved, reshaped)
+        """Pieces may be given another matrix or shape than the scenery's, or None to be gone.
+
+        `headroom` is in place of the Agent Height. Only tiles where it matters are built for it.
+        """
+        steps = self.building(scenario, moved, reshaped, headroom)
         return next(step for step in steps if isinstance(step, Surface))
 
     def building(
-        self, scenario: Scenario, moved: Moved | None = None, reshaped: Reshaped | None = None
+        self,
+        scenario: Scenario,
+        moved: Moved | None = None,
+        reshaped: Reshaped | None = None,
+        headroom: float | None = None,
     ) -> Iterator[float | Surface]:
         """Yields the share done after each tile that had to be built, and at last the surface."""
         grid, scenery, moved = Grid.of(scenario.ground), scenario.scenery, moved or {}
@@ -118,31 +131,50 @@ class Ground:
         for soup in soups:
             soup.bin(keys)
         ordered, tiles, cells = np.array(sorted(keys), np.int64), [], 0
+        usual, self.ceilings = float(scenario.ground.agent_height), 0
         for key in ordered.tolist():
             bins = [soup.bins.get(key, _NO_TRIANGLES) for soup in soups]
             here = paint.get(key, ())
             signature = (key, bins[0][1], bins[1][1], *[stroke.number for stroke in here])
-            if signature in self._tiles:
-                self._tiles.move_to_end(signature)
-            else:
-                triangles = [soup.soup[each[0]] for soup, each in zip(soups, bins, strict=True)]
-                dabs = [np.empty((0, RULE.stop)), *(stroke.dabs[key] for stroke in here)]
-                column, row = tile_places(np.array(key))
-                self._tiles[signature] = self._builder.build(
-                    int(column), int(row), np.concatenate(triangles), np.concatenate(dabs)
-                )
-                self.tiles_built += 1
+            built = self.tiles_built
+            tile = self._tile(signature, usual, soups, here)
+            self.ceilings |= tile.ceilings
+            if headroom and (own := alike(tile.ceilings, usual, headroom)) != usual:
+                tile = self._tile(signature, own, soups, here)
+            if self.tiles_built > built:
                 yield len(tiles) / len(keys)
-            tiles.append(self._tiles[signature])
+            tiles.append(tile)
             cells += tiles[-1].cell_count
             if cells > _MOST_CELLS:
                 raise _too_large("The ground of all storeys together", grid)
         while len(self._tiles) > len(keys) + _SPARE_TILES:
             self._tiles.popitem(last=False)
+        grid = grid.under(headroom or usual)
         surface, counts = assemble(ordered, tiles, scenario.links, grid, self._pool)
         judge_parts(surface, counts, scenario, movers)
         self.blocked = [tile.blocked for tile in tiles]
         yield surface
+
+    def _tile(
+        self,
+        signature: tuple[int, ...],
+        headroom: float,
+        soups: Sequence[_Triangles],
+        paint: Sequence[_Painted],
+    ) -> Tile:
+        key, name = signature[0], (signature, headroom)
+        if name in self._tiles:
+            self._tiles.move_to_end(name)
+        else:
+            assert self._builder
+            triangles = [soup.soup[soup.bins.get(key, _NO_TRIANGLES)[0]] for soup in soups]
+            dabs = [np.empty((0, RULE.stop)), *(stroke.dabs[key] for stroke in paint)]
+            column, row = tile_places(np.array(key))
+            self._tiles[name] = self._builder.build(
+                int(column), int(row), np.concatenate(triangles), np.concatenate(dabs), headroom
+            )
+            self.tiles_built += 1
+        return self._tiles[name]
 
     def _fixed_triangles(self, scenery: Scenery, moved: frozenset[int], grid: Grid) -> _Triangles:
         if self._fixed is None or self._fixed[0] is not scenery or self._fixed[1] != moved:

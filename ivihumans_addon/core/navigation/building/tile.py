@@ -11,6 +11,7 @@ from .floors import (
     COUNTED_FLAGS,
     FLOOR_RECORD,
     Floors,
+    find_ceilings,
     find_cliffs,
     find_floors,
     join_floors,
@@ -35,6 +36,7 @@ class Tile:
     cells: Array | bytes  # the `CellPool` makes it a view of its own array, or compresses it
     cell_count: int
     blocked: Array  # (n, 5) x0, y0, x1, y1, z: strips that are painted as blocked, for display
+    ceilings: int = 0  # see `headroom`
 
 
 def portals_between(regions: Array, cells: Array, pairs: Array, grid: Grid, guess: int) -> Array:
@@ -58,9 +60,9 @@ class TileBuilder:
         self._regions = np.empty(size, REGION_RECORD)
         self._counts = np.empty((size, COUNTED_FLAGS), np.int32)
 
-    def build(self, column: int, row: int, triangles: Array, dabs: Array) -> Tile:
+    def build(self, column: int, row: int, triangles: Array, dabs: Array, headroom: float) -> Tile:
         """Takes rows of the soup and dabs, and overwrites both."""
-        grid, work = self.grid, polygon_room()
+        grid, work = self.grid.under(headroom), polygon_room()
         corner = np.array([column, row]) * TILE
         for rows, ends in ((triangles, 9), (dabs, 6)):
             for axis in range(2):
@@ -73,13 +75,15 @@ class TileBuilder:
             fragments, grid, Floors(first, self._floors, np.empty((0, 4), np.int32))
         )
         floors = Floors(first, self._floors[:count], np.full((count, 4), -1, np.int32))
-        rules = self._paint(floors, dabs)
+        rules = self._paint(floors, dabs, grid)
         find_cliffs(floors, grid)
         join_floors(floors, grid)
         queue = np.empty(count + 1, np.int32)
         mark_near_ground(floors, grid, queue)
         find_walls(fragments, floors, grid, queue, work)
-        return self._merge(floors, corner, rules)
+        tile = self._merge(floors, corner, rules)
+        tile.ceilings = find_ceilings(fragments, grid)
+        return tile
 
     def _cut(self, triangles: Array, work: Array) -> Fragments:
         while True:
@@ -89,12 +93,12 @@ class TileBuilder:
                 return fragments
             self._make_room(2 * len(self._fragments))
 
-    def _paint(self, floors: Floors, dabs: Array) -> Array:
+    def _paint(self, floors: Floors, dabs: Array, grid: Grid) -> Array:
         """Returns the rules that the floors' numbers stand for."""
         numbers: dict[tuple[float, ...], int] = {PLAIN_RULE: 0}
         used = [numbers.setdefault(tuple(rule), len(numbers)) for rule in dabs[:, RULE].tolist()]
-        dabs[:, RADIUS] /= self.grid.cell
-        apply_dabs(floors, dabs, np.array(used, np.int64), self.grid)
+        dabs[:, RADIUS] /= grid.cell
+        apply_dabs(floors, dabs, np.array(used, np.int64), grid)
         return np.array(list(numbers))
 
     def _merge(self, floors: Floors, corner: Array, rules: Array) -> Tile:

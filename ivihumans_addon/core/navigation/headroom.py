@@ -1,0 +1,49 @@
+"""How much headroom each person needs, and who can share a surface with whom.
+
+Headroom is counted in notches. A set's ceilings are the bits of a number: bit n is set if some
+floor has from n to n + 1 notches over it. People with no ceiling between their needs fare alike.
+"""
+
+from math import ceil, floor
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.layout import GroundSettings
+from ..world.scenario import Scenario
+
+NOTCH = 0.05  # metres
+NOTCHES = 63
+_OVER_THE_CROWN = 0.02  # metres
+_HAIR = 1e-3  # notches
+_DEFAULT = GroundSettings().agent_height
+
+
+class Headroom:
+    """Metres. `usual` is the Agent Height, which anyone taller makes do with if they must."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        ground = scenario.ground
+        self.usual = float(ground.agent_height)
+        heights = np.array([agent.height for agent in scenario.agents], np.float64)
+        # Short people are many, so they are told apart less finely.
+        notch = np.where(heights + _OVER_THE_CROWN > _DEFAULT, NOTCH, 2 * NOTCH)
+        needs = (np.ceil((heights + _OVER_THE_CROWN) / notch - _HAIR) * notch).round(3)
+        # With less than a few steps of headroom, two floors could not be told apart.
+        least = self.usual if self.usual > _DEFAULT else min(3 * ground.max_step, self.usual)
+        self.own: Array = np.maximum(needs, least)
+        self.now: Array = self.own.copy()  # what each goes by
+
+    def less(self, headroom: float) -> float:
+        """The next to try. It is the same once there is none."""
+        return max(round(headroom - NOTCH, 3), min(headroom, self.usual))
+
+
+def alike(ceilings: int, usual: float, headroom: float) -> float:
+    """The one headroom that stands for all that give the same ground under these ceilings."""
+    low, high = sorted((usual / NOTCH, headroom / NOTCH))
+    notches = range(floor(low + _HAIR), min(ceil(high - _HAIR), NOTCHES))
+    between = [notch for notch in notches if ceilings >> notch & 1]
+    if not between or headroom == usual:
+        return usual
+    return round(NOTCH * (between[-1] + 1 if headroom > usual else between[0]), 3)
