@@ -32,6 +32,7 @@ def accompany(surface: Surface, walker: Record, me: Record, leader: Record) -> N
             walker["signal"], walker["want_speed"] = LOST, 0.8 * walker["want_speed"]
         return
     walker["mode"], walker["climb"] = ACCOMPANYING, leader["climb"]
+    walker["claim"] = leader["claim"]
     cosine, sine = np.cos(1.0 * leader["bearing"]), np.sin(1.0 * leader["bearing"])
     ahead, left = walker["slot_ahead"], walker["slot_left"]
     to_x, to_y = dx + ahead * cosine - left * sine, dy + ahead * sine + left * cosine

@@ -55,7 +55,7 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
         same_way = agreement(walker, other) > _SAME_WAY and other["yields_to"] < 0
         on_landing = walker["deferring"] and other["claim"] == inf
         in_a_queue = same_way and walker["mode"] != STANDING and not on_landing
-        if walker["climb"] * other["climb"] < 0 and not walker["deferring"]:
+        if walker["climb"] * other["climb"] < 0 and not (stands or walker["deferring"]):
             continue  # Nobody backs down a stair: they squeeze past.
         if 0 < ahead < _ASKS_WITHIN and abs(aside) < berth and not in_a_queue:
             found, rank = k, other["urge"]

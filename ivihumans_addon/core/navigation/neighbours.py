@@ -26,13 +26,13 @@ SEEN_RECORD = np.dtype(
     [
         *[(name, np.float64) for name in ("x", "y")],
         *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
-        *[(name, np.float32) for name in ("course_x", "course_y", "veer")],
+        *[(name, np.float32) for name in ("course_x", "course_y", "climb", "veer")],
         *[(name, np.int32) for name in ("mode", "party", "yields_to", "under_way")],
         *[(name, np.float32) for name in ("z", "bearing")],
         # Seconds until it is at its next door, that door's offset from it, and the way through.
         *[(name, np.float32) for name in ("door_in", "door_x", "door_y", "door_dx", "door_dy")],
         ("cell", np.int32),
-        *[(name, np.float32) for name in ("climb", "claim", "jammed")],
+        *[(name, np.float32) for name in ("claim", "jammed")],
     ]
 )
 _PIN_RECORD = np.dtype([*[(name, np.float32) for name in "xyz"], ("agent", np.int32)])
@@ -81,8 +81,8 @@ def _show(seen: Record, walker: Record, agent: int) -> None:
     seen["yields_to"], seen["under_way"] = walker["yields_to"], walker["want_speed"] > 0
     walks = walker["mode"] in (WALKING, ACCOMPANYING)
     seen["climb"], seen["jammed"] = walker["climb"] * walks, walker["jammed"] * walks
-    if walker["climb"] and walker["deferring"]:
-        seen["jammed"] = WORST_JAM  # whoever is stuck may squeeze past it
+    if walker["climb"] and (walker["deferring"] or walker["want_speed"] == 0):
+        seen["jammed"] = WORST_JAM  # It waits, and whoever is stuck may squeeze past it.
     seen["claim"], seen["door_in"] = walker["claim"], inf
     if walker["door_in"] < inf and walker["mode"] == WALKING:
         seen["door_in"] = (walker["door_in"] - walker["along"]) / walker["pace"]
@@ -152,6 +152,8 @@ def squeeze(me: Record, other: Record) -> float:
 
     In a jam they first turn sideways. If even that frees nobody, they press through.
     """
+    if me["jammed"] == 0 and me["climb"] == 0:
+        return 1.0
     jammed = min(me["jammed"], other["jammed"])
     share = _BRUSHING if me["climb"] * other["climb"] < 0 else 1.0
     if jammed == 0 or agreement(me, other) >= 0:

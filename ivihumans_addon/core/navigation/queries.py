@@ -11,6 +11,7 @@ from .surface import ACROSS_X, ACROSS_Y, NO_WALL, TILE, Surface
 UNTIMED = -1e30  # in place of a time, where crossings count as open
 FORBIDDEN = 1e6  # the cost of a metre against one-way paint
 _HAIR = 1e-7
+_OWN_FLOOR = 0.75  # of the headroom, within which no other floor lies
 
 
 @lean_kernel
@@ -50,7 +51,7 @@ def height_at(surface: Surface, region: int, x: float, y: float) -> float:
 @inline_kernel
 def is_floor_of(surface: Surface, region: int, x: float, y: float, z: float) -> bool:
     """Whether a point over the region is on it, and not on a floor or a flight above or below."""
-    return abs(height_at(surface, region, x, y) - z) <= 0.75 * surface.headroom
+    return abs(height_at(surface, region, x, y) - z) <= _OWN_FLOOR * surface.headroom
 
 
 @inline_kernel
@@ -170,7 +171,8 @@ def line_cost(
 ) -> float:
     """The cost of going straight to a point; infinite past a wall or on another storey."""
     end, gone, paid = walk_line(surface, region, x, y, to_x - x, to_y - y, UNTIMED)
-    if gone < 1 or not is_floor_of(surface, end, to_x, to_y, to_z):
+    within = min(2 * surface.step, _OWN_FLOOR * surface.headroom)
+    if gone < 1 or abs(height_at(surface, end, to_x, to_y) - to_z) > within:
         return inf
     return np.sqrt((to_x - x) ** 2 + (to_y - y) ** 2) * (1 + paid)
 
