@@ -59,7 +59,12 @@ class GroundProperties(PropertyGroup):
         "Agent Radius", "Half the narrowest gap that people pass", _GROUND.agent_radius, 0.05, 2
     )
     agent_height: _length(
-        "Agent Height", "The lowest ceiling that people walk under", _GROUND.agent_height, 0.3, 10
+        "Agent Height",
+        "The headroom of the ground that is shown. People go by their own height, and make do "
+        "with this if they must. Above 1.8 m, it is the least for everyone",
+        _GROUND.agent_height,
+        0.3,
+        10,
     )
     max_step: _length("Max Step", "The highest step that people climb", _GROUND.max_step, 0, 2)
     max_slope: number(
