@@ -65,7 +65,9 @@ class IVIHUMANS_PT_crowd(SidebarPanel):
         self._draw_area(context, column, stored)
         column.prop(stored, "amount")
         column.prop(stored, stored.amount.lower())
-        column.prop(stored, "duration" if stored.amount == "RATE" else "aligned")
+        column.prop(stored, "throughout" if stored.amount == "RATE" else "aligned")
+        if stored.amount == "RATE" and not stored.throughout:
+            column.prop(stored, "duration")
         column.prop(stored, "seed")
         _populate_button(self.layout, context)
 

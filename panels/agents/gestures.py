@@ -7,6 +7,8 @@ import bpy
 from ...ivihumans_addon.blender.agents.roster import active_agent
 from ...ivihumans_addon.blender.bake.settings import bake_settings
 from ...ivihumans_addon.blender.properties.rows import active_item
+from ...ivihumans_addon.blender.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.units import timeline
 from ...ivihumans_addon.core.body.cues import AIMED, HANDED, Act
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
@@ -24,7 +26,7 @@ class IVIHUMANS_UL_cues(RowList):
             words = item.expression.title()
         row = layout.split(factor=0.22)
         row.alert = not subject and (act == Act.CLIP or (act in AIMED and not item.use_point))
-        row.label(text=f"{item.frame:.0f}")
+        row.label(text=f"{frame_of(item, timeline(context.scene)):.0f}")
         row.label(text=f"{words} {subject.name}" if subject else words, translate=False)
 
 
@@ -42,7 +44,7 @@ class IVIHUMANS_PT_gestures(ActingPanel):
             paragraph(self.layout, context, "Add one at the current frame. It shows once baked.")
             return
         act, column = Act[cue.act], settings_column(self.layout)
-        for name in ("act", "frame", "duration"):
+        for name in ("act", timing_of(cue, timeline(context.scene)), "duration"):
             column.prop(cue, name)
         if act in TARGETED:
             row = column.row(align=True)

@@ -6,6 +6,8 @@ import bpy
 
 from ...ivihumans_addon.blender.markers import active_marker
 from ...ivihumans_addon.blender.performers.settings import active_stream, performer_settings
+from ...ivihumans_addon.blender.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.units import timeline
 from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
@@ -16,7 +18,7 @@ class IVIHUMANS_UL_streams(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.22)
         row.alert = not (item.file and item.parts)
-        row.label(text=str(item.frame))
+        row.label(text=f"{frame_of(item, timeline(context.scene)):.0f}")
         row.label(text=bpy.path.basename(item.file) or "No file", translate=False)
 
 
@@ -36,7 +38,7 @@ class IVIHUMANS_PT_performer(ActingPanel):
         if stream := active_stream(agent):
             layout.prop(stream, "file", text="")
             column = settings_column(layout)
-            for name in ("frame", "loop", "weight", "message"):
+            for name in (timing_of(stream, timeline(context.scene)), "loop", "weight", "message"):
                 column.prop(stream, name)
             layout.grid_flow(row_major=True, columns=2, align=True).prop(
                 stream, "parts", expand=True

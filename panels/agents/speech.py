@@ -5,7 +5,9 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.properties.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
+from ...ivihumans_addon.blender.units import timeline
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel
@@ -15,7 +17,7 @@ class IVIHUMANS_UL_lines(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.split(factor=0.22)
         row.alert = not (item.text or item.sound)
-        row.label(text=f"{item.frame:.0f}")
+        row.label(text=f"{frame_of(item, timeline(context.scene)):.0f}")
         words = item.text or (item.sound.name if item.sound else "No text")
         row.label(text=words, icon="SOUND" if item.sound else "NONE", translate=False)
 
@@ -46,7 +48,7 @@ class IVIHUMANS_PT_speech(ActingPanel):
             return
         layout.prop(line, "text", text="", placeholder="Hello! :)")
         column = settings_column(layout)
-        column.prop(line, "frame")
+        column.prop(line, timing_of(line, timeline(context.scene)))
         row = column.row(align=True)
         row.prop(line, "sound")
         row.operator("ivihumans.open_recording", text="", icon="FILEBROWSER")

@@ -16,6 +16,7 @@ from ..arguments import check_ranges, finite, one_of
 from ..instances.records import instanced_ids
 from ..keyframes.layering import open_fix_layer
 from ..properties.rows import copy_settings
+from ..properties.timing import time_by_seconds
 from ..runs.takes import required_take
 from ..units import timeline
 from ..versions import claim
@@ -144,6 +145,7 @@ def add_cue(
     cue = settings.cues.add()
     for name, value in (values | numbers | {"priority": int(priority)}).items():
         setattr(cue, name, value)
+    time_by_seconds(cue, float(start))
 
 
 def _record(agent: Object | str) -> Any:

@@ -15,6 +15,7 @@ from ...core.take import Take, Timeline
 from ..agents.roster import Member
 from ..human.building import look_of
 from ..objects import in_scene
+from ..properties.timing import start_of
 from .settings import ACTS, bake_settings
 from .targets import TARGETED, Targets
 
@@ -56,7 +57,7 @@ def target_of(scene: bpy.types.Scene, stored: Any, agent_name: str, timeline: Ti
     """The object that a stored cue is aimed at, if any. A cue that cannot be done is refused."""
     act = Act[stored.act]
     obj = stored.target if act in TARGETED and not stored.use_point else None
-    what = describe(agent_name, Cue(act, timeline.time(stored.frame), 0.0), timeline)
+    what = describe(agent_name, Cue(act, start_of(stored, timeline), 0.0), timeline)
     if obj and not in_scene(scene, obj):
         raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
     if act in AIMED and not obj and not stored.use_point:
@@ -82,7 +83,7 @@ class CueReader:
         cues: dict[int, list[ReadCue]] = {column: [] for column in cast}
         held: dict[tuple[int, str], Any] = {}
         for column, stored in sorted(listed, key=lambda pair: pair[1].frame):
-            act, start = Act[stored.act], self.timeline.time(stored.frame)
+            act, start = Act[stored.act], start_of(stored, self.timeline)
             obj = target_of(self.scene, stored, cast[column].agent.name, self.timeline)
             target, heading = self._targets.of(column, act, stored, obj, start)
             prop = None

@@ -18,6 +18,7 @@ from ...core.body.cues import UPPER_BODY, Act
 from ...core.body.skeleton import Part
 from ..properties.declaring import choice, number, switch
 from ..properties.objects import ObjectRow
+from ..properties.timing import Timed, time_by_frame
 from .stamps import BAKED
 
 POINTER = "ivihumans_bake"
@@ -100,10 +101,15 @@ class StoredClip(ClipSource, PropertyGroup):
     role: EnumProperty(name="Use", description="What the clip is for", items=ROLES, options=set())
 
 
-class StoredCue(ClipSource, PropertyGroup):
+class StoredCue(ClipSource, Timed, PropertyGroup):
     act: choice("Act", "What to do", "WAVE", *ACTS)
     frame: FloatProperty(
-        name="Frame", description="When it begins", precision=0, step=100, options=set()
+        name="Frame",
+        description="When it begins",
+        precision=0,
+        step=100,
+        options=set(),
+        update=time_by_frame,
     )
     duration: number(
         "Duration",

@@ -166,6 +166,7 @@ def read_variation(name: str, values: str) -> Variation:
 def apply_settings(typed: Mapping[str, str]) -> None:
     """Give each named setting its value. Crowds are laid out last, on the ground as it then is."""
     from ..crowds.authoring import set_crowd
+    from ..crowds.filling import refill
 
     found = {name: find_setting(name) for name in typed}
     values = [(each, each.read(name, typed[name])) for name, each in found.items()]
@@ -179,6 +180,7 @@ def apply_settings(typed: Mapping[str, str]) -> None:
         bpy.context.view_layer.update()
         for crowd, given in crowds.items():
             set_crowd(crowd, **given)
+        refill(bpy.context)
         undoing.pop_all()
 
 

@@ -18,7 +18,7 @@ from ..ground.paint import add_stroke, check_stroke
 from ..human.building import set_look
 from ..markers import attach_to
 from ..properties import settings_of
-from ..runs.run import scene_seconds
+from ..properties.mixes import SHARED
 from ..senses.authoring import set_profile
 from ..senses.settings import sense_settings
 from ..units import world_matrix
@@ -30,7 +30,7 @@ Object = bpy.types.Object
 
 _AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
 _NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
-_NUMBERS += ("couples", "families", "chatting", "seated")
+_NUMBERS += ("couples", "families", "chatting", "seated", "throughout")
 
 
 def populate(
@@ -88,19 +88,18 @@ def add_entrance(
     """A crowd that enters through an area, or round a point, at `rate` people a minute.
 
     It is open for `duration` seconds after its `delay`: by default the pre-roll and the scene's
-    frames. `options` are those of `populate`.
+    frames, whatever they become. `options` are those of `populate`.
     """
-    scene = bpy.context.scene
-    duration = scene_seconds(scene) + settings_of(scene).pre_roll if duration is None else duration
+    options = {"throughout": duration is None, **options}
     return populate(name, area, rate=rate, duration=duration, **options)
 
 
 def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> None:
     """Change a crowd's settings, and lay it out again if it has an area. No other crowd changes.
 
-    They are `count`, `density`, `rate`, `duration`, `width`, `seed`, `couples`, `families`,
-    `chatting`, `seated`, `activity`, `stroll_for` and `chat_for`. `share` is that of this entry
-    of the mix.
+    They are `count`, `density`, `rate`, `duration`, `throughout`, `width`, `seed`, `couples`,
+    `families`, `chatting`, `seated`, `activity`, `stroll_for` and `chat_for`. `share` is that of
+    this entry of the mix.
     """
     head = _head(crowd)
     stored = crowd_settings(head)
@@ -241,6 +240,7 @@ def _new_entry(head: Object, name: str | None) -> Object:
     entry = new_empty_crowd(scene, name, at, 0.0, speed=own.speed, senses=own.senses, in_mix=True)
     attach_to(entry, head)
     sense_settings(entry).profile = sense_settings(head).profile
+    settings_of(entry).agent.follows = set(SHARED)
     return entry
 
 

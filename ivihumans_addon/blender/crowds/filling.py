@@ -9,62 +9,75 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.behaviour.checks import require_ground
-from ...core.behaviour.crowds.parties import Role, Shares, deal
+from ...core.behaviour.crowds.parties import Shares, deal
 from ...core.behaviour.crowds.scatter import Layout, Room, Seats, scatter, stream
 from ...core.navigation.queries import locate
 from ...core.navigation.surface import Standing, Surface
 from ...core.problems import AuthoringError
 from ...core.world.scenery import transformed
 from ..agents.crowd_points import Points, write_points
-from ..agents.roster import casts, mix_of
+from ..agents.roster import agent_objects, casts, mix_of
 from ..behaviour.seats import seats
 from ..ground.building import build
 from ..ground.places import read_key_locations
-from ..markers import markers
 from ..properties import settings_of
 from ..units import heading_of, in_metres, unit_scale, world_matrix
 from .areas import read_area
 from .camera import clear_zone
+from .layout_basis import awaits_layout, free_crowds, heeded_by, note_layout, open_for
 from .settings import MOST_PEOPLE, crowd_settings
 
 SHARES = ("couples", "families", "chatting", "seated")
 
 
-def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
-    """Nothing changes if it is refused. `count` stands in for the stored one."""
+def fill(
+    context: bpy.types.Context,
+    crowd: bpy.types.Object,
+    count: int | None = None,
+    heeded: set[int] | None = None,
+) -> Layout:
+    """Nothing changes if it is refused. `count` stands in for the stored one.
+
+    It takes the room left by the agents and crowds with the `heeded` ids, or else by all.
+    """
     entries = mix_of(context.scene, crowd)
-    layout, dealt = _laid_out(context, entries, count)
+    if heeded is None:
+        heeded = {_id(obj) for obj in agent_objects(context.scene) if obj not in entries}
+    layout, dealt = _laid_out(context, entries, count, heeded)
     _store(entries, layout, dealt, unit_scale(context.scene))
+    note_layout(context, entries[0], heeded)
     return layout
+
+
+def refill(context: bpy.types.Context, only_seated: bool = False) -> None:
+    """Lay out again the crowds whose settings have changed since, as if those had been made first.
+
+    Any that the author has moved, edited or locked stays as it is.
+    """
+    moved = set[int]()
+    for crowd in free_crowds(context):
+        stored, heeded = crowd_settings(crowd), heeded_by(crowd)
+        if heeded & moved or ((stored.seated or not only_seated) and awaits_layout(context, crowd)):
+            before = stored.laid_out
+            fill(context, crowd, heeded=heeded)
+            if stored.laid_out != before:
+                moved.update(map(_id, mix_of(context.scene, crowd)))
+
+
+def _id(obj: bpy.types.Object) -> int:
+    return settings_of(obj).agent.id
 
 
 @contextmanager
 def seating_crowds(context: bpy.types.Context) -> Iterator[None]:
-    """Crowds that were short of seats take those that are made meanwhile, unless edited by hand."""
-    waiting = [crowd for crowd in markers(context.scene, "CROWD") if _lacks_seats(context, crowd)]
+    """Crowds with people to seat take the seats that are made meanwhile, unless edited by hand."""
     yield
-    for crowd in waiting:
-        with suppress(AuthoringError):  # it stays as it was
-            fill(context, crowd)
-
-
-def _lacks_seats(context: bpy.types.Context, crowd: bpy.types.Object) -> bool:
-    stored, entries = crowd_settings(crowd), mix_of(context.scene, crowd)
-    if entries[0] != crowd or not stored.seated or stored.amount == "RATE":
-        return False
-    try:
-        layout, dealt = _laid_out(context, entries, None)
-    except AuthoringError:
-        return False
-    now = {cast.source: cast.position for cast in casts(context.scene)}
-    pairs = [(now[entry], layout.position[dealt == index]) for index, entry in enumerate(entries)]
-    untouched = all(a.shape == b.shape and np.allclose(a, b, atol=0.01) for a, b in pairs)
-    seated = (layout.people.role == Role.SITS).sum()
-    return untouched and seated < round(len(dealt) * stored.seated)
+    with suppress(AuthoringError):  # The next run says why they do not fit.
+        refill(context, only_seated=True)
 
 
 def _laid_out(
-    context: bpy.types.Context, entries: list[bpy.types.Object], count: int | None
+    context: bpy.types.Context, entries: list[bpy.types.Object], count: int | None, heeded: set[int]
 ) -> tuple[Layout, Array]:
     """With each person's entry of the mix."""
     head, stored, title = entries[0], crowd_settings(entries[0]), settings_of(entries[0]).title
@@ -80,24 +93,24 @@ def _laid_out(
             f"Crowd '{title}': the shares of couples, families, chatting and seated people add up "
             "to more than 1. Lower some."
         )
-    room = _room(context, entries)
+    room = _room(context, entries, heeded)
     random = np.random.default_rng((settings_of(head).agent.id, stored.seed))
     if stored.amount == "RATE":
-        count = _entering(head, room)
-        layout = stream(room, count, stored.duration, shares, random)
+        seconds = open_for(context.scene, head)
+        layout = stream(room, _entering(head, room, seconds), seconds, shares, random)
     else:
         count = _fitting(head, room, shares, count or stored.count)
         layout = scatter(room, count, shares, heading_of(head) if stored.aligned else None, random)
     return layout, _dealt(entries, layout, random)
 
 
-def _room(context: bpy.types.Context, entries: list[bpy.types.Object]) -> Room:
+def _room(context: bpy.types.Context, entries: list[bpy.types.Object], heeded: set[int]) -> Room:
     head, built = entries[0], build(context)
     require_ground(built.scenario, built.surface)
     others = [
         cast.position if cast.points is None else cast.position[cast.points.enters <= 0]
         for cast in casts(context.scene)
-        if cast.source not in entries
+        if cast.source not in entries and _id(cast.source) in heeded
     ]
     return Room(
         surface=built.surface,
@@ -136,9 +149,9 @@ def _no_ground(title: str) -> AuthoringError:
     )
 
 
-def _entering(head: bpy.types.Object, room: Room) -> int:
+def _entering(head: bpy.types.Object, room: Room, seconds: float) -> int:
     stored, title = crowd_settings(head), settings_of(head).title
-    count = max(round(stored.rate * stored.duration / 60), 1)
+    count = max(round(stored.rate * seconds / 60), 1)
     if not room.square_metres:
         raise _no_ground(title)
     if count > MOST_PEOPLE:

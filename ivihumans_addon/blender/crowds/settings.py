@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import FloatProperty, PointerProperty
+from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
 from ...core.behaviour.crowds.troupes import Activity
@@ -54,6 +54,10 @@ def _share(name: str, description: str) -> Any:
     return number(name, description, 0.0, 0, 1, subtype="FACTOR")
 
 
+def _close_on_time(stored: Any, _context: Any) -> None:
+    stored.throughout = False
+
+
 @shown_in_scene_units(width="LENGTH")
 class CrowdSettings(PropertyGroup):
     """Of an entry of a mix only `share` and `children` count; the rest are the head's."""
@@ -86,7 +90,12 @@ class CrowdSettings(PropertyGroup):
     rate: number(
         "People / Minute", "How many enter in a minute", 30.0, 0.01, 100_000, soft_max=600, step=100
     )
-    duration: seconds_property("Open For", "How long people enter for, after the Delay", 60.0, 0.1)
+    duration: seconds_property(
+        "Open For", "How long people enter for, after the Delay", 60.0, 0.1, update=_close_on_time
+    )
+    throughout: switch(
+        "Always Open", "People enter for as long as the pre-roll and the scene's frames last"
+    )
     seed: number("Seed", "Another seed gives another layout", 0, 0, 2**31 - 1)
     aligned: switch("Face One Way", "Start facing along the crowd's X axis, instead of every way")
     couples: _share("Couples", "The share of the people who walk in twos")
@@ -104,6 +113,10 @@ class CrowdSettings(PropertyGroup):
         "Share", "How many are of this kind, against the other entries", 1.0, 0, 1e6, soft_max=10
     )
     children: switch("Children", "This entry plays the families' children, and nobody else")
+    # See `layout_basis`.
+    laid_by: IntProperty(options={"HIDDEN"})
+    laid_out: IntProperty(options={"HIDDEN"})
+    heeded: StringProperty(options={"HIDDEN"})
 
 
 @shown_in_scene_units(clear_radius="LENGTH")

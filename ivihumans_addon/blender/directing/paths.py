@@ -21,6 +21,7 @@ from ..bake.settings import bake_settings
 from ..ground.building import scene_ground
 from ..instances.records import crowds_in, is_baked
 from ..properties import settings_of
+from ..properties.timing import start_of
 from ..runs.live import require_idle
 from ..runs.scenario import read_layout
 from ..runs.takes import required_take, revise_take
@@ -53,7 +54,7 @@ class PathEdit:
 
     def _authored_cues(self) -> list[Cue]:
         return [
-            Cue(Act[stored.act], self.timeline.time(stored.frame), stored.duration)
+            Cue(Act[stored.act], start_of(stored, self.timeline), stored.duration)
             for stored in bake_settings(self.member.source).cues
         ]
 

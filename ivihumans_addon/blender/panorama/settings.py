@@ -51,6 +51,12 @@ def _changed(self: Any, _context: Any) -> None:
         refresh(self.id_data)
 
 
+def _distance_given(mark: Any, _context: Any) -> None:
+    """Otherwise the distance that is found from the floor would replace it at once."""
+    if not _held:
+        mark.use_distance = True
+
+
 def store_unbuilt(settings: Any, **values: Any) -> None:
     """Store values without the rebuilding that a change in the panel sets off."""
     _held.append(True)
@@ -68,9 +74,8 @@ def _number(name: str, description: str, default: float, *limits: float, **more:
         default=default,
         min=limits[0],
         max=limits[1],
-        update=_changed,
         options=set(),
-        **more,
+        **{"update": _changed} | more,
     )
 
 
@@ -98,7 +103,9 @@ class MarkSettings(bpy.types.PropertyGroup):
         "Give the distance, in place of finding it from the floor under the object",
         update=_changed,
     )
-    distance: _number("Distance", "From the camera, on the level", 3.0, 0.1, 100)
+    distance: _number(
+        "Distance", "From the camera, on the level", 3.0, 0.1, 100, update=_distance_given
+    )
     thickness: _number("Thickness", "How far back it goes. People walk round it", 0.3, 0.02, 20)
 
 

@@ -18,6 +18,7 @@ from ...core.problems import AuthoringError
 from ..agents.roster import members
 from ..arguments import assign, check_options
 from ..properties import settings_of
+from ..properties.timing import time_by_seconds
 from ..relative_paths import file_at
 from ..runs.live import live_run
 from ..versions import claim
@@ -57,8 +58,8 @@ def add_stream(
 ) -> None:
     """Have an agent play a BVH file during each run, from `frame` or else the scene's first."""
     name, scene = _require_agent(agent), bpy.context.scene
-    frame = scene.frame_start if frame is None else frame
-    options = {"frame": frame, "loop": loop, "weight": weight, "message": message}
+    first = scene.frame_start if frame is None else frame
+    options = {"frame": first, "loop": loop, "weight": weight, "message": message}
     check_options(StoredStream, "The stream of agent", name, options)
     chosen = frozenset(Part) if parts is None else parts_named(parts)
     capture_in(os.fspath(path), agent)
@@ -69,6 +70,8 @@ def add_stream(
     stored.file = stated if stated.startswith("//") else str(Path(stated).absolute())
     stored.parts = {part.name for part in chosen}
     assign(stored, options)
+    if frame is None:
+        time_by_seconds(stored, 0.0)
     settings.active_stream = len(settings.streams) - 1
 
 

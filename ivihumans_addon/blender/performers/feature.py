@@ -15,6 +15,7 @@ from ...core.world.scenario import Scenario
 from ..agents.roster import agent_objects, members
 from ..features import Feature
 from ..properties import settings_of
+from ..properties.timing import start_of
 from ..units import timeline
 from .authoring import capture_in
 from .settings import performer_settings
@@ -39,7 +40,7 @@ def _stream(scene: bpy.types.Scene, stored: Any, row: int, source: bpy.types.Obj
             "Choose one under Agents > Acting > Performer, or remove the stream."
         )
     parts = frozenset(Part[name] for name in stored.parts)
-    start, capture = timeline(scene).time(stored.frame), capture_in(stored.file, source)
+    start, capture = start_of(stored, timeline(scene)), capture_in(stored.file, source)
     return Stream(row, capture, parts, start, stored.loop, stored.weight, Codec[stored.message])
 
 

@@ -8,6 +8,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringPrope
 from ...core.body.skeleton import Part
 from ..properties.declaring import BLEND_RELATIVE, STILL, choice, number, switch
 from ..properties.rows import active_item
+from ..properties.timing import Timed, time_by_frame
 
 POINTER = "ivihumans_performers"
 
@@ -24,14 +25,16 @@ _PARTS = [
 ]
 
 
-class StoredStream(bpy.types.PropertyGroup):
+class StoredStream(Timed, bpy.types.PropertyGroup):
     file: StringProperty(
         name="File",
         description="Captured motion, as BVH",
         subtype="FILE_PATH",
         options=BLEND_RELATIVE,
     )
-    frame: IntProperty(name="Frame", description="When it starts to play", default=1, **STILL)
+    frame: IntProperty(
+        name="Frame", description="When it starts to play", default=1, update=time_by_frame, **STILL
+    )
     loop: switch("Loop", "Play it again and again, until the run ends")
     weight: number(
         "Weight",

@@ -18,6 +18,7 @@ from bpy.types import Object, PropertyGroup
 from ..ground.changes import note_layout_change, note_scenery_change
 from . import POINTER
 from .declaring import number, seconds_property, shown_in_scene_units, switch
+from .mixes import followed_settings, passed_to_mix
 
 FOOTINGS = [
     ("AUTO", "Automatic", "In the way, except where ground is detected or painted on it", 0),
@@ -118,7 +119,12 @@ class AgentSettings(PropertyGroup):
     id: IntProperty(name="Id", description="Keys the agent's looks, random choices and tracks")
     id_holder: StringProperty(name="Id Holder", description="Tells the original from a duplicate")
     speed: FloatProperty(
-        name="Speed", description="Walking speed, left alone", default=1.34, min=0.05, max=10.0
+        name="Speed",
+        description="Walking speed, left alone",
+        default=1.34,
+        min=0.05,
+        max=10.0,
+        update=passed_to_mix("speed"),
     )
     use_height: switch("Set Height", "Give the height, instead of one that suits the look")
     height: FloatProperty(
@@ -134,8 +140,12 @@ class AgentSettings(PropertyGroup):
     recorded: IntProperty(name="Recorded", description="A digest of a crowd as last simulated")
     in_mix: switch("In Mix", "It is an entry of its parent crowd's mix")
     senses: switch(
-        "Senses", "Perceive and attend. Without senses, it knows at once of whatever moves", True
+        "Senses",
+        "Perceive and attend. Without senses, it knows at once of whatever moves",
+        True,
+        update=passed_to_mix("senses"),
     )
+    follows: followed_settings()
     route: CollectionProperty(type=RouteStop)
     active_stop: IntProperty(name="Stop", description="The selected stop of the route")
 

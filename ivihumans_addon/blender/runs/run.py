@@ -24,6 +24,7 @@ from ...core.world.scenery import Footing
 from ...core.world.stage import Inputs
 from ..agents.roster import settle_ids
 from ..arguments import check_ranges
+from ..crowds.filling import refill
 from ..features import features
 from ..ground.building import scene_ground
 from ..properties import settings_of
@@ -81,6 +82,8 @@ class Run:
         self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
         seconds = scene_seconds(scene) if seconds is None else seconds
         seed = settings_of(scene).seed if seed is None else seed
+        if from_frame is None:
+            refill(context)
         self._repeat = read_repeat(scene, from_frame, seconds)
         with ExitStack() as stack:
             self._cleanup = stack

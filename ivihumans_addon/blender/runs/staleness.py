@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ...core.problems import gathering
+from ..crowds.layout_basis import awaits_layout, free_crowds
 from ..properties import settings_of
 from ..restoring import set_until_exit
 from ..units import timeline
@@ -62,9 +63,11 @@ def changed_since_take(context: Any) -> list[str]:
         frames = round(then["scene_seconds"] * timeline(scene).fps)
         set_until_exit(stack, scene, "frame_end", scene.frame_start + max(frames, 1) - 1)
         now = present_sources(context, then["seconds"])
+        to_lay_out = any(awaits_layout(context, crowd) for crowd in free_crowds(context))
     parts = now["parts"] | then["parts"]
     changed = [name for name in parts if now["parts"].get(name) != then["parts"].get(name)]
     changed += ["the seed"] * (now["seed"] not in (then["seed"], take.seed))
+    changed += ["the settings of a crowd"] * (to_lay_out and not changed)
     return changed + ["the end frame"] * longer
 
 

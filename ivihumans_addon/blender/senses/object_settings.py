@@ -13,6 +13,7 @@ from bpy.props import (
 
 from ..ground.changes import note_scenery_change
 from ..properties.declaring import switch
+from ..properties.mixes import passed_to_mix
 from .settings import POINTER, sense_settings
 
 edits = 0  # rises with each edit of a value, so that a live run need not read them all
@@ -84,6 +85,7 @@ class ObjectSenses(bpy.types.PropertyGroup):
         name="Profile",
         description="The senses and the attention that this agent has. Empty for the first profile",
         search=_profile_names,
+        update=passed_to_mix("profile"),
     )
     member: IntProperty(
         name="Member",

@@ -10,9 +10,9 @@ import bpy
 
 from ...core.problems import AuthoringError
 from ...core.world.senses import PropertySet, Value
-from ..restoring import frame_kept
 from ..versions import claim
 from .colours import material_values, parse_colour, visual_values
+from .keyed_values import has_steps, key_step
 from .object_settings import note_edit
 from .profiles import editable, read_sets
 from .settings import sense_settings
@@ -36,6 +36,9 @@ def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
         settings.opaque = see_through is not None and not see_through
     for name, value in values.items():
         rows = _rows(obj, name)
+        if value is not None and has_steps([settings.holds[index] for index in rows]):
+            _key_value(obj, name, value, -math.inf)
+            continue
         for index in reversed(rows[value is not None :]):
             remove_value(obj, index)
         if value is not None:
@@ -46,37 +49,27 @@ def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
 
 def key_tag(obj: bpy.types.Object, frame: int, /, **properties: Any) -> None:
     """Keyframe a change: the object holds what it did until this frame, and these from it on."""
-    values, scene = _checked(obj, properties), bpy.context.scene
+    values = _checked(obj, properties)
     if not isinstance(frame, int):
         raise AuthoringError(f"A change of '{obj.name}' needs a whole frame, not {frame!r}.")
     tag(obj)
-    with frame_kept(scene):
-        scene.frame_set(frame - 1)
-        for name, value in values.items():
-            _key_value(obj, name, value, frame)
+    for name, value in values.items():
+        _key_value(obj, name, value, frame)
 
 
-def _key_value(obj: bpy.types.Object, name: str, value: Value | None, frame: int) -> None:
+def _key_value(obj: bpy.types.Object, name: str, value: Value | None, frame: float) -> None:
     holds = sense_settings(obj).holds
     rows = _rows(obj, name)
     same = [i for i in rows if not isinstance(value, str) or holds[i].text == value]
-    if value is not None and not same:
+    # Even with no value, so that a change that is keyed before this one ends here.
+    if not same:
         row, same = holds.add(), [len(holds) - 1]
         row.name, row.held = name, False
-        setattr(row, "text" if isinstance(value, str) else "number", value)
+        if value is not None:
+            setattr(row, "text" if isinstance(value, str) else "number", value)
         rows += same
-    for index in rows:
-        row = holds[index]
-        held = value is not None and index == same[-1]
-        _key_step(row, "held", held, frame)
-        if held and not isinstance(value, str):
-            _key_step(row, "number", value, frame)
-
-
-def _key_step(row: Any, name: str, value: Any, frame: int) -> None:
-    row.keyframe_insert(name, frame=frame - 1)
-    setattr(row, name, value)
-    row.keyframe_insert(name, frame=frame)
+    chosen = None if value is None else holds[same[-1]]
+    key_step([holds[i] for i in rows], chosen, None if isinstance(value, str) else value, frame)
 
 
 def untag(obj: bpy.types.Object) -> None:

@@ -25,7 +25,7 @@ from .level import plan_level, raise_level
 from .pencil import View
 from .people import Settlers
 from .pictures import open_image
-from .settings import BoardSettings, board_settings, is_pencil, settle_corners
+from .settings import BoardSettings, board_settings, has_had_source, is_pencil, settle_corners
 from .solids import site_of
 from .sources import first_picture
 
@@ -120,7 +120,7 @@ def choose_source(scene: bpy.types.Scene, source: Any, kind: str) -> None:
         if loaded:
             bpy.data.images.remove(loaded)
         raise
-    if view:
+    if view and (has_had_source(board) or not board.is_property_set("length")):
         _take_size(scene, view)
 
 

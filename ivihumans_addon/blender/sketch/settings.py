@@ -53,14 +53,23 @@ def _show_effect(_board: Any, _context: Any) -> None:
     preview.follow_settings()
 
 
+def has_had_source(board: Any) -> bool:
+    """Whether any picture has been read."""
+    return board.was_read or bool(board.walls)
+
+
 def _start_afresh(board: Any, _context: Any) -> None:
-    """The corners and the ruler belong to the last source."""
+    """The corners and the ruler belong to the last source. Before any, they are for the first."""
     from . import preview
 
-    board.property_unset("corners")
-    board.property_unset("use_ruler")
+    if has_had_source(board):
+        board.property_unset("corners")
+        board.property_unset("use_ruler")
     moves = board.source == "IMAGE" and board.image and board.image.source in ("MOVIE", "SEQUENCE")
-    board.live |= bool(moves) or board.source == "CAMERA"
+    if (moves or board.source == "CAMERA") and (
+        has_had_source(board) or not board.is_property_set("live")
+    ):
+        board.live = True
     preview.follow_settings(new_source=True)
 
 
@@ -226,6 +235,7 @@ class BoardSettings(bpy.types.PropertyGroup):
     people: number(
         "People", "How many to put in the level: at its starts, or else all over it", 12, 0, 10_000
     )
+    was_read: BoolProperty(options={"HIDDEN"})
     live: switch("Live", "While simulating, walls follow the source as it changes")
     steadiness: number(
         "Steadiness",
@@ -276,6 +286,7 @@ def _corners_in(board: Any, picture: Array) -> Array:
 
 def settle_corners(board: Any, picture: Array) -> None:
     """Store the proposed ones, unless there are some already."""
+    board.was_read = True
     if not board.is_property_set("corners"):
         board.corners = _corners_in(board, picture).ravel().tolist()
 

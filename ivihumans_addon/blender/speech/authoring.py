@@ -7,6 +7,7 @@ import bpy
 from ...core.body.speech.line import Line
 from ...core.problems import AuthoringError
 from ..arguments import check_ranges, finite
+from ..properties.timing import time_by_seconds
 from ..render.settings import render_settings
 from ..units import timeline
 from ..versions import claim
@@ -52,8 +53,10 @@ def add_line(
 ) -> Line:
     """Have an agent say a text, `start` seconds into the take. `sound` is a recording of it."""
     scene, line = bpy.context.scene, line_of(agent, text, sound)
-    frame = timeline(scene).frame(float(finite(start, (), f"{require_speaker(agent)}: start")))
+    start = float(finite(start, (), f"{require_speaker(agent)}: start"))
+    frame = timeline(scene).frame(start)
     claim(scene)
     stored = speech_settings(agent).lines.add()
     stored.frame, stored.text, stored.sound = frame, text, load_sound(sound) if sound else None
+    time_by_seconds(stored, start)
     return line

@@ -18,6 +18,7 @@ from ...core.take import Timeline
 from ..agents.finding import require_agent
 from ..human.building import look_of
 from ..properties import settings_of
+from ..properties.timing import start_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
 from .sounds import Recording, read_recording, reference_to
 
@@ -62,7 +63,7 @@ def lines_of(speaker: bpy.types.Object, cues: Iterable[Cue], timeline: Timeline)
         if stored.text or stored.sound:
             with skipping(speaker):
                 line = line_of(speaker, stored.text, stored.sound)
-                start = timeline.time(stored.frame)
+                start = start_of(stored, timeline)
                 lines[Cue(Act.SPEAK, start, line.seconds, name=line.text)] = line
     return lines
 

@@ -14,6 +14,7 @@ from bpy.props import (
 
 from ..properties.declaring import number
 from ..properties.rows import active_item
+from ..properties.timing import Timed, time_by_frame
 
 POINTER = "ivihumans_speech"
 
@@ -38,9 +39,14 @@ def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
 
 
-class StoredLine(bpy.types.PropertyGroup):
+class StoredLine(Timed, bpy.types.PropertyGroup):
     frame: FloatProperty(
-        name="Frame", description="When the line starts", precision=0, step=100, options=set()
+        name="Frame",
+        description="When the line starts",
+        precision=0,
+        step=100,
+        options=set(),
+        update=time_by_frame,
     )
     text: StringProperty(
         name="Text", description="What is said. A smiley such as :) or :( sets the expression"
