@@ -21,8 +21,9 @@ from .armatures import (
     unconstrained_matrix,
 )
 from .cast import Player
-from .duplicating import duplicate, has_drivers
+from .duplicating import duplicate, has_drivers, local_copy
 from .settings import bake_settings
+from .stamps import BAKED
 from .visibility import in_render, in_viewport
 
 Object = bpy.types.Object
@@ -102,8 +103,9 @@ def copied_player(member: Member, character: Any, parts: list[Any], wings: Any) 
         _drop_actions(copy)
     rig = copies[character]
     rig.name, rig.hide_viewport = f"{member.agent.name} Rig", False
-    if rig.data != character.data:
-        rig.data.pose_position = "POSE"
+    if rig.data.pose_position == "REST":
+        rig.data = local_copy(rig.data)
+        rig.data.pose_position, rig.data[BAKED] = "POSE", True
     doubles = {copies[obj] for obj in family}
     for part in parts:
         copy = copies[part]
@@ -136,8 +138,6 @@ def _needs_own_data(obj: Any) -> bool:
     """For a face, or for drivers that are to follow the copy's bones."""
     from .channels import face_shapes
 
-    if obj.type == "ARMATURE":
-        return obj.data.pose_position == "REST" or has_drivers(obj.data)
     return bool(face_shapes(obj)) or has_drivers(getattr(obj.data, "shape_keys", None))
 
 

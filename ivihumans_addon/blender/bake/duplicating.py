@@ -11,11 +11,11 @@ from .stamps import BAKED
 
 def duplicate(objects: Iterable[Any], with_data: Iterable[Any], into: Any) -> dict[Any, Any]:
     """The copy of each object, and of the data of those `with_data`, as before any bake."""
-    copies = {obj: _local_copy(obj) for obj in objects}
+    copies = {obj: local_copy(obj) for obj in objects}
     for copy in copies.values():
         into.objects.link(copy)
     for obj in with_data:
-        data = copies[obj].data = copies[obj.data] = _local_copy(obj.data)
+        data = copies[obj].data = copies[obj.data] = local_copy(obj.data)
         if key := getattr(data, "shape_keys", None):
             copies[obj.data.shape_keys] = key
     for original, copy in copies.items():
@@ -27,7 +27,7 @@ def duplicate(objects: Iterable[Any], with_data: Iterable[Any], into: Any) -> di
     return copies
 
 
-def _local_copy(block: Any) -> Any:
+def local_copy(block: Any) -> Any:
     """A copy of a library override is one too, and would lose most changes on loading."""
     copy = block.copy()
     return copy.make_local(clear_liboverride=True) if copy.override_library else copy

@@ -118,10 +118,13 @@ class _Merge:
         new, old = drivers_of(fresh, prefix), drivers_of(kept, prefix)
         for path in filter(self._is_all_ours, new.keys() | old.keys()):
             data = kept.animation_data or kept.animation_data_create()
-            if path in old:
+            if path in old and fresh != kept:
                 data.drivers.remove(old[path])
             if path in new:
-                driver = data.drivers.from_existing(src_driver=new[path]).driver
+                curve = new[path]
+                driver = (
+                    curve if fresh == kept else data.drivers.from_existing(src_driver=curve)
+                ).driver
                 for target in (each for v in driver.variables for each in v.targets if each.id):
                     target.id = self._resolve(target.id, None)
 

@@ -4,11 +4,11 @@ Whatever a reader puts there counts, with no word here. The rules name only the 
 count, such as names, and those that hold an index, which changes with the order of objects.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import PureWindowsPath
 from types import MethodType
 from typing import Any
 
@@ -22,7 +22,9 @@ from ...core.body.speech.line import Line
 from ...core.net.performers.director import Performers, Stream
 from ...core.net.remote import Remote
 from ...core.problems import skipping
+from ...core.story import units
 from ...core.story.director import Production
+from ...core.story.play import Clause
 from ...core.story.setting import Target
 from ...core.tennis.match import Fixture, Match
 from ...core.world.conduct import Conduct, Disposition, Step
@@ -38,6 +40,7 @@ from .digests import Digester, Rules, unordered
 from .motions import motion_digests
 from .opening import Opening
 
+_SOUND_FOLDER = re.compile(r"(?i)(?<=\{sound: )[^{}]*[/\\]")  # which Save As may rewrite
 _IDLE = (
     *((kind, "name") for kind in (Thing, Agent, KeyLocation, Link, Troupe, Profile, Disposition)),
     (Step, "title"),
@@ -101,7 +104,7 @@ def fingerprint(context: Any, opening: Opening, seconds: float) -> dict[str, str
 
 
 def _file_name(path: str) -> str:
-    return PureWindowsPath(path).name  # which takes either kind of slash
+    return re.split(r"[/\\]", path)[-1]
 
 
 _SIMPLER: Rules = {
@@ -110,6 +113,8 @@ _SIMPLER: Rules = {
     (Action, "clip"): bool,
     (Step, "sound"): _file_name,
     (Line, "sound"): _file_name,
+    (Clause, "sound"): _file_name,
+    (units.Line, "text"): partial(_SOUND_FOLDER.sub, ""),
 }
 
 

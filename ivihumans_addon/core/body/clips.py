@@ -101,7 +101,7 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     floor = _floor(soles[..., 2].min(axis=(0, 1)), np.gradient(shift[:, 2]) * rate / physique.leg)
     down = _contacts((soles - floor * Z) / physique.leg, rate)
     # It is kept on the spot. Its travel is taken out while it steps, and not while it stands.
-    stepping = smooth(widen(1.0 - down.all(axis=0), 0.2 * rate), 0.2 * rate) + 1e-4
+    stepping = smooth(widen(np.where(down.all(axis=0), 0.0, 1.0), 0.2 * rate), 0.2 * rate) + 1e-4
     gone = np.cumsum(stepping) - stepping[0]
     shift[:, :2] -= np.outer(gone / gone[-1], shift[-1, :2] - shift[0, :2])
     shift[:, 2] -= floor
@@ -114,7 +114,7 @@ def _hinge_elbows(angles: Array) -> None:
     """An elbow that bends sideways has the upper arm twisted to suit it, in place."""
     for upper, lower in zip(UPPER_ARMS, LOWER_ARMS, strict=True):
         x, y = angles[lower, :, 0], angles[lower, :, 1]
-        twist = np.arctan2(-y, -x) * ease(np.abs(y), 0.05, 0.3)
+        twist: Array = np.arctan2(-y, -x) * ease(np.abs(y), 0.05, 0.3)
         angles[upper, :, 2] = wrapped(angles[upper, :, 2] + twist)
         bend = multiply(about(Z, -twist), rotations.from_angles(angles[lower]))
         angles[lower] = rotations.to_angles(bend)

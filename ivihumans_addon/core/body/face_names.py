@@ -10,7 +10,7 @@ _SIDES = {"l": "left", "r": "right"}
 
 def _spellings(name: str) -> list[str]:
     """What is left of a name as more and more of its prefix goes: lower case, and sides in full."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
+    words: list[str] = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
     words = [_SIDES.get(word.lower(), word.lower()) for word in words]
     spellings = []
     for start, word in enumerate(words):

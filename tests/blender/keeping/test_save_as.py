@@ -64,6 +64,7 @@ def test_they_follow_save_as_twice_and_a_move_of_the_whole_project(shot, tmp_pat
     save(tmp_path / "project" / "v2" / "shot.blend")
     save(tmp_path / "project" / "v3" / "final" / "shot.blend")
     assert stream().file == "//../../shots/média/wave.bvh"
+    assert not any("out of date" in problem.message for problem in api.check_scene())
     shutil.move(tmp_path / "project", tmp_path / "moved")
     reopen(tmp_path / "moved" / "v3" / "final" / "shot.blend")
     assert source != "panels" or line().sound == "//../../shots/média/hello.wav"

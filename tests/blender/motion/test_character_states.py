@@ -110,6 +110,8 @@ def blended(rig):
 
 
 def resting(rig):
+    variable = drive(rig.data.bones[HEAD], "bbone_easein", "var").driver.variables.new()
+    variable.targets[0].id, variable.targets[0].data_path = rig, "scale[0]"
     rig.data.pose_position = "REST"
 
 
@@ -328,20 +330,20 @@ def test_instances_hold_it_too_and_have_no_spare_part(expected, scene, give):
 
 def test_a_copys_drivers_and_constraints_follow_its_own_bones(scene):
     rig = humanoid()
-    (skin,) = rig.children
-    skin.shape_key_add()
+    bake(agents := add_agents(2, rig))  # so that the copy's part is a newcomer to it
+    (skin := hat(rig)).shape_key_add()
     variable = drive(skin.shape_key_add(name="Bulge"), "value", "var + 0.5").driver.variables.new()
     variable.targets[0].id = rig
     variable.targets[0].data_path = f'pose.bones["{THIGH}"].rotation_quaternion[1]'
     target = empty()
     target.parent = rig
     rig.pose.bones[HEAD].constraints.new("DAMPED_TRACK").target = target
-    bake(agents := add_agents(2, rig))
+    bake(agents)
     scene.frame_set(FRAME)
     thighs = [api.bone(agent, "left_upper_leg").rotation_quaternion.x for agent in agents]
     assert abs(thighs[0] - thighs[1]) > 0.003
     for own, thigh in zip(map(api.baked_rig, agents), thighs, strict=True):
-        mesh = next(obj.data for obj in own.children if obj.data)
+        mesh = next(obj.data for obj in own.children if "Hat" in obj.name)
         assert mesh.shape_keys.key_blocks["Bulge"].value == pytest.approx(thigh + 0.5, abs=1e-4)
         assert own.pose.bones[HEAD].constraints[0].target.parent == own
 

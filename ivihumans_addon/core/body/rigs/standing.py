@@ -27,7 +27,6 @@ def stands(rig: Rig, bones: BoneMap, cosine: float = 0.7) -> bool:
     hips, shoulders = ((at[left] + at[right]) / 2 for left, right in (UPPER_LEGS, UPPER_ARMS))
     up, left = unit(shoulders - hips), unit(at[UPPER_LEGS[0]] - at[UPPER_LEGS[1]])
     cosines = [unit(at[_HEAD] - hips) @ up, unit(at[UPPER_ARMS[0]] - at[UPPER_ARMS[1]]) @ left]
-    cosines.append(1 - abs(left @ up))
     for hip, knee, ankle in zip(UPPER_LEGS, LOWER_LEGS, FEET, strict=True):
         cosines += [unit(at[hip] - at[knee]) @ up, unit(at[knee] - at[ankle]) @ up]
     for foot, toes in zip(FEET, TOES, strict=True):
@@ -35,7 +34,7 @@ def stands(rig: Rig, bones: BoneMap, cosine: float = 0.7) -> bool:
         tip = at.get(toes, at[foot] if len(rig.skin) else rig.tails[bones[JOINTS[foot]]])
         if unit(tip - at[foot]) @ np.cross(left, up) < -0.3:
             return False
-    return min(cosines) > cosine
+    return bool(np.min(cosines) > cosine and abs(left @ up) < 1 - cosine)
 
 
 def standing_rig(rig: Rig, bones: BoneMap, matrices: Array) -> Rig:
@@ -121,7 +120,7 @@ class _Study:
             up = unit(self.own(joint, line * 0 + Z if level else line, upright))
             along = unit(self.own(joint, self.toward(joint, child)))
             along = along if along.any() else nearest_axis(up)
-            square = _on_axis(along) and along @ up > 0.75
+            square = _on_axis(along) and bool(along @ up > 0.75)
             left, right = UPPER_LEGS if joint < _CHEST else UPPER_ARMS
             across = self.own(joint, at[left] - at[right])
             self.stood[joint] = _frame(along if square else up, across, square)

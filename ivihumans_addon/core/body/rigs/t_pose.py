@@ -59,9 +59,8 @@ def _inserted(points: Array, rest: Array) -> int:
     """How many frames hold a T-pose or the rest pose, before a jump to the motion."""
     moved = length(points - points[0]).max(axis=1) > _STILL
     count = int(moved.argmax())
-    if not count or not (
-        _in_t_pose(points[:1])[0] or np.allclose(*map(_shape, (points[0], rest)), atol=_STILL)
-    ):
+    at_rest = np.abs(_shape(points[0]) - _shape(rest)).max() < _STILL
+    if not count or not (at_rest or _in_t_pose(points[:1])[0]):
         return 0
     steps = length(np.diff(points[count - 1 : count + 4], axis=0)).max(axis=1)
     return count * bool(len(steps) > 1 and steps[0] > max(_JUMP, 2 * steps[1:].min()))
