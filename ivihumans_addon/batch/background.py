@@ -18,7 +18,6 @@ from ..blender.batch.settings import (
     chosen_variations,
     unfinished_path,
 )
-from ..blender.compiling import compile_kernels
 from ..blender.render.movie import require_saved_images
 from ..blender.saving import open_blend, physics_cache, save_copy
 from ..core.files import make_writable, replacing
@@ -79,7 +78,7 @@ def _clear(folder: Path) -> None:
     shutil.rmtree(physics_cache(_copy_in(folder)), ignore_errors=True)
 
 
-def _heed_stop(*_: object) -> None:
+def _heed_stop() -> None:
     leave_if_orphaned()
     if Path(_STOP).exists():
         raise KeyboardInterrupt
@@ -99,8 +98,6 @@ def main() -> None:
         open_blend(_copy_in(folder))
         if bpy.app.autoexec_fail:
             note(f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
-        with suppress(AuthoringError):  # Each job then compiles what it needs.
-            compile_kernels(_heed_stop)
 
         def progress(share: float) -> None:
             progress_of(f"{round(share * len(orders))} of {len(orders)} takes", share, share)

@@ -4,11 +4,12 @@ The two share a temporary folder, in which the job finds its order and appends i
 """
 
 import json
+import os
 import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,23 @@ from ..core.problems import AuthoringError
 from ..core.processes import Process, leave_if_orphaned, start_worker, stop_worker
 
 _ORDER, _REPORTS, _LOG = "order.json", "reports.jsonl", "log.txt"
+
+_home: list[
+    Path
+] = []  # in the second Blender, its folder. Writing a .usdz changes the current one.
+
+
+def second_blender() -> str:
+    """The program for `start_worker`. Preferences that are due to be saved on exit are saved now.
+
+    A Blender whose preferences lack an extension that was just installed deletes its wheels.
+    """
+    own = bpy.context.preferences
+    saves = own.use_preferences_save and not bpy.app.use_userpref_skip_save_on_exit
+    if saves and own.is_dirty and not bpy.app.background:
+        with suppress(RuntimeError):  # They are read-only.
+            bpy.ops.wm.save_userpref()
+    return bpy.app.binary_path
 
 
 class BackgroundJob:
@@ -38,7 +56,7 @@ class BackgroundJob:
             (self.folder / _ORDER).write_text(json.dumps(order), encoding="utf-8")
             (self.folder / _REPORTS).touch()
             self._process = start_worker(
-                module, log=self.folder / _LOG, folder=self.folder, blender=bpy.app.binary_path
+                module, log=self.folder / _LOG, folder=self.folder, blender=second_blender()
             )
         except OSError as error:
             self.stop()
@@ -99,13 +117,17 @@ class BackgroundJob:
 
 @contextmanager
 def carrying_out() -> Iterator[dict[str, Any]]:
-    """In the second Blender: the order, and a report of how the block ends."""
+    """In the second Blender: the order. It reports how the block ends, and ends the process."""
+    _home.append(Path.cwd())
     try:
         yield json.loads(Path(_ORDER).read_bytes())
     except (AuthoringError, OSError) as error:
         _report(error=str(error))
+    except Exception as error:
+        _report(error=f"The second Blender failed: {type(error).__name__}: {error}")
     else:
         _report(done=True)
+    os._exit(0)  # As a Python module, Blender can hang on its way out.
 
 
 def note(text: str) -> None:
@@ -127,5 +149,5 @@ def progress_of(stage: str, first: float = 0.0, last: float = 1.0) -> Callable[[
 
 
 def _report(**values: object) -> None:
-    with Path(_REPORTS).open("a", encoding="utf-8") as reports:
+    with (_home[0] / _REPORTS).open("a", encoding="utf-8") as reports:
         reports.write(json.dumps(values) + "\n")

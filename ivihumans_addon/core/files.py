@@ -37,7 +37,8 @@ def kept_name(path: Path) -> Path:
 
 def last_line(log: Path) -> str:
     """What a process that has failed said last."""
-    return log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    said = log.read_text("utf-8", "replace").replace("Blender quit", "")
+    return said.strip().rpartition("\n")[2]
 
 
 @contextmanager

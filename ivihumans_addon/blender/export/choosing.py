@@ -1,11 +1,15 @@
 """Which people and objects an export holds."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import bpy
+import numpy as np
 
+from ...core.world.bodies import Posture
 from ..bake.settings import bake_settings
+from ..instances.members import baked_take
 from ..instances.records import crowds_in, instanced_ids
 from ..instances.settings import edits_of
 from ..keyframes.layering import baked_action
@@ -21,9 +25,14 @@ def baked_rigs(scene: bpy.types.Scene) -> dict[int, Any]:
 
 
 def shown_instances(scene: bpy.types.Scene) -> set[int]:
-    """The ids of those who show as instances."""
+    """The ids of those who show as instances at some time."""
     hidden = {id_ for id_, edit in edits_of(scene).items() if edit.hidden}
-    return set(instanced_ids(scene).tolist()) - baked_rigs(scene).keys() - hidden
+    if not (ids := set(instanced_ids(scene).tolist()) - baked_rigs(scene).keys() - hidden):
+        return ids
+    take = baked_take(scene)
+    tracks = take.tracks
+    comes = (tracks.posture[int(tracks.rows(np.array(0.0))) :] != Posture.ABSENT).any(axis=0)
+    return ids.intersection(compress(take.ids, comes))
 
 
 def chosen_objects(scene: bpy.types.Scene, view_layer: Any, with_set: bool) -> list[Any]:

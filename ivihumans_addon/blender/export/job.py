@@ -9,7 +9,6 @@ from ...core.files import make_writable, replacing
 from ...core.problems import AuthoringError
 from ..background import BackgroundJob
 from ..bake.choosing import MOST_RIGS
-from ..instances.members import baked_take
 from ..instances.records import has_bake
 from ..render.movie import require_saved_images, trusts_scripts
 from ..saving import save_copy
@@ -73,12 +72,9 @@ def _output(text: str) -> Path:
 
 
 def _require_exportable(scene: bpy.types.Scene) -> None:
-    instances = shown_instances(scene)
-    people = len(baked_rigs(scene)) + len(instances)
+    people = len(baked_rigs(scene)) + len(shown_instances(scene))
     if not (has_bake(scene) and people):
         raise AuthoringError("There is nobody to export. Bake first.")
-    if instances:
-        baked_take(scene)
     if people > MOST_RIGS:
         raise AuthoringError(
             f"An export holds at most {MOST_RIGS} people, and the bake has {people:,}. "

@@ -71,6 +71,7 @@ def _promote_instances(context: Any) -> None:
     scene = context.scene
     if not (ids := shown_instances(scene)):
         return
+    scene.frame_set(scene.frame_start)
     edits = instance_settings(scene).edits
     for name in map(str, ids):
         edit = edits.get(name) or edits.add()

@@ -11,11 +11,10 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import bpy
-
 from ...core.files import last_line, replacing
 from ...core.problems import AuthoringError
 from ...core.processes import Process, start_worker, stop_worker
+from ..background import second_blender
 from . import worker
 
 _LOG = "log.txt"
@@ -97,7 +96,7 @@ class Renderer:
             with replacing(self._folder / worker.JOB) as partial:
                 partial.write_text(json.dumps(asdict(job)), encoding="utf-8")
             (self._folder / worker.REPORTS).write_bytes(b"")
-            log, blender = self._folder / _LOG, bpy.app.binary_path
+            log, blender = self._folder / _LOG, second_blender()
             log.write_bytes(b"")
             self._process = start_worker(
                 worker.__name__, log=log, folder=self._folder, blender=blender

@@ -133,7 +133,7 @@ def test_people_come_back_as_they_rendered(scene, tmp_path, ending):
 
 @pytest.mark.parametrize(
     ("name", "ending"),
-    [("makehuman_mixamo.fbx", ".gltf"), ("Knight.glb", ".fbx"), ("Knight.glb", ".usda")],
+    [("makehuman_mixamo.fbx", ".gltf"), ("Knight.glb", ".fbx"), ("Knight.glb", ".usdz")],
 )
 def test_other_peoples_characters_come_back(scene, test_data, tmp_path, name, ending):
     character = import_character(test_data / "characters" / name)
@@ -143,6 +143,27 @@ def test_other_peoples_characters_come_back(scene, test_data, tmp_path, name, en
     load(api.export(tmp_path / f"walk{ending}"))
     assert worst_gap(expected, rendered()) < CLOSE
     assert name != "Knight.glb" or any(image.size[0] for image in bpy.data.images)
+
+
+def test_a_usd_file_has_its_textures_beside_it(scene, tmp_path):
+    character, paint = humanoid(), bpy.data.materials.new("Paint")
+    if bpy.app.version < (5, 0):
+        paint.use_nodes = True
+    texture = paint.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("Skin", 3, 2)
+    texture.image.pixels[0] = 1
+    texture.image.pack()
+    shader = paint.node_tree.nodes["Principled BSDF"]
+    paint.node_tree.links.new(texture.outputs[0], shader.inputs["Base Color"])
+    bpy.data.meshes["Skin"].materials.append(paint)
+    scene.frame_end = 2
+    api.bake(take_for(add_agents(1, character), [walk(0.5, 1.3)]))
+    (theirs := tmp_path / "out" / "textures" / "Skin.png").parent.mkdir(parents=True)
+    theirs.write_text("someone else's")
+    api.export(tmp_path / "out" / "walk.usda")
+    assert theirs.read_text() == "someone else's"
+    load((tmp_path / "out").rename(tmp_path / "moved") / "walk.usda")
+    assert [image.size[:] for image in bpy.data.images] == [(3, 2)]
 
 
 def test_the_set_goes_too_in_metres(scene, tmp_path):
