@@ -60,6 +60,7 @@ def listening():
     return found
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no /dev/fd")
 def test_it_listens_only_when_asked_and_on_loopback_and_saves_no_token(ana, tmp_path):
     api.simulate(0.1)
     assert listening() == []
