@@ -36,12 +36,13 @@ class Grip(NamedTuple):
     carries: bool  # An Armature constraint follows the bones, but not their object.
 
 
-def _keyed_paths(obj: Any) -> set[str]:
-    """Those that the author has keyed, in its active action or under the bake's."""
+def _varies(obj: Any, path: str) -> bool:
+    """By the author's keys, in its active action or under the bake's."""
     data = obj.animation_data
     users = [data, *(strip for track in data.nla_tracks for strip in track.strips)] if data else []
     own = (user for user in users if user.action and BAKED not in user.action)
-    return {curve.data_path for user in own for curve in curves_played_by(user)}
+    curves = (curve for user in own for curve in curves_played_by(user) if curve.data_path == path)
+    return len({key.co.y for curve in curves for key in curve.keyframe_points}) > 1
 
 
 def holding(obj: Any) -> Grip | None:
@@ -52,13 +53,14 @@ def holding(obj: Any) -> Grip | None:
         if constraint.type in _HOLDING and constraint.enabled
         for each in getattr(constraint, "targets", [constraint])
         # A lamp that merely follows someone is no prop, and nor is a camera.
-        if each.target and (each.subtarget or constraint.type != "COPY_LOCATION")
+        if each.target
+        and (each.subtarget or obj.type in SURFACES or constraint.type != "COPY_LOCATION")
     ]
     if not grips or obj.type == "CAMERA":
         return None
     constraint, grip = max(grips, key=lambda pair: pair[0].influence)
     path = constraint.path_from_id("influence")
-    if len(grips) == 1 and path in _keyed_paths(obj):  # It is picked up or put down on the way.
+    if len(grips) == 1 and _varies(obj, path):  # It is picked up or put down on the way.
         return None
     held = Grip(grip.target, grip.subtarget, constraint.type != "ARMATURE")
     return held if value_before(obj, path) > 0.5 else None

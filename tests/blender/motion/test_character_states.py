@@ -298,6 +298,23 @@ def test_everyone_holds_the_prop_that_a_constraint_gives_the_character(scene, ki
     assert sum(obj.type == "CAMERA" for obj in scene.objects) == 1
 
 
+def test_a_prop_may_hang_on_a_socket_and_one_that_is_picked_up_later_is_not_copied(scene):
+    rig, socket = humanoid(), empty(location=(0, 0, 0))
+    socket.parent, socket.parent_type, socket.parent_bone = rig, "BONE", HAND
+    for name, influences in (("Sword", (1, 1)), ("Cup", (1, 0))):
+        grip = sets.box(name, (0, 0, 0), (0.1, 0.1, 0.1)).constraints.new("COPY_LOCATION")
+        grip.target = socket
+        for frame, grip.influence in zip((1, 10), influences, strict=True):
+            grip.keyframe_insert("influence", frame=frame)
+    scene.frame_set(1)
+    bake(add_agents(2, rig))
+    names = [obj.name.split()[-1] for obj in scene.objects]
+    assert (names.count("Sword"), names.count("Cup")) == (2, 1)
+    scene.frame_set(FRAME)
+    hand = api.baked_rig("Agent 1").matrix_world @ api.bone("Agent 1", "right_hand").tail
+    assert (scene.objects["Agent 1 Sword"].matrix_world.translation - hand).length < 0.002
+
+
 def _as_a_collection(rig):
     prop = sword(rig, "COPY_TRANSFORMS")
     prop.constraints.clear()
