@@ -19,7 +19,7 @@ _COLLIDER, _VIDEO, _CAMERA = "ivihumans_collider", "ivihumans_video", "ivihumans
 
 def cast_older_bake(scene: bpy.types.Scene) -> list[Any]:
     """Returns the objects that had none. Those left over are the artist's duplicates."""
-    older = [o for o in scene.objects if BAKED in o and ROLE not in o and not o.library]
+    older: list[Any] = [o for o in scene.objects if BAKED in o and ROLE not in o and not o.library]
     if not older:
         return []
     record_older_materials()

@@ -195,7 +195,7 @@ def _contents(block: Any) -> Iterator[tuple[str, Any]]:
                 yield f"material_slots[{number}]", plain(slot.material)
         if block.field and block.field.type != "NONE":
             yield "field", block.field.type
-        if block.type == "MESH" and BAKED in block.data:
+        if isinstance(block.data, bpy.types.Mesh) and BAKED in block.data:
             for name, weights in weights_of(block).items():
                 yield item_path("vertex_groups", name), digest(weights)
     elif isinstance(block, bpy.types.Mesh):
