@@ -276,6 +276,7 @@ class Bake:
                 for obj in (player.rig, *player.parts):
                     unshelve(self.scene, obj)
             curves = {standing.get(owner, owner): own for owner, own in curves.items()}
+            curves.pop(None, None)  # the shape keys of a face that the author has replaced
         bpy.data.collections.remove(self._wings)
         self._wings = None
         return curves

@@ -75,7 +75,7 @@ def successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
 def _successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
     base, new = as_made(old), as_made(fresh)
     if not base:  # It is from before states were recorded: whatever differs may be the artist's.
-        record(old, new)
+        record(old, new | {"stock": state_of(old).get("stock")})
         old[UNWATCHED] = list(fresh.get(UNWATCHED, ()))
         return fresh
     if (
@@ -100,7 +100,8 @@ def _successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
         merged.pop(mark, None)
     for mark in {STOCK, AS_MADE} & set(fresh.keys()):
         merged[mark] = fresh[mark]
-    old[_PASSED_ON] = _digest(old)
+    if "stock" not in changes(old):
+        old[_PASSED_ON] = _digest(old)
     return merged
 
 

@@ -138,12 +138,20 @@ def reshape(kept: Any, fresh: Any, known: dict[Any, Any], is_unsure: bool) -> No
     is_whole = topology_of(old) == base["topology"]
     points = _recorded(old, _POINTS, np.float32).reshape(-1, 3) if is_whole else points_of(old)
     match, materials = Match(old, points, fresh.data), _Materials(kept, fresh.data, is_whole)
-    if base == _made(fresh) and old.get(IDS) == fresh.data.get(IDS):
+    wanted = _made(fresh)
+    if _lost_shapes(old):
+        wanted = {path: each for path, each in wanted.items() if not path.startswith("points[")}
+    if base == wanted and old.get(IDS) == fresh.data.get(IDS):
         materials.recolour(known)
         return
     faces = materials.plan(match, known)
     _rebuild(kept, fresh, base, match, points_of(old) - points, is_unsure or not is_whole)
     materials.assign(faces)
+
+
+def _lost_shapes(mesh: Any) -> bool:
+    """Whether the artist has removed all its shape keys, as to apply a modifier."""
+    return "shape_keys" in as_made(mesh) and not mesh.shape_keys
 
 
 def _rebuild(
@@ -180,6 +188,7 @@ def _rebuild(
     layers = layers_of(new) | layers | {"position": Layer("FLOAT_VECTOR", "POINT", points)}
     weights = weights_of(fresh) | weights
     ours = {name: shape + sculpted for name, shape in shapes_of(new).items()}
+    ours = {} if _lost_shapes(old) else ours
     shapes = (
         dict.fromkeys(list(before)[:1], points) | ours | {n: points + shapes[n] for n in shapes}
     )

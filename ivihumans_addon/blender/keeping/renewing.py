@@ -35,6 +35,7 @@ def renewed(
     standing: dict[Any, Any] = {each: each for new in fresh for each in (new, *data_of(new))}
     for new, old in pairs.items():
         standing[new] = old
+        standing |= dict.fromkeys(data_of(new)[1:], getattr(old.data, "shape_keys", None))
         standing |= dict(_data_pairs(new, old))
     replaced = {each for old in pairs.values() for b in (old, *data_of(old)) for each in held_by(b)}
     successors: dict[Any, Any] = {}

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.utils import escape_identifier
 
-from ..bake.stamps import BAKED, ROLE, UNWATCHED, baked_channels
+from ..bake.stamps import BAKED, ROLE, STOCK, UNWATCHED, baked_channels
+from ..keyframes.actions import plays_bake
 from .layers import array_of, digest, layers_of, topology_of, weights_of
 
 State = dict[str, Any]
@@ -178,7 +179,7 @@ def owned_struct(struct: Any, name: str) -> Any:
 def _read_animation(block: Any, prefix: str, state: State) -> None:
     if not (data := getattr(block, "animation_data", None)):
         return
-    if data.action and BAKED not in data.action:
+    if data.action and not plays_bake(data):
         state[prefix + "action"] = data.action.name
     if data.nla_tracks:
         state[prefix + "nla_tracks"] = len(data.nla_tracks)
@@ -215,6 +216,18 @@ def _contents(block: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(block, bpy.types.NodeTree):
         ends = ((k.from_node, k.from_socket, k.to_node, k.to_socket) for k in block.links)
         yield "links", sorted([a.name, b.identifier, c.name, d.identifier] for a, b, c, d in ends)
+        if stock := block.get(STOCK):
+            yield "stock", zlib.crc32(str(sorted(map(_outline, stock.all_objects))).encode())
+
+
+def _outline(obj: Any) -> str:
+    """Of one of a crowd's many bodies: enough to notice an edit, which is then set aside."""
+    if obj.type != "MESH" or not obj.data.polygons:
+        return obj.type
+    mesh = obj.data
+    layers = sorted(each.name for each in mesh.attributes if each.name[0] != ".")
+    worn = [each.material and BAKED in each.material for each in obj.material_slots]
+    return str((len(obj.modifiers), layers, worn, digest(array_of(mesh.vertices, "co", 3))))
 
 
 def state_of(struct: Any) -> State:

@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from ..bake.stamps import BAKED
+
 SLOTTED = bpy.app.version >= (4, 4)
 
 
@@ -26,6 +28,13 @@ def curves_in(action: Any) -> list[Any]:
 def curves_played_by(user: Any) -> list[Any]:
     """Those of the action and slot that animation data or a strip has."""
     return curves_by_slot(user.action).get(user.action_slot if SLOTTED else None, [])
+
+
+def plays_bake(user: Any) -> bool:
+    """Blender puts the author's keys on a related datablock in another slot of the same action."""
+    if not (user.action and BAKED in user.action):
+        return False
+    return not SLOTTED or user.action_slot in (None, *user.action.slots[:1])
 
 
 def value_at(owner: Any, path: str) -> Any:

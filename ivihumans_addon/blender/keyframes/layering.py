@@ -12,7 +12,7 @@ import bpy
 
 from ..bake.stamps import BAKED, WRITTEN, baked_channels
 from ..keeping.aside import WAITING, keep
-from .actions import SLOTTED, set_value_at, value_at
+from .actions import SLOTTED, plays_bake, set_value_at, value_at
 from .curves import Curve, assign_action, channels_of, new_action
 from .edits import CARRIED, KEYS, has_edits, rewrite, take_over
 from .overriding import copy_switches, switch_off, switch_on, take_note
@@ -33,7 +33,7 @@ def _users(owner: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _own(owner: Any) -> tuple[Any, Any]:
-    ours = [pair for pair in _users(owner) if pair[0].action and BAKED in pair[0].action]
+    ours = [pair for pair in _users(owner) if plays_bake(pair[0])]
     # Not a copy that the author has stashed.
     return min(ours, key=lambda pair: bool(pair[1] and pair[1].mute), default=(None, None))
 
@@ -125,6 +125,10 @@ def cover(owner: Any, curves: Sequence[Curve], insist: bool = False) -> None:
 
     With `insist`, whatever would override them is switched off until the bake is taken off.
     """
+    if BAKED in owner:  # The author may have deleted a shape key or a modifier.
+        curves = [
+            each for each in curves if each.path.startswith("pose.") or _has(owner, each.path)
+        ]
     if not curves:
         uncover(owner)
         return
@@ -149,6 +153,14 @@ def cover(owner: Any, curves: Sequence[Curve], insist: bool = False) -> None:
     for strip in (user for user in _holders(owner, action) if user != data):
         _fit(strip, before)
     owner.update_tag()
+
+
+def _has(owner: Any, path: str) -> bool:
+    try:
+        owner.path_resolve(path)
+    except ValueError:
+        return False
+    return True
 
 
 def _fit(strip: Any, before: Sequence[float]) -> None:

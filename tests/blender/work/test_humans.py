@@ -274,6 +274,36 @@ def test_a_copy_of_the_scene_has_a_bake_of_its_own(scene):
     assert curve_of(first[0], "location").evaluate(13) == pytest.approx(0.6, abs=0.02)
 
 
+@pytest.mark.parametrize("change", ["keys", "one shape", "all shapes", "mesh"])
+def test_a_face_stays_as_it_was_changed(scene, change):
+    ana = add_agent(detail=None)
+    api.add_cue(ana, "EXPRESSION", 0, 9, expression="LAUGH")
+    bake()
+    face = scene.objects["Ana Face"]
+    if change == "keys":  # Since Blender 4.4, these may go in the action of its shape keys.
+        for frame in (1, 9):
+            face.color[0] = frame / 10
+            face.keyframe_insert("color", frame=frame)
+    elif change == "one shape":
+        face.shape_key_remove(face.data.shape_keys.key_blocks["jawOpen"])
+    elif change == "all shapes":
+        face.shape_key_clear()
+    else:
+        face.data = bpy.data.meshes.new("Mask")
+
+    def seen():
+        scene.frame_set(5)
+        key = face.data.shape_keys
+        return face.color[0], face.data.name, key and len(key.key_blocks)
+
+    before = seen()
+    api.clear_bake()
+    api.set_look(ana, hair_colour=(1, 0, 0))
+    bake(speed=0.5)
+    face.color[0] = 1
+    assert seen() == before and renders(face)
+
+
 def test_a_deleted_object_is_made_afresh(scene):
     ana = add_agent()
     bake()

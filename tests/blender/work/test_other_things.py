@@ -89,6 +89,15 @@ def test_a_crowd_keeps_its_settings_attributes_and_nodes(scene, tmp_path, event)
     assert len(stocks) == 1 + (event == "duplicated")
 
 
+def test_a_crowds_edited_body_is_set_aside(scene):
+    crowd_of(1)
+    bake(method="INSTANCES")
+    body = bpy.data.objects[".IViHumans Body 0000"]
+    body.data.uv_layers.new(name="Mine")
+    assert "the node group 'IViHumans Crowd'" in bake(method="INSTANCES")
+    assert "Mine" in body.data.uv_layers
+
+
 def test_people_baked_out_of_a_crowd_take_its_settings_along(scene):
     _, second = crowd_of(2, "First"), crowd_of(1, "Second")
     bake(method="INSTANCES")

@@ -80,8 +80,6 @@ def story(window):
     yield from window.call(operators.clear_bake)
     assert (len(bpy.data.objects), baked()) == (objects + 3, 0)  # the human with a fix layer
     assert "'Agent 0 Rig'" in scene.ivihumans_bake.notes[0].name and not rig.visible_get()
-    yield from window.show_panels("bake")
-    yield from window.screenshot("set_aside")
     with window.context():
         bpy.ops.ed.undo()
     yield from window.settle()
