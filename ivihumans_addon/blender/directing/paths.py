@@ -11,19 +11,17 @@ from ...core.behaviour.directing.retiming import Warp, retimed, warp_of
 from ...core.body.cues import Act, Cue
 from ...core.problems import AuthoringError
 from ...core.take import Take
-from ...core.world.scenery import Footing
 from ..agents.finding import Who, member_of
 from ..agents.roster import Member
 from ..arguments import check_ranges, finite
 from ..bake.baking import Bake
 from ..bake.cast import record_of
 from ..bake.settings import bake_settings
-from ..ground.building import scene_ground
+from ..ground.building import fixed_surface
 from ..instances.records import crowds_in, is_baked
 from ..properties import settings_of
 from ..properties.timing import start_of
 from ..runs.live import require_idle
-from ..runs.scenario import read_layout
 from ..runs.takes import required_take, revise_take
 from ..units import require_unit_scale, take_timeline
 from .finding import column_of
@@ -59,18 +57,7 @@ class PathEdit:
         ]
 
     def take_hold(self, context: Any, time: float) -> PathDrag:
-        """On the ground as it is when all that moves is out of the way."""
-        kept = scene_ground(context.scene)
-        reading = kept.reading(context)
-        scenery = reading.scenery
-        placed = {
-            index: None
-            if piece.animated and piece.footing != Footing.WALKABLE
-            else kept.matrix(index)
-            for index, piece in enumerate(scenery.pieces)
-        }
-        moved = {i: at for i, at in placed.items() if at is not scenery.pieces[i].matrix}
-        surface = kept.ground.surface(read_layout(context.scene, reading), moved)
+        surface = fixed_surface(context)
         return PathDrag(self.take, self.column, time, surface, self._authored_cues())
 
     def keep_bend(self, context: Any, drag: PathDrag, bend: Bend) -> list[str]:

@@ -15,6 +15,7 @@ from commands import COMMAND, has_ended, process, run, wait_for
 from ivihumans import api
 from ivihumans.ivihumans_addon.batch import cluster as dask_side
 from ivihumans.ivihumans_addon.batch.background import Batch
+from ivihumans.ivihumans_addon.blender.runs.staleness import changed_since_take, noted_sources
 from ivihumans.ivihumans_addon.cli import main
 from movies import watch
 from PIL import Image
@@ -104,6 +105,7 @@ def test_a_cluster_with_no_shared_disk_loses_a_worker_and_gives_the_plain_takes(
     for number, expected in enumerate(plain, 1):
         bpy.ops.wm.open_mainfile(filepath=str(home / "yard.blend"))
         loaded = api.load_take(output / "takes" / f"take-00{number}.npz")
+        assert noted_sources(bpy.context.scene) and not changed_since_take(bpy.context)
         # The scene now has the take's settings and seed, so it gives the take again.
         for take in (loaded, api.simulate()):
             assert np.array_equal(take.positions, expected.positions)
