@@ -15,6 +15,7 @@ if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
 
 import experiments as x
+from buildings import building
 from ivihumans.ivihumans_addon.core.arrays import Array
 from ivihumans.ivihumans_addon.core.take import Take
 from ivihumans.ivihumans_addon.core.world.scenario import Scenario
@@ -47,6 +48,7 @@ def run() -> Iterator[Figure]:
     yield from _streams()
     yield from _rimea()
     yield from _jams()
+    yield from _stairs()
 
 
 @cache
@@ -171,6 +173,17 @@ def _jams() -> Iterator[Figure]:
             f"Baked bodies that touch another, hands included: {name}", 100 * anywhere, "%"
         )
         yield Figure(f"Baked torsos that overlap: {name}", 100 * torsos, "%")
+
+
+def _stairs() -> Iterator[Figure]:
+    people, lost, longest = 0, 0, 0.0
+    for seed in range(100, 205):
+        scenario, _ = building(seed, most=40)
+        left = times(x.play(scenario, 400, seed), "left")
+        people, lost = people + len(scenario.agents), lost + len(scenario.agents) - len(left)
+        longest = max(longest, *left.values())
+    yield Figure(f"Of {people} in 105 buildings, never arrive", lost, "", "0", lost == 0)
+    yield Figure("The last to arrive in any of them", longest, "s")
 
 
 if __name__ == "__main__":

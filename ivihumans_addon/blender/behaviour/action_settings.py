@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 from bpy.props import (
+    BoolProperty,
     CollectionProperty,
     FloatVectorProperty,
     IntProperty,
@@ -125,8 +126,21 @@ class SlotSettings(bpy.types.PropertyGroup):
     )
 
 
+_USUAL_MOTIONS = {"USE": "REACH", "EAT": "EAT"}
+
+
+def _suit_motion(action: Any, _context: Any) -> None:
+    """Until the author chooses one, the motion goes with the kind."""
+    if action.usual_motion:
+        action.motion, action.usual_motion = _USUAL_MOTIONS.get(action.kind, "NONE"), True
+
+
+def _motion_chosen(action: Any, _context: Any) -> None:
+    action.usual_motion = False
+
+
 class ActionSettings(bpy.types.PropertyGroup):
-    kind: choice("Kind", "What sort of action it is", "USE", *KINDS)
+    kind: choice("Kind", "What sort of action it is", "USE", *KINDS, update=_suit_motion)
     duration: number(
         "Duration",
         "How long it takes. For a door, how long it stays open; 0 is for good",
@@ -144,7 +158,10 @@ class ActionSettings(bpy.types.PropertyGroup):
         "People move this seat back if it is too near its table. Untick it for one that is fixed",
         True,
     )
-    motion: choice("Motion", "What the body does meanwhile", "NONE", *MOTIONS)
+    motion: choice(
+        "Motion", "What the body does meanwhile", "NONE", *MOTIONS, update=_motion_chosen
+    )
+    usual_motion: BoolProperty(options={"HIDDEN"})
     clip: PointerProperty(name="Clip", description="The action to play", type=bpy.types.Action)
     script: StringProperty(
         name="Script",

@@ -27,10 +27,7 @@ def store_state(obj: Any, name: str, value: float) -> None:
     row.name, row.value = name, value
 
 
-_MOTIONS = {"USE": "REACH", "EAT": "EAT"}
-
-
 def new_action(obj: Object, name: str, kind: str) -> Any:
     stored = behaviour_settings(obj).actions.add()
-    stored.name, stored.kind, stored.motion = name, kind, _MOTIONS.get(kind, "NONE")
+    stored.name, stored.usual_motion, stored.kind = name, True, kind
     return stored

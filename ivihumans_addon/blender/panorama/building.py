@@ -26,6 +26,8 @@ from .settings import (
 
 _LENS = 20.0  # mm
 _ON_FLOOR = 0.3  # metres above or below it
+_SAME_PLACE = 0.001  # metres
+_OFF_FLOOR = "ivihumans_spots"  # on an object: where its points were put, and their true spots
 _STANDING = ("AGENT", "KEY_LOCATION", "CANDIDATE")
 
 
@@ -131,19 +133,28 @@ def place_mark(obj: Any) -> None:
     note_scenery_change()
 
 
+def _moved(owner: Any, index: int, points: Array, before: Projection, now: Projection) -> Array:
+    """Points whose spots now show no floor go to its edge, and come back if they show it again."""
+    key, spots = f"{_OFF_FLOOR}_{index}", before.spots(points)
+    noted = np.reshape(list(owner.pop(key, ())), (-1, 4))
+    if len(noted) == len(points) and np.allclose(noted[:, :2], points[:, :2], atol=_SAME_PLACE):
+        spots = noted[:, 2:]
+    points = now.on_floor(spots)
+    if np.isinf(now.floor_distance(spots[:, 1])).any():
+        owner[key] = np.column_stack([points[:, :2], spots]).ravel().tolist()
+    return points
+
+
 def _keep_spots(scene: bpy.types.Scene, root: Any, before: Projection, now: Projection) -> None:
     """Move paint, places and agents on the floor to where the same pixels of it now lie."""
     scale, floor = unit_scale(scene), _part(root, "FLOOR")
     to_world = in_metres(world_matrix(root), 1.0) @ np.diag([1 / scale] * 3 + [1])
 
-    def moved(points: Array) -> Array:
-        return now.on_floor(before.spots(points))
-
     for holder in (each for each in markers(scene, "PAINT") if each.parent == floor):
         inside = np.linalg.inv(to_world) @ in_metres(world_matrix(holder), 1.0)
-        for stroke in settings_of(holder).strokes:
+        for index, stroke in enumerate(settings_of(holder).strokes):
             old = transformed(np.array([point.co for point in stroke.points]), inside)
-            new = moved(old)
+            new = _moved(holder, index, old, before, now)
             reaches = [np.hypot(*points[:, :2].T).mean() + 0.01 for points in (new, old)]
             stroke.radius *= reaches[0] / reaches[1]
             local = transformed(new, np.linalg.inv(inside))
@@ -152,6 +163,8 @@ def _keep_spots(scene: bpy.types.Scene, root: Any, before: Projection, now: Proj
     for obj in sorted(standing, key=lambda obj: obj.parent in standing):
         point = transformed(np.array(standing[obj].translation), np.linalg.inv(to_world))
         distance = np.hypot(*point[:2])
-        if distance < before.reach and abs(point[2] - before.floor_height(distance)) < _ON_FLOOR:
-            standing[obj].translation = transformed(moved(point), to_world).tolist()
+        inside = distance < before.reach + _SAME_PLACE
+        if inside and abs(point[2] - before.floor_height(distance)) < _ON_FLOOR:
+            (point,) = _moved(obj, 0, point[None], before, now)
+            standing[obj].translation = transformed(point, to_world).tolist()
             obj.matrix_world = standing[obj]

@@ -1,5 +1,7 @@
 """The order in which settings are made never changes the result."""
 
+from itertools import permutations
+
 import bpy
 import cv2
 import levels
@@ -182,3 +184,31 @@ def test_a_boards_corners_may_be_set_before_its_picture(scene, tmp_path):
     api.set_board(corners=corners, people=0)
     api.import_board(path)
     assert scene.ivihumans_sketch.corners[:] == pytest.approx(np.ravel(corners))
+
+
+@pytest.mark.parametrize("motion", [None, "REACH"])
+def test_an_actions_kind_may_be_set_at_any_time(motion):
+    bare_set()
+    calls = [{"kind": "EAT"}, {"duration": 3}, *([{"motion": motion}] if motion else [])]
+    for number, order in enumerate(permutations(calls)):
+        for options in order:
+            api.set_action(named("Phone"), f"Action {number}", **options)
+    actions = named("Phone").ivihumans_behaviour.actions
+    assert {action.motion for action in actions} == {motion or "EAT"}
+
+
+def test_a_panoramas_people_and_paint_keep_their_pixels_through_any_order(scene):
+    yard = api.add_panorama("Yard", bpy.data.images.new("Yard", 64, 32))
+    pixels = [(20, 17.5), (20, 17), (40, 22)]
+    ana = api.add_agent("Ana", api.panorama_floor(yard, pixels[0]))
+    api.paint(api.panorama_floor(yard, pixels[1:]), 0.5)
+    (stroke,) = (stroke for obj in scene.objects for stroke in obj.ivihumans.strokes)
+    first = {"camera_height": 1.6, "radius": 25, "horizon": 0.5}
+    found = []
+    for order in permutations({"camera_height": 5, "radius": 90, "horizon": 0.49}.items()):
+        for name, value in order:
+            api.set_panorama(yard, **{name: value})
+        assert ana.location[:] == pytest.approx(api.panorama_floor(yard, pixels[0]), abs=0.01)
+        found.append([*(point.co[:] for point in stroke.points), (stroke.radius,) * 3])
+        api.set_panorama(yard, **first)
+    assert np.ptp(found, axis=0).max() < 0.01

@@ -135,6 +135,8 @@ def find_ceilings(fragments: Fragments, grid: Grid) -> int:
     for row in range(grid.side):
         for column in range(grid.side):
             first = fragments.first[row, column]
+            if first < 0 or fragments.records[first]["next"] < 0:
+                continue
             top = _highest(fragments, first, inf)
             while top >= 0:
                 z, lid, fragment = fragments.records[top]["stand"], -1, first
