@@ -12,7 +12,7 @@ import bpy
 
 from ..bake.stamps import BAKED, WRITTEN, baked_channels
 from ..keeping.aside import WAITING, keep
-from .actions import SLOTTED, plays_bake, set_value_at, value_at
+from .actions import SLOTTED, curves_played_by, plays_bake, set_value_at, value_at
 from .curves import Curve, assign_action, channels_of, new_action
 from .edits import CARRIED, KEYS, has_edits, rewrite, take_over
 from .overriding import copy_switches, switch_off, switch_on, take_note
@@ -51,10 +51,13 @@ def written_curves(owner: Any) -> list[Any]:
     return [c for c in channels_of(action).fcurves if (c.data_path, c.array_index) in written]
 
 
+def _covered(action: Any) -> dict[str, Any]:
+    return json.loads(action.get(_COVERED, "{}")) if action else {}
+
+
 def value_before(owner: Any, path: str) -> Any:
     """A property's value as the author left it, before any bake covered it."""
-    action = baked_action(owner)
-    covered = json.loads(action.get(_COVERED, "{}")) if action else {}
+    covered = _covered(baked_action(owner))
     return covered[path] if path in covered else value_at(owner, path)
 
 
@@ -185,9 +188,18 @@ def _shelve_edits(owner: Any, action: Any) -> None:
 
 def uncover(owner: Any) -> None:
     """Leave the datablock as the author had it."""
+    covered = _covered(baked_action(owner))
     if action := bare(owner):
         noted = take_note(action)
         _remove(owner, action)
+        if baked_action(owner):  # Only this can tell a value from what a fix layer adds to it.
+            fixed = {
+                c.data_path
+                for user, _ in _users(owner)
+                if user.action
+                for c in curves_played_by(user)
+            }
+            action[_COVERED] = json.dumps({path: covered[path] for path in fixed & covered.keys()})
         switch_on(owner, noted)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import sets
 from artists_work import add, curve_of, renders
+from furnishings import doorway, room
 from instancing import add_crowd
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.keyframes.layering import open_fix_layer
@@ -138,6 +139,28 @@ def test_a_carried_prop_keeps_its_edited_curve_and_its_fix_layer(scene, tmp_path
     assert not bake() and "Cup Set Aside" not in bpy.data.actions
     bpy.context.scene.frame_set(12)
     assert tuple(bpy.data.objects["Cup"].delta_location) == pytest.approx(place) and place[2] == 3
+
+
+@CLEARED_OR_NOT
+def test_a_fix_of_a_door_counts_once(scene, is_cleared):
+    room()
+    door, ana = doorway(), add_agent()
+    ana.location.x = -1.5
+    api.add_key_location("Beyond", (2, 0, 0))
+    api.add_step(ana, "GO_TO", "Beyond")
+    api.bake(api.simulate(3))
+    open_fix_layer(door)
+    scene.frame_set(1)
+    door.delta_location.z += 0.5
+    door.keyframe_insert("delta_location", index=2)
+    scene.frame_set(60)
+    before = np.array(door.matrix_world)
+    assert before[2, 3] == pytest.approx(door.location.z + 0.5) and abs(before[0, 1]) > 0.2
+    if is_cleared:
+        api.clear_bake()
+    for _ in range(2):
+        api.bake()
+        assert np.array(door.matrix_world) == pytest.approx(before, abs=1e-3)
 
 
 def test_an_appended_prop_that_nobody_carries_any_more_is_put_back(scene, tmp_path):
