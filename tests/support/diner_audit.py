@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import shapely
 from ivihumans.ivihumans_addon.core.behaviour.affordances.journal import entries_of
+from ivihumans.ivihumans_addon.core.behaviour.affordances.placings import handled_objects, placed_at
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 
 ACTS = {"sat", "picked up", "put down on", "used", "ate", "queued at"}
@@ -18,7 +19,7 @@ LONGEST_VISIT = 300
 def footprints():
     solid = [o for o in bpy.context.scene.objects if o.type == "MESH" and o.name.startswith(SOLID)]
     points = ([(obj.matrix_world @ v.co).xy for v in obj.data.vertices] for obj in solid)
-    return [shapely.multipoints(each).convex_hull for each in points]
+    return {o.name: shapely.multipoints(p).convex_hull for o, p in zip(solid, points, strict=True)}
 
 
 def slot_faults(take):
@@ -59,10 +60,18 @@ def stuck(take):
 
 
 def through_furniture(take, furniture):
-    afoot = take.tracks.posture[::2] == Posture.ON_FOOT
-    points = shapely.points((take.tracks.root[::2][afoot] + take.tracks.origin)[:, :2])
-    inside = shapely.contains(shapely.union_all(furniture).buffer(0.1), points)
-    return [f"a body within 0.1 m of furniture, at {points[inside][0]}"] if inside.any() else []
+    """A chair counts where it has been pulled to."""
+    rows, columns = np.nonzero(take.tracks.posture[::2] == Posture.ON_FOOT)
+    places = (take.tracks.root[2 * rows, columns] + take.tracks.origin)[:, :2]
+    moved, faults = {name: thing for thing, name in handled_objects(take.records).items()}, []
+    for name, outline in furniture.items():
+        own = places
+        if name in moved:
+            shifts = placed_at(take.records, moved[name], take.tracks.times[::2]).shift
+            own = places - shifts[rows, :2]
+        inside = shapely.contains_xy(outline.buffer(0.1), *own.T)
+        faults += [f"a body within 0.1 m of {name}, at {at}" for at in places[inside][:1]]
+    return faults
 
 
 def unperceived(take):

@@ -132,6 +132,14 @@ def test_a_chair_of_loose_parts_is_pulled_out_whole(scene, set_table):
     assert shifts == pytest.approx(np.tile((0, 0.35, 0), (len(parts), 1)), abs=0.04)
 
 
+def test_a_chair_is_not_pushed_in_on_someone_who_stands_by_it(scene, set_table):
+    chair = tucked()
+    diner(chair), api.add_agent("Ben", (-0.55, 0.65, 0))
+    take = api.simulate(15)
+    shift = placed_at(take.records, take.subjects.index(chair.name), take.frame_times).shift
+    assert happened(take, "rose from") and shift[-1, 1] > 0.5
+
+
 def test_a_chair_stops_at_the_wall_behind_it(scene, set_table):
     chair = tucked()
     sets.box("Wall", (-0.3, 1.0, 0), (0.3, 1.1, 2.5))

@@ -1,7 +1,5 @@
 """Taking a seat, and getting up from it."""
 
-from math import inf
-
 import numpy as np
 
 from ...arrays import Array
@@ -18,6 +16,8 @@ from .actor import Actor, Doing, Seat
 
 _SLIDING = 0.45  # m/s into a seat
 _STEPPING = 0.55  # m/s round a chair that is pulled out
+_PASSING = 0.45  # metres within which someone is waited for
+_ELBOW_ROOM = 0.75  # and within which a chair is not pushed in on them
 # Seconds.
 _HANDLING, _DRAGGING = 2.2, 0.9  # of the hand's way to a chair and back, and of the chair's own
 _SCOOTING = 0.8
@@ -110,6 +110,7 @@ def sit_down(actor: Actor, key: Key, fit: Fit) -> Doing:
         yield STEP
     alone = not any(k[0] == thing and k != key for k in _keys_sat_on(actor))
     if alone and _is_further(fit.pulled(fit.out), chairs.shift(thing)):
+        yield from _let_pass(actor, fit.hips + fit.pulled(fit.out), _PASSING)
         yield from _move_chair(actor, thing, fit, fit.pulled(fit.out))
     actor.move = _get_in(actor, key, fit)
     return (yield from finish_move(actor))
@@ -131,6 +132,22 @@ def _get_in(actor: Actor, key: Key, fit: Fit) -> Doing:
     yield from _slide(actor, feet, fit.heading, stepping, _corner(way_in, feet, fit.heading))
     while chairs.is_moving(thing):
         yield STEP
+    return True
+
+
+def _anyone_near(actor: Actor, point: Array, distance: float) -> bool:
+    """Anyone else who is on foot."""
+    bodies = actor.situation.bodies
+    near = (level_distance(bodies.position, point) < distance) & (bodies.posture == Posture.ON_FOOT)
+    near[actor.index] = False
+    return bool((np.abs(bodies.position[near, 2] - actor.position[2]) < 1.0).any())
+
+
+def _let_pass(actor: Actor, point: Array, distance: float) -> Doing:
+    for _ in range(15):
+        if not _anyone_near(actor, point, distance):
+            break
+        yield 0.2
     return True
 
 
@@ -189,7 +206,7 @@ def rise(actor: Actor) -> Doing:
     yield from finish_move(actor)
     if not (seat := actor.seat):
         return True
-    situation, commons, agent, thing = actor.situation, actor.commons, actor.index, seat.key[0]
+    commons, agent, thing = actor.commons, actor.index, seat.key[0]
     while commons.chairs.is_moving(thing):
         yield STEP
     fit, way_out = _pulled_chair(actor, seat), seat.way_in
@@ -197,15 +214,12 @@ def rise(actor: Actor) -> Doing:
         # A neighbour's chair has been pulled over it.
         beside = commons.stances.beside_chair(agent, fit, way_out)
         way_out = way_out if beside is None else beside
-    for _ in range(15):  # for someone who is passing
-        gaps = np.linalg.norm(situation.bodies.position - way_out, axis=1)
-        gaps[agent] = inf
-        if not ((gaps < 0.45) & (situation.bodies.posture == Posture.ON_FOOT)).any():
-            break
-        yield 0.2
+    yield from _let_pass(actor, way_out, _PASSING)
+    if fit:
+        yield from _let_pass(actor, fit.hips + fit.pulled(fit.out + fit.rear), _PASSING)
     actor.move = _get_out(actor, seat, fit, way_out)
     yield from finish_move(actor)
-    if fit and _is_at_leisure(actor):
+    if fit and _is_at_leisure(actor) and not _anyone_near(actor, fit.hips, _ELBOW_ROOM):
         commons.slots.claim(seat.key, agent)
         try:
             yield from _move_chair(actor, thing, fit, np.zeros(3))
