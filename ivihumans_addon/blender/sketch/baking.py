@@ -13,7 +13,7 @@ from ...core.sketch.history import RECORD, History
 from ...core.take import Take
 from ..bake.stamps import BAKED
 from ..keeping.datablocks import discard_unused, successor
-from ..keeping.states import record
+from ..keeping.states import differences, record, state_of
 from ..units import take_timeline
 from .settings import board_settings
 from .solids import is_built, joined, mesh_of, placed, prism, site_of
@@ -23,7 +23,8 @@ _EVER = 2e6  # frames, past Blender's range
 
 
 def is_baked(board: Any) -> bool:
-    return bool(board.walls and _MODIFIER in board.walls.modifiers)
+    modifier = board.walls and board.walls.modifiers.get(_MODIFIER)
+    return bool(modifier and modifier.node_group)
 
 
 def bake_walls(scene: bpy.types.Scene, take: Take) -> list[str]:
@@ -102,6 +103,11 @@ def clear_walls(scene: bpy.types.Scene) -> None:
     if not is_baked(board):
         return
     modifier = board.walls.modifiers[_MODIFIER]
-    tree = modifier.node_group
-    board.walls.modifiers.remove(modifier)
+    stack = board.walls.modifiers
+    tree, modifier.node_group = modifier.node_group, None
+    plain = stack.new(_MODIFIER, "NODES")
+    is_plain = modifier == stack[0] and not differences(state_of(modifier), state_of(plain))
+    stack.remove(plain)
+    if is_plain:  # Otherwise it waits, empty, with the author's settings and in its place.
+        stack.remove(modifier)
     discard_unused([tree] if tree and BAKED in tree else [])

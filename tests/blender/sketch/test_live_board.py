@@ -96,6 +96,13 @@ def test_paper_bridges_a_wall_in_the_run_the_take_and_the_bake(scene, tmp_path, 
     assert np.array_equal(api.simulate(9).positions, take.positions)
     api.clear_bake()
     assert walled(api, walls, WALL) == [True] and "Changing Walls" not in bpy.data.meshes
+    assert not walls.modifiers
+    api.bake(take)
+    walls.modifiers[0].show_in_editmode = False
+    api.clear_bake()
+    assert walled(api, walls, WALL) == [True]
+    api.bake(take)
+    assert [(bool(m.node_group), m.show_in_editmode) for m in walls.modifiers] == [(True, False)]
     script = (
         "import bpy, os, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1])\n"
         "for frame in (1, 60):\n"
