@@ -107,7 +107,7 @@ class BackgroundJob:
             if "error" in each:
                 raise AuthoringError(each["error"])
             if "note" in each:
-                self.notes.append(each["note"])
+                self.notes = list(dict.fromkeys([*self.notes, each["note"]]))
             elif "stage" in each:
                 self.stage, self.fraction = each["stage"], each["fraction"]
             else:

@@ -158,6 +158,8 @@ class Rebuilder:
         for new, (rig, parts) in zip(armatures, bodies, strict=True):
             holding, scale = {part.bone for part in parts}, self._size(rig) * self.metres
             used = [bone for bone in rig.data.bones if bone.use_deform or bone.name in holding]
+            if any(bone.bbone_segments > 1 for bone in used):
+                note(f"The bendy bones of '{rig.data.name}' are exported as straight ones.")
             kept = {each.name for bone in used for each in (bone, *bone.parent_recursive)}
             for bone in (each for each in rig.data.bones if each.name in kept):
                 made = new.data.edit_bones.new(bone.name)
