@@ -1,6 +1,6 @@
 """Buttons whose work goes on in a second Blender, with its progress shown and a way to cancel."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import bpy
 from bpy.props import StringProperty
@@ -9,14 +9,29 @@ from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Action
 
-if TYPE_CHECKING:
-    from ..ivihumans_addon.blender.background import BackgroundJob
 
-_jobs: "dict[str, BackgroundJob]" = {}  # by kind
+class Job(Protocol):
+    """What a button follows. `BackgroundJob` says what each of these means."""
+
+    @property
+    def stage(self) -> str: ...
+    @property
+    def fraction(self) -> float: ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def outcome(self) -> str: ...
+    def poll(self) -> bool: ...
+    def wait(self) -> None: ...
+    def cancel(self) -> bool: ...
+    def stop(self) -> None: ...
+
+
+_jobs: dict[str, Job] = {}  # by kind
 _notes: dict[str, list[str]] = {}  # of the last job of each kind
 
 
-def job_in_progress(kind: str) -> "BackgroundJob | None":
+def job_in_progress(kind: str) -> Job | None:
     return _jobs.get(kind)
 
 
@@ -36,7 +51,7 @@ class BackgroundAction(Action):
     stores = False
     kind = ""
 
-    def start(self, context: bpy.types.Context) -> "BackgroundJob":
+    def start(self, context: bpy.types.Context) -> Job:
         raise NotImplementedError
 
     @classmethod

@@ -16,7 +16,7 @@ from ..ivihumans_addon.blender.runs.takes import readable_take
 from ..ivihumans_addon.blender.runs.verdict import stale_notice
 from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
 from ..ivihumans_addon.core.take import Take
-from ..operators.render import movie_in_progress
+from ..operators.background import job_in_progress
 from ..operators.sliced import work_in_progress
 from .base import SidebarPanel, big_row, notices, paragraph
 from .check import draw_check
@@ -116,8 +116,8 @@ def _draw_recording(layout: Any, scene: bpy.types.Scene, step: str) -> None:
 
 
 def _progress() -> tuple[str, float] | None:
-    movie = movie_in_progress()
-    rendering = (str(movie.progress), movie.progress.fraction) if movie else None
+    movie = job_in_progress("render")
+    rendering = (movie.stage, movie.fraction) if movie else None
     return compile_progress() or work_in_progress() or rendering
 
 

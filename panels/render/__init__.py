@@ -8,8 +8,9 @@ from ...ivihumans_addon.blender.instances.records import has_bake
 from ...ivihumans_addon.blender.properties import settings_of
 from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
-from ...operators.render import movie_in_progress
+from ...operators.background import job_in_progress
 from ..base import SidebarPanel, paragraph, settings_column
+from ..jobs import draw_job
 
 
 class IVIHUMANS_PT_render(SidebarPanel):
@@ -20,15 +21,12 @@ class IVIHUMANS_PT_render(SidebarPanel):
         from ...ivihumans_addon.blender.render.movie import unfinished
 
         layout, settings = self.layout, render_settings(context.scene)
-        movie = movie_in_progress()
         column = settings_column(layout)
-        column.enabled = movie is None
+        column.enabled = not job_in_progress("render")
         column.prop(settings, "quality")
         column.prop(settings, "filepath", placeholder=movie_path(context.scene, "").name)
         column.prop(settings, "subtitles")
-        if movie:
-            layout.progress(text=str(movie.progress), factor=movie.progress.fraction)
-            layout.label(text="Cancel", icon="EVENT_ESC")
+        if draw_job(layout, context, "render"):
             return
         if settings_of(context.scene).take and not has_bake(context.scene):
             paragraph(layout, context, "Bake first, or the movie will have no people.", "INFO")

@@ -37,7 +37,7 @@ def drop_outdated_frames(folder: Path, pattern: str) -> str | None:
 
 def _stamps() -> tuple[set[Stamp], set[Stamp]]:
     """Of the files that are named one by one, and of those in folders. Sound is mixed anew."""
-    sounds = bpy.path.extensions_audio
+    sounds = bpy.path.extensions_audio  # pyright: ignore[reportAttributeAccessIssue]
     paths = {path for path, _ in used_paths() if path.suffix.lower() not in sounds}
     folders = {path for path in paths if path.is_dir()}
     folders.add(physics_cache(Path(bpy.data.filepath)))

@@ -137,7 +137,7 @@ def _try_opengl() -> None:
     bpy.ops.render.render(scene=trial.name)
 
 
-def _set_engine(scene: bpy.types.Scene, job: Job) -> None:
+def _set_engine(scene: Any, job: Job) -> None:
     if job.quality == "FINISHED":
         engines.use_cycles(scene)
     elif job.quality == "DRAFT":

@@ -1,7 +1,11 @@
 """Load a demo beside the author's work, then cancel one movie and finish another."""
 
 import bpy
-from ivihumans.operators.render import movie_in_progress
+from ivihumans.operators.background import job_in_progress
+
+
+def movie_in_progress():
+    return job_in_progress("render")
 
 
 def story(window):
@@ -27,7 +31,7 @@ def story(window):
     scene.frame_end = 2000
     scene.render.engine, scene.render.resolution_percentage = "CYCLES", 10
     assert (yield from window.call(bpy.ops.ivihumans.render_movie)) == {"RUNNING_MODAL"}
-    yield from window.until(lambda: movie_in_progress().progress.done >= 2)
+    yield from window.until(lambda: movie_in_progress().fraction >= 2 / 2000)
     assert not bpy.ops.ivihumans.render_movie.poll()
     yield from window.move((600, 500))
     yield from window.key("RIGHT_ARROW")
@@ -48,7 +52,7 @@ def story(window):
     scene.frame_end, scene.cycles.samples = 12, 8
     scene.ivihumans_render.filepath = str(resumed := folder / "resumed.mp4")
     yield from window.call(bpy.ops.ivihumans.render_movie)
-    yield from window.until(lambda: movie_in_progress().progress.done >= 1)
+    yield from window.until(lambda: movie_in_progress().fraction > 0)
     bpy.ops.wm.read_homefile(use_empty=True)
     yield from window.settle()
     assert movie_in_progress() is None and not resumed.exists()
