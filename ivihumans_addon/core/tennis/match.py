@@ -116,11 +116,6 @@ class Match:
         until, recorded = past.until[[*fixture.players, fixture.referee]], None
         if until.max() > -np.inf:
             recorded = Recorded.of(past.take.records)
-        if recorded and until.min() < until.max() - 2:
-            raise AuthoringError(
-                "The tennis players and the referee share one ball, so they can only repeat a "
-                "take together. Lock all three or none, or simulate from the start."
-            )
         if recorded and (
             recorded.players != self._ids
             or not np.allclose(recorded.court.world(np.eye(3)), fixture.court.world(np.eye(3)))
@@ -128,6 +123,11 @@ class Match:
             raise AuthoringError(
                 "The tennis court has moved or the players have changed since the take, so the "
                 "match cannot be repeated. Simulate from the start, with nobody locked."
+            )
+        if recorded and until.min() < until.max() - 2:
+            raise AuthoringError(
+                "The tennis players and the referee share one ball, so they can only repeat a "
+                "take together. Lock all three or none, or simulate from the start."
             )
         return recorded, float(until.max())
 
