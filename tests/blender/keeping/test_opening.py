@@ -15,8 +15,8 @@ from snapshots import differences, snapshot
 
 def test_opening_appending_and_enabling(authored, tmp_path):
     switch_on_all_that_is_live(authored)
-    path, before = str(tmp_path / "live.blend"), snapshot()
-    bpy.ops.wm.save_as_mainfile(filepath=path)
+    bpy.ops.wm.save_as_mainfile(filepath=(path := str(tmp_path / "live.blend")))
+    before = snapshot()
     with audited() as events:
         # Even for an author who trusts scripts, we have put none in the file.
         bpy.ops.wm.open_mainfile(filepath=path, use_scripts=True)
