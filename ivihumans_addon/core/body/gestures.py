@@ -113,7 +113,7 @@ class Acting:
             raised = np.maximum(foot.ankle[rows, 2] - physique.skeleton.joints[FEET[0], 2], 0)
             foot.ankle[rows, 2] -= 0.7 * settled * raised * (foot.swing[rows] > 0)
             if lift > 0:
-                foot.ankle[rows] += np.outer(settled, (0, min(lift, 0.16), 1.3 * lift))
+                foot.ankle[rows] += np.outer(settled, (0, min(lift, 0.16), 1.4 * lift))
 
     def carry(self, hold: Hold) -> None:
         cue, side = hold.cue, hold.cue.side

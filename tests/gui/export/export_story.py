@@ -1,5 +1,7 @@
 """Export through the file browser: cancelled once, and then to the end."""
 
+import signal
+
 import bpy
 import sets
 from footfalls import add_agents, take_for
@@ -32,13 +34,15 @@ def story(window):
     yield from window.screenshot("panel")
 
     yield from export(window, "FBX")
-    folder = job_in_progress("export").folder
+    folder = (job := job_in_progress("export")).folder
+    job._process.send_signal(signal.SIGSTOP)  # Or it may end before the button is found.
     yield from window.press("Cancel")
     yield from window.until(lambda: not window.window.modal_operators)
     assert not folder.exists() and not list(window.output.glob("*.fbx"))
 
     yield from export(window, "glTF")
-    yield from window.until(lambda: job_in_progress("export").fraction > 0.1)
+    job = job_in_progress("export")
+    yield from window.until(lambda: job.fraction > 0.1)
     yield from window.screenshot("progress")
     yield from window.until(lambda: not window.window.modal_operators)
     yield from window.screenshot("done")
