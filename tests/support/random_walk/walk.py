@@ -18,6 +18,7 @@ from .watching import Watch
 _MIRROR = "ivihumans_mirror"
 _BOOKMARK = ".Walk"
 # As with Blender's own tool settings, changing these is no undo step.
+_ALWAYS_HIDDEN = (".IViHumans Stock", "IViHumans Set Aside")
 _TOOL_SETTINGS = ("ivihumans.brush.", "ivihumans.overlays.", "ivihumans_story.mistakes", ".active_")
 
 
@@ -127,6 +128,7 @@ class Walk:
     def _check_put_back(self):
         """The walk hides and mutes nothing, so only a run can have."""
         left = [each for each in bpy.data.collections if each.hide_viewport and each.users]
+        left = [each for each in left if not each.name.startswith(_ALWAYS_HIDDEN)]
         for scene in bpy.data.scenes:
             layer = scene.view_layers[0]
             left += [obj for obj in layer.objects if obj and obj.hide_get(view_layer=layer)]
