@@ -9,6 +9,8 @@ from ivihumans.ivihumans_addon.blender.net.joining import current_visit
 from ivihumans.ivihumans_addon.blender.runs.live import live_run
 from snapshots import by_identity, object_values
 
+from .walk import SETTLED
+
 _NAMES = ("Ana", "Gate", "Zoë", "名前", 'a "b" [c]', "x" * 70, "Fans.0001", "%s {0}", "Floor")
 _MOST_SCENES = 3
 
@@ -65,7 +67,7 @@ def redo(walk):
 
 def save(walk):
     walk.say("save")
-    with walk.unchanged("Saving"):
+    with walk.unchanged("Saving", but=SETTLED):
         bpy.ops.wm.save_as_mainfile(filepath=str(walk.folder / "work é.blend"), compress=False)
         yield
     walk.done["save"] += 1
@@ -78,7 +80,7 @@ def _open(walk, path):
 
 def reopen(walk):
     walk.say("reopen")
-    with walk.unchanged("Saving and reopening"):
+    with walk.unchanged("Saving and reopening", but=SETTLED):
         yield from save(walk)
         yield from _open(walk, bpy.data.filepath)
     walk.done["reopen"] += 1

@@ -17,8 +17,11 @@ from .watching import Watch
 
 _MIRROR = "ivihumans_mirror"
 _BOOKMARK = ".Walk"
-# As with Blender's own tool settings, changing these is no undo step.
+SETTLED = ("ivihumans.agent.id",)  # Saving stores the id that a copy was already going by.
 _ALWAYS_HIDDEN = (".IViHumans Stock", "IViHumans Set Aside")
+# A run lays an untouched crowd out again if its settings have changed, and would after an undo.
+_LAYOUT = ("ivihumans_crowds.laid_", "ivihumans_crowds.heeded", ": mesh.")
+# As with Blender's own tool settings, changing these is no undo step.
 _TOOL_SETTINGS = ("ivihumans.brush.", "ivihumans.overlays.", "ivihumans_story.mistakes", ".active_")
 
 
@@ -68,9 +71,10 @@ class Walk:
 
     def compare(self, before, after, what, but=()):
         but = ("ivihumans.format_version was 'default'", *but)
-        if lines := [
-            each for each in differences(before, after) if not any(b in each for b in but)
-        ]:
+        found = differences(before, after)
+        if any("laid_by was" in each for each in found):
+            but += _LAYOUT
+        if lines := [each for each in found if not any(b in each for b in but)]:
             self.fault(f"{what} changed the authoring:\n  " + "\n  ".join(lines[:12]))
 
     @contextmanager
@@ -123,7 +127,8 @@ class Walk:
 
     def _unpushed(self):
         adjusting = ("ivihumans_sketch.corners", "ivihumans_sketch.ruler", "use_ruler")
-        return (*_TOOL_SETTINGS, *adjusting, "objects differ", "ivihumans_sketch.projector")
+        others = ("objects differ", "ivihumans_sketch.projector")
+        return (*_TOOL_SETTINGS, *adjusting, *SETTLED, *others)
 
     def _check_put_back(self):
         """The walk hides and mutes nothing, so only a run can have."""
