@@ -4,6 +4,7 @@ import csv
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 
 import bpy
@@ -113,6 +114,7 @@ def test_a_cluster_with_no_shared_disk_loses_a_worker_and_gives_the_plain_takes(
     assert api.take_names() == ["Batch take-002", "Take 2"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot send Ctrl+C to one process")
 def test_a_batch_on_this_machine_opens_no_socket_and_resumes(yard, tmp_path, capsys):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "yard.blend"))
     output, first = tmp_path / "out", tmp_path / "out" / "takes" / "take-001.npz"
