@@ -132,6 +132,14 @@ class BackgroundAction(Action):
         redraw_viewports()
 
 
+class ResumableAction(BackgroundAction):
+    """Subclasses declare `resume`, whose description is the Resume button's tooltip."""
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return properties.bl_rna.properties["resume"].description if properties.resume else ""
+
+
 class IVIHUMANS_OT_cancel_job(Action):
     """Stop this work"""
 

@@ -21,9 +21,8 @@ from ..core.processes import Process, leave_if_orphaned, start_worker, stop_work
 
 _ORDER, _REPORTS, _LOG = "order.json", "reports.jsonl", "log.txt"
 
-_home: list[
-    Path
-] = []  # in the second Blender, its folder. Writing a .usdz changes the current one.
+# In the second Blender, its folder. Writing a .usdz changes the current one.
+_home: list[Path] = []
 
 
 def second_blender() -> str:

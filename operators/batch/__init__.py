@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty
 from ...ivihumans_addon.blender.batch import settings, variations
 from ...ivihumans_addon.blender.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..background import BackgroundAction
+from ..background import ResumableAction
 from ..base import Action, IdleAction
 from ..rows import rows_of
 from ..waiting import after_compiling
@@ -48,7 +48,7 @@ class IVIHUMANS_OT_add_variation(Action):
 
 
 @after_compiling
-class IVIHUMANS_OT_start_batch(BackgroundAction):
+class IVIHUMANS_OT_start_batch(ResumableAction):
     """Record a take for each seed and value on this computer, while you go on working"""
 
     bl_idname = "ivihumans.start_batch"
@@ -60,10 +60,6 @@ class IVIHUMANS_OT_start_batch(BackgroundAction):
         description="Go on with the batch that was cut off, of the scene as it was then",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: Any) -> str:
-        return properties.bl_rna.properties["resume"].description if properties.resume else ""
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
         from ...ivihumans_addon.batch.background import Batch

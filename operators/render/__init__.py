@@ -1,12 +1,12 @@
 """The button that makes a movie."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty
 
 from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
-from ..background import BackgroundAction
+from ..background import ResumableAction
 
 if TYPE_CHECKING:
     from ...ivihumans_addon.blender.render.movie import Movie
@@ -41,7 +41,7 @@ class _MovieJob:
         self._movie.stop(keep_frames=True)
 
 
-class IVIHUMANS_OT_render_movie(BackgroundAction):
+class IVIHUMANS_OT_render_movie(ResumableAction):
     """Render the scene's frames and encode them as an MP4, while you go on working. Esc cancels"""
 
     bl_idname = "ivihumans.render_movie"
@@ -53,10 +53,6 @@ class IVIHUMANS_OT_render_movie(BackgroundAction):
         description="Go on with a render that was cut off, of the scene as it was then",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: Any) -> str:
-        return properties.bl_rna.properties["resume"].description if properties.resume else ""
 
     def start(self, context: bpy.types.Context) -> _MovieJob:
         from ...ivihumans_addon.blender.render.movie import Movie

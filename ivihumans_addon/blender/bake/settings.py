@@ -6,7 +6,6 @@ import bpy
 from bpy.props import (
     CollectionProperty,
     EnumProperty,
-    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -18,7 +17,7 @@ from ...core.body.cues import UPPER_BODY, Act
 from ...core.body.skeleton import Part
 from ..properties.declaring import choice, number, switch
 from ..properties.objects import ObjectRow
-from ..properties.timing import Timed, time_by_frame
+from ..properties.timing import Timed, start_frame
 from .stamps import BAKED
 
 POINTER = "ivihumans_bake"
@@ -103,14 +102,7 @@ class StoredClip(ClipSource, PropertyGroup):
 
 class StoredCue(ClipSource, Timed, PropertyGroup):
     act: choice("Act", "What to do", "WAVE", *ACTS)
-    frame: FloatProperty(
-        name="Frame",
-        description="When it begins",
-        precision=0,
-        step=100,
-        options=set(),
-        update=time_by_frame,
-    )
+    frame: start_frame("When it begins")
     duration: number(
         "Duration",
         "How long it takes, from beginning to end",

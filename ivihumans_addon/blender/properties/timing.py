@@ -41,3 +41,15 @@ def frame_of(row: Any, clock: "Timeline") -> float:
 
 def start_of(row: Any, clock: "Timeline") -> float:
     return row.start if timing_of(row, clock) == "start" else clock.time(row.frame)
+
+
+def start_frame(description: str) -> Any:
+    """Declares the `frame` of a `Timed` row."""
+    return FloatProperty(
+        name="Frame",
+        description=description,
+        precision=0,
+        step=100,
+        options=set(),
+        update=time_by_frame,
+    )

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import (
     CollectionProperty,
     EnumProperty,
-    FloatProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -14,7 +13,7 @@ from bpy.props import (
 
 from ..properties.declaring import number
 from ..properties.rows import active_item
-from ..properties.timing import Timed, time_by_frame
+from ..properties.timing import Timed, start_frame
 
 POINTER = "ivihumans_speech"
 
@@ -40,14 +39,7 @@ def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
 
 
 class StoredLine(Timed, bpy.types.PropertyGroup):
-    frame: FloatProperty(
-        name="Frame",
-        description="When the line starts",
-        precision=0,
-        step=100,
-        options=set(),
-        update=time_by_frame,
-    )
+    frame: start_frame("When the line starts")
     text: StringProperty(
         name="Text", description="What is said. A smiley such as :) or :( sets the expression"
     )
