@@ -9,8 +9,8 @@ import bpy
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.core.behaviour.plans import wanting
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.core.behaviour.plans import needs as wanting
 from ivihumans.ivihumans_addon.core.behaviour.plans.director import Behaviour
 from ivihumans.ivihumans_addon.demos import furniture
 from sets import fresh_scene

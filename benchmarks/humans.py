@@ -7,8 +7,8 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
 from sets import fresh_scene
 
 from .figure import Figure

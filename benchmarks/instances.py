@@ -11,7 +11,7 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from sets import fresh_scene
 
 from .figure import Figure, under

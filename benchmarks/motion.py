@@ -11,15 +11,15 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.keyframes.curves import (
+from ivihumans.ivihumans_addon.blender.base.keyframes.curves import (
     Curve,
     assign_action,
     new_action,
     write_curves,
 )
-from ivihumans.ivihumans_addon.core.body.keys import Keys
-from ivihumans.ivihumans_addon.core.body.skeleton import LIMITS
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.core.motion.keys import Keys
+from ivihumans.ivihumans_addon.core.motion.skeleton import LIMITS
 from outside_data import DATA
 from sets import fresh_scene
 

@@ -22,8 +22,8 @@ from captures import (
     sent,
     walking,
 )
-from ivihumans.ivihumans_addon.core.body.live.inference import effectors_of, inferred
-from ivihumans.ivihumans_addon.core.body.pose import Poses
+from ivihumans.ivihumans_addon.core.motion.live.inference import effectors_of, inferred
+from ivihumans.ivihumans_addon.core.motion.pose import Poses
 from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State

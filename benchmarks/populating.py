@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from crowd_scenes import ground
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import casts, members
-from ivihumans.ivihumans_addon.blender.runs.run import Run
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import casts, members
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.core.behaviour.crowds.director import CrowdDirector
 from sets import box, fresh_scene
 

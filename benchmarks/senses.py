@@ -8,9 +8,9 @@ from typing import Any
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
-from ivihumans.ivihumans_addon.blender.senses.scene_caster import SceneCaster
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
+from ivihumans.ivihumans_addon.blender.pipeline.senses.scene_caster import SceneCaster
 from ivihumans.ivihumans_addon.core.arrays import Array
 from ivihumans.ivihumans_addon.core.perception.embree import EmbreeCaster
 from ivihumans.ivihumans_addon.core.perception.minds import Minds

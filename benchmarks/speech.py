@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 from footfalls import import_character
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.body.speech import espeak
+from ivihumans.ivihumans_addon.core.motion.speech import espeak
 from lip_reading import agreement, bake_standing, face_of, frames_right, labels_in, lip_gaps
 from outside_data import DATA
 from sets import fresh_scene

@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 from explored import explore
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.blender.sketch.live import running_board
-from ivihumans.ivihumans_addon.core.sketch.corners import propose_corners
-from ivihumans.ivihumans_addon.core.sketch.outlines import Masonry
-from ivihumans.ivihumans_addon.core.sketch.perspective import UNIT_SQUARE, homography
-from ivihumans.ivihumans_addon.core.sketch.reading import Reader, Recipe
-from ivihumans.ivihumans_addon.core.sketch.thresholds import Method
+from ivihumans.ivihumans_addon.blender.features.whiteboard.live import running_board
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.core.whiteboard.corners import propose_corners
+from ivihumans.ivihumans_addon.core.whiteboard.outlines import Masonry
+from ivihumans.ivihumans_addon.core.whiteboard.perspective import UNIT_SQUARE, homography
+from ivihumans.ivihumans_addon.core.whiteboard.reading import Reader, Recipe
+from ivihumans.ivihumans_addon.core.whiteboard.thresholds import Method
 from outside_data import DATA
 from sets import fresh_scene
 

@@ -3,10 +3,14 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..ivihumans_addon.blender.agents.authoring import add_agent, add_stop
-from ..ivihumans_addon.blender.agents.roster import active_agent, agent_objects, head_of_mix
-from ..ivihumans_addon.blender.markers import numbered_name
-from ..ivihumans_addon.blender.objects import select_only
+from ..ivihumans_addon.blender.base.markers import numbered_name
+from ..ivihumans_addon.blender.base.objects import select_only
+from ..ivihumans_addon.blender.pipeline.agents.authoring import add_agent, add_stop
+from ..ivihumans_addon.blender.pipeline.agents.roster import (
+    active_agent,
+    agent_objects,
+    head_of_mix,
+)
 from .base import AgentAction
 from .pointing import PersonAction, name_property
 

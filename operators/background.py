@@ -5,9 +5,9 @@ from typing import Any, Protocol
 import bpy
 from bpy.props import StringProperty
 
-from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import Command
 
 
 class Job(Protocol):
@@ -44,7 +44,7 @@ def _cancel(kind: str) -> None:
         del _jobs[kind]
 
 
-class BackgroundAction(Action):
+class BackgroundAction(Command):
     """Subclasses define `start`. One job of a `kind` runs at a time. A script's call waits."""
 
     bl_options = set()  # It changes nothing that could be undone.
@@ -140,7 +140,7 @@ class ResumableAction(BackgroundAction):
         return properties.bl_rna.properties["resume"].description if properties.resume else ""
 
 
-class IVIHUMANS_OT_cancel_job(Action):
+class IVIHUMANS_OT_cancel_job(Command):
     """Stop this work"""
 
     bl_idname = "ivihumans.cancel_job"

@@ -5,15 +5,15 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ..ivihumans_addon.blender.agents.roster import active_agent
-from ..ivihumans_addon.blender.ground.changes import note_edit
-from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ..ivihumans_addon.blender.runs.live import live_run
-from ..ivihumans_addon.blender.versions import claim
+from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.versions import claim
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ..ivihumans_addon.blender.pipeline.ground.changes import note_edit
+from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.core.problems import AuthoringError
 
 
-class Action(bpy.types.Operator):
+class Command(bpy.types.Operator):
     """Subclasses define `run`, which may return a line for the status bar."""
 
     bl_options = {"REGISTER", "UNDO"}
@@ -41,21 +41,21 @@ class Action(bpy.types.Operator):
         return {"CANCELLED"}
 
 
-class IdleAction(Action):
+class IdleAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running")
         return live_run() is None
 
 
-class AgentAction(Action):
+class AgentAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent or a crowd")
         return active_agent(context) is not None
 
 
-class FileAction(Action):
+class FileAction(Command):
     """Asks for a file first, unless it is given one. Subclasses have the property `filepath`."""
 
     bl_options = {"UNDO"}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import bpy
 from bpy.props import IntProperty
 
-from ..ivihumans_addon.blender.objects import in_scene, select_only, why_unselectable
-from ..ivihumans_addon.blender.runs import verdict
+from ..ivihumans_addon.blender.base.objects import in_scene, select_only, why_unselectable
+from ..ivihumans_addon.blender.pipeline.runs import verdict
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action, IdleAction
+from .base import Command, IdleAction
 from .waiting import after_compiling
 
 
@@ -33,7 +33,7 @@ def summary(rows: list[Row]) -> str:
     return ", ".join(f"{n} {noun}{'s' * (n > 1)}" for n, noun in counts if n) or "No problems"
 
 
-class _CheckAction(Action):
+class _CheckAction(Command):
     bl_options = {"INTERNAL"}
     stores = False
 
@@ -47,7 +47,7 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.check.checking import check_scene
+        from ..ivihumans_addon.blender.pipeline.check.checking import check_scene
 
         rows = [
             Row(severity, message, obj.session_uid if obj else None)

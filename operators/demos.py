@@ -4,15 +4,15 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..ivihumans_addon import demos
-from ..ivihumans_addon.blender.render.worker import strips_of
-from .base import Action
+from ..ivihumans_addon.blender.pipeline.render.worker import strips_of
+from .base import Command
 from .waiting import after_compiling
 
 _EMPTY_SET = "museum"
 
 
 @after_compiling
-class IVIHUMANS_OT_load_demo(Action):
+class IVIHUMANS_OT_load_demo(Command):
     """Build a scene that is ready to simulate. Your own work stays, in the scene it is in"""
 
     bl_idname = "ivihumans.load_demo"

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..ivihumans_addon.blender.export.formats import ENDINGS
-from ..ivihumans_addon.blender.instances.records import has_bake
+from ..ivihumans_addon.blender.pipeline.export.formats import ENDINGS
+from ..ivihumans_addon.blender.pipeline.instances.records import has_bake
 from .background import BackgroundAction
 
 if TYPE_CHECKING:
-    from ..ivihumans_addon.blender.background import BackgroundJob
+    from ..ivihumans_addon.blender.base.background import BackgroundJob
 
 FORMATS = [
     ("FBX", "FBX", "For Maya, 3ds Max, Unreal and Unity", 0),
@@ -58,7 +58,7 @@ class IVIHUMANS_OT_export(BackgroundAction):
         return self.filepath != before
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
-        from ..ivihumans_addon.blender.export.job import Export
+        from ..ivihumans_addon.blender.pipeline.export.job import Export
 
         named = self.filepath.lower().endswith(_ENDINGS)
         return Export(self.filepath if named else self._in_format(self.filepath), self.with_set)

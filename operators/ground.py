@@ -7,21 +7,21 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.properties.objects import FOOTINGS
+from ..ivihumans_addon.blender.base.properties import settings_of
+from ..ivihumans_addon.blender.base.properties.objects import FOOTINGS
 from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import Command
 from .pointing import ClickAction
 from .waiting import after_compiling
 
 if TYPE_CHECKING:
-    from ..ivihumans_addon.blender.ground.building import Built
+    from ..ivihumans_addon.blender.pipeline.ground.building import Built
 
 
 def build_with_progress(context: bpy.types.Context) -> "Built":
-    from ..ivihumans_addon.blender.ground.authoring import build_network
-    from ..ivihumans_addon.blender.ground.building import build, scene_ground
+    from ..ivihumans_addon.blender.pipeline.ground.authoring import build_network
+    from ..ivihumans_addon.blender.pipeline.ground.building import build, scene_ground
 
     manager = context.window_manager
     manager.progress_begin(0, 100)
@@ -35,7 +35,7 @@ def build_with_progress(context: bpy.types.Context) -> "Built":
 
 
 @after_compiling
-class IVIHUMANS_OT_detect_ground(Action):
+class IVIHUMANS_OT_detect_ground(Command):
     """Find every floor, stair and slope in the set that a person could walk on"""
 
     bl_idname = "ivihumans.detect_ground"
@@ -51,7 +51,7 @@ class IVIHUMANS_OT_detect_ground(Action):
             raise
 
 
-class IVIHUMANS_OT_set_footing(Action):
+class IVIHUMANS_OT_set_footing(Command):
     """Say what the selected objects are to someone walking"""
 
     bl_idname = "ivihumans.set_footing"
@@ -67,27 +67,27 @@ class IVIHUMANS_OT_set_footing(Action):
         return any(settings_of(obj).kind == "NONE" for obj in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.ground.authoring import set_footing
+        from ..ivihumans_addon.blender.pipeline.ground.authoring import set_footing
 
         for obj in context.selected_objects:
             if settings_of(obj).kind == "NONE":
                 set_footing(obj, self.footing)
 
 
-class IVIHUMANS_OT_clear_paint(Action):
+class IVIHUMANS_OT_clear_paint(Command):
     """Remove every stroke of paint from the scene"""
 
     bl_idname = "ivihumans.clear_paint"
     bl_label = "Clear Paint"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.ground.authoring import clear_paint
+        from ..ivihumans_addon.blender.pipeline.ground.authoring import clear_paint
 
         clear_paint()
 
 
 @after_compiling
-class IVIHUMANS_OT_build_network(Action):
+class IVIHUMANS_OT_build_network(Command):
     """Work out where people can walk, and the locomotion network over it"""
 
     bl_idname = "ivihumans.build_network"
@@ -95,7 +95,7 @@ class IVIHUMANS_OT_build_network(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.ground.building import scene_ground
+        from ..ivihumans_addon.blender.pipeline.ground.building import scene_ground
 
         scene_ground(context.scene).reading(context, afresh=True)
         settings_of(context.scene).overlays.network = True
@@ -123,7 +123,7 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         return super().invoke(context, event)
 
     def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
-        from ..ivihumans_addon.blender.overlays.ground import draw_probe
+        from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_probe
         from ..ivihumans_addon.core.navigation.probe import probe
 
         scale = self._built.unit_scale
@@ -144,7 +144,7 @@ class IVIHUMANS_OT_probe_path(ClickAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_export_network(Action, ExportHelper):  # pyright: ignore[reportIncompatibleMethodOverride]
+class IVIHUMANS_OT_export_network(Command, ExportHelper):  # pyright: ignore[reportIncompatibleMethodOverride]
     """Save the locomotion network as GraphML, in metres"""
 
     bl_idname = "ivihumans.export_network"
@@ -155,7 +155,7 @@ class IVIHUMANS_OT_export_network(Action, ExportHelper):  # pyright: ignore[repo
     filter_glob: StringProperty(default="*.graphml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.ground.authoring import export_network
+        from ..ivihumans_addon.blender.pipeline.ground.authoring import export_network
 
         export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.versions import NEWER_FORMAT, is_newer
+from ..ivihumans_addon.blender.base.versions import NEWER_FORMAT, is_newer
 
 
 def keep_off_newer_scenes(operator: Any) -> None:

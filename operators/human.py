@@ -2,8 +2,13 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.agents.roster import active_agent, agent_objects
-from ..ivihumans_addon.blender.human.settings import TRAITS, copy_look, look_settings, store_look
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
+from ..ivihumans_addon.blender.pipeline.human.settings import (
+    TRAITS,
+    copy_look,
+    look_settings,
+    store_look,
+)
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import AgentAction
 

@@ -7,23 +7,28 @@ import numpy as np
 from bpy.props import FloatVectorProperty, StringProperty
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
-from ..ivihumans_addon.blender.instances.members import (
+from ..ivihumans_addon.blender.base.objects import select_only
+from ..ivihumans_addon.blender.base.overlays.drawing import (
+    draw_lines,
+    redraw_viewports,
+    ring,
+    segments,
+)
+from ..ivihumans_addon.blender.base.units import unit_scale
+from ..ivihumans_addon.blender.pipeline.instances.members import (
     baked_take,
     hide_member,
     move_member,
     promote_member,
     restore_member,
 )
-from ..ivihumans_addon.blender.instances.picking import Picker
-from ..ivihumans_addon.blender.instances.records import has_bake
-from ..ivihumans_addon.blender.instances.settings import Edit, edits_of, instance_settings
-from ..ivihumans_addon.blender.objects import select_only
-from ..ivihumans_addon.blender.overlays.drawing import draw_lines, redraw_viewports, ring, segments
-from ..ivihumans_addon.blender.units import unit_scale
+from ..ivihumans_addon.blender.pipeline.instances.picking import Picker
+from ..ivihumans_addon.blender.pipeline.instances.records import has_bake
+from ..ivihumans_addon.blender.pipeline.instances.settings import Edit, edits_of, instance_settings
 from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.problems import AuthoringError
 from .aiming import main_region, viewport_under
-from .base import Action
+from .base import Command
 from .pointing import ClickAction
 from .waiting import after_compiling
 
@@ -143,7 +148,7 @@ class IVIHUMANS_OT_move_member(_MemberAction):
         return f"{self.member} is moved"
 
 
-class IVIHUMANS_OT_restore_member(Action):
+class IVIHUMANS_OT_restore_member(Command):
     """Undo every change to the person chosen in the list"""
 
     bl_idname = "ivihumans.restore_member"

@@ -5,13 +5,13 @@ from math import atan2
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon.blender.ground.places import new_candidate
-from ..ivihumans_addon.blender.markers import active_marker, numbered_name, remove_marker
-from ..ivihumans_addon.blender.objects import select_only
-from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.properties.objects import LINK_KINDS
+from ..ivihumans_addon.blender.base.markers import active_marker, numbered_name, remove_marker
+from ..ivihumans_addon.blender.base.objects import select_only
+from ..ivihumans_addon.blender.base.properties import settings_of
+from ..ivihumans_addon.blender.base.properties.objects import LINK_KINDS
+from ..ivihumans_addon.blender.pipeline.ground.places import new_candidate
 from ..ivihumans_addon.core.arrays import Array
-from .base import Action
+from .base import Command
 from .pointing import ClickAction, name_property, point_property
 
 
@@ -37,7 +37,7 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
         self.facing = 0.0 if towards is None else atan2(towards[1], towards[0])
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.ground.authoring import add_key_location
+        from ..ivihumans_addon.blender.pipeline.ground.authoring import add_key_location
 
         name = self.properties.name or numbered_name(
             context.scene, "Exit" if self.exit else "Place"
@@ -83,13 +83,13 @@ class IVIHUMANS_OT_add_link(ClickAction):
         self.start, self.end = points
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.ground.authoring import add_link
+        from ..ivihumans_addon.blender.pipeline.ground.authoring import add_link
 
         name = self.properties.name or numbered_name(context.scene, self.kind.title())
         select_only(context, add_link(name, self.start, self.end, self.kind))
 
 
-class IVIHUMANS_OT_remove_marker(Action):
+class IVIHUMANS_OT_remove_marker(Command):
     """Delete the one that is selected in the list"""
 
     bl_idname = "ivihumans.remove_marker"

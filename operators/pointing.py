@@ -6,17 +6,17 @@ from typing import Any
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..ivihumans_addon.blender.overlays.drawing import (
-    Layer,
+from ..ivihumans_addon.blender.base.overlays.drawing import (
+    Overlay,
     draw_lines,
     redraw_viewports,
     ring,
     segments,
 )
-from ..ivihumans_addon.blender.units import unit_scale
+from ..ivihumans_addon.blender.base.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
 from .aiming import floor_under_mouse
-from .base import Action
+from .base import Command
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE")
 
@@ -26,14 +26,14 @@ def navigates(event: Any) -> bool:
     return event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt)
 
 
-class AimedAction(Action):
+class AimedAction(Command):
     """It waits to be aimed, with a crosshair and with `draw_aim` in the viewport."""
 
     def draw_aim(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
 
     def begin_aiming(self, context: bpy.types.Context) -> set[Any]:
-        self._layer = Layer(self.draw_aim)
+        self._layer = Overlay(self.draw_aim)
         self._layer.show()
         context.window.cursor_modal_set("CROSSHAIR")
         context.window_manager.modal_handler_add(self)

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.props import EnumProperty, IntProperty
 
-from ..ivihumans_addon.blender.agents.roster import active_agent, head_of_mix
-from ..ivihumans_addon.blender.bake.settings import bake_settings
-from ..ivihumans_addon.blender.batch.settings import batch_settings
-from ..ivihumans_addon.blender.behaviour.settings import active_action, behaviour_settings
-from ..ivihumans_addon.blender.performers.settings import performer_settings
-from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.properties.rows import Rows
-from ..ivihumans_addon.blender.senses.profiles import editable
-from ..ivihumans_addon.blender.senses.settings import active_profile
-from ..ivihumans_addon.blender.senses.tagging import tag
-from ..ivihumans_addon.blender.speech.settings import speech_settings
-from ..ivihumans_addon.blender.story.settings import list_owner
-from ..ivihumans_addon.blender.story.unit_settings import active
+from ..ivihumans_addon.blender.base.properties import settings_of
+from ..ivihumans_addon.blender.base.properties.rows import Rows
+from ..ivihumans_addon.blender.features.batch.settings import batch_settings
+from ..ivihumans_addon.blender.features.behaviour.settings import active_action, behaviour_settings
+from ..ivihumans_addon.blender.features.performers.settings import performer_settings
+from ..ivihumans_addon.blender.features.speech.settings import speech_settings
+from ..ivihumans_addon.blender.features.story.settings import list_owner
+from ..ivihumans_addon.blender.features.story.unit_settings import active
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, head_of_mix
+from ..ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ..ivihumans_addon.blender.pipeline.senses.profiles import editable
+from ..ivihumans_addon.blender.pipeline.senses.settings import active_profile
+from ..ivihumans_addon.blender.pipeline.senses.tagging import tag
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import Command
 
 _Find = Callable[[Any], Any]  # from the context to what holds a list, or None
 
@@ -120,7 +120,7 @@ def list_choice(keys: Iterable[str]) -> Any:
     return EnumProperty(name="List", description="Which list", items=items, options={"HIDDEN"})
 
 
-class RowAction(Action):
+class RowAction(Command):
     """Subclasses have the property `rows`."""
 
     bl_options = {"UNDO", "INTERNAL"}

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ..ivihumans_addon.blender.runs.live import live_run
+from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
@@ -57,7 +57,7 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return again if properties.from_current_frame else ""
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.runs.run import simulate
+        from ..ivihumans_addon.blender.pipeline.runs.run import simulate
 
         first = self._first_frame(context)
         return _summary(simulate(context, self.seconds or None, None, None, first))
@@ -66,7 +66,7 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return context.scene.frame_current if self.from_current_frame else None
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ..ivihumans_addon.blender.runs.run import Run
+        from ..ivihumans_addon.blender.pipeline.runs.run import Run
 
         if bpy.app.background:
             return self.execute(context)
@@ -114,7 +114,7 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return outcome or ({"RUNNING_MODAL"} if is_ours else {"PASS_THROUGH"})
 
     def _advance(self, context: bpy.types.Context) -> set[str] | None:
-        from ..ivihumans_addon.blender.senses.live import pace_rays
+        from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 
         run, command = self._run, _commands.pop(0) if _commands else ""
         if command == "CANCEL":

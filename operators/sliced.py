@@ -6,10 +6,10 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ..ivihumans_addon.blender.progress import finished
+from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.progress import finished
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Action
+from .base import Command
 
 Work = Generator[float, None, str]  # its result is a line for the status bar
 
@@ -23,7 +23,7 @@ def work_in_progress() -> tuple[str, float] | None:
     return _progress[0] if _progress else None
 
 
-class SlicedAction(Action):
+class SlicedAction(Command):
     """Subclasses define `work`, and `doing`, which says what goes on."""
 
     bl_options = {"UNDO"}

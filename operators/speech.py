@@ -3,15 +3,15 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..ivihumans_addon.blender.agents.roster import active_agent
-from ..ivihumans_addon.blender.speech.settings import active_line
-from .base import Action, AgentAction, FileAction
+from ..ivihumans_addon.blender.features.speech.settings import active_line
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from .base import AgentAction, Command, FileAction
 from .rows import rows_of
 
 _SAMPLE = "This is how I sound."
 
 
-class _OnLine(Action):
+class _OnLine(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent, and one of its lines")
@@ -39,7 +39,7 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
     filter_sound: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.speech.sounds import load_sound
+        from ..ivihumans_addon.blender.features.speech.sounds import load_sound
 
         active_line(active_agent(context)).sound = load_sound(self.filepath)
 
@@ -52,8 +52,8 @@ class IVIHUMANS_OT_hear_voice(AgentAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.speech.lines import line_of
-        from ..ivihumans_addon.blender.speech.sounds import has_aud, play
+        from ..ivihumans_addon.blender.features.speech.lines import line_of
+        from ..ivihumans_addon.blender.features.speech.sounds import has_aud, play
 
         agent = active_agent(context)
         stored = active_line(agent)

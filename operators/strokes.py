@@ -7,24 +7,24 @@ import numpy as np
 from bpy.props import FloatProperty
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
-from ..ivihumans_addon.blender.overlays.drawing import (
-    Layer,
+from ..ivihumans_addon.blender.base.overlays.drawing import (
+    Overlay,
     draw_lines,
     redraw_viewports,
     ring,
     segments,
     ui_scale,
 )
-from ..ivihumans_addon.blender.properties import settings_of
-from ..ivihumans_addon.blender.units import unit_scale
+from ..ivihumans_addon.blender.base.properties import settings_of
+from ..ivihumans_addon.blender.base.units import unit_scale
 from ..ivihumans_addon.core.arrays import Array
-from .base import Action
+from .base import Command
 from .keys import holds_ctrl
 
 _PIXELS = 5  # between the rays of a stroke
 
 
-class StrokeAction(Action):
+class StrokeAction(Command):
     """One drag of a brush over the floors. Subclasses define `preview` and `run`."""
 
     bl_options = {"UNDO", "INTERNAL"}
@@ -46,13 +46,13 @@ class StrokeAction(Action):
         self._last: Array | None = None
         self._broken = True
         self._sample(context, self._pixel)
-        self._layer = Layer(self.preview)
+        self._layer = Overlay(self.preview)
         self._layer.show()
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def _sample(self, context: bpy.types.Context, pixel: Array) -> None:
-        from ..ivihumans_addon.blender.ground.underfoot import floors_under_pixel
+        from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 
         floors = (p * self.scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
         step = settings_of(context.scene).ground.max_step
@@ -173,7 +173,7 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
 
 def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
     """The ring lies on the floor, but is drawn in the window's pixels."""
-    from ..ivihumans_addon.blender.ground.underfoot import floors_under_pixel
+    from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 
     brush, region = settings_of(context.scene).brush, context.region
     centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)

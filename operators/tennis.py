@@ -2,11 +2,11 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.objects import select_only
-from .base import Action
+from ..ivihumans_addon.blender.base.objects import select_only
+from .base import Command
 
 
-class IVIHUMANS_OT_add_tennis(Action):
+class IVIHUMANS_OT_add_tennis(Command):
     """Build a tennis court at the 3D cursor, with two players and a referee"""
 
     bl_idname = "ivihumans.add_tennis"
@@ -14,18 +14,18 @@ class IVIHUMANS_OT_add_tennis(Action):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..ivihumans_addon.blender.tennis.reading import has_match
+        from ..ivihumans_addon.blender.features.tennis.reading import has_match
 
         cls.poll_message_set("This scene has a tennis match already")
         return not has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.tennis.authoring import add_tennis
+        from ..ivihumans_addon.blender.features.tennis.authoring import add_tennis
 
         select_only(context, add_tennis(context.scene.cursor.location).court)
 
 
-class IVIHUMANS_OT_remove_tennis(Action):
+class IVIHUMANS_OT_remove_tennis(Command):
     """Delete the tennis court and all that is parented to it, its own players too"""
 
     bl_idname = "ivihumans.remove_tennis"
@@ -33,13 +33,13 @@ class IVIHUMANS_OT_remove_tennis(Action):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..ivihumans_addon.blender.tennis.reading import has_match
+        from ..ivihumans_addon.blender.features.tennis.reading import has_match
 
         cls.poll_message_set("This scene has no tennis match")
         return has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.tennis.authoring import remove_tennis
+        from ..ivihumans_addon.blender.features.tennis.authoring import remove_tennis
 
         remove_tennis()
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import bpy
 
-from ..ivihumans_addon.blender.compiling import compile_progress
+from ..ivihumans_addon.blender.pipeline.compiling import compile_progress
 
 Operator = TypeVar("Operator", bound=type[bpy.types.Operator])
 

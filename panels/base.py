@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.versions import is_newer
+from ..ivihumans_addon.blender.base.versions import is_newer
 
 
 class SidebarPanel(bpy.types.Panel):

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.properties import settings_of
+from ..ivihumans_addon.blender.base.properties import settings_of
 from .base import RowList
 
 _KINDS = {"places": ("KEY_LOCATION",), "links": ("LINK",), "agents": ("AGENT", "CROWD")}

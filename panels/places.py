@@ -2,8 +2,8 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.markers import active_marker
-from ..ivihumans_addon.blender.properties import settings_of
+from ..ivihumans_addon.blender.base.markers import active_marker
+from ..ivihumans_addon.blender.base.properties import settings_of
 from .base import FoldedPanel, settings_column
 from .marker_list import marker_list, remove_button
 

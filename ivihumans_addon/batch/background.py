@@ -11,15 +11,15 @@ from pathlib import Path
 
 import bpy
 
-from ..blender.background import BackgroundJob, carrying_out, note, progress_of
-from ..blender.batch.settings import (
+from ..blender.base.background import BackgroundJob, carrying_out, note, progress_of
+from ..blender.base.saving import open_blend, physics_cache, save_copy
+from ..blender.features.batch.settings import (
     batch_folder,
     batch_settings,
     chosen_variations,
     unfinished_path,
 )
-from ..blender.render.movie import require_saved_images
-from ..blender.saving import open_blend, physics_cache, save_copy
+from ..blender.pipeline.render.movie import require_saved_images
 from ..core.files import make_writable, replacing
 from ..core.problems import AuthoringError
 from ..core.processes import leave_if_orphaned

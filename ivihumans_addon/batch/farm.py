@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import bpy
 
 from ..core.processes import Process, stop_worker
-from .parcel import pack
+from .pack_scene import pack
 from .task import Parcel, Result, result_of, start_job
 
 _USUAL_WORKERS = 4  # Each has a Blender or two, which use several cores themselves.

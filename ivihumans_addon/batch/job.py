@@ -7,14 +7,14 @@ from typing import Any
 
 import bpy
 
-from ..blender.bake.baking import bake
-from ..blender.batch.take_files import take_file
-from ..blender.batch.variations import apply_settings
-from ..blender.ground.building import build
-from ..blender.render import worker
-from ..blender.render.renderer import Renderer
-from ..blender.runs.run import simulate, warnings_in
-from ..blender.saving import open_blend, save_copy
+from ..blender.base.saving import open_blend, save_copy
+from ..blender.features.batch.take_files import take_file
+from ..blender.features.batch.variations import apply_settings
+from ..blender.pipeline.bake.baking import bake
+from ..blender.pipeline.ground.building import build
+from ..blender.pipeline.render import worker
+from ..blender.pipeline.render.renderer import Renderer
+from ..blender.pipeline.runs.run import simulate, warnings_in
 from ..core.files import replacing
 from ..core.problems import AuthoringError
 from ..core.processes import leave_if_orphaned

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..blender.batch.take_files import take_path
+from ..blender.features.batch.take_files import take_path
 from ..core.files import replacing
 from ..core.problems import AuthoringError
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import bpy
 
-from ..blender.render import worker
-from ..blender.render.inputs import drop_outdated_frames
-from ..blender.render.movie import frames_folder
+from ..blender.pipeline.render import worker
+from ..blender.pipeline.render.inputs import drop_outdated_frames
+from ..blender.pipeline.render.movie import frames_folder
 from ..core.files import replacing
 from ..core.problems import AuthoringError
 from .farm import Farm

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ..blender.batch.take_files import sheet_path
-from ..blender.used_files import BLENDERS_DATA
+from ..blender.base.used_files import BLENDERS_DATA
+from ..blender.features.batch.take_files import sheet_path
 from ..core.files import replacing
 from .ledger import Entry, strip_path
 from .pictures import GAP, PAPER

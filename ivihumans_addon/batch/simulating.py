@@ -12,20 +12,20 @@ from typing import Any
 import bpy
 import locket
 
-from ..blender.agents.roster import agent_objects
-from ..blender.batch.settings import check_take_count
-from ..blender.batch.take_files import TABLE, sheet_path, take_path
-from ..blender.batch.variations import Variation, as_typed
-from ..blender.properties import settings_of
-from ..blender.render.movie import check_options
-from ..blender.runs.run import scene_seconds
+from ..blender.base.properties import settings_of
+from ..blender.features.batch.settings import check_take_count
+from ..blender.features.batch.take_files import TABLE, sheet_path, take_path
+from ..blender.features.batch.variations import Variation, as_typed
+from ..blender.pipeline.agents.roster import agent_objects
+from ..blender.pipeline.render.movie import check_options
+from ..blender.pipeline.runs.run import scene_seconds
 from ..core.files import make_writable, replacing
 from ..core.problems import AuthoringError
 from ..core.world.clock import LONGEST_RUN
 from .farm import Farm
 from .job import STRIP, TAKE
 from .ledger import Entry, Ledger, strip_path
-from .parcel import digest_of_inputs
+from .pack_scene import digest_of_inputs
 from .sheet import write_sheets
 from .table import write_table
 

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from ..blender.saving import writing_text
+from ..blender.base.saving import writing_text
 from ..core.spreadsheets import as_text
 from .figures import FIGURES
 from .ledger import Entry

@@ -95,7 +95,7 @@ def _open(options: Namespace) -> "Farm":
 def _simulate(options: Namespace) -> None:
     farm = _open(options)
     from ..batch.simulating import record_takes, stills_of, take_orders
-    from ..blender.batch.variations import read_variation
+    from ..blender.features.batch.variations import read_variation
 
     variations = [read_variation(*text.rpartition("=")[::2]) for text in options.vary]
     stills = stills_of(options.stills, options.quality.upper(), options.size)

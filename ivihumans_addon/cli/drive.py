@@ -75,7 +75,7 @@ def _camera_or_file(text: str) -> int | Path:
 
 
 def _board(options: Namespace) -> None:
-    from ..core.sketch.camera_file import usual_camera_file
+    from ..core.whiteboard.camera_file import usual_camera_file
     from ..drivers.board import drive_board
 
     output = options.output or usual_camera_file()
@@ -87,9 +87,9 @@ def _board(options: Namespace) -> None:
 
 
 def _bvh(options: Namespace) -> None:
-    from ..core.body.live.bvh import read_bvh
-    from ..core.body.live.capture import capture_of
-    from ..core.body.skeleton import Part
+    from ..core.motion.live.bvh import read_bvh
+    from ..core.motion.live.capture import capture_of
+    from ..core.motion.skeleton import Part
     from ..core.net.client import connect
     from ..core.net.performers.puppets import parts_named
     from ..core.net.postures.codecs import Codec

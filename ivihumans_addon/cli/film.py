@@ -13,7 +13,7 @@ from .arguments import add_command, add_files, add_movie_options
 from .console import Meter, say
 
 if TYPE_CHECKING:
-    from ..blender.render.worker import Job
+    from ..blender.pipeline.render.worker import Job
 
 
 def declare(commands: Any) -> None:
@@ -75,7 +75,7 @@ def _bake(options: Namespace) -> None:
 
 def _simulate(seconds: float | None, seed: int | None) -> None:
     from .. import api
-    from ..blender.runs.run import warnings_in
+    from ..blender.pipeline.runs.run import warnings_in
 
     say("Reading the scene")
     for warning in warnings_in(api.simulate(seconds, seed, Meter("Simulating")).events):
@@ -88,15 +88,15 @@ def _render(options: Namespace) -> None:
 
 
 def movie_job(blend: Path, options: Namespace) -> "Job":
-    from ..blender.render.movie import file_job
+    from ..blender.pipeline.render.movie import file_job
 
     return file_job(blend, options.quality.upper(), options.size, options.frames)
 
 
 def finish_movie(job: "Job", output: Path) -> None:
     """Render whatever frames are missing, and encode them all."""
-    from ..blender.render.movie import Movie
-    from ..blender.render.renderer import Progress
+    from ..blender.pipeline.render.movie import Movie
+    from ..blender.pipeline.render.renderer import Progress
 
     meter, told = Meter("Rendering"), set()
 

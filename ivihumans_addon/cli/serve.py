@@ -46,7 +46,7 @@ def _serve(options: Namespace) -> None:
         raise AuthoringError(f"'{spool}' holds an unfinished take. Add --recover, or delete it.")
     session.open_for_output(options.file, options.output)
     from .. import api
-    from ..blender.runs.run import warnings_in
+    from ..blender.pipeline.runs.run import warnings_in
     from ..drivers.server import drive_server
 
     session.compile_kernels()

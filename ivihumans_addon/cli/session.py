@@ -33,7 +33,7 @@ def start_blender(blend: Path | None) -> None:
     import bpy
 
     from ... import register
-    from ..blender.saving import open_blend
+    from ..blender.base.saving import open_blend
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     register()
@@ -53,8 +53,8 @@ def compile_kernels() -> None:
 def bake_and_save(output: Path, backup: Path | None = None) -> None:
     import bpy
 
-    from ..blender.bake.baking import bake
-    from ..blender.runs.takes import required_take
+    from ..blender.pipeline.bake.baking import bake
+    from ..blender.pipeline.runs.takes import required_take
 
     say("Baking")
     for note in bake(bpy.context, required_take(bpy.context.scene)).notes:
@@ -63,7 +63,7 @@ def bake_and_save(output: Path, backup: Path | None = None) -> None:
 
 
 def save(output: Path, backup: Path | None = None) -> None:
-    from ..blender.saving import save_blend
+    from ..blender.base.saving import save_blend
 
     mention_scripts()
     save_blend(output, backup)

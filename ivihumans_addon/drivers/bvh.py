@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import count
 from math import inf
 
-from ..core.body.live.capture import Capture
-from ..core.body.skeleton import Part
+from ..core.motion.live.capture import Capture
+from ..core.motion.skeleton import Part
 from ..core.net.client import Client
 from ..core.net.performers.puppets import LEGS
 from ..core.net.postures.reckoning import Sender

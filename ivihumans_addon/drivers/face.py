@@ -7,8 +7,8 @@ from time import monotonic
 
 import numpy as np
 
-from ..core.body.speech.line import Audio, heard_line
-from ..core.body.speech.lips import lip_weights
+from ..core.motion.speech.line import Audio, heard_line
+from ..core.motion.speech.lips import lip_weights
 from ..core.net.client import Client
 from ..core.net.faces.codecs import (
     Expression,

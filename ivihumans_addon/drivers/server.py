@@ -9,8 +9,8 @@ from typing import Any
 
 import bpy
 
-from ..blender.net.hosting import LOOPBACK
-from ..blender.net.serving import serve
+from ..blender.features.net.hosting import LOOPBACK
+from ..blender.features.net.serving import serve
 from ..core.net.protocol import TOKEN_VARIABLE
 from ..core.take import Take
 

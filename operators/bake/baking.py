@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty
 
-from ...ivihumans_addon.blender.bake.authoring import add_fix_layer, baked_rig
-from ...ivihumans_addon.blender.bake.cast import members_shown_by
-from ...ivihumans_addon.blender.bake.settings import bake_settings
-from ...ivihumans_addon.blender.instances.records import has_bake
-from ...ivihumans_addon.blender.keeping.aside import bake_collection
-from ...ivihumans_addon.blender.objects import select_only
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.takes import required_take
-from ...ivihumans_addon.blender.runs.verdict import compare_take
+from ...ivihumans_addon.blender.base.objects import select_only
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.pipeline.bake.authoring import add_fix_layer, baked_rig
+from ...ivihumans_addon.blender.pipeline.bake.cast import members_shown_by
+from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
+from ...ivihumans_addon.blender.pipeline.keeping.aside import bake_collection
+from ...ivihumans_addon.blender.pipeline.runs.takes import required_take
+from ...ivihumans_addon.blender.pipeline.runs.verdict import compare_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
-from ..base import Action
+from ..base import Command
 from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling
 
 if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.bake.baking import Baked
+    from ...ivihumans_addon.blender.pipeline.bake.baking import Baked
 
 
 @after_compiling
@@ -58,7 +58,7 @@ class IVIHUMANS_OT_bake(SlicedAction):
         return take, {member.source for member in shown}
 
     def work(self) -> Work:
-        from ...ivihumans_addon.blender.bake.baking import Bake
+        from ...ivihumans_addon.blender.pipeline.bake.baking import Bake
 
         job = Bake(bpy.context, *self._chosen(bpy.context))
         with suppress(AuthoringError):
@@ -82,7 +82,7 @@ class IVIHUMANS_OT_bake(SlicedAction):
         )
 
 
-class IVIHUMANS_OT_clear_bake(Action):
+class IVIHUMANS_OT_clear_bake(Command):
     """Remove the baked humans, and put your own characters and props back as they were. \
 What you have worked on is set aside for the next bake"""
 
@@ -96,13 +96,13 @@ What you have worked on is set aside for the next bake"""
         return has_bake(context.scene) or bool(home and home.objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.bake.baking import clear_bake
+        from ...ivihumans_addon.blender.pipeline.bake.baking import clear_bake
 
         for note in clear_bake(context.scene):
             self.report({"WARNING"}, note)
 
 
-class IVIHUMANS_OT_add_fix_layer(Action):
+class IVIHUMANS_OT_add_fix_layer(Command):
     """Put the active agent's bake in the NLA, under a new action for your own corrections. \
 They are combined with it, and outlast baking again"""
 

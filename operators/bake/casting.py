@@ -5,13 +5,13 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.agents.roster import active_agent, agent_objects
-from ...ivihumans_addon.blender.bake.armatures import store_automatic_map
-from ...ivihumans_addon.blender.bake.authoring import DURATIONS, copy_motion
-from ...ivihumans_addon.blender.bake.settings import ACTS, ROLES, bake_settings
-from ...ivihumans_addon.blender.bake.stamps import BAKED
-from ...ivihumans_addon.core.body.rigs.mapping import REQUIRED, label
-from ..base import Action, AgentAction
+from ...ivihumans_addon.blender.base.stamps import BAKED
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
+from ...ivihumans_addon.blender.pipeline.bake.armatures import store_automatic_map
+from ...ivihumans_addon.blender.pipeline.bake.authoring import DURATIONS, copy_motion
+from ...ivihumans_addon.blender.pipeline.bake.settings import ACTS, ROLES, bake_settings
+from ...ivihumans_addon.core.motion.rigs.mapping import REQUIRED, label
+from ..base import AgentAction, Command
 from ..rows import rows_of
 
 
@@ -23,7 +23,7 @@ def armature_in_hand(context: bpy.types.Context) -> Any:
     return obj if obj and obj.type == "ARMATURE" and BAKED not in obj else None
 
 
-class IVIHUMANS_OT_map_bones(Action):
+class IVIHUMANS_OT_map_bones(Command):
     """Find the bone for each joint by name and structure, and list them for correcting"""
 
     bl_idname = "ivihumans.map_bones"

@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ...ivihumans_addon.blender.batch import settings, variations
-from ...ivihumans_addon.blender.batch.take_files import load_take, take_path
+from ...ivihumans_addon.blender.features.batch import settings, variations
+from ...ivihumans_addon.blender.features.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..background import ResumableAction
-from ..base import Action, IdleAction
+from ..base import Command, IdleAction
 from ..rows import rows_of
 from ..waiting import after_compiling
 
 if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.background import BackgroundJob
+    from ...ivihumans_addon.blender.base.background import BackgroundJob
 
 # Blender keeps no copy of the text of a menu's items.
 _offered: list[tuple[str, str, str]] = []
 
 
-class IVIHUMANS_OT_add_variation(Action):
+class IVIHUMANS_OT_add_variation(Command):
     """Vary a setting of the active object or of the scene"""
 
     bl_idname = "ivihumans.add_variation"
@@ -67,7 +67,7 @@ class IVIHUMANS_OT_start_batch(ResumableAction):
         return Batch(context.scene, self.resume)
 
 
-class IVIHUMANS_OT_copy_batch_command(Action):
+class IVIHUMANS_OT_copy_batch_command(Command):
     """Copy the command that runs a batch on this file, to paste into a terminal"""
 
     bl_idname = "ivihumans.copy_batch_command"

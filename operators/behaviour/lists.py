@@ -3,15 +3,15 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.behaviour.authoring import FEELINGS, RESPONSE_DEFAULTS
-from ...ivihumans_addon.blender.behaviour.conduct_settings import RESPONSES
-from ...ivihumans_addon.blender.behaviour.object_settings import TAKE_TARGET, VERBS
-from ..base import Action
+from ...ivihumans_addon.blender.features.behaviour.authoring import FEELINGS, RESPONSE_DEFAULTS
+from ...ivihumans_addon.blender.features.behaviour.conduct_settings import RESPONSES
+from ...ivihumans_addon.blender.features.behaviour.object_settings import TAKE_TARGET, VERBS
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ..base import Command
 from ..rows import rows_of
 
 
-class IVIHUMANS_OT_add_need(Action):
+class IVIHUMANS_OT_add_need(Command):
     """Add a need to the profile"""
 
     bl_idname = "ivihumans.add_need"
@@ -34,7 +34,7 @@ class IVIHUMANS_OT_add_need(Action):
         rows_of(context, "NEEDS").add(name=name, feeling=FEELINGS.get(name, ""))
 
 
-class IVIHUMANS_OT_add_reaction(Action):
+class IVIHUMANS_OT_add_reaction(Command):
     """Add a reaction to the profile"""
 
     bl_idname = "ivihumans.add_reaction"
@@ -48,7 +48,7 @@ class IVIHUMANS_OT_add_reaction(Action):
         added.trigger.name = "danger" if self.response in ("FLEE", "TELL", "LEAVE") else ""
 
 
-class IVIHUMANS_OT_add_step(Action):
+class IVIHUMANS_OT_add_step(Command):
     """Add a step to the active agent's script. Another selected object becomes its target"""
 
     bl_idname = "ivihumans.add_step"

@@ -5,15 +5,15 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.behaviour.action_settings import KINDS
-from ...ivihumans_addon.blender.behaviour.presets import DESCRIPTIONS, make_smart
-from ...ivihumans_addon.blender.behaviour.settings import behaviour_settings
-from ...ivihumans_addon.blender.behaviour.storing import new_action
-from ...ivihumans_addon.blender.ground.footings import footing_of, store_footing
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.properties.rows import copy_rows, unused_name
-from ...ivihumans_addon.blender.senses.tagging import tag
-from ..base import Action
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.base.properties.rows import copy_rows, unused_name
+from ...ivihumans_addon.blender.features.behaviour.action_settings import KINDS
+from ...ivihumans_addon.blender.features.behaviour.presets import DESCRIPTIONS, make_smart
+from ...ivihumans_addon.blender.features.behaviour.settings import behaviour_settings
+from ...ivihumans_addon.blender.features.behaviour.storing import new_action
+from ...ivihumans_addon.blender.pipeline.ground.footings import footing_of, store_footing
+from ...ivihumans_addon.blender.pipeline.senses.tagging import tag
+from ..base import Command
 from .slots import add_slot
 
 
@@ -23,7 +23,7 @@ def _set_objects(context: bpy.types.Context) -> list[Any]:
     return sorted((obj for obj in chosen if obj.parent not in chosen), key=lambda obj: obj.name)
 
 
-class OnSetObject(Action):
+class OnSetObject(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an object of the set first")
@@ -31,7 +31,7 @@ class OnSetObject(Action):
         return bool(obj and not obj.library and settings_of(obj).kind == "NONE")
 
 
-class IVIHUMANS_OT_make_smart(Action):
+class IVIHUMANS_OT_make_smart(Command):
     """Give the selected objects the actions of a common thing, fitted to their shapes"""
 
     bl_idname = "ivihumans.make_smart"

@@ -9,17 +9,17 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from mathutils import Matrix, Vector
 from mathutils.geometry import intersect_line_plane
 
-from ...ivihumans_addon.blender.behaviour.overlay import ARROW, slots_of
-from ...ivihumans_addon.blender.behaviour.settings import active_action
-from ...ivihumans_addon.blender.behaviour.storing import place_slot
-from ...ivihumans_addon.blender.senses.settings import is_smart
-from ...ivihumans_addon.blender.units import in_metres, unit_scale, world_matrix
+from ...ivihumans_addon.blender.base.units import in_metres, unit_scale, world_matrix
+from ...ivihumans_addon.blender.features.behaviour.overlay import ARROW, slots_of
+from ...ivihumans_addon.blender.features.behaviour.settings import active_action
+from ...ivihumans_addon.blender.features.behaviour.storing import place_slot
+from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.geometry import ahead, bearing
 from ...ivihumans_addon.core.world.scenery import transformed
 from ...ivihumans_addon.core.world.smart import Slot
 from ..aiming import floor_under_mouse
-from ..base import Action
+from ..base import Command
 from ..keys import holds_ctrl
 
 
@@ -44,7 +44,7 @@ def add_slot(context: Any, obj: Any, action: Any) -> None:
     action.active_slot = len(action.slots) - 1
 
 
-class _OnAction(Action):
+class _OnAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         obj = context.active_object

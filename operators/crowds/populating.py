@@ -6,14 +6,19 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ...ivihumans_addon.blender.agents.roster import head_of_mix, mix_of
-from ...ivihumans_addon.blender.crowds.settings import can_be_area, crowd_settings
-from ...ivihumans_addon.blender.markers import active_marker, markers, numbered_name, remove_marker
-from ...ivihumans_addon.blender.objects import select_only
-from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.base.markers import (
+    active_marker,
+    markers,
+    numbered_name,
+    remove_marker,
+)
+from ...ivihumans_addon.blender.base.objects import select_only
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.settings import can_be_area, crowd_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import head_of_mix, mix_of
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 from ..pointing import ClickAction, point_property
 from ..waiting import after_compiling
 
@@ -37,7 +42,7 @@ def census(scene: bpy.types.Scene, crowd: bpy.types.Object) -> str:
 
 
 @after_compiling
-class IVIHUMANS_OT_add_crowd(Action):
+class IVIHUMANS_OT_add_crowd(Command):
     """Fill an area with people"""
 
     bl_idname = "ivihumans.add_crowd"
@@ -62,8 +67,8 @@ class IVIHUMANS_OT_add_crowd(Action):
         return properties.bl_rna.properties["area"].enum_items[properties.area].description
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.crowds.authoring import populate
-        from ...ivihumans_addon.blender.crowds.filling import fill
+        from ...ivihumans_addon.blender.features.crowds.authoring import populate
+        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         area = context.view_layer.objects.active if self.area == "OBJECT" else None
         if self.area == "OBJECT" and not (area and can_be_area(None, area)):
@@ -90,7 +95,7 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         self.location = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.crowds.authoring import add_entrance
+        from ...ivihumans_addon.blender.features.crowds.authoring import add_entrance
 
         scene = context.scene
         exits = any(settings_of(obj).key_location.exit for obj in markers(scene, "KEY_LOCATION"))
@@ -100,7 +105,7 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         return census(scene, crowd)
 
 
-class _CrowdAction(Action):
+class _CrowdAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a crowd that has an area, in Object Mode")
@@ -116,7 +121,7 @@ class IVIHUMANS_OT_populate_crowd(_CrowdAction):
     bl_label = "Populate"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.crowds.filling import fill
+        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         fill(context, crowd := active_crowd(context))
         return census(context.scene, crowd)
@@ -130,7 +135,7 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
     bl_label = "Reshuffle"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.crowds.authoring import set_crowd
+        from ...ivihumans_addon.blender.features.crowds.authoring import set_crowd
 
         crowd = active_crowd(context)
         set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
@@ -144,7 +149,7 @@ class IVIHUMANS_OT_add_to_mix(_CrowdAction):
     bl_label = "Add to Mix"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.crowds.authoring import add_to_mix
+        from ...ivihumans_addon.blender.features.crowds.authoring import add_to_mix
 
         select_only(context, add_to_mix(active_crowd(context)))
 
@@ -162,7 +167,7 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
         return allowed and active_crowd(context) != active_marker(context, "CROWD")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.crowds.filling import fill
+        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         crowd, entry = active_crowd(context), active_marker(context, "CROWD")
         share, crowd_settings(entry).share = crowd_settings(entry).share, 0
@@ -174,7 +179,7 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
         select_only(context, crowd)
 
 
-class IVIHUMANS_OT_export_trajectories(Action, ExportHelper):  # pyright: ignore[reportIncompatibleMethodOverride]
+class IVIHUMANS_OT_export_trajectories(Command, ExportHelper):  # pyright: ignore[reportIncompatibleMethodOverride]
     """Save everybody's position at each frame of the take, as text that PedPy opens"""
 
     bl_idname = "ivihumans.export_trajectories"
@@ -190,7 +195,7 @@ class IVIHUMANS_OT_export_trajectories(Action, ExportHelper):  # pyright: ignore
         return settings_of(context.scene).take is not None
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.crowds.measures import export_trajectories
+        from ...ivihumans_addon.blender.features.crowds.measures import export_trajectories
 
         rows = export_trajectories(self.properties.filepath)
         return f"Saved {rows:,} rows in '{self.properties.filepath}'."

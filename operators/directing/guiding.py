@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.directing.finding import active_member
-from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.features.directing.finding import active_member
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..aiming import nearest_to_mouse
@@ -15,7 +15,7 @@ from ..simulate import show_help
 from .steering import KEYS, Point, Steering
 
 if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.runs.run import Run
+    from ...ivihumans_addon.blender.pipeline.runs.run import Run
 
 _NEAR = 60  # pixels
 _HELP = f"{KEYS}      Tab: hand back      Space: play or pause      Enter: finish here"

@@ -5,14 +5,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.directing.finding import active_member
-from ...ivihumans_addon.blender.directing.settings import directing_settings
-from ...ivihumans_addon.blender.overlays.drawing import (
+from ...ivihumans_addon.blender.base.overlays.drawing import (
     draw_lines,
     redraw_viewports,
     ring,
     segments,
 )
+from ...ivihumans_addon.blender.features.directing.finding import active_member
+from ...ivihumans_addon.blender.features.directing.settings import directing_settings
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
@@ -34,7 +34,7 @@ class _PathAction(TakeAction, AimedAction):
     hint = ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.directing.paths import PathEdit
+        from ...ivihumans_addon.blender.features.directing.paths import PathEdit
 
         try:
             self._edit = edit = PathEdit(context.scene, active_member(context))

@@ -5,17 +5,17 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.overlays.drawing import (
-    Layer,
+from ...ivihumans_addon.blender.base.overlays.drawing import (
+    Overlay,
     draw_lines,
     redraw_viewports,
     ring,
     segments,
 )
-from ...ivihumans_addon.blender.units import unit_scale
+from ...ivihumans_addon.blender.base.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ..aiming import floor_under_mouse, main_region, viewport_under
-from ..base import Action
+from ..base import Command
 from ..keys import holds_ctrl
 
 KEYS = (
@@ -29,7 +29,7 @@ _RUNNING = 3.2  # m/s
 Point = tuple[float, float, float]
 
 
-class Steering(Action):
+class Steering(Command):
     """Subclasses call `begin` from `invoke`. Tab and Esc end it. Points are in metres."""
 
     bl_options = set()
@@ -44,7 +44,7 @@ class Steering(Action):
     def begin(self, context: bpy.types.Context, status: str) -> set[Any]:
         self._keys: set[str] = set()
         self._walking: tuple[Any, ...] = ()
-        self._layer = Layer(self._draw)
+        self._layer = Overlay(self._draw)
         self._layer.show()
         context.workspace.status_text_set(status)
         context.window_manager.modal_handler_add(self)

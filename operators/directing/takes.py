@@ -2,16 +2,16 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.bake.cast import members_shown_by
-from ...ivihumans_addon.blender.directing.choosing import lock_agent
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.takes import clear_take, duplicate_take
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.directing.choosing import lock_agent
+from ...ivihumans_addon.blender.pipeline.bake.cast import members_shown_by
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 
 
-class TakeAction(Action):
+class TakeAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running" if live_run() else "There is no take")
@@ -38,7 +38,7 @@ class IVIHUMANS_OT_remove_take(TakeAction):
         clear_take(context.scene)
 
 
-class IVIHUMANS_OT_lock_agents(Action):
+class IVIHUMANS_OT_lock_agents(Command):
     """Have the selected agents repeat the active take, while the rest are simulated around them"""
 
     bl_idname = "ivihumans.lock_agents"
@@ -52,14 +52,14 @@ class IVIHUMANS_OT_lock_agents(Action):
             lock_agent(source)
 
 
-class IVIHUMANS_OT_unlock_agents(Action):
+class IVIHUMANS_OT_unlock_agents(Command):
     """Let every agent be simulated again"""
 
     bl_idname = "ivihumans.unlock_agents"
     bl_label = "Unlock All"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.runs.repeating import locked_objects
+        from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 
         for obj in locked_objects(context.scene):
             lock_agent(obj, False)

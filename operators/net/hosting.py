@@ -5,15 +5,15 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ...ivihumans_addon.blender.net.avatars import add_avatar
-from ...ivihumans_addon.blender.net.hosting import LOOPBACK, Hosting, current_hosting
-from ...ivihumans_addon.blender.net.joining import current_visit
-from ...ivihumans_addon.blender.net.recovering import recover_take, unfinished
-from ...ivihumans_addon.blender.net.settings import net_settings
-from ...ivihumans_addon.blender.objects import select_only
-from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.base.objects import select_only
+from ...ivihumans_addon.blender.features.net.avatars import add_avatar
+from ...ivihumans_addon.blender.features.net.hosting import LOOPBACK, Hosting, current_hosting
+from ...ivihumans_addon.blender.features.net.joining import current_visit
+from ...ivihumans_addon.blender.features.net.recovering import recover_take, unfinished
+from ...ivihumans_addon.blender.features.net.settings import net_settings
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 from ..pointing import PersonAction
 from ..waiting import after_compiling
 
@@ -37,7 +37,7 @@ class IVIHUMANS_OT_add_avatar(PersonAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_host_world(Action):
+class IVIHUMANS_OT_host_world(Command):
     """Simulate, and let other Blenders and programs join in. Finishing the run stops the server"""
 
     bl_idname = "ivihumans.host_world"
@@ -64,7 +64,7 @@ class IVIHUMANS_OT_host_world(Action):
                 raise AuthoringError(str(error).removeprefix("Error: ").strip()) from error
 
 
-class _HostAction(Action):
+class _HostAction(Command):
     bl_options = {"INTERNAL"}
 
     @classmethod
@@ -109,7 +109,7 @@ class IVIHUMANS_OT_drop_client(_HostAction):
         current_hosting().host.drop(self.client)
 
 
-class _UnfinishedAction(Action):
+class _UnfinishedAction(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return live_run() is None and unfinished(context.scene) is not None

@@ -6,21 +6,21 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.net.joining import current_visit, join
-from ...ivihumans_addon.blender.net.settings import net_settings
-from ...ivihumans_addon.blender.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.features.net.joining import current_visit, join
+from ...ivihumans_addon.blender.features.net.settings import net_settings
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.net.requests import GESTURES
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 from ..directing.steering import KEYS, Point, Steering
 from .hosting import CONTROL_ITEMS
 
 _GESTURE_NAMES = {verb: name for name, verb in GESTURES.items()}
 
 
-class _GuestAction(Action):
+class _GuestAction(Command):
     """It changes nothing in the guest's own file."""
 
     bl_options = set()

@@ -7,21 +7,21 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_vector_3d
 
-from ...ivihumans_addon.blender.objects import select_only
-from ...ivihumans_addon.blender.overlays.drawing import (
+from ...ivihumans_addon.blender.base.objects import select_only
+from ...ivihumans_addon.blender.base.overlays.drawing import (
     draw_lines,
     redraw_viewports,
     ring,
     segments,
     ui_scale,
 )
-from ...ivihumans_addon.blender.panorama.settings import (
+from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.features.panorama.settings import (
     active_mark,
     active_panorama,
     panorama_settings,
     projection_of,
 )
-from ...ivihumans_addon.blender.units import unit_scale
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.scenery import transformed
@@ -140,7 +140,7 @@ class IVIHUMANS_OT_name_panorama_object(_Clicks):
     prompts = ("Click the object", "Click the floor straight under it")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.panorama.marks import add_mark
+        from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 
         spots = self.spots()
         _ask_name(context, add_mark(active_panorama(context), "Object", spots[:1], spots[1, 1]))
@@ -158,7 +158,7 @@ class IVIHUMANS_OT_outline_panorama_object(_Clicks):
     outlines = True
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.panorama.marks import add_mark
+        from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 
         _ask_name(context, add_mark(active_panorama(context), "Object", self.spots()))
 
@@ -171,7 +171,7 @@ class IVIHUMANS_OT_pick_panorama_sun(_Clicks):
     prompts = ("Click where the light comes from",)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.panorama.authoring import set_panorama
+        from ...ivihumans_addon.blender.features.panorama.authoring import set_panorama
 
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye

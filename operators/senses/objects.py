@@ -5,10 +5,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ...ivihumans_addon.blender.senses.colours import material_values
-from ...ivihumans_addon.blender.senses.profiles import read_sets
-from ...ivihumans_addon.blender.senses.settings import is_smart, sense_settings
-from ...ivihumans_addon.blender.senses.tagging import (
+from ...ivihumans_addon.blender.pipeline.senses.colours import material_values
+from ...ivihumans_addon.blender.pipeline.senses.profiles import read_sets
+from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart, sense_settings
+from ...ivihumans_addon.blender.pipeline.senses.tagging import (
     find_set,
     held_values,
     remove_value,
@@ -16,7 +16,7 @@ from ...ivihumans_addon.blender.senses.tagging import (
     untag,
 )
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 
 _STARTING_VALUES = {"loudness": 60.0, "frequency": 1000.0}
 
@@ -25,7 +25,7 @@ def _count(objects: list[Any]) -> str:
     return f"'{objects[0].name}'" if len(objects) == 1 else f"{len(objects)} objects"
 
 
-class _OnSelected(Action):
+class _OnSelected(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an object first")
@@ -63,7 +63,7 @@ class IVIHUMANS_OT_untag_objects(_OnSelected):
             untag(obj)
 
 
-class IVIHUMANS_OT_select_smart_objects(Action):
+class IVIHUMANS_OT_select_smart_objects(Command):
     """Select every smart object"""
 
     bl_idname = "ivihumans.select_smart_objects"
@@ -109,7 +109,7 @@ class IVIHUMANS_OT_copy_values(_OnSelected):
         return f"Copied to {_count(objects)}"
 
 
-class _OnActive(Action):
+class _OnActive(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an object that is not linked from another file")

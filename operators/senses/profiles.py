@@ -5,16 +5,20 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ...ivihumans_addon.blender.agents.roster import agent_objects
-from ...ivihumans_addon.blender.properties.rows import active_item, copy_settings, unused_name
-from ...ivihumans_addon.blender.senses import authoring
-from ...ivihumans_addon.blender.senses.profiles import editable
-from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
+from ...ivihumans_addon.blender.base.properties.rows import active_item, copy_settings, unused_name
+from ...ivihumans_addon.blender.pipeline.agents.roster import agent_objects
+from ...ivihumans_addon.blender.pipeline.senses import authoring
+from ...ivihumans_addon.blender.pipeline.senses.profiles import editable
+from ...ivihumans_addon.blender.pipeline.senses.settings import (
+    active_profile,
+    active_sense,
+    sense_settings,
+)
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 
 
-class _Edit(Action):
+class _Edit(Command):
     bl_options = {"UNDO"}
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.markers import active_marker, markers
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.settings import list_owner
-from ...ivihumans_addon.blender.story.unit_settings import active
+from ...ivihumans_addon.blender.base.markers import active_marker, markers
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.story.settings import list_owner
+from ...ivihumans_addon.blender.features.story.unit_settings import active
 from ..rows import LISTS, RowAction, list_choice, rows_of
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.story.live import ask, move_on
-from ..base import Action
+from ...ivihumans_addon.blender.features.story.live import ask, move_on
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ..base import Command
 from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling
 
@@ -26,18 +26,18 @@ class IVIHUMANS_OT_simulate_story(SlicedAction):
         return live_run() is None
 
     def work(self) -> Work:
-        from ...ivihumans_addon.blender.story.telling import telling
+        from ...ivihumans_addon.blender.features.story.telling import telling
 
         take = yield from telling()
         return f"The story takes {take.seconds:.1f} s. Bake it to render."
 
 
-class _Live(Action):
+class _Live(Command):
     bl_options = set()
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.story.viewer import director_of
+        from ...ivihumans_addon.blender.features.story.viewer import director_of
 
         cls.poll_message_set("No story is running")
         return director_of(live_run()) is not None
@@ -69,7 +69,7 @@ class IVIHUMANS_OT_move_on(_Live):
         move_on()
 
 
-class IVIHUMANS_OT_set_planning_preset(Action):
+class IVIHUMANS_OT_set_planning_preset(Command):
     """Set all of the planning at once"""
 
     bl_idname = "ivihumans.set_planning_preset"
@@ -90,7 +90,7 @@ class IVIHUMANS_OT_set_planning_preset(Action):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.story.authoring import set_planning
+        from ...ivihumans_addon.blender.features.story.authoring import set_planning
 
         set_planning(self.preset)
 

@@ -6,12 +6,12 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ...ivihumans_addon.blender.markers import markers
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.settings import list_owner, story_settings
-from ...ivihumans_addon.blender.story.unit_settings import active
+from ...ivihumans_addon.blender.base.markers import markers
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.story.settings import list_owner, story_settings
+from ...ivihumans_addon.blender.features.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Action
+from ..base import Command
 
 _TEMPLATE = """\
 # A line is "Speaker: words". A row that begins with # is a note.
@@ -27,14 +27,14 @@ Question: Who are you? | name
 """
 
 
-class IVIHUMANS_OT_new_screenplay(Action):
+class IVIHUMANS_OT_new_screenplay(Command):
     """Start a screenplay in a new text block, with a short example, and show it"""
 
     bl_idname = "ivihumans.new_screenplay"
     bl_label = "New Screenplay"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.story.authoring import set_screenplay
+        from ...ivihumans_addon.blender.features.story.authoring import set_screenplay
 
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "AGENT"))
         set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
@@ -79,19 +79,19 @@ class IVIHUMANS_OT_edit_screenplay(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class IVIHUMANS_OT_story_to_screenplay(Action):
+class IVIHUMANS_OT_story_to_screenplay(Command):
     """Write what the panels hold into a new text block, and tell the story from there"""
 
     bl_idname = "ivihumans.story_to_screenplay"
     bl_label = "Write as Screenplay"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.story.authoring import screenplay, set_screenplay
+        from ...ivihumans_addon.blender.features.story.authoring import screenplay, set_screenplay
 
         return f"Wrote the text block '{set_screenplay(screenplay()).name}'."
 
 
-class IVIHUMANS_OT_story_to_panels(Action):
+class IVIHUMANS_OT_story_to_panels(Command):
     """Copy the screenplay into the panels, in place of what they hold, and go on there"""
 
     bl_idname = "ivihumans.story_to_panels"
@@ -105,12 +105,12 @@ class IVIHUMANS_OT_story_to_panels(Action):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.story.authoring import story_to_panels
+        from ...ivihumans_addon.blender.features.story.authoring import story_to_panels
 
         story_to_panels()
 
 
-class IVIHUMANS_OT_check_story(Action):
+class IVIHUMANS_OT_check_story(Command):
     """List the story's mistakes, each with its line and a suggestion"""
 
     bl_idname = "ivihumans.check_story"
@@ -118,7 +118,7 @@ class IVIHUMANS_OT_check_story(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.story.authoring import check_story
+        from ...ivihumans_addon.blender.features.story.authoring import check_story
 
         mistakes, stored = check_story(), story_settings(context.scene).mistakes
         stored.clear()
@@ -133,7 +133,7 @@ def _object_names(self: Any, context: Any, typed: str) -> list[str]:
     return sorted(name for name in names if typed.casefold() in name.casefold())
 
 
-class _OnLine(Action):
+class _OnLine(Command):
     bl_options = {"UNDO"}
 
     @classmethod

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ..base import FoldedPanel
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import mix_of
-from ...ivihumans_addon.blender.bake.settings import bake_settings
-from ...ivihumans_addon.blender.crowds.settings import crowd_settings
-from ...ivihumans_addon.blender.markers import active_marker
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.senses.settings import sense_settings
+from ...ivihumans_addon.blender.base.markers import active_marker
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import mix_of
+from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
 from ...operators.crowds.painting import CROWD_TOOL
 from ...operators.crowds.populating import active_crowd, headcount
 from ..base import FoldedPanel, RowList, SidebarPanel, settings_column
@@ -109,7 +109,7 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_label = "Groups"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.crowds.filling import SHARES
+        from ...ivihumans_addon.blender.features.crowds.filling import SHARES
 
         stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:

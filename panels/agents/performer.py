@@ -4,10 +4,13 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.markers import active_marker
-from ...ivihumans_addon.blender.performers.settings import active_stream, performer_settings
-from ...ivihumans_addon.blender.properties.timing import frame_of, timing_of
-from ...ivihumans_addon.blender.units import timeline
+from ...ivihumans_addon.blender.base.markers import active_marker
+from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.base.units import timeline
+from ...ivihumans_addon.blender.features.performers.settings import (
+    active_stream,
+    performer_settings,
+)
 from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons

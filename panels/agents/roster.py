@@ -2,8 +2,8 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ..base import FoldedPanel, optional_value, settings_column
 from ..marker_list import marker_list, remove_button
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent, head_of_mix
-from ...ivihumans_addon.blender.crowds.settings import crowd_settings
-from ...ivihumans_addon.blender.markers import markers
-from ...ivihumans_addon.blender.properties import settings_of
+from ...ivihumans_addon.blender.base.markers import markers
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, head_of_mix
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .base import AgentPanel

@@ -4,7 +4,11 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.senses.settings import active_profile, active_sense, sense_settings
+from ...ivihumans_addon.blender.pipeline.senses.settings import (
+    active_profile,
+    active_sense,
+    sense_settings,
+)
 from ..base import SidebarPanel, paragraph, settings_column, title_of
 from ..lists import draw_list, remove_cross, row_buttons
 from .mind import ProfilePanel

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.properties.timing import frame_of, timing_of
-from ...ivihumans_addon.blender.speech.settings import active_line, speech_settings
-from ...ivihumans_addon.blender.units import timeline
+from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.base.units import timeline
+from ...ivihumans_addon.blender.features.speech.settings import active_line, speech_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel
@@ -26,7 +26,7 @@ class IVIHUMANS_PT_speech(ActingPanel):
     bl_label = "Speech"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.core.body.speech import espeak
+        from ...ivihumans_addon.core.motion.speech import espeak
 
         layout, agent = self.layout, active_agent(context)
         settings, column = speech_settings(agent), settings_column(layout)

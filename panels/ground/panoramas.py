@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.panorama.settings import (
+from ...ivihumans_addon.blender.features.panorama.settings import (
     active_mark,
     active_panorama,
     panorama_settings,

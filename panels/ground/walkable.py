@@ -2,11 +2,11 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.ground.footings import footing_of
-from ...ivihumans_addon.blender.markers import active_marker
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.properties.objects import FOOTINGS, PAINTS
-from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.base.markers import active_marker
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.base.properties.objects import FOOTINGS, PAINTS
+from ...ivihumans_addon.blender.pipeline.ground.footings import footing_of
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...operators.brush import BRUSH_TOOL, draw_brush_options
 from ..base import FoldedPanel, paragraph, settings_column
 from ..marker_list import marker_list, remove_button
@@ -56,7 +56,7 @@ class IVIHUMANS_PT_ground(FoldedPanel):
             draw_brush_options(settings_column(self.layout), context)
 
     def _draw_network(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.ground.building import kept_ground
+        from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 
         layout, kept = self.layout, kept_ground(context.scene)
         layout.separator()

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.behaviour.settings import active_action, behaviour_settings
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.properties.rows import active_item
-from ...ivihumans_addon.blender.senses.settings import is_smart
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.base.properties.rows import active_item
+from ...ivihumans_addon.blender.features.behaviour.settings import active_action, behaviour_settings
+from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart
 from ..base import SidebarPanel, paragraph, settings_column
 from ..clauses import clause_list
 from ..lists import draw_list, row_buttons

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import bpy
 
-from ...ivihumans_addon.blender.instances.records import has_bake
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.render.settings import movie_path, render_settings
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
+from ...ivihumans_addon.blender.pipeline.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...operators.background import job_in_progress
 from ..base import SidebarPanel, paragraph, settings_column
@@ -18,7 +18,7 @@ class IVIHUMANS_PT_render(SidebarPanel):
     bl_label = "Movie"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.render.movie import unfinished
+        from ...ivihumans_addon.blender.pipeline.render.movie import unfinished
 
         layout, settings = self.layout, render_settings(context.scene)
         column = settings_column(layout)

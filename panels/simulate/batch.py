@@ -5,8 +5,12 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.batch.settings import batch_folder, batch_settings, unfinished_path
-from ...ivihumans_addon.blender.batch.take_files import TABLE, sheet_path
+from ...ivihumans_addon.blender.features.batch.settings import (
+    batch_folder,
+    batch_settings,
+    unfinished_path,
+)
+from ...ivihumans_addon.blender.features.batch.take_files import TABLE, sheet_path
 from ..base import FoldedPanel, RowList, big_row, paragraph, settings_column
 from ..jobs import draw_job
 from ..lists import draw_list, row_buttons

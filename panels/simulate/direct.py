@@ -4,11 +4,11 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.directing.settings import directing_settings
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.takes import is_edited
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.directing.settings import directing_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.takes import is_edited
 from ..base import RowList, settings_column
 from ..lists import draw_list
 from .run import SimulatePanel

@@ -4,14 +4,14 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.agents.roster import active_agent
-from ...ivihumans_addon.blender.net.avatars import avatar_objects
-from ...ivihumans_addon.blender.net.hosting import Hosting, current_hosting
-from ...ivihumans_addon.blender.net.joining import current_visit
-from ...ivihumans_addon.blender.net.recovering import unfinished
-from ...ivihumans_addon.blender.net.settings import net_settings
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.live import live_run
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.net.avatars import avatar_objects
+from ...ivihumans_addon.blender.features.net.hosting import Hosting, current_hosting
+from ...ivihumans_addon.blender.features.net.joining import current_visit
+from ...ivihumans_addon.blender.features.net.recovering import unfinished
+from ...ivihumans_addon.blender.features.net.settings import net_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..base import FoldedPanel, paragraph, settings_column
 from .run import SimulatePanel
 

@@ -2,9 +2,9 @@
 
 import bpy
 
-from ...ivihumans_addon.blender.net.hosting import is_serving
-from ...ivihumans_addon.blender.net.joining import Visit, current_visit, farewell
-from ...ivihumans_addon.blender.net.settings import net_settings
+from ...ivihumans_addon.blender.features.net.hosting import is_serving
+from ...ivihumans_addon.blender.features.net.joining import Visit, current_visit, farewell
+from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ..base import FoldedPanel, paragraph, settings_column
 from .hosting import client_label
 

@@ -7,17 +7,17 @@ from weakref import WeakKeyDictionary
 
 import bpy
 
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.runs.live import live_run
-from ...ivihumans_addon.blender.runs.takes import stored_take
-from ...ivihumans_addon.blender.runs.verdict import awaits_comparing, stale_notice
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.takes import stored_take
+from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
 
 if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.runs.run import Run
+    from ...ivihumans_addon.blender.pipeline.runs.run import Run
 
 _warnings: WeakKeyDictionary[Take, list[str]] = WeakKeyDictionary()
 
@@ -59,7 +59,7 @@ def draw_run(layout: Any, run: "Run") -> None:
 
 def take_warnings(scene: bpy.types.Scene) -> list[str]:
     """What went wrong in the active take, or that it is out of date, or cannot be read."""
-    from ...ivihumans_addon.blender.runs.run import warnings_in
+    from ...ivihumans_addon.blender.pipeline.runs.run import warnings_in
 
     try:
         take = stored_take(scene)
@@ -73,7 +73,7 @@ def take_warnings(scene: bpy.types.Scene) -> list[str]:
 
 
 def _draw_take(layout: Any, context: bpy.types.Context) -> None:
-    from ...ivihumans_addon.blender.runs.repeating import locked_objects
+    from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 
     scene, take = context.scene, None
     notices(layout, context, take_warnings(scene))

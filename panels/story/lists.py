@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...ivihumans_addon.blender.properties import settings_of
-from ...ivihumans_addon.blender.story.unit_settings import active
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.story.unit_settings import active
 from ..base import RowList
 from ..lists import draw_list, row_buttons
 

@@ -5,8 +5,8 @@ import sys
 import bpy
 import ivihumans
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender import compiling
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline import compiling
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from ivihumans.ivihumans_addon.core.compiling.specimens import CALLS
 from ivihumans.ivihumans_addon.core.kernels import cache_in
 from sets import floor

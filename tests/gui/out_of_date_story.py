@@ -4,7 +4,7 @@ from time import monotonic
 
 import bpy
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs import verdict
+from ivihumans.ivihumans_addon.blender.pipeline.runs import verdict
 from sets import box
 from shoots import hall, walker
 

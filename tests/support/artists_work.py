@@ -6,8 +6,8 @@ finds things by name, so that it also holds in a file that was opened again.
 
 import bpy
 import numpy as np
-from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
-from ivihumans.ivihumans_addon.blender.keyframes.layering import baked_action, open_fix_layer
+from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.keyframes.layering import baked_action, open_fix_layer
 
 WORK = {}
 HEAD = 'pose.bones["head"].rotation_quaternion'
@@ -245,7 +245,7 @@ def curve_modifier(rig, _body):
 
 @work
 def deleted_curve(rig, _body):
-    from ivihumans.ivihumans_addon.blender.keyframes.curves import channels_of
+    from ivihumans.ivihumans_addon.blender.base.keyframes.curves import channels_of
 
     channels_of(baked_action(rig)).fcurves.remove(curve_of(rig, HEAD, 2))
     return lambda rig, _: curve_of(rig, HEAD, 3) and not curve_of(rig, HEAD, 2)

@@ -3,14 +3,14 @@
 from functools import cache
 
 import numpy as np
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
-from ivihumans.ivihumans_addon.core.body.live.bvh import read_bvh
-from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
-from ivihumans.ivihumans_addon.core.body.live.reference import REFERENCE, carried, joint_positions
-from ivihumans.ivihumans_addon.core.body.pose import EYES, UPPER_ARMS, Placement, Poses
-from ivihumans.ivihumans_addon.core.body.skeleton import BODY_JOINTS, INDEX, JOINTS, PARENTS
 from ivihumans.ivihumans_addon.core.geometry import length, unit
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.live.bvh import read_bvh
+from ivihumans.ivihumans_addon.core.motion.live.capture import capture_of
+from ivihumans.ivihumans_addon.core.motion.live.reference import REFERENCE, carried, joint_positions
+from ivihumans.ivihumans_addon.core.motion.pose import EYES, UPPER_ARMS, Placement, Poses
+from ivihumans.ivihumans_addon.core.motion.skeleton import BODY_JOINTS, INDEX, JOINTS, PARENTS
 from ivihumans.ivihumans_addon.core.net.postures.codecs import decode_posture
 from ivihumans.ivihumans_addon.core.world.tracks import Tracks
 

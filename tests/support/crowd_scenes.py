@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import casts, members
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import casts, members
 from mathutils import Vector
 from sets import floor
 

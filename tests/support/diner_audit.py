@@ -4,7 +4,10 @@ import bpy
 import numpy as np
 import shapely
 from ivihumans.ivihumans_addon.core.behaviour.affordances.journal import entries_of
-from ivihumans.ivihumans_addon.core.behaviour.affordances.placings import handled_objects, placed_at
+from ivihumans.ivihumans_addon.core.behaviour.affordances.moved_things import (
+    handled_objects,
+    placed_at,
+)
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 
 ACTS = {"sat", "picked up", "put down on", "used", "ate", "queued at"}

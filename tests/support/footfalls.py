@@ -7,13 +7,13 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
-from ivihumans.ivihumans_addon.blender.units import timeline
-from ivihumans.ivihumans_addon.core.body import skeleton
-from ivihumans.ivihumans_addon.core.body.rotations import from_matrix, to_angles
+from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.units import timeline
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.core.motion import skeleton
+from ivihumans.ivihumans_addon.core.motion.rotations import from_matrix, to_angles
 
 PER_FRAME = 5  # so that most samples fall where the bake had none
 TOUCHING = 0.005  # metres

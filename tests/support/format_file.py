@@ -16,7 +16,7 @@ import ivihumans
 import numpy as np
 import zstandard
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.versions import FORMAT_VERSION
+from ivihumans.ivihumans_addon.blender.base.versions import FORMAT_VERSION
 from snapshots import snapshot
 
 FOLDER = Path(__file__).parent.parent / "blender" / "keeping" / "formats"

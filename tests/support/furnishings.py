@@ -94,7 +94,7 @@ def middle_at(obj, frame):
 
 def simulate_with(seconds, changes):
     """`changes` maps times to what the author does then, during a live run."""
-    from ivihumans.ivihumans_addon.blender.runs.run import Run
+    from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 
     run, changes = Run(bpy.context, seconds, live=True), dict(changes)
     try:

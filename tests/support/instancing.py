@@ -7,15 +7,15 @@ from pathlib import Path
 import bpy
 import numpy as np
 import paces
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_crowd
-from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.instances.tree import FAR_SHARE
-from ivihumans.ivihumans_addon.blender.runs.takes import store_take
-from ivihumans.ivihumans_addon.blender.units import timeline
+from ivihumans.ivihumans_addon.blender.base.units import timeline
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_crowd
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.instances.tree import FAR_SHARE
+from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
-from ivihumans.ivihumans_addon.core.body.crowd.jointing import PARTS
-from ivihumans.ivihumans_addon.core.body.signals import spans
+from ivihumans.ivihumans_addon.core.motion.instances.jointing import PARTS
+from ivihumans.ivihumans_addon.core.motion.signals import spans
 
 FULL, LIGHT, COARSE = "full", "light", "coarse"
 

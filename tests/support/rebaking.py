@@ -5,7 +5,7 @@ import warnings
 import bpy
 from instancing import record
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from paces import walk
 
 LOOK = {"detail": "LIGHT", "top": "SWEATER", "hair": "SHORT", "hair_colour": (0.1, 0.05, 0.02)}

@@ -2,7 +2,7 @@
 
 import numpy as np
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
-from ivihumans.ivihumans_addon.core.body.speech.line import silent_line
+from ivihumans.ivihumans_addon.core.motion.speech.line import silent_line
 from ivihumans.ivihumans_addon.core.simulation import Simulation
 from ivihumans.ivihumans_addon.core.story.activation import Planning
 from ivihumans.ivihumans_addon.core.story.director import Production, Question

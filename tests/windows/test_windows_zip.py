@@ -12,8 +12,8 @@ import pytest
 import sets
 from commands import run
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.speech.sounds import write_wav
-from ivihumans.ivihumans_addon.core.body.speech.line import Audio
+from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from movies import watch
 
 HERE = Path(__file__).parent

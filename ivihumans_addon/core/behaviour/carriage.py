@@ -4,9 +4,9 @@ to, or else to where it is going."""
 import numpy as np
 
 from ..arrays import Array
-from ..body.skeleton import REFERENCE_HEIGHT
-from ..body.stride import cadence
 from ..kernels import inline_kernel, lean_kernel
+from ..motion.skeleton import REFERENCE_HEIGHT
+from ..motion.stride import cadence
 from ..navigation.stepping import wrapped
 from ..navigation.walkers import GONE, PLACED, STANDING
 from ..world.bodies import EYE_LEVEL, Bodies, Posture

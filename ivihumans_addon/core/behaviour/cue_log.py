@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array
-from ..body.cues import REACHING, Act, Cue
+from ..motion.cues import REACHING, Act, Cue
 from ..take import Take
 from ..world.records import json_of, json_record
 from .past import Past

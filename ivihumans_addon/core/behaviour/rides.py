@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Record
-from ..body.signals import ease
 from ..geometry import bearing, turn_between
+from ..motion.signals import ease
 from ..navigation.walkers import CARRIED
 from ..world.bodies import Bodies
 from ..world.clock import STEP

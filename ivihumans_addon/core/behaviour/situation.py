@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Array
-from ..body.cues import Act, Cue
+from ..motion.cues import Act, Cue
 from ..navigation.traffic import Traffic
 from ..perception.minds import Minds
 from ..world.events import Event

@@ -11,10 +11,9 @@ import numpy as np
 from ..arrays import Array
 from ..behaviour import carriage
 from ..behaviour.directing import dodging
-from ..body import keys
+from ..motion import keys
 from ..navigation import (
     following,
-    manners,
     neighbours,
     network,
     network_edges,
@@ -27,6 +26,7 @@ from ..navigation import (
     trees,
     walkers,
 )
+from ..navigation import parameters as manners
 from ..navigation.building import (
     assembly,
     floors,
@@ -50,8 +50,8 @@ from ..perception import (
     sensors,
     subjects,
 )
-from ..sketch import blobs, filters, ink, outlines, perspective, pixels, reading, thresholds
 from ..story import dijkstra
+from ..whiteboard import blobs, filters, ink, outlines, perspective, pixels, reading, thresholds
 from ..world import packing, recorder
 
 
@@ -87,7 +87,7 @@ _CROWD = neighbours.Crowd(
     _array(neighbours.SEEN_RECORD), _i4(1), _array(neighbours._PIN_RECORD), _i4(1), 0
 )
 _SCRATCH = search.Scratch(_array(search._POINT_RECORD), _i4(1), _i4(1))
-_MOTION = stepping.Motion(
+_MOTION = stepping.Kinematics(
     _array(walkers.WALKER_RECORD),
     _f8(2),
     manners.default_manners(),

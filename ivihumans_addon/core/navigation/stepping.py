@@ -21,7 +21,7 @@ _TREAD = 0.28  # metres over which the ground's height is averaged at a walk
 _INSIDE = 0.05  # metres within its region at which a step cannot have met a wall
 
 
-class Motion(NamedTuple):
+class Kinematics(NamedTuple):
     """All that a step reads and writes, besides the surface and the crowd."""
 
     walkers: Any
@@ -116,7 +116,7 @@ def _keep_score(walker: Record, moved_x: float, moved_y: float) -> None:
 
 
 @inline_kernel
-def _move(surface: Surface, seen: Array, motion: Motion, i: int, time: float) -> None:
+def _move(surface: Surface, seen: Array, motion: Kinematics, i: int, time: float) -> None:
     walker, position, velocity = motion.walkers[i], motion.position, motion.velocity
     x, y, mode = position[i, 0], position[i, 1], walker["mode"]
     vx, vy = _accelerated(walker, velocity[i, 0], velocity[i, 1])
@@ -148,7 +148,7 @@ def _move(surface: Surface, seen: Array, motion: Motion, i: int, time: float) ->
 def advance(
     surface: Surface,
     crowd: Crowd,
-    motion: Motion,
+    motion: Kinematics,
     clock: tuple[int, float, int],
     share: int,
     shares: int,
@@ -167,7 +167,7 @@ def advance(
 
 @parallel_kernel
 def advance_on_all_cores(
-    surface: Surface, crowd: Crowd, motion: Motion, clock: tuple[int, float, int]
+    surface: Surface, crowd: Crowd, motion: Kinematics, clock: tuple[int, float, int]
 ) -> None:
     shares = len(motion.views)
     for share in parallel_range(shares):

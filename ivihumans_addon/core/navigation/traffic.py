@@ -9,11 +9,11 @@ from ..world.bodies import Bodies
 from ..world.scenario import Agent
 from .avoidance import CHOICES
 from .headroom import Headroom
-from .manners import default_manners
 from .neighbours import VIEW_RECORD, Crowd, survey
+from .parameters import default_manners
 from .queries import UNTIMED, locate, walk_line
 from .routes import Router
-from .stepping import Motion, advance, advance_on_all_cores
+from .stepping import Kinematics, advance, advance_on_all_cores
 from .surface import RIDE, Standing, Surface
 from .trails import Trails
 from .walkers import (
@@ -55,7 +55,7 @@ class Traffic:
         parts = (self.walkers, self.trails.rows, self.manners, self._views)
         clock = (step, time if self._timed else UNTIMED, (self._seed * 1_000_003 + step) % 2**31)
         for router, (number, level) in self._grounds.items():
-            motion = Motion(*parts, number, level, *state)
+            motion = Kinematics(*parts, number, level, *state)
             if count < MANY:
                 advance(router.surface, crowd, motion, clock, 0, 1)
             else:

@@ -19,7 +19,7 @@ from .forms import Form, Message, read
 from .link import Link, wait_for
 from .notices import NOTICES, UNKNOWN_NOTICE
 from .payloads import read_payload
-from .protocol import USUAL_ADDRESS, Breach, Close, Kind
+from .protocol import USUAL_ADDRESS, Breach, Close, MessageKind
 from .requests import HELLO, REQUESTS
 from .world import World
 
@@ -260,12 +260,12 @@ class Client:
         return self.send("signal", name=name, values=values)
 
     def send_posture(self, data: bytes) -> None:
-        self._send_payload(Kind.POSTURE, data)
+        self._send_payload(MessageKind.POSTURE, data)
 
     def send_face(self, data: bytes) -> None:
-        self._send_payload(Kind.FACE, data)
+        self._send_payload(MessageKind.FACE, data)
 
-    def _send_payload(self, kind: Kind, data: bytes) -> None:
+    def _send_payload(self, kind: MessageKind, data: bytes) -> None:
         message = bytes([kind]) + data
         try:
             read_payload(message)

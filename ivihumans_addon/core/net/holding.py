@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..behaviour.situation import Situation
 from .forms import Message
 from .percepts import Senses
-from .protocol import PARTS, Kind, Refusal
+from .protocol import PARTS, MessageKind, Refusal
 from .remote import Remote
 from .remote_messages import Handover, Payload, Signal, Task
 from .server import Peer
@@ -27,7 +27,7 @@ class Hold:
     senses: Senses
     next_turn: int = 0  # the step of its next percepts
     turn: tuple[int, float] | None = None  # in lockstep: the step that it thinks of, and since when
-    fresh: dict[Kind, deque[Payload]] = field(default_factory=dict)
+    fresh: dict[MessageKind, deque[Payload]] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class Holds:
     def __init__(self, situation: Situation, remote: Remote) -> None:
         self._situation, self._remote = situation, remote
         self.holders: list[Participant] = []
-        self.payloads: dict[tuple[str, Kind], Payload] = {}  # the latest of each
+        self.payloads: dict[tuple[str, MessageKind], Payload] = {}  # the latest of each
         self._due: list[Handover | Task | Signal] = []
 
     def _rival(self, agent: int, parts: frozenset[str]) -> Participant | None:
@@ -106,7 +106,7 @@ class Holds:
     def _switch(self, who: Participant, hold: Hold, control: str) -> None:
         hold.control = control
         self._due.append(Handover(hold.agent, who.name, control, hold.parts))
-        for kind in (Kind.POSTURE, Kind.FACE):
+        for kind in (MessageKind.POSTURE, MessageKind.FACE):
             if not _may_send(hold, kind):
                 hold.fresh.pop(kind, None)
                 self.payloads.pop((who.name, kind), None)
@@ -133,12 +133,12 @@ class Holds:
             self._due.append(Signal(hold.agent, who.name, request["name"], values))
         self._due.append(Task(hold.agent, who.name, request, who.view is not None))
 
-    def perform(self, who: Participant, kind: Kind, data: bytes) -> None:
+    def perform(self, who: Participant, kind: MessageKind, data: bytes) -> None:
         hold = self._hold_of(who)
         if not _may_send(hold, kind):
             raise Refusal(
                 "A posture needs a part of the body, under direct control."
-                if kind == Kind.POSTURE
+                if kind == MessageKind.POSTURE
                 else 'A face needs the part "face", under guided or direct control.'
             )
         payload = self.payloads[who.name, kind] = Payload(
@@ -157,7 +157,7 @@ class Holds:
         return messages
 
 
-def _may_send(hold: Hold, kind: Kind) -> bool:
-    if kind == Kind.POSTURE:
+def _may_send(hold: Hold, kind: MessageKind) -> bool:
+    if kind == MessageKind.POSTURE:
         return hold.control == "direct" and bool(hold.parts & _BODY)
     return hold.control != "autonomous" and "face" in hold.parts

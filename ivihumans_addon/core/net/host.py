@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from ..behaviour.situation import Director, Situation
-from ..body.cues import Act
+from ..motion.cues import Act
 from ..problems import AuthoringError
 from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.events import Event

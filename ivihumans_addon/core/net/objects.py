@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..behaviour.affordances.slots import WHOLE
-from ..behaviour.plans.commons import Commons
+from ..behaviour.plans.smart_object_index import SmartObjectIndex
 from ..behaviour.situation import Situation
-from ..body.rotations import IDENTITY, to_matrix
 from ..geometry import unit
+from ..motion.rotations import IDENTITY, to_matrix
 from .protocol import Refusal
 
 FARTHEST = 1000.0  # metres from where it started
@@ -24,7 +24,11 @@ Mover = Callable[[Mapping[int, Array | None]], None]
 
 class SharedObjects:
     def __init__(
-        self, situation: Situation, commons: Commons | None, movable: Collection[int], mover: Mover
+        self,
+        situation: Situation,
+        commons: SmartObjectIndex | None,
+        movable: Collection[int],
+        mover: Mover,
     ) -> None:
         """Of what agents move, such as doors, guests may move only what can be carried."""
         self._situation, self._commons, self._mover = situation, commons, mover

@@ -1,20 +1,20 @@
 """Postures and faces as they arrive: the server checks them, and otherwise leaves them be."""
 
-from .protocol import LARGEST_PAYLOAD, Breach, Kind
+from .protocol import LARGEST_PAYLOAD, Breach, MessageKind
 
 
-def _decode(kind: Kind, data: bytes) -> None:
+def _decode(kind: MessageKind, data: bytes) -> None:
     # The decoders need numpy, which a client that sends only tasks does without.
     from .faces.codecs import decode_face
     from .postures.codecs import decode_posture
 
-    (decode_posture if kind == Kind.POSTURE else decode_face)(data)
+    (decode_posture if kind == MessageKind.POSTURE else decode_face)(data)
 
 
-def read_payload(message: bytes) -> tuple[Kind, bytes]:
+def read_payload(message: bytes) -> tuple[MessageKind, bytes]:
     if len(message) < 2 or message[0] not in LARGEST_PAYLOAD:
         raise Breach("A binary message must be a posture or a face.")
-    kind, data = Kind(message[0]), message[1:]
+    kind, data = MessageKind(message[0]), message[1:]
     if len(data) > LARGEST_PAYLOAD[kind]:
         raise Breach(f"A {kind.name.lower()} has at most {LARGEST_PAYLOAD[kind]} bytes.")
     try:

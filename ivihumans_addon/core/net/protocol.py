@@ -55,7 +55,7 @@ class Refusal(Exception):
     """A well-formed request cannot be granted. The connection goes on."""
 
 
-class Kind(IntEnum):
+class MessageKind(IntEnum):
     """The first byte of a binary message."""
 
     POSTURE = 1
@@ -65,7 +65,7 @@ class Kind(IntEnum):
     SHAPE = 5
 
 
-LARGEST_PAYLOAD = {Kind.POSTURE: 4 * 2**10, Kind.FACE: 60 * 2**10}
+LARGEST_PAYLOAD = {MessageKind.POSTURE: 4 * 2**10, MessageKind.FACE: 60 * 2**10}
 
 RELAY_HEADER = struct.Struct("<BxHI")  # kind, parts, agent
 AGENTS_HEADER = struct.Struct("<B3xId")  # kind, step, time

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .forms import Message
-from .protocol import Kind
+from .protocol import MessageKind
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Payload:
 
     agent: int
     by: str
-    kind: Kind
+    kind: MessageKind
     parts: frozenset[str]
     data: bytes
 

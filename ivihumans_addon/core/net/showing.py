@@ -14,7 +14,7 @@ from ..world.stage import Drawn
 from . import protocol
 from .forms import Message, written
 from .link import Link
-from .protocol import Kind
+from .protocol import MessageKind
 from .remote_messages import Payload
 
 _TRIANGLES_AT_ONCE = 20_000
@@ -92,20 +92,20 @@ class Display:
         if drawing := stage.drawings.get(number):
             shape = drawing.shape
         if shape is None or not len(shape.triangles):
-            yield protocol.SHAPE_HEADER.pack(Kind.SHAPE, False, number, 0, 0)
+            yield protocol.SHAPE_HEADER.pack(MessageKind.SHAPE, False, number, 0, 0)
             return
         for start in range(0, len(shape.triangles), _TRIANGLES_AT_ONCE):
             triangles = shape.triangles[start : start + _TRIANGLES_AT_ONCE]
             used, corners = np.unique(triangles.ravel(), return_inverse=True)
             counts = (len(used), len(triangles))
             yield (
-                protocol.SHAPE_HEADER.pack(Kind.SHAPE, start > 0, number, *counts)
+                protocol.SHAPE_HEADER.pack(MessageKind.SHAPE, start > 0, number, *counts)
                 + np.nan_to_num(shape.vertices[used]).astype("<f4").tobytes()
                 + corners.astype("<u4").tobytes()
             )
 
     def places(self, pieces: Iterable[int]) -> bytes:
-        rows = [protocol.PLACES_HEADER.pack(Kind.PLACES)]
+        rows = [protocol.PLACES_HEADER.pack(MessageKind.PLACES)]
         for piece in pieces:
             matrix = self.situation.stage.matrix(piece)
             values = [0.0] * 12 if matrix is None else matrix[:3].ravel().tolist()
@@ -119,7 +119,7 @@ class Display:
             rows["agent"], rows["posture"] = np.arange(len(rows)), bodies.posture
             gait = (bodies.phase % 1, np.hypot(*bodies.velocity.T))
             rows["values"] = np.column_stack([bodies.position, bodies.heading, bodies.head, *gait])
-        header = protocol.AGENTS_HEADER.pack(Kind.AGENTS, self.step, self.time)
+        header = protocol.AGENTS_HEADER.pack(MessageKind.AGENTS, self.step, self.time)
         return header + self._rows[shown].tobytes()
 
     def gap(self, piece: int, matrix: Array | None, point: Array) -> float:
@@ -143,7 +143,7 @@ class View:
         self.reshaped: set[int] = set()
         self.step: int | None = None  # that it has been shown
         self._placed = dict(display.situation.stage.movers)
-        self._relayed: dict[tuple[str, Kind], Payload] = {}
+        self._relayed: dict[tuple[str, MessageKind], Payload] = {}
 
     def _focus(self) -> Array | None:
         if not self.radius:
@@ -166,7 +166,7 @@ class View:
                 said = {"agent": name, "text": cue.name, "seconds": cue.duration}
                 self._link.send({"type": "said", **said})
 
-    def update(self, payloads: Mapping[tuple[str, Kind], Payload]) -> None:
+    def update(self, payloads: Mapping[tuple[str, MessageKind], Payload]) -> None:
         """`payloads` has the latest of each kind from each client."""
         link, display = self._link, self._display
         while not link.is_congested and (message := next(self._queue, None)) is not None:
@@ -192,7 +192,7 @@ class View:
         places = stage.matrix(piece), self._placed.get(piece, stage.scenery.pieces[piece].matrix)
         return any(display.gap(piece, matrix, focus) <= self.radius for matrix in places)
 
-    def _relay(self, payloads: Mapping[tuple[str, Kind], Payload], shown: Array) -> None:
+    def _relay(self, payloads: Mapping[tuple[str, MessageKind], Payload], shown: Array) -> None:
         def source(payload: Payload | None) -> object:
             return payload and (payload.agent, payload.parts)
 

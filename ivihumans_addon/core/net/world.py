@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from . import protocol
 from .forms import Message
 from .payloads import read_payload
-from .protocol import POSTURES, Breach, Kind
+from .protocol import POSTURES, Breach, MessageKind
 
 MOST_TRIANGLES = 20_000_000
 
@@ -43,7 +43,7 @@ class World:
         # The top three rows of each piece's matrix; None while it is gone.
         self.places: list[tuple[float, ...] | None] = []
         # The latest posture and face, by agent, kind and parts.
-        self.payloads: dict[tuple[int, Kind, frozenset[str]], bytes] = {}
+        self.payloads: dict[tuple[int, MessageKind, frozenset[str]], bytes] = {}
         self.speech: dict[str, tuple[str, float]] = {}  # by agent: its line, and until when
         # For whoever shows the world to empty.
         self.moved: set[int] = set()
@@ -83,20 +83,20 @@ class World:
 
     def note_binary(self, data: bytes) -> None:
         kind = data[0] if data else None
-        if kind == Kind.AGENTS:
+        if kind == MessageKind.AGENTS:
             _, step, time = _header(protocol.AGENTS_HEADER, data)
             rows = list(_rows(protocol.AGENT_ROW, data[protocol.AGENTS_HEADER.size :]))
             known = all(row[0] < len(self.cast) and row[1] < len(POSTURES) for row in rows)
             if not (known and math.isfinite(time)):
                 raise Breach("An agent's row is out of range.")
             self.step, self.time, self.rows = step, time, rows
-        elif kind == Kind.PLACES:
+        elif kind == MessageKind.PLACES:
             for row in _rows(protocol.PLACE_ROW, data[protocol.PLACES_HEADER.size :]):
                 if row[0] >= len(self.places):
                     raise Breach("There is no such piece.")
                 self.places[row[0]] = row[2:] if row[1] else None
                 self.moved.add(row[0])
-        elif kind == Kind.SHAPE:
+        elif kind == MessageKind.SHAPE:
             self._add_shape(data)
         elif kind in protocol.LARGEST_PAYLOAD:
             _, mask, agent = _header(protocol.RELAY_HEADER, data)

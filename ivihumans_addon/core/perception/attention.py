@@ -11,8 +11,8 @@ from ..world.bodies import Bodies
 from ..world.clock import STEPS_PER_SECOND
 from ..world.senses import Combination
 from .appraisal import Appraisal
-from .holdings import NEVER
 from .memory import Memory
+from .property_values import NEVER
 from .roster import Roster
 
 BORED = 0.3  # interest at which a look ends

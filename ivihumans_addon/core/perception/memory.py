@@ -10,7 +10,7 @@ from ..kernels import lean_kernel
 from ..world.clock import STEPS_PER_SECOND
 from ..world.senses import MOST_SENSES
 from .fields import LINGER
-from .holdings import NEVER
+from .property_values import NEVER
 
 WAYS = 8  # slots in the bucket to which a subject belongs
 # In a cast up to this size everyone can remember everyone. In a larger one, each remembers the

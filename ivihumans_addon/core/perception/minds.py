@@ -14,10 +14,10 @@ from .appraisal import Appraiser
 from .attention import Attention
 from .caster import Caster
 from .fields import Fields
-from .holdings import Holdings
 from .journal import Journal
 from .memory import Belief, Memory, Sensed
 from .percepts import Surroundings
+from .property_values import Holdings
 from .roster import Roster
 from .sensors import Sensors
 from .subjects import Subjects

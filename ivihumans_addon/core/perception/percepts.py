@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..world.clock import STEP
 from ..world.senses import Falloff, Profile, Sense
-from .holdings import Holdings
+from .property_values import Holdings
 from .subjects import Subjects
 
 

@@ -21,8 +21,8 @@ from .fields import (
     reach_towards,
     thinking_interval,
 )
-from .holdings import Holdings
 from .memory import Memory, Sensed
+from .property_values import Holdings
 from .rays import AIM, FIELD, MIND, SENDER, SHORT_OF, Rays, aim, sweep
 from .roster import Roster
 from .schedule import scheduled

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..spreadsheets import as_text
 from ..world.clock import STEP
 from ..world.tracks import Tracks
-from .recollection import Recollection
+from .read_records import Recollection
 
 COLUMNS = (
     "agent",

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .candidates import Shown, Stop
-from .manager import Kind, Manager, Move, World
+from .manager import Manager, Move, MoveKind, World
 from .markup import Sign
 from .play import Clause
 from .setting import Setting
@@ -31,23 +31,23 @@ class Agenda:
         for number, move in enumerate(self.manager.ahead(self._world)):
             if len(items) == most or (number and self.is_cut(move)):
                 break
-            if move.kind == Kind.ENTER:
+            if move.kind == MoveKind.ENTER:
                 camera = self._story.scenes[move.scene].camera.text or camera
             clause = self.manager.clause(move)
             if stop := self.stop_for(move, camera):
                 is_free = talkers <= {stop.speaker} and not self.is_cut(move)
                 items.append(Item(move, stop, talk if is_free else None, number == 0))
                 talk = None
-            elif move.kind in (Kind.STAND, Kind.MOVE_ON) or self.holds(move, opening):
+            elif move.kind in (MoveKind.STAND, MoveKind.MOVE_ON) or self.holds(move, opening):
                 talk = None
             elif clause and talk is not None:
                 talk += clause.pause + clause.seconds
                 talkers.add(self._agents[clause.speaker])
-            opening = move.kind == Kind.ENTER
+            opening = move.kind == MoveKind.ENTER
         return items
 
     def is_cut(self, move: Move) -> bool:
-        return move.kind == Kind.ENTER and self._story.scenes[move.scene].cut
+        return move.kind == MoveKind.ENTER and self._story.scenes[move.scene].cut
 
     def holds(self, move: Move, opening: bool) -> bool:
         """Whether a clause is spoken standing: one with a place, or the first at a scene's."""
@@ -58,7 +58,7 @@ class Agenda:
         return _is_placed(clause) or bool(greets) or self._answers(move)
 
     def stop_for(self, move: Move, camera: str) -> Stop | None:
-        if move.kind == Kind.ENTER:
+        if move.kind == MoveKind.ENTER:
             place, lead = self._story.scenes[move.scene].location, self.manager.lead(move.scene)
             if lead and (place or (self._plans and not self._opens_with_place(move.scene))):
                 return Stop(self._agents[lead], place.text, camera=camera)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..behaviour.cue_log import GivenCue
-from ..body.cues import Act, Cue
 from ..geometry import bearing, level_distance, turn_between
+from ..motion.cues import Act, Cue
 from ..world.clock import STEP
 from .company import Company
 from .markup import REFERRING, Sign

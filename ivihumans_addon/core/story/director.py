@@ -16,7 +16,7 @@ from .company import Company
 from .delivery import Delivery
 from .facts import Facts
 from .journal import move_table, past_moves, plan_tables, table
-from .manager import Kind, Manager, Move
+from .manager import Manager, Move, MoveKind
 from .pacing import Pacing
 from .planner import Planner
 from .play import Clause, Play
@@ -130,7 +130,7 @@ class StoryDirector:
             elif isinstance(message, MoveOn):
                 self._standing_until = -np.inf
         if self.manager.standing and self._situation.time >= self._standing_until:
-            self._make(Move(Kind.MOVE_ON))
+            self._make(Move(MoveKind.MOVE_ON))
 
     def _advance(self) -> None:
         for _ in range(4):  # Moves that take no time follow at once, yet a loop of them ends.
@@ -141,7 +141,7 @@ class StoryDirector:
                 return
             self._make(move)
             if (clause := self.manager.clause(move)) and clause.speaker == self.manager.play.viewer:
-                self._make(Move(Kind.HEAR, text=clause.text))
+                self._make(Move(MoveKind.HEAR, text=clause.text))
 
     def _make(self, move: Move) -> None:
         time = self._situation.time
@@ -150,15 +150,15 @@ class StoryDirector:
         if clause := self.manager.clause(move):
             self._company.enlist(self._agenda.company_for(move))
             self._speak(clause)
-        elif move.kind == Kind.ENTER:
+        elif move.kind == MoveKind.ENTER:
             self._enter(move)
-        elif move.kind == Kind.STAND:
+        elif move.kind == MoveKind.STAND:
             self._standing_until, self.delivery.addressee = time + move.seconds, -1
-        elif move.kind == Kind.FINISH:
+        elif move.kind == MoveKind.FINISH:
             self._company.enlist([], only=True)
             self._situation.spotlight = None
             self._log("ended", "the story")
-        elif move.kind == Kind.HEAR:
+        elif move.kind == MoveKind.HEAR:
             self.unanswered = "" if move.unit >= 0 else move.text
             self._log("was asked" if move.unit >= 0 else "was told", move.text)
             if move.seconds and self._viewer.agent >= 0:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..body.signals import smooth, widen
 from ..geometry import wrapped
+from ..motion.signals import smooth, widen
 from ..take import Take
 from ..world.clock import STEP
 from .journal import table_of

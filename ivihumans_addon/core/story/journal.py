@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..behaviour.past import Past
 from ..problems import AuthoringError
 from ..take import Take
-from .manager import Kind, Manager, Move
+from .manager import Manager, Move, MoveKind
 from .planner import Planned
 
 _POINT = (np.float64, 3)  # the world's metres
@@ -70,8 +70,8 @@ def past_moves(
     scenes, moves = manager.play.story.scenes, []
     numbers = {scene.name.text: number for number, scene in enumerate(scenes)} | {"": -1}
     for time, kind, unit, clause, seconds, title, text in rows[rows["time"] < until].tolist():
-        heard = text if kind == Kind.HEAR else ""
-        move = Move(Kind(kind), numbers.get(title, -1), unit, clause, seconds, heard)
+        heard = text if kind == MoveKind.HEAR else ""
+        move = Move(MoveKind(kind), numbers.get(title, -1), unit, clause, seconds, heard)
         clauses = manager.play.clauses.get(move.key)
         is_lost = unit >= 0 and (clauses is None or clause >= max(len(clauses), 1))
         if title not in numbers or is_lost or _words(move, manager) != text:

@@ -17,7 +17,7 @@ World = Callable[[Condition, str], bool]
 _FORESIGHT = 80  # moves
 
 
-class Kind(IntEnum):
+class MoveKind(IntEnum):
     ENTER = 0  # a scene
     SPEAK = 1  # a clause
     STAND = 2  # the standing duration begins
@@ -29,7 +29,7 @@ class Kind(IntEnum):
 class Move(NamedTuple):
     """The manager's state follows from its moves alone, so a take need store nothing else."""
 
-    kind: Kind
+    kind: MoveKind
     scene: int = -1
     unit: int = -1  # for HEAR, the one that answers, or -1
     clause: int = 0
@@ -62,7 +62,7 @@ class Manager:
         self._stay: float | None = None  # set by a conversation unit, in place of the scene's
 
     def clause(self, move: Move) -> Clause | None:
-        clauses = self.play.clauses[move.key] if move.kind == Kind.SPEAK else ()
+        clauses = self.play.clauses[move.key] if move.kind == MoveKind.SPEAK else ()
         return clauses[move.clause] if clauses else None
 
     def questions(self, world: World) -> list[str]:
@@ -73,7 +73,7 @@ class Manager:
     def hear(self, text: str, world: World) -> Move:
         keys = self._answers(world)
         answer = answer_to(text, [self._units[key] for key in keys])
-        return Move(Kind.HEAR, *(() if answer is None else keys[answer]), text=text)
+        return Move(MoveKind.HEAR, *(() if answer is None else keys[answer]), text=text)
 
     def choose(self, world: World) -> Move | None:
         """The move that is due. Nothing changes until it is applied."""
@@ -83,39 +83,39 @@ class Manager:
             if not (self._asked and clause and clause.opens_line) or self._units[move.key].question:
                 return move
         if self._asked:
-            return Move(Kind.SPEAK, *self._asked[0])
+            return Move(MoveKind.SPEAK, *self._asked[0])
         if self._leaving_for is not None:
             return self._enter(self._leaving_for)
         due = next(self._due(world), None)
         if due and not (self._units[due].plain and (self.standing or self._stay)):
-            return Move(Kind.SPEAK, *due)
+            return Move(MoveKind.SPEAK, *due)
         if self.standing:
             return None
         stay = self._stays[self.scene] if self._stay is None and self._is_open() else self._stay
         if stay:
-            return Move(Kind.STAND, seconds=stay)
+            return Move(MoveKind.STAND, seconds=stay)
         return self._next_scene(world)
 
     def apply(self, move: Move) -> None:
-        if move.kind == Kind.HEAR:
+        if move.kind == MoveKind.HEAR:
             self.said += (move.text,)
             if move.unit >= 0 and move.key not in self._asked:
                 self._asked += (move.key,)
             return
-        self.standing, self.finished = move.kind == Kind.STAND, move.kind == Kind.FINISH
-        self._stay = None if move.kind in (Kind.ENTER, Kind.SPEAK) else 0.0
-        self.opening = move.kind == Kind.ENTER
-        if move.kind == Kind.SPEAK:
+        self.standing, self.finished = move.kind == MoveKind.STAND, move.kind == MoveKind.FINISH
+        self._stay = None if move.kind in (MoveKind.ENTER, MoveKind.SPEAK) else 0.0
+        self.opening = move.kind == MoveKind.ENTER
+        if move.kind == MoveKind.SPEAK:
             self._speak(move)
-        elif move.kind in (Kind.ENTER, Kind.FINISH):
+        elif move.kind in (MoveKind.ENTER, MoveKind.FINISH):
             self._leave(move.scene)
 
     def ahead(self, world: World) -> Iterator[Move]:
         """What will happen if the world stays as it is, and nobody asks anything."""
         future = copy(self)
         for _ in range(_FORESIGHT):
-            move = future.choose(world) or Move(Kind.MOVE_ON)
-            if move.kind == Kind.FINISH or (future.finished and move.kind == Kind.MOVE_ON):
+            move = future.choose(world) or Move(MoveKind.MOVE_ON)
+            if move.kind == MoveKind.FINISH or (future.finished and move.kind == MoveKind.MOVE_ON):
                 return
             yield move
             future.apply(move)
@@ -154,20 +154,24 @@ class Manager:
         self._begun = frozenset(key for key in self._begun if key[0] != scene)
 
     def _enter(self, name: str) -> Move:
-        return Move(Kind.ENTER, self._numbers[name]) if name in self._numbers else Move(Kind.FINISH)
+        return (
+            Move(MoveKind.ENTER, self._numbers[name])
+            if name in self._numbers
+            else Move(MoveKind.FINISH)
+        )
 
     def _next_scene(self, world: World) -> Move | None:
         scenes = self._story.scenes
         if self._ended:
-            return None if self.finished else Move(Kind.FINISH)
+            return None if self.finished else Move(MoveKind.FINISH)
         if self.scene >= 0 and scenes[self.scene].next:
             return self._enter(scenes[self.scene].next.text)
         for number, scene in enumerate(scenes):
             in_turn = bool(scene.precondition) or number > self._cursor
             is_new = number not in self._played
             if in_turn and is_new and self._holds(scene.precondition, number, world):
-                return Move(Kind.ENTER, number)
-        return None if self.finished else Move(Kind.FINISH)
+                return Move(MoveKind.ENTER, number)
+        return None if self.finished else Move(MoveKind.FINISH)
 
     def _keys(self) -> Iterator[UnitKey]:
         yield from ((-1, n) for n in range(len(self._story.anytime)))

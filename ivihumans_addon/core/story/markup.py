@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 
-from ..body.speech.wording import FULL_STOPS
+from ..motion.speech.wording import FULL_STOPS
 from ..problems import AuthoringError
 from .register import suggestion
 from .wording import folded, seconds_in, unquoted

@@ -7,7 +7,7 @@ from .agenda import Agenda, Item
 from .blocking import Blocking
 from .company import Company
 from .delivery import Delivery
-from .manager import Kind, Move
+from .manager import Move, MoveKind
 from .planner import Planner
 from .play import Clause
 from .viewer import Viewer
@@ -35,7 +35,7 @@ class Pacing:
     def is_ready(self, move: Move) -> bool:
         """Whether the move that is due may be made. If it has a place, they set off for it."""
         time, delivery = self._situation.time, self._delivery
-        if self._agenda.is_cut(move) or move.kind == Kind.FINISH:
+        if self._agenda.is_cut(move) or move.kind == MoveKind.FINISH:
             if time < delivery.gestures_end:
                 return False
         elif time < delivery.pointing_ends and self._agenda.stop_for(move, ""):
@@ -64,7 +64,7 @@ class Pacing:
             if self._viewer.shots and self.bound_for.stop.shown:
                 self._viewer.shots.settle()
             self.bound_for = None
-        if move.kind == Kind.SPEAK:
+        if move.kind == MoveKind.SPEAK:
             self._held = self._agenda.holds(move, self._agenda.manager.opening)
         self._estimate = None
 
@@ -138,7 +138,7 @@ class Pacing:
             return False
         if company.left(speaker) and company.stalled(speaker) > _PATIENCE:
             self._give_up(item)
-        if company.left(speaker) > (_PASSING if item.move.kind == Kind.ENTER else _THERE):
+        if company.left(speaker) > (_PASSING if item.move.kind == MoveKind.ENTER else _THERE):
             return False
         behind = company.left(viewer.agent) > (_THERE if names else 3.0)
         if behind and company.stalled(viewer.agent) < _STRAGGLING:

@@ -27,7 +27,7 @@ def read_screenplay(
         raise AuthoringError(
             f"A screenplay has at most {MOST_CHARACTERS:,} characters, and this has {len(text):,}."
         )
-    reader, mistakes = _Reader(), Mistakes()
+    reader, mistakes = _ScreenplayReader(), Mistakes()
     if garbled := _GARBLED.search(text):
         number = text.count("\n", 0, garbled.start()) + 1
         raise AuthoringError(
@@ -41,7 +41,7 @@ def read_screenplay(
     return reader.story()
 
 
-class _Reader:
+class _ScreenplayReader:
     def __init__(self) -> None:
         self.audience: list[Name] = []
         self.avoid: list[Name] = []

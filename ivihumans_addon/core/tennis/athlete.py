@@ -6,15 +6,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..behaviour.situation import Situation
-from ..body.rotations import Z
-from ..body.skeleton import REFERENCE_HEIGHT
 from ..geometry import unit, wrapped
+from ..motion.rotations import Z
+from ..motion.skeleton import REFERENCE_HEIGHT
 from ..navigation.walkers import STANDING
 from ..world.clock import STEP
 from .ball import Ball
 from .court import Court
 from .flight import GRAVITY, State, flown, off_racket
-from .records import Phase, Stroke
+from .records import Phase, StrokeKind
 
 TOP_SPEED, ACCELERATION = 5.2, 9.0  # m/s and m/s²
 FACE = 0.12  # metres from the middle of the strings within which the ball is hit
@@ -206,8 +206,8 @@ class Athlete:
 
     def _note(self, swing: Swing, time: float, point: Array, hit: bool) -> None:
         way = (point - self.position) / self.size
-        stroke = Stroke.FOREHAND if way[1] * self.end > 0 else Stroke.BACKHAND
-        stroke = Stroke.SERVE if way[2] > 1.95 else stroke
+        stroke = StrokeKind.FOREHAND if way[1] * self.end > 0 else StrokeKind.BACKHAND
+        stroke = StrokeKind.SERVE if way[2] > 1.95 else stroke
         self.strokes.append((time, self.player, stroke, hit, point, swing.normal, swing.speed))
         self._situation.log(self.agent, "hit" if hit else "swung at", self._ball.name)
         self.swing, self.struck_at = None, time

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..body import rotations
-from ..body.footsteps import Footsteps
-from ..body.gait import bend_spine
-from ..body.hands import FIST, GRIP, fingers_of
-from ..body.limbs import HandGoal, reach_goal
-from ..body.path import Path
-from ..body.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placement, Poses, mirrored
-from ..body.rotations import IDENTITY, X, Z, about, inverse, multiply, rotate
-from ..body.signals import ease, mix, smooth, spans, widen, window
-from ..body.skeleton import REFERENCE_HEIGHT, Part
 from ..geometry import length, turned, unit, vectors, wrapped
+from ..motion import rotations
+from ..motion.footsteps import Footsteps
+from ..motion.gait import bend_spine
+from ..motion.hands import FIST, GRIP, fingers_of
+from ..motion.limbs import HandGoal, reach_goal
+from ..motion.path import Path
+from ..motion.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placement, Poses, mirrored
+from ..motion.rotations import IDENTITY, X, Z, about, inverse, multiply, rotate
+from ..motion.signals import ease, mix, smooth, spans, widen, window
+from ..motion.skeleton import REFERENCE_HEIGHT, Part
 from . import key_poses as keys
 from .key_poses import BOW, CROUCH, ELBOW, FACE, LEAN, LEFT_ELBOW, LEFT_PALM, PALM, SHAFT, TURN
-from .records import Phase, Recorded, Stroke
+from .records import Phase, Recorded, StrokeKind
 
 # A racket's origin is in the palm. Its Z runs up the shaft, and its X is square to the strings.
 SWEET_SPOT = np.array([0.0, 0.0, 0.45])
@@ -31,7 +31,7 @@ _MOST_TURN, _MOST_LUNGE, _MOST_SLIDE = 1.6, 0.4, 0.07  # radians, and metres
 
 
 class _Blow(NamedTuple):
-    stroke: Stroke
+    stroke: StrokeKind
     time: float
     hit: bool
     point: Array  # metres from the tracks' origin
@@ -47,7 +47,7 @@ class Form:
         court, strokes = match.court, match.tables["strokes"]
         self._blows = [
             _Blow(
-                *(Stroke(stroke), time, hit, court.world(point) - origin),
+                *(StrokeKind(stroke), time, hit, court.world(point) - origin),
                 *(turned(normal, court.heading), court.facing(np.sign(point[0])) + np.pi / 2),
             )
             for time, who, stroke, hit, point, normal, _ in strokes.tolist()
@@ -156,7 +156,7 @@ class Form:
         (shoulder,) = Placement(physique, poses.rows(slice(row, row + 1))).position(UPPER_ARMS[1])
         normal, way = turned(blow.normal, -yaw), point - shoulder
         # With room to spare the shaft lies level, and at full stretch it lines up with the arm.
-        slack = ease(length(way) / self._size, 1.3, 0.9) * (blow.stroke != Stroke.SERVE)
+        slack = ease(length(way) / self._size, 1.3, 0.9) * (blow.stroke != StrokeKind.SERVE)
         shaft = way + 0.42 * self._size * slack * Z
         shaft = unit(shaft - normal * (shaft @ normal))
         palm = point - SWEET_SPOT[2] * shaft
@@ -164,7 +164,7 @@ class Form:
         lunge = unit(palm - shoulder) * np.clip(gap, 0, _MOST_LUNGE)
         lunge[2] = min(lunge[2], 0)
         poses.shift[:] += ease(np.abs(path.times - blow.time), 0.5, 0.05)[:, None] * lunge
-        face = -normal if blow.stroke == Stroke.BACKHAND else normal
+        face = -normal if blow.stroke == StrokeKind.BACKHAND else normal
         return turned(np.array([palm, shaft, face]), yaw - blow.yaw)
 
     def move_arms(self, path: Path, physique: Physique, poses: Poses, driven: Array) -> Array:

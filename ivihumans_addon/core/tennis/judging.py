@@ -49,7 +49,7 @@ class Standing:
         return self
 
 
-class Play:
+class BallInPlay:
     """One ball, from the call to play until it is dead."""
 
     def __init__(self, service: Service) -> None:

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..behaviour.plans.actor import Activity, Actor
 from ..behaviour.plans.director import Behaviour
 from ..behaviour.situation import Director, Situation
-from ..body.cues import Act, Cue
+from ..motion.cues import Act, Cue
 from ..problems import AuthoringError
 from ..world.clock import STEP
 from ..world.conduct import Conduct, Disposition

@@ -23,7 +23,7 @@ class Phase(IntEnum):
     FREE = 3
 
 
-class Stroke(IntEnum):
+class StrokeKind(IntEnum):
     SERVE = 0
     FOREHAND = 1
     BACKHAND = 2

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..behaviour.plans.actor import Actor, Doing, Thought
-from ..body.speech.line import silent_line
+from ..motion.speech.line import silent_line
 from .ball import DEAD_BALL
 from .court import Service
 from .flight import Impact
-from .judging import Call, Play, Verdict
+from .judging import BallInPlay, Call, Verdict
 from .records import standing_after
 from .scoring import Rules
 from .watching import Watcher
@@ -45,7 +45,7 @@ class Referee:
         self.calls: list[tuple] = []
         self.heard: list[tuple] = []
         self.standing = standing_after([], rules)
-        self.play: Play | None = None
+        self.play: BallInPlay | None = None
         self.announcement: Announcement | None = None  # the latest
         self._quiet_since = actor.time
 
@@ -54,7 +54,7 @@ class Referee:
         self.calls, self.heard = calls, heard
         self.standing, self._quiet_since = standing_after(calls, self._rules), self.actor.time
         if calls and calls[-1][1] == Verdict.PLAY:
-            self.play, self._quiet_since = Play(self.standing.service), calls[-1][0]
+            self.play, self._quiet_since = BallInPlay(self.standing.service), calls[-1][0]
             for time, impact, point in heard:
                 if time > calls[-1][0]:
                     self._quiet_since = time
@@ -86,7 +86,7 @@ class Referee:
     def _think(self, doing: str) -> None:
         self.actor.hold_thought(Thought("refereeing", doing=doing))
 
-    def _judge(self, play: Play) -> Generator[float, None, Call]:
+    def _judge(self, play: BallInPlay) -> Generator[float, None, Call]:
         watcher = self.watcher
         while True:
             yield 0.0
@@ -127,7 +127,7 @@ class Referee:
             self._say(words, None, final=True)
         else:
             self._say(words, standing.service)
-            self.play, self._quiet_since = Play(standing.service), self.actor.time
+            self.play, self._quiet_since = BallInPlay(standing.service), self.actor.time
 
     def _say(self, words: str, service: Service | None, final: bool = False) -> None:
         now, seconds = self.actor.time, _SLOW_SPEAKER * silent_line(words).seconds

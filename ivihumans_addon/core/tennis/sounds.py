@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Array
-from ..body.speech.line import Audio
+from ..motion.speech.line import Audio
 from .ball import PITCHES
 from .flight import Impact
 

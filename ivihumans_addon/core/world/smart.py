@@ -70,7 +70,7 @@ class Effect:
         return self.value
 
 
-class Kind(IntEnum):
+class OfferKind(IntEnum):
     SIT = 0  # a slot is the point of the seat under the hips
     PICK_UP = 1
     PUT_DOWN = 2  # a slot is a point of the surface
@@ -81,7 +81,7 @@ class Kind(IntEnum):
     WAIT_IN_LINE = 7  # the slots are the places in the line, from its head
 
 
-class Motion(IntEnum):
+class OfferMotion(IntEnum):
     NONE = 0
     REACH = 1
     EAT = 2
@@ -93,14 +93,14 @@ class Motion(IntEnum):
 
 
 _IMPLIED_CONDITIONS = {
-    Kind.PICK_UP: (Condition(CARRYING, Test.AT_MOST, 0.0),),
-    Kind.PUT_DOWN: (Condition(CARRYING),),
+    OfferKind.PICK_UP: (Condition(CARRYING, Test.AT_MOST, 0.0),),
+    OfferKind.PUT_DOWN: (Condition(CARRYING),),
 }
 _IMPLIED_EFFECTS = {
-    Kind.SIT: (Effect(SEATED),),
-    Kind.PICK_UP: (Effect(CARRYING),),
-    Kind.PUT_DOWN: (Effect(CARRYING, 0.0),),
-    Kind.OPEN: (Effect(OPEN, whose=Whose.OBJECT),),
+    OfferKind.SIT: (Effect(SEATED),),
+    OfferKind.PICK_UP: (Effect(CARRYING),),
+    OfferKind.PUT_DOWN: (Effect(CARRYING, 0.0),),
+    OfferKind.OPEN: (Effect(OPEN, whose=Whose.OBJECT),),
 }
 
 
@@ -108,7 +108,7 @@ _IMPLIED_EFFECTS = {
 class Rule:
     """All that a planner needs of an action. Many objects share one."""
 
-    kind: Kind
+    kind: OfferKind
     conditions: tuple[Condition, ...]
     effects: tuple[Effect, ...]
 
@@ -119,21 +119,23 @@ _rule = cache(Rule)
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    position: Array  # (3,) metres, where it is at the start. Unless `Kind` says, a place to stand
+    position: (
+        Array  # (3,) metres, where it is at the start. Unless `OfferKind` says, a place to stand
+    )
     heading: float
 
 
 @dataclass(frozen=True, eq=False)
-class Action:
+class Offer:
     """With no slots, it is done from the nearest ground."""
 
     name: str
-    kind: Kind = Kind.USE
+    kind: OfferKind = OfferKind.USE
     duration: float = 2.0  # seconds
     slots: tuple[Slot, ...] = ()
     conditions: tuple[Condition, ...] = ()
     effects: tuple[Effect, ...] = ()
-    motion: Motion = Motion.NONE
+    motion: OfferMotion = OfferMotion.NONE
     clip: str = ""
     again_after: float = 0.0  # seconds before the same agent chooses it again
     script: str = ""  # a registered action, which is done in place of the motion
@@ -147,10 +149,10 @@ class Action:
 
 @dataclass(frozen=True, eq=False)
 class SmartObject:
-    actions: tuple[Action, ...]
+    actions: tuple[Offer, ...]
     has_dish: bool = False  # it stays when its portions, which are its children, are gone
     moved_by: str = ""  # the name of the object whose keys move it in a bake
     pulls_out: bool = False  # it is a seat that people may move back from a table
 
-    def offers(self, kind: Kind) -> Action | None:
+    def offers(self, kind: OfferKind) -> Offer | None:
         return next((action for action in self.actions if action.kind == kind), None)

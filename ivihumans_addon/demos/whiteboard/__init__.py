@@ -14,7 +14,7 @@ from ... import api
 from ..finishes import BLACK, CHROME, WHITE
 from ..modelling import Finish, Model, Point, arc
 from ..staging import add_camera, add_sun, collection, frame_at, set_film
-from .strokes import Stroke, add_pencil
+from .strokes import PenLine, add_pencil
 
 SECONDS = 26
 # Seconds from which, and until which, each happens.
@@ -45,22 +45,22 @@ def build() -> None:
         add_camera((10, -10.5, 15.5), (10, 4.4, 0), lens=31)
 
 
-def _keyed(span: tuple[float, float], drawn: Any) -> dict[int, list[Stroke]]:
+def _keyed(span: tuple[float, float], drawn: Any) -> dict[int, list[PenLine]]:
     """What `drawn` gives for each share of the span."""
     frames = range(frame_at(span[0]), frame_at(span[1]) + 1, _KEY_EVERY)
     return {frame: drawn(number / (len(frames) - 1)) for number, frame in enumerate(frames)}
 
 
-def _line(*corners: Point) -> Stroke:
+def _line(*corners: Point) -> PenLine:
     """As unsteady as if drawn by hand."""
     along = np.linspace(0, len(corners) - 1, 8 * len(corners) - 7)
     points = np.column_stack(
         [np.interp(along, range(len(corners)), c) for c in np.transpose(corners)]
     )
-    return Stroke((points + 0.05 * np.sin(1.1 * points[:, ::-1] + points)).tolist(), _INK, 0.09)
+    return PenLine((points + 0.05 * np.sin(1.1 * points[:, ::-1] + points)).tolist(), _INK, 0.09)
 
 
-def _maze() -> list[Stroke]:
+def _maze() -> list[PenLine]:
     lines = [
         _line((0, 0), (20, 0), (20, 10), (0, 10), (0, 0)),
         _line((5.5, 0), (5.5, 3.2)),
@@ -69,33 +69,33 @@ def _maze() -> list[Stroke]:
         _line((13, 0), DOOR[0]),
         _line(DOOR[1], (13, 10)),
         _line((16.3, 10), (16.3, 6.6)),
-        Stroke(arc((5.5, 10), 3.0, -62, 0), _INK, 0.09),
+        PenLine(arc((5.5, 10), 3.0, -62, 0), _INK, 0.09),
     ]
     dabs = [((2.2, 2.6), 0x2341AF, 0.8), ((18.3, 8.4), 0x8732A0, 0.8), ((17.8, 1.8), 0xD02030, 0.5)]
     dabs += [(at, 0x20A048, 0.25) for at in ((1.4, 8.4), (10.2, 9.0))]
-    return lines + [Stroke([at], colour, radius) for at, colour, radius in dabs]
+    return lines + [PenLine([at], colour, radius) for at, colour, radius in dabs]
 
 
-def _pen_line(share: float) -> list[Stroke]:
+def _pen_line(share: float) -> list[PenLine]:
     return [_line(DOOR[0], np.add(DOOR[0], share * np.subtract(DOOR[1], DOOR[0])).tolist())]
 
 
-def _paper() -> list[Stroke]:
-    return [Stroke([(BRIDGE[0] - 0.5, BRIDGE[1]), (BRIDGE[0] + 0.5, BRIDGE[1])], 0xFFFFFF, 1.0)]
+def _paper() -> list[PenLine]:
+    return [PenLine([(BRIDGE[0] - 0.5, BRIDGE[1]), (BRIDGE[0] + 0.5, BRIDGE[1])], 0xFFFFFF, 1.0)]
 
 
-def _hand(share: float) -> list[Stroke]:
+def _hand(share: float) -> list[PenLine]:
     """It reaches in from the south, and is taken away."""
     x, y = 10.6, float(np.interp(share, (0, 0.15, 0.75, 1), (-5.5, -1.2, 2.4, -7)))
-    strokes = [Stroke([(x, y - 9), (x, y - 1)], _SKIN, 0.7), Stroke([(x, y)], _SKIN, 1.15)]
+    strokes = [PenLine([(x, y - 9), (x, y - 1)], _SKIN, 0.7), PenLine([(x, y)], _SKIN, 1.15)]
     for root, tip in (
         (-0.8, (-1.3, 2.2)),
         (-0.25, (-0.4, 2.7)),
         (0.3, (0.5, 2.6)),
         (0.8, (1.35, 2)),
     ):
-        strokes.append(Stroke([(x + root, y + 0.4), (x + tip[0], y + tip[1])], _SKIN, 0.26))
-    return [*strokes, Stroke([(x - 0.7, y - 0.4), (x - 2.1, y + 0.6)], _SKIN, 0.3)]
+        strokes.append(PenLine([(x + root, y + 0.4), (x + tip[0], y + tip[1])], _SKIN, 0.26))
+    return [*strokes, PenLine([(x - 0.7, y - 0.4), (x - 2.1, y + 0.6)], _SKIN, 0.3)]
 
 
 def _furnish_desk() -> None:

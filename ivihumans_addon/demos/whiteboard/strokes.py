@@ -10,13 +10,13 @@ from ..modelling import Point, linear
 _OLD = bpy.app.version < (4, 3)
 
 
-class Stroke(NamedTuple):
+class PenLine(NamedTuple):
     points: Sequence[Point]  # (x, y) metres
     colour: int  # 0xRRGGBB
     radius: float
 
 
-def add_pencil(layers: Mapping[str, Mapping[int, Sequence[Stroke]]]) -> bpy.types.Object:
+def add_pencil(layers: Mapping[str, Mapping[int, Sequence[PenLine]]]) -> bpy.types.Object:
     """From the lowest layer up: each one's strokes, by the frame from which they show."""
     drawings = "grease_pencils_v3" if (4, 3) <= bpy.app.version < (5, 0) else "grease_pencils"
     data, slots = getattr(bpy.data, drawings).new("Drawing"), dict[int, int]()
@@ -41,7 +41,7 @@ def _pen(colour: int) -> Any:
     return material
 
 
-def _add_stroke(frame: Any, stroke: Stroke) -> Any:
+def _add_stroke(frame: Any, stroke: PenLine) -> Any:
     if _OLD:
         added = frame.strokes.new()
         added.points.add(len(stroke.points))

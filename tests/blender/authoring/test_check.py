@@ -9,7 +9,7 @@ import sets
 from faults import faulty_scene, sound_scene
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
-from ivihumans.ivihumans_addon.blender.objects import why_unselectable
+from ivihumans.ivihumans_addon.blender.base.objects import why_unselectable
 from ivihumans.operators.check import last_check
 
 

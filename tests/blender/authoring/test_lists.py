@@ -4,7 +4,7 @@ import bpy
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.objects import select_only
+from ivihumans.ivihumans_addon.blender.base.objects import select_only
 from ivihumans.operators.rows import LISTS, rows_of
 
 

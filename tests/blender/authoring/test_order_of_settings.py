@@ -8,12 +8,12 @@ import levels
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.properties.timing import start_of
-from ivihumans.ivihumans_addon.blender.runs.staleness import changed_since_take
-from ivihumans.ivihumans_addon.blender.senses.profiles import read_sets
-from ivihumans.ivihumans_addon.blender.senses.tagging import held_values
-from ivihumans.ivihumans_addon.blender.units import timeline
+from ivihumans.ivihumans_addon.blender.base.properties.timing import start_of
+from ivihumans.ivihumans_addon.blender.base.units import timeline
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_since_take
+from ivihumans.ivihumans_addon.blender.pipeline.senses.profiles import read_sets
+from ivihumans.ivihumans_addon.blender.pipeline.senses.tagging import held_values
 from sets import fresh_scene
 
 

@@ -15,12 +15,12 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.batch import parcel
+from ivihumans.ivihumans_addon.batch import pack_scene as parcel
 from ivihumans.ivihumans_addon.batch.figures import camera_figures, take_figures
 from ivihumans.ivihumans_addon.batch.ledger import Ledger
 from ivihumans.ivihumans_addon.batch.task import run_task
-from ivihumans.ivihumans_addon.blender.batch import settings, variations
-from ivihumans.ivihumans_addon.blender.batch.take_files import take_file
+from ivihumans.ivihumans_addon.blender.features.batch import settings, variations
+from ivihumans.ivihumans_addon.blender.features.batch.take_files import take_file
 from ivihumans.ivihumans_addon.cli import main
 from PIL import Image
 from sets import add_camera

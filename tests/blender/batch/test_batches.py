@@ -16,7 +16,10 @@ from commands import COMMAND, has_ended, process, run, wait_for
 from ivihumans import api
 from ivihumans.ivihumans_addon.batch import cluster as dask_side
 from ivihumans.ivihumans_addon.batch.background import Batch
-from ivihumans.ivihumans_addon.blender.runs.staleness import changed_since_take, noted_sources
+from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import (
+    changed_since_take,
+    noted_sources,
+)
 from ivihumans.ivihumans_addon.cli import main
 from movies import watch
 from PIL import Image

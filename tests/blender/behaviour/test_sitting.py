@@ -6,11 +6,11 @@ import pytest
 import sets
 from furnishings import happened, open_claims, problems, room, subjects
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.ground.building import build
-from ivihumans.ivihumans_addon.core.behaviour.affordances.placings import placed_at
+from ivihumans.ivihumans_addon.blender.pipeline.ground.building import build
+from ivihumans.ivihumans_addon.core.behaviour.affordances.moved_things import placed_at
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
-from ivihumans.ivihumans_addon.core.body.cues import FEET_AHEAD, Act
-from ivihumans.ivihumans_addon.core.soundness import sound_take
+from ivihumans.ivihumans_addon.core.motion.cues import FEET_AHEAD, Act
+from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from seats import CHAIR, STOOL, bench, desk, joint, made, place_at, sofa
 

@@ -5,7 +5,7 @@ import pytest
 from crowd_scenes import column, ground, least_gap, parties, pops, starts
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import cues_of
-from ivihumans.ivihumans_addon.core.body.cues import Act
+from ivihumans.ivihumans_addon.core.motion.cues import Act
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.demos.furniture import bench
 from sets import add_camera, aim, box

@@ -8,8 +8,8 @@ import pytest
 import shapely
 from crowd_scenes import column, everybody, ground, least_gap, parties, starts
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.roster import members, mix_of
-from ivihumans.ivihumans_addon.blender.human.building import look_of
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members, mix_of
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import look_of
 from sets import add_camera, box, mesh_object
 
 

@@ -5,10 +5,10 @@ import os
 import bpy
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.render.delivery import deliver
-from ivihumans.ivihumans_addon.blender.render.inputs import RECORD, drop_outdated_frames
-from ivihumans.ivihumans_addon.blender.render.settings import movie_path
-from ivihumans.ivihumans_addon.blender.render.worker import FRAME_PATTERN, SUBTITLES
+from ivihumans.ivihumans_addon.blender.pipeline.render.delivery import deliver
+from ivihumans.ivihumans_addon.blender.pipeline.render.inputs import RECORD, drop_outdated_frames
+from ivihumans.ivihumans_addon.blender.pipeline.render.settings import movie_path
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import FRAME_PATTERN, SUBTITLES
 from ivihumans.ivihumans_addon.cli import main
 from movies import card_places, watch
 from PIL import Image

@@ -13,7 +13,7 @@ from footfalls import add_agents, import_character, take_for
 from humanoids import humanoid
 from instancing import add_crowd, record
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.export import job
+from ivihumans.ivihumans_addon.blender.pipeline.export import job
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 from scipy.spatial import cKDTree

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.core.world.scenery import transformed
 from sets import add_camera, box, floor
 from shading import geometry_nodes

@@ -5,7 +5,7 @@ import networkx
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.ground.building import kept_ground
+from ivihumans.ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from sets import box, floor
 
 

@@ -5,7 +5,7 @@ import kits
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.ground.building import build
+from ivihumans.ivihumans_addon.blender.pipeline.ground.building import build
 from mathutils import Vector
 
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.ground.building import build
+from ivihumans.ivihumans_addon.blender.pipeline.ground.building import build
 from mathutils import Matrix
 from sets import box, floor, mesh_object
 

@@ -1,14 +1,14 @@
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent, new_crowd
-from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
-from ivihumans.ivihumans_addon.blender.human.settings import chosen_traits
-from ivihumans.ivihumans_addon.core.body.figure.assembly import build_figure
-from ivihumans.ivihumans_addon.core.body.figure.skinning import posed
-from ivihumans.ivihumans_addon.core.body.rotations import matrix_of_angles
-from ivihumans.ivihumans_addon.core.body.skeleton import BIND_ANGLES, INDEX, JOINTS
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent, new_crowd
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
+from ivihumans.ivihumans_addon.blender.pipeline.human.settings import chosen_traits
+from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
+from ivihumans.ivihumans_addon.core.cast.generated.skinning import posed
+from ivihumans.ivihumans_addon.core.motion.rotations import matrix_of_angles
+from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils import Matrix
 

@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
 from mathutils import Vector
 
 ARKIT = """eyeBlinkLeft eyeLookDownLeft eyeLookInLeft eyeLookOutLeft eyeLookUpLeft eyeSquintLeft

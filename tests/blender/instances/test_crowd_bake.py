@@ -17,10 +17,10 @@ from instancing import (
     shown,
 )
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.features import Feature
-from ivihumans.ivihumans_addon.blender.instances import records
-from ivihumans.ivihumans_addon.blender.instances.picking import Picker
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.feature import Feature
+from ivihumans.ivihumans_addon.blender.pipeline.instances import records
+from ivihumans.ivihumans_addon.blender.pipeline.instances.picking import Picker
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils.kdtree import KDTree
 from paces import walk
@@ -52,7 +52,7 @@ def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
 
     calls = []
     monkeypatch.setattr(
-        "ivihumans.ivihumans_addon.blender.bake.baking.features", lambda: [Counting()]
+        "ivihumans.ivihumans_addon.blender.pipeline.bake.baking.features", lambda: [Counting()]
     )
     api.add_agent("Ana", (0, 0, 0))
     api.set_look(add_crowd(5, height=1.7), detail="LIGHT")
@@ -175,7 +175,9 @@ def test_what_cannot_be_instanced_is_refused_and_leaves_nothing(scene, monkeypat
     with pytest.raises(AuthoringError, match="no mesh that renders"):
         bake_instances([walk(1)] * 2)
     for limit, most in (("MOST_BODIES", 0), ("MOST_ROWS", 20)):
-        monkeypatch.setattr(f"ivihumans.ivihumans_addon.blender.instances.crowd.{limit}", most)
+        monkeypatch.setattr(
+            f"ivihumans.ivihumans_addon.blender.pipeline.instances.crowd.{limit}", most
+        )
         with pytest.raises(AuthoringError, match=f"{most // 20} would fit"):
             bake_instances([walk(1)] * 2)
     assert census() == before

@@ -14,7 +14,7 @@ from instancing import (
     shown,
     slides,
 )
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 

@@ -16,7 +16,7 @@ from instancing import (
     switches,
     use_cycles,
 )
-from ivihumans.ivihumans_addon.blender.human.building import set_look
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import set_look
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 

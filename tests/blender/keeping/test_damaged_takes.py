@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 from every_area import add_tennis_scene
 from ivihumans import api
-from ivihumans.ivihumans_addon.core import soundness
-from ivihumans.ivihumans_addon.core.soundness import sound_take
+from ivihumans.ivihumans_addon.core.take import validate as soundness
+from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from snapshots import differences, snapshot
 
 

@@ -7,7 +7,7 @@ import pytest
 import zstandard
 from format_file import FOLDER, facts
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.versions import FORMAT_VERSION
+from ivihumans.ivihumans_addon.blender.base.versions import FORMAT_VERSION
 from public_surface import LIST, parameters, public_surface
 
 EVERY_FORMAT = pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

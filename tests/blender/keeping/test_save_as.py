@@ -9,9 +9,9 @@ import pytest
 import sets
 from captures import bvh_text
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.saving import save_copy
-from ivihumans.ivihumans_addon.blender.speech.sounds import write_wav
-from ivihumans.ivihumans_addon.core.body.speech.line import Audio
+from ivihumans.ivihumans_addon.blender.base.saving import save_copy
+from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -4,7 +4,7 @@ import bpy
 import pytest
 from format_file import FOLDER
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.staleness import changed_since_take
+from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_since_take
 from sets import box
 
 

@@ -3,9 +3,9 @@
 import bpy
 import ivihumans
 import pytest
-from ivihumans.ivihumans_addon.blender.keyframes.layering import written_curves
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.blender.runs.set_aside import showing
+from ivihumans.ivihumans_addon.blender.base.keyframes.layering import written_curves
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.set_aside import showing
 
 
 def shown():

@@ -10,14 +10,14 @@ import pytest
 import sets
 from footfalls import add_agents, take_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_crowd
-from ivihumans.ivihumans_addon.blender.agents.roster import members
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.human.building import set_look
-from ivihumans.ivihumans_addon.blender.instances import records
-from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
-from ivihumans.ivihumans_addon.blender.runs.takes import store_take
-from ivihumans.ivihumans_addon.blender.units import timeline
+from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.units import timeline
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_crowd
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import set_look
+from ivihumans.ivihumans_addon.blender.pipeline.instances import records
+from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import take_of, walk

@@ -8,7 +8,7 @@ from footfalls import add_agents, take_for
 from humanoids import humanoid
 from instancing import FULL, add_camera, add_crowd, bake_instances, show_all, shown
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from paces import walk
 
 FRAME = 20

@@ -8,9 +8,9 @@ import pytest
 from footfalls import add_agents, import_character, measure_feet, play, take_for
 from humanoids import CONVENTIONS, bones_of, humanoid
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.bake import baking
-from ivihumans.ivihumans_addon.blender.keyframes.actions import curves_in
-from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
+from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from mathutils import Matrix
 from paces import level, walk

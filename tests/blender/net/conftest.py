@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from ivihumans.ivihumans_addon.blender.net import recovering
+from ivihumans.ivihumans_addon.blender.features.net import recovering
 
 
 @pytest.fixture(autouse=True)

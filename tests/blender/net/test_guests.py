@@ -4,10 +4,10 @@ import pytest
 import sets
 from furnishings import middle_at, problems, room, snack, subjects
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.net.joining import current_visit, farewell
+from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit, farewell
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
-from ivihumans.ivihumans_addon.core.net.protocol import Kind
+from ivihumans.ivihumans_addon.core.net.protocol import MessageKind
 from ivihumans.ivihumans_addon.core.net.remote_messages import Handover, Payload, Signal
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from serving import answer, command_server, party
@@ -173,10 +173,10 @@ def test_drivers_share_a_body_by_its_parts(crate):
         Handover(ana, "face", "guided", frozenset({"face"})),
         Handover(ana, "body", "direct", parts),
         Signal(ana, "body", "swing", (1.0, 2.5)),
-        Payload(ana, "body", Kind.POSTURE, parts, BOW),
-        Payload(ana, "face", Kind.FACE, frozenset({"face"}), GAPE),
+        Payload(ana, "body", MessageKind.POSTURE, parts, BOW),
+        Payload(ana, "face", MessageKind.FACE, frozenset({"face"}), GAPE),
     ]
-    assert guest.world.payloads[ana, Kind.POSTURE, parts] == BOW
+    assert guest.world.payloads[ana, MessageKind.POSTURE, parts] == BOW
 
 
 def test_a_large_shape_arrives_whole(crate):

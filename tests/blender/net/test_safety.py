@@ -14,9 +14,9 @@ import pytest
 from commands import process
 from furnishings import chair, hungry, open_claims, problems, room, snack, subjects
 from ivihumans import api, client
-from ivihumans.ivihumans_addon.blender.net import hosting, recovering
-from ivihumans.ivihumans_addon.blender.net.access import require_access
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.features.net import hosting, recovering
+from ivihumans.ivihumans_addon.blender.features.net.access import require_access
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from ivihumans.ivihumans_addon.core.net.forms import read
 from ivihumans.ivihumans_addon.core.net.protocol import Breach
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS

@@ -8,9 +8,9 @@ from captures import bvh_text, walking
 from commands import COMMAND, process
 from footfalls import play
 from ivihumans import api, client
-from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors
-from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, relaxed
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX
+from ivihumans.ivihumans_addon.core.motion.live.inference import Effector, Effectors
+from ivihumans.ivihumans_addon.core.motion.live.reference import joint_positions, relaxed
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX
 from ivihumans.ivihumans_addon.core.net.performers.relayed import Relayed
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender

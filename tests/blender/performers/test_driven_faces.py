@@ -10,8 +10,8 @@ from commands import COMMAND, process
 from footfalls import play
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
-from ivihumans.ivihumans_addon.core.body.figure.expressions import SHAPES
-from ivihumans.ivihumans_addon.core.body.live.performance import FACES
+from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
+from ivihumans.ivihumans_addon.core.motion.live.performance import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.drivers import face_coders

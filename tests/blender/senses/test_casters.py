@@ -1,11 +1,11 @@
 import bpy
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent, new_crowd
-from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
-from ivihumans.ivihumans_addon.blender.senses.casters import choose_caster
-from ivihumans.ivihumans_addon.blender.senses.scene_caster import SceneCaster
-from ivihumans.ivihumans_addon.blender.senses.tagging import tag
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent, new_crowd
+from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
+from ivihumans.ivihumans_addon.blender.pipeline.senses.casters import choose_caster
+from ivihumans.ivihumans_addon.blender.pipeline.senses.scene_caster import SceneCaster
+from ivihumans.ivihumans_addon.blender.pipeline.senses.tagging import tag
 from ivihumans.ivihumans_addon.core.perception.embree import EmbreeCaster
 from ivihumans.ivihumans_addon.core.world.stage import Stage
 from sets import box, floor

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.scenery.reading import read_scenery
-from ivihumans.ivihumans_addon.blender.senses.scene_caster import SceneCaster
+from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
+from ivihumans.ivihumans_addon.blender.pipeline.senses.scene_caster import SceneCaster
 from ivihumans.ivihumans_addon.core.perception.caster import solid_distance
 from ivihumans.ivihumans_addon.core.perception.embree import EmbreeCaster
 from ivihumans.ivihumans_addon.core.world.stage import Stage

@@ -1,8 +1,12 @@
 import bpy
 import pytest
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.senses.profiles import editable, read_profile, read_sets
-from ivihumans.ivihumans_addon.blender.senses.tagging import held_values, remove_value
+from ivihumans.ivihumans_addon.blender.pipeline.senses.profiles import (
+    editable,
+    read_profile,
+    read_sets,
+)
+from ivihumans.ivihumans_addon.blender.pipeline.senses.tagging import held_values, remove_value
 from ivihumans.ivihumans_addon.core.world.senses import SETS, Profile
 from sets import box
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from footfalls import import_character, play, take_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.render.worker import SUBTITLES, strips_of
-from ivihumans.ivihumans_addon.blender.speech import sounds
-from ivihumans.ivihumans_addon.blender.speech.sounds import read_recording, write_wav
+from ivihumans.ivihumans_addon.blender.features.speech import sounds
+from ivihumans.ivihumans_addon.blender.features.speech.sounds import read_recording, write_wav
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, strips_of
 from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.speech import espeak
-from ivihumans.ivihumans_addon.core.body.speech.line import Audio
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.speech import espeak
+from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from lip_reading import OPEN, SHUT, agreement, bake_standing, face_of, labels_in, lip_gaps
 from paces import walk
 

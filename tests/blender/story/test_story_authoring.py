@@ -8,11 +8,11 @@ import pytest
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
-from ivihumans.ivihumans_addon.blender.keyframes.curves import channels_of
-from ivihumans.ivihumans_addon.blender.runs.run import Run
-from ivihumans.ivihumans_addon.blender.story.cameras import bake_cameras
-from ivihumans.ivihumans_addon.blender.story.overlay import shown_plan
-from ivihumans.ivihumans_addon.blender.story.reading import read_planning
+from ivihumans.ivihumans_addon.blender.base.keyframes.curves import channels_of
+from ivihumans.ivihumans_addon.blender.features.story.cameras import bake_cameras
+from ivihumans.ivihumans_addon.blender.features.story.overlay import shown_plan
+from ivihumans.ivihumans_addon.blender.features.story.reading import read_planning
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.core.story.activation import PAPER
 from mathutils import Matrix
 from telling import cues, said, when, where

@@ -10,11 +10,11 @@ from artists_work import add, curve_of, renders
 from furnishings import doorway, room
 from instancing import add_crowd
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.keyframes.layering import open_fix_layer
-from ivihumans.ivihumans_addon.blender.render.worker import strips_of
-from ivihumans.ivihumans_addon.blender.speech.sounds import write_wav
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.speech.line import Audio
+from ivihumans.ivihumans_addon.blender.base.keyframes.layering import open_fix_layer
+from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import strips_of
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from rebaking import (
     LOOK,
     add_agent,

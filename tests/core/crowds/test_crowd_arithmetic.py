@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import shapely
 from ivihumans.ivihumans_addon.core.behaviour.crowds.areas import Band, Bands
-from ivihumans.ivihumans_addon.core.behaviour.crowds.parties import deal
+from ivihumans.ivihumans_addon.core.behaviour.crowds.groups import deal
 from ivihumans.ivihumans_addon.core.behaviour.crowds.sites import STOREY, close_pairs
-from ivihumans.ivihumans_addon.core.body.figure.look import Body
-from ivihumans.ivihumans_addon.core.body.figure.variety import draw_look, natural_heights
-from ivihumans.ivihumans_addon.core.chance import Dice
+from ivihumans.ivihumans_addon.core.cast.generated.look import Body
+from ivihumans.ivihumans_addon.core.cast.generated.variety import draw_look, natural_heights
+from ivihumans.ivihumans_addon.core.random_streams import Dice
 
 
 @pytest.mark.parametrize("seed", range(5))

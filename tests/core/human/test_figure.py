@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body.figure import look as traits
-from ivihumans.ivihumans_addon.core.body.figure.assembly import build_figure
-from ivihumans.ivihumans_addon.core.body.figure.look import Carries, Detail, Hair, Top
-from ivihumans.ivihumans_addon.core.body.figure.palettes import Paint
-from ivihumans.ivihumans_addon.core.body.figure.skinning import WEIGHT_STEPS, influences, posed
-from ivihumans.ivihumans_addon.core.body.figure.variety import draw_look
-from ivihumans.ivihumans_addon.core.body.skeleton import BIND_ANGLES, INDEX, JOINTS, LIMITS
+from ivihumans.ivihumans_addon.core.cast.generated import look as traits
+from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
+from ivihumans.ivihumans_addon.core.cast.generated.look import Carries, Detail, Hair, Top
+from ivihumans.ivihumans_addon.core.cast.generated.palettes import Paint
+from ivihumans.ivihumans_addon.core.cast.generated.skinning import WEIGHT_STEPS, influences, posed
+from ivihumans.ivihumans_addon.core.cast.generated.variety import draw_look
+from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS, LIMITS
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 

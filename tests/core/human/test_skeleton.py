@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body import skeleton as sk
-from ivihumans.ivihumans_addon.core.body.rotations import from_matrix, matrix_of_angles, to_angles
+from ivihumans.ivihumans_addon.core.motion import skeleton as sk
+from ivihumans.ivihumans_addon.core.motion.rotations import from_matrix, matrix_of_angles, to_angles
 from scipy.spatial.transform import Rotation
 
 

@@ -2,18 +2,18 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body.crowd.courses import (
+from ivihumans.ivihumans_addon.core.cast.generated.variety import natural_height
+from ivihumans.ivihumans_addon.core.cast.wardrobe import outfits_of
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.instances.courses import (
     INTERVAL,
     MARGIN,
     UNITS,
     courses_of,
     range_of,
 )
-from ivihumans.ivihumans_addon.core.body.crowd.loops import PACES
-from ivihumans.ivihumans_addon.core.body.crowd.strides import Walkers
-from ivihumans.ivihumans_addon.core.body.crowd.wardrobe import outfits_of
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.figure.variety import natural_height
+from ivihumans.ivihumans_addon.core.motion.instances.loops import PACES
+from ivihumans.ivihumans_addon.core.motion.instances.strides import Walkers
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import ramp_height, together, walk
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.face import EXPRESSIONS
-from ivihumans.ivihumans_addon.core.body.figure.expressions import SHAPES
-from ivihumans.ivihumans_addon.core.body.mixer import Layer, mix_layers
-from ivihumans.ivihumans_addon.core.body.pose import Physique, Placement, Poses
-from ivihumans.ivihumans_addon.core.body.signals import spans
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, Part, skeleton_of
+from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
 from ivihumans.ivihumans_addon.core.geometry import turned, unit
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
+from ivihumans.ivihumans_addon.core.motion.mixer import Layer, mix_layers
+from ivihumans.ivihumans_addon.core.motion.pose import Physique, Placement, Poses
+from ivihumans.ivihumans_addon.core.motion.signals import spans
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS, Part, skeleton_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 

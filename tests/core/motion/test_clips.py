@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
-from ivihumans.ivihumans_addon.core.body.clips import Repertoire, clip_of, stride_of
-from ivihumans.ivihumans_addon.core.body.pose import UPPER_ARMS, UPPER_LEGS, Physique, Poses
-from ivihumans.ivihumans_addon.core.body.signals import spans
-from ivihumans.ivihumans_addon.core.body.skeleton import skeleton_of
-from ivihumans.ivihumans_addon.core.body.style import Style
 from ivihumans.ivihumans_addon.core.geometry import turned
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.clips import Repertoire, clip_of, stride_of
+from ivihumans.ivihumans_addon.core.motion.pose import UPPER_ARMS, UPPER_LEGS, Physique, Poses
+from ivihumans.ivihumans_addon.core.motion.signals import spans
+from ivihumans.ivihumans_addon.core.motion.skeleton import skeleton_of
+from ivihumans.ivihumans_addon.core.motion.style import Style
 from paces import walk
 
 RATE = 48

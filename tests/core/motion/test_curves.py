@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.keys import reduce_channels
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.keys import reduce_channels
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 

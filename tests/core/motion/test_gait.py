@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body.animate import Performer, animate
-from ivihumans.ivihumans_addon.core.body.pose import (
+from ivihumans.ivihumans_addon.core.geometry import turned
+from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.pose import (
     FEET,
     LOWER_LEGS,
     TOES,
@@ -12,10 +13,9 @@ from ivihumans.ivihumans_addon.core.body.pose import (
     Physique,
     Placement,
 )
-from ivihumans.ivihumans_addon.core.body.signals import spans
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS, skeleton_of
-from ivihumans.ivihumans_addon.core.body.style import style_of
-from ivihumans.ivihumans_addon.core.geometry import turned
+from ivihumans.ivihumans_addon.core.motion.signals import spans
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS, skeleton_of
+from ivihumans.ivihumans_addon.core.motion.style import style_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import PACE_SECONDS, PACES, level, walk
 

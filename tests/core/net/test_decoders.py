@@ -9,12 +9,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from ivihumans.ivihumans_addon.core.body.skeleton import Part
+from ivihumans.ivihumans_addon.core.motion.skeleton import Part
 from ivihumans.ivihumans_addon.core.net import protocol
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
 from ivihumans.ivihumans_addon.core.net.forms import read
 from ivihumans.ivihumans_addon.core.net.notices import NOTICES, UNKNOWN_NOTICE
-from ivihumans.ivihumans_addon.core.net.protocol import Breach, Close, Kind
+from ivihumans.ivihumans_addon.core.net.protocol import Breach, Close, MessageKind
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS, read_hello
 from ivihumans.ivihumans_addon.core.net.server import Server
 from ivihumans.ivihumans_addon.core.net.world import World
@@ -87,10 +87,11 @@ def test_what_a_guest_is_told():
     chance, passed = random.Random(2), 0
     triangle = protocol.AGENT_ROW.pack(0, 1, *range(8))[8:] + bytes(8) + b"\1\0\0\0\2\0\0\0"
     binaries = [
-        protocol.AGENTS_HEADER.pack(Kind.AGENTS, 1, 0.5) + protocol.AGENT_ROW.pack(0, 1, *range(8)),
-        protocol.PLACES_HEADER.pack(Kind.PLACES) + protocol.PLACE_ROW.pack(0, 1, *range(12)),
-        protocol.SHAPE_HEADER.pack(Kind.SHAPE, 1, 0, 3, 1) + triangle,
-        protocol.RELAY_HEADER.pack(Kind.FACE, 256, 0) + encode_lips({"jawOpen": 1.0}),
+        protocol.AGENTS_HEADER.pack(MessageKind.AGENTS, 1, 0.5)
+        + protocol.AGENT_ROW.pack(0, 1, *range(8)),
+        protocol.PLACES_HEADER.pack(MessageKind.PLACES) + protocol.PLACE_ROW.pack(0, 1, *range(12)),
+        protocol.SHAPE_HEADER.pack(MessageKind.SHAPE, 1, 0, 3, 1) + triangle,
+        protocol.RELAY_HEADER.pack(MessageKind.FACE, 256, 0) + encode_lips({"jawOpen": 1.0}),
     ]
     texts = [
         WORLD,

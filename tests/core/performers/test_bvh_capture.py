@@ -3,13 +3,17 @@ import re
 import numpy as np
 import pytest
 from captures import Y_UP, bvh_text, idle, t_pose, walking, written_bvh
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.live.bvh import parse_bvh, read_bvh
-from ivihumans.ivihumans_addon.core.body.live.capture import capture_of
-from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, seen_from, travel_of
-from ivihumans.ivihumans_addon.core.body.pose import Poses
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, PARENTS
 from ivihumans.ivihumans_addon.core.geometry import length, unit
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.live.bvh import parse_bvh, read_bvh
+from ivihumans.ivihumans_addon.core.motion.live.capture import capture_of
+from ivihumans.ivihumans_addon.core.motion.live.reference import (
+    joint_positions,
+    seen_from,
+    travel_of,
+)
+from ivihumans.ivihumans_addon.core.motion.pose import Poses
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, PARENTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 
 

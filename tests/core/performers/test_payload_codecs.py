@@ -4,12 +4,12 @@ import zlib
 import numpy as np
 import pytest
 from captures import frames, idle, received, sent, size_and_error, walking
-from ivihumans.ivihumans_addon.core.body import rotations
-from ivihumans.ivihumans_addon.core.body.face import EXPRESSIONS
-from ivihumans.ivihumans_addon.core.body.figure.expressions import SHAPES
-from ivihumans.ivihumans_addon.core.body.live.inference import Effector, Effectors, effectors_of
-from ivihumans.ivihumans_addon.core.body.live.reference import joint_positions, relaxed
-from ivihumans.ivihumans_addon.core.body.skeleton import INDEX, LIMITS
+from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
+from ivihumans.ivihumans_addon.core.motion import rotations
+from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
+from ivihumans.ivihumans_addon.core.motion.live.inference import Effector, Effectors, effectors_of
+from ivihumans.ivihumans_addon.core.motion.live.reference import joint_positions, relaxed
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS
 from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State, decode_posture

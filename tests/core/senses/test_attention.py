@@ -7,7 +7,7 @@ from ivihumans.ivihumans_addon.core.perception.heuristics import (
     register_heuristic,
     unregister_heuristic,
 )
-from ivihumans.ivihumans_addon.core.perception.recollection import Recollection
+from ivihumans.ivihumans_addon.core.perception.read_records import Recollection
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.world.senses import (
     HEARING,

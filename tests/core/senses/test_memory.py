@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.perception.recollection import Recollection
+from ivihumans.ivihumans_addon.core.perception.read_records import Recollection
 from ivihumans.ivihumans_addon.core.perception.survey import survey, write_csv
 from ivihumans.ivihumans_addon.core.spreadsheets import as_text
 from ivihumans.ivihumans_addon.core.world.bodies import Posture

@@ -3,14 +3,14 @@ import wave
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.body.cues import Act, Cue
-from ivihumans.ivihumans_addon.core.body.speech import espeak
-from ivihumans.ivihumans_addon.core.body.speech.line import Audio, heard_line, silent_line
-from ivihumans.ivihumans_addon.core.body.speech.lips import lip_weights
-from ivihumans.ivihumans_addon.core.body.speech.phones import BILABIALS, from_spelling
-from ivihumans.ivihumans_addon.core.body.speech.subtitles import subtitles_of
-from ivihumans.ivihumans_addon.core.body.speech.utterance import Utterance, utterances
-from ivihumans.ivihumans_addon.core.body.speech.wording import shown, smileys_in
+from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.speech import espeak
+from ivihumans.ivihumans_addon.core.motion.speech.line import Audio, heard_line, silent_line
+from ivihumans.ivihumans_addon.core.motion.speech.lips import lip_weights
+from ivihumans.ivihumans_addon.core.motion.speech.phones import BILABIALS, from_spelling
+from ivihumans.ivihumans_addon.core.motion.speech.subtitles import subtitles_of
+from ivihumans.ivihumans_addon.core.motion.speech.utterance import Utterance, utterances
+from ivihumans.ivihumans_addon.core.motion.speech.wording import shown, smileys_in
 
 VOICE = espeak.Voice("", "m3")
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="install espeak-ng")

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.tennis.flight import Impact
-from ivihumans.ivihumans_addon.core.tennis.judging import Call, Play, Standing, Verdict
+from ivihumans.ivihumans_addon.core.tennis.judging import BallInPlay, Call, Standing, Verdict
 from ivihumans.ivihumans_addon.core.tennis.scoring import Rules, Score
 
 A, B = "0000", "1111"  # love games
@@ -75,7 +75,7 @@ HIT, NET, FENCE, GOOD = Impact.RACKET, Impact.NET, Impact.FENCE, (5, 2)
     ],
 )
 def test_a_ball_is_judged(impacts, second, call):
-    play = Play(Score().service(second))
+    play = BallInPlay(Score().service(second))
     calls = [
         play.note(each, None)
         if isinstance(each, Impact)

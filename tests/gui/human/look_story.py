@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
-from ivihumans.ivihumans_addon.blender.agents.authoring import new_agent
-from ivihumans.ivihumans_addon.blender.human.building import build_look, look_of, set_look
+from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
 
 
 def story(window):

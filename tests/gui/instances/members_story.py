@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import sets
 from instancing import add_camera, add_crowd, record, shown
-from ivihumans.ivihumans_addon.blender.human.building import set_look
-from ivihumans.ivihumans_addon.blender.instances import records
+from ivihumans.ivihumans_addon.blender.pipeline.human.building import set_look
+from ivihumans.ivihumans_addon.blender.pipeline.instances import records
 from paces import walk
 
 

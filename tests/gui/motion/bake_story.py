@@ -3,7 +3,7 @@ import sets
 from footfalls import add_agents, take_for
 from humanoids import humanoid
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.takes import store_take
+from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from paces import walk
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 import bpy
 import numpy as np
 from ivihumans import api, client
-from ivihumans.ivihumans_addon.blender.net.hosting import current_hosting
-from ivihumans.ivihumans_addon.blender.net.joining import current_visit, farewell
-from ivihumans.ivihumans_addon.blender.objects import select_only
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.base.objects import select_only
+from ivihumans.ivihumans_addon.blender.features.net.hosting import current_hosting
+from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit, farewell
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from serving import command_from_window, command_server
 from sets import box
 from shoots import events_of, hall, walker

@@ -3,12 +3,12 @@ import numpy as np
 import sets
 from captures import bvh_text
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.overlays.drawing import Layer, redraw_viewports
-from ivihumans.ivihumans_addon.blender.performers.puppets import VisitedPuppets
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.base.overlays.drawing import Overlay, redraw_viewports
+from ivihumans.ivihumans_addon.blender.features.performers.puppets import VisitedPuppets
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
-from ivihumans.ivihumans_addon.core.net.protocol import Kind
+from ivihumans.ivihumans_addon.core.net.protocol import MessageKind
 from ivihumans.ivihumans_addon.core.net.remote_messages import Payload
 from ivihumans.ivihumans_addon.core.net.world import World
 
@@ -43,7 +43,9 @@ def story(window):
         picture = np.full((128, 128, 3), 150, np.uint8)
         picture[66:104, 20:108] = 0
         who = [agent.name for agent in live_run().simulation.scenario.agents].index("Bo")
-        live_run().send(Payload(who, "me", Kind.FACE, frozenset({"face"}), encode_picture(picture)))
+        live_run().send(
+            Payload(who, "me", MessageKind.FACE, frozenset({"face"}), encode_picture(picture))
+        )
         with window.context():
             operators.show_expression(expression="SURPRISED")
         run.advance(0.75)
@@ -51,9 +53,9 @@ def story(window):
         world = World()
         world.cast, world.rows = ({"id": 5, "height": 1.75},), [(0, 1, 0.7, 1, 0, -2.0, 0, 0, 0, 0)]
         parts = frozenset({"torso", "left_leg", "right_leg"})
-        world.payloads[0, Kind.POSTURE, parts] = encode_state(State(seated=True))
+        world.payloads[0, MessageKind.POSTURE, parts] = encode_state(State(seated=True))
         visited = VisitedPuppets(world)
-        Layer(lambda _context: visited.draw()).show()
+        Overlay(lambda _context: visited.draw()).show()
         yield from window.settle()
         world.time = 1.0
         redraw_viewports()

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from ivihumans.ivihumans_addon.demos.guide import build_museum
 from ivihumans.panels.film import next_step
 

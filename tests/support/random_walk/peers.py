@@ -8,8 +8,8 @@ from contextlib import ExitStack, suppress
 
 import bpy
 from ivihumans import client
-from ivihumans.ivihumans_addon.blender.net.hosting import current_hosting
-from ivihumans.ivihumans_addon.blender.net.joining import current_visit
+from ivihumans.ivihumans_addon.blender.features.net.hosting import current_hosting
+from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
 from serving import command_from_window, command_server
 
 CLIENT = "Jo"

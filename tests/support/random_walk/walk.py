@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from random import Random
 
 import bpy
-from ivihumans.ivihumans_addon.blender.net.joining import current_visit
-from ivihumans.ivihumans_addon.blender.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
+from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from snapshots import by_name, differences, snapshot
 
 from .peers import Peers

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import bpy
 import ivihumans
-from ivihumans.operators.base import Action
+from ivihumans.operators.base import Command
 
 
 def our_classes(base):
@@ -77,13 +77,13 @@ class Watch:
 
     def _hear_refusals(self):
         """One that no script is waiting for opens a pop-up."""
-        refuse = Action.refuse
+        refuse = Command.refuse
 
         def refused(operator, error):
             self.shows_error = True
             return refuse(operator, error)
 
-        Action.refuse = refused
+        Command.refuse = refused
 
     def _heard(self, name, kind, method):
         def call(operator, *arguments):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.signals import ease
+from ...motion.signals import ease
 from ...world.clock import STEP
 from ..situation import Situation
 from .journal import Journal
-from .placings import Placings
+from .moved_things import Placings
 
 _HOME = np.zeros(3)
 _LONG_AGO = 10.0  # seconds

@@ -7,15 +7,15 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
-from ...body.signals import ease
 from ...geometry import ahead, turned
+from ...motion.cues import Act, Cue
+from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenery import Footing
-from ...world.smart import OPEN, Action, Kind, SmartObject
+from ...world.smart import OPEN, Offer, OfferKind, SmartObject
 from ..situation import Situation
-from .placings import Placings
+from .moved_things import Placings
 from .properties import Properties
 
 SWING_SECONDS = 1.0
@@ -28,7 +28,7 @@ _PASSABLE = 0.3  # of the swing, since the leaf goes on ahead of whoever pushes 
 @dataclass(eq=False)
 class Door:
     thing: int
-    action: Action
+    action: Offer
     hinge: Array  # at the foot of the leaf
     along: Array  # unit, from the hinge to the handle, when shut
     width: float
@@ -55,7 +55,7 @@ class Doors:
         objects: Mapping[int, SmartObject],
         properties: Properties,
         placings: Placings,
-        try_to_open: Callable[[int, int, Action], bool],
+        try_to_open: Callable[[int, int, Offer], bool],
     ) -> None:
         """`try_to_open(agent, thing, action)` tests the preconditions and applies the effects."""
         self._situation, self._properties, self._placings = situation, properties, placings
@@ -65,7 +65,7 @@ class Doors:
         self._refused: set[tuple[int, int]] = set()
         stage = situation.stage
         for thing, smart in objects.items():
-            action, corners = smart.offers(Kind.OPEN), stage.corners(thing)
+            action, corners = smart.offers(OfferKind.OPEN), stage.corners(thing)
             if action and action.slots and len(corners):
                 hinge, along = action.slots[0].position.copy(), ahead(action.slots[0].heading)
                 hinge[2] = corners[:, 2].min()

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import grip_of
 from ...geometry import ahead
-from ...world.smart import CARRYING, PORTIONS, TAKEN, Action, Kind, SmartObject, Whose
+from ...motion.cues import grip_of
+from ...world.smart import CARRYING, PORTIONS, TAKEN, Offer, OfferKind, SmartObject, Whose
 from ..situation import Situation
 from .journal import Journal
-from .placings import GONE, Placings
+from .moved_things import GONE, Placings
 from .properties import Properties
 from .slots import WHOLE, Slots
 
@@ -31,7 +31,7 @@ class Props:
     ) -> None:
         self._situation, self._objects, self._journal = situation, objects, journal
         self._properties, self._slots, self._placings = properties, slots, placings
-        self.portable = [thing for thing, each in objects.items() if each.offers(Kind.PICK_UP)]
+        self.portable = [thing for thing, each in objects.items() if each.offers(OfferKind.PICK_UP)]
         self.held: dict[int, int] = {}  # by agent
         self.eaten: set[int] = set()
         self._grips: dict[int, float] = {}  # a thing's turn, less its carrier's heading
@@ -99,7 +99,7 @@ class Props:
         if left <= 0 and not self._objects[thing].has_dish:
             self._remove(thing)
 
-    def nibble(self, thing: int, agent: int, action: Action, share: float) -> None:
+    def nibble(self, thing: int, agent: int, action: Offer, share: float) -> None:
         """Show a share of the portions that an action is using up as gone already."""
         served, left = self._servings.get(thing), self._properties.of(thing).get(PORTIONS, 0.0)
         for effect in action.effects:

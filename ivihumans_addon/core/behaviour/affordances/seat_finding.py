@@ -15,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Array
 from ...geometry import ahead, bearing, level_distance, triangle_normals, turned
-from .forms import Form, spread_over
+from .furniture_shapes import Form, spread_over
 
 # Metres.
 _CELL = 0.025

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import ahead, level_distance
 from ...world.scenery import transformed
-from ...world.smart import Action, Kind, Slot, SmartObject
+from ...world.smart import Offer, OfferKind, Slot, SmartObject
 from ..situation import Situation
 from .journal import Journal
 
@@ -56,12 +56,14 @@ class Slots:
         coming = key in self.booked and any(now <= at < now + _NOTICE for at in self.booked[key])
         return self.holders.get(key, agent) == agent and not coming
 
-    def free(self, thing: int, action: Action, agent: int) -> list[Slot | None]:
+    def free(self, thing: int, action: Offer, agent: int) -> list[Slot | None]:
         """None stands for the whole thing."""
-        if action.kind in (Kind.PICK_UP, Kind.EAT) and not self.is_free((thing, WHOLE), agent):
+        if action.kind in (OfferKind.PICK_UP, OfferKind.EAT) and not self.is_free(
+            (thing, WHOLE), agent
+        ):
             return []
-        if action.kind == Kind.OPEN or not action.slots:
-            shared = action.kind == Kind.LOOK_AT
+        if action.kind == OfferKind.OPEN or not action.slots:
+            shared = action.kind == OfferKind.LOOK_AT
             return [None] if shared or self.is_free((thing, WHOLE), agent) else []
         return [slot for slot in action.slots if self.is_free(self.key(thing, slot), agent)]
 
@@ -85,7 +87,7 @@ class Slots:
 
     def place_in_line(self, thing: int, number: int) -> tuple[Array, float]:
         """Past its last slot, a line goes straight on."""
-        line = self._objects[thing].offers(Kind.WAIT_IN_LINE)
+        line = self._objects[thing].offers(OfferKind.WAIT_IN_LINE)
         assert line is not None
         last = len(line.slots) - 1
         position, heading = self.placed(thing, line.slots[min(number, last)])
@@ -93,5 +95,5 @@ class Slots:
         return position - max(number - last, 0) * max(spacing, 0.7) * ahead(heading), heading
 
     def has_line(self, thing: int) -> bool:
-        line = self._objects[thing].offers(Kind.WAIT_IN_LINE)
+        line = self._objects[thing].offers(OfferKind.WAIT_IN_LINE)
         return bool(line and line.slots)

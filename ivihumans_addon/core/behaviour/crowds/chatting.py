@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
-from ...chance import Dice
+from ...motion.cues import Act, Cue
+from ...random_streams import Dice
 from ...world.bodies import EYE_LEVEL
 from ..situation import Situation
 

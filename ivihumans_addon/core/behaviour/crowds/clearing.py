@@ -8,9 +8,9 @@ import numpy as np
 from ...arrays import Array
 from ...world.bodies import Bodies
 from ..situation import Situation
-from .shot import Shot
+from .camera_view import Shot
+from .off_camera import Wings
 from .sites import clear_of
-from .wings import Wings
 
 _MARGIN = 0.9  # metres outside the zone at which people pass
 _FORESIGHT = 4.0  # seconds

@@ -6,19 +6,19 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...chance import Dice
+from ...random_streams import Dice
 from ...world.scenario import Scenario
 from ...world.stage import Inputs
 from ..journeys import Status
 from ..situation import Control, Situation
+from .camera_view import Shot
 from .chatting import Chats
 from .clearing import Zone, go_round, keep_clear, places_outside
-from .comings import Departures, room_to_enter
-from .parties import Role, beside
-from .shot import Shot
+from .crowd_spec import Activity, Troupe
+from .groups import Role, beside
+from .off_camera import Wings
+from .spawning import Departures, room_to_enter
 from .strolling import Strolls
-from .troupes import Activity, Troupe
-from .wings import Wings
 
 _EVERY = 4  # steps between two rounds of decisions
 

@@ -12,7 +12,7 @@ from ...geometry import ahead
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from .areas import Area
-from .parties import People, Role, Shares, draw_people
+from .groups import People, Role, Shares, draw_people
 from .sites import SITE_AREA, SPACING, Sites, clear_of, close_pairs, ground_sites
 
 _ROUNDS = 60

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...chance import Dice
 from ...navigation.locating import on_ground
 from ...problems import AuthoringError
+from ...random_streams import Dice
 from ..journeys import Status
 from ..places import Place
 from ..situation import Situation
+from .crowd_spec import Activity, Troupe
+from .off_camera import Wings
 from .sites import Sites
-from .troupes import Activity, Troupe
-from .wings import Wings
 
 _LEG = (5.0, 22.0)  # metres
 _TRIES = 6

@@ -7,9 +7,9 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import REACHING, Act, Cue
-from ...body.signals import ease, smooth
 from ...geometry import distances_along, wrapped
+from ...motion.cues import REACHING, Act, Cue
+from ...motion.signals import ease, smooth
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from ...problems import AuthoringError

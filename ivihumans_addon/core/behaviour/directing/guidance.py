@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
-from ...body.speech.line import silent_line
+from ...motion.cues import Act, Cue
+from ...motion.speech.line import silent_line
 from ...world.bodies import Posture
 from ...world.stage import Inputs
 from ..journeys import Status

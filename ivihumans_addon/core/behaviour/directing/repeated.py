@@ -6,7 +6,7 @@ from math import ceil, inf
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import REACHING, Act
+from ...motion.cues import REACHING, Act
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.clock import STEP

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act
+from ...motion.cues import Act
 from ...perception.embree import EmbreeCaster
 from ...world.bodies import Posture
 from ...world.clock import STEP

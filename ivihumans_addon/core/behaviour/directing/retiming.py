@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
-from ...body.signals import ease
+from ...motion.cues import Act, Cue
+from ...motion.signals import ease
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.clock import STEP

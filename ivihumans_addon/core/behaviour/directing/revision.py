@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Array
-from ...body.stride import cadence
+from ...motion.stride import cadence
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.bodies import Posture

@@ -11,8 +11,8 @@ from math import ceil
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import REACHING
-from ...body.signals import smooth
+from ...motion.cues import REACHING
+from ...motion.signals import smooth
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from ...problems import AuthoringError

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array
-from ...perception.recollection import FORMER
+from ...perception.read_records import FORMER
 from ...take import Take
 from ...world.clock import STEP
 from ...world.records import json_of, json_record

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from ...perception.caster import Caster, solid_distance
-from ...perception.recollection import Recollection
+from ...perception.read_records import Recollection
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.scenery import Scenery

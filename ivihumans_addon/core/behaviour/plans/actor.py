@@ -13,14 +13,14 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.conduct import Disposition, Range
-from ...world.smart import Kind, Values
+from ...world.smart import OfferKind, Values
 from ..affordances.journal import Entry
 from ..affordances.slots import WHOLE, Key
 from ..cue_log import GivenCue
 from ..situation import Control
-from .commons import Commons
 from .knowledge import Known
 from .planner import Use
+from .smart_object_index import SmartObjectIndex
 
 Doing = Generator[float, None, bool]
 
@@ -41,7 +41,7 @@ class Thought(NamedTuple):
 
 
 @dataclass(eq=False)
-class Seat:
+class TakenSeat:
     key: Key
     way_in: Array  # the ground from which it was taken
     cue: GivenCue
@@ -57,12 +57,12 @@ class Activity:
 
 @dataclass(eq=False)
 class Actor:
-    commons: Commons
+    commons: SmartObjectIndex
     index: int
     disposition: Disposition
     stack: list[Activity] = field(default_factory=list)
     running: Doing | None = None
-    seat: Seat | None = None
+    seat: TakenSeat | None = None
     move: Doing | None = None  # onto a seat or off it, which is finished whatever interrupts
     settled: bool = False  # using something or in a line, so that it only turns its head
     thought: Thought = field(default_factory=Thought)
@@ -144,5 +144,5 @@ class Actor:
         self.commons.slots.release_all(self.index, kept)
 
     def title(self, use: Use) -> str:
-        preposition = " on" if use.action.kind in (Kind.SIT, Kind.PUT_DOWN) else ":"
+        preposition = " on" if use.action.kind in (OfferKind.SIT, OfferKind.PUT_DOWN) else ":"
         return f"{use.action.name}{preposition} {self.situation.names[use.thing]}"

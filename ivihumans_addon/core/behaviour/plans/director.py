@@ -9,13 +9,13 @@ import numpy as np
 from ...arrays import Array
 from ...world.clock import STEP
 from ...world.conduct import Conduct
-from ...world.smart import Kind
+from ...world.smart import OfferKind
 from ...world.stage import Inputs
 from ..affordances.legroom import no_room
 from ..journeys import Status
 from ..situation import Control, Situation
 from .actor import Activity, Actor, Doing, Thought
-from .commons import Commons
+from .needs import Life, rest
 from .performing import report_deleted
 from .reacting import Reactions
 from .reenacting import Reenactment
@@ -30,7 +30,7 @@ from .seating import (
     seat_at_once,
     way_to,
 )
-from .wanting import Life, rest
+from .smart_object_index import SmartObjectIndex
 
 _SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
 _PACE_EVERY = 4  # steps
@@ -39,7 +39,7 @@ _PACE_EVERY = 4  # steps
 class Behaviour:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
         self._situation, self.conduct = situation, conduct
-        self.commons = commons = Commons(situation, conduct)
+        self.commons = commons = SmartObjectIndex(situation, conduct)
         count, sensing = len(situation.scenario.agents), situation.scenario.sensing
         self._assigned = np.zeros(count, np.int64)
         self._assigned[list(sensing.assigned)] = list(sensing.assigned.values())
@@ -90,7 +90,7 @@ class Behaviour:
 
     def _seat(self, actor: Actor, thing: int, number: int) -> float:
         """Returns the seconds for which it stays, at least."""
-        commons, action = self.commons, self.conduct.objects[thing].offers(Kind.SIT)
+        commons, action = self.commons, self.conduct.objects[thing].offers(OfferKind.SIT)
         assert action is not None
         key, slot = commons.slots.key(thing, action.slots[number]), action.slots[number]
         if not commons.slots.is_free(key, actor.index):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import BITE, Act, Cue
 from ...geometry import ahead, bearing
-from ...world.smart import TAKEN, Kind, Motion, Slot
+from ...motion.cues import BITE, Act, Cue
+from ...world.smart import TAKEN, OfferKind, OfferMotion, Slot
 from ..affordances.doors import SWING_SECONDS
 from ..affordances.legroom import Fit
 from ..affordances.slots import WHOLE
@@ -21,8 +21,13 @@ from .seating import rise, sit_down
 from .walking import POLL, face
 
 _HANDLING = 1.8  # seconds to take or to put down
-_EVENTS = {Kind.USE: "used", Kind.EAT: "ate", Kind.LOOK_AT: "viewed", Kind.OPEN: "opened"}
-_GESTURES = {Motion.NOD: Act.NOD, Motion.WAVE: Act.WAVE, Motion.POINT: Act.POINT}
+_EVENTS = {
+    OfferKind.USE: "used",
+    OfferKind.EAT: "ate",
+    OfferKind.LOOK_AT: "viewed",
+    OfferKind.OPEN: "opened",
+}
+_GESTURES = {OfferMotion.NOD: Act.NOD, OfferMotion.WAVE: Act.WAVE, OfferMotion.POINT: Act.POINT}
 
 
 class Berth(NamedTuple):
@@ -39,16 +44,16 @@ def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     if action.again_after:
         actor.shunned[use] = actor.time + action.again_after
     duration = seconds or actor.about(action.duration)
-    if action.kind == Kind.SIT:
+    if action.kind == OfferKind.SIT:
         return (yield from _sit(actor, use, berth, seconds))
-    if action.kind == Kind.PICK_UP:
+    if action.kind == OfferKind.PICK_UP:
         return (yield from _pick_up(actor, use, berth.point, max(duration, 1.0)))
-    if action.kind == Kind.PUT_DOWN:
+    if action.kind == OfferKind.PUT_DOWN:
         commons.apply(actor.index, thing, action)
         yield from put_down(actor, berth.point, max(duration, 1.0))
         commons.log(actor.index, "put down on", thing)
         return True
-    if action.kind == Kind.OPEN and thing in commons.doors.doors:
+    if action.kind == OfferKind.OPEN and thing in commons.doors.doors:
         actor.situation.cue(actor.index, Cue(Act.REACH, actor.time, 1.4, berth.point[None], 0))
         yield 0.7
         commons.doors.open(commons.doors.doors[thing], actor.index)
@@ -58,7 +63,7 @@ def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
             actor.shunned[use] = actor.time + 60.0
             return False
     else:
-        if action.kind == Kind.EAT and thing == actor.held and actor.seat:
+        if action.kind == OfferKind.EAT and thing == actor.held and actor.seat:
             berth = yield from _lay_table(actor, berth)
         if not (yield from _act_out(actor, use, berth, duration)):
             return False
@@ -160,24 +165,24 @@ def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     def cue(act: Act, duration: float, at: Array | None = None, name: str = "") -> None:
         given.append(situation.cue(agent, Cue(act, actor.time, duration, at, side, name=name)))
 
-    if action.motion == Motion.TALK:
+    if action.motion == OfferMotion.TALK:
         given.append(situation.say(agent, "", 0.6 * seconds))
-    elif action.motion == Motion.EAT:
+    elif action.motion == OfferMotion.EAT:
         cue(Act.EAT, seconds, target)
-    elif action.motion == Motion.CLIP:
+    elif action.motion == OfferMotion.CLIP:
         cue(Act.CLIP, seconds, name=action.clip)
-    elif action.motion == Motion.REACH and target is not None:
+    elif action.motion == OfferMotion.REACH and target is not None:
         cue(Act.REACH, min(seconds, 2.5), target)
-    elif action.motion in _GESTURES and (target is not None or action.motion != Motion.POINT):
+    elif action.motion in _GESTURES and (target is not None or action.motion != OfferMotion.POINT):
         cue(_GESTURES[action.motion], min(seconds, 2.5), target)
-    if action.kind == Kind.LOOK_AT:
+    if action.kind == OfferKind.LOOK_AT:
         actor.look(thing)
     began = actor.time
-    own_dish = action.kind == Kind.EAT and thing in actor.commons.props.portable
+    own_dish = action.kind == OfferKind.EAT and thing in actor.commons.props.portable
     try:
         if own_dish:
             actor.commons.properties.put(thing, TAKEN, 1.0)
-        bites = max(1, round(seconds / BITE)) if action.kind == Kind.EAT else 1
+        bites = max(1, round(seconds / BITE)) if action.kind == OfferKind.EAT else 1
         for bite in range(1, bites + 1):
             if not (yield from stay_at(actor, thing, began + seconds * bite / bites)):
                 return False

@@ -16,9 +16,9 @@ from ...arrays import Array
 from ...world.smart import (
     SEATED,
     TAKEN,
-    Action,
     Condition,
-    Kind,
+    Offer,
+    OfferKind,
     Rule,
     SmartObject,
     Values,
@@ -36,7 +36,7 @@ Point = tuple[float, ...]
 
 class Use(NamedTuple):
     thing: int
-    action: Action
+    action: Offer
 
 
 class Catalogue:
@@ -47,7 +47,7 @@ class Catalogue:
         self.uses: dict[Rule, list[Use]] = defaultdict(list)
         for thing, smart in objects.items():
             for action in smart.actions:
-                if action.kind != Kind.WAIT_IN_LINE:
+                if action.kind != OfferKind.WAIT_IN_LINE:
                     self.uses[action.rule].append(Use(thing, action))
         self.things = {rule: np.array([u.thing for u in uses]) for rule, uses in self.uses.items()}
         self.changing: dict[str, list[Rule]] = defaultdict(list)
@@ -128,7 +128,7 @@ class Planner:
         for rule in self._catalogue.uses if want.whose == Whose.CARRIED else ():
             if helps(rule, Whose.CARRIED):
                 yield from self._nearest(state, rule, near, ())
-            elif rule.kind == Kind.PICK_UP:
+            elif rule.kind == OfferKind.PICK_UP:
                 yield from self._nearest(state, rule, near, (want,))
         for rule in self._catalogue.changing[want.name] if want.whose == Whose.AGENT else ():
             if helps(rule, Whose.AGENT):
@@ -175,7 +175,7 @@ class Planner:
         starts: list[State | None] = [state]
         if use.thing != state.held and _needs_seat(rule):
             ways = self._catalogue.objects[use.thing].actions
-            takes = (Use(use.thing, each) for each in ways if each.kind == Kind.PICK_UP)
+            takes = (Use(use.thing, each) for each in ways if each.kind == OfferKind.PICK_UP)
             starts += [self._perform(state, take, chain) for take in takes]
         ends = [self._ready(start, use, chain) for start in starts if start]
         ready = min(filter(None, ends), key=lambda each: each.seconds, default=None)
@@ -207,7 +207,7 @@ class Planner:
             return state
         there = tuple(self._outlook.positions[use.thing].tolist())
         away = dist(there, state.position)
-        if state.values.get(SEATED) and away <= SEATED_REACH and use.action.kind != Kind.SIT:
+        if state.values.get(SEATED) and away <= SEATED_REACH and use.action.kind != OfferKind.SIT:
             return state
         seconds = state.seconds + away / self._speed + self._outlook.delay(use)
         return state._replace(position=there, values={**state.values, SEATED: 0.0}, seconds=seconds)
@@ -220,8 +220,14 @@ class Planner:
             elif (thing := use.thing if effect.whose == Whose.OBJECT else state.held) >= 0:
                 old = changed.get(thing) or self._outlook.values(thing)
                 changed[thing] = {**old, effect.name: effect.after(old.get(effect.name, 0.0))}
-        held = use.thing if kind == Kind.PICK_UP else -1 if kind == Kind.PUT_DOWN else state.held
-        seconds = state.seconds + (2.0 if kind == Kind.SIT else use.action.duration)
+        held = (
+            use.thing
+            if kind == OfferKind.PICK_UP
+            else -1
+            if kind == OfferKind.PUT_DOWN
+            else state.held
+        )
+        seconds = state.seconds + (2.0 if kind == OfferKind.SIT else use.action.duration)
         return State(state.position, values, held, changed, seconds, (*state.uses, use))
 
 

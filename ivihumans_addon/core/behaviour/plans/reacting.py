@@ -7,8 +7,8 @@ from math import inf
 from ...arrays import Array
 from ...world.conduct import Response
 from .actor import Activity, Actor
-from .commons import Commons
 from .responses import be_caught, respond
+from .smart_object_index import SmartObjectIndex
 from .triggers import Trigger, Triggers
 
 _SHOUT = 78.0  # decibels at one metre
@@ -28,7 +28,7 @@ class _Telling:
 class Reactions:
     def __init__(
         self,
-        commons: Commons,
+        commons: SmartObjectIndex,
         assigned: Array,
         actor_of: Callable[[int], Actor],
         push: Callable[[Actor, Activity], None],

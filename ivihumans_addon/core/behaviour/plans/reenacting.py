@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...body.cues import Act
+from ...motion.cues import Act
 from ..affordances.journal import Entry, entries_of
-from .actor import Actor, Seat, Thought
-from .commons import Commons
+from .actor import Actor, TakenSeat, Thought
 from .seating import occupy
+from .smart_object_index import SmartObjectIndex
 
 
 class Reenactment:
-    def __init__(self, commons: Commons, actor_of: Callable[[int], Actor]) -> None:
+    def __init__(self, commons: SmartObjectIndex, actor_of: Callable[[int], Actor]) -> None:
         self._commons, self._actor_of = commons, actor_of
         self._entries: deque[Entry] = deque()
         if not (past := commons.situation.past):
@@ -58,7 +58,7 @@ class Reenactment:
             if coming := [each for each in sitting if each.cue.end > entry.time]:
                 cue = min(coming, key=lambda each: each.cue.start)
                 actor.take_charge()
-                occupy(actor, Seat((subject, details[0]), np.array(details[1]), cue))
+                occupy(actor, TakenSeat((subject, details[0]), np.array(details[1]), cue))
         elif what == "glide":
             commons.chairs.glide(agent, subject, np.array(details[0]), *details[1:])
         elif what == "rise":

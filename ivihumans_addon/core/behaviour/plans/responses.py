@@ -4,8 +4,8 @@ from collections.abc import Callable
 from math import inf
 
 from ...arrays import Array
-from ...body.cues import Act, Cue
 from ...geometry import bearing, level_distance
+from ...motion.cues import Act, Cue
 from ...world.conduct import Reaction, Response
 from .actor import Activity, Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension

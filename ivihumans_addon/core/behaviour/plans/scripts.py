@@ -10,17 +10,17 @@ from ...geometry import bearing, level_distance
 from ...navigation.following import clear_length
 from ...navigation.locating import on_ground
 from ...world.conduct import Script, Step, Verb
-from ...world.smart import Kind, plain
+from ...world.smart import OfferKind, plain
 from ..journeys import Status
 from .actor import Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
+from .needs import begin, planner_for
 from .performing import drop, stay_at
 from .pins import ARRIVING, LASTING, Timekeeper
 from .planner import Use
 from .roaming import explore, wander
 from .seating import rise
 from .walking import WAIST, arrival, face, ground_near, leave, pursue, walk
-from .wanting import begin, planner_for
 
 _TRYING = 120.0  # seconds after which a step that cannot be done is passed over
 _FOLLOWING = 1.3  # metres behind
@@ -218,14 +218,16 @@ class Reading:
         smart = actor.commons.conduct.objects.get(step.subject)
         actions = smart.actions if smart else ()
         named = [each for each in actions if plain(each.name) == plain(step.text)]
-        ordinary = [each for each in actions if each.kind != Kind.WAIT_IN_LINE and not step.text]
+        ordinary = [
+            each for each in actions if each.kind != OfferKind.WAIT_IN_LINE and not step.text
+        ]
         if not (named or ordinary):
             return False
         use = Use(step.subject, (named or ordinary)[0])
         # It may have been interrupted when it had all but done this.
-        if use.action.kind == Kind.PICK_UP and actor.held == use.thing:
+        if use.action.kind == OfferKind.PICK_UP and actor.held == use.thing:
             return True
-        if use.action.kind == Kind.SIT and actor.seat and actor.seat.key[0] == use.thing:
+        if use.action.kind == OfferKind.SIT and actor.seat and actor.seat.key[0] == use.thing:
             until = actor.seat.cue.cue.start + (step.seconds or use.action.duration)
             actor.commons.apply(actor.index, *use)
             return (yield from stay_at(actor, use.thing, until))

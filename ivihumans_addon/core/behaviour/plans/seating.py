@@ -3,16 +3,16 @@
 import numpy as np
 
 from ...arrays import Array
-from ...body.cues import FEET_AHEAD, SITTING_DOWN, Act, Cue
-from ...body.signals import ease
 from ...geometry import ahead, bearing, level_distance, wrapped
+from ...motion.cues import FEET_AHEAD, SITTING_DOWN, Act, Cue
+from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
-from ...world.smart import SEATED, Kind, Slot
+from ...world.smart import SEATED, OfferKind, Slot
 from ..affordances.legroom import Fit
 from ..affordances.slots import Key
 from ..situation import Control
-from .actor import Actor, Doing, Seat
+from .actor import Actor, Doing, TakenSeat
 
 _SLIDING = 0.45  # m/s into a seat
 _STEPPING = 0.55  # m/s round a chair that is pulled out
@@ -68,11 +68,11 @@ def _take_seat(
 ) -> None:
     cue = Cue(Act.SIT, since, FOR_GOOD, seat[None], heading=heading)
     actor.commons.slots.claim(key, actor.index)
-    occupy(actor, Seat(key, way_in, actor.situation.cue(actor.index, cue)))
+    occupy(actor, TakenSeat(key, way_in, actor.situation.cue(actor.index, cue)))
     hold_body(actor)
 
 
-def occupy(actor: Actor, seat: Seat | None) -> None:
+def occupy(actor: Actor, seat: TakenSeat | None) -> None:
     if seat:
         actor.commons.journal.note(actor.index, "sit", *seat.key, seat.way_in.tolist())
     else:
@@ -228,7 +228,7 @@ def rise(actor: Actor) -> Doing:
     return True
 
 
-def _get_out(actor: Actor, seat: Seat, fit: Fit | None, way_out: Array) -> Doing:
+def _get_out(actor: Actor, seat: TakenSeat, fit: Fit | None, way_out: Array) -> Doing:
     situation, agent = actor.situation, actor.index
     if fit:
         yield from _step_out(actor, seat, fit, way_out)
@@ -243,17 +243,17 @@ def _get_out(actor: Actor, seat: Seat, fit: Fit | None, way_out: Array) -> Doing
     return True
 
 
-def _pulled_chair(actor: Actor, seat: Seat) -> Fit | None:
+def _pulled_chair(actor: Actor, seat: TakenSeat) -> Fit | None:
     """The fit of a chair that has to be pushed back for its sitter to get up."""
     commons, thing = actor.commons, seat.key[0]
-    sit = commons.conduct.objects[thing].offers(Kind.SIT)
+    sit = commons.conduct.objects[thing].offers(OfferKind.SIT)
     if not sit or not sit.slots or commons.is_gone(thing) or not commons.chairs.shift(thing).any():
         return None
     fit = fit_of(actor, thing, sit.slots[0])
     return fit if fit.out > fit.seated else None
 
 
-def _step_out(actor: Actor, seat: Seat, fit: Fit, way_out: Array) -> Doing:
+def _step_out(actor: Actor, seat: TakenSeat, fit: Fit, way_out: Array) -> Doing:
     chairs, thing, goal = actor.commons.chairs, seat.key[0], fit.pulled(fit.out)
     if _is_further(goal, chairs.shift(thing)):
         chairs.glide(actor.index, thing, goal, 0.0, _SCOOTING, ridden=True)

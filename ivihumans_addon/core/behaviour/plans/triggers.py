@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...world.conduct import Reaction
-from .commons import Commons
+from .smart_object_index import SmartObjectIndex
 
 _RECHECK = 0.4  # seconds between two triggers of one reaction of one agent
 _WITHOUT_SENSES = 6  # steps between two checks for agents that need no percepts
@@ -25,7 +25,7 @@ class Trigger:
 
 
 class Triggers:
-    def __init__(self, commons: Commons, assigned: Array) -> None:
+    def __init__(self, commons: SmartObjectIndex, assigned: Array) -> None:
         """`assigned` is each agent's disposition."""
         self._commons, situation = commons, commons.situation
         holdings, properties = situation.minds.holdings, commons.properties

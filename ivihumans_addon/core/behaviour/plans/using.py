@@ -7,10 +7,10 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import bearing, level_distance
-from ...world.smart import Kind, Slot
+from ...world.smart import OfferKind, Slot
 from ..affordances.legroom import no_room
 from ..affordances.slots import WHOLE
-from ..affordances.stances import FARTHEST
+from ..affordances.standing_spots import FARTHEST
 from ..journeys import Status
 from .actor import Actor, Doing
 from .performing import Berth, perform
@@ -32,7 +32,7 @@ def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
             actor.think(doing=f"going to {actor.situation.names[thing]}")
             if not (yield from _come_near(actor, use)):
                 return False
-        if use.action.kind == Kind.WAIT_IN_LINE:
+        if use.action.kind == OfferKind.WAIT_IN_LINE:
             return (yield from _wait_in_line(actor, use, actor.time + (seconds or inf)))
         if not (berth := (yield from _get_berth(actor, use))):
             return False
@@ -115,7 +115,7 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
     free.sort(
         key=lambda slot: level_distance(slots.placed(thing, slot)[0], actor.position) if slot else 0
     )
-    if action.kind == Kind.PUT_DOWN:
+    if action.kind == OfferKind.PUT_DOWN:
         points = (slots.placed(thing, slot)[0] if slot else None for slot in free)
         roomy = [at is None or commons.props.has_room(at) for at in points]
         free = [slot for slot, fits in zip(free, roomy, strict=True) if fits]
@@ -123,15 +123,15 @@ def _get_berth(actor: Actor, use: Use) -> Generator[float, None, Berth | None]:
     if berth is None:
         again, actor.busy[use] = actor.busy.get(use, -inf) > actor.time, actor.time + _BUSY
         if free:
-            actor.shunned[use] = actor.time + (_BUSY if action.kind == Kind.SIT else _SHUNNED)
+            actor.shunned[use] = actor.time + (_BUSY if action.kind == OfferKind.SIT else _SHUNNED)
         actor.think(doing=f"waiting, as {actor.situation.names[thing]} is busy")
         if not actor.seat:
             actor.situation.journeys.halt(actor.index)
         yield actor.about(1.5 if again else 0.3)
         return None
-    if berth.slot or action.kind != Kind.LOOK_AT:
+    if berth.slot or action.kind != OfferKind.LOOK_AT:
         slots.claim(slots.key(thing, berth.slot), actor.index)
-    if action.kind in (Kind.PICK_UP, Kind.EAT):
+    if action.kind in (OfferKind.PICK_UP, OfferKind.EAT):
         slots.claim((thing, WHOLE), actor.index)
     if actor.index in slots.lines.get(thing, ()):
         slots.lines[thing].remove(actor.index)
@@ -144,19 +144,19 @@ def berth_for(actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
     stances, name = commons.stances, actor.situation.names[thing]
     chest = np.array([0, 0, 0.65 * actor.situation.bodies.height[agent]])
     point, heading = commons.slots.placed(thing, slot) if slot else (None, 0.0)
-    if slot and action.kind == Kind.SIT:
+    if slot and action.kind == OfferKind.SIT:
         return _berth_at_seat(actor, use, slot)
-    if point is not None and action.kind != Kind.PUT_DOWN:
+    if point is not None and action.kind != OfferKind.PUT_DOWN:
         if (stance := stances.standing(agent, point)) is None:
             _report_off_ground(actor, use, slot)
             return None
         return Berth(slot, stance, _touch(actor, use, stance + chest), heading)
-    if action.kind == Kind.SIT:
+    if action.kind == OfferKind.SIT:
         actor.situation.report(f"'{action.name}' of '{name}' has no slot to sit on. Add one.")
         return None
     point = _touch(actor, use, actor.position + chest) if point is None else point
     seated = actor.seat and level_distance(point, actor.position) <= SEATED_REACH
-    if seated or (action.kind == Kind.LOOK_AT and actor.perceives(thing)):
+    if seated or (action.kind == OfferKind.LOOK_AT and actor.perceives(thing)):
         return Berth(slot, actor.position.copy(), point, bearing(actor.position, point))
     if (stance := stances.beside(agent, thing, point)) is None:
         actor.situation.report(
@@ -184,10 +184,10 @@ def _berth_at_seat(actor: Actor, use: Use, slot: Slot) -> Berth | None:
 def _touch(actor: Actor, use: Use, chest: Array) -> Array:
     """Where the hand or the eye goes."""
     commons, (thing, action) = actor.commons, use
-    if action.kind == Kind.OPEN and thing in commons.doors.doors:
+    if action.kind == OfferKind.OPEN and thing in commons.doors.doors:
         top = actor.situation.stage.corners(thing)[:, 2].max()
         return commons.doors.doors[thing].handle(actor.position[2], top)
-    if action.kind == Kind.PUT_DOWN:
+    if action.kind == OfferKind.PUT_DOWN:
         nearest, middle = (
             commons.stances.nearest_point(thing, chest),
             commons.situation.stage.centres[thing],
@@ -196,7 +196,7 @@ def _touch(actor: Actor, use: Use, chest: Array) -> Array:
         point = nearest + inward * min(0.18 / (np.linalg.norm(inward) + 1e-9), 1.0)
         point[2] = middle[2] + commons.props.half_height(thing)
         return point
-    if action.kind in (Kind.PICK_UP, Kind.LOOK_AT):
+    if action.kind in (OfferKind.PICK_UP, OfferKind.LOOK_AT):
         return actor.situation.position_of(thing).copy()
     return commons.stances.nearest_point(thing, chest)
 
@@ -219,7 +219,7 @@ def _take_up(actor: Actor, use: Use, berth: Berth) -> Doing:
 
     if thing == actor.held:
         return True
-    if use.action.kind == Kind.SIT or level_distance(berth.stance, actor.position) > 0.05:
+    if use.action.kind == OfferKind.SIT or level_distance(berth.stance, actor.position) > 0.05:
         yield from rise(actor)
         # It finds out about a change only as far as it can perceive one.
         arrived = yield from walk(
@@ -251,7 +251,7 @@ def _wait_in_line(actor: Actor, use: Use, until: float) -> Doing:
     actor.think(doing=f"waiting in line at {actor.situation.names[thing]}")
     yield from rise(actor)
     while actor.time < until and not commons.is_gone(thing):
-        if action.kind == Kind.WAIT_IN_LINE:
+        if action.kind == OfferKind.WAIT_IN_LINE:
             until = min(until, actor.time + action.duration) if line[0] == agent else until
         elif line[0] == agent and slots.free(thing, action, agent):
             return True
@@ -264,7 +264,7 @@ def _wait_in_line(actor: Actor, use: Use, until: float) -> Doing:
         yield actor.about(POLL)
     actor.settled = False
     line.remove(agent)
-    if action.kind != Kind.WAIT_IN_LINE:
+    if action.kind != OfferKind.WAIT_IN_LINE:
         actor.shunned[use] = actor.time + _SHUNNED
         commons.log(agent, "gave up on", thing)
-    return action.kind == Kind.WAIT_IN_LINE
+    return action.kind == OfferKind.WAIT_IN_LINE

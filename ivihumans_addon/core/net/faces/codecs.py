@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
-from ...body.face import EXPRESSIONS
-from ...body.figure.expressions import SHAPES
-from ...body.speech.wording import smileys_in
+from ...cast.generated.expressions import SHAPES
+from ...motion.face import EXPRESSIONS
+from ...motion.speech.wording import smileys_in
 from ...problems import AuthoringError
-from ..protocol import LARGEST_PAYLOAD, Kind
+from ..protocol import LARGEST_PAYLOAD, MessageKind
 from ..unpacking import Malformed, Unpacker, floats
 from . import pictures
 from .named import EXPRESSION_NAMES, LONGEST_EXPRESSION
@@ -120,7 +120,7 @@ def encode_expression(face: Expression) -> bytes:
 
 def decode_face(data: bytes) -> Face:
     """Raises `Malformed`, and nothing else."""
-    source = Unpacker(data, LARGEST_PAYLOAD[Kind.FACE])
+    source = Unpacker(data, LARGEST_PAYLOAD[MessageKind.FACE])
     match source.choice("codec", len(FaceCodec)):
         case FaceCodec.PICTURE:
             face = Picture(pictures.inflate(source.rest()))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.signals import spans
+from ...motion.signals import spans
 
 _WIDTH = 160  # cells across, at most, in which pictures are compared
 _CHANGE = 22  # of 255, in any colour

@@ -8,8 +8,8 @@ from collections import deque
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
 from ...geometry import unit
+from ...motion import rotations
 from .codecs import Parameters, by_shape
 from .cropping import Square
 

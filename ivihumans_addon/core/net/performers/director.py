@@ -8,13 +8,13 @@ import numpy as np
 
 from ...arrays import Array
 from ...behaviour.situation import Control, Situation
-from ...body import rotations
-from ...body.gaze import NECK_JOINTS
-from ...body.live.capture import Capture
-from ...body.live.reference import REFERENCE, seen_from
-from ...body.pose import Placement
-from ...body.skeleton import REFERENCE_HEIGHT, Part
 from ...geometry import turned
+from ...motion import rotations
+from ...motion.gaze import NECK_JOINTS
+from ...motion.live.capture import Capture
+from ...motion.live.reference import REFERENCE, seen_from
+from ...motion.pose import Placement
+from ...motion.skeleton import REFERENCE_HEIGHT, Part
 from ...navigation.locating import on_ground
 from ...navigation.surface import Standing
 from ...navigation.walkers import STANDING
@@ -24,10 +24,10 @@ from ..faces.codecs import Expression, Picture, decode_face
 from ..faces.receiving import DrivenFace
 from ..postures.codecs import Codec, PostureMessage, decode_posture
 from ..postures.reckoning import Sender
-from ..protocol import Kind
+from ..protocol import MessageKind
 from ..remote_messages import Handover, Payload
 from .puppets import CLIENT, FILE, LEGS, Drive, Puppet, body_parts
-from .recording import MOST_PICTURE_BYTES, Moment, Recording
+from .recording import MOST_PICTURE_BYTES, PerformedStep, Recording
 
 _LONGEST_STEP = 0.3  # metres, which is less than a wall takes from the ground
 
@@ -103,7 +103,7 @@ class Performers:
                 self._let_go(message.agent, f"client {message.by}")
                 if message.control == "autonomous" and "face" in message.parts:
                     self._puppet(message.agent).face = DrivenFace()
-            elif isinstance(message, Payload) and message.kind == Kind.POSTURE:
+            elif isinstance(message, Payload) and message.kind == MessageKind.POSTURE:
                 posture = body_parts(message.parts), CLIENT, decode_posture(message.data)
                 postures[message.agent, f"client {message.by}"] = posture
             elif isinstance(message, Payload):
@@ -111,7 +111,9 @@ class Performers:
                 if isinstance(face, Picture):
                     pictures[message.agent] = message.data
         for agent, data in pictures.items():
-            if not self._recording.add_picture(Moment(time, self._situation.step, agent), data):
+            if not self._recording.add_picture(
+                PerformedStep(time, self._situation.step, agent), data
+            ):
                 most = MOST_PICTURE_BYTES >> 20
                 self._situation.report(f"The take holds {most} MB of faces' video, and no more.")
         return postures
@@ -126,7 +128,7 @@ class Performers:
         follows = {drive: drive.advance(time) for drive in drives}
         heeded = situation.bodies.posture[agent] != Posture.ABSENT and not situation.repeats(agent)
         if heeded:
-            self._recording.add(Moment(time, situation.step, agent), puppet)
+            self._recording.add(PerformedStep(time, situation.step, agent), puppet)
             if movers := [drive for drive in drives if drive.moves_hips]:
                 self._follow(agent, follows[max(movers, key=_rank)])
         heads = [drive for drive in drives if Part.HEAD in drive.parts]

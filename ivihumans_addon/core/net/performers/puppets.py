@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Array
-from ...body.live.inference import looking
-from ...body.live.performance import FADE
-from ...body.live.reference import seen_from, travel_of
-from ...body.mixer import Layer
-from ...body.pose import Poses
-from ...body.signals import ease
-from ...body.skeleton import Part
 from ...geometry import turned, wrapped
+from ...motion.live.inference import looking
+from ...motion.live.performance import FADE
+from ...motion.live.reference import seen_from, travel_of
+from ...motion.mixer import Layer
+from ...motion.pose import Poses
+from ...motion.signals import ease
+from ...motion.skeleton import Part
 from ...problems import AuthoringError
 from ..faces.receiving import DrivenFace
 from ..postures.codecs import Codec, PostureMessage

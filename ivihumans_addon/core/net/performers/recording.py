@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.live import performance
-from ...body.pose import Poses
-from ...body.skeleton import Part
 from ...geometry import wrapped
+from ...motion.live import performance
+from ...motion.pose import Poses
+from ...motion.skeleton import Part
 from .puppets import TRACKED_FACE, Puppet
 
 MOST_PICTURE_BYTES = 128 * 2**20  # in one take
 
 
-class Moment(NamedTuple):
+class PerformedStep(NamedTuple):
     time: float
     step: int
     agent: int
@@ -45,7 +45,7 @@ class Recording:
         self._pictures = _Rows(performance.PICTURE_ROW)
         self._picture_bytes = 0
 
-    def add(self, moment: Moment, puppet: Puppet) -> None:
+    def add(self, moment: PerformedStep, puppet: Puppet) -> None:
         for by, drive in puppet.drives.items():
             guessed, weight = drive.heard != moment.time, drive.posture.weight
             share = (drive.moves_hips, guessed, drive.priority, weight, drive.root_before)
@@ -58,12 +58,12 @@ class Recording:
             self._faces.add(*moment, bool(face.tracked), bool(face.picture), weights)
 
     def _add_pose(
-        self, moment: Moment, by: str, parts: frozenset[Part], share: tuple, pose: Poses
+        self, moment: PerformedStep, by: str, parts: frozenset[Part], share: tuple, pose: Poses
     ) -> None:
         source, mask = zlib.crc32(by.encode(errors="replace")), sum(1 << part for part in parts)
         self._postures.add(*moment, source, mask, *share, pose.shift[0], _grains(pose.angles[:, 0]))
 
-    def add_picture(self, moment: Moment, message: bytes) -> bool:
+    def add_picture(self, moment: PerformedStep, message: bytes) -> bool:
         """Returns whether there was room."""
         self._picture_bytes += len(message)
         if self._picture_bytes > MOST_PICTURE_BYTES:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from ..faces.codecs import decode_face
 from ..postures.codecs import decode_posture
-from ..protocol import Kind
+from ..protocol import MessageKind
 from .puppets import CLIENT, Puppet, body_parts
 
-Key = tuple[int, Kind, frozenset[str]]  # the agent, and the parts that the sender holds
+Key = tuple[int, MessageKind, frozenset[str]]  # the agent, and the parts that the sender holds
 
 
 class Relayed:
@@ -23,7 +23,7 @@ class Relayed:
             if self._seen.get(key) is not data:
                 self._seen[key], (agent, kind, parts) = data, key
                 puppet = self.puppets.setdefault(agent, Puppet())
-                if kind == Kind.FACE:
+                if kind == MessageKind.FACE:
                     puppet.face.receive(decode_face(data), time)
                 else:
                     by, posture = " ".join(sorted(parts)), decode_posture(data)

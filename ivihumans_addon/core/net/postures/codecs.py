@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...body.live.inference import Effector, Effectors, inferred
-from ...body.live.motor import FASTEST, motor_pose, strides_a_second
-from ...body.live.reference import carried, relaxed
-from ...body.pose import Poses
-from ...body.skeleton import BODY_JOINTS, FREE, LIMITS
 from ...geometry import length, unit, wrapped
-from ..protocol import LARGEST_PAYLOAD, Kind
+from ...motion.live.inference import Effector, Effectors, inferred
+from ...motion.live.motor import FASTEST, motor_pose, strides_a_second
+from ...motion.live.reference import carried, relaxed
+from ...motion.pose import Poses
+from ...motion.skeleton import BODY_JOINTS, FREE, LIMITS
+from ..protocol import LARGEST_PAYLOAD, MessageKind
 from ..unpacking import Malformed, Unpacker, floats
 from .transforms import PART_COUNT, from_transforms, transforms_of
 
@@ -151,7 +151,7 @@ def encode_state(state: State, weight: float = 1.0) -> bytes:
 
 def decode_posture(data: bytes) -> PostureMessage:
     """Raises `Malformed`, and nothing else."""
-    source = Unpacker(data, LARGEST_PAYLOAD[Kind.POSTURE])
+    source = Unpacker(data, LARGEST_PAYLOAD[MessageKind.POSTURE])
     codec = Codec(source.choice("codec", len(Codec)))
     flags = source.choice("byte of flags", {Codec.TRANSFORMS: 1, Codec.STATE: 2}.get(codec, 4))
     weight, rates = source.choice("weight", 256) / 255, None

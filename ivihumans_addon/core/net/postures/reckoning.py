@@ -5,12 +5,12 @@ from collections import deque
 import numpy as np
 
 from ...arrays import Array
-from ...body.live.inference import effectors_of
-from ...body.live.motor import FASTEST, SLOWEST
-from ...body.live.reference import joint_positions, relaxed, travel_of
-from ...body.pose import Poses
-from ...body.skeleton import BODY_JOINTS, FREE
 from ...geometry import length, turn_between, wrapped
+from ...motion.live.inference import effectors_of
+from ...motion.live.motor import FASTEST, SLOWEST
+from ...motion.live.reference import joint_positions, relaxed, travel_of
+from ...motion.pose import Poses
+from ...motion.skeleton import BODY_JOINTS, FREE
 from .codecs import (
     ANGLE_TYPES,
     Codec,

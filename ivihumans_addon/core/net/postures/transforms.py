@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Array
-from ...body import rotations
-from ...body.live.reference import HIPS, REFERENCE, relaxed
-from ...body.pose import SHOULDERS, UPPER_ARMS, Placement, Poses
-from ...body.rotations import IDENTITY, inverse, multiply, to_angles
-from ...body.skeleton import INDEX, PARENTS, SIDES
 from ...geometry import length, unit
+from ...motion import rotations
+from ...motion.live.reference import HIPS, REFERENCE, relaxed
+from ...motion.pose import SHOULDERS, UPPER_ARMS, Placement, Poses
+from ...motion.rotations import IDENTITY, inverse, multiply, to_angles
+from ...motion.skeleton import INDEX, PARENTS, SIDES
 
 _TRUNK = [INDEX[name] for name in ("hips", "spine", "upper_chest", "upper_neck", "head")]
 _LIMBS = ("upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot")

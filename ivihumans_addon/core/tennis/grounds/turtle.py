@@ -18,9 +18,9 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array
-from ...body.rotations import X, Z, about, between, rotate, to_matrix
-from ...body.signals import ease
 from ...geometry import unit
+from ...motion.rotations import X, Z, about, between, rotate, to_matrix
+from ...motion.signals import ease
 from .lsystem import Module
 
 GROWING = 2.0  # units of the L-system's time in which a stem or a leaf comes to its size

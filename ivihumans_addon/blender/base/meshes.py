@@ -1,0 +1,25 @@
+"""Writing arrays into a mesh."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+
+
+def write_faces(mesh: Any, vertices: Array, faces: Array) -> None:
+    """In place of its geometry: (v, 3) vertices, and (f, corners) faces that are all alike."""
+    mesh.clear_geometry()
+    mesh.vertices.add(len(vertices))
+    mesh.loops.add(faces.size)
+    mesh.polygons.add(len(faces))
+    if len(vertices):
+        mesh.attributes["position"].data.foreach_set("vector", _flat(vertices, np.float32))
+    if len(faces):
+        mesh.attributes[".corner_vert"].data.foreach_set("value", _flat(faces, np.int32))
+    mesh.polygons.foreach_set("loop_start", np.arange(0, faces.size, faces.shape[1], np.int32))
+    mesh.update(calc_edges=True)
+
+
+def _flat(values: Array, kind: type) -> Array:
+    return np.ascontiguousarray(values, kind).ravel()

@@ -1,0 +1,1 @@
+"""The features, one to a folder: crowds, story, whiteboard, tennis and the rest."""

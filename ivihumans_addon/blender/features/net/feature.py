@@ -1,0 +1,26 @@
+"""Avatars and the server, as a part of runs."""
+
+from functools import partial
+from typing import Any
+
+from ....core.behaviour.situation import MakeDirector
+from ....core.net.remote import Remote
+from ....core.world.scenario import Scenario
+from ...pipeline.feature import Feature, Watcher
+from .avatars import avatar_rows
+from .hosting import current_hosting, is_serving
+
+
+class NetFeature(Feature):
+    def director(self, context: Any, reading: Any, scenario: Scenario) -> MakeDirector | None:
+        avatars = avatar_rows(context.scene, scenario)
+        return partial(Remote, avatars=avatars) if avatars or is_serving() else None
+
+    def watcher(self, context: Any, run: Any) -> Watcher | None:
+        if hosting := current_hosting():
+            hosting.attach(run)
+            return hosting.add_inputs
+        return None
+
+
+FEATURE = NetFeature()

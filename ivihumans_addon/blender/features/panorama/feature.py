@@ -1,0 +1,19 @@
+"""Panoramas' part in a check."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ....core.problems import skipping
+from ...pipeline.feature import Feature
+from .authoring import require_panorama
+from .settings import panoramas
+
+
+class PanoramaFeature(Feature):
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        for root in panoramas(context.scene):
+            with skipping(root, stops=False):
+                require_panorama(root)
+
+
+FEATURE = PanoramaFeature()

@@ -1,0 +1,89 @@
+"""Giving an agent a stream to play, and an expression while it runs."""
+
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import bpy
+
+from ....core.motion.live.bvh import read_bvh
+from ....core.motion.live.capture import Capture, capture_of
+from ....core.motion.skeleton import Part
+from ....core.net.faces.codecs import Expression, expression_named
+from ....core.net.faces.named import LONGEST_EXPRESSION
+from ....core.net.performers.director import Emote
+from ....core.net.performers.puppets import parts_named
+from ....core.problems import AuthoringError
+from ...base.arguments import assign, check_options
+from ...base.properties import settings_of
+from ...base.properties.timing import time_by_seconds
+from ...base.relative_paths import file_at
+from ...base.versions import claim
+from ...pipeline.agents.roster import members
+from ...pipeline.runs.live import live_run
+from .settings import StoredStream, performer_settings
+
+
+def _require_agent(obj: bpy.types.Object) -> str:
+    if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind != "AGENT":
+        raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not a single agent. Choose one.")
+    return settings_of(obj).title
+
+
+def capture_in(file: str, agent: bpy.types.Object) -> Capture:
+    """Read once, until the file changes."""
+    path = file_at(file, agent)
+    try:
+        exists = os.path.isfile(path)  # noqa: PTH113, since Path's raises for too long a name
+        return _read(path, exists and (path.stat().st_mtime_ns, path.stat().st_size))
+    except AuthoringError as error:
+        raise AuthoringError(f"Agent '{settings_of(agent).title}': {error}") from error
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path, _version: object) -> Capture:
+    return capture_of(read_bvh(path))
+
+
+def add_stream(
+    agent: bpy.types.Object,
+    path: str | os.PathLike[str],
+    frame: int | None = None,
+    *,
+    parts: Iterable[str] | None = None,
+    loop: bool = False,
+    weight: float = 1.0,
+    message: str = "FLOATS",
+) -> None:
+    """Have an agent play a BVH file during each run, from `frame` or else the scene's first."""
+    name, scene = _require_agent(agent), bpy.context.scene
+    first = scene.frame_start if frame is None else frame
+    options = {"frame": first, "loop": loop, "weight": weight, "message": message}
+    check_options(StoredStream, "The stream of agent", name, options)
+    chosen = frozenset(Part) if parts is None else parts_named(parts)
+    capture_in(os.fspath(path), agent)
+    claim(scene)
+    settings = performer_settings(agent)
+    stored = settings.streams.add()
+    stated = os.fspath(path)
+    stored.file = stated if stated.startswith("//") else str(Path(stated).absolute())
+    stored.parts = {part.name for part in chosen}
+    assign(stored, options)
+    if frame is None:
+        time_by_seconds(stored, 0.0)
+    settings.active_stream = len(settings.streams) - 1
+
+
+def show_expression(agent: bpy.types.Object, expression: str, seconds: float = 2.0) -> None:
+    """In the run that is going on, by a name such as "SMILE" or a smiley. 0 seconds holds it."""
+    name, run = _require_agent(agent), live_run()
+    if run is None:
+        raise AuthoringError("An expression is performed during a run. Start a simulation first.")
+    if not (isinstance(seconds, int | float) and 0 <= seconds <= LONGEST_EXPRESSION):
+        raise AuthoringError(f"An expression lasts from 0 to {LONGEST_EXPRESSION:g} seconds.")
+    ids = {each.agent.id for each in members(bpy.context.scene) if each.source == agent}
+    rows = [row for row, each in enumerate(run.simulation.scenario.agents) if each.id in ids]
+    if not rows:
+        raise AuthoringError(f"Agent '{name}' is not in this run. Start the simulation again.")
+    run.send(Emote(rows[0], Expression(expression_named(expression), seconds=seconds)))

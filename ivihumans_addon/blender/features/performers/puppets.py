@@ -1,0 +1,158 @@
+"""Drawing driven agents in full while a run goes on, without adding anything to the file."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.cast.generated.assembly import build_figure
+from ....core.cast.generated.look import Finish, Look
+from ....core.cast.generated.skinning import posed
+from ....core.cast.generated.surface import SkinnedMesh, joined
+from ....core.cast.generated.variety import draw_look
+from ....core.cast.video_head import as_skin, picture_places, video_head
+from ....core.geometry import turned, unit
+from ....core.motion import rotations
+from ....core.motion.cues import FEET_AHEAD
+from ....core.motion.gaze import NECK_JOINTS, neck_angles
+from ....core.motion.live.motor import motor_pose
+from ....core.motion.live.reference import REFERENCE
+from ....core.motion.mixer import mix_layers
+from ....core.motion.pose import Physique, Poses
+from ....core.motion.skeleton import REFERENCE_HEIGHT, Skeleton
+from ....core.net.performers.director import Performers
+from ....core.net.performers.puppets import Puppet
+from ....core.net.performers.relayed import Relayed
+from ....core.net.world import World
+from ....core.world.bodies import Posture
+from ...base.overlays.drawing import Drawable
+from ...base.units import unit_scale
+from ...pipeline.agents.roster import members
+from ...pipeline.human.building import look_of
+from ...pipeline.runs.run import Run
+
+MOST_DRAWN = 6  # The others keep their stand-ins.
+_LIGHT = unit(np.array([-0.3, -0.7, 0.65]))
+
+_looks: WeakKeyDictionary[Performers, dict[int, Look]] = WeakKeyDictionary()
+
+
+class _Body(NamedTuple):
+    """As the simulation has it, in metres."""
+
+    posture: int
+    position: Array
+    heading: float
+    head: Array  # (2,) yaw and pitch
+    phase: float
+    speed: float
+
+
+class _Model(NamedTuple):
+    skeleton: Skeleton
+    surface: SkinnedMesh  # the body, then the face
+    shapes: Array | None
+    corners: Array  # (m, 6) of each quad's triangles
+    colours: Array  # (m, 6, 3) sRGB
+
+
+@lru_cache(2 * MOST_DRAWN)
+def _model(look: Look, filmed: bool) -> _Model:
+    figure = build_figure(look)
+    whole = joined([figure.body, video_head(look) if filmed else figure.face])
+    paints = np.array(look.colours)[whole.paints] ** (1 / 2.2)
+    paints = paints if look.finish == Finish.COLOUR else np.full_like(paints, 0.9)
+    colours = paints[:, None].repeat(6, axis=1).astype(np.float32)
+    corners = whole.quads[:, [0, 1, 2, 0, 2, 3]]
+    return _Model(figure.skeleton, whole, None if filmed else figure.shapes, corners, colours)
+
+
+def detach() -> None:
+    _model.cache_clear()
+
+
+def _pose(puppet: Puppet, body: _Body, time: float) -> Poses:
+    """What no driver has is left to a simple walk."""
+    seated = body.posture == Posture.SEATED
+    pose = motor_pose(body.speed * (body.posture == Posture.ON_FOOT), body.phase, seated)
+    pose.shift[:, 1] += seated * FEET_AHEAD * REFERENCE_HEIGHT
+    pose.angles[NECK_JOINTS] = neck_angles(
+        rotations.from_angles(np.array([[-body.head[1], 0, body.head[0]]]))
+    )
+    mix_layers(pose, puppet.layers(time))
+    pose.limit(slice(1, None))
+    return pose
+
+
+def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) -> None:
+    picture = puppet.face.picture
+    model, pose = _model(look, picture is not None), _pose(puppet, body, time)
+    points, colours = model.surface.points.copy(), np.ones((*model.corners.shape, 4), np.float32)
+    colours[..., :3] = model.colours
+    if picture:
+        skin = as_skin(picture.pixels, look)
+        x, y = (picture_places() * len(skin)).astype(np.int64).T
+        on_head = model.corners - (len(points) - len(x))
+        quads = on_head[:, 0] >= 0
+        colours[quads, :, :3] = skin[y, x][on_head[quads]]
+    elif model.shapes is not None:
+        used = puppet.face.weights > 0
+        moves = np.tensordot(puppet.face.weights[used], model.shapes[used], 1)
+        points[-len(moves) :] += moves
+    points = posed(model.surface.at(points), model.skeleton, pose.angles[:, 0])
+    points += pose.shift[0] * Physique(model.skeleton).leg / REFERENCE.leg
+    light = 0.8 + 0.24 * _normals(points, model.surface.quads) @ _LIGHT
+    colours[..., :3] *= light[model.corners, None]
+    points = (body.position + turned(points, body.heading + np.pi / 2)) / scale
+    Drawable(points[model.corners], colours.reshape(-1, 4)).draw(solid=True)
+
+
+def _normals(points: Array, quads: Array) -> Array:
+    diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
+    across = np.cross(diagonals[:, 0], diagonals[:, 1]).repeat(4, axis=0)
+    sums = [np.bincount(quads.ravel(), column, len(points)) for column in across.T]
+    return unit(np.column_stack(sums))
+
+
+def performers_of(run: Run) -> Performers:
+    return next(each for each in run.simulation.directors if isinstance(each, Performers))
+
+
+def draw_running(context: Any, run: Run) -> Array:
+    """Returns the ids of those that it drew."""
+    director, bodies, drawn = performers_of(run), run.simulation.bodies, []
+    looks = _looks.setdefault(director, {})
+    for agent in [each for each in director.puppets if bodies.present[each]][:MOST_DRAWN]:
+        if agent not in looks:
+            who, height = int(bodies.ids[agent]), float(bodies.height[agent])
+            source = next((m.source for m in members(context.scene) if m.agent.id == who), None)
+            looks[agent] = look_of(source, who, height) if source else draw_look(who, height)
+        columns = (bodies.posture, bodies.position, bodies.heading, bodies.head, bodies.phase)
+        body = _Body(*(each[agent] for each in columns), speed=np.hypot(*bodies.velocity[agent]))
+        time, scale = run.simulation.time, unit_scale(context.scene)
+        _draw(director.puppets[agent], body, looks[agent], time, scale)
+        drawn.append(agent)
+    return bodies.ids[drawn]
+
+
+class VisitedPuppets:
+    """Those of a host's world. A guest is not told the traits that the author has chosen."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._relayed = world, Relayed()
+
+    def draw(self) -> Array:
+        """Returns the ids of those that it drew."""
+        world, puppets, drawn = self._world, self._relayed.puppets, []
+        self._relayed.update(world.payloads, world.time)
+        rows = [row for row in world.rows if row[0] in puppets and row[1] != Posture.ABSENT]
+        for agent, posture, x, y, z, heading, yaw, pitch, phase, speed in rows[:MOST_DRAWN]:
+            body = _Body(
+                posture, np.array([x, y, z]), heading, np.array([yaw, pitch]), phase, speed
+            )
+            who = world.cast[agent]
+            _draw(puppets[agent], body, draw_look(who["id"], who["height"]), world.time, 1.0)
+            drawn.append(who["id"])
+        return np.array(drawn, np.int64)

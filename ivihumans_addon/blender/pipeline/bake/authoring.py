@@ -1,0 +1,204 @@
+"""The calls that give an agent a character, clips and cues, bake, and find baked bones."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ....core.motion.cues import AIMED, Act
+from ....core.motion.rigs.mapping import check_map
+from ....core.motion.skeleton import JOINTS
+from ....core.problems import AuthoringError
+from ....core.take import Take
+from ...base.arguments import check_ranges, finite, one_of
+from ...base.keyframes.layering import open_fix_layer
+from ...base.properties.rows import copy_settings
+from ...base.properties.timing import time_by_seconds
+from ...base.stamps import BAKED
+from ...base.units import timeline
+from ...base.versions import claim
+from ..agents.finding import agent_named, require_agent
+from ..instances.records import instanced_ids
+from ..runs.takes import required_take
+from .armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
+from .cast import record_of
+from .settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
+
+Object = bpy.types.Object
+
+DURATIONS = {"SIT": 8.0, "CARRY": 8.0, "NOD": 1.1, "POINT": 2.5, "WAVE": 2.5}  # seconds; others 2
+
+
+def _scene() -> Any:
+    return bpy.context.scene
+
+
+def _motion_settings(agent: Any) -> Any:
+    require_agent(agent)
+    claim(_scene())
+    return bake_settings(agent)
+
+
+def _armature(obj: Any) -> Any:
+    """The armature itself, or the one that a character's mesh hangs from."""
+    if isinstance(obj, Object) and (
+        found := obj if obj.type == "ARMATURE" else obj.find_armature()
+    ):
+        return found
+    raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not an armature, nor skinned to one.")
+
+
+def _action(action: Any) -> Any:
+    found = bpy.data.actions.get(action) if isinstance(action, str) else action
+    if not isinstance(found, bpy.types.Action):
+        raise AuthoringError(f"There is no action {action!r}.")
+    return found
+
+
+def _mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
+    rig = read_rig(armature, parts_of(armature, scene.objects))
+    bones = bone_map(scene, armature, rig)
+    check_map(rig, bones)
+    return {joint: rig.bones[index] for joint, index in bones.items()}
+
+
+def set_rig(agent: Object, rig: Any, match_height: bool = False) -> None:
+    """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
+    settings = _motion_settings(agent)
+    if rig is not None:
+        rig = _armature(rig)
+        if BAKED in rig:
+            raise AuthoringError(f"'{rig.name}' belongs to a bake. Choose your own armature.")
+        _mapped_bones(_scene(), rig)
+    settings.rig, settings.match_height = rig, match_height
+
+
+def copy_motion(source: Object, agent: Object) -> None:
+    """Give an agent another's character, style and clips."""
+    copy_settings(_motion_settings(source), _motion_settings(agent), but=("cues", "active_cue"))
+
+
+def map_bones(rig: Any, **bones: str | None) -> dict[str, str]:
+    """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
+    scene, rig = _scene(), _armature(rig)
+    for joint, name in bones.items():
+        if joint not in JOINTS:
+            raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
+        if name is not None and name not in rig.data.bones:
+            raise AuthoringError(f"Armature '{rig.name}' has no bone {name!r}.")
+    stored = stored_map(scene, rig) or store_automatic_map(scene, rig)
+    for joint, name in bones.items():
+        stored.joints[joint].bone = name or ""
+    return {entry.name: entry.bone for entry in stored.joints if entry.bone}
+
+
+def add_clip(agent: Object, role: str, action: Any, rig: Object | None = None) -> None:
+    """Use an action, made for `rig`, to "WALK", "RUN", "IDLE" or "SIT"."""
+    settings = _motion_settings(agent)
+    values = one_of(role, ROLES, "A clip's role"), _action(action), rig and _armature(rig)
+    clip = settings.clips.add()
+    clip.role, clip.action, clip.rig = values
+
+
+def add_cue(
+    agent: Object,
+    act: str,
+    start: float,
+    duration: float | None = None,
+    *,
+    target: Any = None,
+    hand: str = "RIGHT",
+    expression: str = "SMILE",
+    action: Any = None,
+    rig: Object | None = None,
+    parts: Iterable[str] | None = None,
+    weight: float = 1.0,
+    priority: int = 0,
+) -> None:
+    """Have an agent act, `start` seconds into the take. `target` is an object or a point."""
+    settings, clock = _motion_settings(agent), timeline(_scene())
+    act = one_of(act, ACTS, "An act")
+    what = f"Agent '{agent.name}', {act}"
+    values: dict[str, Any] = {
+        "act": act,
+        "frame": clock.frame(float(finite(start, (), f"{what}: start"))),
+        "hand": one_of(hand, HANDS, "A hand"),
+        "expression": one_of(expression, EXPRESSIONS, "An expression"),
+    }
+    usual = DURATIONS.get(act, 2.0)
+    if act == "CLIP":
+        values |= {"action": _action(action), "rig": rig and _armature(rig)}
+        first, last = values["action"].frame_range
+        usual = max((last - first) / clock.fps, 0.2)
+    if parts is not None:
+        listed = [parts] if isinstance(parts, str) else parts
+        values["parts"] = {one_of(part, PARTS, "A part") for part in listed}
+    if isinstance(target, Object):
+        values["target"] = target
+    elif target is not None:
+        values |= {"use_point": True, "point": finite(target, (3,), f"{what}: target").tolist()}
+    elif Act[act] in AIMED:
+        raise AuthoringError(f"{what} needs a target: an object or a point.")
+    numbers = {"duration": usual if duration is None else duration, "weight": weight}
+    check_ranges(StoredCue, what, **numbers, priority=priority)
+    cue = settings.cues.add()
+    for name, value in (values | numbers | {"priority": int(priority)}).items():
+        setattr(cue, name, value)
+    time_by_seconds(cue, float(start))
+
+
+def _record(agent: Object | str) -> Any:
+    scene = _scene()
+    found, name = agent_named(scene, agent), getattr(agent, "name", agent)
+    if not (record := record_of(scene, found.id)):
+        if found.id in instanced_ids(scene):
+            raise AuthoringError(f"Agent '{name}' is an instance, with no rig. Promote it first.")
+        raise AuthoringError(f"Agent '{name}' has not been baked. Bake first.")
+    return record
+
+
+def baked_rig(agent: Object | str) -> Object:
+    """The armature that has an agent's keys. A member of a crowd is given by name."""
+    return _record(agent).rig
+
+
+def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
+    """The bone of a baked agent that plays a joint, such as "left_foot", "hips" or "head"."""
+    record = _record(agent)
+    if name not in JOINTS:
+        raise AuthoringError(f"There is no joint {name!r}. They are: {', '.join(JOINTS)}.")
+    own = _mapped_bones(_scene(), record.character).get(name) if record.character else name
+    if not own or own not in record.rig.pose.bones:
+        raise AuthoringError(f"Armature '{record.rig.name}' has no bone for {name!r}.")
+    return record.rig.pose.bones[own]
+
+
+def add_fix_layer(agent: Object | str) -> None:
+    """From now on, keys set on the agent's rig are combined with the bake, and outlast rebaking."""
+    claim(bpy.context.scene)
+    open_fix_layer(baked_rig(agent))
+
+
+def bake(
+    take: Take | None = None, agents: Iterable[Object] | None = None, method: str | None = None
+) -> None:
+    """Turn a take, by default the stored one, into keyframes; for some agents alone if given.
+
+    `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
+    What could not be done, such as a reach that falls short, is given as a warning.
+    """
+    from . import baking
+
+    take = take or required_take(bpy.context.scene)
+    chosen = None if agents is None else list(agents)
+    for note in baking.bake(bpy.context, take, chosen, method=method).notes:
+        warnings.warn(note, stacklevel=2)
+
+
+def clear_bake() -> None:
+    """Remove the bake. What the artist has worked on is set aside, and named in a warning."""
+    from . import baking
+
+    for note in baking.clear_bake(bpy.context.scene):
+        warnings.warn(note, stacklevel=2)

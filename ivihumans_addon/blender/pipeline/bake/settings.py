@@ -1,0 +1,234 @@
+"""What is stored: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    CollectionProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Object, PropertyGroup
+
+from ....core.motion.cues import UPPER_BODY, Act
+from ....core.motion.skeleton import Part
+from ...base.properties.declaring import choice, number, switch
+from ...base.properties.objects import ObjectRow
+from ...base.properties.timing import Timed, start_frame
+from ...base.stamps import BAKED
+
+POINTER = "ivihumans_bake"
+
+ACTS = [
+    ("SIT", "Sit", "Sit down, and stand up again as the cue ends", Act.SIT.value),
+    ("REACH", "Reach", "Put a hand on the target", Act.REACH.value),
+    ("PICK_UP", "Pick Up", "Take the target, and carry it until it is put down", Act.PICK_UP.value),
+    (
+        "CARRY",
+        "Carry",
+        "Hold a hand as for a cup, with the target in it if there is one",
+        Act.CARRY.value,
+    ),
+    ("PUT_DOWN", "Put Down", "Set what the hand holds on the target", Act.PUT_DOWN.value),
+    ("POINT", "Point", "Point at the target", Act.POINT.value),
+    ("WAVE", "Wave", "Wave a hand, looking at the target if there is one", Act.WAVE.value),
+    ("NOD", "Nod", "Nod the head", Act.NOD.value),
+    ("LOOK", "Look At", "Look at the target, whatever has the agent's attention", Act.LOOK.value),
+    ("EXPRESSION", "Expression", "Show a feeling on the face", Act.EXPRESSION.value),
+    ("CLIP", "Play Clip", "Play an action on some parts of the body", Act.CLIP.value),
+]
+EXPRESSIONS = [
+    ("SMILE", "Smile", "Pleased", 1),
+    ("LAUGH", "Laugh", "Delighted, with the mouth open", 2),
+    ("SAD", "Sad", "Brows raised inside, mouth down", 3),
+    ("ANGRY", "Angry", "Brows down, lips pressed", 4),
+    ("SURPRISED", "Surprised", "Brows up, eyes and mouth open", 5),
+    ("AFRAID", "Afraid", "Eyes wide, mouth stretched", 6),
+    ("DISGUSTED", "Disgusted", "Nose wrinkled", 7),
+    ("PUZZLED", "Puzzled", "One brow up", 8),
+    ("WINK", "Wink", "Half a smile, and one eye shut for a moment", 9),
+    ("NEUTRAL", "Neutral", "No feeling", 10),
+]
+HANDS = [("LEFT", "Left", "The left hand", 0), ("RIGHT", "Right", "The right hand", 1)]
+ROLES = [
+    ("WALK", "Walk", "Played in step with the agent's speed", 1),
+    ("RUN", "Run", "Played in step with the agent's speed, above about 2.1 m/s", 2),
+    ("IDLE", "Idle", "Looped while standing", 3),
+    ("SIT", "Sit", "Looped while seated", 4),
+]
+METHODS = [
+    (
+        "AUTO",
+        "Auto",
+        "Rigs for single agents, small crowds and people near the camera. Instances for the rest",
+        0,
+    ),
+    ("RIGS", "Rigs", "A keyframed armature for everyone, with gestures and faces", 1),
+    ("INSTANCES", "Instances", "Shared bodies, moved by Geometry Nodes: for thousands", 2),
+]
+PARTS = [
+    (part.name, part.name.replace("_", " ").title(), "Move this part", 1 << part) for part in Part
+]
+
+
+def _is_armature(_owner: Any, obj: Object) -> bool:
+    return obj.type == "ARMATURE"
+
+
+def _is_character(_owner: Any, obj: Object) -> bool:
+    return obj.type == "ARMATURE" and BAKED not in obj
+
+
+def _factor(name: str, description: str) -> Any:
+    return number(name, description, 1.0, 0.0, 2.0)
+
+
+class ClipSource:
+    action: PointerProperty(name="Action", description="The motion to play", type=Action)
+    rig: PointerProperty(
+        name="Made For",
+        description="The armature that the action animates. Empty: found by its bones' names",
+        type=Object,
+        poll=_is_armature,
+    )
+
+
+class StoredClip(ClipSource, PropertyGroup):
+    role: EnumProperty(name="Use", description="What the clip is for", items=ROLES, options=set())
+
+
+class StoredCue(ClipSource, Timed, PropertyGroup):
+    act: choice("Act", "What to do", "WAVE", *ACTS)
+    frame: start_frame("When it begins")
+    duration: number(
+        "Duration",
+        "How long it takes, from beginning to end",
+        2.0,
+        0.2,
+        86400,
+        soft_max=30,
+        precision=1,
+        step=10,
+        subtype="TIME_ABSOLUTE",
+        unit="TIME_ABSOLUTE",
+    )
+    target: PointerProperty(name="Target", description="An object or another agent", type=Object)
+    use_point: switch("Aim at a Point", "Give a point instead of an object")
+    point: FloatVectorProperty(
+        name="Point", description="In the world", subtype="TRANSLATION", options=set()
+    )
+    hand: choice("Hand", "Which hand", "RIGHT", *HANDS)
+    expression: EnumProperty(
+        name="Expression", description="What the face shows", items=EXPRESSIONS, options=set()
+    )
+    parts: EnumProperty(
+        name="Parts",
+        description="The parts of the body that the clip moves",
+        items=PARTS,
+        default={part.name for part in UPPER_BODY},
+        options={"ENUM_FLAG"},
+    )
+    weight: number(
+        "Weight", "How much of the motion below it replaces", 1.0, 0.0, 1.0, subtype="FACTOR"
+    )
+    priority: number(
+        "Priority",
+        "Where cues want the same part, the higher one wins and equal ones blend",
+        0,
+        -100,
+        100,
+    )
+
+
+class MotionSettings(PropertyGroup):
+    rig: PointerProperty(
+        name="Character",
+        description="Any humanoid armature. Empty: the built-in human",
+        type=Object,
+        poll=_is_character,
+    )
+    match_height: switch("Match Height", "Scale the character to the agent's height")
+    arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
+    sway: _factor("Sway", "How far the hips sway, against this person's own way")
+    stoop: number("Stoop", "Added to the bend of the upper back", 0.0, -0.2, 0.5, subtype="ANGLE")
+    clips: CollectionProperty(type=StoredClip)
+    active_clip: IntProperty(name="Clip", description="The selected clip", options=set())
+    cues: CollectionProperty(type=StoredCue)
+    active_cue: IntProperty(name="Cue", description="The selected cue", options=set())
+
+
+class MappedBone(PropertyGroup):
+    """`name` is the canonical joint's."""
+
+    bone: StringProperty(name="Bone", description="The bone that plays this joint")
+
+
+class StoredMap(PropertyGroup):
+    """Kept on the scene, as the armature may be linked and so read-only."""
+
+    rig: PointerProperty(name="Armature", description="Whose bones these are", type=Object)
+    joints: CollectionProperty(type=MappedBone)
+    active_joint: IntProperty(name="Joint", description="The selected joint", options=set())
+
+
+class BakedAgent(PropertyGroup):
+    """`name` is the agent's id."""
+
+    take_id: StringProperty(name="Take", description="The take that was baked")
+    rig: PointerProperty(name="Rig", description="The armature that has the keys", type=Object)
+    character: PointerProperty(
+        name="Character", description="The author's armature that it is, or copies", type=Object
+    )
+    look: StringProperty(name="Look", description="A digest of what the built-in human was made of")
+    borrowed: CollectionProperty(type=ObjectRow)
+
+
+class BakeNote(PropertyGroup):
+    """`name` tells of something that the last bake could not do."""
+
+
+class BakeSettings(PropertyGroup):
+    method: EnumProperty(
+        name="Method", description="What the agents become", items=METHODS, options=set()
+    )
+    tolerance: number(
+        "Key Tolerance",
+        "How far curves may stray from the motion. Above 1: fewer keys, looser feet",
+        1.0,
+        0.1,
+        10.0,
+    )
+    set_range: switch(
+        "Set Frame Range", "End the scene where the take ends. Off: only lengthen it to fit", True
+    )
+    maps: CollectionProperty(type=StoredMap)
+    baked: CollectionProperty(type=BakedAgent)
+    made: CollectionProperty(type=ObjectRow)  # the bake's objects, as against duplicates of them
+    leads: CollectionProperty(type=ObjectRow)  # each character, named by the id of who last was it
+    strays: CollectionProperty(type=ObjectRow)  # the author's, appended with another bake's keys
+    notes: CollectionProperty(type=BakeNote)
+
+
+def bake_settings(owner: bpy.types.Scene | Object | None) -> Any:
+    """A scene's `BakeSettings`, or an agent's `MotionSettings`."""
+    return getattr(owner, POINTER)
+
+
+CLASSES = (
+    StoredClip,
+    StoredCue,
+    MotionSettings,
+    MappedBone,
+    StoredMap,
+    BakedAgent,
+    BakeNote,
+    BakeSettings,
+)
+
+POINTERS = (
+    (bpy.types.Object, POINTER, MotionSettings),
+    (bpy.types.Scene, POINTER, BakeSettings),
+)

@@ -1,0 +1,74 @@
+"""Checking a bake, by reading all that one would and making nothing."""
+
+from typing import Any
+
+import bpy
+
+from ....core.motion.cues import Act
+from ....core.problems import doubt, skipping
+from ...base.properties import settings_of
+from ...base.units import timeline, unit_scale
+from ...features.behaviour.settings import offering
+from ..agents.roster import Member, agent_objects, members
+from ..bake.armatures import fit_character
+from ..bake.baking import Bake
+from ..bake.characters import read_character
+from ..bake.clips import ClipLibrary
+from ..bake.cues import ActionClip, target_of
+from ..bake.settings import bake_settings
+from ..instances.crowd import CrowdBake
+from ..instances.records import baked_takes
+from ..runs.takes import stored_take
+
+
+def check_bake(context: Any) -> None:
+    scene, library = context.scene, ClipLibrary(context.scene)
+    for source, member in {member.source: member for member in reversed(members(scene))}.items():
+        if bake_settings(source).rig:
+            with skipping(source):
+                _check_character(scene, member)
+        _check_motion(scene, source, library)
+    for agent in agent_objects(scene)[:1]:
+        _check_actions(scene, agent, library)
+    if take := stored_take(scene):
+        if baked_takes(scene) - {settings_of(scene).take_id}:
+            doubt("The bake is out of date: it is of another take. Bake again.")
+        bake = Bake(context, take)
+        for note in bake.notes:
+            doubt(note)
+        if bake.instanced:
+            CrowdBake(scene, take, bake.timeline, bake.instanced)
+
+
+def _check_character(scene: bpy.types.Scene, member: Member) -> None:
+    settings = bake_settings(member.source)
+    character, (rig, parts) = settings.rig, read_character(scene, member)
+    with skipping(character):
+        height = member.agent.height if settings.match_height else None
+        fit_character(scene, character, rig, unit_scale(scene), height)
+    if not any(part.data for part in parts):
+        doubt(
+            f"Armature '{character.name}' has no mesh that renders, so nobody will show. "
+            "Give it one, or choose another character.",
+            character,
+        )
+
+
+def _check_motion(scene: bpy.types.Scene, agent: bpy.types.Object, library: ClipLibrary) -> None:
+    for clip in bake_settings(agent).clips:
+        with skipping(agent):
+            library.for_role(clip, agent)
+    for cue in bake_settings(agent).cues:
+        with skipping(agent):
+            target_of(scene, cue, settings_of(agent).title, timeline(scene))
+            if Act[cue.act] == Act.CLIP:
+                library.read(cue, agent)
+
+
+def _check_actions(scene: bpy.types.Scene, agent: bpy.types.Object, library: ClipLibrary) -> None:
+    """The clips that smart objects have agents play."""
+    for obj in scene.objects:
+        for action in (action for holder in offering(obj) for action in holder.actions):
+            if action.motion == "CLIP" and action.clip:
+                with skipping(obj):
+                    library.read(ActionClip(action.clip), agent)

@@ -1,0 +1,113 @@
+"""Draws the active agent's look in the viewport, without adding anything to the file."""
+
+from functools import lru_cache
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from mathutils import Matrix
+
+from ....core.arrays import Array
+from ....core.cast.generated.look import Finish, Look
+from ....core.cast.generated.skinning import posed
+from ....core.geometry import unit
+from ....core.motion.rotations import matrix_of_angles
+from ....core.motion.skeleton import INDEX, JOINTS
+from ....core.world.scenario import Agent
+from ...base.overlays.drawing import Drawable, Overlay, redraw_viewports
+from ...base.units import unit_scale
+from ..agents.roster import Member, active_agent, casts
+
+_WindowManager: Any = bpy.types.WindowManager
+MOST_SHOWN = 12  # of a crowd
+
+
+@lru_cache(MOST_SHOWN)
+def _standing(look: Look) -> Drawable:
+    """At the origin and facing -Y, in metres, lit from the front."""
+    from ....core.cast.generated.assembly import build_figure
+    from ....core.cast.generated.surface import joined
+
+    figure = build_figure(look)
+    whole = joined([figure.body, figure.face])
+    angles = np.zeros((len(JOINTS), 3))
+    for side, sign in (("left", -1), ("right", 1)):
+        angles[INDEX[f"{side}_upper_arm"], 1] = sign * (0.16 + 0.07 * look.build)
+        angles[INDEX[f"{side}_lower_arm"], 0] = -0.2
+    points, quads = posed(whole, figure.skeleton, angles), whole.quads
+    diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
+    normals = np.zeros_like(points)
+    np.add.at(normals, quads, np.cross(diagonals[:, 0], diagonals[:, 1])[:, None])
+    light = 0.62 + 0.45 * unit(normals) @ unit(np.array([-0.4, -0.7, 0.6]))
+    corners = quads[:, [0, 1, 2, 0, 2, 3]]
+    paint = np.array(look.colours)[whole.paints, None] if look.finish == Finish.COLOUR else 0.9
+    colours = np.full((*corners.shape, 4), 0.5 if look.finish == Finish.GHOST else 1.0)
+    colours[..., :3] = (paint * light[corners, None]) ** (1 / 2.2)
+    return Drawable(points[corners], colours.reshape(-1, 4))
+
+
+def _placement(position: Any, heading: float, scale: float) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3] = matrix_of_angles(np.array([0, 0, heading + np.pi / 2])) / scale
+    matrix[:3, 3] = np.asarray(position) / scale
+    return matrix
+
+
+def previewed(context: Any) -> list[Member]:
+    """Those that the preview draws, in place of their stand-ins."""
+    source = active_agent(context)
+    if source is None or not context.window_manager.ivihumans_look_preview:
+        return []
+    return [
+        Member(Agent(int(id_), name, position, heading, height=float(height)), source)
+        for cast in casts(context.scene)
+        if cast.source == source
+        for id_, name, position, heading, height in zip(
+            cast.ids[:MOST_SHOWN],
+            cast.names,
+            cast.position,
+            cast.heading,
+            cast.heights,
+            strict=False,
+        )
+    ]
+
+
+def _draw(context: Any) -> None:
+    from .building import look_of
+
+    for agent, source in previewed(context):
+        placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
+        with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]
+            gpu.matrix.multiply_matrix(Matrix(placement.tolist()))
+            _standing(look_of(source, agent.id, agent.height)).draw(solid=True)
+
+
+_LAYER = Overlay(_draw)
+
+
+def _hide() -> None:
+    _LAYER.hide()
+    _standing.cache_clear()
+
+
+def _follow_switch(manager: Any, _context: Any) -> None:
+    if manager.ivihumans_look_preview:
+        _LAYER.show()
+    else:
+        _hide()
+    redraw_viewports()
+
+
+def attach() -> None:
+    _WindowManager.ivihumans_look_preview = bpy.props.BoolProperty(
+        name="Preview",
+        description="Show the active agent or crowd in the viewport as a bake will build it",
+        update=_follow_switch,
+    )
+
+
+def detach() -> None:
+    _hide()
+    del _WindowManager.ivihumans_look_preview

@@ -1,0 +1,200 @@
+"""The look that an author sets on an agent or a crowd. What is not set varies by the seed."""
+
+from enum import IntEnum
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+)
+
+from ....core.cast.generated import look
+from ....core.problems import AuthoringError
+from ...base.properties.rows import copy_settings
+
+POINTER = "ivihumans_look"
+
+VARIED = "VARIED"
+CHOICES: dict[str, type[IntEnum]] = {
+    "finish": look.Finish,
+    "detail": look.Detail,
+    "body": look.Body,
+    "hair": look.Hair,
+    "beard": look.Beard,
+    "glasses": look.Glasses,
+    "top": look.Top,
+    "bottom": look.Bottom,
+    "shoes": look.Shoes,
+    "carries": look.Carries,
+}
+NUMBERS = ("age", "build", "leg_length", "arm_length", "shoulder_width", "hip_width", "head_size")
+COLOURS = tuple(
+    f"{part}_colour" for part in ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
+)
+TRAITS = ("seed", *CHOICES, *NUMBERS, *COLOURS)
+
+
+def _choice(trait: str, description: str, tips: tuple[str, ...] = ()) -> Any:
+    """Those with a tip for each item have a default; the rest vary unless they are set."""
+    items = [
+        (item.name, item.name.title().replace("T_S", "T-s").replace("_", " "), tip, item.value)
+        for item, tip in zip(CHOICES[trait], tips or [""] * len(CHOICES[trait]), strict=True)
+    ]
+    if not tips:
+        items.insert(0, (VARIED, "Varied", "Differs from one person to the next", 0))
+    return EnumProperty(name=trait.title(), description=description, items=items)
+
+
+def _switch(what: str) -> Any:
+    return BoolProperty(name=f"Set {what.title()}", description=f"Set the {what}, or let it vary")
+
+
+def _factor(what: str, spread: float) -> Any:
+    return FloatProperty(
+        name=what.title(),
+        description=f"The {what}, as a factor on what is usual for this body and age",
+        default=1.0,
+        min=1 - spread,
+        max=1 + spread,
+        step=1,
+    )
+
+
+def _colour(name: str, description: str, default: tuple[float, float, float]) -> Any:
+    return FloatVectorProperty(
+        name=name, description=description, subtype="COLOR", min=0, max=1, default=default
+    )
+
+
+class LookSettings(bpy.types.PropertyGroup):
+    seed: IntProperty(name="Seed", description="Another seed varies all that is not set", min=0)
+    finish: _choice(
+        "finish",
+        "The materials",
+        ("Skin, hair and clothes in colour", "A plain white model", "A translucent figure"),
+    )
+    detail: _choice(
+        "detail",
+        "How finely the person is modelled",
+        ("For close-ups, with a face that moves", "For the distance: few faces, no expressions"),
+    )
+    body: _choice("body", "The figure and the face")
+    hair: _choice("hair", "The hair style")
+    beard: _choice("beard", "Facial hair")
+    glasses: _choice("glasses", "The spectacles' frames")
+    top: _choice("top", "What is worn above the waist")
+    bottom: _choice("bottom", "What is worn below the waist, except with a dress")
+    shoes: _choice("shoes", "The footwear")
+    carries: _choice("carries", "A bag or a phone")
+
+    use_age: _switch("age")
+    age: FloatProperty(
+        name="Age", description="In years", default=35, min=3, max=100, step=100, precision=0
+    )
+    use_build: _switch("build")
+    build: FloatProperty(
+        name="Build", description="From slight (-1) through average to heavy", min=-1, max=1.5
+    )
+    use_leg_length: _switch("leg length")
+    leg_length: _factor("leg length", 0.08)
+    use_arm_length: _switch("arm length")
+    arm_length: _factor("arm length", 0.1)
+    use_shoulder_width: _switch("shoulder width")
+    shoulder_width: _factor("shoulder width", 0.15)
+    use_hip_width: _switch("hip width")
+    hip_width: _factor("hip width", 0.15)
+    use_head_size: _switch("head size")
+    head_size: _factor("head size", 0.15)
+
+    use_skin_colour: _switch("skin colour")
+    skin_colour: _colour("Skin", "The skin's colour", (0.6, 0.32, 0.17))
+    use_hair_colour: _switch("hair colour")
+    hair_colour: _colour(
+        "Hair Colour", "The colour of the hair, brows and beard", (0.06, 0.03, 0.015)
+    )
+    use_eye_colour: _switch("eye colour")
+    eye_colour: _colour("Eyes", "The irises' colour", (0.1, 0.04, 0.012))
+    use_top_colour: _switch("top colour")
+    top_colour: _colour("Colour", "The colour of the top, coat or dress", (0.06, 0.14, 0.33))
+    use_bottom_colour: _switch("bottom colour")
+    bottom_colour: _colour("Colour", "The colour of the trousers or skirt", (0.035, 0.04, 0.05))
+    use_shoe_colour: _switch("shoe colour")
+    shoe_colour: _colour("Colour", "The shoes' colour", (0.1, 0.04, 0.016))
+    use_accent_colour: _switch("accent colour")
+    accent_colour: _colour("Accent", "The colour of a tie, scarf or backpack", (0.39, 0.04, 0.03))
+
+
+def look_settings(obj: bpy.types.Object) -> LookSettings:
+    return getattr(obj, POINTER)
+
+
+def chosen_traits(obj: bpy.types.Object) -> dict[str, Any]:
+    """What the author has set, as the core takes it."""
+    settings = look_settings(obj)
+    chosen: dict[str, Any] = {"seed": settings.seed}
+    for trait, options in CHOICES.items():
+        if (name := getattr(settings, trait)) in options.__members__:
+            chosen[trait] = options[name]
+    for trait in (*NUMBERS, *COLOURS):
+        if getattr(settings, f"use_{trait}"):
+            value = getattr(settings, trait)
+            chosen[trait] = tuple(value) if trait in COLOURS else value
+    return chosen
+
+
+def store_look(obj: bpy.types.Object, traits: dict[str, Any]) -> None:
+    """Nothing is stored unless all of it is valid. None lets a trait vary again."""
+    settings = look_settings(obj)
+    checked = {trait: _checked(obj, trait, value) for trait, value in traits.items()}
+    for trait, value in checked.items():
+        if trait in (*NUMBERS, *COLOURS):
+            setattr(settings, f"use_{trait}", value is not None)
+        if value is None:
+            settings.property_unset(trait)
+        else:
+            setattr(settings, trait, value)
+    obj.update_tag()
+
+
+def copy_look(source: bpy.types.Object, target: bpy.types.Object) -> None:
+    copy_settings(look_settings(source), look_settings(target))
+    target.update_tag()
+
+
+def _checked(obj: bpy.types.Object, trait: str, value: Any) -> Any:
+    if trait not in TRAITS:
+        raise AuthoringError(f"A look has no '{trait}'. Choose from: {', '.join(TRAITS)}.")
+    if value is None:
+        return None
+    rna: Any = LookSettings.bl_rna.properties[trait]
+    if trait in CHOICES:
+        names = [item.identifier for item in rna.enum_items]
+        if isinstance(value, str) and value.upper() in names:
+            return value.upper()
+        wanted = f"one of {', '.join(names)}"
+    else:
+        shape, kinds = (3,) if trait in COLOURS else (), "iu" if trait == "seed" else "iuf"
+        try:
+            numbers = np.asarray(value)
+        except ValueError:
+            numbers = np.asarray(None)
+        # The limits are stored in single precision.
+        if (
+            numbers.shape == shape
+            and numbers.dtype.kind in kinds
+            and np.all((numbers >= rna.hard_min - 1e-6) & (numbers <= rna.hard_max + 1e-6))
+        ):
+            return numbers.tolist()
+        what = "three numbers" if shape else "a whole number" if trait == "seed" else "a number"
+        wanted = f"{what} from {rna.hard_min:g} to {rna.hard_max:g}"
+    raise AuthoringError(f"The {trait} of '{obj.name}' must be {wanted}, not {value!r}.")
+
+
+CLASSES = (LookSettings,)
+
+POINTERS = ((bpy.types.Object, POINTER, LookSettings),)

@@ -1,0 +1,104 @@
+"""Which of the shared looks, and ways of moving, each instanced person has."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.behaviour.cue_log import cues_of
+from ....core.cast.generated.look import Look
+from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
+from ....core.motion.instances.loops import Range
+from ....core.motion.instances.seats import graded_seats
+from ....core.take import Take
+from ..agents.roster import Member
+from ..bake.settings import bake_settings
+from ..human.settings import chosen_traits
+from .settings import instance_settings
+
+_WAYS_OF_A_CHARACTER = 4
+
+
+class Role(NamedTuple):
+    """What one body is made from."""
+
+    character: Any  # None for a built-in human
+    look: Look
+    scales: bool  # to each wearer's height
+    models: list[Member]  # one for each of its ways of moving
+    seats: list[float | None]  # for each of those, metres; None for the crowd's usual height
+
+    def ways(self, scope: Range) -> list[tuple[Member, Range]]:
+        seats = (scope.seat if scope.seat is None else own or scope.seat for own in self.seats)
+        return list(zip(self.models, (scope._replace(seat=seat) for seat in seats), strict=True))
+
+
+class Dressing(NamedTuple):
+    """The arrays have a row for each person."""
+
+    roles: list[Role]
+    columns: Array  # of the take
+    ids: Array
+    heights: Array
+    body: Array  # among the roles
+    way: Array  # among that role's models
+
+
+def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> Dressing:
+    """Crowds with the same settings share their bodies. `members` are by column of the take."""
+    columns, listed = np.array(list(members)), list(members.values())
+    ids, heights = np.array(take.ids, np.int64)[columns], np.array(take.heights)[columns]
+    by_source = defaultdict(list)
+    cues = [(given.agent, given.cue) for given in cues_of(take) if given.agent in members]
+    seats = graded_seats(take.tracks, cues)
+    for row, member in enumerate(listed):
+        by_source[member.source].append(row)
+    roles: list[Role] = []
+    bodies: dict[Hashable, int] = {}
+    known: dict[Hashable, tuple[int, int]] = {}
+    worn = np.empty((len(listed), 2), np.int64)
+    for source, rows in by_source.items():
+        own, traits = bake_settings(source), chosen_traits(source)
+        looks = (own.rig, own.match_height) if own.rig else repr(traits)
+        clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
+        moves = own.arm_swing, own.sway, own.stoop, clips
+        outfits = _outfits(scene, source, ids[rows], heights[rows])
+        for row, outfit in zip(rows, outfits, strict=True):
+            seat = seats.get(int(columns[row]))
+            if (key := (looks, outfit, moves, seat)) not in known:
+                body = bodies.setdefault(looks if own.rig else (looks, outfit), len(bodies))
+                if body == len(roles):
+                    roles.append(
+                        Role(own.rig, outfit.look(traits), not own.rig or own.match_height, [], [])
+                    )
+                known[key] = body, len(roles[body].models)
+                roles[body].models.append(_model(listed[row], outfit))
+                roles[body].seats.append(seat)
+            worn[row] = known[key]
+    return Dressing(roles, columns, ids, heights, *worn.T)
+
+
+def _outfits(
+    scene: bpy.types.Scene, source: bpy.types.Object, ids: Sequence[int], heights: Sequence[float]
+) -> list[Outfit]:
+    """A character has one look, so its outfits only number its ways of moving."""
+    variety = instance_settings(scene).variety
+    if bake_settings(source).rig:
+        numbers = turns_of(np.array(ids)) * min(variety, _WAYS_OF_A_CHARACTER)
+        return [Outfit(int(number) + 1, 1.75) for number in numbers]
+    return outfits_of(np.array(ids), np.array(heights), chosen_traits(source), variety)
+
+
+def _model(member: Member, outfit: Outfit) -> Member:
+    """The agent whose style and clips all who wear an outfit share."""
+    return member._replace(agent=replace(member.agent, id=outfit.number))
+
+
+def as_instanced(scene: bpy.types.Scene, member: Member, height: float) -> tuple[Member, Look]:
+    """The model that a member's instance moves as, and its look."""
+    (outfit,) = _outfits(scene, member.source, [member.agent.id], [height])
+    return _model(member, outfit), outfit.look(chosen_traits(member.source), height)

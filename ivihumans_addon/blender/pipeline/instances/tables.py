@@ -1,0 +1,70 @@
+"""The attributes that the nodes read: of each person, and of each pose of each body."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.motion.instances.courses import courses_of
+from ....core.motion.instances.loops import Range
+from ....core.motion.instances.seats import Cued
+from ....core.motion.instances.strides import Walkers
+from ....core.random_streams import shares_of
+from ....core.take import Take
+from .bodies import Body
+from .looks import Dressing
+from .posing import AXES
+
+Table = dict[str, Array]
+
+
+def pose_table(bodies: Sequence[Body]) -> Table:
+    """A point for each matrix, with the percentages that it takes of head and chest turns."""
+    cells = np.concatenate([body.table.reshape(-1, 3, 4) for body in bodies])
+    shares = [np.broadcast_to(b.shares, (*b.table.shape[:3], 2)).reshape(-1, 2) for b in bodies]
+    head, chest = np.round(100 * np.concatenate(shares)).clip(-127, 127).astype(np.int8).T
+    return {name: cells[..., axis] for axis, name in enumerate(AXES)} | {
+        "head": head,
+        "chest": chest,
+    }
+
+
+def people_and_courses(
+    take: Take, dressing: Dressing, bodies: Sequence[Body], cues: Cued, scope: Range
+) -> tuple[Table, Table]:
+    ids, which, way = dressing.ids, dressing.body, dressing.way
+
+    def worn(values: Sequence[float]) -> Array:
+        return np.array(values)[which]
+
+    modelled = worn([body.height for body in bodies])
+    scale = np.where(worn([role.scales for role in dressing.roles]), dressing.heights / modelled, 1)
+    strides = np.array([bodies[body].strides[own] for body, own in zip(which, way, strict=True)])
+    size = worn([body.physique.size for body in bodies]) * scale
+    opening, closing, lead, tempo = (shares_of(ids, salt) for salt in range(1, 5))
+    chance = np.column_stack([opening, closing])
+    seats = None
+    if scope.seat is not None:
+        owns = (dressing.roles[body].seats[own] for body, own in zip(which, way, strict=True))
+        seats = scale * [own or scope.seat for own in owns]
+    walkers = Walkers(dressing.columns, size, strides * scale[:, None], chance, seats)
+    courses = courses_of(take.tracks, take.seconds, walkers, cues)
+
+    ways, rows, widths = np.array([body.table.shape[:3] for body in bodies]).T
+    starts = np.cumsum(ways * rows * widths) - ways * rows * widths
+    people = {
+        "position": np.zeros((len(ids), 3)),
+        "body": which,
+        "scale": scale,
+        "height": modelled * scale,
+        # Where their poses are in that table, and their samples in the courses.
+        "table": starts[which] + way * (rows * widths)[which],
+        "width": widths[which],
+        "start": np.cumsum(courses.samples) - courses.samples,
+        "first": courses.first,
+        "count": courses.samples,
+        # How they play the loops that go by the clock.
+        "lead": lead,
+        "tempo": 0.88 + 0.24 * tempo,
+    }
+    return people, courses.channels

@@ -1,0 +1,99 @@
+"""Digests of plain data, to the millimetre: dataclasses, arrays, mappings and what they hold."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from enum import Enum
+from functools import partial
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from ....core.arrays import Array
+
+# By a class and a field's name: what stands for that field's value, or None to leave it out.
+Rules = Mapping[tuple[type, str], Callable[[Any], Any] | None]
+
+_NUMBERS = (int, float, np.number, np.bool_, np.ndarray)
+
+
+class Digester:
+    """Every field counts unless a rule says otherwise. Digests are whole numbers under 2**63."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = dict(rules)
+        self._known: dict[int, tuple[Any, int]] = {}  # the value is held, so that its id lasts
+
+    def __call__(self, value: Any) -> int:
+        if value is None or isinstance(value, str):
+            return _hashed(ascii(value).encode())
+        if isinstance(value, Enum):
+            return self(value.name)
+        if isinstance(value, _NUMBERS):
+            return _hashed(_whole(np.asarray(value)).tobytes())
+        if id(value) not in self._known:
+            self._known[id(value)] = value, self._compound(value)
+        return self._known[id(value)][1]
+
+    def _compound(self, value: Any) -> int:
+        if is_dataclass(value):
+            return int(self.each([value])[0])
+        if isinstance(value, partial):
+            return self((value.args, value.keywords))
+        if isinstance(value, Mapping):
+            return unordered([self(item) for item in value.items()])
+        if isinstance(value, set | frozenset):
+            return unordered([self(item) for item in value])
+        if isinstance(value, tuple | list | range):
+            return _hashed(np.array([self(item) for item in value], np.int64).tobytes())
+        return self(getattr(value, "__qualname__", type(value).__qualname__))
+
+    def each(self, items: Sequence[Any]) -> Array:
+        """(n,) of dataclasses of one kind, field by field, as there may be very many."""
+        digests = np.zeros(len(items), np.uint64)
+        kind: Any = type(items[0]) if items else None
+        for field in fields(kind) if kind else ():
+            rule = self.rules.get((kind, field.name), _as_it_is) if field.compare else None
+            if rule:
+                column = list(map(rule, map(getattr, items, repeat(field.name))))
+                # A field at its default adds nothing, so a later version may have more fields.
+                optional = rule is _as_it_is and field.default is not MISSING
+                mixed = np.full(len(items) + optional, self(field.name), np.uint64)
+                for numbers in self._columns(column + [field.default] * optional):
+                    mixed = _mixed(mixed ^ numbers.astype(np.uint64))
+                digests += mixed[:-1] - mixed[-1] if optional else mixed
+        return (_mixed(digests) >> np.uint64(1)).astype(np.int64)
+
+    def _columns(self, values: list[Any]) -> Array:
+        """(k, n) whole numbers."""
+        kinds = {(type(value), getattr(value, "shape", ())) for value in values}
+        (kind, shape), *others = kinds
+        if not others and issubclass(kind, _NUMBERS) and np.prod(shape) <= 16:
+            return _whole(np.array(values)).reshape(len(values), -1).T
+        return np.array([[self(value) for value in values]], np.int64)
+
+
+def unordered(digests: Any) -> int:
+    return int(_mixed(np.asarray(digests, np.int64).astype(np.uint64)).sum() >> np.uint64(1))
+
+
+def _as_it_is(value: Any) -> Any:
+    return value
+
+
+def _whole(numbers: Array) -> Array:
+    if numbers.dtype.kind != "f":
+        return numbers.astype(np.int64)
+    finite = np.nan_to_num(numbers.astype(np.float64), nan=-2e15, posinf=1e15, neginf=-1e15)
+    return np.rint(finite.clip(-2e15, 2e15) * 1000).astype(np.int64)
+
+
+def _mixed(numbers: Array) -> Array:
+    numbers = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    numbers = (numbers ^ (numbers >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    return numbers ^ (numbers >> np.uint64(29))
+
+
+def _hashed(data: bytes) -> int:
+    return int.from_bytes(hashlib.sha1(data).digest()[:8], "little") >> 1

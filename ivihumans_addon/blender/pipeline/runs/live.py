@@ -1,0 +1,30 @@
+"""The run that is going on in the viewport. Asking for it imports nothing that simulates."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ....core.problems import AuthoringError
+
+if TYPE_CHECKING:
+    from .run import Run
+
+_live: list["Run"] = []
+
+
+def live_run() -> "Run | None":
+    return _live[0] if _live else None
+
+
+def require_idle() -> None:
+    if live_run():
+        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
+
+
+@contextmanager
+def being_live(run: "Run") -> Iterator[None]:
+    _live.append(run)
+    try:
+        yield
+    finally:
+        _live.clear()

@@ -1,0 +1,65 @@
+"""How a run opens, and a check with it: the scene is staged, and then read."""
+
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+import bpy
+
+from ....core.behaviour.situation import MakeDirector
+from ....core.problems import skipping
+from ....core.world.scenario import Scenario
+from ...base.restoring import frame_kept, set_until_exit
+from ...base.stamps import BAKED
+from ..feature import features
+from ..ground.building import scene_ground
+from ..scenery.animated import deforms, is_animated, is_keyed
+from ..scenery.authored import as_authored, still_colliders
+from ..scenery.reading import SetReading
+from ..scenery.render_view import hold_details, render_view, rendered_objects, with_instanced
+from ..scenery.travellers import with_travellers
+from .repeating import Repeat
+from .scenario import read_scenario
+
+
+def stage_scene(context: bpy.types.Context, stack: ExitStack) -> bool:
+    """Until the stack closes, it is at its first frame and unbaked. Returns whether it plays."""
+    scene, view_layer = context.scene, context.view_layer
+    # The author may delete what was to be put back.
+    stack.enter_context(suppress(ReferenceError))
+    stack.enter_context(frame_kept(scene))
+    for collection in scene.collection.children_recursive:
+        if BAKED in collection:
+            set_until_exit(stack, collection, "hide_viewport", True)
+    stack.enter_context(as_authored(scene))
+    still_colliders(stack, scene)
+    shown = rendered_objects(view_layer)
+    hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
+    if any(is_keyed(obj) or is_animated(obj) for obj in hidden):
+        # Blender does not animate what is disabled, so it is hidden in the other way.
+        stack.enter_context(render_view(view_layer, detailed=False))
+        for obj in hidden:
+            obj.hide_set(True, view_layer=view_layer)
+            stack.callback(obj.hide_set, False, view_layer=view_layer)
+    hold_details(stack, scene, filter(deforms, with_instanced(shown)))
+    scene.frame_set(scene.frame_start)
+    return any(is_keyed(obj) or is_animated(obj) for obj in shown)
+
+
+class Opening(NamedTuple):
+    reading: SetReading
+    scenario: Scenario
+    directors: list[MakeDirector]
+
+
+def read_opening(context: bpy.types.Context, repeat: Repeat) -> Opening:
+    """Of a scene that is staged."""
+    reading = scene_ground(context.scene).reading(context, afresh=True)
+    scenario = with_travellers(context, reading, repeat.amended(read_scenario(context, reading)))
+    directors = []
+    for feature in features():
+        with skipping():
+            scenario = feature.amend(context, reading, scenario)
+    for feature in features():
+        with skipping():
+            directors.append(feature.director(context, reading, scenario))
+    return Opening(reading, scenario, [each for each in directors if each])

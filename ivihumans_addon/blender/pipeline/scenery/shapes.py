@@ -1,0 +1,56 @@
+"""Evaluated meshes as the core's `Shape`s."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+import bpy
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.world.scenery import Shape
+from ...base.units import unit_scale
+from .panes import PaneFinder, Panes
+
+# Unchanged meshes keep their `Shape`, and with it all that was worked out from it.
+_shapes: WeakValueDictionary[bytes, Shape] = WeakValueDictionary()
+
+
+def vertices_of(mesh: Any) -> Array:
+    vertices = np.empty((len(mesh.vertices), 3), np.float32)
+    if len(vertices):
+        mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
+    return vertices
+
+
+class ShapeReader:
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self._panes, self._scale = PaneFinder(scene.render.engine), unit_scale(scene)
+
+    def read(self, evaluated: Any, mesh: Any, matrix: Any, plain: bool) -> Shape | None:
+        """None if it has no faces. `matrix` is Blender's. If `plain`, no material is read."""
+        vertices, triangles = vertices_of(mesh), np.empty((len(mesh.loop_triangles), 3), np.int32)
+        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        scale = max(matrix.to_scale(), key=abs) * self._scale
+        panes = None if plain else self._panes.find(evaluated, mesh, vertices, triangles, scale)
+        parts = (vertices, triangles, *(panes or ()))
+        digest = hashlib.sha1(b"".join(part.tobytes() for part in parts)).digest()
+        if (shape := _shapes.get(digest)) is None:
+            shape = _shapes[digest] = _shape(vertices, triangles, panes)
+        return shape if len(shape.triangles) else None
+
+
+def _shape(vertices: Array, triangles: Array, panes: Panes | None) -> Shape:
+    """Without triangles on vertices that are not finite, as a broken import leaves them."""
+    finite = np.isfinite(vertices).all(axis=1)
+    sound = finite[triangles].all(axis=1)
+    shape = Shape(np.where(finite[:, None], vertices, 0), triangles[sound])
+    if panes is None:
+        return shape
+    points = np.concatenate([shape.vertices, panes.cells.reshape(-1, 3)])
+    cells = np.arange(len(vertices), len(points), dtype=np.int32).reshape(-1, 3)
+    whole = sound & ~panes.cut
+    faces = np.concatenate([triangles[whole], cells])
+    clear = np.concatenate([panes.clear[whole], panes.clear_cells])
+    return replace(shape, parts=(Shape(points, faces[~clear]), Shape(points, faces[clear])))

@@ -1,0 +1,35 @@
+"""The order in which the agents, the ground and the places are drawn."""
+
+import bpy
+
+from ...base.overlays.clutter import shows_film
+from ...base.overlays.drawing import Overlay
+from . import figures, ground, places, refresh, stand_ins
+
+
+def _is_wanted(context: bpy.types.Context) -> bool:
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    return not shows_film(context) or (tool is not None and tool.idname.startswith("ivihumans."))
+
+
+def _draw_scene(context: bpy.types.Context) -> None:
+    if _is_wanted(context):
+        refresh.schedule(context.scene)
+        figures.draw(context)
+        ground.draw(context)
+        places.draw(context)
+
+
+def _draw_labels(context: bpy.types.Context) -> None:
+    if _is_wanted(context):
+        places.draw_labels(context)
+        figures.draw_labels(context)
+
+
+LAYERS = (Overlay(_draw_scene), Overlay(_draw_labels, pixels=True))
+
+
+def detach() -> None:
+    refresh.cancel()
+    ground.forget()
+    stand_ins.forget()

@@ -1,0 +1,46 @@
+"""What a check can tell of behaviour before a run: what agents would try, and fail to do."""
+
+import numpy as np
+
+from ...problems import doubt
+from ...world.conduct import Response, Verb
+from ...world.smart import OfferKind
+from ..start_warnings import parts_under
+from .director import Behaviour
+from .extensions import ACTIONS, BEHAVIOURS, unregistered
+from .planner import Use
+from .using import berth_for
+
+
+def doubt_slots(director: Behaviour) -> None:
+    """Each slot is tried as a run would, by one agent from each part of the ground."""
+    situation = director.commons.situation
+    parts = parts_under(situation.obstacles.true.surface, situation.bodies.position)
+    actors = [director.actor(int(row)) for row in np.unique(parts, return_index=True)[1]]
+    for thing, smart in director.conduct.objects.items():
+        for action in smart.actions:
+            if action.kind == OfferKind.OPEN:  # its slot is a hinge
+                continue
+            for slot in action.slots or (None,):
+                told = len(situation.logged)
+                if not any(berth_for(actor, Use(thing, action), slot) for actor in actors):
+                    for event in situation.logged[told:]:
+                        doubt(event.subject, situation.scenario.scenery.things[thing])
+                del situation.logged[told:]
+
+
+def doubt_extensions(director: Behaviour) -> None:
+    scenario = director.commons.situation.scenario
+    for thing, smart in director.conduct.objects.items():
+        for name in sorted({action.script for action in smart.actions} - {"", *ACTIONS}):
+            owner = scenario.scenery.things[thing]
+            doubt(unregistered(f"'{owner.name}'", "action", name), owner)
+    for row, script in director.conduct.scripts.items():
+        for step in script.steps:
+            if step.verb == Verb.BEHAVIOUR and step.text not in BEHAVIOURS:
+                agent = scenario.agents[row]
+                doubt(unregistered(f"Agent '{agent.name}'", "behaviour", step.text), agent)
+    for disposition in director.conduct.dispositions:
+        for reaction in disposition.reactions:
+            if reaction.response == Response.BEHAVIOUR and reaction.text not in BEHAVIOURS:
+                doubt(unregistered(f"Profile '{disposition.name}'", "behaviour", reaction.text))

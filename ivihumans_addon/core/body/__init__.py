@@ -1,1 +1,0 @@
-"""The body: skeleton, figure, gait, gaze, gesture, face and the mixing of motions."""

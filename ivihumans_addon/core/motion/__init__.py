@@ -1,0 +1,1 @@
+"""Motion: the skeleton, gait, gaze, gesture, face, and mixing them into poses."""
