@@ -9,6 +9,7 @@ from bpy.props import EnumProperty
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import PAINTS
 from ..ivihumans_addon.blender.pipeline.ground.paint import OPTIONS
+from ..ivihumans_addon.blender.pipeline.viewport.ground_shapes import PAINT_COLOURS
 from ..ivihumans_addon.core.world.layout import Paint, Stroke
 from .strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
 
@@ -82,7 +83,6 @@ class _BrushTool(BrushTool):
 
     @staticmethod
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
-        from ..ivihumans_addon.blender.pipeline.viewport.ground_shapes import PAINT_COLOURS
 
         kind = Paint[settings_of(context.scene).brush.kind]
         draw_brush_ring(context, xy, np.sqrt(PAINT_COLOURS[kind]))

@@ -1,17 +1,15 @@
 """The buttons that export a bake."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..ivihumans_addon.blender.base.background import BackgroundJob
 from ..ivihumans_addon.blender.pipeline.export.formats import ENDINGS
 from ..ivihumans_addon.blender.pipeline.instances.records import has_bake
 from .background import BackgroundAction
-
-if TYPE_CHECKING:
-    from ..ivihumans_addon.blender.base.background import BackgroundJob
 
 FORMATS = [
     ("FBX", "FBX", "For Maya, 3ds Max, Unreal and Unity", 0),

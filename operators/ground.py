@@ -10,6 +10,7 @@ from bpy_extras.io_utils import ExportHelper
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import FOOTINGS
 from ..ivihumans_addon.core.arrays import Array
+from ..ivihumans_addon.core.navigation.probe import probe
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
 from .pointing import ClickAction
@@ -124,7 +125,6 @@ class IVIHUMANS_OT_probe_path(ClickAction):
 
     def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
         from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_probe
-        from ..ivihumans_addon.core.navigation.probe import probe
 
         scale = self._built.unit_scale
         if len(points) < 2:
@@ -136,7 +136,6 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         self.start, self.goal = points
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.core.navigation.probe import probe
 
         built = build_with_progress(context)
         built.probe = probe(built.router, *np.array([self.start, self.goal]) * built.unit_scale)

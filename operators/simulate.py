@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
+from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
@@ -114,7 +115,6 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return outcome or ({"RUNNING_MODAL"} if is_ours else {"PASS_THROUGH"})
 
     def _advance(self, context: bpy.types.Context) -> set[str] | None:
-        from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 
         run, command = self._run, _commands.pop(0) if _commands else ""
         if command == "CANCEL":

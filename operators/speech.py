@@ -3,7 +3,9 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..ivihumans_addon.blender.features.speech.lines import line_of
 from ..ivihumans_addon.blender.features.speech.settings import active_line
+from ..ivihumans_addon.blender.features.speech.sounds import has_aud, load_sound, play
 from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from .base import AgentAction, Command, FileAction
 from .rows import rows_of
@@ -39,7 +41,6 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
     filter_sound: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.features.speech.sounds import load_sound
 
         active_line(active_agent(context)).sound = load_sound(self.filepath)
 
@@ -52,8 +53,6 @@ class IVIHUMANS_OT_hear_voice(AgentAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.features.speech.lines import line_of
-        from ..ivihumans_addon.blender.features.speech.sounds import has_aud, play
 
         agent = active_agent(context)
         stored = active_line(agent)

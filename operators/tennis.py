@@ -3,6 +3,7 @@
 import bpy
 
 from ..ivihumans_addon.blender.base.objects import select_only
+from ..ivihumans_addon.blender.features.tennis.reading import has_match
 from .base import Command
 
 
@@ -14,7 +15,6 @@ class IVIHUMANS_OT_add_tennis(Command):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..ivihumans_addon.blender.features.tennis.reading import has_match
 
         cls.poll_message_set("This scene has a tennis match already")
         return not has_match(context.scene)
@@ -33,7 +33,6 @@ class IVIHUMANS_OT_remove_tennis(Command):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..ivihumans_addon.blender.features.tennis.reading import has_match
 
         cls.poll_message_set("This scene has no tennis match")
         return has_match(context.scene)

@@ -15,6 +15,7 @@ from ..ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.runs.takes import readable_take
 from ..ivihumans_addon.blender.pipeline.runs.verdict import stale_notice
+from ..ivihumans_addon.core.story.journal import table_of
 from ..ivihumans_addon.core.take import Take
 from ..operators.background import job_in_progress
 from ..operators.sliced import work_in_progress
@@ -54,7 +55,6 @@ def next_step(scene: bpy.types.Scene) -> str:
 def _is_recorded(scene: bpy.types.Scene) -> bool:
     """Whether the take has everybody, and the story. It takes no comparing to tell."""
     from ..ivihumans_addon.blender.features.story.reading import has_story
-    from ..ivihumans_addon.core.story.journal import table_of
 
     take = readable_take(scene)
     if take is None or (has_story(scene) and not len(table_of(take, "scenes"))):

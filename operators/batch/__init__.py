@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
+from ...ivihumans_addon.blender.base.background import BackgroundJob
 from ...ivihumans_addon.blender.features.batch import settings, variations
 from ...ivihumans_addon.blender.features.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -12,9 +13,6 @@ from ..background import ResumableAction
 from ..base import Command, IdleAction
 from ..rows import rows_of
 from ..waiting import after_compiling
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.base.background import BackgroundJob
 
 # Blender keeps no copy of the text of a menu's items.
 _offered: list[tuple[str, str, str]] = []

@@ -14,6 +14,7 @@ from ...ivihumans_addon.blender.base.markers import (
 )
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.measures import export_trajectories
 from ...ivihumans_addon.blender.features.crowds.settings import can_be_area, crowd_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import head_of_mix, mix_of
 from ...ivihumans_addon.core.arrays import Array
@@ -195,7 +196,6 @@ class IVIHUMANS_OT_export_trajectories(Command, ExportHelper):  # pyright: ignor
         return settings_of(context.scene).take is not None
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.crowds.measures import export_trajectories
 
         rows = export_trajectories(self.properties.filepath)
         return f"Saved {rows:,} rows in '{self.properties.filepath}'."

@@ -9,6 +9,7 @@ from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.features.directing.finding import active_member
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
+from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..aiming import nearest_to_mouse
 from ..simulate import show_help
@@ -59,7 +60,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
         return self.begin(context, f"Guiding {self._name}      {_HELP}")
 
     def _choose(self, context: Any, event: Any, run: "Run") -> int:
-        from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR
 
         bodies = run.simulation.bodies
         middles = np.where(bodies.present[:, None], (bodies.position + bodies.eyes) / 2, np.nan)
@@ -74,7 +74,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
         return agent
 
     def order(self, verb: str, target: Point | None = None, speed: float | None = None) -> None:
-        from ...ivihumans_addon.core.behaviour.directing.orders import Order
 
         self._hold[0].send(Order(self._name, verb, target, speed))
 
@@ -90,7 +89,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
 
 
 def hand_back(context: bpy.types.Context) -> None:
-    from ...ivihumans_addon.core.behaviour.directing.orders import Order
 
     if name := guided_name():
         _guided[0][0].send(Order(name, "HAND_BACK"))

@@ -14,6 +14,8 @@ from ...ivihumans_addon.blender.base.overlays.drawing import (
 from ...ivihumans_addon.blender.features.directing.finding import active_member
 from ...ivihumans_addon.blender.features.directing.settings import directing_settings
 from ...ivihumans_addon.core.arrays import Array
+from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
+from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
@@ -112,7 +114,6 @@ class IVIHUMANS_OT_drag_path(_PathAction):
     hint = "Drag a point of the path      Wheel or [ ] while dragging: falloff"
 
     def _begin(self) -> None:
-        from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
 
         self._drag: PathDrag | None = None
         self._bend: Bend | None = None
@@ -164,7 +165,6 @@ class IVIHUMANS_OT_retime_path(_PathAction):
     hint = "Click where on its path the agent is to be at this frame"
 
     def _handle(self, context: Any, event: Any) -> set[Any]:
-        from ...ivihumans_addon.core.behaviour.directing.retiming import warp_of
 
         pressed = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
         if event.type != "MOUSEMOVE" and not pressed:

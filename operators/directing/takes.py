@@ -6,6 +6,7 @@ from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.features.directing.choosing import lock_agent
 from ...ivihumans_addon.blender.pipeline.bake.cast import members_shown_by
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 from ...ivihumans_addon.blender.pipeline.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
@@ -59,7 +60,6 @@ class IVIHUMANS_OT_unlock_agents(Command):
     bl_label = "Unlock All"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 
         for obj in locked_objects(context.scene):
             lock_agent(obj, False)

@@ -16,6 +16,8 @@ from ...ivihumans_addon.blender.base.overlays.drawing import (
     ui_scale,
 )
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.features.panorama.authoring import set_panorama
+from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 from ...ivihumans_addon.blender.features.panorama.settings import (
     active_mark,
     active_panorama,
@@ -140,7 +142,6 @@ class IVIHUMANS_OT_name_panorama_object(_Clicks):
     prompts = ("Click the object", "Click the floor straight under it")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 
         spots = self.spots()
         _ask_name(context, add_mark(active_panorama(context), "Object", spots[:1], spots[1, 1]))
@@ -158,7 +159,6 @@ class IVIHUMANS_OT_outline_panorama_object(_Clicks):
     outlines = True
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 
         _ask_name(context, add_mark(active_panorama(context), "Object", self.spots()))
 
@@ -171,7 +171,6 @@ class IVIHUMANS_OT_pick_panorama_sun(_Clicks):
     prompts = ("Click where the light comes from",)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.panorama.authoring import set_panorama
 
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye

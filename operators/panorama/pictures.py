@@ -9,7 +9,13 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.features.panorama.authoring import (
+    add_panorama,
+    panorama_camera,
+    remove_panorama,
+)
 from ...ivihumans_addon.blender.features.panorama.settings import active_panorama
+from ...ivihumans_addon.blender.features.panorama.tours import add_to_tour
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command, FileAction
@@ -20,7 +26,6 @@ _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking r
 
 def stand_in(context: Any, root: bpy.types.Object) -> None:
     """Put the viewport's eye where the photograph was taken, and have it show the picture."""
-    from ...ivihumans_addon.blender.features.panorama.authoring import panorama_camera
 
     camera, space = panorama_camera(root), context.space_data
     if space is None or space.type != "VIEW_3D":
@@ -63,7 +68,6 @@ class IVIHUMANS_OT_add_panorama(FileAction):
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.panorama.authoring import add_panorama
 
         name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
         root = add_panorama(name, self.filepath, self.camera_height)
@@ -79,7 +83,6 @@ class IVIHUMANS_OT_remove_panorama(OnPanorama):
     bl_label = "Remove Panorama"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.panorama.authoring import remove_panorama
 
         remove_panorama(active_panorama(context))
 
@@ -106,7 +109,6 @@ class IVIHUMANS_OT_aim_panorama_camera(OnPanorama):
         return super().poll(context) and getattr(context.space_data, "type", "") == "VIEW_3D"
 
     def run(self, context: Any) -> None:
-        from ...ivihumans_addon.blender.features.panorama.authoring import panorama_camera
 
         root = active_panorama(context)
         camera = context.scene.camera = panorama_camera(root)
@@ -135,7 +137,6 @@ class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
         self.start = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.panorama.tours import add_to_tour
 
         add_to_tour(active_panorama(context), self.start)
         return "The story has a new last scene. Write its lines in the Story panel"

@@ -1,15 +1,12 @@
 """The button that makes a movie."""
 
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty
 
+from ...ivihumans_addon.blender.pipeline.render.movie import Movie
 from ...ivihumans_addon.blender.pipeline.render.settings import movie_path, render_settings
 from ..background import ResumableAction
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.pipeline.render.movie import Movie
 
 
 class _MovieJob:
@@ -55,7 +52,6 @@ class IVIHUMANS_OT_render_movie(ResumableAction):
     )
 
     def start(self, context: bpy.types.Context) -> _MovieJob:
-        from ...ivihumans_addon.blender.pipeline.render.movie import Movie
 
         settings = render_settings(context.scene)
         output = movie_path(context.scene, settings.filepath)

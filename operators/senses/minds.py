@@ -9,6 +9,10 @@ from mathutils import Euler
 
 from ...ivihumans_addon.blender.base.units import unit_scale
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.senses.views.glances import sight_of
+from ...ivihumans_addon.blender.pipeline.senses.views.moment import current_moment, shown_take
+from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
+from ...ivihumans_addon.blender.pipeline.senses.views.reports import export_attention
 from ..base import FileAction
 
 _VIEW = ("view_perspective", "view_distance", "view_location", "view_rotation")
@@ -24,7 +28,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.pipeline.senses.views.moment import current_moment
 
         cls.poll_message_set("Simulate, and select an agent")
         if not context.area or context.area.type != "VIEW_3D":
@@ -33,7 +36,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return moment is not None and moment.agent_of(active_agent(context)) is not None
 
     def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
 
         space = context.space_data
         self._address = space.as_pointer()
@@ -51,7 +53,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
 
         area, escape = self._area(), event.type == "ESC" and event.value == "PRESS"
         going = area and not escape and self._address in looked_through
@@ -61,7 +62,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return {"FINISHED"} if escape else {"FINISHED", "PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
-        from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
 
         looked_through.discard(self._address)
         context.window_manager.event_timer_remove(self._timer)
@@ -80,8 +80,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         )
 
     def _follow(self, context: Any, space: Any) -> bool:
-        from ...ivihumans_addon.blender.pipeline.senses.views.glances import sight_of
-        from ...ivihumans_addon.blender.pipeline.senses.views.moment import current_moment
 
         moment = current_moment(context.scene)
         agent = moment.agent_of(active_agent(context)) if moment else None
@@ -115,7 +113,6 @@ class IVIHUMANS_OT_export_attention(FileAction):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.pipeline.senses.views.moment import shown_take
 
         cls.poll_message_set("Simulate first")
         return shown_take(context.scene) is not None
@@ -125,7 +122,6 @@ class IVIHUMANS_OT_export_attention(FileAction):
         return before != self.filepath
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.pipeline.senses.views.reports import export_attention
 
         self.check(context)
         return f"Wrote {export_attention(self.filepath):,} rows to {self.filepath}"

@@ -14,6 +14,7 @@ from ...ivihumans_addon.blender.pipeline.senses.settings import (
     active_sense,
     sense_settings,
 )
+from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
 
@@ -151,7 +152,6 @@ class IVIHUMANS_OT_toggle_heuristic(_OnSense):
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
-        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 
         known, sense = HEURISTICS.get(properties.heuristic), active_sense(context.scene)
         verb = "Remove" if sense and properties.heuristic in sense.heuristics else "Add"

@@ -11,6 +11,7 @@ from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.features.story.settings import list_owner, story_settings
 from ...ivihumans_addon.blender.features.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
+from ...ivihumans_addon.core.story.markup import with_reference
 from ..base import Command
 
 _TEMPLATE = """\
@@ -165,7 +166,6 @@ class IVIHUMANS_OT_refer_to_object(_OnLine):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.core.story.markup import with_reference
 
         if not self.target:
             raise AuthoringError("Choose the object to point at.")

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.features.whiteboard import projector
+from ...ivihumans_addon.blender.features.whiteboard import preview, projector
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings, points_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
@@ -67,7 +67,6 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         return build_level(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.features.whiteboard import preview
 
         try:
             preview.show(context.scene, adjusting=True)
@@ -87,7 +86,6 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             board.ruler = ((corners[[3, 2]] + corners[[0, 1]] + corners.mean(axis=0)) / 3).ravel()
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.features.whiteboard import preview
 
         board, key = board_settings(context.scene), event.type if event.value == "PRESS" else ""
         if not preview.is_adjusting(context.scene) or not context.area:  # built from the panel
@@ -119,7 +117,6 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         self._leave(context)
 
     def _leave(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.whiteboard import preview
 
         preview.hide()
         if context.workspace:

@@ -8,8 +8,10 @@ from bpy.props import BoolProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.features.whiteboard import preview
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings
 from ...ivihumans_addon.blender.features.whiteboard.solids import is_built, site_of
+from ...ivihumans_addon.blender.features.whiteboard.sources import camera_file
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import FileAction, IdleAction
 from ..waiting import after_compiling
@@ -96,7 +98,6 @@ class IVIHUMANS_OT_preview_board(bpy.types.Operator):
     bl_label = "Preview"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        from ...ivihumans_addon.blender.features.whiteboard import preview
 
         try:
             preview.hide() if preview.is_shown(context.scene) else preview.show(context.scene)
@@ -114,7 +115,6 @@ class IVIHUMANS_OT_copy_camera_command(bpy.types.Operator):
     bl_label = "Copy Driver Command"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        from ...ivihumans_addon.blender.features.whiteboard.sources import camera_file
 
         board, command = board_settings(context.scene), "ivihumans drive board"
         if board.camera_file:

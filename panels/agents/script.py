@@ -8,6 +8,7 @@ from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.features.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
+from ...ivihumans_addon.blender.features.behaviour.reports import lateness_of
 from ...ivihumans_addon.blender.features.behaviour.settings import behaviour_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ..base import RowList, optional_value, paragraph, settings_column
@@ -31,7 +32,6 @@ _FIELDS = {
 
 class IVIHUMANS_UL_steps(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-        from ...ivihumans_addon.blender.features.behaviour.reports import lateness_of
 
         target = settings_of(item.target).title if item.target and item.verb in TAKE_TARGET else ""
         detail = {"SAY": item.text, "BEHAVIOUR": item.behaviour}.get(item.verb, target)
@@ -49,7 +49,6 @@ class IVIHUMANS_PT_script(ActingPanel):
     bl_label = "Script"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.behaviour.reports import lateness_of
 
         layout, agent = self.layout, active_agent(context)
         script = behaviour_settings(agent)

@@ -9,6 +9,7 @@ from ...ivihumans_addon.blender.pipeline.senses.settings import (
     active_sense,
     sense_settings,
 )
+from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
 from ..base import SidebarPanel, paragraph, settings_column, title_of
 from ..lists import draw_list, remove_cross, row_buttons
 from .mind import ProfilePanel
@@ -81,7 +82,6 @@ class IVIHUMANS_PT_sense_heuristics(_SensePanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS, label_of
 
         layout, sense = self.layout, active_sense(context.scene)
         settings_column(layout).prop(sense, "weight", text="Sense Weight")
@@ -107,7 +107,6 @@ class IVIHUMANS_MT_add_heuristic(bpy.types.Menu):
     bl_label = "Add Heuristic"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 
         for name, heuristic in HEURISTICS.items():
             if name not in active_sense(context.scene).heuristics:

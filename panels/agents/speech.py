@@ -8,6 +8,7 @@ from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_o
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.features.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.core.motion.speech import espeak
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel
@@ -26,7 +27,6 @@ class IVIHUMANS_PT_speech(ActingPanel):
     bl_label = "Speech"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.core.motion.speech import espeak
 
         layout, agent = self.layout, active_agent(context)
         settings, column = speech_settings(agent), settings_column(layout)

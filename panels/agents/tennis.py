@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ...ivihumans_addon.blender.features.tennis.reading import has_match
 from ...ivihumans_addon.blender.features.tennis.settings import tennis_settings
 from ..base import FoldedPanel, paragraph, settings_column
 
@@ -16,7 +17,6 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
     bl_label = "Tennis"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.tennis.reading import has_match
         from ...ivihumans_addon.blender.features.tennis.showing import shown_match
 
         layout, settings = self.layout, tennis_settings(context.scene)
@@ -62,7 +62,6 @@ class IVIHUMANS_PT_tennis_court(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.features.tennis.reading import has_match
 
         return super().poll(context) and has_match(context.scene)
 

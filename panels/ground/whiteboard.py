@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.features.whiteboard import projector
+from ...ivihumans_addon.blender.features.whiteboard import preview, projector
+from ...ivihumans_addon.blender.features.whiteboard.live import running_board
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings
 from ...ivihumans_addon.blender.features.whiteboard.solids import is_built
 from ...ivihumans_addon.core.whiteboard.pens import PENS
@@ -20,7 +21,6 @@ class IVIHUMANS_PT_board(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_ground"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.whiteboard import preview
 
         layout, board = self.layout, board_settings(context.scene)
         layout.row().prop(board, "source", expand=True)
@@ -90,7 +90,6 @@ class IVIHUMANS_PT_board_live(_BoardPanel):
         self.layout.prop(board_settings(context.scene), "live", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.whiteboard.live import running_board
 
         layout, board = self.layout, board_settings(context.scene)
         column = settings_column(layout)

@@ -6,6 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
+from ...ivihumans_addon.blender.pipeline.render.movie import unfinished
 from ...ivihumans_addon.blender.pipeline.render.settings import movie_path, render_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...operators.background import job_in_progress
@@ -18,7 +19,6 @@ class IVIHUMANS_PT_render(SidebarPanel):
     bl_label = "Movie"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.render.movie import unfinished
 
         layout, settings = self.layout, render_settings(context.scene)
         column = settings_column(layout)

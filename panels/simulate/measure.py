@@ -4,6 +4,8 @@ import bpy
 
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart, sense_settings
+from ...ivihumans_addon.blender.pipeline.senses.views.heat_map import heat_of
+from ...ivihumans_addon.blender.pipeline.senses.views.moment import shown_take
 from ..base import SidebarPanel, figure_row, paragraph, settings_column
 from .run import SimulatePanel
 
@@ -28,8 +30,6 @@ class IVIHUMANS_PT_heat_map(_MeasurePanel):
         self.layout.prop(sense_settings(context.scene), "show_heat", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.senses.views.heat_map import heat_of
-        from ...ivihumans_addon.blender.pipeline.senses.views.moment import shown_take
 
         layout, settings = self.layout, sense_settings(context.scene)
         take = shown_take(context.scene)

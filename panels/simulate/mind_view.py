@@ -1,22 +1,22 @@
 """Simulate > Mind View."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.behaviour.reports import current_thought
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
+from ...ivihumans_addon.blender.pipeline.senses.views.mind_drawing import SENSE_COLOURS
+from ...ivihumans_addon.blender.pipeline.senses.views.moment import Moment, current_moment
+from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
+from ...ivihumans_addon.core.behaviour.plans.actor import Thought
+from ...ivihumans_addon.core.perception.heuristics import label_of
+from ...ivihumans_addon.core.perception.read_records import Item
 from ...ivihumans_addon.core.world.senses import Combination
 from ..base import figure_row, paragraph
 from .run import SimulatePanel
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.pipeline.senses.views.moment import Moment
-    from ...ivihumans_addon.core.perception.read_records import Item
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.core.behaviour.plans.actor import Thought
 
 _LISTED = 6
 
@@ -28,8 +28,6 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
         self.layout.prop(sense_settings(context.scene), "show_mind", text="")
 
     def draw(self, context: Any) -> None:
-        from ...ivihumans_addon.blender.pipeline.senses.views.moment import current_moment
-        from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
 
         layout, settings, obj = self.layout, sense_settings(context.scene), active_agent(context)
         row = layout.row(align=True)
@@ -51,8 +49,6 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
 
 
 def _draw_mind(layout: Any, context: Any, moment: "Moment", agent: int) -> None:
-    from ...ivihumans_addon.blender.features.behaviour.reports import current_thought
-    from ...ivihumans_addon.blender.pipeline.senses.views.mind_drawing import SENSE_COLOURS
 
     name, profile = moment.subjects[moment.first_agent + agent], moment.profile_of(agent)
     if moment.bodies.present[agent]:
@@ -97,7 +93,6 @@ def _draw_thought(layout: Any, context: Any, thought: "Thought") -> None:
 def _draw_item(
     column: Any, title: str, item: "Item", looked_at: bool, icons: dict[str, str]
 ) -> None:
-    from ...ivihumans_addon.core.perception.heuristics import label_of
 
     column.scale_y = 0.8
     figure_row(

@@ -3,6 +3,7 @@
 import bpy
 
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
+from ...ivihumans_addon.blender.pipeline.senses.casters import choose_caster
 from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
 from ..base import paragraph, settings_column
 from .run import SimulatePanel
@@ -12,7 +13,6 @@ class IVIHUMANS_PT_options(SimulatePanel):
     bl_label = "Options"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.senses.casters import choose_caster
 
         layout, crowds = self.layout, crowd_settings(context.scene)
         layout.label(text="Round the Camera")

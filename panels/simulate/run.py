@@ -9,6 +9,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 from ...ivihumans_addon.blender.pipeline.runs.takes import stored_take
 from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -73,7 +74,6 @@ def take_warnings(scene: bpy.types.Scene) -> list[str]:
 
 
 def _draw_take(layout: Any, context: bpy.types.Context) -> None:
-    from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 
     scene, take = context.scene, None
     notices(layout, context, take_warnings(scene))

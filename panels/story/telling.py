@@ -1,16 +1,14 @@
 """The Story panel: where the story is written, and the questions of a live run."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from ...ivihumans_addon.blender.features.story.live import open_questions
 from ...ivihumans_addon.blender.features.story.settings import story_settings
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.core.story.director import StoryDirector
 from ..base import FoldedPanel, big_row, paragraph, settings_column
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.core.story.director import StoryDirector
 
 
 class IVIHUMANS_PT_story(FoldedPanel):

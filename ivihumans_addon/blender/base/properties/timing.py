@@ -1,11 +1,10 @@
 """When a gesture, a line or a stream starts: at a frame, or so many seconds into the take."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import BoolProperty, FloatProperty
 
-if TYPE_CHECKING:
-    from ....core.take import Timeline
+from ....core.take import Timeline
 
 
 class Timed:

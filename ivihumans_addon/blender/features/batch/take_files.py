@@ -11,6 +11,7 @@ import numpy as np
 
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ....core.take.validate import sound_take
 from ....core.world.clock import LONGEST_RUN
 from ....core.world.records import json_of, json_record
 from ...base.properties import settings_of
@@ -72,7 +73,6 @@ def load_take(path: str | os.PathLike[str]) -> Take:
 
 
 def _read(path: Path) -> tuple[Take, dict[str, str], dict[str, Any]]:
-    from ....core.take.validate import sound_take
 
     try:
         take = sound_take(path.read_bytes())

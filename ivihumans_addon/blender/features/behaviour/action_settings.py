@@ -12,6 +12,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ....core.behaviour.plans.extensions import ACTIONS
 from ....core.world.smart import (
     CARRYING,
     OPEN,
@@ -97,7 +98,6 @@ def property_name(description: str) -> Any:
 
 
 def _registered_actions(_self: Any, _context: Any, _text: str) -> list[str]:
-    from ....core.behaviour.plans.extensions import ACTIONS
 
     return sorted(ACTIONS)
 

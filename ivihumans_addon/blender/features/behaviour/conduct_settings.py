@@ -11,6 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ....core.behaviour.plans.extensions import BEHAVIOURS
 from ....core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
 from ....core.world.smart import Condition
 from ...base.properties.declaring import (
@@ -66,7 +67,6 @@ def _range(name: str, what: str, default: tuple[float, float], low: float, high:
 
 
 def _registered_behaviours(_self: Any, _context: Any, _text: str) -> list[str]:
-    from ....core.behaviour.plans.extensions import BEHAVIOURS
 
     return sorted(BEHAVIOURS)
 

@@ -1,16 +1,14 @@
 """Read the shapes of the scene's furniture."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ....core.behaviour.affordances.furniture_shapes import Form
 from ....core.world.scenery import Piece, transformed
 from ...base.units import world_matrix
-
-if TYPE_CHECKING:
-    from ...pipeline.scenery.reading import SetReading
+from ...pipeline.scenery.reading import SetReading
 
 
 class Forms:

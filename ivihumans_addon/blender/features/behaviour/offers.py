@@ -1,7 +1,7 @@
 """Reading the scene's smart objects: their actions, with slots in the world, and their states."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -26,12 +26,10 @@ from ...base.keyframes.layering import baked_action
 from ...base.units import in_metres, world_matrix
 from ...pipeline.bake.props import resting_matrix
 from ...pipeline.scenery.animated import animated_paths
+from ...pipeline.scenery.reading import SetReading
 from ...pipeline.senses.profiles import read_sets
 from ...pipeline.senses.settings import is_smart
 from .settings import behaviour_settings
-
-if TYPE_CHECKING:
-    from ...pipeline.scenery.reading import SetReading
 
 _PINNING = ("COPY_LOCATION", "COPY_TRANSFORMS", "LIMIT_LOCATION", "CLAMP_TO")  # constraints
 

@@ -12,7 +12,9 @@ from ...base.overlays.drawing import Overlay, draw_label, draw_lines, ring, segm
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...pipeline.agents.roster import active_agent
 from ...pipeline.senses.settings import is_smart, sense_settings
+from ...pipeline.senses.views.moment import current_moment
 from .offers import slot_in_world
+from .reports import current_thought
 from .settings import active_action, behaviour_settings
 
 ARROW = 0.4  # metres
@@ -51,8 +53,6 @@ def _draw_slots(context: Any) -> None:
 
 
 def _draw_labels(context: Any) -> None:
-    from ...pipeline.senses.views.moment import current_moment
-    from .reports import current_thought
 
     scene, obj, scale = context.scene, context.active_object, unit_scale(context.scene)
     if (action := active_action(obj)) and is_smart(obj) and obj.select_get():

@@ -14,9 +14,12 @@ from ....core.perception.caster import solid_distance
 from ....core.perception.embree import EmbreeCaster
 from ....core.problems import AuthoringError
 from ....core.world.smart import Offer
+from ....core.world.stage import Stage
 from ...base.properties import settings_of
 from ...base.units import in_metres, world_matrix
 from ...pipeline.ground.footings import store_footing
+from ...pipeline.scenery.authored import as_authored
+from ...pipeline.scenery.reading import read_scenery
 from ...pipeline.senses.tagging import tag
 from .assemblies import Assembly, assemblies, fasten
 from .forms import Forms, grain_of
@@ -41,9 +44,6 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     """Give objects the actions of a "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER",
     "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
     """
-    from ....core.world.stage import Stage
-    from ...pipeline.scenery.authored import as_authored
-    from ...pipeline.scenery.reading import read_scenery
     from ..crowds.filling import seating_crowds
 
     objects = list(objects) if isinstance(objects, Iterable) else [objects]

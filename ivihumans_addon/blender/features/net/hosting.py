@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ....core.net.host import Host, Pacing
 from ....core.net.protocol import MOST_CLIENTS, PATIENCE, Breach
 from ....core.net.requests import TOKEN
+from ....core.net.server import Server
 from ....core.net.spool import Spool
 from ....core.problems import AuthoringError
 from ....core.world.events import Event
+from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
 from ...base.overlays.drawing import redraw_viewports
 from ...pipeline.runs.live import live_run
@@ -25,13 +28,8 @@ from .recovering import new_spool_path
 from .settings import HostSettings
 
 if TYPE_CHECKING:
-    from ....core.world.stage import Inputs
-
-if TYPE_CHECKING:
     from ...pipeline.runs.run import Run
 
-if TYPE_CHECKING:
-    from ....core.net.host import Host
 
 LOOPBACK = "127.0.0.1"
 _SHORTEST_TOKEN = 8
@@ -67,8 +65,6 @@ class Hosting:
         spool: str | os.PathLike[str] | None = None,
     ) -> None:
         # Imported late, as websockets would slow the enabling of the add-on.
-        from ....core.net.host import Pacing
-        from ....core.net.server import Server
         from ...pipeline.runs.run import Run
 
         limits = {"patience": patience, "most_clients": most_clients, "wait_for": wait_for}
@@ -101,7 +97,6 @@ class Hosting:
                 self._close()
 
     def attach(self, run: "Run") -> None:
-        from ....core.net.host import Host
 
         moves, colours = GuestMoves(run.reading), piece_colours(run.reading)
         self.host = Host(self.server, run.simulation, self._pacing, moves.movable, moves, colours)

@@ -1,15 +1,13 @@
 """The host's set, rebuilt in a scene of its own, so that a guest's file is left as it is."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ....core.net.world import Mesh, World
 from ...base.meshes import write_faces
-
-if TYPE_CHECKING:
-    from ....core.net.world import Mesh, World
 
 MOST_PIECES = 20_000
 _MARK = "ivihumans_mirror"

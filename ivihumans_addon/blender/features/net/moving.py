@@ -1,7 +1,7 @@
 """Moving the host's objects for its guests. The run records that as it does any drag."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from mathutils import Matrix
@@ -9,9 +9,7 @@ from mathutils import Matrix
 from ....core.arrays import Array
 from ...base.units import world_matrix
 from ...pipeline.scenery.animated import is_animated
-
-if TYPE_CHECKING:
-    from ...pipeline.scenery.reading import SetReading
+from ...pipeline.scenery.reading import SetReading
 
 _GREY = (0.8, 0.8, 0.8, 1.0)
 

@@ -8,6 +8,7 @@ from bpy.props import IntProperty, StringProperty
 from ....core.net.protocol import MOST_CLIENTS, PATIENCE, USUAL_ADDRESS, USUAL_PORT
 from ....core.world.clock import LONGEST_RUN
 from ...base.properties.declaring import number, switch
+from .joining import current_visit
 
 POINTER = "ivihumans_net"
 
@@ -55,7 +56,6 @@ def _set_token(_self: Any, token: str) -> None:
 
 
 def _apply_radius(self: Any, _context: Any) -> None:
-    from .joining import current_visit
 
     if visit := current_visit():
         visit.watch(self.radius)

@@ -13,6 +13,7 @@ from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...pipeline.ground.changes import note_scenery_change
+from ..story.cameras import FULL_FIGURE
 from .lighting import light_scene, relight
 from .meshes import PictureMesh, cut_out, fill, grid_surface
 from .settings import (
@@ -58,7 +59,6 @@ def new_part(root: Any, role: str, name: str, data: Any) -> Any:
 
 def _part(root: Any, role: str) -> Any:
     """It is made again if it was deleted."""
-    from ..story.cameras import FULL_FIGURE
 
     if found := parts_of(root, role):
         return found[0]

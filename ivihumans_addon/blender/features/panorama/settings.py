@@ -1,7 +1,7 @@
 """What a panorama, and each of the objects under it, stores."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import (
@@ -13,11 +13,9 @@ from bpy.props import (
     PointerProperty,
 )
 
+from ....core.panorama.projection import LinearDepth, Projection
 from ...base.objects import activate_object, active_object_index
 from ...base.properties.declaring import shown_in_scene_units, switch
-
-if TYPE_CHECKING:
-    from ....core.panorama.projection import Projection
 
 POINTER = "ivihumans_panorama"
 
@@ -199,7 +197,6 @@ def active_mark(context: Any) -> Any:
 
 
 def projection_of(root: bpy.types.Object) -> "Projection":
-    from ....core.panorama.projection import LinearDepth, Projection
 
     settings = panorama_settings(root)
     width, height = settings.image.size
@@ -221,7 +218,6 @@ def projection_of(root: bpy.types.Object) -> "Projection":
 
 
 def built_projection(root: Any) -> "Projection":
-    from ....core.panorama.projection import LinearDepth, Projection
 
     if _BUILT not in root:
         return projection_of(root)

@@ -11,6 +11,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ....core.motion.speech import espeak
 from ...base.properties.declaring import number
 from ...base.properties.rows import active_item
 from ...base.properties.timing import Timed, start_frame
@@ -32,7 +33,6 @@ VOICES = [
 
 
 def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
-    from ....core.motion.speech import espeak
 
     known = espeak.languages() if espeak.program() else {}
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ....core.problems import AuthoringError
+from ....core.story.director import MoveOn
 from ...base.arguments import finite
 from ...pipeline.runs.live import live_run
 from .settings import LONGEST_QUESTION
@@ -42,7 +43,6 @@ def ask(text: str, frame: int | None = None) -> None:
 
 def move_on() -> None:
     """In a live run, stop waiting for questions."""
-    from ....core.story.director import MoveOn
 
     _running().send(MoveOn())
 

@@ -7,6 +7,7 @@ from bpy.props import PointerProperty
 
 from ...base.properties import settings_of
 from ...base.properties.declaring import STILL, number, switch
+from .profile import equip
 
 ROLES = ("first_player", "second_player", "referee")
 
@@ -24,7 +25,6 @@ def _object(name: str, description: str) -> Any:
 
 
 def _equip(settings: Any, _context: Any) -> None:
-    from .profile import equip
 
     for agent in filter(None, (getattr(settings, role) for role in ROLES)):
         equip(agent)

@@ -16,6 +16,7 @@ from bpy.props import (
 )
 
 from ....core.arrays import Array
+from ....core.whiteboard.corners import propose_corners
 from ....core.whiteboard.outlines import Masonry
 from ....core.whiteboard.pens import PENS, Meaning, Pen
 from ....core.whiteboard.reading import Recipe
@@ -277,7 +278,6 @@ def points_of(stored: Any) -> Array:
 
 
 def _corners_in(board: Any, picture: Array) -> Array:
-    from ....core.whiteboard.corners import propose_corners
 
     if board.is_property_set("corners") or board.source == "PENCIL":
         return points_of(board.corners)

@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.cast.generated.variety import natural_heights
 from ....core.world.scenario import Agent
 from ....core.world.scenery import transformed
 from ...base.markers import active_marker, markers
@@ -163,7 +164,6 @@ class Cast(NamedTuple):
 @lru_cache(256)
 def _heights(ids: bytes, traits: tuple[tuple[str, Any], ...]) -> Array:
     """Kept, since the viewport asks at each redraw."""
-    from ....core.cast.generated.variety import natural_heights
 
     return natural_heights(np.frombuffer(ids, np.int64).tolist(), dict(traits))
 

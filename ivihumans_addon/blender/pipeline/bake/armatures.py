@@ -1,13 +1,15 @@
 """Reading an armature: its bones, its meshes, and the map of its bones to joints."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.motion.rigs.fitting import Fit, fit_rig
 from ....core.motion.rigs.mapping import label, map_bones
 from ....core.motion.rigs.rig import BoneMap, Rig
+from ....core.motion.rigs.standing import stands
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.world.scenery import transformed
@@ -16,9 +18,6 @@ from ...base.keyframes.layering import value_before
 from ...base.stamps import BAKED
 from ...base.versions import claim
 from .settings import bake_settings
-
-if TYPE_CHECKING:
-    from ....core.motion.rigs.fitting import Fit
 
 Object = bpy.types.Object
 
@@ -181,8 +180,6 @@ def fit_character(
     scene: bpy.types.Scene, armature: Object, rig: Rig, unit_scale: float, height: float | None
 ) -> "Fit":
     """At its own size, or scaled to a height."""
-    from ....core.motion.rigs.fitting import fit_rig
-    from ....core.motion.rigs.standing import stands
 
     bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale
     fit = fit_rig(rig, bones, scale)

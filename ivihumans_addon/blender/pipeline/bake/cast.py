@@ -12,6 +12,7 @@ from ...base.keyframes.layering import SHELVED, uncover, value_before
 from ...base.objects import in_scene
 from ...base.stamps import BAKED, LOOK, ORIGINAL
 from ..agents.roster import Member, agent_objects, members
+from ..human.building import build_look
 from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
 from ..keeping.states import AS_MADE, as_made
 from .armatures import parts_of
@@ -50,7 +51,6 @@ class Casting:
 
     def built_in(self, member: Member, look: Look) -> Player:
         """The last bake's human if it still looks right, or a new one."""
-        from ..human.building import build_look
 
         digest = hashlib.sha1(repr((look, self.unit_scale)).encode()).hexdigest()
         roles = ("Rig", "Body") if look.light else ("Rig", "Body", "Face")

@@ -9,8 +9,10 @@ import numpy as np
 from mathutils import Matrix
 
 from ....core.arrays import Array
+from ....core.cast.generated.assembly import build_figure
 from ....core.cast.generated.look import Finish, Look
 from ....core.cast.generated.skinning import posed
+from ....core.cast.generated.surface import joined
 from ....core.geometry import unit
 from ....core.motion.rotations import matrix_of_angles
 from ....core.motion.skeleton import INDEX, JOINTS
@@ -18,6 +20,7 @@ from ....core.world.scenario import Agent
 from ...base.overlays.drawing import Drawable, Overlay, redraw_viewports
 from ...base.units import unit_scale
 from ..agents.roster import Member, active_agent, casts
+from .building import look_of
 
 _WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
@@ -26,8 +29,6 @@ MOST_SHOWN = 12  # of a crowd
 @lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""
-    from ....core.cast.generated.assembly import build_figure
-    from ....core.cast.generated.surface import joined
 
     figure = build_figure(look)
     whole = joined([figure.body, figure.face])
@@ -75,7 +76,6 @@ def previewed(context: Any) -> list[Member]:
 
 
 def _draw(context: Any) -> None:
-    from .building import look_of
 
     for agent, source in previewed(context):
         placement = _placement(agent.position, agent.heading, unit_scale(context.scene))

@@ -1,7 +1,7 @@
 """What the author drags, turns, scales or hides during a run: recording it, and repeating it."""
 
 from itertools import chain, count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -11,9 +11,7 @@ from ....core.take import Take
 from ....core.world.clock import STEP
 from ...features.directing.settings import directing_settings
 from ..scenery.animated import moves_itself
-
-if TYPE_CHECKING:
-    from ..scenery.reading import SetReading
+from ..scenery.reading import SetReading
 
 RECORD = "drags/rows"
 # An object's own channels, and their columns in a row's values.

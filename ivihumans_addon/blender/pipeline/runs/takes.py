@@ -8,6 +8,7 @@ import bpy
 
 from ....core.problems import AuthoringError
 from ....core.take import DAMAGED, Take
+from ....core.take.validate import sound_take
 from ...base.properties import settings_of
 from ...base.versions import claim, require_known
 
@@ -106,7 +107,6 @@ def _key(entry: Any) -> tuple[int, str]:
 
 
 def _decode(entry: Any) -> Take:
-    from ....core.take.validate import sound_take  # late, as it imports every director's reader
 
     data = entry.holder.get("data")
     if not isinstance(data, bytes) or hashlib.sha1(data).hexdigest() != entry.digest:

@@ -18,6 +18,7 @@ from ...base.restoring import selection_kept, unkeyed_values_kept
 from ...features.story.settings import story_settings
 from ..compiling import compile_progress
 from ..ground import changes
+from ..scenery.animated import has_physics
 from .live import live_run
 from .takes import SOURCES
 
@@ -80,7 +81,6 @@ def _is_due(scene: bpy.types.Scene) -> bool:
 
 def compare_take(context: Any) -> str:
     """Now. Returns what is out of date, if anything. The scene is left as it is."""
-    from ..scenery.animated import has_physics
     from .staleness import changed_since_take, out_of_date
 
     scene, start = context.scene, perf_counter()

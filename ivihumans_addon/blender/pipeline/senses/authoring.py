@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....core.perception.heuristics import HEURISTICS
 from ....core.problems import AuthoringError
 from ....core.world.senses import HEARING, MOST_SENSES, SIGHT, SMELL, TOUCH, Profile, Sense
 from ...base.arguments import assign, check_options
@@ -158,7 +159,6 @@ def _check_room(profile: str, count: int) -> None:
 
 
 def _weighting(name: str, given: Any) -> dict[str, Any]:
-    from ....core.perception.heuristics import HEURISTICS
 
     if name not in HEURISTICS:
         raise AuthoringError(f"There is no heuristic {name!r}, only {', '.join(HEURISTICS)}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -11,6 +10,7 @@ import numpy as np
 from .....core.arrays import Array
 from .....core.perception.read_records import MindState, Recollection
 from .....core.problems import AuthoringError
+from .....core.simulation import Simulation
 from .....core.take import Take
 from .....core.world.bodies import Bodies
 from .....core.world.clock import STEP
@@ -21,9 +21,6 @@ from ...agents.roster import FIRST_MEMBER
 from ...runs.live import live_run
 from ...runs.takes import stored_take
 from ..settings import sense_settings
-
-if TYPE_CHECKING:
-    from .....core.simulation import Simulation
 
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records
 
