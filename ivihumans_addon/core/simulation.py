@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from .actions.past import Past
+from .actions.situation import MakeDirector, Situation
 from .arrays import Array
-from .behaviour import checks
 from .behaviour.carriage import carry_bodies
-from .behaviour.journeys import Journeys
-from .behaviour.obstacles import Obstacles
-from .behaviour.past import Past
-from .behaviour.situation import MakeDirector, Situation
+from .journeys import checks
+from .journeys.journeys import Journeys
+from .journeys.obstacles import Obstacles
 from .navigation.building.ground import Ground
 from .navigation.traffic import Traffic
 from .navigation.walkers import PARKED, STANDING

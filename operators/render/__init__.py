@@ -1,6 +1,5 @@
 """The button that makes a movie."""
 
-
 import bpy
 from bpy.props import BoolProperty
 

@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 import shapely
-from ivihumans.ivihumans_addon.core.behaviour.affordances.journal import entries_of
-from ivihumans.ivihumans_addon.core.behaviour.affordances.moved_things import (
+from ivihumans.ivihumans_addon.core.actions.smart_objects.journal import entries_of
+from ivihumans.ivihumans_addon.core.actions.smart_objects.moved_things import (
     handled_objects,
     placed_at,
 )

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.behaviour.affordances.journal import entries_of
+from ivihumans.ivihumans_addon.core.actions.smart_objects.journal import entries_of
 from ivihumans.ivihumans_addon.demos import furniture
 from mathutils import Matrix
 

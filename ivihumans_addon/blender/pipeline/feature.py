@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import bpy
 
-from ...core.behaviour.situation import MakeDirector
+from ...core.actions.situation import MakeDirector
 from ...core.motion.animate import Animation, Routine
 from ...core.take import Take, Timeline
 from ...core.world.scenario import Scenario

@@ -1,1 +1,1 @@
-"""What agents do: where they are bound, and what they know of the way."""
+"""Deciders: scripts, needs, reactions, orders and crowds, which choose actions."""

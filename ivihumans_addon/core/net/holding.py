@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from ..behaviour.situation import Situation
+from ..actions.situation import Situation
 from .forms import Message
 from .percepts import Senses
 from .protocol import PARTS, MessageKind, Refusal

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..behaviour.situation import Director, Situation
+from ..actions.situation import Director, Situation
 from ..motion.cues import Act
 from ..problems import AuthoringError
 from ..world.clock import STEP, STEPS_PER_SECOND

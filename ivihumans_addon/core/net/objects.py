@@ -5,10 +5,10 @@ from math import atan2, dist
 
 import numpy as np
 
+from ..actions.situation import Situation
+from ..actions.smart_objects.slots import WHOLE
 from ..arrays import Array
-from ..behaviour.affordances.slots import WHOLE
 from ..behaviour.plans.smart_object_index import SmartObjectIndex
-from ..behaviour.situation import Situation
 from ..geometry import unit
 from ..motion.rotations import IDENTITY, to_matrix
 from .protocol import Refusal

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..actions.cue_log import GivenCue
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.cue_log import GivenCue
-from ..behaviour.situation import Situation
 from ..world.clock import STEP
 from ..world.events import Event
 from .forms import Message

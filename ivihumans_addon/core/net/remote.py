@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..actions.situation import Control, Director, Situation
 from ..arrays import Array
 from ..behaviour.directing.guidance import Guidance
 from ..behaviour.directing.orders import Order
-from ..behaviour.journeys import Status
 from ..behaviour.plans.actor import Activity, Actor, Doing
 from ..behaviour.plans.director import Behaviour
 from ..behaviour.plans.performing import drop
 from ..behaviour.plans.scripts import Reading
 from ..behaviour.plans.seating import RISING_RANK, rise
 from ..behaviour.plans.walking import WAIST
-from ..behaviour.situation import Control, Director, Situation
+from ..journeys.journeys import Status
 from ..navigation.locating import on_ground
 from ..world.bodies import Posture
 from ..world.conduct import Script, Step, Verb

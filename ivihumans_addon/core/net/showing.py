@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..actions.cue_log import GivenCue
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.cue_log import GivenCue
-from ..behaviour.situation import Situation
 from ..world.scenery import Shape, transformed
 from ..world.stage import Drawn
 from . import protocol

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..actions.situation import Control
 from ..arrays import Array
-from ..behaviour.journeys import Status
-from ..behaviour.situation import Control
 from ..geometry import bearing, length_of, level_distance, points_along, turn_between
+from ..journeys.journeys import Status
 from ..world.bodies import Posture
 from .setting import Setting
 

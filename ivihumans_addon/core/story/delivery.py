@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..actions.cue_log import GivenCue
 from ..arrays import Array
-from ..behaviour.cue_log import GivenCue
 from ..geometry import bearing, level_distance, turn_between
 from ..motion.cues import Act, Cue
 from ..world.clock import STEP

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.situation import Situation
 from ..world.clock import STEP
 from ..world.stage import Inputs
 from .activation import Planning

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..actions.past import Past
 from ..arrays import Array
-from ..behaviour.past import Past
 from ..problems import AuthoringError
 from ..take import Take
 from .manager import Manager, Move, MoveKind

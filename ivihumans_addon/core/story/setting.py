@@ -6,9 +6,9 @@ from math import pi
 
 import numpy as np
 
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.places import Place
-from ..behaviour.situation import Situation
+from ..journeys.places import Place
 from ..navigation.locating import on_ground
 from ..world.scenery import transformed
 from .viewing import Sphere

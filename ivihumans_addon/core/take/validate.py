@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..actions.cue_log import cues_of
+from ..actions.smart_objects.journal import entries_of
+from ..actions.smart_objects.moved_things import handled_objects
 from ..arrays import Array
-from ..behaviour.affordances.journal import entries_of
-from ..behaviour.affordances.moved_things import handled_objects
-from ..behaviour.cue_log import cues_of
 from ..motion.live.performance import FACE_ROW, PICTURE_ROW, PICTURES, POSTURE_ROW, pictures_of
 from ..net.faces.codecs import decode_face
 from ..perception.read_records import Recollection

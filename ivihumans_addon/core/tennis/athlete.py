@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.situation import Situation
 from ..geometry import unit, wrapped
 from ..motion.rotations import Z
 from ..motion.skeleton import REFERENCE_HEIGHT

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.situation import Situation
 from ..world.clock import STEP
 from .court import Court
 from .flight import Impact, State, advance, flown, state_of

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterable
 
 import numpy as np
 
+from ..actions.situation import Control
 from ..behaviour.directing.orders import Order
-from ..behaviour.situation import Control
 from ..geometry import turned
 from ..net.remote_messages import Handover, Signal, Task
 from .athlete import TOP_SPEED

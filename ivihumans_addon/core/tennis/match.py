@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..actions.situation import Director, Situation
 from ..arrays import Array
 from ..behaviour.plans.actor import Activity, Actor
 from ..behaviour.plans.director import Behaviour
-from ..behaviour.situation import Director, Situation
 from ..motion.cues import Act, Cue
 from ..problems import AuthoringError
 from ..world.clock import STEP

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from ..actions.situation import Control
 from ..arrays import Array
-from ..behaviour.journeys import Status
 from ..behaviour.plans.actor import Actor, Doing, Thought
-from ..behaviour.situation import Control
+from ..journeys.journeys import Status
 from ..world.clock import STEP
 from .athlete import LIFT, QUICKEST_SWING, Athlete
 from .court import BASELINE, Court, Service

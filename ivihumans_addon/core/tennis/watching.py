@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.situation import Situation
 from ..perception.memory import slot_of
 from ..world.senses import Sense
 from .ball import PITCHES

@@ -10,7 +10,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.speech import sounds
 from ivihumans.ivihumans_addon.blender.features.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, strips_of
-from ivihumans.ivihumans_addon.core.behaviour.cue_log import GivenCue, cue_records
+from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.motion.speech import espeak
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.behaviour.journeys import Status
+from ivihumans.ivihumans_addon.core.journeys.journeys import Status
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.simulation import Simulation
 from ivihumans.ivihumans_addon.core.world.layout import KeyLocation, Link

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....core.behaviour.affordances.furniture_shapes import Form
-from ....core.behaviour.affordances.seat_finding import find_perches
+from ....core.actions.smart_objects.furniture_shapes import Form
+from ....core.actions.smart_objects.seat_finding import find_perches
 from ...base.units import world_matrix
 from ...pipeline.scenery.animated import moves_itself
 

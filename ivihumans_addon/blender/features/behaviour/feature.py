@@ -7,12 +7,12 @@ from typing import Any
 
 import bpy
 
-from ....core.behaviour.affordances.legroom import Legroom
-from ....core.behaviour.affordances.moved_things import with_shifted
-from ....core.behaviour.affordances.sitters import ground_beside, seat_slots, sitters
+from ....core.actions.situation import MakeDirector
+from ....core.actions.smart_objects.legroom import Legroom
+from ....core.actions.smart_objects.moved_things import with_shifted
+from ....core.actions.smart_objects.sitters import ground_beside, seat_slots, sitters
 from ....core.behaviour.plans.director import Behaviour
 from ....core.behaviour.plans.warnings import doubt_extensions, doubt_slots
-from ....core.behaviour.situation import MakeDirector
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
 from ....core.world.conduct import Conduct, Disposition

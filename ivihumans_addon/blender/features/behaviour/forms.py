@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.behaviour.affordances.furniture_shapes import Form
+from ....core.actions.smart_objects.furniture_shapes import Form
 from ....core.world.scenery import Piece, transformed
 from ...base.units import world_matrix
 from ...pipeline.scenery.reading import SetReading

@@ -5,10 +5,10 @@ from typing import Any
 
 import bpy
 
+from ....core.actions.smart_objects.legroom import Legroom
+from ....core.actions.smart_objects.moved_things import handled_objects
+from ....core.actions.smart_objects.seat_finding import find_perches
 from ....core.arrays import Array
-from ....core.behaviour.affordances.legroom import Legroom
-from ....core.behaviour.affordances.moved_things import handled_objects
-from ....core.behaviour.affordances.seat_finding import find_perches
 from ....core.geometry import bearing
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take

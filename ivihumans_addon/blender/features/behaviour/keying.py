@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.behaviour.affordances.moved_things import GONE, handled_objects
+from ....core.actions.smart_objects.moved_things import GONE, handled_objects
 from ....core.take import Take
 from ...base.keyframes.layering import cover, uncover
 from ...base.units import timeline

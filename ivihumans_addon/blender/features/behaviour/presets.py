@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.smart_objects.furniture_shapes import Form
+from ....core.actions.smart_objects.presets import PRESETS, Preset, Site
 from ....core.arrays import Array
-from ....core.behaviour.affordances.furniture_shapes import Form
-from ....core.behaviour.affordances.presets import PRESETS, Preset, Site
 from ....core.perception.caster import solid_distance
 from ....core.perception.embree import EmbreeCaster
 from ....core.problems import AuthoringError

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import bpy
 
-from ....core.behaviour.affordances.journal import Entry, entries_of
+from ....core.actions.smart_objects.journal import Entry, entries_of
 from ....core.behaviour.plans.actor import Thought
 from ....core.behaviour.plans.director import Behaviour
 from ....core.take import Take

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from ....core.actions.smart_objects.legroom import Legroom
+from ....core.actions.smart_objects.sitters import seat_slots
 from ....core.arrays import Array
-from ....core.behaviour.affordances.legroom import Legroom
-from ....core.behaviour.affordances.sitters import seat_slots
 from ....core.perception.embree import EmbreeCaster
 from ....core.world.stage import Inputs, Stage
 from ...pipeline.ground.building import scene_ground

@@ -10,9 +10,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.situation import MakeDirector
 from ....core.behaviour.crowds.crowd_spec import Activity, Troupe
 from ....core.behaviour.crowds.director import CrowdDirector, heeds_camera
-from ....core.behaviour.situation import MakeDirector
 from ....core.problems import doubt, skipping
 from ....core.world.scenario import Scenario
 from ....core.world.stage import Inputs

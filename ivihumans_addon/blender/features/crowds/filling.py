@@ -8,9 +8,9 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.checks import require_ground
 from ....core.behaviour.crowds.groups import Shares, deal
 from ....core.behaviour.crowds.scatter import Layout, Room, Seats, scatter, stream
+from ....core.journeys.checks import require_ground
 from ....core.navigation.queries import locate
 from ....core.navigation.surface import Standing, Surface
 from ....core.problems import AuthoringError

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from ....core.behaviour.situation import MakeDirector
+from ....core.actions.situation import MakeDirector
 from ....core.net.remote import Remote
 from ....core.world.scenario import Scenario
 from ...pipeline.feature import Feature, Watcher

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ....core.behaviour.situation import MakeDirector
+from ....core.actions.situation import MakeDirector
 from ....core.motion.skeleton import Part
 from ....core.net.performers.director import Performers, Stream
 from ....core.net.postures.codecs import Codec

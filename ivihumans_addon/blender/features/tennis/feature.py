@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ....core.behaviour.situation import MakeDirector
+from ....core.actions.situation import MakeDirector
 from ....core.take import Take
 from ....core.tennis.match import Match
 from ....core.world.scenario import Scenario

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ....core.behaviour.situation import MakeDirector
+from ....core.actions.situation import MakeDirector
 from ....core.problems import AuthoringError, skipping
 from ....core.take import Take
 from ....core.world.scenario import Scenario

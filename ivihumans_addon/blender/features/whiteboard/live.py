@@ -9,8 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.situation import Situation
 from ....core.arrays import Array
-from ....core.behaviour.situation import Situation
 from ....core.problems import AuthoringError
 from ....core.whiteboard.history import RECORD, History
 from ....core.whiteboard.projected import Unlighter

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.behaviour.affordances.moved_things import handled_objects
-from ....core.behaviour.cue_log import GivenCue, cues_of
+from ....core.actions.cue_log import GivenCue, cues_of
+from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.cast.generated.look import Carries
 from ....core.motion.cues import AIMED, REACHING, Act, Cue
 from ....core.motion.skeleton import Part

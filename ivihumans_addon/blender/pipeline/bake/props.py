@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
+from ....core.actions.smart_objects.moved_things import GONE, Placed, handled_objects, placed_at
 from ....core.arrays import Array
-from ....core.behaviour.affordances.moved_things import GONE, Placed, handled_objects, placed_at
 from ....core.geometry import turned
 from ....core.motion import rotations
 from ....core.motion.animate import Animation

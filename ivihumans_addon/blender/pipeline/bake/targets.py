@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.smart_objects.seat_finding import find_perches
 from ....core.arrays import Array
-from ....core.behaviour.affordances.seat_finding import find_perches
 from ....core.geometry import level_distance, unit
 from ....core.motion.cues import AIMED, Act
 from ....core.take import Take, Timeline

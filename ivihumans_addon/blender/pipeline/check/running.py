@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from ....core.behaviour.checks import require_ground, require_start
-from ....core.behaviour.obstacles import Obstacles
-from ....core.behaviour.start_warnings import doubt_places, doubt_starts, standing_still
+from ....core.journeys.checks import require_ground, require_start
+from ....core.journeys.obstacles import Obstacles
+from ....core.journeys.start_warnings import doubt_places, doubt_starts, standing_still
 from ....core.problems import AuthoringError, doubt, skipping
 from ....core.simulation import Simulation
 from ....core.world.life_size import doubt_size

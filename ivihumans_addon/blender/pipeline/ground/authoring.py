@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 
 from ....core.arrays import Array
-from ....core.behaviour.checks import require_ground
 from ....core.files import replacing
+from ....core.journeys.checks import require_ground
 from ....core.navigation.building.grid import Grid
 from ....core.navigation.building.ground import require_within_limit
 from ....core.problems import AuthoringError

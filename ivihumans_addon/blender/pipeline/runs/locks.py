@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from ....core.behaviour.directing.thwarted import Hindrance, bumps, missed_things, regrounded
-from ....core.behaviour.obstacles import Obstacles
 from ....core.behaviour.plans.director import Behaviour
+from ....core.journeys.obstacles import Obstacles
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
 from ....core.world.scenery import Footing

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import bpy
 
-from ....core.behaviour.situation import MakeDirector
+from ....core.actions.situation import MakeDirector
 from ....core.problems import skipping
 from ....core.world.scenario import Scenario
 from ...base.restoring import frame_kept, set_until_exit

@@ -6,8 +6,8 @@ from math import inf
 
 import bpy
 
+from ....core.actions.past import Past
 from ....core.behaviour.directing.repeated import past_of, step_time
-from ....core.behaviour.past import Past
 from ....core.perception.read_records import Recollection
 from ....core.problems import AuthoringError
 from ....core.take import Take

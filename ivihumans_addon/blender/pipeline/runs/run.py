@@ -10,11 +10,11 @@ from typing import Any
 
 import bpy
 
+from ....core.actions.situation import MakeDirector
 from ....core.behaviour.directing.guidance import Guidance
 from ....core.behaviour.directing.passing import Passers
 from ....core.behaviour.directing.replay import Dragged, Replay
 from ....core.behaviour.directing.splicing import spliced
-from ....core.behaviour.situation import MakeDirector
 from ....core.net.spool import Spool
 from ....core.problems import AuthoringError
 from ....core.simulation import Simulation

@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import bpy
 
-from ....core.behaviour.affordances.sitters import sitters
+from ....core.actions.smart_objects.sitters import sitters
 from ....core.problems import refuse
 from ....core.world.layout import GroundSettings, KeyLocation, RouteSettings, Search
 from ....core.world.scenario import Agent, Scenario

@@ -7,10 +7,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...arrays import Array
+from ...journeys.places import SNAP_RISE
 from ...perception.embree import EmbreeCaster
 from ...world.scenery import Piece, Scenery, Shape, Thing
 from ...world.stage import Stage
-from ..places import SNAP_RISE
 from .sites import STOREY, runs
 
 _SUNK = 0.3  # metres by which a mesh may lie under the ground that it marks

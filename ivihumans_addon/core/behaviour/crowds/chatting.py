@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ...actions.situation import Situation
 from ...arrays import Array
 from ...motion.cues import Act, Cue
 from ...random_streams import Dice
 from ...world.bodies import EYE_LEVEL
-from ..situation import Situation
 
 _TURN = (2.0, 6.5)  # seconds for which one holds the floor
 _PAUSE = 0.4

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...actions.situation import Situation
 from ...arrays import Array
 from ...world.bodies import Bodies
-from ..situation import Situation
 from .camera_view import Shot
 from .off_camera import Wings
 from .sites import clear_of

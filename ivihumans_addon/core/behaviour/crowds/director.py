@@ -5,12 +5,12 @@ from math import inf
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
+from ...journeys.journeys import Status
 from ...random_streams import Dice
 from ...world.scenario import Scenario
 from ...world.stage import Inputs
-from ..journeys import Status
-from ..situation import Control, Situation
 from .camera_view import Shot
 from .chatting import Chats
 from .clearing import Zone, go_round, keep_clear, places_outside

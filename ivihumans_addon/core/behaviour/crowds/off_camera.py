@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ...actions.situation import Situation
 from ...arrays import Array
 from ...geometry import length_of
 from ...navigation.locating import on_ground
 from ...perception.caster import Caster, Hits
 from ...perception.embree import EmbreeCaster
-from ..situation import Situation
 from .camera_view import Shot
 from .sites import Sites, ground_sites
 

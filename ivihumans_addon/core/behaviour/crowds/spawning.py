@@ -6,9 +6,9 @@ from math import inf
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
-from ..journeys import Status
-from ..situation import Control, Situation
+from ...journeys.journeys import Status
 from .off_camera import Wings
 from .sites import SPACING, clear_of, close_pairs
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...actions.situation import Situation
 from ...arrays import Array
+from ...journeys.journeys import Status
+from ...journeys.places import Place
 from ...navigation.locating import on_ground
 from ...problems import AuthoringError
 from ...random_streams import Dice
-from ..journeys import Status
-from ..places import Place
-from ..situation import Situation
 from .crowd_spec import Activity, Troupe
 from .off_camera import Wings
 from .sites import Sites

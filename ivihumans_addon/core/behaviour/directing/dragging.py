@@ -6,6 +6,7 @@ from math import inf
 
 import numpy as np
 
+from ...actions.cue_log import cues_of
 from ...arrays import Array
 from ...geometry import distances_along, wrapped
 from ...motion.cues import REACHING, Act, Cue
@@ -16,7 +17,6 @@ from ...problems import AuthoringError
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.clock import STEPS_PER_SECOND
-from ..cue_log import cues_of
 from .revision import revised_tracks
 
 _STAYS_AT = frozenset({"arrived", "left", "boarded"})  # events that name where they happen

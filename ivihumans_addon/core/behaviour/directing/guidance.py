@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
+from ...journeys.journeys import Status
 from ...motion.cues import Act, Cue
 from ...motion.speech.line import silent_line
 from ...world.bodies import Posture
 from ...world.stage import Inputs
-from ..journeys import Status
-from ..situation import Control, Situation
 from .orders import Order
 
 _GESTURES = {"POINT_AT": (Act.POINT, 2.5), "WAVE": (Act.WAVE, 2.5), "NOD": (Act.NOD, 1.1)}

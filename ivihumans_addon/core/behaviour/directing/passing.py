@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
 from ...navigation.walkers import STANDING, STEERED
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.stage import Inputs
-from ..situation import Control, Situation
 from .dodging import HORIZON, PASSER, dodge
 
 _MOVING = 0.3  # m/s

@@ -5,14 +5,14 @@ from math import ceil, inf
 
 import numpy as np
 
+from ...actions.cue_log import cues_of
+from ...actions.past import Past
 from ...arrays import Array
 from ...motion.cues import REACHING, Act
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenario import Scenario
-from ..cue_log import cues_of
-from ..past import Past
 from .revision import first_agent
 
 RISING = 1.5  # seconds that standing up takes

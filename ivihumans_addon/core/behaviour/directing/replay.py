@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
 from ...motion.cues import Act
 from ...perception.embree import EmbreeCaster
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.stage import Inputs
-from ..situation import Control, Situation
 from .repeated import RISING
 from .thwarted import bumps
 from .timed_rows import looked_up

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...actions.cue_log import cue_records, cues_of
 from ...arrays import Array
 from ...motion.cues import Act, Cue
 from ...motion.signals import ease
@@ -11,7 +12,6 @@ from ...problems import AuthoringError
 from ...take import Take
 from ...world.clock import STEP
 from ...world.records import json_of
-from ..cue_log import cue_records, cues_of
 from .revision import first_agent, revised_tracks
 from .timed_rows import agents_of, clock_fields
 

@@ -10,6 +10,7 @@ from math import ceil
 
 import numpy as np
 
+from ...actions.cue_log import cues_of
 from ...arrays import Array
 from ...motion.cues import REACHING
 from ...motion.signals import smooth
@@ -18,7 +19,6 @@ from ...navigation.surface import Surface
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.bodies import Posture
-from ..cue_log import cues_of
 from .dragging import rerouted
 
 _LANE = 0.07  # metres between two lanes

@@ -5,12 +5,12 @@ from math import inf
 
 import numpy as np
 
+from ...actions.past import Past
 from ...arrays import Array
 from ...take import Take
 from ...world.clock import STEP
 from ...world.events import Event
 from ...world.tracks import Tracks
-from ..past import Past
 from .revision import first_agent
 from .spliced_minds import spliced_minds
 from .timed_rows import Seam, clock_fields, looked_up

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.smart_objects.journal import entries_of
 from ...arrays import Array
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
@@ -14,7 +15,6 @@ from ...perception.read_records import Recollection
 from ...take import Take
 from ...world.bodies import Posture
 from ...world.scenery import Scenery
-from ..affordances.journal import entries_of
 
 _LEEWAY = 0.12  # metres by which a jostled walker may be off the ground's edge
 _UNEVEN = 0.03  # metres of height, past which the ground has been raised or lowered

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.cue_log import GivenCue
+from ...actions.situation import Control
+from ...actions.smart_objects.journal import Entry
+from ...actions.smart_objects.slots import WHOLE, Key
 from ...arrays import Array
 from ...world.conduct import Disposition, Range
 from ...world.smart import OfferKind, Values
-from ..affordances.journal import Entry
-from ..affordances.slots import WHOLE, Key
-from ..cue_log import GivenCue
-from ..situation import Control
 from .knowledge import Known
 from .planner import Use
 from .smart_object_index import SmartObjectIndex

@@ -6,14 +6,14 @@ from math import inf
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
+from ...actions.smart_objects.legroom import no_room
 from ...arrays import Array
+from ...journeys.journeys import Status
 from ...world.clock import STEP
 from ...world.conduct import Conduct
 from ...world.smart import OfferKind
 from ...world.stage import Inputs
-from ..affordances.legroom import no_room
-from ..journeys import Status
-from ..situation import Control, Situation
 from .actor import Activity, Actor, Doing, Thought
 from .needs import Life, rest
 from .performing import report_deleted

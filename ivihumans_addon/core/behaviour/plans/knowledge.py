@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.situation import Situation
+from ...actions.smart_objects.properties import Properties
 from ...arrays import Array
 from ...perception.memory import WAYS
 from ...world.clock import STEP
 from ...world.smart import plain
-from ..affordances.properties import Properties
-from ..situation import Situation
 
 
 class Known(NamedTuple):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.cue_log import GivenCue
+from ...actions.smart_objects.doors import SWING_SECONDS
+from ...actions.smart_objects.legroom import Fit
+from ...actions.smart_objects.slots import WHOLE
 from ...arrays import Array
 from ...geometry import ahead, bearing
 from ...motion.cues import BITE, Act, Cue
 from ...world.smart import TAKEN, OfferKind, OfferMotion, Slot
-from ..affordances.doors import SWING_SECONDS
-from ..affordances.legroom import Fit
-from ..affordances.slots import WHOLE
-from ..cue_log import GivenCue
 from .actor import Actor, Doing
 from .extensions import ACTIONS, run_extension
 from .planner import Use

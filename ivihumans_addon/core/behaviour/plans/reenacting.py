@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...actions.smart_objects.journal import Entry, entries_of
 from ...motion.cues import Act
-from ..affordances.journal import Entry, entries_of
 from .actor import Actor, TakenSeat, Thought
 from .seating import occupy
 from .smart_object_index import SmartObjectIndex

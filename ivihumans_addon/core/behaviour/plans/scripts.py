@@ -7,11 +7,11 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import bearing, level_distance
+from ...journeys.journeys import Status
 from ...navigation.following import clear_length
 from ...navigation.locating import on_ground
 from ...world.conduct import Script, Step, Verb
 from ...world.smart import OfferKind, plain
-from ..journeys import Status
 from .actor import Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
 from .needs import begin, planner_for

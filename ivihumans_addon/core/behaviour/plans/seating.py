@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from ...actions.situation import Control
+from ...actions.smart_objects.legroom import Fit
+from ...actions.smart_objects.slots import Key
 from ...arrays import Array
 from ...geometry import ahead, bearing, level_distance, wrapped
 from ...motion.cues import FEET_AHEAD, SITTING_DOWN, Act, Cue
@@ -9,9 +12,6 @@ from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.smart import SEATED, OfferKind, Slot
-from ..affordances.legroom import Fit
-from ..affordances.slots import Key
-from ..situation import Control
 from .actor import Actor, Doing, TakenSeat
 
 _SLIDING = 0.45  # m/s into a seat

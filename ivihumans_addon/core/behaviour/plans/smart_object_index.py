@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from ...actions.situation import Situation
+from ...actions.smart_objects.chairs import Chairs
+from ...actions.smart_objects.doors import Doors
+from ...actions.smart_objects.journal import Journal
+from ...actions.smart_objects.legroom import Legroom
+from ...actions.smart_objects.moved_things import Placings
+from ...actions.smart_objects.properties import Properties
+from ...actions.smart_objects.props import Props
+from ...actions.smart_objects.slots import Slots
+from ...actions.smart_objects.standing_spots import Stances
 from ...world.conduct import Conduct
 from ...world.smart import PORTIONS, Offer, Whose
-from ..affordances.chairs import Chairs
-from ..affordances.doors import Doors
-from ..affordances.journal import Journal
-from ..affordances.legroom import Legroom
-from ..affordances.moved_things import Placings
-from ..affordances.properties import Properties
-from ..affordances.props import Props
-from ..affordances.slots import Slots
-from ..affordances.standing_spots import Stances
-from ..situation import Situation
 from .knowledge import Knowledge
 from .planner import Catalogue
 

@@ -5,13 +5,13 @@ from math import dist, inf
 
 import numpy as np
 
+from ...actions.smart_objects.legroom import no_room
+from ...actions.smart_objects.slots import WHOLE
+from ...actions.smart_objects.standing_spots import FARTHEST
 from ...arrays import Array
 from ...geometry import bearing, level_distance
+from ...journeys.journeys import Status
 from ...world.smart import OfferKind, Slot
-from ..affordances.legroom import no_room
-from ..affordances.slots import WHOLE
-from ..affordances.standing_spots import FARTHEST
-from ..journeys import Status
 from .actor import Actor, Doing
 from .performing import Berth, perform
 from .planner import SEATED_REACH, Use

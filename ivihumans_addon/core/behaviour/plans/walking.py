@@ -7,9 +7,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import bearing, level_distance, turn_between
+from ...journeys.journeys import Status
 from ...navigation.locating import connected, on_ground
 from ...world.bodies import EYE_LEVEL
-from ..journeys import Status
 from .actor import Actor, Doing
 from .seating import (
     rise,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...journeys.start_warnings import parts_under
 from ...problems import doubt
 from ...world.conduct import Response, Verb
 from ...world.smart import OfferKind
-from ..start_warnings import parts_under
 from .director import Behaviour
 from .extensions import ACTIONS, BEHAVIOURS, unregistered
 from .planner import Use

@@ -6,8 +6,8 @@ from math import inf
 
 import numpy as np
 
+from ...actions.situation import Control, Situation
 from ...arrays import Array
-from ...behaviour.situation import Control, Situation
 from ...geometry import turned
 from ...motion import rotations
 from ...motion.gaze import NECK_JOINTS

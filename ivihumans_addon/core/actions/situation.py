@@ -10,6 +10,8 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Array
+from ..journeys.journeys import Journeys
+from ..journeys.obstacles import Obstacles
 from ..motion.cues import Act, Cue
 from ..navigation.traffic import Traffic
 from ..perception.minds import Minds
@@ -18,8 +20,6 @@ from ..world.scenario import Scenario
 from ..world.senses import Value
 from ..world.stage import Inputs, Stage
 from .cue_log import GivenCue, cue_records, inherited_cues
-from .journeys import Journeys
-from .obstacles import Obstacles
 from .past import Past
 
 SPEAKING = 60.0  # decibels at one metre

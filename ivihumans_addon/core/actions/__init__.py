@@ -1,0 +1,1 @@
+"""Actions: one record, one registry of verbs and one executor."""
