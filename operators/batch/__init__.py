@@ -1,6 +1,6 @@
 """Setting up a batch, starting it, and loading the take that is chosen from it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty
