@@ -17,6 +17,7 @@ import numpy as np
 import zstandard
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.versions import FORMAT_VERSION
+from public_surface import stored_defaults
 from snapshots import snapshot
 
 FOLDER = Path(__file__).parent.parent / "blender" / "keeping" / "formats"
@@ -84,6 +85,8 @@ def make(folder):
         shutil.copy(made.with_name("wave.bvh"), folder)
         # From the scene as it was authored, and so not by the reading that it is to test.
         blend.with_suffix(".txt").write_text("\n".join(facts()) + "\n", encoding="utf-8")
+        defaults = "\n".join(sorted(stored_defaults())) + "\n"
+        blend.with_name(f"{blend.stem}_defaults.txt").write_text(defaults, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,70 +1,80 @@
-"""All that scripts, files and shells rely on, as lines of text. Run it to add today's to the list.
-
-A line states one fact, so that an addition leaves every earlier line as it was.
-"""
+"""Compare today's calls, commands and stored properties with those that a release promised."""
 
 import argparse
+import ast
 import inspect
 import re
-from pathlib import Path
 from unittest.mock import patch
 
 import bpy
-import ivihumans
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
 from snapshots import default_of
 
-LIST = Path(__file__).parent.parent / "blender" / "keeping" / "formats" / "public.txt"
+
+def holds(line):
+    """Whether a program that relies on a line of formats/public.txt still works."""
+    if line.startswith("api."):
+        name, bracket, rest = line.removeprefix("api.").partition("(")
+        return name in api.__all__ and (not bracket or takes(getattr(api, name), bracket + rest))
+    if line.startswith("scene."):
+        group, name = line.split(".")[1:]
+        return hasattr(getattr(bpy.context.scene, group, None), name)
+    return _has_command(line.split()[1:])
 
 
-def public_surface():
-    ivihumans.register()
-    return sorted({*_calls(), *_operators(), *_stored(), *_flags(_parser(), "ivihumans")})
+def takes(call, released):
+    """Whether `call` takes all that the signature `released` did. A default of ... is any."""
+    old = ast.parse(f"def _{released}: ...").body[0].args
+    new = inspect.signature(call).parameters
+    in_order = [name for name, each in new.items() if each.kind < each.VAR_POSITIONAL]
+    by_place = old.posonlyargs + old.args
+    padded = [None] * (len(by_place) - len(old.defaults)) + old.defaults + old.kw_defaults
+    defaults = {
+        each.arg: default and ast.unparse(default)
+        for each, default in zip(by_place + old.kwonlyargs, padded, strict=True)
+    }
+    needed = {
+        name
+        for name, each in new.items()
+        if each.default is each.empty and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+    }
+    return (
+        in_order[: len(by_place)] == [each.arg for each in by_place]
+        and needed <= {name for name, default in defaults.items() if default is None}
+        and all(
+            name in new and default in (None, "...", repr(new[name].default))
+            for name, default in defaults.items()
+        )
+    )
 
 
-def _parser():
+def _has_command(words):
     with patch.object(argparse.ArgumentParser, "parse_args", autospec=True) as parse:
         cli.main([])
-    return parse.call_args.args[0]
+    parser = parse.call_args.args[0]
+    for word in words:
+        inner = [each for each in parser._actions if isinstance(each, argparse._SubParsersAction)]
+        if inner and word in inner[0].choices:
+            parser = inner[0].choices[word]
+        elif word not in parser._option_string_actions:
+            return False
+    return True
 
 
-def _calls():
-    for name in api.__all__:
-        yield f"api.{name}"
-        if inspect.isfunction(call := getattr(api, name)):
-            yield from parameters(f"api.{name}", call)
+def stored_defaults():
+    """A line for the type and default of each stored property, and for each enum item's number.
 
-
-def parameters(name, call):
-    """A new parameter passes if it has a default, and moves no other."""
-    listed = list(inspect.signature(call).parameters.values())
-    variable = (inspect.Parameter.VAR_KEYWORD, inspect.Parameter.VAR_POSITIONAL)
-    needed = [p.name for p in listed if p.default is p.empty and p.kind not in variable]
-    yield f"{name} needs ({', '.join(needed)})"
-    for place, each in enumerate(listed):
-        where = f"argument {place + 1}" if each.kind == each.POSITIONAL_OR_KEYWORD else "keyword"
-        default = "" if each.default is each.empty else f" = {each.default!r}"
-        said = "**" if each.kind == each.VAR_KEYWORD else each.name
-        yield f"{name} {where} {said}{re.sub(' at 0x[0-9a-f]+', '', default)}"
-
-
-def _operators():
-    for name in dir(bpy.ops.ivihumans):
-        yield f"operator ivihumans.{name}"
-        for rna in getattr(bpy.ops.ivihumans, name).get_rna_type().properties[1:]:
-            # Only a file stores an item's number.
-            yield from _property(f"operator ivihumans.{name} {rna.identifier}", rna, numbers=False)
-
-
-def _stored():
+    A file leaves out what is at its default and stores an item by its number, so a change to
+    either would change what the file means.
+    """
     for owner in (bpy.types.Scene, bpy.types.Object):
         for rna in owner.bl_rna.properties:
             if rna.identifier.startswith("ivihumans"):
-                yield from _property(f"stored {owner.__name__}.{rna.identifier}", rna)
+                yield from _property(f"{owner.__name__}.{rna.identifier}", rna)
 
 
-def _property(path, rna, numbers=True):
+def _property(path, rna):
     if rna.type in ("POINTER", "COLLECTION"):
         group, path = rna.fixed_type, path + "[]" * (rna.type == "COLLECTION")
         if not isinstance(group, bpy.types.PropertyGroup):
@@ -72,34 +82,8 @@ def _property(path, rna, numbers=True):
             return
         for each in group.properties:
             if not re.fullmatch("rna_type|name|.*_shown", each.identifier):
-                yield from _property(f"{path}.{each.identifier}", each, numbers)
+                yield from _property(f"{path}.{each.identifier}", each)
         return
-    # A file leaves out what is at its default, so another default would change its meaning.
     yield f"{path}: {rna.type.lower()} = {default_of(rna)!r}"
     for item in rna.enum_items if rna.type == "ENUM" else ():
-        yield f"{path} item {item.identifier}{f' is {item.value}' * numbers}"
-
-
-def _flags(parser, command):
-    yield f"command {command}"
-    needed = [each.dest for each in parser._actions if each.required and each.option_strings]
-    yield f"command {command} needs ({', '.join(needed)})"
-    for place, action in enumerate(each for each in parser._actions if not each.option_strings):
-        if isinstance(action, argparse._SubParsersAction):
-            for name, inner in action.choices.items():
-                yield from _flags(inner, f"{command} {name}")
-        else:
-            yield from _argument(f"command {command} argument {place + 1}", action)
-    for action in parser._actions:
-        for flag in set(action.option_strings) - {"-h", "--help"}:
-            yield from _argument(f"command {command} {flag}", action)
-
-
-def _argument(path, action):
-    yield f"{path} = {action.default}"
-    yield from (f"{path} choice {choice}" for choice in action.choices or ())
-
-
-if __name__ == "__main__":
-    earlier = LIST.read_text().splitlines() if LIST.exists() else []
-    LIST.write_text("\n".join(sorted({*earlier, *public_surface()})) + "\n")
+        yield f"{path} item {item.identifier} is {item.value}"

@@ -8,7 +8,7 @@ import zstandard
 from format_file import FOLDER, facts
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.versions import FORMAT_VERSION
-from public_surface import LIST, parameters, public_surface
+from public_surface import holds, stored_defaults, takes
 
 EVERY_FORMAT = pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 
@@ -48,10 +48,24 @@ def test_it_names_no_folder_of_a_machine(version):
     assert not re.findall(rb"(?<!tracks)/(?:tmp|home|root|work|Users)/[ -~]*", plain)
 
 
-def test_nothing_public_is_removed_or_changed(scene):
-    """After an addition, run tests/support/public_surface.py to hold that too."""
-    listed = LIST.read_text().splitlines()
-    assert len(listed) > 1000 and not lost(listed, public_surface())
+@EVERY_FORMAT
+def test_what_it_leaves_out_or_stores_by_number_means_the_same(scene, version):
+    """A line may leave the list only with a migration, and a test of that."""
+    listed = (FOLDER / f"format_{version}_defaults.txt").read_text().splitlines()
+    assert len(listed) > 500 and not lost(listed, stored_defaults())
+
+
+def test_what_the_released_manual_shows_still_works(scene):
+    listed = (FOLDER / "public.txt").read_text().splitlines()
+    assert len(listed) > 100 and not [line for line in listed if not holds(line)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["api.fly", "api.bake(speed)", "ivihumans bake --fly", "ivihumans fly", "scene.ivihumans.fly"],
+)
+def test_a_lost_name_would_show(scene, line):
+    assert not holds(line)
 
 
 @pytest.mark.parametrize(
@@ -65,4 +79,4 @@ def test_nothing_public_is_removed_or_changed(scene):
     ],
 )
 def test_only_additions_pass(later, passes):
-    assert (not lost(parameters("f", lambda a, b=1: None), parameters("f", later))) == passes
+    assert takes(later, "(a, b=1)") == passes
