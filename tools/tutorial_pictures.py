@@ -1,4 +1,4 @@
-"""Follow docs/first-film.md by real clicks, in the Blender that BLENDER names, for its pictures.
+"""Make the pictures of docs/guides/first-film.md by real clicks, in the Blender named by BLENDER.
 
 That Blender loads this file again, and plays its `story`.
 """
@@ -13,7 +13,7 @@ from typing import Any
 import bpy
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs" / "first-film.md"
+PAGE = ROOT / "docs/guides/first-film.md"
 
 Steps = Generator[None, None, None]
 
@@ -91,7 +91,7 @@ def _picture(window: Any, number: int, *ringed: str) -> Steps:
         command += ["-draw", f"roundrectangle {x - half},{y - 13} {x + half},{y + 12} 9,9"]
     width = window.area.x + window.area.width
     command += ["-crop", f"{width}x760+0+28", "+repage", "-quality", "82"]
-    subprocess.run([*command, PAGE.parent / "images" / f"first-film-{number}.jpg"], check=True)
+    subprocess.run([*command, ROOT / "docs/images" / f"first-film-{number}.jpg"], check=True)
 
 
 if __name__ == "__main__":

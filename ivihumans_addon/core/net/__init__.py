@@ -1,1 +1,1 @@
-"""Shared worlds: the protocol of docs/protocol.md, its server and its client."""
+"""Shared worlds: the protocol of docs/reference/protocol.md, its server and its client."""

@@ -1,4 +1,4 @@
-"""The protocol's numbers and binary layouts. docs/protocol.md is its specification."""
+"""The protocol's numbers and binary layouts. docs/reference/protocol.md is its specification."""
 
 import struct
 from collections.abc import Iterable

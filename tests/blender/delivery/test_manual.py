@@ -6,7 +6,7 @@ import bpy
 from ivihumans import api
 
 ROOT = Path(__file__).parents[3]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def anchors(page):
@@ -25,8 +25,8 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_readme_lists_every_page_and_the_api_page_every_call():
-    readme, calls = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/api.md"))
-    assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme]
+    readme, calls = ((ROOT / n).read_text("utf-8") for n in ("README.md", "docs/reference/api.md"))
+    assert not [page.name for page in PAGES[1:] if f"/{page.name})" not in readme]
     assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
 
 

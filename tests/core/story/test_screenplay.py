@@ -285,7 +285,7 @@ def test_a_typed_question_finds_its_answer(typed, answer):
 
 
 def test_the_manuals_example_is_a_sound_screenplay():
-    page = Path(__file__).parents[3] / "docs" / "screenplay.md"
+    page = Path(__file__).parents[3] / "docs/reference/screenplay.md"
     objects = ["Door", "Vase", "Rim", "Cat", "Till"]
     names = {"objects": objects, "smart": objects, "places": ["Entrance", "Yard"]}
     play = play_of(page.read_text("utf-8").split("```")[1], **names)

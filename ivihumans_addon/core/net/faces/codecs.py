@@ -1,4 +1,4 @@
-"""The bytes of a face. docs/protocol.md is their specification."""
+"""The bytes of a face. docs/reference/protocol.md is their specification."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

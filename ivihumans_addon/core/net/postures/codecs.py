@@ -1,4 +1,4 @@
-"""The bytes of a posture. docs/protocol.md is their specification."""
+"""The bytes of a posture. docs/reference/protocol.md is their specification."""
 
 from dataclasses import dataclass
 from enum import IntEnum
