@@ -111,6 +111,7 @@ class Simulation:
         self.traffic.step(step, self.time)
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
+        bodies.settle()
         carry_bodies(bodies, minds.gaze, self.traffic.walkers)
         self._record()
 

@@ -287,7 +287,7 @@ CALLS: tuple[Any, ...] = (
     partial(embree._subtract, _COLUMNS, _f8(1), _f4(2)),
     partial(embree._localise, _COLUMNS, _f8(2), _f8(1), _f8(2), _f8(3), _f8(2), _i8(2), _f4(3)),
     partial(embree._localise, _f8(2), _f8(2), _f8(1), _f8(2), _f8(3), _f8(2), _i8(2), _f4(3)),
-    partial(fields._frames, _i4(1), _f8(2), _f8(1), _f8(1), _f8(2), _f8(2), _f8(3)),
+    partial(fields._frames, _i4(1), _f8(1), _f8(2), _f8(3)),
     partial(
         journal._log_stays,
         0,
@@ -364,7 +364,13 @@ CALLS: tuple[Any, ...] = (
         _bool(1),
     ),
     partial(
-        subjects._place_agents, _f8(2), _f8(2), _f8(1), _bool(1), _f8(2), _f8(3), _f8(2), _f8(1)
+        subjects._place_agents,
+        (_f8(2), _f8(2), _f8(2), _f8(1), _f8(1)),
+        _bool(1),
+        _f8(2),
+        _f8(3),
+        _f8(2),
+        _f8(1),
     ),
     partial(blobs._find_runs, _u1(2), _u4(2), _i4(2), _i8(1)),
     partial(blobs._join_runs, _i4(2), _i8(1), 0, _i4(2)),

@@ -31,8 +31,8 @@ class Ride(NamedTuple):
 class Rides:
     def __init__(self, links: Sequence[Link], bodies: Bodies) -> None:
         self._links, self._bodies = links, bodies
-        # For each rider: its ride, when it boarded, and where it stood from the ride's start.
-        self._riders: dict[int, tuple[Ride, float, Array]] = {}
+        # For each rider: its ride, and when it boarded.
+        self._riders: dict[int, tuple[Ride, float]] = {}
         self._last_boarded: dict[int, float] = {}
 
     def __contains__(self, agent: int) -> bool:
@@ -43,6 +43,7 @@ class Rides:
 
     def drop(self, agent: int) -> None:
         self._riders.pop(agent, None)
+        self._bodies.alight(agent)
 
     def _seconds(self, ride: Ride) -> float:
         return max(
@@ -60,26 +61,28 @@ class Rides:
         elif (time - self._last_boarded.get(ride.link, -np.inf)) * link.speed < _HEADWAY:
             return False
         self._last_boarded[ride.link] = time
-        self._riders[agent] = (ride, time, self._bodies.position[agent] - ride.start)
+        self._riders[agent] = (ride, time)
+        self._bodies.board(agent, ride.link, ride.start)
         return True
 
     def carry(self, time: float, modes: Array) -> list[int]:
         """Move the riders to where they are at this time. Returns those whose ride is over."""
         bodies, over = self._bodies, []
-        self._riders = {a: rider for a, rider in self._riders.items() if modes[a] == CARRIED}
-        for agent, (ride, since, offset) in self._riders.items():
+        for agent, (ride, since) in list(self._riders.items()):
+            if modes[agent] != CARRIED:
+                self.drop(agent)
+                continue
             share, way = min((time - since) / self._seconds(ride), 1.0), ride.end - ride.start
             if self._links[ride.link].lift:
                 share = float(ease(share))
             else:
-                offset = offset * max(1 - (time - since), 0.0) * (1 - share)
+                # It moves to the middle of its step, within a second.
+                left = min(1.0, self._seconds(ride)) - (time - since)
+                bodies.place[agent] *= left / (left + STEP) if left > 0 else 0.0
                 turn = turn_between(bodies.heading[agent], bearing(ride.start, ride.end))
                 bodies.heading[agent] += 0.15 * turn
-            position = ride.start + way * share + offset
-            bodies.velocity[agent] = (position - bodies.position[agent])[:2] / STEP
-            bodies.position[agent] = position
+            bodies.ride(agent, ride.start + way * share)
             if share == 1:
                 over.append(agent)
-        for agent in over:
-            del self._riders[agent]
+                self.drop(agent)
         return over

@@ -6,28 +6,28 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
-from ..world.bodies import Bodies
+from ..world.bodies import EYE_LEVEL, Bodies
 
-RADIUS = 0.115  # of the height: 0.2 m for an adult
 CELL = 2.0  # metres
 
 
 class Capsules:
     """A grid of the present agents. It wraps round, so its size follows the count alone."""
 
-    def __init__(self, bodies: Bodies) -> None:
+    def __init__(self, bodies: Bodies, eyes: Array) -> None:
+        """Each stands on the ground under its `eyes`, so a seated one is low, and on its seat."""
         self.agents = np.flatnonzero(bodies.present).astype(np.int32)
-        height = bodies.height[self.agents]
+        height, radius = bodies.height[self.agents], bodies.width[self.agents] / 2
         # (c, 5): x, y, the heights of the two ends of the axis, and the radius.
         self.shapes = np.empty((len(height), 5))
-        self.shapes[:, :3] = bodies.position[self.agents]
-        self.shapes[:, 3] = self.shapes[:, 2] + (1 - RADIUS) * height
-        self.shapes[:, 2] += RADIUS * height
-        self.shapes[:, 4] = RADIUS * height
+        self.shapes[:, :3] = eyes[self.agents]
+        self.shapes[:, 3] = self.shapes[:, 2] + (1 - EYE_LEVEL) * height - radius
+        self.shapes[:, 2] = bodies.position[self.agents, 2] + radius
+        self.shapes[:, 4] = radius
         self.side = 1 << max(4, math.ceil(math.log2(2 * math.sqrt(len(height) + 1))))
         # Unsigned, which spares numba a check at each look-up.
         self.starts = np.zeros(self.side**2 + 2, np.uint32)
-        widest = int(2 * RADIUS * height.max(initial=0.0) / CELL) + 2
+        widest = int(2 * radius.max(initial=0.0) / CELL) + 2
         self.listed = np.empty(len(height) * widest**2, np.uint32)
         _fill_grid(self.shapes, self.side, self.starts, self.listed)
 

@@ -34,7 +34,8 @@ def replay_rays(
     view = (
         np.zeros(1, np.int64),
         agents,
-        *frames_of(bodies, agents),
+        bodies.eyes[agents],
+        frames_of(bodies, agents),
         fields.table,
         fields.outlines,
     )
@@ -45,7 +46,8 @@ def replay_rays(
         count = sweep(*view, index, local, count, *rays.arrays)
     origins, directions, lengths, labels = rays.arrays
     subject, distance, _ = caster.cast(origins, directions, lengths)
-    Capsules(bodies).intercept(origins, directions, labels[SENDER], first_agent, subject, distance)
+    capsules = Capsules(bodies, bodies.eyes)
+    capsules.intercept(origins, directions, labels[SENDER], first_agent, subject, distance)
     return Replayed(origins + directions * distance[:, None], subject)
 
 
@@ -61,4 +63,4 @@ def field_rim(sense: Sense, bodies: Bodies, agent: int, caster: Caster | None) -
     if caster and (sense.method != Method.AREA or sense.walls == Walls.BLOCK):
         hits = caster.cast(np.tile(bodies.eyes[agent], (len(ways), 1)), ways, reach)
         reach = hits.distance if sense.method == Method.RAYS else solid_distance(hits)
-    return bodies.position[agent] + ways * reach[:, None]
+    return np.append(bodies.eyes[agent, :2], bodies.position[agent, 2]) + ways * reach[:, None]

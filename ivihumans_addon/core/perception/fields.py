@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
-from ..world.bodies import EYE_LEVEL, Bodies
+from ..world.bodies import Bodies
 from ..world.clock import STEPS_PER_SECOND
 from ..world.senses import Method, Profile, Sense, Walls
 
@@ -83,26 +83,16 @@ def _row(sense: Sense, turn: int, interval: int, outline_start: int) -> tuple[fl
     )
 
 
-def frames_of(bodies: Bodies, agents: Array) -> tuple[Array, Array]:
-    """The agents' (n, 3) eyes, and (n, 3, 4) values of their three `Frame`s."""
-    eyes, frames = np.empty((len(agents), 3)), np.empty((len(agents), 3, 4))
-    _frames(agents, bodies.position, bodies.height, bodies.heading, bodies.head, eyes, frames)
-    return eyes, frames
+def frames_of(bodies: Bodies, agents: Array) -> Array:
+    """(n, 3, 4) values of the agents' three `Frame`s."""
+    frames = np.empty((len(agents), 3, 4))
+    _frames(agents, bodies.heading, bodies.head, frames)
+    return frames
 
 
 @lean_kernel
-def _frames(
-    agents: Array,
-    position: Array,
-    height: Array,
-    heading: Array,
-    head: Array,
-    eyes: Array,
-    frames: Array,
-) -> None:
+def _frames(agents: Array, heading: Array, head: Array, frames: Array) -> None:
     for row, agent in enumerate(agents):
-        eyes[row, 0], eyes[row, 1] = position[agent, 0], position[agent, 1]
-        eyes[row, 2] = position[agent, 2] + EYE_LEVEL * height[agent]
         for frame in range(3):
             yaw = heading[agent] + (0.0 if frame == TORSO else head[agent, 0])
             pitch = head[agent, 1] if frame == HEAD else 0.0

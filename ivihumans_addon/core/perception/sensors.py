@@ -62,8 +62,9 @@ class Sensors:
         memory: Memory,
     ) -> Sensed:
         """`active`, `thinking` and `targets` have a row for each mind."""
-        self.eyes, self.frames = frames_of(bodies, self.roster.agent)
-        self._capsules = Capsules(bodies)
+        self.eyes = self.subjects.eyes[self.roster.agent]
+        self.frames = frames_of(bodies, self.roster.agent)
+        self._capsules = Capsules(bodies, self.subjects.eyes)
         while (count := self._lay(step, active, thinking, targets, memory)) > self._rays.room:
             self._rays = Rays(count + count // 2)
         origins, directions, lengths = (array[:count] for array in self._rays.arrays[:3])

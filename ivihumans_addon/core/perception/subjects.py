@@ -1,4 +1,4 @@
-"""Where every subject really is. Only what casts rays may ask; agents know what the rays find."""
+"""The true place and size of every thing and agent, for aiming rays. Agents never read it."""
 
 from dataclasses import replace
 
@@ -10,7 +10,6 @@ from ..world.bodies import EYE_LEVEL, Bodies
 from ..world.clock import STEP
 from ..world.scenery import Piece, transformed
 from ..world.stage import Inputs, Stage
-from .capsules import RADIUS
 
 SPOTS = 16  # points on a thing's surface at which rays are aimed
 _DRAWN = 128  # points from which the spots are picked
@@ -36,6 +35,7 @@ class Subjects:
         self.known = np.arange(count) >= len(things)  # those things, and the agents
         self.by_x = np.empty(0, np.int32)  # the present agents as subjects, from west to east
         self.xs = np.empty(0)
+        self.eyes = np.zeros((agent_count, 3))  # of the absent too
         self._spots_on: dict[int, tuple[Array, Array]] = {}
         self._movers = -1
 
@@ -57,12 +57,14 @@ class Subjects:
             self.speed[thing] = travel / STEP if np.isfinite(travel) else 0.0
         rows, present = slice(self.first_agent, None), bodies.present
         placed = (self.anchor[rows], self.box[rows], self.spheres[rows], self.speed[rows])
-        _place_agents(bodies.position, bodies.velocity, bodies.height, present, *placed)
+        self.eyes = bodies.eyes
+        body = (bodies.position, self.eyes, bodies.velocity, bodies.height, bodies.width)
+        _place_agents(body, present, *placed)
         self.size[rows] = bodies.height
         agents = np.flatnonzero(present)
-        agents = agents[np.argsort(bodies.position[agents, 0], kind="stable")]
+        agents = agents[np.argsort(self.eyes[agents, 0], kind="stable")]
         self.by_x = (agents + self.first_agent).astype(np.int32)
-        self.xs = bodies.position[agents, 0]
+        self.xs = self.eyes[agents, 0]
 
     def _seek(self, things: set[int]) -> None:
         for thing in things.difference(self.sought.tolist()):
@@ -119,23 +121,16 @@ def _spread_spots(pieces: list[Piece]) -> tuple[Array, Array]:
 
 @lean_kernel
 def _place_agents(
-    position: Array,
-    velocity: Array,
-    height: Array,
-    present: Array,
-    anchor: Array,
-    box: Array,
-    spheres: Array,
-    speed: Array,
+    body: tuple[Array, ...], present: Array, anchor: Array, box: Array, spheres: Array, speed: Array
 ) -> None:
+    position, eyes, velocity, height, width = body
     for agent in range(len(position)):
         gone = 0.0 if present[agent] else np.nan
-        radius = RADIUS * height[agent]
         for axis in range(2):
-            at = anchor[agent, axis] = spheres[agent, axis] = position[agent, axis] + gone
-            box[agent, 0, axis], box[agent, 1, axis] = at - radius, at + radius
+            at = anchor[agent, axis] = spheres[agent, axis] = eyes[agent, axis] + gone
+            box[agent, 0, axis], box[agent, 1, axis] = at - width[agent] / 2, at + width[agent] / 2
+        anchor[agent, 2] = eyes[agent, 2] + gone
         ground = box[agent, 0, 2] = position[agent, 2] + gone
-        box[agent, 1, 2] = ground + height[agent]
-        spheres[agent, 2], spheres[agent, 3] = ground + height[agent] / 2, height[agent] / 2
-        anchor[agent, 2] = ground + EYE_LEVEL * height[agent]
+        top = box[agent, 1, 2] = anchor[agent, 2] + (1 - EYE_LEVEL) * height[agent]
+        spheres[agent, 2], spheres[agent, 3] = (ground + top) / 2, (top - ground) / 2
         speed[agent] = (velocity[agent, 0] ** 2 + velocity[agent, 1] ** 2) ** 0.5

@@ -56,6 +56,7 @@ def seat_at_once(actor: Actor, key: Key, fit: Fit, way_in: Array) -> None:
     _take_seat(actor, key, seat, fit.heading, way_in, actor.time - 10.0)
     bodies.position[actor.index] = _feet(actor, seat, fit.heading)
     bodies.heading[actor.index] = fit.heading
+    bodies.sit(actor.index, seat[2] - actor.position[2], at_once=True)
 
 
 def _feet(actor: Actor, seat: Array, heading: float) -> Array:
@@ -123,6 +124,7 @@ def _get_in(actor: Actor, key: Key, fit: Fit) -> Doing:
     if fit.out <= fit.seated:
         _take_seat(actor, key, seat, fit.heading, way_in, actor.time)
         actor.commons.log(actor.index, "sat", thing)
+        actor.situation.bodies.sit(actor.index, seat[2] - feet[2])
         return (yield from _slide(actor, feet, fit.heading, _sliding_time(actor, feet)))
     stepping, goal = _stepping_time(way_in, feet), fit.pulled(fit.seated)
     down = stepping - _OVERLAP + SITTING_DOWN
@@ -130,6 +132,7 @@ def _get_in(actor: Actor, key: Key, fit: Fit) -> Doing:
     actor.commons.log(actor.index, "sat", thing)
     chairs.glide(actor.index, thing, goal, down, _SCOOTING, ridden=True)
     yield from _slide(actor, feet, fit.heading, stepping, _corner(way_in, feet, fit.heading))
+    actor.situation.bodies.sit(actor.index, seat[2] - feet[2])
     while chairs.is_moving(thing):
         yield STEP
     return True
@@ -235,6 +238,7 @@ def _get_out(actor: Actor, seat: TakenSeat, fit: Fit | None, way_out: Array) -> 
     else:
         seconds = _sliding_time(actor, way_out)
         seat.cue.end_at(actor.time + seconds)
+        situation.bodies.rise(agent)
         yield from _slide(actor, way_out, situation.bodies.heading[agent], seconds)
     occupy(actor, None)
     situation.journeys.put_back(agent)
@@ -260,6 +264,7 @@ def _step_out(actor: Actor, seat: TakenSeat, fit: Fit, way_out: Array) -> Doing:
         while chairs.is_moving(thing):
             yield STEP
     seat.cue.end_at(actor.time + SITTING_DOWN)
+    actor.situation.bodies.rise(actor.index)
     while actor.time < seat.cue.cue.end - _OVERLAP:
         yield STEP
     corner = _corner(way_out, actor.position, fit.heading)

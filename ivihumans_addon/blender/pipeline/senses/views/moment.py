@@ -96,16 +96,10 @@ def take_moment(take: Take, time: float) -> Moment:
     tracks, recollection = take.tracks, recollection_of(take)
     row = int(tracks.rows(np.array(time)))
     decided = min(row + 1, len(tracks.target) - 1)
-    bodies = Bodies(
-        ids=np.array(take.ids, np.int64),
-        height=np.array(take.heights, np.float64),
-        position=tracks.root[row] + tracks.origin,
-        velocity=np.zeros((len(take.ids), 2)),
-        heading=tracks.heading[row].astype(np.float64),
-        head=tracks.head[row].astype(np.float64),
-        phase=tracks.phase[row].astype(np.float64),
-        posture=tracks.posture[row],
-    )
+    bodies = Bodies.standing(take.ids, take.heights)
+    bodies.position[:] = tracks.root[row] + tracks.origin
+    for name in ("heading", "head", "phase", "posture"):
+        getattr(bodies, name)[:] = getattr(tracks, name)[row]
     return Moment(
         tracks.start + row * STEP,
         bodies,
