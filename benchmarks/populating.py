@@ -10,7 +10,7 @@ from crowd_scenes import ground
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import casts, members
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
-from ivihumans.ivihumans_addon.core.behaviour.crowds.director import CrowdDirector
+from ivihumans.ivihumans_addon.core.crowds.director import CrowdDirector
 from sets import box, fresh_scene
 
 from .figure import Figure

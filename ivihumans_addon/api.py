@@ -9,20 +9,6 @@ Each name that is imported here is public, and is written in the folder of its a
 # ruff: noqa: F401
 
 from .blender.features.batch.take_files import load_take
-from .blender.features.behaviour.authoring import (
-    add_goal,
-    add_need,
-    add_reaction,
-    add_step,
-    clear_script,
-    remove_action,
-    repeat_script,
-    set_action,
-    set_conduct,
-    set_state,
-)
-from .blender.features.behaviour.presets import make_smart
-from .blender.features.behaviour.reports import lateness_of, thought_at
 from .blender.features.crowds.authoring import (
     add_entrance,
     add_to_mix,
@@ -32,16 +18,6 @@ from .blender.features.crowds.authoring import (
     set_crowd_camera,
 )
 from .blender.features.crowds.measures import density_map, export_trajectories, show_density
-from .blender.features.directing.choosing import (
-    keep_take,
-    lock_agent,
-    remove_take,
-    switch_take,
-    take_names,
-)
-from .blender.features.directing.colliders import set_collider
-from .blender.features.directing.paths import drag_path, retime_path
-from .blender.features.directing.running import start_run, viewport_run
 from .blender.features.net.avatars import add_avatar
 from .blender.features.net.joining import join
 from .blender.features.net.recovering import recover_take
@@ -56,8 +32,6 @@ from .blender.features.panorama.authoring import (
 from .blender.features.panorama.marks import mark_panorama
 from .blender.features.panorama.tours import add_to_tour
 from .blender.features.performers.authoring import add_stream, show_expression
-from .blender.features.speech.authoring import add_line, set_voice, show_subtitles
-from .blender.features.speech.lines import line_of
 from .blender.features.story.authoring import (
     check_story,
     screenplay,
@@ -90,8 +64,26 @@ from .blender.pipeline.bake.authoring import (
     map_bones,
     set_rig,
 )
+from .blender.pipeline.bake.members import demote_member, hide_member, move_member, promote_member
+from .blender.pipeline.behaviour.authoring import (
+    add_goal,
+    add_need,
+    add_reaction,
+    add_step,
+    clear_script,
+    remove_action,
+    repeat_script,
+    set_action,
+    set_conduct,
+    set_state,
+)
+from .blender.pipeline.behaviour.presets import make_smart
+from .blender.pipeline.behaviour.reports import lateness_of, thought_at
 from .blender.pipeline.check.checking import check_scene
 from .blender.pipeline.compiling import compile_kernels
+from .blender.pipeline.directing.colliders import set_collider
+from .blender.pipeline.directing.paths import drag_path, retime_path
+from .blender.pipeline.directing.running import start_run, viewport_run
 from .blender.pipeline.export.authoring import export
 from .blender.pipeline.ground.authoring import (
     add_key_location,
@@ -108,14 +100,16 @@ from .blender.pipeline.ground.authoring import (
     set_walkable,
 )
 from .blender.pipeline.human.building import set_look
-from .blender.pipeline.instances.members import (
-    demote_member,
-    hide_member,
-    move_member,
-    promote_member,
-)
+from .blender.pipeline.minds.reports import export_attention, mind_at
 from .blender.pipeline.render.authoring import render
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
+from .blender.pipeline.runs.choosing import (
+    keep_take,
+    lock_agent,
+    remove_take,
+    switch_take,
+    take_names,
+)
 from .blender.pipeline.senses.authoring import (
     add_profile,
     add_property_set,
@@ -124,7 +118,8 @@ from .blender.pipeline.senses.authoring import (
     set_sense,
 )
 from .blender.pipeline.senses.tagging import key_tag, tag, untag
-from .blender.pipeline.senses.views.reports import export_attention, mind_at
+from .blender.pipeline.speech.authoring import add_line, set_voice, show_subtitles
+from .blender.pipeline.speech.lines import line_of
 from .core.behaviour.plans.extensions import (
     register_action,
     register_behaviour,

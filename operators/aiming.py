@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
-from ..ivihumans_addon.blender.base.overlays.drawing import ui_scale
+from ..ivihumans_addon.blender.base.drawing import ui_scale
 from ..ivihumans_addon.core.arrays import Array
 
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 import bpy
 from bpy.props import StringProperty
 
-from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
 

@@ -2,13 +2,13 @@
 
 import bpy
 
-from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
-from ..ivihumans_addon.blender.pipeline.human.settings import (
+from ..ivihumans_addon.blender.pipeline.agents.look_settings import (
     TRAITS,
     copy_look,
     look_settings,
     store_look,
 )
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import AgentAction
 

@@ -7,15 +7,10 @@ import numpy as np
 from bpy.props import FloatVectorProperty, StringProperty
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
+from ..ivihumans_addon.blender.base.drawing import draw_lines, redraw_viewports, ring, segments
 from ..ivihumans_addon.blender.base.objects import select_only
-from ..ivihumans_addon.blender.base.overlays.drawing import (
-    draw_lines,
-    redraw_viewports,
-    ring,
-    segments,
-)
 from ..ivihumans_addon.blender.base.units import unit_scale
-from ..ivihumans_addon.blender.pipeline.instances.members import (
+from ..ivihumans_addon.blender.pipeline.bake.members import (
     baked_take,
     hide_member,
     move_member,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..ivihumans_addon.blender.base.overlays.drawing import ui_scale
+from ..ivihumans_addon.blender.base.drawing import ui_scale
 
 _STEP = 1.2
 _PIXELS_A_STEP = 40

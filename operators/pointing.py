@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..ivihumans_addon.blender.base.overlays.drawing import (
+from ..ivihumans_addon.blender.base.drawing import (
     Overlay,
     draw_lines,
     redraw_viewports,

@@ -8,17 +8,20 @@ from bpy.props import EnumProperty, IntProperty
 
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.rows import Rows
+from ..ivihumans_addon.blender.base.properties.senses import active_profile
 from ..ivihumans_addon.blender.features.batch.settings import batch_settings
-from ..ivihumans_addon.blender.features.behaviour.settings import active_action, behaviour_settings
 from ..ivihumans_addon.blender.features.performers.settings import performer_settings
-from ..ivihumans_addon.blender.features.speech.settings import speech_settings
 from ..ivihumans_addon.blender.features.story.settings import list_owner
 from ..ivihumans_addon.blender.features.story.unit_settings import active
 from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, head_of_mix
-from ..ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ..ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..ivihumans_addon.blender.pipeline.senses.profiles import editable
-from ..ivihumans_addon.blender.pipeline.senses.settings import active_profile
 from ..ivihumans_addon.blender.pipeline.senses.tagging import tag
+from ..ivihumans_addon.blender.pipeline.smart_objects.settings import (
+    active_action,
+    behaviour_settings,
+)
+from ..ivihumans_addon.blender.pipeline.speech.settings import speech_settings
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
 

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.base.progress import finished
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command

@@ -3,10 +3,10 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..ivihumans_addon.blender.features.speech.lines import line_of
-from ..ivihumans_addon.blender.features.speech.settings import active_line
-from ..ivihumans_addon.blender.features.speech.sounds import has_aud, load_sound, play
 from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ..ivihumans_addon.blender.pipeline.speech.lines import line_of
+from ..ivihumans_addon.blender.pipeline.speech.settings import active_line
+from ..ivihumans_addon.blender.pipeline.speech.sounds import has_aud, load_sound, play
 from .base import AgentAction, Command, FileAction
 from .rows import rows_of
 

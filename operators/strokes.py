@@ -7,7 +7,7 @@ import numpy as np
 from bpy.props import FloatProperty
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
-from ..ivihumans_addon.blender.base.overlays.drawing import (
+from ..ivihumans_addon.blender.base.drawing import (
     Overlay,
     draw_lines,
     redraw_viewports,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..ivihumans_addon.blender.features.behaviour.offers import text_sets
+from ..ivihumans_addon.blender.pipeline.smart_objects.offers import text_sets
 from ..ivihumans_addon.core.world.smart import plain
 from .lists import remove_cross
 

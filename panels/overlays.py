@@ -3,7 +3,7 @@
 import bpy
 
 from ..ivihumans_addon.blender.base.properties import settings_of
-from ..ivihumans_addon.blender.pipeline.senses.settings import sense_settings
+from ..ivihumans_addon.blender.base.properties.senses import sense_settings
 
 
 class IVIHUMANS_PT_overlays(bpy.types.Panel):

@@ -91,9 +91,9 @@ def _bvh(options: Namespace) -> None:
     from ..core.motion.live.capture import capture_of
     from ..core.motion.skeleton import Part
     from ..core.net.client import connect
-    from ..core.net.performers.puppets import parts_named
     from ..core.net.postures.codecs import Codec
     from ..core.net.postures.reckoning import Sender
+    from ..core.performers.puppets import parts_named
     from ..drivers.bvh import drive_bvh
 
     if not (0 <= options.weight <= 1 and 0 <= options.tolerance <= 1):

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty
 
+from ...ivihumans_addon.blender.base.datablocks.aside import bake_collection
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.bake.authoring import add_fix_layer, baked_rig
-from ...ivihumans_addon.blender.pipeline.bake.cast import members_shown_by
-from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
 from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
-from ...ivihumans_addon.blender.pipeline.keeping.aside import bake_collection
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ...ivihumans_addon.blender.pipeline.runs.takes import required_take
 from ...ivihumans_addon.blender.pipeline.runs.verdict import compare_take
 from ...ivihumans_addon.core.problems import AuthoringError

@@ -7,9 +7,9 @@ from bpy.props import EnumProperty
 
 from ...ivihumans_addon.blender.base.stamps import BAKED
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
-from ...ivihumans_addon.blender.pipeline.bake.armatures import store_automatic_map
 from ...ivihumans_addon.blender.pipeline.bake.authoring import DURATIONS, copy_motion
-from ...ivihumans_addon.blender.pipeline.bake.settings import ACTS, ROLES, bake_settings
+from ...ivihumans_addon.blender.pipeline.rigs.armatures import store_automatic_map
+from ...ivihumans_addon.blender.pipeline.rigs.settings import ACTS, ROLES, bake_settings
 from ...ivihumans_addon.core.motion.rigs.mapping import REQUIRED, label
 from ..base import AgentAction, Command
 from ..rows import rows_of

@@ -3,10 +3,10 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.features.behaviour.authoring import FEELINGS, RESPONSE_DEFAULTS
-from ...ivihumans_addon.blender.features.behaviour.conduct_settings import RESPONSES
-from ...ivihumans_addon.blender.features.behaviour.object_settings import TAKE_TARGET, VERBS
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.behaviour.authoring import FEELINGS, RESPONSE_DEFAULTS
+from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import RESPONSES
+from ...ivihumans_addon.blender.pipeline.behaviour.object_settings import TAKE_TARGET, VERBS
 from ..base import Command
 from ..rows import rows_of
 

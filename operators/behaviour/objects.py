@@ -7,12 +7,12 @@ from bpy.props import EnumProperty
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import copy_rows, unused_name
-from ...ivihumans_addon.blender.features.behaviour.action_settings import KINDS
-from ...ivihumans_addon.blender.features.behaviour.presets import DESCRIPTIONS, make_smart
-from ...ivihumans_addon.blender.features.behaviour.settings import behaviour_settings
-from ...ivihumans_addon.blender.features.behaviour.storing import new_action
-from ...ivihumans_addon.blender.pipeline.ground.footings import footing_of, store_footing
+from ...ivihumans_addon.blender.pipeline.behaviour.presets import DESCRIPTIONS, make_smart
+from ...ivihumans_addon.blender.pipeline.scenery.footings import footing_of, store_footing
 from ...ivihumans_addon.blender.pipeline.senses.tagging import tag
+from ...ivihumans_addon.blender.pipeline.smart_objects.action_settings import KINDS
+from ...ivihumans_addon.blender.pipeline.smart_objects.settings import behaviour_settings
+from ...ivihumans_addon.blender.pipeline.smart_objects.storing import new_action
 from ..base import Command
 from .slots import add_slot
 

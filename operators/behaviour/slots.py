@@ -9,11 +9,11 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from mathutils import Matrix, Vector
 from mathutils.geometry import intersect_line_plane
 
+from ...ivihumans_addon.blender.base.properties.senses import is_smart
 from ...ivihumans_addon.blender.base.units import in_metres, unit_scale, world_matrix
-from ...ivihumans_addon.blender.features.behaviour.overlay import ARROW, slots_of
-from ...ivihumans_addon.blender.features.behaviour.settings import active_action
-from ...ivihumans_addon.blender.features.behaviour.storing import place_slot
-from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart
+from ...ivihumans_addon.blender.pipeline.behaviour.overlay import ARROW, slots_of
+from ...ivihumans_addon.blender.pipeline.smart_objects.settings import active_action
+from ...ivihumans_addon.blender.pipeline.smart_objects.storing import place_slot
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.geometry import ahead, bearing
 from ...ivihumans_addon.core.world.scenery import transformed

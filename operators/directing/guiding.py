@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
-from ...ivihumans_addon.blender.features.directing.finding import active_member
+from ...ivihumans_addon.blender.base.drawing import redraw_viewports
+from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order

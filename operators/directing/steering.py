@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.base.overlays.drawing import (
+from ...ivihumans_addon.blender.base.drawing import (
     Overlay,
     draw_lines,
     redraw_viewports,

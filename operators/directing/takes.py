@@ -3,8 +3,8 @@
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
-from ...ivihumans_addon.blender.features.directing.choosing import lock_agent
-from ...ivihumans_addon.blender.pipeline.bake.cast import members_shown_by
+from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
+from ...ivihumans_addon.blender.pipeline.runs.choosing import lock_agent
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 from ...ivihumans_addon.blender.pipeline.runs.takes import clear_take, duplicate_take

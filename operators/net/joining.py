@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.features.net.joining import current_visit, join
 from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run

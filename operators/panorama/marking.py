@@ -7,14 +7,14 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_vector_3d
 
-from ...ivihumans_addon.blender.base.objects import select_only
-from ...ivihumans_addon.blender.base.overlays.drawing import (
+from ...ivihumans_addon.blender.base.drawing import (
     draw_lines,
     redraw_viewports,
     ring,
     segments,
     ui_scale,
 )
+from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.units import unit_scale
 from ...ivihumans_addon.blender.features.panorama.authoring import set_panorama
 from ...ivihumans_addon.blender.features.panorama.marks import add_mark

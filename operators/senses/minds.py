@@ -9,10 +9,10 @@ from mathutils import Euler
 
 from ...ivihumans_addon.blender.base.units import unit_scale
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.senses.views.glances import sight_of
-from ...ivihumans_addon.blender.pipeline.senses.views.moment import current_moment, shown_take
-from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
-from ...ivihumans_addon.blender.pipeline.senses.views.reports import export_attention
+from ...ivihumans_addon.blender.pipeline.minds.glances import sight_of
+from ...ivihumans_addon.blender.pipeline.minds.moment import current_moment, shown_take
+from ...ivihumans_addon.blender.pipeline.minds.overlay import looked_through
+from ...ivihumans_addon.blender.pipeline.minds.reports import export_attention
 from ..base import FileAction
 
 _VIEW = ("view_perspective", "view_distance", "view_location", "view_rotation")

@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ...ivihumans_addon.blender.base.properties.senses import is_smart, sense_settings
 from ...ivihumans_addon.blender.pipeline.senses.colours import material_values
 from ...ivihumans_addon.blender.pipeline.senses.profiles import read_sets
-from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart, sense_settings
 from ...ivihumans_addon.blender.pipeline.senses.tagging import (
     find_set,
     held_values,

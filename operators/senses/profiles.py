@@ -6,14 +6,14 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item, copy_settings, unused_name
-from ...ivihumans_addon.blender.pipeline.agents.roster import agent_objects
-from ...ivihumans_addon.blender.pipeline.senses import authoring
-from ...ivihumans_addon.blender.pipeline.senses.profiles import editable
-from ...ivihumans_addon.blender.pipeline.senses.settings import (
+from ...ivihumans_addon.blender.base.properties.senses import (
     active_profile,
     active_sense,
     sense_settings,
 )
+from ...ivihumans_addon.blender.pipeline.agents.roster import agent_objects
+from ...ivihumans_addon.blender.pipeline.senses import authoring
+from ...ivihumans_addon.blender.pipeline.senses.profiles import editable
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command

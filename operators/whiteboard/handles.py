@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.features.whiteboard import preview, projector
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings, points_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ...ivihumans_addon.blender.base.overlays.drawing import redraw_viewports
+from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.units import unit_scale
 from ...ivihumans_addon.blender.features.whiteboard import preview
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings

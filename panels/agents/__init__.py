@@ -1,21 +1,21 @@
 """The Agents panel and its sub-panels."""
 
+from ..crowds import crowd
+from ..performers import performer
+from ..tennis import match as tennis
 from . import (
     acting,
     body,
     clips,
     conduct,
-    crowd,
     gestures,
     look,
     mind,
-    performer,
     roster,
     route,
     script,
     senses,
     speech,
-    tennis,
 )
 
 CLASSES = (

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.features.directing.settings import directing_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.bake.armatures import stored_map
-from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.rigs.armatures import stored_map
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.runs.directing_settings import directing_settings
 from ...ivihumans_addon.core.motion.rigs.mapping import REQUIRED, label
 from ...operators.bake.casting import armature_in_hand
 from ..base import FoldedPanel, RowList, paragraph, settings_column

@@ -6,7 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .base import AgentPanel

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
-from ...ivihumans_addon.blender.features.behaviour.conduct_settings import EVENTS
-from ...ivihumans_addon.blender.features.behaviour.settings import active_conduct
+from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import EVENTS
+from ...ivihumans_addon.blender.pipeline.smart_objects.settings import active_conduct
 from ..base import RowList, paragraph, settings_column
 from ..clauses import clause_list, draw_clause
 from ..lists import draw_list, row_buttons

@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
+from ...ivihumans_addon.blender.pipeline.agents.look_settings import CHOICES, NUMBERS, look_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
-from ...ivihumans_addon.blender.pipeline.human.settings import CHOICES, NUMBERS, look_settings
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..base import optional_value, paragraph, settings_column
 from .base import AgentPanel
 

@@ -2,8 +2,8 @@
 
 import bpy
 
+from ...ivihumans_addon.blender.base.properties.senses import active_profile, sense_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.senses.settings import active_profile, sense_settings
 from ..base import FoldedPanel, paragraph, settings_column
 from ..lists import draw_list
 

@@ -7,10 +7,10 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.units import timeline
-from ...ivihumans_addon.blender.features.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
-from ...ivihumans_addon.blender.features.behaviour.reports import lateness_of
-from ...ivihumans_addon.blender.features.behaviour.settings import behaviour_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
+from ...ivihumans_addon.blender.pipeline.behaviour.reports import lateness_of
+from ...ivihumans_addon.blender.pipeline.smart_objects.settings import behaviour_settings
 from ..base import RowList, optional_value, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel

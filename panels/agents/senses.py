@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.pipeline.senses.settings import (
+from ...ivihumans_addon.blender.base.properties.senses import (
     active_profile,
     active_sense,
     sense_settings,

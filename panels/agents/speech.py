@@ -6,8 +6,8 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
-from ...ivihumans_addon.blender.features.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.core.motion.speech import espeak
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons

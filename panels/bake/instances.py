@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.pipeline.bake.settings import bake_settings
 from ...ivihumans_addon.blender.pipeline.instances.settings import instance_settings
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..base import FoldedPanel, RowList, paragraph, settings_column
 from ..lists import draw_list
 

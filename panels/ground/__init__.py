@@ -1,5 +1,7 @@
 """The Ground panel and its sub-panels."""
 
-from . import panoramas, walkable, whiteboard
+from ..panorama import panoramas
+from ..whiteboard import board as whiteboard
+from . import walkable
 
 CLASSES = (*walkable.CLASSES, *whiteboard.CLASSES, *panoramas.CLASSES)

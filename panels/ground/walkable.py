@@ -5,8 +5,8 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.objects import FOOTINGS, PAINTS
-from ...ivihumans_addon.blender.pipeline.ground.footings import footing_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.scenery.footings import footing_of
 from ...operators.brush import BRUSH_TOOL, draw_brush_options
 from ..base import FoldedPanel, paragraph, settings_column
 from ..marker_list import marker_list, remove_button

@@ -6,8 +6,11 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import active_item
-from ...ivihumans_addon.blender.features.behaviour.settings import active_action, behaviour_settings
-from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart
+from ...ivihumans_addon.blender.base.properties.senses import is_smart
+from ...ivihumans_addon.blender.pipeline.smart_objects.settings import (
+    active_action,
+    behaviour_settings,
+)
 from ..base import SidebarPanel, paragraph, settings_column
 from ..clauses import clause_list
 from ..lists import draw_list, row_buttons

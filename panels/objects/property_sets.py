@@ -3,7 +3,7 @@
 import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
-from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
+from ...ivihumans_addon.blender.base.properties.senses import sense_settings
 from ..base import FoldedPanel, paragraph, settings_column
 from ..lists import draw_list
 

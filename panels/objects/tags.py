@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
+from ...ivihumans_addon.blender.base.properties.senses import sense_settings
 from ...ivihumans_addon.blender.pipeline.senses.profiles import read_sets
-from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
 from ..base import FoldedPanel, paragraph, title_of
 
 _UNITS = {"hue": "°", "frequency": "Hz", "loudness": "dB"}

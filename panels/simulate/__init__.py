@@ -1,6 +1,8 @@
 """The Simulate panel and its sub-panels."""
 
-from . import batch, direct, hosting, joining, measure, mind_view, options, run
+from ..batch import variations as batch
+from ..net import hosting, joining
+from . import direct, measure, mind_view, options, run
 
 CLASSES = (
     *run.CLASSES,

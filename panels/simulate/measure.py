@@ -2,10 +2,10 @@
 
 import bpy
 
+from ...ivihumans_addon.blender.base.properties.senses import is_smart, sense_settings
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
-from ...ivihumans_addon.blender.pipeline.senses.settings import is_smart, sense_settings
-from ...ivihumans_addon.blender.pipeline.senses.views.heat_map import heat_of
-from ...ivihumans_addon.blender.pipeline.senses.views.moment import shown_take
+from ...ivihumans_addon.blender.pipeline.minds.heat_map import heat_of
+from ...ivihumans_addon.blender.pipeline.minds.moment import shown_take
 from ..base import SidebarPanel, figure_row, paragraph, settings_column
 from .run import SimulatePanel
 

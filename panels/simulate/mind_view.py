@@ -5,12 +5,12 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
-from ...ivihumans_addon.blender.features.behaviour.reports import current_thought
+from ...ivihumans_addon.blender.base.properties.senses import sense_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
-from ...ivihumans_addon.blender.pipeline.senses.views.mind_drawing import SENSE_COLOURS
-from ...ivihumans_addon.blender.pipeline.senses.views.moment import Moment, current_moment
-from ...ivihumans_addon.blender.pipeline.senses.views.overlay import looked_through
+from ...ivihumans_addon.blender.pipeline.behaviour.reports import current_thought
+from ...ivihumans_addon.blender.pipeline.minds.mind_drawing import SENSE_COLOURS
+from ...ivihumans_addon.blender.pipeline.minds.moment import Moment, current_moment
+from ...ivihumans_addon.blender.pipeline.minds.overlay import looked_through
 from ...ivihumans_addon.core.behaviour.plans.actor import Thought
 from ...ivihumans_addon.core.perception.heuristics import label_of
 from ...ivihumans_addon.core.perception.read_records import Item

@@ -2,9 +2,9 @@
 
 import bpy
 
+from ...ivihumans_addon.blender.base.properties.senses import sense_settings
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.senses.casters import choose_caster
-from ...ivihumans_addon.blender.pipeline.senses.settings import sense_settings
 from ..base import paragraph, settings_column
 from .run import SimulatePanel
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.behaviour.overlay import slots_of
+from ivihumans.ivihumans_addon.blender.pipeline.behaviour.overlay import slots_of
 from ivihumans.ivihumans_addon.demos import furniture
 
 

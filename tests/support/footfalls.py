@@ -7,7 +7,7 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.animation_data import curves_in
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members

@@ -12,7 +12,7 @@ import pytest
 import sets
 from commands import run
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from movies import watch
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from .keyframes.actions import curves_played_by, set_value_at, value_at
+from .animation_data import curves_played_by, set_value_at, value_at
 
 _SHADED = (bpy.types.Material, bpy.types.World, bpy.types.Light)  # with node trees of their own
 

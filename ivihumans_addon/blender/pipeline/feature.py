@@ -16,7 +16,7 @@ from .scenery.reading import SetReading
 
 if TYPE_CHECKING:
     from ..base.keyframes.curves import Curve
-    from .bake.channels import Keyer
+    from .rigs.channels import Keyer
 
 Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
 
@@ -41,15 +41,15 @@ class PropRoutine(Routine, Protocol):
 
 _MODULES = (
     "..features.crowds.feature",
-    "..features.behaviour.feature",
+    ".behaviour.feature",
     "..features.whiteboard.feature",
     "..features.panorama.feature",
-    "..features.speech.feature",
+    ".speech.feature",
     "..features.story.feature",
     "..features.performers.feature",
     "..features.tennis.feature",
     "..features.net.feature",
-    "..features.directing.feature",
+    ".directing.feature",
 )
 
 

@@ -6,7 +6,7 @@ import pytest
 import sets
 from faults import sound_scene
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.pipeline.senses.views.moment import current_moment
+from ivihumans.ivihumans_addon.blender.pipeline.minds.moment import current_moment
 
 
 def disabled_at(obj, location):

@@ -23,8 +23,8 @@ def test_importing_needs_no_blender_and_enabling_loads_no_compiler():
 @pytest.mark.parametrize("declaration", ["FEATURE =", "LAYERS =", "def detach"])
 def test_no_module_is_left_off_its_list(declaration):
     from ivihumans import registration
-    from ivihumans.ivihumans_addon.blender.base.overlays import viewport
     from ivihumans.ivihumans_addon.blender.pipeline import feature as features
+    from ivihumans.ivihumans_addon.blender.pipeline.viewport import handlers as viewport
 
     holder, names = {
         "FEATURE =": (features, features._MODULES),

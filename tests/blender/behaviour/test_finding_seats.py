@@ -6,7 +6,7 @@ import pytest
 import sets
 from furnishings import room
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.behaviour.seats import seats
+from ivihumans.ivihumans_addon.blender.features.crowds.seats import seats
 from mathutils import Matrix
 from seats import CHAIR, STOOL, bench, desk, joint, made, sofa
 

@@ -4,8 +4,8 @@ import pytest
 import sets
 from furnishings import chair, doorway, happened, hungry, middle_at, room, snack, subjects, table
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.behaviour.overlay import slots_of
-from ivihumans.ivihumans_addon.blender.features.behaviour.seats import seats
+from ivihumans.ivihumans_addon.blender.features.crowds.seats import seats
+from ivihumans.ivihumans_addon.blender.pipeline.behaviour.overlay import slots_of
 from ivihumans.ivihumans_addon.demos import furniture
 from mathutils import Matrix
 

@@ -2,9 +2,9 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent, new_crowd
+from ivihumans.ivihumans_addon.blender.pipeline.agents.look_settings import chosen_traits
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
-from ivihumans.ivihumans_addon.blender.pipeline.human.settings import chosen_traits
 from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
 from ivihumans.ivihumans_addon.core.cast.generated.skinning import posed
 from ivihumans.ivihumans_addon.core.motion.rotations import matrix_of_angles

@@ -10,7 +10,7 @@ import sets
 from captures import bvh_text
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.saving import save_copy
-from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 
 FORMATS = Path(__file__).parent / "formats"

@@ -10,7 +10,7 @@ import pytest
 import sets
 from footfalls import add_agents, take_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.animation_data import curves_in
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_crowd
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members

@@ -8,7 +8,7 @@ import pytest
 from footfalls import add_agents, import_character, measure_feet, play, take_for
 from humanoids import CONVENTIONS, bones_of, humanoid
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.keyframes.actions import curves_in
+from ivihumans.ivihumans_addon.blender.base.animation_data import curves_in
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

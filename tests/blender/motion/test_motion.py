@@ -17,7 +17,7 @@ from footfalls import (
 from humanoids import humanoid
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
-from ivihumans.ivihumans_addon.blender.pipeline.bake.settings import EXPRESSIONS
+from ivihumans.ivihumans_addon.blender.pipeline.rigs.settings import EXPRESSIONS
 from ivihumans.ivihumans_addon.core.motion import face
 from ivihumans.ivihumans_addon.core.motion.skeleton import LIMITS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

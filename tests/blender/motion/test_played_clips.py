@@ -7,7 +7,7 @@ from captures import t_pose, walking, written_bvh
 from footfalls import add_agents, import_character, measure_feet, play, take_for
 from humanoids import humanoid
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.keyframes.actions import SLOTTED
+from ivihumans.ivihumans_addon.blender.base.animation_data import SLOTTED
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from ivihumans.ivihumans_addon.core.motion.pose import Poses
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

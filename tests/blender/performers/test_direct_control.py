@@ -11,9 +11,9 @@ from ivihumans import api, client
 from ivihumans.ivihumans_addon.core.motion.live.inference import Effector, Effectors
 from ivihumans.ivihumans_addon.core.motion.live.reference import joint_positions, relaxed
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX
-from ivihumans.ivihumans_addon.core.net.performers.relayed import Relayed
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
+from ivihumans.ivihumans_addon.core.performers.relayed import Relayed
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from serving import party, within
 

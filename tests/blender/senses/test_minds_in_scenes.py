@@ -4,10 +4,10 @@ import bpy
 import numpy as np
 import pytest
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.pipeline.minds.heat_map import heat_of
+from ivihumans.ivihumans_addon.blender.pipeline.minds.shown_set import ShownSet
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
-from ivihumans.ivihumans_addon.blender.pipeline.senses.views.heat_map import heat_of
-from ivihumans.ivihumans_addon.blender.pipeline.senses.views.shown_set import ShownSet
 from ivihumans.ivihumans_addon.core.perception.display import replay_rays
 from ivihumans.ivihumans_addon.core.world.stage import Stage
 from ivihumans.ivihumans_addon.demos import kitchen

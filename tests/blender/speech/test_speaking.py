@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from footfalls import import_character, play, take_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.speech import sounds
-from ivihumans.ivihumans_addon.blender.features.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, strips_of
+from ivihumans.ivihumans_addon.blender.pipeline.speech import sounds
+from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.motion.speech import espeak

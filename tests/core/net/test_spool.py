@@ -1,6 +1,6 @@
 import numpy as np
-from ivihumans.ivihumans_addon.core.net.spool import Spool, recovered
 from ivihumans.ivihumans_addon.core.take import Take, Timeline
+from ivihumans.ivihumans_addon.core.take.spool import Spool, recovered
 from ivihumans.ivihumans_addon.core.world.tracks import Tracks
 
 

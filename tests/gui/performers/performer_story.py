@@ -3,7 +3,7 @@ import numpy as np
 import sets
 from captures import bvh_text
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.overlays.drawing import Overlay, redraw_viewports
+from ivihumans.ivihumans_addon.blender.base.drawing import Overlay, redraw_viewports
 from ivihumans.ivihumans_addon.blender.features.performers.puppets import VisitedPuppets
 from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture

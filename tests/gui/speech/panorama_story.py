@@ -3,7 +3,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.features.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 
 HEIGHT = 1.25

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.motion.keys import Keys
-from .actions import SLOTTED
+from ..animation_data import SLOTTED
 
 _CONSTANT, _BEZIER, _ALIGNED = 0, 2, 3  # Blender's numbers for interpolations and a handle
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.motion.keys import Keys
-from ...pipeline.keeping.aside import keep_copy
-from ...pipeline.keeping.layers import array_of, digest
-from ...pipeline.keeping.merging import copy_settings
+from ..datablocks.aside import keep_copy
+from ..datablocks.merging import copy_settings
+from ..datablocks.mesh_layers import array_of, digest
 from ..stamps import WRITTEN, baked_channels, put
 from .curves import Curve, channels_of, interpolation_of, key_table, write_curves, write_keys
 

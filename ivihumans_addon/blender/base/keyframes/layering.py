@@ -10,9 +10,9 @@ from typing import Any
 
 import bpy
 
-from ...pipeline.keeping.aside import WAITING, keep
+from ..animation_data import SLOTTED, curves_played_by, plays_bake, set_value_at, value_at
+from ..datablocks.aside import WAITING, keep
 from ..stamps import BAKED, WRITTEN, baked_channels
-from .actions import SLOTTED, curves_played_by, plays_bake, set_value_at, value_at
 from .curves import Curve, assign_action, channels_of, new_action
 from .edits import CARRIED, KEYS, has_edits, rewrite, take_over
 from .overriding import copy_switches, switch_off, switch_on, take_note

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..overlays.drawing import redraw_viewports
+from ..drawing import redraw_viewports
 from ..units import unit_scale
 
 STILL: Any = {"options": set()}  # a run reads these once, so they cannot be keyframed

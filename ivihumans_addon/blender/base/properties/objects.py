@@ -15,7 +15,7 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
-from ...pipeline.ground.changes import note_layout_change, note_scenery_change
+from ..changes import note_layout_change, note_scenery_change
 from . import POINTER
 from .declaring import number, seconds_property, shown_in_scene_units, switch
 from .mixes import followed_settings, passed_to_mix

@@ -16,7 +16,7 @@ from bpy.props import (
 from bpy.types import Collection, Object, PropertyGroup, Text
 
 from ....core.world.layout import GroundSettings, RouteSettings
-from ...pipeline.ground.changes import note_layout_change, note_scenery_change
+from ..changes import note_layout_change, note_scenery_change
 from ..objects import activate_object, active_object_index
 from . import POINTER
 from .declaring import choice, number, seconds_property, shown_in_scene_units, switch
@@ -156,7 +156,7 @@ class StoredTake(PropertyGroup):
 
 
 def _switch_take(settings: Any, _context: Any) -> None:
-    from ...features.directing.gesture_times import follow_active_take
+    from ...pipeline.directing.gesture_times import follow_active_take
 
     index = settings.active_take
     entry = settings.takes[index] if 0 <= index < len(settings.takes) else None

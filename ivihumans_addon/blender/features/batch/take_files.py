@@ -19,8 +19,8 @@ from ...base.properties.rows import unused_name
 from ...base.units import unit_scale
 from ...base.versions import claim
 from ...pipeline.agents.roster import casts, settle_ids
+from ...pipeline.runs.choosing import keep_take, take_names
 from ...pipeline.runs.takes import SOURCES, store_take
-from ..directing.choosing import keep_take, take_names
 from .variations import apply_settings
 
 TABLE = "takes.csv"

@@ -17,10 +17,10 @@ from ....core.problems import AuthoringError
 from ...base.properties import settings_of
 from ...base.restoring import set_until_exit
 from ...base.stamps import BAKED
-from ...pipeline.human.settings import look_settings
+from ...pipeline.agents.look_settings import look_settings
 from ...pipeline.scenery.animated import comes_and_goes, moves_itself
 from ...pipeline.senses.profiles import editable
-from ..behaviour.settings import behaviour_settings
+from ...pipeline.smart_objects.settings import behaviour_settings
 from ..crowds.settings import CrowdSettings, crowd_settings
 from ..story.settings import story_settings
 

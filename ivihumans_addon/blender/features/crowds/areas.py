@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds.areas import Area, Band, Bands, Everywhere, Footprint
+from ....core.crowds.areas import Area, Band, Bands, Everywhere, Footprint
 from ....core.problems import AuthoringError
 from ....core.world.layout import Paint
 from ....core.world.scenery import transformed

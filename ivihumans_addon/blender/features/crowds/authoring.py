@@ -14,6 +14,7 @@ from ...base.arguments import assign, check_options, check_ranges
 from ...base.markers import attach_to
 from ...base.properties import settings_of
 from ...base.properties.mixes import SHARED
+from ...base.properties.senses import sense_settings
 from ...base.units import world_matrix
 from ...base.versions import claim
 from ...pipeline.agents.authoring import Stop, new_empty_crowd
@@ -22,7 +23,6 @@ from ...pipeline.bake.authoring import set_rig
 from ...pipeline.ground.paint import add_stroke, check_stroke
 from ...pipeline.human.building import set_look
 from ...pipeline.senses.authoring import set_profile
-from ...pipeline.senses.settings import sense_settings
 from .filling import fill
 from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crowd_settings
 

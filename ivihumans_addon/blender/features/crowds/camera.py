@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds.camera_view import ALL_ROUND, Shot, view_planes
-from ....core.behaviour.crowds.clearing import Zone
+from ....core.crowds.clearing import Zone
+from ....core.perception.camera_view import ALL_ROUND, Shot, view_planes
 from ...base.restoring import frame_kept
 from ...base.units import in_metres, timeline, unit_scale, world_matrix
 from ...pipeline.scenery.animated import is_animated

@@ -11,8 +11,8 @@ import bpy
 import numpy as np
 
 from ....core.actions.situation import MakeDirector
-from ....core.behaviour.crowds.crowd_spec import Activity, Troupe
-from ....core.behaviour.crowds.director import CrowdDirector, heeds_camera
+from ....core.crowds.crowd_spec import Activity, Troupe
+from ....core.crowds.director import CrowdDirector, heeds_camera
 from ....core.problems import doubt, skipping
 from ....core.world.scenario import Scenario
 from ....core.world.stage import Inputs

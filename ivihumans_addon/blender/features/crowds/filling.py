@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds.groups import Shares, deal
-from ....core.behaviour.crowds.scatter import Layout, Room, Seats, scatter, stream
+from ....core.crowds.groups import Shares, deal
+from ....core.crowds.scatter import Layout, Room, Seats, scatter, stream
 from ....core.journeys.checks import require_ground
 from ....core.navigation.queries import locate
 from ....core.navigation.surface import Standing, Surface
@@ -21,10 +21,10 @@ from ...pipeline.agents.crowd_points import Points, write_points
 from ...pipeline.agents.roster import agent_objects, casts, mix_of
 from ...pipeline.ground.building import build
 from ...pipeline.ground.places import read_key_locations
-from ..behaviour.seats import seats
 from .areas import read_area
 from .camera import clear_zone
 from .layout_basis import awaits_layout, free_crowds, heeded_by, note_layout, open_for
+from .seats import seats
 from .settings import MOST_PEOPLE, crowd_settings
 
 SHARES = ("couples", "families", "chatting", "seated")

@@ -5,12 +5,12 @@ import os
 import bpy
 import numpy as np
 
-from ....core.behaviour.crowds import density
-from ....core.behaviour.crowds.trajectories import write_trajectories
+from ....core.crowds import density
+from ....core.crowds.trajectories import write_trajectories
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite
-from ...base.overlays.drawing import redraw_viewports
+from ...base.drawing import redraw_viewports
 from ...base.saving import writing_text
 from ...base.units import take_timeline
 from ...base.versions import claim

@@ -8,12 +8,11 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds import density
-from ....core.behaviour.crowds.areas import Bands
+from ....core.crowds import density
+from ....core.crowds.areas import Bands
 from ....core.problems import AuthoringError
 from ....core.world.layout import Paint, Stroke
-from ...base.markers import markers
-from ...base.overlays.drawing import (
+from ...base.drawing import (
     Drawable,
     Overlay,
     draw_label,
@@ -22,6 +21,7 @@ from ...base.overlays.drawing import (
     ring,
     segments,
 )
+from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import position_of, unit_scale
 from ...base.versions import is_newer

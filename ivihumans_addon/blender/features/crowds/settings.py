@@ -6,7 +6,7 @@ import bpy
 from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
-from ....core.behaviour.crowds.crowd_spec import Activity
+from ....core.crowds.crowd_spec import Activity
 from ...base.properties import settings_of
 from ...base.properties.declaring import (
     choice,

@@ -15,12 +15,12 @@ from ....core.net.host import Host, Pacing
 from ....core.net.protocol import MOST_CLIENTS, PATIENCE, Breach
 from ....core.net.requests import TOKEN
 from ....core.net.server import Server
-from ....core.net.spool import Spool
 from ....core.problems import AuthoringError
+from ....core.take.spool import Spool
 from ....core.world.events import Event
 from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
-from ...base.overlays.drawing import redraw_viewports
+from ...base.drawing import redraw_viewports
 from ...pipeline.runs.live import live_run
 from .access import require_access
 from .moving import GuestMoves, piece_colours

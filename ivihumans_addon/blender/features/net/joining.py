@@ -9,7 +9,7 @@ import bpy
 
 from ....core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ....core.problems import AuthoringError
-from ...base.overlays.drawing import redraw_viewports
+from ...base.drawing import redraw_viewports
 from ...pipeline.runs.live import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors

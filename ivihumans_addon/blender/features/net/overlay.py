@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.net.world import World
-from ...base.overlays.drawing import Overlay, draw_label
+from ...base.drawing import Overlay, draw_label
 from ...pipeline.viewport.figures import Figures, draw_figures, names_over, stride_of
 from ..performers.puppets import VisitedPuppets
 

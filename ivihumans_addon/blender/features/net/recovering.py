@@ -8,13 +8,13 @@ from time import time_ns
 
 import bpy
 
-from ....core.net.spool import recovered
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ....core.take.spool import recovered
 from ...pipeline.agents.roster import settle_ids
+from ...pipeline.runs.directing_settings import directing_settings
 from ...pipeline.runs.drags import dragged_objects
 from ...pipeline.runs.takes import store_take
-from ..directing.settings import directing_settings
 
 _ROOT_PACKAGE = (__package__ or "").partition(".ivihumans_addon.")[0]
 

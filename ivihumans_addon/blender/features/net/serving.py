@@ -11,8 +11,8 @@ from ....core.net.protocol import CONTROLS, MOST_CLIENTS, PATIENCE, USUAL_PORT
 from ....core.problems import AuthoringError
 from ....core.world.clock import STEP, STEPS_PER_SECOND
 from ...base.arguments import finite
+from ...pipeline.directing.running import ScriptedRun
 from ...pipeline.runs.run import Run
-from ..directing.running import ScriptedRun
 from .hosting import LOOPBACK, Hosting
 
 _MOST_BEHIND = 0.25  # seconds. A slow scene falls behind the clock, and does not catch up later.

@@ -16,10 +16,10 @@ from ....core.panorama.light import brightest
 from ....core.problems import AuthoringError
 from ....core.world.scenery import transformed
 from ...base.arguments import check_ranges, finite, require_name
+from ...base.changes import note_scenery_change
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...base.versions import claim
-from ...pipeline.ground.changes import note_scenery_change
 from .building import build, camera_of
 from .lighting import forget_light, is_clipped, light_scene, picture_light
 from .settings import (

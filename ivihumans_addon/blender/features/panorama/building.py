@@ -9,10 +9,10 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.panorama.projection import Projection
 from ....core.world.scenery import transformed
+from ...base.changes import note_scenery_change
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale, world_matrix
-from ...pipeline.ground.changes import note_scenery_change
 from ..story.cameras import FULL_FIGURE
 from .lighting import light_scene, relight
 from .meshes import PictureMesh, cut_out, fill, grid_surface

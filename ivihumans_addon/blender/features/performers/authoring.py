@@ -12,8 +12,8 @@ from ....core.motion.live.capture import Capture, capture_of
 from ....core.motion.skeleton import Part
 from ....core.net.faces.codecs import Expression, expression_named
 from ....core.net.faces.named import LONGEST_EXPRESSION
-from ....core.net.performers.director import Emote
-from ....core.net.performers.puppets import parts_named
+from ....core.performers.director import Emote
+from ....core.performers.puppets import parts_named
 from ....core.problems import AuthoringError
 from ...base.arguments import assign, check_options
 from ...base.properties import settings_of

@@ -7,8 +7,8 @@ import bpy
 
 from ....core.actions.situation import MakeDirector
 from ....core.motion.skeleton import Part
-from ....core.net.performers.director import Performers, Stream
 from ....core.net.postures.codecs import Codec
+from ....core.performers.director import Performers, Stream
 from ....core.problems import AuthoringError, skipping
 from ....core.take import Take
 from ....core.world.scenario import Scenario

@@ -22,12 +22,12 @@ from ....core.motion.live.reference import REFERENCE
 from ....core.motion.mixer import mix_layers
 from ....core.motion.pose import Physique, Poses
 from ....core.motion.skeleton import REFERENCE_HEIGHT, Skeleton
-from ....core.net.performers.director import Performers
-from ....core.net.performers.puppets import Puppet
-from ....core.net.performers.relayed import Relayed
 from ....core.net.world import World
+from ....core.performers.director import Performers
+from ....core.performers.puppets import Puppet
+from ....core.performers.relayed import Relayed
 from ....core.world.bodies import Posture
-from ...base.overlays.drawing import Drawable
+from ...base.drawing import Drawable
 from ...base.units import unit_scale
 from ...pipeline.agents.roster import members
 from ...pipeline.human.building import look_of

@@ -15,19 +15,19 @@ from ....core.net.faces.codecs import Picture, decode_face
 from ....core.net.faces.pictures import SIDE
 from ....core.take import Take
 from ....core.world.bodies import Posture
+from ...base.datablocks.states import record, stem
 from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import cover
 from ...base.stamps import BAKED, LOOK
 from ...base.units import take_timeline
 from ...pipeline.agents.roster import Member, members
-from ...pipeline.bake.cast import record_of
+from ...pipeline.cast.players import record_of
 from ...pipeline.human.building import look_of
 from ...pipeline.human.meshes import new_skinned
 from ...pipeline.instances.looks import as_instanced
 from ...pipeline.instances.settings import Edit, edits_of
 from ...pipeline.keeping.ledger import Key, give_role, key_of, made
 from ...pipeline.keeping.renewing import renew_all
-from ...pipeline.keeping.states import record, stem
 
 _LARGEST_SHEET = 4096  # pixels across
 MOST_PICTURES = (2 * _LARGEST_SHEET // SIDE) ** 2  # of one agent, at half their size

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.story.journal import latest, plan_tables, table_of
-from ...base.overlays.drawing import Overlay, draw_label, draw_lines, draw_triangles, ring, segments
+from ...base.drawing import Overlay, draw_label, draw_lines, draw_triangles, ring, segments
 from ...base.units import take_time, unit_scale
 from ...base.versions import is_newer
 from ...pipeline.runs.live import live_run

@@ -17,13 +17,13 @@ from ....core.story.setting import Target
 from ....core.world.scenario import Scenario
 from ...base.markers import markers
 from ...base.properties import settings_of
+from ...base.properties.senses import is_smart
 from ...base.stamps import BAKED
 from ...base.units import in_metres, timeline, world_matrix
 from ...pipeline.agents.roster import members
 from ...pipeline.scenery.reading import SetReading
 from ...pipeline.senses.profiles import read_sets
-from ...pipeline.senses.settings import is_smart
-from ..speech.lines import line_of
+from ...pipeline.speech.lines import line_of
 from .settings import FRONTS, LONGEST_QUESTION, story_settings
 from .storing import read_story
 from .viewer import camera_views

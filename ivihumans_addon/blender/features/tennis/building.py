@@ -14,7 +14,7 @@ from ....core.tennis.grounds.grammar import COLOURS, court_meshes
 from ....core.tennis.grounds.turtle import Mesh
 from ...base.materials import plain_material
 from ...base.units import unit_scale
-from ...pipeline.ground.footings import store_footing
+from ...pipeline.scenery.footings import store_footing
 from ...pipeline.senses.tagging import tag
 
 _FOOTINGS = {"Surface": "WALKABLE", "Stand": "WALKABLE", "Net": "BARRIER", "Fence": "BARRIER"}

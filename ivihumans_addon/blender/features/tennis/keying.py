@@ -16,10 +16,10 @@ from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import cover, uncover
 from ...base.objects import in_scene
 from ...base.units import take_timeline, world_matrix
-from ...pipeline.bake.armatures import parent_space
-from ...pipeline.bake.cast import record_of
-from ...pipeline.bake.channels import OBJECT_GROUP, Keyer
-from ..speech.soundtrack import Sound, add_sounds
+from ...pipeline.cast.players import record_of
+from ...pipeline.rigs.armatures import parent_space
+from ...pipeline.rigs.channels import OBJECT_GROUP, Keyer
+from ...pipeline.speech.soundtrack import Sound, add_sounds
 from .settings import tennis_settings
 
 _SAMPLES_A_FRAME = 4  # of the ball, so that motion blur follows it into a bounce

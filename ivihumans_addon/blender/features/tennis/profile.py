@@ -4,9 +4,9 @@ import bpy
 
 from ....core.tennis.court import RANGE
 from ....core.world.clock import STEPS_PER_SECOND
+from ...base.properties.senses import sense_settings
 from ...pipeline.senses.authoring import add_profile, set_profile, set_sense
 from ...pipeline.senses.profiles import editable
-from ...pipeline.senses.settings import sense_settings
 
 _NAME = "Tennis"
 _FEW_RAYS = 240  # a second: the ball is followed by aimed rays, and not by the schedule's

@@ -9,7 +9,7 @@ from ....core.arrays import Array
 from ....core.tennis.court import Court
 from ....core.tennis.judging import Standing
 from ....core.tennis.records import Phase, Recorded
-from ...base.overlays.drawing import Overlay, draw_lines, ring, segments
+from ...base.drawing import Overlay, draw_lines, ring, segments
 from ...base.units import take_time, unit_scale
 from ...pipeline.runs.live import live_run
 from ...pipeline.runs.takes import readable_take

@@ -11,10 +11,10 @@ import numpy as np
 
 from ....core.take import Take
 from ....core.whiteboard.history import RECORD, History
+from ...base.datablocks.replacing import discard_unused, successor
+from ...base.datablocks.states import differences, record, state_of
 from ...base.stamps import BAKED
 from ...base.units import take_timeline
-from ...pipeline.keeping.datablocks import discard_unused, successor
-from ...pipeline.keeping.states import differences, record, state_of
 from .settings import board_settings
 from .solids import is_built, joined, mesh_of, placed, prism, site_of
 

@@ -9,7 +9,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ....core.arrays import Array
-from ...base.overlays.drawing import Colour, draw_lines, draw_triangles, ring, segments, ui_scale
+from ...base.drawing import Colour, draw_lines, draw_triangles, ring, segments, ui_scale
 
 CORNER_NAMES = ("Top left", "Top right", "Bottom right", "Bottom left")
 _LINEAR = np.linspace(0, 1, 256, dtype=np.float32) ** 2.2  # Blender encodes what is drawn as sRGB.

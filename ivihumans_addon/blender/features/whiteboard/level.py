@@ -16,7 +16,7 @@ from ....core.world.scenery import transformed
 from ...base.markers import remove_marker
 from ...base.materials import plain_material
 from ...base.units import unit_scale
-from ...pipeline.ground.footings import store_footing
+from ...pipeline.scenery.footings import store_footing
 from . import baking
 from .pencil import View
 from .settings import masonry_of, points_of, recipe_of

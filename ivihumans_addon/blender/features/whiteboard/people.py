@@ -12,13 +12,13 @@ from ....core.whiteboard.pens import Meaning
 from ....core.world.scenery import transformed
 from ...base.markers import attach_to, numbered_name
 from ...base.properties import settings_of
+from ...base.properties.senses import sense_settings
 from ...base.units import unit_scale
 from ...pipeline.agents.authoring import new_crowd
+from ...pipeline.behaviour.authoring import add_need, add_reaction, add_step, set_action, set_state
+from ...pipeline.behaviour.presets import make_smart
 from ...pipeline.ground.places import new_key_location
 from ...pipeline.senses.authoring import add_profile, set_profile
-from ...pipeline.senses.settings import sense_settings
-from ..behaviour.authoring import add_need, add_reaction, add_step, set_action, set_state
-from ..behaviour.presets import make_smart
 from ..crowds.authoring import set_crowd_camera
 from .level import Plan
 from .solids import site_of

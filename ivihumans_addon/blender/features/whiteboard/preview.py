@@ -13,7 +13,7 @@ from ....core.whiteboard.filters import per_pixel, shrunk
 from ....core.whiteboard.pens import Meaning
 from ....core.whiteboard.perspective import UNIT_SQUARE
 from ....core.whiteboard.reading import Reader, require_walls
-from ...base.overlays.drawing import Overlay, redraw_viewports, ui_scale
+from ...base.drawing import Overlay, redraw_viewports, ui_scale
 from . import flat
 from .level import level_width
 from .settings import board_settings, masonry_of, points_of, recipe_of, settle_corners

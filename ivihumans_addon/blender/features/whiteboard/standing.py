@@ -15,7 +15,7 @@ from ....core.whiteboard.history import RECORD, History
 from ....core.whiteboard.steadying import Patches
 from ....core.world.scenery import Shape, transformed
 from ....core.world.stage import Stage
-from ...base.overlays.drawing import Drawable, Overlay
+from ...base.drawing import Drawable, Overlay
 from ...base.units import take_time, unit_scale
 from ...pipeline.runs.takes import stored_take
 from .baking import is_baked

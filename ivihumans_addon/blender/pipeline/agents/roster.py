@@ -17,8 +17,8 @@ from ...base.markers import active_marker, markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, position_of, unit_scale, world_matrix
 from ...base.versions import is_newer
-from ..human.settings import chosen_traits
 from .crowd_points import Points, read_points
+from .look_settings import chosen_traits
 
 FIRST_MEMBER = 2**31  # a member's id is its crowd's, which is less, plus its number times this
 

@@ -19,11 +19,11 @@ from ...base.stamps import BAKED
 from ...base.units import timeline
 from ...base.versions import claim
 from ..agents.finding import agent_named, require_agent
+from ..cast.players import record_of
 from ..instances.records import instanced_ids
+from ..rigs.armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
+from ..rigs.settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
 from ..runs.takes import required_take
-from .armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
-from .cast import record_of
-from .settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
 
 Object = bpy.types.Object
 

@@ -20,12 +20,21 @@ from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import one_of
+from ...base.datablocks.aside import Report, unshelve
+from ...base.datablocks.replacing import discard
 from ...base.keyframes.layering import cover
 from ...base.properties import settings_of
 from ...base.stamps import BAKED
 from ...base.units import require_unit_scale, take_timeline
 from ...base.versions import claim
 from ..agents.roster import Member
+from ..cast import players as cast
+from ..cast.characters import can_play, copied_player, read_character
+from ..cast.clips import ClipLibrary
+from ..cast.cues import CueReader, ReadCue, describe
+from ..cast.performance import Performance, bench, perform, performer_of
+from ..cast.players import Player
+from ..cast.props import Carrying, carrying, prop_curves
 from ..feature import features
 from ..human.building import look_of
 from ..instances.crowd import CrowdBake
@@ -33,25 +42,16 @@ from ..instances.looks import as_instanced
 from ..instances.records import forget_crowds, refresh_crowds, retire_crowds
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..instances.ways import fitted_ways
-from ..keeping.aside import Report, unshelve
-from ..keeping.datablocks import discard
 from ..keeping.ledger import HUMAN, key_of, made
 from ..keeping.renewing import renewed, retire
 from ..keeping.work import tidy_collections
+from ..rigs.armatures import fit_character, read_rig
+from ..rigs.channels import Keyer
+from ..rigs.settings import METHODS, bake_settings
 from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
-from . import cast
-from .armatures import fit_character, read_rig
-from .cast import Player
-from .channels import Keyer
-from .characters import can_play, copied_player, read_character
 from .choosing import choose, divide
-from .clips import ClipLibrary
-from .cues import CueReader, ReadCue, describe
-from .performance import Performance, bench, perform, performer_of
-from .props import Carrying, carrying, prop_curves
 from .recalling import recall_bake
-from .settings import METHODS, bake_settings
 
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
 

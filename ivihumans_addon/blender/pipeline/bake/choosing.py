@@ -15,11 +15,11 @@ from ....core.world.bodies import Posture
 from ...base.properties import settings_of
 from ...features.crowds.camera import read_shot
 from ..agents.roster import Member, members
+from ..cast.cues import props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
-from .cues import props_in
+from ..rigs.settings import bake_settings
 from .recalling import with_work
-from .settings import bake_settings
 
 MOST_RIGS = 500
 MOST_RIG_SECONDS = 30_000

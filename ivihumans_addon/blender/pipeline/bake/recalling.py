@@ -5,15 +5,15 @@ from typing import Any
 import bpy
 
 from ....core.problems import AuthoringError
+from ...base.datablocks.aside import ASIDE
 from ...base.keyframes.layering import baked_action, written_curves
 from ...base.stamps import BAKED, ROLE, STOCK
 from ..agents.roster import settle_duplicates
 from ..instances.settings import instance_settings
-from ..keeping.aside import ASIDE
 from ..keeping.ledger import HUMAN, enlist, key_of, made, take_stock
-from ..keeping.older import cast_older_bake
 from ..keeping.work import worked_on
-from .settings import bake_settings
+from ..rigs.settings import bake_settings
+from .older import cast_older_bake
 
 
 def recall_bake(scene: bpy.types.Scene) -> None:

@@ -8,17 +8,17 @@ from ....core.motion.cues import Act
 from ....core.problems import doubt, skipping
 from ...base.properties import settings_of
 from ...base.units import timeline, unit_scale
-from ...features.behaviour.settings import offering
 from ..agents.roster import Member, agent_objects, members
-from ..bake.armatures import fit_character
 from ..bake.baking import Bake
-from ..bake.characters import read_character
-from ..bake.clips import ClipLibrary
-from ..bake.cues import ActionClip, target_of
-from ..bake.settings import bake_settings
+from ..cast.characters import read_character
+from ..cast.clips import ClipLibrary
+from ..cast.cues import ActionClip, target_of
 from ..instances.crowd import CrowdBake
 from ..instances.records import baked_takes
+from ..rigs.armatures import fit_character
+from ..rigs.settings import bake_settings
 from ..runs.takes import stored_take
+from ..smart_objects.settings import offering
 
 
 def check_bake(context: Any) -> None:

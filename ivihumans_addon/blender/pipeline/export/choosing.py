@@ -10,10 +10,10 @@ import numpy as np
 from ....core.world.bodies import Posture
 from ...base.keyframes.layering import baked_action
 from ...base.objects import in_scene
-from ..bake.settings import bake_settings
-from ..instances.members import baked_take
+from ..bake.members import baked_take
 from ..instances.records import crowds_in, instanced_ids
 from ..instances.settings import edits_of
+from ..rigs.settings import bake_settings
 
 SURFACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")  # types of object that give a mesh
 

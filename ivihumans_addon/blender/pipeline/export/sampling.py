@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ...base.keyframes.actions import curves_in
+from ...base.animation_data import curves_in
 from ...base.restoring import set_until_exit
 
 _VIEWPORT_SWITCHES = ("hide_viewport", "show_viewport")

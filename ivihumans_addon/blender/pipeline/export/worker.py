@@ -8,7 +8,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ...base.background import carrying_out, note, progress_of
 from ..bake.baking import Bake
-from ..instances.members import baked_take
+from ..bake.members import baked_take
 from ..instances.settings import instance_settings
 from . import formats
 from .choosing import SURFACES, chosen_objects, shown_instances

@@ -18,14 +18,14 @@ from ....core.navigation.surface import Surface
 from ....core.problems import AuthoringError
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
+from ...base import changes
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale
 from ..runs.scenario import read_layout
+from ..scenery.footings import footing_of
 from ..scenery.reading import SetReading, read_scenery
 from ..scenery.render_view import rendered_objects
-from . import changes
-from .footings import footing_of
 
 
 @dataclass(eq=False)

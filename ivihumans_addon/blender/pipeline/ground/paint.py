@@ -13,12 +13,12 @@ from ....core.problems import AuthoringError
 from ....core.world.layout import Paint, Stroke, Timer
 from ....core.world.scenery import transformed
 from ...base.arguments import check_ranges, finite
+from ...base.changes import note_layout_change
 from ...base.markers import attach_to, markers, new_marker
 from ...base.properties import settings_of
 from ...base.properties.scenes import BrushProperties
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...base.versions import claim
-from .changes import note_layout_change
 
 OPTIONS = ("cost", "open", "closed", "offset")
 

@@ -8,11 +8,11 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.world.layout import KeyLocation, Link
 from ...base.arguments import check_ranges, finite
+from ...base.changes import note_layout_change
 from ...base.markers import attach_to, markers, new_marker
 from ...base.properties import settings_of
 from ...base.properties.objects import KeyLocationSettings, LinkSettings
 from ...base.units import heading_of, position_of, unit_scale
-from .changes import note_layout_change
 
 
 def new_key_location(

@@ -11,9 +11,9 @@ from ....core.cast.generated.variety import draw_look
 from ...base.stamps import BAKED
 from ...base.versions import claim
 from ..agents.finding import require_agent
+from ..agents.look_settings import chosen_traits, store_look
 from .armature import new_armature
 from .meshes import add_shapes, new_skinned
-from .settings import chosen_traits, store_look
 
 
 def set_look(agent: bpy.types.Object, **settings: Any) -> None:

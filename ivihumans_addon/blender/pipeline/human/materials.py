@@ -6,8 +6,8 @@ import bpy
 
 from ....core.cast.generated.look import Finish, Look
 from ....core.cast.generated.palettes import Colour, Paint
+from ...base.datablocks.states import AS_MADE, record, state_of
 from ...base.stamps import BAKED
-from ..keeping.states import AS_MADE, record, state_of
 
 _STUFFS = {
     Paint.SKIN: ("Skin", 0.55),

@@ -17,7 +17,7 @@ from ....core.geometry import unit
 from ....core.motion.rotations import matrix_of_angles
 from ....core.motion.skeleton import INDEX, JOINTS
 from ....core.world.scenario import Agent
-from ...base.overlays.drawing import Drawable, Overlay, redraw_viewports
+from ...base.drawing import Drawable, Overlay, redraw_viewports
 from ...base.units import unit_scale
 from ..agents.roster import Member, active_agent, casts
 from .building import look_of

@@ -16,8 +16,8 @@ from ....core.motion.instances.jointing import PARTS, part_matrices, part_points
 from ....core.motion.instances.loops import Loops, Range, loops_of
 from ....core.motion.pose import Physique
 from ..agents.roster import Member
-from ..bake.clips import ClipLibrary
-from ..bake.performance import performer_of
+from ..cast.clips import ClipLibrary
+from ..cast.performance import performer_of
 from ..human.meshes import new_mesh
 from .meshes import Sheet, new_object, thinned, triangle_count, write_influences
 

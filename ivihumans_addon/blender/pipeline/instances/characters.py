@@ -18,12 +18,12 @@ from ...base.keyframes.curves import new_action, write_curves
 from ...base.stamps import BAKED
 from ...base.units import unit_scale
 from ..agents.roster import Member
-from ..bake.armatures import SURFACES, fit_character, holding, is_skinned_to
-from ..bake.channels import Keyer, pose_curves
-from ..bake.characters import copied_player, read_character
-from ..bake.clips import ClipLibrary, sample_bones
-from ..bake.performance import performer_of
-from ..bake.settings import bake_settings
+from ..cast.characters import copied_player, read_character
+from ..cast.clips import ClipLibrary, sample_bones
+from ..cast.performance import performer_of
+from ..rigs.armatures import SURFACES, fit_character, holding, is_skinned_to
+from ..rigs.channels import Keyer, pose_curves
+from ..rigs.settings import bake_settings
 from .bodies import LIGHT_TRIANGLES, SourceBody
 from .meshes import Sheet, read, thinned, workshop, write
 

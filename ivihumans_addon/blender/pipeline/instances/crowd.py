@@ -13,16 +13,16 @@ from ....core.motion.instances.jointing import PARTS
 from ....core.motion.instances.seats import Cued
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
+from ...base.datablocks.replacing import discard
+from ...base.datablocks.states import item_path
 from ...base.stamps import BAKED, IDS, ROLE, STOCK, UNWATCHED
-from ...features.speech.lines import lines_of
 from ..agents.roster import Member
-from ..bake.armatures import parts_of
-from ..bake.clips import ClipLibrary
-from ..bake.cues import ReadCue
-from ..keeping.datablocks import discard
+from ..cast.clips import ClipLibrary
+from ..cast.cues import ReadCue
 from ..keeping.ledger import enlist, give_role, made, record_made
 from ..keeping.renewing import renewed
-from ..keeping.states import item_path
+from ..rigs.armatures import parts_of
+from ..speech.lines import lines_of
 from .bodies import body_of, built_in_model
 from .characters import character_model
 from .looks import dress

@@ -15,9 +15,9 @@ from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
 from ....core.motion.instances.loops import Range
 from ....core.motion.instances.seats import graded_seats
 from ....core.take import Take
+from ..agents.look_settings import chosen_traits
 from ..agents.roster import Member
-from ..bake.settings import bake_settings
-from ..human.settings import chosen_traits
+from ..rigs.settings import bake_settings
 from .settings import instance_settings
 
 _WAYS_OF_A_CHARACTER = 4

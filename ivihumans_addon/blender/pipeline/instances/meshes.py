@@ -10,9 +10,9 @@ from mathutils.kdtree import KDTree
 
 from ....core.arrays import Array
 from ....core.cast.skins import Skin
+from ...base.datablocks.mesh_layers import LAYOUTS
+from ...base.datablocks.replacing import discard
 from ...base.stamps import BAKED
-from ..keeping.datablocks import discard
-from ..keeping.layers import LAYOUTS
 from .tree import INFLUENCE
 
 

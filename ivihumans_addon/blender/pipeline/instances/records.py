@@ -14,10 +14,10 @@ from ...base.objects import in_scene
 from ...base.properties import settings_of
 from ...base.restoring import set_until_exit
 from ...base.stamps import IDS
-from ..bake.cast import give_back
-from ..bake.settings import bake_settings
+from ..cast.players import give_back
 from ..keeping.ledger import made
 from ..keeping.renewing import retire
+from ..rigs.settings import bake_settings
 from .settings import edits_of, instance_settings
 
 

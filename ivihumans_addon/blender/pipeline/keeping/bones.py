@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ...base.datablocks.states import as_made, item_path
 from ..human.armature import editing
-from .states import as_made, item_path
 
 
 def reproportion(kept: Any, fresh: Any) -> None:

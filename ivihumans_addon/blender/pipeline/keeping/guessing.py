@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ...base.datablocks.mesh_layers import topology_of
+from ...base.datablocks.states import State, as_made, record, state_of
 from ...base.stamps import BAKED, IDS, LOOK, PAINTS
-from .layers import topology_of
 from .meshes import MARKS, SHAPE, Match, points_of, record_shape, slots_of
-from .states import State, as_made, record, state_of
 
 # A difference in these is the new bake's.
 _PLACED = ("location", "rotation_", "parent", "matrix_parent_inverse", "data", "constraints[")

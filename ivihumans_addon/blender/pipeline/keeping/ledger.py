@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...base.datablocks.aside import ASIDE
+from ...base.datablocks.replacing import discard, held_by, with_groups
+from ...base.datablocks.states import AS_MADE, as_made, record, stem
 from ...base.stamps import AGENT, BAKED, ORIGINAL, ROLE, SOURCE
 from ..agents.roster import FIRST_MEMBER, Member, source_ids
-from ..bake.settings import bake_settings
-from .aside import ASIDE
-from .datablocks import discard, held_by, with_groups
+from ..rigs.settings import bake_settings
 from .meshes import record_shape
-from .states import AS_MADE, as_made, record, stem
 
 HUMAN = ("Rig", "Body", "Face", "Part")  # the roles of an agent's armature and what it moves
 _RELEASED = ""

@@ -9,10 +9,8 @@ import numpy as np
 from mathutils.kdtree import KDTree
 
 from ....core.arrays import Array
-from ...base.stamps import BAKED, IDS, PAINTS, UNWATCHED, put
-from .aside import keep_copy
-from .datablocks import successor
-from .layers import (
+from ...base.datablocks.aside import keep_copy
+from ...base.datablocks.mesh_layers import (
     MeshLayer,
     array_of,
     digest,
@@ -23,7 +21,9 @@ from .layers import (
     write_layer,
     write_weights,
 )
-from .states import State, as_made, item_path, stem
+from ...base.datablocks.replacing import successor
+from ...base.datablocks.states import State, as_made, item_path, stem
+from ...base.stamps import BAKED, IDS, PAINTS, UNWATCHED, put
 
 _POINTS = "ivihumans_points"  # bytes: where the bake put each vertex
 _SLOTS = "ivihumans_slots"  # bytes: the material slot that it gave each face

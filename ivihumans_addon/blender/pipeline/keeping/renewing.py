@@ -6,17 +6,17 @@ from typing import Any
 
 import bpy
 
+from ...base.datablocks.aside import ASIDE, FOR_GOOD, bake_collection, shelve, unshelve
+from ...base.datablocks.merging import merge
+from ...base.datablocks.replacing import SHARED, discard, discard_unused, held_by, successor
+from ...base.datablocks.states import AS_MADE, as_made, record, state_of
 from ...base.keyframes.layering import bare
 from ...base.objects import in_scene
 from ...base.stamps import AGENT, BAKED, LOOK, ORIGINAL, ROLE, SOURCE, put
-from .aside import ASIDE, FOR_GOOD, bake_collection, shelve, unshelve
 from .bones import reproportion
-from .datablocks import SHARED, discard, discard_unused, held_by, successor
 from .guessing import guess_records
 from .ledger import HUMAN, data_of, enlist, key_of, made, record_made, release
-from .merging import merge
 from .meshes import MARKS, reshape
-from .states import AS_MADE, as_made, record, state_of
 from .work import worked_on
 
 

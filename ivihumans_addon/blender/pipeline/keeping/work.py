@@ -5,13 +5,13 @@ from typing import Any
 
 import bpy
 
+from ...base.datablocks.aside import shelves
+from ...base.datablocks.replacing import held_by, is_edited
+from ...base.datablocks.states import AS_MADE, changes, drivers_of, record
 from ...base.keyframes.edits import is_reworked
 from ...base.keyframes.layering import SHELVED, baked_action
 from ...base.stamps import BAKED, ROLE
-from .aside import shelves
-from .datablocks import held_by, is_edited
 from .ledger import data_of, key_of
-from .states import AS_MADE, changes, drivers_of, record
 
 _ONLOOKERS = bpy.types.WindowManager | bpy.types.Screen | bpy.types.WorkSpace
 

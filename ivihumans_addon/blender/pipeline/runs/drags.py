@@ -9,9 +9,9 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.take import Take
 from ....core.world.clock import STEP
-from ...features.directing.settings import directing_settings
 from ..scenery.animated import moves_itself
 from ..scenery.reading import SetReading
+from .directing_settings import directing_settings
 
 RECORD = "drags/rows"
 # An object's own channels, and their columns in a row's values.

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds.crowd_spec import Troupe
-from ....core.behaviour.crowds.director import CrowdDirector
 from ....core.behaviour.plans.director import Behaviour
+from ....core.crowds.crowd_spec import Troupe
+from ....core.crowds.director import CrowdDirector
 from ....core.motion.speech.line import SpokenLine
-from ....core.net.performers.director import Performers, Stream
 from ....core.net.remote import Remote
+from ....core.performers.director import Performers, Stream
 from ....core.problems import skipping
 from ....core.story import units
 from ....core.story.director import Production

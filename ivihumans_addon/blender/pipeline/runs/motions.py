@@ -11,6 +11,7 @@ import bpy
 import numpy as np
 
 from ...base.properties import settings_of
+from ...base.properties.senses import is_smart
 from ...base.restoring import go_to_frame
 from ...base.stamps import BAKED
 from ...base.units import in_metres, timeline
@@ -27,7 +28,6 @@ from ..scenery.reading import SetReading
 from ..scenery.references import node_settings, pointed_at, used_by_modifiers
 from ..scenery.shapes import vertices_of
 from ..senses.profiles import read_sets
-from ..senses.settings import is_smart
 from ..senses.tagging import held_values
 from .digests import Digester, unordered
 

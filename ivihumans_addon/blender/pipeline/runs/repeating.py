@@ -15,8 +15,8 @@ from ....core.world.scenario import Scenario
 from ...base.arguments import finite
 from ...base.properties import settings_of
 from ...base.units import timeline
-from ...features.directing.settings import directing_settings
 from ..agents.roster import agent_objects, members
+from .directing_settings import directing_settings
 from .takes import required_take, stored_take
 
 

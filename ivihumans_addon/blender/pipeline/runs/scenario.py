@@ -10,12 +10,12 @@ from ....core.world.layout import GroundSettings, KeyLocation, RouteSettings, Se
 from ....core.world.scenario import Agent, Scenario
 from ....core.world.scenery import Scenery
 from ...base.properties import settings_of
-from ...features.behaviour.offers import read_seats
 from ..agents.roster import members
 from ..ground.paint import read_strokes
 from ..ground.places import read_key_locations, read_links
 from ..scenery.reading import SetReading
 from ..senses.reading import read_sensing
+from ..smart_objects.offers import read_seats
 
 
 def read_ground_settings(scene: bpy.types.Scene) -> GroundSettings:

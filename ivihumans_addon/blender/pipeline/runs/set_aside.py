@@ -11,7 +11,7 @@ from typing import Any
 
 import bpy
 
-from ...base.keyframes.actions import set_value_at
+from ...base.animation_data import set_value_at
 from ...base.keyframes.curves import channels_of
 from ...base.keyframes.layering import baked_action, written_curves
 from ..scenery.render_detail import render_details

@@ -12,12 +12,12 @@ from typing import Any
 import bpy
 
 from ....core.problems import AuthoringError
-from ...base.overlays.drawing import redraw_viewports
+from ...base import changes
+from ...base.drawing import redraw_viewports
 from ...base.properties import settings_of
 from ...base.restoring import selection_kept, unkeyed_values_kept
 from ...features.story.settings import story_settings
 from ..compiling import compile_progress
-from ..ground import changes
 from ..scenery.animated import has_physics
 from .live import live_run
 from .takes import SOURCES

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...base.keyframes.actions import curves_played_by
+from ...base.animation_data import curves_played_by
 from ...base.stamps import baked_channels
 from .clearness import sockets_read
 from .references import node_trees, used_by_modifiers

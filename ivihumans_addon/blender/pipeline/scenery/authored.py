@@ -6,10 +6,10 @@ from typing import Any
 
 import bpy
 
-from ...base.keyframes.actions import set_value_at, value_at
+from ...base.animation_data import set_value_at, value_at
 from ...base.keyframes.layering import value_before, written_curves
 from ...base.stamps import BAKED
-from ..bake.cast import character_objects
+from ..cast.players import character_objects
 
 
 @contextmanager

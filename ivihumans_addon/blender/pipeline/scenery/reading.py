@@ -11,16 +11,16 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.navigation.grass import is_grass
 from ....core.world.scenery import Footing, Piece, Scenery, Shape, Thing, transformed
+from ...base.changes import own_work
 from ...base.properties import settings_of
+from ...base.properties.senses import is_opaque, is_see_through, is_smart
 from ...base.stamps import BAKED
 from ...base.units import in_metres, unit_scale
-from ..bake.cast import character_objects
-from ..ground.changes import own_work
-from ..ground.footings import footing_of
-from ..senses.settings import is_opaque, is_see_through, is_smart
+from ..cast.players import character_objects
 from .animated import deforms, is_animated
 from .authored import as_authored
 from .clearness import is_fog
+from .footings import footing_of
 from .panes import materials_of
 from .render_view import RenderView, render_view
 from .shapes import ShapeReader

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...base.keyframes.actions import set_value_at
+from ...base.animation_data import set_value_at
 from ...base.restoring import set_until_exit
 from ...base.stamps import BAKED
 from .animated import comes_and_goes, is_keyed

@@ -11,10 +11,10 @@ from ....core.problems import AuthoringError
 from ....core.world.senses import HEARING, MOST_SENSES, SIGHT, SMELL, TOUCH, Profile, Sense
 from ...base.arguments import assign, check_options
 from ...base.properties.rows import unused_name
+from ...base.properties.senses import sense_settings
 from ..agents.finding import require_agent
 from .profile_settings import ProfileSettings, SenseSettings, SetSettings, WeightingSettings
 from .profiles import editable, store_profile, store_sense
-from .settings import sense_settings
 from .tagging import find_set
 
 

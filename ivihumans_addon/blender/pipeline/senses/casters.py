@@ -9,11 +9,11 @@ from ....core.perception.embree import EmbreeCaster
 from ....core.world.scenario import Scenario
 from ....core.world.stage import Stage
 from ...base.properties import settings_of
+from ...base.properties.senses import sense_settings
 from ..agents.roster import agent_objects
 from ..scenery.reading import SetReading
 from ..scenery.render_view import rendered_objects
 from .scene_caster import SceneCaster
-from .settings import sense_settings
 
 FEW_AGENTS = 5
 SMALL_SET = 40  # objects

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ...base.keyframes.actions import curves_played_by
+from ...base.animation_data import curves_played_by
 
 _HOLD = "MOVING_HOLD"  # the type of a key that only holds
 

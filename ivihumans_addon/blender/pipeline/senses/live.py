@@ -4,8 +4,8 @@ import bpy
 
 from ....core.perception.minds import Minds
 from ....core.perception.ray_budget import paced_share
+from ...base.properties.senses import sense_settings
 from ...base.units import timeline
-from .settings import sense_settings
 
 
 def pace_rays(scene: bpy.types.Scene, minds: Minds, tick_seconds: float) -> None:

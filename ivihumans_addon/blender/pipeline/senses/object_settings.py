@@ -11,10 +11,10 @@ from bpy.props import (
     StringProperty,
 )
 
+from ...base.changes import note_scenery_change
 from ...base.properties.declaring import switch
 from ...base.properties.mixes import passed_to_mix
-from ..ground.changes import note_scenery_change
-from .settings import POINTER, sense_settings
+from ...base.properties.senses import POINTER, sense_settings
 
 edits = 0  # rises with each edit of a value, so that a live run need not read them all
 

@@ -19,7 +19,7 @@ from bpy.props import (
 from ....core.world.senses import SETS, Profile, Sense
 from ...base.properties.declaring import STILL, choice, number, shown_in_scene_units, switch
 from ...base.properties.rows import unused_name
-from .settings import sense_settings
+from ...base.properties.senses import sense_settings
 
 _SENSE, _PROFILE = Sense(""), Profile()
 # What finds a scene's further rows that may be named after a property set.

@@ -20,8 +20,8 @@ from ....core.world.senses import (
     Walls,
     Weighting,
 )
+from ...base.properties.senses import sense_settings
 from ...base.versions import claim
-from .settings import sense_settings
 
 # The fields that have the same name and value on both sides.
 SENSE_FIELDS = tuple(f.name for f in fields(Sense) if isinstance(f.default, int | float | str))

@@ -6,11 +6,11 @@ import bpy
 
 from ....core.world.senses import Sensing, Value
 from ...base.properties import settings_of
+from ...base.properties.senses import is_smart, sense_settings
 from ..agents.roster import Member, casts
 from ..scenery.reading import SetReading
 from . import object_settings
 from .profiles import profile_index, read_profile, read_sets
-from .settings import is_smart, sense_settings
 from .tagging import held_values
 
 

@@ -6,8 +6,8 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty
 
 from ...base.properties.declaring import choice, number, redraw_on_change, switch
+from ...base.properties.senses import POINTER
 from .profile_settings import ProfileSettings, SetSettings
-from .settings import POINTER
 
 
 def _overlay(name: str, description: str, default: bool = True) -> Any:

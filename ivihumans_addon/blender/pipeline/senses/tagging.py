@@ -10,12 +10,12 @@ import bpy
 
 from ....core.problems import AuthoringError
 from ....core.world.senses import PropertySet, Value
+from ...base.properties.senses import sense_settings
 from ...base.versions import claim
 from .colours import material_values, parse_colour, visual_values
 from .keyed_values import has_steps, key_step
 from .object_settings import note_edit
 from .profiles import editable, read_sets
-from .settings import sense_settings
 
 
 def tag(obj: bpy.types.Object, /, **properties: Any) -> None:

@@ -7,11 +7,10 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.behaviour.crowds.groups import Role
+from ....core.crowds.groups import Role
 from ....core.take import Take
 from ....core.world.bodies import Posture
-from ...base.overlays.clutter import followed
-from ...base.overlays.drawing import draw_label, draw_lines, ring, segments
+from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.properties import settings_of
 from ...base.units import heading_of, position_of, take_time, unit_scale
 from ...features.performers.puppets import draw_running
@@ -21,6 +20,7 @@ from ..instances.records import baked_ids
 from ..runs.live import live_run
 from ..runs.run import Run
 from ..runs.takes import readable_take
+from .clutter import followed
 from .ground import LIFT
 from .mannequin import SEAT
 from .places import arrow

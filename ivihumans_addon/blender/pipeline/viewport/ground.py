@@ -10,7 +10,7 @@ from ....core.arrays import Array
 from ....core.navigation.probe import Probe
 from ....core.navigation.surface import Surface
 from ....core.world.layout import Paint, Stroke
-from ...base.overlays.drawing import Drawable, draw_lines, draw_triangles, segments
+from ...base.drawing import Drawable, draw_lines, draw_triangles, segments
 from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..ground.building import kept_ground

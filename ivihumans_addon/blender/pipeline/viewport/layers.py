@@ -2,9 +2,9 @@
 
 import bpy
 
-from ...base.overlays.clutter import shows_film
-from ...base.overlays.drawing import Overlay
+from ...base.drawing import Overlay
 from . import figures, ground, places, refresh, stand_ins
+from .clutter import shows_film
 
 
 def _is_wanted(context: bpy.types.Context) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.world.layout import KeyLocation
-from ...base.overlays.drawing import draw_label, draw_lines, ring, segments
+from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..ground.places import read_key_locations, read_links

@@ -6,9 +6,9 @@ from time import monotonic
 import bpy
 
 from ....core.problems import AuthoringError
-from ...base.overlays.drawing import redraw_viewports
+from ...base import changes
+from ...base.drawing import redraw_viewports
 from ...base.properties import settings_of
-from ..ground import changes
 from ..ground.building import kept_ground
 from ..runs.live import live_run
 

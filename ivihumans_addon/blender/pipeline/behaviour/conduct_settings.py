@@ -1,0 +1,147 @@
+"""What a profile stores of needs, goals and reactions."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    CollectionProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ....core.behaviour.plans.extensions import BEHAVIOURS
+from ....core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
+from ....core.world.smart import Condition
+from ...base.properties.declaring import (
+    STILL,
+    choice,
+    number,
+    seconds_property,
+    shown_in_scene_units,
+    switch,
+)
+from ..senses.profile_settings import ProfileSettings
+from ..smart_objects.action_settings import ConditionSettings, property_name
+
+_NEED, _DISPOSITION = Need(""), Disposition()
+_REACTION = Reaction(Response.WATCH, Condition(""))
+
+RESPONSES = (
+    ("APPROACH", "Approach", "Go up to it", Response.APPROACH.value),
+    ("FLEE", "Flee", "Drop what is carried and run, until it is left behind", Response.FLEE.value),
+    ("FOLLOW", "Follow", "Keep near it for a while", Response.FOLLOW.value),
+    ("WATCH", "Watch", "Stop and look. Someone busy only turns the head", Response.WATCH.value),
+    ("TELL", "Tell Others", "Call out, so that those who hear know of it", Response.TELL.value),
+    ("CHASE", "Chase", "Run after it. Whoever is caught is out of the game", Response.CHASE.value),
+    ("LEAVE", "Leave", "Drop what is carried and go to an exit", Response.LEAVE.value),
+    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", Response.BEHAVIOUR.value),
+)
+# By identifier: its label, its description, and the property that shows it for a moment.
+EVENTS = {
+    "CHANGED": ("Changes", "A property of it changes: a light, a sound, a smell", "changed"),
+    "DROPPED": ("Is Dropped", "It hits the floor", "dropped"),
+    "FLEEING": ("Flees", "Someone runs away", "fleeing"),
+    "SPEAKING": ("Speaks", "Someone is speaking", "speaking"),
+    "SAT": ("Sits Down", "Someone sits down", "sat"),
+    "PICKED_UP": ("Picks Up", "Someone takes a thing", "picked up"),
+    "USED": ("Uses", "Someone has used an object", "used"),
+    "OPENED": ("Opens", "Someone opens a door", "opened"),
+    "CAUGHT": ("Catches", "Someone catches another", "caught"),
+}
+
+
+def behaviour_name() -> Any:
+    return StringProperty(
+        name="Behaviour",
+        description="A behaviour that a script has registered",
+        search=_registered_behaviours,
+    )
+
+
+def _range(name: str, what: str, default: tuple[float, float], low: float, high: float) -> Any:
+    description = f"{what}. Each agent draws its own value between these two"
+    options: Any = {"size": 2, "default": default, "min": low, "max": high, **STILL}
+    return FloatVectorProperty(name=name, description=description, **options)
+
+
+def _registered_behaviours(_self: Any, _context: Any, _text: str) -> list[str]:
+
+    return sorted(BEHAVIOURS)
+
+
+class NeedSettings(bpy.types.PropertyGroup):
+    name: property_name("A property of the agent that rises by itself, and that actions lower")
+    feeling: StringProperty(name="Feeling", description="What the mind view calls it: hungry")
+    start: _range("Start", "Its level at the start, from 0 to 100", _NEED.start, 0.0, MOST_NEED)
+    rise: _range("Rise a Minute", "How fast it grows", _NEED.rise, 0.0, 6000.0)
+    pressing: number("Pressing", "The level from which the agent acts", _NEED.pressing, 0.0, 100.0)
+    content: number("Content", "The level down to which it goes on", _NEED.content, 0.0, 100.0)
+    explores: switch(
+        "Explore",
+        "Search for what would help. Otherwise the need waits until such a thing turns up",
+        True,
+    )
+
+
+@shown_in_scene_units(distance="LENGTH", keep="LENGTH", speed="VELOCITY")
+class ReactionSettings(bpy.types.PropertyGroup):
+    response: choice("Response", "What the agent does", "WATCH", *RESPONSES)
+    on: choice(
+        *("On", "What calls for it", "PROPERTY"),
+        ("PROPERTY", "Property", "Perceiving something that has a state or a value", 0),
+        ("EVENT", "Event", "Perceiving something happen", 1),
+    )
+    trigger: PointerProperty(type=ConditionSettings)
+    event: choice(
+        *("Event", "What happens", "CHANGED"),
+        *((key, *EVENTS[key][:2], index) for index, key in enumerate(EVENTS)),
+    )
+    distance: number("Within", "Further off, it is ignored", _REACTION.distance, 0.0, 1000.0)
+    chance: number("Chance", "The share of agents that react", 1.0, 0.0, 1.0, subtype="FACTOR")
+    seconds: seconds_property(
+        "For",
+        "How long it watches, follows or chases; or flees after last perceiving the threat",
+        _REACTION.seconds,
+    )
+    keep: number("Go Up To", "How near it goes. At 0 it watches from where it is", 0.0, 0.0, 100.0)
+    speed: number("Speed", "Its speed meanwhile. 0 for its own", 0.0, 0.0, 8.0)
+    again_after: seconds_property(
+        "Again After", "The time before it reacts to the same thing again", _REACTION.again_after
+    )
+    text: StringProperty(name="Line", description="What it calls out", default="Look!")
+    behaviour: behaviour_name()
+
+
+@shown_in_scene_units(top_speed="VELOCITY", roam="LENGTH")
+class ConductSettings(bpy.types.PropertyGroup):
+    needs: CollectionProperty(type=NeedSettings)
+    active_need: IntProperty(name="Need", description="The need to edit", **STILL)
+    goals: CollectionProperty(type=ConditionSettings)
+    reactions: CollectionProperty(type=ReactionSettings)
+    active_reaction: IntProperty(name="Reaction", description="The reaction to edit", **STILL)
+    idle: choice(
+        *("Otherwise", "What the agent does when no need presses and its goals are met", "ROUTE"),
+        ("ROUTE", "Follow Route", "Walk its route, or stay where it is", Idle.ROUTE.value),
+        ("WANDER", "Wander", "Walk from one random point to the next", Idle.WANDER.value),
+        ("LEAVE", "Leave", "Go to the quickest exit", Idle.LEAVE.value),
+    )
+    pace: _range("Pace", "A factor on the agent's speed", _DISPOSITION.pace, 0.1, 5.0)
+    top_speed: number("Top Speed", "The fastest that it goes to keep a pinned frame", 3.0, 0.1, 8.0)
+    patience: seconds_property("Patience", "How long it waits in a line", _DISPOSITION.patience)
+    roam: number("Roam", "How far off a wanderer's next point may be", _DISPOSITION.roam, 1.0, 1e3)
+    collisions: number(
+        "Collisions",
+        "A wanderer walks straight at its points, and plans a route only after meeting this many "
+        "obstacles. At 0 it always plans",
+        *(0, 0, 1000),
+    )
+    knows_set: switch(
+        "Knows the Set", "It starts by knowing where every smart object is, as staff would"
+    )
+
+
+CLASSES = (NeedSettings, ReactionSettings, ConductSettings)
+
+POINTERS = ((ProfileSettings, "conduct", ConductSettings),)

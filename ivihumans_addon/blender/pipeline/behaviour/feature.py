@@ -1,0 +1,106 @@
+"""Behaviour's part in runs and bakes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import bpy
+
+from ....core.actions.situation import MakeDirector
+from ....core.actions.smart_objects.legroom import Legroom
+from ....core.actions.smart_objects.moved_things import with_shifted
+from ....core.actions.smart_objects.sitters import ground_beside, seat_slots, sitters
+from ....core.behaviour.plans.director import Behaviour
+from ....core.behaviour.plans.warnings import doubt_extensions, doubt_slots
+from ....core.perception.embree import EmbreeCaster
+from ....core.take import Take
+from ....core.world.conduct import Conduct, Disposition
+from ....core.world.scenario import Scenario
+from ....core.world.scenery import Footing
+from ....core.world.smart import OfferKind, SmartObject
+from ....core.world.stage import Stage
+from ..agents.roster import agent_objects
+from ..feature import Feature
+from ..ground.building import scene_ground
+from ..scenery.reading import SetReading
+from ..smart_objects.gesture_chairs import gesture_chairs
+from ..smart_objects.offers import Offers, read_offers
+from .keying import key_things, unkey_things
+from .reading import Roles, ScriptReader, has_scripts, read_disposition
+
+
+class BehaviourFeature(Feature):
+    def __init__(self) -> None:
+        # From `amend` to `director`.
+        self._offers = Offers({}, {}, {})
+        self._seated: dict[int, tuple[int, int]] = {}  # by agent's id
+
+    def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
+        self._offers = read_offers(context.scene, reading)
+        objects = self._offers.objects
+        pieces = list(scenario.scenery.pieces)
+        for index, piece in enumerate(pieces):
+            if (smart := objects.get(piece.thing)) and smart.moved_by and not smart.pulls_out:
+                footing = Footing.PASSABLE if smart.offers(OfferKind.PICK_UP) else piece.footing
+                animated = piece.animated or footing == Footing.PASSABLE
+                pieces[index] = replace(piece, footing=footing, animated=animated, handled=True)
+        scenario = replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))
+        return self._beside_seats(context.scene, scenario, objects)
+
+    def _beside_seats(
+        self, scene: Any, scenario: Scenario, objects: dict[int, SmartObject]
+    ) -> Scenario:
+        """A run starts with everyone on the ground, so the seated are put on the nearest."""
+        places, agents = seat_slots(objects), list(scenario.agents)
+        seated = sitters(agents, [slot for *_, slot in places])
+        self._seated = {agents[row].id: places[place][:2] for row, place in seated.items()}
+        if not seated:
+            return scenario
+        # What someone stands on is kept as ground, which a seat must not be.
+        standing = tuple(agent for row, agent in enumerate(agents) if row not in seated)
+        surface = scene_ground(scene).ground.surface(replace(scenario, agents=standing))
+        stage = Stage(scenario.scenery)
+        legroom = Legroom(EmbreeCaster(stage), stage, objects)
+        for row, place in seated.items():
+            thing, _, slot = places[place]
+            fit = legroom.fit(thing, slot.position, slot.heading)
+            agents[row] = replace(agents[row], position=ground_beside(surface, legroom.caster, fit))
+        return replace(scenario, agents=tuple(agents))
+
+    def director(
+        self, context: Any, reading: SetReading, scenario: Scenario
+    ) -> MakeDirector | None:
+        scene, offers, self._offers = context.scene, self._offers, Offers({}, {}, {})
+        if not (speaker := next(iter(agent_objects(scene)), None)):
+            return None
+        profiles = scenario.sensing.profiles
+        dispositions = tuple(read_disposition(scene, each.name, speaker) for each in profiles)
+        plain = all(each == Disposition(each.name) for each in dispositions)
+        if plain and not offers.objects and not has_scripts(scene):
+            return None
+        cast, rows = Roles(scene, scenario), enumerate(scenario.agents)
+        conduct = Conduct(
+            offers.objects,
+            offers.states | cast.states(),
+            dispositions,
+            ScriptReader(context, reading, cast, offers).read(),
+            {row: self._seated[agent.id] for row, agent in rows if agent.id in self._seated},
+            reading.unit_scale,
+        )
+        return partial(Behaviour, conduct=conduct)
+
+    def bake(self, context: Any, take: Take) -> list[str]:
+        shifts = {obj.name: shift for obj, shift in gesture_chairs(context.scene, take).items()}
+        return key_things(context.scene, replace(take, records=with_shifted(take.records, shifts)))
+
+    def clear_bake(self, scene: bpy.types.Scene) -> None:
+        unkey_things(scene, set())
+
+    def check(self, context: Any, directors: Sequence[object]) -> None:
+        for director in (each for each in directors if isinstance(each, Behaviour)):
+            doubt_slots(director)
+            doubt_extensions(director)
+
+
+FEATURE = BehaviourFeature()

@@ -1,0 +1,119 @@
+"""Setting an object up from its shape."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ....core.actions.smart_objects.furniture_shapes import Form
+from ....core.actions.smart_objects.presets import PRESETS, Preset, Site
+from ....core.arrays import Array
+from ....core.perception.caster import solid_distance
+from ....core.perception.embree import EmbreeCaster
+from ....core.problems import AuthoringError
+from ....core.world.smart import Offer
+from ....core.world.stage import Stage
+from ...base.properties import settings_of
+from ...base.units import in_metres, world_matrix
+from ..scenery.authored import as_authored
+from ..scenery.footings import store_footing
+from ..scenery.reading import read_scenery
+from ..senses.tagging import tag
+from ..smart_objects.assemblies import Assembly, assemblies, fasten
+from ..smart_objects.forms import Forms, grain_of
+from ..smart_objects.settings import behaviour_settings
+from ..smart_objects.storing import place_slot, store_state
+
+DESCRIPTIONS = {
+    "CHAIR": "One seat: a chair, an armchair or a stool",
+    "BENCH": "As many seats as fit: a bench, a sofa, a booth or a row of chairs",
+    "TABLE": "Places to put things down",
+    "DOOR": "Opens for whoever walks up to it, hinged on the edge nearer its origin",
+    "COUNTER": "A place to order, with a line",
+    "VENDING_MACHINE": "Quenches thirst, with a line",
+    "EXHIBIT": "Places to look from. It satisfies curiosity",
+    "FOOD": "Stills hunger, and is used up. If it is small it can be carried",
+    "DANGER": "Has the state 'danger', which reactions can flee from",
+}
+_FAR = 5.0  # metres to which the room round an object is measured
+
+
+def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: str) -> None:
+    """Give objects the actions of a "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER",
+    "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
+    """
+    from ...features.crowds.filling import seating_crowds
+
+    objects = list(objects) if isinstance(objects, Iterable) else [objects]
+    if (key := str(preset).upper().replace(" ", "_")) not in PRESETS:
+        raise AuthoringError(f"There is no preset {preset!r}, only {', '.join(PRESETS)}.")
+    for obj in objects:
+        if not isinstance(obj, bpy.types.Object) or settings_of(obj).kind != "NONE":
+            raise AuthoringError(f"Only an object of the set takes a preset, not {obj!r}.")
+    # A slot is stored against where the author has the object, not where a bake has put it.
+    with as_authored(bpy.context.scene):
+        reading = read_scenery(bpy.context)
+        caster, forms = EmbreeCaster(Stage(reading.scenery)), Forms(reading)
+        seats = key in ("CHAIR", "BENCH")
+        wholes = assemblies(objects, forms.of) if seats else [Assembly(obj) for obj in objects]
+        # Every shape is read before anything is stored, so that a refusal changes nothing.
+        made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
+        with seating_crowds(bpy.context) if seats else nullcontext():
+            for whole, each in zip(wholes, made, strict=True):
+                _store(whole, each)
+
+
+def _store(whole: Assembly, preset: Preset) -> None:
+    obj, is_one = whole.holder, fasten(whole)
+    tag(obj)
+    for action in preset.actions:
+        _store_action(obj, action).pull_out = is_one  # or loose parts would stay behind
+    for name, value in preset.states:
+        store_state(obj, name, float(value))
+    if preset.passable:
+        store_footing(bpy.context.scene, obj, "PASSABLE")
+
+
+def _site(whole: Assembly, forms: Forms, caster: EmbreeCaster, needs_shape: bool) -> Site:
+    obj, grain = whole.holder, grain_of(whole.holder)
+    matrix, shaped = in_metres(world_matrix(obj), forms.unit_scale), forms.of([obj, *whole.loose])
+    if not shaped and needs_shape:
+        raise AuthoringError(
+            f"'{obj.name}' has no shape that renders in this scene, so a preset cannot be fitted "
+            "to it. Choose a mesh, a parent of meshes, or a collection instance."
+        )
+    form = shaped or Form.of(np.tile(matrix[:3, 3], (1, 3, 1)), grain)
+
+    def room(start: Array, way: Array) -> float:
+        return float(
+            solid_distance(caster.cast(start[None].copy(), way[None].copy(), np.array([_FAR])))[0]
+        )
+
+    def floor(point: Array) -> float:
+        over = np.append(point[:2], form.foot[2] + 0.25)
+        drop = room(over, np.array([0.0, 0.0, -1.0]))
+        return float(over[2] - drop if drop < _FAR else form.foot[2])
+
+    return Site(form, np.array([np.cos(grain), np.sin(grain), 0.0]), matrix[:3, 3], floor, room)
+
+
+def _store_action(obj: Any, action: Offer) -> Any:
+    actions = behaviour_settings(obj).actions
+    if action.name in actions:
+        actions.remove(actions.find(action.name))
+    stored = actions.add()
+    stored.name, stored.kind, stored.motion = action.name, action.kind.name, action.motion.name
+    stored.duration, stored.again_after = action.duration, action.again_after
+    for slot in action.slots:
+        place_slot(obj, stored.slots.add(), slot)
+    for condition in action.conditions:
+        row = stored.conditions.add()
+        row.name, row.whose, row.test = condition.name, condition.whose.name, condition.test.name
+        row.value = condition.value
+    for effect in action.effects:
+        row = stored.effects.add()
+        row.name, row.whose, row.value = effect.name, effect.whose.name, effect.value
+        row.change = "ADD" if effect.adds else "SET"
+    return stored

@@ -1,0 +1,140 @@
+"""The objects that play the agents, and what a bake remembers of each."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+from ....core.cast.generated.look import Look
+from ...base.datablocks.states import AS_MADE, as_made
+from ...base.keyframes.layering import SHELVED, uncover, value_before
+from ...base.objects import in_scene
+from ...base.stamps import BAKED, LOOK, ORIGINAL
+from ..agents.roster import Member, agent_objects, members
+from ..human.building import build_look
+from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
+from ..rigs.armatures import parts_of
+from ..rigs.settings import bake_settings
+
+Object = bpy.types.Object
+
+
+@dataclass(eq=False)
+class Player:
+    """The objects that take one agent's keys."""
+
+    rig: Any
+    parts: list[Any]
+    character: Any = None  # the author's armature that `rig` is, or copies
+    look: str = ""  # a digest of the built-in human's
+
+
+def record_of(scene: bpy.types.Scene, agent_id: int) -> Any:
+    """What the last bake made for an agent, if its armature is still there."""
+    record = bake_settings(scene).baked.get(str(agent_id))
+    return record if record and in_scene(scene, record.rig) else None
+
+
+@dataclass(eq=False)
+class Casting:
+    """Makes the players of one bake. New objects wait in the collection `wings`."""
+
+    scene: bpy.types.Scene
+    wings: Any
+    unit_scale: float
+    _last: dict[Key, Any] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._last = {key_of(obj): obj for obj in made(self.scene, *HUMAN)}
+
+    def built_in(self, member: Member, look: Look) -> Player:
+        """The last bake's human if it still looks right, or a new one."""
+
+        digest = hashlib.sha1(repr((look, self.unit_scale)).encode()).hexdigest()
+        roles = ("Rig", "Body") if look.light else ("Rig", "Body", "Face")
+        last: list[Any] = [self._last.get(Key(member.agent.id, role)) for role in roles]
+        if all(obj and obj.get(LOOK) == digest and AS_MADE in obj for obj in last) and (
+            _plays_as_made(last[0]) and all(part.parent for part in last[1:])
+        ):
+            return Player(last[0], last[1:], look=digest)
+        known = len(self.wings.objects)
+        rig: Any = build_look(member.agent.name, look, self.wings, self.unit_scale)
+        rig.name = f"{member.agent.name} Rig"
+        parts = [obj for obj in self.wings.objects[known:] if obj != rig]
+        for obj, role in zip((rig, *parts), roles, strict=True):
+            obj[LOOK] = digest
+            give_role(obj, role, member)
+            record_made(obj)
+        for obj, old in zip((rig, *parts), last, strict=True):
+            if old:
+                _anticipate(obj, old)
+        if last[0]:
+            rig.scale = last[0].scale  # the steps are fitted to it
+        return Player(rig, parts, look=digest)
+
+    def copy(self, member: Member, player: Player, originals: list[Any]) -> Player:
+        """Take in a new copy of a character, whose parts are copies of `originals`."""
+        for number, obj in enumerate((player.rig, *player.parts)):
+            original = obj.get(ORIGINAL) or (player.character, *originals)[number]
+            for owner in filter(None, (obj, getattr(obj.data, "shape_keys", None))):
+                if BAKED in owner:
+                    owner.pop(SHELVED, None)
+            give_role(obj, "Part" if number else "Rig", member, original)
+        for obj in (player.rig, *player.parts):
+            record_made(obj)
+            if last := self._last.get(key_of(obj)):
+                _anticipate(obj, last)
+        return player
+
+
+def _plays_as_made(rig: Any) -> bool:
+    """Keys that were worked out on it would otherwise undo the artist's offset, or lack a bone."""
+    offsets = (rig.parent, *rig.delta_location, *rig.delta_rotation_euler)
+    rest = {path for path in as_made(rig.data) if path.startswith("rest[")}
+    return not any(offsets) and rest <= {f'rest["{bone.name}"]' for bone in rig.data.bones}
+
+
+def _anticipate(fresh: Any, last: Any) -> None:
+    """Give it the artist's settings that its keys depend on, as those go on the last bake's."""
+    base, pairs = as_made(last), [(fresh, last)]
+    for name in ("hide_render", "hide_viewport"):
+        if (hidden := value_before(last, name)) != base.get(name, False):
+            setattr(fresh, name, hidden)
+    if fresh.pose and last.pose:
+        pairs += [
+            (b, last.pose.bones[b.name]) for b in fresh.pose.bones if b.name in last.pose.bones
+        ]
+    for new, old in pairs:
+        default = old.bl_rna.properties["rotation_mode"].default
+        if old.rotation_mode != base.get(old.path_from_id("rotation_mode"), default):
+            new.rotation_mode = old.rotation_mode
+
+
+def give_back(obj: Any) -> None:
+    """Take the bake off one of the author's objects."""
+    uncover(obj)
+    if key := getattr(obj.data, "shape_keys", None):
+        uncover(key)
+
+
+def character_objects(scene: bpy.types.Scene) -> set[Object]:
+    """The author's armatures that agents use or take clips from, with their meshes."""
+    from .clips import likeliest_rig
+
+    rigs = {record.character for record in bake_settings(scene).baked}
+    for agent in agent_objects(scene):
+        settings = bake_settings(agent)
+        clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
+        rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
+    return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}
+
+
+def members_shown_by(scene: bpy.types.Scene, objects: Iterable[Object]) -> list[Member]:
+    """The agents that these objects mark, or are part of the baked body of."""
+    picked = set()
+    for obj in objects:
+        picked |= {obj, obj.find_armature(), obj.parent}
+    baked = {record.name for record in bake_settings(scene).baked if record.rig in picked - {None}}
+    return [m for m in members(scene) if m.source in picked or str(m.agent.id) in baked]

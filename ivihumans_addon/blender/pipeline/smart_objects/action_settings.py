@@ -1,0 +1,206 @@
+"""A smart object's actions as it stores them. Slots are in its own space, so they go with it."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ....core.behaviour.plans.extensions import ACTIONS
+from ....core.world.smart import (
+    CARRYING,
+    OPEN,
+    PORTIONS,
+    SEATED,
+    OfferKind,
+    OfferMotion,
+    Test,
+    Whose,
+)
+from ...base.properties.declaring import STILL, choice, number, redraw_on_change, switch
+from ...base.properties.senses import sense_settings
+from ..senses.profile_settings import SET_USERS, own_objects
+from ..senses.profiles import read_sets
+from .settings import behaviour_settings
+
+KINDS = (
+    (
+        "SIT",
+        "Sit",
+        "Sit on a slot, and stay seated until there is somewhere to go",
+        OfferKind.SIT.value,
+    ),
+    ("PICK_UP", "Pick Up", "Take this object, and carry it", OfferKind.PICK_UP.value),
+    (
+        "PUT_DOWN",
+        "Put Down",
+        "Set what is carried on a slot of this object",
+        OfferKind.PUT_DOWN.value,
+    ),
+    ("USE", "Use", "Stand at a slot for a while", OfferKind.USE.value),
+    ("OPEN", "Open", "Swing this object about its slot, which is the hinge", OfferKind.OPEN.value),
+    ("EAT", "Eat", "Eat this object where it is, or out of the hand", OfferKind.EAT.value),
+    ("LOOK_AT", "Look At", "Stand and look at this object", OfferKind.LOOK_AT.value),
+    (
+        "WAIT_IN_LINE",
+        "Wait in Line",
+        "Where people wait while this object's other actions are busy",
+        OfferKind.WAIT_IN_LINE.value,
+    ),
+)
+MOTIONS = (
+    ("NONE", "None", "Just stand", OfferMotion.NONE.value),
+    ("REACH", "Reach", "Put a hand on the object", OfferMotion.REACH.value),
+    ("EAT", "Eat", "Bring the hand to the mouth", OfferMotion.EAT.value),
+    ("TALK", "Talk", "Talk, without words", OfferMotion.TALK.value),
+    ("NOD", "Nod", "Nod the head", OfferMotion.NOD.value),
+    ("WAVE", "Wave", "Wave a hand", OfferMotion.WAVE.value),
+    ("POINT", "Point", "Point at the object", OfferMotion.POINT.value),
+    ("CLIP", "Clip", "Play an action of your own on the upper body", OfferMotion.CLIP.value),
+)
+_WHOSE = (
+    ("AGENT", "Agent", "A property of the agent", Whose.AGENT.value),
+    ("OBJECT", "Object", "A property of this object", Whose.OBJECT.value),
+    ("CARRIED", "Carried", "A property of what the agent has in its hand", Whose.CARRIED.value),
+)
+_TESTS = (
+    ("AT_LEAST", "\N{GREATER-THAN OR EQUAL TO}", "At least", Test.AT_LEAST.value),
+    ("AT_MOST", "\N{LESS-THAN OR EQUAL TO}", "At most", Test.AT_MOST.value),
+    ("IS", "=", "Exactly", Test.IS.value),
+)
+
+
+def naming_rows(scene: bpy.types.Scene) -> list[Any]:
+    """Every need, goal, trigger, state, precondition and effect."""
+    rows = []
+    for conduct in (profile.conduct for profile in sense_settings(scene).profiles):
+        rows += [*conduct.needs, *conduct.goals, *(each.trigger for each in conduct.reactions)]
+    for settings in map(behaviour_settings, own_objects(scene)):
+        rows += settings.states
+        rows += [row for each in settings.actions for row in (*each.conditions, *each.effects)]
+    return rows
+
+
+def property_names(_self: Any, context: Any, _text: str) -> list[str]:
+    """All that the scene mentions, to choose from."""
+    names = {SEATED, CARRYING, OPEN, PORTIONS, *(each.name for each in read_sets(context.scene))}
+    return sorted(filter(None, names | {row.name for row in naming_rows(context.scene)}))
+
+
+def property_name(description: str) -> Any:
+    return StringProperty(name="Property", description=description, search=property_names)
+
+
+def _registered_actions(_self: Any, _context: Any, _text: str) -> list[str]:
+
+    return sorted(ACTIONS)
+
+
+class StateSettings(bpy.types.PropertyGroup):
+    name: property_name("Any name. Whoever perceives the object knows its states")
+    value: number("Value", "Its value at the start", 1.0, -1e9, 1e9, step=100, precision=1)
+
+
+class ConditionSettings(bpy.types.PropertyGroup):
+    name: property_name("A need, a state or a property set. One that is not held is 0")
+    whose: choice("Of", "Whose property it is", "AGENT", *_WHOSE)
+    test: choice("Test", "How it is compared", "AT_LEAST", *_TESTS)
+    value: number("Value", "What it is compared with", 1.0, -1e9, 1e9, step=100, precision=1)
+    text: StringProperty(name="Text", description="The text that it must be. Empty for any")
+
+
+class EffectSettings(bpy.types.PropertyGroup):
+    name: property_name("A need, a state or a property set")
+    whose: choice("Of", "Whose property it is", "AGENT", *_WHOSE)
+    change: choice(
+        *("Change", "How the value is applied", "SET"),
+        ("SET", "=", "Set the property to the value", 0),
+        ("ADD", "+", "Add the value to the property", 1),
+    )
+    value: number("Value", "What is set or added", 1.0, -1e9, 1e9, step=100, precision=1)
+    text: StringProperty(name="Text", description="The text that it is set to")
+
+
+class SlotSettings(bpy.types.PropertyGroup):
+    position: FloatVectorProperty(
+        name="Position",
+        description="In the object's own space. Drag the slot in the viewport",
+        subtype="TRANSLATION",
+        update=redraw_on_change,
+        **STILL,
+    )
+    direction: FloatVectorProperty(
+        name="Direction",
+        description="The way that it faces, in the object's own space. Drag the tip of its arrow",
+        subtype="XYZ",
+        default=(1, 0, 0),
+        update=redraw_on_change,
+        **STILL,
+    )
+
+
+_USUAL_MOTIONS = {"USE": "REACH", "EAT": "EAT"}
+
+
+def _suit_motion(action: Any, _context: Any) -> None:
+    """Until the author chooses one, the motion goes with the kind."""
+    if action.usual_motion:
+        action.motion, action.usual_motion = _USUAL_MOTIONS.get(action.kind, "NONE"), True
+
+
+def _motion_chosen(action: Any, _context: Any) -> None:
+    action.usual_motion = False
+
+
+class ActionSettings(bpy.types.PropertyGroup):
+    kind: choice("Kind", "What sort of action it is", "USE", *KINDS, update=_suit_motion)
+    duration: number(
+        "Duration",
+        "How long it takes. For a door, how long it stays open; 0 is for good",
+        *(2.0, 0.0, 86400.0),
+        unit="TIME_ABSOLUTE",
+    )
+    again_after: number(
+        "Again After",
+        "The time before the same agent chooses this action again",
+        *(0.0, 0.0, 86400.0),
+        unit="TIME_ABSOLUTE",
+    )
+    pull_out: switch(
+        "Pull Out",
+        "People move this seat back if it is too near its table. Untick it for one that is fixed",
+        True,
+    )
+    motion: choice(
+        "Motion", "What the body does meanwhile", "NONE", *MOTIONS, update=_motion_chosen
+    )
+    usual_motion: BoolProperty(options={"HIDDEN"})
+    clip: PointerProperty(name="Clip", description="The action to play", type=bpy.types.Action)
+    script: StringProperty(
+        name="Script",
+        description="An action that a script has registered, done in place of the motion",
+        search=_registered_actions,
+    )
+    slots: CollectionProperty(type=SlotSettings)
+    active_slot: IntProperty(
+        name="Slot", description="The slot to edit", update=redraw_on_change, **STILL
+    )
+    conditions: CollectionProperty(type=ConditionSettings)
+    effects: CollectionProperty(type=EffectSettings)
+
+
+CLASSES = (StateSettings, ConditionSettings, EffectSettings, SlotSettings, ActionSettings)
+
+
+def attach() -> None:
+    SET_USERS.append(naming_rows)
+
+
+def detach() -> None:
+    SET_USERS.remove(naming_rows)

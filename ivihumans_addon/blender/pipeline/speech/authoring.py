@@ -1,0 +1,62 @@
+"""Giving an agent a voice and lines."""
+
+from typing import Any
+
+import bpy
+
+from ....core.motion.speech.line import SpokenLine
+from ....core.problems import AuthoringError
+from ...base.arguments import check_ranges, finite
+from ...base.properties.timing import time_by_seconds
+from ...base.units import timeline
+from ...base.versions import claim
+from ..render.settings import render_settings
+from .lines import language_code, line_of, require_speaker
+from .settings import VOICES, SpeechSettings, speech_settings
+from .sounds import Recording, load_sound
+
+
+def set_voice(
+    agent: bpy.types.Object,
+    voice: str | None = None,
+    *,
+    language: str | None = None,
+    pitch: float | None = None,
+    speed: float | None = None,
+    beats: float | None = None,
+) -> None:
+    """`voice` is "AUTO", "SILENT", or "FEMININE_1" or "MASCULINE_1" to 4. None changes nothing."""
+    who = require_speaker(agent)
+    numbers = {"pitch": pitch, "speed": speed, "beats": beats}
+    given: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
+    check_ranges(SpeechSettings, who, **given)
+    if voice is not None:
+        names = [item[0] for item in VOICES]
+        if str(voice).upper() not in names:
+            raise AuthoringError(f"{who}: a voice is one of {', '.join(names)}, not {voice!r}.")
+        given["voice"] = voice.upper()
+    if language is not None:
+        given["language"] = language_code(str(language))
+    claim(bpy.context.scene)
+    for name, value in given.items():
+        setattr(speech_settings(agent), name, value)
+
+
+def show_subtitles(show: bool = True) -> None:
+    """Have movies show what is said in the picture. An SRT file is written either way."""
+    claim(bpy.context.scene)
+    render_settings(bpy.context.scene).subtitles = bool(show)
+
+
+def add_line(
+    agent: bpy.types.Object, text: str, start: float, sound: Recording | None = None
+) -> SpokenLine:
+    """Have an agent say a text, `start` seconds into the take. `sound` is a recording of it."""
+    scene, line = bpy.context.scene, line_of(agent, text, sound)
+    start = float(finite(start, (), f"{require_speaker(agent)}: start"))
+    frame = timeline(scene).frame(start)
+    claim(scene)
+    stored = speech_settings(agent).lines.add()
+    stored.frame, stored.text, stored.sound = frame, text, load_sound(sound) if sound else None
+    time_by_seconds(stored, start)
+    return line

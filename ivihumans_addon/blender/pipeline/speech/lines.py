@@ -1,0 +1,110 @@
+"""What a speaker makes of a text: from a recording, in its voice, or in silence."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+import bpy
+
+from ....core.cast.generated.look import Body
+from ....core.motion.cues import Act, Cue
+from ....core.motion.speech import espeak
+from ....core.motion.speech.espeak import Voice
+from ....core.motion.speech.line import Audio, SpokenLine, heard_line, silent_line
+from ....core.motion.speech.wording import tokens_in
+from ....core.problems import AuthoringError, skipping
+from ....core.random_streams import random_stream
+from ....core.take import Timeline
+from ...base.properties import settings_of
+from ...base.properties.timing import start_of
+from ..agents.finding import require_agent
+from ..human.building import look_of
+from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
+from .sounds import Recording, read_recording, reference_to
+
+LONGEST_TEXT = 2000  # characters
+
+
+def require_speaker(obj: object) -> str:
+    """How a message names it."""
+    require_agent(obj)
+    return f"Agent '{settings_of(obj).title}'"
+
+
+def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) -> SpokenLine:
+    """How long this agent or crowd takes over a text, and when it says each word."""
+    who = require_speaker(agent)
+    if not isinstance(text, str):
+        raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
+    if len(text) > LONGEST_TEXT:
+        raise AuthoringError(
+            f"{who}: the line '{text[:30]}...' is over {LONGEST_TEXT} characters long. Split it."
+        )
+    try:
+        voice, settings = voice_of(agent), speech_settings(agent)
+        voice = voice if voice and espeak.can_read(text, voice) else None
+        if reference := reference_to(sound):
+            return _recorded(text, read_recording(reference), reference, voice)
+        if voice is None or settings.voice == "SILENT" or not tokens_in(text):
+            return silent_line(text, settings.speed)
+        return _synthesised(text, voice)
+    except AuthoringError as error:
+        raise AuthoringError(f"{who}: {error}") from error
+
+
+def lines_of(
+    speaker: bpy.types.Object, cues: Iterable[Cue], timeline: Timeline
+) -> dict[Cue, SpokenLine]:
+    """For those of the cues that say something, and for the lines that the author placed."""
+    lines = {
+        cue: line_of(speaker, cue.name, cue.sound)
+        for cue in cues
+        if cue.act == Act.SPEAK and (cue.name or cue.sound)
+    }
+    for stored in speech_settings(speaker).lines:
+        if stored.text or stored.sound:
+            with skipping(speaker):
+                line = line_of(speaker, stored.text, stored.sound)
+                start = start_of(stored, timeline)
+                lines[Cue(Act.SPEAK, start, line.seconds, name=line.text)] = line
+    return lines
+
+
+def language_code(stated: str) -> str:
+    """From a code or a name, in any letter case. Without espeak-ng it cannot be checked."""
+    language = stated.strip().lower().replace("_", "-")
+    if not language or not espeak.program() or language in espeak.languages():
+        return language
+    for code, name in espeak.languages().items():
+        if name.lower() == language:
+            return code
+    raise AuthoringError(
+        f"espeak-ng has no language '{stated}'. Choose one under Agents > Acting > Speech."
+    )
+
+
+def voice_of(speaker: bpy.types.Object) -> Voice | None:
+    """None where espeak-ng is not installed."""
+    if not espeak.program():
+        return None
+    settings, agent_id = speech_settings(speaker), settings_of(speaker).agent.id
+    variant, pitch = VARIANTS.get(settings.voice), settings.pitch
+    if variant is None:
+        look, random = look_of(speaker, agent_id), random_stream(agent_id, "voice")
+        child = look.age < 13
+        variants = FEMININE if child or look.body == Body.FEMININE else MASCULINE
+        variant = str(random.choice(list(variants.values())))
+        pitch = min(max(pitch + random.uniform(-0.25, 0.25) + 0.6 * child, -1), 1)
+    return Voice(language_code(settings.language), variant, pitch, settings.speed)
+
+
+@lru_cache(maxsize=256)
+def _recorded(text: str, audio: Audio, reference: str, voice: Voice | None) -> SpokenLine:
+    words = [token.text for token in tokens_in(text)]
+    ipa = espeak.pronounce(words, voice) if voice and words else None
+    return replace(heard_line(text, audio, ipa), sound=reference)
+
+
+@lru_cache(maxsize=256)
+def _synthesised(text: str, voice: Voice) -> SpokenLine:
+    return _recorded(text, espeak.say(text, voice), "", voice)

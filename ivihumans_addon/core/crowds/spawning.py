@@ -1,0 +1,126 @@
+"""Entering and leaving, never in shot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from ..actions.situation import Control, Situation
+from ..arrays import Array
+from ..journeys.journeys import Status
+from .off_camera import Wings
+from .sites import SPACING, clear_of, close_pairs
+
+_ROOM = SPACING + 0.15  # metres that a newcomer needs from everybody
+_WITH_THE_LEADER = 1.5  # metres beyond an exit's radius at which a companion has reached it
+_LOOK_AGAIN = 1.0  # seconds
+_EVERY = 4  # steps between two tests of who is in shot
+_LEAVING_RECORD = np.dtype([("time", np.float64), ("agent", np.int32), ("exit", np.int32)])
+_MEND = "Turn the camera away, hide it with scenery, or extend the ground beyond the frame"
+
+
+def room_to_enter(situation: Situation, wings: Wings, spots: Array, crowd: str) -> Array | None:
+    """Hidden, free places for a party whose own `spots` these are, or None for now."""
+    bodies, hidden = situation.bodies, wings.hide(spots).all()
+    places = spots if hidden else wings.near(spots[0])
+    if not len(places):
+        situation.report(f"Nobody of '{crowd}' can enter, as all its ground is in shot. {_MEND}.")
+        return None
+    about = (np.abs(bodies.position[:, 0] - places[0, 0]) < 8) & bodies.present
+    others = bodies.position[about]
+    apart = len(close_pairs(spots, spots, SPACING - 0.05)[0]) == len(spots)
+    if hidden and apart and clear_of(spots, others, _ROOM).all():
+        return spots
+    places = wings.near(spots[0])
+    places = places[clear_of(places, others, _ROOM)][:30]
+    places = places[wings.hide(places)]
+    if len(places) < len(spots):
+        return None
+    return places[np.argsort(np.linalg.norm(places - places[0], axis=1))[: len(spots)]]
+
+
+@dataclass
+class _Leaver:
+    exit: int  # index into the key locations
+    arrived: bool
+    goal: Array | None = None
+    due: float = -inf
+
+
+class Departures:
+    """Those who are walking on from an exit until the camera cannot see them."""
+
+    def __init__(self, situation: Situation, wings: Wings) -> None:
+        self._situation, self._wings = situation, wings
+        self.leaving: dict[int, _Leaver] = {}
+        self._next_step = 0
+        self._rows: list[tuple[float, int, int]] = []
+        if (past := situation.past) and "crowds/leaving" in past.take.records:
+            for time, column, exit_ in past.take.records["crowds/leaving"].tolist():
+                known = column in past.agents and exit_ < len(situation.scenario.key_locations)
+                if known and time < past.until[past.agents[column]] < inf:
+                    self.leaving[past.agents[column]] = _Leaver(exit_, arrived=True)
+
+    def add(self, agent: int, exit_: int, arrived: bool) -> None:
+        if agent not in self.leaving:
+            self.leaving[agent], self._next_step = _Leaver(exit_, arrived), 0
+            self._rows.append((self._situation.time, agent, exit_))
+
+    def step(self) -> None:
+        situation, bodies = self._situation, self._situation.bodies
+        if not self.leaving or situation.step < self._next_step:
+            return
+        self._next_step = situation.step + _EVERY
+        agents = np.array(list(self.leaving), np.int64)
+        hidden = self._wings.hide(bodies.position[agents], bodies.height[agents])
+        present, outranked = bodies.present, situation.outranked(Control.CROWD)
+        for agent, unseen in zip(agents.tolist(), hidden.tolist(), strict=True):
+            leaver = self.leaving[agent]
+            if outranked[agent]:
+                leaver.goal = None
+            elif not present[agent]:
+                del self.leaving[agent]
+            else:
+                situation.claim(agent, Control.CROWD)
+                self._usher(agent, leaver, unseen)
+
+    def _usher(self, agent: int, leaver: _Leaver, unseen: bool) -> None:
+        situation, journeys = self._situation, self._situation.journeys
+        exit_ = situation.scenario.key_locations[leaver.exit]
+        here, going = situation.bodies.position[agent], journeys.status[agent] == Status.UNDER_WAY
+        if not leaver.arrived:
+            reach = exit_.radius + _WITH_THE_LEADER
+            if np.hypot(*(here - exit_.position)[:2]) > reach and (leaver.goal is None or going):
+                if leaver.goal is None:
+                    leaver.goal = exit_.position
+                    journeys.send(agent, leaver.goal, reach - 0.5, stops=False)
+                return
+            leaver.arrived, leaver.goal = True, None
+            situation.log(agent, "arrived", exit_.name)
+        if unseen:
+            situation.log(agent, "left", exit_.name)
+            journeys.remove(agent)
+            del self.leaving[agent]
+        elif situation.time >= leaver.due or (leaver.goal is not None and not going):
+            leaver.due = situation.time + _LOOK_AGAIN
+            if leaver.goal is None or not going or not self._wings.hide(leaver.goal[None])[0]:
+                self._walk_on(agent, leaver, exit_.name)
+
+    def _walk_on(self, agent: int, leaver: _Leaver, name: str) -> None:
+        situation, here = self._situation, self._situation.bodies.position[agent]
+        places = self._wings.near(here)
+        places = places[np.linalg.norm(places - here, axis=1) > 0.4]
+        if len(places):
+            # Each to a place of its own, well inside what is hidden.
+            leaver.goal = goal = places[situation.bodies.ids[agent] % 997 % len(places)]
+            situation.journeys.send(agent, goal, 0.2, stops=False)
+            return
+        leaver.goal = None
+        situation.report(
+            f"Nobody can leave by '{name}', as all the ground round it is in shot. {_MEND}; "
+            "or turn off Enter and Leave Unseen."
+        )
+
+    def records(self) -> Mapping[str, Array]:
+        return {"crowds/leaving": np.array(self._rows, _LEAVING_RECORD)} if self._rows else {}

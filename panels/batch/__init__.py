@@ -1,0 +1,1 @@
+"""The Simulate > Batch panel."""

@@ -1,0 +1,148 @@
+"""Agents > Crowd, with its groups and its mix."""
+
+from typing import Any
+
+import bpy
+
+from ...ivihumans_addon.blender.base.markers import active_marker
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.base.properties.senses import sense_settings
+from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
+from ...ivihumans_addon.blender.pipeline.agents.roster import mix_of
+from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
+from ...operators.crowds.painting import CROWD_TOOL
+from ...operators.crowds.populating import active_crowd, headcount
+from ..base import FoldedPanel, RowList, SidebarPanel, settings_column
+
+
+class IVIHUMANS_MT_add_crowd(bpy.types.Menu):
+    """Add a crowd or an entrance"""
+
+    bl_label = "Add Crowd"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        for area, text, icon in (
+            ("GROUND", "On All the Ground", "WORLD"),
+            ("OBJECT", "On the Active Object or Curve", "OBJECT_DATA"),
+        ):
+            layout.operator("ivihumans.add_crowd", text=text, icon=icon).area = area
+        layout.operator("ivihumans.use_crowd_brush", text="Paint", icon="BRUSH_DATA").new = True
+        layout.separator()
+        layout.operator("ivihumans.add_entrance", text="Entrance", icon="IMPORT")
+
+
+class IVIHUMANS_UL_mix(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        row = layout.split(factor=0.7)
+        row.prop(settings_of(item), "title", text="", emboss=False)
+        row.prop(crowd_settings(item), "share", text="", emboss=False)
+
+    def filter_items(self, context: Any, data: Any, property: Any) -> Any:
+        entries = set(mix_of(context.scene, active_crowd(context)))
+        return [self.bitflag_filter_item * (obj in entries) for obj in data.objects], []
+
+
+class IVIHUMANS_PT_crowd(SidebarPanel):
+    bl_label = "Crowd"
+    bl_parent_id = "IVIHUMANS_PT_agents"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(active_crowd(context))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        crowd, column = active_crowd(context), settings_column(self.layout)
+        stored = crowd_settings(crowd)
+        column.prop(stored, "activity")
+        if stored.activity != "ROUTE" and _has_way_out(crowd):
+            column.prop(stored, "stroll_for")
+        column.separator()
+        column.prop(stored, "area")
+        if stored.area == "VERTICES":
+            return
+        self._draw_area(context, column, stored)
+        column.prop(stored, "amount")
+        column.prop(stored, stored.amount.lower())
+        column.prop(stored, "throughout" if stored.amount == "RATE" else "aligned")
+        if stored.amount == "RATE" and not stored.throughout:
+            column.prop(stored, "duration")
+        column.prop(stored, "seed")
+        _populate_button(self.layout, context)
+
+    def _draw_area(self, context: bpy.types.Context, column: Any, stored: Any) -> None:
+        if stored.area == "OBJECT":
+            column.prop(stored, "object")
+            if stored.object and (stored.object.type != "MESH" or not stored.object.data.polygons):
+                column.prop(stored, "width_shown")
+        elif stored.area == "PAINT":
+            tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+            in_hand = tool is not None and tool.idname == CROWD_TOOL
+            column.operator("ivihumans.use_crowd_brush", icon="BRUSH_DATA", depress=in_hand)
+            if in_hand:
+                column.prop(settings_of(context.scene).brush, "radius_shown")
+
+
+def _has_way_out(crowd: bpy.types.Object) -> bool:
+    agent = settings_of(crowd).agent
+    stops = (stop.location for stop in agent.route if stop.location)
+    return agent.any_exit or any(settings_of(stop).key_location.exit for stop in stops)
+
+
+def _populate_button(layout: Any, context: bpy.types.Context) -> None:
+    row, count = layout.row(align=True), headcount(context.scene, active_crowd(context))
+    row.operator("ivihumans.populate_crowd", text=f"Populate ({count:,} now)", icon="COMMUNITY")
+    row.operator("ivihumans.reshuffle_crowd", text="", icon="FILE_REFRESH")
+
+
+class _LayoutPanel(FoldedPanel):
+    bl_parent_id = "IVIHUMANS_PT_crowd"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        crowd = active_crowd(context)
+        return bool(crowd) and crowd_settings(crowd).area != "VERTICES"
+
+
+class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
+    bl_label = "Groups"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        from ...ivihumans_addon.blender.features.crowds.filling import SHARES
+
+        stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
+        for name in SHARES[:2] if stored.amount == "RATE" else SHARES:
+            column.prop(stored, name)
+        if stored.chatting and stored.amount != "RATE":
+            column.prop(stored, "chat_for")
+        _populate_button(self.layout, context)
+
+
+class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
+    bl_label = "Mix"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row, entry, scene = self.layout.row(), active_marker(context, "CROWD"), context.scene
+        row.template_list(
+            "IVIHUMANS_UL_mix", "", scene, "objects", settings_of(scene), "active_marker", rows=3
+        )
+        buttons = row.column(align=True)
+        buttons.operator("ivihumans.add_to_mix", text="", icon="ADD")
+        buttons.operator("ivihumans.remove_from_mix", text="", icon="REMOVE")
+        column = settings_column(self.layout)
+        column.prop(sense_settings(entry), "profile")
+        column.prop(bake_settings(entry), "rig")
+        if bake_settings(entry).rig:
+            column.prop(bake_settings(entry), "match_height")
+        column.prop(crowd_settings(entry), "children")
+        _populate_button(self.layout, context)
+
+
+CLASSES = (
+    IVIHUMANS_MT_add_crowd,
+    IVIHUMANS_UL_mix,
+    IVIHUMANS_PT_crowd,
+    IVIHUMANS_PT_crowd_groups,
+    IVIHUMANS_PT_crowd_mix,
+)

@@ -1,0 +1,1 @@
+"""The Simulate > Shared World panels."""

@@ -1,0 +1,1 @@
+"""The Ground > Panoramas panels."""

@@ -1,0 +1,1 @@
+"""The Agents > Tennis panels."""

@@ -1,0 +1,1 @@
+"""The Ground > Whiteboard panels."""
