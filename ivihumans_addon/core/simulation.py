@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from .actions.past import Past
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
 from .behaviour.carriage import carry_bodies
@@ -22,6 +21,7 @@ from .perception.embree import EmbreeCaster
 from .perception.minds import Minds
 from .problems import AuthoringError
 from .take import Take, Timeline
+from .take.past import Past
 from .world.bodies import Bodies
 from .world.clock import LONGEST_RUN, STEP, STEPS_PER_SECOND
 from .world.events import Event

@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Array
 from ..motion.cues import REACHING, Act, Cue
 from ..take import Take
+from ..take.past import Past
 from ..world.records import json_of, json_record
-from .past import Past
 
 _NUMBERS = ("start", "duration", "side", "weight", "priority")
 _STAGED = REACHING | {Act.SIT}

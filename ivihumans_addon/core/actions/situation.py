@@ -15,12 +15,12 @@ from ..journeys.obstacles import Obstacles
 from ..motion.cues import Act, Cue
 from ..navigation.traffic import Traffic
 from ..perception.minds import Minds
+from ..take.past import Past
 from ..world.events import Event
 from ..world.scenario import Scenario
 from ..world.senses import Value
 from ..world.stage import Inputs, Stage
 from .cue_log import GivenCue, cue_records, inherited_cues
-from .past import Past
 
 SPEAKING = 60.0  # decibels at one metre
 

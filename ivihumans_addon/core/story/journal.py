@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..actions.past import Past
 from ..arrays import Array
 from ..problems import AuthoringError
 from ..take import Take
+from ..take.past import Past
 from .manager import Manager, Move, MoveKind
 from .planner import Planned
 

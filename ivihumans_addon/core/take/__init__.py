@@ -84,6 +84,11 @@ class Take:
         return self.timeline.fps
 
     @property
+    def first_agent(self) -> int:
+        """The subject index of column 0."""
+        return len(self.subjects) - len(self.ids)
+
+    @property
     def frame_count(self) -> int:
         return max(1, round(self.seconds * self.fps))
 

@@ -6,11 +6,11 @@ from math import inf
 
 import bpy
 
-from ....core.actions.past import Past
 from ....core.behaviour.directing.repeated import past_of, step_time
 from ....core.perception.read_records import Recollection
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ....core.take.past import Past
 from ....core.world.scenario import Scenario
 from ...base.arguments import finite
 from ...base.properties import settings_of

@@ -14,10 +14,10 @@ from ....core.actions.situation import MakeDirector
 from ....core.behaviour.directing.guidance import Guidance
 from ....core.behaviour.directing.passing import Passers
 from ....core.behaviour.directing.replay import Dragged, Replay
-from ....core.behaviour.directing.splicing import spliced
 from ....core.problems import AuthoringError
 from ....core.simulation import Simulation
 from ....core.take import Take
+from ....core.take.splicing import spliced
 from ....core.take.spool import Spool
 from ....core.world.events import Event
 from ....core.world.scenery import Footing

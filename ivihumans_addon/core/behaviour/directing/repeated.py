@@ -6,14 +6,13 @@ from math import ceil, inf
 import numpy as np
 
 from ...actions.cue_log import cues_of
-from ...actions.past import Past
 from ...arrays import Array
 from ...motion.cues import REACHING, Act
 from ...take import Take
+from ...take.past import Past
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenario import Scenario
-from .revision import first_agent
 
 RISING = 1.5  # seconds that standing up takes
 _AFTERMATH = 2 * STEP  # in which its director notes that a gesture is done
@@ -51,9 +50,9 @@ def past_of(
 
     things = {thing.name: index for index, thing in enumerate(scenario.scenery.things)}
     subjects = np.full(len(take.subjects), -1)
-    subjects[: first_agent(take)] = [things.get(n, -1) for n in take.subjects[: first_agent(take)]]
+    subjects[: take.first_agent] = [things.get(n, -1) for n in take.subjects[: take.first_agent]]
     (repeating,) = np.nonzero(columns >= 0)
-    subjects[first_agent(take) + columns[repeating]] = len(scenario.scenery.things) + repeating
+    subjects[take.first_agent + columns[repeating]] = len(scenario.scenery.things) + repeating
     return Past(take, columns, until, subjects)
 
 

@@ -10,12 +10,12 @@ from ...actions.situation import Control, Situation
 from ...arrays import Array
 from ...motion.cues import Act
 from ...perception.embree import EmbreeCaster
+from ...take.timed_rows import looked_up
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.stage import Inputs
 from .repeated import RISING
 from .thwarted import bumps
-from .timed_rows import looked_up
 
 _AHEAD, _STRETCH = 24, 4  # steps of a locked way that are tried, and that are taken as straight
 

@@ -10,10 +10,10 @@ from ...motion.cues import Act, Cue
 from ...motion.signals import ease
 from ...problems import AuthoringError
 from ...take import Take
+from ...take.timed_rows import agents_of, clock_fields
 from ...world.clock import STEP
 from ...world.records import json_of
-from .revision import first_agent, revised_tracks
-from .timed_rows import agents_of, clock_fields
+from .revision import revised_tracks
 
 # These last for as long as a part of the path does. Other cues have their own tempo.
 _STRETCHED = frozenset({Act.SIT, Act.CARRY, Act.LOOK, Act.EXPRESSION, Act.EAT})
@@ -92,8 +92,8 @@ def _rows_at(take: Take, column: int, shown: Array) -> dict[str, Array]:
     for name in ("root", "heading", "head"):
         rows[name] = tracks.sample(getattr(tracks, name)[:, column], shown)
     # Someone who is looked at is elsewhere by now.
-    (now,) = np.nonzero(rows["target"] >= first_agent(take))
-    other = rows["target"][now] - first_agent(take)
+    (now,) = np.nonzero(rows["target"] >= take.first_agent)
+    other = rows["target"][now] - take.first_agent
     rows["gaze"][now] += tracks.root[now, other] - tracks.root[steps[now], other]
     return rows
 

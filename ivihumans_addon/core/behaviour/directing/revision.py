@@ -32,14 +32,9 @@ def revised_tracks(take: Take, column: int, rows: dict[str, Array], mend: str) -
         )
     rates = cadence(speeds, np.array(take.heights[column]))
     new.phase[1:, column] = old.phase[1:, column] + np.cumsum(rates[1] - rates[0]) * STEP / 2
-    steps, watchers = np.nonzero(old.target == first_agent(take) + column)
+    steps, watchers = np.nonzero(old.target == take.first_agent + column)
     new.gaze[steps, watchers] += new.root[steps, column] - old.root[steps, column]
     return new
-
-
-def first_agent(take: Take) -> int:
-    """The subject index of column 0."""
-    return len(take.subjects) - len(take.ids)
 
 
 def _speeds(tracks: Tracks, column: int) -> Array:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...perception.read_records import FORMER
-from ...take import Take
-from ...world.clock import STEP
-from ...world.records import json_of, json_record
+from ..arrays import Array
+from ..perception.read_records import FORMER
+from ..world.clock import STEP
+from ..world.records import json_of, json_record
+from . import Take
 from .timed_rows import Seam, looked_up
 
 _NEVER = 2**30  # steps

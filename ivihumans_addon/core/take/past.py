@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..arrays import Array
-from ..take import Take
+from . import Take
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,13 @@ from math import inf
 
 import numpy as np
 
-from ...actions.past import Past
-from ...arrays import Array
-from ...take import Take
-from ...world.clock import STEP
-from ...world.events import Event
-from ...world.tracks import Tracks
-from .revision import first_agent
-from .spliced_minds import spliced_minds
+from ..arrays import Array
+from ..world.clock import STEP
+from ..world.events import Event
+from ..world.tracks import Tracks
+from . import Take
+from .past import Past
+from .splicing_minds import spliced_minds
 from .timed_rows import Seam, clock_fields, looked_up
 
 # What a move leads to is logged at the end of its step, and so belongs to the time before.
@@ -21,7 +20,7 @@ _END_OF_STEP = frozenset({"arrived", "left", "boarded", "blocked"})
 
 def spliced(past: Past, new: Take, cut: float) -> Take:
     """`cut` is the time before which nothing at all may change; -inf with locks alone."""
-    old, things = past.take, first_agent(new)
+    old, things = past.take, new.first_agent
     # What was perceived then and has since been deleted is still named.
     (lost,) = np.nonzero(past.subjects < 0)
     subjects = [*new.subjects[:things], *(old.subjects[i] for i in lost), *new.subjects[things:]]

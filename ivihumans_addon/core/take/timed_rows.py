@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Array
+from ..arrays import Array
 
 _OWN_FORM = ("cues/", "minds/")
 
