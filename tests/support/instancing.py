@@ -14,7 +14,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from ivihumans.ivihumans_addon.blender.pipeline.instances.tree import FAR_SHARE
 from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records
-from ivihumans.ivihumans_addon.core.motion.instances.jointing import PARTS
+from ivihumans.ivihumans_addon.core.cast.rigid_parts import PARTS
 from ivihumans.ivihumans_addon.core.motion.signals import spans
 
 FULL, LIGHT, COARSE = "full", "light", "coarse"

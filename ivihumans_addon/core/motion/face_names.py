@@ -1,10 +1,22 @@
-"""Recognise ARKit's face shapes by the names that exporters give their shape keys."""
+"""ARKit's 52 face shapes, and the names that exporters give their shape keys."""
 
 import re
 from functools import lru_cache
 
-from ..cast.generated.expressions import SHAPES
-
+_PAIRED = (
+    "browDown browOuterUp cheekSquint eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp "
+    "eyeSquint eyeWide jaw mouth mouthDimple mouthFrown mouthLowerDown mouthPress mouthSmile "
+    "mouthStretch mouthUpperUp noseSneer"
+)
+_SINGLE = (
+    "browInnerUp cheekPuff jawForward jawOpen mouthClose mouthFunnel mouthPucker mouthRollLower "
+    "mouthRollUpper mouthShrugLower mouthShrugUpper tongueOut"
+)
+SHAPES = tuple(
+    sorted(
+        [name + side for name in _PAIRED.split() for side in ("Left", "Right")] + _SINGLE.split()
+    )
+)
 _SIDES = {"l": "left", "r": "right"}
 
 

@@ -10,7 +10,7 @@ from commands import COMMAND, process
 from footfalls import play
 from ivihumans import api
 from ivihumans.ivihumans_addon import cli
-from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
+from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
 from ivihumans.ivihumans_addon.core.motion.live.performance import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
 from ivihumans.ivihumans_addon.core.geometry import turned, unit
 from ivihumans.ivihumans_addon.core.motion import rotations
 from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
 from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
+from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
 from ivihumans.ivihumans_addon.core.motion.mixer import Layer, mix_layers
 from ivihumans.ivihumans_addon.core.motion.pose import Physique, Placement, Poses
 from ivihumans.ivihumans_addon.core.motion.signals import spans

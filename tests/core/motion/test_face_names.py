@@ -1,8 +1,7 @@
 import re
 
 import pytest
-from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
-from ivihumans.ivihumans_addon.core.motion.face_names import arkit_keys
+from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES, arkit_keys
 
 
 def words(shape):

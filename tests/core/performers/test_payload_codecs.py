@@ -4,9 +4,9 @@ import zlib
 import numpy as np
 import pytest
 from captures import frames, idle, received, sent, size_and_error, walking
-from ivihumans.ivihumans_addon.core.cast.generated.expressions import SHAPES
 from ivihumans.ivihumans_addon.core.motion import rotations
 from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
+from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
 from ivihumans.ivihumans_addon.core.motion.live.inference import Effector, Effectors, effectors_of
 from ivihumans.ivihumans_addon.core.motion.live.reference import joint_positions, relaxed
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS

@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.cast.rigid_parts import PARTS
 from ....core.motion.cues import Act
 from ....core.motion.instances.courses import range_of, sample_count
-from ....core.motion.instances.jointing import PARTS
 from ....core.motion.instances.seats import Cued
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline

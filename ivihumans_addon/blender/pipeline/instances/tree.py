@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any, NamedTuple
 
+from ....core.cast.rigid_parts import PARTS
 from ....core.cast.skins import INFLUENCES
-from ....core.motion.instances.jointing import PARTS
 from ....core.motion.instances.loops import Range
 from ....core.take import Timeline
 from .lens import apparent_size

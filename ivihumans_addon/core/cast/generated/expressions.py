@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import vectors
+from ...motion.face_names import SHAPES
 from ...motion.rotations import matrix_of_angles
 from ...motion.signals import ease
 from .face import LID_RADIUS, MOUTH_WIDTH, Piece, lid_edges, mouth_line, over_eyeball
@@ -14,20 +15,6 @@ from .look import FEATURES
 from .skull import EYE, MOUTH_LEVEL
 from .surface import bell
 
-_PAIRED = (
-    "browDown browOuterUp cheekSquint eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp "
-    "eyeSquint eyeWide jaw mouth mouthDimple mouthFrown mouthLowerDown mouthPress mouthSmile "
-    "mouthStretch mouthUpperUp noseSneer"
-)
-_SINGLE = (
-    "browInnerUp cheekPuff jawForward jawOpen mouthClose mouthFunnel mouthPucker mouthRollLower "
-    "mouthRollUpper mouthShrugLower mouthShrugUpper tongueOut"
-)
-SHAPES = tuple(
-    sorted(
-        [name + side for name in _PAIRED.split() for side in ("Left", "Right")] + _SINGLE.split()
-    )
-)
 _JAW_HINGE = np.array([0, 0.0, -0.025])
 
 

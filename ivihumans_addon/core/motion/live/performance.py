@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Array
-from ...cast.generated.expressions import SHAPES
 from ...geometry import turned, wrapped
 from ...world.clock import STEP
 from ...world.tracks import Tracks
+from ..face_names import SHAPES
 from ..mixer import Layer
 from ..path import Path
 from ..pose import Physique, Poses

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
-from ...cast.generated.expressions import SHAPES
 from ...motion.face import EXPRESSIONS
+from ...motion.face_names import SHAPES
 from ...motion.speech.wording import smileys_in
 from ...problems import AuthoringError
 from ..protocol import LARGEST_PAYLOAD, MessageKind

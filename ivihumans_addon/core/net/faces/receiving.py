@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Array
-from ...cast.generated.expressions import SHAPES
+from ...motion.face_names import SHAPES
 from .codecs import Expression, Face, Lips, Parameters, Picture
 
 _STALE = 0.5  # seconds after which lips come to rest

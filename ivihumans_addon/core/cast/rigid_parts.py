@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Array
-from ...cast.skins import Skin, stacked
-from ...geometry import triangle_normals, unit
+from ..arrays import Array
+from ..geometry import triangle_normals, unit
+from .skins import Skin, stacked
 
 PARTS = 16
 _ROWS_TRIED, _HEAD_TURNS = 28, 10
