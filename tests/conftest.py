@@ -21,7 +21,7 @@ def kernels_are_called_as_compiled():
     from signatures import unforeseen_calls
 
     yield
-    assert not (calls := unforeseen_calls()), f"not in core/compiling/specimens.py: {calls}"
+    assert not (calls := unforeseen_calls()), f"in no kernel_specimens.py: {calls}"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import ivihumans
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline import compiling
 from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
-from ivihumans.ivihumans_addon.core.compiling.specimens import CALLS
+from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 from ivihumans.ivihumans_addon.core.kernels import cache_in
 from sets import floor
 
@@ -44,6 +44,6 @@ def story(window):
     assert len(shares) > 10 and not compiling.compile_failure()
     yield from window.until(lambda: api.stored_take() and not live_run())
     assert ground.detect and api.stored_take().seconds < 1.1
-    used = [call.func.dispatcher.stats for call in CALLS]
+    used = [call.func.dispatcher.stats for call in specimen_calls()]
     assert sum(bool(each.cache_hits) for each in used) > 30
     assert not any(each.cache_misses for each in used)

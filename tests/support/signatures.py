@@ -8,10 +8,10 @@ _told = set()
 
 @cache
 def _prepared():
-    from ivihumans.ivihumans_addon.core.compiling.specimens import CALLS
+    from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
     from numba import typeof
 
-    return {(call.func, tuple(map(typeof, call.args))) for call in CALLS}
+    return {(call.func, tuple(map(typeof, call.args))) for call in specimen_calls()}
 
 
 def unforeseen_calls():

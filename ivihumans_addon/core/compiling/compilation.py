@@ -12,6 +12,7 @@ from ..files import last_line
 from ..kernels import cache_folder
 from ..problems import AuthoringError
 from ..processes import start_worker, stop_worker
+from .specimens import specimen_calls
 
 # The slowest module is a third of the whole, and each worker takes about 400 MB.
 _MOST_WORKERS = 3
@@ -37,9 +38,7 @@ class Compilation:
     """Making one starts it. Then `poll` it until it is done, or `stop` it."""
 
     def __init__(self) -> None:
-        from .specimens import CALLS
-
-        self.fraction, self._total = 0.0, len(CALLS)
+        self.fraction, self._total = 0.0, len(specimen_calls())
         self._folder = tempfile.TemporaryDirectory(prefix="ivihumans-", ignore_cleanup_errors=True)
         self._claims, self._log = Path(self._folder.name, "claims"), Path(self._folder.name, "log")
         self._claims.mkdir()

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ..kernels import cache_in
 from ..processes import leave_if_orphaned
-from .specimens import CALLS
+from .specimens import specimen_calls
 
 
 def main(cache: str, claims: str) -> None:
     """A claim is a file in the folder `claims`. Its size is the number of kernels that are done."""
     cache_in(Path(cache))
-    for module, group in groupby(CALLS, lambda call: call.func.function.__module__):
+    for module, group in groupby(specimen_calls(), lambda call: call.func.function.__module__):
         claim = Path(claims, module)
         try:
             claim.touch(exist_ok=False)

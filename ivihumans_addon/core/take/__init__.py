@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..problems import AuthoringError
+from ..schemas import require
 from ..world.bodies import Posture
 from ..world.events import Event
 from ..world.packing import PARTS, pack, unpack
@@ -34,11 +35,6 @@ _FORMS = {
 }
 DAMAGED = "The take is damaged. All else in the file is whole: simulate again, or discard it."
 _NEWER = "The take comes from a newer IViHumans. Update the extension."
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise ValueError("the take does not hold together")
 
 
 @contextmanager
@@ -130,7 +126,7 @@ class Take:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Take":
-        """It takes memory in proportion to the bytes. `soundness.py` checks what they say."""
+        """It takes memory in proportion to the bytes. `validate.py` checks what they say."""
         with reporting_damage(), np.load(io.BytesIO(data), allow_pickle=False) as archive:
             require(
                 sum(each.file_size for each in archive.zip.infolist()) < 2**28 + 100 * len(data)

@@ -15,8 +15,7 @@ import numpy as np
 import pytest
 from every_area import add_tennis_scene
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.take import validate as soundness
-from ivihumans.ivihumans_addon.core.take.validate import sound_take
+from ivihumans.ivihumans_addon.core.take.validate import schemas, sound_take
 from snapshots import differences, snapshot
 
 
@@ -198,7 +197,9 @@ def uses_of(name, folder):
 
 
 def test_the_file_has_every_kind_of_record(authored):
-    listed = {*soundness._TABLES, *soundness._ROWS, *sum(soundness._TOGETHER, [])}  # noqa: RUF017
+    listed = {
+        name for each in schemas() for group in (each.tables, *each.together) for name in group
+    }
     others = {name for name in listed if not name.startswith("tennis/")}
     assert others ^ set(api.stored_take().records) == {"minds/former", "performers/pictures"}
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import ivihumans
-from ivihumans.ivihumans_addon.core.compiling.specimens import CALLS
+from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 
 ROOT = Path(ivihumans.__file__).parent
 
@@ -32,9 +32,11 @@ def test_it_lists_just_the_kernels_that_python_calls():
         module = vars(import_module(".".join(("ivihumans", *parts))))
         used = (module.get(name) for name in set(names_used(ast.parse(file.read_bytes()))))
         called |= {each.function for each in used if type(each).__name__ == "_Kernel"}
-    assert called == {call.func.function for call in CALLS}
+    assert called == {call.func.function for call in specimen_calls()}
 
 
 def test_the_calls_of_a_module_stand_together():
-    modules = [name for name, _ in groupby(call.func.function.__module__ for call in CALLS)]
+    modules = [
+        name for name, _ in groupby(call.func.function.__module__ for call in specimen_calls())
+    ]
     assert len(modules) == len(set(modules))
