@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..journeys.journeys import Status
 from ..perception.camera_view import Shot
 from ..random_streams import Dice
+from ..world.bodies import Posture
 from ..world.scenario import Scenario
 from ..world.stage import Inputs
 from .chatting import Chats
@@ -53,7 +54,7 @@ class CrowdDirector:
         self._strolling = np.zeros(count, bool)  # or will, once it leads and is not chatting
         # When each enters, may first set off, stops chatting, and has strolled enough.
         self._enters, self._starts, self._parts, self._tires = np.full((4, count), inf)
-        self._chatting, self._following = np.zeros((2, count), bool)
+        self._chatting, self._following, self._sits = np.zeros((3, count), bool)
         for index, troupe in enumerate(troupes):
             self._enrol(index, troupe)
         for agent in np.flatnonzero(self._enters < inf).tolist():
@@ -74,7 +75,8 @@ class CrowdDirector:
         self._enters[agents] = np.where(troupe.enters > 0, start + troupe.enters, inf)
         self._starts[agents] = start + np.maximum(troupe.enters, 0)
         self._strolling[agents] = troupe.activity != Activity.ROUTE
-        self._chatting[agents] = (troupe.role == Role.CHATS) & (troupe.party > 0)
+        self._chatting[agents] = (troupe.role != Role.WALKS) & (troupe.party > 0)
+        self._sits[agents] = self._chatting[agents] & (troupe.role == Role.SITS)
         chat, stroll = 0.5 + self._dice.throw(agents, 2)
         order = np.lexsort((troupe.slot, troupe.party))
         order = order[troupe.party[order] > 0]
@@ -171,7 +173,9 @@ class CrowdDirector:
         situation, time = self._situation, self._situation.time
         present, outranked = situation.bodies.present, situation.outranked(Control.CROWD)
         parting, tiring = self._parts <= time, self._tires <= time
+        parting |= self._sits & (situation.bodies.posture != Posture.SEATED) & (situation.step > 0)
         self._chatting &= ~parting
+        self._sits &= ~parting
         self._strolling &= ~tiring
         self._parts[parting], self._tires[tiring], self._enters[present] = inf, inf, inf
         changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
@@ -209,7 +213,9 @@ class CrowdDirector:
         self._chats.end(party)
         self._following[party] = False
         free = [agent for agent in party if self._is_free(agent)]
-        if len(free) > 1 and self._chatting[free[0]]:
+        if len(seated := [agent for agent in party if self._sits[agent]]) > 1:
+            self._chats.begin(seated)
+        elif len(free) > 1 and self._chatting[free[0]] and not seated:
             middle = self._homes[party].mean(axis=0)
             for agent in free:
                 situation.claim(agent, Control.CROWD)

@@ -20,12 +20,23 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Shares:
-    """Of the people, from 0 to 1. The rest are alone."""
+    """Of the people, from 0 to 1. The rest are alone. Only chatting and seated may overlap."""
 
     couples: float = 0.0
     families: float = 0.0
     chatting: float = 0.0
     seated: float = 0.0
+
+    @property
+    def fit(self) -> bool:
+        return self.couples + self.families + max(self.chatting, self.seated) <= 1 + 1e-5
+
+    def chatting_seated(self, count: int, seated: int) -> int:
+        """How many must chat in their seats, as too few are left standing to make up the share."""
+        if self.couples + self.families + self.chatting + self.seated <= 1 + 1e-5:
+            return 0
+        standing = count - seated - round((self.couples + self.families) * count)
+        return min(max(round(self.chatting * count) - standing, 0), seated)
 
 
 class People(NamedTuple):
@@ -67,21 +78,22 @@ def _sizes(people: int, choices: tuple[int, ...], random: np.random.Generator) -
     return np.append(sizes, rest) if rest in choices else sizes
 
 
-def draw_people(count: int, shares: Shares, seated: int, random: np.random.Generator) -> People:
-    """The last `seated` of them sit, alone. The other parties come in no order."""
+def draw_people(count: int, shares: Shares, sitting: Array, random: np.random.Generator) -> People:
+    """`sitting` has the sizes of the parties that sit, who come last. The rest are in no order."""
+    seated = int(sitting.sum())
     left, groups = count - seated, []
-    for share, choices in (
-        (shares.chatting, _CHATS),
-        (shares.families, _FAMILIES),
-        (shares.couples, (2,)),
+    for wanted, choices in (
+        (round(shares.chatting * count) - shares.chatting_seated(count, seated), _CHATS),
+        (round(shares.families * count), _FAMILIES),
+        (round(shares.couples * count), (2,)),
     ):
-        groups.append(_sizes(min(round(share * count), left), choices, random))
+        groups.append(_sizes(min(wanted, left), choices, random))
         left -= int(groups[-1].sum())
-    sizes = np.concatenate([*groups, np.ones(left + seated, np.int64)])
-    roles = np.full(len(sizes), Role.WALKS)
-    roles[: len(groups[0])], roles[len(sizes) - seated :] = Role.CHATS, Role.SITS
+    sizes = np.concatenate([*groups, np.ones(left, np.int64), sitting])
+    roles, standing = np.full(len(sizes), Role.WALKS), len(sizes) - len(sitting)
+    roles[: len(groups[0])], roles[standing:] = Role.CHATS, Role.SITS
     order = np.arange(len(sizes))
-    random.shuffle(order[: len(sizes) - seated])
+    random.shuffle(order[:standing])
     sizes, roles = sizes[order], roles[order]
     party, slot = runs(sizes)
     child = (roles[party] == Role.WALKS) & (slot >= 2)

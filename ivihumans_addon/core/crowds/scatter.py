@@ -19,6 +19,8 @@ _ROUNDS = 60
 _LOOSE_UP_TO = 0.5  # of the sites; a fuller crowd cannot be thrown down at random
 _JITTER = 0.045  # metres by which a packed crowd is off its lattice
 _PERSONAL_SPACE = 1.1  # metres between strangers, where there is room
+_TALKING_DISTANCE = 1.8  # metres between two seats
+_MOST_AT_A_TABLE = 4
 
 
 class Layout(NamedTuple):
@@ -102,7 +104,12 @@ def scatter(
 ) -> Layout:
     """`count` is at most the room's capacity. With no `facing`, each party faces its own way."""
     seated = room.seated(count, shares)
-    people, seats = draw_people(count, shares, seated, random), random.permutation(room.free_seats)
+    if talkers := shares.chatting_seated(count, seated):
+        seats, sitting = _seats_together(random.permutation(room.free_seats), seated, talkers)
+        people = draw_people(count, shares, sitting, random)
+    else:
+        people = draw_people(count, shares, np.ones(seated, np.int64), random)
+        seats = random.permutation(room.free_seats)
     standing = People(*(column[: count - seated] for column in people))
     turns = _turns(count, facing, random)
     position = np.empty((0, 3))
@@ -121,11 +128,28 @@ def scatter(
     )
 
 
+def _seats_together(seats: Array, seated: int, talkers: int) -> tuple[Array, Array]:
+    """The seats with neighbours first, for those who chat, and the sizes of the seated parties."""
+    free, groups = np.ones(len(seats), bool), list[Array]()
+    for seat in range(len(seats)):
+        if talkers < 2:
+            break
+        gaps = np.linalg.norm(seats[:, :3] - seats[seat, :3], axis=1)
+        near = np.flatnonzero(free & (gaps < _TALKING_DISTANCE))
+        if free[seat] and len(near) > 1:
+            groups.append(near[np.argsort(gaps[near])][: min(talkers, _MOST_AT_A_TABLE)])
+            free[groups[-1]], talkers = False, talkers - len(groups[-1])
+    sizes = [len(group) for group in groups]
+    order = np.concatenate([*groups, np.flatnonzero(free)])
+    return seats[order], np.array(sizes + [1] * (seated - sum(sizes)), np.int64)
+
+
 def stream(
     room: Room, count: int, seconds: float, shares: Shares, random: np.random.Generator
 ) -> Layout:
     """People who enter through the room over so many seconds: steadily, but not like clockwork."""
-    people = draw_people(count, Shares(shares.couples, shares.families), 0, random)
+    nobody = np.zeros(0, np.int64)
+    people = draw_people(count, Shares(shares.couples, shares.families), nobody, random)
     sizes = np.bincount(people.party)
     times = (np.cumsum(sizes) - sizes * random.random(len(sizes))) * seconds / count
     sites = random.choice(room.ground.points, len(sizes))[people.party]

@@ -229,6 +229,17 @@ def test_people_start_on_the_free_seats_of_their_area_and_the_rest_stand(scene):
     assert seated[-1].sum() == 1 and walked(take)[:3].min() > 2
 
 
+def test_seated_people_chat_with_those_on_their_own_bench(scene):
+    ground()
+    api.make_smart([bench().place("Bench", (x, 0, 0)) for x in (-4, 0, 4)], "BENCH")
+    api.populate("Park", (0, 0, 0), 4, width=12, seated=1, chatting=1, senses=False)
+    take = api.simulate(seconds=12)
+    assert (take.tracks.posture == Posture.SEATED).all()
+    x, speakers = take.positions[0, :, 0], {given.agent for given in cues_of(take)}
+    assert abs(x[0] - x[1]) < 1.5 and abs(x[2] - x[3]) < 1.5 and abs(x[0] - x[2]) > 2
+    assert speakers & {0, 1} and speakers & {2, 3}
+
+
 def test_companions_stay_with_one_who_stops_to_watch_and_then_go_on_together(scene):
     ground(40, 14)
     api.add_key_location("Far end", (18, 0, 0), 2)

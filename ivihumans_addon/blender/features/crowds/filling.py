@@ -88,10 +88,10 @@ def _laid_out(
     if any(entry.library or entry.mode != "OBJECT" for entry in entries):
         raise AuthoringError(f"Crowd '{title}' must be local, and in Object Mode, to be populated.")
     shares = Shares(*(round(getattr(stored, name), 6) for name in SHARES))
-    if sum(vars(shares).values()) > 1 + 1e-5:
+    if not shares.fit:
         raise AuthoringError(
-            f"Crowd '{title}': the shares of couples, families, chatting and seated people add up "
-            "to more than 1. Lower some."
+            f"Crowd '{title}': couples and families, with those who chat or those who sit, add "
+            "up to more than 1. Lower some shares."
         )
     room = _room(context, entries, heeded)
     random = np.random.default_rng((settings_of(head).agent.id, stored.seed))
