@@ -6,6 +6,7 @@ import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
 from ..ivihumans_addon.blender.base.drawing import ui_scale
+from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 from ..ivihumans_addon.core.arrays import Array
 
 
@@ -51,7 +52,6 @@ def viewport_under(context: Any, event: Any) -> Any:
 
 
 def floor_under_mouse(context: Any, event: Any) -> Array | None:
-    from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 
     area = viewport_under(context, event)
     pixel = (event.mouse_x, event.mouse_y)

@@ -8,7 +8,9 @@ from bpy.props import EnumProperty
 
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import PAINTS
+from ..ivihumans_addon.blender.pipeline.ground.authoring import paint
 from ..ivihumans_addon.blender.pipeline.ground.paint import OPTIONS
+from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_strokes
 from ..ivihumans_addon.blender.pipeline.viewport.ground_shapes import PAINT_COLOURS
 from ..ivihumans_addon.core.world.layout import Paint, Stroke
 from .strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
@@ -33,13 +35,11 @@ class IVIHUMANS_OT_paint_ground(StrokeAction):
         return "ERASE" if self.erases else settings_of(context.scene).brush.kind
 
     def preview(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_strokes
 
         kind = Paint[self._kind(context)]
         draw_strokes([Stroke(kind, np.array(line), self.radius) for line in self.lines], self.scale)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import paint
 
         options = {name: getattr(settings_of(context.scene).brush, name) for name in OPTIONS}
         lines = [np.array(line) / self.scale for line in self.lines]

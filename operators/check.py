@@ -6,6 +6,7 @@ import bpy
 from bpy.props import IntProperty
 
 from ..ivihumans_addon.blender.base.objects import in_scene, select_only, why_unselectable
+from ..ivihumans_addon.blender.pipeline.check.checking import check_scene
 from ..ivihumans_addon.blender.pipeline.runs import verdict
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command, IdleAction
@@ -47,7 +48,6 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.pipeline.check.checking import check_scene
 
         rows = [
             Row(severity, message, obj.session_uid if obj else None)

@@ -4,7 +4,8 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..ivihumans_addon import demos
-from ..ivihumans_addon.blender.pipeline.render.worker import strips_of
+from ..ivihumans_addon.blender.base.animation_data import strips_of
+from ..ivihumans_addon.demos.guide import build_museum
 from .base import Command
 from .waiting import after_compiling
 
@@ -36,8 +37,6 @@ class IVIHUMANS_OT_load_demo(Command):
         if context.scene.objects or (editor and strips_of(editor)):
             context.window.scene = bpy.data.scenes.new(name.capitalize())
         if name == _EMPTY_SET:
-            from ..ivihumans_addon.demos.guide import build_museum  # Not on enabling: it is slow.
-
             build_museum()
             return f"Scene '{context.scene.name}' is ready. Press Detect Ground"
         demos.build(name)

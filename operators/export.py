@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..ivihumans_addon.blender.base.background import BackgroundJob
 from ..ivihumans_addon.blender.pipeline.export.formats import ENDINGS
+from ..ivihumans_addon.blender.pipeline.export.job import Export
 from ..ivihumans_addon.blender.pipeline.instances.records import has_bake
 from .background import BackgroundAction
 
@@ -56,7 +57,6 @@ class IVIHUMANS_OT_export(BackgroundAction):
         return self.filepath != before
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
-        from ..ivihumans_addon.blender.pipeline.export.job import Export
 
         named = self.filepath.lower().endswith(_ENDINGS)
         return Export(self.filepath if named else self._in_format(self.filepath), self.with_set)

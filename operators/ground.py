@@ -1,6 +1,6 @@
 """Marking, detecting, building, probing and exporting the ground."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -9,6 +9,14 @@ from bpy_extras.io_utils import ExportHelper
 
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import FOOTINGS
+from ..ivihumans_addon.blender.pipeline.ground.authoring import (
+    build_network,
+    clear_paint,
+    export_network,
+    set_footing,
+)
+from ..ivihumans_addon.blender.pipeline.ground.building import Built, build, scene_ground
+from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_probe
 from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.navigation.probe import probe
 from ..ivihumans_addon.core.problems import AuthoringError
@@ -16,13 +24,8 @@ from .base import Command
 from .pointing import ClickAction
 from .waiting import after_compiling
 
-if TYPE_CHECKING:
-    from ..ivihumans_addon.blender.pipeline.ground.building import Built
 
-
-def build_with_progress(context: bpy.types.Context) -> "Built":
-    from ..ivihumans_addon.blender.pipeline.ground.authoring import build_network
-    from ..ivihumans_addon.blender.pipeline.ground.building import build, scene_ground
+def build_with_progress(context: bpy.types.Context) -> Built:
 
     manager = context.window_manager
     manager.progress_begin(0, 100)
@@ -68,7 +71,6 @@ class IVIHUMANS_OT_set_footing(Command):
         return any(settings_of(obj).kind == "NONE" for obj in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import set_footing
 
         for obj in context.selected_objects:
             if settings_of(obj).kind == "NONE":
@@ -82,7 +84,6 @@ class IVIHUMANS_OT_clear_paint(Command):
     bl_label = "Clear Paint"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import clear_paint
 
         clear_paint()
 
@@ -96,7 +97,6 @@ class IVIHUMANS_OT_build_network(Command):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.pipeline.ground.building import scene_ground
 
         scene_ground(context.scene).reading(context, afresh=True)
         settings_of(context.scene).overlays.network = True
@@ -124,7 +124,6 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         return super().invoke(context, event)
 
     def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
-        from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_probe
 
         scale = self._built.unit_scale
         if len(points) < 2:
@@ -154,7 +153,6 @@ class IVIHUMANS_OT_export_network(Command, ExportHelper):  # pyright: ignore[rep
     filter_glob: StringProperty(default="*.graphml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import export_network
 
         export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."

@@ -9,6 +9,7 @@ from ..ivihumans_addon.blender.base.markers import active_marker, numbered_name,
 from ..ivihumans_addon.blender.base.objects import select_only
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import LINK_KINDS
+from ..ivihumans_addon.blender.pipeline.ground.authoring import add_key_location, add_link
 from ..ivihumans_addon.blender.pipeline.ground.places import new_candidate
 from ..ivihumans_addon.core.arrays import Array
 from .base import Command
@@ -37,7 +38,6 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
         self.facing = 0.0 if towards is None else atan2(towards[1], towards[0])
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import add_key_location
 
         name = self.properties.name or numbered_name(
             context.scene, "Exit" if self.exit else "Place"
@@ -83,7 +83,6 @@ class IVIHUMANS_OT_add_link(ClickAction):
         self.start, self.end = points
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.authoring import add_link
 
         name = self.properties.name or numbered_name(context.scene, self.kind.title())
         select_only(context, add_link(name, self.start, self.end, self.kind))

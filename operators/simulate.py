@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
+from ..ivihumans_addon.blender.pipeline.runs.run import Run, simulate
 from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
@@ -58,7 +59,6 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return again if properties.from_current_frame else ""
 
     def run(self, context: bpy.types.Context) -> str:
-        from ..ivihumans_addon.blender.pipeline.runs.run import simulate
 
         first = self._first_frame(context)
         return _summary(simulate(context, self.seconds or None, None, None, first))
@@ -67,7 +67,6 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return context.scene.frame_current if self.from_current_frame else None
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ..ivihumans_addon.blender.pipeline.runs.run import Run
 
         if bpy.app.background:
             return self.execute(context)

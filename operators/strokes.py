@@ -17,6 +17,7 @@ from ..ivihumans_addon.blender.base.drawing import (
 )
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.units import unit_scale
+from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 from ..ivihumans_addon.core.arrays import Array
 from .base import Command
 from .keys import holds_ctrl
@@ -52,7 +53,6 @@ class StrokeAction(Command):
         return {"RUNNING_MODAL"}
 
     def _sample(self, context: bpy.types.Context, pixel: Array) -> None:
-        from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 
         floors = (p * self.scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
         step = settings_of(context.scene).ground.max_step
@@ -173,7 +173,6 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
 
 def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
     """The ring lies on the floor, but is drawn in the window's pixels."""
-    from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 
     brush, region = settings_of(context.scene).brush, context.region
     centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)

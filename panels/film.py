@@ -9,8 +9,10 @@ from ..ivihumans_addon.blender.base.markers import markers
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.versions import NEWER_FORMAT, is_newer
 from ..ivihumans_addon.blender.features.net.settings import net_settings
+from ..ivihumans_addon.blender.features.story.reading import has_story
 from ..ivihumans_addon.blender.pipeline.agents.roster import FIRST_MEMBER, agent_objects
 from ..ivihumans_addon.blender.pipeline.compiling import compile_failure, compile_progress
+from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
 from ..ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.runs.takes import readable_take
@@ -38,7 +40,6 @@ _recorded: WeakKeyDictionary[Take, set[int]] = WeakKeyDictionary()  # ids of age
 
 
 def next_step(scene: bpy.types.Scene) -> str:
-    from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
 
     settings = settings_of(scene)
     if _is_recorded(scene) and not stale_notice(scene):
@@ -54,7 +55,6 @@ def next_step(scene: bpy.types.Scene) -> str:
 
 def _is_recorded(scene: bpy.types.Scene) -> bool:
     """Whether the take has everybody, and the story. It takes no comparing to tell."""
-    from ..ivihumans_addon.blender.features.story.reading import has_story
 
     take = readable_take(scene)
     if take is None or (has_story(scene) and not len(table_of(take, "scenes"))):
@@ -102,7 +102,6 @@ class IVIHUMANS_PT_film(SidebarPanel):
 
 
 def _draw_recording(layout: Any, scene: bpy.types.Scene, step: str) -> None:
-    from ..ivihumans_addon.blender.features.story.reading import has_story
 
     simulate = "ivihumans.simulate_story" if has_story(scene) else "ivihumans.simulate"
     big_row(layout).operator(simulate, icon="PLAY", depress=step == "SIMULATE")

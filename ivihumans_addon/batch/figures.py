@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..blender.features.crowds.camera import camera_view
+from ..blender.pipeline.scenery.camera import camera_view
 from ..core.arrays import Array
 from ..core.take import Take
 from ..core.world.bodies import Posture

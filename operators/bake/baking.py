@@ -1,7 +1,7 @@
 """Bake, clear the bake, and open a layer for fixes."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
@@ -10,6 +10,7 @@ from ...ivihumans_addon.blender.base.datablocks.aside import bake_collection
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.bake.authoring import add_fix_layer, baked_rig
+from ...ivihumans_addon.blender.pipeline.bake.baking import Bake, Baked, clear_bake
 from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
 from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
@@ -20,9 +21,6 @@ from ...ivihumans_addon.core.take import Take
 from ..base import Command
 from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.pipeline.bake.baking import Baked
 
 
 @after_compiling
@@ -58,7 +56,6 @@ class IVIHUMANS_OT_bake(SlicedAction):
         return take, {member.source for member in shown}
 
     def work(self) -> Work:
-        from ...ivihumans_addon.blender.pipeline.bake.baking import Bake
 
         job = Bake(bpy.context, *self._chosen(bpy.context))
         with suppress(AuthoringError):
@@ -71,7 +68,7 @@ class IVIHUMANS_OT_bake(SlicedAction):
         finally:
             job.abandon()
 
-    def _outcome(self, baked: "Baked") -> str:
+    def _outcome(self, baked: Baked) -> str:
         for note in baked.notes:
             self.report({"WARNING"}, note)
         count, instances = len(baked.rigs), baked.instances
@@ -96,7 +93,6 @@ What you have worked on is set aside for the next bake"""
         return has_bake(context.scene) or bool(home and home.objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.bake.baking import clear_bake
 
         for note in clear_bake(context.scene):
             self.report({"WARNING"}, note)

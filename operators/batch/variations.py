@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
+from ...ivihumans_addon.batch.background import Batch
 from ...ivihumans_addon.blender.base.background import BackgroundJob
 from ...ivihumans_addon.blender.features.batch import settings, variations
 from ...ivihumans_addon.blender.features.batch.take_files import load_take, take_path
@@ -60,7 +61,6 @@ class IVIHUMANS_OT_start_batch(ResumableAction):
     )
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
-        from ...ivihumans_addon.batch.background import Batch
 
         return Batch(context.scene, self.resume)
 

@@ -9,6 +9,12 @@ from bpy.props import BoolProperty
 from ...ivihumans_addon.blender.base.markers import numbered_name
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.authoring import (
+    paint_lines,
+    populate,
+    removed_on_failure,
+)
+from ...ivihumans_addon.blender.features.crowds.overlay import AREA_COLOUR, draw_area
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.layout import Paint, Stroke
@@ -28,17 +34,11 @@ class IVIHUMANS_OT_paint_crowd(StrokeAction):
     bl_label = "Paint Crowd"
 
     def preview(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.crowds.overlay import draw_area
 
         kind = Paint.ERASE if self.erases else Paint.WALK
         draw_area([Stroke(kind, np.array(line), self.radius) for line in self.lines], self.scale)
 
     def run(self, context: bpy.types.Context) -> str | None:
-        from ...ivihumans_addon.blender.features.crowds.authoring import (
-            paint_lines,
-            populate,
-            removed_on_failure,
-        )
 
         lines, crowd = [np.array(line) / self.scale for line in self.lines], active_crowd(context)
         if not lines:
@@ -89,7 +89,6 @@ class _CrowdTool(BrushTool):
 
     @staticmethod
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
-        from ...ivihumans_addon.blender.features.crowds.overlay import AREA_COLOUR
 
         draw_brush_ring(context, xy, AREA_COLOUR)
 

@@ -14,6 +14,13 @@ from ...ivihumans_addon.blender.base.markers import (
 )
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.crowds.authoring import (
+    add_entrance,
+    add_to_mix,
+    populate,
+    set_crowd,
+)
+from ...ivihumans_addon.blender.features.crowds.filling import fill
 from ...ivihumans_addon.blender.features.crowds.measures import export_trajectories
 from ...ivihumans_addon.blender.features.crowds.settings import can_be_area, crowd_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import head_of_mix, mix_of
@@ -68,8 +75,6 @@ class IVIHUMANS_OT_add_crowd(Command):
         return properties.bl_rna.properties["area"].enum_items[properties.area].description
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.crowds.authoring import populate
-        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         area = context.view_layer.objects.active if self.area == "OBJECT" else None
         if self.area == "OBJECT" and not (area and can_be_area(None, area)):
@@ -96,7 +101,6 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         self.location = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.crowds.authoring import add_entrance
 
         scene = context.scene
         exits = any(settings_of(obj).key_location.exit for obj in markers(scene, "KEY_LOCATION"))
@@ -122,7 +126,6 @@ class IVIHUMANS_OT_populate_crowd(_CrowdAction):
     bl_label = "Populate"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         fill(context, crowd := active_crowd(context))
         return census(context.scene, crowd)
@@ -136,7 +139,6 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
     bl_label = "Reshuffle"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.crowds.authoring import set_crowd
 
         crowd = active_crowd(context)
         set_crowd(crowd, seed=(crowd_settings(crowd).seed + 1) % 2**31)
@@ -150,7 +152,6 @@ class IVIHUMANS_OT_add_to_mix(_CrowdAction):
     bl_label = "Add to Mix"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.crowds.authoring import add_to_mix
 
         select_only(context, add_to_mix(active_crowd(context)))
 
@@ -168,7 +169,6 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
         return allowed and active_crowd(context) != active_marker(context, "CROWD")
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.crowds.filling import fill
 
         crowd, entry = active_crowd(context), active_marker(context, "CROWD")
         share, crowd_settings(entry).share = crowd_settings(entry).share, 0

@@ -1,6 +1,6 @@
 """Walking an agent by keys and clicks during a run."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import Run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -15,14 +16,11 @@ from ..aiming import nearest_to_mouse
 from ..simulate import show_help
 from .steering import KEYS, Point, Steering
 
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.pipeline.runs.run import Run
-
 _NEAR = 60  # pixels
 _HELP = f"{KEYS}      Tab: hand back      Space: play or pause      Enter: finish here"
 
 # The run and the agent that the author is guiding. Emptying it hands the agent back.
-_guided: "list[tuple[Run, int]]" = []
+_guided: list[tuple[Run, int]] = []
 
 
 def guided_name() -> str | None:
@@ -59,7 +57,7 @@ class IVIHUMANS_OT_guide_agent(Steering):
         self.order("TAKE_OVER")
         return self.begin(context, f"Guiding {self._name}      {_HELP}")
 
-    def _choose(self, context: Any, event: Any, run: "Run") -> int:
+    def _choose(self, context: Any, event: Any, run: Run) -> int:
 
         bodies = run.simulation.bodies
         middles = np.where(bodies.present[:, None], (bodies.position + bodies.eyes) / 2, np.nan)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...ivihumans_addon.blender.base.drawing import draw_lines, redraw_viewports, ring, segments
 from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
+from ...ivihumans_addon.blender.pipeline.directing.paths import PathEdit
 from ...ivihumans_addon.blender.pipeline.runs.directing_settings import directing_settings
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.dragging import Bend, PathDrag
@@ -31,7 +32,6 @@ class _PathAction(TakeAction, AimedAction):
     hint = ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ...ivihumans_addon.blender.pipeline.directing.paths import PathEdit
 
         try:
             self._edit = edit = PathEdit(context.scene, active_member(context))

@@ -4,6 +4,7 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.markers import active_marker
+from ...ivihumans_addon.blender.features.performers.authoring import add_stream, show_expression
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES, LONGEST_EXPRESSION
 from ..base import Command, FileAction
@@ -24,7 +25,6 @@ class IVIHUMANS_OT_add_stream(FileAction):
         return active_marker(context, "AGENT") is not None
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.performers.authoring import add_stream
 
         add_stream(active_marker(context, "AGENT"), self.filepath, context.scene.frame_current)
 
@@ -56,7 +56,6 @@ class IVIHUMANS_OT_show_expression(Command):
         return bool(live_run() and active_marker(context, "AGENT"))
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.performers.authoring import show_expression
 
         show_expression(active_marker(context, "AGENT"), self.expression, self.seconds)
 

@@ -5,7 +5,10 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
+from ...ivihumans_addon.blender.features.story.authoring import set_planning
 from ...ivihumans_addon.blender.features.story.live import ask, move_on
+from ...ivihumans_addon.blender.features.story.telling import telling
+from ...ivihumans_addon.blender.features.story.viewer import director_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..base import Command
 from ..sliced import SlicedAction, Work
@@ -26,7 +29,6 @@ class IVIHUMANS_OT_simulate_story(SlicedAction):
         return live_run() is None
 
     def work(self) -> Work:
-        from ...ivihumans_addon.blender.features.story.telling import telling
 
         take = yield from telling()
         return f"The story takes {take.seconds:.1f} s. Bake it to render."
@@ -37,7 +39,6 @@ class _Live(Command):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.features.story.viewer import director_of
 
         cls.poll_message_set("No story is running")
         return director_of(live_run()) is not None
@@ -90,7 +91,6 @@ class IVIHUMANS_OT_set_planning_preset(Command):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.story.authoring import set_planning
 
         set_planning(self.preset)
 

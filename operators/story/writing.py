@@ -8,6 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...ivihumans_addon.blender.base.markers import markers
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.story.authoring import (
+    check_story,
+    screenplay,
+    set_screenplay,
+    story_to_panels,
+)
 from ...ivihumans_addon.blender.features.story.settings import list_owner, story_settings
 from ...ivihumans_addon.blender.features.story.unit_settings import active
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -35,7 +41,6 @@ class IVIHUMANS_OT_new_screenplay(Command):
     bl_label = "New Screenplay"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.story.authoring import set_screenplay
 
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "AGENT"))
         set_screenplay(_TEMPLATE.format(speaker=names[0] if names else "Guide"))
@@ -87,7 +92,6 @@ class IVIHUMANS_OT_story_to_screenplay(Command):
     bl_label = "Write as Screenplay"
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.story.authoring import screenplay, set_screenplay
 
         return f"Wrote the text block '{set_screenplay(screenplay()).name}'."
 
@@ -106,7 +110,6 @@ class IVIHUMANS_OT_story_to_panels(Command):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.story.authoring import story_to_panels
 
         story_to_panels()
 
@@ -119,7 +122,6 @@ class IVIHUMANS_OT_check_story(Command):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-        from ...ivihumans_addon.blender.features.story.authoring import check_story
 
         mistakes, stored = check_story(), story_settings(context.scene).mistakes
         stored.clear()

@@ -3,6 +3,7 @@
 import bpy
 
 from ...ivihumans_addon.blender.base.objects import select_only
+from ...ivihumans_addon.blender.features.tennis.authoring import add_tennis, remove_tennis
 from ...ivihumans_addon.blender.features.tennis.reading import has_match
 from ..base import Command
 
@@ -20,7 +21,6 @@ class IVIHUMANS_OT_add_tennis(Command):
         return not has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.tennis.authoring import add_tennis
 
         select_only(context, add_tennis(context.scene.cursor.location).court)
 
@@ -38,7 +38,6 @@ class IVIHUMANS_OT_remove_tennis(Command):
         return has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.tennis.authoring import remove_tennis
 
         remove_tennis()
 

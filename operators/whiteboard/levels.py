@@ -8,10 +8,11 @@ from bpy.props import BoolProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.units import unit_scale
-from ...ivihumans_addon.blender.features.whiteboard import preview
+from ...ivihumans_addon.blender.features.whiteboard import authoring, preview
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings
 from ...ivihumans_addon.blender.features.whiteboard.solids import is_built, site_of
 from ...ivihumans_addon.blender.features.whiteboard.sources import camera_file
+from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import FileAction, IdleAction
 from ..waiting import after_compiling
@@ -25,8 +26,6 @@ class BoardAction(IdleAction):
 
 def build_level(context: Any) -> str:
     """Returns a line for the status bar. A first level is brought into view."""
-    from ...ivihumans_addon.blender.features.whiteboard import authoring
-    from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 
     scene, board = context.scene, board_settings(context.scene)
     first = not is_built(scene, board)
@@ -53,7 +52,6 @@ class IVIHUMANS_OT_import_board(BoardAction, FileAction):
     filter_movie: BoolProperty(default=True, options=_HIDDEN)
 
     def run(self, context: bpy.types.Context) -> str | None:
-        from ...ivihumans_addon.blender.features.whiteboard import authoring
 
         authoring.choose_source(
             context.scene, self.filepath, "SEQUENCE" if self.sequence else "AUTO"
@@ -85,7 +83,6 @@ class IVIHUMANS_OT_find_board_corners(BoardAction):
     bl_label = "Find Corners"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.whiteboard import authoring
 
         authoring.find_corners(context.scene)
 

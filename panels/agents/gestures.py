@@ -8,6 +8,7 @@ from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.cast.cues import TARGETED
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ...ivihumans_addon.core.motion.cues import AIMED, HANDED, Act
 from ..base import RowList, paragraph, settings_column
@@ -17,7 +18,6 @@ from .acting import ActingPanel
 
 class IVIHUMANS_UL_cues(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-        from ...ivihumans_addon.blender.pipeline.cast.cues import TARGETED
 
         act = Act[item.act]
         subject = item.action if act == Act.CLIP else act in TARGETED and item.target
@@ -34,7 +34,6 @@ class IVIHUMANS_PT_gestures(ActingPanel):
     bl_label = "Gestures"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.cast.cues import TARGETED
 
         settings = bake_settings(active_agent(context))
         buttons = draw_list(self.layout, settings, "cues", "active_cue", "cues")

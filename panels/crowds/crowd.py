@@ -7,6 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.senses import sense_settings
+from ...ivihumans_addon.blender.features.crowds.filling import SHARES
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import mix_of
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
@@ -109,7 +110,6 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_label = "Groups"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.crowds.filling import SHARES
 
         stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:

@@ -5,6 +5,7 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.objects import FOOTINGS, PAINTS
+from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.scenery.footings import footing_of
 from ...operators.brush import BRUSH_TOOL, draw_brush_options
@@ -56,7 +57,6 @@ class IVIHUMANS_PT_ground(FoldedPanel):
             draw_brush_options(settings_column(self.layout), context)
 
     def _draw_network(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 
         layout, kept = self.layout, kept_ground(context.scene)
         layout.separator()

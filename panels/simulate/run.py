@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -10,15 +10,13 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
+from ...ivihumans_addon.blender.pipeline.runs.run import Run, warnings_in
 from ...ivihumans_addon.blender.pipeline.runs.takes import stored_take
 from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.pipeline.runs.run import Run
 
 _warnings: WeakKeyDictionary[Take, list[str]] = WeakKeyDictionary()
 
@@ -41,7 +39,7 @@ class IVIHUMANS_PT_simulate(FoldedPanel):
         column.prop(settings, "seed")
 
 
-def draw_run(layout: Any, run: "Run") -> None:
+def draw_run(layout: Any, run: Run) -> None:
     row, simulation = big_row(layout), run.simulation
     for command, text, icon in (
         ("PAUSE", "Play" if run.paused else "Pause", "PLAY" if run.paused else "PAUSE"),
@@ -60,7 +58,6 @@ def draw_run(layout: Any, run: "Run") -> None:
 
 def take_warnings(scene: bpy.types.Scene) -> list[str]:
     """What went wrong in the active take, or that it is out of date, or cannot be read."""
-    from ...ivihumans_addon.blender.pipeline.runs.run import warnings_in
 
     try:
         take = stored_take(scene)

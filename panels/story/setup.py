@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.features.story.reading import has_story
 from ...ivihumans_addon.blender.features.story.settings import story_settings
 from ..base import FoldedPanel, settings_column
 from .lists import story_list
@@ -15,7 +16,6 @@ class _SetupPanel(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ...ivihumans_addon.blender.features.story.reading import has_story
 
         return has_story(context.scene)
 

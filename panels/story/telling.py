@@ -5,7 +5,9 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.features.story.live import open_questions
+from ...ivihumans_addon.blender.features.story.reading import has_story
 from ...ivihumans_addon.blender.features.story.settings import story_settings
+from ...ivihumans_addon.blender.features.story.viewer import director_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.story.director import StoryDirector
 from ..base import FoldedPanel, big_row, paragraph, settings_column
@@ -16,8 +18,6 @@ class IVIHUMANS_PT_story(FoldedPanel):
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.story.reading import has_story
-        from ...ivihumans_addon.blender.features.story.viewer import director_of
 
         layout: Any = self.layout
         if director := director_of(live_run()):

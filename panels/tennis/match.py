@@ -1,15 +1,13 @@
 """The scene's tennis match: its score, who plays, and by what rules."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from ...ivihumans_addon.blender.features.tennis.reading import has_match
 from ...ivihumans_addon.blender.features.tennis.settings import tennis_settings
+from ...ivihumans_addon.blender.features.tennis.showing import Shown, shown_match
 from ..base import FoldedPanel, paragraph, settings_column
-
-if TYPE_CHECKING:
-    from ...ivihumans_addon.blender.features.tennis.showing import Shown
 
 
 class IVIHUMANS_PT_tennis(FoldedPanel):
@@ -17,7 +15,6 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
     bl_label = "Tennis"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...ivihumans_addon.blender.features.tennis.showing import shown_match
 
         layout, settings = self.layout, tennis_settings(context.scene)
         if not has_match(context.scene):
@@ -39,7 +36,7 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
         layout.operator("ivihumans.remove_tennis", icon="REMOVE")
 
 
-def _draw_score(layout: Any, shown: "Shown") -> None:
+def _draw_score(layout: Any, shown: Shown) -> None:
     """As a scoreboard: the games of each set, then the points. A dot marks the server."""
     score, column = shown.standing.score, layout.column(align=True)
     for player, name in enumerate(shown.names):

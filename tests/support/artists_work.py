@@ -6,8 +6,8 @@ finds things by name, so that it also holds in a file that was opened again.
 
 import bpy
 import numpy as np
-from ivihumans.ivihumans_addon.blender.base.animation_data import curves_in
-from ivihumans.ivihumans_addon.blender.base.keyframes.layering import baked_action, open_fix_layer
+from ivihumans.ivihumans_addon.blender.base.animation_data import baked_action, curves_in
+from ivihumans.ivihumans_addon.blender.base.keyframes.layering import open_fix_layer
 
 WORK = {}
 HEAD = 'pose.bones["head"].rotation_quaternion'

@@ -1,5 +1,6 @@
 """Reading an action's curves and the values that they animate, on every version of Blender."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -54,3 +55,26 @@ def set_value_at(owner: Any, path: str, value: Any) -> None:
         holder[name[:-2]] = value
     else:
         setattr(holder, name, value)
+
+
+def action_users(owner: Any) -> Iterator[tuple[Any, Any]]:
+    """Whatever holds an action, with its track, or with none for the active one."""
+    if data := owner.animation_data:
+        yield from ((strip, track) for track in data.nla_tracks for strip in track.strips)
+        yield data, None
+
+
+def bake_user(owner: Any) -> tuple[Any, Any]:
+    """The one of `action_users` that plays the bake, or two Nones."""
+    ours = [pair for pair in action_users(owner) if plays_bake(pair[0])]
+    # Not a copy that the author has stashed.
+    return min(ours, key=lambda pair: bool(pair[1] and pair[1].mute), default=(None, None))
+
+
+def baked_action(owner: Any) -> Any:
+    user, _ = bake_user(owner)
+    return user and user.action
+
+
+def strips_of(editor: Any) -> Any:
+    return editor.strips if bpy.app.version >= (4, 4) else editor.sequences

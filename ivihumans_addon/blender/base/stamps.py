@@ -29,3 +29,6 @@ def put(block: Any, mark: str, value: Any) -> None:
 def baked_channels(action: Any) -> set[tuple[str, int]]:
     """The data path and index of each curve in it that a bake wrote."""
     return {(path, index) for path, index in json.loads(action.get(WRITTEN, "[]"))}
+
+
+FULL_FIGURE = "ivihumans_full_figure"  # on a camera: its automatic twin keeps feet in frame

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import bpy
 
@@ -12,11 +12,9 @@ from ...core.motion.animate import Animation, Routine
 from ...core.take import Take, Timeline
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
+from ..base.keyframes.curves import Curve
+from .rigs.channels import Keyer
 from .scenery.reading import SetReading
-
-if TYPE_CHECKING:
-    from ..base.keyframes.curves import Curve
-    from .rigs.channels import Keyer
 
 Watcher = Callable[[bpy.types.Context, Inputs], Inputs]
 
@@ -32,7 +30,7 @@ class Watched(NamedTuple):
 class PropRoutine(Routine, Protocol):
     """A routine with things in hand. These are asked once the agent has been animated."""
 
-    def props(self, keyer: "Keyer", motion: Animation) -> "dict[Any, list[Curve]]":
+    def props(self, keyer: Keyer, motion: Animation) -> dict[Any, list[Curve]]:
         """The curves of each object that it holds."""
         ...
 

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
-
-if TYPE_CHECKING:
-    from .areas import Area
+from .areas import Area
 
 
 class Activity(IntEnum):
@@ -29,7 +26,7 @@ class Troupe:
     role: Array
     enters: Array  # seconds after its delay; 0 for one who is there from the start
     activity: Activity = Activity.ROUTE
-    area: "Area | None" = None  # wandered in; None for all the ground
+    area: Area | None = None  # wandered in; None for all the ground
     places: tuple[int, ...] = ()  # the key locations strolled among
     stroll_for: float = np.inf  # seconds, on average, before it takes its route to an exit
     chat_for: float = np.inf

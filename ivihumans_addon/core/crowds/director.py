@@ -11,12 +11,13 @@ from ..journeys.journeys import Status
 from ..perception.camera_view import Shot
 from ..random_streams import Dice
 from ..world.bodies import Posture
+from ..world.crowd_roles import Role
 from ..world.scenario import Scenario
 from ..world.stage import Inputs
 from .chatting import Chats
 from .clearing import Zone, go_round, keep_clear, places_outside
 from .crowd_spec import Activity, Troupe
-from .groups import Role, beside
+from .groups import beside
 from .off_camera import Wings
 from .spawning import Departures, room_to_enter
 from .strolling import Strolls

@@ -1,21 +1,13 @@
 """Who is in a crowd: people alone, couples, families, and groups that chat."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..world.crowd_roles import Role
 from .sites import runs
-
-
-class Role(IntEnum):
-    """Stored on a crowd's vertices."""
-
-    WALKS = 0
-    CHATS = 1
-    SITS = 2
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from ..arrays import Array
 from ..geometry import ahead
 from ..navigation.locating import on_ground
 from ..navigation.surface import Surface
+from ..world.crowd_roles import Role
 from .areas import Area
-from .groups import People, Role, Shares, draw_people
+from .groups import People, Shares, draw_people
 from .sites import SITE_AREA, SPACING, Sites, clear_of, close_pairs, ground_sites
 
 _ROUNDS = 60

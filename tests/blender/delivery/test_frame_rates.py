@@ -7,8 +7,9 @@ import pytest
 import sets
 from furnishings import doorway, middle_at, room, snack, table
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.base.restoring import go_to_frame
-from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, strips_of
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from lip_reading import face_of

@@ -17,7 +17,8 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.batch.ledger import Entry
 from ivihumans.ivihumans_addon.batch.sheet import write_sheets
 from ivihumans.ivihumans_addon.batch.table import write_table
-from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, is_whole, strips_of
+from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, is_whole
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.cli import main
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio

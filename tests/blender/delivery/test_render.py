@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.pipeline.render.movie import Movie
 from ivihumans.ivihumans_addon.blender.pipeline.render.settings import movie_path
-from ivihumans.ivihumans_addon.blender.pipeline.render.worker import picture_name, strips_of
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import picture_name
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from movies import card_places, watch
 from PIL import Image

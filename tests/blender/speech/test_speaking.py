@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from footfalls import import_character, play, take_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES, strips_of
+from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
+from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES
 from ivihumans.ivihumans_addon.blender.pipeline.speech import sounds
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import read_recording, write_wav
 from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records

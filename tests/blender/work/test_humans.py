@@ -7,8 +7,7 @@ from artists_work import WORK, add, curve_of, edit_bones, points, renders
 from humanoids import humanoid
 from instancing import add_camera, add_crowd, record
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.animation_data import curves_in
-from ivihumans.ivihumans_addon.blender.base.keyframes.layering import baked_action
+from ivihumans.ivihumans_addon.blender.base.animation_data import baked_action, curves_in
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk

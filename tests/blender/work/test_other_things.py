@@ -10,8 +10,8 @@ from artists_work import add, curve_of, renders
 from furnishings import doorway, room
 from instancing import add_crowd
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.base.keyframes.layering import open_fix_layer
-from ivihumans.ivihumans_addon.blender.pipeline.render.worker import strips_of
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
 from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..keyframes.layering import baked_action
+from ..animation_data import baked_action
 from ..stamps import BAKED, ROLE, STOCK, UNWATCHED
 from .aside import ASIDE, FOR_GOOD, WAITING, keep
 from .merging import merge

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.utils import escape_identifier
 
-from ..animation_data import plays_bake
+from ..animation_data import baked_action, plays_bake
 from ..stamps import BAKED, ROLE, STOCK, UNWATCHED, baked_channels
 from .mesh_layers import array_of, digest, layers_of, topology_of, weights_of
 
@@ -273,7 +273,6 @@ def _driven_path(block: Any, path: str) -> str:
 
 def changes(block: Any) -> set[str]:
     """The paths that the artist has changed, but for values that the bake or a driver moves."""
-    from ..keyframes.layering import baked_action
 
     moved = {_driven_path(block, each.data_path) for each in drivers_of(block, "").values()}
     if hasattr(block, "animation_data") and (action := baked_action(block)):

@@ -5,12 +5,20 @@ NLA. The action lists the curves that the bake wrote, and the values that they c
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
 
-from ..animation_data import SLOTTED, curves_played_by, plays_bake, set_value_at, value_at
+from ..animation_data import (
+    SLOTTED,
+    action_users,
+    bake_user,
+    baked_action,
+    curves_played_by,
+    set_value_at,
+    value_at,
+)
 from ..datablocks.aside import WAITING, keep
 from ..stamps import BAKED, WRITTEN, baked_channels
 from .curves import Curve, assign_action, channels_of, new_action
@@ -23,24 +31,6 @@ _COVERED = "ivihumans_covered"
 _DISPLACED = "ivihumans_displaced"  # the NLA track that holds what was the active action
 _RANGE = "ivihumans_range"  # of an action that has been emptied
 _TRACK = "IViHumans Bake"
-
-
-def _users(owner: Any) -> Iterator[tuple[Any, Any]]:
-    """Whatever holds an action, with its track, or with none for the active one."""
-    if data := owner.animation_data:
-        yield from ((strip, track) for track in data.nla_tracks for strip in track.strips)
-        yield data, None
-
-
-def _own(owner: Any) -> tuple[Any, Any]:
-    ours = [pair for pair in _users(owner) if plays_bake(pair[0])]
-    # Not a copy that the author has stashed.
-    return min(ours, key=lambda pair: bool(pair[1] and pair[1].mute), default=(None, None))
-
-
-def baked_action(owner: Any) -> Any:
-    user, _ = _own(owner)
-    return user and user.action
 
 
 def written_curves(owner: Any) -> list[Any]:
@@ -90,7 +80,7 @@ def _push_down(data: Any, name: str) -> Any:
 
 def _holders(owner: Any, action: Any) -> list[Any]:
     """More than one, if the author has split or repeated the bake's strip."""
-    return [user for user, _ in _users(owner) if user.action == action]
+    return [user for user, _ in action_users(owner) if user.action == action]
 
 
 def bare(owner: Any) -> Any:
@@ -195,7 +185,7 @@ def uncover(owner: Any) -> None:
         if baked_action(owner):  # Only this can tell a value from what a fix layer adds to it.
             fixed = {
                 c.data_path
-                for user, _ in _users(owner)
+                for user, _ in action_users(owner)
                 if user.action
                 for c in curves_played_by(user)
             }
@@ -204,7 +194,7 @@ def uncover(owner: Any) -> None:
 
 
 def _remove(owner: Any, action: Any) -> None:
-    data, (user, track) = owner.animation_data, _own(owner)
+    data, (user, track) = owner.animation_data, bake_user(owner)
     if has_edits(action):
         _shelve_edits(owner, action)
     length, channels = list(action.frame_range), channels_of(action)

@@ -18,11 +18,14 @@ from bpy.types import Collection, Object, PropertyGroup, Text
 from ....core.world.layout import GroundSettings, RouteSettings
 from ..changes import note_layout_change, note_scenery_change
 from ..objects import activate_object, active_object_index
+from ..signals import Signal
 from . import POINTER
 from .declaring import choice, number, seconds_property, shown_in_scene_units, switch
 from .objects import FOOTINGS, PAINTS, PaintOptions
 
 _GROUND, _ROUTES = GroundSettings(), RouteSettings()
+
+TAKE_SWITCHED = Signal()  # with the scene
 
 
 def _length(name: str, description: str, default: float, least: float, most: float) -> Any:
@@ -156,12 +159,10 @@ class StoredTake(PropertyGroup):
 
 
 def _switch_take(settings: Any, _context: Any) -> None:
-    from ...pipeline.directing.gesture_times import follow_active_take
-
     index = settings.active_take
     entry = settings.takes[index] if 0 <= index < len(settings.takes) else None
     settings.take, settings.take_id = (entry.holder, entry.digest) if entry else (None, "")
-    follow_active_take(settings.id_data)
+    TAKE_SWITCHED.send(settings.id_data)
 
 
 class SceneSettings(PropertyGroup):

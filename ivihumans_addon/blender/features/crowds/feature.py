@@ -21,11 +21,12 @@ from ...base.properties import settings_of
 from ...base.units import timeline
 from ...pipeline.agents.roster import Cast, casts, head_of_mix
 from ...pipeline.feature import Feature, Watched, Watcher
+from ...pipeline.scenery.camera import camera_moves, camera_view, read_shot
 from ...pipeline.scenery.reading import SetReading
 from ..story.cameras import own_camera
 from ..story.viewer import own_cameras, own_cuts
 from .areas import has_area_object, read_area
-from .camera import camera_moves, camera_view, clear_zone, read_shot
+from .clear_zone import clear_zone
 from .settings import crowd_settings
 
 

@@ -22,7 +22,7 @@ from ...pipeline.agents.roster import agent_objects, casts, mix_of
 from ...pipeline.ground.building import build
 from ...pipeline.ground.places import read_key_locations
 from .areas import read_area
-from .camera import clear_zone
+from .clear_zone import clear_zone
 from .layout_basis import awaits_layout, free_crowds, heeded_by, note_layout, open_for
 from .seats import seats
 from .settings import MOST_PEOPLE, crowd_settings

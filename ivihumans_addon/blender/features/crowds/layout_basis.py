@@ -11,10 +11,10 @@ from ...base.properties import settings_of
 from ...base.units import timeline, world_matrix
 from ...pipeline.agents.crowd_points import read_points
 from ...pipeline.agents.roster import head_of_mix, mix_of
+from ...pipeline.ground.layout import read_ground_settings
 from ...pipeline.runs.directing_settings import directing_settings
-from ...pipeline.runs.scenario import read_ground_settings
 from ...pipeline.scenery.footings import footing_of
-from .camera import clear_zone
+from .clear_zone import clear_zone
 from .seats import seats
 from .settings import crowd_settings
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
@@ -22,14 +22,11 @@ from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
 from ...base.drawing import redraw_viewports
 from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import Run
 from .access import require_access
 from .moving import GuestMoves, piece_colours
 from .recovering import new_spool_path
 from .settings import HostSettings
-
-if TYPE_CHECKING:
-    from ...pipeline.runs.run import Run
-
 
 LOOPBACK = "127.0.0.1"
 _SHORTEST_TOKEN = 8
@@ -64,8 +61,6 @@ class Hosting:
         most_clients: int = MOST_CLIENTS,
         spool: str | os.PathLike[str] | None = None,
     ) -> None:
-        # Imported late, as websockets would slow the enabling of the add-on.
-        from ...pipeline.runs.run import Run
 
         limits = {"patience": patience, "most_clients": most_clients, "wait_for": wait_for}
         check_ranges(HostSettings, "The server", port=port, **limits)
@@ -96,7 +91,7 @@ class Hosting:
             if self._run is None or live_run() is not self._run:
                 self._close()
 
-    def attach(self, run: "Run") -> None:
+    def attach(self, run: Run) -> None:
 
         moves, colours = GuestMoves(run.reading), piece_colours(run.reading)
         self.host = Host(self.server, run.simulation, self._pacing, moves.movable, moves, colours)

@@ -7,12 +7,14 @@ from typing import Any
 
 import bpy
 
+from ....core.net.client import Client, parse_address
 from ....core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ....core.problems import AuthoringError
 from ...base.drawing import redraw_viewports
 from ...pipeline.runs.live import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
+from .overlay import layers
 
 _POLL = 1 / 48  # seconds
 _TO_BE_WELCOMED = 1.0  # seconds for which joining holds up the window, at most
@@ -36,8 +38,6 @@ class Visit:
     """A timer polls it. Where no timer runs, as in a script with no window, call `wait`."""
 
     def __init__(self, address: str, token: str, name: str, agent: str, radius: float) -> None:
-        # Imported late, as websockets would slow the enabling of the add-on.
-        from ....core.net.client import Client, parse_address
 
         if _current or live_run():
             raise AuthoringError("Leave the shared world, or finish the simulation, first.")
@@ -56,7 +56,6 @@ class Visit:
         self._cleanup = self._hook_in()
 
     def _hook_in(self) -> ExitStack:
-        from .overlay import layers
 
         def tick() -> float | None:
             self.poll()

@@ -14,6 +14,7 @@ from ....core.take.spool import recovered
 from ...pipeline.agents.roster import settle_ids
 from ...pipeline.runs.directing_settings import directing_settings
 from ...pipeline.runs.drags import dragged_objects
+from ...pipeline.runs.staleness import note_sources, present_sources
 from ...pipeline.runs.takes import store_take
 
 _ROOT_PACKAGE = (__package__ or "").partition(".ivihumans_addon.")[0]
@@ -43,7 +44,6 @@ def recover_take(spool: str | os.PathLike[str] | None = None) -> Take:
 
     `spool` is the file that was given to `serve`, if one was.
     """
-    from ...pipeline.runs.staleness import note_sources, present_sources
 
     scene = bpy.context.scene
     if (path := Path(spool) if spool else unfinished(scene)) is None:

@@ -12,11 +12,12 @@ from ....core.world.scenery import transformed
 from ...base.changes import note_scenery_change
 from ...base.markers import markers
 from ...base.properties import settings_of
+from ...base.stamps import FULL_FIGURE
 from ...base.units import in_metres, unit_scale, world_matrix
-from ..story.cameras import FULL_FIGURE
 from .lighting import light_scene, relight
 from .meshes import PictureMesh, cut_out, fill, grid_surface
 from .settings import (
+    PANORAMA_CHANGED,
     built_projection,
     note_built,
     panorama_settings,
@@ -32,6 +33,7 @@ _OFF_FLOOR = "ivihumans_spots"  # on an object: where its points were put, and t
 _STANDING = ("AGENT", "KEY_LOCATION", "CANDIDATE")
 
 
+@PANORAMA_CHANGED.connect
 def refresh(obj: Any) -> None:
     """After a change to the settings of a panorama, or of one of its marks."""
     is_mark = panorama_settings(obj).role == "MARK"

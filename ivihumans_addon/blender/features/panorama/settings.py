@@ -16,6 +16,7 @@ from bpy.props import (
 from ....core.panorama.projection import LinearDepth, Projection
 from ...base.objects import activate_object, active_object_index
 from ...base.properties.declaring import shown_in_scene_units, switch
+from ...base.signals import Signal
 
 POINTER = "ivihumans_panorama"
 
@@ -41,12 +42,12 @@ LINEAR = ("near", "far", "near_row", "far_row")
 _BUILT = "ivihumans_projection"
 _held: list[bool] = []
 
+PANORAMA_CHANGED = Signal()  # with its root
+
 
 def _changed(self: Any, _context: Any) -> None:
-    from .building import refresh  # which imports this module
-
     if not _held:
-        refresh(self.id_data)
+        PANORAMA_CHANGED.send(self.id_data)
 
 
 def _distance_given(mark: Any, _context: Any) -> None:

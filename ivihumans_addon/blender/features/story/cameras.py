@@ -17,7 +17,7 @@ from ....core.world.clock import STEP
 from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import cover
 from ...base.restoring import frame_kept
-from ...base.stamps import BAKED, ROLE
+from ...base.stamps import BAKED, FULL_FIGURE, ROLE
 from ...base.units import timeline, world_matrix
 from ...pipeline.keeping.ledger import give_role
 from ...pipeline.keeping.renewing import renew_all
@@ -25,7 +25,6 @@ from ...pipeline.scenery.animated import is_animated
 from .settings import story_settings
 
 _MARKER = "Story: "  # begins the name of each timeline marker that a bake adds
-FULL_FIGURE = "ivihumans_full_figure"  # on a camera: its automatic twin keeps feet in frame
 _AUTOMATIC = "ivihumans_story_camera"
 _CUTS = "ivihumans_story_cuts"  # on the scene, by marker: how the bake set it, and any change to it
 

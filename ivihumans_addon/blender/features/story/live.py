@@ -1,7 +1,7 @@
 """The viewer's questions: at a frame of every run, or now, in the one that is live."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
@@ -9,16 +9,16 @@ from ....core.problems import AuthoringError
 from ....core.story.director import MoveOn
 from ...base.arguments import finite
 from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import Run
+from .authoring import editable
+from .reading import question_of
 from .settings import LONGEST_QUESTION
-
-if TYPE_CHECKING:
-    from ...pipeline.runs.run import Run
+from .viewer import director_of
 
 _WindowManager: Any = bpy.types.WindowManager
 
 
-def _running() -> "Run":
-    from .viewer import director_of
+def _running() -> Run:
 
     run = live_run()
     if not run or not director_of(run):
@@ -28,8 +28,6 @@ def _running() -> "Run":
 
 def ask(text: str, frame: int | None = None) -> None:
     """Have the viewer say this at a frame of every run; with no frame, now in the live one."""
-    from .authoring import editable
-    from .reading import question_of
 
     question = question_of(bpy.context.scene, text)
     if frame is None:
@@ -49,7 +47,6 @@ def move_on() -> None:
 
 def open_questions() -> list[str]:
     """Those that have an answer now, in the live run. The ones not yet asked come first."""
-    from .viewer import director_of
 
     director = director_of(live_run())
     return director.manager.questions(director.facts) if director else []

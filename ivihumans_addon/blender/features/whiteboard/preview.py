@@ -16,7 +16,14 @@ from ....core.whiteboard.reading import Reader, require_walls
 from ...base.drawing import Overlay, redraw_viewports, ui_scale
 from . import flat
 from .level import level_width
-from .settings import board_settings, masonry_of, points_of, recipe_of, settle_corners
+from .settings import (
+    BOARD_CHANGED,
+    board_settings,
+    masonry_of,
+    points_of,
+    recipe_of,
+    settle_corners,
+)
 from .sources import first_picture
 
 _WALL = np.array([255, 150, 20])
@@ -81,7 +88,8 @@ def hide() -> None:
         bpy.app.timers.unregister(_pop_up)
 
 
-def follow_settings(new_source: bool = False) -> None:
+@BOARD_CHANGED.connect
+def _follow_settings(new_source: bool) -> None:
     if is_shown(bpy.context.scene) and not new_source:
         _shown[0].stale = True
         redraw_viewports()

@@ -29,8 +29,10 @@ from ...base.properties.declaring import (
     switch,
 )
 from ...base.properties.objects import ObjectRow
+from ...base.signals import Signal
 
 POINTER = "ivihumans_sketch"
+BOARD_CHANGED = Signal()  # with whether its source is a new one
 _PENCILS = ("GPENCIL", "GREASEPENCIL")  # before Blender 4.3, and since
 _PEN_HELP = {
     Meaning.FOOD: "is food, which hungry agents look for",
@@ -49,9 +51,7 @@ def is_pencil(obj: Any) -> bool:
 
 
 def _show_effect(_board: Any, _context: Any) -> None:
-    from . import preview  # which imports this module
-
-    preview.follow_settings()
+    BOARD_CHANGED.send(False)
 
 
 def has_had_source(board: Any) -> bool:
@@ -61,8 +61,6 @@ def has_had_source(board: Any) -> bool:
 
 def _start_afresh(board: Any, _context: Any) -> None:
     """The corners and the ruler belong to the last source. Before any, they are for the first."""
-    from . import preview
-
     if has_had_source(board):
         board.property_unset("corners")
         board.property_unset("use_ruler")
@@ -71,7 +69,7 @@ def _start_afresh(board: Any, _context: Any) -> None:
         has_had_source(board) or not board.is_property_set("live")
     ):
         board.live = True
-    preview.follow_settings(new_source=True)
+    BOARD_CHANGED.send(True)
 
 
 def _setting(kind: Any, name: str, description: str, **options: Any) -> Any:

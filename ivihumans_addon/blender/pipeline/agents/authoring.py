@@ -14,7 +14,8 @@ from ...base.properties import settings_of
 from ...base.properties.objects import AgentSettings
 from ...base.units import in_metres
 from ...base.versions import claim
-from ..bake.authoring import set_rig
+from ..rigs.assigning import assign_rig
+from ..rigs.settings import bake_settings
 from .finding import require_agent
 from .roster import free_id, head_of_mix
 
@@ -130,7 +131,7 @@ def add_agent(
     agent = new_agent(scene, name, location, heading, speed=speed, route=route, **options)
     if rig is not None:
         try:
-            set_rig(agent, rig)
+            assign_rig(scene, bake_settings(agent), rig)
         except AuthoringError:
             bpy.data.objects.remove(agent)
             raise

@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 
 from ....core.motion.cues import AIMED, Act
-from ....core.motion.rigs.mapping import check_map
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
@@ -15,15 +14,16 @@ from ...base.arguments import check_ranges, finite, one_of
 from ...base.keyframes.layering import open_fix_layer
 from ...base.properties.rows import copy_settings
 from ...base.properties.timing import time_by_seconds
-from ...base.stamps import BAKED
 from ...base.units import timeline
 from ...base.versions import claim
 from ..agents.finding import agent_named, require_agent
 from ..cast.players import record_of
 from ..instances.records import instanced_ids
-from ..rigs.armatures import bone_map, parts_of, read_rig, store_automatic_map, stored_map
+from ..rigs.armatures import store_automatic_map, stored_map
+from ..rigs.assigning import armature_of, assign_rig, mapped_bones
 from ..rigs.settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
 from ..runs.takes import required_take
+from . import baking
 
 Object = bpy.types.Object
 
@@ -40,15 +40,6 @@ def _motion_settings(agent: Any) -> Any:
     return bake_settings(agent)
 
 
-def _armature(obj: Any) -> Any:
-    """The armature itself, or the one that a character's mesh hangs from."""
-    if isinstance(obj, Object) and (
-        found := obj if obj.type == "ARMATURE" else obj.find_armature()
-    ):
-        return found
-    raise AuthoringError(f"{getattr(obj, 'name', obj)!r} is not an armature, nor skinned to one.")
-
-
 def _action(action: Any) -> Any:
     found = bpy.data.actions.get(action) if isinstance(action, str) else action
     if not isinstance(found, bpy.types.Action):
@@ -56,22 +47,9 @@ def _action(action: Any) -> Any:
     return found
 
 
-def _mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
-    rig = read_rig(armature, parts_of(armature, scene.objects))
-    bones = bone_map(scene, armature, rig)
-    check_map(rig, bones)
-    return {joint: rig.bones[index] for joint, index in bones.items()}
-
-
 def set_rig(agent: Object, rig: Any, match_height: bool = False) -> None:
     """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
-    settings = _motion_settings(agent)
-    if rig is not None:
-        rig = _armature(rig)
-        if BAKED in rig:
-            raise AuthoringError(f"'{rig.name}' belongs to a bake. Choose your own armature.")
-        _mapped_bones(_scene(), rig)
-    settings.rig, settings.match_height = rig, match_height
+    assign_rig(_scene(), _motion_settings(agent), rig, match_height)
 
 
 def copy_motion(source: Object, agent: Object) -> None:
@@ -81,7 +59,7 @@ def copy_motion(source: Object, agent: Object) -> None:
 
 def map_bones(rig: Any, **bones: str | None) -> dict[str, str]:
     """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
-    scene, rig = _scene(), _armature(rig)
+    scene, rig = _scene(), armature_of(rig)
     for joint, name in bones.items():
         if joint not in JOINTS:
             raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
@@ -96,7 +74,7 @@ def map_bones(rig: Any, **bones: str | None) -> dict[str, str]:
 def add_clip(agent: Object, role: str, action: Any, rig: Object | None = None) -> None:
     """Use an action, made for `rig`, to "WALK", "RUN", "IDLE" or "SIT"."""
     settings = _motion_settings(agent)
-    values = one_of(role, ROLES, "A clip's role"), _action(action), rig and _armature(rig)
+    values = one_of(role, ROLES, "A clip's role"), _action(action), rig and armature_of(rig)
     clip = settings.clips.add()
     clip.role, clip.action, clip.rig = values
 
@@ -128,7 +106,7 @@ def add_cue(
     }
     usual = DURATIONS.get(act, 2.0)
     if act == "CLIP":
-        values |= {"action": _action(action), "rig": rig and _armature(rig)}
+        values |= {"action": _action(action), "rig": rig and armature_of(rig)}
         first, last = values["action"].frame_range
         usual = max((last - first) / clock.fps, 0.2)
     if parts is not None:
@@ -168,7 +146,7 @@ def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
     record = _record(agent)
     if name not in JOINTS:
         raise AuthoringError(f"There is no joint {name!r}. They are: {', '.join(JOINTS)}.")
-    own = _mapped_bones(_scene(), record.character).get(name) if record.character else name
+    own = mapped_bones(_scene(), record.character).get(name) if record.character else name
     if not own or own not in record.rig.pose.bones:
         raise AuthoringError(f"Armature '{record.rig.name}' has no bone for {name!r}.")
     return record.rig.pose.bones[own]
@@ -188,7 +166,6 @@ def bake(
     `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
     What could not be done, such as a reach that falls short, is given as a warning.
     """
-    from . import baking
 
     take = take or required_take(bpy.context.scene)
     chosen = None if agents is None else list(agents)
@@ -198,7 +175,6 @@ def bake(
 
 def clear_bake() -> None:
     """Remove the bake. What the artist has worked on is set aside, and named in a warning."""
-    from . import baking
 
     for note in baking.clear_bake(bpy.context.scene):
         warnings.warn(note, stacklevel=2)

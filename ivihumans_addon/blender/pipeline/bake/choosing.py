@@ -13,12 +13,12 @@ from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
 from ....core.world.bodies import Posture
 from ...base.properties import settings_of
-from ...features.crowds.camera import read_shot
 from ..agents.roster import Member, members
 from ..cast.cues import props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..rigs.settings import bake_settings
+from ..scenery.camera import read_shot
 from .recalling import with_work
 
 MOST_RIGS = 500

@@ -17,7 +17,9 @@ from ..agents.roster import members
 from ..cast.players import record_of
 from ..instances.records import crowds_in, has_bake, ids_in, instanced_ids, refresh_crowds
 from ..instances.settings import Edit, edits_of, instance_settings
+from ..instances.ways import fitted_ways
 from ..runs.takes import stored_take
+from .baking import Bake, remove_rig
 
 
 def baked_take(scene: bpy.types.Scene, agent_id: int | None = None) -> Take:
@@ -46,7 +48,6 @@ def _store(scene: bpy.types.Scene, agent_id: int, title: str, edit: Edit) -> Non
 
 def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
     """Store an edit, and bring the bake in line with it. If that is refused, nothing changes."""
-    from .baking import Bake, remove_rig
 
     scene = context.scene
     claim(scene)
@@ -77,7 +78,6 @@ def _with_room(
     context: Any, agent_id: int, title: str, before: Edit, after: Edit, is_instance: bool
 ) -> Edit:
     """Refuses a move to where there is no room. An instance whose way must bend is promoted."""
-    from ..instances.ways import fitted_ways
 
     if (take := stored_take(context.scene)) is None:
         return after
@@ -99,7 +99,6 @@ def _edit(member: Any, **changes: Any) -> int:
 
 def restore_member(context: Any, agent_id: int) -> None:
     """Drop every edit of someone, who may have been deleted since."""
-    from .baking import remove_rig
 
     scene = context.scene
     if names := [member.agent.name for member in members(scene) if member.agent.id == agent_id]:

@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 
 from ....core.problems import AuthoringError
+from ...base.animation_data import baked_action
 from ...base.datablocks.aside import ASIDE
-from ...base.keyframes.layering import baked_action, written_curves
+from ...base.keyframes.layering import written_curves
 from ...base.stamps import BAKED, ROLE, STOCK
 from ..agents.roster import settle_duplicates
 from ..instances.settings import instance_settings

@@ -14,6 +14,7 @@ from ...base.objects import in_scene
 from ...base.stamps import BAKED
 from ..agents.roster import Member
 from ..rigs.armatures import bone_map, holding, parts_of, read_rig, unconstrained_matrix
+from ..rigs.channels import face_shapes
 from ..rigs.duplicating import duplicate, has_drivers, local_copy
 from ..rigs.settings import bake_settings
 from ..rigs.visibility import in_render, in_viewport
@@ -130,7 +131,6 @@ def obey(copy: Any, curves: list[Curve]) -> None:
 
 def _needs_own_data(obj: Any) -> bool:
     """For a face, or for drivers that are to follow the copy's bones."""
-    from ..rigs.channels import face_shapes
 
     return bool(face_shapes(obj)) or has_drivers(getattr(obj.data, "shape_keys", None))
 

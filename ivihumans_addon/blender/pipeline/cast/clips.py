@@ -1,7 +1,6 @@
 """Reading any action, on any humanoid armature, as a clip."""
 
 import math
-import re
 from typing import Any
 
 import bpy
@@ -17,47 +16,19 @@ from ....core.motion.rigs.source import STUDIED, source_of
 from ....core.motion.rigs.t_pose import motion_frames, watched_bones
 from ....core.problems import AuthoringError
 from ....core.random_streams import random_stream
-from ...base.animation_data import curves_by_slot, curves_in, curves_played_by
+from ...base.animation_data import curves_by_slot, curves_played_by
 from ...base.keyframes.curves import assign_action
 from ...base.keyframes.overriding import mute_drivers
 from ...base.restoring import go_to_frame
-from ...base.stamps import BAKED
 from ...base.units import timeline, unit_scale
 from ..rigs.armatures import bone_map, matrices_of, parent_space, parts_of, scale_of
+from ..rigs.clip_owners import _keyed_bones, likeliest_rig
 from ..rigs.duplicating import duplicate
 from ..rigs.settings import bake_settings
 from .characters import read_body
 
 LONGEST_CLIP = 10_000  # frames
 _FEWEST_SAMPLES = 64
-_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
-
-
-def _keyed_bones(curves: Any) -> set[str]:
-    matches = (_BONE.match(curve.data_path) for curve in curves)
-    return {bpy.utils.unescape_identifier(match[1]) for match in matches if match}
-
-
-def likeliest_rig(stored: Any, character: Any) -> Any:
-    """The armature that a stored clip's action was made for, or None."""
-    action, keyed = stored.action, _keyed_bones(curves_in(stored.action))
-
-    def claim(obj: Any) -> tuple[int, bool, bool, bool]:
-        data = obj.animation_data
-        users = [data, *(s for track in data.nla_tracks for s in track.strips)] if data else []
-        plays = any(user.action == action for user in users)
-        return (
-            len(keyed.intersection(obj.data.bones.keys())),
-            plays,
-            BAKED not in obj,
-            obj == character,
-        )
-
-    armatures = (
-        [stored.rig] if stored.rig else [o for o in bpy.data.objects if o.type == "ARMATURE"]
-    )
-    best = max(armatures, key=claim, default=None)
-    return best if best and 2 * claim(best)[0] > len(keyed) else None
 
 
 def _best_slot(action: Any, bones: set[str]) -> Any:

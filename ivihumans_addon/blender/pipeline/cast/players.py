@@ -12,10 +12,9 @@ from ...base.datablocks.states import AS_MADE, as_made
 from ...base.keyframes.layering import SHELVED, uncover, value_before
 from ...base.objects import in_scene
 from ...base.stamps import BAKED, LOOK, ORIGINAL
-from ..agents.roster import Member, agent_objects, members
+from ..agents.roster import Member, members
 from ..human.building import build_look
 from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
-from ..rigs.armatures import parts_of
 from ..rigs.settings import bake_settings
 
 Object = bpy.types.Object
@@ -117,18 +116,6 @@ def give_back(obj: Any) -> None:
     uncover(obj)
     if key := getattr(obj.data, "shape_keys", None):
         uncover(key)
-
-
-def character_objects(scene: bpy.types.Scene) -> set[Object]:
-    """The author's armatures that agents use or take clips from, with their meshes."""
-    from .clips import likeliest_rig
-
-    rigs = {record.character for record in bake_settings(scene).baked}
-    for agent in agent_objects(scene):
-        settings = bake_settings(agent)
-        clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
-        rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
-    return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}
 
 
 def members_shown_by(scene: bpy.types.Scene, objects: Iterable[Object]) -> list[Member]:

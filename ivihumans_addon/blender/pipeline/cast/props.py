@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Euler, Matrix, Quaternion
+from mathutils import Matrix
 
 from ....core.actions.smart_objects.moved_things import GONE, Placed, handled_objects, placed_at
 from ....core.arrays import Array
@@ -18,10 +18,11 @@ from ....core.take import Take
 from ....core.world.clock import STEP
 from ....core.world.scenery import transformed
 from ...base.keyframes.curves import Curve
-from ...base.keyframes.layering import baked_action, value_before
+from ...base.keyframes.layering import value_before
 from ...base.units import take_timeline, timeline, world_matrix
 from ..rigs.armatures import parent_space
 from ..rigs.channels import Keyer
+from ..rigs.resting import _delta_turn, resting_matrix
 
 _GROUP = "Carried"
 _SETTLING = 1 / 3  # seconds
@@ -41,26 +42,6 @@ def carrying(motion: Animation, hold: Hold) -> Carrying:
     rows = slice(min(int(first), len(motion.times) - 1), int(last) + 1)
     palm = motion.palm(hold.cue.side)
     return Carrying(hold, rows, palm[rows], motion.yaw[rows], motion.present[rows])
-
-
-def _delta_turn(obj: Any, before: bool) -> Quaternion:
-    read = value_before if before else getattr
-    if obj.rotation_mode == "QUATERNION":
-        return Quaternion(read(obj, "delta_rotation_quaternion")).normalized()
-    if obj.rotation_mode == "AXIS_ANGLE":  # it has no delta that Python can reach
-        return Quaternion()
-    return Euler(read(obj, "delta_rotation_euler"), obj.rotation_mode).to_quaternion()
-
-
-def resting_matrix(obj: Any) -> Array:
-    """(4, 4) where the object is when no bake moves it."""
-    if not baked_action(obj):
-        return np.array(world_matrix(obj), np.float64)
-    basis = np.array(obj.matrix_basis, np.float64)
-    undo = _delta_turn(obj, before=True) @ _delta_turn(obj, before=False).inverted()
-    basis[:3, :3] = np.array(undo.to_matrix()) @ basis[:3, :3]
-    basis[:3, 3] = np.array(obj.location) + value_before(obj, "delta_location")
-    return parent_space(obj) @ basis
 
 
 def _corners(obj: Any, rest: Array) -> Array:

@@ -13,13 +13,13 @@ from ....core.motion.cues import AIMED, Act
 from ....core.take import Take, Timeline
 from ....core.world.bodies import EYE_LEVEL
 from ....core.world.scenery import transformed
-from ...base.keyframes.layering import baked_action
+from ...base.animation_data import baked_action
 from ...base.restoring import frame_kept, go_to_frame
+from ..rigs.resting import resting_matrix
 from ..scenery.animated import is_animated
 from ..scenery.reading import read_scenery
 from ..smart_objects.forms import Forms
 from ..smart_objects.gesture_chairs import gesture_chairs
-from .props import resting_matrix
 
 TARGETED = AIMED | {Act.SIT, Act.CARRY, Act.WAVE, Act.NOD}
 

@@ -10,6 +10,7 @@ import bpy
 
 from ...base.markers import markers
 from ...base.properties import settings_of
+from ...base.properties.scenes import TAKE_SWITCHED
 from ..rigs.settings import bake_settings
 
 _TIMES = "gesture_times"  # on a take's text block: frame and duration, by agent's id and row
@@ -27,6 +28,7 @@ def move_gesture(
     active[_TIMES] = _times(active) | {key: (gesture.frame, gesture.duration)}
 
 
+@TAKE_SWITCHED.connect
 def follow_active_take(scene: bpy.types.Scene) -> None:
     """A gesture that the author has moved by hand since stays where it is."""
     active = settings_of(scene).take

@@ -4,6 +4,8 @@ import os
 import warnings
 from pathlib import Path
 
+from .job import Export
+
 
 def export(path: str | os.PathLike[str], *, with_set: bool = False) -> Path:
     """Write the baked people and what they move, over the frame range, and return the path.
@@ -12,7 +14,6 @@ def export(path: str | os.PathLike[str], *, with_set: bool = False) -> Path:
     all else that renders, with cameras and lights. The scene is left as it was. What the format
     cannot carry is given as a warning.
     """
-    from .job import Export
 
     job = Export(os.fspath(path), with_set)
     job.wait()

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ....core.world.bodies import Posture
-from ...base.keyframes.layering import baked_action
+from ...base.animation_data import baked_action
 from ...base.objects import in_scene
 from ..bake.members import baked_take
 from ..instances.records import crowds_in, instanced_ids

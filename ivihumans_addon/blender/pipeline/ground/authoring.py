@@ -19,9 +19,9 @@ from ...base.properties import settings_of
 from ...base.properties.scenes import GroundProperties
 from ...base.units import unit_scale
 from ...base.versions import claim
-from ..runs.scenario import read_ground_settings
 from ..scenery.footings import store_footing
 from .building import build
+from .layout import read_ground_settings
 from .paint import OPTIONS, check_stroke, remove_paint, store_stroke
 from .places import new_key_location, new_link
 from .underfoot import objects_under

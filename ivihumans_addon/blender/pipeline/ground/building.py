@@ -22,10 +22,10 @@ from ...base import changes
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale
-from ..runs.scenario import read_layout
 from ..scenery.footings import footing_of
 from ..scenery.reading import SetReading, read_scenery
 from ..scenery.render_view import rendered_objects
+from .layout import read_layout
 
 
 @dataclass(eq=False)

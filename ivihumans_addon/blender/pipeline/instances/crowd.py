@@ -28,9 +28,9 @@ from .characters import character_model
 from .looks import dress
 from .meshes import new_table
 from .records import crowds_in
-from .settings import instance_settings, turn_dials
+from .settings import DIALS, instance_settings, turn_dials
 from .tables import Table, people_and_courses, pose_table
-from .tree import DIALS, Stock, crowd_tree
+from .tree import Stock, crowd_tree
 
 MOST_ROWS = 2**24  # of a table: nodes count in single precision
 MOST_BODIES = 400

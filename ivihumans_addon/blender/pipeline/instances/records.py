@@ -18,6 +18,7 @@ from ..cast.players import give_back
 from ..keeping.ledger import made
 from ..keeping.renewing import retire
 from ..rigs.settings import bake_settings
+from .meshes import write
 from .settings import edits_of, instance_settings
 
 
@@ -79,7 +80,6 @@ def _borrowed(scene: bpy.types.Scene) -> set[Any]:
 
 def refresh_crowds(scene: bpy.types.Scene) -> None:
     """Show each person once, with the author's edits, and keep their characters out of renders."""
-    from .meshes import write
 
     edits = edits_of(scene)
     rigs = [int(record.name) for record in _rigs_in(scene)]

@@ -16,6 +16,12 @@ from ...base.properties.declaring import number, shown_in_scene_units, switch
 from ...base.properties.objects import ObjectRow
 
 POINTER = "ivihumans_instances"
+# The Value nodes that follow the scene's settings.
+DIALS = {
+    "full_above": "Full Above",
+    "most_full": "Most Full",
+    "most_full_in_viewport": "Most Full in Viewport",
+}
 
 
 class Edit(NamedTuple):
@@ -42,7 +48,6 @@ class BakedCrowd(PropertyGroup):
 
 
 def turn_dials(settings: Any, _context: Any) -> None:
-    from .tree import DIALS
 
     for crowd in settings.crowds:
         for modifier in crowd.object.modifiers if crowd.object else ():

@@ -10,13 +10,8 @@ from ....core.take import Timeline
 from .lens import apparent_size
 from .nodes import Graph, Value
 from .posing import CourseFields, posed
+from .settings import DIALS
 
-# The Value nodes that follow the scene's settings.
-DIALS = {
-    "full_above": "Full Above",
-    "most_full": "Most Full",
-    "most_full_in_viewport": "Most Full in Viewport",
-}
 INFLUENCE = "ivihumans_bone_{}"  # on a full mesh: a bone's number, plus half its weight
 FAR_SHARE = 1 / 3  # of the size above which people are full: below it they are coarse
 _INSTANT = 0.01  # seconds over which the limbs' velocity is taken

@@ -5,11 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...base.animation_data import curves_in
+from ...base.animation_data import curves_in, strips_of
 from ...base.datablocks.aside import ASIDE, WAITING
 from ...base.datablocks.states import as_made, differences, drivers_of, record, state_of, stem
 from ...base.stamps import BAKED, ROLE
-from ..render.worker import strips_of
 
 _FRAME = "ivihumans_frame"  # on a sound: where the bake put its strip
 _MUTED = "ivihumans_muted"  # on a strip: the bake muted it, and not the artist

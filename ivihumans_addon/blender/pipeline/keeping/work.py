@@ -5,11 +5,12 @@ from typing import Any
 
 import bpy
 
+from ...base.animation_data import baked_action
 from ...base.datablocks.aside import shelves
 from ...base.datablocks.replacing import held_by, is_edited
 from ...base.datablocks.states import AS_MADE, changes, drivers_of, record
 from ...base.keyframes.edits import is_reworked
-from ...base.keyframes.layering import SHELVED, baked_action
+from ...base.keyframes.layering import SHELVED
 from ...base.stamps import BAKED, ROLE
 from .ledger import data_of, key_of
 

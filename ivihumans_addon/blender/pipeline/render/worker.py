@@ -20,6 +20,7 @@ import bpy
 
 from ....core.problems import AuthoringError
 from ....core.processes import leave_if_orphaned
+from ...base.animation_data import strips_of
 from . import engines
 from .inputs import drop_outdated_frames
 
@@ -98,10 +99,6 @@ def _output_path(name: str) -> str:
 def _even(pixels: float) -> int:
     """H.264 stores colour for pairs of pixels."""
     return max(4, int(pixels) + int(pixels) % 2)
-
-
-def strips_of(editor: Any) -> Any:
-    return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
 
 
 def _set_format(scene: bpy.types.Scene, media_type: str, file_format: str) -> None:

@@ -18,8 +18,8 @@ from ....core.motion.rigs.naming import is_rigify
 from ....core.motion.rigs.retarget import to_bones
 from ....core.motion.skeleton import BODY_JOINTS, PARTS, Part
 from ....core.world.scenery import transformed
+from ...base.animation_data import baked_action
 from ...base.keyframes.curves import Curve
-from ...base.keyframes.layering import baked_action
 from ...base.stamps import baked_channels
 from .armatures import parent_space
 

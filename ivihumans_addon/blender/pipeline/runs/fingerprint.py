@@ -34,9 +34,9 @@ from ....core.world.scenery import Footing, Piece, Scenery, Shape, Thing, transf
 from ....core.world.senses import Profile, Sensing
 from ....core.world.smart import Offer, SmartObject
 from ....core.world.stage import Drawn
+from ...base.digests import Digester, Rules, unordered
 from ...base.properties import settings_of
 from ..feature import features
-from .digests import Digester, Rules, unordered
 from .motions import motion_digests
 from .opening import Opening
 

@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...base.digests import Digester, unordered
 from ...base.properties import settings_of
 from ...base.properties.senses import is_smart
 from ...base.restoring import go_to_frame
@@ -29,7 +30,6 @@ from ..scenery.references import node_settings, pointed_at, used_by_modifiers
 from ..scenery.shapes import vertices_of
 from ..senses.profiles import read_sets
 from ..senses.tagging import held_values
-from .digests import Digester, unordered
 
 _SAMPLES = 6
 _ANIMATION = "the set's animation"

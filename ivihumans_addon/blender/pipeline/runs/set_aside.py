@@ -11,9 +11,9 @@ from typing import Any
 
 import bpy
 
-from ...base.animation_data import set_value_at
+from ...base.animation_data import baked_action, set_value_at
 from ...base.keyframes.curves import channels_of
-from ...base.keyframes.layering import baked_action, written_curves
+from ...base.keyframes.layering import written_curves
 from ..scenery.render_detail import render_details
 
 _NOTE = "ivihumans_set_aside"

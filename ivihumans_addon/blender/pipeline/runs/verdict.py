@@ -20,6 +20,7 @@ from ...features.story.settings import story_settings
 from ..compiling import compile_progress
 from ..scenery.animated import has_physics
 from .live import live_run
+from .staleness import changed_since_take, out_of_date
 from .takes import SOURCES
 
 _PAUSE = 0.8  # seconds
@@ -81,7 +82,6 @@ def _is_due(scene: bpy.types.Scene) -> bool:
 
 def compare_take(context: Any) -> str:
     """Now. Returns what is out of date, if anything. The scene is left as it is."""
-    from .staleness import changed_since_take, out_of_date
 
     scene, start = context.scene, perf_counter()
     if settings_of(scene).take is None:

@@ -9,7 +9,7 @@ import bpy
 from ...base.animation_data import set_value_at, value_at
 from ...base.keyframes.layering import value_before, written_curves
 from ...base.stamps import BAKED
-from ..cast.players import character_objects
+from .characters import character_objects
 
 
 @contextmanager

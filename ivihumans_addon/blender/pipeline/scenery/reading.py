@@ -16,9 +16,9 @@ from ...base.properties import settings_of
 from ...base.properties.senses import is_opaque, is_see_through, is_smart
 from ...base.stamps import BAKED
 from ...base.units import in_metres, unit_scale
-from ..cast.players import character_objects
 from .animated import deforms, is_animated
 from .authored import as_authored
+from .characters import character_objects
 from .clearness import is_fog
 from .footings import footing_of
 from .panes import materials_of

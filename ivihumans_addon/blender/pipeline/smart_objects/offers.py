@@ -22,10 +22,10 @@ from ....core.world.smart import (
     Whose,
     plain,
 )
-from ...base.keyframes.layering import baked_action
+from ...base.animation_data import baked_action
 from ...base.properties.senses import is_smart
 from ...base.units import in_metres, world_matrix
-from ..cast.props import resting_matrix
+from ..rigs.resting import resting_matrix
 from ..scenery.animated import animated_paths
 from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets

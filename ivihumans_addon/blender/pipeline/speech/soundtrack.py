@@ -20,10 +20,11 @@ from ....core.motion.speech.wording import shown
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
 from ....core.world.scenario import Agent
+from ...base.animation_data import strips_of
 from ...base.units import take_timeline, timeline
 from ..agents.roster import agent_objects, members
 from ..keeping.strips import Withdrawn, withdraw_strips
-from ..render.worker import SUBTITLES, strips_of
+from ..render.worker import SUBTITLES
 from .lines import lines_of
 from .settings import speech_settings
 from .sounds import write_wav

@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.crowds.groups import Role
 from ....core.take import Take
 from ....core.world.bodies import Posture
+from ....core.world.crowd_roles import Role
 from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.properties import settings_of
 from ...base.units import heading_of, position_of, take_time, unit_scale

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...motion.skeleton import Proportions
-
-if TYPE_CHECKING:
-    from .palettes import Colour
+from .palettes import Colour
 
 
 # The numbers are stored in .blend files, where 0 means that the trait varies.

@@ -1,21 +1,18 @@
 """Skinning: weights in the form that a host takes quickly, and the posing of a surface."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...arrays import Array
 from ...motion.skeleton import BIND_ANGLES, Skeleton
-
-if TYPE_CHECKING:
-    from .surface import SkinnedMesh
+from .surface import SkinnedMesh
 
 WEIGHT_STEPS = 48
 _MOST_JOINTS = 4  # glTF keeps no more for a point
 
 
-def posed(surface: "SkinnedMesh", skeleton: Skeleton, angles: Array) -> Array:
+def posed(surface: SkinnedMesh, skeleton: Skeleton, angles: Array) -> Array:
     """(n, 3) points at (j, 3) joint angles, blended linearly as an armature does."""
     rest, rest_rotations = skeleton.posed(BIND_ANGLES)
     positions, rotations = skeleton.posed(angles)

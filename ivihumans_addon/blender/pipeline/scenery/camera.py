@@ -1,4 +1,4 @@
-"""Reading what the scene's camera sees through a run."""
+"""Read what the scene's camera sees through a run."""
 
 from math import ceil
 from typing import Any
@@ -7,12 +7,10 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.crowds.clearing import Zone
 from ....core.perception.camera_view import ALL_ROUND, Shot, view_planes
 from ...base.restoring import frame_kept
 from ...base.units import in_metres, timeline, unit_scale, world_matrix
-from ...pipeline.scenery.animated import is_animated
-from .settings import crowd_settings
+from .animated import is_animated
 
 
 def _camera(scene: bpy.types.Scene) -> Any:
@@ -42,13 +40,6 @@ def read_shot(context: bpy.types.Context, seconds: float) -> Shot | None:
                 views.append(camera_view(context))
     seen = [view for view in views if view]
     return Shot(fps, *map(np.array, zip(*seen, strict=True))) if len(seen) == len(views) else None
-
-
-def clear_zone(context: bpy.types.Context) -> Zone | None:
-    """As it is at the first frame."""
-    radius = crowd_settings(context.scene).clear_radius
-    shot = read_shot(context, 0) if radius else None
-    return shot and Zone(shot.eyes[0], radius)
 
 
 def camera_view(

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Array
+from ...core.arrays import Array
 
 # By a class and a field's name: what stands for that field's value, or None to leave it out.
 Rules = Mapping[tuple[type, str], Callable[[Any], Any] | None]

@@ -1,0 +1,18 @@
+"""Find the author's characters, which are no part of the set."""
+
+import bpy
+
+from ..agents.roster import agent_objects
+from ..rigs.armatures import parts_of
+from ..rigs.clip_owners import likeliest_rig
+from ..rigs.settings import bake_settings
+
+
+def character_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    """The author's armatures that agents use or take clips from, with their meshes."""
+    rigs = {record.character for record in bake_settings(scene).baked}
+    for agent in agent_objects(scene):
+        settings = bake_settings(agent)
+        clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
+        rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
+    return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}

@@ -1,0 +1,11 @@
+"""What a member of a crowd does at the start."""
+
+from enum import IntEnum
+
+
+class Role(IntEnum):
+    """Stored on a crowd's vertices."""
+
+    WALKS = 0
+    CHATS = 1
+    SITS = 2
