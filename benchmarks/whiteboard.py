@@ -121,13 +121,13 @@ def _loop() -> Iterator[Figure]:
                 run.step(bpy.context)
             before, changes, start = (
                 live.watch.pictures_read,
-                len(live.history.times),
+                live.changes,
                 perf_counter(),
             )
             while not simulation.finished:
                 run.step(bpy.context)
             rate = (live.watch.pictures_read - before) / (perf_counter() - start)
             run.close()
-            assert len(live.history.times) - changes > 20, "the ground must be rebuilt throughout"
+            assert live.changes - changes > 20, "the ground must be rebuilt throughout"
             name = f"The whole loop with 1,000 agents {'with' if senses else 'without'} senses"
             yield Figure(name, rate, "pictures a second")

@@ -11,6 +11,7 @@ import numpy as np
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
 from .behaviour.carriage import carry_bodies
+from .behaviour.directing.replay import Replay
 from .journeys import checks
 from .journeys.journeys import Journeys
 from .journeys.obstacles import Obstacles
@@ -45,7 +46,7 @@ class Simulation:
         directors: Sequence[MakeDirector] = (),
         past: Past | None = None,
     ) -> None:
-        """`ground` may hold tiles that are built already."""
+        """`ground` may hold tiles that are built already. `past` is what agents repeat."""
         if not (isfinite(seconds) and 0 < seconds <= LONGEST_RUN):
             raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST_RUN:,} seconds.")
         if not scenario.agents:
@@ -66,6 +67,7 @@ class Simulation:
         parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
         self.situation = Situation(scenario, seed, *parts, past, self.time)
         self.directors = [make(self.situation) for make in directors]
+        self.past, self._replay = past, past and Replay(self.situation, past)
         self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)
         self._record()
 
@@ -100,8 +102,12 @@ class Simulation:
         situation.news = minds.step(step, self.time, bodies, inputs)
         for agents in self.obstacles.learn(minds, bodies):
             self.journeys.reconsider(agents)
+        if self._replay:
+            self._replay.begin_step(inputs)
         for director in self.directors:
             director.step(inputs)
+        if self._replay:
+            self._replay.end_step()
         self.events += situation.news + situation.logged
         situation.direct_gazes()
         if self._steered:

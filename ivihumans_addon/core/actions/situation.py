@@ -21,6 +21,7 @@ from ..world.scenario import Scenario
 from ..world.senses import Value
 from ..world.stage import Inputs, Stage
 from .cue_log import GivenCue, cue_records, inherited_cues
+from .logs import Logs
 
 SPEAKING = 60.0  # decibels at one metre
 
@@ -62,13 +63,16 @@ class Situation:
         past: Past | None,
         time: float,
     ) -> None:
-        self.scenario, self.seed, self.stage, self.past = scenario, seed, stage, past
+        self.scenario, self.seed, self.stage = scenario, seed, stage
         self.obstacles, self.traffic, self.journeys = obstacles, traffic, journeys
         self.minds, self.bodies = minds, traffic.bodies
         self.first_agent, self.names = len(scenario.scenery.things), scenario.subjects
         self.time, self.step = time, 0
         self.news: list[Event] = []  # what the senses reported in this step
         self.logged: list[Event] = []  # by directors, in this step
+        # (a,) seconds up to which each agent repeats an earlier take
+        self.repeats_until = past.until if past else np.full(len(scenario.agents), -np.inf)
+        self.logs = Logs(self, past, self.repeats_until)
         self.cues = inherited_cues(past) if past else []
         self.claims = np.zeros(len(scenario.agents), np.uint8)  # a bit for each `Control`
         # What is being shown, and to whom: (n, 3) points on the ground, which crowds go round.
@@ -108,7 +112,11 @@ class Situation:
 
     def repeats(self, agent: int) -> bool:
         """Whether the agent is repeating the past, whose events and cues stand for its own."""
-        return bool(self.past and self.time < self.past.until[agent])
+        return bool(self.time < self.repeats_until[agent])
+
+    def is_locked(self, agent: int) -> bool:
+        """Whether it repeats the past to the end of the run."""
+        return bool(self.repeats_until[agent] == np.inf)
 
     def random(self, agent: int, purpose: str) -> np.random.Generator:
         """A new stream, which depends on nothing but the seed, the agent's id and the purpose."""
@@ -187,4 +195,4 @@ class Situation:
         return self.stage.centres[subject] if agent < 0 else self.bodies.eyes_of(agent)
 
     def records(self) -> dict[str, Array]:
-        return cue_records(self.cues)
+        return cue_records(self.cues) | self.logs.records()

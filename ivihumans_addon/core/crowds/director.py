@@ -237,4 +237,4 @@ class CrowdDirector:
             situation.journeys.accompany(agent, leader, tuple(offset))
 
     def records(self) -> Mapping[str, Array]:
-        return self._departures.records()
+        return {}

@@ -1,6 +1,5 @@
 """Entering and leaving, never in shot."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 
@@ -16,7 +15,7 @@ _ROOM = SPACING + 0.15  # metres that a newcomer needs from everybody
 _WITH_THE_LEADER = 1.5  # metres beyond an exit's radius at which a companion has reached it
 _LOOK_AGAIN = 1.0  # seconds
 _EVERY = 4  # steps between two tests of who is in shot
-_LEAVING_RECORD = np.dtype([("time", np.float64), ("agent", np.int32), ("exit", np.int32)])
+_LEAVING = [("agent", np.int32), ("exit", np.int32)]
 _MEND = "Turn the camera away, hide it with scenery, or extend the ground beyond the frame"
 
 
@@ -55,17 +54,17 @@ class Departures:
         self._situation, self._wings = situation, wings
         self.leaving: dict[int, _Leaver] = {}
         self._next_step = 0
-        self._rows: list[tuple[float, int, int]] = []
-        if (past := situation.past) and "crowds/leaving" in past.take.records:
-            for time, column, exit_ in past.take.records["crowds/leaving"].tolist():
-                known = column in past.agents and exit_ < len(situation.scenario.key_locations)
-                if known and time < past.until[past.agents[column]] < inf:
-                    self.leaving[past.agents[column]] = _Leaver(exit_, arrived=True)
+        self._log = situation.logs.declare("crowds/leaving", _LEAVING, self._note_leaving)
 
     def add(self, agent: int, exit_: int, arrived: bool) -> None:
         if agent not in self.leaving:
-            self.leaving[agent], self._next_step = _Leaver(exit_, arrived), 0
-            self._rows.append((self._situation.time, agent, exit_))
+            self._log.add(agent, exit_)
+            if leaver := self.leaving.get(agent):
+                leaver.arrived = arrived
+
+    def _note_leaving(self, _time: float, agent: int, exit_: int) -> None:
+        if exit_ < len(self._situation.scenario.key_locations):
+            self.leaving[agent], self._next_step = _Leaver(exit_, arrived=True), 0
 
     def step(self) -> None:
         situation, bodies = self._situation, self._situation.bodies
@@ -121,6 +120,3 @@ class Departures:
             f"Nobody can leave by '{name}', as all the ground round it is in shot. {_MEND}; "
             "or turn off Enter and Leave Unseen."
         )
-
-    def records(self) -> Mapping[str, Array]:
-        return {"crowds/leaving": np.array(self._rows, _LEAVING_RECORD)} if self._rows else {}

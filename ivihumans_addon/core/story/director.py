@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..actions.situation import Situation
 from ..arrays import Array
+from ..problems import AuthoringError
 from ..world.clock import STEP
 from ..world.stage import Inputs
 from .activation import Planning
@@ -15,7 +16,7 @@ from .agenda import Agenda
 from .company import Company
 from .delivery import Delivery
 from .facts import Facts
-from .journal import move_table, past_moves, plan_tables, table
+from .journal import MOVE_FIELDS, fields_of, move_of, plan_tables, table
 from .manager import Manager, Move, MoveKind
 from .pacing import Pacing
 from .planner import Planner
@@ -70,8 +71,13 @@ class StoryDirector:
             setting.place(place)  # One that is off the ground stops the run before it starts.
         self._speakers = sorted({setting.agents[clause.speaker] for clause in clauses})
         self._timed = sorted(production.questions, reverse=True)
-        self._earlier = past_moves(situation.past, self._speakers, self.manager)[::-1]
-        self._moves: list[tuple[float, Move]] = []
+        self._moves = situation.logs.declare(
+            "story/moves", MOVE_FIELDS, self._apply, self._speakers
+        )
+        if self._moves.until == np.inf and not self._moves.coming:
+            raise AuthoringError("A speaker is locked to a take that has no story. Unlock it.")
+        for row in self._moves.coming:
+            move_of(row, self.manager)  # A changed one stops the run before it starts.
         self._scenes: list[tuple[float, str, str]] = []
         self._busy_until = self._standing_until = -np.inf
         self.unanswered = ""  # what the viewer said last, if no question matched it
@@ -96,8 +102,9 @@ class StoryDirector:
         messages = list(inputs.messages)
         while self._timed and self._timed[-1][0] <= situation.time + 1e-9:
             messages.append(self._timed.pop()[1])
-        if any(map(situation.repeats, self._speakers)):
-            self._repeat()
+        if self._moves.repeats:
+            if situation.time >= self._busy_until and (move := self.manager.choose(self.facts)):
+                self.pacing.is_ready(move)  # which sends the others on their way
             if any(isinstance(message, Question) for message in inputs.messages):
                 situation.report("A speaker repeats the take, and cannot answer. Unlock it.")
         else:
@@ -111,16 +118,6 @@ class StoryDirector:
             self.delivery.attend()
         self._company.step()
         self.delivery.step()
-
-    def _repeat(self) -> None:
-        """While any speaker repeats a take, the story keeps to that take's moves and times."""
-        time = self._situation.time
-        while self._earlier and self._earlier[-1][0] <= time + 1e-9:
-            move = self._earlier.pop()[1]
-            self.pacing.head_for(move)
-            self._make(move)
-        if time >= self._busy_until and (move := self.manager.choose(self.facts)):
-            self.pacing.is_ready(move)  # which sends the others on their way
 
     def _heed(self, messages: list[object]) -> None:
         for message in messages:
@@ -144,8 +141,12 @@ class StoryDirector:
                 self._make(Move(MoveKind.HEAR, text=clause.text))
 
     def _make(self, move: Move) -> None:
-        time = self._situation.time
-        self._moves.append((time, move))
+        self._moves.add(*fields_of(move, self.manager))
+
+    def _apply(self, *row: Any) -> None:
+        time, move = self._situation.time, move_of(row, self.manager)
+        if self._moves.repeats:  # and so nobody has been waited for
+            self.pacing.head_for(move)
         self.pacing.note(move)
         if clause := self.manager.clause(move):
             self._company.enlist(self._agenda.company_for(move))
@@ -199,7 +200,6 @@ class StoryDirector:
         ids, shots = self._situation.bodies.ids, self._viewer.shots
         pointed = [(r.start, r.end, ids[r.speaker], r.name) for r in self.delivery.references]
         tables = {
-            "moves": move_table(self._moves, self.manager),
             "scenes": table("scenes", self._scenes),
             "references": table("references", pointed),
             "focus": table("focus", self.delivery.focus),

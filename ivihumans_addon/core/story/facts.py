@@ -4,7 +4,6 @@ import operator
 
 import numpy as np
 
-from ..world.events import Event
 from .setting import Setting
 from .units import Check, Condition, Relation
 from .viewer import Viewer
@@ -24,20 +23,10 @@ class Facts:
     def __init__(self, setting: Setting, viewer: Viewer) -> None:
         self._setting, self._situation, self._viewer = setting, setting.situation, viewer
         self._noticed: set[tuple[str, str]] = set()
-        self._remembered: list[Event] = []
-        if past := self._situation.past:
-            # One who repeats a take has noticed what it did then.
-            until = dict(zip(past.columns.tolist(), past.until.tolist(), strict=True))
-            ends = {name: until.get(n, -np.inf) for n, name in enumerate(past.take.names)}
-            noticed = (event for event in past.take.events if event.kind == "noticed")
-            self._remembered = [e for e in noticed if e.time < ends[e.agent]][::-1]
 
     def step(self) -> None:
-        situation = self._situation
-        events = [event for event in situation.news if event.kind == "noticed"]
-        while self._remembered and self._remembered[-1].time <= situation.time:
-            events.append(self._remembered.pop())
-        self._noticed.update((event.agent, event.subject) for event in events)
+        noticed = (event for event in self._situation.news if event.kind == "noticed")
+        self._noticed.update((event.agent, event.subject) for event in noticed)
 
     def __call__(self, condition: Condition, who: str) -> bool:
         setting, situation = self._setting, self._situation

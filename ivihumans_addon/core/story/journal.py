@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..actions import logs
 from ..arrays import Array
 from ..problems import AuthoringError
 from ..take import Take
-from ..take.past import Past
 from .manager import Manager, Move, MoveKind
 from .planner import Planned
 
@@ -40,47 +40,33 @@ _TABLES: dict[str, list[tuple[Any, ...]]] = {
 }
 
 
+MOVE_FIELDS = _TABLES["moves"]
+
+
 def table(name: str, rows: Sequence[tuple[Any, ...]]) -> Array:
     """Each row is a time, then the table's fields."""
-    fields = [("time", np.float64), *_TABLES[name]]
-    for column, (field, kind, *_) in enumerate(fields):
-        if kind is str:
-            fields[column] = (field, f"U{max((len(row[column]) for row in rows), default=0) + 1}")
-    return np.array(list(rows), fields)
+    return logs.table(_TABLES[name], rows)
 
 
-def move_table(moves: Sequence[tuple[float, Move]], manager: Manager) -> Array:
-    titles = [*(scene.name.text for scene in manager.play.story.scenes), ""]
-    rows = [
-        (time, m.kind, m.unit, m.clause, m.seconds, titles[m.scene], _words(m, manager))
-        for time, m in moves
-    ]
-    return table("moves", rows)
+def fields_of(move: Move, manager: Manager) -> tuple[Any, ...]:
+    title = manager.play.story.scenes[move.scene].name.text if move.scene >= 0 else ""
+    return move.kind, move.unit, move.clause, move.seconds, title, _words(move, manager)
 
 
-def past_moves(
-    past: Past | None, speakers: list[int], manager: Manager
-) -> list[tuple[float, Move]]:
-    """Those made while any of the speakers repeats an earlier take."""
-    if past is None or not speakers:
-        return []
-    rows, until = table_of(past.take, "moves"), past.until[speakers].max()
-    if until == np.inf and not len(rows):
-        raise AuthoringError("A speaker is locked to a take that has no story. Unlock it.")
-    scenes, moves = manager.play.story.scenes, []
-    numbers = {scene.name.text: number for number, scene in enumerate(scenes)} | {"": -1}
-    for time, kind, unit, clause, seconds, title, text in rows[rows["time"] < until].tolist():
-        heard = text if kind == MoveKind.HEAR else ""
-        move = Move(MoveKind(kind), numbers.get(title, -1), unit, clause, seconds, heard)
-        clauses = manager.play.clauses.get(move.key)
-        is_lost = unit >= 0 and (clauses is None or clause >= max(len(clauses), 1))
-        if title not in numbers or is_lost or _words(move, manager) != text:
-            raise AuthoringError(
-                f"The story has changed at {time:.1f} s, where a speaker repeats the take. "
-                "Unlock the speakers, and simulate from before then."
-            )
-        moves.append((time, move))
-    return moves
+def move_of(row: logs.Row, manager: Manager) -> Move:
+    """It is refused if the story has been changed at that move."""
+    time, kind, unit, clause, seconds, title, text = row
+    numbers = {scene.name.text: n for n, scene in enumerate(manager.play.story.scenes)} | {"": -1}
+    heard = text if kind == MoveKind.HEAR else ""
+    move = Move(MoveKind(kind), numbers.get(title, -1), unit, clause, seconds, heard)
+    clauses = manager.play.clauses.get(move.key)
+    is_lost = unit >= 0 and (clauses is None or clause >= max(len(clauses), 1))
+    if title not in numbers or is_lost or _words(move, manager) != text:
+        raise AuthoringError(
+            f"The story has changed at {time:.1f} s, where a speaker repeats the take. "
+            "Unlock the speakers, and simulate from before then."
+        )
+    return move
 
 
 def _words(move: Move, manager: Manager) -> str:

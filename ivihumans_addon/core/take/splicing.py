@@ -18,9 +18,8 @@ from .timed_rows import Seam, clock_fields, looked_up
 _END_OF_STEP = frozenset({"arrived", "left", "boarded", "blocked"})
 
 
-def spliced(past: Past, new: Take, cut: float) -> Take:
-    """`cut` is the time before which nothing at all may change; -inf with locks alone."""
-    old, things = past.take, new.first_agent
+def spliced(past: Past, new: Take) -> Take:
+    old, cut, things = past.take, past.cut, new.first_agent
     # What was perceived then and has since been deleted is still named.
     (lost,) = np.nonzero(past.subjects < 0)
     subjects = [*new.subjects[:things], *(old.subjects[i] for i in lost), *new.subjects[things:]]
@@ -28,9 +27,7 @@ def spliced(past: Past, new: Take, cut: float) -> Take:
     of_new[things:] += len(lost)
     of_old = of_new[past.subjects]
     of_old[lost] = things + np.arange(len(lost))
-    agents = np.full(len(old.ids), -1)
-    agents[past.columns[past.columns >= 0]] = np.flatnonzero(past.columns >= 0)
-    seam = Seam(np.append(np.maximum(past.until, cut), cut), agents, of_old, of_new)
+    seam = Seam(np.append(np.maximum(past.until, cut), cut), past.agent_of, of_old, of_new)
 
     records = dict(new.records) | spliced_minds(old, new, seam)
     for name, record in {**old.records, **new.records}.items():

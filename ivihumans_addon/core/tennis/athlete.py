@@ -1,9 +1,13 @@
 """A player's body: footwork, the toss and the swing. A mind, its own or a remote one, asks."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from ..actions.logs import Log
 from ..actions.situation import Situation
 from ..arrays import Array
 from ..geometry import unit, wrapped
@@ -14,7 +18,7 @@ from ..world.clock import STEP
 from .ball import Ball
 from .court import Court
 from .flight import GRAVITY, State, flown, off_racket
-from .records import Phase, StrokeKind
+from .records import Phase, StrokeKind, declare
 
 TOP_SPEED, ACCELERATION = 5.2, 9.0  # m/s and m/s²
 FACE = 0.12  # metres from the middle of the strings within which the ball is hit
@@ -41,25 +45,48 @@ class Swing:
     speed: float
 
 
+class Play:
+    """The logs of what both athletes do."""
+
+    def __init__(self, situation: Situation, cast: Sequence[int]) -> None:
+        self.athletes: list[Athlete] = []
+
+        def log(name: str, apply: Callable[..., None], lead: float = 0.0) -> Log:
+            return declare(situation.logs, name, partial(self._apply, apply), cast, lead)
+
+        self.swings, self.stances = (
+            log("swings", Athlete.on_swing),
+            log("stances", Athlete.on_stance),
+        )
+        self.strokes = log("strokes", Athlete.on_stroke, STEP)
+
+    def _apply(self, apply: Callable[..., None], time: float, player: int, *rest: Any) -> None:
+        apply(self.athletes[player], time, *rest)
+
+
 class Athlete:
     """Places are in the court's metres."""
 
     def __init__(
-        self, situation: Situation, court: Court, ball: Ball, player: int, agent: int, skill: float
+        self, situation: Situation, court: Court, ball: Ball, play: Play, agent: int, skill: float
     ) -> None:
         self._situation, self._court, self._ball = situation, court, ball
-        self.player, self.agent = player, agent
+        self._play, self.player, self.agent = play, len(play.athletes), agent
+        play.athletes.append(self)
         self.size = situation.scenario.agents[agent].height / REFERENCE_HEIGHT
         self.swing: Swing | None = None
-        self.tossed_at: float | None = None  # when the hand began to lift the ball
-        self.strokes: list[tuple] = []
-        self.stances: list[tuple] = []
+        self._is_ready = False
         self._random = situation.random(agent, "tennis strokes")
         self._wobble = 0.04 - 0.032 * skill  # radians of the racket's face
         self._goal: Array | None = None
         self._turn, self._effort = 0.0, 1.0
         self._heading: float | None = None  # while it runs
         self.struck_at = -np.inf
+
+    @property
+    def tossed_at(self) -> float | None:
+        """When the hand began to lift the ball."""
+        return self._ball.tosses.get(self.player)
 
     @property
     def position(self) -> Array:
@@ -80,8 +107,11 @@ class Athlete:
         return (float(np.linalg.norm(way)) - _REACH) * self.size
 
     def set_ready(self, ready: bool) -> None:
-        if ready != (bool(self.stances) and self.stances[-1][2]):
-            self.stances.append((self._situation.time, self.player, ready))
+        if ready != self._is_ready:
+            self._play.stances.add(self.player, ready)
+
+    def on_stance(self, _time: float, ready: bool) -> None:
+        self._is_ready = ready
 
     def run_to(self, goal: Array | None, turn: float = 0.0, effort: float = 1.0) -> None:
         """Turned to the left of the net by so many radians. With no goal it only turns."""
@@ -136,7 +166,7 @@ class Athlete:
 
     def take_ball(self) -> None:
         """From its pocket."""
-        self.tossed_at = None
+        self.forget_toss()
         self._ball.player, self._ball.phase = self.player, Phase.HELD
 
     def pocket_ball(self) -> None:
@@ -144,7 +174,10 @@ class Athlete:
             self._ball.take_away()
 
     def toss(self) -> None:
-        self.tossed_at = self._situation.time
+        self._ball.tosses[self.player] = self._situation.time
+
+    def forget_toss(self) -> None:
+        self._ball.tosses.pop(self.player, None)
 
     def _handle_ball(self) -> None:
         if not self.has_ball:
@@ -175,7 +208,11 @@ class Athlete:
         haste = float(np.hypot(*self._situation.bodies.velocity[self.agent])) / TOP_SPEED
         error = self._random.normal(0, self._wobble * (1 + 1.5 * haste), 4)
         speed = float(np.clip(swing.speed * (1 + 2 * error[3]), 0.0, _FASTEST_RACKET))
-        self.swing = Swing(swing.time, swing.point, unit(swing.normal + error[:3]), speed)
+        normal = unit(swing.normal + error[:3])
+        self._play.swings.add(self.player, swing.time - now, swing.point, normal, speed)
+
+    def on_swing(self, time: float, due: float, point: Array, normal: Array, speed: float) -> None:
+        self.swing = Swing(time + due, point.astype(float), normal.astype(float), speed)
 
     def racket(self, ball: State, time: float, span: float) -> tuple[float, Array] | None:
         """Whether the true ball meets the strings within a span of seconds, as `Ball.fly` asks."""
@@ -208,6 +245,10 @@ class Athlete:
         way = (point - self.position) / self.size
         stroke = StrokeKind.FOREHAND if way[1] * self.end > 0 else StrokeKind.BACKHAND
         stroke = StrokeKind.SERVE if way[2] > 1.95 else stroke
-        self.strokes.append((time, self.player, stroke, hit, point, swing.normal, swing.speed))
+        self._play.strokes.add(
+            self.player, stroke, hit, point, swing.normal, swing.speed, time=time
+        )
         self._situation.log(self.agent, "hit" if hit else "swung at", self._ball.name)
+
+    def on_stroke(self, time: float, *_stroke: Any) -> None:
         self.swing, self.struck_at = None, time

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..world.clock import STEP
 from .court import Court
 from .flight import Impact, State, advance, flown, state_of
-from .records import Phase
+from .records import Phase, declare
 
 # Hertz. Each impact is a little off its kind's pitch, so that two in a row can be told apart.
 PITCHES = {Impact.RACKET: 1200.0, Impact.GROUND: 600.0, Impact.NET: 200.0, Impact.FENCE: 2400.0}
@@ -24,15 +24,16 @@ Racket = Callable[[State, float, float], tuple[float, Array] | None]
 
 
 class Ball:
-    def __init__(
-        self, situation: Situation, court: Court, thing: int, random: np.random.Generator
-    ) -> None:
-        self._situation, self._court, self._random = situation, court, random
+    def __init__(self, situation: Situation, court: Court, thing: int, cast: Sequence[int]) -> None:
+        """`cast` is the players, and then the referee."""
+        self._situation, self._court = situation, court
+        self._random = situation.random(cast[-1], "tennis ball")
         self.thing, self.phase, self.player = thing, Phase.AWAY, -1
         self.name, self.struck = situation.names[thing], False  # struck since it was last held
-        self.held_at = self.lifted_at = -np.inf  # when it was last in a hand, and the toss began
+        self.held_at = -np.inf  # when it was last in a hand
+        self.tosses: dict[int, float] = {}  # by player: when its hand began to lift the ball
         self.state: State = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-        self.rows: list[tuple] = []
+        self.log = declare(situation.logs, "ball", self._apply, cast, lead=STEP)
         stage = situation.stage
         self._centre = stage.centres[thing].copy()
         self._pieces = {
@@ -69,21 +70,21 @@ class Ball:
                 self._note(time, impact)
         self._note(end)
 
-    def repeat(self, row: tuple) -> None:
-        """As a row of an earlier take has it."""
-        time, phase, impact, self.player, point, velocity = row
-        self.phase, self.state = Phase(phase), state_of(point, velocity)
-        self._note(time, Impact(impact))
-
     def _note(self, time: float, impact: Impact = Impact.NONE) -> None:
-        self.rows.append((time, self.phase, impact, self.player, self.state[:3], self.state[3:]))
+        point, velocity = np.reshape(self.state, (2, 3))
+        self.log.add(self.phase, impact, self.player, point, velocity, time=time)
+
+    def _apply(self, time: float, phase: int, impact: int, player: int, *motion: Array) -> None:
+        self.phase, self.player, self.state = Phase(phase), player, state_of(*motion)
         if self.phase in (Phase.HELD, Phase.LIFTED):
             self.held_at = time
-        if self.phase == Phase.LIFTED and self.rows[-2][1] != Phase.LIFTED:
-            self.lifted_at = time - STEP
+        if self.phase == Phase.LIFTED:
+            self.tosses.setdefault(player, time - STEP)
+        elif self.phase == Phase.HELD:
+            self.tosses.pop(player, None)
         self.struck = self.phase == Phase.FREE and (self.struck or impact == Impact.RACKET)
         if impact:
-            self._sounds.append(impact)
+            self._sounds.append(Impact(impact))
 
     def show(self) -> None:
         """Put it on the stage, for the next step's senses."""

@@ -1,6 +1,6 @@
 """A player in someone else's charge: an author's keys and clicks, or a remote mind's signals."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..geometry import turned
 from ..net.remote_messages import Handover, Signal, Task
 from .athlete import TOP_SPEED
 from .court import FENCE_X, Court
-from .player import Automaton, Player
+from .player import Duties, Player
 from .tactics import Shot, swing_for
 
 # By name, the count of its values. Places are in the world's metres.
@@ -30,7 +30,7 @@ class Guide:
         self._player, self._court = player, court
         self.has_eyes = self._has_racket = False
         self._ready = False  # to take up its position at each call, until it is sent elsewhere
-        self._running: Generator[float, None, None] | None = None
+        self._duties: Duties | None = None
 
     def step(self, messages: Iterable[object]) -> None:
         player = self._player
@@ -40,11 +40,11 @@ class Guide:
         if not situation.in_charge(agent, Control.GUIDED):
             self.stop()
             return
-        if self._running is None and (self._ready or not self._has_racket):
+        if self._duties is None and (self._ready or not self._has_racket):
             player.lent_feet = self._ready
-            self._running = _in_turn(player.openings() if self._ready else player.automata())
-        if self._running:
-            next(self._running, None)
+            self._duties = player.openings() if self._ready else player.duties()
+        if self._duties:
+            player.carry_on(self._duties)
 
     def hear_call(self) -> None:
         if self._has_racket:
@@ -52,9 +52,9 @@ class Guide:
         self.stop()
 
     def stop(self) -> None:
-        if self._running:
-            self._running.close()
-        self._running, self._player.lent_feet = None, False
+        if self._duties:
+            self._player.break_off(self._duties)
+        self._duties, self._player.lent_feet = None, False
 
     def _receive(self, message: object) -> None:
         actor, athlete = self._player.actor, self._player.athlete
@@ -102,8 +102,3 @@ class Guide:
             if near and values[0] <= situation.time + _FARTHEST_SWING:
                 shot = Shot(np.clip(aim, -FENCE_X, FENCE_X))
                 athlete.begin_swing(swing_for(float(values[0]), point, arriving, shot))
-
-
-def _in_turn(automata: list[Automaton]) -> Generator[float, None, None]:
-    for automaton in automata:
-        yield from automaton()

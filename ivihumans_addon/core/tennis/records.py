@@ -1,12 +1,13 @@
 """What a match leaves in a take. Places are in the court's metres, and times in seconds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from enum import IntEnum
 from functools import reduce
 
 import numpy as np
 
+from ..actions.logs import Log, Logs
 from ..arrays import Array
 from ..world.records import json_of, json_record
 from .court import Court
@@ -41,13 +42,27 @@ TABLES = {
     "strokes": _table(
         *(_PLAYER, ("stroke", "u1"), ("hit", "?"), _POINT, ("normal", "f4", 3), ("speed", "f4"))
     ),
+    # Each swing as it is decided on, for the face to pass through `point` in `due` seconds.
+    "swings": _table(_PLAYER, ("due", "f8"), _POINT, ("normal", "f4", 3), ("speed", "f4")),
     # When each player takes up the ready stance, and leaves it.
     "stances": _table(_PLAYER, ("ready", "?")),
     # What the referee heard during play, and where it took a bounce to be; NaN if it did not see.
     "heard": _table(("impact", "u1"), _POINT),
     "calls": _table(("verdict", "u1"), ("winner", "i1")),
 }
-_HEADER = "tennis/match"
+HEADER = "tennis/match"
+
+
+def declare(
+    logs: Logs, name: str, apply: Callable[..., object], cast: Sequence[int], lead: float = 0.0
+) -> Log:
+    """One of the `TABLES`. `cast` is the players and the referee."""
+    return logs.declare(f"tennis/{name}", TABLES[name].descr[1:], apply, cast, lead)
+
+
+def header_of(court: Court, rules: Rules, players: tuple[int, int]) -> Array:
+    header = {"origin": court.origin.tolist(), "heading": court.heading}
+    return json_record(header | {"rules": asdict(rules), "players": players})
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +76,14 @@ class Recorded:
 
     @classmethod
     def of(cls, records: Mapping[str, Array]) -> "Recorded | None":
-        if _HEADER not in records:
+        if HEADER not in records:
             return None
-        header = json_of(records[_HEADER])
+        header = json_of(records[HEADER])
         tables = {name: records.get(f"tennis/{name}", np.empty(0, TABLES[name])) for name in TABLES}
         if not len(tables["ball"]):  # the take ended before anyone had it in hand
             tables["ball"] = np.zeros(1, TABLES["ball"])
         court = Court(np.array(header["origin"]), header["heading"])
         return cls(court, Rules(**header["rules"]), tuple(header["players"]), tables)
-
-    def records(self) -> dict[str, Array]:
-        header = {"origin": self.court.origin.tolist(), "heading": self.court.heading}
-        header |= {"rules": asdict(self.rules), "players": self.players}
-        records = {f"tennis/{name}": rows for name, rows in self.tables.items()}
-        return records | {_HEADER: json_record(header)}
 
     def standing(self, time: float = np.inf) -> Standing:
         calls = self.tables["calls"]

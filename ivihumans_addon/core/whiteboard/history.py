@@ -13,7 +13,16 @@ from .steadying import Patches
 
 RECORD = "sketch/walls"
 # A row for each corner, in shares of the board. A wiped patch has one row, of outline -1.
-_ROW = np.dtype([("time", "f8"), ("patch", "i4"), ("outline", "i4"), ("x", "f4"), ("y", "f4")])
+FIELDS = [("patch", "i4"), ("outline", "i4"), ("x", "f4"), ("y", "f4")]
+
+
+def rows_of(patches: Patches) -> Iterator[tuple[int, int, float, float]]:
+    """The record's rows for one change, without their time."""
+    for patch, outlines in patches.items():
+        if not outlines:
+            yield patch, -1, 0.0, 0.0
+        for number, outline in enumerate(outlines):
+            yield from ((patch, number, x, y) for x, y in outline.tolist())
 
 
 class History:
@@ -27,9 +36,8 @@ class History:
         self.times.append(time)
         self.changes.append(patches)
 
-    def between(self, after: float, until: float) -> Patches:
-        first, last = (bisect_right(self.times, time + 1e-6) for time in (after, until))
-        changes = self.changes[first:last]
+    def at(self, time: float) -> Patches:
+        changes = self.changes[: bisect_right(self.times, time + 1e-6)]
         return {patch: outlines for each in changes for patch, outlines in each.items()}
 
     def spans(self) -> Iterator[tuple[float, float, Outlines]]:
@@ -41,16 +49,6 @@ class History:
                 if outlines and ends.get(patch, inf) > start:
                     yield start, ends.get(patch, inf), outlines
                 ends[patch] = start
-
-    def record(self) -> Array:
-        heads, corners = [], []
-        for time, patches in zip(self.times, self.changes, strict=True):
-            for patch, outlines in patches.items():
-                heads += [(time, patch, number) for number in range(len(outlines)) or [-1]]
-                corners += outlines or [np.zeros((1, 2))]
-        counts = [len(each) for each in corners]
-        columns = np.column_stack([np.repeat(heads, counts, axis=0), np.concatenate(corners)])
-        return np.rec.fromarrays(list(columns.T), _ROW).view(_ROW, np.ndarray)
 
     @classmethod
     def of(cls, record: Array) -> "History":

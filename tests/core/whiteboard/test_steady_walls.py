@@ -6,7 +6,8 @@ import boards
 import cv2
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.whiteboard.history import History
+from ivihumans.ivihumans_addon.core.actions.logs import table
+from ivihumans.ivihumans_addon.core.whiteboard.history import FIELDS, History, rows_of
 from ivihumans.ivihumans_addon.core.whiteboard.outlines import Masonry
 from ivihumans.ivihumans_addon.core.whiteboard.projected import Unlighter
 from ivihumans.ivihumans_addon.core.whiteboard.reading import Reader, Recipe
@@ -69,15 +70,16 @@ def test_a_line_drawn_under_a_projected_agent_is_read():
 
 def test_a_history_comes_back_from_its_record():
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) / 4
-    history = History()
-    history.add(0.0, {0: [square, square[::-1] / 2], 1: [square + 0.5]})
-    history.add(1.0, {0: []})
-    history.add(2.0, {0: [square], 1: [square + 0.25]})
-    again = History.of(history.record())
+    changes = {
+        0.0: {0: [square, square[::-1] / 2], 1: [square + 0.5]},
+        1.0: {0: []},
+        2.0: {0: [square], 1: [square + 0.25]},
+    }
+    rows = [(time, *row) for time, patches in changes.items() for row in rows_of(patches)]
+    again = History.of(table(FIELDS, rows))
     assert [(start, end, len(each)) for start, end, each in again.spans()] == [
         *[(2, inf, 1)] * 2,
         (-inf, 1, 2),
         (-inf, 2, 1),
     ]
-    assert again.between(-inf, 1.5)[0] == [] and again.between(0, 0.9) == {}
-    assert np.array_equal(again.between(1, 2)[1], [square + 0.25])
+    assert again.at(1.5)[0] == [] and np.array_equal(again.at(2)[1], [square + 0.25])

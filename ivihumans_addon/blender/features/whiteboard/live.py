@@ -9,10 +9,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.logs import Row, table
 from ....core.actions.situation import Situation
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
-from ....core.whiteboard.history import RECORD, History
+from ....core.whiteboard.history import FIELDS, RECORD, History, rows_of
 from ....core.whiteboard.projected import Unlighter
 from ....core.whiteboard.reading import Reader, require_walls
 from ....core.whiteboard.steadying import Patches, SteadyWalls, places_changed
@@ -96,14 +97,14 @@ class LiveBoard:
     def __init__(self, scene: bpy.types.Scene, piece: int) -> None:
         self.site, self.piece = site_of(scene, board_settings(scene)), piece
         self._by_sight = board_settings(scene).must_be_seen
-        self.watch, self.history = BoardWatch(scene, self.site), History()
+        self.watch, self.changes = BoardWatch(scene, self.site), 0  # so far
         self._patches: Patches = {}
         self._solids: dict[int, Shape] = {}
         self._lasting: dict[int, Shape] = {}
         self._shape: Shape | None = None
         self._lasting_shape: Shape | None = None
         self._changed_at: dict[int, float] = {}  # of the patches that are new
-        self._past, self._repeats_until, self._repeated_to = History(), -inf, -inf
+        self._corners: list[Row] = []  # of the walls that change in this step
 
     def join(self, run: Any) -> None:
         """It is the `running_board` until that run closes."""
@@ -112,37 +113,41 @@ class LiveBoard:
         run.on_close(self.watch.close)
 
     def direct(self, situation: Situation) -> "LiveBoard":
-        """Agents that repeat an earlier take need the walls that it had."""
-        self._situation, past = situation, situation.past
-        if past and RECORD in past.take.records:
-            self._past = History.of(past.take.records[RECORD])
-            self._repeats_until = min(float(past.until.max()), past.take.seconds)
+        """The walls are everyone's: while anyone repeats a take, they are as it had them."""
+        self._situation, everyone = situation, range(len(situation.scenario.agents))
+        self._log = situation.logs.declare(RECORD, FIELDS, self._add_corner, everyone)
+        self._live_from = self._log.until if self._log.coming else -inf
         return self
 
+    def _add_corner(self, *row: Any) -> None:
+        self._corners.append(row)
+
     def step(self, inputs: Inputs) -> None:
-        if self.watch.problem and self._situation.time >= self._repeats_until:
+        if self.watch.problem and self._situation.time >= self._live_from:
             self._situation.report(self.watch.problem)
 
     def records(self) -> Mapping[str, Array]:
-        return {RECORD: self.history.record()} if self.history.times else {}
+        return {}
 
     def add_to(self, inputs: Inputs, time: float) -> Inputs:
-        if time < self._repeats_until:
-            changed, self._repeated_to = self._past.between(self._repeated_to, time), time
-        else:
+        self._log.feed(time)
+        if time >= self._live_from:
             bodies, source, first = self._situation.bodies, self.watch.source, not self.watch.walls
             projected = projector.is_open() and not (source and source.repeatable)
             changed = self.watch.step(time, bodies.position[bodies.present] if projected else None)
             if first and changed:
                 changed = {patch: [] for patch in self._patches} | changed
-        drawing = self._redraw(time, changed)
+            for row in rows_of(changed):
+                self._log.add(*row, time=time)
+        corners, self._corners = self._corners, []
+        drawing = self._redraw(time, History.of(table(FIELDS, corners)).at(time) if corners else {})
         return replace(inputs, drawings={self.piece: drawing}) if drawing else inputs
 
     def _redraw(self, time: float, changed: Patches) -> Drawing | None:
-        first = not self.history.times
+        first = not self.changes
         places = places_changed(self._patches, changed if self._by_sight else {})
         if changed:
-            self.history.add(time, changed)
+            self.changes += 1
             self._patches |= changed
         for patch, outlines in changed.items():
             self._solids.pop(patch, None)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -78,7 +77,7 @@ def _solid(patches: Patches) -> Shape | None:
 @lru_cache(maxsize=1)
 def _changes(history: History, time: float) -> tuple[Shape | None, Shape | None]:
     """Where the walls differ from the first: those, and these."""
-    first, now = history.changes[0], history.between(-inf, time)
+    first, now = history.changes[0], history.at(time)
     differing = {patch: each for patch, each in now.items() if each is not first.get(patch)}
     return _solid({patch: first.get(patch, []) for patch in differing}), _solid(differing)
 

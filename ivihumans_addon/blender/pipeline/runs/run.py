@@ -13,7 +13,7 @@ import bpy
 from ....core.actions.situation import MakeDirector
 from ....core.behaviour.directing.guidance import Guidance
 from ....core.behaviour.directing.passing import Passers
-from ....core.behaviour.directing.replay import Dragged, Replay
+from ....core.behaviour.directing.replay import Dragged
 from ....core.problems import AuthoringError
 from ....core.simulation import Simulation
 from ....core.take import Take
@@ -108,15 +108,14 @@ class Run:
         self._repeat = in_this_set(context, self._repeat, opening)
         self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
         self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
-        past = self._repeat.past(scenario, seconds)
         self.simulation = Simulation(
             scenario,
             seconds,
             seed,
             make_caster=lambda stage: make_caster(context, reading, scenario, stage),
             ground=scene_ground(context.scene).ground,
-            directors=[*directors, *self._own_directors(past is not None)],
-            past=past,
+            directors=[*directors, *self._own_directors()],
+            past=self._repeat.past(scenario, seconds),
         )
         self.simulation.events += [Event(0.0, "", "problem", p) for p in self._repeat.problems]
         self.guidance = next(d for d in self.simulation.directors if isinstance(d, Guidance))
@@ -124,12 +123,10 @@ class Run:
         self._messages: list[object] = []
         self._watchers = list(filter(None, (each.watcher(context, self) for each in features())))
 
-    def _own_directors(self, repeats: bool) -> list[MakeDirector]:
+    def _own_directors(self) -> list[MakeDirector]:
         pieces, directors = self.reading.scenery.pieces, list[MakeDirector]()
         if passers := {p.thing for p in pieces if p.animated and p.footing != Footing.PASSABLE}:
             directors.append(partial(Passers, things=sorted(passers)))
-        if repeats:
-            directors.append(partial(Replay, cut=self._repeat.cut))
         return [*directors, Guidance]
 
     def _watch_drags(self, scene: bpy.types.Scene, stack: ExitStack) -> None:
@@ -214,8 +211,8 @@ class Run:
             raise AuthoringError("Nothing was recorded: the run had only repeated the take.")
         take = self.simulation.take(self.timeline)
         take = self.spool.whole(take) if self.spool else take
-        if past := self.simulation.situation.past:
-            take = spliced(past, take, self._repeat.cut)
+        if past := self.simulation.past:
+            take = spliced(past, take)
         take = self._with_drags(scene, take)
         settle_ids(scene)
         store_take(scene, take)

@@ -33,6 +33,7 @@ class Chairs:
         self._situation, self._placings, self._journal = situation, placings, journal
         self._shifts: dict[int, Array] = {}
         self._glides: dict[int, _Glide] = {}
+        journal.on("glide", self.glide)
 
     def shift(self, thing: int) -> Array:
         """(3,) metres."""
@@ -48,7 +49,7 @@ class Chairs:
 
         A chair that is `ridden` takes the agent with it.
         """
-        situation, start = self._situation, self.shift(thing)
+        situation, start, goal = self._situation, self.shift(thing), np.asarray(goal)
         self._journal.note(agent, "glide", thing, goal.tolist(), delay, seconds, ridden)
         if not seconds:
             self._shifts[thing] = goal

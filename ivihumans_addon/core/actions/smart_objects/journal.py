@@ -1,15 +1,14 @@
 """What agents did to smart objects and thought meanwhile. It is kept in the take."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ...arrays import Array
 from ..situation import Situation
 
 _RECORD = "behaviour/journal"
+_FIELDS = [("agent", "i4"), ("what", "S8"), ("subject", "i4"), ("details", bytes)]
 
 
 class Entry(NamedTuple):
@@ -30,28 +29,36 @@ class Entry(NamedTuple):
 
 
 class Journal:
+    """The log of smart objects and scripts."""
+
     def __init__(self, situation: Situation) -> None:
-        self._situation = situation
-        self.entries: list[Entry] = []
+        self._situation, self._handlers = situation, dict[str, Callable[..., object]]()
+        self._log = situation.logs.declare(_RECORD, _FIELDS, self._apply)
+
+    def on(self, what: str, handler: Callable[..., object]) -> None:
+        """Name the function that makes such entries: `handler(agent, subject, *details)`."""
+        self._handlers[what] = handler
+
+    def _apply(self, _time: float, agent: int, what: bytes, subject: int, details: bytes) -> None:
+        if handler := self._handlers.get(what.decode()):
+            handler(agent, subject, *json.loads(details))
 
     def note(self, agent: int, what: str, subject: int = -1, *details: Any) -> None:
-        entry = Entry(self._situation.time, agent, what, subject, details)
-        if what == "thought" and self.entries and self.entries[-1][:3] == entry[:3]:
-            self.entries.pop()
-        self.entries.append(entry)
+        rows = self._log.rows
+        row = self._log.keep(agent, what.encode(), subject, json.dumps(details).encode())
+        if row and what == "thought" and len(rows) > 1 and rows[-2][:3] == row[:3]:
+            del rows[-2]
 
-    def records(self) -> dict[str, Array]:
-        rows = [(*entry[:4], json.dumps(entry.details)) for entry in self.entries]
-        width = max((len(row[4]) for row in rows), default=1)
-        fields = zip(Entry._fields, ("f8", "i4", "S8", "i4", f"S{width}"), strict=True)
-        return {_RECORD: np.array(rows, list(fields))}
+    def coming(self, what: str) -> list[Entry]:
+        """Those that agents who repeat a take have yet to make."""
+        return [_entry(*row) for row in self._log.coming if row[2] == what.encode()]
+
+
+def _entry(time: float, agent: int, what: bytes, subject: int, details: bytes) -> Entry:
+    return Entry(time, agent, what.decode(), subject, tuple(json.loads(details)))
 
 
 def entries_of(records: Mapping[str, Array]) -> list[Entry]:
     """In order of time."""
     rows = records[_RECORD].tolist() if _RECORD in records else []
-    entries = [
-        Entry(time, agent, what.decode(), subject, tuple(json.loads(details)))
-        for time, agent, what, subject, details in rows
-    ]
-    return sorted(entries, key=lambda entry: entry.time)
+    return sorted((_entry(*row) for row in rows), key=lambda entry: entry.time)

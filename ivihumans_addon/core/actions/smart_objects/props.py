@@ -38,6 +38,8 @@ class Props:
         self._falling: dict[int, tuple[int, float, Array, Array, float]] = {}
         self._ringing: dict[int, float] = {}
         self._servings = {thing: properties.of(thing).get(PORTIONS, 0.0) for thing in objects}
+        for what, handler in (("hold", self.hold), ("rest", self._rest), ("drop", self._drop)):
+            journal.on(what, handler)
 
     def half_height(self, thing: int) -> float:
         heights = self._situation.stage.corners(thing)[:, 2]
@@ -56,6 +58,11 @@ class Props:
         return not ((np.hypot(*offsets[:, :2].T) < _ELBOW) & (abs(offsets[:, 2]) < 0.4)).any()
 
     def hold(self, agent: int, thing: int) -> None:
+        """It is taken from anyone who has it, which only a replayed agent does."""
+        if np.isnan(self._situation.stage.centres[thing, 0]):
+            return
+        for other in [other for other, held in self.held.items() if held == thing]:
+            self.let_go(other)
         self._journal.note(agent, "hold", thing)
         self.held[agent] = thing
         self._grips[thing] = self._placings.turn_of(thing) - self._situation.bodies.heading[agent]
@@ -63,14 +70,23 @@ class Props:
         self._mark(agent, thing, 1.0)
 
     def rest(self, agent: int, middle: Array, turn: float | None = None) -> None:
-        thing = self.let_go(agent)
+        thing = self.held[agent]
         turn = self._placings.turn_of(thing) if turn is None else turn
-        self._journal.note(agent, "rest", thing, middle.tolist(), turn)
-        self._placings.place(thing, middle, turn, agent)
+        self._rest(agent, thing, middle.tolist(), turn)
+
+    def _rest(self, agent: int, thing: int, middle: list[float], turn: float) -> None:
+        if self.held.get(agent) == thing:
+            self._journal.note(agent, "rest", self.let_go(agent), middle, turn)
+            self._placings.place(thing, np.array(middle), turn, agent)
 
     def drop(self, agent: int) -> None:
-        bodies, thing = self._situation.bodies, self.let_go(agent)
-        self._journal.note(agent, "drop", thing)
+        self._drop(agent, self.held[agent])
+
+    def _drop(self, agent: int, thing: int) -> None:
+        if self.held.get(agent) != thing:
+            return
+        bodies = self._situation.bodies
+        self._journal.note(agent, "drop", self.let_go(agent))
         floor = bodies.position[agent, 2] + self.half_height(thing)
         velocity = np.append(0.6 * bodies.velocity[agent], 0) + 0.4 * ahead(bodies.heading[agent])
         self._falling[thing] = (agent, self._situation.time, self._in_hand(agent), velocity, floor)

@@ -26,6 +26,10 @@ class Slots:
         self._situation, self._objects, self._journal = situation, objects, journal
         self.holders: dict[Key, int] = {}
         self.booked: dict[Key, list[float]] = defaultdict(list)  # when replayed agents will come
+        for entry in journal.coming("claim"):
+            self.booked[entry.subject, entry.details[0]].append(entry.time)
+        journal.on("claim", lambda agent, *key: self.claim(key, agent))
+        journal.on("release", lambda agent, *key: self.release(key, agent))
         self.lines: dict[int, list[int]] = defaultdict(list)
         self._numbers: dict[Slot, int] = {}
         for smart in objects.values():

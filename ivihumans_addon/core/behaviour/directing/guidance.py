@@ -65,7 +65,7 @@ class Guidance:
         who = f"Agent '{situation.name_of(agent)}'"
         if holder not in (None, by):
             return f"{who} is guided by '{holder}', so it does not heed '{by}'."
-        if situation.past and situation.past.until[agent] == np.inf:
+        if situation.is_locked(agent):
             return f"{who} is locked, so it cannot be guided. Unlock it and simulate again."
         if holder is None and situation.bodies.posture[agent] == Posture.ABSENT:
             return f"{who} is not in the scene, so it cannot be guided."

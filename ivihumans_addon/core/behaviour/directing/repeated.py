@@ -53,7 +53,7 @@ def past_of(
     subjects[: take.first_agent] = [things.get(n, -1) for n in take.subjects[: take.first_agent]]
     (repeating,) = np.nonzero(columns >= 0)
     subjects[take.first_agent + columns[repeating]] = len(scenario.scenery.things) + repeating
-    return Past(take, columns, until, subjects)
+    return Past(take, cut, columns, until, subjects)
 
 
 def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:

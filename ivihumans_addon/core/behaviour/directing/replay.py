@@ -1,18 +1,19 @@
 """Agents that repeat an earlier take: those that are locked, and everyone before a frame."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...actions.situation import Control, Situation
-from ...arrays import Array
 from ...motion.cues import Act
 from ...perception.embree import EmbreeCaster
+from ...take.past import Past
 from ...take.timed_rows import looked_up
 from ...world.bodies import Posture
 from ...world.clock import STEP
+from ...world.events import Event
 from ...world.stage import Inputs
 from .repeated import RISING
 from .thwarted import bumps
@@ -32,12 +33,14 @@ class Replay:
     They go on sensing meanwhile, so that they know what lay along their way.
     """
 
-    def __init__(self, situation: Situation, cut: float) -> None:
-        """Whoever is not in the past is kept out of the scene up to `cut`."""
-        assert situation.past
-        self._situation, self._past, self._cut = situation, situation.past, cut
+    HISTORY = ("_arrivals", "_noticed")
+    NOT_STATE = ("_caster",)
+
+    def __init__(self, situation: Situation, past: Past) -> None:
+        """Whoever is not in the past is kept out of the scene up to its cut."""
+        self._situation, self._past, self._cut = situation, past, past.cut
         self._agents = np.flatnonzero(self._past.until > situation.time)
-        new = (self._past.columns < 0) & (cut > situation.time)
+        new = (self._past.columns < 0) & (past.cut > situation.time)
         self._newcomers = {
             a: int(situation.bodies.posture[a]) for a in np.flatnonzero(new).tolist()
         }
@@ -48,12 +51,17 @@ class Replay:
         situation.traffic.place(self._agents)
         self._place(situation.time)
         self._dragged, self._caster = frozenset[int](), None
-        self._arrivals: dict[str, list[tuple[float, str]]] = defaultdict(list)
-        for event in self._past.take.events:
+        self._arrivals: dict[int, list[tuple[float, str]]] = defaultdict(list)
+        self._noticed: deque[tuple[int, Event]] = deque()
+        rows = {past.take.names[column]: agent for column, agent in past.agents.items()}
+        for event in (event for event in past.take.events if event.agent in rows):
             if event.kind == "arrived":
-                self._arrivals[event.agent].append((event.time, event.subject))
+                self._arrivals[rows[event.agent]].append((event.time, event.subject))
+            elif event.kind == "noticed":
+                self._noticed.append((rows[event.agent], event))
 
-    def step(self, inputs: Inputs) -> None:
+    def begin_step(self, inputs: Inputs) -> None:
+        """Before the directors: let go of whoever is due, and feed the logs of the rest."""
         situation = self._situation
         for message in inputs.messages:
             if isinstance(message, Dragged) and not message.pieces <= self._dragged:
@@ -65,10 +73,18 @@ class Replay:
         for agent in self._agents[free].tolist():
             self._let_go(agent)
         self._agents = self._agents[~free]
-        if len(self._agents):
-            self._place(situation.time + STEP)
         while self._newcomers and situation.time >= self._cut:
             self._bring_in(*self._newcomers.popitem())
+        while self._noticed and self._noticed[0][1].time <= situation.time:
+            agent, event = self._noticed.popleft()
+            if situation.repeats(agent):  # it notices what it did then, whatever has changed
+                situation.news.append(event._replace(agent=situation.name_of(agent)))
+        situation.logs.feed()
+
+    def end_step(self) -> None:
+        """After the directors: move the bodies."""
+        if len(self._agents):
+            self._place(self._situation.time + STEP)
 
     def _free_the_hindered(self, caster: EmbreeCaster) -> None:
         situation, past = self._situation, self._past
@@ -111,11 +127,11 @@ class Replay:
             journeys.lift(agent, avoided=True)  # whoever seated it has it get up
         else:
             journeys.put_back(agent)
-            # Other directors take charge only in the next step.
+            # Its route sends it on its way only at the end of this step.
             situation.traffic.swerve(np.array([agent]), situation.bodies.velocity[[agent]])
             if posture == Posture.SEATED:
                 self._end_sitting(agent)
-        arrivals = self._arrivals[self._past.take.names[self._past.columns[agent]]]
+        arrivals = self._arrivals[agent]
         journeys.recall(agent, [each for each in arrivals if each[0] <= situation.time + 1e-9])
         situation.release(agent, Control.REPLAY)
 
@@ -132,6 +148,3 @@ class Replay:
         elif posture != Posture.ABSENT:
             situation.journeys.put_back(agent)
         situation.release(agent, Control.REPLAY)
-
-    def records(self) -> dict[str, Array]:
-        return {}

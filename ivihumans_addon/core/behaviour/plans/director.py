@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from math import inf
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +11,15 @@ from ...actions.situation import Control, Situation
 from ...actions.smart_objects.legroom import no_room
 from ...arrays import Array
 from ...journeys.journeys import Status
+from ...motion.cues import Act
 from ...world.clock import STEP
 from ...world.conduct import Conduct
 from ...world.smart import OfferKind
 from ...world.stage import Inputs
-from .actor import Activity, Actor, Doing, Thought
+from .actor import Activity, Actor, Doing, TakenSeat, Thought
 from .needs import Life, rest
 from .performing import report_deleted
 from .reacting import Reactions
-from .reenacting import Reenactment
 from .scripts import Reading
 from .seating import (
     FOR_GOOD,
@@ -26,13 +27,14 @@ from .seating import (
     finish_move,
     fit_of,
     hold_body,
+    occupy,
     rise,
     seat_at_once,
     way_to,
 )
 from .smart_object_index import SmartObjectIndex
 
-_SCRIPT, _LIFE = 1000, 1001  # ranks, after those of any reactions
+_ENGAGED, _SCRIPT, _LIFE = 999, 1000, 1001  # ranks, after those of any reactions
 _PACE_EVERY = 4  # steps
 
 
@@ -51,7 +53,8 @@ class Behaviour:
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
         self._reactions = Reactions(commons, self._assigned, self.actor, self._push)
-        self._reenactment = Reenactment(commons, self.actor)
+        for what in ("step", "thought", "sit", "rise"):
+            commons.journal.on(what, getattr(self, f"_on_{what}"))
         own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
         driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
@@ -63,6 +66,25 @@ class Behaviour:
             disposition = self.conduct.dispositions[self._assigned[agent]]
             self.actors[agent] = Actor(self.commons, agent, disposition)
         return self.actors[agent]
+
+    def _on_step(self, agent: int, _subject: int, number: int) -> None:
+        actor = self.actor(agent)
+        actor.step_number, actor.step_began = number, self._situation.time
+
+    def _on_thought(self, agent: int, _subject: int, *parts: Any) -> None:
+        self.actor(agent).thought = Thought(*parts[:3], tuple(parts[3]))
+
+    def _on_sit(self, agent: int, thing: int, slot: int, way_in: list[float]) -> None:
+        sitting = [c for c in self._situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)]
+        # It begins a few steps later, where a chair is pulled out.
+        if coming := [each for each in sitting if each.cue.end > self._situation.time]:
+            cue = min(coming, key=lambda each: each.cue.start)
+            self.actor(agent).take_charge()
+            occupy(self.actor(agent), TakenSeat((thing, slot), np.array(way_in), cue))
+
+    def _on_rise(self, agent: int, _subject: int) -> None:
+        occupy(self.actor(agent), None)
+        self.actor(agent).let_be()
 
     def _cast(self, actor: Actor) -> None:
         commons, situation, agent = self.commons, self._situation, actor.index
@@ -111,6 +133,21 @@ class Behaviour:
         actor.stack.append(activity)
         self._wake[actor.index] = self._situation.time
 
+    def engage(self, agent: int, engaged: bool) -> None:
+        """While it is engaged, as in a game, its script and needs wait. It still reacts."""
+        actor = self.actor(agent)
+        if engaged != any(each.rank == _ENGAGED for each in actor.stack):
+            actor.take_charge()
+            self.assign(actor, _ENGAGED, [Activity(self._stand_by, _ENGAGED)] * engaged)
+
+    def _stand_by(self) -> Doing:
+        while True:
+            yield inf
+
+    def is_reacting(self, agent: int) -> bool:
+        stack = self.actor(agent).stack
+        return bool(stack) and stack[-1].rank < _ENGAGED
+
     def assign(self, actor: Actor, rank: int, activities: Sequence[Activity]) -> None:
         """Put these in place of the actor's activities of this rank. The last runs first."""
         urgent = [each for each in actor.stack if each.rank < rank]
@@ -128,7 +165,6 @@ class Behaviour:
     def step(self, inputs: Inputs) -> None:
         situation, commons = self._situation, self.commons
         commons.properties.step(inputs)
-        self._reenactment.step()
         self._hand_over()
         self._reactions.step(~self._paused)
         status = situation.journeys.status
@@ -150,8 +186,6 @@ class Behaviour:
         """Stop thinking for those that another director has taken, and start again after."""
         situation = self._situation
         paused = situation.outranked(Control.MIND) | ~situation.bodies.present
-        if situation.past:
-            paused |= situation.time < situation.past.until
         for agent in np.flatnonzero(paused != self._paused).tolist():
             if not (actor := self.actors.get(agent)):
                 continue
@@ -234,4 +268,4 @@ class Behaviour:
         self._at_door = doors.waiting
 
     def records(self) -> dict[str, Array]:
-        return self.commons.journal.records() | self.commons.placings.records()
+        return self.commons.placings.records()

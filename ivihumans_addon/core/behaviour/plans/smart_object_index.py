@@ -34,6 +34,7 @@ class SmartObjectIndex:
         self.travelling = np.zeros(len(situation.scenario.agents), bool)
         self.paces = np.array([agent.speed for agent in situation.scenario.agents])
         self.caught: set[int] = set()
+        journal.on("set", self.change)
 
     def subject_of(self, agent: int, whose: Whose, thing: int) -> int:
         """-1 for what is carried, with empty hands."""
