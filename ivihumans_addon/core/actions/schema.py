@@ -60,7 +60,7 @@ SCHEMA = Schema(
     },
     together=[
         ["cues/rows", "cues/points", "cues/texts"],
-        ["behaviour/journal", "behaviour/placings", "behaviour/objects"],
+        ["behaviour/placings", "behaviour/objects"],
     ],
     check=_check,
 )
