@@ -39,9 +39,12 @@ def run() -> Iterator[Figure]:
 
 
 def _honesty() -> Iterator[Figure]:
-    rays, wrong, sightings, false, _ = np.sum([random_trial(seed) for seed in range(60)], axis=0)
+    trials = [random_trial(seed) for seed in range(60)]
+    rays, wrong, sightings, false, _, acts, false_acts = np.sum(trials, axis=0)
     name = f"Of {sightings:,} sightings, those that the oracle finds hidden or out of view"
     yield Figure(name, false, "", "0", false == 0)
+    name = f"Of {acts:,} waves and held things made out, those that the oracle finds hidden"
+    yield Figure(name, false_acts, "", "0", false_acts == 0)
     yield Figure(
         f"Of {rays:,} rays, those that stop where the oracle's do", 100 - 100 * wrong / rays, "%"
     )

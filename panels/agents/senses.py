@@ -127,6 +127,7 @@ class IVIHUMANS_PT_attention(ProfilePanel):
         for name in ("attention_span", "recovery", "memory_span"):
             column.prop(profile, name)
         column.prop(profile, "thoughts_per_second", text="Thoughts/s")
+        column.prop(profile, "glances")
         column.prop(profile, "follows_walls")
         for index, want in enumerate(profile.wants):
             row = layout.row(align=True)

@@ -64,6 +64,8 @@ def _draw_mind(layout: Any, context: Any, moment: "Moment", agent: int) -> None:
     if profile.combination == Combination.SELECTION:
         paragraph(layout, context, "By selection: in the order of the senses, not of score.")
     icons = {s.name: icon for s, (icon, _) in zip(profile.senses, SENSE_COLOURS, strict=False)}
+    for each in moment.recall().observed_at(agent, moment.time)[-_LISTED:]:
+        paragraph(layout, context, each.what, icons.get(each.sense, "BLANK1"))
     column = layout.column(align=True)
     for rank, item in enumerate(state.working, 1):
         looked_at = item.subject == moment.target[agent]

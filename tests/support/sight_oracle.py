@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from ivihumans.ivihumans_addon.core.world.signs import Sign
 from perceiving import Watch, agent, sighted
 from scipy.spatial.transform import Rotation
 from solids import Set, placed
@@ -14,6 +15,8 @@ class Trial(NamedTuple):
     sightings: int
     false_sightings: int  # with no clear line, within the view, to the subject
     never_seen: int  # subjects
+    acts: int  # waves and held things that were made out
+    false_acts: int  # with no clear line, within the view, to the hand
 
 
 def triangle_distances(origins, directions, corners):
@@ -28,9 +31,9 @@ def triangle_distances(origins, directions, corners):
         return np.where((u >= 0) & (v >= 0) & (u + v <= 1) & (away > 0), away, np.inf)
 
 
-def capsule_distances(origins, directions, feet, heights):
+def capsule_distances(origins, directions, feet, heights, radius):
     """(rays, agents): the nearest of a cylinder and two spheres."""
-    radius, offset, ways = 0.115 * heights, origins[:, None] - feet, directions[:, None]
+    offset, ways = origins[:, None] - feet, directions[:, None]
 
     def root(offset, ways):
         a, b, c = (ways**2).sum(-1), (offset * ways).sum(-1), (offset**2).sum(-1) - radius**2
@@ -69,26 +72,58 @@ def random_trial(seed, steps=6):
     watch, totals, seen = Watch(solids, agents, profile, seed=seed), np.zeros(4, int), set()
     bodies, pieces = watch.bodies, solids.pieces
     clear = np.array([piece.see_through for piece in pieces] + [False] * len(agents))
-    for _ in range(steps):
+    # Every other one sits, and all wave with the left hand and hold something in the right.
+    tall, count, acts = bodies.height, len(agents), np.zeros(2, int)
+    seats = random.uniform(0.25, 0.5, count) * (np.arange(count) % 2)
+    bodies.sit(seats.nonzero()[0], seats[seats > 0], at_once=True)
+    bodies.width[:] = random.uniform(0.3, 0.55, count)
+    bodies.held[:, 1] = 10
+    turned = Rotation.from_euler("z", bodies.heading[:, None])
+    feet = bodies.position - turned.apply((1, 0, 0)) * (0.22 * tall * (seats > 0))[:, None]
+    levels = np.where(seats > 0, seats + 0.45 * tall, 0.936 * tall)
+    eyes, tops = feet + np.outer(levels, (0, 0, 1)), levels + 0.064 * tall
+    hands = {
+        "WAVE": eyes + turned.apply((0.1, 0.19, 0.034)) * tall[:, None],
+        "HOLD": eyes + turned.apply((0.24, -0.11, -0.316)) * tall[:, None],
+    }
+
+    def distances(origins, ways, senders):
+        people = capsule_distances(origins, ways, feet, tops, bodies.width / 2)
+        people[np.arange(len(ways)), senders] = np.inf
+        things = [triangle_distances(origins, ways, each).min(axis=1) for each in corners]
+        return np.column_stack([*things, people])
+
+    def are_in_view(ways, senders):
+        angles = np.column_stack([bodies.heading + bodies.head[:, 0], -bodies.head[:, 1]])
+        forward, left, up = Rotation.from_euler("ZY", angles[senders]).inv().apply(ways).T
+        across = abs(np.arctan2(left, forward)) <= angle / 2 + 1e-9
+        return across & (abs(np.arcsin(up)) <= vertical / 2 + 1e-9)
+
+    def is_hidden(sender, seen):
+        offset = hands[seen.verb][seen.actor - len(pieces)] - eyes[sender]
+        length = np.linalg.norm(offset)
+        away = distances(eyes[[sender]], offset[None] / length, [sender])[0]
+        first = np.where(clear, np.inf, away).argmin()
+        own = first == (seen.actor if seen.verb == "WAVE" else seen.target)
+        blocked = not (own or clear[first]) and away[first] < length - 0.021
+        return blocked or length > distance or not are_in_view(offset[None] / length, [sender])[0]
+
+    for step in range(steps):
+        for who in range(count):
+            bodies.hide(who, step - 1)
+            bodies.show(who, Sign(step, "WAVE", "waving", seen_within=40, hand=0))
         bodies.head[:] = random.uniform(-0.7, 0.7, (len(agents), 2))
         watch.step(pieces={n: somewhere() for n, piece in enumerate(pieces) if piece.animated})
         cast, sensed = watch.minds.sensors.cast, watch.minds.sensed
         senders, rays = cast.labels[0], np.arange(len(cast.subject))
-        origins, ways = bodies.eyes[senders], cast.directions
+        origins, ways = eyes[senders], cast.directions
         matrices = [watch.stage.matrix(number) for number in range(len(pieces))]
         corners = [
             (piece.shape.vertices @ matrix[:3, :3].T + matrix[:3, 3])[piece.shape.triangles]
             for piece, matrix in zip(pieces, matrices, strict=True)
         ]
-        people = capsule_distances(origins, ways, bodies.position, bodies.height)
-        people[rays, senders] = np.inf
-        things = [triangle_distances(origins, ways, each).min(axis=1) for each in corners]
-        away = np.column_stack([*things, people])
+        away, in_view = distances(origins, ways, senders), are_in_view(ways, senders)
         opaque = np.where(clear, np.inf, away)
-        angles = np.column_stack([bodies.heading + bodies.head[:, 0], -bodies.head[:, 1]])
-        forward, left, up = Rotation.from_euler("ZY", angles[senders]).inv().apply(ways).T
-        in_view = abs(np.arctan2(left, forward)) <= angle / 2 + 1e-9
-        in_view &= abs(np.arcsin(up)) <= vertical / 2 + 1e-9
         visible = (away <= np.minimum(opaque.min(axis=1), distance + 1e-3)[:, None]) & in_view[
             :, None
         ]
@@ -98,4 +133,7 @@ def random_trial(seed, steps=6):
         stopper = np.where(opaque.min(axis=1) <= cast.distance + 1e-3, opaque.argmin(axis=1), -1)
         totals += len(rays), np.sum(stopper != cast.subject), len(claimed), len(claimed - allowed)
         seen |= claimed
-    return Trial(*totals.tolist(), len(agents) * (len(clear) - 1) - len(seen))
+        for who in range(count):
+            for each in watch.minds.observations(who, only_new=True):
+                acts += 1, is_hidden(who, each)
+    return Trial(*totals.tolist(), len(agents) * (len(clear) - 1) - len(seen), *acts.tolist())

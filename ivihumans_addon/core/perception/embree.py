@@ -89,7 +89,7 @@ class _Movers:
         self._matrices = []
 
     def place(self, stage: "Stage") -> None:
-        matrices = [stage.movers[index] for index in self.pieces]
+        matrices = [stage.seen[index] for index in self.pieces]
         same = len(matrices) == len(self._matrices)
         if same and all(new is old for new, old in zip(matrices, self._matrices, strict=True)):
             return
@@ -180,12 +180,12 @@ class EmbreeCaster:
 
     def _follow_stage(self) -> None:
         pieces = self._stage.scenery.pieces
-        if len(self._moving) != len(self._stage.movers):
-            for index in sorted((self._stage.movers.keys() - self._moving) & self._pieces):
+        if len(self._moving) != len(self._stage.seen):
+            for index in sorted((self._stage.seen.keys() - self._moving) & self._pieces):
                 self._add_mover(index, self._stage.shape(index))
                 for _, see_through in pieces[index].in_sight():
                     self._still.pop(see_through, None)
-            self._moving = set(self._stage.movers)
+            self._moving = set(self._stage.seen)
         for index, shape in self._stage.shapes.items():
             if self._shapes.get(index, shape) is not shape:
                 self._remove_mover(index)

@@ -13,9 +13,13 @@ from ..world.stage import Inputs, Stage
 from .appraisal import Appraiser
 from .attention import Attention
 from .caster import Caster
+from .displays import Displays, Voice
 from .fields import Fields
+from .glancing import Glances
 from .journal import Journal
 from .memory import Belief, Memory, Sensed
+from .observation_log import ObservationLog
+from .observing import Observation, Observers
 from .percepts import Surroundings
 from .property_values import Holdings
 from .roster import Roster
@@ -40,6 +44,11 @@ class Minds:
         self.sensors = Sensors(roster, self.fields, self.subjects, self.holdings, caster)
         self.attention = Attention(roster, self.memory)
         self.sensed = Sensed(*np.empty((4, 0), np.int32))
+        self.displays = Displays(count)
+        self.voices: dict[int, Voice] = {}  # by subject: those that changed in this step
+        self.observers = Observers(self.displays, self.sensors, self.memory)
+        self._glances = Glances(self.displays, self.sensors)
+        self._observed = ObservationLog(scenario, self.sensors, self.observers)
         self._appraiser = Appraiser(roster, self.fields, self.memory)
         self._journal = Journal(scenario, roster, self.memory, self._appraiser, self.attention)
         self._caster, self._step = caster, -1
@@ -59,6 +68,10 @@ class Minds:
         self._step = step
         self._journal.begin_step(step, time, self.sensors.share)
         changed = self.holdings.apply(inputs.properties, step)
+        first_agent = self.subjects.first_agent
+        self.voices = {first_agent + a: voice for a, voice in self.displays.update(bodies).items()}
+        if len(self.roster):
+            changed += self.holdings.sound(self.voices, step)
         events = [Event(time, "", "changed", name) for name in self._names[changed]]
         if not len(self.roster):
             return events
@@ -71,16 +84,35 @@ class Minds:
         sensors, memory = self.sensors, self.memory
         watched = self.watching[self.roster.agent]
         followed = np.where(watched >= 0, watched, self.attention.target)
-        self.sensed = sensors.sense(step, bodies, active, thinking, followed, memory)
-        news = memory.absorb(step, self.sensed, self._turns, self.subjects.anchor, sensors.eyes)
-        if len(news):
-            mind, field, subject, _ = (column[news] for column in self.sensed)
-            logged = subject < self._journal.logged_below
-            events += self._events(time, mind[logged], self._verbs[field[logged]], subject[logged])
+        murmuring = self.displays.murmuring
+        self.sensed = sensors.sense(step, bodies, active, thinking, followed, memory, murmuring)
+        events += self._remember(step, time, self.sensed)
+        self.observers.step(step, self.sensed, bodies)
+        events += self._observed.step(step, time)
         if thinking.any():
             events += self._think(step, time, np.flatnonzero(thinking), bodies)
         self.attention.follow(self.target, self.gaze)
+        if len(self.observers.new):
+            self._glances.begin(step, self.observers.new)
+        shown = self._glances.look(step, self.sensed, self.target, self.gaze)
+        if shown and len(shown.mind):
+            events += self._remember(step, time, shown)
+            events += self._events(time, shown.mind, "followed a point to", shown.subject)
         return events
+
+    def _remember(self, step: int, time: float, sensed: Sensed) -> list[Event]:
+        anchor, eyes = self.subjects.anchor, self.sensors.eyes
+        if not len(news := self.memory.absorb(step, sensed, self._turns, anchor, eyes)):
+            return []
+        mind, field, subject, _ = (column[news] for column in sensed)
+        logged = subject < self._journal.logged_below
+        return self._events(time, mind[logged], self._verbs[field[logged]], subject[logged])
+
+    def observations(self, agent: int, only_new: bool = False) -> list[Observation]:
+        """What an agent sees or hears others do and hold: at present, or as of this step."""
+        rows = self.observers.new if only_new else self.observers.current
+        own = rows[rows["mind"] == self.roster.mind_of[agent]]
+        return [self.observers.observation(row) for row in own]
 
     def perceivers(self, thing: int) -> Array:
         """(a,) whether each agent perceived a subject in this step, by any sense."""
@@ -123,10 +155,10 @@ class Minds:
         return mask, desired
 
     def drain(self) -> dict[str, Array]:
-        return self._journal.drain()
+        return self._journal.drain() | self._observed.drain()
 
     def records(self) -> dict[str, Array]:
-        return self._journal.records()
+        return self._journal.records() | self._observed.records()
 
     def _near(self, changed: list[int]) -> Array:
         """The minds that a change may reach. They think at once, lest a short sound be missed."""

@@ -29,6 +29,7 @@ class Holdings:
         # (fields, subjects): the step at which what the field detects of it last began to change.
         self.onset = np.full((len(senses), subject_count), NEVER, np.int32)
         self._changed: dict[tuple[int, str], int] = {}
+        self._own_loudness: dict[int, float] = {}  # of those who are using their voices
         for (subject, name), value in sensing.values.items():
             if name in self.index:
                 self.values[self.index[name], subject] = self._number(value)
@@ -56,6 +57,22 @@ class Holdings:
         if changes:
             self._measure(np.unique([subject for subject, _ in changes]))
         return sorted(begun)
+
+    def sound(self, voices: Mapping[int, tuple[float, bool]], step: int) -> list[int]:
+        """As `apply`, for subjects' decibels and whether those are mere background.
+
+        A voice stands in for the subject's own loudness, which comes back at 0.
+        """
+        if not voices or (row := self.index.get("loudness")) is None:
+            return []
+        changes: tuple[dict[tuple[int, str], Value | None], ...] = ({}, {})
+        for subject, (loudness, background) in voices.items():
+            own = self._own_loudness.pop(subject, float(self.values[row, subject]))
+            changes[background][subject, "loudness"] = loudness or own
+            if loudness:
+                self._own_loudness[subject] = own
+        self.apply(changes[True], 0)  # as if it had always been there
+        return self.apply(changes[False], step)
 
     def _number(self, value: Value | None) -> float:
         if isinstance(value, str):

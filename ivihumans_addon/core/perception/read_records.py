@@ -12,6 +12,7 @@ from ..world.clock import STEP
 from ..world.records import json_of
 from ..world.senses import Combination, Comparison, Method, Profile, Sense, Walls, Weighting
 from .memory import Belief
+from .observation_log import observations_at
 
 # In a take that is joined from several runs: a profile that an agent had before the step `until`.
 FORMER = np.dtype([("agent", "<i4"), ("until", "<i4"), ("profile", "<i4")])
@@ -34,6 +35,15 @@ class Item(NamedTuple):
     senses: tuple[str, ...]  # that perceive it
     parts: tuple[ScoreTerm, ...]  # those above zero
     position: Array  # (3,) metres
+
+
+class Observed(NamedTuple):
+    """Something that another is seen or heard to do, say or hold."""
+
+    subject: int  # who does
+    sense: str
+    what: str  # "Ana is waving at Bo"
+    since: float  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +69,7 @@ class Recollection:
         self._thoughts, self._items = records["minds/thoughts"], records["minds/items"]
         self._traces = records["minds/traces"]
         self._ends = np.cumsum(self._thoughts["count"], dtype=np.int64)
+        self._records = records
         self._agent: int | None = None
 
     def step_at(self, time: float) -> int:
@@ -78,6 +89,18 @@ class Recollection:
         for agent, until, profile in self._former[::-1].tolist():
             assigned[(agents == agent) & (steps < until)] = profile
         return assigned
+
+    def observed_at(self, agent: int, time: float) -> list[Observed]:
+        """Oldest first."""
+        if (assigned := self.assigned_at(time)[agent]) < 0:
+            return []
+        names = dict(enumerate(sense.name for sense in self.profiles[assigned].senses))
+        return [
+            Observed(subject, names.get(turn, ""), what.decode(errors="ignore"), since)
+            for since, _, _, subject, turn, what in observations_at(
+                self._records, agent, time
+            ).tolist()
+        ]
 
     def mind_at(self, agent: int, time: float) -> MindState:
         if agent != self._agent:  # scrubbing asks for one agent again and again

@@ -7,6 +7,7 @@ import numpy as np
 from ..schemas import FAR, Schema, Table, require, within
 from ..world.clock import LONGEST_RUN
 from ..world.records import json_of
+from .observation_log import OBSERVATION, OBSERVATIONS
 from .read_records import Recollection
 
 
@@ -41,6 +42,7 @@ SCHEMA = Schema(
         "minds/spells": Table("agent:i subject:i start:i end:i senses:u"),
         "minds/smart": Table("subject:i centre:f3", unknown=["centre"]),
         "minds/former": Table("agent:i until:i profile:i"),
+        OBSERVATIONS: Table(OBSERVATION),
     },
     together=[[f"minds/{name}" for name in _ALWAYS]],
     check=_check,

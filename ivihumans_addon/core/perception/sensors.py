@@ -13,6 +13,7 @@ from .capsules import Capsules
 from .caster import Caster
 from .fields import (
     AREA,
+    LONGEST_WAIT,
     MUFFLE,
     RAYS,
     Fields,
@@ -27,6 +28,9 @@ from .rays import AIM, FIELD, MIND, SENDER, SHORT_OF, Rays, aim, sweep
 from .roster import Roster
 from .schedule import scheduled
 from .subjects import Subjects
+
+CLEAR, OUT_OF_VIEW = -1, -2  # in place of the subject that stops a line of sight
+_VOICES = 24  # of a crowd's murmur, that are tried in one thought
 
 
 class Cast(NamedTuple):
@@ -50,6 +54,7 @@ class Sensors:
         self.cast: Cast | None = None
         self._capsules: Capsules | None = None
         self._rays = Rays()
+        self._murmuring = np.zeros(0, bool)
         self._near = np.empty(len(subjects.size) + 2, np.int64)
 
     def sense(
@@ -60,8 +65,10 @@ class Sensors:
         thinking: Array,
         targets: Array,
         memory: Memory,
+        murmuring: Array,
     ) -> Sensed:
-        """`active`, `thinking` and `targets` have a row for each mind."""
+        """`murmuring` has a row for each agent, and the other arrays one for each mind."""
+        self._murmuring = murmuring
         self.eyes = self.subjects.eyes[self.roster.agent]
         self.frames = frames_of(bodies, self.roster.agent)
         self._capsules = Capsules(bodies, self.subjects.eyes)
@@ -91,21 +98,31 @@ class Sensors:
 
     def sees_empty(self, minds: Array, points: Array, within: float) -> Array:
         """Whether each point is in that mind's view, with nothing before it or `within` past it."""
+        return self.first_on_line(minds, points, within, panes_count=True) == CLEAR
+
+    def first_on_line(
+        self, minds: Array, points: Array, past: float = -SHORT_OF, panes_count: bool = False
+    ) -> Array:
+        """The subject that stops each mind's look at a point, or `CLEAR`, or `OUT_OF_VIEW`."""
         offsets = np.ascontiguousarray(points - self.eyes[minds], np.float64)
         away = np.linalg.norm(offsets, axis=1)
         view = (self.fields.table, self.fields.first, self.fields.outlines, self.frames)
         clear = np.zeros(len(minds), bool)
         _in_view(*view, self.roster.profile, minds.astype(np.int64), offsets, clear)
-        asked = np.flatnonzero(clear & (away > 0))
+        stops, asked = np.where(clear, CLEAR, OUT_OF_VIEW), np.flatnonzero(clear & (away > 0))
         if len(asked) and self._capsules:
             origins, directions = self.eyes[minds[asked]], offsets[asked] / away[asked, None]
-            subject, distance, panes = self.caster.cast(origins, directions, away[asked] + within)
-            # A pane at the point is something there; one before it is looked through.
-            subject[panes.ray[panes.distance > away[asked][panes.ray] - 0.3]] = 0
+            lengths = np.maximum(away[asked] + past, 0.0)
+            subject, distance, panes = self.caster.cast(origins, directions, lengths)
+            if panes_count:
+                # A pane at the point is something there; one before it is looked through.
+                there = panes.distance > away[asked][panes.ray] - 0.3
+                subject[panes.ray[there]] = panes.thing[there]
             senders = self.roster.agent[minds[asked]]
-            self._capsules.intercept(origins, directions, senders, 0, subject, distance)
-            clear[asked] = subject < 0
-        return clear
+            first_agent = self.subjects.first_agent
+            self._capsules.intercept(origins, directions, senders, first_agent, subject, distance)
+            stops[asked] = subject
+        return stops
 
     def _lay(
         self, step: int, active: Array, thinking: Array, targets: Array, memory: Memory
@@ -128,8 +145,7 @@ class Sensors:
                     # With fewer rays the schedule alone would not keep the one-second promise.
                     if not sense.aimed_rays and self.share == 1:
                         continue
-                people = len(subjects.xs) * bool(carry[index, subjects.first_agent :].any())
-                about = (subjects.sought, subjects.by_x[:people], subjects.xs[:people])
+                about = (subjects.sought, *self._people(index, step, thinking_interval(profile)))
                 count = aim(
                     *(*view, index, step, thinking_interval(profile), thoughts, thinking, targets),
                     *(carry, *about, subjects.anchor, subjects.box, subjects.spheres),
@@ -137,6 +153,20 @@ class Sensors:
                     *(memory.home, memory.subject, memory.traces, self._near, count, *rays),
                 )
         return count
+
+    def _people(self, field: int, step: int, interval: int) -> tuple[Array, Array]:
+        """Those whom a field may detect, from west to east, and how far east each is."""
+        subjects, sense = self.subjects, self.fields.senses[field]
+        if sense.shapes:
+            return subjects.by_x, subjects.xs
+        tried = np.flatnonzero(self.holdings.carry[field][subjects.by_x])
+        if len(tried) > _VOICES and "loudness" in sense.sets:
+            # Many murmurs are tried in turns, or everyone would cast at everyone in each thought.
+            people = subjects.by_x[tried]
+            murmurs = self._murmuring[people - subjects.first_agent]
+            every = min(np.count_nonzero(murmurs) // _VOICES + 1, max(LONGEST_WAIT // interval, 1))
+            tried = tried[~murmurs | ((people + step // interval) % every == 0)]
+        return subjects.by_x[tried], subjects.xs[tried]
 
 
 @lean_kernel

@@ -42,9 +42,10 @@ class Subjects:
     def update(self, bodies: Bodies, inputs: Inputs) -> None:
         pieces = self.stage.scenery.pieces
         moved = {pieces[index].thing for index in inputs.pieces} | inputs.centres.keys()
-        if self._movers != len(self.stage.movers):
-            self._movers = len(self.stage.movers)
-            moving = {pieces[index].thing for index in self.stage.movers}
+        moved |= self.stage.just_shifted
+        if self._movers != len(self.stage.seen):
+            self._movers = len(self.stage.seen)
+            moving = {pieces[index].thing for index in self.stage.seen}
             self._seek(moving.union(np.flatnonzero(self.smart).tolist()))
         self.speed[: self.first_agent] = 0.0
         for index in inputs.shapes:
@@ -66,6 +67,10 @@ class Subjects:
         self.by_x = (agents + self.first_agent).astype(np.int32)
         self.xs = self.eyes[agents, 0]
 
+    def place_of(self, subject: int) -> Array:
+        """Its `anchor`, even if it is plain scenery."""
+        return self.anchor[subject] if self.known[subject] else self.stage.seen_centre(subject)
+
     def _seek(self, things: set[int]) -> None:
         for thing in things.difference(self.sought.tolist()):
             self._place(thing)
@@ -74,9 +79,9 @@ class Subjects:
 
     def _place(self, thing: int) -> None:
         stage = self.stage
-        corners = stage.corners(thing)
-        self.anchor[thing] = self.box[thing] = self.spots[thing] = stage.centres[thing]
-        self.spheres[thing] = *stage.centres[thing], 0.0
+        corners = stage.corners(thing) + stage.shifts.get(thing, 0.0)
+        self.anchor[thing] = self.box[thing] = self.spots[thing] = centre = stage.seen_centre(thing)
+        self.spheres[thing] = *centre, 0.0
         if not len(corners):
             return
         self.box[thing] = corners.min(axis=0), corners.max(axis=0)
@@ -91,7 +96,7 @@ class Subjects:
             self._spots_on[thing] = np.array(indices)[which], local
         owners, local = self._spots_on[thing]
         for index in set(owners.tolist()):
-            if (matrix := stage.matrix(index)) is not None:
+            if (matrix := stage.seen.get(index, stage.matrix(index))) is not None:
                 self.spots[thing, owners == index] = transformed(local[owners == index], matrix)
 
 

@@ -17,7 +17,7 @@ WIDTH = 0.23  # 0.4 m for an adult
 FEET_AHEAD = 0.22  # from a seat to the root of whoever sits on it
 USUAL_SEAT = 0.26
 _SEATED_EYES = 0.45  # above the seat
-_CARRYING = (0.24, 0.11, 0.62)  # a palm with no goal: ahead, aside and up
+CARRYING_PLACE = (0.24, 0.11, 0.62)  # a palm with no goal: ahead, aside and up
 
 SITTING_DOWN = 1.2  # seconds
 LEFT, RIGHT = 0, 1
@@ -51,6 +51,7 @@ class Bodies:
     hands: Array  # (a, 2, 3) metres: the goal of the left and the right palm, or NaN
     held: Array  # (a, 2) int64: the thing in each hand, or -1
     doing: dict[int, tuple[Sign, ...]]  # what others can see or hear each agent do, if anything
+    revised: Array  # (a,) int64: how often that has changed
     frame: Array  # (a,) int64: the `Scenario.links` index of what it rides in, or -1
     place: Array  # (a, 3) metres from the origin of that frame
 
@@ -80,6 +81,7 @@ class Bodies:
             hands=np.full((count, 2, 3), np.nan),
             held=np.full((count, 2), -1, np.int64),
             doing={},
+            revised=np.zeros(count, np.int64),
             frame=np.full(count, -1, np.int64),
             place=np.zeros((count, 3)),
         )
@@ -109,7 +111,7 @@ class Bodies:
         """(3,) metres: at the hand's goal, or else where it carries things."""
         if not np.isnan(self.hands[agent, side, 0]):
             return self.hands[agent, side].copy()
-        ahead, aside, up = _CARRYING
+        ahead, aside, up = CARRYING_PLACE
         return self._on_trunk(agent, ahead, aside if side == LEFT else -aside, up)
 
     def _on_trunk(self, agent: int, ahead: float, left: float, up: float) -> Array:
@@ -153,12 +155,14 @@ class Bodies:
         """Until `hide`. It replaces any sign that this agent shows of the same action."""
         others = (each for each in self.doing.get(agent, ()) if each.action != sign.action)
         self.doing[agent] = (*others, sign)
+        self.revised[agent] += 1
 
     def hide(self, agent: int, action: int) -> None:
         if left := tuple(each for each in self.doing.get(agent, ()) if each.action != action):
             self.doing[agent] = left
         else:
             self.doing.pop(agent, None)
+        self.revised[agent] += 1
 
     def board(self, agent: int, frame: int, origin: Array) -> None:
         """From here on it keeps its `place` in a frame, whose origin is at this (3,) point."""

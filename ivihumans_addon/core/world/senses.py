@@ -174,6 +174,7 @@ class Profile:
     # Useful to these agents: what holds this text from this set, or any value if the text is "".
     wants: tuple[tuple[str, str], ...] = ()
     follows_walls: bool = False
+    glances: bool = True  # at whoever waves or speaks, and along an arm that points
 
 
 @dataclass(frozen=True, eq=False)

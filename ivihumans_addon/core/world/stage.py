@@ -54,6 +54,12 @@ class Stage:
             for index, piece in enumerate(scenery.pieces)
             if piece.animated
         }
+        # Chairs that are pulled out: (3,) metres by thing. They keep their places for slots and
+        # for the ground, so only `seen` has them where the senses find them.
+        self.shifts: dict[int, Array] = {}
+        self.seen = dict(self.movers)
+        self.just_shifted: set[int] = set()
+        self._coming_shifts: dict[int, Array] = {}
         self.shapes: dict[int, Shape] = {}  # of the movers that have deformed
         self.drawings = {
             index: Drawing(piece.shape, None)
@@ -70,13 +76,29 @@ class Stage:
 
     def apply(self, inputs: Inputs) -> None:
         self.movers.update(inputs.pieces)
+        self.seen.update(inputs.pieces)
+        self.shifts.update(self._coming_shifts)
+        self.just_shifted, self._coming_shifts = set(self._coming_shifts), {}
+        moved = {self.scenery.pieces[index].thing for index in inputs.pieces}
+        for thing in self.just_shifted | (moved & self.shifts.keys()):
+            for index in self.pieces_of[thing]:
+                if (matrix := self.matrix(index)) is not None:
+                    self.seen[index] = matrix = matrix.copy()
+                    matrix[:3, 3] += self.shifts[thing]
         self.shapes.update(inputs.shapes)
         self.drawings.update(inputs.drawings)
         self.redrawn += [(index, drawing.changes) for index, drawing in inputs.drawings.items()]
-        for thing in {self.scenery.pieces[index].thing for index in inputs.pieces}:
+        for thing in moved:
             self.centres[thing] = self._centre(thing)
         for thing, centre in inputs.centres.items():
             self.centres[thing] = np.nan if centre is None else centre
+
+    def shift(self, thing: int, offset: Array) -> None:
+        """From the next step on, the senses find a thing so far from its place."""
+        self._coming_shifts[thing] = offset
+
+    def seen_centre(self, thing: int) -> Array:
+        return self.centres[thing] + self.shifts.get(thing, 0.0)
 
     def _centre(self, thing: int) -> Array | float:
         if not len(corners := self.corners(thing)):

@@ -13,6 +13,7 @@ def test_nothing_hidden_or_out_of_view_is_seen(seed):
     trial = random_trial(seed)
     assert trial.sightings > 50 and trial.never_seen > 0
     assert trial.false_sightings == 0
+    assert trial.acts > 0 and trial.false_acts == 0
     assert trial.wrong_rays <= trial.rays / 1000
 
 

@@ -1,5 +1,6 @@
 """One agent's mind in the viewport: its senses, rays, working memory and ghosts."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -30,14 +31,17 @@ SENSE_COLOURS = (
     ("COLLECTION_COLOR_08", (0.48, 0.33, 0.25)),
 )
 GHOST = (0.7, 0.55, 1.0)
+OBSERVED = (1.0, 0.9, 0.45)
 MOST_GHOSTS = 40
+_LABELLED_ACTS = 8
 _LABELLED_GHOSTS = 8
 
 
 def draw_areas(profile: Profile, bodies: Bodies, agent: int, caster: Caster | None) -> None:
     for turn, (sense, (_, colour)) in enumerate(zip(profile.senses, SENSE_COLOURS, strict=False)):
         lift = np.array([0, 0, 0.02 + 0.004 * turn])
-        rim, middle = field_rim(sense, bodies, agent, caster) + lift, bodies.position[agent] + lift
+        rim = field_rim(sense, bodies, agent, caster) + lift
+        middle = np.append(bodies.eyes[agent, :2], bodies.position[agent, 2]) + lift
         whole = sense.angle > 2 * np.pi - 1e-3
         outline = segments(rim if whole else np.vstack([middle, rim, middle]))
         draw_lines(outline, (*colour, 0.9))
@@ -87,7 +91,10 @@ def draw_ghosts(moment: Moment, agent: int, shown: ShownSet | None) -> None:
 def _ghost_lines(moment: Moment, belief: Belief) -> Array:
     if belief.subject < moment.first_agent:
         return crosses(belief.position[None], 0.06)
-    height = moment.bodies.height[belief.subject - moment.first_agent]
+    other = belief.subject - moment.first_agent
+    height, ground = moment.bodies.height[other], moment.bodies.position[other, 2]
+    if 0.5 < (level := (belief.position[2] - ground) / height) < EYE_LEVEL:
+        height *= level / EYE_LEVEL  # it was seated
     feet = belief.position - (0, 0, EYE_LEVEL * height)
     # A turned figure, like a chess pawn: radius and level, as shares of the height.
     outline = ((0.08, 0), (0.1, 0.5), (0.12, 0.8), (0.035, 0.86), (0.06, 0.93), (0.02, 1))
@@ -96,7 +103,12 @@ def _ghost_lines(moment: Moment, belief: Belief) -> Array:
 
 
 def mind_labels(moment: Moment, agent: int, ghosts: bool) -> Iterator[Label]:
-    state = moment.mind_of(agent)
+    state, lines = moment.mind_of(agent), Counter[int]()
+    for each in moment.recall().observed_at(agent, moment.time)[-_LABELLED_ACTS:]:
+        if (other := each.subject - moment.first_agent) >= 0 and moment.bodies.present[other]:
+            lines[other] += 1
+            over = moment.bodies.eyes_of(other) + np.array([0, 0, 0.15 + 0.25 * lines[other]])
+            yield over, each.what, (*OBSERVED, 1)
     for rank, item in enumerate(state.working, 1):
         colour = ATTENTION if item.subject == moment.target[agent] else (1, 1, 1)
         yield item.position, f"{rank}. {moment.subjects[item.subject]}", (*colour, 1)

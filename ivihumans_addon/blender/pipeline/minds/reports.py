@@ -33,11 +33,18 @@ class Remembered(NamedTuple):
     confidence: float
 
 
+class Observed(NamedTuple):
+    subject: str  # who does, says or holds something
+    sense: str
+    what: str  # "Ana is waving at Bo"
+
+
 class Mind(NamedTuple):
     target: str | None
     working: tuple[Noticed, ...]  # best first
     perceived: tuple[str, ...]
     remembered: tuple[Remembered, ...]  # what is no longer perceived, latest first
+    observed: tuple[Observed, ...]  # what others are seen or heard to do, oldest first
 
 
 def agent_at(agent: bpy.types.Object, frame: float, member: int) -> tuple[Take, Moment, int]:
@@ -65,6 +72,10 @@ def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
         tuple(
             Remembered(names[each.subject], each.position / scale, each.age, each.confidence)
             for each in state.remembered
+        ),
+        tuple(
+            Observed(names[each.subject], each.sense, each.what)
+            for each in moment.recall().observed_at(index, moment.time)
         ),
     )
 

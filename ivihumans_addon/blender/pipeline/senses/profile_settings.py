@@ -207,6 +207,11 @@ class ProfileSettings(bpy.types.PropertyGroup):
         *(_PROFILE.thoughts_per_second, 2.0, 24.0),
     )
     wants: CollectionProperty(type=SetReference)
+    glances: switch(
+        "Glance When Called",
+        "Look for a moment at whoever waves or speaks, and along an arm that points",
+        True,
+    )
     follows_walls: switch(
         "Follow Walls", "Walk for ever by three rays, with no ground, network or route"
     )

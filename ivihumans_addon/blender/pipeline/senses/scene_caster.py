@@ -19,7 +19,8 @@ class SceneCaster:
     """`scene.ray_cast` follows the viewport.
 
     So hits on what is no piece of scenery are passed through, and the pieces that the viewport
-    lacks, that change their shape, or that have clear materials, are left to Embree.
+    lacks, that change their shape, that people have pulled out, or that have clear materials,
+    are left to Embree.
     """
 
     def __init__(self, reading: SetReading, stage: Stage) -> None:
@@ -29,6 +30,7 @@ class SceneCaster:
             self._pieces_of.setdefault(origin.source, []).append(index)
         self._owners = {origin.owner for origin in reading.origins}
         self._shown: set[int] | None = None
+        self._shifted = 0  # things
         self._unseen: set[int] = set()
         self._for_unseen: EmbreeCaster | None = None
 
@@ -71,14 +73,16 @@ class SceneCaster:
     def _follow_viewport(self, view_layer: bpy.types.ViewLayer) -> None:
         """The author may hide a wall while it runs."""
         shown = {o.session_uid for o in view_layer.objects if o and o.visible_get()} & self._owners
-        if shown != self._shown:
-            self._shown = shown
+        stage = self._stage
+        if shown != self._shown or self._shifted != len(stage.shifts):
+            self._shown, self._shifted = shown, len(stage.shifts)
             placed = zip(self._stage.scenery.pieces, self._reading.origins, strict=True)
             self._unseen = self._stage.drawings.keys() | {
                 index
                 for index, (piece, origin) in enumerate(placed)
                 if not piece.in_viewport or origin.owner not in shown or piece.shape.parts
             }
+            self._unseen.update(index for thing in stage.shifts for index in stage.pieces_of[thing])
             self._for_unseen = EmbreeCaster(self._stage, self._unseen) if self._unseen else None
 
     def _piece(self, obj: Any, matrix: Any) -> int:

@@ -67,7 +67,8 @@ class Placings:
         self._note(thing, agent=agent, carried=carried, shift=middle - home, turn=turn)
 
     def slide(self, thing: int, shift: Array, agent: int, time: float) -> None:
-        """In the bake alone."""
+        """For the senses and the bake. The thing's slots stay where they are."""
+        self._situation.stage.shift(thing, shift)
         self._note(thing, agent=agent, shift=shift, time=time)
 
     def resize(self, thing: int, size: float, agent: int) -> None:

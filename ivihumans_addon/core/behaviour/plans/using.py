@@ -56,7 +56,7 @@ def use_object(actor: Actor, use: Use, seconds: float = 0.0) -> Doing:
 def _is_right(actor: Actor, thing: int) -> bool:
     """Whether the thing is where the agent believes it to be."""
     known = actor.knows(thing)
-    truth = actor.situation.stage.centres[thing]
+    truth = actor.situation.stage.seen_centre(thing)
     return bool(known and np.linalg.norm(known.position - truth) < _MOVED)
 
 
