@@ -100,7 +100,7 @@ from .blender.pipeline.ground.authoring import (
     set_walkable,
 )
 from .blender.pipeline.human.building import set_look
-from .blender.pipeline.minds.reports import export_attention, mind_at
+from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
 from .blender.pipeline.render.authoring import render
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.pipeline.runs.choosing import (

@@ -44,7 +44,6 @@ class Mind(NamedTuple):
     working: tuple[Noticed, ...]  # best first
     perceived: tuple[str, ...]
     remembered: tuple[Remembered, ...]  # what is no longer perceived, latest first
-    observed: tuple[Observed, ...]  # what others are seen or heard to do, oldest first
 
 
 def agent_at(agent: bpy.types.Object, frame: float, member: int) -> tuple[Take, Moment, int]:
@@ -73,10 +72,15 @@ def mind_at(agent: bpy.types.Object, frame: float, member: int = 1) -> Mind:
             Remembered(names[each.subject], each.position / scale, each.age, each.confidence)
             for each in state.remembered
         ),
-        tuple(
-            Observed(names[each.subject], each.sense, each.what)
-            for each in moment.recall().observed_at(index, moment.time)
-        ),
+    )
+
+
+def observed_at(agent: bpy.types.Object, frame: float, member: int = 1) -> tuple[Observed, ...]:
+    """What an agent sees or hears others do, say and hold at a frame of the take, oldest first."""
+    _, moment, index = agent_at(agent, frame, member)
+    return tuple(
+        Observed(moment.subjects[each.subject], each.sense, each.what)
+        for each in moment.recall().observed_at(index, moment.time)
     )
 
 
