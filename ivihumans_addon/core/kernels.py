@@ -43,15 +43,15 @@ class _Kernel:
 
     def compile_for(self, *arguments: Any) -> None:
         """Make it ready for arguments of these types, without running it."""
-        self.dispatcher.compile(tuple(map(self.dispatcher.typeof_pyval, arguments)))
-
-    def _compiled(self, **options: Any) -> Any:
         import numba
 
+        self.dispatcher.compile(tuple(map(numba.typeof, arguments)))
+
+    def _twin(self) -> FunctionType:
+        """The function, with globals in which numba finds the kernels that it calls."""
         original = self.function
         scope = _scope(original.__module__)
-        twin = FunctionType(original.__code__, scope, None, original.__defaults__)
-        return numba.njit(**self.options, **options)(twin)
+        return FunctionType(original.__code__, scope, None, original.__defaults__)
 
     @cached_property
     def dispatcher(self) -> Any:
@@ -63,25 +63,16 @@ class _Kernel:
         # The setting is shared with every other add-on, and is read only while decorating.
         theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
-            return self._compiled(cache=True)
+            return numba.njit(cache=True, **self.options)(self._twin())
         finally:
             config.CACHE_DIR = theirs
 
     @property
     def callee(self) -> Any:
         """What other kernels call. Leaving out the wrapper for Python halves its compile time."""
-        from numba import types
+        import numba
 
-        compiled = self._compiled(no_cpython_wrapper=True)
-        resolve = compiled.get_call_template
-
-        def widened(kind: Any) -> Any:
-            kind = types.unliteral(kind)
-            return types.int64 if kind in (types.int16, types.int32) else kind
-
-        # Or numba compiles it again for each literal and each width of integer that it is given.
-        compiled.get_call_template = lambda kinds, named: resolve(tuple(map(widened, kinds)), named)
-        return compiled
+        return numba.njit(no_cpython_wrapper=True, **self.options)(self._twin())
 
 
 def _scope(module_name: str) -> dict[str, Any]:

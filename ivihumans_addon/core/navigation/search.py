@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import inline_kernel, kernel, lean_kernel
 from ..world.layout import Search
+from .heap import pop, sift_up
 from .queries import FORBIDDEN, height_at, toll
 from .surface import ACROSS_X, PORTAL_POINTS, REGION, RIDE, Surface
 
@@ -36,40 +37,13 @@ class Scratch(NamedTuple):
     """What searches of one surface reuse. The last two points are the start and the goal."""
 
     points: Array  # _POINT_RECORD; `search` tells whether the rest is from this one
-    heap: Array  # int32 points; a point's `slot` is its place here, or -1 once it is settled
+    heap: Array  # int32 points
     searches: Array  # (1,) how many there have been
 
     @classmethod
     def of(cls, surface: Surface) -> "Scratch":
         count = len(surface.portals) * PORTAL_POINTS + 2
         return cls(np.zeros(count, _POINT_RECORD), np.empty(count, np.int32), np.zeros(1, np.int32))
-
-
-@inline_kernel
-def _lift(scratch: Scratch, slot: int, point: int) -> None:
-    rank = scratch.points[point]["rank"]
-    while slot > 0:
-        above = scratch.heap[(slot - 1) >> 1]
-        if scratch.points[above]["rank"] <= rank:
-            break
-        scratch.heap[slot], scratch.points[above]["slot"] = above, slot
-        slot = (slot - 1) >> 1
-    scratch.heap[slot], scratch.points[point]["slot"] = point, slot
-
-
-@inline_kernel
-def _pop(scratch: Scratch, size: int) -> int:
-    heap, points, slot = scratch.heap, scratch.points, 0
-    first = heap[0]
-    while 2 * slot + 1 < size - 1:
-        child = 2 * slot + 1
-        if child + 1 < size - 1 and points[heap[child + 1]]["rank"] < points[heap[child]]["rank"]:
-            child += 1
-        heap[slot], points[heap[child]]["slot"] = heap[child], slot
-        slot = child
-    _lift(scratch, slot, int(heap[size - 1]))
-    points[first]["slot"] = -1
-    return int(first)
 
 
 @inline_kernel
@@ -98,7 +72,7 @@ def _offer(
     point["x"], point["y"], point["region"] = place
     point["search"], point["parent"] = scratch.searches[0], parent
     point["cost"], point["rank"] = cost, rank
-    _lift(scratch, int(point["slot"]) if known else size, index)
+    sift_up(scratch.heap, scratch.points, int(point["slot"]) if known else size, index)
     return size if known else size + 1
 
 
@@ -171,10 +145,10 @@ def _explore(
     start["x"], start["y"], start["region"] = ends[0, 0], ends[0, 1], ends[0, IN_REGION]
     start["cost"], start["rank"], start["parent"] = 0.0, 0.0, -1
     goal["x"], goal["y"] = ends[1, 0], ends[1, 1]
-    _lift(scratch, 0, first)
+    sift_up(scratch.heap, scratch.points, 0, first)
     size, closest, least = 1, first, inf
     while size:
-        index = _pop(scratch, size)
+        index = pop(scratch.heap, scratch.points, size)
         size -= 1
         if index == last:
             return FOUND, last

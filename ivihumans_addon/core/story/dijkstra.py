@@ -5,29 +5,21 @@ from math import inf
 import numpy as np
 
 from ..arrays import Array
-from ..kernels import kernel, lean_kernel
+from ..kernels import inline_kernel, kernel
+from ..navigation.heap import pop, sift_up
+
+_NODE = np.dtype([("rank", np.float64), ("slot", np.int64)])
 
 
-@lean_kernel
-def _push(costs: Array, nodes: Array, size: int, cost: float, node: int) -> None:
-    while size and costs[(size - 1) // 2] > cost:
-        parent = (size - 1) // 2
-        costs[size], nodes[size], size = costs[parent], nodes[parent], parent
-    costs[size], nodes[size] = cost, node
-
-
-@lean_kernel
-def _drop_first(costs: Array, nodes: Array, size: int) -> None:
-    """`size` is what is left."""
-    slot = 0
-    while 2 * slot + 1 < size:
-        child = 2 * slot + 1
-        if child + 1 < size and costs[child + 1] < costs[child]:
-            child += 1
-        if costs[child] >= costs[size]:
-            break
-        costs[slot], nodes[slot], slot = costs[child], nodes[child], child
-    costs[slot], nodes[slot] = costs[size], nodes[size]
+@inline_kernel
+def _reach(heap: Array, nodes: Array, size: int, node: int, cost: float) -> int:
+    """Note a way to the node, if it is the best so far. Returns the heap's size."""
+    known = nodes[node]["rank"] < inf
+    if not cost < nodes[node]["rank"]:
+        return size
+    nodes[node]["rank"] = cost
+    sift_up(heap, nodes, nodes[node]["slot"] if known else size, node)
+    return size if known else size + 1
 
 
 @kernel
@@ -39,33 +31,22 @@ def costs_to_nodes(
     Node n's edges are `firsts[n]` up to `firsts[n + 1]`. A source steps onto the graph at any of
     its row of `seeds`, at that cost. A search ends when it has settled every goal.
     """
-    count, room = len(firsts) - 1, len(ends) + seeds.shape[1] + 1
-    result, best = np.empty((len(seeds), len(goals))), np.empty(count)
-    costs, nodes, is_goal = np.empty(room), np.empty(room, np.int64), np.zeros(count, np.int64)
+    count = len(firsts) - 1
+    result, is_goal = np.empty((len(seeds), len(goals))), np.zeros(count, np.int64)
+    heap, nodes = np.empty(count, np.int64), np.empty(count, _NODE)
     for goal in goals:
         is_goal[goal] = 1
     for source in range(len(seeds)):
         for node in range(count):
-            best[node] = inf
+            nodes[node]["rank"] = inf
         size, unsettled = 0, len(goals)
         for slot in range(seeds.shape[1]):
-            node, cost = seeds[source, slot], seed_costs[source, slot]
-            if cost < best[node]:
-                best[node] = cost
-                _push(costs, nodes, size, cost, node)
-                size += 1
+            size = _reach(heap, nodes, size, seeds[source, slot], seed_costs[source, slot])
         while size and unsettled:
-            cost, node, size = costs[0], nodes[0], size - 1
-            _drop_first(costs, nodes, size)
-            if cost > best[node]:
-                continue
+            node, size = pop(heap, nodes, size), size - 1
             unsettled -= is_goal[node]
             for edge in range(firsts[node], firsts[node + 1]):
-                further = cost + weights[edge]
-                if further < best[ends[edge]]:
-                    best[ends[edge]] = further
-                    _push(costs, nodes, size, further, ends[edge])
-                    size += 1
+                size = _reach(heap, nodes, size, ends[edge], nodes[node]["rank"] + weights[edge])
         for slot in range(len(goals)):
-            result[source, slot] = best[goals[slot]]
+            result[source, slot] = nodes[goals[slot]]["rank"]
     return result

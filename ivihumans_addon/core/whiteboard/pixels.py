@@ -6,11 +6,6 @@ from ..arrays import Array
 from ..kernels import lean_kernel
 
 
-def to_srgb(linear: Array) -> Array:
-    linear = np.clip(linear, 0, 1)
-    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-
-
 def picture_of(rgba: Array) -> Array:
     """From (rows, columns, 4) float32 sRGB with straight alpha, whose bottom row is first.
 

@@ -1,3 +1,4 @@
+import io
 import struct
 import zlib
 
@@ -15,6 +16,8 @@ from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State, decode_posture
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
 from ivihumans.ivihumans_addon.core.net.unpacking import Malformed
+from PIL import Image
+from scipy.fft import dctn
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,31 @@ def test_a_picture_comes_back_the_right_way_up_at_a_tenth_of_its_size():
     assert np.abs(faces.decode_face(data).pixels - gradient().astype(int)).mean() < 2
 
 
+def cosine_picture(picture):
+    """Codec 0, from the protocol's words and SciPy's transform."""
+    planes = np.asarray(Image.fromarray(picture).convert("YCbCr")) - 128.0
+    blocks = planes.reshape(16, 8, 16, 8, 3).transpose(4, 1, 3, 0, 2)
+    steps = 8 + 2 * np.add.outer(np.arange(8), np.arange(8))[:, :, None, None]
+    rounded = np.round(dctn(blocks, axes=(1, 2), norm="ortho") / steps).astype(np.int8)
+    return b"\0" + zlib.compress(rounded.tobytes())
+
+
+def jpeg(picture):
+    file = io.BytesIO()
+    Image.fromarray(picture).save(file, "JPEG", progressive=True)
+    return b"\4" + file.getvalue()
+
+
+def test_a_picture_in_a_take_of_format_1_is_read():
+    pixels = faces.decode_face(cosine_picture(gradient())).pixels
+    assert np.abs(pixels - gradient().astype(int)).mean() < 2
+
+
+def test_a_grey_jpeg_is_read_as_colour():
+    grey = gradient()[..., :1]
+    assert np.abs(faces.decode_face(jpeg(grey[..., 0])).pixels - grey.astype(int)).max() < 4
+
+
 def good_postures():
     poses = walking(4).rows(slice(8))
     senders = [Sender(codec, fingers=fingers) for codec in Codec for fingers in (False, True)]
@@ -118,6 +146,7 @@ def good_postures():
 def good_faces():
     return [
         faces.encode_picture(gradient()),
+        cosine_picture(gradient()),
         faces.encode_parameters(faces.Parameters(np.linspace(0, 1, 52), np.ones(3), np.ones(2))),
         faces.encode_lips({"jawOpen": 0.5}),
         faces.encode_expression(faces.Expression("SAD", 0.5, 3)),
@@ -191,6 +220,8 @@ def test_each_fault_is_named():
         (decode_posture, floats + bytes(4096), "may have 4,096"),
         (decode_posture, bytes([4, 0, 255]) + bytes(28), "length of 1"),
         (faces.decode_face, b"\0" + zlib.compress(bytes(30_000_000)), "inflate to just"),
+        (faces.decode_face, jpeg(gradient()[:64]), "128 by 128"),
+        (faces.decode_face, jpeg(gradient())[:900], "no whole JPEG"),
         (faces.decode_face, bytes(70_000), "may have 61,440"),
         (faces.decode_face, struct.pack("<BBBf", 3, 1, 255, np.inf), "seconds must be finite"),
     ]:

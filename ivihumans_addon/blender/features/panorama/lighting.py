@@ -11,9 +11,9 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.panorama.light import direction, floor_light, light_map, rough_floor_light, with_sun
+from ....core.srgb import to_linear
 from ...base.units import unit_scale
 from ...pipeline.render.engines import PHOTOGRAPHED
-from ...pipeline.senses.colours import to_linear
 from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of
 
 _SAMPLED = (256, 128)  # pixels to which the picture is reduced for its light

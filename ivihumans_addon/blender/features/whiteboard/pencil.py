@@ -8,7 +8,7 @@ from mathutils import Euler, Matrix
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
-from ....core.whiteboard.pixels import to_srgb
+from ....core.srgb import to_srgb
 from ....core.whiteboard.strokes import Polyline, draw
 from ....core.world.scenery import transformed
 from ...base.units import in_metres, world_matrix

@@ -10,9 +10,10 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
+from ....core.srgb import to_srgb
 from ....core.whiteboard.filters import shrunk
 from ....core.whiteboard.photo_files import is_cut_short, orientation_of, upright
-from ....core.whiteboard.pixels import picture_of, to_srgb
+from ....core.whiteboard.pixels import picture_of
 
 _SMALLEST = 8  # pixels along a side
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
+from ....core.srgb import from_hex, to_linear, to_srgb
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _REFLECTED = 40.0  # the luminance of a white surface that does not glow, of 100
@@ -30,16 +31,12 @@ _NAMED = {
 }
 
 
-def to_linear(shown: Array) -> Array:
-    return np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
-
-
 def parse_colour(colour: Any) -> Array:
     """Linear RGB from a name, from "#rrggbb", or from three or four numbers as Blender has them."""
     if isinstance(colour, str):
         code = _NAMED.get(colour.strip().casefold(), colour.strip())
         if re.fullmatch("#[0-9a-fA-F]{6}", code):
-            return to_linear(np.array(list(bytes.fromhex(code[1:]))) / 255)
+            return from_hex(code[1:])
     else:
         try:
             parts = np.array(colour, np.float64)
@@ -56,8 +53,7 @@ def parse_colour(colour: Any) -> Array:
 def visual_values(colour: Array, glow: float = 0.0) -> dict[str, float]:
     """Hue in degrees, and the rest from 0 to 100. `glow` is the luminance that it emits."""
     colour = np.clip(colour, 0, 1)
-    shown = np.where(colour <= 0.0031308, 12.92 * colour, 1.055 * colour ** (1 / 2.4) - 0.055)
-    hue, saturation, brightness = colorsys.rgb_to_hsv(*shown)
+    hue, saturation, brightness = colorsys.rgb_to_hsv(*to_srgb(colour))
     luminance = min(_REFLECTED * float(colour @ _LUMINANCE) + 100 * glow / (1 + glow), 100.0)
     values = (360 * hue, 100 * saturation, 100 * brightness, luminance)
     names = ("hue", "saturation", "brightness", "luminance")

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from ...srgb import from_hex
+
 Colour = tuple[float, float, float]
 
 
@@ -28,15 +30,7 @@ class Paint(IntEnum):
 
 def _linear(codes: str) -> tuple[Colour, ...]:
     """From sRGB hex codes."""
-
-    def channel(byte: int) -> float:
-        value = byte / 255
-        return value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
-
-    return tuple(
-        (channel(red), channel(green), channel(blue))
-        for red, green, blue in map(bytes.fromhex, codes.split())
-    )
+    return tuple(tuple(from_hex(code).tolist()) for code in codes.split())
 
 
 SKINS = _linear("f4cfb6 edbf9f e6b48f dba67e cd956b b97f57 a06a46 8b5a3c 744a32")  # fair first

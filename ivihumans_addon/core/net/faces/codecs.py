@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 
@@ -30,19 +29,16 @@ _ANGLE_GRAIN = 2**-13  # radians
 
 
 class FaceCodec(IntEnum):
-    PICTURE = 0
+    COSINES = 0
     PARAMETERS = 1
     LIPS = 2
     EXPRESSION = 3
+    JPEG = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    steps: Array
-
-    @cached_property
-    def pixels(self) -> Array:
-        return pictures.pixels_of(self.steps)
+    pixels: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +92,7 @@ def _shares(weights: Array) -> bytes:
 
 def encode_picture(picture: Array) -> bytes:
     """(128, 128, 3) bytes of sRGB, top row first, from the crown to the chin, and not mirrored."""
-    return bytes([FaceCodec.PICTURE]) + pictures.compress(picture)
+    return bytes([FaceCodec.JPEG]) + pictures.to_jpeg(picture)
 
 
 def encode_parameters(face: Parameters) -> bytes:
@@ -122,8 +118,10 @@ def decode_face(data: bytes) -> Face:
     """Raises `Malformed`, and nothing else."""
     source = Unpacker(data, LARGEST_PAYLOAD[MessageKind.FACE])
     match source.choice("codec", len(FaceCodec)):
-        case FaceCodec.PICTURE:
-            face = Picture(pictures.inflate(source.rest()))
+        case FaceCodec.JPEG:
+            face = Picture(pictures.from_jpeg(source.rest()))
+        case FaceCodec.COSINES:
+            face = Picture(pictures.from_cosines(source.rest()))
         case FaceCodec.PARAMETERS:
             angles = source.array("<i2", 5) * _ANGLE_GRAIN
             face = Parameters(source.array(np.uint8, len(SHAPES)) / 255, angles[:3], angles[3:])

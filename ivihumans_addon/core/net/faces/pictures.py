@@ -1,47 +1,50 @@
-"""A small square picture of a face: cosine transforms of 8 by 8 blocks, rounded and deflated.
+"""Encode and decode the small square picture of a face: (SIDE, SIDE, 3) bytes of sRGB."""
 
-It is much like a JPEG, but a server can check all of it, and hands no outside bytes to a loader.
-"""
-
+import io
 import zlib
 
 import numpy as np
+from PIL import Image, JpegImagePlugin
 
 from ...arrays import Array
 from ..unpacking import Malformed
 
 SIDE = 128  # pixels
-_BLOCKS = SIDE // 8
-_SIZE = 3 * SIDE**2
-_EIGHT = np.arange(8)
-_COSINES = np.cos(np.outer(_EIGHT, _EIGHT + 0.5) * np.pi / 8) / np.sqrt([[8], *[[4]] * 7])
-_STEPS = (8 + 2 * np.add.outer(_EIGHT, _EIGHT))[:, :, None, None]
-_TO_LUMA = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]])
+_SHAPE = (SIDE, SIDE, 3)
 
 
-def compress(picture: Array) -> bytes:
-    """From (SIDE, SIDE, 3) bytes of sRGB, top row first."""
-    if picture.shape != (SIDE, SIDE, 3) or picture.dtype != np.uint8:
+def to_jpeg(picture: Array) -> bytes:
+    if picture.shape != _SHAPE or picture.dtype != np.uint8:
         raise Malformed(f"a picture is {SIDE} by {SIDE} by 3 bytes.")
-    blocks = ((picture - 128.0) @ _TO_LUMA.T).reshape(_BLOCKS, 8, _BLOCKS, 8, 3)
-    waves = _COSINES @ blocks.transpose(4, 0, 2, 1, 3) @ _COSINES.T
-    steps = np.round(waves.transpose(0, 3, 4, 1, 2) / _STEPS)
-    return zlib.compress(np.clip(steps, -128, 127).astype(np.int8).tobytes())
+    file = io.BytesIO()
+    Image.fromarray(picture).save(file, "JPEG", quality=80, optimize=True)
+    return file.getvalue()
 
 
-def inflate(data: bytes) -> Array:
-    """(3, 8, 8, blocks, blocks) the rounded transforms. No more is ever inflated than fits."""
-    inflater = zlib.decompressobj()
+def from_jpeg(data: bytes) -> Array:
+    """The size is read from the header, before anything is decoded."""
     try:
-        steps = inflater.decompress(data, _SIZE + 1)
+        image = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
+        if image.size == (SIDE, SIDE):
+            return np.asarray(image.convert("RGB"))
+    except (OSError, SyntaxError, ValueError):
+        raise Malformed("its picture is no whole JPEG.") from None
+    raise Malformed(f"its picture must be {SIDE} by {SIDE} pixels.")
+
+
+def from_cosines(data: bytes) -> Array:
+    """Takes of format 1 hold pictures in this form: deflated cosine transforms of 8 by 8 blocks."""
+    inflater, size = zlib.decompressobj(), 3 * SIDE**2
+    try:
+        inflated = inflater.decompress(data, size + 1)
     except zlib.error:
         raise Malformed("its picture is no zlib stream.") from None
-    if len(steps) != _SIZE or not inflater.eof or inflater.unused_data:
-        raise Malformed(f"its picture must inflate to just {_SIZE:,} bytes.")
-    return np.frombuffer(steps, np.int8).reshape(3, 8, 8, _BLOCKS, _BLOCKS)
-
-
-def pixels_of(steps: Array) -> Array:
-    blocks = _COSINES.T @ (steps * _STEPS).transpose(0, 3, 4, 1, 2) @ _COSINES
-    planes = blocks.transpose(1, 3, 2, 4, 0).reshape(SIDE, SIDE, 3)
-    return np.clip(planes @ np.linalg.inv(_TO_LUMA).T + 128.5, 0, 255).astype(np.uint8)
+    if len(inflated) != size or not inflater.eof or inflater.unused_data:
+        raise Malformed(f"its picture must inflate to just {size:,} bytes.")
+    waves = np.arange(8)
+    cosines = np.cos(np.outer(waves, waves + 0.5) * np.pi / 8) / np.sqrt([[8], *[[4]] * 7])
+    rounded = np.frombuffer(inflated, np.int8).reshape(3, 8, 8, SIDE // 8, SIDE // 8)
+    transforms = rounded.transpose(0, 3, 4, 1, 2) * (8 + 2 * np.add.outer(waves, waves))
+    planes = (cosines.T @ transforms @ cosines).transpose(1, 3, 2, 4, 0)
+    ycbcr = np.clip(planes + 128.5, 0, 255).astype(np.uint8).tobytes()
+    return np.asarray(Image.frombytes("YCbCr", (SIDE, SIDE), ycbcr).convert("RGB"))
