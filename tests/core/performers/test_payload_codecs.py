@@ -114,7 +114,9 @@ def test_a_picture_comes_back_the_right_way_up_at_a_tenth_of_its_size():
 
 def cosine_picture(picture):
     """Codec 0, from the protocol's words and SciPy's transform."""
-    planes = np.asarray(Image.fromarray(picture).convert("YCbCr")) - 128.0
+    red, green, blue = np.moveaxis(picture.astype(float), -1, 0)
+    luma = 0.299 * red + 0.587 * green + 0.114 * blue
+    planes = np.stack([luma - 128, (blue - luma) / 1.772, (red - luma) / 1.402], -1)
     blocks = planes.reshape(16, 8, 16, 8, 3).transpose(4, 1, 3, 0, 2)
     steps = 8 + 2 * np.add.outer(np.arange(8), np.arange(8))[:, :, None, None]
     rounded = np.round(dctn(blocks, axes=(1, 2), norm="ortho") / steps).astype(np.int8)

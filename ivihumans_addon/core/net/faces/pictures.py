@@ -11,6 +11,7 @@ from ..unpacking import Malformed
 
 SIDE = 128  # pixels
 _SHAPE = (SIDE, SIDE, 3)
+_TO_YCBCR = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]])
 
 
 def to_jpeg(picture: Array) -> bytes:
@@ -46,5 +47,6 @@ def from_cosines(data: bytes) -> Array:
     rounded = np.frombuffer(inflated, np.int8).reshape(3, 8, 8, SIDE // 8, SIDE // 8)
     transforms = rounded.transpose(0, 3, 4, 1, 2) * (8 + 2 * np.add.outer(waves, waves))
     planes = (cosines.T @ transforms @ cosines).transpose(1, 3, 2, 4, 0)
-    ycbcr = np.clip(planes + 128.5, 0, 255).astype(np.uint8).tobytes()
-    return np.asarray(Image.frombytes("YCbCr", (SIDE, SIDE), ycbcr).convert("RGB"))
+    return np.clip(planes.reshape(_SHAPE) @ np.linalg.inv(_TO_YCBCR).T + 128.5, 0, 255).astype(
+        np.uint8
+    )
