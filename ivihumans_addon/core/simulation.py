@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil, isfinite
 from typing import Any
 
@@ -16,11 +16,14 @@ from .journeys import checks
 from .journeys.journeys import Journeys
 from .journeys.obstacles import Obstacles
 from .navigation.building.ground import Ground
+from .navigation.search import Scratch
+from .navigation.surface import Surface
 from .navigation.traffic import Traffic
 from .navigation.walkers import PARKED, STANDING
 from .perception.embree import EmbreeCaster
 from .perception.minds import Minds
 from .problems import AuthoringError
+from .snapshots import Snapshot
 from .take import Take, Timeline
 from .take.past import Past
 from .world.bodies import Bodies
@@ -29,12 +32,25 @@ from .world.events import Event
 from .world.recorder import Recorder, require_room
 from .world.scenario import Scenario
 from .world.stage import Inputs, Stage
+from .world.tracks import Tracks
 
 _LEAD_IN = 2 * STEPS_PER_SECOND  # steps of the pre-roll that are kept, for the gait to start from
 _GROUND_EVERY = 3  # steps between two rebuilds of the ground round what moves
+_NOT_STATE = (Ground, Surface, Scratch)  # a cache of tiles, what is built of them, and room to work
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A run between two steps. It is of use only to the `Simulation` that made it."""
+
+    step: int  # how many were done
+    state: Snapshot
+    tracks: Tracks  # which begin with the rows that had been recorded
 
 
 class Simulation:
+    HISTORY = ("events",)
+
     def __init__(
         self,
         scenario: Scenario,
@@ -47,20 +63,15 @@ class Simulation:
         past: Past | None = None,
     ) -> None:
         """`ground` may hold tiles that are built already. `past` is what agents repeat."""
-        if not (isfinite(seconds) and 0 < seconds <= LONGEST_RUN):
-            raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST_RUN:,} seconds.")
         if not scenario.agents:
             raise AuthoringError("There is nobody to simulate. Add an agent in the Agents panel.")
-        self.scenario, self.seconds, self.seed = scenario, seconds, seed
-        self.steps_done = 0
+        self.scenario, self.seed, self.steps_done = scenario, seed, 0
         self._pre_roll = round(scenario.pre_roll * STEPS_PER_SECOND)
-        self.step_count = self._pre_roll + ceil(seconds * STEPS_PER_SECOND - 1e-6)
-        lead_in = min(self._pre_roll, _LEAD_IN)
-        require_room(len(scenario.agents), self.step_count - self._pre_roll, lead_in)
+        self._unrecorded = max(self._pre_roll - _LEAD_IN, 0)
+        rows = self._set_length(seconds)
         self.stage, self.bodies = Stage(scenario.scenery), Bodies.at_start(scenario.agents)
-        self._unrecorded = self._pre_roll - lead_in
         first_row = (self._unrecorded - self._pre_roll) * STEP
-        self._recorder = Recorder(self.bodies, first_row, self.step_count - self._unrecorded + 1)
+        self._recorder = Recorder(self.bodies, first_row, rows)
         self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
         self.traffic, self.journeys = self._put_on_ground()
         self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
@@ -70,6 +81,15 @@ class Simulation:
         self.past, self._replay = past, past and Replay(self.situation, past)
         self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)
         self._record()
+
+    def _set_length(self, seconds: float) -> int:
+        """Returns the rows that the tracks will have."""
+        if not (isfinite(seconds) and 0 < seconds <= LONGEST_RUN):
+            raise AuthoringError(f"Simulate for more than 0 and at most {LONGEST_RUN:,} seconds.")
+        steps = ceil(seconds * STEPS_PER_SECOND - 1e-6)
+        require_room(len(self.scenario.agents), steps, self._pre_roll - self._unrecorded)
+        self.seconds, self.step_count = seconds, self._pre_roll + steps
+        return self.step_count - self._unrecorded + 1
 
     def _put_on_ground(self) -> tuple[Traffic, Journeys]:
         scenario, router = self.scenario, self.obstacles.open
@@ -125,6 +145,23 @@ class Simulation:
         if self.steps_done >= self._unrecorded:
             self._recorder.record(self.minds.target, self.minds.gaze)
 
+    def checkpoint(self) -> Checkpoint:
+        """Raises `NotDataError` if a director holds what cannot be copied."""
+        state = Snapshot([self, *vars(self.bodies).values()], _NOT_STATE)
+        return Checkpoint(self.steps_done, state, self.tracks())
+
+    def restore(self, checkpoint: Checkpoint, seconds: float | None = None) -> None:
+        """With the same inputs it then goes on exactly as it did, to a new length if one is given.
+
+        Takes that it has given stay as they are, and so do all its checkpoints.
+        """
+        checkpoint.state.restore()
+        rows = self._set_length(self.seconds if seconds is None else seconds)
+        self._recorder.take_up(checkpoint.tracks, rows)
+
+    def tracks(self) -> Tracks:
+        return self._recorder.tracks()
+
     def take(self, timeline: Timeline | None = None) -> Take:
         """What has been recorded so far, which must reach past the pre-roll."""
         agents, records = self.scenario.agents, self.minds.records() | self.situation.records()
@@ -138,7 +175,7 @@ class Simulation:
             seed=self.seed,
             seconds=min(self.seconds, self.time),
             timeline=timeline or Timeline(),
-            tracks=self._recorder.tracks(),
+            tracks=self.tracks(),
             events=list(self.events),
             records=records,
         )

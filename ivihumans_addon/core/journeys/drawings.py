@@ -4,8 +4,6 @@ Changes are known at once, unless the walls must be seen. Then whoever sees or c
 change since its own version learns the walls as they are.
 """
 
-from itertools import count
-
 import numpy as np
 
 from ..arrays import Array
@@ -23,7 +21,7 @@ _LOOK_EVERY = 3  # steps
 
 class Drawings:
     def __init__(self, stage: Stage, omniscient: Array) -> None:
-        self._stage, self._numbers, self._steps = stage, count(), 0
+        self._stage, self._numbered, self._steps = stage, 0, 0
         pieces = [stage.scenery.pieces[index] for index in stage.drawings]
         by_sight = any(isinstance(piece, Drawn) and piece.must_be_seen for piece in pieces)
         self._at_once = omniscient | (not by_sight)
@@ -37,7 +35,7 @@ class Drawings:
         shapes = {index: getattr(each, part) for index, each in self._stage.drawings.items()}
         number = next((n for n, known in self.versions.items() if known == shapes), None)
         if number is None:
-            number = next(self._numbers)
+            number, self._numbered = self._numbered, self._numbered + 1
             self.versions[number] = shapes
         return number
 

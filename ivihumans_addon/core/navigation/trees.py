@@ -21,6 +21,8 @@ class Trees:
     """A tree is the points of a finished search. A point's `search` is 0 where no way leads from
     it, and its `parent` is the next on the way. The last but one is the goal."""
 
+    HISTORY = ("_trees",)
+
     def __init__(self, surface: Surface) -> None:
         self._surface = surface
         self._trees: OrderedDict[bytes, Array] = OrderedDict()

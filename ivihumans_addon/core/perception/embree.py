@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class _Mesh:
+    NOT_STATE = ("_scene",)
+
     def __init__(self, corners: Array) -> None:
         """(t, 3, 3) corners of triangles."""
         from embreex.mesh_construction import TriangleMesh  # pyright: ignore[reportMissingImports]
@@ -55,6 +57,8 @@ class _Mesh:
 
 class _Still:
     """Pieces merged into one mesh about their own middle, as Embree has only float32."""
+
+    NOT_STATE = ("thing_of",)
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.origin = np.median([transformed(p.shape.box, p.matrix)[0] for p in pieces], axis=0)

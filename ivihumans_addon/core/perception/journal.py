@@ -52,6 +52,8 @@ def _rows(kind: np.dtype, **columns: Array | int) -> Array:
 
 
 class Journal:
+    HISTORY = ("_logs", "_shares")
+
     def __init__(
         self,
         scenario: Scenario,

@@ -29,6 +29,8 @@ class Joined(NamedTuple):
 
 
 class Walks:
+    NOT_STATE = ("network",)  # which stays as it is built
+
     def __init__(self, router: Router, scenario: Scenario, shunned: Array) -> None:
         """`shunned` is (z, 4): the middle and the radius of each area of negative activation."""
         self.router, self.shunned = router, shunned

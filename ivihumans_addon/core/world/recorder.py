@@ -28,9 +28,15 @@ def require_room(agents: int, steps: int, lead_in: int) -> None:
 
 
 class Recorder:
+    NOT_STATE = ("_tracks",)  # see `take_up`
+
     def __init__(self, bodies: Bodies, start: float, steps: int) -> None:
         self._bodies, self._start, self._count = bodies, start, 0
-        self._origin, self._shape = np.round(bodies.position[0]), (steps, len(bodies.ids))
+        self._origin, self._looked = np.round(bodies.position[0]), False
+        self._make_room(steps)
+
+    def _make_room(self, steps: int) -> None:
+        self._shape = (steps, len(self._bodies.ids))
         widths = {"root": (3,), "heading": (), "head": (2,), "phase": ()}
         self._tracks: dict[str, Array] = {
             name: np.empty((*self._shape, *width), np.float32) for name, width in widths.items()
@@ -39,7 +45,15 @@ class Recorder:
         # Until someone looks at something, these take no memory.
         self._tracks["target"] = np.broadcast_to(np.int32(-1), self._shape)
         self._tracks["gaze"] = np.broadcast_to(np.float32(np.nan), (*self._shape, 3))
-        self._looked = False
+
+    def take_up(self, tracks: Tracks, steps: int) -> None:
+        """After a checkpoint: go on from its rows, in new memory, as a take may hold the old."""
+        self._make_room(steps)
+        for name, track in self._tracks.items():
+            if self._looked and not track.flags.writeable:
+                self._tracks[name] = track = np.empty(track.shape, track.dtype)
+            if track.flags.writeable:
+                track[: self._count] = getattr(tracks, name)[: self._count]
 
     def record(self, target: Array, gaze: Array) -> None:
         bodies, tracks, row = self._bodies, self._tracks, self._count
