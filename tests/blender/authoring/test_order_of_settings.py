@@ -14,6 +14,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_since_take
 from ivihumans.ivihumans_addon.blender.pipeline.senses.profiles import read_sets
 from ivihumans.ivihumans_addon.blender.pipeline.senses.tagging import held_values
+from scipy.spatial.distance import pdist
 from sets import fresh_scene
 
 
@@ -35,7 +36,7 @@ def bare_set():
 
 
 def cast():
-    """The people come in one order, as each crowd takes the room that the last ones left."""
+    """The people come in one order, as a crowd takes the room that single agents left."""
     yield lambda: api.add_agent("Ana", (0, 0, 0), route=["Out"])
     yield lambda: api.add_cue(named("Ana"), "WAVE", start=1.0)
     yield lambda: api.add_line(named("Ana"), "Hello", start=0.5)
@@ -93,6 +94,35 @@ def test_any_order_gives_the_same_take(made_early, seed):
     assert np.array_equal(take.positions, expected.positions, equal_nan=True)
     assert take.events == expected.events
     assert starts == pytest.approx([1.0, 0.5])
+
+
+def test_crowds_that_share_an_area_may_be_made_and_changed_in_any_order():
+    steps = {
+        "a": lambda: api.populate("Fans", named("Terrace"), count=4, senses=False),
+        "b": lambda: api.populate("Staff", named("Terrace"), count=5, senses=False),
+        "A": lambda: api.set_crowd(named("Fans"), count=14),
+        "B": lambda: api.set_crowd(named("Staff"), couples=0.5),
+    }
+    found = []
+    for order in ("aAbB", "abAB", "baBA", "bBaA"):
+        bare_set()
+        api.set_walkable(named("Terrace"))
+        for step in order:
+            steps[step]()
+        people = {each.agent.name: each.agent.position for each in members(bpy.context.scene)}
+        found.append([people[name] for name in sorted(people)])
+    assert not np.ptp(found, axis=0).any() and pdist(found[0]).min() > 0.4
+
+
+@pytest.mark.parametrize("names", [("Fans", "Staff"), ("Staff", "Fans")])
+def test_a_crowd_that_leaves_another_no_room_is_refused_and_changes_nobody(names):
+    bare_set()
+    api.set_walkable(named("Terrace"))
+    _, second = (api.populate(name, named("Terrace"), count=8) for name in names)
+    before = [each.agent.position for each in members(bpy.context.scene)]
+    with pytest.raises(api.AuthoringError, match="does not fit"):
+        api.set_crowd(second, count=40)
+    assert np.array_equal([each.agent.position for each in members(bpy.context.scene)], before)
 
 
 def entering(take):

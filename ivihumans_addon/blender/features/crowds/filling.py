@@ -15,37 +15,46 @@ from ....core.navigation.queries import locate
 from ....core.navigation.surface import Standing, Surface
 from ....core.problems import AuthoringError
 from ....core.world.scenery import transformed
+from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, unit_scale, world_matrix
-from ...pipeline.agents.crowd_points import Points, write_points
-from ...pipeline.agents.roster import agent_objects, casts, mix_of
+from ...pipeline.agents.crowd_points import Points, read_points, write_points
+from ...pipeline.agents.roster import agent_objects, casts, head_of_mix, mix_of
 from ...pipeline.ground.building import build
 from ...pipeline.ground.places import read_key_locations
 from .areas import read_area
 from .clear_zone import clear_zone
-from .layout_basis import awaits_layout, free_crowds, heeded_by, note_layout, open_for
+from .layout_basis import (
+    awaits_layout,
+    free_crowds,
+    has_other_room,
+    heeded_by,
+    id_of,
+    note_layout,
+    open_for,
+    precedes,
+    starts_of,
+)
 from .seats import seats
 from .settings import MOST_PEOPLE, crowd_settings
 
 SHARES = ("couples", "families", "chatting", "seated")
+_LAYOUT_NOTES = ("laid_by", "laid_out", "laid_round", "heeded")
 
 
-def fill(
-    context: bpy.types.Context,
-    crowd: bpy.types.Object,
-    count: int | None = None,
-    heeded: set[int] | None = None,
-) -> Layout:
+def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
     """Nothing changes if it is refused. `count` stands in for the stored one.
 
-    It takes the room left by the agents and crowds with the `heeded` ids, or else by all.
+    Crowds that give way to it in a shared area are laid out again, round it.
     """
-    entries = mix_of(context.scene, crowd)
-    if heeded is None:
-        heeded = {_id(obj) for obj in agent_objects(context.scene) if obj not in entries}
-    layout, dealt = _laid_out(context, entries, count, heeded)
-    _store(entries, layout, dealt, unit_scale(context.scene))
-    note_layout(context, entries[0], heeded)
+    head, free = head_of_mix(crowd), free_crowds(context)
+    later = [each for each in free if precedes(head, each)]
+    agents = {id_of(o) for o in agent_objects(context.scene) if settings_of(o).kind == "AGENT"}
+    with _put_back_on_failure(context.scene, [head, *later] if later else []):
+        layout = _lay_out(context, head, count, agents, free)
+        for other in later:
+            if has_other_room(context, other):
+                _lay_out(context, other, None, heeded_by(other), free)
     return layout
 
 
@@ -54,18 +63,44 @@ def refill(context: bpy.types.Context, only_seated: bool = False) -> None:
 
     Any that the author has moved, edited or locked stays as it is.
     """
-    moved = set[int]()
-    for crowd in free_crowds(context):
-        stored, heeded = crowd_settings(crowd), heeded_by(crowd)
-        if heeded & moved or ((stored.seated or not only_seated) and awaits_layout(context, crowd)):
-            before = stored.laid_out
-            fill(context, crowd, heeded=heeded)
-            if stored.laid_out != before:
-                moved.update(map(_id, mix_of(context.scene, crowd)))
+    for crowd in (free := free_crowds(context)):
+        due = awaits_layout if crowd_settings(crowd).seated or not only_seated else has_other_room
+        if due(context, crowd):
+            _lay_out(context, crowd, None, heeded_by(crowd), free)
 
 
-def _id(obj: bpy.types.Object) -> int:
-    return settings_of(obj).agent.id
+def _lay_out(
+    context: bpy.types.Context,
+    head: bpy.types.Object,
+    count: int | None,
+    agents: set[int],
+    free: list[bpy.types.Object],
+) -> Layout:
+    """Round the single agents with these ids, and the crowds that cannot give way to it."""
+    entries = mix_of(context.scene, head)
+    crowds = (each for each in markers(context.scene, "CROWD") if each not in entries)
+    firm = [each for each in crowds if precedes(each, head) or head_of_mix(each) not in free]
+    singles = agents - set(map(id_of, markers(context.scene, "CROWD")))
+    layout, dealt = _laid_out(context, entries, count, singles | set(map(id_of, firm)))
+    _store(entries, layout, dealt, unit_scale(context.scene))
+    note_layout(context, head, singles)
+    return layout
+
+
+@contextmanager
+def _put_back_on_failure(scene: bpy.types.Scene, heads: list[bpy.types.Object]) -> Iterator[None]:
+    points = {entry: read_points(entry) for head in heads for entry in mix_of(scene, head)}
+    notes = [(crowd_settings(head), name) for head in heads for name in _LAYOUT_NOTES]
+    values = [getattr(*note) for note in notes]
+    try:
+        yield
+    except AuthoringError:
+        for entry, before in points.items():
+            if not entry.library and entry.mode == "OBJECT":
+                write_points(entry, before)
+        for note, value in zip(notes, values, strict=True):
+            setattr(*note, value)
+        raise
 
 
 @contextmanager
@@ -108,9 +143,9 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object], heeded: s
     head, built = entries[0], build(context)
     require_ground(built.scenario, built.surface)
     others = [
-        cast.position if cast.points is None else cast.position[cast.points.enters <= 0]
+        starts_of(cast)
         for cast in casts(context.scene)
-        if cast.source not in entries and _id(cast.source) in heeded
+        if cast.source not in entries and id_of(cast.source) in heeded
     ]
     return Room(
         surface=built.surface,

@@ -122,6 +122,7 @@ class CrowdSettings(PropertyGroup):
     # See `layout_basis`.
     laid_by: IntProperty(options={"HIDDEN"})
     laid_out: IntProperty(options={"HIDDEN"})
+    laid_round: IntProperty(options={"HIDDEN"})
     heeded: StringProperty(options={"HIDDEN"})
 
 
