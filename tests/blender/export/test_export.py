@@ -13,6 +13,7 @@ from footfalls import add_agents, import_character, take_for
 from humanoids import humanoid
 from instancing import add_crowd, record
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.stamps import ROLE
 from ivihumans.ivihumans_addon.blender.pipeline.export import job
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
@@ -205,6 +206,43 @@ def test_instances_are_exported_as_if_promoted(scene, tmp_path):
     expected = rendered((1, 12))
     load(path)
     assert worst_gap(expected, rendered((1, 12))) < CLOSE
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_what_is_frozen_is_named(scene, tmp_path):
+    def shifted(name, by_time):
+        tree = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        for way in ("INPUT", "OUTPUT"):
+            tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
+        kinds = ("NodeGroupInput", "GeometryNodeSetPosition", "NodeGroupOutput")
+        source, move, result = map(tree.nodes.new, kinds)
+        tree.links.new(source.outputs[0], move.inputs[0])
+        tree.links.new(move.outputs[0], result.inputs[0])
+        if by_time:
+            clock = tree.nodes.new("GeometryNodeInputSceneTime")
+            tree.links.new(clock.outputs[0], move.inputs["Offset"])
+        obj = sets.box(name, (3, 3, 0), (4, 4, 1))
+        obj.modifiers.new(name, "NODES").node_group = tree
+        return obj
+
+    sets.floor(12, 12)
+    api.set_walkable(scene.objects[0])
+    api.add_agent("Ana", (0, 0, 0), senses=False)
+    api.bake(api.simulate(0.25))
+    scene.frame_end = 6
+    shifted("Flag", by_time=True)
+    cart = shifted("Cart", by_time=False)
+    for frame in (1, 6):
+        cart.location.x = frame
+        cart.keyframe_insert("location", frame=frame)
+    sets.box("Ana Video", (5, 5, 0), (5.2, 5.2, 0.2))[ROLE] = "Video"
+    with pytest.warns(UserWarning) as notes:
+        api.export(tmp_path / "shot.glb", with_set=True)
+    assert sorted(str(each.message) for each in notes) == [
+        "'Ana Video' is exported as it is at frame 1, without its video.",
+        "'Flag' is exported as it is at frame 1, without the motion of its modifiers and "
+        "instances.",
+    ]
 
 
 def test_a_refused_export_leaves_the_earlier_file(scene, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ...base.background import note
+from ...base.stamps import ROLE
 from .choosing import SURFACES
 from .sampling import Samples, shape_keys_of
 
@@ -17,6 +18,8 @@ _MOVING = (
     *("CLOTH", "SOFT_BODY", "SURFACE_DEFORM", "MESH_DEFORM", "MESH_CACHE"),
     *("MESH_SEQUENCE_CACHE", "WAVE", "OCEAN", "FLUID"),
 )
+_PROBES = 8  # frames at which other motion is looked for
+_COMPARED = 20_000  # vertices of a mesh, at most
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +90,48 @@ def _mesh_of(seen: Any) -> Any:
         if slot.link == "OBJECT" and index < len(mesh.materials):
             mesh.materials[index] = slot.material and slot.material.original
     return mesh
+
+
+def note_frozen(context: Any, objects: list[Any], frames: Array) -> None:
+    """Name those that change by something other than bones and shape keys, which are at rest."""
+    still = set(filter(_may_change, objects))
+    first, changing = _looks(context, still), set()
+    # Unevenly spaced, lest they all fall on one phase of a cycle.
+    shares = np.append(np.arange(1, _PROBES) * 0.618 % 1, 1)
+    for frame in np.unique(frames[np.rint(shares * (len(frames) - 1)).astype(int)]).tolist():
+        if still := still - changing:
+            context.scene.frame_set(int(frame))
+            for obj, now in _looks(context, still).items():
+                if now.shape != first[obj].shape or not np.allclose(now, first[obj], atol=1e-3):
+                    changing.add(obj)
+    context.scene.frame_set(int(frames[0]))
+    for obj in objects:
+        if (is_video := obj.get(ROLE) == "Video") or obj in changing:
+            what = "its video" if is_video else "the motion of its modifiers and instances"
+            note(f"'{obj.name}' is exported as it is at frame {frames[0]:g}, without {what}.")
+
+
+def _may_change(obj: Any) -> bool:
+    kinds = {each.type for each in obj.modifiers if each.show_render} - {"ARMATURE"}
+    return bool(obj.is_instancer or kinds) and kinds.isdisjoint(_MOVING)
+
+
+def _looks(context: Any, objects: set[Any]) -> dict[Any, Array]:
+    """Some of each one's vertices, and of those and the matrices of its instances, in one row."""
+    parts: dict[Any, list[Array]] = {obj: [np.empty(0)] for obj in objects}
+    read = set()
+    for each in context.evaluated_depsgraph_get().object_instances if objects else ():
+        seen = each.object
+        if (owner := (each.parent if each.is_instance else seen).original) not in objects:
+            continue
+        if seen.type == "MESH" and (owner, seen.data.as_pointer()) not in read:
+            read.add((owner, seen.data.as_pointer()))
+            points = _positions(seen.data)
+            parts[owner].append(points[:: len(points) // _COMPARED + 1].ravel())
+        if each.is_instance:
+            inside = each.parent.matrix_world.inverted_safe() @ each.matrix_world
+            parts[owner].append(np.array(inside).ravel())
+    return {obj: np.concatenate(own) for obj, own in parts.items()}
 
 
 def instances_in(context: Any, owners: Collection[Any]) -> dict[Any, list[tuple[Any, Array]]]:

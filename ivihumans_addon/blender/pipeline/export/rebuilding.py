@@ -21,7 +21,7 @@ from ...base.background import note
 from ...base.keyframes.curves import Curve, assign_action, new_action, write_curves
 from ...base.units import unit_scale
 from .choosing import holders_of
-from .meshes import Solid, instances_in, put_at_rest, solid_of
+from .meshes import Solid, instances_in, note_frozen, put_at_rest, solid_of
 from .sampling import Samples
 
 _SPECK = 5e-4  # a scale. USD cannot take apart a matrix whose determinant is below 1e-10.
@@ -82,6 +82,7 @@ class Rebuilder:
                 bodies.setdefault(key, []).append(CarriedMesh(obj, solid, inside, bone))
             elif solid or obj in instances or obj.type in ("CAMERA", "LIGHT"):
                 loose.append((obj, solid))
+        note_frozen(self.context, objects, self.frames)
         for obj, solid in loose:
             self._add_loose(obj, solid, instances.get(obj, []))
         armatures = self._armatures([(rig, parts) for (rig, _), parts in bodies.items()])
