@@ -124,6 +124,33 @@ def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tm
     assert not any("Video" in each.name for each in (*bpy.data.images, *bpy.data.materials))
 
 
+@pytest.mark.parametrize("saved", [False, True])
+def test_paint_on_a_video_face_stays_until_the_video_changes_and_is_then_set_aside(ana, saved):
+    def film(cheek):
+        pixels = np.full((128, 128, 3), 150, np.uint8)
+        pixels[70:90, 40:60] = cheek
+        picture = codecs.encode_picture(pixels)
+        with party() as here:
+            perform(here, [(0, lambda: picture)])
+            here.advance(0.2)
+        api.bake(here.run.take)
+
+    def worn():
+        nodes = bpy.data.objects["Ana Video"].active_material.node_tree.nodes
+        return next(node.image for node in nodes if node.type == "TEX_IMAGE")
+
+    film(150)
+    (painted := worn()).pixels[:4] = (0, 1, 0, 1)
+    if saved:
+        painted.pack()
+    api.bake()
+    assert worn() == painted
+    with pytest.warns(UserWarning, match="set aside: the image 'Ana Video'"):
+        film(40)
+    assert worn() != painted and painted.use_fake_user and not painted.is_dirty
+    assert painted.pixels[:4] == (0, 1, 0, 1)
+
+
 @pytest.mark.skipif(not face_coders.can_track(), reason="MediaPipe is an extra, for Python 3.11")
 def test_tracking_reads_known_shapes_and_turns_the_head_as_a_sitter_does(ana, test_data, tmp_path):
     api.bake(api.simulate(seconds=0.1))

@@ -107,6 +107,27 @@ def test_people_baked_out_of_a_crowd_take_its_settings_along(scene):
     assert [(len(o.data.vertices), o.is_holdout) for o in baked_crowds()] == [(3, True), (1, True)]
 
 
+@pytest.mark.parametrize("how", ["promoted", "rigged"])
+def test_someone_who_gets_a_rig_shows_in_renders_as_the_crowd_does(scene, how):
+    crowd_of(2)
+    api.set_walkable(sets.floor())
+    api.bake(api.simulate(0.3), method="INSTANCES")
+    (crowd,) = baked_crowds()
+    crowd.is_holdout, crowd.pass_index = True, 4
+    scene.collection.children.link(extras := bpy.data.collections.new("Extras"))
+    crowd.users_collection[0].objects.unlink(crowd)
+    extras.objects.link(crowd)
+
+    def body():
+        api.promote_member("Crowd.0001") if how == "promoted" else api.bake(method="RIGS")
+        return api.baked_rig("Crowd.0001").children[0]
+
+    assert (body().is_holdout, body().pass_index, body().users_collection) == (True, 4, (extras,))
+    body().pass_index, crowd.is_holdout = 7, False
+    api.bake(method="INSTANCES" if how == "promoted" else "RIGS")
+    assert (body().is_holdout, body().pass_index) == (False, 7)
+
+
 def test_the_bakes_collection_stays_as_it_was_set_up(scene):
     add_agent()
     bake()
@@ -161,6 +182,33 @@ def test_a_fix_of_a_door_counts_once(scene, is_cleared):
     for _ in range(2):
         api.bake()
         assert np.array(door.matrix_world) == pytest.approx(before, abs=1e-3)
+
+
+@pytest.mark.parametrize("event", ["rebaked", "cleared", "simulated", "reopened"])
+def test_baking_again_while_a_door_is_open_does_not_move_it(scene, tmp_path, event):
+    def swing():
+        for frame in (1, 30, 45, 60):
+            bpy.context.scene.frame_set(frame)
+            yield np.array(bpy.data.objects[name].matrix_world)
+
+    room()
+    name, ana = doorway().name, add_agent()
+    bpy.context.view_layer.update()
+    ana.location.x, shut = -1.5, np.array(bpy.data.objects[name].matrix_world)
+    api.add_key_location("Beyond", (2, 0, 0))
+    api.add_step(ana, "GO_TO", "Beyond")
+    api.bake(api.simulate(3))
+    before = np.array([*swing()])
+    assert abs(before[-1] - shut).max() > 0.2
+    if event == "cleared":
+        api.clear_bake()
+        assert np.array(bpy.data.objects[name].matrix_world) == pytest.approx(shut, abs=1e-5)
+    elif event == "simulated":
+        api.simulate(3)
+    elif event == "reopened":
+        reopen(tmp_path)
+    api.bake()
+    assert np.array([*swing()]) == pytest.approx(before, abs=1e-4)
 
 
 def test_an_appended_prop_that_nobody_carries_any_more_is_put_back(scene, tmp_path):

@@ -25,6 +25,7 @@ _KINDS = {
     "meshes": "mesh",
     "armatures": "armature",
     "materials": "material",
+    "images": "image",
     "node_groups": "node group",
     "sounds": "muted sound strip",
 }
@@ -91,9 +92,16 @@ def shelve(scene: bpy.types.Scene, obj: Any, how: str = WAITING) -> None:
             home.objects.unlink(each)
 
 
+def homes_of(scene: bpy.types.Scene, obj: Any) -> list[Any]:
+    """The collections that an object is in, or was in before it was set aside."""
+    if ASIDE not in obj:
+        return list(obj.users_collection)
+    return [*filter(None, obj[_HOMES].values()), *[scene.collection] * obj[_AT_TOP]]
+
+
 def unshelve(scene: bpy.types.Scene, obj: Any) -> None:
     for each in [each for each in _with_props(obj) if ASIDE in each] if ASIDE in obj else ():
-        homes = [*filter(None, each[_HOMES].values()), *[scene.collection] * each[_AT_TOP]]
+        homes = homes_of(scene, each)
         held = each.users_collection
         if all(_SHELF in collection for collection in held):  # or the artist has moved it since
             for home in homes:

@@ -14,6 +14,7 @@ from .merging import merge
 from .states import AS_MADE, State, as_made, changes, differences, record, state_of
 
 _PASSED_ON = "ivihumans_passed_on"  # a digest of the edited state that a successor took over
+_PACKED = "ivihumans_packed"  # on an image: a digest of the file that the bake packed
 SHARED = bpy.types.Material | bpy.types.NodeTree
 _WATCHED = SHARED | bpy.types.Armature
 
@@ -50,6 +51,19 @@ def with_groups(tree: Any) -> set[Any]:
 def is_edited(block: Any) -> bool:
     """Of a material or a node tree, with its groups."""
     return any(AS_MADE in each and changes(each) for each in with_groups(block))
+
+
+def record_image(image: Any) -> None:
+    """Pack an image that the bake has made, and note its content."""
+    image.pack()
+    image[BAKED], image[_PACKED] = True, str(zlib.crc32(image.packed_file.data))
+
+
+def is_painted(image: Any) -> bool:
+    """Or unpacked, to be worked on elsewhere."""
+    if image.is_dirty or not image.packed_file:
+        return True
+    return _PACKED in image and image[_PACKED] != str(zlib.crc32(image.packed_file.data))
 
 
 def _digest(block: Any) -> str:
@@ -125,5 +139,10 @@ def discard_unused(blocks: Iterable[Any]) -> None:
                 found = as_made(block)["name"] == block.name and block.id_type == "MATERIAL"
                 keep(block, WAITING if found else FOR_GOOD)
                 unused.remove(block)
+        for image in [each for each in unused if each.id_type == "IMAGE" and is_painted(each)]:
+            if image.is_dirty:
+                image.pack()  # or saving the file would lose the paint
+            keep(image, FOR_GOOD)
+            unused.remove(image)
         waiting |= {each for block in unused for each in held_by(block)} - unused
         bpy.data.batch_remove(unused)

@@ -1,6 +1,7 @@
 """Baking a face's video: a plain head, a packed sheet of pictures, and keys to page it."""
 
 import math
+import zlib
 from typing import Any
 
 import bpy
@@ -15,6 +16,7 @@ from ....core.net.faces.codecs import Picture, decode_face
 from ....core.net.faces.pictures import SIDE
 from ....core.take import Take
 from ....core.world.bodies import Posture
+from ...base.datablocks.replacing import held_by, record_image
 from ...base.datablocks.states import record, stem
 from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import cover
@@ -29,6 +31,7 @@ from ...pipeline.instances.settings import Edit, edits_of
 from ...pipeline.keeping.ledger import Key, give_role, key_of, made
 from ...pipeline.keeping.renewing import renew_all
 
+_MADE_FROM = "ivihumans_made_from"  # on a sheet: a digest of its pixels
 _LARGEST_SHEET = 4096  # pixels across
 MOST_PICTURES = (2 * _LARGEST_SHEET // SIDE) ** 2  # of one agent, at half their size
 
@@ -85,7 +88,8 @@ def _bake(
     shown = np.maximum(np.searchsorted(stamps, times + 1e-6) - 1, 0)
     used, pages = np.unique(shown, return_inverse=True)
     every = -(-len(used) // MOST_PICTURES)
-    image, across = _sheet(f"{name} Video", [messages[each] for each in used[::every]], look)
+    pixels, across = _sheet([messages[each] for each in used[::every]], look)
+    image = _image(f"{name} Video", pixels, _last_images(scene, member))
 
     head: Any = new_skinned(f"{name} Video", video_head(look), look, face.parent, clock.unit_scale)
     head[BAKED] = head.data[BAKED] = True
@@ -107,8 +111,8 @@ def _visibility(frames: Array, shown: Array) -> list[Curve]:
     return [Curve(path, 0, "Visibility", keys) for path in ("hide_viewport", "hide_render")]
 
 
-def _sheet(name: str, messages: list[bytes], look: Look) -> tuple[Any, int]:
-    """The image, and how many pictures it has across."""
+def _sheet(messages: list[bytes], look: Look) -> tuple[Array, int]:
+    """The (side, side, 4) pixels, and how many pictures they have across."""
     across = math.ceil(math.sqrt(len(messages)))
     shrink = 1 if across * SIDE <= _LARGEST_SHEET else 2
     side = SIDE // shrink
@@ -118,11 +122,25 @@ def _sheet(name: str, messages: list[bytes], look: Look) -> tuple[Any, int]:
         assert isinstance(picture, Picture)
         small = picture.pixels.reshape(side, shrink, side, shrink, 3).mean(axis=(1, 3))
         pixels[page // across, :, page % across, :, :3] = as_skin(small, look)
-    image: Any = bpy.data.images.new(name, across * side, across * side)
+    return pixels.reshape(across * side, across * side, 4), across
+
+
+def _last_images(scene: bpy.types.Scene, member: Member) -> list[Any]:
+    heads = (obj for obj in made(scene, "Video") if key_of(obj).agent == member.agent.id)
+    held = (each for head in heads for stuff in held_by(head.data) for each in held_by(stuff))
+    return [each for each in held if each.id_type == "IMAGE"]
+
+
+def _image(name: str, pixels: Array, last: list[Any]) -> Any:
+    """The last bake's, with any paint on it, if that was made from the same pixels."""
+    digest = str(zlib.crc32(pixels.data))
+    if same := [image for image in last if image.get(_MADE_FROM) == digest]:
+        return same[0]
+    image: Any = bpy.data.images.new(name, *pixels.shape[:2])
     image.pixels.foreach_set(pixels.ravel())
-    image.pack()
-    image[BAKED] = True
-    return image, across
+    record_image(image)
+    image[_MADE_FROM] = digest
+    return image
 
 
 def _wear(head: Any, image: Any, across: int) -> None:

@@ -38,6 +38,7 @@ from ..cast.props import Carrying, carrying, prop_curves
 from ..feature import features
 from ..human.building import look_of
 from ..instances.crowd import CrowdBake
+from ..instances.inheriting import inherit_from_crowds
 from ..instances.looks import as_instanced
 from ..instances.records import forget_crowds, refresh_crowds, retire_crowds
 from ..instances.settings import Edit, edits_of, instance_settings
@@ -251,6 +252,7 @@ class Bake:
         for feature in features():
             self.notes += feature.bake(self.context, self.take)
         playing = {o for each in self._performances for o in (each.player.rig, *each.player.parts)}
+        inherit_from_crowds(scene, [*playing, *made(scene, "Video")])
         idle = [obj for obj in made(scene, *HUMAN) if obj not in playing]
         retire(scene, (o for o in idle if self.whole or str(key_of(o).agent) in replaced))
         tidy_collections(scene)
