@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .actions.executor import Executor
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
 from .behaviour.carriage import carry_bodies
@@ -77,6 +78,7 @@ class Simulation:
         self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
         parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
         self.situation = Situation(scenario, seed, *parts, past, self.time)
+        self.situation.actions = Executor(self.situation)
         self.directors = [make(self.situation) for make in directors]
         self.past, self._replay = past, past and Replay(self.situation, past)
         self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)
@@ -124,12 +126,14 @@ class Simulation:
             self.journeys.reconsider(agents)
         if self._replay:
             self._replay.begin_step(inputs)
+        situation.actions.advance()
         for director in self.directors:
             director.step(inputs)
+        situation.actions.settle()
         if self._replay:
             self._replay.end_step()
         self.events += situation.news + situation.logged
-        situation.direct_gazes()
+        situation.actions.gazes.direct()
         if self._steered:
             steered, velocities = minds.steering(bodies)
             steered &= (self.traffic.modes >= STANDING) & (self.traffic.modes < PARKED)

@@ -17,10 +17,18 @@ import numpy as np
 import zstandard
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.versions import FORMAT_VERSION
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from public_surface import stored_defaults
 from snapshots import snapshot
 
 FOLDER = Path(__file__).parent.parent / "blender" / "keeping" / "formats"
+
+
+def gestures(take):
+    for agent, cue, prop, action in cues_of(take):
+        target = None if cue.target is None else cue.target.round(3).tolist()
+        how = (cue.name, cue.sound, cue.side, cue.weight, cue.priority, cue.heading, prop, target)
+        yield f"{take.names[agent]} {action.verb} from {cue.start:.3f} to {cue.end:.3f} s {how}"
 
 
 def facts():
@@ -35,6 +43,7 @@ def facts():
     lines.append(f"Take: {take.seconds} s at {take.fps} fps with seed {take.seed}")
     lines += [f"Take: {e.time:.3f} s, {e.agent} {e.kind} {e.subject}" for e in take.events]
     lines += [f"Take: {name} has {len(rows)} rows" for name, rows in sorted(take.records.items())]
+    lines += [f"Take: {line}" for line in gestures(take)]
     for frame in (1, 48, 96):
         bpy.context.scene.frame_set(frame)
         for name, position in zip(take.names, take.positions[frame - 1], strict=True):
@@ -48,6 +57,7 @@ def facts():
     home, bpy.context.window.scene = bpy.context.scene, bpy.data.scenes["Tennis"]
     records = sorted(api.stored_take().records.items())
     lines += [f"Tennis take: {name} has {len(rows)} rows" for name, rows in records]
+    lines += [f"Tennis take: {line}" for line in gestures(api.stored_take())]
     lines.append(f"Tennis take: the points are {api.tennis_score().points}")
     bpy.context.window.scene = home
     return lines

@@ -7,13 +7,13 @@ from pathlib import Path
 import bpy
 import numpy as np
 import paces
+from cue_takes import cue_records
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_crowd
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from ivihumans.ivihumans_addon.blender.pipeline.instances.tree import FAR_SHARE
 from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
-from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.cast.rigid_parts import PARTS
 from ivihumans.ivihumans_addon.core.motion.signals import spans
 
@@ -28,7 +28,7 @@ def record(tracks, cues=()):
     """Store a take of the scene's agents, from one `Tracks` each and (column, `Cue`) pairs."""
     scene = bpy.context.scene
     take = paces.take_of([member.agent for member in members(scene)], tracks, timeline(scene))
-    take = replace(take, records=cue_records(GivenCue(*each) for each in cues))
+    take = replace(take, records=cue_records(cues))
     store_take(scene, take)
     return take
 

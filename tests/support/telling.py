@@ -1,7 +1,7 @@
 """Telling a screenplay in the core, on a `solids.Set`, with lines timed from their text."""
 
 import numpy as np
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.motion.speech.line import silent_line
 from ivihumans.ivihumans_addon.core.simulation import Simulation
 from ivihumans.ivihumans_addon.core.story.activation import Planning

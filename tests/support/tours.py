@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 

@@ -1,1 +1,1 @@
-"""Actions: one record, one registry of verbs and one executor."""
+"""Actions: the record, the registry of verbs, and the executor that every decider goes through."""

@@ -4,7 +4,10 @@ from typing import Any
 
 from ..schemas import FAR, NUMBER, Schema, Table, all_are, require, within
 from ..take import Take
-from .cue_log import cues_of
+from .action import State
+from .posing import POSED
+from .record import ACTORS, DETAILS, POINTS, ROW, ROWS, actions_of
+from .registry import verbs
 from .smart_objects.journal import entries_of
 from .smart_objects.moved_things import handled_objects
 
@@ -21,15 +24,21 @@ _DETAILS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _check_cues(take: Take) -> None:
-    records = take.records
-    if "cues/rows" not in records:
+def _check_actions(take: Take) -> None:
+    if ROWS not in (records := take.records):
         return
-    rows, points = records["cues/rows"], records["cues/points"]
-    require(within(rows["points"], 0, FAR) and points.shape == (rows["points"].sum(), 3))
-    require(within(points, -FAR, FAR) and within(rows["side"], -1, 1))
-    cues = [given.cue for given in cues_of(take)]
-    require(len(cues) == len(rows) and all(all_are([cue.name, cue.sound], str) for cue in cues))
+    rows, points, actors = records[ROWS], records[POINTS], records[ACTORS]
+    require(points.shape == (rows["points"].sum(), 3) and points.dtype.kind == "f")
+    require(actors.shape == (rows["actors"].sum(),) and actors.dtype.kind == "i")
+    require(within(points, -FAR, FAR) and within(actors, 0, len(take.ids) - 1))
+    require(len(set(rows["id"].tolist())) == len(rows))
+    shown = rows["phases"][rows["shown"] > 0]
+    require(within(shown, -FAR, FAR) and within(shown[:, 3] - shown[:, 1], 0, FAR))
+    for action in actions_of(take):
+        verb = verbs()[action.verb]
+        require(verb.gesture is not None or not action.shown)
+        for each in (*verb.parameters, *POSED):
+            require(each.name not in action.parameters or not each.fault(each.of(action)))
 
 
 def _check_journal(take: Take) -> None:
@@ -43,15 +52,20 @@ def _check_journal(take: Take) -> None:
 
 
 def _check(take: Take) -> None:
-    _check_cues(take)
+    _check_actions(take)
     _check_journal(take)
 
 
 SCHEMA = Schema(
     {
-        "cues/rows": Table(
-            "agent:i act:i side:i priority:i prop:i points:i start:f duration:f heading:f weight:f",
-            unknown=["heading"],
+        ROWS: Table(
+            ROW,
+            ranges={
+                **dict.fromkeys(("id", "points", "details", "seconds"), (0, FAR)),
+                "actors": (1, FAR),
+                "state": (0, max(State)),
+            },
+            unknown=["at", "phases"],
         ),
         "behaviour/journal": Table("time:f agent:i what:S subject:i details:S", unknown=["agent"]),
         "behaviour/placings": Table(
@@ -59,7 +73,7 @@ SCHEMA = Schema(
         ),
     },
     together=[
-        ["cues/rows", "cues/points", "cues/texts"],
+        [ROWS, ACTORS, POINTS, DETAILS],
         ["behaviour/placings", "behaviour/objects"],
     ],
     check=_check,

@@ -1,18 +1,16 @@
-"""What the directors of a run share: the world as it stands, and the means to act in it."""
+"""What the directors of a run share: the world as it stands, and who is in charge of whom."""
 
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from enum import IntEnum
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from ..arrays import Array
 from ..journeys.journeys import Journeys
 from ..journeys.obstacles import Obstacles
-from ..motion.cues import Act, Cue
 from ..navigation.traffic import Traffic
 from ..perception.minds import Minds
 from ..take.past import Past
@@ -20,20 +18,11 @@ from ..world.events import Event
 from ..world.scenario import Scenario
 from ..world.senses import Value
 from ..world.stage import Inputs, Stage
-from .cue_log import GivenCue, cue_records, inherited_cues
+from .action import Control
 from .logs import Logs
 
-SPEAKING = 60.0  # decibels at one metre
-
-
-class Control(IntEnum):
-    """Who may drive an agent. The highest claim is in charge; with none it walks its route."""
-
-    CROWD = 0
-    MIND = 1
-    STORY = 2
-    GUIDED = 3
-    REPLAY = 4
+if TYPE_CHECKING:
+    from .executor import Executor
 
 
 class Director(Protocol):
@@ -50,6 +39,8 @@ MakeDirector = Callable[["Situation"], Director]
 
 class Situation:
     """Positions are in the world's metres. An agent's subject index is `first_agent + agent`."""
+
+    actions: "Executor"  # through which every decider acts
 
     def __init__(
         self,
@@ -73,12 +64,12 @@ class Situation:
         # (a,) seconds up to which each agent repeats an earlier take
         self.repeats_until = past.until if past else np.full(len(scenario.agents), -np.inf)
         self.logs = Logs(self, past, self.repeats_until)
-        self.cues = inherited_cues(past) if past else []
-        self.claims = np.zeros(len(scenario.agents), np.uint8)  # a bit for each `Control`
+        # (a,) a bit for each `Control`: the deciders' claims, the executor's, and both together.
+        self.deciding, self._acting, self.claims = (
+            np.zeros(len(scenario.agents), np.uint8) for _ in range(3)
+        )
         # What is being shown, and to whom: (n, 3) points on the ground, which crowds go round.
         self.spotlight: Array | None = None
-        self._looks: dict[int, int | Array] = {}
-        self._voices: dict[int, float] = {}  # when each speaker falls silent
         self._pieces: dict[int, Array | None] = {}
         self._properties: dict[tuple[int, str], Value | None] = {}
         self._problems: set[str] = set()
@@ -92,15 +83,29 @@ class Situation:
         return self.names[self.first_agent + agent]
 
     def claim(self, agent: int, control: Control) -> None:
-        if not self.claims[agent]:
-            self.journeys.interrupt(agent)
-        self.claims[agent] |= 1 << control
+        """Keep an agent for a decider, also between its actions."""
+        if not self.deciding[agent] >> control & 1:
+            self.deciding[agent] |= 1 << control
+            self._merge_claims(agent)
+            self.actions.make_way(agent, control)
 
     def release(self, agent: int, control: Control) -> None:
-        if self.claims[agent] >> control & 1:
-            self.claims[agent] ^= 1 << control
-            if not self.claims[agent]:
-                self.journeys.resume(agent)
+        if self.deciding[agent] >> control & 1:
+            self.deciding[agent] ^= 1 << control
+            self._merge_claims(agent)
+
+    def hold(self, agent: int, control: Control | None) -> None:
+        """The executor's claim, for as long as an action has the agent's legs."""
+        self._acting[agent] = 0 if control is None else 1 << control
+        self._merge_claims(agent)
+
+    def _merge_claims(self, agent: int) -> None:
+        before, after = self.claims[agent], self.deciding[agent] | self._acting[agent]
+        self.claims[agent] = after
+        if after and not before:
+            self.journeys.interrupt(agent)
+        elif before and not after:
+            self.journeys.resume(agent)
 
     def in_charge(self, agent: int, control: Control) -> bool:
         """A director that has lost charge must send the agent on its way again on regaining it."""
@@ -111,7 +116,7 @@ class Situation:
         return self.claims >> control > 1
 
     def repeats(self, agent: int) -> bool:
-        """Whether the agent is repeating the past, whose events and cues stand for its own."""
+        """Whether the agent is repeating the past, whose events and actions stand for its own."""
         return bool(self.time < self.repeats_until[agent])
 
     def is_locked(self, agent: int) -> bool:
@@ -133,31 +138,6 @@ class Situation:
             self._problems.add(message)
             self.logged.append(Event(self.time, "", "problem", message))
 
-    def cue(self, agent: int, cue: Cue, prop: int = -1) -> GivenCue:
-        """Record a gesture for the bake. Its target is in the world's metres."""
-        given = GivenCue(agent, cue, prop)
-        if not self.repeats(agent):
-            self.cues.append(given)
-        return given
-
-    def say(
-        self, agent: int, text: str, seconds: float, sound: str = "", loudness: float = SPEAKING
-    ) -> GivenCue:
-        """Those in earshot hear it. Empty text is wordless chatter."""
-        if text:
-            self.log(agent, "said", text)
-        self.tag(self.first_agent + agent, "loudness", loudness)
-        self._voices[agent] = self.time + seconds
-        return self.cue(agent, Cue(Act.SPEAK, self.time, seconds, name=text, sound=sound))
-
-    def look(self, agent: int, at: int | Array | None) -> None:
-        """Keep the head on a subject or a (3,) point, whatever has its attention, until None."""
-        if at is None:
-            if self._looks.pop(agent, None) is not None:
-                self.minds.target[agent], self.minds.gaze[agent] = -1, np.nan
-        else:
-            self._looks[agent] = at
-
     def tag(self, subject: int, name: str, value: Value | None) -> None:
         """Change a property, from the next step on."""
         self._properties[subject, name] = value
@@ -169,10 +149,6 @@ class Situation:
     def begin_step(self, step: int, time: float, inputs: Inputs) -> Inputs:
         """The inputs, joined by what directors changed in the last step."""
         self.step, self.time, self.logged = step, time, []
-        for agent in [agent for agent, end in self._voices.items() if end <= time]:
-            del self._voices[agent]
-            key = (self.first_agent + agent, "loudness")
-            self._properties[key] = self.scenario.sensing.values.get(key)
         if not (self._pieces or self._properties):
             return inputs
         pieces = self._pieces | dict(inputs.pieces)
@@ -180,19 +156,10 @@ class Situation:
         self._pieces, self._properties = {}, {}
         return replace(inputs, pieces=pieces, properties=properties)
 
-    def direct_gazes(self) -> None:
-        """Let `look` overrule attention for this step."""
-        minds = self.minds
-        for agent, at in self._looks.items():
-            if isinstance(at, np.ndarray):
-                minds.target[agent], minds.gaze[agent] = -1, at
-            else:
-                minds.target[agent], minds.gaze[agent] = at, self.position_of(at)
-
     def position_of(self, subject: int) -> Array:
         """Where it truly is: a thing's middle or an agent's eyes; NaN when it is gone."""
         agent = subject - self.first_agent
         return self.stage.centres[subject] if agent < 0 else self.bodies.eyes_of(agent)
 
     def records(self) -> dict[str, Array]:
-        return cue_records(self.cues) | self.logs.records()
+        return self.actions.records() | self.logs.records()

@@ -1,16 +1,19 @@
 """Groups that stand and talk, in turns."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..actions.action import Action, Control
 from ..actions.situation import Situation
 from ..arrays import Array
-from ..motion.cues import Act, Cue
 from ..random_streams import Dice
 from ..world.bodies import EYE_LEVEL
 
 _TURN = (2.0, 6.5)  # seconds for which one holds the floor
 _PAUSE = 0.4
 _NODS = 0.4  # of the turns
+_CHATTER, _NOD = (Action(verb, by="crowd", rank=Control.CROWD) for verb in ("SAY", "NOD"))
 
 
 class Chats:
@@ -44,9 +47,9 @@ class Chats:
             self._facing[listeners], self._facing[speaker] = speaker, addressed
             seconds = _TURN[0] + length * (_TURN[1] - _TURN[0])
             self._due[leader] = time + seconds + _PAUSE
-            situation.cue(speaker, Cue(Act.SPEAK, time, seconds))
+            situation.actions.start(replace(_CHATTER, actors=(speaker,), seconds=seconds))
             if nod < _NODS:
-                situation.cue(addressed, Cue(Act.NOD, time + seconds - 1.2, 1.1))
+                situation.actions.start(replace(_NOD, actors=(addressed,), at=time + seconds - 1.2))
         if len(leaders):
             self._looking = np.flatnonzero(self._facing >= 0)
 

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ..actions.parameters import TEXT
 from ..actions.situation import Director, Situation
-from ..motion.cues import Act
 from ..problems import AuthoringError
 from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.events import Event
@@ -68,7 +68,7 @@ class Host:
         self.participants: dict[str, Participant] = {}
         self.notes: deque[str] = deque(maxlen=100)  # who came and went, and why
         self.has_begun = False
-        self._events_before, self._cues_told = len(simulation.events), len(situation.cues)
+        self._events_before, self._told = len(simulation.events), len(situation.actions.begun)
         self._company_changed = False
 
     def poll(self) -> None:
@@ -262,8 +262,9 @@ class Host:
             if who := self.participants.get(task.by):
                 self._answer(who, task.request, outcome, reason)
         self._remote.outcomes.clear()
-        cues, self._cues_told = situation.cues[self._cues_told :], len(situation.cues)
-        lines = [each for each in cues if each.cue.act == Act.SPEAK and each.cue.name]
+        actions = situation.actions
+        begun, self._told = actions.begun[self._told :], len(actions.begun)
+        lines = [actions[each] for each in begun if TEXT.of(actions[each])]
         events = defaultdict(list)
         for event in simulation.events[self._events_before :]:
             events[event.agent].append(event)

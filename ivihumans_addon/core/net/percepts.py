@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..actions.cue_log import GivenCue
+from ..actions.action import Action
+from ..actions.parameters import TEXT
 from ..actions.situation import Situation
 from ..arrays import Array
 from ..world.clock import STEP
@@ -37,23 +38,23 @@ class Senses:
         self._ears = [f for f in self._fields if "loudness" in minds.fields.senses[f].sets]
         self._events: deque[Event] = deque(maxlen=_MOST_NEWS)
         self._heard: deque[Message] = deque(maxlen=_MOST_NEWS)
-        self._unheard: list[GivenCue] = []  # lines that are being spoken
+        self._unheard: list[Action] = []  # lines that are being spoken
 
-    def note(self, own_events: Iterable[Event], lines: Iterable[GivenCue]) -> None:
+    def note(self, own_events: Iterable[Event], lines: Iterable[Action]) -> None:
         """After each step. A line is heard whole, as soon as a sense detects the voice."""
         situation, sensed = self._situation, self._situation.minds.sensed
         self._events.extend(own_events)
         self._unheard += (line for line in lines if line.agent != self._agent)
-        self._unheard = [line for line in self._unheard if situation.time <= line.cue.end]
+        self._unheard = [line for line in self._unheard if situation.time <= line.phases.end]
         if not self._unheard:
             return
         mine = sensed.mind == self._mind
         voices = sensed.subject[mine][np.isin(sensed.field[mine], self._ears)].tolist()
         for line in list(self._unheard):
             speaker = situation.first_agent + line.agent
-            if speaker in voices and situation.time > line.cue.start:
+            if speaker in voices and situation.time > line.phases.perform:
                 self._unheard.remove(line)
-                self._heard.append({"from": situation.names[speaker], "text": line.cue.name})
+                self._heard.append({"from": situation.names[speaker], "text": TEXT.of(line)})
 
     def percepts(self, step: int, time: float) -> Message:
         """With what has happened since the last."""

@@ -96,7 +96,7 @@ class Remote:
         for agent, driven in self._driven.items():
             self._go_on(agent, driven)
             if driven.watching and (seen := self._where(agent, *driven.watching)) is not None:
-                self._situation.look(agent, seen)
+                self._situation.actions.look(agent, seen, driven.by, Control.GUIDED)
 
     def _order(self, agent: int, verb: str, target: Array | None = None, **more: object) -> None:
         name, by = self._situation.name_of(agent), self._driven[agent].by
@@ -146,12 +146,12 @@ class Remote:
                 point = self._point(task, request["at"])
                 named = isinstance(request["at"], str)
                 driven.watching = (self._subjects[request["at"]], task.sees_all) if named else None
-                situation.look(agent, point)
+                situation.actions.look(agent, point, driven.by, Control.GUIDED)
             case "say":
                 if situation.time < driven.quiet_at:
                     raise Refusal("It is still speaking.")
                 self._order(agent, "SAY", text=" ".join(request["text"].split()))
-                driven.quiet_at = situation.cues[-1].cue.end
+                driven.quiet_at = situation.actions.of(agent)[-1].phases.end
             case "gesture":
                 self._gesture(task, driven)
             case "drop":

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..actions.cue_log import GivenCue
+from ..actions.action import Action
+from ..actions.parameters import TEXT
 from ..actions.situation import Situation
 from ..arrays import Array
 from ..world.scenery import Shape, transformed
@@ -158,12 +159,12 @@ class View:
             return bodies.present
         return bodies.present & (((bodies.position - focus) ** 2).sum(axis=1) <= self.radius**2)
 
-    def overhear(self, lines: Sequence[GivenCue]) -> None:
+    def overhear(self, lines: Sequence[Action]) -> None:
         situation = self._display.situation
         for line in lines if self.step is not None else ():
             if self._in_range()[line.agent]:
-                name, cue = situation.name_of(line.agent), line.cue
-                said = {"agent": name, "text": cue.name, "seconds": cue.duration}
+                name = situation.name_of(line.agent)
+                said = {"agent": name, "text": TEXT.of(line), "seconds": line.seconds}
                 self._link.send({"type": "said", **said})
 
     def update(self, payloads: Mapping[tuple[str, MessageKind], Payload]) -> None:

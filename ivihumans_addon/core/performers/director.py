@@ -136,7 +136,7 @@ class Performers:
             self._look(agent, max(heads, key=_rank))
         elif agent in self._looking:
             self._looking.remove(agent)
-            situation.look(agent, None)
+            situation.actions.look(agent, None, "performer", Control.GUIDED)
         if not drives and puppet.face.is_idle:
             del self.puppets[agent]
 
@@ -164,7 +164,8 @@ class Performers:
             NECK_JOINTS[2]
         )
         way = turned(rotations.rotate(head, -rotations.Y)[0], np.pi / 2)
-        self._situation.look(agent, bodies.eyes_of(agent) + 5 * turned(way, bodies.heading[agent]))
+        point = bodies.eyes_of(agent) + 5 * turned(way, bodies.heading[agent])
+        self._situation.actions.look(agent, point, "performer", Control.GUIDED)
         self._looking.add(agent)
 
     def _halt_routes(self) -> None:

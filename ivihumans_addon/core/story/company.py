@@ -42,7 +42,7 @@ class Company:
             self.members.remove(agent)
             self._errands.pop(agent, None)
             self._facings.pop(agent, None)
-            situation.look(agent, None)
+            situation.actions.look(agent, None, "story", Control.STORY)
             situation.release(agent, Control.STORY)
         for agent in agents:
             if agent not in self.members and self._bodies.posture[agent] != Posture.ABSENT:

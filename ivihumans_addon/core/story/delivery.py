@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..actions.cue_log import GivenCue
+from ..actions.action import Action, Control
 from ..arrays import Array
 from ..geometry import bearing, level_distance, turn_between
-from ..motion.cues import Act, Cue
 from ..world.clock import STEP
 from .company import Company
 from .markup import REFERRING, Sign
@@ -35,6 +34,12 @@ class Reference(NamedTuple):
     name: str
 
 
+def _action(agent: int, verb: str, seconds: float, **parameters: float | str) -> Action:
+    """One gesture may begin before the last has ended, so they blend."""
+    story = Action(verb, (agent,), by="story", rank=Control.STORY, blends=True)
+    return replace(story, seconds=seconds, parameters=parameters)
+
+
 class Delivery:
     def __init__(self, setting: Setting, company: Company, viewer: Viewer) -> None:
         self._setting, self._company, self._viewer = setting, company, viewer
@@ -49,7 +54,7 @@ class Delivery:
         self.focus: list[tuple[Any, ...]] = []  # rows of the journal
         # Nothing is cued before it starts, since a run may take over from a take at any step.
         self._due: list[tuple[float, Callable[[], object]]] = []
-        self._aimed: list[tuple[GivenCue, str, list[Array]]] = []
+        self._aimed: list[tuple[int, str, list[Array]]] = []
         self._random = cache(lambda agent: self._situation.random(agent, "listening"))
 
     @property
@@ -69,23 +74,22 @@ class Delivery:
         start = time + max(clause.pause, RAISING - references[0].start if references else 0.0)
         self.ends, self.shown = start + clause.seconds, [r.target for r in references] or self.shown
         if clause.text or clause.sound:
-            say = partial(
-                self._situation.say, self.speaker, clause.text, clause.seconds, clause.sound
+            line = _action(
+                self.speaker, "SAY", clause.seconds, text=clause.text, sound=clause.sound
             )
-            self._due.append((start, say))
+            self._due.append((start, partial(self._situation.actions.start, line)))
         for gesture, after in zip(references, [*references[1:], None], strict=False):
             held = float(np.clip(gesture.end - gesture.start + 0.5, *_HOLD))
             if after:
                 held = max(min(held, after.start - gesture.start - RAISING / 2), 0.2)
             first = start + gesture.start
             self.references.append(Reference(first, first + held, self.speaker, gesture.target))
-            self._cue(
-                self.speaker, Cue(Act.POINT, first - RAISING, held + 2 * RAISING), gesture.target
-            )
+            pointing = _action(self.speaker, "POINT", held + 2 * RAISING)
+            self._cue(pointing, first - RAISING, gesture.target)
         for gesture in (each for each in clause.gestures if each.sign not in REFERRING):
             begins = max(start + gesture.start - 0.2, time)
-            cue = Cue(Act[gesture.sign.name], begins, _SECONDS[gesture.sign])
-            self._cue(self.speaker, cue, gesture.target)
+            action = _action(self.speaker, gesture.sign.name, _SECONDS[gesture.sign])
+            self._cue(action, begins, gesture.target)
         if clause.text and not clause.runs_on:
             self._nod()
 
@@ -93,7 +97,7 @@ class Delivery:
         """The agent who is the viewer says this to the last speaker."""
 
         def say() -> None:
-            self._situation.say(self._viewer.agent, text, seconds)
+            self._situation.actions.start(_action(self._viewer.agent, "SAY", seconds, text=text))
             if self.speaker not in (-1, self._viewer.agent):
                 self.speaker, self.addressee = self._viewer.agent, self.speaker
                 self.note_focus(with_object=False)
@@ -120,28 +124,32 @@ class Delivery:
         self._due = [each for each in self._due if each[0] >= time + STEP - 1e-9]
         for act in due:
             act()
+        actions = self._situation.actions
         for given, name, points in self._aimed:  # The aim follows what moves.
             sphere = self._setting.sphere(name)
             points.append(sphere.centre if sphere else points[-1])
-            if time >= given.cue.end and np.ptp(points, axis=0).any():
-                given.cue = replace(given.cue, target=np.array(points))
-        self._aimed = [each for each in self._aimed if time < each[0].cue.end]
+            if time >= actions[given].phases.end and np.ptp(points, axis=0).any():
+                actions.update(given, points=np.array(points))
+        self._aimed = [each for each in self._aimed if time < actions[each[0]].phases.end]
 
-    def _cue(self, agent: int, cue: Cue, target: str = "") -> None:
-        self._due.append((cue.start, partial(self._give, agent, cue, target)))
-        if agent == self.speaker:
-            self.gestures_end = max(self.gestures_end, cue.end)
+    def _cue(self, action: Action, start: float, target: str = "") -> None:
+        self._due.append((start, partial(self._give, replace(action, at=start), target)))
+        if action.agent == self.speaker:
+            self.gestures_end = max(self.gestures_end, start + action.seconds)
 
-    def _give(self, agent: int, cue: Cue, target: str) -> None:
+    def _give(self, action: Action, target: str) -> None:
+        actions, agent = self._situation.actions, action.agent
         if not target:
-            self._situation.cue(agent, cue)
+            actions.start(action)
         elif sphere := self._setting.sphere(target):
             here = self._company.destination(agent)
             audience, heading = self._audience(here), float(self._bodies.heading[agent])
             ahead = heading if audience is None else bearing(here, audience)
             # The hand on the object's side, so that the arm does not cross the chest.
             side = int(turn_between(ahead, bearing(here, sphere.centre)) <= 0)
-            given = self._situation.cue(agent, replace(cue, target=sphere.centre[None], side=side))
+            given = actions.start(
+                replace(action, points=sphere.centre[None], parameters={"hand": side})
+            )
             self._aimed.append((given, target, [sphere.centre]))
 
     def _nod(self) -> None:
@@ -149,7 +157,7 @@ class Delivery:
             chance, delay = self._random(agent).random(2)
             if agent != self.speaker and chance < _NOD_CHANCE:
                 start = max(self.ends - 0.5 * delay, self._situation.time)
-                self._cue(agent, Cue(Act.NOD, start, 0.7, weight=0.6))
+                self._cue(_action(agent, "NOD", 0.7, weight=0.6), start)
 
     def _audience(self, here: Array) -> Array | None:
         """The eyes that the speaker talks to."""
@@ -178,7 +186,8 @@ class Delivery:
             other = self._audience(here) if is_speaker else bodies.eyes_of(self.speaker)
             if (heading := self._heading(agent, other)) is not None:
                 self._company.face(agent, heading)
-            situation.look(agent, self._gaze(agent, other, "" if is_speaker else pointed))
+            gaze = self._gaze(agent, other, "" if is_speaker else pointed)
+            situation.actions.look(agent, gaze, "story", Control.STORY)
 
     def _heading(self, agent: int, other: Array | None) -> float | None:
         """To the other, and halfway to what is shown unless two are talking to each other."""

@@ -17,8 +17,9 @@ from ..world.bodies import Posture
 from ..world.events import Event
 from ..world.packing import PARTS, pack, unpack
 from ..world.tracks import GRAINS, Tracks
+from .migrate import migrate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # These would be slow to deflate. An entry given as a `ZipInfo` is stored as it is.
 _UNDEFLATED = {
     f"tracks/{track}/{part}"
@@ -145,15 +146,16 @@ class Take:
         for name, (shape, kind) in _FORMS.items():
             require(tracks[name].shape == size + shape and tracks[name].dtype.kind == kind)
         header["events"] = [Event(*event) for event in header["events"]]
+        records = {
+            name.removeprefix("records/"): archive[name]
+            for name in archive
+            if name.startswith("records/")
+        }
         return cls(
             **{name: header[name] for name in _HEADER_FIELDS},
             timeline=Timeline(**header["timeline"]),
             tracks=Tracks(start=float(tracks.pop("start")), **tracks),
-            records={
-                name.removeprefix("records/"): archive[name]
-                for name in archive
-                if name.startswith("records/")
-            },
+            records=migrate(records, header["version"]),
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 
-_OWN_FORM = ("cues/", "minds/")
+_OWN_FORM = ("actions/", "minds/")
 
 
 def clock_fields(name: str, record: Array) -> list[str]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..actions.action import Action
 from ..actions.situation import Control, Director, Situation
 from ..arrays import Array
 from ..behaviour.plans.director import Behaviour
-from ..motion.cues import Act, Cue
 from ..problems import AuthoringError
 from ..world.conduct import Conduct, Disposition
 from ..world.stage import Inputs
@@ -193,7 +193,8 @@ class Match:
         self._assign(number, not call.final)
         player.athlete.set_ready(False)
         if call.final and self.referee.standing.score.winner == number:
-            self._situation.cue(player.actor.index, Cue(Act.WAVE, now, 2.5, side=0))
+            wave = Action("WAVE", (player.actor.index,), parameters={"hand": 0}, by="tennis")
+            self._situation.actions.start(wave)
 
     def records(self) -> dict[str, Array]:
         return {HEADER: header_of(self.fixture.court, self.fixture.rules, self._ids)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..actions.action import Action
 from ..arrays import Array
 from ..behaviour.plans.actor import Actor, Thought
 from ..motion.speech.line import silent_line
@@ -145,5 +146,7 @@ class Referee:
 
     def _say(self, words: str, service: Service | None, final: bool = False) -> None:
         now, seconds = self.actor.time, _SLOW_SPEAKER * silent_line(words).seconds
-        self.actor.situation.say(self.actor.index, words, seconds, loudness=_LOUDNESS)
+        how = {"text": words, "loudness": _LOUDNESS}
+        call = Action("SAY", (self.actor.index,), seconds=seconds, parameters=how, by="tennis")
+        self.actor.situation.actions.start(call)
         self.announcement = Announcement(words, now, now + seconds, service, final)

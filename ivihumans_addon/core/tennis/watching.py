@@ -86,4 +86,4 @@ class Watcher:
         point = otherwise
         if state := self.track.state:
             point = np.array(state[:3]) + _LEAD * self.track.is_sure * np.array(state[3:])
-        self._situation.look(self._agent, self._court.world(point))
+        self._situation.actions.look(self._agent, self._court.world(point), "tennis")

@@ -7,7 +7,7 @@ import sets
 from furnishings import happened, open_claims, problems, room, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.ground.building import build
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.actions.smart_objects.moved_things import placed_at
 from ivihumans.ivihumans_addon.core.motion.cues import FEET_AHEAD, Act
 from ivihumans.ivihumans_addon.core.take.validate import sound_take

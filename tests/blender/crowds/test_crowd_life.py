@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from crowd_scenes import column, ground, least_gap, parties, pops, starts
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.motion.cues import Act
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.demos.furniture import bench

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from furnishings import chair, happened, open_claims, problems, snack, subjects
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from shoots import hall, path_of
 

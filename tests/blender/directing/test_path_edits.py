@@ -4,7 +4,7 @@ import sets
 from footfalls import measure_feet
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.instances.records import is_baked
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
 
 

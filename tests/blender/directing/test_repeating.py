@@ -7,7 +7,7 @@ import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import warnings_in
 from ivihumans.ivihumans_addon.blender.pipeline.senses.authoring import stored_profile
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.perception.read_records import Recollection
 from ivihumans.ivihumans_addon.core.perception.survey import survey
 from ivihumans.ivihumans_addon.core.take import Take

@@ -216,7 +216,7 @@ def test_those_uses_work_on_a_whole_take(authored, tmp_path, director):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "director",
-    ["minds", "cues", "crowds", "behaviour", "sketch", "story", "performers", "drags", "tennis"],
+    ["minds", "actions", "crowds", "behaviour", "sketch", "story", "performers", "drags", "tennis"],
 )
 def test_a_damaged_record_is_reported_or_does_no_harm(authored, tmp_path, director):
     """One of the injuries that pass is put to use. With EVERY_INJURY set, all are, in minutes."""

@@ -9,7 +9,7 @@ import sets
 from commands import process
 from furnishings import chair, open_claims, problems, room, snack, subjects
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.actions.cue_log import cues_of
+from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from serving import ROOT, answer, latest, party, within
 from shoots import arrivals, events_of, path_of, walker
 

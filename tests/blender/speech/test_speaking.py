@@ -5,13 +5,13 @@ from dataclasses import replace
 import bpy
 import numpy as np
 import pytest
+from cue_takes import cue_records
 from footfalls import import_character, play, take_for
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES
 from ivihumans.ivihumans_addon.blender.pipeline.speech import sounds
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import read_recording, write_wav
-from ivihumans.ivihumans_addon.core.actions.cue_log import GivenCue, cue_records
 from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
 from ivihumans.ivihumans_addon.core.motion.speech import espeak
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
@@ -38,7 +38,7 @@ def tone(tmp_path):
 
 def bake_cues(agent, seconds, *cues):
     take = take_for([agent], [walk(seconds)])
-    api.bake(replace(take, records=cue_records(GivenCue(0, cue) for cue in cues)))
+    api.bake(replace(take, records=cue_records((0, cue) for cue in cues)))
 
 
 def strips(scene):

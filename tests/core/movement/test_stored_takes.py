@@ -32,7 +32,7 @@ def test_a_look_that_starts_late_is_recorded_from_then():
     simulation = Simulation(square(count=3), 2)
     while not simulation.finished:
         if simulation.time >= 1:
-            simulation.situation.look(1, np.array([4.0, 5.0, 1.5]))
+            simulation.situation.actions.look(1, np.array([4.0, 5.0, 1.5]))
         simulation.step()
     tracks = simulation.take().tracks
     assert np.isnan(tracks.gaze[:25]).all() and np.isnan(tracks.gaze[:, 0]).all()

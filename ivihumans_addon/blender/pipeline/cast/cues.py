@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.actions.cue_log import GivenCue, cues_of
+from ....core.actions.posing import Shown, cues_of
 from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.cast.generated.look import Carries
 from ....core.motion.cues import AIMED, REACHING, Act, Cue
@@ -47,7 +47,7 @@ def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
     return [(column, prop) for column, prop in props if prop]
 
 
-def _prop(scene: bpy.types.Scene, take: Take, given: GivenCue) -> Any:
+def _prop(scene: bpy.types.Scene, take: Take, given: Shown) -> Any:
     holds = given.prop >= 0 and given.cue.act == Act.PICK_UP
     obj = scene.objects.get(handled_objects(take.records).get(given.prop, "")) if holds else None
     return obj if obj and not obj.library else None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ....core.actions.cue_log import cues_of
+from ....core.actions.posing import cues_of
 from ....core.arrays import Array
 from ....core.cast.generated.look import Look
 from ....core.cast.wardrobe import Outfit, outfits_of, turns_of

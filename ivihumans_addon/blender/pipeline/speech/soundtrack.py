@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ....core.actions.cue_log import cues_of
+from ....core.actions.posing import cues_of
 from ....core.motion.cues import Cue
 from ....core.motion.speech import espeak
 from ....core.motion.speech.line import Audio, SpokenLine

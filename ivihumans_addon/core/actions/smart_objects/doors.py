@@ -8,12 +8,12 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import ahead, turned
-from ...motion.cues import Act, Cue
 from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenery import Footing
 from ...world.smart import OPEN, Offer, OfferKind, SmartObject
+from ..action import Action
 from ..situation import Situation
 from .moved_things import Placings
 from .properties import Properties
@@ -131,8 +131,9 @@ class Doors:
                 )
                 leaf[2] += 0.7 * bodies.height[agent]
                 # At less than full weight the arm goes out to it, and the walk goes on.
-                push = Cue(Act.REACH, situation.time - 0.2, 1.2, leaf[None], 0, weight=0.9)
-                situation.cue(agent, push)
+                how, began = {"hand": 0, "weight": 0.9}, situation.time - 0.2
+                push = Action("REACH", (agent,), -1, leaf[None], 1.2, how, at=began, blends=True)
+                situation.actions.start(push)
             self.open(door, agent)
         self.waiting[agent] = door.share < _PASSABLE and depth < _ARM
 

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from ...actions.cue_log import cues_of
+from ...actions.posing import cues_of
 from ...arrays import Array
 from ...geometry import distances_along, wrapped
 from ...motion.cues import REACHING, Act, Cue

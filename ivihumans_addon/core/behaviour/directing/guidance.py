@@ -1,20 +1,18 @@
 """Guided agents: someone gives the orders, and the walking and the senses stay their own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...actions.action import Action
 from ...actions.situation import Control, Situation
 from ...arrays import Array
 from ...journeys.journeys import Status
-from ...motion.cues import Act, Cue
-from ...motion.speech.line import silent_line
 from ...world.bodies import Posture
 from ...world.stage import Inputs
 from .orders import Order
 
-_GESTURES = {"POINT_AT": (Act.POINT, 2.5), "WAVE": (Act.WAVE, 2.5), "NOD": (Act.NOD, 1.1)}
-_SLOW_SPEAKER = 1.2  # times the usual length of a line, so that no voice is cut off
+_GESTURES = {"POINT_AT": "POINT", "WAVE": "WAVE", "NOD": "NOD", "SAY": "SAY"}
 _REACH = 0.15  # metres
 
 
@@ -78,7 +76,7 @@ class Guidance:
         situation.log(agent, "guided", by)
         if self._walks(agent) and situation.in_charge(agent, Control.GUIDED):
             situation.journeys.halt(agent)
-            situation.look(agent, None)
+            situation.actions.look(agent, None, rank=Control.GUIDED)
 
     def _hand_back(self, agent: int) -> None:
         situation = self._situation
@@ -90,7 +88,7 @@ class Guidance:
             if self._walks(agent):
                 situation.journeys.halt(agent)
         del self._guided[agent]
-        situation.look(agent, None)
+        situation.actions.look(agent, None, rank=Control.GUIDED)
         situation.log(agent, "handed back", guided.by)
         situation.release(agent, Control.GUIDED)
 
@@ -145,14 +143,13 @@ class Guidance:
         situation = self._situation
         target = None if order.target is None else np.array(order.target)
         if order.verb == "LOOK_AT":
-            situation.look(agent, target)
-        elif order.verb == "SAY":
-            seconds = order.seconds or _SLOW_SPEAKER * silent_line(order.text).seconds
-            situation.say(agent, order.text, seconds)
-        elif order.verb in _GESTURES:
-            act, seconds = _GESTURES[order.verb]
-            aim = None if target is None else target[None]
-            situation.cue(agent, Cue(act, situation.time, seconds, aim))
+            situation.actions.look(agent, target, order.by, Control.GUIDED)
+        elif verb := _GESTURES.get(order.verb):
+            aim, words = None if target is None else target[None], {"text": order.text}
+            action = Action(verb, (agent,), -1, aim, by=order.by, rank=Control.GUIDED)
+            if verb == "SAY":
+                action = replace(action, seconds=order.seconds or 0.0, parameters=words)
+            situation.actions.start(action)
 
     def records(self) -> dict[str, Array]:
         return {}

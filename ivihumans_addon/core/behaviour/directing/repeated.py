@@ -5,7 +5,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from ...actions.cue_log import cues_of
+from ...actions.posing import cues_of
 from ...arrays import Array
 from ...motion.cues import REACHING, Act
 from ...take import Take

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.record import repeated_actions
 from ...actions.situation import Control, Situation
-from ...motion.cues import Act
 from ...perception.embree import EmbreeCaster
 from ...take.past import Past
 from ...take.timed_rows import looked_up
@@ -46,6 +46,7 @@ class Replay:
         }
         for agent in (*self._agents.tolist(), *self._newcomers):
             situation.claim(agent, Control.REPLAY)
+        situation.actions.repeat(repeated_actions(past))
         for agent in self._newcomers:
             situation.journeys.remove(agent)
         situation.traffic.place(self._agents)
@@ -96,9 +97,6 @@ class Replay:
         for agent in sorted({past.agents[each.column] for each in chain(*found)}):
             if situation.bodies.posture[agent] == Posture.ON_FOOT:
                 past.until[agent] = situation.time
-                situation.cues[:] = [
-                    c for c in situation.cues if c.agent != agent or c.cue.start < situation.time
-                ]
                 situation.report(
                     f"Agent '{situation.name_of(agent)}' is locked, but something was moved into "
                     "its way, so it went on by itself."
@@ -131,14 +129,16 @@ class Replay:
             situation.traffic.swerve(np.array([agent]), situation.bodies.velocity[[agent]])
             if posture == Posture.SEATED:
                 self._end_sitting(agent)
+        situation.actions.stop_repeating(agent)
         arrivals = self._arrivals[agent]
         journeys.recall(agent, [each for each in arrivals if each[0] <= situation.time + 1e-9])
         situation.release(agent, Control.REPLAY)
 
     def _end_sitting(self, agent: int) -> None:
-        for given in self._situation.cues:
-            if given.agent == agent and given.cue.act == Act.SIT:
-                given.end_at(min(given.cue.end, self._situation.time + RISING))
+        actions = self._situation.actions
+        for action in actions.of(agent):
+            if action.verb == "SIT":
+                actions.end_at(action.id, min(action.phases.end, self._situation.time + RISING))
 
     def _bring_in(self, agent: int, posture: int) -> None:
         situation = self._situation

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...actions.cue_log import cue_records, cues_of
+from ...actions.action import Action, Phases
+from ...actions.posing import cue_of
+from ...actions.record import action_records, actions_of
 from ...arrays import Array
 from ...motion.cues import Act, Cue
 from ...motion.signals import ease
@@ -45,6 +47,15 @@ class Warp:
         anchor = cue.start if cue.act == Act.SPEAK else cue.middle
         return replace(cue, start=cue.start + float(self(anchor)) - anchor)
 
+    def action(self, action: Action) -> Action:
+        approach, perform, release, end = self(np.array(action.phases)).tolist()
+        if action.shown:
+            cue = self.cue(cue_of(action, np.zeros(3)))
+            perform, end = cue.start, cue.end
+            release = max(end - (action.phases.end - action.phases.release), perform)
+            approach = perform + action.phases.approach - action.phases.perform
+        return replace(action, phases=Phases(approach, perform, release, end))
+
 
 def warp_of(take: Take, time: float, to: float, falloff: float, ripple: bool) -> Warp:
     """With `ripple`, all that follows keeps its pace and is shifted too."""
@@ -60,7 +71,7 @@ def warp_of(take: Take, time: float, to: float, falloff: float, ripple: bool) ->
 
 
 def retimed(take: Take, column: int, warp: Warp) -> Take:
-    """Its events, cues and thoughts happen at the same places on its path as before."""
+    """Its events, actions and thoughts happen at the same places on its path as before."""
     times = take.tracks.times
     # What each row shows: the time that it had before.
     shown = np.interp(times, warp(times), times)
@@ -71,11 +82,8 @@ def retimed(take: Take, column: int, warp: Warp) -> Take:
     events = sorted(
         (e for e in events if e.agent != name or e.time <= times[-1]), key=lambda e: e.time
     )
-    cues = [given.shifted(tracks.origin) for given in cues_of(take)]
-    cues = [
-        replace(each, cue=warp.cue(each.cue)) if each.agent == column else each for each in cues
-    ]
-    records = {**take.records, **cue_records(cues), **_retimed_minds(take, column, warp)}
+    actions = [warp.action(each) if each.agent == column else each for each in actions_of(take)]
+    records = {**take.records, **action_records(actions), **_retimed_minds(take, column, warp)}
     for title, record in take.records.items():
         if clocks := clock_fields(title, record):
             rows, own = record.copy(), agents_of(record) == column

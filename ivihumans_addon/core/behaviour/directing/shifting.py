@@ -10,7 +10,7 @@ from math import ceil
 
 import numpy as np
 
-from ...actions.cue_log import cues_of
+from ...actions.posing import cues_of
 from ...arrays import Array
 from ...motion.cues import REACHING
 from ...motion.signals import smooth

@@ -5,13 +5,13 @@ returns whether it succeeded. Interrupting it closes the generator; resuming mak
 """
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...actions.cue_log import GivenCue
+from ...actions.action import Action, Setting
 from ...actions.situation import Control
 from ...actions.smart_objects.journal import Entry
 from ...actions.smart_objects.slots import WHOLE, Key
@@ -44,7 +44,7 @@ class Thought(NamedTuple):
 class TakenSeat:
     key: Key
     way_in: Array  # the ground from which it was taken
-    cue: GivenCue
+    sitting: int  # its action
 
 
 @dataclass(eq=False)
@@ -128,7 +128,20 @@ class Actor:
         self.situation.traffic.set_pace(np.array([self.index]), speed or self.speed)
 
     def look(self, at: int | Array | None) -> None:
-        self.situation.look(self.index, at)
+        self.situation.actions.look(self.index, at, "behaviour")
+
+    def show(
+        self,
+        verb: str,
+        seconds: float,
+        points: Array | None = None,
+        *,
+        subject: int = -1,
+        at: float | None = None,
+        **parameters: Setting,
+    ) -> int:
+        gesture = Action(verb, (self.index,), subject, points, seconds, parameters, at=at)
+        return self.situation.actions.start(replace(gesture, blends=True))
 
     def think(self, **parts: str | tuple[str, ...]) -> None:
         self.hold_thought(self.thought._replace(**parts))

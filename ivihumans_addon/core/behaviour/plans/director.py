@@ -11,7 +11,6 @@ from ...actions.situation import Control, Situation
 from ...actions.smart_objects.legroom import no_room
 from ...arrays import Array
 from ...journeys.journeys import Status
-from ...motion.cues import Act
 from ...world.clock import STEP
 from ...world.conduct import Conduct
 from ...world.smart import OfferKind
@@ -75,10 +74,11 @@ class Behaviour:
         self.actor(agent).thought = Thought(*parts[:3], tuple(parts[3]))
 
     def _on_sit(self, agent: int, thing: int, slot: int, way_in: list[float]) -> None:
-        sitting = [c for c in self._situation.cues if (c.agent, c.cue.act) == (agent, Act.SIT)]
+        log = self._situation.actions.log.values()
+        sitting = [each for each in log if (each.agent, each.verb) == (agent, "SIT")]
         # It begins a few steps later, where a chair is pulled out.
-        if coming := [each for each in sitting if each.cue.end > self._situation.time]:
-            cue = min(coming, key=lambda each: each.cue.start)
+        if coming := [each for each in sitting if each.phases.end > self._situation.time]:
+            cue = min(coming, key=lambda each: each.phases.perform).id
             self.actor(agent).take_charge()
             occupy(self.actor(agent), TakenSeat((thing, slot), np.array(way_in), cue))
 
@@ -208,7 +208,7 @@ class Behaviour:
                 self._readings[agent].take_up_from(max(situation.time - began, 0.0))
             if actor.seat:
                 actor.take_charge()
-                actor.seat.cue.end_at(situation.time + FOR_GOOD)
+                situation.actions.end_at(actor.seat.sitting, situation.time + FOR_GOOD)
                 hold_body(actor)
         if actor.seat:
             self.commons.chairs.note_again(agent, actor.seat.key[0])

@@ -104,7 +104,7 @@ class Person:
         return (yield from walk(self._actor, goal, within))
 
     def say(self, text: str, seconds: float = 2.0) -> Doing:
-        self._actor.situation.say(self._actor.index, str(text), seconds)
+        self._actor.show("SAY", seconds, text=str(text))
         yield seconds
         return True
 

@@ -1,18 +1,16 @@
 """Carrying out an action at its slot: the motion, the time that it takes, and its effects."""
 
 from collections.abc import Generator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...actions.cue_log import GivenCue
 from ...actions.smart_objects.doors import SWING_SECONDS
 from ...actions.smart_objects.legroom import Fit
 from ...actions.smart_objects.slots import WHOLE
 from ...arrays import Array
 from ...geometry import ahead, bearing
-from ...motion.cues import BITE, Act, Cue
+from ...motion.cues import BITE
 from ...world.smart import TAKEN, OfferKind, OfferMotion, Slot
 from .actor import Actor, Doing
 from .extensions import ACTIONS, run_extension
@@ -27,7 +25,7 @@ _EVENTS = {
     OfferKind.LOOK_AT: "viewed",
     OfferKind.OPEN: "opened",
 }
-_GESTURES = {OfferMotion.NOD: Act.NOD, OfferMotion.WAVE: Act.WAVE, OfferMotion.POINT: Act.POINT}
+_GESTURES = {OfferMotion.NOD: "NOD", OfferMotion.WAVE: "WAVE", OfferMotion.POINT: "POINT"}
 
 
 class Berth(NamedTuple):
@@ -54,7 +52,7 @@ def perform(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
         commons.log(actor.index, "put down on", thing)
         return True
     if action.kind == OfferKind.OPEN and thing in commons.doors.doors:
-        actor.situation.cue(actor.index, Cue(Act.REACH, actor.time, 1.4, berth.point[None], 0))
+        actor.show("REACH", 1.4, berth.point[None], hand=0)
         yield 0.7
         commons.doors.open(commons.doors.doors[thing], actor.index)
         yield SWING_SECONDS
@@ -105,12 +103,12 @@ def _sit(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
 def _pick_up(actor: Actor, use: Use, point: Array, seconds: float) -> Doing:
     commons, agent = actor.commons, actor.index
     palm = point + commons.props.grip(use.thing, bearing(actor.position, point))
-    reach = Cue(Act.REACH, actor.time, seconds, palm[None])
-    given = actor.situation.cue(agent, reach, use.thing)
+    began, reach = actor.time, actor.show("REACH", seconds, palm[None], subject=use.thing)
     if not (yield from stay_at(actor, use.thing, actor.time + seconds / 2)):
         return False
     # Only now is it more than a reach, since it might have been interrupted.
-    given.cue = replace(reach, act=Act.PICK_UP)
+    actor.situation.actions.withdraw(reach)
+    actor.show("PICK_UP", seconds, palm[None], subject=use.thing, at=began)
     commons.props.hold(agent, use.thing)
     commons.apply(agent, use.thing, use.action)
     commons.log(agent, "picked up", use.thing)
@@ -122,11 +120,11 @@ def put_down(actor: Actor, surface: Array, seconds: float = _HANDLING) -> Doing:
     props = actor.commons.props
     middle = surface + np.array([0, 0, props.half_height(actor.held)])
     palm = middle + props.grip(actor.held, actor.situation.bodies.heading[actor.index])
-    reach = Cue(Act.REACH, actor.time, seconds, palm[None])
-    given = actor.situation.cue(actor.index, reach)
+    began, reach = actor.time, actor.show("REACH", seconds, palm[None])
     yield seconds / 2
     if actor.held >= 0:
-        given.cue = replace(reach, act=Act.PUT_DOWN)
+        actor.situation.actions.withdraw(reach)
+        actor.show("PUT_DOWN", seconds, palm[None], at=began)
         props.rest(actor.index, middle)
     yield seconds / 2
     return True
@@ -134,7 +132,7 @@ def put_down(actor: Actor, surface: Array, seconds: float = _HANDLING) -> Doing:
 
 def drop(actor: Actor) -> None:
     if (thing := actor.held) >= 0:
-        actor.situation.cue(actor.index, Cue(Act.DROP, actor.time - 0.1, 0.2))
+        actor.show("DROP", 0.2, at=actor.time - 0.1)
         actor.commons.props.drop(actor.index)
         actor.situation.log(actor.index, "dropped", actor.situation.names[thing])
 
@@ -159,20 +157,20 @@ def _lay_table(actor: Actor, berth: Berth) -> Generator[float, None, Berth]:
 
 def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
     situation, (thing, action), agent = actor.situation, use, actor.index
-    target, given = None if thing == actor.held else berth.point[None], list[GivenCue]()
+    target, given = None if thing == actor.held else berth.point[None], list[int]()
     side = int(actor.held < 0 or target is None)  # the left hand, if the right is full
 
-    def cue(act: Act, duration: float, at: Array | None = None, name: str = "") -> None:
-        given.append(situation.cue(agent, Cue(act, actor.time, duration, at, side, name=name)))
+    def cue(act: str, duration: float, at: Array | None = None, name: str = "") -> None:
+        given.append(actor.show(act, duration, at, hand=side, name=name))
 
     if action.motion == OfferMotion.TALK:
-        given.append(situation.say(agent, "", 0.6 * seconds))
+        given.append(actor.show("SAY", 0.6 * seconds))
     elif action.motion == OfferMotion.EAT:
-        cue(Act.EAT, seconds, target)
+        cue("EAT", seconds, target)
     elif action.motion == OfferMotion.CLIP:
-        cue(Act.CLIP, seconds, name=action.clip)
+        cue("CLIP", seconds, name=action.clip)
     elif action.motion == OfferMotion.REACH and target is not None:
-        cue(Act.REACH, min(seconds, 2.5), target)
+        cue("REACH", min(seconds, 2.5), target)
     elif action.motion in _GESTURES and (target is not None or action.motion != OfferMotion.POINT):
         cue(_GESTURES[action.motion], min(seconds, 2.5), target)
     if action.kind == OfferKind.LOOK_AT:
@@ -193,5 +191,4 @@ def _act_out(actor: Actor, use: Use, berth: Berth, seconds: float) -> Doing:
         if own_dish and thing != actor.held:
             actor.commons.properties.put(thing, TAKEN, 0.0)
         for each in given:
-            if each.cue.end > actor.time + 0.5:
-                each.end_at(actor.time + 0.5)
+            situation.actions.stop(each)

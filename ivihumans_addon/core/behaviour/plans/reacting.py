@@ -56,7 +56,7 @@ class Reactions:
         """Last in a step, since what an agent is doing may turn its head too."""
         situation = self._commons.situation
         for agent, (subject, end) in list(self._glances.items()):
-            situation.look(agent, subject if situation.time < end else None)
+            situation.actions.look(agent, subject if situation.time < end else None, "reaction")
             if situation.time >= end:
                 del self._glances[agent]
 
@@ -93,7 +93,7 @@ class Reactions:
             return
         commons.situation.log(agent, "reacted to", commons.situation.names[subject])
         if reaction.response == Response.TELL:
-            commons.situation.say(agent, reaction.text, reaction.seconds, loudness=_SHOUT)
+            actor.show("SAY", reaction.seconds, text=reaction.text, loudness=_SHOUT)
             self._tellings.append(_Telling(agent, subject, known.position, now + reaction.seconds))
         elif glances:
             self._glances[agent] = (subject, now + actor.about(reaction.seconds))

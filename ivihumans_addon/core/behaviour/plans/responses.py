@@ -5,7 +5,6 @@ from math import inf
 
 from ...arrays import Array
 from ...geometry import bearing, level_distance
-from ...motion.cues import Act, Cue
 from ...world.conduct import Reaction, Response
 from .actor import Activity, Actor, Doing, Thought
 from .extensions import BEHAVIOURS, run_extension
@@ -112,9 +111,7 @@ def _chase(
             actor.commons.log(actor.index, "caught", subject)
             catch(subject)
             back = situation.position_of(subject) - (0, 0, 0.35)
-            situation.cue(
-                actor.index, Cue(Act.REACH, actor.time - 0.4, 1.0, back[None], weight=0.9)
-            )
+            actor.show("REACH", 1.0, back[None], at=actor.time - 0.4, weight=0.9)
             yield from face(actor, bearing(actor.position, known.position))
             yield 2.0
             return True

@@ -104,11 +104,11 @@ class Reading:
     def _say(self, step: Step) -> Doing:
         actor = self._actor
         yield from self._turn_to(step)
-        given = actor.situation.say(actor.index, step.text, step.seconds, step.sound)
+        given = actor.show("SAY", step.seconds, text=step.text, sound=step.sound)
         try:
             yield step.seconds
         finally:
-            given.end_at(min(actor.time, given.cue.end))
+            actor.situation.actions.stop(given)
         return True
 
     def _turn_to(self, step: Step) -> Doing:
@@ -228,7 +228,8 @@ class Reading:
         if use.action.kind == OfferKind.PICK_UP and actor.held == use.thing:
             return True
         if use.action.kind == OfferKind.SIT and actor.seat and actor.seat.key[0] == use.thing:
-            until = actor.seat.cue.cue.start + (step.seconds or use.action.duration)
+            until = actor.situation.actions[actor.seat.sitting].phases.perform
+            until += step.seconds or use.action.duration
             actor.commons.apply(actor.index, *use)
             return (yield from stay_at(actor, use.thing, until))
 

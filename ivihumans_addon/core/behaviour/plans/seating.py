@@ -7,7 +7,7 @@ from ...actions.smart_objects.legroom import Fit
 from ...actions.smart_objects.slots import Key
 from ...arrays import Array
 from ...geometry import ahead, bearing, level_distance, wrapped
-from ...motion.cues import FEET_AHEAD, SITTING_DOWN, Act, Cue
+from ...motion.cues import FEET_AHEAD, SITTING_DOWN
 from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
@@ -67,9 +67,9 @@ def _feet(actor: Actor, seat: Array, heading: float) -> Array:
 def _take_seat(
     actor: Actor, key: Key, seat: Array, heading: float, way_in: Array, since: float
 ) -> None:
-    cue = Cue(Act.SIT, since, FOR_GOOD, seat[None], heading=heading)
+    sitting = actor.show("SIT", FOR_GOOD, seat[None], at=since, facing=float(heading))
     actor.commons.slots.claim(key, actor.index)
-    occupy(actor, TakenSeat(key, way_in, actor.situation.cue(actor.index, cue)))
+    occupy(actor, TakenSeat(key, way_in, sitting))
     hold_body(actor)
 
 
@@ -172,7 +172,7 @@ def _move_chair(actor: Actor, thing: int, fit: Fit, goal: Array) -> Doing:
     way = grip + start + shares[:, None] * (goal - start)
     # The hand that is nearer the back, unless the right one is full.
     side = 0 if actor.held >= 0 else int(aside > 0)
-    actor.situation.cue(actor.index, Cue(Act.REACH, actor.time, _HANDLING, way, side))
+    actor.show("REACH", _HANDLING, way, hand=side)
     chairs.glide(actor.index, thing, goal, delay, _DRAGGING, ridden=False)
     yield delay + _DRAGGING + 0.2
     return True
@@ -237,7 +237,7 @@ def _get_out(actor: Actor, seat: TakenSeat, fit: Fit | None, way_out: Array) -> 
         yield from _step_out(actor, seat, fit, way_out)
     else:
         seconds = _sliding_time(actor, way_out)
-        seat.cue.end_at(actor.time + seconds)
+        actor.situation.actions.end_at(seat.sitting, actor.time + seconds)
         situation.bodies.rise(agent)
         yield from _slide(actor, way_out, situation.bodies.heading[agent], seconds)
     occupy(actor, None)
@@ -263,9 +263,9 @@ def _step_out(actor: Actor, seat: TakenSeat, fit: Fit, way_out: Array) -> Doing:
         chairs.glide(actor.index, thing, goal, 0.0, _SCOOTING, ridden=True)
         while chairs.is_moving(thing):
             yield STEP
-    seat.cue.end_at(actor.time + SITTING_DOWN)
+    actor.situation.actions.end_at(seat.sitting, actor.time + SITTING_DOWN)
     actor.situation.bodies.rise(actor.index)
-    while actor.time < seat.cue.cue.end - _OVERLAP:
+    while actor.time < actor.situation.actions[seat.sitting].phases.end - _OVERLAP:
         yield STEP
     corner = _corner(way_out, actor.position, fit.heading)
     seconds = _stepping_time(actor.position, way_out)

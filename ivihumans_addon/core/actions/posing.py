@@ -1,0 +1,51 @@
+"""Shown actions as cues, which are what `core/motion` poses a body from."""
+
+from typing import NamedTuple
+
+from ..arrays import Array
+from ..motion.cues import REACHING, Act, Cue
+from ..motion.skeleton import Part
+from ..take import Take
+from .action import Action
+from .parameters import FACING, HAND, MOVES, NAME, PRIORITY, SOUND, TEXT, WEIGHT
+from .record import actions_of
+from .registry import verb_named
+
+POSED = (FACING, HAND, MOVES, NAME, PRIORITY, SOUND, TEXT, WEIGHT)  # the parameters that a cue has
+_STAGED = REACHING | {Act.SIT}
+
+
+class Shown(NamedTuple):
+    agent: int
+    cue: Cue
+    prop: int  # the subject that it is aimed at, or -1
+    action: Action
+
+
+def cue_of(action: Action, origin: Array) -> Cue:
+    """Its target is in metres from `origin`."""
+    verb, (_, start, _, end) = verb_named(action.verb), action.phases
+    assert verb.gesture is not None
+    return Cue(
+        verb.gesture,
+        start,
+        end - start,
+        None if action.points is None or not verb.aims else action.points - origin,
+        side=HAND.of(action),
+        heading=FACING.of(action) if FACING.name in action.parameters else None,
+        name=TEXT.of(action) or NAME.of(action),
+        weight=WEIGHT.of(action),
+        priority=PRIORITY.of(action),
+        parts=frozenset(part for part in Part if MOVES.of(action) >> part & 1),
+        sound=SOUND.of(action),
+        staged=verb.gesture in _STAGED,
+    )
+
+
+def cues_of(take: Take) -> list[Shown]:
+    """`agent` is a column of the take, and targets are from its tracks' origin."""
+    return [
+        Shown(action.agent, cue_of(action, take.tracks.origin), action.subject, action)
+        for action in actions_of(take)
+        if action.shown
+    ]

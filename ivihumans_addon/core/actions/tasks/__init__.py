@@ -1,0 +1,1 @@
+"""Tasks that several verbs are built from: walking, seating, using an object."""

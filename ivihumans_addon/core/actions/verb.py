@@ -1,0 +1,89 @@
+"""What a verb's file declares."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+from typing import TYPE_CHECKING, Any
+
+from ..motion.cues import Act
+from .action import Action, BodyPart, Setting
+from .parameters import HAND, STANDS, Parameter
+from .task import Task
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+_FIRST_NUMBER = 100  # lower ones are those of the lists in files of format 1
+_ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
+
+
+class Target(Flag):
+    NONE = 0
+    POINT = auto()
+    THING = auto()
+    AGENT = auto()
+    CURVE = auto()
+    DIRECTION = auto()
+    SUBJECT = THING | AGENT
+    ANY = POINT | THING | AGENT
+
+
+class Pin(Enum):
+    """The moment of an action that a script's pinned time stands for."""
+
+    START = auto()
+    ARRIVAL = auto()
+    END = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Verb:
+    name: str  # as takes and the protocol have it
+    label: str
+    tooltip: str
+    parts: BodyPart = BodyPart.LEGS  # RIGHT_ARM stands for the arm that `HAND` chooses
+    target: Target = Target.NONE
+    needs_target: bool = False
+    parameters: tuple[Parameter[Any], ...] = ()
+    # Of the perform phase, unless an action says. A function gives them for that action.
+    seconds: float | Callable[[Action], float] = 0.0
+    release: float = 0.5  # seconds that its gesture takes to end when it is cut short
+    roles: tuple[str, ...] = ("actor",)
+    # Whether an actor joins in when asked to, unless its decider answers for it.
+    accepts: "Callable[[Actor, Action], bool] | None" = None
+    # How its gesture looks and sounds to others, as in `Sign`.
+    phrase: str = ""  # none for its label
+    seen_within: float = 15.0
+    calls: bool = False
+    indicates: bool = False
+    loudness: float = 0.0  # decibels at one metre, unless `LOUDNESS` says
+    gesture: Act | None = None  # what it asks of the body
+    aims: bool = True  # the gesture goes to the target
+    task: Callable[[], Task] | None = None  # none for a gesture that is made on the spot
+    pin: Pin = Pin.START
+    listed: bool = True  # otherwise only a feature or another verb starts it
+
+    @property
+    def number(self) -> int:
+        """What a .blend file stores for it."""
+        return _FIRST_NUMBER + zlib.crc32(self.name.encode()) % 2**20
+
+    @property
+    def moves(self) -> bool:
+        return BodyPart.LEGS in self.parts
+
+    def seconds_of(self, action: Action) -> float:
+        return action.seconds or (self.seconds(action) if callable(self.seconds) else self.seconds)
+
+    def parts_of(self, action: Action) -> BodyPart:
+        parts = self.parts
+        if parts & _ARMS == BodyPart.RIGHT_ARM and not HAND.of(action):
+            parts ^= _ARMS
+        if action.blends:
+            return parts & ~BodyPart.LEGS
+        return parts | BodyPart.LEGS if STANDS.of(action) else parts
+
+    def taken_from(self, settings: Mapping[str, Setting]) -> dict[str, Setting]:
+        """Those of the settings that are parameters of this verb."""
+        return {each.name: settings[each.name] for each in self.parameters if each.name in settings}

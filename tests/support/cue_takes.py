@@ -1,0 +1,31 @@
+"""A take's records for gestures that a test spells out as cues."""
+
+import numpy as np
+from ivihumans.ivihumans_addon.core.actions.action import Action, Phases, State
+from ivihumans.ivihumans_addon.core.actions.record import action_records
+from ivihumans.ivihumans_addon.core.actions.registry import verbs
+
+
+def cue_records(cues):
+    """From (column, `Cue`) pairs."""
+    actions = []
+    for number, (column, cue) in enumerate(cues):
+        verb = next(each for each in verbs().values() if each.gesture == cue.act)
+        settings = {"text": cue.name, "name": cue.name, "sound": cue.sound, "hand": cue.side}
+        settings |= {"weight": cue.weight, "priority": cue.priority}
+        settings |= {} if cue.heading is None else {"facing": cue.heading}
+        start, end = float(cue.start), float(cue.end)
+        actions.append(
+            Action(
+                verb.name,
+                (column,),
+                points=None if cue.target is None else np.asarray(cue.target, float),
+                seconds=end - start,
+                parameters=verb.taken_from(settings),
+                id=number,
+                state=State.DONE,
+                phases=Phases(start, start, end, end),
+                shown=True,
+            )
+        )
+    return action_records(actions)
