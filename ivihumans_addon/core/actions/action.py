@@ -22,9 +22,10 @@ class Control(IntEnum):
 
     CROWD = 0
     MIND = 1
-    STORY = 2
-    GUIDED = 3
-    REPLAY = 4
+    TIMETABLE = 2  # the author's Gestures list
+    STORY = 3
+    GUIDED = 4
+    REPLAY = 5
 
 
 class BodyPart(IntFlag):

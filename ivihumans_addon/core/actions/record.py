@@ -55,6 +55,12 @@ def action_records(actions: Iterable[Action]) -> dict[str, Array]:
     }
 
 
+def with_actions(records: Mapping[str, Array], actions: Iterable[Action]) -> dict[str, Array]:
+    """The records with these in place of the actions that they have."""
+    others = {n: rows for n, rows in records.items() if n not in (ROWS, ACTORS, POINTS, DETAILS)}
+    return others | action_records(actions)
+
+
 def actions_in(records: Mapping[str, Array]) -> list[Action]:
     if ROWS not in records:
         return []

@@ -4,17 +4,21 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import ahead
+from ...journeys.obstacles import Obstacles
 from ...navigation.locating import connected, on_ground
-from ...perception.caster import solid_distance
+from ...perception.caster import Caster, solid_distance
+from ...world.bodies import Bodies
 from ...world.scenery import transformed
-from ..situation import Situation
+from ...world.stage import Stage
 from .legroom import Fit
 
 FARTHEST = 1.3  # metres from a seat or a thing
 _OFF_GROUND = 0.35  # metres that a place to stand is moved, at most, to be on the ground
 _CHEST = 1.25
+_APART = 0.65  # metres between the middles of two people
 _BODY = 0.24  # metres from the middle of a body to what it stands beside
 
+_NOWHERE = np.empty((0, 3))
 _RINGS = np.array(
     [
         (radius * np.cos(angle), radius * np.sin(angle), 0.0)
@@ -39,14 +43,14 @@ def _clear_of_chair(spots: Array, fit: Fit) -> Array:
 class Stances:
     """Each answer is a (3,) point that connects with where the agent is, or None."""
 
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(self, obstacles: Obstacles, caster: Caster, stage: Stage, bodies: Bodies) -> None:
+        self._obstacles, self._caster, self._stage, self.bodies = obstacles, caster, stage, bodies
 
     def _ground(
         self, agent: int, points: Array, reach: float, rise: float, start: Array | None = None
     ) -> Array:
-        surface = self._situation.obstacles.true.surface
-        here: Array = self._situation.bodies.position[agent] if start is None else start
+        surface = self._obstacles.true.surface
+        here: Array = self.bodies.position[agent] if start is None else start
         regions, snapped = on_ground(surface, points, reach, rise)
         (own,), _ = on_ground(surface, here[None], 1.5)
         return snapped[connected(surface, regions, own)]
@@ -55,12 +59,21 @@ class Stances:
         found = self._ground(agent, point[None], reach, 0.6)
         return found[0] if len(found) else None
 
-    def beside(self, agent: int, thing: int, point: Array) -> Array | None:
-        """Near enough to put a hand on a point of a thing, with nothing else in between."""
+    def beside(self, agent: int, thing: int, point: Array, away: float = 0.0) -> Array | None:
+        """Near enough to put a hand on a point of a thing, with nothing else in between.
+
+        Given how far `away` it would rather be, it also keeps clear of everyone else.
+        """
         spots = self._ground(agent, point - (0, 0, 0.7) + _RINGS, 0.0, 1.3)
         spots = spots[np.hypot(*(spots - point)[:, :2].T) > 0.3]
-        here = self._situation.bodies.position[agent]
-        costs = np.hypot(*(spots - point)[:, :2].T) + 0.12 * np.linalg.norm(spots - here, axis=1)
+        here = self.bodies.position[agent]
+        costs = np.abs(np.hypot(*(spots - point)[:, :2].T) - away)
+        costs += 0.12 * np.linalg.norm(spots - here, axis=1)
+        if away:
+            near = np.linalg.norm(self.bodies.position - point, axis=1) < 2 * FARTHEST
+            for other in np.flatnonzero(near & self.bodies.present).tolist():
+                gaps = np.linalg.norm(spots - self.bodies.position[other], axis=1)
+                costs += 5 * np.maximum(_APART - gaps, 0) * (other != agent)
         spots = spots[np.argsort(costs, kind="stable")[:96]]
         chests = spots + np.array([0, 0, _CHEST])
         hit, free, length = self._cast(chests, point + np.array([0, 0, 0.03]) - chests)
@@ -73,7 +86,7 @@ class Stances:
         spots = _clear_of_chair(self._ground(agent, middle + _RINGS, 0.0, 0.35, start), fit)
         forward, left = _about(spots, fit)
         beyond = np.maximum(fit.sides[0] - left, left - fit.sides[1])
-        here = self._situation.bodies.position[agent] if start is None else start
+        here = self.bodies.position[agent] if start is None else start
         # From right behind it, the way in would lead through its back.
         costs = np.hypot(forward + fit.out - 0.2, beyond - _BODY) + 0.5 * (beyond < 0.1)
         costs += 0.08 * np.linalg.norm(spots - here, axis=1)
@@ -82,6 +95,17 @@ class Stances:
         _, free, length = self._cast(chests, (spots[order] - chests) * (1, 1, 0))
         clear = order[free >= length - 1e-3]
         return spots[clear[0]] if len(clear) else None
+
+    def way_in(
+        self, agent: int, fit: Fit, shift: Array | None = None, others: Array = _NOWHERE
+    ) -> Array | None:
+        """From which a seat is taken. Its chair has that `shift`, and `others` are in the way."""
+        if fit.out > fit.seated:
+            return self.beside_chair(agent, fit)
+        if shift is None or fit.seated > np.linalg.norm(shift) + 0.02:
+            shift = fit.pulled(fit.seated)
+        swept = fit if fit.seated else None
+        return self.before_seat(agent, fit.hips + shift, fit.heading, others + shift, swept)
 
     def before_seat(
         self, agent: int, seat: Array, heading: float, others: Array, pulled: Fit | None = None
@@ -113,7 +137,7 @@ class Stances:
 
     def nearest_point(self, thing: int, point: Array) -> Array:
         """Of the boxes of a thing's pieces."""
-        stage, found = self._situation.stage, []
+        stage, found = self._stage, []
         for index in stage.pieces_of[thing][:32]:
             if (matrix := stage.matrix(index)) is not None:
                 box = stage.scenery.pieces[index].shape.box
@@ -126,6 +150,5 @@ class Stances:
         lengths = np.linalg.norm(ways, axis=1)
         if not len(lengths):
             return np.empty(0, np.int32), lengths, lengths
-        caster = self._situation.minds.sensors.caster
-        hits = caster.cast(np.ascontiguousarray(origins), ways / lengths[:, None], lengths)
+        hits = self._caster.cast(np.ascontiguousarray(origins), ways / lengths[:, None], lengths)
         return hits.thing, solid_distance(hits), lengths

@@ -28,7 +28,9 @@ class SmartObjectIndex:
         self.doors = Doors(situation, objects, properties, self.placings, self._try_door)
         self.chairs = Chairs(situation, self.placings, journal)
         self.legroom = Legroom(situation.minds.sensors.caster, situation.stage, objects)
-        self.stances, self.catalogue = Stances(situation), Catalogue(objects)
+        caster = situation.minds.sensors.caster
+        self.stances = Stances(situation.obstacles, caster, situation.stage, situation.bodies)
+        self.catalogue = Catalogue(objects)
         self.knowledge = Knowledge(situation, properties)
         # Those who wait for the end of an errand, and so are woken by it.
         self.travelling = np.zeros(len(situation.scenario.agents), bool)
