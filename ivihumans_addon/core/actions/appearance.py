@@ -1,7 +1,12 @@
-"""How shown actions look and sound to others."""
+"""Write what shown actions look and sound like into `Bodies`, where others' senses find it."""
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from ..arrays import Array
+from ..motion.cues import Act
+from ..world.bodies import SITTING_DOWN, Bodies
 from ..world.signs import Sign
 from .action import Action, BodyPart
 from .parameters import HAND, LOUDNESS, TEXT
@@ -11,11 +16,15 @@ if TYPE_CHECKING:
     from .situation import Situation
 
 _ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
+# Shares of the height.
+_SHOULDER, _ARM = 0.12, 0.35  # below the eyes; from the shoulder to the palm
+_STRETCH = 0.3  # of a gesture's time, in which the hand goes out, and again in which it comes back
 
 
 def sign_of(action: Action) -> Sign:
     verb, text = verbs()[action.verb], TEXT.of(action)
     point = None if action.points is None else action.points[0].tolist()
+    speaks = BodyPart.VOICE in verb.parts
     return Sign(
         action.id,
         verb.name,
@@ -28,29 +37,107 @@ def sign_of(action: Action) -> Sign:
         text,
         verb.calls or bool(text),
         verb.indicates,
+        link="to" if speaks else "at" if verb.calls or verb.indicates else "",
+        background=speaks and not (text or verb.calls or verb.seen_within),
     )
+
+
+def seats(action: Action) -> bool:
+    return action.shown and action.points is not None and verbs()[action.verb].gesture == Act.SIT
+
+
+def seat_of(action: Action, ground: float) -> float:
+    """Metres from the ground up to the seat of an action that `seats`."""
+    assert action.points is not None
+    return float(action.points[0, 2] - ground)
 
 
 class Appearance:
     def __init__(self, situation: "Situation") -> None:
         self._situation = situation
-        self._voices: dict[int, int] = {}  # the action that each agent is heard doing
+        self._reaching: dict[int, tuple[int, int]] = {}  # by action: the agent and the hand
+        self._gripping: set[int] = set()  # gestures that have yet to take hold or to let go
+        self._carried: dict[tuple[int, int], int] = {}  # by agent and hand: a thing taken so
+        self._sitting: dict[int, float] = {}  # recorded sittings, and when each is risen from
 
     def begin(self, action: Action) -> None:
         situation, agent, sign = self._situation, action.agent, sign_of(action)
-        situation.bodies.show(agent, sign)
+        bodies, verb = situation.bodies, verbs()[action.verb]
+        bodies.show(agent, sign)
         if sign.text:
             situation.log(agent, "said", sign.text)
-        if sign.loudness:
-            self._voices[agent] = action.id
-            situation.tag(situation.first_agent + agent, "loudness", sign.loudness)
+        if sign.hand >= 0 and verb.aims and action.points is not None and not verb.calls:
+            self._reaching[action.id] = agent, sign.hand
+        # What a task takes or puts down is the business of `Props`, which also moves it.
+        if verb.gesture == Act.CARRY:
+            self._take(action)
+        elif action.blends and verb.gesture in (Act.PICK_UP, Act.PUT_DOWN, Act.DROP):
+            self._gripping.add(action.id)
+        elif seats(action) and situation.repeats(agent):
+            long_ago = action.phases.perform < situation.time - SITTING_DOWN
+            bodies.sit(agent, seat_of(action, bodies.position[agent, 2]), at_once=long_ago)
+            self._sitting[action.id] = action.phases.end - SITTING_DOWN
 
     def end(self, action: Action) -> None:
-        self._situation.bodies.hide(action.agent, action.id)
-        if self._voices.get(action.agent) == action.id:
-            del self._voices[action.agent]
-            key = (self._situation.first_agent + action.agent, "loudness")
-            self._situation.tag(*key, self._situation.scenario.sensing.values.get(key))
+        bodies = self._situation.bodies
+        bodies.hide(action.agent, action.id)
+        if hand := self._reaching.pop(action.id, None):
+            bodies.hands[hand] = np.nan
+        if verbs()[action.verb].gesture == Act.CARRY:
+            self._let_go(action)
+        self._gripping.discard(action.id)
+        self._sitting.pop(action.id, None)
 
     def step(self) -> None:
         """After every action has had its turn."""
+        situation = self._situation
+        bodies, time, actions = situation.bodies, situation.time, situation.actions
+        for number, (agent, side) in self._reaching.items():
+            bodies.hands[agent, side] = np.nan
+            bodies.hands[agent, side] = _hand_at(actions[number], side, bodies, time)
+        for action in map(actions.__getitem__, sorted(self._gripping)):
+            if 2 * time >= action.phases.perform + action.phases.end:
+                self._gripping.remove(action.id)
+                takes = verbs()[action.verb].gesture == Act.PICK_UP
+                (self._take if takes else self._let_go)(action)
+        for hand, thing in self._carried.items():
+            situation.stage.shift(thing, bodies.palm(*hand) - situation.stage.centres[thing])
+        for number in [number for number, rises in self._sitting.items() if rises <= time]:
+            del self._sitting[number]
+            if situation.repeats(agent := actions[number].agent):
+                bodies.rise(agent)
+
+    def _take(self, action: Action) -> None:
+        situation, hand, thing = self._situation, (action.agent, HAND.of(action)), action.subject
+        if not 0 <= thing < situation.first_agent or situation.bodies.held[hand] == thing:
+            return
+        for other in [other for other, held in self._carried.items() if held == thing]:
+            del self._carried[other]
+            situation.bodies.held[other] = -1
+        self._carried[hand] = situation.bodies.held[hand] = thing
+
+    def _let_go(self, action: Action) -> None:
+        """A thing that was only carried goes back to its place, and a dropped one to the floor."""
+        situation, hand = self._situation, (action.agent, HAND.of(action))
+        if (thing := self._carried.pop(hand, None)) is None:
+            return
+        bodies, gesture = situation.bodies, verbs()[action.verb].gesture
+        bodies.held[hand], rests = -1, bodies.palm(*hand)
+        if gesture == Act.DROP:
+            rests[2] = bodies.position[action.agent, 2]
+        shift = rests - situation.stage.centres[thing]
+        situation.stage.shift(thing, shift * (gesture != Act.CARRY))
+
+
+def _hand_at(action: Action, side: int, bodies: Bodies, time: float) -> Array:
+    """(3,) on the way from where it carries things to its target, or towards that if it points."""
+    agent, (_, start, _, end) = action.agent, action.phases
+    rest, goal, height = bodies.palm(agent, side), action.point_at(time), bodies.height[agent]
+    if goal is None or end <= start:
+        return rest
+    if verbs()[action.verb].indicates:
+        shoulder = bodies.eyes_of(agent) - (0, 0, _SHOULDER * height)
+        way = goal - shoulder
+        goal = shoulder + way * min(_ARM * height / (np.linalg.norm(way) + 1e-9), 1.0)
+    out = min(time - start, end - time) / (_STRETCH * (end - start))
+    return rest + (goal - rest) * min(max(out, 0.0), 1.0)

@@ -143,7 +143,7 @@ class Client:
             case "holding":
                 self.agent, self.control = message["agent"], message["control"]
             case "percepts":
-                for news in ("heard", "events"):
+                for news in ("heard", "observed", "events"):
                     missed = self._percepts[news] if self._percepts else []
                     message[news] = [*missed, *message[news]][-_KEPT:]
                 self._percepts = message

@@ -272,7 +272,7 @@ class Host:
             if self.pacing.lockstep:
                 who.peer.allow(STEP)
             if who.hold and who.hold.every:
-                who.hold.senses.note(events[who.hold.senses.name], lines)
+                who.hold.senses.note(events[who.hold.senses.name])
             if who.view:
                 who.view.moved |= pieces
                 who.view.reshaped |= shapes

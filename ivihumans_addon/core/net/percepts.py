@@ -1,16 +1,15 @@
 """What a remote mind is told: its own body, and what its agent's senses have found."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable
 
 import numpy as np
 
-from ..actions.action import Action
-from ..actions.parameters import TEXT
 from ..actions.situation import Situation
 from ..arrays import Array
 from ..world.clock import STEP
 from ..world.events import Event
+from ..world.signs import HOLDING
 from .forms import Message
 from .protocol import POSTURES
 from .remote import Remote
@@ -35,37 +34,38 @@ class Senses:
         profile = minds.roster.profile[self._mind] if self._mind >= 0 else None
         self._fields = [] if profile is None else [*range(*minds.fields.first[profile:][:2])]
         self.names = [minds.fields.senses[field].name for field in self._fields]
-        self._ears = [f for f in self._fields if "loudness" in minds.fields.senses[f].sets]
         self._events: deque[Event] = deque(maxlen=_MOST_NEWS)
         self._heard: deque[Message] = deque(maxlen=_MOST_NEWS)
-        self._unheard: list[Action] = []  # lines that are being spoken
+        self._observed: deque[Message] = deque(maxlen=_MOST_NEWS)
 
-    def note(self, own_events: Iterable[Event], lines: Iterable[Action]) -> None:
-        """After each step. A line is heard whole, as soon as a sense detects the voice."""
-        situation, sensed = self._situation, self._situation.minds.sensed
+    def note(self, own_events: Iterable[Event]) -> None:
+        """After each step. A line is heard whole, as soon as its words are made out."""
+        names = self._situation.names
         self._events.extend(own_events)
-        self._unheard += (line for line in lines if line.agent != self._agent)
-        self._unheard = [line for line in self._unheard if situation.time <= line.phases.end]
-        if not self._unheard:
-            return
-        mine = sensed.mind == self._mind
-        voices = sensed.subject[mine][np.isin(sensed.field[mine], self._ears)].tolist()
-        for line in list(self._unheard):
-            speaker = situation.first_agent + line.agent
-            if speaker in voices and situation.time > line.phases.perform:
-                self._unheard.remove(line)
-                self._heard.append({"from": situation.names[speaker], "text": TEXT.of(line)})
+        for each in self._situation.minds.observations(self._agent, only_new=True):
+            self._observed.append(
+                {
+                    "who": names[each.actor],
+                    "verb": each.verb,
+                    "target": names[each.target] if each.target >= 0 else None,
+                    "text": each.text,
+                    "sense": each.sense,
+                }
+            )
+            if each.text:
+                self._heard.append({"from": names[each.actor], "text": each.text})
 
     def percepts(self, step: int, time: float) -> Message:
         """With what has happened since the last."""
-        situation, agent, behaviour = self._situation, self._agent, self._remote.behaviour
+        situation, agent = self._situation, self._agent
         bodies = situation.bodies
-        carried = behaviour.commons.props.held.get(agent) if behaviour else None
+        carried = next((thing for thing in bodies.held[agent, ::-1].tolist() if thing >= 0), None)
         events = [
             {"time": round(event.time, _DIGITS), "kind": event.kind, "subject": event.subject}
             for event in self._events
         ]
-        heard = list(self._heard)
+        heard, observed = list(self._heard), list(self._observed)
+        self._observed.clear()
         self._events.clear()
         self._heard.clear()
         return {
@@ -81,6 +81,7 @@ class Senses:
             "busy": self._remote.is_busy(agent),
             "perceived": self._perceived() if self._fields else [],
             "heard": heard,
+            "observed": observed,
             "events": events,
         }
 
@@ -104,6 +105,13 @@ class Senses:
             properties[row][kind.name] = words[int(value)] if kind.text else round(value, _DIGITS)
         ages = rounded((situation.step - traces["last"]) * STEP)
         columns = (subjects.tolist(), rounded(traces["position"]), ages, sensing.tolist())
+        doing: dict[int, list[str]] = defaultdict(list)
+        holding: dict[int, list[str]] = defaultdict(list)
+        for each in minds.observations(self._agent):
+            if each.verb == HOLDING:
+                holding[each.actor].append(situation.names[each.target])
+            elif each.verb not in doing[each.actor]:
+                doing[each.actor].append(each.verb)
         return [
             {
                 "name": situation.names[subject],
@@ -113,6 +121,8 @@ class Senses:
                 "senses": [name for name, on in zip(self.names, senses, strict=True) if on],
                 "properties": held,
                 "actions": self._actions(subject),
+                "doing": doing[subject],
+                "holding": holding[subject],
             }
             for subject, position, age, senses, held in zip(*columns, properties, strict=True)
         ]

@@ -80,7 +80,7 @@ class Displays:
 
     def _list(self, agent: int, signs: tuple[Sign, ...]) -> None:
         wanted = [sign for sign in signs if not sign.background][2 - PLACES :] + [
-            Sign(-1 - side, HOLDING, "holding", thing, seen_within=_HELD_SEEN_WITHIN, hand=side)
+            Sign(-1 - side, HOLDING, "hold", thing, seen_within=_HELD_SEEN_WITHIN, hand=side)
             for side in (LEFT, RIGHT)
             if (thing := int(self._held[agent, side])) >= 0
         ]

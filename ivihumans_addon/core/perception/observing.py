@@ -4,6 +4,7 @@ A sense must first find the person. A gesture or a held thing then needs a clear
 or the face, and words must not be lost in a wall.
 """
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -37,12 +38,19 @@ SIGHTING = np.dtype(
 )
 
 
+def third_person(phrase: str) -> str:
+    """Such as "picks up" for "pick up"."""
+    verb, space, rest = phrase.partition(" ")
+    verb = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x|o)$", r"\1e", verb))
+    return f"{verb}s{space}{rest}"
+
+
 class Observation(NamedTuple):
     """What an agent can tell of something that another does, says or holds."""
 
     actor: int  # the other's subject index
     verb: str  # `HOLDING` for a held thing
-    phrase: str  # "waving"
+    phrase: str  # "wave"
     link: str  # the word between that and the target
     target: int  # a subject; -1 for none, or for one that the agent knows nothing of
     text: str  # the words, if it can make them out
@@ -50,8 +58,8 @@ class Observation(NamedTuple):
     sense: str
 
     def described(self, names: Array | tuple[str, ...]) -> str:
-        """Such as: Ana is waving at Bo."""
-        words = [names[self.actor], "is", self.phrase]
+        """Such as: Ana waves at Bo."""
+        words = [names[self.actor], third_person(self.phrase)]
         if self.target >= 0:
             words += filter(None, (self.link, names[self.target]))
         return " ".join(words) + (f': "{self.text}"' if self.text else "")

@@ -42,7 +42,7 @@ class Observed(NamedTuple):
 
     subject: int  # who does
     sense: str
-    what: str  # "Ana is waving at Bo"
+    what: str  # "Ana waves at Bo"
     since: float  # seconds
 
 

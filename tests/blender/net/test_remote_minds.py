@@ -40,7 +40,11 @@ def test_a_mind_learns_only_what_its_agent_perceives(yard):
         bo.say("Look\nbehind you")
         here.advance(1)
         assert answer(ana, hidden) == answer(ana, unreal).replace("Unicorn", "Statue")
-        assert latest(ana)["heard"] == [{"from": "Bo", "text": "Look behind you"}]
+        told = latest(ana)
+        assert told["heard"] == [{"from": "Bo", "text": "Look behind you"}]
+        line = {"who": "Bo", "verb": "SAY", "target": None, "text": "Look behind you"}
+        assert told["observed"] == [line | {"sense": "Hearing"}]
+        assert [each["doing"] for each in told["perceived"] if each["name"] == "Bo"] == [["SAY"]]
         assert latest(bo)["heard"] == []
         assert here.ask(ana, "watch") == "That is only for guests."
     told = "".join(each for each in received if json.loads(each)["type"] != "result")

@@ -11,10 +11,10 @@ from ivihumans.ivihumans_addon.core.world.signs import Sign
 from perceiving import Watch, agent
 from solids import Set
 
-WAVE = Sign(1, "WAVE", "waving", seen_within=40, hand=RIGHT, calls=True, link="at")
-POINT = Sign(2, "POINT", "pointing", seen_within=25, hand=RIGHT, indicates=True, link="at")
-LINE = Sign(3, "SAY", "saying", loudness=60, text="Hello", calls=True)
-CHATTER = Sign(4, "SAY", "saying", loudness=55, background=True)
+WAVE = Sign(1, "WAVE", "wave", seen_within=40, hand=RIGHT, calls=True, link="at")
+POINT = Sign(2, "POINT", "point", seen_within=25, hand=RIGHT, indicates=True, link="at")
+LINE = Sign(3, "SAY", "speak", loudness=60, text="Hello", calls=True)
+CHATTER = Sign(4, "SAY", "speak", loudness=55, background=True)
 
 
 def facing(solids=None, x=5.0, heading=np.pi, others=(), profile=None):
@@ -46,7 +46,7 @@ def shown(watch, sign, seconds=1.0):
 )
 def test_a_wave_is_seen_only_where_the_hand_is_in_view(solids, x, seen):
     watch = shown(facing(solids, x), WAVE, 3)
-    assert watch.subjects("saw that") == ({"Bo is waving"} if seen else set())
+    assert watch.subjects("saw that") == ({"Bo waves"} if seen else set())
     assert len(watch.minds.observations(0)) == seen
     watch.bodies.hide(1, WAVE.action)
     assert not watch.step().minds.observations(0)
@@ -54,21 +54,19 @@ def test_a_wave_is_seen_only_where_the_hand_is_in_view(solids, x, seen):
 
 def test_a_wave_does_not_give_away_whom_it_is_for():
     hidden = [agent("Cy", -5, senses=False)]
-    assert shown(facing(others=hidden), replace(WAVE, at=2)).subjects("saw that") == {
-        "Bo is waving"
-    }
-    assert shown(facing(), replace(WAVE, at=0)).subjects("saw that") == {"Bo is waving at Ana"}
+    assert shown(facing(others=hidden), replace(WAVE, at=2)).subjects("saw that") == {"Bo waves"}
+    assert shown(facing(), replace(WAVE, at=0)).subjects("saw that") == {"Bo waves at Ana"}
 
 
 @pytest.mark.parametrize(
     ("solids", "x", "loudness", "heard"),
     [
-        (Set(), -20, 60, {'Bo is saying: "Hello"'}),
+        (Set(), -20, 60, {'Bo speaks: "Hello"'}),
         (Set(), -30, 60, set()),
         (Set(), -20, 35, set()),
-        (screened(3), 5, 60, {"Bo is saying"}),
-        (screened(3, see_through=True), 5, 60, {"Bo is saying"}),
-        (screened(3), 5, 78, {'Bo is saying: "Hello"'}),
+        (screened(3), 5, 60, {"Bo speaks"}),
+        (screened(3, see_through=True), 5, 60, {"Bo speaks"}),
+        (screened(3), 5, 78, {'Bo speaks: "Hello"'}),
         (screened(3), 22, 60, set()),
     ],
 )
@@ -82,7 +80,7 @@ def test_two_lines_in_a_row_are_both_heard_once():
     watch.bodies.hide(1, LINE.action)
     shown(watch, replace(LINE, action=9, text="Bye"))
     heard = [event.subject for event in watch.events if event.kind == "heard that"]
-    assert heard == ['Bo is saying: "Hello"', 'Bo is saying: "Bye"']
+    assert heard == ['Bo speaks: "Hello"', 'Bo speaks: "Bye"']
 
 
 def test_a_crowds_chatter_is_noise_that_startles_nobody():
@@ -106,7 +104,7 @@ def test_a_held_thing_is_hidden_by_a_counter_or_by_its_holder(top, heading, seen
     watch = facing(solids, heading=heading)
     watch.bodies.held[1, RIGHT] = cup
     assert "Bo" in watch.run(1).subjects("saw")
-    assert watch.subjects("saw that") == ({"Bo is holding Cup"} if seen else set())
+    assert watch.subjects("saw that") == ({"Bo holds Cup"} if seen else set())
 
 
 def test_a_hand_that_reaches_over_the_counter_shows_what_it_holds():
@@ -114,7 +112,7 @@ def test_a_hand_that_reaches_over_the_counter_shows_what_it_holds():
     cup = solids.box((20, 20, 0), (20.1, 20.1, 0.1), name="Cup", smart=True)
     watch = facing(solids)
     watch.bodies.held[1, RIGHT], watch.bodies.hands[1, RIGHT] = cup, (4.4, 0.2, 1.6)
-    assert watch.run(1).subjects("saw that") == {"Bo is holding Cup"}
+    assert watch.run(1).subjects("saw that") == {"Bo holds Cup"}
 
 
 @pytest.mark.parametrize("sign", [WAVE, LINE])
@@ -137,7 +135,7 @@ def test_a_point_is_followed_to_its_target_but_not_through_a_wall(walled):
         x, y, _ = np.nan_to_num(watch.step().minds.gaze[0])
         watch.bodies.head[0, 0] = np.arctan2(y, x)
     assert watch.bodies.head[0, 0] == pytest.approx(np.pi / 2, abs=0.01)
-    assert watch.subjects("saw that") == {"Bo is pointing"}
+    assert watch.subjects("saw that") == {"Bo points"}
     assert watch.subjects("followed a point to") == (set() if walled else {"Sign"})
     assert (sign in [belief.subject for belief in watch.minds.beliefs(0)]) != walled
     assert watch.minds.target[0] == (-1 if walled else sign)
@@ -149,8 +147,8 @@ def test_the_record_has_what_was_observed_for_as_long_as_it_was():
     minds = Recollection(shown(watch, LINE).minds.records())
     assert [[each[:3] for each in minds.observed_at(0, time)] for time in (0.5, 2, 3.9)] == [
         [],
-        [(1, "Sight", "Bo is waving")],
-        [(1, "Hearing", 'Bo is saying: "Hello"')],
+        [(1, "Sight", "Bo waves")],
+        [(1, "Hearing", 'Bo speaks: "Hello"')],
     ]
 
 

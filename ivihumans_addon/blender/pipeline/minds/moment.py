@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import bpy
 import numpy as np
 
+from ....core.actions.recorded_bodies import RecordedBodies
 from ....core.arrays import Array
 from ....core.perception.read_records import MindState, Recollection
 from ....core.problems import AuthoringError
@@ -25,6 +26,7 @@ from ..runs.takes import stored_take
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records
 
 _recollections: "WeakKeyDictionary[Take | Simulation, Recollection]" = WeakKeyDictionary()
+_recorded: "WeakKeyDictionary[Take, RecordedBodies]" = WeakKeyDictionary()
 _subjects: "WeakKeyDictionary[Simulation, Sequence[str]]" = WeakKeyDictionary()
 
 
@@ -96,10 +98,9 @@ def take_moment(take: Take, time: float) -> Moment:
     tracks, recollection = take.tracks, recollection_of(take)
     row = int(tracks.rows(np.array(time)))
     decided = min(row + 1, len(tracks.target) - 1)
-    bodies = Bodies.standing(take.ids, take.heights)
-    bodies.position[:] = tracks.root[row] + tracks.origin
-    for name in ("heading", "head", "phase", "posture"):
-        getattr(bodies, name)[:] = getattr(tracks, name)[row]
+    if take not in _recorded:
+        _recorded[take] = RecordedBodies(take)
+    bodies = _recorded[take].at(tracks.start + row * STEP)
     return Moment(
         tracks.start + row * STEP,
         bodies,

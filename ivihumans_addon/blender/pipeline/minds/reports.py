@@ -36,7 +36,7 @@ class Remembered(NamedTuple):
 class Observed(NamedTuple):
     subject: str  # who does, says or holds something
     sense: str
-    what: str  # "Ana is waving at Bo"
+    what: str  # "Ana waves at Bo"
 
 
 class Mind(NamedTuple):

@@ -80,8 +80,12 @@ class Properties:
             if situation.step and new and self.values[subject].get(plain(name)) != new:
                 self.flash(subject, "changed")
             self.put(subject, plain(name), new)
-            if name == "loudness" and subject >= situation.first_agent:
-                self.put(subject, "speaking", float(bool(value)))
+        for subject, (loudness, background) in situation.minds.voices.items():
+            if loudness and not background:
+                self.flash(subject, "changed")
+            own = situation.scenario.sensing.values.get((subject, "loudness"), 0.0)
+            self.put(subject, "loudness", loudness or own)
+            self.put(subject, "speaking", float(loudness > 0))
         for key in [key for key, end in self._moments.items() if end <= situation.time]:
             del self._moments[key]
             self.put(*key, 0.0)

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import ahead
 from ...motion.cues import grip_of
+from ...world.bodies import RIGHT
 from ...world.smart import CARRYING, PORTIONS, TAKEN, Offer, OfferKind, SmartObject, Whose
 from ..situation import Situation
 from .journal import Journal
@@ -32,7 +33,7 @@ class Props:
         self._situation, self._objects, self._journal = situation, objects, journal
         self._properties, self._slots, self._placings = properties, slots, placings
         self.portable = [thing for thing, each in objects.items() if each.offers(OfferKind.PICK_UP)]
-        self.held: dict[int, int] = {}  # by agent
+        self.held: dict[int, int] = {}  # by agent: what it has claimed, and has in its right hand
         self.eaten: set[int] = set()
         self._grips: dict[int, float] = {}  # a thing's turn, less its carrier's heading
         self._falling: dict[int, tuple[int, float, Array, Array, float]] = {}
@@ -64,7 +65,7 @@ class Props:
         for other in [other for other, held in self.held.items() if held == thing]:
             self.let_go(other)
         self._journal.note(agent, "hold", thing)
-        self.held[agent] = thing
+        self.held[agent] = self._situation.bodies.held[agent, RIGHT] = thing
         self._grips[thing] = self._placings.turn_of(thing) - self._situation.bodies.heading[agent]
         self._slots.claim((thing, WHOLE), agent)
         self._mark(agent, thing, 1.0)
@@ -89,10 +90,16 @@ class Props:
         self._journal.note(agent, "drop", self.let_go(agent))
         floor = bodies.position[agent, 2] + self.half_height(thing)
         velocity = np.append(0.6 * bodies.velocity[agent], 0) + 0.4 * ahead(bodies.heading[agent])
-        self._falling[thing] = (agent, self._situation.time, self._in_hand(agent), velocity, floor)
+        self._falling[thing] = (
+            agent,
+            self._situation.time,
+            bodies.palm(agent, RIGHT),
+            velocity,
+            floor,
+        )
 
     def let_go(self, agent: int) -> int:
-        thing = self.held.pop(agent)
+        thing, self._situation.bodies.held[agent, RIGHT] = self.held.pop(agent), -1
         self._slots.release((thing, WHOLE), agent)
         self._mark(agent, thing, 0.0)
         return thing
@@ -100,12 +107,6 @@ class Props:
     def _mark(self, agent: int, thing: int, value: float) -> None:
         self._properties.put(self._situation.first_agent + agent, CARRYING, value)
         self._properties.put(thing, TAKEN, value)
-
-    def _in_hand(self, agent: int) -> Array:
-        bodies = self._situation.bodies
-        heading, height = bodies.heading[agent], bodies.height[agent]
-        offset = 0.24 * ahead(heading) + 0.11 * ahead(heading - np.pi / 2) + np.array([0, 0, 0.62])
-        return bodies.position[agent] + height * offset
 
     def note_portions(self, thing: int, agent: int) -> None:
         served, left = self._servings.get(thing), self._properties.of(thing).get(PORTIONS, 0.0)
@@ -144,7 +145,9 @@ class Props:
                 self._remove(thing)
             else:
                 turn = self._grips[thing] + situation.bodies.heading[agent]
-                placings.place(thing, self._in_hand(agent), turn, agent, carried=True)
+                placings.place(
+                    thing, situation.bodies.palm(agent, RIGHT), turn, agent, carried=True
+                )
         for thing, (agent, since, start, velocity, floor) in list(self._falling.items()):
             seconds = situation.time - since
             middle = start + velocity * seconds
