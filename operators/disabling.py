@@ -5,8 +5,7 @@ from typing import Any
 import bpy
 
 
-def detach() -> None:
-    """It is registered last, so all that they need is still there."""
+def cancel_interaction() -> None:
     for window in bpy.context.window_manager.windows:
         _cancel_operators(window)
         _put_down_brush(window)

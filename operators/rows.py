@@ -1,7 +1,7 @@
 """Adding, removing and reordering the rows of the panels' lists."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, IntProperty
@@ -9,11 +9,7 @@ from bpy.props import EnumProperty, IntProperty
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.rows import Rows
 from ..ivihumans_addon.blender.base.properties.senses import active_profile
-from ..ivihumans_addon.blender.features.batch.settings import batch_settings
-from ..ivihumans_addon.blender.features.performers.settings import performer_settings
-from ..ivihumans_addon.blender.features.story.settings import list_owner
-from ..ivihumans_addon.blender.features.story.unit_settings import active
-from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, head_of_mix
+from ..ivihumans_addon.blender.pipeline.agents.roster import head_of_mix
 from ..ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..ivihumans_addon.blender.pipeline.senses.profiles import editable
 from ..ivihumans_addon.blender.pipeline.senses.tagging import tag
@@ -22,17 +18,10 @@ from ..ivihumans_addon.blender.pipeline.smart_objects.settings import (
     behaviour_settings,
 )
 from ..ivihumans_addon.blender.pipeline.speech.settings import speech_settings
+from ..ivihumans_addon.core.discovery import modules_named
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
-
-_Find = Callable[[Any], Any]  # from the context to what holds a list, or None
-
-
-class _List(NamedTuple):
-    noun: str  # one row, as a tooltip calls it
-    find: _Find
-    name: str
-    active: str = ""
+from .list_spec import ListSpec, of_active_agent
 
 
 def _object(context: Any) -> Any:
@@ -52,59 +41,32 @@ def _conduct(context: Any) -> Any:
     return (profile := _profile(context)) and profile.conduct
 
 
-def _batch(context: Any) -> Any:
-    return batch_settings(context.scene)
-
-
 def _plans(agent: bpy.types.Object) -> Any:
     return settings_of(head_of_mix(agent)).agent
 
 
-def _agents(settings: _Find) -> _Find:
-    return lambda context: (agent := active_agent(context)) and settings(agent)
-
-
-def _story(noun: str, words: str) -> _List:
-    return _List(
-        words, lambda context: list_owner(context.scene, noun), f"{noun}s", f"active_{noun}"
-    )
-
-
-def _preconditions(unit: str) -> _List:
-    return _List(
-        "precondition", lambda context: active(list_owner(context.scene, unit), unit), "conditions"
-    )
-
-
 LISTS = {
-    "ACTIONS": _List("action", _object, "actions", "active_action"),
-    "STATES": _List("state", _object, "states"),
-    "SLOTS": _List("slot", _action, "slots", "active_slot"),
-    "CONDITIONS": _List("precondition", _action, "conditions"),
-    "EFFECTS": _List("effect", _action, "effects"),
-    "SENSES": _List("sense", _profile, "senses", "active_sense"),
-    "WANTS": _List("useful value", _profile, "wants"),
-    "NEEDS": _List("need", _conduct, "needs", "active_need"),
-    "GOALS": _List("goal", _conduct, "goals"),
-    "REACTIONS": _List("reaction", _conduct, "reactions", "active_reaction"),
-    "STOPS": _List("stop of the route", _agents(_plans), "route", "active_stop"),
-    "STEPS": _List("step", _agents(behaviour_settings), "steps", "active_step"),
-    "CLIPS": _List("clip", _agents(bake_settings), "clips", "active_clip"),
-    "CUES": _List("gesture", _agents(bake_settings), "cues", "active_cue"),
-    "LINES": _List("line", _agents(speech_settings), "lines", "active_line"),
-    "STREAMS": _List("stream", _agents(performer_settings), "streams", "active_stream"),
-    "VARIATIONS": _List("setting", _batch, "variations", "active_variation"),
-    "STORY_SCENES": _story("scene", "scene unit"),
-    "STORY_CONVERSATIONS": _story("conversation", "conversation unit"),
-    "STORY_LINES": _story("line", "line"),
-    "STORY_LISTENERS": _story("listener", "listener, who follows the tour"),
-    "STORY_HAZARDS": _story("hazard", "thing to keep away from"),
-    "STORY_QUESTIONS": _story("question", "question that the viewer asks at a frame"),
-    "SCENE_CONDITIONS": _preconditions("scene"),
-    "CONVERSATION_CONDITIONS": _preconditions("conversation"),
+    "ACTIONS": ListSpec("action", _object, "actions", "active_action"),
+    "STATES": ListSpec("state", _object, "states", blank=True),
+    "SLOTS": ListSpec("slot", _action, "slots", "active_slot"),
+    "CONDITIONS": ListSpec("precondition", _action, "conditions", blank=True),
+    "EFFECTS": ListSpec("effect", _action, "effects", blank=True),
+    "SENSES": ListSpec("sense", _profile, "senses", "active_sense"),
+    "WANTS": ListSpec("useful value", _profile, "wants"),
+    "NEEDS": ListSpec("need", _conduct, "needs", "active_need"),
+    "GOALS": ListSpec("goal", _conduct, "goals", blank=True),
+    "REACTIONS": ListSpec("reaction", _conduct, "reactions", "active_reaction"),
+    "STOPS": ListSpec("stop of the route", of_active_agent(_plans), "route", "active_stop"),
+    "STEPS": ListSpec("step", of_active_agent(behaviour_settings), "steps", "active_step"),
+    "CLIPS": ListSpec("clip", of_active_agent(bake_settings), "clips", "active_clip"),
+    "CUES": ListSpec("gesture", of_active_agent(bake_settings), "cues", "active_cue"),
+    "LINES": ListSpec("line", of_active_agent(speech_settings), "lines", "active_line"),
+    **{
+        key: spec
+        for module in modules_named("list_specs", __name__.rpartition(".")[0])
+        for key, spec in module.LISTS.items()
+    },
 }
-# Those whose rows start blank. The others have operators of their own, which fill a row in.
-_BLANK = ("STATES", "CONDITIONS", "EFFECTS", "GOALS", "SCENE_CONDITIONS", "CONVERSATION_CONDITIONS")
 
 
 def rows_of(context: Any, key: str) -> Rows:
@@ -141,7 +103,7 @@ class IVIHUMANS_OT_add_row(RowAction):
     bl_label = "Add"
     tooltip = "Add a new {}"
 
-    rows: list_choice(_BLANK)
+    rows: list_choice(key for key, listed in LISTS.items() if listed.blank)
 
     def run(self, context: bpy.types.Context) -> None:
         rows_of(context, self.rows).add()

@@ -1,4 +1,4 @@
-"""The sidebar tab, filed as it shows: a module or a folder for each panel. Panels only draw.
+"""The sidebar tab: a module or a folder for each panel, and a folder for each feature.
 
-Sub-panels stand in the order in which they are registered.
+Panels only draw. Sub-panels stand in the order of their `bl_order`.
 """

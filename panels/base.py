@@ -5,7 +5,12 @@ from typing import Any
 
 import bpy
 
+from ..ivihumans_addon.blender.base.signals import Signal
 from ..ivihumans_addon.blender.base.versions import is_newer
+
+# Features add to the pipeline's panels through these. Each is sent a layout and the context.
+DRAW_ADD_PEOPLE, DRAW_ROUTE_REMARK, DRAW_RUN_OPTIONS = Signal(), Signal(), Signal()
+DRAW_PEOPLE_STEP = Signal()  # in Make a Film; also sent whether it is the next step
 
 
 class SidebarPanel(bpy.types.Panel):

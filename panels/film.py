@@ -8,20 +8,18 @@ import bpy
 from ..ivihumans_addon.blender.base.markers import markers
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.versions import NEWER_FORMAT, is_newer
-from ..ivihumans_addon.blender.features.net.settings import net_settings
-from ..ivihumans_addon.blender.features.story.reading import has_story
 from ..ivihumans_addon.blender.pipeline.agents.roster import FIRST_MEMBER, agent_objects
 from ..ivihumans_addon.blender.pipeline.compiling import compile_failure, compile_progress
+from ..ivihumans_addon.blender.pipeline.feature import features
 from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
 from ..ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.runs.takes import readable_take
 from ..ivihumans_addon.blender.pipeline.runs.verdict import stale_notice
-from ..ivihumans_addon.core.story.journal import table_of
 from ..ivihumans_addon.core.take import Take
 from ..operators.background import job_in_progress
 from ..operators.sliced import work_in_progress
-from .base import SidebarPanel, big_row, notices, paragraph
+from .base import DRAW_PEOPLE_STEP, SidebarPanel, big_row, notices, paragraph
 from .check import draw_check
 from .simulate.run import draw_run, take_warnings
 
@@ -54,10 +52,10 @@ def next_step(scene: bpy.types.Scene) -> str:
 
 
 def _is_recorded(scene: bpy.types.Scene) -> bool:
-    """Whether the take has everybody, and the story. It takes no comparing to tell."""
+    """Whether the take has everybody, and each feature's part. It takes no comparing to tell."""
 
     take = readable_take(scene)
-    if take is None or (has_story(scene) and not len(table_of(take, "scenes"))):
+    if take is None or not all(feature.is_recorded(scene, take) for feature in features()):
         return False
     if take not in _recorded:
         _recorded[take] = {each % FIRST_MEMBER for each in take.ids}
@@ -66,7 +64,9 @@ def _is_recorded(scene: bpy.types.Scene) -> bool:
 
 
 def _takes_part(obj: Any) -> bool:
-    return bool(obj.data.vertices) if obj.type == "MESH" else not net_settings(obj).avatar
+    if obj.type == "MESH":
+        return bool(obj.data.vertices)
+    return not any(feature.may_be_unrecorded(obj) for feature in features())
 
 
 class IVIHUMANS_PT_film(SidebarPanel):
@@ -86,7 +86,7 @@ class IVIHUMANS_PT_film(SidebarPanel):
         row = layout.row(align=True)
         row.enabled = run is None
         row.operator("ivihumans.detect_ground", depress=step == "GROUND")
-        row.operator("ivihumans.add_crowd", depress=step == "PEOPLE").area = "GROUND"
+        DRAW_PEOPLE_STEP.send(row, context, step == "PEOPLE")
         if run:
             draw_run(layout, run)
         else:
@@ -103,7 +103,8 @@ class IVIHUMANS_PT_film(SidebarPanel):
 
 def _draw_recording(layout: Any, scene: bpy.types.Scene, step: str) -> None:
 
-    simulate = "ivihumans.simulate_story" if has_story(scene) else "ivihumans.simulate"
+    special = (feature.simulate_operator(scene) for feature in features())
+    simulate = next(filter(None, special), "ivihumans.simulate")
     big_row(layout).operator(simulate, icon="PLAY", depress=step == "SIMULATE")
     row = layout.row(align=True)
     row.operator("ivihumans.bake", depress=step == "BAKE")

@@ -13,14 +13,10 @@ from pathlib import Path, PurePosixPath
 
 import bpy
 
-from ..blender.base.relative_paths import file_at, recording_at
 from ..blender.base.saving import physics_cache, save_copy
 from ..blender.base.used_files import files_at, used_paths
-from ..blender.features.performers.settings import performer_settings
-from ..blender.features.story.reading import has_story
-from ..blender.features.story.storing import read_story
+from ..blender.pipeline.feature import features
 from ..core.problems import AuthoringError
-from ..core.story.markup import Sign, read_markup
 from .task import Parcel, software
 
 MOST_BYTES = 2**30  # The scheduler and every worker hold it in memory.
@@ -80,14 +76,8 @@ def _member(path: Path) -> str:
 
 
 def _own_paths() -> Iterator[tuple[Path, bool]]:
-    """The captured motions, and the story's recordings, which Blender knows nothing of."""
-    scene = bpy.context.scene
-    streams = ((each, obj) for obj in scene.objects for each in performer_settings(obj).streams)
-    named = [(stream.file, file_at(stream.file, obj)) for stream, obj in streams]
-    if has_story(scene):
-        lines = (line for _, unit in read_story(scene).units() for line in unit.lines)
-        sounds = (read_markup(line.text).named(Sign.SOUND) for line in lines)
-        named += [(sound, recording_at(sound)) for sound in sounds if sound not in bpy.data.sounds]
+    """The files that features read, which Blender knows nothing of."""
+    named = (pair for feature in features() for pair in feature.used_files(bpy.context.scene))
     for text, path in named:
         if text:
             yield Path(os.path.normpath(path)), text.startswith("//")

@@ -1,5 +1,1 @@
 """Operators for panoramas."""
-
-from . import marking, pictures
-
-CLASSES = (*pictures.CLASSES, *marking.CLASSES)

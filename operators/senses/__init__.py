@@ -1,5 +1,1 @@
 """Operators for smart objects, senses and the mind view."""
-
-from . import minds, objects, profiles
-
-CLASSES = (*objects.CLASSES, *profiles.CLASSES, *minds.CLASSES)

@@ -1,5 +1,1 @@
 """Levels from drawings."""
-
-from . import handles, levels
-
-CLASSES = (*levels.CLASSES, *handles.CLASSES)

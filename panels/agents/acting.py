@@ -8,6 +8,7 @@ from .base import AgentPanel
 
 class IVIHUMANS_PT_acting(AgentPanel):
     bl_label = "Acting"
+    bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
         paragraph(self.layout, context, "Tell this agent what to do, and when.")

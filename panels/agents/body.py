@@ -17,6 +17,7 @@ from .base import AgentPanel
 
 class IVIHUMANS_PT_body(AgentPanel):
     bl_label = "Body"
+    bl_order = 30
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -50,6 +51,7 @@ class IVIHUMANS_UL_joints(RowList):
 class IVIHUMANS_PT_bones(FoldedPanel):
     bl_label = "Bones"
     bl_parent_id = "IVIHUMANS_PT_body"
+    bl_order = 10
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -68,7 +70,7 @@ class IVIHUMANS_PT_bones(FoldedPanel):
 class IVIHUMANS_PT_collider(AgentPanel):
     bl_label = "Collider"
     bl_parent_id = "IVIHUMANS_PT_body"
-    bl_order = 1  # after Look and Clips
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = directing_settings(active_agent(context))

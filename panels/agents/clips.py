@@ -23,6 +23,7 @@ class IVIHUMANS_UL_clips(RowList):
 class IVIHUMANS_PT_clips(AgentPanel):
     bl_label = "Clips"
     bl_parent_id = "IVIHUMANS_PT_body"
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = bake_settings(active_agent(context))

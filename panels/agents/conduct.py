@@ -15,6 +15,7 @@ from .mind import ProfilePanel
 
 class IVIHUMANS_PT_needs(ProfilePanel):
     bl_label = "Needs and Goals"
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, conduct = self.layout, active_conduct(context.scene)
@@ -39,6 +40,7 @@ class IVIHUMANS_UL_reactions(RowList):
 
 class IVIHUMANS_PT_reactions(ProfilePanel):
     bl_label = "Reactions"
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, conduct = self.layout, active_conduct(context.scene)
@@ -71,6 +73,7 @@ def _draw_reaction(layout: Any, context: Any, reaction: Any) -> None:
 
 class IVIHUMANS_PT_manner(ProfilePanel):
     bl_label = "Manner"
+    bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
         conduct, column = active_conduct(context.scene), settings_column(self.layout)

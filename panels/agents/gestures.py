@@ -32,6 +32,7 @@ class IVIHUMANS_UL_cues(RowList):
 
 class IVIHUMANS_PT_gestures(ActingPanel):
     bl_label = "Gestures"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
 

@@ -23,6 +23,7 @@ _SECTIONS = {
 class IVIHUMANS_PT_look(AgentPanel):
     bl_label = "Look"
     bl_parent_id = "IVIHUMANS_PT_body"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout

@@ -11,6 +11,7 @@ from ..lists import draw_list
 class IVIHUMANS_PT_mind(FoldedPanel):
     bl_label = "Mind"
     bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings, agent = self.layout, sense_settings(context.scene), active_agent(context)

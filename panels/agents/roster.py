@@ -4,7 +4,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ..base import FoldedPanel, optional_value, settings_column
+from ..base import DRAW_ADD_PEOPLE, FoldedPanel, optional_value, settings_column
 from ..marker_list import marker_list, remove_button
 
 
@@ -17,7 +17,7 @@ class IVIHUMANS_PT_agents(FoldedPanel):
         buttons = marker_list(layout, context, "agents")
         buttons.operator("ivihumans.add_agent", text="", icon="ADD")
         remove_button(buttons, obj is not None)
-        layout.menu("IVIHUMANS_MT_add_crowd", icon="COMMUNITY")
+        DRAW_ADD_PEOPLE.send(layout, context)
         if obj:
             agent, column = settings_of(obj).agent, settings_column(layout)
             column.prop(agent, "speed_shown")

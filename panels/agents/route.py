@@ -6,9 +6,8 @@ import bpy
 
 from ...ivihumans_addon.blender.base.markers import markers
 from ...ivihumans_addon.blender.base.properties import settings_of
-from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, head_of_mix
-from ..base import RowList, paragraph, settings_column
+from ..base import DRAW_ROUTE_REMARK, RowList, settings_column
 from ..lists import draw_list, row_buttons
 from .base import AgentPanel
 
@@ -43,6 +42,7 @@ class IVIHUMANS_MT_add_stop(bpy.types.Menu):
 
 class IVIHUMANS_PT_route(AgentPanel):
     bl_label = "Route"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, head = self.layout, head_of_mix(active_agent(context))
@@ -50,19 +50,10 @@ class IVIHUMANS_PT_route(AgentPanel):
         buttons = draw_list(layout, agent, "route", "active_stop", "route", rows=2)
         buttons.menu("IVIHUMANS_MT_add_stop", text="", icon="ADD")
         row_buttons(buttons, "STOPS", ordered=len(agent.route) > 1)
-        if remark := _remark(agent, crowd_settings(head).activity):
-            paragraph(layout, context, remark)
+        DRAW_ROUTE_REMARK.send(layout, context)
         column = settings_column(layout)
         for name in ("any_exit", "loop", "delay"):
             column.prop(agent, name)
-
-
-def _remark(agent: Any, activity: str) -> str:
-    if activity == "WANDER":
-        return "A crowd that wanders heeds only its route's exits."
-    if activity == "STROLL":
-        return f"They visit {'these' if agent.route else 'all key locations'} in any order."
-    return ""
 
 
 CLASSES = (IVIHUMANS_UL_route, IVIHUMANS_MT_add_stop, IVIHUMANS_PT_route)

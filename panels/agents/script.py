@@ -47,6 +47,7 @@ class IVIHUMANS_UL_steps(RowList):
 
 class IVIHUMANS_PT_script(ActingPanel):
     bl_label = "Script"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
 

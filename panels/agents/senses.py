@@ -17,6 +17,7 @@ from .mind import ProfilePanel
 
 class IVIHUMANS_PT_senses(ProfilePanel):
     bl_label = "Senses"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         profile = active_profile(context.scene)
@@ -56,6 +57,7 @@ class _SensePanel(SidebarPanel):
 
 class IVIHUMANS_PT_sense_sets(_SensePanel):
     bl_label = "Detects"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, sense = self.layout, active_sense(context.scene)
@@ -80,6 +82,7 @@ class IVIHUMANS_PT_sense_sets(_SensePanel):
 class IVIHUMANS_PT_sense_heuristics(_SensePanel):
     bl_label = "Heuristics"
     bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
 
@@ -118,6 +121,7 @@ class IVIHUMANS_MT_add_heuristic(bpy.types.Menu):
 
 class IVIHUMANS_PT_attention(ProfilePanel):
     bl_label = "Attention and Memory"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, profile = self.layout, active_profile(context.scene)

@@ -25,6 +25,7 @@ class IVIHUMANS_UL_lines(RowList):
 
 class IVIHUMANS_PT_speech(ActingPanel):
     bl_label = "Speech"
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
 

@@ -1,5 +1,1 @@
-"""The Bake and Render panel and its sub-panels, but for Movie."""
-
-from . import baking, export, instances
-
-CLASSES = (*baking.CLASSES, *instances.CLASSES, *export.CLASSES)
+"""The Bake and Render panel and its sub-panels."""

@@ -10,6 +10,7 @@ from ..jobs import draw_job
 class IVIHUMANS_PT_export(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_bake"
     bl_label = "Export"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         if draw_job(self.layout, context, "export"):

@@ -28,7 +28,7 @@ class IVIHUMANS_UL_member_edits(RowList):
 class IVIHUMANS_PT_instances(FoldedPanel):
     bl_label = "Instances"
     bl_parent_id = "IVIHUMANS_PT_bake"
-    bl_order = 1  # after Movie
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout

@@ -17,6 +17,7 @@ from ..jobs import draw_job
 class IVIHUMANS_PT_render(SidebarPanel):
     bl_parent_id = "IVIHUMANS_PT_bake"
     bl_label = "Movie"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
 

@@ -26,6 +26,7 @@ class IVIHUMANS_UL_variations(RowList):
 class IVIHUMANS_PT_batch(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_simulate"
     bl_label = "Batch"
+    bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, own = self.layout, batch_settings(context.scene)

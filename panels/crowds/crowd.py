@@ -48,6 +48,7 @@ class IVIHUMANS_UL_mix(RowList):
 class IVIHUMANS_PT_crowd(SidebarPanel):
     bl_label = "Crowd"
     bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_order = 10
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -108,6 +109,7 @@ class _LayoutPanel(FoldedPanel):
 
 class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_label = "Groups"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
 
@@ -121,6 +123,7 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
 
 class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
     bl_label = "Mix"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         row, entry, scene = self.layout.row(), active_marker(context, "CROWD"), context.scene

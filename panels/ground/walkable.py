@@ -76,6 +76,7 @@ class IVIHUMANS_PT_ground(FoldedPanel):
 class IVIHUMANS_PT_links(FoldedPanel):
     bl_label = "Escalators and Lifts"
     bl_parent_id = "IVIHUMANS_PT_ground"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         buttons, obj = marker_list(self.layout, context, "links"), active_marker(context, "LINK")
@@ -91,6 +92,7 @@ class IVIHUMANS_PT_links(FoldedPanel):
 class IVIHUMANS_PT_ground_settings(FoldedPanel):
     bl_label = "Sizes and Routes"
     bl_parent_id = "IVIHUMANS_PT_ground"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         ground, column = settings_of(context.scene).ground, settings_column(self.layout)

@@ -18,6 +18,7 @@ from ..simulate.run import SimulatePanel
 
 class IVIHUMANS_PT_shared_world(SimulatePanel):
     bl_label = "Shared World"
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         paragraph(self.layout, context, "Several Blenders and outside programs in one run.")
@@ -31,6 +32,7 @@ def client_label(client: dict[str, Any]) -> str:
 class IVIHUMANS_PT_host(FoldedPanel):
     bl_label = "Host"
     bl_parent_id = "IVIHUMANS_PT_shared_world"
+    bl_order = 10
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

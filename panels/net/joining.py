@@ -12,6 +12,7 @@ from .hosting import client_label
 class IVIHUMANS_PT_join(FoldedPanel):
     bl_label = "Join"
     bl_parent_id = "IVIHUMANS_PT_shared_world"
+    bl_order = 20
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -1,5 +1,1 @@
 """The Objects panel and its sub-panels."""
-
-from . import actions, property_sets, tags
-
-CLASSES = (*tags.CLASSES, *actions.CLASSES, *property_sets.CLASSES)

@@ -26,6 +26,7 @@ _SLOTS = {
 class IVIHUMANS_PT_actions(SidebarPanel):
     bl_label = "Actions"
     bl_parent_id = "IVIHUMANS_PT_objects"
+    bl_order = 10
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -11,6 +11,7 @@ from ..lists import draw_list
 class IVIHUMANS_PT_property_sets(FoldedPanel):
     bl_label = "Property Sets"
     bl_parent_id = "IVIHUMANS_PT_objects"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = sense_settings(context.scene)

@@ -43,6 +43,7 @@ def _list(layout: Any, scene: bpy.types.Scene, role: str) -> Any:
 class IVIHUMANS_PT_panoramas(FoldedPanel):
     bl_label = "Panoramas"
     bl_parent_id = "IVIHUMANS_PT_ground"
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, root = self.layout, active_panorama(context)
@@ -88,6 +89,7 @@ class _PanoramaPanel(FoldedPanel):
 
 class IVIHUMANS_PT_panorama_picture(_PanoramaPanel):
     bl_label = "Picture and Depth"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = panorama_settings(active_panorama(context))
@@ -101,6 +103,7 @@ class IVIHUMANS_PT_panorama_picture(_PanoramaPanel):
 
 class IVIHUMANS_PT_panorama_light(_PanoramaPanel):
     bl_label = "Light"
+    bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = panorama_settings(active_panorama(context))

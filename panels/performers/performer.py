@@ -27,6 +27,7 @@ class IVIHUMANS_UL_streams(RowList):
 
 class IVIHUMANS_PT_performer(ActingPanel):
     bl_label = "Performer"
+    bl_order = 40
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -26,6 +26,7 @@ class IVIHUMANS_UL_takes(RowList):
 
 class IVIHUMANS_PT_direct(SimulatePanel):
     bl_label = "Direct"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, directing_settings(context.scene)

@@ -1,12 +1,11 @@
-"""Simulate > Measure: the heat maps of attention and density, and their exports."""
+"""Simulate > Measure: the heat map of attention, and its export."""
 
 import bpy
 
 from ...ivihumans_addon.blender.base.properties.senses import is_smart, sense_settings
-from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.minds.heat_map import heat_of
 from ...ivihumans_addon.blender.pipeline.minds.moment import shown_take
-from ..base import SidebarPanel, figure_row, paragraph, settings_column
+from ..base import SidebarPanel, figure_row, paragraph
 from .run import SimulatePanel
 
 _LISTED = 6
@@ -14,17 +13,19 @@ _LISTED = 6
 
 class IVIHUMANS_PT_measure(SimulatePanel):
     bl_label = "Measure"
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
         paragraph(self.layout, context, "Tick a heat map to see it in the viewport.")
 
 
-class _MeasurePanel(SidebarPanel):
+class MeasurePanel(SidebarPanel):
     bl_parent_id = "IVIHUMANS_PT_measure"
 
 
-class IVIHUMANS_PT_heat_map(_MeasurePanel):
+class IVIHUMANS_PT_heat_map(MeasurePanel):
     bl_label = "Attention"
+    bl_order = 10
 
     def draw_header(self, context: bpy.types.Context) -> None:
         self.layout.prop(sense_settings(context.scene), "show_heat", text="")
@@ -49,18 +50,4 @@ class IVIHUMANS_PT_heat_map(_MeasurePanel):
         layout.operator("ivihumans.export_attention", icon="EXPORT")
 
 
-class IVIHUMANS_PT_density(_MeasurePanel):
-    bl_label = "Density"
-
-    def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(crowd_settings(context.scene), "show_density", text="")
-
-    def draw(self, context: bpy.types.Context) -> None:
-        settings, shown = crowd_settings(context.scene), self.layout.column()
-        shown.active = settings.show_density
-        shown.row().prop(settings, "measure", expand=True)
-        settings_column(shown).prop(settings, "hottest")
-        self.layout.operator("ivihumans.export_trajectories", icon="EXPORT")
-
-
-CLASSES = (IVIHUMANS_PT_measure, IVIHUMANS_PT_heat_map, IVIHUMANS_PT_density)
+CLASSES = (IVIHUMANS_PT_measure, IVIHUMANS_PT_heat_map)

@@ -23,6 +23,7 @@ _LISTED = 6
 
 class IVIHUMANS_PT_mind_view(SimulatePanel):
     bl_label = "Mind View"
+    bl_order = 20
 
     def draw_header(self, context: bpy.types.Context) -> None:
         self.layout.prop(sense_settings(context.scene), "show_mind", text="")

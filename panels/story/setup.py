@@ -22,6 +22,7 @@ class _SetupPanel(FoldedPanel):
 
 class IVIHUMANS_PT_story_audience(_SetupPanel):
     bl_label = "Audience"
+    bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
         settings, column = story_settings(context.scene), settings_column(self.layout)
@@ -34,6 +35,7 @@ class IVIHUMANS_PT_story_audience(_SetupPanel):
 
 class IVIHUMANS_PT_story_planning(_SetupPanel):
     bl_label = "Planning"
+    bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
         settings, column = story_settings(context.scene), settings_column(self.layout)

@@ -32,6 +32,7 @@ class _UnitPanel(SidebarPanel):
 
 class IVIHUMANS_PT_story_scenes(_UnitPanel):
     bl_label = "Scenes"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         if not (scene := story_list(self.layout, self.holder(context), "scene", ordered=True)):
@@ -48,6 +49,7 @@ class IVIHUMANS_PT_story_scenes(_UnitPanel):
 
 class IVIHUMANS_PT_story_conversations(_UnitPanel):
     bl_label = "Conversation Units"
+    bl_order = 20
     within = ("scene",)
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -68,6 +70,7 @@ class IVIHUMANS_PT_story_conversations(_UnitPanel):
 
 class IVIHUMANS_PT_story_lines(_UnitPanel):
     bl_label = "Lines"
+    bl_order = 30
     within = ("scene", "conversation")
 
     def draw(self, context: bpy.types.Context) -> None:

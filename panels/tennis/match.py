@@ -13,6 +13,7 @@ from ..base import FoldedPanel, paragraph, settings_column
 class IVIHUMANS_PT_tennis(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_agents"
     bl_label = "Tennis"
+    bl_order = 60
 
     def draw(self, context: bpy.types.Context) -> None:
 

@@ -19,6 +19,7 @@ def _has_source(board: Any) -> bool:
 class IVIHUMANS_PT_board(FoldedPanel):
     bl_label = "Whiteboard"
     bl_parent_id = "IVIHUMANS_PT_ground"
+    bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
 
@@ -56,6 +57,7 @@ class _BoardPanel(FoldedPanel):
 
 class IVIHUMANS_PT_board_reading(_BoardPanel):
     bl_label = "Reading"
+    bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
         board, column = board_settings(context.scene), settings_column(self.layout)
@@ -70,6 +72,7 @@ class IVIHUMANS_PT_board_reading(_BoardPanel):
 
 class IVIHUMANS_PT_board_pens(_BoardPanel):
     bl_label = "Pens"
+    bl_order = 20
 
     def draw_header(self, context: bpy.types.Context) -> None:
         self.layout.prop(board_settings(context.scene), "pens", text="")
@@ -85,6 +88,7 @@ class IVIHUMANS_PT_board_pens(_BoardPanel):
 
 class IVIHUMANS_PT_board_live(_BoardPanel):
     bl_label = "Live"
+    bl_order = 30
 
     def draw_header(self, context: bpy.types.Context) -> None:
         self.layout.prop(board_settings(context.scene), "live", text="")

@@ -1,6 +1,7 @@
 """Digests of plain data, to the millimetre: dataclasses, arrays, mappings and what they hold."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
@@ -97,3 +98,13 @@ def _mixed(numbers: Array) -> Array:
 
 def _hashed(data: bytes) -> int:
     return int.from_bytes(hashlib.sha1(data).digest()[:8], "little") >> 1
+
+
+def file_name(path: str) -> str:
+    """A rule for a path, whose folder Save As may rewrite."""
+    return re.split(r"[/\\]", path)[-1]
+
+
+def keyed(rule: Callable[[Any], Any]) -> Callable[[Mapping[Any, Any]], Any]:
+    """A rule for a mapping, from one for its keys."""
+    return lambda mapping: {rule(key): value for key, value in mapping.items()}

@@ -5,9 +5,9 @@ A scene's setting is named like "ground.max_step", and an object's like "Ana:spe
 
 import difflib
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import bpy
@@ -18,18 +18,14 @@ from ...base.properties import settings_of
 from ...base.restoring import set_until_exit
 from ...base.stamps import BAKED
 from ...pipeline.agents.look_settings import look_settings
+from ...pipeline.feature import features
 from ...pipeline.scenery.animated import comes_and_goes, moves_itself
 from ...pipeline.senses.profiles import editable
 from ...pipeline.smart_objects.settings import behaviour_settings
-from ..crowds.settings import CrowdSettings, crowd_settings
-from ..story.settings import story_settings
 
 Value = bool | int | float | str
 
 _AGENT = ("speed", "height", "delay", "loop", "any_exit", "senses")
-_CROWD_PLANS = ("activity", "stroll_for", "chat_for")
-_CROWD_LAYOUT = ("count", "density", "rate", "duration", "width", "seed")
-_CROWD_LAYOUT += ("couples", "families", "chatting", "seated")
 _SWITCHES = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 
 
@@ -38,6 +34,7 @@ class Setting:
     holder: Any
     key: str
     axis: int | None = None
+    store_all: Callable[..., object] | None = None  # as in `Variables`
 
     @property
     def rna(self) -> Any:
@@ -102,8 +99,7 @@ def scene_variables(scene: bpy.types.Scene) -> dict[str, Setting]:
         [
             *_chosen("", own, "pre_roll"),
             *_all("ground.", own.ground),
-            *_chosen("crowds.", crowd_settings(scene), "unseen", "clear_radius"),
-            *_all("planning.", story_settings(scene).planning),
+            *_of_features("", scene),
             *_rows("profiles.", editable(scene).profiles),
         ]
     )
@@ -116,11 +112,7 @@ def object_variables(obj: bpy.types.Object) -> dict[str, Setting]:
     prefix, found = f"{own.title}:", []
     if own.kind in ("AGENT", "CROWD"):
         found += _chosen(prefix, own.agent, *_AGENT)
-    if own.kind == "CROWD":
-        crowd = crowd_settings(obj)
-        layout = () if crowd.area == "VERTICES" else (*_CROWD_LAYOUT, "share")
-        keys = ("share",) if own.agent.in_mix else (*layout, *_CROWD_PLANS)
-        found += _chosen(prefix, crowd, *keys)
+    found += _of_features(prefix, obj)
     if own.kind in ("AGENT", "CROWD"):
         found += _all(f"{prefix}look.", look_settings(obj))
         found += _rows(f"{prefix}steps.", behaviour.steps)
@@ -164,23 +156,21 @@ def read_variation(name: str, values: str) -> Variation:
 
 
 def apply_settings(typed: Mapping[str, str]) -> None:
-    """Give each named setting its value. Crowds are laid out last, on the ground as it then is."""
-    from ..crowds.authoring import set_crowd
-    from ..crowds.filling import refill
-
+    """Give each named setting its value. Features' come last, as they may build on the rest."""
     found = {name: find_setting(name) for name in typed}
     values = [(each, each.read(name, typed[name])) for name, each in found.items()]
-    crowds: dict[Any, dict[str, Value]] = {}
+    later: dict[Any, dict[str, Value]] = {}
     with ExitStack() as undoing:
         for setting, value in values:
-            if isinstance(setting.holder, CrowdSettings):
-                crowds.setdefault(setting.holder.id_data, {})[setting.key] = value
+            if setting.store_all:
+                later.setdefault((setting.store_all, setting.holder), {})[setting.key] = value
             else:
                 setting.store(value, undoing)
         bpy.context.view_layer.update()
-        for crowd, given in crowds.items():
-            set_crowd(crowd, **given)
-        refill(bpy.context)
+        for (store_all, holder), given in later.items():
+            store_all(holder.id_data, **given)
+        for feature in features():
+            feature.prepare(bpy.context)
         undoing.pop_all()
 
 
@@ -197,6 +187,15 @@ def _suggestion(wrong: str, names: list[str]) -> str:
     near = [name for name in names if name.casefold().endswith(ending)]
     near = near[:3] or difflib.get_close_matches(wrong, names, 1, 0.75)
     return f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+
+
+def _of_features(prefix: str, owner: Any) -> Iterator[tuple[str, Setting]]:
+    for each in (each for feature in features() for each in feature.variables(owner)):
+        named = prefix + each.prefix
+        found = (
+            _all(named, each.group) if each.keys is None else _chosen(named, each.group, *each.keys)
+        )
+        yield from ((name, replace(one, store_all=each.store_all)) for name, one in found)
 
 
 def _chosen(prefix: str, holder: Any, *keys: str) -> list[tuple[str, Setting]]:

@@ -1,6 +1,7 @@
 """The crowds' part in a run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -13,21 +14,29 @@ import numpy as np
 from ....core.actions.situation import MakeDirector
 from ....core.crowds.crowd_spec import Activity, Troupe
 from ....core.crowds.director import CrowdDirector, heeds_camera
-from ....core.problems import doubt, skipping
+from ....core.problems import AuthoringError, doubt, skipping
 from ....core.world.scenario import Scenario
 from ....core.world.stage import Inputs
+from ...base.digests import Rules
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import timeline
 from ...pipeline.agents.roster import Cast, casts, head_of_mix
-from ...pipeline.feature import Feature, Watched, Watcher
+from ...pipeline.cameras import own_camera, own_cameras, own_cuts
+from ...pipeline.feature import Feature, Identities, Variables, Watched, Watcher
 from ...pipeline.scenery.camera import camera_moves, camera_view, read_shot
 from ...pipeline.scenery.reading import SetReading
-from ..story.cameras import own_camera
-from ..story.viewer import own_cameras, own_cuts
 from .areas import has_area_object, read_area
+from .authoring import set_crowd
 from .clear_zone import clear_zone
+from .filling import refill
+from .layout_basis import awaits_layout, free_crowds
+from .overlay import LAYERS
 from .settings import crowd_settings
+
+_PLANS = ("activity", "stroll_for", "chat_for")
+_LAYOUT = ("count", "density", "rate", "duration", "width", "seed")
+_LAYOUT += ("couples", "families", "chatting", "seated")
 
 
 def _crowds(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[tuple[range, Cast]]]:
@@ -42,6 +51,10 @@ def _crowds(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[tuple[range, 
 
 
 class CrowdFeature(Feature):
+    order = 10
+    part = "the crowds"
+    overlays = LAYERS
+
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
         """Those who wander or stroll keep only an exit of their route, to take afterwards."""
         agents = list(scenario.agents)
@@ -109,6 +122,34 @@ class CrowdFeature(Feature):
                 with skipping(crowd, stops=False):
                     read_area(context, crowd)
 
+    def prepare(self, context: Any) -> None:
+        refill(context)
+
+    def unprepared(self, context: Any) -> str | None:
+        waiting = any(awaits_layout(context, crowd) for crowd in free_crowds(context))
+        return "the settings of a crowd" if waiting else None
+
+    def seats_added(self, context: Any) -> None:
+        """Crowds with people to seat take them, unless edited by hand."""
+        with suppress(AuthoringError):  # The next run says why they do not fit.
+            refill(context, only_seated=True)
+
+    def digest_rules(self, identities: Identities) -> Rules:
+        return {
+            (Troupe, "name"): None,
+            (Troupe, "agents"): identities.agent,
+            (Troupe, "places"): lambda indices: frozenset(identities.places(indices)),
+        }
+
+    def variables(self, owner: Any) -> Iterable[Variables]:
+        stored = crowd_settings(owner)
+        if isinstance(owner, bpy.types.Scene):
+            yield Variables("crowds.", stored, ("unseen", "clear_radius"))
+        elif settings_of(owner).kind == "CROWD":
+            layout = () if stored.area == "VERTICES" else (*_LAYOUT, "share")
+            is_entry = settings_of(owner).agent.in_mix
+            yield Variables("", stored, ("share",) if is_entry else (*layout, *_PLANS), set_crowd)
+
 
 def _needs_directing(troupe: Troupe) -> bool:
     return troupe.activity != Activity.ROUTE or bool(troupe.party.any() or troupe.enters.any())
@@ -144,4 +185,4 @@ def _troupe(
     )
 
 
-FEATURE = CrowdFeature()
+FEATURE = CrowdFeature

@@ -1,7 +1,7 @@
 """Filling a crowd's area with people, by its stored settings."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from math import floor
 
 import bpy
@@ -101,14 +101,6 @@ def _put_back_on_failure(scene: bpy.types.Scene, heads: list[bpy.types.Object]) 
         for note, value in zip(notes, values, strict=True):
             setattr(*note, value)
         raise
-
-
-@contextmanager
-def seating_crowds(context: bpy.types.Context) -> Iterator[None]:
-    """Crowds with people to seat take the seats that are made meanwhile, unless edited by hand."""
-    yield
-    with suppress(AuthoringError):  # The next run says why they do not fit.
-        refill(context, only_seated=True)
 
 
 def _laid_out(

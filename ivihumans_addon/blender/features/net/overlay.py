@@ -9,8 +9,8 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.net.world import World
 from ...base.drawing import Overlay, draw_label
+from ...pipeline.feature import features
 from ...pipeline.viewport.figures import Figures, draw_figures, names_over, stride_of
-from ..performers.puppets import VisitedPuppets
 
 _SPOKEN = (1.0, 0.9, 0.5, 1.0)
 _ABOVE_THE_NAME = np.array([0, 0, 0.4])  # metres
@@ -46,14 +46,15 @@ def _lines(world: World) -> list[tuple[Array, str]]:
 
 def layers(visit: Any) -> tuple[Overlay, Overlay]:
     world = visit.client.world
-    puppets = VisitedPuppets(world)
+    in_full = [draw for feature in features() if (draw := feature.guest_bodies(world))]
 
     def is_shown(context: bpy.types.Context) -> bool:
         return bool(visit.mirror) and context.scene.session_uid == visit.mirror.scene_uid
 
     def draw_bodies(context: bpy.types.Context) -> None:
         if is_shown(context):
-            draw_figures(context, [_figures(world)], puppets.draw(), 1.0)
+            drawn = np.array([each for draw in in_full for each in draw()], np.int64)
+            draw_figures(context, [_figures(world)], drawn, 1.0)
 
     def draw_words(context: bpy.types.Context) -> None:
         if is_shown(context):

@@ -10,10 +10,12 @@ from .settings import panoramas
 
 
 class PanoramaFeature(Feature):
+    order = 40
+
     def check(self, context: Any, directors: Sequence[object]) -> None:
         for root in panoramas(context.scene):
             with skipping(root, stops=False):
                 require_panorama(root)
 
 
-FEATURE = PanoramaFeature()
+FEATURE = PanoramaFeature

@@ -1,6 +1,8 @@
 """How performers join in runs and bakes."""
 
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -12,12 +14,15 @@ from ....core.performers.director import Performers, Stream
 from ....core.problems import AuthoringError, skipping
 from ....core.take import Take
 from ....core.world.scenario import Scenario
+from ...base.digests import Rules
 from ...base.properties import settings_of
 from ...base.properties.timing import start_of
+from ...base.relative_paths import file_at
 from ...base.units import timeline
 from ...pipeline.agents.roster import agent_objects, members
-from ...pipeline.feature import Feature
+from ...pipeline.feature import Feature, Identities
 from .authoring import capture_in
+from .puppets import VisitedPuppets, draw_running
 from .settings import performer_settings
 from .video import bake_videos, remove_videos
 
@@ -45,6 +50,9 @@ def _stream(scene: bpy.types.Scene, stored: Any, row: int, source: bpy.types.Obj
 
 
 class PerformerFeature(Feature):
+    order = 70
+    part = "the performers"
+
     def director(self, context: Any, reading: Any, scenario: Scenario) -> MakeDirector:
         return partial(Performers, streams=_streams(context.scene, scenario))
 
@@ -54,5 +62,23 @@ class PerformerFeature(Feature):
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         remove_videos(scene)
 
+    def draw_bodies(self, context: Any, run: Any) -> Collection[int]:
+        return draw_running(context, run)
 
-FEATURE = PerformerFeature()
+    def guest_bodies(self, world: Any) -> Callable[[], Collection[int]]:
+        return VisitedPuppets(world).draw
+
+    def digest_rules(self, identities: Identities) -> Rules:
+        return {(Stream, "agent"): identities.agent}
+
+    def path_settings(self, owner: Any) -> Iterable[tuple[Any, str]]:
+        streams = performer_settings(owner).streams if isinstance(owner, bpy.types.Object) else ()
+        return [(stream, "file") for stream in streams]
+
+    def used_files(self, scene: bpy.types.Scene) -> Iterable[tuple[str, Path]]:
+        for obj in scene.objects:
+            for stream in performer_settings(obj).streams:
+                yield stream.file, file_at(stream.file, obj)
+
+
+FEATURE = PerformerFeature

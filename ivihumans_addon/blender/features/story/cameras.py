@@ -19,6 +19,8 @@ from ...base.keyframes.layering import cover
 from ...base.restoring import frame_kept
 from ...base.stamps import BAKED, FULL_FIGURE, ROLE
 from ...base.units import timeline, world_matrix
+from ...pipeline.cameras import own_camera
+from ...pipeline.feature import Cuts
 from ...pipeline.keeping.ledger import give_role
 from ...pipeline.keeping.renewing import renew_all
 from ...pipeline.scenery.animated import is_animated
@@ -31,16 +33,12 @@ _CUTS = "ivihumans_story_cuts"  # on the scene, by marker: how the bake set it, 
 Shots = dict[int, tuple[Any, Array | None]]
 
 
-def own_camera(scene: bpy.types.Scene, frame: float) -> Any:
-    """The one that the author has film this frame, whatever a bake has bound since."""
-    bound = [m for m in scene.timeline_markers if m.camera and not m.name.startswith(_MARKER)]
-    if bound:
-        passed = [marker for marker in bound if marker.frame <= frame]
-        frames = {marker.frame: marker.camera for marker in passed or bound}
-        return frames[max(frames) if passed else min(frames)]
-    ours = [m.camera for m in scene.timeline_markers if m.name.startswith(_MARKER)]
-    is_ours = scene.camera and (scene.camera in ours or _is_automatic(scene.camera))
-    return story_settings(scene).own_camera if is_ours else scene.camera
+def without_baked_cuts(scene: bpy.types.Scene, cuts: Cuts) -> Cuts:
+    ours = [marker for marker in cuts.markers if marker.name.startswith(_MARKER)]
+    camera = cuts.camera
+    if camera and (camera in [marker.camera for marker in ours] or _is_automatic(camera)):
+        camera = story_settings(scene).own_camera
+    return Cuts([marker for marker in cuts.markers if marker not in ours], camera)
 
 
 def _is_automatic(camera: Any) -> bool:

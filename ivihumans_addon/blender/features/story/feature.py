@@ -1,7 +1,10 @@
 """The story's part in runs and bakes."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -9,17 +12,34 @@ import bpy
 from ....core.actions.situation import MakeDirector
 from ....core.problems import AuthoringError, skipping
 from ....core.story.director import Production
+from ....core.story.journal import table_of
+from ....core.story.markup import Sign, read_markup
+from ....core.story.play import Clause
+from ....core.story.setting import Target
+from ....core.story.units import Line
 from ....core.take import Take
 from ....core.world.scenario import Scenario
+from ...base.digests import Rules, file_name
+from ...base.relative_paths import recording_at
 from ...base.units import timeline
-from ...pipeline.feature import Feature, Watched, Watcher
+from ...pipeline.cameras import own_cameras, own_cuts
+from ...pipeline.feature import Cuts, Feature, Identities, Variables, Watched, Watcher
 from ...pipeline.scenery.reading import SetReading
-from .cameras import bake_cameras, clear_cameras
+from .cameras import bake_cameras, clear_cameras, without_baked_cuts
+from .overlay import LAYERS
 from .reading import has_story, read_planning, read_play, read_production, require_lines
-from .viewer import camera_views, own_cameras, own_cuts, watch_viewer
+from .settings import story_settings
+from .storing import read_story
+from .viewer import camera_views, watch_viewer
+
+_SOUND_FOLDER = re.compile(r"(?i)(?<=\{sound: )[^{}]*[/\\]")  # which Save As may rewrite
 
 
 class StoryFeature(Feature):
+    order = 60
+    part = "the story"
+    overlays = LAYERS
+
     def director(
         self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
@@ -58,5 +78,47 @@ class StoryFeature(Feature):
                 with skipping(stops=False):
                     require_lines(play)
 
+    def simulate_operator(self, scene: bpy.types.Scene) -> str | None:
+        return "ivihumans.simulate_story" if has_story(scene) else None
 
-FEATURE = StoryFeature()
+    def is_recorded(self, scene: bpy.types.Scene, take: Take) -> bool:
+        return not has_story(scene) or len(table_of(take, "scenes")) > 0
+
+    def digest_rules(self, identities: Identities) -> Rules:
+        return {
+            (Production, "views"): None,  # they are watched, where they matter
+            (Clause, "sound"): file_name,
+            (Line, "text"): partial(_SOUND_FOLDER.sub, ""),
+            (Target, "subject"): identities.subject,
+            (Target, "pieces"): len,
+        }
+
+    def texts(self, scene: bpy.types.Scene) -> Iterable[bpy.types.Text]:
+        return filter(None, [story_settings(scene).screenplay])
+
+    def places_cut_to(self, scene: bpy.types.Scene) -> Iterable[str]:
+        with suppress(AuthoringError):  # `check` says what is wrong with the story.
+            return [unit.location.text for unit in read_play(scene).story.scenes if unit.cut]
+        return ()
+
+    def unbaked_cuts(self, scene: bpy.types.Scene, cuts: Cuts) -> Cuts:
+        return without_baked_cuts(scene, cuts)
+
+    def path_settings(self, owner: Any) -> Iterable[tuple[Any, str]]:
+        units = story_settings(owner).scenes if isinstance(owner, bpy.types.Scene) else ()
+        talks = (talk for unit in units for talk in unit.conversations)
+        return [(line, "sound") for talk in talks for line in talk.lines]
+
+    def used_files(self, scene: bpy.types.Scene) -> Iterable[tuple[str, Path]]:
+        if not has_story(scene):
+            return ()
+        lines = (line for _, unit in read_story(scene).units() for line in unit.lines)
+        sounds = (read_markup(line.text).named(Sign.SOUND) for line in lines)
+        return [(sound, recording_at(sound)) for sound in sounds if sound not in bpy.data.sounds]
+
+    def variables(self, owner: Any) -> Iterable[Variables]:
+        if isinstance(owner, bpy.types.Scene):
+            yield Variables("planning.", story_settings(owner).planning)
+
+
+FEATURE = StoryFeature

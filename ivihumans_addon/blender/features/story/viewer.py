@@ -12,8 +12,8 @@ from ....core.story.viewer import Views
 from ....core.story.viewing import Viewpoint
 from ....core.world.stage import Inputs
 from ...base.units import in_metres, unit_scale, world_matrix
+from ...pipeline.cameras import own_camera
 from ...pipeline.feature import Watcher
-from .cameras import own_camera
 
 
 def director_of(run: Any) -> StoryDirector | None:
@@ -33,17 +33,6 @@ def _viewport(context: Any) -> Any:
         return None
     view = max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
     return view if view.view_perspective == "PERSP" else None
-
-
-def own_cuts(scene: bpy.types.Scene) -> list[int]:
-    """The frames at which the author has another camera take over."""
-    frames = sorted({marker.frame for marker in scene.timeline_markers if marker.camera})
-    return [at for at in frames if own_camera(scene, at) != own_camera(scene, at - 1)]
-
-
-def own_cameras(scene: bpy.types.Scene) -> list[Any]:
-    cameras = (own_camera(scene, frame) for frame in (scene.frame_start, *own_cuts(scene)))
-    return list(filter(None, cameras))
 
 
 def camera_views(scene: bpy.types.Scene, story: Story, frame: float) -> Views:

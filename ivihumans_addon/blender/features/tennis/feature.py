@@ -8,16 +8,22 @@ import bpy
 
 from ....core.actions.situation import MakeDirector
 from ....core.take import Take
-from ....core.tennis.match import Match
+from ....core.tennis.match import Fixture, Match
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
-from ...pipeline.feature import Feature, PropRoutine
+from ...base.digests import Rules
+from ...pipeline.feature import Feature, Identities, PropRoutine
 from ...pipeline.scenery.reading import SetReading
 from .keying import key_match, racket_form, unkey_match
 from .reading import has_match, read_fixture
+from .showing import LAYERS, match_in
 
 
 class Tennis(Feature):
+    order = 80
+    part = "the match"
+    overlays = LAYERS
+
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
         """Whatever object is the ball can be perceived, and is in nobody's way."""
         if not has_match(context.scene):
@@ -49,9 +55,12 @@ class Tennis(Feature):
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         unkey_match(scene)
 
+    def digest_rules(self, identities: Identities) -> Rules:
+        return {
+            (Fixture, "ball"): identities.subject,
+            (Fixture, "players"): lambda rows: identities.agent(list(rows)),
+            (Fixture, "referee"): identities.agent,
+        }
 
-def match_in(run: Any) -> Match | None:
-    return next((each for each in run.simulation.directors if isinstance(each, Match)), None)
 
-
-FEATURE = Tennis()
+FEATURE = Tennis

@@ -8,12 +8,12 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.tennis.court import Court
 from ....core.tennis.judging import Standing
+from ....core.tennis.match import Match
 from ....core.tennis.records import Phase, Recorded
 from ...base.drawing import Overlay, draw_lines, ring, segments
 from ...base.units import take_time, unit_scale
 from ...pipeline.runs.live import live_run
 from ...pipeline.runs.takes import readable_take
-from .feature import match_in
 from .reading import has_match
 from .settings import tennis_settings
 
@@ -65,3 +65,7 @@ def _draw(context: Any) -> None:
 
 
 LAYERS = (Overlay(_draw),)
+
+
+def match_in(run: Any) -> Match | None:
+    return next((each for each in run.simulation.directors if isinstance(each, Match)), None)

@@ -1,6 +1,6 @@
 """The whiteboard's part in runs, bakes and checks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
@@ -22,10 +22,14 @@ from .sources import first_picture
 
 
 class BoardFeature(Feature):
+    order = 30
+    part = "the whiteboard"
+    overlays = standing.LAYERS
+
     _board: LiveBoard | None = None  # of the run that is starting
 
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        board, self._board = board_settings(context.scene), None
+        board = board_settings(context.scene)
         if not board.live:
             return scenario
         site_of(context.scene, board)
@@ -47,8 +51,7 @@ class BoardFeature(Feature):
         return self._board and self._board.direct
 
     def watcher(self, context: Any, run: Any) -> Watcher | None:
-        live, self._board = self._board, None
-        if live is None:
+        if (live := self._board) is None:
             return None
         live.join(run)
         if run.live:
@@ -74,5 +77,9 @@ class BoardFeature(Feature):
             with skipping(board.walls, stops=False):
                 first_picture(context.scene)
 
+    def path_settings(self, owner: Any) -> Iterable[tuple[Any, str]]:
+        if isinstance(owner, bpy.types.Scene):
+            yield board_settings(owner), "camera_file"
 
-FEATURE = BoardFeature()
+
+FEATURE = BoardFeature

@@ -1,6 +1,6 @@
 """Behaviour's part in runs and bakes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,22 +15,28 @@ from ....core.behaviour.plans.director import Behaviour
 from ....core.behaviour.plans.warnings import doubt_extensions, doubt_slots
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
-from ....core.world.conduct import Conduct, Disposition
+from ....core.world.conduct import Conduct, Disposition, Step
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
-from ....core.world.smart import OfferKind, SmartObject
+from ....core.world.smart import Offer, OfferKind, SmartObject
 from ....core.world.stage import Stage
+from ...base.digests import Rules, file_name, keyed
 from ..agents.roster import agent_objects
-from ..feature import Feature
+from ..feature import Feature, Identities
 from ..ground.building import scene_ground
 from ..scenery.reading import SetReading
 from ..smart_objects.gesture_chairs import gesture_chairs
 from ..smart_objects.offers import Offers, read_offers
 from .keying import key_things, unkey_things
+from .overlay import LAYERS
 from .reading import Roles, ScriptReader, has_scripts, read_disposition
 
 
 class BehaviourFeature(Feature):
+    order = 20
+    part = "what agents do"
+    overlays = LAYERS
+
     def __init__(self) -> None:
         # From `amend` to `director`.
         self._offers = Offers({}, {}, {})
@@ -71,7 +77,7 @@ class BehaviourFeature(Feature):
     def director(
         self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
-        scene, offers, self._offers = context.scene, self._offers, Offers({}, {}, {})
+        scene, offers = context.scene, self._offers
         if not (speaker := next(iter(agent_objects(scene)), None)):
             return None
         profiles = scenario.sensing.profiles
@@ -102,5 +108,24 @@ class BehaviourFeature(Feature):
             doubt_slots(director)
             doubt_extensions(director)
 
+    def digest_rules(self, identities: Identities) -> Rules:
+        agent, subject, _ = identities
 
-FEATURE = BehaviourFeature()
+        def seats(seated: Mapping[int, tuple[int, ...]]) -> Any:
+            return {agent(row): (subject(thing), *rest) for row, (thing, *rest) in seated.items()}
+
+        return {
+            (Disposition, "name"): None,
+            (SmartObject, "moved_by"): bool,
+            (Offer, "clip"): bool,
+            (Conduct, "objects"): keyed(subject),
+            (Conduct, "states"): keyed(lambda key: (subject(key[0]), key[1])),
+            (Conduct, "scripts"): keyed(agent),
+            (Conduct, "seated"): seats,
+            (Step, "title"): None,
+            (Step, "sound"): file_name,
+            (Step, "subject"): subject,
+        }
+
+
+FEATURE = BehaviourFeature

@@ -1,7 +1,6 @@
 """Setting an object up from its shape."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import Any
 
 import bpy
@@ -17,6 +16,7 @@ from ....core.world.smart import Offer
 from ....core.world.stage import Stage
 from ...base.properties import settings_of
 from ...base.units import in_metres, world_matrix
+from ..feature import features
 from ..scenery.authored import as_authored
 from ..scenery.footings import store_footing
 from ..scenery.reading import read_scenery
@@ -44,8 +44,6 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
     """Give objects the actions of a "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER",
     "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
     """
-    from ...features.crowds.filling import seating_crowds
-
     objects = list(objects) if isinstance(objects, Iterable) else [objects]
     if (key := str(preset).upper().replace(" ", "_")) not in PRESETS:
         raise AuthoringError(f"There is no preset {preset!r}, only {', '.join(PRESETS)}.")
@@ -60,9 +58,10 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
         wholes = assemblies(objects, forms.of) if seats else [Assembly(obj) for obj in objects]
         # Every shape is read before anything is stored, so that a refusal changes nothing.
         made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
-        with seating_crowds(bpy.context) if seats else nullcontext():
-            for whole, each in zip(wholes, made, strict=True):
-                _store(whole, each)
+        for whole, each in zip(wholes, made, strict=True):
+            _store(whole, each)
+        for feature in features() if seats else ():
+            feature.seats_added(bpy.context)
 
 
 def _store(whole: Assembly, preset: Preset) -> None:

@@ -1,6 +1,6 @@
 """Checking a run, by opening one as Simulate does and taking no step."""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -8,13 +8,11 @@ import bpy
 from ....core.journeys.checks import require_ground, require_start
 from ....core.journeys.obstacles import Obstacles
 from ....core.journeys.start_warnings import doubt_places, doubt_starts, standing_still
-from ....core.problems import AuthoringError, doubt, skipping
+from ....core.problems import doubt, skipping
 from ....core.simulation import Simulation
 from ....core.world.life_size import doubt_size
 from ....core.world.stage import Stage
 from ...base.properties import settings_of
-from ...features.story.reading import read_play
-from ..feature import features
 from ..ground.building import scene_ground
 from ..runs.locks import in_this_set
 from ..runs.opening import Opening, read_opening, stage_scene
@@ -38,7 +36,7 @@ def check_run(context: Any) -> None:
             doubt(problem)
         with skipping():
             directors = _start(scene, opening, repeat)
-        for feature in features():
+        for feature in opening.features:
             with skipping():
                 feature.check(context, directors)
     _check_take(context)
@@ -51,7 +49,8 @@ def _start(scene: bpy.types.Scene, opening: Opening, repeat: Repeat) -> list[obj
         router = Obstacles(scenario, Stage(scenario.scenery), ground).open
         start = require_start(scenario, router)
         doubt_starts(scenario, start)
-        doubt_places(router.surface, start, _cut_to(scene))
+        cut_to = {name for feature in opening.features for name in feature.places_cut_to(scene)}
+        doubt_places(router.surface, start, cut_to)
         scenario = standing_still(scenario, router.surface, start)
     else:
         with skipping():
@@ -66,12 +65,6 @@ def _start(scene: bpy.types.Scene, opening: Opening, repeat: Repeat) -> list[obj
     for warning in warnings_in(situation.logged):
         doubt(warning)
     return directors
-
-
-def _cut_to(scene: bpy.types.Scene) -> set[str]:
-    with suppress(AuthoringError):  # The story's own check says what is wrong with it.
-        return {unit.location.text for unit in read_play(scene).story.scenes if unit.cut}
-    return set()
 
 
 def _check_take(context: Any) -> None:

@@ -1,7 +1,7 @@
 """How a run opens, and a check with it: the scene is staged, and then read."""
 
 from contextlib import ExitStack, suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import bpy
 
@@ -10,7 +10,7 @@ from ....core.problems import skipping
 from ....core.world.scenario import Scenario
 from ...base.restoring import frame_kept, set_until_exit
 from ...base.stamps import BAKED
-from ..feature import features
+from ..feature import Feature, features
 from ..ground.building import scene_ground
 from ..scenery.animated import deforms, is_animated, is_keyed
 from ..scenery.authored import as_authored, still_colliders
@@ -45,21 +45,28 @@ def stage_scene(context: bpy.types.Context, stack: ExitStack) -> bool:
     return any(is_keyed(obj) or is_animated(obj) for obj in shown)
 
 
-class Opening(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Opening:
     reading: SetReading
     scenario: Scenario
-    directors: list[MakeDirector]
+    features: dict[
+        Feature, MakeDirector | None
+    ]  # as they have read the scene, with their directors
+
+    @property
+    def directors(self) -> list[MakeDirector]:
+        return [director for director in self.features.values() if director]
 
 
 def read_opening(context: bpy.types.Context, repeat: Repeat) -> Opening:
     """Of a scene that is staged."""
     reading = scene_ground(context.scene).reading(context, afresh=True)
     scenario = with_travellers(context, reading, repeat.amended(read_scenario(context, reading)))
-    directors = []
-    for feature in features():
+    directors: dict[Feature, MakeDirector | None] = dict.fromkeys(features())
+    for feature in directors:
         with skipping():
             scenario = feature.amend(context, reading, scenario)
-    for feature in features():
+    for feature in directors:
         with skipping():
-            directors.append(feature.director(context, reading, scenario))
-    return Opening(reading, scenario, [each for each in directors if each])
+            directors[feature] = feature.director(context, reading, scenario)
+    return Opening(reading, scenario, directors)

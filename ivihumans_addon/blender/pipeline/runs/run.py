@@ -27,7 +27,6 @@ from ...base.properties import settings_of
 from ...base.properties.scenes import SceneSettings
 from ...base.units import timeline
 from ...base.versions import claim
-from ...features.crowds.filling import refill
 from ..agents.roster import settle_ids
 from ..feature import features
 from ..ground.building import scene_ground
@@ -82,8 +81,8 @@ class Run:
         self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
         seconds = scene_seconds(scene) if seconds is None else seconds
         seed = settings_of(scene).seed if seed is None else seed
-        if from_frame is None:
-            refill(context)
+        for feature in features() if from_frame is None else ():
+            feature.prepare(context)
         self._repeat = read_repeat(scene, from_frame, seconds)
         with ExitStack() as stack:
             self._cleanup = stack
@@ -100,7 +99,8 @@ class Run:
 
     def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
         start = perf_counter()
-        reading, scenario, directors = opening = read_opening(context, self._repeat)
+        opening = read_opening(context, self._repeat)
+        reading, scenario, directors = opening.reading, opening.scenario, opening.directors
         self.reading, self._sources = reading, sources_of(context, opening, seconds)
         self._physics = has_physics(context.scene)
         if not self._physics:
@@ -121,7 +121,7 @@ class Run:
         self.guidance = next(d for d in self.simulation.directors if isinstance(d, Guidance))
         self._warnings, self._events_read = list[str](), 0
         self._messages: list[object] = []
-        self._watchers = list(filter(None, (each.watcher(context, self) for each in features())))
+        self._watchers = list(filter(None, (f.watcher(context, self) for f in opening.features)))
 
     def _own_directors(self) -> list[MakeDirector]:
         pieces, directors = self.reading.scenery.pieces, list[MakeDirector]()

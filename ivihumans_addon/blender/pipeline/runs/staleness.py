@@ -9,7 +9,7 @@ from ....core.problems import gathering
 from ...base.properties import settings_of
 from ...base.restoring import set_until_exit
 from ...base.units import timeline
-from ...features.crowds.layout_basis import awaits_layout, free_crowds
+from ..feature import features
 from .fingerprint import fingerprint
 from .first_fingerprint import changed_since_first_release
 from .opening import Opening, read_opening, stage_scene
@@ -63,12 +63,11 @@ def changed_since_take(context: Any) -> list[str]:
         frames = round(then["scene_seconds"] * timeline(scene).fps)
         set_until_exit(stack, scene, "frame_end", scene.frame_start + max(frames, 1) - 1)
         now = present_sources(context, then["seconds"])
-        to_lay_out = any(awaits_layout(context, crowd) for crowd in free_crowds(context))
+        unprepared = [part for each in features() if (part := each.unprepared(context))]
     parts = now["parts"] | then["parts"]
     changed = [name for name in parts if now["parts"].get(name) != then["parts"].get(name)]
     changed += ["the seed"] * (now["seed"] not in (then["seed"], take.seed))
-    changed += ["the settings of a crowd"] * (to_lay_out and not changed)
-    return changed + ["the end frame"] * longer
+    return (changed or unprepared) + ["the end frame"] * longer
 
 
 def out_of_date(changed: list[str]) -> str:

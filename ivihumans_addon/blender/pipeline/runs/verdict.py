@@ -16,8 +16,8 @@ from ...base import changes
 from ...base.drawing import redraw_viewports
 from ...base.properties import settings_of
 from ...base.restoring import selection_kept, unkeyed_values_kept
-from ...features.story.settings import story_settings
 from ..compiling import compile_progress
+from ..feature import features
 from ..scenery.animated import has_physics
 from .live import live_run
 from .staleness import changed_since_take, out_of_date
@@ -42,10 +42,8 @@ def _key(scene: bpy.types.Scene) -> tuple[int, int]:
 
 
 def _moment(scene: bpy.types.Scene) -> Any:
-    screenplay = story_settings(scene).screenplay  # Blender reports no edit of a text
-    return changes.watching() and changes.pending.edited, screenplay and hash(
-        screenplay.as_string()
-    )
+    texts = [hash(text.as_string()) for feature in features() for text in feature.texts(scene)]
+    return changes.watching() and changes.pending.edited, texts
 
 
 def _verdict(scene: bpy.types.Scene) -> Verdict:

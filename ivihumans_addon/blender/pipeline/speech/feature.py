@@ -5,17 +5,21 @@ from typing import Any
 
 import bpy
 
+from ....core.motion.speech.line import SpokenLine
 from ....core.problems import doubt
 from ....core.take import Take
+from ...base.digests import Rules, file_name
 from ...base.properties import settings_of
 from ...base.units import timeline
 from ..agents.roster import agent_objects
-from ..feature import Feature
+from ..feature import Feature, Identities
 from .lines import lines_of
 from .soundtrack import bake_soundtrack, clear_soundtrack, why_silent
 
 
 class SpeechFeature(Feature):
+    order = 50
+
     def check(self, context: Any, directors: Sequence[object]) -> None:
         for speaker in agent_objects(context.scene):
             for line in lines_of(speaker, (), timeline(context.scene)).values():
@@ -28,5 +32,12 @@ class SpeechFeature(Feature):
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         clear_soundtrack(scene)
 
+    def digest_rules(self, identities: Identities) -> Rules:
+        return {
+            (SpokenLine, "audio"): None,
+            (SpokenLine, "heard"): None,
+            (SpokenLine, "sound"): file_name,
+        }
 
-FEATURE = SpeechFeature()
+
+FEATURE = SpeechFeature

@@ -13,8 +13,8 @@ from ....core.world.crowd_roles import Role
 from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.properties import settings_of
 from ...base.units import heading_of, position_of, take_time, unit_scale
-from ...features.performers.puppets import draw_running
 from ..agents.roster import FIRST_MEMBER, Cast, agent_objects, casts
+from ..feature import features
 from ..human.preview import previewed
 from ..instances.records import baked_ids
 from ..runs.live import live_run
@@ -122,6 +122,13 @@ def _is_as_recorded(cast: Cast) -> bool:
     return cast.points is not None and len(cast.ids) > 0 and recorded in (0, cast.points.digest)
 
 
+def _draw_bodies(context: bpy.types.Context, run: Run) -> Array:
+    """Returns the ids of those that features draw in full."""
+    return np.array(
+        [id_ for each in features() for id_ in each.draw_bodies(context, run)], np.int64
+    )
+
+
 def draw(context: bpy.types.Context) -> None:
     scene, run = context.scene, live_run()
     shown, scale = settings_of(scene).overlays, unit_scale(scene)
@@ -129,7 +136,7 @@ def draw(context: bpy.types.Context) -> None:
     _labels.clear()
     if shown.agents and groups:
         dressed = np.array([member.agent.id for member in previewed(context)], np.int64)
-        bodied = draw_running(context, run) if run else np.concatenate([dressed, baked_ids(scene)])
+        bodied = _draw_bodies(context, run) if run else np.concatenate([dressed, baked_ids(scene)])
         draw_figures(context, groups, bodied, scale)
         _labels.extend(names_over(groups, scale))
     if shown.agents and not run:

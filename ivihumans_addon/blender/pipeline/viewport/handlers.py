@@ -1,34 +1,19 @@
-"""Draws the `LAYERS` of these modules, in this order, once a scene is one of ours."""
+"""Draw the overlays of the features, and then the agents and the ground over them."""
 
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 
 import bpy
 
 from ...base.drawing import Overlay
 from ...base.properties import settings_of
 from ...base.versions import FORMAT_VERSION
-
-_MODULES = (
-    "..minds.overlay",
-    "...features.crowds.overlay",
-    "..behaviour.overlay",
-    "...features.whiteboard.standing",
-    "...features.story.overlay",
-    "...features.tennis.showing",
-    "..directing.overlay",
-    ".layers",
-)
-
-
-@cache
-def _layers() -> list[Overlay]:
-    return [layer for name in _MODULES for layer in import_module(name, __package__).LAYERS]
+from ..feature import features
+from .layers import LAYERS
 
 
 def _draw(pixels: bool, context: bpy.types.Context) -> None:
     if 0 < settings_of(context.scene).format_version <= FORMAT_VERSION:
-        for layer in _layers():
+        for layer in (*(each for feature in features() for each in feature.overlays), *LAYERS):
             if layer.pixels == pixels:
                 layer.draw(context)
 
