@@ -2,18 +2,30 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import level_distance
 from ..world.scenario import Agent, Scenario
 
 ANY_EXIT = -2  # in place of a key location
+_AT_A_PLACE = 1.5  # metres beyond its radius at which those who gather at a key location stand
+
+
+class Arrival(NamedTuple):
+    """At a key location, in an earlier take."""
+
+    time: float
+    name: str
+    position: Array  # (3,) of the agent
 
 
 class Itineraries:
     def __init__(self, scenario: Scenario, time: float) -> None:
         self._agents, self._locations, self._start = scenario.agents, scenario.key_locations, time
+        self._numbers = {place.name: number for number, place in enumerate(self._locations)}
         self._stops = [self._stops_of(agent) for agent in self._agents]
         self.any_exit: Array = np.array([agent.any_exit for agent in self._agents], bool)
         self._stop = [-1] * len(self._agents)  # the one that it goes to, or stands at
@@ -66,19 +78,28 @@ class Itineraries:
             if not under_way:
                 self._returning.add(agent)
 
-    def recall(self, agent: int, arrivals: Sequence[tuple[float, str]]) -> None:
-        """Names that are not the next stop's are skipped, since the route may have been edited."""
+    def recall(self, agent: int, arrivals: Sequence[Arrival]) -> None:
+        """Those not at the next stop are skipped, since the route may have been edited."""
         stops = self._stops[agent] = self._stops_of(self._agents[agent])
-        exits = {each.name for each in self._locations if each.exit}
         self._stop[agent] = -1
         self.due[agent] = self._start + self._agents[agent].delay if stops else inf
-        for time, name in arrivals:
+        for arrival in arrivals:
             if self.due[agent] == inf:
                 break
             stop = stops[(self._stop[agent] + 1) % len(stops)]
-            if name in exits and (self.any_exit[agent] or name == self._locations[stop].name):
+            if (place := self._place_of(arrival, stop)) < 0:
+                continue
+            if self._locations[place].exit and (self.any_exit[agent] or place == stop):
                 self.finish(agent)
-            elif stop != ANY_EXIT and name == self._locations[stop].name:
+            elif place == stop:
                 self.set_off(agent)
-                self.arrive(agent, time)
+                self.arrive(agent, arrival.time)
         self.shelve(agent, under_way=False)
+
+    def _place_of(self, arrival: Arrival, stop: int) -> int:
+        """By name. One that no place has is the next stop's old name, if the agent was there."""
+        if arrival.name in self._numbers or stop == ANY_EXIT:
+            return self._numbers.get(arrival.name, -1)
+        place = self._locations[stop]
+        there = level_distance(arrival.position, place.position) <= place.radius + _AT_A_PLACE
+        return stop if there else -1

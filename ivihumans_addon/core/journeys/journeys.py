@@ -13,7 +13,7 @@ from ..world.bodies import Posture
 from ..world.events import Event
 from ..world.scenario import Scenario
 from .exits import REVIEW, Exits
-from .itineraries import ANY_EXIT, Itineraries
+from .itineraries import ANY_EXIT, Arrival, Itineraries
 from .obstacles import Obstacles
 from .places import Place, Places
 from .wayfinding import Goal, Report, Wayfinding
@@ -68,9 +68,8 @@ class Journeys:
         self.halt(agent)
         self._routes.unshelve(agent, self._time)
 
-    def recall(self, agent: int, arrivals: Sequence[tuple[float, str]]) -> None:
-        """Have an interrupted agent resume as if it had reached these key locations, by name, at
-        these times."""
+    def recall(self, agent: int, arrivals: Sequence[Arrival]) -> None:
+        """Have an interrupted agent resume as if it had made these."""
         self._routes.recall(agent, arrivals)
 
     def halt(self, agent: int, facing: float | None = None) -> None:

@@ -74,6 +74,11 @@ class Obstacles:
         return believed.fitting(self.headroom.now[agent])
 
     @property
+    def is_fixed(self) -> bool:
+        """Whether nothing solid has moved or can be redrawn, so that all believe the same."""
+        return not (self._movers or self._stage.drawings)
+
+    @property
     def true(self) -> Router:
         poses = tuple(mover.truth for mover in self._movers.values())
         return self._router((*poses, self._drawings.truth))

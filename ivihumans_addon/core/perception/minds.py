@@ -36,6 +36,7 @@ class Minds:
         self.using = np.full(count, -1, np.int32)  # for behaviour to write: the subject in use
         # For behaviour to write: a subject that the eyes try to follow, whatever has its attention.
         self.watching = np.full(count, -1, np.int32)
+        self.asleep = False  # while it is set, the world is followed but nobody senses it
         self.roster = roster = Roster(scenario, seed)
         self.fields = Fields(sensing.profiles)
         self.subjects = Subjects(stage, count)
@@ -76,6 +77,8 @@ class Minds:
         if not len(self.roster):
             return events
         self.subjects.update(bodies, inputs)
+        if self.asleep:
+            return events
         active = bodies.present[self.roster.agent]
         thinking = self.roster.beat(step)[1] | ~self._active | self._near(changed)
         # One that has just left thinks once more, of nothing.

@@ -56,8 +56,22 @@ def _cues_to_actions(records: Records) -> None:
     records["actions/details"] = json_record(details)
 
 
+def _swings_from_strokes(records: Records) -> None:
+    """A tennis player is taken to have decided on each stroke a quarter of a second before."""
+    if (strokes := records.get("tennis/strokes")) is None:
+        return
+    same = [("point", "f4", 3), ("normal", "f4", 3), ("speed", "f4")]
+    swings = np.zeros(len(strokes), [("time", "f8"), ("player", "i1"), ("due", "f8"), *same])
+    swings["time"], swings["due"] = strokes["time"] - 0.25, 0.25
+    for name in ("player", "point", "normal", "speed"):
+        swings[name] = strokes[name]
+    records["tennis/swings"] = swings
+
+
 # By the format that each reads.
-_MIGRATIONS: dict[int, tuple[Callable[[Records], None], ...]] = {1: (_cues_to_actions,)}
+_MIGRATIONS: dict[int, tuple[Callable[[Records], None], ...]] = {
+    1: (_cues_to_actions, _swings_from_strokes)
+}
 
 
 def migrate(records: Records, version: int) -> Records:

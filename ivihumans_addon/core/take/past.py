@@ -19,6 +19,8 @@ class Past:
     columns: Array  # (a,) each agent's column in the take, or -1 for one that is not in it
     until: Array  # (a,) seconds up to which it repeats the take: inf if locked, -inf for not at all
     subjects: Array  # for each of the take's subjects, its index in this run, or -1
+    # Whether what the take's minds remember at the cut holds for this run's set and senses.
+    memories_hold: bool = False
 
     @cached_property
     def agents(self) -> dict[int, int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..perception.read_records import FORMER
+from ..perception.recalling import latest_traces
 from ..world.clock import STEP
 from ..world.records import json_of, json_record
 from . import Take
@@ -69,7 +70,7 @@ class _Joint:
         """At the cut every old slot is emptied, and what the mind has learnt anew is filled in."""
         old, new = self._sides("traces", "step", "last")
         old = old[self._is_past(old, "step")]
-        emptied, learnt = _latest(old), _latest(new[self._is_past(new, "step")])
+        emptied, learnt = latest_traces(old), latest_traces(new[self._is_past(new, "step")])
         emptied["subject"] = -1
         at_cut = np.concatenate([emptied, learnt])
         at_cut["step"] = self._cuts[at_cut["agent"]]
@@ -106,12 +107,6 @@ class _Joint:
         rows["until"] = np.minimum(rows["until"] + self._shift, self._cuts[rows["agent"]])
         changed = rows["agent"][rows["profile"] != self._new["profiles"][rows["agent"]]]
         return rows[np.isin(rows["agent"], changed) & (rows["until"] > 0)]
-
-
-def _latest(traces: Array) -> Array:
-    """The last row for each slot of each memory."""
-    slots = traces["agent"].astype(np.int64) << 32 | traces["slot"]
-    return traces[::-1][np.unique(slots[::-1], return_index=True)[1]]
 
 
 def _widened(items: Array, kind: np.dtype) -> Array:

@@ -38,6 +38,14 @@ def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
         assert np.linalg.norm(np.diff(path_of(new, "Ana"), axis=0), axis=1).max() * 24 < 1.6
 
 
+def test_what_is_renamed_stays_in_hand_and_under_its_sitter(ana, scene):
+    old = api.simulate(22)
+    scene.objects["Bun"].name, scene.objects["Chair"].name = "Roll", "Stool"
+    new = api.simulate_from(round((happened(old, "sat")[0][0] + 2) * 24), 22)
+    assert acts(new) == acts(old) and subjects(new, "rose from") == ["Stool"]
+    assert open_claims(new) == {("Roll", (-1,)): "Ana"} and not problems(new)
+
+
 def test_a_locked_agent_keeps_its_seat(ana):
     old = api.simulate(22)
     api.lock_agent(ana)

@@ -111,6 +111,12 @@ def test_with_nothing_changed_it_goes_on_as_it_did(cast, scene):
         assert arrivals(new, "Ana") == pytest.approx(arrivals(old, "Ana"), abs=0.3)
 
 
+def test_a_stop_that_is_renamed_is_not_visited_again(cast, scene):
+    api.simulate(14)
+    scene.objects["Ana 1"].name = "First"
+    assert list(arrivals(api.simulate_from(150, 14), "Ana")) == ["Ana 1", "Ana 2"]
+
+
 def test_the_rest_go_round_a_locked_agent(cast, scene):
     ana, bo = cast
     old = first_take(bo)

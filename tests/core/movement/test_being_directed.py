@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from ivihumans.ivihumans_addon.core.journeys.itineraries import Arrival
 from ivihumans.ivihumans_addon.core.journeys.journeys import Status
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from ivihumans.ivihumans_addon.core.simulation import Simulation
@@ -147,7 +148,8 @@ def test_recalling_arrivals_skips_the_stops_reached_and_waits_out_the_last():
     trips = [[(0, 0), (-4, 0), (0, 0), (4, 0)]]
     simulation = Simulation(scenario_of(room(), trips, place={"duration": 3}), 6)
     simulation.journeys.interrupt(0)
-    simulation.journeys.recall(0, [(-9, "Place 0"), (-5, "Gone"), (-1, "Place 1")])
+    arrivals = [(-9, "Place 0"), (-5, "Gone"), (-1, "Place 1")]
+    simulation.journeys.recall(0, [Arrival(*each, np.full(3, 9.0)) for each in arrivals])
     simulation.journeys.resume(0)
     take = play(simulation)
     assert [event.subject for event in take.events] == ["Place 2"] and not speeds(take)[:47].any()

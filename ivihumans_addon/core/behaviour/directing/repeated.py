@@ -8,13 +8,16 @@ import numpy as np
 from ...actions.posing import cues_of
 from ...arrays import Array
 from ...motion.cues import REACHING, Act
+from ...perception.read_records import Recollection
 from ...take import Take
 from ...take.past import Past
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenario import Scenario
+from ...world.scenery import Scenery
 
 RISING = 1.5  # seconds that standing up takes
+_UNMOVED = 0.02  # metres
 _AFTERMATH = 2 * STEP  # in which its director notes that a gesture is done
 
 
@@ -48,12 +51,25 @@ def past_of(
     _finish_what_is_begun(take, columns, until)
     until[until >= step_time(seconds)] = inf
 
-    things = {thing.name: index for index, thing in enumerate(scenario.scenery.things)}
     subjects = np.full(len(take.subjects), -1)
-    subjects[: take.first_agent] = [things.get(n, -1) for n in take.subjects[: take.first_agent]]
+    subjects[: take.first_agent] = _things_now(take, scenario.scenery)
     (repeating,) = np.nonzero(columns >= 0)
     subjects[take.first_agent + columns[repeating]] = len(scenario.scenery.things) + repeating
     return Past(take, cut, columns, until, subjects)
+
+
+def _things_now(take: Take, scenery: Scenery) -> list[int]:
+    """Each of the take's things by its name; a smart object with a new one, by where it stands."""
+    numbers = {thing.name: index for index, thing in enumerate(scenery.things)}
+    found = [numbers.get(name, -1) for name in take.subjects[: take.first_agent]]
+    new = set(numbers.values()).difference(found)
+    strangers = sorted(index for index in new if scenery.things[index].smart)
+    for subject, centre in Recollection(take.records).smart.tolist() if strangers else ():
+        if strangers and subject < len(found) and found[subject] < 0:
+            gaps = [np.linalg.norm(scenery.things[index].centre - centre) for index in strangers]
+            if min(gaps) < _UNMOVED:
+                found[subject] = strangers.pop(int(np.argmin(gaps)))
+    return found
 
 
 def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:

@@ -8,7 +8,9 @@ import numpy as np
 
 from ...actions.record import repeated_actions
 from ...actions.situation import Control, Situation
+from ...journeys.itineraries import Arrival
 from ...perception.embree import EmbreeCaster
+from ...perception.recalling import recall
 from ...take.past import Past
 from ...take.timed_rows import looked_up
 from ...world.bodies import Posture
@@ -19,6 +21,7 @@ from .repeated import RISING
 from .thwarted import bumps
 
 _AHEAD, _STRETCH = 24, 4  # steps of a locked way that are tried, and that are taken as straight
+_WAKING = 3.0  # seconds before the cut from which minds that remember the past sense again
 
 
 class Dragged(NamedTuple):
@@ -30,7 +33,8 @@ class Dragged(NamedTuple):
 class Replay:
     """Places the bodies of those who repeat the past, and lets each go when its time has come.
 
-    They go on sensing meanwhile, so that they know what lay along their way.
+    They go on sensing meanwhile, so that they know what lay along their way. Where the take's
+    memories hold, they are given those instead, shortly before the cut.
     """
 
     HISTORY = ("_arrivals", "_noticed")
@@ -52,18 +56,43 @@ class Replay:
         situation.traffic.place(self._agents)
         self._place(situation.time)
         self._dragged, self._caster = frozenset[int](), None
-        self._arrivals: dict[int, list[tuple[float, str]]] = defaultdict(list)
+        self._arrivals: dict[int, list[Arrival]] = defaultdict(list)
         self._noticed: deque[tuple[int, Event]] = deque()
-        rows = {past.take.names[column]: agent for column, agent in past.agents.items()}
-        for event in (event for event in past.take.events if event.agent in rows):
-            if event.kind == "arrived":
-                self._arrivals[rows[event.agent]].append((event.time, event.subject))
-            elif event.kind == "noticed":
-                self._noticed.append((rows[event.agent], event))
+        self._read_events()
+        situation.minds.asleep = past.memories_hold and not self._must_sense()
+
+    def _read_events(self) -> None:
+        past, names = self._past, self._situation.names
+        tracks, columns = past.take.tracks, {past.take.names[c]: c for c in past.agents}
+        pairs = zip(past.take.subjects, past.subjects.tolist(), strict=True)
+        renamed = {name: names[subject] for name, subject in pairs if subject >= 0}
+        for time, name, kind, subject in past.take.events:
+            if (column := columns.get(name)) is None:
+                continue
+            agent = past.agents[column]
+            if kind == "arrived":
+                where = tracks.root[tracks.rows(np.array(time)), column] + tracks.origin
+                self._arrivals[agent].append(Arrival(time, subject, where))
+            elif kind == "noticed" and subject in renamed:
+                event = Event(time, self._situation.name_of(agent), kind, renamed[subject])
+                self._noticed.append((agent, event))
+
+    def _must_sense(self) -> bool:
+        """The take does not say what each believed of things that moved into the way."""
+        situation = self._situation
+        return situation.time >= self._cut - _WAKING or not situation.obstacles.is_fixed
+
+    def _wake(self) -> None:
+        past, minds = self._past, self._situation.minds
+        mind_of = looked_up(minds.roster.mind_of, past.agent_of)
+        recall(minds.memory, past.take.records, self._situation.step + 1, mind_of, past.subjects)
+        minds.asleep = False
 
     def begin_step(self, inputs: Inputs) -> None:
         """Before the directors: let go of whoever is due, and feed the logs of the rest."""
         situation = self._situation
+        if situation.minds.asleep and self._must_sense():
+            self._wake()
         for message in inputs.messages:
             if isinstance(message, Dragged) and not message.pieces <= self._dragged:
                 self._dragged |= message.pieces
@@ -79,7 +108,7 @@ class Replay:
         while self._noticed and self._noticed[0][1].time <= situation.time:
             agent, event = self._noticed.popleft()
             if situation.repeats(agent):  # it notices what it did then, whatever has changed
-                situation.news.append(event._replace(agent=situation.name_of(agent)))
+                situation.news.append(event)
         situation.logs.feed()
 
     def end_step(self) -> None:
@@ -131,7 +160,7 @@ class Replay:
                 self._end_sitting(agent)
         situation.actions.stop_repeating(agent)
         arrivals = self._arrivals[agent]
-        journeys.recall(agent, [each for each in arrivals if each[0] <= situation.time + 1e-9])
+        journeys.recall(agent, [each for each in arrivals if each.time <= situation.time + 1e-9])
         situation.release(agent, Control.REPLAY)
 
     def _end_sitting(self, agent: int) -> None:
