@@ -57,7 +57,9 @@ def run() -> Iterator[Figure]:
     api.simulate(8)  # so that every kernel is loaded
     job, plans, decisions = Run(bpy.context, _SECONDS), list[float](), list[float]()
     director = next(each for each in job.simulation.directors if isinstance(each, Behaviour))
+    actions, acting = job.simulation.situation.actions, list[float]()
     director.step = timed(director.step, decisions)
+    actions.advance, actions.settle = timed(actions.advance, acting), timed(actions.settle, acting)
     untimed, wanting.Life._plan = wanting.Life._plan, timed(wanting.Life._plan, plans)
     start = perf_counter()
     while not job.simulation.finished:
@@ -67,7 +69,8 @@ def run() -> Iterator[Figure]:
     wanting.Life._plan = untimed
     share = 100 * sum(plans) / whole
     yield Figure("Planning, share of the step", share, "%", "under 25", share < 25)
-    yield Figure("All of behaviour, with its route searches", 100 * sum(decisions) / whole, "%")
+    share = 100 * (sum(decisions) + sum(acting)) / whole
+    yield Figure("All of behaviour, with its route searches", share, "%")
     yield Figure("The whole step", 1000 * whole / len(decisions), "ms")
     yield Figure("One plan", 1000 * float(np.mean(plans)), "ms")
     yield Figure("Plans made", len(plans))

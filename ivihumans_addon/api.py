@@ -120,7 +120,7 @@ from .blender.pipeline.senses.authoring import (
 from .blender.pipeline.senses.tagging import key_tag, tag, untag
 from .blender.pipeline.speech.authoring import add_line, set_voice, show_subtitles
 from .blender.pipeline.speech.lines import line_of
-from .core.behaviour.plans.extensions import (
+from .core.actions.tasks.extensions import (
     register_action,
     register_behaviour,
     unregister_action,

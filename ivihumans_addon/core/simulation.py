@@ -126,7 +126,7 @@ class Simulation:
             self.journeys.reconsider(agents)
         if self._replay:
             self._replay.begin_step(inputs)
-        situation.actions.advance()
+        situation.actions.advance(inputs)
         for director in self.directors:
             director.step(inputs)
         situation.actions.settle()

@@ -11,7 +11,7 @@ from ...ivihumans_addon.blender.pipeline.behaviour.reports import current_though
 from ...ivihumans_addon.blender.pipeline.minds.mind_drawing import SENSE_COLOURS
 from ...ivihumans_addon.blender.pipeline.minds.moment import Moment, current_moment
 from ...ivihumans_addon.blender.pipeline.minds.overlay import looked_through
-from ...ivihumans_addon.core.behaviour.plans.actor import Thought
+from ...ivihumans_addon.core.actions.actor import Thought
 from ...ivihumans_addon.core.perception.heuristics import label_of
 from ...ivihumans_addon.core.perception.read_records import Item
 from ...ivihumans_addon.core.world.senses import Combination

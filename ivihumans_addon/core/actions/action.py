@@ -13,6 +13,7 @@ from ..geometry import interpolated
 from ..problems import AuthoringError
 
 FOR_GOOD = 1e6  # seconds of an action that lasts until it is stopped
+REACTION = "reaction"  # who has asked for an action that is done in haste
 
 Setting = float | int | str | bool
 

@@ -1,13 +1,45 @@
-"""An agent, as the tasks that it carries out see it."""
+"""An agent, as its tasks and its deciders see it."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from ..arrays import Array
+from ..world.conduct import Range
+from ..world.smart import Values
 from .action import Action, Setting
+from .smart_objects.journal import Entry
+from .smart_objects.knowledge import Known
+from .smart_objects.slots import WHOLE, Key
 from .task import Run
+from .usage import Use
 
 if TYPE_CHECKING:
     from .executor import Executor
+
+
+class Thought(NamedTuple):
+    goal: str = ""  # "hungry"
+    reason: str = ""  # "smelt pizza at 0:04"
+    doing: str = ""  # "going to Counter"
+    plan: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Thought":
+        goal, reason, doing, plan = entry.details
+        return cls(goal, reason, doing, tuple(plan))
+
+    def __str__(self) -> str:
+        return "; ".join(filter(None, self[:3]))
+
+
+@dataclass(frozen=True, eq=False)
+class TakenSeat:
+    key: Key
+    way_in: Array  # the ground from which it was taken
+    sitting: int  # the id of the gesture, which lasts until it has got up
 
 
 class Actor:
@@ -15,9 +47,26 @@ class Actor:
 
     def __init__(self, actions: "Executor", index: int) -> None:
         self.actions, self.situation, self.index = actions, actions.situation, index
+        self.objects, self.disposition = actions.objects, actions.objects.disposition_of(index)
         self.subject = self.situation.first_agent + index
         self.name = self.situation.names[self.subject]
+        self.speed = self.situation.scenario.agents[index].speed * self.draw(self.disposition.pace)
         self.runs: list[int] = []  # the ids of the actions that it is doing
+        self.seat: TakenSeat | None = None
+        self.rising = False
+        self.settled = False  # using something or in a line, so that it only turns its head
+        self.has_left = False  # it is at its exit, or beyond
+        self.thought = Thought()
+        # Until when each offer is thought to be busy, or is left out of plans.
+        self.busy: dict[Use, float] = {}
+        self.shunned: dict[Use, float] = {}
+        self.feared: dict[int, float] = {}  # subjects, and the distance to keep
+        self.visited: list[Array] = []
+        self.bumps = 0
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return self.situation.random(self.index, "behaviour")
 
     @property
     def action(self) -> Action:
@@ -30,6 +79,57 @@ class Actor:
     @property
     def position(self) -> Array:
         return self.situation.bodies.position[self.index]
+
+    @property
+    def heading(self) -> float:
+        return float(self.situation.bodies.heading[self.index])
+
+    @property
+    def values(self) -> Values:
+        return self.objects.properties.of(self.subject)
+
+    @property
+    def held(self) -> int:
+        """The thing that it carries, or -1."""
+        return self.objects.props.held.get(self.index, -1)
+
+    def knows(self, subject: int) -> Known | None:
+        return self.objects.knowledge.of(self.index, subject)
+
+    def perceives(self, subject: int) -> bool:
+        known = self.knows(subject)
+        return bool(known and self.objects.knowledge.age(known) < 1.5)
+
+    def be_sent_to(self, subject: int) -> None:
+        """It is told where a subject truly is."""
+        position = self.situation.position_of(subject)
+        self.objects.knowledge.tell(self.index, subject, position, "was sent to")
+
+    def draw(self, ends: Range) -> float:
+        return ends[0] if ends[0] == ends[1] else self.random.uniform(min(ends), max(ends))
+
+    def about(self, seconds: float) -> float:
+        """No two people take quite as long."""
+        return seconds * self.random.uniform(0.85, 1.15)
+
+    def set_pace(self, speed: float = 0.0) -> None:
+        """0 for its own."""
+        self.objects.set_pace(self.index, speed or self.speed)
+
+    def think(self, **parts: str | tuple[str, ...]) -> None:
+        self.hold_thought(self.thought._replace(**parts))
+
+    def hold_thought(self, thought: Thought) -> None:
+        if thought != self.thought:
+            self.thought = thought
+            self.objects.journal.note(self.index, "thought", -1, *thought)
+
+    def release_slots(self) -> None:
+        """All but its seat and what is in its hand."""
+        kept = ((self.held, WHOLE), *([self.seat.key] if self.seat else []))
+        self.objects.slots.release_all(self.index, kept)
+
+    # For the task at work.
 
     def perform(self) -> None:
         """The approach is over."""

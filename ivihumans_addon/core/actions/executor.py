@@ -9,15 +9,21 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..journeys.journeys import Status
 from ..world.clock import STEP
+from ..world.conduct import Conduct, Disposition
+from ..world.stage import Inputs
 from .action import FOR_GOOD, Action, BodyPart, Control, Phases, Setting, State
-from .actor import Actor
+from .actor import Actor, Thought
 from .appearance import Appearance
 from .crowd import joiners
 from .gazes import Gazes
+from .parameters import DIRECTED, SPEED
 from .record import action_records
 from .registry import verb_named, verbs
+from .sitters import Sitters
 from .situation import Situation
+from .smart_objects.index import SmartObjectIndex
 from .task import Run, Task
 from .tasks.gesturing import Gesturing
 from .tasks.repeating import Repeating
@@ -43,7 +49,7 @@ class Executor:
         self.begun: list[int] = []  # the ids of shown actions, as they began
         self.endings = np.zeros(count, np.int64)  # how many of each agent's actions have ended
         self.legs = np.full(count, -1, np.int64)  # the action that has each agent's legs
-        self.actors: dict[int, Actor] = {}
+        self.travelling = np.full(count, -1, np.int64)  # the action that each one's arrival wakes
         self.gazes, self.appearance = Gazes(situation), Appearance(situation)
         self._next_id = 0
         self._runs: dict[int, Run] = {}
@@ -54,6 +60,16 @@ class Executor:
         self._repeated: set[int] = set()  # recorded gestures that have yet to be shown again
         self._recorded: dict[int, list[int]] = {}  # the actions of each agent that repeats a take
         self._freed: set[int] = set()  # agents whose legs may have come free in this step
+        self._moves: dict[int, Run] = {}  # onto or off a seat, left over from interrupted actions
+        profiles = situation.scenario.sensing.profiles
+        self.furnish(Conduct(dispositions=tuple(Disposition(each.name) for each in profiles)))
+
+    def furnish(self, conduct: Conduct) -> None:
+        """Before the first action: give the run its smart objects, and agents their profiles."""
+        self.objects = SmartObjectIndex(self.situation, conduct)
+        self.actors: dict[int, Actor] = {}
+        self._sitters = Sitters(self)
+        self.objects.journal.on("thought", self._repeat_thought)
 
     def __getitem__(self, action: int) -> Action:
         return self.log[action]
@@ -74,6 +90,10 @@ class Executor:
     def busy(self) -> Array:
         """(a,) whether an action has each agent's legs."""
         return self.legs >= 0
+
+    def is_settling(self, agent: int) -> bool:
+        """Whether it is finishing a move onto or off a seat, which the next action waits for."""
+        return agent in self._moves
 
     # What deciders call.
 
@@ -130,6 +150,8 @@ class Executor:
 
     def amend(self, action: int, **parameters: Setting) -> None:
         self.update(action, parameters={**self.log[action].parameters, **parameters})
+        if SPEED.name in parameters and (run := self._runs.get(action)):
+            self.actors[run.agent].set_pace(SPEED.of(self.log[action]))
 
     def look(
         self, agent: int, at: int | Array | None, by: str = "", rank: Control = Control.MIND
@@ -176,6 +198,10 @@ class Executor:
     def stop_repeating(self, agent: int) -> None:
         """Its recorded actions end here, but for a gesture under way, which plays out."""
         now = self.situation.time
+        if actor := self.actors.get(agent):
+            actor.release_slots()
+            self._sitters.take_up(actor)
+            self._freed.add(agent)
         for action in map(self.__getitem__, self._recorded.pop(agent, ())):
             if action.id in self._runs:
                 continue
@@ -185,6 +211,9 @@ class Executor:
             elif not action.shown and not action.phases.end <= now:
                 times = (time if time < now else nan for time in action.phases[:3])
                 self.update(action.id, state=State.INTERRUPTED, phases=Phases(*times, now))
+
+    def _repeat_thought(self, agent: int, _subject: int, *parts: Any) -> None:
+        self.actor(agent).thought = Thought(*parts[:3], tuple(parts[3]))
 
     def _show_again(self, number: int) -> None:
         self._repeated.remove(number)
@@ -252,9 +281,13 @@ class Executor:
 
     # The steps of a run.
 
-    def advance(self) -> None:
+    def advance(self, inputs: Inputs) -> None:
         """Before the deciders: give a turn to every action that is due."""
         now = self.situation.time
+        self.objects.properties.step(inputs)
+        for run in list(self._moves.values()):
+            self._finish_move(run)
+        self._wake_travellers()
         while self._due and self._due[0][0] <= now + _SOON:
             due: set[int] = set()
             while self._due and self._due[0][0] <= now + _SOON:
@@ -266,25 +299,56 @@ class Executor:
                     self._begin_when_due(action)
                 elif (run := self._runs.get(action)) and run.wake <= now + _SOON:
                     self._resume(run)
+        if self._runs:
+            for action in self.legs[self.busy & (self.situation.bodies.posture == 0)].tolist():
+                if action in self._runs:
+                    self._finish(action, State.INTERRUPTED)
+        if inputs.pieces or inputs.centres:
+            self._sitters.unseat_from_deleted()
+
+    def _wake_travellers(self) -> None:
+        if self._runs and len(agents := np.flatnonzero(self.travelling >= 0)):
+            status = self.situation.journeys.status[agents]
+            ended = agents[(status != Status.UNDER_WAY) & (status != Status.HELD_UP)]
+            for action in self.travelling[ended].tolist():
+                self._sleep(self._runs[action], self.situation.time)
+
+    def _finish_move(self, run: Run) -> None:
+        if run.wake <= self.situation.time + _SOON:
+            result = self._turn(run)
+            if isinstance(result, float):
+                run.wake = self.situation.time + result
+            else:
+                del self._moves[run.agent]
+                self._freed.add(run.agent)
 
     def settle(self) -> None:
         """After the deciders."""
         for action in list(self._unanswered):
             self._answer_for_them(action)
-        for agent in sorted(self._freed):
-            if self.legs[agent] < 0:
-                self.situation.hold(agent, None)
-        self._freed.clear()
+        freed, self._freed = sorted(self._freed), set()
+        for actor in map(self.actor, freed):
+            if self.legs[actor.index] >= 0 or actor.index in self._moves:
+                continue
+            if actor.seat:
+                self._sitters.keep_or_rise(actor)
+            else:
+                self.situation.hold(actor.index, None)
+        self.objects.step()
         self.appearance.step()
 
-    def make_way(self, agent: int, control: Control) -> None:
-        """A decider has claimed the agent, so a lower one's action cannot keep its legs."""
-        if (action := int(self.legs[agent])) >= 0 and self.log[action].rank < control:
+    def heed_claims(self, agent: int) -> None:
+        """A decider has claimed the agent or let it go. A lower one's action loses its legs."""
+        action = int(self.legs[agent])
+        if action >= 0 and self.situation.deciding[agent] >> self.log[action].rank > 1:
             self._finish(action, State.INTERRUPTED)
+        if agent in self.actors and self.actors[agent].seat:
+            self._freed.add(agent)
 
     def records(self) -> dict[str, Array]:
         """What has yet to begin, and a gesture that was unmade, are left out."""
-        return action_records(
+        moved = self.objects.placings.records() if self.objects.smart else {}
+        return moved | action_records(
             action
             for action in self.log.values()
             if action.state != State.WAITING
@@ -311,6 +375,8 @@ class Executor:
             self._finish(number, State.FAILED, f"{verb.label} needs a target.")
         elif reason := self._hindrance(action, action.agent):
             self._finish(number, State.REFUSED, reason)
+        elif verb.hindrance and (reason := verb.hindrance(self.actor(action.agent), action)):
+            self._finish(number, State.FAILED, reason)
         elif len(action.actors) > 1:
             self.update(number, state=State.OFFERED)
             self._unanswered[number] = set(action.actors[1:])
@@ -323,7 +389,7 @@ class Executor:
             return _REPEATS
         if not situation.bodies.posture[agent]:
             return f"'{situation.name_of(agent)}' is not in the scene."
-        directed = self._moves(action) and situation.deciding[agent] >> action.rank > 1
+        directed = self._takes_legs(action) and situation.deciding[agent] >> action.rank > 1
         if directed or any(each.rank > action.rank for each in self._rivals(action, agent)):
             return f"'{situation.name_of(agent)}' is being directed by someone else."
         return ""
@@ -332,8 +398,13 @@ class Executor:
     def _claims(action: Action) -> int:
         return 0 if action.blends or action.parent >= 0 else int(action.parts or 0)
 
-    def _moves(self, action: Action) -> bool:
+    def _takes_legs(self, action: Action) -> bool:
         return bool(self._claims(action) & BodyPart.LEGS.value)
+
+    @staticmethod
+    def _walks(action: Action) -> bool:
+        """Whether it uses the legs, be they its own claim or that of the whole."""
+        return not action.blends and bool(int(action.parts or 0) & BodyPart.LEGS.value)
 
     def _rivals(self, action: Action, agent: int) -> list[Action]:
         claims = self._claims(action)
@@ -359,12 +430,16 @@ class Executor:
             for rival in self._rivals(action, agent):
                 self._finish(rival.id, State.INTERRUPTED)
             self.actor(agent).runs.append(number)
-            if self._moves(action):
+            if self._takes_legs(action):
                 self.legs[agent] = number
                 situation.hold(agent, action.rank)
         if action.parts and BodyPart.EYES in action.parts:
             self.gazes.aim(action.agent, number, action.target, claims=True)
-        verb = verbs()[action.verb]
+        verb, actor = verbs()[action.verb], self.actors[action.agent]
+        if self._walks(action) and (SPEED.of(action) or action.rank > Control.CROWD):
+            actor.set_pace(SPEED.of(action))
+        if action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
+            actor.be_sent_to(action.subject)
         on_the_spot = verb.task is None or (action.blends and verb.gesture is not None)
         task = self._given.pop(number, None)
         task = task or (Gesturing() if on_the_spot or verb.task is None else verb.task())
@@ -374,11 +449,17 @@ class Executor:
 
     # Running and ending.
 
-    def _resume(self, run: Run) -> None:
+    def _turn(self, run: Run) -> bool | float:
         actor = self.actors[run.agent]
         outer, actor.run = getattr(actor, "run", run), run
         result = run.resume(actor)
         actor.run = outer
+        return result
+
+    def _resume(self, run: Run) -> None:
+        action = self.log[run.id]
+        waits = self._moves and self._walks(action) and any(map(self.is_settling, action.actors))
+        result = 0.0 if waits else self._turn(run)
         if isinstance(result, float):
             self._sleep(run, self.situation.time + max(result, STEP / 2))
         elif result:
@@ -404,8 +485,11 @@ class Executor:
         if run:
             actor = self.actors[run.agent]
             outer, actor.run = getattr(actor, "run", run), run
-            run.abandon(actor)
+            if unfinished := run.abandon(actor):
+                self._moves[run.agent] = replace(run, stack=unfinished)
             actor.run = outer
+            if self._walks(self.log[number]):
+                self._relax(actor, self.log[number])
         action = self.log[number]
         if action.shown:
             if action.phases.end > (last := now + verbs()[action.verb].release) + _SOON:
@@ -426,6 +510,12 @@ class Executor:
                 self._let_go(agent, number)
         for successor in self._successors.pop(number, ()):
             heappush(self._due, (now, successor))
+
+    def _relax(self, actor: Actor, action: Action) -> None:
+        if SPEED.of(action):
+            actor.set_pace()
+        if action.rank != Control.MIND and action.parent < 0:  # nobody else would clear it
+            actor.hold_thought(Thought())
 
     def _let_go(self, agent: int, action: int) -> None:
         self.actors[agent].runs.remove(action)

@@ -44,7 +44,7 @@ class Parameter(Generic[T]):
 TEXT = Parameter("text", "", "Text", "What is said. With none, it is wordless chatter")
 SOUND = Parameter("sound", "", "Sound", "The name of a recording of the line", source="sound")
 LOUDNESS = Parameter("loudness", SPEAKING, "Loudness", "Decibels at one metre", 0, 140, "dB")
-NAME = Parameter("name", "", "Name", "Of the expression, clip, object's action or behaviour")
+NAME = Parameter("name", "", "Name", "Of an expression or a clip")
 HAND = Parameter("hand", 1, "Hand", "The hand that does it", 0, 1, choices=("LEFT", "RIGHT"))
 WEIGHT = Parameter("weight", 1.0, "Weight", "How fully it is done", 0, 1)
 PRIORITY = Parameter("priority", 0, "Priority", "A higher one wins a body part; equal ones blend")
@@ -62,6 +62,7 @@ FACING = Parameter("facing", nan, "Facing", "The way to face", unit="rad")
 SPEED = Parameter("speed", 0.0, "Speed", "0 for the agent's own", 0, 100, "m/s")
 DISTANCE = Parameter("distance", 1.5, "Distance", "How near to go", 0, 1e4, "m")
 STOPS = Parameter("stops", True, "Stop There", "Otherwise it arrives at full pace", internal=True)
+PLACE = Parameter("place", "", "Place", "The name to log on arriving", internal=True)
 DIRECTED = Parameter(
     "directed",
     True,

@@ -6,13 +6,18 @@ from importlib import import_module
 from math import inf
 from pkgutil import iter_modules
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..problems import AuthoringError
+from ..world.smart import Offer
 from . import verbs as package
 from .action import Action
 from .verb import Verb
+
+if TYPE_CHECKING:
+    from .usage import Usage
 
 
 @cache
@@ -30,6 +35,13 @@ def verb_named(name: str) -> Verb:
         listed = ", ".join(verb.name for verb in verbs().values() if verb.listed)
         raise AuthoringError(f"There is no verb {name!r}. Choose one of {listed}.")
     return verb
+
+
+def usage_of(offer: Offer) -> "Usage":
+    """A verb with no usage of its own is done at the slot, as the motion of a USE is."""
+    usage = verbs()[offer.verb].usage or verbs()["USE"].usage
+    assert usage
+    return usage
 
 
 def check(action: Action) -> None:

@@ -87,12 +87,13 @@ class Situation:
         if not self.deciding[agent] >> control & 1:
             self.deciding[agent] |= 1 << control
             self._merge_claims(agent)
-            self.actions.make_way(agent, control)
+            self.actions.heed_claims(agent)
 
     def release(self, agent: int, control: Control) -> None:
         if self.deciding[agent] >> control & 1:
             self.deciding[agent] ^= 1 << control
             self._merge_claims(agent)
+            self.actions.heed_claims(agent)
 
     def hold(self, agent: int, control: Control | None) -> None:
         """The executor's claim, for as long as an action has the agent's legs."""

@@ -13,6 +13,7 @@ from .task import Task
 
 if TYPE_CHECKING:
     from .actor import Actor
+    from .usage import Usage
 
 _FIRST_NUMBER = 100  # lower ones are those of the lists in files of format 1
 _ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
@@ -50,6 +51,8 @@ class Verb:
     seconds: float | Callable[[Action], float] = 0.0
     release: float = 0.5  # seconds that its gesture takes to end when it is cut short
     roles: tuple[str, ...] = ("actor",)
+    # Why its first actor cannot begin it, if there is a reason.
+    hindrance: "Callable[[Actor, Action], str] | None" = None
     # Whether an actor joins in when asked to, unless its decider answers for it.
     accepts: "Callable[[Actor, Action], bool] | None" = None
     # How its gesture looks and sounds to others, as in `Sign`.
@@ -61,6 +64,12 @@ class Verb:
     gesture: Act | None = None  # what it asks of the body
     aims: bool = True  # the gesture goes to the target
     task: Callable[[], Task] | None = None  # none for a gesture that is made on the spot
+    usage: "Usage | None" = None  # how it is done at a smart object that offers it
+    sustained: bool = False  # as an offer's motion, the gesture lasts for as long as the offer
+    doing: str = ""  # for the mind view, before the target's name: "fleeing from"
+    # As a reaction:
+    urgent: bool = False  # it turns to a nearer subject, and has no pause before the next time
+    when_busy: str = ""  # the verb that someone seated or at an object does instead
     pin: Pin = Pin.START
     listed: bool = True  # otherwise only a feature or another verb starts it
 

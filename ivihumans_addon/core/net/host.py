@@ -61,9 +61,8 @@ class Host:
         self._situation = situation = simulation.situation
         self._remote = remote = next(d for d in simulation.directors if isinstance(d, Remote))
         remote.meet(simulation.directors)
-        commons = remote.behaviour.commons if remote.behaviour else None
         self.holds = Holds(situation, remote)
-        self.objects = SharedObjects(situation, commons, movable, mover)
+        self.objects = SharedObjects(situation, movable, mover)
         self._display = Display(situation, self.objects.movable, colours)
         self.participants: dict[str, Participant] = {}
         self.notes: deque[str] = deque(maxlen=100)  # who came and went, and why

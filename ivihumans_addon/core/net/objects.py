@@ -8,7 +8,6 @@ import numpy as np
 from ..actions.situation import Situation
 from ..actions.smart_objects.slots import WHOLE
 from ..arrays import Array
-from ..behaviour.plans.smart_object_index import SmartObjectIndex
 from ..geometry import unit
 from ..motion.rotations import IDENTITY, to_matrix
 from .protocol import Refusal
@@ -26,15 +25,14 @@ class SharedObjects:
     def __init__(
         self,
         situation: Situation,
-        commons: SmartObjectIndex | None,
         movable: Collection[int],
         mover: Mover,
     ) -> None:
         """Of what agents move, such as doors, guests may move only what can be carried."""
-        self._situation, self._commons, self._mover = situation, commons, mover
+        self._situation, self._objects, self._mover = situation, situation.actions.objects, mover
         scenery = situation.scenario.scenery
         handled = {piece.thing for piece in scenery.pieces if piece.handled}
-        self._props = handled.intersection(commons.props.portable if commons else ())
+        self._props = handled.intersection(self._objects.props.portable)
         self.movable = set(movable) - (handled - self._props)
         self._things = {thing.name: index for index, thing in enumerate(scenery.things)}
         self.holders: dict[int, str] = {}
@@ -52,7 +50,7 @@ class SharedObjects:
             raise Refusal(f"'{name}' stays put. Only smart objects with no animation can be moved.")
         if self.holders.get(thing, by) != by:
             raise Refusal(f"'{name}' is held by '{self.holders[thing]}'.")
-        slots = self._commons.slots.holders if self._commons else {}
+        slots = self._objects.slots.holders
         for (used, _), agent in slots.items():
             if used == thing and agent != _A_GUEST:
                 user = situation.name_of(agent)
@@ -64,11 +62,10 @@ class SharedObjects:
         slots.update(dict.fromkeys(self._slots_of(thing), _A_GUEST))
 
     def _slots_of(self, thing: int) -> set[tuple[int, int]]:
-        commons = self._commons
-        if not commons or thing not in commons.conduct.objects:
+        if thing not in self._objects.smart:
             return set()
-        actions = commons.conduct.objects[thing].actions
-        keys = {commons.slots.key(thing, slot) for action in actions for slot in action.slots}
+        actions = self._objects.smart[thing].actions
+        keys = {self._objects.slots.key(thing, slot) for action in actions for slot in action.slots}
         return keys | {(thing, WHOLE)}
 
     def _held(self, name: str, by: str) -> int:
@@ -93,7 +90,7 @@ class SharedObjects:
     def let_go(self, name: str, by: str) -> None:
         thing = self._held(name, by)
         del self.holders[thing]
-        slots = self._commons.slots.holders if self._commons else {}
+        slots = self._objects.slots.holders
         for key in self._slots_of(thing):
             if slots.get(key) == _A_GUEST:
                 del slots[key]
@@ -101,10 +98,10 @@ class SharedObjects:
     def before_step(self) -> None:
         moves = dict(self._moves)
         for thing in self._props.intersection(moves):
-            if (move := moves[thing]) is not None and self._commons:
+            if (move := moves[thing]) is not None:
                 start = self._situation.scenario.scenery.things[thing].centre
                 middle, turn = move[:3, :3] @ start + move[:3, 3], atan2(move[1, 0], move[0, 0])
-                self._commons.placings.place(thing, middle, turn)
+                self._objects.placings.place(thing, middle, turn)
             moves[thing] = self._moves[thing] = None
         self._mover(moves)
 

@@ -128,6 +128,5 @@ class Senses:
         ]
 
     def _actions(self, subject: int) -> list[str]:
-        behaviour = self._remote.behaviour
-        smart = behaviour.commons.conduct.objects.get(subject) if behaviour else None
+        smart = self._situation.actions.objects.smart.get(subject)
         return [action.name for action in smart.actions] if smart else []

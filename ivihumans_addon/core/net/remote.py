@@ -1,27 +1,20 @@
 """The director of the agents that clients guide, and of avatars."""
 
 from collections.abc import Collection, Generator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..actions.action import Action, State
 from ..actions.situation import Control, Director, Situation
+from ..actions.tasks.walking import WAIST
 from ..arrays import Array
 from ..behaviour.directing.guidance import Guidance
 from ..behaviour.directing.orders import Order
-from ..behaviour.plans.actor import Activity, Actor, Doing
-from ..behaviour.plans.director import Behaviour
-from ..behaviour.plans.performing import drop
-from ..behaviour.plans.scripts import Reading
-from ..behaviour.plans.seating import RISING_RANK, rise
-from ..behaviour.plans.walking import WAIST
 from ..journeys.journeys import Status
 from ..navigation.locating import on_ground
 from ..world.bodies import Posture
-from ..world.conduct import Script, Step, Verb
 from ..world.smart import plain
 from ..world.stage import Inputs
 from .forms import Message
@@ -57,7 +50,6 @@ class Remote:
         """Avatars stay out of the scene until they are taken."""
         self._situation, self.avatars = situation, sorted(avatars)
         self.outcomes: list[Outcome] = []  # for the host to take away
-        self.behaviour: Behaviour | None = None
         self._driven: dict[int, _Driven] = {}
         self._subjects: dict[str, int] = {}
         self._entries = {agent: situation.bodies.position[agent].copy() for agent in avatars}
@@ -68,7 +60,6 @@ class Remote:
     def meet(self, directors: Sequence[Director]) -> None:
         """Before any client's message: the directors through which tasks are done."""
         self._guidance = next(each for each in directors if isinstance(each, Guidance))
-        self.behaviour = next((each for each in directors if isinstance(each, Behaviour)), None)
         self._subjects = {name: subject for subject, name in enumerate(self._situation.names)}
 
     def why_not(self, agent: int, by: str, guides: bool) -> str | None:
@@ -122,14 +113,10 @@ class Remote:
         if agent not in self._driven:
             return
         self._interrupt(self._driven[agent])
-        if (actor := self._actor(agent)) and actor.seat and not actor.running:
-            actor.take_charge()
-            actor.stack.append(Activity(partial(rise, actor), RISING_RANK))
         self._order(agent, "HAND_BACK")
+        if self._situation.actions.actor(agent).seat:
+            self._situation.actions.start(Action("STAND_UP", (agent,)))
         del self._driven[agent]
-
-    def _actor(self, agent: int) -> Actor | None:
-        return self.behaviour.actor(agent) if self.behaviour else None
 
     def _begin(self, task: Task) -> None:
         situation, agent, request = self._situation, task.agent, task.request
@@ -155,10 +142,10 @@ class Remote:
             case "gesture":
                 self._gesture(task, driven)
             case "drop":
-                if not (actor := self._actor(agent)) or actor.held < 0:
+                if situation.actions.actor(agent).held < 0:
                     raise Refusal("It carries nothing.")
                 self._interrupt(driven)
-                drop(actor)
+                self._start(Action("DROP", (agent,)))
         self.outcomes.append(Outcome(task, "done"))
 
     def _gesture(self, task: Task, driven: _Driven) -> None:
@@ -176,10 +163,7 @@ class Remote:
         if sees_all or situation.minds.roster.mind_of[agent] < 0:
             position = situation.position_of(subject)
             return None if np.isnan(position[0]) else position.copy()
-        if self.behaviour:
-            known = self.behaviour.commons.knowledge.of(agent, subject)
-        else:
-            known = next((b for b in situation.minds.beliefs(agent) if b.subject == subject), None)
+        known = situation.actions.objects.knowledge.of(agent, subject)
         return known.position if known else None
 
     def _point(self, task: Task, place: str | Sequence[float] | None) -> Array | None:
@@ -232,12 +216,12 @@ class Remote:
         return spot
 
     def _walking(self, agent: int, request: Message, goal: Array | None) -> Errand:
-        situation, actor = self._situation, self._actor(agent)
+        situation = self._situation
         yield from self._get_free(agent)
         if request["type"] == "stop" and situation.bodies.posture[agent] == Posture.SEATED:
             return
-        if actor:
-            yield from self._as_actor(actor, rise(actor))
+        if situation.actions.actor(agent).seat:
+            yield from self._do(Action("STAND_UP", (agent,)))
         if goal is None:
             way = np.array([*request["direction"][:2], 0.0]) if request.get("direction") else None
             self._order(agent, "WALK", way, speed=request.get("speed"))
@@ -250,47 +234,44 @@ class Remote:
             raise Refusal("No ground leads there.")
 
     def _get_free(self, agent: int) -> Errand:
-        """Its own mind may still be getting it off a seat, and a ride must end."""
-        actor, posture = self._actor(agent), self._situation.bodies.posture
-        while (actor and actor.running) or posture[agent] == Posture.RIDING:
+        """It may still be getting off a seat, and a ride must end."""
+        actions, posture = self._situation.actions, self._situation.bodies.posture
+        while actions.legs[agent] >= 0 or posture[agent] == Posture.RIDING:
             yield
 
     def _use(self, task: Task) -> Errand:
-        name, action = task.request["object"], task.request["action"] or ""
-        point, actor = self._point(task, name), self._actor(task.agent)
-        thing = self._subjects[name]
-        smart = actor.commons.conduct.objects.get(thing) if actor else None
-        if actor is None or point is None or smart is None or not smart.actions:
+        name, offer = task.request["object"], task.request["action"] or ""
+        point, thing = self._point(task, name), self._subjects[name]
+        smart = self._situation.actions.objects.smart.get(thing)
+        if point is None or smart is None or not smart.actions:
             raise Refusal(f"'{name}' offers no action.")
-        if action and all(plain(each.name) != plain(action) for each in smart.actions):
-            raise Refusal(f"'{name}' offers no action '{action}'.")
-        if task.sees_all:
-            actor.commons.knowledge.tell(task.agent, thing, point, "was sent to")
-        seconds = task.request["seconds"] or 0.0
-        return self._using(actor, Step(Verb.USE, name, thing, seconds=seconds, text=action))
+        if offer and all(plain(each.name) != plain(offer) for each in smart.actions):
+            raise Refusal(f"'{name}' offers no action '{offer}'.")
+        how = {"name": offer, "directed": task.sees_all}
+        use = Action("USE", (task.agent,), thing, None, task.request["seconds"] or 0.0, how)
+        return self._using(use, name)
 
-    def _using(self, actor: Actor, step: Step) -> Errand:
-        yield from self._get_free(actor.index)
-        if not actor.seat:
-            self._order(actor.index, "WALK")
-        self._driven[actor.index].watching = None
-        if not (yield from self._as_actor(actor, Reading(actor, Script((step,))).use(step))):
-            raise Refusal(f"It found no way to use '{step.title}'.")
+    def _using(self, use: Action, name: str) -> Errand:
+        yield from self._get_free(use.agent)
+        if not self._situation.actions.actor(use.agent).seat:
+            self._order(use.agent, "WALK")
+        self._driven[use.agent].watching = None
+        self._situation.actions.look(use.agent, None, rank=Control.GUIDED)
+        if not (yield from self._do(use)):
+            raise Refusal(f"It found no way to use '{name}'.")
 
-    def _as_actor(self, actor: Actor, doing: Doing) -> Generator[None, None, bool]:
-        """Run one of behaviour's generators, which behaviour does not while the agent is guided."""
-        journeys, travelling = self._situation.journeys, actor.commons.travelling
-        with closing(doing):
-            while True:
-                try:
-                    until = actor.time + next(doing)
-                except StopIteration as end:
-                    return end.value
+    def _start(self, action: Action) -> int:
+        by = self._driven[action.agent].by
+        return self._situation.actions.start(replace(action, by=by, rank=Control.GUIDED))
+
+    def _do(self, action: Action) -> Generator[None, None, bool]:
+        actions, number = self._situation.actions, self._start(action)
+        try:
+            while not actions.status(number).is_over:
                 yield
-                while actor.time < until - 1e-9 and (
-                    not travelling[actor.index] or journeys.is_going(actor.index)
-                ):
-                    yield
+        finally:
+            actions.stop(number)
+        return actions.status(number) == State.DONE
 
     def records(self) -> dict[str, Array]:
         return {}

@@ -64,7 +64,7 @@ class Match:
         play = Play(situation, self._cast)
         self.players = [self._player(play, number) for number in (0, 1)]
         self._guides = [Guide(player, fixture.court) for player in self.players]
-        actor, watcher = behaviour.actor(fixture.referee), self._watcher(fixture.referee)
+        actor, watcher = situation.actions.actor(fixture.referee), self._watcher(fixture.referee)
         self.referee = Referee(actor, watcher, fixture.rules, self._cast, self._note_call)
 
     @property
@@ -78,7 +78,7 @@ class Match:
         situation, fixture = self._situation, self.fixture
         agent, opponent = fixture.players[number], fixture.players[1 - number]
         athlete = Athlete(situation, fixture.court, self.ball, play, agent, fixture.skills[number])
-        actor, watcher = self._behaviour.actor(agent), self._watcher(agent)
+        actor, watcher = situation.actions.actor(agent), self._watcher(agent)
         return Player(actor, fixture.court, athlete, watcher, situation.first_agent + opponent)
 
     def _check_senses(self) -> None:

@@ -9,8 +9,8 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ..actions.actor import Actor, Thought
 from ..arrays import Array
-from ..behaviour.plans.actor import Actor, Thought
 from ..journeys.journeys import Status
 from ..world.clock import STEP
 from .athlete import LIFT, QUICKEST_SWING, Athlete

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..actions.action import Action
+from ..actions.actor import Actor, Thought
 from ..arrays import Array
-from ..behaviour.plans.actor import Actor, Thought
 from ..motion.speech.line import silent_line
 from .ball import DEAD_BALL
 from .court import Service

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 from ..arrays import Array
 from .senses import Value
@@ -26,20 +25,9 @@ class Need:
     explores: bool = True  # for what would help, if it knows of nothing
 
 
-class Response(IntEnum):
-    APPROACH = 0
-    FLEE = 1
-    FOLLOW = 2
-    WATCH = 3
-    TELL = 4
-    CHASE = 5
-    LEAVE = 6
-    BEHAVIOUR = 7
-
-
 @dataclass(frozen=True)
 class Reaction:
-    response: Response
+    verb: str
     trigger: Condition  # on what is perceived. An event is a property that is 1 for a moment
     distance: float = 15.0  # beyond which it is ignored
     chance: float = 1.0
@@ -48,14 +36,7 @@ class Reaction:
     speed: float = 0.0  # 0 for the agent's own
     again_after: float = 30.0  # before it reacts to the same subject again
     text: str = ""  # what it tells, or the name of the behaviour
-
-
-class Idle(IntEnum):
-    """What an agent does when nothing presses."""
-
-    ROUTE = 0  # or stands, if it has none
-    WANDER = 1
-    LEAVE = 2
+    parameters: Mapping[str, Value | int] = field(default_factory=dict, hash=False)  # of its verb
 
 
 @dataclass(frozen=True)
@@ -66,7 +47,7 @@ class Disposition:
     needs: tuple[Need, ...] = ()
     goals: tuple[Condition, ...] = ()  # on the agent, to be met in this order
     reactions: tuple[Reaction, ...] = ()  # an earlier one interrupts a later one
-    idle: Idle = Idle.ROUTE
+    idle: str = ""  # the verb for when nothing presses; none to walk its route
     pace: Range = (1.0, 1.0)  # times the agent's speed
     top_speed: float = 3.0  # to keep a pinned time
     patience: float = 90.0  # in a line
@@ -76,38 +57,25 @@ class Disposition:
 
     @property
     def is_driven(self) -> bool:
-        return bool(self.needs or self.goals or self.idle != Idle.ROUTE)
-
-
-class Verb(IntEnum):
-    GO_TO = 0
-    FOLLOW_CURVE = 1
-    WAIT = 2
-    USE = 3
-    LOOK_AT = 4
-    SAY = 5
-    FOLLOW = 6
-    WANDER = 7
-    LEAVE = 8
-    DROP = 9
-    BEHAVIOUR = 10
+        return bool(self.needs or self.goals or self.idle)
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    verb: Verb
+    verb: str
     title: str = ""  # of its target
     subject: int = -1
     points: Array | None = None  # (n, 3): a curve, or the places to stand at the target
     radius: float = 0.05
     facing: float | None = None
-    seconds: float = 0.0  # 0: WANDER and FOLLOW go on for good, and USE takes the action's own
+    seconds: float = 0.0  # 0 for the verb's own
     text: str = ""  # the line, or the name of the action or the behaviour
     sound: str = ""
     speed: float = 0.0  # 0 for the agent's own
     # The time at which it arrives. One that waits, looks, follows or wanders ends then; others
     # begin then.
     pin: float | None = None
+    parameters: Mapping[str, Value | int] = field(default_factory=dict)  # its verb's others
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,8 @@
 """What smart objects offer: actions, with their slots, preconditions and effects."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache, cached_property
 
 from ..arrays import Array
 from .senses import Value
@@ -70,58 +69,10 @@ class Effect:
         return self.value
 
 
-class OfferKind(IntEnum):
-    SIT = 0  # a slot is the point of the seat under the hips
-    PICK_UP = 1
-    PUT_DOWN = 2  # a slot is a point of the surface
-    USE = 3
-    OPEN = 4  # the slot is the hinge, and points along the leaf
-    EAT = 5
-    LOOK_AT = 6
-    WAIT_IN_LINE = 7  # the slots are the places in the line, from its head
-
-
-class OfferMotion(IntEnum):
-    NONE = 0
-    REACH = 1
-    EAT = 2
-    TALK = 3
-    NOD = 4
-    WAVE = 5
-    POINT = 6
-    CLIP = 7
-
-
-_IMPLIED_CONDITIONS = {
-    OfferKind.PICK_UP: (Condition(CARRYING, Test.AT_MOST, 0.0),),
-    OfferKind.PUT_DOWN: (Condition(CARRYING),),
-}
-_IMPLIED_EFFECTS = {
-    OfferKind.SIT: (Effect(SEATED),),
-    OfferKind.PICK_UP: (Effect(CARRYING),),
-    OfferKind.PUT_DOWN: (Effect(CARRYING, 0.0),),
-    OfferKind.OPEN: (Effect(OPEN, whose=Whose.OBJECT),),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Rule:
-    """All that a planner needs of an action. Many objects share one."""
-
-    kind: OfferKind
-    conditions: tuple[Condition, ...]
-    effects: tuple[Effect, ...]
-
-
-# Equal rules are one object, so that the planner compares them by identity.
-_rule = cache(Rule)
-
-
 @dataclass(frozen=True, eq=False)
 class Slot:
-    position: (
-        Array  # (3,) metres, where it is at the start. Unless `OfferKind` says, a place to stand
-    )
+    # (3,) metres, where it is at the start. Unless its verb says otherwise, a place to stand.
+    position: Array
     heading: float
 
 
@@ -130,21 +81,16 @@ class Offer:
     """With no slots, it is done from the nearest ground."""
 
     name: str
-    kind: OfferKind = OfferKind.USE
+    verb: str = "USE"
     duration: float = 2.0  # seconds
     slots: tuple[Slot, ...] = ()
     conditions: tuple[Condition, ...] = ()
     effects: tuple[Effect, ...] = ()
-    motion: OfferMotion = OfferMotion.NONE
+    motion: str = ""  # the verb that is done at the slot, if any
     clip: str = ""
     again_after: float = 0.0  # seconds before the same agent chooses it again
     script: str = ""  # a registered action, which is done in place of the motion
-
-    @cached_property
-    def rule(self) -> Rule:
-        """With the preconditions and effects that go without saying."""
-        conditions = self.conditions + _IMPLIED_CONDITIONS.get(self.kind, ())
-        return _rule(self.kind, conditions, self.effects + _IMPLIED_EFFECTS.get(self.kind, ()))
+    parameters: Mapping[str, Value | int] = field(default_factory=dict)  # of its motion's verb
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,5 +100,5 @@ class SmartObject:
     moved_by: str = ""  # the name of the object whose keys move it in a bake
     pulls_out: bool = False  # it is a seat that people may move back from a table
 
-    def offers(self, kind: OfferKind) -> Offer | None:
-        return next((action for action in self.actions if action.kind == kind), None)
+    def offers(self, verb: str) -> Offer | None:
+        return next((action for action in self.actions if action.verb == verb), None)

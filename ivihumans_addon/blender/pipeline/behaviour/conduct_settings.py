@@ -11,8 +11,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ....core.behaviour.plans.extensions import BEHAVIOURS
-from ....core.world.conduct import MOST_NEED, Disposition, Idle, Need, Reaction, Response
+from ....core.actions.tasks.extensions import BEHAVIOURS
+from ....core.world.conduct import MOST_NEED, Disposition, Need, Reaction
 from ....core.world.smart import Condition
 from ...base.properties.declaring import (
     STILL,
@@ -26,17 +26,17 @@ from ..senses.profile_settings import ProfileSettings
 from ..smart_objects.action_settings import ConditionSettings, property_name
 
 _NEED, _DISPOSITION = Need(""), Disposition()
-_REACTION = Reaction(Response.WATCH, Condition(""))
+_REACTION = Reaction("WATCH", Condition(""))
 
 RESPONSES = (
-    ("APPROACH", "Approach", "Go up to it", Response.APPROACH.value),
-    ("FLEE", "Flee", "Drop what is carried and run, until it is left behind", Response.FLEE.value),
-    ("FOLLOW", "Follow", "Keep near it for a while", Response.FOLLOW.value),
-    ("WATCH", "Watch", "Stop and look. Someone busy only turns the head", Response.WATCH.value),
-    ("TELL", "Tell Others", "Call out, so that those who hear know of it", Response.TELL.value),
-    ("CHASE", "Chase", "Run after it. Whoever is caught is out of the game", Response.CHASE.value),
-    ("LEAVE", "Leave", "Drop what is carried and go to an exit", Response.LEAVE.value),
-    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", Response.BEHAVIOUR.value),
+    ("APPROACH", "Approach", "Go up to it", 0),
+    ("FLEE", "Flee", "Drop what is carried and run, until it is left behind", 1),
+    ("FOLLOW", "Follow", "Keep near it for a while", 2),
+    ("WATCH", "Watch", "Stop and look. Someone busy only turns the head", 3),
+    ("TELL", "Tell Others", "Call out, so that those who hear know of it", 4),
+    ("CHASE", "Chase", "Run after it. Whoever is caught is out of the game", 5),
+    ("LEAVE", "Leave", "Drop what is carried and go to an exit", 6),
+    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", 7),
 )
 # By identifier: its label, its description, and the property that shows it for a moment.
 EVENTS = {
@@ -123,9 +123,9 @@ class ConductSettings(bpy.types.PropertyGroup):
     active_reaction: IntProperty(name="Reaction", description="The reaction to edit", **STILL)
     idle: choice(
         *("Otherwise", "What the agent does when no need presses and its goals are met", "ROUTE"),
-        ("ROUTE", "Follow Route", "Walk its route, or stay where it is", Idle.ROUTE.value),
-        ("WANDER", "Wander", "Walk from one random point to the next", Idle.WANDER.value),
-        ("LEAVE", "Leave", "Go to the quickest exit", Idle.LEAVE.value),
+        ("ROUTE", "Follow Route", "Walk its route, or stay where it is", 0),
+        ("WANDER", "Wander", "Walk from one random point to the next", 1),
+        ("LEAVE", "Leave", "Go to the quickest exit", 2),
     )
     pace: _range("Pace", "A factor on the agent's speed", _DISPOSITION.pace, 0.1, 5.0)
     top_speed: number("Top Speed", "The fastest that it goes to keep a pinned frame", 3.0, 0.1, 8.0)

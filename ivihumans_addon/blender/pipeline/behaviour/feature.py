@@ -18,7 +18,7 @@ from ....core.take import Take
 from ....core.world.conduct import Conduct, Disposition, Step
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
-from ....core.world.smart import Offer, OfferKind, SmartObject
+from ....core.world.smart import Offer, SmartObject
 from ....core.world.stage import Stage
 from ...base.digests import Rules, file_name, keyed
 from ..agents.roster import agent_objects
@@ -48,7 +48,7 @@ class BehaviourFeature(Feature):
         pieces = list(scenario.scenery.pieces)
         for index, piece in enumerate(pieces):
             if (smart := objects.get(piece.thing)) and smart.moved_by and not smart.pulls_out:
-                footing = Footing.PASSABLE if smart.offers(OfferKind.PICK_UP) else piece.footing
+                footing = Footing.PASSABLE if smart.offers("PICK_UP") else piece.footing
                 animated = piece.animated or footing == Footing.PASSABLE
                 pieces[index] = replace(piece, footing=footing, animated=animated, handled=True)
         scenario = replace(scenario, scenery=replace(scenario.scenery, pieces=tuple(pieces)))

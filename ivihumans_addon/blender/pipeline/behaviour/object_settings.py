@@ -3,7 +3,6 @@
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ....core.world.conduct import Verb
 from ...base.properties.declaring import STILL, choice, number, shown_in_scene_units, switch
 from ...base.properties.objects import ObjectRow
 from ..smart_objects.action_settings import ActionSettings, StateSettings
@@ -11,17 +10,17 @@ from ..smart_objects.settings import POINTER, offering
 from .conduct_settings import behaviour_name
 
 VERBS = (
-    ("GO_TO", "Go To", "Walk to a key location, an object or an agent", Verb.GO_TO.value),
-    ("FOLLOW_CURVE", "Follow Curve", "Walk along a curve", Verb.FOLLOW_CURVE.value),
-    ("WAIT", "Wait", "Stand, or stay seated", Verb.WAIT.value),
-    ("USE", "Use", "Do a smart object's action, and first all that it calls for", Verb.USE.value),
-    ("LOOK_AT", "Look At", "Turn to an object or an agent", Verb.LOOK_AT.value),
-    ("SAY", "Say", "Speak a line", Verb.SAY.value),
-    ("FOLLOW", "Follow", "Keep behind someone", Verb.FOLLOW.value),
-    ("WANDER", "Wander", "Walk from one random point to the next", Verb.WANDER.value),
-    ("DROP", "Drop", "Let what it carries fall, with a crash", Verb.DROP.value),
-    ("LEAVE", "Leave", "Leave the scene by an exit", Verb.LEAVE.value),
-    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", Verb.BEHAVIOUR.value),
+    ("GO_TO", "Go To", "Walk to a key location, an object or an agent", 0),
+    ("FOLLOW_CURVE", "Follow Curve", "Walk along a curve", 1),
+    ("WAIT", "Wait", "Stand, or stay seated", 2),
+    ("USE", "Use", "Do a smart object's action, and first all that it calls for", 3),
+    ("LOOK_AT", "Look At", "Turn to an object or an agent", 4),
+    ("SAY", "Say", "Speak a line", 5),
+    ("FOLLOW", "Follow", "Keep behind someone", 6),
+    ("WANDER", "Wander", "Walk from one random point to the next", 7),
+    ("DROP", "Drop", "Let what it carries fall, with a crash", 9),
+    ("LEAVE", "Leave", "Leave the scene by an exit", 8),
+    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", 10),
 )
 NEED_TARGET = frozenset({"GO_TO", "FOLLOW_CURVE", "USE", "LOOK_AT", "FOLLOW"})
 TAKE_TARGET = NEED_TARGET | {"SAY", "LEAVE", "BEHAVIOUR"}

@@ -103,7 +103,8 @@ def _store_action(obj: Any, action: Offer) -> Any:
     if action.name in actions:
         actions.remove(actions.find(action.name))
     stored = actions.add()
-    stored.name, stored.kind, stored.motion = action.name, action.kind.name, action.motion.name
+    stored.name, stored.kind = action.name, action.verb
+    stored.motion = {"": "NONE", "SAY": "TALK"}.get(action.motion, action.motion)
     stored.duration, stored.again_after = action.duration, action.again_after
     for slot in action.slots:
         place_slot(obj, stored.slots.add(), slot)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError, skipping
-from ....core.world.conduct import Disposition, Idle, Need, Reaction, Response, Script, Step, Verb
+from ....core.world.conduct import Disposition, Need, Reaction, Script, Step
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import transformed
 from ....core.world.smart import Condition, Whose, plain
@@ -46,7 +46,7 @@ def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposi
         tuple(needs),
         tuple(goals),
         tuple(each for each in reactions if each.trigger.name),
-        Idle[stored.idle],
+        "" if stored.idle == "ROUTE" else stored.idle,
         stored.pace[:],
         **{field: getattr(stored, field) for field in same},
     )
@@ -58,8 +58,8 @@ def _read_reaction(stored: Any, texts: set[str], speaker: Any) -> Reaction:
         trigger = Condition(EVENTS[stored.event][2], whose=Whose.OBJECT)
     same = ("distance", "chance", "seconds", "keep", "speed", "again_after")
     numbers = {field: getattr(stored, field) for field in same}
-    reaction = Reaction(Response[stored.response], trigger, text=stored.behaviour, **numbers)
-    if reaction.response != Response.TELL:
+    reaction = Reaction(stored.response, trigger, text=stored.behaviour, **numbers)
+    if reaction.verb != "TELL":
         return reaction
     seconds = line_of(speaker, stored.text).seconds if stored.text.strip() else 0.0
     # Long enough for a slower voice, and for everyone near to have had a thought meanwhile.
@@ -112,7 +112,7 @@ class ScriptReader:
     def _step(self, agent: Any, number: int, stored: Any) -> Step:
         verb, what = stored.verb, f"Step {number} of agent '{settings_of(agent).title}'"
         pin = timeline(self._scene).time(stored.frame) if stored.pinned else None
-        step = Step(Verb[verb], seconds=stored.seconds, speed=stored.speed, pin=pin)
+        step = Step(verb, seconds=stored.seconds, speed=stored.speed, pin=pin)
         if verb == "SAY":
             line = line_of(agent, stored.text, stored.sound)
             step = replace(step, text=line.text, seconds=line.seconds, sound=line.sound)
@@ -129,19 +129,19 @@ class ScriptReader:
 
     def _aimed(self, step: Step, target: Any, what: str) -> Step:
         step = replace(step, title=settings_of(target).title)
-        if step.verb == Verb.FOLLOW_CURVE:
+        if step.verb == "FOLLOW_CURVE":
             return replace(step, points=self._curve(target, what))
-        if step.verb == Verb.USE:
+        if step.verb == "USE":
             return self._using(step, target, what)
         place = self._places.get(target)
-        if step.verb == Verb.LEAVE and not (place and place.exit):
+        if step.verb == "LEAVE" and not (place and place.exit):
             raise AuthoringError(f"{what}: '{step.title}' is no exit. Choose one, or none.")
-        if place and step.verb != Verb.FOLLOW:
+        if place and step.verb != "FOLLOW":
             points = np.array(place.candidates or [place.position])
             return replace(step, points=points, radius=place.radius, facing=place.facing)
         if target in self._subjects:
             return replace(step, subject=self._subjects[target])
-        if step.verb == Verb.FOLLOW:
+        if step.verb == "FOLLOW":
             raise AuthoringError(f"{what}: '{step.title}' cannot be seen, so cannot be followed.")
         return replace(step, points=position_of(target, unit_scale(self._scene))[None], radius=0.3)
 

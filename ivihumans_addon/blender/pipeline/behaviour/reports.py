@@ -7,9 +7,8 @@ from weakref import WeakKeyDictionary
 
 import bpy
 
+from ....core.actions.actor import Thought
 from ....core.actions.smart_objects.journal import Entry, entries_of
-from ....core.behaviour.plans.actor import Thought
-from ....core.behaviour.plans.director import Behaviour
 from ....core.take import Take
 from ..minds.moment import Moment, shown_take, take_moment
 from ..minds.reports import agent_at
@@ -44,8 +43,8 @@ def _memoir(take: Take) -> _Memoir:
 
 def current_thought(scene: bpy.types.Scene, moment: Moment, agent: int) -> Thought:
     if (run := live_run()) and run.scene_uid == scene.session_uid:
-        found = (d.actors.get(agent) for d in run.simulation.directors if isinstance(d, Behaviour))
-        return actor.thought if (actor := next(found, None)) else Thought()
+        actor = run.simulation.situation.actions.actors.get(agent)
+        return actor.thought if actor else Thought()
     take = shown_take(scene)
     return _memoir(take).thought(agent, moment.time) if take else Thought()
 

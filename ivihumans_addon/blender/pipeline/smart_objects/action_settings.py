@@ -12,14 +12,12 @@ from bpy.props import (
     StringProperty,
 )
 
-from ....core.behaviour.plans.extensions import ACTIONS
+from ....core.actions.tasks.extensions import ACTIONS
 from ....core.world.smart import (
     CARRYING,
     OPEN,
     PORTIONS,
     SEATED,
-    OfferKind,
-    OfferMotion,
     Test,
     Whose,
 )
@@ -34,35 +32,35 @@ KINDS = (
         "SIT",
         "Sit",
         "Sit on a slot, and stay seated until there is somewhere to go",
-        OfferKind.SIT.value,
+        0,
     ),
-    ("PICK_UP", "Pick Up", "Take this object, and carry it", OfferKind.PICK_UP.value),
+    ("PICK_UP", "Pick Up", "Take this object, and carry it", 1),
     (
         "PUT_DOWN",
         "Put Down",
         "Set what is carried on a slot of this object",
-        OfferKind.PUT_DOWN.value,
+        2,
     ),
-    ("USE", "Use", "Stand at a slot for a while", OfferKind.USE.value),
-    ("OPEN", "Open", "Swing this object about its slot, which is the hinge", OfferKind.OPEN.value),
-    ("EAT", "Eat", "Eat this object where it is, or out of the hand", OfferKind.EAT.value),
-    ("LOOK_AT", "Look At", "Stand and look at this object", OfferKind.LOOK_AT.value),
+    ("USE", "Use", "Stand at a slot for a while", 3),
+    ("OPEN", "Open", "Swing this object about its slot, which is the hinge", 4),
+    ("EAT", "Eat", "Eat this object where it is, or out of the hand", 5),
+    ("LOOK_AT", "Look At", "Stand and look at this object", 6),
     (
         "WAIT_IN_LINE",
         "Wait in Line",
         "Where people wait while this object's other actions are busy",
-        OfferKind.WAIT_IN_LINE.value,
+        7,
     ),
 )
 MOTIONS = (
-    ("NONE", "None", "Just stand", OfferMotion.NONE.value),
-    ("REACH", "Reach", "Put a hand on the object", OfferMotion.REACH.value),
-    ("EAT", "Eat", "Bring the hand to the mouth", OfferMotion.EAT.value),
-    ("TALK", "Talk", "Talk, without words", OfferMotion.TALK.value),
-    ("NOD", "Nod", "Nod the head", OfferMotion.NOD.value),
-    ("WAVE", "Wave", "Wave a hand", OfferMotion.WAVE.value),
-    ("POINT", "Point", "Point at the object", OfferMotion.POINT.value),
-    ("CLIP", "Clip", "Play an action of your own on the upper body", OfferMotion.CLIP.value),
+    ("NONE", "None", "Just stand", 0),
+    ("REACH", "Reach", "Put a hand on the object", 1),
+    ("EAT", "Eat", "Bring the hand to the mouth", 2),
+    ("TALK", "Talk", "Talk, without words", 3),
+    ("NOD", "Nod", "Nod the head", 4),
+    ("WAVE", "Wave", "Wave a hand", 5),
+    ("POINT", "Point", "Point at the object", 6),
+    ("CLIP", "Clip", "Play an action of your own on the upper body", 7),
 )
 _WHOSE = (
     ("AGENT", "Agent", "A property of the agent", Whose.AGENT.value),

@@ -14,8 +14,6 @@ from ....core.world.smart import (
     Condition,
     Effect,
     Offer,
-    OfferKind,
-    OfferMotion,
     Slot,
     SmartObject,
     Test,
@@ -72,12 +70,12 @@ def slot_in_world(stored: Any, matrix: Array) -> Slot:
 def _read_action(stored: Any, matrix: Array, texts: set[str]) -> Offer:
     return Offer(
         stored.name.strip() or stored.kind.replace("_", " ").capitalize(),
-        OfferKind[stored.kind],
+        stored.kind,
         stored.duration,
         tuple(slot_in_world(slot, matrix) for slot in stored.slots),
         tuple(read_condition(row, texts) for row in stored.conditions if row.name.strip()),
         tuple(_read_effect(row, texts) for row in stored.effects if row.name.strip()),
-        OfferMotion[stored.motion],
+        {"NONE": "", "TALK": "SAY"}.get(stored.motion, stored.motion),
         stored.clip.name if stored.clip else "",
         stored.again_after,
         stored.script,
@@ -100,7 +98,7 @@ def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
         if places and (stored := behaviour_settings(obj).actions):
             matrix, owner, alone = places.of(thing, obj)
             actions = tuple(_read_action(each, matrix, texts) for each in stored)
-            moves = any(each.kind in (OfferKind.PICK_UP, OfferKind.OPEN) for each in actions)
+            moves = any(each.verb in ("PICK_UP", "OPEN") for each in actions)
             if moves and (not alone or owner.library):
                 refuse(
                     f"'{reading.scenery.things[thing].name}' is to be opened or carried, but "

@@ -12,7 +12,7 @@ from ...motion.signals import ease
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.scenery import Footing
-from ...world.smart import OPEN, Offer, OfferKind, SmartObject
+from ...world.smart import OPEN, Offer, SmartObject
 from ..action import Action
 from ..situation import Situation
 from .moved_things import Placings
@@ -65,7 +65,7 @@ class Doors:
         self._refused: set[tuple[int, int]] = set()
         stage = situation.stage
         for thing, smart in objects.items():
-            action, corners = smart.offers(OfferKind.OPEN), stage.corners(thing)
+            action, corners = smart.offers("OPEN"), stage.corners(thing)
             if action and action.slots and len(corners):
                 hinge, along = action.slots[0].position.copy(), ahead(action.slots[0].heading)
                 hinge[2] = corners[:, 2].min()

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...geometry import ahead
 from ...perception.caster import PAST_SURFACE, Caster
 from ...world.scenery import transformed
-from ...world.smart import OfferKind, SmartObject
+from ...world.smart import SmartObject
 from ...world.stage import Stage
 
 # Metres from the hips to a table's edge.
@@ -60,7 +60,7 @@ class Legroom:
         if edge >= _TIGHT and knees >= _KNEES_TIGHT:
             return fit
         smart, wanted = self.objects[thing], max(_AT_EASE - edge, _KNEES - knees)
-        sit = smart.offers(OfferKind.SIT)
+        sit = smart.offers("SIT")
         bench = fit.sides[1] - fit.sides[0] > _WIDEST_CHAIR or bool(sit and len(sit.slots) > 1)
         built_in = bench and fit.top > hips[2] + 0.25
         room = self._room_behind(thing, fit) if smart.pulls_out and not built_in else 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import ahead, level_distance, unit
 from ...world.senses import Value
-from ...world.smart import PORTIONS, Condition, Effect, Offer, OfferKind, OfferMotion, Slot, Whose
+from ...world.smart import PORTIONS, Condition, Effect, Offer, Slot, Whose
 from .furniture_shapes import Form
 from .seat_finding import Perch, find_perches
 
@@ -63,7 +63,7 @@ def _open_side(site: Site, sides: Array) -> Array:
 
 def _seats(site: Site, many: bool) -> Preset:
     slots = tuple(_slot(perch.point, perch.facing) for perch in seats_on(site, many))
-    return Preset((Offer("Sit", OfferKind.SIT, 20.0, slots, effects=(Effect("tiredness", 0.0),)),))
+    return Preset((Offer("Sit", "SIT", 20.0, slots, effects=(Effect("tiredness", 0.0),)),))
 
 
 def seats_on(site: Site, many: bool) -> list[Perch]:
@@ -146,7 +146,7 @@ def _table(site: Site) -> Preset:
             place = middle + edge - min(_RIM, abs(float(edge @ side))) * side
             if all(np.linalg.norm(place - other.position) > 0.3 for other in slots):
                 slots.append(_slot(place, -side))
-    return Preset((Offer("Put down", OfferKind.PUT_DOWN, 1.8, tuple(slots)),))
+    return Preset((Offer("Put down", "PUT_DOWN", 1.8, tuple(slots)),))
 
 
 def _door(site: Site) -> Preset:
@@ -154,7 +154,7 @@ def _door(site: Site) -> Preset:
     form = site.form
     along = form.axes[0] * (1 if (form.foot - site.origin) @ form.axes[0] >= 0 else -1)
     hinge = _slot(form.foot - along * form.size[0] / 2, along)
-    return Preset((Offer("Open", OfferKind.OPEN, 2.0, (hinge,)),), passable=True)
+    return Preset((Offer("Open", "OPEN", 2.0, (hinge,)),), passable=True)
 
 
 def _served(site: Site, sides: Array, name: str, **action: object) -> Preset:
@@ -163,22 +163,20 @@ def _served(site: Site, sides: Array, name: str, **action: object) -> Preset:
     places = [spot + side * (0.2 + _LINE_GAP * n) for n in range(1, 4)]
     line = tuple(_slot(_on_floor(site, place), -side) for place in places)
     slots = (_slot(_on_floor(site, spot), -side),)
-    serve = Offer(name, OfferKind.USE, slots=slots, **action)  # pyright: ignore[reportArgumentType]
-    return Preset((serve, Offer("Wait in line", OfferKind.WAIT_IN_LINE, slots=line)))
+    serve = Offer(name, "USE", slots=slots, **action)  # pyright: ignore[reportArgumentType]
+    return Preset((serve, Offer("Wait in line", "WAIT_IN_LINE", slots=line)))
 
 
 def _counter(site: Site) -> Preset:
     effects = (Effect("ordered"),)
     sides = site.form.sides[:2]
-    return _served(site, sides, "Order", duration=5.0, effects=effects, motion=OfferMotion.TALK)
+    return _served(site, sides, "Order", duration=5.0, effects=effects, motion="SAY")
 
 
 def _vending_machine(site: Site) -> Preset:
     effects = (Effect("thirst", 0.0),)
     sides = site.form.sides
-    return _served(
-        site, sides, "Buy a drink", duration=4.0, effects=effects, motion=OfferMotion.REACH
-    )
+    return _served(site, sides, "Buy a drink", duration=4.0, effects=effects, motion="REACH")
 
 
 def _exhibit(site: Site) -> Preset:
@@ -193,19 +191,17 @@ def _exhibit(site: Site) -> Preset:
         if not edge_on and site.room(middle + way * (edge + 0.03), way) > distance + 0.3:
             slots.append(_slot(_on_floor(site, form.foot + way * (edge + distance)), -way))
     effects = (Effect("curiosity", -30.0, adds=True), Effect("exhibits seen", adds=True))
-    look = Offer(
-        "Look at", OfferKind.LOOK_AT, 8.0, tuple(slots), effects=effects, again_after=600.0
-    )
+    look = Offer("Look at", "LOOK_AT", 8.0, tuple(slots), effects=effects, again_after=600.0)
     return Preset((look,))
 
 
 def _food(site: Site) -> Preset:
     left = (Condition(PORTIONS, whose=Whose.OBJECT),)
     effects = (Effect("hunger", -80.0, adds=True), Effect(PORTIONS, -1.0, True, Whose.OBJECT))
-    actions = (Offer("Eat", OfferKind.EAT, 8.0, (), left, effects, OfferMotion.EAT),)
+    actions = (Offer("Eat", "EAT", 8.0, (), left, effects, "EAT"),)
     portable = bool(site.form.size.max() <= 0.5)
     if portable:
-        actions += (Offer("Pick up", OfferKind.PICK_UP, 1.8, conditions=left),)
+        actions += (Offer("Pick up", "PICK_UP", 1.8, conditions=left),)
     return Preset(actions, (("food", 1.0), (PORTIONS, 1.0 if portable else 10.0)), portable)
 
 

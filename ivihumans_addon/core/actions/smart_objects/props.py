@@ -8,7 +8,7 @@ from ...arrays import Array
 from ...geometry import ahead
 from ...motion.cues import grip_of
 from ...world.bodies import RIGHT
-from ...world.smart import CARRYING, PORTIONS, TAKEN, Offer, OfferKind, SmartObject, Whose
+from ...world.smart import CARRYING, PORTIONS, TAKEN, Offer, SmartObject, Whose
 from ..situation import Situation
 from .journal import Journal
 from .moved_things import GONE, Placings
@@ -32,7 +32,7 @@ class Props:
     ) -> None:
         self._situation, self._objects, self._journal = situation, objects, journal
         self._properties, self._slots, self._placings = properties, slots, placings
-        self.portable = [thing for thing, each in objects.items() if each.offers(OfferKind.PICK_UP)]
+        self.portable = [thing for thing, each in objects.items() if each.offers("PICK_UP")]
         self.held: dict[int, int] = {}  # by agent: what it has claimed, and has in its right hand
         self.eaten: set[int] = set()
         self._grips: dict[int, float] = {}  # a thing's turn, less its carrier's heading

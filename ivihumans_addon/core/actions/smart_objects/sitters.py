@@ -10,7 +10,7 @@ from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
 from ...perception.caster import Caster, solid_distance
 from ...world.scenario import Agent
-from ...world.smart import OfferKind, Slot, SmartObject
+from ...world.smart import Slot, SmartObject
 from .legroom import Fit
 
 _ON_SEAT = 0.3  # metres from a seat's slot within which an agent starts seated
@@ -21,7 +21,7 @@ _ROUND = np.concatenate(
 
 def seat_slots(objects: Mapping[int, SmartObject]) -> list[tuple[int, int, Slot]]:
     """Each seat's thing, its number there, and its slot."""
-    sits = ((thing, smart.offers(OfferKind.SIT)) for thing, smart in objects.items())
+    sits = ((thing, smart.offers("SIT")) for thing, smart in objects.items())
     return [(thing, *slot) for thing, sit in sits if sit for slot in enumerate(sit.slots)]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import ahead, level_distance
 from ...world.scenery import transformed
-from ...world.smart import Offer, OfferKind, Slot, SmartObject
+from ...world.smart import Offer, Slot, SmartObject
+from ..registry import usage_of
 from ..situation import Situation
 from .journal import Journal
 
@@ -62,13 +63,11 @@ class Slots:
 
     def free(self, thing: int, action: Offer, agent: int) -> list[Slot | None]:
         """None stands for the whole thing."""
-        if action.kind in (OfferKind.PICK_UP, OfferKind.EAT) and not self.is_free(
-            (thing, WHOLE), agent
-        ):
+        usage, whole_is_free = usage_of(action), self.is_free((thing, WHOLE), agent)
+        if usage.takes_whole and not whole_is_free:
             return []
-        if action.kind == OfferKind.OPEN or not action.slots:
-            shared = action.kind == OfferKind.LOOK_AT
-            return [None] if shared or self.is_free((thing, WHOLE), agent) else []
+        if not (usage.has_places and action.slots):
+            return [None] if usage.shared or whole_is_free else []
         return [slot for slot in action.slots if self.is_free(self.key(thing, slot), agent)]
 
     def claim(self, key: Key, agent: int) -> None:
@@ -91,7 +90,7 @@ class Slots:
 
     def place_in_line(self, thing: int, number: int) -> tuple[Array, float]:
         """Past its last slot, a line goes straight on."""
-        line = self._objects[thing].offers(OfferKind.WAIT_IN_LINE)
+        line = self._objects[thing].offers("WAIT_IN_LINE")
         assert line is not None
         last = len(line.slots) - 1
         position, heading = self.placed(thing, line.slots[min(number, last)])
@@ -99,5 +98,5 @@ class Slots:
         return position - max(number - last, 0) * max(spacing, 0.7) * ahead(heading), heading
 
     def has_line(self, thing: int) -> bool:
-        line = self._objects[thing].offers(OfferKind.WAIT_IN_LINE)
+        line = self._objects[thing].offers("WAIT_IN_LINE")
         return bool(line and line.slots)

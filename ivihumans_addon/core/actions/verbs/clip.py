@@ -14,6 +14,7 @@ VERB = Verb(
     parts=BodyPart.TORSO | BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM,
     parameters=(CLIP, MOVES, *GESTURE),
     seconds=2.0,
+    sustained=True,
     phrase="gesture",
     gesture=Act.CLIP,
 )

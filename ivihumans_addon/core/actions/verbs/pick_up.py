@@ -1,11 +1,59 @@
 """Pick a thing up."""
 
+from dataclasses import dataclass
 from math import inf
 
+from ...arrays import Array
+from ...geometry import bearing
 from ...motion.cues import Act
+from ...world.smart import CARRYING, Condition, Effect, Test
 from ..action import BodyPart
-from ..parameters import GESTURE, HAND
-from ..verb import Target, Verb
+from ..actor import Actor
+from ..parameters import HAND, PRIORITY, WEIGHT
+from ..task import Next, Task
+from ..tasks.handling import Reaching
+from ..tasks.performing import StayAt
+from ..tasks.planning import USING, UseOffer
+from ..usage import Berth, Usage, Use
+from ..verb import Pin, Target, Verb
+
+
+@dataclass(eq=False)
+class PickUp(Reaching):
+    use: Use
+    point: Array
+    seconds: float
+
+    def begin(self, actor: Actor) -> Next:
+        thing, offer = self.use
+        self.seconds = max(self.seconds or actor.about(offer.duration), 1.0)
+        palm = self.point + actor.objects.props.grip(thing, bearing(actor.position, self.point))
+        self.reach(actor, palm, self.seconds, thing)
+        return self.call(StayAt(thing, actor.time + self.seconds / 2), self.take_hold)
+
+    def take_hold(self, actor: Actor) -> Next:
+        if not self.ok:
+            return False
+        self.become(actor, "PICK_UP")
+        actor.objects.props.hold(actor.index, self.use.thing)
+        actor.objects.apply(actor.index, *self.use)
+        actor.objects.log(actor.index, "picked up", self.use.thing)
+        return self.wait(self.seconds / 2)
+
+
+class PickingUp(Usage):
+    conditions, effects = (Condition(CARRYING, Test.AT_MOST, 0.0),), (Effect(CARRYING),)
+    takes_whole = True
+
+    def task(self, use: Use, berth: Berth, seconds: float) -> Task:
+        return PickUp(use, berth.point, seconds)
+
+    def remainder(self, actor: Actor, use: Use, seconds: float) -> Task | bool:
+        return actor.held == use.thing
+
+    def touch(self, actor: Actor, use: Use, stance: Array) -> Array:
+        return actor.situation.position_of(use.thing).copy()
+
 
 VERB = Verb(
     "PICK_UP",
@@ -13,8 +61,11 @@ VERB = Verb(
     "Take the target, and carry it until it is put down",
     parts=BodyPart.LEGS,
     target=Target.THING,
-    parameters=(HAND, *GESTURE),
-    seconds=1.8,
+    parameters=(*USING, HAND, WEIGHT, PRIORITY),
     release=inf,
     gesture=Act.PICK_UP,
+    task=UseOffer,
+    usage=PickingUp(),
+    pin=Pin.ARRIVAL,
+    doing="picking up",
 )

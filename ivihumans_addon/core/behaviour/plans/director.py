@@ -1,110 +1,87 @@
-"""The director of all agents that have needs, goals, reactions or a script."""
+"""The director of agents' own minds: their reactions, scripts and needs, in that order."""
 
-from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, field
 from math import inf
-from typing import Any
 
 import numpy as np
 
-from ...actions.situation import Control, Situation
+from ...actions.action import BodyPart, Control, State
+from ...actions.actor import Actor, Thought
+from ...actions.situation import Situation
 from ...actions.smart_objects.legroom import no_room
+from ...actions.tasks.seating import fit_of, seat_at_once, way_to
 from ...arrays import Array
-from ...journeys.journeys import Status
 from ...world.clock import STEP
 from ...world.conduct import Conduct
-from ...world.smart import OfferKind
 from ...world.stage import Inputs
-from .actor import Activity, Actor, Doing, TakenSeat, Thought
-from .needs import Life, rest
-from .performing import report_deleted
+from .intention import Engagement, Intention
+from .needs import Life
 from .reacting import Reactions
+from .scripts import BY as SCRIPT
 from .scripts import Reading
-from .seating import (
-    FOR_GOOD,
-    RISING_RANK,
-    finish_move,
-    fit_of,
-    hold_body,
-    occupy,
-    rise,
-    seat_at_once,
-    way_to,
-)
-from .smart_object_index import SmartObjectIndex
 
 _ENGAGED, _SCRIPT, _LIFE = 999, 1000, 1001  # ranks, after those of any reactions
-_PACE_EVERY = 4  # steps
+
+
+@dataclass(eq=False)
+class _Mind:
+    stack: list[Intention] = field(default_factory=list[Intention])
+    action: int = -1  # that the top one has chosen
+    insists: bool = False  # its next action is not to wait for one that another has given it
+    was_cut: bool = False  # its last action was interrupted
 
 
 class Behaviour:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
-        self._situation, self.conduct = situation, conduct
-        self.commons = commons = SmartObjectIndex(situation, conduct)
-        count, sensing = len(situation.scenario.agents), situation.scenario.sensing
-        self._assigned = np.zeros(count, np.int64)
-        self._assigned[list(sensing.assigned)] = list(sensing.assigned.values())
-        self.actors: dict[int, Actor] = {}
+        self.situation, self._actions, self.conduct = situation, situation.actions, conduct
+        self._actions.furnish(conduct)
+        count, objects = len(situation.scenario.agents), self._actions.objects
+        self._minds: dict[int, _Mind] = {}
         self._wake = np.full(count, inf)  # when each next thinks
+        # For those who think when an action of theirs ends, how many had; otherwise -1.
+        self._endings = np.full(count, -1, np.int64)
         self._paused = np.zeros(count, bool)  # absent, or in the charge of another director
         self._repeating = np.zeros(count, bool)
-        self._at_door = np.zeros(count, bool)
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
-        self._reactions = Reactions(commons, self._assigned, self.actor, self._push)
-        for what in ("step", "thought", "sit", "rise"):
-            commons.journal.on(what, getattr(self, f"_on_{what}"))
+        self._reactions = Reactions(situation, self)
+        objects.journal.on("step", self._repeat_step)
         own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
-        driven = np.flatnonzero(np.array(own)[self._assigned]).tolist()
+        driven = np.flatnonzero(np.array(own)[objects.assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
-            self._cast(self.actor(agent))
+            self._cast(self._actions.actor(agent))
         self._first_wake = self._wake.copy()
 
-    def actor(self, agent: int) -> Actor:
-        if agent not in self.actors:
-            disposition = self.conduct.dispositions[self._assigned[agent]]
-            self.actors[agent] = Actor(self.commons, agent, disposition)
-        return self.actors[agent]
+    def intentions(self, agent: int) -> list[Intention]:
+        """The last is the one that chooses."""
+        return self._mind(agent).stack
 
-    def _on_step(self, agent: int, _subject: int, number: int) -> None:
-        actor = self.actor(agent)
-        actor.step_number, actor.step_began = number, self._situation.time
+    def _mind(self, agent: int) -> _Mind:
+        return self._minds.setdefault(agent, _Mind())
 
-    def _on_thought(self, agent: int, _subject: int, *parts: Any) -> None:
-        self.actor(agent).thought = Thought(*parts[:3], tuple(parts[3]))
-
-    def _on_sit(self, agent: int, thing: int, slot: int, way_in: list[float]) -> None:
-        log = self._situation.actions.log.values()
-        sitting = [each for each in log if (each.agent, each.verb) == (agent, "SIT")]
-        # It begins a few steps later, where a chair is pulled out.
-        if coming := [each for each in sitting if each.phases.end > self._situation.time]:
-            cue = min(coming, key=lambda each: each.phases.perform).id
-            self.actor(agent).take_charge()
-            occupy(self.actor(agent), TakenSeat((thing, slot), np.array(way_in), cue))
-
-    def _on_rise(self, agent: int, _subject: int) -> None:
-        occupy(self.actor(agent), None)
-        self.actor(agent).let_be()
+    def _repeat_step(self, agent: int, _subject: int, number: int) -> None:
+        if agent in self._readings:
+            self._readings[agent].go_to_step(number)
 
     def _cast(self, actor: Actor) -> None:
-        commons, situation, agent = self.commons, self._situation, actor.index
+        objects, situation, agent = actor.objects, self.situation, actor.index
         disposition, repeats = actor.disposition, situation.repeats(agent)
+        stack = self.intentions(agent)
         actor.set_pace()
         for need in disposition.needs:
             level, rise_by = actor.draw(need.start), actor.draw(need.rise)
             if need.name not in actor.values and not repeats:
-                commons.properties.set(agent, actor.subject, need.name, level)
-            commons.properties.let_rise(actor.subject, need.name, rise_by / 60)
+                objects.properties.set(agent, actor.subject, need.name, level)
+            objects.properties.let_rise(actor.subject, need.name, rise_by / 60)
         for thing in self.conduct.objects if disposition.knows_set else ():
-            commons.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
+            objects.knowledge.tell(agent, thing, situation.stage.centres[thing], "knew of")
         if disposition.is_driven:
-            life = Life(actor)
+            stack.append(life := Life(actor, _LIFE))
             life.give_up_the_impossible(self._verdicts)
-            actor.stack.append(Activity(life.live, _LIFE))
         if agent in self.conduct.scripts:
-            self._readings[agent] = Reading(actor, self.conduct.scripts[agent])
-            actor.stack.append(Activity(self._readings[agent].run, _SCRIPT))
-            actor.take_charge()
+            self._readings[agent] = Reading(actor, self.conduct.scripts[agent], _SCRIPT)
+            stack.append(self._readings[agent])
+            situation.claim(agent, Control.MIND)
         delay = situation.scenario.agents[agent].delay
         if agent in self.conduct.seated and not repeats:
             delay = self._seat(actor, *self.conduct.seated[agent]) or delay
@@ -112,160 +89,137 @@ class Behaviour:
 
     def _seat(self, actor: Actor, thing: int, number: int) -> float:
         """Returns the seconds for which it stays, at least."""
-        commons, action = self.commons, self.conduct.objects[thing].offers(OfferKind.SIT)
-        assert action is not None
-        key, slot = commons.slots.key(thing, action.slots[number]), action.slots[number]
-        if not commons.slots.is_free(key, actor.index):
+        objects, offer = actor.objects, self.conduct.objects[thing].offers("SIT")
+        assert offer is not None
+        key, slot = objects.slots.key(thing, offer.slots[number]), offer.slots[number]
+        if not objects.slots.is_free(key, actor.index):
             return 0.0
         if (fit := fit_of(actor, thing, slot)).cut_by >= 0:
-            names = self._situation.names
-            self._situation.report(no_room(names[thing], names[fit.cut_by]))
+            names = self.situation.names
+            self.situation.report(no_room(names[thing], names[fit.cut_by]))
             return 0.0
         way_in = way_to(actor, thing, fit, np.empty((0, 3)))
-        actor.take_charge()
-        commons.knowledge.tell(actor.index, thing, self._situation.stage.centres[thing], "felt")
+        self.situation.claim(actor.index, Control.MIND)
+        objects.knowledge.tell(actor.index, thing, self.situation.stage.centres[thing], "felt")
         seat_at_once(actor, key, fit, actor.position.copy() if way_in is None else way_in)
-        own = self._situation.scenario.agents[actor.index].delay
-        return own or (0.0 if actor.index in self.conduct.scripts else actor.about(action.duration))
+        own = self.situation.scenario.agents[actor.index].delay
+        return own or (0.0 if actor.index in self.conduct.scripts else actor.about(offer.duration))
 
-    def _push(self, actor: Actor, activity: Activity) -> None:
-        self._interrupt(actor)
-        actor.stack.append(activity)
-        self._wake[actor.index] = self._situation.time
+    def push(self, intention: Intention) -> None:
+        """It interrupts whatever the agent is doing."""
+        agent = intention.actor.index
+        mind = self._mind(agent)
+        self._interrupt(mind)
+        mind.stack.append(intention)
+        mind.insists, intention.actor.has_left = True, False
+        self._wake[agent] = self.situation.time
 
     def engage(self, agent: int, engaged: bool) -> None:
         """While it is engaged, as in a game, its script and needs wait. It still reacts."""
-        actor = self.actor(agent)
-        if engaged != any(each.rank == _ENGAGED for each in actor.stack):
-            actor.take_charge()
-            self.assign(actor, _ENGAGED, [Activity(self._stand_by, _ENGAGED)] * engaged)
-
-    def _stand_by(self) -> Doing:
-        while True:
-            yield inf
+        mind = self._mind(agent)
+        if engaged == any(each.rank == _ENGAGED for each in mind.stack):
+            return
+        self.situation.claim(agent, Control.MIND)
+        if not self.is_reacting(agent):
+            self._interrupt(mind)
+            self._wake[agent] = self.situation.time
+        mind.stack[:] = [each for each in mind.stack if each.rank != _ENGAGED]
+        if engaged:
+            below = sum(each.rank > _ENGAGED for each in mind.stack)
+            mind.stack.insert(below, Engagement(self._actions.actor(agent), _ENGAGED))
 
     def is_reacting(self, agent: int) -> bool:
-        stack = self.actor(agent).stack
+        stack = self.intentions(agent)
         return bool(stack) and stack[-1].rank < _ENGAGED
 
-    def assign(self, actor: Actor, rank: int, activities: Sequence[Activity]) -> None:
-        """Put these in place of the actor's activities of this rank. The last runs first."""
-        urgent = [each for each in actor.stack if each.rank < rank]
-        actor.stack[:] = [*(each for each in actor.stack if each.rank > rank), *activities, *urgent]
-        if not urgent:
-            self._interrupt(actor)
-            self._wake[actor.index] = self._situation.time
+    def _interrupt(self, mind: _Mind) -> None:
+        if mind.action >= 0:
+            self._actions.stop(mind.action)
+            self._conclude(mind)
 
-    def _interrupt(self, actor: Actor) -> None:
-        if actor.running:
-            actor.running.close()
-            actor.running = None
-            actor.set_pace()
+    def _conclude(self, mind: _Mind) -> None:
+        action, mind.action = self._actions[mind.action], -1
+        mind.was_cut = action.state == State.INTERRUPTED
+        mind.stack[-1].ended(action)
 
     def step(self, inputs: Inputs) -> None:
-        situation, commons = self._situation, self.commons
-        commons.properties.step(inputs)
         self._hand_over()
         self._reactions.step(~self._paused)
-        status = situation.journeys.status
-        ended = commons.travelling & (status != Status.UNDER_WAY) & (status != Status.HELD_UP)
-        for agent in np.flatnonzero(ended | (self._wake <= situation.time + 1e-9)).tolist():
-            self._advance(self.actors[agent])
-        if situation.step % _PACE_EVERY == 0:
-            for agent, reading in self._readings.items():
-                if reading.timekeeper.number is not None and not self._at_door[agent]:
-                    reading.timekeeper.adjust()
-        if inputs.pieces or inputs.centres:
-            self._unseat_from_deleted()
-        self._reactions.turn_heads()
-        commons.props.step()
-        commons.chairs.step()
-        self._mind_doors()
+        ended = (self._endings >= 0) & (self._endings != self._actions.endings)
+        due = (ended | (self._wake <= self.situation.time + 1e-9)) & ~self._paused
+        for agent in np.flatnonzero(due).tolist():
+            self._think(agent)
 
     def _hand_over(self) -> None:
         """Stop thinking for those that another director has taken, and start again after."""
-        situation = self._situation
+        situation = self.situation
         paused = situation.outranked(Control.MIND) | ~situation.bodies.present
         for agent in np.flatnonzero(paused != self._paused).tolist():
-            if not (actor := self.actors.get(agent)):
+            if not (mind := self._minds.get(agent)):
                 continue
-            if not paused[agent]:
-                self._take_back(actor)
-                continue
-            self._interrupt(actor)
-            self._repeating[agent] = situation.repeats(agent)
-            if actor.seat and not self._repeating[agent]:
-                actor.running, self._wake[agent] = rise(actor), situation.time
+            if paused[agent]:
+                self._interrupt(mind)
+                self._repeating[agent] = situation.repeats(agent)
+            else:
+                self._take_back(self._actions.actor(agent))
         self._paused = paused
 
     def _take_back(self, actor: Actor) -> None:
-        situation, agent = self._situation, actor.index
-        if self._repeating[agent]:
-            self._repeating[agent] = False
-            actor.release_slots()
-            if agent in self._readings:
-                began = self._first_wake[agent] if actor.step_began is None else actor.step_began
-                self._readings[agent].take_up_from(max(situation.time - began, 0.0))
-            if actor.seat:
-                actor.take_charge()
-                situation.actions.end_at(actor.seat.sitting, situation.time + FOR_GOOD)
-                hold_body(actor)
-        if actor.seat:
-            self.commons.chairs.note_again(agent, actor.seat.key[0])
-        delayed = self._wake[agent] if self._wake[agent] < inf else situation.time
-        self._wake[agent] = max(delayed, situation.time)
+        now, agent = self.situation.time, actor.index
+        if self._repeating[agent] and (reading := self._readings.get(agent)):
+            began = self._first_wake[agent] if reading.began is None else reading.began
+            reading.take_up_from(max(now - began, 0.0))
+            said = (a.id for a in self._actions.of(agent) if a.by == SCRIPT and a.parent < 0)
+            if self.intentions(agent)[-1:] == [reading]:  # a line or a gesture, which plays out
+                self._minds[agent].action = next(said, -1)
+        if self._repeating[agent] and actor.seat:
+            self.situation.claim(agent, Control.MIND)
+        self._repeating[agent] = actor.has_left = False
+        self._wake[agent] = max(self._wake[agent], now) if self._wake[agent] < inf else now
 
-    def _advance(self, actor: Actor) -> None:
-        agent, now = actor.index, self._situation.time
-        self._wake[agent] = inf
-        if self._paused[agent]:  # at most it has a seat to get up from
-            seconds = next(actor.running, None) if actor.running else None
-            actor.running = actor.running if seconds is not None else None
-            self._wake[agent] = inf if seconds is None else now + seconds
-            return
+    def _think(self, agent: int) -> None:
+        """Ask its intentions until one has an action under way, or wants time."""
+        mind, actions = self._minds[agent], self._actions
+        self._endings[agent] = -1
         while True:
-            if actor.running is None:
-                if (seconds := next(finish_move(actor), None)) is not None:
-                    self._wake[agent] = now + max(seconds, STEP / 2)
-                    return
-                if not actor.stack and not actor.seat:
-                    actor.hold_thought(Thought())
-                    actor.let_be()
-                    return
-                if not actor.stack:
-                    actor.stack.append(Activity(lambda: self._stay_seated(actor), _LIFE))
-                actor.running = actor.stack[-1].start()
-            seconds = next(actor.running, None)
-            if seconds is not None:
-                self._wake[agent] = now + max(seconds, STEP / 2)
-                return
-            actor.stack.pop()
-            actor.running = None
-            actor.set_pace()
+            if mind.action >= 0:
+                seconds = inf
+                if not actions.status(mind.action).is_over:
+                    seconds = mind.stack[-1].review(actions[mind.action])
+                if not actions.status(mind.action).is_over:
+                    return self._sleep(agent, seconds, until_an_end=True)
+                self._conclude(mind)
+            if not mind.insists and self._is_otherwise_occupied(agent, mind):
+                return self._sleep(agent, inf, until_an_end=True)
+            if not mind.stack or actions.actor(agent).has_left:
+                self._let_be(actions.actor(agent))
+                return self._sleep(agent, inf)
+            choice, mind.insists = mind.stack[-1].choose(), False
+            if choice is None:
+                mind.stack.pop()
+            elif isinstance(choice, int | float):
+                return self._sleep(agent, choice)
+            else:
+                mind.action = actions.start(choice)
 
-    def _stay_seated(self, actor: Actor) -> Doing:
-        actor.hold_thought(Thought(doing="sitting"))
-        return (yield from rest(actor, inf))
+    def _is_otherwise_occupied(self, agent: int, mind: _Mind) -> bool:
+        """By an action that it did not choose, such as another's joint one, which it lets end."""
+        parts = ~BodyPart.EYES if mind.was_cut else BodyPart.LEGS
+        return any(
+            each.parts and each.parts & parts and each.rank >= Control.MIND
+            for each in self._actions.of(agent)
+            if not each.blends
+        )
 
-    def _unseat_from_deleted(self) -> None:
-        for actor in self.actors.values():
-            rising = self._paused[actor.index] or (
-                actor.stack and actor.stack[-1].rank == RISING_RANK
-            )
-            if actor.seat and self.commons.is_gone(actor.seat.key[0]) and not rising:
-                report_deleted(actor, actor.seat.key[0])
-                self._push(actor, Activity(partial(rise, actor), RISING_RANK))
+    def _let_be(self, actor: Actor) -> None:
+        if not actor.has_left:
+            actor.hold_thought(Thought(doing="sitting" if actor.seat else ""))
+        self.situation.release(actor.index, Control.MIND)
 
-    def _mind_doors(self) -> None:
-        doors = self.commons.doors
-        if not doors.doors:
-            return
-        doors.step()
-        changed = np.flatnonzero(doors.waiting | self._at_door)
-        if len(changed):
-            paces = np.where(doors.waiting[changed], 0.0, self.commons.paces[changed])
-            self._situation.traffic.set_pace(changed, paces)
-        self._at_door = doors.waiting
+    def _sleep(self, agent: int, seconds: float, until_an_end: bool = False) -> None:
+        self._wake[agent] = self.situation.time + max(seconds, STEP / 2)
+        if until_an_end:
+            self._endings[agent] = self._actions.endings[agent]
 
     def records(self) -> dict[str, Array]:
-        return self.commons.placings.records()
+        return {}

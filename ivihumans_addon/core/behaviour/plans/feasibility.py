@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...world.smart import Condition, Rule, Values, Whose
-from .planner import Catalogue
+from ...actions.smart_objects.planner import Catalogue, Rule
+from ...world.smart import Condition, Values, Whose
 
 
 def _helps(rule: Rule, want: Condition, held: float | str) -> bool:

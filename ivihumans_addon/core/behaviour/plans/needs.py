@@ -1,76 +1,47 @@
-"""Living by needs and goals: choose one, plan from what is known, act, and plan again."""
+"""The decider that lives by needs and goals: choose one, plan from what is known, act."""
 
 from collections.abc import Iterator
 from math import inf
+from typing import NamedTuple
 
-from ...world.conduct import Idle, Need
-from ...world.smart import Condition, OfferKind, Test, Values
-from .actor import Actor, Doing, Thought
+from ...actions.action import Action, State
+from ...actions.actor import Actor, Thought
+from ...actions.registry import verbs
+from ...actions.tasks.planning import planner_for, take_up_plan
+from ...actions.tasks.walking import POLL
+from ...actions.usage import Use
+from ...actions.verb import Pin
+from ...world.conduct import Need
+from ...world.smart import Condition, Test
 from .feasibility import obstacle_to
-from .planner import Outlook, Planner, State, Use
-from .roaming import explore, wander
-from .seating import rise
-from .using import use_object
-from .walking import leave
+from .intention import Intention
 
+BY = "needs"
 _RETHINK = 1.5  # seconds between two tries at a plan, while exploring
-_FRESH = 36  # steps for which it knows whether a thing that it perceived is busy
-_BUSY_WAIT = 40.0  # seconds that it expects to wait where there is no line
 _EXPLORING = 45.0  # seconds of searching after which other wants get a turn
 
 
-def planner_for(actor: Actor) -> tuple[Planner, State]:
-    commons, now, step = actor.commons, actor.time, actor.situation.step
-    positions, steps = commons.knowledge.things(actor.index)
-
-    def delay(use: Use) -> float:
-        if actor.shunned.get(use, -inf) > now:
-            return inf
-        if not fresh(use):
-            return _BUSY_WAIT if actor.busy.get(use, -inf) > now else 0.0
-        waiting = len(commons.slots.lines.get(use.thing, ()))
-        if not waiting and commons.slots.free(*use, actor.index):
-            return _BUSY_WAIT / 4 if actor.busy.get(use, -inf) > now else 0.0
-        lined = commons.slots.has_line(use.thing)
-        return (waiting + 0.5) * (use.action.duration + 2) if lined else _BUSY_WAIT
-
-    def fresh(use: Use) -> bool:
-        return step - steps[use.thing] < _FRESH
-
-    def believed(thing: int) -> Values:
-        touched = thing == actor.held
-        return commons.properties.as_of(thing, step if touched else int(steps[thing]))
-
-    if actor.held >= 0:
-        positions = positions.copy()
-        positions[actor.held] = actor.position
-    planner = Planner(commons.catalogue, Outlook(positions, believed, delay), actor.speed)
-    return planner, State(tuple(actor.position.tolist()), actor.values, actor.held)
+class _Want(NamedTuple):
+    goal: Condition
+    feeling: str
+    need: Need | None
 
 
-def begin(actor: Actor, plan: tuple[Use, ...], seconds: float = 0.0) -> Doing:
-    """Do the first action of a plan. `seconds` is how long its last is to take, if given."""
-    reason = actor.commons.knowledge.source(actor.index, plan[-1].thing)
-    # What it set out for stays the reason, however often it has been perceived since.
-    same = actor.thought.plan[-1:] == (actor.title(plan[-1]),) and actor.thought.reason
-    actor.think(reason=same or reason, plan=tuple(map(actor.title, plan)))
-    if len(plan) == 1 and plan[0].action.kind == OfferKind.SIT:
-        seconds = seconds or actor.about(plan[0].action.duration)
-    return (yield from use_object(actor, plan[0], seconds if len(plan) == 1 else 0.0))
+class Life(Intention):
+    """The intention at the bottom of the stack of an agent that has needs or goals."""
 
-
-class Life:
-    """The activity at the bottom of the stack of an agent that has needs or goals."""
-
-    def __init__(self, actor: Actor) -> None:
-        self._actor = actor
+    def __init__(self, actor: Actor, rank: int) -> None:
+        super().__init__(actor, rank)
         self._pursued: Need | None = None
         self._postponed: dict[Condition, float] = {}  # until when
         self._search_began: dict[Condition, float] = {}
+        self._sought: Condition | None = None  # by the action under way
+        self._idles = False  # in the action under way
+        self._rest: float | None = None  # seconds before it chooses again
 
-    def _wants(self) -> Iterator[tuple[Condition, str, Need | None]]:
+    def _wants(self) -> Iterator[_Want]:
         """The most pressing first: needs by how far past their level they are, then goals."""
-        disposition, values = self._actor.disposition, self._actor.values
+        disposition, values = self.actor.disposition, self.actor.values
 
         def excess(need: Need) -> float:
             level = values.get(need.name, 0.0)
@@ -81,25 +52,22 @@ class Life:
 
         for need in sorted(disposition.needs, key=excess, reverse=True):
             if excess(need) >= 0:
-                yield (
-                    Condition(need.name, Test.AT_MOST, need.content),
-                    need.feeling or need.name,
-                    need,
-                )
+                goal = Condition(need.name, Test.AT_MOST, need.content)
+                yield _Want(goal, need.feeling or need.name, need)
         for goal in disposition.goals:
             if not goal.holds(values):
-                yield goal, f"wants {goal}", None
+                yield _Want(goal, f"wants {goal}", None)
 
-    def _want(self) -> tuple[Condition, str, Need | None] | None:
-        now = self._actor.time
-        possible = (each for each in self._wants() if self._postponed.get(each[0]) != inf)
-        wants = [w for w in possible if not w[2] or w[2].explores or self._plan(w[0])]
-        due = (each for each in wants if self._postponed.get(each[0], -inf) <= now)
+    def _want(self) -> _Want | None:
+        now = self.actor.time
+        possible = (each for each in self._wants() if self._postponed.get(each.goal) != inf)
+        wants = [w for w in possible if not w.need or w.need.explores or self._plan(w.goal)]
+        due = (each for each in wants if self._postponed.get(each.goal, -inf) <= now)
         return next(due, wants[0] if wants else None)
 
     def give_up_the_impossible(self, verdicts: dict[tuple[object, ...], str | None]) -> None:
         """`verdicts` is shared, so that each kind of agent is checked once."""
-        actor, disposition = self._actor, self._actor.disposition
+        actor, disposition = self.actor, self.actor.disposition
         rising = [need.name for need in disposition.needs]
         values = {**actor.values, **dict.fromkeys(rising, 100.0)}
         needs = [Condition(need.name, Test.AT_MOST, need.content) for need in disposition.needs]
@@ -107,7 +75,7 @@ class Life:
             key = (disposition.name, goal, *sorted(values.items(), key=lambda item: item[0]))
             if key not in verdicts:
                 names = actor.situation.names
-                verdicts[key] = obstacle_to(goal, values, rising, actor.commons.catalogue, names)
+                verdicts[key] = obstacle_to(goal, values, rising, actor.objects.catalogue, names)
             if cause := verdicts[key]:
                 what = f"need '{goal.name}'" if goal in needs else f"goal '{goal}'"
                 actor.situation.report(
@@ -115,74 +83,73 @@ class Life:
                 )
                 self._postponed[goal] = inf
 
-    def live(self) -> Doing:
-        actor = self._actor
-        while True:
-            if not (want := self._want()):
-                self._pursued = None
-                yield from self._idle()
-                continue
-            goal, feeling, need = want
-            actor.take_charge()
-            if actor.thought.goal != feeling:
-                actor.hold_thought(Thought(feeling))
-            if plan := self._plan(goal):
-                self._pursued = need
-                self._search_began.pop(goal, None)
-                if not (yield from begin(actor, plan)):
-                    yield 0.2
-                yield 0.0
-            else:
-                self._pursued = None
-                if need is None or self._want() == want:
-                    yield from self._search(goal)
+    def choose(self) -> Action | float:
+        actor, rest = self.actor, self._rest
+        self._rest, self._sought, self._idles = None, None, False
+        if rest is not None:
+            return rest
+        if not (want := self._want()):
+            self._pursued = None
+            return self._idle()
+        self.take_charge()
+        if actor.thought.goal != want.feeling:
+            actor.hold_thought(Thought(want.feeling))
+        if plan := self._plan(want.goal):
+            self._pursued = want.need
+            self._search_began.pop(want.goal, None)
+            return self._first_of(plan)
+        self._pursued = None
+        if want.need and self._want() != want:
+            return self.choose()
+        self._sought = want.goal
+        self._search_began.setdefault(want.goal, actor.time)
+        actor.think(reason="knows of nothing that would help", doing="exploring", plan=())
+        return Action("EXPLORE", (actor.index,), by=BY)
 
     def _plan(self, goal: Condition) -> tuple[Use, ...]:
-        planner, state = planner_for(self._actor)
+        planner, state = planner_for(self.actor)
         return planner.towards(state, goal)
 
-    def _search(self, goal: Condition) -> Doing:
-        actor = self._actor
-        tried = [actor.time]
+    def _first_of(self, plan: tuple[Use, ...]) -> Action:
+        actor, (thing, offer) = self.actor, plan[0]
+        chosen = {"offer": actor.objects.smart[thing].actions.index(offer), "directed": False}
+        verb = offer.verb if verbs()[offer.verb].usage else "USE"
+        return Action(verb, (actor.index,), thing, None, take_up_plan(actor, plan), chosen, by=BY)
 
-        def in_vain() -> bool:
-            if actor.time - tried[0] < _RETHINK:
-                return True
-            tried[0] = actor.time
-            return not self._plan(goal)
+    def _idle(self) -> Action | float:
+        actor, idle = self.actor, self.actor.disposition.idle
+        if not idle:
+            actor.hold_thought(Thought(doing="sitting" if actor.seat else ""))
+            self.let_be()
+            return actor.about(1.0)
+        self.take_charge()
+        self._idles = True
+        actor.hold_thought(Thought(doing=verbs()[idle].doing))
+        return Action(idle, (actor.index,), by=BY)
 
-        actor.think(reason="knows of nothing that would help", doing="exploring", plan=())
-        yield from explore(actor, in_vain)
-        if actor.time - self._search_began.setdefault(goal, actor.time) > _EXPLORING:
+    def review(self, action: Action) -> float:
+        actor, disposition = self.actor, self.actor.disposition
+        just_begun = actor.time == action.phases.approach
+        if self._sought:
+            if not just_begun and self._search_is_over(self._sought):
+                actor.actions.stop(action.id)
+            return _RETHINK
+        lasts = self._idles and verbs()[action.verb].pin == Pin.END
+        if not lasts or not (disposition.needs or disposition.goals):
+            return inf
+        if not just_begun and self._want():
+            actor.actions.stop(action.id)
+        return POLL
+
+    def _search_is_over(self, goal: Condition) -> bool:
+        now = self.actor.time
+        if now - self._search_began[goal] > _EXPLORING:
             del self._search_began[goal]
-            self._postponed[goal] = actor.time + _EXPLORING
-        yield 0.0
-        return True
-
-    def _idle(self) -> Doing:
-        actor, idle = self._actor, self._actor.disposition.idle
-        if idle == Idle.ROUTE and not actor.seat:
-            actor.hold_thought(Thought())
-            actor.let_be()
-            yield actor.about(1.0)
+            self._postponed[goal] = now + _EXPLORING
             return True
-        actor.take_charge()
-        if idle == Idle.WANDER:
-            actor.hold_thought(Thought(doing="wandering"))
-            polls = bool(actor.disposition.needs or actor.disposition.goals)
-            return (yield from wander(actor, (lambda: not self._want()) if polls else None))
-        if idle == Idle.LEAVE:
-            actor.hold_thought(Thought(doing="leaving"))
-            if not (yield from leave(actor)):
-                yield 10.0
-            return True
-        return (yield from rest(actor, actor.time + 1.0))
+        return bool(self._plan(goal)) or goal not in (each.goal for each in self._wants())
 
-
-def rest(actor: Actor, until: float) -> Doing:
-    """Someone seated gets up to go on with a route, and otherwise stays."""
-    agent = actor.situation.scenario.agents[actor.index]
-    if actor.seat and (agent.route or agent.any_exit):
-        return (yield from rise(actor))
-    yield until - actor.time
-    return True
+    def ended(self, action: Action) -> None:
+        if action.state != State.INTERRUPTED:
+            after_failing, after_doing = (10.0, 1.0) if self._idles else (0.2, 0.0)
+            self._rest = after_doing if action.state == State.DONE else after_failing

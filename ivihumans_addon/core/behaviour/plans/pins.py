@@ -1,24 +1,27 @@
 """Keeping the times to which a script's steps are pinned, by pace and by waiting."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from math import inf
 
 import numpy as np
 
+from ...actions.actor import Actor
+from ...actions.registry import verbs
+from ...actions.tasks.walking import WAIST, ground_near
+from ...actions.verb import Pin
 from ...arrays import Array
 from ...geometry import length_of, level_distance
-from ...world.conduct import Step, Verb
-from .actor import Actor, Doing
-from .walking import WAIST, ground_near
+from ...world.conduct import Step
 
-ARRIVING = frozenset({Verb.GO_TO, Verb.FOLLOW_CURVE, Verb.USE, Verb.LEAVE})
-LASTING = frozenset({Verb.WAIT, Verb.LOOK_AT, Verb.FOLLOW, Verb.WANDER})
 ON_TIME = 0.25  # seconds
 _DAWDLE = 0.6  # of its own speed. It waits before setting off, rather than go slower
 _STARTING = 0.9  # seconds lost to turning, speeding up and slowing down
 _LAST_STEP = 0.4  # seconds from counting as arrived to standing still
 _BRAKING = 2.6  # twice the deceleration, m/s²
+
+
+def _arrives(step: Step) -> bool:
+    return verbs()[step.verb].pin == Pin.ARRIVAL
 
 
 class Timekeeper:
@@ -41,7 +44,7 @@ class Timekeeper:
             points = [each.position for each in exits if each.exit] or [actor.position]
             return min(points, key=lambda point: level_distance(point, actor.position))
         if step not in self._spots:
-            drawn = step.verb == Verb.FOLLOW_CURVE or len(step.points) == 1
+            drawn = step.verb == "FOLLOW_CURVE" or len(step.points) == 1
             chosen = -1 if drawn else self._actor.random.integers(len(step.points))
             self._spots[step] = step.points[chosen]
         return self._spots[step]
@@ -49,13 +52,11 @@ class Timekeeper:
     def passes(self, number: int) -> bool:
         """Whether a step goes through its place without stopping."""
         step, upcoming = self._steps[number], self._steps[number + 1 :][:1]
-        onward = any(each.verb in ARRIVING for each in upcoming)
-        return (
-            step.verb == Verb.GO_TO and step.points is not None and step.facing is None and onward
-        )
+        onward = any(_arrives(each) for each in upcoming)
+        return step.verb == "GO_TO" and step.points is not None and step.facing is None and onward
 
     def _length(self, start: Array, step: Step) -> tuple[float, Array]:
-        curve = step.points if step.verb == Verb.FOLLOW_CURVE else None
+        curve = step.points if step.verb == "FOLLOW_CURVE" else None
         goal = self.spot(step) if curve is None else curve[0]
         if np.isnan(goal[0]) or (spot := ground_near(self._actor, goal + WAIST, 3.0)) is None:
             return 0.0, start
@@ -71,10 +72,10 @@ class Timekeeper:
             return False
         self._start, here = self._length(self._actor.position.copy(), self._steps[number])
         for later, step in enumerate(self._steps[number + 1 : pinned + 1], number + 1):
-            if step.verb in ARRIVING:
+            if _arrives(step):
                 length, here = self._length(here, step)
                 metres += length
-            if later < pinned and step.verb not in (Verb.GO_TO, Verb.FOLLOW_CURVE):
+            if later < pinned and step.verb not in ("GO_TO", "FOLLOW_CURVE"):
                 seconds += step.seconds + _STARTING
         self._pinned, self._ahead = pinned, (metres, seconds)
         return True
@@ -84,38 +85,38 @@ class Timekeeper:
         assert pin is not None
         return pin - self._actor.time - self._ahead[1]
 
-    def bide(self, number: int) -> Doing:
-        """Wait, if even a slow walk would be early."""
-        actor, step = self._actor, self._steps[number]
+    def wait_before(self, number: int) -> float:
+        """The seconds until a step is to begin. A walk waits if even a slow one would be early."""
+        step, now = self._steps[number], self._actor.time
+        if not _arrives(step):
+            self.arrive(number)
+            begins = verbs()[step.verb].pin == Pin.START and self.pins_count
+            return step.pin - now if begins and step.pin is not None else 0.0
         if self._look_ahead(number) and self._pinned == number:
-            speed = step.speed or actor.speed
+            speed = step.speed or self._actor.speed
             if self._start / (_DAWDLE * speed) + _STARTING < self._time_left():
-                if not actor.seat:
-                    actor.situation.journeys.halt(actor.index)
-                yield self._time_left() - self._start / speed - _STARTING
-        return True
+                return self._time_left() - self._start / speed - _STARTING
+        return 0.0
 
-    @contextmanager
-    def keeping(self, number: int) -> Iterator[None]:
-        """While this is open, the director calls `adjust`."""
+    def keep(self, number: int) -> None:
+        """Set the pace of this step from here on, if a pin is ahead."""
         self.number = number if self._look_ahead(number) else None
-        try:
-            yield
-            if self.number is not None:
-                self.arrive(number)
-        finally:
-            self.number = None
 
-    def adjust(self) -> None:
+    def stop_keeping(self, arrived: bool) -> None:
+        if arrived and self.number is not None:
+            self.arrive(self.number)
+        self.number = None
+
+    def pace(self) -> float | None:
+        """The speed that keeps the pin, unless it is too near to matter."""
         assert self.number is not None
         actor, step = self._actor, self._steps[self.number]
         if actor.settled:  # at the object that it is to use
-            self.arrive(self.number)
-            self.number = None
-            return
+            self.stop_keeping(arrived=True)
+            return None
         own, top = step.speed or actor.speed, max(actor.disposition.top_speed, actor.speed)
         metres = actor.situation.journeys.remaining(actor.index) + self._ahead[0]
-        if step.verb == Verb.USE:
+        if verbs()[step.verb].usage:
             metres = max(
                 metres, self._ahead[0] + level_distance(self.spot(step), actor.position) - 0.5
             )
@@ -127,11 +128,10 @@ class Timekeeper:
             room = (seconds + _LAST_STEP) ** 2 - 4 * metres / _BRAKING
             needed = _BRAKING / 2 * (seconds + _LAST_STEP - room**0.5) if room > 0 else inf
             needed = needed if seconds > 0 else inf
-        ends_then = self._pinned == self.number or self._steps[self._pinned].verb in ARRIVING
+        ends_then = self._pinned == self.number or _arrives(self._steps[self._pinned])
         slowest = (0.25 if self._pinned == self.number else _DAWDLE) if ends_then else 1.0
-        if metres > 0.4:
-            actor.set_pace(float(np.clip(needed, slowest * own, top)))
         self._note(self._pinned, metres / top - seconds)
+        return float(np.clip(needed, slowest * own, top)) if metres > 0.4 else None
 
     def arrive(self, number: int) -> None:
         if (pin := self._steps[number].pin) is not None and self.pins_count:
@@ -149,4 +149,4 @@ class Timekeeper:
         late = round(late, 1) if late > ON_TIME else 0.0
         if self._late.get(number, 0.0) != late:
             self._late[number] = late
-            self._actor.commons.journal.note(self._actor.index, "late", -1, number, late)
+            self._actor.objects.journal.note(self._actor.index, "late", -1, number, late)

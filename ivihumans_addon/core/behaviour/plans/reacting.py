@@ -1,112 +1,121 @@
-"""From a trigger to a response: whether the agent reacts, and what that interrupts."""
+"""The decider that reacts: from a trigger to an action, and what that interrupts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from math import inf
+from typing import TYPE_CHECKING
 
+from ...actions.action import REACTION, Action, State
+from ...actions.actor import Actor, Thought
+from ...actions.registry import verbs
+from ...actions.situation import Situation
+from ...actions.verb import Target
 from ...arrays import Array
-from ...world.conduct import Response
-from .actor import Activity, Actor
-from .responses import be_caught, respond
-from .smart_object_index import SmartObjectIndex
+from ...world.conduct import Reaction
+from .intention import Intention
 from .triggers import Trigger, Triggers
 
-_SHOUT = 78.0  # decibels at one metre
-_CARRIES = 12.0  # metres, to agents without senses
-_PRESSING = (Response.FLEE, Response.CHASE, Response.LEAVE)  # these turn to a nearer subject
+if TYPE_CHECKING:
+    from .director import Behaviour
+
+_STALE = 3.0  # seconds after which an urgent reaction that was interrupted is not taken up again
 
 
-@dataclass(eq=False)
-class _Telling:
-    teller: int
-    subject: int
-    position: Array
-    until: float
-    told: set[int] = field(default_factory=set)
+def action_of(reaction: Reaction, actor: Actor, subject: int) -> Action:
+    """It is aimed at what set it off, if its verb can be."""
+    verb = verbs()[reaction.verb]
+    kind = Target.AGENT if subject >= actor.situation.first_agent else Target.THING
+    given = {"text": reaction.text, "name": reaction.text, "speed": reaction.speed}
+    settings = {name: value for name, value in given.items() if value}
+    settings |= {"distance": reaction.keep, "wariness": reaction.distance}
+    settings |= {"directed": False, "alarmed": True}
+    parameters = verb.taken_from({**settings, **reaction.parameters})
+    aim = subject if verb.urgent or kind in verb.target else -1
+    return Action(verb.name, (actor.index,), aim, None, reaction.seconds, parameters, by=REACTION)
+
+
+class Response(Intention):
+    """A reaction that takes the legs, and so interrupts what the agent was doing."""
+
+    def __init__(self, actor: Actor, reaction: Reaction, rank: int, subject: int) -> None:
+        super().__init__(actor, rank)
+        self.reaction, self.subject = reaction, subject
+        self._since = actor.time  # when the subject was last perceived to call for it
+        self._action, self._is_over = -1, False
+
+    def renew(self, subject: int) -> None:
+        self.subject, self._since = subject, self.actor.time
+        if self._action >= 0 and self.actor.actions[self._action].subject >= 0:
+            self.actor.actions.aim(self._action, subject)
+
+    def choose(self) -> Action | None:
+        actor, reaction, verb = self.actor, self.reaction, verbs()[self.reaction.verb]
+        fades = verb.urgent and verb.needs_target
+        if self._is_over or (fades and actor.time - self._since > max(reaction.seconds, _STALE)):
+            return None
+        self.take_charge()
+        name, action = actor.situation.names[self.subject], action_of(reaction, actor, self.subject)
+        doing = verb.doing or verb.label.lower()
+        doing += f" {name}" if Target.SUBJECT & verb.target else f" because of {name}"
+        reason = actor.objects.knowledge.source(actor.index, self.subject)
+        actor.hold_thought(Thought(reaction.trigger.name, reason, doing))
+        return action
+
+    def review(self, action: Action) -> float:
+        self._action = action.id
+        return inf
+
+    def ended(self, action: Action) -> None:
+        self._action = -1
+        self._is_over = action.state != State.INTERRUPTED and not self.actor.has_left
 
 
 class Reactions:
-    def __init__(
-        self,
-        commons: SmartObjectIndex,
-        assigned: Array,
-        actor_of: Callable[[int], Actor],
-        push: Callable[[Actor, Activity], None],
-    ) -> None:
-        self._commons, self._actor_of, self._push = commons, actor_of, push
-        self._triggers = Triggers(commons, assigned)
+    def __init__(self, situation: Situation, behaviour: "Behaviour") -> None:
+        self._situation, self._behaviour = situation, behaviour
+        self._objects = situation.actions.objects
+        self._triggers = Triggers(self._objects, self._objects.assigned)
         self._spent: dict[tuple[Trigger, int, int], float] = {}  # until when
-        self._tellings: list[_Telling] = []
-        self._glances: dict[int, tuple[int, float]] = {}  # at what, and until when
+        self._excluded: set[int] = set()
 
     def step(self, free: Array) -> None:
         """`free` is who can react now."""
-        situation = self._commons.situation
+        for subject in sorted(self._objects.caught - self._excluded):
+            self._excluded.add(subject)
+            self._triggers.exclude(subject)
         for trigger, agent, subject in self._triggers.fired():
             if free[agent]:
                 self._react(trigger, agent, subject)
-        self._tellings = [each for each in self._tellings if each.until > situation.time]
-        for telling in list(self._tellings):
-            hearers = self._triggers.hearers(telling.teller, _CARRIES).tolist()
-            for agent in [agent for agent in hearers if agent not in telling.told]:
-                telling.told.add(agent)
-                self._hear(agent, telling, bool(free[agent]))
-
-    def turn_heads(self) -> None:
-        """Last in a step, since what an agent is doing may turn its head too."""
-        situation = self._commons.situation
-        for agent, (subject, end) in list(self._glances.items()):
-            situation.actions.look(agent, subject if situation.time < end else None, "reaction")
-            if situation.time >= end:
-                del self._glances[agent]
-
-    def _hear(self, agent: int, telling: _Telling, free: bool) -> None:
-        commons, subject = self._commons, telling.subject
-        if subject == commons.situation.first_agent + agent:
-            return
-        if not self._actor_of(agent).perceives(subject):
-            commons.knowledge.tell(agent, subject, telling.position, "was told of")
-        for trigger in self._triggers.of(agent, subject) if free else ():
-            self._react(trigger, agent, subject)
+        for agent, subject in self._objects.knowledge.news:  # which grows as they pass it on
+            for trigger in self._triggers.of(agent, subject) if free[agent] else ():
+                self._react(trigger, agent, subject)
 
     def _react(self, trigger: Trigger, agent: int, subject: int) -> None:
-        commons, reaction, now = self._commons, trigger.reaction, self._commons.situation.time
-        key = (trigger, agent, subject)
-        if subject in commons.caught or commons.props.held.get(agent) == subject:
+        situation, reaction, now = self._situation, trigger.reaction, self._situation.time
+        actor, verb = situation.actions.actor(agent), verbs()[reaction.verb]
+        if {subject, actor.subject} & self._objects.caught or actor.held == subject:
             return
-        actor = self._actor_of(agent)
-        current = next((each for each in actor.stack if each.rank == trigger.rank), None)
-        if current:
-            if reaction.response in _PRESSING or current.subject == subject:
-                current.subject, current.since = subject, now
+        stack, key = self._behaviour.intentions(agent), (trigger, agent, subject)
+        current = next((each for each in stack if each.rank == trigger.rank), None)
+        if isinstance(current, Response):
+            if verb.urgent or current.subject == subject:
+                current.renew(subject)
             return
-        if self._spent.get(key, -inf) > now or not (known := actor.knows(subject)):
+        if self._spent.get(key, -inf) > now or not actor.knows(subject):
             return
-        glances = reaction.response == Response.WATCH and (actor.settled or actor.seat)
-        in_passing = glances or reaction.response == Response.TELL
-        if actor.stack and actor.stack[-1].rank < (0 if in_passing else trigger.rank):
+        glances = verb.when_busy and (actor.settled or actor.seat)
+        in_passing = glances or not verb.moves
+        if not in_passing and stack and stack[-1].rank < trigger.rank:
             return
         reacts = reaction.chance >= 1 or actor.random.random() < reaction.chance
-        if not reacts or reaction.response not in _PRESSING:
+        if not reacts or not verb.urgent:
             self._spent[key] = now + reaction.again_after + reacts * reaction.seconds
         if not reacts:
             return
-        commons.situation.log(agent, "reacted to", commons.situation.names[subject])
-        if reaction.response == Response.TELL:
-            actor.show("SAY", reaction.seconds, text=reaction.text, loudness=_SHOUT)
-            self._tellings.append(_Telling(agent, subject, known.position, now + reaction.seconds))
-        elif glances:
-            self._glances[agent] = (subject, now + actor.about(reaction.seconds))
+        situation.log(agent, "reacted to", situation.names[subject])
+        if glances:
+            seconds = actor.about(reaction.seconds)
+            glance = Action(verb.when_busy, (agent,), subject, seconds=seconds, by=REACTION)
+            situation.actions.start(glance)
+        elif in_passing:
+            situation.actions.start(action_of(reaction, actor, subject))
         else:
-            activity = Activity(
-                lambda: respond(actor, reaction, activity, self._catch), trigger.rank, subject, now
-            )
-            self._push(actor, activity)
-
-    def _catch(self, subject: int) -> None:
-        commons = self._commons
-        commons.caught.add(subject)
-        if (agent := subject - commons.situation.first_agent) >= 0:
-            prey = self._actor_of(agent)
-            self._push(prey, Activity(lambda: be_caught(prey), -1))
-        self._triggers.exclude(subject)
+            self._behaviour.push(Response(actor, reaction, trigger.rank, subject))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...actions.smart_objects.index import SmartObjectIndex
 from ...arrays import Array
 from ...world.conduct import Reaction
-from .smart_object_index import SmartObjectIndex
 
 _RECHECK = 0.4  # seconds between two triggers of one reaction of one agent
 _WITHOUT_SENSES = 6  # steps between two checks for agents that need no percepts
@@ -109,16 +109,3 @@ class Triggers:
             nearest[closer], least[closer] = subject, away[closer]
         found = np.isfinite(least)
         return np.concatenate([agents, others[found]]), np.concatenate([subjects, nearest[found]])
-
-    def hearers(self, speaker: int, reach: float) -> Array:
-        """Who hears an agent in this step. Those without senses do within `reach`."""
-        situation = self._commons.situation
-        minds, sensed = situation.minds, situation.minds.sensed
-        row = minds.holdings.index.get("loudness")
-        hears = minds.holdings.detects[:, row] if row is not None else np.zeros(0, bool)
-        rows = np.flatnonzero(sensed.subject == situation.first_agent + speaker)
-        rows = rows[hears[sensed.field[rows]]] if len(hears) else rows[:0]
-        offsets = situation.bodies.position - situation.bodies.position[speaker]
-        near = self._senseless & ((offsets**2).sum(axis=1) < reach**2) & situation.bodies.present
-        near[speaker] = False
-        return np.union1d(minds.roster.agent[sensed.mind[rows]], np.flatnonzero(near))

@@ -6,6 +6,7 @@ it, having met that action's own preconditions in the same way. The cheapest cha
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import islice, permutations
 from math import dist
 from typing import NamedTuple
@@ -17,15 +18,15 @@ from ...world.smart import (
     SEATED,
     TAKEN,
     Condition,
+    Effect,
     Offer,
-    OfferKind,
-    Rule,
     SmartObject,
     Values,
     Whose,
 )
+from ..registry import usage_of
+from ..usage import SEATED_REACH, Use
 
-SEATED_REACH = 1.0  # metres from a seat within which a thing is used without getting up
 LONGEST_CHAIN = 8
 _NEAREST = 2  # objects tried for each rule
 _REPEATS = 6  # of one action, to meet one precondition
@@ -34,9 +35,13 @@ _EFFORT = 300  # actions tried for one plan
 Point = tuple[float, ...]
 
 
-class Use(NamedTuple):
-    thing: int
-    action: Offer
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """All that a planner needs of an offer, with what goes without saying. Many share one."""
+
+    verb: str
+    conditions: tuple[Condition, ...]
+    effects: tuple[Effect, ...]
 
 
 class Catalogue:
@@ -45,10 +50,15 @@ class Catalogue:
     def __init__(self, objects: Mapping[int, SmartObject]) -> None:
         self.objects = objects
         self.uses: dict[Rule, list[Use]] = defaultdict(list)
+        self.rules: dict[Offer, Rule] = {}
+        equal: dict[tuple[object, ...], Rule] = {}  # so that rules are compared by identity
         for thing, smart in objects.items():
-            for action in smart.actions:
-                if action.kind != OfferKind.WAIT_IN_LINE:
-                    self.uses[action.rule].append(Use(thing, action))
+            for offer in smart.actions:
+                usage = usage_of(offer)
+                key = offer.verb, offer.conditions + usage.conditions, offer.effects + usage.effects
+                self.rules[offer] = rule = equal.setdefault(key, Rule(*key))
+                if usage.planned:
+                    self.uses[rule].append(Use(thing, offer))
         self.things = {rule: np.array([u.thing for u in uses]) for rule, uses in self.uses.items()}
         self.changing: dict[str, list[Rule]] = defaultdict(list)
         for rule in self.uses:
@@ -114,13 +124,15 @@ class Planner:
     def _helpers(self, state: State, want: Condition, thing: int) -> Iterator[Use]:
         held = self._values(state, want.whose, thing).get(want.name, 0.0)
 
+        rules = self._catalogue.rules
+
         def helps(rule: Rule, whose: Whose) -> bool:
             effects = (e for e in rule.effects if (e.name, e.whose) == (want.name, whose))
             return any(want.shortfall(e.after(held)) < want.shortfall(held) for e in effects)
 
         if want.whose == Whose.OBJECT:
             actions = self._catalogue.objects[thing].actions
-            yield from (Use(thing, each) for each in actions if helps(each.rule, Whose.OBJECT))
+            yield from (Use(thing, each) for each in actions if helps(rules[each], Whose.OBJECT))
             return
         # A seat is wanted for the sake of a thing, so it must be by that, unless that is in hand.
         by_thing = want.name == SEATED and thing not in (-1, state.held)
@@ -128,7 +140,7 @@ class Planner:
         for rule in self._catalogue.uses if want.whose == Whose.CARRIED else ():
             if helps(rule, Whose.CARRIED):
                 yield from self._nearest(state, rule, near, ())
-            elif rule.kind == OfferKind.PICK_UP:
+            elif rule.verb == "PICK_UP":
                 yield from self._nearest(state, rule, near, (want,))
         for rule in self._catalogue.changing[want.name] if want.whose == Whose.AGENT else ():
             if helps(rule, Whose.AGENT):
@@ -167,7 +179,7 @@ class Planner:
         return [uses[row] for _, row in best[:_NEAREST]]
 
     def _perform(self, state: State, use: Use, chain: tuple[Rule, ...]) -> State | None:
-        rule = use.action.rule
+        rule = self._catalogue.rules[use.action]
         self._effort -= 1
         if self._effort < 0 or len(chain) >= LONGEST_CHAIN or rule in chain:
             return None
@@ -175,7 +187,7 @@ class Planner:
         starts: list[State | None] = [state]
         if use.thing != state.held and _needs_seat(rule):
             ways = self._catalogue.objects[use.thing].actions
-            takes = (Use(use.thing, each) for each in ways if each.kind == OfferKind.PICK_UP)
+            takes = (Use(use.thing, each) for each in ways if each.verb == "PICK_UP")
             starts += [self._perform(state, take, chain) for take in takes]
         ends = [self._ready(start, use, chain) for start in starts if start]
         ready = min(filter(None, ends), key=lambda each: each.seconds, default=None)
@@ -183,7 +195,7 @@ class Planner:
 
     def _ready(self, start: State, use: Use, chain: tuple[Rule, ...]) -> State | None:
         """At the object, with every precondition met. Meeting one may undo another."""
-        conditions = use.action.rule.conditions
+        conditions = self._catalogue.rules[use.action].conditions
         for order in islice(permutations(conditions), 6):
             state = start
             for condition in order:
@@ -207,27 +219,21 @@ class Planner:
             return state
         there = tuple(self._outlook.positions[use.thing].tolist())
         away = dist(there, state.position)
-        if state.values.get(SEATED) and away <= SEATED_REACH and use.action.kind != OfferKind.SIT:
+        if state.values.get(SEATED) and away <= SEATED_REACH and use.action.verb != "SIT":
             return state
         seconds = state.seconds + away / self._speed + self._outlook.delay(use)
         return state._replace(position=there, values={**state.values, SEATED: 0.0}, seconds=seconds)
 
     def _done(self, state: State, use: Use) -> State:
-        kind, values, changed = use.action.kind, dict(state.values), dict(state.changed)
-        for effect in use.action.rule.effects:
+        kind, values, changed = use.action.verb, dict(state.values), dict(state.changed)
+        for effect in self._catalogue.rules[use.action].effects:
             if effect.whose == Whose.AGENT:
                 values[effect.name] = effect.after(values.get(effect.name, 0.0))
             elif (thing := use.thing if effect.whose == Whose.OBJECT else state.held) >= 0:
                 old = changed.get(thing) or self._outlook.values(thing)
                 changed[thing] = {**old, effect.name: effect.after(old.get(effect.name, 0.0))}
-        held = (
-            use.thing
-            if kind == OfferKind.PICK_UP
-            else -1
-            if kind == OfferKind.PUT_DOWN
-            else state.held
-        )
-        seconds = state.seconds + (2.0 if kind == OfferKind.SIT else use.action.duration)
+        held = use.thing if kind == "PICK_UP" else -1 if kind == "PUT_DOWN" else state.held
+        seconds = state.seconds + (2.0 if kind == "SIT" else use.action.duration)
         return State(state.position, values, held, changed, seconds, (*state.uses, use))
 
 

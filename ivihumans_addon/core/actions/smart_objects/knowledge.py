@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...actions.situation import Situation
-from ...actions.smart_objects.properties import Properties
 from ...arrays import Array
 from ...perception.memory import WAYS
 from ...world.clock import STEP
 from ...world.smart import plain
+from ..situation import Situation
+from .properties import Properties
 
 
 class Known(NamedTuple):
@@ -31,6 +31,7 @@ class Knowledge:
         self._situation, self._properties = situation, properties
         self._memory, self._minds = situation.minds.memory, situation.minds.roster.mind_of
         self._hearsay: dict[int, dict[int, Known]] = defaultdict(dict)
+        self.news: list[tuple[int, int]] = []  # who has been told of which subject in this step
 
     def _slot(self, mind: int, subject: int) -> int | None:
         home = int(self._memory.home[subject])
@@ -98,3 +99,16 @@ class Knowledge:
         values = self._properties.as_of(subject, known.step)
         words = (value for each in sense.sets if isinstance(value := values.get(plain(each)), str))
         return f"{sense.event} {next(words, name)} at {when}"
+
+    def hearers(self, speaker: int, reach: float) -> Array:
+        """Who hears an agent in this step. Those without senses do within `reach`."""
+        situation = self._situation
+        minds, sensed = situation.minds, situation.minds.sensed
+        row = minds.holdings.index.get("loudness")
+        hears = minds.holdings.detects[:, row] if row is not None else np.zeros(0, bool)
+        rows = np.flatnonzero(sensed.subject == situation.first_agent + speaker)
+        rows = rows[hears[sensed.field[rows]]] if len(hears) else rows[:0]
+        offsets = situation.bodies.position - situation.bodies.position[speaker]
+        near = (self._minds < 0) & ((offsets**2).sum(axis=1) < reach**2) & situation.bodies.present
+        near[speaker] = False
+        return np.union1d(minds.roster.agent[sensed.mind[rows]], np.flatnonzero(near))

@@ -1,26 +1,29 @@
-"""What all deciding agents share: the smart objects of a run, and what is known of them."""
+"""The smart objects of a run, their claims, and what is known of them."""
 
 import numpy as np
 
-from ...actions.situation import Situation
-from ...actions.smart_objects.chairs import Chairs
-from ...actions.smart_objects.doors import Doors
-from ...actions.smart_objects.journal import Journal
-from ...actions.smart_objects.legroom import Legroom
-from ...actions.smart_objects.moved_things import Placings
-from ...actions.smart_objects.properties import Properties
-from ...actions.smart_objects.props import Props
-from ...actions.smart_objects.slots import Slots
-from ...actions.smart_objects.standing_spots import Stances
-from ...world.conduct import Conduct
+from ...world.conduct import Conduct, Disposition
 from ...world.smart import PORTIONS, Offer, Whose
+from ..situation import Situation
+from .chairs import Chairs
+from .doors import Doors
+from .journal import Journal
 from .knowledge import Knowledge
+from .legroom import Legroom
+from .moved_things import Placings
 from .planner import Catalogue
+from .properties import Properties
+from .props import Props
+from .slots import Slots
+from .standing_spots import Stances
 
 
 class SmartObjectIndex:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
         self.situation, self.conduct, objects = situation, conduct, conduct.objects
+        self.smart, assigned = objects, situation.scenario.sensing.assigned
+        self.assigned = np.zeros(len(situation.scenario.agents), np.int64)  # each agent's profile
+        self.assigned[list(assigned)] = list(assigned.values())
         self.journal = journal = Journal(situation)
         self.properties = properties = Properties(situation, conduct, journal)
         self.slots, self.placings = Slots(situation, objects, journal), Placings(situation, objects)
@@ -32,11 +35,36 @@ class SmartObjectIndex:
         self.stances = Stances(situation.obstacles, caster, situation.stage, situation.bodies)
         self.catalogue = Catalogue(objects)
         self.knowledge = Knowledge(situation, properties)
-        # Those who wait for the end of an errand, and so are woken by it.
-        self.travelling = np.zeros(len(situation.scenario.agents), bool)
         self.paces = np.array([agent.speed for agent in situation.scenario.agents])
         self.caught: set[int] = set()
         journal.on("set", self.change)
+
+    def disposition_of(self, agent: int) -> Disposition:
+        return self.conduct.dispositions[self.assigned[agent]]
+
+    def set_pace(self, agent: int, speed: float) -> None:
+        """A door that is shut holds it up all the same."""
+        self.paces[agent] = speed
+        self.situation.traffic.set_pace(np.array([agent]), speed * (not self.doors.waiting[agent]))
+
+    def step(self) -> None:
+        """Move what is carried, pulled out or swung."""
+        self.props.step()
+        self.chairs.step()
+        self.knowledge.news.clear()
+        if not (doors := self.doors).doors:
+            return
+        waited = doors.waiting
+        doors.step()
+        if len(changed := np.flatnonzero(doors.waiting | waited)):
+            paces = np.where(doors.waiting[changed], 0.0, self.paces[changed])
+            self.situation.traffic.set_pace(changed, paces)
+
+    def report_deleted(self, agent: int, thing: int) -> None:
+        self.knowledge.forget(agent, thing)
+        if thing not in self.props.eaten:
+            name, user = self.situation.names[thing], self.situation.name_of(agent)
+            self.situation.report(f"'{name}' was deleted while '{user}' was using it.")
 
     def subject_of(self, agent: int, whose: Whose, thing: int) -> int:
         """-1 for what is carried, with empty hands."""
@@ -47,7 +75,7 @@ class SmartObjectIndex:
     def permits(self, agent: int, thing: int, action: Offer) -> bool:
         return all(
             each.holds(self.properties.of(self.subject_of(agent, each.whose, thing)))
-            for each in action.rule.conditions
+            for each in self.catalogue.rules[action].conditions
         )
 
     def apply(self, agent: int, thing: int, action: Offer) -> None:

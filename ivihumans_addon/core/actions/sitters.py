@@ -1,0 +1,68 @@
+"""Agents who are seated between actions: whether each keeps its seat or gets up."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .action import FOR_GOOD, Action, Control
+from .actor import Actor, TakenSeat
+from .tasks.seating import hold_body, occupy
+
+if TYPE_CHECKING:
+    from .executor import Executor
+
+
+class Sitters:
+    def __init__(self, actions: "Executor") -> None:
+        self._actions, self._situation = actions, actions.situation
+        actions.objects.journal.on("sit", self._repeat_sitting)
+        actions.objects.journal.on("rise", self._repeat_rising)
+
+    def keep_or_rise(self, actor: Actor) -> None:
+        """It stays while its own mind has it, or while it has nowhere to go."""
+        situation, agent = self._situation, self._situation.scenario.agents[actor.index]
+        top = int(situation.deciding[actor.index]).bit_length() - 1
+        assert actor.seat
+        seated_by = max(self._actions[actor.seat.sitting].rank, Control.MIND)
+        situation.hold(actor.index, Control.CROWD)
+        if top == Control.REPLAY:
+            return
+        if top > seated_by:
+            self._stand_up(actor, Control(top))
+        elif top == Control.CROWD or (top < 0 and (agent.route or agent.any_exit)):
+            self._stand_up(actor, Control.MIND)
+
+    def unseat_from_deleted(self) -> None:
+        actions = self._actions
+        for actor in list(actions.actors.values()):
+            if actor.seat and actions.objects.is_gone(actor.seat.key[0]) and not actor.rising:
+                top = int(self._situation.claims[actor.index]).bit_length() - 1
+                if top < Control.REPLAY and not actions.is_settling(actor.index):
+                    actions.objects.report_deleted(actor.index, actor.seat.key[0])
+                    self._stand_up(actor, Control(max(top, Control.MIND)))
+
+    def _stand_up(self, actor: Actor, rank: Control) -> None:
+        self._actions.start(Action("STAND_UP", (actor.index,), by="seat", rank=rank))
+
+    def take_up(self, actor: Actor) -> None:
+        """A seat that it took in the past becomes its own, to keep or to get up from."""
+        if actor.seat:
+            self._actions.end_at(actor.seat.sitting, actor.time + FOR_GOOD)
+            hold_body(actor)
+            self._actions.objects.chairs.note_again(actor.index, actor.seat.key[0])
+
+    def _repeat_sitting(self, agent: int, thing: int, slot: int, way_in: list[float]) -> None:
+        # The gesture begins a few steps later, where a chair is pulled out.
+        sittings = (
+            each
+            for each in self._actions.log.values()
+            if each.verb == "SIT" and each.shown and each.agent == agent
+        )
+        if coming := [each for each in sittings if each.phases.end > self._situation.time]:
+            sitting = min(coming, key=lambda each: each.phases.perform).id
+            occupy(self._actions.actor(agent), TakenSeat((thing, slot), np.array(way_in), sitting))
+            self._situation.hold(agent, Control.CROWD)
+
+    def _repeat_rising(self, agent: int, _subject: int) -> None:
+        occupy(self._actions.actor(agent), None)
+        self._situation.hold(agent, None)

@@ -1,0 +1,229 @@
+"""Actions and behaviours that users register from Python, as generators."""
+
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from ...arrays import Array
+from ...problems import AuthoringError
+from ...world.smart import plain
+from ..action import Action, Setting
+from ..actor import Actor
+from ..registry import check
+from ..task import Next, Task
+from .parts import DoPart
+from .walking import Walk
+
+T = TypeVar("T")
+Doing = Generator[Any, Any, bool]
+Extension = Callable[["Person", str], Generator[Any, Any, Any]]
+
+ACTIONS: dict[str, Extension] = {}
+BEHAVIOURS: dict[str, Extension] = {}
+
+
+def _register(registry: dict[str, Extension], name: str, function: Extension) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise AuthoringError(f"A name must be text that is not empty, not {name!r}.")
+    if not callable(function):
+        raise AuthoringError(f"'{name}' needs a generator function, not {function!r}.")
+    registry[name] = function
+
+
+def _unregister(registry: dict[str, Extension], what: str, name: str) -> None:
+    if registry.pop(name, None) is None:
+        raise AuthoringError(f"No script has registered the {what} '{name}'.")
+
+
+def register_action(name: str, function: Extension) -> None:
+    """`function(person, object_name)` is run at the slot of an action whose Script is `name`.
+
+    It yields seconds to wait. If it returns False the effects are not applied.
+    """
+    _register(ACTIONS, name, function)
+
+
+def register_behaviour(name: str, function: Extension) -> None:
+    """`function(person, target_name)` is run as a step of a script, or as a reaction."""
+    _register(BEHAVIOURS, name, function)
+
+
+def unregister_action(name: str) -> None:
+    _unregister(ACTIONS, "action", name)
+
+
+def unregister_behaviour(name: str) -> None:
+    _unregister(BEHAVIOURS, "behaviour", name)
+
+
+def unregistered(who: str, what: str, name: str) -> str:
+    return f"{who} needs the {what} '{name}', which no script has registered."
+
+
+class Person:
+    """An agent, as a registered generator sees it. Positions are in Blender units."""
+
+    def __init__(self, actor: Actor, task: "Extended") -> None:
+        self._actor, self._task, self._scale = actor, task, actor.objects.conduct.unit_scale
+        self._calls = 0
+        self.name, self.random = actor.name, np.random.default_rng(task.seed)
+
+    def _once(self, call: Callable[[], T]) -> T:
+        """A call that was made before a checkpoint gives its result again, and does nothing."""
+        results = self._task.results
+        if self._task.person is not self:
+            raise GeneratorExit  # the run has gone back to a checkpoint without this generator
+        if self._calls == len(results):
+            results.append(call())
+        self._calls += 1
+        result = results[self._calls - 1]
+        return result.copy() if isinstance(result, np.ndarray) else result  # pyright: ignore[reportReturnType]
+
+    @property
+    def time(self) -> float:
+        return self._once(lambda: self._actor.time)
+
+    @property
+    def position(self) -> Array:
+        return self._once(lambda: self._actor.position / self._scale)
+
+    def _subject(self, name: str | None) -> int:
+        names = self._actor.situation.names
+        if name is not None and name not in names:
+            raise AuthoringError(f"there is no object or agent '{name}'")
+        return self._actor.subject if name is None else names.index(name)
+
+    def where(self, name: str) -> Array | None:
+        """Where it believes an object or an agent to be; None if it does not know of it."""
+        subject = self._subject(name)
+        known = self._once(lambda: self._actor.knows(subject))
+        return known.position / self._scale if known else None
+
+    def get(self, name: str, of: str | None = None) -> float | str:
+        """A property of its own, or of another as it last perceived that."""
+        actor, subject = self._actor, self._subject(of)
+
+        def value() -> float | str:
+            if of is None:
+                return actor.values.get(plain(name), 0.0)
+            known = actor.knows(subject)
+            values = actor.objects.properties.as_of(subject, known.step) if known else {}
+            return values.get(plain(name), 0.0)
+
+        return self._once(value)
+
+    def set(self, name: str, value: float | str, of: str | None = None) -> None:
+        actor, subject = self._actor, self._subject(of)
+        new = plain(value) if isinstance(value, str) else float(value)
+        self._once(lambda: actor.objects.change(actor.index, subject, plain(name), new))
+
+    def think(self, text: str) -> None:
+        """What the mind view shows it doing."""
+        self._once(lambda: self._actor.think(doing=str(text)))
+
+    def look_at(self, name: str | None) -> None:
+        subject = None if name is None else self._subject(name)
+        self._once(lambda: self._actor.look(subject))
+
+    def walk_to(self, point: Any, within: float = 0.1) -> Doing:
+        """Use with `yield from`, which gives whether it arrived."""
+        return (yield Walk(self._point(point), within))
+
+    def say(self, text: str, seconds: float = 2.0) -> Doing:
+        self._once(lambda: self._actor.show("SAY", seconds, text=str(text)))
+        yield seconds
+        return True
+
+    def do(
+        self, verb: str, target: Any = None, seconds: float = 0.0, **parameters: Setting
+    ) -> Doing:
+        """Do any verb, to a name or a point. Use with `yield from`, which gives whether it did."""
+        named = isinstance(target, str)
+        subject = self._subject(target) if named else -1
+        points = None if named or target is None else self._point(target)[None]
+        check(action := Action(verb, (self._actor.index,), subject, points, seconds, parameters))
+        return (yield DoPart(action))
+
+    def _point(self, point: Any) -> Array:
+        return np.array(point, np.float64).reshape(3) * self._scale
+
+
+@dataclass(eq=False)
+class Extended(Task):
+    """Run a registered generator. Its fault is reported, and the run goes on.
+
+    A generator cannot be copied. After a checkpoint it is made afresh, and brought to the same
+    point by giving it the results that it had.
+    """
+
+    NOT_STATE: ClassVar[tuple[str, ...]] = ("person", "_steps")
+
+    what: str  # "action" or "behaviour"
+    name: str
+    subject: int
+    seed: int = 0
+    results: list[Any] = field(default_factory=list[Any])  # of each call to its `Person`
+    answers: list[bool | None] = field(default_factory=list)  # sent to it, at each resumption
+    person: Person | None = None
+    _steps: Generator[Any, Any, Any] | None = None
+    _ended: bool = False
+
+    def restored(self) -> None:
+        self.person = self._steps = None
+
+    @property
+    def _registry(self) -> dict[str, Extension]:
+        return ACTIONS if self.what == "action" else BEHAVIOURS
+
+    def begin(self, actor: Actor) -> Next:
+        if self.name not in self._registry:
+            self._ended, message = True, unregistered(f"Agent '{actor.name}'", self.what, self.name)
+            actor.situation.report(message)
+            return actor.fail(message)
+        self.seed = int(actor.random.integers(2**63))
+        return self.go_on(actor)
+
+    def go_on(self, actor: Actor) -> Next:
+        return self._resume(actor, None)
+
+    def answer(self, actor: Actor) -> Next:
+        return self._resume(actor, self.ok)
+
+    def _resume(self, actor: Actor, answer: bool | None) -> Next:
+        self._ended = True
+        try:
+            asked = self._send(self._generator(actor), answer)
+            seconds = 0.0 if isinstance(asked, Task) else float(asked or 0.0)
+        except StopIteration as end:
+            return end.value is not False
+        except Exception as error:
+            message = f"The {self.what} '{self.name}' failed: {type(error).__name__}: {error}."
+            actor.situation.report(message)
+            return actor.fail(message)
+        self._ended = False
+        self.answers.append(answer)
+        if isinstance(asked, Task):
+            return self.call(asked, self.answer)
+        return self.wait(seconds if isfinite(seconds) else 0.0, self.go_on)
+
+    @staticmethod
+    def _send(steps: Generator[Any, Any, Any], answer: bool | None) -> Any:
+        return next(steps) if answer is None else steps.send(answer)
+
+    def _generator(self, actor: Actor) -> Generator[Any, Any, Any]:
+        if self._steps is None:
+            self.person = Person(actor, self)
+            target = actor.situation.names[self.subject] if self.subject >= 0 else ""
+            self._steps = self._registry[self.name](self.person, target)
+            for answer in self.answers:
+                self._send(self._steps, answer)
+        return self._steps
+
+    def close(self, actor: Actor) -> None:
+        if not self._ended and self.answers:
+            with suppress(Exception):  # in its `finally`, when it is too late to matter
+                self._generator(actor).close()

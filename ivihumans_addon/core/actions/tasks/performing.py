@@ -1,0 +1,102 @@
+"""Doing an offer at its berth: the motion, the time that it takes, and its effects."""
+
+from dataclasses import dataclass, replace
+
+from ..action import Action
+from ..actor import Actor
+from ..registry import usage_of, verbs
+from ..task import Next, Task
+from ..usage import Berth, Usage, Use
+from ..verb import Target
+from .extensions import Extended
+from .parts import DoPart
+from .walking import POLL
+
+_CHATTER = 0.6  # of the time, for which someone who talks to an object does so
+
+
+@dataclass(eq=False)
+class StayAt(Task):
+    """It fails as soon as the thing is deleted."""
+
+    thing: int
+    until: float
+
+    def begin(self, actor: Actor) -> Next:
+        if actor.objects.is_gone(self.thing):
+            actor.objects.report_deleted(actor.index, self.thing)
+            return actor.fail(f"'{actor.situation.names[self.thing]}' is gone.")
+        if actor.time >= self.until:
+            return True
+        return self.wait(min(POLL, self.until - actor.time), self.begin)
+
+
+@dataclass(eq=False)
+class Perform(Task):
+    """Its motion may be any verb, which is done with the object as its target."""
+
+    use: Use
+    berth: Berth
+    seconds: float
+    gesture: int = -1
+
+    def begin(self, actor: Actor) -> Next:
+        thing, offer = self.use
+        self.seconds = self.seconds or actor.about(offer.duration)
+        if offer.script:
+            return self.call(Extended("action", offer.script, thing), self.after_script)
+        return self.act_out(actor)
+
+    def after_script(self, actor: Actor) -> Next:
+        if not self.ok:
+            actor.shunned[self.use] = actor.time + 60.0
+        return self.finish(actor)
+
+    def act_out(self, actor: Actor) -> Next:
+        offer = self.use.action
+        name = offer.motion if verbs()[offer.verb].usage else offer.verb
+        if name and verbs()[name].gesture is None:
+            return self.call(DoPart(self._part(actor, name)), self.finish)
+        if name:
+            self._make_gesture(actor, self._part(actor, name))
+        return self.stay(actor)
+
+    def _part(self, actor: Actor, name: str) -> Action:
+        (thing, offer), verb = self.use, verbs()[name]
+        left = actor.held >= 0 and actor.held != thing  # since the right is full
+        given = {"hand": int(not left), **({"name": offer.clip} if offer.clip else {})}
+        subject = thing if Target.THING in verb.target else -1
+        parameters = verb.taken_from({**given, **offer.parameters})
+        return Action(name, (actor.index,), subject, None, self.seconds, parameters)
+
+    def _make_gesture(self, actor: Actor, action: Action) -> None:
+        verb = verbs()[action.verb]
+        aimed = verb.aims and action.subject not in (-1, actor.held)
+        if verb.needs_target and not aimed:
+            return
+        if verb.loudness:
+            seconds = 0.0 if action.parameters.get("text") else _CHATTER * self.seconds
+        else:
+            own = verb.seconds_of(replace(action, seconds=0.0))
+            seconds = self.seconds if verb.sustained or not own else min(self.seconds, 2.5)
+        points = self.berth.point[None] if aimed else None
+        gesture = replace(action, subject=-1, points=points, seconds=seconds)
+        self.gesture = actor.actions.start_part(actor.run.id, gesture, blends=True)
+
+    def stay(self, actor: Actor) -> Next:
+        return self.call(StayAt(self.use.thing, actor.time + self.seconds), self.finish)
+
+    def finish(self, actor: Actor) -> Next:
+        if self.ok:
+            actor.objects.apply(actor.index, *self.use)
+            actor.objects.log(actor.index, usage_of(self.use.action).event, self.use.thing)
+        return self.ok
+
+    def close(self, actor: Actor) -> None:
+        if self.gesture >= 0:
+            actor.actions.stop(self.gesture)
+
+
+class PlainUsage(Usage):
+    def task(self, use: Use, berth: Berth, seconds: float) -> Task:
+        return Perform(use, berth, seconds)

@@ -1,0 +1,318 @@
+"""Taking a seat, and getting up from it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ...arrays import Array
+from ...geometry import ahead, level_distance, wrapped
+from ...motion.signals import ease
+from ...world.bodies import FEET_AHEAD, SITTING_DOWN, Posture
+from ...world.clock import STEP
+from ...world.smart import SEATED, Slot
+from ..action import FOR_GOOD, REACTION, Action, Control
+from ..actor import Actor, TakenSeat
+from ..smart_objects.legroom import Fit
+from ..smart_objects.seat_moves import (
+    DRAGGING,
+    HANDLING,
+    OVERLAP,
+    SCOOTING,
+    chair_grip,
+    corner,
+    heading_at,
+    sliding_time,
+    stepping_time,
+)
+from ..smart_objects.slots import Key
+from ..task import Next, Task
+
+_PASSING = 0.45  # metres within which someone is waited for
+_ELBOW_ROOM = 0.75  # and within which a chair is not pushed in on them
+_SHORT = 1.6  # metres of height, under which people sit further forward for their knees to bend
+
+
+def fit_of(actor: Actor, thing: int, slot: Slot) -> Fit:
+    hips, heading = actor.objects.slots.placed(thing, slot)
+    short = max(_SHORT - actor.situation.bodies.height[actor.index], 0.0)
+    return actor.objects.legroom.fit(thing, hips + FEET_AHEAD * short * ahead(heading), heading)
+
+
+def way_to(actor: Actor, thing: int, fit: Fit, others: Array) -> Array | None:
+    """The ground from which a seat is taken. `others` are the seats that are in the way."""
+    stances, shift = actor.objects.stances, actor.objects.chairs.shift(thing)
+    if fit.out > fit.seated:
+        return stances.beside_chair(actor.index, fit)
+    shift = fit.pulled(fit.seated) if _is_further(fit.pulled(fit.seated), shift) else shift
+    swept = fit if fit.seated else None
+    return stances.before_seat(actor.index, fit.hips + shift, fit.heading, others + shift, swept)
+
+
+def seat_at_once(actor: Actor, key: Key, fit: Fit, way_in: Array) -> None:
+    """For someone who is seated when the take opens."""
+    chairs, bodies, goal = actor.objects.chairs, actor.situation.bodies, fit.pulled(fit.seated)
+    if _is_further(goal, chairs.shift(key[0])):
+        chairs.glide(actor.index, key[0], goal, 0.0, 0.0, ridden=False)
+    seat, how = fit.hips + chairs.shift(key[0]), {"facing": float(fit.heading)}
+    since = actor.time - 10.0
+    sitting = Action("SIT", (actor.index,), -1, seat[None], FOR_GOOD, how, at=since, blends=True)
+    _take_seat(actor, TakenSeat(key, way_in, actor.actions.start(sitting)))
+    bodies.position[actor.index] = _feet(actor, seat, fit.heading)
+    bodies.heading[actor.index] = fit.heading
+    bodies.sit(actor.index, seat[2] - actor.position[2], at_once=True)
+
+
+def occupy(actor: Actor, seat: TakenSeat | None) -> None:
+    if seat:
+        actor.objects.journal.note(actor.index, "sit", *seat.key, seat.way_in.tolist())
+    else:
+        actor.objects.journal.note(actor.index, "rise")
+    actor.seat = seat
+    actor.objects.properties.put(actor.subject, SEATED, float(seat is not None))
+
+
+def hold_body(actor: Actor) -> None:
+    """Take a seated body out of the traffic, which still goes round it."""
+    situation = actor.situation
+    situation.journeys.lift(actor.index, avoided=True)
+    situation.bodies.posture[actor.index] = Posture.SEATED
+
+
+def _take_seat(actor: Actor, seat: TakenSeat) -> None:
+    actor.objects.slots.claim(seat.key, actor.index)
+    occupy(actor, seat)
+    hold_body(actor)
+
+
+@dataclass(eq=False)
+class SitDown(Task):
+    """From `way_to`. A chair is pulled out, stepped round, sat on, and drawn up to its table."""
+
+    key: Key
+    fit: Fit
+
+    def begin(self, actor: Actor) -> Next:
+        return self.call(_ChairAtRest(self.key[0]), self.make_room)
+
+    def make_room(self, actor: Actor) -> Next:
+        objects, fit, thing = actor.objects, self.fit, self.key[0]
+        seated = actor.situation.bodies.posture == Posture.SEATED
+        holders = objects.slots.holders.items()
+        alone = not any(key[0] == thing and key != self.key and seated[by] for key, by in holders)
+        if alone and _is_further(fit.pulled(fit.out), objects.chairs.shift(thing)):
+            return self.call(_LetPass(fit.hips + fit.pulled(fit.out)), self.pull_out)
+        return self.get_in(actor)
+
+    def pull_out(self, actor: Actor) -> Next:
+        goal = self.fit.pulled(self.fit.out)
+        return self.call(_MoveChair(self.key[0], self.fit, goal), self.get_in)
+
+    def get_in(self, actor: Actor) -> Next:
+        return self.call(_GetIn(self.key, self.fit))
+
+
+@dataclass(eq=False)
+class _GetIn(Task):
+    atomic: ClassVar[bool] = True
+
+    key: Key
+    fit: Fit
+    height: float = 0.0  # of the seat
+
+    def begin(self, actor: Actor) -> Next:
+        chairs, fit, thing = actor.objects.chairs, self.fit, self.key[0]
+        seat, way_in = fit.hips + chairs.shift(thing), actor.position.copy()
+        feet = _feet(actor, seat, fit.heading)
+        self.height = float(seat[2] - feet[2])
+        if fit.out <= fit.seated:
+            self._take(actor, seat, actor.time)
+            actor.situation.bodies.sit(actor.index, self.height)
+            return self.call(_Slide(feet, fit.heading, sliding_time(actor.position, feet)))
+        stepping, goal = stepping_time(way_in, feet), fit.pulled(fit.seated)
+        self._take(actor, fit.hips + goal, actor.time + stepping - OVERLAP)
+        down = stepping - OVERLAP + SITTING_DOWN
+        chairs.glide(actor.index, thing, goal, down, SCOOTING, ridden=True)
+        bend = corner(way_in, feet, fit.heading)
+        return self.call(_Slide(feet, fit.heading, stepping, bend), self.draw_up)
+
+    def _take(self, actor: Actor, seat: Array, since: float) -> None:
+        sitting = actor.show("SIT", FOR_GOOD, seat[None], at=since, facing=float(self.fit.heading))
+        _take_seat(actor, TakenSeat(self.key, actor.position.copy(), sitting))
+        actor.objects.log(actor.index, "sat", self.key[0])
+
+    def draw_up(self, actor: Actor) -> Next:
+        actor.situation.bodies.sit(actor.index, self.height)
+        return self.call(_ChairAtRest(self.key[0]))
+
+
+@dataclass(eq=False)
+class Rise(Task):
+    """It does nothing for someone who is on foot."""
+
+    seat: TakenSeat | None = None
+    fit: Fit | None = None  # of a chair that has to be pushed back for its sitter to get up
+    pushes_in: bool = False
+
+    def begin(self, actor: Actor) -> Next:
+        if not (seat := actor.seat):
+            return True
+        self.seat, self.way_out, actor.rising = seat, seat.way_in, True
+        return self.call(_ChairAtRest(seat.key[0]), self.find_way_out)
+
+    def find_way_out(self, actor: Actor) -> Next:
+        assert self.seat
+        stances, self.fit = actor.objects.stances, _pulled_chair(actor, self.seat.key[0])
+        if self.fit and stances.standing(actor.index, self.way_out, 0.02) is None:
+            # A neighbour's chair has been pulled over it.
+            beside = stances.beside_chair(actor.index, self.fit, self.way_out)
+            self.way_out = self.way_out if beside is None else beside
+        return self.call(_LetPass(self.way_out), self.look_behind)
+
+    def look_behind(self, actor: Actor) -> Next:
+        if fit := self.fit:
+            return self.call(_LetPass(fit.hips + fit.pulled(fit.out + fit.rear)), self.get_out)
+        return self.get_out(actor)
+
+    def get_out(self, actor: Actor) -> Next:
+        assert self.seat
+        return self.call(_GetOut(self.seat, self.fit, self.way_out), self.push_in)
+
+    def push_in(self, actor: Actor) -> Next:
+        """Whoever reacts to something, or is called away, leaves the chair out."""
+        assert self.seat
+        at_leisure = actor.action.rank <= Control.MIND and actor.action.by != REACTION
+        if not self.fit or not at_leisure or _anyone_near(actor, self.fit.hips, _ELBOW_ROOM):
+            return True
+        self.pushes_in = True
+        actor.objects.slots.claim(self.seat.key, actor.index)
+        return self.call(_MoveChair(self.seat.key[0], self.fit, np.zeros(3)))
+
+    def close(self, actor: Actor) -> None:
+        actor.rising = False
+        if self.seat and self.pushes_in:
+            actor.objects.slots.release(self.seat.key, actor.index)
+
+
+@dataclass(eq=False)
+class _GetOut(Task):
+    atomic: ClassVar[bool] = True
+
+    seat: TakenSeat
+    fit: Fit | None
+    way_out: Array
+
+    def begin(self, actor: Actor) -> Next:
+        chairs, thing = actor.objects.chairs, self.seat.key[0]
+        if not self.fit:
+            self._leave_seat(actor, seconds := sliding_time(actor.position, self.way_out))
+            return self.call(_Slide(self.way_out, actor.heading, seconds), self.stand)
+        if _is_further(goal := self.fit.pulled(self.fit.out), chairs.shift(thing)):
+            chairs.glide(actor.index, thing, goal, 0.0, SCOOTING, ridden=True)
+        return self.call(_ChairAtRest(thing), self.get_up)
+
+    def _leave_seat(self, actor: Actor, seconds: float) -> None:
+        actor.actions.end_at(self.seat.sitting, actor.time + seconds)
+        actor.situation.bodies.rise(actor.index)
+
+    def get_up(self, actor: Actor) -> Next:
+        self._leave_seat(actor, SITTING_DOWN)
+        return self.wait(SITTING_DOWN - OVERLAP, self.step_out)
+
+    def step_out(self, actor: Actor) -> Next:
+        assert self.fit
+        bend = corner(self.way_out, actor.position, self.fit.heading)
+        seconds = stepping_time(actor.position, self.way_out)
+        heading = heading_at(self.way_out, self.fit)
+        return self.call(_Slide(self.way_out, heading, seconds, bend), self.stand)
+
+    def stand(self, actor: Actor) -> Next:
+        occupy(actor, None)
+        actor.situation.journeys.put_back(actor.index)
+        actor.objects.slots.release(self.seat.key, actor.index)
+        actor.objects.log(actor.index, "rose from", self.seat.key[0])
+        return True
+
+
+@dataclass(eq=False)
+class _ChairAtRest(Task):
+    thing: int
+
+    def begin(self, actor: Actor) -> Next:
+        return self.wait(STEP, self.begin) if actor.objects.chairs.is_moving(self.thing) else True
+
+
+@dataclass(eq=False)
+class _LetPass(Task):
+    point: Array
+    tries: int = 15
+
+    def begin(self, actor: Actor) -> Next:
+        self.tries -= 1
+        if self.tries < 0 or not _anyone_near(actor, self.point, _PASSING):
+            return True
+        return self.wait(0.2, self.begin)
+
+
+@dataclass(eq=False)
+class _MoveChair(Task):
+    """With a hand on its back, or on the rim of a stool."""
+
+    thing: int
+    fit: Fit
+    goal: Array
+
+    def begin(self, actor: Actor) -> Next:
+        chairs, delay = actor.objects.chairs, (HANDLING - DRAGGING) / 2
+        way, nearer = chair_grip(self.fit, actor.position, chairs.shift(self.thing), self.goal)
+        actor.show("REACH", HANDLING, way, hand=0 if actor.held >= 0 else nearer)
+        chairs.glide(actor.index, self.thing, self.goal, delay, DRAGGING, ridden=False)
+        return self.wait(delay + DRAGGING + 0.2)
+
+
+@dataclass(eq=False)
+class _Slide(Task):
+    """Move a body that is out of the traffic, round a corner if there is one."""
+
+    goal: Array
+    heading: float
+    seconds: float
+    corner: Array | None = None
+
+    def begin(self, actor: Actor) -> Next:
+        self.start, self.first, self.began = actor.position.copy(), actor.heading, actor.time
+        return self.wait(STEP, self.move)
+
+    def move(self, actor: Actor) -> Next:
+        bodies, start, goal = actor.situation.bodies, self.start, self.goal
+        bend = np.zeros(3) if self.corner is None else 2 * self.corner - start - goal
+        share = ease(actor.time, self.began, self.began + self.seconds)
+        bodies.position[actor.index] = start + (goal - start + bend * (1 - share)) * share
+        bodies.heading[actor.index] = self.first + wrapped(self.heading - self.first) * share
+        return self.wait(STEP, self.move) if actor.time - self.began < self.seconds else True
+
+
+def _pulled_chair(actor: Actor, thing: int) -> Fit | None:
+    objects = actor.objects
+    sit = objects.smart[thing].offers("SIT") if thing in objects.smart else None
+    if not sit or not sit.slots or objects.is_gone(thing) or not objects.chairs.shift(thing).any():
+        return None
+    fit = fit_of(actor, thing, sit.slots[0])
+    return fit if fit.out > fit.seated else None
+
+
+def _is_further(goal: Array, shift: Array) -> bool:
+    return bool(np.linalg.norm(goal) > np.linalg.norm(shift) + 0.02)
+
+
+def _feet(actor: Actor, seat: Array, heading: float) -> Array:
+    feet = seat + FEET_AHEAD * actor.situation.bodies.height[actor.index] * ahead(heading)
+    return np.append(feet[:2], actor.position[2])
+
+
+def _anyone_near(actor: Actor, point: Array, distance: float) -> bool:
+    """Anyone else who is on foot."""
+    bodies = actor.situation.bodies
+    near = (level_distance(bodies.position, point) < distance) & (bodies.posture == Posture.ON_FOOT)
+    near[actor.index] = False
+    return bool((np.abs(bodies.position[near, 2] - actor.position[2]) < 1.0).any())

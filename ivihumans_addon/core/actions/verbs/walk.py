@@ -1,0 +1,48 @@
+"""Walk in a direction."""
+
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from ..actor import Actor
+from ..parameters import SPEED
+from ..task import Next, Task
+from ..tasks.seating import Rise
+from ..verb import Pin, Target, Verb
+
+
+@dataclass(eq=False)
+class WalkOn(Task):
+    """The direction is the action's point, or else the way that the agent faces."""
+
+    def begin(self, actor: Actor) -> Next:
+        return self.call(Rise(), self.set_off)
+
+    def set_off(self, actor: Actor) -> Next:
+        action, situation = actor.action, actor.situation
+        own = np.array([np.cos(actor.heading), np.sin(actor.heading)])
+        way = own if action.points is None else action.points[0, :2]
+        situation.journeys.halt(actor.index)
+        if (length := np.hypot(*way)) > 0:
+            velocity = way / length * (SPEED.of(action) or actor.speed)
+            situation.traffic.drive(np.array([actor.index]), velocity[None])
+        actor.perform()
+        return self.wait(action.seconds, self.halt)
+
+    def halt(self, actor: Actor) -> Next:
+        actor.situation.journeys.halt(actor.index)
+        return True
+
+
+VERB = Verb(
+    "WALK",
+    "Walk",
+    "Walk straight on, or in a direction",
+    target=Target.DIRECTION,
+    parameters=(SPEED,),
+    seconds=inf,
+    task=WalkOn,
+    pin=Pin.END,
+    doing="walking",
+)
