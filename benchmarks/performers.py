@@ -28,8 +28,8 @@ from ivihumans.ivihumans_addon.core.net.faces import codecs as faces
 from ivihumans.ivihumans_addon.core.net.postures import codecs
 from ivihumans.ivihumans_addon.core.net.postures.codecs import Codec, State
 from ivihumans.ivihumans_addon.core.net.postures.reckoning import Sender
-from ivihumans.ivihumans_addon.drivers import face_coders
-from ivihumans.ivihumans_addon.drivers.face import speech_frames
+from ivihumans.ivihumans_addon.drivers.performers import face_coders
+from ivihumans.ivihumans_addon.drivers.performers.face import speech_frames
 from outside_data import DATA
 
 from .figure import Figure

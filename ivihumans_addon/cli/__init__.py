@@ -1,4 +1,4 @@
-"""The `ivihumans` command. Each module here declares some of its commands, and runs them.
+"""The `ivihumans` command. `film.py` and each feature's `commands.py` declare its commands.
 
 Blender is imported only once a command has been read, so that help and mistakes answer at once.
 """
@@ -7,8 +7,9 @@ import argparse
 import signal
 from collections.abc import Sequence
 
+from ..core.discovery import modules_named
 from ..core.problems import AuthoringError
-from . import batch, drive, film, serve
+from . import film
 from .console import say
 
 FAILED = 1  # argparse itself exits with 2, for a command that it cannot read.
@@ -20,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="ivihumans", description="Simulate, bake and render virtual humans in Blender."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (film, batch, serve, drive):
+    for module in (film, *modules_named("commands", __name__)):
         module.declare(commands)
     options = parser.parse_args(arguments)
     # So that the processes that it started end too.

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..core.problems import AuthoringError
+
 
 def add_command(
     commands: Any, name: str, run: Callable[[Namespace], None], summary: str
@@ -19,6 +21,14 @@ def add_family(commands: Any, name: str, member: str, summary: str) -> Any:
     """A command that has commands of its own."""
     family = commands.add_parser(name, help=summary, description=summary)
     return family.add_subparsers(required=True, metavar=member)
+
+
+def add_drive_family(commands: Any) -> Any:
+    """The command `drive`, which several features share. The first to ask makes it."""
+    if "drive" not in commands.choices:
+        devices = add_family(commands, "drive", "DEVICE", "Feed Blender from a device")
+        commands.choices["drive"].set_defaults(devices=devices)
+    return commands.choices["drive"].get_default("devices")
 
 
 def add_files(command: ArgumentParser, output: str) -> None:
@@ -55,3 +65,13 @@ def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
         raise ArgumentTypeError(f"'{text}' should look like {example}")
 
     return parse
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise AuthoringError(f"There is no file '{text}'.")
+    return Path(text)
+
+
+def camera_or_file(text: str) -> int | Path:
+    return int(text) if re.fullmatch("[0-9]{1,3}", text) else existing_file(text)

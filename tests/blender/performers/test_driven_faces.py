@@ -14,8 +14,8 @@ from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
 from ivihumans.ivihumans_addon.core.motion.live.performance import FACES
 from ivihumans.ivihumans_addon.core.net.faces import codecs
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
-from ivihumans.ivihumans_addon.drivers import face_coders
-from ivihumans.ivihumans_addon.drivers.face import speech_frames
+from ivihumans.ivihumans_addon.drivers.performers import face_coders
+from ivihumans.ivihumans_addon.drivers.performers.face import speech_frames
 from lip_reading import face_of
 from PIL import Image
 from serving import party, within

@@ -9,10 +9,10 @@ from typing import Any
 
 import bpy
 
-from ..blender.features.net.hosting import LOOPBACK
-from ..blender.features.net.serving import serve
-from ..core.net.protocol import TOKEN_VARIABLE
-from ..core.take import Take
+from ...blender.features.net.hosting import LOOPBACK
+from ...blender.features.net.serving import serve
+from ...core.net.protocol import TOKEN_VARIABLE
+from ...core.take import Take
 
 
 def drive_server(

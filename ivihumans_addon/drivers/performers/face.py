@@ -7,18 +7,14 @@ from time import monotonic
 
 import numpy as np
 
-from ..core.motion.speech.line import Audio, heard_line
-from ..core.motion.speech.lips import lip_weights
-from ..core.net.client import Client
-from ..core.net.faces.codecs import (
-    Expression,
-    encode_expression,
-    encode_lips,
-)
-from ..core.problems import AuthoringError
-from ..core.world.clock import STEP
+from ...core.motion.speech.line import Audio, heard_line
+from ...core.motion.speech.lips import lip_weights
+from ...core.net.client import Client
+from ...core.net.faces.codecs import Expression, encode_expression, encode_lips
+from ...core.problems import AuthoringError
+from ...core.world.clock import STEP
+from ..footage import Footage
 from .face_coders import Coder
-from .footage import Footage
 from .pacing import Pacer
 
 LONGEST_SPEECH = 600  # seconds

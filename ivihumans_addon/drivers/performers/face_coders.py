@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.net.faces.codecs import encode_parameters, encode_picture
-from ..core.net.faces.cropping import Background, Square
-from ..core.net.faces.pictures import SIDE
-from ..core.net.faces.tracking import Tracker, square_of
-from ..core.problems import AuthoringError
-from .footage import opencv
+from ...core.arrays import Array
+from ...core.net.faces.codecs import encode_parameters, encode_picture
+from ...core.net.faces.cropping import Background, Square
+from ...core.net.faces.pictures import SIDE
+from ...core.net.faces.tracking import Tracker, square_of
+from ...core.problems import AuthoringError
+from ..footage import opencv
 
 _FOLLOWING = 0.2  # of the way to the head's size, that the crop's goes in a frame
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from itertools import count
 from math import inf
 
-from ..core.motion.live.capture import Capture
-from ..core.motion.skeleton import Part
-from ..core.net.client import Client
-from ..core.net.postures.reckoning import Sender
-from ..core.performers.puppets import LEGS
-from ..core.world.clock import STEP
+from ...core.motion.live.capture import Capture
+from ...core.motion.skeleton import Part
+from ...core.net.client import Client
+from ...core.net.postures.reckoning import Sender
+from ...core.performers.puppets import LEGS
+from ...core.world.clock import STEP
 from .pacing import Pacer
 
 

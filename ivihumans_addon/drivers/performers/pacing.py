@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Self
 
-from ..core.net.client import Client, Disconnected
-from ..core.net.protocol import Close
+from ...core.net.client import Client, Disconnected
+from ...core.net.protocol import Close
 
 _LATE = 0.1  # seconds past which a frame is left out, so that a slow driver stays live
 

@@ -6,10 +6,10 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from ..core.arrays import Array
-from ..core.files import make_writable, replacing
-from ..core.problems import AuthoringError
-from .footage import Footage, opencv
+from ...core.arrays import Array
+from ...core.files import make_writable, replacing
+from ...core.problems import AuthoringError
+from ..footage import Footage, opencv
 
 _QUALITY = 92
 

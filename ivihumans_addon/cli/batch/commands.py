@@ -6,14 +6,14 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from ..core.problems import AuthoringError
-from . import session
-from .arguments import add_command, add_family, add_files, add_movie_options, add_quality, add_size
-from .console import Meter, say
-from .film import finish_movie, movie_job
+from ...core.problems import AuthoringError
+from .. import session
+from ..arguments import add_command, add_family, add_files, add_movie_options, add_quality, add_size
+from ..console import Meter, say
+from ..film import finish_movie, movie_job
 
 if TYPE_CHECKING:
-    from ..batch.farm import Farm
+    from ...batch.farm import Farm
 
 _LARGEST_SEED = 2**31 - 1
 
@@ -86,7 +86,7 @@ def _open(options: Namespace) -> "Farm":
         raise AuthoringError(
             "--scheduler needs Dask. Install ivihumans with its extra: ivihumans[batch]."
         )
-    from ..batch.farm import Farm
+    from ...batch.farm import Farm
 
     session.start_blender(options.file)
     return Farm(say, say, options.scheduler, options.workers, options.shared_disk)
@@ -94,8 +94,8 @@ def _open(options: Namespace) -> "Farm":
 
 def _simulate(options: Namespace) -> None:
     farm = _open(options)
-    from ..batch.simulating import record_takes, stills_of, take_orders
-    from ..blender.features.batch.variations import read_variation
+    from ...batch.simulating import record_takes, stills_of, take_orders
+    from ...blender.features.batch.variations import read_variation
 
     variations = [read_variation(*text.rpartition("=")[::2]) for text in options.vary]
     stills = stills_of(options.stills, options.quality.upper(), options.size)
@@ -108,7 +108,7 @@ def _simulate(options: Namespace) -> None:
 
 def _render(options: Namespace) -> None:
     farm = _open(options)
-    from ..batch.rendering import render_frames
+    from ...batch.rendering import render_frames
 
     job = movie_job(options.file, options)
     render_frames(farm, job, options.output, options.chunk, Meter("Rendering"))

@@ -1,31 +1,20 @@
-"""The commands `drive board`, `drive bvh` and `drive face`. Files are checked before connecting."""
+"""The commands `drive bvh` and `drive face`. Files are checked before connecting."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.net import protocol
-from ..core.problems import AuthoringError
-from .arguments import add_command, add_family, add_size
-from .console import say
-from .session import check_files
+from ...core.net import protocol
+from ...core.problems import AuthoringError
+from ..arguments import add_command, add_drive_family, camera_or_file, existing_file
+from ..console import say
 
 if TYPE_CHECKING:
-    from ..drivers.face import Frames
+    from ...drivers.performers.face import Frames
 
 
 def declare(commands: Any) -> None:
-    devices = add_family(commands, "drive", "DEVICE", "Feed Blender from a device")
-
-    summary = "Read a webcam over a whiteboard, or a video of one, for the Camera source"
-    board = add_command(devices, "board", _board, summary)
-    board.add_argument("source", nargs="?", default="0", help="a camera's number, or a video file")
-    hint = "default: ~/.cache/ivihumans/board.jpg"
-    board.add_argument("--output", type=Path, metavar="FILE.jpg", help=hint)
-    add_size(board, "of a camera", (1280, 720))
-    board.add_argument("--rate", type=float, default=15, help="pictures a second (default: 15)")
-
+    devices = add_drive_family(commands)
     bvh = add_command(devices, "bvh", _bvh, "Play a BVH file on a served agent, as a live stream")
     _add_performer_options(bvh)
     bvh.add_argument("file", type=Path, metavar="FILE.bvh")
@@ -64,37 +53,15 @@ def _add_performer_options(command: ArgumentParser) -> None:
     command.add_argument("--loop", action="store_true", help="play a file again and again")
 
 
-def _file(text: str) -> Path:
-    if not Path(text).is_file():
-        raise AuthoringError(f"There is no file '{text}'.")
-    return Path(text)
-
-
-def _camera_or_file(text: str) -> int | Path:
-    return int(text) if re.fullmatch("[0-9]{1,3}", text) else _file(text)
-
-
-def _board(options: Namespace) -> None:
-    from ..core.whiteboard.camera_file import usual_camera_file
-    from ..drivers.board import drive_board
-
-    output = options.output or usual_camera_file()
-    if not 0 < options.rate <= 240:
-        raise AuthoringError("The rate must be more than 0 and at most 240 pictures a second.")
-    if isinstance(source := _camera_or_file(options.source), Path):
-        check_files(source, output)
-    drive_board(source, output, options.size, options.rate, say)
-
-
 def _bvh(options: Namespace) -> None:
-    from ..core.motion.live.bvh import read_bvh
-    from ..core.motion.live.capture import capture_of
-    from ..core.motion.skeleton import Part
-    from ..core.net.client import connect
-    from ..core.net.postures.codecs import Codec
-    from ..core.net.postures.reckoning import Sender
-    from ..core.performers.puppets import parts_named
-    from ..drivers.bvh import drive_bvh
+    from ...core.motion.live.bvh import read_bvh
+    from ...core.motion.live.capture import capture_of
+    from ...core.motion.skeleton import Part
+    from ...core.net.client import connect
+    from ...core.net.postures.codecs import Codec
+    from ...core.net.postures.reckoning import Sender
+    from ...core.performers.puppets import parts_named
+    from ...drivers.performers.bvh import drive_bvh
 
     if not (0 <= options.weight <= 1 and 0 <= options.tolerance <= 1):
         raise AuthoringError("The weight must be from 0 to 1, and the tolerance from 0 to 1 metre.")
@@ -107,8 +74,8 @@ def _bvh(options: Namespace) -> None:
 
 
 def _face(options: Namespace) -> None:
-    from ..core.net.client import connect
-    from ..drivers.face import drive_face
+    from ...core.net.client import connect
+    from ...drivers.performers.face import drive_face
 
     frames = _face_frames(options)
     with connect(options.address) as client:
@@ -116,9 +83,9 @@ def _face(options: Namespace) -> None:
 
 
 def _face_frames(options: Namespace) -> "Frames":
-    from ..core.net.faces.codecs import LONGEST_EXPRESSION, expression_named
-    from ..drivers import face, face_coders
-    from ..drivers.footage import Footage, read_picture
+    from ...core.net.faces.codecs import LONGEST_EXPRESSION, expression_named
+    from ...drivers.footage import Footage, read_picture
+    from ...drivers.performers import face, face_coders
 
     if options.kind == "expression":
         if not 0 < options.seconds <= LONGEST_EXPRESSION:
@@ -127,8 +94,8 @@ def _face_frames(options: Namespace) -> "Frames":
             )
         return face.expression_frames(expression_named(options.source), options.seconds)
     if options.kind == "speech":
-        return face.speech_frames(_file(options.source))
-    footage = Footage(_camera_or_file(options.source))
+        return face.speech_frames(existing_file(options.source))
+    footage = Footage(camera_or_file(options.source))
     if options.kind == "parameters":
         return face.footage_frames(footage, face_coders.parameter_coder(), options.loop)
     empty = read_picture(options.background) if options.background else None

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from typing import Any
 
-from ..core.net import protocol
-from ..core.problems import AuthoringError
-from . import session
-from .arguments import add_command, add_files
-from .console import say
+from ...core.net import protocol
+from ...core.problems import AuthoringError
+from .. import session
+from ..arguments import add_command, add_files
+from ..console import say
 
 _HOSTING = ("port", "lockstep", "wait_for", "patience", "most_clients")
 
@@ -45,9 +45,9 @@ def _serve(options: Namespace) -> None:
     if not options.recover and spool.exists():
         raise AuthoringError(f"'{spool}' holds an unfinished take. Add --recover, or delete it.")
     session.open_for_output(options.file, options.output)
-    from .. import api
-    from ..blender.pipeline.runs.run import warnings_in
-    from ..drivers.server import drive_server
+    from ... import api
+    from ...blender.pipeline.runs.run import warnings_in
+    from ...drivers.net.server import drive_server
 
     session.compile_kernels()
     for _ in range(options.avatars):

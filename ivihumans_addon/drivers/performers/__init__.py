@@ -1,0 +1,1 @@
+"""The drivers of a served agent's body and face."""

@@ -1,0 +1,1 @@
+"""The driver that reads a camera over a whiteboard."""
