@@ -18,11 +18,12 @@ import bpy
 from ...core.files import last_line
 from ...core.problems import AuthoringError
 from ...core.processes import Process, leave_if_orphaned, start_worker, stop_worker
+from .lifetimes import ADD_ON, Slot
 
 _ORDER, _REPORTS, _LOG = "order.json", "reports.jsonl", "log.txt"
 
 # In the second Blender, its folder. Writing a .usdz changes the current one.
-_home: list[Path] = []
+_home = ADD_ON.own(Slot[Path](Path()))
 
 
 def second_blender() -> str:
@@ -117,7 +118,7 @@ class BackgroundJob:
 @contextmanager
 def carrying_out() -> Iterator[dict[str, Any]]:
     """In the second Blender: the order. It reports how the block ends, and ends the process."""
-    _home.append(Path.cwd())
+    _home.value = Path.cwd()
     try:
         yield json.loads(Path(_ORDER).read_bytes())
     except (AuthoringError, OSError) as error:
@@ -148,5 +149,5 @@ def progress_of(stage: str, first: float = 0.0, last: float = 1.0) -> Callable[[
 
 
 def _report(**values: object) -> None:
-    with (_home[0] / _REPORTS).open("a", encoding="utf-8") as reports:
+    with (_home.value / _REPORTS).open("a", encoding="utf-8") as reports:
         reports.write(json.dumps(values) + "\n")

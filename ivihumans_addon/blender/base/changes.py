@@ -11,6 +11,8 @@ from typing import Any
 
 import bpy
 
+from .lifetimes import OPEN_FILE
+
 
 @dataclass
 class Changes:
@@ -25,7 +27,7 @@ class Changes:
         self.moved.clear()
 
 
-pending = Changes()
+pending = OPEN_FILE.own(Changes())
 
 
 def note_edit() -> None:
@@ -89,11 +91,11 @@ def watch() -> None:
 
 
 def watching() -> bool:
-    """False once another file is loaded, as Blender then drops the handlers."""
     return _after_update in bpy.app.handlers.depsgraph_update_post
 
 
-def stop_watching() -> None:
+@OPEN_FILE.at_end
+def _stop_watching() -> None:
     for handlers, handler in _hooks():
         if handler in handlers:
             handlers.remove(handler)

@@ -8,8 +8,8 @@
 `OPEN_FILE` ends before another file is loaded. Both end when the add-on is disabled.
 """
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -31,6 +31,14 @@ class Slot(Generic[T]):
 
     def clear(self) -> None:
         self.value = self._initial
+
+    @contextmanager
+    def holding(self, value: T) -> Iterator[None]:
+        before, self.value = self.value, value
+        try:
+            yield
+        finally:
+            self.value = before
 
 
 class Lifetime:

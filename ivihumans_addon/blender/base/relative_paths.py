@@ -8,9 +8,11 @@ from typing import Any
 
 import bpy
 
+from .lifetimes import OPEN_FILE, Slot
+
 CAME_FROM = "ivihumans_came_from"  # on a scene: folders, from its file's own, one to a line
 
-paths_held: list[bool] = []
+paths_held = OPEN_FILE.own(Slot(False))
 
 
 def file_at(stated: str, owner: Any = None) -> Path:
@@ -32,11 +34,8 @@ def recording_at(stated: str) -> Path:
 @contextmanager
 def paths_as_they_read() -> Iterator[None]:
     """For saving a copy that is to be opened in the place of the file."""
-    paths_held.append(True)
-    try:
+    with paths_held.holding(True):
         yield
-    finally:
-        paths_held.pop()
 
 
 def path_from(folder: Path, stated: str) -> Path:

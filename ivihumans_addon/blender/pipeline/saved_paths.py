@@ -12,6 +12,7 @@ from typing import Any
 
 import bpy
 
+from ..base.lifetimes import OPEN_FILE
 from ..base.properties import settings_of
 from ..base.relative_paths import CAME_FROM, earlier_folders, path_from, paths_held
 from ..base.restoring import set_until_exit
@@ -21,7 +22,9 @@ from .feature import features
 _way_back = ExitStack()  # from the save that is under way, in case it is only of a copy
 
 
-_left: list[Path] = []  # the folders that the open file has been saved out of, since it was opened
+OPEN_FILE.at_end(_way_back.close)
+# The folders that the open file has been saved out of, since it was opened.
+_left: list[Path] = OPEN_FILE.own([])
 
 
 def _stated(path: Path, folder: Path) -> str:
@@ -59,7 +62,7 @@ def _list_folders(scene: Any, folders: list[Path], home: Path) -> None:
 @bpy.app.handlers.persistent
 def _before_save(target: str, _scene: Any = None) -> None:
     old, new = Path(bpy.data.filepath).parent, Path(target).parent
-    if paths_held or not (bpy.data.filepath and target) or old == new:
+    if paths_held.value or not (bpy.data.filepath and target) or old == new:
         return
     for owner, name in _relative_settings():
         stated = getattr(owner, name)
@@ -94,18 +97,12 @@ def _after_undo(*_arguments: Any) -> None:
         _list_folders(scene, [*earlier_folders(scene), *_left], home)
 
 
-@bpy.app.handlers.persistent
-def _after_load(*_arguments: Any) -> None:
-    _left.clear()
-
-
 _HANDLERS = (
     ("save_pre", _before_save),
     ("save_post", _after_save),
     ("save_post_fail", _after_save),
     ("undo_post", _after_undo),
     ("redo_post", _after_undo),
-    ("load_post", _after_load),
 )
 
 
@@ -115,6 +112,5 @@ def attach() -> None:
 
 
 def detach() -> None:
-    _left.clear()
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)

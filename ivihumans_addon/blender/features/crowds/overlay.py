@@ -21,6 +21,7 @@ from ...base.drawing import (
     ring,
     segments,
 )
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import position_of, unit_scale
@@ -47,8 +48,8 @@ class _Heat(NamedTuple):
     top: float  # people / m² at the hot end
 
 
-_kept: list[_Heat] = []
-_kept_paint: dict[Any, Drawable] = {}
+_kept = OPEN_FILE.own(Slot[_Heat | None](None))
+_kept_paint: dict[Any, Drawable] = OPEN_FILE.own({})
 
 
 def _colours(shares: Array) -> Array:
@@ -65,7 +66,7 @@ def _heat(scene: bpy.types.Scene) -> _Heat | None:
         frame = scene.frame_current if stored.measure == "NOW" else None
         moment = (id(run), run.simulation.steps_done // 6) if run else frame
         made_from = (settings_of(scene).take_id, moment, stored.measure, stored.hottest, scale)
-        if not _kept or _kept[0].made_from != made_from:
+        if not _kept.value or _kept.value.made_from != made_from:
             if run:
                 bodies = run.simulation.bodies
                 found = density.density_map([bodies.position[bodies.present]])
@@ -76,8 +77,8 @@ def _heat(scene: bpy.types.Scene) -> _Heat | None:
             top = stored.hottest or next((each for each in _SCALES if each >= most), _SCALES[-1])
             corners = found.centres[:, None] + (_SQUARE[_QUAD] * found.cell + 1.5 * LIFT) / scale
             colours = _colours(found.corners.ravel() / top).reshape(-1, 4, 4)[:, _QUAD]
-            _kept[:] = [_Heat(made_from, Drawable(corners, colours.reshape(-1, 4)), top)]
-        return _kept[0]
+            _kept.value = _Heat(made_from, Drawable(corners, colours.reshape(-1, 4)), top)
+        return _kept.value
     return None
 
 
@@ -147,8 +148,3 @@ def _draw_legend(context: Any, top: float) -> None:
 
 
 LAYERS = (Overlay(_draw_scene), Overlay(_draw_labels, pixels=True))
-
-
-def detach() -> None:
-    _kept.clear()
-    _kept_paint.clear()

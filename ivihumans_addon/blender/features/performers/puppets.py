@@ -28,6 +28,7 @@ from ....core.performers.puppets import Puppet
 from ....core.performers.relayed import Relayed
 from ....core.world.bodies import Posture
 from ...base.drawing import Drawable
+from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ...pipeline.agents.roster import members
 from ...pipeline.human.building import look_of
@@ -58,6 +59,7 @@ class _Model(NamedTuple):
     colours: Array  # (m, 6, 3) sRGB
 
 
+@OPEN_FILE.own
 @lru_cache(2 * MOST_DRAWN)
 def _model(look: Look, filmed: bool) -> _Model:
     figure = build_figure(look)
@@ -67,10 +69,6 @@ def _model(look: Look, filmed: bool) -> _Model:
     colours = paints[:, None].repeat(6, axis=1).astype(np.float32)
     corners = whole.quads[:, [0, 1, 2, 0, 2, 3]]
     return _Model(figure.skeleton, whole, None if filmed else figure.shapes, corners, colours)
-
-
-def detach() -> None:
-    _model.cache_clear()
 
 
 def _pose(puppet: Puppet, body: _Body, time: float) -> Poses:

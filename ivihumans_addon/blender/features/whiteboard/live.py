@@ -20,6 +20,7 @@ from ....core.whiteboard.steadying import Patches, SteadyWalls, places_changed
 from ....core.world.clock import STEP
 from ....core.world.scenery import Shape, transformed
 from ....core.world.stage import Drawing, Inputs
+from ...base.lifetimes import OPEN_FILE, Slot
 from . import projector
 from .pencil import View
 from .settings import board_settings, masonry_of, recipe_of
@@ -108,7 +109,7 @@ class LiveBoard:
 
     def join(self, run: Any) -> None:
         """It is the `running_board` until that run closes."""
-        _running[:] = [self]
+        _running.value = self
         run.on_close(_running.clear)
         run.on_close(self.watch.close)
 
@@ -190,8 +191,8 @@ def _whole(solids: dict[int, Shape]) -> Shape | None:
     return joined([solids[patch] for patch in sorted(solids)]) if solids else None
 
 
-_running: list[LiveBoard] = []
+_running = OPEN_FILE.own(Slot[LiveBoard | None](None))
 
 
 def running_board() -> LiveBoard | None:
-    return _running[0] if _running else None
+    return _running.value

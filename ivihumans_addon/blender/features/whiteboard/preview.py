@@ -14,6 +14,7 @@ from ....core.whiteboard.pens import Meaning
 from ....core.whiteboard.perspective import UNIT_SQUARE
 from ....core.whiteboard.reading import Reader, require_walls
 from ...base.drawing import Overlay, redraw_viewports, ui_scale
+from ...base.lifetimes import OPEN_FILE, Slot, stop_timer
 from . import flat
 from .level import level_width
 from .settings import (
@@ -60,15 +61,15 @@ class _Preview:
     adjusting: bool = False
 
 
-_shown: list[_Preview] = []
+_shown = OPEN_FILE.own(Slot[_Preview | None](None))
 
 
 def is_shown(scene: bpy.types.Scene) -> bool:
-    return bool(_shown) and _shown[0].scene_uid == scene.session_uid
+    return _shown.value is not None and _shown.value.scene_uid == scene.session_uid
 
 
 def is_adjusting(scene: bpy.types.Scene) -> bool:
-    return is_shown(scene) and _shown[0].adjusting
+    return is_shown(scene) and _shown.value.adjusting
 
 
 def show(scene: bpy.types.Scene, adjusting: bool = False) -> None:
@@ -76,22 +77,22 @@ def show(scene: bpy.types.Scene, adjusting: bool = False) -> None:
     picture, name, _ = first_picture(scene)
     settle_corners(board_settings(scene), picture)
     photo = flat.Poster(shrunk(picture, -(-max(picture.shape) // 1400)))
-    _shown[:] = [_Preview(scene.session_uid, picture, name, photo, adjusting=adjusting)]
+    _shown.value = _Preview(scene.session_uid, picture, name, photo, adjusting=adjusting)
     _LAYER.show()
     redraw_viewports()
 
 
+@OPEN_FILE.at_end
 def hide() -> None:
     _shown.clear()
     _LAYER.hide()
-    if bpy.app.timers.is_registered(_pop_up):
-        bpy.app.timers.unregister(_pop_up)
+    stop_timer(_pop_up)
 
 
 @BOARD_CHANGED.connect
 def _follow_settings(new_source: bool) -> None:
     if is_shown(bpy.context.scene) and not new_source:
-        _shown[0].stale = True
+        _shown.value.stale = True
         redraw_viewports()
     elif not bpy.app.background and not bpy.app.timers.is_registered(_pop_up):
         bpy.app.timers.register(_pop_up)
@@ -124,7 +125,7 @@ def _fitted(picture: Array, corner: Array, room: Array, middle: float = 0.5) -> 
 def photo_quad(area: Any) -> Array:
     """Where the picture's corners are in the viewport's pixels, while adjusting."""
     corner, room = _free_box(area)
-    return _fitted(_shown[0].picture, corner, room * (0.55, 1))
+    return _fitted(_shown.value.picture, corner, room * (0.55, 1))
 
 
 def _refresh(preview: _Preview, board: Any) -> None:
@@ -139,7 +140,7 @@ def _refresh(preview: _Preview, board: Any) -> None:
 def _draw(context: Any) -> None:
     if not is_shown(context.scene):
         return
-    preview, board = _shown[0], board_settings(context.scene)
+    preview, board = _shown.value, board_settings(context.scene)
     if preview.stale:
         _refresh(preview, board)
     corner, room = _free_box(context.area)
@@ -176,7 +177,3 @@ def _draw_handles(board: Any, quad: Array) -> None:
 
 
 _LAYER = Overlay(_draw, pixels=True)
-
-
-def detach() -> None:
-    hide()

@@ -10,6 +10,7 @@ from ....core.arrays import Array
 from ....core.problems import AuthoringError
 from ....core.whiteboard.perspective import UNIT_SQUARE, homography, mapped, require_convex
 from ....core.world.bodies import Posture
+from ...base.lifetimes import ADD_ON, Slot, stop_timer
 from ...base.units import take_time
 from ...pipeline.runs.live import live_run
 from ...pipeline.runs.takes import stored_take
@@ -32,27 +33,27 @@ class _Projection:
     calibrating: bool = False
 
 
-_open: list[_Projection] = []
+_open = ADD_ON.own(Slot[_Projection | None](None))
 
 
 def window_and_area() -> tuple[Any, Any] | None:
-    for window in bpy.context.window_manager.windows if _open else ():
+    for window in bpy.context.window_manager.windows if _open.value else ():
         for area in window.screen.areas:
-            if area.as_pointer() == _open[0].area and area.type == "IMAGE_EDITOR":
+            if area.as_pointer() == _open.value.area and area.type == "IMAGE_EDITOR":
                 return window, area
     return None
 
 
 def is_open() -> bool:
-    return bool(_open)
+    return bool(_open.value)
 
 
 def is_calibrating() -> bool:
-    return bool(_open) and _open[0].calibrating
+    return bool(_open.value) and _open.value.calibrating
 
 
 def calibrate(on: bool) -> None:
-    _open[0].calibrating = on
+    _open.value.calibrating = on
 
 
 def open_window(context: Any) -> None:
@@ -72,7 +73,7 @@ def open_window(context: Any) -> None:
     space.show_region_header = space.show_region_toolbar = space.show_region_ui = False
     space.show_gizmo = False
     handler = bpy.types.SpaceImageEditor.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL")
-    _open[:] = [_Projection(area.as_pointer(), handler)]
+    _open.value = _Projection(area.as_pointer(), handler)
     bpy.app.timers.register(_tick, persistent=True)
 
 
@@ -84,11 +85,12 @@ def close_window() -> None:
             bpy.ops.wm.window_close()
 
 
+@ADD_ON.at_end
 def _forget() -> None:
-    if _open:
-        bpy.types.SpaceImageEditor.draw_handler_remove(_open.pop().handler, "WINDOW")
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+    if _open.value:
+        bpy.types.SpaceImageEditor.draw_handler_remove(_open.value.handler, "WINDOW")
+    _open.clear()
+    stop_timer(_tick)
 
 
 def _tick() -> float | None:
@@ -128,7 +130,7 @@ def spots(scene: bpy.types.Scene, positions: Array, headings: Array) -> Array:
 
 def _draw() -> None:
     context: Any = bpy.context
-    if not _open or context.area.as_pointer() != _open[0].area:
+    if not _open.value or context.area.as_pointer() != _open.value.area:
         return
     scene, size = context.scene, np.array([context.region.width, context.region.height])
 
@@ -143,14 +145,10 @@ def _draw() -> None:
         require_convex(points_of(board_settings(scene).projector), "The projector's")
     except AuthoringError as error:
         remark = str(error)
-    if _open[0].calibrating:
+    if _open.value.calibrating:
         corners = pixels(points_of(board_settings(scene).projector))
         flat.line(corners[[0, 1, 2, 3, 0]], (1, 1, 1, 0.5))
         for point, name in zip(corners, flat.CORNER_NAMES, strict=True):
             flat.handle(point, name, (1, 1, 1, 1))
-    if remark or _open[0].calibrating:
+    if remark or _open.value.calibrating:
         flat.write((20, 20), remark or _HELP)
-
-
-def detach() -> None:
-    _forget()

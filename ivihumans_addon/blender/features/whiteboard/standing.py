@@ -15,6 +15,7 @@ from ....core.whiteboard.steadying import Patches
 from ....core.world.scenery import Shape, transformed
 from ....core.world.stage import Stage
 from ...base.drawing import Drawable, Overlay
+from ...base.lifetimes import OPEN_FILE
 from ...base.units import take_time, unit_scale
 from ...pipeline.runs.takes import stored_take
 from .baking import is_baked
@@ -26,7 +27,8 @@ _LIGHT = np.array([0.3, -0.45, 0.84])
 _NEARER = 0.2  # metres
 _NEW = (0.9, 0.45, 0.1, 1.0)
 
-_stand_ins: list[Overlay] = []  # While a run shows its walls, the take does not.
+# While a run shows its walls, the take does not.
+_stand_ins: list[Overlay] = OPEN_FILE.own([])
 
 
 def _shaded(shape: Shape, matrix: Array, colour: Any) -> Drawable:
@@ -64,6 +66,7 @@ def stand_in(context: Any, stage: Stage, piece: int) -> Callable[[], None]:
     return put_back
 
 
+@OPEN_FILE.own
 @lru_cache(maxsize=1)
 def _history_of(take: Take) -> History:
     return History.of(take.records[RECORD])
@@ -74,6 +77,7 @@ def _solid(patches: Patches) -> Shape | None:
     return joined(shapes) if shapes else None
 
 
+@OPEN_FILE.own
 @lru_cache(maxsize=1)
 def _changes(history: History, time: float) -> tuple[Shape | None, Shape | None]:
     """Where the walls differ from the first: those, and these."""
@@ -105,8 +109,3 @@ def _draw_take(context: Any) -> None:
 
 
 LAYERS = (Overlay(_draw_take),)
-
-
-def detach() -> None:
-    _history_of.cache_clear()
-    _changes.cache_clear()

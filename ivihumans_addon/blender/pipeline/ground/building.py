@@ -19,6 +19,7 @@ from ....core.problems import AuthoringError
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
 from ...base import changes
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale
@@ -173,20 +174,20 @@ def has_ground(scene: bpy.types.Scene) -> bool:
     return settings_of(scene).ground.detect or bool(markers(scene, "PAINT")) or any(marked)
 
 
-_kept: list[SceneGround] = []
+_kept = OPEN_FILE.own(Slot[SceneGround | None](None))
 
 
 def kept_ground(scene: bpy.types.Scene) -> SceneGround | None:
     """Without starting to keep one, so that drawing code may ask."""
-    ours = _kept and changes.watching() and _kept[0].scene_uid == scene.session_uid
-    return _kept[0] if ours else None
+    kept = _kept.value
+    return kept if kept and kept.scene_uid == scene.session_uid else None
 
 
 def scene_ground(scene: bpy.types.Scene) -> SceneGround:
     if kept_ground(scene) is None:
-        _kept[:] = [SceneGround(scene.session_uid)]
+        _kept.value = SceneGround(scene.session_uid)
         changes.watch()
-    return _kept[0]
+    return _kept.value
 
 
 def build(context: bpy.types.Context) -> Built:
@@ -208,8 +209,3 @@ def fixed_surface(context: bpy.types.Context) -> Surface:
     }
     moved = {index: at for index, at in placed.items() if at is not pieces[index].matrix}
     return kept.ground.surface(read_layout(context.scene, reading), moved)
-
-
-def detach() -> None:
-    changes.stop_watching()
-    _kept.clear()

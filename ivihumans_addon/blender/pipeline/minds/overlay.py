@@ -12,6 +12,7 @@ from ....core.problems import AuthoringError
 from ....core.world.bodies import Bodies
 from ....core.world.scenario import Agent
 from ...base.drawing import Overlay, draw_label
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties.senses import sense_settings
 from ...base.units import heading_of, position_of, unit_scale
 from ..agents.roster import active_agent
@@ -19,9 +20,10 @@ from ..senses.profiles import profile_index, read_profile
 from ..viewport.clutter import shows_film
 from . import glances, heat_map, mind_drawing
 from .moment import Moment, current_moment, shown_take
-from .shown_set import forget, shown_set
+from .shown_set import shown_set
 
-looked_through: set[int] = set()  # the viewports, by address, that show an agent's own view
+# The viewports, by address, that show an agent's own view.
+looked_through: set[int] = OPEN_FILE.own(set())
 
 
 @contextmanager
@@ -105,7 +107,3 @@ def _draw_labels(context: Any) -> None:
 
 
 LAYERS = (Overlay(_draw), Overlay(_draw_labels, pixels=True))
-
-
-def detach() -> None:
-    forget()

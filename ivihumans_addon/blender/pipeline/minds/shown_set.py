@@ -13,6 +13,7 @@ from ....core.take import Take
 from ....core.world.scenery import Shape
 from ....core.world.stage import Stage
 from ...base.drawing import Colour, Drawable, redraw_viewports
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
 from ..compiling import compile_progress
 from ..runs.live import live_run
@@ -59,19 +60,18 @@ class ShownSet:
                     self._tints[key].draw()
 
 
-_shown: ShownSet | None = None
+_shown = OPEN_FILE.own(Slot[ShownSet | None](None))
 
 
 def shown_set(context: bpy.types.Context) -> ShownSet | None:
     """None until it has been read, which a draw handler may not do, and so leaves to a timer."""
-    global _shown
     if (run := live_run()) and run.scene_uid == context.scene.session_uid:
-        if _shown is None or _shown.stage is not run.simulation.stage:
-            _shown = ShownSet(run.simulation.stage, None)
-        return _shown
-    if _shown and _shown.movers and _shown.key == _key(context.scene):
-        _shown.stage.apply(_shown.movers.changes(context))
-        return _shown
+        if _shown.value is None or _shown.value.stage is not run.simulation.stage:
+            _shown.value = ShownSet(run.simulation.stage, None)
+        return _shown.value
+    if _shown.value and _shown.value.movers and _shown.value.key == _key(context.scene):
+        _shown.value.stage.apply(_shown.value.movers.changes(context))
+        return _shown.value
     if not run and not bpy.app.timers.is_registered(_read):
         bpy.app.timers.register(_read)
     return None
@@ -81,21 +81,14 @@ def _key(scene: bpy.types.Scene) -> object:
     return scene.session_uid, settings_of(scene).take_id, len(scene.objects)
 
 
+@OPEN_FILE.timer
 def _read() -> float | None:
-    global _shown
     if bpy.app.is_job_running("RENDER") or compile_progress():
         return 1.0
     context = bpy.context
     reading = read_scenery(context)
-    _shown = ShownSet(Stage(reading.scenery), _key(context.scene), Movers(context, reading))
+    _shown.value = ShownSet(Stage(reading.scenery), _key(context.scene), Movers(context, reading))
     if take := shown_take(context.scene):
-        _shown.follow_renaming(take)
+        _shown.value.follow_renaming(take)
     redraw_viewports()
     return None
-
-
-def forget() -> None:
-    global _shown
-    _shown = None
-    if bpy.app.timers.is_registered(_read):
-        bpy.app.timers.unregister(_read)

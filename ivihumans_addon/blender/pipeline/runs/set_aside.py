@@ -18,7 +18,8 @@ from ..scenery.render_detail import render_details
 
 _NOTE = "ivihumans_set_aside"
 _SETTING = "setting:"  # and then its data path
-_has_run: list[bool] = []
+# In Blender's driver namespace, which like the undo steps lasts until another file is opened.
+_HAS_RUN = "ivihumans_has_run"
 
 
 def showing(context: Any) -> dict[Any, dict[str, Any]]:
@@ -52,7 +53,7 @@ def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
                 note = {"what": what, "was": json.dumps(was)}
                 note |= {"block": block} if what == "hidden" else {}
                 holder[_NOTE] = [*(each.to_dict() for each in holder.get(_NOTE, ())), note]
-    _has_run[:] = [True]
+    bpy.app.driver_namespace[_HAS_RUN] = True
     attach()
     try:
         yield
@@ -89,7 +90,7 @@ def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
 def attach() -> None:
     """The undo steps outlast disabling the add-on. Opening a file drops them, and the handlers."""
     for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
-        if _has_run and put_back not in handlers:
+        if _HAS_RUN in bpy.app.driver_namespace and put_back not in handlers:
             handlers.append(put_back)
 
 

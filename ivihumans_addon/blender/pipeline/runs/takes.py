@@ -9,6 +9,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.take import DAMAGED, Take
 from ....core.take.validate import sound_take
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ...base.versions import claim, require_known
 
@@ -18,7 +19,7 @@ _EDITED = "edited"
 SOURCES = "sources"  # digests of what it was made from
 
 # The take that was last read, or what is wrong with it, as panels ask at every redraw.
-_decoded: dict[tuple[int, str], Take | str] = {}
+_decoded: dict[tuple[int, str], Take | str] = OPEN_FILE.own({})
 
 
 def store_take(scene: bpy.types.Scene, take: Take) -> None:

@@ -9,13 +9,14 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ...base.lifetimes import OPEN_FILE
 
 _SIDE = 256  # pixels that are kept
 _MOST = 200  # pictures
 _NO_ALPHA = (8, 24, 96)  # bits for a pixel
 _MISSING = np.array([[1.0, 0.0, 1.0, 1.0]])  # as a render shows it
 
-_small: dict[tuple[Any, ...], Array] = {}
+_small: dict[tuple[Any, ...], Array] = OPEN_FILE.own({})
 
 
 def picture_at(node: Any, places: Callable[[], Array], only_alpha: bool) -> Array:

@@ -5,11 +5,13 @@ from typing import Any
 
 import bpy
 
+from ...base.lifetimes import ADD_ON
 from ...base.stamps import BAKED
 
 _SHAPING = (bpy.types.Object, bpy.types.Collection, bpy.types.Texture, bpy.types.NodeTree)
 _ID_SOCKETS = ("OBJECT", "COLLECTION")
-_pointers: dict[str, list[str]] = {}  # by a struct's type
+# By a struct's type.
+_pointers: dict[str, list[str]] = ADD_ON.own({})
 
 
 def node_trees(tree: Any) -> list[Any]:

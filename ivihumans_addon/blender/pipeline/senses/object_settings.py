@@ -12,16 +12,17 @@ from bpy.props import (
 )
 
 from ...base.changes import note_scenery_change
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties.declaring import switch
 from ...base.properties.mixes import passed_to_mix
 from ...base.properties.senses import POINTER, sense_settings
 
-edits = 0  # rises with each edit of a value, so that a live run need not read them all
+# Rises with each edit of a value, so that a live run need not read them all.
+edits = OPEN_FILE.own(Slot[int](0))
 
 
 def note_edit(_self: Any = None, _context: Any = None) -> None:
-    global edits
-    edits += 1
+    edits.value += 1
 
 
 def _profile_names(_self: Any, context: Any, _text: str) -> list[str]:

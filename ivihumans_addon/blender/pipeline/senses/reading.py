@@ -63,12 +63,15 @@ class PropertyWatch:
         self._held = {obj.session_uid: held_values(obj, self._sets) for obj in smart}
         self._names = {obj.session_uid: obj.name for obj in smart}
         self._keyed = [o.session_uid for o in smart if o.animation_data and sense_settings(o).holds]
-        self._edits = object_settings.edits
+        self._edits = object_settings.edits.value
         self.animated = bool(self._keyed)
 
     def changes(self) -> dict[tuple[int, str], Value | None]:
         """`Inputs.properties` since the last call, at the scene's current frame."""
-        edited, self._edits = self._edits != object_settings.edits, object_settings.edits
+        edited, self._edits = (
+            self._edits != object_settings.edits.value,
+            object_settings.edits.value,
+        )
         changes: dict[tuple[int, str], Value | None] = {}
         for uid in self._subjects if edited else self._keyed:
             if (obj := self._find(uid)) is None:

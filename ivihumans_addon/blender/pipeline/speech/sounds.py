@@ -16,6 +16,7 @@ import numpy as np
 
 from ....core.motion.speech.line import Audio
 from ....core.problems import AuthoringError
+from ...base.lifetimes import OPEN_FILE
 from ...base.relative_paths import file_at, recording_at
 
 LONGEST_RECORDING = 180  # seconds
@@ -58,6 +59,7 @@ def has_aud() -> bool:
     return "aud" in sys.modules or find_spec("aud") is not None
 
 
+@OPEN_FILE.own
 @lru_cache(maxsize=64)
 def _decoded(contents: bytes | Path, name: str, version: object) -> Audio:
     with _as_file(contents) as path:

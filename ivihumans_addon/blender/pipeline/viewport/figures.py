@@ -11,6 +11,7 @@ from ....core.take import Take
 from ....core.world.bodies import Posture
 from ....core.world.crowd_roles import Role
 from ...base.drawing import draw_label, draw_lines, ring, segments
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ...base.units import heading_of, position_of, take_time, unit_scale
 from ..agents.roster import FIRST_MEMBER, Cast, agent_objects, casts
@@ -30,7 +31,7 @@ _MOST_NAMES = 40
 _MOST_DETAILED = 300  # of those in view, the nearest
 
 # The names of the last draw, and where they go: labels are drawn straight after it.
-_labels: list[tuple[Array, str]] = []
+_labels: list[tuple[Array, str]] = OPEN_FILE.own([])
 
 
 class Figures(NamedTuple):
