@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from ..actions.situation import Situation
+from ..behaviour.remote_messages import Handover, Payload, Signal, Task
 from .forms import Message
 from .percepts import Senses
 from .protocol import PARTS, MessageKind, Refusal
 from .remote import Remote
-from .remote_messages import Handover, Payload, Signal, Task
 from .server import Peer
 from .showing import View
 

@@ -12,6 +12,7 @@ from ..actions.tasks.walking import WAIST
 from ..arrays import Array
 from ..behaviour.directing.guidance import Guidance
 from ..behaviour.directing.orders import Order
+from ..behaviour.remote_messages import Handover, Task
 from ..journeys.journeys import Status
 from ..navigation.locating import on_ground
 from ..world.bodies import Posture
@@ -19,7 +20,6 @@ from ..world.smart import plain
 from ..world.stage import Inputs
 from .forms import Message
 from .protocol import Refusal
-from .remote_messages import Handover, Task
 from .requests import GESTURES
 
 _ARMS_LENGTH = 0.6  # metres short of what it walks to by name

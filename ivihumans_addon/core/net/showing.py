@@ -10,13 +10,13 @@ from ..actions.action import Action
 from ..actions.parameters import TEXT
 from ..actions.situation import Situation
 from ..arrays import Array
+from ..behaviour.remote_messages import Payload
 from ..world.scenery import Shape, transformed
 from ..world.stage import Drawn
 from . import protocol
 from .forms import Message, written
 from .link import Link
 from .protocol import MessageKind
-from .remote_messages import Payload
 
 _TRIANGLES_AT_ONCE = 20_000
 _GREY = (0.8, 0.8, 0.8, 1.0)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..actions.situation import Control, Situation
 from ..arrays import Array
+from ..behaviour.remote_messages import Handover, Payload
 from ..geometry import turned
 from ..motion import rotations
 from ..motion.gaze import NECK_JOINTS
@@ -23,7 +24,6 @@ from ..net.faces.receiving import DrivenFace
 from ..net.postures.codecs import Codec, PostureMessage, decode_posture
 from ..net.postures.reckoning import Sender
 from ..net.protocol import MessageKind
-from ..net.remote_messages import Handover, Payload
 from ..world.bodies import Posture
 from ..world.stage import Inputs
 from .puppets import CLIENT, FILE, LEGS, Drive, Puppet, body_parts

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..actions.situation import Control
 from ..behaviour.directing.orders import Order
+from ..behaviour.remote_messages import Handover, Signal, Task
 from ..geometry import turned
-from ..net.remote_messages import Handover, Signal, Task
 from .athlete import TOP_SPEED
 from .court import FENCE_X, Court
 from .player import Duties, Player

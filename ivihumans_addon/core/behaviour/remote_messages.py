@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from .forms import Message
-from .protocol import MessageKind
+from ..net.forms import Message
+from ..net.protocol import MessageKind
 
 
 @dataclass(frozen=True)
