@@ -8,10 +8,14 @@ Each name that is imported here is public, and is written in the folder of its a
 
 # ruff: noqa: F401
 
+from .blender.base.listing import Row, change, remove, reorder, values_of
 from .blender.features.batch.take_files import load_take
 from .blender.features.crowds.authoring import (
     add_entrance,
     add_to_mix,
+    crowds,
+    entrances,
+    mix,
     paint_crowd,
     populate,
     set_crowd,
@@ -26,12 +30,13 @@ from .blender.features.panorama.authoring import (
     add_panorama,
     panorama_camera,
     panorama_floor,
+    panoramas,
     remove_panorama,
     set_panorama,
 )
-from .blender.features.panorama.marks import mark_panorama
+from .blender.features.panorama.marks import mark_panorama, marks
 from .blender.features.panorama.tours import add_to_tour
-from .blender.features.performers.authoring import add_stream, show_expression
+from .blender.features.performers.authoring import add_stream, show_expression, streams
 from .blender.features.story.authoring import (
     check_story,
     screenplay,
@@ -41,7 +46,7 @@ from .blender.features.story.authoring import (
     set_story,
     story_to_panels,
 )
-from .blender.features.story.live import ask, move_on, open_questions
+from .blender.features.story.live import ask, move_on, open_questions, questions
 from .blender.features.story.telling import references_of, scenes_of, simulate_story
 from .blender.features.tennis.authoring import add_tennis, remove_tennis, set_tennis, tennis_score
 from .blender.features.whiteboard.authoring import (
@@ -52,7 +57,7 @@ from .blender.features.whiteboard.authoring import (
     set_board,
     show_projector,
 )
-from .blender.pipeline.agents.authoring import add_agent, add_crowd, set_route
+from .blender.pipeline.agents.authoring import add_agent, add_crowd, agents, set_route
 from .blender.pipeline.bake.authoring import (
     add_clip,
     add_cue,
@@ -61,6 +66,7 @@ from .blender.pipeline.bake.authoring import (
     baked_rig,
     bone,
     clear_bake,
+    clips,
     map_bones,
     set_rig,
 )
@@ -71,11 +77,19 @@ from .blender.pipeline.behaviour.authoring import (
     add_reaction,
     add_step,
     clear_script,
-    remove_action,
+    goals,
+    needs,
+    reactions,
     repeat_script,
-    set_action,
     set_conduct,
+    steps,
+)
+from .blender.pipeline.behaviour.object_calls import (
+    actions,
+    remove_action,
+    set_action,
     set_state,
+    states,
 )
 from .blender.pipeline.behaviour.presets import make_smart
 from .blender.pipeline.behaviour.reports import lateness_of, thought_at
@@ -93,11 +107,14 @@ from .blender.pipeline.ground.authoring import (
     detect_ground,
     export_network,
     find_path,
+    key_locations,
+    links,
     network,
     paint,
     set_footing,
     set_routing,
     set_walkable,
+    strokes,
 )
 from .blender.pipeline.human.building import set_look
 from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
@@ -113,11 +130,14 @@ from .blender.pipeline.runs.choosing import (
 from .blender.pipeline.senses.authoring import (
     add_profile,
     add_property_set,
+    profiles,
+    property_sets,
     remove_property_set,
+    senses,
     set_profile,
     set_sense,
 )
-from .blender.pipeline.senses.tagging import key_tag, tag, untag
+from .blender.pipeline.senses.tagging import key_tag, smart_objects, tag, tags_of, untag
 from .blender.pipeline.speech.authoring import add_line, set_voice, show_subtitles
 from .blender.pipeline.speech.lines import line_of
 from .core.actions.tasks.extensions import (

@@ -101,7 +101,7 @@ class IVIHUMANS_OT_remove_marker(Command):
     def run(self, context: bpy.types.Context) -> str:
         obj = active_marker(context, "KEY_LOCATION", "LINK", "AGENT", "CROWD")
         title = settings_of(obj).title
-        remove_marker(context.scene, obj)
+        remove_marker(obj)
         return f"Removed '{title}'."
 
 

@@ -10,7 +10,6 @@ from ...ivihumans_addon.blender.base.markers import (
     active_marker,
     markers,
     numbered_name,
-    remove_marker,
 )
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
@@ -18,6 +17,7 @@ from ...ivihumans_addon.blender.features.crowds.authoring import (
     add_entrance,
     add_to_mix,
     populate,
+    remove_from_mix,
     set_crowd,
 )
 from ...ivihumans_addon.blender.features.crowds.filling import fill
@@ -169,14 +169,8 @@ class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
         return allowed and active_crowd(context) != active_marker(context, "CROWD")
 
     def run(self, context: bpy.types.Context) -> None:
-
-        crowd, entry = active_crowd(context), active_marker(context, "CROWD")
-        share, crowd_settings(entry).share = crowd_settings(entry).share, 0
-        try:
-            fill(context, crowd)
-        finally:
-            crowd_settings(entry).share = share
-        remove_marker(context.scene, entry)
+        crowd = active_crowd(context)
+        remove_from_mix(active_marker(context, "CROWD"))
         select_only(context, crowd)
 
 

@@ -11,11 +11,9 @@ from ...ivihumans_addon.blender.base.properties.senses import (
     active_sense,
     sense_settings,
 )
-from ...ivihumans_addon.blender.pipeline.agents.roster import agent_objects
 from ...ivihumans_addon.blender.pipeline.senses import authoring
 from ...ivihumans_addon.blender.pipeline.senses.profiles import editable
 from ...ivihumans_addon.core.perception.heuristics import HEURISTICS
-from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
 
 
@@ -91,14 +89,7 @@ class IVIHUMANS_OT_remove_profile(_OnProfile):
     bl_label = "Remove Profile"
 
     def run(self, context: bpy.types.Context) -> None:
-        settings, name = sense_settings(context.scene), active_profile(context.scene).name
-        if len(settings.profiles) == 1:
-            raise AuthoringError(f"'{name}' is the only profile, and agents need one.")
-        for obj in agent_objects(context.scene):
-            if sense_settings(obj).profile == name:
-                sense_settings(obj).profile = ""
-        settings.profiles.remove(settings.active_profile)
-        settings.active_profile = max(settings.active_profile - 1, 0)
+        authoring.remove_profile(active_profile(context.scene))
 
 
 class IVIHUMANS_OT_add_sense(_OnProfile):

@@ -1,9 +1,11 @@
 """Checking what a script passes, before anything is stored."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Integral, Real
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...core.arrays import Array
@@ -28,37 +30,89 @@ def finite(values: Any, shape: Sequence[int], what: str) -> Array:
 def check_ranges(group: type, owner: str, **values: float) -> None:
     """Refuse what the properties of this group would silently clamp."""
     for name, value in values.items():
-        rna = getattr(group, "bl_rna").properties[name]  # noqa: B009
-        number = np.float32(finite(value, (), f"{owner}: {name}"))
-        if not rna.hard_min <= number <= rna.hard_max:
-            raise AuthoringError(
-                f"{owner}: {name} must be from {rna.hard_min:g} to {rna.hard_max:g}, not {value}."
-            )
+        _in_range(getattr(group, "bl_rna").properties[name], value, f"{owner}: {name}")  # noqa: B009
 
 
-def check_options(group: Any, what: str, name: str, options: Mapping[str, Any]) -> None:
-    """Before anything is stored, so that a refusal leaves nothing half made."""
+def check_name(name: Any) -> None:
     if not isinstance(name, str) or not name or name != name.strip():
         raise AuthoringError(f"A name must be text with no space at its ends, not {name!r}.")
+
+
+def check_options(group: Any, what: str, name: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The values as a group stores them. Called first, a refusal leaves nothing half made."""
+    check_name(name)
+    checked = {}
     for key, value in options.items():
         rna = group.bl_rna.properties.get(key)
         if rna is None or rna.is_hidden or rna.type == "COLLECTION":
             raise AuthoringError(f"{what} '{name}' has no setting '{key}'.")
-        if rna.type == "ENUM":
-            fits, wanted = value in rna.enum_items.keys(), " or ".join(rna.enum_items.keys())  # noqa: SIM118
-        elif rna.type in ("INT", "FLOAT"):
-            check_ranges(group, f"{what} '{name}'", **{key: value})
-            fits = not isinstance(value, str) and (
-                rna.type == "FLOAT" or value == math.floor(value)
-            )
-            wanted = "a number" if rna.type == "FLOAT" else "a whole number"
-        elif rna.type == "POINTER":
-            fits, wanted = getattr(value, "type", "") in ("MESH", "CURVE"), "a mesh or curve object"
-        else:
-            kind = bool if rna.type == "BOOLEAN" else str
-            fits, wanted = isinstance(value, kind), "True or False" if kind is bool else "text"
-        if not fits:
-            raise AuthoringError(f"{what} '{name}': {key} must be {wanted}, not {value!r}.")
+        checked[key] = _storable(rna, value, f"{what} '{name}': {key}")
+    return checked
+
+
+def _storable(rna: Any, value: Any, what: str) -> Any:
+    if rna.type == "ENUM":
+        if not rna.is_enum_flag:
+            return _choice(rna, value, what)
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
+        return {_choice(rna, each, what) for each in ([value] if is_one else value)}
+    if rna.type in ("INT", "FLOAT"):
+        if not (count := rna.array_length):
+            return _number(rna, value, what)
+        # A pair is a range, of which one number is both ends.
+        numbers = (value, value) if count == 2 and isinstance(value, Real) else value
+        if isinstance(numbers, Collection) and len(numbers) == count:
+            return [_number(rna, each, what) for each in numbers]
+        wanted = "a number or a pair" if count == 2 else f"{count} numbers"
+    elif rna.type == "POINTER":
+        kind = rna.fixed_type.identifier
+        if isinstance(value, str):
+            value = getattr(bpy.data, f"{kind.lower()}s").get(value, value)
+        if value is None or isinstance(value, getattr(bpy.types, kind)):
+            return value
+        wanted = f"a Blender {kind.lower()}"
+    elif rna.type == "BOOLEAN":
+        if isinstance(value, Integral | np.bool_) and value in (0, 1):
+            return bool(value)
+        wanted = "True or False"
+    elif isinstance(value, str):
+        return value
+    else:
+        wanted = "text"
+    raise AuthoringError(f"{what} must be {wanted}, not {value!r}.")
+
+
+def _choice(rna: Any, value: Any, what: str) -> str:
+    names = rna.enum_items.keys()
+    if not isinstance(value, str) or value.upper() not in names:
+        raise AuthoringError(f"{what} must be {' or '.join(names)}, not {value!r}.")
+    return value.upper()
+
+
+def _number(rna: Any, value: Any, what: str) -> float:
+    number, is_whole = _in_range(rna, value, what), rna.type == "INT"
+    if isinstance(value, str) or (is_whole and number != math.floor(number)):
+        raise AuthoringError(f"{what} must be a {'whole ' * is_whole}number, not {value!r}.")
+    return int(number) if is_whole else number
+
+
+def _in_range(rna: Any, value: Any, what: str) -> float:
+    number = float(finite(value, (), what))
+    # Blender keeps a float and its limits in single precision.
+    stored = number if rna.type == "INT" or abs(number) > 1e38 else np.float32(number)
+    if not rna.hard_min <= stored <= rna.hard_max:
+        limits = f"from {rna.hard_min:g} to {rna.hard_max:g}"
+        raise AuthoringError(f"{what} must be {limits}, not {value}.")
+    return number
+
+
+def plain_value(value: Any) -> Any:
+    """A stored value as a script would give it: 0.1, and not the nearest in single precision."""
+    if isinstance(value, float):
+        return float(str(np.float32(value)))
+    if value is None or isinstance(value, int | str | set | bpy.types.ID):
+        return value
+    return tuple(map(plain_value, value))
 
 
 def assign(stored: Any, options: Mapping[str, Any]) -> None:

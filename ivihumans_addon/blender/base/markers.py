@@ -1,14 +1,16 @@
 """The objects that mark agents, places and paint. They never render."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
 import bpy
+from mathutils import Matrix
 
-from .arguments import finite, require_name
+from .arguments import finite, plain_value, require_name
+from .listing import Field
 from .properties import settings_of
-from .units import unit_scale, world_matrix
+from .units import heading_of, unit_scale, world_matrix
 from .versions import claim
 
 _HOME = "ivihumans_markers"
@@ -48,7 +50,8 @@ def numbered_name(scene: bpy.types.Scene, stem: str) -> str:
     return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
 
 
-def remove_marker(scene: bpy.types.Scene, obj: bpy.types.Object) -> None:
+def remove_marker(obj: bpy.types.Object) -> None:
+    scene = bpy.context.scene
     for agent in markers(scene, "AGENT", "CROWD"):
         for stop in settings_of(agent).agent.route:
             stop.name = stop.title
@@ -102,3 +105,32 @@ def _home(scene: bpy.types.Scene) -> bpy.types.Collection:
     collection[_HOME] = True
     scene.collection.children.link(collection)
     return collection
+
+
+def _rename(obj: bpy.types.Object, name: str) -> None:
+    require_name(name)
+    settings_of(obj).title = name
+
+
+def place_marker(obj: bpy.types.Object, location: Any) -> None:
+    matrix = world_matrix(obj).copy()
+    matrix.translation = finite(location, (3,), f"The location of '{obj.name}'").tolist()
+    obj.matrix_world = matrix
+    bpy.context.view_layer.update()  # for its children
+
+
+def turn_marker(obj: bpy.types.Object, heading: float) -> None:
+    by = float(finite(heading, (), f"The heading of '{obj.name}'")) - heading_of(obj)
+    matrix = Matrix.Rotation(by, 4, "Z") @ world_matrix(obj)
+    matrix.translation = world_matrix(obj).translation
+    obj.matrix_world = matrix
+    bpy.context.view_layer.update()  # for its children
+
+
+def is_marker(kind: str) -> Callable[[bpy.types.Object], bool]:
+    return lambda obj: settings_of(obj).kind == kind
+
+
+NAME = Field(lambda obj: settings_of(obj).title, _rename)
+LOCATION = Field(lambda obj: plain_value(world_matrix(obj).translation), place_marker)
+HEADING = Field(heading_of, turn_marker)

@@ -1,6 +1,6 @@
 """The rows of stored lists: the active one, editing them, and names that tell them apart."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import bpy
@@ -54,6 +54,12 @@ class Rows:
     def _choose(self, index: int) -> None:
         if self._active:
             setattr(self._owner, self._active, max(min(index, len(self.items) - 1), 0))
+
+
+def replace_rows(items: Any, rows: Iterable[Mapping[str, Any]]) -> None:
+    items.clear()
+    for row in rows:
+        assign(items.add(), row)
 
 
 def copy_settings(source: Any, target: Any, but: Collection[str] = ()) -> None:

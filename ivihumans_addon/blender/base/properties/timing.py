@@ -2,9 +2,13 @@
 
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, FloatProperty
 
 from ....core.take import Timeline
+from ..arguments import finite, plain_value
+from ..listing import Field
+from ..units import timeline
 
 
 class Timed:
@@ -52,3 +56,12 @@ def start_frame(description: str) -> Any:
         options=set(),
         update=time_by_frame,
     )
+
+
+def _store_start(row: Any, start: float) -> None:
+    seconds = float(finite(start, (), f"'{row.id_data.name}': start"))
+    row.frame = type(row.frame)(timeline(bpy.context.scene).frame(seconds))
+    time_by_seconds(row, seconds)
+
+
+START = Field(lambda row: plain_value(start_of(row, timeline(bpy.context.scene))), _store_start)

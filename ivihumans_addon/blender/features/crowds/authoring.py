@@ -2,25 +2,34 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum
 from math import inf
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 import bpy
 import numpy as np
 
 from ....core.problems import AuthoringError
-from ...base.arguments import assign, check_options, check_ranges
-from ...base.markers import attach_to
+from ...base.arguments import assign, check_options, check_ranges, plain_value
+from ...base.keywords import Point, require_keywords, stores
+from ...base.listing import (
+    Field,
+    ObjectListing,
+    store_settings,
+)
+from ...base.markers import NAME, attach_to, markers, remove_marker
 from ...base.properties import settings_of
 from ...base.properties.mixes import SHARED
+from ...base.properties.objects import AgentSettings
 from ...base.properties.senses import sense_settings
 from ...base.units import world_matrix
 from ...base.versions import claim
-from ...pipeline.agents.authoring import Stop, new_empty_crowd
+from ...pipeline.agents.authoring import RIG, ROUTE, Stop, new_empty_crowd, plans_of
+from ...pipeline.agents.look_settings import TRAITS, LookKeywords, chosen_traits
 from ...pipeline.agents.roster import head_of_mix, mix_of
 from ...pipeline.bake.authoring import set_rig
-from ...pipeline.ground.paint import add_stroke, check_stroke
+from ...pipeline.ground.paint import POINTS, RADIUS, add_stroke, check_stroke
 from ...pipeline.human.building import set_look
 from ...pipeline.senses.authoring import set_profile
 from .filling import fill
@@ -32,10 +41,56 @@ _AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
 _NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
 _NUMBERS += ("couples", "families", "chatting", "seated", "throughout")
 
+Area = Object | str | Point | Iterable[Point] | None
 
+
+class _Life(TypedDict, total=False):
+    throughout: bool
+    width: float
+    seed: int
+    couples: float
+    families: float
+    chatting: float
+    seated: float
+    activity: Literal["ROUTE", "WANDER", "STROLL"]
+    stroll_for: float
+    chat_for: float
+
+
+class FillKeywords(_Life, total=False):
+    density: float | None
+    rate: float | None
+    duration: float | None
+
+
+class CrowdKeywords(FillKeywords, total=False):
+    count: int | None
+
+
+class MixKeywords(TypedDict, total=False):
+    share: float
+    name: str | None
+    profile: str | None
+    rig: Object | None
+    look: LookKeywords | None
+    children: bool
+
+
+class EntranceKeywords(_Life, total=False):
+    speed: float
+    route: Iterable[Stop] | None
+    any_exit: bool
+    loop: bool
+    delay: float
+    senses: bool
+    heading: float | None
+    mix: Iterable[MixKeywords]
+
+
+@stores(CrowdSettings, AgentSettings)
 def populate(
     name: str,
-    area: Any = None,
+    area: Area = None,
     count: int | None = None,
     *,
     speed: float = 1.34,
@@ -45,61 +100,55 @@ def populate(
     delay: float = 0.0,
     senses: bool = True,
     heading: float | None = None,
-    mix: Iterable[Mapping[str, Any]] = (),
-    **settings: Any,
+    mix: Iterable[MixKeywords] = (),
+    **settings: Unpack[FillKeywords],
 ) -> Object:
-    """Fill an area with a new crowd, by `count` or by `density` in people for each square metre.
+    """Fill an area with a new crowd, by `count` or by `density`, and return its object.
 
-    `area` is a mesh, a curve, a key location, an empty, the points of a painted stroke, or None for
-    all the ground. Each of `mix` holds keywords of `add_to_mix`; the first is the crowd itself.
-    `settings` are those of `set_crowd`. With nowhere to go, the crowd wanders.
+    `area` is a mesh, a curve, a key location or an empty, or its name; a point; the points of a
+    stroke; or None for all the ground. Each of `mix` holds keywords of `add_to_mix`, and the first
+    is the crowd itself. With nowhere to go, the crowd wanders.
     """
     scene, given = bpy.context.scene, {"count": count, **settings}
     if all(given.get(amount) is None for amount in _AMOUNTS):
         raise AuthoringError(f"Crowd '{name}' needs a count or a density.")
-    area = _area_object(area, name)
-    stroke = None if area is None or isinstance(area, Object) else _stroke(area, 1.0)
-    at = (
-        (0, 0, 0)
-        if area is None
-        else world_matrix(area).translation
-        if stroke is None
-        else stroke[0]
-    )
+    area, stroke = _area_and_stroke(area, name)
+    at = world_matrix(area).translation if area else (0, 0, 0) if stroke is None else stroke[0]
     options = {"speed": speed, "route": route, "loop": loop, "delay": delay, "senses": senses}
     crowd = new_empty_crowd(scene, name, at, heading or 0.0, any_exit=any_exit, **options)
     with removed_on_failure(crowd):
         stored, bound = crowd_settings(crowd), any_exit or len(settings_of(crowd).agent.route)
-        stored.area = "GROUND" if area is None else "OBJECT" if stroke is None else "PAINT"
-        stored.object = area if stroke is None else None
         stored.activity, stored.aligned = "ROUTE" if bound else "WANDER", heading is not None
         count = _store(crowd, given)
-        if stroke is not None:
-            add_stroke(crowd, stroke, stored.width / 2, "WALK")
+        _store_area(crowd, area, stroke)
         for number, entry in enumerate(mix):
             _dress(_new_entry(crowd, entry.get("name")) if number else crowd, entry)
         fill(bpy.context, crowd, count)
     return crowd
 
 
+@stores(CrowdSettings, AgentSettings)
 def add_entrance(
-    name: str, area: Any, rate: float, duration: float | None = None, **options: Any
+    name: str,
+    area: Area,
+    rate: float,
+    duration: float | None = None,
+    **options: Unpack[EntranceKeywords],
 ) -> Object:
-    """A crowd that enters through an area, or round a point, at `rate` people a minute.
+    """Add a crowd that enters through an `area`, and return its object.
 
     It is open for `duration` seconds after its `delay`: by default the pre-roll and the scene's
-    frames, whatever they become. `options` are those of `populate`.
+    frames, whatever they become. `area` and `mix` are as for `populate`.
     """
-    options = {"throughout": duration is None, **options}
+    options.setdefault("throughout", duration is None)
     return populate(name, area, rate=rate, duration=duration, **options)
 
 
-def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> None:
+@stores(CrowdSettings)
+def set_crowd(crowd: Object, share: float | None = None, **settings: Unpack[CrowdKeywords]) -> None:
     """Change a crowd's settings, and lay it out again if it has an area. No other crowd changes.
 
-    They are `count`, `density`, `rate`, `duration`, `throughout`, `width`, `seed`, `couples`,
-    `families`, `chatting`, `seated`, `activity`, `stroll_for` and `chat_for`. `share` is that of
-    this entry of the mix.
+    `activity`, `stroll_for` and `chat_for` alone move nobody.
     """
     head = _head(crowd)
     stored = crowd_settings(head)
@@ -112,15 +161,18 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Any) -> Non
         count = _store(head, settings)
         if share is not None or not only_plans:
             fill(bpy.context, head, count)
-    except (AuthoringError, TypeError):
+    except AuthoringError:
         crowd_settings(crowd).share = old_share
         for name, value in before.items():
             setattr(stored, name, value)
         raise
 
 
-def paint_crowd(crowd: Object, points: Iterable[Any], radius: float, erase: bool = False) -> None:
-    """Add a stroke to a crowd's painted area, or take one from it, and lay it out again."""
+def paint_crowd(crowd: Object, points: Iterable[Point], radius: float, erase: bool = False) -> None:
+    """Add a stroke of a `radius` through `points` to a crowd's area, or `erase` one from it.
+
+    The crowd is laid out again.
+    """
     paint_lines(crowd, [_stroke(points, radius)], radius, erase)
 
 
@@ -139,6 +191,7 @@ def paint_lines(crowd: Object, lines: list[Any], radius: float, erase: bool = Fa
         raise
 
 
+@stores(CrowdSettings)
 def add_to_mix(
     crowd: Object,
     share: float = 1.0,
@@ -146,13 +199,13 @@ def add_to_mix(
     name: str | None = None,
     profile: str | None = None,
     rig: Object | None = None,
-    look: Mapping[str, Any] | None = None,
+    look: LookKeywords | None = None,
     children: bool = False,
 ) -> Object:
     """Add a kind of person to a crowd, and deal its people again. The crowd's own share is 1.
 
-    Returns a crowd object, which takes any look, character, profile, tag or script. With
-    `children`, it plays the families' children.
+    Returns a crowd object, which also takes a tag or a script. `rig` is as for `set_rig`, and
+    `look` holds keywords of `set_look`.
     """
     head = _head(crowd)
     entry = _new_entry(head, name)
@@ -163,8 +216,9 @@ def add_to_mix(
     return entry
 
 
+@stores(SceneCrowds, keep_clear="clear_radius")
 def set_crowd_camera(keep_clear: float | None = None, unseen: bool | None = None) -> None:
-    """Crowds keep `keep_clear` metres from the camera. With `unseen`, all come and go off shot."""
+    """Change how all crowds treat the camera. None changes nothing."""
     claim(bpy.context.scene)
     stored = crowd_settings(bpy.context.scene)
     if keep_clear is not None:
@@ -191,8 +245,8 @@ def _head(crowd: Any) -> Object:
     return head_of_mix(crowd)
 
 
-def _area_object(area: Any, name: str) -> Any:
-    """The object that a name stands for; anything else as it is."""
+def _area_and_stroke(area: Any, name: str) -> tuple[Any, Any]:
+    """The object that is to be filled, or else the stroke. Neither for all the ground."""
     bpy.context.view_layer.update()
     if isinstance(area, str):
         named = [obj for obj in bpy.context.scene.objects if settings_of(obj).title == area]
@@ -204,7 +258,16 @@ def _area_object(area: Any, name: str) -> Any:
             f"Crowd '{name}' cannot fill '{area.name}'. "
             "Give a mesh, a curve, a key location or an empty."
         )
-    return area
+    return (area, None) if area is None or isinstance(area, Object) else (None, _stroke(area, 1.0))
+
+
+def _store_area(crowd: Object, area: Object | None, stroke: Any) -> None:
+    stored = crowd_settings(crowd)
+    stored.area = "OBJECT" if area else "GROUND" if stroke is None else "PAINT"
+    stored.object = area
+    if stroke is not None:
+        settings_of(crowd).strokes.clear()
+        add_stroke(crowd, stroke, stored.width / 2, "WALK")
 
 
 def _stroke(points: Any, radius: float) -> Any:
@@ -217,8 +280,6 @@ def _stroke(points: Any, radius: float) -> Any:
 def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     """Returns the count, as one too large to store must still be told how many would fit."""
     stored, title = crowd_settings(head), settings_of(head).title
-    if unknown := set(settings) - {*_NUMBERS, "activity"}:
-        raise TypeError(f"A crowd has no setting {unknown.pop()!r}")
     given = {name: value for name, value in settings.items() if value is not None}
     amounts = [amount for name, amount in _AMOUNTS.items() if name in given]
     if len(amounts) > 1:
@@ -226,7 +287,7 @@ def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     count: Any = given.get("count")
     if isinstance(given.get("count"), Real) and MOST_PEOPLE < count < inf:
         given["count"] = MOST_PEOPLE
-    check_options(CrowdSettings, "Crowd", title.strip(), given)
+    given = check_options(CrowdSettings, "Crowd", title.strip(), given)
     assign(stored, given | {"amount": amounts[0] if amounts else stored.amount})
     return count and int(count)
 
@@ -247,8 +308,7 @@ def _new_entry(head: Object, name: str | None) -> Object:
 def _dress(entry: Object, kind: Mapping[str, Any]) -> None:
     """`kind` holds keywords of `add_to_mix`."""
     title, stored = settings_of(entry).title, crowd_settings(entry)
-    if unknown := set(kind) - {"share", "name", "profile", "rig", "look", "children"}:
-        raise TypeError(f"An entry of a mix has no setting {unknown.pop()!r}")
+    require_keywords("An entry of a mix", kind, MixKeywords.__annotations__)
     check_ranges(CrowdSettings, f"Entry '{title}'", share=kind.get("share", 1.0))
     stored.share, stored.children = float(kind.get("share", 1.0)), bool(kind.get("children"))
     if kind.get("profile") is not None:
@@ -256,3 +316,123 @@ def _dress(entry: Object, kind: Mapping[str, Any]) -> None:
     if kind.get("rig") is not None:
         set_rig(entry, kind["rig"], match_height=True)
     set_look(entry, **kind.get("look") or {})
+
+
+def remove_from_mix(entry: Object) -> None:
+    """Its people are dealt among the other entries."""
+    share, crowd_settings(entry).share = crowd_settings(entry).share, 0
+    try:
+        fill(bpy.context, head_of_mix(entry))
+    finally:
+        crowd_settings(entry).share = share
+    remove_marker(entry)
+
+
+def _area_of(crowd: Object) -> Object | None:
+    """The crowd itself stands for its own paint or vertices."""
+    stored = crowd_settings(crowd)
+    return {"GROUND": None, "OBJECT": stored.object}.get(stored.area, crowd)
+
+
+def _change_layout(crowd: Object, **values: Any) -> None:
+    stored, own = crowd_settings(crowd), settings_of(crowd)
+    before = {"area": stored.area, "object": stored.object, "children": stored.children}
+    painted = [(POINTS.read(each), RADIUS.read(each), each.kind) for each in own.strokes]
+    try:
+        if (area := values.pop("area", crowd)) is not crowd:
+            _store_area(crowd, *_area_and_stroke(area, own.title))
+        store_settings(stored, {"children": values.pop("children", stored.children)}, "Crowd")
+        set_crowd(crowd, **values)
+    except AuthoringError:
+        assign(stored, before)
+        own.strokes.clear()
+        for points, radius, kind in painted:
+            add_stroke(crowd, np.array(points), radius, kind)
+        raise
+
+
+def _stored(name: str) -> Field:
+    def read(crowd: Object) -> Any:
+        stored = crowd_settings(crowd)
+        is_unused = _AMOUNTS.get(name, stored.amount) != stored.amount
+        return None if is_unused else plain_value(getattr(stored, name))
+
+    return Field(read)
+
+
+def _plan(name: str) -> Field:
+    def store(crowd: Object, value: Any) -> None:
+        store_settings(plans_of(crowd), {name: value}, "Crowd")
+
+    return Field(lambda crowd: plain_value(getattr(plans_of(crowd), name)), store)
+
+
+def _look_of(entry: Object) -> dict[str, Any]:
+    chosen = chosen_traits(entry).items()
+    return {trait: to.name if isinstance(to, Enum) else plain_value(to) for trait, to in chosen}
+
+
+def _store_look(entry: Object, look: LookKeywords | None) -> None:
+    set_look(entry, **dict.fromkeys(TRAITS) | dict(look or {}))
+
+
+def _store_profile(entry: Object, name: str | None) -> None:
+    if name is None:
+        sense_settings(entry).profile = ""
+    else:
+        set_profile(entry, name)
+
+
+def _is_head(obj: Object) -> bool:
+    return settings_of(obj).kind == "CROWD" and head_of_mix(obj) == obj
+
+
+def _crowds() -> list[Object]:
+    """The crowds, entrances among them. The `area` of one that is painted is the crowd itself."""
+    return [obj for obj in markers(bpy.context.scene, "CROWD") if _is_head(obj)]
+
+
+def entrances() -> list[Object]:
+    """Those of the crowds that enter at a rate."""
+    return [obj for obj in _crowds() if crowd_settings(obj).amount == "RATE"]
+
+
+def _mix(crowd: Object) -> list[Object]:
+    """The entries of a crowd's mix. The first is the crowd itself."""
+    return mix_of(bpy.context.scene, _head(crowd))
+
+
+_ENTRY = {
+    "name": NAME,
+    "profile": Field(lambda entry: sense_settings(entry).profile or None, _store_profile),
+    "rig": RIG,
+    "look": Field(_look_of, _store_look),
+    "share": _stored("share"),
+    "children": _stored("children"),
+}
+crowds = ObjectListing(
+    find=_crowds,
+    noun="crowd",
+    add=populate,
+    but=("heading", "mix"),
+    includes=_is_head,
+    fields={
+        **_ENTRY,
+        **{name: _stored(name) for name in CrowdKeywords.__annotations__},
+        **{name: _plan(name) for name in ("speed", "any_exit", "loop", "delay", "senses")},
+        "route": ROUTE,
+        "area": Field(_area_of),
+    },
+    setter=_change_layout,
+    remover=remove_marker,
+)
+mix = ObjectListing(
+    find=_mix,
+    noun="entry",
+    add=add_to_mix,
+    but=("crowd",),
+    includes=lambda obj: settings_of(obj).kind == "CROWD" and not _is_head(obj),
+    fields=_ENTRY,
+    setter=_change_layout,
+    remover=remove_from_mix,
+)

@@ -4,9 +4,9 @@ A pixel is (x, y) from the picture's top left corner, as an image editor counts 
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 import bpy
 import numpy as np
@@ -15,22 +15,23 @@ from ....core.arrays import Array
 from ....core.panorama.light import brightest
 from ....core.problems import AuthoringError
 from ....core.world.scenery import transformed
-from ...base.arguments import check_ranges, finite, require_name
+from ...base.arguments import check_options, finite, require_name
 from ...base.changes import note_scenery_change
+from ...base.keywords import Point, stores
+from ...base.listing import (
+    Field,
+    ObjectListing,
+)
+from ...base.markers import HEADING, LOCATION, NAME
 from ...base.properties import settings_of
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...base.versions import claim
 from .building import build, camera_of
 from .lighting import forget_light, is_clipped, light_scene, picture_light
 from .settings import (
-    DEPTHS,
-    LIGHT,
-    LINEAR,
-    PROJECTIONS,
-    SHAPE,
     PanoramaSettings,
+    panorama_objects,
     panorama_settings,
-    panoramas,
     projection_of,
     store_unbuilt,
 )
@@ -39,7 +40,27 @@ Object = bpy.types.Object
 
 _APART = 250.0  # metres between panoramas, which is more than two of the largest radius
 _SUN = 0.4  # at first, for a picture that has lost its sun by stopping at white
-_CHOICES = {"projection": PROJECTIONS, "depth": DEPTHS}
+
+
+class _Picture(TypedDict, total=False):
+    projection: Literal["EQUIRECTANGULAR", "CYLINDRICAL"]
+    depth: Literal["PLANE", "LINEAR"]
+    span: float
+    horizon: float
+    radius: float
+    near: float
+    far: float
+    near_row: float
+    far_row: float
+    brightness: float
+    shadow: float
+    sun: float
+    sun_azimuth: float
+    sun_elevation: float
+
+
+class PanoramaKeywords(_Picture, total=False):
+    camera_height: float
 
 
 def require_panorama(panorama: Any) -> Any:
@@ -51,16 +72,8 @@ def require_panorama(panorama: Any) -> Any:
     return panorama
 
 
-def _checked(name: str, settings: dict[str, Any]) -> dict[str, Any]:
-    who, known = f"Panorama '{name}'", (*SHAPE, *LINEAR, *LIGHT)
-    for setting, value in settings.items():
-        if setting not in known:
-            raise AuthoringError(f"{who} has no '{setting}'. Choose from: {', '.join(known)}.")
-        if setting not in _CHOICES:
-            check_ranges(PanoramaSettings, who, **{setting: value})
-        elif str(value).upper() not in (names := [item[0] for item in _CHOICES[setting]]):
-            raise AuthoringError(f"{who}: {setting} is {' or '.join(names)}, not {value!r}.")
-    return {k: value.upper() if k in _CHOICES else float(value) for k, value in settings.items()}
+def _checked(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return check_options(PanoramaSettings, "Panorama", name.strip(), settings)
 
 
 def _loaded(picture: Any) -> Any:
@@ -81,28 +94,30 @@ def _loaded(picture: Any) -> Any:
     return image
 
 
+@stores(PanoramaSettings)
 def add_panorama(
     name: str,
     picture: bpy.types.Image | str | os.PathLike[str],
     camera_height: float = 1.6,
     *,
-    location: Any = None,
+    location: Point | None = None,
     heading: float = 0.0,
-    **settings: Any,
+    **settings: Unpack[_Picture],
 ) -> Object:
-    """Make a set of a photograph. `location` is under its camera, and by default clear of others.
+    """Make a set of a `picture`, and return its object.
 
-    The picture's middle lies along `heading`. `settings` are those of `set_panorama`.
+    `location` is under its camera, and by default clear of other panoramas. The picture's middle
+    lies along `heading`.
     """
     scene: Any = bpy.context.scene
     require_name(name)
-    others, scale = panoramas(scene), unit_scale(scene)
+    others, scale = panorama_objects(scene), unit_scale(scene)
     if location is None:
         free = max((world_matrix(each)[0][3] + _APART / scale for each in others), default=0.0)
         location = (free, 0, 0)
     location = finite(location, (3,), f"The location of '{name}'")
     heading = float(finite(heading, (), f"The heading of '{name}'"))
-    given = _checked(name, settings | {"camera_height": camera_height})
+    given = _checked(name, {**settings, "camera_height": camera_height})
     claim(scene)
     image = _loaded(picture)
 
@@ -129,13 +144,9 @@ def add_panorama(
     return root
 
 
-def set_panorama(panorama: Object, **settings: Any) -> None:
-    """Change it. Paint, places, agents and marks stay where they are in the picture.
-
-    Its shape: `projection` ("EQUIRECTANGULAR" or "CYLINDRICAL"), `span`, `horizon`,
-    `camera_height`, `radius` and `depth` ("PLANE", or "LINEAR" with `near`, `far`, `near_row` and
-    `far_row`). Its light: `brightness`, `shadow`, `sun`, `sun_azimuth` and `sun_elevation`.
-    """
+@stores(PanoramaSettings)
+def set_panorama(panorama: Object, **settings: Unpack[PanoramaKeywords]) -> None:
+    """Change a panorama. Paint, places, agents and marks stay where they are in the picture."""
     given = _checked(require_panorama(panorama).name, settings)
     claim(bpy.context.scene)
     store_unbuilt(panorama_settings(panorama), **given)
@@ -145,7 +156,7 @@ def set_panorama(panorama: Object, **settings: Any) -> None:
 
 
 def remove_panorama(panorama: Object) -> None:
-    """With its camera, marks and paint. The last one gives the scene its own world back."""
+    """Remove it with its camera, marks and paint. The last gives the scene its own world back."""
     if not isinstance(panorama, Object) or panorama_settings(panorama).role != "PANORAMA":
         require_panorama(panorama)
     claim(bpy.context.scene)
@@ -189,7 +200,10 @@ def spots_at(root: Any, pixels: Any) -> Array:
 
 
 def panorama_floor(panorama: Object, pixels: Iterable[Any]) -> Array:
-    """The point of the floor that a pixel shows, or (n, 3) points for a list of pixels."""
+    """The point of the floor that a pixel shows, or (n, 3) points for a list of `pixels`.
+
+    A pixel is (x, y) from the picture's top left corner.
+    """
     projection = projection_of(require_panorama(panorama))
     pixels = list(pixels) if isinstance(pixels, Iterable) else pixels
     spots = spots_at(panorama, pixels)
@@ -202,3 +216,29 @@ def panorama_floor(panorama: Object, pixels: Iterable[Any]) -> Array:
     points = projection.on_floor(spots) / unit_scale(bpy.context.scene)
     points = transformed(points, in_metres(world_matrix(panorama), 1.0))
     return points[0] if np.ndim(pixels) == 1 else points
+
+
+def _store_picture(root: Object, picture: Any) -> None:
+    panorama_settings(root).image = _loaded(picture)
+
+
+def _panoramas() -> list[Object]:
+    """The panoramas."""
+    return panorama_objects(bpy.context.scene)
+
+
+panoramas = ObjectListing(
+    find=_panoramas,
+    noun="panorama",
+    add=add_panorama,
+    includes=lambda obj: panorama_settings(obj).role == "PANORAMA",
+    group=panorama_settings,
+    fields={
+        "name": NAME,
+        "picture": Field(lambda root: panorama_settings(root).image, _store_picture),
+        "location": LOCATION,
+        "heading": HEADING,
+    },
+    setter=set_panorama,
+    remover=remove_panorama,
+)

@@ -14,7 +14,7 @@ from ....core.panorama.light import direction, floor_light, light_map, rough_flo
 from ....core.srgb import to_linear
 from ...base.units import unit_scale
 from ...pipeline.render.engines import PHOTOGRAPHED
-from .settings import built_projection, panorama_settings, panoramas, parts_of, projection_of
+from .settings import built_projection, panorama_objects, panorama_settings, parts_of, projection_of
 
 _SAMPLED = (256, 128)  # pixels to which the picture is reduced for its light
 _LIGHT = "ivihumans_light"  # on a panorama: its environment map
@@ -151,7 +151,7 @@ def forget_light(root: Any) -> None:
 
 def light_scene(scene: Any) -> None:
     """Give it a world with the light of whichever panorama its camera is in, or its own back."""
-    roots = [root for root in panoramas(scene) if root.get(_LIGHT)]
+    roots = [root for root in panorama_objects(scene) if root.get(_LIGHT)]
     settings, ours = panorama_settings(scene), scene.world and PHOTOGRAPHED in scene.world
     if not roots:
         if ours:

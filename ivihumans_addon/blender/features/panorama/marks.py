@@ -9,6 +9,9 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
 from ...base.arguments import check_ranges, require_name
+from ...base.keywords import stores
+from ...base.listing import ObjectListing, optional, within
+from ...base.markers import NAME
 from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ...base.versions import claim
@@ -16,25 +19,27 @@ from ...pipeline.senses.tagging import tag
 from .authoring import require_panorama, spots_at
 from .building import new_part, place_mark
 from .meshes import cut_out
-from .settings import MarkSettings, panorama_settings, projection_of, store_unbuilt
+from .settings import MarkSettings, panorama_settings, parts_of, projection_of, store_unbuilt
 
 Object = bpy.types.Object
 
 _MOST_SPOTS = 500
 
 
+@stores(MarkSettings)
 def mark_panorama(
     panorama: Object,
     name: str,
     pixels: Iterable[Any],
     *,
-    foot: Any = None,
+    foot: tuple[float, float] | None = None,
     distance: float | None = None,
     thickness: float | None = None,
 ) -> Object:
-    """Name a thing in the picture, by one pixel, or by an outline that people pass behind.
+    """Name a thing in the picture, and return its object.
 
-    It stands on the floor at the pixel `foot`, by default its own lowest, or at `distance`.
+    `pixels` is one pixel, or an outline that people pass behind. It stands on the floor at the
+    pixel `foot`, by default its own lowest, or at `distance`.
     """
     spots = spots_at(require_panorama(panorama), pixels)
     row = None if foot is None else float(spots_at(panorama, foot)[0, 1])
@@ -76,3 +81,24 @@ def add_mark(
     tag(obj)
     bpy.context.view_layer.update()
     return obj
+
+
+def _mark(obj: Object) -> Any:
+    return panorama_settings(obj).mark
+
+
+def _marks(panorama: Object) -> list[Object]:
+    """The things that are named in a panorama. To outline one afresh, remove it and mark again."""
+    return parts_of(require_panorama(panorama), "MARK")
+
+
+marks = ObjectListing(
+    find=_marks,
+    noun="mark",
+    add=mark_panorama,
+    but=("panorama", "pixels", "foot"),
+    includes=lambda obj: panorama_settings(obj).role == "MARK",
+    group=_mark,
+    fields={"name": NAME, "distance": within(_mark, optional("distance", "use_distance"))},
+    remover=lambda obj: bpy.data.objects.remove(obj),
+)

@@ -171,7 +171,7 @@ def panorama_settings(owner: bpy.types.Object | bpy.types.Scene) -> Any:
     return getattr(owner, POINTER)
 
 
-def panoramas(scene: bpy.types.Scene) -> list[Any]:
+def panorama_objects(scene: bpy.types.Scene) -> list[Any]:
     return [obj for obj in scene.objects if panorama_settings(obj).role == "PANORAMA"]
 
 
@@ -186,7 +186,7 @@ def active_panorama(context: Any) -> Any:
     while obj and panorama_settings(obj).role != "PANORAMA":
         obj = obj.parent
     return obj or min(
-        panoramas(context.scene),
+        panorama_objects(context.scene),
         key=lambda root: (root.matrix_world.translation - place).length,
         default=None,
     )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, Literal
 
 import bpy
 
@@ -15,11 +16,12 @@ from ....core.net.faces.named import LONGEST_EXPRESSION
 from ....core.performers.director import Emote
 from ....core.performers.puppets import parts_named
 from ....core.problems import AuthoringError
-from ...base.arguments import assign, check_options
+from ...base.keywords import stores
+from ...base.listing import Field, Row, RowListing, store_settings
 from ...base.properties import settings_of
-from ...base.properties.timing import time_by_seconds
+from ...base.properties.timing import frame_of, time_by_seconds
 from ...base.relative_paths import file_at
-from ...base.versions import claim
+from ...base.units import timeline
 from ...pipeline.agents.roster import members
 from ...pipeline.runs.live import live_run
 from .settings import StoredStream, performer_settings
@@ -46,6 +48,7 @@ def _read(path: Path, _version: object) -> Capture:
     return capture_of(read_bvh(path))
 
 
+@stores(StoredStream, path="file")
 def add_stream(
     agent: bpy.types.Object,
     path: str | os.PathLike[str],
@@ -54,29 +57,53 @@ def add_stream(
     parts: Iterable[str] | None = None,
     loop: bool = False,
     weight: float = 1.0,
-    message: str = "FLOATS",
-) -> None:
+    message: Literal["FLOATS", "SHORTS", "BYTES", "TRANSFORMS", "EFFECTORS", "STATE"] = "FLOATS",
+) -> Row:
     """Have an agent play a BVH file during each run, from `frame` or else the scene's first."""
-    name, scene = _require_agent(agent), bpy.context.scene
-    first = scene.frame_start if frame is None else frame
-    options = {"frame": first, "loop": loop, "weight": weight, "message": message}
-    check_options(StoredStream, "The stream of agent", name, options)
-    chosen = frozenset(Part) if parts is None else parts_named(parts)
-    capture_in(os.fspath(path), agent)
-    claim(scene)
-    settings = performer_settings(agent)
-    stored = settings.streams.add()
-    stated = os.fspath(path)
-    stored.file = stated if stated.startswith("//") else str(Path(stated).absolute())
-    stored.parts = {part.name for part in chosen}
-    assign(stored, options)
+    _require_agent(agent)
+    values = {"path": path, "frame": frame, "parts": parts}
+    values |= {"loop": loop, "weight": weight, "message": message}
+    return streams.append(performer_settings(agent), "streams", values)
+
+
+def _store_path(stream: Any, path: str | os.PathLike[str]) -> None:
+    capture_in(stated := os.fspath(path), stream.id_data)
+    stream.file = stated if stated.startswith("//") else str(Path(stated).absolute())
+
+
+def _store_frame(stream: Any, frame: int | None) -> None:
+    first = bpy.context.scene.frame_start if frame is None else frame
+    store_settings(stream, {"frame": first}, "Stream of")
     if frame is None:
-        time_by_seconds(stored, 0.0)
-    settings.active_stream = len(settings.streams) - 1
+        time_by_seconds(stream, 0.0)
+
+
+def _store_parts(stream: Any, parts: Iterable[str] | None) -> None:
+    stream.parts = {part.name for part in (Part if parts is None else parts_named(parts))}
+
+
+def _streams(agent: bpy.types.Object) -> Any:
+    """An agent's streams."""
+    _require_agent(agent)
+    return performer_settings(agent).streams
+
+
+streams = RowListing(
+    find=_streams,
+    noun="stream",
+    add=add_stream,
+    but=("agent",),
+    fields={
+        "path": Field(lambda row: row.file, _store_path),
+        "frame": Field(lambda row: round(frame_of(row, timeline(bpy.context.scene))), _store_frame),
+        "parts": Field(lambda row: row.parts, _store_parts),
+    },
+    active="active_stream",
+)
 
 
 def show_expression(agent: bpy.types.Object, expression: str, seconds: float = 2.0) -> None:
-    """In the run that is going on, by a name such as "SMILE" or a smiley. 0 seconds holds it."""
+    """Show an `expression`, such as "SMILE" or ":)", in the live run. 0 `seconds` holds it."""
     name, run = _require_agent(agent), live_run()
     if run is None:
         raise AuthoringError("An expression is performed during a run. Start a simulation first.")

@@ -1,7 +1,7 @@
 """Writing a story and setting it up, as `api` and the panels do."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 import bpy
 
@@ -9,16 +9,37 @@ from ....core.problems import AuthoringError
 from ....core.story.activation import PAPER, Planning
 from ....core.story.mistakes import StoryError
 from ....core.story.screenplay import write_screenplay
-from ...base.arguments import check_ranges
+from ...base.arguments import assign, check_options, check_ranges
+from ...base.keywords import stores
 from ...base.properties import settings_of
 from ...base.versions import claim
 from .reading import read_planning, read_play, require_lines
-from .settings import CAMERAS, FRONTS, PlanningSettings, ShowingSettings, story_settings
+from .settings import FRONTS, PlanningSettings, ShowingSettings, StorySettings, story_settings
 from .storing import read_story, store_in_panels, story_in
 from .text_blocks import text_of, with_plain_ends
 
 PRESETS = {"DEFAULT": Planning(), "PAPER": PAPER}
-_KEEP: Any = object()
+
+
+class StoryKeywords(TypedDict, total=False):
+    viewer: bpy.types.Object | None
+    camera: Literal["OFF", "PAN", "CUT"]
+
+
+class PlanningKeywords(TypedDict, total=False):
+    enabled: bool
+    introduction: tuple[float, float, float, float]
+    detail: tuple[float, float, float, float]
+    easy_walk: float
+    longest_walk: float
+    alpha: float
+    decay: float
+    look_ahead: int
+    candidates: int
+    stand_off: float
+    least_radius: float
+    breaks_ties: bool
+    stages: bool
 
 
 def editable() -> Any:
@@ -27,7 +48,10 @@ def editable() -> Any:
 
 
 def set_screenplay(screenplay: str | bpy.types.Text) -> bpy.types.Text:
-    """Tell this story. Its form is checked now, and its names when it is simulated."""
+    """Tell this `screenplay`, and return its text block.
+
+    Its form is checked now, and its names when it is simulated.
+    """
     if not isinstance(screenplay, str | bpy.types.Text):
         raise AuthoringError(f"A screenplay is text or a text block, not {screenplay!r}.")
     story_in(bpy.context.scene, screenplay if isinstance(screenplay, str) else text_of(screenplay))
@@ -65,47 +89,39 @@ def check_story() -> list[str]:
     return []
 
 
-def set_story(*, viewer: bpy.types.Object | None = _KEEP, camera: str = _KEEP) -> None:
-    """`viewer` is an agent, or None for the camera. `camera` is "OFF", "PAN" or "CUT"."""
+@stores(StorySettings)
+def set_story(**settings: Unpack[StoryKeywords]) -> None:
+    """Choose who is spoken to, and the shots. With None as `viewer` it is the camera."""
+    viewer = settings.get("viewer")
     is_agent = isinstance(viewer, bpy.types.Object) and settings_of(viewer).kind == "AGENT"
-    if not (is_agent or viewer is None or viewer is _KEEP):
+    if not (is_agent or viewer is None):
         raise AuthoringError(f"The viewer is an agent, or None for the camera; not {viewer!r}.")
-    if camera is not _KEEP and camera not in (item[0] for item in CAMERAS):
-        raise AuthoringError(f"The automatic camera is OFF, PAN or CUT, not {camera!r}.")
-    for name, value in (("viewer", viewer), ("camera", camera)):
-        if value is not _KEEP:
-            setattr(editable(), name, value)
+    checked = check_options(StorySettings, "Story of", bpy.context.scene.name.strip(), settings)
+    assign(editable(), checked)
 
 
-def set_planning(preset: str | None = None, **settings: Any) -> None:
-    """Start from "DEFAULT" or "PAPER" if given, then change these of Story > Planning."""
+@stores(PlanningSettings)
+def set_planning(
+    preset: Literal["DEFAULT", "PAPER"] | None = None, **settings: Unpack[PlanningKeywords]
+) -> None:
+    """Change how speakers choose where to stand, starting from a `preset` if one is given."""
     values: dict[str, Any] = {}
     if preset is not None:
         if preset not in PRESETS:
             raise AuthoringError(f"The planning preset is DEFAULT or PAPER, not {preset!r}.")
         values = {f.name: getattr(PRESETS[preset], f.name) for f in fields(Planning)}
         values["breaks_ties"] = values.pop("tie_break") > 0
-    known = {f.name for f in fields(Planning)} - {"tie_break"} | {"breaks_ties"}
-    for name, value in settings.items():
-        if name not in known:
-            raise TypeError(f"set_planning() got an unexpected keyword argument {name!r}")
-        if name in ("introduction", "detail"):
-            if not isinstance(value, tuple | list) or len(value) != 4:
-                raise AuthoringError(f"Planning: {name} must be four angles in radians.")
-            for angle in value:
-                check_ranges(PlanningSettings, "Planning", **{name: angle})
-        elif name in ("enabled", "stages", "breaks_ties"):
-            value = bool(value)
-        else:
-            check_ranges(PlanningSettings, "Planning", **{name: value})
-            value = type(getattr(PRESETS["DEFAULT"], name))(value)
-        values[name] = value
-    for name, value in values.items():
-        setattr(editable().planning, name, value)
+    values |= check_options(PlanningSettings, "Story", "Planning", settings)
+    assign(editable().planning, values)
 
 
-def set_front(obj: bpy.types.Object, side: str = "-Y", spread: float | None = None) -> None:
-    """Have speakers show an object from its own "-Y", "Y", "-X", "X" or "Z" side, or "ANY"."""
+@stores(ShowingSettings)
+def set_front(
+    obj: bpy.types.Object,
+    side: Literal["-Y", "Y", "-X", "X", "Z", "ANY"] = "-Y",
+    spread: float | None = None,
+) -> None:
+    """Have speakers show an object from one `side` of its own."""
     if not isinstance(obj, bpy.types.Object):
         raise AuthoringError(f"Expected a Blender object, not {obj!r}.")
     if (key := str(side).replace("-", "MINUS_")) not in (*FRONTS, "ANY"):

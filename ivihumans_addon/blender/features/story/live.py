@@ -8,11 +8,11 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.story.director import MoveOn
 from ...base.arguments import finite
+from ...base.listing import Field, RowListing
 from ...pipeline.runs.live import live_run
 from ...pipeline.runs.run import Run
-from .authoring import editable
 from .reading import question_of
-from .settings import LONGEST_QUESTION
+from .settings import LONGEST_QUESTION, story_settings
 from .viewer import director_of
 
 _WindowManager: Any = bpy.types.WindowManager
@@ -27,16 +27,38 @@ def _running() -> Run:
 
 
 def ask(text: str, frame: int | None = None) -> None:
-    """Have the viewer say this at a frame of every run; with no frame, now in the live one."""
-
-    question = question_of(bpy.context.scene, text)
+    """Have the viewer say a `text` at a frame of every run; with no frame, now in the live one."""
     if frame is None:
+        question = question_of(bpy.context.scene, text)
         _running().send(question)
-        return
-    frame = round(min(max(float(finite(frame, (), "A question's frame")), -1e6), 1e6))
-    settings = editable()
-    stored, settings.active_question = settings.questions.add(), len(settings.questions) - 1
-    stored.frame, stored.text = frame, question.text
+    else:
+        values = {"text": text, "frame": frame}
+        questions.append(story_settings(bpy.context.scene), "questions", values)
+
+
+def _store_text(row: Any, text: str) -> None:
+    row.text = question_of(bpy.context.scene, text).text
+
+
+def _store_frame(row: Any, frame: float) -> None:
+    row.frame = round(min(max(float(finite(frame, (), "A question's frame")), -1e6), 1e6))
+
+
+def _questions() -> Any:
+    """The questions that are asked at a frame."""
+    return story_settings(bpy.context.scene).questions
+
+
+questions = RowListing(
+    find=_questions,
+    noun="question",
+    add=ask,
+    fields={
+        "text": Field(lambda row: row.text, _store_text),
+        "frame": Field(lambda row: row.frame, _store_frame),
+    },
+    active="active_question",
+)
 
 
 def move_on() -> None:

@@ -1,7 +1,7 @@
 """Setting up the scene's tennis match, and reading its score."""
 
 from math import pi
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 import bpy
 import numpy as np
@@ -13,6 +13,7 @@ from ....core.tennis.records import Recorded
 from ....core.tennis.scoring import Score
 from ....core.world.clock import LONGEST_RUN
 from ...base.arguments import assign, check_options, check_ranges, finite
+from ...base.keywords import Point, stores
 from ...base.markers import attach_to, numbered_name
 from ...base.objects import in_scene
 from ...base.properties import settings_of
@@ -41,6 +42,23 @@ _LOOKS = (
 )
 
 
+class TennisKeywords(TypedDict, total=False):
+    first_player: bpy.types.Object | None
+    second_player: bpy.types.Object | None
+    referee: bpy.types.Object | None
+    court: bpy.types.Object | None
+    ball: bpy.types.Object | None
+    first_racket: bpy.types.Object | None
+    second_racket: bpy.types.Object | None
+    plants: bpy.types.Object | None
+    first_skill: float
+    second_skill: float
+    games: int
+    sets: int
+    change_ends: bool
+    growing_time: float
+
+
 class TennisMatch(NamedTuple):
     court: bpy.types.Object
     first_player: bpy.types.Object
@@ -50,13 +68,16 @@ class TennisMatch(NamedTuple):
 
 
 def add_tennis(
-    location: Any = (0, 0, 0),
+    location: Point = (0, 0, 0),
     heading: float = 0.0,
     *,
     names: tuple[str, str, str] | None = None,
     seed: int = 0,
 ) -> TennisMatch:
-    """Build a court along `heading`, with two players and a referee. `seed` varies the plants."""
+    """Build the scene's match: a court along `heading`, two players and a referee.
+
+    `names` are those of the three agents, and `seed` varies the plants.
+    """
     scene = bpy.context.scene
     settings, scale = tennis_settings(scene), unit_scale(scene)
     location = finite(location, (3,), "The tennis court's location")
@@ -94,24 +115,19 @@ def add_tennis(
     return TennisMatch(*(getattr(settings, name) for name in TennisMatch._fields))
 
 
-def set_tennis(**settings: Any) -> None:
-    """Change the scene's match. An agent that joins it with no profile is given "Tennis".
-
-    Agents: `first_player`, `second_player`, `referee`. Objects: `court`, `ball`, `first_racket`,
-    `second_racket`, `plants`. Also `first_skill`, `second_skill`, `games`, `sets`, `change_ends`
-    and `growing_time`.
-    """
-    scene = bpy.context.scene
-    objects = {name: settings.pop(name) for name in (*ROLES, *_PROPS) if name in settings}
-    check_options(TennisSettings, "Match", "Tennis", settings)
-    for name, obj in objects.items():
+@stores(TennisSettings)
+def set_tennis(**settings: Unpack[TennisKeywords]) -> None:
+    """Change the scene's match. An agent that joins it with no profile is given "Tennis"."""
+    for name in settings.keys() & {*ROLES, *_PROPS}:
+        obj = settings.get(name)
         kind, wanted = ("AGENT", "a single agent") if name in ROLES else ("NONE", "part of the set")
         if not (
             obj is None or (isinstance(obj, bpy.types.Object) and settings_of(obj).kind == kind)
         ):
             raise AuthoringError(f"Tennis: {name} must be {wanted}, not {obj!r}.")
-    claim(scene)
-    assign(tennis_settings(scene), settings | objects)
+    checked = check_options(TennisSettings, "Match", "Tennis", settings)
+    claim(bpy.context.scene)
+    assign(tennis_settings(bpy.context.scene), checked)
 
 
 def remove_tennis() -> None:

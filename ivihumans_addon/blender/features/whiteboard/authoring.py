@@ -1,21 +1,21 @@
 """The whiteboard's public calls."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 import bpy
 import numpy as np
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
-from ....core.whiteboard.pens import PENS
 from ....core.whiteboard.perspective import require_convex
 from ....core.world.scenery import transformed
-from ...base.arguments import assign, check_options, check_ranges
+from ...base.arguments import assign, check_options
+from ...base.keywords import Colour, stores
 from ...base.units import unit_scale
 from ...base.versions import claim
 from ...pipeline.ground import building as ground
@@ -30,21 +30,57 @@ from .solids import site_of
 from .sources import first_picture
 
 _POINTS = {"corners": 4, "projector": 4, "ruler": 2}
-_COLOURS = {f"{pen.meaning.name.lower()}_colour" for pen in PENS}
-_NOT_OPTIONS = {"rna_type", "name", "source", "image", "pencil", "floor", "walls", "parts"}
-_NOT_OPTIONS |= {"pencil_view", "use_ruler", "camera_file"}
 _CHOICE = ("source", "image", "pencil", "camera_file", "use_ruler", "live")
 _LIFE_SIZE = 6.0  # metres across, from which strokes are taken to be drawn at the level's scale
 
 Source = str | PathLike[str] | bpy.types.Image | bpy.types.Object
+Spots = Sequence[Sequence[float]] | Array  # (x, y) in shares of the sides, from the top left
 
 
-def import_board(source: Source | None, *, kind: str = "AUTO", **options: Any) -> bpy.types.Object:
+class BoardKeywords(TypedDict, total=False):
+    corners: Spots
+    ruler: Spots | None
+    length: float
+    aspect: float
+    wall_height: float
+    people: int
+    surface: Literal["AUTO", "WHITE", "BLACK"]
+    method: Literal["REGIONAL", "GLOBAL", "MOVING_AVERAGE", "TWO_PEAKS", "ITERATIVE"]
+    offset: float
+    tidy: bool
+    speck: float
+    thinnest: int
+    thickness: float
+    gap: float
+    resolution: int
+    pens: bool
+    use_food: bool
+    food_colour: Colour
+    use_danger: bool
+    danger_colour: Colour
+    use_start: bool
+    start_colour: Colour
+    use_exit: bool
+    exit_colour: Colour
+    live: bool
+    steadiness: float
+    rate: float
+    must_be_seen: bool
+    projector: Spots
+
+
+@stores(BoardSettings)
+def import_board(
+    source: Source | None,
+    *,
+    kind: Literal["AUTO", "SEQUENCE", "CAMERA"] = "AUTO",
+    **options: Unpack[BoardKeywords],
+) -> bpy.types.Object:
     """Build a populated level from a drawing, in place of the last one. Returns its walls.
 
     `source` is the path of a picture or a movie, an image, or a Grease Pencil object. With `kind`
     "SEQUENCE" it is the first of numbered files; with "CAMERA", the file that the driver writes,
-    or None for the usual one. The options are those of `set_board`.
+    or None for the usual one.
     """
     values = _checked(options)
     choose_source(bpy.context.scene, source, kind)
@@ -52,11 +88,13 @@ def import_board(source: Source | None, *, kind: str = "AUTO", **options: Any) -
     return build_board()
 
 
-def set_board(**options: Any) -> None:
-    """Change the Whiteboard panel's settings, such as `corners`, `length`, `method` or `live`.
+@stores(BoardSettings)
+def set_board(**options: Unpack[BoardKeywords]) -> None:
+    """Change the whiteboard's settings.
 
-    Points are (x, y) in shares of the picture's sides, from its top left. `ruler` has the two ends
-    of the known `length`, or is None for the board's width.
+    Points are (x, y) in shares of the picture's sides, from its top left, and four corners go
+    clockwise from there. `ruler` has the two ends of the known `length`, or is None for the
+    board's width.
     """
     _store(_checked(options))
 
@@ -77,14 +115,14 @@ def preview_board() -> Array:
 
 
 def board_point(x: float, y: float) -> Array:
-    """Where a point of the board lies in the world: (0, 0) is its top left, and (1, 1) opposite."""
+    """Where (`x`, `y`) of the board lies in the world: (0, 0) is its top left, (1, 1) opposite."""
     scene = bpy.context.scene
     point = np.append(_points([(x, y)], 1, "A point of the board"), 0)
     return transformed(point, site_of(scene, board_settings(scene)).to_world) / unit_scale(scene)
 
 
 def show_projector(show: bool = True) -> None:
-    """Open or close the projector's window. `set_board(projector=...)` aligns it."""
+    """`show` the projector's window, or close it. `set_board(projector=...)` aligns it."""
     if show:
         projector.open_window(bpy.context)
     else:
@@ -179,29 +217,19 @@ def _points(values: Iterable[Any], count: int, what: str) -> Array:
     return points
 
 
-def _checked(options: dict[str, Any]) -> dict[str, Any]:
+def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
     """The values to store, or a message before any is."""
     values = dict(options)
     if "ruler" in values:
         values["use_ruler"] = values["ruler"] is not None
-    for name, value in options.items():
-        if name in _NOT_OPTIONS or name.endswith("_shown"):
-            raise AuthoringError(f"The whiteboard has no setting '{name}'.")
-        if name == "ruler" and value is None:
-            del values[name]
-        elif name in _POINTS:
-            points = _points(value, _POINTS[name], f"The board's {name}")
-            if len(points) == 4:
-                require_convex(points, "The projector's" if name == "projector" else "The board's")
-            values[name] = points.ravel().tolist()
-        elif name in _COLOURS:
-            if np.shape(value) != (3,):
-                raise AuthoringError(f"The board's {name} is red, green and blue, not {value!r}.")
-            for part in value:
-                check_ranges(BoardSettings, "The board", **{name: part})
-        else:
-            check_options(BoardSettings, "Board", "Whiteboard", {name: value})
-    return values
+        if values["ruler"] is None:
+            del values["ruler"]
+    for name in _POINTS.keys() & values.keys():
+        points = _points(values[name], _POINTS[name], f"The board's {name}")
+        if len(points) == 4:
+            require_convex(points, "The projector's" if name == "projector" else "The board's")
+        values[name] = points.ravel().tolist()
+    return check_options(BoardSettings, "Board", "Whiteboard", values)
 
 
 def _store(values: dict[str, Any]) -> None:

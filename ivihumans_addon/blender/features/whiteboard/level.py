@@ -84,7 +84,7 @@ def raise_level(scene: bpy.types.Scene, board: Any, plan: Plan, view: View | Non
     for part in board.parts:
         if part.object:
             mesh = part.object.data
-            remove_marker(scene, part.object)
+            remove_marker(part.object)
             _drop(mesh)
     board.parts.clear()
 

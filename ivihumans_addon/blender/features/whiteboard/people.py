@@ -15,7 +15,8 @@ from ...base.properties import settings_of
 from ...base.properties.senses import sense_settings
 from ...base.units import unit_scale
 from ...pipeline.agents.authoring import new_crowd
-from ...pipeline.behaviour.authoring import add_need, add_reaction, add_step, set_action, set_state
+from ...pipeline.behaviour.authoring import add_need, add_reaction, add_step
+from ...pipeline.behaviour.object_calls import set_action, set_state
 from ...pipeline.behaviour.presets import make_smart
 from ...pipeline.ground.places import new_key_location
 from ...pipeline.senses.authoring import add_profile, set_profile

@@ -9,7 +9,9 @@ import numpy as np
 from ....core.problems import AuthoringError
 from ....core.world.scenery import transformed
 from ...base.arguments import check_ranges, finite
-from ...base.markers import markers, new_marker
+from ...base.keywords import Point, stores
+from ...base.listing import Field, ObjectListing, optional, within
+from ...base.markers import HEADING, LOCATION, NAME, is_marker, markers, new_marker, remove_marker
 from ...base.properties import settings_of
 from ...base.properties.objects import AgentSettings
 from ...base.units import in_metres
@@ -107,9 +109,10 @@ def add_stop(scene: bpy.types.Scene, obj: bpy.types.Object, stop: Stop) -> None:
         added.location = stop
 
 
+@stores(AgentSettings)
 def add_agent(
     name: str,
-    location: Any,
+    location: Point,
     heading: float = 0.0,
     speed: float = 1.34,
     route: Iterable[Stop] | None = (),
@@ -121,9 +124,10 @@ def add_agent(
     senses: bool = True,
     any_exit: bool = False,
 ) -> bpy.types.Object:
-    """`route` lists key locations or their names. `rig` is an armature of your own.
+    """Add one person, and return their object.
 
-    With `any_exit`, it leaves by the quickest exit after its route.
+    `rig` is an armature of your own that plays them. With no `height` they get one that suits
+    their look.
     """
     options = {"loop": loop, "delay": delay, "height": height, "senses": senses}
     options["any_exit"] = any_exit
@@ -138,9 +142,10 @@ def add_agent(
     return agent
 
 
+@stores(AgentSettings)
 def add_crowd(
     name: str,
-    positions: Iterable[Any],
+    positions: Iterable[Point],
     speed: float = 1.34,
     route: Iterable[Stop] | None = (),
     senses: bool = True,
@@ -150,12 +155,50 @@ def add_crowd(
     delay: float = 0.0,
     any_exit: bool = False,
 ) -> bpy.types.Object:
-    """One object, with a person on each vertex. They are named "<name>.0001" and so on."""
+    """Add a crowd with a person at each of `positions`, and return its object.
+
+    Its members are named "<name>.0001" and so on. To fill an area, use `populate`.
+    """
     options = {"speed": speed, "route": route, "senses": senses, "loop": loop, "delay": delay}
     scene = bpy.context.scene
     return new_crowd(scene, name, list(positions), heading, any_exit=any_exit, **options)
 
 
 def set_route(agent: bpy.types.Object, route: Iterable[Stop]) -> None:
+    """Replace the route of an agent or a crowd."""
     claim(bpy.context.scene)
     _store_route(bpy.context.scene, require_agent(agent), route)
+
+
+def plans_of(obj: bpy.types.Object) -> Any:
+    return settings_of(obj).agent
+
+
+def _agents() -> list[bpy.types.Object]:
+    """The single agents, avatars among them."""
+    return markers(bpy.context.scene, "AGENT")
+
+
+def _store_rig(agent: bpy.types.Object, rig: bpy.types.Object | None) -> None:
+    assign_rig(bpy.context.scene, bake_settings(agent), rig, bake_settings(agent).match_height)
+
+
+ROUTE = Field(lambda obj: [stop.title for stop in plans_of(head_of_mix(obj)).route], set_route)
+RIG = Field(lambda obj: bake_settings(obj).rig, _store_rig)
+
+agents = ObjectListing(
+    find=_agents,
+    noun="agent",
+    add=add_agent,
+    includes=is_marker("AGENT"),
+    group=plans_of,
+    fields={
+        "name": NAME,
+        "location": LOCATION,
+        "heading": HEADING,
+        "route": ROUTE,
+        "rig": RIG,
+        "height": within(plans_of, optional("height", "use_height")),
+    },
+    remover=remove_marker,
+)

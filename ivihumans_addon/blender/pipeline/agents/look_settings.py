@@ -1,10 +1,10 @@
 """The look that an author sets on an agent or a crowd. What is not set varies by the seed."""
 
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import bpy
-import numpy as np
 from bpy.props import (
     BoolProperty,
     EnumProperty,
@@ -14,7 +14,8 @@ from bpy.props import (
 )
 
 from ....core.cast.generated import look
-from ....core.problems import AuthoringError
+from ...base.arguments import check_options
+from ...base.keywords import Colour
 from ...base.properties.rows import copy_settings
 
 POINTER = "ivihumans_look"
@@ -129,6 +130,34 @@ class LookSettings(bpy.types.PropertyGroup):
     accent_colour: _colour("Accent", "The colour of a tie, scarf or backpack", (0.39, 0.04, 0.03))
 
 
+class LookKeywords(TypedDict, total=False):
+    seed: int | None
+    finish: Literal["COLOUR", "WHITE", "GHOST"] | None
+    detail: Literal["FULL", "LIGHT"] | None
+    body: str | None
+    hair: str | None
+    beard: str | None
+    glasses: str | None
+    top: str | None
+    bottom: str | None
+    shoes: str | None
+    carries: str | None
+    age: float | None
+    build: float | None
+    leg_length: float | None
+    arm_length: float | None
+    shoulder_width: float | None
+    hip_width: float | None
+    head_size: float | None
+    skin_colour: Colour | None
+    hair_colour: Colour | None
+    eye_colour: Colour | None
+    top_colour: Colour | None
+    bottom_colour: Colour | None
+    shoe_colour: Colour | None
+    accent_colour: Colour | None
+
+
 def look_settings(obj: bpy.types.Object) -> LookSettings:
     return getattr(obj, POINTER)
 
@@ -147,10 +176,11 @@ def chosen_traits(obj: bpy.types.Object) -> dict[str, Any]:
     return chosen
 
 
-def store_look(obj: bpy.types.Object, traits: dict[str, Any]) -> None:
+def store_look(obj: bpy.types.Object, traits: Mapping[str, Any]) -> None:
     """Nothing is stored unless all of it is valid. None lets a trait vary again."""
     settings = look_settings(obj)
-    checked = {trait: _checked(obj, trait, value) for trait, value in traits.items()}
+    given = {trait: value for trait, value in traits.items() if value is not None}
+    checked = {**traits, **check_options(LookSettings, "The look of", obj.name.strip(), given)}
     for trait, value in checked.items():
         if trait in (*NUMBERS, *COLOURS):
             setattr(settings, f"use_{trait}", value is not None)
@@ -164,35 +194,6 @@ def store_look(obj: bpy.types.Object, traits: dict[str, Any]) -> None:
 def copy_look(source: bpy.types.Object, target: bpy.types.Object) -> None:
     copy_settings(look_settings(source), look_settings(target))
     target.update_tag()
-
-
-def _checked(obj: bpy.types.Object, trait: str, value: Any) -> Any:
-    if trait not in TRAITS:
-        raise AuthoringError(f"A look has no '{trait}'. Choose from: {', '.join(TRAITS)}.")
-    if value is None:
-        return None
-    rna: Any = LookSettings.bl_rna.properties[trait]
-    if trait in CHOICES:
-        names = [item.identifier for item in rna.enum_items]
-        if isinstance(value, str) and value.upper() in names:
-            return value.upper()
-        wanted = f"one of {', '.join(names)}"
-    else:
-        shape, kinds = (3,) if trait in COLOURS else (), "iu" if trait == "seed" else "iuf"
-        try:
-            numbers = np.asarray(value)
-        except ValueError:
-            numbers = np.asarray(None)
-        # The limits are stored in single precision.
-        if (
-            numbers.shape == shape
-            and numbers.dtype.kind in kinds
-            and np.all((numbers >= rna.hard_min - 1e-6) & (numbers <= rna.hard_max + 1e-6))
-        ):
-            return numbers.tolist()
-        what = "three numbers" if shape else "a whole number" if trait == "seed" else "a number"
-        wanted = f"{what} from {rna.hard_min:g} to {rna.hard_max:g}"
-    raise AuthoringError(f"The {trait} of '{obj.name}' must be {wanted}, not {value!r}.")
 
 
 CLASSES = (LookSettings,)

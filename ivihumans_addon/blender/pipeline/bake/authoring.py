@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 
@@ -12,6 +12,8 @@ from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite, one_of
 from ...base.keyframes.layering import open_fix_layer
+from ...base.keywords import stores
+from ...base.listing import Field, Row, RowListing
 from ...base.properties.rows import copy_settings
 from ...base.properties.timing import time_by_seconds
 from ...base.units import timeline
@@ -21,7 +23,17 @@ from ..cast.players import record_of
 from ..instances.records import instanced_ids
 from ..rigs.armatures import store_automatic_map, stored_map
 from ..rigs.assigning import armature_of, assign_rig, mapped_bones
-from ..rigs.settings import ACTS, EXPRESSIONS, HANDS, PARTS, ROLES, StoredCue, bake_settings
+from ..rigs.settings import (
+    ACTS,
+    EXPRESSIONS,
+    HANDS,
+    PARTS,
+    BakeSettings,
+    MotionSettings,
+    StoredClip,
+    StoredCue,
+    bake_settings,
+)
 from ..runs.takes import required_take
 from . import baking
 
@@ -47,7 +59,8 @@ def _action(action: Any) -> Any:
     return found
 
 
-def set_rig(agent: Object, rig: Any, match_height: bool = False) -> None:
+@stores(MotionSettings)
+def set_rig(agent: Object, rig: Object | None, match_height: bool = False) -> None:
     """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
     assign_rig(_scene(), _motion_settings(agent), rig, match_height)
 
@@ -57,26 +70,48 @@ def copy_motion(source: Object, agent: Object) -> None:
     copy_settings(_motion_settings(source), _motion_settings(agent), but=("cues", "active_cue"))
 
 
-def map_bones(rig: Any, **bones: str | None) -> dict[str, str]:
-    """Correct the map, as in `left_foot="Foot.L"`; None leaves a joint out. Returns all of it."""
-    scene, rig = _scene(), armature_of(rig)
+def map_bones(rig: Object, **bones: str | None) -> dict[str, str]:
+    """Correct which bones of a `rig` play which joints, and return the whole map.
+
+    `bones` are such as `left_foot="Foot.L"`. None leaves a joint out.
+    """
+    scene, armature = _scene(), armature_of(rig)
     for joint, name in bones.items():
         if joint not in JOINTS:
             raise AuthoringError(f"There is no joint {joint!r}. They are: {', '.join(JOINTS)}.")
-        if name is not None and name not in rig.data.bones:
-            raise AuthoringError(f"Armature '{rig.name}' has no bone {name!r}.")
-    stored = stored_map(scene, rig) or store_automatic_map(scene, rig)
+        if name is not None and name not in armature.data.bones:
+            raise AuthoringError(f"Armature '{armature.name}' has no bone {name!r}.")
+    stored = stored_map(scene, armature) or store_automatic_map(scene, armature)
     for joint, name in bones.items():
         stored.joints[joint].bone = name or ""
     return {entry.name: entry.bone for entry in stored.joints if entry.bone}
 
 
-def add_clip(agent: Object, role: str, action: Any, rig: Object | None = None) -> None:
-    """Use an action, made for `rig`, to "WALK", "RUN", "IDLE" or "SIT"."""
-    settings = _motion_settings(agent)
-    values = one_of(role, ROLES, "A clip's role"), _action(action), rig and armature_of(rig)
-    clip = settings.clips.add()
-    clip.role, clip.action, clip.rig = values
+@stores(StoredClip)
+def add_clip(
+    agent: Object,
+    role: Literal["WALK", "RUN", "IDLE", "SIT"],
+    action: bpy.types.Action | str,
+    rig: Object | None = None,
+) -> Row:
+    """Have an agent walk, run, stand or sit with an action of your own."""
+    return clips.append(
+        _motion_settings(agent), "clips", {"role": role, "action": action, "rig": rig}
+    )
+
+
+def _clips(agent: Object) -> Any:
+    """An agent's clips."""
+    return bake_settings(require_agent(agent)).clips
+
+
+CLIP_FIELDS = {
+    "action": Field(lambda row: row.action, lambda row, to: setattr(row, "action", _action(to))),
+    "rig": Field(lambda row: row.rig, lambda row, to: setattr(row, "rig", to and armature_of(to))),
+}
+clips = RowListing(
+    find=_clips, noun="clip", add=add_clip, but=("agent",), fields=CLIP_FIELDS, active="active_clip"
+)
 
 
 def add_cue(
@@ -142,7 +177,7 @@ def baked_rig(agent: Object | str) -> Object:
 
 
 def bone(agent: Object | str, name: str) -> bpy.types.PoseBone:
-    """The bone of a baked agent that plays a joint, such as "left_foot", "hips" or "head"."""
+    """The pose bone of a baked agent that plays a joint, by a `name` such as "left_foot"."""
     record = _record(agent)
     if name not in JOINTS:
         raise AuthoringError(f"There is no joint {name!r}. They are: {', '.join(JOINTS)}.")
@@ -158,13 +193,16 @@ def add_fix_layer(agent: Object | str) -> None:
     open_fix_layer(baked_rig(agent))
 
 
+@stores(BakeSettings)
 def bake(
-    take: Take | None = None, agents: Iterable[Object] | None = None, method: str | None = None
+    take: Take | None = None,
+    agents: Iterable[Object] | None = None,
+    method: Literal["AUTO", "RIGS", "INSTANCES"] | None = None,
 ) -> None:
-    """Turn a take, by default the stored one, into keyframes; for some agents alone if given.
+    """Turn a take into keyframes or instances; for some `agents` alone if given.
 
-    `method` is "AUTO", "RIGS" or "INSTANCES"; by default the Bake panel's.
-    What could not be done, such as a reach that falls short, is given as a warning.
+    `method` is by default the panel's. What could not be done, such as a reach that falls short,
+    is given as a warning.
     """
 
     take = take or required_take(bpy.context.scene)

@@ -1,32 +1,32 @@
-"""Actions, needs, goals, reactions and scripts, for Python."""
+"""The calls that give profiles needs, goals and reactions, and agents scripts."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import bpy
 
 from ....core.problems import AuthoringError
-from ....core.world.smart import Slot, plain
-from ...base.arguments import assign, check_options, check_ranges, finite
+from ....core.world.smart import plain
+from ...base.arguments import assign, check_name, check_options
+from ...base.keywords import Span, stores
+from ...base.listing import (
+    Field,
+    Row,
+    RowListing,
+    optional,
+    store_settings,
+)
 from ...base.markers import markers
 from ...base.properties import settings_of
-from ...base.units import unit_scale
 from ...base.versions import claim
 from ..agents.finding import require_agent
 from ..senses.authoring import stored_profile
-from ..senses.tagging import tag
-from ..smart_objects.action_settings import ActionSettings, ConditionSettings, StateSettings
-from ..smart_objects.offers import text_sets
 from ..smart_objects.settings import behaviour_settings
-from ..smart_objects.storing import new_action, place_slot, store_state
+from .clauses import Clause, clause_of, stored_clause
 from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings
-from .object_settings import NEED_TARGET, StepSettings
+from .object_settings import NEED_TARGET, ObjectBehaviour, StepSettings
 
 Object = bpy.types.Object
-Clause = str | tuple[str, str, float | str]
 
-_TESTS = {">=": "AT_LEAST", "<=": "AT_MOST", "==": "IS"}
-_CHANGES = {"=": "SET", "+=": "ADD", "-=": "ADD"}
 # What suits each response better than the stored defaults do.
 RESPONSE_DEFAULTS: dict[str, dict[str, float]] = {
     "FLEE": {"speed": 2.8, "distance": 6.0, "seconds": 2.0},
@@ -38,146 +38,90 @@ RESPONSE_DEFAULTS: dict[str, dict[str, float]] = {
 FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired", "curiosity": "curious"}
 
 
-def _clause(clause: Clause, signs: dict[str, str], field: str) -> dict[str, Any]:
-    """("object.portions", ">=", 1) as stored settings. A name alone stands for 1."""
-    parts = (clause, next(iter(signs)), 1) if isinstance(clause, str) else clause
-    if not isinstance(parts, Sequence) or len(parts) != 3 or parts[1] not in signs:
-        raise AuthoringError(
-            f"Expected a name, or (name, {' or '.join(map(repr, signs))}, value), not {clause!r}."
-        )
-    name, sign, value = parts
-    whose, dot, rest = str(name).partition(".")
-    if not dot or whose not in ("agent", "object", "carried"):
-        whose, rest = "agent", str(name)
-    settings: dict[str, Any] = {"name": rest, "whose": whose.upper(), field: signs[sign]}
-    if plain(rest) in text_sets(bpy.context.scene):
-        return settings | {"text": "" if isinstance(clause, str) else str(value)}
-    check_options(ConditionSettings, "Property", rest, {"value": value})
-    return settings | {"value": -float(value) if sign == "-=" else value}
+class ConductKeywords(TypedDict, total=False):
+    idle: str
+    pace: Span
+    top_speed: float
+    patience: float
+    roam: float
+    collisions: int
+    knows_set: bool
 
 
-def _condition(clause: Clause) -> dict[str, Any]:
-    return _clause(clause, _TESTS, "test")
+class NeedKeywords(TypedDict, total=False):
+    feeling: str
+    start: Span
+    rise: Span
+    pressing: float
+    content: float
+    explores: bool
 
 
-def _listed(clauses: Any) -> list[Any]:
-    return [clauses] if isinstance(clauses, str) else list(clauses or ())
+class ReactionKeywords(TypedDict, total=False):
+    distance: float
+    chance: float
+    seconds: float
+    keep: float
+    speed: float
+    again_after: float
+    text: str
+    behaviour: str
 
 
-def _ranges(group: Any, what: str, options: dict[str, Any], *names: str) -> dict[str, Any]:
-    """Takes these out of the options, each a number or a pair."""
-    ranges = {}
-    for name in set(names) & options.keys():
-        given = options.pop(name)
-        ranges[name] = tuple(given) if isinstance(given, tuple | list) else (given, given)
-        if len(ranges[name]) != 2:
-            raise AuthoringError(f"{what}: {name} must be a number or a pair, not {given!r}.")
-        for end in ranges[name]:
-            check_ranges(group, what, **{name: end})
-    return ranges
-
-
-def set_action(
-    obj: Object,
-    name: str,
-    *,
-    slots: Iterable[Sequence[float]] | None = None,
-    conditions: Iterable[Clause] | None = None,
-    effects: Iterable[Clause] | None = None,
-    clip: bpy.types.Action | None = None,
-    **options: Any,
-) -> None:
-    """Change an object's action, first adding it if it has none of this name.
-
-    A slot is (x, y, z, heading) in the world. A condition is such as ("object.portions", ">=", 1),
-    and an effect such as ("hunger", "-=", 50). Options: `kind`, `duration`, `motion`,
-    `again_after`, `pull_out` and `script`.
-    """
-    check_options(ActionSettings, "Action", name, options)
-    tests = [_condition(each) for each in _listed(conditions)]
-    changes = [_clause(each, _CHANGES, "change") for each in _listed(effects)]
-    listed = [] if slots is None else list(slots)
-    places = finite(listed, (-1, 4), "Slots, as (x, y, z, heading),") if listed else []
-    if clip is not None and not isinstance(clip, bpy.types.Action):
-        raise AuthoringError(f"Action '{name}': the clip must be a Blender action, not {clip!r}.")
-    tag(obj)
-    actions = behaviour_settings(obj).actions
-    stored = actions.get(name) or new_action(obj, name, options.get("kind", "USE"))
-    assign(stored, {"clip": clip, "motion": "CLIP", **options} if clip else options)
-    for given, rows, field in ((conditions, tests, "conditions"), (effects, changes, "effects")):
-        if given is not None:
-            getattr(stored, field).clear()
-        for row in rows:
-            assign(getattr(stored, field).add(), row)
-    if slots is not None:
-        stored.slots.clear()
-    for place in places:
-        slot = Slot(place[:3] * unit_scale(bpy.context.scene), place[3])
-        place_slot(obj, stored.slots.add(), slot)
-
-
-def remove_action(obj: Object, name: str) -> None:
-    actions = behaviour_settings(obj).actions if isinstance(obj, Object) else {}
-    if name not in actions.keys():  # noqa: SIM118, as Blender's `in` raises on what is not text
-        raise AuthoringError(f"{getattr(obj, 'name', obj)!r} has no action {name!r}.")
-    claim(bpy.context.scene)
-    behaviour_settings(obj).actions.remove(behaviour_settings(obj).actions.find(name))
-
-
-def set_state(obj: Object, /, **states: float) -> None:
-    """What an object, an agent or a crowd starts with: `set_state(oven, hot=1)`."""
-    for name, value in states.items():
-        check_options(StateSettings, "State", name, {"value": value})
-    tag(obj)
-    for name, value in states.items():
-        store_state(obj, plain(name), value)
+class StepKeywords(TypedDict, total=False):
+    seconds: float
+    speed: float
+    action: str
+    text: str
+    behaviour: str
 
 
 def _conduct(profile: str) -> Any:
     return stored_profile(bpy.context.scene, profile).conduct
 
 
-def set_conduct(profile: str, **options: Any) -> None:
-    """Options: `idle` ("ROUTE", "WANDER" or "LEAVE"), `pace` (a range), `top_speed`, `patience`,
-    `roam`, `collisions` and `knows_set`.
-    """
-    ranges = _ranges(ConductSettings, f"Profile '{profile}'", options, "pace")
-    check_options(ConductSettings, "Profile", profile, options)
-    assign(_conduct(profile), options | ranges)
+@stores(ConductSettings)
+def set_conduct(profile: str, **options: Unpack[ConductKeywords]) -> None:
+    """Change how a profile's agents behave when nothing presses."""
+    checked = check_options(ConductSettings, "Profile", profile, options)
+    assign(_conduct(profile), checked)
 
 
-def add_need(profile: str, name: str, **options: Any) -> None:
-    """Options: `start` and `rise` (ranges), `pressing`, `content`, `feeling` and `explores`."""
-    ranges = _ranges(NeedSettings, f"Need '{name}'", options, "start", "rise")
-    check_options(NeedSettings, "Need", name, options)
-    needs = _conduct(profile).needs
-    usual = {} if name in needs else {"name": name, "feeling": FEELINGS.get(plain(name), "")}
-    assign(needs.get(name) or needs.add(), usual | options | ranges)
+@stores(NeedSettings)
+def add_need(profile: str, name: str, **options: Unpack[NeedKeywords]) -> Row:
+    """Give a profile a need, or change the one of this name."""
+    check_name(name)
+    conduct = _conduct(profile)
+    if name in conduct.needs:
+        needs.store(conduct.needs[name], options)
+        return needs.row(conduct.needs[name])
+    usual = {"name": name, "feeling": FEELINGS.get(plain(name), "")}
+    return needs.append(conduct, "needs", {**usual, **options})
 
 
-def add_goal(profile: str, goal: Clause) -> None:
-    """A condition on the agent, such as ("exhibits seen", ">=", 3). Goals are met in order."""
-    settings = _condition(goal)
-    assign(_conduct(profile).goals.add(), settings)
+def add_goal(profile: str, goal: Clause) -> Row:
+    """Give a profile a `goal`, such as ("exhibits seen", ">=", 3). Goals are met in order."""
+    return goals.append(_conduct(profile), "goals", {"goal": goal})
 
 
+@stores(ReactionSettings)
 def add_reaction(
-    profile: str, response: str, on: Clause | None = None, event: str | None = None, **options: Any
-) -> None:
-    """On perceiving a condition, such as "danger" or ("loudness", ">=", 70), or else an event.
+    profile: str,
+    response: str,
+    on: Clause | None = None,
+    event: str | None = None,
+    **options: Unpack[ReactionKeywords],
+) -> Row:
+    """Give a profile a reaction. An earlier one interrupts a later one.
 
-    An earlier reaction interrupts a later one. Options: `distance`, `chance`, `seconds`, `keep`,
-    `speed`, `again_after`, `text` (what it tells) and `behaviour`.
+    It is either `on` a condition that an agent perceives, such as "danger" or
+    ("loudness", ">=", 70), or to an `event`.
     """
     if (on is None) == (event is None):
         raise AuthoringError("A reaction is either `on` a property or to an `event`. Give one.")
-    options = {"response": response, **RESPONSE_DEFAULTS.get(response, {}), **options}
-    options |= {"on": "EVENT", "event": event} if event else {}
-    check_options(ReactionSettings, "Reaction", str(response), options)
-    trigger = {} if on is None else _condition(on)
-    stored = _conduct(profile).reactions.add()
-    assign(stored, options)
-    assign(stored.trigger, trigger)
+    usual = RESPONSE_DEFAULTS.get(str(response).upper(), {})
+    values = {"response": response, "on": on, "event": event, **usual, **options}
+    return reactions.append(_conduct(profile), "reactions", values)
 
 
 def script_of(agent: Any) -> Any:
@@ -186,6 +130,7 @@ def script_of(agent: Any) -> Any:
     return behaviour_settings(agent)
 
 
+@stores(StepSettings)
 def add_step(
     agent: Object,
     verb: str,
@@ -193,32 +138,100 @@ def add_step(
     *,
     frame: int | None = None,
     sound: bpy.types.Sound | None = None,
-    **options: Any,
-) -> None:
-    """Add to an agent's script. `frame` pins the step.
-
-    Options: `seconds`, `speed`, `action` (for "USE"), `text` (for "SAY") and `behaviour`.
-    """
-    script, scene = script_of(agent), bpy.context.scene
-    options |= {"verb": verb} | ({} if frame is None else {"pinned": True, "frame": frame})
-    check_options(StepSettings, "Step", str(verb), options)
-    if isinstance(target, str):
-        titled = (
-            o for o in markers(scene, "KEY_LOCATION", "AGENT") if settings_of(o).title == target
-        )
-        found = next(titled, scene.objects.get(target))
-    else:
-        found = target
-    if (target is not None or verb in NEED_TARGET) and not isinstance(found, Object):
-        raise AuthoringError(f"A {verb} step needs an object of the scene, not {target!r}.")
-    if sound is not None and not isinstance(sound, bpy.types.Sound):
-        raise AuthoringError(f"A step's sound must be a Blender sound, not {sound!r}.")
-    assign(script.steps.add(), options | {"target": found, "sound": sound})
+    **options: Unpack[StepKeywords],
+) -> Row:
+    """Add a step to the end of an agent's script. A `frame` pins it."""
+    values = {"verb": verb, "target": target, "frame": frame, "sound": sound, **options}
+    return steps.append(script_of(agent), "steps", values)
 
 
 def clear_script(agent: Object) -> None:
+    """Remove all of an agent's steps."""
     script_of(agent).steps.clear()
 
 
+@stores(ObjectBehaviour)
 def repeat_script(agent: Object, repeats: bool = True) -> None:
+    """Have an agent start its script again after the last step."""
     script_of(agent).repeats = bool(repeats)
+
+
+def _store_on(reaction: Any, on: Clause | None) -> None:
+    if on is not None:
+        assign(reaction.trigger, stored_clause(on))
+        reaction.on = "PROPERTY"
+
+
+def _store_event(reaction: Any, event: str | None) -> None:
+    if event is not None:
+        store_settings(reaction, {"on": "EVENT", "event": event}, "Reaction of")
+
+
+def _target(target: Any) -> Any:
+    """A key location or an agent comes before another object of that name."""
+    if not isinstance(target, str):
+        return target
+    scene = bpy.context.scene
+    titled = (o for o in markers(scene, "KEY_LOCATION", "AGENT") if settings_of(o).title == target)
+    return next(titled, scene.objects.get(target, target))
+
+
+def _check_step(step: dict[str, Any]) -> None:
+    verb, target = str(step["verb"]).upper(), step["target"]
+    if (target is not None or verb in NEED_TARGET) and not isinstance(_target(target), Object):
+        raise AuthoringError(f"A {verb} step needs an object of the scene, not {target!r}.")
+
+
+def _needs(profile: str) -> Any:
+    """A profile's needs."""
+    return _conduct(profile).needs
+
+
+def _goals(profile: str) -> Any:
+    """A profile's goals, in order."""
+    return _conduct(profile).goals
+
+
+def _reactions(profile: str) -> Any:
+    """A profile's reactions, the most urgent first."""
+    return _conduct(profile).reactions
+
+
+def _steps(agent: Object) -> Any:
+    """The steps of an agent's script, in order."""
+    return behaviour_settings(require_agent(agent)).steps
+
+
+needs = RowListing(find=_needs, noun="need", add=add_need, but=("profile",), active="active_need")
+goals = RowListing(
+    find=_goals,
+    noun="goal",
+    add=add_goal,
+    but=("profile",),
+    fields={"goal": Field(clause_of, lambda row, goal: assign(row, stored_clause(goal)))},
+)
+reactions = RowListing(
+    find=_reactions,
+    noun="reaction",
+    add=add_reaction,
+    but=("profile",),
+    fields={
+        "on": Field(lambda r: clause_of(r.trigger) if r.on == "PROPERTY" else None, _store_on),
+        "event": Field(lambda row: row.event if row.on == "EVENT" else None, _store_event),
+    },
+    active="active_reaction",
+)
+steps = RowListing(
+    find=_steps,
+    noun="step",
+    add=add_step,
+    but=("agent",),
+    fields={
+        "target": Field(
+            lambda row: row.target, lambda row, to: setattr(row, "target", _target(to))
+        ),
+        "frame": optional("frame", "pinned"),
+    },
+    check=_check_step,
+    active="active_step",
+)

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from ....core.arrays import Array
 from ....core.problems import AuthoringError
@@ -14,6 +15,9 @@ from ....core.world.layout import Paint, Stroke, Timer
 from ....core.world.scenery import transformed
 from ...base.arguments import check_ranges, finite
 from ...base.changes import note_layout_change
+from ...base.listing import (
+    Field,
+)
 from ...base.markers import attach_to, markers, new_marker
 from ...base.properties import settings_of
 from ...base.properties.scenes import BrushProperties
@@ -64,14 +68,18 @@ def store_stroke(
 
 def add_stroke(holder: bpy.types.Object, points: Array, radius: float, kind: str) -> Any:
     """Store a stroke, given in world space, in the holder's own."""
-    matrix = in_metres(world_matrix(holder), 1.0)
     stroke = settings_of(holder).strokes.add()
-    stroke.kind, stroke.radius = kind, radius / _spread(matrix)
-    local = transformed(points, np.linalg.pinv(matrix))
+    stroke.kind, stroke.radius = kind, radius / _spread_of(stroke)
+    _fill(stroke, points)
+    return stroke
+
+
+def _fill(stroke: Any, points: Array) -> None:
+    local = transformed(points, np.linalg.pinv(in_metres(world_matrix(stroke.id_data), 1.0)))
+    stroke.points.clear()
     for _ in local:
         stroke.points.add()
     stroke.points.foreach_set("co", local.astype(np.float32).ravel())
-    return stroke
 
 
 def _new_holder(
@@ -115,3 +123,25 @@ def remove_paint(scene: bpy.types.Scene) -> None:
         if not holder.library:
             bpy.data.objects.remove(holder)
     note_layout_change()
+
+
+def _points_of(stroke: Any) -> list[tuple[float, ...]]:
+    matrix = world_matrix(stroke.id_data)
+    return [tuple(matrix @ Vector(point.co)) for point in stroke.points]
+
+
+def _store_points(stroke: Any, points: Any) -> None:
+    _fill(stroke, check_stroke(list(points), 1.0, "WALK", {}))
+
+
+def _store_radius(stroke: Any, radius: float) -> None:
+    check_stroke(_points_of(stroke), radius, "WALK", {})
+    stroke.radius = radius / _spread_of(stroke)
+
+
+def _spread_of(stroke: Any) -> float:
+    return _spread(in_metres(world_matrix(stroke.id_data), 1.0))
+
+
+POINTS = Field(_points_of, _store_points)
+RADIUS = Field(lambda stroke: stroke.radius * _spread_of(stroke), _store_radius)

@@ -5,11 +5,20 @@ from typing import Any
 
 import bpy
 
-from ....core.problems import AuthoringError
 from ....core.world.layout import KeyLocation, Link
-from ...base.arguments import check_ranges, finite
+from ...base.arguments import assign, check_options, check_ranges, finite, require_name
 from ...base.changes import note_layout_change
-from ...base.markers import attach_to, markers, new_marker
+from ...base.listing import (
+    Field,
+)
+from ...base.markers import (
+    LOCATION,
+    attach_to,
+    markers,
+    new_marker,
+    place_marker,
+    turn_marker,
+)
 from ...base.properties import settings_of
 from ...base.properties.objects import KeyLocationSettings, LinkSettings
 from ...base.units import heading_of, position_of, unit_scale
@@ -47,14 +56,12 @@ def new_candidate(scene: bpy.types.Scene, place: bpy.types.Object, at: Any) -> b
 def new_link(
     scene: bpy.types.Scene, name: str, start: Any, end: Any, kind: str, **numbers: float
 ) -> bpy.types.Object:
-    if kind not in ("ESCALATOR", "LIFT"):
-        raise AuthoringError(f"Link '{name}' is an ESCALATOR or a LIFT, not {kind!r}.")
-    check_ranges(LinkSettings, f"Link '{name}'", **numbers)
+    require_name(name)
+    values = check_options(LinkSettings, "Link", name.strip(), {"kind": kind, **numbers})
     end = finite(end, (3,), f"The end of '{name}'")
     obj = new_marker(scene, "LINK", name, start, display=("CUBE", 0.1))
-    attach_to(new_marker(scene, "LINK_END", f"{name} end", end, display=("CUBE", 0.1)), obj)
-    for option, value in {"kind": kind, **numbers}.items():
-        setattr(settings_of(obj).link, option, value)
+    _store_end(obj, end)
+    assign(settings_of(obj).link, values)
     return obj
 
 
@@ -90,3 +97,48 @@ def read_links(scene: bpy.types.Scene) -> tuple[Link, ...]:
         end, lift = ends.get(obj, [start])[0], stored.kind == "LIFT"
         links.append(Link(settings_of(obj).title, start, end, lift, stored.speed, stored.dwell))
     return tuple(links)
+
+
+def _parts(obj: bpy.types.Object, kind: str) -> list[bpy.types.Object]:
+    return [each for each in markers(bpy.context.scene, kind) if each.parent == obj]
+
+
+def _store_candidates(place: bpy.types.Object, candidates: Iterable[Any]) -> None:
+    points = [finite(each, (3,), f"A candidate position of '{place.name}'") for each in candidates]
+    bpy.data.batch_remove(_parts(place, "CANDIDATE"))
+    for point in points:
+        new_candidate(bpy.context.scene, place, point)
+
+
+def _turn_alone(place: bpy.types.Object, facing: float | None) -> None:
+    if facing is not None:
+        candidates = CANDIDATES.read(place)
+        turn_marker(place, facing)
+        _store_candidates(place, candidates)
+    settings_of(place).key_location.use_facing = facing is not None
+
+
+def _end_of(link: bpy.types.Object) -> Any:
+    return LOCATION.read(next(iter(_parts(link, "LINK_END")), link))
+
+
+def _store_end(link: bpy.types.Object, end: Any) -> None:
+    end, name = finite(end, (3,), f"The end of '{link.name}'"), f"{settings_of(link).title} end"
+    bpy.data.batch_remove(_parts(link, "LINK_END"))
+    attach_to(new_marker(bpy.context.scene, "LINK_END", name, end, display=("CUBE", 0.1)), link)
+
+
+def _move_alone(link: bpy.types.Object, start: Any) -> None:
+    end = _end_of(link)
+    place_marker(link, start)
+    _store_end(link, end)
+
+
+CANDIDATES = Field(
+    lambda place: [LOCATION.read(each) for each in _parts(place, "CANDIDATE")], _store_candidates
+)
+FACING = Field(
+    lambda place: heading_of(place) if settings_of(place).key_location.use_facing else None,
+    _turn_alone,
+)
+LINK_START, LINK_END = Field(LOCATION.read, _move_alone), Field(_end_of, _store_end)

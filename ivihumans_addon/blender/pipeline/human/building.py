@@ -1,6 +1,6 @@
 """Building the built-in human for an agent."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import bpy
 
@@ -8,19 +8,21 @@ from ....core.cast.generated.assembly import build_figure
 from ....core.cast.generated.look import Look
 from ....core.cast.generated.surface import joined
 from ....core.cast.generated.variety import draw_look
+from ...base.keywords import stores
 from ...base.stamps import BAKED
 from ...base.versions import claim
 from ..agents.finding import require_agent
-from ..agents.look_settings import chosen_traits, store_look
+from ..agents.look_settings import LookKeywords, LookSettings, chosen_traits, store_look
 from .armature import new_armature
 from .meshes import add_shapes, new_skinned
 
 
-def set_look(agent: bpy.types.Object, **settings: Any) -> None:
+@stores(LookSettings)
+def set_look(agent: bpy.types.Object, **traits: Unpack[LookKeywords]) -> None:
     """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again."""
     require_agent(agent)
     claim(bpy.context.scene)
-    store_look(agent, settings)
+    store_look(agent, traits)
 
 
 def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None) -> Look:

@@ -10,6 +10,7 @@ import bpy
 
 from ....core.problems import AuthoringError
 from ....core.world.senses import PropertySet, Value
+from ...base.arguments import plain_value
 from ...base.properties.senses import sense_settings
 from ...base.versions import claim
 from .colours import material_values, parse_colour, visual_values
@@ -21,10 +22,10 @@ from .profiles import editable, read_sets
 def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
     """Make a smart object that holds these values: `tag(pot, smell="coffee", loudness=60)`.
 
-    A keyword is the name of a property set, with underscores for spaces; None removes the value.
-    `colour` (or `color`) sets the four visual values from a colour, or from "material".
-    `see_through` lets sight pass or, if false, blocks it; None leaves that to the materials.
-    With no keywords the object is just perceivable.
+    Each of `properties` is the name of a property set, with underscores for spaces; None removes
+    the value. `colour` (or `color`) sets the four visual values from a name, "#rrggbb", (r, g, b)
+    or "material". `see_through` lets sight pass or, if false, blocks it; None leaves that to the
+    materials. With no keywords the object is just perceivable.
     """
     overrules, see_through = "see_through" in properties, properties.pop("see_through", None)
     values = _checked(obj, properties)
@@ -48,7 +49,7 @@ def tag(obj: bpy.types.Object, /, **properties: Any) -> None:
 
 
 def key_tag(obj: bpy.types.Object, frame: int, /, **properties: Any) -> None:
-    """Keyframe a change: the object holds what it did until this frame, and these from it on."""
+    """Keyframe a change: the object holds `properties`, as for `tag`, from this frame on."""
     values = _checked(obj, properties)
     if not isinstance(frame, int):
         raise AuthoringError(f"A change of '{obj.name}' needs a whole frame, not {frame!r}.")
@@ -73,10 +74,23 @@ def _key_value(obj: bpy.types.Object, name: str, value: Value | None, frame: flo
 
 
 def untag(obj: bpy.types.Object) -> None:
-    """Its values are kept, and count again if it is tagged again."""
-    _check_object(obj)
+    """Make an object plain scenery. Its values count again if it is tagged again."""
+    require_taggable(obj)
     claim(bpy.context.scene)
     sense_settings(obj).smart = False
+
+
+def smart_objects() -> list[bpy.types.Object]:
+    """The objects that are tagged."""
+    return [obj for obj in bpy.context.scene.objects if sense_settings(obj).smart]
+
+
+def tags_of(obj: bpy.types.Object) -> dict[str, Value]:
+    """The values that an object holds at the current frame, by property set."""
+    if not isinstance(obj, bpy.types.Object):
+        raise AuthoringError(f"Only an object holds values, not {obj!r}.")
+    held = held_values(obj, read_sets(bpy.context.scene))
+    return {name: plain_value(value) for name, value in held.items()}
 
 
 def remove_value(obj: bpy.types.Object, index: int) -> None:
@@ -101,7 +115,7 @@ def _rows(obj: bpy.types.Object, name: str) -> list[int]:
     return [index for index, row in rows if row.name == name and not row.retired]
 
 
-def _check_object(obj: Any) -> None:
+def require_taggable(obj: Any) -> None:
     if not isinstance(obj, bpy.types.Object):
         raise AuthoringError(f"Only an object can be tagged, not {obj!r}.")
     if obj.library:
@@ -126,7 +140,7 @@ def find_set(scene: bpy.types.Scene, keyword: str) -> PropertySet:
 
 
 def _checked(obj: bpy.types.Object, properties: Mapping[str, Any]) -> dict[str, Value | None]:
-    _check_object(obj)
+    require_taggable(obj)
     scene, values = bpy.context.scene, {}
     names = {each.name for each in read_sets(scene)}
     colours = [key for key in ("colour", "color") if key in properties and key not in names]

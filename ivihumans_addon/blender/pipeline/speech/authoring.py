@@ -7,6 +7,7 @@ import bpy
 from ....core.motion.speech.line import SpokenLine
 from ....core.problems import AuthoringError
 from ...base.arguments import check_ranges, finite
+from ...base.keywords import stores
 from ...base.properties.timing import time_by_seconds
 from ...base.units import timeline
 from ...base.versions import claim
@@ -16,6 +17,7 @@ from .settings import VOICES, SpeechSettings, speech_settings
 from .sounds import Recording, load_sound
 
 
+@stores(SpeechSettings)
 def set_voice(
     agent: bpy.types.Object,
     voice: str | None = None,
@@ -25,7 +27,7 @@ def set_voice(
     speed: float | None = None,
     beats: float | None = None,
 ) -> None:
-    """`voice` is "AUTO", "SILENT", or "FEMININE_1" or "MASCULINE_1" to 4. None changes nothing."""
+    """Change an agent's or a crowd's voice. None changes nothing."""
     who = require_speaker(agent)
     numbers = {"pitch": pitch, "speed": speed, "beats": beats}
     given: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
@@ -43,7 +45,7 @@ def set_voice(
 
 
 def show_subtitles(show: bool = True) -> None:
-    """Have movies show what is said in the picture. An SRT file is written either way."""
+    """Have movies `show` what is said in the picture. An SRT file is written either way."""
     claim(bpy.context.scene)
     render_settings(bpy.context.scene).subtitles = bool(show)
 
