@@ -11,3 +11,7 @@ def test_importing_needs_no_blender_and_enabling_loads_no_compiler():
     ours = {name.removeprefix("ivihumans.ivihumans_addon.") for name in loaded}
     assert "blender.base.properties.scenes" in ours
     assert not loaded & {"numba", "networkx", "embreex"}
+
+
+def test_a_program_that_only_imports_the_api_ends():
+    assert "Row" in run(sys.executable, "-c", "from ivihumans import api; print(api.Row)")

@@ -199,7 +199,7 @@ def test_planning_takes_the_papers_preset_and_refuses_nonsense(museum):
     assert (planning.candidates, planning.tie_break, planning.stages) == (7, 0, False)
     for call, message in (
         (lambda: api.set_planning(alpha=2), "alpha must be from 0 to 1"),
-        (lambda: api.set_planning(detail=(1, 2)), "four angles"),
+        (lambda: api.set_planning(detail=(1, 2)), "detail must be 4 numbers"),
         (lambda: api.set_story(viewer=museum.camera), "is an agent"),
         (lambda: api.set_story(camera="DOLLY"), "OFF, PAN or CUT"),
         (lambda: api.set_front(museum.camera, "UP"), "-Y, Y"),
