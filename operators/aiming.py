@@ -52,7 +52,6 @@ def viewport_under(context: Any, event: Any) -> Any:
 
 
 def floor_under_mouse(context: Any, event: Any) -> Array | None:
-
     area = viewport_under(context, event)
     pixel = (event.mouse_x, event.mouse_y)
     return next(floors_under_pixel(context, area, pixel), None) if area else None

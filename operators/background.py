@@ -6,6 +6,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
 
@@ -128,7 +129,7 @@ class BackgroundAction(Command):
         if context.workspace:
             job = _jobs.get(self.kind)
             text = job and f"{self.kind.title()}: {job.stage}    Esc: cancel"
-            context.workspace.status_text_set(text)
+            show_status(context, text)
         redraw_viewports()
 
 

@@ -13,6 +13,12 @@ from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.core.problems import AuthoringError
 
 
+def required_object(context: bpy.types.Context) -> bpy.types.Object:
+    if context.active_object is None:
+        raise AuthoringError("Select an object first.")
+    return context.active_object
+
+
 class Command(bpy.types.Operator):
     """Subclasses define `run`, which may return a line for the status bar."""
 

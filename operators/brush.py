@@ -35,12 +35,10 @@ class IVIHUMANS_OT_paint_ground(StrokeAction):
         return "ERASE" if self.erases else settings_of(context.scene).brush.kind
 
     def preview(self, context: bpy.types.Context) -> None:
-
         kind = Paint[self._kind(context)]
         draw_strokes([Stroke(kind, np.array(line), self.radius) for line in self.lines], self.scale)
 
     def run(self, context: bpy.types.Context) -> None:
-
         options = {name: getattr(settings_of(context.scene).brush, name) for name in OPTIONS}
         lines = [np.array(line) / self.scale for line in self.lines]
         # One-way paint needs a direction, which a stray dot among longer lines does not have.
@@ -83,7 +81,6 @@ class _BrushTool(BrushTool):
 
     @staticmethod
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
-
         kind = Paint[settings_of(context.scene).brush.kind]
         draw_brush_ring(context, xy, np.sqrt(PAINT_COLOURS[kind]))
 

@@ -48,7 +48,6 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-
         rows = [
             Row(severity, message, obj.session_uid if obj else None)
             for severity, message, obj in check_scene()

@@ -34,7 +34,7 @@ class IVIHUMANS_OT_load_demo(Command):
     def run(self, context: bpy.types.Context) -> str:
         name = self.properties.name
         editor = context.scene.sequence_editor
-        if context.scene.objects or (editor and strips_of(editor)):
+        if context.window and (context.scene.objects or (editor and strips_of(editor))):
             context.window.scene = bpy.data.scenes.new(name.capitalize())
         if name == _EMPTY_SET:
             build_museum()

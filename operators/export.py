@@ -57,7 +57,6 @@ class IVIHUMANS_OT_export(BackgroundAction):
         return self.filepath != before
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
-
         named = self.filepath.lower().endswith(_ENDINGS)
         return Export(self.filepath if named else self._in_format(self.filepath), self.with_set)
 

@@ -26,7 +26,6 @@ from .waiting import after_compiling
 
 
 def build_with_progress(context: bpy.types.Context) -> Built:
-
     manager = context.window_manager
     manager.progress_begin(0, 100)
     try:
@@ -71,7 +70,6 @@ class IVIHUMANS_OT_set_footing(Command):
         return any(settings_of(obj).kind == "NONE" for obj in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
-
         for obj in context.selected_objects:
             if settings_of(obj).kind == "NONE":
                 set_footing(obj, self.footing)
@@ -97,7 +95,6 @@ class IVIHUMANS_OT_build_network(Command):
     bl_options = {"REGISTER"}
 
     def run(self, context: bpy.types.Context) -> str:
-
         scene_ground(context.scene).reading(context, afresh=True)
         settings_of(context.scene).overlays.network = True
         return build_with_progress(context).summary
@@ -124,7 +121,6 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         return super().invoke(context, event)
 
     def preview(self, context: bpy.types.Context, points: list[Array]) -> None:
-
         scale = self._built.unit_scale
         if len(points) < 2:
             super().preview(context, points)
@@ -135,7 +131,6 @@ class IVIHUMANS_OT_probe_path(ClickAction):
         self.start, self.goal = points
 
     def run(self, context: bpy.types.Context) -> str:
-
         built = build_with_progress(context)
         built.probe = probe(built.router, *np.array([self.start, self.goal]) * built.unit_scale)
         return built.probe.message
@@ -153,7 +148,6 @@ class IVIHUMANS_OT_export_network(Command, ExportHelper):  # pyright: ignore[rep
     filter_glob: StringProperty(default="*.graphml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-
         export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."
 

@@ -8,7 +8,10 @@ from ..ivihumans_addon.blender.pipeline.agents.look_settings import (
     look_settings,
     store_look,
 )
-from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
+from ..ivihumans_addon.blender.pipeline.agents.roster import (
+    agent_objects,
+    required_agent,
+)
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import AgentAction
 
@@ -20,7 +23,7 @@ class IVIHUMANS_OT_shuffle_look(AgentAction):
     bl_label = "Shuffle Look"
 
     def run(self, context: bpy.types.Context) -> None:
-        source = active_agent(context)
+        source = required_agent(context)
         store_look(source, {"seed": (look_settings(source).seed + 1) % 2**31})
 
 
@@ -31,7 +34,7 @@ class IVIHUMANS_OT_reset_look(AgentAction):
     bl_label = "Reset Look"
 
     def run(self, context: bpy.types.Context) -> None:
-        store_look(active_agent(context), dict.fromkeys(TRAITS))
+        store_look(required_agent(context), dict.fromkeys(TRAITS))
 
 
 class IVIHUMANS_OT_copy_look(AgentAction):
@@ -41,7 +44,7 @@ class IVIHUMANS_OT_copy_look(AgentAction):
     bl_label = "Copy Look to Selected"
 
     def run(self, context: bpy.types.Context) -> str:
-        source = active_agent(context)
+        source = required_agent(context)
         selected = set(context.selected_editable_objects) - {source}
         targets = [obj for obj in agent_objects(context.scene) if obj in selected]
         if not targets:

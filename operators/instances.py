@@ -10,6 +10,7 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from ..ivihumans_addon.blender.base.drawing import draw_lines, redraw_viewports, ring, segments
 from ..ivihumans_addon.blender.base.objects import select_only
 from ..ivihumans_addon.blender.base.units import unit_scale
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.bake.members import (
     baked_take,
     hide_member,
@@ -58,7 +59,7 @@ class _MemberAction(ClickAction):
             super()._prompt(context, remark)
         else:
             who = "a person" if self._column is None else self._picker.name(self._column)
-            context.workspace.status_text_set(f"Click to {self.verb} {who}      Esc: cancel")
+            show_status(context, f"Click to {self.verb} {who}      Esc: cancel")
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if self.member or event.type not in ("MOUSEMOVE", "LEFTMOUSE") or event.alt:

@@ -38,7 +38,6 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
         self.facing = 0.0 if towards is None else atan2(towards[1], towards[0])
 
     def run(self, context: bpy.types.Context) -> None:
-
         name = self.properties.name or numbered_name(
             context.scene, "Exit" if self.exit else "Place"
         )
@@ -83,7 +82,6 @@ class IVIHUMANS_OT_add_link(ClickAction):
         self.start, self.end = points
 
     def run(self, context: bpy.types.Context) -> None:
-
         name = self.properties.name or numbered_name(context.scene, self.kind.title())
         select_only(context, add_link(name, self.start, self.end, self.kind))
 

@@ -14,6 +14,7 @@ from ..ivihumans_addon.blender.base.drawing import (
     segments,
 )
 from ..ivihumans_addon.blender.base.units import unit_scale
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.core.arrays import Array
 from .aiming import floor_under_mouse
 from .base import Command
@@ -35,7 +36,8 @@ class AimedAction(Command):
     def begin_aiming(self, context: bpy.types.Context) -> set[Any]:
         self._layer = Overlay(self.draw_aim)
         self._layer.show()
-        context.window.cursor_modal_set("CROSSHAIR")
+        if context.window:
+            context.window.cursor_modal_set("CROSSHAIR")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -43,7 +45,7 @@ class AimedAction(Command):
         self._layer.hide()
         if context.window:
             context.window.cursor_modal_restore()
-            context.workspace.status_text_set(None)
+            show_status(context, None)
         redraw_viewports()
 
 
@@ -76,7 +78,7 @@ class ClickAction(AimedAction):
 
     def _prompt(self, context: bpy.types.Context, remark: str = "") -> None:
         prompt = self.prompts[min(len(self._points), len(self.prompts) - 1)]
-        context.workspace.status_text_set(f"{remark}{prompt}      Esc: cancel")
+        show_status(context, f"{remark}{prompt}      Esc: cancel")
 
     def draw_aim(self, context: bpy.types.Context) -> None:
         self.preview(context, self._points + ([] if self._hover is None else [self._hover]))

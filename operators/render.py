@@ -51,7 +51,6 @@ class IVIHUMANS_OT_render_movie(ResumableAction):
     )
 
     def start(self, context: bpy.types.Context) -> _MovieJob:
-
         settings = render_settings(context.scene)
         output = movie_path(context.scene, settings.filepath)
         if self.resume:

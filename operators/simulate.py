@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.runs.run import Run, simulate
 from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
@@ -30,7 +31,7 @@ _commands: list[str] = []
 
 
 def show_help(context: bpy.types.Context) -> None:
-    context.workspace.status_text_set(_HELP)
+    show_status(context, _HELP)
 
 
 @after_compiling
@@ -59,7 +60,6 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return again if properties.from_current_frame else ""
 
     def run(self, context: bpy.types.Context) -> str:
-
         first = self._first_frame(context)
         return _summary(simulate(context, self.seconds or None, None, None, first))
 
@@ -67,19 +67,18 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return context.scene.frame_current if self.from_current_frame else None
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-
-        if bpy.app.background:
+        if bpy.app.background or not (window := context.window):
             return self.execute(context)
-        if context.screen.is_animation_playing:
+        if window.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        context.window.cursor_set("WAIT")
+        window.cursor_set("WAIT")
         try:
             first = self._first_frame(context)
             self._run = Run(context, self.seconds or None, live=True, from_frame=first)
         except AuthoringError as error:
             return self.refuse(error)
         finally:
-            context.window.cursor_set("DEFAULT")
+            window.cursor_set("DEFAULT")
         _commands.clear()
         self._owed, self._clock = 0.0, perf_counter()
         self._timer = context.window_manager.event_timer_add(STEP / 2, window=context.window)
@@ -114,7 +113,6 @@ class IVIHUMANS_OT_simulate(IdleAction):
         return outcome or ({"RUNNING_MODAL"} if is_ours else {"PASS_THROUGH"})
 
     def _advance(self, context: bpy.types.Context) -> set[str] | None:
-
         run, command = self._run, _commands.pop(0) if _commands else ""
         if command == "CANCEL":
             self.cancel(context)
@@ -152,8 +150,7 @@ class IVIHUMANS_OT_simulate(IdleAction):
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
             self._timer = None
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
         redraw_viewports()
 
 

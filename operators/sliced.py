@@ -8,6 +8,7 @@ import bpy
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.base.progress import finished
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
 
@@ -72,7 +73,7 @@ class SlicedAction(Command):
 
     def _show(self, context: bpy.types.Context, done: float) -> None:
         _progress[:] = [(f"{self.doing}: {done:.0%}", done)]
-        context.workspace.status_text_set(f"{_progress[0][0]}      Esc: cancel")
+        show_status(context, f"{_progress[0][0]}      Esc: cancel")
         for region in context.area.regions if context.area else ():
             if region.type == "UI":
                 region.tag_redraw()
@@ -80,7 +81,6 @@ class SlicedAction(Command):
     def cancel(self, context: bpy.types.Context) -> None:
         _progress.clear()
         context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
         self._steps.close()
         redraw_viewports()

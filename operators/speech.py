@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ..ivihumans_addon.blender.pipeline.agents.roster import required_agent
 from ..ivihumans_addon.blender.pipeline.speech.lines import line_of
 from ..ivihumans_addon.blender.pipeline.speech.settings import active_line
 from ..ivihumans_addon.blender.pipeline.speech.sounds import has_aud, load_sound, play
@@ -17,7 +17,7 @@ class _OnLine(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent, and one of its lines")
-        agent = active_agent(context)
+        agent = required_agent(context)
         return agent is not None and active_line(agent) is not None
 
 
@@ -41,8 +41,7 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
     filter_sound: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-
-        active_line(active_agent(context)).sound = load_sound(self.filepath)
+        active_line(required_agent(context)).sound = load_sound(self.filepath)
 
 
 class IVIHUMANS_OT_hear_voice(AgentAction):
@@ -53,8 +52,7 @@ class IVIHUMANS_OT_hear_voice(AgentAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-
-        agent = active_agent(context)
+        agent = required_agent(context)
         stored = active_line(agent)
         written = stored and (stored.text or stored.sound)
         line = line_of(agent, stored.text, stored.sound) if written else line_of(agent, _SAMPLE)

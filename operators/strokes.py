@@ -17,6 +17,7 @@ from ..ivihumans_addon.blender.base.drawing import (
 )
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.units import unit_scale
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.ground.underfoot import floors_under_pixel
 from ..ivihumans_addon.core.arrays import Array
 from .base import Command
@@ -53,7 +54,6 @@ class StrokeAction(Command):
         return {"RUNNING_MODAL"}
 
     def _sample(self, context: bpy.types.Context, pixel: Array) -> None:
-
         floors = (p * self.scale for p in floors_under_pixel(context, context.area, tuple(pixel)))
         step = settings_of(context.scene).ground.max_step
         point = next((p for p in floors if self._continues(p, step)), None)
@@ -128,9 +128,7 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
             return self.execute(context)
         self._radius = settings_of(context.scene).brush.radius
         _held_pixel[:] = [(event.mouse_x, event.mouse_y)]
-        context.workspace.status_text_set(
-            "Move sideways to resize      Click: keep      Esc: cancel"
-        )
+        show_status(context, "Move sideways to resize      Click: keep      Esc: cancel")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -150,8 +148,7 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
 
     def cancel(self, context: bpy.types.Context) -> None:
         _held_pixel.clear()
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
 
 
 def brush_keymap(operator: str) -> tuple[Any, ...]:
@@ -173,7 +170,6 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
 
 def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
     """The ring lies on the floor, but is drawn in the window's pixels."""
-
     brush, region = settings_of(context.scene).brush, context.region
     centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)
     if centre is None:

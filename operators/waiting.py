@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.compiling import compile_progress
 
 Operator = TypeVar("Operator", bound=type[bpy.types.Operator])
@@ -56,7 +57,7 @@ class IVIHUMANS_OT_wait_for_compile(bpy.types.Operator):
             return {"PASS_THROUGH"}
         if progress := compile_progress():
             waiting = f"{progress[0]}      Then: {', '.join(_presses)}      Esc: cancel"
-            context.workspace.status_text_set(waiting)
+            show_status(context, waiting)
             return {"PASS_THROUGH"}
         presses = list(_presses.values())
         self.cancel(context)
@@ -71,8 +72,7 @@ class IVIHUMANS_OT_wait_for_compile(bpy.types.Operator):
     def cancel(self, context: bpy.types.Context) -> None:
         _presses.clear()
         context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
 
 
 CLASSES = (IVIHUMANS_OT_wait_for_compile,)

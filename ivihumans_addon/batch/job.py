@@ -31,7 +31,7 @@ def _render(job: worker.Job) -> tuple[list[Path], list[str]]:
     (folder := Path("frames").absolute()).mkdir()
     renderer = Renderer(job, folder)
     renderer.wait(leave_if_orphaned)
-    pictures = [folder / worker.picture_name(frame) for frame in job.only]
+    pictures = [folder / worker.picture_name(frame) for frame in job.only or ()]
     return pictures, list(renderer.progress.notes)
 
 

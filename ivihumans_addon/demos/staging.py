@@ -45,7 +45,7 @@ def add_camera(eye: Point, target: Point, lens: float, level: bool = False) -> b
         data.shift_y = sight.z / sight.xy.length * lens / data.sensor_width
         target = (target[0], target[1], eye[2])
     camera = bpy.context.scene.camera = _aimed("Camera", data, eye, target)
-    for area in bpy.context.screen.areas:
+    for area in bpy.context.screen.areas if bpy.context.screen else ():
         if area.type == "VIEW_3D":
             view: Any = area.spaces.active
             view.region_3d.view_perspective, view.region_3d.view_camera_zoom = "CAMERA", 10
@@ -97,7 +97,8 @@ def set_film(seconds: float, sky: int, sky_strength: float = 0.5) -> None:
     world = scene.world = bpy.data.worlds.new("Sky")
     if bpy.app.version < (5, 0):
         world.use_nodes = True
-    background: Any = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
+    tree: Any = world.node_tree
+    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
     background.inputs["Color"].default_value = (*linear(sky), 1.0)
     background.inputs["Strength"].default_value = sky_strength
     world.color = [channel / 2 for channel in linear(sky)]

@@ -56,7 +56,6 @@ class IVIHUMANS_OT_bake(SlicedAction):
         return take, {member.source for member in shown}
 
     def work(self) -> Work:
-
         job = Bake(bpy.context, *self._chosen(bpy.context))
         with suppress(AuthoringError):
             if notice := compare_take(bpy.context):
@@ -93,7 +92,6 @@ What you have worked on is set aside for the next bake"""
         return has_bake(context.scene) or bool(home and home.objects)
 
     def run(self, context: bpy.types.Context) -> None:
-
         for note in clear_bake(context.scene):
             self.report({"WARNING"}, note)
 
@@ -111,12 +109,12 @@ They are combined with it, and outlast baking again"""
         return context.object is not None and len(bake_settings(context.scene).baked) > 0
 
     def run(self, context: bpy.types.Context) -> str:
-        shown = members_shown_by(context.scene, [context.object])
+        shown = members_shown_by(context.scene, [context.object] if context.object else [])
         if len(shown) != 1:
             raise AuthoringError("Select one agent, or its baked human.")
         name = shown[0].agent.name
         add_fix_layer(name)
-        rig = baked_rig(name)
+        rig: Any = baked_rig(name)
         if context.mode == "OBJECT" and rig.visible_get():
             select_only(context, rig)
         return f"Pose and key '{rig.name}': the keys go in '{rig.animation_data.action.name}'"

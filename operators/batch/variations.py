@@ -61,7 +61,6 @@ class IVIHUMANS_OT_start_batch(ResumableAction):
     )
 
     def start(self, context: bpy.types.Context) -> "BackgroundJob":
-
         return Batch(context.scene, self.resume)
 
 

@@ -11,6 +11,7 @@ from mathutils.geometry import intersect_line_plane
 
 from ...ivihumans_addon.blender.base.properties.senses import is_smart
 from ...ivihumans_addon.blender.base.units import in_metres, unit_scale, world_matrix
+from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.pipeline.behaviour.overlay import ARROW, slots_of
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import active_action
 from ...ivihumans_addon.blender.pipeline.smart_objects.storing import place_slot
@@ -79,9 +80,7 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
         stored = action.slots[self.index]
         self._stored = stored.position[:], stored.direction[:]
         self._grabbed = self._level_point(context, event)
-        context.workspace.status_text_set(
-            "Ctrl: snap to the floor under the mouse      Esc: cancel"
-        )
+        show_status(context, "Ctrl: snap to the floor under the mouse      Esc: cancel")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -106,7 +105,7 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
         else:
             place_slot(obj, stored, Slot(first.position + point - self._grabbed, first.heading))
         if event.type == "LEFTMOUSE" and event.value == "RELEASE":
-            context.workspace.status_text_set(None)
+            show_status(context, None)
             return {"FINISHED"}
         return {"RUNNING_MODAL"}
 
@@ -114,8 +113,7 @@ class IVIHUMANS_OT_drag_slot(_OnAction):
         if obj := context.active_object:
             stored = active_action(obj).slots[self.index]
             stored.position, stored.direction = self._stored
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
 
 
 class IVIHUMANS_GGT_slots(bpy.types.GizmoGroup):
@@ -126,7 +124,8 @@ class IVIHUMANS_GGT_slots(bpy.types.GizmoGroup):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return _OnAction.poll(context) and context.mode == "OBJECT" and context.object.select_get()
+        selected = bool(context.object and context.object.select_get())
+        return _OnAction.poll(context) and context.mode == "OBJECT" and selected
 
     def setup(self, context: bpy.types.Context) -> None:
         self.draw_prepare(context)
@@ -141,7 +140,7 @@ class IVIHUMANS_GGT_slots(bpy.types.GizmoGroup):
             handle.hide = index >= len(slots)
             if not handle.hide:
                 at = slots[index].position + turns * ARROW * ahead(slots[index].heading)
-                handle.matrix_basis = Matrix.Translation(at / scale)
+                handle.matrix_basis = Matrix.Translation((at / scale).tolist())
 
     def _add_handle(self, index: int, turns: int) -> None:
         handle: Any = self.gizmos.new("GIZMO_GT_move_3d")

@@ -34,12 +34,10 @@ class IVIHUMANS_OT_paint_crowd(StrokeAction):
     bl_label = "Paint Crowd"
 
     def preview(self, context: bpy.types.Context) -> None:
-
         kind = Paint.ERASE if self.erases else Paint.WALK
         draw_area([Stroke(kind, np.array(line), self.radius) for line in self.lines], self.scale)
 
     def run(self, context: bpy.types.Context) -> str | None:
-
         lines, crowd = [np.array(line) / self.scale for line in self.lines], active_crowd(context)
         if not lines:
             return None

@@ -58,7 +58,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
         return self.begin(context, f"Guiding {self._name}      {_HELP}")
 
     def _choose(self, context: Any, event: Any, run: Run) -> int:
-
         bodies = run.simulation.bodies
         middles = np.where(bodies.present[:, None], (bodies.position + bodies.eyes) / 2, np.nan)
         agent = nearest_to_mouse(context, event, middles / run.timeline.unit_scale, _NEAR)
@@ -72,7 +71,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
         return agent
 
     def order(self, verb: str, target: Point | None = None, speed: float | None = None) -> None:
-
         self._hold[0].send(Order(self._name, verb, target, speed))
 
     def feet(self) -> Array | None:
@@ -87,7 +85,6 @@ class IVIHUMANS_OT_guide_agent(Steering):
 
 
 def hand_back(context: bpy.types.Context) -> None:
-
     if name := guided_name():
         _guided[0][0].send(Order(name, "HAND_BACK"))
         show_help(context)

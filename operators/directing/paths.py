@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.base.drawing import draw_lines, redraw_viewports, ring, segments
+from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
 from ...ivihumans_addon.blender.pipeline.directing.paths import PathEdit
 from ...ivihumans_addon.blender.pipeline.runs.directing_settings import directing_settings
@@ -32,7 +33,6 @@ class _PathAction(TakeAction, AimedAction):
     hint = ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-
         try:
             self._edit = edit = PathEdit(context.scene, active_member(context))
         except AuthoringError as error:
@@ -52,7 +52,7 @@ class _PathAction(TakeAction, AimedAction):
         raise NotImplementedError
 
     def _prompt(self, context: Any, remark: str = "") -> None:
-        context.workspace.status_text_set(f"{remark}      {self.hint}      Esc: cancel".strip())
+        show_status(context, f"{remark}      {self.hint}      Esc: cancel".strip())
         redraw_viewports()
 
     def _hover(self, context: Any, event: Any) -> None:
@@ -109,7 +109,6 @@ class IVIHUMANS_OT_drag_path(_PathAction):
     hint = "Drag a point of the path      Wheel or [ ] while dragging: falloff"
 
     def _begin(self) -> None:
-
         self._drag: PathDrag | None = None
         self._bend: Bend | None = None
 
@@ -140,7 +139,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
         return {"RUNNING_MODAL"}
 
     def _on_level(self, event: Any) -> Array:
-        height = self._points[self._row, 2] / self._scale
+        height = float(self._points[self._row, 2]) / self._scale
         return level_under_mouse(self._area, event, height) * self._scale
 
     def draw_aim(self, context: bpy.types.Context) -> None:
@@ -160,7 +159,6 @@ class IVIHUMANS_OT_retime_path(_PathAction):
     hint = "Click where on its path the agent is to be at this frame"
 
     def _handle(self, context: Any, event: Any) -> set[Any]:
-
         pressed = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
         if event.type != "MOUSEMOVE" and not pressed:
             return self._unhandled(event)

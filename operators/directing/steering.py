@@ -13,6 +13,7 @@ from ...ivihumans_addon.blender.base.drawing import (
     segments,
 )
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.core.arrays import Array
 from ..aiming import floor_under_mouse, main_region, viewport_under
 from ..base import Command
@@ -46,7 +47,7 @@ class Steering(Command):
         self._walking: tuple[Any, ...] = ()
         self._layer = Overlay(self._draw)
         self._layer.show()
-        context.workspace.status_text_set(status)
+        show_status(context, status)
         context.window_manager.modal_handler_add(self)
         redraw_viewports()
         return {"RUNNING_MODAL"}
@@ -88,7 +89,7 @@ class Steering(Command):
 
     def _steer(self, event: Any) -> None:
         """Ahead is up the screen, however the view is turned."""
-        walking = ()
+        walking: tuple[Any, ...] = ()
         if self._keys:
             right, ahead = np.sum([_WAYS[key] for key in self._keys], axis=0)
             x, y, _ = main_region(self._area).data.view_matrix[0].xyz

@@ -60,7 +60,6 @@ class IVIHUMANS_OT_unlock_agents(Command):
     bl_label = "Unlock All"
 
     def run(self, context: bpy.types.Context) -> None:
-
         for obj in locked_objects(context.scene):
             lock_agent(obj, False)
 

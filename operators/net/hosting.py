@@ -71,6 +71,12 @@ class _HostAction(Command):
     def poll(cls, context: bpy.types.Context) -> bool:
         return current_hosting() is not None
 
+    @property
+    def hosting(self) -> Hosting:
+        hosting = current_hosting()
+        assert hosting, "it has been polled"
+        return hosting
+
 
 class IVIHUMANS_OT_copy_invitation(_HostAction):
     """Copy the address and the token, to send to a guest. Whoever has them can join"""
@@ -79,7 +85,7 @@ class IVIHUMANS_OT_copy_invitation(_HostAction):
     bl_label = "Copy Invitation"
 
     def run(self, context: bpy.types.Context) -> str:
-        server = current_hosting().server
+        server = self.hosting.server
         context.window_manager.clipboard = f"{server.address} {server.token}"
         return "Copied the address and the token."
 
@@ -94,7 +100,7 @@ class IVIHUMANS_OT_set_client_control(_HostAction):
     control: EnumProperty(name="Control", description="Who moves the agent", items=CONTROL_ITEMS)
 
     def run(self, context: bpy.types.Context) -> None:
-        current_hosting().host.set_control(self.client, self.control)
+        self.hosting.host.set_control(self.client, self.control)
 
 
 class IVIHUMANS_OT_drop_client(_HostAction):
@@ -106,7 +112,7 @@ class IVIHUMANS_OT_drop_client(_HostAction):
     client: StringProperty(name="Client", description="Its name")
 
     def run(self, context: bpy.types.Context) -> None:
-        current_hosting().host.drop(self.client)
+        self.hosting.host.drop(self.client)
 
 
 class _UnfinishedAction(Command):
@@ -138,7 +144,8 @@ class IVIHUMANS_OT_discard_unfinished_take(_UnfinishedAction):
 
     def run(self, context: bpy.types.Context) -> None:
         try:
-            unfinished(context.scene).unlink()
+            if file := unfinished(context.scene):
+                file.unlink()
         except OSError as error:
             raise AuthoringError(f"Cannot delete '{error.filename}': {error.strerror}.") from error
 

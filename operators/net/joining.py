@@ -7,7 +7,8 @@ import numpy as np
 from bpy.props import EnumProperty
 
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
-from ...ivihumans_addon.blender.features.net.joining import current_visit, join
+from ...ivihumans_addon.blender.base.window import show_status
+from ...ivihumans_addon.blender.features.net.joining import Visit, current_visit, join
 from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
@@ -18,6 +19,12 @@ from ..directing.steering import KEYS, Point, Steering
 from .hosting import CONTROL_ITEMS
 
 _GESTURE_NAMES = {verb: name for name, verb in GESTURES.items()}
+
+
+def _visit() -> Visit:
+    visit = current_visit()
+    assert visit, "the operator has been polled"
+    return visit
 
 
 class _GuestAction(Command):
@@ -69,7 +76,7 @@ class IVIHUMANS_OT_leave_world(_GuestAction):
         return current_visit() is not None
 
     def run(self, context: bpy.types.Context) -> None:
-        current_visit().leave()
+        _visit().leave()
 
 
 def _guides(operator: Any) -> bool:
@@ -91,7 +98,7 @@ class IVIHUMANS_OT_set_own_control(_GuestAction):
         return bool((visit := current_visit()) and visit.client.agent)
 
     def run(self, context: bpy.types.Context) -> None:
-        current_visit().client.send("control", control=self.control)
+        _visit().client.send("control", control=self.control)
 
 
 class _AvatarAction(_GuestAction):
@@ -110,7 +117,7 @@ class IVIHUMANS_OT_say_as_avatar(_AvatarAction):
         session = net_settings(context.window_manager)
         if not session.line.strip():
             raise AuthoringError("Type a line first.")
-        current_visit().client.say(session.line)
+        _visit().client.say(session.line)
         session.line = ""
 
 
@@ -121,8 +128,8 @@ class IVIHUMANS_OT_use_as_avatar(_AvatarAction):
     bl_label = "Use Object"
 
     def run(self, context: bpy.types.Context) -> None:
-        visit = current_visit()
-        if (name := visit.mirror.name_of(context.view_layer.objects.active)) is None:
+        visit = _visit()
+        if not (name := visit.mirror and visit.mirror.name_of(context.view_layer.objects.active)):
             raise AuthoringError("Select one of the host's objects first.")
         visit.client.use(name)
 
@@ -141,7 +148,7 @@ class IVIHUMANS_OT_walk_avatar(Steering):
         raise AuthoringError("This needs the keyboard. A script calls visit.client.walk.")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        self._visit = current_visit()
+        self._visit = _visit()
         return self.begin(context, f"{KEYS}      Tab: stop walking")
 
     def order(self, verb: str, target: Point | None = None, speed: float | None = None) -> None:
@@ -166,8 +173,7 @@ class IVIHUMANS_OT_walk_avatar(Steering):
         super().cancel(context)
         if self._walking:
             self._visit.client.stop()
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
         redraw_viewports()
 
 

@@ -16,6 +16,7 @@ from ...ivihumans_addon.blender.base.drawing import (
 )
 from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.features.panorama.authoring import set_panorama
 from ...ivihumans_addon.blender.features.panorama.marks import add_mark
 from ...ivihumans_addon.blender.features.panorama.settings import (
@@ -65,7 +66,7 @@ class _Clicks(OnPanorama, AimedAction):
     def _prompt(self, context: bpy.types.Context) -> None:
         prompt = self.prompts[min(len(self._spots), len(self.prompts) - 1)]
         keys = "Backspace: take back      Middle button: look round      Esc: cancel"
-        context.workspace.status_text_set(f"{prompt}      {keys}")
+        show_status(context, f"{prompt}      {keys}")
 
     def draw_aim(self, _context: bpy.types.Context) -> None:
         if not (spots := self._spots + self._hover):
@@ -142,7 +143,6 @@ class IVIHUMANS_OT_name_panorama_object(_Clicks):
     prompts = ("Click the object", "Click the floor straight under it")
 
     def run(self, context: bpy.types.Context) -> None:
-
         spots = self.spots()
         _ask_name(context, add_mark(active_panorama(context), "Object", spots[:1], spots[1, 1]))
 
@@ -159,7 +159,6 @@ class IVIHUMANS_OT_outline_panorama_object(_Clicks):
     outlines = True
 
     def run(self, context: bpy.types.Context) -> None:
-
         _ask_name(context, add_mark(active_panorama(context), "Object", self.spots()))
 
 
@@ -171,7 +170,6 @@ class IVIHUMANS_OT_pick_panorama_sun(_Clicks):
     prompts = ("Click where the light comes from",)
 
     def run(self, context: bpy.types.Context) -> None:
-
         root, spot = active_panorama(context), self.spots()[0]
         x, y, z = self._projection.at(spot, 1.0) - self._projection.eye
         set_panorama(

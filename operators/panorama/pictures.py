@@ -68,7 +68,6 @@ class IVIHUMANS_OT_add_panorama(FileAction):
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> str:
-
         name = bpy.path.display_name(Path(self.filepath).name) or "Panorama"
         root = add_panorama(name, self.filepath, self.camera_height)
         select_only(context, root)
@@ -83,7 +82,6 @@ class IVIHUMANS_OT_remove_panorama(OnPanorama):
     bl_label = "Remove Panorama"
 
     def run(self, context: bpy.types.Context) -> None:
-
         remove_panorama(active_panorama(context))
 
 
@@ -109,7 +107,6 @@ class IVIHUMANS_OT_aim_panorama_camera(OnPanorama):
         return super().poll(context) and getattr(context.space_data, "type", "") == "VIEW_3D"
 
     def run(self, context: Any) -> None:
-
         root = active_panorama(context)
         camera = context.scene.camera = panorama_camera(root)
         turn = root.matrix_world.to_quaternion().inverted()
@@ -137,7 +134,6 @@ class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
         self.start = points[0]
 
     def run(self, context: bpy.types.Context) -> str:
-
         add_to_tour(active_panorama(context), self.start)
         return "The story has a new last scene. Write its lines in the Story panel"
 

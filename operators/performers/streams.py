@@ -25,7 +25,6 @@ class IVIHUMANS_OT_add_stream(FileAction):
         return active_marker(context, "AGENT") is not None
 
     def run(self, context: bpy.types.Context) -> None:
-
         add_stream(active_marker(context, "AGENT"), self.filepath, context.scene.frame_current)
 
 
@@ -56,7 +55,6 @@ class IVIHUMANS_OT_show_expression(Command):
         return bool(live_run() and active_marker(context, "AGENT"))
 
     def run(self, context: bpy.types.Context) -> None:
-
         show_expression(active_marker(context, "AGENT"), self.expression, self.seconds)
 
 

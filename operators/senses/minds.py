@@ -36,7 +36,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return moment is not None and moment.agent_of(active_agent(context)) is not None
 
     def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
-
         space = context.space_data
         self._address = space.as_pointer()
         if self._address in looked_through:
@@ -53,7 +52,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-
         area, escape = self._area(), event.type == "ESC" and event.value == "PRESS"
         going = area and not escape and self._address in looked_through
         if going and (event.type != "TIMER" or self._follow(context, area.spaces.active)):
@@ -62,7 +60,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return {"FINISHED"} if escape else {"FINISHED", "PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
-
         looked_through.discard(self._address)
         context.window_manager.event_timer_remove(self._timer)
         if area := self._area():
@@ -80,7 +77,6 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         )
 
     def _follow(self, context: Any, space: Any) -> bool:
-
         moment = current_moment(context.scene)
         agent = moment.agent_of(active_agent(context)) if moment else None
         if moment is None or agent is None:
@@ -122,7 +118,6 @@ class IVIHUMANS_OT_export_attention(FileAction):
         return before != self.filepath
 
     def run(self, context: bpy.types.Context) -> str:
-
         self.check(context)
         return f"Wrote {export_attention(self.filepath):,} rows to {self.filepath}"
 

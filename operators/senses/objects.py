@@ -16,7 +16,7 @@ from ...ivihumans_addon.blender.pipeline.senses.tagging import (
     untag,
 )
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Command
+from ..base import Command, required_object
 
 _STARTING_VALUES = {"loudness": 60.0, "frequency": 1000.0}
 
@@ -126,14 +126,14 @@ class IVIHUMANS_OT_add_value(_OnActive):
 
     def run(self, context: bpy.types.Context) -> None:
         each = find_set(context.scene, self.property_set)
-        tag(context.active_object)
-        holds = sense_settings(context.active_object).holds
+        tag(obj := required_object(context))
+        holds = sense_settings(obj).holds
         # A second text is there to be switched on by a keyframe.
         first = all(row.retired or row.name != each.name for row in holds)
         row = holds.add()
         row.name, row.held = each.name, first
         if each.text:
-            row.text = context.active_object.name.split(".")[0].lower() if first else ""
+            row.text = obj.name.split(".")[0].lower() if first else ""
         else:
             row.number = _STARTING_VALUES.get(each.name, (each.low + each.high) / 2)
 
@@ -148,8 +148,8 @@ class IVIHUMANS_OT_remove_value(_OnActive):
     index: IntProperty(min=0)
 
     def run(self, context: bpy.types.Context) -> None:
-        if self.index < len(sense_settings(context.active_object).holds):
-            remove_value(context.active_object, self.index)
+        if self.index < len(sense_settings(obj := required_object(context)).holds):
+            remove_value(obj, self.index)
 
 
 CLASSES = (

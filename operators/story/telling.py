@@ -29,7 +29,6 @@ class IVIHUMANS_OT_simulate_story(SlicedAction):
         return live_run() is None
 
     def work(self) -> Work:
-
         take = yield from telling()
         return f"The story takes {take.seconds:.1f} s. Bake it to render."
 
@@ -91,7 +90,6 @@ class IVIHUMANS_OT_set_planning_preset(Command):
     )
 
     def run(self, context: bpy.types.Context) -> None:
-
         set_planning(self.preset)
 
 

@@ -21,7 +21,6 @@ class IVIHUMANS_OT_add_tennis(Command):
         return not has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-
         select_only(context, add_tennis(context.scene.cursor.location).court)
 
 
@@ -38,7 +37,6 @@ class IVIHUMANS_OT_remove_tennis(Command):
         return has_match(context.scene)
 
     def run(self, context: bpy.types.Context) -> None:
-
         remove_tennis()
 
 

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
+from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.features.whiteboard import preview, projector
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings, points_of
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
@@ -67,7 +68,6 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         return build_level(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-
         try:
             preview.show(context.scene, adjusting=True)
         except AuthoringError as error:
@@ -76,7 +76,7 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         self._before = board.corners[:], board.ruler[:], board.use_ruler
         self._drag = _Drag()
         self._place_ruler(board)
-        context.workspace.status_text_set(_HELP)
+        show_status(context, _HELP)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -86,7 +86,6 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
             board.ruler = ((corners[[3, 2]] + corners[[0, 1]] + corners.mean(axis=0)) / 3).ravel()
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-
         board, key = board_settings(context.scene), event.type if event.value == "PRESS" else ""
         if not preview.is_adjusting(context.scene) or not context.area:  # built from the panel
             self._leave(context)
@@ -117,10 +116,8 @@ class IVIHUMANS_OT_adjust_board(BoardAction):
         self._leave(context)
 
     def _leave(self, context: bpy.types.Context) -> None:
-
         preview.hide()
-        if context.workspace:
-            context.workspace.status_text_set(None)
+        show_status(context, None)
         redraw_viewports()
 
 

@@ -26,7 +26,6 @@ class BoardAction(IdleAction):
 
 def build_level(context: Any) -> str:
     """Returns a line for the status bar. A first level is brought into view."""
-
     scene, board = context.scene, board_settings(context.scene)
     first = not is_built(scene, board)
     notes = authoring.build(context)
@@ -34,7 +33,9 @@ def build_level(context: Any) -> str:
         view = context.area.spaces.active.region_3d
         view.view_location = authoring.board_point(0.5, 0.5).tolist()
         view.view_distance = 1.7 * site_of(scene, board).width / unit_scale(scene)
-    return " ".join([f"Built the level: {kept_ground(scene).built.summary}", *notes])
+    ground = kept_ground(scene)
+    assert ground and ground.built
+    return " ".join([f"Built the level: {ground.built.summary}", *notes])
 
 
 @after_compiling
@@ -52,7 +53,6 @@ class IVIHUMANS_OT_import_board(BoardAction, FileAction):
     filter_movie: BoolProperty(default=True, options=_HIDDEN)
 
     def run(self, context: bpy.types.Context) -> str | None:
-
         authoring.choose_source(
             context.scene, self.filepath, "SEQUENCE" if self.sequence else "AUTO"
         )
@@ -83,7 +83,6 @@ class IVIHUMANS_OT_find_board_corners(BoardAction):
     bl_label = "Find Corners"
 
     def run(self, context: bpy.types.Context) -> None:
-
         authoring.find_corners(context.scene)
 
 
@@ -95,7 +94,6 @@ class IVIHUMANS_OT_preview_board(bpy.types.Operator):
     bl_label = "Preview"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-
         try:
             preview.hide() if preview.is_shown(context.scene) else preview.show(context.scene)
         except AuthoringError as error:
@@ -112,7 +110,6 @@ class IVIHUMANS_OT_copy_camera_command(bpy.types.Operator):
     bl_label = "Copy Driver Command"
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-
         board, command = board_settings(context.scene), "ivihumans drive board"
         if board.camera_file:
             command += f" --output {shlex.quote(str(camera_file(board)))}"

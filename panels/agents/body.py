@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, required_agent
 from ...ivihumans_addon.blender.pipeline.rigs.armatures import stored_map
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ...ivihumans_addon.blender.pipeline.runs.directing_settings import directing_settings
@@ -21,7 +21,7 @@ class IVIHUMANS_PT_body(AgentPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(active_agent(context) or armature_in_hand(context))
+        return bool(required_agent(context) or armature_in_hand(context))
 
     def draw(self, context: bpy.types.Context) -> None:
         if not (agent := active_agent(context)):
@@ -73,7 +73,7 @@ class IVIHUMANS_PT_collider(AgentPanel):
     bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
-        settings = directing_settings(active_agent(context))
+        settings = directing_settings(required_agent(context))
         self.layout.prop(settings, "collider", expand=True)
         if settings.collider != "NONE":
             hint = "Made by the next bake. It walks into things whose footing is Walk Through."

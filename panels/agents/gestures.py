@@ -18,7 +18,6 @@ from .acting import ActingPanel
 
 class IVIHUMANS_UL_cues(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-
         act = Act[item.act]
         subject = item.action if act == Act.CLIP else act in TARGETED and item.target
         words = layout.enum_item_name(item, "act", item.act)
@@ -35,7 +34,6 @@ class IVIHUMANS_PT_gestures(ActingPanel):
     bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
-
         settings = bake_settings(active_agent(context))
         buttons = draw_list(self.layout, settings, "cues", "active_cue", "cues")
         buttons.operator_menu_enum("ivihumans.add_cue", "act", text="", icon="ADD")

@@ -7,7 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.units import timeline
-from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.agents.roster import required_agent
 from ...ivihumans_addon.blender.pipeline.behaviour.object_settings import NEED_TARGET, TAKE_TARGET
 from ...ivihumans_addon.blender.pipeline.behaviour.reports import lateness_of
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import behaviour_settings
@@ -32,7 +32,6 @@ _FIELDS = {
 
 class IVIHUMANS_UL_steps(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-
         target = settings_of(item.target).title if item.target and item.verb in TAKE_TARGET else ""
         detail = {"SAY": item.text, "BEHAVIOUR": item.behaviour}.get(item.verb, target)
         late = item.pinned and index in lateness_of(item.id_data)
@@ -50,8 +49,7 @@ class IVIHUMANS_PT_script(ActingPanel):
     bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
-
-        layout, agent = self.layout, active_agent(context)
+        layout, agent = self.layout, required_agent(context)
         script = behaviour_settings(agent)
         buttons = draw_list(layout, script, "steps", "active_step", "steps", rows=4)
         buttons.operator_menu_enum("ivihumans.add_step", "verb", text="", icon="ADD")

@@ -85,7 +85,6 @@ class IVIHUMANS_PT_sense_heuristics(_SensePanel):
     bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, sense = self.layout, active_sense(context.scene)
         settings_column(layout).prop(sense, "weight", text="Sense Weight")
         for each in sense.heuristics:
@@ -110,7 +109,6 @@ class IVIHUMANS_MT_add_heuristic(bpy.types.Menu):
     bl_label = "Add Heuristic"
 
     def draw(self, context: bpy.types.Context) -> None:
-
         for name, heuristic in HEURISTICS.items():
             if name not in active_sense(context.scene).heuristics:
                 added: Any = self.layout.operator(

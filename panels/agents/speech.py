@@ -6,7 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
-from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.agents.roster import required_agent
 from ...ivihumans_addon.blender.pipeline.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.core.motion.speech import espeak
 from ..base import RowList, paragraph, settings_column
@@ -28,8 +28,7 @@ class IVIHUMANS_PT_speech(ActingPanel):
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
-
-        layout, agent = self.layout, active_agent(context)
+        layout, agent = self.layout, required_agent(context)
         settings, column = speech_settings(agent), settings_column(layout)
         row = column.row(align=True)
         row.prop(settings, "voice")

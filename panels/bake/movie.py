@@ -20,7 +20,6 @@ class IVIHUMANS_PT_render(SidebarPanel):
     bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, settings = self.layout, render_settings(context.scene)
         column = settings_column(layout)
         column.enabled = not job_in_progress("render")

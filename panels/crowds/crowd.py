@@ -7,6 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.senses import sense_settings
+from ...ivihumans_addon.blender.base.window import active_tool
 from ...ivihumans_addon.blender.features.crowds.filling import SHARES
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import mix_of
@@ -24,11 +25,11 @@ class IVIHUMANS_MT_add_crowd(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
-        for area, text, icon in (
-            ("GROUND", "On All the Ground", "WORLD"),
-            ("OBJECT", "On the Active Object or Curve", "OBJECT_DATA"),
-        ):
-            layout.operator("ivihumans.add_crowd", text=text, icon=icon).area = area
+        add = "ivihumans.add_crowd"
+        layout.operator(add, text="On All the Ground", icon="WORLD").area = "GROUND"
+        layout.operator(
+            add, text="On the Active Object or Curve", icon="OBJECT_DATA"
+        ).area = "OBJECT"
         layout.operator("ivihumans.use_crowd_brush", text="Paint", icon="BRUSH_DATA").new = True
         layout.separator()
         layout.operator("ivihumans.add_entrance", text="Entrance", icon="IMPORT")
@@ -79,8 +80,7 @@ class IVIHUMANS_PT_crowd(SidebarPanel):
             if stored.object and (stored.object.type != "MESH" or not stored.object.data.polygons):
                 column.prop(stored, "width_shown")
         elif stored.area == "PAINT":
-            tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-            in_hand = tool is not None and tool.idname == CROWD_TOOL
+            in_hand = active_tool(context) == CROWD_TOOL
             column.operator("ivihumans.use_crowd_brush", icon="BRUSH_DATA", depress=in_hand)
             if in_hand:
                 column.prop(settings_of(context.scene).brush, "radius_shown")
@@ -112,7 +112,6 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
     bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
-
         stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:
             column.prop(stored, name)

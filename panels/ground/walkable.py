@@ -5,6 +5,7 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.objects import FOOTINGS, PAINTS
+from ...ivihumans_addon.blender.base.window import active_tool
 from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.scenery.footings import footing_of
@@ -44,8 +45,7 @@ class IVIHUMANS_PT_ground(FoldedPanel):
             row.operator_menu_enum("ivihumans.set_footing", "footing", text=f"Selected: {label}")
 
     def _draw_brush(self, context: bpy.types.Context) -> None:
-        tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-        in_hand = tool is not None and tool.idname == BRUSH_TOOL
+        in_hand = active_tool(context) == BRUSH_TOOL
         chosen = settings_of(context.scene).brush.kind if in_hand else ""
         header = self.layout.row()
         header.label(text="Brush", icon="BRUSH_DATA")
@@ -57,7 +57,6 @@ class IVIHUMANS_PT_ground(FoldedPanel):
             draw_brush_options(settings_column(self.layout), context)
 
     def _draw_network(self, context: bpy.types.Context) -> None:
-
         layout, kept = self.layout, kept_ground(context.scene)
         layout.separator()
         row = layout.row(align=True)

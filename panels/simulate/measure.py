@@ -31,7 +31,6 @@ class IVIHUMANS_PT_heat_map(MeasurePanel):
         self.layout.prop(sense_settings(context.scene), "show_heat", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, settings = self.layout, sense_settings(context.scene)
         take = shown_take(context.scene)
         if take is None:

@@ -29,7 +29,6 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
         self.layout.prop(sense_settings(context.scene), "show_mind", text="")
 
     def draw(self, context: Any) -> None:
-
         layout, settings, obj = self.layout, sense_settings(context.scene), active_agent(context)
         row = layout.row(align=True)
         row.active = settings.show_mind
@@ -50,7 +49,6 @@ class IVIHUMANS_PT_mind_view(SimulatePanel):
 
 
 def _draw_mind(layout: Any, context: Any, moment: "Moment", agent: int) -> None:
-
     name, profile = moment.subjects[moment.first_agent + agent], moment.profile_of(agent)
     if moment.bodies.present[agent]:
         _draw_thought(layout, context, current_thought(context.scene, moment, agent))

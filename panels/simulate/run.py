@@ -58,7 +58,6 @@ def draw_run(layout: Any, run: Run) -> None:
 
 def take_warnings(scene: bpy.types.Scene) -> list[str]:
     """What went wrong in the active take, or that it is out of date, or cannot be read."""
-
     try:
         take = stored_take(scene)
     except AuthoringError as error:
@@ -71,7 +70,6 @@ def take_warnings(scene: bpy.types.Scene) -> list[str]:
 
 
 def _draw_take(layout: Any, context: bpy.types.Context) -> None:
-
     scene, take = context.scene, None
     notices(layout, context, take_warnings(scene))
     with suppress(AuthoringError):

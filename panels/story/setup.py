@@ -16,7 +16,6 @@ class _SetupPanel(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-
         return has_story(context.scene)
 
 

@@ -18,7 +18,6 @@ class IVIHUMANS_PT_story(FoldedPanel):
     bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout: Any = self.layout
         if director := director_of(live_run()):
             _draw_live(layout, context, director)

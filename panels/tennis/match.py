@@ -16,7 +16,6 @@ class IVIHUMANS_PT_tennis(FoldedPanel):
     bl_order = 60
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, settings = self.layout, tennis_settings(context.scene)
         if not has_match(context.scene):
             layout.operator("ivihumans.add_tennis", icon="ADD")
@@ -60,7 +59,6 @@ class IVIHUMANS_PT_tennis_court(FoldedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-
         return super().poll(context) and has_match(context.scene)
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -22,7 +22,6 @@ class IVIHUMANS_PT_board(FoldedPanel):
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, board = self.layout, board_settings(context.scene)
         layout.row().prop(board, "source", expand=True)
         if board.source == "IMAGE":
@@ -94,7 +93,6 @@ class IVIHUMANS_PT_board_live(_BoardPanel):
         self.layout.prop(board_settings(context.scene), "live", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-
         layout, board = self.layout, board_settings(context.scene)
         column = settings_column(layout)
         column.active = board.live

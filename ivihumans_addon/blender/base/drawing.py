@@ -39,7 +39,8 @@ class Drawable:
         gpu.state.depth_mask_set(solid)
         self.shader.bind()
         if self.line_width:
-            self.shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+            viewport: Any = gpu.state.viewport_get()
+            self.shader.uniform_float("viewportSize", viewport[2:])
             self.shader.uniform_float("lineWidth", self.line_width * ui_scale())
         self.batch.draw(self.shader)
         gpu.state.depth_mask_set(False)

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import bpy
 
@@ -65,7 +65,7 @@ def physics_cache(blend: Path) -> Path:
     return blend.parent / f"blendcache_{blend.stem}"
 
 
-def _save(path: Path, shown: Path, **options: bool) -> None:
+def _save(path: Path, shown: Path, **options: Any) -> None:
     try:
         bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, **options)
     except RuntimeError as error:

@@ -76,7 +76,7 @@ def _follow() -> float | None:
             _state.running, _state.over = None, True
     except AuthoringError as error:
         _give_up(str(error))
-    if _state.over or _state.running.fraction != shown:
+    if not _state.running or _state.running.fraction != shown:
         _redraw()
     return None if _state.over else _POLL
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from ..world.events import Event
 from ..world.packing import PARTS, pack, unpack
 from ..world.tracks import GRAINS, Tracks
 from .migrate import migrate
+
+Moments = TypeVar("Moments", float, Array)
 
 FORMAT_VERSION = 2
 # These would be slow to deflate. An entry given as a `ZipInfo` is stored as it is.
@@ -55,10 +58,10 @@ class Timeline:
     frame_start: int = 1
     unit_scale: float = 1.0  # metres in a Blender unit
 
-    def time(self, frame: float) -> float:
+    def time(self, frame: Moments) -> Moments:
         return (frame - self.frame_start) / self.fps
 
-    def frame(self, time: float) -> float:
+    def frame(self, time: Moments) -> Moments:
         return self.frame_start + time * self.fps
 
 

@@ -67,7 +67,7 @@ def _build_set(seconds: float) -> bpy.types.Object:
 def build_museum() -> None:
     """The set alone, seen from above. The manual's first film is made in it."""
     _build_set(seconds=10)
-    for area in bpy.context.screen.areas:
+    for area in bpy.context.screen.areas if bpy.context.screen else ():
         if area.type == "VIEW_3D":
             space: Any = area.spaces.active
             view = space.region_3d

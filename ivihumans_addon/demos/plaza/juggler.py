@@ -27,7 +27,7 @@ def stage_juggler(seconds: float) -> None:
     api.set_walkable(stand.place("Stand", (*SPOT, 0)))
     hat = Model()
     hat.lathe(BLACK, [(0.13, 0), (0.14, 0.22), (0.24, 0.23), (0.12, 0.24), (0.11, 0.05)])
-    hat.place("Hat", _PLACED @ Vector((1.3, 0.4, -_STAND)))
+    hat.place("Hat", (_PLACED @ Vector((1.3, 0.4, -_STAND))).to_tuple())
     api.paint([(*SPOT, 0)], 3.0, "AVOID", cost=20)
 
     juggler = api.add_agent("Juggler", (*SPOT, _STAND), radians(_FACING), height=1.8, senses=False)

@@ -124,7 +124,7 @@ def discard(blocks: Iterable[Any]) -> None:
     doomed = set(blocks)
     held = {each for block in doomed for each in held_by(block)} - doomed
     if doomed:
-        bpy.data.batch_remove(doomed)
+        bpy.data.batch_remove(list(doomed))
     discard_unused(held)
 
 
@@ -145,4 +145,4 @@ def discard_unused(blocks: Iterable[Any]) -> None:
             keep(image, FOR_GOOD)
             unused.remove(image)
         waiting |= {each for block in unused for each in held_by(block)} - unused
-        bpy.data.batch_remove(unused)
+        bpy.data.batch_remove(list(unused))

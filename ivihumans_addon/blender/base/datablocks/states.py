@@ -214,7 +214,8 @@ def _contents(block: Any) -> Iterator[tuple[str, Any]]:
         for bone in block.bones:
             yield item_path("rest", bone.name), plain((bone.head_local, bone.tail_local))
     elif isinstance(block, bpy.types.NodeTree):
-        ends = ((k.from_node, k.from_socket, k.to_node, k.to_socket) for k in block.links)
+        links: Any = block.links
+        ends = ((k.from_node, k.from_socket, k.to_node, k.to_socket) for k in links)
         yield "links", sorted([a.name, b.identifier, c.name, d.identifier] for a, b, c, d in ends)
         if stock := block.get(STOCK):
             yield "stock", zlib.crc32(str(sorted(map(_outline, stock.all_objects))).encode())
@@ -273,7 +274,6 @@ def _driven_path(block: Any, path: str) -> str:
 
 def changes(block: Any) -> set[str]:
     """The paths that the artist has changed, but for values that the bake or a driver moves."""
-
     moved = {_driven_path(block, each.data_path) for each in drivers_of(block, "").values()}
     if hasattr(block, "animation_data") and (action := baked_action(block)):
         moved |= {path for path, _ in baked_channels(action)}

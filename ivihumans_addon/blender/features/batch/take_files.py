@@ -73,7 +73,6 @@ def load_take(path: str | os.PathLike[str]) -> Take:
 
 
 def _read(path: Path) -> tuple[Take, dict[str, str], dict[str, Any]]:
-
     try:
         take = sound_take(path.read_bytes())
         records = dict(take.records)

@@ -61,7 +61,6 @@ class Hosting:
         most_clients: int = MOST_CLIENTS,
         spool: str | os.PathLike[str] | None = None,
     ) -> None:
-
         limits = {"patience": patience, "most_clients": most_clients, "wait_for": wait_for}
         check_ranges(HostSettings, "The server", port=port, **limits)
         if wait_for > most_clients:
@@ -92,7 +91,6 @@ class Hosting:
                 self._close()
 
     def attach(self, run: Run) -> None:
-
         moves, colours = GuestMoves(run.reading), piece_colours(run.reading)
         self.host = Host(self.server, run.simulation, self._pacing, moves.movable, moves, colours)
         self._run, run.may_step, run.spool = run, self._may_step, self._spool

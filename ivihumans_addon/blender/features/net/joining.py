@@ -38,7 +38,6 @@ class Visit:
     """A timer polls it. Where no timer runs, as in a script with no window, call `wait`."""
 
     def __init__(self, address: str, token: str, name: str, agent: str, radius: float) -> None:
-
         if _current or live_run():
             raise AuthoringError("Leave the shared world, or finish the simulation, first.")
         if not token:

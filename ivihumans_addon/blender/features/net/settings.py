@@ -56,7 +56,6 @@ def _set_token(_self: Any, token: str) -> None:
 
 
 def _apply_radius(self: Any, _context: Any) -> None:
-
     if visit := current_visit():
         visit.watch(self.radius)
 

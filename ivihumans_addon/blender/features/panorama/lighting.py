@@ -82,7 +82,8 @@ def _own_material(root: Any, role: str) -> Any:
     users = bpy.data.user_map(subset=[material], value_types={"MESH"})[material] if material else ()
     if material is None or part.data.users > 1 or not family.issuperset(users):
         material = bpy.data.materials.new(f"{root.name} {role.title()}")
-    material.cycles.emission_sampling = "NONE"
+    cycles: Any = material.cycles
+    cycles.emission_sampling = "NONE"
     material.roughness, material.specular_intensity = 1.0, 0.0
     return material
 
@@ -163,7 +164,8 @@ def light_scene(scene: Any) -> None:
     if not ours or scene.world.users > 1:
         world = scene.world = bpy.data.worlds.new("Panorama Light")
         world[PHOTOGRAPHED] = True
-        world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", _SAMPLED[0]
+        cycles: Any = world.cycles
+        cycles.sampling_method, cycles.sample_map_resolution = "MANUAL", _SAMPLED[0]
     scene.world.sun_threshold = min(root[_LIGHT][_SUNLIKE] for root in roots)
     tree, shader = _tree_of(scene.world), None
     rays = _node(tree, "TexCoord")

@@ -74,7 +74,8 @@ def _number(name: str, description: str, default: float, *limits: float, **more:
         min=limits[0],
         max=limits[1],
         options=set(),
-        **{"update": _changed} | more,
+        update=more.pop("update", _changed),
+        **more,
     )
 
 
@@ -198,7 +199,6 @@ def active_mark(context: Any) -> Any:
 
 
 def projection_of(root: bpy.types.Object) -> "Projection":
-
     settings = panorama_settings(root)
     width, height = settings.image.size
     linear = LinearDepth(
@@ -219,7 +219,6 @@ def projection_of(root: bpy.types.Object) -> "Projection":
 
 
 def built_projection(root: Any) -> "Projection":
-
     if _BUILT not in root:
         return projection_of(root)
     stored = root[_BUILT].to_dict()

@@ -25,7 +25,6 @@ def _object(name: str, description: str) -> Any:
 
 
 def _equip(settings: Any, _context: Any) -> None:
-
     for agent in filter(None, (getattr(settings, role) for role in ROLES)):
         equip(agent)
 

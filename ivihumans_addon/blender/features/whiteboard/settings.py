@@ -276,7 +276,6 @@ def points_of(stored: Any) -> Array:
 
 
 def _corners_in(board: Any, picture: Array) -> Array:
-
     if board.is_property_set("corners") or board.source == "PENCIL":
         return points_of(board.corners)
     return propose_corners(picture)

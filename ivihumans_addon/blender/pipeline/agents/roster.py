@@ -11,6 +11,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.cast.generated.variety import natural_heights
+from ....core.problems import AuthoringError
 from ....core.world.scenario import Agent
 from ....core.world.scenery import transformed
 from ...base.markers import active_marker, markers
@@ -41,6 +42,12 @@ def agent_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 def active_agent(context: bpy.types.Context) -> bpy.types.Object | None:
     """The active object, if it is an agent or a crowd."""
     return active_marker(context, "AGENT", "CROWD")
+
+
+def required_agent(context: bpy.types.Context) -> bpy.types.Object:
+    if (agent := active_agent(context)) is None:
+        raise AuthoringError("Select an agent or a crowd.")
+    return agent
 
 
 def head_of_mix(obj: Any) -> bpy.types.Object:
@@ -164,7 +171,6 @@ class Cast(NamedTuple):
 @lru_cache(256)
 def _heights(ids: bytes, traits: tuple[tuple[str, Any], ...]) -> Array:
     """Kept, since the viewport asks at each redraw."""
-
     return natural_heights(np.frombuffer(ids, np.int64).tolist(), dict(traits))
 
 

@@ -48,7 +48,6 @@ def _store(scene: bpy.types.Scene, agent_id: int, title: str, edit: Edit) -> Non
 
 def _apply(context: Any, agent_id: int, title: str, after: Edit) -> None:
     """Store an edit, and bring the bake in line with it. If that is refused, nothing changes."""
-
     scene = context.scene
     claim(scene)
     before = edits_of(scene).get(agent_id, Edit())
@@ -78,7 +77,6 @@ def _with_room(
     context: Any, agent_id: int, title: str, before: Edit, after: Edit, is_instance: bool
 ) -> Edit:
     """Refuses a move to where there is no room. An instance whose way must bend is promoted."""
-
     if (take := stored_take(context.scene)) is None:
         return after
     ways = fitted_ways(context, take, edits_of(context.scene) | {agent_id: after})
@@ -99,7 +97,6 @@ def _edit(member: Any, **changes: Any) -> int:
 
 def restore_member(context: Any, agent_id: int) -> None:
     """Drop every edit of someone, who may have been deleted since."""
-
     scene = context.scene
     if names := [member.agent.name for member in members(scene) if member.agent.id == agent_id]:
         _apply(context, agent_id, names[0], Edit())

@@ -53,7 +53,6 @@ def _draw_slots(context: Any) -> None:
 
 
 def _draw_labels(context: Any) -> None:
-
     scene, obj, scale = context.scene, context.active_object, unit_scale(context.scene)
     if (action := active_action(obj)) and is_smart(obj) and obj.select_get():
         for number, slot in enumerate(slots_of(context, obj, action), 1):

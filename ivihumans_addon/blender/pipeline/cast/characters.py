@@ -131,7 +131,6 @@ def obey(copy: Any, curves: list[Curve]) -> None:
 
 def _needs_own_data(obj: Any) -> bool:
     """For a face, or for drivers that are to follow the copy's bones."""
-
     return bool(face_shapes(obj)) or has_drivers(getattr(obj.data, "shape_keys", None))
 
 

@@ -39,7 +39,9 @@ def _draw(context: Any) -> None:
 
 
 def _basis(obj: Any, values: Array) -> Array:
-    location, euler, quaternion, (angle, *axis), scale, _ = (values[c] for c in CHANNELS.values())
+    location, euler, quaternion, (angle, *axis), scale, _ = (
+        values[c].tolist() for c in CHANNELS.values()
+    )
     if obj.rotation_mode == "QUATERNION":
         turn = Quaternion(quaternion).normalized()
     elif obj.rotation_mode == "AXIS_ANGLE":

@@ -122,7 +122,7 @@ def _gather_textures(folder: Path) -> None:
         file = folder / f"{name}{source.suffix or '.' + image.file_format.lower()}"
         folder.mkdir(exist_ok=True)
         file.write_bytes(data)
-        copy = bpy.data.images.load(str(file))
+        copy: Any = bpy.data.images.load(str(file))
         copy.colorspace_settings.name = image.colorspace_settings.name
         copy.alpha_mode = image.alpha_mode
         for node in nodes:

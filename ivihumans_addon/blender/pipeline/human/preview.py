@@ -29,7 +29,6 @@ MOST_SHOWN = 12  # of a crowd
 @lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""
-
     figure = build_figure(look)
     whole = joined([figure.body, figure.face])
     angles = np.zeros((len(JOINTS), 3))
@@ -76,7 +75,6 @@ def previewed(context: Any) -> list[Member]:
 
 
 def _draw(context: Any) -> None:
-
     for agent, source in previewed(context):
         placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
         with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]

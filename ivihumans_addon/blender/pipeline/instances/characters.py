@@ -151,7 +151,7 @@ def _one_mesh(
     usual = [next((uv.name for uv in m.uv_layers if uv.active_render), None) for m in meshes]
     shared = next(filter(None, usual), None)
     for mesh, own in zip(meshes, usual, strict=True):
-        if own and own != shared:
+        if own and shared and own != shared:
             write(mesh, shared, read(mesh, own), "FLOAT2", "CORNER")
         together.from_mesh(mesh)
     together.to_mesh(whole)

@@ -125,9 +125,9 @@ class CrowdBake:
             key=lambda o: (shared(o) > 0, o in leaving, shared(o)),
             default=None,
         )
-        if last not in staying:
+        if last is None or last not in staying:
             return last
-        copy = last.copy()
+        copy: Any = last.copy()
         copy.data, copy[ROLE] = last.data.copy(), role
         for collection in last.users_collection:
             collection.objects.link(copy)

@@ -66,7 +66,7 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
         looks = (own.rig, own.match_height) if own.rig else repr(traits)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
         moves = own.arm_swing, own.sway, own.stoop, clips
-        outfits = _outfits(scene, source, ids[rows], heights[rows])
+        outfits = _outfits(scene, source, ids[rows].tolist(), heights[rows].tolist())
         for row, outfit in zip(rows, outfits, strict=True):
             seat = seats.get(int(columns[row]))
             if (key := (looks, outfit, moves, seat)) not in known:

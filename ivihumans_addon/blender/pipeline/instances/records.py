@@ -80,7 +80,6 @@ def _borrowed(scene: bpy.types.Scene) -> set[Any]:
 
 def refresh_crowds(scene: bpy.types.Scene) -> None:
     """Show each person once, with the author's edits, and keep their characters out of renders."""
-
     edits = edits_of(scene)
     rigs = [int(record.name) for record in _rigs_in(scene)]
     elsewhere = _joined([rigs, [id_ for id_, edit in edits.items() if edit.hidden]])

@@ -48,7 +48,6 @@ class BakedCrowd(PropertyGroup):
 
 
 def turn_dials(settings: Any, _context: Any) -> None:
-
     for crowd in settings.crowds:
         for modifier in crowd.object.modifiers if crowd.object else ():
             tree = getattr(modifier, "node_group", None)

@@ -50,7 +50,7 @@ def withdraw_strips(scene: Any) -> None:
             sound.name, sound[ASIDE] = strip.name, WAITING  # so that a note names the strip
             if not strip.mute:
                 strip.mute = strip[_MUTED] = True
-    bpy.data.batch_remove(unused)
+    bpy.data.batch_remove(list(unused))
 
 
 class Withdrawn:

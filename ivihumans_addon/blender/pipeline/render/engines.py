@@ -77,7 +77,8 @@ def imitate_workbench(scene: Any) -> None:
     cycles.use_fast_gi, cycles.fast_gi_method, cycles.ao_bounces_render = True, "REPLACE", 1
     world = scene.world = bpy.data.worlds.new("Ambient")
     world.use_nodes = True
-    background: Any = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
+    tree: Any = world.node_tree
+    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
     background.inputs["Color"].default_value = (0.45, 0.45, 0.45, 1.0)
     world.light_settings.distance = 0.5 / scene.unit_settings.scale_length
 

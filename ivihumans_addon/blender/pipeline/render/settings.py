@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
@@ -11,6 +12,14 @@ from ....core.problems import AuthoringError
 from ...base.properties.declaring import BLEND_RELATIVE
 from .delivery import is_foreign
 from .worker import SHOW_SUBTITLES
+
+
+def _shows_subtitles(settings: Any) -> bool:
+    return bool(settings.id_data.get(SHOW_SUBTITLES))
+
+
+def _show_subtitles(settings: Any, shown: bool) -> None:
+    settings.id_data[SHOW_SUBTITLES] = shown
 
 
 class RenderSettings(bpy.types.PropertyGroup):
@@ -35,8 +44,8 @@ class RenderSettings(bpy.types.PropertyGroup):
     subtitles: BoolProperty(
         name="Subtitles",
         description="Show what is said in the picture. An SRT file is written either way",
-        get=lambda self: bool(self.id_data.get(SHOW_SUBTITLES)),
-        set=lambda self, value: self.id_data.__setitem__(SHOW_SUBTITLES, value),
+        get=_shows_subtitles,
+        set=_show_subtitles,
         options=set(),
     )
 

@@ -180,7 +180,6 @@ def fit_character(
     scene: bpy.types.Scene, armature: Object, rig: Rig, unit_scale: float, height: float | None
 ) -> "Fit":
     """At its own size, or scaled to a height."""
-
     bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale
     fit = fit_rig(rig, bones, scale)
     if not stands(rig, bones, 0.25):

@@ -216,7 +216,9 @@ def _chain(bone: Any, constraint: Any) -> set[str]:
 def face_shapes(obj: Any) -> dict[str, list[Any]]:
     """A mesh's shape keys that make each of ARKit's shapes."""
     key = obj.data.shape_keys if obj.type == "MESH" else None
-    found = arkit_keys(tuple(key.key_blocks.keys())) if key else {}
+    if not key:
+        return {}
+    found = arkit_keys(tuple(key.key_blocks.keys()))
     return {shape: [key.key_blocks[name] for name in names] for shape, names in found.items()}
 
 

@@ -30,8 +30,10 @@ _PAUSE = 0.3  # seconds between two moves, past which the object stood still
 def dragged_objects(scene: bpy.types.Scene, take: Take) -> dict[str, tuple[Any, Array]]:
     """By name in the take: the object, or None if it is deleted, and its rows in order."""
     rows, known = take.records.get(RECORD), directing_settings(scene).dragged
+    if rows is None:
+        return {}
     found = {}
-    for name in () if rows is None else np.unique(rows["object"]).tolist():
+    for name in np.unique(rows["object"]).tolist():
         obj = known[name].object if name in known else None
         present = obj is not None and scene in obj.users_scene
         found[name] = (obj if present else None, rows[rows["object"] == name])

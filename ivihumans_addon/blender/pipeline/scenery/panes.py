@@ -39,7 +39,8 @@ class PaneFinder:
         mesh.loop_triangles.foreach_get("material_index", slots)
         slots = slots.clip(0, len(materials) - 1)
         clear, cut = np.zeros((2, len(triangles)), bool)
-        cells, clear_cells = [np.empty((0, 3, 3), np.float32)], [np.empty(0, bool)]
+        cells: list[Array] = [np.empty((0, 3, 3), np.float32)]
+        clear_cells = [np.empty(0, bool)]
         for slot in np.unique(slots).tolist():
             own, material = np.flatnonzero(slots == slot), materials[slot]
             points = _Points(obj, mesh, own, 1 if len(own) > _MANY else 3)

@@ -116,7 +116,8 @@ class _SetReader:
         for instance in depsgraph.object_instances:
             evaluated: Any = instance.object
             source = evaluated.original
-            owner: Any = instance.parent.original if instance.is_instance else source
+            parent: Any = instance.parent
+            owner = parent.original if instance.is_instance else source
             if not self.is_scenery(owner, source):
                 continue
             # Curves, text and the like come again as instances of their evaluated meshes.

@@ -62,7 +62,8 @@ class RenderView:
         # Objects that the viewport normally lacks, and with them those that it shows differently.
         self.hidden = {obj for obj in self.objects if not obj.visible_get(view_layer=view_layer)}
         self.altered = set(self.hidden)
-        self._scene, self._detailed = view_layer.id_data, detailed
+        self._scene: Any = view_layer.id_data
+        self._detailed = detailed
         self._matched: set[tuple[Any, str]] = set()
         self.cutters: set[bpy.types.Object] = set()
         self._stack = stack
@@ -169,9 +170,9 @@ def hold_details(stack: ExitStack, scene: bpy.types.Scene, objects: Iterable[Any
 
 def _evaluate_anew(stack: ExitStack, owner: Any) -> None:
     """Now and when the stack closes, as Blender 5.2 does not when Python mutes a node."""
-    if isinstance(owner, bpy.types.Node):
-        owner.id_data.update_tag()
-        stack.callback(owner.id_data.update_tag)
+    if isinstance(owner, bpy.types.Node) and (tree := owner.id_data):
+        tree.update_tag()
+        stack.callback(tree.update_tag)
 
 
 def _put_back(block: Any, path: str, value: Any) -> None:

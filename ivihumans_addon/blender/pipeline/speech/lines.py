@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import bpy
 
@@ -25,7 +26,7 @@ from .sounds import Recording, read_recording, reference_to
 LONGEST_TEXT = 2000  # characters
 
 
-def require_speaker(obj: object) -> str:
+def require_speaker(obj: Any) -> str:
     """How a message names it."""
     require_agent(obj)
     return f"Agent '{settings_of(obj).title}'"

@@ -33,7 +33,6 @@ VOICES = [
 
 
 def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
-
     known = espeak.languages() if espeak.program() else {}
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
 

@@ -3,13 +3,13 @@
 import bpy
 
 from ...base.drawing import Overlay
+from ...base.window import active_tool
 from . import figures, ground, places, refresh, stand_ins
 from .clutter import shows_film
 
 
 def _is_wanted(context: bpy.types.Context) -> bool:
-    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    return not shows_film(context) or (tool is not None and tool.idname.startswith("ivihumans."))
+    return not shows_film(context) or active_tool(context).startswith("ivihumans.")
 
 
 def _draw_scene(context: bpy.types.Context) -> None:
