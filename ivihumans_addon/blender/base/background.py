@@ -1,42 +1,17 @@
-"""Run a job in a second Blender and follow it, so that the open scene and the window stay free.
+"""Run a job in a second Blender and follow it, so that the open scene and the window stay free."""
 
-The two share a temporary folder, in which the job finds its order and appends its reports.
-"""
-
-import json
 import os
 import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import bpy
-
-from ...core.files import last_line
 from ...core.problems import AuthoringError
-from ...core.processes import Process, leave_if_orphaned, start_worker, stop_worker
-from .lifetimes import ADD_ON, Slot
-
-_ORDER, _REPORTS, _LOG = "order.json", "reports.jsonl", "log.txt"
-
-# In the second Blender, its folder. Writing a .usdz changes the current one.
-_home = ADD_ON.own(Slot[Path](Path()))
-
-
-def second_blender() -> str:
-    """The program for `start_worker`. Preferences that are due to be saved on exit are saved now.
-
-    A Blender whose preferences lack an extension that was just installed deletes its wheels.
-    """
-    own = bpy.context.preferences
-    saves = own.use_preferences_save and not bpy.app.use_userpref_skip_save_on_exit
-    if saves and own.is_dirty and not bpy.app.background:
-        with suppress(RuntimeError):  # They are read-only.
-            bpy.ops.wm.save_userpref()
-    return bpy.app.binary_path
+from ...core.processes import leave_if_orphaned
+from .second_blender import SecondBlender, read_order, report
 
 
 class BackgroundJob:
@@ -47,17 +22,12 @@ class BackgroundJob:
         self.stage, self.fraction = "Starting", 0.0
         self.notes: list[str] = []  # what the author should know
         self.outcome = ""  # a line for the status bar, once it has ended well
-        self._process: Process | None = None
-        self._reports_read = 0
+        self._blender: SecondBlender | None = None
 
     def start(self, module: str, order: dict[str, Any]) -> None:
         """The module's `main` does its work inside `carrying_out`."""
         try:
-            (self.folder / _ORDER).write_text(json.dumps(order), encoding="utf-8")
-            (self.folder / _REPORTS).touch()
-            self._process = start_worker(
-                module, log=self.folder / _LOG, folder=self.folder, blender=second_blender()
-            )
+            self._blender = SecondBlender(module, order, self.folder)
         except OSError as error:
             self.stop()
             raise AuthoringError(f"Cannot start a second Blender: {error.strerror}.") from error
@@ -68,15 +38,15 @@ class BackgroundJob:
 
     def poll(self) -> bool:
         """True once the job is done; an error if it never will be."""
+        assert self._blender
         try:
-            ended = self._process.poll() is not None
-            if self._read_reports():
+            reports, ended = self._blender.poll()
+            if self._take_in(reports):
                 self.outcome = self.finish()
                 self.stop()
                 return True
             if ended:
-                code, said = self._process.returncode, last_line(self.folder / _LOG)
-                raise AuthoringError(f"The second Blender stopped with code {code}, after: {said}")
+                raise AuthoringError(f"The second Blender {self._blender.last_words()}")
         except BaseException:
             self.stop()
             raise
@@ -96,14 +66,13 @@ class BackgroundJob:
 
     def stop(self) -> None:
         """At once."""
-        if self._process:
-            stop_worker(self._process)
+        if self._blender:
+            self._blender.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _read_reports(self) -> bool:
-        *lines, _unfinished = (self.folder / _REPORTS).read_bytes().split(b"\n")
-        for each in map(json.loads, lines[self._reports_read :]):
-            self._reports_read += 1
+    def _take_in(self, reports: list[dict[str, Any]]) -> bool:
+        """True if they say that the job is done."""
+        for each in reports:
             if "error" in each:
                 raise AuthoringError(each["error"])
             if "note" in each:
@@ -118,20 +87,19 @@ class BackgroundJob:
 @contextmanager
 def carrying_out() -> Iterator[dict[str, Any]]:
     """In the second Blender: the order. It reports how the block ends, and ends the process."""
-    _home.value = Path.cwd()
     try:
-        yield json.loads(Path(_ORDER).read_bytes())
+        yield read_order()
     except (AuthoringError, OSError) as error:
-        _report(error=str(error))
+        report(error=str(error))
     except Exception as error:
-        _report(error=f"The second Blender failed: {type(error).__name__}: {error}")
+        report(error=f"The second Blender failed: {type(error).__name__}: {error}")
     else:
-        _report(done=True)
+        report(done=True)
     os._exit(0)  # As a Python module, Blender can hang on its way out.
 
 
 def note(text: str) -> None:
-    _report(note=text)
+    report(note=text)
 
 
 def progress_of(stage: str, first: float = 0.0, last: float = 1.0) -> Callable[[float], None]:
@@ -142,12 +110,7 @@ def progress_of(stage: str, first: float = 0.0, last: float = 1.0) -> Callable[[
         nonlocal shown
         leave_if_orphaned()
         if (fraction := round(first + (last - first) * share, 2)) != shown:
-            _report(stage=stage, fraction=(shown := fraction))
+            report(stage=stage, fraction=(shown := fraction))
 
     progress(0.0)
     return progress
-
-
-def _report(**values: object) -> None:
-    with (_home.value / _REPORTS).open("a", encoding="utf-8") as reports:
-        reports.write(json.dumps(values) + "\n")

@@ -35,7 +35,7 @@ def story(window):
 
     yield from export(window, "FBX")
     folder = (job := job_in_progress("export")).folder
-    job._process.send_signal(signal.SIGSTOP)  # Or it may end before the button is found.
+    job._blender.process.send_signal(signal.SIGSTOP)  # Or it may end before the button is found.
     yield from window.press("Cancel")
     yield from window.until(lambda: not window.window.modal_operators)
     assert not folder.exists() and not list(window.output.glob("*.fbx"))

@@ -13,6 +13,7 @@ import bpy
 from ....core.files import make_writable
 from ....core.problems import AuthoringError, refuse
 from ...base.saving import save_copy
+from ...base.second_blender import ORDER
 from ...base.used_files import used_paths
 from . import worker
 from .delivery import deliver, is_foreign
@@ -67,7 +68,7 @@ class Movie(Renderer):
         if (folder := unfinished(output)) is None:
             raise AuthoringError(f"No render of '{output}' was left unfinished.")
         try:
-            job = worker.Job(**json.loads((folder / worker.JOB).read_bytes()))
+            job = worker.Job(**json.loads((folder / ORDER).read_bytes()))
         except (OSError, TypeError, ValueError) as error:
             raise AuthoringError(f"'{folder}' is damaged. Delete it, and render anew.") from error
         job = replace(job, blend=str(folder / _COPY), run_scripts=trusts_scripts())

@@ -1,23 +1,19 @@
-"""Starting the worker and following it.
+"""Start the render worker and follow it.
 
 The worker is a second Blender that reads a saved file. So the open scene is never touched, the
 window stays live, and a graphics driver that crashes takes nothing of the author's with it.
 """
 
-import json
 import shutil
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from ....core.files import last_line, replacing
 from ....core.problems import AuthoringError
-from ....core.processes import Process, start_worker, stop_worker
-from ...base.background import second_blender
+from ...base.second_blender import SecondBlender
 from . import worker
 
-_LOG = "log.txt"
 _NO_ROOM = 2**16  # bytes free, below which a failure is put down to the disk
 
 
@@ -46,22 +42,31 @@ class Renderer:
     def __init__(self, job: worker.Job, folder: Path) -> None:
         self.progress = Progress()
         self._folder = folder
-        self._process: Process | None = None
+        self._blender: SecondBlender | None = None
+        self._error = ""
         self._start(job)
 
     def poll(self) -> bool:
         """Update `progress`. True once the job is done; an error if it never will be."""
-        ended = self._process.poll() is not None
-        error = self._read_reports()
+        assert self._blender
+        try:
+            reports, ended = self._blender.poll()
+        except OSError as error:
+            raise self._failure(f"Cannot read '{self._folder}': {error.strerror}.") from error
+        for each in reports:
+            self._error = each.pop("error", self._error)
+            if note := each.pop("note", None):
+                each["notes"] = (*self.progress.notes, note)
+            self.progress = replace(self.progress, **each)
         if not ended:
             return False
-        stop_worker(self._process)
+        self._blender.stop()
         if self.progress.stage == worker.DONE:
             return True
         if shutil.disk_usage(self._folder).free < _NO_ROOM:
             raise self._failure(f"The disk that holds '{self._folder.parent}' is full.")
         if self.progress.stage != worker.TRYING_OPENGL:
-            raise self._failure(error or self._last_words())
+            raise self._failure(self._error or f"The renderer {self._blender.last_words()}")
         note = "There is no working OpenGL here, so Cycles renders instead, more slowly."
         self.progress = Progress(notes=(note,))
         self._start(replace(self._job, use_opengl=False))
@@ -82,46 +87,19 @@ class Renderer:
 
     def stop(self, *, keep_frames: bool) -> bool:
         """End the worker at once. True if its folder stays, as it does only to keep frames."""
-        if self._process:
-            stop_worker(self._process)
+        if self._blender:
+            self._blender.stop()
         if keep_frames and any(self._folder.glob(worker.FRAME_PATTERN)):
             return True
         shutil.rmtree(self._folder, ignore_errors=True)
         return False
 
     def _start(self, job: worker.Job) -> None:
-        self._job = job
-        self._reports_read = 0
+        self._job, self._error = job, ""
         try:
-            with replacing(self._folder / worker.JOB) as partial:
-                partial.write_text(json.dumps(asdict(job)), encoding="utf-8")
-            (self._folder / worker.REPORTS).write_bytes(b"")
-            log, blender = self._folder / _LOG, second_blender()
-            log.write_bytes(b"")
-            self._process = start_worker(
-                worker.__name__, log=log, folder=self._folder, blender=blender
-            )
+            self._blender = SecondBlender(worker.__name__, asdict(job), self._folder)
         except (AuthoringError, OSError) as error:
             raise self._failure(str(error)) from error
-
-    def _read_reports(self) -> str | None:
-        """Take in the worker's new reports, and return its error, if any."""
-        try:
-            *lines, _unfinished = (self._folder / worker.REPORTS).read_bytes().split(b"\n")
-        except OSError as error:
-            raise self._failure(f"Cannot read '{self._folder}': {error.strerror}.") from error
-        for report in map(json.loads, lines[self._reports_read :]):
-            if "error" in report:
-                return report["error"]
-            if note := report.pop("note", None):
-                report["notes"] = (*self.progress.notes, note)
-            self.progress = replace(self.progress, **report)
-            self._reports_read += 1
-        return None
-
-    def _last_words(self) -> str:
-        said = last_line(self._folder / _LOG)
-        return f"The renderer stopped with code {self._process.returncode}, after: {said}"
 
     def _failure(self, message: str) -> AuthoringError:
         if self.stop(keep_frames=True) and self._job.only is None:

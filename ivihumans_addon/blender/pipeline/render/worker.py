@@ -1,10 +1,9 @@
 """What a second Blender does to make a movie: render the missing frames, then encode them.
 
 It runs in its work folder, where it finds its `Job` and leaves all that it writes. The add-on need
-not be enabled in that Blender.
+not be enabled in that Blender. A report gives some of `stage`, `done`, `total`, `note` and `error`.
 """
 
-import json
 import math
 import os
 import re
@@ -21,13 +20,10 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.processes import leave_if_orphaned
 from ...base.animation_data import strips_of
+from ...base.second_blender import read_order, report
 from . import engines
 from .inputs import drop_outdated_frames
 
-JOB = "job.json"
-# One JSON object a line, each giving new values for some of `stage`, `done`, `total`, `note`
-# and `error`.
-REPORTS = "reports.jsonl"
 MOVIE = "unfinished/movie.mp4"
 _PICTURES = f"unfinished/{os.getpid()}"  # A killed command's worker may outlive it by a frame.
 FRAME_PATTERN = "frame*.png"
@@ -84,11 +80,6 @@ def camera_problem(scene: bpy.types.Scene) -> str | None:
     return f"Scene '{scene.name}' has no camera: add one with Add > Camera."
 
 
-def _report(**values: object) -> None:
-    with Path(REPORTS).open("a", encoding="utf-8") as reports:
-        reports.write(json.dumps(values) + "\n")
-
-
 def _output_path(name: str) -> str:
     """In full: on Windows, Blender starts a relative path from the drive's root."""
     path = str(Path(name).absolute())
@@ -124,7 +115,7 @@ def _set_size(scene: bpy.types.Scene, job: Job) -> None:
 
 def _try_opengl() -> None:
     """Draw a few pixels. Without OpenGL this kills the process, and the last report says why."""
-    _report(stage=TRYING_OPENGL)
+    report(stage=TRYING_OPENGL)
     trial: Any = bpy.data.scenes.new("Trial")
     trial.camera = bpy.data.objects.new("Trial", bpy.data.cameras.new("Trial"))
     trial.collection.objects.link(trial.camera)
@@ -198,8 +189,8 @@ def _render_frames(scene: bpy.types.Scene, frames: Sequence[int]) -> None:
     render.use_file_extension = render.use_overwrite = True
     missing, total = {f for f in frames if not is_whole(Path(picture_name(f)))}, len(frames)
     if 0 < len(missing) < total:
-        _report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
-    _report(done=total - len(missing), total=total)
+        report(note=f"Resuming: {total - len(missing)} of {total} frames are already there.")
+    report(done=total - len(missing), total=total)
 
     def keep_picture(*_: object) -> None:
         leave_if_orphaned()
@@ -210,10 +201,10 @@ def _render_frames(scene: bpy.types.Scene, frames: Sequence[int]) -> None:
                 raise OSError(f"Frame {frame} was cut short: is the disk full?")
             picture.replace(picture_name(frame))
             missing.remove(frame)
-            _report(done=total - len(missing))
+            report(done=total - len(missing))
         except OSError as error:  # Blender would only print it, and go on.
             with suppress(OSError):
-                _report(error=str(error))
+                report(error=str(error))
             os._exit(1)
 
     bpy.app.handlers.render_write.append(keep_picture)
@@ -238,7 +229,7 @@ def _mix_sound(scene: bpy.types.Scene) -> bool:
     if not any(sound.users for sound in bpy.data.sounds):
         return False
     if not bpy.app.build_options.audaspace:
-        _report(note="This Blender was built without sound, so the movie is silent.")
+        report(note="This Blender was built without sound, so the movie is silent.")
         return False
     with bpy.context.temp_override(scene=scene):
         bpy.ops.sound.mixdown(
@@ -277,7 +268,7 @@ def _show_subtitles(source: bpy.types.Scene, scene: Any) -> None:
     size = min(render.resolution_y / 19, render.resolution_x / 26)
     subtitles = _subtitles(source)
     if any(re.search(_SHAPED, text) for *_, text in subtitles):
-        _report(note="Blender cannot lay out the script of some subtitles. Use the SRT file.")
+        report(note="Blender cannot lay out the script of some subtitles. Use the SRT file.")
     for start, end, text in subtitles:
         first, after = 1 + math.ceil(start), 1 + math.ceil(end)
         if after == first:
@@ -341,15 +332,15 @@ def _make_movie(job: Job) -> None:
         raise RuntimeError(problem)
     frames = frames_of(scene, job)
     if job.only is None and (note := drop_outdated_frames(Path(), FRAME_PATTERN)):
-        _report(note=note)
+        report(note=note)
     _set_size(scene, job)
     _set_engine(scene, job)
-    _report(stage=RENDERING)
+    report(stage=RENDERING)
     _render_frames(scene, job.only or frames)
     if bpy.app.autoexec_fail:
-        _report(note=f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
+        report(note=f"Scripts in the file were not run: {bpy.app.autoexec_fail_message}.")
     if job.only is None:
-        _report(stage="Encoding")
+        report(stage="Encoding")
         scene.frame_start, scene.frame_end = frames.start, frames.stop - 1
         _write_srt(scene)
         # Each picture is held until the next.
@@ -359,8 +350,8 @@ def _make_movie(job: Job) -> None:
 
 def main() -> None:
     try:
-        _make_movie(Job(**json.loads(Path(JOB).read_text(encoding="utf-8"))))
+        _make_movie(Job(**read_order()))
     except (AuthoringError, RuntimeError, OSError) as error:
-        _report(error=str(error).removeprefix("Error: ").strip())
+        report(error=str(error).removeprefix("Error: ").strip())
     else:
-        _report(stage=DONE)
+        report(stage=DONE)
