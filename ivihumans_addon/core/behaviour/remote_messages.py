@@ -1,9 +1,7 @@
 """What clients put in a step's `Inputs.messages`. `agent` is a row, and `by` a client's name."""
 
 from dataclasses import dataclass
-
-from ..net.forms import Message
-from ..net.protocol import MessageKind
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -14,17 +12,6 @@ class Handover:
     by: str
     control: str
     parts: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Payload:
-    """A posture or a face, which applies only to `parts`."""
-
-    agent: int
-    by: str
-    kind: MessageKind
-    parts: frozenset[str]
-    data: bytes
 
 
 @dataclass(frozen=True)
@@ -41,5 +28,5 @@ class Signal:
 class Task:
     agent: int
     by: str
-    request: Message
+    request: dict[str, Any]
     sees_all: bool  # a guest may name what its agent has not perceived

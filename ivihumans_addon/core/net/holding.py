@@ -4,8 +4,9 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from ..actions.situation import Situation
-from ..behaviour.remote_messages import Handover, Payload, Signal, Task
+from ..behaviour.remote_messages import Handover, Signal, Task
 from .forms import Message
+from .payloads import Payload
 from .percepts import Senses
 from .protocol import PARTS, MessageKind, Refusal
 from .remote import Remote

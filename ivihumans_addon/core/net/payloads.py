@@ -1,5 +1,7 @@
 """Postures and faces as they arrive: the server checks them, and otherwise leaves them be."""
 
+from dataclasses import dataclass
+
 from .protocol import LARGEST_PAYLOAD, Breach, MessageKind
 
 
@@ -22,3 +24,14 @@ def read_payload(message: bytes) -> tuple[MessageKind, bytes]:
     except ValueError as error:
         raise Breach(f"A malformed {kind.name.lower()}: {error}") from None
     return kind, data
+
+
+@dataclass(frozen=True)
+class Payload:
+    """A posture or a face, which applies only to `parts`."""
+
+    agent: int
+    by: str
+    kind: MessageKind
+    parts: frozenset[str]
+    data: bytes

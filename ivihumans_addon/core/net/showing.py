@@ -10,12 +10,12 @@ from ..actions.action import Action
 from ..actions.parameters import TEXT
 from ..actions.situation import Situation
 from ..arrays import Array
-from ..behaviour.remote_messages import Payload
 from ..world.scenery import Shape, transformed
 from ..world.stage import Drawn
 from . import protocol
 from .forms import Message, written
 from .link import Link
+from .payloads import Payload
 from .protocol import MessageKind
 
 _TRIANGLES_AT_ONCE = 20_000

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..actions.situation import Control, Situation
 from ..arrays import Array
-from ..behaviour.remote_messages import Handover, Payload
+from ..behaviour.remote_messages import Handover
 from ..geometry import turned
 from ..motion import rotations
 from ..motion.gaze import NECK_JOINTS
@@ -21,6 +21,7 @@ from ..navigation.surface import Standing
 from ..navigation.walkers import STANDING
 from ..net.faces.codecs import Expression, Picture, decode_face
 from ..net.faces.receiving import DrivenFace
+from ..net.payloads import Payload
 from ..net.postures.codecs import Codec, PostureMessage, decode_posture
 from ..net.postures.reckoning import Sender
 from ..net.protocol import MessageKind

@@ -5,8 +5,9 @@ import sets
 from furnishings import middle_at, problems, room, snack, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit, farewell
-from ivihumans.ivihumans_addon.core.behaviour.remote_messages import Handover, Payload, Signal
+from ivihumans.ivihumans_addon.core.behaviour.remote_messages import Handover, Signal
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
+from ivihumans.ivihumans_addon.core.net.payloads import Payload
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
 from ivihumans.ivihumans_addon.core.net.protocol import MessageKind
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

@@ -6,8 +6,8 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.drawing import Overlay, redraw_viewports
 from ivihumans.ivihumans_addon.blender.features.performers.puppets import VisitedPuppets
 from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
-from ivihumans.ivihumans_addon.core.behaviour.remote_messages import Payload
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
+from ivihumans.ivihumans_addon.core.net.payloads import Payload
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state
 from ivihumans.ivihumans_addon.core.net.protocol import MessageKind
 from ivihumans.ivihumans_addon.core.net.world import World
