@@ -6,6 +6,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.lifetimes import ADD_ON, OPEN_FILE
 from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
@@ -28,8 +29,10 @@ class Job(Protocol):
     def stop(self) -> None: ...
 
 
-_jobs: dict[str, Job] = {}  # by kind
-_notes: dict[str, list[str]] = {}  # of the last job of each kind
+# By kind.
+_jobs: dict[str, Job] = ADD_ON.own({})
+# Of the last job of each kind.
+_notes: dict[str, list[str]] = OPEN_FILE.own({})
 
 
 def job_in_progress(kind: str) -> Job | None:
@@ -158,7 +161,7 @@ class IVIHUMANS_OT_cancel_job(Command):
 CLASSES = (IVIHUMANS_OT_cancel_job,)
 
 
-def detach() -> None:
+@ADD_ON.at_end
+def _stop_jobs() -> None:
     while _jobs:
         _jobs.popitem()[1].stop()
-    _notes.clear()

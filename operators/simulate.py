@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.runs.live import live_run
 from ..ivihumans_addon.blender.pipeline.runs.run import Run, simulate
@@ -27,7 +28,7 @@ _HELP = (
 )
 
 # From the panel's buttons to the modal operator.
-_commands: list[str] = []
+_commands: list[str] = OPEN_FILE.own([])
 
 
 def show_help(context: bpy.types.Context) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
+from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE, Slot
 from ..ivihumans_addon.blender.base.progress import finished
 from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.core.problems import AuthoringError
@@ -16,12 +17,12 @@ Work = Generator[float, None, str]  # its result is a line for the status bar
 
 _SLICE = 0.15  # seconds of work between looks at the keyboard
 
-_progress: list[tuple[str, float]] = []
+_progress = OPEN_FILE.own(Slot[tuple[str, float] | None](None))
 
 
 def work_in_progress() -> tuple[str, float] | None:
     """What to show of it, and the share done."""
-    return _progress[0] if _progress else None
+    return _progress.value
 
 
 class SlicedAction(Command):
@@ -72,8 +73,8 @@ class SlicedAction(Command):
         return {"RUNNING_MODAL"}
 
     def _show(self, context: bpy.types.Context, done: float) -> None:
-        _progress[:] = [(f"{self.doing}: {done:.0%}", done)]
-        show_status(context, f"{_progress[0][0]}      Esc: cancel")
+        _progress.value = (f"{self.doing}: {done:.0%}", done)
+        show_status(context, f"{_progress.value[0]}      Esc: cancel")
         for region in context.area.regions if context.area else ():
             if region.type == "UI":
                 region.tag_redraw()

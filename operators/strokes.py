@@ -15,6 +15,7 @@ from ..ivihumans_addon.blender.base.drawing import (
     segments,
     ui_scale,
 )
+from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE, Slot
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.units import unit_scale
 from ..ivihumans_addon.blender.base.window import show_status
@@ -101,7 +102,7 @@ class StrokeAction(Command):
 
 
 # Where the ring stays while the mouse is resizing it.
-_held_pixel: list[tuple[int, int]] = []
+_held_pixel = OPEN_FILE.own(Slot[tuple[int, int] | None](None))
 
 
 class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
@@ -127,7 +128,7 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
         if self.factor:
             return self.execute(context)
         self._radius = settings_of(context.scene).brush.radius
-        _held_pixel[:] = [(event.mouse_x, event.mouse_y)]
+        _held_pixel.value = (event.mouse_x, event.mouse_y)
         show_status(context, "Move sideways to resize      Click: keep      Esc: cancel")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -136,7 +137,7 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
         brush = settings_of(context.scene).brush
         redraw_viewports()
         if event.type == "MOUSEMOVE":
-            moved = (event.mouse_x - _held_pixel[0][0]) / ui_scale()
+            moved = (event.mouse_x - _held_pixel.value[0]) / ui_scale()
             brush.radius = self._radius * 2 ** (moved / 150)
         elif event.value == "PRESS" and event.type in ("LEFTMOUSE", "RET", "ESC", "RIGHTMOUSE"):
             self.cancel(context)
@@ -171,7 +172,7 @@ def brush_keymap(operator: str) -> tuple[Any, ...]:
 def draw_brush_ring(context: Any, xy: tuple[int, int], colour: Any) -> None:
     """The ring lies on the floor, but is drawn in the window's pixels."""
     brush, region = settings_of(context.scene).brush, context.region
-    centre = next(floors_under_pixel(context, context.area, (*_held_pixel, xy)[0]), None)
+    centre = next(floors_under_pixel(context, context.area, _held_pixel.value or xy), None)
     if centre is None:
         return
     points = ring(centre, brush.radius / unit_scale(context.scene), 48)

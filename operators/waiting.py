@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ..ivihumans_addon.blender.base.window import show_status
 from ..ivihumans_addon.blender.pipeline.compiling import compile_progress
 
 Operator = TypeVar("Operator", bound=type[bpy.types.Operator])
 
 # By label, in the order in which they were pressed.
-_presses: dict[str, Callable[[], object]] = {}
+_presses: dict[str, Callable[[], object]] = OPEN_FILE.own({})
 
 
 def after_compiling(cls: Operator) -> Operator:
@@ -76,7 +77,3 @@ class IVIHUMANS_OT_wait_for_compile(bpy.types.Operator):
 
 
 CLASSES = (IVIHUMANS_OT_wait_for_compile,)
-
-
-def detach() -> None:
-    _presses.clear()

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty
 
 from ...ivihumans_addon.batch.background import Batch
 from ...ivihumans_addon.blender.base.background import BackgroundJob
+from ...ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ...ivihumans_addon.blender.features.batch import settings, variations
 from ...ivihumans_addon.blender.features.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -16,7 +17,7 @@ from ..rows import rows_of
 from ..waiting import after_compiling
 
 # Blender keeps no copy of the text of a menu's items.
-_offered: list[tuple[str, str, str]] = []
+_offered: list[tuple[str, str, str]] = OPEN_FILE.own([])
 
 
 class IVIHUMANS_OT_add_variation(Command):

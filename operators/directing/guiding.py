@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
+from ...ivihumans_addon.blender.base.lifetimes import OPEN_FILE, Slot
 from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.runs.run import Run
@@ -20,13 +21,13 @@ _NEAR = 60  # pixels
 _HELP = f"{KEYS}      Tab: hand back      Space: play or pause      Enter: finish here"
 
 # The run and the agent that the author is guiding. Emptying it hands the agent back.
-_guided: list[tuple[Run, int]] = []
+_guided = OPEN_FILE.own(Slot[tuple[Run, int] | None](None))
 
 
 def guided_name() -> str | None:
-    if not _guided or _guided[0][0] is not live_run():
+    if not _guided.value or _guided.value[0] is not live_run():
         return None
-    return _guided[0][0].simulation.scenario.agents[_guided[0][1]].name
+    return _guided.value[0].simulation.scenario.agents[_guided.value[1]].name
 
 
 class IVIHUMANS_OT_guide_agent(Steering):
@@ -52,7 +53,7 @@ class IVIHUMANS_OT_guide_agent(Steering):
             self.report({"WARNING"}, str(error))
             return {"CANCELLED"}
         self._hold = (run, agent)
-        _guided[:] = [self._hold]
+        _guided.value = self._hold
         self._name = run.simulation.scenario.agents[agent].name
         self.order("TAKE_OVER")
         return self.begin(context, f"Guiding {self._name}      {_HELP}")
@@ -75,18 +76,18 @@ class IVIHUMANS_OT_guide_agent(Steering):
 
     def feet(self) -> Array | None:
         run, agent = self._hold
-        lasts = live_run() is run and self._hold in _guided
+        lasts = live_run() is run and _guided.value == self._hold
         return run.simulation.bodies.position[agent] if lasts else None
 
     def cancel(self, context: bpy.types.Context) -> None:
         super().cancel(context)
-        if self._hold in _guided:
+        if _guided.value == self._hold:
             hand_back(context)
 
 
 def hand_back(context: bpy.types.Context) -> None:
     if name := guided_name():
-        _guided[0][0].send(Order(name, "HAND_BACK"))
+        _guided.value[0].send(Order(name, "HAND_BACK"))
         show_help(context)
     _guided.clear()
     redraw_viewports()

@@ -8,6 +8,7 @@ import bpy
 
 from ...core.compiling.compilation import Compilation, is_compiled
 from ...core.problems import AuthoringError
+from ..base.lifetimes import ADD_ON, stop_timer
 
 _POLL = 0.5  # seconds
 
@@ -18,8 +19,13 @@ class _State:
     over: bool = False
     failure: str = ""
 
+    def clear(self) -> None:
+        if self.running:
+            self.running.stop()
+        self.running, self.over, self.failure = None, False, ""
 
-_state = _State()
+
+_state = ADD_ON.own(_State())
 
 
 def compile_progress() -> tuple[str, float] | None:
@@ -44,7 +50,8 @@ def compile_kernels(progress: Callable[[float], object] | None = None) -> None:
     if is_compiled():
         return
     compilation = _state.running or Compilation()
-    _stop_following()
+    stop_timer(_follow)
+    _state.running = None
     try:
         while not compilation.poll():
             if progress:
@@ -68,6 +75,7 @@ def _start() -> None:
         bpy.app.timers.register(_follow, first_interval=_POLL, persistent=True)
 
 
+@ADD_ON.timer
 def _follow() -> float | None:
     assert _state.running
     shown = _state.running.fraction
@@ -93,16 +101,3 @@ def _redraw() -> None:
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if _state.over or region.type == "UI":
                     region.tag_redraw()
-
-
-def _stop_following() -> None:
-    if bpy.app.timers.is_registered(_follow):
-        bpy.app.timers.unregister(_follow)
-    _state.running = None
-
-
-def detach() -> None:
-    if _state.running:
-        _state.running.stop()
-    _stop_following()
-    _state.over, _state.failure = False, ""

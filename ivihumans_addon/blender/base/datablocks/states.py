@@ -15,6 +15,7 @@ import bpy
 from bpy.utils import escape_identifier
 
 from ..animation_data import baked_action, plays_bake
+from ..lifetimes import ADD_ON
 from ..stamps import BAKED, ROLE, STOCK, UNWATCHED, baked_channels
 from .mesh_layers import array_of, digest, layers_of, topology_of, weights_of
 
@@ -49,7 +50,7 @@ class Plan(NamedTuple):
     custom: bool  # whether it takes custom properties
 
 
-_plans: dict[str, Plan] = {}
+_plans: dict[str, Plan] = ADD_ON.own({})
 
 
 def plan_of(struct: Any) -> Plan:

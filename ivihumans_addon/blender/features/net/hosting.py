@@ -21,6 +21,7 @@ from ....core.world.events import Event
 from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
 from ...base.drawing import redraw_viewports
+from ...base.lifetimes import OPEN_FILE, Slot, stop_timer
 from ...pipeline.runs.live import live_run
 from ...pipeline.runs.run import Run
 from .access import require_access
@@ -34,16 +35,16 @@ _POLL = 0.01  # seconds
 _WRITE_EVERY = 2.0  # seconds, by the clock or in the run, of which a crash loses the last
 _WRITING_SHARE = 0.1  # of the time, at most
 
-_current: list["Hosting"] = []
+_current = OPEN_FILE.own(Slot["Hosting | None"](None))
 
 
 def current_hosting() -> "Hosting | None":
-    return _current[0] if _current else None
+    return _current.value
 
 
 def is_serving() -> bool:
     """Also while the run is being prepared, so that a feature can make ready for clients."""
-    return bool(_current)
+    return bool(_current.value)
 
 
 class Hosting:
@@ -84,7 +85,7 @@ class Hosting:
         try:
             if live_run():
                 raise AuthoringError("A simulation is running. Finish or cancel it.")
-            _current.append(self)
+            _current.value = self
             yield
         finally:
             if self._run is None or live_run() is not self._run:
@@ -139,10 +140,9 @@ class Hosting:
         self._write()
 
     def _close(self) -> None:
-        with suppress(ValueError):
-            _current.remove(self)
-        if bpy.app.timers.is_registered(self._tick):
-            bpy.app.timers.unregister(self._tick)
+        if _current.value is self:
+            _current.clear()
+        stop_timer(self._tick)
         self.server.close("The run has ended.")
 
 

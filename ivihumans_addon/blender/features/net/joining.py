@@ -11,6 +11,7 @@ from ....core.net.client import Client, parse_address
 from ....core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ....core.problems import AuthoringError
 from ...base.drawing import redraw_viewports
+from ...base.lifetimes import OPEN_FILE, Slot, stop_timer
 from ...pipeline.runs.live import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
@@ -21,24 +22,24 @@ _TO_BE_WELCOMED = 1.0  # seconds for which joining holds up the window, at most
 _AT_REST = 0.5  # seconds after which a dragged object is let go
 _MOVES_A_SECOND = 100  # of all objects together, which is well within what a server takes
 
-_current: list["Visit"] = []
-_farewell = [""]
+_current = OPEN_FILE.own(Slot["Visit | None"](None))
+_farewell = OPEN_FILE.own(Slot[str](""))
 
 
 def current_visit() -> "Visit | None":
-    return _current[0] if _current else None
+    return _current.value
 
 
 def farewell() -> str:
     """Why the last visit ended, unless the guest left of its own accord."""
-    return _farewell[0]
+    return _farewell.value
 
 
 class Visit:
     """A timer polls it. Where no timer runs, as in a script with no window, call `wait`."""
 
     def __init__(self, address: str, token: str, name: str, agent: str, radius: float) -> None:
-        if _current or live_run():
+        if _current.value or live_run():
             raise AuthoringError("Leave the shared world, or finish the simulation, first.")
         if not token:
             raise AuthoringError("Joining needs the token, which the host's panel has.")
@@ -63,24 +64,17 @@ class Visit:
         def rebuild(*_arguments: Any) -> None:
             self.mirror = None
 
-        def leave(*_arguments: Any) -> None:
-            self.leave()
-
         stack, handlers, timers = ExitStack(), bpy.app.handlers, bpy.app.timers
-        _current.append(self)
-        _farewell[0] = ""
+        _current.value = self
+        _farewell.value = ""
         stack.callback(_current.clear)
         stack.callback(remove_mirrors, self._home_uid)
         stack.callback(self.client.close)
         timers.register(tick)
-        stack.callback(lambda: timers.is_registered(tick) and timers.unregister(tick))
-        for when, handler in (
-            (handlers.undo_post, rebuild),
-            (handlers.redo_post, rebuild),
-            (handlers.load_pre, leave),
-        ):
-            when.append(handler)
-            stack.callback(when.remove, handler)
+        stack.callback(stop_timer, tick)
+        for when in (handlers.undo_post, handlers.redo_post):
+            when.append(rebuild)
+            stack.callback(when.remove, rebuild)
         for layer in () if bpy.app.background else layers(self):
             layer.show()
             stack.callback(layer.hide)
@@ -123,7 +117,7 @@ class Visit:
         except AuthoringError as error:
             # Removing objects from under a running transform would crash Blender.
             if not _is_transforming():
-                _farewell[0] = str(error)
+                _farewell.value = str(error)
                 self.leave()
             return
         while client.results:
@@ -183,6 +177,7 @@ def join(
     return Visit(address, token, name, agent, radius)
 
 
-def detach() -> None:
+@OPEN_FILE.at_end
+def _leave() -> None:
     if visit := current_visit():
         visit.leave()

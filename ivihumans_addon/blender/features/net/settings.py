@@ -7,13 +7,14 @@ from bpy.props import IntProperty, StringProperty
 
 from ....core.net.protocol import MOST_CLIENTS, PATIENCE, USUAL_ADDRESS, USUAL_PORT
 from ....core.world.clock import LONGEST_RUN
+from ...base.lifetimes import ADD_ON, Slot
 from ...base.properties.declaring import number, switch
 from .joining import current_visit
 
 POINTER = "ivihumans_net"
 
 # Outside Blender's data, so that no file, copy or undo step can hold it.
-_token = [""]
+_token = ADD_ON.own(Slot[str](""))
 
 
 class HostSettings(bpy.types.PropertyGroup):
@@ -52,7 +53,7 @@ class AvatarSettings(bpy.types.PropertyGroup):
 
 
 def _set_token(_self: Any, token: str) -> None:
-    _token[0] = token.strip()
+    _token.value = token.strip()
 
 
 def _apply_radius(self: Any, _context: Any) -> None:
@@ -74,7 +75,7 @@ class SessionSettings(bpy.types.PropertyGroup):
         name="Token",
         description="The host's secret. It is never saved",
         subtype="PASSWORD",
-        get=lambda _self: _token[0],
+        get=lambda _self: _token.value,
         set=_set_token,
     )
     nickname: StringProperty(name="Name", description="What the others know you by", maxlen=60)

@@ -12,6 +12,7 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.panorama.light import direction, floor_light, light_map, rough_floor_light, with_sun
 from ....core.srgb import to_linear
+from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ...pipeline.render.engines import PHOTOGRAPHED
 from .settings import built_projection, panorama_objects, panorama_settings, parts_of, projection_of
@@ -20,7 +21,7 @@ _SAMPLED = (256, 128)  # pixels to which the picture is reduced for its light
 _LIGHT = "ivihumans_light"  # on a panorama: its environment map
 _SUNLIKE = "ivihumans_sunlike"  # on that map: the brightness from which EEVEE casts shadows
 _CONTACT = 0.7  # metres above the floor within which a body darkens it
-_last_reduced: dict[tuple[Any, ...], Array] = {}
+_last_reduced: dict[tuple[Any, ...], Array] = OPEN_FILE.own({})
 
 
 def _reduced(image: Any) -> Array:

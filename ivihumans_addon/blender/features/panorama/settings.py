@@ -14,6 +14,7 @@ from bpy.props import (
 )
 
 from ....core.panorama.projection import LinearDepth, Projection
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.objects import activate_object, active_object_index
 from ...base.properties.declaring import shown_in_scene_units, switch
 from ...base.signals import Signal
@@ -40,30 +41,27 @@ LINEAR = ("near", "far", "near_row", "far_row")
 
 # Stored beside the settings: the projection that the objects were last built with.
 _BUILT = "ivihumans_projection"
-_held: list[bool] = []
+_held = OPEN_FILE.own(Slot(False))
 
 PANORAMA_CHANGED = Signal()  # with its root
 
 
 def _changed(self: Any, _context: Any) -> None:
-    if not _held:
+    if not _held.value:
         PANORAMA_CHANGED.send(self.id_data)
 
 
 def _distance_given(mark: Any, _context: Any) -> None:
     """Otherwise the distance that is found from the floor would replace it at once."""
-    if not _held:
+    if not _held.value:
         mark.use_distance = True
 
 
 def store_unbuilt(settings: Any, **values: Any) -> None:
     """Store values without the rebuilding that a change in the panel sets off."""
-    _held.append(True)
-    try:
+    with _held.holding(True):
         for name, value in values.items():
             setattr(settings, name, value)
-    finally:
-        _held.pop()
 
 
 def _number(name: str, description: str, default: float, *limits: float, **more: Any) -> Any:

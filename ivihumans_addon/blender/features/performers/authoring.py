@@ -17,6 +17,7 @@ from ....core.performers.director import Emote
 from ....core.performers.puppets import parts_named
 from ....core.problems import AuthoringError
 from ...base.keywords import stores
+from ...base.lifetimes import OPEN_FILE
 from ...base.listing import Field, Row, RowListing, store_settings
 from ...base.properties import settings_of
 from ...base.properties.timing import frame_of, time_by_seconds
@@ -43,6 +44,7 @@ def capture_in(file: str, agent: bpy.types.Object) -> Capture:
         raise AuthoringError(f"Agent '{settings_of(agent).title}': {error}") from error
 
 
+@OPEN_FILE.own
 @lru_cache(maxsize=8)
 def _read(path: Path, _version: object) -> Capture:
     return capture_of(read_bvh(path))

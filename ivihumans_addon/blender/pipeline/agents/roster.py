@@ -14,6 +14,7 @@ from ....core.cast.generated.variety import natural_heights
 from ....core.problems import AuthoringError
 from ....core.world.scenario import Agent
 from ....core.world.scenery import transformed
+from ...base.lifetimes import OPEN_FILE
 from ...base.markers import active_marker, markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, position_of, unit_scale, world_matrix
@@ -23,9 +24,8 @@ from .look_settings import chosen_traits
 
 FIRST_MEMBER = 2**31  # a member's id is its crowd's, which is less, plus its number times this
 
-_settled: set[int] = (
-    set()
-)  # the `session_uid` of each object whose stored id is known to be its own
+# The `session_uid` of each object whose stored id is known to be its own.
+_settled: set[int] = OPEN_FILE.own(set())
 
 
 class Member(NamedTuple):
@@ -168,6 +168,7 @@ class Cast(NamedTuple):
         return settings_of(self.source).agent.speed * np.where(pace > 0, pace, 1)
 
 
+@OPEN_FILE.own
 @lru_cache(256)
 def _heights(ids: bytes, traits: tuple[tuple[str, Any], ...]) -> Array:
     """Kept, since the viewport asks at each redraw."""

@@ -18,6 +18,7 @@ from ....core.motion.rotations import matrix_of_angles
 from ....core.motion.skeleton import INDEX, JOINTS
 from ....core.world.scenario import Agent
 from ...base.drawing import Drawable, Overlay, redraw_viewports
+from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ..agents.roster import Member, active_agent, casts
 from .building import look_of
@@ -26,6 +27,7 @@ _WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
 
 
+@OPEN_FILE.own
 @lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""

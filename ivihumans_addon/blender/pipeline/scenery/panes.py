@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....core.arrays import Array
+from ...base.lifetimes import OPEN_FILE
 from .clearness import clearness
 
 _CLEAR = 0.21  # the share of light from which shapes show through
@@ -84,6 +85,7 @@ def _large(corners: Array) -> tuple[Array, int]:
     return large, min(ceil(longest[large].max() / _CELL), isqrt(_MOST_CELLS // len(large)))
 
 
+@OPEN_FILE.own
 @cache
 def _cells(parts: int) -> Array:
     """(parts², 3, 3): the corners of a triangle's cells, as weights of its own."""

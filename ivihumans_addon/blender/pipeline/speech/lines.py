@@ -16,6 +16,7 @@ from ....core.motion.speech.wording import tokens_in
 from ....core.problems import AuthoringError, skipping
 from ....core.random_streams import random_stream
 from ....core.take import Timeline
+from ...base.lifetimes import ADD_ON
 from ...base.properties import settings_of
 from ...base.properties.timing import start_of
 from ..agents.finding import require_agent
@@ -99,6 +100,7 @@ def voice_of(speaker: bpy.types.Object) -> Voice | None:
     return Voice(language_code(settings.language), variant, pitch, settings.speed)
 
 
+@ADD_ON.own
 @lru_cache(maxsize=256)
 def _recorded(text: str, audio: Audio, reference: str, voice: Voice | None) -> SpokenLine:
     words = [token.text for token in tokens_in(text)]
@@ -106,6 +108,7 @@ def _recorded(text: str, audio: Audio, reference: str, voice: Voice | None) -> S
     return replace(heard_line(text, audio, ipa), sound=reference)
 
 
+@ADD_ON.own
 @lru_cache(maxsize=256)
 def _synthesised(text: str, voice: Voice) -> SpokenLine:
     return _recorded(text, espeak.say(text, voice), "", voice)

@@ -11,6 +11,7 @@ from ....core.navigation.probe import Probe
 from ....core.navigation.surface import Surface
 from ....core.world.layout import Paint, Stroke
 from ...base.drawing import Drawable, draw_lines, draw_triangles, segments
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..ground.building import kept_ground
@@ -21,11 +22,7 @@ from . import ground_shapes as shapes
 LIFT = np.array([0, 0, 0.02])  # metres, so that the floor does not show through
 
 # Each picture that was sent to the GPU, with what it was made from.
-_pictures: dict[str, tuple[Any, Any, list[Drawable]]] = {}
-
-
-def forget() -> None:
-    _pictures.clear()
+_pictures: dict[str, tuple[Any, Any, list[Drawable]]] = OPEN_FILE.own({})
 
 
 def draw(context: bpy.types.Context) -> None:

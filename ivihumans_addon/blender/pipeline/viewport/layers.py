@@ -4,7 +4,7 @@ import bpy
 
 from ...base.drawing import Overlay
 from ...base.window import active_tool
-from . import figures, ground, places, refresh, stand_ins
+from . import figures, ground, places, refresh
 from .clutter import shows_film
 
 
@@ -27,9 +27,3 @@ def _draw_labels(context: bpy.types.Context) -> None:
 
 
 LAYERS = (Overlay(_draw_scene), Overlay(_draw_labels, pixels=True))
-
-
-def detach() -> None:
-    refresh.cancel()
-    ground.forget()
-    stand_ins.forget()

@@ -8,6 +8,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ...base import changes
 from ...base.drawing import redraw_viewports
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ..ground.building import kept_ground
 from ..runs.live import live_run
@@ -29,6 +30,7 @@ def schedule(scene: bpy.types.Scene) -> None:
         bpy.app.timers.register(_refresh, first_interval=_PAUSE)
 
 
+@OPEN_FILE.timer
 def _refresh() -> float | None:
     context = bpy.context
     kept = kept_ground(context.scene)
@@ -44,8 +46,3 @@ def _refresh() -> float | None:
             pass
     redraw_viewports()
     return None
-
-
-def cancel() -> None:
-    if bpy.app.timers.is_registered(_refresh):
-        bpy.app.timers.unregister(_refresh)

@@ -8,6 +8,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ....core.arrays import Array
+from ...base.lifetimes import ADD_ON
 from .mannequin import model
 
 _ROW = 512  # figures in a row of the texture, of three texels each
@@ -25,6 +26,7 @@ void main() {{
 """
 
 
+@ADD_ON.own
 @cache
 def _shader() -> Any:
     info: Any = gpu.types.GPUShaderCreateInfo()
@@ -41,6 +43,7 @@ def _shader() -> Any:
     return gpu.shader.create_from_info(info)
 
 
+@ADD_ON.own
 @cache
 def _batch(detailed: bool) -> Any:
     content: Any = {
@@ -70,8 +73,3 @@ def draw_stand_ins(figures: Array, detailed: bool) -> None:
     _batch(detailed).draw_instanced(shader, instance_count=len(figures))
     gpu.state.depth_mask_set(False)
     gpu.state.depth_test_set("NONE")
-
-
-def forget() -> None:
-    _batch.cache_clear()
-    _shader.cache_clear()
