@@ -3,60 +3,15 @@
 Positions are in world space, in Blender units. Sizes and speeds are in metres and seconds, whatever
 the scene's unit scale. Headings are in radians, 0 along +X. A mistake in the scene or in an
 argument raises `AuthoringError`, a `ValueError` whose message names the object and the mend.
-Each name that is imported here is public, and is written in the folder of its area.
+Each name that is imported here is public, as is the `__all__` of each feature's `calls.py`.
 """
 
-# ruff: noqa: F401
+# ruff: noqa: F401, F403
+# pyright: reportMissingImports=false
+
+import typing as _typing
 
 from .blender.base.listing import Row, change, remove, reorder, values_of
-from .blender.features.batch.take_files import load_take
-from .blender.features.crowds.authoring import (
-    add_entrance,
-    add_to_mix,
-    crowds,
-    entrances,
-    mix,
-    paint_crowd,
-    populate,
-    set_crowd,
-    set_crowd_camera,
-)
-from .blender.features.crowds.measures import density_map, export_trajectories, show_density
-from .blender.features.net.avatars import add_avatar
-from .blender.features.net.joining import join
-from .blender.features.net.recovering import recover_take
-from .blender.features.net.serving import serve
-from .blender.features.panorama.authoring import (
-    add_panorama,
-    panorama_camera,
-    panorama_floor,
-    panoramas,
-    remove_panorama,
-    set_panorama,
-)
-from .blender.features.panorama.marks import mark_panorama, marks
-from .blender.features.panorama.tours import add_to_tour
-from .blender.features.performers.authoring import add_stream, show_expression, streams
-from .blender.features.story.authoring import (
-    check_story,
-    screenplay,
-    set_front,
-    set_planning,
-    set_screenplay,
-    set_story,
-    story_to_panels,
-)
-from .blender.features.story.live import ask, move_on, open_questions, questions
-from .blender.features.story.telling import references_of, scenes_of, simulate_story
-from .blender.features.tennis.authoring import add_tennis, remove_tennis, set_tennis, tennis_score
-from .blender.features.whiteboard.authoring import (
-    board_point,
-    build_board,
-    import_board,
-    preview_board,
-    set_board,
-    show_projector,
-)
 from .blender.pipeline.agents.authoring import add_agent, add_crowd, agents, set_route
 from .blender.pipeline.bake.authoring import (
     add_clip,
@@ -146,8 +101,22 @@ from .core.actions.tasks.extensions import (
     unregister_action,
     unregister_behaviour,
 )
+from .core.discovery import modules_named as _modules_named
 from .core.perception.heuristics import register_heuristic, unregister_heuristic
 from .core.problems import AuthoringError
 from .core.take import Take
+
+for _calls in _modules_named("calls", f"{__package__}.blender.features"):
+    globals().update({name: getattr(_calls, name) for name in _calls.__all__})
+
+if _typing.TYPE_CHECKING:  # The same names, for editors. A line whose folder is gone does no harm.
+    from .blender.features.batch.calls import *
+    from .blender.features.crowds.calls import *
+    from .blender.features.net.calls import *
+    from .blender.features.panorama.calls import *
+    from .blender.features.performers.calls import *
+    from .blender.features.story.calls import *
+    from .blender.features.tennis.calls import *
+    from .blender.features.whiteboard.calls import *
 
 __all__ = sorted(name for name in globals() if not name.startswith("_"))  # pyright: ignore[reportUnsupportedDunderAll]

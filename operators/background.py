@@ -131,7 +131,7 @@ class BackgroundAction(Command):
     def _show(self, context: bpy.types.Context) -> None:
         if context.workspace:
             job = _jobs.get(self.kind)
-            text = job and f"{self.kind.title()}: {job.stage}    Esc: cancel"
+            text = f"{self.kind.title()}: {job.stage}    Esc: cancel" if job else None
             show_status(context, text)
         redraw_viewports()
 

@@ -5,7 +5,7 @@ from bpy.props import EnumProperty
 
 from ..ivihumans_addon import demos
 from ..ivihumans_addon.blender.base.animation_data import strips_of
-from ..ivihumans_addon.demos.guide import build_museum
+from ..ivihumans_addon.demos.guide.scene import build_museum
 from .base import Command
 from .waiting import after_compiling
 
@@ -25,8 +25,8 @@ class IVIHUMANS_OT_load_demo(Command):
         items=[
             (_EMPTY_SET, "Empty Museum", "A furnished set with nobody in it, for a first film", 0),
             *(
-                (name, name.capitalize(), summary, number)
-                for number, (name, summary) in enumerate(demos.DEMOS.items(), 1)
+                (name, name.capitalize(), demo.SUMMARY, demo.NUMBER)
+                for name, demo in demos.DEMOS.items()
             ),
         ],
     )

@@ -136,7 +136,7 @@ class IVIHUMANS_OT_resize_brush(bpy.types.Operator):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         brush = settings_of(context.scene).brush
         redraw_viewports()
-        if event.type == "MOUSEMOVE":
+        if event.type == "MOUSEMOVE" and _held_pixel.value:
             moved = (event.mouse_x - _held_pixel.value[0]) / ui_scale()
             brush.radius = self._radius * 2 ** (moved / 150)
         elif event.value == "PRESS" and event.type in ("LEFTMOUSE", "RET", "ESC", "RIGHTMOUSE"):

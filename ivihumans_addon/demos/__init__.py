@@ -1,19 +1,24 @@
-"""Scenes to learn from. Each is a module whose `build()` fills the current, empty scene."""
+"""Scenes to learn from, one to a folder. Its `scene.py` has `build()`, which fills an empty scene.
+
+Its `__init__.py`, which imports nothing, has its `NUMBER` in the menu and a `SUMMARY`. One that
+`NEEDS` other features is offered only while they are there.
+"""
 
 from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
-# By name: what the scene shows. New ones go last, since the menu's numbers follow this order.
-DEMOS = {
-    "diner": "Customers queue, order, carry a meal to a seat, eat and leave; a plate is dropped",
-    "kitchen": "Two ways of attending in the diner's kitchen: only one notices a hum",
-    "predators": "Hunters with a long, narrow view stalk prey that see all round",
-    "plaza": "Two thousand people round a fountain; some stop for a street performer",
-    "guide": "A guide leads a museum tour, pointing and explaining, with one branch",
-    "panorama": "A guide walks and talks inside a photograph of a courtyard",
-    "whiteboard": "Agents live in a maze drawn on a whiteboard, while it is redrawn",
-    "tennis": "Two players find the ball by sight, and a referee calls the score",
-}
+from ..core.discovery import subpackages
+
+
+def _is_usable(demo: ModuleType) -> bool:
+    needs = getattr(demo, "NEEDS", ())
+    return all(find_spec(f"..blender.features.{name}", __name__) for name in needs)
+
+
+_FOUND = sorted(map(import_module, subpackages(__name__)), key=lambda demo: demo.NUMBER)
+DEMOS = {demo.__name__.rpartition(".")[2]: demo for demo in _FOUND if _is_usable(demo)}
 
 
 def build(name: str) -> None:
-    import_module(f".{name}", __name__).build()
+    import_module(f".{name}.scene", __name__).build()

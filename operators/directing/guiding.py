@@ -86,7 +86,7 @@ class IVIHUMANS_OT_guide_agent(Steering):
 
 
 def hand_back(context: bpy.types.Context) -> None:
-    if name := guided_name():
+    if (name := guided_name()) and _guided.value:
         _guided.value[0].send(Order(name, "HAND_BACK"))
         show_help(context)
     _guided.clear()

@@ -10,8 +10,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from types import GenericAlias
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import bpy
 
@@ -21,10 +20,6 @@ Function = TypeVar("Function", bound=Callable[[], object])
 
 class Slot(Generic[T]):
     """One value that changes."""
-
-    if not TYPE_CHECKING:
-        # An alias in the cache of `typing` keeps bpy alive, which then hangs as Python exits.
-        __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, initial: T) -> None:
         self.value = self._initial = initial

@@ -10,7 +10,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.blender.pipeline.scenery.reading import read_scenery
 from ivihumans.ivihumans_addon.core.perception.display import replay_rays
 from ivihumans.ivihumans_addon.core.world.stage import Stage
-from ivihumans.ivihumans_addon.demos import kitchen
+from ivihumans.ivihumans_addon.demos.kitchen import scene as kitchen
 from sets import box, floor
 
 

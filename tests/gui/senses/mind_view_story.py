@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
-from ivihumans.ivihumans_addon.demos import kitchen
+from ivihumans.ivihumans_addon.demos.kitchen import scene as kitchen
 
 
 def select(name):

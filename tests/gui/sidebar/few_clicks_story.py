@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
-from ivihumans.ivihumans_addon.demos.guide import build_museum
+from ivihumans.ivihumans_addon.demos.guide.scene import build_museum
 from ivihumans.panels.film import next_step
 
 LONG = 2400  # frames, so that a run outlasts the slowest clicks

@@ -20,7 +20,7 @@ from ...pipeline.behaviour.object_calls import set_action, set_state
 from ...pipeline.behaviour.presets import make_smart
 from ...pipeline.ground.places import new_key_location
 from ...pipeline.senses.authoring import add_profile, set_profile
-from ..crowds.authoring import set_crowd_camera
+from ..crowds.calls import set_crowd_camera
 from .level import Plan
 from .solids import site_of
 

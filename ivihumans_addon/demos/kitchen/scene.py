@@ -8,11 +8,11 @@ and cups. Then a pan burns and the telephone rings.
 from itertools import product
 from math import radians
 
-from .. import api
-from .diner import props
-from .finishes import BLACK, CHROME, CREAM, PASTRY, RED, STEEL, TEAL, WALNUT, WHITE, YELLOW
-from .modelling import Finish, Model, linear
-from .staging import add_camera, add_downlight, collection, frame_at, set_film
+from ... import api
+from ..diner import props
+from ..finishes import BLACK, CHROME, CREAM, PASTRY, RED, STEEL, TEAL, WALNUT, WHITE, YELLOW
+from ..modelling import Finish, Model, linear
+from ..staging import add_camera, add_downlight, collection, frame_at, set_film
 
 SECONDS = 12
 PAN_BURNS, PHONE_RINGS = 6.0, 8.5  # seconds

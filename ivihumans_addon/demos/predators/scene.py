@@ -8,10 +8,10 @@ Whoever is caught is out, and walks off by the gate.
 from itertools import pairwise
 from math import cos, radians, sin
 
-from .. import api
-from .finishes import GREEN, WALNUT, WHITE
-from .modelling import Finish, Model, arc, linear
-from .staging import add_camera, add_sun, collection, set_film
+from ... import api
+from ..finishes import GREEN, WALNUT, WHITE
+from ..modelling import Finish, Model, arc, linear
+from ..staging import add_camera, add_sun, collection, set_film
 
 SECONDS = 12
 

@@ -1,0 +1,29 @@
+"""The calls of crowds in `api`."""
+
+from .authoring import (
+    add_entrance,
+    add_to_mix,
+    crowds,
+    entrances,
+    mix,
+    paint_crowd,
+    populate,
+    set_crowd,
+    set_crowd_camera,
+)
+from .measures import density_map, export_trajectories, show_density
+
+__all__ = [
+    "add_entrance",
+    "add_to_mix",
+    "crowds",
+    "density_map",
+    "entrances",
+    "export_trajectories",
+    "mix",
+    "paint_crowd",
+    "populate",
+    "set_crowd",
+    "set_crowd_camera",
+    "show_density",
+]
