@@ -11,11 +11,12 @@ import numpy as np
 from .actions.executor import Executor
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
-from .behaviour.carriage import carry_bodies
 from .behaviour.directing.replay import Replay
+from .behaviour.head_turn import turn_heads
 from .journeys import checks
 from .journeys.journeys import Journeys
 from .journeys.obstacles import Obstacles
+from .motion.gait_phase import GaitPhase
 from .navigation.building.ground import Ground
 from .navigation.search import Scratch
 from .navigation.surface import Surface
@@ -75,6 +76,7 @@ class Simulation:
         self._recorder = Recorder(self.bodies, first_row, rows)
         self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
         self.traffic, self.journeys = self._put_on_ground()
+        self._gait = GaitPhase(self.bodies)
         self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
         parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
         self.situation = Situation(scenario, seed, *parts, past, self.time)
@@ -142,7 +144,8 @@ class Simulation:
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
         bodies.settle()
-        carry_bodies(bodies, minds.gaze, self.traffic.walkers)
+        self._gait.advance(given=situation.time < situation.repeats_until)
+        turn_heads(bodies, minds.gaze, self.traffic.walkers)
         self._record()
 
     def _record(self) -> None:

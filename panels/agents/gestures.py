@@ -9,8 +9,7 @@ from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_o
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.cast.cues import TARGETED
-from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
-from ...ivihumans_addon.core.motion.cues import AIMED, HANDED, Act
+from ...ivihumans_addon.blender.pipeline.rigs.settings import AIMED, HANDED, Act, bake_settings
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel

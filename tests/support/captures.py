@@ -5,10 +5,12 @@ from functools import cache
 import numpy as np
 from ivihumans.ivihumans_addon.core.geometry import length, unit
 from ivihumans.ivihumans_addon.core.motion import rotations
-from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.animate import animate
+from ivihumans.ivihumans_addon.core.motion.gait_phase import with_phase
 from ivihumans.ivihumans_addon.core.motion.live.bvh import read_bvh
 from ivihumans.ivihumans_addon.core.motion.live.capture import capture_of
 from ivihumans.ivihumans_addon.core.motion.live.reference import REFERENCE, carried, joint_positions
+from ivihumans.ivihumans_addon.core.motion.performer import Performer
 from ivihumans.ivihumans_addon.core.motion.pose import EYES, UPPER_ARMS, Placement, Poses
 from ivihumans.ivihumans_addon.core.motion.skeleton import BODY_JOINTS, INDEX, JOINTS, PARENTS
 from ivihumans.ivihumans_addon.core.net.postures.codecs import decode_posture
@@ -32,7 +34,7 @@ def walking(seconds=20, speed=1.34, bend=0.25):
     looks = np.full((count, 1), -1), np.full((count, 1, 3), np.nan)
     head = np.zeros((count, 1, 2))
     tracks = Tracks(0.0, np.zeros(3), root, heading[:, None], head, zero, zero + 1, *looks)
-    motion = animate(tracks, 0, Performer(7, REFERENCE), count, RATE)
+    motion = animate(with_phase(tracks, [7], [1.75]), {0: Performer(7, REFERENCE)}, count, RATE)[0]
     return carried(motion.poses, np.column_stack([motion.root[:, :2], motion.yaw]))
 
 

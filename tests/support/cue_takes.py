@@ -2,15 +2,15 @@
 
 import numpy as np
 from ivihumans.ivihumans_addon.core.actions.action import Action, Phases, State
+from ivihumans.ivihumans_addon.core.actions.posing import verb_of
 from ivihumans.ivihumans_addon.core.actions.record import action_records
-from ivihumans.ivihumans_addon.core.actions.registry import verbs
 
 
 def cue_records(cues):
     """From (column, `Cue`) pairs."""
     actions = []
     for number, (column, cue) in enumerate(cues):
-        verb = next(each for each in verbs().values() if each.gesture == cue.act)
+        verb = verb_of(cue)
         settings = {"text": cue.name, "name": cue.name, "sound": cue.sound, "hand": cue.side}
         settings |= {"weight": cue.weight, "priority": cue.priority}
         settings |= {} if cue.heading is None else {"facing": cue.heading}

@@ -3,6 +3,7 @@
 from dataclasses import fields
 
 import numpy as np
+from ivihumans.ivihumans_addon.core.motion.gait_phase import with_phase
 from ivihumans.ivihumans_addon.core.take import Take, Timeline
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.core.world.clock import STEP
@@ -30,7 +31,7 @@ def walk(seconds, speed=0.0, turning=0.0, heading=0.0, sideways=0.0, at=(0, 0), 
     x, y = at[0] + place.real, at[1] + place.imag
     z = height(x[:, None] + np.linspace(-0.28, 0.28, 29)).mean(axis=1) if height else 0 * x
     count = len(times)
-    return Tracks(
+    tracks = Tracks(
         start=0.0,
         origin=np.zeros(3),
         root=np.stack([x, y, z], -1)[:, None].astype(np.float32),
@@ -41,6 +42,23 @@ def walk(seconds, speed=0.0, turning=0.0, heading=0.0, sideways=0.0, at=(0, 0), 
         target=np.full((count, 1), -1, np.int32),
         gaze=np.full((count, 1, 3), np.nan, np.float32),
     )
+    return stepped(tracks)
+
+
+def stepped(tracks, ids=None, heights=None):
+    """With the gait phase that a run would have recorded. Call it again after moving a root."""
+    count = tracks.root.shape[1]
+    return with_phase(tracks, ids or [7] * count, heights or [1.75] * count)
+
+
+def jostled(random, seconds):
+    """Speeds and turns that change at random, harder than any crowd's."""
+
+    def changing(low, high):
+        times = np.cumsum(random.uniform(0.15, 1.2, 24))
+        return np.column_stack([times, random.uniform(low, high, 24) * (random.random(24) > 0.35)])
+
+    return walk(seconds, changing(-0.4, 2.2), changing(-3.5, 3.5), 3.0, changing(-0.5, 0.5))
 
 
 def stair_height(x):
@@ -93,5 +111,5 @@ def take_of(agents, tracks, timeline=None):
     """A take of the core's `Agent`s, with one `Tracks` each."""
     names, tracks = [agent.name for agent in agents], together(*tracks)
     ids, heights = [agent.id for agent in agents], [agent.height for agent in agents]
-    seconds = (len(tracks.root) - 1) * STEP
+    seconds, tracks = (len(tracks.root) - 1) * STEP, stepped(tracks, ids, heights)
     return Take(names, ids, heights, names, 0, seconds, timeline or Timeline(), tracks, [])

@@ -107,4 +107,4 @@ def where(take, time, agent=0):
 
 
 def cues(take, act):
-    return [given for given in cues_of(take) if given.cue.act.name == act]
+    return [given for given in cues_of(take) if given.action.verb == act]

@@ -50,7 +50,7 @@ def seeded_tour(seed, viewer, count=3):
 
 def referring_frames(take):
     """By frame, the object of each clause that refers to one, until the arm has come down."""
-    clauses = [given.cue for given in cues_of(take) if given.cue.act.name == "SPEAK"]
+    clauses = [given.cue for given in cues_of(take) if given.action.verb == "SAY"]
     frames = {}
     for reference in api.references_of(take):
         clause = next(cue for cue in clauses if cue.start <= reference.start < cue.end)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import bpy
 
 from ...core.actions.situation import MakeDirector
 from ...core.discovery import modules_named
-from ...core.motion.animate import Animation, Routine
+from ...core.motion.performer import Animation
+from ...core.motion.sources import Source
 from ...core.take import Take, Timeline
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
@@ -30,14 +31,15 @@ class Watched(NamedTuple):
     at: Callable[[float], object]  # plain data, from a run's seconds, with the scene at that frame
 
 
-class PropRoutine(Routine, Protocol):
-    """A routine with things in hand. These are asked once the agent has been animated."""
+class PropRoutine(Source):
+    """A source of motion with things in hand. These are asked once the agent has been animated."""
 
     def props(self, keyer: Keyer, motion: Animation) -> dict[Any, list[Curve]]:
         """The curves of each object that it holds."""
-        ...
+        return {}
 
-    def notes(self, clock: Timeline) -> list[str]: ...
+    def notes(self, clock: Timeline) -> list[str]:
+        return []
 
 
 class Identities(NamedTuple):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
-from ..motion.cues import Act
+from ..motion.cues import Gesture, Grip
 from ..world.bodies import SITTING_DOWN, Bodies
 from ..world.signs import Sign
 from .action import Action, BodyPart
@@ -42,8 +42,12 @@ def sign_of(action: Action) -> Sign:
     )
 
 
+def _gesture(action: Action) -> Gesture:
+    return verbs()[action.verb].gesture or Gesture()
+
+
 def seats(action: Action) -> bool:
-    return action.shown and action.points is not None and verbs()[action.verb].gesture == Act.SIT
+    return action.shown and action.points is not None and _gesture(action).seats
 
 
 def seat_of(action: Action, ground: float) -> float:
@@ -69,9 +73,9 @@ class Appearance:
         if sign.hand >= 0 and verb.aims and action.points is not None and not verb.calls:
             self._reaching[action.id] = agent, sign.hand
         # What a task takes or puts down is the business of `Props`, which also moves it.
-        if verb.gesture == Act.CARRY:
+        if _gesture(action).grip == Grip.HOLDS:
             self._take(action)
-        elif action.blends and verb.gesture in (Act.PICK_UP, Act.PUT_DOWN, Act.DROP):
+        elif action.blends and _gesture(action).grip:
             self._gripping.add(action.id)
         elif seats(action) and situation.repeats(agent):
             long_ago = action.phases.perform < situation.time - SITTING_DOWN
@@ -83,7 +87,7 @@ class Appearance:
         bodies.hide(action.agent, action.id)
         if hand := self._reaching.pop(action.id, None):
             bodies.hands[hand] = np.nan
-        if verbs()[action.verb].gesture == Act.CARRY:
+        if _gesture(action).grip == Grip.HOLDS:
             self._let_go(action)
         self._gripping.discard(action.id)
         self._sitting.pop(action.id, None)
@@ -98,7 +102,7 @@ class Appearance:
         for action in map(actions.__getitem__, sorted(self._gripping)):
             if 2 * time >= action.phases.perform + action.phases.end:
                 self._gripping.remove(action.id)
-                takes = verbs()[action.verb].gesture == Act.PICK_UP
+                takes = _gesture(action).grip == Grip.TAKES
                 (self._take if takes else self._let_go)(action)
         for hand, thing in self._carried.items():
             situation.stage.shift(thing, bodies.palm(*hand) - situation.stage.centres[thing])
@@ -121,12 +125,12 @@ class Appearance:
         situation, hand = self._situation, (action.agent, HAND.of(action))
         if (thing := self._carried.pop(hand, None)) is None:
             return
-        bodies, gesture = situation.bodies, verbs()[action.verb].gesture
+        bodies, gesture = situation.bodies, _gesture(action)
         bodies.held[hand], rests = -1, bodies.palm(*hand)
-        if gesture == Act.DROP:
+        if gesture.grip == Grip.RELEASES and not gesture.reaches:
             rests[2] = bodies.position[action.agent, 2]
         shift = rests - situation.stage.centres[thing]
-        situation.stage.shift(thing, shift * (gesture != Act.CARRY))
+        situation.stage.shift(thing, shift * (gesture.grip != Grip.HOLDS))
 
 
 def _hand_at(action: Action, side: int, bodies: Bodies, time: float) -> Array:

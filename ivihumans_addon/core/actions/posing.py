@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from ..arrays import Array
-from ..motion.cues import REACHING, Act, Cue
+from ..motion.cues import Cue
 from ..motion.skeleton import Part
 from ..take import Take
 from .action import Action
 from .parameters import FACING, HAND, MOVES, NAME, PRIORITY, SOUND, TEXT, WEIGHT
 from .record import actions_of
-from .registry import verb_named
+from .registry import verb_named, verbs
+from .verb import Verb
 
 POSED = (FACING, HAND, MOVES, NAME, PRIORITY, SOUND, TEXT, WEIGHT)  # the parameters that a cue has
-_STAGED = REACHING | {Act.SIT}
 
 
 class Shown(NamedTuple):
@@ -38,8 +38,12 @@ def cue_of(action: Action, origin: Array) -> Cue:
         priority=PRIORITY.of(action),
         parts=frozenset(part for part in Part if MOVES.of(action) >> part & 1),
         sound=SOUND.of(action),
-        staged=verb.gesture in _STAGED,
+        staged=verb.gesture.reaches or verb.gesture.seats,
     )
+
+
+def verb_of(cue: Cue) -> Verb:
+    return next(verb for verb in verbs().values() if verb.gesture is cue.gesture)
 
 
 def cues_of(take: Take) -> list[Shown]:

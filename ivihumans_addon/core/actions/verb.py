@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, Any
 
-from ..motion.cues import Act
+from ..motion.cues import Gesture
 from .action import Action, BodyPart, Setting
 from .parameters import HAND, STANDS, Parameter
 from .task import Task
@@ -61,7 +61,7 @@ class Verb:
     calls: bool = False
     indicates: bool = False
     loudness: float = 0.0  # decibels at one metre, unless `LOUDNESS` says
-    gesture: Act | None = None  # what it asks of the body
+    gesture: Gesture | None = None  # what it asks of the body
     aims: bool = True  # the gesture goes to the target
     task: Callable[[], Task] | None = None  # none for a gesture that is made on the spot
     usage: "Usage | None" = None  # how it is done at a smart object that offers it

@@ -4,21 +4,13 @@ from functools import partial
 
 from ..navigation import walkers
 from ..navigation.kernel_specimens import SURFACE
-from ..specimen_arrays import array, b1, f8, i8, u1
-from . import carriage
+from ..specimen_arrays import array, b1, f8, i8
+from . import head_turn
 from .directing import dodging
 
 CALLS = (
     partial(
         dodging.dodge, SURFACE, i8(1), (f8(2), f8(2), f8(1)), f8(2), array(dodging.PASSER), b1(2)
     ),
-    partial(
-        carriage._carry,
-        (f8(2), f8(2), f8(1), f8(1)),
-        u1(1),
-        f8(2),
-        array(walkers.WALKER_RECORD),
-        f8(2),
-        f8(1),
-    ),
+    partial(head_turn._turn_heads, f8(2), f8(1), f8(2), array(walkers.WALKER_RECORD), f8(2)),
 )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
-from ..motion.instances.loops import PROBE
+from ..motion.loops import PROBE
 from ..motion.pose import EYES, HANDS, Placement, Poses
 from ..motion.rigs.fitting import Fit, fit_rig
 from ..motion.rigs.rig import Rig

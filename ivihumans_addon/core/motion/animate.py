@@ -1,221 +1,170 @@
-"""From an agent's tracks to its poses: the stages of animation, in their order."""
+"""Turn a window of recorded state into poses, for many agents at once. Every pose is made here.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+Footsteps follow the gait phase. Sources give a base pose over the generated gait; gestures, gaze
+and the face are layered on that; feet, hands and joint limits are corrected last. No pose depends
+on state more than `path.LOOK_AHEAD` later, nor on who is posed with it.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import turned
-from ..random_streams import random_stream
 from ..world.bodies import Posture
-from ..world.clock import STEP
 from ..world.tracks import Tracks
-from .clip_feet import LEG_JOINTS, LEGS, plant_clips
-from .clips import Repertoire
-from .cues import REACHING, Act, Cue, Hold, holds_of
-from .face import face_weights
+from .clip_feet import LEG_JOINTS, LEGS
+from .cues import holds_of
+from .face import blinks, face_weights
 from .feet import clear_ground, move_foot
 from .footsteps import Footsteps, plan_footsteps
 from .gait import carry_body
 from .gaze import line_of_sight, turn_head, turn_torso
-from .gestures import ARM_PARTS, Acting
 from .heights import Heights, no_heights
-from .limbs import lower_hips, plant_feet, reach_goal
-from .live.performance import Performance, drive_face, posture_layers
-from .mixer import mix_layers
-from .path import RUN_UP, Path, path_of
-from .playback import play_clips, step_rate
-from .pose import EYES, HANDS, Physique, Placement, Poses
+from .limbs import lower_hips, plant_feet
+from .path import LOOK_AHEAD, RUN_UP, Path, Trail, path_of, trail_of, window_of
+from .performer import Animation, Performer
+from .pose import EYES, Physique, Placement
 from .skeleton import Part
-from .speech.beats import beat_layers, beat_times
-from .speech.line import SpokenLine
-from .speech.utterance import utterances
-from .staging import stage
+from .soloist import Soloist
+from .sources import Posing
+from .step_timing import timed_steps
+from .stride import cadence, gear_of
 from .style import Style
 
-_MISSED = 0.02  # metres between a palm and its target that the author is told of
+_ROWS_AT_ONCE = 16_000  # times by agents: more would no longer fit the processor's cache
 
 
-class Routine(Protocol):
-    """A way of moving that a feature lays over the gait, such as a tennis player's."""
-
-    def place_feet(self, path: Path, physique: Physique, steps: Footsteps) -> None:
-        """First: it may move the planned footprints over level ground."""
-
-    def move_trunk(self, path: Path, physique: Physique, poses: Poses) -> None:
-        """Before the head is aimed and the feet are planted."""
-
-    def move_arms(self, path: Path, physique: Physique, poses: Poses, driven: Array) -> Array:
-        """Last of all. `driven` is (8, n): the share of each part that a performer has.
-
-        Returns (n,) whether a hand is on a goal.
-        """
-        ...
-
-
-@dataclass(frozen=True, eq=False)
-class Performer:
-    """An agent as animation knows it."""
-
-    id: int
-    physique: Physique
-    style: Style = field(default_factory=Style)
-    clips: Repertoire = field(default_factory=Repertoire)
-    cues: tuple[Cue, ...] = ()
-    eye_bones: bool = True
-    lines: Mapping[Cue, SpokenLine] = field(default_factory=dict)  # of the cues that have words
-    beats: float = 1.0  # a factor on the gestures that go with speech
-    performance: Performance = field(default_factory=Performance)  # what was driven directly
-    routine: Routine | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Animation:
-    """One agent's animation, with a row for each time asked for."""
-
-    physique: Physique
-    times: Array  # (n,) seconds
-    root: Array  # (n, 3) metres from the tracks' origin
-    yaw: Array  # (n,) radians about Z of a body that faces -Y
-    present: Array  # (n,) bool
-    poses: Poses
-    face: dict[str, Array]  # (n,) weights of shape keys
-    aloft: Array  # (2, n) 0 for a foot on the ground, up to 1 in mid-swing
-    exact: Array  # (n,) bool: a hand is on a goal
-    holds: list[Hold]
-    misses: list[tuple[Cue, str]]  # cues that could not be carried out, and why
-
-    def palm(self, side: int) -> Array:
-        """(n, 3) metres from the tracks' origin."""
-        palm = Placement(self.physique, self.poses).point(HANDS[side], self.physique.palm(side))
-        return self.root + turned(palm, self.yaw)
+def batch_size(count: int, rate: float) -> int:
+    """How many agents `animate` works on at a time."""
+    return max(1, int(_ROWS_AT_ONCE / (count + (RUN_UP + LOOK_AHEAD) * rate)))
 
 
 def animate(
     tracks: Tracks,
-    agent: int,
-    performer: Performer,
+    performers: Mapping[int, Performer],
     count: int,
     rate: float,
     ground: Heights = no_heights,
-) -> Animation:
-    """The agent in column `agent`, at `count` times from 0 on, `rate` to a second (24 or more)."""
-    physique, style, clips = performer.physique, performer.style, performer.clips
-    pad = round(RUN_UP * rate)
-    times, shown = np.arange(-pad, count + pad) / rate, slice(pad, pad + count)
-    cues = [cue for cue in performer.cues if cue.start <= times[shown][-1]]
-    staged = stage(path_of(tracks, agent, times), physique, cues, ground)
-    path = staged.path
+    start: float = 0.0,
+) -> dict[int, Animation]:
+    """Pose these columns at `count` times from `start`, `rate` to a second (24 or more)."""
+    before, after = round(RUN_UP * rate), round(LOOK_AHEAD * rate)
+    times, shown = start + np.arange(-before, count + after) / rate, slice(before, before + count)
+    columns, size, motions = list(performers), batch_size(count, rate), []
+    for first in range(0, len(columns), size):
+        batch = columns[first : first + size]
+        window = window_of(tracks, np.array(batch), start, float(times[shown][-1]))
+        motions += _animate(
+            window, [performers[each] for each in batch], times, rate, shown, ground
+        )
+    return dict(zip(columns, motions, strict=True))
 
-    cadence = step_rate(path, physique, style, clips)
-    stance = clips.idle.stance(physique) if clips.idle else None
-    steps = plan_footsteps(path, physique, style, cadence, stance, ground)
-    if routine := performer.routine:
-        routine.place_feet(path, physique, steps)
-    feet = [move_foot(path, physique, steps, side) for side in range(2)]
-    poses = carry_body(path, physique, style, steps, feet, performer.id)
-    played = mix_layers(poses, play_clips(path, physique, clips, steps, feet, performer.id))
+
+def _animate(
+    window: Tracks,
+    cast: Sequence[Performer],
+    times: Array,
+    rate: float,
+    shown: slice,
+    ground: Heights,
+) -> list[Animation]:
+    physique = Physique.together([each.physique for each in cast])
+    style, ids = Style.together([each.style for each in cast]), np.array([each.id for each in cast])
+    trail = trail_of(window)
+    path = path_of(trail, times, rate)
+    steps = _footsteps(trail, path, cast, physique, style, ground)
+    feet = [move_foot(path, physique, prints, side) for side, prints in enumerate(steps.prints)]
+    poses = carry_body(path, physique, style, steps, feet, ids)
+
+    taken, exact = np.zeros((len(Part), *path.yaw.shape)), np.zeros(path.yaw.shape, bool)
+    soloists: dict[int, Soloist] = {}
+    for agent, each in enumerate(cast):
+        if each.cues or each.sources:
+            gait = path.agent(agent), steps.agent(agent), [foot.agent(agent) for foot in feet]
+            driven = np.zeros((len(Part), len(times)))
+            state = poses.agent(agent), window, agent, driven, exact[:, agent]
+            body = Posing(each.id, each.physique, *gait, *state)
+            soloists[agent] = Soloist(each, body, taken[..., agent])
+            soloists[agent].lay_base()
     for side, foot in enumerate(feet):
         clear_ground(path, physique, steps.prints[side], side, foot, ground)
 
-    acting, holds = Acting(path, physique), holds_of(cues)
-    for seat in staged.seats:
-        acting.sit(seat, clips.sit, feet)
-    for hold in holds:
-        acting.carry(hold)
-    for cue in sorted(cues, key=lambda cue: cue.priority):
-        acting.perform(cue, clips.gestures)
-    speech = utterances(cues, performer.lines, performer.id)
-    beats, random = beat_times(speech), random_stream(performer.id, "beats")
-    acting.layers += beat_layers(path, physique, beats, cues, holds, performer.beats, random)
-    direct = list(posture_layers(performer.performance, path, tracks, agent, physique))
-    if any(not layer.parts.isdisjoint(LEGS) for layer in (*acting.layers, *direct)):
-        plant_feet(physique, poses, feet, np.zeros((2, len(times))))
-    taken = mix_layers(poses, acting.layers)
-    aimed = [cue for cue in cues if cue.act in REACHING or cue.act == Act.POINT]
-    aimed.sort(key=lambda cue: cue.priority)
-    for cue in aimed:
-        seated = any(seat.start < cue.middle < seat.end for seat in staged.seats)
-        mix_layers(poses, [acting.lean_towards(cue, poses, seated)])
-
-    if routine:
-        routine.move_trunk(path, physique, poses)
-
+    for soloist in soloists.values():
+        soloist.gesture()
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
-    sight = line_of_sight(path, tracks, agent, eyes, acting.glances)
+    glances = {agent: soloist.demands.glances for agent, soloist in soloists.items()}
+    sight = line_of_sight(path, window, eyes, glances)
     turn_torso(poses, sight, rate)
     poses.limit(slice(1, 6))
-    turn_head(physique, poses, sight, np.maximum(played, taken)[Part.HEAD], rate)
-    driven = mix_layers(poses, direct)
-    clipped = taken[LEGS] * (1 - driven[LEGS]) * bool(acting.plays)
-    taken = np.maximum(taken, driven)
+    turn_head(physique, poses, sight, taken[Part.HEAD], rate)
+    held = np.zeros(path.yaw.shape)
+    for agent, soloist in soloists.items():
+        soloist.override()
+        held[:, agent] = np.minimum(soloist.perched, 1)
 
-    lower_hips(physique, poses, feet, np.maximum(acting.perched, taken[LEGS].min(axis=0)), rate)
+    lower_hips(physique, poses, feet, np.maximum(held, taken[LEGS].min(axis=0)), rate)
     plant_feet(physique, poses, feet, taken[LEGS])
-    plant_clips(path, physique, poses, feet, acting.plays, clipped, ground)
-    for cue in aimed:
-        acting.aim_hand(cue, poses)
-    exact = np.zeros(len(times), bool)
-    for goal in acting.goals:
-        free = 1 - goal.resting * np.minimum(taken[ARM_PARTS[goal.side], goal.rows] / 0.9, 1)
-        free = free * (1 - driven[ARM_PARTS[goal.side], goal.rows])
-        reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
-        exact[goal.rows] |= not goal.resting
-    if routine:
-        exact |= routine.move_arms(path, physique, poses, driven)
+    clipped = np.zeros(path.yaw.shape, bool)
+    for agent, soloist in soloists.items():
+        clipped[:, agent] = soloist.correct(ground)
     # A limit would move the feet of a clip, whose maker is free to pass it.
-    legs = poses.angles[LEG_JOINTS][:, clipped.any(axis=0)]
+    legs = (np.array(LEG_JOINTS)[:, None], *np.nonzero(clipped))
+    unlimited = poses.angles[legs]
     poses.limit(slice(1, None))
-    poses.angles[np.ix_(LEG_JOINTS, clipped.any(axis=0))] = legs
+    poses.angles[legs] = unlimited
 
-    face = face_weights(
-        times,
-        sight,
-        poses.angles[EYES[0]],
-        cues,
-        performer.id,
-        performer.eye_bones,
-        speech,
-    )
-    drive_face(performer.performance, times, face)
-    motion = Animation(
-        physique,
-        times[shown],
-        root=(path.position + path.carried)[shown],
-        yaw=path.yaw[shown],
-        present=tracks.posture[tracks.rows(times[shown]), agent] != Posture.ABSENT,
-        poses=poses.rows(shown),
-        face={name: weights[shown] for name, weights in face.items()},
-        aloft=np.stack([foot.aloft[shown] for foot in feet]),
-        exact=exact[shown],
-        holds=holds,
-        misses=staged.misses,
-    )
-    for cue in aimed:
-        row = round(cue.middle * rate)
-        if cue.act in REACHING and cue.weight == 1 and 0 <= row < count:
-            gap = np.linalg.norm(motion.palm(cue.side)[row] - cue.target_at(cue.middle))
-            if gap > _MISSED:
-                motion.misses.append((cue, f"its hand stays {gap:.2f} m short"))
-    return motion
+    shut, motions = blinks(times, sight, ids), []
+    root, aloft = path.root[shown], np.stack([f.aloft[shown] for f in feet])
+    present = window.posture[window.rows(times[shown])] != Posture.ABSENT
+    for agent, each in enumerate(cast):
+        soloist, own = soloists.get(agent), poses.agent(agent)
+        shapes, speech = (soloist.demands.faces, soloist.speech) if soloist else ((), ())
+        face = face_weights(
+            times, shut[:, agent], own.angles[EYES[0]], shapes, each.eye_bones, speech
+        )
+        for source in each.sources:
+            source.face(times, face)
+        motion = Animation(
+            each.physique,
+            times[shown],
+            root[:, agent],
+            path.facing[shown, agent],
+            present[:, agent],
+            own.rows(shown),
+            face={name: weights[shown] for name, weights in face.items()},
+            phase=steps.phase[shown, agent],
+            aloft=aloft[..., agent],
+            exact=exact[shown, agent],
+            holds=holds_of([cue for cue in each.cues if cue.start <= times[shown][-1]]),
+            misses=[],
+        )
+        motion.misses.extend(soloist.misses(motion) if soloist else ())
+        motions.append(motion)
+    return motions
 
 
-def animate_straight(performer: Performer, speeds: Array, count: int, rate: float) -> Animation:
-    """As `animate`, for a walk along +X at (s,) m/s, one for each step of a simulation."""
-    steps = len(speeds)
-    root, nothing = np.zeros((steps, 1, 3), np.float32), np.zeros((steps, 1), np.float32)
-    root[:, 0, 0] = np.cumsum(speeds) * STEP
-    tracks = Tracks(
-        0.0,
-        np.zeros(3),
-        root,
-        heading=nothing,
-        head=np.zeros((steps, 1, 2), np.float32),
-        phase=nothing,
-        posture=np.full((steps, 1), Posture.ON_FOOT, np.uint8),
-        target=np.full((steps, 1), -1, np.int32),
-        gaze=np.full((steps, 1, 3), np.nan, np.float32),
+def _footsteps(
+    trail: Trail,
+    path: Path,
+    cast: Sequence[Performer],
+    physique: Physique,
+    style: Style,
+    ground: Heights,
+) -> Footsteps:
+    heights, pace = (
+        np.array([each.height or each.physique.skeleton.height for each in cast]),
+        np.ones(1),
     )
-    return animate(tracks, 0, performer, count, rate)
+    gear = gear_of(cadence(pace, physique.gait_height), cadence(pace, heights))
+    gears = np.tile(gear, (len(trail.stamps), 1))
+    stances = np.full((len(cast), 2, 3), np.nan)
+    sources = [(agent, source) for agent, each in enumerate(cast) for source in each.sources]
+    for agent, source in sources:
+        gears[:, agent] *= source.cadence(trail.speed[:, agent], cast[agent].physique)
+        if (stance := source.stance(cast[agent].physique)) is not None:
+            stances[agent] = stance
+    taken = timed_steps(trail, gears, physique.size, ground)
+    steps = plan_footsteps(trail, taken, path, physique, style, stances, ground)
+    for agent, source in sources:
+        source.place_feet(path.agent(agent), cast[agent].physique, steps.agent(agent))
+    return steps

@@ -84,7 +84,8 @@ def plant_clips(
     for side, (gait, share) in enumerate(zip(feet, shares, strict=True)):
         joint, toes = FEET[side], poses.angles[TOES[side], :, 0]
         swing = np.zeros(len(share))
-        foot = Foot(placement.position(joint), placement.rotation(joint), gait.yaw, toes, swing)
+        placed = placement.position(joint), placement.rotation(joint)
+        foot = Foot(*placed, gait.yaw, toes, swing, gait.footing)
         down = ((gait.swing == 0) | (share > 0.9)) & (
             _down(plays, side, len(share)) | (share < 0.1)
         )

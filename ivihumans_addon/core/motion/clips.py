@@ -1,7 +1,6 @@
 """Users' clips on the canonical skeleton: measured once, then played on any body."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,17 +71,6 @@ class Clip:
     def speed(self, physique: Physique) -> float:
         """Metres a second at which this body travels when the clip plays at its own rate."""
         return self.stride * physique.leg / self.duration
-
-
-@dataclass(frozen=True, eq=False)
-class Repertoire:
-    """One agent's clips. The procedural motion serves for any that it lacks."""
-
-    walk: Clip | None = None
-    run: Clip | None = None
-    idle: Clip | None = None
-    sit: Clip | None = None
-    gestures: Mapping[str, Clip] = field(default_factory=dict)
 
 
 def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:

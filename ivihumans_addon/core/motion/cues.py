@@ -1,7 +1,9 @@
-"""Cues: what an agent does with its body besides walking. Plain data, from an author or a plan."""
+"""Cues: motion's input for what one agent does with its body besides walking."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,42 +11,47 @@ from ..arrays import Array
 from ..geometry import interpolated
 from .skeleton import Part
 
+if TYPE_CHECKING:
+    from .acting import Acting
 
-class Act(IntEnum):
-    SIT = 1  # sits down on the target, or where it is, and stands up again as the cue ends
-    REACH = 2  # the palm is on the target through the middle fifth of the cue
-    PICK_UP = 3  # takes hold in the middle of the cue, and carries until that hand puts down
-    CARRY = 4
-    PUT_DOWN = 5  # lets go in the middle of the cue, with the palm on the target
-    POINT = 6
-    WAVE = 7
-    NOD = 8
-    LOOK = 9
-    EXPRESSION = 10
-    CLIP = 11
-    SPEAK = 12  # says `name`, or chatters without words if that is empty
-    EAT = 13  # brings the hand to the mouth, again and again
-    DROP = 14  # lets go in the middle of the cue
-
-
-REACHING = frozenset({Act.REACH, Act.PICK_UP, Act.PUT_DOWN})
-AIMED = REACHING | {Act.POINT, Act.LOOK}  # these need a target
-HANDED = REACHING | {Act.CARRY, Act.POINT, Act.WAVE}
-FEET_AHEAD = 0.22  # of the height: from a seat to the root of whoever a take seats on it
-SITTING_DOWN = 1.2  # seconds
-BITE = 3.2  # seconds
 UPPER_BODY = frozenset(Part) - {Part.LEFT_LEG, Part.RIGHT_LEG}
+
+
+class Grip(Enum):
+    TAKES = auto()  # hold in the middle of the cue, and carries until that hand releases
+    HOLDS = auto()  # throughout the cue
+    RELEASES = auto()  # in the middle of the cue
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    """What a verb asks of the body: a function that poses it, and what lasts beyond poses."""
+
+    pose: Callable[["Acting"], None] | None = None
+    seats: bool = False  # it sits on the target, behind the root, and stands up as the cue ends
+    speaks: bool = False  # it says the cue's `name`, or chatters without words if that is empty
+    plays_clip: bool = False  # the cue's `name` is that of a clip, which must be loaded
+    grip: Grip | None = None
+    reaches: bool = False  # a palm is on the target in the middle, so the agent must be near it
+    lasts: bool = False  # it has no tempo of its own, and so is stretched when a path is retimed
+    hands: bool = True  # it needs them, so they make no gestures of speech meanwhile
+    slight: bool = False  # an instance, which cannot show `pose`, does not miss it
+
+
+SITTING = Gesture(seats=True, lasts=True, hands=False, slight=True)
+SPEECH = Gesture(speaks=True, hands=False, slight=True)
+CARRYING = Gesture(grip=Grip.HOLDS, lasts=True, hands=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Cue:
-    act: Act
+    gesture: Gesture
     start: float  # seconds
     duration: float
     target: Array | None = None  # (k, 3) metres from the tracks' origin, evenly through the cue
     side: int = 1  # the hand: 0 left, 1 right
     heading: float | None = None  # radians that a seat faces; none for towards the agent
-    name: str = ""  # of the expression or the clip
+    name: str = ""  # of the expression or the clip, or the words
     weight: float = 1.0
     priority: int = 0  # a higher one wins a body part; equal ones blend
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
@@ -74,16 +81,16 @@ class Hold:
     end: float  # infinite if it never lets go
 
 
-def holds_of(cues: list[Cue]) -> list[Hold]:
+def holds_of(cues: Sequence[Cue]) -> list[Hold]:
     holds = []
     for cue in cues:
-        if cue.act == Act.CARRY:
+        if cue.gesture.grip == Grip.HOLDS:
             holds.append(Hold(cue, cue.start, cue.end))
-        elif cue.act == Act.PICK_UP:
+        elif cue.gesture.grip == Grip.TAKES:
             releases = [
                 other.middle
                 for other in cues
-                if other.act in (Act.PUT_DOWN, Act.DROP)
+                if other.gesture.grip == Grip.RELEASES
                 and other.side == cue.side
                 and other.start > cue.start
             ]

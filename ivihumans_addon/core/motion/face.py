@@ -1,14 +1,15 @@
 """Blinks, expressions and speech, as weights of ARKit's shape keys."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..random_streams import random_stream
-from .cues import Act, Cue
-from .signals import ease, spans, window
+from .path import RUN_UP
+from .signals import ease, window
 from .speech.beats import beat_times
 from .speech.lips import lip_weights
 from .speech.utterance import Utterance
@@ -39,39 +40,52 @@ _WINK = 0.65  # seconds
 _CLOSING, _SHUT, _OPENING = 0.07, 0.05, 0.14  # seconds of a blink
 
 
+class FaceLayer(NamedTuple):
+    rows: slice
+    shapes: Mapping[str, Array]  # (r,) weights, which add to those of other layers
+
+
+def expression(
+    name: str, times: Array, start: float, end: float, weight: float
+) -> dict[str, Array]:
+    shown = weight * window(times, start, end, 0.3)
+    shapes = {shape: amount * shown for shape, amount in EXPRESSIONS[name].items()}
+    if name == "WINK":
+        shuts = max(end - 2 * _WINK, start)
+        shapes["eyeBlinkLeft"] = weight * window(times, shuts, shuts + _WINK, 0.15)
+    return shapes
+
+
 def face_weights(
     times: Array,
-    sight: Array,
+    blink: Array,
     eyes: Array,
-    cues: Iterable[Cue],
-    seed: int,
+    layers: Iterable[FaceLayer],
     eye_bones: bool,
-    speech: Sequence[Utterance] = (),
+    speech: Sequence[Utterance],
 ) -> dict[str, Array]:
-    """(n,) weights by name, from the (n, 2) line of sight and the (n, 3) angles of the eyes."""
+    """(n,) weights by name, from (n,) how shut the eyes are and their (n, 3) angles."""
     weights: dict[str, Array] = defaultdict(lambda: np.zeros(len(times)))
-    wink = np.zeros(len(times))
-    for cue in (*cues, *(cue for utterance in speech for cue in utterance.expressions())):
-        if cue.act == Act.EXPRESSION:
-            shown = cue.weight * window(times, cue.start, cue.end, 0.3)
-            for name, weight in EXPRESSIONS[cue.name].items():
-                weights[name] += weight * shown
-            if cue.name == "WINK":
-                shuts = max(cue.end - 2 * _WINK, cue.start)
-                wink += cue.weight * window(times, shuts, shuts + _WINK, 0.15)
+    smileys = [
+        FaceLayer(slice(None), expression(name, times, start, end, 1.0))
+        for utterance in speech
+        for name, start, end in utterance.expressions()
+    ]
+    for rows, shapes in (*layers, *smileys):
+        for name, weight in shapes.items():
+            weights[name][rows] += weight
     if speech:
         _speak(weights, times, speech)
-    blink = _blinks(times, sight, seed)
     down, left = eyes[:, 0] / 0.6, eyes[:, 2] / 0.6
+    # The lids follow eyes that look down. A face's own look shapes do that for themselves.
+    lids = blink + (1 - blink) * 0.3 * ease(down, 0.3, 1) * eye_bones
     for side, inwards in (("Left", -left), ("Right", left)):
         for name in {f"eyeWide{side}", f"eyeSquint{side}"} & weights.keys():
             weights[name] *= 1 - blink
-        # The lids follow eyes that look down. A face's own look shapes do that for themselves.
-        weights[f"eyeBlink{side}"] = blink + (1 - blink) * 0.3 * ease(down, 0.3, 1) * eye_bones
+        weights[f"eyeBlink{side}"] = np.maximum(weights[f"eyeBlink{side}"], lids)
         if not eye_bones:
             for name, amount in (("Down", down), ("Up", -down), ("In", inwards), ("Out", -inwards)):
                 weights[f"eyeLook{name}{side}"] = amount
-    weights["eyeBlinkLeft"] = np.maximum(weights["eyeBlinkLeft"], wink)
     return {name: np.clip(weight, 0, 1) for name, weight in weights.items()}
 
 
@@ -89,20 +103,24 @@ def _speak(weights: dict[str, Array], times: Array, speech: Sequence[Utterance])
         going_on = ease(times[rows], each.end + 0.08, each.end - 0.02)
         for name, weight in lip_weights(each.line, times[rows] - each.start).items():
             weights[name][rows] += weight * going_on
-    for beat in beat_times(speech)[::3]:
+    for beat in (beat for each in speech for beat in beat_times(each)[::3] if beat < each.end):
         for name in ("browInnerUp", "browOuterUpLeft", "browOuterUpRight"):
             weights[name] += 0.25 * window(times, beat - 0.25, beat + 0.55, 0.25)
 
 
-def _blinks(times: Array, sight: Array, seed: int) -> Array:
-    """People blink every few seconds, and with a large shift of gaze."""
-    gaps = random_stream(seed, "blinks").uniform(2.0, 6.0, int(times[-1] - times[0]) // 2 + 2)
-    swift = np.abs(np.gradient(sight, times, axis=0)).max(axis=1) > 5.0
-    blink, last = np.zeros(len(times)), -np.inf
-    for start in np.sort([*(times[0] + np.cumsum(gaps)), *times[spans(swift)[:, 0]]]):
-        if start - last > 1.0:
-            last, opens = start, start + _CLOSING + _SHUT
-            rows = slice(*np.searchsorted(times, [start, opens + _OPENING]))
-            closing = ease(times[rows], start, start + _CLOSING)
-            blink[rows] = closing * ease(times[rows], opens + _OPENING, opens)
-    return blink
+def blinks(times: Array, sight: Array, ids: Array) -> Array:
+    """(n, a) 1 with the eyes shut. People blink every few seconds, and as the gaze leaps."""
+    swift = np.abs(np.gradient(sight, times[1] - times[0], axis=0)).max(axis=-1) > 5.0
+    swift[1:] &= ~swift[:-1]
+    began = np.full(swift.shape, -1e6)
+    for agent, seed in enumerate(ids.tolist()):
+        gaps = random_stream(seed, "blinks").uniform(2.0, 6.0, int(max(times[-1], 0)) // 2 + 3)
+        starts = [-1e6]
+        for start in sorted(
+            [*(np.cumsum(gaps) - RUN_UP).tolist(), *times[swift[:, agent]].tolist()]
+        ):
+            if start - starts[-1] > 1.0:
+                starts.append(start)
+        began[:, agent] = np.array(starts)[np.searchsorted(starts, times) - 1]
+    since = times[:, None] - began
+    return ease(since, 0, _CLOSING) * ease(since - _CLOSING - _SHUT, _OPENING, 0)

@@ -3,12 +3,20 @@
 import numpy as np
 
 from ..arrays import Array
-from .skeleton import FINGERS, INDEX, SIDES, finger_joints
+from .mixer import Layer
+from .pose import Poses, mirrored
+from .skeleton import FINGERS, HAND_PARTS, INDEX, SIDES, finger_joints
 
 
 def fingers_of(side: int) -> slice:
     first = INDEX[finger_joints(SIDES[side], FINGERS[0])[0]]
     return slice(first, first + 3 * len(FINGERS))
+
+
+def hand_layer(side: int, shape: Array, rows: slice, weight: Array, rank: int) -> Layer:
+    pose = Poses.zero(1)
+    pose.angles[fingers_of(side), 0] = mirrored(shape, side)
+    return Layer(pose, rows, weight, frozenset({HAND_PARTS[side]}), rank)
 
 
 def _shape(thumb: float, *curls: float, spread: float = 0.0) -> Array:

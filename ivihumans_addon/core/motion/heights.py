@@ -44,6 +44,8 @@ def heights_under(scenery: Scenery, tracks: Tracks) -> Heights:
     TriangleMesh(scene, np.concatenate(triangles))
 
     def heights(points: Array) -> Array:
+        if not points.size:
+            return no_heights(points)
         origins = np.ascontiguousarray(points.reshape(-1, 3), np.float32)
         down = np.tile(np.array([0, 0, -1], np.float32), (len(origins), 1))
         depths = np.full(len(origins), _DEPTH, np.float32)

@@ -2,7 +2,10 @@
 
 from functools import partial
 
-from ..specimen_arrays import f8, i8
-from . import keys
+from ..specimen_arrays import array, f8, i8, u1
+from . import gait_phase, keys
 
-CALLS = (partial(keys._choose_keys, f8(1), f8(1), 0, f8(1), i8(1)),)
+CALLS = (
+    partial(keys._choose_keys, f8(1), f8(1), 0, f8(1), i8(1)),
+    partial(gait_phase._advance, array(gait_phase.WALKING_RECORD), f8(2), f8(1), u1(1), f8(1)),
+)

@@ -1,4 +1,4 @@
-"""The last corrections: legs to the planted feet, and hands to their goals."""
+"""Inverse kinematics: legs to the planted feet, and hands to their goals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,15 +19,17 @@ from .pose import (
     TOES,
     UPPER_ARMS,
     UPPER_LEGS,
+    Each,
     Physique,
     Placement,
     Poses,
     mirrored,
 )
 from .rotations import X, Z, about, inverse, multiply, rotate, to_angles
-from .signals import ease, mix, smooth_above
+from .signals import draped, ease, mix, smooth
 
 _STRAIGHT = 0.9975  # of its length: the furthest that a leg is asked to stretch
+_HIPS_RISE = 1.2  # m/s² at which hips that come down to a foot are caught again
 _DORSIFLEXION = np.radians(28)  # past this the heel comes up
 
 
@@ -44,7 +46,7 @@ class HandGoal:
     twist: Array | float = -0.3  # radians of a left upper arm; more turns the elbow down and in
 
 
-def hinge_angles(distance: Array, upper: float, lower: float) -> tuple[Array, Array]:
+def hinge_angles(distance: Array, upper: Each, lower: Each) -> tuple[Array, Array]:
     """How far a limb that spans `distance` bends, and how far its upper bone leads that line."""
     cosine = (distance**2 - upper**2 - lower**2) / (2 * upper * lower)
     bend = np.arccos(np.clip(cosine, -0.85, 1))
@@ -63,7 +65,7 @@ def forearm_roll(hand: Array) -> Array:
 
 
 def _two_bones(
-    offset: Array, upper: float, lower: float, twist: Array | float, way: float, soft: Array | float
+    offset: Array, upper: Each, lower: Each, twist: Array | float, way: float, soft: Array | float
 ) -> tuple[Array, Array]:
     """The upper bone's rotation and the hinge's angle that put a limb's end at `offset`.
 
@@ -83,45 +85,55 @@ def lower_hips(
 ) -> None:
     """Bring the hips down until both feet are in reach. Where `held` is 1 they are left alone."""
     placement = Placement(physique, poses)
-    excess = np.zeros(len(held))
+    excess = np.zeros(held.shape)
     for side, foot in enumerate(feet):
         offset = placement.position(UPPER_LEGS[side]) - foot.ankle
         reach = _STRAIGHT * (physique.span(LOWER_LEGS[side]) + physique.span(FEET[side]))
-        level = offset[:, 0] ** 2 + offset[:, 1] ** 2
+        level = offset[..., 0] ** 2 + offset[..., 1] ** 2
         highest = np.sqrt(np.maximum(reach**2 - level, (0.45 * reach) ** 2))
-        excess = np.maximum(excess, offset[:, 2] - highest - 0.6 * reach * foot.aloft)
-    poses.shift[:, 2] -= smooth_above(excess, 0.13 * physique.size**0.5 * rate) * (1 - held)
+        excess = np.maximum(excess, offset[..., 2] - highest - 0.6 * reach * foot.aloft)
+    lowered = draped(excess, 0.08 * rate, _HIPS_RISE / rate**2)
+    poses.shift[..., 2] -= smooth(lowered, 0.13 * rate, 0.13 * rate) * (1 - held)
 
 
 def plant_feet(physique: Physique, poses: Poses, feet: Sequence[Foot], free: Array) -> None:
-    """Set the legs' angles. Where `free` (2, n) is 1, a leg keeps those that it has."""
-    placement = Placement(physique, poses)
+    """Set the legs' angles. Where `free` (2, n, a) is 1, a leg keeps those that it has."""
+    placement, shape = Placement(physique, poses), poses.shift.shape[:-1]
     to_hips = inverse(placement.rotation(0))
+
+    def listed(values: Each, *size: int) -> Array:
+        return np.broadcast_to(values, (*shape, *size)).flatten().reshape(-1, *size)
+
     for side, foot in enumerate(feet):
         joints = [UPPER_LEGS[side], LOWER_LEGS[side], FEET[side], TOES[side]]
-        offset = rotate(to_hips, foot.ankle - placement.position(joints[0]))
-        rotation = multiply(to_hips, foot.rotation)
-        twist = np.clip(0.75 * (foot.yaw - poses.angles[0, :, 2]), -0.65, 0.65)
-        soft = 1 - _STRAIGHT + 0.04 * foot.aloft
-        knuckle, toes = physique.bone(joints[3]), foot.toes.copy()
-        lengths = physique.span(joints[1]), physique.span(joints[2])
-        angles = np.zeros((4, len(toes), 3))
-        rows = np.arange(len(toes))
+        offset = rotate(to_hips, foot.ankle - placement.position(joints[0])).reshape(-1, 3)
+        rotation = multiply(to_hips, foot.rotation).reshape(-1, 4)
+        twist = np.clip(0.75 * (foot.yaw - poses.angles[0, ..., 2]), -0.65, 0.65).ravel()
+        soft = 1 - _STRAIGHT + 0.04 * foot.aloft.ravel()
+        knuckle, toes = listed(physique.bone(joints[3]), 3), foot.toes.flatten()
+        upper, lower = (listed(physique.span(joint)) for joint in joints[1:3])
+        angles, numbers = np.zeros((4, len(toes), 3)), np.arange(len(toes))
+        rows: Array | slice = slice(None)
         for _ in range(4):
-            thigh, knee = _two_bones(offset[rows], *lengths, twist[rows], 1.0, soft[rows])
+            thigh, knee = _two_bones(
+                offset[rows], upper[rows], lower[rows], twist[rows], 1.0, soft[rows]
+            )
             ankle = to_angles(multiply(inverse(multiply(thigh, about(X, knee))), rotation[rows]))
             angles[0, rows], angles[1, rows, 0], angles[2, rows] = to_angles(thigh), knee, ankle
             angles[3, rows, 0] = toes[rows]
             strain = -_DORSIFLEXION - ankle[:, 0]
-            rows, strain = rows[strain > 0], strain[strain > 0]
-            if not len(rows):
+            rows, strain = numbers[rows][strain > 0], strain[strain > 0]
+            if not len(strain):
                 break
             strain *= 0.6 * ease(strain, -0.05, 0.1)
             raised = multiply(rotation[rows], about(X, strain))
-            offset[rows] += rotate(rotation[rows], knuckle) - rotate(raised, knuckle)
+            offset[rows] += rotate(rotation[rows], knuckle[rows]) - rotate(raised, knuckle[rows])
             rotation[rows] = raised
             toes[rows] -= strain
-        poses.angles[joints] = mix(angles, poses.angles[joints], free[side][:, None])
+        angles = angles.reshape(4, *shape, 3)
+        if free[side].any():
+            angles = mix(angles, poses.angles[joints], free[side][..., None])
+        poses.angles[joints] = angles
 
 
 def reach_goal(physique: Physique, poses: Poses, goal: HandGoal) -> None:

@@ -10,6 +10,14 @@ from ..arrays import Array
 from .pose import Poses
 from .skeleton import PARTS, Part
 
+# Within one of an author's priorities, a gesture covers carrying, which covers sitting.
+SEATED, LADEN, GESTURING, GRIPPING = range(4)
+
+
+def rank_of(priority: int, kind: int) -> int:
+    """A layer's priority. A grip is level with the lowest of the author's next priority."""
+    return GRIPPING * priority + kind
+
 
 @dataclass(frozen=True, eq=False)
 class Layer:

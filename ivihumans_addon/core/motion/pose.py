@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length
 from . import rotations
 from .signals import mix
 from .skeleton import INDEX, JOINTS, LIMITS, PARENTS, REFERENCE_HEIGHT, SIDES, Skeleton
 
+Each = Any  # a float for one agent, or an (a,) array for several
+
 SIGNS = (1.0, -1.0)  # by `SIDES`: the direction of X in which that side lies
 _LEG_SHARE = 0.83 / REFERENCE_HEIGHT  # hip to ankle, of the height
-_LIMIT_MARGIN = np.radians(1.0)  # room for the error of reduced keys
+# A degree inside the limits, which is room for the error of reduced keys.
+_WITHIN = (LIMITS + np.minimum(np.radians(1.0), np.diff(LIMITS) / 2) * (1, -1)).tolist()
 
 
 def pair(name: str) -> tuple[int, int]:
@@ -35,51 +40,64 @@ def mirrored(angles: Array | tuple[float, float, float], side: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Physique:
-    """What motion needs to know of one body. Metres."""
+    """What motion needs to know of a body. Metres.
+
+    That of several bodies has an axis for them just before x, y and z, and broadcasts.
+    """
 
     skeleton: Skeleton
-    girth: float = 0.0  # half the width at the hips, which the hands must clear; 0 if unknown
+    girth: Each = 0.0  # half the width at the hips, which the hands must clear; 0 if unknown
+
+    @classmethod
+    def together(cls, bodies: Sequence["Physique"]) -> "Physique":
+        own = [vars(body.skeleton) for body in bodies]
+        arrays = (np.stack([each[n] for each in own], -2) for n in ("joints", "tips", "contacts"))
+        heights: Each = np.array([each["height"] for each in own])
+        return cls(Skeleton(heights, *arrays), np.array([body.girth for body in bodies]))
 
     def bone(self, joint: int) -> Array:
         """(3,) from a joint's parent to it, in the zero pose."""
         return self.skeleton.joints[joint] - self.skeleton.joints[PARENTS[joint]]
 
-    def span(self, joint: int) -> float:
-        return float(np.linalg.norm(self.bone(joint)))
+    def span(self, joint: int) -> Each:
+        return length(self.bone(joint))
 
     @cached_property
-    def leg(self) -> float:
+    def leg(self) -> Each:
         return self.span(LOWER_LEGS[0]) + self.span(FEET[0])
 
     @cached_property
-    def arm(self) -> float:
+    def arm(self) -> Each:
         return self.span(LOWER_ARMS[0]) + self.span(HANDS[0])
 
     @property
-    def gait_height(self) -> float:
+    def gait_height(self) -> Each:
         """The height of an average person with these legs."""
         return self.leg / _LEG_SHARE
 
     @property
-    def size(self) -> float:
+    def size(self) -> Each:
         """The legs against those of a person of 1.75 m."""
         return self.gait_height / REFERENCE_HEIGHT
 
     def palm(self, side: int) -> Array:
         """(3,) from the wrist to the middle of what the hand holds, in the zero pose."""
-        return self.arm * np.array([-0.06 * SIGNS[side], 0.0, -0.16])
+        return np.multiply.outer(self.arm, [-0.06 * SIGNS[side], 0.0, -0.16])
 
 
 @dataclass(frozen=True, eq=False)
 class Poses:
-    """The arrays are changed in place as motion is built up."""
+    """The arrays are changed in place. Those of several agents have (n, a) in place of n."""
 
     angles: Array  # (j, n, 3) radians, as the skeleton defines them
     shift: Array  # (n, 3) metres from where the hips are in the zero pose
 
     @classmethod
-    def zero(cls, count: int) -> "Poses":
-        return cls(np.zeros((len(JOINTS), count, 3)), np.zeros((count, 3)))
+    def zero(cls, *shape: int) -> "Poses":
+        return cls(np.zeros((len(JOINTS), *shape, 3)), np.zeros((*shape, 3)))
+
+    def agent(self, index: int) -> "Poses":
+        return Poses(self.angles[:, :, index], self.shift[:, index])
 
     def rows(self, rows: slice | Array) -> "Poses":
         return Poses(self.angles[:, rows], self.shift[rows])
@@ -108,9 +126,10 @@ class Poses:
         )
 
     def limit(self, joints: slice | list[int] = slice(None)) -> None:
-        least, most = LIMITS[joints, None, :, 0], LIMITS[joints, None, :, 1]
-        margin = np.minimum(_LIMIT_MARGIN, (most - least) / 2)
-        self.angles[joints] = np.clip(self.angles[joints], least + margin, most - margin)
+        for joint in np.arange(len(JOINTS))[joints].tolist():
+            for axis, (least, most) in enumerate(_WITHIN[joint]):
+                angles = self.angles[joint, ..., axis]
+                np.minimum(np.maximum(angles, least, out=angles), most, out=angles)
 
 
 class Placement:

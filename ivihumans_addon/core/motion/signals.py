@@ -27,22 +27,36 @@ def hump(share: Array, rise: Array | float = 2.0, fall: Array | float = 2.0) -> 
     return (share / peak) ** rise * ((1 - share) / (1 - peak)) ** fall
 
 
+def sampled(signal: Array, places: Array, columns: Array | None = None) -> Array:
+    """Between the rows, whose ends are held: whole rows, or one column's value for each place."""
+    places = np.clip(places, 0, len(signal) - 1)
+    row = np.minimum(places.astype(np.int64), len(signal) - 2)
+    before, after = (
+        signal[at] if columns is None else signal[at, columns] for at in (row, row + 1)
+    )
+    share = np.reshape(places - row, row.shape + (1,) * (before.ndim - row.ndim))
+    return before + (after - before) * share
+
+
 def _padded(signal: Array, before: int, after: int) -> Array:
     return np.concatenate([signal[:1].repeat(before, 0), signal, signal[-1:].repeat(after, 0)])
 
 
 def _filtered(signal: Array, weights: Array, before: int) -> Array:
+    """All columns go end to end through one convolution."""
     padded = _padded(signal, before, len(weights) - 1 - before)
-    weights = weights / weights.sum()
-    if signal.ndim == 1:
-        return np.convolve(padded, weights, "valid")
-    return np.stack([np.convolve(column, weights, "valid") for column in padded.T], -1)
+    columns = padded.reshape(len(padded), -1).T
+    whole = np.convolve(np.append(columns, weights[1:]), weights / weights.sum(), "valid")
+    return np.ascontiguousarray(whole.reshape(columns.shape)[:, : len(signal)].T).reshape(
+        signal.shape
+    )
 
 
-def smooth(signal: Array, reach: float) -> Array:
-    """A raised-cosine average over `reach` samples either way."""
+def smooth(signal: Array, reach: float, ahead: float | None = None) -> Array:
+    """A raised-cosine average over `reach` samples either way, held back to see only `ahead`."""
     count = max(1, round(reach))
-    return _filtered(signal, np.hanning(2 * count + 3)[1:-1], count)
+    before = count if ahead is None else 2 * count - min(int(ahead), count)
+    return _filtered(signal, np.hanning(2 * count + 3)[1:-1], before)
 
 
 def lag(signal: Array, delay: float) -> Array:
@@ -69,15 +83,24 @@ def smooth_above(signal: Array, reach: float) -> Array:
     return curve + smooth(widen(np.maximum(signal - curve, 0.0), reach), reach)
 
 
+def draped(signal: Array, reach: float, sag: float) -> Array:
+    """The signal with its peaks rounded: the lowest curve over it that bends down by at most `sag`.
+
+    It sees only `reach` samples ahead, where `smooth_above` sees five times as far.
+    """
+    count = max(1, round(reach))
+    padded, curve = _padded(signal, 2 * count, count), signal.copy()
+    for away in range(-2 * count, count + 1):
+        shifted = padded[2 * count + away :][: len(signal)]
+        np.maximum(curve, shifted - 0.5 * sag * away**2, out=curve)
+    return curve
+
+
 def limit_rate(signal: Array, most: float) -> Array:
-    """The signal with each jump spread, before and after, to at most `most` a sample."""
-    slope = most * np.arange(len(signal))
-
-    def below(values: Array) -> Array:
-        forwards = np.minimum.accumulate(values - slope) + slope
-        return np.minimum.accumulate((forwards + slope)[::-1])[::-1] - slope
-
-    return 0.5 * (below(signal) - below(-signal))
+    """A follower that rises and falls by at most `most` a sample."""
+    slope = most * np.arange(len(signal)).reshape(-1, *[1] * (signal.ndim - 1))
+    rising = np.minimum.accumulate(signal - slope) + slope
+    return np.maximum.accumulate(rising + slope) - slope
 
 
 def spans(mask: Array) -> Array:

@@ -36,6 +36,9 @@ class Part(IntEnum):
     RIGHT_LEG = 7
 
 
+ARM_PARTS, HAND_PARTS = (Part.LEFT_ARM, Part.RIGHT_ARM), (Part.LEFT_HAND, Part.RIGHT_HAND)
+
+
 SIDES = ("left", "right")
 SPINE = ("lower_spine", "spine", "lower_chest", "chest", "upper_chest")
 NECK = ("neck", "upper_neck", "head")

@@ -10,6 +10,7 @@ from ..arrays import Array
 from .skeleton import REFERENCE_HEIGHT
 
 _WALK_RATIO = 1.34 / 1.85**2  # step length over cadence, which a walker keeps at every speed
+_ODD_LEGS = 0.08  # the share of its cadence by which a body may be hurried or held back
 _BREAK_INTO_RUN = (2.0, 2.3)  # m/s
 
 
@@ -18,6 +19,11 @@ def running(speed: Array, height: Array) -> Array:
     slowest, fastest = _BREAK_INTO_RUN
     like_speed = speed * np.sqrt(REFERENCE_HEIGHT / height)
     return np.clip((like_speed - slowest) / (fastest - slowest), 0.0, 1.0)
+
+
+def gear_of(own: Array, simulated: Array) -> Array:
+    """The factor on a recorded cadence for a body with its own. It is 1 unless they differ much."""
+    return np.where(np.abs(own / simulated - 1) > _ODD_LEGS, own / simulated, 1.0)
 
 
 def cadence(speed: Array, height: Array) -> Array:

@@ -18,7 +18,7 @@ from ..world.bodies import Posture
 from ..world.events import Event
 from ..world.packing import PARTS, pack, unpack
 from ..world.tracks import GRAINS, Tracks
-from .migrate import migrate
+from .migrate import migrate, migrate_tracks
 
 Moments = TypeVar("Moments", float, Array)
 
@@ -154,10 +154,11 @@ class Take:
             for name in archive
             if name.startswith("records/")
         }
+        stored = Tracks(start=float(tracks.pop("start")), **tracks)
         return cls(
             **{name: header[name] for name in _HEADER_FIELDS},
             timeline=Timeline(**header["timeline"]),
-            tracks=Tracks(start=float(tracks.pop("start")), **tracks),
+            tracks=migrate_tracks(stored, header["ids"], header["heights"], header["version"]),
             records=migrate(records, header["version"]),
         )
 

@@ -1,4 +1,4 @@
-"""Migrations of a stored take's records from older formats, one function for each change.
+"""Migrations of a stored take from older formats, one function for each change.
 
 They spell out the formats that they read and write, so that later code cannot change them.
 """
@@ -8,7 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Array
+from ..motion.gait_phase import with_phase
 from ..world.records import json_of, json_record
+from ..world.tracks import Tracks
 
 Records = dict[str, Array]
 
@@ -72,6 +74,11 @@ def _swings_from_strokes(records: Records) -> None:
 _MIGRATIONS: dict[int, tuple[Callable[[Records], None], ...]] = {
     1: (_cues_to_actions, _swings_from_strokes)
 }
+
+
+def migrate_tracks(tracks: Tracks, ids: list[int], heights: list[float], version: int) -> Tracks:
+    """The phase of format 1 counted only the way covered, and feet cannot follow it."""
+    return with_phase(tracks, ids, heights) if version == 1 else tracks
 
 
 def migrate(records: Records, version: int) -> Records:

@@ -16,6 +16,7 @@ from ..motion.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placem
 from ..motion.rotations import IDENTITY, X, Z, about, inverse, multiply, rotate
 from ..motion.signals import ease, mix, smooth, spans, widen, window
 from ..motion.skeleton import REFERENCE_HEIGHT, Part
+from ..motion.sources import Posing, Source
 from . import key_poses as keys
 from .key_poses import BOW, CROUCH, ELBOW, FACE, LEAN, LEFT_ELBOW, LEFT_PALM, PALM, SHAFT, TURN
 from .records import Phase, Recorded, StrokeKind
@@ -39,8 +40,8 @@ class _Blow(NamedTuple):
     yaw: float  # of a root that faces the net
 
 
-class Form:
-    """A `Routine` for one player of a recorded match."""
+class Form(Source):
+    """The source of motion of one player of a recorded match."""
 
     def __init__(self, match: Recorded, player: int, origin: Array) -> None:
         self._match, self._player, self._origin = match, player, origin
@@ -58,7 +59,7 @@ class Form:
     def place_feet(self, path: Path, physique: Physique, steps: Footsteps) -> None:
         """Wide apart in play, except at a run."""
         self._path, self._size = path, physique.skeleton.height / REFERENCE_HEIGHT
-        self._blows = [blow for blow in self._blows if -1 < blow.time < path.times[-1] - 1]
+        self._blows = [blow for blow in self._blows if -1 < blow.time < path.times[-1]]
         self._hold_ball()
         wide = np.maximum(self._ready, 0.6 * self._holding) * ease(
             widen(path.speed, 0.3 * path.rate), 3.6, 1.2
@@ -70,7 +71,8 @@ class Form:
                 out = sign * _STRADDLE * self._size * wide[rows].max(initial=0)
                 prints.position[number] += turned(out * X, yaw)
 
-    def move_trunk(self, path: Path, physique: Physique, poses: Poses) -> None:
+    def move_trunk(self, body: Posing) -> None:
+        path, physique, poses = body.path, body.physique, body.poses
         track, weight = self._laid({})
         turn = weight * (np.clip(track[:, TURN], -_MOST_TURN, _MOST_TURN) - poses.angles[0, :, 2])
         bow, lean = weight * track[:, BOW], weight * track[:, LEAN]
@@ -129,7 +131,10 @@ class Form:
             start, end = blow.time + stamps[0] - _FADE, blow.time + stamps[-1] + _FADE
             rows = slice(*np.searchsorted(path.times, [start, end]))
             since = path.times[rows] - blow.time
-            pose, yaw = keys.between_keys(stamps, poses, since), wrapped(blow.yaw - path.yaw[rows])
+            pose, yaw = (
+                keys.between_keys(stamps, poses, since),
+                wrapped(blow.yaw - path.facing[rows]),
+            )
             # Away from the meeting, the arms stay with a chest that cannot turn so far.
             wanted = pose[:, TURN] + yaw
             short = wanted - np.clip(wanted, -_MOST_TURN, _MOST_TURN)
@@ -146,8 +151,8 @@ class Form:
     def _at_meeting(self, blow: _Blow) -> tuple[Array, float]:
         """The racket's middle in the root's frame, and the root's yaw."""
         path = self._path
-        yaw = float(path.at(path.yaw, blow.time))
-        return turned(blow.point - path.at(path.position + path.carried, blow.time), -yaw), yaw
+        yaw = float(path.at(path.facing, blow.time))
+        return turned(blow.point - path.at(path.root, blow.time), -yaw), yaw
 
     def _reach(self, blow: _Blow, physique: Physique, poses: Poses) -> Array:
         """Lunge as far as it takes. Returns the palm, shaft and face, as it faces the net."""
@@ -167,7 +172,8 @@ class Form:
         face = -normal if blow.stroke == StrokeKind.BACKHAND else normal
         return turned(np.array([palm, shaft, face]), yaw - blow.yaw)
 
-    def move_arms(self, path: Path, physique: Physique, poses: Poses, driven: Array) -> Array:
+    def correct(self, body: Posing) -> None:
+        physique, poses, driven = body.physique, body.poses, body.driven
         (track, weight), rows = self._laid(self._meetings), slice(None)
         shaft = unit(track[:, SHAFT])
         across = unit(np.cross(shaft, track[:, FACE]))
@@ -190,7 +196,7 @@ class Form:
         poses.limit(slice(1, None))
         self._steady_arms(poses, weight)
         self._grip(physique, poses, racket)
-        return weight > 0.5
+        body.exact[weight > 0.5] = True
 
     def _steady_arms(self, poses: Poses, weight: Array) -> None:
         """Between the swings, where an elbow or a wrist may flip from one solution to another."""
@@ -220,8 +226,8 @@ class Form:
             palm[rows] += near[:, None] * rotate(turn[rows], slide * Z)
             if abs(gap - slide) > 0.05:
                 self.misses.append((blow.time, abs(gap - slide)))
-        self._palm = path.position + path.carried + turned(palm, path.yaw)
-        self._turn = rotations.continuous(multiply(about(Z, path.yaw), turn))
+        self._palm = path.root + turned(palm, path.facing)
+        self._turn = rotations.continuous(multiply(about(Z, path.facing), turn))
 
     def racket_at(self, times: Array) -> tuple[Array, Array]:
         """After animating: (n, 3) metres from the tracks' origin, and (n, 4) rotations."""

@@ -9,9 +9,8 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.ground.building import build
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.actions.smart_objects.moved_things import placed_at
-from ivihumans.ivihumans_addon.core.motion.cues import FEET_AHEAD, Act
 from ivihumans.ivihumans_addon.core.take.validate import sound_take
-from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from ivihumans.ivihumans_addon.core.world.bodies import FEET_AHEAD, Posture
 from seats import CHAIR, STOOL, bench, desk, joint, made, place_at, sofa
 
 EDGE = 0.4  # of a desk at the origin
@@ -42,7 +41,7 @@ def assert_together(take, chair, least=48):
     assert ys.max() > 0.9 and np.abs(np.diff(ys)).max() < 0.06
     assert np.abs(np.diff(take.positions[:, 0], axis=0)).max() < 0.17
     down = np.zeros(len(times), bool)
-    for cue in (given.cue for given in cues_of(take) if given.cue.act == Act.SIT):
+    for cue in (given.cue for given in cues_of(take) if given.cue.gesture.seats):
         down |= (cue.start + 0.9 < times) & (times < cue.end - 0.9)
     hips = take.positions[down, 0, :2] + (0, FEET_AHEAD * take.heights[0])
     assert down.sum() >= least and hips == pytest.approx(np.outer(ys[down], (0, 1)), abs=0.06)

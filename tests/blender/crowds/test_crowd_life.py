@@ -5,7 +5,6 @@ import pytest
 from crowd_scenes import column, ground, least_gap, parties, pops, starts
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
-from ivihumans.ivihumans_addon.core.motion.cues import Act
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.demos.furniture import bench
 from sets import add_camera, aim, box
@@ -94,7 +93,7 @@ def test_groups_chat_in_turns_looking_at_the_speaker_and_then_walk_off(scene):
     ground()
     api.populate("Crowd", count=20, chatting=1, chat_for=30, senses=False)
     take = api.simulate(seconds=55)
-    speeches = [given for given in cues_of(take) if given.cue.act == Act.SPEAK]
+    speeches = [given for given in cues_of(take) if given.cue.gesture.speaks]
     assert len(parties()) > 3
     for party in parties():
         assert np.ptp(take.positions[: 14 * 24, party], axis=0).max() < 0.6

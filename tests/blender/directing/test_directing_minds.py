@@ -21,7 +21,7 @@ def ana(scene):
 
 
 def acts(take):
-    return [given.cue.act.name for given in cues_of(take)]
+    return [given.action.verb for given in cues_of(take)]
 
 
 def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):

@@ -41,7 +41,7 @@ def test_it_walks_as_told_and_then_goes_on_with_its_route(ana):
         ("handed back", "author"),
         ("arrived", "Ana 2"),
     ]
-    assert [given.cue.act.name for given in cues_of(take)] == ["SPEAK", "POINT"]
+    assert [given.action.verb for given in cues_of(take)] == ["SAY", "POINT"]
     assert speeds_of(take, "Ana")[48:120].max() == pytest.approx(2.0, abs=0.1)
     assert speeds_of(take, "Ana")[320:].max() == pytest.approx(1.34, abs=0.1)
 

@@ -14,7 +14,7 @@ from instancing import (
     shown,
     slides,
 )
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.cues import SITTING, SPEECH, Cue
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 
@@ -39,7 +39,7 @@ def test_people_sit_talk_look_come_and_go(scene):
     tracks[1].posture[24:150] = Posture.SEATED
     tracks[3].head[:, 0, 0] = 0.6
     tracks[4].posture[:10] = tracks[4].posture[31:] = Posture.ABSENT
-    bake_instances(tracks, [(2, Cue(Act.SPEAK, 0.5, 8))])
+    bake_instances(tracks, [(2, Cue(SPEECH, 0.5, 8))])
     add_camera((0, -30, 1))
     show_all(FULL, 0)
     assert [4 in shown(frame) for frame in (10, 11, 31, 32)] == [False, True, True, False]
@@ -66,9 +66,9 @@ def test_each_sits_at_the_height_of_their_own_seat(scene):
     tracks, cues = [walk(6, at=(0, 0)) for _ in seats], []
     for column, seat in enumerate(seats):
         tracks[column].posture[:] = Posture.SEATED
-        cues.append((column, Cue(Act.SIT, -10, 13.5, np.array([[-0.37, 0, seat]]), heading=0.0)))
+        cues.append((column, Cue(SITTING, -10, 13.5, np.array([[-0.37, 0, seat]]), heading=0.0)))
     for column, seat in enumerate((0.33, 0.7, 0.46, 0.76)):  # the second moves to a stool
-        cues.append((column, Cue(Act.SIT, 3.5, 20, np.array([[-0.37, 0, seat]]), heading=0.0)))
+        cues.append((column, Cue(SITTING, 3.5, 20, np.array([[-0.37, 0, seat]]), heading=0.0)))
     bake_instances(tracks, cues)
     add_camera((0, -30, 1))
     show_all(FULL, 0)

@@ -36,7 +36,7 @@ def line():
 def recorded_seconds(take):
     from telling import cues
 
-    (given,) = cues(take, "SPEAK")
+    (given,) = cues(take, "SAY")
     return api.line_of(bpy.data.objects["Ada"], given.cue.name, given.cue.sound).seconds
 
 

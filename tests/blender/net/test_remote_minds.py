@@ -81,7 +81,7 @@ def test_it_walks_looks_uses_and_says(yard):
     take = here.run.take
     assert subjects(take, "sat") == subjects(take, "rose from") == ["Chair"]
     assert not open_claims(take)
-    assert {given.cue.act.name for given in cues_of(take)} == {"SPEAK", "WAVE", "SIT"}
+    assert {given.action.verb for given in cues_of(take)} == {"SAY", "WAVE", "SIT"}
 
 
 def test_control_is_switched_during_a_run(scene):

@@ -12,7 +12,8 @@ from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.pipeline.render.worker import SUBTITLES
 from ivihumans.ivihumans_addon.blender.pipeline.speech import sounds
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import read_recording, write_wav
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.actions.verbs.say import VERB as SAY
+from ivihumans.ivihumans_addon.core.motion.cues import Cue
 from ivihumans.ivihumans_addon.core.motion.speech import espeak
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from lip_reading import OPEN, SHUT, agreement, bake_standing, face_of, labels_in, lip_gaps
@@ -64,7 +65,7 @@ def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_da
 
 
 def test_chatter_moves_lips_and_hands_and_leaves_no_sound(scene, ada):
-    bake_cues(ada, 6, Cue(Act.SPEAK, 1, 4))
+    bake_cues(ada, 6, Cue(SAY.gesture, 1, 4))
     times, gaps = lip_gaps(face_of(ada), 6)
     assert gaps[(times < 0.9) | (times > 5.15)].max() < SHUT and (gaps > OPEN).sum() > 30
     hands = play([api.bone(ada, f"{side}_hand") for side in ("left", "right")], 6, 1)[..., 2, 3]
@@ -148,7 +149,7 @@ def test_baking_again_replaces_the_bake_s_strips_and_spares_the_author_s(scene, 
     music = strips_of(scene.sequence_editor_create()).new_sound("Music", str(tone), 1, 1).sound
     music.pack()
     for _ in range(2):
-        bake_cues(ada, 2, Cue(Act.SPEAK, 0.5, 0.5, name="Ah", sound=music.name))
+        bake_cues(ada, 2, Cue(SAY.gesture, 0.5, 0.5, name="Ah", sound=music.name))
         assert len(strips(scene)) == len(bpy.data.sounds) == 2
     api.clear_bake()
     assert [strip.name for strip in strips(scene)] == ["Music"] and SUBTITLES not in scene

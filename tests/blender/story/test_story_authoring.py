@@ -40,9 +40,7 @@ BRANCH = ["Welcome.", "This is a vase.", "The bust is new.", "So it is."]
 
 
 def spoken(take):
-    return [
-        (given.agent, given.cue.name, round(given.cue.start, 3)) for given in cues(take, "SPEAK")
-    ]
+    return [(given.agent, given.cue.name, round(given.cue.start, 3)) for given in cues(take, "SAY")]
 
 
 def pointed(take):
@@ -174,7 +172,7 @@ def test_a_viewer_who_is_an_agent_comes_along_and_asks_aloud(museum):
     api.set_screenplay(TOUR.replace("Audience: Ben", ""))
     api.set_story(viewer=bpy.data.objects["Ben"])
     api.ask("And the bust?", frame=100)
-    turns = sorted(cues(api.simulate_story(), "SPEAK"), key=lambda given: given.cue.start)
+    turns = sorted(cues(api.simulate_story(), "SAY"), key=lambda given: given.cue.start)
     assert [given.agent for given in turns if "the bust?" in given.cue.name] == [1]
     assert all(a.cue.end <= b.cue.start + 0.05 for a, b in pairwise(turns))
 
@@ -185,7 +183,7 @@ def test_a_recorded_line_is_timed_by_its_recording(museum, test_data):
     api.story_to_panels()
     assert museum.ivihumans_story.scenes[0].conversations[0].lines[0].sound == str(recording)
     take = api.simulate_story()
-    (given,) = cues(take, "SPEAK")
+    (given,) = cues(take, "SAY")
     assert given.cue.sound == str(recording) and len(api.references_of(take)) == 2
     assert given.cue.duration == api.line_of(bpy.data.objects["Ada"], "x", recording).seconds
     api.set_screenplay("\nAda: Hello. {sound: //missing.wav}")

@@ -50,7 +50,7 @@ def test_pointing_lands_on_its_words_and_the_camera_keeps_both_in_frame(museum):
             assert museum.camera != own and (seen > 0).all() and (seen[:, :2] < 1).all()
             assert np.ptp(seen[:, :2], axis=0).max() > 0.3
             assert ((museum.camera.location - own.location).length < 1e-4) == (mode == "PAN")
-    ada, clauses = bpy.data.objects["Ada"], cues(take, "SPEAK")
+    ada, clauses = bpy.data.objects["Ada"], cues(take, "SAY")
     for given, words, name in zip(clauses, ("our", "That"), ("Vase", "Bust"), strict=True):
         word = next(w for w in api.line_of(ada, given.cue.name).words if w.text == words)
         for seconds, points in ((word.start, True), (word.end, True), (word.start - 0.7, False)):

@@ -13,7 +13,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
 from ivihumans.ivihumans_addon.blender.base.keyframes.layering import open_fix_layer
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.cues import SPEECH, Cue
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from rebaking import (
     LOOK,
@@ -278,7 +278,7 @@ def test_a_mixed_line_keeps_its_volume_and_slip_when_it_is_said_later(scene, tmp
             path := tmp_path / f"{seconds}.wav", Audio(np.full((int(8000 * seconds), 1), 0.1), 8000)
         )
         sound = bpy.data.sounds.load(str(path))
-        return bake(seconds=2, cues=[(0, Cue(Act.SPEAK, start, 1, name="Ah", sound=sound.name))])
+        return bake(seconds=2, cues=[(0, Cue(SPEECH, start, 1, name="Ah", sound=sound.name))])
 
     add_agent()
     say(0.25, 0.5)

@@ -18,7 +18,7 @@ def is_kernel(node):
 
 def names_used(node):
     """Outside kernels."""
-    if isinstance(node, ast.Name):
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         yield node.id
     for child in ast.iter_child_nodes(node):
         if not is_kernel(child):

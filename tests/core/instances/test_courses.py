@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.cast.generated.variety import natural_height
 from ivihumans.ivihumans_addon.core.cast.wardrobe import outfits_of
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.geometry import wrapped
+from ivihumans.ivihumans_addon.core.motion.cues import SITTING, SPEECH, Cue
 from ivihumans.ivihumans_addon.core.motion.instances.courses import (
     INTERVAL,
     MARGIN,
@@ -12,17 +13,17 @@ from ivihumans.ivihumans_addon.core.motion.instances.courses import (
     courses_of,
     range_of,
 )
-from ivihumans.ivihumans_addon.core.motion.instances.loops import PACES
 from ivihumans.ivihumans_addon.core.motion.instances.strides import Walkers
+from ivihumans.ivihumans_addon.core.motion.loops import PACES
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
-from paces import ramp_height, together, walk
+from paces import ramp_height, stepped, together, walk
 
 STRIDES = np.sqrt(PACES) * 1.25
 
 
 def course(tracks, seconds=6):
-    walkers = Walkers(np.array([0]), np.ones(1), STRIDES[None], np.zeros((1, 2)))
-    return courses_of(tracks, seconds, walkers, [])
+    walkers = Walkers(np.array([0]), np.ones(1), STRIDES[None], np.full(1, 1.75))
+    return courses_of(stepped(tracks), seconds, walkers, [])
 
 
 @pytest.mark.parametrize("speed", [0.6, 1.34, 3.4, -0.6])
@@ -36,13 +37,15 @@ def test_the_phase_counts_strides_along_the_way(speed):
 
 def test_people_are_out_of_step_and_stop_with_their_feet_together():
     stopping = walk(6, [(2, 1.3), (3, 0)])
-    tracks, chance = together(stopping, *[walk(6, 1.3)] * 99), np.random.default_rng(0).random
-    walkers = Walkers(np.arange(100), np.ones(100), np.tile(STRIDES, (100, 1)), chance((100, 2)))
+    tracks = stepped(together(stopping, *[walk(6, 1.3)] * 99), list(range(100)))
+    walkers = Walkers(np.arange(100), np.ones(100), np.tile(STRIDES, (100, 1)), np.full(100, 1.75))
     phase = courses_of(tracks, 6, walkers, []).channels["phase"].reshape(100, -1)
     assert 2 * phase[0, -1] == pytest.approx(round(2 * phase[0, -1]), abs=1e-4)
     assert np.abs(np.exp(4j * np.pi * phase[1:]).mean(axis=0)).max() < 0.6
     alone = courses_of(tracks, 6, walkers.rows(slice(50, 51)), []).channels["phase"]
     assert alone == pytest.approx(phase[50], abs=1e-4)
+    recorded = tracks.phase[::4, 1:].T
+    assert np.abs(wrapped(2 * np.pi * (phase[1:, MARGIN:-MARGIN] - recorded))).max() < 0.15
 
 
 def test_legs_follow_the_way_while_the_chest_keeps_the_heading():
@@ -75,7 +78,7 @@ def test_only_the_time_in_the_scene_is_stored():
 def test_loops_hold_only_what_the_crowd_does():
     tracks, sizes = together(walk(2, 1.0), walk(2, 3.0)), np.ones(1)
     assert range_of(tracks, np.array([0]), sizes, []) == (4, False, None)
-    cues = [(1, Cue(Act.SPEAK, 0, 1)), (1, Cue(Act.SIT, 0, 1, np.array([[0, 0, 0.6]])))]
+    cues = [(1, Cue(SPEECH, 0, 1)), (1, Cue(SITTING, 0, 1, np.array([[0, 0, 0.6]])))]
     assert range_of(tracks, np.array([1]), sizes, cues) == (8, True, 0.6)
 
 

@@ -2,18 +2,20 @@
 
 import numpy as np
 import pytest
+from ivihumans.ivihumans_addon.core.actions.registry import verb_named, verbs
 from ivihumans.ivihumans_addon.core.geometry import turned, unit
 from ivihumans.ivihumans_addon.core.motion import rotations
-from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.animate import animate
+from ivihumans.ivihumans_addon.core.motion.cues import Cue
 from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
 from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
 from ivihumans.ivihumans_addon.core.motion.mixer import Layer, mix_layers
-from ivihumans.ivihumans_addon.core.motion.pose import Physique, Placement, Poses
+from ivihumans.ivihumans_addon.core.motion.performer import Performer
+from ivihumans.ivihumans_addon.core.motion.pose import SIGNS, Physique, Placement, Poses
 from ivihumans.ivihumans_addon.core.motion.signals import spans
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS, Part, skeleton_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
-from paces import walk
+from paces import stepped, walk
 
 RATE = 48
 ADULT = Physique(skeleton_of(1.75))
@@ -21,11 +23,15 @@ ADULT = Physique(skeleton_of(1.75))
 
 def acted(tracks, *cues, physique=ADULT):
     count = (len(tracks.root) - 1) * RATE // 24
-    return animate(tracks, 0, Performer(3, physique, cues=cues), count, RATE)
+    return animate(stepped(tracks), {0: Performer(3, physique, cues=cues)}, count, RATE)[0]
 
 
-def aimed(act, target, start=2.0, duration=2.0, **options):
-    return Cue(act, start, duration, np.array([target], float), **options)
+def cue(verb, *arguments, **options):
+    return Cue(verb_named(verb).gesture, *arguments, **options)
+
+
+def aimed(verb, target, start=2.0, duration=2.0, **options):
+    return cue(verb, start, duration, np.array([target], float), **options)
 
 
 def place(motion, joint):
@@ -58,18 +64,19 @@ def test_blinks_come_at_a_human_rate():
 
 @pytest.mark.parametrize("name", [name for name in EXPRESSIONS if name != "NEUTRAL"])
 def test_an_expression_comes_and_goes_on_arkit_shapes(name):
-    face = acted(walk(3), Cue(Act.EXPRESSION, 1, 1.5, name=name, weight=0.5)).face
+    face = acted(walk(3), cue("EXPRESSION", 1, 1.5, name=name, weight=0.5)).face
     assert face.keys() <= set(SHAPES)
     shape, weight = max(EXPRESSIONS[name].items(), key=lambda item: "eye" not in item[0])
     assert (face[shape][0], face[shape].max(), face[shape][-1]) == (0, weight / 2, 0)
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_a_hand_reaches_anything_nearby_within_limits(seed):
+def test_a_hand_reaches_anything_before_it_within_limits(seed):
     random = np.random.default_rng(seed)
-    angle, far = random.uniform(-np.pi, np.pi), random.uniform(0.35, 1.4)
+    # Whatever is further or to the side is stepped up to in the take.
+    angle, far = random.uniform(0.5, 0.7) * SIGNS[seed % 2], random.uniform(0.3, 0.42)
     target = (far * np.cos(angle), far * np.sin(angle), random.uniform(0.08, 1.8))
-    motion = acted(walk(7), aimed(Act.REACH, target, 2.5, side=seed % 2))
+    motion = acted(walk(7), aimed("REACH", target, 2.5, side=seed % 2))
     assert np.linalg.norm(motion.palm(seed % 2)[round(3.5 * RATE)] - target) < 0.02
     angles = motion.poses.angles
     assert (angles >= LIMITS[:, None, :, 0]).all() and (angles <= LIMITS[:, None, :, 1]).all()
@@ -79,13 +86,13 @@ def test_a_hand_reaches_anything_nearby_within_limits(seed):
 
 
 def test_what_cannot_be_done_is_reported():
-    motion = acted(walk(5, 1.3), aimed(Act.REACH, (4, 0, 4)), Cue(Act.SIT, 1, 3))
-    assert [cue.act for cue, _ in motion.misses] == [Act.SIT, Act.REACH]
+    far = aimed("REACH", (4, 0, 4))
+    assert [cue for cue, _ in acted(walk(5, 1.3), far, cue("WAVE", 1, 3)).misses] == [far]
 
 
 def test_pointing_lines_the_arm_up_with_the_target():
     target = np.array([6, -4, 3])
-    motion = acted(walk(5), aimed(Act.POINT, target))
+    motion = acted(walk(5), aimed("POINT", target))
     shoulder, finger = (
         place(motion, f"right_{j}")[3 * RATE] for j in ("upper_arm", "index_distal")
     )
@@ -93,24 +100,24 @@ def test_pointing_lines_the_arm_up_with_the_target():
 
 
 def test_waving_raises_a_hand_and_nodding_dips_the_head():
-    motion = acted(walk(5), Cue(Act.WAVE, 0.5, 2.5, side=0), Cue(Act.NOD, 3.5, 1.1))
+    motion = acted(walk(5), cue("WAVE", 0.5, 2.5, side=0), cue("NOD", 3.5, 1.1))
     hand = motion.palm(0)[RATE : 2 * RATE]
     assert hand[:, 2].min() > 1.45 and np.ptp(hand[:, 1]) > 0.12
     pitch = motion.poses.angles[INDEX["head"], :, 0]
     assert len(spans(pitch > pitch[3 * RATE] + 0.08)) == 2
 
 
-def test_sitting_steps_to_the_seat_and_stands_up_again():
-    seat = (0.3, 0.9, 0.45)
-    motion = acted(walk(14), aimed(Act.SIT, seat, 1, 10, heading=np.pi))
+def test_someone_sits_down_behind_the_root_and_stands_up_again():
+    seat = (-0.385, 0, 0.45)
+    motion = acted(walk(14), aimed("SIT", seat, 1, 10))
     hips = (place(motion, "left_upper_leg") + place(motion, "right_upper_leg")) / 2
-    assert hips[6 * RATE] == pytest.approx((0.3, 0.9, 0.535), abs=0.03)
-    assert place(motion, "left_foot")[6 * RATE, [0, 2]] == pytest.approx((-0.08, 0.085), abs=0.03)
+    assert hips[6 * RATE] == pytest.approx((-0.385, 0, 0.535), abs=0.03)
+    assert place(motion, "left_foot")[6 * RATE, [0, 2]] == pytest.approx((0, 0.085), abs=0.03)
     assert hips[-1] == pytest.approx((0, 0, 0.91), abs=0.05)
 
 
 def test_on_a_bar_stool_the_feet_leave_the_floor_and_the_thighs_clear_the_seat():
-    motion = acted(walk(14), aimed(Act.SIT, (0.3, 0.9, 0.78), 1, 10, heading=np.pi))
+    motion = acted(walk(14), aimed("SIT", (-0.385, 0, 0.78), 1, 10))
     hip, knee, foot = (place(motion, f"left_{n}")[:, 2] for n in ("upper_leg", "lower_leg", "foot"))
     assert hip[6 * RATE] == pytest.approx(0.865, abs=0.03) and knee[6 * RATE] > 0.74
     assert foot[6 * RATE] > 0.3 and foot[-1] < 0.1 and np.abs(np.diff(foot)).max() < 2.5 / RATE
@@ -118,7 +125,7 @@ def test_on_a_bar_stool_the_feet_leave_the_floor_and_the_thighs_clear_the_seat()
 
 def test_an_agent_walks_carries_and_looks_aside_at_once():
     plain = acted(walk(6, 1.3))
-    busy = acted(walk(6, 1.3), Cue(Act.CARRY, 0, 6), aimed(Act.LOOK, (30, 60, 1.6), 0, 6))
+    busy = acted(walk(6, 1.3), cue("CARRY", 0, 6), aimed("LOOK", (30, 60, 1.6), 0, 6))
     rows = slice(2 * RATE, 4 * RATE)
     assert np.allclose(place(busy, "left_foot"), place(plain, "left_foot"), atol=0.005)
     cup, free = ((busy.palm(side) - busy.root)[rows] for side in (1, 0))
@@ -158,9 +165,10 @@ def test_any_cues_on_any_take_give_finite_poses_within_limits(seed):
         tracks.posture[slice(*np.sort(random.integers(-rows, 2 * rows, 2).clip(0)))] = posture
     tracks.root[random.integers(2 * rows) :, 0, 1] += 30
     tracks.gaze[rows // 2 :] = tracks.root[-1] + (0, 0, 1.6)
+    posed = [n for n, verb in verbs().items() if verb.gesture and not verb.gesture.plays_clip]
     cues = [
         aimed(
-            Act(random.integers(1, Act.CLIP)),
+            random.choice(posed),
             random.normal(size=3) * random.choice([0, 1, 50]),
             random.uniform(-6, 8),
             random.choice([0.2, 2, 1000]),

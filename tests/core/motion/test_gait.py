@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.geometry import turned
-from ivihumans.ivihumans_addon.core.motion.animate import Performer, animate
+from ivihumans.ivihumans_addon.core.motion.animate import animate
+from ivihumans.ivihumans_addon.core.motion.performer import Performer
 from ivihumans.ivihumans_addon.core.motion.pose import (
     FEET,
     LOWER_LEGS,
@@ -15,17 +16,19 @@ from ivihumans.ivihumans_addon.core.motion.pose import (
 )
 from ivihumans.ivihumans_addon.core.motion.signals import spans
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, LIMITS, skeleton_of
-from ivihumans.ivihumans_addon.core.motion.style import style_of
+from ivihumans.ivihumans_addon.core.motion.style import Style, style_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
-from paces import PACE_SECONDS, PACES, level, walk
+from paces import PACE_SECONDS, PACES, RISE, TREADS, jostled, level, stair_height, stepped, walk
 
 RATE = 48
 
 
-def moved(tracks, height=1.75, ground=level, **options):
-    performer = Performer(7, Physique(skeleton_of(height)), **options)
-    count = (len(tracks.root) - 1) * RATE // 24
-    return animate(tracks, 0, performer, count, RATE, lambda points: ground(points[..., 0]))
+def moved(tracks, height=1.75, ground=level, who=7):
+    performer = Performer(
+        who, Physique(skeleton_of(height)), Style() if who == 7 else style_of(who)
+    )
+    count, tracks = (len(tracks.root) - 1) * RATE // 24, stepped(tracks, [who], [height])
+    return animate(tracks, {0: performer}, count, RATE, lambda points: ground(points[..., 0]))[0]
 
 
 def in_world(motion, joint):
@@ -129,9 +132,28 @@ def test_feet_do_not_climb_what_lies_beyond_the_end_of_the_take():
         assert max(in_world(motion, foot)[:, 2].max() for foot in FEET) < 0.26
 
 
+def test_a_cut_turns_the_feet_with_the_body():
+    tracks = walk(4)
+    tracks.root[48:, 0, 0], tracks.heading[48:] = 5, 2.5
+    motion = moved(tracks)
+    assert motion.yaw[-1] - motion.yaw[0] == pytest.approx(2.5) and motion.root[-1, 0] > 4.99
+    assert not motion.aloft.any() and np.abs(np.diff(motion.poses.angles, axis=1)).max() < 0.02
+
+
+def test_steps_fall_on_every_tread_and_then_back_on_the_recorded_phase():
+    for start in (-1.0, -1.2, -1.4):
+        tracks = stepped(walk(12, 0.65, at=(start, 0), height=stair_height))
+        motion = moved(tracks, ground=stair_height)
+        down = np.concatenate(
+            [in_world(motion, TOES[s])[motion.aloft[s] == 0, 2] for s in range(2)]
+        )
+        assert set((down // RISE).astype(int)) == set(range(TREADS + 1))
+        assert (motion.phase[-2] - tracks.phase[-2, 0] + 0.5) % 1 == pytest.approx(0.5, abs=0.01)
+
+
 def test_people_have_their_own_styles():
     swings = {
-        round(np.ptp(moved(walk(3, 1.3), style=style_of(n)).poses.angles[UPPER_ARMS[0], :, 0]), 2)
+        round(np.ptp(moved(walk(3, 1.3), who=n).poses.angles[UPPER_ARMS[0], :, 0]), 2)
         for n in range(1, 6)
     }
     assert len(swings) >= 4
@@ -139,7 +161,7 @@ def test_people_have_their_own_styles():
 
 @pytest.mark.parametrize("speed", [1.3, [(0.5, 0), (1, 1.3)]])
 def test_people_who_set_off_together_do_not_march(speed):
-    aloft = np.array([moved(walk(4, speed), style=style_of(n)).aloft for n in range(1, 25)])
+    aloft = np.array([moved(walk(4, speed), who=n).aloft for n in range(1, 25)])
     leads = (aloft[:, 0] - aloft[:, 1])[:, 2 * RATE :]
     assert leads.mean(axis=0).std() < 0.5 * leads.std()
 
@@ -147,12 +169,7 @@ def test_people_who_set_off_together_do_not_march(speed):
 @pytest.mark.parametrize("seed", range(12))
 def test_feet_stay_planted_on_any_jostled_path(seed):
     random = np.random.default_rng(seed)
-
-    def changing(low, high):
-        times = np.cumsum(random.uniform(0.15, 1.2, 24))
-        return np.column_stack([times, random.uniform(low, high, 24) * (random.random(24) > 0.35)])
-
-    tracks = walk(12, changing(-0.4, 2.2), changing(-3.5, 3.5), 3.0, changing(-0.5, 0.5))
+    tracks = jostled(random, 12)
     motion = moved(tracks, random.uniform(1.2, 2.0))
     assert slides(motion).mean() < 0.005 and slides(motion).max() < 0.02
     assert np.abs(motion.root[::2] - tracks.root[:-1, 0]).max() < 0.05

@@ -3,7 +3,7 @@ import wave
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.motion.cues import Act, Cue
+from ivihumans.ivihumans_addon.core.motion.cues import SPEECH, Cue
 from ivihumans.ivihumans_addon.core.motion.speech import espeak
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio, heard_line, silent_line
 from ivihumans.ivihumans_addon.core.motion.speech.lips import lip_weights
@@ -134,8 +134,8 @@ def test_a_smiley_colours_its_own_sentence():
 
 
 def test_a_line_cuts_off_the_one_before_and_chatter_waits():
-    first, second = (Cue(Act.SPEAK, start, 9, name="One, two, three, four.") for start in (0, 1))
-    spans = [(u.start, u.end) for u in utterances([first, Cue(Act.SPEAK, 1.5, 8), second], {}, 1)]
+    first, second = (Cue(SPEECH, start, 9, name="One, two, three, four.") for start in (0, 1))
+    spans = [(u.start, u.end) for u in utterances([first, Cue(SPEECH, 1.5, 8), second], {}, 1)]
     ends = 1 + silent_line(second.name).seconds
     assert spans == [(0, 1), (1, ends), (ends, 9.5)]
 

@@ -120,7 +120,7 @@ def test_an_agent_speaks_only_of_what_it_has_noticed(verb):
 def test_talk_overlaps_the_walk_and_a_clause_waits_for_its_place():
     text = "Ada: Do come with me, all of you. This is [the vase|Vase|detail]."
     take = tell(hall(Vase=(6, 0)), text, agents={"Ada": (-6, 0)})
-    pace, (first, second) = speeds(take), cues(take, "SPEAK")
+    pace, (first, second) = speeds(take), cues(take, "SAY")
     assert first.cue.start < 0.5 and pace[round(first.cue.middle * 24) + 6] > 0.8
     assert second.cue.start > first.cue.end + 4
     assert np.linalg.norm(where(take, second.cue.start) - (6, 0)) < 1.4
@@ -130,14 +130,14 @@ def test_talk_overlaps_the_walk_and_a_clause_waits_for_its_place():
 def test_a_long_talk_is_mostly_given_standing_and_ends_as_the_guide_arrives():
     talk = "Ada: There is a great deal to say before we go anywhere at all.\n" * 4
     take = tell(hall(Vase=(3, 0)), f"{talk}Ada: Here is [a vase|Vase].", agents={"Ada": (-4, 0)})
-    *_, last, placed_clause = (given.cue for given in cues(take, "SPEAK"))
+    *_, last, placed_clause = (given.cue for given in cues(take, "SAY"))
     assert speeds(take)[: round((last.start - 3) * 24)].max() < 0.05
     assert placed_clause.start - last.end < 0.8
 
 
 def test_half_a_sentence_is_not_left_hanging():
     text = "Ada: And if you would all kindly come this way, here is [the vase|Vase]."
-    first, second = cues(tell(hall(Vase=(6, 0)), text, agents={"Ada": (-7, 0)}), "SPEAK")
+    first, second = cues(tell(hall(Vase=(6, 0)), text, agents={"Ada": (-7, 0)}), "SAY")
     assert first.cue.start > 3 and second.cue.start - first.cue.end < 1.2
 
 
@@ -156,7 +156,7 @@ def test_speakers_take_turns_and_face_each_other():
         "Ada: {to Ben} Have you ever been here before?\nBen: Never, in all my long life.\nAda: Oh."
     )
     take = tell(hall(), text, agents={"Ada": (-3, 0), "Ben": (3, 2)})
-    turns = cues(take, "SPEAK")
+    turns = cues(take, "SAY")
     assert [given.agent for given in turns] == [0, 1, 0]
     assert all(0.2 < b.cue.start - a.cue.end < 0.6 for a, b in pairwise(turns))
     end = turns[-1].cue.end

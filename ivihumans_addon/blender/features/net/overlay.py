@@ -10,7 +10,7 @@ from ....core.arrays import Array
 from ....core.net.world import World
 from ...base.drawing import Overlay, draw_label
 from ...pipeline.feature import features
-from ...pipeline.viewport.figures import Figures, draw_figures, names_over, stride_of
+from ...pipeline.viewport.figures import Figures, draw_figures, names_over
 
 _SPOKEN = (1.0, 0.9, 0.5, 1.0)
 _ABOVE_THE_NAME = np.array([0, 0, 0.4])  # metres
@@ -29,7 +29,8 @@ def _figures(world: World) -> Figures:
         heading,
         np.array([each["height"] for each in cast], np.float64),
         yaw,
-        stride_of(phase, speed, posture),
+        phase,
+        speed,
     )
 
 

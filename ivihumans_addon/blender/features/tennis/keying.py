@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.motion.animate import Animation
 from ....core.motion.keys import Keys
+from ....core.motion.performer import Animation
 from ....core.take import Take, Timeline
 from ....core.tennis.form import Form
 from ....core.tennis.records import Phase, Recorded
@@ -17,6 +17,7 @@ from ...base.keyframes.layering import cover, uncover
 from ...base.objects import in_scene
 from ...base.units import take_timeline, world_matrix
 from ...pipeline.cast.players import record_of
+from ...pipeline.feature import PropRoutine
 from ...pipeline.rigs.armatures import parent_space
 from ...pipeline.rigs.channels import OBJECT_GROUP, Keyer
 from ...pipeline.speech.soundtrack import Sound, add_sounds
@@ -25,7 +26,7 @@ from .settings import tennis_settings
 _SAMPLES_A_FRAME = 4  # of the ball, so that motion blur follows it into a bounce
 
 
-class RacketForm(Form):
+class RacketForm(Form, PropRoutine):
     def __init__(self, match: Recorded, player: int, take: Take, racket: Any) -> None:
         super().__init__(match, player, take.tracks.origin)
         self._racket, self._name = racket, take.names[take.ids.index(match.players[player])]

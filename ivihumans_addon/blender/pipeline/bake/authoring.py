@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import bpy
 
-from ....core.motion.cues import AIMED, Act
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
@@ -25,9 +24,11 @@ from ..rigs.armatures import store_automatic_map, stored_map
 from ..rigs.assigning import armature_of, assign_rig, mapped_bones
 from ..rigs.settings import (
     ACTS,
+    AIMED,
     EXPRESSIONS,
     HANDS,
     PARTS,
+    Act,
     BakeSettings,
     MotionSettings,
     StoredClip,

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ....core.arrays import Array
 from ....core.cast.generated.look import Look
-from ....core.motion.animate import animate
-from ....core.motion.heights import Heights, heights_under
+from ....core.motion.animate import animate, batch_size
+from ....core.motion.heights import heights_under
 from ....core.motion.live.performance import performance_of
+from ....core.motion.performer import Animation, Performer
 from ....core.motion.rigs.fitting import Fit, fit_rig
 from ....core.motion.rigs.rig import Rig
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ....core.world.tracks import Tracks
 from ...base.arguments import one_of
 from ...base.datablocks.aside import Report, unshelve
 from ...base.datablocks.replacing import discard
@@ -35,7 +36,7 @@ from ..cast.cues import CueReader, ReadCue, describe
 from ..cast.performance import Performance, bench, perform, performer_of
 from ..cast.players import Player
 from ..cast.props import Carrying, carrying, prop_curves
-from ..feature import features
+from ..feature import PropRoutine, features
 from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.inheriting import inherit_from_crowds
@@ -62,6 +63,16 @@ class Baked(NamedTuple):
     instances: int  # how many agents
     keys: int
     notes: list[str]  # what could not be done, and why
+
+
+class _Role(NamedTuple):
+    """One agent, ready to be posed."""
+
+    member: Member
+    player: Player
+    fit: Fit
+    performer: Performer
+    routines: list[PropRoutine]
 
 
 class Bake:
@@ -112,7 +123,7 @@ class Bake:
         """Work everything out, yielding the share done. New objects wait outside the scene."""
         library = ClipLibrary(self.scene)
         self._wings = bpy.data.collections.new("IViHumans Wings")
-        stages, work = [self._rehearse_rigs(library)], len(self.rigged)
+        stages, work = [self._rehearse_rigs(library)], 2 * len(self.rigged)
         if self.instanced:
             self._crowd = CrowdBake(self.scene, self._recorded, self.timeline, self.instanced)
             stages.append(self._crowd.rehearse(library, self._cues(self.instanced)))
@@ -130,37 +141,74 @@ class Bake:
         ground = heights_under(read_scenery(self.context).scenery, take.tracks)
         cues, leads = self._cues(self.rigged), self._leads()
         casting = cast.Casting(self.scene, self._wings, self.timeline.unit_scale)
-        for column, member in self.rigged.items():
-            yield
-            edit, height = self.edits.get(member.agent.id, Edit()), take.heights[column]
-            model, look = member, look_of(member.source, member.agent.id, height)
-            if edit.promoted:
-                model, look = as_instanced(self.scene, member, height)
-            player, fit = self._player(casting, member, look, leads)
-            look = None if player.character else look
-            performer = performer_of(model, fit, look, cues[column], library)
-            performer, offset = replace(performer, id=member.agent.id), np.array(edit.offset)
-            performer = replace(performer, performance=performance_of(take.records, column))
-            routines = (feature.routine(self.context, take, column) for feature in features())
-            performer = replace(performer, routine=(routine := next(filter(None, routines), None)))
-            count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
-            motion = animate(take.tracks, column, performer, count, rate, _moved(ground, offset))
-            motion = replace(motion, root=motion.root + offset)
-            performance = perform(keyer, member, player, fit, motion)
-            self._performances.append(performance)
-            if player.character and player.character not in leads:
-                bench(self.scene, performance, self._characters[player.character][1])
-            if routine:
-                performance.other_curves |= (held := routine.props(keyer, motion))
-                performance.props += held
-                self.notes += routine.notes(self.timeline)
-            read: dict[Any, ReadCue] = {each.cue: each for each in cues[column]}
-            for hold in motion.holds:
-                if hold.cue in read and (prop := read[hold.cue].prop):
-                    self._carried.setdefault(prop, []).append(carrying(motion, hold))
-                    performance.props.append(prop)
-            for cue, why in motion.misses:
-                self.notes.append(f"{describe(member.agent.name, cue, self.timeline)}: {why}.")
+        count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
+        tracks, columns, size = self._moved_tracks(), list(self.rigged), batch_size(count, rate)
+        for first in range(0, len(columns), size):
+            roles = {}
+            for column in columns[first : first + size]:
+                yield
+                roles[column] = self._role(column, casting, leads, cues[column], library)
+            performers = {column: role.performer for column, role in roles.items()}
+            for column, motion in animate(tracks, performers, count, rate, ground).items():
+                yield
+                self._key(roles[column], motion, cues[column], leads)
+
+    def _moved_tracks(self) -> Tracks:
+        """With the whole ways of those whom the author has moved."""
+        offsets = np.array(
+            [self.edits.get(id_, Edit()).offset for id_ in self.take.ids], np.float32
+        )
+        tracks = self.take.tracks
+        return (
+            replace(tracks, root=tracks.root + offsets)
+            if offsets[list(self.rigged)].any()
+            else tracks
+        )
+
+    def _role(
+        self,
+        column: int,
+        casting: cast.Casting,
+        leads: dict[Any, int],
+        cues: list[ReadCue],
+        library: ClipLibrary,
+    ) -> _Role:
+        member, take = self.rigged[column], self.take
+        edit, height = self.edits.get(member.agent.id, Edit()), take.heights[column]
+        model, look = member, look_of(member.source, member.agent.id, height)
+        if edit.promoted:
+            model, look = as_instanced(self.scene, member, height)
+        player, fit = self._player(casting, member, look, leads)
+        performer = performer_of(model, fit, None if player.character else look, cues, library)
+        routines = [each for f in features() if (each := f.routine(self.context, take, column))]
+        live = performance_of(take.records, column)
+        sources = (
+            *performer.sources,
+            *routines,
+            *([live] if len(live.postures) + len(live.faces) else []),
+        )
+        performer = replace(performer, id=member.agent.id, height=height, sources=sources)
+        return _Role(member, player, fit, performer, routines)
+
+    def _key(
+        self, role: _Role, motion: Animation, cues: list[ReadCue], leads: dict[Any, int]
+    ) -> None:
+        member, player = role.member, role.player
+        performance = perform(self.keyer, member, player, role.fit, motion)
+        self._performances.append(performance)
+        if player.character and player.character not in leads:
+            bench(self.scene, performance, self._characters[player.character][1])
+        for routine in role.routines:
+            performance.other_curves |= (held := routine.props(self.keyer, motion))
+            performance.props += held
+            self.notes += routine.notes(self.timeline)
+        read: dict[Any, ReadCue] = {each.cue: each for each in cues}
+        for hold in motion.holds:
+            if hold.cue in read and (prop := read[hold.cue].prop):
+                self._carried.setdefault(prop, []).append(carrying(motion, hold))
+                performance.props.append(prop)
+        for cue, why in motion.misses:
+            self.notes.append(f"{describe(member.agent.name, cue, self.timeline)}: {why}.")
 
     def _leads(self) -> dict[Any, int]:
         """For each character, the agent that plays the armature itself. Others play copies.
@@ -290,11 +338,6 @@ class Bake:
             return self.finish(set_range)
         finally:
             self.abandon()
-
-
-def _moved(ground: Heights, offset: Array) -> Heights:
-    """The ground as someone meets it whose whole way is moved."""
-    return lambda points: ground(points + offset) - offset[2]
 
 
 def _same(stored: Take | None, take: Take) -> bool:

@@ -7,7 +7,6 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.motion.cues import Act
 from ....core.motion.live.performance import performed_agents
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
@@ -17,7 +16,7 @@ from ..agents.roster import Member, members
 from ..cast.cues import props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
-from ..rigs.settings import bake_settings
+from ..rigs.settings import Act, bake_settings
 from ..scenery.camera import read_shot
 from .recalling import with_work
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.motion import rotations
-from ....core.motion.clips import Clip, Repertoire, clip_of, loop_of, stride_of
+from ....core.motion.clips import Clip, clip_of, loop_of, stride_of
 from ....core.motion.pose import Physique
 from ....core.motion.rigs.mapping import check_map
 from ....core.motion.rigs.naming import is_rigify, rigify_map
@@ -146,7 +146,7 @@ class ClipLibrary:
         strides = stored.role in ("WALK", "RUN")
         return stride_of(clip, physique, stored.action.name) if strides else loop_of(clip)
 
-    def repertoire(self, agent: Any, agent_id: int, gestures: dict[str, Clip]) -> Repertoire:
+    def by_role(self, agent: Any, agent_id: int) -> dict[str, Clip]:
         """Where several clips have one use, each member of a crowd draws its own."""
         by_role: dict[str, list[Any]] = {}
         for stored in bake_settings(agent).clips:
@@ -155,4 +155,4 @@ class ClipLibrary:
         for role, options in by_role.items():
             stored = options[random_stream(agent_id, role).integers(len(options))]
             chosen[role.lower()] = self.for_role(stored, agent)
-        return Repertoire(**chosen, gestures=gestures)
+        return chosen

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.actions.posing import Shown, cues_of
+from ....core.actions.posing import Shown, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.cast.generated.look import Carries
-from ....core.motion.cues import AIMED, REACHING, Act, Cue
+from ....core.motion.cues import Cue, Grip
 from ....core.motion.skeleton import Part
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
@@ -16,10 +16,10 @@ from ...base.objects import in_scene
 from ...base.properties.timing import start_of
 from ..agents.roster import Member
 from ..human.building import look_of
-from ..rigs.settings import ACTS, bake_settings
+from ..rigs.settings import AIMED, Act, bake_settings
 from .targets import TARGETED, Targets
 
-_HANDLING = REACHING | {Act.EAT, Act.DROP}
+_HANDLING = {"REACH", "PICK_UP", "PUT_DOWN", "EAT", "DROP"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,7 @@ class ActionClip(NamedTuple):
 
 
 def describe(agent_name: str, cue: Cue, timeline: Timeline) -> str:
-    act = {number: label for _, label, _, number in ACTS}.get(cue.act, cue.act.name.title())
-    return f"Agent '{agent_name}', {act} at frame {timeline.frame(cue.start):.0f}"
+    return f"Agent '{agent_name}', {verb_of(cue).label} at frame {timeline.frame(cue.start):.0f}"
 
 
 def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
@@ -48,7 +47,7 @@ def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
 
 
 def _prop(scene: bpy.types.Scene, take: Take, given: Shown) -> Any:
-    holds = given.prop >= 0 and given.cue.act == Act.PICK_UP
+    holds = given.prop >= 0 and given.cue.gesture.grip == Grip.TAKES
     obj = scene.objects.get(handled_objects(take.records).get(given.prop, "")) if holds else None
     return obj if obj and not obj.library else None
 
@@ -57,7 +56,7 @@ def target_of(scene: bpy.types.Scene, stored: Any, agent_name: str, timeline: Ti
     """The object that a stored cue is aimed at, if any. A cue that cannot be done is refused."""
     act = Act[stored.act]
     obj = stored.target if act in TARGETED and not stored.use_point else None
-    what = describe(agent_name, Cue(act, start_of(stored, timeline), 0.0), timeline)
+    what = describe(agent_name, Cue(act.gesture, start_of(stored, timeline), 0.0), timeline)
     if obj and not in_scene(scene, obj):
         raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
     if act in AIMED and not obj and not stored.use_point:
@@ -95,7 +94,7 @@ class CueReader:
                 assert target is not None
                 target = self._targets.set_down(thing, target)
             cue = Cue(
-                act,
+                act.gesture,
                 start,
                 stored.duration,
                 None if act == Act.CARRY else target,
@@ -110,8 +109,8 @@ class CueReader:
         for given in cues_of(self.take):
             if given.agent in cues:
                 prop = _prop(self.scene, self.take, given)
-                clip = given.cue.act == Act.CLIP and bpy.data.actions.get(given.cue.name)
-                if clip or given.cue.act != Act.CLIP:
+                clip = given.cue.gesture.plays_clip and bpy.data.actions.get(given.cue.name)
+                if clip or not given.cue.gesture.plays_clip:
                     stored = ActionClip(clip) if clip else None
                     cue = self._in_free_hand(given.cue, given.agent, cast[given.agent])
                     cues[given.agent].append(ReadCue(cue, stored, prop))
@@ -119,7 +118,7 @@ class CueReader:
 
     def _in_free_hand(self, cue: Cue, column: int, member: Member) -> Cue:
         """A run does things with the right hand, in which some looks have a phone."""
-        if cue.side == 0 or cue.act not in _HANDLING or bake_settings(member.source).rig:
+        if cue.side == 0 or verb_of(cue).name not in _HANDLING or bake_settings(member.source).rig:
             return cue
         look = look_of(member.source, member.agent.id, self.take.heights[column])
         return replace(cue, side=0) if look.carries == Carries.PHONE else cue

@@ -7,8 +7,9 @@ import numpy as np
 
 from ....core.cast.generated.look import Carries, Look
 from ....core.motion import rotations
-from ....core.motion.animate import Animation, Performer
-from ....core.motion.cues import Act, Cue
+from ....core.motion.cues import CARRYING, Cue
+from ....core.motion.performer import Animation, Performer
+from ....core.motion.playback import GaitClips
 from ....core.motion.pose import EYES
 from ....core.motion.rigs.fitting import Fit
 from ....core.motion.style import style_of
@@ -54,23 +55,26 @@ def performer_of(
     )
     plain = [each.cue for each in cues]
     if look and look.carries == Carries.PHONE:
-        plain.append(Cue(Act.CARRY, side=1, **_ALWAYS))
+        plain.append(Cue(CARRYING, side=1, **_ALWAYS))
     elif look and look.carries == Carries.BRIEFCASE:
-        plain.append(Cue(Act.CARRY, side=0, weight=0.0, **_ALWAYS))
+        plain.append(Cue(CARRYING, side=0, weight=0.0, **_ALWAYS))
         style = replace(style, lopsided=-0.45)
     gestures = {
         each.cue.name: library.read(each.stored, member.source)[0]
         for each in cues
-        if each.cue.act == Act.CLIP
+        if each.cue.gesture.plays_clip
     }
-    clips = library.repertoire(member.source, agent_id, gestures)
+    clips = library.by_role(member.source, agent_id)
+    sitting = clips.pop("sit", None)
     lines = lines_of(member.source, plain, timeline(library.scene))
     return Performer(
         agent_id,
         fit.physique,
         style,
-        clips,
+        (GaitClips(**clips),) if clips else (),
         tuple(dict.fromkeys((*plain, *lines))),
+        gestures,
+        sitting,
         EYES[0] in fit.bones,
         lines,
         speech_settings(member.source).beats,

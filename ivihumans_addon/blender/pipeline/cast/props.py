@@ -11,8 +11,8 @@ from ....core.actions.smart_objects.moved_things import GONE, Placed, handled_ob
 from ....core.arrays import Array
 from ....core.geometry import turned
 from ....core.motion import rotations
-from ....core.motion.animate import Animation
-from ....core.motion.cues import Act, Hold, grip_of
+from ....core.motion.cues import Grip, Hold, grip_of
+from ....core.motion.performer import Animation
 from ....core.motion.signals import ease
 from ....core.take import Take
 from ....core.world.clock import STEP
@@ -92,7 +92,7 @@ def prop_curves(
         palm = (palm + keyer.origin) / keyer.unit_scale
         # What the hand fell short of is drawn into it.
         settling = ease(np.arange(len(palm)), _SETTLING * rate, 0)[:, None]
-        if hold.cue.act == Act.PICK_UP and hold.start >= 0:
+        if hold.cue.gesture.grip == Grip.TAKES and hold.start >= 0:
             palm += (centres[rows.start] - palm[0]) * settling
         shown[rows] &= present
         if staged:

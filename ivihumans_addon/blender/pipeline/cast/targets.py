@@ -9,13 +9,13 @@ import numpy as np
 from ....core.actions.smart_objects.seat_finding import find_perches
 from ....core.arrays import Array
 from ....core.geometry import level_distance, unit
-from ....core.motion.cues import AIMED, Act
 from ....core.take import Take, Timeline
 from ....core.world.bodies import EYE_LEVEL
 from ....core.world.scenery import transformed
 from ...base.animation_data import baked_action
 from ...base.restoring import frame_kept, go_to_frame
 from ..rigs.resting import resting_matrix
+from ..rigs.settings import AIMED, Act
 from ..scenery.animated import is_animated
 from ..scenery.reading import read_scenery
 from ..smart_objects.forms import Forms

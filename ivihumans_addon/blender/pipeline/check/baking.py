@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 
-from ....core.motion.cues import Act
 from ....core.problems import doubt, skipping
 from ...base.properties import settings_of
 from ...base.units import timeline, unit_scale
@@ -16,7 +15,7 @@ from ..cast.cues import ActionClip, target_of
 from ..instances.crowd import CrowdBake
 from ..instances.records import baked_takes
 from ..rigs.armatures import fit_character
-from ..rigs.settings import bake_settings
+from ..rigs.settings import Act, bake_settings
 from ..runs.takes import stored_take
 from ..smart_objects.settings import offering
 

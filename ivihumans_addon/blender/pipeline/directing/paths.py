@@ -8,7 +8,7 @@ import bpy
 
 from ....core.behaviour.directing.dragging import Bend, PathDrag
 from ....core.behaviour.directing.retiming import Warp, retimed, warp_of
-from ....core.motion.cues import Act, Cue
+from ....core.motion.cues import Cue
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite
@@ -21,7 +21,7 @@ from ..bake.baking import Bake
 from ..cast.players import record_of
 from ..ground.building import fixed_surface
 from ..instances.records import crowds_in, is_baked
-from ..rigs.settings import bake_settings
+from ..rigs.settings import Act, bake_settings
 from ..runs.directing_settings import SceneDirecting
 from ..runs.live import require_idle
 from ..runs.takes import required_take, revise_take
@@ -52,7 +52,7 @@ class PathEdit:
 
     def _authored_cues(self) -> list[Cue]:
         return [
-            Cue(Act[stored.act], start_of(stored, self.timeline), stored.duration)
+            Cue(Act[stored.act].gesture, start_of(stored, self.timeline), stored.duration)
             for stored in bake_settings(self.member.source).cues
         ]
 

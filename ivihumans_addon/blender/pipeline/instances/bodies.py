@@ -13,7 +13,7 @@ from ....core.cast.generated.look import Detail, Look
 from ....core.cast.generated.surface import joined
 from ....core.cast.rigid_parts import PARTS, part_matrices, part_points, parts_of_faces
 from ....core.cast.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
-from ....core.motion.instances.loops import Loops, Range, loops_of
+from ....core.motion.loops import Loops, Range, loops_of
 from ....core.motion.pose import Physique
 from ..agents.roster import Member
 from ..cast.clips import ClipLibrary

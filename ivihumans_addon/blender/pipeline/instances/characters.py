@@ -10,8 +10,8 @@ from mathutils.bvhtree import BVHTree
 
 from ....core.arrays import Array
 from ....core.cast.skins import Skin
-from ....core.motion.animate import Animation
-from ....core.motion.instances.loops import Loops, Range, loops_of
+from ....core.motion.loops import Loops, Range, loops_of
+from ....core.motion.performer import Animation
 from ....core.motion.rigs.fitting import Fit
 from ....core.problems import AuthoringError
 from ...base.keyframes.curves import new_action, write_curves

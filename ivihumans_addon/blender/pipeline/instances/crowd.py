@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 
 from ....core.cast.rigid_parts import PARTS
-from ....core.motion.cues import Act
 from ....core.motion.instances.courses import range_of, sample_count
 from ....core.motion.instances.seats import Cued
 from ....core.problems import AuthoringError
@@ -34,7 +33,6 @@ from .tree import Stock, crowd_tree
 
 MOST_ROWS = 2**24  # of a table: nodes count in single precision
 MOST_BODIES = 400
-_SHOWN_ACTS = {Act.SIT, Act.SPEAK, Act.LOOK, Act.NOD, Act.EXPRESSION}  # or too small to be missed
 # The gaits that a crowd needs are chosen before its bodies are measured, for rather short legs.
 _LEGS_A_METRE, _CHARACTERS_LEGS = 0.54, 0.3
 
@@ -72,7 +70,7 @@ class CrowdBake:
         cues = [(column, each.cue) for column, own in read.items() for each in own]
         sources = {member.source for member in self.members.values()}
         lines = {source: lines_of(source, (), self.timeline) for source in sources}
-        if gesturing := len({column for column, cue in cues if cue.act not in _SHOWN_ACTS}):
+        if gesturing := len({column for column, cue in cues if not cue.gesture.slight}):
             self._notes.append(
                 f"Instances show no gestures, and {gesturing:,} of them have some. "
                 "Promote those that matter."

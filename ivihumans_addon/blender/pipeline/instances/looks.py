@@ -12,8 +12,8 @@ from ....core.actions.posing import cues_of
 from ....core.arrays import Array
 from ....core.cast.generated.look import Look
 from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
-from ....core.motion.instances.loops import Range
 from ....core.motion.instances.seats import graded_seats
+from ....core.motion.loops import Range
 from ....core.take import Take
 from ..agents.look_settings import chosen_traits
 from ..agents.roster import Member

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import accumulate
 
 from ....core.motion.instances.courses import INTERVAL, MARGIN, STEPS_A_SAMPLE, UNITS
-from ....core.motion.instances.loops import REST_SECONDS, STANDING, Range
+from ....core.motion.loops import REST_SECONDS, STANDING, Range
 from .nodes import Graph, Value
 
 AXES = ("x", "y", "z", "position")  # the attributes of a matrix in the table of poses

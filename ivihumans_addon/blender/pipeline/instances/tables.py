@@ -6,9 +6,9 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.motion.instances.courses import courses_of
-from ....core.motion.instances.loops import Range
 from ....core.motion.instances.seats import Cued
 from ....core.motion.instances.strides import Walkers
+from ....core.motion.loops import Range
 from ....core.random_streams import shares_of
 from ....core.take import Take
 from .bodies import Body
@@ -41,13 +41,13 @@ def people_and_courses(
     scale = np.where(worn([role.scales for role in dressing.roles]), dressing.heights / modelled, 1)
     strides = np.array([bodies[body].strides[own] for body, own in zip(which, way, strict=True)])
     size = worn([body.physique.size for body in bodies]) * scale
-    opening, closing, lead, tempo = (shares_of(ids, salt) for salt in range(1, 5))
-    chance = np.column_stack([opening, closing])
+    lead, tempo = shares_of(ids, 3), shares_of(ids, 4)
     seats = None
     if scope.seat is not None:
         owns = (dressing.roles[body].seats[own] for body, own in zip(which, way, strict=True))
         seats = scale * [own or scope.seat for own in owns]
-    walkers = Walkers(dressing.columns, size, strides * scale[:, None], chance, seats)
+    heights = np.array(take.heights)[dressing.columns]
+    walkers = Walkers(dressing.columns, size, strides * scale[:, None], heights, seats)
     courses = courses_of(take.tracks, take.seconds, walkers, cues)
 
     ways, rows, widths = np.array([body.table.shape[:3] for body in bodies]).T

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ....core.cast.rigid_parts import PARTS
 from ....core.cast.skins import INFLUENCES
-from ....core.motion.instances.loops import Range
+from ....core.motion.loops import Range
 from ....core.take import Timeline
 from .lens import apparent_size
 from .nodes import Graph, Value

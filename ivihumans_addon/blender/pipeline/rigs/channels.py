@@ -9,9 +9,9 @@ from bpy.utils import escape_identifier
 
 from ....core.arrays import Array
 from ....core.motion import rotations
-from ....core.motion.animate import Animation
 from ....core.motion.face_names import arkit_keys
 from ....core.motion.keys import Keys, reduce_channels
+from ....core.motion.performer import Animation
 from ....core.motion.pose import EYES, FEET, LOWER_LEGS, TOES, UPPER_LEGS
 from ....core.motion.rigs.fitting import Fit
 from ....core.motion.rigs.naming import is_rigify

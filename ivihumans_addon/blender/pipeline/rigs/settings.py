@@ -1,5 +1,6 @@
 """What is stored: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
 
+from enum import IntEnum
 from typing import Any
 
 import bpy
@@ -13,7 +14,8 @@ from bpy.props import (
 )
 from bpy.types import Action, Object, PropertyGroup
 
-from ....core.motion.cues import UPPER_BODY, Act
+from ....core.actions.registry import verb_named
+from ....core.motion.cues import UPPER_BODY, Gesture
 from ....core.motion.skeleton import Part
 from ...base.properties.declaring import choice, number, switch
 from ...base.properties.objects import ObjectRow
@@ -22,6 +24,19 @@ from ...base.stamps import BAKED
 
 POINTER = "ivihumans_bake"
 
+
+class Act(IntEnum):
+    """The stored numbers of an author's gestures, by the names of their verbs."""
+
+    SIT, REACH, PICK_UP, CARRY, PUT_DOWN, POINT, WAVE, NOD, LOOK, EXPRESSION, CLIP = range(1, 12)
+
+    @property
+    def gesture(self) -> Gesture:
+        return verb_named(self.name).gesture or Gesture()
+
+
+AIMED = {Act.REACH, Act.PICK_UP, Act.PUT_DOWN, Act.POINT, Act.LOOK}  # these need a target
+HANDED = AIMED - {Act.LOOK} | {Act.CARRY, Act.WAVE}
 ACTS = [
     ("SIT", "Sit", "Sit down, and stand up again as the cue ends", Act.SIT.value),
     ("REACH", "Reach", "Put a hand on the target", Act.REACH.value),

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ....core.cast.generated.look import Body
-from ....core.motion.cues import Act, Cue
+from ....core.motion.cues import SPEECH, Cue
 from ....core.motion.speech import espeak
 from ....core.motion.speech.espeak import Voice
 from ....core.motion.speech.line import Audio, SpokenLine, heard_line, silent_line
@@ -61,14 +61,14 @@ def lines_of(
     lines = {
         cue: line_of(speaker, cue.name, cue.sound)
         for cue in cues
-        if cue.act == Act.SPEAK and (cue.name or cue.sound)
+        if cue.gesture.speaks and (cue.name or cue.sound)
     }
     for stored in speech_settings(speaker).lines:
         if stored.text or stored.sound:
             with skipping(speaker):
                 line = line_of(speaker, stored.text, stored.sound)
                 start = start_of(stored, timeline)
-                lines[Cue(Act.SPEAK, start, line.seconds, name=line.text)] = line
+                lines[Cue(SPEECH, start, line.seconds, name=line.text)] = line
     return lines
 
 

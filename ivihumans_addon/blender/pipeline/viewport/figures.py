@@ -7,8 +7,10 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.motion.loops import reference_loops
+from ....core.motion.skeleton import REFERENCE_HEIGHT
 from ....core.take import Take
-from ....core.world.bodies import Posture
+from ....core.world.bodies import FEET_AHEAD, USUAL_SEAT, Posture
 from ....core.world.crowd_roles import Role
 from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.lifetimes import OPEN_FILE
@@ -23,7 +25,6 @@ from ..runs.run import Run
 from ..runs.takes import readable_take
 from .clutter import followed
 from .ground import LIFT
-from .mannequin import SEAT
 from .places import arrow
 from .stand_ins import draw_stand_ins
 
@@ -44,7 +45,8 @@ class Figures(NamedTuple):
     heading: Array
     height: Array
     yaw: Array
-    stride: Array
+    phase: Array
+    speed: Array
 
     @property
     def present(self) -> Array:
@@ -56,14 +58,10 @@ def _colours(ids: Array) -> Array:
     return np.column_stack([0.72 + 0.28 * np.cos(2 * np.pi * hue), np.ones(len(ids))])
 
 
-def stride_of(phase: Array, speed: Array, posture: Array) -> Array:
-    return np.sin(2 * np.pi * phase) * np.minimum(speed, 1) * (posture == Posture.ON_FOOT)
-
-
 def _of_run(run: Run) -> Figures:
     bodies, agents = run.simulation.bodies, run.simulation.scenario.agents
-    stride = stride_of(bodies.phase, np.hypot(*bodies.velocity.T), bodies.posture)
-    columns = (bodies.position, bodies.heading, bodies.height, bodies.head[:, 0], stride)
+    gait = bodies.phase, np.hypot(*bodies.velocity.T)
+    columns = (bodies.position, bodies.heading, bodies.height, bodies.head[:, 0], *gait)
     return Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
 
 
@@ -74,8 +72,8 @@ def _of_take(take: Take, time: float) -> Figures:
         tracks.sample(track, times[:1])[0] for track in (tracks.heading, tracks.head, tracks.phase)
     )
     posture = tracks.posture[tracks.rows(times)[0]]
-    stride = stride_of(phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1, posture)
-    columns = (root[0] + tracks.origin, heading, np.array(take.heights), head[:, 0], stride)
+    gait = phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1
+    columns = (root[0] + tracks.origin, heading, np.array(take.heights), head[:, 0], *gait)
     return Figures(lambda: take.names, np.array(take.ids), posture, *columns)
 
 
@@ -88,12 +86,12 @@ def _at_marker(cast: Cast, recorded: Array) -> Figures:
         posture[sits], turn = Posture.SEATED, cast.heading[sits]
         # Their vertices are on the seats, and a figure is placed by its feet.
         seats = np.column_stack(
-            [SEAT[0] * np.cos(turn), SEAT[0] * np.sin(turn), SEAT[1] + 0 * turn]
+            [-FEET_AHEAD * np.cos(turn), -FEET_AHEAD * np.sin(turn), USUAL_SEAT + 0 * turn]
         )
         position[sits] -= seats * heights[sits, None]
         posture[cast.points.enters > 0] = Posture.ABSENT
     posture[recorded] = Posture.ABSENT
-    columns = (position, cast.heading, heights, still, still)
+    columns = (position, cast.heading, heights, still, still, still)
     return Figures(lambda: cast.names, cast.ids, posture, *columns)
 
 
@@ -149,8 +147,10 @@ def draw(context: bpy.types.Context) -> None:
 def draw_figures(context: Any, groups: list[Figures], but: Array, scale: float) -> None:
     columns = [np.concatenate(column) for column in list(zip(*groups, strict=True))[1:]]
     shown = (columns[1] != Posture.ABSENT) & ~np.isin(columns[0], but)
-    ids, posture, position, heading, height, yaw, stride = (each[shown] for each in columns)
-    pose = (heading, height / scale, yaw, stride, posture == Posture.SEATED)
+    ids, posture, position, heading, height, yaw, phase, speed = (each[shown] for each in columns)
+    pace = speed * np.sqrt(REFERENCE_HEIGHT / height) * (posture == Posture.ON_FOOT)
+    rows = reference_loops().rows_at(pace, phase, posture == Posture.SEATED)
+    pose = (heading, height / scale, yaw, rows)
     figures = np.column_stack([position / scale, *pose, _colours(ids)[:, :3]])
     view = np.array(context.region_data.perspective_matrix)
     x, y, depth, w = view[:, :3] @ figures[:, :3].T + view[:, 3:]

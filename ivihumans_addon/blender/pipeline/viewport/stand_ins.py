@@ -17,11 +17,14 @@ void main() {{
   ivec2 texel = ivec2(gl_InstanceID % {_ROW} * 3, gl_InstanceID / {_ROW});
   vec4 place = texelFetch(figures, texel, 0);
   vec4 pose = texelFetch(figures, texel + ivec2(1, 0), 0);
-  vec3 corner = mix(standing + vec3(pose.z * traits.z, 0.0, 0.0), seated, pose.w) * pose.x;
-  float turn = place.w + pose.y * traits.y;
-  corner.xy = cos(turn) * corner.xy + sin(turn) * vec2(-corner.y, corner.x);
-  gl_Position = projection * vec4(place.xyz + corner, 1.0);
-  colour = vec4(pow(texelFetch(figures, texel + ivec2(2, 0), 0).rgb * traits.x, vec3(2.2)), 1.0);
+  vec3 neck = texelFetch(poses, ivec2(int(pose.w), int(pose.z)), 0).xyz;
+  vec3 point = texelFetch(poses, ivec2(int(corner.x), int(pose.z)), 0).xyz - neck;
+  float turn = pose.y * corner.z;
+  point.xy = cos(turn) * point.xy + sin(turn) * vec2(-point.y, point.x);
+  point = (point + neck) * pose.x;
+  point.xy = cos(place.w) * point.xy + sin(place.w) * vec2(-point.y, point.x);
+  gl_Position = projection * vec4(place.xyz + point, 1.0);
+  colour = vec4(pow(texelFetch(figures, texel + ivec2(2, 0), 0).rgb * corner.y, vec3(2.2)), 1.0);
 }}
 """
 
@@ -34,8 +37,8 @@ def _shader() -> Any:
     passed.flat("VEC4", "colour")
     info.push_constant("MAT4", "projection")
     info.sampler(0, "FLOAT_2D", "figures")
-    for slot, name in enumerate(("standing", "seated", "traits")):
-        info.vertex_in(slot, "VEC3", name)
+    info.sampler(1, "FLOAT_2D", "poses")
+    info.vertex_in(0, "VEC3", "corner")
     info.vertex_out(passed)
     info.fragment_out(0, "VEC4", "pixel")
     info.vertex_source(_VERTEX)
@@ -43,33 +46,42 @@ def _shader() -> Any:
     return gpu.shader.create_from_info(info)
 
 
+def _texture(texels: Array) -> Any:
+    """From (rows, columns, 4)."""
+    data = gpu.types.Buffer("FLOAT", texels.size, texels.astype(np.float32).ravel())  # pyright: ignore[reportCallIssue]
+    return gpu.types.GPUTexture(texels.shape[1::-1], format="RGBA32F", data=data)  # pyright: ignore[reportCallIssue]
+
+
 @ADD_ON.own
 @cache
-def _batch(detailed: bool) -> Any:
-    content: Any = {
-        name: each.astype(np.float32) for name, each in model(detailed)._asdict().items()
-    }
-    return batch_for_shader(_shader(), "TRIS", content)
+def _model(detailed: bool) -> tuple[Any, Any]:
+    """Its triangles, and a texture with a row of points for each pose."""
+    points, corners = model(detailed)
+    content: Any = {"corner": corners.astype(np.float32)}
+    texture = _texture(np.pad(points, ((0, 0), (0, 0), (0, 1))))
+    return batch_for_shader(_shader(), "TRIS", content), texture
 
 
 def draw_stand_ins(figures: Array, detailed: bool) -> None:
-    """Each row is x, y, z, heading; height, head's yaw, stride, seated; red, green, blue.
+    """Each row is x, y, z, heading; height, head's yaw, pose; red, green, blue.
 
-    Lengths are in Blender units. The stride runs from -1 to 1, and seated is 0 or 1.
+    Lengths are in Blender units. The pose is a row of `reference_loops`.
     """
     if not len(figures):
         return
+    batch, poses = _model(detailed)
     texels = np.zeros((-(-len(figures) // _ROW) * _ROW, 12), np.float32)
-    texels[: len(figures), :11] = figures
-    data = gpu.types.Buffer("FLOAT", texels.size, texels.ravel())  # pyright: ignore[reportCallIssue]
-    texture = gpu.types.GPUTexture((3 * _ROW, len(texels) // _ROW), format="RGBA32F", data=data)  # pyright: ignore[reportCallIssue]
+    texels[: len(figures), :7], texels[: len(figures), 8:11] = figures[:, :7], figures[:, 7:]
+    texels[:, 7] = poses.width - 1
+    texture = _texture(texels.reshape(-1, 3 * _ROW, 4))
     shader = _shader()
     shader.bind()
     view = gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix()
     shader.uniform_float("projection", view)
     shader.uniform_sampler("figures", texture)
+    shader.uniform_sampler("poses", poses)
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(True)
-    _batch(detailed).draw_instanced(shader, instance_count=len(figures))
+    batch.draw_instanced(shader, instance_count=len(figures))
     gpu.state.depth_mask_set(False)
     gpu.state.depth_test_set("NONE")

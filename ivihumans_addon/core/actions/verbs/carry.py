@@ -1,6 +1,6 @@
 """Hold a hand as for a cup."""
 
-from ...motion.cues import Act
+from ...motion.cues import CARRYING
 from ..action import BodyPart
 from ..parameters import GESTURE, HAND
 from ..verb import Target, Verb
@@ -14,5 +14,5 @@ VERB = Verb(
     parameters=(HAND, *GESTURE),
     seconds=2.0,
     aims=False,
-    gesture=Act.CARRY,
+    gesture=CARRYING,
 )

@@ -1,6 +1,7 @@
 """Play an animation clip."""
 
-from ...motion.cues import Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
 from ..action import BodyPart
 from ..parameters import GESTURE, MOVES, Parameter
 from ..verb import Verb
@@ -16,5 +17,5 @@ VERB = Verb(
     seconds=2.0,
     sustained=True,
     phrase="gesture",
-    gesture=Act.CLIP,
+    gesture=Gesture(Acting.play, plays_clip=True),
 )

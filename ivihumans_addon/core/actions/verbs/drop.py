@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf
 
-from ...motion.cues import Act
+from ...motion.cues import Gesture, Grip
 from ..action import BodyPart
 from ..actor import Actor
 from ..parameters import HAND, PRIORITY, WEIGHT
@@ -28,6 +28,6 @@ VERB = Verb(
     parameters=(HAND, WEIGHT, PRIORITY),
     seconds=0.2,
     release=inf,
-    gesture=Act.DROP,
+    gesture=Gesture(grip=Grip.RELEASES),
     task=Drop,
 )

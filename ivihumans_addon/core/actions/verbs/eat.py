@@ -6,7 +6,14 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import ahead
-from ...motion.cues import BITE, Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
+from ...motion.gait import bend_spine
+from ...motion.hands import GRIP
+from ...motion.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, mirrored
+from ...motion.rotations import X, Z, about, multiply
+from ...motion.signals import ease
+from ...motion.skeleton import ARM_PARTS, Part
 from ...world.smart import TAKEN
 from ..action import BodyPart
 from ..actor import Actor
@@ -18,6 +25,8 @@ from ..tasks.performing import Perform, StayAt
 from ..tasks.planning import USING, UseOffer
 from ..usage import Berth, Usage, Use
 from ..verb import Pin, Target, Verb
+
+_BITE = 3.2  # seconds
 
 
 @dataclass(eq=False)
@@ -56,7 +65,7 @@ class Eat(Perform):
         return self.bite(actor)
 
     def bite(self, actor: Actor) -> Next:
-        (thing, offer), count = self.use, max(1, round(self.seconds / BITE))
+        (thing, offer), count = self.use, max(1, round(self.seconds / _BITE))
         if not self.ok or self.bites == count:
             self._leave_dish(actor)
             return self.finish(actor)
@@ -82,6 +91,27 @@ class Eating(Usage):
         return Eat(use, berth, seconds)
 
 
+def _pose(body: Acting) -> None:
+    """The hand goes from the food, which may be in it, to the mouth."""
+    side, weight, seconds = body.side, body.fade(), body.cue.duration
+    bites = body.since / seconds * max(1, round(seconds / _BITE)) % 1
+    at_mouth = ease(bites, 0.3, 0.55) * ease(bites, 1.0, 0.75)
+    arm, stoop = body.blank_pose(), body.blank_pose()
+    arm.angles[UPPER_ARMS[side]] = mirrored((-0.62, -0.18, -0.5), side)
+    arm.angles[LOWER_ARMS[side]] = mirrored((-2.3, 0.0, 0.5), side)
+    arm.angles[HANDS[side]] = mirrored((0.0, 0.25, 0.0), side)
+    bend_spine(stoop.angles, np.array([0.16, 0, 0]))
+    body.layer(arm, {ARM_PARTS[side]}, weight * at_mouth)
+    body.layer(stoop, {Part.TORSO}, weight * at_mouth, additive=True)
+    body.shape_hand(GRIP, weight)
+    if (food := body.target()) is not None:
+        flat = multiply(about(X, -1.4), about(Z, -0.8 * SIGNS[side]))
+        body.hand_goal(
+            food + np.array([0.04 * SIGNS[side], 0.07, 0.05]), flat, weight * (1 - at_mouth)
+        )
+        body.glance(weight * ease(bites, 0.35, 0.3))
+
+
 VERB = Verb(
     "EAT",
     "Eat",
@@ -89,7 +119,7 @@ VERB = Verb(
     parts=BodyPart.LEGS,
     target=Target.THING,
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
-    gesture=Act.EAT,
+    gesture=Gesture(_pose, lasts=True),
     task=UseOffer,
     usage=Eating(),
     pin=Pin.ARRIVAL,

@@ -1,11 +1,17 @@
 """Show a feeling on the face."""
 
-from ...motion.cues import Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
 from ..action import BodyPart
 from ..parameters import GESTURE, Parameter
 from ..verb import Verb
 
 FEELING = Parameter("name", "SMILE", "Expression", "The feeling to show", source="expression")
+
+
+def _pose(body: Acting) -> None:
+    body.express(body.cue.name)
+
 
 VERB = Verb(
     "EXPRESSION",
@@ -16,5 +22,5 @@ VERB = Verb(
     seconds=2.0,
     phrase="make a face",
     seen_within=5.0,
-    gesture=Act.EXPRESSION,
+    gesture=Gesture(_pose, lasts=True, hands=False, slight=True),
 )

@@ -1,9 +1,15 @@
 """Look at something, with the head and eyes alone."""
 
-from ...motion.cues import Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
 from ..action import BodyPart
 from ..parameters import GESTURE
 from ..verb import Target, Verb
+
+
+def _pose(body: Acting) -> None:
+    body.glance(body.fade(0.1))
+
 
 VERB = Verb(
     "LOOK",
@@ -15,5 +21,5 @@ VERB = Verb(
     needs_target=True,
     seconds=2.0,
     seen_within=0.0,
-    gesture=Act.LOOK,
+    gesture=Gesture(_pose, lasts=True, hands=False, slight=True),
 )

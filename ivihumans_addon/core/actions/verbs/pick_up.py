@@ -5,7 +5,7 @@ from math import inf
 
 from ...arrays import Array
 from ...geometry import bearing
-from ...motion.cues import Act
+from ...motion.cues import Gesture, Grip
 from ...world.smart import CARRYING, Condition, Effect, Test
 from ..action import BodyPart
 from ..actor import Actor
@@ -16,6 +16,7 @@ from ..tasks.performing import StayAt
 from ..tasks.planning import USING, UseOffer
 from ..usage import Berth, Usage, Use
 from ..verb import Pin, Target, Verb
+from .reach import reach_out
 
 
 @dataclass(eq=False)
@@ -63,7 +64,7 @@ VERB = Verb(
     target=Target.THING,
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
     release=inf,
-    gesture=Act.PICK_UP,
+    gesture=Gesture(reach_out, reaches=True, grip=Grip.TAKES),
     task=UseOffer,
     usage=PickingUp(),
     pin=Pin.ARRIVAL,

@@ -1,9 +1,18 @@
 """Point at something."""
 
-from ...motion.cues import Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
+from ...motion.hands import POINTING
 from ..action import BodyPart
 from ..parameters import GESTURE, HAND
 from ..verb import Target, Verb
+
+
+def _pose(body: Acting) -> None:
+    body.point()
+    body.shape_hand(POINTING, body.fade())
+    body.glance()
+
 
 VERB = Verb(
     "POINT",
@@ -16,5 +25,5 @@ VERB = Verb(
     seconds=2.5,
     seen_within=25.0,
     indicates=True,
-    gesture=Act.POINT,
+    gesture=Gesture(_pose),
 )

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...motion.cues import Act
+from ...motion.cues import Gesture, Grip
 from ...world.smart import CARRYING, Condition, Effect, Slot
 from ..action import BodyPart
 from ..actor import Actor
@@ -17,6 +17,7 @@ from ..tasks.performing import Perform
 from ..tasks.planning import USING, UseOffer
 from ..usage import Berth, Usage, Use
 from ..verb import Pin, Target, Verb
+from .reach import reach_out
 
 
 @dataclass(eq=False)
@@ -64,7 +65,7 @@ VERB = Verb(
     target=Target.THING,
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
     release=inf,
-    gesture=Act.PUT_DOWN,
+    gesture=Gesture(reach_out, reaches=True, grip=Grip.RELEASES),
     task=UseOffer,
     usage=PuttingDown(),
     pin=Pin.ARRIVAL,

@@ -1,9 +1,18 @@
 """Put a hand on something."""
 
-from ...motion.cues import Act
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
+from ...motion.hands import OPEN
 from ..action import BodyPart
 from ..parameters import GESTURE, HAND
 from ..verb import Target, Verb
+
+
+def reach_out(body: Acting) -> None:
+    body.reach()
+    body.shape_hand(OPEN, body.fade())
+    body.glance()
+
 
 VERB = Verb(
     "REACH",
@@ -14,5 +23,5 @@ VERB = Verb(
     parameters=(HAND, *GESTURE),
     needs_target=True,
     seconds=2.0,
-    gesture=Act.REACH,
+    gesture=Gesture(reach_out, reaches=True),
 )

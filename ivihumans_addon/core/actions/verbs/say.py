@@ -1,6 +1,6 @@
 """Say a line."""
 
-from ...motion.cues import Act
+from ...motion.cues import SPEECH
 from ...motion.speech.line import silent_line
 from ...world.signs import SPEAKING
 from ..action import Action, BodyPart
@@ -29,5 +29,5 @@ VERB = Verb(
     seen_within=0.0,
     loudness=SPEAKING,
     aims=False,
-    gesture=Act.SPEAK,
+    gesture=SPEECH,
 )

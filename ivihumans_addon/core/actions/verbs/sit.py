@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from ...motion.cues import Act
+from ...motion.cues import SITTING
 from ...world.smart import SEATED, Effect, Slot
 from ..action import BodyPart
 from ..actor import Actor
@@ -80,7 +80,7 @@ VERB = Verb(
     target=Target.THING,
     parameters=(*USING, FACING, WEIGHT, PRIORITY),
     release=inf,
-    gesture=Act.SIT,
+    gesture=SITTING,
     task=UseOffer,
     usage=Sitting(),
     pin=Pin.ARRIVAL,

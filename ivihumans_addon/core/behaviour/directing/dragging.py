@@ -9,7 +9,7 @@ import numpy as np
 from ...actions.posing import cues_of
 from ...arrays import Array
 from ...geometry import distances_along, wrapped
-from ...motion.cues import REACHING, Act, Cue
+from ...motion.cues import Cue
 from ...motion.signals import ease, smooth
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
@@ -71,7 +71,7 @@ class PathDrag:
         times = [e.time for e in take.events if e.agent == name and e.kind in _STAYS_AT]
         recorded = [given.cue for given in cues_of(take) if given.agent == self._column]
         for cue in (*recorded, *authored):
-            if cue.act in REACHING or cue.act == Act.SIT:
+            if cue.gesture.reaches or cue.gesture.seats:
                 times.append(cue.middle)
         pinned[tracks.rows(np.array([t for t in times if t <= take.seconds]))] = True
         return pinned

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...actions.posing import cues_of
 from ...arrays import Array
-from ...motion.cues import REACHING, Act
 from ...perception.read_records import Recollection
 from ...take import Take
 from ...take.past import Past
@@ -78,10 +77,10 @@ def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
     last = len(tracks.root) - 1
     for given in sorted(cues_of(take), key=lambda given: given.cue.start):
         cue, agent = given.cue, agent_of.get(given.agent)
-        begins = cue.end - RISING if cue.act == Act.SIT else cue.start
+        begins = cue.end - RISING if cue.gesture.seats else cue.start
         if (
             agent is not None
-            and cue.act in {*REACHING, Act.SIT}
+            and (cue.gesture.reaches or cue.gesture.seats)
             and begins < until[agent] < cue.end + _AFTERMATH
         ):
             until[agent] = step_time(min(cue.end + _AFTERMATH, tracks.times[last]))

@@ -8,7 +8,7 @@ from ...actions.action import Action, Phases
 from ...actions.posing import cue_of
 from ...actions.record import action_records, actions_of
 from ...arrays import Array
-from ...motion.cues import Act, Cue
+from ...motion.cues import Cue
 from ...motion.signals import ease
 from ...problems import AuthoringError
 from ...take import Take
@@ -17,8 +17,6 @@ from ...world.clock import STEP
 from ...world.records import json_of
 from .revision import revised_tracks
 
-# These last for as long as a part of the path does. Other cues have their own tempo.
-_STRETCHED = frozenset({Act.SIT, Act.CARRY, Act.LOOK, Act.EXPRESSION, Act.EAT})
 _STEPS = {"thoughts": ("step",), "traces": ("step", "last"), "spells": ("start", "end")}
 _STEEPEST = 1.5  # the greatest slope of `ease`
 
@@ -41,10 +39,10 @@ class Warp:
         return times + self.shift * ease(1 - away)
 
     def cue(self, cue: Cue) -> Cue:
-        if cue.act in _STRETCHED:
+        if cue.gesture.lasts:
             start = float(self(cue.start))
             return replace(cue, start=start, duration=float(self(cue.end)) - start)
-        anchor = cue.start if cue.act == Act.SPEAK else cue.middle
+        anchor = cue.start if cue.gesture.speaks else cue.middle
         return replace(cue, start=cue.start + float(self(anchor)) - anchor)
 
     def action(self, action: Action) -> Action:

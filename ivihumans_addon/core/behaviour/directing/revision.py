@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Array
-from ...motion.stride import cadence
+from ...motion.gait_phase import with_phase
 from ...problems import AuthoringError
 from ...take import Take
 from ...world.bodies import Posture
@@ -21,7 +21,7 @@ def revised_tracks(take: Take, column: int, rows: dict[str, Array], mend: str) -
     `mend` is what the author is told to do if it would have to go too fast.
     """
     old = take.tracks
-    new = replace(old, **{name: getattr(old, name).copy() for name in {*rows, "phase", "gaze"}})
+    new = replace(old, **{name: getattr(old, name).copy() for name in {*rows, "gaze"}})
     for name, values in rows.items():
         getattr(new, name)[:, column] = values
     speeds = np.stack([_speeds(old, column), _speeds(new, column)])
@@ -30,11 +30,9 @@ def revised_tracks(take: Take, column: int, rows: dict[str, Array], mend: str) -
         raise AuthoringError(
             f"Agent '{take.names[column]}' would have to run at {fastest:.0f} m/s. {mend}"
         )
-    rates = cadence(speeds, np.array(take.heights[column]))
-    new.phase[1:, column] = old.phase[1:, column] + np.cumsum(rates[1] - rates[0]) * STEP / 2
     steps, watchers = np.nonzero(old.target == take.first_agent + column)
     new.gaze[steps, watchers] += new.root[steps, column] - old.root[steps, column]
-    return new
+    return with_phase(new, take.ids, take.heights, [column])
 
 
 def _speeds(tracks: Tracks, column: int) -> Array:

@@ -12,7 +12,6 @@ import numpy as np
 
 from ...actions.posing import cues_of
 from ...arrays import Array
-from ...motion.cues import REACHING
 from ...motion.signals import smooth
 from ...navigation.locating import on_ground
 from ...navigation.surface import Surface
@@ -80,7 +79,7 @@ def _pinned(take: Take, column: int) -> Array:
     tracks = take.tracks
     pinned = np.isin(tracks.posture[:, column], (Posture.RIDING, Posture.SEATED))
     for given in cues_of(take):
-        if given.agent == column and given.cue.act in REACHING:
+        if given.agent == column and given.cue.gesture.reaches:
             pinned |= (tracks.times >= given.cue.start) & (tracks.times <= given.cue.end)
     return pinned
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import wrapped
-from ...world.bodies import Posture
+from ...world.bodies import SITTING_DOWN, Posture
 from ...world.clock import STEP
 from ...world.tracks import Tracks
-from ..cues import SITTING_DOWN, Act
-from ..path import TELEPORT
+from ..gait_phase import TELEPORT
+from ..loops import PACES, SEATED, STANDING, Range
 from ..signals import ease
-from .loops import PACES, SEATED, STANDING, Range
+from ..step_timing import LEAP
 from .seats import Cued, lifts, sittings
 from .strides import Walkers, paced
 
@@ -47,12 +47,12 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
     speeds[(posture[1:] != Posture.ON_FOOT) | (posture[:-1] != Posture.ON_FOOT)] = 0
     speeds[speeds > TELEPORT] = 0
     fastest = (speeds.max(axis=0, initial=0) / np.sqrt(sizes)).max()
-    sits = any(cue.act == Act.SIT for _, cue in cues)
+    sits = any(cue.gesture.seats for _, cue in cues)
     heights = [height for *_, height in sittings(tracks, cues)]
     seat = float(np.median(heights)) if heights else Range().seat
     return Range(
         gaits=int(np.clip(np.searchsorted(PACES, 1.2 * fastest), 2, len(PACES) - 1)),
-        talks=any(cue.act == Act.SPEAK for _, cue in cues),
+        talks=any(cue.gesture.speaks for _, cue in cues),
         seat=seat if sits or (posture == Posture.SEATED).any() else None,
     )
 
@@ -89,12 +89,12 @@ def _nearest(known: Array) -> Array:
     return np.where(rows - before <= after - rows, before, after).clip(0, len(known) - 1)
 
 
-def _during(cues: Cued, act: Act, columns: Array, times: Array, inset: float = 0.0) -> Array:
+def _during(cues: Cued, columns: Array, times: Array, inset: float = 0.0) -> Array:
     """(s, n) bool. `inset` seconds are left off each end."""
     places = {column: place for place, column in enumerate(columns.tolist())}
     during = np.zeros((len(times), len(columns)), bool)
     for column, cue in cues:
-        if cue.act == act and column in places:
+        if column in places:
             start = cue.start + inset if cue.start > 0 else -np.inf
             during[slice(*np.searchsorted(times, [start, cue.end - inset])), places[column]] = True
     return during
@@ -102,6 +102,8 @@ def _during(cues: Cued, act: Act, columns: Array, times: Array, inset: float = 0
 
 def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Courses:
     columns = walkers.column
+    seats = [(column, cue) for column, cue in cues if cue.gesture.seats]
+    lines = [(column, cue) for column, cue in cues if cue.gesture.speaks]
     steps = (np.arange(samples * STEPS_A_SAMPLE) - MARGIN * STEPS_A_SAMPLE)[:, None]
     rows = tracks.rows(steps * STEP)
     posture = tracks.posture[rows, columns]
@@ -117,15 +119,19 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     onwards[np.abs(onwards).max(axis=-1) > TELEPORT * STEP] = 0
     root += onwards * np.abs(beyond).clip(0, 3 * STEPS_A_SAMPLE)[..., None]
 
+    phase = tracks.phase[source, columns].astype(np.float64)
+    stepped = (phase - tracks.phase[inner, columns]).clip(-LEAP / 2, LEAP / 2)
+    phase += stepped * np.abs(beyond).clip(0, 3 * STEPS_A_SAMPLE)
+
     every = slice(None, None, STEPS_A_SAMPLE)
     position, source = _softened(root, 4)[every], source[every]
     heading = _softened(np.unwrap(tracks.heading[source, columns], axis=0))
     head = _softened(tracks.head[source, columns])
     posture, times = tracks.posture[source, columns], steps[every, 0] * STEP
     # Whoever moves while they sit is carried by the chair, or slides along the bench.
-    down = _during(cues, Act.SIT, columns, times, SITTING_DOWN - 2 * INTERVAL)
+    down = _during(seats, columns, times, SITTING_DOWN - 2 * INTERVAL)
     afoot = np.where(down & (posture == Posture.SEATED), Posture.RIDING, posture)
-    channels = {"position": position, **_stepping(position, heading, afoot, walkers)}
+    channels = {"position": position, **_stepping(position, heading, phase[every], afoot, walkers)}
 
     if walkers.seat is not None:
         position[..., 2] += lifts(tracks, cues, columns, walkers.seat, times)
@@ -134,10 +140,8 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     channels["twist"] += 0.4 * beside
     channels["turn"] = (head[..., 0] - 0.4 * beside).clip(-1.1, 1.1)
     channels["nod"] = (0.7 * head[..., 1]).clip(-0.7, 0.7)
-    seated = (posture == Posture.SEATED) | _during(cues, Act.SIT, columns, times)
-    channels["rest"] = _rest(
-        seated & (channels["gait"] < 0.7), _during(cues, Act.SPEAK, columns, times)
-    )
+    seated = (posture == Posture.SEATED) | _during(seats, columns, times)
+    channels["rest"] = _rest(seated & (channels["gait"] < 0.7), _during(lines, columns, times))
     for name, unit in UNITS.items():
         channels[name] = np.round(channels[name] / unit).clip(-127, 127).astype(np.int8)
     bits = present.reshape(samples, STEPS_A_SAMPLE, -1) << np.arange(STEPS_A_SAMPLE)[:, None]
@@ -153,7 +157,7 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
 
 
 def _stepping(
-    position: Array, heading: Array, posture: Array, walkers: Walkers
+    position: Array, heading: Array, recorded: Array, posture: Array, walkers: Walkers
 ) -> dict[str, Array]:
     """The legs point along the way, and the chest turns back towards the heading."""
     moves = np.diff(position, axis=0)
@@ -172,7 +176,9 @@ def _stepping(
     way, turning = (facing[1:] + facing[:-1]) / 2, np.abs(np.diff(facing, axis=0)) / INTERVAL
     ahead = moves[..., 0] * np.cos(way) + moves[..., 1] * np.sin(way)
     covered = np.hypot(moves[..., 0], moves[..., 1])
-    phase, gait = paced(walkers, INTERVAL, ahead.T, covered.T / INTERVAL, turning.T)
+    gains = np.diff(recorded, axis=0, prepend=np.floor(recorded[:1])).clip(0)
+    gains[1:] *= walked
+    phase, gait = paced(walkers, gains.cumsum(axis=0).T, ahead.T, covered.T / INTERVAL, turning.T)
 
     rise = velocity[..., 2] * (
         velocity[..., 0] * np.cos(facing) + velocity[..., 1] * np.sin(facing)

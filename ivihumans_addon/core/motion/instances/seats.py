@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...arrays import Array
+from ...world.bodies import SITTING_DOWN
 from ...world.tracks import Tracks
-from ..cues import SITTING_DOWN, Act, Cue
+from ..cues import Cue
 from ..signals import ease
 
 Cued = Sequence[tuple[int, Cue]]  # each with the column of its agent
@@ -20,7 +21,7 @@ _GIVE = 0.03  # by which hips may be off a seat, so that the feet stay on the fl
 def sittings(tracks: Tracks, cues: Cued) -> Iterator[tuple[int, Cue, float]]:
     """Each with its column, and its seat's height over the feet."""
     for column, cue in cues:
-        if cue.act == Act.SIT and cue.target is not None:
+        if cue.gesture.seats and cue.target is not None:
             feet = tracks.root[tracks.rows(np.array(max(cue.start, 0.0))), column, 2]
             if (height := float(cue.target[0, 2] - feet)) > 0.15:
                 yield column, cue, height

@@ -1,8 +1,8 @@
-"""Dividing each person's way into steps, so that a looped gait keeps its feet planted.
+"""Choose the loop that keeps an instance's feet planted while it steps on the gait phase.
 
 In a loop, the foot that is down is `stride * (k - phase)` ahead of the root, where k is the nearest
-half. It stays put if the phase follows the distance, and the stride changes only at k. So every
-spell of walking gets a whole number of steps, from one mid-stance to the next, each with a stride.
+half. It stays put if the phase follows the distance, and the stride changes only at k. So the
+beats are the recorded ones, each step has one stride, and between beats the phase goes by distance.
 """
 
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from .loops import FASTEST_WALK, PACES
+from ..loops import FASTEST_WALK, PACES
+from ..stride import cadence, gear_of
 
-_STILL, _STILL_TURN = 0.04, 0.35  # m/s, and radians a second
-_LEAST_PACE = 0.6  # m/s: slower people take shorter steps, at this pace's rate
 _CREEP = 0.01  # metres that a step counts for at least, so that a turn on the spot has steps
+_SHORTEST = 0.28  # metres
 _RUNS_FROM = 2.15  # m/s
 
 
@@ -24,7 +24,7 @@ class Walkers(NamedTuple):
     column: Array  # of the take
     size: Array  # the legs against the usual length
     strides: Array  # (n, gaits + 1) metres
-    chance: Array  # (n, 2) from 0 to 1, so that people are not in step
+    height: Array  # metres, in the simulation
     seat: Array | None = None  # metres: the height that their loops sit at, if anyone sits
 
     def rows(self, rows: slice) -> "Walkers":
@@ -32,38 +32,31 @@ class Walkers(NamedTuple):
         return Walkers(*(each[rows] for each in self[:4]), seat=seat)
 
 
-def _between(values: Array, places: Array) -> Array:
-    """Each row of (n, k) values at its (n, s) places."""
-    lower = np.minimum(places.astype(int), values.shape[1] - 2)
-    below, above = (np.take_along_axis(values, lower + more, axis=1) for more in (0, 1))
-    return below + (above - below) * (places - lower)
-
-
 def paced(
-    walkers: Walkers, interval: float, ahead: Array, speed: Array, turning: Array
+    walkers: Walkers, recorded: Array, ahead: Array, speed: Array, turning: Array
 ) -> tuple[Array, Array]:
-    """(n, s) the phase and the gait at each sample.
+    """(n, s) the phase and the gait at each sample, from the (n, s) recorded phase.
 
-    From (n, s - 1) for the intervals between: metres forwards, m/s, and radians a second.
+    The others are (n, s - 1), for the intervals: metres forwards, m/s, and radians a second.
     """
     strides, beat = np.maximum.accumulate(walkers.strides, axis=1), np.sqrt(walkers.size)[:, None]
     gaits, pace = np.arange(strides.shape[1]), speed / beat
-    moving = (pace > _STILL) | (turning > _STILL_TURN)
-    # The first step of a walk is as quick as those that follow.
-    padded = np.pad(pace, ((0, 0), (1, 1)), "edge")
-    brisk = np.maximum(np.maximum(padded[:, 2:], padded[:, :-2]), _LEAST_PACE)
-    brisk = np.minimum(brisk, PACES[gaits[-1]])
-    usual = _between(strides, np.interp(brisk, PACES[: len(gaits)], gaits))
-    steps = 2 * interval * np.maximum(brisk, pace) * beat / usual * moving
+    # A character's legs or clips may ask for another cadence, as they do of a rig.
+    usual = min(gaits[-1], FASTEST_WALK - 1)
+    amble = PACES[usual] * beat
+    gear = gear_of(2 * amble / strides[:, usual, None], cadence(amble, walkers.height[:, None]))
+    steps = 2 * np.diff(recorded) * gear
+    moving = steps > 0
 
     # A walk that is under way when the take opens or closes has part of a step made up there.
     # One more interval, of standing, parts each person from the next.
-    made_up = (1 + walkers.chance) * moving[:, [0, -1]]
+    made_up = (1 + 2 * recorded[:, [0, -1]] * (1, -1) % 1) * moving[:, [0, -1]]
     lengths = made_up * ahead[:, [0, -1]] / np.maximum(steps[:, [0, -1]], 1e-9)
     steps, ahead = (
         np.column_stack([ends[:, 0], inner * moving, ends[:, 1], 0 * beat]).ravel()
         for inner, ends in ((steps, made_up), (ahead, lengths))
     )
+    # Whatever the gear, a spell of walking ends with the feet together.
     spell = np.cumsum((steps > 0) & (np.roll(steps, 1) == 0))
     totals = np.maximum(np.bincount(spell, steps), 1e-9)
     steps = steps * (np.maximum(np.round(totals), 1) / totals)[spell]
@@ -75,9 +68,21 @@ def paced(
     lengths = np.diff(np.interp(whole, count, way))
     halves = np.append(0, np.cumsum(np.where(lengths < -_CREEP, -0.5, 0.5)))
     knots = np.interp(whole, count, progress)
+    # The loops cannot lift a foot for a very short step. The last of a walk is left to the step
+    # before it, and the first borrows from the one after.
+    middles = np.searchsorted(count, whole[1:] - 0.5).clip(1, len(spell)) - 1
+    joined = spell[middles[1:]] == spell[middles[:-1]]
+    firsts, lasts = np.append(True, ~joined), np.append(~joined, True)
+    short = np.flatnonzero(lasts & ~firsts & (lengths > _CREEP) & (lengths < _SHORTEST / 2))
+    knots[short] = knots[short + 1] - _CREEP / 2
+    lengths[short - 1], lengths[short] = lengths[short - 1] + lengths[short], 0
+    short = np.flatnonzero(firsts & ~lasts & (lengths > _CREEP) & (lengths < _SHORTEST))
+    lent = np.clip((lengths[short + 1] - lengths[short]) / 2, 0, _SHORTEST - lengths[short])
+    knots[short + 1] += lent
+    lengths[short], lengths[short + 1] = lengths[short] + lent, lengths[short + 1] - lent
     progress = progress[:-1].reshape(len(beat), -1)
     phase = np.interp(progress, knots, halves)
-    phase = phase - phase[:, :1] + np.round(1000 * walkers.chance[:, :1]) % 2 / 2
+    phase = phase - phase[:, :1] + np.round(2 * recorded[:, :1] - made_up[:, :1]) % 2 / 2
 
     step = (np.searchsorted(knots, progress[:, 1:-1]) - 1).clip(0, len(lengths) - 1)
     beyond = 2 * np.abs(lengths[step])[..., None] - strides[:, None, :-1]

@@ -1,4 +1,4 @@
-"""What performers did, as rows of a take, and as layers of the motion mixer."""
+"""Live performers: their rows in a take, and the source of motion that plays those."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,13 +8,12 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import turned, wrapped
 from ...world.clock import STEP
-from ...world.tracks import Tracks
 from ..face_names import SHAPES
 from ..mixer import Layer
-from ..path import Path
-from ..pose import Physique, Poses
+from ..pose import Poses
 from ..signals import spans, window
 from ..skeleton import JOINTS, Part
+from ..sources import Posing, Source
 from .reference import REFERENCE, carried, seen_from
 
 POSTURES, FACES, PICTURES = (f"performers/{what}" for what in ("postures", "faces", "pictures"))
@@ -51,11 +50,43 @@ PICTURE_ROW = np.dtype([*_WHEN_AND_WHO, ("size", np.uint16), ("data", np.uint8, 
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
+class LivePerformance(Source):
     """One agent's rows."""
 
     postures: Array = field(default_factory=lambda: np.zeros(0, POSTURE_ROW))
     faces: Array = field(default_factory=lambda: np.zeros(0, FACE_ROW))
+
+    def override(self, body: Posing) -> Iterator[Layer]:
+        postures = self.postures[np.argsort(self.postures["source"], kind="stable")]
+        for spell in _spells(postures, "source", "parts", "hips"):
+            rows, weight = _during(spell, body.path.times)
+            if not len(weight):
+                continue
+            times, first = body.path.times[rows], spell[0]
+            poses = seen_from(_mended(spell), spell["root"])
+            poses.angles[0, :, 2] = np.unwrap(poses.angles[0, :, 2])
+            poses = Poses(
+                _sampled(spell, poses.angles.swapaxes(0, 1), times).swapaxes(0, 1),
+                _sampled(spell, poses.shift, times) * body.physique.leg / REFERENCE.leg,
+            )
+            if first["hips"]:
+                poses = carried(poses, _smoothed_away(body, rows))
+            weight *= _sampled(spell, spell["weight"], times)
+            parts, hips = parts_in(int(first["parts"])), bool(first["hips"])
+            yield Layer(poses, rows, weight, parts, int(first["priority"]), in_place=not hips)
+
+    def face(self, times: Array, weights: dict[str, Array]) -> None:
+        """Performers' weights go over the agent's own. Its spoken lines still move it."""
+        for spell in _spells(self.faces, "tracked"):
+            rows, shown = _during(spell, times)
+            if spell["tracked"][0]:
+                for name in weights:
+                    if name.startswith(("eyeBlink", "eyeSquint", "eyeWide", "brow")):
+                        weights[name][rows] *= 1 - shown
+            given = _sampled(spell, spell["weights"] / 255, times[rows]) * shown[:, None]
+            for index in np.flatnonzero(given.any(axis=0)):
+                own = weights.setdefault(SHAPES[index], np.zeros(len(times)))
+                own[rows] = np.maximum(own[rows], given[:, index])
 
 
 def _rows(records: Mapping[str, Array], name: str, dtype: np.dtype, agent: int) -> Array:
@@ -64,8 +95,8 @@ def _rows(records: Mapping[str, Array], name: str, dtype: np.dtype, agent: int) 
     return rows[np.argsort(rows["time"], kind="stable")]
 
 
-def performance_of(records: Mapping[str, Array], agent: int) -> Performance:
-    return Performance(
+def performance_of(records: Mapping[str, Array], agent: int) -> LivePerformance:
+    return LivePerformance(
         _rows(records, POSTURES, POSTURE_ROW, agent), _rows(records, FACES, FACE_ROW, agent)
     )
 
@@ -113,28 +144,6 @@ def parts_in(mask: int) -> frozenset[Part]:
     return frozenset(part for part in Part if mask >> part & 1)
 
 
-def posture_layers(
-    performance: Performance, path: Path, tracks: Tracks, agent: int, physique: Physique
-) -> Iterator[Layer]:
-    postures = performance.postures[np.argsort(performance.postures["source"], kind="stable")]
-    for spell in _spells(postures, "source", "parts", "hips"):
-        rows, weight = _during(spell, path.times)
-        if not len(weight):
-            continue
-        times, first = path.times[rows], spell[0]
-        poses = seen_from(_mended(spell), spell["root"])
-        poses.angles[0, :, 2] = np.unwrap(poses.angles[0, :, 2])
-        poses = Poses(
-            _sampled(spell, poses.angles.swapaxes(0, 1), times).swapaxes(0, 1),
-            _sampled(spell, poses.shift, times) * physique.leg / REFERENCE.leg,
-        )
-        if first["hips"]:
-            poses = carried(poses, _smoothed_away(path, tracks, agent, rows))
-        weight *= _sampled(spell, spell["weight"], times)
-        parts, hips = parts_in(int(first["parts"])), bool(first["hips"])
-        yield Layer(poses, rows, weight, parts, int(first["priority"]), in_place=not hips)
-
-
 def _mended(spell: Array) -> Poses:
     """Each message shows how wrong the guesses before it were. Spread back, that leaves no jump."""
     angles, shift = spell["angles"] * ANGLE_GRAIN, spell["shift"].astype(np.float64)
@@ -149,31 +158,18 @@ def _mended(spell: Array) -> Poses:
     return Poses(angles.swapaxes(0, 1), shift)
 
 
-def _smoothed_away(path: Path, tracks: Tracks, agent: int, rows: slice) -> Array:
+def _smoothed_away(body: Posing, rows: slice) -> Array:
     """(r, 3) x, y and radians from the root of the animation to the one that was recorded."""
-    times, yaw = path.times[rows], path.yaw[rows]
-    gap = tracks.sample(tracks.root[:, agent], times) - (path.position + path.carried)[rows]
+    path, tracks, agent = body.path, body.window, body.column
+    times, yaw = path.times[rows], path.facing[rows]
+    gap = tracks.sample(tracks.root[:, agent], times) - path.root[rows]
     turn = tracks.sample(tracks.heading[:, agent], times) + np.pi / 2 - yaw
     return np.column_stack([turned(gap, -yaw)[:, :2], wrapped(turn)])
 
 
-def filmed_at(performance: Performance, times: Array) -> Array:
+def filmed_at(performance: LivePerformance, times: Array) -> Array:
     """(n,) whether the face is a video."""
     filmed = np.zeros(len(times), bool)
     for spell in _spells(performance.faces[performance.faces["filmed"]]):
         filmed |= (times > spell["time"][0] - 1e-6) & (times < spell["time"][-1] + 1.5 * STEP)
     return filmed
-
-
-def drive_face(performance: Performance, times: Array, face: dict[str, Array]) -> None:
-    """Lay performers' weights over an agent's own, in place. Its spoken lines still move it."""
-    for spell in _spells(performance.faces, "tracked"):
-        rows, shown = _during(spell, times)
-        if spell["tracked"][0]:
-            for name in face:
-                if name.startswith(("eyeBlink", "eyeSquint", "eyeWide", "brow")):
-                    face[name][rows] *= 1 - shown
-        weights = _sampled(spell, spell["weights"] / 255, times[rows]) * shown[:, None]
-        for index in np.flatnonzero(weights.any(axis=0)):
-            own = face.setdefault(SHAPES[index], np.zeros(len(times)))
-            own[rows] = np.maximum(own[rows], weights[:, index])

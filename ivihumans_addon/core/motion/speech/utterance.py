@@ -3,15 +3,22 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...random_streams import random_stream
-from ..cues import Act, Cue
+from ..cues import Cue
 from .line import SpokenLine, chatter, silent_line
 from .wording import smileys_in
 
 _LINGERING = 1.0  # seconds that an expression outlasts its sentence
 _GLIMPSE = 0.5  # seconds that it is held past its smiley, when another follows
 _FADE = 0.3  # seconds; the face's, which two expressions overlap by
+
+
+class Smiley(NamedTuple):
+    name: str  # of its expression
+    start: float
+    end: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +39,8 @@ class Utterance:
             last += 1
         return self.start + words[first].start, self.start + words[last].end
 
-    def expressions(self) -> list[Cue]:
-        """A smiley colours the sentence that it is in or follows, until the next takes over."""
+    def expressions(self) -> list[Smiley]:
+        """A smiley colours its sentence, until the next takes over."""
         spans, free = [], self.start - _FADE
         for offset, name in smileys_in(self.line.text):
             start, end = self.sentence_around(offset)
@@ -43,7 +50,7 @@ class Utterance:
             free = max(self.start + said, start + _GLIMPSE)
         spans = [span for span in spans if span[0] < self.end]
         return [
-            Cue(Act.EXPRESSION, start, min(end, following + _FADE) - start, name=name, priority=-1)
+            Smiley(name, start, min(end, following + _FADE))
             for (start, end, name), (following, *_) in pairwise([*spans, (float("inf"), 0, "")])
             if end > start
         ]
@@ -54,7 +61,7 @@ def utterances(cues: Iterable[Cue], lines: Mapping[Cue, SpokenLine], seed: int) 
 
     A cue with words but no entry in `lines` is timed by its text.
     """
-    spoken = [cue for cue in cues if cue.act == Act.SPEAK]
+    spoken = [cue for cue in cues if cue.gesture.speaks]
     worded = []
     for cue in spoken:
         if line := lines.get(cue) or (cue.name and silent_line(cue.name)):

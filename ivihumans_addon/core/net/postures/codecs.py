@@ -9,11 +9,12 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import length, unit, wrapped
+from ...motion.gait_phase import steady_cadence
 from ...motion.live.inference import Effector, Effectors, inferred
-from ...motion.live.motor import FASTEST, motor_pose, strides_a_second
 from ...motion.live.reference import carried, relaxed
+from ...motion.loops import reference_loops
 from ...motion.pose import Poses
-from ...motion.skeleton import BODY_JOINTS, FREE, LIMITS
+from ...motion.skeleton import BODY_JOINTS, FREE, LIMITS, REFERENCE_HEIGHT
 from ..protocol import LARGEST_PAYLOAD, MessageKind
 from ..unpacking import Malformed, Unpacker, floats
 from .transforms import PART_COUNT, from_transforms, transforms_of
@@ -36,6 +37,7 @@ class Codec(IntEnum):
     STATE = 5
 
 
+SLOWEST, FASTEST = 0.2, 8.0  # m/s of a state that walks
 ANGLE_TYPES = {Codec.FLOATS: "<f4", Codec.SHORTS: "<u2", Codec.BYTES: "u1"}
 
 
@@ -51,14 +53,20 @@ class State(NamedTuple):
 
     def after(self, seconds: float) -> "State":
         speed = self.speed * (not self.seated)
+        steps = float(steady_cadence(np.array(speed), np.array(REFERENCE_HEIGHT))) * (
+            speed >= SLOWEST
+        )
         return self._replace(
             x=self.x + speed * seconds * np.sin(self.yaw),
             y=self.y - speed * seconds * np.cos(self.yaw),
-            phase=(self.phase + seconds * strides_a_second(speed)) % 1,
+            phase=(self.phase + seconds * steps / 2) % 1,
         )
 
     def pose(self) -> Poses:
-        return carried(motor_pose(self.speed, self.phase, self.seated), np.array([self[:3]]))
+        speed = self.speed * (self.speed >= SLOWEST and not self.seated)
+        pose = reference_loops().pose_at(speed, self.phase, self.seated)
+        pose.shift[:, :2] *= speed > 0  # A state tells where the hips are.
+        return carried(pose, np.array([self[:3]]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,13 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import length, turn_between, wrapped
 from ...motion.live.inference import effectors_of
-from ...motion.live.motor import FASTEST, SLOWEST
 from ...motion.live.reference import joint_positions, relaxed, travel_of
 from ...motion.pose import Poses
 from ...motion.skeleton import BODY_JOINTS, FREE
 from .codecs import (
     ANGLE_TYPES,
+    FASTEST,
+    SLOWEST,
     Codec,
     PostureMessage,
     State,

@@ -1,0 +1,170 @@
+"""A body's poses as two ladders of loops, made once by `animate` for those who are too many for it.
+
+The gaits go from a shuffle to a sprint, and are played by the gait phase. The rests go from
+talking, by standing and sitting down, to talking in a seat, and are played by the clock.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..world.bodies import SITTING_DOWN
+from .animate import animate
+from .cues import SITTING, SPEECH, Cue, Grip
+from .gait import bend_spine
+from .gait_phase import steady_cadence
+from .gaze import NECK_JOINTS, neck_angles
+from .live.reference import REFERENCE
+from .performer import Animation, Performer
+from .pose import FEET, Placement, Poses
+from .rotations import Z, about
+from .signals import mix
+from .steady import steady_tracks
+
+# m/s of each gait, for legs of the usual length. Gait 0 is a rest.
+PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
+FASTEST_WALK = 5  # the gaits above are runs
+TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
+REST_SECONDS = 12.0
+PROBE = 0.4  # radians by which the head, and then the chest, turn in the last two rows
+_GAIT_ROWS = 32
+_REST_ROWS = {TALKING: 72, STANDING: 36, SEATED: 12, TALKING_SEATED: 72}
+_GAIT_RATE, _REST_RATE = 48, 24  # samples a second
+
+
+class Range(NamedTuple):
+    """What a crowd does. The rest is left out of its loops."""
+
+    gaits: int = len(PACES) - 1
+    talks: bool = True
+    seat: float | None = 0.46  # metres, if anyone sits
+
+    def rows(self) -> tuple[list[int], list[int]]:
+        """How many poses each gait from the first on has, and each rest."""
+        sits = self.seat is not None
+        used = {TALKING: self.talks, STANDING: True, SEATED: sits}
+        used[TALKING_SEATED] = sits and self.talks
+        rests = [_REST_ROWS[rest] if used.get(rest) else 1 for rest in range(TALKING_SEATED + 1)]
+        return [_GAIT_ROWS] * self.gaits, rests
+
+
+@dataclass(frozen=True, eq=False)
+class Loops:
+    poses: Poses  # the gaits, the rests, and last the zero pose and its two probes
+    strides: Array  # (gaits + 1,) metres covered in a loop of each gait, from gait 0
+    openings: Array  # (gaits + 1,) the phase at which each begins, just short of a whole one
+    landings: Array  # (gaits + 1,) strides from there until the left foot lands
+    neck: Array  # (rows, 3) metres: what the head and the chest are turned about
+    scope: Range
+
+    def rows_at(self, speed: Array, phase: Array, seated: Array) -> Array:
+        """The pose that is nearest to each state. Speeds are those of legs of the usual length."""
+        gait = np.rint(self._gait(speed)).astype(np.int64)
+        row = np.rint((phase - self.openings[gait]) * _GAIT_ROWS).astype(np.int64)
+        moving = (gait - 1) * _GAIT_ROWS + row % _GAIT_ROWS
+        resting = np.where(seated, self._first_of(SEATED), self._first_of(STANDING))
+        return np.where((gait > 0) & ~seated, moving, resting)
+
+    def pose_at(self, speed: float, since_landing: float, seated: bool) -> Poses:
+        """One pose, between the loops, so many strides after the left foot landed."""
+        if seated or speed <= 0:
+            return self.poses.rows(np.array([self._first_of(SEATED if seated else STANDING)]))
+        gait = max(float(self._gait(np.array(speed))), 1.0)
+        place = (since_landing + np.interp(gait, range(len(self.landings)), self.landings)) % 1
+        gaits = np.minimum(int(gait) + np.arange(2), self.scope.gaits)[:, None]
+        rows = (gaits - 1) * _GAIT_ROWS + (int(place * _GAIT_ROWS) + np.arange(2)) % _GAIT_ROWS
+        shares = np.outer(
+            *(mix(np.eye(2)[0], np.eye(2)[1], x % 1) for x in (gait, place * _GAIT_ROWS))
+        )
+        corners, shares = self.poses.rows(rows.ravel()), shares.reshape(1, 4)
+        return Poses(shares @ corners.angles, shares @ corners.shift)
+
+    def _gait(self, speed: Array) -> Array:
+        return np.interp(speed, PACES[: self.scope.gaits + 1], range(self.scope.gaits + 1))
+
+    def _first_of(self, rest: int) -> int:
+        gaits, rests = self.scope.rows()
+        return sum(gaits) + sum(rests[:rest])
+
+
+def loops_of(performer: Performer, scope: Range) -> Loops:
+    """Of its own cues, the performer keeps what it carries."""
+    carried = tuple(cue for cue in performer.cues if cue.gesture.grip == Grip.HOLDS)
+    performer = replace(performer, cues=carried, lines={}, height=performer.physique.gait_height)
+    gaits, (strides, openings, landings) = _gaits(performer, scope.gaits)
+    probes = Poses.zero(3)
+    probes.angles[NECK_JOINTS, 1] = neck_angles(about(Z, PROBE))
+    bend_spine(probes.angles[:, 2:], np.array([[0, 0, PROBE]]))
+    poses = Poses.joined([*gaits, *_rests(performer, scope), probes])
+    neck = Placement(performer.physique, poses).position(NECK_JOINTS[1])
+    return Loops(poses, strides, openings, landings, neck, scope)
+
+
+@cache
+def reference_loops() -> Loops:
+    """Those of an average person, for stand-ins and for the protocol's states."""
+    return loops_of(Performer(1, REFERENCE), Range(talks=False))
+
+
+def _at(motion: Animation, times: Array) -> Poses:
+    return motion.poses.at(times / motion.times[1])
+
+
+def _loop(motion: Animation, start: float, end: float, rows: int) -> Poses:
+    return _at(motion, np.linspace(start, end, rows + 1)).closed().rows(slice(rows))
+
+
+def _played(cast: list[Performer], speeds: Array, seconds: float, rate: int) -> list[Animation]:
+    heights, phases = np.array([each.height for each in cast]), np.where(speeds > 0, -0.25, 0.0)
+    tracks = steady_tracks(speeds, phases, heights, seconds)
+    return list(animate(tracks, dict(enumerate(cast)), round(seconds * rate) + 2, rate).values())
+
+
+def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:
+    """Each begins with the left ankle under the root, so that a change of gait does not move it.
+
+    Returns (3, count + 1) their strides, openings and landings too.
+    """
+    physique = performer.physique
+    speeds = np.array(PACES[1 : count + 1]) * np.sqrt(physique.size)
+    longest = 2 / float(steady_cadence(speeds[0], physique.gait_height))
+    # A source may slow the steps, and so shift them.
+    seconds = longest * (2.8 if performer.sources else 1.3)
+    motions = _played([performer] * count, speeds, seconds, _GAIT_RATE)
+    loops, measures = [], [(0.0, 0.0, 0.0)]
+    for speed, motion in zip(speeds, motions, strict=True):
+        phase = motion.phase - np.ceil(motion.phase[0] + 0.2)
+        ankle = (
+            Placement(physique, motion.poses).position(FEET[0]) - physique.skeleton.joints[FEET[0]]
+        )
+        down = np.abs(phase + 0.05) < 0.15
+        opening = np.interp(0, np.maximum.accumulate(ankle[down, 1]), phase[down])
+        start, end = np.interp([opening, opening + 1], phase, motion.times)
+        loops.append(_loop(motion, start, end, _GAIT_ROWS))
+        lands = 1 + np.argmax((motion.aloft[0, :-1] > 0) & (motion.aloft[0, 1:] == 0))
+        measures.append((speed * (end - start), opening, (phase[lands] - opening) % 1))
+    return loops, np.transpose(measures)
+
+
+def _rests(performer: Performer, scope: Range) -> list[Poses]:
+    rows, margin = scope.rows()[1], 2.0
+    talk = Cue(SPEECH, 0.0, REST_SECONDS + 3 * margin)
+    sit = Cue(SITTING, margin, 1e3, np.array([[0, 0, scope.seat or 0.0]]))
+    cues = {STANDING: (), TALKING: (talk,), SEATED: (sit,), TALKING_SEATED: (sit, talk)}
+    cues = {rest: own for rest, own in cues.items() if rows[rest] > 1}
+    cast = [replace(performer, cues=(*performer.cues, *own)) for own in cues.values()]
+    played = _played(cast, np.zeros(len(cast)), REST_SECONDS + 2 * margin, _REST_RATE)
+    motions = dict(zip(cues, played, strict=True))
+    rests = {
+        rest: _loop(motion, 2 * margin, 2 * margin + REST_SECONDS, rows[rest])
+        for rest, motion in motions.items()
+    }
+    if SEATED in rests:
+        rests.setdefault(TALKING_SEATED, rests[SEATED].rows(slice(1)))
+        for rest in range(STANDING + 1, SEATED):
+            share = (rest - STANDING) / (SEATED - STANDING)
+            rests[rest] = _at(motions[SEATED], np.array([margin + share * SITTING_DOWN]))
+    return [rests.get(rest, rests[STANDING].rows(slice(1))) for rest in range(len(rows))]

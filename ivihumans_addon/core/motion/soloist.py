@@ -1,0 +1,99 @@
+"""The stages of posing that are one agent's own: its cues and its sources of motion."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array
+from .acting import Acting, Demands
+from .carrying import carry
+from .clip_feet import LEGS, plant_clips
+from .cues import Cue, holds_of
+from .heights import Heights
+from .limbs import plant_feet, reach_goal
+from .mixer import Layer, mix_layers
+from .performer import Animation, Performer
+from .reaching import aim_hand, lean_towards
+from .sitting import sit
+from .skeleton import ARM_PARTS
+from .sources import Posing
+from .speech.beats import beat_layers
+from .speech.utterance import utterances
+
+_MISSED = 0.02  # metres between a palm and its target that the author is told of
+
+
+class Soloist:
+    """An agent that does more than the generated gait. `animate` calls these in order."""
+
+    def __init__(self, performer: Performer, body: Posing, taken: Array) -> None:
+        """It keeps `taken` (8, n): the share of each part that the generated gait has lost."""
+        self._performer, self._body, self._taken = performer, body, taken
+        self.demands, self.perched = Demands(), np.zeros(len(body.path.times))
+        self.speech = utterances(performer.cues, performer.lines, performer.id)
+        self._acted = np.zeros_like(taken)
+
+    def _mix(self, layers: list[Layer]) -> Array:
+        body = self._body
+        if any(not layer.parts.isdisjoint(LEGS) for layer in layers):
+            plant_feet(body.physique, body.poses, body.feet, self._taken[LEGS])  # to blend from
+        shares = mix_layers(body.poses, layers)
+        np.maximum(self._taken, shares, out=self._taken)
+        return shares
+
+    def lay_base(self) -> None:
+        self._mix(
+            [layer for source in self._performer.sources for layer in source.base(self._body)]
+        )
+
+    def gesture(self) -> None:
+        performer, body, demands = self._performer, self._body, self.demands
+        path, physique, holds = body.path, body.physique, holds_of(performer.cues)
+        cues = [cue for cue in performer.cues if len(path.during(cue.start, cue.end)[1])]
+        cues.sort(key=lambda cue: cue.priority)
+        seats = [cue for cue in cues if cue.gesture.seats]
+        for seat in seats:
+            self.perched += sit(seat, path, physique, performer.sitting, body.feet, demands)
+        for hold in holds:
+            demands.layers.extend(carry(hold, path, physique))
+        for cue in cues:
+            if cue.gesture.pose:
+                cue.gesture.pose(Acting(cue, path, physique, performer.clips, demands))
+        beats = beat_layers(path, physique, self.speech, cues, holds, performer.beats, performer.id)
+        self._acted = self._mix([*demands.layers, *beats])
+        for aim in demands.aims:
+            mix_layers(body.poses, [lean_towards(aim, path, physique, body.poses, seats)])
+        for source in performer.sources:
+            source.move_trunk(body)
+
+    def override(self) -> None:
+        body, sources = self._body, self._performer.sources
+        body.driven[:] = self._mix([layer for source in sources for layer in source.override(body)])
+
+    def correct(self, ground: Heights) -> Array:
+        """Plant clips' feet and put hands on their goals. Returns (n,): a clip has the legs."""
+        body, demands = self._body, self.demands
+        path, physique, poses, driven = body.path, body.physique, body.poses, body.driven
+        clipped = self._acted[LEGS] * (1 - driven[LEGS]) * bool(demands.plays)
+        plant_clips(path, physique, poses, body.feet, demands.plays, clipped, ground)
+        for goal in [
+            *demands.goals,
+            *(aim_hand(aim, path, physique, poses) for aim in demands.aims),
+        ]:
+            arm = ARM_PARTS[goal.side], goal.rows
+            free = (1 - goal.resting * np.minimum(self._acted[arm] / 0.9, 1)) * (1 - driven[arm])
+            reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
+            body.exact[goal.rows] |= not goal.resting
+        for source in self._performer.sources:
+            source.correct(body)
+        return clipped.any(axis=0)
+
+    def misses(self, motion: Animation) -> list[tuple[Cue, str]]:
+        found = []
+        for cue in (aim.cue for aim in self.demands.aims if aim.touches and aim.cue.weight == 1):
+            row = round((cue.middle - motion.times[0]) * self._body.path.rate)
+            if 0 <= row < len(motion.times):
+                gap = np.linalg.norm(motion.palm(cue.side)[row] - cue.target_at(cue.middle))
+                if gap > _MISSED:
+                    found.append((cue, f"its hand stays {gap:.2f} m short"))
+        return found
