@@ -1,5 +1,7 @@
 """An agent, as its tasks and its deciders see it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -130,6 +132,13 @@ class Actor:
         self.objects.slots.release_all(self.index, kept)
 
     # For the task at work.
+
+    @contextmanager
+    def working_on(self, run: Run) -> Iterator[None]:
+        """A task may start a part of its action, whose own task is at work meanwhile."""
+        outer, self.run = getattr(self, "run", run), run
+        yield
+        self.run = outer
 
     def perform(self) -> None:
         """The approach is over."""

@@ -1,0 +1,57 @@
+"""The times of an action's phases, as it is shown, cut short and ended."""
+
+from dataclasses import replace
+from math import isnan, nan
+
+from ..world.clock import STEP
+from .action import Action, BodyPart, Phases, State
+from .registry import verbs
+
+
+def _ending(action: Action, start: float, end: float) -> Phases:
+    fade = min(verbs()[action.verb].release, (end - start) / 2)
+    return Phases(action.phases.approach, start, end - fade, end)
+
+
+def shown(action: Action, now: float) -> Action:
+    """With its gesture begun: at its own time, unless another action kept it waiting."""
+    start = now
+    if action.at is not None:
+        start = max(action.at, now) if action.after >= 0 else action.at
+    # A gaze that an action holds is in the tracks already.
+    posed = action.blends or not BodyPart.EYES & (action.parts or 0)
+    return replace(
+        action,
+        state=State.PERFORMING,
+        phases=_ending(action, start, start + action.seconds),
+        shown=posed and verbs()[action.verb].gesture is not None,
+    )
+
+
+def ending_at(action: Action, time: float) -> Action:
+    """With its gesture longer or shorter. A moving target keeps its times."""
+    _, start, _, end = action.phases
+    time, points = max(time, start), action.points
+    if points is not None and len(points) > 1 and time < end:
+        points = points[: round((len(points) - 1) * (time - start) / (end - start)) + 1]
+    return replace(action, phases=_ending(action, start, time), points=points)
+
+
+def is_unmade(action: Action) -> bool:
+    """Whether it is a gesture that ends as it begins."""
+    return action.shown and action.phases.end <= action.phases.perform
+
+
+def ended(action: Action, now: float, state: State, reason: str) -> Action:
+    """A gesture that is cut short still has its release."""
+    approach, perform, _, end = action.phases
+    if not action.shown:
+        release = nan if isnan(perform) else now
+        phases = Phases(now if isnan(approach) else approach, perform, release, now)
+        action = replace(action, phases=phases)
+    elif end > (last := now + verbs()[action.verb].release) + 1e-9:
+        action = ending_at(action, last)
+    elif end <= now + STEP and not is_unmade(action):
+        state = State.DONE
+    reason = "" if state == State.DONE else reason or action.reason
+    return replace(action, state=state, reason=reason)
