@@ -47,11 +47,20 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     bun = snack("Bun", -3, 1)
     ana, ben = api.add_agent("Ana", (-3, 0, 0)), api.add_agent("Ben", (1, 0, 0))
     api.add_key_location("Away", (1, -4, 0), radius=0.2)
-    api.add_step(ana, "USE", bun, action="Pick up")
-    api.add_step(ana, "HAND_OVER", ben)
+
+    def fetch(person, target):
+        assert not (yield from person.do("SIT"))
+        assert (yield from person.do("PICK_UP", "Bun"))
+        return (yield from person.do("HAND_OVER", target))
+
+    api.register_behaviour("fetch", fetch)
+    api.add_step(ana, "BEHAVIOUR", ben, behaviour="fetch")
     api.add_step(ben, "WAIT", seconds=7)
     api.add_step(ben, "GO_TO", "Away")
-    take = api.simulate(16)
+    try:
+        take = api.simulate(16)
+    finally:
+        api.unregister_behaviour("fetch")
     ((moment, thing),) = happened(take, "received", "Ben")
     assert thing == "Bun" and not problems(take)
     assert happened(take, "arrived", "Ben")[0][0] > moment + 2
@@ -101,24 +110,3 @@ def test_a_walk_that_interrupts_sitting_down_waits_for_it_to_end(live):
     assert live.see_out(walk).state == State.DONE
     assert live.situation.bodies.posture[1] == Posture.ON_FOOT
     assert not live.actions.objects.slots.holders
-
-
-def test_a_registered_behaviour_does_any_verb(scene):
-    room()
-    snack("Bun", -3, 1)
-    ana, _ = api.add_agent("Ana", (-3, 0, 0)), api.add_agent("Ben", (0, 0, 0))
-
-    def fetch(person, target):
-        assert not (yield from person.do("SIT"))
-        return (yield from person.do("PICK_UP", "Bun")) and (
-            yield from person.do("HAND_OVER", "Ben")
-        )
-
-    api.register_behaviour("fetch", fetch)
-    api.add_step(ana, "BEHAVIOUR", behaviour="fetch")
-    try:
-        take = api.simulate(11)
-    finally:
-        api.unregister_behaviour("fetch")
-    assert [thing for _, thing in happened(take, "received", "Ben")] == ["Bun"]
-    assert not problems(take)
