@@ -64,7 +64,7 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     ((moment, thing),) = happened(take, "received", "Ben")
     assert thing == "Bun" and not problems(take)
     assert happened(take, "arrived", "Ben")[0][0] > moment + 2
-    assert list(open_claims(take).values()) == [1]
+    assert list(open_claims(take).values()) == ["Ben"]
     api.bake(take)
     around = np.array([middle_at(bun, 1 + 24 * moment + n) for n in range(-20, 20)])
     assert np.linalg.norm(np.diff(around, axis=0), axis=1).max() < 0.08
