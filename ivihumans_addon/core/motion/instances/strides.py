@@ -84,7 +84,11 @@ def paced(
     phase = np.interp(progress, knots, halves)
     phase = phase - phase[:, :1] + np.round(2 * recorded[:, :1] - made_up[:, :1]) % 2 / 2
 
-    step = (np.searchsorted(knots, progress[:, 1:-1]) - 1).clip(0, len(lengths) - 1)
+    # The stride changes between the two samples that are nearest the beat, while one foot is up.
+    place = np.interp(progress, knots, whole)
+    step = ((place[:, :-2] + place[:, 2:]) / 2).astype(np.int64)
+    step[:, [0, -1]] = place[:, [1, -2]]
+    step = step.clip(0, len(lengths) - 1)
     beyond = 2 * np.abs(lengths[step])[..., None] - strides[:, None, :-1]
     gait = (beyond / np.maximum(np.diff(strides), 1e-6)[:, None]).clip(0, 1).sum(axis=2)
     # The longest walk and the shortest run have much the same stride, so speed tells them apart.
