@@ -181,7 +181,8 @@ class Executor:
         self._repeats.stop(agent)
 
     def _repeat_thought(self, agent: int, _subject: int, *parts: Any) -> None:
-        self.actor(agent).thought = Thought(*parts[:3], tuple(parts[3]))
+        goal, reason, doing, plan = parts
+        self.actor(agent).thought = Thought(goal, reason, doing, tuple(plan))
 
     # What tasks call.
 

@@ -63,5 +63,5 @@ class Repeats:
                 self.coming.discard(action.id)
                 actions.update(action.id, state=State.REFUSED, reason=REPEATS, shown=False)
             elif not action.shown and not action.phases.end <= now:
-                times = (time if time < now else nan for time in action.phases[:3])
-                actions.update(action.id, state=State.INTERRUPTED, phases=Phases(*times, now))
+                times = Phases(*(time if time < now else nan for time in action.phases))
+                actions.update(action.id, state=State.INTERRUPTED, phases=times._replace(end=now))

@@ -61,7 +61,7 @@ class Scheduler:
         waits = self.moves and walks(action) and not self.moves.keys().isdisjoint(action.actors)
         result = 0.0 if waits else self._resume(self.runs[number])
         if not isinstance(result, float):
-            return result
+            return bool(result)
         self.remind(number, self._situation.time + max(result, STEP / 2))
         return None
 

@@ -64,11 +64,12 @@ def take_up_plan(actor: Actor, plan: tuple[Use, ...], seconds: float = 0.0) -> f
     # What it set out for stays the reason, however often it has been perceived since.
     same = actor.thought.plan[-1:] == titles[-1:] and actor.thought.reason
     actor.think(reason=same or reason, plan=titles)
-    if len(plan) > 1:
+    first, *later = plan
+    if later:
         return 0.0
     # A seat that is only a means to an end is not stayed on for its own sake.
-    sits = plan[0].action.verb == "SIT"
-    return seconds or (actor.about(plan[0].action.duration) if sits else 0.0)
+    sits = first.action.verb == "SIT"
+    return seconds or (actor.about(first.action.duration) if sits else 0.0)
 
 
 @dataclass(eq=False)

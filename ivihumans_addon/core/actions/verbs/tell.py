@@ -24,8 +24,8 @@ class Tell(Task):
         if not (known := actor.knows(action.subject)):
             return actor.fail("It does not know where its target is.")
         self.position: Array = known.position
-        words = {"text": TEXT.of(action), "sound": SOUND.of(action)}
-        self.line = actor.show("SAY", action.seconds, loudness=_SHOUT.of(action), **words)
+        text, sound, loudness = TEXT.of(action), SOUND.of(action), _SHOUT.of(action)
+        self.line = actor.show("SAY", action.seconds, text=text, sound=sound, loudness=loudness)
         actor.perform()
         return self.reach_hearers(actor)
 
