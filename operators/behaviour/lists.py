@@ -3,10 +3,17 @@
 import bpy
 from bpy.props import EnumProperty
 
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.base.properties.verbs import takes_target, usual_spread
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.behaviour.authoring import FEELINGS, RESPONSE_DEFAULTS
-from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import RESPONSES
-from ...ivihumans_addon.blender.pipeline.behaviour.object_settings import TAKE_TARGET, VERBS
+from ...ivihumans_addon.blender.pipeline.behaviour.authoring import FEELINGS
+from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import (
+    RESPONSES,
+    response_defaults,
+)
+from ...ivihumans_addon.blender.pipeline.behaviour.object_settings import VERBS
+from ...ivihumans_addon.core.actions.registry import verb_named
+from ...ivihumans_addon.core.actions.verb import Pin
 from ..base import Command
 from ..rows import rows_of
 
@@ -43,7 +50,7 @@ class IVIHUMANS_OT_add_reaction(Command):
     response: EnumProperty(name="Response", description="What the agents do", items=RESPONSES)
 
     def run(self, context: bpy.types.Context) -> None:
-        usual = RESPONSE_DEFAULTS.get(self.response, {})
+        usual = response_defaults(self.response)
         added = rows_of(context, "REACTIONS").add(response=self.response, **usual)
         added.trigger.name = "danger" if self.response in ("FLEE", "TELL", "LEAVE") else ""
 
@@ -58,9 +65,13 @@ class IVIHUMANS_OT_add_step(Command):
 
     def run(self, context: bpy.types.Context) -> None:
         added = rows_of(context, "STEPS").add(verb=self.verb, frame=context.scene.frame_current)
-        added.seconds = 2.0 if self.verb in ("WAIT", "LOOK_AT") else 0.0
-        others = [obj for obj in context.selected_objects if obj != active_agent(context)]
-        if self.verb in TAKE_TARGET and len(others) == 1:
+        verb, agent = verb_named(self.verb), active_agent(context)
+        added.seconds = 2.0 if verb.pin == Pin.END and not verb.seconds else 0.0
+        added.spread = usual_spread(verb)
+        others = [obj for obj in context.selected_objects if obj != agent]
+        if len(others) == 1 and len(verb.roles) > 1 and settings_of(others[0]).kind == "AGENT":
+            added.partner = others[0]
+        elif len(others) == 1 and takes_target(verb):
             added.target = others[0]
 
 

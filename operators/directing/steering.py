@@ -75,7 +75,7 @@ class Steering(Command):
         if event.type == "LEFTMOUSE":
             if (floor := floor_under_mouse(context, event)) is not None:
                 point = tuple((floor * unit_scale(context.scene)).tolist())
-                verb = "POINT_AT" if holds_ctrl(event) else "GO_TO"
+                verb = "POINT" if holds_ctrl(event) else "GO_TO"
                 self.order(verb, point, _RUNNING if event.shift else None)
         elif event.type in _WAYS and not holds_ctrl(event):
             self._keys.add(event.type)

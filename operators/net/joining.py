@@ -12,13 +12,10 @@ from ...ivihumans_addon.blender.features.net.joining import Visit, current_visit
 from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.core.arrays import Array
-from ...ivihumans_addon.core.net.requests import GESTURES
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
 from ..directing.steering import KEYS, Point, Steering
 from .hosting import CONTROL_ITEMS
-
-_GESTURE_NAMES = {verb: name for name, verb in GESTURES.items()}
 
 
 def _visit() -> Visit:
@@ -153,8 +150,8 @@ class IVIHUMANS_OT_walk_avatar(Steering):
 
     def order(self, verb: str, target: Point | None = None, speed: float | None = None) -> None:
         client = self._visit.client
-        if verb in _GESTURE_NAMES:
-            client.gesture(_GESTURE_NAMES[verb], target)
+        if verb not in ("GO_TO", "WALK"):
+            client.act(verb, target)
         elif verb == "GO_TO":
             client.walk(target, speed=speed)
         elif target:

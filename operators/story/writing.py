@@ -16,7 +16,10 @@ from ...ivihumans_addon.blender.features.story.authoring import (
 )
 from ...ivihumans_addon.blender.features.story.settings import list_owner, story_settings
 from ...ivihumans_addon.blender.features.story.unit_settings import active
+from ...ivihumans_addon.core.actions.registry import listed_verbs, verbs
+from ...ivihumans_addon.core.actions.verb import Target
 from ...ivihumans_addon.core.problems import AuthoringError
+from ...ivihumans_addon.core.story.directions import written_direction
 from ...ivihumans_addon.core.story.markup import with_reference
 from ..base import Command
 
@@ -176,7 +179,7 @@ class IVIHUMANS_OT_refer_to_object(_OnLine):
 
 
 class IVIHUMANS_OT_add_direction(_OnLine):
-    """Begin the line with a gesture, a pause, a place or someone to say it to"""
+    """Begin the line with an action, a pause, a place or someone to say it to"""
 
     bl_idname = "ivihumans.add_direction"
     bl_label = "Add Direction"
@@ -185,19 +188,19 @@ class IVIHUMANS_OT_add_direction(_OnLine):
         name="Direction",
         description="What to add",
         items=[
-            ("wave", "Wave", "Wave a hand", 0),
-            ("nod", "Nod", "Nod the head", 1),
             ("pause", "Pause", "Wait before speaking", 2),
-            ("look", "Look At", "Glance at an object", 3),
             ("to", "Say To", "Go up to an agent, and say it to them", 4),
             ("at", "Say At", "Say it at a key location", 5),
+            *((v.name.lower(), v.label, v.tooltip, v.number) for v in listed_verbs()),
         ],
     )
-    target: StringProperty(name="Name", description="Who, what or where", search=_object_names)
+    target: StringProperty(
+        name="Name", description="Who, what or where", search=_object_names, options={"SKIP_SAVE"}
+    )
     seconds: FloatProperty(name="Seconds", description="Of the pause", default=1.0, min=0, max=600)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if self.direction in ("wave", "nod"):
+        if (verb := verbs().get(self.direction.upper())) and not verb.target & ~Target.DIRECTION:
             return self.execute(context)
         return context.window_manager.invoke_props_dialog(self)
 
@@ -205,11 +208,13 @@ class IVIHUMANS_OT_add_direction(_OnLine):
         self.layout.prop(self, "seconds" if self.direction == "pause" else "target")
 
     def run(self, context: bpy.types.Context) -> None:
-        if self.direction in ("look", "to", "at") and not self.target:
+        verb, name = verbs().get(self.direction.upper()), self.target
+        if self.direction == "pause":
+            name = f"{self.seconds:g}"
+        elif not name and (verb is None or verb.needs_target):
             raise AuthoringError("Choose a name for the direction.")
-        rest = {"wave": "", "nod": "", "pause": f" {self.seconds:g}"}
-        line = self.line(context)
-        line.text = f"{{{self.direction}{rest.get(self.direction, f' {self.target}')}}} {line.text}"
+        written = written_direction(verb, name) if verb else f"{self.direction} {name}"
+        self.line(context).text = f"{{{written}}} {self.line(context).text}"
 
 
 CLASSES = (

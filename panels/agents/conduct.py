@@ -5,11 +5,15 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
+from ...ivihumans_addon.blender.base.properties.verbs import lasts
 from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import EVENTS
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import active_conduct
+from ...ivihumans_addon.core.actions.registry import verb_named
+from ...ivihumans_addon.core.actions.verb import Target
 from ..base import RowList, paragraph, settings_column
 from ..clauses import clause_list, draw_clause
 from ..lists import draw_list, row_buttons
+from ..verbs import draw_parameters
 from .mind import ProfilePanel
 
 
@@ -59,16 +63,16 @@ def _draw_reaction(layout: Any, context: Any, reaction: Any) -> None:
         layout.prop(reaction, "event", text="")
     else:
         draw_clause(layout.row(align=True), context, reaction.trigger, "test")
-    own = {
-        "TELL": ("text", "again_after"),
-        "BEHAVIOUR": ("behaviour", "speed_shown", "again_after"),
-        "LEAVE": ("speed_shown",),
-        "FLEE": ("seconds", "speed_shown"),
-        "CHASE": ("seconds", "speed_shown"),
-    }.get(reaction.response, ("seconds", "keep_shown", "speed_shown", "again_after"))
-    column = settings_column(layout)
-    for name in ("response", "distance_shown", "chance", *own):
+    column, verb = settings_column(layout), verb_named(reaction.response)
+    for name in ("distance_shown", "chance", "response"):
         column.prop(reaction, name)
+    if verb.target & ~Target.DIRECTION:
+        column.prop(reaction, "target")
+    draw_parameters(column, reaction, verb)
+    if lasts(verb):
+        column.prop(reaction, "seconds")
+    if not verb.urgent:
+        column.prop(reaction, "again_after")
 
 
 class IVIHUMANS_PT_manner(ProfilePanel):

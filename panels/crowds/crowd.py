@@ -7,14 +7,19 @@ import bpy
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.senses import sense_settings
+from ...ivihumans_addon.blender.base.properties.verbs import lasts
 from ...ivihumans_addon.blender.base.window import active_tool
 from ...ivihumans_addon.blender.features.crowds.filling import SHARES
-from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
+from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings, takes_legs
 from ...ivihumans_addon.blender.pipeline.agents.roster import mix_of
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
+from ...ivihumans_addon.core.actions.registry import verb_named
+from ...ivihumans_addon.core.actions.verb import Target
+from ...ivihumans_addon.core.crowds.crowd_spec import ROAMING, ROUTE
 from ...operators.crowds.painting import CROWD_TOOL
 from ...operators.crowds.populating import active_crowd, headcount
 from ..base import FoldedPanel, RowList, SidebarPanel, settings_column
+from ..verbs import draw_parameters
 
 
 class IVIHUMANS_MT_add_crowd(bpy.types.Menu):
@@ -59,7 +64,9 @@ class IVIHUMANS_PT_crowd(SidebarPanel):
         crowd, column = active_crowd(context), settings_column(self.layout)
         stored = crowd_settings(crowd)
         column.prop(stored, "activity")
-        if stored.activity != "ROUTE" and _has_way_out(crowd):
+        if stored.activity not in (ROUTE, *ROAMING):
+            _draw_activity(column, stored)
+        if takes_legs(stored.activity) and _has_way_out(crowd):
             column.prop(stored, "stroll_for")
         column.separator()
         column.prop(stored, "area")
@@ -84,6 +91,15 @@ class IVIHUMANS_PT_crowd(SidebarPanel):
             column.operator("ivihumans.use_crowd_brush", icon="BRUSH_DATA", depress=in_hand)
             if in_hand:
                 column.prop(settings_of(context.scene).brush, "radius_shown")
+
+
+def _draw_activity(column: Any, stored: Any) -> None:
+    verb = verb_named(stored.activity)
+    if verb.target & ~Target.DIRECTION:
+        column.prop(stored, "target")
+    draw_parameters(column, stored, verb)
+    for name in ("seconds", "joining", "spread")[not lasts(verb) :]:
+        column.prop(stored, name)
 
 
 def _has_way_out(crowd: bpy.types.Object) -> bool:

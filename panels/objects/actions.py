@@ -7,13 +7,16 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.properties.senses import is_smart
+from ...ivihumans_addon.blender.pipeline.smart_objects.action_settings import WITH_MOTION, performed
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import (
     active_action,
     behaviour_settings,
 )
+from ...ivihumans_addon.core.actions.verb import Target
 from ..base import SidebarPanel, paragraph, settings_column
 from ..clauses import clause_list
 from ..lists import draw_list, row_buttons
+from ..verbs import draw_parameters
 
 _SLOTS = {
     "SIT": "Each slot is a seat.",
@@ -58,10 +61,13 @@ def _draw_action(layout: Any, context: Any, action: Any) -> None:
     column.prop(action, "duration")
     if action.kind == "SIT":
         column.prop(action, "pull_out")
-    if action.kind in ("USE", "EAT", "LOOK_AT"):
+    if action.kind in WITH_MOTION:
         column.prop(action, "motion")
-        if action.motion == "CLIP":
-            column.prop(action, "clip")
+    if (verb := performed(action)) and not verb.usage:
+        if verb.target & ~Target.DIRECTION:
+            column.prop(action, "target")
+        draw_parameters(column, action, verb)
+    if action.kind in WITH_MOTION:
         column.prop(action, "script")
     if action.kind != "WAIT_IN_LINE":
         column.prop(action, "again_after")

@@ -15,22 +15,33 @@ class Gazes:
         self._situation = situation
         # By agent, then by whether the action claims the eyes and by its id. The greatest wins.
         self._aims: dict[int, dict[tuple[bool, int], int | Array]] = {}
+        count = len(situation.scenario.agents)
+        self._subject, self._point = np.full(count, -1, np.int64), np.full((count, 3), np.nan)
 
     def aim(self, agent: int, action: int, at: int | Array | None, claims: bool = False) -> None:
         """At a subject or a (3,) point, until None."""
         if at is not None:
             self._aims.setdefault(agent, {})[claims, action] = at
-        elif self._aims.get(agent, {}).pop((claims, action), None) is not None:
-            if not self._aims[agent]:
-                del self._aims[agent]
+        elif self._aims.get(agent, {}).pop((claims, action), None) is None:
+            return
+        if aims := self._aims[agent]:
+            at = aims[max(aims)]
+            is_point = isinstance(at, np.ndarray)
+            self._subject[agent], self._point[agent] = (-1, at) if is_point else (at, np.nan)
+        else:
+            del self._aims[agent]
             minds = self._situation.minds
             minds.target[agent], minds.gaze[agent] = -1, np.nan
 
     def direct(self) -> None:
-        minds = self._situation.minds
-        for agent, aims in self._aims.items():
-            at = aims[max(aims)]
-            if isinstance(at, np.ndarray):
-                minds.target[agent], minds.gaze[agent] = -1, at
-            else:
-                minds.target[agent], minds.gaze[agent] = at, self._situation.position_of(at)
+        if not self._aims:
+            return
+        situation, agents = self._situation, np.fromiter(self._aims, np.int64, len(self._aims))
+        subjects, points = self._subject[agents], self._point[agents]
+        others = subjects - situation.first_agent
+        if (at_things := (subjects >= 0) & (others < 0)).any():
+            points[at_things] = situation.stage.centres[subjects[at_things]]
+        if (at_agents := others >= 0).any():
+            bodies, rows = situation.bodies, others[at_agents]
+            points[at_agents] = np.where(bodies.present[rows, None], bodies.eyes[rows], np.nan)
+        situation.minds.target[agents], situation.minds.gaze[agents] = subjects, points

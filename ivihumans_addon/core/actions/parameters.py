@@ -22,7 +22,7 @@ class Parameter(Generic[T]):
     low: float = -inf
     high: float = inf
     unit: str = ""  # "m", "m/s", "s", "rad" or "dB"
-    choices: tuple[str, ...] = ()  # the names of an integer's values, from 0
+    choices: tuple[str, ...] = ()  # a text's values, or the names of an integer's, from 0
     source: str = ""  # what a text names: "sound", "clip", "expression", "behaviour" or "offer"
     internal: bool = False  # deciders set it, and no panel shows it
 
@@ -31,6 +31,8 @@ class Parameter(Generic[T]):
 
     def fault(self, value: object) -> str | None:
         """What a value should have been, if it will not do."""
+        if isinstance(self.default, str) and self.choices:
+            return None if value in self.choices else f"one of {', '.join(self.choices)}"
         if isinstance(self.default, str | bool):
             kind = type(self.default)
             wanted = "text" if kind is str else "true or false"

@@ -30,9 +30,14 @@ def verbs() -> Mapping[str, Verb]:
     return MappingProxyType({verb.name: verb for verb in sorted(found, key=lambda v: v.name)})
 
 
+def listed_verbs() -> list[Verb]:
+    """Those that an author or a client may choose."""
+    return [verb for verb in verbs().values() if verb.listed]
+
+
 def verb_named(name: str) -> Verb:
     if (verb := verbs().get(name)) is None:
-        listed = ", ".join(verb.name for verb in verbs().values() if verb.listed)
+        listed = ", ".join(verb.name for verb in listed_verbs())
         raise AuthoringError(f"There is no verb {name!r}. Choose one of {listed}.")
     return verb
 

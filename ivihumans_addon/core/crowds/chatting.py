@@ -1,19 +1,17 @@
-"""Groups that stand and talk, in turns."""
+"""Groups that talk in turns, aloud and without words."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..actions.action import Action, Control
+from ..actions.action import Control
 from ..actions.situation import Situation
-from ..arrays import Array
 from ..random_streams import Dice
-from ..world.bodies import EYE_LEVEL
+from .crowd_spec import crowd_action
 
 _TURN = (2.0, 6.5)  # seconds for which one holds the floor
 _PAUSE = 0.4
 _NODS = 0.4  # of the turns
-_CHATTER, _NOD = (Action(verb, by="crowd", rank=Control.CROWD) for verb in ("SAY", "NOD"))
 
 
 class Chats:
@@ -21,8 +19,7 @@ class Chats:
         self._situation, self._dice = situation, dice
         self._groups: dict[int, list[int]] = {}  # by leader
         self._due = np.full(len(situation.bodies.ids), np.inf)
-        self._facing = np.full(len(self._due), -1)  # the agent that each looks at
-        self._looking = np.empty(0, np.int64)
+        self._looking: set[int] = set()
 
     def begin(self, group: list[int]) -> None:
         """With two or more."""
@@ -32,33 +29,24 @@ class Chats:
         for agent in agents:
             self._groups.pop(agent, None)
             self._due[agent] = np.inf
-            if self._facing[agent] >= 0:
-                self._facing[agent], self._situation.minds.gaze[agent] = -1, np.nan
-                self._looking = self._looking[self._looking != agent]
+            if agent in self._looking:
+                self._looking.remove(agent)
+                self._situation.actions.look(agent, None, "crowd", Control.CROWD)
 
     def take_turns(self) -> None:
-        situation, time = self._situation, self._situation.time
+        situation, actions, time = self._situation, self._situation.actions, self._situation.time
         leaders = np.flatnonzero(self._due <= time)
         throws = self._dice.throw(leaders, 4).T.tolist()
         for leader, (who, whom, length, nod) in zip(leaders.tolist(), throws, strict=True):
             listeners = list(self._groups[leader])
             speaker = listeners.pop(int(who * len(listeners)))
             addressed = listeners[int(whom * len(listeners))]
-            self._facing[listeners], self._facing[speaker] = speaker, addressed
             seconds = _TURN[0] + length * (_TURN[1] - _TURN[0])
             self._due[leader] = time + seconds + _PAUSE
-            situation.actions.start(replace(_CHATTER, actors=(speaker,), seconds=seconds))
+            for agent in self._groups[leader]:
+                other = situation.first_agent + (addressed if agent == speaker else speaker)
+                actions.look(agent, other, "crowd", Control.CROWD)
+                self._looking.add(agent)
+            actions.start(replace(crowd_action("SAY", speaker), seconds=seconds))
             if nod < _NODS:
-                situation.actions.start(replace(_NOD, actors=(addressed,), at=time + seconds - 1.2))
-        if len(leaders):
-            self._looking = np.flatnonzero(self._facing >= 0)
-
-    def look(self) -> None:
-        """At every step, as attention would otherwise take their eyes."""
-        agents: Array = self._looking
-        if len(agents):
-            situation, others = self._situation, self._facing[agents]
-            eyes = situation.bodies.position[others]
-            eyes[:, 2] += EYE_LEVEL * situation.bodies.height[others]
-            situation.minds.gaze[agents] = eyes
-            situation.minds.target[agents] = situation.first_agent + others
+                actions.start(replace(crowd_action("NOD", addressed), at=time + seconds - 1.2))

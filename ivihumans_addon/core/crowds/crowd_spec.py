@@ -1,18 +1,16 @@
-"""A crowd as a run knows it."""
+"""A crowd's settings, as plain data for the simulation."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
+from ..actions.action import Action, Control, Setting
+from ..actions.registry import verb_named
 from ..arrays import Array
 from .areas import Area
 
-
-class Activity(IntEnum):
-    ROUTE = 0
-    WANDER = 1
-    STROLL = 2
+ROUTE = "ROUTE"
+ROAMING = ("WANDER", "STROLL")  # the verbs that a whole crowd does in bulk
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +23,24 @@ class Troupe:
     slot: Array  # in the party; the lowest leads
     role: Array
     enters: Array  # seconds after its delay; 0 for one who is there from the start
-    activity: Activity = Activity.ROUTE
+    activity: str = ROUTE  # the verb that its members do with no script
     area: Area | None = None  # wandered in; None for all the ground
     places: tuple[int, ...] = ()  # the key locations strolled among
     stroll_for: float = np.inf  # seconds, on average, before it takes its route to an exit
     chat_for: float = np.inf
+    action: Action | None = None  # for an activity that is neither its route nor roaming
+
+    @property
+    def moves(self) -> bool:
+        """Whether its activity takes the place of its route."""
+        return self.activity != ROUTE and verb_named(self.activity).moves
+
+    @property
+    def roams(self) -> bool:
+        return self.activity in ROAMING
+
+
+def crowd_action(verb: str, agent: int, target: int | Array = -1, **parameters: Setting) -> Action:
+    """`target` is a subject, or (n, 3) points."""
+    subject, points = (-1, target) if isinstance(target, np.ndarray) else (target, None)
+    return Action(verb, (agent,), subject, points, 0.0, parameters, by="crowd", rank=Control.CROWD)

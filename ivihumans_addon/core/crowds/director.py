@@ -5,9 +5,10 @@ from math import inf
 
 import numpy as np
 
-from ..actions.situation import Control, Situation
+from ..actions.action import Action, Control
+from ..actions.situation import Situation
+from ..actions.task import Task
 from ..arrays import Array
-from ..journeys.journeys import Status
 from ..perception.camera_view import Shot
 from ..random_streams import Dice
 from ..world.bodies import Posture
@@ -16,11 +17,12 @@ from ..world.scenario import Scenario
 from ..world.stage import Inputs
 from .chatting import Chats
 from .clearing import Zone, go_round, keep_clear, places_outside
-from .crowd_spec import Activity, Troupe
+from .crowd_spec import Troupe, crowd_action
 from .groups import beside
 from .off_camera import Wings
+from .repeating import Repeats
 from .spawning import Departures, room_to_enter
-from .strolling import Strolls
+from .strolling import Strolling, Strolls
 
 _EVERY = 4  # steps between two rounds of decisions
 
@@ -49,13 +51,15 @@ class CrowdDirector:
         self._departures = Departures(situation, self._wings)
         self._strolls = Strolls(situation, troupes, self._wings, self._dice)
         self._chats = Chats(situation, self._dice)
+        self._repeats = Repeats(situation, troupes, self._dice)
         count = len(situation.bodies.ids)
         self._troupe = np.full(count, -1)
         self._parties: dict[int, list[int]] = {}  # by each member, the leader first
-        self._strolling = np.zeros(count, bool)  # or will, once it leads and is not chatting
+        self._active = np.zeros(count, bool)  # its activity has its legs, once it leads
         # When each enters, may first set off, stops chatting, and has strolled enough.
         self._enters, self._starts, self._parts, self._tires = np.full((4, count), inf)
-        self._chatting, self._following, self._sits = np.zeros((3, count), bool)
+        self._chatting, self._sits = np.zeros((2, count), bool)
+        self._lasting = np.full(count, -1)  # the action that each does until it is told otherwise
         for index, troupe in enumerate(troupes):
             self._enrol(index, troupe)
         for agent in np.flatnonzero(self._enters < inf).tolist():
@@ -75,7 +79,9 @@ class CrowdDirector:
         start = situation.time + situation.scenario.agents[agents[0]].delay
         self._enters[agents] = np.where(troupe.enters > 0, start + troupe.enters, inf)
         self._starts[agents] = start + np.maximum(troupe.enters, 0)
-        self._strolling[agents] = troupe.activity != Activity.ROUTE
+        self._active[agents] = troupe.roams | (troupe.moves & self._repeats.joins[agents])
+        if not troupe.moves:
+            self._repeats.begin(agents, self._starts[agents])
         self._chatting[agents] = (troupe.role != Role.WALKS) & (troupe.party > 0)
         self._sits[agents] = self._chatting[agents] & (troupe.role == Role.SITS)
         chat, stroll = 0.5 + self._dice.throw(agents, 2)
@@ -113,8 +119,8 @@ class CrowdDirector:
             self._let_in()
             self._follow_changes()
             self._strolls.step()
+            self._repeats.step()
             self._chats.take_turns()
-        self._chats.look()
         if situation.spotlight is not None:
             go_round(situation, self._passers_by(), situation.spotlight)
         if self._zone and self._shot:
@@ -135,7 +141,7 @@ class CrowdDirector:
             for each in party if not self._outranked[agent] else [agent]:
                 if each != agent or not unseen:
                     self._departures.add(each, exit_, arrived=each == agent)
-                    self._strolls.end([each])
+                    self._stop(each)
         return hidden
 
     def _let_in(self) -> None:
@@ -177,42 +183,55 @@ class CrowdDirector:
         parting |= self._sits & (situation.bodies.posture != Posture.SEATED) & (situation.step > 0)
         self._chatting &= ~parting
         self._sits &= ~parting
-        self._strolling &= ~tiring
+        self._active &= ~tiring
         self._parts[parting], self._tires[tiring], self._enters[present] = inf, inf, inf
         changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
-        # A companion may have been taken and given back between two rounds.
-        changed |= self._following & (situation.journeys.status == Status.IDLE)
+        # One may have been taken and given back between two rounds.
+        changed |= (self._lasting >= 0) & (situation.actions.legs != self._lasting)
         self._present, self._outranked = present, outranked
         agents = np.flatnonzero(changed & (self._troupe >= 0))
-        self._strolls.end(agents)
-        strollers: list[int] = []
         done: set[int] = set()
         for agent in agents.tolist():
             party = self._parties.get(agent)
             if party is None:
+                self._stop(agent)
                 if self._is_free(agent):
-                    self._lead(agent, strollers)
+                    self._lead(agent)
             elif party[0] not in done:
                 done.add(party[0])
-                self._regroup(party, strollers)
-        self._strolls.begin(np.array(strollers, np.int64), self._starts[strollers])
+                self._regroup(party)
 
     def _is_free(self, agent: int) -> bool:
         busy = self._outranked[agent] or agent in self._departures.leaving
         return bool(self._present[agent] and not busy)
 
-    def _lead(self, agent: int, strollers: list[int]) -> None:
-        if self._strolling[agent]:
-            self._situation.claim(agent, Control.CROWD)
-            strollers.append(agent)
-        else:
+    def _lead(self, agent: int) -> None:
+        troupe, start = self._troupes[self._troupe[agent]], float(self._starts[agent])
+        if not self._active[agent]:
             self._situation.release(agent, Control.CROWD)
+        elif troupe.roams:
+            self._keep_at(crowd_action(troupe.activity, agent), Strolling(self._strolls, start))
+        else:
+            self._situation.claim(agent, Control.CROWD)
+            self._repeats.begin(agent, start)
 
-    def _regroup(self, party: list[int], strollers: list[int]) -> None:
+    def _keep_at(self, action: Action, task: Task | None = None) -> None:
+        self._situation.claim(action.agent, Control.CROWD)
+        self._lasting[action.agent] = self._situation.actions.start(action, task)
+
+    def _stop(self, agent: int) -> None:
+        """End what the crowd has its legs do."""
+        if self._lasting[agent] >= 0:
+            self._situation.actions.stop(int(self._lasting[agent]))
+            self._lasting[agent] = -1
+        if self._repeats.joins[agent] and self._troupes[self._troupe[agent]].moves:
+            self._repeats.end(agent)
+
+    def _regroup(self, party: list[int]) -> None:
         situation, position = self._situation, self._situation.bodies.position
-        self._strolls.end(party)
+        for agent in party:
+            self._stop(agent)
         self._chats.end(party)
-        self._following[party] = False
         free = [agent for agent in party if self._is_free(agent)]
         if len(seated := [agent for agent in party if self._sits[agent]]) > 1:
             self._chats.begin(seated)
@@ -222,19 +241,20 @@ class CrowdDirector:
                 situation.claim(agent, Control.CROWD)
                 x, y, _ = middle - self._homes[agent]
                 if np.linalg.norm(position[agent] - self._homes[agent]) > 0.3:
-                    situation.journeys.send(agent, self._homes[agent], facing=np.arctan2(y, x))
+                    home, inwards = self._homes[[agent]], float(np.arctan2(y, x))
+                    situation.actions.start(crowd_action("GO_TO", agent, home, facing=inwards))
             self._chats.begin(free)
             return
         # Where a mind has taken one of them aside, the others keep it company.
         aside = [agent for agent in party if self._present[agent] and self._outranked[agent]]
         if free and not aside:
-            self._lead(free[0], strollers)
+            self._lead(free[0])
         leader = next(iter(aside + free), -1)
         followers = [agent for agent in free if agent != leader]
-        self._following[followers] = True
-        for agent, offset in zip(followers, beside(np.arange(len(followers)) + 1), strict=True):
-            situation.claim(agent, Control.CROWD)
-            situation.journeys.accompany(agent, leader, tuple(offset))
+        offsets = beside(np.arange(len(followers)) + 1).tolist()
+        for agent, (ahead, left) in zip(followers, offsets, strict=True):
+            place = {"ahead": ahead, "left": left}
+            self._keep_at(crowd_action("ACCOMPANY", agent, situation.first_agent + leader, **place))
 
     def records(self) -> Mapping[str, Array]:
         return {}

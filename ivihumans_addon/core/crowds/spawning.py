@@ -1,4 +1,4 @@
-"""Entering and leaving, never in shot."""
+"""Spawn and remove crowd members off camera."""
 
 from dataclasses import dataclass
 from math import inf
@@ -7,7 +7,7 @@ import numpy as np
 
 from ..actions.situation import Control, Situation
 from ..arrays import Array
-from ..journeys.journeys import Status
+from .crowd_spec import crowd_action
 from .off_camera import Wings
 from .sites import SPACING, clear_of, close_pairs
 
@@ -45,6 +45,7 @@ class _Leaver:
     arrived: bool
     goal: Array | None = None
     due: float = -inf
+    walk: int = -1  # the action that takes it to the goal
 
 
 class Departures:
@@ -85,26 +86,31 @@ class Departures:
                 self._usher(agent, leaver, unseen)
 
     def _usher(self, agent: int, leaver: _Leaver, unseen: bool) -> None:
-        situation, journeys = self._situation, self._situation.journeys
+        situation, actions = self._situation, self._situation.actions
         exit_ = situation.scenario.key_locations[leaver.exit]
-        here, going = situation.bodies.position[agent], journeys.status[agent] == Status.UNDER_WAY
+        here, going = situation.bodies.position[agent], 0 <= leaver.walk == actions.legs[agent]
         if not leaver.arrived:
             reach = exit_.radius + _WITH_THE_LEADER
             if np.hypot(*(here - exit_.position)[:2]) > reach and (leaver.goal is None or going):
                 if leaver.goal is None:
-                    leaver.goal = exit_.position
-                    journeys.send(agent, leaver.goal, reach - 0.5, stops=False)
+                    self._send(agent, leaver, exit_.position, reach - 0.5)
                 return
             leaver.arrived, leaver.goal = True, None
             situation.log(agent, "arrived", exit_.name)
         if unseen:
             situation.log(agent, "left", exit_.name)
-            journeys.remove(agent)
+            if going:
+                actions.stop(leaver.walk)
+            situation.journeys.remove(agent)
             del self.leaving[agent]
         elif situation.time >= leaver.due or (leaver.goal is not None and not going):
             leaver.due = situation.time + _LOOK_AGAIN
             if leaver.goal is None or not going or not self._wings.hide(leaver.goal[None])[0]:
                 self._walk_on(agent, leaver, exit_.name)
+
+    def _send(self, agent: int, leaver: _Leaver, goal: Array, reach: float) -> None:
+        walk = crowd_action("GO_TO", agent, goal[None], distance=reach, stops=False)
+        leaver.goal, leaver.walk = goal, self._situation.actions.start(walk)
 
     def _walk_on(self, agent: int, leaver: _Leaver, name: str) -> None:
         situation, here = self._situation, self._situation.bodies.position[agent]
@@ -112,8 +118,7 @@ class Departures:
         places = places[np.linalg.norm(places - here, axis=1) > 0.4]
         if len(places):
             # Each to a place of its own, well inside what is hidden.
-            leaver.goal = goal = places[situation.bodies.ids[agent] % 997 % len(places)]
-            situation.journeys.send(agent, goal, 0.2, stops=False)
+            self._send(agent, leaver, places[situation.bodies.ids[agent] % 997 % len(places)], 0.2)
             return
         leaver.goal = None
         situation.report(

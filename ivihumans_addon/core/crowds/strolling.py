@@ -1,17 +1,21 @@
-"""What a crowd does with no script: wandering at random, or strolling among key locations."""
+"""The task of a crowd's Wander and Stroll actions, which is done for all its members at once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from ..actions.action import FOR_GOOD
+from ..actions.actor import Actor
 from ..actions.situation import Situation
+from ..actions.task import Next, Task
 from ..arrays import Array
 from ..journeys.journeys import Status
 from ..journeys.places import Place
 from ..navigation.locating import on_ground
 from ..problems import AuthoringError
 from ..random_streams import Dice
-from .crowd_spec import Activity, Troupe
+from .crowd_spec import Troupe
 from .off_camera import Wings
 from .sites import Sites
 
@@ -98,9 +102,9 @@ class Strolls:
         self._plans: list[_Wander | _Tour] = []
         self._plan = np.full(count, -1)
         for troupe in troupes:
-            if troupe.activity != Activity.ROUTE:
+            if troupe.roams:
                 self._plan[troupe.agents] = len(self._plans)
-                wanders = troupe.activity == Activity.WANDER
+                wanders = troupe.activity == "WANDER"
                 sites = wings.sites
                 self._plans.append(
                     _Wander(troupe, sites) if wanders else _Tour(troupe, sites, situation)
@@ -110,11 +114,11 @@ class Strolls:
         self._goal, self._pause = np.zeros((count, 3)), np.zeros(count)
         self._place = np.full(count, -1)
 
-    def begin(self, agents: Array, time: Array | float) -> None:
+    def begin(self, agents: Array | int, time: Array | float) -> None:
         self._due[agents], self._going[agents] = time, False
 
-    def end(self, agents: Array | list[int]) -> None:
-        self._due[agents], self._going[agents] = np.inf, False
+    def end(self, agent: int) -> None:
+        self._due[agent], self._going[agent] = np.inf, False
 
     def step(self) -> None:
         if not self._plans:
@@ -182,3 +186,19 @@ class Strolls:
             situation.time + 10 + 4 * far / situation.traffic.walkers["pace"][agents]
         )
         situation.journeys.send_all(agents, goals)
+
+
+@dataclass(eq=False)
+class Strolling(Task):
+    """One member's share in `Strolls`, from a time until its action is stopped."""
+
+    strolls: Strolls
+    start: float
+
+    def begin(self, actor: Actor) -> Next:
+        self.strolls.begin(actor.index, self.start)
+        actor.perform()
+        return self.wait(FOR_GOOD)
+
+    def close(self, actor: Actor) -> None:
+        self.strolls.end(actor.index)

@@ -4,7 +4,7 @@ import json
 import os
 import socket
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import count
 from time import monotonic
 from typing import Any, Self
@@ -228,6 +228,33 @@ class Client:
 
     def release(self) -> None:
         self.ask("release")
+
+    def act(
+        self,
+        verb: str,
+        target: Place | Sequence[Sequence[float]] | None = None,
+        *,
+        seconds: float | None = None,
+        partner: str | None = None,
+        after: int | None = None,
+        **parameters: float | str | bool,
+    ) -> int:
+        """Any verb, such as `act("SIT", "Chair")`. It begins once the task `after` has ended.
+
+        The target is a name, a point, or the points of a curve.
+        """
+        action: Message = {"verb": verb, "seconds": seconds, "parameters": parameters}
+        if isinstance(target, str | None):
+            action["subject"] = target
+        else:
+            action["points"] = target if len(target) and isinstance(target[0], Sized) else [target]
+        if partner is not None:
+            action["actors"] = [self.agent, partner]
+        return self.send("act", action=action, after=after)
+
+    def answer(self, offer: int, accepts: bool = True) -> int:
+        """Join in a joint action, or refuse to. `offer` is an id from the percepts' `offers`."""
+        return self.send("answer", action=offer, accepts=accepts)
 
     def walk(
         self,

@@ -236,9 +236,17 @@ class Host:
                 self.objects.let_go(request["object"], who.name)
         self._company_changed |= kind not in ("done", "move", "watch")
 
-    def _answer(self, who: Participant, request: Message, outcome: str, reason: str = "") -> None:
+    def _answer(
+        self,
+        who: Participant,
+        request: Message,
+        outcome: str,
+        reason: str = "",
+        action: Message | None = None,
+    ) -> None:
         if request.get("id") is not None or reason:
             result = {"request": request["type"], "outcome": outcome, "reason": reason}
+            result |= {"action": action} if action else {}
             who.peer.link.send({"type": "result", "id": request.get("id"), **result})
 
     def clients(self) -> list[Message]:
@@ -257,9 +265,9 @@ class Host:
         simulation, situation = self._simulation, self._situation
         things, pieces, shapes = self._display.advance(simulation.steps_done, simulation.time)
         self.objects.after_step(things)
-        for task, outcome, reason in self._remote.outcomes:
+        for task, *outcome in self._remote.outcomes:
             if who := self.participants.get(task.by):
-                self._answer(who, task.request, outcome, reason)
+                self._answer(who, task.request, *outcome)
         self._remote.outcomes.clear()
         actions = situation.actions
         begun, self._told = actions.begun[self._told :], len(actions.begun)

@@ -13,6 +13,7 @@ from ..world.signs import HOLDING
 from .forms import Message
 from .protocol import POSTURES
 from .remote import Remote
+from .tasks import named_record
 
 MOST_PERCEIVED = 64  # the nearest
 _MOST_NEWS = 256  # events, or lines, between two percepts
@@ -64,6 +65,7 @@ class Senses:
             {"time": round(event.time, _DIGITS), "kind": event.kind, "subject": event.subject}
             for event in self._events
         ]
+        own = (each for each in situation.actions.of(agent) if each.parent < 0)
         heard, observed = list(self._heard), list(self._observed)
         self._observed.clear()
         self._events.clear()
@@ -79,6 +81,10 @@ class Senses:
             "posture": POSTURES[bodies.posture[agent]],
             "carrying": None if carried is None else situation.names[carried],
             "busy": self._remote.is_busy(agent),
+            "actions": [named_record(situation, each) for each in own],
+            "offers": [
+                named_record(situation, each) for each in situation.actions.offers_to(agent)
+            ],
             "perceived": self._perceived() if self._fields else [],
             "heard": heard,
             "observed": observed,

@@ -1,47 +1,39 @@
-"""The director of the agents that clients guide, and of avatars."""
+"""The decider for agents that clients guide, and for avatars."""
 
-from collections.abc import Collection, Generator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..actions.action import Action, State
-from ..actions.situation import Control, Director, Situation
-from ..actions.tasks.walking import WAIST
+from ..actions.action import Action, BodyPart, Control, State
+from ..actions.registry import verb_named
+from ..actions.situation import Director, Situation
 from ..arrays import Array
 from ..behaviour.directing.guidance import Guidance
-from ..behaviour.directing.orders import Order
 from ..behaviour.remote_messages import Handover, Task
-from ..journeys.journeys import Status
-from ..navigation.locating import on_ground
-from ..world.bodies import Posture
-from ..world.smart import plain
 from ..world.stage import Inputs
 from .forms import Message
 from .protocol import Refusal
-from .requests import GESTURES
+from .tasks import TaskReader, named_record
 
-_ARMS_LENGTH = 0.6  # metres short of what it walks to by name
 _BETWEEN_GESTURES = 0.5  # seconds
-
-# It yields at the end of each step, and raises `Refusal` if it fails.
-Errand = Generator[None, None, None]
+_MOST_PENDING = 64  # tasks of one client
+_AT_ONCE = ("say", "gesture", "drop")  # these tasks are done as soon as they are begun
 
 
 class Outcome(NamedTuple):
     task: Task
     outcome: str
     reason: str = ""
+    action: Message | None = None
 
 
 @dataclass(eq=False)
 class _Driven:
     by: str
-    task: Task | None = None
-    errand: Errand | None = None
+    pending: dict[int, Task] = field(default_factory=dict[int, Task])  # by their actions' ids
     watching: tuple[int, bool] | None = None  # a subject, and whether it need not be perceived
-    quiet_at: float = -np.inf
     still_at: float = -np.inf
 
 
@@ -51,16 +43,15 @@ class Remote:
         self._situation, self.avatars = situation, sorted(avatars)
         self.outcomes: list[Outcome] = []  # for the host to take away
         self._driven: dict[int, _Driven] = {}
-        self._subjects: dict[str, int] = {}
+        self._actions, self._reader = situation.actions, TaskReader(situation)
         self._entries = {agent: situation.bodies.position[agent].copy() for agent in avatars}
         for agent in self.avatars:
             if not situation.repeats(agent):
                 situation.journeys.remove(agent)
 
     def meet(self, directors: Sequence[Director]) -> None:
-        """Before any client's message: the directors through which tasks are done."""
+        """Before any client's message: the director that knows who guides whom."""
         self._guidance = next(each for each in directors if isinstance(each, Guidance))
-        self._subjects = {name: subject for subject, name in enumerate(self._situation.names)}
 
     def why_not(self, agent: int, by: str, guides: bool) -> str | None:
         """What keeps a client from an agent, apart from other clients."""
@@ -73,7 +64,8 @@ class Remote:
         return self._guidance.why_not(agent, by) if guides and agent not in self._driven else None
 
     def is_busy(self, agent: int) -> bool:
-        return agent in self._driven and self._driven[agent].errand is not None
+        pending = self._driven[agent].pending if agent in self._driven else ()
+        return any(verb_named(self._actions[each].verb).moves for each in pending)
 
     def step(self, inputs: Inputs) -> None:
         for message in inputs.messages:
@@ -85,15 +77,9 @@ class Remote:
                 except Refusal as refusal:
                     self.outcomes.append(Outcome(message, "refused", str(refusal)))
         for agent, driven in self._driven.items():
-            self._go_on(agent, driven)
-            if driven.watching and (seen := self._where(agent, *driven.watching)) is not None:
-                self._situation.actions.look(agent, seen, driven.by, Control.GUIDED)
-
-    def _order(self, agent: int, verb: str, target: Array | None = None, **more: object) -> None:
-        name, by = self._situation.name_of(agent), self._driven[agent].by
-        point = None if target is None else target.tolist()
-        order = Order.from_data({"agent": name, "verb": verb, "target": point, "by": by, **more})
-        self._guidance.step(Inputs(messages=(order,)))
+            self._note_outcomes(agent, driven)
+            if driven.watching and (at := self._reader.where(agent, *driven.watching)) is not None:
+                self._actions.look(agent, at, driven.by, Control.GUIDED)
 
     def _hand_over(self, handover: Handover) -> None:
         situation, agent = self._situation, handover.agent
@@ -107,171 +93,76 @@ class Remote:
             self._hand_back(agent)
         elif agent not in self._driven and not self._guidance.why_not(agent, handover.by):
             self._driven[agent] = _Driven(handover.by)
-            self._order(agent, "TAKE_OVER")
+            self._guidance.take_over(agent, handover.by)
 
     def _hand_back(self, agent: int) -> None:
-        if agent not in self._driven:
-            return
-        self._interrupt(self._driven[agent])
-        self._order(agent, "HAND_BACK")
-        if self._situation.actions.actor(agent).seat:
-            self._situation.actions.start(Action("STAND_UP", (agent,)))
-        del self._driven[agent]
+        if driven := self._driven.pop(agent, None):
+            for action in reversed(driven.pending):
+                self._actions.stop(action)
+            self._note_outcomes(agent, driven)
+            self._guidance.hand_back(agent)
 
     def _begin(self, task: Task) -> None:
-        situation, agent, request = self._situation, task.agent, task.request
-        driven = self._driven.get(agent)
-        if not driven or not situation.in_charge(agent, Control.GUIDED):
+        driven, request = self._driven.get(task.agent), task.request
+        if not driven or not self._situation.in_charge(task.agent, Control.GUIDED):
             raise Refusal("Someone else is guiding the agent.")
-        match request["type"]:
-            case "walk" | "stop" | "use":
-                errand = self._use(task) if request["type"] == "use" else self._walk(task)
-                self._interrupt(driven)
-                driven.task, driven.errand = task, errand
-                return
-            case "look":
-                point = self._point(task, request["at"])
-                named = isinstance(request["at"], str)
-                driven.watching = (self._subjects[request["at"]], task.sees_all) if named else None
-                situation.actions.look(agent, point, driven.by, Control.GUIDED)
-            case "say":
-                if situation.time < driven.quiet_at:
-                    raise Refusal("It is still speaking.")
-                self._order(agent, "SAY", text=" ".join(request["text"].split()))
-                driven.quiet_at = situation.actions.of(agent)[-1].phases.end
-            case "gesture":
-                self._gesture(task, driven)
-            case "drop":
-                if situation.actions.actor(agent).held < 0:
-                    raise Refusal("It carries nothing.")
-                self._interrupt(driven)
-                self._start(Action("DROP", (agent,)))
+        if request["type"] == "look":
+            self._look(task, driven)
+        elif request["type"] == "answer":
+            if all(each.id != request["action"] for each in self._actions.offers_to(task.agent)):
+                raise Refusal("It has no such offer.")
+            self._actions.answer(request["action"], task.agent, request["accepts"])
+        elif request["type"] != "signal":
+            self._act(task, driven)
+            return
         self.outcomes.append(Outcome(task, "done"))
 
-    def _gesture(self, task: Task, driven: _Driven) -> None:
-        name, point = task.request["name"], self._point(task, task.request["at"])
-        if name == "point" and point is None:
-            raise Refusal("Pointing needs something to point at.")
-        if self._situation.time < driven.still_at:
-            raise Refusal("It has only just begun a gesture.")
-        driven.still_at = self._situation.time + _BETWEEN_GESTURES
-        self._order(task.agent, GESTURES[name], point)
+    def _look(self, task: Task, driven: _Driven) -> None:
+        at, named = task.request["at"], isinstance(task.request["at"], str)
+        point = self._reader.place(task, at) if named else at and np.array(at, np.float64)
+        driven.watching = (self._reader.subjects[at], task.sees_all) if named else None
+        self._actions.look(task.agent, point, driven.by, Control.GUIDED)
 
-    def _where(self, agent: int, subject: int, sees_all: bool) -> Array | None:
-        """As far as the agent knows. One whose senses are off knows everything."""
-        situation = self._situation
-        if sees_all or situation.minds.roster.mind_of[agent] < 0:
-            position = situation.position_of(subject)
-            return None if np.isnan(position[0]) else position.copy()
-        known = situation.actions.objects.knowledge.of(agent, subject)
-        return known.position if known else None
+    def _act(self, task: Task, driven: _Driven) -> None:
+        action, wanted = self._reader.action(task), task.request.get("after")
+        earlier = (n for n, each in driven.pending.items() if each.request["id"] == wanted)
+        after, verb = -1 if wanted is None else next(earlier, -1), verb_named(action.verb)
+        if len(driven.pending) >= _MOST_PENDING:
+            raise Refusal(f"{_MOST_PENDING} of its tasks are under way or waiting.")
+        if after < 0:
+            self._require_ready(action, driven)
+        if verb.usage or BodyPart.EYES in verb.parts:
+            driven.watching = None
+            self._actions.look(task.agent, None, driven.by, Control.GUIDED)
+        if task.request["type"] == "drop" and (errand := int(self._actions.legs[task.agent])) >= 0:
+            self._actions.stop(errand)
+        driven.pending[self._actions.start(replace(action, after=after))] = task
 
-    def _point(self, task: Task, place: str | Sequence[float] | None) -> Array | None:
-        if not isinstance(place, str):
-            return None if place is None else np.array(place, np.float64)
-        # One answer for what is not there and what is not perceived, or a mind could ask its way.
-        subject = self._subjects.get(place)
-        if subject is None or (point := self._where(task.agent, subject, task.sees_all)) is None:
-            raise Refusal(f"It knows of no '{place}'.")
-        return point
+    def _require_ready(self, action: Action, driven: _Driven) -> None:
+        time, verb = self._situation.time, verb_named(action.verb)
+        if action.verb == "DROP" and self._actions.actor(action.agent).held < 0:
+            raise Refusal("It carries nothing.")
+        if BodyPart.VOICE in verb.parts:
+            if any(BodyPart.VOICE in (e.parts or ()) for e in self._actions.of(action.agent)):
+                raise Refusal("It is still speaking.")
+        elif not (verb.moves or verb.task):
+            if time < driven.still_at:
+                raise Refusal("It has only just begun a gesture.")
+            driven.still_at = time + _BETWEEN_GESTURES
 
-    def _interrupt(self, driven: _Driven) -> None:
-        if driven.errand:
-            driven.errand.close()
-            self._finish(driven, "interrupted")
-
-    def _finish(self, driven: _Driven, outcome: str, reason: str = "") -> None:
-        assert driven.task
-        self.outcomes.append(Outcome(driven.task, outcome, reason))
-        driven.task = driven.errand = None
-
-    def _go_on(self, agent: int, driven: _Driven) -> None:
-        if not self._situation.bodies.posture[agent]:
-            self._interrupt(driven)
-        try:
-            if driven.errand:
-                next(driven.errand)
-        except StopIteration:
-            self._finish(driven, "done")
-        except Refusal as failure:
-            self._finish(driven, "failed", str(failure))
-
-    def _walk(self, task: Task) -> Errand:
-        request = task.request
-        goal = self._point(task, request.get("to"))
-        if goal is not None and isinstance(request["to"], str):
-            goal = self._beside(task.agent, self._subjects[request["to"]], goal)
-        return self._walking(task.agent, request, goal)
-
-    def _beside(self, agent: int, subject: int, believed: Array) -> Array:
-        situation = self._situation
-        is_thing = subject < situation.first_agent
-        gap = _ARMS_LENGTH + (situation.minds.subjects.size[subject] / 2 if is_thing else 0.3)
-        back = (situation.bodies.position[agent] - believed) * (1, 1, 0)
-        point = believed + back * min(gap / (np.linalg.norm(back) + 1e-9), 1.0) - WAIST
-        surface = situation.obstacles.router(agent).surface
-        (region,), (spot,) = on_ground(surface, point[None], gap + 1.0, 1.6)
-        if region < 0:
-            raise Refusal("No ground is near it.")
-        return spot
-
-    def _walking(self, agent: int, request: Message, goal: Array | None) -> Errand:
-        situation = self._situation
-        yield from self._get_free(agent)
-        if request["type"] == "stop" and situation.bodies.posture[agent] == Posture.SEATED:
-            return
-        if situation.actions.actor(agent).seat:
-            yield from self._do(Action("STAND_UP", (agent,)))
-        if goal is None:
-            way = np.array([*request["direction"][:2], 0.0]) if request.get("direction") else None
-            self._order(agent, "WALK", way, speed=request.get("speed"))
-            return
-        self._order(agent, "GO_TO", goal, speed=request["speed"])
-        journeys = situation.journeys
-        while situation.bodies.posture[agent] != Posture.ON_FOOT or journeys.is_going(agent):
-            yield
-        if journeys.status[agent] != Status.ARRIVED:
-            raise Refusal("No ground leads there.")
-
-    def _get_free(self, agent: int) -> Errand:
-        """It may still be getting off a seat, and a ride must end."""
-        actions, posture = self._situation.actions, self._situation.bodies.posture
-        while actions.legs[agent] >= 0 or posture[agent] == Posture.RIDING:
-            yield
-
-    def _use(self, task: Task) -> Errand:
-        name, offer = task.request["object"], task.request["action"] or ""
-        point, thing = self._point(task, name), self._subjects[name]
-        smart = self._situation.actions.objects.smart.get(thing)
-        if point is None or smart is None or not smart.actions:
-            raise Refusal(f"'{name}' offers no action.")
-        if offer and all(plain(each.name) != plain(offer) for each in smart.actions):
-            raise Refusal(f"'{name}' offers no action '{offer}'.")
-        how = {"name": offer, "directed": task.sees_all}
-        use = Action("USE", (task.agent,), thing, None, task.request["seconds"] or 0.0, how)
-        return self._using(use, name)
-
-    def _using(self, use: Action, name: str) -> Errand:
-        yield from self._get_free(use.agent)
-        if not self._situation.actions.actor(use.agent).seat:
-            self._order(use.agent, "WALK")
-        self._driven[use.agent].watching = None
-        self._situation.actions.look(use.agent, None, rank=Control.GUIDED)
-        if not (yield from self._do(use)):
-            raise Refusal(f"It found no way to use '{name}'.")
-
-    def _start(self, action: Action) -> int:
-        by = self._driven[action.agent].by
-        return self._situation.actions.start(replace(action, by=by, rank=Control.GUIDED))
-
-    def _do(self, action: Action) -> Generator[None, None, bool]:
-        actions, number = self._situation.actions, self._start(action)
-        try:
-            while not actions.status(number).is_over:
-                yield
-        finally:
-            actions.stop(number)
-        return actions.status(number) == State.DONE
+    def _note_outcomes(self, agent: int, driven: _Driven) -> None:
+        for number, task in list(driven.pending.items()):
+            if not self._situation.bodies.posture[agent]:
+                self._actions.stop(number)
+            action, kind = self._actions[number], task.request["type"]
+            sets_off = kind == "walk" and action.verb == "WALK"
+            is_begun = action.state == State.PERFORMING and (sets_off or kind in _AT_ONCE)
+            if is_begun or action.state.is_over:
+                del driven.pending[number]
+                outcome = "done" if is_begun else action.state.name.lower()
+                record = named_record(self._situation, action) if kind == "act" else None
+                reason = "" if outcome == "interrupted" else action.reason
+                self.outcomes.append(Outcome(task, outcome, reason, record))
 
     def records(self) -> dict[str, Array]:
         return {}

@@ -1,12 +1,11 @@
-"""What a client may say."""
+"""The forms of the requests that a client may send."""
 
 from typing import Any
 
 from .forms import Form, Message, list_of, number, one_of, read, record, text, whole
 from .protocol import CONTROLS, PARTS, ROLES, VERSION, Breach, Close
 
-GESTURES = {"wave": "WAVE", "nod": "NOD", "point": "POINT_AT"}
-TASKS = ("walk", "stop", "look", "use", "drop", "say", "gesture", "signal")
+TASKS = ("act", "answer", "walk", "stop", "look", "use", "drop", "say", "gesture", "signal")
 
 NAME = text(256)
 TOKEN = text(256)
@@ -37,6 +36,25 @@ def _walk(value: Any) -> Message:
     return walk
 
 
+def _parameters(value: Any) -> Message:
+    """Only the server knows its verbs, so what does not suit one is refused, and is no breach."""
+    if not isinstance(value, dict) or len(value) > 32:
+        raise Breach("must be an object of at most 32 fields")
+    forms: dict[type, Form] = {str: text(1000), bool: one_of(True, False)}
+    return {NAME(name): forms.get(type(each), COORDINATE)(each) for name, each in value.items()}
+
+
+_ACTION = record(
+    {"verb": text(64)},
+    {
+        "actors": list_of(NAME, 1, 8),
+        "subject": NAME,
+        "points": list_of(POINT, 1, 1000),
+        "seconds": number(0, 86_400),
+        "parameters": _parameters,
+    },
+)
+
 REQUESTS = {
     "take": _request(
         agent=NAME,
@@ -47,13 +65,15 @@ REQUESTS = {
     "control": _request({"control": one_of(*CONTROLS)}),
     "release": _request(),
     "done": record({"step": COUNT}, {}),
+    "act": _request({"action": _ACTION}, after=COUNT),
+    "answer": _request({"action": COUNT, "accepts": one_of(True, False)}),
     "walk": _walk,
     "stop": _request(),
     "look": _request(at=_place),
     "use": _request({"object": NAME}, action=NAME, seconds=number(0, 86_400)),
     "drop": _request(),
     "say": _request({"text": text(1000)}),
-    "gesture": _request({"name": one_of(*GESTURES)}, at=_place),
+    "gesture": _request({"name": one_of("wave", "nod", "point")}, at=_place),
     "signal": _request({"name": text(64)}, values=list_of(COORDINATE, 0, 16)),
     "watch": _request(radius=number(0, 1e6), centre=POINT),
     "grab": _request({"object": NAME}),

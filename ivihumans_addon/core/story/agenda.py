@@ -55,7 +55,7 @@ class Agenda:
             return False
         scene = self._story.scenes[move.scene] if opening and move.scene >= 0 else None
         greets = scene and (scene.location or (move.scene == 0 and not self._opens_with_place(0)))
-        return _is_placed(clause) or bool(greets) or self._answers(move)
+        return _is_placed(clause) or clause.is_action or bool(greets) or self._answers(move)
 
     def stop_for(self, move: Move, camera: str) -> Stop | None:
         if move.kind == MoveKind.ENTER:

@@ -52,7 +52,7 @@ class Blocking:
         if not planned:
             return False
         if not (self._company.obeys(stop.speaker) or self._company.is_replayed(stop.speaker)):
-            # It is seated, or the author is guiding it, so the others gather where it is.
+            # The author is guiding it, so the others gather where it is.
             here = self._situation.bodies.position[[stop.speaker]]
             only = Candidates(here, np.ones(1))
             planned = [planned[0]._replace(candidates=only, chosen=0, way=here, detour=False)]

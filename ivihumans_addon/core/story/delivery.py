@@ -1,25 +1,27 @@
 """Delivering a clause: its words and gestures, and where speaker and listeners turn."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..actions.action import Action, Control
+from ..actions.action import FOR_GOOD, Action, Control, State
+from ..actions.aiming import aimed
+from ..actions.parameters import HAND
+from ..actions.registry import verb_named
+from ..actions.verb import Target
 from ..arrays import Array
 from ..geometry import bearing, level_distance, turn_between
 from ..world.clock import STEP
 from .company import Company
-from .markup import REFERRING, Sign
+from .directions import Direction
 from .play import Clause
 from .setting import Setting
 from .viewer import Viewer
 
 RAISING = 0.6  # seconds in which an arm comes up to point
 _HOLD = (1.3, 2.6)  # seconds for which it stays there, at least and at most
-_SECONDS = {Sign.WAVE: 1.8, Sign.NOD: 1.1, Sign.LOOK: 1.8}
+_ENDLESS = 5.0  # seconds of a direction whose verb would go on for good
 _LINGERING = 1.0  # seconds for which listeners still look, once the arm comes down
 _NOD_CHANCE = 0.35
 _TALKING_DISTANCE = 7.0  # metres to a viewer, beyond which a speaker talks to the listeners
@@ -52,10 +54,9 @@ class Delivery:
         self.asking_ends = -np.inf  # when the viewer's question does
         self.references: list[Reference] = []
         self.focus: list[tuple[Any, ...]] = []  # rows of the journal
-        # Nothing is cued before it starts, since a run may take over from a take at any step.
-        self._due: list[tuple[float, Callable[[], object]]] = []
+        self._viewer_speaks = np.inf  # when its question begins
         self._aimed: list[tuple[int, str, list[Array]]] = []
-        self._random = cache(lambda agent: self._situation.random(agent, "listening"))
+        self._randoms: dict[int, np.random.Generator] = {}
 
     @property
     def clause(self) -> Clause | None:
@@ -77,7 +78,7 @@ class Delivery:
             line = _action(
                 self.speaker, "SAY", clause.seconds, text=clause.text, sound=clause.sound
             )
-            self._due.append((start, partial(self._situation.actions.start, line)))
+            self._situation.actions.start(replace(line, at=start))
         for gesture, after in zip(references, [*references[1:], None], strict=False):
             held = float(np.clip(gesture.end - gesture.start + 0.5, *_HOLD))
             if after:
@@ -86,23 +87,19 @@ class Delivery:
             self.references.append(Reference(first, first + held, self.speaker, gesture.target))
             pointing = _action(self.speaker, "POINT", held + 2 * RAISING)
             self._cue(pointing, first - RAISING, gesture.target)
-        for gesture in (each for each in clause.gestures if each.sign not in REFERRING):
-            begins = max(start + gesture.start - 0.2, time)
-            action = _action(self.speaker, gesture.sign.name, _SECONDS[gesture.sign])
-            self._cue(action, begins, gesture.target)
+        for gesture in clause.gestures:
+            if gesture.direction:
+                self._direct(
+                    gesture.direction, gesture.target, max(start + gesture.start - 0.2, time)
+                )
         if clause.text and not clause.runs_on:
             self._nod()
 
     def ask(self, text: str, seconds: float, start: float) -> None:
         """The agent who is the viewer says this to the last speaker."""
-
-        def say() -> None:
-            self._situation.actions.start(_action(self._viewer.agent, "SAY", seconds, text=text))
-            if self.speaker not in (-1, self._viewer.agent):
-                self.speaker, self.addressee = self._viewer.agent, self.speaker
-                self.note_focus(with_object=False)
-
-        self._due.append((start, say))
+        question = _action(self._viewer.agent, "SAY", seconds, text=text)
+        self._situation.actions.start(replace(question, at=start))
+        self._viewer_speaks = start
         self.asking_ends = start + seconds
 
     def note_focus(self, with_object: bool) -> None:
@@ -119,26 +116,56 @@ class Delivery:
             self._viewer.shots.turn_to(self.speaker)
 
     def step(self) -> None:
-        time = self._situation.time
-        due = [act for start, act in self._due if start < time + STEP - 1e-9]
-        self._due = [each for each in self._due if each[0] >= time + STEP - 1e-9]
-        for act in due:
-            act()
-        actions = self._situation.actions
-        for given, name, points in self._aimed:  # The aim follows what moves.
-            sphere = self._setting.sphere(name)
+        time, actions, viewer = self._situation.time, self._situation.actions, self._viewer.agent
+        if self._viewer_speaks < time + STEP - 1e-9:
+            self._viewer_speaks = np.inf
+            if self.speaker not in (-1, viewer):
+                self.speaker, self.addressee = viewer, self.speaker
+                self.note_focus(with_object=False)
+        for given, name, points in self._aimed:  # The aim follows what moves, children and all.
+            sphere, action = self._setting.sphere(name), actions[given]
             points.append(sphere.centre if sphere else points[-1])
-            if time >= actions[given].phases.end and np.ptp(points, axis=0).any():
+            if action.state == State.WAITING:
+                del points[:-1]
                 actions.update(given, points=np.array(points))
-        self._aimed = [each for each in self._aimed if time < actions[each[0]].phases.end]
+            elif action.state.is_over and np.ptp(points, axis=0).any():
+                actions.update(given, points=np.array(points))
+        self._aimed = [each for each in self._aimed if not actions.status(each[0]).is_over]
+
+    def _direct(self, direction: Direction, target: str, start: float) -> None:
+        verb = verb_named(direction.verb)
+        action = _action(self.speaker, verb.name, direction.seconds, **dict(direction.parameters))
+        if (seconds := verb.seconds_of(action)) >= FOR_GOOD:
+            action = replace(action, seconds=_ENDLESS)
+        if not (verb.task or verb.moves):
+            self._cue(replace(action, seconds=action.seconds or seconds), start, target)
+            return
+        action = replace(action, blends=False, at=start)
+        if target:
+            action = self._aimed_at(action, target)
+        if verb.moves:
+            self._company.direct(action)
+        else:
+            self._situation.actions.start(action)
+            self.gestures_end = max(self.gestures_end, start + seconds)
+
+    def _aimed_at(self, action: Action, name: str) -> Action:
+        setting, verb = self._setting, verb_named(action.verb)
+        target, sphere = setting.targets[name], setting.sphere(name)
+        if target.curve is not None and Target.CURVE in verb.target:
+            return replace(action, points=target.curve)
+        point, kinds = sphere.centre if sphere else target.centre, Target.POINT
+        if target.subject >= 0:
+            kinds |= Target.AGENT if name in setting.agents else Target.THING
+        elif (facing := setting.facing_at(name)) is not None:
+            parameters = {**verb.taken_from({"facing": facing}), **action.parameters}
+            action = replace(action, parameters=parameters)
+        return aimed(action, f"'{name}'", kinds, target.subject, point[None])
 
     def _cue(self, action: Action, start: float, target: str = "") -> None:
-        self._due.append((start, partial(self._give, replace(action, at=start), target)))
-        if action.agent == self.speaker:
+        actions, agent, action = self._situation.actions, action.agent, replace(action, at=start)
+        if agent == self.speaker:
             self.gestures_end = max(self.gestures_end, start + action.seconds)
-
-    def _give(self, action: Action, target: str) -> None:
-        actions, agent = self._situation.actions, action.agent
         if not target:
             actions.start(action)
         elif sphere := self._setting.sphere(target):
@@ -147,14 +174,20 @@ class Delivery:
             ahead = heading if audience is None else bearing(here, audience)
             # The hand on the object's side, so that the arm does not cross the chest.
             side = int(turn_between(ahead, bearing(here, sphere.centre)) <= 0)
-            given = actions.start(
-                replace(action, points=sphere.centre[None], parameters={"hand": side})
+            hand = verb_named(action.verb).taken_from({HAND.name: side})
+            action = replace(
+                action,
+                subject=self._setting.targets[target].subject,
+                points=sphere.centre[None],
+                parameters={**hand, **action.parameters},
             )
-            self._aimed.append((given, target, [sphere.centre]))
+            self._aimed.append((actions.start(action), target, [sphere.centre]))
 
     def _nod(self) -> None:
         for agent in self._company.members:
-            chance, delay = self._random(agent).random(2)
+            if agent not in self._randoms:
+                self._randoms[agent] = self._situation.random(agent, "listening")
+            chance, delay = self._randoms[agent].random(2)
             if agent != self.speaker and chance < _NOD_CHANCE:
                 start = max(self.ends - 0.5 * delay, self._situation.time)
                 self._cue(_action(agent, "NOD", 0.7, weight=0.6), start)
@@ -179,7 +212,8 @@ class Delivery:
         recent = reversed(self.references[-4:])
         pointed = next((r.name for r in recent if r.start <= time < r.end + _LINGERING), "")
         for agent in self._company.members:
-            if situation.repeats(agent) or not bodies.present[agent]:
+            is_away = not bodies.present[agent] or self._company.is_directed(agent)
+            if is_away or situation.repeats(agent):
                 continue
             is_speaker = agent == self.speaker
             here = bodies.position[agent]

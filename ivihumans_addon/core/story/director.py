@@ -131,7 +131,7 @@ class StoryDirector:
 
     def _advance(self) -> None:
         for _ in range(4):  # Moves that take no time follow at once, yet a loop of them ends.
-            if self._situation.time < self._busy_until:
+            if self._situation.time < self._busy_until or self._company.is_acting:
                 return
             move = self.manager.choose(self.facts)
             if move is None or not self.pacing.is_ready(move):

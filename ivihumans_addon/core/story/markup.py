@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..motion.speech.wording import FULL_STOPS
 from ..problems import AuthoringError
+from .directions import Direction, read_direction, read_stage_direction
 from .register import suggestion
 from .wording import folded, seconds_in, unquoted
 
@@ -14,9 +15,7 @@ from .wording import folded, seconds_in, unquoted
 class Sign(Enum):
     INTRODUCTION = "introduction"
     DETAIL = "detail"
-    WAVE = "wave"
-    NOD = "nod"
-    LOOK = "look"
+    ACTION = "action"  # any verb
     TO = "to"
     AT = "at"
     PAUSE = "pause"
@@ -25,8 +24,8 @@ class Sign(Enum):
 
 REFERRING = (Sign.INTRODUCTION, Sign.DETAIL)
 _DEPTHS = {"intro": Sign.INTRODUCTION} | {sign.value: sign for sign in REFERRING}
-_DIRECTIONS = {sign.value: sign for sign in Sign if sign not in REFERRING}
-_EXAMPLES = {Sign.LOOK: "Vase", Sign.TO: "Ben", Sign.AT: "Window", Sign.SOUND: "//hello.wav"}
+_OF_THE_LINE = {sign.value: sign for sign in (Sign.TO, Sign.AT, Sign.PAUSE, Sign.SOUND)}
+_EXAMPLES = {Sign.TO: "Ben", Sign.AT: "Window", Sign.SOUND: "//hello.wav"}
 _FULL_WIDTH = str.maketrans("\uff3b\uff3d\uff5b\uff5d\uff5c", "[]{}|")
 _TOKEN = re.compile(
     r"\\(?P<escaped>[\[\]{}()|\\])"
@@ -48,14 +47,7 @@ _AT_REST = re.compile(
     rf"(?:^|[{FULL_STOPS}][{_CLOSERS}\]]*|\s{_SMILEY})"
     rf"(?:\s*(?:{_SMILEY}|\{{[^{{}}]*\}}|\([^()]*\)))*\s*$"
 )
-# The stage directions that are performed, and the name that some take.
-_STAGED = {
-    Sign.WAVE: r"wav(?:e|es|ing)()",
-    Sign.NOD: r"nod(?:s|ding)?()",
-    Sign.PAUSE: r"(?:a )?(?:pauses?|beat)(?: (\d+(?:[.,]\d{1,2})?) ?(?:s|seconds?)?)?",
-    Sign.LOOK: r"look(?:s|ing)? (?:at )?(.+)",
-    Sign.TO: r"to (.+)",
-}
+_STAGED_PAUSE = r"(?i)(?:a )?(?:pauses?|beat)(?: (\d+(?:[.,]\d{1,2})?) ?(?:s|seconds?)?)?"
 
 
 @dataclass(frozen=True)
@@ -66,6 +58,11 @@ class Mark:
     name: str = ""
     seconds: float = 0.0
     loose: bool = False  # from a stage direction, whose name may be of nothing in the scene
+    direction: Direction | None = None  # of an action, whose target is `name`
+
+    @property
+    def holds_up(self) -> bool:
+        return bool(self.direction and self.direction.holds_up)
 
 
 @dataclass(frozen=True)
@@ -159,45 +156,54 @@ def _is_direction(aside: re.Match[str], before: str) -> bool:
 
 def _stage_direction(inside: str, at: int) -> list[Mark]:
     """Most ask for nothing that an agent can do."""
-    for sign, pattern in _STAGED.items():
-        if found := re.fullmatch(pattern, " ".join(inside.split()).rstrip("."), re.IGNORECASE):
-            if sign == Sign.PAUSE:
-                return [Mark(sign, at, at, seconds=seconds_in(found[1] or "1"))]
-            return [Mark(sign, at, at, unquoted(found[1]), loose=True)]
+    inside = " ".join(inside.split()).rstrip(".")
+    if found := re.fullmatch(_STAGED_PAUSE, inside):
+        return [Mark(Sign.PAUSE, at, at, seconds=seconds_in(found[1] or "1"))]
+    if found := re.fullmatch(r"(?i)to (.+)", inside):
+        return [Mark(Sign.TO, at, at, unquoted(found[1]), loose=True)]
+    if direction := read_stage_direction(inside):
+        return [Mark(Sign.ACTION, at, at, direction.target, loose=True, direction=direction)]
     return []
 
 
 def _direction(inside: str, at: int) -> Mark:
     word, rest = [*re.split(r"\s*[:\uff1a]\s*|\s+", inside.strip(), maxsplit=1), ""][:2]
-    if (sign := _DIRECTIONS.get(folded(word))) is None:
-        mend = suggestion(word, _DIRECTIONS, f"The directions are {', '.join(_DIRECTIONS)}.")
-        raise AuthoringError(f"there is no direction '{word}'. {mend}")
+    if (sign := _OF_THE_LINE.get(folded(word))) is None:
+        direction = read_direction(inside, _OF_THE_LINE)
+        return Mark(Sign.ACTION, at, at, direction.target, direction=direction)
     if sign == Sign.PAUSE:
         return Mark(sign, at, at, seconds=seconds_in(rest or "1"))
-    if sign == Sign.LOOK:
-        rest = re.sub(r"(?i)^at\s+", "", rest)
-    if bool(rest) != (sign in _EXAMPLES):
-        example = f"{sign.value} {_EXAMPLES.get(sign, '')}".strip()
+    if not rest:
+        example = f"{sign.value} {_EXAMPLES[sign]}"
         raise AuthoringError(f"{{{inside}}} cannot be read. Write it as {{{example}}}.")
     return Mark(sign, at, at, unquoted(rest))
 
 
 def clauses_of(line: Marked) -> list[Marked]:
-    """The line, cut wherever the speaker may have to wait: before each new place, and at pauses."""
+    """The line, cut wherever the speaker may have to wait: at a new place, a pause or an action."""
     breaks = [0]
     for found in _BREAK.finditer(line.text):
         if found[0][0] in FULL_STOPS or found.end() - breaks[-1] >= _SHORTEST_HALF:
             breaks.append(found.end())
     cuts, placed, previous = {0}, 0, None
     for mark in line.marks:
-        if mark.sign in (Sign.AT, Sign.PAUSE):
+        if mark.sign in (Sign.AT, Sign.PAUSE) or mark.holds_up:
             cuts.add(mark.first)
             placed = mark.first
         elif mark.sign in REFERRING:
             if (mark.sign, mark.name) != previous:
                 cuts.add(max((at for at in breaks if placed < at <= mark.first), default=0))
             placed, previous = mark.last, (mark.sign, mark.name)
-    return [_part(line, *span) for span in pairwise([*sorted(cuts), len(line.text) + 1])]
+    parts = (_part(line, *span) for span in pairwise([*sorted(cuts), len(line.text) + 1]))
+    return [clause for part in parts for clause in _actions_apart(part)]
+
+
+def _actions_apart(part: Marked) -> list[Marked]:
+    """An action that holds up the words is a clause by itself, with the marks before it."""
+    ends = [0, *(number for number, mark in enumerate(part.marks, 1) if mark.holds_up)]
+    actions = [Marked("", part.marks[first:last]) for first, last in pairwise(ends)]
+    rest = Marked(part.text, part.marks[ends[-1] :])
+    return [*actions, rest] if rest.text or rest.marks or not actions else actions
 
 
 def _part(line: Marked, first: int, last: int) -> Marked:

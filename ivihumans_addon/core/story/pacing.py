@@ -110,7 +110,7 @@ class Pacing:
         """Walking and talking overlap: leave so as to arrive when the words that wait are due."""
         time, delivery = self._situation.time, self._delivery
         is_talking = time < delivery.ends
-        if time < delivery.asking_ends:
+        if time < delivery.asking_ends or self._company.is_acting:
             return
         if self.bound_for or (self._held and is_talking) or time < delivery.pointing_ends:
             return

@@ -5,8 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from ..actions.aiming import target_kind
+from ..actions.verb import Target
 from ..problems import AuthoringError
 from ..world.senses import PropertySet
+from .directions import Direction
 from .markup import REFERRING, Mark, Marked, Sign, clauses_of, read_markup
 from .mistakes import Mistakes
 from .register import Register
@@ -53,6 +56,7 @@ class Directory:
     objects: Collection[str] = ()
     smart: Collection[str] = ()
     cameras: Collection[str] = ()
+    curves: Collection[str] = ()
     sets: Sequence[PropertySet] = ()
     viewer: str = ""  # the agent that is the viewer; empty where that is the camera
 
@@ -63,6 +67,7 @@ class Gesture:
     start: float  # seconds into its clause
     end: float
     target: str = ""
+    direction: Direction | None = None  # none for a reference
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,11 @@ class Clause:
     @property
     def references(self) -> list[Gesture]:
         return [gesture for gesture in self.gestures if gesture.sign in REFERRING]
+
+    @property
+    def is_action(self) -> bool:
+        """Whether the speaker does something that the story waits for, such as sitting down."""
+        return any(each.direction and each.direction.holds_up for each in self.gestures)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,8 +189,19 @@ class _Rehearsal:
         self.used.add(name := self.objects.find(written))
         return name
 
+    def _kinds(self, name: str) -> Target:
+        directory = self.directory
+        if name in directory.agents:
+            return Target.AGENT | Target.POINT
+        kinds = Target.POINT | Target.THING if name in directory.smart else Target.POINT
+        return kinds | Target.CURVE if name in directory.curves else kinds
+
     def _mark(self, mark: Mark) -> Mark:
-        if mark.sign in (*REFERRING, Sign.LOOK):
+        if mark.direction and mark.name:
+            name = self._target(mark.name)
+            target_kind(mark.direction.verb, f"'{name}'", self._kinds(name))
+            return replace(mark, name=name)
+        if mark.sign in REFERRING:
             return replace(mark, name=self._target(mark.name))
         if mark.sign == Sign.AT:
             return replace(mark, name=self.places.find(mark.name))
@@ -205,7 +226,7 @@ class _Rehearsal:
                 "Make an agent the viewer, or add a timed question."
             )
         marked = Marked(marked.text, tuple(self._marks(marked, speaker)))
-        aimed = (*REFERRING, Sign.LOOK, Sign.TO)
+        aimed = (*REFERRING, Sign.ACTION, Sign.TO)
         if any(mark.name == speaker for mark in marked.marks if mark.sign in aimed):
             raise AuthoringError(f"'{speaker}' is the speaker. Name somebody or something else.")
         sound = marked.named(Sign.SOUND)
@@ -264,11 +285,12 @@ class _Rehearsal:
 
 def _clause(speaker: str, part: Marked, timing: Timing) -> Clause:
     gestures = tuple(
-        Gesture(mark.sign, timing.time_at(mark.first), timing.time_at(mark.last), mark.name)
-        for mark in part.marks
-        if mark.sign in (*REFERRING, Sign.WAVE, Sign.NOD, Sign.LOOK)
+        Gesture(m.sign, timing.time_at(m.first), timing.time_at(m.last), m.name, m.direction)
+        for m in part.marks
+        if m.sign in (*REFERRING, Sign.ACTION)
     )
-    seconds = timing.seconds if part.text or part.named(Sign.SOUND) else _MIME * bool(gestures)
+    mimes = len(gestures) > sum(mark.holds_up for mark in part.marks)
+    seconds = timing.seconds if part.text or part.named(Sign.SOUND) else _MIME * mimes
     pause = sum(mark.seconds for mark in part.marks)
     return Clause(speaker, part.text, seconds, gestures, part.named(Sign.AT), pause=pause)
 
@@ -277,7 +299,8 @@ def _addressed(lines: list[list[Clause]]) -> tuple[Clause, ...]:
     """A question is put to the one who speaks next, and any other line to the one who just has."""
     clauses: list[Clause] = []
     for number, line in enumerate(lines):
-        asks = any(mark in line[-1].text[-8:] for mark in "?\uff1f\u061f")
+        ending = "".join(clause.text for clause in line)[-8:]
+        asks = any(mark in ending for mark in "?\uff1f\u061f")
         around = lines[number + 1 : number + 1 + asks] + lines[max(number - 1, 0) : number]
         other = next((each[0].speaker for each in around if each[0].speaker != line[0].speaker), "")
         clauses += [replace(clause, addressee=clause.addressee or other) for clause in line]

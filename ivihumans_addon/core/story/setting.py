@@ -24,6 +24,7 @@ class Target:
     subject: int = -1  # as agents perceive it
     front: Array | None = None  # (2,) unit: the side from which it is shown
     spread: float = pi / 2  # of that side
+    curve: Array | None = None  # (n, 3) points along it, if it is one
 
 
 class Setting:
@@ -41,7 +42,7 @@ class Setting:
         return self._places[name]
 
     def facing_at(self, place: str) -> float | None:
-        return self._locations[place].facing if place else None
+        return self._locations[place].facing if place in self._locations else None
 
     def box(self, name: str) -> Array:
         """(2, 3): its least and greatest corner now; NaN when it is gone."""

@@ -59,7 +59,7 @@ class Guide:
     def _receive(self, message: object) -> None:
         actor, athlete = self._player.actor, self._player.athlete
         if isinstance(message, Order) and message.agent == actor.name:
-            if message.verb in ("LOOK_AT", "HAND_BACK"):
+            if message.verb in ("LOOK", "LOOK_AT", "HAND_BACK"):
                 self.has_eyes = message.verb == "LOOK_AT" and message.target is not None
         elif not isinstance(message, Handover | Signal | Task) or message.agent != actor.index:
             return
@@ -71,7 +71,7 @@ class Guide:
                 athlete.let_go(halts=True)
         elif message.request["type"] == "look":
             self.has_eyes = message.request["at"] is not None
-        elif message.request["type"] in ("walk", "stop", "use") and self._has_racket:
+        elif message.request["type"] in ("walk", "stop", "use", "act") and self._has_racket:
             self._ready = False
             self.stop()
             athlete.let_go(halts=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..arrays import Array
 from .senses import Value
-from .smart import Condition, SmartObject
+from .smart import Aim, Condition, SmartObject
 
 Range = tuple[float, float]  # each agent draws its own value from it
 
@@ -37,6 +37,7 @@ class Reaction:
     again_after: float = 30.0  # before it reacts to the same subject again
     text: str = ""  # what it tells, or the name of the behaviour
     parameters: Mapping[str, Value | int] = field(default_factory=dict, hash=False)  # of its verb
+    aim: Aim | None = None  # in place of what set it off
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ class Disposition:
         return bool(self.needs or self.goals or self.idle)
 
 
+@dataclass(frozen=True)
+class After:
+    """The end of a step of another script, which a step waits for."""
+
+    agents: tuple[int, ...]  # one, or a whole crowd
+    number: int  # from 0
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     verb: str
@@ -76,6 +85,11 @@ class Step:
     # begin then.
     pin: float | None = None
     parameters: Mapping[str, Value | int] = field(default_factory=dict)  # its verb's others
+    partner: int = -1  # the other agent of a joint action
+    after: After | None = None
+    meanwhile: bool = False  # the next step begins at once, while this one's gesture goes on
+    share: float = 1.0  # of a crowd, who do it
+    spread: float = 0.0  # seconds over which they begin
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,6 +77,17 @@ class Slot:
 
 
 @dataclass(frozen=True, eq=False)
+class Aim:
+    """The target that an author has chosen for a verb."""
+
+    title: str
+    subject: int = -1
+    points: Array | None = None  # (n, 3): a curve, or the places to stand at the target
+    radius: float = 0.05
+    facing: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Offer:
     """With no slots, it is done from the nearest ground."""
 
@@ -91,6 +102,7 @@ class Offer:
     again_after: float = 0.0  # seconds before the same agent chooses it again
     script: str = ""  # a registered action, which is done in place of the motion
     parameters: Mapping[str, Value | int] = field(default_factory=dict)  # of its motion's verb
+    aim: Aim | None = None  # of that verb, in place of the object itself
 
 
 @dataclass(frozen=True, eq=False)

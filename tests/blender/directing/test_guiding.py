@@ -69,7 +69,7 @@ def test_orders_pass_through_json_and_one_guide_holds_an_agent(ana):
         run.send(Order("Ana", "GO_TO", (50, 0, 0), by="remote"))
     assert run.take.positions[-1, 0, 1] < -2
     held, unknown, lost = warnings_in(run.take.events)
-    assert "does not heed 'other'" in held and "'Nobody'" in unknown and "no ground leads" in lost
+    assert "does not heed 'other'" in held and "'Nobody'" in unknown and "No ground leads" in lost
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_orders_pass_through_json_and_one_guide_holds_an_agent(ana):
         {"verb": "GO_TO"},
         {"verb": "GO_TO", "target": [0, float("nan"), 0]},
         {"verb": "GO_TO", "target": [0, 10**400, 0]},
-        {"verb": "GO_TO", "target": "xyz"},
+        {"verb": "GO_TO", "target": 7},
         {"verb": "WALK", "speed": 100},
         {"verb": "SAY", "text": "a" * 1001},
         {"verb": "SAY", "text": "Hello", "seconds": -1},

@@ -1,6 +1,7 @@
 """Reading a screenplay, finding its names, and what is said when it is wrong."""
 
 import unicodedata
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -187,7 +188,42 @@ def test_some_stage_directions_are_performed():
     play = play_of("ADA (to Ben)\n(beat)\nIt is (nods) mine. (Looks at vase.)", objects=["Vase"])
     ((clause,),) = play.clauses.values()
     assert (clause.text, clause.addressee, clause.pause) == ("It is mine.", "Ben", 1)
-    assert [(g.sign.value, g.target) for g in clause.gestures] == [("nod", ""), ("look", "Vase")]
+    assert [(g.direction.verb, g.target) for g in clause.gestures] == [
+        ("NOD", ""),
+        ("LOOK", "Vase"),
+    ]
+
+
+def test_any_verb_is_a_direction_and_one_that_takes_the_legs_is_a_clause_by_itself():
+    text = "Ada: Hi {wave at Ben | hand: left} you. {sit on Vase | for: 2 s} Ah. {expression sad}"
+    (clauses,) = play_of(f"{text} (Leaves.)", objects=["Vase"], smart=["Vase"]).clauses.values()
+    assert [(each.text, each.is_action) for each in clauses] == [
+        ("Hi you.", False),
+        ("", True),
+        ("Ah.", False),
+    ]
+    assert [astuple(g.direction) for each in clauses for g in each.gestures] == [
+        ("WAVE", "Ben", 0, (("hand", 0),)),
+        ("SIT", "Vase", 2, ()),
+        ("EXPRESSION", "", 0, (("name", "SAD"),)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("direction", "message"),
+    [
+        ("go too Vase", "Did you mean 'go to'|no direction 'go'"),
+        ("go to", r"Write it as \{go to Vase\}"),
+        ("wave | foot: left", "Wave has no 'foot'. It takes for, hand"),
+        ("wave | hand: both", "hand is left or right"),
+        ("nod | weight: 7", "from 0 to 1"),
+        ("accompany Vase", "Accompany takes an agent, not 'Vase'"),
+        ("wait Vase", r"Write it as \{wait\}"),
+    ],
+)
+def test_a_direction_that_does_not_suit_its_verb_is_a_mistake(direction, message):
+    with pytest.raises(AuthoringError, match=message):
+        play_of(f"Ada: {{{direction}}} Hello.", objects=["Vase"])
 
 
 def test_a_name_that_may_be_a_word_of_the_line_above_is_asked_about():

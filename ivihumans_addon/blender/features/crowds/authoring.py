@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from enum import Enum
 from math import inf
 from numbers import Real
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import bpy
 import numpy as np
 
+from ....core.actions.registry import verbs
 from ....core.problems import AuthoringError
 from ...base.arguments import assign, check_options, check_ranges, plain_value
 from ...base.keywords import Point, require_keywords, stores
@@ -23,6 +24,7 @@ from ...base.properties import settings_of
 from ...base.properties.mixes import SHARED
 from ...base.properties.objects import AgentSettings
 from ...base.properties.senses import sense_settings
+from ...base.properties.verbs import CROWD_SPREAD
 from ...base.units import world_matrix
 from ...base.versions import claim
 from ...pipeline.agents.authoring import RIG, ROUTE, Stop, new_empty_crowd, plans_of
@@ -32,6 +34,7 @@ from ...pipeline.bake.authoring import set_rig
 from ...pipeline.ground.paint import POINTS, RADIUS, add_stroke, check_stroke
 from ...pipeline.human.building import set_look
 from ...pipeline.senses.authoring import set_profile
+from ...pipeline.smart_objects.verb_rows import store_with_parameters, target_named
 from .filling import fill
 from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crowd_settings
 
@@ -52,7 +55,7 @@ class _Life(TypedDict, total=False):
     families: float
     chatting: float
     seated: float
-    activity: Literal["ROUTE", "WANDER", "STROLL"]
+    activity: str
     stroll_for: float
     chat_for: float
 
@@ -166,6 +169,28 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Unpack[Crow
         for name, value in before.items():
             setattr(stored, name, value)
         raise
+
+
+@stores(CrowdSettings, verb="activity", share="joining")
+def set_activity(
+    crowd: Object,
+    verb: str,
+    target: Object | str | None = None,
+    *,
+    seconds: float = 0.0,
+    share: float = 1.0,
+    spread: float = CROWD_SPREAD,
+    parameters: Mapping[str, Any] | None = None,
+) -> None:
+    """Have a crowd do a verb again and again while it has no script, such as "WAVE" at a stage.
+
+    `parameters` are the verb's, such as `{"hand": "LEFT"}`. A gesture is made along the route.
+    """
+    values = {"activity": verb, "target": target_named(target), "seconds": seconds}
+    values |= {"joining": share, "spread": spread, "parameters": parameters}
+    store_with_parameters(
+        crowd_settings(_head(crowd)), values, "Crowd", verbs().get(str(verb).upper())
+    )
 
 
 def paint_crowd(crowd: Object, points: Iterable[Point], radius: float, erase: bool = False) -> None:

@@ -8,6 +8,7 @@ from .authoring import (
     mix,
     paint_crowd,
     populate,
+    set_activity,
     set_crowd,
     set_crowd_camera,
 )
@@ -23,6 +24,7 @@ __all__ = [
     "mix",
     "paint_crowd",
     "populate",
+    "set_activity",
     "set_crowd",
     "set_crowd_camera",
     "show_density",

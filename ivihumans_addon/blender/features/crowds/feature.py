@@ -11,8 +11,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.action import Action
+from ....core.actions.aiming import with_aim
+from ....core.actions.registry import verb_named
 from ....core.actions.situation import MakeDirector
-from ....core.crowds.crowd_spec import Activity, Troupe
+from ....core.crowds.crowd_spec import ROAMING, ROUTE, Troupe, crowd_action
 from ....core.crowds.director import CrowdDirector, heeds_camera
 from ....core.problems import AuthoringError, doubt, skipping
 from ....core.world.scenario import Scenario
@@ -20,19 +23,22 @@ from ....core.world.stage import Inputs
 from ...base.digests import Rules
 from ...base.markers import markers
 from ...base.properties import settings_of
+from ...base.properties.verbs import read_parameters
 from ...base.units import timeline
 from ...pipeline.agents.roster import Cast, casts, head_of_mix
 from ...pipeline.cameras import own_camera, own_cameras, own_cuts
 from ...pipeline.feature import Feature, Identities, Variables, Watched, Watcher
 from ...pipeline.scenery.camera import camera_moves, camera_view, read_shot
 from ...pipeline.scenery.reading import SetReading
+from ...pipeline.smart_objects.targets import Targets
+from ...pipeline.speech.lines import line_of
 from .areas import has_area_object, read_area
 from .authoring import set_crowd
 from .clear_zone import clear_zone
 from .filling import refill
 from .layout_basis import awaits_layout, free_crowds
 from .overlay import LAYERS
-from .settings import crowd_settings
+from .settings import crowd_settings, takes_legs
 
 _PLANS = ("activity", "stroll_for", "chat_for")
 _LAYOUT = ("count", "density", "rate", "duration", "width", "seed")
@@ -61,7 +67,7 @@ class CrowdFeature(Feature):
         for head, entries in _crowds(context.scene).items():
             route = agents[entries[0][0].start].route
             exits = tuple(stop for stop in route if scenario.key_locations[stop].exit)
-            if crowd_settings(head).activity != "ROUTE" and route != exits[:1]:
+            if takes_legs(crowd_settings(head).activity) and route != exits[:1]:
                 for row in chain(*(rows for rows, _ in entries)):
                     way_out = (exits[agents[row].id % 997 % len(exits)],) if exits else ()
                     agents[row] = replace(agents[row], route=way_out)
@@ -70,7 +76,10 @@ class CrowdFeature(Feature):
     def director(
         self, context: Any, reading: SetReading, scenario: Scenario
     ) -> MakeDirector | None:
-        troupes = [_troupe(context, *crowd, scenario) for crowd in _crowds(context.scene).items()]
+        targets = Targets(context.scene, reading, scenario)
+        troupes = [
+            _troupe(context, *crowd, scenario, targets) for crowd in _crowds(context.scene).items()
+        ]
         zone, unseen = clear_zone(context), crowd_settings(context.scene).unseen
         if not zone:
             troupes = [troupe for troupe in troupes if _needs_directing(troupe)]
@@ -138,6 +147,7 @@ class CrowdFeature(Feature):
         return {
             (Troupe, "name"): None,
             (Troupe, "agents"): identities.agent,
+            (Action, "subject"): identities.subject,
             (Troupe, "places"): lambda indices: frozenset(identities.places(indices)),
         }
 
@@ -152,7 +162,7 @@ class CrowdFeature(Feature):
 
 
 def _needs_directing(troupe: Troupe) -> bool:
-    return troupe.activity != Activity.ROUTE or bool(troupe.party.any() or troupe.enters.any())
+    return troupe.activity != ROUTE or bool(troupe.party.any() or troupe.enters.any())
 
 
 def _troupe(
@@ -160,16 +170,17 @@ def _troupe(
     head: bpy.types.Object,
     entries: list[tuple[range, Cast]],
     scenario: Scenario,
+    targets: Targets,
 ) -> Troupe:
     stored, places = crowd_settings(head), scenario.key_locations
     agents = np.concatenate([np.arange(rows.start, rows.stop) for rows, _ in entries])
-    first, activity = scenario.agents[agents[0]], Activity[stored.activity]
+    first, activity = scenario.agents[agents[0]], stored.activity
     named = {stop.title for stop in settings_of(head).agent.route}
     open_places = [index for index, place in enumerate(places) if not place.exit]
     stops = [index for index in open_places if places[index].name in named]
     leaves = first.any_exit or any(places[stop].exit for stop in first.route)
     bounded = stored.area == "PAINT" or (stored.area == "OBJECT" and has_area_object(head))
-    bounded = bounded and activity == Activity.WANDER and stored.amount != "RATE"
+    bounded = bounded and activity == "WANDER" and stored.amount != "RATE"
     return Troupe(
         name=settings_of(head).title,
         agents=agents,
@@ -180,9 +191,28 @@ def _troupe(
         activity=activity,
         area=read_area(context, head) if bounded else None,
         places=tuple(stops or open_places),
-        stroll_for=stored.stroll_for if leaves and activity != Activity.ROUTE else inf,
+        stroll_for=stored.stroll_for if leaves and takes_legs(activity) else inf,
         chat_for=stored.chat_for or inf,
+        action=None if activity in (ROUTE, *ROAMING) else _activity(head, targets),
     )
+
+
+def _activity(head: bpy.types.Object, targets: Targets) -> Action:
+    stored, what = crowd_settings(head), f"The activity of crowd '{settings_of(head).title}'"
+    verb, parameters = (
+        verb_named(stored.activity),
+        read_parameters(stored, verb_named(stored.activity)),
+    )
+    aim = targets.aim(verb, stored.target, what, str(parameters.get("name", "")))
+    if verb.needs_target and not aim:
+        raise AuthoringError(f"{what} has no target. Choose one under Agents > Crowd.")
+    seconds = stored.seconds
+    if parameters.get("text") or parameters.get("sound"):
+        seconds = line_of(
+            head, str(parameters.get("text", "")), str(parameters.get("sound", ""))
+        ).seconds
+    action = replace(crowd_action(verb.name, -1, **parameters), actors=(), seconds=seconds)
+    return with_aim(replace(action, share=stored.joining, spread=stored.spread), aim)
 
 
 FEATURE = CrowdFeature

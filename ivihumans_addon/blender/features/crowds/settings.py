@@ -6,7 +6,8 @@ import bpy
 from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
-from ....core.crowds.crowd_spec import Activity
+from ....core.actions.registry import listed_verbs, verb_named
+from ....core.crowds.crowd_spec import ROAMING, ROUTE
 from ...base.properties import settings_of
 from ...base.properties.declaring import (
     choice,
@@ -14,6 +15,15 @@ from ...base.properties.declaring import (
     seconds_property,
     shown_in_scene_units,
     switch,
+)
+from ...base.properties.verbs import (
+    CROWD_SPREAD,
+    ParameterSettings,
+    duration_property,
+    share_property,
+    spread_property,
+    target_property,
+    verb_items,
 )
 
 POINTER = "ivihumans_crowds"
@@ -31,14 +41,9 @@ AMOUNTS = [
     ("RATE", "Entrance", "Nobody at first; people enter here at a rate", 2),
 ]
 ACTIVITIES = [
-    ("ROUTE", "Follow Route", "Walk the route in order; with none, stand", Activity.ROUTE.value),
-    ("WANDER", "Wander", "Walk at random within the area, with pauses", Activity.WANDER.value),
-    (
-        "STROLL",
-        "Stroll",
-        "Visit the route's key locations in any order; with no route, all of the scene's",
-        Activity.STROLL.value,
-    ),
+    (ROUTE, "Follow Route", "Walk the route in order; with none, stand", 0),
+    *verb_items(map(verb_named, ROAMING), (ROUTE, *ROAMING)),
+    *verb_items(verb for verb in listed_verbs() if verb.name not in ROAMING),
 ]
 MEASURES = [
     ("NOW", "Now", "At the current frame, or in the run that is going on", 0),
@@ -49,6 +54,11 @@ MEASURES = [
 
 def crowd_settings(owner: bpy.types.Scene | Object | None) -> Any:
     return getattr(owner, POINTER)
+
+
+def takes_legs(activity: str) -> bool:
+    """Whether it is done in place of the route."""
+    return activity != ROUTE and verb_named(activity).moves
 
 
 def can_be_area(_owner: Any, obj: Object) -> bool:
@@ -109,6 +119,11 @@ class CrowdSettings(PropertyGroup):
     chatting: _share("Chatting", "The share who start standing in groups, talking")
     seated: _share("Seated", "The share who start seated, as far as the area's free seats go")
     activity: choice("Activity", "What they do with no script", "ROUTE", *ACTIVITIES)
+    target: target_property()
+    parameters: PointerProperty(type=ParameterSettings)
+    seconds: duration_property()
+    joining: share_property()
+    spread: spread_property(CROWD_SPREAD)
     stroll_for: seconds_property(
         "Leave After", "About how long each wanders or strolls before making for an exit", 30.0
     )

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import pairwise
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ....core.actions.registry import verb_named
+from ....core.actions.verb import Target as TargetKind
 from ....core.problems import AuthoringError
 from ....core.story.activation import Band, Planning
 from ....core.story.director import Production, Question
@@ -23,6 +25,7 @@ from ...base.units import in_metres, timeline, world_matrix
 from ...pipeline.agents.roster import members
 from ...pipeline.scenery.reading import SetReading
 from ...pipeline.senses.profiles import read_sets
+from ...pipeline.smart_objects.targets import read_curve
 from ...pipeline.speech.lines import line_of
 from .settings import FRONTS, LONGEST_QUESTION, story_settings
 from .storing import read_story
@@ -61,6 +64,7 @@ def read_play(scene: bpy.types.Scene) -> Play:
         objects=objects,
         smart={name for name, obj in objects.items() if is_smart(obj)},
         cameras=[name for name, obj in objects.items() if obj.type == "CAMERA"],
+        curves={name for name, obj in objects.items() if obj.type == "CURVE" and obj.data.splines},
         sets=read_sets(scene),
         viewer=settings_of(viewer).title if viewer else "",
     )
@@ -103,6 +107,8 @@ def read_production(scene: bpy.types.Scene, reading: SetReading, scenario: Scena
     objects, first_agent = _objects(scene), len(scenario.scenery.things)
     known = {place.name: Target(place.position, place.radius) for place in scenario.key_locations}
     known |= {name: _target(objects[name], reading) for name in play.targets & objects.keys()}
+    for name in _followed_curves(play):
+        known[name] = replace(known[name], curve=read_curve(scene, objects[name], "The story"))
     for number, agent in enumerate(scenario.agents):
         if agent.name in play.targets:
             known[agent.name] = Target(agent.position, subject=first_agent + number)
@@ -115,6 +121,12 @@ def read_production(scene: bpy.types.Scene, reading: SetReading, scenario: Scena
         questions=tuple((clock.time(each.frame), question_of(scene, each.text)) for each in asked),
         views=camera_views(scene, play.story, scene.frame_start),
     )
+
+
+def _followed_curves(play: Play) -> set[str]:
+    gestures = (g for unit in play.clauses.values() for clause in unit for g in clause.gestures)
+    directed = ((g.target, verb_named(g.direction.verb)) for g in gestures if g.direction)
+    return {name for name, verb in directed if name and verb.target == TargetKind.CURVE}
 
 
 def _target(obj: Any, reading: SetReading) -> Target:

@@ -4,6 +4,7 @@ from typing import Any, TypedDict, Unpack
 
 import bpy
 
+from ....core.actions.registry import verbs
 from ....core.problems import AuthoringError
 from ....core.world.smart import plain
 from ...base.arguments import assign, check_name, check_options
@@ -23,7 +24,7 @@ from ..senses.authoring import stored_profile
 from ..smart_objects.settings import behaviour_settings
 from .clauses import Clause, clause_of, stored_clause
 from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings
-from .object_settings import NEED_TARGET, ObjectBehaviour, StepSettings
+from .object_settings import ObjectBehaviour, StepSettings, needs_target
 
 Object = bpy.types.Object
 
@@ -178,7 +179,9 @@ def _target(target: Any) -> Any:
 
 def _check_step(step: dict[str, Any]) -> None:
     verb, target = str(step["verb"]).upper(), step["target"]
-    if (target is not None or verb in NEED_TARGET) and not isinstance(_target(target), Object):
+    if (target is not None or (verb in verbs() and needs_target(verbs()[verb]))) and not isinstance(
+        _target(target), Object
+    ):
         raise AuthoringError(f"A {verb} step needs an object of the scene, not {target!r}.")
 
 

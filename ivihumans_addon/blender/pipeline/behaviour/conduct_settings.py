@@ -11,7 +11,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ....core.actions.tasks.extensions import BEHAVIOURS
+from ....core.actions.registry import listed_verbs, verbs
+from ....core.actions.verbs.behaviour import BEHAVIOUR
 from ....core.world.conduct import MOST_NEED, Disposition, Need, Reaction
 from ....core.world.smart import Condition
 from ...base.properties.declaring import (
@@ -22,22 +23,29 @@ from ...base.properties.declaring import (
     shown_in_scene_units,
     switch,
 )
+from ...base.properties.verbs import (
+    ParameterSettings,
+    lasts,
+    own_fields,
+    parameter_property,
+    target_property,
+    verb_items,
+)
 from ..senses.profile_settings import ProfileSettings
 from ..smart_objects.action_settings import ConditionSettings, property_name
 
 _NEED, _DISPOSITION = Need(""), Disposition()
 _REACTION = Reaction("WATCH", Condition(""))
 
-RESPONSES = (
-    ("APPROACH", "Approach", "Go up to it", 0),
-    ("FLEE", "Flee", "Drop what is carried and run, until it is left behind", 1),
-    ("FOLLOW", "Follow", "Keep near it for a while", 2),
-    ("WATCH", "Watch", "Stop and look. Someone busy only turns the head", 3),
-    ("TELL", "Tell Others", "Call out, so that those who hear know of it", 4),
-    ("CHASE", "Chase", "Run after it. Whoever is caught is out of the game", 5),
-    ("LEAVE", "Leave", "Drop what is carried and go to an exit", 6),
-    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", 7),
-)
+_RELEASED = ("APPROACH", "FLEE", "FOLLOW", "WATCH", "TELL", "CHASE", "LEAVE", "BEHAVIOUR")
+RESPONSES = verb_items(listed_verbs(), _RELEASED)
+# What suits each response better than the stored defaults do.
+_RESPONSE_DEFAULTS: dict[str, dict[str, float]] = {
+    "FLEE": {"speed": 2.8, "distance": 6.0, "seconds": 2.0},
+    "CHASE": {"speed": 3.0, "seconds": 20.0},
+    "APPROACH": {"keep": 1.0},
+    "FOLLOW": {"keep": 1.5, "seconds": 20.0},
+}
 # By identifier: its label, its description, and the property that shows it for a moment.
 EVENTS = {
     "CHANGED": ("Changes", "A property of it changes: a light, a sound, a smell", "changed"),
@@ -53,10 +61,15 @@ EVENTS = {
 
 
 def behaviour_name() -> Any:
-    return StringProperty(
-        name="Behaviour",
-        description="A behaviour that a script has registered",
-        search=_registered_behaviours,
+    return parameter_property(BEHAVIOUR)
+
+
+def response_defaults(response: str) -> dict[str, float]:
+    """A verb that has a time of its own takes that."""
+    verb = verbs().get(response)
+    is_timed = verb and (verb.usage or (verb.gesture and verb.seconds) or not lasts(verb))
+    return _RESPONSE_DEFAULTS.get(
+        response, {"seconds": 0.0} if is_timed and response not in _RELEASED else {}
     )
 
 
@@ -64,11 +77,6 @@ def _range(name: str, what: str, default: tuple[float, float], low: float, high:
     description = f"{what}. Each agent draws its own value between these two"
     options: Any = {"size": 2, "default": default, "min": low, "max": high, **STILL}
     return FloatVectorProperty(name=name, description=description, **options)
-
-
-def _registered_behaviours(_self: Any, _context: Any, _text: str) -> list[str]:
-
-    return sorted(BEHAVIOURS)
 
 
 class NeedSettings(bpy.types.PropertyGroup):
@@ -87,7 +95,11 @@ class NeedSettings(bpy.types.PropertyGroup):
 
 @shown_in_scene_units(distance="LENGTH", keep="LENGTH", speed="VELOCITY")
 class ReactionSettings(bpy.types.PropertyGroup):
+    OWN_FIELDS = own_fields("text", "speed", "behaviour", distance="keep", wariness="")
+
     response: choice("Response", "What the agent does", "WATCH", *RESPONSES)
+    target: target_property("What to do it to, in place of what set the reaction off")
+    parameters: PointerProperty(type=ParameterSettings)
     on: choice(
         *("On", "What calls for it", "PROPERTY"),
         ("PROPERTY", "Property", "Perceiving something that has a state or a value", 0),
@@ -102,7 +114,7 @@ class ReactionSettings(bpy.types.PropertyGroup):
     chance: number("Chance", "The share of agents that react", 1.0, 0.0, 1.0, subtype="FACTOR")
     seconds: seconds_property(
         "For",
-        "How long it watches, follows or chases; or flees after last perceiving the threat",
+        "How long, or 0 for the usual time. Fleeing goes on so long after last sensing the threat",
         _REACTION.seconds,
     )
     keep: number("Go Up To", "How near it goes. At 0 it watches from where it is", 0.0, 0.0, 100.0)
@@ -124,8 +136,9 @@ class ConductSettings(bpy.types.PropertyGroup):
     idle: choice(
         *("Otherwise", "What the agent does when no need presses and its goals are met", "ROUTE"),
         ("ROUTE", "Follow Route", "Walk its route, or stay where it is", 0),
-        ("WANDER", "Wander", "Walk from one random point to the next", 1),
-        ("LEAVE", "Leave", "Go to the quickest exit", 2),
+        *verb_items(
+            (v for v in listed_verbs() if not v.needs_target), ("ROUTE", "WANDER", "LEAVE")
+        ),
     )
     pace: _range("Pace", "A factor on the agent's speed", _DISPOSITION.pace, 0.1, 5.0)
     top_speed: number("Top Speed", "The fastest that it goes to keep a pinned frame", 3.0, 0.1, 8.0)

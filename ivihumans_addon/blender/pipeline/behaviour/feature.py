@@ -15,10 +15,10 @@ from ....core.behaviour.plans.director import Behaviour
 from ....core.behaviour.plans.warnings import doubt_extensions, doubt_slots
 from ....core.perception.embree import EmbreeCaster
 from ....core.take import Take
-from ....core.world.conduct import Conduct, Disposition, Step
+from ....core.world.conduct import After, Conduct, Disposition, Step
 from ....core.world.scenario import Scenario
 from ....core.world.scenery import Footing
-from ....core.world.smart import Offer, SmartObject
+from ....core.world.smart import Aim, Offer, SmartObject
 from ....core.world.stage import Stage
 from ...base.digests import Rules, file_name, keyed
 from ..agents.roster import agent_objects
@@ -27,9 +27,10 @@ from ..ground.building import scene_ground
 from ..scenery.reading import SetReading
 from ..smart_objects.gesture_chairs import gesture_chairs
 from ..smart_objects.offers import Offers, read_offers
+from ..smart_objects.targets import Targets
 from .keying import key_things, unkey_things
 from .overlay import LAYERS
-from .reading import Roles, ScriptReader, has_scripts, read_disposition
+from .reading import agent_states, has_scripts, read_disposition, read_scripts
 
 
 class BehaviourFeature(Feature):
@@ -43,7 +44,9 @@ class BehaviourFeature(Feature):
         self._seated: dict[int, tuple[int, int]] = {}  # by agent's id
 
     def amend(self, context: Any, reading: SetReading, scenario: Scenario) -> Scenario:
-        self._offers = read_offers(context.scene, reading)
+        self._offers = read_offers(
+            context.scene, reading, Targets(context.scene, reading, scenario)
+        )
         objects = self._offers.objects
         pieces = list(scenario.scenery.pieces)
         for index, piece in enumerate(pieces):
@@ -80,17 +83,19 @@ class BehaviourFeature(Feature):
         scene, offers = context.scene, self._offers
         if not (speaker := next(iter(agent_objects(scene)), None)):
             return None
-        profiles = scenario.sensing.profiles
-        dispositions = tuple(read_disposition(scene, each.name, speaker) for each in profiles)
+        profiles, targets = scenario.sensing.profiles, Targets(scene, reading, scenario)
+        dispositions = tuple(
+            read_disposition(scene, each.name, speaker, targets) for each in profiles
+        )
         plain = all(each == Disposition(each.name) for each in dispositions)
         if plain and not offers.objects and not has_scripts(scene):
             return None
-        cast, rows = Roles(scene, scenario), enumerate(scenario.agents)
+        rows = enumerate(scenario.agents)
         conduct = Conduct(
             offers.objects,
-            offers.states | cast.states(),
+            offers.states | agent_states(targets),
             dispositions,
-            ScriptReader(context, reading, cast, offers).read(),
+            read_scripts(scene, targets),
             {row: self._seated[agent.id] for row, agent in rows if agent.id in self._seated},
             reading.unit_scale,
         )
@@ -125,6 +130,9 @@ class BehaviourFeature(Feature):
             (Step, "title"): None,
             (Step, "sound"): file_name,
             (Step, "subject"): subject,
+            (After, "agents"): lambda rows: agent(list(rows)),
+            (Aim, "title"): None,
+            (Aim, "subject"): subject,
         }
 
 

@@ -1,6 +1,7 @@
 """The calls that give smart objects actions and states."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, TypedDict, Unpack
 
 import bpy
@@ -14,15 +15,16 @@ from ...base.listing import (
     Row,
     RowListing,
     remove,
-    store_settings,
 )
+from ...base.properties.verbs import listed_parameters
 from ...base.units import in_metres, unit_scale, world_matrix
 from ...base.versions import claim
 from ..senses.tagging import require_taggable, tag
-from ..smart_objects.action_settings import ActionSettings, StateSettings
+from ..smart_objects.action_settings import ActionSettings, StateSettings, performed
 from ..smart_objects.offers import slot_in_world
 from ..smart_objects.settings import behaviour_settings
 from ..smart_objects.storing import new_action, place_slot, store_state
+from ..smart_objects.verb_rows import store_with_parameters
 from .clauses import Clause, clause_list
 
 Object = bpy.types.Object
@@ -46,6 +48,8 @@ def set_action(
     conditions: Iterable[Clause] | None = None,
     effects: Iterable[Clause] | None = None,
     clip: bpy.types.Action | None = None,
+    target: Object | str | None = None,
+    parameters: Mapping[str, Any] | None = None,
     **options: Unpack[ActionKeywords],
 ) -> Row:
     """Change an object's action. If it has none of this name, one is added.
@@ -54,11 +58,14 @@ def set_action(
     ("object.portions", ">=", 1), also with "<=" and "==". `effects` are such as
     ("hunger", "-=", 50), also with "=" and "+=". A property is the agent's, unless it starts with
     "object." or "carried.". A name alone stands for 1.
+
+    `kind` is any verb. `parameters` are those of that verb, or else of the `motion`.
     """
     require_taggable(obj)
     claim(bpy.context.scene)
     checked = check_options(ActionSettings, "Action", name, options)
     others = {"slots": slots, "conditions": conditions, "effects": effects, "clip": clip}
+    others |= {"target": target, "parameters": parameters}
     listed = behaviour_settings(obj).actions
     is_new = name not in listed
     stored = new_action(obj, name, checked.get("kind", "USE")) if is_new else listed[name]
@@ -108,7 +115,16 @@ def _store_slots(action: Any, slots: Iterable[Sequence[float]]) -> None:
 
 
 def _store_action(action: Any, **values: Any) -> None:
-    store_settings(action, {"motion": "CLIP", **values} if values.get("clip") else values, "Action")
+    values = {"motion": "CLIP", **values} if values.get("clip") else values
+    chosen = {
+        name: str(values.get(name, getattr(action, name))).upper() for name in ("kind", "motion")
+    }
+    check_options(ActionSettings, "Action", action.name, chosen)
+    store_with_parameters(action, values, "Action", performed(SimpleNamespace(**chosen)))
+
+
+def _parameters_of(action: Any) -> dict[str, Any]:
+    return listed_parameters(action, verb) if (verb := performed(action)) else {}
 
 
 def _behaviour(obj: Object) -> Any:
@@ -134,6 +150,7 @@ actions = RowListing(
     but=("obj",),
     fields={
         "slots": Field(_slots_of, _store_slots),
+        "parameters": Field(_parameters_of),
         "conditions": clause_list("conditions", "test"),
         "effects": clause_list("effects", "change"),
     },

@@ -1,29 +1,46 @@
 """`Object.ivihumans_behaviour`: an object's actions and states, and an agent's script."""
 
+from typing import Any
+
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 
+from ....core.actions.registry import listed_verbs
+from ....core.actions.verb import Verb
+from ...base.properties import settings_of
 from ...base.properties.declaring import STILL, choice, number, shown_in_scene_units, switch
 from ...base.properties.objects import ObjectRow
+from ...base.properties.verbs import (
+    ParameterSettings,
+    duration_property,
+    own_fields,
+    share_property,
+    spread_property,
+    takes_target,
+    target_property,
+    verb_items,
+)
 from ..smart_objects.action_settings import ActionSettings, StateSettings
 from ..smart_objects.settings import POINTER, offering
 from .conduct_settings import behaviour_name
 
-VERBS = (
-    ("GO_TO", "Go To", "Walk to a key location, an object or an agent", 0),
-    ("FOLLOW_CURVE", "Follow Curve", "Walk along a curve", 1),
-    ("WAIT", "Wait", "Stand, or stay seated", 2),
-    ("USE", "Use", "Do a smart object's action, and first all that it calls for", 3),
-    ("LOOK_AT", "Look At", "Turn to an object or an agent", 4),
-    ("SAY", "Say", "Speak a line", 5),
-    ("FOLLOW", "Follow", "Keep behind someone", 6),
-    ("WANDER", "Wander", "Walk from one random point to the next", 7),
-    ("DROP", "Drop", "Let what it carries fall, with a crash", 9),
-    ("LEAVE", "Leave", "Leave the scene by an exit", 8),
-    ("BEHAVIOUR", "Behaviour", "Run what a script has registered", 10),
-)
-NEED_TARGET = frozenset({"GO_TO", "FOLLOW_CURVE", "USE", "LOOK_AT", "FOLLOW"})
-TAKE_TARGET = NEED_TARGET | {"SAY", "LEAVE", "BEHAVIOUR"}
+_RELEASED = ("GO_TO", "FOLLOW_CURVE", "WAIT", "USE", "LOOK_AT", "SAY", "FOLLOW", "WANDER", "LEAVE")
+VERBS = verb_items(listed_verbs(), (*_RELEASED, "DROP", "BEHAVIOUR"))
+
+
+def needs_target(verb: Verb) -> bool:
+    """Use alone would be whatever is nearest, which no author means."""
+    return takes_target(verb) and (verb.needs_target or verb.name == "USE")
+
+
+def _is_agent(_step: object, obj: bpy.types.Object) -> bool:
+    return settings_of(obj).kind in ("AGENT", "CROWD")
+
+
+def _agent_property(name: str, description: str) -> Any:
+    return PointerProperty(
+        name=name, description=description, type=bpy.types.Object, poll=_is_agent
+    )
 
 
 def _action_names(step: "StepSettings", _context: object, _text: str) -> list[str]:
@@ -32,10 +49,12 @@ def _action_names(step: "StepSettings", _context: object, _text: str) -> list[st
 
 @shown_in_scene_units(speed="VELOCITY")
 class StepSettings(bpy.types.PropertyGroup):
+    OWN_FIELDS = own_fields("text", "sound", "speed", "behaviour", offer="action")
+
     verb: choice("Step", "What to do", "GO_TO", *VERBS)
-    target: PointerProperty(
-        name="Target", description="Where to go, or what to do it to", type=bpy.types.Object
-    )
+    target: target_property()
+    partner: _agent_property("Partner", "The agent with whom it is done")
+    parameters: PointerProperty(type=ParameterSettings)
     action: StringProperty(
         name="Action", description="Which of its actions. Empty for the first", search=_action_names
     )
@@ -44,17 +63,17 @@ class StepSettings(bpy.types.PropertyGroup):
         name="Recording", description="The line's sound, if you have one", type=bpy.types.Sound
     )
     behaviour: behaviour_name()
-    seconds: number(
-        "For",
-        "How long. At 0, Wander and Follow go on for good, and Use takes the action's own time",
-        *(0.0, 0.0, 86400.0),
-        unit="TIME_ABSOLUTE",
-    )
+    seconds: duration_property()
     speed: number("Speed", "Its speed in this step. 0 for its own", 0.0, 0.0, 8.0)
+    after: _agent_property("Start After", "Wait until this agent or crowd has done its action")
+    after_step: number("Their Step", "The step of its script. 0 for the last", 0, 0, 10_000)
+    meanwhile: switch("Go On Meanwhile", "Begin the next step at once, as to wave while walking")
+    share: share_property()
+    spread: spread_property()
     pinned: switch("Pin", "Pin this step to a frame. The agent adjusts its pace, or waits")
     frame: number(
         "Frame",
-        "A step that goes somewhere arrives at this frame. Wait, Look At, Follow and Wander end "
+        "A step that goes somewhere arrives at this frame. One that lasts, such as Wait, ends "
         "at it, and the others begin at it",
         *(1, -1_048_574, 1_048_574),
     )
@@ -71,6 +90,7 @@ class ObjectBehaviour(bpy.types.PropertyGroup):
 
 class SceneBehaviour(bpy.types.PropertyGroup):
     keyed: CollectionProperty(type=ObjectRow)  # the doors and props that the last bake moved
+    order: PointerProperty(type=StepSettings)  # the one to give next, during a run
 
 
 CLASSES = (StepSettings, ObjectBehaviour, SceneBehaviour)

@@ -4,31 +4,30 @@ from dataclasses import replace
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ....core.arrays import Array
+from ....core.actions.action import Setting
+from ....core.actions.parameters import TEXT
+from ....core.actions.registry import verb_named
+from ....core.actions.verb import Target, Verb
 from ....core.problems import AuthoringError, skipping
-from ....core.world.conduct import Disposition, Need, Reaction, Script, Step
-from ....core.world.scenario import Scenario
-from ....core.world.scenery import transformed
+from ....core.world.conduct import After, Disposition, Need, Reaction, Script, Step
 from ....core.world.smart import Condition, Whose, plain
-from ...base.objects import in_scene
 from ...base.properties import settings_of
 from ...base.properties.senses import sense_settings
-from ...base.units import in_metres, position_of, timeline, unit_scale, world_matrix
-from ..agents.roster import agent_objects, casts
-from ..ground.places import read_key_locations
-from ..scenery.reading import SetReading
-from ..smart_objects.offers import Offers, read_condition, read_states, text_sets
+from ...base.properties.verbs import fields_of, read_parameters, takes_target
+from ...base.units import timeline
+from ..agents.roster import agent_objects
+from ..smart_objects.offers import read_condition, read_states, text_sets
 from ..smart_objects.settings import behaviour_settings
+from ..smart_objects.targets import Targets
 from ..speech.lines import line_of
 from .conduct_settings import EVENTS
-from .object_settings import NEED_TARGET, TAKE_TARGET
-
-_CURVE_STEP = 0.25  # metres between the points at which a curve is followed
+from .object_settings import needs_target
 
 
-def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposition:
+def read_disposition(
+    scene: bpy.types.Scene, name: str, speaker: Any, targets: Targets
+) -> Disposition:
     """`speaker` is an agent of this profile, whose voice times what they call out."""
     if not (profile := sense_settings(scene).profiles.get(name)):
         return Disposition(name)
@@ -39,7 +38,10 @@ def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposi
         if n.name.strip()
     )
     goals = (read_condition(each, texts, Whose.AGENT) for each in stored.goals if each.name.strip())
-    reactions = (_read_reaction(each, texts, speaker) for each in stored.reactions)
+    reactions = (
+        _read_reaction(each, texts, speaker, targets, f"Reaction {number} of profile '{name}'")
+        for number, each in enumerate(stored.reactions, 1)
+    )
     same = ("top_speed", "patience", "roam", "collisions", "knows_set")
     return Disposition(
         name,
@@ -52,127 +54,117 @@ def read_disposition(scene: bpy.types.Scene, name: str, speaker: Any) -> Disposi
     )
 
 
-def _read_reaction(stored: Any, texts: set[str], speaker: Any) -> Reaction:
-    trigger = read_condition(stored.trigger, texts, Whose.OBJECT)
+def _read_reaction(
+    stored: Any, texts: set[str], speaker: Any, targets: Targets, what: str
+) -> Reaction:
+    trigger, verb = read_condition(stored.trigger, texts, Whose.OBJECT), verb_named(stored.response)
     if stored.on == "EVENT":
         trigger = Condition(EVENTS[stored.event][2], whose=Whose.OBJECT)
     same = ("distance", "chance", "seconds", "keep", "speed", "again_after")
     numbers = {field: getattr(stored, field) for field in same}
-    reaction = Reaction(stored.response, trigger, text=stored.behaviour, **numbers)
-    if reaction.verb != "TELL":
-        return reaction
-    seconds = line_of(speaker, stored.text).seconds if stored.text.strip() else 0.0
-    # Long enough for a slower voice, and for everyone near to have had a thought meanwhile.
-    return replace(reaction, text=stored.text, seconds=max(1.2 * seconds, 1.0))
+    parameters = read_parameters(stored, verb)
+    aim = targets.aim(verb, stored.target, what, str(parameters.get("name", "")))
+    if verb.needs_target and not aim and not verb.target & Target.SUBJECT:
+        raise AuthoringError(f"{what} has no target. Choose one under Agents > Mind > Reactions.")
+    if TEXT in verb.parameters:
+        sound = str(parameters.get("sound", ""))
+        seconds = line_of(speaker, stored.text, sound).seconds if stored.text.strip() else 0.0
+        # Long enough for a slower voice, and for everyone near to have had a thought meanwhile.
+        numbers["seconds"] = max(1.2 * seconds, 1.0)
+    text = stored.text if TEXT in verb.parameters else stored.behaviour * (verb.name == "BEHAVIOUR")
+    return Reaction(
+        verb.name, trigger, text=text, parameters=_others(stored, verb), aim=aim, **numbers
+    )
 
 
-class Roles:
-    """The agents of a scenario, by the objects that they come from."""
+def _others(stored: Any, verb: Verb) -> dict[str, Setting]:
+    """The parameters for which neither a row nor its record in the core has a field."""
+    own = {field.parameter.name for field in fields_of(stored, verb) if field.owner == stored}
+    return {name: each for name, each in read_parameters(stored, verb).items() if name not in own}
 
-    def __init__(self, scene: bpy.types.Scene, scenario: Scenario) -> None:
-        rows = {agent.id: row for row, agent in enumerate(scenario.agents)}
-        found = ((c.source, [rows[n] for n in c.ids.tolist() if n in rows]) for c in casts(scene))
-        self.rows: dict[Any, list[int]] = {obj: own for obj, own in found if own}
-        self.first = len(scenario.scenery.things)
 
-    def states(self) -> dict[tuple[int, str], float]:
-        return {
-            (self.first + row, name): value
-            for obj, rows in self.rows.items()
-            for name, value in read_states(obj).items()
-            for row in rows
-        }
+def agent_states(targets: Targets) -> dict[tuple[int, str], float]:
+    return {
+        (targets.first_agent + row, name): value
+        for obj, rows in targets.rows.items()
+        for name, value in read_states(obj).items()
+        for row in rows
+    }
 
 
 def has_scripts(scene: bpy.types.Scene) -> bool:
     return any(behaviour_settings(obj).steps for obj in agent_objects(scene))
 
 
-class ScriptReader:
-    def __init__(self, context: Any, reading: SetReading, cast: Roles, offers: Offers) -> None:
-        self._scene, self._offers = context.scene, offers
-        self._cast, self._places = cast, read_key_locations(context.scene)
-        self._subjects = {obj: cast.first + rows[0] for obj, rows in cast.rows.items()}
-        things = reading.scenery.things
-        for thing, obj in enumerate(reading.thing_objects()):
-            if obj and things[thing].name == obj.name:
-                self._subjects[obj] = thing
+def read_scripts(scene: bpy.types.Scene, targets: Targets) -> dict[int, Script]:
+    scripts = {}
+    for obj, rows in targets.rows.items():
+        stored, steps = behaviour_settings(obj), []
+        for number in range(len(stored.steps)):
+            with skipping(obj):
+                steps.append(_read_step(scene, targets, obj, number))
+        if steps:
+            scripts |= dict.fromkeys(rows, Script(tuple(steps), stored.repeats))
+    return scripts
 
-    def read(self) -> dict[int, Script]:
-        scripts = {}
-        for obj, rows in self._cast.rows.items():
-            stored, steps = behaviour_settings(obj), []
-            for number, each in enumerate(stored.steps, 1):
-                with skipping(obj):
-                    steps.append(self._step(obj, number, each))
-            if steps:
-                scripts |= dict.fromkeys(rows, Script(tuple(steps), stored.repeats))
-        return scripts
 
-    def _step(self, agent: Any, number: int, stored: Any) -> Step:
-        verb, what = stored.verb, f"Step {number} of agent '{settings_of(agent).title}'"
-        pin = timeline(self._scene).time(stored.frame) if stored.pinned else None
-        step = Step(verb, seconds=stored.seconds, speed=stored.speed, pin=pin)
-        if verb == "SAY":
-            line = line_of(agent, stored.text, stored.sound)
-            step = replace(step, text=line.text, seconds=line.seconds, sound=line.sound)
-        elif verb in ("USE", "BEHAVIOUR"):
-            step = replace(step, text=stored.action if verb == "USE" else stored.behaviour)
-        target = stored.target if verb in TAKE_TARGET else None
-        if target and not in_scene(self._scene, target):
-            raise AuthoringError(f"{what}: '{target.name}' is not in the scene. Choose a target.")
-        if not target and verb in NEED_TARGET:
-            raise AuthoringError(
-                f"{what} has no target. Choose one under Agents > Acting > Script."
-            )
-        return self._aimed(step, target, what) if target else step
+def _read_step(scene: bpy.types.Scene, targets: Targets, agent: Any, number: int) -> Step:
+    stored = behaviour_settings(agent).steps[number]
+    verb, what = verb_named(stored.verb), f"Step {number + 1} of agent '{settings_of(agent).title}'"
+    step = Step(
+        verb.name,
+        seconds=stored.seconds,
+        speed=stored.speed,
+        pin=timeline(scene).time(stored.frame) if stored.pinned else None,
+        parameters=_others(stored, verb),
+        after=_read_after(targets, agent, number, what),
+        meanwhile=stored.meanwhile and not verb.moves,
+    )
+    if settings_of(agent).kind == "CROWD":
+        step = replace(step, share=stored.share, spread=stored.spread)
+    if TEXT in verb.parameters:
+        line = line_of(agent, stored.text, stored.sound)
+        step = replace(step, text=line.text, seconds=line.seconds, sound=line.sound)
+    elif "name" not in step.parameters:
+        step = replace(step, text=str(read_parameters(stored, verb).get("name", "")))
+    if len(verb.roles) > 1:
+        partner = targets.agent(stored.partner, what, verb.roles[1])
+        subject = targets.first_agent + partner if Target.AGENT in verb.target else -1
+        title = settings_of(stored.partner).title
+        step = replace(step, title=title, subject=subject, partner=partner)
+    if takes_target(verb) and (aim := targets.aim(verb, stored.target, what, step.text)):
+        return replace(step, **vars(aim))
+    if needs_target(verb):
+        raise AuthoringError(f"{what} has no target. Choose one under Agents > Acting > Script.")
+    return step
 
-    def _aimed(self, step: Step, target: Any, what: str) -> Step:
-        step = replace(step, title=settings_of(target).title)
-        if step.verb == "FOLLOW_CURVE":
-            return replace(step, points=self._curve(target, what))
-        if step.verb == "USE":
-            return self._using(step, target, what)
-        place = self._places.get(target)
-        if step.verb == "LEAVE" and not (place and place.exit):
-            raise AuthoringError(f"{what}: '{step.title}' is no exit. Choose one, or none.")
-        if place and step.verb != "FOLLOW":
-            points = np.array(place.candidates or [place.position])
-            return replace(step, points=points, radius=place.radius, facing=place.facing)
-        if target in self._subjects:
-            return replace(step, subject=self._subjects[target])
-        if step.verb == "FOLLOW":
-            raise AuthoringError(f"{what}: '{step.title}' cannot be seen, so cannot be followed.")
-        return replace(step, points=position_of(target, unit_scale(self._scene))[None], radius=0.3)
 
-    def _using(self, step: Step, target: Any, what: str) -> Step:
-        if target not in self._offers.owners.values():
-            raise AuthoringError(
-                f"{what}: '{step.title}' offers no action. Give it a preset under Objects."
-            )
-        things = [thing for thing, owner in self._offers.owners.items() if owner == target]
-        for thing in things:
-            names = [plain(action.name) for action in self._offers.objects[thing].actions]
-            if not step.text or plain(step.text) in names:
-                return replace(step, subject=thing)
-        raise AuthoringError(f"{what}: '{step.title}' has no action '{step.text}'. Choose another.")
+def awaited_step(stored: Any) -> int:
+    """From 0. It may be past the end of the other's script."""
+    return (stored.after_step or len(behaviour_settings(stored.after).steps)) - 1
 
-    def _curve(self, obj: Any, what: str) -> Array:
-        """Its first spline, whatever bevel or fill makes of it."""
-        if obj.type != "CURVE" or not obj.data.splines:
-            raise AuthoringError(f"{what}: '{obj.name}' is no curve. Choose a curve, or draw one.")
-        bare = obj.data.copy()
-        bare.dimensions, bare.bevel_depth, bare.extrude, bare.bevel_object = "3D", 0, 0, None
-        for spline in list(bare.splines)[1:]:
-            bare.splines.remove(spline)
-        holder = bpy.data.objects.new("IViHumans Curve", bare)
-        points = np.array([vertex.co for vertex in holder.to_mesh().vertices]).reshape(-1, 3)
-        closed = bare.splines[0].use_cyclic_u
-        bpy.data.batch_remove([holder, bare])
-        if len(points) < 2:
-            raise AuthoringError(f"{what}: curve '{obj.name}' has no length. Draw it again.")
-        points = np.vstack([points, points[: int(closed)]])
-        points = transformed(points, in_metres(world_matrix(obj), unit_scale(self._scene)))
-        along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
-        evenly = np.linspace(0, along[-1], int(along[-1] / _CURVE_STEP) + 2)
-        return np.column_stack([np.interp(evenly, along, axis) for axis in points.T])
+
+def _read_after(targets: Targets, agent: Any, number: int, what: str) -> After | None:
+    if not (other := (stored := behaviour_settings(agent).steps[number]).after):
+        return None
+    title, awaited = settings_of(other).title, awaited_step(stored)
+    if other not in targets.rows or not 0 <= awaited < len(behaviour_settings(other).steps):
+        raise AuthoringError(
+            f"{what} starts after a step that '{title}' does not have. Choose another."
+        )
+    if _waits_for(other, awaited, agent, number, set()):
+        raise AuthoringError(
+            f"{what} and '{title}' wait for each other. Clear Start After in one of the steps."
+        )
+    return After(tuple(targets.rows[other]), awaited)
+
+
+def _waits_for(obj: Any, number: int, goal: Any, goal_number: int, seen: set[Any]) -> bool:
+    """Whether a step cannot end until the goal's step has."""
+    if obj == goal and number >= goal_number:
+        return True
+    if (obj, number) in seen:
+        return False
+    seen.add((obj, number))
+    waiting = (each for each in behaviour_settings(obj).steps[: number + 1] if each.after)
+    return any(_waits_for(e.after, awaited_step(e), goal, goal_number, seen) for e in waiting)

@@ -1,5 +1,6 @@
 """A run in a script's hands: stepping it, and guiding agents in it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from types import TracebackType
 from typing import Any, Self
@@ -7,15 +8,25 @@ from typing import Any, Self
 import bpy
 import numpy as np
 
+from ....core.actions.action import Setting
+from ....core.actions.parameters import TEXT
+from ....core.actions.registry import verbs
+from ....core.actions.verb import Target, Verb
 from ....core.arrays import Array
-from ....core.behaviour.directing.orders import AUTHOR, Order
+from ....core.behaviour.directing.orders import AUTHOR, Order, listed
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ....core.world.clock import STEPS_PER_SECOND
 from ...base.arguments import finite
+from ...base.markers import markers
+from ...base.properties import settings_of
+from ...base.properties.verbs import checked_parameters, plain_setting, usual_spread
+from ...base.units import position_of
 from ..agents.finding import Who, agent_named, member_of
+from ..agents.roster import casts, head_of_mix, mix_of
 from ..runs.live import live_run
 from ..runs.run import Run
+from ..smart_objects.targets import read_curve
 from ..speech.lines import line_of
 
 
@@ -46,24 +57,96 @@ class RunControl:
         speed: float | None = None,
         text: str = "",
         by: str = AUTHOR,
+        seconds: float | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        partner: Who | None = None,
+        after: Who | None = None,
+        share: float = 1.0,
+        spread: float | None = None,
     ) -> None:
-        """Give an order, which takes the agent over until "HAND_BACK".
+        """Give an order: any verb, "TAKE_OVER" or "HAND_BACK". It takes an agent over until then.
 
-        The others are "TAKE_OVER", "WALK" in the direction `target` (or stop, with none),
-        "GO_TO", "LOOK_AT", "POINT_AT", "WAVE", "NOD", and "SAY" the `text`.
+        `target` is an object, a name or a point. `parameters` are the verb's, such as
+        `{"hand": "LEFT"}`. The order begins `after` another agent's last order or present action,
+        or after the agent's own. A `partner` is the other actor of a joint action.
+
+        With no `seconds`, "WALK" goes in the direction `target` or stops, and "LOOK_AT" keeps only
+        the head on its target or frees it.
+
+        Of a crowd, a `share` join in over a `spread` of seconds, and then go on as before.
         """
-        row = self._row(agent)
-        name = self._run.simulation.scenario.agents[row].name
-        if target is not None:
-            point = finite(target, (3,), "An order's target") * self._run.timeline.unit_scale
-            target = tuple(point.tolist())
-        order = Order(name, verb, target, speed, text, by)
-        if verb == "SAY":
-            line = line_of(member_of(bpy.context.scene, agent).source, text)
-            order = replace(order, seconds=line.seconds)
-        if fault := self._run.guidance.why_not(row, by):
+        scene, known = bpy.context.scene, verbs().get(verb)
+        names, given = self._names(agent), dict[str, Setting]()
+        if known:
+            checked = checked_parameters(known, parameters)
+            given = {
+                p.name: plain_setting(p, checked[p.name])
+                for p in known.parameters
+                if p.name in checked
+            }
+        order = Order(
+            names,
+            verb,
+            self._target(target, known),
+            speed,
+            text,
+            by,
+            seconds,
+            given,
+            partner="" if partner is None else self._name(partner),
+            after=() if after is None else self._names(after),
+            share=share,
+            spread=(usual_spread(known) if known else 0.0) if spread is None else spread,
+        )
+        words, sound = str(given.get("text", text)), str(given.get("sound", ""))
+        if known and TEXT in known.parameters and (words or sound) and seconds is None:
+            speaker = member_of(scene, names if isinstance(names, str) else names[0]).source
+            order = replace(order, seconds=line_of(speaker, words, sound).seconds)
+        if isinstance(names, str) and (fault := self._run.guidance.why_not(self._row(agent), by)):
             raise AuthoringError(fault)
         self.send(order)
+
+    def _name(self, agent: Who) -> str:
+        return self._run.simulation.scenario.agents[self._row(agent)].name
+
+    def _names(self, who: Who) -> str | tuple[str, ...]:
+        """An agent's, or those of the members of a crowd that are in the run."""
+        scene = bpy.context.scene
+        if who in self._agents:
+            return self._name(who)
+        crowds = (obj for obj in markers(scene, "CROWD") if who in (obj, settings_of(obj).title))
+        if (crowd := next(crowds, None)) is None:
+            return self._name(who)
+        entries = mix_of(scene, crowd) if head_of_mix(crowd) == crowd else [crowd]
+        ids = {
+            each for cast in casts(scene) if cast.source in entries for each in cast.ids.tolist()
+        }
+        if not (names := [a.name for a in self._run.simulation.scenario.agents if a.id in ids]):
+            raise AuthoringError(f"Crowd '{settings_of(crowd).title}' has nobody in this run.")
+        return tuple(names)
+
+    def _target(self, target: Any, verb: Verb | None) -> Any:
+        """As an order has it: a name that the run knows, or points in metres."""
+        scene, situation = bpy.context.scene, self._run.simulation.situation
+        if isinstance(target, str):
+            titled = (obj for obj in scene.objects if settings_of(obj).title == target)
+            target = next(titled, target)
+        if isinstance(target, bpy.types.Object):
+            if verb and verb.target == Target.CURVE:
+                return read_curve(scene, target, f"The order {verb.label}").tolist()
+            if settings_of(target).kind == "CROWD":
+                return listed(self._names(target))[0]
+            if settings_of(target).kind == "NONE" and target.name not in situation.names:
+                return position_of(target, self._run.timeline.unit_scale).tolist()
+            target = settings_of(target).title
+        if isinstance(target, str):
+            places = (place.name for place in situation.scenario.key_locations)
+            if target not in situation.names and target not in places:
+                raise AuthoringError(f"The run has no agent, object or key location '{target}'.")
+        if isinstance(target, str | None):
+            return target
+        shape = (-1, 3) if verb and verb.target == Target.CURVE else (3,)
+        return (finite(target, shape, "An order's target") * self._run.timeline.unit_scale).tolist()
 
     def send(self, message: object) -> None:
         """Any message for the directors, such as an `Order`, or its fields in a dict."""

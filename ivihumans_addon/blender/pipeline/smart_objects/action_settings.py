@@ -12,7 +12,9 @@ from bpy.props import (
     StringProperty,
 )
 
+from ....core.actions.registry import listed_verbs, verb_named
 from ....core.actions.tasks.extensions import ACTIONS
+from ....core.actions.verb import Verb
 from ....core.world.smart import (
     CARRYING,
     OPEN,
@@ -23,45 +25,23 @@ from ....core.world.smart import (
 )
 from ...base.properties.declaring import STILL, choice, number, redraw_on_change, switch
 from ...base.properties.senses import sense_settings
+from ...base.properties.verbs import ParameterSettings, own_fields, target_property, verb_items
 from ..senses.profile_settings import SET_USERS, own_objects
 from ..senses.profiles import read_sets
 from .settings import behaviour_settings
 
-KINDS = (
-    (
-        "SIT",
-        "Sit",
-        "Sit on a slot, and stay seated until there is somewhere to go",
-        0,
-    ),
-    ("PICK_UP", "Pick Up", "Take this object, and carry it", 1),
-    (
-        "PUT_DOWN",
-        "Put Down",
-        "Set what is carried on a slot of this object",
-        2,
-    ),
-    ("USE", "Use", "Stand at a slot for a while", 3),
-    ("OPEN", "Open", "Swing this object about its slot, which is the hinge", 4),
-    ("EAT", "Eat", "Eat this object where it is, or out of the hand", 5),
-    ("LOOK_AT", "Look At", "Stand and look at this object", 6),
-    (
-        "WAIT_IN_LINE",
-        "Wait in Line",
-        "Where people wait while this object's other actions are busy",
-        7,
-    ),
+KINDS = verb_items(
+    listed_verbs(), ("SIT", "PICK_UP", "PUT_DOWN", "USE", "OPEN", "EAT", "LOOK_AT", "WAIT_IN_LINE")
 )
-MOTIONS = (
+WITH_MOTION = ("USE", "EAT", "LOOK_AT")  # the kinds that have no motion of their own
+MOTIONS = [
     ("NONE", "None", "Just stand", 0),
-    ("REACH", "Reach", "Put a hand on the object", 1),
-    ("EAT", "Eat", "Bring the hand to the mouth", 2),
     ("TALK", "Talk", "Talk, without words", 3),
-    ("NOD", "Nod", "Nod the head", 4),
-    ("WAVE", "Wave", "Wave a hand", 5),
-    ("POINT", "Point", "Point at the object", 6),
-    ("CLIP", "Clip", "Play an action of your own on the upper body", 7),
-)
+    *verb_items(
+        (v for v in listed_verbs() if v.gesture and (not v.task or v.name == "EAT")),
+        ("NONE", "REACH", "EAT", "TALK", "NOD", "WAVE", "POINT", "CLIP"),
+    ),
+]
 _WHOSE = (
     ("AGENT", "Agent", "A property of the agent", Whose.AGENT.value),
     ("OBJECT", "Object", "A property of this object", Whose.OBJECT.value),
@@ -156,7 +136,18 @@ def _motion_chosen(action: Any, _context: Any) -> None:
     action.usual_motion = False
 
 
+def performed(action: Any) -> Verb | None:
+    """The verb that is done at a slot, with the action's target and parameters."""
+    if not (kind := verb_named(action.kind)).usage:
+        return kind
+    if action.kind not in WITH_MOTION or action.motion == "NONE":
+        return None
+    return verb_named("SAY" if action.motion == "TALK" else action.motion)
+
+
 class ActionSettings(bpy.types.PropertyGroup):
+    OWN_FIELDS = own_fields("clip", offer="")
+
     kind: choice("Kind", "What sort of action it is", "USE", *KINDS, update=_suit_motion)
     duration: number(
         "Duration",
@@ -178,6 +169,8 @@ class ActionSettings(bpy.types.PropertyGroup):
     motion: choice(
         "Motion", "What the body does meanwhile", "NONE", *MOTIONS, update=_motion_chosen
     )
+    target: target_property("What to do it to, in place of this object")
+    parameters: PointerProperty(type=ParameterSettings)
     usual_motion: BoolProperty(options={"HIDDEN"})
     clip: PointerProperty(name="Clip", description="The action to play", type=bpy.types.Action)
     script: StringProperty(

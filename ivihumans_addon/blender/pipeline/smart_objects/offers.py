@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ....core.actions.registry import verb_named
+from ....core.actions.verb import Target
 from ....core.arrays import Array
-from ....core.problems import refuse
+from ....core.problems import AuthoringError, refuse
 from ....core.world.scenery import transformed
 from ....core.world.smart import (
     PORTIONS,
@@ -22,12 +24,15 @@ from ....core.world.smart import (
 )
 from ...base.animation_data import baked_action
 from ...base.properties.senses import is_smart
+from ...base.properties.verbs import read_parameters
 from ...base.units import in_metres, world_matrix
 from ..rigs.resting import resting_matrix
 from ..scenery.animated import animated_paths
 from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets
+from .action_settings import performed
 from .settings import behaviour_settings
+from .targets import Targets
 
 _PINNING = ("COPY_LOCATION", "COPY_TRANSFORMS", "LIMIT_LOCATION", "CLAMP_TO")  # constraints
 
@@ -67,22 +72,33 @@ def slot_in_world(stored: Any, matrix: Array) -> Slot:
     return Slot(transformed(np.array(stored.position), matrix), float(np.arctan2(way[1], way[0])))
 
 
-def _read_action(stored: Any, matrix: Array, texts: set[str]) -> Offer:
+def _read_action(stored: Any, matrix: Array, texts: set[str], targets: Targets | None) -> Offer:
+    name, verb = stored.name.strip() or verb_named(stored.kind).label, performed(stored)
+    what, aim, parameters = f"Action '{name}' of '{stored.id_data.name}'", None, {}
+    if targets and verb and not verb.usage:
+        aim, parameters = targets.aim(verb, stored.target, what), read_parameters(stored, verb)
+        if verb.needs_target and not aim and Target.THING not in verb.target:
+            raise AuthoringError(f"{what} has no target. Choose one under Objects > Actions.")
     return Offer(
-        stored.name.strip() or stored.kind.replace("_", " ").capitalize(),
+        name,
         stored.kind,
         stored.duration,
         tuple(slot_in_world(slot, matrix) for slot in stored.slots),
         tuple(read_condition(row, texts) for row in stored.conditions if row.name.strip()),
         tuple(_read_effect(row, texts) for row in stored.effects if row.name.strip()),
         {"NONE": "", "TALK": "SAY"}.get(stored.motion, stored.motion),
-        stored.clip.name if stored.clip else "",
+        stored.clip.name if stored.clip and verb and verb.name == "CLIP" else "",
         stored.again_after,
         stored.script,
+        {} if verb and verb.name == "CLIP" and parameters.keys() == {"name"} else parameters,
+        aim,
     )
 
 
-def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
+def read_offers(
+    scene: bpy.types.Scene, reading: "SetReading", targets: Targets | None = None
+) -> Offers:
+    """Without `targets`, what is done at a slot has no target or parameters."""
     offers, texts = Offers({}, {}, {}), text_sets(scene)
     holders = {
         thing: obj
@@ -97,7 +113,7 @@ def read_offers(scene: bpy.types.Scene, reading: "SetReading") -> Offers:
         offers.states.update({(thing, name): value for name, value in states.items()})
         if places and (stored := behaviour_settings(obj).actions):
             matrix, owner, alone = places.of(thing, obj)
-            actions = tuple(_read_action(each, matrix, texts) for each in stored)
+            actions = tuple(_read_action(each, matrix, texts, targets) for each in stored)
             moves = any(each.verb in ("PICK_UP", "OPEN") for each in actions)
             if moves and (not alone or owner.library):
                 refuse(

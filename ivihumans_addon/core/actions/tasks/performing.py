@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..action import Action
 from ..actor import Actor
+from ..aiming import with_aim
 from ..registry import usage_of, verbs
 from ..task import Next, Task
 from ..usage import Berth, Usage, Use
@@ -55,7 +56,9 @@ class Perform(Task):
     def act_out(self, actor: Actor) -> Next:
         offer = self.use.action
         name = offer.motion if verbs()[offer.verb].usage else offer.verb
-        if name and verbs()[name].gesture is None:
+        verb = verbs().get(name)
+        # A verb that objects offer lends only its gesture, as the eating at a table.
+        if verb and (verb.gesture is None or (verb.task and not verb.usage)):
             return self.call(DoPart(self._part(actor, name)), self.finish)
         if name:
             self._make_gesture(actor, self._part(actor, name))
@@ -67,12 +70,14 @@ class Perform(Task):
         given = {"hand": int(not left), **({"name": offer.clip} if offer.clip else {})}
         subject = thing if Target.THING in verb.target else -1
         parameters = verb.taken_from({**given, **offer.parameters})
-        return Action(name, (actor.index,), subject, None, self.seconds, parameters)
+        part = Action(name, (actor.index,), subject, None, self.seconds, parameters)
+        return with_aim(part, offer.aim)
 
     def _make_gesture(self, actor: Actor, action: Action) -> None:
         verb = verbs()[action.verb]
         aimed = verb.aims and action.subject not in (-1, actor.held)
-        if verb.needs_target and not aimed:
+        has_own_aim = self.use.action.aim is not None
+        if verb.needs_target and not (aimed or has_own_aim):
             return
         if verb.loudness:
             seconds = 0.0 if action.parameters.get("text") else _CHATTER * self.seconds
@@ -80,7 +85,8 @@ class Perform(Task):
             own = verb.seconds_of(replace(action, seconds=0.0))
             seconds = self.seconds if verb.sustained or not own else min(self.seconds, 2.5)
         points = self.berth.point[None] if aimed else None
-        gesture = replace(action, subject=-1, points=points, seconds=seconds)
+        gesture = action if has_own_aim else replace(action, subject=-1, points=points)
+        gesture = replace(gesture, seconds=seconds)
         self.gesture = actor.actions.start_part(actor.run.id, gesture, blends=True)
 
     def stay(self, actor: Actor) -> Next:

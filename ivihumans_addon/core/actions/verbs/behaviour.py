@@ -8,7 +8,7 @@ from ..task import Next, Task
 from ..tasks.extensions import Extended
 from ..verb import Target, Verb
 
-_NAME = Parameter("name", "", "Behaviour", "What a script has registered", source="behaviour")
+BEHAVIOUR = Parameter("name", "", "Behaviour", "What a script has registered", source="behaviour")
 
 
 @dataclass(eq=False)
@@ -16,7 +16,7 @@ class Behave(Task):
     def begin(self, actor: Actor) -> Next:
         actor.situation.journeys.halt(actor.index)
         actor.perform()
-        return self.call(Extended("behaviour", _NAME.of(actor.action), actor.action.subject))
+        return self.call(Extended("behaviour", BEHAVIOUR.of(actor.action), actor.action.subject))
 
 
 VERB = Verb(
@@ -24,7 +24,7 @@ VERB = Verb(
     "Behaviour",
     "Run what a script has registered",
     target=Target.SUBJECT,
-    parameters=(_NAME, SPEED),
+    parameters=(BEHAVIOUR, SPEED),
     task=Behave,
     doing="reacting to",
 )

@@ -2,11 +2,14 @@
 
 from ...motion.acting import Acting
 from ...motion.cues import Gesture
+from ...motion.face import EXPRESSIONS
 from ..action import BodyPart
 from ..parameters import GESTURE, Parameter
 from ..verb import Verb
 
-FEELING = Parameter("name", "SMILE", "Expression", "The feeling to show", source="expression")
+FEELING = Parameter(
+    "name", "SMILE", "Expression", "The feeling to show", choices=tuple(EXPRESSIONS)
+)
 
 
 def _pose(body: Acting) -> None:

@@ -1,12 +1,12 @@
 """Walk in a direction."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, isnan
 
 import numpy as np
 
 from ..actor import Actor
-from ..parameters import SPEED
+from ..parameters import FACING, SPEED
 from ..task import Next, Task
 from ..tasks.seating import Rise
 from ..verb import Pin, Target, Verb
@@ -14,14 +14,15 @@ from ..verb import Pin, Target, Verb
 
 @dataclass(eq=False)
 class WalkOn(Task):
-    """The direction is the action's point, or else the way that the agent faces."""
+    """The direction is the action's point, or else the way that it or the agent faces."""
 
     def begin(self, actor: Actor) -> Next:
         return self.call(Rise(), self.set_off)
 
     def set_off(self, actor: Actor) -> Next:
         action, situation = actor.action, actor.situation
-        own = np.array([np.cos(actor.heading), np.sin(actor.heading)])
+        heading = actor.heading if isnan(FACING.of(action)) else FACING.of(action)
+        own = np.array([np.cos(heading), np.sin(heading)])
         way = own if action.points is None else action.points[0, :2]
         situation.journeys.halt(actor.index)
         if (length := np.hypot(*way)) > 0:
@@ -40,7 +41,7 @@ VERB = Verb(
     "Walk",
     "Walk straight on, or in a direction",
     target=Target.DIRECTION,
-    parameters=(SPEED,),
+    parameters=(SPEED, FACING),
     seconds=inf,
     task=WalkOn,
     pin=Pin.END,

@@ -1,61 +1,34 @@
-"""Guided agents: someone gives the orders, and the walking and the senses stay their own."""
+"""The decider for guided agents: it turns orders into actions."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ...actions.action import Action
-from ...actions.situation import Control, Situation
+from ...actions.action import FOR_GOOD, Action, Control, State
+from ...actions.aiming import aimed, target_kind, with_aim
+from ...actions.registry import verb_named
+from ...actions.situation import Situation
+from ...actions.verb import Target
 from ...arrays import Array
-from ...journeys.journeys import Status
+from ...problems import AuthoringError
 from ...world.bodies import Posture
+from ...world.clock import STEP
+from ...world.smart import Aim
 from ...world.stage import Inputs
-from .orders import Order
-
-_GESTURES = {"POINT_AT": "POINT", "WAVE": "WAVE", "NOD": "NOD", "SAY": "SAY"}
-_REACH = 0.15  # metres
-
-
-@dataclass(eq=False)
-class _Guided:
-    by: str
-    waiting: list[Order] = field(default_factory=list)  # until it can act
-    going: Order | None = None
-    speed: float | None = None  # as ordered
-    own_pace: float = 0.0
-    given_pace: float | None = None
+from .orders import HAND_BACK, TAKE_OVER, Order, listed
 
 
 class Guidance:
     def __init__(self, situation: Situation) -> None:
-        self._situation = situation
-        self._guided: dict[int, _Guided] = {}
+        self._situation, self._actions = situation, situation.actions
+        self._guides: dict[int, str] = {}
+        self._was_seated: set[int] = set()  # when they were taken over
+        self._given: dict[int, list[int]] = {}  # by agent, its orders' actions that are not over
+        self._endings = self._actions.endings.copy()  # as they were last looked through
 
     def guide_of(self, agent: int) -> str | None:
         """Who has taken it over."""
-        return self._guided[agent].by if agent in self._guided else None
-
-    def step(self, inputs: Inputs) -> None:
-        for message in inputs.messages:
-            if isinstance(message, Order):
-                self._receive(message)
-        for agent, guided in list(self._guided.items()):
-            if self._situation.in_charge(agent, Control.GUIDED):
-                self._act(agent, guided)
-
-    def _receive(self, order: Order) -> None:
-        situation = self._situation
-        agent = situation.agents.get(order.agent)
-        if agent is None:
-            situation.report(f"There is no agent '{order.agent}' to guide.")
-        elif fault := self.why_not(agent, order.by):
-            situation.report(fault)
-        elif order.verb == "HAND_BACK":
-            self._hand_back(agent)
-        else:
-            if agent not in self._guided:
-                self._take_over(agent, order.by)
-            self._guided[agent].waiting.append(order)
+        return self._guides.get(agent)
 
     def why_not(self, agent: int, by: str) -> str | None:
         """What keeps `by` from guiding the agent now."""
@@ -69,87 +42,134 @@ class Guidance:
             return f"{who} is not in the scene, so it cannot be guided."
         return None
 
-    def _take_over(self, agent: int, by: str) -> None:
-        situation = self._situation
-        self._guided[agent] = _Guided(by)
+    def take_over(self, agent: int, by: str) -> None:
+        """It stands, or stays seated, until it is given something to do."""
+        if agent in self._guides:
+            return
+        situation, self._guides[agent] = self._situation, by
+        if situation.bodies.posture[agent] == Posture.SEATED:
+            self._was_seated.add(agent)
         situation.claim(agent, Control.GUIDED)
         situation.log(agent, "guided", by)
-        if self._walks(agent) and situation.in_charge(agent, Control.GUIDED):
-            situation.journeys.halt(agent)
-            situation.actions.look(agent, None, rank=Control.GUIDED)
-
-    def _hand_back(self, agent: int) -> None:
-        situation = self._situation
-        if (guided := self._guided.get(agent)) is None:
-            return
         if situation.in_charge(agent, Control.GUIDED):
-            self._act(agent, guided)
-            situation.traffic.set_pace(np.array([agent]), guided.own_pace)
-            if self._walks(agent):
-                situation.journeys.halt(agent)
-        del self._guided[agent]
-        situation.actions.look(agent, None, rank=Control.GUIDED)
-        situation.log(agent, "handed back", guided.by)
-        situation.release(agent, Control.GUIDED)
+            self._actions.start(Action("WAIT", (agent,), by=by, rank=Control.GUIDED))
+            self._actions.look(agent, None, by, Control.GUIDED)
 
-    def _walks(self, agent: int) -> bool:
-        return bool(self._situation.bodies.posture[agent] == Posture.ON_FOOT)
-
-    def _act(self, agent: int, guided: _Guided) -> None:
-        situation, move = self._situation, None
-        for order in guided.waiting:
-            if order.verb in ("WALK", "GO_TO"):
-                move = order
-            else:
-                self._express(agent, order)
-        guided.waiting = []
-        # One that rides, or that whoever seated it is getting up, is waited for.
-        if move and self._walks(agent):
-            self._move(agent, guided, move)
-        elif move:
-            guided.waiting = [move]
-        self._keep_pace(agent, guided)
-        if guided.going and situation.journeys.status[agent] == Status.NO_WAY:
-            x, y, z = guided.going.target or (0, 0, 0)
-            situation.report(
-                f"Agent '{guided.going.agent}' was sent to ({x:.1f}, {y:.1f}, {z:.1f}) m, "
-                "where no ground leads."
-            )
-            guided.going = None
-
-    def _keep_pace(self, agent: int, guided: _Guided) -> None:
-        """Another director may set its pace meanwhile: its own again, or 0 at a closed door."""
-        traffic = self._situation.traffic
-        pace = float(traffic.walkers["pace"][agent])
-        if pace != guided.given_pace:
-            guided.own_pace = pace
-        guided.given_pace = guided.speed if guided.speed and pace else guided.own_pace
-        traffic.set_pace(np.array([agent]), guided.given_pace)
-
-    def _move(self, agent: int, guided: _Guided, order: Order) -> None:
-        situation, agents = self._situation, np.array([agent])
-        speed = order.speed or situation.scenario.agents[agent].speed
-        target = np.array(order.target or (0.0, 0.0, 0.0))
-        guided.speed = order.speed
-        guided.going = order if order.verb == "GO_TO" else None
-        if guided.going:
-            situation.journeys.send(agent, target, _REACH)
+    def hand_back(self, agent: int) -> None:
+        """A gesture or a line that it has begun plays out."""
+        situation, actions = self._situation, self._actions
+        for action in [*map(actions.__getitem__, self._given.pop(agent, ())), *actions.of(agent)]:
+            plays_out = action.state == State.PERFORMING and action.seconds < FOR_GOOD
+            is_own = action.agent == agent and action.rank == Control.GUIDED and action.parent < 0
+            if is_own and (actions.legs[agent] == action.id or not plays_out):
+                actions.stop(action.id)
+        if (by := self._guides.pop(agent, None)) is None:
             return
-        situation.journeys.halt(agent)
-        if (length := np.hypot(*target[:2])) > 0:
-            situation.traffic.drive(agents, target[None, :2] / length * speed)
+        situation.log(agent, "handed back", by)
+        situation.release(agent, Control.GUIDED)
+        if actions.actor(agent).seat and agent not in self._was_seated:
+            actions.start(Action("STAND_UP", (agent,), by=by))
+        self._was_seated.discard(agent)
 
-    def _express(self, agent: int, order: Order) -> None:
-        situation = self._situation
-        target = None if order.target is None else np.array(order.target)
-        if order.verb == "LOOK_AT":
-            situation.actions.look(agent, target, order.by, Control.GUIDED)
-        elif verb := _GESTURES.get(order.verb):
-            aim, words = None if target is None else target[None], {"text": order.text}
-            action = Action(verb, (agent,), -1, aim, by=order.by, rank=Control.GUIDED)
-            if verb == "SAY":
-                action = replace(action, seconds=order.seconds or 0.0, parameters=words)
-            situation.actions.start(action)
+    def step(self, inputs: Inputs) -> None:
+        for message in inputs.messages:
+            if isinstance(message, Order):
+                try:
+                    self._receive(message)
+                except AuthoringError as error:
+                    self._situation.report(str(error))
+        if self._given:
+            self._report_failures()
+
+    def _receive(self, order: Order) -> None:
+        is_crowd, agents = (
+            not isinstance(order.agent, str),
+            [*map(self._agent, listed(order.agent))],
+        )
+        if not is_crowd and (fault := self.why_not(agents[0], order.by)):
+            raise AuthoringError(fault)
+        agents = [agent for agent in agents if not self.why_not(agent, order.by)]
+        if order.verb == HAND_BACK:
+            for agent in agents:
+                self.hand_back(agent)
+            return
+        action = None if order.verb == TAKE_OVER or order.frees_eyes else self._action(order)
+        awaited = self._awaited(order.after)
+        for agent in agents:
+            if order.verb == TAKE_OVER or not is_crowd:
+                self.take_over(agent, order.by)
+            if order.frees_eyes:
+                self._actions.look(agent, None, order.by, Control.GUIDED)
+        if action and agents:
+            self._give(action, agents, is_crowd, awaited)
+
+    def _give(
+        self, action: Action, agents: list[int], is_crowd: bool, awaited: dict[int, int]
+    ) -> None:
+        """A member of a crowd that waits for itself waits only for its own action."""
+        situation, actions = self._situation, self._actions
+        if situation.outranked(Control.GUIDED)[agents].any():  # A take has them for a while yet.
+            free_at = max(situation.repeats_until[agents].max(), situation.time) + 2 * STEP
+            action = replace(action, at=float(free_at))
+        latest = max(awaited.values(), key=lambda n: actions[n].at or 0.0, default=-1)
+        for agent in agents:
+            own = replace(action, after=awaited.get(agent, latest))
+            if is_crowd:
+                given = actions.start_each(own, [agent])
+            else:
+                given = [actions.start(replace(own, actors=(agent, *action.actors)))]
+            self._given.setdefault(agent, []).extend(given)
+
+    def _awaited(self, names: str | tuple[str, ...]) -> dict[int, int]:
+        """By agent, the action that has yet to end."""
+        actions, awaited = self._actions, dict[int, int]()
+        for agent in map(self._agent, filter(None, listed(names))):
+            last = map(actions.__getitem__, reversed(self._given.get(agent, ())))
+            ending = (a for a in actions.of(agent) if a.parent < 0 and a.seconds < FOR_GOOD)
+            if action := next((a for a in (*last, *ending) if not a.state.is_over), None):
+                awaited[agent] = action.id
+        return awaited
+
+    def _agent(self, name: str) -> int:
+        if (agent := self._situation.agents.get(name)) is None:
+            raise AuthoringError(f"There is no agent '{name}' to guide.")
+        return agent
+
+    def _action(self, order: Order) -> Action:
+        """Its actors are only the partner."""
+        action = order.action()
+        if order.partner:
+            action = replace(action, actors=(self._agent(order.partner),))
+        return self._aimed(action, order.target) if isinstance(order.target, str) else action
+
+    def _aimed(self, action: Action, name: str) -> Action:
+        situation, title = self._situation, f"'{name}'"
+        if (agent := situation.agents.get(name)) is not None:
+            subject, kinds = situation.first_agent + agent, Target.AGENT
+        elif place := next((p for p in situation.scenario.key_locations if p.name == name), None):
+            target_kind(action.verb, title, Target.POINT)
+            points = np.array(place.candidates or [place.position])
+            return with_aim(action, Aim(name, -1, points, place.radius, place.facing))
+        elif name in situation.names:
+            subject, kinds = situation.names.index(name), Target.THING
+        else:
+            raise AuthoringError(f"There is no agent, object or key location {title} for an order.")
+        here = situation.position_of(subject)[None].copy()
+        return aimed(action, title, kinds | Target.POINT, subject, here)
+
+    def _report_failures(self) -> None:
+        actions = self._actions
+        for agent in np.flatnonzero(actions.endings != self._endings).tolist():
+            given = [actions[each] for each in self._given.pop(agent, ())]
+            if left := [action.id for action in given if not action.state.is_over]:
+                self._given[agent] = left
+            for action in (each for each in given if each.state in (State.FAILED, State.REFUSED)):
+                name, label = self._situation.name_of(agent), verb_named(action.verb).label
+                who = f"Agent '{name}'" if agent in self._guides else "Some of a crowd"
+                self._situation.report(
+                    f"{who} could not do the order {label}. {action.reason}".strip()
+                )
+        self._endings[:] = actions.endings
 
     def records(self) -> dict[str, Array]:
         return {}

@@ -79,7 +79,8 @@ class Behaviour:
             stack.append(life := Life(actor, _LIFE))
             life.give_up_the_impossible(self._verdicts)
         if agent in self.conduct.scripts:
-            self._readings[agent] = Reading(actor, self.conduct.scripts[agent], _SCRIPT)
+            script = self.conduct.scripts[agent]
+            self._readings[agent] = Reading(actor, script, _SCRIPT, self._readings)
             stack.append(self._readings[agent])
             situation.claim(agent, Control.MIND)
         delay = situation.scenario.agents[agent].delay

@@ -51,8 +51,11 @@ class Timekeeper:
 
     def passes(self, number: int) -> bool:
         """Whether a step goes through its place without stopping."""
-        step, upcoming = self._steps[number], self._steps[number + 1 :][:1]
-        onward = any(_arrives(each) for each in upcoming)
+        step, upcoming = (
+            self._steps[number],
+            [s for s in self._steps[number + 1 :] if not s.meanwhile][:1],
+        )
+        onward = any(_arrives(each) and not each.after for each in upcoming)
         return step.verb == "GO_TO" and step.points is not None and step.facing is None and onward
 
     def _length(self, start: Array, step: Step) -> tuple[float, Array]:
@@ -75,7 +78,7 @@ class Timekeeper:
             if _arrives(step):
                 length, here = self._length(here, step)
                 metres += length
-            if later < pinned and step.verb not in ("GO_TO", "FOLLOW_CURVE"):
+            if later < pinned and step.verb not in ("GO_TO", "FOLLOW_CURVE") and not step.meanwhile:
                 seconds += step.seconds + _STARTING
         self._pinned, self._ahead = pinned, (metres, seconds)
         return True

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...actions.action import REACTION, Action, State
 from ...actions.actor import Actor, Thought
+from ...actions.aiming import with_aim
 from ...actions.registry import verbs
 from ...actions.situation import Situation
 from ...actions.verb import Target
@@ -29,7 +30,15 @@ def action_of(reaction: Reaction, actor: Actor, subject: int) -> Action:
     settings |= {"directed": False, "alarmed": True}
     parameters = verb.taken_from({**settings, **reaction.parameters})
     aim = subject if verb.urgent or kind in verb.target else -1
-    return Action(verb.name, (actor.index,), aim, None, reaction.seconds, parameters, by=REACTION)
+    if verb.usage and not verb.needs_target and not _offers(actor, subject, verb.name):
+        aim = -1  # for the nearest thing that does
+    action = Action(verb.name, (actor.index,), aim, None, reaction.seconds, parameters, by=REACTION)
+    return with_aim(action, reaction.aim)
+
+
+def _offers(actor: Actor, subject: int, verb: str) -> bool:
+    smart = actor.objects.smart.get(subject)
+    return bool(smart and (verb == "USE" or smart.offers(verb)))
 
 
 class Response(Intention):
@@ -43,7 +52,11 @@ class Response(Intention):
 
     def renew(self, subject: int) -> None:
         self.subject, self._since = subject, self.actor.time
-        if self._action >= 0 and self.actor.actions[self._action].subject >= 0:
+        if (
+            self._action >= 0
+            and not self.reaction.aim
+            and self.actor.actions[self._action].subject >= 0
+        ):
             self.actor.actions.aim(self._action, subject)
 
     def choose(self) -> Action | None:
@@ -54,7 +67,11 @@ class Response(Intention):
         self.take_charge()
         name, action = actor.situation.names[self.subject], action_of(reaction, actor, self.subject)
         doing = verb.doing or verb.label.lower()
-        doing += f" {name}" if Target.SUBJECT & verb.target else f" because of {name}"
+        doing += (
+            f" {name}"
+            if action.subject == self.subject and Target.SUBJECT & verb.target
+            else f" because of {name}"
+        )
         reason = actor.objects.knowledge.source(actor.index, self.subject)
         actor.hold_thought(Thought(reaction.trigger.name, reason, doing))
         return action

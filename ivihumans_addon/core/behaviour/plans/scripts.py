@@ -6,10 +6,11 @@ from math import inf
 
 from ...actions.action import Action, Setting, State
 from ...actions.actor import Actor, Thought
+from ...actions.crowd import joiners
 from ...actions.registry import verbs
 from ...actions.verb import Pin, Target
 from ...world.clock import STEP
-from ...world.conduct import Script, Step
+from ...world.conduct import After, Script, Step
 from .intention import Intention
 from .pins import Timekeeper
 
@@ -27,20 +28,26 @@ def action_of(step: Step, agent: int) -> Action:
     """For a gesture, the agent stands and turns to its target."""
     given = {"text": step.text, "name": step.text, "sound": step.sound, "speed": step.speed}
     settings = {name: value for name, value in given.items() if value}
-    settings |= {"place": step.title, "stands": True}
+    settings |= {"place": step.title, "stands": not step.meanwhile}
     settings |= {} if step.facing is None else {"facing": step.facing}
     verb, points = verbs()[step.verb], step.points
     if points is not None and Target.CURVE not in verb.target:
         points = points[:1]
     parameters = verb.taken_from({**settings, **step.parameters})
-    return Action(step.verb, (agent,), step.subject, points, step.seconds, parameters, by=BY)
+    actors = (agent,) if step.partner < 0 else (agent, step.partner)
+    action = Action(step.verb, actors, step.subject, points, step.seconds, parameters, by=BY)
+    return replace(action, share=step.share, spread=step.spread)
 
 
 class Reading(Intention):
     """One agent's way through its script. An interrupted step is taken up where it was left."""
 
-    def __init__(self, actor: Actor, script: Script, rank: int) -> None:
+    def __init__(
+        self, actor: Actor, script: Script, rank: int, others: Mapping[int, "Reading"]
+    ) -> None:
+        """`others` has every agent's, for the steps that wait for another's."""
         super().__init__(actor, rank)
+        self._others, self._passed = others, 0  # steps that are over, in all its rounds
         self._steps, self._repeats = script.steps, script.repeats
         self._timekeeper = Timekeeper(actor, script.steps)
         self.number = 0  # of the present step
@@ -65,12 +72,46 @@ class Reading(Intention):
         plan = tuple(map(describe, self._steps[self.number :][:6]))
         self.take_charge()
         actor.hold_thought(Thought("its script", f"step {self.number + 1}", plan[0], plan))
+        if step.after and not self._may_follow(step.after):
+            return 0.0
+        if (lateness := self._lateness(step)) is None:
+            return self._pass_on()
         if step.subject >= 0 and step.verb != "BEHAVIOUR":
             actor.be_sent_to(step.subject)
-        if not self._waited and (seconds := self._timekeeper.wait_before(self.number)) > 0:
+        seconds = 0.0 if self._waited else max(self._timekeeper.wait_before(self.number), 0.0)
+        if not (self._waited or step.meanwhile or self._spent):
+            seconds += lateness
+        if seconds > 0:
             self._biding = True
             return Action("WAIT", (actor.index,), seconds=seconds, by=BY)
+        if step.meanwhile:
+            actor.actions.start(replace(action_of(step, actor.index), delay=lateness))
+            return self._pass_on()
         return self._action(step)
+
+    def _may_follow(self, after: After) -> bool:
+        """Scripts that both repeat keep in step, round for round."""
+        rounds = self._passed // len(self._steps)
+        others = (self._others[agent] for agent in after.agents if agent in self._others)
+        return all(other.has_done(after.number, rounds) for other in others)
+
+    def has_done(self, number: int, rounds: int) -> bool:
+        needed = rounds * self._repeats * len(self._steps) + min(number + 1, len(self._steps))
+        return self._passed >= needed or self.actor.has_left
+
+    def _lateness(self, step: Step) -> float | None:
+        """Seconds by which this member of a crowd begins after the first. None if it sits out."""
+        if step.share >= 1 and not step.spread:
+            return 0.0
+        situation, agent = self.actor.situation, self.actor.index
+        drawn = replace(action_of(step, agent), tag=str(self._passed))
+        _, delays = joiners(drawn, situation.bodies.ids[[agent]], situation.seed)
+        return next(iter(delays.tolist()), None)
+
+    def _pass_on(self) -> Action | float | None:
+        self._waited = False
+        self._next_step()
+        return self.choose()
 
     def _action(self, step: Step) -> Action:
         keeper, verb = self._timekeeper, verbs()[step.verb]
@@ -117,12 +158,16 @@ class Reading(Intention):
             )
         elif actor.has_left:
             return  # it does the step again if it comes back in
+        self._next_step()
+
+    def _next_step(self) -> None:
         self._spent, self._progress = 0.0, {}
         self.go_to_step((self.number + 1) % len(self._steps) if self._repeats else self.number + 1)
-        actor.objects.journal.note(actor.index, "step", -1, self.number)
+        self.actor.objects.journal.note(self.actor.index, "step", -1, self.number)
         self._wraps = self.number == 0
 
     def go_to_step(self, number: int) -> None:
         self.number, self.began = number, self.actor.time
+        self._passed += 1
         if number == 0:
             self._timekeeper.pins_count = False

@@ -1,0 +1,14 @@
+"""Visit key locations in any order. A crowd supplies the task, which all its members share."""
+
+from math import inf
+
+from ..verb import Verb
+
+VERB = Verb(
+    "STROLL",
+    "Stroll",
+    "Visit the route's key locations in any order; with no route, all of the scene's",
+    seconds=inf,
+    listed=False,
+    doing="strolling",
+)
