@@ -15,7 +15,7 @@ from .verb import Verb
 POSED = (FACING, HAND, MOVES, NAME, PRIORITY, SOUND, TEXT, WEIGHT)  # the parameters that a cue has
 
 
-class Shown(NamedTuple):
+class ShownCue(NamedTuple):
     agent: int
     cue: Cue
     prop: int  # the subject that it is aimed at, or -1
@@ -46,10 +46,10 @@ def verb_of(cue: Cue) -> Verb:
     return next(verb for verb in verbs().values() if verb.gesture is cue.gesture)
 
 
-def cues_of(take: Take) -> list[Shown]:
+def cues_of(take: Take) -> list[ShownCue]:
     """`agent` is a column of the take, and targets are from its tracks' origin."""
     return [
-        Shown(action.agent, cue_of(action, take.tracks.origin), action.subject, action)
+        ShownCue(action.agent, cue_of(action, take.tracks.origin), action.subject, action)
         for action in actions_of(take)
         if action.shown
     ]

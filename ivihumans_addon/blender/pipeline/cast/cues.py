@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.actions.posing import Shown, cues_of, verb_of
+from ....core.actions.posing import ShownCue, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.cast.generated.look import Carries
 from ....core.motion.cues import Cue, Grip
@@ -46,7 +46,7 @@ def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
     return [(column, prop) for column, prop in props if prop]
 
 
-def _prop(scene: bpy.types.Scene, take: Take, given: Shown) -> Any:
+def _prop(scene: bpy.types.Scene, take: Take, given: ShownCue) -> Any:
     holds = given.prop >= 0 and given.cue.gesture.grip == Grip.TAKES
     obj = scene.objects.get(handled_objects(take.records).get(given.prop, "")) if holds else None
     return obj if obj and not obj.library else None

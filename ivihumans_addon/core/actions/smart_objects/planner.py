@@ -74,7 +74,7 @@ class Outlook(NamedTuple):
     delay: Callable[[Use], float]  # the seconds of waiting that it expects; inf for never
 
 
-class State(NamedTuple):
+class PlanState(NamedTuple):
     position: Point
     values: Values  # the agent's
     held: int = -1
@@ -91,37 +91,37 @@ class Planner:
         self._effort = _EFFORT
         self._found: dict[tuple[object, ...], list[Use]] = {}
 
-    def towards(self, state: State, goal: Condition) -> tuple[Use, ...]:
+    def towards(self, state: PlanState, goal: Condition) -> tuple[Use, ...]:
         """The cheapest chain whose last action brings the agent nearer to the goal; or none."""
         found = self._improve(state, goal, None, ())
         return found.uses if found else ()
 
-    def leading_to(self, state: State, use: Use) -> tuple[Use, ...]:
+    def leading_to(self, state: PlanState, use: Use) -> tuple[Use, ...]:
         found = self._perform(state, use, ())
         return found.uses if found else ()
 
-    def _values(self, state: State, whose: Whose, thing: int) -> Values:
+    def _values(self, state: PlanState, whose: Whose, thing: int) -> Values:
         if whose == Whose.AGENT:
             return state.values
         thing = thing if whose == Whose.OBJECT else state.held
         return {} if thing < 0 else state.changed.get(thing) or self._outlook.values(thing)
 
-    def _holds(self, state: State, condition: Condition, thing: int) -> bool:
+    def _holds(self, state: PlanState, condition: Condition, thing: int) -> bool:
         return condition.holds(self._values(state, condition.whose, thing))
 
     def _improve(
-        self, state: State, want: Condition, aim: Use | None, chain: tuple[Rule, ...]
-    ) -> State | None:
+        self, state: PlanState, want: Condition, aim: Use | None, chain: tuple[Rule, ...]
+    ) -> PlanState | None:
         thing = aim.thing if aim else -1
 
-        def shortfall(of: State) -> float:
+        def shortfall(of: PlanState) -> float:
             return want.shortfall(self._values(of, want.whose, thing).get(want.name, 0.0))
 
         tried = (self._perform(state, use, chain) for use in self._helpers(state, want, thing))
         better = [after for after in tried if after and shortfall(after) < shortfall(state)]
         return min(better, key=lambda after: after.seconds, default=None)
 
-    def _helpers(self, state: State, want: Condition, thing: int) -> Iterator[Use]:
+    def _helpers(self, state: PlanState, want: Condition, thing: int) -> Iterator[Use]:
         held = self._values(state, want.whose, thing).get(want.name, 0.0)
 
         rules = self._catalogue.rules
@@ -147,7 +147,7 @@ class Planner:
                 yield from self._nearest(state, rule, near, ())
 
     def _nearest(
-        self, state: State, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
+        self, state: PlanState, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
     ) -> list[Use]:
         """The few that seem soonest, of those whose own state does not rule them out."""
         key = (rule, tuple(near), wanted, state.held, *state.changed)
@@ -156,7 +156,7 @@ class Planner:
         return self._found[key]
 
     def _rank(
-        self, state: State, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
+        self, state: PlanState, rule: Rule, near: Array | Point, wanted: tuple[Condition, ...]
     ) -> list[Use]:
         offsets = self._outlook.positions[self._catalogue.things[rule]] - near
         walks = np.sqrt((offsets * offsets).sum(axis=1)) / self._speed
@@ -178,13 +178,13 @@ class Planner:
                 best = sorted([*best, (seconds, row)]) if seconds < np.inf else best
         return [uses[row] for _, row in best[:_NEAREST]]
 
-    def _perform(self, state: State, use: Use, chain: tuple[Rule, ...]) -> State | None:
+    def _perform(self, state: PlanState, use: Use, chain: tuple[Rule, ...]) -> PlanState | None:
         rule = self._catalogue.rules[use.action]
         self._effort -= 1
         if self._effort < 0 or len(chain) >= LONGEST_CHAIN or rule in chain:
             return None
         chain += (rule,)
-        starts: list[State | None] = [state]
+        starts: list[PlanState | None] = [state]
         if use.thing != state.held and _needs_seat(rule):
             ways = self._catalogue.objects[use.thing].actions
             takes = (Use(use.thing, each) for each in ways if each.verb == "PICK_UP")
@@ -193,7 +193,7 @@ class Planner:
         ready = min(filter(None, ends), key=lambda each: each.seconds, default=None)
         return ready and self._done(ready, use)
 
-    def _ready(self, start: State, use: Use, chain: tuple[Rule, ...]) -> State | None:
+    def _ready(self, start: PlanState, use: Use, chain: tuple[Rule, ...]) -> PlanState | None:
         """At the object, with every precondition met. Meeting one may undo another."""
         conditions = self._catalogue.rules[use.action].conditions
         for order in islice(permutations(conditions), 6):
@@ -206,15 +206,15 @@ class Planner:
         return None
 
     def _meet(
-        self, state: State | None, want: Condition, use: Use, chain: tuple[Rule, ...]
-    ) -> State | None:
+        self, state: PlanState | None, want: Condition, use: Use, chain: tuple[Rule, ...]
+    ) -> PlanState | None:
         for _ in range(_REPEATS):
             if state is None or self._holds(state, want, use.thing):
                 return state
             state = self._improve(state, want, use, chain)
         return None
 
-    def _arrived(self, state: State, use: Use) -> State:
+    def _arrived(self, state: PlanState, use: Use) -> PlanState:
         if use.thing == state.held:
             return state
         there = tuple(self._outlook.positions[use.thing].tolist())
@@ -224,7 +224,7 @@ class Planner:
         seconds = state.seconds + away / self._speed + self._outlook.delay(use)
         return state._replace(position=there, values={**state.values, SEATED: 0.0}, seconds=seconds)
 
-    def _done(self, state: State, use: Use) -> State:
+    def _done(self, state: PlanState, use: Use) -> PlanState:
         kind, values, changed = use.action.verb, dict(state.values), dict(state.changed)
         for effect in self._catalogue.rules[use.action].effects:
             if effect.whose == Whose.AGENT:
@@ -234,7 +234,7 @@ class Planner:
                 changed[thing] = {**old, effect.name: effect.after(old.get(effect.name, 0.0))}
         held = use.thing if kind == "PICK_UP" else -1 if kind == "PUT_DOWN" else state.held
         seconds = state.seconds + (2.0 if kind == "SIT" else use.action.duration)
-        return State(state.position, values, held, changed, seconds, (*state.uses, use))
+        return PlanState(state.position, values, held, changed, seconds, (*state.uses, use))
 
 
 def _needs_seat(rule: Rule) -> bool:

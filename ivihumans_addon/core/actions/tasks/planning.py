@@ -9,7 +9,7 @@ from ...world.smart import Offer, Values, plain
 from ..actor import Actor
 from ..parameters import DIRECTED, SPEED, Parameter
 from ..registry import usage_of, verbs
-from ..smart_objects.planner import Outlook, Planner, State
+from ..smart_objects.planner import Outlook, Planner, PlanState
 from ..task import Next, Task
 from ..usage import Use
 from .exploring import Explore
@@ -31,7 +31,7 @@ CHOSEN = Parameter(
 USING = (OFFER, SPEED, CHOSEN, DIRECTED)  # every verb that is done at an object takes these
 
 
-def planner_for(actor: Actor) -> tuple[Planner, State]:
+def planner_for(actor: Actor) -> tuple[Planner, PlanState]:
     objects, now, step = actor.objects, actor.time, actor.situation.step
     positions, steps = objects.knowledge.things(actor.index)
 
@@ -54,7 +54,7 @@ def planner_for(actor: Actor) -> tuple[Planner, State]:
         positions = positions.copy()
         positions[actor.held] = actor.position
     planner = Planner(objects.catalogue, Outlook(positions, believed, delay), actor.speed)
-    return planner, State(tuple(actor.position.tolist()), actor.values, actor.held)
+    return planner, PlanState(tuple(actor.position.tolist()), actor.values, actor.held)
 
 
 def take_up_plan(actor: Actor, plan: tuple[Use, ...], seconds: float = 0.0) -> float:

@@ -33,7 +33,7 @@ class LookAt(Task):
 
 
 @dataclass(eq=False)
-class View(Perform):
+class LookOn(Perform):
     def stay(self, actor: Actor) -> Next:
         actor.look(self.use.thing)
         return super().stay(actor)
@@ -43,7 +43,7 @@ class Viewing(Usage):
     event, shared = "viewed", True
 
     def task(self, use: Use, berth: Berth, seconds: float) -> Task:
-        return View(use, berth, seconds)
+        return LookOn(use, berth, seconds)
 
     def touch(self, actor: Actor, use: Use, stance: Array) -> Array:
         return actor.situation.position_of(use.thing).copy()
