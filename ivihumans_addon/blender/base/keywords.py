@@ -76,4 +76,4 @@ def stored_property(call: Any, keyword: str) -> Any:
     """Blender's description of the property that a call's keyword sets, or None."""
     name = getattr(call, "stored_as", {}).get(keyword, keyword)
     found = (group.bl_rna.properties.get(name) for group in getattr(call, "groups", ()))
-    return next((each for each in found if each), None)
+    return next((each for each in found if each and each.type != "COLLECTION"), None)

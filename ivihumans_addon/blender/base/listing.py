@@ -249,7 +249,7 @@ def remove(item: Row | bpy.types.Object) -> None:
 
 
 def reorder(item: Row, index: int) -> None:
-    """Move a row, such as a step, to an `index` of its list: 0 is first and -1 last."""
+    """Move an `item` of a list, such as a step, to an `index`: 0 is first and -1 last."""
     if not (isinstance(item, Row) and item._listing.in_order):
         raise AuthoringError(f"The order of {_found(item)[0].noun}s cannot be changed.")
     rows, now = _place(item)

@@ -107,8 +107,8 @@ def register_heuristic(
 ) -> None:
     """Offer a heuristic to every sense. `measure` gives each of some `Percepts` 0 to 1.
 
-    A comparative one is then measured against the agent's other percepts. Registering a name
-    again replaces it.
+    A `comparative` one is then measured against the agent's other percepts. `description` is its
+    tooltip. Registering a name again replaces it.
     """
     if not isinstance(name, str) or not name.strip() or not callable(measure):
         raise AuthoringError("A heuristic needs a name, and a function that takes the percepts.")
@@ -118,6 +118,7 @@ def register_heuristic(
 
 
 def unregister_heuristic(name: str) -> None:
+    """Forget a heuristic that `register_heuristic` named."""
     if name in _SHIPPED or name not in HEURISTICS:
         raise AuthoringError(f"No script has registered a heuristic '{name}'.")
     del HEURISTICS[name]

@@ -1,6 +1,7 @@
 """What can be learnt from the take: densities, and trajectories for other tools."""
 
 import os
+from typing import Literal
 
 import bpy
 import numpy as np
@@ -11,6 +12,7 @@ from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite
 from ...base.drawing import redraw_viewports
+from ...base.keywords import stores
 from ...base.saving import writing_text
 from ...base.units import take_timeline
 from ...base.versions import claim
@@ -23,8 +25,11 @@ def _check_measure(measure: str) -> None:
         raise AuthoringError(f"A measure is one of {', '.join(names)}, not {measure!r}.")
 
 
+@stores(SceneCrowds)
 def density_map(
-    measure: str = "MEAN", frame: float | None = None, take: Take | None = None
+    measure: Literal["NOW", "MEAN", "PEAK"] = "MEAN",
+    frame: float | None = None,
+    take: Take | None = None,
 ) -> density.DensityMap:
     """People for each square metre: the take's "MEAN" or "PEAK", or "NOW" at a frame.
 
@@ -46,7 +51,10 @@ def density_map(
     return found._replace(centres=found.centres / take.timeline.unit_scale)
 
 
-def show_density(measure: str | None = "MEAN", up_to: float = 0.0) -> None:
+@stores(SceneCrowds, up_to="hottest")
+def show_density(
+    measure: Literal["NOW", "MEAN", "PEAK"] | None = "MEAN", up_to: float = 0.0
+) -> None:
     """Colour the ground in the viewport by a measure of `density_map`; None hides it."""
     _check_measure(measure or "MEAN")
     check_ranges(SceneCrowds, "The density map", hottest=up_to)

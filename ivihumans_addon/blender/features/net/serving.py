@@ -11,9 +11,11 @@ from ....core.net.protocol import CONTROLS, MOST_CLIENTS, PATIENCE, USUAL_PORT
 from ....core.problems import AuthoringError
 from ....core.world.clock import STEP, STEPS_PER_SECOND
 from ...base.arguments import finite
+from ...base.keywords import stores
 from ...pipeline.directing.running import ScriptedRun
 from ...pipeline.runs.run import Run
 from .hosting import LOOPBACK, Hosting
+from .settings import HostSettings
 
 _MOST_BEHIND = 0.25  # seconds. A slow scene falls behind the clock, and does not catch up later.
 _LONGEST_SLEEP = 0.05
@@ -76,10 +78,12 @@ class ServedRun(ScriptedRun):
         self._host.set_control(client, control)
 
     def drop(self, client: str) -> None:
+        """Disconnect a client."""
         self._require_running()
         self._host.drop(client)
 
 
+@stores(HostSettings)
 def serve(
     seconds: float | None = None,
     seed: int | None = None,
@@ -93,9 +97,10 @@ def serve(
     most_clients: int = MOST_CLIENTS,
     spool: str | os.PathLike[str] | None = None,
 ) -> ServedRun:
-    """`start_run`, with a server. Time starts when `wait_for` clients are ready.
+    """Start a run as `start_run` does, and host it. The run has its `address` and `token`.
 
-    The take is written to the file `spool` as it goes, for `recover_take`.
+    With `interface` "0.0.0.0" other computers can join. With no `token`, a random one is made. The
+    take is written to the file `spool` as it goes, for `recover_take`; that is yours to delete.
     """
     hosting = Hosting(
         port=port,

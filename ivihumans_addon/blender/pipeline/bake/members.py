@@ -121,11 +121,11 @@ def demote_member(member: Any) -> None:
 
 
 def hide_member(member: Any, hidden: bool = True) -> None:
-    """Leave a person out of this bake and of later ones, or bring them back."""
+    """Leave a person out of this bake and later ones. With `hidden` false they come back."""
     _edit(member, hidden=bool(hidden))
 
 
 def move_member(member: Any, offset: Sequence[float]) -> None:
-    """Set how far a person's whole way is from where it was simulated, in Blender units."""
+    """Shift a person's whole way by an `offset` from where it was simulated, in Blender units."""
     metres = finite(offset, (3,), "A member's offset") * unit_scale(bpy.context.scene)
     _edit(member, offset=tuple(metres.tolist()))

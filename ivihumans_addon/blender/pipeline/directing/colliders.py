@@ -1,7 +1,7 @@
 """Baked agents as passive rigid bodies: capsules that follow their bones, or their paths."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 import numpy as np
@@ -15,6 +15,7 @@ from ...base.arguments import one_of
 from ...base.datablocks.aside import bake_collection
 from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import cover
+from ...base.keywords import stores
 from ...base.stamps import BAKED
 from ...base.units import take_timeline
 from ...base.versions import claim
@@ -28,7 +29,7 @@ from ..keeping.ledger import give_role
 from ..keeping.renewing import renew_all
 from ..rigs.armatures import bone_map
 from ..rigs.channels import OBJECT_GROUP, Keyer
-from ..runs.directing_settings import COLLIDERS, directing_settings
+from ..runs.directing_settings import COLLIDERS, AgentDirecting, directing_settings
 
 MOST_CAPSULES = 1200
 _MARK = "ivihumans_collider"  # on the collection of a rigid body world that the bake added
@@ -53,8 +54,9 @@ _LIMBS = [
 ]
 
 
-def set_collider(agent: bpy.types.Object, kind: str = "LIMBS") -> None:
-    """From the next bake on, it pushes rigid bodies with its "LIMBS" or its "BODY", or "NONE"."""
+@stores(AgentDirecting, kind="collider")
+def set_collider(agent: bpy.types.Object, kind: Literal["NONE", "BODY", "LIMBS"] = "LIMBS") -> None:
+    """Have an agent or a crowd push rigid bodies, from the next bake on."""
     kind = one_of(kind, COLLIDERS, "A collider")
     claim(bpy.context.scene)
     directing_settings(require_agent(agent)).collider = kind

@@ -12,6 +12,7 @@ from ....core.motion.cues import Cue
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite
+from ...base.keywords import stores
 from ...base.properties import settings_of
 from ...base.properties.timing import start_of
 from ...base.units import require_unit_scale, take_timeline
@@ -108,6 +109,7 @@ def drag_path(agent: Who, frame: float, to: Any, falloff: float = 3.0) -> Take:
     return _edited(edit.keep_bend(context, drag, bend))
 
 
+@stores(SceneDirecting, falloff="time_falloff")
 def retime_path(
     agent: Who, frame: float, to_frame: float, falloff: float = 4.0, ripple: bool = False
 ) -> Take:

@@ -29,6 +29,7 @@ def simulate(
 
 
 def stored_take() -> Take | None:
+    """The scene's active take, or None."""
     return takes.stored_take(bpy.context.scene)
 
 

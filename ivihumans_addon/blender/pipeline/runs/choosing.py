@@ -13,6 +13,7 @@ from .takes import active_entry, clear_take, required_take
 
 
 def take_names() -> list[str]:
+    """The names of the scene's takes."""
     return [entry.name for entry in settings_of(bpy.context.scene).takes]
 
 
@@ -29,12 +30,13 @@ def keep_take(name: str | None = None) -> str:
 
 
 def switch_take(name: str) -> Take:
-    """Make it the one that is shown, edited, repeated and baked."""
+    """Make a take the one that is shown, edited, repeated and baked."""
     _activate(name)
     return required_take(bpy.context.scene)
 
 
 def remove_take(name: str) -> None:
+    """Remove a take from the scene."""
     active = active_entry(bpy.context.scene).name
     _activate(name)
     clear_take(bpy.context.scene)
@@ -51,6 +53,6 @@ def _activate(name: str) -> None:
 
 
 def lock_agent(agent: bpy.types.Object, locked: bool = True) -> None:
-    """A locked agent or crowd repeats the active take, and the rest are simulated around it."""
+    """While `locked`, an agent or a crowd repeats the active take, and the rest go round it."""
     claim(bpy.context.scene)
     directing_settings(require_agent(agent)).locked = locked
