@@ -105,7 +105,7 @@ class IVIHUMANS_OT_probe_path(ClickAction):
     """Click two points to see the route between them, or the gap that breaks it"""
 
     bl_idname = "ivihumans.probe_path"
-    bl_label = "Path Probe"
+    bl_label = "Find Path"
     bl_options = {"REGISTER"}
     prompts = ("Click where the route starts", "Click where it ends")
 

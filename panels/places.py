@@ -9,7 +9,7 @@ from .marker_list import marker_list, remove_button
 
 
 class IVIHUMANS_PT_places(FoldedPanel):
-    bl_label = "Places"
+    bl_label = "Key Locations"
     bl_order = 3
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -60,6 +60,13 @@ def parameters(call: Any) -> list[inspect.Parameter]:
     return [each for each in listed if each.name != "self"]
 
 
+def undescribed(call: Any) -> list[str]:
+    """Its keywords that neither its docstring, a tooltip nor the API's own docstring explains."""
+    said = f"{function_of(call).__doc__} {api.__doc__}"
+    names = (each.name for each in parameters(call))
+    return [name for name in names if f"`{name}`" not in said and not stored_property(call, name)]
+
+
 def _type(kind: Any) -> str:
     """As a script would write it, with no module names."""
     text = kind if isinstance(kind, str) else inspect.formatannotation(kind)
@@ -84,7 +91,7 @@ def _values(rna: Any, kind: Any) -> str:
     if rna.type == "ENUM":
         return ", ".join(f'`"{each.identifier}"`' for each in rna.enum_items) or f"`{_type(kind)}`"
     text = f"`{_type(kind)}`"
-    if rna.type in ("INT", "FLOAT") and -1e9 < rna.hard_min and rna.hard_max < 1e9:
+    if rna.type in ("INT", "FLOAT") and rna.hard_min > -1e9 and rna.hard_max < 1e9:
         text += f", {rna.hard_min:.4g} to {rna.hard_max:g}"
     return text
 
@@ -146,7 +153,8 @@ def _methods(kind: type) -> Iterator[str]:
     for name, each in vars(kind).items():
         is_value = isinstance(each, property | cached_property)
         if name[0] != "_" and (is_value or inspect.isfunction(each)) and each.__doc__:
-            yield f"- `{name if is_value else _heading(name, each)}`: {' '.join(_prose(each).split())}"
+            heading = name if is_value else _heading(name, each)
+            yield f"- `{heading}`: {' '.join(_prose(each).split())}"
 
 
 def _class(kind: Any) -> Iterator[str]:

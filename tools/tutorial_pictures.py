@@ -54,7 +54,7 @@ def _write_story(window: Any) -> Steps:
     yield from window.move((editor.x + 200, editor.y + 200))
     yield from window.key("A", ctrl=True)
     yield from window.type(PAGE.read_text(encoding="utf-8").split("```")[1].strip())
-    yield from _press(window, "Your Own", "Follow and Cut")
+    yield from _press(window, "Off", "Follow and Cut")
     yield from _picture(window, 4, "Screenplay", "Follow and Cut")
     context: Any = bpy.context
     with context.temp_override(window=window.window, area=editor):

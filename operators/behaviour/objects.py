@@ -35,7 +35,7 @@ class IVIHUMANS_OT_make_smart(Command):
     """Give the selected objects the actions of a common thing, fitted to their shapes"""
 
     bl_idname = "ivihumans.make_smart"
-    bl_label = "Set Up As"
+    bl_label = "Make Smart"
 
     preset: EnumProperty(
         name="Preset",

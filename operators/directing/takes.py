@@ -33,7 +33,7 @@ class IVIHUMANS_OT_remove_take(TakeAction):
     """Discard the active take. What was baked from it stays"""
 
     bl_idname = "ivihumans.remove_take"
-    bl_label = "Discard Take"
+    bl_label = "Remove Take"
 
     def run(self, context: bpy.types.Context) -> None:
         clear_take(context.scene)

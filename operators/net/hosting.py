@@ -41,7 +41,7 @@ class IVIHUMANS_OT_host_world(Command):
     """Simulate, and let other Blenders and programs join in. Finishing the run stops the server"""
 
     bl_idname = "ivihumans.host_world"
-    bl_label = "Host"
+    bl_label = "Serve"
     bl_options = set()
 
     @classmethod

@@ -139,7 +139,7 @@ class IVIHUMANS_OT_name_panorama_object(_Clicks):
     """Click something in the picture and then the floor under it, so that people can refer to it"""
 
     bl_idname = "ivihumans.name_panorama_object"
-    bl_label = "Name Object"
+    bl_label = "Mark Point"
     prompts = ("Click the object", "Click the floor straight under it")
 
     def run(self, context: bpy.types.Context) -> None:
@@ -151,7 +151,7 @@ class IVIHUMANS_OT_outline_panorama_object(_Clicks):
     """Click round something that stands on the floor, so that people can pass behind it"""
 
     bl_idname = "ivihumans.outline_panorama_object"
-    bl_label = "Outline Object"
+    bl_label = "Mark Outline"
     prompts = (
         *["Click round the object"] * 3,
         "Click the next point      Enter or the first point: finish",
@@ -184,7 +184,7 @@ class IVIHUMANS_OT_remove_panorama_object(OnPanorama):
     """Remove the selected name or outline from the picture"""
 
     bl_idname = "ivihumans.remove_panorama_object"
-    bl_label = "Remove Object"
+    bl_label = "Remove Mark"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

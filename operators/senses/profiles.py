@@ -156,7 +156,7 @@ class IVIHUMANS_OT_add_want(_OnProfile):
     """Name a value that makes an object useful to these agents, and so more interesting"""
 
     bl_idname = "ivihumans.add_want"
-    bl_label = "Add Useful Value"
+    bl_label = "Add Want"
 
     def run(self, context: bpy.types.Context) -> None:
         sets = sense_settings(context.scene).sets

@@ -103,7 +103,7 @@ class IVIHUMANS_OT_story_to_panels(Command):
     """Copy the screenplay into the panels, in place of what they hold, and go on there"""
 
     bl_idname = "ivihumans.story_to_panels"
-    bl_label = "Copy to Panels"
+    bl_label = "Story to Panels"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if not story_settings(context.scene).scenes:

@@ -43,7 +43,7 @@ class IVIHUMANS_OT_import_board(BoardAction, FileAction):
     """Build a populated level from a photo, a scan, a floor plan or a movie of a drawing"""
 
     bl_idname = "ivihumans.import_board"
-    bl_label = "Import Picture"
+    bl_label = "Import Board"
 
     filepath: StringProperty(name="File", description="The drawing", subtype="FILE_PATH")
     sequence: BoolProperty(
@@ -69,7 +69,7 @@ class IVIHUMANS_OT_build_board(BoardAction):
     """Read the drawing again and build its level. Edits to the last level's meshes are replaced"""
 
     bl_idname = "ivihumans.build_board"
-    bl_label = "Build Level"
+    bl_label = "Build Board"
 
     def run(self, context: bpy.types.Context) -> str:
         return build_level(context)

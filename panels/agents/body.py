@@ -28,7 +28,7 @@ class IVIHUMANS_PT_body(AgentPanel):
             paragraph(self.layout, context, "Select an agent to give it this character.", "INFO")
             return
         settings = bake_settings(agent)
-        self.layout.label(text="Character")
+        self.layout.label(text="Character Rig")
         row = self.layout.row(align=True)
         row.prop(settings, "rig", text="", icon="ARMATURE_DATA", placeholder="Built-in human")
         row.operator("ivihumans.copy_motion", text="", icon="DUPLICATE")
@@ -76,7 +76,7 @@ class IVIHUMANS_PT_collider(AgentPanel):
         settings = directing_settings(required_agent(context))
         self.layout.prop(settings, "collider", expand=True)
         if settings.collider != "NONE":
-            hint = "Made by the next bake. It walks into things whose footing is Walk Through."
+            hint = "Made by the next bake. It walks into things whose footing is Passable."
             paragraph(self.layout, context, hint, "INFO")
 
 

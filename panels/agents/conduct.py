@@ -76,7 +76,7 @@ def _draw_reaction(layout: Any, context: Any, reaction: Any) -> None:
 
 
 class IVIHUMANS_PT_manner(ProfilePanel):
-    bl_label = "Manner"
+    bl_label = "Conduct"
     bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:

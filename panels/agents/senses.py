@@ -56,7 +56,7 @@ class _SensePanel(SidebarPanel):
 
 
 class IVIHUMANS_PT_sense_sets(_SensePanel):
-    bl_label = "Detects"
+    bl_label = "Detected Sets"
     bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -73,7 +73,7 @@ class IVIHUMANS_PT_ground(FoldedPanel):
 
 
 class IVIHUMANS_PT_links(FoldedPanel):
-    bl_label = "Escalators and Lifts"
+    bl_label = "Links (Escalators, Lifts)"
     bl_parent_id = "IVIHUMANS_PT_ground"
     bl_order = 10
 

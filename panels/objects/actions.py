@@ -81,7 +81,7 @@ def _draw_action(layout: Any, context: Any, action: Any) -> None:
     if slot := active_item(action.slots, action.active_slot):
         box.column(align=True).prop(slot, "position", text=f"Slot {action.active_slot + 1}")
     if action.kind != "WAIT_IN_LINE":
-        clause_list(layout.box(), context, action, "CONDITIONS", "Preconditions", "test", True)
+        clause_list(layout.box(), context, action, "CONDITIONS", "Conditions", "test", True)
         clause_list(layout.box(), context, action, "EFFECTS", "Effects", "change", True)
 
 

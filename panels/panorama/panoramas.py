@@ -70,8 +70,8 @@ class IVIHUMANS_PT_panoramas(FoldedPanel):
         buttons = _list(layout, context.scene, "MARK")
         buttons.operator("ivihumans.remove_panorama_object", text="", icon="REMOVE")
         row = layout.row(align=True)
-        row.operator("ivihumans.name_panorama_object", text="Name", icon="EMPTY_AXIS")
-        row.operator("ivihumans.outline_panorama_object", text="Outline", icon="MOD_MASK")
+        row.operator("ivihumans.name_panorama_object", text="Mark Point", icon="EMPTY_AXIS")
+        row.operator("ivihumans.outline_panorama_object", text="Mark Outline", icon="MOD_MASK")
         if obj := active_mark(context):
             mark, column = panorama_settings(obj).mark, settings_column(layout)
             optional_value(column, mark, "use_distance", "distance_shown")

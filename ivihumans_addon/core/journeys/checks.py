@@ -16,7 +16,7 @@ from ..problems import AuthoringError, is_gathering, refuse, skipping
 from ..world.scenario import Agent, Scenario
 from .places import SNAP_RISE, Places
 
-_PROBE = "the Path Probe shows the gap"
+_PROBE = "Find Path shows the gap"
 _START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
 _OUT_FROM_UNDER = 1.0  # metres that a tall person is moved, to start clear of something low
 

@@ -74,7 +74,7 @@ def doubt_places(surface: Surface, start: Start, cut_to: Collection[str]) -> Non
         if peopled.isdisjoint(surface.part[place.regions].tolist()):
             doubt(
                 f"Nobody can reach key location '{place.location.name}': no ground connects it "
-                "with any agent. Paint a way to it; the Path Probe shows the gap.",
+                "with any agent. Paint a way to it; Find Path shows the gap.",
                 place.location,
             )
 

@@ -224,9 +224,11 @@ class Client:
         self.ask("take", agent=agent, control=control, parts=parts, every=every)
 
     def set_control(self, control: str) -> None:
+        """Make its agent "autonomous", "guided" or "direct"."""
         self.ask("control", control=control)
 
     def release(self) -> None:
+        """Give the agent back."""
         self.ask("release")
 
     def act(
@@ -263,33 +265,43 @@ class Client:
         direction: Sequence[float] | None = None,
         speed: float | None = None,
     ) -> int:
+        """Go to a point or a name, or along a direction. Like each task, it returns its id."""
         return self.send("walk", to=to, direction=direction, speed=speed)
 
     def stop(self) -> int:
+        """Stand still."""
         return self.send("stop")
 
     def look(self, at: Place | None) -> int:
+        """Look at a point or a name; with None, freely."""
         return self.send("look", at=at)
 
     def use(self, name: str, action: str | None = None, seconds: float | None = None) -> int:
+        """Go to a smart object, and do one of its actions."""
         return self.send("use", object=name, action=action, seconds=seconds)
 
     def drop(self) -> int:
+        """Let go of what it carries."""
         return self.send("drop")
 
     def say(self, text: str) -> int:
+        """Speak a line."""
         return self.send("say", text=text)
 
     def gesture(self, name: str, at: Place | None = None) -> int:
+        """Make a gesture, such as "wave"."""
         return self.send("gesture", name=name, at=at)
 
     def signal(self, name: str, values: Iterable[float] = ()) -> int:
+        """Send a signal to a feature, such as tennis."""
         return self.send("signal", name=name, values=values)
 
     def send_posture(self, data: bytes) -> None:
+        """Drive the body with a coded posture."""
         self._send_payload(MessageKind.POSTURE, data)
 
     def send_face(self, data: bytes) -> None:
+        """Drive the face with a coded message."""
         self._send_payload(MessageKind.FACE, data)
 
     def _send_payload(self, kind: MessageKind, data: bytes) -> None:

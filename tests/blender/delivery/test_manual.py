@@ -1,9 +1,9 @@
 import ast
 import re
+import runpy
 from pathlib import Path
 
 import bpy
-from ivihumans import api
 
 ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,10 +24,23 @@ def test_every_link_leads_somewhere():
     assert not broken
 
 
-def test_the_readme_lists_every_page_and_the_api_page_every_call():
-    readme, calls = ((ROOT / n).read_text("utf-8") for n in ("README.md", "docs/reference/api.md"))
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
     assert not [page.name for page in PAGES[1:] if f"/{page.name})" not in readme]
-    assert not [n for n in api.__all__ if n.islower() and not re.search(rf"(`|api\.){n}\b", calls)]
+
+
+def test_the_api_page_is_current(scene):
+    """If it is not, run tools/api_reference.py."""
+    tool = runpy.run_path(str(ROOT / "tools" / "api_reference.py"))
+    assert tool["PAGE"].read_text("utf-8").splitlines() == tool["page"]().splitlines()
+
+
+def test_every_call_and_keyword_is_described(scene):
+    tool = runpy.run_path(str(ROOT / "tools" / "api_reference.py"))
+    calls = {name: each for name, each in tool["public"]().items() if not isinstance(each, type)}
+    assert len(calls) > 140
+    assert not [name for name, each in calls.items() if not tool["function_of"](each).__doc__]
+    assert not {name: left for name, each in calls.items() if (left := tool["undescribed"](each))}
 
 
 KEYS = r".|Ctrl|Shift|Alt|Esc|Enter|Space|Tab|Numpad \d"

@@ -8,7 +8,7 @@ from ivihumans.ivihumans_addon.demos.guide.scene import build_museum
 from ivihumans.panels.film import next_step
 
 LONG = 2400  # frames, so that a run outlasts the slowest clicks
-HEADINGS = ("Objects", "Places", "Agents", "Story", "Bake and Render")
+HEADINGS = ("Objects", "Key Locations", "Agents", "Story", "Bake and Render")
 
 
 def story(window):

@@ -23,8 +23,8 @@ from .mixes import followed_settings, passed_to_mix
 FOOTINGS = [
     ("AUTO", "Automatic", "In the way, except where ground is detected or painted on it", 0),
     ("WALKABLE", "Walkable", "Ground wherever a person could stand on it", 1),
-    ("BARRIER", "Obstacle", "In the way however low it is, and never ground", 2),
-    ("PASSABLE", "Walk Through", "Not in the way: tall grass, a curtain, a puddle", 3),
+    ("BARRIER", "Barrier", "In the way however low it is, and never ground", 2),
+    ("PASSABLE", "Passable", "Not in the way: tall grass, a curtain, a puddle", 3),
 ]
 
 PAINTS = [
@@ -69,7 +69,7 @@ class PaintOptions:
     )
     open: _layout_seconds("Open", "How long the crossing stays open", 10.0, 0.5)
     closed: _layout_seconds("Closed", "How long the crossing then stays closed", 10.0)
-    offset: _layout_seconds("Opens At", "When the crossing opens, from the first frame", 0.0)
+    offset: _layout_seconds("Offset", "When the crossing opens, from the first frame", 0.0)
 
 
 class ObjectRow(PropertyGroup):
@@ -161,7 +161,7 @@ class KeyLocationSettings(PropertyGroup):
     )
     exit: switch("Exit", "Agents leave the scene on arriving here")
     use_facing: switch("Face the Arrow", "Stand facing along the marker's X axis; turn it with R")
-    duration: _layout_seconds("Stand For", "How long agents stand here before going on", 0.0)
+    duration: _layout_seconds("Duration", "How long agents stand here before going on", 0.0)
 
 
 @shown_in_scene_units(speed="VELOCITY")
@@ -180,7 +180,7 @@ class LinkSettings(PropertyGroup):
         max=20.0,
         update=note_layout_change,
     )
-    dwell: _layout_seconds("Stays For", "How long the lift stays at each end", 3.0, 1.0)
+    dwell: _layout_seconds("Dwell Time", "How long the lift stays at each end", 3.0, 1.0)
 
 
 def _title(settings: Any) -> str:

@@ -53,7 +53,7 @@ class GroundProperties(PropertyGroup):
         update=note_scenery_change,
     )
     collection: PointerProperty(
-        name="Only In",
+        name="Collection",
         description="Detect ground on this collection's objects alone; the rest is only in the way",
         type=Collection,
         update=note_scenery_change,
@@ -132,7 +132,7 @@ class OverlayProperties(PropertyGroup):
     )
     paint: switch("Paint", "Show the strokes", True)
     network: switch("Network", "Show the locomotion network")
-    places: switch("Places", "Show key locations and links, with their names", True)
+    places: switch("Key Locations", "Show key locations and links, with their names", True)
     agents: switch("Agents", "Show a stand-in for each agent that is not baked", True)
     paths: switch("Paths", "Show where each agent is going", True)
 

@@ -93,9 +93,9 @@ class CrowdSettings(PropertyGroup):
         max=1000.0,
     )
     amount: choice("Amount", "How the number of people is given", "COUNT", *AMOUNTS)
-    count: number("People", "How many", 50, 1, MOST_PEOPLE)
+    count: number("Count", "How many", 50, 1, MOST_PEOPLE)
     density: number(
-        "People / m²",
+        "Density / m²",
         "For each square metre that can be stood on. 0.1 is quiet, and 1 is a crush",
         0.2,
         0.0001,
@@ -104,13 +104,13 @@ class CrowdSettings(PropertyGroup):
         step=5,
     )
     rate: number(
-        "People / Minute", "How many enter in a minute", 30.0, 0.01, 100_000, soft_max=600, step=100
+        "Rate / Minute", "How many enter in a minute", 30.0, 0.01, 100_000, soft_max=600, step=100
     )
     duration: seconds_property(
-        "Open For", "How long people enter for, after the Delay", 60.0, 0.1, update=_close_on_time
+        "Duration", "How long people enter for, after the Delay", 60.0, 0.1, update=_close_on_time
     )
     throughout: switch(
-        "Always Open", "People enter for as long as the pre-roll and the scene's frames last"
+        "Open Throughout", "People enter for as long as the pre-roll and the scene's frames last"
     )
     seed: number("Seed", "Another seed gives another layout", 0, 0, 2**31 - 1)
     aligned: switch("Face One Way", "Start facing along the crowd's X axis, instead of every way")
@@ -125,7 +125,7 @@ class CrowdSettings(PropertyGroup):
     joining: share_property()
     spread: spread_property(CROWD_SPREAD)
     stroll_for: seconds_property(
-        "Leave After", "About how long each wanders or strolls before making for an exit", 30.0
+        "Stroll For", "About how long each wanders or strolls before making for an exit", 30.0
     )
     chat_for: seconds_property(
         "Chat For", "About how long a group talks before walking off; 0 for all the take", 0.0

@@ -27,7 +27,7 @@ _PARTS = [
 
 class StoredStream(Timed, bpy.types.PropertyGroup):
     file: StringProperty(
-        name="File",
+        name="File Path",
         description="Captured motion, as BVH",
         subtype="FILE_PATH",
         options=BLEND_RELATIVE,
@@ -55,11 +55,11 @@ class StoredStream(Timed, bpy.types.PropertyGroup):
         "Message",
         "The kind of posture message that it is sent as",
         "FLOATS",
-        ("FLOATS", "Joint Angles", "Every angle, in full", 1),
-        ("SHORTS", "Joint Angles, 2 Bytes", "Half the size, and no different to look at", 2),
-        ("BYTES", "Joint Angles, 1 Byte", "A quarter of the size, with a slight tremor", 3),
-        ("TRANSFORMS", "Body Parts", "The place and rotation of each of 17 parts", 0),
-        ("EFFECTORS", "Head and Hands", "Only these are sent, and the body is inferred", 4),
+        ("FLOATS", "Angles as Floats", "Every angle, in full", 1),
+        ("SHORTS", "Angles as Shorts", "Half the size, and no different to look at", 2),
+        ("BYTES", "Angles as Bytes", "A quarter of the size, with a slight tremor", 3),
+        ("TRANSFORMS", "Part Transforms", "The place and rotation of each of 17 parts", 0),
+        ("EFFECTORS", "End Effectors", "Only these are sent, and the body is inferred", 4),
         ("STATE", "State", "Only where it is, and whether it stands, walks or sits", 5),
     )
 

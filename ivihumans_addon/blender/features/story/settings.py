@@ -26,7 +26,7 @@ POINTER = "ivihumans_story"
 
 _USUAL = Planning()
 CAMERAS = [
-    ("OFF", "Your Own", "Film with your own cameras", 0),
+    ("OFF", "Off", "Film with your own cameras", 0),
     ("PAN", "Pan and Zoom", "Stay where your camera is, and keep speaker and object in frame", 1),
     ("CUT", "Follow and Cut", "Go along with the tour, and cut to each new place", 2),
 ]
@@ -65,7 +65,7 @@ def _band(field: str, name: str) -> Any:
 )
 class PlanningSettings(PropertyGroup):
     enabled: switch(
-        "Plan Positions",
+        "Enable Planning",
         "Choose where to stand for each clause, and keep out of the viewer's view. "
         "If off, speakers go to key locations only",
         True,
@@ -76,11 +76,9 @@ class PlanningSettings(PropertyGroup):
     longest_walk: _number(
         "longest_walk", "Longest Walk", "A walk this long or longer scores nothing", 0.1, 1000
     )
-    alpha: _number(
-        "alpha", "Size Share", "At 1 only apparent size counts; at 0, only walking", 0, 1
-    )
+    alpha: _number("alpha", "Alpha", "At 1 only apparent size counts; at 0, only walking", 0, 1)
     decay: _number(
-        "decay", "Foresight", "How much each key location counts, beside the one before it", 0, 1
+        "decay", "Decay", "How much each key location counts, beside the one before it", 0, 1
     )
     look_ahead: _number("look_ahead", "Look Ahead", "The key locations that are planned", 1, 30)
     candidates: _number("candidates", "Candidates", "The positions tried at each of them", 1, 100)
@@ -88,12 +86,8 @@ class PlanningSettings(PropertyGroup):
     least_radius: _number(
         "least_radius", "Least Radius", "A smaller object is approached as if this large", 0, 100
     )
-    breaks_ties: switch(
-        "Shorter of Equals", "Of paths that score the same, take the shortest", True
-    )
-    stages: switch(
-        "Stand Beside", "Prefer positions in the viewer's sight, beside the object", True
-    )
+    breaks_ties: switch("Break Ties", "Of paths that score the same, take the shortest", True)
+    stages: switch("Staging", "Prefer positions in the viewer's sight, beside the object", True)
 
 
 class StoredListener(PropertyGroup):

@@ -92,7 +92,7 @@ class StoredStoryLine(PropertyGroup):
         description="What is said. [these words|Object] points at an object, and {wave} waves",
     )
     sound: StringProperty(
-        name="Recording",
+        name="Sound",
         description="A sound file of the line, in place of the speaker's voice",
         subtype="FILE_PATH",
         options=BLEND_RELATIVE,

@@ -42,8 +42,8 @@ def _skill(name: str) -> Any:
 
 class TennisSettings(bpy.types.PropertyGroup):
     court: _object("Court", "Its origin is under the middle of the net, and X runs along it")
-    first_player: _agent("Serves First", "The agent who starts at the court's -X end")
-    second_player: _agent("Receives First", "The agent who starts at the +X end")
+    first_player: _agent("First Player", "Serves first, from the court's -X end")
+    second_player: _agent("Second Player", "Receives first, at the +X end")
     referee: _agent("Referee", "The agent who calls the score, from where it stands")
     first_skill: _skill("Skill")
     second_skill: _skill("Skill")
@@ -53,7 +53,7 @@ class TennisSettings(bpy.types.PropertyGroup):
     sets: number("Sets", "The sets that win the match", 2, 1, 3)
     change_ends: switch("Change Ends", "The players change ends after each odd game", True)
     growing_time: bpy.props.FloatProperty(
-        name="Plants Grow For",
+        name="Growing Time",
         description="How long the plants take to grow in the bake. At 0 they are grown throughout",
         default=20.0,
         min=0.0,

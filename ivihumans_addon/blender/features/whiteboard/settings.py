@@ -156,7 +156,7 @@ class BoardSettings(bpy.types.PropertyGroup):
     )
     surface: _setting(
         EnumProperty,
-        "Board",
+        "Surface",
         "Whether the lines are darker or lighter than the board",
         items=[
             ("AUTO", "Automatic", "Tell from the picture", 0),
@@ -188,7 +188,7 @@ class BoardSettings(bpy.types.PropertyGroup):
     )
     tidy: _setting(
         BoolProperty,
-        "Clean Up",
+        "Tidy",
         "Leave out specks, glare and shadows, follow fading lines, and fill what is solid",
         default=True,
     )
@@ -245,7 +245,7 @@ class BoardSettings(bpy.types.PropertyGroup):
         unit="TIME_ABSOLUTE",
     )
     rate: number(
-        "Pictures a Second",
+        "Picture Rate",
         "How fast a sequence or a movie plays. At 0, a movie's own rate or the scene's",
         0.0,
         0,

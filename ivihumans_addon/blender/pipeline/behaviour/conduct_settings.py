@@ -110,19 +110,21 @@ class ReactionSettings(bpy.types.PropertyGroup):
         *("Event", "What happens", "CHANGED"),
         *((key, *EVENTS[key][:2], index) for index, key in enumerate(EVENTS)),
     )
-    distance: number("Within", "Further off, it is ignored", _REACTION.distance, 0.0, 1000.0)
+    distance: number("Distance", "Further off, it is ignored", _REACTION.distance, 0.0, 1000.0)
     chance: number("Chance", "The share of agents that react", 1.0, 0.0, 1.0, subtype="FACTOR")
     seconds: seconds_property(
-        "For",
+        "Seconds",
         "How long, or 0 for the usual time. Fleeing goes on so long after last sensing the threat",
         _REACTION.seconds,
     )
-    keep: number("Go Up To", "How near it goes. At 0 it watches from where it is", 0.0, 0.0, 100.0)
+    keep: number(
+        "Keep Apart", "How near it goes. At 0 it watches from where it is", 0.0, 0.0, 100.0
+    )
     speed: number("Speed", "Its speed meanwhile. 0 for its own", 0.0, 0.0, 8.0)
     again_after: seconds_property(
         "Again After", "The time before it reacts to the same thing again", _REACTION.again_after
     )
-    text: StringProperty(name="Line", description="What it calls out", default="Look!")
+    text: StringProperty(name="Text", description="What it calls out", default="Look!")
     behaviour: behaviour_name()
 
 
@@ -134,7 +136,7 @@ class ConductSettings(bpy.types.PropertyGroup):
     reactions: CollectionProperty(type=ReactionSettings)
     active_reaction: IntProperty(name="Reaction", description="The reaction to edit", **STILL)
     idle: choice(
-        *("Otherwise", "What the agent does when no need presses and its goals are met", "ROUTE"),
+        *("When Idle", "What the agent does when no need presses and its goals are met", "ROUTE"),
         ("ROUTE", "Follow Route", "Walk its route, or stay where it is", 0),
         *verb_items(
             (v for v in listed_verbs() if not v.needs_target), ("ROUTE", "WANDER", "LEAVE")

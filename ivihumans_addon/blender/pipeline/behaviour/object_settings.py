@@ -51,16 +51,16 @@ def _action_names(step: "StepSettings", _context: object, _text: str) -> list[st
 class StepSettings(bpy.types.PropertyGroup):
     OWN_FIELDS = own_fields("text", "sound", "speed", "behaviour", offer="action")
 
-    verb: choice("Step", "What to do", "GO_TO", *VERBS)
+    verb: choice("Verb", "What to do", "GO_TO", *VERBS)
     target: target_property()
     partner: _agent_property("Partner", "The agent with whom it is done")
     parameters: PointerProperty(type=ParameterSettings)
     action: StringProperty(
         name="Action", description="Which of its actions. Empty for the first", search=_action_names
     )
-    text: StringProperty(name="Line", description="What to say")
+    text: StringProperty(name="Text", description="What to say")
     sound: PointerProperty(
-        name="Recording", description="The line's sound, if you have one", type=bpy.types.Sound
+        name="Sound", description="The line's sound, if you have one", type=bpy.types.Sound
     )
     behaviour: behaviour_name()
     seconds: duration_property()

@@ -110,7 +110,7 @@ class ClipLibrary:
                 )
                 raise AuthoringError(
                     f"Action '{stored.action.name}' does not animate the bones of {whose}. "
-                    "Import the armature that it was made for, and choose that as Made For."
+                    "Import the armature that it was made for, and choose that as Made for Rig."
                 )
             self._clips[key] = self._read(stored.action, armature)
         return self._clips[key]

@@ -189,6 +189,7 @@ class ScriptedRun(RunControl):
         return self.take
 
     def cancel(self) -> None:
+        """Stop here, and store nothing."""
         self._run.close()
 
     def __enter__(self) -> Self:
@@ -208,7 +209,10 @@ class ScriptedRun(RunControl):
 def start_run(
     seconds: float | None = None, seed: int | None = None, from_frame: float | None = None
 ) -> ScriptedRun:
-    """A run that the script steps, guiding agents and moving objects in between."""
+    """Start a run that the script steps, guiding agents and moving objects in between.
+
+    With `from_frame`, all before that frame stays as in the active take.
+    """
     return ScriptedRun(Run(bpy.context, seconds, seed, live=True, from_frame=from_frame))
 
 

@@ -44,7 +44,7 @@ class SceneDirecting(PropertyGroup):
         unit="TIME_ABSOLUTE",
     )
     ripple: switch(
-        "Shift the Rest", "Shift all that follows a retimed moment too, and do not make the time up"
+        "Ripple", "Shift all that follows a retimed moment too, and do not make the time up"
     )
     # By the name that takes call each, whatever it has been renamed to.
     dragged: CollectionProperty(type=ObjectRow)

@@ -156,7 +156,7 @@ class SenseSettings(bpy.types.PropertyGroup):
         default=_SENSE.event,
     )
     rays_per_second: number(
-        "Rays a Second", "Spread evenly over the view", _SENSE.rays_per_second, 24, 48000
+        "Rays per Second", "Spread evenly over the view", _SENSE.rays_per_second, 24, 48000
     )
     aimed_rays: switch(
         "Aimed Rays",
@@ -176,7 +176,7 @@ class ProfileSettings(bpy.types.PropertyGroup):
         ("LINEAR", "Linear", "By the weighted sum of every sense's heuristics", 0),
         ("SELECTION", "Selection", "In turn, hearing last, each pushing out what came before", 1),
     )
-    capacity: number("Working Memory", "Subjects in mind at once", _PROFILE.capacity, 1, 32)
+    capacity: number("Capacity", "Subjects in mind at once", _PROFILE.capacity, 1, 32)
     attention_span: number(
         *(
             "Attention Span",
@@ -202,7 +202,7 @@ class ProfileSettings(bpy.types.PropertyGroup):
         unit="TIME_ABSOLUTE",
     )
     thoughts_per_second: number(
-        "Thoughts a Second",
+        "Thoughts per Second",
         "How often attention is decided. Fewer make a large crowd faster",
         *(_PROFILE.thoughts_per_second, 2.0, 24.0),
     )
