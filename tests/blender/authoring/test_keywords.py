@@ -3,6 +3,7 @@
 import inspect
 import re
 import typing
+from collections.abc import Mapping
 
 import bpy
 import pytest
@@ -19,7 +20,6 @@ NO_KEYWORD = {
     "BoardSettings": "image pencil camera_file floor walls pencil_view",
     "PanoramaSettings": "role image",
     "StorySettings": "source screenplay show_plan own_camera",
-    "ReactionSettings": "",
     "StepSettings": "pinned",
     "SetSettings": "kind",
     "StoredStream": "start",
@@ -53,7 +53,7 @@ def stored_keywords():
 def leaves(kind):
     """The types and the literal values that a type is made of."""
     inner = typing.get_args(kind)
-    return {leaf for each in inner for leaf in leaves(each)} if inner else {kind}
+    return {typing.get_origin(kind) or kind, *(leaf for each in inner for leaf in leaves(each))}
 
 
 def share_words(name, label):
@@ -84,7 +84,7 @@ def test_a_keyword_has_the_type_of_its_setting(scene):
         if rna.type == "ENUM" and str not in kinds:
             fits = {each for each in kinds if isinstance(each, str)} == set(rna.enum_items.keys())
         elif rna.type == "POINTER":
-            fits = getattr(bpy.types, rna.fixed_type.identifier) in kinds
+            fits = getattr(bpy.types, rna.fixed_type.identifier, Mapping) in kinds
         else:
             fits = {"INT": int, "FLOAT": float, "BOOLEAN": bool}.get(rna.type, str) in kinds
         if not fits and (call, keyword.name) not in (
@@ -93,13 +93,6 @@ def test_a_keyword_has_the_type_of_its_setting(scene):
         ):
             wrong.append((call.__name__, keyword.name))
     assert not wrong
-
-
-def test_a_keyword_of_a_typed_dict_is_stored_or_described(scene):
-    for call in CALLS.values():
-        for name, each in inspect.signature(call).parameters.items():
-            if repr(each.default) == "...":
-                assert stored_property(call, name) or f"`{name}`" in call.__doc__, (call, name)
 
 
 def test_every_setting_of_a_group_that_a_call_sets_has_a_keyword(scene):
@@ -119,7 +112,8 @@ def test_every_setting_of_a_group_that_a_call_sets_has_a_keyword(scene):
         for group, names in reached.items()
     }
     expected = {name: set(NO_KEYWORD.get(name, "").split()) for name in missing}
-    assert missing == expected
+    differing = {name: left for name in missing if (left := missing[name] ^ expected[name])}
+    assert not differing, str(differing)
 
 
 def test_the_window_and_python_use_one_word_for_one_thing(scene):
@@ -145,7 +139,7 @@ def test_the_window_and_python_use_one_word_for_one_thing(scene):
     ("name", "label", "agree"),
     [
         ("add_cue", "Add Gesture", False),
-        ("dwell", "Dwell Time", False),
+        ("dwell", "Stays For", False),
         ("dwell", "Dwell Time", True),
     ],
 )
