@@ -13,7 +13,7 @@ from ivihumans.ivihumans_addon.blender.base.keywords import stored_property
 CALLS = {name: call for name in api.__all__ if inspect.isfunction(call := getattr(api, name))}
 # Their keywords are the author's own words, or those of whatever they are given.
 OPEN = {"tag", "key_tag", "set_state", "map_bones", "change"}
-# Stored, but set through another keyword or call, or by the add-on itself.
+# Stored, but set through another keyword or call, as a Blender property, or by the add-on itself.
 NO_KEYWORD = {
     "AgentSettings": "id id_holder recorded in_mix",
     "CrowdSettings": "object amount aligned",
@@ -21,6 +21,10 @@ NO_KEYWORD = {
     "PanoramaSettings": "role image",
     "StorySettings": "source screenplay show_plan own_camera",
     "StepSettings": "pinned",
+    "BakeSettings": "tolerance set_range",
+    "SceneDirecting": "falloff",
+    "AgentDirecting": "locked",
+    "MotionSettings": "arm_swing sway stoop",
     "SetSettings": "kind",
     "StoredStream": "start",
     "StoredStroke": "order",

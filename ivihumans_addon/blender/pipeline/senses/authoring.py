@@ -71,6 +71,7 @@ class ProfileKeywords(TypedDict, total=False):
     memory_span: float
     thoughts_per_second: float
     follows_walls: bool
+    glances: bool
 
 
 class SenseKeywords(TypedDict, total=False):
