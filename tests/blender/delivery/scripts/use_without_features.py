@@ -14,7 +14,18 @@ from ivihumans.ivihumans_addon.cli import main
 from ivihumans.ivihumans_addon.core import kernels
 from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 from ivihumans.ivihumans_addon.core.take.validate import schemas
+import os
+import traceback
 
+
+def fail(*error):
+    """A traceback that is kept would make bpy hang on exit."""
+    traceback.print_exception(*error)
+    sys.stderr.flush()
+    os._exit(1)
+
+
+sys.excepthook = fail
 whole, deleted, *blend = sys.argv[1:]
 copy = Path(ivihumans.__file__).parent
 assert copy.parent == Path.cwd()
@@ -36,10 +47,10 @@ except SystemExit as end:
 
 # numba files machine code by its source's path, and compiling the copy's would take a minute.
 kernels.cache_in(Path(whole, kernels.cache_folder().relative_to(copy)))
-for call in specimen_calls():
-    code = call.func.function.__code__
+for function in {call.func.function for call in specimen_calls()}:
+    code = function.__code__
     original = Path(whole, Path(code.co_filename).resolve().relative_to(copy))
-    call.func.function.__code__ = code.replace(co_filename=str(original))
+    function.__code__ = code.replace(co_filename=str(original))
 
 if blend:
     bpy.ops.wm.open_mainfile(filepath=blend[0])
