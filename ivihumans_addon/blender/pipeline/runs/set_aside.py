@@ -18,8 +18,6 @@ from ..scenery.render_detail import render_details
 
 _NOTE = "ivihumans_set_aside"
 _SETTING = "setting:"  # and then its data path
-# In Blender's driver namespace, which like the undo steps lasts until another file is opened.
-_HAS_RUN = "ivihumans_has_run"
 
 
 def showing(context: Any) -> dict[Any, dict[str, Any]]:
@@ -53,14 +51,13 @@ def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
                 note = {"what": what, "was": json.dumps(was)}
                 note |= {"block": block} if what == "hidden" else {}
                 holder[_NOTE] = [*(each.to_dict() for each in holder.get(_NOTE, ())), note]
-    bpy.app.driver_namespace[_HAS_RUN] = True
-    attach()
     try:
         yield
     finally:
         put_back()
 
 
+@bpy.app.handlers.persistent
 def put_back(*_arguments: Any) -> None:
     data = bpy.data
     detailed = (*data.node_groups, *data.curves, *data.metaballs, *data.particles)
@@ -88,13 +85,11 @@ def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
 
 
 def attach() -> None:
-    """The undo steps outlast disabling the add-on. Opening a file drops them, and the handlers."""
+    """Whether or not there has been a run, as the undo steps outlast disabling the add-on."""
     for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
-        if _HAS_RUN in bpy.app.driver_namespace and put_back not in handlers:
-            handlers.append(put_back)
+        handlers.append(put_back)
 
 
 def detach() -> None:
     for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
-        if put_back in handlers:
-            handlers.remove(put_back)
+        handlers.remove(put_back)

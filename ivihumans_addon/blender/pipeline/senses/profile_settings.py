@@ -20,10 +20,11 @@ from ....core.world.senses import SETS, Profile, Sense
 from ...base.properties.declaring import STILL, choice, number, shown_in_scene_units, switch
 from ...base.properties.rows import unused_name
 from ...base.properties.senses import sense_settings
+from ...base.signals import Signal
 
 _SENSE, _PROFILE = Sense(""), Profile()
 # What finds a scene's further rows that may be named after a property set.
-SET_USERS: list[Callable[[bpy.types.Scene], list[Any]]] = []
+SET_USERS = Signal()
 
 
 def own_objects(scene: bpy.types.Scene) -> Iterator[Any]:
@@ -37,7 +38,7 @@ def _set_references(scene: bpy.types.Scene) -> Iterator[tuple[Any, str]]:
     lists = [sense_settings(obj).holds for obj in own_objects(scene)]
     for profile in sense_settings(scene).profiles:
         lists += [profile.wants, *(sense.sets for sense in profile.senses)]
-    lists += [find(scene) for find in SET_USERS]
+    lists += SET_USERS.send(scene)
     return ((row, "name") for rows in lists for row in rows)
 
 

@@ -54,6 +54,7 @@ _TESTS = (
 )
 
 
+@SET_USERS.connect
 def naming_rows(scene: bpy.types.Scene) -> list[Any]:
     """Every need, goal, trigger, state, precondition and effect."""
     rows = []
@@ -187,11 +188,3 @@ class ActionSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (StateSettings, ConditionSettings, EffectSettings, SlotSettings, ActionSettings)
-
-
-def attach() -> None:
-    SET_USERS.append(naming_rows)
-
-
-def detach() -> None:
-    SET_USERS.remove(naming_rows)

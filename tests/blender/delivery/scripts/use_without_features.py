@@ -3,8 +3,10 @@
 Arguments: the folder of the whole add-on, the deleted features, and a file to film, if any.
 """
 
+import os
 import re
 import sys
+import traceback
 from pathlib import Path
 
 import bpy
@@ -14,8 +16,6 @@ from ivihumans.ivihumans_addon.cli import main
 from ivihumans.ivihumans_addon.core import kernels
 from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 from ivihumans.ivihumans_addon.core.take.validate import schemas
-import os
-import traceback
 
 
 def fail(*error):
