@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Array
 from ..world.conduct import Range
 from ..world.smart import Values
-from .action import Action, Setting
+from .action import Action, Setting, State
 from .smart_objects.journal import Entry
 from .smart_objects.knowledge import Known
 from .smart_objects.slots import WHOLE, Key
@@ -54,6 +54,7 @@ class Actor:
         self.name = self.situation.names[self.subject]
         self.speed = self.situation.scenario.agents[index].speed * self.draw(self.disposition.pace)
         self.runs: list[int] = []  # the ids of the actions that it is doing
+        self.cut_short = -1  # the recorded action that it was in when it stopped repeating a take
         self.seat: TakenSeat | None = None
         self.rising = False
         self.settled = False  # using something or in a line, so that it only turns its head
@@ -143,6 +144,11 @@ class Actor:
     def perform(self) -> None:
         """The approach is over."""
         self.actions.perform(self.run.id)
+
+    def release(self) -> None:
+        """The action has had its effect, so it counts as done even if the rest is cut short."""
+        if (action := self.action).state == State.PERFORMING:
+            self.actions.update(action.id, phases=action.phases._replace(release=self.time))
 
     def fail(self, reason: str) -> bool:
         """For a task to return."""

@@ -1,6 +1,6 @@
 """The executor: it starts actions, settles their claims on bodies, and runs their tasks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -34,6 +34,12 @@ from .verb import Target
 def _aimed_at(at: int | Array) -> dict[str, Any]:
     point = isinstance(at, np.ndarray)
     return {"subject": -1, "points": at[None]} if point else {"subject": int(at), "points": None}
+
+
+def _plain(parameters: Mapping[str, Any]) -> dict[str, Setting]:
+    """As JSON can hold them. NaN stands for one that is not given."""
+    given = ((name, value) for name, value in parameters.items() if value == value)
+    return {name: each.item() if isinstance(each, np.generic) else each for name, each in given}
 
 
 class Executor:
@@ -103,7 +109,7 @@ class Executor:
             actors=tuple(map(int, actors)),
             parts=verb.parts_of(action) if action.parts is None else action.parts,
             seconds=min(verb.seconds_of(action), FOR_GOOD),
-            parameters={name: each for name, each in action.parameters.items() if each == each},
+            parameters=_plain(action.parameters),
             state=State.WAITING,
             reason="",
             phases=Phases(),
@@ -142,7 +148,7 @@ class Executor:
                 self.gazes.aim(run.agent, action, at, claims=True)
 
     def amend(self, action: int, **parameters: Setting) -> None:
-        self.update(action, parameters={**self.log[action].parameters, **parameters})
+        self.update(action, parameters=_plain({**self.log[action].parameters, **parameters}))
         if SPEED.name in parameters and (run := self.scheduler.runs.get(action)):
             self.actors[run.agent].set_pace(SPEED.of(self.log[action]))
 

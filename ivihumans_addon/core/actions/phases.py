@@ -1,7 +1,7 @@
 """The times of an action's phases, as it is shown, cut short and ended."""
 
 from dataclasses import replace
-from math import isnan, nan
+from math import isnan
 
 from ..world.clock import STEP
 from .action import Action, BodyPart, Phases, State
@@ -44,9 +44,11 @@ def is_unmade(action: Action) -> bool:
 
 def ended(action: Action, now: float, state: State, reason: str) -> Action:
     """A gesture that is cut short still has its release."""
-    approach, perform, _, end = action.phases
+    approach, perform, release, end = action.phases
     if not action.shown:
-        release = nan if isnan(perform) else now
+        if release <= now and state == State.INTERRUPTED:
+            state = State.DONE
+        release = now if isnan(release) and not isnan(perform) else release
         phases = Phases(now if isnan(approach) else approach, perform, release, now)
         action = replace(action, phases=phases)
     elif end > (last := now + verbs()[action.verb].release) + 1e-9:

@@ -12,6 +12,7 @@ from math import nan
 from .action import Action, Phases, State
 from .actor import Actor
 from .claims import REPEATS
+from .phases import ended
 from .situation import Situation
 from .task import Next, Task
 
@@ -64,4 +65,7 @@ class Repeats:
                 actions.update(action.id, state=State.REFUSED, reason=REPEATS, shown=False)
             elif not action.shown and not action.phases.end <= now:
                 times = Phases(*(time if time < now else nan for time in action.phases))
-                actions.update(action.id, state=State.INTERRUPTED, phases=times._replace(end=now))
+                cut = replace(action, phases=times)
+                actions.log[action.id] = ended(cut, now, State.INTERRUPTED, "")
+                if action.parent < 0:
+                    actions.actor(agent).cut_short = action.id

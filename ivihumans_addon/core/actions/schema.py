@@ -1,5 +1,6 @@
 """The schema of what agents did, and of what that did to smart objects."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..schemas import FAR, NUMBER, Schema, Table, all_are, require, within
@@ -38,7 +39,9 @@ def _check_actions(take: Take) -> None:
         verb = verbs()[action.verb]
         require(verb.gesture is not None or not action.shown)
         for each in (*verb.parameters, *POSED):
-            require(each.name not in action.parameters or not each.fault(each.of(action)))
+            # A scene may hold a number that an order could not give, unless it is an index.
+            kind = each if each.choices else replace(each, low=-FAR, high=FAR)
+            require(each.name not in action.parameters or not kind.fault(each.of(action)))
 
 
 def _check_journal(take: Take) -> None:

@@ -47,20 +47,11 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     bun = snack("Bun", -3, 1)
     ana, ben = api.add_agent("Ana", (-3, 0, 0)), api.add_agent("Ben", (1, 0, 0))
     api.add_key_location("Away", (1, -4, 0), radius=0.2)
-
-    def fetch(person, target):
-        assert not (yield from person.do("SIT"))
-        assert (yield from person.do("PICK_UP", "Bun"))
-        return (yield from person.do("HAND_OVER", target))
-
-    api.register_behaviour("fetch", fetch)
-    api.add_step(ana, "BEHAVIOUR", ben, behaviour="fetch")
+    api.add_step(ana, "PICK_UP", bun)
+    api.add_step(ana, "HAND_OVER", ben)
     api.add_step(ben, "WAIT", seconds=7)
     api.add_step(ben, "GO_TO", "Away")
-    try:
-        take = api.simulate(16)
-    finally:
-        api.unregister_behaviour("fetch")
+    take = api.simulate(16)
     ((moment, thing),) = happened(take, "received", "Ben")
     assert thing == "Bun" and not problems(take)
     assert happened(take, "arrived", "Ben")[0][0] > moment + 2
@@ -69,6 +60,31 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     around = np.array([middle_at(bun, 1 + 24 * moment + n) for n in range(-20, 20)])
     assert np.linalg.norm(np.diff(around, axis=0), axis=1).max() < 0.08
     assert np.linalg.norm(middle_at(bun, 16 * 24)[:2] - (1, -4)) < 0.7
+    api.keep_take("Old")
+    for time in (moment - 1.5, moment - 0.3, moment + 0.3):
+        api.switch_take("Old")
+        again = api.simulate_from(round(24 * time), 11)
+        assert len(happened(again, "received")) == 1 and not problems(again), time
+
+
+def test_a_registered_behaviour_does_any_verb(scene):
+    room()
+    snack("Bun", -3, 1)
+    ana, ben = api.add_agent("Ana", (-3, 0, 0)), api.add_agent("Ben", (-1, 0, 0))
+
+    def fetch(person, target):
+        assert not (yield from person.do("SIT"))
+        assert (yield from person.do("PICK_UP", "Bun"))
+        return (yield from person.do("HAND_OVER", target))
+
+    api.register_behaviour("fetch", fetch)
+    api.add_step(ana, "BEHAVIOUR", ben, behaviour="fetch")
+    try:
+        take = api.simulate(8)
+    finally:
+        api.unregister_behaviour("fetch")
+    assert [thing for _, thing in happened(take, "received", "Ben")] == ["Bun"]
+    assert not problems(take)
 
 
 def test_full_hands_refuse_and_empty_ones_have_nothing_to_give(live):
@@ -110,3 +126,17 @@ def test_a_walk_that_interrupts_sitting_down_waits_for_it_to_end(live):
     assert live.see_out(walk).state == State.DONE
     assert live.situation.bodies.posture[1] == Posture.ON_FOOT
     assert not live.actions.objects.slots.holders
+
+
+def test_once_the_thing_has_changed_hands_it_is_done_whatever_interrupts(live):
+    live.see_out(live.start("PICK_UP", 0, "Bun"))
+    giving = live.start("HAND_OVER", 0, "Ben")
+    while live.actions.actor(1).held < 0 and live.situation.time < 30:
+        live.play(1 / 24)
+    live.play(0.2)
+    live.start("WANDER", 1)
+    approach, perform, release, end = live.actions[giving].phases
+    assert live.actions.status(giving) == State.DONE and not live.actions.busy[0]
+    assert approach + 3 < perform and (release, end) == pytest.approx(
+        (perform + 0.9, perform + 1.1), abs=0.05
+    )

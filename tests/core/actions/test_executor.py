@@ -134,7 +134,7 @@ def test_a_failure_says_why_and_frees_the_agent():
 
 def test_the_take_and_json_hold_the_same_record():
     simulation, actions = stage([(0, 0)], [(0, 3)])
-    walk = actions.start(go_to(2, 0, parameters={"speed": 2.0}, by="Zoë", tag="first"))
+    walk = actions.start(go_to(2, 0, parameters={"speed": np.float32(2)}, by="Zoë", tag="first"))
     actions.start(Action("SAY", (1,), parameters={"text": "Über there"}, after=walk))
     actions.start(Action("WANDER", (0,), seconds=inf, after=walk))
     play(simulation, 3)
@@ -143,6 +143,13 @@ def test_the_take_and_json_hold_the_same_record():
     assert len(live) == 3 and [each.to_data() for each in stored] == live
     sent = json.loads(json.dumps(live, allow_nan=False))
     assert [Action.from_data(each).to_data() for each in sent] == live
+
+
+def test_a_take_opens_whatever_numbers_its_scene_had():
+    simulation, actions = stage()
+    actions.start(go_to(2, 0, parameters={"distance": 1e5}))
+    play(simulation, 0.2)
+    assert actions_of(sound_take(simulation.take().to_bytes()))[0].parameters == {"distance": 1e5}
 
 
 @pytest.mark.parametrize(

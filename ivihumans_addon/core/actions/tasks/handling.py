@@ -29,6 +29,7 @@ class Reaching(Task):
 class SetDown(Reaching):
     surface: Array  # the point of it under the thing
     seconds: float = HANDLING
+    is_all: bool = False  # that the action is for
 
     def begin(self, actor: Actor) -> Next:
         props = actor.objects.props
@@ -40,6 +41,8 @@ class SetDown(Reaching):
         if actor.held >= 0:
             self.become(actor, "PUT_DOWN")
             actor.objects.props.rest(actor.index, self.middle)
+        if self.is_all:
+            actor.release()
         return self.wait(self.seconds / 2)
 
 

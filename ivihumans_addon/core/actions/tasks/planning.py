@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from ...world.smart import Offer, Values, plain
+from ..action import State
 from ..actor import Actor
 from ..parameters import DIRECTED, SPEED, Parameter
 from ..registry import usage_of, verbs
@@ -144,6 +145,7 @@ class UseOffer(Task):
     def take_stock(self, actor: Actor) -> Next:
         if self.ok and self.is_last:
             return True
+        actor.actions.update(actor.run.id, state=State.APPROACHING)
         if actor.shunned.get(self.use, -inf) > actor.time + 30:
             return actor.fail(f"It found no way to use '{actor.situation.names[self.use.thing]}'.")
         return self.pause(actor)

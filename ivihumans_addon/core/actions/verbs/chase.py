@@ -45,6 +45,7 @@ class Chase(Task):
     def _catch(self, actor: Actor, subject: int) -> None:
         situation = actor.situation
         actor.perform()
+        actor.release()
         actor.objects.log(actor.index, "caught", subject)
         actor.objects.caught.add(subject)
         back = situation.position_of(subject) - (0, 0, 0.35)

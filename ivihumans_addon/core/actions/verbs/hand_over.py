@@ -78,6 +78,7 @@ class HandOver(Task):
         actor.objects.props.hold(receiver.index, thing)
         actor.objects.log(actor.index, "handed over", thing)
         actor.objects.log(receiver.index, "received", thing)
+        actor.release()
         return self.wait(actor.action.seconds / 2)
 
 

@@ -39,6 +39,7 @@ class PickUp(Reaching):
         actor.objects.props.hold(actor.index, self.use.thing)
         actor.objects.apply(actor.index, *self.use)
         actor.objects.log(actor.index, "picked up", self.use.thing)
+        actor.release()
         return self.wait(self.seconds / 2)
 
 

@@ -25,7 +25,7 @@ class PutDown(Perform):
     def begin(self, actor: Actor) -> Next:
         seconds = max(self.seconds or actor.about(self.use.action.duration), 1.0)
         actor.objects.apply(actor.index, *self.use)  # while what is carried still is
-        return self.call(SetDown(self.berth.point, seconds), self.finish)
+        return self.call(SetDown(self.berth.point, seconds, is_all=True), self.finish)
 
     def finish(self, actor: Actor) -> Next:
         actor.objects.log(actor.index, "put down on", self.use.thing)

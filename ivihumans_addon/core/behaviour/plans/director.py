@@ -170,9 +170,13 @@ class Behaviour:
         if self._repeating[agent] and (reading := self._readings.get(agent)):
             began = self._first_wake[agent] if reading.began is None else reading.began
             reading.take_up_from(max(now - began, 0.0))
-            said = (a.id for a in self._actions.of(agent) if a.by == SCRIPT and a.parent < 0)
-            if self.intentions(agent)[-1:] == [reading]:  # a line or a gesture, which plays out
-                self._minds[agent].action = next(said, -1)
+            # Its step's action counts, if that is a gesture that plays out or has had its effect.
+            actions = self._actions.of(agent)
+            if (cut := self._actions.log.get(actor.cut_short)) and cut.state == State.DONE:
+                actions.append(cut)
+            if self.intentions(agent)[-1:] == [reading]:
+                own = (each.id for each in actions if each.by == SCRIPT and each.parent < 0)
+                self._minds[agent].action = next(own, -1)
         if self._repeating[agent] and actor.seat:
             self.situation.claim(agent, Control.MIND)
         self._repeating[agent] = actor.has_left = False
