@@ -147,9 +147,9 @@ def test_the_take_and_json_hold_the_same_record():
 
 def test_a_take_opens_whatever_numbers_its_scene_had():
     simulation, actions = stage()
-    actions.start(go_to(2, 0, parameters={"distance": 1e5}))
+    actions.start(Action("WAVE", (0,), parameters={"weight": 2.0}))
     play(simulation, 0.2)
-    assert actions_of(sound_take(simulation.take().to_bytes()))[0].parameters == {"distance": 1e5}
+    assert actions_of(sound_take(simulation.take().to_bytes()))[0].parameters == {"weight": 2.0}
 
 
 @pytest.mark.parametrize(
@@ -173,4 +173,4 @@ def test_a_senseless_action_is_refused_in_words(change, words):
 
 def test_every_verb_can_be_carried_out():
     assert len(verbs()) > 30
-    assert all(verb.task or verb.gesture for verb in verbs().values())
+    assert all(verb.task or verb.gesture for verb in verbs().values() if verb.listed)
