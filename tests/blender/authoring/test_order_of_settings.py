@@ -7,13 +7,16 @@ import cv2
 import levels
 import numpy as np
 import pytest
+import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.properties.timing import start_of
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
+from ivihumans.ivihumans_addon.blender.pipeline.ground.paint import read_strokes
 from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_since_take
 from ivihumans.ivihumans_addon.blender.pipeline.senses.profiles import read_sets
 from ivihumans.ivihumans_addon.blender.pipeline.senses.tagging import held_values
+from ivihumans.ivihumans_addon.demos import furniture
 from scipy.spatial.distance import pdist
 from sets import fresh_scene
 
@@ -123,6 +126,51 @@ def test_a_crowd_that_leaves_another_no_room_is_refused_and_changes_nobody(names
     with pytest.raises(api.AuthoringError, match="does not fit"):
         api.set_crowd(second, count=40)
     assert np.array_equal([each.agent.position for each in members(bpy.context.scene)], before)
+
+
+def _furniture(scene):
+    api.set_walkable(sets.floor(20, 20))
+    bench = furniture.chair().place("Bench", (0, 4, 0))
+    bench.scale = (8, 2, 2)
+    api.make_smart(bench, "BENCH")
+    api.make_smart(sets.box("Machine", (4, 4, 0), (5.8, 5.4, 3.6)), "VENDING_MACHINE")
+    api.make_smart(sets.box("Cake", (-4, 4, 0), (-3.4, 4.6, 0.3)), "FOOD")
+    api.paint([(-6, -6, 0), (-6, 2, 0)], 0.5, "BLOCK")
+    api.populate("Fans", None, density=0.1, seated=0.2, senses=False)
+
+
+def _court(scene):
+    api.add_tennis((2, 0, 0))
+
+
+def _panorama(scene):
+    yard = api.add_panorama("Yard", bpy.data.images.new("Yard", 64, 32), radius=8)
+    api.add_agent("Ana", api.panorama_floor(yard, (20, 22)))
+    api.paint(api.panorama_floor(yard, [(20, 22), (30, 22)]), 1.0)
+
+
+def _board(scene):
+    cv2.imwrite(path := f"{bpy.app.tempdir}rooms.png", levels.two_rooms())
+    api.import_board(path)
+
+
+@pytest.mark.parametrize("build", [_furniture, _court, _panorama, _board])
+def test_the_unit_scale_may_be_set_first_or_last(build):
+    found = []
+    for first in (0.5, 1.0):
+        (scene := fresh_scene()).unit_settings.scale_length = first
+        build(scene)
+        scene.unit_settings.scale_length = 0.5
+        take = api.simulate(0.3)
+        actions = (each for obj in scene.objects for each in obj.ivihumans_behaviour.actions)
+        slots = [(a.name, np.round([s.position for s in a.slots], 3).tolist()) for a in actions]
+        found.append((take.positions, sorted(slots), read_strokes(scene)))
+    (early, slots, paint), (late, late_slots, late_paint) = found
+    assert late == pytest.approx(early, abs=0.002) and late_slots == slots
+    for one, other in zip(paint, late_paint, strict=True):
+        assert (*one.points.flat, one.radius) == pytest.approx(
+            (*other.points.flat, other.radius), abs=0.002
+        )
 
 
 def entering(take):

@@ -29,6 +29,7 @@ from .settings import (
 _LENS = 20.0  # mm
 _ON_FLOOR = 0.3  # metres above or below it
 _SAME_PLACE = 0.001  # metres
+_UNIT = "ivihumans_built_unit"  # on a panorama: the unit scale that it was built for
 _OFF_FLOOR = "ivihumans_spots"  # on an object: where its points were put, and their true spots
 _STANDING = ("AGENT", "KEY_LOCATION", "CANDIDATE")
 
@@ -96,11 +97,17 @@ def build(scene: bpy.types.Scene, root: Any) -> None:
     camera.data.clip_end = 2 * (projection.reach + projection.camera_height) / scale
     for mark in parts_of(root, "MARK"):
         place_mark(mark)
-    if before != projection:
+    if before != projection or has_other_unit(scene, root):
         _keep_spots(scene, root, before, projection)
+    root[_UNIT] = scale
     note_built(root, projection)
     light_scene(scene)
     note_scenery_change()
+
+
+def has_other_unit(scene: bpy.types.Scene, root: Any) -> bool:
+    """Whether the unit scale has changed since it was built."""
+    return root.get(_UNIT, unit_scale(scene)) != unit_scale(scene)
 
 
 def _within_picture(root: Any, surface: PictureMesh) -> PictureMesh:
@@ -150,12 +157,16 @@ def _moved(owner: Any, index: int, points: Array, before: Projection, now: Proje
 def _keep_spots(scene: bpy.types.Scene, root: Any, before: Projection, now: Projection) -> None:
     """Move paint, places and agents on the floor to where the same pixels of it now lie."""
     scale, floor = unit_scale(scene), _part(root, "FLOOR")
-    to_world = in_metres(world_matrix(root), 1.0) @ np.diag([1 / scale] * 3 + [1])
+    to_old, to_world = (
+        in_metres(world_matrix(root), 1.0) @ np.diag([1 / unit] * 3 + [1])
+        for unit in (root.get(_UNIT, scale), scale)
+    )
 
     for holder in (each for each in markers(scene, "PAINT") if each.parent == floor):
-        inside = np.linalg.inv(to_world) @ in_metres(world_matrix(holder), 1.0)
+        own = in_metres(world_matrix(holder), 1.0)
+        was_inside, inside = np.linalg.inv(to_old) @ own, np.linalg.inv(to_world) @ own
         for index, stroke in enumerate(settings_of(holder).strokes):
-            old = transformed(np.array([point.co for point in stroke.points]), inside)
+            old = transformed(np.array([point.co for point in stroke.points]), was_inside)
             new = _moved(holder, index, old, before, now)
             reaches = [np.hypot(*points[:, :2].T).mean() + 0.01 for points in (new, old)]
             stroke.radius *= reaches[0] / reaches[1]
@@ -163,7 +174,7 @@ def _keep_spots(scene: bpy.types.Scene, root: Any, before: Projection, now: Proj
             stroke.points.foreach_set("co", local.astype(np.float32).ravel())
     standing = {obj: world_matrix(obj).copy() for obj in markers(scene, *_STANDING)}
     for obj in sorted(standing, key=lambda obj: obj.parent in standing):
-        point = transformed(np.array(standing[obj].translation), np.linalg.inv(to_world))
+        point = transformed(np.array(standing[obj].translation), np.linalg.inv(to_old))
         distance = np.hypot(*point[:2])
         inside = distance < before.reach + _SAME_PLACE
         if inside and abs(point[2] - before.floor_height(distance)) < _ON_FLOOR:

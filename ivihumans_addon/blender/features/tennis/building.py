@@ -13,6 +13,7 @@ from ....core.tennis.grounds.equipment import racket_mesh
 from ....core.tennis.grounds.grammar import COLOURS, court_meshes
 from ....core.tennis.grounds.turtle import Mesh
 from ...base.materials import plain_material
+from ...base.true_size import keep_true_size
 from ...base.units import unit_scale
 from ...pipeline.scenery.footings import store_footing
 from ...pipeline.senses.tagging import tag
@@ -27,6 +28,7 @@ def build_court(scene: Any, location: Array, heading: float, seed: int) -> dict[
     court = bpy.data.objects.new("Tennis Court", None)
     court.location, court.rotation_euler.z = location.tolist(), heading
     court.scale = (1 / unit_scale(scene),) * 3
+    keep_true_size(scene, court)
     collection.objects.link(court)
     grown, racket = court_meshes(seed), _mesh("Racket", racket_mesh())
     meshes = {name: _mesh(name, mesh) for name, mesh in grown.items()}

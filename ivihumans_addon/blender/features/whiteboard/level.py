@@ -15,6 +15,7 @@ from ....core.whiteboard.reading import Reader, Sketch, require_walls
 from ....core.world.scenery import transformed
 from ...base.markers import remove_marker
 from ...base.materials import plain_material
+from ...base.true_size import follow_unit_scale, keep_true_size, made_for
 from ...base.units import unit_scale
 from ...pipeline.scenery.footings import store_footing
 from . import baking
@@ -79,7 +80,9 @@ def raise_level(scene: bpy.types.Scene, board: Any, plan: Plan, view: View | Non
 
     Returns the object of each mark.
     """
-    scale = unit_scale(scene)
+    follow_unit_scale(scene)
+    is_new = not (board.floor and scene in board.floor.users_scene)
+    scale = unit_scale(scene) if is_new else made_for(scene, board.floor)
     baking.clear_walls(scene)
     for part in board.parts:
         if part.object:
@@ -94,8 +97,9 @@ def raise_level(scene: bpy.types.Scene, board: Any, plan: Plan, view: View | Non
     mesh = bpy.data.meshes.new("Board Floor")
     corners = transformed(np.column_stack([UNIT_SQUARE, np.zeros(4)]), laid(1))
     mesh.from_pydata(corners.tolist(), [], [(3, 2, 1, 0)])
-    is_new = not (board.floor and scene in board.floor.users_scene)
     floor = board.floor = _object(scene, board, None if is_new else board.floor, mesh, FLOOR_COLOUR)
+    if is_new:
+        keep_true_size(scene, floor)
     if view:
         board.pencil_view = view
         if is_new and view.upward == 1:

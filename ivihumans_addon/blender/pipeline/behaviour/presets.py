@@ -1,5 +1,6 @@
 """Setting an object up from its shape."""
 
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,7 +16,7 @@ from ....core.problems import AuthoringError
 from ....core.world.smart import Offer
 from ....core.world.stage import Stage
 from ...base.properties import settings_of
-from ...base.units import in_metres, world_matrix
+from ...base.units import in_metres, unit_scale, world_matrix
 from ..feature import features
 from ..scenery.authored import as_authored
 from ..scenery.footings import store_footing
@@ -37,6 +38,7 @@ DESCRIPTIONS = {
     "FOOD": "Stills hunger, and is used up. If it is small it can be carried",
     "DANGER": "Has the state 'danger', which reactions can flee from",
 }
+_FITTED = "ivihumans_fitted"  # on an object: its preset, the unit scale then, and its slots
 _FAR = 5.0  # metres to which the room round an object is measured
 
 
@@ -60,8 +62,52 @@ def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: s
         made = [PRESETS[key](_site(each, forms, caster, key != "DANGER")) for each in wholes]
         for whole, each in zip(wholes, made, strict=True):
             _store(whole, each)
+            if all(part.parent == whole.holder for part in whole.loose):
+                _note_fit(bpy.context.scene, whole.holder, key, each)
         for feature in features() if seats else ():
             feature.seats_added(bpy.context)
+
+
+def misfitted(scene: bpy.types.Scene) -> list[Any]:
+    """Objects whose slots are as a preset fitted them, under another unit scale."""
+    fitted = (obj for obj in scene.objects if _FITTED in obj and not obj.library)
+    stale = (obj for obj in fitted if obj[_FITTED]["unit"] != unit_scale(scene))
+    return [obj for obj in stale if obj[_FITTED]["slots"] == _slots_digest(obj)]
+
+
+def refit_presets(context: Any) -> None:
+    """Fit their slots again. All else that the author has set on their actions stays."""
+    if not (objects := misfitted(context.scene)):
+        return
+    with as_authored(context.scene):
+        reading = read_scenery(context)
+        caster, forms = EmbreeCaster(Stage(reading.scenery)), Forms(reading)
+        for obj in filter(lambda each: forms.of([each]), objects):
+            key = obj[_FITTED]["preset"]
+            actions, had = behaviour_settings(obj).actions, obj[_FITTED]["actions"].splitlines()
+            preset = PRESETS[key](_site(Assembly(obj), forms, caster, False))
+            # What it offers may depend on its size, as whether food can be carried does.
+            for name in set(had) & set(actions.keys()) - {each.name for each in preset.actions}:
+                actions.remove(actions.find(name))
+            for action in preset.actions:
+                if action.name not in had and action.name not in actions:
+                    _store_action(obj, action)
+                elif stored := actions.get(action.name):
+                    stored.slots.clear()
+                    for slot in action.slots:
+                        place_slot(obj, stored.slots.add(), slot)
+            _note_fit(context.scene, obj, key, preset)
+
+
+def _note_fit(scene: bpy.types.Scene, obj: Any, key: str, preset: Preset) -> None:
+    names = "\n".join(action.name for action in preset.actions)
+    unit, slots = unit_scale(scene), _slots_digest(obj)
+    obj[_FITTED] = {"preset": key, "actions": names, "unit": unit, "slots": slots}
+
+
+def _slots_digest(obj: Any) -> str:
+    slots = (slot for action in behaviour_settings(obj).actions for slot in action.slots)
+    return str(zlib.crc32(repr([(each.position[:], each.direction[:]) for each in slots]).encode()))
 
 
 def _store(whole: Assembly, preset: Preset) -> None:

@@ -1,0 +1,1 @@
+"""Following a change of the scene's unit scale."""
