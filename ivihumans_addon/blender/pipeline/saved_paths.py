@@ -1,4 +1,4 @@
-"""Keep paths that start with // leading to their files, when a .blend is saved in another folder.
+"""Keep paths that start with // leading to their files, through Save As and Append.
 
 Blender remaps the paths of images and sounds, and not those in an add-on's settings. Those are
 rewritten here. A screenplay or a take is not, so a scene also lists the folders that it came from.
@@ -28,6 +28,8 @@ _left: list[Path] = OPEN_FILE.own([])
 
 
 def _stated(path: Path, folder: Path) -> str:
+    if not folder.is_absolute():  # the file has not been saved
+        return str(path)
     try:
         return "//" + Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # on another drive
@@ -97,12 +99,45 @@ def _after_undo(*_arguments: Any) -> None:
         _list_folders(scene, [*earlier_folders(scene), *_left], home)
 
 
+@bpy.app.handlers.persistent
+def _after_import(imported: Any, *_arguments: Any) -> None:
+    """What is appended has paths from the folder of its own file."""
+    home, kinds = Path(bpy.data.filepath).parent, (bpy.types.Object, bpy.types.Scene)
+    for item in imported.import_items:
+        block, library = item.id, item.source_library
+        if not (block and library) or block.library or item.append_action == "REUSE_LOCAL":
+            continue
+        source = path_from(home, path) if (path := library.filepath)[:2] == "//" else Path(path)
+        if isinstance(block, bpy.types.Text):  # A screenplay may name recordings.
+            scene = bpy.context.scene
+            if "{sound:" in block.as_string() and not scene.library:
+                _list_folders(scene, [*earlier_folders(scene), source.parent], home)
+        elif isinstance(block, kinds) and source.parent != home:
+            _bring_over(block, source.parent, home)
+
+
+def _bring_over(block: Any, source: Path, home: Path) -> None:
+    if isinstance(block, bpy.types.Scene):
+        if not settings_of(block).format_version or is_newer(block):
+            return
+        lines = block.get(CAME_FROM, "").splitlines()
+        earlier = [path_from(source, line) if line[:2] == "//" else Path(line) for line in lines]
+        _list_folders(block, [*earlier, source], home)
+    for owner, name in (pair for each in features() for pair in each.path_settings(block)):
+        if (stated := getattr(owner, name)).startswith("//"):
+            old = path_from(source, stated)
+            if not (home.is_absolute() and _came_along(old, path_from(home, stated))):
+                setattr(owner, name, _stated(old, home))
+
+
 _HANDLERS = (
     ("save_pre", _before_save),
     ("save_post", _after_save),
     ("save_post_fail", _after_save),
     ("undo_post", _after_undo),
     ("redo_post", _after_undo),
+    # Blender 4.2 does not tell of an append.
+    *[("blend_import_post", _after_import)] * hasattr(bpy.app.handlers, "blend_import_post"),
 )
 
 

@@ -110,3 +110,32 @@ def test_they_follow_in_a_file_of_format_1(scene, tmp_path):
     reopen(tmp_path / "old" / "format_1.blend")
     save(tmp_path / "new" / "scene.blend")
     assert stream().file == "//../old/wave.bvh"
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender does not tell of an append")
+@pytest.mark.parametrize("is_saved", [False, True])
+@pytest.mark.parametrize("source", ["screenplay", "panels"])
+def test_they_follow_an_append(shot, tmp_path, source, is_saved):
+    if source == "panels":
+        api.story_to_panels()
+    bpy.context.scene.name = "Shot"
+    save(shot)
+    sets.fresh_scene()
+    if is_saved:
+        save(tmp_path / "other" / "film.blend")
+    bpy.ops.wm.append(directory=str(shot / "Scene"), filename="Shot")
+    assert Path(bpy.path.abspath(stream().file)).resolve() == shot.parent / "média" / "wave.bvh"
+    save(tmp_path / "third" / "film.blend")
+    with bpy.context.temp_override(
+        scene=(scene := bpy.data.scenes["Shot"]), view_layer=scene.view_layers[0]
+    ):
+        assert recorded_seconds(api.simulate(3)) == pytest.approx(1.5, abs=0.1)
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender does not tell of an append")
+def test_an_agent_that_is_appended_alone_finds_its_capture(shot, tmp_path):
+    sets.fresh_scene()
+    save(tmp_path / "other" / "film.blend")
+    with bpy.data.libraries.load(str(shot)) as (_, wanted):
+        wanted.objects = ["Ben"]
+    assert stream().file == "//../project/shots/média/wave.bvh"
