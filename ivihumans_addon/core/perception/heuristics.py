@@ -124,5 +124,9 @@ def unregister_heuristic(name: str) -> None:
     del HEURISTICS[name]
 
 
+def registered_heuristics() -> dict[str, Measure]:
+    return {name: each.measure for name, each in HEURISTICS.items() if name not in _SHIPPED}
+
+
 def label_of(name: str) -> str:
     return HEURISTICS[name].label if name in HEURISTICS else name

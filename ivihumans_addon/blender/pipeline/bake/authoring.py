@@ -35,7 +35,8 @@ from ..rigs.settings import (
     StoredCue,
     bake_settings,
 )
-from ..runs.takes import required_take
+from ..runs.takes import readable_take, required_take
+from ..runs.verdict import compare_take
 from . import baking
 
 Object = bpy.types.Object
@@ -203,10 +204,11 @@ def bake(
     """Turn a take into keyframes or instances; for some `agents` alone if given.
 
     `method` is by default the panel's. What could not be done, such as a reach that falls short,
-    is given as a warning.
+    is given as a warning, and so is a take that is out of date.
     """
-
     take = take or required_take(bpy.context.scene)
+    if take is readable_take(bpy.context.scene) and (notice := compare_take(bpy.context)):
+        warnings.warn(notice, stacklevel=2)
     chosen = None if agents is None else list(agents)
     for note in baking.bake(bpy.context, take, chosen, method=method).notes:
         warnings.warn(note, stacklevel=2)

@@ -20,6 +20,7 @@ from ..compiling import compile_progress
 from ..feature import features
 from ..scenery.animated import has_physics
 from .live import live_run
+from .registered_code import registered_code
 from .staleness import changed_since_take, out_of_date
 from .takes import SOURCES
 
@@ -43,7 +44,8 @@ def _key(scene: bpy.types.Scene) -> tuple[int, int]:
 
 def _moment(scene: bpy.types.Scene) -> Any:
     texts = [hash(text.as_string()) for feature in features() for text in feature.texts(scene)]
-    return changes.watching() and changes.pending.edited, texts
+    code = [dict(own) for own in registered_code().values()]
+    return changes.watching() and changes.pending.edited, texts, code
 
 
 def _verdict(scene: bpy.types.Scene) -> Verdict:
