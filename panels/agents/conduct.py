@@ -7,9 +7,11 @@ import bpy
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.properties.verbs import lasts
 from ...ivihumans_addon.blender.pipeline.behaviour.conduct_settings import EVENTS
+from ...ivihumans_addon.blender.pipeline.behaviour.deed_settings import read_deed
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import active_conduct
 from ...ivihumans_addon.core.actions.registry import verb_named
 from ...ivihumans_addon.core.actions.verb import Target
+from ...ivihumans_addon.core.world.signs import HOLDING
 from ..base import RowList, paragraph, settings_column
 from ..clauses import clause_list, draw_clause
 from ..lists import draw_list, row_buttons
@@ -37,6 +39,7 @@ class IVIHUMANS_PT_needs(ProfilePanel):
 class IVIHUMANS_UL_reactions(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         cause = EVENTS[item.event][0].lower() if item.on == "EVENT" else item.trigger.name
+        cause = read_deed(item).name if item.on == "SOMEONE" else cause
         layout.alert = not cause
         response = layout.enum_item_name(item, "response", item.response)
         layout.label(text=f"{response}: {cause or 'choose a property'}", translate=False)
@@ -61,6 +64,11 @@ def _draw_reaction(layout: Any, context: Any, reaction: Any) -> None:
     layout.row().prop(reaction, "on", expand=True)
     if reaction.on == "EVENT":
         layout.prop(reaction, "event", text="")
+    elif reaction.on == "SOMEONE":
+        column = settings_column(layout)
+        for name in ("someone", "matching", "at_me", "to_target"):
+            if name != "at_me" or reaction.someone != HOLDING:
+                column.prop(reaction, name)
     else:
         draw_clause(layout.row(align=True), context, reaction.trigger, "test")
     column, verb = settings_column(layout), verb_named(reaction.response)

@@ -11,6 +11,7 @@ from ..world.signs import Sign
 from .action import Action, BodyPart
 from .parameters import HAND, LOUDNESS, TEXT
 from .registry import verbs
+from .verb import Verb
 
 if TYPE_CHECKING:
     from .situation import Situation
@@ -21,6 +22,15 @@ _SHOULDER, _ARM = 0.12, 0.35  # below the eyes; from the shoulder to the palm
 _STRETCH = 0.3  # of a gesture's time, in which the hand goes out, and again in which it comes back
 
 
+def shows(verb: Verb) -> bool:
+    """Whether others can see or hear it being done."""
+    return verb.gesture is not None and bool(verb.seen_within or verb.loudness)
+
+
+def phrase_of(verb: Verb) -> str:
+    return verb.phrase or verb.label.lower()
+
+
 def sign_of(action: Action) -> Sign:
     verb, text = verbs()[action.verb], TEXT.of(action)
     point = None if action.points is None else action.points[0].tolist()
@@ -28,7 +38,7 @@ def sign_of(action: Action) -> Sign:
     return Sign(
         action.id,
         verb.name,
-        verb.phrase or verb.label.lower(),
+        phrase_of(verb),
         action.subject,
         None if point is None else (point[0], point[1], point[2]),
         verb.seen_within,
@@ -37,7 +47,7 @@ def sign_of(action: Action) -> Sign:
         text,
         verb.calls or bool(text),
         verb.indicates,
-        link="to" if speaks else "at" if verb.calls or verb.indicates else "",
+        link=verb.link,
         background=speaks and not (text or verb.calls or verb.seen_within),
     )
 

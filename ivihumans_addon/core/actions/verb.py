@@ -57,6 +57,7 @@ class Verb:
     accepts: "Callable[[Actor, Action], bool] | None" = None
     # How its gesture looks and sounds to others, as in `Sign`.
     phrase: str = ""  # none for its label
+    link: str = "at"  # between that and the target's name, if anything
     seen_within: float = 15.0
     calls: bool = False
     indicates: bool = False

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..arrays import Array
+from .deeds import Deed
 from .senses import Value
 from .smart import Aim, Condition, SmartObject
 
@@ -28,7 +29,7 @@ class Need:
 @dataclass(frozen=True)
 class Reaction:
     verb: str
-    trigger: Condition  # on what is perceived. An event is a property that is 1 for a moment
+    trigger: Condition | Deed  # on what is perceived. An event is a property, 1 for a moment
     distance: float = 15.0  # beyond which it is ignored
     chance: float = 1.0
     seconds: float = 5.0

@@ -6,8 +6,10 @@ import pytest
 import sets
 from furnishings import chair, room, snack, subjects, table
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.pipeline.behaviour.deed_settings import DEEDS
 from ivihumans.ivihumans_addon.blender.pipeline.minds.moment import take_moment
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
+from ivihumans.ivihumans_addon.core.actions.action import Action
 
 
 @pytest.mark.parametrize(("top", "seen"), [(1.0, True), (1.45, False)])
@@ -93,3 +95,95 @@ def test_a_chatting_crowd_is_heard_by_someone_with_their_back_to_it(scene):
     api.add_agent("Ana", (3, 0, 0))
     take = api.simulate(2)
     assert subjects(take, "heard") and not subjects(take, "heard that")
+
+
+def onlookers():
+    """Ana faces Bo and Cy. Di has her back to all, and Ed is behind a wall."""
+    room()
+    sets.box("Wall", (-7, 3, 0), (7, 3.1, 2.5))
+    places = {"Bo": (4, 1, np.pi), "Cy": (4, -1, np.pi), "Di": (6, 0, 0), "Ed": (1, 5, -np.pi / 2)}
+    api.add_profile("Onlooker")
+    for name, (x, y, heading) in places.items():
+        api.set_profile(api.add_agent(name, (x, y, 0), heading), "Onlooker")
+    return api.add_agent("Ana", (0, 0, 0))
+
+
+def reactions(take):
+    return {(e.agent, e.subject) for e in take.events if e.kind == "reacted to"}
+
+
+@pytest.mark.parametrize(
+    ("step", "trigger", "who"),
+    [
+        ({"verb": "WAVE", "target": "Bo"}, {"someone": "WAVE"}, ["Bo", "Cy"]),
+        ({"verb": "WAVE", "target": "Bo"}, {"someone": "WAVE", "at_me": True}, ["Bo"]),
+        ({"verb": "WAVE"}, {"someone": "NOD"}, []),
+        ({"verb": "SAY", "text": "Help me!"}, {"someone": "SAY"}, ["Bo", "Cy", "Di", "Ed"]),
+        (
+            {"verb": "SAY", "text": "Help me!"},
+            {"someone": "SAY", "matching": "help"},
+            ["Bo", "Cy", "Di"],
+        ),
+        ({"verb": "SAY", "text": "How helpful."}, {"someone": "SAY", "matching": "help"}, []),
+        (
+            {"verb": "CARRY", "target": "Knife.001"},
+            {"someone": "HOLD", "matching": "knife"},
+            ["Bo", "Cy"],
+        ),
+        ({"verb": "CARRY", "target": "Knife.001"}, {"someone": "HOLD", "matching": "cup"}, []),
+    ],
+)
+def test_only_those_who_perceive_a_deed_react_to_it(scene, step, trigger, who):
+    ana = onlookers()
+    sets.box("Knife.001", (-5, -5, 0), (-4.8, -4.95, 0.02))
+    api.add_step(ana, **step)
+    api.add_reaction("Onlooker", "WAIT", **trigger)
+    assert reactions(api.simulate(1.5)) == {(name, "Ana") for name in who}
+
+
+def test_every_verb_that_shows_can_be_reacted_to(scene):
+    room(60)
+    verbs = sorted(DEEDS.keys() - {"HOLD", "CLIP", "SIT", "PICK_UP", "PUT_DOWN", "DROP", "EAT"})
+    for row, verb in enumerate(verbs):
+        api.add_profile(verb)
+        api.set_profile(api.add_agent(verb, (2, 3 * row, 0), np.pi), verb)
+        api.add_reaction(verb, "WAIT", someone=verb, distance=2.5)
+        api.add_agent(f"Actor {row}", (0, 3 * row, 0))
+    run = Run(bpy.context, 1.0)
+    situation = run.simulation.situation
+    for row, verb in enumerate(verbs):
+        text = {"text": "Hello"} if verb == "SAY" else {}
+        actors, point = (situation.agents[f"Actor {row}"],), np.array([[0.5, 3 * row, 1.2]])
+        situation.actions.start(Action(verb, actors, -1, point, 2.0, text, blends=True))
+    for _ in range(12):
+        run.step(bpy.context)
+    run.close()
+    assert reactions(run.simulation) == {(v, f"Actor {row}") for row, v in enumerate(verbs)}
+
+
+def test_a_reaction_can_be_to_what_is_pointed_at(scene):
+    ana = onlookers()
+    api.tag(statue := sets.box("Statue", (3.8, -5, 0), (4.2, -4.6, 1.8)))
+    api.add_step(ana, "POINT", statue)
+    api.add_reaction("Onlooker", "APPROACH", someone="POINT", to_target=True)
+    take = api.simulate(2.5)
+    assert subjects(take, "followed a point to") == ["Statue"] * 2
+    assert reactions(take) == {("Bo", "Statue"), ("Cy", "Statue")}
+
+
+def test_a_python_behaviour_is_told_what_its_agent_observes(scene):
+    def listen(person, _target):
+        yield 0.5
+        told[person.name] = person.observed()
+
+    told, ana = {}, onlookers()
+    api.add_step(ana, "SAY", text="A long enough line")
+    api.register_behaviour("Listen", listen)
+    for name in ("Di", "Ed"):
+        api.add_step(bpy.data.objects[name], "BEHAVIOUR", behaviour="Listen")
+    api.simulate(1)
+    api.unregister_behaviour("Listen")
+    assert told == {
+        "Di": (("Ana", "SAY", None, "A long enough line", "Hearing"),),
+        "Ed": (("Ana", "SAY", None, "", "Hearing"),),
+    }

@@ -59,6 +59,9 @@ class NeedKeywords(TypedDict, total=False):
 
 
 class ReactionKeywords(TypedDict, total=False):
+    at_me: bool
+    matching: str
+    to_target: bool
     distance: float
     chance: float
     seconds: float
@@ -111,17 +114,22 @@ def add_reaction(
     response: str,
     on: Clause | None = None,
     event: str | None = None,
+    someone: str | None = None,
     **options: Unpack[ReactionKeywords],
 ) -> Row:
     """Give a profile a reaction. An earlier one interrupts a later one.
 
     It is either `on` a condition that an agent perceives, such as "danger" or
-    ("loudness", ">=", 70), or to an `event`.
+    ("loudness", ">=", 70), or to an `event`, or to what `someone` is seen or heard to do: a verb
+    that shows, such as "WAVE" or "SAY", or "HOLD".
     """
-    if (on is None) == (event is None):
-        raise AuthoringError("A reaction is either `on` a property or to an `event`. Give one.")
+    if sum(each is not None for each in (on, event, someone)) != 1:
+        raise AuthoringError(
+            "A reaction is either `on` a property, to an `event` or to `someone`. Give one."
+        )
     usual = RESPONSE_DEFAULTS.get(str(response).upper(), {})
     values = {"response": response, "on": on, "event": event, **usual, **options}
+    values["someone"] = someone
     return reactions.append(_conduct(profile), "reactions", values)
 
 
@@ -166,6 +174,11 @@ def _store_on(reaction: Any, on: Clause | None) -> None:
 def _store_event(reaction: Any, event: str | None) -> None:
     if event is not None:
         store_settings(reaction, {"on": "EVENT", "event": event}, "Reaction of")
+
+
+def _store_someone(reaction: Any, verb: str | None) -> None:
+    if verb is not None:
+        store_settings(reaction, {"on": "SOMEONE", "someone": verb}, "Reaction of")
 
 
 def _target(target: Any) -> Any:
@@ -221,6 +234,7 @@ reactions = RowListing(
     fields={
         "on": Field(lambda r: clause_of(r.trigger) if r.on == "PROPERTY" else None, _store_on),
         "event": Field(lambda row: row.event if row.on == "EVENT" else None, _store_event),
+        "someone": Field(lambda row: row.someone if row.on == "SOMEONE" else None, _store_someone),
     },
     active="active_reaction",
 )

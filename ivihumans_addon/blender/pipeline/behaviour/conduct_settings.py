@@ -33,6 +33,7 @@ from ...base.properties.verbs import (
 )
 from ..senses.profile_settings import ProfileSettings
 from ..smart_objects.action_settings import ConditionSettings, property_name
+from .deed_settings import DeedFields
 
 _NEED, _DISPOSITION = Need(""), Disposition()
 _REACTION = Reaction("WATCH", Condition(""))
@@ -94,7 +95,7 @@ class NeedSettings(bpy.types.PropertyGroup):
 
 
 @shown_in_scene_units(distance="LENGTH", keep="LENGTH", speed="VELOCITY")
-class ReactionSettings(bpy.types.PropertyGroup):
+class ReactionSettings(DeedFields, bpy.types.PropertyGroup):
     OWN_FIELDS = own_fields("text", "speed", "behaviour", distance="keep", wariness="")
 
     response: choice("Response", "What the agent does", "WATCH", *RESPONSES)
@@ -104,6 +105,7 @@ class ReactionSettings(bpy.types.PropertyGroup):
         *("On", "What calls for it", "PROPERTY"),
         ("PROPERTY", "Property", "Perceiving something that has a state or a value", 0),
         ("EVENT", "Event", "Perceiving something happen", 1),
+        ("SOMEONE", "Someone", "Seeing or hearing what another person does, says or holds", 2),
     )
     trigger: PointerProperty(type=ConditionSettings)
     event: choice(

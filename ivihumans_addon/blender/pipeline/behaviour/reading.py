@@ -22,6 +22,7 @@ from ..smart_objects.settings import behaviour_settings
 from ..smart_objects.targets import Targets
 from ..speech.lines import line_of
 from .conduct_settings import EVENTS
+from .deed_settings import read_deed
 from .object_settings import needs_target
 
 
@@ -60,6 +61,8 @@ def _read_reaction(
     trigger, verb = read_condition(stored.trigger, texts, Whose.OBJECT), verb_named(stored.response)
     if stored.on == "EVENT":
         trigger = Condition(EVENTS[stored.event][2], whose=Whose.OBJECT)
+    elif stored.on == "SOMEONE":
+        trigger = read_deed(stored)
     same = ("distance", "chance", "seconds", "keep", "speed", "again_after")
     numbers = {field: getattr(stored, field) for field in same}
     parameters = read_parameters(stored, verb)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...arrays import Array
+from ...perception.observing import Observation
 from ...problems import AuthoringError
 from ...world.smart import plain
 from ..action import Action, Setting
@@ -64,6 +65,14 @@ def unregistered(who: str, what: str, name: str) -> str:
     return f"{who} needs the {what} '{name}', which no script has registered."
 
 
+class ObservedAct(NamedTuple):
+    who: str
+    verb: str  # "HOLD" for a thing in the hand
+    target: str | None  # none if there is none, or the observer knows nothing of it
+    text: str  # the words, if they can be made out
+    sense: str
+
+
 class Person:
     """An agent, as a registered generator sees it. Positions are in Blender units."""
 
@@ -115,6 +124,16 @@ class Person:
             return values.get(plain(name), 0.0)
 
         return self._once(value)
+
+    def observed(self) -> tuple[ObservedAct, ...]:
+        """What it sees or hears others do, say and hold at this moment."""
+        names, minds = self._actor.situation.names, self._actor.situation.minds
+
+        def named(seen: Observation) -> ObservedAct:
+            target = names[seen.target] if seen.target >= 0 else None
+            return ObservedAct(names[seen.actor], seen.verb, target, seen.text, seen.sense)
+
+        return self._once(lambda: tuple(map(named, minds.observations(self._actor.index))))
 
     def set(self, name: str, value: float | str, of: str | None = None) -> None:
         actor, subject = self._actor, self._subject(of)

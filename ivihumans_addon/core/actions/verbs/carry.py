@@ -11,6 +11,7 @@ VERB = Verb(
     "Hold a hand as for a cup, with the target in it if there is one",
     parts=BodyPart.RIGHT_ARM,
     target=Target.THING,
+    link="",
     parameters=(HAND, *GESTURE),
     seconds=2.0,
     aims=False,

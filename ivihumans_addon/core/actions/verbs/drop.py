@@ -25,6 +25,7 @@ VERB = Verb(
     "Drop",
     "Let go of what is carried",
     parts=BodyPart.RIGHT_ARM,
+    link="",
     parameters=(HAND, WEIGHT, PRIORITY),
     seconds=0.2,
     release=inf,

@@ -118,6 +118,7 @@ VERB = Verb(
     "Eat the target, or what is carried",
     parts=BodyPart.LEGS,
     target=Target.THING,
+    link="",
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
     gesture=Gesture(_pose, lasts=True),
     task=UseOffer,

@@ -63,6 +63,7 @@ VERB = Verb(
     "Take the target, and carry it until it is put down",
     parts=BodyPart.LEGS,
     target=Target.THING,
+    link="",
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
     release=inf,
     gesture=Gesture(reach_out, reaches=True, grip=Grip.TAKES),

@@ -63,6 +63,7 @@ VERB = Verb(
     "Set what the hand holds on the target",
     parts=BodyPart.LEGS,
     target=Target.THING,
+    link="on",
     parameters=(*USING, HAND, WEIGHT, PRIORITY),
     release=inf,
     gesture=Gesture(reach_out, reaches=True, grip=Grip.RELEASES),

@@ -20,6 +20,7 @@ VERB = Verb(
     "Put a hand on the target",
     parts=BodyPart.RIGHT_ARM,
     target=Target.ANY,
+    link="for",
     parameters=(HAND, *GESTURE),
     needs_target=True,
     seconds=2.0,

@@ -22,6 +22,7 @@ VERB = Verb(
     "Say a line, which those in earshot hear",
     parts=BodyPart.VOICE,
     target=Target.ANY,
+    link="to",
     parameters=(TEXT, SOUND, LOUDNESS, *GESTURE),
     seconds=speaking_time,
     release=0.0,

@@ -78,6 +78,7 @@ VERB = Verb(
     "Sit down on a seat, until there is somewhere to go",
     parts=BodyPart.LEGS,
     target=Target.THING,
+    link="on",
     parameters=(*USING, FACING, WEIGHT, PRIORITY),
     release=inf,
     gesture=SITTING,

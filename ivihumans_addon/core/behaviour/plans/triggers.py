@@ -9,12 +9,15 @@ import numpy as np
 from ...actions.smart_objects.index import SmartObjectIndex
 from ...arrays import Array
 from ...world.conduct import Reaction
+from ...world.deeds import Deed
+from ...world.smart import Condition
+from .witnesses import Witnesses
 
 _RECHECK = 0.4  # seconds between two triggers of one reaction of one agent
 _WITHOUT_SENSES = 6  # steps between two checks for agents that need no percepts
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Trigger:
     reaction: Reaction
     rank: int  # its place in its profile's list
@@ -22,6 +25,7 @@ class Trigger:
     matches: Array  # (subjects,) bool
     fields: Array  # bool: the senses by which the property can be perceived
     ready: Array  # (a,) seconds
+    witnesses: Witnesses | None = None  # if it is a deed, which has no `matches`
 
 
 class Triggers:
@@ -31,7 +35,7 @@ class Triggers:
         holdings, properties = situation.minds.holdings, commons.properties
         self._senseless = situation.minds.roster.mind_of < 0
         self.all: list[Trigger] = []
-        self._by_name: dict[str, list[Trigger]] = defaultdict(list)
+        self._by_name: dict[str, list[tuple[Trigger, Condition]]] = defaultdict(list)
         for index, disposition in enumerate(commons.conduct.dispositions):
             for rank, reaction in enumerate(disposition.reactions):
                 # A value of a property set is perceived only by a sense that detects the set.
@@ -46,16 +50,19 @@ class Triggers:
                     np.full(len(assigned), -np.inf),
                 )
                 self.all.append(trigger)
-                self._by_name[reaction.trigger.name].append(trigger)
+                if isinstance(reaction.trigger, Deed):
+                    trigger.witnesses = Witnesses(situation, reaction.trigger, reaction.distance)
+                else:
+                    self._by_name[reaction.trigger.name].append((trigger, reaction.trigger))
         for subject, values in list(properties.values.items()):
             for name in values:
                 self._changed(subject, name)
         properties.on_change = self._changed
 
     def _changed(self, subject: int, name: str) -> None:
-        for trigger in self._by_name.get(name, ()):
+        for trigger, condition in self._by_name.get(name, ()):
             values = self._commons.properties.values[subject]
-            trigger.matches[subject] = trigger.reaction.trigger.holds(values)
+            trigger.matches[subject] = condition.holds(values)
 
     def exclude(self, subject: int) -> None:
         for trigger in self.all:
@@ -67,14 +74,16 @@ class Triggers:
     def fired(self) -> Iterator[tuple[Trigger, int, int]]:
         """A trigger, an agent, and the nearest subject that it has perceived to match."""
         situation = self._commons.situation
-        sensed, bodies = situation.minds.sensed, situation.bodies
+        bodies = situation.bodies
         for trigger in self.all:
-            if not trigger.matches.any():
+            if trigger.witnesses:
+                agents, subjects = trigger.witnesses.find(trigger.agents)
+            elif trigger.matches.any():
+                agents, subjects = self._perceivers(trigger)
+            else:
                 continue
-            rows = np.flatnonzero(trigger.matches[sensed.subject] & trigger.fields[sensed.field])
-            agents, subjects = situation.minds.roster.agent[sensed.mind[rows]], sensed.subject[rows]
-            if situation.step % _WITHOUT_SENSES == 0 and self._senseless.any():
-                agents, subjects = self._with_senseless(trigger, agents, subjects)
+            if not len(agents):
+                continue
             fit = trigger.agents[agents] & (trigger.ready[agents] <= situation.time)
             fit &= (subjects != agents + situation.first_agent) & (bodies.posture[agents] > 0)
             agents, subjects = agents[fit], subjects[fit]
@@ -84,6 +93,14 @@ class Triggers:
             for row in order[np.unique(agents[order], return_index=True)[1]].tolist():
                 trigger.ready[agents[row]] = situation.time + _RECHECK
                 yield trigger, int(agents[row]), int(subjects[row])
+
+    def _perceivers(self, trigger: Trigger) -> Sequence[Array]:
+        situation, sensed = self._commons.situation, self._commons.situation.minds.sensed
+        rows = np.flatnonzero(trigger.matches[sensed.subject] & trigger.fields[sensed.field])
+        agents, subjects = situation.minds.roster.agent[sensed.mind[rows]], sensed.subject[rows]
+        if situation.step % _WITHOUT_SENSES == 0 and self._senseless.any():
+            return self._with_senseless(trigger, agents, subjects)
+        return agents, subjects
 
     def _places(self, subjects: Array) -> Array:
         situation = self._commons.situation
