@@ -38,6 +38,15 @@ def speeds_of(take, name):
     return np.linalg.norm(np.diff(path_of(take, name), axis=0), axis=1) * take.fps
 
 
+def differences(old, new):
+    """The names of the parts of two takes that are not the same to the last bit."""
+    tracks = {name: (vars(old.tracks)[name], vars(new.tracks)[name]) for name in vars(old.tracks)}
+    records = {name: (old.records.get(name), new.records.get(name)) for name in old.records}
+    pairs = tracks | records | {"records": (sorted(old.records), sorted(new.records))}
+    unlike = [name for name, two in pairs.items() if len({np.array(a).tobytes() for a in two}) > 1]
+    return unlike + ["events"] * (old.events != new.events)
+
+
 def key_linearly(owner, path, values):
     """`values` maps frames to values. Keys every few frames make the way between them straight."""
     frames = np.arange(min(values), max(values) + 1, 4)

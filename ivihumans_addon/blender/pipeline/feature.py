@@ -95,6 +95,10 @@ class Feature:
         """What adds to the inputs before each step of this `Run`."""
         return None
 
+    def is_live(self) -> bool:
+        """Whether its watcher feeds this run from outside the file, so that it cannot be rerun."""
+        return False
+
     def draw_bodies(self, context: Any, run: Any) -> Collection[int]:
         """Draw agents of a live `Run` in place of their stand-ins. Returns their ids."""
         return ()

@@ -9,9 +9,10 @@ from ivihumans.ivihumans_addon.blender.pipeline.runs.run import warnings_in
 from ivihumans.ivihumans_addon.blender.pipeline.senses.authoring import stored_profile
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.perception.read_records import Recollection
+from ivihumans.ivihumans_addon.core.perception.sensors import Sensors
 from ivihumans.ivihumans_addon.core.perception.survey import survey
 from ivihumans.ivihumans_addon.core.take import Take
-from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
+from shoots import arrivals, differences, events_of, hall, path_of, reopen, speeds_of, walker
 
 
 def story_of(take, name, until):
@@ -99,16 +100,67 @@ def test_all_before_the_frame_stays_whatever_has_changed(cast, scene):
     assert story_of(third, "Ana", 6) == story_of(new, "Ana", 6)
 
 
-def test_with_nothing_changed_it_goes_on_as_it_did(cast, scene):
+def test_with_nothing_changed_it_goes_on_exactly_as_it_did(cast, scene, tmp_path):
+    scene.render.fps = 30
+    old = api.simulate(14)
+    with api.start_run(10, from_frame=20) as run:  # which leaves the checkpoints whole
+        run.guide(cast[0], "GO_TO", (0, 4, 0))
+        run.advance(1)
+        run.cancel()
+    assert not differences(old, api.simulate_from(75, 14))
+    api.simulate_from(200, 8)
+    reopen(tmp_path)
+    assert not differences(old, api.simulate_from(1 + 8 * 30, 14)), "longer, with no checkpoint"
+
+
+def test_orders_are_kept_up_to_the_frame_and_none_after(cast):
+    with api.start_run(6) as run:
+        run.advance(1)
+        run.guide(cast[1], "GO_TO", (6, 5, 0))
+        run.advance(3)
+        run.guide(cast[1], "HAND_BACK")
+    new = api.simulate_from(49, 6)
+    assert np.array_equal(new.positions[:96], run.take.positions[:96])
+    assert [event.kind for event in events_of(new, "Bo", "guided", "handed back")] == ["guided"]
+
+
+def test_a_behaviour_that_does_otherwise_a_second_time_leaves_the_past_alone(cast):
+    goals = [(0, 4, 0), (0, -4, 0), (0, -4, 0)]
+    api.register_behaviour("stray", lambda person, _: person.walk_to(goals.pop(0)))
+    api.add_step(cast[0], "BEHAVIOUR", behaviour="stray")
+    try:
+        old, new = api.simulate(4), api.simulate_from(49, 4)
+    finally:
+        api.unregister_behaviour("stray")
+    assert np.array_equal(new.positions[:49], old.positions[:49])
+    assert speeds_of(new, "Ana").max() < 1.6
+
+
+def test_after_a_seed_is_changed_it_goes_on_much_as_it_did(cast, scene):
     scene.render.fps = 30
     old = api.simulate(14)
     for frame in (75, 200):  # standing at its first stop, and on its way
         api.keep_take()
         api.switch_take("Take 1")
-        new = api.simulate_from(frame, 14)
+        new = api.simulate_from(frame, 14, seed=1)
         assert np.array_equal(new.positions[:frame], old.positions[:frame])
         assert np.abs(new.positions - old.positions).max() < 0.4
         assert arrivals(new, "Ana") == pytest.approx(arrivals(old, "Ana"), abs=0.3)
+
+
+def test_minds_remember_the_take_without_sensing_it_again(cast, scene, monkeypatch):
+    old, sense, steps = api.simulate(10), Sensors.sense, []
+    monkeypatch.setattr(Sensors, "sense", lambda *all_: steps.append(all_[1]) or sense(*all_))
+    walker("Abe", (0, -5), (5, -5), senses=True)
+    new = api.simulate_from(1 + 9 * 24, 10)
+    assert len(steps) <= 4 * 24
+
+    def remembered(take):
+        mind = Recollection(take.records).mind_at(take.names.index("Ana"), 9.5)
+        return {take.subjects[each.subject]: each.age for each in mind.remembered}
+
+    assert remembered(old)["Jukebox"] > 3.5
+    assert remembered(new)["Jukebox"] == remembered(old)["Jukebox"]
 
 
 def test_a_stop_that_is_renamed_is_not_visited_again(cast, scene):

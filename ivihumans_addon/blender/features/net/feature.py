@@ -26,6 +26,9 @@ class NetFeature(Feature):
             return hosting.add_inputs
         return None
 
+    def is_live(self) -> bool:
+        return is_serving()
+
     def digested(self, director: Any, scenario: Scenario) -> object:
         return {scenario.agents[row].id for row in director.keywords["avatars"]}
 

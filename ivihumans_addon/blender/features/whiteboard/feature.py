@@ -58,6 +58,9 @@ class BoardFeature(Feature):
             run.on_close(standing.stand_in(context, run.simulation.stage, live.piece))
         return lambda _context, inputs: live.add_to(inputs, run.simulation.time)
 
+    def is_live(self) -> bool:
+        return self._board is not None
+
     def watched(
         self, context: Any, scenario: Scenario, directors: Sequence[MakeDirector]
     ) -> Watched | None:

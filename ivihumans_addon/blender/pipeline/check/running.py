@@ -18,6 +18,7 @@ from ..runs.locks import in_this_set
 from ..runs.opening import Opening, read_opening, stage_scene
 from ..runs.repeating import Repeat, read_repeat
 from ..runs.run import scene_seconds, warnings_in
+from ..runs.staleness import changed_parts
 from ..runs.takes import stored_take
 from ..runs.verdict import compare_take
 
@@ -31,7 +32,8 @@ def check_run(context: Any) -> None:
         opening = read_opening(context, repeat)
         doubt_size(opening.scenario.scenery)
         with skipping():
-            repeat = in_this_set(context, repeat, opening)
+            changed = repeat.take and changed_parts(context, opening)
+            repeat = in_this_set(context, repeat, opening, changed)
         for problem in repeat.problems:
             doubt(problem)
         with skipping():

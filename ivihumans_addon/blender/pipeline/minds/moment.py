@@ -118,7 +118,7 @@ def _live_moment(simulation: "Simulation") -> Moment:
         known = _recollections.get(simulation)
         run = live_run()
         allowed = 1 if run and run.paused else _LIVE_REFRESH
-        if known is None or simulation.steps_done - len(known.ray_shares) >= allowed:
+        if known is None or not 0 <= simulation.steps_done - len(known.ray_shares) < allowed:
             known = _recollections[simulation] = Recollection(minds.records())
         return known
 

@@ -16,24 +16,20 @@ from ...base.units import timeline
 from ..ground.building import scene_ground
 from ..scenery.movers import Movers
 from .drags import dragged_objects
-from .fingerprint import fingerprint
 from .opening import Opening
 from .repeating import Repeat
-from .staleness import noted_sources
 
 _SOLID = ("the set", "the set's animation", "the paint", "the ground's sizes")
 _NOTICE = 1.5  # seconds before it would be hindered, from which an agent finds its own way
 _EVERY = 3  # steps at which what moves is tried
 
 
-def in_this_set(context: Any, repeat: Repeat, opening: Opening) -> Repeat:
+def in_this_set(context: Any, repeat: Repeat, opening: Opening, changed: set[str] | None) -> Repeat:
     """Each is locked only for as long as it can be. The scene is staged."""
     if (take := repeat.take) is None or not repeat.locked:
         return repeat
-    if then := noted_sources(context.scene):
-        parts = fingerprint(context, opening, then["seconds"])
-        if all(parts.get(name) == then["parts"].get(name) for name in _SOLID):
-            return repeat
+    if changed is not None and changed.isdisjoint(_SOLID):
+        return repeat
     columns = [column for column, id_ in enumerate(take.ids) if id_ in repeat.locked]
     scenario, loose = opening.scenario, _loose_pieces(context, take, opening)
     surface = scene_ground(context.scene).ground.surface(scenario, dict.fromkeys(loose))

@@ -27,6 +27,7 @@ class Repeat:
     cut: float = -inf  # seconds before which nothing changes
     problems: tuple[str, ...] = ()
     stops: Mapping[int, float] = field(default_factory=dict)  # by id: when a lock ends early
+    memories_hold: bool = False  # the set and the senses are as they were up to the cut
 
     def amended(self, scenario: Scenario) -> Scenario:
         """The pre-roll is before the cut, so it stays as well."""
@@ -35,9 +36,10 @@ class Repeat:
         return replace(scenario, pre_roll=-Recollection(self.take.records).start)
 
     def past(self, scenario: Scenario, seconds: float) -> Past | None:
-        return self.take and past_of(
-            self.take, scenario, self.locked, self.cut, seconds, self.stops
-        )
+        if self.take is None:
+            return None
+        past = past_of(self.take, scenario, self.locked, self.cut, seconds, self.stops)
+        return replace(past, memories_hold=self.memories_hold)
 
 
 def locked_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:

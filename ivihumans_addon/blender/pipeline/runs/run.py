@@ -13,10 +13,12 @@ import bpy
 from ....core.actions.situation import MakeDirector
 from ....core.behaviour.directing.guidance import Guidance
 from ....core.behaviour.directing.passing import Passers
-from ....core.behaviour.directing.replay import Dragged
+from ....core.behaviour.directing.replay import WAKING, Dragged
 from ....core.problems import AuthoringError
+from ....core.rewinding import Rewinder
 from ....core.simulation import Simulation
 from ....core.take import Take
+from ....core.take.past import Past
 from ....core.take.splicing import spliced
 from ....core.take.spool import Spool
 from ....core.world.events import Event
@@ -37,10 +39,19 @@ from ..senses.reading import PropertyWatch
 from .drags import Drags
 from .live import being_live, live_run, require_idle
 from .locks import in_this_set
-from .opening import read_opening, stage_scene
+from .opening import Opening, read_opening, stage_scene
 from .repeating import read_repeat
+from .resuming import (
+    Makings,
+    Resumption,
+    gives,
+    is_on_track,
+    keep_checkpoints,
+    resumption,
+    set_since,
+)
 from .set_aside import noted, put_back, showing
-from .staleness import note_sources, sources_of
+from .staleness import changed_parts, note_sources, sources_of
 from .takes import store_take
 
 
@@ -67,7 +78,7 @@ class Run:
     ) -> None:
         """`seconds` and `seed` default to the scene's. A `live` run heeds the author's edits.
 
-        Before `from_frame` it repeats the active take, as locked agents do throughout.
+        Up to `from_frame` it is the active take, which locked agents repeat throughout.
         """
         scene = context.scene
         require_idle()
@@ -90,7 +101,6 @@ class Run:
             before = showing(context) if live else {}
             self._plays = stage_scene(context, stack)
             self._start(context, seconds, seed)
-            self._watch_drags(scene, stack)
             if live:
                 stack.enter_context(noted(context, before))
             self._cleanup = stack.pop_all()
@@ -100,27 +110,80 @@ class Run:
     def _start(self, context: bpy.types.Context, seconds: float, seed: int) -> None:
         start = perf_counter()
         opening = read_opening(context, self._repeat)
-        reading, scenario, directors = opening.reading, opening.scenario, opening.directors
-        self.reading, self._sources = reading, sources_of(context, opening, seconds)
+        self.reading, self._sources = opening.reading, sources_of(context, opening, seconds)
         self._physics = has_physics(context.scene)
         if not self._physics:
             self._sources["reading_seconds"] = perf_counter() - start
-        self._repeat = in_this_set(context, self._repeat, opening)
-        self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
-        self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
+        changed = self._repeat.take and changed_parts(context, opening, self._sources)
+        since = self._sources["set_since"] = set_since(context.scene, self._repeat, changed)
+        self._repeat = in_this_set(context, self._repeat, opening, changed)
+        self._repeat = replace(self._repeat, memories_hold=since < self._repeat.cut - WAKING)
+        self._makings, self._messages = Makings.of(context, opening), list[object]()
+        self._warnings, self._events_read = list[str](), 0
+        self._follow_scene(context)
+        if changed == set() and (
+            exact := resumption(context, opening, self._repeat, seconds, seed, self.live)
+        ):
+            if self._resume(context, opening, exact, seconds, seed):
+                return
+            self._drags.put_back(context.scene)
+            context.scene.frame_set(context.scene.frame_start)
+            self._follow_scene(context)
+        self._begin(context, opening, seconds, seed, self._repeat.past(opening.scenario, seconds))
+
+    def _resume(
+        self,
+        context: bpy.types.Context,
+        opening: Opening,
+        exact: Resumption,
+        seconds: float,
+        seed: int,
+    ) -> bool:
+        """Returns whether its steps up to the frame gave the take."""
+        take = self._repeat.take
+        assert take is not None
+        if exact.rewinder:
+            self._rewinder, self.simulation = exact.rewinder, exact.rewinder.simulation
+            for inputs in exact.inputs:
+                self._read_scene(context)  # which keeps it in step
+                self._rewinder.step(inputs)
+            self._sources["undirected"] = exact.undirected
+        else:
+            self._begin(context, opening, seconds, seed, None)
+            while self.simulation.steps_done < exact.step and is_on_track(self.simulation, take):
+                self.step(context)
+        if not (resumed := gives(self.simulation, take)) or not exact.rewinder:
+            return resumed
+        self._join(context, opening)
+        return True
+
+    def _begin(
+        self,
+        context: bpy.types.Context,
+        opening: Opening,
+        seconds: float,
+        seed: int,
+        past: Past | None,
+    ) -> None:
+        reading, scenario = opening.reading, opening.scenario
         self.simulation = Simulation(
             scenario,
             seconds,
             seed,
             make_caster=lambda stage: make_caster(context, reading, scenario, stage),
             ground=scene_ground(context.scene).ground,
-            directors=[*directors, *self._own_directors()],
-            past=self._repeat.past(scenario, seconds),
+            directors=[*opening.directors, *self._own_directors()],
+            past=past,
         )
         self.simulation.events += [Event(0.0, "", "problem", p) for p in self._repeat.problems]
+        self._rewinder, self._sources["undirected"] = Rewinder(self.simulation), past is None
+        if any(feature.is_live() for feature in opening.features):
+            self._rewinder.forget()
+            self._sources["undirected"] = False
+        self._join(context, opening)
+
+    def _join(self, context: bpy.types.Context, opening: Opening) -> None:
         self.guidance = next(d for d in self.simulation.directors if isinstance(d, Guidance))
-        self._warnings, self._events_read = list[str](), 0
-        self._messages: list[object] = []
         self._watchers = list(filter(None, (f.watcher(context, self) for f in opening.features)))
 
     def _own_directors(self) -> list[MakeDirector]:
@@ -129,15 +192,19 @@ class Run:
             directors.append(partial(Passers, things=sorted(passers)))
         return [*directors, Guidance]
 
-    def _watch_drags(self, scene: bpy.types.Scene, stack: ExitStack) -> None:
-        repeat = self._repeat
-        self._drags = Drags(scene, self.reading, repeat.take, inf if repeat.locked else repeat.cut)
-        stack.callback(self._drags.put_back, scene)
+    def _follow_scene(self, context: bpy.types.Context) -> None:
+        """From its first frame on."""
+        scene, reading, repeat = context.scene, self.reading, self._repeat
+        self._movers, self._properties = Movers(context, reading), PropertyWatch(context, reading)
+        self._plays |= self._properties.animated or any(p.animated for p in reading.scenery.pieces)
+        self._drags = Drags(scene, reading, repeat.take, inf if repeat.locked else repeat.cut)
+        self._cleanup.callback(self._drags.put_back, scene)
         self._edited = self.live or self._drags.repeats
 
     def send(self, message: object) -> None:
         """Put a message for the directors in the next step's inputs."""
         self._messages.append(message)
+        self._sources["undirected"] = False
 
     def _go_live(self) -> None:
         def end(*_arguments: Any) -> None:
@@ -165,20 +232,23 @@ class Run:
         """In the pre-roll, or before the frame that it simulates from."""
         return self.simulation.time < max(self._repeat.cut, 0)
 
-    def step(self, context: bpy.types.Context) -> None:
-        inputs = Inputs()
+    def _read_scene(self, context: bpy.types.Context) -> Inputs:
         if self._plays:
             self._play(context.scene)
         if self._edited:
             self._drags.step(context, self.simulation.time)
-        if self._plays or self._edited:
-            inputs = replace(self._movers.changes(context), properties=self._properties.changes())
+        if not (self._plays or self._edited):
+            return Inputs()
+        return replace(self._movers.changes(context), properties=self._properties.changes())
+
+    def step(self, context: bpy.types.Context) -> None:
+        inputs = self._read_scene(context)
         if self.live and self._repeat.locked and inputs.pieces:
             self.send(self._dragged(inputs))
         inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
         for watcher in self._watchers:
             inputs = watcher(context, inputs)
-        self.simulation.step(inputs)
+        self._rewinder.step(inputs)
 
     def _dragged(self, inputs: Inputs) -> Dragged:
         pieces, repeated = self.simulation.scenario.scenery.pieces, self._drags.repeated
@@ -216,7 +286,8 @@ class Run:
         take = self._with_drags(scene, take)
         settle_ids(scene)
         store_take(scene, take)
-        note_sources(scene, self._sources)
+        note_sources(scene, self._sources | {"step_seconds": self._rewinder.step_seconds})
+        keep_checkpoints(scene, self._makings, self._rewinder)
         if self.spool:
             self.spool.finish()
         return take

@@ -41,6 +41,17 @@ def noted_sources(scene: bpy.types.Scene) -> dict[str, Any] | None:
     return note.to_dict() if note else None
 
 
+def changed_parts(
+    context: Any, opening: Opening, now: dict[str, Any] | None = None
+) -> set[str] | None:
+    """Since the active take; None if it does not say. `now` may be what `sources_of` gave."""
+    if (then := noted_sources(context.scene)) is None:
+        return None
+    known = now and now["seconds"] == then["seconds"] and now["parts"]
+    parts = known or fingerprint(context, opening, then["seconds"])
+    return {name for name in parts | then["parts"] if parts.get(name) != then["parts"].get(name)}
+
+
 def present_sources(context: Any, seconds: float) -> dict[str, Any]:
     """Mistakes in the scene are passed over, as Check Scene and a run report them."""
     with ExitStack() as stack, gathering():

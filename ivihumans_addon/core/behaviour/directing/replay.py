@@ -21,7 +21,7 @@ from .repeated import RISING
 from .thwarted import bumps
 
 _AHEAD, _STRETCH = 24, 4  # steps of a locked way that are tried, and that are taken as straight
-_WAKING = 3.0  # seconds before the cut from which minds that remember the past sense again
+WAKING = 3.0  # seconds before the cut from which minds that remember the past sense again
 
 
 class Dragged(NamedTuple):
@@ -80,7 +80,7 @@ class Replay:
     def _must_sense(self) -> bool:
         """The take does not say what each believed of things that moved into the way."""
         situation = self._situation
-        return situation.time >= self._cut - _WAKING or not situation.obstacles.is_fixed
+        return situation.time >= self._cut - WAKING or not situation.obstacles.is_fixed
 
     def _wake(self) -> None:
         past, minds = self._past, self._situation.minds
