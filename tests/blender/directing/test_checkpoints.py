@@ -34,15 +34,16 @@ def scripts():
 
 def needs_and_reactions():
     hall(12, 12)
-    api.add_need("Human", "hunger", start=(70, 90))
-    api.add_reaction("Human", "FLEE", ("loudness", ">=", 80), seconds=1, chance=0.8)
+    api.add_need("Human", "hunger", start=(80, 90))
+    api.add_reaction("Human", "FLEE", ("loudness", ">=", 80), seconds=1, chance=0.8, distance=20)
     alarm = sets.box("Alarm", (4, 4, 0), (4.3, 4.3, 1))
-    for frame, loudness in ((1, 0), (120, 95), (140, 0)):
+    for frame, loudness in ((1, 0), (119, 0), (120, 95), (140, 0)):
         api.key_tag(alarm, frame, loudness=loudness)
-    snack("Bun", 1, 0), table("Table", -2, 2), chair("Chair", -2, 3), machine("Machine", 3, 3)
+    api.set_action(snack("Bun", 0.5, 0), "Eat", duration=1.5)
+    table("Table", -2, 2), chair("Chair", -2, 3), machine("Machine", 3, 3)
     for number in range(3):
         api.add_agent(f"Diner {number}", (-1, number - 1.5, 0))
-    return 9, {"picked up", "reacted to"}
+    return 8, {"ate", "reacted to"}
 
 
 def crowds_and_lifts():

@@ -156,11 +156,11 @@ def test_minds_remember_the_take_without_sensing_it_again(cast, scene, monkeypat
     assert len(steps) <= 4 * 24
 
     def remembered(take):
-        mind = Recollection(take.records).mind_at(take.names.index("Ana"), 9.5)
+        mind = Recollection(take.records).mind_at(take.names.index("Bo"), 9.5)
         return {take.subjects[each.subject]: each.age for each in mind.remembered}
 
-    assert remembered(old)["Jukebox"] > 3.5
-    assert remembered(new)["Jukebox"] == remembered(old)["Jukebox"]
+    assert remembered(old)["Vase"] > 3.5
+    assert remembered(new)["Vase"] == remembered(old)["Vase"]
 
 
 def test_a_stop_that_is_renamed_is_not_visited_again(cast, scene):
