@@ -32,13 +32,15 @@ from .world.bodies import Bodies
 from .world.clock import LONGEST_RUN, STEP, STEPS_PER_SECOND
 from .world.events import Event
 from .world.recorder import Recorder, require_room
-from .world.scenario import Scenario
+from .world.scenario import Agent, Scenario
+from .world.scenery import Piece, Scenery, Shape
 from .world.stage import Inputs, Stage
 from .world.tracks import Tracks
 
 _LEAD_IN = 2 * STEPS_PER_SECOND  # steps of the pre-roll that are kept, for the gait to start from
 _GROUND_EVERY = 3  # steps between two rebuilds of the ground round what moves
-_NOT_STATE = (Ground, Surface, Scratch)  # a cache of tiles, what is built of them, and room to work
+# What is large and never changes; and a cache of tiles and room to search in, which change nothing.
+_CONSTANT = (Scenario, Agent, Scenery, Piece, Shape, Take, Surface, Ground, Scratch)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +156,7 @@ class Simulation:
 
     def checkpoint(self) -> Checkpoint:
         """Raises `NotDataError` if a director holds what cannot be copied."""
-        state = Snapshot([self, *vars(self.bodies).values()], _NOT_STATE)
+        state = Snapshot([self], _CONSTANT)
         return Checkpoint(self.steps_done, state, self.tracks())
 
     def restore(self, checkpoint: Checkpoint, seconds: float | None = None) -> None:

@@ -1,7 +1,7 @@
 """Snapshots: a copy of all the mutable state that some objects reach, which is put back in place.
 
 Nothing is declared as state: whatever can be reached through attributes and containers counts.
-Frozen dataclasses are taken as constant. A class may also have:
+A class may have:
 
 - `NOT_STATE`: names of attributes that are left alone, such as caches.
 - `HISTORY`: names of lists, or of dictionaries of lists, whose items never change. Those are not
@@ -38,7 +38,7 @@ class Snapshot:
     """
 
     def __init__(self, roots: Iterable[object], constants: tuple[type, ...] = ()) -> None:
-        """`constants` are further classes that are not looked into."""
+        """`constants` are classes that are not looked into."""
         self._arrays: list[tuple[np.ndarray, np.ndarray]] = []
         self._containers: list[tuple[Any, Any]] = []
         self._objects: list[tuple[object, dict[str, Any]]] = []
@@ -58,8 +58,7 @@ class Snapshot:
         del self._seen, self._queue
 
     def _reader(self, kind: type) -> Any:
-        frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
-        if frozen or issubclass(kind, _ATOMS):
+        if issubclass(kind, _ATOMS):
             return None
         for kinds, reader in (
             (np.ndarray, self._read_array),
@@ -106,7 +105,8 @@ class Snapshot:
 
     def _read_object(self, obj: object) -> None:
         state, histories = _attributes(obj), getattr(obj, "HISTORY", ())
-        self._objects.append((obj, state))
+        if not getattr(getattr(obj, "__dataclass_params__", None), "frozen", False):
+            self._objects.append((obj, state))
         for name in histories:
             self._read_history(state[name])
         self._queue += state.values()
