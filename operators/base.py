@@ -1,4 +1,4 @@
-"""What every operator shares: one undo step, and authors' mistakes reported with no traceback."""
+"""Base classes for operators: one undo step, and authors' mistakes reported with no traceback."""
 
 from typing import Any
 

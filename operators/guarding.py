@@ -1,4 +1,4 @@
-"""No button works on a scene of a newer format, whatever else it asks for."""
+"""Disable every operator on a scene of a newer format."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What the operators that are aimed with the mouse share."""
+"""The base class of operators that are aimed with the mouse."""
 
 from math import atan2
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the brushes share: a stroke over the floors, its ring, and resizing it."""
+"""The base class of brushes: a stroke over the floors, its ring, and resizing it."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What every panel of the tab shares."""
+"""Base classes and layout helpers for the sidebar's panels."""
 
 import textwrap
 from typing import Any

@@ -1,4 +1,4 @@
-"""Where a batch's work is done: in processes on this machine, or on a Dask cluster."""
+"""The farm: run a batch's tasks in processes on this machine, or on a Dask cluster."""
 
 import os
 import shutil

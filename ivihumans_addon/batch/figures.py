@@ -1,4 +1,4 @@
-"""The figures of a take that help to choose it. None stands for one that does not apply."""
+"""Measure a take, to help choose among many. None stands for a figure that does not apply."""
 
 from collections import Counter
 from typing import Any

@@ -1,4 +1,4 @@
-"""The Blender that a worker starts, in a folder that holds its order."""
+"""The entry point of a batch's worker Blender, which reads its order from its folder."""
 
 import json
 from dataclasses import replace

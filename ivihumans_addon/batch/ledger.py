@@ -1,4 +1,4 @@
-"""What a folder's batches have recorded. A take keeps its number for good, and is made once."""
+"""The ledger of a batch folder's takes. A take keeps its number for good, and is made once."""
 
 import json
 from dataclasses import asdict, dataclass, field

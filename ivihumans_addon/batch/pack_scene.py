@@ -1,4 +1,4 @@
-"""The open file as it is at this moment, packed with what it needs for a worker's own disk.
+"""Pack the open file and its assets for a worker.
 
 Each file keeps its place beside the others, so paths that start with // still lead to it.
 """

@@ -1,4 +1,4 @@
-"""One take in pictures: its paths from above, and its stills beside them."""
+"""Draw a take's paths from above, with its stills beside them."""
 
 import colorsys
 from collections.abc import Sequence

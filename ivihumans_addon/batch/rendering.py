@@ -1,4 +1,4 @@
-"""A movie's frames from the farm, into the folder that `ivihumans render` resumes from."""
+"""Render a movie's frames on the farm, into the folder that `ivihumans render` resumes from."""
 
 import shutil
 from collections.abc import Callable, Iterator

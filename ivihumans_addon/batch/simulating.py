@@ -1,4 +1,4 @@
-"""A take for each seed and setting, from the farm into the batch's folder."""
+"""Simulate a take for each seed and setting on the farm, into the batch's folder."""
 
 import hashlib
 import json

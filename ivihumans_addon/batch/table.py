@@ -1,4 +1,4 @@
-"""The batch as a spreadsheet, with a row for each take."""
+"""Write a batch as a spreadsheet, with a row for each take."""
 
 import csv
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What several commands declare alike."""
+"""Arguments that several commands share."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace

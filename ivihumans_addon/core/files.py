@@ -1,4 +1,4 @@
-"""Outputs that a kill or a full disk leaves whole, and the logs of other processes."""
+"""Write files so that a kill or a full disk leaves them whole, and read workers' logs."""
 
 import os
 import uuid

@@ -1,4 +1,4 @@
-"""The one error that authors are meant to read, and gathering such errors for a check.
+"""`AuthoringError`, the one error that authors read, and gathering such errors for a check.
 
 Code that reads a scene stops at its first mistake. Inside `gathering`, the same code notes each
 mistake and goes on, wherever it says that it can with `skipping` or `refuse`.

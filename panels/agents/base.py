@@ -1,4 +1,4 @@
-"""What the sub-panels of Agents share."""
+"""The base class of the Agents sub-panels."""
 
 import bpy
 

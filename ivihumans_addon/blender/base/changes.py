@@ -1,4 +1,4 @@
-"""What has changed in the scene since the ground was built, so that it need not be read to tell.
+"""Track edits to the scene, so that the ground is rebuilt only after one.
 
 The handlers are on only from the first `watch` until the file is closed.
 """

@@ -1,4 +1,4 @@
-"""Whether an object is in a scene, and selecting it."""
+"""Test whether an object is in a scene, and select it."""
 
 from typing import Any
 

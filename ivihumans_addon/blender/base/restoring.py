@@ -1,4 +1,4 @@
-"""Changing the scene for a while, and putting it back."""
+"""Change the scene temporarily, and restore it."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress

@@ -1,4 +1,4 @@
-"""Between a scene's units and frames, and the core's metres and seconds."""
+"""Convert between a scene's units and frames, and the core's metres and seconds."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which camera the author has film each frame, whatever a bake has bound since."""
+"""Find the author's camera for each frame, ignoring those that a bake has bound."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""People for each square metre, over the ground."""
+"""Measure people for each square metre, over the ground."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Who is in a crowd: people alone, couples, families, and groups that chat."""
+"""Divide a crowd into people alone, couples, families and groups that chat."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

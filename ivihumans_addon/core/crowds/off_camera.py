@@ -1,4 +1,4 @@
-"""The ground that is out of shot, where people may appear and vanish."""
+"""Find ground that the camera cannot see, where people may appear and vanish."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""A take as the text that PedPy and the Jülich data archive use."""
+"""Write a take in the text format of PedPy and the Jülich data archive."""
 
 from typing import TextIO
 

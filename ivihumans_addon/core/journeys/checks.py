@@ -1,4 +1,4 @@
-"""What must hold before a run can start. Each message names the object and the mend."""
+"""Check that a run can start. Each message names the object and the mend."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Which state of the drawn walls each agent believes in.
+"""Track which state of the drawn walls each agent believes in.
 
 Changes are known at once, unless the walls must be seen. Then whoever sees or comes up to any
 change since its own version learns the walls as they are.

@@ -1,4 +1,4 @@
-"""Where each agent has got to in its route, and when it next sets off."""
+"""Each agent's position in its route, and when it next sets off."""
 
 from collections.abc import Sequence
 from math import inf

@@ -1,4 +1,4 @@
-"""What each agent believes about the things that move, and the ground that follows from it.
+"""Agents' beliefs about moving obstacles, and the ground that follows from each.
 
 Everyone knows the fixed layout. An animated thing is unknown until it is perceived, and a thing
 that is moved during a run is believed to be where it stood.

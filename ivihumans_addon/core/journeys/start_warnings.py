@@ -1,4 +1,4 @@
-"""What a check can tell from where people start: it stops no run, but would look wrong in one."""
+"""Warn of start positions that stop no run, but would look wrong in one."""
 
 from collections.abc import Collection
 from dataclasses import replace

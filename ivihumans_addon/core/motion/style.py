@@ -1,4 +1,4 @@
-"""Walking styles: how one person's gait differs from another's."""
+"""`Style`: one person's way of moving."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How much headroom each person needs, and who can share a surface with whom.
+"""Group people by the headroom that they need, so that each group shares a surface.
 
 Headroom is counted in notches. A set's ceilings are the bits of a number: bit n is set if some
 floor has from n to n + 1 notches over it. People with no ceiling between their needs fare alike.

@@ -1,4 +1,4 @@
-"""Whether a shape is a closed solid or has open edges. Normals play no part."""
+"""Test whether a shape is a closed solid or has open edges. Normals play no part."""
 
 from weakref import WeakKeyDictionary
 

@@ -1,4 +1,4 @@
-"""Which nodes of the locomotion network are joined. Every edge is a straight walk.
+"""Build the locomotion network's edges. Every edge is a straight walk.
 
 Every region belongs to a node near it on foot, and nodes whose regions touch are joined, by way of
 more nodes where they cannot see each other. So the network connects wherever the ground does.

@@ -1,4 +1,4 @@
-"""How people keep their distance: the one set of parameters, fitted to measurements of people.
+"""The parameters of avoidance and spacing, fitted to measurements of people.
 
 The kernels take it as a record, so that fitting it again compiles nothing.
 """

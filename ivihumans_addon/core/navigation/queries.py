@@ -1,4 +1,4 @@
-"""Questions about one place on the surface, or one straight line over it."""
+"""Surface queries: about one point, or one straight line."""
 
 from math import floor, inf
 

@@ -1,4 +1,4 @@
-"""Everyone on the move, and the ways in which others may tell them what to do."""
+"""`Traffic`: step all walkers, and take orders for them."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Which piece of the scenery a point lies on."""
+"""Find the piece of scenery that a point lies on."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What the movement kernels keep for each agent, besides its body."""
+"""The movement kernels' state for each agent."""
 
 import numpy as np
 

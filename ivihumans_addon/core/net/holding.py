@@ -1,4 +1,4 @@
-"""Who holds which agent, and what each client has asked of it since the last step."""
+"""Track which client holds which agent, and its requests since the last step."""
 
 from collections import deque
 from dataclasses import dataclass, field

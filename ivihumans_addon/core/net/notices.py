@@ -1,4 +1,4 @@
-"""What a server may say."""
+"""The forms of the server's messages."""
 
 from typing import Any
 

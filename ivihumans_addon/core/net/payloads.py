@@ -1,4 +1,4 @@
-"""Postures and faces as they arrive: the server checks them, and otherwise leaves them be."""
+"""Check the posture and face payloads that the server relays."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What a remote mind is told: its own body, and what its agent's senses have found."""
+"""Percept messages for a remote mind: its own body, and what its senses have found."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable

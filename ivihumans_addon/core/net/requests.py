@@ -1,4 +1,4 @@
-"""The forms of the requests that a client may send."""
+"""The forms of a client's messages."""
 
 from typing import Any
 

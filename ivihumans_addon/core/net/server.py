@@ -1,4 +1,4 @@
-"""The door: it accepts connections, admits those with the token, and holds all to the limits."""
+"""The WebSocket server: accept connections, check the token, and enforce the limits."""
 
 import hmac
 import ipaddress

@@ -1,4 +1,4 @@
-"""What a guest has been told of the host's world. It needs only the standard library."""
+"""A guest's copy of the host's world. It needs only the standard library."""
 
 import math
 from array import array

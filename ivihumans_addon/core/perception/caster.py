@@ -1,4 +1,4 @@
-"""What a ray caster is. Casters know the scenery; agents are added as capsules afterwards."""
+"""The ray caster's interface. Casters know the scenery; agents are added as capsules afterwards."""
 
 from typing import NamedTuple, Protocol
 

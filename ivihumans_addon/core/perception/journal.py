@@ -1,4 +1,4 @@
-"""What minds record for the take. `recollection.py` reads it back."""
+"""Record minds for the take. `read_records.py` reads them back."""
 
 import math
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""What heuristics are given: all that one sense perceives, for every agent that is thinking."""
+"""`Percepts`, the input of heuristics: all that one sense perceives, for every thinking agent."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The true place and size of every thing and agent, for aiming rays. Agents never read it."""
+"""The true position of every subject. Only ray casting reads it; agents know what rays find."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What the moves ahead call for: their key locations, and who takes part."""
+"""The agenda: the key locations of the moves ahead, and who takes part."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Who stands where: the speaker at a key location, and the camera and the listeners round it."""
+"""Blocking: place the speaker at a key location, and the camera and listeners round it."""
 
 from collections.abc import Sequence
 

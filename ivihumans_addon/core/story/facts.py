@@ -1,4 +1,4 @@
-"""Whether a condition on the world holds now."""
+"""Test a story's conditions against the world."""
 
 import operator
 

@@ -1,4 +1,4 @@
-"""What a take keeps of its story: tables whose rows have a `time` in seconds."""
+"""A story's records in the take: tables whose rows have a `time` in seconds."""
 
 from collections.abc import Sequence
 from typing import Any

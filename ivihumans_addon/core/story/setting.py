@@ -1,4 +1,4 @@
-"""The set as a story meets it: its named objects, the ground, and what can be seen from where."""
+"""The set for a story: its named objects, the ground, and lines of sight."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where the automatic camera stands, and when it cuts."""
+"""Place the automatic camera, and time its cuts."""
 
 import numpy as np
 

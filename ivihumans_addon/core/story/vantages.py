@@ -1,4 +1,4 @@
-"""Where those who watch should stand: the automatic camera, and the listeners."""
+"""Find viewpoints for the automatic camera and the listeners."""
 
 from collections.abc import Sequence
 

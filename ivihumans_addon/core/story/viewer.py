@@ -1,4 +1,4 @@
-"""Who the story is told to: an agent, a camera, the viewport, or the camera that goes along."""
+"""The story's viewer: an agent, a camera, the viewport, or the automatic camera."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""How a player looks in the bake: the ready stance and the strokes, fitted to each meeting."""
+"""A tennis player's poses: the ready stance and the strokes, fitted to each hit."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A player in someone else's charge: an author's keys and clicks, or a remote mind's signals."""
+"""Guided tennis players: by an author's keys and clicks, or a remote mind's signals."""
 
 from collections.abc import Iterable
 

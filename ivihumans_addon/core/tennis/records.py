@@ -1,4 +1,4 @@
-"""What a match leaves in a take. Places are in the court's metres, and times in seconds."""
+"""A match's records in the take. Places are in the court's metres, and times in seconds."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""All that a player or the referee learns of the match: what its own senses found in each step."""
+"""Gather what a player's or the referee's own senses find in each step."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Where the camera's driver and Blender meet."""
+"""The path of the picture that the camera's driver writes and Blender reads."""
 
 from pathlib import Path
 

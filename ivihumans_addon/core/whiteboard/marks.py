@@ -1,4 +1,4 @@
-"""What coloured ink stands for, and where there is room for people."""
+"""Find coloured marks, and room for people."""
 
 from typing import NamedTuple
 

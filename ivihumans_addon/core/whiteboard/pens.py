@@ -1,4 +1,4 @@
-"""What the colours of the ink mean."""
+"""The meaning of each colour of ink."""
 
 from colorsys import rgb_to_hsv
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""What Blender does not tell of a photo's file: which way up it is, and whether it is whole."""
+"""Read a photo's orientation from its file, and check that the file is whole."""
 
 import struct
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Walls that follow a changing board, and not its grain.
+"""Steady the walls of a changing board against picture noise.
 
 The board is cut into patches, each with outlines of its own, so that a change in one leaves the
 others, and the ground under them, exactly as they were.

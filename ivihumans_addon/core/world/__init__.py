@@ -1,1 +1,1 @@
-"""What there is: the scenario, its scenery, the agents' bodies and events."""
+"""The world as data: the scenario, its scenery, the agents' bodies and events."""

@@ -1,4 +1,4 @@
-"""What agents want and how they react, and the scripts that direct them. Metres and seconds."""
+"""Needs, goals, reactions and scripts, as data. Metres and seconds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What a member of a crowd does at the start."""
+"""The roles that members of a crowd start in."""
 
 from enum import IntEnum
 

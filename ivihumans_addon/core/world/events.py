@@ -1,4 +1,4 @@
-"""What happened during a run."""
+"""The events of a run."""
 
 from typing import NamedTuple
 

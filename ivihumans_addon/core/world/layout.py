@@ -1,4 +1,4 @@
-"""What the author lays out for walking: paint, key locations, links and their settings."""
+"""The layout for walking, as data: paint, key locations, links and their settings."""
 
 from dataclasses import dataclass
 from enum import IntEnum

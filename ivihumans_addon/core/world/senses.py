@@ -1,4 +1,4 @@
-"""What there is to sense, and who senses how: property sets, senses and profiles."""
+"""Property sets, senses and profiles, as data."""
 
 import math
 from collections.abc import Mapping

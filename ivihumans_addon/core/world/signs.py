@@ -1,4 +1,4 @@
-"""How an action looks and sounds to others, while a body performs it."""
+"""Signs: how an action looks and sounds to others, while a body performs it."""
 
 from dataclasses import dataclass
 

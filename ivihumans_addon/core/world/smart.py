@@ -1,4 +1,4 @@
-"""What smart objects offer: actions, with their slots, preconditions and effects."""
+"""Smart objects' offers, with their slots, preconditions and effects."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What the agents' bodies did, with a row for each step."""
+"""Tracks: the recording of the agents' bodies, with a row for each step."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Where everything stands in the diner, and how it is lit."""
+"""Furnish and light the diner."""
 
 import math
 

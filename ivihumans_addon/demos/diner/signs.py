@@ -1,4 +1,4 @@
-"""What hangs on the diner's walls. Each is centred on its origin, with its back on y = 0."""
+"""The diner's wall signs. Each is centred on its origin, with its back on y = 0."""
 
 from ..finishes import BLACK, CHROME, NEON_BLUE, NEON_RED, RED, WHITE, YELLOW
 from ..modelling import UPRIGHT, Finish, Model, Point, arc, rounded_outline

@@ -1,4 +1,4 @@
-"""What the museum shows."""
+"""The museum's exhibits."""
 
 from collections.abc import Sequence
 from math import cos, exp, pi, sin

@@ -235,11 +235,14 @@ def assert_same(take, other):
 
 def test_a_served_take_is_the_take_of_a_plain_run(meal, monkeypatch):
     monkeypatch.setattr(hosting, "_WRITING_SHARE", 1e9)
+    # Carried, it is placed at every step: the take's pieces then each hold a part of that.
+    api.add_step(bo := bpy.data.objects["Bo"], "PICK_UP", snack("Bun", 4, -3))
+    api.add_step(bo, "WANDER")
     plain = api.simulate(9)
     with party(9) as here:
         here.advance(9)
         assert len(here.run._run.simulation.take().tracks.root) < 50, "the rest is on disk"
-    assert len(plain.records["behaviour/placings"]) > 1 and len(plain.records["minds/spells"])
+    assert len(plain.records["behaviour/placings"]) > 48 and len(plain.records["minds/spells"])
     assert_same(here.run.take, plain)
     assert recovering.unfinished(bpy.context.scene) is None
 

@@ -207,8 +207,8 @@ def test_the_preview_follows_the_method(scene, tmp_path):
 def test_a_real_photo_is_explored_without_crossing_a_line(scene, test_data, photo):
     from explored import explore
 
-    crossings, spread, lines = explore(test_data / "drawings" / f"{photo}.jpg", 12)
-    assert crossings == 0 and spread > 0.2 and lines > 0.99
+    crossings, spread, lines = explore(test_data / "drawings" / f"{photo}.jpg", 30)
+    assert crossings == 0 and spread > 0.4 and lines > 0.99
     outside = [api.board_point(*each) for each in ((0.005, 0.3), (0.5, 0.995), (0.995, 0.5))]
     first = api.stored_take().positions[0, 0]
     assert all(api.find_path(first, each) is None for each in outside), "its frame is closed"

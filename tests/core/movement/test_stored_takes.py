@@ -22,10 +22,10 @@ def assert_stored_whole(take):
     assert again.events == take.events and again.to_bytes() == take.to_bytes()
 
 
-def test_a_crowd_takes_under_six_bytes_a_step_and_loses_nothing():
+def test_a_crowd_takes_under_five_bytes_a_step_and_loses_nothing():
     take = play(square(), 10)
     assert_stored_whole(take)
-    assert len(take.to_bytes()) < 6 * take.tracks.posture.size
+    assert len(take.to_bytes()) < 5 * take.tracks.posture.size
 
 
 def test_a_look_that_starts_late_is_recorded_from_then():

@@ -65,7 +65,7 @@ def story(window):
     assert abs(live_run().simulation.bodies.position[0, 0]) > 0.7
     pixels = yield from window.pixels("live")
     is_yellow = (pixels[..., :2].min(axis=-1) > 0.75) & (pixels[..., 2] < 0.45)
-    assert is_yellow.sum() > 100  # the most active candidates
+    assert is_yellow.sum() > 500, is_yellow.sum()  # the most active candidates
 
     yield from window.press("Who made it?")
     yield from window.until(lambda: "Nobody." in events("said"), 20)

@@ -1,4 +1,4 @@
-"""What authors store: `Scene.ivihumans` and `Object.ivihumans`."""
+"""Stored settings: `Scene.ivihumans` and `Object.ivihumans`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What an object stores: its part in the ground, or the agent, place or paint that it marks."""
+"""An object's settings: its footing, or the agent, place or paint that it marks."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a scene stores: settings for the ground, the brush, the run and the overlays."""
+"""A scene's settings: the ground, the brush, the run and the overlays."""
 
 from itertools import chain, count
 from math import radians

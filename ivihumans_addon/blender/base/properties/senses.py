@@ -1,4 +1,4 @@
-"""The way to what this package stores on scenes and objects."""
+"""Accessors for the sense settings of scenes and objects."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""When a gesture, a line or a stream starts: at a frame, or so many seconds into the take."""
+"""The start of a gesture, a line or a stream: a frame, or seconds into the take."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""What a scene needs of batches: its settings, what they vary, and bringing a take back."""
+"""Batches in Blender: their settings, what they vary, and loading a take from one."""

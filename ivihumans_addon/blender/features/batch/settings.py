@@ -1,4 +1,4 @@
-"""What a scene stores about its batch, and the command that runs it."""
+"""A scene's batch settings, and the command that runs the batch."""
 
 import math
 import os

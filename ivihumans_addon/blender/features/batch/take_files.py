@@ -1,4 +1,4 @@
-"""A batch's folder, as far as Blender reads it: takes, each with the settings that gave it."""
+"""Read a batch's take files, each with the settings that made it."""
 
 import os
 from collections.abc import Mapping

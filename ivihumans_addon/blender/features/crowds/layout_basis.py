@@ -1,4 +1,4 @@
-"""What a crowd was laid out by, to tell when its settings have changed and its people have not."""
+"""Digest a crowd's layout settings, to tell when it must be laid out again."""
 
 import zlib
 from collections import Counter

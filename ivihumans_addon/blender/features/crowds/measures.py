@@ -1,4 +1,4 @@
-"""What can be learnt from the take: densities, and trajectories for other tools."""
+"""Measure a take's densities, and export its trajectories."""
 
 import os
 from typing import Literal

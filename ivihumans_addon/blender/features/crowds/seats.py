@@ -1,4 +1,4 @@
-"""The places to sit, on which agents may start."""
+"""Find the seats on which a crowd may start."""
 
 from typing import Any, NamedTuple
 

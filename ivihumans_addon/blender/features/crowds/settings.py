@@ -1,4 +1,4 @@
-"""What is stored: `Object.ivihumans_crowds` on a crowd, and `Scene.ivihumans_crowds`."""
+"""Crowd settings: `Object.ivihumans_crowds` and `Scene.ivihumans_crowds`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Blender's rule that an extension reaches other computers only if the user allows it."""
+"""Check Blender's Allow Online Access before reaching another computer."""
 
 import ipaddress
 

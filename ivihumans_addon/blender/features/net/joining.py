@@ -1,4 +1,4 @@
-"""This Blender as the guest of another."""
+"""Join another Blender's world as a guest."""
 
 from collections.abc import Callable
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""The takes of served runs that did not finish."""
+"""Recover the take of a served run that did not finish."""
 
 import os
 import zlib

@@ -1,4 +1,4 @@
-"""A served run in a script's hands."""
+"""`api.serve`: host a run and step it from a script."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""How a scene is hosted, which agents are avatars, and what is known only while Blender runs."""
+"""Settings for hosting and avatars, and the connection details that are never saved."""
 
 from typing import Any
 

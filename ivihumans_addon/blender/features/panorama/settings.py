@@ -1,4 +1,4 @@
-"""What a panorama, and each of the objects under it, stores."""
+"""Settings of a panorama and of the objects under it."""
 
 import math
 from typing import Any

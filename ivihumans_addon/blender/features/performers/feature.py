@@ -1,4 +1,4 @@
-"""How performers join in runs and bakes."""
+"""The performers' part in runs and bakes."""
 
 from collections.abc import Callable, Collection, Iterable
 from functools import partial

@@ -1,4 +1,4 @@
-"""What an agent stores about direct control: the BVH files that it plays during a run."""
+"""An agent's performer settings: the BVH files that it plays during a run."""
 
 from typing import Any
 

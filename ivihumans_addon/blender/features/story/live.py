@@ -1,4 +1,4 @@
-"""The viewer's questions: at a frame of every run, or now, in the one that is live."""
+"""Ask the story a question as the viewer: at a frame of every run, or now in the live one."""
 
 from contextlib import suppress
 from typing import Any

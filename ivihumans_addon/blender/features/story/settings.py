@@ -1,4 +1,4 @@
-"""What a scene stores about its story, and an object about how it is shown."""
+"""Story settings of a scene, and of the objects that the story shows."""
 
 from contextlib import suppress
 from math import pi

@@ -1,4 +1,4 @@
-"""Between the core's `Story` and where a scene keeps it: the panels' lists, or a text block."""
+"""Read and write a `Story` as the panels' lists or as a text block."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Where the viewer is during a run: at a camera, or at the viewport's own view."""
+"""Track the viewer's position during a run: a camera, or the viewport's own view."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""The scene's match as the core's `Fixture`, or what is wrong with it."""
+"""Read the scene's tennis match as a `Fixture`."""
 
 from functools import partial
 from typing import Any

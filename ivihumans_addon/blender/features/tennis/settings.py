@@ -1,4 +1,4 @@
-"""What a scene stores about its tennis match."""
+"""A scene's tennis settings."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The match as it is now, in the live run or at the current frame of the take."""
+"""Draw the match in the viewport, live or at the current frame of the take."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Grease Pencil strokes as a picture."""
+"""Rasterise Grease Pencil strokes."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

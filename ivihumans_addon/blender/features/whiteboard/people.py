@@ -1,4 +1,4 @@
-"""Bringing a level to life: what its marks mean, and the people in it."""
+"""Turn a level's marks into exits and objects, and add its people."""
 
 from math import ceil, sqrt
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a scene stores of its whiteboard."""
+"""A scene's whiteboard settings."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Where pictures of a board come from, one after another."""
+"""Picture sources for a board: each gives one picture after another."""
 
 import re
 import time

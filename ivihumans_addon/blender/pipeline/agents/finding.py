@@ -1,4 +1,4 @@
-"""The agent that a script means, by its object or its name."""
+"""Find an agent by its object or its name."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Who is in the scene: its agents and crowds, their ids, and the core's `Agent`s."""
+"""List the scene's agents and crowds, with their ids, and read them as `Agent`s."""
 
 import zlib
 from collections.abc import Callable, Sequence

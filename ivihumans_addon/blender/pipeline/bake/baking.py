@@ -1,4 +1,4 @@
-"""A bake in two stages: rehearse every agent off stage, then put it all in the scene at once."""
+"""The bake: work out every agent's curves first, then change the scene in one step."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Whom a bake takes in, and which of them get rigs."""
+"""Choose who is baked, and which of them get rigs."""
 
 from collections.abc import Collection, Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a profile stores of needs, goals and reactions."""
+"""A profile's stored needs, goals and reactions."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What agents thought, and how late they were: in the live run, or in the take."""
+"""Report agents' thoughts and lateness, from the live run or the take."""
 
 from bisect import bisect_right
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Things that agents pick up. They move by their delta transforms, so the author's own stay."""
+"""Key the props that agents carry. Delta transforms are used, so the author's own stay."""
 
 from math import ceil
 from typing import Any, NamedTuple

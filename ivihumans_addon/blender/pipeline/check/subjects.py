@@ -1,4 +1,4 @@
-"""The Blender object that a finding is about."""
+"""Find the Blender object that a finding is about."""
 
 from functools import cached_property
 from typing import Any

@@ -1,4 +1,4 @@
-"""A run in a script's hands: stepping it, and guiding agents in it."""
+"""`api.start_run`: step a run and guide its agents from a script."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Which people and objects an export holds."""
+"""Choose the people and objects that an export holds."""
 
 from collections.abc import Iterator
 from itertools import compress

@@ -1,4 +1,4 @@
-"""An export as the open Blender sees it: the checks before, and putting the file in place."""
+"""The export job: check the bake, start the worker, and put the file in place."""
 
 import shutil
 from pathlib import Path

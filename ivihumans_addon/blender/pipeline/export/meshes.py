@@ -1,4 +1,4 @@
-"""Objects as plain meshes at rest, with their modifiers applied and their moving shape keys."""
+"""Convert objects to plain meshes at rest, with modifiers applied and shape keys kept."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

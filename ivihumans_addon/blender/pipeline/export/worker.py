@@ -1,4 +1,4 @@
-"""What the second Blender does to export its copy of the file."""
+"""The export worker, which runs in a second Blender on a copy of the file."""
 
 from pathlib import Path
 from typing import Any

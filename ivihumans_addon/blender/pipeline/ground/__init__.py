@@ -1,1 +1,1 @@
-"""Where people walk: footings, paint, places, and the ground that is built from them."""
+"""Walkable ground in the scene: footings, paint, places, and building from them."""

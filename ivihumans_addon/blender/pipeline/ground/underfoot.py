@@ -1,4 +1,4 @@
-"""Which of the set's objects lies under a point or under the mouse."""
+"""Find the object under a point or under the mouse."""
 
 from collections.abc import Iterator
 from typing import Any

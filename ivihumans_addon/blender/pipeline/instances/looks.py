@@ -1,4 +1,4 @@
-"""Which of the shared looks, and ways of moving, each instanced person has."""
+"""Assign shared looks and ways of moving to instanced people."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence

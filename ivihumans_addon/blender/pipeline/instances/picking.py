@@ -1,4 +1,4 @@
-"""Which person of a bake a ray points at."""
+"""Pick a baked person with a ray."""
 
 import bpy
 import numpy as np

@@ -1,4 +1,4 @@
-"""What is stored: `Scene.ivihumans_instances`."""
+"""Instance settings: `Scene.ivihumans_instances`."""
 
 from typing import Any, NamedTuple
 

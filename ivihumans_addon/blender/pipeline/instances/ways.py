@@ -1,4 +1,4 @@
-"""The ways of people whom the author has moved, fitted to the ground and to everyone else."""
+"""Fit the paths of moved crowd members to the ground and to everyone else."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Which objects are the bake's, and what each is to it, through renames, duplicates and appends."""
+"""Track the bake's objects and their roles through renames, duplicates and appends."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The agents and their minds as they are now: in the live run, or at a frame of the take."""
+"""Read the agents and their minds now: in the live run, or at a frame of the take."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

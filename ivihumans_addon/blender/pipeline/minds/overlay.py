@@ -1,4 +1,4 @@
-"""What the viewport draws of senses and minds."""
+"""The viewport overlay of senses and minds."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

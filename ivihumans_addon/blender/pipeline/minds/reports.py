@@ -1,4 +1,4 @@
-"""What scripts and spreadsheets can learn of the minds in the take."""
+"""Report the take's minds to scripts and spreadsheets."""
 
 import math
 import os

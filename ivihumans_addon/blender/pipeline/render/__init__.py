@@ -1,1 +1,1 @@
-"""From a scene to an MP4."""
+"""Render a scene to an MP4."""

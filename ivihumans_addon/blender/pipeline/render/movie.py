@@ -1,4 +1,4 @@
-"""A movie in the making: its folder of frames, and putting the result in place."""
+"""A movie being rendered: its folder of frames, and putting the result in place."""
 
 import glob
 import hashlib

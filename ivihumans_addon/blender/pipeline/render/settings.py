@@ -1,4 +1,4 @@
-"""What a scene stores about its movie, and where that puts the file."""
+"""A scene's movie settings, and the output path."""
 
 import tempfile
 from pathlib import Path

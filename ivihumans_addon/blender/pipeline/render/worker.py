@@ -1,4 +1,4 @@
-"""What a second Blender does to make a movie: render the missing frames, then encode them.
+"""The render worker, in a second Blender: render the missing frames, then encode them.
 
 It runs in its work folder, where it finds its `Job` and leaves all that it writes. The add-on need
 not be enabled in that Blender. A report gives some of `stage`, `done`, `total`, `note` and `error`.

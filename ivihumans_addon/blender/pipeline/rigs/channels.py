@@ -1,4 +1,4 @@
-"""A motion as the curves of an armature, its meshes and their shape keys."""
+"""Convert an animation to curves for an armature, its meshes and their shape keys."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where an object rests, under the delta transforms that a bake keys on it."""
+"""Find an object's rest transform, without the deltas that a bake keys on it."""
 
 from typing import Any
 

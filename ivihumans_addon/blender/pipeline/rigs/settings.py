@@ -1,4 +1,4 @@
-"""What is stored: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
+"""Bake settings: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
 
 from enum import IntEnum
 from typing import Any

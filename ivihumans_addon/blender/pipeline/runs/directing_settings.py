@@ -1,4 +1,4 @@
-"""What directing stores: `Object.ivihumans_directing` and `Scene.ivihumans_directing`."""
+"""Directing settings: `Object.ivihumans_directing` and `Scene.ivihumans_directing`."""
 
 from typing import Any
 

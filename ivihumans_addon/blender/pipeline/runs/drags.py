@@ -1,4 +1,4 @@
-"""What the author drags, turns, scales or hides during a run: recording it, and repeating it."""
+"""Record and replay what the author drags, turns, scales or hides during a run."""
 
 from itertools import chain, count
 from typing import Any

@@ -1,4 +1,4 @@
-"""The run that is going on in the viewport. Asking for it imports nothing that simulates."""
+"""Access to the run that is going on in the viewport."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""How a run opens, and a check with it: the scene is staged, and then read."""
+"""Open a run or a check: stage the scene, then read it."""
 
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a live run hides or mutes, noted on the things themselves.
+"""Mark what a live run hides or mutes, so that it is restored even after a crash.
 
 An undo step that is taken during the run holds them so, as does a copy. With the note, they can be
 put back whenever such a one turns up.

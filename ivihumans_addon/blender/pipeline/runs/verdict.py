@@ -1,4 +1,4 @@
-"""Whether the take is out of date, for panels: kept from the last comparison with the scene.
+"""Cache whether the take is out of date, for panels.
 
 Drawing only reads it. A timer compares again once the author pauses, if that is quick and unseen.
 """

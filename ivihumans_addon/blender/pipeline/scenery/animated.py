@@ -1,4 +1,4 @@
-"""Which objects the author has made to move, deform or vanish as the frame changes."""
+"""Find the objects that the author has animated to move, deform or vanish."""
 
 from collections.abc import Iterator
 from itertools import chain

@@ -1,4 +1,4 @@
-"""The set as the author left it, without what an earlier bake does to it."""
+"""Read the set without what an earlier bake does to it."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,4 +1,4 @@
-"""How much of what is behind it a material lets the camera see, worked out from its nodes.
+"""Work out a material's transparency from its nodes.
 
 Every value is (points, 3), or (1, 3) where it is the same all over. A shader's is the colour that
 passes straight through it. A surface is taken to be seen from the front, and head on.

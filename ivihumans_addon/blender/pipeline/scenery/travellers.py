@@ -1,4 +1,4 @@
-"""The author's own characters and vehicles, which agents notice although nobody has tagged them."""
+"""Find the author's animated characters and vehicles, which agents notice without a tag."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which ray caster a run gets."""
+"""Choose a run's ray caster."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Between the sets and profiles that a scene stores and the core's."""
+"""Convert a scene's stored property sets and profiles to the core's, and back."""
 
 from dataclasses import fields
 from typing import Any

@@ -1,4 +1,4 @@
-"""The way to what this package stores on objects, scenes and profiles."""
+"""Accessors for the behaviour settings of objects, scenes and profiles."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a speaker makes of a text: from a recording, in its voice, or in silence."""
+"""Turn a text into a spoken line: from a recording, in a synthetic voice, or silent."""
 
 from collections.abc import Iterable
 from dataclasses import replace

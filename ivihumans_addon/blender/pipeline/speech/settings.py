@@ -1,4 +1,4 @@
-"""What an agent or a crowd stores about its speech: a voice, and lines at given frames."""
+"""Speech settings of an agent or a crowd: a voice, and lines at given frames."""
 
 from typing import Any
 

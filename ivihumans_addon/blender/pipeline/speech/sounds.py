@@ -1,4 +1,4 @@
-"""Between Blender's sounds and plain samples."""
+"""Convert between Blender's sounds and plain samples."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""What the overlays leave out, so that the set and its people can still be seen."""
+"""Thin out overlays, so that the set and its people can still be seen."""
 
 from typing import Any
 

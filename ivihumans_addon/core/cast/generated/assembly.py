@@ -1,4 +1,4 @@
-"""A whole person from a look."""
+"""Build a whole person from a look."""
 
 from dataclasses import dataclass
 

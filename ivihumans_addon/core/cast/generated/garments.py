@@ -1,4 +1,4 @@
-"""What is added to the clothed body to make each garment: skirts, collars, lapels, a hood."""
+"""Garment parts that are added to the clothed body: skirts, collars, lapels, a hood."""
 
 from dataclasses import replace
 

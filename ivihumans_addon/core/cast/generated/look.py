@@ -1,4 +1,4 @@
-"""What one person looks like."""
+"""`Look`: one person's age, build, colours and clothes."""
 
 from dataclasses import dataclass
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""What the figure is painted with. Colours are linear RGB."""
+"""The figure's colour palettes, in linear RGB."""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""How each garment is cut: the layers that lie along the trunk, an arm and a leg."""
+"""Garment cuts: the layers that lie along the trunk, an arm and a leg."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

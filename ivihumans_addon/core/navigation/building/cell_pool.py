@@ -1,4 +1,4 @@
-"""Where the tiles' cells are kept."""
+"""Storage for the tiles' cells."""
 
 import weakref
 import zlib

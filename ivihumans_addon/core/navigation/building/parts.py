@@ -1,4 +1,4 @@
-"""Which connected parts of the surface are ground, and which are stray islands."""
+"""Tell the surface's connected ground from its stray islands."""
 
 import numpy as np
 
