@@ -165,3 +165,50 @@ def test_comparing_keeps_the_selection_and_what_is_not_yet_keyed(recorded):
     compare_take(bpy.context)
     assert rig.select_get() and recorded.frame_current == 20
     assert (lamp.energy, named("Gate").location.z) == (70, 3)
+
+
+BEHAVIOUR = """
+PAUSE = 0.5
+def pause():
+    return PAUSE
+def idle(person, target):
+    log.append(person.time)
+    yield pause() * 2
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"),
+    [
+        ("* 2", "* 3", True),
+        ("PAUSE = 0.5", "PAUSE = 0.6", True),
+        ("return PAUSE", "return -PAUSE", True),
+        ("def idle", "# Lets time pass.\n\ndef idle", False),
+    ],
+)
+def test_an_edit_of_a_behaviours_code_counts(scene, old, new, counts):
+    def register(name, source):
+        exec(source, scope := {"log": []})
+        api.register_behaviour(name, scope["idle"])
+
+    scene.frame_end = 6
+    hall(4, 4)
+    api.add_step(api.add_agent("Ana", (0, 0, 0)), "BEHAVIOUR", behaviour="Idle")
+    for name in ("Idle", "Spare"):
+        register(name, BEHAVIOUR)
+    api.simulate()
+    for name in ("Idle", "Spare"):
+        register(name, BEHAVIOUR.replace(old, new))
+    changed = changed_since_take(bpy.context)
+    for name in ("Idle", "Spare"):
+        api.unregister_behaviour(name)
+    assert changed == ["the behaviour 'Idle'"] * counts
+    assert not changed_since_take(bpy.context)
+
+
+def test_baking_says_when_the_take_is_out_of_date(recorded, recwarn):
+    api.bake(agents=[named("Ana")])
+    assert not [each for each in recwarn if each.category is UserWarning]
+    dent(recorded)
+    with pytest.warns(UserWarning, match="out of date: it is from before a change to the set"):
+        api.bake(agents=[named("Ana")])

@@ -11,11 +11,11 @@ from ....core.world.deeds import Deed
 from ....core.world.signs import HOLDING
 from ...base.properties.declaring import choice, switch
 
-# By identifier: what someone is said to do, a tooltip, and the stored number.
+# By identifier: a label, what someone is said to do, a tooltip, and the stored number.
 DEEDS = {
-    HOLDING: ("holds", "Someone is seen with a thing in the hand", 0),
+    HOLDING: ("Hold", "holds", "Someone is seen with a thing in the hand", 0),
     **{
-        verb.name: (third_person(phrase_of(verb)), verb.tooltip, verb.number)
+        verb.name: (verb.label, third_person(phrase_of(verb)), verb.tooltip, verb.number)
         for verb in verbs().values()
         if shows(verb)
     },
@@ -25,7 +25,7 @@ DEEDS = {
 class DeedFields:
     someone: choice(
         *("Someone", "What another person is seen or heard to do", "WAVE"),
-        *((name, phrase.title(), tip, number) for name, (phrase, tip, number) in DEEDS.items()),
+        *((name, label, tip, number) for name, (label, _, tip, number) in DEEDS.items()),
     )
     at_me: switch("At Me", "Only if it is aimed at the agent, or said to it")
     matching: StringProperty(
@@ -41,6 +41,6 @@ class DeedFields:
 
 def read_deed(stored: Any) -> Deed:
     at_me, matching = stored.at_me and stored.someone != HOLDING, stored.matching.strip()
-    words = ("someone", DEEDS.get(stored.someone, ("acts",))[0], matching and f'"{matching}"')
+    words = ("someone", DEEDS.get(stored.someone, ("", "acts"))[1], matching and f'"{matching}"')
     name = " ".join(filter(None, (*words, "at me" * at_me)))
     return Deed(name, stored.someone, at_me, matching, stored.to_target)

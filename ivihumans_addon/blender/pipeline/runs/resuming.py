@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....core.perception.heuristics import HEURISTICS
 from ....core.rewinding import Rewinder
 from ....core.simulation import Simulation
 from ....core.take import Take
@@ -43,7 +42,7 @@ class Makings:
     @classmethod
     def of(cls, context: Any, opening: Opening) -> "Makings":
         reading, caster = opening.reading, choose_caster(context).caster
-        objects = (reading.origins, reading.thing_uids, caster, *HEURISTICS.values())
+        objects = (reading.origins, reading.thing_uids, caster)
         return cls((opening.scenario, opening.directors), objects)
 
     def is_same(self, other: "Makings") -> bool:

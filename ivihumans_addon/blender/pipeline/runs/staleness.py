@@ -13,6 +13,7 @@ from ..feature import features
 from .fingerprint import fingerprint
 from .first_fingerprint import changed_since_first_release
 from .opening import Opening, read_opening, stage_scene
+from .registered_code import code_note, edited_code
 from .repeating import Repeat
 from .takes import SOURCES, stored_take
 
@@ -24,6 +25,7 @@ def sources_of(context: Any, opening: Opening, seconds: float) -> dict[str, Any]
     scene = context.scene
     return {
         "parts": fingerprint(context, opening, seconds),
+        "code": code_note(),
         "seconds": float(seconds),
         # A call may give a run another seed and length than these.
         "seed": settings_of(scene).seed,
@@ -49,7 +51,13 @@ def changed_parts(
         return None
     known = now and now["seconds"] == then["seconds"] and now["parts"]
     parts = known or fingerprint(context, opening, then["seconds"])
-    return {name for name in parts | then["parts"] if parts.get(name) != then["parts"].get(name)}
+    return set(_differing(context.scene, then, parts))
+
+
+def _differing(scene: bpy.types.Scene, then: dict[str, Any], parts: dict[str, str]) -> list[str]:
+    changed = [name for name in parts | then["parts"] if parts.get(name) != then["parts"].get(name)]
+    take = stored_take(scene) if "code" in then else None
+    return changed + (edited_code(take, then["code"]) if take else [])
 
 
 def present_sources(context: Any, seconds: float) -> dict[str, Any]:
@@ -75,8 +83,7 @@ def changed_since_take(context: Any) -> list[str]:
         set_until_exit(stack, scene, "frame_end", scene.frame_start + max(frames, 1) - 1)
         now = present_sources(context, then["seconds"])
         unprepared = [part for each in features() if (part := each.unprepared(context))]
-    parts = now["parts"] | then["parts"]
-    changed = [name for name in parts if now["parts"].get(name) != then["parts"].get(name)]
+    changed = _differing(scene, then, now["parts"])
     changed += ["the seed"] * (now["seed"] not in (then["seed"], take.seed))
     return (changed or unprepared) + ["the end frame"] * longer
 
