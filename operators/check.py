@@ -5,6 +5,7 @@ from typing import NamedTuple
 import bpy
 from bpy.props import IntProperty
 
+from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ..ivihumans_addon.blender.base.objects import in_scene, select_only, why_unselectable
 from ..ivihumans_addon.blender.pipeline.check.checking import check_scene
 from ..ivihumans_addon.blender.pipeline.runs import verdict
@@ -20,7 +21,7 @@ class Row(NamedTuple):
 
 
 # By the scene's `session_uid`. Outside Blender's data, so that a check changes nothing.
-_rows: dict[int, list[Row]] = {}
+_rows: dict[int, list[Row]] = OPEN_FILE.own({})
 
 
 def last_check(scene: bpy.types.Scene) -> list[Row] | None:
@@ -107,8 +108,3 @@ CLASSES = (
     IVIHUMANS_OT_select_problem,
     IVIHUMANS_OT_dismiss_problems,
 )
-
-
-def detach() -> None:
-    _rows.clear()
-    verdict.forget()

@@ -1,6 +1,7 @@
 """All module-level state has an owner, and opening a file or disabling the add-on resets it."""
 
 import ast
+import dataclasses
 from collections import deque
 from pathlib import Path
 from types import ModuleType
@@ -22,7 +23,7 @@ CHANGING |= {"discard", "pop", "popitem"}
 OF_THE_PROCESS = {
     "core.kernels": {"_cache_folder", "_scopes"},  # machine code
     # What the user's own scripts register, and unregister.
-    "core.actions.extensions": {"ACTIONS", "BEHAVIOURS"},
+    "core.actions.tasks.extensions": {"ACTIONS", "BEHAVIOURS"},
     "core.perception.heuristics": {"HEURISTICS"},
 }
 
@@ -55,6 +56,8 @@ def strays(source, values, caches=True):
         # A weak mapping forgets by itself, and a Blender type holds what is registered on it.
         if isinstance(value, WeakKeyDictionary | WeakValueDictionary | type | ModuleType):
             continue
+        if dataclasses.is_dataclass(value) and value.__dataclass_params__.frozen:
+            continue
         is_empty = isinstance(value, list | dict | set | deque) and not value
         is_cache = caches and hasattr(value, "cache_clear")
         if (name in changed or is_empty or is_cache or isinstance(value, Slot)) and (
@@ -73,7 +76,7 @@ def test_no_module_keeps_state_without_an_owner():
         source, caches = Path(module.__file__).read_text("utf-8"), not name.startswith("core.")
         if names := strays(source, vars(module), caches):
             found[name] = names
-    assert found == OF_THE_PROCESS, "give it to OPEN_FILE or ADD_ON of base/lifetimes.py"
+    assert found == OF_THE_PROCESS, f"give each to an owner of base/lifetimes.py: {found}"
 
 
 @pytest.mark.parametrize(

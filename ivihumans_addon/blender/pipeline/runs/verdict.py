@@ -14,6 +14,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ...base import changes
 from ...base.drawing import redraw_viewports
+from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ...base.restoring import selection_kept, unkeyed_values_kept
 from ..compiling import compile_progress
@@ -35,7 +36,8 @@ class Verdict:
     seconds: float = inf  # that comparing takes
 
 
-_verdicts: dict[tuple[int, int], Verdict] = {}  # by the scene and the take's text block
+# By the scene and the take's text block.
+_verdicts: dict[tuple[int, int], Verdict] = OPEN_FILE.own({})
 
 
 def _key(scene: bpy.types.Scene) -> tuple[int, int]:
@@ -95,6 +97,7 @@ def compare_take(context: Any) -> str:
     return message
 
 
+@OPEN_FILE.timer
 def _compare_when_idle() -> float | None:
     context = bpy.context
     scene = context.scene
@@ -110,9 +113,3 @@ def _compare_when_idle() -> float | None:
         compare_take(context)
     redraw_viewports()
     return None
-
-
-def forget() -> None:
-    _verdicts.clear()
-    if bpy.app.timers.is_registered(_compare_when_idle):
-        bpy.app.timers.unregister(_compare_when_idle)
