@@ -1,10 +1,11 @@
 """Register everything with Blender, and remove it again.
 
-Every module under `blender/`, `operators/` and `panels/` is imported, and may have any of these:
+Every module under `blender/`, `operators/` and `panels/` is imported. Its property groups are
+registered, and its classes whose names start with IVIHUMANS_. It may also have any of these:
 
-    CLASSES          what Blender registers
     POINTERS         (owner, name, property group), for what is stored on scenes and objects
-    attach, detach   for tools, handlers and menu entries
+    HANDLERS         functions by the names of `bpy.app.handlers`, kept from file to file
+    attach, detach   for all else, such as menu entries
 """
 
 import atexit
@@ -12,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from graphlib import TopologicalSorter
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import bpy
@@ -37,20 +39,18 @@ def register() -> None:
         atexit.register(unregister)
     modules = [module for layer in _LAYERS for module in all_modules(f"{__package__}.{layer}")]
     with ExitStack() as undoing:
-        for cls in _in_order([cls for each in modules for cls in getattr(each, "CLASSES", ())]):
+        classes = [cls for module in modules for cls in _classes_of(module)]
+        tools = [cls for cls in classes if issubclass(cls, bpy.types.WorkSpaceTool)]
+        for cls in _in_order([cls for cls in classes if cls not in tools]):
             if issubclass(cls, bpy.types.Operator):
                 keep_off_newer_scenes(cls)
             bpy.utils.register_class(cls)
             undoing.callback(bpy.utils.unregister_class, cls)
+        for tool in () if bpy.app.background else tools:
+            bpy.utils.register_tool(tool, separator=tool is tools[0])
+            undoing.callback(bpy.utils.unregister_tool, tool)
         for module in modules:
-            for owner, pointer, group in getattr(module, "POINTERS", ()):
-                setattr(owner, pointer, bpy.props.PointerProperty(type=group))
-                undoing.callback(delattr, owner, pointer)
-        for module in modules:
-            if hasattr(module, "attach"):
-                module.attach()
-            if hasattr(module, "detach"):
-                undoing.callback(module.detach)
+            _attach(module, undoing)
         _undoing.value = undoing.pop_all()
 
 
@@ -62,6 +62,29 @@ def unregister() -> None:
             cancel_interaction()
             OPEN_FILE.end()
             ADD_ON.end()
+
+
+def _classes_of(module: ModuleType) -> list[Any]:
+    defined = (each for each in vars(module).values() if isinstance(each, type))
+    return [
+        cls
+        for cls in defined
+        if cls.__module__ == module.__name__
+        and (cls.__name__.startswith("IVIHUMANS_") or issubclass(cls, bpy.types.PropertyGroup))
+    ]
+
+
+def _attach(module: ModuleType, undoing: ExitStack) -> None:
+    for owner, pointer, group in getattr(module, "POINTERS", ()):
+        setattr(owner, pointer, bpy.props.PointerProperty(type=group))
+        undoing.callback(delattr, owner, pointer)
+    for event, handler in getattr(module, "HANDLERS", {}).items():
+        handlers = getattr(bpy.app.handlers, event)
+        handlers.append(bpy.app.handlers.persistent(handler))
+        undoing.callback(handlers.remove, handler)
+    if hasattr(module, "attach"):
+        module.attach()
+        undoing.callback(module.detach)
 
 
 def _in_order(classes: list[Any]) -> Iterable[Any]:

@@ -42,9 +42,3 @@ class IVIHUMANS_OT_add_stop(AgentAction):
         chosen = (obj for obj in agent_objects(context.scene) if obj == active or obj.select_get())
         for obj in set(map(head_of_mix, chosen)):
             add_stop(context.scene, obj, self.key_location)
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_agent,
-    IVIHUMANS_OT_add_stop,
-)

@@ -158,9 +158,6 @@ class IVIHUMANS_OT_cancel_job(Command):
         _cancel(self.kind)
 
 
-CLASSES = (IVIHUMANS_OT_cancel_job,)
-
-
 @ADD_ON.at_end
 def _stop_jobs() -> None:
     while _jobs:

@@ -67,7 +67,7 @@ class IVIHUMANS_OT_use_brush(TakeUpBrush):
         return {"FINISHED"}
 
 
-class _BrushTool(BrushTool):
+class IVIHUMANS_WT_paint_ground(BrushTool):
     bl_idname = BRUSH_TOOL
     bl_label = "Ground Brush"
     bl_description = "Paint where people may walk. F resizes, and Ctrl erases"
@@ -83,16 +83,3 @@ class _BrushTool(BrushTool):
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
         kind = Paint[settings_of(context.scene).brush.kind]
         draw_brush_ring(context, xy, np.sqrt(PAINT_COLOURS[kind]))
-
-
-CLASSES = (IVIHUMANS_OT_paint_ground, IVIHUMANS_OT_use_brush)
-
-
-def attach() -> None:
-    if not bpy.app.background:
-        bpy.utils.register_tool(_BrushTool, separator=True)
-
-
-def detach() -> None:
-    if not bpy.app.background:
-        bpy.utils.unregister_tool(_BrushTool)

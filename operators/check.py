@@ -100,11 +100,3 @@ class IVIHUMANS_OT_dismiss_problems(_CheckAction):
 
     def run(self, context: bpy.types.Context) -> None:
         _rows.pop(context.scene.session_uid, None)
-
-
-CLASSES = (
-    IVIHUMANS_OT_check_scene,
-    IVIHUMANS_OT_compare_take,
-    IVIHUMANS_OT_select_problem,
-    IVIHUMANS_OT_dismiss_problems,
-)

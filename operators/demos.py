@@ -41,6 +41,3 @@ class IVIHUMANS_OT_load_demo(Command):
             return f"Scene '{context.scene.name}' is ready. Press Detect Ground"
         demos.build(name)
         return f"Scene '{context.scene.name}' is ready to simulate"
-
-
-CLASSES = (IVIHUMANS_OT_load_demo,)

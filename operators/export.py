@@ -71,9 +71,6 @@ def _draw_menu(menu: Any, _context: bpy.types.Context) -> None:
     menu.layout.operator("ivihumans.export", text="IViHumans Bake (.fbx, .glb, .usd)")
 
 
-CLASSES = (IVIHUMANS_OT_export,)
-
-
 def attach() -> None:
     bpy.types.TOPBAR_MT_file_export.append(_draw_menu)
 

@@ -150,13 +150,3 @@ class IVIHUMANS_OT_export_network(Command, ExportHelper):  # pyright: ignore[rep
     def run(self, context: bpy.types.Context) -> str:
         export_network(self.properties.filepath)
         return f"Saved '{self.properties.filepath}'."
-
-
-CLASSES = (
-    IVIHUMANS_OT_detect_ground,
-    IVIHUMANS_OT_set_footing,
-    IVIHUMANS_OT_clear_paint,
-    IVIHUMANS_OT_build_network,
-    IVIHUMANS_OT_probe_path,
-    IVIHUMANS_OT_export_network,
-)

@@ -55,6 +55,3 @@ class IVIHUMANS_OT_copy_look(AgentAction):
         for target in targets:
             copy_look(source, target)
         return f"Copied the look of '{source.name}' to {len(targets)} more"
-
-
-CLASSES = (IVIHUMANS_OT_shuffle_look, IVIHUMANS_OT_reset_look, IVIHUMANS_OT_copy_look)

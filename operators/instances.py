@@ -158,11 +158,3 @@ class IVIHUMANS_OT_restore_member(Command):
     def run(self, context: bpy.types.Context) -> None:
         settings = instance_settings(context.scene)
         restore_member(context, int(settings.edits[settings.active_edit].name))
-
-
-CLASSES = (
-    IVIHUMANS_OT_promote_member,
-    IVIHUMANS_OT_hide_member,
-    IVIHUMANS_OT_move_member,
-    IVIHUMANS_OT_restore_member,
-)

@@ -101,11 +101,3 @@ class IVIHUMANS_OT_remove_marker(Command):
         title = settings_of(obj).title
         remove_marker(obj)
         return f"Removed '{title}'."
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_key_location,
-    IVIHUMANS_OT_add_candidate,
-    IVIHUMANS_OT_add_link,
-    IVIHUMANS_OT_remove_marker,
-)

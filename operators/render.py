@@ -56,6 +56,3 @@ class IVIHUMANS_OT_render_movie(ResumableAction):
         if self.resume:
             return _MovieJob(Movie.resumed(output), resumed=True)
         return _MovieJob(Movie.of_scene(context.scene, output, settings.quality), resumed=False)
-
-
-CLASSES = (IVIHUMANS_OT_render_movie,)

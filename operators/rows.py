@@ -139,6 +139,3 @@ class IVIHUMANS_OT_move_row(RowAction):
 
     def run(self, context: bpy.types.Context) -> None:
         rows_of(context, self.rows).move(self.by)
-
-
-CLASSES = (IVIHUMANS_OT_add_row, IVIHUMANS_OT_remove_row, IVIHUMANS_OT_move_row)

@@ -183,6 +183,3 @@ class IVIHUMANS_OT_control_simulation(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         _commands.append(self.command)
         return {"FINISHED"}
-
-
-CLASSES = (IVIHUMANS_OT_simulate, IVIHUMANS_OT_control_simulation)

@@ -62,6 +62,3 @@ class IVIHUMANS_OT_hear_voice(AgentAction):
             return f"It takes {line.seconds:.1f} s. In this Blender, bake and play to hear it"
         play(line.audio)
         return f"It takes {line.seconds:.1f} s"
-
-
-CLASSES = (IVIHUMANS_OT_add_line, IVIHUMANS_OT_open_recording, IVIHUMANS_OT_hear_voice)

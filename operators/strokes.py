@@ -194,6 +194,3 @@ class TakeUpBrush(bpy.types.Operator):
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
         return StrokeAction.poll(context) and context.mode == "OBJECT"
-
-
-CLASSES = (IVIHUMANS_OT_resize_brush,)

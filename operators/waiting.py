@@ -74,6 +74,3 @@ class IVIHUMANS_OT_wait_for_compile(bpy.types.Operator):
         _presses.clear()
         context.window_manager.event_timer_remove(self._timer)
         show_status(context, None)
-
-
-CLASSES = (IVIHUMANS_OT_wait_for_compile,)

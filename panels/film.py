@@ -119,6 +119,3 @@ def _progress() -> tuple[str, float] | None:
     movie = job_in_progress("render")
     rendering = (movie.stage, movie.fraction) if movie else None
     return compile_progress() or work_in_progress() or rendering
-
-
-CLASSES = (IVIHUMANS_PT_film,)

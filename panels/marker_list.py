@@ -40,6 +40,3 @@ def remove_button(layout: Any, enabled: bool) -> None:
     row = layout.row(align=True)
     row.enabled = enabled
     row.operator("ivihumans.remove_marker", text="", icon="REMOVE")
-
-
-CLASSES = (IVIHUMANS_UL_markers,)

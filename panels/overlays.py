@@ -20,6 +20,3 @@ class IVIHUMANS_PT_overlays(bpy.types.Panel):
             column.prop(settings_of(context.scene).overlays, name)
         for name in ("show_view", "show_attention"):
             column.prop(sense_settings(context.scene), name)
-
-
-CLASSES = (IVIHUMANS_PT_overlays,)

@@ -28,6 +28,3 @@ class IVIHUMANS_PT_places(FoldedPanel):
             if place.use_facing:
                 column.prop(obj, "rotation_euler", index=2, text="Facing")
         self.layout.operator("ivihumans.add_candidate", icon="ADD")
-
-
-CLASSES = (IVIHUMANS_PT_places,)

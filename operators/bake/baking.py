@@ -118,6 +118,3 @@ They are combined with it, and outlast baking again"""
         if context.mode == "OBJECT" and rig.visible_get():
             select_only(context, rig)
         return f"Pose and key '{rig.name}': the keys go in '{rig.animation_data.action.name}'"
-
-
-CLASSES = (IVIHUMANS_OT_bake, IVIHUMANS_OT_clear_bake, IVIHUMANS_OT_add_fix_layer)

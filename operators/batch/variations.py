@@ -101,11 +101,3 @@ class IVIHUMANS_OT_load_take(IdleAction):
         if not (path := take_path(folder, number)).is_file():
             raise AuthoringError(f"There is no take {number} in '{folder}'. The table says why.")
         return f"Loaded take {number}, of seed {load_take(path).seed}. Bake it to film it"
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_variation,
-    IVIHUMANS_OT_start_batch,
-    IVIHUMANS_OT_copy_batch_command,
-    IVIHUMANS_OT_load_take,
-)

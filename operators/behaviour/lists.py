@@ -73,10 +73,3 @@ class IVIHUMANS_OT_add_step(Command):
             added.partner = others[0]
         elif len(others) == 1 and takes_target(verb):
             added.target = others[0]
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_need,
-    IVIHUMANS_OT_add_reaction,
-    IVIHUMANS_OT_add_step,
-)

@@ -98,6 +98,3 @@ class IVIHUMANS_OT_copy_actions(OnSetObject):
             if footing_of(context.scene, source) == "PASSABLE":
                 store_footing(context.scene, obj, "PASSABLE")
         return f"Objects copied to: {len(others)}"
-
-
-CLASSES = (IVIHUMANS_OT_make_smart, IVIHUMANS_OT_add_action, IVIHUMANS_OT_copy_actions)

@@ -150,6 +150,3 @@ class IVIHUMANS_GGT_slots(bpy.types.GizmoGroup):
         handle.color_highlight, handle.alpha_highlight = (1.0, 0.8, 0.2), 1.0
         drag = handle.target_set_operator("ivihumans.drag_slot")
         drag.index, drag.turns = index, bool(turns)
-
-
-CLASSES = (IVIHUMANS_OT_add_slot, IVIHUMANS_OT_drag_slot, IVIHUMANS_GGT_slots)

@@ -74,7 +74,7 @@ class IVIHUMANS_OT_use_crowd_brush(TakeUpBrush):
         return {"FINISHED"}
 
 
-class _CrowdTool(BrushTool):
+class IVIHUMANS_WT_paint_crowd(BrushTool):
     bl_idname = CROWD_TOOL
     bl_label = "Crowd Brush"
     bl_description = "Paint where a crowd starts. F resizes, and Ctrl erases"
@@ -89,16 +89,3 @@ class _CrowdTool(BrushTool):
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
 
         draw_brush_ring(context, xy, AREA_COLOUR)
-
-
-CLASSES = (IVIHUMANS_OT_paint_crowd, IVIHUMANS_OT_use_crowd_brush)
-
-
-def attach() -> None:
-    if not bpy.app.background:
-        bpy.utils.register_tool(_CrowdTool)
-
-
-def detach() -> None:
-    if not bpy.app.background:
-        bpy.utils.unregister_tool(_CrowdTool)

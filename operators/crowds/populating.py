@@ -193,14 +193,3 @@ class IVIHUMANS_OT_export_trajectories(Command, ExportHelper):  # pyright: ignor
 
         rows = export_trajectories(self.properties.filepath)
         return f"Saved {rows:,} rows in '{self.properties.filepath}'."
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_crowd,
-    IVIHUMANS_OT_add_entrance,
-    IVIHUMANS_OT_populate_crowd,
-    IVIHUMANS_OT_reshuffle_crowd,
-    IVIHUMANS_OT_add_to_mix,
-    IVIHUMANS_OT_remove_from_mix,
-    IVIHUMANS_OT_export_trajectories,
-)

@@ -106,6 +106,3 @@ class IVIHUMANS_OT_hand_back(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         hand_back(context)
         return {"FINISHED"}
-
-
-CLASSES = (IVIHUMANS_OT_guide_agent, IVIHUMANS_OT_hand_back)

@@ -64,6 +64,3 @@ class IVIHUMANS_OT_end_orders(_OnLiveAgent):
 
     def run(self, context: bpy.types.Context) -> None:
         self.guide(context, HAND_BACK)
-
-
-CLASSES = (IVIHUMANS_OT_give_order, IVIHUMANS_OT_end_orders)

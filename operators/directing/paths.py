@@ -174,6 +174,3 @@ class IVIHUMANS_OT_retime_path(_PathAction):
         now = edit.time_of(scene.frame_current)
         warp = warp_of(edit.take, self._time, now, settings.time_falloff, settings.ripple)
         return self._finish(context, edit.keep_warp(context, warp))
-
-
-CLASSES = (IVIHUMANS_OT_drag_path, IVIHUMANS_OT_retime_path)

@@ -62,11 +62,3 @@ class IVIHUMANS_OT_unlock_agents(Command):
     def run(self, context: bpy.types.Context) -> None:
         for obj in locked_objects(context.scene):
             lock_agent(obj, False)
-
-
-CLASSES = (
-    IVIHUMANS_OT_duplicate_take,
-    IVIHUMANS_OT_remove_take,
-    IVIHUMANS_OT_lock_agents,
-    IVIHUMANS_OT_unlock_agents,
-)

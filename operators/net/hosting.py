@@ -148,14 +148,3 @@ class IVIHUMANS_OT_discard_unfinished_take(_UnfinishedAction):
                 file.unlink()
         except OSError as error:
             raise AuthoringError(f"Cannot delete '{error.filename}': {error.strerror}.") from error
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_avatar,
-    IVIHUMANS_OT_host_world,
-    IVIHUMANS_OT_copy_invitation,
-    IVIHUMANS_OT_set_client_control,
-    IVIHUMANS_OT_drop_client,
-    IVIHUMANS_OT_recover_take,
-    IVIHUMANS_OT_discard_unfinished_take,
-)

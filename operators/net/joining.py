@@ -172,14 +172,3 @@ class IVIHUMANS_OT_walk_avatar(Steering):
             self._visit.client.stop()
         show_status(context, None)
         redraw_viewports()
-
-
-CLASSES = (
-    IVIHUMANS_OT_paste_invitation,
-    IVIHUMANS_OT_join_world,
-    IVIHUMANS_OT_leave_world,
-    IVIHUMANS_OT_set_own_control,
-    IVIHUMANS_OT_say_as_avatar,
-    IVIHUMANS_OT_use_as_avatar,
-    IVIHUMANS_OT_walk_avatar,
-)

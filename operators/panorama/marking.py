@@ -195,11 +195,3 @@ class IVIHUMANS_OT_remove_panorama_object(OnPanorama):
         root, obj = active_panorama(context), active_mark(context)
         bpy.data.objects.remove(obj)
         select_only(context, root)
-
-
-CLASSES = (
-    IVIHUMANS_OT_name_panorama_object,
-    IVIHUMANS_OT_outline_panorama_object,
-    IVIHUMANS_OT_pick_panorama_sun,
-    IVIHUMANS_OT_remove_panorama_object,
-)

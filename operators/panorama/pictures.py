@@ -136,12 +136,3 @@ class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
     def run(self, context: bpy.types.Context) -> str:
         add_to_tour(active_panorama(context), self.start)
         return "The story has a new last scene. Write its lines in the Story panel"
-
-
-CLASSES = (
-    IVIHUMANS_OT_add_panorama,
-    IVIHUMANS_OT_remove_panorama,
-    IVIHUMANS_OT_view_panorama,
-    IVIHUMANS_OT_aim_panorama_camera,
-    IVIHUMANS_OT_add_to_tour,
-)

@@ -56,6 +56,3 @@ class IVIHUMANS_OT_show_expression(Command):
 
     def run(self, context: bpy.types.Context) -> None:
         show_expression(active_marker(context, "AGENT"), self.expression, self.seconds)
-
-
-CLASSES = (IVIHUMANS_OT_add_stream, IVIHUMANS_OT_show_expression)

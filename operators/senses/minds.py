@@ -120,6 +120,3 @@ class IVIHUMANS_OT_export_attention(FileAction):
     def run(self, context: bpy.types.Context) -> str:
         self.check(context)
         return f"Wrote {export_attention(self.filepath):,} rows to {self.filepath}"
-
-
-CLASSES = (IVIHUMANS_OT_look_through_eyes, IVIHUMANS_OT_export_attention)

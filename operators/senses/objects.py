@@ -150,14 +150,3 @@ class IVIHUMANS_OT_remove_value(_OnActive):
     def run(self, context: bpy.types.Context) -> None:
         if self.index < len(sense_settings(obj := required_object(context)).holds):
             remove_value(obj, self.index)
-
-
-CLASSES = (
-    IVIHUMANS_OT_tag_objects,
-    IVIHUMANS_OT_untag_objects,
-    IVIHUMANS_OT_select_smart_objects,
-    IVIHUMANS_OT_fill_from_materials,
-    IVIHUMANS_OT_copy_values,
-    IVIHUMANS_OT_add_value,
-    IVIHUMANS_OT_remove_value,
-)

@@ -162,16 +162,3 @@ class IVIHUMANS_OT_add_want(_OnProfile):
         sets = sense_settings(context.scene).sets
         texts = [each.name for each in sets if each.kind == "TEXT"]
         active_profile(context.scene).wants.add().name = next(iter([*texts, *sets.keys()]), "")
-
-
-CLASSES = (
-    IVIHUMANS_OT_edit_senses,
-    IVIHUMANS_OT_add_property_set,
-    IVIHUMANS_OT_remove_property_set,
-    IVIHUMANS_OT_add_profile,
-    IVIHUMANS_OT_remove_profile,
-    IVIHUMANS_OT_add_sense,
-    IVIHUMANS_OT_toggle_sensed_set,
-    IVIHUMANS_OT_toggle_heuristic,
-    IVIHUMANS_OT_add_want,
-)

@@ -45,6 +45,3 @@ def _likeliest_speaker(context: bpy.types.Context) -> Any:
     line = active(list_owner(context.scene, "line"), "line")
     agents = sorted(markers(context.scene, "AGENT"), key=lambda obj: settings_of(obj).title)
     return active_marker(context, "AGENT") or (line and line.speaker) or next(iter(agents), None)
-
-
-CLASSES = (IVIHUMANS_OT_add_story_row,)

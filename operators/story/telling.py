@@ -91,11 +91,3 @@ class IVIHUMANS_OT_set_planning_preset(Command):
 
     def run(self, context: bpy.types.Context) -> None:
         set_planning(self.preset)
-
-
-CLASSES = (
-    IVIHUMANS_OT_simulate_story,
-    IVIHUMANS_OT_ask_question,
-    IVIHUMANS_OT_move_on,
-    IVIHUMANS_OT_set_planning_preset,
-)

@@ -215,14 +215,3 @@ class IVIHUMANS_OT_add_direction(_OnLine):
             raise AuthoringError("Choose a name for the direction.")
         written = written_direction(verb, name) if verb else f"{self.direction} {name}"
         self.line(context).text = f"{{{written}}} {self.line(context).text}"
-
-
-CLASSES = (
-    IVIHUMANS_OT_new_screenplay,
-    IVIHUMANS_OT_edit_screenplay,
-    IVIHUMANS_OT_story_to_screenplay,
-    IVIHUMANS_OT_story_to_panels,
-    IVIHUMANS_OT_check_story,
-    IVIHUMANS_OT_refer_to_object,
-    IVIHUMANS_OT_add_direction,
-)

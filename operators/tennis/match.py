@@ -38,6 +38,3 @@ class IVIHUMANS_OT_remove_tennis(Command):
 
     def run(self, context: bpy.types.Context) -> None:
         remove_tennis()
-
-
-CLASSES = (IVIHUMANS_OT_add_tennis, IVIHUMANS_OT_remove_tennis)

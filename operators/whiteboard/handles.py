@@ -193,11 +193,3 @@ class IVIHUMANS_OT_control_projector(bpy.types.Operator):
             if dropped and not live_run():
                 bpy.ops.ed.undo_push(message="Calibrate Projector")
         return {"PASS_THROUGH"} if event.type.startswith(("TIMER", "WINDOW")) else {"RUNNING_MODAL"}
-
-
-CLASSES = (
-    IVIHUMANS_OT_adjust_board,
-    IVIHUMANS_OT_show_projector,
-    IVIHUMANS_OT_calibrate_projector,
-    IVIHUMANS_OT_control_projector,
-)

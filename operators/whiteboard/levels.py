@@ -116,12 +116,3 @@ class IVIHUMANS_OT_copy_camera_command(bpy.types.Operator):
         context.window_manager.clipboard = command
         self.report({"INFO"}, f"Copied: {command}")
         return {"FINISHED"}
-
-
-CLASSES = (
-    IVIHUMANS_OT_import_board,
-    IVIHUMANS_OT_build_board,
-    IVIHUMANS_OT_find_board_corners,
-    IVIHUMANS_OT_preview_board,
-    IVIHUMANS_OT_copy_camera_command,
-)

@@ -16,6 +16,3 @@ class IVIHUMANS_PT_acting(AgentPanel):
 
 class ActingPanel(AgentPanel):
     bl_parent_id = "IVIHUMANS_PT_acting"
-
-
-CLASSES = (IVIHUMANS_PT_acting,)

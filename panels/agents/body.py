@@ -78,6 +78,3 @@ class IVIHUMANS_PT_collider(AgentPanel):
         if settings.collider != "NONE":
             hint = "Made by the next bake. It walks into things whose footing is Passable."
             paragraph(self.layout, context, hint, "INFO")
-
-
-CLASSES = (IVIHUMANS_PT_body, IVIHUMANS_UL_joints, IVIHUMANS_PT_bones, IVIHUMANS_PT_collider)

@@ -37,6 +37,3 @@ class IVIHUMANS_PT_clips(AgentPanel):
             column.prop(clip, "rig", placeholder="Automatic")
         else:
             paragraph(self.layout, context, "Without clips, the built-in motion is used.")
-
-
-CLASSES = (IVIHUMANS_UL_clips, IVIHUMANS_PT_clips)

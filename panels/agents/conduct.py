@@ -98,6 +98,3 @@ class IVIHUMANS_PT_manner(ProfilePanel):
             "knows_set",
         ):
             column.row(align=True).prop(conduct, name)
-
-
-CLASSES = (IVIHUMANS_PT_needs, IVIHUMANS_UL_reactions, IVIHUMANS_PT_reactions, IVIHUMANS_PT_manner)

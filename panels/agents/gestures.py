@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
-from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.base.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.cast.cues import TARGETED

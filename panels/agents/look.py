@@ -51,6 +51,3 @@ class IVIHUMANS_PT_look(AgentPanel):
                         column.prop(settings, trait)
                     else:
                         optional_value(column, settings, f"use_{trait}", trait)
-
-
-CLASSES = (IVIHUMANS_PT_look,)

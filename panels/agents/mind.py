@@ -37,6 +37,3 @@ class ProfilePanel(FoldedPanel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return active_profile(context.scene) is not None
-
-
-CLASSES = (IVIHUMANS_PT_mind,)

@@ -23,6 +23,3 @@ class IVIHUMANS_PT_agents(FoldedPanel):
             column.prop(agent, "speed_shown")
             optional_value(column, agent, "use_height", "height_shown")
             column.prop(agent, "senses")
-
-
-CLASSES = (IVIHUMANS_PT_agents,)

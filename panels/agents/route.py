@@ -54,6 +54,3 @@ class IVIHUMANS_PT_route(AgentPanel):
         column = settings_column(layout)
         for name in ("any_exit", "loop", "delay"):
             column.prop(agent, name)
-
-
-CLASSES = (IVIHUMANS_UL_route, IVIHUMANS_MT_add_stop, IVIHUMANS_PT_route)

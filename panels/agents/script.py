@@ -73,6 +73,3 @@ class IVIHUMANS_PT_script(ActingPanel):
             text = f"In the take it is {late:.1f} s ({frames} frames) late, even at top speed."
             paragraph(layout, context, text, "ERROR")
         column.prop(script, "repeats")
-
-
-CLASSES = (IVIHUMANS_UL_steps, IVIHUMANS_PT_script)

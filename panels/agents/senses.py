@@ -137,12 +137,3 @@ class IVIHUMANS_PT_attention(ProfilePanel):
             row.prop(want, "text", text="", placeholder="any")
             remove_cross(row, "WANTS", index)
         layout.operator("ivihumans.add_want", icon="ADD")
-
-
-CLASSES = (
-    IVIHUMANS_PT_senses,
-    IVIHUMANS_PT_sense_sets,
-    IVIHUMANS_PT_sense_heuristics,
-    IVIHUMANS_MT_add_heuristic,
-    IVIHUMANS_PT_attention,
-)

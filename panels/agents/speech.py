@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.base.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import required_agent
 from ...ivihumans_addon.blender.pipeline.speech.settings import active_line, speech_settings

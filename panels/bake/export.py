@@ -18,6 +18,3 @@ class IVIHUMANS_PT_export(FoldedPanel):
         row = self.layout.row(align=True)
         for name, label, *_ in FORMATS:
             row.operator("ivihumans.export", text=label).format = name
-
-
-CLASSES = (IVIHUMANS_PT_export,)

@@ -55,6 +55,3 @@ class IVIHUMANS_PT_instances(FoldedPanel):
             column.prop(settings, name)
         if not context.scene.camera:
             paragraph(layout, context, "With no scene camera, everyone has a light mesh.", "INFO")
-
-
-CLASSES = (IVIHUMANS_UL_member_edits, IVIHUMANS_PT_instances)

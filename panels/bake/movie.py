@@ -41,6 +41,3 @@ class IVIHUMANS_PT_render(SidebarPanel):
             if path.is_file():
                 layout.operator("wm.path_open", text="Play", icon="PLAY").filepath = str(path)
                 paragraph(layout, context, str(path))
-
-
-CLASSES = (IVIHUMANS_PT_render,)

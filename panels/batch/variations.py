@@ -74,6 +74,3 @@ def _draw_results(layout: Any, own: Any, folder: Path) -> None:
     row = layout.row(align=True)
     row.prop(own, "take")
     row.operator("ivihumans.load_take", icon="IMPORT")
-
-
-CLASSES = (IVIHUMANS_UL_variations, IVIHUMANS_PT_batch)

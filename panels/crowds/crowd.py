@@ -155,12 +155,3 @@ class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
             column.prop(bake_settings(entry), "match_height")
         column.prop(crowd_settings(entry), "children")
         _populate_button(self.layout, context)
-
-
-CLASSES = (
-    IVIHUMANS_MT_add_crowd,
-    IVIHUMANS_UL_mix,
-    IVIHUMANS_PT_crowd,
-    IVIHUMANS_PT_crowd_groups,
-    IVIHUMANS_PT_crowd_mix,
-)

@@ -20,6 +20,3 @@ class IVIHUMANS_PT_density(MeasurePanel):
         shown.row().prop(settings, "measure", expand=True)
         settings_column(shown).prop(settings, "hottest")
         self.layout.operator("ivihumans.export_trajectories", icon="EXPORT")
-
-
-CLASSES = (IVIHUMANS_PT_density,)

@@ -106,6 +106,3 @@ class IVIHUMANS_PT_ground_settings(FoldedPanel):
         column.prop(ground, "search")
         if ground.search == "BOUNDED":
             column.prop(ground, "bound")
-
-
-CLASSES = (IVIHUMANS_PT_ground, IVIHUMANS_PT_links, IVIHUMANS_PT_ground_settings)

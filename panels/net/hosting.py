@@ -86,6 +86,3 @@ class IVIHUMANS_PT_host(FoldedPanel):
                 menu("ivihumans.set_client_control", "control", text=control.title()).client = name
         if host.notes:
             paragraph(layout, context, host.notes[-1], "INFO")
-
-
-CLASSES = (IVIHUMANS_PT_shared_world, IVIHUMANS_PT_host)

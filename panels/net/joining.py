@@ -54,6 +54,3 @@ class IVIHUMANS_PT_join(FoldedPanel):
             if other["name"] != client.name:
                 layout.label(text=client_label(other), icon="COMMUNITY")
         layout.operator("ivihumans.leave_world", icon="UNLINKED")
-
-
-CLASSES = (IVIHUMANS_PT_join,)

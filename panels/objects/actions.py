@@ -83,6 +83,3 @@ def _draw_action(layout: Any, context: Any, action: Any) -> None:
     if action.kind != "WAIT_IN_LINE":
         clause_list(layout.box(), context, action, "CONDITIONS", "Conditions", "test", True)
         clause_list(layout.box(), context, action, "EFFECTS", "Effects", "change", True)
-
-
-CLASSES = (IVIHUMANS_PT_actions,)

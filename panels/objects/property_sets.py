@@ -28,6 +28,3 @@ class IVIHUMANS_PT_property_sets(FoldedPanel):
             if chosen.kind == "NUMBER":
                 for name in ("low", "high", "falloff"):
                     column.prop(chosen, name)
-
-
-CLASSES = (IVIHUMANS_PT_property_sets,)

@@ -75,6 +75,3 @@ class IVIHUMANS_MT_add_value(bpy.types.Menu):
                 )
                 added: Any = self.layout.operator("ivihumans.add_value", text=text, translate=False)
                 added.property_set = each.name
-
-
-CLASSES = (IVIHUMANS_PT_objects, IVIHUMANS_MT_add_value)

@@ -117,11 +117,3 @@ class IVIHUMANS_PT_panorama_light(_PanoramaPanel):
         angles.active = settings.sun > 0
         angles.prop(settings, "sun_azimuth")
         angles.prop(settings, "sun_elevation")
-
-
-CLASSES = (
-    IVIHUMANS_UL_panorama_parts,
-    IVIHUMANS_PT_panoramas,
-    IVIHUMANS_PT_panorama_picture,
-    IVIHUMANS_PT_panorama_light,
-)

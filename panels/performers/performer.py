@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.markers import active_marker
-from ...ivihumans_addon.blender.base.properties.timing import frame_of, timing_of
+from ...ivihumans_addon.blender.base.timing import frame_of, timing_of
 from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.features.performers.settings import (
     active_stream,
@@ -54,6 +54,3 @@ class IVIHUMANS_PT_performer(ActingPanel):
         grid = layout.grid_flow(row_major=True, columns=2, align=True)
         for name in EXPRESSION_NAMES:
             grid.operator("ivihumans.show_expression", text=name.title()).expression = name
-
-
-CLASSES = (IVIHUMANS_UL_streams, IVIHUMANS_PT_performer)

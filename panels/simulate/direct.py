@@ -48,6 +48,3 @@ class IVIHUMANS_PT_direct(SimulatePanel):
         column = settings_column(layout)
         column.prop(settings, "time_falloff", text="Falloff")
         column.prop(settings, "ripple")
-
-
-CLASSES = (IVIHUMANS_UL_takes, IVIHUMANS_PT_direct)

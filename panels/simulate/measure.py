@@ -47,6 +47,3 @@ class IVIHUMANS_PT_heat_map(MeasurePanel):
             text = f"{agents} of {len(take.names)} agents noticed '{obj.name}' ({seconds:.1f} s)."
             paragraph(layout.box(), context, text)
         layout.operator("ivihumans.export_attention", icon="EXPORT")
-
-
-CLASSES = (IVIHUMANS_PT_measure, IVIHUMANS_PT_heat_map)

@@ -111,6 +111,3 @@ def _draw_item(
         )
     if item.interest < 0.995:
         figure_row(details, "Interest", f"\N{MULTIPLICATION SIGN}{item.interest:.2f}", "TIME")
-
-
-CLASSES = (IVIHUMANS_PT_mind_view,)

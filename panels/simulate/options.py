@@ -23,6 +23,3 @@ class IVIHUMANS_PT_options(SimulatePanel):
             caster, reason = choose_caster(context)
             name = layout.enum_item_name(senses, "caster", caster)
             paragraph(layout, context, f"Auto takes {name}: {reason}.", "INFO")
-
-
-CLASSES = (IVIHUMANS_PT_options,)

@@ -24,6 +24,3 @@ class IVIHUMANS_PT_orders(SimulatePanel):
         row.operator("ivihumans.end_orders")
         if not (agent and live_run()):
             paragraph(layout, context, "Start a simulation, and select an agent or a crowd.")
-
-
-CLASSES = (IVIHUMANS_PT_orders,)

@@ -51,12 +51,3 @@ def story_list(layout: Any, owner: Any, noun: str, ordered: bool = False) -> Any
     buttons.operator("ivihumans.add_story_row", text="", icon="ADD").rows = key
     row_buttons(buttons, key, moves)
     return active(owner, noun)
-
-
-CLASSES = (
-    IVIHUMANS_UL_story_scenes,
-    IVIHUMANS_UL_story_conversations,
-    IVIHUMANS_UL_story_lines,
-    IVIHUMANS_UL_story_questions,
-    IVIHUMANS_UL_story_objects,
-)

@@ -69,6 +69,3 @@ class IVIHUMANS_PT_story_activation(FoldedPanel):
             column.prop(planning, name, slider=True)
         for name in ("look_ahead", "candidates", "breaks_ties", "stages"):
             column.prop(planning, name)
-
-
-CLASSES = (IVIHUMANS_PT_story_audience, IVIHUMANS_PT_story_planning, IVIHUMANS_PT_story_activation)

@@ -70,6 +70,3 @@ def _draw_live(layout: Any, context: Any, director: "StoryDirector") -> None:
         paragraph(layout, context, f"{clause.speaker}: {clause.text}")
     elif director.unanswered:
         paragraph(layout, context, f"No answer is written for: {director.unanswered}", "INFO")
-
-
-CLASSES = (IVIHUMANS_PT_story,)

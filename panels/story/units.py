@@ -114,6 +114,3 @@ def _fields(condition: Any) -> tuple[str, ...]:
             *["value"] * (condition.relation != "HOLDS"),
         ),
     }.get(condition.check, ("by_viewer", *["who"] * (not condition.by_viewer), "subject"))
-
-
-CLASSES = (IVIHUMANS_PT_story_scenes, IVIHUMANS_PT_story_conversations, IVIHUMANS_PT_story_lines)

@@ -65,6 +65,3 @@ class IVIHUMANS_PT_tennis_court(FoldedPanel):
         column = settings_column(self.layout)
         for name in ("court", "ball", "first_racket", "second_racket", "plants", "growing_time"):
             column.prop(tennis_settings(context.scene), name)
-
-
-CLASSES = (IVIHUMANS_PT_tennis, IVIHUMANS_PT_tennis_court)

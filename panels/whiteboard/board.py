@@ -108,11 +108,3 @@ class IVIHUMANS_PT_board_live(_BoardPanel):
             paragraph(layout, context, live.watch.problem, "ERROR")
         elif live:
             paragraph(layout, context, f"Pictures read: {live.watch.pictures_read:,}")
-
-
-CLASSES = (
-    IVIHUMANS_PT_board,
-    IVIHUMANS_PT_board_reading,
-    IVIHUMANS_PT_board_pens,
-    IVIHUMANS_PT_board_live,
-)

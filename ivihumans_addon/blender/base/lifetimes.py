@@ -73,14 +73,8 @@ def stop_timer(function: Callable[[], object]) -> None:
         bpy.app.timers.unregister(function)
 
 
-@bpy.app.handlers.persistent
 def _before_load(*_arguments: Any) -> None:
     OPEN_FILE.end()
 
 
-def attach() -> None:
-    bpy.app.handlers.load_pre.append(_before_load)
-
-
-def detach() -> None:
-    bpy.app.handlers.load_pre.remove(_before_load)
+HANDLERS = {"load_pre": _before_load}

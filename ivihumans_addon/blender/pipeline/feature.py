@@ -17,6 +17,7 @@ from ...core.world.stage import Inputs
 from ..base.digests import Rules
 from ..base.drawing import Overlay
 from ..base.keyframes.curves import Curve
+from ..base.lifetimes import ADD_ON
 from .rigs.channels import Keyer
 from .scenery.reading import SetReading
 
@@ -196,6 +197,7 @@ def features() -> list[Feature]:
     return [kind() for kind in _declared()]
 
 
+@ADD_ON.own
 @cache
 def _declared() -> tuple[type[Feature], ...]:
     blender = __name__.rsplit(".", 2)[0]

@@ -61,7 +61,6 @@ def _list_folders(scene: Any, folders: list[Path], home: Path) -> None:
     scene[CAME_FROM] = "\n".join(lines)
 
 
-@bpy.app.handlers.persistent
 def _before_save(target: str, _scene: Any = None) -> None:
     old, new = Path(bpy.data.filepath).parent, Path(target).parent
     if paths_held.value or not (bpy.data.filepath and target) or old == new:
@@ -80,14 +79,12 @@ def _before_save(target: str, _scene: Any = None) -> None:
     _way_back.callback(_left.pop)
 
 
-@bpy.app.handlers.persistent
 def _after_save(target: str, _scene: Any = None) -> None:
     if Path(bpy.data.filepath) == Path(target):
         _way_back.pop_all()
     _way_back.close()
 
 
-@bpy.app.handlers.persistent
 def _after_undo(*_arguments: Any) -> None:
     """A step from before a Save As has the paths as they were then."""
     home = Path(bpy.data.filepath).parent
@@ -99,7 +96,6 @@ def _after_undo(*_arguments: Any) -> None:
         _list_folders(scene, [*earlier_folders(scene), *_left], home)
 
 
-@bpy.app.handlers.persistent
 def _after_import(imported: Any, *_arguments: Any) -> None:
     """What is appended has paths from the folder of its own file."""
     home, kinds = Path(bpy.data.filepath).parent, (bpy.types.Object, bpy.types.Scene)
@@ -130,22 +126,11 @@ def _bring_over(block: Any, source: Path, home: Path) -> None:
                 setattr(owner, name, _stated(old, home))
 
 
-_HANDLERS = (
-    ("save_pre", _before_save),
-    ("save_post", _after_save),
-    ("save_post_fail", _after_save),
-    ("undo_post", _after_undo),
-    ("redo_post", _after_undo),
-    # Blender 4.2 does not tell of an append.
-    *[("blend_import_post", _after_import)] * hasattr(bpy.app.handlers, "blend_import_post"),
-)
-
-
-def attach() -> None:
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
-
-
-def detach() -> None:
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).remove(handler)
+HANDLERS = {
+    "save_pre": _before_save,
+    "save_post": _after_save,
+    "save_post_fail": _after_save,
+    "undo_post": _after_undo,
+    "redo_post": _after_undo,
+    "blend_import_post": _after_import,
+}

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.properties.timing import start_of
+from ivihumans.ivihumans_addon.blender.base.timing import start_of
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.ground.paint import read_strokes

@@ -222,15 +222,4 @@ class ObjectSettings(PropertyGroup):
     )
 
 
-CLASSES = (
-    ObjectRow,
-    StrokePoint,
-    StoredStroke,
-    RouteStop,
-    AgentSettings,
-    KeyLocationSettings,
-    LinkSettings,
-    ObjectSettings,
-)
-
 POINTERS = ((bpy.types.Object, POINTER, ObjectSettings),)

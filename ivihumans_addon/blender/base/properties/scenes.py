@@ -197,13 +197,4 @@ class SceneSettings(PropertyGroup):
     take_id: StringProperty(name="Take Id", description="Changes with each different take")
 
 
-CLASSES = (
-    LinkedFooting,
-    GroundProperties,
-    BrushProperties,
-    OverlayProperties,
-    StoredTake,
-    SceneSettings,
-)
-
 POINTERS = ((bpy.types.Scene, POINTER, SceneSettings),)

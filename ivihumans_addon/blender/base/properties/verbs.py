@@ -223,6 +223,3 @@ def write_parameters(row: Any, verb: Verb, checked: Mapping[str, Any]) -> None:
         elif field.owner != row:
             for name in filter(None, (field.name, field.toggle)):
                 field.owner.property_unset(name)
-
-
-CLASSES = (ParameterSettings,)

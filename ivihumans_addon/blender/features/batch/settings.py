@@ -50,7 +50,6 @@ class BatchSettings(bpy.types.PropertyGroup):
     take: number("Take", "Its number on the contact sheet and in the table", 1, 1, 999_999)
 
 
-CLASSES = (StoredVariation, BatchSettings)
 POINTERS = ((bpy.types.Scene, "ivihumans_batch", BatchSettings),)
 
 

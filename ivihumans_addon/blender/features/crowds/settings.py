@@ -160,8 +160,6 @@ class SceneCrowds(PropertyGroup):
     )
 
 
-CLASSES = (CrowdSettings, SceneCrowds)
-
 POINTERS = (
     (bpy.types.Object, POINTER, CrowdSettings),
     (bpy.types.Scene, POINTER, SceneCrowds),

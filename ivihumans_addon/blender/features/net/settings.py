@@ -92,9 +92,6 @@ class SessionSettings(bpy.types.PropertyGroup):
     line: StringProperty(name="Line", description="What your avatar is to say", maxlen=1000)
 
 
-CLASSES = (HostSettings, AvatarSettings, SessionSettings)
-
-
 def net_settings(owner: Any) -> Any:
     return getattr(owner, POINTER)
 

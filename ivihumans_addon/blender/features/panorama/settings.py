@@ -163,9 +163,6 @@ class PanoramaSceneSettings(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (Spot, MarkSettings, PanoramaSettings, PanoramaSceneSettings)
-
-
 def panorama_settings(owner: bpy.types.Object | bpy.types.Scene) -> Any:
     return getattr(owner, POINTER)
 

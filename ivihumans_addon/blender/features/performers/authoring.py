@@ -20,8 +20,8 @@ from ...base.keywords import stores
 from ...base.lifetimes import OPEN_FILE
 from ...base.listing import Field, Row, RowListing, store_settings
 from ...base.properties import settings_of
-from ...base.properties.timing import frame_of, time_by_seconds
 from ...base.relative_paths import file_at
+from ...base.timing import frame_of, time_by_seconds
 from ...base.units import timeline
 from ...pipeline.agents.roster import members
 from ...pipeline.runs.live import live_run

@@ -16,8 +16,8 @@ from ....core.take import Take
 from ....core.world.scenario import Scenario
 from ...base.digests import Rules
 from ...base.properties import settings_of
-from ...base.properties.timing import start_of
 from ...base.relative_paths import file_at
+from ...base.timing import start_of
 from ...base.units import timeline
 from ...pipeline.agents.roster import agent_objects, members
 from ...pipeline.feature import Feature, Identities

@@ -8,7 +8,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringPrope
 from ....core.motion.skeleton import Part
 from ...base.properties.declaring import BLEND_RELATIVE, STILL, choice, number, switch
 from ...base.properties.rows import active_item
-from ...base.properties.timing import Timed, time_by_frame
+from ...base.timing import Timed, time_by_frame
 
 POINTER = "ivihumans_performers"
 
@@ -67,9 +67,6 @@ class StoredStream(Timed, bpy.types.PropertyGroup):
 class PerformerSettings(bpy.types.PropertyGroup):
     streams: CollectionProperty(type=StoredStream)
     active_stream: IntProperty(name="Stream", description="The stream that is shown below")
-
-
-CLASSES = (StoredStream, PerformerSettings)
 
 
 def performer_settings(obj: bpy.types.Object) -> Any:

@@ -1,7 +1,6 @@
 """The calls of the story in `api`, and two more for other features."""
 
-from .appending import append_fixed_scene as append_fixed_scene
-from .appending import panel_scene_names as panel_scene_names
+from .appending import append_fixed_scene, panel_scene_names  # noqa: F401
 from .authoring import (
     check_story,
     screenplay,

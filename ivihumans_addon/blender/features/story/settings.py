@@ -192,17 +192,6 @@ def list_owner(scene: bpy.types.Scene, noun: str) -> Any:
     return {"conversation": unit, "line": active(unit, "conversation")}.get(noun, settings)
 
 
-CLASSES = (
-    PlanningSettings,
-    StoredListener,
-    StoredHazard,
-    StoredQuestion,
-    StoredMistake,
-    StorySettings,
-    ShowingSettings,
-)
-
-
 def story_settings(owner: bpy.types.Scene | Object | None) -> Any:
     """A scene's `StorySettings`, or an object's `ShowingSettings`."""
     return getattr(owner, POINTER)

@@ -145,9 +145,6 @@ class StoredScene(_Unit, PropertyGroup):
     stay: seconds_property("Stand For", "How long questions are awaited at the end of the scene", 6)
 
 
-CLASSES = (StoredCondition, StoredStoryLine, StoredConversation, StoredScene)
-
-
 def active(owner: Any, noun: str) -> Any:
     """The selected item of one of the owner's lists, if there is an owner and an item."""
     return owner and active_item(getattr(owner, f"{noun}s"), getattr(owner, f"active_{noun}"))

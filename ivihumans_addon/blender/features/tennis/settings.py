@@ -72,7 +72,6 @@ class TennisSettings(bpy.types.PropertyGroup):
     keyed_plants: PointerProperty(type=bpy.types.Object, options={"HIDDEN"})
 
 
-CLASSES = (TennisSettings,)
 POINTERS = ((bpy.types.Scene, "ivihumans_tennis", TennisSettings),)
 
 

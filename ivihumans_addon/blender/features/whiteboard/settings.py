@@ -314,6 +314,4 @@ def masonry_of(board: Any, ink: Array, width: float) -> Masonry:
     return Masonry.of(ink, board.thickness / pixel, board.gap / pixel)
 
 
-CLASSES = (BoardSettings,)
-
 POINTERS = ((bpy.types.Scene, POINTER, BoardSettings),)

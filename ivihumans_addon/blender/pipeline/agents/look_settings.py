@@ -196,6 +196,4 @@ def copy_look(source: bpy.types.Object, target: bpy.types.Object) -> None:
     target.update_tag()
 
 
-CLASSES = (LookSettings,)
-
 POINTERS = ((bpy.types.Object, POINTER, LookSettings),)

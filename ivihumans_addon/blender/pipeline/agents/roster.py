@@ -112,19 +112,10 @@ def settle_duplicates(scene: bpy.types.Scene) -> None:
             _settle(obj, id_)
 
 
-@bpy.app.handlers.persistent
 def _settle_before_saving(*_arguments: Any) -> None:
     for scene in bpy.data.scenes:
         if not (scene.library or is_newer(scene)):
             settle_duplicates(scene)
-
-
-def attach() -> None:
-    bpy.app.handlers.save_pre.append(_settle_before_saving)
-
-
-def detach() -> None:
-    bpy.app.handlers.save_pre.remove(_settle_before_saving)
 
 
 def settle_ids(scene: bpy.types.Scene) -> None:
@@ -207,3 +198,6 @@ def members(
         agents = map(Agent, *own, *map(repeat, shared))
         result += map(Member, agents, repeat(cast.source))
     return result
+
+
+HANDLERS = {"save_pre": _settle_before_saving}

@@ -14,7 +14,7 @@ from ...base.keyframes.layering import open_fix_layer
 from ...base.keywords import stores
 from ...base.listing import Field, Row, RowListing
 from ...base.properties.rows import copy_settings
-from ...base.properties.timing import time_by_seconds
+from ...base.timing import time_by_seconds
 from ...base.units import timeline
 from ...base.versions import claim
 from ..agents.finding import agent_named, require_agent

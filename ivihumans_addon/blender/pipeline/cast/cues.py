@@ -13,7 +13,7 @@ from ....core.motion.skeleton import Part
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
 from ...base.objects import in_scene
-from ...base.properties.timing import start_of
+from ...base.timing import start_of
 from ..agents.roster import Member
 from ..human.building import look_of
 from ..rigs.settings import AIMED, Act, bake_settings

@@ -14,7 +14,7 @@ from ....core.take import Take
 from ...base.arguments import check_ranges, finite
 from ...base.keywords import stores
 from ...base.properties import settings_of
-from ...base.properties.timing import start_of
+from ...base.timing import start_of
 from ...base.units import require_unit_scale, take_timeline
 from ..agents.finding import Who, member_of
 from ..agents.roster import Member

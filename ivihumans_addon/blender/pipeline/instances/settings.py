@@ -116,6 +116,4 @@ def edits_of(scene: bpy.types.Scene) -> dict[int, Edit]:
     return {int(each.name): Edit(each.promoted, each.hidden, tuple(each.offset)) for each in edits}
 
 
-CLASSES = (StoredEdit, BakedCrowd, InstanceSettings)
-
 POINTERS = ((bpy.types.Scene, POINTER, InstanceSettings),)

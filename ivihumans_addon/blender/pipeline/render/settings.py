@@ -50,7 +50,6 @@ class RenderSettings(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (RenderSettings,)
 POINTERS = ((bpy.types.Scene, "ivihumans_render", RenderSettings),)
 
 

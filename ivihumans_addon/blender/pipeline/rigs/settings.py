@@ -19,8 +19,8 @@ from ....core.motion.cues import UPPER_BODY, Gesture
 from ....core.motion.skeleton import Part
 from ...base.properties.declaring import choice, number, switch
 from ...base.properties.objects import ObjectRow
-from ...base.properties.timing import Timed, start_frame
 from ...base.stamps import BAKED
+from ...base.timing import Timed, start_frame
 
 POINTER = "ivihumans_bake"
 

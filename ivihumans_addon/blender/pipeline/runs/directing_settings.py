@@ -50,8 +50,6 @@ class SceneDirecting(PropertyGroup):
     dragged: CollectionProperty(type=ObjectRow)
 
 
-CLASSES = (AgentDirecting, SceneDirecting)
-
 POINTERS = (
     (bpy.types.Object, POINTER, AgentDirecting),
     (bpy.types.Scene, POINTER, SceneDirecting),

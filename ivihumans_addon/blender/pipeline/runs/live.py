@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ....core.problems import AuthoringError
+from ...base.lifetimes import OPEN_FILE
 
 if TYPE_CHECKING:
     from .run import Run
 
-_live: list["Run"] = []
+_live: list["Run"] = OPEN_FILE.own([])
 
 
 def live_run() -> "Run | None":
@@ -28,3 +29,9 @@ def being_live(run: "Run") -> Iterator[None]:
         yield
     finally:
         _live.clear()
+
+
+@OPEN_FILE.at_end
+def _close() -> None:
+    if run := live_run():
+        run.close()

@@ -57,7 +57,6 @@ def noted(context: Any, before: dict[Any, dict[str, Any]]) -> Iterator[None]:
         put_back()
 
 
-@bpy.app.handlers.persistent
 def put_back(*_arguments: Any) -> None:
     data = bpy.data
     detailed = (*data.node_groups, *data.curves, *data.metaballs, *data.particles)
@@ -84,12 +83,5 @@ def _restore(holder: Any, block: Any, what: str, was: Any) -> None:
             block.hide_set(was[1], view_layer=layer)
 
 
-def attach() -> None:
-    """Whether or not there has been a run, as the undo steps outlast disabling the add-on."""
-    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
-        handlers.append(put_back)
-
-
-def detach() -> None:
-    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
-        handlers.remove(put_back)
+# Whether or not there has been a run, as the undo steps outlast disabling the add-on.
+HANDLERS = {"undo_post": put_back, "redo_post": put_back}

@@ -97,6 +97,4 @@ class ObjectSenses(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (HeldValue, ObjectSenses)
-
 POINTERS = ((bpy.types.Object, POINTER, ObjectSenses),)

@@ -216,6 +216,3 @@ class ProfileSettings(bpy.types.PropertyGroup):
     follows_walls: switch(
         "Follow Walls", "Walk for ever by three rays, with no ground, network or route"
     )
-
-
-CLASSES = (SetSettings, SetReference, WeightingSettings, SenseSettings, ProfileSettings)

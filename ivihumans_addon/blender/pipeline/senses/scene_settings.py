@@ -56,6 +56,4 @@ class SceneSenses(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (SceneSenses,)
-
 POINTERS = ((bpy.types.Scene, POINTER, SceneSenses),)

@@ -185,6 +185,3 @@ class ActionSettings(bpy.types.PropertyGroup):
     )
     conditions: CollectionProperty(type=ConditionSettings)
     effects: CollectionProperty(type=EffectSettings)
-
-
-CLASSES = (StateSettings, ConditionSettings, EffectSettings, SlotSettings, ActionSettings)

@@ -8,7 +8,7 @@ from ....core.motion.speech.line import SpokenLine
 from ....core.problems import AuthoringError
 from ...base.arguments import check_ranges, finite
 from ...base.keywords import stores
-from ...base.properties.timing import time_by_seconds
+from ...base.timing import time_by_seconds
 from ...base.units import timeline
 from ...base.versions import claim
 from ..render.settings import render_settings

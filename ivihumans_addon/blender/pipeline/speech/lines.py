@@ -18,7 +18,7 @@ from ....core.random_streams import random_stream
 from ....core.take import Timeline
 from ...base.lifetimes import ADD_ON
 from ...base.properties import settings_of
-from ...base.properties.timing import start_of
+from ...base.timing import start_of
 from ..agents.finding import require_agent
 from ..human.building import look_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings

@@ -14,7 +14,7 @@ from bpy.props import (
 from ....core.motion.speech import espeak
 from ...base.properties.declaring import number
 from ...base.properties.rows import active_item
-from ...base.properties.timing import Timed, start_frame
+from ...base.timing import Timed, start_frame
 
 POINTER = "ivihumans_speech"
 

@@ -5,10 +5,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty
 
-from ....core.take import Timeline
-from ..arguments import finite, plain_value
-from ..listing import Field
-from ..units import timeline
+from ...core.take import Timeline
+from .arguments import finite, plain_value
+from .listing import Field
+from .units import timeline
 
 
 class Timed:
