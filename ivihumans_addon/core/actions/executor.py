@@ -15,6 +15,7 @@ from . import claims, phases
 from .action import FOR_GOOD, Action, BodyPart, Control, Phases, Setting, State
 from .actor import Actor, Thought
 from .appearance import Appearance
+from .bulk import BulkActions
 from .crowd import joiners
 from .gazes import Gazes
 from .joint import Invitations
@@ -54,7 +55,7 @@ class Executor:
         self.endings = np.zeros(count, np.int64)  # how many of each agent's actions have ended
         self.legs = np.full(count, -1, np.int64)  # the action that has each agent's legs
         self.gazes, self.appearance = Gazes(situation), Appearance(situation)
-        self.scheduler = Scheduler(situation)
+        self.scheduler, self.bulk = Scheduler(situation), BulkActions(count)
         self._invitations, self._repeats = Invitations(situation), Repeats(situation)
         self._next_id = 0
         self._successors: dict[int, list[int]] = {}
@@ -264,6 +265,8 @@ class Executor:
     def heed_claims(self, agent: int) -> None:
         """A decider has claimed the agent or let it go. A lower one's action loses its legs."""
         action = int(self.legs[agent])
+        if self.bulk.doing[agent] >= 0:
+            self.bulk.stop(np.array([agent]), self.situation.time)
         if action >= 0 and claims.is_outranked(self.situation, self.log[action], agent):
             self.finish(action, State.INTERRUPTED)
         if agent in self.actors and self.actors[agent].seat:
@@ -272,13 +275,14 @@ class Executor:
     def records(self) -> dict[str, Array]:
         """What has yet to begin, and a gesture that was unmade, are left out."""
         moved = self.objects.placings.records() if self.objects.smart else {}
-        return moved | action_records(
+        records = action_records(
             action
             for action in self.log.values()
             if action.state != State.WAITING
             and action.reason != claims.REPEATS
             and not phases.is_unmade(action)
         )
+        return moved | self.bulk.added_to(records, self._next_id)
 
     # From beginning to end.
 
@@ -320,6 +324,7 @@ class Executor:
             self.actor(agent).runs.append(number)
             if claims.takes_legs(action, agent):
                 self.legs[agent] = number
+                self.bulk.stop(np.array([agent]), situation.time)
                 situation.hold(agent, action.rank)
         if action.parts and BodyPart.EYES in action.parts:
             self.gazes.aim(action.agent, number, action.target, claims=True)

@@ -16,6 +16,7 @@ class Gazes:
         # By agent, then by whether the action claims the eyes and by its id. The greatest wins.
         self._aims: dict[int, dict[tuple[bool, int], int | Array]] = {}
         count = len(situation.scenario.agents)
+        self._aimed = np.zeros(count, bool)
         self._subject, self._point = np.full(count, -1, np.int64), np.full((count, 3), np.nan)
 
     def aim(self, agent: int, action: int, at: int | Array | None, claims: bool = False) -> None:
@@ -24,7 +25,8 @@ class Gazes:
             self._aims.setdefault(agent, {})[claims, action] = at
         elif self._aims.get(agent, {}).pop((claims, action), None) is None:
             return
-        if aims := self._aims[agent]:
+        self._aimed[agent] = bool(aims := self._aims[agent])
+        if aims:
             at = aims[max(aims)]
             is_point = isinstance(at, np.ndarray)
             self._subject[agent], self._point[agent] = (-1, at) if is_point else (at, np.nan)
@@ -36,7 +38,7 @@ class Gazes:
     def direct(self) -> None:
         if not self._aims:
             return
-        situation, agents = self._situation, np.fromiter(self._aims, np.int64, len(self._aims))
+        situation, agents = self._situation, np.flatnonzero(self._aimed)
         subjects, points = self._subject[agents], self._point[agents]
         others = subjects - situation.first_agent
         if (at_things := (subjects >= 0) & (others < 0)).any():

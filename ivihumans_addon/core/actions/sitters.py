@@ -23,13 +23,13 @@ class Sitters:
         situation, agent = self._situation, self._situation.scenario.agents[actor.index]
         top = int(situation.deciding[actor.index]).bit_length() - 1
         assert actor.seat
-        seated_by = max(self._actions[actor.seat.sitting].rank, Control.MIND)
+        seated_by = self._actions[actor.seat.sitting].rank
         situation.hold(actor.index, Control.CROWD)
         if top == Control.REPLAY:
             return
-        if top > seated_by:
+        if top > max(seated_by, Control.MIND):
             self._stand_up(actor, Control(top))
-        elif top == Control.CROWD or (top < 0 and (agent.route or agent.any_exit)):
+        elif top == Control.CROWD != seated_by or (top < 0 and (agent.route or agent.any_exit)):
             self._stand_up(actor, Control.MIND)
 
     def unseat_from_deleted(self) -> None:

@@ -1,10 +1,7 @@
 """Groups that talk in turns, aloud and without words."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from ..actions.action import Control
 from ..actions.situation import Situation
 from ..random_streams import Dice
 from .crowd_spec import crowd_action
@@ -12,6 +9,7 @@ from .crowd_spec import crowd_action
 _TURN = (2.0, 6.5)  # seconds for which one holds the floor
 _PAUSE = 0.4
 _NODS = 0.4  # of the turns
+_CHAT = -1  # stands for an action's id, so that any action's gaze comes before the chat's
 
 
 class Chats:
@@ -19,7 +17,6 @@ class Chats:
         self._situation, self._dice = situation, dice
         self._groups: dict[int, list[int]] = {}  # by leader
         self._due = np.full(len(situation.bodies.ids), np.inf)
-        self._looking: set[int] = set()
 
     def begin(self, group: list[int]) -> None:
         """With two or more."""
@@ -29,9 +26,7 @@ class Chats:
         for agent in agents:
             self._groups.pop(agent, None)
             self._due[agent] = np.inf
-            if agent in self._looking:
-                self._looking.remove(agent)
-                self._situation.actions.look(agent, None, "crowd", Control.CROWD)
+            self._situation.actions.gazes.aim(agent, _CHAT, None)
 
     def take_turns(self) -> None:
         situation, actions, time = self._situation, self._situation.actions, self._situation.time
@@ -45,8 +40,7 @@ class Chats:
             self._due[leader] = time + seconds + _PAUSE
             for agent in self._groups[leader]:
                 other = situation.first_agent + (addressed if agent == speaker else speaker)
-                actions.look(agent, other, "crowd", Control.CROWD)
-                self._looking.add(agent)
-            actions.start(replace(crowd_action("SAY", speaker), seconds=seconds))
+                actions.gazes.aim(agent, _CHAT, other)
+            actions.start(crowd_action("SAY", speaker, seconds=seconds))
             if nod < _NODS:
-                actions.start(replace(crowd_action("NOD", addressed), at=time + seconds - 1.2))
+                actions.start(crowd_action("NOD", addressed, at=time + seconds - 1.2))

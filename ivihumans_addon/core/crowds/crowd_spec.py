@@ -40,7 +40,13 @@ class Troupe:
         return self.activity in ROAMING
 
 
-def crowd_action(verb: str, agent: int, target: int | Array = -1, **parameters: Setting) -> Action:
-    """`target` is a subject, or (n, 3) points."""
-    subject, points = (-1, target) if isinstance(target, np.ndarray) else (target, None)
-    return Action(verb, (agent,), subject, points, 0.0, parameters, by="crowd", rank=Control.CROWD)
+def crowd_action(
+    verb: str,
+    agent: int,
+    points: Array | None = None,
+    seconds: float = 0.0,
+    at: float | None = None,
+    **parameters: Setting,
+) -> Action:
+    rank = Control.CROWD
+    return Action(verb, (agent,), -1, points, seconds, parameters, at=at, by="crowd", rank=rank)

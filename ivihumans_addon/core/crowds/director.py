@@ -5,10 +5,10 @@ from math import inf
 
 import numpy as np
 
-from ..actions.action import Action, Control
+from ..actions.action import Control
 from ..actions.situation import Situation
-from ..actions.task import Task
 from ..arrays import Array
+from ..journeys.journeys import Status
 from ..perception.camera_view import Shot
 from ..random_streams import Dice
 from ..world.bodies import Posture
@@ -22,7 +22,7 @@ from .groups import beside
 from .off_camera import Wings
 from .repeating import Repeats
 from .spawning import Departures, room_to_enter
-from .strolling import Strolling, Strolls
+from .strolling import Strolls
 
 _EVERY = 4  # steps between two rounds of decisions
 
@@ -59,7 +59,7 @@ class CrowdDirector:
         # When each enters, may first set off, stops chatting, and has strolled enough.
         self._enters, self._starts, self._parts, self._tires = np.full((4, count), inf)
         self._chatting, self._sits = np.zeros((2, count), bool)
-        self._lasting = np.full(count, -1)  # the action that each does until it is told otherwise
+        self._lasting, self._following = np.zeros((2, count), bool)  # in a bulk action; as company
         for index, troupe in enumerate(troupes):
             self._enrol(index, troupe)
         for agent in np.flatnonzero(self._enters < inf).tolist():
@@ -141,7 +141,7 @@ class CrowdDirector:
             for each in party if not self._outranked[agent] else [agent]:
                 if each != agent or not unseen:
                     self._departures.add(each, exit_, arrived=each == agent)
-                    self._stop(each)
+                    self._stop([each])
         return hidden
 
     def _let_in(self) -> None:
@@ -186,75 +186,81 @@ class CrowdDirector:
         self._active &= ~tiring
         self._parts[parting], self._tires[tiring], self._enters[present] = inf, inf, inf
         changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
-        # One may have been taken and given back between two rounds.
-        changed |= (self._lasting >= 0) & (situation.actions.legs != self._lasting)
+        # One may have been taken and given back between two rounds, or its leader may have gone.
+        changed |= self._lasting & (situation.actions.bulk.doing < 0)
+        changed |= self._following & (situation.journeys.status == Status.IDLE)
         self._present, self._outranked = present, outranked
-        agents = np.flatnonzero(changed & (self._troupe >= 0))
-        done: set[int] = set()
+        if agents := np.flatnonzero(changed & (self._troupe >= 0)).tolist():
+            parties = (self._parties.get(agent, [agent]) for agent in agents)
+            self._regroup(list({party[0]: party for party in parties}.values()))
+
+    def _regroup(self, parties: list[list[int]]) -> None:
+        self._stop([agent for party in parties for agent in party])
+        leaders: list[int] = []
+        followers: list[tuple[int, int, int]] = []  # with whom, and in which place beside them
+        for party in parties:
+            free = [agent for agent in party if self._is_free(agent)]
+            if len(party) == 1:
+                leaders += free
+            elif not self._chat(party, free):
+                # Where a mind has taken one of them aside, the others keep it company.
+                aside = [each for each in party if self._present[each] and self._outranked[each]]
+                leaders += [] if aside else free[:1]
+                rest = free if aside else free[1:]
+                followers += [(each, (aside or free)[0], n) for n, each in enumerate(rest, 1)]
+        agents, their_leaders, places = np.array(followers, np.int64).reshape(-1, 3).T
         for agent in agents.tolist():
-            party = self._parties.get(agent)
-            if party is None:
-                self._stop(agent)
-                if self._is_free(agent):
-                    self._lead(agent)
-            elif party[0] not in done:
-                done.add(party[0])
-                self._regroup(party)
+            self._situation.claim(agent, Control.CROWD)
+        self._strolls.accompany(agents, their_leaders, beside(places))
+        self._lasting[agents] = self._following[agents] = True
+        self._lead(np.array(leaders, np.int64))
 
     def _is_free(self, agent: int) -> bool:
         busy = self._outranked[agent] or agent in self._departures.leaving
         return bool(self._present[agent] and not busy)
 
-    def _lead(self, agent: int) -> None:
-        troupe, start = self._troupes[self._troupe[agent]], float(self._starts[agent])
-        if not self._active[agent]:
-            self._situation.release(agent, Control.CROWD)
-        elif troupe.roams:
-            self._keep_at(crowd_action(troupe.activity, agent), Strolling(self._strolls, start))
-        else:
-            self._situation.claim(agent, Control.CROWD)
-            self._repeats.begin(agent, start)
+    def _stop(self, members: list[int]) -> None:
+        """End what the crowd has their legs do."""
+        agents = np.array(members, np.int64)
+        self._strolls.end(agents)
+        self._lasting[agents] = self._following[agents] = False
+        for agent in agents[self._repeats.joins[agents]].tolist():
+            if self._troupes[self._troupe[agent]].moves:
+                self._repeats.end(agent)
 
-    def _keep_at(self, action: Action, task: Task | None = None) -> None:
-        self._situation.claim(action.agent, Control.CROWD)
-        self._lasting[action.agent] = self._situation.actions.start(action, task)
+    def _lead(self, leaders: Array) -> None:
+        """Each takes up the crowd's activity, or else its route."""
+        situation, active = self._situation, self._active[leaders]
+        for agent, is_active in zip(leaders.tolist(), active.tolist(), strict=True):
+            (situation.claim if is_active else situation.release)(agent, Control.CROWD)
+        for index in np.unique(self._troupe[leaders[active]]).tolist():
+            troupe, agents = (
+                self._troupes[index],
+                leaders[active & (self._troupe[leaders] == index)],
+            )
+            if troupe.roams:
+                self._strolls.roam(troupe.activity, agents, self._starts[agents])
+                self._lasting[agents] = True
+            else:
+                self._repeats.begin(agents, self._starts[agents])
 
-    def _stop(self, agent: int) -> None:
-        """End what the crowd has its legs do."""
-        if self._lasting[agent] >= 0:
-            self._situation.actions.stop(int(self._lasting[agent]))
-            self._lasting[agent] = -1
-        if self._repeats.joins[agent] and self._troupes[self._troupe[agent]].moves:
-            self._repeats.end(agent)
-
-    def _regroup(self, party: list[int]) -> None:
+    def _chat(self, party: list[int], free: list[int]) -> bool:
+        """Returns whether they stand and talk. Those who are seated may talk as well."""
         situation, position = self._situation, self._situation.bodies.position
-        for agent in party:
-            self._stop(agent)
         self._chats.end(party)
-        free = [agent for agent in party if self._is_free(agent)]
         if len(seated := [agent for agent in party if self._sits[agent]]) > 1:
             self._chats.begin(seated)
-        elif len(free) > 1 and self._chatting[free[0]] and not seated:
-            middle = self._homes[party].mean(axis=0)
-            for agent in free:
-                situation.claim(agent, Control.CROWD)
-                x, y, _ = middle - self._homes[agent]
-                if np.linalg.norm(position[agent] - self._homes[agent]) > 0.3:
-                    home, inwards = self._homes[[agent]], float(np.arctan2(y, x))
-                    situation.actions.start(crowd_action("GO_TO", agent, home, facing=inwards))
-            self._chats.begin(free)
-            return
-        # Where a mind has taken one of them aside, the others keep it company.
-        aside = [agent for agent in party if self._present[agent] and self._outranked[agent]]
-        if free and not aside:
-            self._lead(free[0])
-        leader = next(iter(aside + free), -1)
-        followers = [agent for agent in free if agent != leader]
-        offsets = beside(np.arange(len(followers)) + 1).tolist()
-        for agent, (ahead, left) in zip(followers, offsets, strict=True):
-            place = {"ahead": ahead, "left": left}
-            self._keep_at(crowd_action("ACCOMPANY", agent, situation.first_agent + leader, **place))
+        if seated or len(free) < 2 or not self._chatting[free[0]]:
+            return False
+        middle = self._homes[party].mean(axis=0)
+        for agent in free:
+            situation.claim(agent, Control.CROWD)
+            x, y, _ = middle - self._homes[agent]
+            if np.linalg.norm(position[agent] - self._homes[agent]) > 0.3:
+                home, inwards = self._homes[[agent]], float(np.arctan2(y, x))
+                situation.actions.start(crowd_action("GO_TO", agent, home, facing=inwards))
+        self._chats.begin(free)
+        return True
 
     def records(self) -> Mapping[str, Array]:
         return {}

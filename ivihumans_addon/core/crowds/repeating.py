@@ -48,12 +48,12 @@ class Repeats:
         for agent in np.flatnonzero(
             (self._last >= 0) & (actions.endings != self._endings)
         ).tolist():
-            if (action := actions[self._last[agent]]).state.is_over:
+            if (action := actions[int(self._last[agent])]).state.is_over:
                 self._rest_after(action, agent)
         self._endings[:] = actions.endings
         due = np.flatnonzero((self._due <= situation.time) & situation.bodies.present)
         for agent, lateness in zip(due.tolist(), self._dice.throw(due, 1)[0].tolist(), strict=True):
-            activity = self._troupes[self._troupe[agent]].action
+            activity = self._troupes[int(self._troupe[agent])].action
             assert activity
             own = replace(activity, actors=(agent, *activity.actors))
             self._last[agent] = actions.start(replace(own, delay=lateness * activity.spread))

@@ -1,14 +1,10 @@
-"""The task of a crowd's Wander and Stroll actions, which is done for all its members at once."""
+"""Carry out a crowd's Wander, Stroll and Accompany actions, for all its members at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..actions.action import FOR_GOOD
-from ..actions.actor import Actor
 from ..actions.situation import Situation
-from ..actions.task import Next, Task
 from ..arrays import Array
 from ..journeys.journeys import Status
 from ..journeys.places import Place
@@ -114,11 +110,27 @@ class Strolls:
         self._goal, self._pause = np.zeros((count, 3)), np.zeros(count)
         self._place = np.full(count, -1)
 
-    def begin(self, agents: Array | int, time: Array | float) -> None:
+    def roam(self, verb: str, agents: Array, time: Array) -> None:
+        """Each sets off at its time."""
+        self._situation.actions.bulk.start(verb, agents, self._situation.time)
+        self._wait(agents, time)
+
+    def accompany(self, agents: Array, leaders: Array, offsets: Array) -> None:
+        situation = self._situation
+        situation.actions.bulk.start(
+            "ACCOMPANY", agents, situation.time, situation.first_agent + leaders
+        )
+        for agent, leader, offset in zip(
+            agents.tolist(), leaders.tolist(), offsets.tolist(), strict=True
+        ):
+            situation.journeys.accompany(agent, leader, offset)
+
+    def _wait(self, agents: Array, time: Array | float) -> None:
         self._due[agents], self._going[agents] = time, False
 
-    def end(self, agent: int) -> None:
-        self._due[agent], self._going[agent] = np.inf, False
+    def end(self, agents: Array) -> None:
+        self._situation.actions.bulk.stop(agents, self._situation.time)
+        self._wait(agents, np.inf)
 
     def step(self) -> None:
         if not self._plans:
@@ -131,14 +143,14 @@ class Strolls:
         near[near] = np.abs(self._goal[going[near], 2] - position[going[near], 2]) < 1
         self._arrive(going[near | (status == Status.ARRIVED)])
         lost = going[status == Status.NO_WAY]
-        self.begin(lost, situation.time + 1.0)
+        self._wait(lost, situation.time + 1.0)
         due = np.flatnonzero(self._due <= situation.time)
         for plan in np.unique(self._plan[due]).tolist():
             self._set_off(self._plans[plan], due[self._plan[due] == plan])
 
     def _arrive(self, agents: Array) -> None:
         situation = self._situation
-        self.begin(agents, situation.time + self._pause[agents])
+        self._wait(agents, situation.time + self._pause[agents])
         for agent in agents[self._pause[agents] > 0].tolist():
             facing = None
             if self._place[agent] >= 0:
@@ -175,10 +187,10 @@ class Strolls:
             stay = stays[self._place[agents]]
             pause = np.where(stay > 0, stay * (0.75 + throws[1] / 2), pause)
         found = np.isfinite(goals[:, 0])
-        self.begin(agents[~found], situation.time + _PAUSE[1])
+        self._wait(agents[~found], situation.time + _PAUSE[1])
         if isinstance(plan, _Wander):
             low = np.flatnonzero(found)[self._too_low(agents[found], goals[found])]
-            self.begin(agents[low], situation.time + _THINKS_AGAIN)
+            self._wait(agents[low], situation.time + _THINKS_AGAIN)
             found[low] = False
         agents, goals, far = agents[found], goals[found], np.hypot(*(goals - here)[found].T[:2])
         self._goal[agents], self._pause[agents], self._going[agents] = goals, pause[found], True
@@ -186,19 +198,3 @@ class Strolls:
             situation.time + 10 + 4 * far / situation.traffic.walkers["pace"][agents]
         )
         situation.journeys.send_all(agents, goals)
-
-
-@dataclass(eq=False)
-class Strolling(Task):
-    """One member's share in `Strolls`, from a time until its action is stopped."""
-
-    strolls: Strolls
-    start: float
-
-    def begin(self, actor: Actor) -> Next:
-        self.strolls.begin(actor.index, self.start)
-        actor.perform()
-        return self.wait(FOR_GOOD)
-
-    def close(self, actor: Actor) -> None:
-        self.strolls.end(actor.index)

@@ -265,9 +265,9 @@ class Host:
         simulation, situation = self._simulation, self._situation
         things, pieces, shapes = self._display.advance(simulation.steps_done, simulation.time)
         self.objects.after_step(things)
-        for task, *outcome in self._remote.outcomes:
+        for task, outcome, reason, action in self._remote.outcomes:
             if who := self.participants.get(task.by):
-                self._answer(who, task.request, *outcome)
+                self._answer(who, task.request, outcome, reason, action)
         self._remote.outcomes.clear()
         actions = situation.actions
         begun, self._told = actions.begun[self._told :], len(actions.begun)

@@ -93,7 +93,7 @@ def _leading_verb(head: str, others: Iterable[str]) -> tuple[Verb, str]:
     names |= {verb.name.lower(): verb for verb in listed_verbs()}
     breaks = [*re.finditer(r"\s*[:\uff1a]\s*|\s+|$", head)]
     for found in reversed(breaks):
-        if verb := names.get(folded(head[: found.start()])):
+        if verb := names.get(" ".join(head[: found.start()].casefold().split())):
             return verb, head[found.end() :]
     word, known = head[: breaks[0].start()], [*map(written_name, listed_verbs()), *others]
     mend = suggestion(word, known, f"The directions are {', '.join(known)}.")

@@ -11,11 +11,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.actions.action import Action
+from ....core.actions.action import Action, Control
 from ....core.actions.aiming import with_aim
 from ....core.actions.registry import verb_named
 from ....core.actions.situation import MakeDirector
-from ....core.crowds.crowd_spec import ROAMING, ROUTE, Troupe, crowd_action
+from ....core.crowds.crowd_spec import ROAMING, ROUTE, Troupe
 from ....core.crowds.director import CrowdDirector, heeds_camera
 from ....core.problems import AuthoringError, doubt, skipping
 from ....core.world.scenario import Scenario
@@ -211,7 +211,7 @@ def _activity(head: bpy.types.Object, targets: Targets) -> Action:
         seconds = line_of(
             head, str(parameters.get("text", "")), str(parameters.get("sound", ""))
         ).seconds
-    action = replace(crowd_action(verb.name, -1, **parameters), actors=(), seconds=seconds)
+    action = Action(verb.name, (), -1, None, seconds, parameters, by="crowd", rank=Control.CROWD)
     return with_aim(replace(action, share=stored.joining, spread=stored.spread), aim)
 
 

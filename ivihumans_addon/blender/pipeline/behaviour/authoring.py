@@ -1,10 +1,11 @@
 """The calls that give profiles needs, goals and reactions, and agents scripts."""
 
+from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack
 
 import bpy
 
-from ....core.actions.registry import verbs
+from ....core.actions.registry import verb_named, verbs
 from ....core.problems import AuthoringError
 from ....core.world.smart import plain
 from ...base.arguments import assign, check_name, check_options
@@ -16,25 +17,19 @@ from ...base.listing import (
     optional,
     store_settings,
 )
-from ...base.markers import markers
 from ...base.properties import settings_of
+from ...base.properties.verbs import listed_parameters, takes_target, usual_spread
 from ...base.versions import claim
 from ..agents.finding import require_agent
 from ..senses.authoring import stored_profile
 from ..smart_objects.settings import behaviour_settings
+from ..smart_objects.verb_rows import store_with_parameters, target_named
 from .clauses import Clause, clause_of, stored_clause
-from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings
+from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings, response_defaults
 from .object_settings import ObjectBehaviour, StepSettings, needs_target
 
 Object = bpy.types.Object
 
-# What suits each response better than the stored defaults do.
-RESPONSE_DEFAULTS: dict[str, dict[str, float]] = {
-    "FLEE": {"speed": 2.8, "distance": 6.0, "seconds": 2.0},
-    "CHASE": {"speed": 3.0, "seconds": 20.0},
-    "APPROACH": {"keep": 1.0},
-    "FOLLOW": {"keep": 1.5, "seconds": 20.0},
-}
 # For the needs that presets satisfy.
 FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired", "curiosity": "curious"}
 
@@ -70,6 +65,8 @@ class ReactionKeywords(TypedDict, total=False):
     again_after: float
     text: str
     behaviour: str
+    target: Object | str | None
+    parameters: Mapping[str, Any]
 
 
 class StepKeywords(TypedDict, total=False):
@@ -78,6 +75,13 @@ class StepKeywords(TypedDict, total=False):
     action: str
     text: str
     behaviour: str
+    parameters: Mapping[str, Any]
+    partner: Object | str | None
+    after: Object | str | None
+    after_step: int
+    meanwhile: bool
+    share: float
+    spread: float
 
 
 def _conduct(profile: str) -> Any:
@@ -121,13 +125,13 @@ def add_reaction(
 
     It is either `on` a condition that an agent perceives, such as "danger" or
     ("loudness", ">=", 70), or to an `event`, or to what `someone` is seen or heard to do: a verb
-    that shows, such as "WAVE" or "SAY", or "HOLD".
+    that shows, such as "WAVE" or "SAY", or "HOLD". The `response` is any verb, with `parameters`.
     """
     if sum(each is not None for each in (on, event, someone)) != 1:
         raise AuthoringError(
             "A reaction is either `on` a property, to an `event` or to `someone`. Give one."
         )
-    usual = RESPONSE_DEFAULTS.get(str(response).upper(), {})
+    usual = response_defaults(str(response).upper())
     values = {"response": response, "on": on, "event": event, **usual, **options}
     values["someone"] = someone
     return reactions.append(_conduct(profile), "reactions", values)
@@ -149,9 +153,16 @@ def add_step(
     sound: bpy.types.Sound | None = None,
     **options: Unpack[StepKeywords],
 ) -> Row:
-    """Add a step to the end of an agent's script. A `frame` pins it."""
+    """Add a step to the end of an agent's or a crowd's script. A `frame` pins it.
+
+    `parameters` are the verb's, such as `{"hand": "LEFT"}`. A crowd spreads a gesture over a
+    second, unless `spread` says otherwise.
+    """
+    script, known = script_of(agent), verbs().get(str(verb).upper())
+    if known and settings_of(agent).kind == "CROWD":
+        options.setdefault("spread", usual_spread(known))
     values = {"verb": verb, "target": target, "frame": frame, "sound": sound, **options}
-    return steps.append(script_of(agent), "steps", values)
+    return steps.append(script, "steps", values)
 
 
 def clear_script(agent: Object) -> None:
@@ -181,21 +192,32 @@ def _store_someone(reaction: Any, verb: str | None) -> None:
         store_settings(reaction, {"on": "SOMEONE", "someone": verb}, "Reaction of")
 
 
-def _target(target: Any) -> Any:
-    """A key location or an agent comes before another object of that name."""
-    if not isinstance(target, str):
-        return target
-    scene = bpy.context.scene
-    titled = (o for o in markers(scene, "KEY_LOCATION", "AGENT") if settings_of(o).title == target)
-    return next(titled, scene.objects.get(target, target))
-
-
 def _check_step(step: dict[str, Any]) -> None:
-    verb, target = str(step["verb"]).upper(), step["target"]
-    if (target is not None or (verb in verbs() and needs_target(verbs()[verb]))) and not isinstance(
-        _target(target), Object
+    verb, target = verbs().get(str(step["verb"]).upper()), step["target"]
+    is_missing = verb and needs_target(verb) and target is None
+    if is_missing or not isinstance(target_named(target), Object | None):
+        raise AuthoringError(f"A {step['verb']} step needs an object of the scene, not {target!r}.")
+    if (
+        verb
+        and len(verb.roles) > 1
+        and not (step["partner"] or (target and not takes_target(verb)))
     ):
-        raise AuthoringError(f"A {verb} step needs an object of the scene, not {target!r}.")
+        raise AuthoringError(f"{verb.label} needs a partner, as its {verb.roles[1]}.")
+
+
+def _store_step(step: Any, **values: Any) -> None:
+    verb = verbs().get(str(values.get("verb", step.verb)).upper())
+    is_joint = verb is not None and len(verb.roles) > 1
+    if verb and not is_joint and values.get("partner") not in (None, step.partner):
+        raise AuthoringError(f"{verb.label} is done alone, so it takes no partner.")
+    if verb and is_joint and not takes_target(verb) and values.get("target"):
+        values |= {"partner": values.get("partner") or values["target"], "target": None}
+    store_with_parameters(step, values, "Step of", verb)
+
+
+def _store_reaction(reaction: Any, **values: Any) -> None:
+    verb = verbs().get(str(values.get("response", reaction.response)).upper())
+    store_with_parameters(reaction, values, "Reaction of", verb)
 
 
 def _needs(profile: str) -> Any:
@@ -233,9 +255,11 @@ reactions = RowListing(
     but=("profile",),
     fields={
         "on": Field(lambda r: clause_of(r.trigger) if r.on == "PROPERTY" else None, _store_on),
+        "parameters": Field(lambda row: listed_parameters(row, verb_named(row.response))),
         "event": Field(lambda row: row.event if row.on == "EVENT" else None, _store_event),
         "someone": Field(lambda row: row.someone if row.on == "SOMEONE" else None, _store_someone),
     },
+    setter=_store_reaction,
     active="active_reaction",
 )
 steps = RowListing(
@@ -244,11 +268,10 @@ steps = RowListing(
     add=add_step,
     but=("agent",),
     fields={
-        "target": Field(
-            lambda row: row.target, lambda row, to: setattr(row, "target", _target(to))
-        ),
+        "parameters": Field(lambda row: listed_parameters(row, verb_named(row.verb))),
         "frame": optional("frame", "pinned"),
     },
+    setter=_store_step,
     check=_check_step,
     active="active_step",
 )

@@ -109,6 +109,7 @@ def _store_slots(action: Any, slots: Iterable[Sequence[float]]) -> None:
     listed = list(slots)
     places = finite(listed, (-1, 4), "Slots, as (x, y, z, heading),") if listed else []
     action.slots.clear()
+    bpy.context.view_layer.update()  # The object may have only just been moved.
     for place in places:
         slot = Slot(place[:3] * unit_scale(bpy.context.scene), place[3])
         place_slot(action.id_data, action.slots.add(), slot)

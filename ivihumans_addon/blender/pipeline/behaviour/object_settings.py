@@ -66,7 +66,7 @@ class StepSettings(bpy.types.PropertyGroup):
     seconds: duration_property()
     speed: number("Speed", "Its speed in this step. 0 for its own", 0.0, 0.0, 8.0)
     after: _agent_property("Start After", "Wait until this agent or crowd has done its action")
-    after_step: number("Their Step", "The step of its script. 0 for the last", 0, 0, 10_000)
+    after_step: number("After Step", "The step of its script. 0 for the last", 0, 0, 10_000)
     meanwhile: switch("Go On Meanwhile", "Begin the next step at once, as to wave while walking")
     share: share_property()
     spread: spread_property()

@@ -30,7 +30,7 @@ from ..rigs.resting import resting_matrix
 from ..scenery.animated import animated_paths
 from ..scenery.reading import SetReading
 from ..senses.profiles import read_sets
-from .action_settings import performed
+from .action_settings import WITH_MOTION, performed
 from .settings import behaviour_settings
 from .targets import Targets
 
@@ -86,7 +86,7 @@ def _read_action(stored: Any, matrix: Array, texts: set[str], targets: Targets |
         tuple(slot_in_world(slot, matrix) for slot in stored.slots),
         tuple(read_condition(row, texts) for row in stored.conditions if row.name.strip()),
         tuple(_read_effect(row, texts) for row in stored.effects if row.name.strip()),
-        {"NONE": "", "TALK": "SAY"}.get(stored.motion, stored.motion),
+        verb.name if verb and stored.kind in WITH_MOTION else "",
         stored.clip.name if stored.clip and verb and verb.name == "CLIP" else "",
         stored.again_after,
         stored.script,

@@ -1,4 +1,4 @@
-"""Visit key locations in any order. A crowd supplies the task, which all its members share."""
+"""Visit key locations in any order. Only a crowd does so, as a bulk action."""
 
 from math import inf
 

@@ -22,7 +22,6 @@ class Guidance:
     def __init__(self, situation: Situation) -> None:
         self._situation, self._actions = situation, situation.actions
         self._guides: dict[int, str] = {}
-        self._was_seated: set[int] = set()  # when they were taken over
         self._given: dict[int, list[int]] = {}  # by agent, its orders' actions that are not over
         self._endings = self._actions.endings.copy()  # as they were last looked through
 
@@ -43,12 +42,10 @@ class Guidance:
         return None
 
     def take_over(self, agent: int, by: str) -> None:
-        """It stands, or stays seated, until it is given something to do."""
+        """It stands until it is given something to do."""
         if agent in self._guides:
             return
         situation, self._guides[agent] = self._situation, by
-        if situation.bodies.posture[agent] == Posture.SEATED:
-            self._was_seated.add(agent)
         situation.claim(agent, Control.GUIDED)
         situation.log(agent, "guided", by)
         if situation.in_charge(agent, Control.GUIDED):
@@ -67,9 +64,6 @@ class Guidance:
             return
         situation.log(agent, "handed back", by)
         situation.release(agent, Control.GUIDED)
-        if actions.actor(agent).seat and agent not in self._was_seated:
-            actions.start(Action("STAND_UP", (agent,), by=by))
-        self._was_seated.discard(agent)
 
     def step(self, inputs: Inputs) -> None:
         for message in inputs.messages:

@@ -70,7 +70,7 @@ class Order:
                     f"An order's {name} must be text of at most {LONGEST_TEXT:,} characters."
                 )
         for speed in (self.speed, self.parameters.get("speed") or None):
-            if speed is not None and not (_within(speed, FASTEST) and speed > 0):
+            if speed is not None and not (_within(speed, FASTEST) and float(speed) > 0):
                 raise AuthoringError(f"An order's speed must be over 0, up to {FASTEST:g} m/s.")
         if not (_within(self.share, 1) and _within(self.spread, _LONGEST)):
             raise AuthoringError("An order's share is from 0 to 1, and its spread is in seconds.")

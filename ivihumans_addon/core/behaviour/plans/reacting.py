@@ -26,7 +26,8 @@ def action_of(reaction: Reaction, actor: Actor, subject: int) -> Action:
     kind = Target.AGENT if subject >= actor.situation.first_agent else Target.THING
     given = {"text": reaction.text, "name": reaction.text, "speed": reaction.speed}
     settings = {name: value for name, value in given.items() if value}
-    settings |= {"distance": reaction.keep, "wariness": reaction.distance}
+    keeps = any(each.name == "distance" and not each.internal for each in verb.parameters)
+    settings |= {"wariness": reaction.distance} | ({"distance": reaction.keep} if keeps else {})
     settings |= {"directed": False, "alarmed": True}
     parameters = verb.taken_from({**settings, **reaction.parameters})
     aim = subject if verb.urgent or kind in verb.target else -1
