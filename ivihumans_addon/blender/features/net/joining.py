@@ -173,7 +173,10 @@ def join(
     agent: str = "",
     radius: float = 0.0,
 ) -> Visit:
-    """Join another Blender's world, as the named agent or a free avatar."""
+    """Join the world at an `address` with its `token`, as the named agent or a free avatar.
+
+    With a `radius`, only what is within so many metres is sent. The set arrives later.
+    """
     return Visit(address, token, name, agent, radius)
 
 

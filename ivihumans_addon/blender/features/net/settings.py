@@ -19,7 +19,7 @@ _token = ADD_ON.own(Slot[str](""))
 
 class HostSettings(bpy.types.PropertyGroup):
     seconds: number(
-        "Duration",
+        "Seconds",
         "Seconds after which the run ends, unless you finish it sooner",
         600.0,
         0.1,

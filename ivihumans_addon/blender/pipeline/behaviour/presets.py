@@ -43,8 +43,10 @@ _FAR = 5.0  # metres to which the room round an object is measured
 
 
 def make_smart(objects: bpy.types.Object | Iterable[bpy.types.Object], preset: str) -> None:
-    """Give objects the actions of a "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER",
-    "VENDING_MACHINE", "EXHIBIT", "FOOD" or "DANGER", in place of any of the same names.
+    """Give `objects` the actions of a `preset`, in place of any of the same names.
+
+    It is "CHAIR", "BENCH", "TABLE", "DOOR", "COUNTER", "VENDING_MACHINE", "EXHIBIT", "FOOD" or
+    "DANGER".
     """
     objects = list(objects) if isinstance(objects, Iterable) else [objects]
     if (key := str(preset).upper().replace(" ", "_")) not in PRESETS:

@@ -41,23 +41,29 @@ def _unregister(registry: dict[str, Extension], what: str, name: str) -> None:
 
 
 def register_action(name: str, function: Extension) -> None:
-    """`function(person, object_name)` is run at the slot of an action whose Script is `name`.
+    """Name a generator `function`, to run at the slot of an action that has this Script.
 
-    It yields seconds to wait. If it returns False the effects are not applied.
+    It gets a `Person` and the object's name, and yields seconds to wait. If it returns False, the
+    action's effects are not applied.
     """
     _register(ACTIONS, name, function)
 
 
 def register_behaviour(name: str, function: Extension) -> None:
-    """`function(person, target_name)` is run as a step of a script, or as a reaction."""
+    """Name a generator `function`, to run as a Behaviour step or reaction.
+
+    It gets a `Person` and the target's name, and yields seconds to wait.
+    """
     _register(BEHAVIOURS, name, function)
 
 
 def unregister_action(name: str) -> None:
+    """Forget a function that `register_action` named."""
     _unregister(ACTIONS, "action", name)
 
 
 def unregister_behaviour(name: str) -> None:
+    """Forget a function that `register_behaviour` named."""
     _unregister(BEHAVIOURS, "behaviour", name)
 
 
@@ -94,10 +100,12 @@ class Person:
 
     @property
     def time(self) -> float:
+        """Seconds from the scene's first frame."""
         return self._once(lambda: self._actor.time)
 
     @property
     def position(self) -> Array:
+        """Where it stands."""
         return self._once(lambda: self._actor.position / self._scale)
 
     def _subject(self, name: str | None) -> int:
@@ -136,6 +144,7 @@ class Person:
         return self._once(lambda: tuple(map(named, minds.observations(self._actor.index))))
 
     def set(self, name: str, value: float | str, of: str | None = None) -> None:
+        """Set a property of its own, or of another."""
         actor, subject = self._actor, self._subject(of)
         new = plain(value) if isinstance(value, str) else float(value)
         self._once(lambda: actor.objects.change(actor.index, subject, plain(name), new))
@@ -145,6 +154,7 @@ class Person:
         self._once(lambda: self._actor.think(doing=str(text)))
 
     def look_at(self, name: str | None) -> None:
+        """Look at an object or an agent; with None, freely."""
         subject = None if name is None else self._subject(name)
         self._once(lambda: self._actor.look(subject))
 
@@ -153,6 +163,7 @@ class Person:
         return (yield Walk(self._point(point), within))
 
     def say(self, text: str, seconds: float = 2.0) -> Doing:
+        """Use with `yield from`."""
         self._once(lambda: self._actor.show("SAY", seconds, text=str(text)))
         yield seconds
         return True
