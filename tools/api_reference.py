@@ -75,14 +75,24 @@ def _type(kind: Any) -> str:
     return text.replace("Sequence[float] | Vector | Array", "Point").replace("'", '"')
 
 
+def _setting(call: Any, keyword: inspect.Parameter) -> Any:
+    return keyword.name != "name" and stored_property(call, keyword.name)
+
+
 def _heading(name: str, call: Any) -> str:
     shown, starred = [], False
     for each in parameters(call):
         if each.kind == each.KEYWORD_ONLY and not starred:
             shown, starred = [*shown, "*"], True
         stars = {each.VAR_KEYWORD: "**", each.VAR_POSITIONAL: "*"}.get(each.kind, "")
-        default = "" if each.default is each.empty else f"={each.default!r}".replace("'", '"')
-        shown.append(stars + each.name + ("=..." if callable(each.default) else default))
+        text = stars + each.name
+        is_typed = f"`{each.name}`" not in (api.__doc__ or "") and not _setting(call, each)
+        if is_typed:
+            text += f": {_type(each.annotation)}"
+        if each.default is not each.empty:
+            default = "..." if callable(each.default) else repr(each.default).replace("'", '"')
+            text += f" = {default}" if is_typed else f"={default}"
+        shown.append(text)
     return f"{name}({', '.join(shown)})"
 
 
@@ -106,13 +116,10 @@ def _at_first(rna: Any) -> str:
 def _table(call: Any) -> Iterator[str]:
     rows = []
     for each in parameters(call):
-        rna = stored_property(call, each.name)
-        if rna and each.name != "name":
+        if rna := _setting(call, each):
             first = _at_first(rna) if repr(each.default) == "..." else ""
             cells = (f"`{each.name}`", _values(rna, each.annotation), first, rna.name)
             rows.append((*cells, rna.description))
-        elif f"`{each.name}`" not in (api.__doc__ or ""):
-            rows.append((f"`{each.name}`", f"`{_type(each.annotation)}`", "", "", ""))
     if rows:
         yield "| Keyword | Takes | At first | In the window | Meaning |\n|---|---|---|---|---|"
         yield from ("| " + " | ".join(c.replace("|", "\\|") for c in row) + " |" for row in rows)

@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import bpy
+from ivihumans import api
 
 ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,6 +42,18 @@ def test_every_call_and_keyword_is_described(scene):
     assert len(calls) > 140
     assert not [name for name, each in calls.items() if not tool["function_of"](each).__doc__]
     assert not {name: left for name, each in calls.items() if (left := tool["undescribed"](each))}
+
+
+def test_the_scripting_guides_examples_run(scene):
+    text = (ROOT / "docs/guides/scripting.md").read_text("utf-8")
+    *examples, _needs_a_server = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    try:
+        exec("\n".join(examples), {})
+        said = [each.subject for each in api.simulate(8).events if each.kind == "said"]
+    finally:
+        api.unregister_behaviour("greet")
+        api.unregister_heuristic("tall")
+    assert said == ["At last.", "Hello!"]
 
 
 KEYS = r".|Ctrl|Shift|Alt|Esc|Enter|Space|Tab|Numpad \d"
