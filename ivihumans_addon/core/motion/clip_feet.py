@@ -15,7 +15,7 @@ from .limbs import hinge_angles, lower_hips
 from .mixer import Layer
 from .path import Path
 from .pose import FEET, LOWER_LEGS, TOES, UPPER_LEGS, Physique, Placement, Poses
-from .rotations import Y, between, inverse, multiply, rotate, to_angles
+from .rotations import X, Y, Z, between, inverse, multiply, rotate, to_angles
 from .signals import ease, hump, mix, smooth, smooth_above, spans, widen, window
 from .skeleton import INDEX, Part
 from .terrain import heights_at
@@ -27,6 +27,7 @@ _FADE = 0.3  # seconds, and the time of a step into or out of the clip's stance
 _STEP, _DRAGGED = 0.18, 0.35  # lengths of the leg
 _RADII = {0: 0.09, INDEX["upper_chest"]: 0.08, INDEX["head"]: 0.07}  # metres of flesh round a joint
 _RADII |= dict.fromkeys(LOWER_LEGS, 0.04)
+_GIVE = 0.01  # metres by which clothes and hair are pressed flat
 _KERB = 0.25  # metres from the root's height, past which a surface is not the ground
 
 
@@ -79,8 +80,9 @@ def plant_clips(
     """Hold still each foot that is down, in place. `shares` (2, n) of the legs are the clips'."""
     if not shares.any():
         return
-    _keep_off_the_ground(path, physique, poses, ease(shares.max(axis=0), 0, 0.1))
+    keep_off_the_ground(path, physique, poses, ease(shares.max(axis=0), 0, 0.1))
     placement, planted = Placement(physique, poses), []
+    half_a_foot = physique.flesh.half_a_foot if physique.flesh else 0.0
     for side, (gait, share) in enumerate(zip(feet, shares, strict=True)):
         joint, toes = FEET[side], poses.angles[TOES[side], :, 0]
         swing = np.zeros(len(share))
@@ -91,7 +93,9 @@ def plant_clips(
         )
         lift = _step_into_stance(path, physique, side, share, foot.ankle - gait.ankle, down)
         soles = turned(sole_points(physique, side, foot), path.yaw) + path.position
-        depth = _depth(path, soles, ground) * ease(share, 0, 0.1)
+        rolled = ease(np.abs(rotate(foot.rotation, X)[:, 2]), 0.3, 0.9)  # onto its side
+        depth = _depth(path, soles, ground) + rolled * half_a_foot
+        depth *= ease(share, 0, 0.1)
         mend = _bridged(
             np.column_stack([_unslid(soles, down, share > 0), depth]), down | (share == 0)
         )
@@ -100,14 +104,21 @@ def plant_clips(
         swing[:] = 0.5 * (1 - smooth(widen(down.astype(float), 0.1 * path.rate), 0.1 * path.rate))
         planted.append(foot)
     lower_hips(physique, poses, planted, 1 - ease(shares.max(axis=0), 0, 0.1), path.rate)
+    # Feet that are down may have drawn the hips after them.
+    keep_off_the_ground(path, physique, poses, ease(shares.max(axis=0), 0, 0.1))
     for side, foot in enumerate(planted):
         _bend_leg(physique, poses, side, foot, ease(shares.max(axis=0), 0, 0.02))
 
 
-def _keep_off_the_ground(path: Path, physique: Physique, poses: Poses, weight: Array) -> None:
+def keep_off_the_ground(path: Path, physique: Physique, poses: Poses, weight: Array) -> None:
     """Lying or kneeling, a body of other proportions than the clip's would sink."""
-    placement = Placement(physique, poses)
+    limited = Poses(poses.angles.copy(), poses.shift)
+    limited.limit(slice(1, INDEX["head"] + 1))  # as it will be in the end
+    placement = Placement(physique, limited)
     depths = [radius * physique.size - placement.position(j)[:, 2] for j, radius in _RADII.items()]
+    for joint, points in physique.flesh.outlines.items() if physique.flesh else ():
+        up = rotate(inverse(placement.rotation(joint)), Z)
+        depths.append(-placement.position(joint)[:, 2] - (up @ points.T).min(axis=1) - _GIVE)
     depth = np.maximum(np.max(depths, axis=0), 0)
     poses.shift[:, 2] += smooth_above(depth, 0.1 * path.rate) * weight
 

@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..geometry import turned
 from ..random_streams import random_stream
 from . import rotations
+from .clip_feet import keep_off_the_ground
 from .clips import Clip
 from .cues import UPPER_BODY
 from .gait_phase import swivel_of
@@ -46,6 +47,7 @@ class GaitClips(Source):
         if self.idle:
             offset = random_stream(body.id, "idle").random() * self.idle.duration
             poses = self.idle.looped(path.times + offset, physique)
+            keep_off_the_ground(path, physique, poses, np.ones(1))
             yield Layer(poses, everywhere, 1 - steps.stepping, UPPER_BODY)
 
         # A swing is settled as a whole, so what shapes it can look ahead only a little.

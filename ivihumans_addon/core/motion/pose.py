@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import length
 from . import rotations
+from .flesh import Flesh
 from .signals import mix
 from .skeleton import INDEX, JOINTS, LIMITS, PARENTS, REFERENCE_HEIGHT, SIDES, Skeleton
 
@@ -47,6 +48,7 @@ class Physique:
 
     skeleton: Skeleton
     girth: Each = 0.0  # half the width at the hips, which the hands must clear; 0 if unknown
+    flesh: Flesh | None = None
 
     @classmethod
     def together(cls, bodies: Sequence["Physique"]) -> "Physique":

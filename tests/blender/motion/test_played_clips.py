@@ -171,3 +171,19 @@ def test_a_real_capture_is_planted_on_other_bodies(scene, test_data):
     perform(agents, bpy.context.object.animation_data.action, duration=4)
     assert_planted(agents, 0.03)
     assert np.ptp(track(agents[1], "head")[:, 0, 2]) > 0.3
+
+
+@pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle"])
+def test_a_clip_that_lies_down_stays_above_the_floor(scene, test_data, clip):
+    knight = import_character(test_data / "characters" / "Knight.glb")
+    agents = [*add_agents(1, knight), api.add_agent("Ana", (0, 0, 0))]
+    action = next(each for each in bpy.data.actions if each.name.startswith(clip))
+    for agent in agents:
+        api.add_cue(agent, "CLIP", 0.0, 4.0, action=action, rig=knight, parts=BODY)
+    baking.bake(bpy.context, take_for(agents, [walk(SECONDS, 0.0) for _ in agents]))
+    scene.frame_set(60)
+    for agent in agents:
+        skins = [obj for obj in api.baked_rig(agent).children if obj.parent_type != "BONE"]
+        posed = (obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) for obj in skins)
+        lowest = min((obj.matrix_world @ v.co).z for obj in posed for v in obj.data.vertices)
+        assert lowest == pytest.approx(0, abs=0.03)

@@ -8,6 +8,7 @@ from ...arrays import Array
 from ...geometry import unit
 from ...problems import AuthoringError
 from .. import rotations
+from ..flesh import Flesh
 from ..pose import (
     EYES,
     FEET,
@@ -90,7 +91,8 @@ def fit_rig(rig: Rig, bone_map: BoneMap, scale: float) -> Fit:
     for side in range(2):  # legs of unequal length both reach the ground
         joints[[FEET[side], TOES[side]], 2] -= joints[FEET[side], 2] + soles[side][0, 2]
     skeleton = Skeleton(float(crown - floor), joints, joints, contacts)
-    return Fit(rig, bones, Physique(skeleton, _girth(pivots, skin)), axes, scale, pivots, bind)
+    physique = Physique(skeleton, _girth(pivots, skin), Flesh(pivots, skin))
+    return Fit(rig, bones, physique, axes, scale, pivots, bind)
 
 
 def _body_axes(rig: Rig, bones: dict[int, int]) -> Array:
