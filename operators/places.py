@@ -10,7 +10,7 @@ from ..ivihumans_addon.blender.base.objects import select_only
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import LINK_KINDS
 from ..ivihumans_addon.blender.pipeline.ground.authoring import add_key_location, add_link
-from ..ivihumans_addon.blender.pipeline.ground.places import new_candidate
+from ..ivihumans_addon.blender.pipeline.scenery.places import new_candidate
 from ..ivihumans_addon.core.arrays import Array
 from .base import Command
 from .pointing import ClickAction, name_property, point_property

@@ -21,7 +21,7 @@ from ...base.units import heading_of, in_metres, unit_scale, world_matrix
 from ...pipeline.agents.crowd_points import Points, read_points, write_points
 from ...pipeline.agents.roster import agent_objects, casts, head_of_mix, mix_of
 from ...pipeline.ground.building import build
-from ...pipeline.ground.places import read_key_locations
+from ...pipeline.scenery.places import read_key_locations
 from .areas import read_area
 from .clear_zone import clear_zone
 from .layout_basis import (

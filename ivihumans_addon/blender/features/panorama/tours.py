@@ -7,7 +7,7 @@ import bpy
 
 from ...base.arguments import finite
 from ...base.units import world_matrix
-from ...pipeline.ground.places import new_key_location
+from ...pipeline.scenery.places import new_key_location
 from ..story.calls import append_fixed_scene, panel_scene_names
 from .authoring import panorama_camera
 

@@ -18,7 +18,7 @@ from ...pipeline.agents.authoring import new_crowd
 from ...pipeline.behaviour.authoring import add_need, add_reaction, add_step
 from ...pipeline.behaviour.object_calls import set_action, set_state
 from ...pipeline.behaviour.presets import make_smart
-from ...pipeline.ground.places import new_key_location
+from ...pipeline.scenery.places import new_key_location
 from ...pipeline.senses.authoring import add_profile, set_profile
 from ..crowds.calls import set_crowd_camera
 from .level import Plan

@@ -32,10 +32,10 @@ from ...base.properties.scenes import GroundProperties
 from ...base.units import unit_scale
 from ...base.versions import claim
 from ..scenery.footings import store_footing
+from ..scenery.places import CANDIDATES, FACING, LINK_END, LINK_START, new_key_location, new_link
 from .building import build
 from .layout import read_ground_settings
 from .paint import POINTS, RADIUS, check_stroke, remove_paint, store_stroke
-from .places import CANDIDATES, FACING, LINK_END, LINK_START, new_key_location, new_link
 from .underfoot import objects_under
 
 Object = bpy.types.Object

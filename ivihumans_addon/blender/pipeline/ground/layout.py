@@ -10,10 +10,10 @@ from ....core.world.scenario import Agent, Scenario
 from ....core.world.scenery import Scenery
 from ...base.properties import settings_of
 from ..agents.roster import members
+from ..scenery.places import read_key_locations, read_links
 from ..scenery.reading import SetReading
 from ..smart_objects.offers import read_seats
 from .paint import read_strokes
-from .places import read_key_locations, read_links
 
 
 def read_ground_settings(scene: bpy.types.Scene) -> GroundSettings:

@@ -10,7 +10,7 @@ from ....core.world.scenario import Scenario
 from ...base.properties import settings_of
 from ..agents.roster import members
 from ..ground.layout import scenario_with
-from ..ground.places import read_key_locations
+from ..scenery.places import read_key_locations
 from ..scenery.reading import SetReading
 from ..senses.reading import read_sensing
 

@@ -18,7 +18,7 @@ from ...base.objects import in_scene
 from ...base.properties import settings_of
 from ...base.units import in_metres, position_of, unit_scale, world_matrix
 from ..agents.roster import casts
-from ..ground.places import read_key_locations
+from ..scenery.places import read_key_locations
 from ..scenery.reading import SetReading
 from .settings import behaviour_settings, offering
 

@@ -8,7 +8,7 @@ from ....core.world.layout import KeyLocation
 from ...base.drawing import draw_label, draw_lines, ring, segments
 from ...base.properties import settings_of
 from ...base.units import unit_scale
-from ..ground.places import read_key_locations, read_links
+from ..scenery.places import read_key_locations, read_links
 from .ground import LIFT
 from .ground_shapes import arrow_heads
 
