@@ -15,7 +15,6 @@ from .blender.base.listing import Row, change, remove, reorder, values_of
 from .blender.pipeline.agents.authoring import add_agent, add_crowd, agents, set_route
 from .blender.pipeline.bake.authoring import (
     add_clip,
-    add_cue,
     add_fix_layer,
     bake,
     baked_rig,
@@ -54,6 +53,7 @@ from .blender.pipeline.directing.colliders import set_collider
 from .blender.pipeline.directing.paths import drag_path, retime_path
 from .blender.pipeline.directing.running import start_run, viewport_run
 from .blender.pipeline.export.authoring import export
+from .blender.pipeline.gestures.authoring import add_gesture, add_line, gestures, lines
 from .blender.pipeline.ground.authoring import (
     add_key_location,
     add_link,
@@ -82,6 +82,7 @@ from .blender.pipeline.runs.choosing import (
     switch_take,
     take_names,
 )
+from .blender.pipeline.runs.late_gestures import unseen_gestures
 from .blender.pipeline.senses.authoring import (
     add_profile,
     add_property_set,
@@ -93,7 +94,7 @@ from .blender.pipeline.senses.authoring import (
     set_sense,
 )
 from .blender.pipeline.senses.tagging import key_tag, smart_objects, tag, tags_of, untag
-from .blender.pipeline.speech.authoring import add_line, set_voice, show_subtitles
+from .blender.pipeline.speech.authoring import set_voice, show_subtitles
 from .blender.pipeline.speech.lines import line_of
 from .core.actions.tasks.extensions import (
     register_action,
@@ -118,5 +119,7 @@ if _typing.TYPE_CHECKING:  # The same names, for editors. A line whose folder is
     from .blender.features.story.calls import *
     from .blender.features.tennis.calls import *
     from .blender.features.whiteboard.calls import *
+
+add_cue = add_gesture  # its name in the first release
 
 __all__ = sorted(name for name in globals() if not name.startswith("_"))  # pyright: ignore[reportUnsupportedDunderAll]

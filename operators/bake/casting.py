@@ -3,16 +3,20 @@
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import EnumProperty, IntProperty
 
+from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.stamps import BAKED
+from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent, agent_objects
-from ...ivihumans_addon.blender.pipeline.bake.authoring import DURATIONS, copy_motion
+from ...ivihumans_addon.blender.pipeline.bake.authoring import copy_motion
+from ...ivihumans_addon.blender.pipeline.gestures.authoring import give_usual_length
+from ...ivihumans_addon.blender.pipeline.gestures.rows import Listed, all_rows, start_after
 from ...ivihumans_addon.blender.pipeline.rigs.armatures import store_automatic_map
 from ...ivihumans_addon.blender.pipeline.rigs.settings import ACTS, ROLES, bake_settings
 from ...ivihumans_addon.core.motion.rigs.mapping import REQUIRED, label
 from ..base import AgentAction, Command
-from ..rows import rows_of
+from ..rows import list_choice, rows_of
 
 
 def armature_in_hand(context: bpy.types.Context) -> Any:
@@ -62,7 +66,7 @@ class IVIHUMANS_OT_add_clip(AgentAction):
     bl_idname = "ivihumans.add_clip"
     bl_label = "Add Clip"
 
-    role: EnumProperty(name="Use", description="What the clip is for", items=ROLES)
+    role: EnumProperty(name="Role", description="What the clip is for", items=ROLES)
 
     def run(self, context: bpy.types.Context) -> None:
         rows_of(context, "CLIPS").add(role=self.role)
@@ -79,14 +83,29 @@ class IVIHUMANS_OT_add_cue(AgentAction):
     def run(self, context: bpy.types.Context) -> None:
         agent = active_agent(context)
         cue = rows_of(context, "CUES").add(act=self.act, frame=context.scene.frame_current)
-        cue.duration = DURATIONS.get(self.act, cue.duration)
+        give_usual_length(cue)
         others = (obj for obj in context.selected_objects if obj != agent and BAKED not in obj)
         cue.target = next(others, None)
 
 
-CLASSES = (
-    IVIHUMANS_OT_map_bones,
-    IVIHUMANS_OT_copy_motion,
-    IVIHUMANS_OT_add_clip,
-    IVIHUMANS_OT_add_cue,
-)
+class IVIHUMANS_OT_start_after(AgentAction):
+    """Start at a frame, or when this gesture or line ends"""
+
+    bl_idname = "ivihumans.start_after"
+    bl_label = "Start After"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    rows: list_choice(("CUES", "LINES"))
+    before: IntProperty(
+        name="After",
+        description="Its place among all gestures and lines, or -1 for none",
+        default=-1,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        scene, rows, clock = context.scene, rows_of(context, self.rows), timeline(context.scene)
+        if stored := active_item(rows.items, rows.index):
+            row = Listed(stored.id_data, stored)
+            stored.frame = clock.frame(row.start(clock))  # It stays put when it stops following.
+            start_after(scene, row, active_item(all_rows(scene), self.before))

@@ -4,23 +4,20 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.base.timing import frame_of, timing_of
-from ...ivihumans_addon.blender.base.units import timeline
 from ...ivihumans_addon.blender.pipeline.agents.roster import required_agent
+from ...ivihumans_addon.blender.pipeline.gestures.rows import Listed
 from ...ivihumans_addon.blender.pipeline.speech.settings import active_line, speech_settings
 from ...ivihumans_addon.core.motion.speech import espeak
 from ..base import RowList, paragraph, settings_column
 from ..lists import draw_list, row_buttons
 from .acting import ActingPanel
+from .gestures import draw_listed, draw_times, draw_unseen
 
 
 class IVIHUMANS_UL_lines(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-        row = layout.split(factor=0.22)
-        row.alert = not (item.text or item.sound)
-        row.label(text=f"{frame_of(item, timeline(context.scene)):.0f}")
-        words = item.text or (item.sound.name if item.sound else "No text")
-        row.label(text=words, icon="SOUND" if item.sound else "NONE", translate=False)
+        row = Listed(item.id_data, item)
+        draw_listed(layout, context, row, row.is_blank, "SOUND" if item.sound else "NONE")
 
 
 class IVIHUMANS_PT_speech(ActingPanel):
@@ -48,10 +45,11 @@ class IVIHUMANS_PT_speech(ActingPanel):
             return
         layout.prop(line, "text", text="", placeholder="Hello! :)")
         column = settings_column(layout)
-        column.prop(line, timing_of(line, timeline(context.scene)))
+        draw_times(column, context, Listed(agent, line))
         row = column.row(align=True)
         row.prop(line, "sound")
         row.operator("ivihumans.open_recording", text="", icon="FILEBROWSER")
+        draw_unseen(layout, context)
 
 
 CLASSES = (IVIHUMANS_UL_lines, IVIHUMANS_PT_speech)

@@ -16,6 +16,7 @@ from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, s
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name
+from ..agents.gestures import draw_unseen
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
 
 _warnings: WeakKeyDictionary[Take, list[str]] = WeakKeyDictionary()
@@ -76,9 +77,10 @@ def _draw_take(layout: Any, context: bpy.types.Context) -> None:
         take = stored_take(scene)
     if take is None:
         return
+    draw_unseen(layout, context)
     if awaits_comparing(scene):
         layout.operator("ivihumans.compare_take", icon="QUESTION")
-    text = f"Again from Frame {scene.frame_current}"
+    text = f"Simulate from Frame {scene.frame_current}"
     layout.operator("ivihumans.simulate", text=text, icon="FILE_REFRESH").from_current_frame = True
     name = settings_of(scene).takes[settings_of(scene).active_take].name
     layout.label(text=f"{name}: {take.seconds:.1f} s, seed {take.seed}", icon="REC")

@@ -186,6 +186,11 @@ def _place(row: Row) -> tuple[Rows, int]:
     raise AuthoringError(f"This {row._listing.noun} has been removed. List them again.")
 
 
+def stored_row(row: Row) -> Any:
+    """It dangles once its list changes."""
+    return _found(row)[1]
+
+
 def _found(item: Any) -> tuple[Listing[..., Any], Any]:
     if isinstance(item, Row):
         rows, index = _place(item)

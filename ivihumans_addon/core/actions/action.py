@@ -23,10 +23,9 @@ class Control(IntEnum):
 
     CROWD = 0
     MIND = 1
-    TIMETABLE = 2  # the author's Gestures list
-    STORY = 3
-    GUIDED = 4
-    REPLAY = 5
+    STORY = 2
+    GUIDED = 3
+    REPLAY = 4
 
 
 class BodyPart(IntFlag):

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..motion.cues import Gesture, Grip
-from ..world.bodies import SITTING_DOWN, Bodies
+from ..world.bodies import RIGHT, SITTING_DOWN, Bodies
 from ..world.signs import Sign
 from .action import Action, BodyPart
 from .parameters import HAND, LOUDNESS, TEXT
@@ -16,7 +16,6 @@ from .verb import Verb
 if TYPE_CHECKING:
     from .situation import Situation
 
-_ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
 # Shares of the height.
 _SHOULDER, _ARM = 0.12, 0.35  # below the eyes; from the shoulder to the palm
 _STRETCH = 0.3  # of a gesture's time, in which the hand goes out, and again in which it comes back
@@ -42,7 +41,7 @@ def sign_of(action: Action) -> Sign:
         action.subject,
         None if point is None else (point[0], point[1], point[2]),
         verb.seen_within,
-        HAND.of(action) if verb.parts & _ARMS == BodyPart.RIGHT_ARM else -1,
+        HAND.of(action) if HAND in verb.parameters else -1,
         float(action.parameters.get(LOUDNESS.name, verb.loudness)),
         text,
         verb.calls or bool(text),
@@ -128,15 +127,28 @@ class Appearance:
         for other in [other for other, held in self._carried.items() if held == thing]:
             del self._carried[other]
             situation.bodies.held[other] = -1
+        props, agent = situation.actions.objects.props, action.agent
+        if not situation.repeats(agent) and _gesture(action).grip == Grip.TAKES:
+            # A smart object is then carried like any other, so that scripts and needs know of it.
+            if thing in props.portable and hand[1] == RIGHT and agent not in props.held:
+                situation.stage.shift(thing, np.zeros(3))
+                props.hold(agent, thing)
+                return
+            for other in [other for other, held in props.held.items() if held == thing]:
+                props.let_go(other)
         self._carried[hand] = situation.bodies.held[hand] = thing
 
     def _let_go(self, action: Action) -> None:
         """A thing that was only carried goes back to its place, and a dropped one to the floor."""
         situation, hand = self._situation, (action.agent, HAND.of(action))
-        if (thing := self._carried.pop(hand, None)) is None:
-            return
         bodies, gesture = situation.bodies, _gesture(action)
-        bodies.held[hand], rests = -1, bodies.palm(*hand)
+        props, place = situation.actions.objects.props, action.point_at(situation.time)
+        if (thing := self._carried.pop(hand, None)) is None:
+            alone = action.parent < 0 and gesture.reaches and not situation.repeats(hand[0])
+            if alone and hand[1] == RIGHT and hand[0] in props.held and place is not None:
+                props.rest(action.agent, place)
+            return
+        bodies.held[hand], rests = -1, bodies.palm(*hand) if place is None else place.copy()
         if gesture.grip == Grip.RELEASES and not gesture.reaches:
             rests[2] = bodies.position[action.agent, 2]
         shift = rests - situation.stage.centres[thing]

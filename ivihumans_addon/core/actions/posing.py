@@ -38,7 +38,6 @@ def cue_of(action: Action, origin: Array) -> Cue:
         priority=PRIORITY.of(action),
         parts=frozenset(part for part in Part if MOVES.of(action) >> part & 1),
         sound=SOUND.of(action),
-        staged=verb.gesture.reaches or verb.gesture.seats,
     )
 
 

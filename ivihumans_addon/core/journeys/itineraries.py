@@ -67,6 +67,11 @@ class Itineraries:
         """It has reached an exit, and so has no route any more."""
         self._stops[agent], self._stop[agent], self.due[agent] = (), -1, inf
 
+    def sets_off_at(self, agent: int) -> float:
+        """When it is next due, on its route or off it; long ago if it was under way."""
+        due, under_way = self._shelved.get(agent, (float(self.due[agent]), False))
+        return -inf if under_way else due
+
     def shelve(self, agent: int, under_way: bool) -> None:
         self._shelved[agent], self.due[agent] = (float(self.due[agent]), under_way), inf
 

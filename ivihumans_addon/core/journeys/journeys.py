@@ -127,6 +127,11 @@ class Journeys:
         self._begin(agent)
         self._head_for([agent], [ANY_EXIT])
 
+    def sets_off_at(self, agent: int) -> float:
+        """When its route next takes it on, or would if it had not been interrupted."""
+        is_walking = agent in self._place_of and agent in self._ways
+        return -np.inf if is_walking else self._routes.sets_off_at(agent)
+
     def is_going(self, agent: int) -> bool:
         """Whether its errand has yet to end, one way or the other."""
         return self.status[agent] in (Status.UNDER_WAY, Status.HELD_UP)

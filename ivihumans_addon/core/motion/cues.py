@@ -56,7 +56,6 @@ class Cue:
     priority: int = 0  # a higher one wins a body part; equal ones blend
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
     sound: str = ""  # the name of a recording of what is spoken
-    staged: bool = False  # the tracks already put the agent in its place for it
 
     @property
     def end(self) -> float:

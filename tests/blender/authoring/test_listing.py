@@ -114,6 +114,18 @@ CASES = {
         {"role": "FLY"},
         ana,
     ),
+    "gestures": Case(
+        lambda s, name: api.add_gesture(s.ana, "WAVE", len(name)),
+        lambda s: {"act": "POINT", "start": 2.5, "duration": 3.0, "target": s.box, "hand": "LEFT"},
+        {"weight": 2},
+        ana,
+    ),
+    "lines": Case(
+        lambda s, name: api.add_line(s.ana, name, 1) and api.lines(s.ana)[-1],
+        lambda s: {"text": "Good night", "start": 2.5},
+        {"start": "soon"},
+        ana,
+    ),
     "streams": Case(
         lambda s, name: api.add_stream(s.ana, WAVE),
         lambda s: {"frame": 30, "parts": {"HEAD"}, "loop": True, "message": "BYTES"},
@@ -199,8 +211,6 @@ OTHERWISE = {
     "add_to_tour": "screenplay",
     "add_tennis": "remove_tennis",
     "add_fix_layer": "baked_rig",  # an ordinary NLA layer of the rig
-    "add_cue": "bake",
-    "add_line": "bake",
 }
 
 

@@ -278,9 +278,9 @@ def test_setting_up_and_populating_again_ignore_how_a_bake_has_pulled_a_chair(sc
     assert api.simulate(0.5).positions == pytest.approx(first.positions, abs=0.005)
 
 
-def test_a_tucked_chair_is_out_for_a_sit_gesture(scene, set_table):
+def test_a_sit_gesture_from_the_first_frame_opens_on_a_chair_that_is_out(scene, set_table):
     chair, ana = made("Chair", CHAIR, y=0.3), api.add_agent("Ana", (0.7, 0.8, 0))
-    api.add_cue(ana, "SIT", 0.5, 5, target=chair)
+    api.add_cue(ana, "SIT", 0, 9, target=chair)
     for _ in range(2):
         api.bake(api.simulate(4))
         assert min(joint(ana, "spine", frame)[1] for frame in range(1, 96, 6)) > EDGE + 0.1

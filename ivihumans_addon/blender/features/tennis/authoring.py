@@ -22,8 +22,8 @@ from ...base.units import take_timeline, unit_scale
 from ...base.versions import claim
 from ...pipeline.agents.authoring import add_agent
 from ...pipeline.agents.roster import members
-from ...pipeline.bake.authoring import add_cue
 from ...pipeline.bake.baking import remove_rig
+from ...pipeline.gestures.authoring import add_gesture
 from ...pipeline.human.building import set_look
 from ...pipeline.runs.takes import required_take
 from .building import build_court
@@ -110,7 +110,7 @@ def add_tennis(
     seat.parent, seat.location, seat.rotation_euler.z = parts["Court"], SEAT, -pi / 2
     seat.empty_display_size = 0.2
     parts["Court"].users_collection[0].objects.link(seat)
-    add_cue(settings.referee, "SIT", 0.0, LONGEST_RUN, target=seat)
+    add_gesture(settings.referee, "SIT", 0.0, LONGEST_RUN, target=seat)
     bpy.context.view_layer.update()
     return TennisMatch(*(getattr(settings, name) for name in TennisMatch._fields))
 

@@ -1,4 +1,4 @@
-"""The calls that give an agent a character, clips and cues, bake, and find baked bones."""
+"""The calls that give an agent a character and clips, bake, and find baked bones."""
 
 import warnings
 from collections.abc import Iterable
@@ -9,30 +9,21 @@ import bpy
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
-from ...base.arguments import check_ranges, finite, one_of
 from ...base.keyframes.layering import open_fix_layer
 from ...base.keywords import stores
-from ...base.listing import Field, Row, RowListing
+from ...base.listing import Row, RowListing
 from ...base.properties.rows import copy_settings
-from ...base.timing import time_by_seconds
-from ...base.units import timeline
 from ...base.versions import claim
 from ..agents.finding import agent_named, require_agent
 from ..cast.players import record_of
 from ..instances.records import instanced_ids
 from ..rigs.armatures import store_automatic_map, stored_map
 from ..rigs.assigning import armature_of, assign_rig, mapped_bones
+from ..rigs.clip_fields import CLIP_FIELDS
 from ..rigs.settings import (
-    ACTS,
-    AIMED,
-    EXPRESSIONS,
-    HANDS,
-    PARTS,
-    Act,
     BakeSettings,
     MotionSettings,
     StoredClip,
-    StoredCue,
     bake_settings,
 )
 from ..runs.takes import readable_take, required_take
@@ -40,8 +31,6 @@ from ..runs.verdict import compare_take
 from . import baking
 
 Object = bpy.types.Object
-
-DURATIONS = {"SIT": 8.0, "CARRY": 8.0, "NOD": 1.1, "POINT": 2.5, "WAVE": 2.5}  # seconds; others 2
 
 
 def _scene() -> Any:
@@ -52,13 +41,6 @@ def _motion_settings(agent: Any) -> Any:
     require_agent(agent)
     claim(_scene())
     return bake_settings(agent)
-
-
-def _action(action: Any) -> Any:
-    found = bpy.data.actions.get(action) if isinstance(action, str) else action
-    if not isinstance(found, bpy.types.Action):
-        raise AuthoringError(f"There is no action {action!r}.")
-    return found
 
 
 @stores(MotionSettings)
@@ -107,60 +89,9 @@ def _clips(agent: Object) -> Any:
     return bake_settings(require_agent(agent)).clips
 
 
-CLIP_FIELDS = {
-    "action": Field(lambda row: row.action, lambda row, to: setattr(row, "action", _action(to))),
-    "rig": Field(lambda row: row.rig, lambda row, to: setattr(row, "rig", to and armature_of(to))),
-}
 clips = RowListing(
     find=_clips, noun="clip", add=add_clip, but=("agent",), fields=CLIP_FIELDS, active="active_clip"
 )
-
-
-def add_cue(
-    agent: Object,
-    act: str,
-    start: float,
-    duration: float | None = None,
-    *,
-    target: Any = None,
-    hand: str = "RIGHT",
-    expression: str = "SMILE",
-    action: Any = None,
-    rig: Object | None = None,
-    parts: Iterable[str] | None = None,
-    weight: float = 1.0,
-    priority: int = 0,
-) -> None:
-    """Have an agent act, `start` seconds into the take. `target` is an object or a point."""
-    settings, clock = _motion_settings(agent), timeline(_scene())
-    act = one_of(act, ACTS, "An act")
-    what = f"Agent '{agent.name}', {act}"
-    values: dict[str, Any] = {
-        "act": act,
-        "frame": clock.frame(float(finite(start, (), f"{what}: start"))),
-        "hand": one_of(hand, HANDS, "A hand"),
-        "expression": one_of(expression, EXPRESSIONS, "An expression"),
-    }
-    usual = DURATIONS.get(act, 2.0)
-    if act == "CLIP":
-        values |= {"action": _action(action), "rig": rig and armature_of(rig)}
-        first, last = values["action"].frame_range
-        usual = max((last - first) / clock.fps, 0.2)
-    if parts is not None:
-        listed = [parts] if isinstance(parts, str) else parts
-        values["parts"] = {one_of(part, PARTS, "A part") for part in listed}
-    if isinstance(target, Object):
-        values["target"] = target
-    elif target is not None:
-        values |= {"use_point": True, "point": finite(target, (3,), f"{what}: target").tolist()}
-    elif Act[act] in AIMED:
-        raise AuthoringError(f"{what} needs a target: an object or a point.")
-    numbers = {"duration": usual if duration is None else duration, "weight": weight}
-    check_ranges(StoredCue, what, **numbers, priority=priority)
-    cue = settings.cues.add()
-    for name, value in (values | numbers | {"priority": int(priority)}).items():
-        setattr(cue, name, value)
-    time_by_seconds(cue, float(start))
 
 
 def _record(agent: Object | str) -> Any:

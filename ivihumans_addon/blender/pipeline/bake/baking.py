@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ....core.actions.action import Action
+from ....core.actions.registry import verb_named
+from ....core.behaviour.gestures.steps import as_simulated
 from ....core.cast.generated.look import Look
 from ....core.motion.animate import animate, batch_size
 from ....core.motion.heights import heights_under
@@ -32,7 +35,7 @@ from ..agents.roster import Member
 from ..cast import players as cast
 from ..cast.characters import can_play, copied_player, read_character
 from ..cast.clips import ClipLibrary
-from ..cast.cues import CueReader, ReadCue, describe
+from ..cast.cues import ReadCue, describe, read_cues
 from ..cast.performance import Performance, bench, perform, performer_of
 from ..cast.players import Player
 from ..cast.props import Carrying, carrying, prop_curves
@@ -41,7 +44,13 @@ from ..human.building import look_of
 from ..instances.crowd import CrowdBake
 from ..instances.inheriting import inherit_from_crowds
 from ..instances.looks import as_instanced
-from ..instances.records import forget_crowds, refresh_crowds, retire_crowds
+from ..instances.records import (
+    crowds_in,
+    forget_crowds,
+    instanced_ids,
+    refresh_crowds,
+    retire_crowds,
+)
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..instances.ways import fitted_ways
 from ..keeping.ledger import HUMAN, key_of, made
@@ -50,12 +59,14 @@ from ..keeping.work import tidy_collections
 from ..rigs.armatures import fit_character, read_rig
 from ..rigs.channels import Keyer
 from ..rigs.settings import METHODS, bake_settings
+from ..runs.late_gestures import fitted_take, keep_steps
 from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
 from .choosing import choose, divide
 from .recalling import recall_bake
 
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
+_MOST_MISSES = 20  # that are told of, as a crowd may have thousands
 
 
 class Baked(NamedTuple):
@@ -99,7 +110,9 @@ class Bake:
         frames = self.timeline.frame_start + np.arange(self.frame_count * per_frame + 1) / per_frame
         tolerance = bake_settings(self.scene).tolerance
         self.keyer = Keyer(frames, per_frame, tolerance, take.tracks.origin, now.unit_scale)
-        self.notes: list[str] = []
+        self._fitted = fitted_take(context, take)
+        take = self._fitted.shown
+        self.notes = [self._missed(*miss) for miss in self._fitted.misses][:_MOST_MISSES]
         method = one_of(method or bake_settings(self.scene).method, METHODS, "A bake's method")
         self.whole, self.amending = agents is None and ids is None, ids is not None
         self.edits = edits_of(self.scene)
@@ -132,7 +145,20 @@ class Bake:
             yield done / work
 
     def _cues(self, members: dict[int, Member]) -> dict[int, list[ReadCue]]:
-        return CueReader(self.scene, self.take, self.timeline, self.everyone).read(members)
+        return read_cues(self.scene, self.take, members)
+
+    def _missed(self, action: Action, why: str) -> str:
+        who, frame = self.take.names[action.agent], self.timeline.frame(action.at or 0.0)
+        return f"Agent '{who}', {verb_named(action.verb).label} at frame {frame:.0f}: {why}."
+
+    def _keep_steps(self) -> str:
+        """If the stored take is the one that is baked, it gets the steps. Returns its id then."""
+        scene, stored = self.scene, readable_take(self.scene)
+        if stored is None or not _same(stored, self._fitted.take):
+            return ""
+        before, moved = settings_of(scene).take_id, set(keep_steps(scene, self._fitted.take))
+        renew_bakes(scene, before, moved)
+        return settings_of(scene).take_id
 
     def _rehearse_rigs(self, library: ClipLibrary) -> Iterator[None]:
         if not self.rigged:
@@ -205,7 +231,9 @@ class Bake:
         read: dict[Any, ReadCue] = {each.cue: each for each in cues}
         for hold in motion.holds:
             if hold.cue in read and (prop := read[hold.cue].prop):
-                self._carried.setdefault(prop, []).append(carrying(motion, hold))
+                self._carried.setdefault(prop, []).append(
+                    carrying(motion, hold, read[hold.cue].placed)
+                )
                 performance.props.append(prop)
         for cue, why in motion.misses:
             self.notes.append(f"{describe(member.agent.name, cue, self.timeline)}: {why}.")
@@ -281,9 +309,7 @@ class Bake:
         # A new armature has no pose until it is evaluated, and curves on it would crash Blender.
         self.context.view_layer.update()
 
-        stored = readable_take(scene)
-        is_stored = stored is self._recorded or _same(stored, self._recorded)
-        take_id = settings_of(scene).take_id if is_stored else ""
+        take_id = self._keep_steps()
         for performance in self._performances:
             _remember(scene, performance, take_id)
         parts = [obj for rig, (_, own) in self._characters.items() for obj in (rig, *own)]
@@ -340,8 +366,18 @@ class Bake:
             self.abandon()
 
 
-def _same(stored: Take | None, take: Take) -> bool:
-    return stored is not None and np.array_equal(stored.tracks.root, take.tracks.root)
+def _same(one: Take, other: Take) -> bool:
+    return np.array_equal(as_simulated(one).tracks.root, as_simulated(other).tracks.root)
+
+
+def renew_bakes(scene: bpy.types.Scene, before: str, changed: Collection[int]) -> None:
+    """The take of that id has been revised. Bakes of all but the `changed` agents still hold."""
+    rigs = (each for each in bake_settings(scene).baked if int(each.name) not in changed)
+    unrigged = set(changed) - {int(each.name) for each in bake_settings(scene).baked}
+    crowds = () if unrigged & set(instanced_ids(scene)) else crowds_in(scene)
+    for record in (*rigs, *crowds):
+        if record.take_id == before:
+            record.take_id = settings_of(scene).take_id
 
 
 def _borrowings(performance: Performance) -> list[Any]:

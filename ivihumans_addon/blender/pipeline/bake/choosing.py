@@ -16,7 +16,6 @@ from ..agents.roster import Member, members
 from ..cast.cues import props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
-from ..rigs.settings import Act, bake_settings
 from ..scenery.camera import read_shot
 from .recalling import with_work
 
@@ -47,12 +46,7 @@ def choose(
     for name in sorted(obj.name for obj in wanted - {m.source for m in everyone.values()}):
         notes.append(f"Agent '{name}' is not in the take. Simulate again to include it.")
 
-    holding = (Act.PICK_UP.name, Act.CARRY.name)
-    cued = {
-        source: {cue.target for cue in bake_settings(source).cues if cue.act in holding} - {None}
-        for source in sources
-    }
-    handled = {column: cued[m.source] for column, m in everyone.items() if cued[m.source]}
+    handled: dict[int, set[Any]] = {}
     for column, prop in props_in(scene, take):
         if column in everyone:
             handled[column] = handled.get(column, set()) | {prop}

@@ -9,7 +9,6 @@ import bpy
 
 from ....core.actions.situation import MakeDirector
 from ....core.actions.smart_objects.legroom import Legroom
-from ....core.actions.smart_objects.moved_things import with_shifted
 from ....core.actions.smart_objects.sitters import ground_beside, seat_slots, sitters
 from ....core.behaviour.plans.director import Behaviour
 from ....core.behaviour.plans.warnings import doubt_extensions, doubt_slots
@@ -25,7 +24,6 @@ from ..agents.roster import agent_objects
 from ..feature import Feature, Identities
 from ..ground.building import scene_ground
 from ..scenery.reading import SetReading
-from ..smart_objects.gesture_chairs import gesture_chairs
 from ..smart_objects.offers import Offers, read_offers
 from ..smart_objects.targets import Targets
 from .keying import key_things, unkey_things
@@ -102,8 +100,7 @@ class BehaviourFeature(Feature):
         return partial(Behaviour, conduct=conduct)
 
     def bake(self, context: Any, take: Take) -> list[str]:
-        shifts = {obj.name: shift for obj, shift in gesture_chairs(context.scene, take).items()}
-        return key_things(context.scene, replace(take, records=with_shifted(take.records, shifts)))
+        return key_things(context.scene, take)
 
     def clear_bake(self, scene: bpy.types.Scene) -> None:
         unkey_things(scene, set())

@@ -1,4 +1,4 @@
-"""An author's cues as the core's: frames to seconds, and objects to points."""
+"""A take's shown actions as cues for a bake, each with its clip and its prop."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -7,26 +7,23 @@ import bpy
 
 from ....core.actions.posing import ShownCue, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
+from ....core.behaviour.gestures.timetable import AUTHOR
 from ....core.cast.generated.look import Carries
 from ....core.motion.cues import Cue, Grip
-from ....core.motion.skeleton import Part
-from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
-from ...base.objects import in_scene
-from ...base.timing import start_of
-from ..agents.roster import Member
+from ...base.units import take_timeline
+from ..agents.roster import Member, agent_objects
+from ..gestures.rows import Listed, tagged_rows
 from ..human.building import look_of
-from ..rigs.settings import AIMED, Act, bake_settings
-from .targets import TARGETED, Targets
-
-_HANDLING = {"REACH", "PICK_UP", "PUT_DOWN", "EAT", "DROP"}
+from ..rigs.settings import bake_settings
 
 
 @dataclass(frozen=True, eq=False)
 class ReadCue:
     cue: Cue
-    stored: Any  # for a cue from the take, none or its clip
+    clip: Any  # what holds its action and its rig, if it plays one
     prop: Any  # the object that it takes hold of, if any
+    placed: bool  # the run has said where that object is held, and where it comes to rest
 
 
 class ActionClip(NamedTuple):
@@ -42,83 +39,63 @@ def describe(agent_name: str, cue: Cue, timeline: Timeline) -> str:
 
 def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
     """Each column of the take that takes hold of an object, with that object."""
-    props = [(given.agent, _prop(scene, take, given)) for given in cues_of(take)]
-    return [(column, prop) for column, prop in props if prop]
+    return [(column, read.prop) for column, read in _read(scene, take) if read.prop]
 
 
-def _prop(scene: bpy.types.Scene, take: Take, given: ShownCue) -> Any:
-    holds = given.prop >= 0 and given.cue.gesture.grip == Grip.TAKES
-    obj = scene.objects.get(handled_objects(take.records).get(given.prop, "")) if holds else None
-    return obj if obj and not obj.library else None
+def read_cues(
+    scene: bpy.types.Scene, take: Take, cast: dict[int, Member]
+) -> dict[int, list[ReadCue]]:
+    """By column of a take that has been fitted. Points are from the origin of its tracks."""
+    cues: dict[int, list[ReadCue]] = {column: [] for column in cast}
+    for column, read in _read(scene, take):
+        if column in cues:
+            cues[column].append(read)
+    return {c: _in_free_hand(own, cast[c], take.heights[c]) for c, own in cues.items()}
 
 
-def target_of(scene: bpy.types.Scene, stored: Any, agent_name: str, timeline: Timeline) -> Any:
-    """The object that a stored cue is aimed at, if any. A cue that cannot be done is refused."""
-    act = Act[stored.act]
-    obj = stored.target if act in TARGETED and not stored.use_point else None
-    what = describe(agent_name, Cue(act.gesture, start_of(stored, timeline), 0.0), timeline)
-    if obj and not in_scene(scene, obj):
-        raise AuthoringError(f"{what}: '{obj.name}' is not in the scene. Choose a target.")
-    if act in AIMED and not obj and not stored.use_point:
-        raise AuthoringError(f"{what} has no target. Choose one under Agents > Acting > Gestures.")
-    if act in (Act.PICK_UP, Act.CARRY) and obj and obj.library:
-        raise AuthoringError(f"{what}: '{obj.name}' is linked. Make an override of it.")
-    return obj
+def _read(scene: bpy.types.Scene, take: Take) -> list[tuple[int, ReadCue]]:
+    rows, handled = tagged_rows(scene, take_timeline(scene, take)), handled_objects(take.records)
+    people, found = set(agent_objects(scene)), []
+    for given in cues_of(take):
+        cue, row = given.cue, rows.get(given.action.tag)
+        clip, prop = _clip(given, row), None
+        if cue.gesture.grip in (Grip.TAKES, Grip.HOLDS):
+            prop = row.target if row else None
+            if not row and cue.gesture.grip == Grip.TAKES:
+                prop = scene.objects.get(handled.get(given.prop, ""))
+        if clip and row:  # Two rows may play one action as made for different rigs.
+            cue = replace(cue, name=given.action.tag)
+        if clip or not cue.gesture.plays_clip:
+            prop = prop if prop and not prop.library and prop not in people else None
+            found.append((given.agent, ReadCue(cue, clip, prop, given.action.by != AUTHOR)))
+    return found
 
 
-class CueReader:
-    """Points are in metres from the origin of the take's tracks."""
+def _clip(given: ShownCue, row: Listed | None) -> Any:
+    if not given.cue.gesture.plays_clip:
+        return None
+    action = bpy.data.actions.get(given.cue.name)
+    return row.stored if row else action and ActionClip(action)
 
-    def __init__(
-        self, scene: bpy.types.Scene, take: Take, timeline: Timeline, cast: dict[int, Member]
-    ) -> None:
-        self.scene, self.take, self.timeline = scene, take, timeline
-        self.columns = {member.source: column for column, member in cast.items()}
-        self._targets = Targets(scene, take, timeline, self.columns)
 
-    def read(self, cast: dict[int, Member]) -> dict[int, list[ReadCue]]:
-        """By column of the take. Everyone's are read in order of time, as things change hands."""
-        listed = [(c, s) for c, member in cast.items() for s in bake_settings(member.source).cues]
-        cues: dict[int, list[ReadCue]] = {column: [] for column in cast}
-        held: dict[tuple[int, str], Any] = {}
-        for column, stored in sorted(listed, key=lambda pair: pair[1].frame):
-            act, start = Act[stored.act], start_of(stored, self.timeline)
-            obj = target_of(self.scene, stored, cast[column].agent.name, self.timeline)
-            target, heading = self._targets.of(column, act, stored, obj, start)
-            prop = None
-            if act in (Act.PICK_UP, Act.CARRY) and obj and obj not in self.columns:
-                prop = obj
-            if act == Act.PICK_UP:
-                held[column, stored.hand] = prop
-            elif act == Act.PUT_DOWN and (thing := held.pop((column, stored.hand), None)):
-                assert target is not None
-                target = self._targets.set_down(thing, target)
-            cue = Cue(
-                act.gesture,
-                start,
-                stored.duration,
-                None if act == Act.CARRY else target,
-                side=int(stored.hand == "RIGHT"),
-                heading=heading,
-                name=stored.path_from_id() if act == Act.CLIP else stored.expression,
-                weight=stored.weight,
-                priority=stored.priority,
-                parts=frozenset(Part[name] for name in stored.parts),
-            )
-            cues[column].append(ReadCue(cue, stored, prop))
-        for given in cues_of(self.take):
-            if given.agent in cues:
-                prop = _prop(self.scene, self.take, given)
-                clip = given.cue.gesture.plays_clip and bpy.data.actions.get(given.cue.name)
-                if clip or not given.cue.gesture.plays_clip:
-                    stored = ActionClip(clip) if clip else None
-                    cue = self._in_free_hand(given.cue, given.agent, cast[given.agent])
-                    cues[given.agent].append(ReadCue(cue, stored, prop))
+def _in_free_hand(cues: list[ReadCue], member: Member, height: float) -> list[ReadCue]:
+    """A run does things with the right hand, in which some looks have a phone."""
+
+    def handles(read: ReadCue) -> bool:
+        gesture = read.cue.gesture
+        uses_hand = (
+            gesture.reaches or gesture.grip == Grip.RELEASES or verb_of(read.cue).name == "EAT"
+        )
+        return read.cue.side == 1 and uses_hand
+
+    if not any(read.placed and handles(read) for read in cues) or bake_settings(member.source).rig:
         return cues
-
-    def _in_free_hand(self, cue: Cue, column: int, member: Member) -> Cue:
-        """A run does things with the right hand, in which some looks have a phone."""
-        if cue.side == 0 or verb_of(cue).name not in _HANDLING or bake_settings(member.source).rig:
-            return cue
-        look = look_of(member.source, member.agent.id, self.take.heights[column])
-        return replace(cue, side=0) if look.carries == Carries.PHONE else cue
+    if look_of(member.source, member.agent.id, height).carries != Carries.PHONE:
+        return cues
+    result, in_left = [], False
+    for read in sorted(cues, key=lambda each: each.cue.start):
+        grip = read.cue.gesture.grip
+        in_left = read.placed if handles(read) and grip == Grip.TAKES else in_left
+        swaps = handles(read) and (in_left if grip == Grip.RELEASES else read.placed)
+        result.append(replace(read, cue=replace(read.cue, side=0)) if swaps else read)
+    return result

@@ -16,7 +16,6 @@ from ....core.motion.style import style_of
 from ...base.keyframes.curves import Curve, unrendered
 from ...base.keyframes.layering import value_before
 from ...base.objects import in_scene
-from ...base.units import timeline
 from ..agents.roster import Member
 from ..rigs.armatures import scale_of, unconstrained_matrix
 from ..rigs.channels import OBJECT_GROUP, Keyer, face_curves, face_shapes, pose_curves
@@ -60,13 +59,13 @@ def performer_of(
         plain.append(Cue(CARRYING, side=0, weight=0.0, **_ALWAYS))
         style = replace(style, lopsided=-0.45)
     gestures = {
-        each.cue.name: library.read(each.stored, member.source)[0]
+        each.cue.name: library.read(each.clip, member.source)[0]
         for each in cues
         if each.cue.gesture.plays_clip
     }
     clips = library.by_role(member.source, agent_id)
     sitting = clips.pop("sit", None)
-    lines = lines_of(member.source, plain, timeline(library.scene))
+    lines = lines_of(member.source, plain)
     return Performer(
         agent_id,
         fit.physique,

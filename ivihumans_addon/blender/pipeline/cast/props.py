@@ -35,13 +35,14 @@ class Carrying(NamedTuple):
     palm: Array  # (r, 3) metres from the tracks' origin
     yaw: Array  # (r,)
     present: Array  # (r,) bool: whether the carrier is in the scene
+    by_run: bool  # the run has the thing held by its grip, and says where it comes to rest
 
 
-def carrying(motion: Animation, hold: Hold) -> Carrying:
+def carrying(motion: Animation, hold: Hold, by_run: bool) -> Carrying:
     first, last = np.searchsorted(motion.times, [hold.start, hold.end])
     rows = slice(min(int(first), len(motion.times) - 1), int(last) + 1)
     palm = motion.palm(hold.cue.side)
-    return Carrying(hold, rows, palm[rows], motion.yaw[rows], motion.present[rows])
+    return Carrying(hold, rows, palm[rows], motion.yaw[rows], motion.present[rows], by_run)
 
 
 def _corners(obj: Any, rest: Array) -> Array:
@@ -84,18 +85,20 @@ def prop_curves(
         centres, yaws, shown = middle + run.shift / keyer.unit_scale, run.turn, run.size > GONE
     rate = keyer.per_frame * timeline(bpy.context.scene).fps  # samples a second
     back, down = grip_of(np.ptp(corners, axis=0) * keyer.unit_scale)
-    for hold, rows, palm, yaw, present in sorted(carryings, key=lambda each: each.hold.start):
-        staged, last = hold.cue.staged, rows.start + len(palm) - 1
-        if staged and hold.end < 0:
+    simulated = centres.copy(), yaws.copy()
+    for hold, rows, palm, yaw, present, by_run in sorted(carryings, key=lambda c: c.hold.start):
+        last = rows.start + len(palm) - 1
+        if by_run and hold.end < 0:
             continue
-        palm = palm + staged * turned(np.array([0, -back, down]), yaw)
+        palm = palm + by_run * turned(np.array([0, -back, down]), yaw)
         palm = (palm + keyer.origin) / keyer.unit_scale
         # What the hand fell short of is drawn into it.
         settling = ease(np.arange(len(palm)), _SETTLING * rate, 0)[:, None]
         if hold.cue.gesture.grip == Grip.TAKES and hold.start >= 0:
             palm += (centres[rows.start] - palm[0]) * settling
         shown[rows] &= present
-        if staged:
+        if by_run:
+            centres[rows.start :], yaws[rows.start :] = (each[rows.start :] for each in simulated)
             ends, settled = last < count - 1, min(last + ceil(_PUT_DOWN * rate), count - 1)
             centres[rows] = palm + ends * (centres[settled] - palm[-1]) * settling[::-1]
             centres[last:settled] = centres[last]

@@ -6,16 +6,17 @@ import bpy
 
 from ....core.problems import doubt, skipping
 from ...base.properties import settings_of
-from ...base.units import timeline, unit_scale
+from ...base.units import unit_scale
 from ..agents.roster import Member, agent_objects, members
 from ..bake.baking import Bake
 from ..cast.characters import read_character
 from ..cast.clips import ClipLibrary
-from ..cast.cues import ActionClip, target_of
+from ..cast.cues import ActionClip
+from ..gestures.unseen import unseen_notice
 from ..instances.crowd import CrowdBake
 from ..instances.records import baked_takes
 from ..rigs.armatures import fit_character
-from ..rigs.settings import Act, bake_settings
+from ..rigs.settings import bake_settings
 from ..runs.takes import stored_take
 from ..smart_objects.settings import offering
 
@@ -32,6 +33,8 @@ def check_bake(context: Any) -> None:
     if take := stored_take(scene):
         if baked_takes(scene) - {settings_of(scene).take_id}:
             doubt("The bake is out of date: it is of another take. Bake again.")
+        if notice := unseen_notice(scene, take):
+            doubt(notice)
         bake = Bake(context, take)
         for note in bake.notes:
             doubt(note)
@@ -58,9 +61,8 @@ def _check_motion(scene: bpy.types.Scene, agent: bpy.types.Object, library: Clip
         with skipping(agent):
             library.for_role(clip, agent)
     for cue in bake_settings(agent).cues:
-        with skipping(agent):
-            target_of(scene, cue, settings_of(agent).title, timeline(scene))
-            if Act[cue.act] == Act.CLIP:
+        if cue.act == "CLIP":
+            with skipping(agent):
                 library.read(cue, agent)
 
 

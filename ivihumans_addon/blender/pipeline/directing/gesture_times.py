@@ -23,7 +23,9 @@ def move_gesture(
     gesture, key = bake_settings(agent).cues[row], _key(agent, row)
     for holder in _holders(scene):
         holder[_TIMES] = {key: (gesture.frame, gesture.duration)} | _times(holder)
-    gesture.frame, gesture.duration = frame, duration
+    gesture.frame = frame
+    if not gesture.usual_length:
+        gesture.duration = duration
     active = settings_of(scene).take
     active[_TIMES] = _times(active) | {key: (gesture.frame, gesture.duration)}
 

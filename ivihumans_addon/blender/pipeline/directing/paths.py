@@ -8,22 +8,24 @@ import bpy
 
 from ....core.behaviour.directing.dragging import Bend, PathDrag
 from ....core.behaviour.directing.retiming import Warp, retimed, warp_of
-from ....core.motion.cues import Cue
+from ....core.behaviour.gestures.steps import as_simulated
+from ....core.motion.cues import Cue, Gesture
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import check_ranges, finite
 from ...base.keywords import stores
 from ...base.properties import settings_of
-from ...base.timing import start_of
 from ...base.units import require_unit_scale, take_timeline
 from ..agents.finding import Who, member_of
 from ..agents.roster import Member
-from ..bake.baking import Bake
+from ..bake.baking import Bake, renew_bakes
 from ..cast.players import record_of
+from ..gestures.rows import Listed
 from ..ground.building import fixed_surface
-from ..instances.records import crowds_in, is_baked
-from ..rigs.settings import Act, bake_settings
+from ..instances.records import is_baked
+from ..rigs.settings import bake_settings
 from ..runs.directing_settings import SceneDirecting
+from ..runs.late_gestures import fitted_take, keep_steps
 from ..runs.live import require_idle
 from ..runs.takes import required_take, revise_take
 from .finding import column_of
@@ -35,7 +37,7 @@ class PathEdit:
 
     def __init__(self, scene: bpy.types.Scene, member: Member) -> None:
         require_idle()
-        self.member, self.take = member, required_take(scene)
+        self.member, self.take = member, as_simulated(required_take(scene))
         self.column = column_of(self.take, member)
         self.timeline = take_timeline(scene, self.take)
         require_unit_scale(scene, self.take)
@@ -52,10 +54,9 @@ class PathEdit:
         return time
 
     def _authored_cues(self) -> list[Cue]:
-        return [
-            Cue(Act[stored.act].gesture, start_of(stored, self.timeline), stored.duration)
-            for stored in bake_settings(self.member.source).cues
-        ]
+        source, clock = self.member.source, self.timeline
+        rows = (Listed(source, stored) for stored in bake_settings(source).cues)
+        return [Cue(r.verb.gesture or Gesture(), r.start(clock), r.seconds(clock)) for r in rows]
 
     def take_hold(self, context: Any, time: float) -> PathDrag:
         surface = fixed_surface(context)
@@ -73,18 +74,15 @@ class PathEdit:
     def _keep(self, context: Any, take: Take, cues: Sequence[Cue] = ()) -> list[str]:
         """Store it, and bake the agent again if it was baked. Returns that bake's notes."""
         scene, (agent, source) = context.scene, self.member
-        settings = settings_of(scene)
-        was_baked, before = is_baked(scene, agent.id), settings.take_id
+        was_baked, before = is_baked(scene, agent.id), settings_of(scene).take_id
         revise_take(scene, take)
         for row, cue in enumerate(cues):
             move_gesture(scene, source, row, self.timeline.frame(cue.start), cue.duration)
-        rig = record_of(scene, agent.id)
-        # Everybody else's bake still holds.
-        for record in (*bake_settings(scene).baked, *crowds_in(scene)):
-            if record.take_id == before and record != rig:
-                record.take_id = settings.take_id
+        keep_steps(scene, fitted_take(context, take).take)
+        renew_bakes(scene, before, {agent.id})
         if not was_baked:
             return []
+        rig = record_of(scene, agent.id)
         job = Bake(context, take, ids={agent.id}) if rig else Bake(context, take, [source])
         return job.run().notes
 

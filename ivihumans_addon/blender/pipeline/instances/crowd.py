@@ -21,7 +21,6 @@ from ..cast.cues import ReadCue
 from ..keeping.ledger import enlist, give_role, made, record_made
 from ..keeping.renewing import renewed
 from ..rigs.armatures import parts_of
-from ..speech.lines import lines_of
 from .bodies import body_of, built_in_model
 from .characters import character_model
 from .looks import dress
@@ -68,16 +67,12 @@ class CrowdBake:
 
     def _cues(self, read: dict[int, list[ReadCue]]) -> Cued:
         cues = [(column, each.cue) for column, own in read.items() for each in own]
-        sources = {member.source for member in self.members.values()}
-        lines = {source: lines_of(source, (), self.timeline) for source in sources}
         if gesturing := len({column for column, cue in cues if not cue.gesture.slight}):
             self._notes.append(
                 f"Instances show no gestures, and {gesturing:,} of them have some. "
                 "Promote those that matter."
             )
-        return cues + [
-            (c, cue) for c, member in self.members.items() for cue in lines[member.source]
-        ]
+        return cues
 
     def rehearse(self, library: ClipLibrary, read: dict[int, list[ReadCue]]) -> Iterator[None]:
         """Yields before each of its `work` steps."""

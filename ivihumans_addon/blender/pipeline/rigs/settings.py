@@ -1,7 +1,6 @@
 """Bake settings: `Object.ivihumans_bake` on an agent, and `Scene.ivihumans_bake`."""
 
-from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 from bpy.props import (
@@ -14,47 +13,37 @@ from bpy.props import (
 )
 from bpy.types import Action, Object, PropertyGroup
 
-from ....core.actions.registry import verb_named
-from ....core.motion.cues import UPPER_BODY, Gesture
+from ....core.actions.registry import listed_verbs
+from ....core.motion.cues import UPPER_BODY
 from ....core.motion.skeleton import Part
-from ...base.properties.declaring import choice, number, switch
+from ...base.properties.declaring import choice, number, seconds_property, switch
 from ...base.properties.objects import ObjectRow
+from ...base.properties.verbs import CROWD_SPREAD, ParameterSettings, verb_items
+from ...base.scheduling import Scheduled
 from ...base.stamps import BAKED
-from ...base.timing import Timed, start_frame
+from ...base.timing import start_frame
 
 POINTER = "ivihumans_bake"
 
 
-class Act(IntEnum):
-    """The stored numbers of an author's gestures, by the names of their verbs."""
-
-    SIT, REACH, PICK_UP, CARRY, PUT_DOWN, POINT, WAVE, NOD, LOOK, EXPRESSION, CLIP = range(1, 12)
-
-    @property
-    def gesture(self) -> Gesture:
-        return verb_named(self.name).gesture or Gesture()
-
-
-AIMED = {Act.REACH, Act.PICK_UP, Act.PUT_DOWN, Act.POINT, Act.LOOK}  # these need a target
-HANDED = AIMED - {Act.LOOK} | {Act.CARRY, Act.WAVE}
-ACTS = [
-    ("SIT", "Sit", "Sit down, and stand up again as the cue ends", Act.SIT.value),
-    ("REACH", "Reach", "Put a hand on the target", Act.REACH.value),
-    ("PICK_UP", "Pick Up", "Take the target, and carry it until it is put down", Act.PICK_UP.value),
-    (
+# By the numbers that files of format 1 store, from 1.
+_RELEASED = (
+    "",
+    *[
+        "SIT",
+        "REACH",
+        "PICK_UP",
         "CARRY",
-        "Carry",
-        "Hold a hand as for a cup, with the target in it if there is one",
-        Act.CARRY.value,
-    ),
-    ("PUT_DOWN", "Put Down", "Set what the hand holds on the target", Act.PUT_DOWN.value),
-    ("POINT", "Point", "Point at the target", Act.POINT.value),
-    ("WAVE", "Wave", "Wave a hand, looking at the target if there is one", Act.WAVE.value),
-    ("NOD", "Nod", "Nod the head", Act.NOD.value),
-    ("LOOK", "Look At", "Look at the target, whatever has the agent's attention", Act.LOOK.value),
-    ("EXPRESSION", "Expression", "Show a feeling on the face", Act.EXPRESSION.value),
-    ("CLIP", "Play Clip", "Play an action on some parts of the body", Act.CLIP.value),
-]
+        "PUT_DOWN",
+        "POINT",
+        "WAVE",
+        "NOD",
+        "LOOK",
+        "EXPRESSION",
+        "CLIP",
+    ],
+)
+ACTS = verb_items(sorted(listed_verbs(), key=lambda verb: verb.gesture is None), _RELEASED)
 EXPRESSIONS = [
     ("SMILE", "Smile", "Pleased", 1),
     ("LAUGH", "Laugh", "Delighted, with the mouth open", 2),
@@ -104,7 +93,7 @@ def _factor(name: str, description: str) -> Any:
 class ClipSource:
     action: PointerProperty(name="Action", description="The motion to play", type=Action)
     rig: PointerProperty(
-        name="Made For",
+        name="Made for Rig",
         description="The armature that the action animates. Empty: found by its bones' names",
         type=Object,
         poll=_is_armature,
@@ -112,10 +101,21 @@ class ClipSource:
 
 
 class StoredClip(ClipSource, PropertyGroup):
-    role: EnumProperty(name="Use", description="What the clip is for", items=ROLES, options=set())
+    role: EnumProperty(name="Role", description="What the clip is for", items=ROLES, options=set())
 
 
-class StoredCue(ClipSource, Timed, PropertyGroup):
+def _set_length(cue: Any, _context: Any) -> None:
+    cue.usual_length = False
+
+
+class StoredCue(ClipSource, Scheduled, PropertyGroup):
+    OWN_FIELDS: ClassVar = {
+        "hand": "hand",
+        "weight": "weight",
+        "name": "expression",
+        "clip": "action",
+    }
+
     act: choice("Act", "What to do", "WAVE", *ACTS)
     frame: start_frame("When it begins")
     duration: number(
@@ -129,7 +129,13 @@ class StoredCue(ClipSource, Timed, PropertyGroup):
         step=10,
         subtype="TIME_ABSOLUTE",
         unit="TIME_ABSOLUTE",
+        update=_set_length,
     )
+    usual_length: switch("Usual Length", "As long as the clip is, or as the verb usually takes")
+    spread: seconds_property(
+        "Spread", "A crowd's members start at random within this time", CROWD_SPREAD, soft_max=10
+    )
+    parameters: PointerProperty(type=ParameterSettings)
     target: PointerProperty(name="Target", description="An object or another agent", type=Object)
     use_point: switch("Aim at a Point", "Give a point instead of an object")
     point: FloatVectorProperty(
@@ -160,7 +166,7 @@ class StoredCue(ClipSource, Timed, PropertyGroup):
 
 class MotionSettings(PropertyGroup):
     rig: PointerProperty(
-        name="Character",
+        name="Character Rig",
         description="Any humanoid armature. Empty: the built-in human",
         type=Object,
         poll=_is_character,

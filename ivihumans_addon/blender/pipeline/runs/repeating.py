@@ -7,6 +7,7 @@ from math import inf
 import bpy
 
 from ....core.behaviour.directing.repeated import past_of, step_time
+from ....core.behaviour.gestures.steps import as_simulated
 from ....core.perception.read_records import Recollection
 from ....core.problems import AuthoringError
 from ....core.take import Take
@@ -58,6 +59,7 @@ def read_repeat(scene: bpy.types.Scene, from_frame: float | None, seconds: float
         raise AuthoringError(
             "The take that locked agents repeat cannot be read. Unlock them, or discard it."
         ) from error
+    take = take and as_simulated(take)
     recorded = set(take.ids) if take else set()
     locked = [m for m in members(scene) if m.source in sources and m.agent.id in recorded]
     problems = tuple(

@@ -31,12 +31,14 @@ from ...base.units import timeline
 from ...base.versions import claim
 from ..agents.roster import settle_ids
 from ..feature import features
+from ..gestures.reading import with_whole_things
 from ..ground.building import scene_ground
 from ..scenery.animated import has_physics
 from ..scenery.movers import Movers
 from ..senses.casters import make_caster
 from ..senses.reading import PropertyWatch
 from .drags import Drags
+from .late_gestures import with_steps_again
 from .live import being_live, live_run, require_idle
 from .locks import in_this_set
 from .opening import Opening, read_opening, stage_scene
@@ -165,7 +167,8 @@ class Run:
         seed: int,
         past: Past | None,
     ) -> None:
-        reading, scenario = opening.reading, opening.scenario
+        reading = opening.reading
+        scenario = with_whole_things(context.scene, reading, opening.scenario)
         self.simulation = Simulation(
             scenario,
             seconds,
@@ -285,6 +288,8 @@ class Run:
             take = spliced(past, take)
         take = self._with_drags(scene, take)
         settle_ids(scene)
+        if self._repeat.take:
+            take = with_steps_again(bpy.context, take)
         store_take(scene, take)
         note_sources(scene, self._sources | {"step_seconds": self._rewinder.step_seconds})
         keep_checkpoints(scene, self._makings, self._rewinder)

@@ -34,14 +34,15 @@ def store_take(scene: bpy.types.Scene, take: Take) -> None:
     _fill(scene, index, take, _new_holder(data))
 
 
-def revise_take(scene: bpy.types.Scene, take: Take) -> None:
+def revise_take(scene: bpy.types.Scene, take: Take, by_hand: bool = True) -> None:
     """Put an edited take in place of the active one, or beside it if that is starred."""
     settings, original = settings_of(scene), active_entry(scene)
     holder = _new_holder(take.to_bytes())
     for name, note in original.holder.items():
         if name not in holder:
             holder[name] = note
-    holder[_EDITED] = True
+    if by_hand:
+        holder[_EDITED] = True
     index = _add_entry(settings) if original.keep else settings.active_take
     _fill(scene, index, take, holder)
 

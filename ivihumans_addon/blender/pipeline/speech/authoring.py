@@ -4,17 +4,13 @@ from typing import Any
 
 import bpy
 
-from ....core.motion.speech.line import SpokenLine
 from ....core.problems import AuthoringError
-from ...base.arguments import check_ranges, finite
+from ...base.arguments import check_ranges
 from ...base.keywords import stores
-from ...base.timing import time_by_seconds
-from ...base.units import timeline
 from ...base.versions import claim
 from ..render.settings import render_settings
-from .lines import language_code, line_of, require_speaker
+from .lines import language_code, require_speaker
 from .settings import VOICES, SpeechSettings, speech_settings
-from .sounds import Recording, load_sound
 
 
 @stores(SpeechSettings)
@@ -48,17 +44,3 @@ def show_subtitles(show: bool = True) -> None:
     """Have movies `show` what is said in the picture. An SRT file is written either way."""
     claim(bpy.context.scene)
     render_settings(bpy.context.scene).subtitles = bool(show)
-
-
-def add_line(
-    agent: bpy.types.Object, text: str, start: float, sound: Recording | None = None
-) -> SpokenLine:
-    """Have an agent say a text, `start` seconds into the take. `sound` is a recording of it."""
-    scene, line = bpy.context.scene, line_of(agent, text, sound)
-    start = float(finite(start, (), f"{require_speaker(agent)}: start"))
-    frame = timeline(scene).frame(start)
-    claim(scene)
-    stored = speech_settings(agent).lines.add()
-    stored.frame, stored.text, stored.sound = frame, text, load_sound(sound) if sound else None
-    time_by_seconds(stored, start)
-    return line

@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 
 from ....core.motion.speech.line import SpokenLine
-from ....core.problems import doubt
+from ....core.problems import doubt, skipping
 from ....core.take import Take
 from ...base.digests import Rules, file_name
 from ...base.properties import settings_of
-from ...base.units import timeline
 from ..agents.roster import agent_objects
 from ..feature import Feature, Identities
-from .lines import lines_of
+from .lines import line_of
+from .settings import speech_settings
 from .soundtrack import bake_soundtrack, clear_soundtrack, why_silent
 
 
@@ -22,9 +22,10 @@ class SpeechFeature(Feature):
 
     def check(self, context: Any, directors: Sequence[object]) -> None:
         for speaker in agent_objects(context.scene):
-            for line in lines_of(speaker, (), timeline(context.scene)).values():
-                if fault := why_silent(line, speaker):
-                    doubt(f"Agent '{settings_of(speaker).title}': {fault}.", speaker)
+            for stored in speech_settings(speaker).lines:
+                with skipping(speaker):
+                    if fault := why_silent(line_of(speaker, stored.text, stored.sound), speaker):
+                        doubt(f"Agent '{settings_of(speaker).title}': {fault}.", speaker)
 
     def bake(self, context: Any, take: Take) -> list[str]:
         return bake_soundtrack(context.scene, take)

@@ -8,17 +8,15 @@ from typing import Any
 import bpy
 
 from ....core.cast.generated.look import Body
-from ....core.motion.cues import SPEECH, Cue
+from ....core.motion.cues import Cue
 from ....core.motion.speech import espeak
 from ....core.motion.speech.espeak import Voice
 from ....core.motion.speech.line import Audio, SpokenLine, heard_line, silent_line
 from ....core.motion.speech.wording import tokens_in
-from ....core.problems import AuthoringError, skipping
+from ....core.problems import AuthoringError
 from ....core.random_streams import random_stream
-from ....core.take import Timeline
 from ...base.lifetimes import ADD_ON
 from ...base.properties import settings_of
-from ...base.timing import start_of
 from ..agents.finding import require_agent
 from ..human.building import look_of
 from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
@@ -54,22 +52,10 @@ def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) 
         raise AuthoringError(f"{who}: {error}") from error
 
 
-def lines_of(
-    speaker: bpy.types.Object, cues: Iterable[Cue], timeline: Timeline
-) -> dict[Cue, SpokenLine]:
-    """For those of the cues that say something, and for the lines that the author placed."""
-    lines = {
-        cue: line_of(speaker, cue.name, cue.sound)
-        for cue in cues
-        if cue.gesture.speaks and (cue.name or cue.sound)
-    }
-    for stored in speech_settings(speaker).lines:
-        if stored.text or stored.sound:
-            with skipping(speaker):
-                line = line_of(speaker, stored.text, stored.sound)
-                start = start_of(stored, timeline)
-                lines[Cue(SPEECH, start, line.seconds, name=line.text)] = line
-    return lines
+def lines_of(speaker: bpy.types.Object, cues: Iterable[Cue]) -> dict[Cue, SpokenLine]:
+    """For those of the cues that say something."""
+    spoken = (cue for cue in cues if cue.gesture.speaks and (cue.name or cue.sound))
+    return {cue: line_of(speaker, cue.name, cue.sound) for cue in spoken}
 
 
 def language_code(stated: str) -> str:

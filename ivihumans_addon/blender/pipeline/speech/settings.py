@@ -14,7 +14,8 @@ from bpy.props import (
 from ....core.motion.speech import espeak
 from ...base.properties.declaring import number
 from ...base.properties.rows import active_item
-from ...base.timing import Timed, start_frame
+from ...base.scheduling import Scheduled
+from ...base.timing import start_frame
 
 POINTER = "ivihumans_speech"
 
@@ -37,14 +38,14 @@ def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
 
 
-class StoredLine(Timed, bpy.types.PropertyGroup):
+class StoredLine(Scheduled, bpy.types.PropertyGroup):
     frame: start_frame("When the line starts")
     text: StringProperty(
         name="Text", description="What is said. A smiley such as :) or :( sets the expression"
     )
     sound: PointerProperty(
         type=bpy.types.Sound,
-        name="Recording",
+        name="Sound",
         description="A recording of the line, to use in place of the agent's voice",
     )
 

@@ -22,7 +22,7 @@ from ....core.take import Take, Timeline
 from ....core.world.scenario import Agent
 from ...base.animation_data import strips_of
 from ...base.units import take_timeline, timeline
-from ..agents.roster import agent_objects, members
+from ..agents.roster import members
 from ..keeping.strips import Withdrawn, withdraw_strips
 from ..render.worker import SUBTITLES
 from .lines import lines_of
@@ -43,7 +43,7 @@ class Sound(NamedTuple):
 
 def bake_soundtrack(scene: Any, take: Take) -> list[str]:
     clock = take_timeline(scene, take)
-    said, notes = _everything_said(scene, take, clock)
+    said, notes = _everything_said(scene, take)
     clear_soundtrack(scene)
     if subtitles := subtitles_of(each for _, each in said):
         scene[SUBTITLES] = [
@@ -64,23 +64,21 @@ def clear_soundtrack(scene: Any) -> None:
     withdraw_strips(scene)
 
 
-def _everything_said(
-    scene: Any, take: Take, clock: Timeline
-) -> tuple[list[tuple[Agent, Utterance]], list[str]]:
+def _everything_said(scene: Any, take: Take) -> tuple[list[tuple[Agent, Utterance]], list[str]]:
     """Each line with its speaker, in order, and notes for the author."""
     cues: dict[int, list[Cue]] = defaultdict(list)
     for given in cues_of(take):
         if given.cue.name or given.cue.sound:
             cues[take.ids[given.agent]].append(given.cue)
-    if not cues and not any(speech_settings(obj).lines for obj in agent_objects(scene)):
+    if not cues:
         return [], []  # without going through a large crowd
-    said, notes, ids = {}, [], set(take.ids)
+    said, notes = {}, []
     for member in members(scene):
         agent = member.agent
-        if agent.id not in ids or not (agent.id in cues or speech_settings(member.source).lines):
+        if agent.id not in cues:
             continue
         try:
-            lines = lines_of(member.source, cues[agent.id], clock)
+            lines = lines_of(member.source, cues[agent.id])
         except AuthoringError as error:  # of an agent that was not baked as a rig this time
             notes.append(str(error))
             continue

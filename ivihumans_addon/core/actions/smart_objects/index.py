@@ -1,9 +1,11 @@
 """The smart objects of a run, their claims, and what is known of them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...world.conduct import Conduct, Disposition
-from ...world.smart import PORTIONS, Offer, Whose
+from ...world.smart import PORTIONS, Offer, Slot, SmartObject, Whose
 from ..situation import Situation
 from .chairs import Chairs
 from .doors import Doors
@@ -20,7 +22,7 @@ from .standing_spots import Stances
 
 class SmartObjectIndex:
     def __init__(self, situation: Situation, conduct: Conduct) -> None:
-        self.situation, self.conduct, objects = situation, conduct, conduct.objects
+        self.situation, self.conduct, objects = situation, conduct, dict(conduct.objects)
         self.smart, assigned = objects, situation.scenario.sensing.assigned
         self.assigned = np.zeros(len(situation.scenario.agents), np.int64)  # each agent's profile
         self.assigned[list(assigned)] = list(assigned.values())
@@ -37,7 +39,14 @@ class SmartObjectIndex:
         self.knowledge = Knowledge(situation, properties)
         self.paces = np.array([agent.speed for agent in situation.scenario.agents])
         self.caught: set[int] = set()
+        self.plain_seats: dict[int, Slot] = {}  # by thing: where one that offers no Sit is sat on
         journal.on("set", self.change)
+
+    def let_pull_out(self, thing: int, name: str) -> None:
+        """Before the first step: the seat that is this object may be moved from its table."""
+        smart = self.smart.get(thing, SmartObject(()))
+        if not smart.moved_by:
+            self.smart[thing] = replace(smart, moved_by=name, pulls_out=True)
 
     def disposition_of(self, agent: int) -> Disposition:
         return self.conduct.dispositions[self.assigned[agent]]
@@ -91,7 +100,7 @@ class SmartObjectIndex:
 
     def log(self, agent: int, kind: str, subject: int) -> None:
         """An event in the take, which onlookers can react to."""
-        self.situation.log(agent, kind, self.situation.names[subject])
+        self.situation.log(agent, kind, self.situation.names[subject] if subject >= 0 else "")
         self.properties.flash(self.situation.first_agent + agent, kind)
 
     def _try_door(self, agent: int, thing: int, action: Offer) -> bool:
@@ -104,4 +113,4 @@ class SmartObjectIndex:
         return True
 
     def is_gone(self, thing: int) -> bool:
-        return bool(np.isnan(self.situation.stage.centres[thing, 0]))
+        return bool(thing >= 0 and np.isnan(self.situation.stage.centres[thing, 0]))

@@ -59,7 +59,10 @@ class Legroom:
         knees = self._knee_room(thing, fit)
         if edge >= _TIGHT and knees >= _KNEES_TIGHT:
             return fit
-        smart, wanted = self.objects[thing], max(_AT_EASE - edge, _KNEES - knees)
+        smart, wanted = (
+            self.objects.get(thing, SmartObject(())),
+            max(_AT_EASE - edge, _KNEES - knees),
+        )
         sit = smart.offers("SIT")
         bench = fit.sides[1] - fit.sides[0] > _WIDEST_CHAIR or bool(sit and len(sit.slots) > 1)
         built_in = bench and fit.top > hips[2] + 0.25

@@ -38,6 +38,16 @@ class _Placing(NamedTuple):
     size: float = 1.0
 
 
+def moved_pieces(
+    matrices: Mapping[int, Array | None], home: Array, middle: Array, turn: float
+) -> dict[int, Array]:
+    """The matrices of a thing's pieces, once its middle has gone from `home` and it has turned."""
+    cos, sin = np.cos(turn), np.sin(turn)
+    move = np.array([[cos, -sin, 0, 0], [sin, cos, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+    move[:3, 3] = middle - move[:3, :3] @ home
+    return {piece: move @ matrix for piece, matrix in matrices.items() if matrix is not None}
+
+
 class Placings:
     def __init__(self, situation: Situation, objects: Mapping[int, SmartObject]) -> None:
         self._situation, self._objects = situation, objects
@@ -58,12 +68,9 @@ class Placings:
     def place(
         self, thing: int, middle: Array, turn: float, agent: int = -1, carried: bool = False
     ) -> None:
-        home, (cos, sin) = self.home(thing), (np.cos(turn), np.sin(turn))
-        move = np.array([[cos, -sin, 0, 0], [sin, cos, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
-        move[:3, 3] = middle - move[:3, :3] @ home
-        for piece, matrix in self._homes[thing][1].items():
-            if matrix is not None:
-                self._situation.move(piece, move @ matrix)
+        home = self.home(thing)
+        for piece, matrix in moved_pieces(self._homes[thing][1], home, middle, turn).items():
+            self._situation.move(piece, matrix)
         self._note(thing, agent=agent, carried=carried, shift=middle - home, turn=turn)
 
     def slide(self, thing: int, shift: Array, agent: int, time: float) -> None:
@@ -92,14 +99,31 @@ def handled_objects(records: Mapping[str, Array]) -> dict[int, str]:
     return dict(json_of(records[_OBJECTS])) if _OBJECTS in records else {}
 
 
-def with_shifted(records: Mapping[str, Array], shifts: Mapping[str, Array]) -> dict[str, Array]:
-    """The records with more objects, by name, that are shifted throughout."""
+def with_slides(
+    records: Mapping[str, Array], name: str, agent: int, times: Array, shifts: Array
+) -> dict[str, Array]:
+    """The records with an object, by name, at these (n, 3) shifts. They are only for a bake."""
     names = handled_objects(records)
-    added = dict(enumerate(shifts, max(names, default=-1) + 1))
-    rows = [tuple(_Placing(-np.inf, thing, shift=shifts[name])) for thing, name in added.items()]
-    placings = [records.get(_RECORD, np.empty(0, PLACING)), np.array(rows, PLACING)]
-    objects = json_record(list((names | added).items()))
+    thing = next((t for t in names if names[t] == name), min([-1, *names]) - 1)  # of no subject
+    rows = [_Placing(time, thing, agent, shift=at) for time, at in zip(times, shifts, strict=True)]
+    placings = [
+        records.get(_RECORD, np.empty(0, PLACING)),
+        np.array(list(map(tuple, rows)), PLACING),
+    ]
+    objects = json_record(list((names | {thing: name}).items()))
     return {**records, _RECORD: np.concatenate(placings), _OBJECTS: objects}
+
+
+def without_placings(
+    records: Mapping[str, Array], thing: int, agent: int, start: float, end: float
+) -> dict[str, Array]:
+    """The records as if an agent had not moved a thing between two times."""
+    if (rows := records.get(_RECORD)) is None:
+        return dict(records)
+    meanwhile = (rows["time"] >= start) & (rows["time"] < end)
+    rows = rows[~(meanwhile & (rows["thing"] == thing) & (rows["agent"] == agent))]
+    names = [each for each in handled_objects(records).items() if each[0] in rows["thing"]]
+    return {**records, _RECORD: rows, _OBJECTS: json_record(names)}
 
 
 class Placed(NamedTuple):

@@ -5,12 +5,30 @@ from math import ceil
 
 import numpy as np
 
+from ...arrays import Array
 from ...geometry import bearing
 from ...world.clock import STEP
-from ..action import FOR_GOOD, BodyPart
+from ..action import FOR_GOOD, Action, BodyPart
 from ..actor import Actor
+from ..parameters import HAND
 from ..registry import verbs
+from ..situation import Situation
 from ..task import Next, Task
+
+CHEST_BELOW_EYES = 0.216  # of the height
+
+
+def aim_point(situation: Situation, subject: int, by_hand: bool) -> Array:
+    """(3,) a thing's middle as it is seen; an agent's chest for a hand, and otherwise its eyes."""
+    if (agent := subject - situation.first_agent) < 0:
+        return situation.stage.seen_centre(subject)
+    drop = by_hand * CHEST_BELOW_EYES * situation.bodies.height[agent]
+    return situation.bodies.eyes_of(agent) - (0, 0, drop)
+
+
+def _by_hand(action: Action) -> bool:
+    verb = verbs()[action.verb]
+    return HAND in verb.parameters and not verb.calls
 
 
 @dataclass(eq=False)
@@ -23,7 +41,7 @@ class Gesturing(Task):
         action, situation = actor.action, actor.situation
         verb, aim = verbs()[action.verb], action.point_at(actor.time)
         if aim is None and action.subject >= 0:
-            aim = situation.position_of(action.subject).copy()
+            aim = aim_point(situation, action.subject, _by_hand(action))
             if np.isnan(aim[0]):
                 return actor.fail(f"'{situation.names[action.subject]}' is gone.")
             self.follows = verb.aims and action.seconds < FOR_GOOD
@@ -48,8 +66,11 @@ class Gesturing(Task):
     def _follow(self, actor: Actor) -> None:
         action = actor.action
         assert action.points is not None
-        here, (_, start, _, end) = actor.situation.position_of(action.subject), action.phases
-        if np.linalg.norm(here - action.points[-1]) > 1e-3:
+        _, start, _, end = action.phases
+        here = aim_point(actor.situation, action.subject, _by_hand(action))
+        # A thing that it has taken goes with the hand, which is not to chase it.
+        self.follows = action.subject not in actor.situation.bodies.held[actor.index]
+        if self.follows and np.linalg.norm(here - action.points[-1]) > 1e-3:
             count = ceil((end - start) / STEP) + 1
             points = np.broadcast_to(action.points, (count, 3)).copy()
             points[min(max(round((actor.time - start) / STEP), 0), count - 1) :] = here

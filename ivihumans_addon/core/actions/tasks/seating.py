@@ -41,12 +41,8 @@ def fit_of(actor: Actor, thing: int, slot: Slot) -> Fit:
 
 def way_to(actor: Actor, thing: int, fit: Fit, others: Array) -> Array | None:
     """The ground from which a seat is taken. `others` are the seats that are in the way."""
-    stances, shift = actor.objects.stances, actor.objects.chairs.shift(thing)
-    if fit.out > fit.seated:
-        return stances.beside_chair(actor.index, fit)
-    shift = fit.pulled(fit.seated) if _is_further(fit.pulled(fit.seated), shift) else shift
-    swept = fit if fit.seated else None
-    return stances.before_seat(actor.index, fit.hips + shift, fit.heading, others + shift, swept)
+    objects = actor.objects
+    return objects.stances.way_in(actor.index, fit, objects.chairs.shift(thing), others)
 
 
 def seat_at_once(actor: Actor, key: Key, fit: Fit, way_in: Array) -> None:
@@ -295,9 +291,10 @@ class _Slide(Task):
 def _pulled_chair(actor: Actor, thing: int) -> Fit | None:
     objects = actor.objects
     sit = objects.smart[thing].offers("SIT") if thing in objects.smart else None
-    if not sit or not sit.slots or objects.is_gone(thing) or not objects.chairs.shift(thing).any():
+    slot = sit.slots[0] if sit and sit.slots else objects.plain_seats.get(thing)
+    if not slot or objects.is_gone(thing) or not objects.chairs.shift(thing).any():
         return None
-    fit = fit_of(actor, thing, sit.slots[0])
+    fit = fit_of(actor, thing, slot)
     return fit if fit.out > fit.seated else None
 
 
