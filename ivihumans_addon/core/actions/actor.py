@@ -54,7 +54,8 @@ class Actor:
         self.name = self.situation.names[self.subject]
         self.speed = self.situation.scenario.agents[index].speed * self.draw(self.disposition.pace)
         self.runs: list[int] = []  # the ids of the actions that it is doing
-        self.cut_short = -1  # the recorded action that it was in when it stopped repeating a take
+        # The recorded actions that it was in when it stopped repeating a take, for its decider.
+        self.inherited: list[int] | None = None
         self.seat: TakenSeat | None = None
         self.rising = False
         self.settled = False  # using something or in a line, so that it only turns its head

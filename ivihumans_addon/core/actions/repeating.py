@@ -57,7 +57,12 @@ class Repeats:
     def stop(self, agent: int) -> None:
         """Its recorded actions end here, but for a gesture under way, which plays out."""
         actions, now = self._situation.actions, self._situation.time
+        inherited: list[int] = []
+        if actor := actions.actors.get(agent):
+            actor.inherited = inherited
         for action in map(actions.__getitem__, self._recorded.pop(agent, ())):
+            if action.parent < 0 and action.phases.approach < now and not action.phases.end < now:
+                inherited.append(action.id)
             if action.id in actions.scheduler.runs:
                 continue
             if action.phases.approach >= now:
@@ -67,5 +72,3 @@ class Repeats:
                 times = Phases(*(time if time < now else nan for time in action.phases))
                 cut = replace(action, phases=times)
                 actions.log[action.id] = ended(cut, now, State.INTERRUPTED, "")
-                if action.parent < 0:
-                    actions.actor(agent).cut_short = action.id

@@ -1,5 +1,6 @@
 """Repeating and guiding agents that sit, carry and react."""
 
+import bpy
 import numpy as np
 import pytest
 from furnishings import chair, happened, open_claims, problems, snack, subjects
@@ -36,6 +37,36 @@ def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
             assert subjects(new, kind) == subjects(old, kind), (time, kind)
         assert open_claims(new) == open_claims(old) and not problems(new)
         assert np.linalg.norm(np.diff(path_of(new, "Ana"), axis=0), axis=1).max() * 24 < 1.6
+
+
+def curve(*points):
+    data = bpy.data.curves.new("Way", "CURVE")
+    spline = data.splines.new("POLY")
+    spline.points.add(len(points) - 1)
+    spline.points.foreach_set("co", np.ravel([(*point, 0, 1) for point in points]))
+    bpy.context.scene.collection.objects.link(obj := bpy.data.objects.new("Way", data))
+    return obj
+
+
+def test_each_verb_is_done_once_and_for_its_time_whatever_the_frame(scene):
+    hall(10, 10)
+    ana, bo = (api.add_agent(name, (0, y, 0), senses=False) for name, y in (("Ana", 0), ("Bo", 2)))
+    api.set_voice(ana, "SILENT")
+    api.add_step(ana, "SAY", text="Hello there.")
+    api.add_step(ana, "WAVE")
+    ana.ivihumans_behaviour.steps[1].meanwhile = True
+    api.add_step(ana, "GO_TO", api.add_key_location("There", (1.5, 0, 0)))
+    api.add_step(ana, "WAIT", seconds=2)
+    api.add_step(ana, "FOLLOW_CURVE", curve((1.5, 0), (4, 0), (4, 3), (3, 3), (3, -2)))
+    api.add_step(ana, "POINT", bo, seconds=1)
+    old = api.simulate(15)
+    api.keep_take("Old")
+    for frame in (8, 30, 96, 200, 280):
+        api.switch_take("Old")
+        new = api.simulate_from(frame, 15, seed=1)
+        assert acts(new) == acts(old) and len(acts(old)) == 3, frame
+        assert subjects(new, "arrived") == subjects(old, "arrived") and not problems(new), frame
+        assert cues_of(new)[-1].cue.start == pytest.approx(cues_of(old)[-1].cue.start, abs=0.6)
 
 
 def test_what_is_renamed_stays_in_hand_and_under_its_sitter(ana, scene):

@@ -7,7 +7,7 @@ from math import inf, isnan
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import level_distance
+from ...geometry import ahead, level_distance
 from ...navigation.following import clear_length
 from ...navigation.locating import on_ground
 from ..actor import Actor
@@ -19,6 +19,7 @@ from ..verb import Pin, Target, Verb
 
 # The task keeps this up to date, so an interrupted action can be started again where it was.
 _PASSED = Parameter("passed", 0, "Passed", "Points of the curve to leave out", 0, internal=True)
+_RESUMED = Parameter("resumed", False, "Resumed", "Go on from the nearest point", internal=True)
 
 
 @dataclass(eq=False)
@@ -30,7 +31,9 @@ class FollowCurve(Task):
         action, facing = actor.action, FACING.of(actor.action)
         if action.points is None:
             return actor.fail("Its target is not a curve.")
-        if (way := _on_ground(actor, action.points[_PASSED.of(action) :])) is None:
+        passed = _nearest(actor, action.points) if _RESUMED.of(action) else _PASSED.of(action)
+        actor.actions.amend(action.id, passed=passed, resumed=False)
+        if (way := _on_ground(actor, action.points[passed:])) is None:
             return actor.fail(NO_WAY)
         actor.situation.journeys.follow(actor.index, way, None if isnan(facing) else facing)
         actor.perform()
@@ -47,6 +50,14 @@ class FollowCurve(Task):
         if self.ok and (place := PLACE.of(actor.action)):
             actor.situation.log(actor.index, "arrived", place)
         return self.ok or actor.fail(NO_WAY)
+
+
+def _nearest(actor: Actor, curve: Array) -> int:
+    """Where a curve crosses itself, the part that leads the way that the agent faces."""
+    onward = np.diff(curve, axis=0, append=curve[-1:])
+    facing = onward @ ahead(actor.situation.bodies.heading[actor.index])
+    facing /= np.maximum(np.linalg.norm(onward, axis=1), 1e-9)
+    return int(np.argmin(np.linalg.norm(curve - actor.position, axis=1) - 0.5 * facing))
 
 
 def _on_ground(actor: Actor, curve: Array) -> Array | None:
@@ -71,7 +82,7 @@ VERB = Verb(
     "Walk along a curve",
     target=Target.CURVE,
     needs_target=True,
-    parameters=(SPEED, FACING, PLACE, _PASSED),
+    parameters=(SPEED, FACING, PLACE, _PASSED, _RESUMED),
     task=FollowCurve,
     pin=Pin.ARRIVAL,
     doing="following a curve",

@@ -17,7 +17,6 @@ from ...world.stage import Inputs
 from .intention import Engagement, Intention
 from .needs import Life
 from .reacting import Reactions
-from .scripts import BY as SCRIPT
 from .scripts import Reading
 
 _ENGAGED, _SCRIPT, _LIFE = 999, 1000, 1001  # ranks, after those of any reactions
@@ -41,7 +40,6 @@ class Behaviour:
         # For those who think when an action of theirs ends, how many had; otherwise -1.
         self._endings = np.full(count, -1, np.int64)
         self._paused = np.zeros(count, bool)  # absent, or in the charge of another director
-        self._repeating = np.zeros(count, bool)
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
         self._reactions = Reactions(situation, self)
@@ -50,7 +48,6 @@ class Behaviour:
         driven = np.flatnonzero(np.array(own)[objects.assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
             self._cast(self._actions.actor(agent))
-        self._first_wake = self._wake.copy()
 
     def intentions(self, agent: int) -> list[Intention]:
         """The last is the one that chooses."""
@@ -160,26 +157,18 @@ class Behaviour:
                 continue
             if paused[agent]:
                 self._interrupt(mind)
-                self._repeating[agent] = situation.repeats(agent)
             else:
                 self._take_back(self._actions.actor(agent))
         self._paused = paused
 
     def _take_back(self, actor: Actor) -> None:
         now, agent = self.situation.time, actor.index
-        if self._repeating[agent] and (reading := self._readings.get(agent)):
-            began = self._first_wake[agent] if reading.began is None else reading.began
-            reading.take_up_from(max(now - began, 0.0))
-            # Its step's action counts, if that is a gesture that plays out or has had its effect.
-            actions = self._actions.of(agent)
-            if (cut := self._actions.log.get(actor.cut_short)) and cut.state == State.DONE:
-                actions.append(cut)
-            if self.intentions(agent)[-1:] == [reading]:
-                own = (each.id for each in actions if each.by == SCRIPT and each.parent < 0)
-                self._minds[agent].action = next(own, -1)
-        if self._repeating[agent] and actor.seat:
-            self.situation.claim(agent, Control.MIND)
-        self._repeating[agent] = actor.has_left = False
+        if actor.inherited is not None:
+            mind, inherited = self._minds[agent], [self._actions[each] for each in actor.inherited]
+            mind.action = mind.stack[-1].take_up(inherited) if mind.stack else -1
+            if actor.seat:
+                self.situation.claim(agent, Control.MIND)
+        actor.inherited, actor.has_left = None, False
         self._wake[agent] = max(self._wake[agent], now) if self._wake[agent] < inf else now
 
     def _think(self, agent: int) -> None:

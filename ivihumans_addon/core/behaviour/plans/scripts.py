@@ -39,6 +39,12 @@ def action_of(step: Step, agent: int) -> Action:
     return replace(action, share=step.share, spread=step.spread)
 
 
+def _performed(action: Action) -> float:
+    """The seconds of its own that it has had, which the way to it is no part of."""
+    seconds = action.phases.end - action.phases.perform
+    return seconds if seconds > 0 else _AT_ONCE
+
+
 class Reading(Intention):
     """One agent's way through its script. An interrupted step is taken up where it was left."""
 
@@ -51,16 +57,25 @@ class Reading(Intention):
         self._steps, self._repeats = script.steps, script.repeats
         self._timekeeper = Timekeeper(actor, script.steps)
         self.number = 0  # of the present step
-        self.began: float | None = None  # when that became so, as a repeated take has it
+        self._began = actor.time + actor.situation.scenario.agents[actor.index].delay  # that step
         self._spent = 0.0  # seconds of this step
         self._progress: Mapping[str, Setting] = {}  # its parameters, as they were left
         self._waited = False  # for the step's pinned time
         self._biding = False  # the action under way is that wait
         self._wraps = False
 
-    def take_up_from(self, seconds: float) -> None:
-        """After a replay, which has spent this long on the present step."""
-        self._spent = seconds
+    def take_up(self, inherited: list[Action]) -> int:
+        """The step's action counts if it is a gesture that plays out, or has had its effect."""
+        own = [each for each in inherited if each.by == BY and each.phases.approach >= self._began]
+        for step in self._steps[self.number :][:1]:
+            for action in (each for each in own if each.verb == step.verb):
+                if action.state != State.INTERRUPTED:
+                    return action.id
+                self._spent = _performed(action)
+            if not (own or step.after):  # a take of format 1 has no action for most steps
+                self._spent = max(self.actor.time - self._began, 0.0)
+            self._progress = verbs()[step.verb].taken_from({"resumed": self._spent > 0})
+        return -1
 
     def choose(self) -> Action | float | None:
         if self.number >= len(self._steps):
@@ -147,7 +162,7 @@ class Reading(Intention):
         if biding:
             return
         if interrupted:
-            self._spent += action.phases.end - action.phases.approach
+            self._spent += _performed(action)
             self._progress = {n: v for n, v in action.parameters.items() if n != "speed"}
             return
         if action.state != State.DONE:
@@ -167,7 +182,7 @@ class Reading(Intention):
         self._wraps = self.number == 0
 
     def go_to_step(self, number: int) -> None:
-        self.number, self.began = number, self.actor.time
+        self.number, self._began = number, self.actor.time
         self._passed += 1
         if number == 0:
             self._timekeeper.pins_count = False
