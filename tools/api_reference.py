@@ -1,5 +1,8 @@
 """Write docs/reference/api.md from the API's signatures, docstrings and tooltips."""
 
+# The checker knows the package only by its relative imports.
+# pyright: reportMissingImports=false
+
 import dataclasses
 import inspect
 import re
@@ -70,7 +73,7 @@ def undescribed(call: Any) -> list[str]:
 def _type(kind: Any) -> str:
     """As a script would write it, with no module names."""
     text = kind if isinstance(kind, str) else inspect.formatannotation(kind)
-    text = re.sub(r"numpy\.ndarray\[[^]]*]]?", "Array", text)
+    text = re.sub(r"numpy\.ndarray\[[^]]*]]?|NDArray\[[^]]*]", "Array", text)
     text = re.sub(r"\b(?:\w+\.)+(?=\w)", "", text).replace("NoneType", "None")
     return text.replace("Sequence[float] | Vector | Array", "Point").replace("'", '"')
 
@@ -155,7 +158,7 @@ def _ours(kind: Any) -> Iterator[type]:
         yield from _ours(each)
 
 
-def _methods(kind: type) -> Iterator[str]:
+def _methods(kind: Any) -> Iterator[str]:
     """Its own that are described. The others are for the add-on itself."""
     for name, each in vars(kind).items():
         is_value = isinstance(each, property | cached_property)

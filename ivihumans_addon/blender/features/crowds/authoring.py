@@ -115,15 +115,15 @@ def populate(
     scene, given = bpy.context.scene, {"count": count, **settings}
     if all(given.get(amount) is None for amount in _AMOUNTS):
         raise AuthoringError(f"Crowd '{name}' needs a count or a density.")
-    area, stroke = _area_and_stroke(area, name)
-    at = world_matrix(area).translation if area else (0, 0, 0) if stroke is None else stroke[0]
+    filled, stroke = _area_and_stroke(area, name)
+    at = world_matrix(filled).translation if filled else (0, 0, 0) if stroke is None else stroke[0]
     options = {"speed": speed, "route": route, "loop": loop, "delay": delay, "senses": senses}
     crowd = new_empty_crowd(scene, name, at, heading or 0.0, any_exit=any_exit, **options)
     with removed_on_failure(crowd):
         stored, bound = crowd_settings(crowd), any_exit or len(settings_of(crowd).agent.route)
         stored.activity, stored.aligned = "ROUTE" if bound else "WANDER", heading is not None
         count = _store(crowd, given)
-        _store_area(crowd, area, stroke)
+        _store_area(crowd, filled, stroke)
         for number, entry in enumerate(mix):
             _dress(_new_entry(crowd, entry.get("name")) if number else crowd, entry)
         fill(bpy.context, crowd, count)
@@ -149,7 +149,7 @@ def add_entrance(
 
 @stores(CrowdSettings)
 def set_crowd(crowd: Object, share: float | None = None, **settings: Unpack[CrowdKeywords]) -> None:
-    """Change a crowd's settings, and lay it out again if it has an area. No other crowd changes.
+    """Change a crowd's settings, and lay it out again if it has an area.
 
     `activity`, `stroll_for` and `chat_for` alone move nobody.
     """
@@ -258,7 +258,9 @@ def removed_on_failure(crowd: Object) -> Iterator[None]:
     try:
         yield
     except Exception:
-        made = mix_of(bpy.context.scene, crowd) if head_of_mix(crowd) == crowd else [crowd]
+        made: list[Any] = (
+            mix_of(bpy.context.scene, crowd) if head_of_mix(crowd) == crowd else [crowd]
+        )
         bpy.data.batch_remove([*made, *(obj.data for obj in made)])
         raise
 
@@ -340,7 +342,8 @@ def _dress(entry: Object, kind: Mapping[str, Any]) -> None:
         set_profile(entry, kind["profile"])
     if kind.get("rig") is not None:
         set_rig(entry, kind["rig"], match_height=True)
-    set_look(entry, **kind.get("look") or {})
+    look: Any = kind.get("look") or {}
+    set_look(entry, **look)
 
 
 def remove_from_mix(entry: Object) -> None:
@@ -397,8 +400,8 @@ def _look_of(entry: Object) -> dict[str, Any]:
     return {trait: to.name if isinstance(to, Enum) else plain_value(to) for trait, to in chosen}
 
 
-def _store_look(entry: Object, look: LookKeywords | None) -> None:
-    set_look(entry, **dict.fromkeys(TRAITS) | dict(look or {}))
+def _store_look(entry: Object, look: Any) -> None:
+    set_look(entry, **dict.fromkeys(TRAITS) | (look or {}))
 
 
 def _store_profile(entry: Object, name: str | None) -> None:

@@ -64,7 +64,7 @@ def add_mark(
     check_ranges(MarkSettings, f"'{name}'", **given)
     foot = float(spots[:, 1].min()) if foot is None else foot
     if len(spots) > 1:
-        away = distance or min(projection.floor_distance(np.array(foot)), projection.reach)
+        away = distance or min(float(projection.floor_distance(np.array(foot))), projection.reach)
         width = np.hypot(*np.ptp(cut_out(projection, spots, away, 0.01).points[:, :2], axis=0))
         given.setdefault("thickness", min(width, 1.0))
     claim(scene)

@@ -1,7 +1,7 @@
 """Setting up the scene's tennis match, and reading its score."""
 
 from math import pi
-from typing import NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 import bpy
 import numpy as np
@@ -35,7 +35,7 @@ _PROPS |= {"court": "Court", "plants": "Plants"}
 _WHITE = (0.92, 0.92, 0.89)
 _KIT = {"top": "T_SHIRT", "bottom": "SHORTS", "shoes": "TRAINERS", "glasses": "NONE", "age": 25}
 _KIT |= {"bottom_colour": _WHITE, "shoe_colour": _WHITE}
-_LOOKS = (
+_LOOKS: tuple[Any, ...] = (
     _KIT | {"top_colour": _WHITE},
     _KIT | {"top_colour": (0.8, 0.08, 0.03)},
     {"top": "JACKET", "top_colour": (0.017, 0.03, 0.1), "age": 45},
@@ -105,7 +105,7 @@ def add_tennis(
         agent = add_agent(name, court.world(place) / scale, court.heading + turn)
         attach_to(agent, parts["Court"])
         set_look(agent, carries="NONE", **_LOOKS[number])
-        set_tennis(**{role: agent})
+        assign(settings, {role: agent})
     seat = bpy.data.objects.new("Referee's Seat", None)
     seat.parent, seat.location, seat.rotation_euler.z = parts["Court"], SEAT, -pi / 2
     seat.empty_display_size = 0.2

@@ -57,9 +57,9 @@ _LIMBS = [
 @stores(AgentDirecting, kind="collider")
 def set_collider(agent: bpy.types.Object, kind: Literal["NONE", "BODY", "LIMBS"] = "LIMBS") -> None:
     """Have an agent or a crowd push rigid bodies, from the next bake on."""
-    kind = one_of(kind, COLLIDERS, "A collider")
+    chosen = one_of(kind, COLLIDERS, "A collider")
     claim(bpy.context.scene)
-    directing_settings(require_agent(agent)).collider = kind
+    directing_settings(require_agent(agent)).collider = chosen
 
 
 def remove_colliders(scene: bpy.types.Scene) -> None:

@@ -3,6 +3,7 @@
 Blender keeps a child in place when its parent's scale is applied or its origin is moved.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -27,7 +28,7 @@ from ...base.versions import claim
 OPTIONS = ("cost", "open", "closed", "offset")
 
 
-def check_stroke(points: Any, radius: float, kind: str, options: dict[str, float]) -> Array:
+def check_stroke(points: Any, radius: float, kind: str, options: Mapping[str, Any]) -> Array:
     """Returns the points as an array."""
     points = finite(points, (-1, 3), "A stroke's points")
     if kind not in Paint.__members__:
@@ -46,7 +47,7 @@ def store_stroke(
     under: list[bpy.types.Object | None],
     radius: float,
     kind: str,
-    options: dict[str, float],
+    options: Mapping[str, Any],
 ) -> None:
     """`points` are in world space, and `under` has the object that each lies on."""
     claim(scene)

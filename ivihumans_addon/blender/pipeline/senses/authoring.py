@@ -203,7 +203,7 @@ def _weighting(name: str, given: Any) -> dict[str, Any]:
     if name not in HEURISTICS:
         raise AuthoringError(f"There is no heuristic {name!r}, only {', '.join(HEURISTICS)}.")
     parts = given if isinstance(given, tuple | list) else (given,)
-    options = dict(zip(("weight", "comparison"), parts, strict=False))
+    options: dict[str, Any] = dict(zip(("weight", "comparison"), parts, strict=False))
     return {"name": name, **check_options(WeightingSettings, "Heuristic", name, options)}
 
 

@@ -173,6 +173,8 @@ class Person:
     ) -> Doing:
         """Do any verb, to a name or a point. Use with `yield from`, which gives whether it did."""
         named = isinstance(target, str)
+        if named and not target:  # as a behaviour that has no target is given
+            named, target = False, None
         subject = self._subject(target) if named else -1
         points = None if named or target is None else self._point(target)[None]
         check(action := Action(verb, (self._actor.index,), subject, points, seconds, parameters))
