@@ -5,6 +5,13 @@ import sys
 import pytest
 
 
+def pytest_collection_modifyitems(config, items):
+    """A bare `pytest` runs the quick tier. Tests that are named, or chosen by -m, all run."""
+    if config.args_source == pytest.Config.ArgsSource.TESTPATHS and not config.option.markexpr:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 def pytest_sessionfinish(exitstatus):
     """bpy 4.5 hangs on exit while any class is registered, and a Rigify rig registers several."""
 
