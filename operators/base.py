@@ -9,7 +9,7 @@ from ..ivihumans_addon.blender.base.changes import note_edit
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.base.versions import claim
 from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ..ivihumans_addon.blender.pipeline.runs.live import live_run
+from ..ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..ivihumans_addon.core.problems import AuthoringError
 
 

@@ -9,8 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from ..ivihumans_addon.blender.base.drawing import redraw_viewports
 from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ..ivihumans_addon.blender.base.window import show_status
-from ..ivihumans_addon.blender.pipeline.runs.live import live_run
-from ..ivihumans_addon.blender.pipeline.runs.run import Run, simulate
+from ..ivihumans_addon.blender.pipeline.runs.run import Run, live_run, simulate
 from ..ivihumans_addon.blender.pipeline.senses.live import pace_rays
 from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take

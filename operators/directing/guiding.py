@@ -8,8 +8,7 @@ import numpy as np
 from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.lifetimes import OPEN_FILE, Slot
 from ...ivihumans_addon.blender.pipeline.directing.finding import active_member
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
-from ...ivihumans_addon.blender.pipeline.runs.run import Run
+from ...ivihumans_addon.blender.pipeline.runs.run import Run, live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.behaviour.directing.orders import AUTHOR, Order
 from ...ivihumans_addon.core.problems import AuthoringError

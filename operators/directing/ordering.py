@@ -8,7 +8,7 @@ from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.verbs import fields_of, lasts, takes_target
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.directing.running import RunControl
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import behaviour_settings
 from ...ivihumans_addon.core.actions.registry import verb_named
 from ...ivihumans_addon.core.behaviour.directing.orders import HAND_BACK

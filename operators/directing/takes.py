@@ -5,8 +5,8 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
 from ...ivihumans_addon.blender.pipeline.runs.choosing import lock_agent
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.blender.pipeline.runs.takes import clear_take, duplicate_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command

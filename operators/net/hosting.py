@@ -11,7 +11,7 @@ from ...ivihumans_addon.blender.features.net.hosting import LOOPBACK, Hosting, c
 from ...ivihumans_addon.blender.features.net.joining import current_visit
 from ...ivihumans_addon.blender.features.net.recovering import recover_take, unfinished
 from ...ivihumans_addon.blender.features.net.settings import net_settings
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
 from ..pointing import PersonAction

@@ -10,7 +10,7 @@ from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.features.net.joining import Visit, current_visit, join
 from ...ivihumans_addon.blender.features.net.settings import net_settings
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command

@@ -5,7 +5,7 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 
 from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.features.performers.authoring import add_stream, show_expression
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES, LONGEST_EXPRESSION
 from ..base import Command, FileAction
 

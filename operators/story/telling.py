@@ -9,7 +9,7 @@ from ...ivihumans_addon.blender.features.story.authoring import set_planning
 from ...ivihumans_addon.blender.features.story.live import ask, move_on
 from ...ivihumans_addon.blender.features.story.telling import telling
 from ...ivihumans_addon.blender.features.story.viewer import director_of
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..base import Command
 from ..sliced import SlicedAction, Work
 from ..waiting import after_compiling

@@ -9,7 +9,7 @@ from ...ivihumans_addon.blender.base.drawing import redraw_viewports
 from ...ivihumans_addon.blender.base.window import show_status
 from ...ivihumans_addon.blender.features.whiteboard import preview, projector
 from ...ivihumans_addon.blender.features.whiteboard.settings import board_settings, points_of
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.whiteboard.perspective import UNIT_SQUARE

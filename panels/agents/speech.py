@@ -50,6 +50,3 @@ class IVIHUMANS_PT_speech(ActingPanel):
         row.prop(line, "sound")
         row.operator("ivihumans.open_recording", text="", icon="FILEBROWSER")
         draw_unseen(layout, context)
-
-
-CLASSES = (IVIHUMANS_UL_lines, IVIHUMANS_PT_speech)

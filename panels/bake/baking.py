@@ -40,6 +40,3 @@ class IVIHUMANS_PT_bake(FoldedPanel):
         if options:
             settings_column(options).prop(settings, "tolerance", text="Tolerance")
             options.prop(settings, "set_range")
-
-
-CLASSES = (IVIHUMANS_PT_bake,)

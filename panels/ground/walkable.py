@@ -7,7 +7,7 @@ from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.base.properties.objects import FOOTINGS, PAINTS
 from ...ivihumans_addon.blender.base.window import active_tool
 from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.blender.pipeline.scenery.footings import footing_of
 from ...operators.brush import BRUSH_TOOL, draw_brush_options
 from ..base import FoldedPanel, paragraph, settings_column

@@ -11,7 +11,7 @@ from ...ivihumans_addon.blender.features.net.joining import current_visit
 from ...ivihumans_addon.blender.features.net.recovering import unfinished
 from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..base import FoldedPanel, paragraph, settings_column
 from ..simulate.run import SimulatePanel
 

@@ -7,7 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.runs.directing_settings import directing_settings
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.blender.pipeline.runs.takes import is_edited
 from ..base import RowList, settings_column
 from ..lists import draw_list

@@ -4,7 +4,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.blender.pipeline.smart_objects.settings import behaviour_settings
 from ..base import paragraph, settings_column
 from ..verbs import draw_step

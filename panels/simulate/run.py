@@ -8,9 +8,8 @@ from weakref import WeakKeyDictionary
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
 from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
-from ...ivihumans_addon.blender.pipeline.runs.run import Run, warnings_in
+from ...ivihumans_addon.blender.pipeline.runs.run import Run, live_run, warnings_in
 from ...ivihumans_addon.blender.pipeline.runs.takes import stored_take
 from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
@@ -90,6 +89,3 @@ def _draw_take(layout: Any, context: bpy.types.Context) -> None:
 
 class SimulatePanel(FoldedPanel):
     bl_parent_id = "IVIHUMANS_PT_simulate"
-
-
-CLASSES = (IVIHUMANS_PT_simulate,)

@@ -8,7 +8,7 @@ from ...ivihumans_addon.blender.features.story.live import open_questions
 from ...ivihumans_addon.blender.features.story.reading import has_story
 from ...ivihumans_addon.blender.features.story.settings import story_settings
 from ...ivihumans_addon.blender.features.story.viewer import director_of
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.story.director import StoryDirector
 from ..base import FoldedPanel, big_row, paragraph, settings_column
 

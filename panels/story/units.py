@@ -6,7 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.features.story.settings import story_settings
 from ...ivihumans_addon.blender.features.story.unit_settings import active
-from ...ivihumans_addon.blender.pipeline.runs.live import live_run
+from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..base import SidebarPanel, optional_value, settings_column
 from ..lists import remove_cross
 from .lists import story_list

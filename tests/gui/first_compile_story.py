@@ -6,7 +6,7 @@ import bpy
 import ivihumans
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline import compiling
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 from ivihumans.ivihumans_addon.core.kernels import cache_in
 from sets import floor

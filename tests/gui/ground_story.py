@@ -5,7 +5,7 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from ivihumans.ivihumans_addon.blender.pipeline.ground.paint import read_strokes
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from sets import box, floor
 
 ops = bpy.ops.ivihumans

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.instances.records import is_baked
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from sets import box, floor
 
 ops = bpy.ops.ivihumans

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 import sets
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
-from ivihumans.ivihumans_addon.blender.pipeline.runs.run import warnings_in
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run, warnings_in
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.behaviour.directing.orders import Order
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker

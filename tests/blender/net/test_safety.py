@@ -16,7 +16,7 @@ from furnishings import chair, hungry, open_claims, problems, room, snack, subje
 from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.features.net import hosting, recovering
 from ivihumans.ivihumans_addon.blender.features.net.access import require_access
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from ivihumans.ivihumans_addon.core.net.forms import read
 from ivihumans.ivihumans_addon.core.net.protocol import Breach
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS

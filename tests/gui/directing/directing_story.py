@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.objects import select_only
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from sets import box
 from shoots import arrivals, events_of, hall, path_of, walker
 

@@ -9,7 +9,7 @@ import ivihumans
 from auditing import audited, switch_on_all_that_is_live
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.net.hosting import current_hosting
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from random_walk import begin, file_moves
 
 ops = bpy.ops.ivihumans

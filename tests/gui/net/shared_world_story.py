@@ -8,7 +8,7 @@ from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.base.objects import select_only
 from ivihumans.ivihumans_addon.blender.features.net.hosting import current_hosting
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit, farewell
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from serving import command_from_window, command_server
 from sets import box
 from shoots import events_of, hall, walker

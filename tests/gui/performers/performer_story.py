@@ -5,7 +5,7 @@ from captures import bvh_text
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.drawing import Overlay, redraw_viewports
 from ivihumans.ivihumans_addon.blender.features.performers.puppets import VisitedPuppets
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_picture
 from ivihumans.ivihumans_addon.core.net.payloads import Payload
 from ivihumans.ivihumans_addon.core.net.postures.codecs import State, encode_state

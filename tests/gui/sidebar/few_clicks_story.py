@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from ivihumans.ivihumans_addon.demos.guide.scene import build_museum
 from ivihumans.panels.film import next_step
 

@@ -2,7 +2,7 @@ import bpy
 import sets
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.story.viewer import director_of
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from tours import exhibit
 
 SCREENPLAY = """\

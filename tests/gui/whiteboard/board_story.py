@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.whiteboard import preview, projector
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 
 FRAME = "polygon 60,50 580,50 580,350 60,350"
 SHUT, OPEN = "line 320,50 320,350", "line 320,50 320,150 line 320,250 320,350"

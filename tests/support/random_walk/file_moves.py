@@ -6,7 +6,7 @@ import bpy
 import ivihumans
 from ivihumans.ivihumans_addon.blender.features.net.hosting import current_hosting
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from snapshots import by_identity, object_values
 
 from .walk import SETTLED

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from ivihumans.operators.background import BackgroundAction
 from ivihumans.operators.sliced import SlicedAction
 from snapshots import by_identity

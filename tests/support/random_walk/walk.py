@@ -9,7 +9,7 @@ from random import Random
 
 import bpy
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
-from ivihumans.ivihumans_addon.blender.pipeline.runs.live import live_run
+from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
 from snapshots import by_name, differences, snapshot
 
 from .peers import Peers

@@ -27,7 +27,7 @@ from ...base.properties import settings_of
 from ...base.units import position_of, unit_scale
 from ...base.versions import is_newer
 from ...pipeline.agents.roster import active_agent, head_of_mix
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from ...pipeline.runs.takes import stored_take
 from ...pipeline.viewport.ground import LIFT
 from ...pipeline.viewport.ground_shapes import stroke_triangles

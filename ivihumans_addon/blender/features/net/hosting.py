@@ -22,8 +22,7 @@ from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
 from ...base.drawing import redraw_viewports
 from ...base.lifetimes import OPEN_FILE, Slot, stop_timer
-from ...pipeline.runs.live import live_run
-from ...pipeline.runs.run import Run
+from ...pipeline.runs.run import Run, live_run
 from .access import require_access
 from .moving import GuestMoves, piece_colours
 from .recovering import new_spool_path

@@ -12,7 +12,7 @@ from ....core.net.protocol import MOST_HELD, USUAL_ADDRESS
 from ....core.problems import AuthoringError
 from ...base.drawing import redraw_viewports
 from ...base.lifetimes import OPEN_FILE, Slot, stop_timer
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from .access import require_access
 from .mirror import MOST_PIECES, Mirror, remove_mirrors
 from .overlay import layers

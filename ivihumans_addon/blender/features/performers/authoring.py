@@ -24,7 +24,7 @@ from ...base.relative_paths import file_at
 from ...base.timing import frame_of, time_by_seconds
 from ...base.units import timeline
 from ...pipeline.agents.roster import members
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from .settings import StoredStream, performer_settings
 
 

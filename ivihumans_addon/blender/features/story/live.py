@@ -9,8 +9,7 @@ from ....core.problems import AuthoringError
 from ....core.story.director import MoveOn
 from ...base.arguments import finite
 from ...base.listing import Field, RowListing
-from ...pipeline.runs.live import live_run
-from ...pipeline.runs.run import Run
+from ...pipeline.runs.run import Run, live_run
 from .reading import question_of
 from .settings import LONGEST_QUESTION, story_settings
 from .viewer import director_of

@@ -10,7 +10,7 @@ from ....core.story.journal import latest, plan_tables, table_of
 from ...base.drawing import Overlay, draw_label, draw_lines, draw_triangles, ring, segments
 from ...base.units import take_time, unit_scale
 from ...base.versions import is_newer
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from ...pipeline.runs.takes import readable_take
 from .settings import story_settings
 from .viewer import director_of

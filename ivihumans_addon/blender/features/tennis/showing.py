@@ -12,7 +12,7 @@ from ....core.tennis.match import Match
 from ....core.tennis.records import Phase, Recorded
 from ...base.drawing import Overlay, draw_lines, ring, segments
 from ...base.units import take_time, unit_scale
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from ...pipeline.runs.takes import readable_take
 from .reading import has_match
 from .settings import tennis_settings

@@ -19,7 +19,7 @@ from ...base.keywords import Colour, stores
 from ...base.units import unit_scale
 from ...base.versions import claim
 from ...pipeline.ground import building as ground
-from ...pipeline.runs.live import require_idle
+from ...pipeline.runs.run import require_idle
 from . import preview, projector
 from .level import plan_level, raise_level
 from .pencil import View

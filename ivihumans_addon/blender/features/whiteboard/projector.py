@@ -12,7 +12,7 @@ from ....core.whiteboard.perspective import UNIT_SQUARE, homography, mapped, req
 from ....core.world.bodies import Posture
 from ...base.lifetimes import ADD_ON, Slot, stop_timer
 from ...base.units import take_time
-from ...pipeline.runs.live import live_run
+from ...pipeline.runs.run import live_run
 from ...pipeline.runs.takes import stored_take
 from . import flat
 from .settings import board_settings, points_of

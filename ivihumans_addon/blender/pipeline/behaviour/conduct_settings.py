@@ -159,6 +159,4 @@ class ConductSettings(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (NeedSettings, ReactionSettings, ConductSettings)
-
 POINTERS = ((ProfileSettings, "conduct", ConductSettings),)

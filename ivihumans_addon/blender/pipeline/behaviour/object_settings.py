@@ -93,8 +93,6 @@ class SceneBehaviour(bpy.types.PropertyGroup):
     order: PointerProperty(type=StepSettings)  # the one to give next, during a run
 
 
-CLASSES = (StepSettings, ObjectBehaviour, SceneBehaviour)
-
 POINTERS = (
     (bpy.types.Object, POINTER, ObjectBehaviour),
     (bpy.types.Scene, POINTER, SceneBehaviour),

@@ -12,7 +12,7 @@ from ....core.actions.smart_objects.journal import Entry, entries_of
 from ....core.take import Take
 from ..minds.moment import Moment, shown_take, take_moment
 from ..minds.reports import agent_at
-from ..runs.live import live_run
+from ..runs.run import live_run
 
 
 class _Memoir:

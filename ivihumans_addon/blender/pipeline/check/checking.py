@@ -9,7 +9,7 @@ import bpy
 from ....core.problems import Finding, gathering, skipping
 from ...base.restoring import unkeyed_values_kept
 from ...base.versions import NEWER_FORMAT, is_newer
-from ..runs.live import require_idle
+from ..runs.run import require_idle
 from .baking import check_bake
 from .filming import check_files, check_render
 from .running import check_run

@@ -12,7 +12,7 @@ from ...base.properties import settings_of
 from ...base.units import take_time
 from ..rigs.armatures import parent_space
 from ..runs.drags import CHANNELS, dragged_objects, values_at
-from ..runs.live import live_run
+from ..runs.run import live_run
 from ..runs.takes import readable_take
 
 # Of `Object.bound_box`.

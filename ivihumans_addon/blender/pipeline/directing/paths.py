@@ -26,7 +26,7 @@ from ..instances.records import is_baked
 from ..rigs.settings import bake_settings
 from ..runs.directing_settings import SceneDirecting
 from ..runs.late_gestures import fitted_take, keep_steps
-from ..runs.live import require_idle
+from ..runs.run import require_idle
 from ..runs.takes import required_take, revise_take
 from .finding import column_of
 from .gesture_times import move_gesture

@@ -24,8 +24,7 @@ from ...base.properties.verbs import checked_parameters, plain_setting, usual_sp
 from ...base.units import position_of
 from ..agents.finding import Who, agent_named, member_of
 from ..agents.roster import casts, head_of_mix, mix_of
-from ..runs.live import live_run
-from ..runs.run import Run
+from ..runs.run import Run, live_run
 from ..smart_objects.targets import read_curve
 from ..speech.lines import line_of
 

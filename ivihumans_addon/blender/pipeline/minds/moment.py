@@ -20,7 +20,7 @@ from ...base.properties import settings_of
 from ...base.properties.senses import sense_settings
 from ...base.units import take_time
 from ..agents.roster import FIRST_MEMBER
-from ..runs.live import live_run
+from ..runs.run import live_run
 from ..runs.takes import stored_take
 
 _LIVE_REFRESH = 6  # steps between two readings of a live run's records

@@ -16,7 +16,7 @@ from ...base.drawing import Colour, Drawable, redraw_viewports
 from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
 from ..compiling import compile_progress
-from ..runs.live import live_run
+from ..runs.run import live_run
 from ..scenery.movers import Movers
 from ..scenery.reading import read_scenery
 from .moment import recollection_of, shown_take

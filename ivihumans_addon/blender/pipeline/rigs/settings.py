@@ -238,17 +238,6 @@ def bake_settings(owner: bpy.types.Scene | Object | None) -> Any:
     return getattr(owner, POINTER)
 
 
-CLASSES = (
-    StoredClip,
-    StoredCue,
-    MotionSettings,
-    MappedBone,
-    StoredMap,
-    BakedAgent,
-    BakeNote,
-    BakeSettings,
-)
-
 POINTERS = (
     (bpy.types.Object, POINTER, MotionSettings),
     (bpy.types.Scene, POINTER, BakeSettings),

@@ -25,6 +25,7 @@ from ....core.world.events import Event
 from ....core.world.scenery import Footing
 from ....core.world.stage import Inputs
 from ...base.arguments import check_ranges
+from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
 from ...base.properties.scenes import SceneSettings
 from ...base.units import timeline
@@ -39,7 +40,6 @@ from ..senses.casters import make_caster
 from ..senses.reading import PropertyWatch
 from .drags import Drags
 from .late_gestures import with_steps_again
-from .live import being_live, live_run, require_idle
 from .locks import in_this_set
 from .opening import Opening, read_opening, stage_scene
 from .repeating import read_repeat
@@ -55,6 +55,17 @@ from .resuming import (
 from .set_aside import noted, put_back, showing
 from .staleness import changed_parts, note_sources, sources_of
 from .takes import store_take
+
+_live = OPEN_FILE.own(Slot["Run | None"](None))
+
+
+def live_run() -> "Run | None":
+    return _live.value
+
+
+def require_idle() -> None:
+    if live_run():
+        raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
 
 
 def scene_seconds(scene: bpy.types.Scene) -> float:
@@ -213,9 +224,9 @@ class Run:
         def end(*_arguments: Any) -> None:
             self.close()
 
-        self._cleanup.enter_context(being_live(self))
+        self._cleanup.enter_context(_live.holding(self))
         # Before these, the scene must be as the author left it.
-        for handlers in ("save_pre", "load_pre", "undo_pre", "redo_pre"):
+        for handlers in ("save_pre", "undo_pre", "redo_pre"):
             getattr(bpy.app.handlers, handlers).append(end)
             self._cleanup.callback(getattr(bpy.app.handlers, handlers).remove, end)
 
@@ -324,6 +335,7 @@ def simulate(
     return run.keep(context.scene)
 
 
-def detach() -> None:
+@OPEN_FILE.at_end
+def _close_live_run() -> None:
     if run := live_run():
         run.close()

@@ -20,8 +20,8 @@ from ...base.restoring import selection_kept, unkeyed_values_kept
 from ..compiling import compile_progress
 from ..feature import features
 from ..scenery.animated import has_physics
-from .live import live_run
 from .registered_code import registered_code
+from .run import live_run
 from .staleness import changed_since_take, out_of_date
 from .takes import SOURCES
 

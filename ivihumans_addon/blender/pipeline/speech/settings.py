@@ -75,9 +75,6 @@ class SpeechSettings(bpy.types.PropertyGroup):
     active_line: IntProperty(name="Line", description="The line that is shown below")
 
 
-CLASSES = (StoredLine, SpeechSettings)
-
-
 def speech_settings(obj: bpy.types.Object) -> Any:
     return getattr(obj, POINTER)
 

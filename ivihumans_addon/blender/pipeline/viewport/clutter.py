@@ -9,7 +9,7 @@ from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..agents.roster import FIRST_MEMBER
 from ..instances.records import baked_takes
-from ..runs.live import live_run
+from ..runs.run import live_run
 
 _MOST_FOLLOWED = 12
 

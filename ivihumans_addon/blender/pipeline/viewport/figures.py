@@ -20,8 +20,7 @@ from ..agents.roster import FIRST_MEMBER, Cast, agent_objects, casts
 from ..feature import features
 from ..human.preview import previewed
 from ..instances.records import baked_ids
-from ..runs.live import live_run
-from ..runs.run import Run
+from ..runs.run import Run, live_run
 from ..runs.takes import readable_take
 from .clutter import followed
 from .ground import LIFT

@@ -16,7 +16,7 @@ from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..ground.building import kept_ground
 from ..ground.paint import read_strokes
-from ..runs.live import live_run
+from ..runs.run import live_run
 from . import ground_shapes as shapes
 
 LIFT = np.array([0, 0, 0.02])  # metres, so that the floor does not show through

@@ -11,7 +11,7 @@ from ...base.drawing import redraw_viewports
 from ...base.lifetimes import OPEN_FILE
 from ...base.properties import settings_of
 from ..ground.building import kept_ground
-from ..runs.live import live_run
+from ..runs.run import live_run
 
 _PAUSE = 0.2  # seconds
 _QUICK_READ = 0.3  # a set that takes longer to read waits for the Build button
