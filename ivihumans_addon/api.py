@@ -1,10 +1,26 @@
 """The scripting interface. Every call acts on the current scene.
 
 Positions are in world space, in Blender units. Sizes and speeds are in metres and seconds, whatever
-the scene's unit scale. Headings are in radians, 0 along +X. A mistake in the scene or in an
-argument raises `AuthoringError`, a `ValueError` whose message names the object and the mend.
-Each name that is imported here is public, as is the `__all__` of each feature's `calls.py`.
+the scene's unit scale. Angles are in radians. A mistake in the scene or in an argument raises
+`AuthoringError`, a `ValueError` whose message names the object and the mend. A keyword whose
+default is shown as `...` keeps its present value.
+
+| Keyword | Is, in every call |
+|---|---|
+| `agent`, `crowd`, `panorama`, `obj` | The Blender object. Where the type allows, its name |
+| `member` | One person of a crowd: a name such as "Crowd.0042", or a number from 1 |
+| `name` | The name of what is added, chosen or removed |
+| `profile` | A profile's name |
+| `location`, `heading` | A point, and an angle about Z that is 0 along +X |
+| `route` | Key locations or their names, in order |
+| `frame` | A frame of the scene |
+| `take` | A take; None for the active one |
+| `seconds`, `seed` | How long it lasts, and the random seed; None for the scene's |
+| `progress` | A function that is told how far the work has got |
+| `path` | A file. `//` starts from the .blend file |
 """
+
+# Each name that is imported here is public, as is the `__all__` of each feature's `calls.py`.
 
 # ruff: noqa: F401, F403
 # pyright: reportMissingImports=false

@@ -7,16 +7,23 @@ import re
 from unittest.mock import patch
 
 import bpy
-from ivihumans import api
+from ivihumans import api, client
 from ivihumans.ivihumans_addon import cli
+from ivihumans.ivihumans_addon.core.actions.tasks.extensions import Person
 from snapshots import default_of
+
+# By what the manual's examples call them.
+OWNERS = {"api": api, "client": client, "me": client.Client, "person": Person}
+OWNERS["run"] = inspect.signature(api.serve).return_annotation
 
 
 def holds(line):
     """Whether a program that relies on a line of formats/public.txt still works."""
-    if line.startswith("api."):
-        name, bracket, rest = line.removeprefix("api.").partition("(")
-        return name in api.__all__ and (not bracket or takes(getattr(api, name), bracket + rest))
+    owner, _, rest = line.partition(".")
+    if owner in OWNERS:
+        name, bracket, rest = rest.partition("(")
+        found = getattr(OWNERS[owner], name, None)
+        return bool(found) and (not bracket or takes(found, bracket + rest))
     if line.startswith("scene."):
         group, name = line.split(".")[1:]
         return hasattr(getattr(bpy.context.scene, group, None), name)
@@ -26,7 +33,7 @@ def holds(line):
 def takes(call, released):
     """Whether `call` takes all that the signature `released` did. A default of ... is any."""
     old = ast.parse(f"def _{released}: ...").body[0].args
-    new = inspect.signature(call).parameters
+    new = {n: p for n, p in inspect.signature(call).parameters.items() if n != "self"}
     in_order = [name for name, each in new.items() if each.kind < each.VAR_POSITIONAL]
     by_place = old.posonlyargs + old.args
     padded = [None] * (len(by_place) - len(old.defaults)) + old.defaults + old.kw_defaults

@@ -27,6 +27,8 @@ NO_KEYWORD = {
     "MotionSettings": "arm_swing sway stoop",
     "SetSettings": "kind",
     "StoredStream": "start",
+    "StoredCue": "frame point usual_length wait",
+    "StoredLine": "frame wait",
     "StoredStroke": "order",
     "ShowingSettings": "front",
     "SceneCrowds": "show_density",

@@ -171,10 +171,10 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Unpack[Crow
         raise
 
 
-@stores(CrowdSettings, verb="activity", share="joining")
+@stores(CrowdSettings, share="joining")
 def set_activity(
     crowd: Object,
-    verb: str,
+    activity: str,
     target: Object | str | None = None,
     *,
     seconds: float = 0.0,
@@ -186,10 +186,10 @@ def set_activity(
 
     `parameters` are the verb's, such as `{"hand": "LEFT"}`. A gesture is made along the route.
     """
-    values = {"activity": verb, "target": target_named(target), "seconds": seconds}
+    values = {"activity": activity, "target": target_named(target), "seconds": seconds}
     values |= {"joining": share, "spread": spread, "parameters": parameters}
     store_with_parameters(
-        crowd_settings(_head(crowd)), values, "Crowd", verbs().get(str(verb).upper())
+        crowd_settings(_head(crowd)), values, "Crowd", verbs().get(str(activity).upper())
     )
 
 

@@ -32,7 +32,10 @@ def require_speaker(obj: Any) -> str:
 
 
 def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) -> SpokenLine:
-    """How long this agent or crowd takes over a text, and when it says each word."""
+    """How long an agent takes over a `text`, and when it says each word. Nothing is stored.
+
+    `sound` is a recording of it: a path, a Blender sound or the name of one.
+    """
     who = require_speaker(agent)
     if not isinstance(text, str):
         raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
