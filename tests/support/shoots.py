@@ -38,6 +38,12 @@ def speeds_of(take, name):
     return np.linalg.norm(np.diff(path_of(take, name), axis=0), axis=1) * take.fps
 
 
+def replay_from(frame, seconds=None):
+    """Simulate from a frame as after an edit: agents repeat the take, and no checkpoint is used."""
+    bpy.context.scene.ivihumans.take["sources"]["step_seconds"] = 0
+    return api.simulate_from(frame, seconds)
+
+
 def differences(old, new):
     """The names of the parts of two takes that are not the same to the last bit."""
     tracks = {name: (vars(old.tracks)[name], vars(new.tracks)[name]) for name in vars(old.tracks)}

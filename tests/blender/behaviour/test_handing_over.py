@@ -8,6 +8,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.core.actions.action import Action, Control, State
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from shoots import replay_from
 
 
 class Live:
@@ -64,7 +65,7 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     api.keep_take("Old")
     for time in (moment - 1.5, moment - 0.3, moment + 0.3):
         api.switch_take("Old")
-        again = api.simulate_from(round(24 * time), 11)
+        again = replay_from(round(24 * time), 11)
         assert len(happened(again, "received")) == 1 and not problems(again), time
 
 

@@ -12,6 +12,7 @@ from ivihumans.ivihumans_addon.core.actions.smart_objects.moved_things import pl
 from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from ivihumans.ivihumans_addon.core.world.bodies import FEET_AHEAD, Posture
 from seats import CHAIR, STOOL, bench, desk, joint, made, place_at, sofa
+from shoots import replay_from
 
 EDGE = 0.4  # of a desk at the origin
 
@@ -203,9 +204,7 @@ def test_a_take_that_is_repeated_keeps_chair_and_sitter_together(scene, set_tabl
     first = api.simulate(16)
     if after is None:
         api.lock_agent(ana)
-    take = (
-        api.simulate(16) if after is None else api.simulate_from(frame_of(first, "sat", after), 16)
-    )
+    take = api.simulate(16) if after is None else replay_from(frame_of(first, "sat", after), 16)
     assert_together(take, chair)
 
 

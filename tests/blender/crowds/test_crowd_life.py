@@ -8,6 +8,7 @@ from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from ivihumans.ivihumans_addon.demos.furniture import bench
 from sets import add_camera, aim, box
+from shoots import replay_from
 
 
 def events(take, kind):
@@ -267,7 +268,7 @@ def test_simulating_from_a_frame_carries_on_with_those_who_were_coming_and_going
     street()
     scene.frame_end = 45 * 24
     first = api.simulate()
-    again = api.simulate_from(9 * 24)
+    again = replay_from(9 * 24)
     np.testing.assert_allclose(again.positions[:200], first.positions[:200], atol=1e-3)
     assert pops(again) == (25, 0)
     assert (len(events(again, "entered")), len(events(again, "left"))) == (12, 13)

@@ -7,7 +7,7 @@ from furnishings import chair, happened, open_claims, problems, snack, subjects
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
-from shoots import hall, path_of
+from shoots import hall, path_of, replay_from
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
     reach, sitting = (given.cue for given in cues_of(old))
     for time in (reach.start + 0.3, sitting.start + 0.3):
         api.switch_take("Old")
-        new = api.simulate_from(round(time * 24), 22)
+        new = replay_from(round(time * 24), 22)
         assert acts(new) == acts(old), time
         for kind in ("picked up", "sat", "rose from", "arrived"):
             assert subjects(new, kind) == subjects(old, kind), (time, kind)

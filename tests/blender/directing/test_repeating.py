@@ -12,7 +12,17 @@ from ivihumans.ivihumans_addon.core.perception.read_records import Recollection
 from ivihumans.ivihumans_addon.core.perception.sensors import Sensors
 from ivihumans.ivihumans_addon.core.perception.survey import survey
 from ivihumans.ivihumans_addon.core.take import Take
-from shoots import arrivals, differences, events_of, hall, path_of, reopen, speeds_of, walker
+from shoots import (
+    arrivals,
+    differences,
+    events_of,
+    hall,
+    path_of,
+    reopen,
+    replay_from,
+    speeds_of,
+    walker,
+)
 
 
 def story_of(take, name, until):
@@ -205,7 +215,7 @@ def test_a_ride_is_repeated_to_its_end_and_who_has_left_stays_away(scene):
     api.add_agent("Ana", (1, 0, 0), route=["Top"], senses=False)
     walker("Bo", (-1, 2), (-3, 2), exit=True)
     old = api.simulate(9)
-    new = api.simulate_from(73, 9)
+    new = replay_from(73, 9)
     assert 0.3 < old.positions[72, 0, 2] < 1.7
     assert np.nanmax(np.abs(new.positions - old.positions)) < 0.3
     assert np.array_equal(np.isnan(new.positions), np.isnan(old.positions))

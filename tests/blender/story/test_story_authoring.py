@@ -15,6 +15,7 @@ from ivihumans.ivihumans_addon.blender.features.story.reading import read_planni
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.core.story.activation import PAPER
 from mathutils import Matrix
+from shoots import replay_from
 from telling import cues, said, when, where
 
 TOUR = """\
@@ -145,7 +146,7 @@ def test_simulating_from_a_frame_goes_on_with_the_story(museum):
     first = api.simulate_story()
     museum.ivihumans_story.questions.clear()  # The take remembers that it was asked.
     for time in (when(first, "is new") - 1.5, when(first, "is new") + 0.2):
-        again = api.simulate_from(round(first.timeline.frame(time)))
+        again = replay_from(round(first.timeline.frame(time)))
         assert said(again) == BRANCH and len(pointed(again)) == 2
         assert when(again, "So it is") == pytest.approx(when(first, "So it is"), abs=0.3)
         assert [each.object for each in api.references_of(again)] == ["Vase", "Bust"]
