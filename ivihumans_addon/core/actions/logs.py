@@ -62,7 +62,7 @@ class Log:
         return self._logs.clock.time < self.until
 
     def _until(self, row: Row) -> float:
-        return self.until if self._agent is None else self._logs.until[row[self._agent]]
+        return self.until if self._agent is None else float(self._logs.until[row[self._agent]])
 
     def add(self, *values: Any, time: float | None = None) -> None:
         """Keep a row and apply it."""

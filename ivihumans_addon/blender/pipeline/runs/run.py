@@ -104,7 +104,7 @@ class Run:
         self.spool: Spool | None = None
         self.scene_uid, self.timeline = scene.session_uid, timeline(scene)
         seconds = scene_seconds(scene) if seconds is None else seconds
-        seed = settings_of(scene).seed if seed is None else seed
+        seed = int(settings_of(scene).seed) if seed is None else seed
         for feature in features() if from_frame is None else ():
             feature.prepare(context)
         self._repeat = read_repeat(scene, from_frame, seconds)
