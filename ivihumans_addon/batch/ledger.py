@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(eq=False)
-class Entry:
+class LedgerEntry:
     number: int
     key: str  # a digest of all that decides the take
     seed: int
@@ -37,15 +37,15 @@ class Ledger:
         self._entries = {entry.key: entry for entry in self._read()}
         self._last = max((entry.number for entry in self._entries.values()), default=0)
 
-    def entry(self, key: str, seed: int, settings: dict[str, str]) -> Entry:
+    def entry(self, key: str, seed: int, settings: dict[str, str]) -> LedgerEntry:
         while key not in self._entries:
             self._last += 1
             if not take_path(self._folder, self._last).exists():
-                self._entries[key] = Entry(self._last, key, seed, settings)
+                self._entries[key] = LedgerEntry(self._last, key, seed, settings)
         self._entries[key].settings = settings  # in the order that they are given now
         return self._entries[key]
 
-    def is_done(self, entry: Entry) -> bool:
+    def is_done(self, entry: LedgerEntry) -> bool:
         files = (take_path(self._folder, entry.number), strip_path(self._folder, entry.number))
         if not all(path.is_file() for path in files):
             entry.figures = {}
@@ -56,13 +56,13 @@ class Ledger:
         with replacing(self._path) as partial:
             partial.write_text(json.dumps(stored), encoding="utf-8")
 
-    def _read(self) -> list[Entry]:
+    def _read(self) -> list[LedgerEntry]:
         if not self._path.exists():
             return []
         try:
             stored = json.loads(self._path.read_bytes())
             if stored["version"] <= FORMAT_VERSION:
-                return [Entry(**each) for each in stored["takes"]]
+                return [LedgerEntry(**each) for each in stored["takes"]]
         except (ValueError, LookupError, TypeError) as error:
             raise AuthoringError(
                 f"'{self._path}' is damaged. Delete it: the takes beside it stay."

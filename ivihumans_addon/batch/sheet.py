@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ..blender.base.used_files import BLENDERS_DATA
 from ..blender.features.batch.take_files import sheet_path
 from ..core.files import replacing
-from .ledger import Entry, strip_path
+from .ledger import LedgerEntry, strip_path
 from .pictures import GAP, PAPER
 
 _FONT = BLENDERS_DATA / "fonts" / "Inter.woff2"
@@ -28,7 +28,7 @@ _PHRASES = {
 Line = tuple[str, tuple[int, int, int]]
 
 
-def write_sheets(entries: list[Entry], folder: Path) -> None:
+def write_sheets(entries: list[LedgerEntry], folder: Path) -> None:
     strips = {e: strip_path(folder, e.number) for e in entries if e.status == "done"}
     sizes = [_size_of(path) for path in strips.values()]
     labels = {entry: _label(entry) for entry in entries}
@@ -62,7 +62,7 @@ def _size_of(path: Path) -> tuple[int, int]:
         return picture.size
 
 
-def _label(entry: Entry) -> list[Line]:
+def _label(entry: LedgerEntry) -> list[Line]:
     texts = [(f"Seed {entry.seed}", _INK)]
     texts += [(f"{name} = {value}", _INK) for name, value in entry.settings.items()]
     for name, phrase in _PHRASES.items():

@@ -13,18 +13,18 @@ import bpy
 import locket
 
 from ..blender.base.properties import settings_of
+from ..blender.base.units import scene_seconds
 from ..blender.features.batch.settings import check_take_count
 from ..blender.features.batch.take_files import TABLE, sheet_path, take_path
 from ..blender.features.batch.variations import Variation, as_typed
 from ..blender.pipeline.agents.roster import agent_objects
 from ..blender.pipeline.render.movie import check_options
-from ..blender.pipeline.runs.run import scene_seconds
 from ..core.files import make_writable, replacing
 from ..core.problems import AuthoringError
 from ..core.world.clock import LONGEST_RUN
 from .farm import Farm
 from .job import STRIP, TAKE
-from .ledger import Entry, Ledger, strip_path
+from .ledger import Ledger, LedgerEntry, strip_path
 from .pack_scene import digest_of_inputs
 from .sheet import write_sheets
 from .table import write_table
@@ -120,7 +120,7 @@ def _write(path: Path, data: bytes) -> None:
         partial.write_bytes(data)
 
 
-def _report(entries: list[Entry], folder: Path, say: Callable[[str], object]) -> None:
+def _report(entries: list[LedgerEntry], folder: Path, say: Callable[[str], object]) -> None:
     write_table(entries, folder / TABLE)
     write_sheets(entries, folder)
     say(f"Wrote {folder / TABLE} and {sheet_path(folder)}")

@@ -6,10 +6,10 @@ from pathlib import Path
 from ..blender.base.saving import writing_text
 from ..core.spreadsheets import as_text
 from .figures import FIGURES
-from .ledger import Entry
+from .ledger import LedgerEntry
 
 
-def write_table(entries: list[Entry], path: Path) -> None:
+def write_table(entries: list[LedgerEntry], path: Path) -> None:
     # The byte-order mark is what tells Excel that the names are in UTF-8.
     with writing_text(path, "utf-8-sig") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)

@@ -1,14 +1,17 @@
 """Record schemas: how a package declares the records that it stores in a take.
 
 A folder of `core/` that records something has a `schema.py` with `SCHEMA = Schema(...)`.
-`take/validate.py` finds them all. They are part of the stored format.
+They are part of the stored format.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
+
+from .discovery import core_modules_named
 
 FAR = 1e9  # metres, radians or seconds: no recorded number is this large
 NUMBER = (int, float)
@@ -37,6 +40,8 @@ class Schema:
     together: Sequence[Sequence[str]] = ()  # groups of records: a take has all of one, or none
     # Called with the `Take` once all tables have passed. Any exception means that it is damaged.
     check: Callable[[Any], None] | None = None
+    # By the take format that each reads: what changes its records, in place, into the next one's.
+    migrations: Mapping[int, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
 
 
 def require(condition: object) -> None:
@@ -53,3 +58,8 @@ def within(values: Any, low: float, high: float) -> bool:
 def all_are(values: Any, kinds: Any) -> bool:
     """Whether it is a list or a tuple of these types."""
     return isinstance(values, list | tuple) and all(isinstance(each, kinds) for each in values)
+
+
+@cache
+def schemas() -> tuple[Schema, ...]:
+    return tuple(module.SCHEMA for module in core_modules_named("schema"))

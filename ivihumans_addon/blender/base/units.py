@@ -61,3 +61,7 @@ def take_time(scene: bpy.types.Scene, take: Take) -> float:
 def require_unit_scale(scene: bpy.types.Scene, take: Take) -> None:
     if unit_scale(scene) != take.timeline.unit_scale:
         raise AuthoringError("The scene's unit scale has changed since the take. Simulate again.")
+
+
+def scene_seconds(scene: bpy.types.Scene) -> float:
+    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps

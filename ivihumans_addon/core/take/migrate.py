@@ -1,6 +1,7 @@
 """Migrations of a stored take from older formats, one function for each change.
 
-They spell out the formats that they read and write, so that later code cannot change them.
+They spell out the formats that they read and write, so that later code cannot change them. A
+feature's own are in its `Schema`.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..motion.gait_phase import with_phase
+from ..schemas import schemas
 from ..world.records import json_of, json_record
 from ..world.tracks import Tracks
 
@@ -58,22 +60,8 @@ def _cues_to_actions(records: Records) -> None:
     records["actions/details"] = json_record(details)
 
 
-def _swings_from_strokes(records: Records) -> None:
-    """A tennis player is taken to have decided on each stroke a quarter of a second before."""
-    if (strokes := records.get("tennis/strokes")) is None:
-        return
-    same = [("point", "f4", 3), ("normal", "f4", 3), ("speed", "f4")]
-    swings = np.zeros(len(strokes), [("time", "f8"), ("player", "i1"), ("due", "f8"), *same])
-    swings["time"], swings["due"] = strokes["time"] - 0.25, 0.25
-    for name in ("player", "point", "normal", "speed"):
-        swings[name] = strokes[name]
-    records["tennis/swings"] = swings
-
-
-# By the format that each reads.
-_MIGRATIONS: dict[int, tuple[Callable[[Records], None], ...]] = {
-    1: (_cues_to_actions, _swings_from_strokes)
-}
+# By the format that each reads. Every older format has an entry.
+_MIGRATIONS: dict[int, tuple[Callable[[Records], None], ...]] = {1: (_cues_to_actions,)}
 
 
 def migrate_tracks(tracks: Tracks, ids: list[int], heights: list[float], version: int) -> Tracks:
@@ -85,6 +73,8 @@ def migrate(records: Records, version: int) -> Records:
     """The records of a take of this format, in the present one."""
     records = dict(records)
     for older, changes in _MIGRATIONS.items():
-        for change in changes if version <= older else ():
-            change(records)
+        if version <= older:
+            declared = (each.migrations[older] for each in schemas() if older in each.migrations)
+            for change in (*changes, *declared):
+                change(records)
     return records

@@ -4,21 +4,13 @@ Records are checked against the `schema.py` of each folder of `core/`. A record 
 declares, such as one of a feature that is not installed, is kept as it is.
 """
 
-from functools import cache
-
 import numpy as np
 
 from ..arrays import Array
-from ..discovery import core_modules_named
-from ..schemas import FAR, NUMBER, Schema, Table, all_are, require, within
+from ..schemas import FAR, NUMBER, Table, all_are, require, schemas, within
 from ..world.bodies import Posture
 from ..world.clock import LONGEST_RUN, STEP
 from . import Take, reporting_damage
-
-
-@cache
-def schemas() -> tuple[Schema, ...]:
-    return tuple(module.SCHEMA for module in core_modules_named("schema"))
 
 
 def sound_take(data: bytes) -> Take:

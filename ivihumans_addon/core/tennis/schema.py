@@ -1,5 +1,8 @@
 """The schema of a tennis match."""
 
+import numpy as np
+
+from ..arrays import Array
 from ..schemas import FAR, Schema, Table, all_are, require, within
 from ..take import Take
 from .flight import Impact
@@ -24,10 +27,23 @@ def _check(take: Take) -> None:
     match.standing()
 
 
+def _swings_from_strokes(records: dict[str, Array]) -> None:
+    """A player is taken to have decided on each stroke a quarter of a second before."""
+    if (strokes := records.get("tennis/strokes")) is None:
+        return
+    same = [("point", "f4", 3), ("normal", "f4", 3), ("speed", "f4")]
+    swings = np.zeros(len(strokes), [("time", "f8"), ("player", "i1"), ("due", "f8"), *same])
+    swings["time"], swings["due"] = strokes["time"] - 0.25, 0.25
+    for name in ("player", "point", "normal", "speed"):
+        swings[name] = strokes[name]
+    records["tennis/swings"] = swings
+
+
 SCHEMA = Schema(
     {
         f"tennis/{name}": Table(row, _RANGES, unknown=["point"] if name == "heard" else [])
         for name, row in TABLES.items()
     },
     check=_check,
+    migrations={1: _swings_from_strokes},
 )

@@ -14,7 +14,7 @@ import pytest
 import sets
 from commands import COMMAND, MAIN, has_ended, process, run, wait_for
 from ivihumans import api
-from ivihumans.ivihumans_addon.batch.ledger import Entry
+from ivihumans.ivihumans_addon.batch.ledger import LedgerEntry
 from ivihumans.ivihumans_addon.batch.sheet import write_sheets
 from ivihumans.ivihumans_addon.batch.table import write_table
 from ivihumans.ivihumans_addon.blender.base.animation_data import strips_of
@@ -132,8 +132,8 @@ def test_a_backup_that_is_the_input_is_not_replaced(walk, tmp_path):
         ("attention.csv", api.export_attention),
         ("paths.txt", api.export_trajectories),
         ("network.graphml", api.export_network),
-        ("takes.csv", lambda path: write_table([Entry(1, "", 1, {})], path)),
-        ("contact-sheet.jpg", lambda path: write_sheets([Entry(1, "", 1, {})], path.parent)),
+        ("takes.csv", lambda path: write_table([LedgerEntry(1, "", 1, {})], path)),
+        ("contact-sheet.jpg", lambda path: write_sheets([LedgerEntry(1, "", 1, {})], path.parent)),
     ],
 )
 def test_an_export_on_a_full_disk(walk, disk, name, write):

@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 from every_area import add_tennis_scene
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.take.validate import schemas, sound_take
+from ivihumans.ivihumans_addon.core.schemas import schemas
+from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from snapshots import differences, snapshot
 
 

@@ -25,7 +25,7 @@ from . import projector
 from .pencil import View
 from .settings import board_settings, masonry_of, recipe_of
 from .solids import Site, joined, placed, prism, site_of
-from .sources import Source, open_source
+from .sources import PictureSource, open_source
 
 _LASTING = 2.0  # seconds after which a patch's walls are no longer new
 _CHANGE_EVERY = 3  # steps, as often as the ground is rebuilt
@@ -38,7 +38,7 @@ class BoardWatch:
     def __init__(self, scene: bpy.types.Scene, site: Site) -> None:
         self._scene, self._board, self._site = scene, board_settings(scene), site
         self.problem, self.pictures_read = "", 0
-        self.source: Source | None = None
+        self.source: PictureSource | None = None
         self.walls: SteadyWalls | None = None
         self._reader: Reader | None = None
         self._unlighter: Unlighter | None = None

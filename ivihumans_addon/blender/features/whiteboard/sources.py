@@ -22,7 +22,7 @@ _LOOK_EVERY = 0.125  # seconds between two looks at what is drawn in Blender
 _CACHED_FRAMES = 48  # that Blender may keep of a movie
 
 
-class Source:
+class PictureSource:
     name = ""
     repeatable = False  # whether each run gets the same pictures
 
@@ -57,7 +57,7 @@ def _file_stamp(path: Path) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class _Still(Source):
+class _Still(PictureSource):
     """A file that may be saved again, or an image that may be painted on."""
 
     def __init__(self, image: Any, longest: int) -> None:
@@ -79,7 +79,7 @@ class _Still(Source):
         return None if last and last == self._painted else picture
 
 
-class _Camera(Source):
+class _Camera(PictureSource):
     def __init__(self, path: Path, longest: int) -> None:
         super().__init__(longest)
         self._path, self.name = path, "the camera"
@@ -97,7 +97,7 @@ class _Camera(Source):
         return read_file(self._path, self._longest)
 
 
-class _Sequence(Source):
+class _Sequence(PictureSource):
     """The files numbered like the image's, from it on. The last one stays."""
 
     repeatable = True
@@ -118,7 +118,7 @@ class _Sequence(Source):
         return read_file(stamp, self._longest)
 
 
-class _Movie(Source):
+class _Movie(PictureSource):
     repeatable = True
 
     def __init__(self, path: Path, rate: float, longest: int) -> None:
@@ -149,7 +149,7 @@ class _Movie(Source):
         bpy.data.images.remove(self._image)
 
 
-class _Pencil(Source):
+class _Pencil(PictureSource):
     """Strokes that may be keyed, or drawn during a run."""
 
     def __init__(self, obj: Any, view: pencil.View | None, clock: Timeline, longest: int) -> None:
@@ -174,7 +174,7 @@ def camera_file(board: Any) -> Path:
     return Path(bpy.path.abspath(board.camera_file)) if board.camera_file else usual_camera_file()
 
 
-def open_source(scene: bpy.types.Scene, view: pencil.View | None = None) -> Source:
+def open_source(scene: bpy.types.Scene, view: pencil.View | None = None) -> PictureSource:
     """Close it afterwards. Strokes are pictured in `view`, or else so that all of them show."""
     board = board_settings(scene)
     # Twice as fine as the board is read, since it may fill only a part of the picture.

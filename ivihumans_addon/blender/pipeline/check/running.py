@@ -13,11 +13,12 @@ from ....core.simulation import Simulation
 from ....core.world.life_size import doubt_size
 from ....core.world.stage import Stage
 from ...base.properties import settings_of
+from ...base.units import scene_seconds
 from ..ground.building import scene_ground
 from ..runs.locks import in_this_set
 from ..runs.opening import Opening, read_opening, stage_scene
 from ..runs.repeating import Repeat, read_repeat
-from ..runs.run import scene_seconds, warnings_in
+from ..runs.run import warnings_in
 from ..runs.staleness import changed_parts
 from ..runs.takes import stored_take
 from ..runs.verdict import compare_take

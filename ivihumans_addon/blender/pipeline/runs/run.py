@@ -28,7 +28,7 @@ from ...base.arguments import check_ranges
 from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
 from ...base.properties.scenes import SceneSettings
-from ...base.units import timeline
+from ...base.units import scene_seconds, timeline
 from ...base.versions import claim
 from ..agents.roster import settle_ids
 from ..feature import features
@@ -66,10 +66,6 @@ def live_run() -> "Run | None":
 def require_idle() -> None:
     if live_run():
         raise AuthoringError("A simulation is running in the viewport. Finish or cancel it.")
-
-
-def scene_seconds(scene: bpy.types.Scene) -> float:
-    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps
 
 
 def warnings_in(events: Iterable[Event]) -> list[str]:

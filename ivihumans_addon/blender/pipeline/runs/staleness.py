@@ -8,7 +8,7 @@ import bpy
 from ....core.problems import gathering
 from ...base.properties import settings_of
 from ...base.restoring import set_until_exit
-from ...base.units import timeline
+from ...base.units import scene_seconds, timeline
 from ..feature import features
 from .fingerprint import fingerprint
 from .first_fingerprint import changed_since_first_release
@@ -29,7 +29,7 @@ def sources_of(context: Any, opening: Opening, seconds: float) -> dict[str, Any]
         "seconds": float(seconds),
         # A call may give a run another seed and length than these.
         "seed": settings_of(scene).seed,
-        "scene_seconds": _scene_seconds(scene),
+        "scene_seconds": scene_seconds(scene),
     }
 
 
@@ -76,7 +76,7 @@ def changed_since_take(context: Any) -> list[str]:
         with ExitStack() as stack, gathering():
             stage_scene(context, stack)
             return changed_since_first_release(scene, read_opening(context, Repeat()).scenario)
-    longer = _scene_seconds(scene) > max(then["scene_seconds"], take.seconds) + _FRAME
+    longer = scene_seconds(scene) > max(then["scene_seconds"], take.seconds) + _FRAME
     with ExitStack() as stack:
         # Readers heed the scene's length, which a bake sets to the take's.
         frames = round(then["scene_seconds"] * timeline(scene).fps)
@@ -91,7 +91,3 @@ def changed_since_take(context: Any) -> list[str]:
 def out_of_date(changed: list[str]) -> str:
     parts = " and ".join(filter(None, (", ".join(changed[:-1]), changed[-1])))
     return f"The take is out of date: it is from before a change to {parts}. Simulate again."
-
-
-def _scene_seconds(scene: bpy.types.Scene) -> float:
-    return (scene.frame_end - scene.frame_start + 1) / timeline(scene).fps

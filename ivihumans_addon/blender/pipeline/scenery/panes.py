@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....core.arrays import Array
+from ...base.datablocks.mesh_layers import array_of
 from ...base.lifetimes import OPEN_FILE
 from .clearness import clearness
 
@@ -109,7 +110,7 @@ class _Points:
         if found is None:  # it is projected in some other way, so all of the picture is tried
             count = len(self.triangles) * self._parts**2
             return np.arange(count)[:, None] * np.array([0.7548777, 0.5698403]) % 1
-        return self._between(_values(found.uv, "vector", 2)[self._loops])
+        return self._between(array_of(found.uv, "vector", 2)[self._loops])
 
     def colour(self, attribute: str) -> Array:
         self.vary, mesh = True, self._mesh
@@ -119,9 +120,9 @@ class _Points:
         if found is None or found.domain not in corners or found.data_type not in kinds:
             return np.ones((1, 4))
         if found.data_type == "FLOAT":
-            values = _values(found.data, "value", 1) * (1, 1, 1, 0) + (0, 0, 0, 1)
+            values = array_of(found.data, "value", 1) * (1, 1, 1, 0) + (0, 0, 0, 1)
         else:
-            values = _values(found.data, "color", 4)
+            values = array_of(found.data, "color", 4)
         return self._between(values[self._corners(corners[found.domain])])
 
     def object_colour(self) -> Array:
@@ -134,14 +135,8 @@ class _Points:
 
     def _corners(self, name: str) -> Array:
         width = 1 if name == "polygon_index" else 3
-        indices = _values(self._mesh.loop_triangles, name, width, np.int32)[self.triangles]
+        indices = array_of(self._mesh.loop_triangles, name, width, np.int32)[self.triangles]
         return np.broadcast_to(indices, (len(indices), 3))
 
     def _between(self, at_corners: Array) -> Array:
         return (_cells(self._parts).mean(axis=1) @ at_corners).reshape(-1, at_corners.shape[2])
-
-
-def _values(rows: Any, name: str, width: int, kind: Any = np.float32) -> Array:
-    values = np.empty((len(rows), width), kind)
-    rows.foreach_get(name, values.ravel())
-    return values

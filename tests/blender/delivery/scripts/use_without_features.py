@@ -15,7 +15,7 @@ from ivihumans.ivihumans_addon import demos
 from ivihumans.ivihumans_addon.cli import main
 from ivihumans.ivihumans_addon.core import kernels
 from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
-from ivihumans.ivihumans_addon.core.take.validate import schemas
+from ivihumans.ivihumans_addon.core.schemas import schemas
 
 
 def fail(*error):
