@@ -53,7 +53,7 @@ def steady_cadence(speed: Array, height: Array) -> Array:
     return np.maximum(cadence(speed, height), least) * (speed > _STILL * height / REFERENCE_HEIGHT)
 
 
-def swivel_of(left: Array, back: Array, size: Array) -> Array:
+def swivel_of(left: Array, back: Array, size: Array | float) -> Array:
     """Radians by which the hips turn to the way, from m/s: nobody sidesteps fast."""
     speed = np.maximum(np.sqrt(left * left + back * back), 1e-6)
     brisk = np.minimum(np.maximum((speed / np.sqrt(size) - 0.45) / 0.65, 0.0), 1.0)

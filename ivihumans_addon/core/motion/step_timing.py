@@ -24,8 +24,11 @@ def timed_steps(trail: Trail, gears: Array, sizes: Array, ground: Heights) -> Ar
     """(s, a) steps taken. `gears` (s, a) are factors on the recorded cadence."""
     steps, treads = trail.steps.copy(), treads_in_sight(trail, ground)
     for agent in {*np.flatnonzero((gears != 1).any(axis=0)).tolist(), *treads}:
-        own = (each[:, agent].tolist() for each in (trail.steps, gears, trail.speed))
-        steps[:, agent] = _followed(*own, treads.get(agent, {}), float(sizes[agent]) ** -0.5)
+        recorded, gear, speed = (
+            each[:, agent].tolist() for each in (trail.steps, gears, trail.speed)
+        )
+        quickness = float(sizes[agent]) ** -0.5
+        steps[:, agent] = _followed(recorded, gear, speed, treads.get(agent, {}), quickness)
     return steps
 
 

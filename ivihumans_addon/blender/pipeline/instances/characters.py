@@ -93,6 +93,7 @@ def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:
         present=zeros[0] == 0,
         poses=loops.poses,
         face={},
+        phase=zeros[0],
         aloft=zeros[:2],
         exact=zeros[0] > 0,
         holds=[],
