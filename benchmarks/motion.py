@@ -1,6 +1,7 @@
 """Feet, joints, hands and keys, measured on baked armatures, and the cost of baking."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -18,8 +19,11 @@ from ivihumans.ivihumans_addon.blender.base.keyframes.curves import (
     write_curves,
 )
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from ivihumans.ivihumans_addon.core.motion.animate import animate
 from ivihumans.ivihumans_addon.core.motion.keys import Keys
-from ivihumans.ivihumans_addon.core.motion.skeleton import LIMITS
+from ivihumans.ivihumans_addon.core.motion.performer import Performer
+from ivihumans.ivihumans_addon.core.motion.pose import Physique
+from ivihumans.ivihumans_addon.core.motion.skeleton import LIMITS, skeleton_of
 from outside_data import DATA
 from sets import fresh_scene
 
@@ -35,6 +39,7 @@ def run() -> Iterator[Figure]:
         yield from _course("MakeHuman", MAKEHUMAN)
     yield from _simulated_feet()
     yield from _reach()
+    yield from _batches()
     yield from _writing()
     yield from _hundred()
 
@@ -115,6 +120,16 @@ def _reach() -> Iterator[Figure]:
     palms = [footfalls.palm_of(agent, side) for agent, side in zip(agents, sides, strict=True)]
     worst = 100 * np.linalg.norm(palms - goals, axis=1).max()
     yield under("Palm from its goal, worst of 20 from floor to shelf", worst, "cm", 2)
+
+
+def _batches() -> Iterator[Figure]:
+    for count, seconds in ((100, 1), (30, 30)):
+        tracks = paces.together(*(paces.walk(seconds, 1 + n / count, 0.2) for n in range(count)))
+        cast = {n: Performer(n, Physique(skeleton_of(1.6 + n / 400))) for n in range(count)}
+        pose = partial(animate, tracks, count=48 * seconds, rate=48)
+        singly = sum(best_time(partial(pose, {n: each}), 2) for n, each in cast.items())
+        name = f"Posing {count} agents for {seconds} s at once, against one by one"
+        yield Figure(name, singly / best_time(partial(pose, cast), 2), "times")
 
 
 def _writing() -> Iterator[Figure]:

@@ -13,7 +13,6 @@ def cue_records(cues):
         verb = verb_of(cue)
         settings = {"text": cue.name, "name": cue.name, "sound": cue.sound, "hand": cue.side}
         settings |= {"weight": cue.weight, "priority": cue.priority}
-        settings |= {} if cue.heading is None else {"facing": cue.heading}
         start, end = float(cue.start), float(cue.end)
         actions.append(
             Action(

@@ -27,7 +27,8 @@ FOLDER = Path(__file__).parent.parent / "blender" / "keeping" / "formats"
 def gestures(take):
     for agent, cue, prop, action in cues_of(take):
         target = None if cue.target is None else cue.target.round(3).tolist()
-        how = (cue.name, cue.sound, cue.side, cue.weight, cue.priority, cue.heading, prop, target)
+        facing = action.parameters.get("facing")
+        how = (cue.name, cue.sound, cue.side, cue.weight, cue.priority, facing, prop, target)
         yield f"{take.names[agent]} {action.verb} from {cue.start:.3f} to {cue.end:.3f} s {how}"
 
 

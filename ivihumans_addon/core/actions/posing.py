@@ -32,7 +32,6 @@ def cue_of(action: Action, origin: Array) -> Cue:
         end - start,
         None if action.points is None or not verb.aims else action.points - origin,
         side=HAND.of(action),
-        heading=FACING.of(action) if FACING.name in action.parameters else None,
         name=TEXT.of(action) or NAME.of(action),
         weight=WEIGHT.of(action),
         priority=PRIORITY.of(action),

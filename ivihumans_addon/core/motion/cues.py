@@ -50,7 +50,6 @@ class Cue:
     duration: float
     target: Array | None = None  # (k, 3) metres from the tracks' origin, evenly through the cue
     side: int = 1  # the hand: 0 left, 1 right
-    heading: float | None = None  # radians that a seat faces; none for towards the agent
     name: str = ""  # of the expression or the clip, or the words
     weight: float = 1.0
     priority: int = 0  # a higher one wins a body part; equal ones blend

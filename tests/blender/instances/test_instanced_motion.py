@@ -66,9 +66,9 @@ def test_each_sits_at_the_height_of_their_own_seat(scene):
     tracks, cues = [walk(6, at=(0, 0)) for _ in seats], []
     for column, seat in enumerate(seats):
         tracks[column].posture[:] = Posture.SEATED
-        cues.append((column, Cue(SITTING, -10, 13.5, np.array([[-0.37, 0, seat]]), heading=0.0)))
+        cues.append((column, Cue(SITTING, -10, 13.5, np.array([[-0.37, 0, seat]]))))
     for column, seat in enumerate((0.33, 0.7, 0.46, 0.76)):  # the second moves to a stool
-        cues.append((column, Cue(SITTING, 3.5, 20, np.array([[-0.37, 0, seat]]), heading=0.0)))
+        cues.append((column, Cue(SITTING, 3.5, 20, np.array([[-0.37, 0, seat]]))))
     bake_instances(tracks, cues)
     add_camera((0, -30, 1))
     show_all(FULL, 0)

@@ -46,7 +46,7 @@ def test_a_placed_body_is_gone_round_and_never_moved():
 
     take = play(simulation, replay)
     assert "A1" in times(take) and closest_approach(take) > 0.36
-    assert not track(take)[:, 1].any() and not take.tracks.phase[:, 0].any()
+    assert not track(take)[:, 1].any() and np.ptp(take.tracks.phase[:, 0]) > 8
 
 
 def test_a_lifted_body_is_avoided_only_if_asked():
