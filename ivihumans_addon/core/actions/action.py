@@ -104,6 +104,12 @@ class Action:
             return self.subject
         return None if self.points is None else self.points[0]
 
+    def but(self, **changes: Any) -> "Action":
+        """As `dataclasses.replace`, which is too slow for the gestures of a crowd."""
+        changed = object.__new__(Action)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     def point_at(self, time: float) -> Array | None:
         """(3,): where the target of a shown action is."""
         if self.points is None or len(self.points) == 1:

@@ -1,7 +1,6 @@
 """The executor: it starts actions, settles their claims on bodies, and runs their tasks."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -27,7 +26,6 @@ from .scheduler import SOON, Scheduler
 from .sitters import Sitters
 from .situation import Situation
 from .smart_objects.index import SmartObjectIndex
-from .task import Task
 from .tasks.gesturing import Gesturing
 from .verb import Target
 
@@ -59,7 +57,6 @@ class Executor:
         self._invitations, self._repeats = Invitations(situation), Repeats(situation)
         self._next_id = 0
         self._successors: dict[int, list[int]] = {}
-        self._given: dict[int, Task] = {}  # for actions that have yet to begin
         self._freed: set[int] = set()  # agents whose legs may have come free in this step
         profiles = situation.scenario.sensing.profiles
         self.furnish(Conduct(dispositions=tuple(Disposition(each.name) for each in profiles)))
@@ -97,15 +94,14 @@ class Executor:
 
     # What deciders call.
 
-    def start(self, action: Action, task: Task | None = None) -> int:
-        """Returns its id. `task` replaces the verb's own, for a feature that has its own state."""
+    def start(self, action: Action) -> int:
+        """Returns its id. Whatever keeps it from being done is its `reason`, and no error."""
         verb, number = verb_named(action.verb), self._next_id
         self._next_id += 1
         actors, other = action.actors, action.subject - self.situation.first_agent
         if len(actors) < len(verb.roles) and other >= 0:
             actors = (*actors, other)
-        self.log[number] = replace(
-            action,
+        self.log[number] = action.but(
             id=number,
             actors=tuple(map(int, actors)),
             parts=verb.parts_of(action) if action.parts is None else action.parts,
@@ -116,8 +112,6 @@ class Executor:
             phases=Phases(),
             shown=False,
         )
-        if task:
-            self._given[number] = task
         if action.after in self.log and not self.status(action.after).is_over:
             self._successors.setdefault(action.after, []).append(number)
         else:
@@ -127,10 +121,10 @@ class Executor:
     def start_each(self, action: Action, agents: Iterable[int]) -> list[int]:
         """Give an action to a crowd. Returns the ids for those who join in."""
         situation, members = self.situation, list(agents)
-        first = replace(action, at=situation.time) if action.at is None else action
+        first = action.but(at=situation.time) if action.at is None else action
         rows, delays = joiners(first, situation.bodies.ids[members], situation.seed)
         return [
-            self.start(replace(action, actors=(members[row],), delay=action.delay + delay))
+            self.start(action.but(actors=(members[row],), delay=action.delay + delay))
             for row, delay in zip(rows.tolist(), delays.tolist(), strict=True)
         ]
 
@@ -194,12 +188,12 @@ class Executor:
     # What tasks call.
 
     def update(self, action: int, **fields: Any) -> Action:
-        self.log[action] = updated = replace(self.log[action], **fields)
+        self.log[action] = updated = self.log[action].but(**fields)
         return updated
 
     def start_part(self, whole: int, part: Action, blends: bool = False) -> int:
         by, rank = self.log[whole].by, self.log[whole].rank
-        return self.start(replace(part, parent=whole, by=by, rank=rank, blends=blends))
+        return self.start(part.but(parent=whole, by=by, rank=rank, blends=blends))
 
     def perform(self, action: int) -> None:
         if self.status(action) == State.APPROACHING:
@@ -222,11 +216,6 @@ class Executor:
         self.log[action] = record = phases.ending_at(self.log[action], time)
         if run := self.scheduler.runs.get(action):
             self.scheduler.remind(action, min(run.wake, record.phases.end))
-
-    def withdraw(self, action: int) -> None:
-        """Unmake a gesture, which turns out to have been the start of another."""
-        self.end_at(action, -inf)
-        self.stop(action)
 
     # The steps of a run.
 
@@ -308,10 +297,10 @@ class Executor:
         verb = verbs()[action.verb]
         if len(set(action.actors)) != len(verb.roles):
             return f"{verb.label} needs {' and '.join(f'one {role}' for role in verb.roles)}."
-        places = verb.target & ~Target.SUBJECT
-        aimed = action.subject >= 0 or (places and action.points is not None)
-        if verb.needs_target and len(action.actors) == 1 and not aimed:
-            return f"{verb.label} needs {'a target' if places else 'an object or an agent'}."
+        if verb.needs_target and len(action.actors) == 1 and action.subject < 0:
+            places = verb.target & ~Target.SUBJECT
+            if not places or action.points is None:
+                return f"{verb.label} needs {'a target' if places else 'an object or an agent'}."
         return verb.hindrance(self.actor(action.agent), action) if verb.hindrance else ""
 
     def launch(self, number: int) -> None:
@@ -333,8 +322,7 @@ class Executor:
         if action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
             actor.be_sent_to(action.subject)
         own = None if action.blends and verb.gesture is not None else verb.task
-        task = self._given.pop(number, None) or (own or Gesturing)()
-        self.scheduler.add(number, action.agent, task)
+        self.scheduler.add(number, action.agent, (own or Gesturing)())
         self._resume(number)
 
     def _resume(self, action: int) -> None:
@@ -353,7 +341,6 @@ class Executor:
         if self.status(number).is_over:
             return
         self._invitations.cancel(number)
-        self._given.pop(number, None)
         ran, now = self.scheduler.abandon(number), self.situation.time
         self.log[number] = action = phases.ended(self.log[number], now, state, reason)
         if action.shown:

@@ -1,6 +1,5 @@
 """The times of an action's phases, as it is shown, cut short and ended."""
 
-from dataclasses import replace
 from math import isnan
 
 from ..world.clock import STEP
@@ -20,8 +19,7 @@ def shown(action: Action, now: float) -> Action:
         start = max(action.at, now) if action.after >= 0 else action.at
     # A gaze that an action holds is in the tracks already.
     posed = action.blends or not BodyPart.EYES & (action.parts or 0)
-    return replace(
-        action,
+    return action.but(
         state=State.PERFORMING,
         phases=_ending(action, start, start + action.seconds),
         shown=posed and verbs()[action.verb].gesture is not None,
@@ -34,7 +32,7 @@ def ending_at(action: Action, time: float) -> Action:
     time, points = max(time, start), action.points
     if points is not None and len(points) > 1 and time < end:
         points = points[: round((len(points) - 1) * (time - start) / (end - start)) + 1]
-    return replace(action, phases=_ending(action, start, time), points=points)
+    return action.but(phases=_ending(action, start, time), points=points)
 
 
 def is_unmade(action: Action) -> bool:
@@ -50,10 +48,10 @@ def ended(action: Action, now: float, state: State, reason: str) -> Action:
             state = State.DONE
         release = now if isnan(release) and not isnan(perform) else release
         phases = Phases(now if isnan(approach) else approach, perform, release, now)
-        action = replace(action, phases=phases)
+        action = action.but(phases=phases)
     elif end > (last := now + verbs()[action.verb].release) + 1e-9:
         action = ending_at(action, last)
     elif end <= now + STEP and not is_unmade(action):
         state = State.DONE
     reason = "" if state == State.DONE else reason or action.reason
-    return replace(action, state=state, reason=reason)
+    return action.but(state=state, reason=reason)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..motion.cues import Gesture
@@ -36,6 +37,15 @@ class Pin(Enum):
     START = auto()
     ARRIVAL = auto()
     END = auto()
+
+
+@cache
+def _parts(parts: BodyPart, hand: int, blends: bool, stands: bool) -> BodyPart:
+    if parts & _ARMS == BodyPart.RIGHT_ARM and not hand:
+        parts ^= _ARMS
+    if blends:
+        return parts & ~BodyPart.LEGS
+    return parts | BodyPart.LEGS if stands else parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +97,7 @@ class Verb:
         return action.seconds or (self.seconds(action) if callable(self.seconds) else self.seconds)
 
     def parts_of(self, action: Action) -> BodyPart:
-        parts = self.parts
-        if parts & _ARMS == BodyPart.RIGHT_ARM and not HAND.of(action):
-            parts ^= _ARMS
-        if action.blends:
-            return parts & ~BodyPart.LEGS
-        return parts | BodyPart.LEGS if STANDS.of(action) else parts
+        return _parts(self.parts, HAND.of(action), action.blends, STANDS.of(action))
 
     def taken_from(self, settings: Mapping[str, Setting]) -> dict[str, Setting]:
         """Those of the settings that are parameters of this verb."""

@@ -58,9 +58,11 @@ class SmartObjectIndex:
 
     def step(self) -> None:
         """Move what is carried, pulled out or swung."""
+        self.knowledge.news.clear()
+        if not self.smart:
+            return
         self.props.step()
         self.chairs.step()
-        self.knowledge.news.clear()
         if not (doors := self.doors).doors:
             return
         waited = doors.waiting

@@ -11,22 +11,16 @@ from ..task import Next, Task
 HANDLING = 1.8  # seconds to take or to put down
 
 
-@dataclass(eq=False)
-class Reaching(Task):
-    """A reach that becomes another gesture in its middle, unless it is interrupted before."""
-
-    def reach(self, actor: Actor, palm: Array, seconds: float, thing: int = -1) -> None:
-        self.gesture = actor.show("REACH", seconds, palm[None], subject=thing)
-
-    def become(self, actor: Actor, verb: str) -> None:
-        reach = actor.actions[self.gesture]
-        actor.actions.withdraw(reach.id)
-        began = reach.phases.perform
-        actor.show(verb, reach.seconds, reach.points, subject=reach.subject, at=began)
+def turn_into(actor: Actor, reach: int, verb: str, thing: int = -1) -> None:
+    """A reach becomes a taking or a letting go only in its middle, as it may be interrupted."""
+    made = actor.actions[reach]
+    actor.actions.end_at(reach, made.phases.perform)
+    actor.actions.stop(reach)
+    actor.show(verb, made.seconds, made.points, subject=thing, at=made.phases.perform)
 
 
 @dataclass(eq=False)
-class SetDown(Reaching):
+class SetDown(Task):
     surface: Array  # the point of it under the thing
     seconds: float = HANDLING
     is_all: bool = False  # that the action is for
@@ -34,12 +28,13 @@ class SetDown(Reaching):
     def begin(self, actor: Actor) -> Next:
         props = actor.objects.props
         self.middle = self.surface + np.array([0, 0, props.half_height(actor.held)])
-        self.reach(actor, self.middle + props.grip(actor.held, actor.heading), self.seconds)
+        palm = self.middle + props.grip(actor.held, actor.heading)
+        self.reach = actor.show("REACH", self.seconds, palm[None])
         return self.wait(self.seconds / 2, self.let_go)
 
     def let_go(self, actor: Actor) -> Next:
         if actor.held >= 0:
-            self.become(actor, "PUT_DOWN")
+            turn_into(actor, self.reach, "PUT_DOWN")
             actor.objects.props.rest(actor.index, self.middle)
         if self.is_all:
             actor.release()

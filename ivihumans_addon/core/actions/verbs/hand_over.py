@@ -7,7 +7,7 @@ from ..action import Action
 from ..actor import Actor
 from ..parameters import SPEED
 from ..task import Next, Task
-from ..tasks.handling import HANDLING
+from ..tasks.handling import HANDLING, turn_into
 from ..tasks.walking import Face, Pursue
 from ..verb import Pin, Target, Verb
 
@@ -70,11 +70,8 @@ class HandOver(Task):
         receiver, thing = self._receiver(actor), actor.held
         if thing < 0:
             return actor.fail(_lacks(actor, actor.action))
-        grips = ((actor, "PUT_DOWN", -1), (receiver, "PICK_UP", thing))
-        for (each, verb, subject), number in zip(grips, self.reaches, strict=True):
-            reach = actor.actions[number]
-            actor.actions.withdraw(number)
-            each.show(verb, reach.seconds, reach.points, subject=subject, at=reach.phases.perform)
+        turn_into(actor, self.reaches[0], "PUT_DOWN")
+        turn_into(receiver, self.reaches[1], "PICK_UP", thing)
         actor.objects.props.hold(receiver.index, thing)
         actor.objects.log(actor.index, "handed over", thing)
         actor.objects.log(receiver.index, "received", thing)

@@ -11,7 +11,7 @@ from ..action import BodyPart
 from ..actor import Actor
 from ..parameters import HAND, PRIORITY, WEIGHT
 from ..task import Next, Task
-from ..tasks.handling import Reaching
+from ..tasks.handling import turn_into
 from ..tasks.performing import StayAt
 from ..tasks.planning import USING, UseOffer
 from ..usage import Berth, Usage, Use
@@ -20,7 +20,7 @@ from .reach import reach_out
 
 
 @dataclass(eq=False)
-class PickUp(Reaching):
+class PickUp(Task):
     use: Use
     point: Array
     seconds: float
@@ -29,13 +29,13 @@ class PickUp(Reaching):
         thing, offer = self.use
         self.seconds = max(self.seconds or actor.about(offer.duration), 1.0)
         palm = self.point + actor.objects.props.grip(thing, bearing(actor.position, self.point))
-        self.reach(actor, palm, self.seconds, thing)
+        self.reach = actor.show("REACH", self.seconds, palm[None], subject=thing)
         return self.call(StayAt(thing, actor.time + self.seconds / 2), self.take_hold)
 
     def take_hold(self, actor: Actor) -> Next:
         if not self.ok:
             return False
-        self.become(actor, "PICK_UP")
+        turn_into(actor, self.reach, "PICK_UP", self.use.thing)
         actor.objects.props.hold(actor.index, self.use.thing)
         actor.objects.apply(actor.index, *self.use)
         actor.objects.log(actor.index, "picked up", self.use.thing)
