@@ -319,9 +319,9 @@ class Executor:
             self.gazes.aim(action.agent, number, action.target, claims=True)
         if claims.walks(action) and (SPEED.of(action) or action.rank > Control.CROWD):
             actor.set_pace(SPEED.of(action))
-        if action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
-            actor.be_sent_to(action.subject)
         own = None if action.blends and verb.gesture is not None else verb.task
+        if own and action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
+            actor.be_sent_to(action.subject)
         self.scheduler.add(number, action.agent, (own or Gesturing)())
         self._resume(number)
 

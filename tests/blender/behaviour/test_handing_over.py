@@ -49,8 +49,7 @@ def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     ana, ben = api.add_agent("Ana", (-3, 0, 0)), api.add_agent("Ben", (1, 0, 0))
     api.add_key_location("Away", (1, -4, 0), radius=0.2)
     api.add_step(ana, "PICK_UP", bun)
-    api.add_step(ana, "HAND_OVER")
-    ana.ivihumans_behaviour.steps[1].partner = ben
+    api.add_step(ana, "HAND_OVER", ben)
     api.add_step(ben, "WAIT", seconds=7)
     api.add_step(ben, "GO_TO", "Away")
     take = api.simulate(16)

@@ -137,7 +137,7 @@ def test_a_scene_in_centimetres_behaves_alike(scene):
 @pytest.mark.parametrize(
     "call, message",
     [
-        (lambda obj: api.set_action(obj, "A", kind="FLY"), "kind must be SIT or"),
+        (lambda obj: api.set_action(obj, "A", kind="FLY"), "kind must be .* or SIT or"),
         (lambda obj: api.set_action(obj, "A", effects=[("x", "*=", 2)]), "Expected a name"),
         (lambda obj: api.set_action(obj, "A", slots=[(0, 0, np.nan, 0)]), "finite"),
         (lambda _: api.add_need("Nobody", "hunger"), "no profile 'Nobody'"),
@@ -215,6 +215,9 @@ class TestTheBake:
         ana.ivihumans.agent.delay = 0.1
         api.set_action(food, "Eat", conditions=["seated"])
         take = api.simulate(12)
+        # With no table before her she eats from her hand, and nobody sent her to it.
+        assert take.records["behaviour/placings"]["carried"].all()
+        assert not happened(take, "was sent to")
         api.bake(take)
         sizes = []
         for frame in (1, 170, 288):

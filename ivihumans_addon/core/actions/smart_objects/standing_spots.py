@@ -130,10 +130,21 @@ class Stances:
         clear = order[free >= length - 1e-3]
         return spots[clear[0]] if len(clear) else None
 
-    def surface_under(self, points: Array, depth: float) -> Array:
-        """The height of what lies under each point; NaN where nothing does within `depth`."""
-        _, free, _ = self._cast(points, np.tile([0.0, 0.0, -depth], (len(points), 1)))
-        return np.where(free < depth - 1e-6, points[:, 2] - free, np.nan)
+    def surface_under(self, points: Array, depth: float, but: int = -1) -> Array:
+        """The height of what lies under each point; NaN where nothing does within `depth`.
+
+        `but` is a thing to look through, such as one that is held over the surface.
+        """
+        things, free, _ = self._cast(points, np.tile([0.0, 0.0, -depth], (len(points), 1)))
+        heights = np.where(free < depth - 1e-6, points[:, 2] - free, np.nan)
+        for row in np.flatnonzero((things == but) & (things >= 0)).tolist():
+            past = free[row] + 0.005
+            heights[row] = np.nan
+            if past < depth:
+                (heights[row],) = self.surface_under(
+                    points[[row]] - (0, 0, past), depth - past, but
+                )
+        return heights
 
     def nearest_point(self, thing: int, point: Array) -> Array:
         """Of the boxes of a thing's pieces."""

@@ -49,7 +49,8 @@ class Eat(Perform):
         reaches = [f * forward + r * right for r in (0.03, 0.2, -0.15) for f in (0.02, 0.1, 0.2)]
         points = actor.position + np.array(reaches) + (0, 0, 1.3)
         # Under the middle and under the near edge, so that it does not hang over.
-        tops = [objects.stances.surface_under(at, 0.75) for at in (points, points - 0.1 * forward)]
+        edges = (points, points - 0.1 * forward)
+        tops = [objects.stances.surface_under(at, 0.75, but=self.use.thing) for at in edges]
         points[:, 2] = tops[0]
         level = points[np.abs(tops[0] - tops[1]) < 0.015]
         return next((each for each in level if objects.props.has_room(each, self.use.thing)), None)
