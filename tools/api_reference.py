@@ -17,9 +17,11 @@ from ivihumans import api, client
 from ivihumans.ivihumans_addon.blender.base.arguments import plain_value
 from ivihumans.ivihumans_addon.blender.base.keywords import stored_property
 from ivihumans.ivihumans_addon.blender.base.listing import Listing
-from ivihumans.ivihumans_addon.core.actions.registry import verbs
+from ivihumans.ivihumans_addon.blender.base.properties.verbs import settable
+from ivihumans.ivihumans_addon.core.actions.registry import listed_verbs
 from ivihumans.ivihumans_addon.core.actions.tasks.extensions import Person
 from ivihumans.ivihumans_addon.core.perception.percepts import Percepts
+from ivihumans.ivihumans_addon.core.world.events import Event
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference" / "api.md"
 # Titles in the sidebar's order, with their folders. Any other folder gets a section of its name.
@@ -154,6 +156,8 @@ def _call(name: str, call: Any) -> Iterator[str]:
 def _ours(kind: Any) -> Iterator[type]:
     if inspect.isclass(kind) and kind.__module__.startswith("ivihumans"):
         yield kind
+        for each in kind.__annotations__.values() if issubclass(kind, tuple) else ():
+            yield from _ours(each)
     for each in typing.get_args(kind):
         yield from _ours(each)
 
@@ -184,13 +188,13 @@ def _class(kind: Any) -> Iterator[str]:
 
 def _verbs() -> Iterator[str]:
     yield "| Verb | In the window | Does | Target | Parameters |\n|---|---|---|---|---|"
-    for name, verb in sorted(verbs().items()):
+    for name, verb in sorted((each.name, each) for each in listed_verbs()):
         kinds = ", ".join(str(each.name).lower() for each in verb.target)
         target = kinds if verb.needs_target or not kinds else f"{kinds}, or none"
-        taken = ", ".join(f"`{each.name}`" for each in verb.parameters)
+        taken = ", ".join(f"`{each.name}`" for each in settable(verb))
         yield f"| `{name}` | {verb.label} | {verb.tooltip} | {target} | {taken} |"
     yield "\n| Parameter | In the window | Meaning |\n|---|---|---|"
-    every = {(p.name, p.label, p.tooltip) for verb in verbs().values() for p in verb.parameters}
+    every = {(p.name, p.label, p.tooltip) for verb in listed_verbs() for p in settable(verb)}
     yield from (f"| `{name}` | {label} | {tooltip} |" for name, label, tooltip in sorted(every))
     yield ""
 
@@ -198,7 +202,7 @@ def _verbs() -> Iterator[str]:
 def page() -> str:
     ivihumans.register()
     sections: dict[str, list[str]] = {title: [] for title in SECTIONS}
-    classes: dict[type, None] = {Person: None, Percepts: None}
+    classes: dict[type, None] = dict.fromkeys((Event, Percepts, Person))
     for name, each in public().items():
         if inspect.isclass(each):
             classes[each] = None

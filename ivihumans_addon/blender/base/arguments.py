@@ -1,7 +1,7 @@
 """Checking what a script passes, before anything is stored."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -60,8 +60,8 @@ def _storable(rna: Any, value: Any, what: str) -> Any:
         if not (count := rna.array_length):
             return _number(rna, value, what)
         # A pair is a range, of which one number is both ends.
-        numbers = (value, value) if count == 2 and isinstance(value, Real) else value
-        if isinstance(numbers, Collection) and len(numbers) == count:
+        numbers: Any = (value, value) if count == 2 and isinstance(value, Real) else value
+        if hasattr(numbers, "__len__") and len(numbers) == count:
             return [_number(rna, each, what) for each in numbers]
         wanted = "a number or a pair" if count == 2 else f"{count} numbers"
     elif rna.type == "POINTER":

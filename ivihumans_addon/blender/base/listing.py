@@ -58,6 +58,12 @@ def store_settings(group: Any, values: Mapping[str, Any], what: str = "Object") 
     assign(group, check_options(group, what, name, values))
 
 
+def store_given(group: Any, values: Mapping[str, Any], what: str) -> None:
+    """For a call in which None changes nothing."""
+    _require_editable(group.id_data)
+    store_settings(group, {name: to for name, to in values.items() if to is not None}, what)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Listing(Generic[_Owner, _Item]):
     """A kind of thing. Called with their owner, it lists them."""

@@ -71,7 +71,10 @@ def connect(
 
 
 class Client:
-    """`poll` never waits. Call it, or anything that waits, at least once in the host's patience."""
+    """`poll` never waits. Call it, or anything that waits, at least once in the host's patience.
+
+    A guest's `world` has `agents` by name, `objects`, `pieces`, `shapes`, `places` and `company`.
+    """
 
     def __init__(
         self, address: str, token: str, *, name: str | None, role: str, timeout: float = 120.0

@@ -51,6 +51,7 @@ class Percepts:
 
     @property
     def is_agent(self) -> Array:
+        """Whether the subject is a person."""
         return self.subject >= self.around.subjects.first_agent
 
     @property
@@ -93,10 +94,12 @@ class Percepts:
         return np.repeat(np.add.reduceat(values, starts) / counts, counts)
 
     def maximum(self, values: Array) -> Array:
+        """For each row, the most of its agent's rows."""
         starts, counts = self._groups
         return np.repeat(np.maximum.reduceat(values, starts), counts)
 
     def minimum(self, values: Array) -> Array:
+        """For each row, the least of its agent's rows."""
         return -self.maximum(-values)
 
     @cached_property

@@ -6,9 +6,13 @@ import typing
 from collections.abc import Mapping
 
 import bpy
+import numpy as np
 import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.keywords import stored_property
+from ivihumans.ivihumans_addon.blender.base.properties.verbs import settable
+from ivihumans.ivihumans_addon.core.actions.registry import listed_verbs
+from mathutils import Color, Vector
 
 CALLS = {name: call for name in api.__all__ if inspect.isfunction(call := getattr(api, name))}
 # Their keywords are the author's own words, or those of whatever they are given.
@@ -138,6 +142,10 @@ def test_the_window_and_python_use_one_word_for_one_thing(scene):
         pairs.add(
             (CALLS[name].__name__.split("_")[0] if name in BUTTONS else CALLS[name].__name__, label)
         )
+    pairs |= {(verb.name, verb.label) for verb in listed_verbs()}
+    # What a `name` names is its label.
+    taken = (each for verb in listed_verbs() for each in settable(verb) if each.name != "name")
+    pairs |= {(each.name, each.label) for each in taken}
     assert len(pairs) > 300 and not sorted(pair for pair in pairs if not share_words(*pair))
 
 
@@ -156,3 +164,10 @@ def test_another_word_would_show(name, label, agree):
 def test_a_misspelt_keyword_is_refused_with_the_mend(scene):
     with pytest.raises(api.AuthoringError, match=r"set_board.*'lenght'.*Did you mean 'length'"):
         api.set_board(lenght=3)
+
+
+@pytest.mark.parametrize("kind", [Color, Vector, np.array, list])
+def test_several_numbers_are_taken_in_blenders_types_too(scene, kind):
+    ana = api.add_agent("Ana", (0, 0, 0))
+    api.set_look(ana, top_colour=kind((0.5, 0.25, 0.0)))
+    assert ana.ivihumans_look.top_colour[:] == (0.5, 0.25, 0.0)

@@ -17,6 +17,7 @@ from ...base.keywords import Point, require_keywords, stores
 from ...base.listing import (
     Field,
     ObjectListing,
+    store_given,
     store_settings,
 )
 from ...base.markers import NAME, attach_to, markers, remove_marker
@@ -244,13 +245,8 @@ def add_to_mix(
 @stores(SceneCrowds, keep_clear="clear_radius")
 def set_crowd_camera(keep_clear: float | None = None, unseen: bool | None = None) -> None:
     """Change how all crowds treat the camera. None changes nothing."""
-    claim(bpy.context.scene)
-    stored = crowd_settings(bpy.context.scene)
-    if keep_clear is not None:
-        check_ranges(SceneCrowds, "The camera's zone", clear_radius=keep_clear)
-        stored.clear_radius = keep_clear
-    if unseen is not None:
-        stored.unseen = bool(unseen)
+    values = {"clear_radius": keep_clear, "unseen": unseen}
+    store_given(crowd_settings(bpy.context.scene), values, "The camera's zone in")
 
 
 @contextmanager

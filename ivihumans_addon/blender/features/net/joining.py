@@ -36,7 +36,10 @@ def farewell() -> str:
 
 
 class Visit:
-    """A timer polls it. Where no timer runs, as in a script with no window, call `wait`."""
+    """A timer polls it. Where no timer runs, as in a script with no window, call `wait`.
+
+    Its `client` is a `Client`.
+    """
 
     def __init__(self, address: str, token: str, name: str, agent: str, radius: float) -> None:
         if _current.value or live_run():

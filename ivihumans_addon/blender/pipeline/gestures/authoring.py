@@ -54,7 +54,8 @@ def add_gesture(
 
     With `after`, which is anyone's gesture or line, it is `start` seconds after that ends. With no
     `duration` it takes its usual time, and a clip its own. `target` is an object or a point.
-    `parameters` are the verb's others, by name.
+    `parameters` are the verb's others, by name. It keeps its `start` in seconds if the frame rate
+    changes, until it is given a frame in its panel.
     """
     values = dict(locals())
     del values["agent"]

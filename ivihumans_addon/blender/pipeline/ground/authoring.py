@@ -13,12 +13,13 @@ from ....core.journeys.checks import require_ground
 from ....core.navigation.building.grid import Grid
 from ....core.navigation.building.ground import require_within_limit
 from ....core.problems import AuthoringError
-from ....core.world.layout import Paint, Search, Stroke
-from ...base.arguments import check_ranges, finite
+from ....core.world.layout import Paint, Stroke
+from ...base.arguments import finite
 from ...base.keywords import Point, stores
 from ...base.listing import (
     ObjectListing,
     RowListing,
+    store_given,
 )
 from ...base.markers import LOCATION, NAME, is_marker, markers, remove_marker
 from ...base.properties import settings_of
@@ -110,13 +111,9 @@ def build_network(
     cell_size: float | None = None,
 ) -> None:
     """Store these sizes, and build the ground. Other calls build it when they need to."""
-    _configure_ground(
-        agent_radius=agent_radius,
-        agent_height=agent_height,
-        max_step=max_step,
-        max_slope=max_slope,
-        cell_size=cell_size,
-    )
+    sizes = {"agent_radius": agent_radius, "agent_height": agent_height, "cell_size": cell_size}
+    sizes |= {"max_step": max_step, "max_slope": max_slope}
+    store_given(settings_of(bpy.context.scene).ground, sizes, "The ground of")
     built = build(bpy.context)
     require_ground(built.scenario, built.surface)
 
@@ -128,19 +125,8 @@ def set_routing(
     bound: int | None = None,
 ) -> None:
     """Choose how routes are found. None changes nothing."""
-    if search is not None and search not in Search.__members__:
-        raise AuthoringError(f"Search is one of {', '.join(Search.__members__)}, not {search!r}.")
-    _configure_ground(wall_distance=wall_distance, bound=bound)
-    if search is not None:
-        settings_of(bpy.context.scene).ground.search = search
-
-
-def _configure_ground(**settings: float | None) -> None:
-    given = {name: value for name, value in settings.items() if value is not None}
-    check_ranges(GroundProperties, "Ground", **given)
-    claim(bpy.context.scene)
-    for name, value in given.items():
-        setattr(settings_of(bpy.context.scene).ground, name, value)
+    values = {"search": search, "wall_distance": wall_distance, "bound": bound}
+    store_given(settings_of(bpy.context.scene).ground, values, "The ground of")
 
 
 def find_path(start: Point, goal: Point) -> Array | None:

@@ -19,7 +19,11 @@ from .meshes import add_shapes, new_skinned
 
 @stores(LookSettings)
 def set_look(agent: bpy.types.Object, **traits: Unpack[LookKeywords]) -> None:
-    """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again."""
+    """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again.
+
+    A varied `age` is from 19 to 77. A briefcase or a phone takes up a hand, so it appears only when
+    set. Colours are linear.
+    """
     require_agent(agent)
     claim(bpy.context.scene)
     store_look(agent, traits)

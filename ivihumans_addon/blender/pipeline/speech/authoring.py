@@ -1,16 +1,13 @@
 """Giving an agent a voice and lines."""
 
-from typing import Any
-
 import bpy
 
-from ....core.problems import AuthoringError
-from ...base.arguments import check_ranges
 from ...base.keywords import stores
+from ...base.listing import store_given
 from ...base.versions import claim
 from ..render.settings import render_settings
 from .lines import language_code, require_speaker
-from .settings import VOICES, SpeechSettings, speech_settings
+from .settings import SpeechSettings, speech_settings
 
 
 @stores(SpeechSettings)
@@ -24,20 +21,10 @@ def set_voice(
     beats: float | None = None,
 ) -> None:
     """Change an agent's or a crowd's voice. None changes nothing."""
-    who = require_speaker(agent)
-    numbers = {"pitch": pitch, "speed": speed, "beats": beats}
-    given: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
-    check_ranges(SpeechSettings, who, **given)
-    if voice is not None:
-        names = [item[0] for item in VOICES]
-        if str(voice).upper() not in names:
-            raise AuthoringError(f"{who}: a voice is one of {', '.join(names)}, not {voice!r}.")
-        given["voice"] = voice.upper()
-    if language is not None:
-        given["language"] = language_code(str(language))
-    claim(bpy.context.scene)
-    for name, value in given.items():
-        setattr(speech_settings(agent), name, value)
+    require_speaker(agent)
+    values = {"voice": voice, "pitch": pitch, "speed": speed, "beats": beats}
+    values["language"] = language and language_code(str(language))
+    store_given(speech_settings(agent), values, "The voice of")
 
 
 def show_subtitles(show: bool = True) -> None:

@@ -80,7 +80,10 @@ class ObservedAct(NamedTuple):
 
 
 class Person:
-    """An agent, as a registered generator sees it. Positions are in Blender units."""
+    """An agent, as a registered generator sees it. Positions are in Blender units.
+
+    It has a `name`, and in `random` a seeded NumPy generator of its own.
+    """
 
     def __init__(self, actor: Actor, task: "Extended") -> None:
         self._actor, self._task, self._scale = actor, task, actor.objects.conduct.unit_scale

@@ -15,7 +15,7 @@ _TRIES = 12  # points drawn for one choice
 _RISE = 4.0  # metres up or down that a wanderer's next point may be
 
 WARINESS = Parameter(
-    "wariness", 15.0, "Keep Away", "How far it keeps from the target afterwards", 0, 1e4, "m"
+    "wariness", 15.0, "Wariness", "How far it keeps from the target afterwards", 0, 1e4, "m"
 )
 
 
