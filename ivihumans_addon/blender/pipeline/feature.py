@@ -10,7 +10,7 @@ import bpy
 from ...core.actions.situation import MakeDirector
 from ...core.discovery import modules_named
 from ...core.motion.performer import Animation
-from ...core.motion.sources import Source
+from ...core.motion.sources import MotionSource
 from ...core.take import Take, Timeline
 from ...core.world.scenario import Scenario
 from ...core.world.stage import Inputs
@@ -32,7 +32,7 @@ class Watched(NamedTuple):
     at: Callable[[float], object]  # plain data, from a run's seconds, with the scene at that frame
 
 
-class PropRoutine(Source):
+class PropRoutine(MotionSource):
     """A source of motion with things in hand. These are asked once the agent has been animated."""
 
     def props(self, keyer: Keyer, motion: Animation) -> dict[Any, list[Curve]]:

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..world.bodies import Posture
 from ..world.tracks import Tracks
+from .agent_stages import AgentStages
 from .clip_feet import LEG_JOINTS, LEGS
 from .cues import holds_of
 from .face import blinks, face_weights
@@ -25,7 +26,6 @@ from .path import LOOK_AHEAD, RUN_UP, Path, Trail, path_of, trail_of, window_of
 from .performer import Animation, Performer
 from .pose import EYES, Physique, Placement
 from .skeleton import Part
-from .soloist import Soloist
 from .sources import Posing
 from .step_timing import timed_steps
 from .stride import cadence, gear_of
@@ -77,36 +77,36 @@ def _animate(
     poses = carry_body(path, physique, style, steps, feet, ids)
 
     taken, exact = np.zeros((len(Part), *path.yaw.shape)), np.zeros(path.yaw.shape, bool)
-    soloists: dict[int, Soloist] = {}
+    staged: dict[int, AgentStages] = {}
     for agent, each in enumerate(cast):
         if each.cues or each.sources:
             gait = path.agent(agent), steps.agent(agent), [foot.agent(agent) for foot in feet]
             driven = np.zeros((len(Part), len(times)))
             state = poses.agent(agent), window, agent, driven, exact[:, agent]
             body = Posing(each.id, each.physique, *gait, *state)
-            soloists[agent] = Soloist(each, body, taken[..., agent])
-            soloists[agent].lay_base()
+            staged[agent] = AgentStages(each, body, taken[..., agent])
+            staged[agent].lay_base()
     for side, foot in enumerate(feet):
         clear_ground(path, physique, steps.prints[side], side, foot, ground)
 
-    for soloist in soloists.values():
-        soloist.gesture()
+    for stages in staged.values():
+        stages.gesture()
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
-    glances = {agent: soloist.demands.glances for agent, soloist in soloists.items()}
+    glances = {agent: stages.demands.glances for agent, stages in staged.items()}
     sight = line_of_sight(path, window, eyes, glances)
     turn_torso(poses, sight, rate)
     poses.limit(slice(1, 6))
     turn_head(physique, poses, sight, taken[Part.HEAD], rate)
     held = np.zeros(path.yaw.shape)
-    for agent, soloist in soloists.items():
-        soloist.override()
-        held[:, agent] = np.minimum(soloist.perched, 1)
+    for agent, stages in staged.items():
+        stages.override()
+        held[:, agent] = np.minimum(stages.perched, 1)
 
     lower_hips(physique, poses, feet, np.maximum(held, taken[LEGS].min(axis=0)), rate)
     plant_feet(physique, poses, feet, taken[LEGS])
     clipped = np.zeros(path.yaw.shape, bool)
-    for agent, soloist in soloists.items():
-        clipped[:, agent] = soloist.correct(ground)
+    for agent, stages in staged.items():
+        clipped[:, agent] = stages.correct(ground)
     # A limit would move the feet of a clip, whose maker is free to pass it.
     legs = (np.array(LEG_JOINTS)[:, None], *np.nonzero(clipped))
     unlimited = poses.angles[legs]
@@ -117,8 +117,8 @@ def _animate(
     root, aloft = path.root[shown], np.stack([f.aloft[shown] for f in feet])
     present = window.posture[window.rows(times[shown])] != Posture.ABSENT
     for agent, each in enumerate(cast):
-        soloist, own = soloists.get(agent), poses.agent(agent)
-        shapes, speech = (soloist.demands.faces, soloist.speech) if soloist else ((), ())
+        stages, own = staged.get(agent), poses.agent(agent)
+        shapes, speech = (stages.demands.faces, stages.speech) if stages else ((), ())
         face = face_weights(
             times, shut[:, agent], own.angles[EYES[0]], shapes, each.eye_bones, speech
         )
@@ -138,7 +138,7 @@ def _animate(
             holds=holds_of([cue for cue in each.cues if cue.start <= times[shown][-1]]),
             misses=[],
         )
-        motion.misses.extend(soloist.misses(motion) if soloist else ())
+        motion.misses.extend(stages.misses(motion) if stages else ())
         motions.append(motion)
     return motions
 

@@ -1,4 +1,4 @@
-"""The true height of the set under a foot."""
+"""Ground heights under feet, by ray casts into the set."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""A body's poses as two ladders of loops, made once by `animate` for those who are too many for it.
+"""Pose loops of one body, made once by `animate`, which instances and stand-ins play.
 
 The gaits go from a shuffle to a sprint, and are played by the gait phase. The rests go from
 talking, by standing and sitting down, to talking in a seat, and are played by the clock.

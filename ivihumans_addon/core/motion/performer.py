@@ -1,4 +1,4 @@
-"""What motion is told of each agent, and what it gives back."""
+"""`Performer` and `Animation`: one agent as `animate` takes it, and as it gives it back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from ..geometry import turned
 from .clips import Clip
 from .cues import Cue, Hold
 from .pose import HANDS, Physique, Placement, Poses
-from .sources import Source
+from .sources import MotionSource
 from .speech.line import SpokenLine
 from .style import Style
 
@@ -20,7 +20,7 @@ class Performer:
     id: int
     physique: Physique
     style: Style = field(default_factory=Style)
-    sources: tuple[Source, ...] = ()
+    sources: tuple[MotionSource, ...] = ()
     cues: tuple[Cue, ...] = ()
     clips: Mapping[str, Clip] = field(default_factory=dict)  # those that its cues name
     sitting: Clip | None = None  # in place of the generated way of sitting

@@ -16,12 +16,12 @@ from .gait_phase import swivel_of
 from .mixer import Layer
 from .pose import FEET, TOES, Physique, Placement
 from .signals import ease, mix, smooth
-from .sources import Posing, Source
+from .sources import MotionSource, Posing
 from .stride import cadence, running
 
 
 @dataclass(frozen=True, eq=False)
-class GaitClips(Source):
+class GaitClips(MotionSource):
     """The generated gait serves for any that it lacks."""
 
     walk: Clip | None = None

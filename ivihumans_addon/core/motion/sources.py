@@ -24,11 +24,11 @@ class Posing:
     poses: Poses
     window: Tracks  # as recorded
     column: int  # of the window
-    driven: Array  # (8, n) the share of each `Part` that `Source.override` took
+    driven: Array  # (8, n) the share of each `Part` that `MotionSource.override` took
     exact: Array  # (n,) bool: a hand is on a goal, so its keys may not be thinned
 
 
-class Source:
+class MotionSource:
     """A source of motion for one agent, given in `Performer.sources`.
 
     The generated gait lies under all sources, and moves what they leave. A source overrides the

@@ -1,4 +1,4 @@
-"""State for agents of whom only the present moment is known: they have always gone straight on."""
+"""Make up straight, steady tracks, to pose agents from a speed and a phase alone."""
 
 import numpy as np
 

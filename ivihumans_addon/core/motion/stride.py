@@ -1,4 +1,4 @@
-"""How fast people step.
+"""Cadence: steps a second, from speed and height.
 
 People of different sizes move alike at the same Froude number, so each law is stated for a person
 of 1.75 m and scaled: speeds and durations by sqrt(height / 1.75).

@@ -16,7 +16,7 @@ from ..motion.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placem
 from ..motion.rotations import IDENTITY, X, Z, about, inverse, multiply, rotate
 from ..motion.signals import ease, mix, smooth, spans, widen, window
 from ..motion.skeleton import REFERENCE_HEIGHT, Part
-from ..motion.sources import Posing, Source
+from ..motion.sources import MotionSource, Posing
 from . import key_poses as keys
 from .key_poses import BOW, CROUCH, ELBOW, FACE, LEAN, LEFT_ELBOW, LEFT_PALM, PALM, SHAFT, TURN
 from .records import Phase, Recorded, StrokeKind
@@ -40,7 +40,7 @@ class _Blow(NamedTuple):
     yaw: float  # of a root that faces the net
 
 
-class Form(Source):
+class Form(MotionSource):
     """The source of motion of one player of a recorded match."""
 
     def __init__(self, match: Recorded, player: int, origin: Array) -> None:

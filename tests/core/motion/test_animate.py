@@ -23,7 +23,7 @@ from ivihumans.ivihumans_addon.core.motion.pose import (
 )
 from ivihumans.ivihumans_addon.core.motion.rotations import X, about
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, Part, skeleton_of
-from ivihumans.ivihumans_addon.core.motion.sources import Source
+from ivihumans.ivihumans_addon.core.motion.sources import MotionSource
 from ivihumans.ivihumans_addon.core.motion.style import style_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import PACES, jostled, stair_height, stepped, together, walk
@@ -135,7 +135,7 @@ def test_rigs_stand_ins_and_puppets_step_on_the_recorded_phase():
         assert np.abs(np.subtract(*thighs)).max() < 0.1
 
 
-class Marching(Source):
+class Marching(MotionSource):
     """Quick steps with a stiff left leg, and arms that swing high."""
 
     def cadence(self, speed, physique):

@@ -19,7 +19,7 @@ from .trunk import Trunk
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class GeneratedBody:
     """In metres, in the bind pose. The face is apart so that its shapes need not hold the body."""
 
     skeleton: Skeleton
@@ -28,7 +28,7 @@ class Figure:
     shapes: Array | None  # (`SHAPES`, face points, 3) float32 displacements
 
 
-def build_figure(look: Look) -> Figure:
+def build_figure(look: Look) -> GeneratedBody:
     trunk = Trunk(look, skeleton_of(REFERENCE_HEIGHT, look.proportions), cut_of(look))
     half, armhole, hip = trunk.half()
     cage = welded(both_sides(joined([half, arm(trunk, armhole), leg(trunk, hip)])))
@@ -43,7 +43,7 @@ def build_figure(look: Look) -> Figure:
     body = joined([clothed, shoes(trunk), *garments(fitting), *belongings(fitting), *worn])
     face, shapes = face_of(look)
     scale = look.height / REFERENCE_HEIGHT
-    return Figure(
+    return GeneratedBody(
         skeleton_of(look.height, look.proportions),
         body.at(body.points * scale),
         face.at((face.points * size + eye_level) * scale),

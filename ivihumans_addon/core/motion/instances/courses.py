@@ -1,4 +1,4 @@
-"""Each person's way through a take, thinned out, with where they are in their loops."""
+"""Instances' courses: each one's path, gait and rest, sampled six times a second."""
 
 from typing import NamedTuple
 

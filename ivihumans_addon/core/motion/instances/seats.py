@@ -1,4 +1,4 @@
-"""The heights of a crowd's seats. Loops are made for a few, and a person is raised by the rest."""
+"""Instances' seat heights. Loops are made for a few, and a person is raised by the rest."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

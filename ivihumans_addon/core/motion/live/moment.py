@@ -14,7 +14,7 @@ from ..cues import SITTING, Cue
 from ..mixer import Layer
 from ..performer import Performer
 from ..pose import Physique, Poses
-from ..sources import Posing, Source
+from ..sources import MotionSource, Posing
 from ..steady import steady_tracks
 from .reference import REFERENCE
 
@@ -32,7 +32,7 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Drivers(Source):
+class _Drivers(MotionSource):
     layers: list[Layer]
 
     def override(self, body: Posing) -> Iterator[Layer]:

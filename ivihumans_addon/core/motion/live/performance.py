@@ -13,7 +13,7 @@ from ..mixer import Layer
 from ..pose import Poses
 from ..signals import spans, window
 from ..skeleton import JOINTS, Part
-from ..sources import Posing, Source
+from ..sources import MotionSource, Posing
 from .reference import REFERENCE, carried, seen_from
 
 POSTURES, FACES, PICTURES = (f"performers/{what}" for what in ("postures", "faces", "pictures"))
@@ -50,7 +50,7 @@ PICTURE_ROW = np.dtype([*_WHEN_AND_WHO, ("size", np.uint16), ("data", np.uint8, 
 
 
 @dataclass(frozen=True, eq=False)
-class LivePerformance(Source):
+class LivePerformance(MotionSource):
     """One agent's rows."""
 
     postures: Array = field(default_factory=lambda: np.zeros(0, POSTURE_ROW))

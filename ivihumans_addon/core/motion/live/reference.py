@@ -1,4 +1,4 @@
-"""The body for which every posture is stated, and how far a posture has travelled.
+"""The reference body of the protocol's postures, and how far a posture has travelled.
 
 A performer moves on a stage of its own, with the body's axes: it faces -Y, and +X is its left.
 """

@@ -1,4 +1,4 @@
-"""The sounds of speech, told apart only as far as an eye and a rough ear can."""
+"""Phones: the classes of speech sounds that lips and the aligner tell apart."""
 
 import re
 import unicodedata

@@ -23,7 +23,7 @@ from .speech.utterance import utterances
 _MISSED = 0.02  # metres between a palm and its target that the author is told of
 
 
-class Soloist:
+class AgentStages:
     """An agent that does more than the generated gait. `animate` calls these in order."""
 
     def __init__(self, performer: Performer, body: Posing, taken: Array) -> None:
