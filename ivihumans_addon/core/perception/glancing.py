@@ -47,7 +47,8 @@ class Glances:
         drawn = np.flatnonzero(calls & (mine | free) & self._willing[minds])
         drawn = drawn[np.argsort(-(2 * mine + points)[drawn], kind="stable")]
         for row in drawn[np.unique(minds[drawn], return_index=True)[1]].tolist():
-            actor, sign = new["cell"][row] // PLACES, self._displays.signs[new["cell"][row]]
+            cell = int(new["cell"][row])
+            actor, sign = cell // PLACES, self._displays.signs[cell]
             aim = subjects.place_of(sign.at) if sign.at >= 0 else sign.point
             follows = points[row] and aim is not None and not np.isnan(aim[0])
             until = step + (_AT_THE_ARM + _ALONG_IT if follows else _GLANCE)

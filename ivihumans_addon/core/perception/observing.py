@@ -15,7 +15,7 @@ from ..world.bodies import Bodies
 from ..world.signs import HOLDING, SPEAKING, Sign
 from .displays import PLACES, Displays
 from .fields import FRESH, LINGER
-from .memory import AGAIN, Memory, Sensed
+from .memory import AGAIN, SMALL_CAST, Memory, Sensed
 from .sensors import CLEAR, Sensors
 
 
@@ -28,6 +28,7 @@ class Way(IntEnum):
 
 
 _SEEN, _HEARD, _MUFFLED = map(int, Way)
+_BATCH = 6  # steps
 
 # A row for each mind, display and way, in the order of `key`. `first` and `last` are steps.
 SIGHTING = np.dtype(
@@ -72,7 +73,9 @@ class Observers:
         self._first_agent = sensors.subjects.first_agent
         self._sees = self._fields.table["sees"] > 0
         self._hears = np.array(["loudness" in sense.sets for sense in self._fields.senses], bool)
-        self._step = 0
+        self._step, self._finds = 0, list[Array]()
+        # In a large cast someone is always doing something, so finds are dealt with in batches.
+        self._every = 1 if len(displays.showing) <= SMALL_CAST else _BATCH
         self.rows = np.empty(0, SIGHTING)
         self.new = self.ended = self.rows  # in this step
 
@@ -84,8 +87,15 @@ class Observers:
             over |= step - self.rows["last"] > AGAIN
             if np.count_nonzero(over):
                 self.ended, self.rows = self.rows[over], self.rows[~over]
-        if not self._displays.signs or not len(found := self._candidates(sensed)):
+        if not self._displays.signs:
+            self._finds.clear()
             return
+        showing = np.concatenate([np.zeros(self._first_agent, bool), self._displays.showing])
+        if len(finds := np.flatnonzero(showing[sensed.subject])):
+            self._finds.append(np.array([column[finds] for column in sensed]))
+        if step % self._every or not self._finds:
+            return
+        found, self._finds = self._candidates(Sensed(*np.hstack(self._finds))), []
         places = np.searchsorted(self.rows["key"], found["key"])
         known = np.append(self.rows["key"], -1)[places] == found["key"]
         due = ~known | (step - np.append(self.rows["last"], 0)[places] >= FRESH)
@@ -125,13 +135,9 @@ class Observers:
     def _candidates(self, sensed: Sensed) -> Array:
         """The displays of those whom a sense has just found, where that sense suits them."""
         cells, eyes = self._displays.cells, self._sensors.subjects.eyes
-        showing = np.concatenate([np.zeros(self._first_agent, bool), self._displays.showing])
-        finds = np.flatnonzero(showing[sensed.subject])
-        if not len(finds):
-            return self.rows[:0]
-        actors = sensed.subject[finds].astype(np.int64) - self._first_agent
-        find, place = np.nonzero(cells["serial"].reshape(-1, PLACES)[actors] >= 0)
-        finds, actors = finds[find], actors[find]
+        actors = sensed.subject.astype(np.int64) - self._first_agent
+        finds, place = np.nonzero(cells["serial"].reshape(-1, PLACES)[actors] >= 0)
+        actors = actors[finds]
         cell, mind, field = actors * PLACES + place, sensed.mind[finds], sensed.field[finds]
         away = np.linalg.norm(eyes[actors] - self._sensors.eyes[mind], axis=1)
         loudness, muffled = cells["loudness"][cell], sensed.muffled[finds] > 0

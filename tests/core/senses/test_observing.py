@@ -186,3 +186,10 @@ def test_the_senses_follow_a_chair_that_is_pulled_out():
     assert watch.run(3).subjects("saw") == {"Chair", "Bag"}
     believed = {belief.subject: belief.position for belief in watch.minds.beliefs(0)}
     assert believed[chair] == pytest.approx((4.2, 0.6, 0.45))
+
+
+def test_a_wave_is_seen_in_a_large_cast_too():
+    crowd = [agent(f"{n}", -20 - n % 20, n // 20, senses=False) for n in range(210)]
+    people = [agent(), agent("Bo", 5, 0, np.pi), *crowd]
+    watch = shown(Watch(Set(), people, principals=frozenset([0])), WAVE, 1.2)
+    assert watch.subjects("saw that") == {"Bo waves"}
