@@ -85,7 +85,8 @@ def _storable(rna: Any, value: Any, what: str) -> Any:
 def _choice(rna: Any, value: Any, what: str) -> str:
     names = rna.enum_items.keys()
     if not isinstance(value, str) or value.upper() not in names:
-        raise AuthoringError(f"{what} must be {' or '.join(names)}, not {value!r}.")
+        wanted = " or ".join(names) if len(names) < 5 else f"one of {', '.join(names)}"
+        raise AuthoringError(f"{what} must be {wanted}, not {value!r}.")
     return value.upper()
 
 

@@ -121,14 +121,14 @@ def test_a_crowd_of_children_is_simulated_at_childrens_heights(scene):
 @pytest.mark.parametrize(
     ("traits", "message"),
     [
-        ({"hat": "BOWLER"}, "no 'hat'"),
-        ({"hair": "MOHICAN"}, "hair of 'Ana' must be one of VARIED, BALD"),
+        ({"hat": "BOWLER"}, "no setting 'hat'"),
+        ({"hair": "MOHICAN"}, "'Ana': hair must be one of VARIED, BALD"),
         ({"age": 200}, "from 3 to 100"),
-        ({"age": float("nan")}, "from 3 to 100"),
+        ({"age": float("nan")}, "finite"),
         ({"age": "old"}, "a number"),
         ({"seed": 1.5}, "a whole number"),
-        ({"top_colour": (255, 0, 0)}, "three numbers from 0 to 1"),
-        ({"top_colour": (1, (0, 0))}, "three numbers"),
+        ({"top_colour": (255, 0, 0)}, "top_colour must be from 0 to 1"),
+        ({"top_colour": (1, (0, 0))}, "3 numbers"),
     ],
 )
 def test_a_bad_trait_is_named_and_nothing_is_stored(agent, traits, message):
