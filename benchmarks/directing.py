@@ -73,6 +73,23 @@ def _repeating() -> Iterator[Figure]:
     yield Figure("2,000 agents: retiming one, against a plain run", edit / plain, "times")
 
 
+def _after_an_edit() -> Iterator[Figure]:
+    _fresh()
+    shoots.hall(40, 40)
+    far = api.add_key_location("Far", (16, 0, 0), 3, exit=True)
+    places = [(x, y, 0) for x in np.linspace(-18, -5, 10) for y in np.linspace(-18, 18, 20)]
+    api.add_crowd("Crowd", places, route=["Far"])
+    plain = best_time(api.simulate, 2)
+
+    def again() -> None:
+        far.location.y += 1
+        api.simulate_from(20 * _SECONDS)
+
+    name = "200 agents with senses: the last 5 s after moving their exit, against a plain run"
+    yield Figure(name, best_time(again, 2) / plain, "times")
+
+
 def run() -> Iterator[Figure]:
     yield from _street()
     yield from _repeating()
+    yield from _after_an_edit()

@@ -51,7 +51,7 @@ class Blocking:
         planned = self.plan(stops, self._setting.place(stop.place).spots[0] if cut else None)
         if not planned:
             return False
-        if not (self._company.obeys(stop.speaker) or self._company.is_replayed(stop.speaker)):
+        if not (self._company.obeys(stop.speaker) or self._situation.repeats(stop.speaker)):
             # The author is guiding it, so the others gather where it is.
             here = self._situation.bodies.position[[stop.speaker]]
             only = Candidates(here, np.ones(1))

@@ -84,11 +84,6 @@ class Company:
     def _state(self, errand: _Errand) -> State:
         return self._actions.status(errand.action) if errand.action >= 0 else State.WAITING
 
-    def is_replayed(self, agent: int) -> bool:
-        """Whether a take moves it. One does for a step after the agent has ceased to repeat it."""
-        situation = self._situation
-        return situation.repeats(agent) or situation.in_charge(agent, Control.REPLAY)
-
     def destination(self, agent: int) -> Array:
         errand = self._errands.get(agent)
         return errand.spot if errand and self.obeys(agent) else self._bodies.position[agent]

@@ -134,7 +134,7 @@ class Pacing:
     def _has_arrived(self, item: Item) -> bool:
         time, company, viewer = self._situation.time, self._company, self._viewer
         speaker, names = item.stop.speaker, [each.name for each in item.stop.shown]
-        if company.is_replayed(speaker):
+        if self._situation.repeats(speaker):
             return False
         if company.left(speaker) and company.stalled(speaker) > _PATIENCE:
             self._give_up(item)
