@@ -85,7 +85,7 @@ def _storable(rna: Any, value: Any, what: str) -> Any:
 def _choice(rna: Any, value: Any, what: str) -> str:
     names = rna.enum_items.keys()
     if not isinstance(value, str) or value.upper() not in names:
-        wanted = " or ".join(names) if len(names) < 5 else f"one of {', '.join(names)}"
+        wanted = f"{'one of ' * (len(names) > 4)}{', '.join(names[:-1])} or {names[-1]}"
         raise AuthoringError(f"{what} must be {wanted}, not {value!r}.")
     return value.upper()
 

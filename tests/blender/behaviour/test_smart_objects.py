@@ -137,7 +137,7 @@ def test_a_scene_in_centimetres_behaves_alike(scene):
 @pytest.mark.parametrize(
     "call, message",
     [
-        (lambda obj: api.set_action(obj, "A", kind="FLY"), "kind must be .* or SIT or"),
+        (lambda obj: api.set_action(obj, "A", kind="FLY"), "kind must be .* SIT,"),
         (lambda obj: api.set_action(obj, "A", effects=[("x", "*=", 2)]), "Expected a name"),
         (lambda obj: api.set_action(obj, "A", slots=[(0, 0, np.nan, 0)]), "finite"),
         (lambda _: api.add_need("Nobody", "hunger"), "no profile 'Nobody'"),
