@@ -78,3 +78,23 @@ def story(window):
     bpy.context.scene.ivihumans_senses.show_mind = True
     assert api.thought_at(ana, bpy.context.scene.frame_current).goal == "thirsty"
     yield from window.screenshot("thought")
+    yield from any_verb(window, ana, bench)
+
+
+def any_verb(window, ana, bench):
+    """In a crowd's script and its activity, and as an order during a run."""
+    do, fans = bpy.ops.ivihumans, api.add_crowd("Fans", [(x, -4, 0) for x in range(3)])
+    bpy.context.scene.ivihumans_senses.show_mind = False
+    yield from window.show_panels("agents", "crowd", "acting", "script")
+    select(fans, ana)
+    yield from window.call(do.add_step, verb="WAVE")
+    fans.ivihumans_behaviour.steps[0].after, fans.ivihumans_crowds.activity = ana, "TURN"
+    yield from window.screenshot("crowd_verbs")
+    yield from window.show_panels("simulate", "orders")
+    select(ana)
+    order = bpy.context.scene.ivihumans_behaviour.order
+    order.verb, order.target = "SIT", bench
+    with api.start_run(12) as run:
+        yield from window.screenshot("order")
+        yield from window.press("Give Order")
+    assert [e.subject for e in run.take.events if e.kind == "sat"] == ["Bench"]

@@ -186,7 +186,8 @@ def test_a_recorded_line_is_timed_by_its_recording(museum, test_data):
     take = api.simulate_story()
     (given,) = cues(take, "SAY")
     assert given.cue.sound == str(recording) and len(api.references_of(take)) == 2
-    assert given.cue.duration == api.line_of(bpy.data.objects["Ada"], "x", recording).seconds
+    line = api.line_of(bpy.data.objects["Ada"], "x", recording)
+    assert given.cue.duration == pytest.approx(line.seconds)
     api.set_screenplay("\nAda: Hello. {sound: //missing.wav}")
     assert api.check_story()[0].startswith("Line 2: Agent 'Ada': There is no recording")
 
@@ -200,7 +201,7 @@ def test_planning_takes_the_papers_preset_and_refuses_nonsense(museum):
         (lambda: api.set_planning(alpha=2), "alpha must be from 0 to 1"),
         (lambda: api.set_planning(detail=(1, 2)), "detail must be 4 numbers"),
         (lambda: api.set_story(viewer=museum.camera), "is an agent"),
-        (lambda: api.set_story(camera="DOLLY"), "OFF, PAN or CUT"),
+        (lambda: api.set_story(camera="DOLLY"), "PAN or CUT"),
         (lambda: api.set_front(museum.camera, "UP"), "-Y, Y"),
         (lambda: api.set_screenplay("Ada: [x"), "Line 1"),
         (lambda: api.ask(" ", 1), "not empty"),

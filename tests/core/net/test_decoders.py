@@ -58,7 +58,7 @@ def test_the_page_and_the_code_agree():
         assert all(re.search(f'[`"]{word}[`?"]', PAGE) for word in (request["type"], *request))
     shown = [json.loads(each) for each in re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)]
     read_hello(json.dumps(shown[0]))
-    assert len([read(json.dumps(each), NOTICES | REQUESTS) for each in shown[1:]]) == 6
+    assert len([read(json.dumps(each), NOTICES | REQUESTS) for each in shown[1:]]) == 8
     assert all(str(code.value) in PAGE for code in Close if code != Close.LOST)
     assert protocol.PARTS[:8] == tuple(part.name.lower() for part in Part)
     assert tuple(posture.name.lower() for posture in Posture) == protocol.POSTURES
@@ -78,7 +78,7 @@ def test_requests():
             continue
         passed += 1
         for leaf in leaves(request):
-            assert leaf is None or type(leaf) in (int, float, str)
+            assert leaf is None or type(leaf) in (int, float, str, bool)
             assert leaf.encode() if isinstance(leaf, str) else abs(leaf or 0) < 2**31
     assert 500 < passed < 5000
 
