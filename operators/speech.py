@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..ivihumans_addon.blender.pipeline.agents.roster import required_agent
+from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, required_agent
 from ..ivihumans_addon.blender.pipeline.speech.lines import line_of
 from ..ivihumans_addon.blender.pipeline.speech.settings import active_line
 from ..ivihumans_addon.blender.pipeline.speech.sounds import has_aud, load_sound, play
@@ -17,7 +17,7 @@ class _OnLine(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent, and one of its lines")
-        agent = required_agent(context)
+        agent = active_agent(context)
         return agent is not None and active_line(agent) is not None
 
 

@@ -21,7 +21,7 @@ class IVIHUMANS_PT_body(AgentPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(required_agent(context) or armature_in_hand(context))
+        return bool(active_agent(context) or armature_in_hand(context))
 
     def draw(self, context: bpy.types.Context) -> None:
         if not (agent := active_agent(context)):

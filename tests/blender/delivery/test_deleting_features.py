@@ -51,12 +51,15 @@ def match_file(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("features", [["tennis"], FEATURES], ids=["tennis", "all"])
+@pytest.mark.parametrize(
+    "features", [["tennis"], pytest.param(FEATURES, marks=pytest.mark.slow)], ids=["tennis", "all"]
+)
 def test_a_file_that_used_it_still_simulates_and_bakes(features, match_file, tmp_path):
     kept = use_without(features, tmp_path, match_file).partition("kept:")[2].split()
     assert {"tennis/match", "tennis/ball"} <= set(kept)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("feature", [each for each in FEATURES if each != "tennis"])
 def test_the_rest_is_enabled_without(feature, tmp_path):
     """Those that say that they need it go with it."""
