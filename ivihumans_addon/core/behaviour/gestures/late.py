@@ -98,10 +98,13 @@ class _Fitting:
         performed.take_out_steps(steps, homes, lambda: self._surroundings.router)
         steps.fix_paths(performed.pinned())
         for turn, (entry, agent) in enumerate(table.turns):
-            main = performed.main(key := (entry.action.tag, agent))
-            if main and performed.stands(key):
-                end = table.end[turn] if seats(main) else np.nan_to_num(main.phases.end, nan=inf)
-                table.settle(turn, main.phases.approach, float(end))
+            if performed.stands(key := (entry.action.tag, agent)):
+                main, end = performed.main(key), float(table.end[turn])
+                if performed.was_interrupted(key):
+                    self._misses.append((table.action(turn), "it turns to something else first"))
+                if main and not seats(main):
+                    end = float(np.nan_to_num(main.phases.end, nan=inf))
+                table.settle(turn, float(table.start[turn]), end)
         while (
             len(table.turns)
             and np.isfinite(starts := np.where(table.begun, inf, table.start)).any()

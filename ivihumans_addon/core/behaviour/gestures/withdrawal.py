@@ -6,7 +6,7 @@ from math import inf, isnan
 
 import numpy as np
 
-from ...actions.action import Action, BodyPart
+from ...actions.action import Action, BodyPart, State
 from ...actions.registry import verbs
 from ...actions.smart_objects.moved_things import without_placings
 from ...arrays import Array
@@ -66,7 +66,12 @@ class Performed:
         return self._is_unchanged(key) and self._walks(key)
 
     def _is_unchanged(self, key: Key) -> bool:
-        return key in self._turns and self.main(key) is not None
+        """It was made, or else the run was cut short or had other ideas on the way to it."""
+        failed = (each.state in (State.FAILED, State.REFUSED) for each in self.groups.get(key, ()))
+        return key in self._turns and bool(self.main(key) or (self._walks(key) and not any(failed)))
+
+    def was_interrupted(self, key: Key) -> bool:
+        return not self.main(key) and self.groups[key][0].state == State.INTERRUPTED
 
     def _entailed(self) -> set[Key]:
         """What shares its steps with a stale gesture, or handles a thing after that has changed."""
