@@ -57,8 +57,8 @@ class _AfterMenu(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        agent, clock = active_agent(context), timeline(context.scene)
-        settings = bake_settings(agent)
+        agent: Any = active_agent(context)
+        settings, clock = bake_settings(agent), timeline(context.scene)
         stored = active_item(settings.cues, settings.active_cue)
         own = Listed(agent, stored if self.key == "CUES" else active_line(agent))
         layout.operator("ivihumans.start_after", text="At a Frame").rows = self.key

@@ -26,6 +26,7 @@ from .scheduler import SOON, Scheduler
 from .sitters import Sitters
 from .situation import Situation
 from .smart_objects.index import SmartObjectIndex
+from .task import Task
 from .tasks.gesturing import Gesturing
 from .verb import Target
 
@@ -57,6 +58,7 @@ class Executor:
         self._invitations, self._repeats = Invitations(situation), Repeats(situation)
         self._next_id = 0
         self._successors: dict[int, list[int]] = {}
+        self._given: dict[int, Task] = {}  # for actions that have yet to begin
         self._freed: set[int] = set()  # agents whose legs may have come free in this step
         profiles = situation.scenario.sensing.profiles
         self.furnish(Conduct(dispositions=tuple(Disposition(each.name) for each in profiles)))
@@ -94,8 +96,11 @@ class Executor:
 
     # What deciders call.
 
-    def start(self, action: Action) -> int:
-        """Returns its id. Whatever keeps it from being done is its `reason`, and no error."""
+    def start(self, action: Action, task: Task | None = None) -> int:
+        """Returns its id. Whatever keeps it from being done is its `reason`, and no error.
+
+        `task` replaces the verb's own, as for a timed Sit on a seat that offers nothing.
+        """
         verb, number = verb_named(action.verb), self._next_id
         self._next_id += 1
         actors, other = action.actors, action.subject - self.situation.first_agent
@@ -112,6 +117,8 @@ class Executor:
             phases=Phases(),
             shown=False,
         )
+        if task:
+            self._given[number] = task
         if action.after in self.log and not self.status(action.after).is_over:
             self._successors.setdefault(action.after, []).append(number)
         else:
@@ -322,7 +329,9 @@ class Executor:
         own = None if action.blends and verb.gesture is not None else verb.task
         if own and action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
             actor.be_sent_to(action.subject)
-        self.scheduler.add(number, action.agent, (own or Gesturing)())
+        self.scheduler.add(
+            number, action.agent, self._given.pop(number, None) or (own or Gesturing)()
+        )
         self._resume(number)
 
     def _resume(self, action: int) -> None:
@@ -341,6 +350,7 @@ class Executor:
         if self.status(number).is_over:
             return
         self._invitations.cancel(number)
+        self._given.pop(number, None)
         ran, now = self.scheduler.abandon(number), self.situation.time
         self.log[number] = action = phases.ended(self.log[number], now, state, reason)
         if action.shown:

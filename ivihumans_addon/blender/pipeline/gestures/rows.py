@@ -112,7 +112,7 @@ class Listed(NamedTuple):
 
     def chain(self) -> list["Listed"]:
         """Itself, what it follows, what that follows, and so on. Rows in a ring follow nothing."""
-        chain = [self]
+        chain: list[Listed] = [self]
         while before := chain[-1].follows():
             if before in chain:
                 return chain[: chain.index(before) + 1]

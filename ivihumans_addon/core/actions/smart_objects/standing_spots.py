@@ -72,7 +72,8 @@ class Stances:
         if away:
             near = np.linalg.norm(self.bodies.position - point, axis=1) < 2 * FARTHEST
             for other in np.flatnonzero(near & self.bodies.present).tolist():
-                gaps = np.linalg.norm(spots - self.bodies.position[other], axis=1)
+                body = self.bodies.position[other], self.bodies.eyes_of(other)  # apart, if it sits
+                gaps = np.minimum(*(np.hypot(*(spots - part)[:, :2].T) for part in body))
                 costs += 5 * np.maximum(_APART - gaps, 0) * (other != agent)
         spots = spots[np.argsort(costs, kind="stable")[:96]]
         chests = spots + np.array([0, 0, _CHEST])

@@ -181,8 +181,9 @@ class Timetabler:
             self._actions.start_part(number, part, blends=True)
 
     def _holder(self, aim: GestureTarget) -> tuple[int, int] | None:
-        hands = np.argwhere(self._situation.bodies.held == aim.thing) if aim.thing >= 0 else ()
-        return (int(hands[0][0]), int(hands[0][1])) if len(hands) else None
+        if aim.thing < 0 or not len(hands := np.argwhere(self._situation.bodies.held == aim.thing)):
+            return None
+        return int(hands[0, 0]), int(hands[0, 1])
 
     def _points(self, action: Action, aim: GestureTarget) -> Array | None:
         """None where the executor is to follow a subject that is about."""

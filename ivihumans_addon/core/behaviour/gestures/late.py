@@ -26,6 +26,7 @@ from .surroundings import Surroundings
 from .targets import GestureTarget, sample_times
 from .timetable import (
     CONTACT,
+    LINGER,
     Entry,
     Timetable,
     authored,
@@ -211,22 +212,16 @@ class _Fitting:
         if not stay or points is None or _overlap(stay, start, end) < 0.6 * action.seconds:
             return start
         target, around = points[len(points) // 2], self._at(middle)
-        # The sooner it must set off, the likelier that it is still out for an earlier gesture.
-        leaves = start + lead
-        for _ in range(2):
-            here, free = steps.whence(agent, max(leaves, stay.start))
-            around.bodies.position[agent] = here.position
-            plan = approach(action, target, aim.thing, here, around.stances, around.router)
-            way, heading = plan or (np.array([here.position] * 2), here.heading)
-            seconds = walking_time(way, here.heading, heading)
-            leaves = max(start + lead - seconds, free, stay.start)
+        here, free = steps.whence(agent, max(start - LINGER, stay.start))
+        around.bodies.position[agent] = here.position
+        plan = approach(action, target, aim.thing, here, around.stances, around.router)
+        way, heading = plan or (np.array([here.position] * 2), here.heading)
+        seconds, spot = walking_time(way, here.heading, heading), Spot(way[-1], heading)
+        leaves = max(start + lead - seconds, free, stay.start)
         if free > middle or not (plan or steps.is_out(agent, here)):
             return start
         # With no time to get there first, it reaches as it arrives.
-        delayed, spot = (
-            max(start, leaves + seconds - CONTACT * action.seconds),
-            Spot(way[-1], heading),
-        )
+        delayed = max(start, leaves + seconds - CONTACT * action.seconds)
         done = delayed + action.seconds - lead
         if (back := steps.way_back(agent, spot, done, stay, around.router)) is None:
             return start

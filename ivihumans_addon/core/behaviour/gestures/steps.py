@@ -169,7 +169,7 @@ class Steps:
         best = np.argmax(np.minimum(times[:, 1], end) - np.maximum(times[:, 0], start))
         (bound,) = np.nonzero(~free[rows[best, 1] :])
         latest = paths.times[rows[best, 1] + bound[0] - 1] if len(bound) else inf
-        return Stay(*times[best].tolist(), float(latest))
+        return Stay(float(times[best, 0]), float(times[best, 1]), float(latest))
 
     def whence(self, agent: int, time: float) -> tuple[Spot, float]:
         """Where it would set off from at this time, and the soonest that it can."""
