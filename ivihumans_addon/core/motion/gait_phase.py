@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
 from ..random_streams import shares_of
 from ..world.bodies import Bodies, Posture
-from ..world.clock import STEP
+from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.tracks import GRAINS, Tracks
 from .skeleton import REFERENCE_HEIGHT
 from .stride import cadence
@@ -41,6 +41,8 @@ WALKING_RECORD = np.dtype(
         *((name, np.float64) for name in ("x", "y", "speed", "rising_yaw", "yaw")),
         # How far the root has gone from where the feet are.
         *((name, np.float64) for name in ("stray_x", "stray_y", "stray_yaw")),
+        # The way that it faces, kept from when the yaw was `faced`: sines are slow.
+        *((name, np.float64) for name in ("faced", "cos", "sin")),
         ("present", np.bool_),
     ],
     align=True,
@@ -111,6 +113,7 @@ def _first_foot(ids: Array) -> Array:
 def _walking(ids: Array, heights: Array) -> Array:
     """Each has a tempo and a way of setting off of their own, so that crowds do not march."""
     walking = np.zeros(len(ids), WALKING_RECORD)
+    walking["cos"] = 1.0
     walking["size"] = heights / REFERENCE_HEIGHT
     walking["quickness"] = walking["size"] ** -0.5
     walking["tempo"] = 0.97 + 0.06 * shares_of(ids, 12)
@@ -129,15 +132,26 @@ def _cadence(speed: float, quickness: float) -> float:
 
 
 @inline_kernel
-def _awkward_cadence(vx: float, vy: float, yaw: float, size: float) -> float:
+def _awkward_cadence(own: Record, vx: float, vy: float) -> float:
     """Steps a second that it takes to go sideways or backwards."""
-    cos, sin = np.cos(yaw), np.sin(yaw)
+    if abs(own["yaw"] - own["faced"]) > 0.05:
+        own["faced"], own["cos"], own["sin"] = own["yaw"], np.cos(own["yaw"]), np.sin(own["yaw"])
+    cos, sin, size = own["cos"], own["sin"], own["size"]
     left, back = vy * cos - vx * sin, -vx * cos - vy * sin
+    if max(abs(left), back) <= _SIDESTEP * size:
+        return 0.0
     if abs(left) > _SIDESTEP * size:
         swivel = _swivel_of(left, back, size)
         cos, sin = np.cos(swivel), np.sin(swivel)
         left, back = left * cos + back * sin, back * cos - left * sin
     return max(abs(left) / _SIDESTEP, back / _BACK_STEP) / size
+
+
+@inline_kernel
+def _strayed(own: Record) -> float:
+    """1 when the feet must follow."""
+    way = (own["stray_x"] ** 2 + own["stray_y"] ** 2) / (_DRIFT * own["size"]) ** 2
+    return way + (own["stray_yaw"] / _TWIST) ** 2
 
 
 @lean_kernel
@@ -147,7 +161,7 @@ def _advance(walking: Array, position: Array, heading: Array, posture: Array, ph
         dx, dy = position[i, 0] - own["x"], position[i, 1] - own["y"]
         own["x"], own["y"] = position[i, 0], position[i, 1]
         entered, own["present"] = not own["present"], posture[i] != _ABSENT
-        speed, was, before = np.sqrt(dx * dx + dy * dy) / STEP, own["speed"], own["yaw"]
+        speed, was, before = np.sqrt(dx * dx + dy * dy) * STEPS_PER_SECOND, own["speed"], own["yaw"]
         if entered or not own["present"]:
             own["rising_yaw"] = own["yaw"] = heading[i]
             own["speed"] = -1.0
@@ -159,29 +173,27 @@ def _advance(walking: Array, position: Array, heading: Array, posture: Array, ph
         # As `signals.limit_rate` turns the posed root.
         own["rising_yaw"] = min(heading[i], own["rising_yaw"] + FASTEST_TURN * STEP)
         own["yaw"] = max(own["rising_yaw"], own["yaw"] - FASTEST_TURN * STEP)
-        own["speed"], turning = speed, abs(own["yaw"] - before) / STEP
+        own["speed"], turning = speed, abs(own["yaw"] - before) * STEPS_PER_SECOND
         own["stray_x"] += dx
         own["stray_y"] += dy
         own["stray_yaw"] += own["yaw"] - before
         size, quickness = own["size"], own["quickness"]
-        strayed = (own["stray_x"] ** 2 + own["stray_y"] ** 2) / (_DRIFT * size) ** 2
-        strayed += (own["stray_yaw"] / _TWIST) ** 2
-
         steps = 2 * phase[i]
         beat = np.floor(steps)
-        if steps == beat and strayed < 1 and speed < _BRISK * size and turning < _BRISK_TURN:
+        if steps == beat and speed < _BRISK * size and turning < _BRISK_TURN and _strayed(own) < 1:
             continue
         moving = speed > _STILL * size or turning > _STILL_TURN
         # The first step of a walk is as quick as those that follow, and so is the last.
-        gain = min(max((speed - was) / STEP, -3.0), 3.0) if was >= 0 else 0.0
+        gain = min(max((speed - was) * STEPS_PER_SECOND, -3.0), 3.0) if was >= 0 else 0.0
         haste = min(abs(gain) * own["eagerness"], max(1.3 - speed, 0.0))
         least = max(
-            turning / _TURN_A_STEP, _awkward_cadence(dx / STEP, dy / STEP, own["yaw"], size)
+            turning / _TURN_A_STEP,
+            _awkward_cadence(own, dx * STEPS_PER_SECOND, dy * STEPS_PER_SECOND),
         )
         least = min(max(least, (SLOWEST if moving else CLOSING) * quickness), _QUICKEST * quickness)
         steps += STEP * max(_cadence(speed + haste, quickness) * own["tempo"], least)
         if steps - beat < _COMMITTED:
             own["stray_x"] = own["stray_y"] = own["stray_yaw"] = 0.0
-        elif steps >= beat + 1 and not moving and strayed < 0.3:
+        elif steps >= beat + 1 and not moving and _strayed(own) < 0.3:
             steps = beat + 1
         phase[i] = steps / 2
