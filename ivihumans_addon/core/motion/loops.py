@@ -56,7 +56,7 @@ class Loops:
     poses: Poses  # the gaits, the rests, and last the zero pose and its two probes
     strides: Array  # (gaits + 1,) metres covered in a loop of each gait, from gait 0
     openings: Array  # (gaits + 1,) the phase at which each begins, just short of a whole one
-    landings: Array  # (gaits + 1,) strides from there until the left foot lands
+    landings: Array  # (gaits + 1,) the phase at which the left foot lands in each
     neck: Array  # (rows, 3) metres: what the head and the chest are turned about
     scope: Range
 
@@ -68,12 +68,12 @@ class Loops:
         resting = np.where(seated, self._first_of(SEATED), self._first_of(STANDING))
         return np.where((gait > 0) & ~seated, moving, resting)
 
-    def pose_at(self, speed: float, since_landing: float, seated: bool) -> Poses:
-        """One pose, between the loops, so many strides after the left foot landed."""
+    def pose_at(self, speed: float, phase: float, seated: bool) -> Poses:
+        """One pose, between the loops."""
         if seated or speed <= 0:
             return self.poses.rows(np.array([self._first_of(SEATED if seated else STANDING)]))
         gait = max(float(self._gait(np.array(speed))), 1.0)
-        place = (since_landing + np.interp(gait, range(len(self.landings)), self.landings)) % 1
+        place = (phase - np.interp(gait, range(len(self.openings)), self.openings)) % 1
         gaits = np.minimum(int(gait) + np.arange(2), self.scope.gaits)[:, None]
         rows = (gaits - 1) * _GAIT_ROWS + (int(place * _GAIT_ROWS) + np.arange(2)) % _GAIT_ROWS
         shares = np.outer(
@@ -81,6 +81,10 @@ class Loops:
         )
         corners, shares = self.poses.rows(rows.ravel()), shares.reshape(1, 4)
         return Poses(shares @ corners.angles, shares @ corners.shift)
+
+    def landing_at(self, speed: float) -> float:
+        """The phase at which the left foot lands."""
+        return float(np.interp(speed, PACES[1 : self.scope.gaits + 1], self.landings[1:]))
 
     def _gait(self, speed: Array) -> Array:
         return np.interp(speed, PACES[: self.scope.gaits + 1], range(self.scope.gaits + 1))
@@ -105,7 +109,7 @@ def loops_of(performer: Performer, scope: Range) -> Loops:
 
 @cache
 def reference_loops() -> Loops:
-    """Those of an average person, for stand-ins and for the protocol's states."""
+    """Those of an average person, for the viewport, for guests and for the protocol's states."""
     return loops_of(Performer(1, REFERENCE), Range(talks=False))
 
 
@@ -145,7 +149,7 @@ def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:
         start, end = np.interp([opening, opening + 1], phase, motion.times)
         loops.append(_loop(motion, start, end, _GAIT_ROWS))
         lands = 1 + np.argmax((motion.aloft[0, :-1] > 0) & (motion.aloft[0, 1:] == 0))
-        measures.append((speed * (end - start), opening, (phase[lands] - opening) % 1))
+        measures.append((speed * (end - start), opening, phase[lands] % 1))
     return loops, np.transpose(measures)
 
 

@@ -10,16 +10,14 @@ from .gait_phase import steady_cadence
 from .path import LOOK_AHEAD, RUN_UP
 
 
-def steady_tracks(
-    speeds: Array, phases: Array, heights: Array, seconds: float = 0.0, now: float = 0.0
-) -> Tracks:
-    """Enough to pose `seconds` from `now`, when each is at the origin at this phase, facing -Y."""
+def steady_tracks(speeds: Array, phases: Array, heights: Array, seconds: float) -> Tracks:
+    """Enough to pose `seconds` from time 0, when each is at the origin at this phase, facing -Y."""
     times = np.arange(-RUN_UP - STEP, seconds + LOOK_AHEAD + 2 * STEP, STEP)
     shape = len(times), len(speeds)
     root = np.zeros((*shape, 3))
     root[..., 1] = -np.outer(times, speeds)
     return Tracks(
-        now + float(times[0]),
+        float(times[0]),
         np.zeros(3),
         root,
         heading=np.full(shape, -np.pi / 2),

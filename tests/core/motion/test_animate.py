@@ -9,7 +9,6 @@ from ivihumans.ivihumans_addon.core.motion.animate import animate
 from ivihumans.ivihumans_addon.core.motion.clips import clip_of, stride_of
 from ivihumans.ivihumans_addon.core.motion.cues import Cue, Gesture
 from ivihumans.ivihumans_addon.core.motion.hands import OPEN
-from ivihumans.ivihumans_addon.core.motion.live.moment import Moment, poses_now
 from ivihumans.ivihumans_addon.core.motion.loops import reference_loops
 from ivihumans.ivihumans_addon.core.motion.mixer import Layer
 from ivihumans.ivihumans_addon.core.motion.performer import Performer
@@ -128,8 +127,7 @@ def test_rigs_stand_ins_and_puppets_step_on_the_recorded_phase():
     assert not rig.aloft[0, np.abs((phase + 0.5) % 1 - 0.5) < 0.2].any()
     assert rig.aloft[0, np.abs(phase % 1 - 0.5) < 0.05].min() > 0.7
     stand_in = loops.poses.rows(loops.rows_at(0 * phase + 1.34, phase, phase < 0))
-    moments = [Moment(Posture.ON_FOOT, 1.34, each, np.zeros(2), []) for each in phase[:30]]
-    puppet = Poses.joined(poses_now([ADULT] * 30, moments, 0.0))
+    puppet = Poses.joined([loops.pose_at(1.34, each, False) for each in phase[:30]])
     for poses in (stand_in, puppet):
         thighs = poses.angles[UPPER_LEGS[0], :30, 0], rig.poses.angles[UPPER_LEGS[0], :30, 0]
         assert np.abs(np.subtract(*thighs)).max() < 0.1

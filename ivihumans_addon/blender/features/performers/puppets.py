@@ -14,9 +14,13 @@ from ....core.cast.generated.surface import SkinnedMesh, joined
 from ....core.cast.generated.variety import draw_look
 from ....core.cast.video_head import as_skin, picture_places, video_head
 from ....core.geometry import turned, unit
-from ....core.motion.live.moment import Moment, poses_now
+from ....core.motion import rotations
+from ....core.motion.gaze import NECK_JOINTS, neck_angles
+from ....core.motion.live.reference import REFERENCE
+from ....core.motion.loops import reference_loops
+from ....core.motion.mixer import mix_layers
 from ....core.motion.pose import Physique, Poses
-from ....core.motion.skeleton import Skeleton
+from ....core.motion.skeleton import REFERENCE_HEIGHT, Skeleton
 from ....core.net.world import World
 from ....core.performers.director import Performers
 from ....core.performers.puppets import Puppet
@@ -66,23 +70,20 @@ def _model(look: Look, filmed: bool) -> _Model:
     return _Model(figure.skeleton, whole, None if filmed else figure.shapes, corners, colours)
 
 
-def _draw_all(cast: list[tuple[Puppet, _Body, Look]], time: float, scale: float) -> None:
-    if not cast:
-        return
-    models = [_model(look, puppet.face.picture is not None) for puppet, _, look in cast]
-    moments = [
-        Moment(body.posture, body.speed, body.phase, body.head, puppet.layers(time))
-        for puppet, body, _ in cast
-    ]
-    poses = poses_now([Physique(model.skeleton) for model in models], moments, time)
-    for (puppet, body, look), model, pose in zip(cast, models, poses, strict=True):
-        _draw(puppet, body, look, model, pose, scale)
+def _pose(puppet: Puppet, body: _Body, height: float, time: float) -> Poses:
+    """What no driver has is left to the loops, as for a stand-in."""
+    pace = body.speed * np.sqrt(REFERENCE_HEIGHT / height) * (body.posture == Posture.ON_FOOT)
+    pose = reference_loops().pose_at(pace, body.phase, body.posture == Posture.SEATED)
+    turn = rotations.from_angles(np.array([[-body.head[1], 0, body.head[0]]]))
+    pose.angles[NECK_JOINTS] = neck_angles(turn)
+    mix_layers(pose, puppet.layers(time))
+    pose.limit(slice(1, None))
+    return pose
 
 
-def _draw(
-    puppet: Puppet, body: _Body, look: Look, model: _Model, pose: Poses, scale: float
-) -> None:
+def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) -> None:
     picture = puppet.face.picture
+    model, pose = _model(look, picture is not None), _pose(puppet, body, look.height, time)
     points, colours = model.surface.points.copy(), np.ones((*model.corners.shape, 4), np.float32)
     colours[..., :3] = model.colours
     if picture:
@@ -96,7 +97,7 @@ def _draw(
         moves = np.tensordot(puppet.face.weights[used], model.shapes[used], 1)
         points[-len(moves) :] += moves
     points = posed(model.surface.at(points), model.skeleton, pose.angles[:, 0])
-    points += pose.shift[0]
+    points += pose.shift[0] * Physique(model.skeleton).leg / REFERENCE.leg
     light = 0.8 + 0.24 * _normals(points, model.surface.quads) @ _LIGHT
     colours[..., :3] *= light[model.corners, None]
     points = (body.position + turned(points, body.heading + np.pi / 2)) / scale
@@ -117,7 +118,7 @@ def performers_of(run: Run) -> Performers:
 def draw_running(context: Any, run: Run) -> Array:
     """Returns the ids of those that it drew."""
     director, bodies, drawn = performers_of(run), run.simulation.bodies, []
-    looks, cast = _looks.setdefault(director, {}), []
+    looks = _looks.setdefault(director, {})
     for agent in [each for each in director.puppets if bodies.present[each]][:MOST_DRAWN]:
         if agent not in looks:
             who, height = int(bodies.ids[agent]), float(bodies.height[agent])
@@ -125,9 +126,9 @@ def draw_running(context: Any, run: Run) -> Array:
             looks[agent] = look_of(source, who, height) if source else draw_look(who, height)
         columns = (bodies.posture, bodies.position, bodies.heading, bodies.head, bodies.phase)
         body = _Body(*(each[agent] for each in columns), speed=np.hypot(*bodies.velocity[agent]))
-        cast.append((director.puppets[agent], body, looks[agent]))
+        time, scale = run.simulation.time, unit_scale(context.scene)
+        _draw(director.puppets[agent], body, looks[agent], time, scale)
         drawn.append(agent)
-    _draw_all(cast, run.simulation.time, unit_scale(context.scene))
     return bodies.ids[drawn]
 
 
@@ -139,7 +140,7 @@ class VisitedPuppets:
 
     def draw(self) -> Array:
         """Returns the ids of those that it drew."""
-        world, puppets, drawn, cast = self._world, self._relayed.puppets, [], []
+        world, puppets, drawn = self._world, self._relayed.puppets, []
         self._relayed.update(world.payloads, world.time)
         rows = [row for row in world.rows if row[0] in puppets and row[1] != Posture.ABSENT]
         for agent, posture, x, y, z, heading, yaw, pitch, phase, speed in rows[:MOST_DRAWN]:
@@ -147,7 +148,6 @@ class VisitedPuppets:
                 posture, np.array([x, y, z]), heading, np.array([yaw, pitch]), phase, speed
             )
             who = world.cast[agent]
-            cast.append((puppets[agent], body, draw_look(who["id"], who["height"])))
+            _draw(puppets[agent], body, draw_look(who["id"], who["height"]), world.time, 1.0)
             drawn.append(who["id"])
-        _draw_all(cast, world.time, 1.0)
         return np.array(drawn, np.int64)

@@ -64,7 +64,8 @@ class State(NamedTuple):
 
     def pose(self) -> Poses:
         speed = self.speed * (self.speed >= SLOWEST and not self.seated)
-        pose = reference_loops().pose_at(speed, self.phase, self.seated)
+        loops = reference_loops()
+        pose = loops.pose_at(speed, loops.landing_at(speed) + self.phase, self.seated)
         pose.shift[:, :2] *= speed > 0  # A state tells where the hips are.
         return carried(pose, np.array([self[:3]]))
 
