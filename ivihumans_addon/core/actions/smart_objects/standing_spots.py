@@ -139,7 +139,7 @@ class Stances:
         things, free, _ = self._cast(points, np.tile([0.0, 0.0, -depth], (len(points), 1)))
         heights = np.where(free < depth - 1e-6, points[:, 2] - free, np.nan)
         for row in np.flatnonzero((things == but) & (things >= 0)).tolist():
-            past = free[row] + 0.005
+            past = float(free[row]) + 0.005
             heights[row] = np.nan
             if past < depth:
                 (heights[row],) = self.surface_under(

@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from ...motion.cues import SITTING
+from ...world.bodies import SITTING_DOWN
 from ...world.smart import SEATED, Effect, Slot
 from ..action import BodyPart
 from ..actor import Actor
@@ -52,7 +53,7 @@ class Sitting(Usage):
         if not actor.seat or actor.seat.key[0] != use.thing:
             return False
         actor.objects.apply(actor.index, *use)
-        since = actor.actions[actor.seat.sitting].phases.perform
+        since = actor.actions[actor.seat.sitting].phases.perform + SITTING_DOWN
         return StayAt(use.thing, since + (seconds or use.action.duration))
 
     def berth(self, actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
