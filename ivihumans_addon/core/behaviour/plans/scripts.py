@@ -66,7 +66,9 @@ class Reading(Intention):
 
     def take_up(self, inherited: list[Action]) -> int:
         """The step's action counts if it is a gesture that plays out, or has had its effect."""
-        own = [each for each in inherited if each.by == BY and each.phases.approach >= self._began]
+        # A take of format 1 does not say who asked for a line.
+        asked = (each for each in inherited if each.by == BY or (each.by, each.verb) == ("", "SAY"))
+        own = [each for each in asked if each.phases.approach >= self._began]
         for step in self._steps[self.number :][:1]:
             for action in (each for each in own if each.verb == step.verb):
                 if action.state != State.INTERRUPTED:
