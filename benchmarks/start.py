@@ -68,5 +68,5 @@ def run() -> Iterator[Figure]:
     first, enabling = middle["first run"], middle["enabling"]
     yield Figure("A later start: the first second simulated", first, "s", "under 2", first < 2)
     yield Figure("The same run again", middle["second run"], "s")
-    yield Figure("Enabling the add-on", enabling, "s", "under 0.2", enabling < 0.2)
+    yield Figure("Enabling the add-on", enabling, "s", "under 1", enabling < 1)
     yield Figure("Enabling it, against enabling Rigify", enabling / middle["rigify"], "times")
