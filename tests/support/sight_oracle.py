@@ -111,7 +111,7 @@ def random_trial(seed, steps=6):
     for step in range(steps):
         for who in range(count):
             bodies.hide(who, step - 1)
-            bodies.show(who, Sign(step, "WAVE", "wave", seen_within=40, hand=0))
+            bodies.show(who, Sign(step, "WAVE", "wave", seen_within=40, hand=0, calls=True))
         bodies.head[:] = random.uniform(-0.7, 0.7, (len(agents), 2))
         watch.step(pieces={n: somewhere() for n, piece in enumerate(pieces) if piece.animated})
         cast, sensed = watch.minds.sensors.cast, watch.minds.sensed

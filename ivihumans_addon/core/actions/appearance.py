@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Shares of the height.
 _SHOULDER, _ARM = 0.12, 0.35  # below the eyes; from the shoulder to the palm
+_LEAST_SHOWN = 0.7  # seconds, or a quick gesture would fall between two of an onlooker's thoughts
 _STRETCH = 0.3  # of a gesture's time, in which the hand goes out, and again in which it comes back
 
 
@@ -71,6 +72,7 @@ class Appearance:
         self._reaching: dict[int, tuple[int, int]] = {}  # by action: the agent and the hand
         self._gripping: set[int] = set()  # gestures that have yet to take hold or to let go
         self._carried: dict[tuple[int, int], int] = {}  # by agent and hand: a thing taken so
+        self._lingering: dict[tuple[int, int], float] = {}  # by agent and action: until when
         self._sitting: dict[int, float] = {}  # recorded sittings, and when each is risen from
 
     def begin(self, action: Action) -> None:
@@ -93,7 +95,10 @@ class Appearance:
 
     def end(self, action: Action) -> None:
         bodies = self._situation.bodies
-        bodies.hide(action.agent, action.id)
+        if action.phases.perform + _LEAST_SHOWN <= self._situation.time:
+            bodies.hide(action.agent, action.id)
+        else:
+            self._lingering[action.agent, action.id] = action.phases.perform + _LEAST_SHOWN
         if hand := self._reaching.pop(action.id, None):
             bodies.hands[hand] = np.nan
         if _gesture(action).grip == Grip.HOLDS:
@@ -105,6 +110,9 @@ class Appearance:
         """After every action has had its turn."""
         situation = self._situation
         bodies, time, actions = situation.bodies, situation.time, situation.actions
+        for key in [key for key, until in self._lingering.items() if until <= time]:
+            del self._lingering[key]
+            bodies.hide(*key)
         for number, (agent, side) in self._reaching.items():
             bodies.hands[agent, side] = np.nan
             bodies.hands[agent, side] = _hand_at(actions[number], side, bodies, time)

@@ -41,6 +41,7 @@ class Displays:
         self.cells["serial"] = -1
         self.signs: dict[int, Sign] = {}  # by cell
         self.showing = np.zeros(agent_count, bool)
+        self.calling: set[int] = set()  # agents with a sign that draws a glance
         self.murmuring = np.zeros(agent_count, bool)  # its only sound is in the background
         self.revision = 0  # rises whenever any display changes
         self._revised = np.zeros(agent_count, np.int64)
@@ -88,6 +89,8 @@ class Displays:
             return
         self.revision += 1
         self.showing[agent] = bool(wanted)
+        calls = any(sign.calls or sign.indicates for sign in wanted)
+        (self.calling.add if calls else self.calling.discard)(agent)
         coming, free = {_identity(sign): sign for sign in wanted}, []
         for cell in range(agent * PLACES, (agent + 1) * PLACES):
             old = self.signs.pop(cell, None)

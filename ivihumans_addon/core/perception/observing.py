@@ -28,7 +28,7 @@ class Way(IntEnum):
 
 
 _SEEN, _HEARD, _MUFFLED = map(int, Way)
-_BATCH = 6  # steps
+_BATCH = 6  # steps whose finds are dealt with together
 
 # A row for each mind, display and way, in the order of `key`. `first` and `last` are steps.
 SIGHTING = np.dtype(
@@ -74,8 +74,6 @@ class Observers:
         self._sees = self._fields.table["sees"] > 0
         self._hears = np.array(["loudness" in sense.sets for sense in self._fields.senses], bool)
         self._step, self._finds = 0, list[Array]()
-        # In a large cast someone is always doing something, so finds are dealt with in batches.
-        self._every = 1 if len(displays.showing) <= SMALL_CAST else _BATCH
         self.rows = np.empty(0, SIGHTING)
         self.new = self.ended = self.rows  # in this step
 
@@ -93,7 +91,9 @@ class Observers:
         showing = np.concatenate([np.zeros(self._first_agent, bool), self._displays.showing])
         if len(finds := np.flatnonzero(showing[sensed.subject])):
             self._finds.append(np.array([column[finds] for column in sensed]))
-        if step % self._every or not self._finds:
+        # Someone is nearly always doing something, so only a call is heeded at once.
+        at_once = self._displays.calling and len(self._displays.showing) <= SMALL_CAST
+        if not self._finds or (step % _BATCH and not at_once):
             return
         found, self._finds = self._candidates(Sensed(*np.hstack(self._finds))), []
         places = np.searchsorted(self.rows["key"], found["key"])

@@ -161,6 +161,14 @@ def test_every_verb_that_shows_can_be_reacted_to(scene):
     assert reactions(run.simulation) == {(v, f"Actor {row}") for row, v in enumerate(verbs)}
 
 
+def test_taking_and_dropping_a_thing_are_seen_however_brief(scene):
+    ana = onlookers()
+    api.add_step(ana, "USE", snack("Cake", 0.8, 0), action="Pick Up")
+    api.add_step(ana, "DROP")
+    seen = subjects(api.simulate(5), "saw that", "Cy")
+    assert {"Ana picks up Cake", "Ana holds Cake", "Ana drops"} <= set(seen)
+
+
 def test_a_reaction_can_be_to_what_is_pointed_at(scene):
     ana = onlookers()
     api.tag(statue := sets.box("Statue", (3.8, -5, 0), (4.2, -4.6, 1.8)))
