@@ -3,13 +3,16 @@
 from typing import Any
 
 from ..ivihumans_addon.blender.base.properties.verbs import fields_of, lasts, takes_target
+from ..ivihumans_addon.core.actions.parameters import FACING, HAND, WEIGHT
 from ..ivihumans_addon.core.actions.registry import verb_named
 from ..ivihumans_addon.core.actions.verb import Verb
 from .base import optional_value
 
 
-def draw_parameters(column: Any, row: Any, verb: Verb) -> None:
-    for field in fields_of(row, verb):
+def draw_parameters(column: Any, row: Any, verb: Verb, timed: bool = False) -> None:
+    """Unless it is a `timed` gesture, a verb such as Sit leaves hand and facing to its task."""
+    unused = (HAND, WEIGHT, FACING) if verb.task and verb.gesture and not timed else ()
+    for field in (each for each in fields_of(row, verb) if each.parameter not in unused):
         if field.toggle:
             optional_value(column, field.owner, field.toggle, field.shown)
         else:

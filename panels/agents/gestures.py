@@ -125,7 +125,7 @@ class IVIHUMANS_PT_gestures(ActingPanel):
                 line.prop(cue, "target")
             line.prop(cue, "use_point", text="", icon="EMPTY_AXIS")
         if not (bakes and needs_place(action)):
-            draw_parameters(column, cue, verb)
+            draw_parameters(column, cue, verb, timed=True)
         elif not seats(action):
             column.row().prop(cue, "hand", expand=True)
             column.prop(cue, "weight")

@@ -84,13 +84,13 @@ class Situation:
 
     def claim(self, agent: int, control: Control) -> None:
         """Keep an agent for a decider, also between its actions."""
-        if not self.deciding[agent] >> control & 1:
+        if not self.deciding.item(agent) >> control & 1:
             self.deciding[agent] |= 1 << control
             self._merge_claims(agent)
             self.actions.heed_claims(agent)
 
     def release(self, agent: int, control: Control) -> None:
-        if self.deciding[agent] >> control & 1:
+        if self.deciding.item(agent) >> control & 1:
             self.deciding[agent] ^= 1 << control
             self._merge_claims(agent)
             self.actions.heed_claims(agent)
@@ -110,7 +110,7 @@ class Situation:
 
     def in_charge(self, agent: int, control: Control) -> bool:
         """A director that has lost charge must send the agent on its way again on regaining it."""
-        return bool(self.claims[agent] >> control == 1)
+        return self.claims.item(agent) >> control == 1
 
     def outranked(self, control: Control) -> Array:
         """(a,) whether a higher claim holds each agent."""

@@ -20,7 +20,7 @@ from .clearing import Zone, go_round, keep_clear, places_outside
 from .crowd_spec import Troupe, crowd_action
 from .groups import beside
 from .off_camera import Wings
-from .repeating import Repeats
+from .routines import Routines
 from .spawning import Departures, room_to_enter
 from .strolling import Strolls
 
@@ -51,7 +51,7 @@ class CrowdDirector:
         self._departures = Departures(situation, self._wings)
         self._strolls = Strolls(situation, troupes, self._wings, self._dice)
         self._chats = Chats(situation, self._dice)
-        self._repeats = Repeats(situation, troupes, self._dice)
+        self._routines = Routines(situation, troupes, self._dice)
         count = len(situation.bodies.ids)
         self._troupe = np.full(count, -1)
         self._parties: dict[int, list[int]] = {}  # by each member, the leader first
@@ -79,9 +79,9 @@ class CrowdDirector:
         start = situation.time + situation.scenario.agents[agents[0]].delay
         self._enters[agents] = np.where(troupe.enters > 0, start + troupe.enters, inf)
         self._starts[agents] = start + np.maximum(troupe.enters, 0)
-        self._active[agents] = troupe.roams | (troupe.moves & self._repeats.joins[agents])
+        self._active[agents] = troupe.roams | (troupe.moves & self._routines.joins[agents])
         if not troupe.moves:
-            self._repeats.begin(agents, self._starts[agents])
+            self._routines.begin(agents, self._starts[agents])
         self._chatting[agents] = (troupe.role != Role.WALKS) & (troupe.party > 0)
         self._sits[agents] = self._chatting[agents] & (troupe.role == Role.SITS)
         chat, stroll = 0.5 + self._dice.throw(agents, 2)
@@ -119,7 +119,7 @@ class CrowdDirector:
             self._let_in()
             self._follow_changes()
             self._strolls.step()
-            self._repeats.step()
+            self._routines.step()
             self._chats.take_turns()
         if situation.spotlight is not None:
             go_round(situation, self._passers_by(), situation.spotlight)
@@ -224,9 +224,9 @@ class CrowdDirector:
         agents = np.array(members, np.int64)
         self._strolls.end(agents)
         self._lasting[agents] = self._following[agents] = False
-        for agent in agents[self._repeats.joins[agents]].tolist():
-            if self._troupes[self._troupe[agent]].moves:
-                self._repeats.end(agent)
+        for agent in agents[self._routines.joins[agents]].tolist():
+            if self._troupes[int(self._troupe[agent])].moves:
+                self._routines.end(agent)
 
     def _lead(self, leaders: Array) -> None:
         """Each takes up the crowd's activity, or else its route."""
@@ -242,7 +242,7 @@ class CrowdDirector:
                 self._strolls.roam(troupe.activity, agents, self._starts[agents])
                 self._lasting[agents] = True
             else:
-                self._repeats.begin(agents, self._starts[agents])
+                self._routines.begin(agents, self._starts[agents])
 
     def _chat(self, party: list[int], free: list[int]) -> bool:
         """Returns whether they stand and talk. Those who are seated may talk as well."""

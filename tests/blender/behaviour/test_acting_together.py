@@ -7,6 +7,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.core.actions.record import actions_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from serving import answer, latest, party
+from sets import box
 
 
 @pytest.fixture
@@ -66,6 +67,18 @@ def test_an_order_can_sit_and_another_follow_it(pair):
     (sat, _), (said, _) = (happened(run.take, kind)[0] for kind in ("sat", "said"))
     assert sat < said < sat + 2.5 and run.take.tracks.posture[-1, 0] == Posture.SEATED
     assert not problems(run.take)
+
+
+def test_an_order_to_walk_waits_for_the_end_of_a_ride(scene):
+    room()
+    api.set_walkable(box("Landing", (2, -3, 2.8), (6, 3, 3)))
+    api.add_link("Lift", (1, 0, 0), (3, 0, 3), "LIFT", speed=2, dwell=1)
+    ana = api.add_agent("Ana", (0, 0, 0), route=[api.add_key_location("Top", (5, 0, 3))])
+    with api.start_run(12) as run:
+        while run.position(ana)[2] < 0.5 and run.time < 8:
+            run.advance(0.25)
+        run.guide(ana, "WALK", (0, 1, 0))
+    assert run.take.positions[-1, 0, 1] > 2 and run.take.positions[-1, 0, 2] > 2.9
 
 
 @pytest.mark.parametrize("source", ["script", "order", "activity"])

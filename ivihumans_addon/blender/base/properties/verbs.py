@@ -136,7 +136,7 @@ def own_fields(*same: str, **others: str) -> Mapping[str, str]:
     return {name: name for name in same} | others
 
 
-class Field(NamedTuple):
+class StoredParameter(NamedTuple):
     """Where a row stores a parameter."""
 
     parameter: Parameter[Any]
@@ -171,14 +171,14 @@ class Field(NamedTuple):
             setattr(self.owner, self.toggle, True)
 
 
-def fields_of(row: Any, verb: Verb) -> list[Field]:
-    own, fields = getattr(row, "OWN_FIELDS", {}), list[Field]()
+def fields_of(row: Any, verb: Verb) -> list[StoredParameter]:
+    own, fields = getattr(row, "OWN_FIELDS", {}), list[StoredParameter]()
     for parameter in settable(verb):
         name = own.get(parameter.source or parameter.name)
         if name is None:
-            fields.append(Field(parameter, row.parameters, _name(verb, parameter)))
+            fields.append(StoredParameter(parameter, row.parameters, _name(verb, parameter)))
         elif name:
-            fields.append(Field(parameter, row, name))
+            fields.append(StoredParameter(parameter, row, name))
     return fields
 
 

@@ -5,6 +5,7 @@ from math import inf, isnan
 
 import numpy as np
 
+from ...world.bodies import Posture
 from ..actor import Actor
 from ..parameters import FACING, SPEED
 from ..task import Next, Task
@@ -21,6 +22,8 @@ class WalkOn(Task):
 
     def set_off(self, actor: Actor) -> Next:
         action, situation = actor.action, actor.situation
+        if situation.bodies.posture[actor.index] == Posture.RIDING:
+            return self.wait(0.0, self.set_off)
         heading = actor.heading if isnan(FACING.of(action)) else FACING.of(action)
         own = np.array([np.cos(heading), np.sin(heading)])
         way = own if action.points is None else action.points[0, :2]

@@ -17,7 +17,7 @@ _REST = 0.5  # seconds, at least, between two times
 _AFTER_FAILING = 5.0
 
 
-class Repeats:
+class Routines:
     def __init__(self, situation: Situation, troupes: Sequence[Troupe], dice: Dice) -> None:
         self._situation, self._troupes, self._dice = situation, troupes, dice
         count = len(situation.bodies.ids)
