@@ -46,7 +46,7 @@ def test_every_call_and_keyword_is_described(scene):
 
 def test_the_scripting_guides_examples_run(scene):
     text = (ROOT / "docs/guides/scripting.md").read_text("utf-8")
-    *examples, _needs_a_server = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     try:
         exec("\n".join(examples), {})
         said = [each.subject for each in api.simulate(8).events if each.kind == "said"]
