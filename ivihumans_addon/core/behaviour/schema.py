@@ -16,5 +16,7 @@ def _check(take: Take) -> None:
 
 
 SCHEMA = Schema(
-    {REPLACED: Table(REPLACED_ROW, {"posture": (0, max(Posture))}, unknown=["gaze"])}, check=_check
+    {REPLACED: Table(REPLACED_ROW, {"posture": (0, max(Posture))}, unknown=["gaze"])},
+    together=[[PENDING]],
+    check=_check,
 )

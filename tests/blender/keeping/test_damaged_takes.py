@@ -202,7 +202,11 @@ def test_the_file_has_every_kind_of_record(authored):
         name for each in schemas() for group in (each.tables, *each.together) for name in group
     }
     others = {name for name in listed if not name.startswith("tennis/")}
-    assert others ^ set(api.stored_take().records) == {"minds/former", "performers/pictures"}
+    assert others ^ set(api.stored_take().records) == {
+        "gestures/replaced",
+        "minds/former",
+        "performers/pictures",
+    }
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -109,6 +109,9 @@ def test_late_steps_go_into_a_copy_of_a_starred_take_and_leave_with_their_gestur
     assert "'Ana', Sit at frame 25: others have not yet seen it" in notice
     assert any(notice in each.message for each in api.check_scene())
     assert not any("out of date" in each.message for each in api.check_scene())
+    after.records["gestures/replaced"]["row"][0] = 10**6
+    with pytest.raises(api.AuthoringError, match="damaged"):
+        sound_take(after.to_bytes())
     api.remove(row)
     api.bake()
     assert np.array_equal(api.stored_take().positions, before.positions)
@@ -157,6 +160,7 @@ def test_others_see_a_gesture_and_hear_a_line_of_the_run(scene):
     assert "wave" in told and "Hello there" in told
 
 
+@pytest.mark.slow
 @EITHER
 @pytest.mark.parametrize("scripted", [False, True])
 def test_what_another_carries_is_taken_from_their_hand(scene, late, scripted):
@@ -247,6 +251,7 @@ def instance_roots():
     return [one.matrix_world.translation.copy() for one in each if one.is_instance]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_the_baked_root_is_where_the_take_has_it(scene, seed):
     random, method = np.random.default_rng(seed), ("RIGS", "INSTANCES")[seed % 2]

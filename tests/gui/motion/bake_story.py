@@ -71,6 +71,9 @@ def story(window):
     bpy.context.view_layer.objects.active = agents[1]
     api.add_cue(agents[1], "POINT", 1, target=cup)
     api.add_cue(agents[1], "CLIP", 2, action=agents[1].ivihumans_bake.clips[0].action)
+    agents[1].ivihumans_bake.active_cue = 1
+    yield from window.call(operators.start_after, rows="CUES", before=1)
+    assert api.gestures(agents[1])[1].after == api.gestures(agents[1])[0]
     yield from window.show_panels("agents", "body", "bones", "clips", "acting", "gestures", "bake")
     bpy.context.preferences.view.ui_scale = 0.8
     for number in range(2):
