@@ -154,7 +154,7 @@ def test_hostile_sizes_are_refused_before_memory_is_taken(authored):
 
 
 def test_a_newer_take_says_so(authored):
-    store(with_header(entry().holder["data"], version=2, names=None))
+    store(with_header(entry().holder["data"], version=99, names=None))
     with pytest.raises(api.AuthoringError, match="newer IViHumans"):
         api.stored_take()
 
