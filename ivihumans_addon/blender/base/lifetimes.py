@@ -68,7 +68,7 @@ class Lifetime:
 OPEN_FILE, ADD_ON = Lifetime(), Lifetime()
 
 
-def stop_timer(function: Callable[[], object]) -> None:
+def stop_timer(function: Callable[[], Any]) -> None:
     if bpy.app.timers.is_registered(function):
         bpy.app.timers.unregister(function)
 
