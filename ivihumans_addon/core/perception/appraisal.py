@@ -62,7 +62,7 @@ class Appraiser:
         for number, profile in enumerate(roster.profiles if count else ()):
             own = senses * (profile_of == number)
             for turn, sense in enumerate(profile.senses):
-                rows = np.flatnonzero(own & 1 << turn > 0)
+                rows = (own & 1 << turn).nonzero()[0]
                 if not len(rows):
                     continue
                 field = fields.first[number] + turn

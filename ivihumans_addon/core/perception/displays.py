@@ -51,10 +51,14 @@ class Displays:
 
     def update(self, bodies: Bodies) -> dict[int, Voice]:
         """Returns the voices that have changed, by agent."""
-        changed = bodies.revised != self._revised
-        if np.count_nonzero(swapped := bodies.held != self._held):
-            changed |= swapped.any(axis=1)
         voices: dict[int, Voice] = {}
+        # As bytes, which is the quickest way to tell that nothing has changed.
+        same_held = bodies.held.tobytes() == self._held.tobytes()
+        if same_held and bodies.revised.tobytes() == self._revised.tobytes():
+            return voices
+        changed = bodies.revised != self._revised
+        if not same_held:
+            changed |= (bodies.held != self._held).any(axis=1)
         for agent in changed.nonzero()[0].tolist():
             self._revised[agent], self._held[agent] = bodies.revised[agent], bodies.held[agent]
             signs = bodies.doing.get(agent, ())

@@ -69,9 +69,8 @@ class Percepts:
         row = holdings.index.get(name)
         if row is None or not holdings.detects[self.field, row] or holdings.sets[row].text:
             return np.full(len(self), default)
-        values = np.where(np.isnan(holdings.values[row]), default, holdings.values[row])[
-            self.subject
-        ]
+        values = holdings.values[row][self.subject]
+        values[np.isnan(values)] = default
         if holdings.sets[row].falloff == Falloff.DECIBELS:
             return values - 20 * np.log10(np.maximum(self._path, 1.0))
         if holdings.sets[row].falloff == Falloff.LINEAR:
@@ -91,12 +90,12 @@ class Percepts:
     def mean(self, values: Array) -> Array:
         """For each row, the mean over its agent's rows."""
         starts, counts = self._groups
-        return np.repeat(np.add.reduceat(values, starts) / counts, counts)
+        return (np.add.reduceat(values, starts) / counts).repeat(counts)
 
     def maximum(self, values: Array) -> Array:
         """For each row, the most of its agent's rows."""
         starts, counts = self._groups
-        return np.repeat(np.maximum.reduceat(values, starts), counts)
+        return np.maximum.reduceat(values, starts).repeat(counts)
 
     def minimum(self, values: Array) -> Array:
         """For each row, the least of its agent's rows."""
@@ -110,5 +109,7 @@ class Percepts:
 
     @cached_property
     def _groups(self) -> tuple[Array, Array]:
-        bounds = np.flatnonzero(np.concatenate([[1], self.agent[1:] != self.agent[:-1], [1]]))
+        begins = np.ones(len(self.agent) + 1, bool)
+        begins[1:-1] = self.agent[1:] != self.agent[:-1]
+        bounds = begins.nonzero()[0]
         return bounds[:-1], bounds[1:] - bounds[:-1]

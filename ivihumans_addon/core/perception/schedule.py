@@ -38,8 +38,12 @@ class Schedule:
         H = (F - 1) mod L + 1 and D = ((F - 1) div L) mod S + 1.
         """
         passes, line = divmod(frame - 1, len(self.matrix))
+        return self.lines(passes)[line]
+
+    def lines(self, passes: int) -> Array:
+        """(L, C, 2) the points of the frames that follow so many passes through M."""
         cycles, displacement = divmod(passes, len(self.displacements))
-        return (self.matrix[line] + self.displacements[displacement] + self._shift(cycles)) % 1.0
+        return (self.matrix + self.displacements[displacement] + self._shift(cycles)) % 1.0
 
     def _shift(self, cycles: int) -> Array:
         lap, place = divmod(cycles, SHIFTS)
@@ -73,8 +77,15 @@ def view_directions(points: Array, angle: float, vertical_angle: float) -> Array
 def scheduled(sense: Sense, step: int, share: float = 1.0) -> Array:
     """The `view_directions` of a sense's rays in one step, or of a share of them."""
     rays = max(1, round(sense.rays_per_second / STEPS_PER_SECOND))
-    points = even_schedule(rays, sense.angle, sense.vertical_angle).points(step + 1)
+    passes, line = divmod(step, LINES)
+    directions = _pass_directions(rays, sense.angle, sense.vertical_angle, passes)[line]
     if share < 1:
         kept = max(1, math.ceil(rays * share - 1e-4))
-        points = np.roll(points, -(step // LINES) * kept, axis=0)[:kept]
-    return view_directions(points, sense.angle, sense.vertical_angle)
+        return np.roll(directions, -passes * kept, axis=0)[:kept]
+    return directions
+
+
+@lru_cache(32)
+def _pass_directions(rays: int, angle: float, vertical_angle: float, passes: int) -> Array:
+    points = even_schedule(rays, angle, vertical_angle).lines(passes).reshape(-1, 2)
+    return view_directions(points, angle, vertical_angle).reshape(LINES, rays, 3)

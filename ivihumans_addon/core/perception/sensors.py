@@ -136,21 +136,25 @@ class Sensors:
         thoughts, _ = roster.beat(step)
         rays, count = self._rays.arrays, 0
         for number, profile in enumerate(roster.profiles):
-            minds = np.flatnonzero(active & (roster.profile == number))
+            if not len(minds := (active & (roster.profile == number)).nonzero()[0]):
+                continue
             view = (minds, roster.agent, self.eyes, self.frames, fields.table, fields.outlines)
-            for index in range(fields.first[number], fields.first[number + 1] * bool(len(minds))):
+            interval, thinks = thinking_interval(profile), np.count_nonzero(thinking[minds])
+            for index in range(fields.first[number], fields.first[number + 1]):
                 sense = fields.senses[index]
                 if sense.method == Method.RAYS:
                     count = sweep(*view, index, scheduled(sense, step, self.share), count, *rays)
                     # With fewer rays the schedule alone would not keep the one-second promise.
                     if not sense.aimed_rays and self.share == 1:
                         continue
-                about = (subjects.sought, *self._people(index, step, thinking_interval(profile)))
+                elif not (thinks and np.count_nonzero(carry[index])):
+                    continue
                 count = aim(
-                    *(*view, index, step, thinking_interval(profile), thoughts, thinking, targets),
-                    *(carry, *about, subjects.anchor, subjects.box, subjects.spheres),
-                    *(subjects.size, subjects.speed, subjects.spots),
-                    *(memory.home, memory.subject, memory.traces, self._near, count, *rays),
+                    *(*view, index, step, interval, thoughts, thinking, targets, carry),
+                    *(subjects.sought, *self._people(index, step, interval), subjects.anchor),
+                    *(subjects.box, subjects.spheres, subjects.size, subjects.speed),
+                    *(subjects.spots, memory.home, memory.subject, memory.traces),
+                    *(self._near, count, *rays),
                 )
         return count
 
@@ -159,7 +163,7 @@ class Sensors:
         subjects, sense = self.subjects, self.fields.senses[field]
         if sense.shapes:
             return subjects.by_x, subjects.xs
-        tried = np.flatnonzero(self.holdings.carry[field][subjects.by_x])
+        tried = self.holdings.carry[field][subjects.by_x].nonzero()[0]
         if len(tried) > _VOICES and "loudness" in sense.sets:
             # Many murmurs are tried in turns, or everyone would cast at everyone in each thought.
             people = subjects.by_x[tried]
