@@ -64,12 +64,17 @@ class _Preview:
 _shown = OPEN_FILE.own(Slot[_Preview | None](None))
 
 
+def _preview_of(scene: bpy.types.Scene) -> _Preview | None:
+    preview = _shown.value
+    return preview if preview and preview.scene_uid == scene.session_uid else None
+
+
 def is_shown(scene: bpy.types.Scene) -> bool:
-    return _shown.value is not None and _shown.value.scene_uid == scene.session_uid
+    return _preview_of(scene) is not None
 
 
 def is_adjusting(scene: bpy.types.Scene) -> bool:
-    return is_shown(scene) and _shown.value.adjusting
+    return (preview := _preview_of(scene)) is not None and preview.adjusting
 
 
 def show(scene: bpy.types.Scene, adjusting: bool = False) -> None:
@@ -91,8 +96,8 @@ def hide() -> None:
 
 @BOARD_CHANGED.connect
 def _follow_settings(new_source: bool) -> None:
-    if is_shown(bpy.context.scene) and not new_source:
-        _shown.value.stale = True
+    if (preview := _preview_of(bpy.context.scene)) and not new_source:
+        preview.stale = True
         redraw_viewports()
     elif not bpy.app.background and not bpy.app.timers.is_registered(_pop_up):
         bpy.app.timers.register(_pop_up)
@@ -124,6 +129,7 @@ def _fitted(picture: Array, corner: Array, room: Array, middle: float = 0.5) -> 
 
 def photo_quad(area: Any) -> Array:
     """Where the picture's corners are in the viewport's pixels, while adjusting."""
+    assert _shown.value
     corner, room = _free_box(area)
     return _fitted(_shown.value.picture, corner, room * (0.55, 1))
 
@@ -138,9 +144,9 @@ def _refresh(preview: _Preview, board: Any) -> None:
 
 
 def _draw(context: Any) -> None:
-    if not is_shown(context.scene):
+    if not (preview := _preview_of(context.scene)):
         return
-    preview, board = _shown.value, board_settings(context.scene)
+    board = board_settings(context.scene)
     if preview.stale:
         _refresh(preview, board)
     corner, room = _free_box(context.area)

@@ -37,7 +37,9 @@ _open = ADD_ON.own(Slot[_Projection | None](None))
 
 
 def window_and_area() -> tuple[Any, Any] | None:
-    for window in bpy.context.window_manager.windows if _open.value else ():
+    if not _open.value:
+        return None
+    for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             if area.as_pointer() == _open.value.area and area.type == "IMAGE_EDITOR":
                 return window, area
@@ -53,7 +55,8 @@ def is_calibrating() -> bool:
 
 
 def calibrate(on: bool) -> None:
-    _open.value.calibrating = on
+    if _open.value:
+        _open.value.calibrating = on
 
 
 def open_window(context: Any) -> None:

@@ -184,10 +184,10 @@ def kept_ground(scene: bpy.types.Scene) -> SceneGround | None:
 
 
 def scene_ground(scene: bpy.types.Scene) -> SceneGround:
-    if kept_ground(scene) is None:
-        _kept.value = SceneGround(scene.session_uid)
+    if (kept := kept_ground(scene)) is None:
+        kept = _kept.value = SceneGround(scene.session_uid)
         changes.watch()
-    return _kept.value
+    return kept
 
 
 def build(context: bpy.types.Context) -> Built:
