@@ -120,7 +120,7 @@ class _CrowdAction(Command):
 
 @after_compiling
 class IVIHUMANS_OT_populate_crowd(_CrowdAction):
-    """Lay this crowd out again by the settings above. No other crowd changes"""
+    """Lay this crowd out again by the settings above. One that shares its area may make way"""
 
     bl_idname = "ivihumans.populate_crowd"
     bl_label = "Populate"

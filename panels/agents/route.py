@@ -33,7 +33,7 @@ class IVIHUMANS_MT_add_stop(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         names = sorted(settings_of(obj).title for obj in markers(context.scene, "KEY_LOCATION"))
         if not names:
-            self.layout.label(text="Add a key location in Places first")
+            self.layout.label(text="Add one under Key Locations first")
         for name in names:
             self.layout.operator(
                 "ivihumans.add_stop", text=name, translate=False

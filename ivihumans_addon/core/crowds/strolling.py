@@ -63,7 +63,7 @@ class _Tour:
         if not troupe.places:
             raise AuthoringError(
                 f"Crowd '{troupe.name}' strolls among key locations, but there are none that are "
-                "not exits. Add some in Places, or let it wander."
+                "not exits. Add some, or let it wander."
             )
         surface, self.places = situation.obstacles.open.surface, np.array(troupe.places)
         self._spots, parts = [], []

@@ -157,7 +157,7 @@ class StoredCue(ClipSource, Scheduled, PropertyGroup):
     )
     priority: number(
         "Priority",
-        "Where cues want the same part, the higher one wins and equal ones blend",
+        "Where gestures want the same part, the higher one wins and equal ones blend",
         0,
         -100,
         100,
