@@ -41,8 +41,12 @@ class Percepts:
 
     @property
     def speed(self) -> Array:
-        """m/s."""
-        return self.around.subjects.speed[self.subject]
+        """m/s; 0 for someone on the same escalator or in the same lift."""
+        subjects = self.around.subjects
+        speed, frame = subjects.speed[self.subject], subjects.frame[self.subject]
+        if frame.max(initial=-1) >= 0:
+            speed[(frame >= 0) & (frame == subjects.frame[subjects.first_agent + self.agent])] = 0
+        return speed
 
     @property
     def size(self) -> Array:

@@ -30,6 +30,7 @@ class Subjects:
         self.spheres = np.full((count, 4), np.nan)  # round the box: the middle, and the radius
         self.size = np.zeros(count)  # the longest side of the box; 0 with no pieces
         self.speed = np.zeros(count)
+        self.frame = np.full(count, -1, np.int64)  # what an agent rides in, as in `Bodies`
         self.spots = np.zeros((len(things), SPOTS, 3))
         self.sought = np.empty(0, np.int32)  # the things that are smart or may move
         self.known = np.arange(count) >= len(things)  # those things, and the agents
@@ -61,7 +62,7 @@ class Subjects:
         self.eyes = bodies.eyes
         body = (bodies.position, self.eyes, bodies.velocity, bodies.height, bodies.width)
         _place_agents(body, present, *placed)
-        self.size[rows] = bodies.height
+        self.size[rows], self.frame[rows] = bodies.height, bodies.frame
         agents = np.flatnonzero(present)
         agents = agents[np.argsort(self.eyes[agents, 0], kind="stable")]
         self.by_x = (agents + self.first_agent).astype(np.int32)

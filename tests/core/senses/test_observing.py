@@ -193,3 +193,16 @@ def test_a_wave_is_seen_in_a_large_cast_too():
     people = [agent(), agent("Bo", 5, 0, np.pi), *crowd]
     watch = shown(Watch(Set(), people, principals=frozenset([0])), WAVE, 1.2)
     assert watch.subjects("saw that") == {"Bo waves"}
+
+
+@pytest.mark.parametrize(("riders", "moves"), [([1], True), ([0, 1], False)])
+def test_someone_in_the_same_frame_does_not_seem_to_move(riders, moves):
+    watch, origin = facing(), np.zeros(3)
+    for rider in riders:
+        watch.bodies.board(rider, 0, origin)
+    for step in range(1, 13):
+        for rider in riders:
+            watch.bodies.ride(rider, np.array([0.03 * step, 0, 0]))
+        watch.step()
+    (bo,) = Recollection(watch.minds.records()).mind_at(0, 0.5).working
+    assert any(part.heuristic == "velocity" for part in bo.parts) == moves
