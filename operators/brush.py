@@ -8,7 +8,7 @@ from bpy.props import EnumProperty
 
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.properties.objects import PAINTS
-from ..ivihumans_addon.blender.pipeline.ground.authoring import paint
+from ..ivihumans_addon.blender.pipeline.ground.authoring import PaintKind, paint
 from ..ivihumans_addon.blender.pipeline.ground.paint import OPTIONS
 from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_strokes
 from ..ivihumans_addon.blender.pipeline.viewport.ground_shapes import PAINT_COLOURS
@@ -31,7 +31,7 @@ class IVIHUMANS_OT_paint_ground(StrokeAction):
     bl_idname = "ivihumans.paint_ground"
     bl_label = "Paint Ground"
 
-    def _kind(self, context: bpy.types.Context) -> str:
+    def _kind(self, context: bpy.types.Context) -> PaintKind:
         return "ERASE" if self.erases else settings_of(context.scene).brush.kind
 
     def preview(self, context: bpy.types.Context) -> None:

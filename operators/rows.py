@@ -20,7 +20,7 @@ from ..ivihumans_addon.blender.pipeline.smart_objects.settings import (
 from ..ivihumans_addon.blender.pipeline.speech.settings import speech_settings
 from ..ivihumans_addon.core.discovery import modules_named
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Command
+from .base import Command, required_object
 from .list_spec import ListSpec, of_active_agent
 
 
@@ -108,7 +108,7 @@ class IVIHUMANS_OT_add_row(RowAction):
     def run(self, context: bpy.types.Context) -> None:
         rows_of(context, self.rows).add()
         if self.rows == "STATES":
-            tag(context.active_object)
+            tag(required_object(context))
 
 
 class IVIHUMANS_OT_remove_row(RowAction):

@@ -81,7 +81,10 @@ def _type(kind: Any) -> str:
 
 
 def _setting(call: Any, keyword: inspect.Parameter) -> Any:
-    return keyword.name != "name" and stored_property(call, keyword.name)
+    """The stored setting that describes a keyword, unless that only shares its name."""
+    rna = keyword.name != "name" and stored_property(call, keyword.name)
+    takes_objects = rna and rna.type == "ENUM" and "Object" in _type(keyword.annotation)
+    return rna if rna and rna.description and not takes_objects else None
 
 
 def _heading(name: str, call: Any) -> str:

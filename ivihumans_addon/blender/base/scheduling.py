@@ -3,7 +3,8 @@
 from bpy.props import IntProperty, PointerProperty
 from bpy.types import Object
 
-from .properties.declaring import number, seconds_property
+from .properties import declaring
+from .properties.declaring import seconds_property
 from .timing import Timed
 
 
@@ -15,4 +16,4 @@ class Scheduled(Timed):
     after_number: IntProperty(options={"HIDDEN"})
     after_agent: PointerProperty(type=Object, options={"HIDDEN"})  # none for its own
     wait: seconds_property("Wait", "From the end of what it follows until it starts", 0.0)
-    share: number("Share", "How many of a crowd join in", 1.0, 0.0, 1.0, subtype="FACTOR")
+    share: declaring.number("Share", "How many of a crowd join in", 1.0, 0.0, 1.0, subtype="FACTOR")

@@ -91,7 +91,7 @@ def _cast() -> dict[str, bpy.types.Object]:
         ("Ben", (1.7, -1.4, 150), 1.15, ("MASCULINE", 63, "RECEDING", "SWEATER"), 0xE0B040),
         ("Mei", (-1.3, -1.9, 40), 1.2, ("FEMININE", 24, "BOB", "HOODIE"), 0x7FB2E0),
     ):
-        traits = dict(zip(("body", "age", "hair", "top"), look, strict=True))
+        traits: dict[str, Any] = dict(zip(("body", "age", "hair", "top"), look, strict=True))
         agent = cast[name] = api.add_agent(name, (x, y, 0), radians(heading), speed)
         api.set_look(agent, **traits, top_colour=linear(colour), bottom="TROUSERS", carries="NONE")
     return cast

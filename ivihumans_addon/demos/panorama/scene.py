@@ -44,7 +44,7 @@ def build() -> None:
     scene: Any = bpy.context.scene
     scene.render.engine, scene.cycles.samples = "CYCLES", 32
     folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore[reportAttributeAccessIssue]
-    light = {"brightness": 1.4, "sun": 0.45, "sun_elevation": 0.8}
+    light: dict[str, Any] = {"brightness": 1.4, "sun": 0.45, "sun_elevation": 0.8}
     yard = api.add_panorama("Courtyard", folder / "courtyard.exr", 1.25, **light)
     bpy.data.images["courtyard.exr"].pack()
     api.mark_panorama(yard, "Post", _POST)

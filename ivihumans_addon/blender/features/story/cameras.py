@@ -52,8 +52,8 @@ def _unbind(scene: bpy.types.Scene) -> None:
     for marker in [each for each in markers if each.name.startswith(_MARKER)]:
         if cut := cuts.get(marker.name):
             cut["shift"] = marker.frame - cut["frame"]
-            is_theirs = marker.camera and marker.camera.name != cut["camera"]
-            cut["instead"] = marker.camera.name if is_theirs else ""
+            camera = marker.camera.name if marker.camera else ""
+            cut["instead"] = "" if camera == cut["camera"] else camera
         markers.remove(marker)
     scene.pop(_CUTS, None)
     if changed := {name: cut for name, cut in cuts.items() if cut["shift"] or cut["instead"]}:

@@ -51,7 +51,7 @@ def is_open() -> bool:
 
 
 def is_calibrating() -> bool:
-    return bool(_open.value) and _open.value.calibrating
+    return _open.value is not None and _open.value.calibrating
 
 
 def calibrate(on: bool) -> None:
