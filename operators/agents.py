@@ -11,11 +11,11 @@ from ..ivihumans_addon.blender.pipeline.agents.roster import (
     agent_objects,
     head_of_mix,
 )
-from .base import AgentAction
-from .pointing import PersonAction, name_property
+from .base import AgentCommand
+from .pointing import PersonCommand, name_property
 
 
-class IVIHUMANS_OT_add_agent(PersonAction):
+class IVIHUMANS_OT_add_agent(PersonCommand):
     """Click on a floor to add a person. Drag to turn them"""
 
     bl_idname = "ivihumans.add_agent"
@@ -29,7 +29,7 @@ class IVIHUMANS_OT_add_agent(PersonAction):
         select_only(context, add_agent(self.properties.name, self.location, self.heading))
 
 
-class IVIHUMANS_OT_add_stop(AgentAction):
+class IVIHUMANS_OT_add_stop(AgentCommand):
     """Add a key location to the route of the selected agents"""
 
     bl_idname = "ivihumans.add_stop"

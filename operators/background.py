@@ -48,7 +48,7 @@ def _cancel(kind: str) -> None:
         del _jobs[kind]
 
 
-class BackgroundAction(Command):
+class BackgroundCommand(Command):
     """Subclasses define `start`. One job of a `kind` runs at a time. A script's call waits."""
 
     bl_options = set()  # It changes nothing that could be undone.
@@ -136,7 +136,7 @@ class BackgroundAction(Command):
         redraw_viewports()
 
 
-class ResumableAction(BackgroundAction):
+class ResumableCommand(BackgroundCommand):
     """Subclasses declare `resume`, whose description is the Resume button's tooltip."""
 
     @classmethod

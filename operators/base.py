@@ -47,21 +47,21 @@ class Command(bpy.types.Operator):
         return {"CANCELLED"}
 
 
-class IdleAction(Command):
+class IdleCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running")
         return live_run() is None
 
 
-class AgentAction(Command):
+class AgentCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select an agent or a crowd")
         return active_agent(context) is not None
 
 
-class FileAction(Command):
+class FileCommand(Command):
     """Asks for a file first, unless it is given one. Subclasses have the property `filepath`."""
 
     bl_options = {"UNDO"}

@@ -13,7 +13,7 @@ from ..ivihumans_addon.blender.pipeline.ground.paint import OPTIONS
 from ..ivihumans_addon.blender.pipeline.viewport.ground import draw_strokes
 from ..ivihumans_addon.blender.pipeline.viewport.ground_shapes import PAINT_COLOURS
 from ..ivihumans_addon.core.world.layout import Paint, Stroke
-from .strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
+from .strokes import BrushTool, StrokeCommand, TakeUpBrush, brush_keymap, draw_brush_ring
 
 BRUSH_TOOL = "ivihumans.ground_brush"
 
@@ -25,7 +25,7 @@ def draw_brush_options(layout: Any, context: bpy.types.Context) -> None:
         layout.prop(brush, name)
 
 
-class IVIHUMANS_OT_paint_ground(StrokeAction):
+class IVIHUMANS_OT_paint_ground(StrokeCommand):
     """Paint where people may walk. Hold Ctrl to erase"""
 
     bl_idname = "ivihumans.paint_ground"

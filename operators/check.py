@@ -8,9 +8,9 @@ from bpy.props import IntProperty
 from ..ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ..ivihumans_addon.blender.base.objects import in_scene, select_only, why_unselectable
 from ..ivihumans_addon.blender.pipeline.check.checking import check_scene
-from ..ivihumans_addon.blender.pipeline.runs import verdict
+from ..ivihumans_addon.blender.pipeline.runs import staleness_cache
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import Command, IdleAction
+from .base import Command, IdleCommand
 from .waiting import after_compiling
 
 
@@ -35,13 +35,13 @@ def summary(rows: list[Row]) -> str:
     return ", ".join(f"{n} {noun}{'s' * (n > 1)}" for n, noun in counts if n) or "No problems"
 
 
-class _CheckAction(Command):
+class _CheckCommand(Command):
     bl_options = {"INTERNAL"}
     stores = False
 
 
 @after_compiling
-class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
+class IVIHUMANS_OT_check_scene(_CheckCommand, IdleCommand):
     """List all that would stop a simulation, a bake or a render, or would look wrong in one"""
 
     bl_idname = "ivihumans.check_scene"
@@ -58,7 +58,7 @@ class IVIHUMANS_OT_check_scene(_CheckAction, IdleAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_compare_take(_CheckAction, IdleAction):
+class IVIHUMANS_OT_compare_take(_CheckCommand, IdleCommand):
     """Find out whether the scene has changed in any way that would alter the take"""
 
     bl_idname = "ivihumans.compare_take"
@@ -66,10 +66,12 @@ class IVIHUMANS_OT_compare_take(_CheckAction, IdleAction):
     bl_options = set()
 
     def run(self, context: bpy.types.Context) -> str:
-        return verdict.compare_take(context) or "Nothing has changed that would alter the take"
+        return (
+            staleness_cache.compare_take(context) or "Nothing has changed that would alter the take"
+        )
 
 
-class IVIHUMANS_OT_select_problem(_CheckAction):
+class IVIHUMANS_OT_select_problem(_CheckCommand):
     """Select the object that this is about"""
 
     bl_idname = "ivihumans.select_problem"
@@ -92,7 +94,7 @@ class IVIHUMANS_OT_select_problem(_CheckAction):
             self.report({"WARNING"}, why)
 
 
-class IVIHUMANS_OT_dismiss_problems(_CheckAction):
+class IVIHUMANS_OT_dismiss_problems(_CheckCommand):
     """Put the list of problems away"""
 
     bl_idname = "ivihumans.dismiss_problems"

@@ -10,7 +10,7 @@ from ..ivihumans_addon.blender.base.background import BackgroundJob
 from ..ivihumans_addon.blender.pipeline.export.formats import ENDINGS
 from ..ivihumans_addon.blender.pipeline.export.job import Export
 from ..ivihumans_addon.blender.pipeline.instances.records import has_bake
-from .background import BackgroundAction
+from .background import BackgroundCommand
 
 FORMATS = [
     ("FBX", "FBX", "For Maya, 3ds Max, Unreal and Unity", 0),
@@ -20,7 +20,7 @@ FORMATS = [
 _ENDINGS = tuple(ending for endings in ENDINGS.values() for ending in endings)
 
 
-class IVIHUMANS_OT_export(BackgroundAction):
+class IVIHUMANS_OT_export(BackgroundCommand):
     """Write the baked people and what they move to a file, while you go on working"""
 
     bl_idname = "ivihumans.export"

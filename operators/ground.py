@@ -21,7 +21,7 @@ from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.navigation.probe import probe
 from ..ivihumans_addon.core.problems import AuthoringError
 from .base import Command
-from .pointing import ClickAction
+from .pointing import ClickCommand
 from .waiting import after_compiling
 
 
@@ -101,7 +101,7 @@ class IVIHUMANS_OT_build_network(Command):
 
 
 @after_compiling
-class IVIHUMANS_OT_probe_path(ClickAction):
+class IVIHUMANS_OT_probe_path(ClickCommand):
     """Click two points to see the route between them, or the gap that breaks it"""
 
     bl_idname = "ivihumans.probe_path"

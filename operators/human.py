@@ -13,10 +13,10 @@ from ..ivihumans_addon.blender.pipeline.agents.roster import (
     required_agent,
 )
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import AgentAction
+from .base import AgentCommand
 
 
-class IVIHUMANS_OT_shuffle_look(AgentAction):
+class IVIHUMANS_OT_shuffle_look(AgentCommand):
     """Try the next seed: all that you have not set changes"""
 
     bl_idname = "ivihumans.shuffle_look"
@@ -27,7 +27,7 @@ class IVIHUMANS_OT_shuffle_look(AgentAction):
         store_look(source, {"seed": (look_settings(source).seed + 1) % 2**31})
 
 
-class IVIHUMANS_OT_reset_look(AgentAction):
+class IVIHUMANS_OT_reset_look(AgentCommand):
     """Let every trait vary again"""
 
     bl_idname = "ivihumans.reset_look"
@@ -37,7 +37,7 @@ class IVIHUMANS_OT_reset_look(AgentAction):
         store_look(required_agent(context), dict.fromkeys(TRAITS))
 
 
-class IVIHUMANS_OT_copy_look(AgentAction):
+class IVIHUMANS_OT_copy_look(AgentCommand):
     """Give the selected agents and crowds these settings. What is not set still varies"""
 
     bl_idname = "ivihumans.copy_look"

@@ -25,13 +25,13 @@ from ..ivihumans_addon.core.arrays import Array
 from ..ivihumans_addon.core.problems import AuthoringError
 from .aiming import main_region, viewport_under
 from .base import Command
-from .pointing import ClickAction
+from .pointing import ClickCommand
 from .waiting import after_compiling
 
 _HIGHLIGHT = (1.0, 0.65, 0.15, 1.0)
 
 
-class _MemberAction(ClickAction):
+class _MemberCommand(ClickCommand):
     """Waits for a click on a person, and then for one on a floor for each of its `prompts`."""
 
     verb = ""
@@ -94,7 +94,7 @@ class _MemberAction(ClickAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_promote_member(_MemberAction):
+class IVIHUMANS_OT_promote_member(_MemberCommand):
     """Click an instanced person to give them a keyframed rig that looks the same, \
 with gestures and a face"""
 
@@ -109,7 +109,7 @@ with gestures and a face"""
         return f"{self.member} has a rig now"
 
 
-class IVIHUMANS_OT_hide_member(_MemberAction):
+class IVIHUMANS_OT_hide_member(_MemberCommand):
     """Click a person to leave them out of this bake and of later ones"""
 
     bl_idname = "ivihumans.hide_member"
@@ -121,7 +121,7 @@ class IVIHUMANS_OT_hide_member(_MemberAction):
         return f"{self.member} is hidden"
 
 
-class IVIHUMANS_OT_move_member(_MemberAction):
+class IVIHUMANS_OT_move_member(_MemberCommand):
     """Click a person, and then where they are to be at this frame. Their whole way moves along"""
 
     bl_idname = "ivihumans.move_member"

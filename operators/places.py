@@ -13,10 +13,10 @@ from ..ivihumans_addon.blender.pipeline.ground.authoring import add_key_location
 from ..ivihumans_addon.blender.pipeline.scenery.places import new_candidate
 from ..ivihumans_addon.core.arrays import Array
 from .base import Command
-from .pointing import ClickAction, name_property, point_property
+from .pointing import ClickCommand, name_property, point_property
 
 
-class IVIHUMANS_OT_add_key_location(ClickAction):
+class IVIHUMANS_OT_add_key_location(ClickCommand):
     """Click on a floor to place a named key location. Drag to give it a facing"""
 
     bl_idname = "ivihumans.add_key_location"
@@ -45,7 +45,7 @@ class IVIHUMANS_OT_add_key_location(ClickAction):
         select_only(context, add_key_location(name, self.location, exit=self.exit, facing=facing))
 
 
-class IVIHUMANS_OT_add_candidate(ClickAction):
+class IVIHUMANS_OT_add_candidate(ClickCommand):
     """Click to add a position at which someone may stand for the active key location"""
 
     bl_idname = "ivihumans.add_candidate"
@@ -66,7 +66,7 @@ class IVIHUMANS_OT_add_candidate(ClickAction):
         new_candidate(context.scene, active_marker(context, "KEY_LOCATION"), self.location)
 
 
-class IVIHUMANS_OT_add_link(ClickAction):
+class IVIHUMANS_OT_add_link(ClickCommand):
     """Click on two floors to join them by an escalator or a lift"""
 
     bl_idname = "ivihumans.add_link"

@@ -27,7 +27,7 @@ def navigates(event: Any) -> bool:
     return event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt)
 
 
-class AimedAction(Command):
+class AimedCommand(Command):
     """It waits to be aimed, with a crosshair and with `draw_aim` in the viewport."""
 
     def draw_aim(self, context: bpy.types.Context) -> None:
@@ -49,7 +49,7 @@ class AimedAction(Command):
         redraw_viewports()
 
 
-class ClickAction(AimedAction):
+class ClickCommand(AimedCommand):
     """Waits for a click on a floor for each of its `prompts`, then runs.
 
     Subclasses define `take_clicks`, which stores them in properties, so that a script or the redo
@@ -119,7 +119,7 @@ def name_property() -> Any:
     )
 
 
-class PersonAction(ClickAction):
+class PersonCommand(ClickCommand):
     """A click places someone, and a drag from there turns them."""
 
     location: point_property("Location", "Where they start")

@@ -5,7 +5,7 @@ from bpy.props import BoolProperty
 
 from ..ivihumans_addon.blender.pipeline.render.movie import Movie
 from ..ivihumans_addon.blender.pipeline.render.settings import movie_path, render_settings
-from .background import ResumableAction
+from .background import ResumableCommand
 
 
 class _MovieJob:
@@ -37,7 +37,7 @@ class _MovieJob:
         self._movie.stop(keep_frames=True)
 
 
-class IVIHUMANS_OT_render_movie(ResumableAction):
+class IVIHUMANS_OT_render_movie(ResumableCommand):
     """Render the scene's frames and encode them as an MP4, while you go on working. Esc cancels"""
 
     bl_idname = "ivihumans.render_movie"

@@ -85,7 +85,7 @@ def list_choice(keys: Iterable[str]) -> Any:
     return EnumProperty(name="List", description="Which list", items=items, options={"HIDDEN"})
 
 
-class RowAction(Command):
+class RowCommand(Command):
     """Subclasses have the property `rows`."""
 
     bl_options = {"UNDO", "INTERNAL"}
@@ -96,7 +96,7 @@ class RowAction(Command):
         return cls.tooltip.format(LISTS[properties.rows].noun)
 
 
-class IVIHUMANS_OT_add_row(RowAction):
+class IVIHUMANS_OT_add_row(RowCommand):
     """Add a blank row to a list"""
 
     bl_idname = "ivihumans.add_row"
@@ -111,7 +111,7 @@ class IVIHUMANS_OT_add_row(RowAction):
             tag(required_object(context))
 
 
-class IVIHUMANS_OT_remove_row(RowAction):
+class IVIHUMANS_OT_remove_row(RowCommand):
     """Remove a row from a list"""
 
     bl_idname = "ivihumans.remove_row"
@@ -127,7 +127,7 @@ class IVIHUMANS_OT_remove_row(RowAction):
         rows_of(context, self.rows).remove(None if self.index < 0 else self.index)
 
 
-class IVIHUMANS_OT_move_row(RowAction):
+class IVIHUMANS_OT_move_row(RowCommand):
     """Move the active row of a list up or down"""
 
     bl_idname = "ivihumans.move_row"

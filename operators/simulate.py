@@ -15,7 +15,7 @@ from ..ivihumans_addon.core.problems import AuthoringError
 from ..ivihumans_addon.core.take import Take
 from ..ivihumans_addon.core.world.clock import STEP
 from .aiming import viewport_under
-from .base import IdleAction
+from .base import IdleCommand
 from .keys import holds_ctrl
 from .waiting import after_compiling
 
@@ -35,7 +35,7 @@ def show_help(context: bpy.types.Context) -> None:
 
 
 @after_compiling
-class IVIHUMANS_OT_simulate(IdleAction):
+class IVIHUMANS_OT_simulate(IdleCommand):
     """Play the scene's frames and record a take. The viewport stays yours meanwhile"""
 
     bl_idname = "ivihumans.simulate"

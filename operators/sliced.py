@@ -25,7 +25,7 @@ def work_in_progress() -> tuple[str, float] | None:
     return _progress.value
 
 
-class SlicedAction(Command):
+class SlicedCommand(Command):
     """Subclasses define `work`, and `doing`, which says what goes on."""
 
     bl_options = {"UNDO"}

@@ -7,7 +7,7 @@ from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, requi
 from ..ivihumans_addon.blender.pipeline.speech.lines import line_of
 from ..ivihumans_addon.blender.pipeline.speech.settings import active_line
 from ..ivihumans_addon.blender.pipeline.speech.sounds import has_aud, load_sound, play
-from .base import AgentAction, Command, FileAction
+from .base import AgentCommand, Command, FileCommand
 from .rows import rows_of
 
 _SAMPLE = "This is how I sound."
@@ -21,7 +21,7 @@ class _OnLine(Command):
         return agent is not None and active_line(agent) is not None
 
 
-class IVIHUMANS_OT_add_line(AgentAction):
+class IVIHUMANS_OT_add_line(AgentCommand):
     """Have the agent say something at the current frame"""
 
     bl_idname = "ivihumans.add_line"
@@ -31,7 +31,7 @@ class IVIHUMANS_OT_add_line(AgentAction):
         rows_of(context, "LINES").add(frame=context.scene.frame_current)
 
 
-class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
+class IVIHUMANS_OT_open_recording(_OnLine, FileCommand):
     """Choose a sound file in which the selected line is spoken"""
 
     bl_idname = "ivihumans.open_recording"
@@ -44,7 +44,7 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileAction):
         active_line(required_agent(context)).sound = load_sound(self.filepath)
 
 
-class IVIHUMANS_OT_hear_voice(AgentAction):
+class IVIHUMANS_OT_hear_voice(AgentCommand):
     """Play the selected line, or a sample of the voice, and say how long it takes"""
 
     bl_idname = "ivihumans.hear_voice"

@@ -27,7 +27,7 @@ from .keys import holds_ctrl
 _PIXELS = 5  # between the rays of a stroke
 
 
-class StrokeAction(Command):
+class StrokeCommand(Command):
     """One drag of a brush over the floors. Subclasses define `preview` and `run`."""
 
     bl_options = {"UNDO", "INTERNAL"}
@@ -193,4 +193,4 @@ class TakeUpBrush(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("The brush works in a 3D viewport, in Object Mode")
-        return StrokeAction.poll(context) and context.mode == "OBJECT"
+        return StrokeCommand.poll(context) and context.mode == "OBJECT"

@@ -14,8 +14,8 @@ from ..ivihumans_addon.blender.pipeline.feature import features
 from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
 from ..ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ..ivihumans_addon.blender.pipeline.runs.run import live_run
+from ..ivihumans_addon.blender.pipeline.runs.staleness_cache import stale_notice
 from ..ivihumans_addon.blender.pipeline.runs.takes import readable_take
-from ..ivihumans_addon.blender.pipeline.runs.verdict import stale_notice
 from ..ivihumans_addon.core.take import Take
 from ..operators.background import job_in_progress
 from ..operators.sliced import work_in_progress

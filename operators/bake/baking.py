@@ -14,17 +14,17 @@ from ...ivihumans_addon.blender.pipeline.bake.baking import Bake, Baked, clear_b
 from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
 from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
+from ...ivihumans_addon.blender.pipeline.runs.staleness_cache import compare_take
 from ...ivihumans_addon.blender.pipeline.runs.takes import required_take
-from ...ivihumans_addon.blender.pipeline.runs.verdict import compare_take
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ..base import Command
-from ..sliced import SlicedAction, Work
+from ..sliced import SlicedCommand, Work
 from ..waiting import after_compiling
 
 
 @after_compiling
-class IVIHUMANS_OT_bake(SlicedAction):
+class IVIHUMANS_OT_bake(SlicedCommand):
     """Turn the take into keyframed rigs and instances, replacing the last bake. Esc cancels"""
 
     bl_idname = "ivihumans.bake"

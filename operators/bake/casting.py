@@ -15,7 +15,7 @@ from ...ivihumans_addon.blender.pipeline.gestures.rows import Listed, all_rows, 
 from ...ivihumans_addon.blender.pipeline.rigs.armatures import store_automatic_map
 from ...ivihumans_addon.blender.pipeline.rigs.settings import ACTS, ROLES, bake_settings
 from ...ivihumans_addon.core.motion.rigs.mapping import REQUIRED, label
-from ..base import AgentAction, Command
+from ..base import AgentCommand, Command
 from ..rows import list_choice, rows_of
 
 
@@ -46,7 +46,7 @@ class IVIHUMANS_OT_map_bones(Command):
         return f"Mapped {sum(bool(entry.bone) for entry in joints)} bones"
 
 
-class IVIHUMANS_OT_copy_motion(AgentAction):
+class IVIHUMANS_OT_copy_motion(AgentCommand):
     """Give the other selected agents this one's character, style and clips"""
 
     bl_idname = "ivihumans.copy_motion"
@@ -60,7 +60,7 @@ class IVIHUMANS_OT_copy_motion(AgentAction):
         return f"Copied to {len(others)} other agent{'s' * (len(others) != 1)}"
 
 
-class IVIHUMANS_OT_add_clip(AgentAction):
+class IVIHUMANS_OT_add_clip(AgentCommand):
     """Use an action instead of the built-in motion"""
 
     bl_idname = "ivihumans.add_clip"
@@ -72,7 +72,7 @@ class IVIHUMANS_OT_add_clip(AgentAction):
         rows_of(context, "CLIPS").add(role=self.role)
 
 
-class IVIHUMANS_OT_add_cue(AgentAction):
+class IVIHUMANS_OT_add_cue(AgentCommand):
     """Have the agent do something at the current frame. Another selected object is its target"""
 
     bl_idname = "ivihumans.add_cue"
@@ -88,7 +88,7 @@ class IVIHUMANS_OT_add_cue(AgentAction):
         cue.target = next(others, None)
 
 
-class IVIHUMANS_OT_start_after(AgentAction):
+class IVIHUMANS_OT_start_after(AgentCommand):
     """Start at a frame, or when this gesture or line ends"""
 
     bl_idname = "ivihumans.start_after"

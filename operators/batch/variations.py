@@ -11,8 +11,8 @@ from ...ivihumans_addon.blender.base.lifetimes import OPEN_FILE
 from ...ivihumans_addon.blender.features.batch import settings, variations
 from ...ivihumans_addon.blender.features.batch.take_files import load_take, take_path
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..background import ResumableAction
-from ..base import Command, IdleAction
+from ..background import ResumableCommand
+from ..base import Command, IdleCommand
 from ..rows import rows_of
 from ..waiting import after_compiling
 
@@ -48,7 +48,7 @@ class IVIHUMANS_OT_add_variation(Command):
 
 
 @after_compiling
-class IVIHUMANS_OT_start_batch(ResumableAction):
+class IVIHUMANS_OT_start_batch(ResumableCommand):
     """Record a take for each seed and value on this computer, while you go on working"""
 
     bl_idname = "ivihumans.start_batch"
@@ -89,7 +89,7 @@ class IVIHUMANS_OT_copy_batch_command(Command):
 
 
 @after_compiling
-class IVIHUMANS_OT_load_take(IdleAction):
+class IVIHUMANS_OT_load_take(IdleCommand):
     """Add the batch's take of this number to the takes, and give the scene its seed and values"""
 
     bl_idname = "ivihumans.load_take"

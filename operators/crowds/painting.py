@@ -18,7 +18,7 @@ from ...ivihumans_addon.blender.features.crowds.overlay import AREA_COLOUR, draw
 from ...ivihumans_addon.blender.features.crowds.settings import crowd_settings
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.layout import Paint, Stroke
-from ..strokes import BrushTool, StrokeAction, TakeUpBrush, brush_keymap, draw_brush_ring
+from ..strokes import BrushTool, StrokeCommand, TakeUpBrush, brush_keymap, draw_brush_ring
 from ..waiting import after_compiling
 from .populating import active_crowd, census
 
@@ -27,7 +27,7 @@ _FIRST_DENSITY = 0.4  # people / m², so that even a dab shows somebody
 
 
 @after_compiling
-class IVIHUMANS_OT_paint_crowd(StrokeAction):
+class IVIHUMANS_OT_paint_crowd(StrokeCommand):
     """Paint where the active crowd starts, or a new one. Hold Ctrl to erase"""
 
     bl_idname = "ivihumans.paint_crowd"

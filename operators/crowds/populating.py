@@ -27,7 +27,7 @@ from ...ivihumans_addon.blender.pipeline.agents.roster import head_of_mix, mix_o
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
-from ..pointing import ClickAction, point_property
+from ..pointing import ClickCommand, point_property
 from ..waiting import after_compiling
 
 FIRST_DENSITY = 0.1  # people / m²
@@ -88,7 +88,7 @@ class IVIHUMANS_OT_add_crowd(Command):
 
 
 @after_compiling
-class IVIHUMANS_OT_add_entrance(ClickAction):
+class IVIHUMANS_OT_add_entrance(ClickCommand):
     """Click on a floor where people are to enter, at a rate"""
 
     bl_idname = "ivihumans.add_entrance"
@@ -110,7 +110,7 @@ class IVIHUMANS_OT_add_entrance(ClickAction):
         return census(scene, crowd)
 
 
-class _CrowdAction(Command):
+class _CrowdCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a crowd that has an area, in Object Mode")
@@ -119,7 +119,7 @@ class _CrowdAction(Command):
 
 
 @after_compiling
-class IVIHUMANS_OT_populate_crowd(_CrowdAction):
+class IVIHUMANS_OT_populate_crowd(_CrowdCommand):
     """Lay this crowd out again by the settings above. One that shares its area may make way"""
 
     bl_idname = "ivihumans.populate_crowd"
@@ -132,7 +132,7 @@ class IVIHUMANS_OT_populate_crowd(_CrowdAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
+class IVIHUMANS_OT_reshuffle_crowd(_CrowdCommand):
     """Lay this crowd out again with the next seed"""
 
     bl_idname = "ivihumans.reshuffle_crowd"
@@ -145,7 +145,7 @@ class IVIHUMANS_OT_reshuffle_crowd(_CrowdAction):
         return census(context.scene, crowd)
 
 
-class IVIHUMANS_OT_add_to_mix(_CrowdAction):
+class IVIHUMANS_OT_add_to_mix(_CrowdCommand):
     """Add a kind of person to the crowd, with a look, a character and a profile of its own"""
 
     bl_idname = "ivihumans.add_to_mix"
@@ -156,7 +156,7 @@ class IVIHUMANS_OT_add_to_mix(_CrowdAction):
         select_only(context, add_to_mix(active_crowd(context)))
 
 
-class IVIHUMANS_OT_remove_from_mix(_CrowdAction):
+class IVIHUMANS_OT_remove_from_mix(_CrowdCommand):
     """Remove the selected kind of person, and deal the crowd among the other kinds"""
 
     bl_idname = "ivihumans.remove_from_mix"

@@ -17,16 +17,16 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.bodies import Posture
 from ..aiming import level_under_mouse, nearest_to_mouse, viewport_under
 from ..keys import size_factor
-from ..pointing import AimedAction, navigates
+from ..pointing import AimedCommand, navigates
 from ..waiting import after_compiling
-from .takes import TakeAction
+from .takes import TakeCommand
 
 _LIFT = np.array([0, 0, 0.04])  # metres
 _NEAR = 40  # pixels from the path within which a click takes hold of it
 _PLAIN, _MOVED, _ASTRAY = (1, 1, 1, 0.7), (1.0, 0.7, 0.2, 1), (1, 0.15, 0.1, 1)
 
 
-class _PathAction(TakeAction, AimedAction):
+class _PathCommand(TakeCommand, AimedCommand):
     """Shows the active agent's path, and finds the point of it that the mouse is over."""
 
     bl_options = {"UNDO"}
@@ -101,7 +101,7 @@ class _PathAction(TakeAction, AimedAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_drag_path(_PathAction):
+class IVIHUMANS_OT_drag_path(_PathCommand):
     """Drag a point of the active agent's recorded path. The path near it follows softly"""
 
     bl_idname = "ivihumans.drag_path"
@@ -151,7 +151,7 @@ class IVIHUMANS_OT_drag_path(_PathAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_retime_path(_PathAction):
+class IVIHUMANS_OT_retime_path(_PathCommand):
     """Click the point of its recorded path at which the active agent is to be at this frame"""
 
     bl_idname = "ivihumans.retime_path"

@@ -12,14 +12,14 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
 
 
-class TakeAction(Command):
+class TakeCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("A simulation is running" if live_run() else "There is no take")
         return live_run() is None and len(settings_of(context.scene).takes) > 0
 
 
-class IVIHUMANS_OT_duplicate_take(TakeAction):
+class IVIHUMANS_OT_duplicate_take(TakeCommand):
     """Keep the active take, and go on with a copy of it"""
 
     bl_idname = "ivihumans.duplicate_take"
@@ -29,7 +29,7 @@ class IVIHUMANS_OT_duplicate_take(TakeAction):
         duplicate_take(context.scene)
 
 
-class IVIHUMANS_OT_remove_take(TakeAction):
+class IVIHUMANS_OT_remove_take(TakeCommand):
     """Discard the active take. What was baked from it stays"""
 
     bl_idname = "ivihumans.remove_take"

@@ -14,7 +14,7 @@ from ...ivihumans_addon.blender.features.net.settings import net_settings
 from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.problems import AuthoringError
 from ..base import Command
-from ..pointing import PersonAction
+from ..pointing import PersonCommand
 from ..waiting import after_compiling
 
 _EVERY_INTERFACE = "0.0.0.0"
@@ -25,7 +25,7 @@ CONTROL_ITEMS = (
 )
 
 
-class IVIHUMANS_OT_add_avatar(PersonAction):
+class IVIHUMANS_OT_add_avatar(PersonCommand):
     """Click on a floor where a guest is to come in. Drag to turn them"""
 
     bl_idname = "ivihumans.add_avatar"
@@ -64,7 +64,7 @@ class IVIHUMANS_OT_host_world(Command):
                 raise AuthoringError(str(error).removeprefix("Error: ").strip()) from error
 
 
-class _HostAction(Command):
+class _HostCommand(Command):
     bl_options = {"INTERNAL"}
 
     @classmethod
@@ -78,7 +78,7 @@ class _HostAction(Command):
         return hosting
 
 
-class IVIHUMANS_OT_copy_invitation(_HostAction):
+class IVIHUMANS_OT_copy_invitation(_HostCommand):
     """Copy the address and the token, to send to a guest. Whoever has them can join"""
 
     bl_idname = "ivihumans.copy_invitation"
@@ -90,7 +90,7 @@ class IVIHUMANS_OT_copy_invitation(_HostAction):
         return "Copied the address and the token."
 
 
-class IVIHUMANS_OT_set_client_control(_HostAction):
+class IVIHUMANS_OT_set_client_control(_HostCommand):
     """Choose how much say this client has over its agent"""
 
     bl_idname = "ivihumans.set_client_control"
@@ -103,7 +103,7 @@ class IVIHUMANS_OT_set_client_control(_HostAction):
         self.hosting.host.set_control(self.client, self.control)
 
 
-class IVIHUMANS_OT_drop_client(_HostAction):
+class IVIHUMANS_OT_drop_client(_HostCommand):
     """Disconnect this client. Its agent goes back to its own mind"""
 
     bl_idname = "ivihumans.drop_client"
@@ -115,14 +115,14 @@ class IVIHUMANS_OT_drop_client(_HostAction):
         self.hosting.host.drop(self.client)
 
 
-class _UnfinishedAction(Command):
+class _UnfinishedCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return live_run() is None and unfinished(context.scene) is not None
 
 
 @after_compiling
-class IVIHUMANS_OT_recover_take(_UnfinishedAction):
+class IVIHUMANS_OT_recover_take(_UnfinishedCommand):
     """Make a take of what was recorded before the server was cancelled or died"""
 
     bl_idname = "ivihumans.recover_take"
@@ -132,7 +132,7 @@ class IVIHUMANS_OT_recover_take(_UnfinishedAction):
         return f"Recovered a take of {recover_take().seconds:.1f} s. Save the file to keep it."
 
 
-class IVIHUMANS_OT_discard_unfinished_take(_UnfinishedAction):
+class IVIHUMANS_OT_discard_unfinished_take(_UnfinishedCommand):
     """Delete the recording of the unfinished run from the disk. A recovered take stays"""
 
     bl_idname = "ivihumans.discard_unfinished_take"

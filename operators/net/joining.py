@@ -24,7 +24,7 @@ def _visit() -> Visit:
     return visit
 
 
-class _GuestAction(Command):
+class _GuestCommand(Command):
     """It changes nothing in the guest's own file."""
 
     bl_options = set()
@@ -32,7 +32,7 @@ class _GuestAction(Command):
     stores = False
 
 
-class IVIHUMANS_OT_paste_invitation(_GuestAction):
+class IVIHUMANS_OT_paste_invitation(_GuestCommand):
     """Fill in the address and the token from an invitation on the clipboard"""
 
     bl_idname = "ivihumans.paste_invitation"
@@ -46,7 +46,7 @@ class IVIHUMANS_OT_paste_invitation(_GuestAction):
         session.address, session.token = words
 
 
-class IVIHUMANS_OT_join_world(_GuestAction):
+class IVIHUMANS_OT_join_world(_GuestCommand):
     """Enter the host's world. It appears in a scene of its own, and yours stays as it is"""
 
     bl_idname = "ivihumans.join_world"
@@ -62,7 +62,7 @@ class IVIHUMANS_OT_join_world(_GuestAction):
         join(own.address, own.token, name=own.nickname, agent=own.agent, radius=own.radius)
 
 
-class IVIHUMANS_OT_leave_world(_GuestAction):
+class IVIHUMANS_OT_leave_world(_GuestCommand):
     """Disconnect, and go back to your own scene"""
 
     bl_idname = "ivihumans.leave_world"
@@ -82,7 +82,7 @@ def _guides(operator: Any) -> bool:
     return bool(visit and visit.mirror and visit.client.control != "autonomous")
 
 
-class IVIHUMANS_OT_set_own_control(_GuestAction):
+class IVIHUMANS_OT_set_own_control(_GuestCommand):
     """Play your agent, or leave it to its own mind for a while"""
 
     bl_idname = "ivihumans.set_own_control"
@@ -98,13 +98,13 @@ class IVIHUMANS_OT_set_own_control(_GuestAction):
         _visit().client.send("control", control=self.control)
 
 
-class _AvatarAction(_GuestAction):
+class _AvatarCommand(_GuestCommand):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return _guides(cls)
 
 
-class IVIHUMANS_OT_say_as_avatar(_AvatarAction):
+class IVIHUMANS_OT_say_as_avatar(_AvatarCommand):
     """Have your avatar say the line, to whoever is in earshot"""
 
     bl_idname = "ivihumans.say_as_avatar"
@@ -118,7 +118,7 @@ class IVIHUMANS_OT_say_as_avatar(_AvatarAction):
         session.line = ""
 
 
-class IVIHUMANS_OT_use_as_avatar(_AvatarAction):
+class IVIHUMANS_OT_use_as_avatar(_AvatarCommand):
     """Have your avatar go to the active object, and do the first thing that it offers"""
 
     bl_idname = "ivihumans.use_as_avatar"

@@ -30,7 +30,7 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.world.scenery import transformed
 from ..aiming import main_region, viewport_under
 from ..keys import holds_ctrl, size_factor
-from ..pointing import AimedAction
+from ..pointing import AimedCommand
 from .pictures import OnPanorama, stand_in
 
 _LOOKING = ("MIDDLEMOUSE", "TRACKPADPAN", "NDOF", "MOUSEROTATE")
@@ -38,7 +38,7 @@ _CLOSING = 10  # pixels from an outline's first point within which a click ends 
 _YELLOW = (1.0, 0.85, 0.1, 1.0)
 
 
-class _Clicks(OnPanorama, AimedAction):
+class _Clicks(OnPanorama, AimedCommand):
     """Gathers spots of the picture. The view is held where the photograph was taken."""
 
     bl_options = {"UNDO", "INTERNAL"}

@@ -18,8 +18,8 @@ from ...ivihumans_addon.blender.features.panorama.settings import active_panoram
 from ...ivihumans_addon.blender.features.panorama.tours import add_to_tour
 from ...ivihumans_addon.core.arrays import Array
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import Command, FileAction
-from ..pointing import ClickAction, point_property
+from ..base import Command, FileCommand
+from ..pointing import ClickCommand, point_property
 
 _PIVOT = 0.01  # metres ahead of the eye, so that orbiting the view is looking round
 
@@ -51,7 +51,7 @@ class OnPanorama(Command):
         return context.mode == "OBJECT" and active_panorama(context) is not None
 
 
-class IVIHUMANS_OT_add_panorama(FileAction):
+class IVIHUMANS_OT_add_panorama(FileCommand):
     """Load a 360° or cylindrical photograph as a set for people to walk in"""
 
     bl_idname = "ivihumans.add_panorama"
@@ -114,7 +114,7 @@ class IVIHUMANS_OT_aim_panorama_camera(OnPanorama):
         camera.rotation_euler = (pitch % math.tau, 0, yaw)
 
 
-class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickAction):
+class IVIHUMANS_OT_add_to_tour(OnPanorama, ClickCommand):
     """End the story with a scene that cuts to this panorama. Click where the guide appears"""
 
     bl_idname = "ivihumans.add_to_tour"

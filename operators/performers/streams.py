@@ -7,10 +7,10 @@ from ...ivihumans_addon.blender.base.markers import active_marker
 from ...ivihumans_addon.blender.features.performers.authoring import add_stream, show_expression
 from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ...ivihumans_addon.core.net.faces.named import EXPRESSION_NAMES, LONGEST_EXPRESSION
-from ..base import Command, FileAction
+from ..base import Command, FileCommand
 
 
-class IVIHUMANS_OT_add_stream(FileAction):
+class IVIHUMANS_OT_add_stream(FileCommand):
     """Have the agent play a BVH file during each run, from the current frame"""
 
     bl_idname = "ivihumans.add_stream"

@@ -13,7 +13,7 @@ from ...ivihumans_addon.blender.pipeline.minds.glances import sight_of
 from ...ivihumans_addon.blender.pipeline.minds.moment import current_moment, shown_take
 from ...ivihumans_addon.blender.pipeline.minds.overlay import looked_through
 from ...ivihumans_addon.blender.pipeline.minds.reports import export_attention
-from ..base import FileAction
+from ..base import FileCommand
 
 _VIEW = ("view_perspective", "view_distance", "view_location", "view_rotation")
 _PAST_THE_FACE = 0.2  # metres that are clipped, to see out of a baked head
@@ -96,7 +96,7 @@ class IVIHUMANS_OT_look_through_eyes(bpy.types.Operator):
         return True
 
 
-class IVIHUMANS_OT_export_attention(FileAction):
+class IVIHUMANS_OT_export_attention(FileCommand):
     """Write a CSV of who noticed what, when and for how long"""
 
     bl_idname = "ivihumans.export_attention"

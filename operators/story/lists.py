@@ -9,10 +9,10 @@ from ...ivihumans_addon.blender.base.markers import active_marker, markers
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.features.story.settings import list_owner
 from ...ivihumans_addon.blender.features.story.unit_settings import active
-from ..rows import LISTS, RowAction, list_choice, rows_of
+from ..rows import LISTS, RowCommand, list_choice, rows_of
 
 
-class IVIHUMANS_OT_add_story_row(RowAction):
+class IVIHUMANS_OT_add_story_row(RowCommand):
     """Add to one of the story's lists"""
 
     bl_idname = "ivihumans.add_story_row"

@@ -11,12 +11,12 @@ from ...ivihumans_addon.blender.features.story.telling import telling
 from ...ivihumans_addon.blender.features.story.viewer import director_of
 from ...ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..base import Command
-from ..sliced import SlicedAction, Work
+from ..sliced import SlicedCommand, Work
 from ..waiting import after_compiling
 
 
 @after_compiling
-class IVIHUMANS_OT_simulate_story(SlicedAction):
+class IVIHUMANS_OT_simulate_story(SlicedCommand):
     """Record a take of the whole story, told to the camera, and set the End Frame to its end"""
 
     bl_idname = "ivihumans.simulate_story"

@@ -16,7 +16,7 @@ from ...ivihumans_addon.core.whiteboard.perspective import UNIT_SQUARE
 from ..aiming import main_region, viewport_under
 from ..base import Command
 from ..waiting import after_compiling
-from .levels import BoardAction, build_level
+from .levels import BoardCommand, build_level
 
 _HELP = "Drag a corner      Shift: precisely      R: ruler      W: whole picture      " + (
     "Enter: build      Esc: cancel"
@@ -58,7 +58,7 @@ class _Drag:
 
 
 @after_compiling
-class IVIHUMANS_OT_adjust_board(BoardAction):
+class IVIHUMANS_OT_adjust_board(BoardCommand):
     """Drag the board's corners and the ruler on the picture, beside a live preview"""
 
     bl_idname = "ivihumans.adjust_board"

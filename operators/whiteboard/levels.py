@@ -14,13 +14,13 @@ from ...ivihumans_addon.blender.features.whiteboard.solids import is_built, site
 from ...ivihumans_addon.blender.features.whiteboard.sources import camera_file
 from ...ivihumans_addon.blender.pipeline.ground.building import kept_ground
 from ...ivihumans_addon.core.problems import AuthoringError
-from ..base import FileAction, IdleAction
+from ..base import FileCommand, IdleCommand
 from ..waiting import after_compiling
 
 _HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
-class BoardAction(IdleAction):
+class BoardCommand(IdleCommand):
     bl_options = {"UNDO"}
 
 
@@ -39,7 +39,7 @@ def build_level(context: Any) -> str:
 
 
 @after_compiling
-class IVIHUMANS_OT_import_board(BoardAction, FileAction):
+class IVIHUMANS_OT_import_board(BoardCommand, FileCommand):
     """Build a populated level from a photo, a scan, a floor plan or a movie of a drawing"""
 
     bl_idname = "ivihumans.import_board"
@@ -65,7 +65,7 @@ class IVIHUMANS_OT_import_board(BoardAction, FileAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_build_board(BoardAction):
+class IVIHUMANS_OT_build_board(BoardCommand):
     """Read the drawing again and build its level. Edits to the last level's meshes are replaced"""
 
     bl_idname = "ivihumans.build_board"
@@ -76,7 +76,7 @@ class IVIHUMANS_OT_build_board(BoardAction):
 
 
 @after_compiling
-class IVIHUMANS_OT_find_board_corners(BoardAction):
+class IVIHUMANS_OT_find_board_corners(BoardCommand):
     """Propose the corners: by the board's edges, by a frame drawn on it, or the picture's own"""
 
     bl_idname = "ivihumans.find_board_corners"

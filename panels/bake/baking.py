@@ -7,7 +7,7 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
-from ...ivihumans_addon.blender.pipeline.runs.verdict import stale_notice
+from ...ivihumans_addon.blender.pipeline.runs.staleness_cache import stale_notice
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
 
 

@@ -10,8 +10,8 @@ import bpy
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.runs.repeating import locked_objects
 from ...ivihumans_addon.blender.pipeline.runs.run import Run, live_run, warnings_in
+from ...ivihumans_addon.blender.pipeline.runs.staleness_cache import awaits_comparing, stale_notice
 from ...ivihumans_addon.blender.pipeline.runs.takes import stored_take
-from ...ivihumans_addon.blender.pipeline.runs.verdict import awaits_comparing, stale_notice
 from ...ivihumans_addon.core.problems import AuthoringError
 from ...ivihumans_addon.core.take import Take
 from ...operators.directing.guiding import guided_name

@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
+from ...ivihumans_addon.blender.features.tennis.overlay import Shown, shown_match
 from ...ivihumans_addon.blender.features.tennis.reading import has_match
 from ...ivihumans_addon.blender.features.tennis.settings import tennis_settings
-from ...ivihumans_addon.blender.features.tennis.showing import Shown, shown_match
 from ..base import FoldedPanel, paragraph, settings_column
 
 

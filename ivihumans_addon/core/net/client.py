@@ -17,10 +17,10 @@ from ..problems import AuthoringError
 from . import protocol
 from .forms import Form, Message, read
 from .link import Link, wait_for
-from .notices import NOTICES, UNKNOWN_NOTICE
 from .payloads import read_payload
 from .protocol import USUAL_ADDRESS, Breach, Close, MessageKind
 from .requests import HELLO, REQUESTS
+from .server_messages import NOTICES, UNKNOWN_NOTICE
 from .world import World
 
 __all__ = ["Client", "Disconnected", "Refused", "connect"]

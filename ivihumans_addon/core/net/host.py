@@ -13,15 +13,15 @@ from ..problems import AuthoringError
 from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.events import Event
 from . import protocol
+from .agent_claims import Holds, Participant
 from .forms import Message, read
-from .holding import Holds, Participant
 from .objects import Mover, SharedObjects
 from .payloads import read_payload
 from .protocol import MOST_HELD, Breach, Close, Refusal
 from .remote import Remote
 from .requests import REQUESTS, TASKS
 from .server import Peer, Server
-from .showing import Display, View
+from .world_updates import Display, View
 
 _MOST_UNREAD = 256  # messages of a mind in lockstep that are sent ahead of its turn
 _FOR_GUESTS = ("watch", "grab", "move", "let_go")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..problems import AuthoringError
-from .register import suggestion
+from .name_lookup import suggestion
 from .units import Check, Condition, Precondition, Relation
 from .wording import QUOTES, quoted, seconds_in, unquoted
 

@@ -11,7 +11,7 @@ from ..actions.parameters import Parameter
 from ..actions.registry import check, listed_verbs, verb_named
 from ..actions.verb import Target, Verb
 from ..problems import AuthoringError
-from .register import suggestion
+from .name_lookup import suggestion
 from .wording import folded, number_in, quoted, seconds_in, unquoted
 
 _PREPOSITION = re.compile(r"(?i)^(?:at|to|towards|on|in|with|from|by)\s+")

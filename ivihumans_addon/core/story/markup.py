@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..motion.speech.wording import FULL_STOPS
 from ..problems import AuthoringError
 from .directions import Direction, read_direction, read_stage_direction
-from .register import suggestion
+from .name_lookup import suggestion
 from .wording import folded, seconds_in, unquoted
 
 

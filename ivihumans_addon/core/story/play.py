@@ -12,7 +12,7 @@ from ..world.senses import PropertySet
 from .directions import Direction
 from .markup import REFERRING, Mark, Marked, Sign, clauses_of, read_markup
 from .mistakes import Mistakes
-from .register import Register
+from .name_lookup import Register
 from .rows import KEYWORDS
 from .units import (
     END,

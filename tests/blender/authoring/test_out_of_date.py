@@ -4,7 +4,10 @@ import bpy
 import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_since_take
-from ivihumans.ivihumans_addon.blender.pipeline.runs.verdict import compare_take, stale_notice
+from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness_cache import (
+    compare_take,
+    stale_notice,
+)
 from sets import add_camera, box, fresh_scene
 from shading import glass, material
 from shoots import hall, reopen, walker

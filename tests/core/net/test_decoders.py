@@ -13,10 +13,10 @@ from ivihumans.ivihumans_addon.core.motion.skeleton import Part
 from ivihumans.ivihumans_addon.core.net import protocol
 from ivihumans.ivihumans_addon.core.net.faces.codecs import encode_lips
 from ivihumans.ivihumans_addon.core.net.forms import read
-from ivihumans.ivihumans_addon.core.net.notices import NOTICES, UNKNOWN_NOTICE
 from ivihumans.ivihumans_addon.core.net.protocol import Breach, Close, MessageKind
 from ivihumans.ivihumans_addon.core.net.requests import REQUESTS, read_hello
 from ivihumans.ivihumans_addon.core.net.server import Server
+from ivihumans.ivihumans_addon.core.net.server_messages import NOTICES, UNKNOWN_NOTICE
 from ivihumans.ivihumans_addon.core.net.world import World
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from requests_by_example import EXAMPLES, mutated

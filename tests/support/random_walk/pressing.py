@@ -5,8 +5,8 @@ import numpy as np
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.features.net.joining import current_visit
 from ivihumans.ivihumans_addon.blender.pipeline.runs.run import live_run
-from ivihumans.operators.background import BackgroundAction
-from ivihumans.operators.sliced import SlicedAction
+from ivihumans.operators.background import BackgroundCommand
+from ivihumans.operators.sliced import SlicedCommand
 from snapshots import by_identity
 
 from . import file_moves
@@ -285,7 +285,7 @@ def _confirm(walk):
 
 def _is_timed(name):
     """It ends by itself."""
-    return name == "render_movie" or issubclass(_class_of(name), SlicedAction | BackgroundAction)
+    return name == "render_movie" or issubclass(_class_of(name), SlicedCommand | BackgroundCommand)
 
 
 def _class_of(name):

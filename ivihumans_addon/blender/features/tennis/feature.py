@@ -15,8 +15,8 @@ from ...base.digests import Rules
 from ...pipeline.feature import Feature, Identities, PropRoutine
 from ...pipeline.scenery.reading import SetReading
 from .keying import key_match, racket_form, unkey_match
+from .overlay import LAYERS, match_in
 from .reading import has_match, read_fixture
-from .showing import LAYERS, match_in
 
 
 class Tennis(Feature):

@@ -8,7 +8,7 @@ import numpy as np
 from ....core.motion.keys import Keys
 from ....core.motion.performer import Animation
 from ....core.take import Take, Timeline
-from ....core.tennis.form import Form
+from ....core.tennis.posing import Form
 from ....core.tennis.records import Phase, Recorded
 from ....core.tennis.sounds import rally_sounds
 from ....core.world.scenery import transformed

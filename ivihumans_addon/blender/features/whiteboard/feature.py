@@ -14,7 +14,7 @@ from ....core.world.scenario import Scenario
 from ....core.world.stage import Drawn
 from ...pipeline.feature import Feature, Watched, Watcher
 from ...pipeline.scenery.reading import SetReading
-from . import baking, standing
+from . import baking, wall_overlay
 from .live import LiveBoard, foreseen
 from .settings import board_settings
 from .solids import site_of
@@ -24,7 +24,7 @@ from .sources import first_picture
 class BoardFeature(Feature):
     order = 30
     part = "the whiteboard"
-    overlays = standing.LAYERS
+    overlays = wall_overlay.LAYERS
 
     _board: LiveBoard | None = None  # of the run that is starting
 
@@ -55,7 +55,7 @@ class BoardFeature(Feature):
             return None
         live.join(run)
         if run.live:
-            run.on_close(standing.stand_in(context, run.simulation.stage, live.piece))
+            run.on_close(wall_overlay.stand_in(context, run.simulation.stage, live.piece))
         return lambda _context, inputs: live.add_to(inputs, run.simulation.time)
 
     def is_live(self) -> bool:

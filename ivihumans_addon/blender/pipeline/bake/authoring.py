@@ -26,8 +26,8 @@ from ..rigs.settings import (
     StoredClip,
     bake_settings,
 )
+from ..runs.staleness_cache import compare_take
 from ..runs.takes import readable_take, required_take
-from ..runs.verdict import compare_take
 from . import baking
 
 Object = bpy.types.Object

@@ -63,7 +63,7 @@ from ..runs.late_gestures import fitted_take, keep_steps
 from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
 from .choosing import choose, divide
-from .recalling import recall_bake
+from .find_bake import recall_bake
 
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
 _MOST_MISSES = 20  # that are told of, as a crowd may have thousands

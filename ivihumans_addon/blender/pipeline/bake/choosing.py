@@ -17,7 +17,7 @@ from ..cast.cues import props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..scenery.camera import read_shot
-from .recalling import with_work
+from .find_bake import with_work
 
 MOST_RIGS = 500
 MOST_RIG_SECONDS = 30_000

@@ -20,8 +20,8 @@ from ..runs.opening import Opening, read_opening, stage_scene
 from ..runs.repeating import Repeat, read_repeat
 from ..runs.run import warnings_in
 from ..runs.staleness import changed_parts
+from ..runs.staleness_cache import compare_take
 from ..runs.takes import stored_take
-from ..runs.verdict import compare_take
 
 
 def check_run(context: Any) -> None:

@@ -14,7 +14,7 @@ from ...base.keyframes.layering import bare
 from ...base.objects import in_scene
 from ...base.stamps import AGENT, BAKED, LOOK, ORIGINAL, ROLE, SOURCE, put
 from .bones import reproportion
-from .guessing import guess_records
+from .infer_records import guess_records
 from .ledger import HUMAN, data_of, enlist, key_of, made, record_made, release
 from .meshes import MARKS, reshape
 from .work import worked_on

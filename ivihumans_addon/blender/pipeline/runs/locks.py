@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....core.behaviour.directing.thwarted import Hindrance, bumps, missed_things, regrounded
+from ....core.behaviour.directing.blocked_locks import Hindrance, bumps, missed_things, regrounded
 from ....core.behaviour.plans.director import Behaviour
 from ....core.journeys.obstacles import Obstacles
 from ....core.perception.embree import EmbreeCaster

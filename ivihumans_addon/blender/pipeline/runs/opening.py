@@ -13,10 +13,10 @@ from ...base.stamps import BAKED
 from ..feature import Feature, features
 from ..ground.building import scene_ground
 from ..scenery.animated import deforms, is_animated, is_keyed
+from ..scenery.animated_cast import with_travellers
 from ..scenery.authored import as_authored, still_colliders
 from ..scenery.reading import SetReading
 from ..scenery.render_view import hold_details, render_view, rendered_objects, with_instanced
-from ..scenery.travellers import with_travellers
 from .repeating import Repeat
 from .scenario import read_scenario
 

@@ -8,8 +8,8 @@ import bpy
 
 from ...base.animation_data import curves_played_by
 from ...base.stamps import baked_channels
-from .clearness import sockets_read
 from .references import node_trees, used_by_modifiers
+from .transparency import sockets_read
 
 _PLACING = ("location", "rotation_", "scale", "delta_", "hide_render", "constraints", "pose.")
 _PHYSICS = ("CLOTH", "SOFT_BODY", "DYNAMIC_PAINT", "EXPLODE", "PARTICLE_INSTANCE")

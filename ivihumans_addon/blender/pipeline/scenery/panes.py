@@ -9,7 +9,7 @@ import numpy as np
 from ....core.arrays import Array
 from ...base.datablocks.mesh_layers import array_of
 from ...base.lifetimes import OPEN_FILE
-from .clearness import clearness
+from .transparency import clearness
 
 _CLEAR = 0.21  # the share of light from which shapes show through
 _LARGE = 1.0  # metres: a longer triangle is cut up where its texture is only partly clear

@@ -19,11 +19,11 @@ from ...base.units import in_metres, unit_scale
 from .animated import deforms, is_animated
 from .authored import as_authored
 from .characters import character_objects
-from .clearness import is_fog
 from .footings import footing_of
 from .panes import materials_of
 from .render_view import RenderView, render_view
 from .shapes import ShapeReader
+from .transparency import is_fog
 
 Object = bpy.types.Object
 

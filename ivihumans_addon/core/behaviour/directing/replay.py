@@ -17,8 +17,8 @@ from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.events import Event
 from ...world.stage import Inputs
+from .blocked_locks import bumps
 from .repeated import RISING
-from .thwarted import bumps
 
 _AHEAD, _STRETCH = 24, 4  # steps of a locked way that are tried, and that are taken as straight
 WAKING = 3.0  # seconds before the cut from which minds that remember the past sense again

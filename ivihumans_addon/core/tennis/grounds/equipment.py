@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..form import SWEET_SPOT
+from ..posing import SWEET_SPOT
 from .lsystem import module as m
 from .turtle import Mesh, meshes_of
 

@@ -11,7 +11,7 @@ from .percepts import Senses
 from .protocol import PARTS, MessageKind, Refusal
 from .remote import Remote
 from .server import Peer
-from .showing import View
+from .world_updates import View
 
 USUAL_EVERY = 6  # steps between a mind's percepts
 MOST_WAITING = 64  # requests of one client, for one step
