@@ -3,6 +3,7 @@
 The add-on gets the name that it has in the parent, since numba finds cached code by that name.
 """
 
+import os
 import sys
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -22,6 +23,10 @@ def _import_as(package: str) -> None:
 
 
 def _run(module: str, *arguments: str) -> None:
+    # Blender ignores this variable, and finds an extension's wheels only if it has enabled that.
+    sys.path += [
+        each for each in os.environ["PYTHONPATH"].split(os.pathsep) if each not in sys.path
+    ]
     package, _, inside = module.partition(".ivihumans_addon.")
     if not inside.startswith("core."):
         import_module("bpy")  # First, or our stand-in for `bl_ext` keeps its add-ons from loading.

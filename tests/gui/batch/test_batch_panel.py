@@ -6,13 +6,9 @@ import pytest
 from commands import run
 from ivihumans.ivihumans_addon.core.take import Take
 from PIL import Image
-from windowed import libraries
 
 
 def test_from_the_panel_to_a_batch_and_back_and_on_to_a_farm(play_story, tmp_path):
-    # Where the Blenders that it starts find what an installed extension has as wheels.
-    (scripts := tmp_path / "profile" / "scripts").mkdir(parents=True)
-    (scripts / "modules").symlink_to(libraries(os.environ["BLENDER"]))
     play_story(Path(__file__).with_name("batch_story.py"))
 
     # As the manual has it, in a Blender that has never seen the add-on.
