@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
-from functools import partial
+from functools import partial, reduce
 from itertools import repeat
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ...core.arrays import Array
 Rules = Mapping[tuple[type, str], Callable[[Any], Any] | None]
 
 _NUMBERS = (int, float, np.number, np.bool_, np.ndarray)
+_BITS = 2**64 - 1
 
 
 class Digester:
@@ -60,9 +62,10 @@ class Digester:
                 column = list(map(rule, map(getattr, items, repeat(field.name))))
                 # A field at its default adds nothing, so a later version may have more fields.
                 optional = rule is _as_it_is and field.default is not MISSING
-                mixed = np.full(len(items) + optional, self(field.name), np.uint64)
-                for numbers in self._columns(column + [field.default] * optional):
-                    mixed = _mixed(mixed ^ numbers.astype(np.uint64))
+                if optional and len(items) == 1 and column[0] is field.default:
+                    continue
+                rows = self._columns(column + [field.default] * optional)
+                mixed = _folded(self(field.name), rows.astype(np.uint64))
                 digests += mixed[:-1] - mixed[-1] if optional else mixed
         return (_mixed(digests) >> np.uint64(1)).astype(np.int64)
 
@@ -70,7 +73,7 @@ class Digester:
         """(k, n) whole numbers."""
         kinds = {(type(value), getattr(value, "shape", ())) for value in values}
         (kind, shape), *others = kinds
-        if not others and issubclass(kind, _NUMBERS) and np.prod(shape) <= 16:
+        if not others and issubclass(kind, _NUMBERS) and prod(shape) <= 16:
             return _whole(np.array(values)).reshape(len(values), -1).T
         return np.array([[self(value) for value in values]], np.int64)
 
@@ -86,14 +89,28 @@ def _as_it_is(value: Any) -> Any:
 def _whole(numbers: Array) -> Array:
     if numbers.dtype.kind != "f":
         return numbers.astype(np.int64)
-    finite = np.nan_to_num(numbers.astype(np.float64), nan=-2e15, posinf=1e15, neginf=-1e15)
-    return np.rint(finite.clip(-2e15, 2e15) * 1000).astype(np.int64)
+    numbers = numbers.astype(np.float64)
+    if np.count_nonzero(np.abs(numbers) < 2e15) < numbers.size:
+        numbers = np.nan_to_num(numbers, nan=-2e15, posinf=1e15, neginf=-1e15).clip(-2e15, 2e15)
+    return np.rint(numbers * 1000).astype(np.int64)
 
 
-def _mixed(numbers: Array) -> Array:
-    numbers = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    numbers = (numbers ^ (numbers >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return numbers ^ (numbers >> np.uint64(29))
+def _folded(first: int, rows: Array) -> Array:
+    """(n,) from (k, n). For one item and its default, Python's integers are far quicker."""
+
+    def fold(digest: Any, numbers: Any) -> Any:
+        return _mixed(digest ^ numbers)
+
+    if rows.shape[1] <= 2:
+        return np.array([reduce(fold, own, first) for own in rows.T.tolist()], np.uint64)
+    return reduce(fold, rows, np.full(rows.shape[1], first, np.uint64))
+
+
+def _mixed(numbers: Any) -> Any:
+    """Of an integer, or of an array of uint64."""
+    numbers = (numbers + 1) * 0x9E3779B97F4A7C15 & _BITS
+    numbers = (numbers ^ numbers >> 31) * 0xBF58476D1CE4E5B9 & _BITS
+    return numbers ^ numbers >> 29
 
 
 def _hashed(data: bytes) -> int:
