@@ -1,7 +1,7 @@
 """Checkpoints taken as a run goes, from which it can be put back to any of its steps."""
 
 from dataclasses import replace
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from .simulation import Checkpoint, Simulation
 from .snapshots import NotDataError
@@ -19,7 +19,8 @@ _NOTHING = Inputs()
 class Rewinder:
     """Steps a simulation, and keeps its inputs and some checkpoints, within a budget of memory.
 
-    Where the checkpoints fall depends on the clock. What they lead to does not.
+    Where the checkpoints fall depends on the processor's time, which stands still while the run
+    waits. What they lead to does not.
     """
 
     def __init__(self, simulation: Simulation) -> None:
@@ -29,7 +30,7 @@ class Rewinder:
         self._spent, self._steps = 0.0, 0
         self._input_bytes, self._gap = 0, STEPS_PER_SECOND
         count = len(simulation.scenario.agents)
-        self._due_at = perf_counter() + _SPARING * _COST * count * (count > _QUICK)
+        self._due_at = thread_time() + _SPARING * _COST * count * (count > _QUICK)
 
     def step(self, inputs: Inputs) -> None:
         if self._keeps:
@@ -44,14 +45,14 @@ class Rewinder:
         return self._spent / max(self._steps, 1)
 
     def _keep(self, inputs: Inputs) -> None:
-        kept, start = self._checkpoints, perf_counter()
+        kept, start = self._checkpoints, thread_time()
         if start >= self._due_at and (not kept or len(self._inputs) >= kept[-1].step + self._gap):
             try:
                 kept.append(self.simulation.checkpoint())
             except NotDataError:  # such as a camera that is watched
                 self.forget()
                 return
-            self._due_at = start + _SPARING * (perf_counter() - start)
+            self._due_at = start + _SPARING * (thread_time() - start)
         size = _size(inputs)
         self._inputs.append(inputs if size else _NOTHING)
         self._input_bytes += size
@@ -87,6 +88,8 @@ class Rewinder:
 
 def _size(inputs: Inputs) -> int:
     """In bytes."""
+    if not any(vars(inputs).values()):
+        return 0
     shapes = [*inputs.shapes.values(), *(each.shape for each in inputs.drawings.values())]
     meshes = sum(each.vertices.nbytes + each.triangles.nbytes for each in shapes if each)
     return meshes + _ENTRY * sum(map(len, vars(inputs).values()))

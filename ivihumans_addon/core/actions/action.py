@@ -107,7 +107,7 @@ class Action:
     def but(self, **changes: Any) -> "Action":
         """As `dataclasses.replace`, which is too slow for the gestures of a crowd."""
         changed = object.__new__(Action)
-        vars(changed).update(vars(self), **changes)
+        object.__setattr__(changed, "__dict__", vars(self) | changes)
         return changed
 
     def point_at(self, time: float) -> Array | None:

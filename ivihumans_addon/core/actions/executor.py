@@ -230,7 +230,8 @@ class Executor:
         """Before the deciders: give a turn to every action that is due."""
         scheduler = self.scheduler
         self.objects.properties.step(inputs)
-        self._freed.update(scheduler.finish_moves())
+        if scheduler.moves:
+            self._freed.update(scheduler.finish_moves())
         for action in scheduler.due():
             if action in self._repeats.coming:
                 self._repeats.show(action)
@@ -238,8 +239,8 @@ class Executor:
                 self._resume(action)
             elif self.status(action) == State.WAITING:
                 self._begin_when_due(action)
-        if scheduler.runs:
-            for action in self.legs[self.busy & (self.situation.bodies.posture == 0)].tolist():
+        if scheduler.runs and not (posture := self.situation.bodies.posture).all():
+            for action in self.legs[self.busy & (posture == 0)].tolist():
                 self.finish(action, State.INTERRUPTED)
         if inputs.pieces or inputs.centres:
             self._sitters.unseat_from_deleted()
@@ -256,12 +257,13 @@ class Executor:
             else:
                 self.situation.hold(actor.index, None)
         self.objects.step()
-        self.appearance.step()
+        if self.log:
+            self.appearance.step()
 
     def heed_claims(self, agent: int) -> None:
         """A decider has claimed the agent or let it go. A lower one's action loses its legs."""
-        action = int(self.legs[agent])
-        if self.bulk.doing[agent] >= 0:
+        action = self.legs.item(agent)
+        if self.bulk.doing.item(agent) >= 0:
             self.bulk.stop(np.array([agent]), self.situation.time)
         if action >= 0 and claims.is_outranked(self.situation, self.log[action], agent):
             self.finish(action, State.INTERRUPTED)

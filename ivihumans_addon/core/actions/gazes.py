@@ -39,11 +39,13 @@ class Gazes:
         if not self._aims:
             return
         situation, agents = self._situation, np.flatnonzero(self._aimed)
-        subjects, points = self._subject[agents], self._point[agents]
+        subjects, points = self._subject[agents], self._point.take(agents, axis=0)
         others = subjects - situation.first_agent
         if (at_things := (subjects >= 0) & (others < 0)).any():
             points[at_things] = situation.stage.centres[subjects[at_things]]
         if (at_agents := others >= 0).any():
             bodies, rows = situation.bodies, others[at_agents]
-            points[at_agents] = np.where(bodies.present[rows, None], bodies.eyes[rows], np.nan)
+            eyes = bodies.eyes.take(rows, axis=0)
+            eyes[bodies.posture[rows] == 0] = np.nan
+            points[at_agents] = eyes
         situation.minds.target[agents], situation.minds.gaze[agents] = subjects, points

@@ -14,6 +14,7 @@ from .situation import Situation
 from .task import Run, Task
 
 SOON = 1e-9  # seconds
+_UNDER_WAY, _HELD_UP = int(Status.UNDER_WAY), int(Status.HELD_UP)  # numpy is slow with an enum
 
 
 class Scheduler:
@@ -48,7 +49,7 @@ class Scheduler:
     def _wake_travellers(self) -> None:
         if self.runs and len(agents := np.flatnonzero(self.travelling >= 0)):
             status = self._situation.journeys.status[agents]
-            ended = agents[(status != Status.UNDER_WAY) & (status != Status.HELD_UP)]
+            ended = agents[(status != _UNDER_WAY) & (status != _HELD_UP)]
             for action in self.travelling[ended].tolist():
                 self.remind(action, self._situation.time)
 

@@ -85,7 +85,7 @@ class Situation:
     def claim(self, agent: int, control: Control) -> None:
         """Keep an agent for a decider, also between its actions."""
         if not self.deciding.item(agent) >> control & 1:
-            self.deciding[agent] |= 1 << control
+            self.deciding[agent] = self.deciding.item(agent) | 1 << control
             self._merge_claims(agent)
             self.actions.heed_claims(agent)
 
@@ -101,7 +101,10 @@ class Situation:
         self._merge_claims(agent)
 
     def _merge_claims(self, agent: int) -> None:
-        before, after = self.claims[agent], self.deciding[agent] | self._acting[agent]
+        before, after = (
+            self.claims.item(agent),
+            self.deciding.item(agent) | self._acting.item(agent),
+        )
         self.claims[agent] = after
         if after and not before:
             self.journeys.interrupt(agent)
@@ -114,11 +117,11 @@ class Situation:
 
     def outranked(self, control: Control) -> Array:
         """(a,) whether a higher claim holds each agent."""
-        return self.claims >> control > 1
+        return self.claims >= 2 << control
 
     def repeats(self, agent: int) -> bool:
         """Whether the agent is repeating the past, whose events and actions stand for its own."""
-        return bool(self.time < self.repeats_until[agent])
+        return self.time < self.repeats_until.item(agent)
 
     def is_locked(self, agent: int) -> bool:
         """Whether it repeats the past to the end of the run."""

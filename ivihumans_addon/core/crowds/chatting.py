@@ -30,7 +30,8 @@ class Chats:
 
     def take_turns(self) -> None:
         situation, actions, time = self._situation, self._situation.actions, self._situation.time
-        leaders = np.flatnonzero(self._due <= time)
+        if not (self._groups and len(leaders := np.flatnonzero(self._due <= time))):
+            return
         throws = self._dice.throw(leaders, 4).T.tolist()
         for leader, (who, whom, length, nod) in zip(leaders.tolist(), throws, strict=True):
             listeners = list(self._groups[leader])

@@ -25,6 +25,7 @@ from .spawning import Departures, room_to_enter
 from .strolling import Strolls
 
 _EVERY = 4  # steps between two rounds of decisions
+_SEATED, _IDLE = int(Posture.SEATED), int(Status.IDLE)  # numpy is slow to compare with an enum
 
 
 def heeds_camera(
@@ -145,8 +146,9 @@ class CrowdDirector:
         return hidden
 
     def _let_in(self) -> None:
-        situation, due = self._situation, np.flatnonzero(self._enters <= self._situation.time)
-        full: set[int] = set()
+        if not len(due := np.flatnonzero(self._enters <= self._situation.time)):
+            return
+        situation, full = self._situation, set[int]()
         for agent in due[np.argsort(self._enters[due], kind="stable")].tolist():
             troupe = int(self._troupe[agent])
             if troupe in full or self._enters[agent] == inf or situation.repeats(agent):
@@ -180,7 +182,7 @@ class CrowdDirector:
         situation, time = self._situation, self._situation.time
         present, outranked = situation.bodies.present, situation.outranked(Control.CROWD)
         parting, tiring = self._parts <= time, self._tires <= time
-        parting |= self._sits & (situation.bodies.posture != Posture.SEATED) & (situation.step > 0)
+        parting |= self._sits & (situation.bodies.posture != _SEATED) & (situation.step > 0)
         self._chatting &= ~parting
         self._sits &= ~parting
         self._active &= ~tiring
@@ -188,7 +190,7 @@ class CrowdDirector:
         changed = (present != self._present) | (outranked != self._outranked) | parting | tiring
         # One may have been taken and given back between two rounds, or its leader may have gone.
         changed |= self._lasting & (situation.actions.bulk.doing < 0)
-        changed |= self._following & (situation.journeys.status == Status.IDLE)
+        changed |= self._following & (situation.journeys.status == _IDLE)
         self._present, self._outranked = present, outranked
         if agents := np.flatnonzero(changed & (self._troupe >= 0)).tolist():
             parties = (self._parties.get(agent, [agent]) for agent in agents)

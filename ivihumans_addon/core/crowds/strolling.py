@@ -22,6 +22,8 @@ _PAUSE = (2.0, 7.0)  # seconds
 _THINKS_AGAIN = 0.2  # seconds
 _ROUNDING = 1.6  # metres short of a goal at which one who will not pause turns for the next
 _SITES_EACH = 2  # round each key location, for each stroller that it may expect
+# numpy is slow to compare with an enum.
+_ARRIVED, _NO_WAY = int(Status.ARRIVED), int(Status.NO_WAY)
 
 
 def _cell_keys(x: Array, y: Array, z: Array, parts: Array) -> Array:
@@ -140,12 +142,14 @@ class Strolls:
         x, y = (self._goal[:, axis][going] - position[:, axis][going] for axis in range(2))
         # One who will pause needs only to be near, as somebody else may be on the very spot.
         near = x * x + y * y < np.where(self._pause[going] > 0, 0.6, _ROUNDING) ** 2
-        near[near] = np.abs(self._goal[going[near], 2] - position[going[near], 2]) < 1
-        self._arrive(going[near | (status == Status.ARRIVED)])
-        lost = going[status == Status.NO_WAY]
-        self._wait(lost, situation.time + 1.0)
+        if len(close := going[near]):
+            near[near] = np.abs(self._goal[close, 2] - position[close, 2]) < 1
+        if len(arrived := going[near | (status == _ARRIVED)]):
+            self._arrive(arrived)
+        if len(lost := going[status == _NO_WAY]):
+            self._wait(lost, situation.time + 1.0)
         due = np.flatnonzero(self._due <= situation.time)
-        for plan in np.unique(self._plan[due]).tolist():
+        for plan in sorted(set(self._plan[due].tolist())):
             self._set_off(self._plans[plan], due[self._plan[due] == plan])
 
     def _arrive(self, agents: Array) -> None:

@@ -76,8 +76,9 @@ class Journeys:
         """End its errand. An interrupted agent then stands where it is."""
         self._forget(agent)
         self.status[agent] = Status.IDLE
-        if self._traffic.modes[agent] in AFOOT:
-            (x, y, z), (vx, vy) = self._bodies.position[agent], self._bodies.velocity[agent]
+        if self._traffic.modes.item(agent) in AFOOT:
+            x, y, z = self._bodies.position[agent].tolist()
+            vx, vy = self._bodies.velocity[agent].tolist()
             self._traffic.stand(agent, np.array([x + 0.15 * vx, y + 0.15 * vy, z]), facing)
 
     def send(
@@ -184,7 +185,8 @@ class Journeys:
         self._ways.step(time)
         if self._at_exits:
             self._let_out()
-        if len(due := self._traffic.afoot((self._routes.due <= time + 1e-9).nonzero()[0])):
+        due = (self._routes.due <= time + 1e-9).nonzero()[0]
+        if len(due) and len(due := self._traffic.afoot(due)):
             self._set_off(due.tolist())
         if time >= self._review_at:
             self._review_at += REVIEW

@@ -147,7 +147,8 @@ class Wayfinding:
         signals = self._walkers["signal"]
         for agent in signals.nonzero()[0].tolist():
             self._heed(agent, int(signals[agent]))
-        self._plan_all(self._traffic.afoot((self._due <= time + 1e-9).nonzero()[0]).tolist())
+        if len(due := (self._due <= time + 1e-9).nonzero()[0]):
+            self._plan_all(self._traffic.afoot(due).tolist())
 
     def _plan_soon(self, agent: int) -> None:
         self._due[agent] = max(self._time, self._trips[agent].planned_at + _RETHINK)

@@ -70,6 +70,8 @@ class Performers:
         self._looking: set[int] = set()
 
     def step(self, inputs: Inputs) -> None:
+        if not (self._streams or self.puppets or inputs.messages):
+            return
         time = self._situation.time
         postures = self._play(time) | self._read(inputs.messages, time)
         for (agent, by), (parts, priority, posture) in postures.items():

@@ -255,7 +255,8 @@ class Run:
         inputs = self._read_scene(context)
         if self.live and self._repeat.locked and inputs.pieces:
             self.send(self._dragged(inputs))
-        inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
+        if self._messages:
+            inputs, self._messages = replace(inputs, messages=tuple(self._messages)), []
         for watcher in self._watchers:
             inputs = watcher(context, inputs)
         self._rewinder.step(inputs)
