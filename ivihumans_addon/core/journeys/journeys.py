@@ -135,7 +135,7 @@ class Journeys:
 
     def is_going(self, agent: int) -> bool:
         """Whether its errand has yet to end, one way or the other."""
-        return self.status[agent] in (Status.UNDER_WAY, Status.HELD_UP)
+        return self.status.item(agent) in (Status.UNDER_WAY, Status.HELD_UP)
 
     def remaining(self, agent: int) -> float:
         """Metres to the end of its way."""

@@ -69,8 +69,11 @@ class Traffic:
 
     def afoot(self, agents: Array) -> Array:
         """Those of them who are on the ground, and so can be sent somewhere."""
+        return agents[self._are_afoot(agents)]
+
+    def _are_afoot(self, agents: Array) -> Array:
         modes = self.modes[agents]
-        return agents[(modes >= STANDING) & (modes <= DRIVEN)]
+        return (modes >= STANDING) & (modes <= DRIVEN)
 
     def stand(self, agent: int, spot: Array | None = None, facing: float | None = None) -> None:
         walker = self.walkers[agent]
@@ -105,7 +108,7 @@ class Traffic:
         Any that is not on its feet on the ground is left as it is.
         """
         agents = np.asarray(agents)
-        able = np.isin(self.walkers["mode"][agents], AFOOT)
+        able = self._are_afoot(agents)
         self._give(agents[able], np.asarray(velocities)[able], DRIVEN)
 
     def steer(self, agents: Array, velocities: Array) -> None:

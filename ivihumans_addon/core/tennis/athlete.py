@@ -157,7 +157,7 @@ class Athlete:
         traffic.drive(np.array([agent]), velocity[None])
         wanted = self._court.facing(self.end) + self._turn
         error = float(wrapped(np.array(wanted - self._heading)))
-        self._heading += float(np.clip(6 * error, -_TURNING, _TURNING)) * STEP
+        self._heading += min(max(6 * error, -_TURNING), _TURNING) * STEP
         bodies.heading[agent], traffic.walkers["turn_rate"][agent] = self._heading, 0.0
 
     @property

@@ -130,7 +130,7 @@ class Match:
 
     def _is_free(self, agent: int) -> bool:
         situation = self._situation
-        own = situation.in_charge(agent, Control.MIND) and situation.bodies.present[agent]
+        own = situation.in_charge(agent, Control.MIND) and situation.bodies.posture.item(agent)
         return bool(own) and not self._behaviour.is_reacting(agent)
 
     def _decide(self) -> None:

@@ -15,6 +15,7 @@ _STARTLING = 40.0  # squared spreads between a sighting and the belief, which th
 _LOW = 0.3  # metres
 _SURE = 2.0  # m/s: the spread of the velocity below which the belief is acted on
 
+_EYE = np.eye(3)
 _ONWARD = np.eye(6) + STEP * np.eye(6, k=3)
 _REBOUND = np.diag([1, 1, -BOUNCE, GRIP, GRIP, -BOUNCE])
 _DRIFT = np.diag([1e-7] * 3 + [2e-4] * 3)
@@ -62,8 +63,8 @@ class Track:
 
     def see(self, point: Array, eyes: Array) -> None:
         self._unseen, way = 0, point - eyes
-        blur = ACROSS**2 * (way @ way) * np.eye(3) + (ALONG**2 - ACROSS**2) * np.outer(way, way)
-        blur += 1e-6 * np.eye(3)
+        blur = ACROSS**2 * (way @ way) * _EYE + (ALONG**2 - ACROSS**2) * (way[:, None] * way)
+        blur += 1e-6 * _EYE
         if self.state is not None:
             surprise, weight = point - self.state[:3], np.linalg.inv(self._spread[:3, :3] + blur)
             if surprise @ weight @ surprise < _STARTLING:

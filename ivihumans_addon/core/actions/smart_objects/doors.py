@@ -95,18 +95,21 @@ class Doors:
             self._swing(door)
 
     def _let_through(self, door: Door, was_waiting: Array) -> None:
-        bodies = self._situation.bodies
+        bodies, across = self._situation.bodies, door.across
         offsets = bodies.position - door.hinge
         near = np.abs(offsets[:, :2]).max(axis=1) < door.width + _STOP
-        near &= (np.abs(offsets[:, 2]) < 1.0) & (bodies.posture == Posture.ON_FOOT)
+        if not near.any():
+            return
+        near &= (np.abs(offsets[:, 2]) < 1.0) & (bodies.posture == Posture.ON_FOOT.value)
         for agent in np.flatnonzero(near).tolist():
-            along, depth = float(offsets[agent] @ door.along), float(offsets[agent] @ door.across)
+            along, depth = float(offsets[agent] @ door.along), float(offsets[agent] @ across)
             in_sweep = 0 < along < door.width and -0.3 < depth * door.side < door.width
             if door.share > _PASSABLE and in_sweep:
                 self._keep_open(door)
+            if abs(depth) > _STOP:
+                continue
             way = ahead(float(bodies.heading[agent]))
-            closing = -np.sign(depth) * (way @ door.across)
-            if abs(depth) > _STOP or closing < 0.35:
+            if (closing := -np.sign(depth) * (way @ across)) < 0.35:
                 continue
             meets = along + abs(depth) * (way @ door.along) / closing
             moves = was_waiting[agent] or np.hypot(*bodies.velocity[agent]) > 0.15

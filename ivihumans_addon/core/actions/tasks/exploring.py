@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry import level_distance
 from ..actor import Actor
 from ..task import Next, Task
-from .roaming import free_share, points_anywhere, points_around, safe
+from .roaming import free_shares, points_anywhere, points_around, safe
 from .seating import Rise
 from .walking import Face, Walk
 
@@ -37,7 +37,7 @@ class Explore(Task):
         novelty = np.linalg.norm(points[:, None] - np.array(actor.visited), axis=2).min(axis=1)
         away = np.linalg.norm(points - actor.position, axis=1)
         # What is out of sight from here is the more likely to hide something.
-        hidden = np.array([free_share(actor, point) < 1 for point in points])
+        hidden = free_shares(actor, points) < 1
         goal = points[np.argmax(np.minimum(novelty, 10.0) + 2.0 * hidden - 0.25 * away)]
         actor.visited.append(goal)
         return self.call(Walk(goal, 0.6, patience=6.0), self.arrive, only_while=self.note_place)

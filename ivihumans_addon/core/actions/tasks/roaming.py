@@ -53,11 +53,13 @@ def safe(actor: Actor, points: Array) -> Array:
     return points
 
 
-def free_share(actor: Actor, goal: Array) -> float:
-    """How much of the straight way there can be walked."""
+def free_shares(actor: Actor, goals: Array) -> Array:
+    """How much of the straight way to each of (n, 3) goals can be walked."""
     surface, own = _footing(actor)
-    (x, y), (dx, dy) = actor.position[:2], (goal - actor.position)[:2]
-    return walk_line(surface, own, x, y, dx, dy, UNTIMED)[1] if own >= 0 else 0.0
+    if own < 0:
+        return np.zeros(len(goals))
+    (x, y), ways = actor.position[:2].tolist(), (goals - actor.position)[:, :2].tolist()
+    return np.array([walk_line(surface, own, x, y, dx, dy, UNTIMED)[1] for dx, dy in ways])
 
 
 def take_fright(actor: Actor) -> None:

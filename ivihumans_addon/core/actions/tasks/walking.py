@@ -57,14 +57,14 @@ class Arrival(Task):
     def _go_on(self, actor: Actor) -> Next:
         journeys = actor.situation.journeys
         if not journeys.is_going(actor.index):
-            return bool(journeys.status[actor.index] == Status.ARRIVED)
+            return bool(journeys.status.item(actor.index) == Status.ARRIVED)
         if actor.run.is_guarded:
             return self.wait(POLL, self.check)
         return self.wait(2.0 if self.patience < inf else FOR_GOOD, self.check)
 
     def check(self, actor: Actor) -> Next:
         journeys = actor.situation.journeys
-        if journeys.status[actor.index] != Status.ARRIVED and not actor.run.goes_on(actor):
+        if journeys.status.item(actor.index) != Status.ARRIVED and not actor.run.goes_on(actor):
             return False
         if np.linalg.norm(actor.position - self.mark) > 0.6:
             self.mark, self.since = actor.position.copy(), actor.time

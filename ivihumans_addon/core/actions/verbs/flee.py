@@ -9,7 +9,7 @@ from ...geometry import level_distance
 from ..actor import Actor
 from ..parameters import DIRECTED, SPEED
 from ..task import Next, Task
-from ..tasks.roaming import WARINESS, calm_down, free_share, points_around, take_fright
+from ..tasks.roaming import WARINESS, calm_down, free_shares, points_around, take_fright
 from ..tasks.seating import Rise
 from ..tasks.walking import Walk
 from ..verb import Pin, Target, Verb
@@ -58,7 +58,7 @@ def _refuge(actor: Actor, threat: Array) -> Array | None:
     ways, towards = (points - actor.position)[:, :2], (threat - actor.position)[:2]
     lengths = np.linalg.norm(ways, axis=1) + 1e-9
     closing = np.maximum(ways @ towards / lengths, 0) / (np.linalg.norm(towards) + 1e-9)
-    open_way = np.array([free_share(actor, point) for point in points])
+    open_way = free_shares(actor, points)
     onward = ways @ actor.situation.bodies.velocity[actor.index] / lengths
     merit = np.linalg.norm(ways - towards, axis=1) - 8 * closing + 5 * open_way + 0.5 * onward
     return points[np.argmax(merit)]

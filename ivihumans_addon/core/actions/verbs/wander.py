@@ -8,7 +8,7 @@ from ..action import FOR_GOOD
 from ..actor import Actor
 from ..parameters import SPEED
 from ..task import Next, Task
-from ..tasks.roaming import free_share, points_anywhere, points_around, safe
+from ..tasks.roaming import free_shares, points_anywhere, points_around, safe
 from ..tasks.seating import Rise
 from ..tasks.walking import Arrival, Walk
 from ..verb import Pin, Verb
@@ -43,7 +43,8 @@ class Wander(Task):
         # People keep on roughly as they were going.
         heading, guard = ahead(actor.heading), self.has_time if self.until < inf else None
         goal = max(points[:3], key=lambda point: heading @ ahead(bearing(actor.position, point)))
-        if actor.bumps < actor.disposition.collisions and (share := free_share(actor, goal)) < 1:
+        bumps = actor.bumps < actor.disposition.collisions
+        if bumps and (share := free_shares(actor, goal[None]).item()) < 1:
             journeys.follow(actor.index, (actor.position + (goal - actor.position) * share)[None])
             return self.call(Arrival(3.0), self.collide, only_while=guard)
         actor.bumps, self.pauses = 0, actor.random.random() < 0.3
