@@ -72,7 +72,8 @@ class _Kernel:
         """What other kernels call. Leaving out the wrapper for Python halves its compile time."""
         import numba
 
-        return numba.njit(no_cpython_wrapper=True, **self.options)(self._twin())
+        options: dict[str, Any] = self.options | {"no_cpython_wrapper": True}
+        return numba.njit(**options)(self._twin())
 
 
 def _scope(module_name: str) -> dict[str, Any]:

@@ -159,6 +159,7 @@ def test_an_action_whose_clip_fits_no_armature_would_stop_the_bake(scene):
     assert (severity, obj) == ("ERROR", bell) and "Action 'Tug' does not animate" in message
 
 
+@pytest.mark.slow
 def test_each_mistake_of_a_tennis_match_is_listed(scene):
     api.add_tennis()
     match = scene.ivihumans_tennis
@@ -210,6 +211,7 @@ def test_an_object_that_cannot_be_selected_says_why(scene):
         assert words in why_unselectable(layer, crate)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", demos.DEMOS)
 def test_every_demo_checks_clean(scene, name):
     demos.build(name)

@@ -152,6 +152,7 @@ def test_an_interrupted_run_leaves_the_scene_and_the_last_take(scene, cast):
     assert api.stored_take() is take and scene.frame_current == 17
 
 
+@pytest.mark.slow
 def test_an_earlier_bake_is_not_scenery(cast):
     take = api.simulate(3)
     api.bake(take)

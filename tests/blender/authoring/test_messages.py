@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 import ivihumans
+import pytest
 
 
 def path_of(panel):
@@ -13,6 +14,7 @@ def path_of(panel):
     return (f"{path_of(getattr(bpy.types, parent))} > " if parent else "") + panel.bl_label
 
 
+@pytest.mark.slow
 def test_each_panel_that_a_message_names_is_in_the_sidebar(scene):
     paths = {
         path_of(getattr(bpy.types, name)) for name in dir(bpy.types) if "IVIHUMANS_PT_" in name

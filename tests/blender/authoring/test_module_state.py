@@ -67,6 +67,7 @@ def strays(source, values, caches=True):
     return found
 
 
+@pytest.mark.slow
 def test_no_module_keeps_state_without_an_owner():
     layers = ("ivihumans_addon.blender", "ivihumans_addon.core", "operators", "panels")
     found = {}

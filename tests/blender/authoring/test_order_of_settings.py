@@ -90,6 +90,7 @@ def made_early():
     return outcome(None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 def test_any_order_gives_the_same_take(made_early, seed):
     (expected, _), (take, starts) = made_early, outcome(seed)
@@ -154,6 +155,7 @@ def _board(scene):
     api.import_board(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [_furniture, _court, _panorama, _board])
 def test_the_unit_scale_may_be_set_first_or_last(build):
     found = []
@@ -275,6 +277,7 @@ def test_an_actions_kind_may_be_set_at_any_time(motion):
     assert {action.motion for action in actions} == {motion or "EAT"}
 
 
+@pytest.mark.slow
 def test_a_panoramas_people_and_paint_keep_their_pixels_through_any_order(scene):
     yard = api.add_panorama("Yard", bpy.data.images.new("Yard", 64, 32))
     pixels = [(20, 17.5), (20, 17), (40, 22)]

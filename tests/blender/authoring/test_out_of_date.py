@@ -98,6 +98,7 @@ def reorder(scene):
         obj.name = f"{900 - len(scene.collection.objects)} {obj.name}"
 
 
+@pytest.mark.slow
 def test_what_alters_nothing_leaves_it_current(recorded, tmp_path):
     harmless = [
         lambda s: s.frame_set(30),

@@ -64,6 +64,7 @@ def jobs_of(pid):
         ]
 
 
+@pytest.mark.slow
 def test_a_cluster_with_no_shared_disk_loses_a_worker_and_gives_the_plain_takes(
     yard, cluster, tmp_path
 ):
@@ -117,6 +118,7 @@ def test_a_cluster_with_no_shared_disk_loses_a_worker_and_gives_the_plain_takes(
     assert api.take_names() == ["Batch take-002", "Take 2"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it cannot send Ctrl+C to one process")
 def test_a_batch_on_this_machine_opens_no_socket_and_resumes(yard, tmp_path, capsys):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "yard.blend"))
@@ -156,6 +158,7 @@ def test_a_batch_on_this_machine_opens_no_socket_and_resumes(yard, tmp_path, cap
     assert api.stored_take().seed == 900 and api.baked_rig(bpy.data.objects["=Anaïs"])
 
 
+@pytest.mark.slow
 def test_the_panels_batch_is_of_the_unsaved_scene_and_stops_with_a_table(yard, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := tmp_path / "cour d'été.blend"))
     saved, own, output = source.read_bytes(), yard.ivihumans_batch, tmp_path / "cour d'été-batch"
@@ -179,6 +182,7 @@ def test_the_panels_batch_is_of_the_unsaved_scene_and_stops_with_a_table(yard, t
     assert np.array_equal(loaded.positions, plain.positions)
 
 
+@pytest.mark.slow
 def test_frames_from_two_workers_make_the_plain_movie(scene, tmp_path):
     """A ball falls by physics, which each worker must play from the start."""
     ball = sets.box("Ball", (-0.3, -0.3, 1), (0.3, 0.3, 1.6))

@@ -118,6 +118,7 @@ def test_a_chat_is_heard(scene):
     assert heard and all(each.startswith("Talkers") for each in heard)
 
 
+@pytest.mark.slow
 def test_a_remote_mind_queues_actions_and_answers_an_offer(pair):
     ana, bo = pair
     api.add_step(ana, "PICK_UP", snack("Cup", 0.9, 0))

@@ -22,6 +22,7 @@ def ana(scene):
     return api.add_agent("Ana", (-5, 0, 0))
 
 
+@pytest.mark.slow
 def test_steps_are_done_in_order(ana):
     api.add_key_location("Out", (-5, 5, 0), exit=True)
     ben, seat = api.add_agent("Ben", (5, 3, 0)), chair("Chair", 2, 3)
@@ -74,6 +75,7 @@ def test_it_says_by_how_much_a_pin_cannot_be_kept(ana):
     assert api.lateness_of(ana)[0] == pytest.approx(late, abs=1.0)
 
 
+@pytest.mark.slow
 def test_a_curve_is_followed_and_furniture_on_it_gone_round(ana):
     bpy.ops.curve.primitive_bezier_circle_add(radius=3)
     curve = bpy.context.object
@@ -88,6 +90,7 @@ def test_a_curve_is_followed_and_furniture_on_it_gone_round(ana):
     assert np.ptp(np.unwrap(np.arctan2(points[:, 1], points[:, 0]))) > 5.5
 
 
+@pytest.mark.slow
 def test_someone_is_followed(ana):
     api.add_key_location("Corner", (5, 5, 0))
     ben = api.add_agent("Ben", (-3, 0, 0), speed=1.0, route=["Door", "Corner"])
@@ -97,6 +100,7 @@ def test_someone_is_followed(ana):
     assert gaps.min() > 0.6 and gaps.max() < 2.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("collisions", [0, 3])
 def test_a_wanderer_plans_only_after_its_collisions(ana, collisions):
     for x in (-3, 0, 3):
@@ -118,6 +122,7 @@ def test_a_door_opens_for_a_walker_and_shuts_again(ana):
     assert turns.min() == pytest.approx(-np.pi / 2, abs=0.05) and turns[-1] == 0
 
 
+@pytest.mark.slow
 def test_a_locked_door_stays_shut(ana):
     api.set_action(doorway(), "Open", conditions=["key"])
     api.set_route(ana, ["Door"])
@@ -127,6 +132,7 @@ def test_a_locked_door_stays_shut(ana):
     assert subjects(api.simulate(12), "arrived") == ["Door"]
 
 
+@pytest.mark.slow
 def test_python_adds_actions_and_behaviours(ana):
     def ring(person, bell):
         person.set("loudness", 80, of=bell)

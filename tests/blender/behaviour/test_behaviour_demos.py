@@ -9,6 +9,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon import demos
 
 
+@pytest.mark.slow
 def test_the_diners_film_shows_a_whole_visit_and_a_dropped_plate(scene):
     demos.build("diner")
     take = api.simulate()
@@ -23,6 +24,7 @@ def test_the_diners_film_shows_a_whole_visit_and_a_dropped_plate(scene):
 
 
 # Each version of Blender takes its own seeds.
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2] if bpy.app.version < (5, 0) else [3, 4])
 def test_ten_minutes_in_the_diner(scene, seed):
     demos.build("diner")
@@ -32,6 +34,7 @@ def test_ten_minutes_in_the_diner(scene, seed):
     assert counts["ate"] >= 15 and counts["left"] >= 15
 
 
+@pytest.mark.slow
 def test_hunters_see_their_prey_from_further_than_they_are_seen(scene):
     demos.build("predators")
     take, ranges = api.simulate(20), {"Hunter": [], "Prey": []}

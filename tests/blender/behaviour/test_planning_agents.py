@@ -30,6 +30,7 @@ def test_it_finds_food_by_smell_and_says_why(scene):
     assert api.thought_at(ana, 60).plan == ("Eat: Slice",)
 
 
+@pytest.mark.slow
 def test_it_explores_for_what_it_does_not_know_of(scene):
     room()
     sets.box("Screen", (2, -7, 0), (2.1, 4, 2.5))
@@ -41,6 +42,7 @@ def test_it_explores_for_what_it_does_not_know_of(scene):
     assert 3 < saw < ate
 
 
+@pytest.mark.slow
 def test_it_goes_to_where_a_thing_was_finds_out_and_plans_again(scene):
     room(20)
     sets.box("Screen", (1, -3, 0), (1.1, 3, 2.5))
@@ -53,6 +55,7 @@ def test_it_goes_to_where_a_thing_was_finds_out_and_plans_again(scene):
     assert subjects(take, "ate") == ["Far"]
 
 
+@pytest.mark.slow
 def test_actions_are_chained_through_their_preconditions(scene):
     room()
     counter = sets.box("Counter", (2, -1, 0), (2.6, 1, 1))
@@ -71,6 +74,7 @@ def test_actions_are_chained_through_their_preconditions(scene):
     assert not problems(take) and not open_claims(take)
 
 
+@pytest.mark.slow
 def test_a_busy_machine_forms_a_line_that_is_served_in_order(scene):
     room()
     machine("Machine", 0, 5)
@@ -85,6 +89,7 @@ def test_a_busy_machine_forms_a_line_that_is_served_in_order(scene):
     assert np.diff([time for time, _ in served]).min() > 3.4 and not open_claims(take)
 
 
+@pytest.mark.slow
 def test_a_busy_seat_sends_the_next_elsewhere(scene):
     room()
     chair("Near", 0, 3), chair("Far", 3, 5)
@@ -94,6 +99,7 @@ def test_a_busy_seat_sends_the_next_elsewhere(scene):
     assert subjects(take, "sat", "Ana") == ["Near"] and subjects(take, "sat", "Ben") == ["Far"]
 
 
+@pytest.mark.slow
 def test_a_goal_is_reached_by_repeating_an_action_elsewhere(scene):
     room()
     for number, y in enumerate((-4, 0, 4)):
@@ -116,6 +122,7 @@ def test_each_agent_draws_its_own_need_and_pace(scene):
     assert 0.6 * 1.3 < speeds.min() < speeds.max() - 0.3 and speeds.max() < 1.4 * 1.36
 
 
+@pytest.mark.slow
 def test_someone_who_starts_on_a_seat_starts_seated(scene):
     room()
     table("Table", 0, 0), chair("Chair", 0, 0.6)

@@ -11,6 +11,7 @@ def fire(x, y):
     return obj
 
 
+@pytest.mark.slow
 def test_a_reaction_interrupts_a_route_which_then_resumes(scene):
     room(20)
     api.set_state(api.add_agent("Juggler", (0, 4, 0)), performing=1)
@@ -24,6 +25,7 @@ def test_a_reaction_interrupts_a_route_which_then_resumes(scene):
     assert subjects(take, "arrived") == ["End"]
 
 
+@pytest.mark.slow
 def test_an_earlier_reaction_interrupts_a_later_and_both_give_way_to_the_script(scene):
     room(30)
     bell, statue = snack("Bell", 0, -8), snack("Statue", 0, 3)
@@ -51,6 +53,7 @@ def test_it_flees_only_what_it_perceives(scene):
     assert position(take, "Turned", 8) == pytest.approx((0, -1, 0), abs=0.3)
 
 
+@pytest.mark.slow
 def test_an_alarm_goes_from_mouth_to_mouth_and_no_further(scene):
     api.set_walkable(sets.floor(160, 6))
     fire(-43, 0)
@@ -85,6 +88,7 @@ def test_a_dropped_plate_turns_the_heads_of_those_who_hear_it(scene):
     assert take.tracks.posture[row, take.names.index("Seated")] == 3
 
 
+@pytest.mark.slow
 def test_a_hunter_catches_slower_prey(scene):
     room(16)
     api.add_profile("Hunter", senses=["PREDATOR"]), api.add_profile("Prey", senses=["PREY"])

@@ -54,6 +54,7 @@ def set_table(scene):
     return made("Table", desk())
 
 
+@pytest.mark.slow
 def test_a_tucked_chair_is_pulled_out_sat_on_and_pushed_in(scene, set_table):
     chair = tucked()
     ana = diner(chair)
@@ -79,6 +80,7 @@ def test_a_tucked_chair_is_pulled_out_sat_on_and_pushed_in(scene, set_table):
     assert min(np.linalg.norm(hand - rail) for hand in hands) < 0.3
 
 
+@pytest.mark.slow
 def test_a_chair_with_room_before_it_is_left_alone(scene, set_table):
     chair = tucked(y=0.75)
     diner(chair)
@@ -87,6 +89,7 @@ def test_a_chair_with_room_before_it_is_left_alone(scene, set_table):
     assert subjects(take, "sat") and not chair.animation_data
 
 
+@pytest.mark.slow
 def test_the_authors_keys_on_a_chair_play_on_and_outlast_the_bake(scene, set_table):
     chair = tucked()
     for frame, chair.location.x in ((1, 0.5), (20, 0.0), (330, 0.0), (350, -0.4)):
@@ -132,6 +135,7 @@ def test_a_chair_of_loose_parts_is_pulled_out_whole(scene, set_table):
     assert shifts == pytest.approx(np.tile((0, 0.35, 0), (len(parts), 1)), abs=0.04)
 
 
+@pytest.mark.slow
 def test_a_chair_is_not_pushed_in_on_someone_who_stands_by_it(scene, set_table):
     chair = tucked()
     diner(chair), api.add_agent("Ben", (-0.55, 0.65, 0))
@@ -140,6 +144,7 @@ def test_a_chair_is_not_pushed_in_on_someone_who_stands_by_it(scene, set_table):
     assert happened(take, "rose from") and shift[-1, 1] > 0.5
 
 
+@pytest.mark.slow
 def test_a_chair_stops_at_the_wall_behind_it(scene, set_table):
     chair = tucked()
     sets.box("Wall", (-0.3, 1.0, 0), (0.3, 1.1, 2.5))
@@ -164,6 +169,7 @@ def test_nobody_is_seated_in_a_table_if_the_chair_cannot_move(scene, set_table, 
     assert any("Nobody fits on 'Chair': 'Table'" in each for each in problems(take))
 
 
+@pytest.mark.slow
 def test_a_booth_stays_and_a_loose_bench_is_pulled_out(scene, set_table):
     booth, loose = made("Booth", sofa(1.2, 0.05), y=0.6), made("Bench", bench(1.2), y=-0.3)
     api.make_smart([booth, loose], "BENCH")
@@ -175,6 +181,7 @@ def test_a_booth_stays_and_a_loose_bench_is_pulled_out(scene, set_table):
     assert joint(ben, "hips", 210)[1] == pytest.approx(place_at(loose, 210)[1], abs=0.05)
 
 
+@pytest.mark.slow
 def test_neighbours_at_a_full_table_all_sit_down_and_all_get_away(scene):
     room()
     made("Table", desk(2.0))
@@ -197,6 +204,7 @@ def test_passers_by_go_round_a_chair_that_is_pulled_out(scene, set_table):
     assert x[-1] < -2 and y[np.abs(x) < 0.2].min() > EDGE + 0.25 + 0.22 + 0.15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("after", [-0.8, 0.4, 1.8, 5.2, 6.5, 8.2, None])
 def test_a_take_that_is_repeated_keeps_chair_and_sitter_together(scene, set_table, after):
     chair = tucked()
@@ -208,6 +216,7 @@ def test_a_take_that_is_repeated_keeps_chair_and_sitter_together(scene, set_tabl
     assert_together(take, chair)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("after", [-0.6, 0.3, 6.3])
 @pytest.mark.parametrize("upset", ["FLEE", "WATCH", "order"])
 def test_whoever_is_interrupted_finishes_getting_in_or_out(scene, set_table, upset, after):

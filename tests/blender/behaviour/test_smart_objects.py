@@ -118,6 +118,7 @@ def test_actions_go_with_duplicates_instances_and_appended_assets(scene, tmp_pat
     assert subjects(api.simulate(8), "sat") == ["Placed/Chair"]
 
 
+@pytest.mark.slow
 def test_a_scene_in_centimetres_behaves_alike(scene):
     times = []
     for scale in (1.0, 0.01):

@@ -54,6 +54,7 @@ def test_every_verb_has_its_effect(source):
     assert not failed, "\n".join(map(str, failed.items()))
 
 
+@pytest.mark.slow
 def test_a_new_verb_in_one_file_works_from_every_source(tmp_path):
     (tmp_path / "spin.py").write_text(SPIN)
     support = Path(__file__).parents[2] / "support"

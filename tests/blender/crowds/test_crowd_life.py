@@ -19,6 +19,7 @@ def walked(take):
     return np.nansum(np.linalg.norm(np.diff(take.positions[::6], axis=0), axis=2), axis=0)
 
 
+@pytest.mark.slow
 def test_wanderers_keep_moving_and_keep_their_area_evenly_filled(scene):
     ground(50, 50)
     box("Kiosk", (3, 3, 0), (6, 6, 2))
@@ -156,6 +157,7 @@ def flatten(scene, camera):
     camera.data.type, camera.data.ortho_scale, camera.data.shift_x = "ORTHO", 14, 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("film", [None, pan, zoom, cut, flatten])
 def test_nobody_appears_or_vanishes_in_shot(scene, film):
     camera = street()
@@ -164,6 +166,7 @@ def test_nobody_appears_or_vanishes_in_shot(scene, film):
     assert pops(api.simulate(seconds=50)) == (25, 0)
 
 
+@pytest.mark.slow
 def test_they_do_when_the_author_allows_it_and_units_change_nothing(scene):
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = 0.01, 30, 101
     street(100)
@@ -189,6 +192,7 @@ def test_scenery_hides_an_exit_and_where_nothing_does_the_author_is_told(scene):
     assert last[0] > 2 and last[1] > 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moving", [False, True])
 def test_crowds_keep_clear_of_the_camera(scene, moving):
     ground(30, 24)
@@ -213,6 +217,7 @@ def test_crowds_keep_clear_of_the_camera(scene, moving):
     assert np.median(walked(take)[column("role") == 0]) > 14
 
 
+@pytest.mark.slow
 def test_people_start_on_the_free_seats_of_their_area_and_the_rest_stand(scene):
     ground()
     benches = [bench().place("Bench", (x, 0, 0)) for x in (-3, 0, 8)]
@@ -240,6 +245,7 @@ def test_seated_people_chat_with_those_on_their_own_bench(scene):
     assert speakers & {0, 1} and speakers & {2, 3}
 
 
+@pytest.mark.slow
 def test_companions_stay_with_one_who_stops_to_watch_and_then_go_on_together(scene):
     ground(40, 14)
     api.add_key_location("Far end", (18, 0, 0), 2)
@@ -264,6 +270,7 @@ def test_a_script_that_leaves_does_so_out_of_shot(scene):
     assert pops(api.simulate(seconds=12)) == (1, 0)
 
 
+@pytest.mark.slow
 def test_simulating_from_a_frame_carries_on_with_those_who_were_coming_and_going(scene):
     street()
     scene.frame_end = 45 * 24

@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 from ivihumans import api
 from ivihumans.ivihumans_addon import demos
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 
 
+@pytest.mark.slow
 def test_some_of_the_plazas_two_thousand_gather_round_the_juggler(scene):
     demos.build("plaza")
     api.set_pre_roll(0)

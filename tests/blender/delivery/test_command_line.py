@@ -27,6 +27,7 @@ def refused(capsys):
     return message
 
 
+@pytest.mark.slow
 def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path):
     api = ivihumans.api
     api.set_walkable(floor())
@@ -60,6 +61,7 @@ def test_bad_input_is_named(scene, tmp_path, refused, verb, output):
     assert list(tmp_path.iterdir()) == [source]
 
 
+@pytest.mark.slow
 def test_a_scene_with_nothing_to_bake_or_film_says_so(scene, tmp_path, refused):
     save(source := tmp_path / "empty.blend")
     assert "no camera" in refused("render", source, "--output", tmp_path / "out.mp4")

@@ -4,6 +4,7 @@ import pytest
 from ivihumans.ivihumans_addon.demos import DEMOS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_a_demo_fills_an_empty_scene_and_leaves_another_alone(scene, name):
     bpy.ops.ivihumans.load_demo(name=name)

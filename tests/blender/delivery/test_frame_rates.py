@@ -111,12 +111,14 @@ LIMITS = {
 }
 
 
+@pytest.mark.slow
 def test_a_thing_that_is_put_down_stays_down(usual):
     heights = usual[0]["last heights"]
     assert heights[-1] == pytest.approx(0.825, abs=0.005) and heights[0] > 0.85
     assert np.diff(heights).max() < 0.005
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fps", "base", "start"), [(24, 1.001, 0), (30, 1, 1001), (60, 1, 86)])
 def test_the_film_is_the_same_at_any_frame_rate_start_and_path(usual, tmp_path, fps, base, start):
     found, events = measured(tmp_path / "prises d'été #2", fps, base, start)

@@ -95,11 +95,13 @@ def demo(installed_from_git, tmp_path_factory):
     return folder, printed
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_module(installed_from_git, modules):
     package = installed_from_git[1]
     assert {str(path.relative_to(package)) for path in package.rglob("*.py")} == modules
 
 
+@pytest.mark.slow
 def test_the_demo_runs_from_a_git_url(demo):
     folder, printed = demo
     assert "Simulating" in printed and "Rendering" in printed
@@ -110,6 +112,7 @@ def test_the_demo_runs_from_a_git_url(demo):
     assert 0.002 < (np.abs(frames[-1] - frames[0]).max(axis=2) > 40).mean() < 0.3
 
 
+@pytest.mark.slow
 def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, tmp_path):
     script = HERE / "scripts" / "play_baked.py"
     run(blender_alone, script, demo[0] / "diner.blend", **isolated(tmp_path))
@@ -121,6 +124,7 @@ def test_the_baked_demo_plays_without_the_add_on(demo, blender_alone, tmp_path):
     assert ((heights > 1.2) & (heights < 2.0)).all()
 
 
+@pytest.mark.slow
 def test_the_zip_installs_and_simulates(blender_alone, modules, tmp_path):
     python = sysconfig.get_python_version()
     builder = [sys.executable, ROOT / "tools" / "build_extension.py", "--output", tmp_path]

@@ -67,6 +67,7 @@ def walk(scene):
     return scene
 
 
+@pytest.mark.slow
 def test_a_bake_on_a_full_disk(walk, disk, capsys):
     """Blender itself says that a compressed file was saved, however little of it was."""
     bpy.ops.wm.save_as_mainfile(filepath=str(source := disk / "in.blend"))
@@ -80,6 +81,7 @@ def test_a_bake_on_a_full_disk(walk, disk, capsys):
     assert main(arguments) == 0 and contents(disk)["out.blend1"] == before["out.blend"]
 
 
+@pytest.mark.slow
 def test_a_demo_on_a_full_disk(disk, capsys):
     (disk / "predators.blend").write_bytes(b"earlier")
     with filled(disk, 10 * PAGE):
@@ -99,6 +101,7 @@ def test_a_server_on_a_full_disk_keeps_its_take_for_later(walk, disk, capsys):
     assert api.stored_take().seconds == 3
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on a file's size")
 def test_a_bake_that_is_killed_as_it_saves(walk, tmp_path):
     walk["ballast"] = np.random.default_rng(0).bytes(2**24)
@@ -146,6 +149,7 @@ def test_an_export_on_a_full_disk(walk, disk, name, write):
     assert list(contents(disk)) == [name] and len(contents(disk)[name]) > 50
 
 
+@pytest.mark.slow
 @needs_sound
 def test_speech_with_no_room_for_its_sound_leaves_the_last_bake(walk, disk, tmp_path, monkeypatch):
     write_wav(tone := tmp_path / "tone.wav", Audio(np.sin(np.arange(8000))[:, None], 16000))
@@ -159,6 +163,7 @@ def test_speech_with_no_room_for_its_sound_leaves_the_last_bake(walk, disk, tmp_
     assert len(strips_of(walk.sequence_editor)) == 1
 
 
+@pytest.mark.slow
 @needs_sound
 def test_a_render_meets_a_full_disk_at_each_stage_and_goes_on(shot, disk, tmp_path, capsys):
     write_wav(tone := tmp_path / "tone.wav", Audio(np.sin(np.arange(48000))[:, None], 48000))
@@ -195,6 +200,7 @@ def test_the_buttons_copy_of_the_scene_on_a_full_disk(shot, disk):
     assert list(disk.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_render_that_is_killed_resumes_with_the_scene_as_it_was(shot, tmp_path):
     shot.frame_end, shot.cycles.samples, shot.cycles.use_adaptive_sampling = 40, 32, False
     (output := tmp_path / "prise [1].mp4").write_bytes(b"earlier")
@@ -218,6 +224,7 @@ def test_a_render_that_is_killed_resumes_with_the_scene_as_it_was(shot, tmp_path
     assert seen[-1].notes[0].startswith("Resuming") and not list(tmp_path.glob("*.frames-*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
 def test_a_command_that_is_stopped_resumes_at_its_first_missing_frame(shot, tmp_path, stop):
     source, output = tmp_path / "shot.blend", tmp_path / "shot.mp4"

@@ -27,6 +27,7 @@ def settings(scene):
     ]
 
 
+@pytest.mark.slow
 def test_a_draft_of_an_awkward_scene(shot, tmp_path):
     shot.render.resolution_x, shot.render.resolution_y = 61, 21
     shot.render.fps, shot.render.fps_base = 24, 1.001
@@ -48,6 +49,7 @@ def test_a_draft_of_an_awkward_scene(shot, tmp_path):
     assert [p.fraction for p in seen] == sorted(p.fraction for p in seen) and seen[-1].done == 6
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this Blender has no sound")
 def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path):
     shot.frame_step = 2
@@ -73,6 +75,7 @@ def test_the_button_keeps_a_scenes_colours_steps_cuts_and_sound(shot, tmp_path):
     assert movie.loudness > 0.05
 
 
+@pytest.mark.slow
 def test_a_part_of_a_movie_leaves_a_driver_the_scenes_own_range(shot, tmp_path):
     (card := bpy.data.objects["Card"]).animation_data_clear()
     driver = card.driver_add("location", 0).driver
@@ -82,6 +85,7 @@ def test_a_part_of_a_movie_leaves_a_driver_the_scenes_own_range(shot, tmp_path):
     assert card_places(watch(api.render(tmp_path / "a.mp4", frames=(12, 14))).frames) == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_frames_of_two_sizes_make_one_movie(shot, tmp_path):
     movie = Movie.of_scene(shot, tmp_path / "a.mp4", "DRAFT")
     picture = Image.new("RGB", (60, 20))
@@ -92,6 +96,7 @@ def test_frames_of_two_sizes_make_one_movie(shot, tmp_path):
     assert frames.shape == (6, 20, 60, 3) and card_places(frames) == [0, 1, 2, 0, 4, 5]
 
 
+@pytest.mark.slow
 def test_finished_is_cycles_at_full_size(shot, tmp_path):
     shot.render.engine, shot.render.resolution_percentage = "BLENDER_WORKBENCH", 50
     frames = watch(api.render(tmp_path / "a.mp4", quality="FINISHED", frames=(11, 11))).frames
@@ -99,6 +104,7 @@ def test_finished_is_cycles_at_full_size(shot, tmp_path):
     assert frames[0, 10, 5, 0] > 240  # Workbench would show no glow.
 
 
+@pytest.mark.slow
 def test_a_draft_has_the_suns_shadows_and_textures(scene, tmp_path):
     paint, image = bpy.data.materials.new("Paint"), bpy.data.images.new("Green", 1, 1)
     image.pixels = (0, 1, 0, 1)
@@ -125,6 +131,7 @@ def test_a_draft_has_the_suns_shadows_and_textures(scene, tmp_path):
     assert picture[32 + 8, 32 + 16, 1] == pytest.approx(lit[1], abs=6)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without OpenGL")
 def test_cycles_serves_without_opengl(shot, tmp_path, monkeypatch):
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(tmp_path / "no-driver.json"))
@@ -145,6 +152,7 @@ def test_cancelling_leaves_only_the_earlier_movie(shot, tmp_path):
     assert list(tmp_path.iterdir()) == [earlier] and earlier.read_bytes() == b"earlier"
 
 
+@pytest.mark.slow
 def test_a_failed_encode_keeps_the_earlier_movie_and_the_frames(shot, tmp_path):
     earlier = tmp_path / "a.mp4"
     earlier.write_bytes(b"earlier")

@@ -18,6 +18,7 @@ def texts(folder):
     return {path.name: path.read_text("utf-8") for path in folder.glob("*.srt")}
 
 
+@pytest.mark.slow
 def test_a_render_leaves_the_users_movie_and_subtitles_whole(shot, tmp_path):
     shot[SUBTITLES] = [{"start": 11.0, "end": 15.0, "text": "Hello"}]
     (output := tmp_path / "film.mp4").write_bytes(b"the edit")
@@ -53,6 +54,7 @@ def test_our_own_files_are_replaced_until_they_are_edited(tmp_path):
     assert render("") == {"film.srt": "trois"}
 
 
+@pytest.mark.slow
 def test_the_default_name_gives_way_and_a_plate_is_not_moved(shot, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "film.blend"))
     (plate := tmp_path / "film.mp4").write_bytes(b"footage")
@@ -64,6 +66,7 @@ def test_the_default_name_gives_way_and_a_plate_is_not_moved(shot, tmp_path):
     assert plate.read_bytes() == b"footage"
 
 
+@pytest.mark.slow
 def test_a_demo_keeps_every_earlier_file_of_its_name(tmp_path):
     for name in ("predators.blend", "predators.kept.blend", "predators.blend1"):
         (tmp_path / name).write_text(name)
@@ -74,6 +77,7 @@ def test_a_demo_keeps_every_earlier_file_of_its_name(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_resumed_render_shows_a_repainted_texture_in_every_frame(shot, tmp_path):
     Image.new("RGB", (2, 2), "red").save(texture := tmp_path / "print.png")
     tree = bpy.data.materials["Red"].node_tree

@@ -31,6 +31,7 @@ def slab(scene):
     scene.frame_end = 120
 
 
+@pytest.mark.slow
 def test_agents_knock_things_over_without_the_add_on(slab, scene, tmp_path):
     for y, kind in ((-3, "LIMBS"), (0, "BODY"), (3, "NONE")):
         api.set_collider(walker(kind, (-2, y), (4, y)), kind)
@@ -86,6 +87,7 @@ def test_capsules_fit_a_scaled_character_and_leave_no_trace(scene, test_data):
     assert set(bpy.data.objects) == before and scene.rigidbody_world is None
 
 
+@pytest.mark.slow
 def test_instanced_people_get_a_capsule_each_unless_hidden(scene):
     hall()
     scene.ivihumans_instances.variety = 1

@@ -25,6 +25,7 @@ def acts(take):
     return [given.action.verb for given in cues_of(take)]
 
 
+@pytest.mark.slow
 def test_a_script_goes_on_from_any_frame_with_nothing_done_twice(ana):
     old = api.simulate(22)
     api.keep_take("Old")
@@ -77,6 +78,7 @@ def test_what_is_renamed_stays_in_hand_and_under_its_sitter(ana, scene):
     assert open_claims(new) == {("Roll", (-1,)): "Ana"} and not problems(new)
 
 
+@pytest.mark.slow
 def test_a_locked_agent_keeps_its_seat(ana):
     old = api.simulate(22)
     api.lock_agent(ana)
@@ -88,6 +90,7 @@ def test_a_locked_agent_keeps_its_seat(ana):
     assert subjects(new, "sat", "Bo") == ["Chair"]
 
 
+@pytest.mark.slow
 def test_a_guided_sitter_gets_up_is_reacted_to_and_goes_back(ana):
     api.add_profile("Shy")
     api.add_reaction("Shy", "WATCH", ("loudness", ">=", 50), seconds=2)

@@ -28,6 +28,7 @@ def drag_into_the_way(crate):
     return run.take
 
 
+@pytest.mark.slow
 def test_a_drag_is_recorded_put_back_and_baked(crate, scene, tmp_path):
     untouched = api.simulate(12)
     take = drag_into_the_way(crate)
@@ -49,6 +50,7 @@ def test_a_drag_is_recorded_put_back_and_baked(crate, scene, tmp_path):
     assert crate.parent.animation_data is None and crate.parent.location.y == 4
 
 
+@pytest.mark.slow
 def test_drags_before_the_frame_are_repeated(crate):
     drag_into_the_way(crate)
     api.keep_take("Dragged")
@@ -70,6 +72,7 @@ def test_a_dragged_object_that_is_deleted_is_named(crate):
         api.bake()
 
 
+@pytest.mark.slow
 def test_a_carried_thing_is_where_the_author_left_it_in_the_next_run(scene):
     hall()
     ana = walker("Ana", (-3, 0), (3, 0), senses=True)

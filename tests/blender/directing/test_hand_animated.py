@@ -21,6 +21,7 @@ def gaps_to(obj, take, name):
     return np.linalg.norm(np.maximum(np.abs(offsets) - np.array(obj.dimensions.xy) / 2, 0), axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [3, 12])
 def test_a_walker_lets_a_car_pass(scene, speed):
     hall(20, 16)
@@ -69,6 +70,7 @@ def character():
     return rig
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["SCENE", "instanced", "hidden"])
 def test_a_character_with_root_motion_is_met_where_its_body_is(scene, how):
     hall()
@@ -101,6 +103,7 @@ def test_a_character_with_root_motion_is_met_where_its_body_is(scene, how):
     assert len(rows) > 10 and np.median(np.abs(looked_at[:, 0] - body[rows, 0])) < 0.4
 
 
+@pytest.mark.slow
 def test_a_vehicle_that_a_curve_modifier_carries_is_avoided(scene):
     hall(20, 16)
     walker("Ana", (0, -6), (0, 5), senses=True)

@@ -8,6 +8,7 @@ from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from shoots import arrivals, events_of, hall, path_of, speeds_of, walker
 
 
+@pytest.mark.slow
 def test_a_drag_bends_one_path_softly_and_the_feet_plant_again(scene):
     hall()
     ana = walker("Ana", (-5, 0), (4, 0))

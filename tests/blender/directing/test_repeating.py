@@ -65,6 +65,7 @@ def first_take(bo):
     return run.take
 
 
+@pytest.mark.slow
 def test_the_survey_names_the_senses_that_an_agent_had_at_the_time(cast, scene):
     ana, bo = cast
     first_take(bo)
@@ -80,6 +81,7 @@ def test_the_survey_names_the_senses_that_an_agent_had_at_the_time(cast, scene):
     assert by_sonar.any() and not by_sonar.all()
 
 
+@pytest.mark.slow
 def test_all_before_the_frame_stays_whatever_has_changed(cast, scene):
     ana, bo = cast
     walker("Cy", (8, 4), (0, 4), senses=True)
@@ -179,6 +181,7 @@ def test_a_stop_that_is_renamed_is_not_visited_again(cast, scene):
     assert list(arrivals(api.simulate_from(150, 14), "Ana")) == ["Ana 1", "Ana 2"]
 
 
+@pytest.mark.slow
 def test_the_rest_go_round_a_locked_agent(cast, scene):
     ana, bo = cast
     old = first_take(bo)
@@ -199,6 +202,7 @@ def test_the_rest_go_round_a_locked_agent(cast, scene):
     assert story_of(api.simulate(14, seed=4), "Ana", 14) == story_of(new, "Ana", 14)
 
 
+@pytest.mark.slow
 def test_a_locked_agent_goes_on_by_itself_past_the_takes_end(cast):
     short = api.simulate(5)
     api.lock_agent(cast[0])

@@ -28,6 +28,7 @@ def locked(scene):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slides_in", [False, True])
 def test_a_locked_agent_goes_round_a_new_wall(locked, slides_in):
     wall = box("Wall", (1, -1.5, 0), (1.02, 1.5, 2))
@@ -101,6 +102,7 @@ def baked(seconds=4):
     return take
 
 
+@pytest.mark.slow
 def test_a_moved_instance_goes_round_a_pillar_and_over_a_ramp(crowd):
     box("Pillar", (-3.2, 2.7, 0), (-2.8, 3.2, 3))
     ramp = [(-2, 2, 0), (2, 2, 0.8), (2, 5, 0.8), (-2, 5, 0)]
@@ -117,6 +119,7 @@ def test_a_moved_instance_goes_round_a_pillar_and_over_a_ramp(crowd):
         api.bake(method="INSTANCES")
 
 
+@pytest.mark.slow
 def test_a_moved_instance_keeps_clear_of_people_and_is_refused_a_wall(scene, crowd):
     api.add_agent("Bo", (-2.5, 2, 0), senses=False)
     box("Block", (-9, -3, 0), (1, -1.2, 3))

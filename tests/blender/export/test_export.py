@@ -97,6 +97,7 @@ def state():
     return objects, blocks, bpy.context.scene.frame_current, bpy.data.filepath
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [".fbx", ".glb", ".usdc"])
 def test_people_come_back_as_they_rendered(scene, tmp_path, ending):
     sets.floor()
@@ -132,6 +133,7 @@ def test_people_come_back_as_they_rendered(scene, tmp_path, ending):
     assert worst_gap(expected, rendered()) < CLOSE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "ending"),
     [("makehuman_mixamo.fbx", ".gltf"), ("Knight.glb", ".fbx"), ("Knight.glb", ".usdz")],
@@ -146,6 +148,7 @@ def test_other_peoples_characters_come_back(scene, test_data, tmp_path, name, en
     assert name != "Knight.glb" or any(image.size[0] for image in bpy.data.images)
 
 
+@pytest.mark.slow
 def test_a_usd_file_has_its_textures_beside_it(scene, tmp_path):
     character, paint = humanoid(), bpy.data.materials.new("Paint")
     if bpy.app.version < (5, 0):
@@ -167,6 +170,7 @@ def test_a_usd_file_has_its_textures_beside_it(scene, tmp_path):
     assert [image.size[:] for image in bpy.data.images] == [(3, 2)]
 
 
+@pytest.mark.slow
 def test_the_set_goes_too_in_metres(scene, tmp_path):
     scene.unit_settings.scale_length, scene.frame_start, scene.frame_end = 0.01, 101, 112
     sets.floor(900, 900)
@@ -195,6 +199,7 @@ def test_the_set_goes_too_in_metres(scene, tmp_path):
     assert bpy.data.objects["Camera"].matrix_world.translation[:] == pytest.approx((0, -5, 1.5))
 
 
+@pytest.mark.slow
 def test_instances_are_exported_as_if_promoted(scene, tmp_path):
     api.set_look(add_crowd(3), detail="LIGHT")
     scene.frame_end = 12
@@ -245,6 +250,7 @@ def test_what_is_frozen_is_named(scene, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_refused_export_leaves_the_earlier_file(scene, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
     scratch.mkdir()

@@ -33,6 +33,7 @@ def walk(scene, start, goal, seconds, step=0.3, speed=1.34):
     return points
 
 
+@pytest.mark.slow
 def test_the_level_is_climbed_to_the_deck_over_the_start(scene, test_data):
     kits.level(test_data)
     api.detect_ground()
@@ -59,6 +60,7 @@ def test_the_street_joins_its_pavements_and_leaves_out_roofs_and_interiors(scene
     walk(scene, (0, -12, 0.5), (5, 10, 0.5), 24)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("radius", [0.2, 0.6])
 def test_everyone_with_a_path_through_the_level_arrives(scene, test_data, radius):
     kits.level(test_data)

@@ -43,6 +43,7 @@ def seen(face, centre, size, **shapes):
     return found
 
 
+@pytest.mark.slow
 def test_it_has_all_52_arkit_shapes_at_rest_and_each_moves_its_own_side(face):
     basis, *keys = face.data.shape_keys.key_blocks
     assert sorted(key.name for key in keys) == sorted(ARKIT.split())

@@ -44,6 +44,7 @@ def rigs():
     return sorted(obj.name for obj in bpy.context.scene.objects if obj.type == "ARMATURE")
 
 
+@pytest.mark.slow
 def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
     class Counting(Feature):
         def bake(self, context, take):
@@ -82,6 +83,7 @@ def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
     assert len(rigs()) == 3
 
 
+@pytest.mark.slow
 def test_a_promoted_member_looks_the_same_and_edits_outlast_baking(scene):
     add_crowd(3)
     add_camera((0, -30, 1))
@@ -121,6 +123,7 @@ def test_a_promoted_member_looks_the_same_and_edits_outlast_baking(scene):
     assert census() == before
 
 
+@pytest.mark.slow
 def test_baking_one_crowd_leaves_the_other_and_a_cancelled_bake_leaves_nothing(scene):
     first, second = add_crowd(2, "First", height=1.7), add_crowd(1, "Second", height=1.7)
     for crowd in (first, second):
@@ -140,6 +143,7 @@ def test_baking_one_crowd_leaves_the_other_and_a_cancelled_bake_leaves_nothing(s
     assert records.baked_ids(scene).tolist() == take.ids[2:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["makehuman_mixamo.fbx", "Knight.glb"])
 def test_a_character_is_instanced_as_its_rig_would_stand(scene, test_data, name):
     character = import_character(test_data / "characters" / name)

@@ -19,6 +19,7 @@ from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 
 
+@pytest.mark.slow
 def test_feet_stay_planted_at_any_speed_and_height(scene):
     add_crowd(2, "Short", height=1.6)
     add_crowd(2, "Tall", height=1.72)
@@ -33,6 +34,7 @@ def test_feet_stay_planted_at_any_speed_and_height(scene):
     assert starting[0].mean() < 0.04 and starting[0].max() < 0.08
 
 
+@pytest.mark.slow
 def test_people_sit_talk_look_come_and_go(scene):
     add_crowd(5, height=1.7)
     tracks = [walk(8, at=(0, 0)) for _ in range(5)]
@@ -60,6 +62,7 @@ def test_people_sit_talk_look_come_and_go(scene):
     assert turn == pytest.approx(0.6, abs=0.06)
 
 
+@pytest.mark.slow
 def test_each_sits_at_the_height_of_their_own_seat(scene):
     seats = (0.33, 0.46, 0.46, 0.76)
     add_crowd(4, height=1.7)
@@ -78,6 +81,7 @@ def test_each_sits_at_the_height_of_their_own_seat(scene):
     assert [first[n].min() for n in (0, 2)] == pytest.approx((0, 0), abs=0.03)
 
 
+@pytest.mark.slow
 def test_people_are_where_the_take_has_them_in_any_units(scene):
     scale, fps, start = 0.01, 30, 101
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = scale, fps, start
@@ -98,6 +102,7 @@ def test_people_are_where_the_take_has_them_in_any_units(scene):
     assert shown(start)[1][0] == LIGHT
 
 
+@pytest.mark.slow
 def test_detail_follows_the_camera_its_lens_and_its_cuts(scene):
     add_crowd(4, height=1.7)
     bake_instances([walk(1, at=at) for at in ((0, 10), (0, 40), (0, 100), (0, -12))])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
 from instancing import (
     FULL,
     LIGHT,
@@ -21,6 +22,7 @@ from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 
 
+@pytest.mark.slow
 def test_motion_blur_is_the_mean_of_the_moments_that_the_shutter_is_open(scene):
     """The first runner leaves in the next frame, which must not disturb the other's blur."""
     add_crowd(2, height=1.7)
@@ -42,11 +44,13 @@ def test_motion_blur_is_the_mean_of_the_moments_that_the_shutter_is_open(scene):
             assert error < 0.33 * unblurred
 
 
+@pytest.mark.slow
 def test_a_switch_of_detail_shows_less_than_a_frame_of_walking(scene):
     for shift, change, step in switches(2).values():
         assert shift < 0.25 and 0 < change < 0.5 * step
 
 
+@pytest.mark.slow
 def test_every_engine_renders_it_without_the_add_on(scene, tmp_path):
     set_look(add_crowd(2, height=1.7), finish="WHITE")  # one shader to compile
     bake_instances([walk(2, 1.0, at=(-1.6, 0)), walk(2, 1.0, at=(0.5, 12))])

@@ -79,6 +79,7 @@ ACCIDENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("accident", ACCIDENTS)
 def test_the_authoring_opens_and_the_take_can_be_discarded(authored, accident):
     whole = snapshot()
@@ -98,6 +99,7 @@ def test_the_authoring_opens_and_the_take_can_be_discarded(authored, accident):
     assert api.simulate(0.1) is api.stored_take()
 
 
+@pytest.mark.slow
 def test_another_take_can_be_baked_beside_a_damaged_one(authored):
     take = api.stored_take()
     store(b"nothing")
@@ -105,6 +107,7 @@ def test_another_take_can_be_baked_beside_a_damaged_one(authored):
     assert api.baked_rig("Guide").animation_data.action
 
 
+@pytest.mark.slow
 def test_every_truncation_and_flipped_byte_is_refused_or_harmless(authored):
     data, random = entry().holder["data"], np.random.default_rng(0)
     for place in random.integers(0, len(data), 60).tolist():
@@ -120,6 +123,7 @@ def test_every_truncation_and_flipped_byte_is_refused_or_harmless(authored):
                 assert "damaged" in str(error)
 
 
+@pytest.mark.slow
 def test_hostile_sizes_are_refused_before_memory_is_taken(authored):
     data, huge = entry().holder["data"], np.array([10**6, 10**3, 3])
     throughout = {"tracks/root/throughout": np.zeros(1, "f4"), "tracks/root/shape": huge}
@@ -209,6 +213,7 @@ def test_the_file_has_every_kind_of_record(authored):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("director", ["minds/", "performers/"])
 def test_those_uses_work_on_a_whole_take(authored, tmp_path, director):
@@ -218,6 +223,7 @@ def test_those_uses_work_on_a_whole_take(authored, tmp_path, director):
     assert api.stored_take().seconds < 2
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "director",

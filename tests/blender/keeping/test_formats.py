@@ -22,6 +22,7 @@ def lost(expected, found):
     return sorted(set(expected) - set(found))
 
 
+@pytest.mark.slow
 @EVERY_FORMAT
 @pytest.mark.filterwarnings("ignore")
 def test_it_opens_whole_and_can_be_worked_on(scene, version):

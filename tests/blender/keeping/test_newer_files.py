@@ -51,6 +51,7 @@ def argument(call, name, folder):
     return by_call.get(f"{call} {name}", by_name.get(name, "New"))
 
 
+@pytest.mark.slow
 def test_no_call_changes_it(newer, tmp_path):
     before, told, changed = snapshot(), set(), {}
     for name in sorted(set(api.__all__) - ELSEWHERE):
@@ -91,6 +92,7 @@ def test_no_operator_can_be_pressed(newer):
     assert differences(before, snapshot())[1:], "in today's format, it would have"
 
 
+@pytest.mark.slow
 def test_the_command_refuses_it_and_saving_keeps_what_is_unknown(newer, tmp_path):
     path, output = tmp_path / "newer.blend", tmp_path / "out.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(path))

@@ -7,12 +7,14 @@ import sys
 
 import bpy
 import ivihumans
+import pytest
 from auditing import BAIT, audited, switch_on_all_that_is_live
 from ivihumans import api
 from sets import floor
 from snapshots import differences, snapshot
 
 
+@pytest.mark.slow
 def test_opening_appending_and_enabling(authored, tmp_path):
     switch_on_all_that_is_live(authored)
     bpy.ops.wm.save_as_mainfile(filepath=(path := str(tmp_path / "live.blend")))

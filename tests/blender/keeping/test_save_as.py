@@ -55,6 +55,7 @@ def shot(scene, tmp_path):
     return blend
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["screenplay", "panels"])
 def test_they_follow_save_as_twice_and_a_move_of_the_whole_project(shot, tmp_path, source):
     if source == "panels":

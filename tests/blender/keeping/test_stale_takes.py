@@ -8,6 +8,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.runs.staleness import changed_si
 from sets import box
 
 
+@pytest.mark.slow
 def test_a_baked_take_is_current_whatever_the_order_of_objects(authored):
     for group in bpy.data.collections:
         for obj in reversed(list(group.objects)):
@@ -16,6 +17,7 @@ def test_a_baked_take_is_current_whatever_the_order_of_objects(authored):
     assert changed_since_take(bpy.context) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "change"),
     [

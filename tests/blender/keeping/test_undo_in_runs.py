@@ -12,6 +12,7 @@ def shown():
     return {block.name: state for block, state in showing(bpy.context).items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("disabled", [False, True])
 def test_undoing_to_a_step_from_a_run(authored, disabled):
     before = shown()
@@ -33,6 +34,7 @@ def test_undoing_to_a_step_from_a_run(authored, disabled):
         assert shown() == before
 
 
+@pytest.mark.slow
 def test_a_scene_that_is_copied_during_a_run(authored):
     run = Run(bpy.context, 1, live=True)
     bpy.ops.scene.new(type="FULL_COPY")
@@ -42,6 +44,7 @@ def test_a_scene_that_is_copied_during_a_run(authored):
     assert not any(curve.mute for curve in written_curves(bpy.data.objects["Cup.001"]))
 
 
+@pytest.mark.slow
 def test_an_autosave_from_a_run_is_mended_by_the_next(authored):
     before, path = shown(), bpy.path.abspath("//autosave.blend")
     run = Run(bpy.context, 1, live=True)

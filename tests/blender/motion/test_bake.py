@@ -56,6 +56,7 @@ def test_keys_are_few_grouped_by_bone_and_follow_the_take(scene):
         assert np.abs(where(agent, "hips", frame) - take.positions[frame - 1, 0])[:2].max() < 0.06
 
 
+@pytest.mark.slow
 def test_baking_again_replaces_only_the_bake(scene):
     (agent,) = add_agents()
     baking.bake(bpy.context, stroll([agent]))
@@ -89,6 +90,7 @@ def test_a_fix_layer_is_combined_with_the_bake_and_outlasts_the_next(scene):
     assert tuple(rig.location) == pytest.approx((1.5, 0, 0.25), abs=0.01)
 
 
+@pytest.mark.slow
 def test_cancelling_or_failing_leaves_the_scene_as_it_was(scene):
     agents = add_agents(3)
     take = stroll(agents)
@@ -110,6 +112,7 @@ def test_cancelling_or_failing_leaves_the_scene_as_it_was(scene):
     assert np.array_equal(where(agents[0], "left_foot", 20), pose)
 
 
+@pytest.mark.slow
 def test_clearing_removes_all_that_the_bake_made(scene):
     agents = add_agents(2)
     before = inventory()
@@ -118,6 +121,7 @@ def test_clearing_removes_all_that_the_bake_made(scene):
     assert inventory() == before
 
 
+@pytest.mark.slow
 def test_selected_renamed_deleted_and_new_agents(scene):
     first, second, third = add_agents(3)
     ids = [member.agent.id for member in members(scene)]
@@ -139,6 +143,7 @@ def test_selected_renamed_deleted_and_new_agents(scene):
     assert "'Late' is not in the take" in baked.notes[0]
 
 
+@pytest.mark.slow
 def test_a_rig_that_the_author_deleted_is_made_again(scene):
     (agent,) = add_agents()
     baking.bake(bpy.context, take := stroll([agent]))
@@ -193,6 +198,7 @@ def test_too_many_agents_are_refused(scene):
         baking.bake(bpy.context, take, method="RIGS")
 
 
+@pytest.mark.slow
 def test_a_baked_file_plays_without_the_add_on(scene, tmp_path):
     (agent,) = add_agents()
     baking.bake(bpy.context, stroll([agent]))

@@ -197,6 +197,7 @@ def assert_same(found, expected):
     assert max(np.abs(a - b).max() for a, b in zip(found, expected, strict=True)) < 0.005
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", STATES)
 def test_it_walks_and_is_copied_and_is_given_back_as_it_was(expected, scene, leave):
     leave(rig := humanoid())
@@ -211,6 +212,7 @@ def test_it_walks_and_is_copied_and_is_given_back_as_it_was(expected, scene, lea
     assert not any("ivihumans_baked" in obj for obj in scene.objects)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", [disabled, soloed, resting_and_excluded, driven, constrained])
 def test_it_is_instanced(expected, scene, leave):
     leave(rig := humanoid())
@@ -333,6 +335,7 @@ def _bound_to_the_skin(rig):
     glove.parent = rig
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "give", [lambda rig: sword(rig, "CHILD_OF"), _as_a_collection, _bound_to_the_skin]
 )

@@ -103,6 +103,7 @@ BUILDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 def test_however_a_rig_is_built_it_moves_the_same(scene, build):
     (agent,) = add_agents(1, humanoid())
@@ -135,6 +136,7 @@ def test_a_mesh_that_is_skinned_but_not_parented_goes_along(scene):
         assert own.dimensions.z == pytest.approx(1.2, abs=0.06)
 
 
+@pytest.mark.slow
 def test_the_authors_animation_is_kept_and_given_back(scene):
     rig = humanoid()
     rig.location = (4, 5, 0)
@@ -182,6 +184,7 @@ def test_the_map_can_be_corrected(scene):
         walk_round([agent])
 
 
+@pytest.mark.slow
 def test_a_library_override_keeps_its_bake_through_saving(scene, tmp_path):
     rig, group = humanoid(), bpy.data.collections.new("Cast")
     for obj in (rig, *rig.children):
@@ -206,6 +209,7 @@ def test_a_library_override_keeps_its_bake_through_saving(scene, tmp_path):
     assert np.ptp(expected[0][:, 0, 0]) > 2
 
 
+@pytest.mark.slow
 def test_rigify_is_animated_through_its_controls(scene):
     bpy.ops.preferences.addon_enable(module="rigify")
     try:
@@ -237,6 +241,7 @@ def test_rigify_is_animated_through_its_controls(scene):
     assert_planted([second])
 
 
+@pytest.mark.slow
 def test_every_public_character_walks_with_the_gait_and_with_clips(scene, test_data):
     files = ("AnimationLibrary_Godot_Standard.gltf", "Knight.glb", "makehuman_mixamo.fbx")
     rigs = [import_character(test_data / "characters" / name) for name in files]

@@ -62,6 +62,7 @@ def sit(ana, start=1.0, duration=13.0):
     return api.add_gesture(ana, "SIT", start, duration, target=bpy.data.objects["Chair"])
 
 
+@pytest.mark.slow
 @EITHER
 def test_a_sit_goes_round_the_table_pulls_out_the_chair_and_comes_back(ana, late):
     take = simulated(23, late, lambda: sit(ana))
@@ -89,6 +90,7 @@ def test_a_reach_is_stepped_up_to_in_time_round_what_is_in_the_way(ana, late):
     assert path[-1] == pytest.approx(path[0], abs=0.08)
 
 
+@pytest.mark.slow
 def test_late_steps_go_into_a_copy_of_a_starred_take_and_leave_with_their_gesture(ana):
     before = api.simulate(10)
     api.keep_take("Approved")
@@ -121,6 +123,7 @@ def test_late_steps_go_into_a_copy_of_a_starred_take_and_leave_with_their_gestur
     assert api.switch_take("Approved").to_bytes() == before.to_bytes()
 
 
+@pytest.mark.slow
 def test_a_gesture_of_the_run_takes_its_steps_with_it_when_it_is_moved_or_removed(ana):
     row, look = sit(ana), api.add_gesture(ana, "LOOK", 0, 1, target=(5, -1, 1.6))
     take = api.simulate(20)
@@ -139,6 +142,7 @@ def test_a_gesture_of_the_run_takes_its_steps_with_it_when_it_is_moved_or_remove
     assert "removed" in api.unseen_gestures()[0] and not stale()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lock", [False, True])
 def test_late_steps_outlast_a_lock_and_simulating_from_a_frame(ana, lock):
     api.simulate(6)

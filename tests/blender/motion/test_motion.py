@@ -34,15 +34,18 @@ def assert_figures(agents, results):
         assert kept_share(api.baked_rig(agent), PACE_SECONDS * 24) <= 0.5, pace
 
 
+@pytest.mark.slow
 def test_the_built_in_humans_feet_stay_planted(scene):
     assert_figures(*walk_the_course(HARDEST))
 
 
+@pytest.mark.slow
 def test_makehumans_feet_stay_planted(scene, test_data):
     rig = import_character(test_data / "characters" / "makehuman_mixamo.glb")
     assert_figures(*walk_the_course(HARDEST, rig))
 
 
+@pytest.mark.slow
 def test_no_flip_and_no_joint_past_its_limit_between_frames(scene):
     (agent,) = add_agents()
     api.add_cue(agent, "WAVE", 0.5)
@@ -54,6 +57,7 @@ def test_no_flip_and_no_joint_past_its_limit_between_frames(scene):
     assert (angles > LIMITS[1:, :, 0] - 0.01).all() and (angles < LIMITS[1:, :, 1] + 0.01).all()
 
 
+@pytest.mark.slow
 def test_a_cup_is_picked_up_carried_and_put_down(scene):
     sets.floor(20, 20)
     cup = sets.box("Cup", (0.6, -0.24, 0.9), (0.68, -0.16, 1.0))

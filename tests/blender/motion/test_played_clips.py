@@ -144,6 +144,7 @@ def imported(folder, poses, kind):
     return bpy.context.object
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["upright", "along X"])
 def test_an_imported_capture_walks_and_idles_without_its_t_pose(scene, tmp_path, kind):
     walker, idler = agents = add_agents(2, humanoid())
@@ -163,6 +164,7 @@ def test_a_skeleton_in_a_heap_is_refused_as_a_character(scene, tmp_path):
         baking.bake(bpy.context, take_for(agents, [walk(1)]))
 
 
+@pytest.mark.slow
 def test_a_real_capture_is_planted_on_other_bodies(scene, test_data):
     agents = [add_agents(1, import_character(test_data / "characters" / "Knight.glb"))[0]]
     agents += add_agents(1, humanoid())
@@ -173,6 +175,7 @@ def test_a_real_capture_is_planted_on_other_bodies(scene, test_data):
     assert np.ptp(track(agents[1], "head")[:, 0, 2]) > 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle"])
 def test_a_clip_that_lies_down_stays_above_the_floor(scene, test_data, clip):
     knight = import_character(test_data / "characters" / "Knight.glb")

@@ -39,6 +39,7 @@ def corners_seen(guest, name):
     return np.round([points.min(axis=0), points.max(axis=0)], 3).tolist()
 
 
+@pytest.mark.slow
 def test_guests_see_one_world_and_the_take_bakes(crate):
     with party() as here:
         early = here.join("early", "guest", control="guided")
@@ -74,6 +75,7 @@ def test_avatars_stay_out_of_an_ordinary_run(crate):
     assert np.isnan(path_of(take, "North")).all() and not np.isnan(path_of(take, "Ana")).any()
 
 
+@pytest.mark.slow
 def test_an_object_has_one_holder(crate):
     cake = snack("Cake", -2, -4)
     with party() as here:
@@ -130,6 +132,7 @@ def test_a_scaled_scene_is_served_in_metres(scene):
         assert corners_seen(guest, "Crate") == [[-3.5, -1, 0], [-2.5, 1, 1]]
 
 
+@pytest.mark.slow
 def test_what_is_far_off_is_not_sent_until_it_is_near(crate):
     with party() as here:
         guest, mover = here.join(role="guest", control="guided"), here.join(role="guest")
@@ -189,6 +192,7 @@ def test_a_large_shape_arrives_whole(crate):
     assert len(a) == 51_200 and np.cross(b - a, c - a)[:, 2].sum() / 2 == pytest.approx(4)
 
 
+@pytest.mark.slow
 def test_a_blender_joins_the_command_which_is_then_killed(crate, tmp_path):
     bpy.data.objects.remove(bpy.data.objects["North"])
     bpy.data.objects.remove(bpy.data.objects["South"])

@@ -51,6 +51,7 @@ def test_a_mind_learns_only_what_its_agent_perceives(yard):
     assert "Crate" in told and "Statue" not in told and "Cy" not in told
 
 
+@pytest.mark.slow
 def test_it_walks_looks_uses_and_says(yard):
     chair("Chair", 3, -3)
     with party() as here:
@@ -84,6 +85,7 @@ def test_it_walks_looks_uses_and_says(yard):
     assert {given.action.verb for given in cues_of(take)} == {"SAY", "WAVE", "SIT"}
 
 
+@pytest.mark.slow
 def test_control_is_switched_during_a_run(scene):
     room(20)
     chair("Chair", -3, 2)
@@ -149,6 +151,7 @@ assert not {"bpy", "numpy"} & set(sys.modules)
 """
 
 
+@pytest.mark.slow
 def test_lockstep_gives_the_same_take_however_the_minds_dawdle(yard):
     walker("Bruno", (4, -5), (-5, -5), senses=True)
 
@@ -169,6 +172,7 @@ def test_lockstep_gives_the_same_take_however_the_minds_dawdle(yard):
     assert first.events == second.events and np.array_equal(first.positions, second.positions)
 
 
+@pytest.mark.slow
 def test_the_example_finds_the_cake_and_eats_it(yard):
     example = ROOT / "examples" / "forager.py"
     assert len(example.read_text().splitlines()) <= 20
@@ -183,6 +187,7 @@ def test_the_example_finds_the_cake_and_eats_it(yard):
     assert subjects(take, "said") == ["Ah, Cake!"] and subjects(take, "ate") == ["Cake"]
 
 
+@pytest.mark.slow
 def test_a_client_in_javascript(yard, node):
     api.add_avatar("Visitor", (0, -6, 0))
     script = Path(__file__).parent / "client.mjs"

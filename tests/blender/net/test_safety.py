@@ -177,6 +177,7 @@ def test_the_agent_of_a_client_that_dies_or_stalls_goes_back(ana, lockstep, blow
     assert subjects(run.take, "handed back") == ["mind"] and "Ana 1" in arrivals(run.take, "Ana")
 
 
+@pytest.mark.slow
 def test_a_guest_that_does_not_read_costs_no_memory_and_is_dropped(ana):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=420, y_subdivisions=420, location=(0, 0, 5))
     with party(patience=0.5) as here:
@@ -206,6 +207,7 @@ def meal(scene):
     api.set_pre_roll(0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0])
 def test_no_run_of_well_formed_requests_upsets_the_host(meal, seed):
     chance = random.Random(seed)
@@ -233,6 +235,7 @@ def assert_same(take, other):
         assert np.asarray(rows).tobytes() == np.asarray(expected).tobytes(), name
 
 
+@pytest.mark.slow
 def test_a_served_take_is_the_take_of_a_plain_run(meal, monkeypatch):
     monkeypatch.setattr(hosting, "_WRITING_SHARE", 1e9)
     # Carried, it is placed at every step: the take's pieces then each hold a part of that.
@@ -247,6 +250,7 @@ def test_a_served_take_is_the_take_of_a_plain_run(meal, monkeypatch):
     assert recovering.unfinished(bpy.context.scene) is None
 
 
+@pytest.mark.slow
 def test_a_cancelled_run_is_recovered_as_far_as_its_file_is_whole(meal, monkeypatch):
     monkeypatch.setattr(hosting, "_WRITING_SHARE", 1e9)
     plain = api.simulate(5)
@@ -265,6 +269,7 @@ def test_a_cancelled_run_is_recovered_as_far_as_its_file_is_whole(meal, monkeypa
         api.recover_take()
 
 
+@pytest.mark.slow
 def test_a_disk_that_cannot_be_written_loses_nothing(meal, tmp_path):
     (tmp_path / "file").touch()
     with party(5, spool=tmp_path / "file" / "take") as here:

@@ -42,6 +42,7 @@ def arm_out(side):
     return codecs.encode_angles(codecs.channels_of(pose, False))
 
 
+@pytest.mark.slow
 def test_a_reckoned_walk_takes_the_agent_along_and_bakes_as_it_was_performed(ana):
     poses, sender = walking(4), Sender()
     with party() as here:
@@ -60,6 +61,7 @@ def test_a_reckoned_walk_takes_the_agent_along_and_bakes_as_it_was_performed(ana
     assert np.linalg.norm(places(ana, 3, *joints) - meant, axis=2).mean() < 0.025
 
 
+@pytest.mark.slow
 def test_two_drivers_share_a_body_that_walks_on_by_itself_and_is_given_back(ana):
     api.add_key_location("Door", (0, -7, 0))
     bo = api.add_agent("Bo", (0, 2, 0), heading=SOUTH, route=["Door"])
@@ -91,6 +93,7 @@ def test_two_drivers_share_a_body_that_walks_on_by_itself_and_is_given_back(ana)
     assert hands[-1, 0, 1] < -0.5
 
 
+@pytest.mark.slow
 def test_a_head_and_hands_crouch_and_step_the_whole_body(ana):
     still = np.array([[1.0, 0, 0, 0]])
     with party() as here:
@@ -107,6 +110,7 @@ def test_a_head_and_hands_crouch_and_step_the_whole_body(ana):
     assert foot[-1, 1] < -0.6 and foot[-1, 2] < 0.15 and foot[:36, 2].max() > 0.11
 
 
+@pytest.mark.slow
 def test_a_stream_halts_the_route_and_a_wall_halts_the_stream(ana, tmp_path):
     sets.box("Wall", (-2, -1.7, 0), (2, -1.5, 2))
     api.add_key_location("Door", (5, 0, 0))
@@ -118,6 +122,7 @@ def test_a_stream_halts_the_route_and_a_wall_halts_the_stream(ana, tmp_path):
     assert way[-1, 0] > 4
 
 
+@pytest.mark.slow
 def test_streams_blend_by_weight_at_any_scale_and_survive_simulating_from_a_frame(scene, tmp_path):
     scene.unit_settings.scale_length, scene.render.fps = 0.01, 30
     api.set_walkable(sets.floor(800, 800))
@@ -157,6 +162,7 @@ def test_mistakes_name_their_mend_and_store_nothing(ana, tmp_path):
         api.simulate(seconds=1)
 
 
+@pytest.mark.slow
 def test_the_command_plays_a_real_capture_as_blenders_own_importer_reads_it(ana, test_data):
     file = test_data / "characters" / "idle.bvh"
     with api.serve(3, port=0, lockstep=True, wait_for=1) as run:

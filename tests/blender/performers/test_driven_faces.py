@@ -70,6 +70,7 @@ def perform(here, frames):
     here.ask(who, "release")
 
 
+@pytest.mark.slow
 def test_an_expression_from_the_host_and_lips_from_a_client_show_together(ana, test_data):
     with pytest.raises(AuthoringError, match="during a run"):
         api.show_expression(ana, ":)")
@@ -102,6 +103,7 @@ def test_a_head_is_cropped_from_a_still_background_in_any_light(test_data):
         face_coders.picture_coder(pictures[0][:200])(pictures[0], 0)
 
 
+@pytest.mark.slow
 def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tmp_path):
     first = np.full((128, 128, 3), 150, np.uint8)
     first[70:90, 40:60] = 0  # its right cheek
@@ -124,6 +126,7 @@ def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tm
     assert not any("Video" in each.name for each in (*bpy.data.images, *bpy.data.materials))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saved", [False, True])
 def test_paint_on_a_video_face_stays_until_the_video_changes_and_is_then_set_aside(ana, saved):
     def film(cheek):
@@ -151,6 +154,7 @@ def test_paint_on_a_video_face_stays_until_the_video_changes_and_is_then_set_asi
     assert painted.pixels[:4] == (0, 1, 0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not face_coders.can_track(), reason="MediaPipe is an extra, for Python 3.11")
 def test_tracking_reads_known_shapes_and_turns_the_head_as_a_sitter_does(ana, test_data, tmp_path):
     api.bake(api.simulate(seconds=0.1))

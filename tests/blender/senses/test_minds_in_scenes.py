@@ -24,6 +24,7 @@ def subjects(take, kind, agent="Ana"):
     return {event.subject for event in take.events if (event.agent, event.kind) == (agent, kind)}
 
 
+@pytest.mark.slow
 def test_the_kitchen_of_the_paper(scene):
     kitchen.build()
     take = api.simulate()

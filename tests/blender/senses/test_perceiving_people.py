@@ -34,6 +34,7 @@ def test_a_seated_agent_sees_from_over_its_seat_and_is_read_back_there(scene, to
         assert np.linalg.norm(eyes - np.mean(baked, axis=0)) < 0.12
 
 
+@pytest.mark.slow
 def test_a_take_has_the_eyes_of_its_run_and_so_has_an_agent_that_repeats_it(scene):
     def eyes_in_a_run():
         run, eyes = Run(bpy.context, 12.0), []
@@ -54,6 +55,7 @@ def test_a_take_has_the_eyes_of_its_run_and_so_has_an_agent_that_repeats_it(scen
     assert np.abs([read - live, eyes_in_a_run() - live]).max() < 0.04
 
 
+@pytest.mark.slow
 def test_a_chair_is_believed_to_be_where_it_has_been_pulled_to(scene):
     room()
     table("Table", 0, -0.45)

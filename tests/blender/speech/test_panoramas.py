@@ -88,6 +88,7 @@ def test_a_pixel_gives_the_place_that_was_photographed(photograph, scene, scale)
     assert (pillar.matrix_world.translation * scale)[:] == pytest.approx((9, 2.95, 2), abs=0.12)
 
 
+@pytest.mark.slow
 def test_the_set_shows_the_photograph_again(yard, photograph, scene, tmp_path):
     mark_pillar(yard, photograph)
     scene.camera.data.type, scene.camera.data.panorama_type = "PANO", "EQUIRECTANGULAR"
@@ -99,6 +100,7 @@ def test_the_set_shows_the_photograph_again(yard, photograph, scene, tmp_path):
     assert ours[20:].mean() == pytest.approx(theirs[20:].mean(), rel=0.02)
 
 
+@pytest.mark.slow
 def test_a_thing_is_lit_by_the_picture_casts_a_shadow_and_hides_behind_a_mark(
     yard, photograph, scene, tmp_path
 ):
@@ -119,6 +121,7 @@ def test_a_thing_is_lit_by_the_picture_casts_a_shadow_and_hides_behind_a_mark(
     assert at((4.6, -0.7, 0))[1] < 0.5 * at((4.6, -3, 0))[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["PANELS", "SCREENPLAY"])
 def test_a_tour_cuts_to_each_panorama_with_its_own_light(yard, scene, source, tmp_path):
     image = bpy.data.images.new("Red", 64, 16)

@@ -46,6 +46,7 @@ def strips(scene):
     return list(strips_of(scene.sequence_editor)) if scene.sequence_editor else []
 
 
+@pytest.mark.slow
 def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_data):
     folder = test_data / "speech"
     rig = import_character(test_data / "characters" / "makehuman_mixamo.glb")
@@ -73,6 +74,7 @@ def test_chatter_moves_lips_and_hands_and_leaves_no_sound(scene, ada):
     assert not strips(scene) and SUBTITLES not in scene
 
 
+@pytest.mark.slow
 def test_beats_leave_a_pointing_arm_and_its_partner_alone(ada):
     api.set_voice(ada, "SILENT")
     api.add_line(ada, f"{SPEECH} {SPEECH}", 0)
@@ -156,6 +158,7 @@ def test_baking_again_replaces_the_bake_s_strips_and_spares_the_author_s(scene, 
     assert list(bpy.data.sounds) == [music]
 
 
+@pytest.mark.slow
 @needs_sound
 def test_the_movie_has_the_sound_on_time_and_the_subtitles_as_text(scene, ada, tone, tmp_path):
     """The Blender that renders has no add-on, and the recording is gone by then."""

@@ -4,6 +4,7 @@ from ivihumans import api
 from ivihumans.ivihumans_addon.core.story.journal import table_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [(-8, 0), (-6, 6), (0, -9)])
 def test_the_camera_keeps_its_far_view_of_a_guide_beside_something_large(scene, start):
     api.set_walkable(sets.floor(50, 50))

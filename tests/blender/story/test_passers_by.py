@@ -30,6 +30,7 @@ def share_blocked(take, camera):
     return np.mean(blocked)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_crowd_goes_round_what_a_guide_is_showing(scene, seed):
     api.set_walkable(sets.floor(16, 16))

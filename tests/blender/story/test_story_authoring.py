@@ -48,6 +48,7 @@ def pointed(take):
     return sorted(round(given.cue.start, 3) for given in cues(take, "POINT"))
 
 
+@pytest.mark.slow
 def test_the_panels_and_the_screenplay_tell_the_same_story(museum, tmp_path):
     api.set_screenplay(TOUR.replace("Ada", "ada").replace("\n", "\r\n"))
     written = api.simulate_story()
@@ -87,6 +88,7 @@ def test_a_story_is_built_with_the_panels_operators(museum):
     assert api.check_story() == [] and len(bpy.data.texts) == 2
 
 
+@pytest.mark.slow
 def test_another_unit_scale_and_frame_rate_give_the_same_tour(museum):
     api.set_screenplay(TOUR)
     api.ask("marble", frame=1 + 5 * 24)
@@ -140,6 +142,7 @@ def test_a_live_run_takes_questions_and_shows_its_plan(museum):
     assert np.linalg.norm(where(take, when(take, "is new") + 1) - chosen[:2]) < 0.2
 
 
+@pytest.mark.slow
 def test_simulating_from_a_frame_goes_on_with_the_story(museum):
     api.set_screenplay(TOUR)
     api.ask("marble", frame=30)
@@ -157,6 +160,7 @@ def test_simulating_from_a_frame_goes_on_with_the_story(museum):
         api.simulate_from(40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locked", ["Ada", "Ben"])
 def test_the_others_keep_their_turns_with_a_locked_speaker(museum, locked):
     api.set_screenplay(TOUR)
@@ -169,6 +173,7 @@ def test_the_others_keep_their_turns_with_a_locked_speaker(museum, locked):
     assert again.positions[-1] == pytest.approx(first.positions[-1], abs=0.6)
 
 
+@pytest.mark.slow
 def test_a_viewer_who_is_an_agent_comes_along_and_asks_aloud(museum):
     api.set_screenplay(TOUR.replace("Audience: Ben", ""))
     api.set_story(viewer=bpy.data.objects["Ben"])
@@ -219,6 +224,7 @@ def test_planning_takes_the_papers_preset_and_refuses_nonsense(museum):
     assert "must rise" in api.check_story()[0]
 
 
+@pytest.mark.slow
 def test_the_guide_demo_takes_its_branch_and_ends_in_time(scene):
     demos.build("guide")
     for name in ("Ada", "Ben", "Mei"):

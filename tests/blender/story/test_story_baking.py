@@ -17,6 +17,7 @@ def joint(name, agent="Ada"):
     return api.baked_rig(agent).matrix_world @ api.bone(agent, name).head
 
 
+@pytest.mark.slow
 def test_the_guide_hides_what_it_shows_only_with_planning_off(museum):
     api.add_key_location("In the way", (-1.9, 0.6, 0))
     api.set_screenplay("At: In the way\nAda: Here is [our vase|Vase|detail].")
@@ -28,6 +29,7 @@ def test_the_guide_hides_what_it_shows_only_with_planning_off(museum):
     assert shares[0] == 0 and shares[1] > 0.8
 
 
+@pytest.mark.slow
 def test_a_seeded_tour_keeps_out_of_a_moving_cameras_view(scene):
     seeded_tour(1, "moving camera", count=2)
     api.bake(take := api.simulate_story())
@@ -35,6 +37,7 @@ def test_a_seeded_tour_keeps_out_of_a_moving_cameras_view(scene):
     assert len(blocked) >= 10 and not any(blocked)
 
 
+@pytest.mark.slow
 def test_pointing_lands_on_its_words_and_the_camera_keeps_both_in_frame(museum):
     api.set_screenplay("Ada: Now this, I think, is [our vase|Vase]. [That|Bust|detail] is new.")
     own = museum.camera
@@ -65,6 +68,7 @@ def test_pointing_lands_on_its_words_and_the_camera_keeps_both_in_frame(museum):
     assert list(bpy.data.cameras) == [own.data] and not bpy.data.actions
 
 
+@pytest.mark.slow
 def test_a_cut_changes_place_and_camera_on_one_frame(museum):
     island = sets.floor(6, 6, name="Island")
     island.location.x = 40

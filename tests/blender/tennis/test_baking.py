@@ -20,6 +20,7 @@ def plant_height(scene):
     return heights[:, 2].max()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*(espeak|silent|take ends)")
 @pytest.mark.parametrize(("fps", "scale", "moved"), [(24, 1.0, False), (30, 0.01, True)])
 def test_the_racket_is_in_the_hand_and_meets_the_ball(scene, fps, scale, moved):
@@ -60,6 +61,7 @@ def test_the_racket_is_in_the_hand_and_meets_the_ball(scene, fps, scale, moved):
             assert (knuckles - racket.matrix_world.translation).length * scale < 0.13
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_plants_grow_and_clearing_or_removing_leaves_nothing(scene):
     match = api.add_tennis()

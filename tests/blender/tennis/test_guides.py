@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+import pytest
 from ivihumans import api
 from line_judge import judged
 from serving import ROOT, party, process, within
@@ -12,6 +13,7 @@ def hits_of(take, name, start=0.0):
     return [e.time for e in take.events if e[1:3] == (name, "hit") and e.time > start]
 
 
+@pytest.mark.slow
 def test_the_example_returns_serves_and_rallies_from_its_percepts(scene):
     api.add_tennis(names=("Ana", "Ben", "Cy"))
     with api.serve(20, port=0, lockstep=True, patience=120) as run:
@@ -25,6 +27,7 @@ def test_the_example_returns_serves_and_rallies_from_its_percepts(scene):
     assert max((ball.strokes for ball in judged(take)), default=99) >= 4
 
 
+@pytest.mark.slow
 def test_a_client_that_takes_the_racket_must_swing_and_its_agent_plays_on_when_it_leaves(scene):
     api.add_tennis(names=("Ana", "Ben", "Cy"))
     with party(40) as gathered:
@@ -42,6 +45,7 @@ def test_a_client_that_takes_the_racket_must_swing_and_its_agent_plays_on_when_i
     assert "'run'" in problem and "It takes 2" in problem
 
 
+@pytest.mark.slow
 def test_a_remote_server_is_walked_to_its_place_and_serves_when_ready(scene):
     match = api.add_tennis(names=("Ana", "Ben", "Cy"))
     match.first_player.location.y += 4
@@ -58,6 +62,7 @@ def test_a_remote_server_is_walked_to_its_place_and_serves_when_ready(scene):
     assert 5 < hits_of(api.stored_take(), "Ana")[0] < 14
 
 
+@pytest.mark.slow
 def test_a_guided_player_goes_only_where_it_is_sent_and_hits_what_comes_in_reach(scene):
     match = api.add_tennis(names=("Ana", "Ben", "Cy"))
     api.set_tennis(first_skill=1.0, second_skill=1.0)
@@ -77,6 +82,7 @@ def test_a_guided_player_goes_only_where_it_is_sent_and_hits_what_comes_in_reach
     assert np.allclose(elsewhere.positions[-1, 1], (14, -3, 0), atol=0.3)
 
 
+@pytest.mark.slow
 def test_a_guided_server_serves_from_its_place_or_loses_the_point_on_time(scene):
     match = api.add_tennis(names=("Ana", "Ben", "Cy"))
     with api.start_run(50) as run:

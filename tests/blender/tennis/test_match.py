@@ -29,6 +29,7 @@ def screen(match, x, y, z):
     api.set_footing(bpy.context.object, "PASSABLE")
 
 
+@pytest.mark.slow
 def test_they_rally_and_the_referee_calls_what_the_true_ball_did(match):
     take = api.simulate(70, seed=1)
     balls = judged(take)
@@ -45,6 +46,7 @@ def test_they_rally_and_the_referee_calls_what_the_true_ball_did(match):
     assert thought.reason.startswith("heard '")
 
 
+@pytest.mark.slow
 def test_a_blindfolded_player_hears_the_ball_and_never_meets_it(match):
     api.add_profile("Blindfolded", senses=["HEARING"], thoughts_per_second=24)
     api.set_sense("Blindfolded", "Hearing", distance=40)
@@ -55,6 +57,7 @@ def test_a_blindfolded_player_hears_the_ball_and_never_meets_it(match):
     assert "Agent 'Ben' sees nothing" in events(take, "problem")[0].subject
 
 
+@pytest.mark.slow
 def test_a_player_cannot_return_a_ball_that_a_screen_hides(match):
     api.set_tennis(first_skill=1.0)
     assert events(api.simulate(7), "hit", "Ben")
@@ -65,12 +68,14 @@ def test_a_player_cannot_return_a_ball_that_a_screen_hides(match):
     assert events(take, "hit", "Ana") and not events(take, "hit", "Ben")
 
 
+@pytest.mark.slow
 def test_a_deaf_server_is_never_told_to_serve(match):
     api.add_profile("Deaf", senses=["SIGHT"])
     api.set_profile(match.first_player, "Deaf")
     assert not events(api.simulate(8), "hit")
 
 
+@pytest.mark.slow
 def test_a_referee_who_cannot_see_has_the_point_played_again(match):
     screen(match, (-18, 18), (6.7, 6.75), (0, 12))
     take = api.simulate(10)
@@ -78,6 +83,7 @@ def test_a_referee_who_cannot_see_has_the_point_played_again(match):
     assert not events(take, "awarded")
 
 
+@pytest.mark.slow
 def test_they_change_ends_and_the_match_ends(match):
     """Ben is blindfolded, which keeps it short."""
     api.add_profile("Blindfolded", senses=["HEARING"])
@@ -95,6 +101,7 @@ def test_they_change_ends_and_the_match_ends(match):
     assert take.positions[-1, 0, 0] > 11 and take.positions[-1, 1, 0] < -11
 
 
+@pytest.mark.slow
 def test_a_reaction_interrupts_the_match_on_the_stack(match):
     bpy.ops.mesh.primitive_cube_add(size=0.3, location=(-12, -7, 1))
     api.key_tag(bpy.context.object, 24, loudness=90)
@@ -105,6 +112,7 @@ def test_a_reaction_interrupts_the_match_on_the_stack(match):
     assert not events(take, "hit")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cut", [2.4, 3.4, 6.0])
 def test_it_goes_on_from_any_frame_of_a_point(match, cut):
     api.set_tennis(first_skill=1.0, second_skill=1.0)
@@ -119,6 +127,7 @@ def test_it_goes_on_from_any_frame_of_a_point(match, cut):
     assert len(new.records["tennis/strokes"]) == len(events(new, "hit"))
 
 
+@pytest.mark.slow
 def test_the_score_is_kept_from_a_frame_and_by_each_take(match):
     api.set_tennis(first_skill=0.0, second_skill=0.0)
     take = api.simulate(25)
@@ -133,6 +142,7 @@ def test_the_score_is_kept_from_a_frame_and_by_each_take(match):
     assert api.tennis_score() == score
 
 
+@pytest.mark.slow
 def test_the_three_are_locked_together_or_not_at_all(match):
     old = api.simulate(8)
     api.lock_agent(match.first_player)
@@ -148,6 +158,7 @@ def test_the_three_are_locked_together_or_not_at_all(match):
         api.simulate(8)
 
 
+@pytest.mark.slow
 def test_mistakes_are_named(match, scene):
     for call, words in (
         (api.add_tennis, "one tennis match"),
@@ -179,6 +190,7 @@ def test_mistakes_are_named(match, scene):
         api.simulate(1)
 
 
+@pytest.mark.slow
 def test_an_agent_of_the_authors_joins_with_senses_that_reach(match):
     dee = api.add_agent("Dee", (14, 5, 0))
     bpy.data.objects.remove(match.second_player)

@@ -17,6 +17,7 @@ AS_DRAWN = [True, False, True, False, True, False]
 ALONE = {"length": WIDTH, "people": 0}
 
 
+@pytest.mark.slow
 def test_a_photo_becomes_clean_walls_a_floor_and_rooms_that_connect_as_drawn(scene, tmp_path):
     import bmesh
     import networkx
@@ -74,6 +75,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 def test_every_kind_of_picture_gives_the_same_level(scene, tmp_path):
     for name, write in KINDS.items():
         write(tmp_path / name, two_rooms())
@@ -115,6 +117,7 @@ def test_grease_pencil_strokes_become_walls_where_they_were_drawn(scene):
     assert api.build_board().dimensions[:2] == pytest.approx((12.15, 8.15), abs=0.1)
 
 
+@pytest.mark.slow
 def test_pens_mean_food_danger_start_and_exit(scene, tmp_path):
     picture = two_rooms()
     dabs = {
@@ -203,6 +206,7 @@ def test_the_preview_follows_the_method(scene, tmp_path):
     assert tinted()[160, 60]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("photo", ["whiteboard_glare", "whiteboard_thin_lines", "paper_maze"])
 def test_a_real_photo_is_explored_without_crossing_a_line(scene, test_data, photo):
     from explored import explore

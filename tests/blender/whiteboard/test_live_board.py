@@ -66,6 +66,7 @@ def saving(path, seconds, pictures):
     return progress
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["file", "sequence", "movie"])
 def test_paper_bridges_a_wall_in_the_run_the_take_and_the_bake(scene, tmp_path, source):
     shut, progress = two_rooms(door=False, paper=(225, 225, 225)), None
@@ -117,6 +118,7 @@ def test_paper_bridges_a_wall_in_the_run_the_take_and_the_bake(scene, tmp_path, 
     assert "hit True\nhit False" in played
 
 
+@pytest.mark.slow
 def test_a_moved_scaled_level_in_centimetres_follows_too_and_repeats_its_past(scene, tmp_path):
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = 0.01, 30, 101
     path = boards.save(tmp_path / "board.png", two_rooms())
@@ -138,6 +140,7 @@ def test_a_moved_scaled_level_in_centimetres_follows_too_and_repeats_its_past(sc
         assert walled(api, walls, WALL, DOOR) == [stands, not stands]
 
 
+@pytest.mark.slow
 def test_a_hand_herds_agents_and_one_under_a_new_wall_walks_off_it(scene, tmp_path):
     pictures = [two_rooms() for _ in range(50)]
     for number, picture in enumerate(pictures[5:]):
@@ -150,6 +153,7 @@ def test_a_hand_herds_agents_and_one_under_a_new_wall_walks_off_it(scene, tmp_pa
     assert 8 < abs(ends[3, 0] - 100.5) < 25
 
 
+@pytest.mark.slow
 def test_painting_on_the_image_during_a_run_draws_walls(scene):
     image = bpy.data.images.new("Painted", *SIZE)
 
@@ -165,6 +169,7 @@ def test_painting_on_the_image_during_a_run_draws_walls(scene):
     assert [event.time < 1.5 for event in take.events if event.kind == "blocked"][:1] == [True]
 
 
+@pytest.mark.slow
 def test_the_demos_board_changes_and_its_people_cross_on_the_paper(scene):
     bpy.ops.ivihumans.load_demo(name="whiteboard")
     take = api.simulate(16)
@@ -194,6 +199,7 @@ def test_bad_pictures_are_reported_and_the_last_good_walls_stay(scene, tmp_path)
     assert changes(take) == pytest.approx([3.125])
 
 
+@pytest.mark.slow
 def test_the_driver_feeds_a_video_as_a_camera_until_it_goes_away(scene, tmp_path, capsys):
     feed = tmp_path / "feed" / "board.jpg"
 

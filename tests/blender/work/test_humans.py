@@ -139,6 +139,7 @@ def first_release_in_new_clothes(ana, _folder):
     new_clothes_and_height(ana, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EVENTS)
 def test_all_work_outlasts(scene, tmp_path, name):
     ana = add_agent()
@@ -154,6 +155,7 @@ def test_all_work_outlasts(scene, tmp_path, name):
     assert [kind for kind, check in checks.items() if not holds(check, who)] == []
 
 
+@pytest.mark.slow
 def test_each_kind_of_work_is_noticed_on_its_own(scene):
     for kind in (*WORK, "untouched"):
         add_agent(kind)
@@ -169,6 +171,7 @@ def test_each_kind_of_work_is_noticed_on_its_own(scene):
     ]
 
 
+@pytest.mark.slow
 def test_whoever_was_worked_on_keeps_a_rig_when_the_camera_turns_away(scene):
     api.set_look(add_crowd(4, height=1.7), **LOOK)
     settings, camera = scene.ivihumans_instances, add_camera((0, -3, 1))
@@ -181,6 +184,7 @@ def test_whoever_was_worked_on_keeps_a_rig_when_the_camera_turns_away(scene):
     assert holds(check, "Crowd.0002")
 
 
+@pytest.mark.slow
 def test_nothing_is_set_aside_or_left_over_without_work(scene, tmp_path):
     def census():
         return sorted(f"{block.id_type} {block.name}" for block in bpy.data.user_map())
@@ -199,6 +203,7 @@ def test_nothing_is_set_aside_or_left_over_without_work(scene, tmp_path):
     assert not noted(api.clear_bake) and census() == before
 
 
+@pytest.mark.slow
 def test_a_new_look_in_place_is_the_same_as_one_made_afresh(scene):
     def shown():
         scene.frame_set(9)
@@ -273,6 +278,7 @@ def test_a_copy_of_the_scene_has_a_bake_of_its_own(scene):
     assert curve_of(first[0], "location").evaluate(13) == pytest.approx(0.6, abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["keys", "one shape", "all shapes", "mesh"])
 def test_a_face_stays_as_it_was_changed(scene, change):
     ana = add_agent(detail=None)

@@ -52,6 +52,7 @@ def instances_x(frame):
     return np.mean([each.matrix_world.translation.x for each in shown if each.is_instance])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["rebaked", "cleared", "rigged", "duplicated", "appended"])
 def test_a_crowd_keeps_its_settings_attributes_and_nodes(scene, tmp_path, event):
     crowd_of(3)
@@ -90,6 +91,7 @@ def test_a_crowd_keeps_its_settings_attributes_and_nodes(scene, tmp_path, event)
     assert len(stocks) == 1 + (event == "duplicated")
 
 
+@pytest.mark.slow
 def test_a_crowds_edited_body_is_set_aside(scene):
     crowd_of(1)
     bake(method="INSTANCES")
@@ -99,6 +101,7 @@ def test_a_crowds_edited_body_is_set_aside(scene):
     assert "Mine" in body.data.uv_layers
 
 
+@pytest.mark.slow
 def test_people_baked_out_of_a_crowd_take_its_settings_along(scene):
     _, second = crowd_of(2, "First"), crowd_of(1, "Second")
     bake(method="INSTANCES")
@@ -107,6 +110,7 @@ def test_people_baked_out_of_a_crowd_take_its_settings_along(scene):
     assert [(len(o.data.vertices), o.is_holdout) for o in baked_crowds()] == [(3, True), (1, True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["promoted", "rigged"])
 def test_someone_who_gets_a_rig_shows_in_renders_as_the_crowd_does(scene, how):
     crowd_of(2)
@@ -162,6 +166,7 @@ def test_a_carried_prop_keeps_its_edited_curve_and_its_fix_layer(scene, tmp_path
     assert tuple(bpy.data.objects["Cup"].delta_location) == pytest.approx(place) and place[2] == 3
 
 
+@pytest.mark.slow
 @CLEARED_OR_NOT
 def test_a_fix_of_a_door_counts_once(scene, is_cleared):
     room()
@@ -184,6 +189,7 @@ def test_a_fix_of_a_door_counts_once(scene, is_cleared):
         assert np.array(door.matrix_world) == pytest.approx(before, abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["rebaked", "cleared", "simulated", "reopened"])
 def test_baking_again_while_a_door_is_open_does_not_move_it(scene, tmp_path, event):
     def swing():
@@ -247,6 +253,7 @@ def test_a_collider_keeps_its_friction_and_follows_its_bone(scene, is_cleared):
     assert tuple(head.matrix_world.translation) == pytest.approx((1.15, 0, 1.3), abs=0.12)
 
 
+@pytest.mark.slow
 @CLEARED_OR_NOT
 def test_a_story_camera_keeps_its_focus_and_its_cut(scene, is_cleared):
     api.set_walkable(sets.floor(10, 8))
@@ -292,6 +299,7 @@ def test_a_mixed_line_keeps_its_volume_and_slip_when_it_is_said_later(scene, tmp
     assert (strip.volume, strip.frame_start, strip.frame_final_duration) == (0.25, 15, 24)
 
 
+@pytest.mark.slow
 @CLEARED_OR_NOT
 def test_work_on_a_bake_of_the_first_release_is_kept(scene, is_cleared):
     bpy.ops.wm.open_mainfile(filepath=str(FORMAT_1))
@@ -308,6 +316,7 @@ def test_work_on_a_bake_of_the_first_release_is_kept(scene, is_cleared):
     assert "IViHumans Set Aside" not in bpy.data.collections
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["RIGS", "INSTANCES"])
 def test_an_appended_bake_of_the_first_release_is_taken_over(scene, tmp_path, method):
     crowd_of(1)

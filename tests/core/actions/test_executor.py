@@ -34,6 +34,7 @@ def go_to(x, y, **more):
     return Action("GO_TO", (0,), points=point((x, y))[None], **more)
 
 
+@pytest.mark.slow
 def test_actions_on_different_parts_run_together():
     simulation, actions = stage()
     left = Action("WAVE", (0,), parameters={"hand": 0})

@@ -21,6 +21,7 @@ def x_on_turning_north(take):
     return points[np.argmax(points[:, 1] > 2.5), 0]
 
 
+@pytest.mark.slow
 def test_with_senses_it_finds_the_door_shut_and_without_it_knows_at_once():
     built, _ = two_rooms(second_door=True)
     sensing, knowing = (
@@ -57,6 +58,7 @@ def test_a_crate_dragged_into_the_way_is_gone_round():
     assert outside.min() > 0.7 + 0.15 and speeds(take)[24:200].min() > 1 and "A0" in times(take)
 
 
+@pytest.mark.slow
 def test_a_crate_moved_behind_its_back_is_believed_to_be_where_it_was():
     built = Set()
     built.floor((-10, -3), (6, 9))

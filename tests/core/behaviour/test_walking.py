@@ -199,6 +199,7 @@ def test_a_bounded_search_explores_the_dead_end_and_then_finds_the_way():
         assert shapely.LineString(track(take)[:, :2]).intersects(pocket) == explores
 
 
+@pytest.mark.slow
 def test_a_run_repeats_and_someone_far_off_changes_nothing():
     built = passage(0.6, 2)
     built.floor((20, 0), (25, 5))

@@ -6,6 +6,7 @@ from ivihumans.ivihumans_addon.core.compiling.compilation import Compilation, is
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_reported_and_ends_the_others(tmp_path, monkeypatch):
     monkeypatch.setattr(kernels, "_cache_folder", tmp_path)
     compilation = Compilation()

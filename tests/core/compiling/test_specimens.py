@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import ivihumans
+import pytest
 from ivihumans.ivihumans_addon.core.compiling.specimens import specimen_calls
 
 ROOT = Path(ivihumans.__file__).parent
@@ -25,6 +26,7 @@ def names_used(node):
             yield from names_used(child)
 
 
+@pytest.mark.slow
 def test_it_lists_just_the_kernels_that_python_calls():
     called = set()
     for file in (ROOT / "ivihumans_addon" / "core").rglob("*.py"):

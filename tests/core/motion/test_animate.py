@@ -83,6 +83,7 @@ def difference(one, other, rows=slice(None), others=None):
     return np.abs(shown(one, rows) - shown(other, others or rows)).max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rate", "now"), [(24, 1.5), (48, 1.0), (48, 2.25), (50, 3.0), (60, 0.5)])
 def test_no_pose_depends_on_state_more_than_a_second_ahead(troupe, rate, now):
     tracks, cast = troupe
@@ -103,6 +104,7 @@ def test_no_pose_depends_on_state_more_than_a_second_ahead(troupe, rate, now):
     assert min(difference(before[column], after[column]) for column in cast) > 0.1
 
 
+@pytest.mark.slow
 def test_agents_posed_together_are_as_each_posed_alone(troupe):
     tracks, cast = troupe
     everyone = animate(tracks, cast, SECONDS * 48, 48, stairs)

@@ -159,6 +159,7 @@ def test_people_have_their_own_styles():
     assert len(swings) >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [1.3, [(0.5, 0), (1, 1.3)]])
 def test_people_who_set_off_together_do_not_march(speed):
     aloft = np.array([moved(walk(4, speed), who=n).aloft for n in range(1, 25)])

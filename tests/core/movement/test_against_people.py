@@ -49,6 +49,7 @@ def test_crossing_streams_all_arrive():
     assert_a_seemly_jam(x.play(x.crossing(count=50), 80))
 
 
+@pytest.mark.slow
 def test_two_hundred_swap_across_a_circle():
     assert_a_seemly_jam(x.play(x.circle(), 90))
 
@@ -61,6 +62,7 @@ def test_nobody_cuts_the_corner():
     assert_a_seemly_jam(take)
 
 
+@pytest.mark.slow
 def test_a_jam_sends_some_to_the_farther_exit_and_a_few_all_take_the_nearer():
     for count, least, most in ((8, 0, 0), (150, 15, 74)):
         take = x.play(x.rimea_11(count=count), 120)

@@ -21,6 +21,7 @@ def gaps(take):
 
 
 # Each kind comes first in a building that is climbed, one that is descended, and one with both.
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3 * len(KINDS)))
 def test_everyone_arrives_in_any_building(seed):
     scenario, stairs = building(seed)

@@ -244,6 +244,7 @@ def cells_of(surface):
     return np.concatenate([surface.cells[first : first + size] for first, size in blocks])
 
 
+@pytest.mark.slow
 def test_a_moving_obstacle_uses_the_same_memory_again_and_spoils_no_surface_in_use():
     built, ground, random = detected(4), Ground(), np.random.default_rng(0)
     built.stairs(-3, 2, 3.5, 8)

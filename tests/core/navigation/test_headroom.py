@@ -142,6 +142,7 @@ def test_only_the_tiles_under_something_low_are_built_again():
     assert ground.tiles_built == before + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 4, 8])
 def test_people_of_every_height_get_up_and_down_stairs(seed):
     scenario, stairs = building(seed, most=20)

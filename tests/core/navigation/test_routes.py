@@ -45,6 +45,7 @@ def test_routes_are_near_the_optimum_and_exist_when_it_does(seed):
     assert len(ratios) > 10 and np.mean(ratios) < 1.02 and max(ratios) < 1.05
 
 
+@pytest.mark.slow
 def test_a_door_at_any_angle_passes_with_five_centimetres_to_spare_and_not_when_too_narrow():
     random = np.random.default_rng(1)
     for turn in [0, np.pi / 4, *random.uniform(0, np.pi, 10)]:

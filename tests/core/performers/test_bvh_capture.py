@@ -173,6 +173,7 @@ def test_a_fault_is_named_with_its_line(old, new, words):
         capture(bvh_text(0.2).replace(old, new))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_a_mutated_file_is_refused_or_finite():
     random, lines, refused = np.random.default_rng(3), bvh_text(0.1).split("\n"), 0

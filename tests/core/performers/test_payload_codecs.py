@@ -40,6 +40,7 @@ def test_dead_reckoning_saves_three_fifths_of_a_walk_within_two_centimetres():
     assert total < 0.4 * 165 * 96 and error < 0.02
 
 
+@pytest.mark.slow
 def test_dead_reckoning_saves_as_much_of_a_captured_idle(test_data):
     total, error = size_and_error(Sender(), idle(test_data).poses.rows(slice(240)))
     assert total < 0.4 * 165 * 240 and error < 0.02
@@ -178,6 +179,7 @@ def mutants(seeds, count):
         yield bytes(data)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_a_mutated_posture_is_malformed_or_gives_a_body_within_its_limits():
     outcomes = set()

@@ -123,6 +123,7 @@ def test_selection_fills_memory_in_turn_with_hearing_last():
     assert in_mind[:2] == ["A", "F"] and set(in_mind[2:]) == {"C", "D"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 2, 12])
 def test_memory_is_bounded_and_gaze_neither_locks_nor_flickers(count):
     watch = Watch(shelf(count), values={(0, "saturation"): 100.0, (0, "brightness"): 100.0})

@@ -103,6 +103,7 @@ def test_nothing_past_the_range_is_seen():
     assert not watch.subjects("saw")
 
 
+@pytest.mark.slow
 def test_the_schedule_alone_finds_3_cm_at_4_m_within_a_minute():
     solids, random = Set(), np.random.default_rng(2)
     for bearing in np.radians(np.arange(-57, 58, 3)):

@@ -151,6 +151,7 @@ def test_a_coin_is_approached_though_it_fills_no_angle_worth_the_name():
     assert 0.75 < np.linalg.norm(standing("[This|Vase|detail] is old.", built)) < 1.1
 
 
+@pytest.mark.slow
 def test_the_next_scene_draws_the_guide_to_its_side():
     text = "[This|Vase] is old.\nScene: Next\nAt: Door\nAda: Bye."
     sides = [standing(text, places={"Door": (2, y)})[1] for y in (-5.5, 5.5)]
@@ -168,6 +169,7 @@ def test_an_object_is_not_shown_through_a_wall():
     assert standing(built=built)[0] > -0.8
 
 
+@pytest.mark.slow
 def test_negative_activation_keeps_the_guide_out_of_an_area():
     pit = KeyLocation("Pit", point((-1.5, 0)), 2.5)
     text = "Avoid: Pit\nAudience: Ben\nAda: [This|Vase] is old."

@@ -59,6 +59,7 @@ def test_the_story_branches_on_what_the_viewer_says(questions, spoken):
     assert " ".join(said(tell(hall(), BRANCH, questions=questions))) == spoken
 
 
+@pytest.mark.slow
 def test_the_end_of_a_conversation_sets_the_standing_duration_to_zero():
     text = "Scene: One\nAt: Here\nAda: Ask.\n{}Scene: Two\nAda: Onward."
     answer = "Question: Why?\nAda: So.\n"

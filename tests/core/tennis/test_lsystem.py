@@ -28,6 +28,7 @@ def test_parameters_conditions_and_weights():
     assert tosses.count("a") == pytest.approx(750, abs=45)
 
 
+@pytest.mark.slow
 def test_a_later_word_grows_out_of_an_earlier_one_and_the_seed_varies_it():
     def stems(time, seed):
         return [m for m in COURT.derive(time, seed) if m.symbol == "stem" and m.birth <= 2]
@@ -36,6 +37,7 @@ def test_a_later_word_grows_out_of_an_earlier_one_and_the_seed_varies_it():
     assert not {"germ", "bud"} & {m.symbol for m in COURT.derive(GROWN, 0)}
 
 
+@pytest.mark.slow
 def test_the_lines_are_where_the_rule_book_has_them():
     surface = court_meshes(0)["Surface"]
     faces = [

@@ -40,6 +40,7 @@ def redrawn_run(scenario, seconds, when, boxes, lasting, at=(0, 0, 1)):
     return simulation.take()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("must_be_seen", [False, True])
 def test_a_door_that_is_drawn_shut_is_gone_round(must_be_seen):
     built = board([SCREEN, *WALL], must_be_seen=must_be_seen)

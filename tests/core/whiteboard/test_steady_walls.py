@@ -20,6 +20,7 @@ def covered(patches, point):
     return sum(cv2.pointPolygonTest(each, tuple(point), False) > 0 for each in outlines) % 2 == 1
 
 
+@pytest.mark.slow
 def test_grain_and_a_blink_change_nothing_and_a_new_line_changes_only_its_own_patches():
     camera, board = boards.Camera(5, (640, 360)), boards.drawn(boards.maze(5).ink)
     before = camera.scene(board)
