@@ -98,7 +98,7 @@ class Snapshot:
             self._queue.append(function.__self__)
         elif isinstance(function, partial):
             self._queue += (function.func, *function.args, *function.keywords.values())
-        elif function.__module__.startswith(_OURS):
+        elif (function.__module__ or "").startswith(_OURS):
             for cell in function.__closure__ or ():
                 self._cells.append((cell, cell.cell_contents))
                 self._queue.append(cell.cell_contents)

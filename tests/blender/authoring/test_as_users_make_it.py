@@ -26,6 +26,7 @@ def test_a_curve_that_is_disabled_in_the_viewport_is_followed_where_it_lies(scen
     assert api.simulate(5).positions[-1, 0] == pytest.approx((-4, 3, 0), abs=0.4)
 
 
+@pytest.mark.slow
 def test_a_gesture_finds_a_target_that_is_disabled_in_the_viewport(scene):
     ana, spot = sound_scene(), (-3.6, -0.2, 1.2)
     api.set_route(ana, [])
@@ -44,6 +45,7 @@ def test_slots_may_be_an_array(scene):
     assert len(bench.ivihumans_behaviour.actions["Sit"].slots) == 2
 
 
+@pytest.mark.slow
 def test_the_views_of_a_take_agree_with_its_bake_at_another_frame_rate_and_start(scene):
     ana = sound_scene()
     api.simulate(4)

@@ -46,6 +46,7 @@ def everything(scene):
     return values | {(obj.name, "hidden"): obj.hide_get() for obj in scene.objects}
 
 
+@pytest.mark.slow
 def test_a_sound_scene_has_no_problem_before_or_after_its_take_and_bake(scene):
     sound_scene()
     assert messages() == []
@@ -99,6 +100,7 @@ def test_a_key_location_is_not_taken_for_the_mesh_of_its_name(scene):
     assert [problem.object for problem in api.check_scene()] == [place]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "change"),
     [

@@ -30,6 +30,7 @@ def test_the_take_has_the_public_shape(cast):
     assert {"saw", "noticed"} < set(kinds) and kinds[-2:] == ["arrived", "left"]
 
 
+@pytest.mark.slow
 def test_saving_and_reopening(cast, tmp_path):
     take = api.simulate(3)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "é shot.blend"))
@@ -71,6 +72,7 @@ def test_undo_and_redo(cast):
     assert same(api.stored_take(), second) and api.find_path((-3, 0, 0), (-1.5, 1, 0)) is None
 
 
+@pytest.mark.slow
 def test_renaming(scene, cast):
     take = api.simulate(8)
     cast.name, scene.objects["Door.001"].name, scene.objects["Floor"].name = "Zoë", "Way out", "F"
@@ -78,6 +80,7 @@ def test_renaming(scene, cast):
     assert same(renamed, take) and ("Zoë", "left", "Way out") in [e[1:] for e in renamed.events]
 
 
+@pytest.mark.slow
 def test_a_duplicate_is_somebody_else_with_the_same_route(scene, cast):
     before = api.simulate(1)
     twin = cast.copy()
@@ -89,6 +92,7 @@ def test_a_duplicate_is_somebody_else_with_the_same_route(scene, cast):
     assert ("Aaron", "left", "Door") in [event[1:] for event in after.events]
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_scene_has_its_own_take_and_routes(scene, cast):
     take = api.simulate(2)
     bpy.ops.scene.new(type="FULL_COPY")
@@ -106,6 +110,7 @@ def test_disabling_the_add_on(cast):
     assert same(api.stored_take(), take) and same(api.simulate(2), take)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fps", "base", "start"), [(24, 1.001, 1), (30, 1, 101), (60, 1, -10)])
 def test_the_motion_does_not_depend_on_the_frame_rate(scene, cast, fps, base, start):
     usual = api.simulate(4)
@@ -115,6 +120,7 @@ def test_the_motion_does_not_depend_on_the_frame_rate(scene, cast, fps, base, st
     assert np.array_equal(take.tracks.root, usual.tracks.root)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hidden", [False, True])
 @pytest.mark.parametrize("how", ["keys", "parent", "appears"])
 def test_an_animated_gate_holds_an_agent_until_it_opens(scene, how, hidden):

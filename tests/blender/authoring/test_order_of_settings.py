@@ -100,6 +100,7 @@ def test_any_order_gives_the_same_take(made_early, seed):
     assert starts == pytest.approx([1.0, 0.5])
 
 
+@pytest.mark.slow
 def test_crowds_that_share_an_area_may_be_made_and_changed_in_any_order():
     steps = {
         "a": lambda: api.populate("Fans", named("Terrace"), count=4, senses=False),
@@ -258,6 +259,7 @@ def test_changes_of_a_value_may_be_keyed_in_any_order(scene, name, values, seed)
         assert held_values(obj, read_sets(scene)).get(name) == expected, frame
 
 
+@pytest.mark.slow
 def test_a_boards_corners_may_be_set_before_its_picture(scene, tmp_path):
     cv2.imwrite(str(path := tmp_path / "rooms.png"), levels.two_rooms())
     corners = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98)]

@@ -140,6 +140,7 @@ def test_an_edited_take_goes_out_of_date_and_comes_back(recorded):
     assert compare_take(bpy.context) == ""
 
 
+@pytest.mark.slow
 def test_the_bake_button_finds_that_its_take_is_out_of_date(recorded):
     named("Crate").location.x += 1
     assert not stale_notice(recorded)
@@ -147,6 +148,7 @@ def test_the_bake_button_finds_that_its_take_is_out_of_date(recorded):
     assert "a change to the set." in stale_notice(recorded)
 
 
+@pytest.mark.slow
 def test_physics_counts_by_its_settings_and_not_by_its_cache(recorded):
     crate = bpy.context.view_layer.objects.active = named("Crate")
     crate.location.z = 6
@@ -157,6 +159,7 @@ def test_physics_counts_by_its_settings_and_not_by_its_cache(recorded):
     assert "the set's animation" in changed_since_take(bpy.context)
 
 
+@pytest.mark.slow
 def test_comparing_keeps_the_selection_and_what_is_not_yet_keyed(recorded):
     api.bake()
     rig = api.bone(named("Ana"), "head").id_data
@@ -210,6 +213,7 @@ def test_an_edit_of_a_behaviours_code_counts(scene, old, new, counts):
     assert not changed_since_take(bpy.context)
 
 
+@pytest.mark.slow
 def test_baking_says_when_the_take_is_out_of_date(recorded, recwarn):
     api.bake(agents=[named("Ana")])
     assert not [each for each in recwarn if each.category is UserWarning]

@@ -24,6 +24,7 @@ def starts(take, verb):
     return {each.agent: each.phases.perform for each in reversed(done(take, verb))}
 
 
+@pytest.mark.slow
 def test_a_step_starts_when_another_agents_has_ended_round_for_round(pair):
     ana, bo = pair
     api.add_step(ana, "WAIT", seconds=2)
@@ -47,6 +48,7 @@ def test_steps_that_wait_for_each_other_are_refused(pair):
         api.simulate(1)
 
 
+@pytest.mark.slow
 def test_a_script_waves_while_it_walks_and_hands_a_thing_to_its_partner(pair):
     ana, bo = pair
     api.add_step(ana, "WAVE", bo, meanwhile=True, parameters={"hand": "LEFT"})
@@ -58,6 +60,7 @@ def test_a_script_waves_while_it_walks_and_hands_a_thing_to_its_partner(pair):
     assert handing.actors == (0, 1) and subjects(take, "received", "Bo") == ["Cup"]
 
 
+@pytest.mark.slow
 def test_an_order_can_sit_and_another_follow_it(pair):
     ana, bo = pair
     seat = chair("Chair", 2, 0)
@@ -69,6 +72,7 @@ def test_an_order_can_sit_and_another_follow_it(pair):
     assert not problems(run.take)
 
 
+@pytest.mark.slow
 def test_an_order_to_walk_waits_for_the_end_of_a_ride(scene):
     room()
     api.set_walkable(box("Landing", (2, -3, 2.8), (6, 3, 3)))

@@ -41,6 +41,7 @@ def test_steps_are_done_in_order(ana):
     assert "Ana" in subjects(take, "heard", "Ben")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frame", [130, 170, 240, 500])
 def test_a_pinned_step_arrives_on_its_frame(ana, frame):
     api.add_step(ana, "GO_TO", "Door", frame=frame)
@@ -57,6 +58,7 @@ def test_a_pinned_place_can_be_passed_through(ana):
     assert position(take, "Ana", 3.5)[0] - position(take, "Ana", 3)[0] > 0.55
 
 
+@pytest.mark.slow
 def test_earlier_steps_hurry_for_a_later_pin(ana):
     api.add_key_location("Corner", (0, 5, 0))
     api.add_step(ana, "GO_TO", "Corner")
@@ -65,6 +67,7 @@ def test_earlier_steps_hurry_for_a_later_pin(ana):
     assert happened(api.simulate(14), "arrived")[1][0] == pytest.approx(10, abs=0.25)
 
 
+@pytest.mark.slow
 def test_it_says_by_how_much_a_pin_cannot_be_kept(ana):
     api.add_step(ana, "GO_TO", "Door", frame=25)
     take = api.simulate(8)
@@ -112,6 +115,7 @@ def test_a_wanderer_plans_only_after_its_collisions(ana, collisions):
     assert np.ptp(take.positions[:, 0], axis=0)[:2].min() > 4
 
 
+@pytest.mark.slow
 def test_a_door_opens_for_a_walker_and_shuts_again(ana):
     doorway()
     api.set_route(ana, ["Door"])

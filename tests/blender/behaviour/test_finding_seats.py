@@ -35,6 +35,7 @@ def test_seats_are_on_the_cushion_between_the_arms(scene, width, arm, count, tur
     assert ways == pytest.approx(np.tile((0, -1), (count, 1)), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [0.2, 3, 100])
 def test_a_chair_may_be_made_life_size_after_it_is_set_up(scene, scale):
     obj = made("Chair", CHAIR, turn=90)
@@ -52,6 +53,7 @@ def test_a_ledge_too_shallow_for_hips_still_faces_away_from_its_back(scene):
     assert found()[0, 2:] == pytest.approx((0.55, 0, 1), abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_corner_sofa_has_seats_along_both_backs_and_no_knees_meet(scene):
     long = [((0, -0.8, 0), (2.6, 0, 0.42)), ((0, -0.2, 0), (2.6, 0, 0.8))]
     short = [((0, -2.2, 0), (0.8, 0, 0.42)), ((0, -2.2, 0), (0.2, 0, 0.8))]
@@ -123,6 +125,7 @@ def test_a_slot_lies_on_other_peoples_seats(scene, test_data, name):
         assert not scene.ray_cast(graph, (x, y, z + 0.1), (*way, 0), distance=1)[0]
 
 
+@pytest.mark.slow
 def test_a_sit_gesture_beside_a_sofas_arm_lands_on_the_cushion(scene):
     room()
     root = made("Sofa", [])

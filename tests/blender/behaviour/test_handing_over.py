@@ -43,6 +43,7 @@ def live(scene):
     live.run.close()
 
 
+@pytest.mark.slow
 def test_a_thing_is_handed_to_someone_who_then_goes_on_with_a_script(scene):
     room()
     bun = snack("Bun", -3, 1)

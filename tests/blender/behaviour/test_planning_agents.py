@@ -19,6 +19,7 @@ from furnishings import (
 from ivihumans import api
 
 
+@pytest.mark.slow
 def test_it_finds_food_by_smell_and_says_why(scene):
     room()
     api.tag(snack("Slice", -4, 0), smell="pizza", smell_strength=90)
@@ -134,6 +135,7 @@ def test_someone_who_starts_on_a_seat_starts_seated(scene):
 class TestMistakes:
     """Each is reported by name, and the run goes on."""
 
+    @pytest.mark.slow
     def test_a_goal_that_nothing_satisfies(self, scene):
         room()
         snack("Pie", 3, 0)
@@ -156,6 +158,7 @@ class TestMistakes:
         (problem,) = problems(api.simulate(2))
         assert "circle: 'Unlock' of 'Safe', which needs 'Search' of 'Desk'" in problem
 
+    @pytest.mark.slow
     def test_a_slot_off_the_ground(self, scene):
         room()
         broken = machine("Broken", 2, 0)
@@ -167,6 +170,7 @@ class TestMistakes:
         assert problem.startswith("Slot 1 of 'Buy a drink' on 'Broken' is off the ground")
         assert subjects(take, "used") == ["Sound"]
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("make, need", [(chair, "tiredness"), (snack, "hunger")])
     def test_an_object_deleted_in_use(self, scene, make, need):
         room()

@@ -43,6 +43,7 @@ def test_an_earlier_reaction_interrupts_a_later_and_both_give_way_to_the_script(
     assert order == ["watching Statue", "approaching Bell", "watching Statue", "Go to End", ""]
 
 
+@pytest.mark.slow
 def test_it_flees_only_what_it_perceives(scene):
     room(24)
     fire(3, 0)
@@ -72,6 +73,7 @@ def test_an_alarm_goes_from_mouth_to_mouth_and_no_further(scene):
     }
 
 
+@pytest.mark.slow
 def test_a_dropped_plate_turns_the_heads_of_those_who_hear_it(scene):
     api.set_walkable(sets.floor(80, 10))
     ana = api.add_agent("Ana", (0, 0, 0))
@@ -112,6 +114,7 @@ def test_chance_is_the_share_that_react_even_without_senses(scene):
     assert 40 < len(happened(api.simulate(3), "reacted to")) < 80
 
 
+@pytest.mark.slow
 def test_onlookers_go_up_to_a_stage_that_they_cannot_climb(scene):
     room(24)
     api.set_walkable(sets.box("Stage", (-2, -2, 0), (2, 2, 0.7)))

@@ -108,6 +108,7 @@ def test_the_authors_keys_on_a_chair_play_on_and_outlast_the_bake(scene, set_tab
     assert chair.animation_data.action == action and not any(chair.delta_location)
 
 
+@pytest.mark.slow
 def test_a_scaled_instance_under_a_turned_parent_is_pulled_straight_back(scene, set_table):
     asset = bpy.data.collections.new("Asset")
     chair = tucked(y=0)
@@ -123,6 +124,7 @@ def test_a_scaled_instance_under_a_turned_parent_is_pulled_straight_back(scene, 
     assert joint(ana, "hips", 210)[:2] == pytest.approx((0, EDGE + 0.25), abs=0.06)
 
 
+@pytest.mark.slow
 def test_a_chair_of_loose_parts_is_pulled_out_whole(scene, set_table):
     parts = [sets.box("Part", *np.add(part, (0, 0.3, 0))) for part in CHAIR]
     parts[0].scale.x = 1.05
@@ -155,6 +157,7 @@ def test_a_chair_stops_at_the_wall_behind_it(scene, set_table):
     assert 0.65 < max(place_at(chair, frame)[1] for frame in range(1, 192, 3)) <= 1.0 - 0.22
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fixed", ["unticked", "walled in"])
 def test_nobody_is_seated_in_a_table_if_the_chair_cannot_move(scene, set_table, fixed):
     chair = tucked()
@@ -193,6 +196,7 @@ def test_neighbours_at_a_full_table_all_sit_down_and_all_get_away(scene):
     assert not problems(take) and np.linalg.norm(take.positions[-1], axis=1).min() > 2
 
 
+@pytest.mark.slow
 def test_passers_by_go_round_a_chair_that_is_pulled_out(scene, set_table):
     api.set_routing(wall_distance=0)
     tucked()
@@ -237,6 +241,7 @@ def test_whoever_is_interrupted_finishes_getting_in_or_out(scene, set_table, ups
     assert upset == "WATCH" or run.take.tracks.posture[-24:].min() == Posture.ON_FOOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("area", ["everywhere", "floor"])
 @pytest.mark.parametrize("detected", [True, False])
 def test_a_seated_crowd_has_its_feet_on_the_floor(scene, area, detected):
@@ -254,6 +259,7 @@ def test_a_seated_crowd_has_its_feet_on_the_floor(scene, area, detected):
     assert build(bpy.context).summary.endswith("all connected.")
 
 
+@pytest.mark.slow
 def test_someone_who_starts_in_a_booth_leaves_on_its_own_side_of_the_wall(scene):
     room()
     made("Table", desk(1.8))
@@ -277,6 +283,7 @@ def test_a_crowd_takes_seats_that_are_set_up_after_it_unless_it_was_edited(scene
     assert (crowd.data.vertices[0].co[:] == (-5, -5, 0)) == edited
 
 
+@pytest.mark.slow
 def test_setting_up_and_populating_again_ignore_how_a_bake_has_pulled_a_chair(scene, set_table):
     chair = tucked()
     crowd = api.populate("Crowd", count=1, seated=1, senses=False)

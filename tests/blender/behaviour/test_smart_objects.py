@@ -59,6 +59,7 @@ def test_other_peoples_furniture(scene, test_data):
     assert any(backs) and not scene.ray_cast(graph, (x, y, z + 0.45), (*way, 0), distance=1)[0]
 
 
+@pytest.mark.slow
 def test_a_bench_has_as_many_seats_as_fit_and_a_stool_faces_its_table(scene):
     bench = furniture.bench(1.9).place("Bench", (5, 0, 0))
     sets.box("Bar", (0.35, -1, 0), (1, 1, 1.0))
@@ -97,6 +98,7 @@ def instance(collection, name, location, turn):
     return obj
 
 
+@pytest.mark.slow
 def test_actions_go_with_duplicates_instances_and_appended_assets(scene, tmp_path):
     original = chair("Chair", 1, 0)
     asset = bpy.data.collections.new("Asset")
@@ -176,6 +178,7 @@ class TestTheBake:
         api.add_step(ana, "USE", top)
         return ana, door, food
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("carries, side", [("NONE", "right_hand"), ("PHONE", "left_hand")])
     def test_a_thing_is_in_the_free_hand_and_a_door_swings(self, errand, carries, side):
         ana, door, food = errand
@@ -203,11 +206,13 @@ class TestTheBake:
         assert middle_at(food, 336) == pytest.approx(home, abs=1e-5)
         assert not food.animation_data and not door.animation_data
 
+    @pytest.mark.slow
     def test_a_pre_roll_leaves_a_thing_where_it_was_put(self, errand):
         api.set_pre_roll(14)
         api.bake(api.simulate(1))
         assert middle_at(errand[2], 1)[[0, 2]] == pytest.approx((2.8, 0.825), abs=0.1)
 
+    @pytest.mark.slow
     def test_a_sitter_is_on_the_seat_and_food_is_eaten_up(self, scene):
         room()
         chair("Chair", 0, 0)

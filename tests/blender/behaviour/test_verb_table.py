@@ -49,6 +49,7 @@ os._exit(0)
 
 
 @pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.slow
 def test_every_verb_has_its_effect(source):
     failed = failures(source, [verb.name for verb in listed_verbs()])
     assert not failed, "\n".join(map(str, failed.items()))

@@ -33,6 +33,7 @@ def test_wanderers_keep_moving_and_keep_their_area_evenly_filled(scene):
     assert not np.allclose(api.simulate(seconds=5, seed=1).positions, take.positions[:120])
 
 
+@pytest.mark.slow
 def test_a_new_crowd_does_not_change_where_a_distant_one_goes(scene):
     ground(60, 12)
     api.populate("West", (-20, 0, 0), 20, width=10, couples=0.5, senses=False)
@@ -43,6 +44,7 @@ def test_a_new_crowd_does_not_change_where_a_distant_one_goes(scene):
     assert np.allclose(both.positions[:, columns], alone.positions, atol=1e-3)
 
 
+@pytest.mark.slow
 def test_strollers_visit_the_places_of_their_route_in_any_order_and_then_leave(scene):
     ground(24, 24)
     for name, x, y in (("A", -7, -7), ("B", 7, -7), ("C", 0, 7), ("Elsewhere", -9, 9)):
@@ -59,6 +61,7 @@ def test_strollers_visit_the_places_of_their_route_in_any_order_and_then_leave(s
     assert len(events(take, "left")) == 24 and min(e.time for e in events(take, "left")) > 15
 
 
+@pytest.mark.slow
 def test_a_whole_mix_takes_its_route_and_keeps_off_avoided_ground(scene):
     ground()
     api.paint([(-10, 6, 0), (10, 6, 0)], 4, "AVOID")
@@ -76,6 +79,7 @@ def test_strolling_needs_somewhere_to_go(scene):
         api.simulate(seconds=1)
 
 
+@pytest.mark.slow
 def test_companions_keep_together_round_a_wall_and_leave_together(scene):
     ground(40, 20)
     box("Wall", (0, -10, 0), (0.3, 4, 2))
@@ -91,6 +95,7 @@ def test_companions_keep_together_round_a_wall_and_leave_together(scene):
         assert np.ptp([left[agent] for agent in party]) < 3
 
 
+@pytest.mark.slow
 def test_groups_chat_in_turns_looking_at_the_speaker_and_then_walk_off(scene):
     ground()
     api.populate("Crowd", count=20, chatting=1, chat_for=30, senses=False)
@@ -111,6 +116,7 @@ def test_groups_chat_in_turns_looking_at_the_speaker_and_then_walk_off(scene):
         assert np.ptp(take.positions[-1, party], axis=0).max() < 3.5
 
 
+@pytest.mark.slow
 def test_an_entrance_lets_people_in_at_its_rate_and_an_exit_lets_them_out(scene):
     ground(16, 8)
     api.add_key_location("Out", (7, 0, 0), 1, exit=True)

@@ -30,6 +30,7 @@ def test_trajectories_hold_each_present_agent_at_each_frame_in_metres(passage, t
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.slow
 def test_pedpy_opens_them_and_finds_the_same_speed_and_density(passage, tmp_path):
     pedpy = pytest.importorskip("pedpy")
     api.export_trajectories(path := tmp_path / "take.txt")

@@ -50,6 +50,7 @@ def test_bake_writes_the_take_that_the_api_gives(scene, tmp_path):
     assert np.allclose(place.xy, expected[-1, 0, :2], atol=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("verb", "output"), [("bake", "out.blend"), ("render", "out.mp4")])
 def test_bad_input_is_named(scene, tmp_path, refused, verb, output):
     source = tmp_path / "in.blend"

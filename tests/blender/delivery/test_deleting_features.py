@@ -51,9 +51,8 @@ def match_file(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize(
-    "features", [["tennis"], pytest.param(FEATURES, marks=pytest.mark.slow)], ids=["tennis", "all"]
-)
+@pytest.mark.parametrize("features", [["tennis"], FEATURES], ids=["tennis", "all"])
+@pytest.mark.slow
 def test_a_file_that_used_it_still_simulates_and_bakes(features, match_file, tmp_path):
     kept = use_without(features, tmp_path, match_file).partition("kept:")[2].split()
     assert {"tennis/match", "tennis/ball"} <= set(kept)

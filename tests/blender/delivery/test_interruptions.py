@@ -89,6 +89,7 @@ def test_a_demo_on_a_full_disk(disk, capsys):
     assert contents(disk) == {"predators.blend": b"earlier"}
 
 
+@pytest.mark.slow
 def test_a_server_on_a_full_disk_keeps_its_take_for_later(walk, disk, capsys):
     bpy.ops.wm.save_as_mainfile(filepath=str(source := disk / "in.blend"))
     (output := disk / "out.blend").write_bytes(b"earlier")
@@ -121,6 +122,7 @@ def test_a_bake_that_is_killed_as_it_saves(walk, tmp_path):
     assert contents(tmp_path).keys() == {"in.blend", "out.blend", "out.blend1"}
 
 
+@pytest.mark.slow
 def test_a_backup_that_is_the_input_is_not_replaced(walk, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(output := tmp_path / "a.blend"))
     original = shutil.copy(output, tmp_path / "a.blend1").read_bytes()

@@ -90,6 +90,7 @@ def unregistered():
 
 
 @pytest.mark.parametrize("build", [scripts, needs_and_reactions, crowds_and_lifts, story, tennis])
+@pytest.mark.slow
 def test_a_run_goes_on_exactly_from_any_checkpoint(scene, unregistered, monkeypatch, build):
     seconds, kinds = build()
     random, inputs, checkpoints = np.random.default_rng(len(build.__name__)), [], []

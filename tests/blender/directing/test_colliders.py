@@ -57,6 +57,7 @@ def test_agents_knock_things_over_without_the_add_on(slab, scene, tmp_path):
     assert len(bpy.context.scene.rigidbody_world.collection.objects) == 4
 
 
+@pytest.mark.slow
 def test_an_agent_that_has_left_is_in_nobodys_way(slab, scene):
     api.set_collider(walker("Ana", (-1.5, 0), (0, 0), exit=True), "BODY")
     take = api.simulate()
@@ -69,6 +70,7 @@ def test_an_agent_that_has_left_is_in_nobodys_way(slab, scene):
     assert way[-1, 2] < 0.2 and np.abs(way[way[:, 2] > 0.5, :2] - (x, y)).max() < 0.01
 
 
+@pytest.mark.slow
 def test_capsules_fit_a_scaled_character_and_leave_no_trace(scene, test_data):
     hall()
     rig = import_character(test_data / "characters" / "makehuman_mixamo.fbx")

@@ -65,6 +65,7 @@ def test_drags_before_the_frame_are_repeated(crate):
     assert crate.parent.location.y == 4
 
 
+@pytest.mark.slow
 def test_a_dragged_object_that_is_deleted_is_named(crate):
     drag_into_the_way(crate)
     bpy.data.objects.remove(crate.parent)

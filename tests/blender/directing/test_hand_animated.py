@@ -35,6 +35,7 @@ def test_a_walker_lets_a_car_pass(scene, speed):
     assert np.abs(path_of(take, "Ana")[:, 0]).max() < 1.5, "nor a detour round where it was"
 
 
+@pytest.mark.slow
 def test_someone_standing_in_the_road_steps_aside_and_back(scene):
     hall(20, 16)
     walker("Ana", (0, 0.2), senses=True, heading=np.pi)
@@ -44,6 +45,7 @@ def test_someone_standing_in_the_road_steps_aside_and_back(scene):
     assert np.linalg.norm(take.positions[-1, 0] - (0, 0.2, 0)) < 0.3
 
 
+@pytest.mark.slow
 def test_a_car_that_has_parked_is_walked_round(scene):
     hall(20, 16)
     walker("Ana", (0, -7), (0, 5), senses=True)

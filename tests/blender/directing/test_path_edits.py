@@ -66,6 +66,7 @@ def test_a_drag_climbs_a_ramp_and_is_refused_by_a_wall(scene):
     assert np.abs(path[:, 2] - path[:, 1] / 4).max() < 0.05
 
 
+@pytest.mark.slow
 def test_events_cues_and_thoughts_keep_their_place_on_a_retimed_path(scene):
     hall()
     api.tag(sets.box("Jukebox", (1.5, 1.5, 0), (2.3, 2.2, 1.5)), loudness=60)

@@ -226,6 +226,7 @@ def test_a_ride_is_repeated_to_its_end_and_who_has_left_stays_away(scene):
     assert [e[1:] for e in new.events] == [e[1:] for e in old.events]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_repeated_is_named(cast, scene):
     with pytest.raises(api.AuthoringError, match="no take"):
         api.simulate_from(10)

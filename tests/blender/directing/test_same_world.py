@@ -43,6 +43,7 @@ def test_a_locked_agent_goes_round_a_new_wall(locked, slides_in):
     assert np.array_equal(path_of(api.simulate(10), "Ana"), path), "that is now what it repeats"
 
 
+@pytest.mark.slow
 def test_a_locked_agent_goes_round_what_is_dragged_into_its_way(scene):
     hall()
     ana, crate = walker("Ana", (-5, 0), (4, 0)), box("Crate", (0, 3, 0), (1, 4, 1))
@@ -60,6 +61,7 @@ def test_a_locked_agent_goes_round_what_is_dragged_into_its_way(scene):
     assert np.array_equal(path_of(again, "Ana")[:239], path[:239]) and not problems(again)
 
 
+@pytest.mark.slow
 def test_a_locked_agent_repeats_stairs_and_a_seat_whatever_changes_elsewhere(scene):
     hall()
     for step in range(4):
@@ -80,6 +82,7 @@ def test_a_locked_agent_repeats_stairs_and_a_seat_whatever_changes_elsewhere(sce
     assert np.linalg.norm(path_of(take, "Ana")[-1, :2] - (2.2, 1.5)) < 0.7
 
 
+@pytest.mark.slow
 def test_a_locked_agent_walks_on_a_floor_that_is_raised(locked):
     bpy.data.objects["Floor"].location.z = 0.2
     take = api.simulate(10)

@@ -11,6 +11,7 @@ def ana(scene):
     return walker("Ana", (-5, 0), (5, 0))
 
 
+@pytest.mark.slow
 def test_kept_takes_outlast_runs_and_saving(ana, tmp_path):
     api.simulate(1)
     first = api.simulate(2)

@@ -191,6 +191,7 @@ def in_an_instance():
     bpy.context.scene.collection.objects.link(holder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "door",
     [
@@ -215,6 +216,7 @@ def test_a_door_that_deforms_stops_sight_and_walkers_until_it_opens(scene, door)
     assert 2.2 < np.argmax(take.positions[:, 0, 0] > 0) / 24 < 5
 
 
+@pytest.mark.slow
 def test_a_wall_that_grows_from_nothing_is_walked_round(scene):
     hall()
     build = box("Wall", (0, -1.5, 0), (0.2, 1.5, 2)).modifiers.new("Grow", "BUILD")

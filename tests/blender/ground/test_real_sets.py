@@ -43,6 +43,7 @@ def test_the_level_is_climbed_to_the_deck_over_the_start(scene, test_data):
     assert points[:, 2].max() > 7
 
 
+@pytest.mark.slow
 def test_the_restaurant_is_one_floor_through_its_doorway(scene, test_data):
     kits.restaurant(test_data)
     api.detect_ground()
@@ -52,6 +53,7 @@ def test_the_restaurant_is_one_floor_through_its_doorway(scene, test_data):
     assert abs(points[np.argmin(np.abs(points[:, 1])), 0]) < 0.4
 
 
+@pytest.mark.slow
 def test_the_street_joins_its_pavements_and_leaves_out_roofs_and_interiors(scene, test_data):
     kits.street(test_data)
     api.detect_ground()

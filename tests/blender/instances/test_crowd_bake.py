@@ -171,6 +171,7 @@ def test_a_character_is_instanced_as_its_rig_would_stand(scene, test_data, name)
     assert not any(mesh.hide_render for mesh in meshes) and census() == before
 
 
+@pytest.mark.slow
 def test_what_cannot_be_instanced_is_refused_and_leaves_nothing(scene, monkeypatch):
     character = humanoid()
     bpy.data.objects.remove(character.children[0])

@@ -35,12 +35,14 @@ def test_it_opens_whole_and_can_be_worked_on(scene, version):
     assert again.positions[:9] == pytest.approx(take.positions[:9], nan_ok=True)
 
 
+@pytest.mark.slow
 def test_a_lost_value_would_show(scene):
     expected = open_format(1)
     bpy.data.objects["Ana"].ivihumans.agent.property_unset("height")
     assert lost(expected, facts()) == ["Object Ana: ivihumans.agent.height = 1.6"]
 
 
+@pytest.mark.slow
 @EVERY_FORMAT
 def test_it_names_no_folder_of_a_machine(version):
     with zstandard.open(FOLDER / f"format_{version}.blend") as file:  # which bpy brings

@@ -42,6 +42,7 @@ def test_the_hooks_would_hear():
     assert {"socket.__new__", "subprocess.Popen", "compile"} <= set(events)
 
 
+@pytest.mark.slow
 def test_an_appended_agent_brings_its_route_and_its_character(every_area_file, scene):
     api.set_walkable(floor())
     bpy.ops.wm.append(directory=f"{every_area_file}/Object", filename="Ana")

@@ -106,6 +106,7 @@ def test_undoing_past_a_save_as_does_not_lose_them(shot, tmp_path):
     assert recorded_seconds(api.simulate(3)) == pytest.approx(1.5, abs=0.1)
 
 
+@pytest.mark.slow
 def test_they_follow_in_a_file_of_format_1(scene, tmp_path):
     shutil.copytree(FORMATS, tmp_path / "old")
     reopen(tmp_path / "old" / "format_1.blend")
@@ -113,6 +114,7 @@ def test_they_follow_in_a_file_of_format_1(scene, tmp_path):
     assert stream().file == "//../old/wave.bvh"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender does not tell of an append")
 @pytest.mark.parametrize("is_saved", [False, True])
 @pytest.mark.parametrize("source", ["screenplay", "panels"])

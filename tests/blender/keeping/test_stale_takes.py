@@ -35,6 +35,7 @@ def streams():
     return [each for obj in bpy.data.objects for each in obj.ivihumans_performers.streams]
 
 
+@pytest.mark.slow
 def test_a_take_of_the_first_release_is_current_until_the_scene_changes(scene):
     bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "format_1.blend"))
     assert changed_since_take(bpy.context) == []

@@ -77,6 +77,7 @@ def test_baking_again_replaces_only_the_bake(scene):
     assert any(curve.data_path == "color" for curve in curves_in(rig.animation_data.action))
 
 
+@pytest.mark.slow
 def test_a_fix_layer_is_combined_with_the_bake_and_outlasts_the_next(scene):
     (agent,) = add_agents()
     baking.bake(bpy.context, stroll([agent]))
@@ -156,6 +157,7 @@ def test_a_rig_that_the_author_deleted_is_made_again(scene):
     assert where(agent, "hips", 25)[0] == pytest.approx(1.2, abs=0.05)
 
 
+@pytest.mark.slow
 def test_an_absent_agent_is_hidden(scene):
     (agent,) = add_agents()
     tracks = walk(3, 1.2)
@@ -166,6 +168,7 @@ def test_an_absent_agent_is_hidden(scene):
         assert {part.hide_render for part in api.baked_rig(agent).children} == {hidden}
 
 
+@pytest.mark.slow
 def test_nothing_sticks_from_the_frame_on_which_one_bakes_again(scene):
     (agent,) = add_agents()
     api.add_cue(agent, "EXPRESSION", 0, 9, expression="LAUGH")

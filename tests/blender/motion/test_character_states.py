@@ -219,6 +219,7 @@ def test_it_is_instanced(expected, scene, leave):
     assert_same(instanced(rig), expected[1])
 
 
+@pytest.mark.slow
 def test_a_driver_or_a_constraint_that_is_added_to_the_bake_is_a_fix_and_stays(scene):
     agents = add_agents(2, humanoid())
     bake(agents)
@@ -257,6 +258,7 @@ def _off(obj):
     obj.hide_render = True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switch_off", [_not_rendered, _excluded, _off])
 @pytest.mark.parametrize("leave", [None, excluded])
 def test_a_spare_part_stays_off_and_is_not_measured(expected, scene, switch_off, leave):
@@ -348,6 +350,7 @@ def test_instances_hold_it_too_and_have_no_spare_part(expected, scene, give):
         assert np.linalg.norm(points[-8:].mean(axis=0) - bare[hand : hand + 8].mean(axis=0)) < 0.06
 
 
+@pytest.mark.slow
 def test_a_copys_drivers_and_constraints_follow_its_own_bones(scene):
     rig = humanoid()
     bake(agents := add_agents(2, rig))  # so that the copy's part is a newcomer to it

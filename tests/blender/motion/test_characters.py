@@ -119,6 +119,7 @@ def test_however_a_rig_is_built_it_moves_the_same(scene, build):
     assert np.abs(joints_of(agent) - expected).max() < 0.015
 
 
+@pytest.mark.slow
 def test_a_mesh_that_is_skinned_but_not_parented_goes_along(scene):
     rig = humanoid()
     (skin,) = rig.children
@@ -282,6 +283,7 @@ def test_every_public_character_walks_with_the_gait_and_with_clips(scene, test_d
             assert found[joint] == named[joint].name, (rig.name, joint)
 
 
+@pytest.mark.slow
 def test_an_action_that_is_no_walk_or_fits_no_rig_is_named(scene):
     rig = humanoid()
     rig.pose.bones["mixamorig:Head"].keyframe_insert("rotation_quaternion", frame=1)

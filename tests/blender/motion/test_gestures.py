@@ -79,6 +79,7 @@ def test_a_sit_goes_round_the_table_pulls_out_the_chair_and_comes_back(ana, late
     assert sitting.points[0, :2] == pytest.approx((0, 0.3 + out[1]), abs=0.06)
 
 
+@pytest.mark.slow
 @EITHER
 def test_a_reach_is_stepped_up_to_in_time_round_what_is_in_the_way(ana, late):
     cup = sets.box("Cup", (0.5, 0.27, 0.75), (0.58, 0.35, 0.85))
@@ -207,6 +208,7 @@ def test_a_share_of_a_crowd_joins_in_over_a_time_and_each_follows_itself(scene, 
     assert all(nod.phases.perform == pytest.approx(waves[nod.agent].end) for nod in nods)
 
 
+@pytest.mark.slow
 @EITHER
 def test_two_who_sit_on_one_bench_take_a_place_each(scene, late):
     room()
@@ -222,6 +224,7 @@ def test_two_who_sit_on_one_bench_take_a_place_each(scene, late):
     assert abs(one[0] - other[0]) > 0.45 and one[2] == pytest.approx(0.45, abs=0.02)
 
 
+@pytest.mark.slow
 def test_an_entry_starts_when_a_walk_or_anothers_line_ends(scene):
     room()
     ana, bo = api.add_agent("Ana", (0, 0, 0)), api.add_agent("Bo", (0, 3, 0))

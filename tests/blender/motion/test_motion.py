@@ -81,6 +81,7 @@ def test_a_cup_is_picked_up_carried_and_put_down(scene):
     assert cup.animation_data is None and cup_at(8.9) == pytest.approx((0.64, -0.2, 0.95))
 
 
+@pytest.mark.slow
 def test_a_chair_is_sat_on_facing_away_from_its_back(scene):
     sets.floor()
     parts = [sets.box_mesh((-0.22, -0.22, 0), (0.22, 0.22, 0.45))]
@@ -96,6 +97,7 @@ def test_a_chair_is_sat_on_facing_away_from_its_back(scene):
     assert knee[0] < hips[0] - 0.3
 
 
+@pytest.mark.slow
 def test_a_look_follows_another_agent_or_an_animated_object(scene):
     car = sets.box("Car", (4, -4, 1), (5, -3, 2))
     for frame, y in ((1, -4), (49, 4)):

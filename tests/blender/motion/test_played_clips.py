@@ -87,6 +87,7 @@ CARRIERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("carrier", CARRIERS)
 def test_a_squat_keeps_its_feet_down_whatever_carries_the_body(scene, carrier):
     options, choose = CARRIERS[carrier]
@@ -101,6 +102,7 @@ def test_a_squat_keeps_its_feet_down_whatever_carries_the_body(scene, carrier):
         assert np.ptp(ankle, axis=0).max() < 0.012
 
 
+@pytest.mark.slow
 def test_a_wide_stance_is_stepped_into_and_out_of(scene):
     rig = humanoid()
     agents = add_agents(1, rig)
@@ -111,6 +113,7 @@ def test_a_wide_stance_is_stepped_into_and_out_of(scene):
     assert_planted(agents, 0.03)
 
 
+@pytest.mark.slow
 def test_an_agent_that_walks_on_through_a_standing_clip_keeps_its_own_legs(scene):
     rig = humanoid()
     agents = add_agents(1, rig)
@@ -118,6 +121,7 @@ def test_an_agent_that_walks_on_through_a_standing_clip_keeps_its_own_legs(scene
     assert_planted(agents, 0.02)
 
 
+@pytest.mark.slow
 def test_a_turn_that_is_keyed_on_the_object_is_played_once(scene):
     rig = humanoid(arms_down=1.2)
     for frame, angle in ((1, 0), (36, 2 * np.pi)):
@@ -130,6 +134,7 @@ def test_a_turn_that_is_keyed_on_the_object_is_played_once(scene):
     assert heading[-1] - heading[0] == pytest.approx(2 * np.pi, abs=0.3)
 
 
+@pytest.mark.slow
 def test_an_elbow_may_bend_about_any_axis(scene):
     rig = humanoid()
     turn(rig, "LeftForeArm", (0, 1, 0), -np.pi / 2, 1)

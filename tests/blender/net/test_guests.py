@@ -183,6 +183,7 @@ def test_drivers_share_a_body_by_its_parts(crate):
     assert guest.world.payloads[ana, MessageKind.POSTURE, parts] == BOW
 
 
+@pytest.mark.slow
 def test_a_large_shape_arrives_whole(crate):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=160, y_subdivisions=160, location=(0, 0, 5))
     with party() as here:

@@ -25,6 +25,7 @@ def yard(scene):
     return api.add_agent("Ana", (0, 0, 0))
 
 
+@pytest.mark.slow
 def test_a_mind_learns_only_what_its_agent_perceives(yard):
     api.add_agent("Bo", (0, 2, 0))
     api.add_agent("Cy", (6, 3, 0))
@@ -110,6 +111,7 @@ def test_control_is_switched_during_a_run(scene):
     assert not open_claims(take) and not problems(take)
 
 
+@pytest.mark.slow
 def test_an_agent_has_one_guide(yard):
     walker("Bo", (0, 4), (-3, 4))
     locked = walker("Locked", (0, 6), (-3, 6))

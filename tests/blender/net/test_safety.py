@@ -115,6 +115,7 @@ def test_joining_needs_the_token_the_version_and_room(ana):
         assert here.ending(here.knock())[0] == 4003
 
 
+@pytest.mark.slow
 def test_a_bad_message_drops_that_client_and_nothing_else(ana):
     with party() as here:
         good = here.join("good", "guest", agent="Bo")
@@ -155,6 +156,7 @@ with client.connect(sys.argv[1]) as me:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lockstep", "blow", "note"),
     [

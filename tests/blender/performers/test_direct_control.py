@@ -138,6 +138,7 @@ def test_streams_blend_by_weight_at_any_scale_and_survive_simulating_from_a_fram
     assert np.allclose(rise[15], (90, 50), atol=8) and rise[55].max() < 25
 
 
+@pytest.mark.slow
 def test_a_retimed_performance_bakes_at_its_new_pace(ana, tmp_path):
     api.add_stream(ana, written(tmp_path, seconds=1), parts=["left_arm"])
     api.simulate(seconds=3)

@@ -86,6 +86,7 @@ def test_an_expression_from_the_host_and_lips_from_a_client_show_together(ana, t
     assert (np.diff(jaw > 0.2) != 0).sum() >= 10
 
 
+@pytest.mark.slow
 def test_the_command_holds_a_smiley_for_its_seconds(ana):
     times = driven(1.5, ":(", "--kind", "expression", "--seconds", 1).records[FACES]["time"]
     assert np.ptp(times) == pytest.approx(1, abs=0.1)

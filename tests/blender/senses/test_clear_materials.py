@@ -88,6 +88,7 @@ OPAQUE = {
 }
 
 
+@pytest.mark.slow
 def test_agents_see_through_what_cycles_does(scene, tmp_path):
     """Behind each sheet is a narrow light, which shows as a sharp stripe if the sheet is clear."""
     cases = CLEAR | OPAQUE

@@ -144,6 +144,7 @@ def test_editing_and_deleting_during_a_live_run(scene, ana, caster):
     assert np.isfinite(api.stored_take().tracks.head).all()
 
 
+@pytest.mark.slow
 def test_a_wall_follower_needs_no_ground(scene):
     box("Core", (-2, -2, 0), (2, 2, 2.5))
     for side in (-4.2, 4):

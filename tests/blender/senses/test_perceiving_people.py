@@ -12,6 +12,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.runs.run import Run
 from ivihumans.ivihumans_addon.core.actions.action import Action
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("top", "seen"), [(1.0, True), (1.45, False)])
 def test_a_seated_agent_sees_from_over_its_seat_and_is_read_back_there(scene, top, seen):
     room()
@@ -72,6 +73,7 @@ def test_a_chair_is_believed_to_be_where_it_has_been_pulled_to(scene):
     assert np.max(shifts, axis=0) == pytest.approx((0, 0.6, 0), abs=0.25)
 
 
+@pytest.mark.slow
 def test_who_says_and_holds_what_is_in_the_log_and_the_mind_view(scene):
     room()
     sets.box("Wall", (-7, 3, 0), (7, 3.1, 2.5))
@@ -143,6 +145,7 @@ def test_only_those_who_perceive_a_deed_react_to_it(scene, step, trigger, who):
     assert reactions(api.simulate(1.5)) == {(name, "Ana") for name in who}
 
 
+@pytest.mark.slow
 def test_every_verb_that_shows_can_be_reacted_to(scene):
     room(60)
     verbs = sorted(DEEDS.keys() - {"HOLD", "CLIP", "SIT", "PICK_UP", "PUT_DOWN", "DROP", "EAT"})
@@ -163,6 +166,7 @@ def test_every_verb_that_shows_can_be_reacted_to(scene):
     assert reactions(run.simulation) == {(v, f"Actor {row}") for row, v in enumerate(verbs)}
 
 
+@pytest.mark.slow
 def test_taking_and_dropping_a_thing_are_seen_however_brief(scene):
     ana = onlookers()
     api.add_step(ana, "USE", snack("Cake", 0.8, 0), action="Pick Up")
@@ -171,6 +175,7 @@ def test_taking_and_dropping_a_thing_are_seen_however_brief(scene):
     assert {"Ana picks up Cake", "Ana holds Cake", "Ana drops"} <= set(seen)
 
 
+@pytest.mark.slow
 def test_a_reaction_can_be_to_what_is_pointed_at(scene):
     ana = onlookers()
     api.tag(statue := sets.box("Statue", (3.8, -5, 0), (4.2, -4.6, 1.8)))

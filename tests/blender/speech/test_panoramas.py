@@ -77,6 +77,7 @@ def mark_pillar(yard, photograph):
     return api.mark_panorama(yard, "Pillar", outline)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 0.01])
 def test_a_pixel_gives_the_place_that_was_photographed(photograph, scene, scale):
     scene.unit_settings.scale_length = scale
@@ -182,6 +183,7 @@ def test_a_duplicate_or_a_lost_picture_does_not_harm_the_first(yard, photograph,
     assert pillar.location == place
 
 
+@pytest.mark.slow
 def test_paint_makes_a_network_that_goes_round_marks_and_keeps_its_pixels(yard, photograph):
     pillar = mark_pillar(yard, photograph)
     api.paint([(2, 0.7, 0), (5, 1.7, 0)], 1.3)

@@ -65,6 +65,7 @@ def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_da
         assert not all(agreement(labels, times + 0.25, gaps)["bilabials"])
 
 
+@pytest.mark.slow
 def test_chatter_moves_lips_and_hands_and_leaves_no_sound(scene, ada):
     bake_cues(ada, 6, Cue(SAY.gesture, 1, 4))
     times, gaps = lip_gaps(face_of(ada), 6)
@@ -99,6 +100,7 @@ def test_a_smiley_shows_on_the_baked_face(scene, ada):
         assert frown.value == pytest.approx(expected, abs=0.03)
 
 
+@pytest.mark.slow
 @needs_espeak
 def test_each_agent_has_a_voice_and_without_espeak_is_silent(scene, ada, monkeypatch):
     others = [api.add_agent(name, (0, 0, 0)) for name in ("Bo", "Cy")]
@@ -146,6 +148,7 @@ def test_bad_lines_are_refused_by_name_and_nothing_is_stored(ada, tmp_path):
     assert not ada.ivihumans_speech.lines and not bpy.data.sounds
 
 
+@pytest.mark.slow
 @needs_sound
 def test_baking_again_replaces_the_bake_s_strips_and_spares_the_author_s(scene, ada, tone):
     music = strips_of(scene.sequence_editor_create()).new_sound("Music", str(tone), 1, 1).sound

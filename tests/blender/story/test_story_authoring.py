@@ -102,6 +102,7 @@ def test_another_unit_scale_and_frame_rate_give_the_same_tour(museum):
     assert scaled.positions[-1] / 100 == pytest.approx(plain.positions[-1], abs=0.05)
 
 
+@pytest.mark.slow
 def test_an_empty_an_instance_and_a_parent_can_be_shown(museum):
     kit = bpy.data.collections.new("Kit")
     sets.box("Part", (-0.3, -0.3, 1), (0.3, 0.3, 1.6), kit)
@@ -118,6 +119,7 @@ def test_an_empty_an_instance_and_a_parent_can_be_shown(museum):
     assert np.linalg.norm(aims[3][:2] - take.positions[-1, 1, :2]) < 0.1
 
 
+@pytest.mark.slow
 def test_a_live_run_takes_questions_and_shows_its_plan(museum):
     api.set_screenplay(TOUR)
     museum.ivihumans_story.show_plan = True
@@ -183,6 +185,7 @@ def test_a_viewer_who_is_an_agent_comes_along_and_asks_aloud(museum):
     assert all(a.cue.end <= b.cue.start + 0.05 for a, b in pairwise(turns))
 
 
+@pytest.mark.slow
 def test_a_recorded_line_is_timed_by_its_recording(museum, test_data):
     recording = next((test_data / "speech").glob("*.wav"))
     api.set_screenplay(f"Ada: See [this|Vase]. And [that|Bust]. {{sound: {recording}}}")

@@ -188,6 +188,7 @@ def test_solids_cover_just_their_outlines_however_those_touch_and_nest():
         assert volume == pytest.approx(mask.mean(), rel=1e-5) and rim_length(solid) == 0
 
 
+@pytest.mark.slow
 def test_bad_pictures_are_reported_and_the_last_good_walls_stay(scene, tmp_path):
     path = boards.save(tmp_path / "board.png", two_rooms())
     api.import_board(path, **LIVE)
@@ -232,6 +233,7 @@ def test_the_driver_feeds_a_video_as_a_camera_until_it_goes_away(scene, tmp_path
     assert cv2.imread(str(feed)) is not None and len(list(feed.parent.iterdir())) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("projecting", [False, True])
 def test_an_agent_projected_on_a_blackboard_is_no_wall(scene, tmp_path, monkeypatch, projecting):
     monkeypatch.setattr(projector, "is_open", lambda: projecting)

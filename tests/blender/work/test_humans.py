@@ -225,6 +225,7 @@ def test_a_new_look_in_place_is_the_same_as_one_made_afresh(scene):
     assert np.allclose(kept[0], afresh[0], atol=1e-4) and kept[1] == afresh[1]
 
 
+@pytest.mark.slow
 def test_an_edit_of_a_curve_becomes_an_offset_from_the_next_take(scene):
     ana = add_agent()
     bake()
@@ -255,6 +256,7 @@ def test_keys_that_were_retimed_are_set_aside_when_the_take_changes(scene):
     assert kept.use_fake_user and kept.frame_range[1] > 100
 
 
+@pytest.mark.slow
 def test_a_body_that_was_kept_out_of_renders_stays_out_when_its_agent_leaves(scene):
     ana = add_agent()
     bake()
@@ -309,6 +311,7 @@ def test_a_face_stays_as_it_was_changed(scene, change):
     assert seen() == before and renders(face)
 
 
+@pytest.mark.slow
 def test_a_deleted_object_is_made_afresh(scene):
     ana = add_agent()
     bake()
@@ -339,6 +342,7 @@ def test_a_baked_mesh_in_edit_mode_is_not_baked_over(scene):
             call()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_cleared", [False, True])
 def test_a_copied_character_follows_its_original_and_keeps_its_own(scene, is_cleared):
     character = humanoid()

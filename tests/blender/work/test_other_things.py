@@ -132,6 +132,7 @@ def test_someone_who_gets_a_rig_shows_in_renders_as_the_crowd_does(scene, how):
     assert (body().is_holdout, body().pass_index) == (False, 7)
 
 
+@pytest.mark.slow
 def test_the_bakes_collection_stays_as_it_was_set_up(scene):
     add_agent()
     bake()
@@ -142,6 +143,7 @@ def test_the_bakes_collection_stays_as_it_was_set_up(scene):
     assert layer.holdout and "Ana Rig" in layer.collection.objects
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["rebaked", "cleared", "appended"])
 def test_a_carried_prop_keeps_its_edited_curve_and_its_fix_layer(scene, tmp_path, event):
     cup = sets.box("Cup", (0.3, -0.2, 1), (0.4, -0.1, 1.1))
@@ -217,6 +219,7 @@ def test_baking_again_while_a_door_is_open_does_not_move_it(scene, tmp_path, eve
     assert np.array([*swing()]) == pytest.approx(before, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_an_appended_prop_that_nobody_carries_any_more_is_put_back(scene, tmp_path):
     cup = sets.box("Cup", (0.3, -0.2, 1), (0.4, -0.1, 1.1))
     api.add_cue(add_agent(), "CARRY", 0, target=cup)
@@ -237,6 +240,7 @@ def test_a_trimmed_strip_of_the_bake_stays_trimmed(scene):
     assert (strip.action_frame_start, strip.action_frame_end) == (6, 49)
 
 
+@pytest.mark.slow
 @CLEARED_OR_NOT
 def test_a_collider_keeps_its_friction_and_follows_its_bone(scene, is_cleared):
     api.set_collider(ana := add_agent())
@@ -277,6 +281,7 @@ def test_a_story_camera_keeps_its_focus_and_its_cut(scene, is_cleared):
     assert [marker.frame for marker in scene.timeline_markers] == [4]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="bpy 4.2 has no sound")
 @CLEARED_OR_NOT
 def test_a_mixed_line_keeps_its_volume_and_slip_when_it_is_said_later(scene, tmp_path, is_cleared):

@@ -31,6 +31,7 @@ def test_with_senses_it_finds_the_door_shut_and_without_it_knows_at_once():
     assert x_on_turning_north(knowing) < -4.5 < -4 < x_on_turning_north(sensing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("senses", [True, False])
 @pytest.mark.parametrize("opening", ["slides", "swings", "vanishes"])
 def test_with_no_other_way_it_waits_until_the_door_opens(senses, opening):
@@ -48,6 +49,7 @@ def test_with_no_other_way_it_waits_until_the_door_opens(senses, opening):
     assert "A0" in times(take, "blocked") and 14 < times(take)["A0"] < 19
 
 
+@pytest.mark.slow
 def test_a_crate_dragged_into_the_way_is_gone_round():
     built = Set()
     built.floor((-8, -4), (8, 4))

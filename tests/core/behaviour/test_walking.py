@@ -118,6 +118,7 @@ def test_people_swapping_across_a_circle_all_arrive():
     assert all_arrive(take) and closest_approach(take) > 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_everyone_crosses_a_cluttered_plan_and_nobody_enters_a_wall(seed):
     plan = floor_plan(seed, size=15, room=5, doors=(0.6, 1.0), turn=0.6 * seed)
@@ -187,6 +188,7 @@ def test_a_link_carries_people_between_floors(lift):
         assert {round(time - 2, 1) % 10 for time in times(take, "boarded").values()} == {0}
 
 
+@pytest.mark.slow
 def test_a_bounded_search_explores_the_dead_end_and_then_finds_the_way():
     built = Set()
     built.floor((-10, -7), (10, 7))

@@ -108,6 +108,7 @@ def test_the_soles_cover_the_skeletons_contacts():
     assert sole[:, 1].min() == pytest.approx(toe[1], abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_light_version_is_light_and_the_same_person():
     for number in range(8):
         full, light = (build_figure(draw_look(number, None, {"detail": d})) for d in Detail)

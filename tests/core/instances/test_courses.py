@@ -82,6 +82,7 @@ def test_loops_hold_only_what_the_crowd_does():
     assert range_of(tracks, np.array([1]), sizes, cues) == (8, True, 0.6)
 
 
+@pytest.mark.slow
 def test_looks_fit_their_wearers_and_depend_on_nobody_else():
     ids = 12345 + (np.arange(1, 1001, dtype=np.int64) << 31)
     heights = np.array([natural_height(int(id_)) for id_ in ids])

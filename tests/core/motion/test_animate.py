@@ -121,6 +121,7 @@ def test_a_window_is_posed_as_it_is_in_the_whole_take():
         assert difference(whole[column], part[column], slice(8 * 24, 9 * 24), slice(None)) < 0.01
 
 
+@pytest.mark.slow
 def test_rigs_stand_ins_and_puppets_step_on_the_recorded_phase():
     tracks = walk(SECONDS, 1.34, 0.2)
     rig = animate(tracks, {0: Performer(1, ADULT)}, SECONDS * 24, 24)[0]

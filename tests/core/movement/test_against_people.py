@@ -25,6 +25,7 @@ def test_speed_in_a_corridor_is_as_measured(filled):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [0.8, 1.0, 1.2])
 def test_flow_through_a_bottleneck_is_as_measured(width):
     take = x.play(x.bottleneck(width), 70)
@@ -37,6 +38,7 @@ def test_a_door_for_one_never_clogs(width, count, against):
     assert_a_seemly_jam(x.play(x.bottleneck(width, 0, 0.2, count, against), 90))
 
 
+@pytest.mark.slow
 def test_counterflow_forms_lanes_and_torsos_turn_to_fit():
     take, eastward = x.play(x.counterflow(count=60), 70), np.arange(120) < 60
     mixed = np.random.default_rng(0).permutation(eastward)
@@ -45,6 +47,7 @@ def test_counterflow_forms_lanes_and_torsos_turn_to_fit():
     assert_a_seemly_jam(take)
 
 
+@pytest.mark.slow
 def test_crossing_streams_all_arrive():
     assert_a_seemly_jam(x.play(x.crossing(count=50), 80))
 
@@ -70,6 +73,7 @@ def test_a_jam_sends_some_to_the_farther_exit_and_a_few_all_take_the_nearer():
         assert used.total() == count and least <= used["Exit 2"] <= most
 
 
+@pytest.mark.slow
 def test_a_gathering_settles_round_its_key_location():
     scenario = x.scenario_of(
         x.hall(-20, 10, 14), [[tuple(p), (4, 0)] for p in x.scattered((-19, -6), (-8, 6), 60)]
@@ -80,6 +84,7 @@ def test_a_gathering_settles_round_its_key_location():
     assert_a_seemly_jam(take)
 
 
+@pytest.mark.slow
 def test_the_take_is_the_same_on_any_number_of_threads(monkeypatch):
     scenario = x.crossing(count=50)
     serial = x.play(scenario, 12).to_bytes()

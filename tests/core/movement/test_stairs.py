@@ -74,6 +74,7 @@ def test_nobody_arrives_under_the_goal():
     assert times(take, "left") and np.nanmax(take.positions[:, 0, 2]) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [5, 11, 17])
 def test_companions_get_through_the_other_stream(seed):
     scenario, stairs = building(seed, most=20)

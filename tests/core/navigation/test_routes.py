@@ -31,6 +31,7 @@ def divided(gap, matrix=None):
     return built
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_routes_are_near_the_optimum_and_exist_when_it_does(seed):
     plan = floor_plan(seed, size=15, room=5, doors=(0.45, 1.0), turn=0.4 * seed)

@@ -83,6 +83,7 @@ def test_requests():
     assert 500 < passed < 5000
 
 
+@pytest.mark.slow
 def test_what_a_guest_is_told():
     chance, passed = random.Random(2), 0
     triangle = protocol.AGENT_ROW.pack(0, 1, *range(8))[8:] + bytes(8) + b"\1\0\0\0\2\0\0\0"

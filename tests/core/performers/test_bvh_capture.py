@@ -74,6 +74,7 @@ def test_someone_who_lies_on_the_floor_is_not_stood_up(kind):
     assert joint_positions(capture(written_bvh(poses, kind)).poses)[..., 2].max() < 0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["upright", "along X"])
 def test_a_t_pose_before_the_motion_is_left_out(kind):
     poses = seen_from(walking(4), travel_of(walking(4))[:1])

@@ -35,6 +35,7 @@ def test_each_kind_has_its_size_and_carries_a_walk(codec, size, within):
     assert total == 36 * size and error < within
 
 
+@pytest.mark.slow
 def test_dead_reckoning_saves_three_fifths_of_a_walk_within_two_centimetres():
     total, error = size_and_error(Sender(), walking(4))
     assert total < 0.4 * 165 * 96 and error < 0.02

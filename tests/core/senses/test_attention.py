@@ -136,6 +136,7 @@ def test_memory_is_bounded_and_gaze_neither_locks_nor_flickers(count):
     assert [target for target, _ in looks].count(0) >= 2
 
 
+@pytest.mark.slow
 def test_a_walker_watches_the_way_between_glances_and_does_not_look_back():
     solids = shelf(6)
     solids.box((-3, 0, 1), (-2.8, 0.2, 1.2), name="Radio", smart=True)
@@ -146,6 +147,7 @@ def test_a_walker_watches_the_way_between_glances_and_does_not_look_back():
     assert "Radio" in watch.subjects("noticed") and 6 not in targets
 
 
+@pytest.mark.slow
 def test_a_change_is_one_event_and_draws_the_eyes_even_if_it_is_brief():
     solids = shelf(6)
     phone = solids.box((-3, 0, 1), (-2.8, 0.2, 1.2), name="Phone", smart=True)
@@ -185,6 +187,7 @@ def test_empty_and_zero_settings_have_a_defined_result(senses, sets, noticed):
     assert all(item.score > 0 for item in scores(watch).values())
 
 
+@pytest.mark.slow
 def test_an_agent_thinks_alike_whoever_else_is_far_away():
     def targets(*others):
         watch = Watch(shelf(8), [*others, agent()], seed=3).run(6)

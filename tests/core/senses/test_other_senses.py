@@ -107,6 +107,7 @@ def test_each_profile_has_its_own_senses():
     assert kinds == {("Ana", "saw"), ("Ana", "heard"), ("Bo", "heard")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [1.4, 2.0, 3.0])
 def test_the_wall_follower_goes_round_a_ring_of_corridors(width):
     solids, outer = Set(), 7.0

@@ -8,6 +8,7 @@ from sight_oracle import random_trial
 from solids import Set, placed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_nothing_hidden_or_out_of_view_is_seen(seed):
     trial = random_trial(seed)

@@ -137,6 +137,7 @@ def standing(text="[This|Vase] is old.", built=None, **options):
     return where(take, when(take, "is") + 1) - (2, 0)
 
 
+@pytest.mark.slow
 def test_a_detail_is_shown_from_closer_than_an_introduction_but_keeps_the_stand_off():
     far, close = (
         np.linalg.norm(standing(f"[This|Vase{depth}] is old.", planning=Planning(stages=False)))
@@ -163,6 +164,7 @@ def test_an_object_is_shown_from_its_front():
     assert x > 0.6 * abs(y)
 
 
+@pytest.mark.slow
 def test_an_object_is_not_shown_through_a_wall():
     built = hall(Vase=(2, 0))
     built.wall((1.2, -3), (1.3, 3))
@@ -179,6 +181,7 @@ def test_negative_activation_keeps_the_guide_out_of_an_area():
     assert np.linalg.norm(where(take, when(take, "is")) - (2, 0)) < 2.6
 
 
+@pytest.mark.slow
 def test_avoid_paint_has_negative_activation():
     assert standing(strokes=(stroke("AVOID", [(0, -3), (0, 3)], 2.0),))[0] > -0.1
 

@@ -246,6 +246,7 @@ def test_names_that_differ_only_in_case_must_be_written_exactly():
         play_of("Ada: [VASE]", **names)
 
 
+@pytest.mark.slow
 def test_damaged_screenplays_are_read_or_refused_and_never_crash():
     random, refused = np.random.default_rng(0), 0
     for _ in range(120):

@@ -136,12 +136,14 @@ def test_a_long_talk_is_mostly_given_standing_and_ends_as_the_guide_arrives():
     assert placed_clause.start - last.end < 0.8
 
 
+@pytest.mark.slow
 def test_half_a_sentence_is_not_left_hanging():
     text = "Ada: And if you would all kindly come this way, here is [the vase|Vase]."
     first, second = cues(tell(hall(Vase=(6, 0)), text, agents={"Ada": (-7, 0)}), "SAY")
     assert first.cue.start > 3 and second.cue.start - first.cue.end < 1.2
 
 
+@pytest.mark.slow
 def test_a_question_on_the_way_stops_the_guide_who_then_plans_again():
     text = "Question: And that?\nAda: [That|Bust] is a bust.\nScene: A\nAda: [This|Vase] is a vase."
     built, options = hall(Vase=(7, 0), Bust=(-6, 3)), {"agents": {"Ada": (-3, 0)}}
@@ -165,6 +167,7 @@ def test_speakers_take_turns_and_face_each_other():
     assert max(off_by(take, end, one, where(take, end, 1 - one)) for one in (0, 1)) < 25
 
 
+@pytest.mark.slow
 def test_listeners_follow_and_look_at_what_is_pointed_at():
     text = "Audience: Ben, Cy\nAda: Here is [the vase|Vase], which is very old indeed, so they say."
     take = tell(hall(Vase=(5, 3)), text, agents={**PAIR, "Cy": (-1, -1), "Dee": (-3, 3)})
@@ -186,6 +189,7 @@ def test_the_guide_points_with_the_hand_on_the_objects_side(x, hand):
     assert given.cue.side == hand
 
 
+@pytest.mark.slow
 def test_the_guide_steps_out_of_the_view_when_the_viewer_moves():
     text = "Ada: This, and I shall take my time to say so, is [a vase|Vase|detail]."
     options = {"camera": (0, -5, 1.6), "agents": {"Ada": (1, 0)}}
@@ -196,6 +200,7 @@ def test_the_guide_steps_out_of_the_view_when_the_viewer_moves():
     assert abs(x * spot[1] - y * spot[0]) / np.linalg.norm(spot) > 0.6
 
 
+@pytest.mark.slow
 def test_an_authored_position_in_the_view_is_left_for_the_edge_of_the_view():
     places = {"Mark": KeyLocation("Mark", point((0, -1.5)), candidates=(point((0, -1.5)),))}
     options = {"camera": (0, -5, 1.6), "places": places, "agents": {"Ada": (-4, -1.5)}}
@@ -234,6 +239,7 @@ def test_pointing_follows_what_moves_and_the_story_survives_what_is_deleted():
     assert len(said(take)) == 2 and when(take, "'Vase' has gone", "problem")
 
 
+@pytest.mark.slow
 def test_someone_who_is_pointed_at_stays_there():
     take = tell(
         hall(), "Audience: Ben\nAda: Meet [him|Ben].", agents={"Ada": (-5, 0), "Ben": (3, 0)}

@@ -24,6 +24,7 @@ from ivihumans.ivihumans_addon.core.whiteboard.reading import Reader, Recipe, re
 from PIL import Image, ImageOps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "chalk"), [(0, False), (1, False), (6, False), (3, True)])
 def test_a_photographed_maze_is_read_as_it_was_drawn(seed, chalk):
     maze, camera = boards.maze(seed), boards.Camera(seed)
@@ -39,6 +40,7 @@ def test_a_photographed_maze_is_read_as_it_was_drawn(seed, chalk):
     assert boards.wrong_doors(ink, maze.joined) > 0, "it has slips of the pen to close"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 2, 6])
 def test_specks_glare_and_shadows_alone_are_a_blank_board(seed):
     camera = boards.Camera(seed)
@@ -75,6 +77,7 @@ def test_broad_glare_on_a_blackboard_is_no_wall():
     assert walls[60:66, 55:745].all() and not walls[70:].any()
 
 
+@pytest.mark.slow
 def test_every_method_finds_the_lines_and_one_threshold_fails_in_uneven_light():
     maze, camera = boards.maze(4), boards.Camera(4, (640, 360))
     picture, scores = camera.shoot(boards.drawn(maze.ink)), {}
@@ -95,6 +98,7 @@ def test_the_histogram_methods_divide_two_peaks():
     assert thresholds.iterative_selection(histogram) == pytest.approx((50 + 590 / 3) / 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chalk", [False, True])
 def test_colours_are_marks_and_a_hand_is_a_solid_wall(chalk):
     camera, board = boards.Camera(1), boards.drawn(boards.maze(1).ink, chalk)
