@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import product
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import wrapped
+from ..geometry import interpolated, wrapped
 from ..motion.signals import smooth, widen
 from ..take import Take
 from ..world.clock import STEP
@@ -33,17 +34,18 @@ class Framing(NamedTuple):
     half_width: Array  # the tangent of half the view across
 
 
-def frame_shot(
-    take: Take, times: Array, rate: float, eyes: Array, aspect: float, whole: bool
-) -> Framing | None:
+def frame_shot(take: Take, times: Array, eyes: Array, aspect: float, whole: bool) -> Framing | None:
     """One shot, from (n, 3) metres; None if nobody speaks.
 
     `aspect` is width over height. People are shown from the thighs up, or `whole`.
     """
-    spheres = _spheres(take, times, (*_BODY[:2], _FEET) if whole else _BODY)
+    # It is worked out at the take's steps, so that the frame rate does not change it.
+    first, last = ceil(times[0] / STEP - 1e-6), floor(times[-1] / STEP + 1e-6)
+    steps = STEP * np.arange(first, max(first, last) + 1)
+    spheres = _spheres(take, steps, (*_BODY[:2], _FEET) if whole else _BODY)
     if spheres is None:
         return None
-    offsets = spheres[..., :3] - eyes[:, None]
+    offsets = spheres[..., :3] - interpolated(steps, times, eyes)[:, None]
     distance = np.maximum(np.linalg.norm(offsets, axis=-1), 1e-6)
     size = np.arcsin(np.minimum(spheres[..., 3] / distance, 0.6))
     pitch, yaw = np.arcsin(offsets[..., 2] / distance), np.arctan2(offsets[..., 1], offsets[..., 0])
@@ -54,7 +56,7 @@ def frame_shot(
 
     def above(signals: Array) -> Array:
         """A smooth curve that is nowhere below any of them."""
-        return smooth(widen(np.nanmax(signals, axis=1), _EASING * rate), _EASING * rate)
+        return smooth(widen(np.nanmax(signals, axis=1), _EASING / STEP), _EASING / STEP)
 
     pan, tilt = ((above(size + angle) - above(size - angle))[:, None] / 2 for angle in (yaw, pitch))
     # Each sphere's middle in the camera's own frame, then the angles to its far side.
@@ -66,7 +68,7 @@ def frame_shot(
         for offset in (sideways, upwards)
     )
     needed = np.clip(np.maximum(across, aspect * up) / _FILL, _NARROWEST, _WIDEST)
-    return Framing(pan[:, 0], tilt[:, 0], above(needed))
+    return Framing(*(np.interp(times, steps, each) for each in (*pan.T, *tilt.T, above(needed))))
 
 
 def _spheres(take: Take, times: Array, body: Sequence[tuple[float, float]]) -> Array | None:

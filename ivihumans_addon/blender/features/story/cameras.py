@@ -155,7 +155,7 @@ def _automatic(
     )
     fps = timeline(scene).fps
     times, whole = (frames - take.timeline.frame_start) / fps, source and source.get(FULL_FIGURE)
-    framing = frame_shot(take, times, fps, places * scale, aspect, bool(whole))
+    framing = frame_shot(take, times, places * scale, aspect, bool(whole))
     if framing is None:
         return None
     camera = _new_camera(scene, source, f"Story Camera {number}")
