@@ -65,8 +65,9 @@ def test_it_installs_simulates_bakes_and_renders_with_sound(scene, tmp_path):
         movie = watch(path := folder / "rendus finis" / f"{quality} n°1.mp4")
         assert "Déjà là" in path.with_suffix(".srt").read_text("utf-8")
         assert movie.frames.shape == (24, 54, 96, 3) and movie.loudness > 0.05
-        # The camera stands still, so only people can change the picture.
-        assert 0.005 < (np.abs(movie.frames[-1] - movie.frames[0]).max(axis=2) > 40).mean() < 0.3
+        # The camera stands still, so only people can change the picture. Where they were and
+        # where they are, with their shadows, is a third of it.
+        assert 0.005 < (np.abs(movie.frames[-1] - movie.frames[0]).max(axis=2) > 40).mean() < 0.4
     bpy.ops.wm.open_mainfile(filepath=str(folder / "baked.blend"))
     on_windows = api.stored_take()
     assert list(on_windows.ids) == list(on_linux.ids)
