@@ -132,5 +132,6 @@ HANDLERS = {
     "save_post_fail": _after_save,
     "undo_post": _after_undo,
     "redo_post": _after_undo,
-    "blend_import_post": _after_import,
 }
+if bpy.app.version >= (4, 3):
+    HANDLERS["blend_import_post"] = _after_import
