@@ -7,10 +7,10 @@ import numpy as np
 from ..arrays import Array
 from ..motion.signals import ease
 from ..motion.skeleton import INDEX, REFERENCE_HEIGHT, skeleton_of
-from .generated.look import Look
-from .generated.palettes import Paint
 from .generated.skull import direction, on_skin
 from .generated.surface import SkinnedMesh, sheet
+from .look import Look
+from .palettes import Paint
 
 _SIDE = 0.25  # metres of the reference head that a picture spans
 _CONTRAST, _BRIGHTEST = 1.6, 1.12  # The scene adds its own highlights, which wash features out.

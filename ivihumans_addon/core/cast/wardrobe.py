@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..random_streams import shares_of
-from .generated.look import Look
-from .generated.palettes import Paint
-from .generated.variety import draw_look
+from .look import Look
+from .palettes import Paint
+from .variety import draw_look
 
 _DRAWN = 4
 _FITS = 0.045  # the share by which a look is scaled, where there is a choice

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 import shapely
-from ivihumans.ivihumans_addon.core.cast.generated.look import Body
-from ivihumans.ivihumans_addon.core.cast.generated.variety import draw_look, natural_heights
+from ivihumans.ivihumans_addon.core.cast.look import Body
+from ivihumans.ivihumans_addon.core.cast.variety import draw_look, natural_heights
 from ivihumans.ivihumans_addon.core.crowds.areas import Band, Bands
 from ivihumans.ivihumans_addon.core.crowds.groups import deal
 from ivihumans.ivihumans_addon.core.crowds.sites import STOREY, close_pairs

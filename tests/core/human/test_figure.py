@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.cast.generated import look as traits
+from ivihumans.ivihumans_addon.core.cast import look as traits
 from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
-from ivihumans.ivihumans_addon.core.cast.generated.look import Carries, Detail, Hair, Top
-from ivihumans.ivihumans_addon.core.cast.generated.palettes import Paint
 from ivihumans.ivihumans_addon.core.cast.generated.skinning import WEIGHT_STEPS, influences, posed
-from ivihumans.ivihumans_addon.core.cast.generated.variety import draw_look
+from ivihumans.ivihumans_addon.core.cast.look import Carries, Detail, Hair, Top
+from ivihumans.ivihumans_addon.core.cast.palettes import Paint
+from ivihumans.ivihumans_addon.core.cast.variety import draw_look
 from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS, LIMITS
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components

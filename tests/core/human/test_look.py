@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.cast.generated.look import Beard, Body, Bottom, Hair, Shoes, Top
-from ivihumans.ivihumans_addon.core.cast.generated.palettes import Paint
-from ivihumans.ivihumans_addon.core.cast.generated.variety import draw_look, natural_height
+from ivihumans.ivihumans_addon.core.cast.look import Beard, Body, Bottom, Hair, Shoes, Top
+from ivihumans.ivihumans_addon.core.cast.palettes import Paint
+from ivihumans.ivihumans_addon.core.cast.variety import draw_look, natural_height
 
 CROWD = [draw_look(number << 31) for number in range(300)]
 

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from ivihumans.ivihumans_addon.core.cast.generated.variety import natural_height
+from ivihumans.ivihumans_addon.core.cast.variety import natural_height
 from ivihumans.ivihumans_addon.core.cast.wardrobe import outfits_of
 from ivihumans.ivihumans_addon.core.geometry import wrapped
 from ivihumans.ivihumans_addon.core.motion.cues import SITTING, SPEECH, Cue

@@ -8,10 +8,10 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.look import Finish, Look
 from ....core.cast.generated.skinning import posed
 from ....core.cast.generated.surface import SkinnedMesh, joined
-from ....core.cast.generated.variety import draw_look
+from ....core.cast.look import Finish, Look
+from ....core.cast.variety import draw_look
 from ....core.cast.video_head import as_skin, picture_places, video_head
 from ....core.geometry import turned, unit
 from ....core.motion import rotations

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.generated.look import Look
+from ....core.cast.look import Look
 from ....core.cast.video_head import as_skin, picture_places, video_head
 from ....core.motion.keys import Keys
 from ....core.motion.live.performance import PICTURES, filmed_at, performance_of, pictures_of

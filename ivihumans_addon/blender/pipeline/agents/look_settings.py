@@ -13,7 +13,7 @@ from bpy.props import (
     IntProperty,
 )
 
-from ....core.cast.generated import look
+from ....core.cast import look
 from ...base.arguments import check_options
 from ...base.keywords import Colour
 from ...base.properties.rows import copy_settings
@@ -44,7 +44,7 @@ def _choice(trait: str, description: str, tips: tuple[str, ...] = ()) -> Any:
     """Those with a tip for each item have a default; the rest vary unless they are set."""
     items = [
         (item.name, item.name.title().replace("T_S", "T-s").replace("_", " "), tip, item.value)
-        for item, tip in zip(CHOICES[trait], tips or [""] * len(CHOICES[trait]), strict=True)
+        for item, tip in zip(CHOICES[trait], tips or [""] * len(CHOICES[trait]), strict=False)
     ]
     if not tips:
         items.insert(0, (VARIED, "Varied", "Differs from one person to the next", 0))
@@ -77,7 +77,12 @@ class LookSettings(bpy.types.PropertyGroup):
     finish: _choice(
         "finish",
         "The materials",
-        ("Skin, hair and clothes in colour", "A plain white model", "A translucent figure"),
+        (
+            "Skin, hair and clothes in colour",
+            "A plain white model",
+            "A translucent figure",
+            "A flat dark shape",
+        ),
     )
     detail: _choice(
         "detail",
@@ -132,7 +137,7 @@ class LookSettings(bpy.types.PropertyGroup):
 
 class LookKeywords(TypedDict, total=False):
     seed: int | None
-    finish: Literal["COLOUR", "WHITE", "GHOST"] | None
+    finish: Literal["COLOUR", "WHITE", "GHOST", "SILHOUETTE"] | None
     detail: Literal["FULL", "LIGHT"] | None
     body: str | None
     hair: str | None

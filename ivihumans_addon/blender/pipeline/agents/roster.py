@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.generated.variety import natural_heights
+from ....core.cast.variety import natural_heights
 from ....core.problems import AuthoringError
 from ....core.world.scenario import Agent
 from ....core.world.scenery import transformed

@@ -12,7 +12,7 @@ import numpy as np
 from ....core.actions.action import Action
 from ....core.actions.registry import verb_named
 from ....core.behaviour.gestures.steps import as_simulated
-from ....core.cast.generated.look import Look
+from ....core.cast.look import Look
 from ....core.motion.animate import animate, batch_size
 from ....core.motion.heights import heights_under
 from ....core.motion.live.performance import performance_of

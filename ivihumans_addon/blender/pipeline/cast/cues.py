@@ -8,7 +8,7 @@ import bpy
 from ....core.actions.posing import ShownCue, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.behaviour.gestures.timetable import AUTHOR
-from ....core.cast.generated.look import Carries
+from ....core.cast.look import Carries
 from ....core.motion.cues import Cue, Grip
 from ....core.take import Take, Timeline
 from ...base.units import take_timeline

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.cast.generated.look import Carries, Look
+from ....core.cast.look import Carries, Look
 from ....core.motion import rotations
 from ....core.motion.cues import CARRYING, Cue
 from ....core.motion.performer import Animation, Performer

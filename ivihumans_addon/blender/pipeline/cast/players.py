@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ....core.cast.generated.look import Look
+from ....core.cast.look import Look
 from ...base.datablocks.states import AS_MADE, as_made
 from ...base.keyframes.layering import SHELVED, uncover, value_before
 from ...base.objects import in_scene

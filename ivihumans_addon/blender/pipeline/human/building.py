@@ -5,9 +5,9 @@ from typing import Any, Unpack
 import bpy
 
 from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.look import Look
 from ....core.cast.generated.surface import joined
-from ....core.cast.generated.variety import draw_look
+from ....core.cast.look import Look
+from ....core.cast.variety import draw_look
 from ...base.keywords import stores
 from ...base.stamps import BAKED
 from ...base.versions import claim

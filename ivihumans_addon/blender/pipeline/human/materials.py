@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ....core.cast.generated.look import Finish, Look
-from ....core.cast.generated.palettes import Colour, Paint
+from ....core.cast.look import Finish, Look
+from ....core.cast.palettes import Colour, Paint
 from ...base.datablocks.states import AS_MADE, record, state_of
 from ...base.stamps import BAKED
 

@@ -7,10 +7,10 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.generated.look import Look
-from ....core.cast.generated.palettes import Paint
 from ....core.cast.generated.skinning import WEIGHT_STEPS, influences
 from ....core.cast.generated.surface import SkinnedMesh
+from ....core.cast.look import Look
+from ....core.cast.palettes import Paint
 from ....core.motion.face_names import SHAPES
 from ....core.motion.skeleton import JOINTS
 from ...base.meshes import write_faces

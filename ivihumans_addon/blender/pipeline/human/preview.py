@@ -10,9 +10,9 @@ from mathutils import Matrix
 
 from ....core.arrays import Array
 from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.look import Finish, Look
 from ....core.cast.generated.skinning import posed
 from ....core.cast.generated.surface import joined
+from ....core.cast.look import Finish, Look
 from ....core.geometry import unit
 from ....core.motion.rotations import matrix_of_angles
 from ....core.motion.skeleton import INDEX, JOINTS

@@ -9,8 +9,8 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.look import Detail, Look
 from ....core.cast.generated.surface import joined
+from ....core.cast.look import Detail, Look
 from ....core.cast.rigid_parts import PARTS, part_matrices, part_points, parts_of_faces
 from ....core.cast.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
 from ....core.motion.loops import Loops, Range, loops_of

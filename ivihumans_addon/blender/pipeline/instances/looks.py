@@ -10,7 +10,7 @@ import numpy as np
 
 from ....core.actions.posing import cues_of
 from ....core.arrays import Array
-from ....core.cast.generated.look import Look
+from ....core.cast.look import Look
 from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
 from ....core.motion.instances.seats import graded_seats
 from ....core.motion.loops import Range

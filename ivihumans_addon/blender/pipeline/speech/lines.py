@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ....core.cast.generated.look import Body
+from ....core.cast.look import Body
 from ....core.motion.cues import Cue
 from ....core.motion.speech import espeak
 from ....core.motion.speech.espeak import Voice

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...arrays import Array
 from ...motion.skeleton import INDEX, REFERENCE_HEIGHT, Skeleton, skeleton_of
+from ..look import Finish, Look
 from .belongings import belongings
 from .fitting import Fitting
 from .garments import garments, uncovered
 from .head import face_of, worn_on_head
 from .limbs import arm, leg
-from .look import Finish, Look
 from .shoes import shoes
 from .surface import SkinnedMesh, both_sides, finished, joined, welded
 from .tailoring import cut_of

@@ -4,10 +4,10 @@ import numpy as np
 
 from ...geometry import vectors
 from ...motion.skeleton import INDEX
+from ..look import Carries
+from ..palettes import Paint
 from .fitting import Fitting
 from .limbs import into_bind_pose
-from .look import Carries
-from .palettes import Paint
 from .surface import SkinnedMesh, both_sides, bound_to, curve, joined, mirrored, rounded, swept
 
 

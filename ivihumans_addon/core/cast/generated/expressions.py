@@ -10,8 +10,8 @@ from ...geometry import vectors
 from ...motion.face_names import SHAPES
 from ...motion.rotations import matrix_of_angles
 from ...motion.signals import ease
+from ..look import FEATURES
 from .face import LID_RADIUS, MOUTH_WIDTH, Piece, lid_edges, mouth_line, over_eyeball
-from .look import FEATURES
 from .skull import EYE, MOUTH_LEVEL
 from .surface import bell
 

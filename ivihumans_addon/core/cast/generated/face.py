@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit, vectors
 from ...motion.signals import ease
-from .palettes import Paint
+from ..palettes import Paint
 from .skull import EYE, EYE_RADIUS, MOUTH_LEVEL, direction, melted, on_face, on_skin
 from .surface import (
     SkinnedMesh,

@@ -8,9 +8,9 @@ from ...arrays import Array
 from ...geometry import unit, vectors
 from ...motion.signals import ease
 from ...motion.skeleton import MIRROR
+from ..look import Bottom, Top
+from ..palettes import Paint
 from .fitting import Fitting
-from .look import Bottom, Top
-from .palettes import Paint
 from .surface import (
     SkinnedMesh,
     blend,

@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit, vectors
 from ...motion.signals import ease
-from .look import Hair
-from .palettes import Paint
+from ..look import Hair
+from ..palettes import Paint
 from .skull import direction, over_scalp
 from .surface import SkinnedMesh, blend, bound_to, curve, joined, rounded, sheet, swept, tube
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry import interpolated, unit, vectors
 from ...motion.skeleton import FINGERS, INDEX, REFERENCE_HEIGHT, finger_joints, skeleton_of
-from .palettes import Paint
+from ..palettes import Paint
 from .surface import Ring, SkinnedMesh, along_chain, blend, bound_to, grown, joined
 
 _FOUR_SIDED = 1.42  # how much wider a square cage is than the finger that it is subdivided to

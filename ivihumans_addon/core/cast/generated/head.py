@@ -6,11 +6,11 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import vectors
+from ..look import Beard, Body, Finish, Glasses, Hair, Look
+from ..palettes import Paint
 from . import face
 from .expressions import features, shapes
 from .hair import hair
-from .look import Beard, Body, Finish, Glasses, Hair, Look
-from .palettes import Paint
 from .skull import direction, on_face, on_skin
 from .surface import SkinnedMesh, both_sides, curve, joined, sheet, squared, swept, tube
 

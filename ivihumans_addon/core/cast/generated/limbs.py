@@ -6,8 +6,8 @@ from ...arrays import Array
 from ...geometry import unit, vectors
 from ...motion.rotations import matrix_of_angles
 from ...motion.skeleton import BIND_ANGLES, INDEX, Skeleton
+from ..palettes import Paint
 from .hands import hand
-from .palettes import Paint
 from .surface import Ring, SkinnedMesh, along_chain, blend, grown, joined
 from .tailoring import Stations, stations
 from .trunk import Trunk

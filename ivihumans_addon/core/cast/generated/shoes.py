@@ -8,8 +8,8 @@ from ...arrays import Array
 from ...geometry import vectors
 from ...motion.signals import ease
 from ...motion.skeleton import INDEX
-from .look import Shoes
-from .palettes import Paint
+from ..look import Shoes
+from ..palettes import Paint
 from .surface import (
     SkinnedMesh,
     along_chain,

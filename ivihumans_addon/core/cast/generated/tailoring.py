@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from .look import Bottom, Look, Shoes, Top
-from .palettes import Paint
+from ..look import Bottom, Look, Shoes, Top
+from ..palettes import Paint
 
 
 class GarmentLayer(NamedTuple):

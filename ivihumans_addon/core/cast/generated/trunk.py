@@ -13,8 +13,8 @@ from ...arrays import Array
 from ...geometry import vectors
 from ...motion.signals import ease
 from ...motion.skeleton import INDEX, NECK, SPINE, Skeleton
-from .look import Look, Top
-from .palettes import Paint
+from ..look import Look, Top
+from ..palettes import Paint
 from .surface import Ring, SkinnedMesh, along_chain, blend, bound_to, sheet, squared
 from .tailoring import Cut, stations
 

@@ -2,23 +2,44 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from hashlib import blake2b
 
 import numpy as np
 
-from ...motion.skeleton import Proportions
+from ..motion.skeleton import Proportions
 from .palettes import Colour
 
 
 # The numbers are stored in .blend files, where 0 means that the trait varies.
+class Kind(IntEnum):
+    GENERATED = 1
+    REALISTIC = 2  # from MakeHuman's packs
+
+
 class Finish(IntEnum):
     COLOUR = 1
     WHITE = 2
     GHOST = 3
+    SILHOUETTE = 4
 
 
 class Detail(IntEnum):
     FULL = 1
     LIGHT = 2
+    FAR = 3  # for distant instances; no setting offers it
+
+
+class Occasion(IntEnum):
+    OFFICE = 1
+    CASUAL = 2
+    WORK = 3
+    SPORT = 4
+
+
+class Season(IntEnum):
+    SUMMER = 1
+    MILD = 2
+    WINTER = 3
 
 
 class Body(IntEnum):
@@ -105,10 +126,24 @@ class Look:
     colours: "tuple[Colour, ...]"  # by `Paint`
     finish: Finish
     detail: Detail
+    kind: Kind
+    occasion: Occasion
+    season: Season
+    ancestry: tuple[float, float, float]  # shares of African, Asian and European features
+    tone: float  # of the skin, from 0 (the fairest) to 1; `colours` has the colour itself
+    muscle: float  # -1 soft, 0 average, 1 athletic
+    seed: int  # this person's own, for `throw`
+    chosen: frozenset[str]  # the traits that the author has set; the rest were drawn
+    packs: tuple[str, ...]  # the only ones that a realistic person is made from
+
+    def throw(self, trait: str) -> float:
+        """From 0 to 1: the same for this person and this word, whatever else is thrown."""
+        digest = blake2b(f"{self.seed} {trait}".encode(), digest_size=4).digest()
+        return (int.from_bytes(digest) + 0.5) / 2**32
 
     @property
     def light(self) -> bool:
-        return self.detail == Detail.LIGHT
+        return self.detail != Detail.FULL
 
     @property
     def curves(self) -> float:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...arrays import Array
-from ...motion.skeleton import REFERENCE_HEIGHT, Proportions
+from ..arrays import Array
+from ..motion.skeleton import REFERENCE_HEIGHT, Proportions
 from . import palettes
 from .look import (
     FEATURES,
@@ -21,7 +21,10 @@ from .look import (
     Finish,
     Glasses,
     Hair,
+    Kind,
     Look,
+    Occasion,
+    Season,
     Shoes,
     Top,
     maturity,
@@ -130,6 +133,10 @@ def draw_look(
         0.4 * manly - 0.2,
         0.5 - manly - 0.6 * aged,
     )
+    colours = _colours(dice, feminine, age, top, bottom, shoes)
+    tone = float(np.interp(-colours[Paint.SKIN][1], (-0.62, -0.07), (0, 1)))
+    african = float(np.interp(tone, (0.55, 0.95), (0, 1)))
+    asian = (1 - african) * (dice.share("ancestry") < 0.35)
     return Look(
         height=height,
         age=age,
@@ -159,9 +166,18 @@ def draw_look(
                 Carries.SHOULDER_BAG: 3 if feminine else 1,
             },
         ),
-        colours=_colours(dice, feminine, age, top, bottom, shoes),
+        colours=colours,
         finish=dice.chosen.get("finish", Finish.COLOUR),
         detail=dice.chosen.get("detail", Detail.FULL),
+        kind=dice.chosen.get("kind", Kind.GENERATED),
+        occasion=dice.chosen.get("occasion", Occasion.OFFICE if smart else Occasion.CASUAL),
+        season=dice.chosen.get("season", Season.MILD),
+        ancestry=(african, asian, 1 - african - asian),
+        tone=tone,
+        muscle=dice.normal("muscle", 0, 0.3),
+        seed=int(dice.share("seed") * 2**32),
+        chosen=frozenset(dice.chosen),
+        packs=dice.chosen.get("packs", ()),
     )
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ...srgb import from_hex
+from ..srgb import from_hex
 
 Colour = tuple[float, float, float]
 
