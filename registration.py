@@ -12,13 +12,13 @@ import atexit
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from graphlib import TopologicalSorter
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import bpy
 
 from .ivihumans_addon.blender.base.lifetimes import ADD_ON, OPEN_FILE, Slot
+from .ivihumans_addon.blender.base.user_folder import IS_EXTENSION, user_folder
 from .ivihumans_addon.core.discovery import all_modules
 from .ivihumans_addon.core.kernels import cache_in
 from .operators.disabling import cancel_interaction
@@ -32,8 +32,8 @@ _undoing = ADD_ON.own(Slot[ExitStack | None](None))
 def register() -> None:
     if _undoing.value:
         return
-    if __package__ and __package__.startswith("bl_ext."):
-        cache_in(Path(bpy.utils.extension_path_user(__package__, path="kernels", create=True)))
+    if IS_EXTENSION:
+        cache_in(user_folder("kernels"))
     else:
         # As a Python module, Blender 4.5 hangs on exit while any class is still registered.
         atexit.register(unregister)

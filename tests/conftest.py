@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+# No test, and no process that one starts, sees the packs that the user has installed.
+os.environ["IVIHUMANS_PACKS"] = os.path.join(os.devnull, "packs")  # noqa: PTH118
+
 
 def pytest_collection_modifyitems(config, items):
     """A bare `pytest` runs the quick tier. Tests that are named, or chosen by -m, all run."""
@@ -47,6 +50,12 @@ def test_data():
     if not DATA.is_dir():
         pytest.skip(f"no test data at {DATA}; set IVIHUMANS_TEST_DATA")
     return DATA
+
+
+@pytest.fixture
+def people_installed(test_data, monkeypatch):
+    """MakeHuman's packs, which the test must only read."""
+    monkeypatch.setenv("IVIHUMANS_PACKS", str(test_data))
 
 
 @pytest.fixture

@@ -11,19 +11,16 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ....core.take.spool import recovered
+from ...base.user_folder import user_folder
 from ...pipeline.agents.roster import settle_ids
 from ...pipeline.runs.directing_settings import directing_settings
 from ...pipeline.runs.drags import dragged_objects
 from ...pipeline.runs.staleness import note_sources, present_sources
 from ...pipeline.runs.takes import store_take
 
-_ROOT_PACKAGE = (__package__ or "").partition(".ivihumans_addon.")[0]
-
 
 def _folder() -> Path:
-    if _ROOT_PACKAGE.startswith("bl_ext."):
-        return Path(bpy.utils.extension_path_user(_ROOT_PACKAGE, path="takes"))
-    return Path(bpy.utils.user_resource("DATAFILES", path="ivihumans")) / "takes"
+    return user_folder("takes")
 
 
 def _key(scene: bpy.types.Scene) -> str:

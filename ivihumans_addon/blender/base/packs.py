@@ -1,0 +1,35 @@
+"""Find the installed packs of outside assets. Each is a folder, STORE/KIND/NAME."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+from .user_folder import ROOT_PACKAGE, user_folder
+
+VARIABLE = "IVIHUMANS_PACKS"
+PEOPLE = "makehuman"  # a kind
+
+
+def shared_store() -> Path | None:
+    """The studio's folder, from the preferences. A Python package has none."""
+    add_on = bpy.context.preferences.addons.get(ROOT_PACKAGE)
+    folder = getattr(add_on and add_on.preferences, "shared_folder", "")
+    return Path(folder) if folder else None
+
+
+def stores() -> list[Path]:
+    """The user's own, then the studio's. The environment variable takes the place of both."""
+    if only := os.environ.get(VARIABLE):
+        return [Path(only).absolute()]
+    return [each for each in (user_folder("packs"), shared_store()) if each]
+
+
+def installed_folders(kind: str) -> list[Path]:
+    """In the order of their names. A pack in the user's own store hides the studio's."""
+    found = {
+        folder.name: folder
+        for store in reversed(stores())
+        for folder in (store / kind).glob("[!.]*/")
+    }
+    return [found[name] for name in sorted(found)]
