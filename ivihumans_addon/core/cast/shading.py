@@ -1,10 +1,14 @@
 """`Shading`: a material as data."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from pathlib import Path
 
 from .palettes import Colour
+
+# Point attributes that materials read. A mesh without one gets no such detail.
+REST = "rest"  # the bind pose in metres, which holds fine detail still on a moving body
+ZONES = "zones"  # on skin, RGBA: beard, scalp, lips, flush
 
 
 class Stuff(Enum):
@@ -16,11 +20,22 @@ class Stuff(Enum):
     TEETH = auto()
     HAIR = auto()
     BROWS = auto()  # and lashes
-    CLOTH = auto()
+    CLOTH = auto()  # finely woven
+    DENIM = auto()
+    KNIT = auto()
     LEATHER = auto()
     METAL = auto()
     GLASS = auto()
     PLASTIC = auto()
+
+
+class Pattern(IntEnum):
+    PLAIN = 0
+    HOOPS = 1
+    STRIPES = 2  # upright
+    CHECK = 3
+    DOTS = 4
+    PRINT = 5  # leaves and blots
 
 
 @dataclass(frozen=True)
@@ -33,4 +48,14 @@ class Shading:
     colour_map: Path | None = None  # with alpha
     normal_map: Path | None = None
     occlusion_map: Path | None = None
-    mask_map: Path | None = None
+    # The colour map's mean on these faces, from `textures.mean_colour`. With it the map is dyed
+    # to `colour`. Without it the map shows as it is.
+    map_mean: Colour | None = None
+    contrast: float = 1.0  # how much of a dyed map's light and dark is kept
+    erased: tuple[float, float, float, float] | None = None  # a logo: least u, v, greatest u, v
+    cut_out: bool = False  # by the colour map's alpha. Hair and brows always are.
+    pattern: Pattern = Pattern.PLAIN
+    pattern_size: float = 0.02  # metres from one repeat to the next
+    second_colour: Colour | None = None  # of the pattern, or of the hair that grows on skin
+    age: float = 0.0  # of skin, from 0 for a child's to 1 for the oldest
+    textured: bool = False  # gets fine detail even without maps, as on a realistic person's bag
