@@ -6,9 +6,10 @@ from pathlib import Path
 
 from .palettes import Colour
 
-# Point attributes that materials read. A mesh without one gets no such detail.
+# Attributes that materials read. A mesh without one gets no such detail.
 REST = "rest"  # the bind pose in metres, which holds fine detail still on a moving body
-ZONES = "zones"  # on skin, RGBA: beard, scalp, lips, flush
+GRAIN = "grain"  # on cloth, a UV map in metres: round the body, and along it
+ZONES = "zones"  # on skin, RGBA: growing hair, where the map is ignored, lips, flush
 
 
 class Stuff(Enum):
@@ -21,12 +22,16 @@ class Stuff(Enum):
     HAIR = auto()
     BROWS = auto()  # and lashes
     CLOTH = auto()  # finely woven
+    JERSEY = auto()
     DENIM = auto()
+    WOOL = auto()
     KNIT = auto()
+    NYLON = auto()
     LEATHER = auto()
     METAL = auto()
     GLASS = auto()
     PLASTIC = auto()
+    SCREEN = auto()
 
 
 class Pattern(IntEnum):
@@ -36,6 +41,7 @@ class Pattern(IntEnum):
     CHECK = 3
     DOTS = 4
     PRINT = 5  # leaves and blots
+    DIAGONAL = 6
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,6 @@ class Shading:
     roughness: float = 0.6
     colour_map: Path | None = None  # with alpha
     normal_map: Path | None = None
-    occlusion_map: Path | None = None
     # The colour map's mean on these faces, from `textures.mean_colour`. With it the map is dyed
     # to `colour`. Without it the map shows as it is.
     map_mean: Colour | None = None
@@ -56,6 +61,8 @@ class Shading:
     cut_out: bool = False  # by the colour map's alpha. Hair and brows always are.
     pattern: Pattern = Pattern.PLAIN
     pattern_size: float = 0.02  # metres from one repeat to the next
+    pattern_share: float = 0.4  # of a repeat that has the second colour
     second_colour: Colour | None = None  # of the pattern, or of the hair that grows on skin
+    lip_colour: Colour | None = None
     age: float = 0.0  # of skin, from 0 for a child's to 1 for the oldest
     textured: bool = False  # gets fine detail even without maps, as on a realistic person's bag

@@ -2,7 +2,7 @@
 
 import re
 
-from .nodes import Graph, Value
+from ...base.nodes import Graph, Value
 
 _PERSPECTIVE, _ORTHOGRAPHIC, _VERTICAL_FIT = 0, 1, 2  # Blender's numbers
 _BESIDE = 1.5  # heights by which someone may be outside the picture and still count as in it

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from ....core.motion.instances.courses import INTERVAL, MARGIN, STEPS_A_SAMPLE, UNITS
 from ....core.motion.loops import REST_SECONDS, STANDING, Range
-from .nodes import Graph, Value
+from ...base.nodes import Graph, Value
 
 AXES = ("x", "y", "z", "position")  # the attributes of a matrix in the table of poses
 VECTOR = "FLOAT_VECTOR"

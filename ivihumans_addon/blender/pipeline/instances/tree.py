@@ -7,8 +7,8 @@ from ....core.cast.rigid_parts import PARTS
 from ....core.cast.skins import INFLUENCES
 from ....core.motion.loops import Range
 from ....core.take import Timeline
+from ...base.nodes import Graph, Value
 from .lens import apparent_size
-from .nodes import Graph, Value
 from .posing import CourseFields, posed
 from .settings import DIALS
 

@@ -1,4 +1,4 @@
-"""Writing Geometry Nodes as expressions, with the nodes that every supported Blender has."""
+"""Writing node groups as expressions, with the nodes that every supported Blender has."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,14 +7,15 @@ from typing import Any
 
 import bpy
 
-from ...base.stamps import BAKED
+from .stamps import BAKED
 
 _DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "MATRIX": "FLOAT4X4"}
 _ITEM_TYPES = {"VALUE": "FLOAT"}
+_SOCKET_TYPES = {"VALUE": "Float", "BOOLEAN": "Bool", "RGBA": "Color"}
 
 
 def _socket_type(kind: str) -> str:
-    return f"NodeSocket{_ITEM_TYPES.get(kind, kind).title().replace('Boolean', 'Bool')}"
+    return f"NodeSocket{_SOCKET_TYPES.get(kind, kind.title())}"
 
 
 class Value:
@@ -29,8 +30,7 @@ class Value:
 
     def _with(self, operation: str, other: Any, swap: bool = False) -> "Value":
         pair = (other, self) if swap else (self, other)
-        vectors = [isinstance(x, tuple) or getattr(x, "kind", "") == "VECTOR" for x in pair]
-        if any(vectors):
+        if any(isinstance(x, tuple) or getattr(x, "kind", "") in ("VECTOR", "RGBA") for x in pair):
             return self.graph.node("ShaderNodeVectorMath", *pair, operation=operation)[0]
         return self.graph.math(operation, *pair)
 
@@ -82,8 +82,10 @@ class Value:
 class Graph:
     """A node group in the making. `inputs` are names with their types, as in `Value.kind`."""
 
+    TREE_TYPE: Any = "GeometryNodeTree"
+
     def __init__(self, name: str, inputs: Mapping[str, str], groups: dict | None = None) -> None:
-        self.tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        self.tree: Any = bpy.data.node_groups.new(name, self.TREE_TYPE)
         self.tree[BAKED] = True
         for label, kind in inputs.items():
             self.tree.interface.new_socket(label, socket_type=_socket_type(kind))
@@ -121,6 +123,8 @@ class Graph:
             self._depths[socket.node] = max(depth, self._depths.get(socket.node, 0))
         elif socket.type == "VECTOR" and isinstance(value, int | float):
             socket.default_value = [value] * 3
+        elif socket.type == "RGBA" and isinstance(value, tuple):
+            socket.default_value = (*value[:3], 1)
         elif value is not None:
             socket.default_value = value
 
