@@ -1,0 +1,1 @@
+"""Realistic people, built from MakeHuman's data."""
