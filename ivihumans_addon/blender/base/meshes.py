@@ -7,17 +7,21 @@ import numpy as np
 from ...core.arrays import Array
 
 
-def write_faces(mesh: Any, vertices: Array, faces: Array) -> None:
-    """In place of its geometry: (v, 3) vertices, and (f, corners) faces that are all alike."""
+def write_faces(mesh: Any, vertices: Array, faces: Array, sizes: Array | None = None) -> None:
+    """In place of its geometry: (v, 3) vertices, and (f, corners) faces that are all alike.
+
+    With `sizes`, the number of corners in each face, `faces` lists all their corners in a row.
+    """
+    sizes = np.full(len(faces), faces.shape[1]) if sizes is None else sizes
     mesh.clear_geometry()
     mesh.vertices.add(len(vertices))
     mesh.loops.add(faces.size)
-    mesh.polygons.add(len(faces))
+    mesh.polygons.add(len(sizes))
     if len(vertices):
         mesh.attributes["position"].data.foreach_set("vector", _flat(vertices, np.float32))
     if len(faces):
         mesh.attributes[".corner_vert"].data.foreach_set("value", _flat(faces, np.int32))
-    mesh.polygons.foreach_set("loop_start", np.arange(0, faces.size, faces.shape[1], np.int32))
+    mesh.polygons.foreach_set("loop_start", _flat(np.cumsum(sizes) - sizes, np.int32))
     mesh.update(calc_edges=True)
 
 

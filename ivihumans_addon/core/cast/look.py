@@ -1,6 +1,6 @@
 """`Look`: one person's age, build, colours and clothes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from hashlib import blake2b
 
@@ -135,6 +135,11 @@ class Look:
     seed: int  # this person's own, for `throw`
     chosen: frozenset[str]  # the traits that the author has set; the rest were drawn
     packs: tuple[str, ...]  # the only ones that a realistic person is made from
+
+    def digest(self, *more: object) -> str:
+        """The same in every process, which the order of a set is not."""
+        text = repr((replace(self, chosen=frozenset()), sorted(self.chosen), more))
+        return blake2b(text.encode(), digest_size=20).hexdigest()
 
     def throw(self, trait: str) -> float:
         """From 0 to 1: the same for this person and this word, whatever else is thrown."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import unit
 from ..motion.skeleton import Skeleton
 from .palettes import Paint
 from .shading import Shading
@@ -46,6 +47,16 @@ class Piece:
             attributes={name: values[used] for name, values in self.attributes.items()},
         )
 
+    def normals(self) -> Array:
+        """(n, 3) the sum of the normals of the faces round each point, weighted by their areas."""
+        ends = np.cumsum(self.sizes)
+        following = np.arange(1, len(self.corners) + 1)
+        following[ends - 1] -= self.sizes
+        places = self.points[self.corners]
+        faces = np.add.reduceat(np.cross(places, places[following]), ends - self.sizes)
+        columns = np.repeat(faces, self.sizes, axis=0).T
+        return np.column_stack([np.bincount(self.corners, c, len(self.points)) for c in columns])
+
     def triangles(self) -> tuple[Array, Array]:
         """(t, 3) indices into `corners`, as a fan for each face, and (t,) the face of each."""
         faces = np.repeat(np.arange(len(self.sizes)), self.sizes - 2)
@@ -70,6 +81,21 @@ class BodyModel:
         still = [piece for piece in self.pieces if piece.shapes is None]
         moving = [piece for piece in self.pieces if piece.shapes is not None]
         return [merged("Body", still), *([merged("Face", moving)] if moving else [])]
+
+
+def seam_normals(first: Piece, second: Piece) -> tuple[Array, Array] | None:
+    """(n, 3) for each: the normals that the points which they share would have in one mesh.
+
+    The rest are zero. None if they share no point.
+    """
+    cells = [np.round(each.points * np.pi * 1e5).astype(np.int64) for each in (first, second)]
+    keys = [(each[:, 0] << 42) + (each[:, 1] << 21) + each[:, 2] for each in cells]
+    _, own, other = np.intersect1d(*keys, return_indices=True)
+    if not len(own):
+        return None
+    normals = np.zeros_like(first.points), np.zeros_like(second.points)
+    normals[0][own] = normals[1][other] = unit(first.normals()[own] + second.normals()[other])
+    return normals
 
 
 def merged(name: str, pieces: Sequence[Piece]) -> Piece:

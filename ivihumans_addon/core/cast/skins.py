@@ -12,8 +12,8 @@ from ..motion.rigs.fitting import Fit, fit_rig
 from ..motion.rigs.rig import Rig
 from ..motion.rotations import inverse, multiply, to_matrix
 from ..motion.skeleton import BIND_ANGLES, BODY_JOINTS, INDEX, JOINTS, PARENTS, Skeleton
-from .generated.skinning import posed
-from .generated.surface import SkinnedMesh
+from .model import Piece
+from .skinning import posed
 
 INFLUENCES = 4
 _FINGERS = (len(JOINTS) - BODY_JOINTS) // 2
@@ -55,7 +55,7 @@ def figure_fit(skeleton: Skeleton, points: Array) -> Fit:
     return fit_rig(Rig("Human", JOINTS, tuple(PARENTS), rest, heads, points), INDEX, 1.0)
 
 
-def stiffened(surface: SkinnedMesh, skeleton: Skeleton, poses: Poses) -> SkinnedMesh:
+def stiffened(surface: Piece, skeleton: Skeleton, poses: Poses) -> Piece:
     """The built-in human with its fingers set as they mostly are, and its eyes fixed."""
     angles = BIND_ANGLES.copy()
     angles[BODY_JOINTS:] = np.median(poses.angles[BODY_JOINTS:], axis=1)

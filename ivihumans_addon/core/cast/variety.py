@@ -137,6 +137,7 @@ def draw_look(
     tone = float(np.interp(-colours[Paint.SKIN][1], (-0.62, -0.07), (0, 1)))
     african = float(np.interp(tone, (0.55, 0.95), (0, 1)))
     asian = (1 - african) * (dice.share("ancestry") < 0.35)
+    realistic = dice.chosen.get("kind") == Kind.REALISTIC
     return Look(
         height=height,
         age=age,
@@ -176,7 +177,7 @@ def draw_look(
         tone=tone,
         muscle=dice.normal("muscle", 0, 0.3),
         seed=int(dice.share("seed") * 2**32),
-        chosen=frozenset(dice.chosen),
+        chosen=frozenset(dice.chosen.keys() - {"seed"} if realistic else ()),
         packs=dice.chosen.get("packs", ()),
     )
 

@@ -7,9 +7,11 @@ import numpy as np
 from ..arrays import Array
 from ..motion.signals import ease
 from ..motion.skeleton import INDEX, REFERENCE_HEIGHT, skeleton_of
+from .generated.provider import as_piece
 from .generated.skull import direction, on_skin
 from .generated.surface import SkinnedMesh, sheet
 from .look import Look
+from .model import Piece
 from .palettes import Paint
 
 _SIDE = 0.25  # metres of the reference head that a picture spans
@@ -26,11 +28,11 @@ def _head() -> SkinnedMesh:
     return sheet(points, Paint.SKIN, closed=True)
 
 
-def video_head(look: Look) -> SkinnedMesh:
+def video_head(look: Look) -> Piece:
     """Where the figure's face is, in its bind pose."""
     eyes = skeleton_of(REFERENCE_HEIGHT, look.proportions).joints[INDEX["left_eye"]] * (0, 0, 1)
     points = _head().points * look.proportions.head + eyes
-    return _head().at(points * look.height / REFERENCE_HEIGHT)
+    return as_piece("Video", _head().at(points * look.height / REFERENCE_HEIGHT), look)
 
 
 def picture_places() -> Array:

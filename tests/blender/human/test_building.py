@@ -6,7 +6,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.agents.look_settings import chos
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.human.building import build_look, look_of, set_look
 from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
-from ivihumans.ivihumans_addon.core.cast.generated.skinning import posed
+from ivihumans.ivihumans_addon.core.cast.skinning import posed
 from ivihumans.ivihumans_addon.core.motion.rotations import matrix_of_angles
 from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS
 from ivihumans.ivihumans_addon.core.problems import AuthoringError

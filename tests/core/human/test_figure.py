@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.cast import look as traits
 from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
-from ivihumans.ivihumans_addon.core.cast.generated.skinning import WEIGHT_STEPS, influences, posed
 from ivihumans.ivihumans_addon.core.cast.look import Carries, Detail, Hair, Top
 from ivihumans.ivihumans_addon.core.cast.palettes import Paint
+from ivihumans.ivihumans_addon.core.cast.skinning import WEIGHT_STEPS, influences, posed
 from ivihumans.ivihumans_addon.core.cast.variety import draw_look
 from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS, LIMITS
 from scipy.sparse import coo_matrix
@@ -111,7 +111,9 @@ def test_the_soles_cover_the_skeletons_contacts():
 @pytest.mark.slow
 def test_the_light_version_is_light_and_the_same_person():
     for number in range(8):
-        full, light = (build_figure(draw_look(number, None, {"detail": d})) for d in Detail)
+        full, light = (
+            build_figure(draw_look(number, None, {"detail": d})) for d in list(Detail)[:2]
+        )
         assert len(light.body.quads) + len(light.face.quads) < len(full.body.quads) / 3
         assert light.shapes is None
         assert np.ptp(light.body.points, axis=0) == pytest.approx(

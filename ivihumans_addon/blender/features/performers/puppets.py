@@ -1,5 +1,6 @@
 """Drawing driven agents in full while a run goes on, without adding anything to the file."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -7,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.skinning import posed
-from ....core.cast.generated.surface import SkinnedMesh, joined
-from ....core.cast.look import Finish, Look
+from ....core.cast.display import painted
+from ....core.cast.look import Detail, Look
+from ....core.cast.model import BodyModel, Piece
+from ....core.cast.skinning import posed
 from ....core.cast.variety import draw_look
 from ....core.cast.video_head import as_skin, picture_places, video_head
 from ....core.geometry import turned, unit
@@ -31,6 +32,7 @@ from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ...pipeline.agents.roster import members
 from ...pipeline.human.building import look_of
+from ...pipeline.human.providers import model_of
 from ...pipeline.runs.run import Run
 
 MOST_DRAWN = 6  # The others keep their stand-ins.
@@ -52,22 +54,21 @@ class _Body(NamedTuple):
 
 class _Model(NamedTuple):
     skeleton: Skeleton
-    surface: SkinnedMesh  # the body, then the face
+    surface: Piece  # the body, then the face
     shapes: Array | None
-    corners: Array  # (m, 6) of each quad's triangles
-    colours: Array  # (m, 6, 3) sRGB
+    corners: Array  # (t, 3)
+    colours: Array  # (t, 3, 4) sRGB
 
 
 @OPEN_FILE.own
 @lru_cache(2 * MOST_DRAWN)
 def _model(look: Look, filmed: bool) -> _Model:
-    figure = build_figure(look)
-    whole = joined([figure.body, video_head(look) if filmed else figure.face])
-    paints = np.array(look.colours)[whole.paints] ** (1 / 2.2)
-    paints = paints if look.finish == Finish.COLOUR else np.full_like(paints, 0.9)
-    colours = paints[:, None].repeat(6, axis=1).astype(np.float32)
-    corners = whole.quads[:, [0, 1, 2, 0, 2, 3]]
-    return _Model(figure.skeleton, whole, None if filmed else figure.shapes, corners, colours)
+    model = model_of(replace(look, detail=Detail.FULL) if filmed else look)
+    body, *faces = model.meshes()
+    faces = [video_head(look)] if filmed else faces
+    whole = BodyModel(model.skeleton, (body, *faces)).whole()
+    shapes = faces[0].shapes if faces else None
+    return _Model(model.skeleton, whole, shapes, *painted(whole, look.finish))
 
 
 def _pose(puppet: Puppet, body: _Body, height: float, time: float) -> Poses:
@@ -84,8 +85,7 @@ def _pose(puppet: Puppet, body: _Body, height: float, time: float) -> Poses:
 def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) -> None:
     picture = puppet.face.picture
     model, pose = _model(look, picture is not None), _pose(puppet, body, look.height, time)
-    points, colours = model.surface.points.copy(), np.ones((*model.corners.shape, 4), np.float32)
-    colours[..., :3] = model.colours
+    points, colours = model.surface.points.copy(), model.colours.copy()
     if picture:
         skin = as_skin(picture.pixels, look)
         x, y = (picture_places() * len(skin)).astype(np.int64).T
@@ -98,17 +98,10 @@ def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) ->
         points[-len(moves) :] += moves
     points = posed(model.surface.at(points), model.skeleton, pose.angles[:, 0])
     points += pose.shift[0] * Physique(model.skeleton).leg / REFERENCE.leg
-    light = 0.8 + 0.24 * _normals(points, model.surface.quads) @ _LIGHT
+    light = 0.8 + 0.24 * unit(model.surface.at(points).normals()) @ _LIGHT
     colours[..., :3] *= light[model.corners, None]
     points = (body.position + turned(points, body.heading + np.pi / 2)) / scale
     Drawable(points[model.corners], colours.reshape(-1, 4)).draw(solid=True)
-
-
-def _normals(points: Array, quads: Array) -> Array:
-    diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
-    across = np.cross(diagonals[:, 0], diagonals[:, 1]).repeat(4, axis=0)
-    sums = [np.bincount(quads.ravel(), column, len(points)) for column in across.T]
-    return unit(np.column_stack(sums))
 
 
 def performers_of(run: Run) -> Performers:

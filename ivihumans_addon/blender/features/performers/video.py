@@ -91,7 +91,9 @@ def _bake(
     pixels, across = _sheet([messages[each] for each in used[::every]], look)
     image = _image(f"{name} Video", pixels, _last_images(scene, member))
 
-    head: Any = new_skinned(f"{name} Video", video_head(look), look, face.parent, clock.unit_scale)
+    head: Any = new_skinned(
+        f"{name} Video", video_head(look), look.finish, face.parent, clock.unit_scale
+    )
     head[BAKED] = head.data[BAKED] = True
     give_role(head, "Video", member)
     _wear(head, image, across)

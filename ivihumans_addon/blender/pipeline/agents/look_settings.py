@@ -81,7 +81,7 @@ class LookSettings(bpy.types.PropertyGroup):
             "Skin, hair and clothes in colour",
             "A plain white model",
             "A translucent figure",
-            "A flat dark shape",
+            "A flat dark figure",
         ),
     )
     detail: _choice(

@@ -7,6 +7,7 @@ import bpy
 
 from ....core.actions.posing import ShownCue, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
+from ....core.actions.verb import Verb
 from ....core.behaviour.gestures.timetable import AUTHOR
 from ....core.cast.look import Carries
 from ....core.motion.cues import Cue, Grip
@@ -33,8 +34,9 @@ class ActionClip(NamedTuple):
     rig: Any = None
 
 
-def describe(agent_name: str, cue: Cue, timeline: Timeline) -> str:
-    return f"Agent '{agent_name}', {verb_of(cue).label} at frame {timeline.frame(cue.start):.0f}"
+def describe(agent_name: str, verb: Verb, time: float, timeline: Timeline, why: str) -> str:
+    """A note of an action that could not be shown as it was asked for."""
+    return f"Agent '{agent_name}', {verb.label} at frame {timeline.frame(time):.0f}: {why}."
 
 
 def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:

@@ -1,6 +1,5 @@
 """The objects that play the agents, and what a bake remembers of each."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -50,8 +49,7 @@ class Casting:
 
     def built_in(self, member: Member, look: Look) -> Player:
         """The last bake's human if it still looks right, or a new one."""
-
-        digest = hashlib.sha1(repr((look, self.unit_scale)).encode()).hexdigest()
+        digest = look.digest(self.unit_scale)
         roles = ("Rig", "Body") if look.light else ("Rig", "Body", "Face")
         last: list[Any] = [self._last.get(Key(member.agent.id, role)) for role in roles]
         if all(obj and obj.get(LOOK) == digest and AS_MADE in obj for obj in last) and (

@@ -18,7 +18,8 @@ from ...base.properties import settings_of
 from ...base.units import require_unit_scale, take_timeline
 from ..agents.finding import Who, member_of
 from ..agents.roster import Member
-from ..bake.baking import Bake, renew_bakes
+from ..bake.baking import Bake
+from ..bake.records import renew_bakes
 from ..cast.players import record_of
 from ..gestures.rows import Listed
 from ..ground.building import fixed_surface

@@ -1,12 +1,11 @@
 """Building the built-in human for an agent."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 import bpy
 
-from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.surface import joined
 from ....core.cast.look import Look
+from ....core.cast.model import seam_normals
 from ....core.cast.variety import draw_look
 from ...base.keywords import stores
 from ...base.stamps import BAKED
@@ -14,7 +13,8 @@ from ...base.versions import claim
 from ..agents.finding import require_agent
 from ..agents.look_settings import LookKeywords, LookSettings, chosen_traits, store_look
 from .armature import new_armature
-from .meshes import add_shapes, new_skinned
+from .meshes import new_skinned
+from .providers import model_of
 
 
 @stores(LookSettings)
@@ -36,16 +36,14 @@ def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None
 def build_look(
     name: str, look: Look, collection: bpy.types.Collection, unit_scale: float
 ) -> bpy.types.Object:
-    figure = build_figure(look)
-    rig = new_armature(name, figure.skeleton, unit_scale)
-    body = joined([figure.body, figure.face]) if figure.shapes is None else figure.body
-    objects: list[Any] = [rig, new_skinned(f"{name} Body", body, look, rig, unit_scale)]
-    if figure.shapes is not None:
-        face: Any = new_skinned(f"{name} Face", figure.face, look, rig, unit_scale)
-        add_shapes(face, figure.face, figure.shapes, unit_scale)
-        face.data.shape_keys[BAKED] = True
-        objects.append(face)
-    for obj in objects:
+    """Returns the armature. The Body and any Face follow it into the collection."""
+    model = model_of(look)
+    rig, pieces = new_armature(name, model.skeleton, unit_scale), model.meshes()
+    parts = [new_skinned(f"{name} {p.name}", p, look.finish, rig, unit_scale) for p in pieces]
+    seam = seam_normals(*pieces) if len(pieces) == 2 else None
+    for part, normals in zip(parts, seam or (), strict=False):
+        part.data.normals_split_custom_set_from_vertices(normals.tolist())
+    for obj in (rig, *parts):
         obj[BAKED] = obj.data[BAKED] = True
         collection.objects.link(obj)
     return rig

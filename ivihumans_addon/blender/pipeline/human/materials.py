@@ -4,40 +4,33 @@ from typing import Any
 
 import bpy
 
-from ....core.cast.look import Finish, Look
-from ....core.cast.palettes import Colour, Paint
+from ....core.cast.generated.provider import STUFFS
+from ....core.cast.look import Finish
+from ....core.cast.palettes import Colour
+from ....core.cast.shading import Shading, Stuff
 from ...base.datablocks.states import AS_MADE, record, state_of
 from ...base.stamps import BAKED
 
-_STUFFS = {
-    Paint.SKIN: ("Skin", 0.55),
-    Paint.LIPS: ("Lips", 0.45),
-    Paint.MOUTH: ("Mouth", 0.8),
-    Paint.TONGUE: ("Mouth", 0.8),
-    Paint.WHITE: ("Gloss", 0.2),
-    Paint.IRIS: ("Gloss", 0.2),
-    Paint.DARK: ("Gloss", 0.2),
-    Paint.HAIR: ("Hair", 0.58),
-    Paint.BROWS: ("Hair", 0.58),
-    Paint.SHOES: ("Leather", 0.5),
-    Paint.LEATHER: ("Leather", 0.5),
-}
-_CLOTH = ("Cloth", 0.9)
+_NAMES = {Stuff.EYE: "Gloss"}
 _GHOST_OPACITY = 0.4
 
 
-def material_for(look: Look, paint: Paint) -> bpy.types.Material:
-    if look.finish == Finish.COLOUR:
-        (stuff, roughness), colour = _STUFFS.get(paint, _CLOTH), look.colours[paint]
-        stuff += " " + _code(colour)
+def _word(stuff: Stuff) -> str:
+    return _NAMES.get(stuff, stuff.name.title())
+
+
+def material_for(shading: Shading, finish: Finish) -> bpy.types.Material:
+    if finish == Finish.COLOUR:
+        roughness, colour = shading.roughness, shading.colour
+        stuff = f"{_word(shading.stuff)} {_code(colour)}"
     else:
-        stuff, roughness, colour = look.finish.name.title(), 0.8, (0.82, 0.82, 0.82)
+        stuff, roughness, colour = finish.name.title(), 0.8, (0.82, 0.82, 0.82)
     name = f"IViHumans {stuff}"
     while found := bpy.data.materials.get((name, None)):  # pyright: ignore[reportArgumentType]
         if found.get(BAKED):
             return found
         name += "+"  # the author has made that one their own
-    material = _new(name, colour, roughness, _GHOST_OPACITY if look.finish == Finish.GHOST else 1)
+    material = _new(name, colour, roughness, _GHOST_OPACITY if finish == Finish.GHOST else 1)
     material[BAKED] = True
     record(material)
     return material
@@ -45,7 +38,7 @@ def material_for(look: Look, paint: Paint) -> bpy.types.Material:
 
 def record_older_materials() -> None:
     """Work out from their names how those were made that date from before this was recorded."""
-    roughnesses = dict([*_STUFFS.values(), _CLOTH])
+    roughnesses = {_word(stuff): roughness for stuff, roughness in STUFFS.values()}
     for material in [m for m in bpy.data.materials if BAKED in m and AS_MADE not in m]:
         if material.library:
             continue

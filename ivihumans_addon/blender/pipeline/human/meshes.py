@@ -1,4 +1,4 @@
-"""The figure's surfaces as skinned meshes."""
+"""A body's pieces as skinned meshes."""
 
 import json
 from typing import Any
@@ -6,61 +6,70 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.arrays import Array
-from ....core.cast.generated.skinning import WEIGHT_STEPS, influences
-from ....core.cast.generated.surface import SkinnedMesh
-from ....core.cast.look import Look
-from ....core.cast.palettes import Paint
+from ....core.cast.look import Finish
+from ....core.cast.model import Piece
+from ....core.cast.shading import REST
+from ....core.cast.skinning import WEIGHT_STEPS, influences
 from ....core.motion.face_names import SHAPES
 from ....core.motion.skeleton import JOINTS
+from ...base.datablocks.mesh_layers import MeshLayer, write_layer
 from ...base.meshes import write_faces
-from ...base.stamps import PAINTS
+from ...base.stamps import BAKED, PAINTS
 from .materials import material_for
 
+UV_MAP = "UVMap"
 
-def new_mesh(name: str, surface: SkinnedMesh, look: Look, unit_scale: float) -> Any:
+
+def new_mesh(name: str, piece: Piece, finish: Finish, unit_scale: float) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
-    write_faces(mesh, surface.points / unit_scale, surface.quads)
-    _paint(mesh, surface, look)
+    write_faces(mesh, piece.points / unit_scale, piece.corners, piece.sizes)
+    _paint(mesh, piece, finish)
+    if piece.uvs is not None:
+        uvs = np.ascontiguousarray(piece.uvs, np.float32).ravel()
+        mesh.uv_layers.new(name=UV_MAP, do_init=False).uv.foreach_set("vector", uvs)
+        write_layer(mesh, REST, MeshLayer("FLOAT_VECTOR", "POINT", piece.points))
+    for label, values in piece.attributes.items():
+        kind = "FLOAT" if values.ndim == 1 else "FLOAT_COLOR"
+        write_layer(mesh, label, MeshLayer(kind, "POINT", values))
     return mesh
 
 
 def new_skinned(
-    name: str, surface: SkinnedMesh, look: Look, rig: bpy.types.Object, unit_scale: float
-) -> bpy.types.Object:
+    name: str, piece: Piece, finish: Finish, rig: bpy.types.Object, unit_scale: float
+) -> Any:
     """The object is in no collection yet."""
-    obj = bpy.data.objects.new(name, new_mesh(name, surface, look, unit_scale))
+    obj = bpy.data.objects.new(name, new_mesh(name, piece, finish, unit_scale))
     obj.parent = rig
     groups = {}
-    for joint, steps, points in influences(surface.weights):
+    for joint, steps, points in influences(piece.weights):
         if joint not in groups:
             groups[joint] = obj.vertex_groups.new(name=JOINTS[joint])
         groups[joint].add(points, steps / WEIGHT_STEPS, "REPLACE")
     modifier: Any = obj.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
+    if piece.shapes is not None:
+        _add_shapes(obj, piece, unit_scale)
     return obj
 
 
-def _paint(mesh: Any, surface: SkinnedMesh, look: Look) -> None:
-    slots = np.zeros(len(Paint), np.int32)
+def _paint(mesh: Any, piece: Piece, finish: Finish) -> None:
+    slots = np.zeros(len(piece.shadings), np.int32)
     worn: dict[Any, list[str]] = {}
-    for paint in map(Paint, np.unique(surface.paints)):
-        material = material_for(look, paint)
+    for slot in sorted(np.unique(piece.slots).tolist(), key=piece.paints.__getitem__):
+        material = material_for(piece.shadings[slot], finish)
         if material not in worn:
             mesh.materials.append(material)
-        worn.setdefault(material, []).append(paint.name)
-        slots[paint] = list(worn).index(material)
+        worn.setdefault(material, []).append(piece.paints[slot].name)
+        slots[slot] = list(worn).index(material)
     mesh[PAINTS] = json.dumps(list(worn.values()))
-    indices = mesh.attributes.new("material_index", "INT", "FACE")
-    indices.data.foreach_set("value", slots[surface.paints])
+    write_layer(mesh, "material_index", MeshLayer("INT", "FACE", slots[piece.slots]))
 
 
-def add_shapes(
-    obj: bpy.types.Object, surface: SkinnedMesh, shapes: Array, unit_scale: float
-) -> None:
+def _add_shapes(obj: Any, piece: Piece, unit_scale: float) -> None:
     obj.shape_key_add(name="Basis", from_mix=False)
-    targets = (surface.points.astype(np.float32) + shapes) / np.float32(unit_scale)
+    targets = (piece.points.astype(np.float32) + piece.shapes) / np.float32(unit_scale)
     for name, target in zip(SHAPES, targets, strict=True):
         key: Any = obj.shape_key_add(name=name, from_mix=False)
         key.points.foreach_set("co", target.astype(np.float32, copy=False).ravel())
         key.value = 0.0
+    obj.data.shape_keys[BAKED] = True

@@ -9,10 +9,9 @@ import numpy as np
 from mathutils import Matrix
 
 from ....core.arrays import Array
-from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.skinning import posed
-from ....core.cast.generated.surface import joined
-from ....core.cast.look import Finish, Look
+from ....core.cast.display import painted
+from ....core.cast.look import Look
+from ....core.cast.skinning import posed
 from ....core.geometry import unit
 from ....core.motion.rotations import matrix_of_angles
 from ....core.motion.skeleton import INDEX, JOINTS
@@ -22,6 +21,7 @@ from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ..agents.roster import Member, active_agent, casts
 from .building import look_of
+from .providers import model_of
 
 _WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
@@ -31,22 +31,17 @@ MOST_SHOWN = 12  # of a crowd
 @lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""
-    figure = build_figure(look)
-    whole = joined([figure.body, figure.face])
+    model = model_of(look)
+    whole = model.whole()
     angles = np.zeros((len(JOINTS), 3))
     for side, sign in (("left", -1), ("right", 1)):
         angles[INDEX[f"{side}_upper_arm"], 1] = sign * (0.16 + 0.07 * look.build)
         angles[INDEX[f"{side}_lower_arm"], 0] = -0.2
-    points, quads = posed(whole, figure.skeleton, angles), whole.quads
-    diagonals = points[quads[:, 2:]] - points[quads[:, :2]]
-    normals = np.zeros_like(points)
-    np.add.at(normals, quads, np.cross(diagonals[:, 0], diagonals[:, 1])[:, None])
-    light = 0.62 + 0.45 * unit(normals) @ unit(np.array([-0.4, -0.7, 0.6]))
-    corners = quads[:, [0, 1, 2, 0, 2, 3]]
-    paint = np.array(look.colours)[whole.paints, None] if look.finish == Finish.COLOUR else 0.9
-    colours = np.full((*corners.shape, 4), 0.5 if look.finish == Finish.GHOST else 1.0)
-    colours[..., :3] = (paint * light[corners, None]) ** (1 / 2.2)
-    return Drawable(points[corners], colours.reshape(-1, 4))
+    whole = whole.at(posed(whole, model.skeleton, angles))
+    light = 0.62 + 0.45 * unit(whole.normals()) @ unit(np.array([-0.4, -0.7, 0.6]))
+    triangles, colours = painted(whole, look.finish)
+    colours[..., :3] *= light[triangles, None] ** (1 / 2.2)
+    return Drawable(whole.points[triangles], colours.reshape(-1, 4))
 
 
 def _placement(position: Any, heading: float, scale: float) -> Array:

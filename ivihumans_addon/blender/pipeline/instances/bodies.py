@@ -8,8 +8,6 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.generated.assembly import build_figure
-from ....core.cast.generated.surface import joined
 from ....core.cast.look import Detail, Look
 from ....core.cast.rigid_parts import PARTS, part_matrices, part_points, parts_of_faces
 from ....core.cast.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
@@ -19,6 +17,7 @@ from ..agents.roster import Member
 from ..cast.clips import ClipLibrary
 from ..cast.performance import performer_of
 from ..human.meshes import new_mesh
+from ..human.providers import model_of
 from .meshes import Sheet, new_object, thinned, triangle_count, write_influences
 
 LIGHT_TRIANGLES = 5000
@@ -50,14 +49,14 @@ class Body(NamedTuple):
 def built_in_model(
     look: Look, ways: Sequence[tuple[Member, Range]], library: ClipLibrary
 ) -> SourceBody:
-    full = build_figure(look)
-    light = full if look.light else build_figure(replace(look, detail=Detail.LIGHT))
-    surfaces = [joined([figure.body, figure.face]) for figure in (full, light)]
+    full = model_of(look)
+    light = full if look.light else model_of(replace(look, detail=Detail.LIGHT))
+    surfaces = [full.whole(), light.whole()]
     fit = figure_fit(full.skeleton, surfaces[0].points)
     loops = [loops_of(performer_of(each, fit, look, [], library), scope) for each, scope in ways]
     surfaces = [stiffened(surface, full.skeleton, loops[0].poses) for surface in surfaces]
     skins = [Skin(surface.points, surface.weights) for surface in surfaces]
-    meshes = [new_mesh("Body", surface, look, 1.0) for surface in surfaces]
+    meshes = [new_mesh("Body", surface, look.finish, 1.0) for surface in surfaces]
     sheet = Sheet(meshes[1], skins[1])
     bpy.data.meshes.remove(meshes[1])
     bones = np.concatenate([joint_matrices(fit, each.poses) for each in loops])

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Array
-from ...motion.skeleton import BIND_ANGLES, Skeleton
-from .surface import SkinnedMesh
+from ..arrays import Array
+from ..motion.skeleton import BIND_ANGLES, Skeleton
+from .model import Piece
 
 WEIGHT_STEPS = 48
 _MOST_JOINTS = 4  # glTF keeps no more for a point
 
 
-def posed(surface: SkinnedMesh, skeleton: Skeleton, angles: Array) -> Array:
+def posed(surface: Piece, skeleton: Skeleton, angles: Array) -> Array:
     """(n, 3) points at (j, 3) joint angles, blended linearly as an armature does."""
     rest, rest_rotations = skeleton.posed(BIND_ANGLES)
     positions, rotations = skeleton.posed(angles)

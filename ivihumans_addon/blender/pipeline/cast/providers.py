@@ -1,0 +1,83 @@
+"""Providers of bodies for a bake: one for people built from a look, and one for each character."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from ....core.cast.look import Look
+from ....core.motion.rigs.fitting import Fit, fit_rig
+from ....core.motion.skeleton import JOINTS
+from ..agents.roster import Member
+from ..rigs.armatures import fit_character, read_rig
+from ..rigs.settings import bake_settings
+from .characters import copied_player, read_character
+from .leads import leads_of
+from .performance import Performance, bench
+from .players import Casting, Player
+
+
+class Provider(Protocol):
+    def player(self, member: Member, look: Look) -> tuple[Player, Fit]:
+        """The objects that take this agent's keys, and how they are posed."""
+        ...
+
+    def finish(self, performance: Performance) -> None:
+        """Add any curves of its own."""
+
+
+class _Modelled(Provider):
+    """Generated and realistic people, which differ only in their `BodyModel`."""
+
+    def __init__(self, casting: Casting) -> None:
+        self._casting = casting
+
+    def player(self, member: Member, look: Look) -> tuple[Player, Fit]:
+        player = self._casting.built_in(member, look)
+        rig = read_rig(player.rig, player.parts)
+        bones = {joint: rig.index[joint] for joint in JOINTS}
+        return player, fit_rig(rig, bones, self._casting.unit_scale)
+
+
+class _Character(Provider):
+    """One of the author's armatures. The agent `lead` plays it, and the others play copies."""
+
+    def __init__(self, casting: Casting, member: Member, character: Any, lead: int | None) -> None:
+        self._casting, self._character, self._lead = casting, character, lead
+        self._rig, self.parts = read_character(casting.scene, member)
+
+    def player(self, member: Member, look: Look) -> tuple[Player, Fit]:
+        casting, character = self._casting, self._character
+        height = look.height if bake_settings(member.source).match_height else None
+        fit = fit_character(casting.scene, character, self._rig, casting.unit_scale, height)
+        if self._lead == member.agent.id:
+            return Player(character, self.parts, character), fit
+        copy = copied_player(member, character, self.parts, casting.wings)
+        return casting.copy(member, copy, self.parts), fit
+
+    def finish(self, performance: Performance) -> None:
+        if self._lead is None:
+            bench(self._casting.scene, performance, self.parts)
+
+
+class Providers:
+    """Those of one bake, which gives rigs to the `rigged` among the `chosen`."""
+
+    def __init__(
+        self, casting: Casting, rigged: Iterable[Member], chosen: Iterable[Member], whole: bool
+    ) -> None:
+        self._casting, self._modelled = casting, _Modelled(casting)
+        self._wants = {member.agent.id: bake_settings(member.source).rig for member in rigged}
+        baking = {member.agent.id for member in chosen}
+        self._leads = leads_of(casting.scene, self._wants, baking, whole)
+        self._characters: dict[Any, _Character] = {}
+
+    def of(self, member: Member) -> Provider:
+        if not (character := self._wants[member.agent.id]):
+            return self._modelled
+        if character not in self._characters:
+            lead = self._leads.get(character)
+            self._characters[character] = _Character(self._casting, member, character, lead)
+        return self._characters[character]
+
+    def borrowed(self) -> list[Any]:
+        """The characters that were asked for, with their parts."""
+        return [obj for rig, each in self._characters.items() for obj in (rig, *each.parts)]
