@@ -27,6 +27,7 @@ class Piece:
     uvs: Array | None = None  # (c, 2)
     shapes: Array | None = None  # (`SHAPES`, n, 3) float32 displacements
     attributes: Mapping[str, Array] = field(default_factory=dict[str, Array])  # (n,) or (n, 4) RGBA
+    grain: Array | None = None  # (c, 2) metres across and along a cloth, for its weave and pattern
 
     def at(self, points: Array) -> "Piece":
         return replace(self, points=points)
@@ -43,6 +44,7 @@ class Piece:
             slots=self.slots[kept],
             weights=self.weights[used],
             uvs=None if self.uvs is None else self.uvs[kept_corners],
+            grain=None if self.grain is None else self.grain[kept_corners],
             shapes=None if self.shapes is None else self.shapes[:, used],
             attributes={name: values[used] for name, values in self.attributes.items()},
         )
@@ -137,4 +139,5 @@ def merged(name: str, pieces: Sequence[Piece]) -> Piece:
         filled([piece.uvs for piece in pieces], [len(piece.corners) for piece in pieces]),
         None if shapes is None else shapes.swapaxes(0, 1),
         {key: values for key, values in attributes.items() if values is not None},
+        filled([piece.grain for piece in pieces], [len(piece.corners) for piece in pieces]),
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.cast.look import Finish
 from ....core.cast.model import Piece
-from ....core.cast.shading import REST
+from ....core.cast.shading import GRAIN, REST
 from ....core.cast.skinning import WEIGHT_STEPS, influences
 from ....core.motion.face_names import SHAPES
 from ....core.motion.skeleton import JOINTS
@@ -24,9 +24,11 @@ def new_mesh(name: str, piece: Piece, finish: Finish, unit_scale: float) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
     write_faces(mesh, piece.points / unit_scale, piece.corners, piece.sizes)
     _paint(mesh, piece, finish)
+    for label, uvs in ((UV_MAP, piece.uvs), (GRAIN, piece.grain)):
+        if uvs is not None:
+            layer = mesh.uv_layers.new(name=label, do_init=False)
+            layer.uv.foreach_set("vector", np.ascontiguousarray(uvs, np.float32).ravel())
     if piece.uvs is not None:
-        uvs = np.ascontiguousarray(piece.uvs, np.float32).ravel()
-        mesh.uv_layers.new(name=UV_MAP, do_init=False).uv.foreach_set("vector", uvs)
         write_layer(mesh, REST, MeshLayer("FLOAT_VECTOR", "POINT", piece.points))
     for label, values in piece.attributes.items():
         kind = "FLOAT" if values.ndim == 1 else "FLOAT_COLOR"
