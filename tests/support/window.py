@@ -198,6 +198,8 @@ def _load_add_on(root):
 
 def _play(script, output):
     window = Window(output)
+    # With no GPU, smoothing edges is nine tenths of a redraw.
+    bpy.context.preferences.system.viewport_aa = "OFF"
     yield from window.settle()
     yield from window.key("ESC")
     for obj in list(bpy.data.objects):

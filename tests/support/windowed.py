@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def libraries(blender):
         install = [os.environ.get("UV", "uv"), "pip", "install", "-q", "--no-deps"]
         options = ["--python", sys.executable, "--python-version", version, "--target", staging]
         subprocess.run([*install, *options, *wanted], check=True)
-        Path(staging).rename(folder)
+        with suppress(OSError):  # Another run was first.
+            Path(staging).rename(folder)
     return folder
 
 

@@ -14,7 +14,6 @@ def edits():
 
 def story(window):
     scene, operators = bpy.context.scene, bpy.ops.ivihumans
-    bpy.context.preferences.system.viewport_aa = "OFF"
     sets.floor(30, 30)
     set_look(add_crowd(6, height=1.7), detail="LIGHT")
     record([walk(2, 1.0, at=(3 * (n % 3) - 4, 3 * (n // 3))) for n in range(6)])

@@ -15,7 +15,6 @@ from ivihumans.ivihumans_addon.core.net.world import World
 
 def story(window):
     operators = bpy.ops.ivihumans
-    bpy.context.preferences.system.viewport_aa = "OFF"
     api.set_walkable(sets.floor(6, 6))
     ana = api.add_agent("Ana", (0, 0, 0), heading=-np.pi / 2, height=1.75)
     bo = api.add_agent("Bo", (-0.7, 0.3, 0), heading=-np.pi / 2, height=1.75)

@@ -28,7 +28,6 @@ def story(window):
     kitchen.build()
     scene, do = bpy.context.scene, bpy.ops.ivihumans
     settings = scene.ivihumans_senses
-    bpy.context.preferences.system.viewport_aa = "OFF"  # slow with no GPU
     yield from window.maximise()
     space = window.area.spaces.active
     space.overlay.show_extras = space.overlay.show_floor = space.overlay.show_cursor = False

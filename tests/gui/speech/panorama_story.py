@@ -21,7 +21,6 @@ def type_name(window, name):
 def story(window):
     operators = bpy.ops.ivihumans
     pictures = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
-    bpy.context.preferences.system.viewport_aa = "OFF"
     yield from window.maximise()
     with window.context():
         path = str(pictures / "courtyard.exr")

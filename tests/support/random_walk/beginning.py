@@ -11,7 +11,6 @@ from .walk import Walk
 
 def _simplify(window):
     """The window is drawn by the processor."""
-    bpy.context.preferences.system.viewport_aa = "OFF"
     space = window.area.spaces.active
     space.show_region_toolbar = space.show_region_header = space.show_gizmo_navigate = False
     space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = False
