@@ -10,6 +10,11 @@ from .palettes import Colour
 REST = "rest"  # the bind pose in metres, which holds fine detail still on a moving body
 GRAIN = "grain"  # on cloth, a UV map in metres: round the body, and along it
 ZONES = "zones"  # on skin, RGBA: growing hair, where the map is ignored, lips, flush
+FLOW = "flow"  # on hair: cosine and sine of twice the strands' angle in the map, metres per UV
+THINNING = "thinning"  # on hair and brows: from 0 where it is full to 1 where there is none
+
+# Where MakeHuman's eye maps have their irises.
+IRISES, IRIS_RADIUS = ((0.705, 0.701), (0.291, 0.297)), 0.116
 
 
 class Stuff(Enum):
@@ -64,5 +69,12 @@ class Shading:
     pattern_share: float = 0.4  # of a repeat that has the second colour
     second_colour: Colour | None = None  # of the pattern, or of the hair that grows on skin
     lip_colour: Colour | None = None
-    age: float = 0.0  # of skin, from 0 for a child's to 1 for the oldest
+    age: float = 0.0  # from 0 to 1: how lined skin is, or the share of hair in `second_colour`
     textured: bool = False  # gets fine detail even without maps, as on a realistic person's bag
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is one even colour, as on the generated human."""
+        return not (self.textured or self.colour_map or self.normal_map or self.pattern) and (
+            self.stuff not in (Stuff.CORNEA, Stuff.GLASS, Stuff.METAL, Stuff.SCREEN)
+        )

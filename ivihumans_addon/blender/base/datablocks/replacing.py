@@ -31,6 +31,7 @@ def _pointers(block: Any) -> Iterator[Any]:
     yield from getattr(block, "materials", ())
     if isinstance(block, bpy.types.Object):
         yield block.data
+        yield from (slot.material for slot in block.material_slots if slot.link == "OBJECT")
         yield from (getattr(modifier, "node_group", None) for modifier in block.modifiers)
     elif isinstance(block, bpy.types.Collection):
         yield from (*block.objects, *block.children)

@@ -1,15 +1,16 @@
 """Providers of bodies for a bake: one for people built from a look, and one for each character."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Protocol
 
-from ....core.cast.look import Look
+from ....core.cast.look import Finish, Look
 from ....core.motion.rigs.fitting import Fit, fit_rig
 from ....core.motion.skeleton import JOINTS
 from ..agents.roster import Member
 from ..rigs.armatures import fit_character, read_rig
 from ..rigs.settings import bake_settings
 from .characters import copied_player, read_character
+from .finishing import finish_of, finish_parts
 from .leads import leads_of
 from .performance import Performance, bench
 from .players import Casting, Player
@@ -51,6 +52,7 @@ class _Character(Provider):
         if self._lead == member.agent.id:
             return Player(character, self.parts, character), fit
         copy = copied_player(member, character, self.parts, casting.wings)
+        finish_parts(copy.parts, look.finish)
         return casting.copy(member, copy, self.parts), fit
 
     def finish(self, performance: Performance) -> None:
@@ -62,12 +64,15 @@ class Providers:
     """Those of one bake, which gives rigs to the `rigged` among the `chosen`."""
 
     def __init__(
-        self, casting: Casting, rigged: Iterable[Member], chosen: Iterable[Member], whole: bool
+        self, casting: Casting, rigged: Iterable[Member], chosen: Collection[Member], whole: bool
     ) -> None:
         self._casting, self._modelled = casting, _Modelled(casting)
         self._wants = {member.agent.id: bake_settings(member.source).rig for member in rigged}
         baking = {member.agent.id for member in chosen}
-        self._leads = leads_of(casting.scene, self._wants, baking, whole)
+        leads = leads_of(casting.scene, self._wants, baking, whole)
+        # A finish goes on a copy, never on the author's own objects.
+        finished = {m.agent.id for m in chosen if finish_of(m.source) != Finish.COLOUR}
+        self._leads = {rig: agent for rig, agent in leads.items() if agent not in finished}
         self._characters: dict[Any, _Character] = {}
 
     def of(self, member: Member) -> Provider:

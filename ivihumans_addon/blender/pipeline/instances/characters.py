@@ -9,6 +9,7 @@ from mathutils import Matrix
 from mathutils.bvhtree import BVHTree
 
 from ....core.arrays import Array
+from ....core.cast.look import Finish
 from ....core.cast.skins import Skin
 from ....core.motion.loops import Loops, Range, loops_of
 from ....core.motion.performer import Animation
@@ -20,7 +21,9 @@ from ...base.units import unit_scale
 from ..agents.roster import Member
 from ..cast.characters import copied_player, read_character
 from ..cast.clips import ClipLibrary, sample_bones
+from ..cast.finishing import finish_of
 from ..cast.performance import performer_of
+from ..human.materials import finished
 from ..rigs.armatures import SURFACES, fit_character, holding, is_skinned_to
 from ..rigs.channels import Keyer, pose_curves
 from ..rigs.settings import bake_settings
@@ -51,6 +54,10 @@ def character_model(
     weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
     skin = Skin(read(mesh, "position").astype(np.float64), weights)
     light = _light(mesh, skin)
+    if (finish := finish_of(member.source)) != Finish.COLOUR:
+        light.materials = [finished(each, finish) for each in light.materials]
+        for slot, material in enumerate(mesh.materials):
+            mesh.materials[slot] = finished(material, finish)
     physique = fit.physique
     return SourceBody(
         mesh, skin, light, physique.skeleton.height, physique, loops, moves[:, used, :3]

@@ -63,7 +63,7 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
     worn = np.empty((len(listed), 2), np.int64)
     for source, rows in by_source.items():
         own, traits = bake_settings(source), chosen_traits(source)
-        looks = (own.rig, own.match_height) if own.rig else repr(traits)
+        looks = (own.rig, own.match_height, traits["finish"]) if own.rig else repr(traits)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
         moves = own.arm_swing, own.sway, own.stoop, clips
         outfits = _outfits(scene, source, ids[rows].tolist(), heights[rows].tolist())
