@@ -12,8 +12,9 @@ from ..ivihumans_addon.blender.pipeline.agents.roster import (
     agent_objects,
     required_agent,
 )
+from ..ivihumans_addon.blender.pipeline.human.building import use_installed_packs
 from ..ivihumans_addon.core.problems import AuthoringError
-from .base import AgentCommand
+from .base import AgentCommand, Command
 
 
 class IVIHUMANS_OT_shuffle_look(AgentCommand):
@@ -55,3 +56,27 @@ class IVIHUMANS_OT_copy_look(AgentCommand):
         for target in targets:
             copy_look(source, target)
         return f"Copied the look of '{source.name}' to {len(targets)} more"
+
+
+class IVIHUMANS_OT_switch_everyone(AgentCommand):
+    """Make every agent and crowd of the scene this kind. Their other settings stay"""
+
+    bl_idname = "ivihumans.switch_everyone"
+    bl_label = "Switch Everyone"
+
+    def run(self, context: bpy.types.Context) -> str:
+        kind = look_settings(required_agent(context)).kind
+        for obj in agent_objects(context.scene):
+            if not obj.library:
+                store_look(obj, {"kind": kind})
+        return f"Everyone is {kind.lower()} from the next bake on"
+
+
+class IVIHUMANS_OT_use_installed_packs(Command):
+    """Make all realistic people from the packs that are installed now. Clothes may change"""
+
+    bl_idname = "ivihumans.use_installed_packs"
+    bl_label = "Use Installed Packs"
+
+    def run(self, context: bpy.types.Context) -> None:
+        use_installed_packs()

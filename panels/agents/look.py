@@ -4,20 +4,36 @@ from typing import Any
 
 import bpy
 
-from ...ivihumans_addon.blender.pipeline.agents.look_settings import CHOICES, NUMBERS, look_settings
+from ...ivihumans_addon.blender.base.properties import settings_of
+from ...ivihumans_addon.blender.pipeline.agents.look_settings import (
+    CHOICES,
+    FIGURE,
+    SHARES,
+    look_settings,
+    packs_of,
+)
+from ...ivihumans_addon.blender.pipeline.agents.people_packs import missing_packs, usable_packs
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..base import optional_value, paragraph, settings_column
 from .base import AgentPanel
 
 _SECTIONS = {
-    "Figure": ("body", *NUMBERS, "skin_colour"),
+    "People": ("region", "occasion", "season", *SHARES),
+    "Figure": ("body", *FIGURE, "skin_colour"),
     "Head": ("hair", "hair_colour", "beard", "glasses", "eye_colour"),
     "Clothes": (
         *("top", "top_colour", "bottom", "bottom_colour", "shoes", "shoe_colour"),
         *("carries", "accent_colour"),
     ),
 }
+
+
+def _packs(layout: Any, context: bpy.types.Context, packs: tuple[str, ...]) -> None:
+    if missing := missing_packs(packs):
+        paragraph(layout, context, f"These packs are not installed: {', '.join(missing)}.", "ERROR")
+    if packs and usable_packs() not in (packs, ()):
+        layout.operator("ivihumans.use_installed_packs", icon="PACKAGE")
 
 
 class IVIHUMANS_PT_look(AgentPanel):
@@ -37,6 +53,11 @@ class IVIHUMANS_PT_look(AgentPanel):
         row.operator("ivihumans.reset_look", text="", icon="LOOP_BACK")
         column = settings_column(layout)
         row = column.row(align=True)
+        row.prop(settings, "kind")
+        row.operator("ivihumans.switch_everyone", text="", icon="COMMUNITY")
+        _packs(layout, context, packs_of(source))
+        column = settings_column(layout)
+        row = column.row(align=True)
         row.prop(settings, "seed")
         row.operator("ivihumans.shuffle_look", text="", icon="FILE_REFRESH")
         column.prop(settings, "finish")
@@ -49,5 +70,5 @@ class IVIHUMANS_PT_look(AgentPanel):
                 for trait in traits:
                     if trait in CHOICES:
                         column.prop(settings, trait)
-                    else:
+                    elif trait not in SHARES or settings_of(source).kind == "CROWD":
                         optional_value(column, settings, f"use_{trait}", trait)

@@ -42,6 +42,18 @@ class Season(IntEnum):
     WINTER = 3
 
 
+class Region(IntEnum):
+    WORLD = 1
+    EUROPE = 2
+    NORTH_AMERICA = 3
+    LATIN_AMERICA = 4
+    AFRICA = 5
+    MIDDLE_EAST = 6
+    SOUTH_ASIA = 7
+    EAST_ASIA = 8
+    SOUTHEAST_ASIA = 9
+
+
 class Body(IntEnum):
     FEMININE = 1
     MASCULINE = 2

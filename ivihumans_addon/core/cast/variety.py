@@ -30,6 +30,7 @@ from .look import (
     maturity,
 )
 from .palettes import Colour, Paint
+from .population import Heritage, adult_ages, ages, heritage
 
 _T = TypeVar("_T")
 
@@ -40,18 +41,15 @@ def _shares(ids: Sequence[int], chosen: Mapping[str, Any], trait: str) -> Array:
     return (np.frombuffer(digests, ">u4") + 0.5) / 2**32
 
 
-def _bodies(chosen: Mapping[str, Any]) -> list[Body]:
+def _women(chosen: Mapping[str, Any]) -> float:
+    """Their share."""
     if "body" in chosen:
-        return [chosen["body"]]
+        return chosen["body"] == Body.FEMININE
     if chosen.get("beard", Beard.NONE) != Beard.NONE:
-        return [Body.MASCULINE]
+        return 0
     if chosen.get("top") == Top.DRESS or chosen.get("bottom") == Bottom.SKIRT:
-        return [Body.FEMININE]
-    return list(Body)
-
-
-def _adult_age(share: Any) -> Any:
-    return 19 + 58 * share**1.6
+        return 1
+    return chosen.get("women", 0.5)
 
 
 @dataclass(frozen=True)
@@ -74,12 +72,6 @@ class _Dice:
     def weighted(self, trait: str, odds: Mapping[_T, int]) -> _T:
         return self.pick(trait, [option for option, times in odds.items() for _ in range(times)])
 
-    def body(self) -> Body:
-        return self.pick("body", _bodies(self.chosen))
-
-    def adult_age(self) -> float:
-        return self.chosen.get("age", _adult_age(self.share("age")))
-
 
 # Age in years, and the share of the adult height reached by then.
 _GROWTH = ((3, 6, 10, 14, 18, 55, 90), (0.56, 0.68, 0.81, 0.95, 1.0, 1.0, 0.965))
@@ -94,11 +86,10 @@ def natural_height(agent_id: int, chosen: Mapping[str, Any] | None = None) -> fl
 def natural_heights(ids: Sequence[int], chosen: Mapping[str, Any] | None = None) -> Array:
     """`natural_height` for a whole crowd at once, by the throws that `_Dice` makes."""
     chosen = chosen or {}
-    bodies = np.array(_bodies(chosen))
-    feminine = bodies[(_shares(ids, chosen, "body") * len(bodies)).astype(int)] == Body.FEMININE
+    feminine = _shares(ids, chosen, "body") < _women(chosen)
     throws = 0.02 + 0.96 * _shares(ids, chosen, "stature")
     spread = np.array(list(map(NormalDist(0, 0.06).inv_cdf, throws.tolist())))
-    age = chosen.get("age", _adult_age(_shares(ids, chosen, "age")))
+    age = ages(_shares(ids, chosen, "age"), chosen)
     return np.round((np.where(feminine, 1.66, 1.79) + spread) * np.interp(age, *_GROWTH), 3)
 
 
@@ -108,11 +99,13 @@ def draw_look(
     """`chosen` holds the traits that the author has set, and perhaps a "seed"."""
     dice = _Dice(agent_id, chosen or {})
     height = height or natural_height(agent_id, chosen)
-    body, age = dice.body(), dice.adult_age()
-    if height < _SHORTEST_ADULT and "age" not in dice.chosen:
-        age = float(np.interp(height / 1.72, _GROWTH[1][:5], _GROWTH[0][:5]))
-    feminine, grown = body == Body.FEMININE, maturity(age)
+    realistic = dice.chosen.get("kind") == Kind.REALISTIC
+    feminine, age = dice.share("body") < _women(dice.chosen), _age(dice, height)
+    body, grown = Body.FEMININE if feminine else Body.MASCULINE, maturity(age)
     build = dice.normal("build", float(np.interp(age, (20, 60), (-0.15, 0.2))), 0.35)
+    if realistic and "build" not in dice.chosen:  # weights have a long tail upwards
+        build += 0.7 * grown * max(build, 0) ** 2
+    muscle, roots = dice.normal("muscle", 0, 0.3), heritage(dice.share, dice.chosen)
     top = _top(dice, feminine, age)
     bottom = Bottom.SKIRT if top == Top.DRESS else _bottom(dice, feminine, top)
     smart = top in (Top.SUIT, Top.SHIRT, Top.COAT, Top.DRESS)
@@ -124,7 +117,7 @@ def draw_look(
             Shoes.BOOTS: 0 if bottom == Bottom.SHORTS else 1,
         },
     )
-    whiskers = int(not feminine and age >= 20)
+    whiskers = int(not feminine and age >= 20 and not (realistic and roots.ancestry[1] > 0.8))
     manly, aged = grown * (not feminine), float(np.interp(age, (35, 85), (0, 1)))
     usual = (1.3 * manly - 0.6, manly + grown - 1.3, 0.7 * build + 0.9 * (1 - grown))
     usual += (
@@ -133,11 +126,6 @@ def draw_look(
         0.4 * manly - 0.2,
         0.5 - manly - 0.6 * aged,
     )
-    colours = _colours(dice, feminine, age, top, bottom, shoes)
-    tone = float(np.interp(-colours[Paint.SKIN][1], (-0.62, -0.07), (0, 1)))
-    african = float(np.interp(tone, (0.55, 0.95), (0, 1)))
-    asian = (1 - african) * (dice.share("ancestry") < 0.35)
-    realistic = dice.chosen.get("kind") == Kind.REALISTIC
     return Look(
         height=height,
         age=age,
@@ -148,7 +136,7 @@ def draw_look(
             *(dice.normal(name, mean, 0.45) for name, mean in zip(FEATURES, usual, strict=False)),
             aged,
         ),
-        hair=_hair(dice, feminine, age),
+        hair=_hair(dice, feminine, age, roots if realistic else None),
         parting=dice.pick("parting", (1, -1)),
         beard=dice.weighted(
             "beard", {Beard.NONE: 9, Beard.MOUSTACHE: whiskers, Beard.FULL: 3 * whiskers}
@@ -167,19 +155,31 @@ def draw_look(
                 Carries.SHOULDER_BAG: 3 if feminine else 1,
             },
         ),
-        colours=colours,
+        colours=_colours(dice, feminine, age, roots, top, bottom, shoes),
         finish=dice.chosen.get("finish", Finish.COLOUR),
         detail=dice.chosen.get("detail", Detail.FULL),
         kind=dice.chosen.get("kind", Kind.GENERATED),
         occasion=dice.chosen.get("occasion", Occasion.OFFICE if smart else Occasion.CASUAL),
         season=dice.chosen.get("season", Season.MILD),
-        ancestry=(african, asian, 1 - african - asian),
-        tone=tone,
-        muscle=dice.normal("muscle", 0, 0.3),
+        ancestry=roots.ancestry,
+        tone=roots.tone,
+        muscle=muscle,
         seed=int(dice.share("seed") * 2**32),
         chosen=frozenset(dice.chosen.keys() - {"seed"} if realistic else ()),
         packs=dice.chosen.get("packs", ()),
     )
+
+
+def _age(dice: _Dice, height: float) -> float:
+    """A height that was set overrules an age that was only drawn."""
+    if "age" in dice.chosen:
+        return dice.chosen["age"]
+    age = float(ages(np.array([dice.share("age")]), dice.chosen)[0])
+    if age < 18 and abs(height / natural_height(dice.agent_id, dice.chosen) - 1) < 0.05:
+        return age
+    if height < _SHORTEST_ADULT:
+        return float(np.interp(height / 1.72, _GROWTH[1][:5], _GROWTH[0][:5]))
+    return age if age >= 18 else adult_ages(dice.share("grown up"))
 
 
 def _proportions(
@@ -189,6 +189,8 @@ def _proportions(
     grown = maturity(age)
     youth = float(np.interp(age, (3, 16), (1, 0)))
     shoulders = 1 + grown * (-0.07 if feminine else 0.03) + 0.06 * build + 0.04 * youth
+    if dice.chosen.get("kind") != Kind.REALISTIC:  # it has no other way to show muscle
+        shoulders += 0.07 * grown * dice.chosen.get("muscle", 0)
     # Heads differ far less than heights do.
     head = float(np.clip((REFERENCE_HEIGHT / height) ** 0.55, 0.9, 1.5)) * (
         1.04 if feminine else 1.08
@@ -202,13 +204,17 @@ def _proportions(
     )
 
 
-def _hair(dice: _Dice, feminine: bool, age: float) -> Hair:
+def _hair(dice: _Dice, feminine: bool, age: float, roots: Heritage | None) -> Hair:
     if feminine:
         young = 3 * (age < 58)
         odds = {Hair.BOB: 3, Hair.LONG: young, Hair.PONYTAIL: young, Hair.BUN: 2, Hair.CURLY: 1}
     else:
         odds = {Hair.SHORT: 5, Hair.QUIFF: 4, Hair.CROPPED: 2, Hair.CURLY: 2}
         odds |= {Hair.BALD: int(age > 35), Hair.RECEDING: 4 * (age > 52)}
+    if roots and roots.ancestry[0] > 0.5:
+        odds |= {Hair.CURLY: 6} if feminine else {Hair.CROPPED: 12, Hair.SHORT: 1, Hair.QUIFF: 0}
+    elif roots and roots.ancestry[1] > 0.8:
+        odds[Hair.CURLY] = 0
     return dice.weighted("hair", odds)
 
 
@@ -231,10 +237,9 @@ def _bottom(dice: _Dice, feminine: bool, top: Top) -> Bottom:
 
 
 def _colours(
-    dice: _Dice, feminine: bool, age: float, top: Top, bottom: Bottom, shoes: Shoes
+    dice: _Dice, feminine: bool, age: float, roots: Heritage, top: Top, bottom: Bottom, shoes: Shoes
 ) -> tuple[Colour, ...]:
-    skin = dice.pick("skin_colour", palettes.SKINS)
-    fair = skin[1] > 0.35
+    skin, fair = roots.skin, roots.fair
     hairs = palettes.ANY_HAIR if fair else palettes.DARK_HAIR
     grey = age > 48 + 18 * dice.share("greying")
     hair = dice.pick("hair_colour", palettes.GREY_HAIR if grey else hairs)

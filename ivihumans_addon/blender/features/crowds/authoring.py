@@ -29,7 +29,7 @@ from ...base.properties.verbs import CROWD_SPREAD
 from ...base.units import world_matrix
 from ...base.versions import claim
 from ...pipeline.agents.authoring import RIG, ROUTE, Stop, new_empty_crowd, plans_of
-from ...pipeline.agents.look_settings import TRAITS, LookKeywords, chosen_traits
+from ...pipeline.agents.look_settings import TRAITS, LookKeywords, chosen_traits, look_settings
 from ...pipeline.agents.roster import head_of_mix, mix_of
 from ...pipeline.bake.authoring import set_rig
 from ...pipeline.ground.paint import POINTS, RADIUS, add_stroke, check_stroke
@@ -325,6 +325,8 @@ def _new_entry(head: Object, name: str | None) -> Object:
     attach_to(entry, head)
     sense_settings(entry).profile = sense_settings(head).profile
     settings_of(entry).agent.follows = set(SHARED)
+    for name in ("packs", "kind"):
+        setattr(look_settings(entry), name, getattr(look_settings(head), name))
     return entry
 
 
@@ -392,7 +394,7 @@ def _plan(name: str) -> Field:
 
 
 def _look_of(entry: Object) -> dict[str, Any]:
-    chosen = chosen_traits(entry).items()
+    chosen = [each for each in chosen_traits(entry).items() if each[0] != "packs"]
     return {trait: to.name if isinstance(to, Enum) else plain_value(to) for trait, to in chosen}
 
 

@@ -19,6 +19,7 @@ from ...base.versions import claim
 from ..rigs.assigning import assign_rig
 from ..rigs.settings import bake_settings
 from .finding import require_agent
+from .look_settings import look_settings, usual_kind
 from .roster import free_id, head_of_mix
 
 Stop = str | bpy.types.Object
@@ -87,6 +88,7 @@ def _configure(
     if height is not None:
         settings.use_height, settings.height = True, height
     _store_route(scene, obj, route)
+    look_settings(obj).kind = usual_kind()
     settings.id = free_id(obj, {settings_of(other).agent.id for other in scene.objects})
     settings.id_holder = obj.name
 

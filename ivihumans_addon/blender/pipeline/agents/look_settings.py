@@ -11,19 +11,25 @@ from bpy.props import (
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
+    StringProperty,
 )
 
 from ....core.cast import look
 from ...base.arguments import check_options
 from ...base.keywords import Colour
 from ...base.properties.rows import copy_settings
+from .people_packs import STANDARD, usable_packs
 
 POINTER = "ivihumans_look"
 
 VARIED = "VARIED"
 CHOICES: dict[str, type[IntEnum]] = {
+    "kind": look.Kind,
     "finish": look.Finish,
     "detail": look.Detail,
+    "region": look.Region,
+    "occasion": look.Occasion,
+    "season": look.Season,
     "body": look.Body,
     "hair": look.Hair,
     "beard": look.Beard,
@@ -33,14 +39,26 @@ CHOICES: dict[str, type[IntEnum]] = {
     "shoes": look.Shoes,
     "carries": look.Carries,
 }
-NUMBERS = ("age", "build", "leg_length", "arm_length", "shoulder_width", "hip_width", "head_size")
+SHARES = ("women", "children", "seniors")
+FIGURE = (
+    "age",
+    "build",
+    "muscle",
+    "leg_length",
+    "arm_length",
+    "shoulder_width",
+    "hip_width",
+    "head_size",
+)
+NUMBERS = (*SHARES, *FIGURE)
 COLOURS = tuple(
     f"{part}_colour" for part in ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 )
-TRAITS = ("seed", *CHOICES, *NUMBERS, *COLOURS)
+# All that a reset lets vary again.
+TRAITS = ("seed", *(trait for trait in CHOICES if trait != "kind"), *NUMBERS, *COLOURS)
 
 
-def _choice(trait: str, description: str, tips: tuple[str, ...] = ()) -> Any:
+def _choice(trait: str, description: str, tips: tuple[str, ...] = (), **more: Any) -> Any:
     """Those with a tip for each item have a default; the rest vary unless they are set."""
     items = [
         (item.name, item.name.title().replace("T_S", "T-s").replace("_", " "), tip, item.value)
@@ -48,7 +66,7 @@ def _choice(trait: str, description: str, tips: tuple[str, ...] = ()) -> Any:
     ]
     if not tips:
         items.insert(0, (VARIED, "Varied", "Differs from one person to the next", 0))
-    return EnumProperty(name=trait.title(), description=description, items=items)
+    return EnumProperty(name=trait.title(), description=description, items=items, **more)
 
 
 def _switch(what: str) -> Any:
@@ -66,6 +84,18 @@ def _factor(what: str, spread: float) -> Any:
     )
 
 
+def _share(name: str, who: str, default: float) -> Any:
+    description = f"The share of a crowd who are {who}"
+    return FloatProperty(
+        name=name, description=description, subtype="FACTOR", min=0, max=1, default=default
+    )
+
+
+def _note_packs(settings: Any, _context: Any) -> None:
+    if settings.kind == "REALISTIC" and not settings.packs:
+        settings.packs = "/".join(usable_packs() or STANDARD)
+
+
 def _colour(name: str, description: str, default: tuple[float, float, float]) -> Any:
     return FloatVectorProperty(
         name=name, description=description, subtype="COLOR", min=0, max=1, default=default
@@ -74,6 +104,18 @@ def _colour(name: str, description: str, default: tuple[float, float, float]) ->
 
 class LookSettings(bpy.types.PropertyGroup):
     seed: IntProperty(name="Seed", description="Another seed varies all that is not set", min=0)
+    kind: _choice(
+        "kind",
+        "What the people are made from. New ones are realistic once the packs are installed",
+        (
+            "Stylised people, which need no pack",
+            "People for photoreal pictures, from MakeHuman's packs",
+        ),
+        update=_note_packs,
+    )
+    packs: StringProperty(
+        name="Packs", description="Those that realistic people are made from, with / between them"
+    )
     finish: _choice(
         "finish",
         "The materials",
@@ -89,6 +131,9 @@ class LookSettings(bpy.types.PropertyGroup):
         "How finely the person is modelled",
         ("For close-ups, with a face that moves", "For the distance: few faces, no expressions"),
     )
+    region: _choice("region", "Where the scene is, which sets the mix of skin tones and features")
+    occasion: _choice("occasion", "What the people are dressed for")
+    season: _choice("season", "How warmly the people are dressed")
     body: _choice("body", "The figure and the face")
     hair: _choice("hair", "The hair style")
     beard: _choice("beard", "Facial hair")
@@ -98,6 +143,13 @@ class LookSettings(bpy.types.PropertyGroup):
     shoes: _choice("shoes", "The footwear")
     carries: _choice("carries", "A bag or a phone")
 
+    use_women: _switch("share of women")
+    women: _share("Women", "women and girls", 0.5)
+    use_children: _switch("share of children")
+    children: _share("Children", "from 5 to 17, besides the children of families", 0.15)
+    use_seniors: _switch("share of seniors")
+    seniors: _share("Seniors", "from 65 to 88", 0.15)
+
     use_age: _switch("age")
     age: FloatProperty(
         name="Age", description="In years", default=35, min=3, max=100, step=100, precision=0
@@ -105,6 +157,10 @@ class LookSettings(bpy.types.PropertyGroup):
     use_build: _switch("build")
     build: FloatProperty(
         name="Build", description="From slight (-1) through average to heavy", min=-1, max=1.5
+    )
+    use_muscle: _switch("muscle")
+    muscle: FloatProperty(
+        name="Muscle", description="From soft (-1) through average to athletic", min=-1, max=1
     )
     use_leg_length: _switch("leg length")
     leg_length: _factor("leg length", 0.08)
@@ -137,8 +193,15 @@ class LookSettings(bpy.types.PropertyGroup):
 
 class LookKeywords(TypedDict, total=False):
     seed: int | None
+    kind: Literal["GENERATED", "REALISTIC"] | None
     finish: Literal["COLOUR", "WHITE", "GHOST", "SILHOUETTE"] | None
     detail: Literal["FULL", "LIGHT"] | None
+    region: str | None
+    occasion: Literal["OFFICE", "CASUAL", "WORK", "SPORT"] | None
+    season: Literal["SUMMER", "MILD", "WINTER"] | None
+    women: float | None
+    children: float | None
+    seniors: float | None
     body: str | None
     hair: str | None
     beard: str | None
@@ -149,6 +212,7 @@ class LookKeywords(TypedDict, total=False):
     carries: str | None
     age: float | None
     build: float | None
+    muscle: float | None
     leg_length: float | None
     arm_length: float | None
     shoulder_width: float | None
@@ -178,7 +242,19 @@ def chosen_traits(obj: bpy.types.Object) -> dict[str, Any]:
         if getattr(settings, f"use_{trait}"):
             value = getattr(settings, trait)
             chosen[trait] = tuple(value) if trait in COLOURS else value
+    if settings.kind == "REALISTIC":
+        chosen["packs"] = packs_of(obj)
     return chosen
+
+
+def packs_of(obj: bpy.types.Object) -> tuple[str, ...]:
+    """Those that its people are made from. Generated people need none."""
+    settings = look_settings(obj)
+    return tuple(settings.packs.split("/")) if settings.kind == "REALISTIC" else ()
+
+
+def usual_kind() -> str:
+    return "REALISTIC" if usable_packs() else "GENERATED"
 
 
 def store_look(obj: bpy.types.Object, traits: Mapping[str, Any]) -> None:
@@ -189,7 +265,9 @@ def store_look(obj: bpy.types.Object, traits: Mapping[str, Any]) -> None:
     for trait, value in checked.items():
         if trait in (*NUMBERS, *COLOURS):
             setattr(settings, f"use_{trait}", value is not None)
-        if value is None:
+        if trait == "kind":
+            settings.kind = value or usual_kind()
+        elif value is None:
             settings.property_unset(trait)
         else:
             setattr(settings, trait, value)

@@ -7,6 +7,8 @@ import bpy
 from ....core.problems import doubt, skipping
 from ...base.properties import settings_of
 from ...base.units import unit_scale
+from ..agents.look_settings import packs_of
+from ..agents.people_packs import library_of
 from ..agents.roster import Member, agent_objects, members
 from ..bake.baking import Bake
 from ..cast.characters import read_character
@@ -27,6 +29,9 @@ def check_bake(context: Any) -> None:
         if bake_settings(source).rig:
             with skipping(source):
                 _check_character(scene, member)
+        elif packs := packs_of(source):
+            with skipping(source):
+                library_of(packs)
         _check_motion(scene, source, library)
     for agent in agent_objects(scene)[:1]:
         _check_actions(scene, agent, library)

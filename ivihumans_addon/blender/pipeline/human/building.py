@@ -7,11 +7,20 @@ import bpy
 from ....core.cast.look import Look
 from ....core.cast.model import seam_normals
 from ....core.cast.variety import draw_look
+from ....core.problems import AuthoringError
 from ...base.keywords import stores
 from ...base.stamps import BAKED
 from ...base.versions import claim
 from ..agents.finding import require_agent
-from ..agents.look_settings import LookKeywords, LookSettings, chosen_traits, store_look
+from ..agents.look_settings import (
+    LookKeywords,
+    LookSettings,
+    chosen_traits,
+    look_settings,
+    store_look,
+)
+from ..agents.people_packs import usable_packs
+from ..agents.roster import agent_objects
 from .armature import new_armature
 from .meshes import new_skinned
 from .providers import model_of
@@ -21,12 +30,27 @@ from .providers import model_of
 def set_look(agent: bpy.types.Object, **traits: Unpack[LookKeywords]) -> None:
     """Set traits of an agent's or a crowd's built-in humans. None lets a trait vary again.
 
-    A varied `age` is from 19 to 77. A briefcase or a phone takes up a hand, so it appears only when
-    set. Colours are linear.
+    A varied `age` is from 19 to 77, unless `children` or `seniors` is set. A briefcase or a phone
+    takes up a hand, so it appears only when set. Colours are linear. A `kind` of None is the one
+    that a new agent gets.
     """
     require_agent(agent)
     claim(bpy.context.scene)
     store_look(agent, traits)
+
+
+def use_installed_packs() -> None:
+    """Make the scene's realistic people from the packs that are installed now.
+
+    Their clothes and hair may change. Until then, each keeps to the packs that they began with.
+    """
+    if not (packs := usable_packs()):
+        raise AuthoringError("No realistic people are installed. Press Get People.")
+    claim(bpy.context.scene)
+    for obj in agent_objects(bpy.context.scene):
+        if not obj.library:
+            look_settings(obj).packs = "/".join(packs)
+            obj.update_tag()
 
 
 def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None) -> Look:

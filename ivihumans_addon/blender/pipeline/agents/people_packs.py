@@ -1,0 +1,49 @@
+"""The packs that realistic people are made from: those installed, and those that a look names."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from ....core.cast.makehuman.library import Library
+from ....core.problems import AuthoringError
+from ...base.lifetimes import ADD_ON
+from ...base.packs import PEOPLE, installed_folders
+
+STANDARD = ("core", "faceunits01", "system_assets")  # what Get People installs at the least
+
+
+@ADD_ON.own
+@lru_cache(3)
+def _library(stamped: tuple[tuple[Path, int], ...]) -> Library:
+    return Library(folder for folder, _ in stamped)
+
+
+def _library_in(folders: Sequence[Path]) -> Library:
+    """A pack that is installed again is read again."""
+    return _library(tuple((folder, folder.stat().st_mtime_ns) for folder in folders))
+
+
+def usable_packs() -> tuple[str, ...]:
+    """The names of all that are installed, or none if a person cannot be made from them."""
+    folders = installed_folders(PEOPLE)
+    return () if _library_in(folders).missing else tuple(folder.name for folder in folders)
+
+
+def missing_packs(names: Sequence[str]) -> list[str]:
+    installed = {folder.name for folder in installed_folders(PEOPLE)}
+    return [name for name in names if name not in installed]
+
+
+def library_of(names: Sequence[str]) -> Library:
+    """Of these packs alone, so that installing another changes nobody."""
+    if missing := missing_packs(names):
+        raise AuthoringError(
+            f"Realistic people need packs that are not installed: {', '.join(missing)}. "
+            "Press Get People or Install from File, or change the Kind under Agents > Body > Look."
+        )
+    library = _library_in([each for each in installed_folders(PEOPLE) if each.name in names])
+    if library.missing:
+        raise AuthoringError(
+            f"The packs {', '.join(names)} lack {', '.join(library.missing)}. Get People again."
+        )
+    return library
