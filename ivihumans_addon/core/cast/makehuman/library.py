@@ -138,9 +138,16 @@ class Library:
     @cached_property
     def skin(self) -> Mesh:
         """The base mesh without its helpers. Its points keep their numbers."""
-        return self.base.only(self.base.faces_within(np.arange(formats.BASE_POINTS) < SKIN_POINTS))[
-            0
-        ]
+        faces = self.base.faces_within(np.arange(formats.BASE_POINTS) < SKIN_POINTS)
+        return self.base.only(faces)[0]
+
+    @cached_property
+    def mirror(self) -> Array:
+        """(skin points,) the same point on the other side."""
+        x, y, z = self.skin.points.round(6).T
+        mirror = np.empty(SKIN_POINTS, np.int64)
+        mirror[np.lexsort((x, y, z))] = np.lexsort((-x, y, z))
+        return mirror
 
     @cached_property
     def weights(self) -> Array:

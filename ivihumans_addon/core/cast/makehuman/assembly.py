@@ -1,0 +1,60 @@
+"""Build a whole realistic person from a look."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Array
+from ...motion.skeleton import Skeleton
+from ..look import Body, Finish, Look
+from ..model import BodyModel, Piece
+from ..palettes import Paint
+from ..shading import Shading, Stuff
+from .expressions import Expressions
+from .face import face_pieces
+from .fitting import fitted
+from .hair import hair_pieces
+from .library import Library
+from .pieces import piece_of
+from .shape import Shaped, shaped
+from .skin import skin_pieces
+
+
+def build_person(library: Library, look: Look) -> BodyModel:
+    body = shaped(library, look)
+    clothes, covered = dress(library, look, body)
+    still = look.light or look.finish == Finish.GHOST
+    expressions = None if still else Expressions(library, body)
+    pieces = [
+        *skin_pieces(library, look, body, covered, expressions),
+        *face_pieces(library, look, body, expressions),
+        *hair_pieces(library, look, body),
+        *clothes,
+    ]
+    return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)
+
+
+def dress(library: Library, look: Look, body: Shaped) -> tuple[list[Piece], Array]:
+    names = (
+        "female_casualsuit01" if look.body == Body.FEMININE else "male_casualsuit03",
+        "shoes01",
+    )
+    covered, pieces = np.zeros(len(body.points), bool), []
+    for asset in library.assets("clothes"):
+        if asset.name in names:
+            covered[asset.covers] = True
+            shading = Shading(Stuff.CLOTH, (0.3, 0.3, 0.3), 0.8, asset.material.textures["diffuse"])
+            mesh = asset.mesh.at(fitted(asset, body))
+            pieces.append(piece_of(mesh, asset.weights, shading, Paint.TOP))
+    return pieces, covered
+
+
+def _standing(skeleton: Skeleton, pieces: list[Piece], height: float) -> BodyModel:
+    """Lifted until the shoes' soles are on the floor, and scaled to the height in them."""
+    lift = np.array([0, 0, -min(piece.points[:, 2].min() for piece in pieces)])
+    scale = height / (skeleton.height + lift[2])
+    joints, tips = ((each + lift) * scale for each in (skeleton.joints, skeleton.tips))
+    return BodyModel(
+        Skeleton(height, joints, tips, skeleton.contacts * scale),
+        tuple(replace(piece, points=(piece.points + lift) * scale) for piece in pieces),
+    )
