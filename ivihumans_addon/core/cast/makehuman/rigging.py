@@ -25,6 +25,7 @@ from .library import SKIN_POINTS, Library
 
 CROWN = 881  # the base point on top of the head
 _HEAD_HEIGHT = 0.2135  # metres from chin to crown at `REFERENCE_HEIGHT`, before `Proportions.head`
+_SHOULDER_DROP = np.radians(8)  # MakeHuman's are raised with its arms, and would hang square
 _ARM = ("left_shoulder", "left_upper_arm", "left_lower_arm", "left_hand")
 _LEG = ("left_upper_leg", "left_lower_leg", "left_foot", "left_toes")
 _TRUNK = [INDEX[name] for name in ("hips", *SPINE)]
@@ -39,7 +40,7 @@ def _bones(library: Library, points: Array) -> tuple[Array, Array]:
 
     # MakeHuman's hip joints are a fifth farther apart than a pelvis's sockets.
     hip, knee, ankle = at("l-upper-leg") * (0.84, 1, 1), at("l-knee"), at("l-ankle")
-    knee[1] = (2 * knee[1] + hip[1] + ankle[1]) / 4  # or a straight leg would bend backwards
+    knee[1] = 0.2 * knee[1] + 0.4 * (hip[1] + ankle[1])  # or a straight leg would bend backwards
     ball = np.array([ankle[0], *(at("l-toe-2-1") + at("l-toe-4-1"))[1:] / 2])
     neck, head = at("neck"), at("head")
     back = np.array([at(name) for name in ("pelvis", "spine-3", "spine-2", "spine-1", "neck")])
@@ -99,6 +100,7 @@ def _to_zero_pose(joints: Array, tips: Array) -> Array:
         "left_lower_arm": -bones[INDEX["left_upper_arm"]],
         "left_hand": knuckles,
     }
+    _both(turns, "left_shoulder", rotations.matrix_of_angles(np.array([0, _SHOULDER_DROP, 0])))
     for name, forward in forwards.items():
         upright = _frame(-rotations.Z, -rotations.Y)
         _both(turns, name, upright @ _frame(bones[INDEX[name]], forward).T)
@@ -128,13 +130,14 @@ def _stretches(
     lengthen(_ARM[1:3], 0.96 * (wanted[INDEX[_ARM[1]]] + wanted[INDEX[_ARM[2]]]))
     head, crown = INDEX["head"], tips[INDEX["head"], 2]
     size = _HEAD_HEIGHT * proportions.head * usual.height / REFERENCE_HEIGHT / (crown - chin)
+    size = float(size) ** 0.8
     stretches[[head, INDEX["left_eye"], INDEX["right_eye"]]] *= size
     stretches[INDEX["upper_neck"], [0, 1], [0, 1]] = size**0.5
     # The trunk takes up what is left of the height.
     neck = joints[INDEX["neck"], 2]
     above = joints[head, 2] - neck + size * (crown - joints[head, 2])
     stretches[_TRUNK, 2, 2] = (usual.height - above - hip) / (neck - joints[INDEX[_LEG[0]], 2])
-    width = 1.07 * usual.joints[INDEX[_ARM[1]], 0] / joints[INDEX[_ARM[1]], 0]
+    width = (1.02 * usual.joints[INDEX[_ARM[1]], 0] / joints[INDEX[_ARM[1]], 0]) ** 0.8
     stretches[_TRUNK, 0, 0] = np.linspace(proportions.hips**0.8, width, len(_TRUNK))
     _both(stretches, "left_shoulder", np.diag([width, 1, 1]))
     return stretches
