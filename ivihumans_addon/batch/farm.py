@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ..blender.base.packs import worker_variables
 from ..core.processes import Process, stop_worker
 from .pack_scene import pack
 from .task import Parcel, Result, result_of, start_job
@@ -63,7 +64,9 @@ class Farm:
                     self.waiting()
                     while queue and len(jobs) < count:
                         key, folder = queue.popleft(), Path(home, str(len(queue)))
-                        job = start_job(parcel, orders[key], folder, bpy.app.binary_path)
+                        job = start_job(
+                            parcel, orders[key], folder, bpy.app.binary_path, worker_variables()
+                        )
                         jobs[key] = job, folder
                     ended = [key for key, (job, _) in jobs.items() if job.poll() is not None]
                     # Ctrl+C ends the jobs too, and is given time to arrive, as they did not fail.

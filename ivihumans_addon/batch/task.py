@@ -74,13 +74,21 @@ def run_task(packed: dict[str, Any], order: dict[str, Any]) -> Result:
         return Result(f"The worker's disk failed: {error.strerror}.")
 
 
-def start_job(parcel: Parcel, order: dict[str, Any], folder: Path, blender: str = "") -> Process:
+def start_job(
+    parcel: Parcel,
+    order: dict[str, Any],
+    folder: Path,
+    blender: str = "",
+    variables: dict[str, str] | None = None,
+) -> Process:
     with zipfile.ZipFile(io.BytesIO(parcel.archive)) as archive:
         archive.extractall(folder / "parcel")
     order = {**order, "blend": str(folder / "parcel" / parcel.blend)}
     (folder / ORDER).write_text(json.dumps(order), encoding="utf-8")
     (folder / MADE).mkdir()
-    return start_worker(f"{__package__}.job", log=folder / _LOG, folder=folder, blender=blender)
+    return start_worker(
+        f"{__package__}.job", log=folder / _LOG, folder=folder, blender=blender, variables=variables
+    )
 
 
 def result_of(job: Process, folder: Path) -> Result:

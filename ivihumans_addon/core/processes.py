@@ -8,6 +8,7 @@ import os
 import select
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 Process = subprocess.Popen[bytes]
@@ -16,7 +17,12 @@ _ENTRY = Path(__file__).with_name("worker_entry.py")
 
 
 def start_worker(
-    module: str, *arguments: str | Path, log: Path, folder: Path | None = None, blender: str = ""
+    module: str,
+    *arguments: str | Path,
+    log: Path,
+    folder: Path | None = None,
+    blender: str = "",
+    variables: Mapping[str, str] | None = None,
 ) -> Process:
     """Call `main(*arguments)` of one of our modules, in a new process that works in `folder`.
 
@@ -32,7 +38,7 @@ def start_worker(
         return subprocess.Popen(
             [*command, "--", module, *arguments],
             cwd=folder,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+            env={**os.environ, **(variables or {}), "PYTHONPATH": os.pathsep.join(paths)},
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,

@@ -21,8 +21,13 @@ def shared_store() -> Path | None:
 def stores() -> list[Path]:
     """The user's own, then the studio's. The environment variable takes the place of both."""
     if only := os.environ.get(VARIABLE):
-        return [Path(only).absolute()]
+        return [Path(each).absolute() for each in only.split(os.pathsep)]
     return [each for each in (user_folder("packs"), shared_store()) if each]
+
+
+def worker_variables() -> dict[str, str]:
+    """What a second Blender needs to find the same packs, whatever its preferences."""
+    return {VARIABLE: os.pathsep.join(map(str, stores()))}
 
 
 def installed_folders(kind: str) -> list[Path]:

@@ -13,6 +13,7 @@ import bpy
 from ...core.files import last_line, replacing
 from ...core.processes import start_worker, stop_worker
 from .lifetimes import ADD_ON, Slot
+from .packs import worker_variables
 
 ORDER = "job.json"
 _REPORTS, _LOG = "reports.jsonl", "log.txt"
@@ -30,7 +31,13 @@ class SecondBlender:
             partial.write_text(json.dumps(order), encoding="utf-8")
         for name in (_REPORTS, _LOG):
             (folder / name).write_bytes(b"")
-        self.process = start_worker(module, log=folder / _LOG, folder=folder, blender=_program())
+        self.process = start_worker(
+            module,
+            log=folder / _LOG,
+            folder=folder,
+            blender=_program(),
+            variables=worker_variables(),
+        )
 
     def poll(self) -> tuple[list[dict[str, Any]], bool]:
         """Its new reports, and whether it has ended, so that there will be no more."""

@@ -114,7 +114,8 @@ class LookSettings(bpy.types.PropertyGroup):
         update=_note_packs,
     )
     packs: StringProperty(
-        name="Packs", description="Those that realistic people are made from, with / between them"
+        description="The packs that realistic people are made from, with / between them",
+        options={"HIDDEN"},
     )
     finish: _choice(
         "finish",
@@ -197,8 +198,8 @@ class LookKeywords(TypedDict, total=False):
     finish: Literal["COLOUR", "WHITE", "GHOST", "SILHOUETTE"] | None
     detail: Literal["FULL", "LIGHT"] | None
     region: str | None
-    occasion: Literal["OFFICE", "CASUAL", "WORK", "SPORT"] | None
-    season: Literal["SUMMER", "MILD", "WINTER"] | None
+    occasion: Literal["VARIED", "OFFICE", "CASUAL", "WORK", "SPORT"] | None
+    season: Literal["VARIED", "SUMMER", "MILD", "WINTER"] | None
     women: float | None
     children: float | None
     seniors: float | None
