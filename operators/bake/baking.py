@@ -1,4 +1,4 @@
-"""Bake, clear the bake, and open a layer for fixes."""
+"""Bake, clear the bake, gather its textures, and open a layer for fixes."""
 
 from contextlib import suppress
 from typing import Any
@@ -11,6 +11,7 @@ from ...ivihumans_addon.blender.base.objects import select_only
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.bake.authoring import add_fix_layer, baked_rig
 from ...ivihumans_addon.blender.pipeline.bake.baking import Bake, Baked, clear_bake
+from ...ivihumans_addon.blender.pipeline.bake.textures import gather_textures
 from ...ivihumans_addon.blender.pipeline.cast.players import members_shown_by
 from ...ivihumans_addon.blender.pipeline.instances.records import has_bake
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
@@ -94,6 +95,23 @@ What you have worked on is set aside for the next bake"""
     def run(self, context: bpy.types.Context) -> None:
         for note in clear_bake(context.scene):
             self.report({"WARNING"}, note)
+
+
+class IVIHUMANS_OT_gather_textures(Command):
+    """Pack the baked people's textures into this file, so that it renders on a farm"""
+
+    bl_idname = "ivihumans.gather_textures"
+    bl_label = "Gather Textures"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Nothing is baked")
+        return has_bake(context.scene)
+
+    def run(self, context: bpy.types.Context) -> str:
+        if count := gather_textures():
+            return f"Packed {count} texture{'s' * (count != 1)}. Save the file to keep them"
+        return "The people need no texture from outside this file"
 
 
 class IVIHUMANS_OT_add_fix_layer(Command):

@@ -35,6 +35,8 @@ class IVIHUMANS_PT_bake(FoldedPanel):
         notices(layout, context, [note.name for note in settings.notes])
         if settings.baked:
             layout.operator("ivihumans.add_fix_layer", icon="NLA_PUSHDOWN")
+        if takes:
+            layout.operator("ivihumans.gather_textures", icon="PACKAGE")
         header, options = layout.panel("ivihumans_bake_options", default_closed=True)
         header.label(text="Bake Options")
         if options:

@@ -18,7 +18,7 @@ UNWATCHED = "ivihumans_unwatched"  # attributes or nodes that the add-on sets be
 PAINTS = "ivihumans_paints"  # on a mesh, as JSON: what each material slot stands for
 IDS = "ivihumans_ids"  # on a crowd's mesh: the int64 id of each point
 STOCK = "ivihumans_stock"  # on its node tree: the collection of all that the nodes read
-SURFACE = "ivihumans_surface"  # on a shader group of realistic people: what it shades
+SURFACE = "ivihumans_surface"  # on a material that needs flattening, and its group: what it is
 TEXTURE = "ivihumans_texture"  # on an image: its path from the name of its pack on
 
 

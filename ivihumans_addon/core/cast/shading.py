@@ -12,7 +12,7 @@ GRAIN = "grain"  # on cloth, a UV map in metres: round the body, and along it
 ZONES = "zones"  # on skin, RGBA: growing hair, where the map is ignored, lips, flush
 FLOW = "flow"  # on hair: cosine and sine of twice the strands' angle in the map, metres per UV
 THINNING = "thinning"  # on hair and brows: from 0 where it is full to 1 where there is none
-
+LUMA = (0.2126, 0.7152, 0.0722)  # the weights by which a dyed map is read as light and dark
 # Where MakeHuman's eye maps have their irises.
 IRISES, IRIS_RADIUS = ((0.705, 0.701), (0.291, 0.297)), 0.116
 

@@ -7,6 +7,7 @@ import bpy
 
 from ....core.problems import AuthoringError
 from ...base.background import carrying_out, note, progress_of
+from ...base.flat_materials import flatten_people
 from ..bake.baking import Bake
 from ..bake.members import baked_take
 from ..instances.settings import instance_settings
@@ -63,6 +64,7 @@ def _export(context: Any, with_set: bool, output: Path) -> None:
         progress(len(visited) / (len(frames) + 1))
 
     bpy.app.handlers.frame_change_post.append(follow)
+    flatten_people(512)
     formats.write(output)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ....core.cast.look import Finish
+from ...base.stamps import SURFACE
 from .shaders.graph import MOST_VEILS
 
 _WHITE, _DARK = (0.82, 0.82, 0.82), (0.015, 0.015, 0.017)
@@ -23,6 +24,8 @@ def apply_finish(material: Any, shader: Any, finish: Finish, opacity: Any) -> No
         inputs["Emission Color"].default_value = (*_DARK, 1) if is_dark else (1, 1, 1, 1)
         inputs["Emission Strength"].default_value = 1 if is_dark else 0.25
         material.cycles.emission_sampling = "NONE"
+    if not isinstance(opacity, float):
+        material[SURFACE] = "Finish"
     if opacity == 0:
         inputs["Alpha"].default_value = 0
     elif is_ghost or opacity != 1:

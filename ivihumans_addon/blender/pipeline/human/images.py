@@ -28,6 +28,8 @@ def image_of(path: Path, is_data: bool) -> Any:
             image.filepath = str(path)
         return image
     image: Any = bpy.data.images.load(str(path))
+    if any(each.packed_file for each in pack_images()):  # they have been gathered
+        image.pack()
     image[TEXTURE] = name
     # Alpha must not darken the colours, which are dyed.
     image.alpha_mode, image.colorspace_settings.is_data = "CHANNEL_PACKED", is_data

@@ -59,6 +59,7 @@ def _values(shading: Shading, unit_scale: float) -> dict[str, Any]:
         "Second Colour": shading.second_colour,
         "Lip Colour": shading.lip_colour,
         "Age": shading.age,
+        "Grey": shading.age,
         "Pattern": int(shading.pattern),
         "Pattern Size": shading.pattern_size,
         "Pattern Share": shading.pattern_share,
@@ -96,11 +97,20 @@ def build_surface(shading: Shading, unit_scale: float) -> Any:
                 add_map(material, shading.normal_map, True).outputs[0], normal.inputs["Color"]
             )
     if shading.colour_map:
-        nodes.active = image = add_map(material, shading.colour_map)
+        image = add_map(material, shading.colour_map)
         if "Map" in inputs:
             links.new(image.outputs["Color"], inputs["Map"])
         if is_cut_out(shading) and "Alpha" in inputs:
             links.new(image.outputs["Alpha"], inputs["Alpha"])
+    # With textures on, the solid view shows the active image, undyed. With an empty one it
+    # shows the colour.
+    if shading.colour_map and shading.stuff in (Stuff.BROWS, Stuff.TEETH):
+        nodes.active = nodes["Colour Map"]
+    else:
+        nodes.active = blank = nodes.new("ShaderNodeTexImage")
+        blank.label, blank.location, blank.hide = "For the Solid View", (-560, 340), True
+    material[SURFACE], material.metallic = group.node_tree[SURFACE], shading.stuff == Stuff.METAL
+    material.roughness = max(shading.roughness, 0.5)
     material.diffuse_color = (*_shown_colour(shading), _SHOWN_OPACITY.get(shading.stuff, 1))
     if shading.stuff in (Stuff.CORNEA, Stuff.GLASS):
         material.surface_render_method = "BLENDED"

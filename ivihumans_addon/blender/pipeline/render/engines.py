@@ -5,6 +5,8 @@ from typing import Any
 import bpy
 import gpu
 
+from ...base.flat_materials import flatten_people
+
 # A custom property of the world that lights a panorama.
 PHOTOGRAPHED = "ivihumans_photographed"
 
@@ -24,6 +26,7 @@ def dress_workbench(scene: Any) -> None:
         _add_depth(scene)
     if shading.color_type == "MATERIAL":
         shading.color_type = "TEXTURE"  # A material without one keeps its colour.
+    flatten_people(256)
     # Workbench shows only the viewport colour, which few authors ever change from its grey.
     for material in bpy.data.materials:
         if material.node_tree and all(abs(c - 0.8) < 1e-4 for c in material.diffuse_color[:3]):

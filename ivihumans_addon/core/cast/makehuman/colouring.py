@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Array
-from ...srgb import from_hex
 from ..look import Body, Look, maturity
 from ..palettes import Colour, Paint, mixed, tinted
 from ..shading import IRIS_RADIUS, IRISES, Shading, Stuff
@@ -14,23 +13,10 @@ from .library import Library, Material
 
 CORNEA = Shading(Stuff.CORNEA, (1.0, 1.0, 1.0), 0.04)
 
-# Albedos from the fairest skin to the darkest. They are darker than skin looks in a photograph.
-_SKINS = np.array(
-    [from_hex(c) for c in ("d6ab96", "c89a7e", "b5835f", "94623f", "6b422a", "42281c")]
-)
 _GREY: Colour = (0.46, 0.44, 0.41)
 _LIPSTICKS: tuple[Colour, ...] = ((0.36, 0.05, 0.055), (0.42, 0.11, 0.11), (0.24, 0.045, 0.055))
 _AGES = {"young": 20, "middleage": 50, "old": 76}  # years at which each skin map looks right
 _ANCESTRIES = ("african", "asian", "caucasian")
-
-
-def skin_colour(look: Look) -> Colour:
-    if "skin_colour" in look.chosen:
-        return look.colours[Paint.SKIN]
-    tones = np.linspace(0, 1, len(_SKINS))
-    red, green, blue = (float(np.exp(np.interp(look.tone, tones, np.log(c)))) for c in _SKINS.T)
-    olive = look.throw("undertone") - 0.6 + 0.5 * look.ancestry[1]
-    return red * (1 - 0.04 * olive), green * (1 + 0.05 * olive), blue * (1 - 0.1 * olive)
 
 
 def _hair_colours(look: Look) -> tuple[Colour, float]:
@@ -78,7 +64,7 @@ def _face_uvs(library: Library) -> Array:
 
 
 def skin(library: Library, look: Look) -> Shading:
-    colour, path = skin_colour(look), _skin_map(library, look)
+    colour, path = look.colours[Paint.SKIN], _skin_map(library, look)
     hair, grey = _hair_colours(look)
     lips = tinted(colour, mixed((0.8, 0.5, 0.55), (0.85, 0.62, 0.75), look.tone))
     if look.body == Body.FEMININE and look.throw("make-up") * maturity(look.age) > 0.55:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from .....core.cast.shading import REST
+from .....core.cast.shading import LUMA, REST
 from ....base.nodes import Graph, Value
 
 WHITE = (1.0, 1.0, 1.0)
-LUMA = (0.2126, 0.7152, 0.0722)
 # Cycles draws black after eight clear surfaces, unless the artist has allowed more.
 MOST_VEILS = 6
 

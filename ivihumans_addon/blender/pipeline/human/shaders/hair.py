@@ -4,7 +4,7 @@ from .....core.cast.shading import FLOW, THINNING
 from ....base.nodes import Value
 from .graph import DYED, WHITE, ShaderGraph
 
-HAIR = DYED | {"Second Colour": WHITE, "Age": 0.0, "Alpha": 1.0, "Metre": 1.0}
+HAIR = DYED | {"Second Colour": WHITE, "Grey": 0.0, "Alpha": 1.0, "Metre": 1.0}
 BROWS = {"Colour": WHITE, "Roughness": 0.6, "Alpha": 1.0, "Contrast": 1.0}
 
 
@@ -12,7 +12,7 @@ def hair(g: ShaderGraph) -> Value:
     strands, locks = _strands(g)
     light = g.lightness().at_most(2.2)
     # Hairs go grey one by one.
-    greyed = g.ramp(g["Age"] * 1.4 - 0.2 + strands * 1.2 + locks, 0.2, 0.8) * (g["Age"] > 0)
+    greyed = g.ramp(g["Grey"] * 1.4 - 0.2 + strands * 1.2 + locks, 0.2, 0.8) * (g["Grey"] > 0)
     colour = g.mix(greyed, g["Colour"], g["Second Colour"])
     colour *= light * (strands * 1.5 + locks * 0.9 + 1).at_least(0.2)
     # An edge frays into strands, where the map would only blur.
@@ -41,7 +41,7 @@ def _strands(g: ShaderGraph) -> tuple[Value, Value]:
     cell = g.node("ShaderNodeTexVoronoi", uv, 22.0, voronoi_dimensions="2D")
     angle = g.math("ARCTAN2", sine, cosine) * -0.5
     turned = g.shader("VectorRotate", {"rotation_type": "Z_AXIS"}, Vector=uv - cell[2], Angle=angle)
-    at = turned * scale * (1.0, 0.035, 0.0) + cell[1]
+    at = (turned * (1.0, 0.035, 0.0) + cell[1]) * scale
     return g.noise(at, 0.0008, 1, flat=True), g.noise(at, 0.004, flat=True)
 
 

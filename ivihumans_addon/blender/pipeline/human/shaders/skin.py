@@ -42,6 +42,6 @@ def skin(g: ShaderGraph) -> Value:
         Subsurface_Radius=(1.0, 0.4, 0.25),
         Subsurface_Scale=g["Metre"] * 0.0035,
         Normal=g.bump(relief + hairs * covered * 0.0006),
-        # A random walk would leak out where the skin under clothes has been cut away.
-        settings={"subsurface_method": "BURLEY"},
+        # Burley would light the brows and hair, which are in the same mesh, as skin.
+        settings={"subsurface_method": "RANDOM_WALK"},
     )
