@@ -12,7 +12,7 @@ from typing import Any
 
 import bpy
 
-from ..base.lifetimes import OPEN_FILE
+from ..base.lifetimes import OPEN_FILE, Slot
 from ..base.properties import settings_of
 from ..base.relative_paths import CAME_FROM, earlier_folders, path_from, paths_held
 from ..base.restoring import set_until_exit
@@ -25,6 +25,8 @@ _way_back = ExitStack()  # from the save that is under way, in case it is only o
 OPEN_FILE.at_end(_way_back.close)
 # The folders that the open file has been saved out of, since it was opened.
 _left: list[Path] = OPEN_FILE.own([])
+# For Blender 4.2: the newest library that has been looked at, and the datablocks counted then.
+_newest, _counted = OPEN_FILE.own(Slot(0)), OPEN_FILE.own(Slot[Any](None))
 
 
 def _stated(path: Path, folder: Path) -> str:
@@ -87,7 +89,7 @@ def _after_save(target: str, _scene: Any = None) -> None:
 
 def _after_undo(*_arguments: Any) -> None:
     """A step from before a Save As has the paths as they were then."""
-    home = Path(bpy.data.filepath).parent
+    home, _counted.value = Path(bpy.data.filepath).parent, None
     for owner, name in _relative_settings() if _left else ():
         paths = [path_from(folder, getattr(owner, name)) for folder in (home, *reversed(_left))]
         if (path := next(filter(os.path.isfile, paths), paths[0])) != paths[0]:
@@ -98,32 +100,54 @@ def _after_undo(*_arguments: Any) -> None:
 
 def _after_import(imported: Any, *_arguments: Any) -> None:
     """What is appended has paths from the folder of its own file."""
-    home, kinds = Path(bpy.data.filepath).parent, (bpy.types.Object, bpy.types.Scene)
     for item in imported.import_items:
-        block, library = item.id, item.source_library
-        if not (block and library) or block.library or item.append_action == "REUSE_LOCAL":
-            continue
-        source = path_from(home, path) if (path := library.filepath)[:2] == "//" else Path(path)
-        if isinstance(block, bpy.types.Text):  # A screenplay may name recordings.
-            scene = bpy.context.scene
-            if "{sound:" in block.as_string() and not scene.library:
-                _list_folders(scene, [*earlier_folders(scene), source.parent], home)
-        elif isinstance(block, kinds) and source.parent != home:
-            _bring_over(block, source.parent, home)
+        if item.id and item.source_library and item.append_action != "REUSE_LOCAL":
+            _bring_over(item.id, item.source_library)
 
 
-def _bring_over(block: Any, source: Path, home: Path) -> None:
-    if isinstance(block, bpy.types.Scene):
+def _find_appended(*_arguments: Any) -> None:
+    """Blender 4.2 does not tell of an append, but lists its file as a library from then on.
+
+    Datablocks are numbered as they come into being, so those of a new library follow it.
+    """
+    data = bpy.data
+    kinds = (data.objects, data.scenes, data.texts)
+    if not data.libraries or _counted.value == (counts := [*map(len, (data.libraries, *kinds))]):
+        return
+    blocks, _counted.value = [block for kind in kinds for block in kind], counts
+    libraries = sorted(data.libraries, key=lambda each: -each.session_uid)
+    for library in libraries:
+        is_new = library.session_uid > _newest.value and not library.users_id
+        for block in blocks:
+            if block.session_uid > library.session_uid:
+                _bring_over(block, library, surely=is_new)
+        blocks = [each for each in blocks if not is_new or each.session_uid < library.session_uid]
+    _newest.value = libraries[0].session_uid
+
+
+def _bring_over(block: Any, library: Any, surely: bool = True) -> None:
+    """Unless it `surely` came from there, only a path that leads to nothing is tried there."""
+    home, path = Path(bpy.data.filepath).parent, library.filepath
+    source = (path_from(home, path) if path[:2] == "//" else Path(path)).parent
+    if block.library or block.override_library or source == home:
+        return
+    if isinstance(block, bpy.types.Text):  # A screenplay may name recordings.
+        scene = bpy.context.scene
+        if "{sound:" in block.as_string() and not scene.library:
+            _list_folders(scene, [*earlier_folders(scene), source], home)
+    elif isinstance(block, bpy.types.Scene):
         if not settings_of(block).format_version or is_newer(block):
             return
-        lines = block.get(CAME_FROM, "").splitlines()
-        earlier = [path_from(source, line) if line[:2] == "//" else Path(line) for line in lines]
+        lines, base = block.get(CAME_FROM, "").splitlines(), source if surely else home
+        earlier = [path_from(base, line) if line[:2] == "//" else Path(line) for line in lines]
         _list_folders(block, [*earlier, source], home)
-    for owner, name in (pair for each in features() for pair in each.path_settings(block)):
-        if (stated := getattr(owner, name)).startswith("//"):
-            old = path_from(source, stated)
-            if not (home.is_absolute() and _came_along(old, path_from(home, stated))):
-                setattr(owner, name, _stated(old, home))
+    if isinstance(block, bpy.types.Object | bpy.types.Scene):
+        for owner, name in (pair for each in features() for pair in each.path_settings(block)):
+            if (stated := getattr(owner, name)).startswith("//"):
+                old, new = path_from(source, stated), path_from(home, stated)
+                is_there = surely or [*map(os.path.isfile, (old, new))] == [True, False]
+                if is_there and not (home.is_absolute() and _came_along(old, new)):
+                    setattr(owner, name, _stated(old, home))
 
 
 HANDLERS = {
@@ -135,3 +159,5 @@ HANDLERS = {
 }
 if bpy.app.version >= (4, 3):
     HANDLERS["blend_import_post"] = _after_import
+else:
+    HANDLERS["depsgraph_update_post"] = _find_appended

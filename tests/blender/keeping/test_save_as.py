@@ -115,7 +115,6 @@ def test_they_follow_in_a_file_of_format_1(scene, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender does not tell of an append")
 @pytest.mark.parametrize("is_saved", [False, True])
 @pytest.mark.parametrize("source", ["screenplay", "panels"])
 def test_they_follow_an_append(shot, tmp_path, source, is_saved):
@@ -135,10 +134,23 @@ def test_they_follow_an_append(shot, tmp_path, source, is_saved):
         assert recorded_seconds(api.simulate(3)) == pytest.approx(1.5, abs=0.1)
 
 
-@pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender does not tell of an append")
 def test_an_agent_that_is_appended_alone_finds_its_capture(shot, tmp_path):
     sets.fresh_scene()
     save(tmp_path / "other" / "film.blend")
-    with bpy.data.libraries.load(str(shot)) as (_, wanted):
-        wanted.objects = ["Ben"]
-    assert stream().file == "//../project/shots/média/wave.bvh"
+    for _again in range(2):
+        with bpy.data.libraries.load(str(shot)) as (_, wanted):
+            wanted.objects = ["Ben"]
+        bpy.context.collection.objects.link(ben := wanted.objects[0])
+        bpy.context.view_layer.update()
+        assert ben.ivihumans_performers.streams[0].file == "//../project/shots/média/wave.bvh"
+
+
+def test_an_appended_agent_does_not_take_another_capture_of_the_same_name(shot, tmp_path):
+    sets.fresh_scene()
+    save(tmp_path / "other" / "film.blend")
+    (tmp_path / "other" / "média").mkdir()
+    (tmp_path / "other" / "média" / "wave.bvh").write_text("another")
+    api.add_agent("Ana", (0, 0, 0)).ivihumans_performers.streams.add().file = "//média/wave.bvh"
+    bpy.ops.wm.append(directory=str(shot / "Object"), filename="Ben")
+    files = [bpy.data.objects[name].ivihumans_performers.streams[0].file for name in ("Ana", "Ben")]
+    assert files == ["//média/wave.bvh", "//../project/shots/média/wave.bvh"]
