@@ -40,6 +40,7 @@ from .blender.pipeline.bake.authoring import (
     map_bones,
     set_rig,
 )
+from .blender.pipeline.bake.filming import render
 from .blender.pipeline.bake.members import demote_member, hide_member, move_member, promote_member
 from .blender.pipeline.behaviour.authoring import (
     add_goal,
@@ -89,7 +90,6 @@ from .blender.pipeline.ground.authoring import (
 )
 from .blender.pipeline.human.building import set_look
 from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
-from .blender.pipeline.render.authoring import render
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.pipeline.runs.choosing import (
     keep_take,

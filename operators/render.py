@@ -1,8 +1,11 @@
 """The button that makes a movie."""
 
+from typing import Any
+
 import bpy
 from bpy.props import BoolProperty
 
+from ..ivihumans_addon.blender.pipeline.bake.outdated import outdated_result
 from ..ivihumans_addon.blender.pipeline.render.movie import Movie
 from ..ivihumans_addon.blender.pipeline.render.settings import movie_path, render_settings
 from .background import ResumableCommand
@@ -49,6 +52,19 @@ class IVIHUMANS_OT_render_movie(ResumableCommand):
         description="Go on with a render that was cut off, of the scene as it was then",
         options={"HIDDEN", "SKIP_SAVE"},
     )
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if self.resume or not (notice := outdated_result(context)):
+            return self.execute(context)
+        return context.window_manager.invoke_confirm(
+            self, event, message=notice, confirm_text="Render Anyway", icon="WARNING"
+        )
+
+    def run(self, context: bpy.types.Context) -> str:
+        """A script has not been asked."""
+        if not self.resume and (notice := outdated_result(context)):
+            self.report({"WARNING"}, notice)
+        return super().run(context)
 
     def start(self, context: bpy.types.Context) -> _MovieJob:
         settings = render_settings(context.scene)

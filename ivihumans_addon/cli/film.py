@@ -84,7 +84,13 @@ def _simulate(seconds: float | None, seed: int | None) -> None:
 
 def _render(options: Namespace) -> None:
     session.check_files(options.file, options.output)
-    finish_movie(movie_job(options.file, options), options.output)
+    job = movie_job(options.file, options)
+    session.start_blender(options.file)
+    session.mention_outdated()
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)  # The worker needs the room.
+    finish_movie(job, options.output)
 
 
 def movie_job(blend: Path, options: Namespace) -> "Job":

@@ -41,6 +41,16 @@ def start_blender(blend: Path | None) -> None:
         open_blend(blend)
 
 
+def mention_outdated() -> None:
+    """Before the open file is filmed."""
+    import bpy
+
+    from ..blender.pipeline.bake.outdated import outdated_result
+
+    if notice := outdated_result(bpy.context):
+        say(notice)
+
+
 def compile_kernels() -> None:
     from .. import api
 

@@ -111,6 +111,7 @@ def _render(options: Namespace) -> None:
     from ...batch.rendering import render_frames
 
     job = movie_job(options.file, options)
+    session.mention_outdated()
     render_frames(farm, job, options.output, options.chunk, Meter("Rendering"))
     say("Encoding")
     finish_movie(job, options.output)

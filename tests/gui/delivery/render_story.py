@@ -1,6 +1,7 @@
 """Load a demo beside the author's work, then cancel one movie and finish another."""
 
 import bpy
+from ivihumans import api
 from ivihumans.operators.background import job_in_progress
 
 
@@ -42,8 +43,15 @@ def story(window):
 
     scene.frame_end = 3
     assert bpy.data.is_dirty
+    with window.context():
+        unbaked = api.add_agent("Ana", (0, 0, 0))
     yield from window.call(bpy.ops.ivihumans.render_movie)
+    assert movie_in_progress() is None, "it should ask first"
+    yield from window.screenshot("asked")
+    yield from window.key("RET")
+    assert movie_in_progress()
     yield from window.until(lambda: movie_in_progress() is None)
+    bpy.data.objects.remove(unbaked)
     assert list(folder.iterdir()) == [movie]
     assert scene.render.engine == "CYCLES"
     assert bpy.data.is_dirty and not bpy.data.filepath, "the author's work is still unsaved"

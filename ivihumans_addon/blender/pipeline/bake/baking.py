@@ -58,6 +58,7 @@ from ..runs.takes import readable_take
 from ..scenery.reading import read_scenery
 from .choosing import choose, divide
 from .find_bake import recall_bake
+from .outdated import note_baked
 from .records import forget_bakes, remember_bake, renew_bakes, show_notes
 
 _SAMPLE_RATE = 47  # a second, at least: a run's knees need it
@@ -269,6 +270,7 @@ class Bake:
             self.notes += self._crowd.finish(take_id, crowds)
         if not self.amending:
             retire_crowds(scene)
+            note_baked(scene, (member.source for member in self.chosen.values()))
         for member in self._promoted.values():
             instance_settings(scene).edits[str(member.agent.id)].promoted = True
         refresh_crowds(scene)

@@ -5,18 +5,17 @@ from typing import Any
 import bpy
 
 from ....core.problems import doubt, skipping
-from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ..agents.look_settings import packs_of
 from ..agents.people_packs import library_of
 from ..agents.roster import Member, agent_objects, members
 from ..bake.baking import Bake
+from ..bake.outdated import outdated_bake
 from ..cast.characters import read_character
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ActionClip
 from ..gestures.unseen import unseen_notice
 from ..instances.crowd import CrowdBake
-from ..instances.records import baked_takes
 from ..rigs.armatures import fit_character
 from ..rigs.settings import bake_settings
 from ..runs.takes import stored_take
@@ -36,8 +35,8 @@ def check_bake(context: Any) -> None:
     for agent in agent_objects(scene)[:1]:
         _check_actions(scene, agent, library)
     if take := stored_take(scene):
-        if baked_takes(scene) - {settings_of(scene).take_id}:
-            doubt("The bake is out of date: it is of another take. Bake again.")
+        if notice := outdated_bake(scene):
+            doubt(notice)
         if notice := unseen_notice(scene, take):
             doubt(notice)
         bake = Bake(context, take)

@@ -12,7 +12,7 @@ def export(path: str | os.PathLike[str], *, with_set: bool = False) -> Path:
 
     Its ending gives the format: .fbx, .glb, .gltf, .usd, .usda, .usdc or .usdz. `with_set` adds
     all else that renders, with cameras and lights. The scene is left as it was. What the format
-    cannot carry is given as a warning.
+    cannot carry is given as a warning, and so is a take or a bake that is out of date.
     """
 
     job = Export(os.fspath(path), with_set)

@@ -10,6 +10,7 @@ from ....core.problems import AuthoringError
 from ...base.background import BackgroundJob
 from ...base.saving import save_copy
 from ..bake.choosing import MOST_RIGS
+from ..bake.outdated import outdated_result
 from ..instances.records import has_bake
 from ..render.movie import require_saved_images, trusts_scripts
 from . import worker
@@ -26,7 +27,9 @@ class Export(BackgroundJob):
         _require_exportable(scene)
         require_saved_images()
         make_writable(self.output.parent)
+        notice = outdated_result(bpy.context)
         super().__init__()
+        self.notes += filter(None, [notice])
         self._made = self.folder / "made" / self.output.name
         try:
             save_copy(copy := self.folder / "scene.blend")

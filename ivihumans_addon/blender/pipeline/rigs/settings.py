@@ -231,6 +231,7 @@ class BakeSettings(PropertyGroup):
     leads: CollectionProperty(type=ObjectRow)  # each character, named by the id of who last was it
     strays: CollectionProperty(type=ObjectRow)  # the author's, appended with another bake's keys
     notes: CollectionProperty(type=BakeNote)
+    made_from: StringProperty(options={"HIDDEN"})  # JSON: see `note_baked`
 
 
 def bake_settings(owner: bpy.types.Scene | Object | None) -> Any:
