@@ -42,6 +42,7 @@ from .blender.pipeline.bake.authoring import (
 )
 from .blender.pipeline.bake.filming import render
 from .blender.pipeline.bake.members import demote_member, hide_member, move_member, promote_member
+from .blender.pipeline.bake.textures import gather_textures
 from .blender.pipeline.behaviour.authoring import (
     add_goal,
     add_need,

@@ -12,10 +12,10 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.cast.shading import IRIS_RADIUS, IRISES, LUMA
+from ...core.cast.shading import FLOW, GRAIN, IRIS_RADIUS, IRISES, LUMA, REST, THINNING, ZONES
 from ...core.srgb import to_linear, to_srgb
 from .relative_paths import file_at
-from .stamps import SURFACE
+from .stamps import BAKED, SURFACE
 
 _LEVELS = to_linear(np.arange(256) / 255)
 
@@ -23,6 +23,10 @@ _LEVELS = to_linear(np.arange(256) / 255)
 def flatten_people(side: int) -> None:
     """Maps get at most `side` pixels across, and twice that for skin."""
     read = cache(_read)
+    # Other programs would take some of these for vertex colours.
+    for mesh in (m for m in bpy.data.meshes if REST in m.attributes and _is_ours(m)):
+        for name in {FLOW, GRAIN, REST, THINNING, ZONES}.intersection(mesh.attributes.keys()):
+            mesh.attributes.remove(mesh.attributes[name])
     for material in [m for m in bpy.data.materials if SURFACE in m and m.users]:
         tree: Any = material.node_tree
         output = tree.get_output_node("ALL")
@@ -43,6 +47,10 @@ def flatten_people(side: int) -> None:
             pixels = np.dstack([np.broadcast_to(colours, (*alpha.shape, 3)), *[alpha] * bool(cut)])
         roughness = inputs["Roughness"].default_value if "Roughness" in inputs else 0.6
         _rebuild(material, colour, roughness, pixels, normal and normal.node.image)
+
+
+def _is_ours(mesh: Any) -> bool:
+    return any(each and BAKED in each for each in mesh.materials)
 
 
 def _colour(inputs: dict[str, Any]) -> Array:

@@ -3,11 +3,13 @@
 from ..look import Detail, Hair, Look
 from ..model import Piece
 from ..palettes import Paint
+from ..shading import FLOW
 from . import colouring
 from .fitting import fitted
 from .library import Library
 from .pieces import piece_of, within
 from .shape import Shaped
+from .strands import flow
 
 _TRIANGLES = {Detail.FULL: 12000, Detail.LIGHT: 1100, Detail.FAR: 260}
 _WORDS = {
@@ -29,6 +31,6 @@ def hair_pieces(library: Library, look: Look, shaped: Shaped) -> list[Piece]:
         return []
     mesh, rows = within(asset, _TRIANGLES[look.detail])
     shading = colouring.hair(look, asset.material.textures.get("diffuse"), mesh.uvs)
-    return [
-        piece_of(mesh.at(fitted(asset, shaped)[rows]), asset.weights[rows], shading, Paint.HAIR)
-    ]
+    turns = library.kept(("flow", asset.path), lambda: flow(asset.mesh, shading.colour_map))
+    mesh = mesh.at(fitted(asset, shaped)[rows])
+    return [piece_of(mesh, asset.weights[rows], shading, Paint.HAIR, None, {FLOW: turns[rows]})]
