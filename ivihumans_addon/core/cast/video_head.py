@@ -1,19 +1,22 @@
 """The plain head on which a video of a face is shown. Features would only fight the picture's."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from ..arrays import Array
 from ..motion.signals import ease
-from ..motion.skeleton import INDEX, REFERENCE_HEIGHT, skeleton_of
+from ..motion.skeleton import INDEX
 from .generated.provider import as_piece
 from .generated.skull import direction, on_skin
 from .generated.surface import SkinnedMesh, sheet
 from .look import Look
-from .model import Piece
+from .model import BodyModel, Piece, seam_normals
 from .palettes import Paint
+from .shading import Stuff
 
+_EYE = np.array([0.032, -0.066, 0])  # the left one, in head space
 _SIDE = 0.25  # metres of the reference head that a picture spans
 _CONTRAST, _BRIGHTEST = 1.6, 1.12  # The scene adds its own highlights, which wash features out.
 _OVAL = np.array([0.0, -0.018, 0.066, 0.09])  # its middle's x and z, and its radii
@@ -28,21 +31,27 @@ def _head() -> SkinnedMesh:
     return sheet(points, Paint.SKIN, closed=True)
 
 
-def video_head(look: Look) -> Piece:
-    """Where the figure's face is, in its bind pose."""
-    eyes = skeleton_of(REFERENCE_HEIGHT, look.proportions).joints[INDEX["left_eye"]] * (0, 0, 1)
-    points = _head().points * look.proportions.head + eyes
-    return as_piece("Video", _head().at(points * look.height / REFERENCE_HEIGHT), look)
+def video_head(look: Look, model: BodyModel) -> Piece:
+    """What takes the place of the model's Face. Its UVs are in the picture, from its bottom left.
 
-
-def picture_places() -> Array:
-    """(n, 2) where each point is in the picture, from its bottom left, 0 to 1.
-
-    The picture is cast from the front. Round the sides, the points keep to its plain border.
+    A face that is one skin with the neck keeps that skin and its eyes. The picture is cast from
+    the front; round the sides, the points keep to its plain border.
     """
-    x, y, z = _head().points.T
+    eye = model.skeleton.joints[INDEX["left_eye"]]
+    size = eye[0] / _EYE[0]
+    origin = (eye - size * _EYE) * (0, 1, 1)
+    head = as_piece("Video", _head().at(_head().points * size + origin), look)
+    body, *faces = model.meshes()
+    if faces and seam_normals(body, faces[0]):
+        solid = np.array([each.stuff in (Stuff.SKIN, Stuff.EYE) for each in faces[0].shadings])
+        own = faces[0].only(solid[faces[0].slots])
+        head = replace(
+            own, slots=0 * own.slots, shadings=head.shadings, paints=head.paints, shapes=None
+        )
+    x, y, z = ((head.points - origin) / size).T
     aside = np.copysign(np.abs(x) + np.maximum(y + 0.02, 0), x)
-    return np.clip(0.5 + np.column_stack([aside, z]) / _SIDE, 0.02, 0.98)
+    places = np.clip(0.5 + np.column_stack([aside, z]) / _SIDE, 0.02, 0.98)
+    return replace(head, uvs=places[head.corners], grain=None, attributes={})
 
 
 def as_skin(picture: Array, look: Look) -> Array:

@@ -9,11 +9,11 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.cast.display import painted
-from ....core.cast.look import Detail, Look
+from ....core.cast.look import Detail, Kind, Look
 from ....core.cast.model import BodyModel, Piece
 from ....core.cast.skinning import posed
 from ....core.cast.variety import draw_look
-from ....core.cast.video_head import as_skin, picture_places, video_head
+from ....core.cast.video_head import as_skin, video_head
 from ....core.geometry import turned, unit
 from ....core.motion import rotations
 from ....core.motion.gaze import NECK_JOINTS, neck_angles
@@ -30,6 +30,7 @@ from ....core.world.bodies import Posture
 from ...base.drawing import Drawable
 from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
+from ...pipeline.agents.people_packs import missing_packs
 from ...pipeline.agents.roster import members
 from ...pipeline.human.building import look_of
 from ...pipeline.human.providers import model_of
@@ -58,17 +59,20 @@ class _Model(NamedTuple):
     shapes: Array | None
     corners: Array  # (t, 3)
     colours: Array  # (t, 3, 4) sRGB
+    places: Array | None  # (h, 3, 2) in the picture of a face, for the last triangles
 
 
 @OPEN_FILE.own
 @lru_cache(2 * MOST_DRAWN)
 def _model(look: Look, filmed: bool) -> _Model:
-    model = model_of(replace(look, detail=Detail.FULL) if filmed else look)
+    look = replace(look, detail=Detail.FULL) if filmed else look
+    model = model_of(replace(look, kind=Kind.GENERATED) if missing_packs(look.packs) else look)
     body, *faces = model.meshes()
-    faces = [video_head(look)] if filmed else faces
+    faces = [video_head(look, model)] if filmed else faces
     whole = BodyModel(model.skeleton, (body, *faces)).whole()
     shapes = faces[0].shapes if faces else None
-    return _Model(model.skeleton, whole, shapes, *painted(whole, look.finish))
+    places = faces[0].uvs[faces[0].triangles()[0]] if filmed else None
+    return _Model(model.skeleton, whole, shapes, *painted(whole, look.finish), places)
 
 
 def _pose(puppet: Puppet, body: _Body, height: float, time: float) -> Poses:
@@ -86,12 +90,10 @@ def _draw(puppet: Puppet, body: _Body, look: Look, time: float, scale: float) ->
     picture = puppet.face.picture
     model, pose = _model(look, picture is not None), _pose(puppet, body, look.height, time)
     points, colours = model.surface.points.copy(), model.colours.copy()
-    if picture:
+    if picture and model.places is not None:
         skin = as_skin(picture.pixels, look)
-        x, y = (picture_places() * len(skin)).astype(np.int64).T
-        on_head = model.corners - (len(points) - len(x))
-        quads = on_head[:, 0] >= 0
-        colours[quads, :, :3] = skin[y, x][on_head[quads]]
+        x, y = np.moveaxis((model.places * len(skin)).astype(np.int64), -1, 0)
+        colours[-len(x) :, :, :3] = skin[y, x]
     elif model.shapes is not None:
         used = puppet.face.weights > 0
         moves = np.tensordot(puppet.face.weights[used], model.shapes[used], 1)

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -9,7 +10,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.cast.look import Look
-from ....core.cast.video_head import as_skin, picture_places, video_head
+from ....core.cast.video_head import as_skin, video_head
 from ....core.motion.keys import Keys
 from ....core.motion.live.performance import PICTURES, filmed_at, performance_of, pictures_of
 from ....core.net.faces.codecs import Picture, decode_face
@@ -26,6 +27,7 @@ from ...pipeline.agents.roster import Member, members
 from ...pipeline.cast.players import record_of
 from ...pipeline.human.building import look_of
 from ...pipeline.human.meshes import new_skinned
+from ...pipeline.human.providers import model_of
 from ...pipeline.instances.looks import as_instanced
 from ...pipeline.instances.settings import Edit, edits_of
 from ...pipeline.keeping.ledger import Key, give_role, key_of, made
@@ -91,12 +93,12 @@ def _bake(
     pixels, across = _sheet([messages[each] for each in used[::every]], look)
     image = _image(f"{name} Video", pixels, _last_images(scene, member))
 
-    head: Any = new_skinned(
-        f"{name} Video", video_head(look), look.finish, face.parent, clock.unit_scale
-    )
+    piece = video_head(look, model_of(look))
+    piece = replace(piece, uvs=piece.uvs / across)
+    head = new_skinned(f"{name} Video", piece, look.finish, face.parent, clock.unit_scale)
     head[BAKED] = head.data[BAKED] = True
     give_role(head, "Video", member)
-    _wear(head, image, across)
+    _wear(head, image)
     warp = head.modifiers.new("Pages", "UV_WARP")
     turns = [
         Curve(warp.path_from_id("offset"), axis, "Video", Keys.steps(frames, place / across))
@@ -145,12 +147,8 @@ def _image(name: str, pixels: Array, last: list[Any]) -> Any:
     return image
 
 
-def _wear(head: Any, image: Any, across: int) -> None:
+def _wear(head: Any, image: Any) -> None:
     mesh = head.data
-    corners = np.empty(len(mesh.loops), np.int32)
-    mesh.loops.foreach_get("vertex_index", corners)
-    places = (picture_places()[corners] / across).astype(np.float32)
-    mesh.uv_layers.new(name="Video").uv.foreach_set("vector", places.ravel())
     material = mesh.materials[0] = mesh.materials[0].copy()
     material.name = image.name
     nodes = material.node_tree.nodes

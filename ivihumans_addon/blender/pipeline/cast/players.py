@@ -17,6 +17,7 @@ from ..keeping.ledger import HUMAN, Key, give_role, key_of, made, record_made
 from ..rigs.settings import bake_settings
 
 Object = bpy.types.Object
+_ROLES = ("Rig", "Body", "Face")  # a person whose face does not move has no Face
 
 
 @dataclass(eq=False)
@@ -50,26 +51,28 @@ class Casting:
     def built_in(self, member: Member, look: Look) -> Player:
         """The last bake's human if it still looks right, or a new one."""
         digest = look.digest(self.unit_scale)
-        roles = ("Rig", "Body") if look.light else ("Rig", "Body", "Face")
-        last: list[Any] = [self._last.get(Key(member.agent.id, role)) for role in roles]
-        if all(obj and obj.get(LOOK) == digest and AS_MADE in obj for obj in last) and (
-            _plays_as_made(last[0]) and all(part.parent for part in last[1:])
-        ):
-            return Player(last[0], last[1:], look=digest)
+        last: list[Any] = [self._last.get(Key(member.agent.id, role)) for role in _ROLES]
+        own = [obj for obj in last if obj and obj.get(LOOK, "").startswith(digest)]
+        # The mark ends in the number of objects, so that one which was deleted is missed.
+        mark = f"{digest} {len(own)}"
+        is_whole = own and all(obj[LOOK] == mark and AS_MADE in obj for obj in own)
+        if is_whole and _plays_as_made(own[0]) and all(part.parent for part in own[1:]):
+            return Player(own[0], own[1:], look=mark)
         known = len(self.wings.objects)
         rig: Any = build_look(member.agent.name, look, self.wings, self.unit_scale)
         rig.name = f"{member.agent.name} Rig"
         parts = [obj for obj in self.wings.objects[known:] if obj != rig]
-        for obj, role in zip((rig, *parts), roles, strict=True):
-            obj[LOOK] = digest
+        mark = f"{digest} {1 + len(parts)}"
+        for obj, role in zip((rig, *parts), _ROLES, strict=False):
+            obj[LOOK] = mark
             give_role(obj, role, member)
             record_made(obj)
-        for obj, old in zip((rig, *parts), last, strict=True):
+        for obj, old in zip((rig, *parts), last, strict=False):
             if old:
                 _anticipate(obj, old)
         if last[0]:
             rig.scale = last[0].scale  # the steps are fitted to it
-        return Player(rig, parts, look=digest)
+        return Player(rig, parts, look=mark)
 
     def copy(self, member: Member, player: Player, originals: list[Any]) -> Player:
         """Take in a new copy of a character, whose parts are copies of `originals`."""

@@ -19,6 +19,8 @@ from ....core.world.scenario import Agent
 from ...base.drawing import Drawable, Overlay, redraw_viewports
 from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
+from ..agents.look_settings import packs_of
+from ..agents.people_packs import missing_packs
 from ..agents.roster import Member, active_agent, casts
 from .building import look_of
 from .providers import model_of
@@ -55,6 +57,8 @@ def previewed(context: Any) -> list[Member]:
     """Those that the preview draws, in place of their stand-ins."""
     source = active_agent(context)
     if source is None or not context.window_manager.ivihumans_look_preview:
+        return []
+    if missing_packs(packs_of(source)):
         return []
     return [
         Member(Agent(int(id_), name, position, heading, height=float(height)), source)
