@@ -89,7 +89,7 @@ from .blender.pipeline.ground.authoring import (
     set_walkable,
     strokes,
 )
-from .blender.pipeline.human.building import set_look
+from .blender.pipeline.human.building import set_look, use_installed_packs
 from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.pipeline.runs.choosing import (

@@ -99,8 +99,10 @@ def _successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
         and held_by(old) == held_by(fresh)
     ):
         return old
-    if not is_edited(old) or _wiring(base) != _wiring(new):
+    if not is_edited(old):
         return fresh
+    if _wiring(base) != _wiring(new):
+        return _with_settings(old, fresh)
 
     def resolve(target: Any, now: Any) -> Any:
         ours = now and isinstance(target, SHARED) and BAKED in target and BAKED in now
@@ -116,6 +118,20 @@ def _successor(old: Any, fresh: Any, known: dict[Any, Any]) -> Any:
     for mark in {STOCK, AS_MADE} & set(fresh.keys()):
         merged[mark] = fresh[mark]
     if "stock" not in changes(old):
+        old[_PASSED_ON] = _digest(old)
+    return merged
+
+
+def _with_settings(old: Any, fresh: Any) -> Any:
+    """Of edits to a material that is built another way, only those outside its nodes carry over."""
+    edits = changes(old) - {"name"}
+    settings = [path for path in edits if path in old.bl_rna.properties]
+    if not (settings and isinstance(old, bpy.types.Material)):
+        return fresh
+    merged = fresh.copy()
+    for name in settings:
+        setattr(merged, name, getattr(old, name))
+    if len(settings) == len(edits):
         old[_PASSED_ON] = _digest(old)
     return merged
 

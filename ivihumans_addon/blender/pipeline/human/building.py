@@ -44,9 +44,9 @@ def use_installed_packs() -> None:
 
     Their clothes and hair may change. Until then, each keeps to the packs that they began with.
     """
+    claim(bpy.context.scene)
     if not (packs := usable_packs()):
         raise AuthoringError("No realistic people are installed. Press Get People.")
-    claim(bpy.context.scene)
     for obj in agent_objects(bpy.context.scene):
         if not obj.library:
             look_settings(obj).packs = "/".join(packs)

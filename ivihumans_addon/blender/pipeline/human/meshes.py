@@ -61,7 +61,10 @@ def _paint(mesh: Any, piece: Piece, finish: Finish) -> None:
         material = material_for(piece.shadings[slot], finish)
         if material not in worn:
             mesh.materials.append(material)
-        worn.setdefault(material, []).append(piece.paints[slot].name)
+        paint = piece.paints[slot]
+        # Each name must be its own, or the next bake would take one slot for another.
+        before = piece.paints[:slot].count(paint)
+        worn.setdefault(material, []).append(f"{paint.name} {before + 1}" if before else paint.name)
         slots[slot] = list(worn).index(material)
     mesh[PAINTS] = json.dumps(list(worn.values()))
     write_layer(mesh, "material_index", MeshLayer("INT", "FACE", slots[piece.slots]))

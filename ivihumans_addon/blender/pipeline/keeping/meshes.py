@@ -169,6 +169,9 @@ def _rebuild(
         for name, layer in had.items()
         if name not in ("position", "material_index") and is_theirs("attributes", name, layer[2])
     }
+    # The bake's textures fit only its own UV maps, so one of the artist's makes way on a new mesh.
+    arriving = [] if match.is_exact else new.uv_layers.keys()
+    layers = {f"{name}.001" if name in arriving else name: each for name, each in layers.items()}
     weights = {
         name: match.of(row, otherwise=np.nan)
         for name, row in weights_of(kept).items()
@@ -193,7 +196,7 @@ def _rebuild(
         dict.fromkeys(list(before)[:1], points) | ours | {n: points + shapes[n] for n in shapes}
     )
 
-    shown = [each.name for each in old.uv_layers if each.active_render]
+    shown = arriving[:1] or [each.name for each in old.uv_layers if each.active_render]
     colours = old.attributes.default_color_name, old.attributes.active_color_name
     if topology_of(old) != topology_of(new):
         _copy_faces(new, old)
