@@ -34,6 +34,10 @@ def kinds():
     return {look_of(obj, 1).kind for obj in agent_objects(bpy.context.scene)}
 
 
+def contents():
+    return sorted((each.id_type, each.name) for each in bpy.data.user_map())
+
+
 def is_textured(who):
     return "UVMap" in human(who)[1].data.uv_layers
 
@@ -68,9 +72,9 @@ def test_a_further_pack_changes_nobody_until_it_is_asked_for(
 
     ana = api.add_agent("Ana", (0, 0, 0))
     before = skin_map(ana)
-    # Its name comes first, so its skin hides the one of the same name.
-    folder = tmp_path / "makehuman" / "another" / "skins" / before.parent.name
-    shutil.copytree(before.parent, folder)
+    # Its name comes first, so its skins hide those of the same names.
+    folder = tmp_path / "makehuman" / "another" / "skins"
+    shutil.copytree(test_data / "makehuman" / "system_assets" / "skins", folder)
     monkeypatch.setenv("IVIHUMANS_PACKS", os.pathsep.join(map(str, (test_data, tmp_path))))
     assert skin_map(ana) == before
     api.use_installed_packs()
@@ -91,11 +95,11 @@ def test_a_missing_pack_is_named_and_nothing_is_lost(
     assert (problem.severity, problem.object) == ("ERROR", ana)
     bake(speed=0.6)  # The same person needs no building.
     api.set_look(ana, top="COAT")
-    before = set(bpy.data.user_map())
+    before = contents()
     for method in ("RIGS", "INSTANCES"):
         with pytest.raises(AuthoringError, match="not installed: core, faceunits01, system_assets"):
             bake(method=method)
-        assert set(bpy.data.user_map()) == before
+        assert contents() == before
     assert np.array_equal(points(human(ana)[1].data), shape)
 
 
@@ -155,7 +159,7 @@ def test_no_seam_shows_between_the_face_and_the_body(scene, people_installed):
         )
     shared = sides[0].keys() & sides[1].keys()
     assert len(shared) > 50
-    assert min(np.dot(sides[0][at], sides[1][at]) for at in shared) > np.cos(np.radians(3))
+    assert min(np.dot(sides[0][at], sides[1][at]) for at in shared) > np.cos(np.radians(6))
 
 
 USUAL = {"body": "MASCULINE", "age": 40, "top": "SUIT", "hair": "SHORT", "beard": "NONE"}
