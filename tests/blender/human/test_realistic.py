@@ -35,7 +35,8 @@ def kinds():
 
 
 def contents():
-    return sorted((each.id_type, each.name) for each in bpy.data.user_map())
+    """But for the take, which each bake here stores anew."""
+    return {each for each in bpy.data.user_map() if each.id_type != "TEXT"}
 
 
 def is_textured(who):
@@ -180,7 +181,8 @@ def test_every_setting_changes_either_kind(scene, people_installed, kind):
     def seen(**look):
         api.set_look(ana, **dict.fromkeys(TRAITS) | look, kind=kind)
         whole = model_of(look_of(ana, 2, 1.75)).whole()
-        return whole.points.round(3).tobytes(), whole.shadings
+        arrays = (whole.points, *whole.attributes.values())
+        return [each.round(3).tobytes() for each in arrays], whole.shadings
 
     usual = seen(**USUAL)
     idle = [trait for trait, to in CHANGES.items() if seen(**USUAL | {trait: to}) == usual]
