@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Array
 from ..motion.skeleton import REFERENCE_HEIGHT, Proportions
 from . import palettes
+from .dress_code import dress_code
 from .look import (
     FEATURES,
     Beard,
@@ -106,6 +107,9 @@ def draw_look(
     if realistic and "build" not in dice.chosen:  # weights have a long tail upwards
         build += 0.7 * grown * max(build, 0) ** 2
     muscle, roots = dice.normal("muscle", 0, 0.3), heritage(dice.share, dice.chosen)
+    authored = frozenset(dice.chosen.keys() - {"seed"} if realistic else ())
+    if realistic or dice.chosen.keys() & {"occasion", "season"}:
+        dice = _Dice(agent_id, dress_code(dice.share, dice.chosen, feminine, age, roots.skin))
     top = _top(dice, feminine, age)
     bottom = Bottom.SKIRT if top == Top.DRESS else _bottom(dice, feminine, top)
     smart = top in (Top.SUIT, Top.SHIRT, Top.COAT, Top.DRESS)
@@ -165,7 +169,7 @@ def draw_look(
         tone=roots.tone,
         muscle=muscle,
         seed=int(dice.share("seed") * 2**32),
-        chosen=frozenset(dice.chosen.keys() - {"seed"} if realistic else ()),
+        chosen=authored,
         packs=dice.chosen.get("packs", ()),
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit, vectors
 from ...motion.skeleton import INDEX
+from .cloth import Cloth
 from .surface import SkinnedMesh, sheet, swept
 from .trunk import Trunk
 
@@ -18,45 +19,17 @@ class Fitting:
         self._clothed = clothed
 
     @cached_property
-    def _triangles(self) -> tuple[Array, Array, Array]:
-        """Those of the trunk (t, 3), and the two corners (3, t) of the box round each."""
+    def _cloth(self) -> Cloth:
+        """That of the trunk."""
         points, quads = self._clothed.points, self._clothed.quads
         x, _, z = points[quads[:, 0]].T
         reach = self.trunk.skeleton.joints[INDEX["left_upper_arm"], 0] * 1.3 + 0.06
         quads = quads[(np.abs(x) < reach) & (z > self.trunk.level(-0.15))]
         triangles = np.concatenate([quads[:, :3], quads[:, [0, 2, 3]]])
-        corners = points.T[:, triangles.T]
-        return triangles, corners.min(1) - 1e-4, corners.max(1) + 1e-4
+        return Cloth(points, triangles, self._clothed.weights)
 
     def cast(self, origins: Array, directions: Array, lift: float | Array) -> tuple[Array, Array]:
-        """Points `lift` beyond where rays from inside first leave the cloth, and their weights."""
-        origins, directions = np.broadcast_arrays(origins, unit(directions))
-        shape = origins.shape[:-1]
-        origins, directions = origins.reshape(-1, 3), directions.reshape(-1, 3)
-        triangles, low, high = self._triangles
-        span = np.concatenate([origins - 0.03, origins + 0.03, origins + 0.45 * directions])[
-            ..., None
-        ]
-        triangles = triangles[np.all((low < span.max(0)) & (high > span.min(0)), 0)]
-        # In Plücker coordinates, a ray's product with an edge is the share of the far corner.
-        starts, ends = (self._clothed.points[triangles.T[k]] for k in ([1, 2, 0], [2, 0, 1]))
-        edges = np.concatenate([np.cross(starts, ends), ends - starts], -1).astype(np.float32)
-        rays = np.concatenate([directions, np.cross(origins, directions)], 1).astype(np.float32)
-        sides = rays @ edges.transpose(0, 2, 1)
-        inside = sides.min(0)
-        # A ray that passes beside a very narrow body takes the triangle that it comes nearest.
-        ray, triangle = np.nonzero(inside >= np.minimum(inside.max(1, keepdims=True), -1e-7))
-        shares = np.maximum(sides[:, ray, triangle].T.astype(float), 1e-12)
-        shares /= shares.sum(1, keepdims=True)
-        corners = triangles[triangle]
-        hits = np.einsum("hc,hck->hk", shares, self._clothed.points[corners])
-        reach = np.sum((hits - origins[ray]) * directions[ray], 1)
-        order = np.lexsort((np.where(reach > 0, reach, np.inf), ray))
-        first = order[np.unique(ray[order], return_index=True)[1]]
-        weights = np.einsum("hc,hck->hk", shares[first], self._clothed.weights[corners[first]])
-        points = hits[first].reshape(*shape, 3)
-        points += directions.reshape(*shape, 3) * np.asarray(lift)[..., None]
-        return points, weights.reshape(*shape, -1)
+        return self._cloth.cast(origins, directions, lift)
 
     def on_front(
         self, x: float | Array, share: float | Array, lift: float | Array

@@ -4,19 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array
 from ...motion.skeleton import Skeleton
-from ..look import Body, Finish, Look
+from ..look import Finish, Look
 from ..model import BodyModel, Piece
-from ..palettes import Paint
-from ..shading import Shading, Stuff
+from .clothing.outfit import dress
 from .expressions import Expressions
 from .face import face_pieces
-from .fitting import fitted
 from .hair import hair_pieces
 from .library import Library
-from .pieces import piece_of
-from .shape import Shaped, shaped
+from .shape import shaped
 from .skin import skin_pieces
 
 
@@ -32,21 +28,6 @@ def build_person(library: Library, look: Look) -> BodyModel:
         *clothes,
     ]
     return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)
-
-
-def dress(library: Library, look: Look, body: Shaped) -> tuple[list[Piece], Array]:
-    names = (
-        "female_casualsuit01" if look.body == Body.FEMININE else "male_casualsuit03",
-        "shoes01",
-    )
-    covered, pieces = np.zeros(len(body.points), bool), []
-    for asset in library.assets("clothes"):
-        if asset.name in names:
-            covered[asset.covers] = True
-            shading = Shading(Stuff.CLOTH, (0.3, 0.3, 0.3), 0.8, asset.material.textures["diffuse"])
-            mesh = asset.mesh.at(fitted(asset, body))
-            pieces.append(piece_of(mesh, asset.weights, shading, Paint.TOP))
-    return pieces, covered
 
 
 def _standing(skeleton: Skeleton, pieces: list[Piece], height: float) -> BodyModel:

@@ -1,0 +1,1 @@
+"""Dress a realistic person: `outfit.dress`."""

@@ -1,0 +1,109 @@
+"""Shoes and their socks, and the boots and pumps that the packs lack."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....arrays import Array
+from ....motion.signals import ease
+from ....motion.skeleton import INDEX
+from ...generated.surface import along_chain, both_sides, tube
+from ...model import Piece
+from . import polygons
+from .figure import Figure, on_left
+from .finishing import hemmed
+from .garments import Garment, Worn
+from .girth import Girth
+from .panels import Slot, piece_of
+
+
+def left_half(piece: Piece) -> Piece:
+    return piece.only(polygons.mesh_of(piece).faces_within(piece.points[:, 0] > 0))
+
+
+def around_leg(figure: Figure, pieces: list[Piece], low: float, high: float) -> Girth:
+    axis = figure.joint("left_foot")[:2] + np.array([0, 0.008])
+    return Girth.around([left_half(piece) for piece in pieces], axis, low, high)
+
+
+def _foot_weights(figure: Figure, points: Array) -> Array:
+    ball = -figure.joint("left_toes")[1]
+    weights = along_chain(-points[..., 1], ("left_foot", "left_toes"), [(ball - 0.03, ball + 0.02)])
+    shin = ease(points[..., 2], figure.ankle - 0.01, figure.ankle + 0.06)
+    weights *= 1 - shin[..., None]
+    weights[..., INDEX["left_lower_leg"]] = shin
+    return weights
+
+
+def pumps(figure: Figure) -> Worn:
+    """Lasted on the foot: a hull round it and an almond toe, cut low over the instep."""
+    foot = left_half(figure.trunk)
+    foot = polygons.cut(foot, figure.ankle + 0.012 - foot.points[:, 2])
+    toe, heel = foot.points[:, 1].min(), foot.points[:, 1].max()
+    middle = np.array([figure.joint("left_foot")[0], 0.012])
+    # Girths run upwards, so the foot is stood on its toes.
+    girth = Girth.around([foot.at(foot.points[:, [0, 2, 1]])], middle, toe + 0.004, heel - 0.004)
+    sides = 10 if figure.look.light else 32
+    around = np.linspace(-np.pi, np.pi, sides, endpoint=False)
+    along = np.linspace(toe + 0.03, heel - 0.025, 6 if figure.look.light else 22)[:, None]
+    rings = girth.hung(0.55).place(around + 0 * along, along + 0 * around, 0.003)[..., [0, 2, 1]]
+    rings[1:-1] = (rings[:-2] + 2 * rings[1:-1] + rings[2:]) / 4
+    turn = np.linspace(0, np.pi / 2, 3 if figure.look.light else 7)[1:, None, None]
+
+    def rounded(ring: Array, reach: float, centre: Array) -> Array:
+        return centre + (ring - centre) * np.cos(0.97 * turn) + np.sin(turn) * (0, reach, 0)
+
+    front = rounded(rings[0], -0.044, rings[0].mean(0) * (1, 1, 0.5))
+    rings = np.concatenate([front[::-1], rings, rounded(rings[-1], 0.031, rings[-1].mean(0))])
+    rings[..., 2] -= 0.007 * ease(rings[..., 2], 0.02, 0.004)
+    rings[..., 2] = np.where(rings[..., 2] < 0.003, -0.006, rings[..., 2])
+    shoe = tube(rings, Slot.PLAIN, _foot_weights(figure, rings), caps=(True, True)).flipped()
+    piece = piece_of(both_sides(shoe))
+
+    def below_the_top(points: Array, _: Array) -> Array:
+        share = (points[:, 1] - toe) / (heel - toe)
+        top = np.interp(share, (0.24, 0.3, 0.42, 0.6, 1), (0.06, 0.032, 0.03, 0.034, 0.058))
+        return top - points[:, 2]
+
+    shoes = Worn(piece, np.ones(len(figure.points), bool)).cut(figure, below_the_top)
+    piece = hemmed(figure, shoes.piece, np.zeros(len(shoes.piece.points), bool))
+    toes = figure.points[:, 1] < toe + 0.2 * (heel - toe)
+    soles = polygons.face_means(piece, piece.points[piece.corners, 2]) < -0.001
+    piece = replace(piece, slots=np.where(soles, Slot.SOLE, piece.slots))
+    return Worn(piece, shoes.covers | (toes & (figure.points[:, 2] < 0.06)))
+
+
+def shoes(figure: Figure, garment: Garment, sock_top: float) -> Worn:
+    """With socks up to a height, which lie as close as skin."""
+    worn = garment.on(figure)
+    piece = worn.piece
+    socks, leather = (
+        piece.only(mask) for mask in (piece.slots == Slot.SOCK, piece.slots != Slot.SOCK)
+    )
+    if not len(socks.sizes):
+        return worn
+    socks = polygons.cut(socks, sock_top - socks.points[:, 2])
+    if not len(socks.sizes):
+        return Worn(leather, worn.covers & (figure.points[:, 2] < figure.ankle - 0.035))
+    leg = around_leg(figure, [figure.trunk], figure.ankle - 0.04, 0.26)
+    close = leg.snapped(on_left(socks.points), np.ones(len(socks.points)), 0.0015)
+    close[:, 0] *= np.sign(socks.points[:, 0])
+    socks = replace(socks, points=close, weights=figure.beneath(close)[1])
+    covers = worn.covers & (figure.points[:, 2] < sock_top - 0.005)
+    return Worn(polygons.joined([leather, socks]), covers)
+
+
+def boots(figure: Figure, shoe: Worn, top: float, trousers: list[Piece]) -> Worn:
+    """A shaft on each shoe, up to a height, outside these trousers."""
+    low = figure.ankle - 0.02
+    leg = around_leg(figure, [figure.trunk, *trousers], low, top).hung(0.12).eased(0.005)
+    collar = around_leg(figure, [shoe.piece], low, top)
+    rows, sides = (4, 8) if figure.look.light else (16, 24)
+    z = low + (top - low) * np.linspace(0, 1, rows)[:, None] ** 1.5 + np.zeros(sides)
+    around = np.linspace(-np.pi, np.pi, sides, endpoint=False) + 0 * z
+    z += 0.022 * ease(np.cos(around), 0, 1) * ease(z, low + 0.08, low)  # up on to the instep
+    wider = np.maximum(collar.radius(around, z) + 0.001 - leg.radius(around, z), 0)
+    rings = leg.place(around, z, np.minimum(wider, 0.02) * ease(z, low + 0.09, low + 0.02))
+    rings = np.concatenate([rings, leg.place(around[-1:], z[-1:], -0.016)])
+    shaft = piece_of(both_sides(tube(rings, Slot.PLAIN, _foot_weights(figure, rings))))
+    return Worn(polygons.joined([shoe.piece, shaft]), figure.points[:, 2] < top - 0.015)

@@ -1,0 +1,122 @@
+"""Cut a top to its style, hang it on the body, and lay it over or tuck it into the bottom."""
+
+import numpy as np
+
+from ....arrays import Array
+from ....motion.signals import ease
+from ...generated.surface import blend
+from ...model import Piece
+from . import polygons
+from .bottoms import Waist
+from .catalogue import Stock
+from .figure import Figure, on_arm
+from .finishing import creased, ripples
+from .garments import Garment, Worn
+from .girth import Girth
+from .panels import Slot
+from .styles import TopStyle
+
+KNITTED = (Stock.PLAIN_TEE, Stock.WOMANS_TEE, Stock.LONG_TEE)  # smooth, with no detail to lose
+
+
+def on_trunk(piece: Piece) -> Array:
+    return ease(on_arm(piece.weights), 0.35, 0.05)
+
+
+def neckline(figure: Figure, points: Array, depth: float, vee: bool) -> Array:
+    """About how many metres points are outside an opening cut so far below the throat."""
+    neck = figure.joint("neck")
+    wide, deep = 0.07 + 0.25 * depth * (not vee), 0.075 + depth
+    x, down = np.abs(points[:, 0]) / wide, np.maximum(neck[2] + 0.02 - points[:, 2], 0) / deep
+    power = 1.15 if vee else 2.2
+    front = ease(points[:, 1] - neck[1], 0.02, -0.03)
+    return 0.07 * ((x**power + down**power) ** (1 / power) - front)
+
+
+def _lowest(figure: Figure, piece: Piece, heights: Array) -> Array:
+    """The least of (n,) heights on each of eight sides of the trunk."""
+    side = (np.arctan2(*(piece.points[:, :2] - figure.axis).T) * 4 / np.pi).round() % 8
+    trunk = on_arm(piece.weights) < 0.1
+    return np.array([heights[trunk & (side == each)].min() for each in np.unique(side[trunk])])
+
+
+def shaped_top(figure: Figure, garment: Garment, style: TopStyle, waist: Waist) -> Worn:
+    """With its sleeves, neckline and length, which is enough to overlap the waistband."""
+    worn = garment.on(figure)
+    if style.sleeve < 0.9:
+        worn = worn.cut(
+            figure,
+            lambda points, weights: np.where(
+                on_arm(weights) > 0.5, 0.5 * (style.sleeve - figure.down_arm(points)), 1
+            ),
+        )
+    if style.scoop:
+        worn = worn.cut(figure, lambda points, _: neckline(figure, points, style.scoop, style.vee))
+    piece = worn.piece
+    short = _lowest(figure, piece, waist.above(piece.points)).max() + 0.04
+    if short > 0:
+        points = piece.points.copy()
+        points[:, 2] -= short * on_trunk(piece) * ease(waist.above(points), 0.25, short - 0.04)
+        worn = worn.at(points)
+
+    def above_the_hem(points: Array, weights: Array) -> Array:
+        hem = np.minimum(figure.hip + style.hem, waist.level - 0.04 - 0.13 * abs(waist.tilt))
+        if style.tails:
+            hem = _lowest(figure, worn.piece, worn.piece.points[:, 2]).max() + 0.012
+        kept = waist.above(points) + 0.012 if style.tucked else points[:, 2] - hem
+        return np.where(on_arm(weights) > 0.5, 1, kept)
+
+    return worn.cut(figure, above_the_hem)
+
+
+def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) -> Piece:
+    """Bridging the bust and the small of the back, and clear of what is under it."""
+    low = figure.hip - 0.16 - style.tails
+    girth = Girth.around([figure.trunk, *under], figure.axis, low, figure.level(0.92))
+    girth = girth.hung(style.slope).eased(style.ease)
+    share = on_trunk(piece) * ease(figure.share(piece.points), 0.9, 0.7)
+    if style.stock in KNITTED:
+        piece = polygons.smoothed(piece, 0.6 * share, 2 if figure.look.light else 6)
+    points = girth.draped(piece.points, share)
+    lacking = np.maximum(-girth.clearance(points) - 0.004, 0)
+    piece = piece.at(points + figure.outwards(points) * (lacking * share)[:, None])
+    if style.bulk:
+        piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
+    if style.tails:
+        piece = _with_tails(figure, piece, girth, figure.hip - style.tails)
+    return figure.hung(creased(figure, piece, 0.0016 if style.stock is Stock.BLAZER else 0.0028))
+
+
+def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece:
+    """A jacket carried on down as a coat."""
+    leaving = polygons.border(piece)
+    ends = piece.corners[[leaving, polygons.mesh_of(piece).following[leaving]]]
+    cut_at = piece.points[on_arm(piece.weights) < 0.1, 2].min()
+    leaving = leaving[(piece.points[ends, 2] < cut_at + 0.008).all(0)]
+    roots = polygons.ends_of(piece, leaving)
+    fall = np.linspace(0, 1, 4 if figure.look.light else 10)[1:, None]
+    z = blend(piece.points[roots, 2:], np.array([hem]), fall)[..., 0]
+    around, radius = girth.polar(piece.points[roots])
+    straight = np.maximum(radius - girth.radius(around + 0 * z, z), 0)
+    rows = girth.place(around + 0 * z, z, straight + 0.02 * fall * (1 - np.cos(around)) / 2)
+    weights = piece.weights[roots] + np.zeros((len(rows), 1, 1), np.float32)
+    return polygons.extruded(piece, leaving, rows, weights, np.array(Slot.PLAIN))
+
+
+def tucked_in(figure: Figure, piece: Piece, girth: Girth, waist: Waist) -> Piece:
+    """Gathered into the waistband, over which it blouses a little."""
+    above, trunk = waist.above(piece.points), on_trunk(piece)
+    points = girth.snapped(piece.points, trunk * ease(above, 0.06, -0.002), -0.003)
+    if not figure.look.light:
+        gathers = ripples(figure, "tucks", points * (24, 24, 3)) + 0.6
+        gathers *= trunk * ease(above, 0, 0.02) * ease(above, 0.13, 0.02)
+        points += 0.0028 * gathers[:, None] * figure.outwards(points)
+    return piece.at(points)
+
+
+def sunk_under(figure: Figure, bottom: Piece, top: Piece) -> Piece:
+    """A bottom drawn in where a top hides it, so that it cannot come through."""
+    hem = _lowest(figure, top, top.points[:, 2]).max()
+    points = bottom.points.copy()
+    bone = np.column_stack([np.clip(points[:, 0], -0.07, 0.07), 0 * points[:, 1], points[:, 2]])
+    return bottom.at(blend(points, bone, 0.25 * ease(points[:, 2], hem + 0.005, hem + 0.09)))
