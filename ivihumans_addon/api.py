@@ -91,6 +91,7 @@ from .blender.pipeline.ground.authoring import (
 )
 from .blender.pipeline.human.building import set_look, use_installed_packs
 from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
+from .blender.pipeline.packs import get_people, install_pack, missing_packs, packs, uninstall_pack
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.pipeline.runs.choosing import (
     keep_take,
@@ -120,6 +121,7 @@ from .core.actions.tasks.extensions import (
     unregister_behaviour,
 )
 from .core.discovery import modules_named as _modules_named
+from .core.packs.pack import Pack
 from .core.perception.heuristics import register_heuristic, unregister_heuristic
 from .core.problems import AuthoringError
 from .core.take import Take

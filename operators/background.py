@@ -1,5 +1,6 @@
 """Buttons whose work goes on in a second Blender, with its progress shown and a way to cancel."""
 
+from functools import partial
 from typing import Any, Protocol
 
 import bpy
@@ -33,6 +34,7 @@ class Job(Protocol):
 _jobs: dict[str, Job] = ADD_ON.own({})
 # Of the last job of each kind.
 _notes: dict[str, list[str]] = OPEN_FILE.own({})
+_outcomes: dict[str, str] = OPEN_FILE.own({})  # of lasting ones, which cannot report
 
 
 def job_in_progress(kind: str) -> Job | None:
@@ -41,6 +43,10 @@ def job_in_progress(kind: str) -> Job | None:
 
 def last_notes(kind: str) -> list[str]:
     return _notes.get(kind, [])
+
+
+def last_outcome(kind: str) -> str:
+    return _outcomes.get(kind, "")
 
 
 def _cancel(kind: str) -> None:
@@ -134,6 +140,38 @@ class BackgroundCommand(Command):
             text = f"{self.kind.title()}: {job.stage}    Esc: cancel" if job else None
             show_status(context, text)
         redraw_viewports()
+
+
+class LastingCommand(BackgroundCommand):
+    """For work that has no part in the open file: it outlasts that, its window, and Esc."""
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        if bpy.app.background or not self.options.is_invoke:
+            return super().execute(context)
+        try:
+            job = _jobs[self.kind] = self.start(context)
+        except AuthoringError as error:
+            return self.refuse(error)
+        _notes[self.kind], _outcomes[self.kind] = [], ""
+        bpy.app.timers.register(partial(_follow, self.kind, job), persistent=True)
+        return {"FINISHED"}
+
+
+def _follow(kind: str, job: Job) -> float | None:
+    if _jobs.get(kind) is not job:
+        return None
+    shown, ended = (job.stage, job.fraction), True
+    try:
+        ended = job.poll()
+        _outcomes[kind] = job.outcome
+    except AuthoringError as error:
+        _notes[kind] = [str(error)]
+    finally:
+        if ended:
+            del _jobs[kind]
+        if ended or (job.stage, job.fraction) != shown:
+            redraw_viewports()
+    return None if ended else 0.2
 
 
 class ResumableCommand(BackgroundCommand):

@@ -13,14 +13,17 @@ from ..ivihumans_addon.blender.pipeline.compiling import compile_failure, compil
 from ..ivihumans_addon.blender.pipeline.feature import features
 from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
 from ..ivihumans_addon.blender.pipeline.instances.records import baked_takes
+from ..ivihumans_addon.blender.pipeline.packs import missing_packs
 from ..ivihumans_addon.blender.pipeline.runs.run import live_run
 from ..ivihumans_addon.blender.pipeline.runs.staleness_cache import stale_notice
 from ..ivihumans_addon.blender.pipeline.runs.takes import readable_take
 from ..ivihumans_addon.core.take import Take
 from ..operators.background import job_in_progress
+from ..operators.packs import KIND as INSTALLATION
 from ..operators.sliced import work_in_progress
 from .base import DRAW_PEOPLE_STEP, SidebarPanel, big_row, notices, paragraph
 from .check import draw_check
+from .jobs import draw_job
 from .simulate.run import draw_run, take_warnings
 
 # Each is one line, so that the panels below stay where they are.
@@ -93,7 +96,10 @@ class IVIHUMANS_PT_film(SidebarPanel):
             _draw_recording(layout, context.scene, step)
         row = layout.row(align=True)
         row.operator_menu_enum("ivihumans.load_demo", "name")
+        if missing_packs():
+            row.operator("ivihumans.get_people")
         row.popover("IVIHUMANS_PT_overlays", text="", icon="OVERLAY")
+        draw_job(layout, context, INSTALLATION)
         if not run:
             draw_check(layout, context)
         if failure := compile_failure():

@@ -32,6 +32,7 @@ SECTIONS = {
     "Whiteboard": ("whiteboard",),
     "Panoramas": ("panorama",),
     "Agents": ("agents", "human", "rigs"),
+    "Packs": ("packs",),
     "Crowds": ("crowds",),
     "Behaviour": ("behaviour", "actions"),
     "Gestures and speech": ("gestures", "speech", "performers"),

@@ -1,14 +1,16 @@
 """Find the installed packs of outside assets. Each is a folder, STORE/KIND/NAME."""
 
+import glob
 import os
 from pathlib import Path
 
 import bpy
 
+from ...core.packs.makehuman import MAKEHUMAN
 from .user_folder import ROOT_PACKAGE, user_folder
 
 VARIABLE = "IVIHUMANS_PACKS"
-PEOPLE = "makehuman"  # a kind
+PEOPLE = MAKEHUMAN.name  # a kind
 
 
 def shared_store() -> Path | None:
@@ -33,8 +35,9 @@ def worker_variables() -> dict[str, str]:
 def installed_folders(kind: str) -> list[Path]:
     """In the order of their names. A pack in the user's own store hides the studio's."""
     found = {
-        folder.name: folder
+        Path(name).name: store / kind / name
         for store in reversed(stores())
-        for folder in (store / kind).glob("[!.]*/")
+        # Unlike `Path.glob`, it skips hidden names, and a share that is down.
+        for name in glob.glob("*/", root_dir=store / kind)  # noqa: PTH207
     }
     return [found[name] for name in sorted(found)]

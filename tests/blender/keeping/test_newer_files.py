@@ -12,6 +12,7 @@ from snapshots import differences, snapshot
 NEWER = "newer IViHumans"
 # They reach other programs or make a movie, and store nothing.
 ELSEWHERE = {"join", "render", "compile_kernels", "join_world", "render_movie"}
+ELSEWHERE |= {"get_people", "install_pack", "uninstall_pack"}
 ELSEWHERE |= {"register_action", "register_behaviour", "register_heuristic"}
 
 

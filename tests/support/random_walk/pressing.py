@@ -17,6 +17,8 @@ _LASTING = {"simulate", "look_through_eyes", "guide_agent", "walk_avatar"}
 _SLOW = {"load_demo", "render_movie", "simulate_story", "add_tennis", "show_projector"}
 _SLOW |= {"export", "start_batch"}
 _NO_BUTTON = {"control_projector", "wait_for_compile"}
+# These reach beyond the open file, to the makers' servers and to installed packs.
+_NO_BUTTON |= {"get_people", "install_from_file", "install_packs", "uninstall_pack"}
 _INPUTS = {
     "add_panorama": "yard.png",
     "add_stream": "wave.bvh",

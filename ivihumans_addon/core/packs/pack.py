@@ -1,0 +1,37 @@
+"""What is known of a pack, and of a kind of pack."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .archive import Archive
+
+UNSTATED = "not stated"
+
+
+@dataclass(frozen=True)
+class Pack:
+    """A pack of outside assets, installed or on offer. `size` is in bytes."""
+
+    name: str
+    title: str
+    size: int  # bytes: on disk if it is installed, or else to download
+    licence: str = UNSTATED
+    credit: str = UNSTATED
+    addresses: tuple[str, ...] = ()  # the maker's, then mirrors
+    folder: Path | None = None  # where it is installed
+
+
+# What to install from a zip: the pack, and the archive's name for each path inside its folder.
+Contents = tuple[Pack, dict[str, str]]
+
+
+@dataclass
+class Kind:
+    name: str  # of its folder in a store
+    offered: tuple[Pack, ...]
+    contents: Callable[[Archive], Contents]
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB" if size >= 1e7 else f"{max(size / 1e6, 0.1):.1f} MB"

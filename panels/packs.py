@@ -1,0 +1,79 @@
+"""Agents > Packs, and the add-on's preferences, which show the same."""
+
+import os
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ..ivihumans_addon.blender.base.packs import VARIABLE, shared_store
+from ..ivihumans_addon.blender.base.user_folder import ROOT_PACKAGE
+from ..ivihumans_addon.blender.pipeline.packs import fetched_bytes, missing_packs, packs
+from ..ivihumans_addon.core.packs.pack import Pack, megabytes
+from ..operators.packs import KIND
+from .base import FoldedPanel, paragraph
+from .jobs import draw_job
+
+
+def _draw_packs(layout: Any, context: Any) -> None:
+    if (shared := shared_store()) and not os.path.isdir(shared):  # noqa: PTH112, as it never raises
+        paragraph(layout, context, f"The Shared Folder '{shared}' is not there.", "ERROR")
+    missing = missing_packs()
+    for pack in missing:
+        have = fetched_bytes(pack)
+        text = f"{megabytes(have)} of {megabytes(pack.size)} so far" if have else "Missing"
+        _draw_pack(layout, context, pack, "IMPORT", text, removable=have > 0)
+    for pack in packs():
+        size = f", {megabytes(pack.size)}" if pack.size else ""
+        text = f"Licence: {pack.licence}{size}. Credit: {pack.credit}"
+        _draw_pack(layout, context, pack, "CHECKMARK", text, removable=pack.size > 0)
+    if not draw_job(layout, context, KIND):
+        column = layout.column(align=True)
+        if missing:
+            column.operator("ivihumans.get_people", icon="INTERNET")
+        column.operator("ivihumans.install_from_file", icon="FILEBROWSER")
+
+
+def _draw_pack(
+    layout: Any, context: Any, pack: Pack, icon: str, text: str, removable: bool
+) -> None:
+    column = layout.box().column(align=True)
+    row = column.row()
+    row.label(text=pack.title, icon=icon, translate=False)
+    if removable:
+        row.operator("ivihumans.uninstall_pack", text="", icon="X", emboss=False).name = pack.name
+    paragraph(column, context, text)
+
+
+class IVIHUMANS_PT_packs(FoldedPanel):
+    bl_label = "Packs"
+    bl_parent_id = "IVIHUMANS_PT_agents"
+    bl_order = 90
+
+    def draw(self, context: bpy.types.Context) -> None:
+        _draw_packs(self.layout, context)
+
+
+def _make_absolute(preferences: Any, _context: Any) -> None:
+    """Blender's browser may give a path from the open file, which preferences outlast."""
+    if preferences.shared_folder.startswith("//") and bpy.data.filepath:
+        preferences.shared_folder = os.path.normpath(bpy.path.abspath(preferences.shared_folder))
+
+
+class IVIHUMANS_Preferences(bpy.types.AddonPreferences):
+    bl_idname = ROOT_PACKAGE
+
+    shared_folder: StringProperty(
+        name="Shared Folder",
+        description="A folder of packs for the whole studio. They are used beside your own",
+        subtype="DIR_PATH",
+        update=_make_absolute,
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        if only := os.environ.get(VARIABLE):
+            paragraph(layout, context, f"Packs are in '{only}', as {VARIABLE} says.", "INFO")
+        else:
+            layout.prop(self, "shared_folder")
+        _draw_packs(layout, context)
