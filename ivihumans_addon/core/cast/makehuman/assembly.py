@@ -7,6 +7,7 @@ import numpy as np
 from ...motion.skeleton import Skeleton
 from ..look import Finish, Look
 from ..model import BodyModel, Piece
+from .beard import beard_pieces
 from .clothing.outfit import dress
 from .expressions import Expressions
 from .face import face_pieces
@@ -24,7 +25,8 @@ def build_person(library: Library, look: Look) -> BodyModel:
     pieces = [
         *skin_pieces(library, look, body, covered, expressions),
         *face_pieces(library, look, body, expressions),
-        *hair_pieces(library, look, body),
+        *hair_pieces(library, look, body, clothes),
+        *(beard_pieces(library, look, body, expressions) if expressions else ()),
         *clothes,
     ]
     return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)

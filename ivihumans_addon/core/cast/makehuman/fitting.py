@@ -16,10 +16,20 @@ def carried(asset: Asset, values: Array) -> Array:
 
 def fitted(asset: Asset, shaped: Shaped) -> Array:
     """(n, 3) the asset's points on this body, in the bind pose."""
-    ties = asset.ties
     # The offsets were measured in MakeHuman's pose, so they are scaled there and then turned.
-    scales = np.full(3, shaped.skeleton.height / 1.67)
-    for axis, (one, other, span) in ties.gauges.items():
-        scales[axis] = abs(shaped.unposed[one, axis] - shaped.unposed[other, axis]) / span
+    ties = asset.ties
     turns = unit(np.einsum("nk,nkq->nq", np.abs(ties.shares), shaped.turns[ties.anchors]))
-    return carried(asset, shaped.points) + rotate(turns, ties.offsets * scales)
+    return carried(asset, shaped.points) + rotate(turns, _offsets(asset, shaped.unposed))
+
+
+def on_the_base(asset: Asset) -> Array:
+    """(n, 3) the asset's points on the unshaped base mesh, in MakeHuman's pose."""
+    base = asset.library.base.points
+    return carried(asset, base) + _offsets(asset, base)
+
+
+def _offsets(asset: Asset, body: Array) -> Array:
+    scales = np.full(3, np.ptp(body[:, 2]) / np.ptp(asset.library.base.points[:, 2]))
+    for axis, (one, other, span) in asset.ties.gauges.items():
+        scales[axis] = abs(body[one, axis] - body[other, axis]) / span
+    return asset.ties.offsets * scales

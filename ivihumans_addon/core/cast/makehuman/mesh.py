@@ -44,6 +44,13 @@ class Mesh:
     def at(self, points: Array) -> "Mesh":
         return replace(self, points=points)
 
+    def mirrored(self) -> "Mesh":
+        """From left to right, with each face still facing outwards."""
+        ends = np.repeat(2 * self.starts + self.sizes - 1, self.sizes)
+        order = ends - np.arange(len(self.corners))
+        uvs = None if self.uvs is None else self.uvs[order]
+        return Mesh(self.points * (-1, 1, 1), self.corners[order], self.sizes, uvs)
+
     def normals(self, points: Array) -> Array:
         """(n, 3) unit normals, were the mesh at these points."""
         here = points[self.corners]

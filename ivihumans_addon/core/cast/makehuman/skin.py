@@ -30,7 +30,9 @@ def skin_pieces(
     shown = ~whole.faces_within(covered[rows])
     moving = np.zeros(len(shown), bool)
     if expressions:
-        moving = ~whole.faces_within(~expressions.moves(rows))
+        # With all of the head, as light that scatters in skin would find hair in the same mesh.
+        head = shaped.weights[rows, INDEX["head"]] > 0.5
+        moving = ~whole.faces_within(~(expressions.moves(rows) | head))
     shading, painted = colouring.skin(library, look), zones(library, look)
 
     def part(faces: Array) -> tuple[Piece, Array]:

@@ -9,29 +9,33 @@ from ..look import FEATURES, Body, Look, maturity
 
 # The targets that each of a look's `FEATURES` moves, with the share at 1.
 _FEATURES = {
-    "jaw": {"chin-bones": 0.35, "chin-width": 0.2},
-    "chin": {"chin-prominent": 0.25, "chin-height": 0.15},
-    "cheeks": {"*-cheek-volume": 0.3, "head-fat": 0.25},
+    "jaw": {"chin-bones": 0.25, "chin-width": 0.15},
+    "chin": {"chin-prominent": 0.2, "chin-height": 0.12},
+    "cheeks": {"*-cheek-volume": 0.22, "head-fat": 0.2},
     "nose_length": {"nose-scale-vert": 0.25, "nose-scale-depth": 0.15},
     "nose_width": {"nose-scale-horiz": 0.25},
     "mouth_width": {"mouth-scale-horiz": 0.25},
     "lips": {"mouth-lowerlip-volume": 0.3, "mouth-upperlip-volume": 0.3},
-    "years": {"head-age": 0.3, "*-eye-bag": 0.4, "*-ear-lobe": 0.5},
+    "years": {"head-age": 0.3, "*-eye-bag": 0.4, "*-ear-lobe": 0.2},
 }
 # Drawn for each person: the mean and the deviation. A name is a pair of targets, "-decr" and
 # "-incr" unless it gives its own ends. A star is both sides.
 _DRAWN = {
-    "head-scale-horiz": (0.0, 0.14),
+    "head-scale-horiz": (-0.04, 0.1),
+    "head-fat": (-0.2, 0.1),
+    "chin-bones": (-0.15, 0.1),
+    "chin-height": (-0.1, 0.1),
+    "chin-prominent": (0.12, 0.1),
     "head-scale-depth": (0.0, 0.12),
     "forehead-scale-vert": (0.0, 0.2),
     "forehead-nubian": (0.0, 0.2),
     "forehead-temple": (0.0, 0.25),
-    "eyebrows-trans-down|up": (0.12, 0.22),
-    "eyebrows-angle-down|up": (0.0, 0.25),
-    "eyebrows-trans-backward|forward": (-0.05, 0.2),
-    "*-eye-scale": (0.1, 0.2),
-    "*-eye-trans-in|out": (0.0, 0.2),
-    "*-eye-height2": (0.0, 0.2),
+    "eyebrows-trans-down|up": (0.1, 0.2),
+    "eyebrows-angle-down|up": (0.24, 0.09),
+    "eyebrows-trans-backward|forward": (-0.1, 0.15),
+    "*-eye-scale": (0.4, 0.2),
+    "*-eye-trans-in|out": (0.1, 0.18),
+    "*-eye-height2": (0.08, 0.14),
     "*-eye-corner1-down|up": (0.0, 0.2),
     "*-eye-eyefold-down|up": (0.0, 0.3),
     "*-eye-bag": (0.0, 0.25),
@@ -51,12 +55,15 @@ _DRAWN = {
     "mouth-cupidsbow": (0.0, 0.35),
     "mouth-upperlip-height": (0.0, 0.22),
     "mouth-lowerlip-height": (0.0, 0.22),
-    "mouth-angles-down|up": (0.3, 0.12),
+    "mouth-angles-down|up": (0.2, 0.1),
+    "mouth-scale-horiz": (0.1, 0.08),
     "chin-prognathism": (0.0, 0.12),
-    "chin-jaw-drop": (0.0, 0.2),
-    "*-ear-scale": (0.0, 0.2),
-    "*-ear-wing": (-0.1, 0.3),
-    "measure-neck-height": (-0.1, 0.15),
+    "chin-jaw-drop": (-0.1, 0.15),
+    "*-ear-scale": (-0.3, 0.15),
+    "*-ear-wing": (-0.2, 0.2),
+    "*-ear-flap": (-0.3, 0.2),
+    "measure-neck-height": (0.0, 0.12),
+    "measure-neck-circ": (-0.2, 0.1),
     "buttocks-volume": (0.0, 0.22),
     "measure-waist-circ": (0.1, 0.15),
     "torso-vshape": (-0.1, 0.15),
@@ -74,7 +81,7 @@ _HEAVY = {
     "stomach-pregnant": 0.3,
     "measure-waist-circ": 0.6,
     "torso-scale-depth": 0.2,
-    "neck-double": 0.6,
+    "neck-double": 0.45,
     "measure-neck-circ": 0.3,
     "*-upperarm-fat": 0.4,
     "*-upperleg-fat": 0.3,
@@ -99,8 +106,9 @@ def _macros(look: Look) -> dict[str, float]:
     grown = maturity(look.age)
     muscle = np.clip(0.7 * look.muscle - 0.3 * max(look.build, 0) - 0.2 * old, -1, 1)
     weight = np.clip(1.1 * look.build + 0.15, -1, 1)
+    # Each ancestry's target is a caricature by itself, so a little of the others goes in.
     mix = {
-        f"{kind}-{sex}-{age}": share * ages[age]
+        f"{kind}-{sex}-{age}": (0.85 * share + 0.05) * ages[age]
         for (kind, share), age in product(
             zip(("african", "asian", "caucasian"), look.ancestry, strict=True), ages
         )
@@ -129,7 +137,12 @@ def target_mix(look: Look) -> dict[str, float]:
         pairs += [(name, share * value) for name, share in _FEATURES[feature].items()]
     pairs += [(name, share * max(look.build, 0)) for name, share in _HEAVY.items()]
     mix = _macros(look)
-    mix[f"head-{_HEADS[int(look.throw('head') * len(_HEADS))]}"] = 0.4 * look.throw("head share")
+    mix[f"head-{_HEADS[int(look.throw('head') * len(_HEADS))]}"] = 0.25 * look.throw("head share")
+    # A face at rest is not blank: it has a trace of a smile, in the eyes too.
+    warmth = 0.4 + 0.6 * look.throw("warmth")
+    for side in ("Left", "Right"):
+        mix[f"mouthSmile{side}"] = warmth * (0.17 + 0.06 * look.throw(f"smile {side}"))
+        mix[f"cheekSquint{side}"] = 0.15 * warmth
     values: dict[str, float] = {}
     for name, value in pairs:
         for sided in dict.fromkeys(name.replace("*", side) for side in "lr"):
