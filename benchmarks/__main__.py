@@ -1,6 +1,7 @@
 """Run the benchmarks and print their figures as tables. Exits with 1 if a target is missed."""
 
 import argparse
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -11,6 +12,7 @@ from .measuring import SUPPORT
 
 def main() -> int:
     sys.path.append(str(SUPPORT))
+    os.environ["IVIHUMANS_PACKS"] = str(Path(os.devnull, "packs"))  # not the user's own
     names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     modules = {name: import_module(f".{name}", __package__) for name in names if name[0] != "_"}
     topics = {name: module for name, module in modules.items() if hasattr(module, "run")}

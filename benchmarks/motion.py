@@ -77,7 +77,7 @@ def _course(who: str, path: Path | None) -> Iterator[Figure]:
     yield Figure("Furthest that a joint passes a limit", np.degrees(past), "°", "0", past <= 0)
 
 
-def _busy_hall(count: int, seconds: float) -> tuple[list[Any], Any]:
+def busy_hall(count: int, seconds: float) -> tuple[list[Any], Any]:
     """People who cross a hall again and again, avoiding and glancing at each other."""
     fresh_scene()
     radius = 1.6 * count**0.5
@@ -101,7 +101,7 @@ def _busy_hall(count: int, seconds: float) -> tuple[list[Any], Any]:
 
 
 def _simulated_feet() -> Iterator[Figure]:
-    agents, take = _busy_hall(12, 12)
+    agents, take = busy_hall(12, 12)
     api.bake(take)
     results = footfalls.measure_feet(agents, [paces.level] * len(agents), take.seconds)
     yield from _feet("12 simulated people", results)
@@ -166,7 +166,7 @@ def _writing() -> Iterator[Figure]:
 
 
 def _bake_hundred() -> tuple[float, ...]:
-    _, take = _busy_hall(100, 30)
+    _, take = busy_hall(100, 30)
     start = perf_counter()
     keys = baking.bake(bpy.context, take).keys
     seconds = perf_counter() - start
