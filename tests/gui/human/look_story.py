@@ -1,3 +1,5 @@
+import os
+
 import bpy
 import numpy as np
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_agent
@@ -38,3 +40,19 @@ def story(window):
     assert tool.idname == "ivihumans.ground_brush", "building must leave the author's tool"
     assert (rig.mode, len(rig.data.bones)) == ("OBJECT", 57)
     assert (yield from chest_is_green())
+
+    bpy.data.batch_remove([rig, *rig.children])
+    if os.environ.get("PEOPLE"):
+        yield from realistic(window, agent, chest_is_green)
+
+
+def realistic(window, agent, chest_is_green):
+    bpy.context.window_manager.ivihumans_look_preview = True
+    generated = yield from window.pixels()
+    agent.ivihumans_look.kind = "REALISTIC"
+    assert not (yield from chest_is_green("missing packs"))
+    os.environ["IVIHUMANS_PACKS"] = os.environ["PEOPLE"]
+    assert (yield from chest_is_green("realistic"))
+    (left, low), (right, high) = window.pixel((-0.1, 0, 1.45)), window.pixel((0.1, 0, 1.7))
+    change = (yield from window.pixels()) - generated
+    assert np.abs(change[low:high, left:right]).mean() > 0.03, "the head must be another"
