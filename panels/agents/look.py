@@ -12,7 +12,7 @@ from ...ivihumans_addon.blender.pipeline.agents.look_settings import (
     look_settings,
     packs_of,
 )
-from ...ivihumans_addon.blender.pipeline.agents.people_packs import missing_packs, usable_packs
+from ...ivihumans_addon.blender.pipeline.agents.people_packs import trouble_with, usable_packs
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ..base import optional_value, paragraph, settings_column
@@ -30,8 +30,8 @@ _SECTIONS = {
 
 
 def _packs(layout: Any, context: bpy.types.Context, packs: tuple[str, ...]) -> None:
-    if missing := missing_packs(packs):
-        paragraph(layout, context, f"These packs are not installed: {', '.join(missing)}.", "ERROR")
+    if trouble := trouble_with(packs):
+        paragraph(layout, context, trouble, "ERROR")
     if packs and usable_packs() not in (packs, ()):
         layout.operator("ivihumans.use_installed_packs", icon="PACKAGE")
 

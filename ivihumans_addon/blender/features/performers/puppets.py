@@ -30,7 +30,7 @@ from ....core.world.bodies import Posture
 from ...base.drawing import Drawable
 from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
-from ...pipeline.agents.people_packs import missing_packs
+from ...pipeline.agents.people_packs import trouble_with
 from ...pipeline.agents.roster import members
 from ...pipeline.human.building import look_of
 from ...pipeline.human.providers import model_of
@@ -66,7 +66,7 @@ class _Model(NamedTuple):
 @lru_cache(2 * MOST_DRAWN)
 def _model(look: Look, filmed: bool) -> _Model:
     look = replace(look, detail=Detail.FULL) if filmed else look
-    model = model_of(replace(look, kind=Kind.GENERATED) if missing_packs(look.packs) else look)
+    model = model_of(replace(look, kind=Kind.GENERATED) if trouble_with(look.packs) else look)
     body, *faces = model.meshes()
     faces = [video_head(look, model)] if filmed else faces
     whole = BodyModel(model.skeleton, (body, *faces)).whole()

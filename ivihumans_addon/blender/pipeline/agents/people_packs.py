@@ -29,21 +29,27 @@ def usable_packs() -> tuple[str, ...]:
     return () if _library_in(folders).missing else tuple(folder.name for folder in folders)
 
 
-def missing_packs(names: Sequence[str]) -> list[str]:
-    installed = {folder.name for folder in installed_folders(PEOPLE)}
-    return [name for name in names if name not in installed]
-
-
 def library_of(names: Sequence[str]) -> Library:
     """Of these packs alone, so that installing another changes nobody."""
-    if missing := missing_packs(names):
+    installed = {folder.name: folder for folder in installed_folders(PEOPLE)}
+    if missing := [name for name in names if name not in installed]:
         raise AuthoringError(
             f"Realistic people need packs that are not installed: {', '.join(missing)}. "
             "Press Get People or Install from File, or change the Kind under Agents > Body > Look."
         )
-    library = _library_in([each for each in installed_folders(PEOPLE) if each.name in names])
+    library = _library_in([folder for name, folder in installed.items() if name in names])
     if library.missing:
         raise AuthoringError(
             f"The packs {', '.join(names)} lack {', '.join(library.missing)}. Get People again."
         )
     return library
+
+
+def trouble_with(names: Sequence[str]) -> str:
+    """Why nobody can be made from these packs, if so. Generated people name none."""
+    try:
+        if names:
+            library_of(names)
+    except AuthoringError as error:
+        return str(error)
+    return ""

@@ -1,6 +1,6 @@
 """Draws the active agent's look in the viewport, without adding anything to the file."""
 
-from functools import lru_cache
+import time
 from typing import Any
 
 import bpy
@@ -20,17 +20,18 @@ from ...base.drawing import Drawable, Overlay, redraw_viewports
 from ...base.lifetimes import OPEN_FILE
 from ...base.units import unit_scale
 from ..agents.look_settings import packs_of
-from ..agents.people_packs import missing_packs
+from ..agents.people_packs import trouble_with
 from ..agents.roster import Member, active_agent, casts
 from .building import look_of
 from .providers import model_of
 
 _WindowManager: Any = bpy.types.WindowManager
 MOST_SHOWN = 12  # of a crowd
+_PATIENCE = 0.25  # seconds of building in one redraw. The rest keep their last look meanwhile.
+
+_built: dict[int, tuple[Look, Drawable]] = OPEN_FILE.own({})  # by the agent's id
 
 
-@OPEN_FILE.own
-@lru_cache(MOST_SHOWN)
 def _standing(look: Look) -> Drawable:
     """At the origin and facing -Y, in metres, lit from the front."""
     model = model_of(look)
@@ -58,7 +59,7 @@ def previewed(context: Any) -> list[Member]:
     source = active_agent(context)
     if source is None or not context.window_manager.ivihumans_look_preview:
         return []
-    if missing_packs(packs_of(source)):
+    if trouble_with(packs_of(source)):
         return []
     return [
         Member(Agent(int(id_), name, position, heading, height=float(height)), source)
@@ -76,11 +77,22 @@ def previewed(context: Any) -> list[Member]:
 
 
 def _draw(context: Any) -> None:
-    for agent, source in previewed(context):
+    shown, deadline = previewed(context), time.monotonic() + _PATIENCE
+    for gone in _built.keys() - {member.agent.id for member in shown}:
+        del _built[gone]
+    for agent, source in shown:
+        look = look_of(source, agent.id, agent.height)
+        if agent.id not in _built or _built[agent.id][0] != look:
+            if time.monotonic() < deadline:
+                _built[agent.id] = look, _standing(look)
+            elif not bpy.app.timers.is_registered(redraw_viewports):
+                bpy.app.timers.register(redraw_viewports)
+        if agent.id not in _built:
+            continue
         placement = _placement(agent.position, agent.heading, unit_scale(context.scene))
         with gpu.matrix.push_pop():  # pyright: ignore[reportGeneralTypeIssues]
             gpu.matrix.multiply_matrix(Matrix(placement.tolist()))
-            _standing(look_of(source, agent.id, agent.height)).draw(solid=True)
+            _built[agent.id][1].draw(solid=True)
 
 
 _LAYER = Overlay(_draw)
@@ -88,7 +100,7 @@ _LAYER = Overlay(_draw)
 
 def _hide() -> None:
     _LAYER.hide()
-    _standing.cache_clear()
+    _built.clear()
 
 
 def _follow_switch(manager: Any, _context: Any) -> None:
