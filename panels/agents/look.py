@@ -14,8 +14,11 @@ from ...ivihumans_addon.blender.pipeline.agents.look_settings import (
 )
 from ...ivihumans_addon.blender.pipeline.agents.people_packs import trouble_with, usable_packs
 from ...ivihumans_addon.blender.pipeline.agents.roster import active_agent
+from ...ivihumans_addon.blender.pipeline.packs import missing_packs
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
+from ...operators.packs import KIND as INSTALLATION
 from ..base import optional_value, paragraph, settings_column
+from ..jobs import draw_job
 from .base import AgentPanel
 
 _SECTIONS = {
@@ -32,6 +35,8 @@ _SECTIONS = {
 def _packs(layout: Any, context: bpy.types.Context, packs: tuple[str, ...]) -> None:
     if trouble := trouble_with(packs):
         paragraph(layout, context, trouble, "ERROR")
+        if not draw_job(layout, context, INSTALLATION) and missing_packs():
+            layout.operator("ivihumans.get_people", icon="INTERNET")
     if packs and usable_packs() not in (packs, ()):
         layout.operator("ivihumans.use_installed_packs", icon="PACKAGE")
 

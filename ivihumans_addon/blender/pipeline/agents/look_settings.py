@@ -15,10 +15,11 @@ from bpy.props import (
 )
 
 from ....core.cast import look
+from ....core.packs.makehuman import MAKEHUMAN
 from ...base.arguments import check_options
 from ...base.keywords import Colour
 from ...base.properties.rows import copy_settings
-from .people_packs import STANDARD, usable_packs
+from .people_packs import usable_packs
 
 POINTER = "ivihumans_look"
 
@@ -93,7 +94,7 @@ def _share(name: str, who: str, default: float) -> Any:
 
 def _note_packs(settings: Any, _context: Any) -> None:
     if settings.kind == "REALISTIC" and not settings.packs:
-        settings.packs = "/".join(usable_packs() or STANDARD)
+        settings.packs = "/".join(usable_packs() or [pack.name for pack in MAKEHUMAN.offered])
 
 
 def _colour(name: str, description: str, default: tuple[float, float, float]) -> Any:

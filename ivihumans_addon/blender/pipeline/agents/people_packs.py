@@ -9,8 +9,6 @@ from ....core.problems import AuthoringError
 from ...base.lifetimes import ADD_ON
 from ...base.packs import PEOPLE, installed_folders
 
-STANDARD = ("core", "faceunits01", "system_assets")  # what Get People installs at the least
-
 
 @ADD_ON.own
 @lru_cache(3)
@@ -35,7 +33,8 @@ def library_of(names: Sequence[str]) -> Library:
     if missing := [name for name in names if name not in installed]:
         raise AuthoringError(
             f"Realistic people need packs that are not installed: {', '.join(missing)}. "
-            "Press Get People or Install from File, or change the Kind under Agents > Body > Look."
+            "Install them in Agents > Packs, or press Use Installed Packs or change the Kind in "
+            "Agents > Body > Look."
         )
     library = _library_in([folder for name, folder in installed.items() if name in names])
     if library.missing:

@@ -17,6 +17,7 @@ from ..agents.look_settings import (
     LookSettings,
     chosen_traits,
     look_settings,
+    packs_of,
     store_look,
 )
 from ..agents.people_packs import usable_packs
@@ -49,7 +50,7 @@ def use_installed_packs() -> None:
         raise AuthoringError("No realistic people are installed. Press Get People.")
     for obj in agent_objects(bpy.context.scene):
         if not obj.library:
-            look_settings(obj).packs = "/".join(packs)
+            look_settings(obj).packs = "/".join(packs) if packs_of(obj) else ""
             obj.update_tag()
 
 
