@@ -8,7 +8,7 @@ from ...motion.skeleton import Skeleton
 from ..look import Finish, Look
 from ..model import BodyModel, Piece
 from .beard import beard_pieces
-from .clothing.outfit import dress
+from .clothing.outfit import dress, under_hat
 from .expressions import Expressions
 from .face import face_pieces
 from .hair import hair_pieces
@@ -25,7 +25,7 @@ def build_person(library: Library, look: Look) -> BodyModel:
     pieces = [
         *skin_pieces(library, look, body, covered, expressions),
         *face_pieces(library, look, body, expressions),
-        *hair_pieces(library, look, body, clothes),
+        *under_hat(library, look, body, hair_pieces(library, look, body, clothes[:1])),
         *(beard_pieces(library, look, body, expressions) if expressions else ()),
         *clothes,
     ]

@@ -6,18 +6,21 @@ import numpy as np
 
 from ....arrays import Array
 from ....motion.signals import ease
-from ...generated.surface import blend, sheet
+from ...generated.surface import sheet
 from ...look import Detail
 from ...model import Piece
 from . import polygons
-from .figure import Figure, on_left
-from .finishing import ripples
+from .catalogue import Stock, stock
+from .figure import Figure, on_arm, on_left
+from .finishing import folded, ripples
 from .footwear import around_leg
-from .garments import Garment, Worn
+from .garments import Garment, Worn, dummy
 from .girth import Girth
 from .panels import Slot, piece_of, tube_of
 from .styles import BottomStyle
 
+_LINING = 0.06  # metres above a skirt's hem
+_BELT = 0.03  # metres wide
 _AROUND = np.linspace(-np.pi, np.pi, 97)[:-1]
 
 
@@ -33,6 +36,12 @@ class Waist:
 
     def above(self, points: Array) -> Array:
         return points[..., 2] - self.at(points)
+
+    def girth(self, figure: Figure, piece: Piece) -> Girth:
+        """That of the waistband, at every height."""
+        level = piece.at(np.column_stack([piece.points[:, :2], self.above(piece.points)]))
+        band = Girth.around([level], figure.axis, -0.03, -0.005)
+        return replace(band, reach=band.reach.max(0) + 0 * band.reach)
 
     def ring(
         self, girth: Girth, around: Array, rise: float | Array, beyond: float | Array
@@ -51,42 +60,70 @@ def around_figure(figure: Figure) -> Array:
     return _AROUND[:: {Detail.FULL: 1, Detail.LIGHT: 4, Detail.FAR: 8}[figure.look.detail]]
 
 
+def lowest(figure: Figure, piece: Piece, heights: Array, where: bool = False) -> Array:
+    """The least of (n,) heights on each of eight sides of the trunk, or the points that have it."""
+    side = (np.arctan2(*(piece.points[:, :2] - figure.axis).T) * 4 / np.pi).round() % 8
+    trunk = on_arm(piece.weights) < 0.1
+    sides = [np.flatnonzero(trunk & (side == each)) for each in np.unique(side[trunk])]
+    rows = [each[heights[each].argmin()] for each in sides]
+    return piece.points[rows] if where else heights[rows]
+
+
 def waist_of(figure: Figure, piece: Piece) -> Waist:
     """The highest plane that the cloth reaches all round."""
-    side = (np.arctan2(*(piece.points[:, :2] - figure.axis).T) * 4 / np.pi).round() % 8
-    tops = np.array(
-        [max(piece.points[side == each], key=lambda p: p[2]) for each in np.unique(side)]
-    )
+    tops = lowest(figure, piece, -piece.points[:, 2], where=True)
     tilt = np.polyfit(tops[:, 1], tops[:, 2], 1)[0]
     return Waist(float((tops[:, 2] - tilt * tops[:, 1]).min()) - 0.004, float(tilt))
 
 
-def trousers(figure: Figure, garment: Garment, style: BottomStyle, shoes: Piece | None) -> Worn:
-    """Their hems are cut to length, and fall outside these shoes."""
-    worn = garment.on(figure)
+def trousers(figure: Figure, garment: Garment, style: BottomStyle, shoes: Worn) -> Worn:
+    """Cut to length, with the seat bridged and with creases."""
     hem = max(leg_level(figure, style.length), figure.ankle - 0.012)
-    worn = worn.cut(figure, lambda points, _: points[:, 2] - hem)
+    worn = garment.on(figure).cut(figure, lambda points, _: points[:, 2] - hem)
     points = worn.piece.points
-    # The seat is bridged, down to where the legs part.
+    y, z = points[:, 1] - figure.axis[1], points[:, 2]
     seat = Girth.around([worn.piece], figure.axis, figure.hip - 0.1, figure.level(0.3))
-    behind = ease(points[:, 1] - figure.axis[1], 0, 0.05) * ease(
-        points[:, 2], figure.hip - 0.08, figure.hip
-    )
-    points = seat.draped(points, 0.8 * behind)
-    if shoes is not None and style.length >= 2:
-        girth = around_leg(figure, [shoes], figure.ankle + 0.005, 0.3).eased(0.004)
-        pushed = girth.draped(on_left(points), ease(points[:, 2], 0.3, 0.16))
-        points = pushed * np.column_stack([np.sign(points[:, 0]), np.ones((len(points), 2))])
-    parted = ease(points[:, 2], figure.hip - 0.15, figure.hip - 0.05)
-    return replace(worn, piece=figure.hung(worn.piece.at(points), parted))
+    behind = ease(y, 0, 0.05) * ease(z, figure.hip - 0.08, figure.hip)
+    points = seat.draped(points, 0.8 * behind * ease(z, figure.level(0.3), figure.level(0.2)))
+    if not figure.look.light and not style.slim:
+        legs = ease(z, figure.hip, figure.hip - 0.12)
+        falls = folded(ripples(figure, "legs", points * (12, 12, 2.5)))
+        bunched = np.exp(-(((z - figure.knee) / 0.07) ** 2)) + 1.3 * ease(z, 0.3, 0.12)
+        rings = folded(ripples(figure, "knees", points * (7, 7, 13))) * bunched
+        points += polygons.normals(worn.piece) * (0.0035 * legs * (falls + rings))[:, None]
+    return _on_legs(figure, worn.at(points), shoes, not style.slim)
 
 
-def tights(figure: Figure, garment: Garment, top: float) -> Worn:
-    """From a height down into the shoes, as close as skin."""
-    worn = garment.on(figure).cut(figure, lambda points, _: top - points[:, 2])
-    skin, weights = figure.beneath(worn.piece.points)
-    piece = replace(worn.piece, points=blend(skin, worn.piece.points, 0.75), weights=weights)
-    return replace(worn, piece=replace(piece, slots=np.full(len(piece.sizes), Slot.SOCK)))
+def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> Worn:
+    """Weighted as trousers, whose hems go outside the shoes, or inside any boots."""
+    points = worn.piece.points
+    z, top = points[:, 2], float(shoes.piece.points[:, 2].max())
+    if top > figure.ankle + 0.075 and not outside:
+        worn = worn.cut(figure, lambda points, _: points[:, 2] - top + 0.03)
+        points, z = worn.piece.points, worn.piece.points[:, 2]
+        leg = around_leg(figure, [figure.trunk], top - 0.04, top + 0.08)
+        moved = leg.snapped(on_left(points), ease(z, top + 0.07, top), 0.002)
+    else:
+        shoe = around_leg(figure, [shoes.piece, figure.trunk], figure.ankle, top + 0.04).eased(
+            0.005
+        )
+        moved = shoe.draped(on_left(points), ease(z, top + 0.14, top))
+    moved[:, 0] *= np.sign(points[:, 0])
+    parted = ease(z, figure.hip - 0.15, figure.hip - 0.05)
+    return replace(worn, piece=figure.hung(worn.piece.at(moved), parted))
+
+
+def tights(figure: Figure, covered: Array) -> tuple[Piece, Array]:
+    """The skin that shows of the legs, to be dyed, and the skin points that it stands in for."""
+    legs = (figure.points[:, 2] < figure.hip) & (figure.arm < 0.3)
+    if figure.look.light:
+        piece = stock(figure.library, Stock.LEGGINGS).on(figure).piece
+        piece = polygons.cut(piece, figure.points[legs & ~covered, 2].max() - piece.points[:, 2])
+        return piece, legs & (figure.points[:, 2] > figure.ankle + 0.02)
+    skin = figure.library.skin
+    shown = np.zeros(len(legs), bool)
+    shown[skin.corners[np.repeat(~skin.faces_within(covered), skin.sizes)]] = True
+    return figure.skin(legs & shown), legs
 
 
 def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
@@ -106,25 +143,42 @@ def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
             folds = 0.3 * folds + np.arange(len(around)) % 3 * 0.5 - 0.5
         spread = spread + np.maximum(folds, -1) * (0.002 + 0.2 * style.flare) * fall**0.7
     rings = girth.place(around + 0 * z, z, spread)
-    # A lining closes it a little way up, where the legs end.
-    lining = girth.place(around, hem + _LINING + 0 * around, 0.004)
-    middle = lining * (1, 0, 1) + (0, lining[:, 1].mean(), 0)
     inside = girth.place(around, z[0], spread[0] - 0.003)
-    rings = np.concatenate([[middle, lining, inside], rings])
-    slots = np.full((len(rings) - 1, 1), Slot.PLAIN)
-    slots[:2] = Slot.LINING
-    piece = tube_of(rings, slots, figure.hanging(rings))
-    z = figure.points[:, 2]
-    return Worn(piece, (z > hem + _LINING - 0.005) & (z < waist.level) & (figure.arm < 0.3))
+    rings = np.concatenate([[inside], rings])
+    worn = Worn(tube_of(rings, Slot.PLAIN, figure.hanging(rings)), np.zeros(len(figure.arm), bool))
+    return _lined(figure, worn, hem)
 
 
-_LINING = 0.06  # metres above a skirt's hem
+def _lined(figure: Figure, skirt: Worn, hem: float) -> Worn:
+    """Closed a little way above the hem, where the legs then end."""
+    around, level = around_figure(figure)[:: 1 if figure.look.light else 2], hem + _LINING
+    girth = Girth.around([figure.trunk], figure.axis, level, figure.hip).hung(0.05)
+    rim = girth.place(around, level + 0 * around, 0.003)
+    rings = np.array([rim * (1, 0, 1) + (0, rim[:, 1].mean(), 0), rim])
+    lining, z = tube_of(rings, Slot.LINING, figure.hanging(rings)), figure.points[:, 2]
+    legs = (z > level) & (z < figure.hip) & (figure.arm < 0.3)
+    return Worn(
+        polygons.joined([skirt.piece, lining]), np.where(z < level, False, skirt.covers | legs)
+    )
 
 
-def belt(figure: Figure, girth: Girth, waist: Waist, width: float, slot: Slot) -> Piece:
+def as_made(figure: Figure, garment: Garment, shoes: Worn) -> Worn:
+    """Trousers, a skirt, a suit or a dress from a further pack, at its own length."""
+    points = garment.pattern.points
+    between = (np.abs(points[:, 0]) < 0.015) & (points[:, 2] < dummy(figure.library).hip - 0.22)
+    worn = garment.on(figure)
+    if between.any() or not (np.abs(points[np.abs(points[:, 0]) < 0.01, 1]) < 0.02).any():
+        worn = replace(worn, piece=figure.hung(worn.piece))
+        return _lined(
+            figure, worn, float(lowest(figure, worn.piece, worn.piece.points[:, 2]).max())
+        )
+    return _on_legs(figure, worn, shoes)
+
+
+def belt(figure: Figure, girth: Girth, waist: Waist, slot: Slot) -> Piece:
     """Over the join of a top that is tucked in. A leather one has a buckle and loops."""
     around = around_figure(figure)[:: 1 if figure.look.light else 2]
-    rise = np.array([-1, -1, -0.9, -0.1, 0, 0])[:, None] * width + 0.004
+    rise = np.array([-1, -1, -0.9, -0.1, 0, 0])[:, None] * _BELT + 0.004
     beyond = np.array([-0.008, 0.002, 0.0035, 0.0035, 0.002, -0.012])[:, None]
     rows = [0, 2, 3, 5] if figure.look.light else slice(None)
     rings = waist.ring(girth, around, rise[rows], beyond[rows])
@@ -134,6 +188,6 @@ def belt(figure: Figure, girth: Girth, waist: Waist, width: float, slot: Slot) -
         for at, half, made_of in [*keepers, (-0.13, 0.025, Slot.METAL), (0.13, 0.025, Slot.METAL)]:
             across = at + half * np.array([-1.1, -1, 1, 1.1])
             lift = beyond + np.array([-0.002, 0.003, 0.003, -0.002])
-            patch = waist.ring(girth, across, 1.2 * rise + 0.1 * width, lift)
+            patch = waist.ring(girth, across, 1.2 * rise + 0.1 * _BELT, lift)
             parts.append(piece_of(sheet(patch, made_of, figure.hanging(patch))))
     return polygons.joined(parts)

@@ -8,10 +8,9 @@ import numpy as np
 from ....arrays import Array
 from ....problems import AuthoringError
 from ..library import Library
-from ..mesh import summed
 from .garments import Garment, dummy, on_dummy
 from .panels import Slot
-from .polygons import face_means
+from .polygons import face_means, means_by
 
 _Box = tuple[float, float, float, float]  # least u and v, and greatest
 
@@ -75,6 +74,7 @@ class Stock(Enum):
     FEDORA = _Facts("fedora")
 
 
+SYSTEM = {each.value.asset for each in Stock} | {"fedora_cocked"}
 # The makers' logos are on tops, whose colour maps are never used, and outside all panels.
 LOGOS: dict[str, _Box] = {"shoes06": (0.455, 0.165, 0.51, 0.205)}
 # The tie's outline on the blazer's maps, counter-clockwise.
@@ -82,11 +82,6 @@ TIE = np.array(
     [(0.3613, 0.8203), (0.3667, 0.8203), (0.3931, 0.8584), (0.4082, 0.8853), (0.4082, 0.9165),
      (0.3975, 0.9185), (0.3814, 0.9), (0.3699, 0.8706)]
 )  # fmt: skip
-
-
-def _panel_means(panels: Array, values: Array) -> Array:
-    """(f, k) for each face, the mean of (f, k) values over its panel."""
-    return (summed(panels, values, panels.max() + 1) / np.bincount(panels)[:, None])[panels]
 
 
 def stock(library: Library, which: Stock) -> Garment:
@@ -100,10 +95,10 @@ def stock(library: Library, which: Stock) -> Garment:
                 f"MakeHuman's clothes '{facts.asset}' are missing or damaged. Get People again."
             )
         piece, panels = on_dummy(asset)
-        centres = _panel_means(panels, face_means(piece, piece.points[piece.corners]))
-        upper = dummy(library).share(centres) > -0.3
+        legs = face_means(piece, piece.points[piece.corners, 2]) < dummy(library).hip - 0.2
+        upper = ~np.isin(panels, panels[legs])
         faces = {"upper": upper, "lower": ~upper, "": upper | ~upper}[facts.half]
-        places = _panel_means(panels, face_means(piece, cast(Array, piece.uvs)))
+        places = means_by(panels, face_means(piece, cast(Array, piece.uvs)))
         slots = piece.slots.copy()
         for slot, box in facts.slots:
             slots[((places > box[:2]) & (places < box[2:])).all(1)] = slot

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ... import palettes
-from ...look import Look, Occasion, Shoes, Top
+from ...look import Carries, Look, Occasion, Shoes, Top
 from ...model import Piece
 from ...palettes import Colour, Paint
 from ...shading import Pattern, Shading, Stuff
@@ -13,7 +13,7 @@ from ..weights import strongest
 from .catalogue import LOGOS
 from .garments import Garment
 from .panels import Slot
-from .styles import between, is_woman, pick
+from .styles import Hat, between, is_woman, pick
 
 _ROUGHNESS = {Stuff.LEATHER: 0.42, Stuff.NYLON: 0.55, Stuff.METAL: 0.3, Stuff.PLASTIC: 0.35}
 _CHALK: Colour = (0.72, 0.7, 0.65)
@@ -32,6 +32,23 @@ _REPEATS = {
 
 def plain(stuff: Stuff, colour: Colour) -> Shading:
     return Shading(stuff, colour, _ROUGHNESS.get(stuff, 0.85), textured=True)
+
+
+TIGHTS = Shading(Stuff.NYLON, (0.016, 0.014, 0.015), 0.6, textured=True)
+
+
+def hat_cloth(look: Look, hat: Hat) -> Shading:
+    if hat == Hat.HARD_HAT:
+        return plain(Stuff.PLASTIC, pick(look, "helmet", {_CHALK: 2, (0.75, 0.52, 0.03): 1}))
+    if hat == Hat.FELT:
+        return plain(Stuff.WOOL, palettes.mixed(look.colours[Paint.TOP], _BLACK, 0.6))
+    return plain(Stuff.KNIT if hat == Hat.BEANIE else Stuff.CLOTH, look.colours[Paint.ACCENT])
+
+
+def bag_cloth(look: Look) -> tuple[Shading, Paint]:
+    if look.carries == Carries.BACKPACK:
+        return plain(Stuff.NYLON, look.colours[Paint.ACCENT]), Paint.ACCENT
+    return plain(Stuff.LEATHER, look.colours[Paint.LEATHER]), Paint.LEATHER
 
 
 def patterned(look: Look, trait: str, cloth: Shading, odds: dict[Pattern, float]) -> Shading:
@@ -86,7 +103,7 @@ def mapped(cloth: Shading, garment: Garment, contrast: float) -> Shading:
     )
 
 
-def dyed(look: Look, name: str, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
+def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
     """Finished: of this cloth, with the look's colours for whatever else it has."""
     colours = look.colours
     bare = replace(cloth, colour_map=None, normal_map=None, map_mean=None, erased=None)
@@ -112,4 +129,6 @@ def dyed(look: Look, name: str, piece: Piece, cloth: Shading, paint: Paint) -> P
     }
     shadings, paints = zip(*(slots[slot] for slot in Slot), strict=True)
     weights = strongest(np.maximum(piece.weights, 0))
-    return replace(piece, name=name, shadings=shadings, paints=paints, weights=weights)
+    return replace(
+        piece, name=paint.name.title(), shadings=shadings, paints=paints, weights=weights
+    )

@@ -12,7 +12,7 @@ from ....motion.skeleton import BIND_ANGLES, INDEX, PARTS, REFERENCE_HEIGHT, SPI
 from ...generated.surface import along_chain, blend
 from ...look import Look
 from ...model import Piece
-from ..fitting import fitted
+from ..fitting import carried, fitted
 from ..library import SKIN_POINTS, Asset, Library
 from ..shape import Shaped
 from .polygons import nearest
@@ -66,14 +66,27 @@ class Figure:
         arm, offsets = self.joint("left_hand") - shoulder, on_left(points) - shoulder
         return offsets @ arm / (arm @ arm)
 
-    def fit(self, asset: Asset) -> Array:
-        return fitted(asset, self._shaped) / self.scale
+    def fit(self, asset: Asset, slim: float = 0.0) -> Array:
+        """`slim` takes in sleeves, shoulders and shoes by a share of their ease."""
+        points = fitted(asset, self._shaped) / self.scale
+        if slim:
+            shoulders = ease(np.abs(points[:, 0]), 0.09, 0.16) * (points[:, 2] > self.level(0.7))
+            feet = points[:, 2] < 0.25
+            share = slim * np.maximum(on_arm(asset.weights), shoulders + feet)
+            points = blend(points, carried(asset, self._shaped.points) / self.scale, share)
+        return points
 
     @cached_property
     def trunk(self) -> Piece:
         """The skin of the trunk and the legs."""
-        skin, z = self.library.skin, self.points[:, 2]
-        mesh, used = skin.only(skin.faces_within((self.arm < 0.3) & (z < self.neck)))
+        return self.skin((self.arm < 0.3) & (self.points[:, 2] < self.neck))
+
+    @cached_property
+    def head(self) -> Piece:
+        return self.skin(self.weights[:, INDEX["head"]] > 0.5)
+
+    def skin(self, within: Array) -> Piece:
+        mesh, used = self.library.skin.only(self.library.skin.faces_within(within))
         slots = np.zeros(len(mesh.sizes), np.int64)
         points, weights = self.points[used], self.weights[used]
         return Piece(

@@ -22,19 +22,26 @@ def ripples(figure: Figure, trait: str, places: Array, waves: int = 5) -> Array:
     return np.sin(phases.astype(np.float32)).sum(1) / waves**0.5
 
 
+def folded(waves: Array) -> Array:
+    """Cloth stands out in ridges, and lies flat between them."""
+    return np.maximum(waves + 0.2, 0.25 * waves) / np.maximum(np.abs(waves), 1) ** 0.5
+
+
 def creased(figure: Figure, piece: Piece, depth: float) -> Piece:
     """A top with the folds that fall from the chest, and gather at the waist and up the sleeves."""
     if figure.look.light:
         return piece
     points, arm = piece.points, ease(on_arm(piece.weights), 0.3, 0.8)
     share, down = figure.share(points), figure.down_arm(points)
-    falling = ripples(figure, "falls", points * (11, 11, 2.2)) * ease(share, 0.68, 0.3)
-    gathered = ripples(figure, "gathers", points * (5, 5, 20)) * ease(share, 0.42, 0.15)
-    rings = ripples(figure, "rings", np.column_stack([points * 6, down * 11]))
+    # They fan out from the armpits.
+    fan = points + np.outer(np.sign(points[:, 0]) * -0.6 * np.abs(points[:, 0]) * share, (1, 0, 0))
+    falling = folded(ripples(figure, "falls", fan * (13, 13, 2))) * ease(share, 0.75, 0.35)
+    gathered = folded(ripples(figure, "gathers", points * (5, 5, 18))) * ease(share, 0.42, 0.15)
+    rings = folded(ripples(figure, "rings", np.column_stack([points * 9, down * 10])))
     rings *= 0.35 + np.exp(-(((down - 0.55) / 0.14) ** 2)) + ease(down, 0.75, 0.9)
     folds = (1 - arm) * (falling + 0.6 * gathered) + arm * 0.7 * rings * ease(down, 0.05, 0.25)
     outwards = np.where(arm[:, None] > 0.5, off_the_arm(figure, points), figure.outwards(points))
-    return piece.at(points + outwards * (depth * np.maximum(folds + 0.4, 0.3 * folds))[:, None])
+    return piece.at(points + outwards * (depth * folds)[:, None])
 
 
 def off_the_arm(figure: Figure, points: Array) -> Array:

@@ -75,7 +75,7 @@ def pumps(figure: Figure) -> Worn:
 
 def shoes(figure: Figure, garment: Garment, sock_top: float) -> Worn:
     """With socks up to a height, which lie as close as skin."""
-    worn = garment.on(figure)
+    worn = garment.on(figure, 0.4 * figure.look.curves)
     piece = worn.piece
     socks, leather = (
         piece.only(mask) for mask in (piece.slots == Slot.SOCK, piece.slots != Slot.SOCK)
@@ -93,10 +93,10 @@ def shoes(figure: Figure, garment: Garment, sock_top: float) -> Worn:
     return Worn(polygons.joined([leather, socks]), covers)
 
 
-def boots(figure: Figure, shoe: Worn, top: float, trousers: list[Piece]) -> Worn:
-    """A shaft on each shoe, up to a height, outside these trousers."""
+def boots(figure: Figure, shoe: Worn, top: float) -> Worn:
+    """A shaft on each shoe, up to a height."""
     low = figure.ankle - 0.02
-    leg = around_leg(figure, [figure.trunk, *trousers], low, top).hung(0.12).eased(0.005)
+    leg = around_leg(figure, [figure.trunk], low, top).hung(0.12).eased(0.008)
     collar = around_leg(figure, [shoe.piece], low, top)
     rows, sides = (4, 8) if figure.look.light else (16, 24)
     z = low + (top - low) * np.linspace(0, 1, rows)[:, None] ** 1.5 + np.zeros(sides)

@@ -18,11 +18,13 @@ from ...variety import draw_look
 from ..library import SKIN_POINTS, Asset, Library
 from ..mesh import summed
 from ..shape import shaped
+from ..simplify import simplified
 from . import polygons
 from .figure import Figure, on_arm
 from .panels import Slot
 
 _FINE_ENOUGH = 0.00035  # square metres for a face, over which a full garment is subdivided
+_TRIANGLES = {Detail.LIGHT: 800, Detail.FAR: 230}  # of a shirt
 _REACH = 0.12  # metres from the skin to the farthest cloth that hides it
 
 
@@ -156,13 +158,39 @@ class Garment:
         return textures.mean_colour(path, places) if path else None
 
     @cached_property
-    def _coarse(self) -> bool:
+    def _area(self) -> float:
         corners = self.pattern.points[self.pattern.corners[self.pattern.triangles()[0]]]
         areas = length(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-        return bool(areas.sum() / 2 / len(self.pattern.sizes) > _FINE_ENOUGH)
+        return float(areas.sum() / 2)
 
-    def on(self, figure: Figure) -> Worn:
-        piece = self.pattern.at(figure.fit(self.asset)[self._pattern[1]])
-        if self._coarse and figure.look.detail == Detail.FULL:
+    def _simplified(self, detail: Detail) -> tuple[Piece, Array]:
+        """The pattern at a lighter level, and which of the asset's points it has."""
+        piece, rows = self._pattern
+        slots = np.repeat(piece.slots, piece.sizes)
+        # Seams are kept wherever any of these changes, so they go along as UVs.
+        carried = np.column_stack([cast(Array, piece.uvs), cast(Array, piece.grain), slots])
+        if detail == Detail.FAR:  # where only the colours can be told apart
+            carried = polygons.means_by(slots, carried)
+        mesh = replace(polygons.mesh_of(piece), uvs=carried)
+        triangles = _TRIANGLES[detail] * (0.3 + self._area / 1.2)
+        mesh, kept = simplified(mesh, int(triangles), piece.weights)
+        values = cast(Array, mesh.uvs).astype(np.float32)
+        return replace(
+            piece,
+            points=mesh.points,
+            corners=mesh.corners,
+            sizes=mesh.sizes,
+            slots=values[mesh.starts, 4].round().astype(np.int64),
+            weights=piece.weights[kept],
+            uvs=values[:, :2],
+            grain=values[:, 2:4],
+        ), rows[kept]
+
+    def on(self, figure: Figure, slim: float = 0.0) -> Worn:
+        detail, (piece, rows) = figure.look.detail, self._pattern
+        if detail != Detail.FULL:
+            piece, rows = figure.library.kept((self, detail), lambda: self._simplified(detail))
+        piece = piece.at(figure.fit(self.asset, slim)[rows])
+        if detail == Detail.FULL and self._area > _FINE_ENOUGH * len(piece.sizes):
             piece = polygons.subdivided(piece)
         return Worn(piece, self.covers)

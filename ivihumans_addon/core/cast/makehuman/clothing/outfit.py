@@ -5,122 +5,170 @@ from dataclasses import replace
 import numpy as np
 
 from ....arrays import Array
-from ...look import Look, Shoes, Top
+from ....geometry import unit
+from ...look import Carries, Detail, Glasses, Look, Shoes, Top
 from ...model import Piece
 from ...palettes import Paint
 from ...shading import Shading, Stuff
 from ..formats import BASE_POINTS
 from ..library import SKIN_POINTS, Library
 from ..shape import Shaped
-from . import bottoms, fabrics, footwear, polygons, styles, tops, trimmings
+from . import bags, bottoms, fabrics, footwear, headwear, polygons, styles, tops, trimmings
 from .bottoms import Waist
 from .catalogue import Stock, stock
-from .figure import Figure, on_arm
-from .finishing import banded, hemmed
-from .garments import Worn
-from .girth import Girth
+from .figure import Figure
+from .finishing import hemmed
+from .found import Role, found
+from .garments import Garment, Worn
 from .laying import Outside
 from .panels import Slot
-from .styles import BottomStyle, TopStyle
+from .styles import BottomStyle, Hat, TopStyle
 
 
-def _shoes(figure: Figure, legs: BottomStyle) -> tuple[Worn, Shading]:
+def _dyed(look: Look, worn: Worn, cloth: Shading, paint: Paint) -> Worn:
+    return replace(worn, piece=fabrics.dyed(look, worn.piece, cloth, paint))
+
+
+def _shoes(figure: Figure, legs: BottomStyle) -> Worn:
     look, style = figure.look, styles.shoe_style(figure.look)
     stuff = Stuff.NYLON if look.shoes == Shoes.TRAINERS else Stuff.LEATHER
     cloth = fabrics.plain(stuff, look.colours[Paint.SHOES])
+    if garment := found(figure.library, look, Role[look.shoes.name]):
+        return _dyed(look, garment.on(figure), fabrics.mapped(cloth, garment, 0.5), Paint.SHOES)
     if style.stock is None:
-        return footwear.pumps(figure), cloth
-    garment = stock(figure.library, style.stock)
-    socks = legs.length >= 2 and legs.stock is not None and not style.shaft
-    worn = footwear.shoes(figure, garment, figure.ankle + 0.07 if socks else 0)
+        return _dyed(look, footwear.pumps(figure), cloth, Paint.SHOES)
+    garment, long = stock(figure.library, style.stock), legs.length >= 2
+    socks = long and not style.shaft and not legs.slim
+    worn = footwear.shoes(figure, garment, figure.ankle + 0.06 if socks else 0)
     if style.shaft:
-        under = legs.length >= 2 and legs.stock not in (None, Stock.SLIM_JEANS, Stock.LEGGINGS)
-        top = bottoms.leg_level(figure, 2 - (0.2 if under else style.shaft))
-        if legs.stock is None:
-            top = min(top, bottoms.leg_level(figure, legs.length) - 0.04)
-        worn = footwear.boots(figure, worn, top, [])
-    return worn, fabrics.mapped(cloth, garment, 0.35 if style.shaft else 0.7)
+        shaft = 0.2 if legs.stock and not (long and legs.slim) else style.shaft
+        worn = footwear.boots(figure, worn, bottoms.leg_level(figure, 2 - shaft))
+    cloth = fabrics.mapped(cloth, garment, 0.35 if style.shaft else 0.7)
+    return _dyed(look, worn, cloth, Paint.SHOES)
 
 
-def _trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
-    piece, covers, extras = worn.piece, worn.covers, style.extras
-    added: list[Piece] = []
-    if "tee" in extras:
-        piece = piece.only((piece.slots != Slot.TIE) & (piece.slots != Slot.INNER))
-        tee = trimmings.tee_under(figure, piece, 0.04 * styles.is_woman(figure.look))
-        added.append(tee.piece)
-        covers = covers & (tee.covers | (figure.share(figure.points) < 0.6) | (figure.arm > 0.1))
-    knitted = style.stock in (Stock.MANS_TEE, *tops.KNITTED)
-    outside = Outside(figure, piece)
-    if "buttons" in extras and not figure.look.light:
-        lowest = figure.share(piece.points[on_arm(piece.weights) < 0.1]).min()
-        added.append(trimmings.buttons(outside, lowest + 0.1, 0.74, 0.135, 0.005))
-    if "hood" in extras:
-        added.append(trimmings.hood(outside))
-    if "scarf" in extras:
-        added.append(trimmings.scarf(outside))
-    if "roll" in extras:
-        added.append(trimmings.roll_neck(figure))
-    if "collar" in extras:
-        added.append(trimmings.shirt_collar(figure))
-    ribs = trimmings.rib_field(figure, piece, style.ribbed) if knitted else None
-    piece = hemmed(figure, piece, figure.share(piece.points) > 0.3 - 9 * on_arm(piece.weights))
-    if "tie" in extras:
-        piece = trimmings.with_tie(piece)
-    if ribs is not None and not figure.look.light:
-        piece = banded(
-            piece,
-            np.pad(ribs, (0, len(piece.points) - len(ribs)), constant_values=0.01)
-            if style.ribbed
-            else np.where(
-                figure.share(piece.points) > 0.6,
-                np.pad(ribs, (0, len(piece.points) - len(ribs)), constant_values=0.01),
-                -1,
-            )
-            - on_arm(piece.weights).round(),
-            Slot.TRIM,
+def _whole(figure: Figure, shoes: Worn) -> Worn | None:
+    """Overalls, or a suit or a dress from a further pack."""
+    library, look = figure.library, figure.look
+    if styles.wears_overalls(look):
+        garment = stock(library, Stock.OVERALLS)
+        cloth = fabrics.plain(Stuff.DENIM, look.colours[Paint.BOTTOM])
+        worn = bottoms.trousers(figure, garment, BottomStyle(Stock.OVERALLS, cloth.stuff), shoes)
+        piece, bib = worn.piece, np.zeros((len(worn.piece.points), 1))
+        bib[piece.corners[np.repeat(piece.slots != Slot.INNER, piece.sizes)]] = 0.006
+        piece = piece.at(piece.points + bib * unit(piece.points - figure.level(0.6) * np.eye(3)[2]))
+        worn = replace(
+            worn, piece=hemmed(figure, piece, (bib[:, 0] == 0) | (piece.points[:, 2] < 0.3))
         )
-    return Worn(polygons.joined([piece, *added]), covers)
+        colours = list(look.colours)
+        colours[Paint.INNER] = colours[Paint.TOP]
+        look = replace(look, colours=tuple(colours))
+        return _dyed(look, worn, fabrics.mapped(cloth, garment, 0.6), Paint.BOTTOM)
+    # A suit's shirt and tie are on its one map, so it keeps its maker's colours.
+    fixed = {"bottom", "bottom_colour", *["top_colour"] * (look.top == Top.SUIT)}
+    if look.top not in (Top.SUIT, Top.DRESS) or look.chosen & fixed:
+        return None
+    garment = found(library, look, Role[look.top.name])
+    if garment is None:
+        return None
+    cloth = fabrics.mapped(fabrics.plain(Stuff.CLOTH, look.colours[Paint.TOP]), garment, 0.7)
+    if look.top == Top.SUIT and garment.mean_colour:
+        cloth = replace(cloth, colour=garment.mean_colour, map_mean=None)
+    return _dyed(look, bottoms.as_made(figure, garment, shoes), cloth, Paint.TOP)
+
+
+def _bottom(
+    figure: Figure, style: BottomStyle, high: bool, shoes: Worn
+) -> tuple[Worn, Waist, Shading]:
+    library, look = figure.library, figure.look
+    cloth = fabrics.plain(style.stuff, look.colours[Paint.BOTTOM])
+    matching = look.top in (Top.DRESS, Top.SUIT)
+    if garment := None if matching else found(library, look, Role[look.bottom.name]):
+        worn, cloth = bottoms.as_made(figure, garment, shoes), fabrics.mapped(cloth, garment, 0.6)
+    elif style.stock:
+        garment = stock(library, style.stock)
+        worn = bottoms.trousers(figure, garment, style, shoes)
+        cloth = fabrics.mapped(cloth, garment, style.contrast)
+    else:
+        waist = Waist(float(figure.level(0.33 if high else 0.2)), 0.04)
+        if look.top == Top.DRESS and "bottom_colour" not in look.chosen:
+            cloth = fabrics.top_cloth(look, Stuff.CLOTH)
+        return bottoms.skirt(figure, style, waist), waist, cloth
+    waist = bottoms.waist_of(figure, worn.piece)
+    piece = polygons.cut(worn.piece, -waist.above(worn.piece.points))
+    closed = (piece.points[:, 2] < figure.hip) & (style.stock is not None)
+    return replace(worn, piece=hemmed(figure, piece, closed)), waist, cloth
+
+
+def _top_garment(figure: Figure) -> tuple[Garment, TopStyle]:
+    library, look, style = figure.library, figure.look, styles.top_style(figure.look)
+    if look.top in (Top.T_SHIRT, Top.SHIRT, Top.SWEATER, Top.HOODIE) and (
+        garment := found(library, look, Role[look.top.name])
+    ):
+        return garment, TopStyle(None, style.stuff, 0.005, style.slope, hem=-0.2)
+    assert style.stock
+    return stock(library, style.stock), style
+
+
+def _separates(figure: Figure, lower: BottomStyle, shoes: Worn) -> list[Worn]:
+    look, (garment, upper) = figure.look, _top_garment(figure)
+    bottom, waist, cloth = _bottom(figure, lower, upper.tucked, shoes)
+    top, legs = tops.shaped_top(figure, garment, upper, waist), bottom.piece
+    piece = tops.hung_top(figure, top.piece, upper, [] if upper.tucked else [legs])
+    if upper.tucked:
+        band = waist.girth(figure, legs)
+        piece = tops.tucked_in(figure, piece, band, waist)
+        belted = lower.stock or (look.top == Top.DRESS and look.throw("belt") < 0.4)
+        belt = bottoms.belt(figure, band, waist, Slot.LEATHER if belted else Slot.PLAIN)
+        legs = polygons.joined([legs, belt])
+    else:
+        legs = tops.sunk_under(figure, legs, piece)
+    top = trimmings.trimmed(figure, replace(top, piece=piece), upper)
+    # No top shows its colour map: that is where logos are.
+    top = _dyed(
+        look, top, fabrics.mapped(fabrics.top_cloth(look, upper.stuff), garment, 0), Paint.TOP
+    )
+    midriff = (np.abs(figure.share(figure.points) - 0.2) < 0.3) & (figure.arm < 0.3)
+    return [top, _dyed(look, Worn(legs, bottom.covers | midriff), cloth, Paint.BOTTOM)]
+
+
+def _on_the_head(figure: Figure, hat: Hat) -> list[Piece]:
+    library, look, pieces = figure.library, figure.look, []
+    if look.glasses != Glasses.NONE and look.detail != Detail.FAR:
+        frames = fabrics.plain(Stuff.PLASTIC, look.colours[Paint.LEATHER])
+        pieces.append(fabrics.dyed(look, headwear.glasses(figure), frames, Paint.DARK))
+    if hat == Hat.FELT:
+        garment = found(library, look, Role.HAT) or stock(library, Stock.FEDORA)
+        cloth = fabrics.mapped(fabrics.hat_cloth(look, hat), garment, 0.5)
+        pieces.append(fabrics.dyed(look, garment.on(figure).piece, cloth, Paint.ACCENT))
+    elif hat != Hat.NONE:
+        made = headwear.made_hat(figure, hat)
+        pieces.append(fabrics.dyed(look, made, fabrics.hat_cloth(look, hat), Paint.ACCENT))
+    return pieces
 
 
 def dress(library: Library, look: Look, shaped: Shaped) -> tuple[list[Piece], Array]:
-    """The pieces in the bind pose, and (base points,) bool: the skin that they hide."""
-    figure = Figure(library, look, shaped)
-    upper, lower = styles.top_style(look), styles.bottom_style(look)
-    shoes, leather = _shoes(figure, lower)
-    top_garment = stock(library, upper.stock)
-    top_cloth = fabrics.top_cloth(look, upper.stuff)
-    cloth = fabrics.plain(lower.stuff, look.colours[Paint.BOTTOM])
-    if lower.stock is None:
-        waist = Waist(float(figure.level(0.32 if upper.tucked else 0.2)), 0.04)
-        bottom = bottoms.skirt(figure, lower, waist)
-        if look.top == Top.DRESS and "bottom_colour" not in look.chosen:
-            cloth = top_cloth
-    else:
-        garment = stock(library, lower.stock)
-        bottom = bottoms.trousers(figure, garment, lower, shoes.piece)
-        waist = bottoms.waist_of(figure, bottom.piece)
-        cloth = fabrics.mapped(cloth, garment, lower.contrast)
-    top = tops.shaped_top(figure, top_garment, upper, waist)
-    piece = tops.hung_top(figure, top.piece, upper, [] if upper.tucked else [bottom.piece])
-    legs = bottom.piece
-    if lower.stock is not None:
-        legs = polygons.cut(legs, -waist.above(legs.points))
-        legs = hemmed(figure, legs, legs.points[:, 2] < figure.hip)
-    if upper.tucked:
-        girth = Girth.around([legs], figure.axis, waist.level - 0.08, waist.level + 0.1)
-        piece = tops.tucked_in(figure, piece, girth, waist)
-        slot = Slot.PLAIN if lower.stock is None else Slot.LEATHER
-        legs = polygons.joined([legs, bottoms.belt(figure, girth, waist, 0.032, slot)])
-    else:
-        legs = tops.sunk_under(figure, legs, piece)
-    top = _trimmed(figure, replace(top, piece=piece), upper)
-    pieces = [
-        fabrics.dyed(look, "Top", top.piece, fabrics.mapped(top_cloth, top_garment, 0), Paint.TOP),
-        fabrics.dyed(look, "Bottom", legs, cloth, Paint.BOTTOM),
-        fabrics.dyed(look, "Shoes", shoes.piece, leather, Paint.SHOES),
-    ]
+    """Pieces in the bind pose, the top first, and (base points,) bool: the skin that is hidden."""
+    figure, lower = Figure(library, look, shaped), styles.bottom_style(look)
+    shoes = _shoes(figure, lower)
+    whole = _whole(figure, shoes)
+    clothes = [whole] if whole else _separates(figure, lower, shoes)
+    hat = styles.hat_of(look)
+    pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, hat)
     covered = np.zeros(BASE_POINTS, bool)
-    midriff = (np.abs(figure.share(figure.points) - 0.2) < 0.3) & (figure.arm < 0.3)
-    covered[:SKIN_POINTS] = top.covers | bottom.covers | shoes.covers | midriff
+    covered[:SKIN_POINTS] = np.any([worn.covers for worn in (*clothes, shoes)], 0)
+    if lower.tights:
+        tights, hidden = bottoms.tights(figure, covered[:SKIN_POINTS])
+        covered[:SKIN_POINTS] |= hidden
+        pieces.append(fabrics.dyed(look, tights, fabrics.TIGHTS, Paint.BOTTOM))
+    if look.carries != Carries.NONE:
+        bag = bags.carried(Outside(figure, polygons.joined([worn.piece for worn in clothes])))
+        pieces.append(fabrics.dyed(look, bag, *fabrics.bag_cloth(look)))
     return [piece.at(piece.points * figure.scale) for piece in pieces], covered
+
+
+def under_hat(library: Library, look: Look, shaped: Shaped, hair: list[Piece]) -> list[Piece]:
+    hat = styles.hat_of(look)
+    if hat == Hat.NONE:
+        return hair
+    return [headwear.flattened(Figure(library, look, shaped), each, hat) for each in hair]

@@ -188,3 +188,9 @@ def nearest(points: Array, among: Array) -> Array:
     squares = (among**2).sum(1) / 2
     batches = np.array_split(points.astype(np.float32), len(points) // 128 + 1)
     return np.concatenate([(squares - batch @ among.T).argmin(1) for batch in batches])
+
+
+def means_by(groups: Array, values: Array) -> Array:
+    """Each of (m, k) rows replaced by the mean of its group."""
+    sums = summed(groups, values, groups.max() + 1)
+    return sums[groups] / np.bincount(groups)[groups, None]

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import TypeVar
 
 from ...dress_code import weighted
-from ...look import Body, Bottom, Look, Occasion, Season, Shoes, Top
+from ...look import Body, Bottom, Hair, Look, Occasion, Season, Shoes, Top
 from ...shading import Stuff
 from .catalogue import Stock
 
@@ -16,7 +17,7 @@ _T = TypeVar("_T")
 class TopStyle:
     """Metres, on a body of the reference height."""
 
-    stock: Stock
+    stock: Stock | None  # None for one from a further pack
     stuff: Stuff
     ease: float = 0.008  # between it and what it hangs from
     slope: float = 0.2  # by which it comes in again below the chest
@@ -28,7 +29,7 @@ class TopStyle:
     ribbed: bool = False
     tucked: bool = False
     tails: float = 0.0  # how far a coat reaches below the hip joints
-    # "hood", "roll" neck, "scarf", shirt "collar", "tie", "tee" under a jacket, "buttons"
+    # "hood", "roll" neck, "scarf", shirt "collar", "buttons"; "tie", "shirt", "tee" in a jacket
     extras: tuple[str, ...] = ()
 
 
@@ -41,6 +42,18 @@ class BottomStyle:
     flare: float = 0.0  # metres added at a skirt's hem; a pencil skirt has none
     pleats: bool = False
     tights: bool = False
+
+    @property
+    def slim(self) -> bool:
+        return self.stock in (Stock.SLIM_JEANS, Stock.LEGGINGS)
+
+
+class Hat(Enum):
+    NONE = auto()
+    FELT = auto()
+    BEANIE = auto()
+    CAP = auto()
+    HARD_HAT = auto()
 
 
 @dataclass(frozen=True)
@@ -76,7 +89,7 @@ def _tee(look: Look) -> TopStyle:
         short if sleeve < 0.5 else Stock.LONG_TEE,
         Stuff.JERSEY,
         ease=0.005 + 0.006 * loose,
-        slope=0.34 - 0.24 * loose if woman else 0.15 - 0.1 * loose,
+        slope=0.2 - 0.14 * loose if woman else 0.12 - 0.1 * loose,
         sleeve=0.97 if sleeve < 0.5 else sleeve,
         hem=between(look, "hem", -0.03, 0.02),
         scoop=pick(look, "scoop", {0.0: 2, 0.035: 2 * woman, 0.06: 0.4 + woman}) * (look.age > 15),
@@ -92,7 +105,7 @@ def _shirt(look: Look) -> TopStyle:
     return TopStyle(
         Stock.BLOUSE if woman else mans,
         Stuff.CLOTH,
-        slope=0.25 if woman else 0.1,
+        slope=0.14 if woman else 0.08,
         sleeve=_sleeve(look, 0.2 if smart else 0.8),
         hem=-0.1,
         tucked=tucked,
@@ -108,7 +121,7 @@ def _sweater(look: Look) -> TopStyle:
         Stock.LONG_TEE,
         Stuff.KNIT,
         ease=0.012,
-        slope=0.14 if woman else 0.07,
+        slope=0.1 if woman else 0.06,
         bulk=0.002,
         hem=between(look, "hem", -0.025, 0.02),
         scoop=0.055 * (neck == "low"),
@@ -129,13 +142,14 @@ def _jacket(look: Look) -> TopStyle:
             Stock.FIELD_JACKET, Stuff.CLOTH, 0.012, 0.1, hem=-0.2, tails=tails, extras=scarf
         )
     tie = not woman and look.throw("tie") < {Top.SUIT: 0.8, Top.COAT: 0.5}.get(look.top, 0.2)
+    collared = look.throw("collared") < (0.4 if woman else 0.6 + 0.4 * (look.top == Top.SUIT))
     blazer = TopStyle(
         Stock.BLAZER,
         Stuff.WOOL,
         ease=0.01,
-        slope=0.3 if woman else 0.14,
+        slope=0.15 if woman else 0.1,
         hem=-0.045 if woman else -0.2,
-        extras=("tie" if tie else "tee",),
+        extras=("tie" if tie else "shirt" if collared else "tee",),
     )
     if look.top != Top.COAT:
         return blazer
@@ -157,7 +171,7 @@ def top_style(look: Look) -> TopStyle:
             )
         case Top.DRESS:
             bodice = _shirt(look) if look.throw("shirt dress") < 0.25 else _tee(look)
-            return replace(bodice, stuff=Stuff.CLOTH, ease=0.005, slope=0.4, tucked=True)
+            return replace(bodice, stuff=Stuff.CLOTH, ease=0.005, slope=0.16, tucked=True)
         case _:
             return _jacket(look)
 
@@ -219,3 +233,20 @@ def shoe_style(look: Look) -> ShoeStyle:
     if woman and (skirt or look.throw("pumps") < 0.6):
         return ShoeStyle(None)
     return ShoeStyle(pick(look, "smart", {Stock.BROGUES: 2, Stock.OXFORDS: 2, Stock.DERBIES: 1}))
+
+
+def hat_of(look: Look) -> Hat:
+    """None over hair that the author chose, or that a hat would not go on."""
+    if look.chosen & {"hair", "hair_colour"} or look.hair in (Hair.CURLY, Hair.BUN):
+        return Hat.NONE
+    cold, dressy = look.season == Season.WINTER, look.top in (Top.SUIT, Top.DRESS, Top.SHIRT)
+    informal = look.occasion != Occasion.OFFICE and not dressy
+    elderly = look.age > 60 and look.body == Body.MASCULINE
+    odds = {
+        Hat.NONE: 10,
+        Hat.FELT: 2 * (elderly and look.top in (Top.COAT, Top.JACKET)),
+        Hat.BEANIE: 4 * (cold and informal),
+        Hat.CAP: (informal and look.top != Top.COAT) * {Season.SUMMER: 1.2}.get(look.season, 0.4),
+        Hat.HARD_HAT: 9 * (look.occasion == Occasion.WORK and look.age >= 18),
+    }
+    return pick(look, "hat", odds)

@@ -7,7 +7,7 @@ from ....motion.signals import ease
 from ...generated.surface import blend
 from ...model import Piece
 from . import polygons
-from .bottoms import Waist
+from .bottoms import Waist, lowest
 from .catalogue import Stock
 from .figure import Figure, on_arm
 from .finishing import creased, ripples
@@ -33,27 +33,22 @@ def neckline(figure: Figure, points: Array, depth: float, vee: bool) -> Array:
     return 0.07 * ((x**power + down**power) ** (1 / power) - front)
 
 
-def _lowest(figure: Figure, piece: Piece, heights: Array) -> Array:
-    """The least of (n,) heights on each of eight sides of the trunk."""
-    side = (np.arctan2(*(piece.points[:, :2] - figure.axis).T) * 4 / np.pi).round() % 8
-    trunk = on_arm(piece.weights) < 0.1
-    return np.array([heights[trunk & (side == each)].min() for each in np.unique(side[trunk])])
-
-
 def shaped_top(figure: Figure, garment: Garment, style: TopStyle, waist: Waist) -> Worn:
     """With its sleeves, neckline and length, which is enough to overlap the waistband."""
-    worn = garment.on(figure)
-    if style.sleeve < 0.9:
+    sleeve = style.sleeve if style.sleeve < 0.9 else 1.0 if style.stock in KNITTED else 9
+    mans = style.stock in (Stock.BLAZER, Stock.FIELD_JACKET, Stock.LONG_TEE)
+    worn = garment.on(figure, 0.55 * figure.look.bust * mans)
+    if style.stock is not None:
         worn = worn.cut(
             figure,
             lambda points, weights: np.where(
-                on_arm(weights) > 0.5, 0.5 * (style.sleeve - figure.down_arm(points)), 1
+                on_arm(weights) > 0.5, 0.5 * (sleeve - figure.down_arm(points)), 1
             ),
         )
     if style.scoop:
         worn = worn.cut(figure, lambda points, _: neckline(figure, points, style.scoop, style.vee))
     piece = worn.piece
-    short = _lowest(figure, piece, waist.above(piece.points)).max() + 0.04
+    short = lowest(figure, piece, waist.above(piece.points)).max() + 0.04
     if short > 0:
         points = piece.points.copy()
         points[:, 2] -= short * on_trunk(piece) * ease(waist.above(points), 0.25, short - 0.04)
@@ -62,7 +57,7 @@ def shaped_top(figure: Figure, garment: Garment, style: TopStyle, waist: Waist) 
     def above_the_hem(points: Array, weights: Array) -> Array:
         hem = np.minimum(figure.hip + style.hem, waist.level - 0.04 - 0.13 * abs(waist.tilt))
         if style.tails:
-            hem = _lowest(figure, worn.piece, worn.piece.points[:, 2]).max() + 0.012
+            hem = lowest(figure, worn.piece, worn.piece.points[:, 2]).max() + 0.012
         kept = waist.above(points) + 0.012 if style.tucked else points[:, 2] - hem
         return np.where(on_arm(weights) > 0.5, 1, kept)
 
@@ -84,7 +79,7 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
         piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
     if style.tails:
         piece = _with_tails(figure, piece, girth, figure.hip - style.tails)
-    return figure.hung(creased(figure, piece, 0.0016 if style.stock is Stock.BLAZER else 0.0028))
+    return figure.hung(creased(figure, piece, 0.0025 if style.stock is Stock.BLAZER else 0.0045))
 
 
 def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece:
@@ -106,7 +101,7 @@ def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece
 def tucked_in(figure: Figure, piece: Piece, girth: Girth, waist: Waist) -> Piece:
     """Gathered into the waistband, over which it blouses a little."""
     above, trunk = waist.above(piece.points), on_trunk(piece)
-    points = girth.snapped(piece.points, trunk * ease(above, 0.06, -0.002), -0.003)
+    points = girth.snapped(piece.points, trunk * np.clip(1 - above / 0.16, 0, 1) ** 2.5, -0.003)
     if not figure.look.light:
         gathers = ripples(figure, "tucks", points * (24, 24, 3)) + 0.6
         gathers *= trunk * ease(above, 0, 0.02) * ease(above, 0.13, 0.02)
@@ -116,7 +111,7 @@ def tucked_in(figure: Figure, piece: Piece, girth: Girth, waist: Waist) -> Piece
 
 def sunk_under(figure: Figure, bottom: Piece, top: Piece) -> Piece:
     """A bottom drawn in where a top hides it, so that it cannot come through."""
-    hem = _lowest(figure, top, top.points[:, 2]).max()
+    hem = lowest(figure, top, top.points[:, 2]).max()
     points = bottom.points.copy()
     bone = np.column_stack([np.clip(points[:, 0], -0.07, 0.07), 0 * points[:, 1], points[:, 2]])
     return bottom.at(blend(points, bone, 0.25 * ease(points[:, 2], hem + 0.005, hem + 0.09)))

@@ -8,24 +8,27 @@ import numpy as np
 from ....arrays import Array
 from ....geometry import length, unit, vectors
 from ....motion.signals import ease
-from ...generated.surface import both_sides, joined, rounded, sheet, swept
+from ....motion.skeleton import INDEX
+from ...generated.surface import blend, both_sides, joined, rounded, sheet, swept
+from ...look import Detail
 from ...model import Piece
 from . import polygons
 from .catalogue import TIE, Stock, stock
 from .figure import Figure, on_arm
-from .finishing import from_edge, hemmed, ripples
+from .finishing import banded, from_edge, hemmed, off_the_arm, ripples
 from .garments import Worn
 from .girth import Girth
 from .laying import Outside
 from .panels import Slot, piece_of, tube_of
-from .tops import neckline
+from .styles import TopStyle, is_woman
+from .tops import KNITTED, neckline
 
 
 def in_slot(piece: Piece, slot: Slot) -> Piece:
     return replace(piece, slots=np.full(len(piece.sizes), slot))
 
 
-def rib_field(figure: Figure, piece: Piece, ribbed: bool) -> Array:
+def _ribs(figure: Figure, piece: Piece, ribbed: bool) -> Array:
     """(n,) positive on the neckband, and on the cuffs and the welt of a ribbed top."""
     neck = (figure.share(piece.points) > 0.6) & (on_arm(piece.weights) < 0.3)
     field = 0.016 - from_edge(piece, neck)
@@ -45,19 +48,21 @@ def with_tie(piece: Piece) -> Piece:
     )
 
 
-def tee_under(figure: Figure, jacket: Piece, scoop: float) -> Worn:
-    """As much of a T-shirt as shows between the lapels."""
-    worn = stock(figure.library, Stock.PLAIN_TEE).on(figure)
-    if scoop:
-        worn = worn.cut(figure, lambda points, _: neckline(figure, points, scoop, False))
+def tee_under(figure: Figure, jacket: TopStyle) -> Worn:
+    """As much of a shirt or a T-shirt as shows between the lapels."""
+    shirt = "shirt" in jacket.extras
+    worn = stock(figure.library, Stock.MANS_SHIRT if shirt else Stock.PLAIN_TEE).on(figure)
+    if not shirt and is_woman(figure.look):
+        worn = worn.cut(figure, lambda points, _: neckline(figure, points, 0.04, False))
     piece, covers = worn.piece, worn.covers
     x, y, _ = piece.points.T
     shows = np.minimum(0.1 - np.abs(x), 0.5 * (figure.share(piece.points) - 0.3))
     piece = polygons.cut(piece, np.minimum(shows, figure.joint("neck")[1] + 0.01 - y))
-    chest = Girth.around([figure.trunk], figure.axis, figure.hip, figure.neck).hung(0.5)
+    chest = Girth.around([figure.trunk], figure.axis, figure.hip, figure.neck).hung(jacket.slope)
     skin = figure.beneath(piece.points)[0]
-    close = skin + 0.007 * unit(piece.points - skin)
-    close = chest.snapped(close, ease(figure.share(close), 0.85, 0.7), -0.002)
+    collar = shirt * ease(figure.share(piece.points), 0.8, 0.92)
+    close = blend(skin + 0.007 * unit(piece.points - skin), piece.points, 0.7 * collar)
+    close = chest.snapped(close, ease(figure.share(close), 0.85, 0.7), 0.001)
     piece = hemmed(figure, piece.at(close), figure.share(close) > 0.7)
     return Worn(in_slot(figure.hung(piece), Slot.INNER), covers)
 
@@ -88,7 +93,8 @@ def _neck_rings(figure: Figure, profile: Array, dip: float = 0.0) -> tuple[Array
     base = figure.joint("neck")
     lean = np.array([0, -0.42, 1])
     upwards = (figure.points - base) @ unit(lean)
-    neck = figure.points[(np.abs(upwards - 0.035) < 0.012) & (length(figure.points - base) < 0.1)]
+    near = (length(figure.points - base) < 0.1) & (figure.weights[:, INDEX["head"]] < 0.3)
+    neck = figure.points[near & (np.abs(upwards - 0.03) < 0.012)]
     centre = (neck.min(0) + neck.max(0)) / 2
     ways = vectors(np.sin(around), -np.cos(around), -0.42 * np.cos(around))
     radii = np.ptp(neck, axis=0)[[0, 1, 1]] / 2
@@ -108,8 +114,8 @@ def scarf(outside: Outside) -> Piece:
     """Wound round the neck, with its ends down the chest."""
     figure = outside.figure
     turn = np.linspace(0, 1, 5 if figure.look.light else 15)
-    off = 0.05 * np.sin(np.pi * turn) ** 0.5 * (1 - 0.4 * turn) + 0.004 * np.sin(17 * turn) - 0.003
-    rings, weights = _neck_rings(figure, np.column_stack([0.085 * turn - 0.025, off]), 0.012)
+    off = 0.058 * np.sin(np.pi * turn) ** 0.5 * (1 - 0.4 * turn) + 0.004 * np.sin(17 * turn) - 0.003
+    rings, weights = _neck_rings(figure, np.column_stack([0.095 * turn - 0.035, off]), 0.012)
     rings += 0.003 * ripples(figure, "scarf", rings.reshape(-1, 3) * (7, 7, 25)).reshape(
         *rings.shape[:2], 1
     )
@@ -128,16 +134,22 @@ def hood(outside: Outside) -> Piece:
     """Thrown back, with its cords and a pouch pocket."""
     figure, light = outside.figure, outside.figure.look.light
     turn = np.linspace(0, 1, 5 if light else 11)
-    off = 0.036 * np.sin(np.pi * turn) ** 0.5 + 0.012 * (1 - turn) - 0.002
-    rings, weights = _neck_rings(figure, np.column_stack([0.062 * turn - 0.025, off]), 0.022)
+    off = 0.022 * np.sin(np.pi * turn) ** 0.5 + 0.026 * (1 - turn) + 0.002
+    rings, weights = _neck_rings(figure, np.column_stack([0.06 * turn - 0.03, off]))
+    # Its rim rises from a point at the throat, and falls open behind.
+    around = np.linspace(-1, 1, rings.shape[1], endpoint=False)
+    throat, nape = np.exp(-np.abs(around) / 0.22), ease(np.abs(around), 0.35, 1)
+    rings[..., 2] -= throat * (0.006 + 0.04 * turn[:, None]) + 0.012 * nape * (1 - turn[:, None])
+    rings[..., 1] += 0.04 * nape * np.sqrt(1 - turn[:, None] ** 2) - 0.016 * throat * turn[:, None]
     across, down = np.linspace(1, -1, 5 if light else 17), turn[::-1, None]
-    wide = 0.125 * np.sqrt(1 - 0.94 * down**2)
-    puff = 0.042 * (np.sqrt(1 - across**2) * np.sqrt(1 - down**3)) ** 0.8
+    wide = 0.118 * np.sqrt(1 - 0.96 * down**1.6)
+    puff = 0.036 * (np.sqrt(1 - across**2) * np.sqrt(1 - down**3)) ** 0.8
     puff *= 1 - 0.25 * np.exp(-((across / 0.15) ** 2)) + 0.1 * np.sin(9 * down + 4 * across**2)
-    pouch, held = outside.facing(1, wide * across, 0.97 - 0.3 * down + 0 * across, puff - 0.002)
-    pouch = np.concatenate(
-        [pouch, pouch[-1:] * (0.7, 0, 1) + (0, figure.joint("neck")[1] + 0.05, 0.02)]
+    pouch, held = outside.facing(
+        1, wide * across, 0.97 - 0.32 * down - 0.05 * across**2 * (1 - down), puff - 0.002
     )
+    sewn = polygons.nearest(pouch[-1], rings[len(rings) // 2])
+    pouch = np.concatenate([pouch, rings[None, len(rings) // 2, sewn]])
     parts = [sheet(pouch, Slot.PLAIN, np.concatenate([held, held[-1:]]))]
     if not light:
         shares = np.linspace(0.9, 0.62, 7)
@@ -152,3 +164,35 @@ def hood(outside: Outside) -> Piece:
         pocket, held = outside.facing(-1, wide * across, shares + 0 * across, lift)
         parts.append(sheet(pocket, Slot.PLAIN, held))
     return polygons.joined([tube_of(rings, Slot.PLAIN, weights), piece_of(joined(parts))])
+
+
+def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
+    piece, covers, extras, light = worn.piece, worn.covers, style.extras, figure.look.light
+    added: list[Piece] = []
+    if "tee" in extras or "shirt" in extras:
+        piece = piece.only((piece.slots != Slot.TIE) & (piece.slots != Slot.INNER))
+        tee = tee_under(figure, style)
+        added.append(tee.piece)
+        covers = covers & (tee.covers | (figure.share(figure.points) < 0.6) | (figure.arm > 0.1))
+    if "buttons" in extras and not light:
+        hem = figure.share(piece.points[on_arm(piece.weights) < 0.1]).min()
+        added.append(buttons(Outside(figure, piece), hem + 0.1, 0.74, 0.135, 0.005))
+    added += [make(Outside(figure, piece)) for make in (hood, scarf) if make.__name__ in extras]
+    if "roll" in extras:
+        added.append(roll_neck(figure))
+    if "collar" in extras:
+        added.append(shirt_collar(figure))
+    ribs = None
+    if style.stock in (Stock.MANS_TEE, *KNITTED) and not light:
+        ribs = _ribs(figure, piece, style.ribbed)
+        cuffs = on_arm(piece.weights) * ease(ribs, -0.025, 0.01)
+        piece = piece.at(piece.points - 0.005 * cuffs[:, None] * off_the_arm(figure, piece.points))
+    # Only the hem hangs free.
+    closed = (figure.share(piece.points) > 0.3) | (on_arm(piece.weights) > 0.5)
+    roots = polygons.ends_of(piece, polygons.border(piece))
+    piece = hemmed(figure, piece, closed)
+    if ribs is not None:
+        piece = banded(piece, np.concatenate([ribs, ribs[roots], ribs[roots]]), Slot.TRIM)
+    if "tie" in extras and figure.look.detail != Detail.FAR:
+        piece = with_tie(piece)
+    return Worn(polygons.joined([piece, *added]), covers)
