@@ -1,7 +1,7 @@
 """Find what is wrong with posed clothes, by Blender's own ray caster."""
 
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 import bpy  # noqa: F401  (it brings mathutils)
 import numpy as np
@@ -107,7 +107,7 @@ class Posed:
         level = np.column_stack([np.sin(around), np.cos(around), 0 * around])
         rays = [
             (self.joints[low] + share * (self.joints[high] - self.joints[low]), way)
-            for low, high in zip(spine, spine[1:], strict=False)
+            for low, high in pairwise(spine)
             for share in np.arange(0, 1, 0.125)
             for way in level @ self.turns[low].T
         ]

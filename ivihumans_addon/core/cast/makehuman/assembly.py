@@ -8,7 +8,7 @@ from ...motion.skeleton import Skeleton
 from ..look import Finish, Look
 from ..model import BodyModel, Piece
 from .beard import beard_pieces
-from .clothing.outfit import dress, under_hat
+from .clothing.outfit import dress
 from .expressions import Expressions
 from .face import face_pieces
 from .hair import hair_pieces
@@ -19,15 +19,15 @@ from .skin import skin_pieces
 
 def build_person(library: Library, look: Look) -> BodyModel:
     body = shaped(library, look)
-    clothes, covered = dress(library, look, body)
+    outfit = dress(library, look, body)
     still = look.light or look.finish == Finish.GHOST
     expressions = None if still else Expressions(library, body)
     pieces = [
-        *skin_pieces(library, look, body, covered, expressions),
+        *map(outfit.hosed, skin_pieces(library, look, outfit.body, outfit.covered, expressions)),
         *face_pieces(library, look, body, expressions),
-        *under_hat(library, look, body, hair_pieces(library, look, body, clothes[:1])),
+        *map(outfit.hatted, hair_pieces(library, look, body, outfit.pieces[:1])),
         *(beard_pieces(library, look, body, expressions) if expressions else ()),
-        *clothes,
+        *outfit.pieces,
     ]
     return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)
 

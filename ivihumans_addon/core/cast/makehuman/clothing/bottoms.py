@@ -6,15 +6,14 @@ import numpy as np
 
 from ....arrays import Array
 from ....motion.signals import ease
-from ...generated.surface import sheet
+from ...generated.surface import blend, sheet
 from ...look import Detail
 from ...model import Piece
 from . import polygons
-from .catalogue import Stock, stock
 from .figure import Figure, on_arm, on_left
 from .finishing import folded, ripples
 from .footwear import around_leg
-from .garments import Garment, Worn, dummy
+from .garments import GONE, Garment, Worn, dummy
 from .girth import Girth
 from .panels import Slot, piece_of, tube_of
 from .styles import BottomStyle
@@ -109,21 +108,12 @@ def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> W
         )
         moved = shoe.draped(on_left(points), ease(z, top + 0.14, top))
     moved[:, 0] *= np.sign(points[:, 0])
-    parted = ease(z, figure.hip - 0.15, figure.hip - 0.05)
-    return replace(worn, piece=figure.hung(worn.piece.at(moved), parted))
-
-
-def tights(figure: Figure, covered: Array) -> tuple[Piece, Array]:
-    """The skin that shows of the legs, to be dyed, and the skin points that it stands in for."""
-    legs = (figure.points[:, 2] < figure.hip) & (figure.arm < 0.3)
-    if figure.look.light:
-        piece = stock(figure.library, Stock.LEGGINGS).on(figure).piece
-        piece = polygons.cut(piece, figure.points[legs & ~covered, 2].max() - piece.points[:, 2])
-        return piece, legs & (figure.points[:, 2] > figure.ankle + 0.02)
-    skin = figure.library.skin
-    shown = np.zeros(len(legs), bool)
-    shown[skin.corners[np.repeat(~skin.faces_within(covered), skin.sizes)]] = True
-    return figure.skin(legs & shown), legs
+    piece = figure.hung(worn.piece.at(moved), ease(z, figure.hip - 0.15, figure.hip - 0.05))
+    # The hems move as the shoes do.
+    low, weights = np.flatnonzero(z < top + 0.05), piece.weights.copy()
+    shod = shoes.piece.weights[polygons.nearest(moved[low], shoes.piece.points)]
+    weights[low] = blend(weights[low], shod, ease(z[low], top + 0.05, top))
+    return replace(worn, piece=replace(piece, weights=weights))
 
 
 def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
@@ -145,7 +135,7 @@ def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
     rings = girth.place(around + 0 * z, z, spread)
     inside = girth.place(around, z[0], spread[0] - 0.003)
     rings = np.concatenate([[inside], rings])
-    worn = Worn(tube_of(rings, Slot.PLAIN, figure.hanging(rings)), np.zeros(len(figure.arm), bool))
+    worn = Worn(tube_of(rings, Slot.PLAIN, figure.hanging(rings)), np.zeros(len(figure.arm)))
     return _lined(figure, worn, hem)
 
 
@@ -156,9 +146,10 @@ def _lined(figure: Figure, skirt: Worn, hem: float) -> Worn:
     rim = girth.place(around, level + 0 * around, 0.003)
     rings = np.array([rim * (1, 0, 1) + (0, rim[:, 1].mean(), 0), rim])
     lining, z = tube_of(rings, Slot.LINING, figure.hanging(rings)), figure.points[:, 2]
-    legs = (z > level) & (z < figure.hip) & (figure.arm < 0.3)
+    legs = (z < figure.hip + 0.05) & (figure.arm < 0.3)
     return Worn(
-        polygons.joined([skirt.piece, lining]), np.where(z < level, False, skirt.covers | legs)
+        polygons.joined([skirt.piece, lining]),
+        np.where(legs, (z - level + GONE).clip(0), skirt.covers),
     )
 
 

@@ -102,6 +102,7 @@ def stock(library: Library, which: Stock) -> Garment:
         slots = piece.slots.copy()
         for slot, box in facts.slots:
             slots[((places > box[:2]) & (places < box[2:])).all(1)] = slot
-        return Garment(asset, faces, slots)
+        # The socks are left off: they come through trousers.
+        return Garment(asset, faces & (slots != Slot.SOCK), slots)
 
     return library.kept(which, made)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ... import palettes
-from ...look import Carries, Look, Occasion, Shoes, Top
+from ...look import Carries, Look, Occasion, Top
 from ...model import Piece
 from ...palettes import Colour, Paint
 from ...shading import Pattern, Shading, Stuff
@@ -35,6 +35,10 @@ def plain(stuff: Stuff, colour: Colour) -> Shading:
 
 
 TIGHTS = Shading(Stuff.NYLON, (0.016, 0.014, 0.015), 0.6, textured=True)
+
+
+def socks(look: Look) -> Shading:
+    return plain(Stuff.JERSEY, _CHALK if look.occasion == Occasion.SPORT else _BLACK)
 
 
 def hat_cloth(look: Look, hat: Hat) -> Shading:
@@ -110,7 +114,7 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
     darker = palettes.tinted(cloth.colour, (0.8, 0.8, 0.8))
     accent = plain(Stuff.CLOTH, colours[Paint.ACCENT])
     shirt = look.top == Top.SHIRT or look.top == Top.DRESS
-    sporty = look.shoes == Shoes.TRAINERS and paint == Paint.SHOES
+
     slots = {
         Slot.CLOTH: (cloth, paint),
         Slot.PLAIN: (bare, paint),
@@ -121,7 +125,7 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.LEATHER: (plain(Stuff.LEATHER, colours[Paint.LEATHER]), Paint.LEATHER),
         Slot.METAL: (plain(Stuff.METAL, (0.55, 0.53, 0.5)), Paint.DARK),
         Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.25,) * 3)), paint),
-        Slot.SOCK: (plain(Stuff.JERSEY, _CHALK if sporty else _BLACK), Paint.DARK),
+        Slot.SOCK: (socks(look), Paint.DARK),
         Slot.SOLE: (plain(Stuff.LEATHER, palettes.RUBBER), Paint.SOLES),
         Slot.SCREEN: (Shading(Stuff.SCREEN, palettes.SCREEN, 0.1), Paint.SCREEN),
         Slot.GLASS: (Shading(Stuff.GLASS, (1.0, 1.0, 1.0), 0.0), Paint.WHITE),

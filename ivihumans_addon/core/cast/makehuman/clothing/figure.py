@@ -112,6 +112,15 @@ class Figure:
         height = np.sum((points - self.points[near]) * normals, 1, keepdims=True)
         return points - normals * np.maximum(height + 0.003, 0), self.weights[near]
 
+    def cleared(self, points: Array, chosen: Array, gap: float) -> Array:
+        """With those of an (n,) mask no nearer to the skin than a gap."""
+        near = self._below_the_face[nearest(points[chosen], self.points[self._below_the_face])]
+        height = np.sum((points[chosen] - self.points[near]) * self.normals[near], 1, keepdims=True)
+        moved = points.copy()
+        # What is inside keeps some of its depth, or the two sides of a collar would meet.
+        moved[chosen] += self.normals[near] * 0.85 * np.maximum(1.5 * gap - height, 0)
+        return moved
+
     def hanging(self, points: Array) -> Array:
         """Weights for cloth round the hips. Every layer has the same, so none crosses another.
 

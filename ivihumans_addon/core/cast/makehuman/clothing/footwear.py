@@ -1,4 +1,4 @@
-"""Shoes and their socks, and the boots and pumps that the packs lack."""
+"""Shoes, and the boots and pumps that the packs lack."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from ....motion.skeleton import INDEX
 from ...generated.surface import along_chain, both_sides, tube
 from ...model import Piece
 from . import polygons
-from .figure import Figure, on_left
+from .figure import Figure
 from .finishing import hemmed
 from .garments import Garment, Worn
 from .girth import Girth
@@ -65,32 +65,20 @@ def pumps(figure: Figure) -> Worn:
         top = np.interp(share, (0.24, 0.3, 0.42, 0.6, 1), (0.06, 0.032, 0.03, 0.034, 0.058))
         return top - points[:, 2]
 
-    shoes = Worn(piece, np.ones(len(figure.points), bool)).cut(figure, below_the_top)
-    piece = hemmed(figure, shoes.piece, np.zeros(len(shoes.piece.points), bool))
-    toes = figure.points[:, 1] < toe + 0.2 * (heel - toe)
+    shoes = Worn(piece, np.ones(len(figure.points))).cut(figure, below_the_top)
+    piece = hemmed(figure, shoes.piece, np.ones(len(shoes.piece.points), bool))
+
     soles = polygons.face_means(piece, piece.points[piece.corners, 2]) < -0.001
     piece = replace(piece, slots=np.where(soles, Slot.SOLE, piece.slots))
-    return Worn(piece, shoes.covers | (toes & (figure.points[:, 2] < 0.06)))
+    return Worn(piece, 1.5 * shoes.covers)
 
 
-def shoes(figure: Figure, garment: Garment, sock_top: float) -> Worn:
-    """With socks up to a height, which lie as close as skin."""
-    worn = garment.on(figure, 0.4 * figure.look.curves)
-    piece = worn.piece
-    socks, leather = (
-        piece.only(mask) for mask in (piece.slots == Slot.SOCK, piece.slots != Slot.SOCK)
-    )
-    if not len(socks.sizes):
+def shoes(figure: Figure, garment: Garment) -> Worn:
+    """Closed round the ankle, and narrower on a woman."""
+    worn = garment.on(figure, 0.35 * figure.look.curves)
+    if figure.look.light:
         return worn
-    socks = polygons.cut(socks, sock_top - socks.points[:, 2])
-    if not len(socks.sizes):
-        return Worn(leather, worn.covers & (figure.points[:, 2] < figure.ankle - 0.035))
-    leg = around_leg(figure, [figure.trunk], figure.ankle - 0.04, 0.26)
-    close = leg.snapped(on_left(socks.points), np.ones(len(socks.points)), 0.0015)
-    close[:, 0] *= np.sign(socks.points[:, 0])
-    socks = replace(socks, points=close, weights=figure.beneath(close)[1])
-    covers = worn.covers & (figure.points[:, 2] < sock_top - 0.005)
-    return Worn(polygons.joined([leather, socks]), covers)
+    return replace(worn, piece=hemmed(figure, worn.piece, np.ones(len(worn.piece.points), bool)))
 
 
 def boots(figure: Figure, shoe: Worn, top: float) -> Worn:
@@ -106,4 +94,4 @@ def boots(figure: Figure, shoe: Worn, top: float) -> Worn:
     rings = leg.place(around, z, np.minimum(wider, 0.02) * ease(z, low + 0.09, low + 0.02))
     rings = np.concatenate([rings, leg.place(around[-1:], z[-1:], -0.016)])
     shaft = piece_of(both_sides(tube(rings, Slot.PLAIN, _foot_weights(figure, rings))))
-    return Worn(polygons.joined([shoe.piece, shaft]), figure.points[:, 2] < top - 0.015)
+    return Worn(polygons.joined([shoe.piece, shaft]), (top - figure.points[:, 2]).clip(0))

@@ -40,9 +40,10 @@ class Role(Enum):
 
 _UNSUITABLE = (
     "under(wear|pants|shirt)|bra|lingerie|bikini|swim\\w*|bathing|wet|night\\w*|p[ay]jamas?|sexy|"
-    "lace|sheer|fishnet|latex|mini|crop(ped)?|tube|strapless|halter|camisole|bodice|keyhole|cut out|"
+    "lace|sheer|fishnet|latex|mini|crop(ped)?|tube|strapless|halter|camisole|bodice|keyhole|"
     "costume|fantasy|medieval|viking|sci ?fi|space|armou?r|hero|santa|xmas|wedding|bridal|dinner|"
-    "bowtie|flapper|harem|uniform|military|body|cat|jump|torn|zombie|heels?|stilettos?|3d|ock|sun"
+    "bowtie|flapper|harem|uniform|military|body|cat|jump|torn|zombie|heels?|stilettos?|3d|ock|sun|"
+    "cut out"
 )
 _FOR_WOMEN = "female|wom[ae]ns?|lad(y|ies)|girls?|dress|skirt|blouse|cloche|flats"
 _FOR_MEN = "male|m[ae]ns?|boys?"

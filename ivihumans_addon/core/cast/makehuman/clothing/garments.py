@@ -23,6 +23,7 @@ from . import polygons
 from .figure import Figure, on_arm
 from .panels import Slot
 
+GONE = 0.035  # metres under the clothes, beyond which skin is taken away
 _FINE_ENOUGH = 0.00035  # square metres for a face, over which a full garment is subdivided
 _TRIANGLES = {Detail.LIGHT: 800, Detail.FAR: 230}  # of a shirt
 _REACH = 0.12  # metres from the skin to the farthest cloth that hides it
@@ -51,7 +52,7 @@ def on_dummy(asset: Asset) -> tuple[Piece, Array]:
         )
         places = np.round(uvs * 4096).astype(np.int64) % 2**16
         keys = (mesh.corners << 32) + (places[:, 0] << 16) + places[:, 1]
-        panels = polygons.parts(piece, np.unique(keys, return_inverse=True)[1])
+        panels = polygons.parts(mesh, np.unique(keys, return_inverse=True)[1])
         return replace(piece, grain=_grain(figure, piece, panels)), panels
 
     return asset.library.kept(("on dummy", asset.path), made)
@@ -107,7 +108,8 @@ def hidden_by(figure: Figure, piece: Piece) -> Array:
 @dataclass(frozen=True, eq=False)
 class Worn:
     piece: Piece
-    covers: Array  # (skin points,) bool
+    # (skin points,) metres from the nearest skin that shows, or 0 where it is not under this.
+    covers: Array
 
     def at(self, points: Array) -> "Worn":
         return replace(self, piece=self.piece.at(points))
@@ -115,7 +117,7 @@ class Worn:
     def cut(self, figure: Figure, field: Callable[[Array, Array], Array]) -> "Worn":
         """Kept where a field of points and weights, in metres, is positive."""
         piece = polygons.cut(self.piece, field(self.piece.points, self.piece.weights))
-        return Worn(piece, self.covers & (field(figure.points, figure.weights) > 0.012))
+        return Worn(piece, np.minimum(self.covers, field(figure.points, figure.weights)).clip(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,19 +138,26 @@ class Garment:
 
     @cached_property
     def hides(self) -> Array:
-        return hidden_by(dummy(self.asset.library), self.pattern)
+        figure = dummy(self.asset.library)
+        # Rays go astray in the armpits and between the toes, which leaves specks of skin.
+        bare, rows = figure.library.skin.only(
+            figure.library.skin.faces_within(~hidden_by(figure, self.pattern))
+        )
+        patch = polygons.parts(bare, bare.corners)
+        hides = np.ones(SKIN_POINTS, bool)
+        hides[rows[bare.corners[np.repeat(np.bincount(patch)[patch] > 60, bare.sizes)]]] = False
+        return hides
 
     @cached_property
     def covers(self) -> Array:
-        """The skin that can go. The neck shows down a collar, so there the maker's word counts."""
+        """As `Worn.covers`. The neck shows down a collar, so there the maker's word counts."""
         figure = dummy(self.asset.library)
-        points, covers = figure.points, self.hides.copy()
+        points, covers = figure.points, np.zeros(SKIN_POINTS)
+        under, bare = points[self.hides], points[~self.hides]
+        covers[self.hides] = length(bare[polygons.nearest(under, bare)] - under)
         neck = (figure.share(points) > 0.72) & (np.abs(points[:, 0]) < 0.1)
-        covers[neck] &= np.isin(np.flatnonzero(neck), self.asset.covers)
-        bare = points[~self.hides]
-        covers[covers] = (
-            length(bare[polygons.nearest(points[covers], bare)] - points[covers]) > 0.015
-        )
+        neck &= ~np.isin(np.arange(SKIN_POINTS), self.asset.covers)
+        covers[neck] = np.minimum(covers[neck] / 3, 0.025)
         return covers
 
     @cached_property

@@ -1,11 +1,12 @@
 """Dress a shaped body from the shoes up."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....arrays import Array
 from ....geometry import unit
+from ....motion.signals import ease
 from ...look import Carries, Detail, Glasses, Look, Shoes, Top
 from ...model import Piece
 from ...palettes import Paint
@@ -16,13 +17,16 @@ from ..shape import Shaped
 from . import bags, bottoms, fabrics, footwear, headwear, polygons, styles, tops, trimmings
 from .bottoms import Waist
 from .catalogue import Stock, stock
-from .figure import Figure
+from .figure import Figure, on_arm
 from .finishing import hemmed
 from .found import Role, found
-from .garments import Garment, Worn
+from .garments import GONE, Garment, Worn
 from .laying import Outside
 from .panels import Slot
 from .styles import BottomStyle, Hat, TopStyle
+
+# Metres. The fewer its faces, the more a garment cuts the corners of the body.
+_SUNK = {Detail.FULL: 0.011, Detail.LIGHT: 0.016, Detail.FAR: 0.024}
 
 
 def _dyed(look: Look, worn: Worn, cloth: Shading, paint: Paint) -> Worn:
@@ -34,12 +38,13 @@ def _shoes(figure: Figure, legs: BottomStyle) -> Worn:
     stuff = Stuff.NYLON if look.shoes == Shoes.TRAINERS else Stuff.LEATHER
     cloth = fabrics.plain(stuff, look.colours[Paint.SHOES])
     if garment := found(figure.library, look, Role[look.shoes.name]):
-        return _dyed(look, garment.on(figure), fabrics.mapped(cloth, garment, 0.5), Paint.SHOES)
+        return _dyed(
+            look, footwear.shoes(figure, garment), fabrics.mapped(cloth, garment, 0.5), Paint.SHOES
+        )
     if style.stock is None:
         return _dyed(look, footwear.pumps(figure), cloth, Paint.SHOES)
     garment, long = stock(figure.library, style.stock), legs.length >= 2
-    socks = long and not style.shaft and not legs.slim
-    worn = footwear.shoes(figure, garment, figure.ankle + 0.06 if socks else 0)
+    worn = footwear.shoes(figure, garment)
     if style.shaft:
         shaft = 0.2 if legs.stock and not (long and legs.slim) else style.shaft
         worn = footwear.boots(figure, worn, bottoms.leg_level(figure, 2 - shaft))
@@ -57,9 +62,8 @@ def _whole(figure: Figure, shoes: Worn) -> Worn | None:
         piece, bib = worn.piece, np.zeros((len(worn.piece.points), 1))
         bib[piece.corners[np.repeat(piece.slots != Slot.INNER, piece.sizes)]] = 0.006
         piece = piece.at(piece.points + bib * unit(piece.points - figure.level(0.6) * np.eye(3)[2]))
-        worn = replace(
-            worn, piece=hemmed(figure, piece, (bib[:, 0] == 0) | (piece.points[:, 2] < 0.3))
-        )
+        closed = (bib[:, 0] == 0) | (piece.points[:, 2] < 0.3)
+        worn = replace(worn, piece=hemmed(figure, piece, closed))
         colours = list(look.colours)
         colours[Paint.INNER] = colours[Paint.TOP]
         look = replace(look, colours=tuple(colours))
@@ -128,8 +132,8 @@ def _separates(figure: Figure, lower: BottomStyle, shoes: Worn) -> list[Worn]:
     top = _dyed(
         look, top, fabrics.mapped(fabrics.top_cloth(look, upper.stuff), garment, 0), Paint.TOP
     )
-    midriff = (np.abs(figure.share(figure.points) - 0.2) < 0.3) & (figure.arm < 0.3)
-    return [top, _dyed(look, Worn(legs, bottom.covers | midriff), cloth, Paint.BOTTOM)]
+    midriff = (np.abs(figure.share(figure.points) - 0.13) < 0.37) & (figure.arm < 0.3)
+    return [top, _dyed(look, Worn(legs, bottom.covers + midriff), cloth, Paint.BOTTOM)]
 
 
 def _on_the_head(figure: Figure, hat: Hat) -> list[Piece]:
@@ -147,28 +151,50 @@ def _on_the_head(figure: Figure, hat: Hat) -> list[Piece]:
     return pieces
 
 
-def dress(library: Library, look: Look, shaped: Shaped) -> tuple[list[Piece], Array]:
-    """Pieces in the bind pose, the top first, and (base points,) bool: the skin that is hidden."""
+@dataclass(frozen=True, eq=False)
+class Outfit:
+    pieces: list[Piece]  # in the bind pose, the top first
+    covered: Array  # (base points,) bool: the skin that can go
+    body: Shaped  # drawn in where it is under the clothes, so that it cannot come through them
+    _figure: Figure
+    _hose: tuple[float, Shading]  # the height up to which the legs are in socks or tights
+
+    def hosed(self, skin: Piece) -> Piece:
+        height, cloth = self._hose
+        legs = (skin.points[:, 2] < height * self._figure.scale) & (on_arm(skin.weights) < 0.3)
+        return replace(
+            skin,
+            slots=np.where(polygons.mesh_of(skin).faces_within(legs), len(skin.paints), skin.slots),
+            shadings=(*skin.shadings, cloth),
+            paints=(*skin.paints, Paint.DARK),
+            grain=skin.points[skin.corners][:, [0, 2]].astype(np.float32),
+        )
+
+    def hatted(self, hair: Piece) -> Piece:
+        hat = styles.hat_of(self._figure.look)
+        return hair if hat == Hat.NONE else headwear.flattened(self._figure, hair, hat)
+
+
+def dress(library: Library, look: Look, shaped: Shaped) -> Outfit:
     figure, lower = Figure(library, look, shaped), styles.bottom_style(look)
     shoes = _shoes(figure, lower)
     whole = _whole(figure, shoes)
     clothes = [whole] if whole else _separates(figure, lower, shoes)
-    hat = styles.hat_of(look)
-    pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, hat)
-    covered = np.zeros(BASE_POINTS, bool)
-    covered[:SKIN_POINTS] = np.any([worn.covers for worn in (*clothes, shoes)], 0)
-    if lower.tights:
-        tights, hidden = bottoms.tights(figure, covered[:SKIN_POINTS])
-        covered[:SKIN_POINTS] |= hidden
-        pieces.append(fabrics.dyed(look, tights, fabrics.TIGHTS, Paint.BOTTOM))
+    pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, styles.hat_of(look))
     if look.carries != Carries.NONE:
         bag = bags.carried(Outside(figure, polygons.joined([worn.piece for worn in clothes])))
         pieces.append(fabrics.dyed(look, bag, *fabrics.bag_cloth(look)))
-    return [piece.at(piece.points * figure.scale) for piece in pieces], covered
 
-
-def under_hat(library: Library, look: Look, shaped: Shaped, hair: list[Piece]) -> list[Piece]:
-    hat = styles.hat_of(look)
-    if hat == Hat.NONE:
-        return hair
-    return [headwear.flattened(Figure(library, look, shaped), each, hat) for each in hair]
+    under = np.zeros(BASE_POINTS)
+    under[:SKIN_POINTS] = np.max([worn.covers for worn in (*clothes, shoes)], 0)
+    depth = _SUNK[look.detail] * figure.scale * ease(under, 0.004, GONE + 0.01)
+    socks = lower.length >= 2 and not lower.slim and styles.shoe_style(look).stock is not None
+    return Outfit(
+        [piece.at(piece.points * figure.scale) for piece in pieces],
+        under > GONE,
+        replace(shaped, points=shaped.points - shaped.normals * depth[:, None]),
+        figure,
+        (figure.hip, fabrics.TIGHTS)
+        if lower.tights
+        else (figure.knee * socks, fabrics.socks(look)),
+    )

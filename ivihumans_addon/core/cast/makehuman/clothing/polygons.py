@@ -60,11 +60,11 @@ def border(piece: Piece) -> Array:
     return np.flatnonzero(faces[leaving] == 1)
 
 
-def parts(piece: Piece, nodes: Array) -> Array:
+def parts(mesh: Mesh, nodes: Array) -> Array:
     """(f,) faces numbered alike where their (c,) nodes link them."""
-    labels, starts = np.arange(nodes.max() + 1), mesh_of(piece).starts
+    labels, starts = np.arange(nodes.max() + 1), mesh.starts
     while True:
-        least = np.repeat(np.minimum.reduceat(labels[nodes], starts), piece.sizes)
+        least = np.repeat(np.minimum.reduceat(labels[nodes], starts), mesh.sizes)
         if (least == labels[nodes]).all():
             return np.unique(least[starts], return_inverse=True)[1]
         np.minimum.at(labels, labels[nodes], least)

@@ -75,6 +75,12 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     points = girth.draped(piece.points, share)
     lacking = np.maximum(-girth.clearance(points) - 0.004, 0)
     piece = piece.at(points + figure.outwards(points) * (lacking * share)[:, None])
+    neck = (figure.share(points) > 0.85) & (np.abs(points[:, 0]) < 0.12)
+    down = figure.down_arm(points)
+    cuffs = (on_arm(piece.weights) > 0.5) & (
+        down > down[on_arm(piece.weights) > 0.5].max(initial=0) - 0.15
+    )
+    piece = piece.at(figure.cleared(piece.points, neck | cuffs, 0.004))
     if style.bulk:
         piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
     if style.tails:

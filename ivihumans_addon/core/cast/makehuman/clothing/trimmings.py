@@ -173,7 +173,11 @@ def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
         piece = piece.only((piece.slots != Slot.TIE) & (piece.slots != Slot.INNER))
         tee = tee_under(figure, style)
         added.append(tee.piece)
-        covers = covers & (tee.covers | (figure.share(figure.points) < 0.6) | (figure.arm > 0.1))
+        covers = np.where(
+            figure.share(figure.points) > 0.6,
+            np.minimum(covers, tee.covers + (figure.arm > 0.02)),
+            covers,
+        )
     if "buttons" in extras and not light:
         hem = figure.share(piece.points[on_arm(piece.weights) < 0.1]).min()
         added.append(buttons(Outside(figure, piece), hem + 0.1, 0.74, 0.135, 0.005))
