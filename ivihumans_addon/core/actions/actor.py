@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Array
 from ..world.conduct import Range
 from ..world.smart import Values
-from .action import Action, Setting, State
+from .action import FOR_GOOD, Action, Setting, State
 from .smart_objects.journal import Entry
 from .smart_objects.knowledge import Known
 from .smart_objects.slots import WHOLE, Key
@@ -20,6 +20,8 @@ from .usage import Use
 
 if TYPE_CHECKING:
     from .executor import Executor
+
+LAPSE = 1.0  # seconds after an agent stops repeating a take, in which its actions can carry on
 
 
 class Thought(NamedTuple):
@@ -54,8 +56,6 @@ class Actor:
         self.name = self.situation.names[self.subject]
         self.speed = self.situation.scenario.agents[index].speed * self.draw(self.disposition.pace)
         self.runs: list[int] = []  # the ids of the actions that it is doing
-        # The recorded actions that it was in when it stopped repeating a take, for its decider.
-        self.inherited: list[int] | None = None
         self.seat: TakenSeat | None = None
         self.rising = False
         self.settled = False  # using something or in a line, so that it only turns its head
@@ -97,6 +97,11 @@ class Actor:
         """The thing that it carries, or -1."""
         return self.objects.props.held.get(self.index, -1)
 
+    @property
+    def has_left_off(self) -> bool:
+        """Whether it has only just stopped repeating a take, so that its actions can carry on."""
+        return 0 <= self.time - self.situation.repeats_until.item(self.index) < LAPSE
+
     def knows(self, subject: int) -> Known | None:
         return self.objects.knowledge.of(self.index, subject)
 
@@ -129,7 +134,7 @@ class Actor:
             self.objects.journal.note(self.index, "thought", -1, *thought)
 
     def release_slots(self) -> None:
-        """All but its seat and what is in its hand."""
+        """All but its seat and what is in its hand; and its place in a line."""
         kept = ((self.held, WHOLE), *([self.seat.key] if self.seat else []))
         self.objects.slots.release_all(self.index, kept)
 
@@ -145,6 +150,26 @@ class Actor:
     def perform(self) -> None:
         """The approach is over."""
         self.actions.perform(self.run.id)
+
+    @property
+    def until(self) -> float:
+        """When the action's seconds are up, once its approach is over."""
+        action = self.action
+        return action.phases.perform + action.seconds
+
+    def recalled(self, what: str) -> Entry | None:
+        """For an action that is carried on: the last such entry that it made in the take."""
+        if not self.has_left_off:
+            return None
+        entry = self.objects.journal.last.pop((self.index, what), None)
+        return entry if entry and entry.time >= self.action.phases.approach else None
+
+    def deadline(self, drawn: float) -> float:
+        """A time that is left to chance. An action that is carried on keeps the one that it had."""
+        if entry := self.recalled("until"):
+            return entry.time + entry.details[0]
+        self.objects.journal.note(self.index, "until", -1, min(drawn - self.time, FOR_GOOD))
+        return drawn
 
     def release(self) -> None:
         """The action has had its effect, so it counts as done even if the rest is cut short."""

@@ -1,7 +1,7 @@
 """The executor: it starts actions, settles their claims on bodies, and runs their tasks."""
 
 from collections.abc import Iterable, Mapping
-from math import inf
+from math import inf, isnan
 from typing import Any
 
 import numpy as np
@@ -101,8 +101,18 @@ class Executor:
 
         `task` replaces the verb's own, as for a timed Sit on a seat that offers nothing.
         """
-        verb, number = verb_named(action.verb), self._next_id
-        self._next_id += 1
+        verb, number, times = verb_named(action.verb), self._next_id, Phases()
+        if not (earlier := self._repeats.stand_in(action, task)):
+            self._next_id += 1
+        elif earlier.state == State.INTERRUPTED and not earlier.shown:
+            number, times = earlier.id, Phases(*earlier.phases[:2])
+            # The seconds of one that says when it begins are from then.
+            done = 0.0 if action.at is None or isnan(times.perform) else action.at - times.perform
+            action = action.but(seconds=verb.seconds_of(action) + done, at=earlier.at, delay=0.0)
+        else:
+            if earlier.shown and earlier.id in self.scheduler.runs:  # It may have been edited.
+                self.end_at(earlier.id, earlier.phases.perform + verb.seconds_of(action))
+            return earlier.id
         actors, other = action.actors, action.subject - self.situation.first_agent
         if len(actors) < len(verb.roles) and other >= 0:
             actors = (*actors, other)
@@ -114,7 +124,7 @@ class Executor:
             parameters=_plain(action.parameters),
             state=State.WAITING,
             reason="",
-            phases=Phases(),
+            phases=times,
             shown=False,
         )
         if task:
@@ -183,10 +193,13 @@ class Executor:
 
     def stop_repeating(self, agent: int) -> None:
         if actor := self.actors.get(agent):
-            actor.release_slots()
             self._sitters.take_up(actor)
             self._freed.add(agent)
         self._repeats.stop(agent)
+
+    def left_off(self, agent: int) -> list[Action]:
+        """What was under way as it stopped repeating a take, and has not yet been asked for."""
+        return [self.log[each] for each in self._repeats.left_off.get(agent, ())]
 
     def _repeat_thought(self, agent: int, _subject: int, *parts: Any) -> None:
         goal, reason, doing, plan = parts
@@ -204,7 +217,8 @@ class Executor:
 
     def perform(self, action: int) -> None:
         if self.status(action) == State.APPROACHING:
-            times = self.log[action].phases._replace(perform=self.situation.time)
+            if isnan((times := self.log[action].phases).perform):  # or else it is carried on
+                times = times._replace(perform=self.situation.time)
             self.update(action, state=State.PERFORMING, phases=times)
 
     def show(self, action: int) -> None:
@@ -230,6 +244,7 @@ class Executor:
         """Before the deciders: give a turn to every action that is due."""
         scheduler = self.scheduler
         self.objects.properties.step(inputs)
+        self._repeats.begin_step()
         if scheduler.moves:
             self._freed.update(scheduler.finish_moves())
         for action in scheduler.due():
@@ -292,7 +307,8 @@ class Executor:
         if action.at is not None and action.at >= now + STEP - SOON:
             self.scheduler.remind(number, action.at - STEP + 3 * SOON)
             return
-        action = self.update(number, phases=Phases(now))
+        if isnan(action.phases.approach):
+            action = self.update(number, phases=Phases(now))
         if reason := claims.refusal(self.situation, action, action.agent):
             self.finish(number, State.REFUSED, reason)
         elif reason := self._fault(action):
@@ -331,9 +347,10 @@ class Executor:
         own = None if action.blends and verb.gesture is not None else verb.task
         if own and action.subject >= 0 and DIRECTED in verb.parameters and DIRECTED.of(action):
             actor.be_sent_to(action.subject)
-        self.scheduler.add(
-            number, action.agent, self._given.pop(number, None) or (own or Gesturing)()
-        )
+        task = self._given.pop(number, None) or (own or Gesturing)()
+        self.scheduler.add(number, action.agent, task)
+        if renewal := self.objects.journal.last.get((action.agent, "renew")):  # in a repeated take
+            self.scheduler.runs[number].aimed_at = max(renewal.time, action.phases.approach)
         self._resume(number)
 
     def _resume(self, action: int) -> None:

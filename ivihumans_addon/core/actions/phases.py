@@ -15,7 +15,9 @@ def _ending(action: Action, start: float, end: float) -> Phases:
 def shown(action: Action, now: float) -> Action:
     """With its gesture begun: at its own time, unless another action kept it waiting."""
     start = now
-    if action.at is not None:
+    if not isnan(action.phases.perform):  # it is carried on from a take
+        start = action.phases.perform
+    elif action.at is not None:
         start = max(action.at, now) if action.after >= 0 else action.at
     # A gaze that an action holds is in the tracks already.
     posed = action.blends or not BodyPart.EYES & (action.parts or 0)

@@ -54,7 +54,8 @@ class Scheduler:
                 self.remind(action, self._situation.time)
 
     def add(self, action: int, agent: int, task: Task) -> None:
-        self.runs[action] = Run(action, agent, [task], self._situation.time)
+        began = self._situation.actions[action].phases.approach
+        self.runs[action] = Run(action, agent, [task], began)
 
     def turn(self, number: int) -> bool | None:
         """Returns its outcome, if it has ended. One that walks waits for its actors' moves."""

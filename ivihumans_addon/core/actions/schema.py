@@ -9,18 +9,26 @@ from .action import State
 from .posing import POSED
 from .record import ACTORS, DETAILS, POINTS, ROW, ROWS, actions_of
 from .registry import verbs
+from .smart_objects.calls import CALLS
 from .smart_objects.journal import entries_of
 from .smart_objects.moved_things import handled_objects
 
 # What each entry of the behaviour's journal has in its `details`.
 _DETAILS: dict[str, tuple[Any, ...]] = {
-    **dict.fromkeys(("claim", "release", "step"), (int,)),
-    **dict.fromkeys(("hold", "drop", "rise"), ()),
+    **dict.fromkeys(("claim", "release", "step", "renew", "calm"), (int,)),
+    **dict.fromkeys(("hold", "drop", "rise", "queue", "unqueue", "used", "caught"), ()),
     "set": (str, object),
     "rest": (list, NUMBER),
     "sit": (int, list),
     "glide": (list, NUMBER, NUMBER, bool),
     "late": (int, NUMBER),
+    "use": (int, NUMBER, NUMBER, NUMBER, NUMBER),
+    "until": (NUMBER,),
+    "spent": (NUMBER, bool),
+    "pursue": (str,),
+    "home": (str, NUMBER, NUMBER, NUMBER, NUMBER),
+    "back": (),
+    "react": (int, str, bool, bool),
     "thought": (str, str, str, list),
 }
 
@@ -49,6 +57,7 @@ def _check_journal(take: Take) -> None:
     for entry in entries_of(records):
         kinds = _DETAILS[entry.what]
         require(all(isinstance(d, kind) for d, kind in zip(entry.details, kinds, strict=True)))
+        require(all(abs(d) < FAR for d, kind in zip(entry.details, kinds) if kind is NUMBER))  # noqa: B905
     handled = handled_objects(records)
     require(all_are(list(handled), int) and all_are(list(handled.values()), str))
     require(within(list(handled), 0, len(take.subjects) - 1))
@@ -71,6 +80,7 @@ SCHEMA = Schema(
             unknown=["at", "phases"],
         ),
         "behaviour/journal": Table("time:f agent:i what:S subject:i details:S", unknown=["agent"]),
+        CALLS: Table("time:f agent:i name:S text:S"),
         "behaviour/placings": Table(
             "time:f thing:i agent:i carried:i shift:f3 turn:f size:f", unknown=["agent"]
         ),

@@ -30,6 +30,7 @@ class Berth(NamedTuple):
     point: Array  # the seat, the place on a surface, or what the hand goes to
     heading: float
     fit: Fit | None = None  # on a seat
+    since: float | None = None  # when it began, for a use that is carried on from a take
 
 
 class Usage:

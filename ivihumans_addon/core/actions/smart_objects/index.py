@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...world.conduct import Conduct, Disposition
-from ...world.smart import PORTIONS, Offer, Slot, SmartObject, Whose
+from ...world.smart import PORTIONS, Offer, SmartObject, Whose
 from ..situation import Situation
+from .calls import Calls
 from .chairs import Chairs
 from .doors import Doors
 from .journal import Journal
@@ -39,14 +40,19 @@ class SmartObjectIndex:
         self.knowledge = Knowledge(situation, properties)
         self.paces = np.array([agent.speed for agent in situation.scenario.agents])
         self.caught: set[int] = set()
-        self.plain_seats: dict[int, Slot] = {}  # by thing: where one that offers no Sit is sat on
+        self.calls = Calls(situation.logs)
         journal.on("set", self.change)
+        journal.on("caught", self.catch)
 
     def let_pull_out(self, thing: int, name: str) -> None:
         """Before the first step: the seat that is this object may be moved from its table."""
         smart = self.smart.get(thing, SmartObject(()))
         if not smart.moved_by:
             self.smart[thing] = replace(smart, moved_by=name, pulls_out=True)
+
+    def catch(self, agent: int, subject: int) -> None:
+        self.caught.add(subject)
+        self.journal.note(agent, "caught", subject)
 
     def disposition_of(self, agent: int) -> Disposition:
         return self.conduct.dispositions[self.assigned[agent]]

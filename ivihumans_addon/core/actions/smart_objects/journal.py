@@ -18,7 +18,12 @@ class Entry(NamedTuple):
     rest: the thing's middle and its turn. sit: where the agent came from. rise: none.
     glide: a chair's shift, the delay, the seconds, and whether the agent is on it.
     step: the number of the script's step. late: the step and the seconds.
-    thought: the fields of a `Thought`.
+    thought: the fields of a `Thought`. queue, unqueue: none, for joining and leaving a line.
+    use: the offer's number, the share of its duration, and the thing's middle. used: none.
+    until: seconds that were drawn. spent: the seconds of a step so far, and whether it has waited.
+    pursue: the need. caught: none. home: an entry's tag, and the spot left for it. back: none.
+    react: the reaction's rank and verb, whether it reacted, and whether with its legs.
+    renew, calm: the rank of a reaction that is set off afresh, or is over.
     """
 
     time: float
@@ -32,16 +37,20 @@ class Journal:
     """The log of smart objects and scripts."""
 
     def __init__(self, situation: Situation) -> None:
-        self._situation, self._handlers = situation, dict[str, Callable[..., object]]()
+        self._handlers: dict[tuple[int, str], Callable[..., object]] = {}
+        self.last: dict[tuple[int, str], Entry] = {}  # by agent and kind, of a repeated take's
         self._log = situation.logs.declare(_RECORD, _FIELDS, self._apply)
+        self.on("used", lambda agent, _: self.last.pop((agent, "use"), None))
 
-    def on(self, what: str, handler: Callable[..., object]) -> None:
-        """Name the function that makes such entries: `handler(agent, subject, *details)`."""
-        self._handlers[what] = handler
+    def on(self, what: str, handler: Callable[..., object], agent: int = -1) -> None:
+        """Name what applies such entries, or one agent's: `handler(agent, subject, *details)`."""
+        self._handlers[agent, what] = handler
 
-    def _apply(self, _time: float, agent: int, what: bytes, subject: int, details: bytes) -> None:
-        if handler := self._handlers.get(what.decode()):
-            handler(agent, subject, *json.loads(details))
+    def _apply(self, *row: Any) -> None:
+        _, agent, what, subject, details = entry = _entry(*row)
+        self.last[agent, what] = entry
+        if handler := self._handlers.get((agent, what)) or self._handlers.get((-1, what)):
+            handler(agent, subject, *details)
 
     def note(self, agent: int, what: str, subject: int = -1, *details: Any) -> None:
         rows = self._log.rows

@@ -32,6 +32,8 @@ class Slots:
         journal.on("claim", lambda agent, *key: self.claim(key, agent))
         journal.on("release", lambda agent, *key: self.release(key, agent))
         self.lines: dict[int, list[int]] = defaultdict(list)
+        journal.on("queue", self.join_line)
+        journal.on("unqueue", self.leave_line)
         self._numbers: dict[Slot, int] = {}
         for smart in objects.values():
             slots = [slot for action in smart.actions for slot in action.slots]
@@ -87,6 +89,17 @@ class Slots:
         for key in [key for key, holder in self.holders.items() if holder == agent]:
             if key not in but:
                 self.release(key, agent)
+        for thing in self.lines:
+            self.leave_line(agent, thing)
+
+    def join_line(self, agent: int, thing: int) -> None:
+        self.lines[thing].append(agent)
+        self._journal.note(agent, "queue", thing)
+
+    def leave_line(self, agent: int, thing: int) -> None:
+        if agent in self.lines.get(thing, ()):
+            self.lines[thing].remove(agent)
+            self._journal.note(agent, "unqueue", thing)
 
     def place_in_line(self, thing: int, number: int) -> tuple[Array, float]:
         """Past its last slot, a line goes straight on."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from ..task import Next, Task
 from .parts import DoPart
 from .walking import Walk
 
-T = TypeVar("T")
 Doing = Generator[Any, Any, bool]
 Extension = Callable[["Person", str], Generator[Any, Any, Any]]
 
@@ -71,6 +70,10 @@ def unregistered(who: str, what: str, name: str) -> str:
     return f"{who} needs the {what} '{name}', which no script has registered."
 
 
+class _Rewritten(BaseException):
+    """A generator makes other calls than it did. No `except Exception` of its own hides this."""
+
+
 class ObservedAct(NamedTuple):
     who: str
     verb: str  # "HOLD" for a thing in the hand
@@ -90,26 +93,29 @@ class Person:
         self._calls = 0
         self.name, self.random = actor.name, np.random.default_rng(task.seed)
 
-    def _once(self, call: Callable[[], T]) -> T:
-        """A call that was made before a checkpoint gives its result again, and does nothing."""
+    def _once(self, name: str, call: Callable[[], Any]) -> Any:
+        """A call that was made before a checkpoint or a frame gives its result again, and does
+        nothing. Results are such as JSON holds."""
         results = self._task.results
         if self._task.person is not self:
             raise GeneratorExit  # the run has gone back to a checkpoint without this generator
         if self._calls == len(results):
-            results.append(call())
+            results.append([name, call()])
+        made, result = results[self._calls]
+        if made != name:
+            raise _Rewritten
         self._calls += 1
-        result = results[self._calls - 1]
-        return result.copy() if isinstance(result, np.ndarray) else result  # pyright: ignore[reportReturnType]
+        return result
 
     @property
     def time(self) -> float:
         """Seconds from the scene's first frame."""
-        return self._once(lambda: self._actor.time)
+        return self._once("time", lambda: self._actor.time)
 
     @property
     def position(self) -> Array:
         """Where it stands."""
-        return self._once(lambda: self._actor.position / self._scale)
+        return np.array(self._once("position", self._actor.position.tolist)) / self._scale
 
     def _subject(self, name: str | None) -> int:
         names = self._actor.situation.names
@@ -120,8 +126,12 @@ class Person:
     def where(self, name: str) -> Array | None:
         """Where it believes an object or an agent to be; None if it does not know of it."""
         subject = self._subject(name)
-        known = self._once(lambda: self._actor.knows(subject))
-        return known.position / self._scale if known else None
+
+        def place() -> list[float] | None:
+            return known.position.tolist() if (known := self._actor.knows(subject)) else None
+
+        found = self._once("where", place)
+        return None if found is None else np.array(found) / self._scale
 
     def get(self, name: str, of: str | None = None) -> float | str:
         """A property of its own, or of another as it last perceived that."""
@@ -134,7 +144,7 @@ class Person:
             values = actor.objects.properties.as_of(subject, known.step) if known else {}
             return values.get(plain(name), 0.0)
 
-        return self._once(value)
+        return self._once("get", value)
 
     def observed(self) -> tuple[ObservedAct, ...]:
         """What it sees or hears others do, say and hold at this moment."""
@@ -144,22 +154,23 @@ class Person:
             target = names[seen.target] if seen.target >= 0 else None
             return ObservedAct(names[seen.actor], seen.verb, target, seen.text, seen.sense)
 
-        return self._once(lambda: tuple(map(named, minds.observations(self._actor.index))))
+        acts = self._once("observed", lambda: [*map(named, minds.observations(self._actor.index))])
+        return tuple(ObservedAct(*act) for act in acts)
 
     def set(self, name: str, value: float | str, of: str | None = None) -> None:
         """Set a property of its own, or of another."""
         actor, subject = self._actor, self._subject(of)
         new = plain(value) if isinstance(value, str) else float(value)
-        self._once(lambda: actor.objects.change(actor.index, subject, plain(name), new))
+        self._once("set", lambda: actor.objects.change(actor.index, subject, plain(name), new))
 
     def think(self, text: str) -> None:
         """What the mind view shows it doing."""
-        self._once(lambda: self._actor.think(doing=str(text)))
+        self._once("think", lambda: self._actor.think(doing=str(text)))
 
     def look_at(self, name: str | None) -> None:
         """Look at an object or an agent; with None, freely."""
-        subject = None if name is None else self._subject(name)
-        self._once(lambda: self._actor.look(subject))
+        self._task.gaze = subject = None if name is None else self._subject(name)
+        self._once("look_at", lambda: self._actor.look(subject))
 
     def walk_to(self, point: Any, within: float = 0.1) -> Doing:
         """Use with `yield from`, which gives whether it arrived."""
@@ -167,7 +178,7 @@ class Person:
 
     def say(self, text: str, seconds: float = 2.0) -> Doing:
         """Use with `yield from`."""
-        self._once(lambda: self._actor.show("SAY", seconds, text=str(text)))
+        self._once("say", lambda: self._actor.show("SAY", seconds, text=str(text)))
         yield seconds
         return True
 
@@ -191,11 +202,11 @@ class Person:
 class Extended(Task):
     """Run a registered generator. Its fault is reported, and the run goes on.
 
-    A generator cannot be copied. After a checkpoint it is made afresh, and brought to the same
-    point by giving it the results that it had.
+    A generator cannot be copied. After a checkpoint, or to be carried on from a take, it is made
+    afresh, and brought to the same point by giving it the results that it had.
     """
 
-    NOT_STATE: ClassVar[tuple[str, ...]] = ("person", "_steps")
+    NOT_STATE: ClassVar[tuple[str, ...]] = ("person", "_steps", "_asked")
 
     what: str  # "action" or "behaviour"
     name: str
@@ -203,8 +214,10 @@ class Extended(Task):
     seed: int = 0
     results: list[Any] = field(default_factory=list[Any])  # of each call to its `Person`
     answers: list[bool | None] = field(default_factory=list)  # sent to it, at each resumption
+    gaze: int | None = None
     person: Person | None = None
     _steps: Generator[Any, Any, Any] | None = None
+    _asked: Any = None  # what it last yielded
     _ended: bool = False
 
     def restored(self) -> None:
@@ -219,8 +232,32 @@ class Extended(Task):
             self._ended, message = True, unregistered(f"Agent '{actor.name}'", self.what, self.name)
             actor.situation.report(message)
             return actor.fail(message)
+        if (carried := self._carry_on(actor)) is not None:
+            return carried
         self.seed = int(actor.random.integers(2**63))
+        actor.objects.calls.begin(actor.index, self._key, self.seed)
         return self.go_on(actor)
+
+    @property
+    def _key(self) -> str:
+        return f"{self.what} {self.name}"
+
+    def _carry_on(self, actor: Actor) -> "Next | None":
+        """None if it was not under way in a take, or has been rewritten and must start again."""
+        if not actor.has_left_off:
+            return None
+        try:
+            (began, self.seed), *turns = actor.objects.calls.take(actor.index, self._key)
+            if began < actor.action.phases.approach:
+                return None
+            self.answers = [answer for _, answer, _ in turns]
+            self.results = [result for _, _, results in turns for result in results]
+            self._generator(actor)
+            actor.look(self.gaze)
+            return self._do(self._asked, actor.time - turns[-1][0])
+        except (Exception, _Rewritten):
+            self.answers, self.results, self.person, self._steps = [], [], None, None
+            return None
 
     def go_on(self, actor: Actor) -> Next:
         return self._resume(actor, None)
@@ -229,21 +266,25 @@ class Extended(Task):
         return self._resume(actor, self.ok)
 
     def _resume(self, actor: Actor, answer: bool | None) -> Next:
-        self._ended = True
+        self._ended, known = True, len(self.results)
         try:
-            asked = self._send(self._generator(actor), answer)
-            seconds = 0.0 if isinstance(asked, Task) else float(asked or 0.0)
+            step = self._do(self._send(self._generator(actor), answer))
         except StopIteration as end:
             return end.value is not False
-        except Exception as error:
+        except (Exception, _Rewritten) as error:
             message = f"The {self.what} '{self.name}' failed: {type(error).__name__}: {error}."
             actor.situation.report(message)
             return actor.fail(message)
         self._ended = False
         self.answers.append(answer)
+        actor.objects.calls.add(actor.index, self._key, answer, self.results[known:])
+        return step
+
+    def _do(self, asked: Any, passed: float = 0.0) -> Next:
         if isinstance(asked, Task):
             return self.call(asked, self.answer)
-        return self.wait(seconds if isfinite(seconds) else 0.0, self.go_on)
+        seconds = float(asked or 0.0)
+        return self.wait(seconds - passed if isfinite(seconds) else 0.0, self.go_on)
 
     @staticmethod
     def _send(steps: Generator[Any, Any, Any], answer: bool | None) -> Any:
@@ -255,10 +296,10 @@ class Extended(Task):
             target = actor.situation.names[self.subject] if self.subject >= 0 else ""
             self._steps = self._registry[self.name](self.person, target)
             for answer in self.answers:
-                self._send(self._steps, answer)
+                self._asked = self._send(self._steps, answer)
         return self._steps
 
     def close(self, actor: Actor) -> None:
         if not self._ended and self.answers:
-            with suppress(Exception):  # in its `finally`, when it is too late to matter
+            with suppress(Exception, _Rewritten):  # in its `finally`, when it is too late to matter
                 self._generator(actor).close()

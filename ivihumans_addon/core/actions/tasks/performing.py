@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from ..action import Action
+import numpy as np
+
+from ...world.clock import STEP
+from ..action import FOR_GOOD, Action
 from ..actor import Actor
 from ..aiming import with_aim
 from ..registry import usage_of, verbs
@@ -40,11 +43,13 @@ class Perform(Task):
     berth: Berth
     seconds: float
     gesture: int = -1
+    began: float | None = None
 
     def begin(self, actor: Actor) -> Next:
         thing, offer = self.use
         self.seconds = self.seconds or actor.about(offer.duration)
         if offer.script:
+            self.note_use(actor)
             return self.call(Extended("action", offer.script, thing), self.after_script)
         return self.act_out(actor)
 
@@ -59,6 +64,7 @@ class Perform(Task):
         verb = verbs().get(name)
         # A verb that objects offer lends only its gesture, as the eating at a table.
         if verb and (verb.gesture is None or (verb.task and not verb.usage)):
+            self.note_use(actor)
             return self.call(DoPart(self._part(actor, name)), self.finish)
         if name:
             self._make_gesture(actor, self._part(actor, name))
@@ -84,13 +90,28 @@ class Perform(Task):
         else:
             own = verb.seconds_of(replace(action, seconds=0.0))
             seconds = self.seconds if verb.sustained or not own else min(self.seconds, 2.5)
+        if (since := self.berth.since) is not None and since + seconds <= actor.time:
+            return
         points = self.berth.point[None] if aimed else None
         gesture = action if has_own_aim else replace(action, subject=-1, points=points)
         gesture = replace(gesture, seconds=seconds)
         self.gesture = actor.actions.start_part(actor.run.id, gesture, blends=True)
 
+    def note_use(self, actor: Actor) -> float:
+        """So that it can be carried on from any frame. Returns when it began."""
+        (thing, offer), objects = self.use, actor.objects
+        self.began = actor.time if self.berth.since is None else self.berth.since
+        if self.berth.since is None:
+            number, middle = (
+                objects.smart[thing].actions.index(offer),
+                actor.situation.position_of(thing),
+            )
+            share = min(self.seconds, FOR_GOOD) / max(offer.duration, STEP)
+            objects.journal.note(actor.index, "use", thing, number, share, *np.nan_to_num(middle))
+        return self.began
+
     def stay(self, actor: Actor) -> Next:
-        return self.call(StayAt(self.use.thing, actor.time + self.seconds), self.finish)
+        return self.call(StayAt(self.use.thing, self.note_use(actor) + self.seconds), self.finish)
 
     def finish(self, actor: Actor) -> Next:
         if self.ok:
@@ -99,6 +120,8 @@ class Perform(Task):
         return self.ok
 
     def close(self, actor: Actor) -> None:
+        if self.began is not None:
+            actor.objects.journal.note(actor.index, "used")
         if self.gesture >= 0:
             actor.actions.stop(self.gesture)
 

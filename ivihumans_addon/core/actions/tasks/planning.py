@@ -1,10 +1,11 @@
 """Using a smart object, having first planned and done whatever its preconditions call for."""
 
 from dataclasses import dataclass
-from math import inf
+from math import dist, inf, nan
 
 import numpy as np
 
+from ...world.clock import STEP
 from ...world.smart import Offer, Values, plain
 from ..action import State
 from ..actor import Actor
@@ -14,7 +15,7 @@ from ..smart_objects.planner import Outlook, Planner, PlanState
 from ..task import Next, Task
 from ..usage import Use
 from .exploring import Explore
-from .using import UseObject, title_of
+from .using import MOVED, UseObject, title_of
 
 _TRYING = 120.0  # seconds after which it gives up
 _FRESH = 36  # steps for which it knows whether a thing that it perceived is busy
@@ -88,7 +89,9 @@ class UseOffer(Task):
                 return actor.fail(f"It knows of nothing that offers '{label}'.")
             name = actor.situation.names[action.subject]
             return actor.fail(f"'{name}' offers no action '{label}'.")
-        self.use, self.deadline = use, actor.time + _TRYING
+        self.use, self.deadline = use, action.phases.approach + _TRYING
+        if under_way := self._under_way(actor):
+            return self.call(under_way, self.end if CHOSEN.of(action) >= 0 else self.take_stock)
         if CHOSEN.of(action) >= 0:
             return self.call(UseObject(use, action.seconds))
         if rest := usage_of(use.action).remainder(actor, use, action.seconds):
@@ -96,6 +99,22 @@ class UseOffer(Task):
             return True if rest is True else self.call(rest)
         actor.shunned.pop(use, None)
         return self.try_it(actor)
+
+    def _under_way(self, actor: Actor) -> UseObject | None:
+        """For an action that is carried on: the use that it was in, unless its thing has moved."""
+        if not (entry := actor.recalled("use")) or entry.subject not in actor.objects.smart:
+            return None
+        (number, share, *middle), thing, action = entry.details, entry.subject, actor.action
+        offers, here = actor.objects.smart[thing].actions, actor.situation.position_of(thing)
+        if not (0 <= number < len(offers) and (thing == actor.held or dist(here, middle) < MOVED)):
+            return None
+        use, is_chosen = Use(thing, offers[number]), CHOSEN.of(action) >= 0
+        if is_chosen and use != self.use:
+            return None
+        self.is_last = is_chosen or action.phases.perform < actor.time
+        asked = action.seconds if self.is_last and not is_chosen else 0.0
+        seconds = asked or share * max(use.action.duration, STEP)
+        return UseObject(use, seconds, self.is_last, entry.time)
 
     def _choose(self, actor: Actor) -> Use | None:
         action, smart = actor.action, actor.objects.smart
@@ -145,7 +164,8 @@ class UseOffer(Task):
     def take_stock(self, actor: Actor) -> Next:
         if self.ok and self.is_last:
             return True
-        actor.actions.update(actor.run.id, state=State.APPROACHING)
+        phases = actor.action.phases._replace(perform=nan)
+        actor.actions.update(actor.run.id, state=State.APPROACHING, phases=phases)
         if actor.shunned.get(self.use, -inf) > actor.time + 30:
             return actor.fail(f"It found no way to use '{actor.situation.names[self.use.thing]}'.")
         return self.pause(actor)

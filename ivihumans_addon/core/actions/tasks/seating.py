@@ -1,29 +1,27 @@
 """Taking a seat, and getting up from it."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import ClassVar
 
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import ahead, level_distance, wrapped
-from ...motion.signals import ease
+from ...geometry import ahead, level_distance
 from ...world.bodies import FEET_AHEAD, SITTING_DOWN, Posture
 from ...world.clock import STEP
 from ...world.smart import SEATED, Slot
 from ..action import FOR_GOOD, REACTION, Action, Control
 from ..actor import Actor, TakenSeat
+from ..parameters import FACING
 from ..smart_objects.legroom import Fit
 from ..smart_objects.seat_moves import (
-    DRAGGING,
-    HANDLING,
-    OVERLAP,
-    SCOOTING,
-    chair_grip,
-    corner,
+    PULLING,
+    SeatMove,
+    feet_before,
+    getting_in,
     heading_at,
-    sliding_time,
-    stepping_time,
+    pulling,
 )
 from ..smart_objects.slots import Key
 from ..task import Next, Task
@@ -54,8 +52,7 @@ def seat_at_once(actor: Actor, key: Key, fit: Fit, way_in: Array) -> None:
     since = actor.time - 10.0
     sitting = Action("SIT", (actor.index,), -1, seat[None], FOR_GOOD, how, at=since, blends=True)
     _take_seat(actor, TakenSeat(key, way_in, actor.actions.start(sitting)))
-    bodies.position[actor.index] = _feet(actor, seat, fit.heading)
-    bodies.heading[actor.index] = fit.heading
+    _place(actor, _feet(actor, seat, fit.heading))
     bodies.sit(actor.index, seat[2] - actor.position[2], at_once=True)
 
 
@@ -102,7 +99,7 @@ class SitDown(Task):
 
     def pull_out(self, actor: Actor) -> Next:
         goal = self.fit.pulled(self.fit.out)
-        return self.call(_MoveChair(self.key[0], self.fit, goal), self.get_in)
+        return self.call(_move_chair(actor, self.key[0], self.fit, goal), self.get_in)
 
     def get_in(self, actor: Actor) -> Next:
         return self.call(_GetIn(self.key, self.fit))
@@ -114,32 +111,18 @@ class _GetIn(Task):
 
     key: Key
     fit: Fit
-    height: float = 0.0  # of the seat
 
     def begin(self, actor: Actor) -> Next:
-        chairs, fit, thing = actor.objects.chairs, self.fit, self.key[0]
-        seat, way_in = fit.hips + chairs.shift(thing), actor.position.copy()
-        feet = _feet(actor, seat, fit.heading)
-        self.height = float(seat[2] - feet[2])
-        if fit.out <= fit.seated:
-            self._take(actor, seat, actor.time)
-            actor.situation.bodies.sit(actor.index, self.height)
-            return self.call(_Slide(feet, fit.heading, sliding_time(actor.position, feet)))
-        stepping, goal = stepping_time(way_in, feet), fit.pulled(fit.seated)
-        self._take(actor, fit.hips + goal, actor.time + stepping - OVERLAP)
-        down = stepping - OVERLAP + SITTING_DOWN
-        chairs.glide(actor.index, thing, goal, down, SCOOTING, ridden=True)
-        bend = corner(way_in, feet, fit.heading)
-        return self.call(_Slide(feet, fit.heading, stepping, bend), self.draw_up)
-
-    def _take(self, actor: Actor, seat: Array, since: float) -> None:
-        sitting = actor.show("SIT", FOR_GOOD, seat[None], at=since, facing=float(self.fit.heading))
+        fit, thing = self.fit, self.key[0]
+        shift = actor.objects.chairs.shift(thing)
+        drawn_up = fit.pulled(fit.seated) if fit.out > fit.seated else None
+        feet = _feet(actor, fit.hips + shift, fit.heading)
+        move = getting_in(_stance(actor), feet, shift, drawn_up)
+        seat, since = fit.hips + move.shifts[-1], actor.time + move.sitting
+        sitting = actor.show("SIT", FOR_GOOD, seat[None], at=since, facing=float(fit.heading))
         _take_seat(actor, TakenSeat(self.key, actor.position.copy(), sitting))
-        actor.objects.log(actor.index, "sat", self.key[0])
-
-    def draw_up(self, actor: Actor) -> Next:
-        actor.situation.bodies.sit(actor.index, self.height)
-        return self.call(_ChairAtRest(self.key[0]))
+        actor.objects.log(actor.index, "sat", thing)
+        return self.call(_Play(thing, move, move.sitting, float(seat[2] - feet[2])))
 
 
 @dataclass(eq=False)
@@ -158,7 +141,7 @@ class Rise(Task):
 
     def find_way_out(self, actor: Actor) -> Next:
         assert self.seat
-        stances, self.fit = actor.objects.stances, _pulled_chair(actor, self.seat.key[0])
+        stances, self.fit = actor.objects.stances, _pulled_chair(actor, self.seat)
         if self.fit and stances.standing(actor.index, self.way_out, 0.02) is None:
             # A neighbour's chair has been pulled over it.
             beside = stances.beside_chair(actor.index, self.fit, self.way_out)
@@ -182,7 +165,7 @@ class Rise(Task):
             return True
         self.pushes_in = True
         actor.objects.slots.claim(self.seat.key, actor.index)
-        return self.call(_MoveChair(self.seat.key[0], self.fit, np.zeros(3)))
+        return self.call(_move_chair(actor, self.seat.key[0], self.fit, np.zeros(3)))
 
     def close(self, actor: Actor) -> None:
         actor.rising = False
@@ -199,28 +182,16 @@ class _GetOut(Task):
     way_out: Array
 
     def begin(self, actor: Actor) -> Next:
-        chairs, thing = actor.objects.chairs, self.seat.key[0]
-        if not self.fit:
-            self._leave_seat(actor, seconds := sliding_time(actor.position, self.way_out))
-            return self.call(_Slide(self.way_out, actor.heading, seconds), self.stand)
-        if _is_further(goal := self.fit.pulled(self.fit.out), chairs.shift(thing)):
-            chairs.glide(actor.index, thing, goal, 0.0, SCOOTING, ridden=True)
-        return self.call(_ChairAtRest(thing), self.get_up)
-
-    def _leave_seat(self, actor: Actor, seconds: float) -> None:
-        actor.actions.end_at(self.seat.sitting, actor.time + seconds)
-        actor.situation.bodies.rise(actor.index)
-
-    def get_up(self, actor: Actor) -> Next:
-        self._leave_seat(actor, SITTING_DOWN)
-        return self.wait(SITTING_DOWN - OVERLAP, self.step_out)
-
-    def step_out(self, actor: Actor) -> Next:
-        assert self.fit
-        bend = corner(self.way_out, actor.position, self.fit.heading)
-        seconds = stepping_time(actor.position, self.way_out)
-        heading = heading_at(self.way_out, self.fit)
-        return self.call(_Slide(self.way_out, heading, seconds, bend), self.stand)
+        fit, thing, here = self.fit, self.seat.key[0], _stance(actor)
+        out = shift = actor.objects.chairs.shift(thing)
+        if fit and _is_further(fit.pulled(fit.out), shift):
+            out = fit.pulled(fit.out)
+        stance = np.append(self.way_out, heading_at(self.way_out, fit) if fit else actor.heading)
+        feet = here + np.append(out - shift, 0.0)
+        move = getting_in(stance, feet, out, shift if fit else None).backwards()
+        actor.actions.end_at(self.seat.sitting, actor.time + move.sitting)
+        move.rows[:, 3] += here[3] - move.rows[0, 3]  # whole turns
+        return self.call(_Play(thing, move, move.sitting - SITTING_DOWN), self.stand)
 
     def stand(self, actor: Actor) -> Next:
         occupy(actor, None)
@@ -251,50 +222,51 @@ class _LetPass(Task):
 
 
 @dataclass(eq=False)
-class _MoveChair(Task):
-    """With a hand on its back, or on the rim of a stool."""
+class _Play(Task):
+    """A move of a chair by hand, or of a body that is out of the traffic and rides on its chair."""
 
     thing: int
-    fit: Fit
-    goal: Array
+    move: SeatMove
+    sinks: float = inf  # when the body begins to go down to a seat so high, or else to come up
+    height: float | None = None
+    row: int = 0
 
     def begin(self, actor: Actor) -> Next:
-        chairs, delay = actor.objects.chairs, (HANDLING - DRAGGING) / 2
-        way, nearer = chair_grip(self.fit, actor.position, chairs.shift(self.thing), self.goal)
-        actor.show("REACH", HANDLING, way, hand=0 if actor.held >= 0 else nearer)
-        chairs.glide(actor.index, self.thing, self.goal, delay, DRAGGING, ridden=False)
-        return self.wait(delay + DRAGGING + 0.2)
+        move, chairs = self.move, actor.objects.chairs
+        if move.glide:
+            chairs.glide(actor.index, self.thing, move.shifts[-1], *move.glide, not move.grip)
+        if not move.grip:
+            return self.go_on(actor)
+        way, nearer = move.grip
+        actor.show("REACH", PULLING, way, hand=0 if actor.held >= 0 else nearer)
+        return self.wait(move.seconds)
+
+    def go_on(self, actor: Actor) -> Next:
+        move, row, bodies = self.move, self.row, actor.situation.bodies
+        ridden = actor.objects.chairs.shift(self.thing) - move.shifts[row]
+        _place(actor, move.rows[row] + np.append(ridden if move.glide else np.zeros(3), 0.0))
+        if row * STEP >= self.sinks:
+            self.sinks = inf
+            bodies.rise(actor.index) if self.height is None else bodies.sit(
+                actor.index, self.height
+            )
+        self.row += 1
+        return self.wait(STEP, self.go_on) if self.row < len(move.rows) else True
 
 
-@dataclass(eq=False)
-class _Slide(Task):
-    """Move a body that is out of the traffic, round a corner if there is one."""
-
-    goal: Array
-    heading: float
-    seconds: float
-    corner: Array | None = None
-
-    def begin(self, actor: Actor) -> Next:
-        self.start, self.first, self.began = actor.position.copy(), actor.heading, actor.time
-        return self.wait(STEP, self.move)
-
-    def move(self, actor: Actor) -> Next:
-        bodies, start, goal = actor.situation.bodies, self.start, self.goal
-        bend = np.zeros(3) if self.corner is None else 2 * self.corner - start - goal
-        share = ease(actor.time, self.began, self.began + self.seconds)
-        bodies.position[actor.index] = start + (goal - start + bend * (1 - share)) * share
-        bodies.heading[actor.index] = self.first + wrapped(self.heading - self.first) * share
-        return self.wait(STEP, self.move) if actor.time - self.began < self.seconds else True
+def _move_chair(actor: Actor, thing: int, fit: Fit, goal: Array) -> _Play:
+    return _Play(thing, pulling(fit, _stance(actor), actor.objects.chairs.shift(thing), goal))
 
 
-def _pulled_chair(actor: Actor, thing: int) -> Fit | None:
-    objects = actor.objects
-    sit = objects.smart[thing].offers("SIT") if thing in objects.smart else None
-    slot = sit.slots[0] if sit and sit.slots else objects.plain_seats.get(thing)
-    if not slot or objects.is_gone(thing) or not objects.chairs.shift(thing).any():
+def _pulled_chair(actor: Actor, seat: TakenSeat) -> Fit | None:
+    objects, thing, sitting = actor.objects, seat.key[0], actor.actions[seat.sitting]
+    if objects.is_gone(thing) or not (shift := objects.chairs.shift(thing)).any():
         return None
-    fit = fit_of(actor, thing, slot)
+    if (sit := thing in objects.smart and objects.smart[thing].offers("SIT")) and sit.slots:
+        fit = fit_of(actor, thing, sit.slots[0])
+    else:
+        assert sitting.points is not None
+        fit = objects.legroom.fit(thing, sitting.points[0] - shift, FACING.of(sitting))
     return fit if fit.out > fit.seated else None
 
 
@@ -302,9 +274,17 @@ def _is_further(goal: Array, shift: Array) -> bool:
     return bool(np.linalg.norm(goal) > np.linalg.norm(shift) + 0.02)
 
 
+def _stance(actor: Actor) -> Array:
+    return np.append(actor.position, actor.heading)
+
+
 def _feet(actor: Actor, seat: Array, heading: float) -> Array:
-    feet = seat + FEET_AHEAD * actor.situation.bodies.height[actor.index] * ahead(heading)
-    return np.append(feet[:2], actor.position[2])
+    return feet_before(seat, heading, actor.situation.bodies.height[actor.index], actor.position[2])
+
+
+def _place(actor: Actor, row: Array) -> None:
+    bodies = actor.situation.bodies
+    bodies.position[actor.index], bodies.heading[actor.index] = row[:3], row[3]
 
 
 def _anyone_near(actor: Actor, point: Array, distance: float) -> bool:

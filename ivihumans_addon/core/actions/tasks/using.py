@@ -16,7 +16,7 @@ from ..usage import Berth, Use
 from .seating import Rise
 from .walking import POLL, WAIST, Face, Walk, ground_near
 
-_MOVED = 0.3  # metres between belief and truth at which an agent is mistaken
+MOVED = 0.3  # metres between belief and truth at which an agent is mistaken
 _CLAIM_FROM = 5.0  # metres within which a slot that is in sight is claimed
 _CLOSE = 2.0  # and within which it is known to be free or not, in sight or not
 _BUSY, _SHUNNED = 12.0, 60.0  # seconds for which an offer is avoided after failing
@@ -33,11 +33,12 @@ class UseObject(Task):
     use: Use
     seconds: float = 0.0  # in place of the offer's own duration
     is_last: bool = True  # of the plan that it is in, so that the action's approach ends with it
+    since: float | None = None  # when it began, if it is carried on from a take
 
     def begin(self, actor: Actor) -> Next:
-        if self.use.thing == actor.held:
+        if self.use.thing == actor.held or self.since is not None:
             where = actor.situation.position_of(self.use.thing).copy()
-            self.berth = Berth(None, actor.position.copy(), where, actor.heading)
+            self.berth = Berth(None, actor.position.copy(), where, actor.heading, None, self.since)
             return self.perform(actor)
         actor.think(doing=f"going to {self._name(actor)}")
         return self.call(_ComeNear(self.use), self.queue)
@@ -51,16 +52,23 @@ class UseObject(Task):
             return actor.fail(f"It found no way to '{self._name(actor)}'.")
         if not usage_of(offer).planned:  # the line is all that there is to it
             actor.perform()
-            return self.call(Queue(self.use, actor.time + (self.seconds or inf), for_slot=False))
-        if slots.has_line(thing) and (slots.lines[thing] or not slots.free(*self.use, actor.index)):
-            until = actor.time + actor.about(actor.disposition.patience)
+            return self.call(Queue(self.use, actor.until if self.seconds else inf, for_slot=False))
+        waits = slots.lines.get(thing) or not slots.free(*self.use, actor.index)
+        if slots.has_line(thing) and waits and not self._has_its_slot(actor):
+            until = actor.deadline(actor.time + actor.about(actor.disposition.patience))
             return self.call(Queue(self.use, until), self.claim)
         return self.claim(actor)
+
+    def _has_its_slot(self, actor: Actor) -> bool:
+        """As one has who was leaving the head of the line when a take left off."""
+        held = (key for key, holder in actor.objects.slots.holders.items() if holder == actor.index)
+        return not actor.seat and any(thing == self.use.thing for thing, _ in held)
 
     def claim(self, actor: Actor) -> Next:
         objects, (thing, offer), agent = actor.objects, self.use, actor.index
         slots, usage = objects.slots, usage_of(offer)
         ahead_in_line = slots.lines.get(thing, [])[:1] not in ([], [agent])
+        ahead_in_line = ahead_in_line and not self._has_its_slot(actor)
         free = [] if ahead_in_line or objects.is_gone(thing) else slots.free(thing, offer, agent)
         free.sort(
             key=lambda s: level_distance(slots.placed(thing, s)[0], actor.position) if s else 0
@@ -73,7 +81,7 @@ class UseObject(Task):
             slots.claim(slots.key(thing, berth.slot), agent)
         if usage.takes_whole:
             slots.claim((thing, WHOLE), agent)
-        self._leave_line(actor)
+        slots.leave_line(agent, thing)
         actor.think(doing=f"going to {self._name(actor)}")
         self.berth = berth
         return self.call(_TakeUp(self.use, berth), self.perform)
@@ -93,7 +101,7 @@ class UseObject(Task):
         objects, (thing, offer) = actor.objects, self.use
         if not self.ok:
             return actor.fail(f"It could not get to its place at '{self._name(actor)}'.")
-        if not objects.permits(actor.index, thing, offer):
+        if self.since is None and not objects.permits(actor.index, thing, offer):
             objects.knowledge.tell(actor.index, thing, actor.situation.position_of(thing), "felt")
             actor.shunned[self.use] = actor.time + 3.0
             return actor.fail(f"The preconditions of '{offer.name}' do not hold.")
@@ -102,16 +110,11 @@ class UseObject(Task):
             actor.perform()
         actor.think(doing=title_of(actor, self.use))
         if offer.again_after:
-            actor.shunned[self.use] = actor.time + offer.again_after
+            actor.shunned[self.use] = (self.since or actor.time) + offer.again_after
         return self.call(usage_of(offer).task(self.use, self.berth, self.seconds))
-
-    def _leave_line(self, actor: Actor) -> None:
-        if actor.index in (line := actor.objects.slots.lines.get(self.use.thing, [])):
-            line.remove(actor.index)
 
     def close(self, actor: Actor) -> None:
         actor.settled, actor.situation.minds.using[actor.index] = False, -1
-        self._leave_line(actor)
         actor.release_slots()
         actor.look(None)
 
@@ -155,7 +158,7 @@ class _ComeNear(Task):
 
     def still_believes(self, actor: Actor) -> bool:
         known = actor.knows(self.use.thing)
-        same = known and level_distance(known.position, self.believed) < _MOVED
+        same = known and level_distance(known.position, self.believed) < MOVED
         return bool(same and not self._is_near(actor))
 
     def _give_up(self, actor: Actor) -> bool:
@@ -171,10 +174,12 @@ class _ComeNear(Task):
             actor.knows(self.use.thing),
             actor.situation.stage.seen_centre(self.use.thing),
         )
-        return bool(known and np.linalg.norm(known.position - truth) < _MOVED)
+        return bool(known and np.linalg.norm(known.position - truth) < MOVED)
 
     def _is_near(self, actor: Actor) -> bool:
         slots, thing = actor.objects.slots, self.use.thing
+        if actor.index in slots.lines.get(thing, ()):
+            return True
         if not self._is_right(actor):
             return False
         gap = dist(actor.situation.stage.centres[thing], actor.position) - self._size(actor) / 2
@@ -213,7 +218,7 @@ class _TakeUp(Task):
 
     def _is_unchanged(self, actor: Actor) -> bool:
         slots, thing = actor.objects.slots, self.use.thing
-        still = np.linalg.norm(actor.situation.position_of(thing) - self.centre) < _MOVED
+        still = np.linalg.norm(actor.situation.position_of(thing) - self.centre) < MOVED
         holder = slots.holders.get(slots.key(thing, self.berth.slot), actor.index)
         return bool(still and holder == actor.index)
 
@@ -231,8 +236,9 @@ class Queue(Task):
         objects, thing = actor.objects, self.use.thing
         if not objects.slots.has_line(thing):
             return actor.fail(f"The line of '{actor.situation.names[thing]}' has no slots.")
-        objects.slots.lines[thing].append(actor.index)
-        objects.log(actor.index, "queued at", thing)
+        if actor.index not in objects.slots.lines[thing]:
+            objects.slots.join_line(actor.index, thing)
+            objects.log(actor.index, "queued at", thing)
         actor.think(doing=f"waiting in line at {actor.situation.names[thing]}")
         return self.call(Rise(), self.move_up)
 
@@ -242,9 +248,9 @@ class Queue(Task):
         line = slots.lines[thing]
         if actor.time >= self.until or actor.objects.is_gone(thing):
             return self._leave(actor)
-        if line[0] == agent and not self.for_slot:
-            self.until = min(self.until, actor.time + offer.duration)
-        elif line[0] == agent and slots.free(thing, offer, agent):
+        if line[0] == agent and not self.for_slot and self.place:
+            self.until = min(self.until, actor.deadline(actor.time + offer.duration))
+        elif line[0] == agent and self.for_slot and slots.free(thing, offer, agent):
             return True
         if line.index(agent) != self.place or journeys.status[agent] == Status.NO_WAY:
             self.place = line.index(agent)
@@ -256,7 +262,7 @@ class Queue(Task):
 
     def _leave(self, actor: Actor) -> bool:
         actor.settled = False
-        actor.objects.slots.lines[self.use.thing].remove(actor.index)
+        actor.objects.slots.leave_line(actor.index, self.use.thing)
         if self.for_slot:
             actor.shunned[self.use] = actor.time + _SHUNNED
             actor.objects.log(actor.index, "gave up on", self.use.thing)

@@ -24,19 +24,21 @@ class Watch(Task):
         keep, directed = DISTANCE.of(action), DIRECTED.of(action)
         if not (self.approaches or directed):
             keep *= actor.random.uniform(1.0, 1.7)  # so that onlookers stand several deep
-        if keep <= 0 and not self.approaches:
+        if (keep <= 0 and not self.approaches) or action.phases.perform < actor.time:
             return self.settle(actor)
-        until = actor.time + _APPROACHING
+        until = action.phases.approach + _APPROACHING
         going = Pursue(action.subject, max(keep, _NEAREST), until, directed=directed)
         return self.call(going, self.settle)
 
     def settle(self, actor: Actor) -> Next:
         action = actor.action
-        if self.approaches and self.ok:
+        if self.approaches and self.ok and not action.phases.perform < actor.time:
             actor.objects.log(actor.index, "approached", action.subject)
         actor.perform()
-        share = 1.0 if DIRECTED.of(action) else actor.random.uniform(0.6, 1.4)
-        self.until = actor.time + share * action.seconds
+        self.until = actor.until
+        if not DIRECTED.of(action):
+            share = actor.random.uniform(0.6, 1.4)
+            self.until = actor.deadline(actor.time + share * action.seconds)
         return self.turn(actor)
 
     def turn(self, actor: Actor) -> Next:

@@ -33,7 +33,7 @@ class Accompany(Task):
         return self.call(Arrival(inf), self.part, only_while=guard)
 
     def has_time(self, actor: Actor) -> bool:
-        return actor.time < actor.action.phases.perform + actor.action.seconds
+        return actor.time < actor.until
 
     def part(self, actor: Actor) -> Next:
         actor.situation.journeys.halt(actor.index)

@@ -21,7 +21,7 @@ class Chase(Task):
     until: float = inf
 
     def begin(self, actor: Actor) -> Next:
-        self.until = actor.time + actor.action.seconds
+        self.until = actor.action.phases.approach + actor.action.seconds
         return self.call(Rise(), self.run)
 
     def run(self, actor: Actor) -> Next:
@@ -47,7 +47,7 @@ class Chase(Task):
         actor.perform()
         actor.release()
         actor.objects.log(actor.index, "caught", subject)
-        actor.objects.caught.add(subject)
+        actor.objects.catch(actor.index, subject)
         back = situation.position_of(subject) - (0, 0, 0.35)
         actor.show("REACH", 1.0, back[None], at=actor.time - 0.4, weight=0.9)
         if (prey := subject - situation.first_agent) >= 0:

@@ -37,7 +37,8 @@ class Eat(Perform):
     def act_out(self, actor: Actor) -> Next:
         """Someone seated eats from the table, if there is one before them with room on it."""
         thing = self.use.thing
-        if thing != actor.held or not actor.seat or (point := self._place(actor)) is None:
+        lays_it = thing == actor.held and actor.seat and self.berth.since is None
+        if not lays_it or (point := self._place(actor)) is None:
             return super().act_out(actor)
         middle = point + np.array([0, 0, actor.objects.props.half_height(thing)])
         self.berth = self.berth._replace(point=middle)
@@ -60,7 +61,8 @@ class Eat(Perform):
         return super().act_out(actor)
 
     def stay(self, actor: Actor) -> Next:
-        self.began, self.own_dish = actor.time, self.use.thing in actor.objects.props.portable
+        self.own_dish = self.use.thing in actor.objects.props.portable
+        self.since = self.note_use(actor)
         if self.own_dish:
             actor.objects.properties.put(self.use.thing, TAKEN, 1.0)
         return self.bite(actor)
@@ -73,7 +75,7 @@ class Eat(Perform):
         if self.bites:
             actor.objects.props.nibble(thing, actor.index, offer, self.bites / count)
         self.bites += 1
-        return self.call(StayAt(thing, self.began + self.seconds * self.bites / count), self.bite)
+        return self.call(StayAt(thing, self.since + self.seconds * self.bites / count), self.bite)
 
     def _leave_dish(self, actor: Actor) -> None:
         if self.own_dish and self.use.thing != actor.held:

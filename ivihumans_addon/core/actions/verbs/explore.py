@@ -12,15 +12,12 @@ from ..verb import Pin, Verb
 
 @dataclass(eq=False)
 class KeepExploring(Task):
-    until: float = inf
-
     def begin(self, actor: Actor) -> Next:
-        self.until = actor.time + actor.action.seconds
         actor.perform()
         return self.go_on(actor)
 
     def has_time(self, actor: Actor) -> bool:
-        return actor.time < self.until
+        return actor.time < actor.until
 
     def go_on(self, actor: Actor) -> Next:
         if self.has_time(actor):

@@ -17,9 +17,11 @@ _NEAREST = 0.8  # metres
 class Follow(Task):
     def begin(self, actor: Actor) -> Next:
         action, directed = actor.action, DIRECTED.of(actor.action)
-        until = actor.time + (action.seconds if directed else actor.about(action.seconds))
         keep = max(_BEHIND.of(action), _NEAREST)
         actor.perform()
+        until = (
+            actor.until if directed else actor.deadline(actor.time + actor.about(action.seconds))
+        )
         return self.call(Pursue(action.subject, keep, until, True, directed), self.succeed)
 
 

@@ -19,7 +19,6 @@ from ..verb import Pin, Target, Verb
 
 # The task keeps this up to date, so an interrupted action can be started again where it was.
 _PASSED = Parameter("passed", 0, "Passed", "Points of the curve to leave out", 0, internal=True)
-_RESUMED = Parameter("resumed", False, "Resumed", "Go on from the nearest point", internal=True)
 
 
 @dataclass(eq=False)
@@ -31,8 +30,9 @@ class FollowCurve(Task):
         action, facing = actor.action, FACING.of(actor.action)
         if action.points is None:
             return actor.fail("Its target is not a curve.")
-        passed = _nearest(actor, action.points) if _RESUMED.of(action) else _PASSED.of(action)
-        actor.actions.amend(action.id, passed=passed, resumed=False)
+        is_carried_on = action.phases.perform < actor.time
+        passed = _nearest(actor, action.points) if is_carried_on else _PASSED.of(action)
+        actor.actions.amend(action.id, passed=passed)
         if (way := _on_ground(actor, action.points[passed:])) is None:
             return actor.fail(NO_WAY)
         actor.situation.journeys.follow(actor.index, way, None if isnan(facing) else facing)
@@ -82,7 +82,7 @@ VERB = Verb(
     "Walk along a curve",
     target=Target.CURVE,
     needs_target=True,
-    parameters=(SPEED, FACING, PLACE, _PASSED, _RESUMED),
+    parameters=(SPEED, FACING, PLACE, _PASSED),
     task=FollowCurve,
     pin=Pin.ARRIVAL,
     doing="following a curve",

@@ -15,7 +15,7 @@ class GiveUp(Task):
         actor.hold_thought(Thought(doing="caught"))
         actor.situation.journeys.halt(actor.index)
         actor.perform()
-        return self.wait(3.0, self.leave)
+        return self.wait(actor.action.phases.perform + 3.0 - actor.time, self.leave)
 
     def leave(self, actor: Actor) -> Next:
         if any(place.exit for place in actor.situation.scenario.key_locations):

@@ -29,7 +29,7 @@ class LookAt(Task):
         actor.look(action.subject if action.points is None else at)
         situation.journeys.halt(actor.index, bearing(actor.position, at))
         actor.perform()
-        return self.wait(action.seconds)
+        return self.wait(actor.until - actor.time)
 
 
 @dataclass(eq=False)

@@ -20,13 +20,16 @@ class Open(Perform):
     def begin(self, actor: Actor) -> Next:
         if self.use.thing not in actor.objects.doors.doors:
             return super().begin(actor)
+        self.swung = self.note_use(actor) + _REACHING / 2 + SWING_SECONDS
+        if self.berth.since is not None:
+            return self.swing(actor)
         actor.show("REACH", _REACHING, self.berth.point[None], hand=0)
         return self.wait(_REACHING / 2, self.swing)
 
     def swing(self, actor: Actor) -> Next:
         doors = actor.objects.doors
         doors.open(doors.doors[self.use.thing], actor.index)
-        return self.wait(SWING_SECONDS, self.finish)
+        return self.wait(self.swung - actor.time, self.finish)
 
 
 class Opening(Usage):

@@ -27,6 +27,8 @@ class Sit(Perform):
     """It stays seated afterwards, until it has somewhere to go."""
 
     def begin(self, actor: Actor) -> Next:
+        if self.berth.since is not None:
+            return self.stay(actor)
         return self.call(Face(self.berth.heading), self.sit_down)
 
     def sit_down(self, actor: Actor) -> Next:

@@ -30,7 +30,7 @@ class Tell(Task):
         return self.reach_hearers(actor)
 
     def reach_hearers(self, actor: Actor) -> Next:
-        if actor.time >= actor.action.phases.perform + actor.action.seconds:
+        if actor.time >= actor.until:
             return True
         knowledge, subject = actor.objects.knowledge, actor.action.subject
         for agent in knowledge.hearers(actor.index, _CARRIES).tolist():

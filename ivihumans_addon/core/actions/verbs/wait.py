@@ -15,7 +15,7 @@ class Wait(Task):
         if journeys.status[actor.index] != Status.ARRIVED:  # or it would stop turning to its place
             journeys.halt(actor.index)
         actor.perform()
-        return self.wait(actor.action.seconds)
+        return self.wait(actor.until - actor.time)
 
 
 VERB = Verb("WAIT", "Wait", "Stand, or stay seated", task=Wait, pin=Pin.END, doing="waiting")

@@ -32,7 +32,7 @@ class WalkOn(Task):
             velocity = way / length * (SPEED.of(action) or actor.speed)
             situation.traffic.drive(np.array([actor.index]), velocity[None])
         actor.perform()
-        return self.wait(action.seconds, self.halt)
+        return self.wait(actor.until - actor.time, self.halt)
 
     def halt(self, actor: Actor) -> Next:
         actor.situation.journeys.halt(actor.index)

@@ -18,17 +18,14 @@ from ..verb import Pin, Verb
 class Wander(Task):
     """It goes straight at each point, until it has had its profile's number of collisions."""
 
-    until: float = inf
     pauses: bool = False
 
     def begin(self, actor: Actor) -> Next:
-        if actor.action.seconds < FOR_GOOD:
-            self.until = actor.time + actor.action.seconds
         actor.perform()
         return self.call(Rise(), self.set_off)
 
     def has_time(self, actor: Actor) -> bool:
-        return actor.time < self.until
+        return actor.time < actor.until
 
     def set_off(self, actor: Actor) -> Next:
         journeys, roam = actor.situation.journeys, actor.disposition.roam
@@ -41,7 +38,7 @@ class Wander(Task):
             journeys.halt(actor.index)
             return self.wait(1.0, self.set_off)
         # People keep on roughly as they were going.
-        heading, guard = ahead(actor.heading), self.has_time if self.until < inf else None
+        heading, guard = ahead(actor.heading), self.has_time if actor.until < FOR_GOOD / 2 else None
         goal = max(points[:3], key=lambda point: heading @ ahead(bearing(actor.position, point)))
         bumps = actor.bumps < actor.disposition.collisions
         if bumps and (share := free_shares(actor, goal[None]).item()) < 1:
@@ -59,7 +56,7 @@ class Wander(Task):
 
     def arrive(self, actor: Actor) -> Next:
         pause = (actor.random.uniform(1.0, 3.0) if self.pauses else 0.0) if self.ok else 0.3
-        return self.wait(min(pause, self.until - actor.time), self.set_off)
+        return self.wait(min(pause, actor.until - actor.time), self.set_off)
 
 
 VERB = Verb(

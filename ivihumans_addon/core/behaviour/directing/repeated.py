@@ -16,6 +16,7 @@ from ...world.scenario import Scenario
 from ...world.scenery import Scenery
 
 RISING = 1.5  # seconds that standing up takes
+_PAUSE, _TAIL = 26, 6  # steps: the longest in a move onto a seat, and from its last to its end
 _UNMOVED = 0.02  # metres
 _AFTERMATH = 2 * STEP  # in which its director notes that a gesture is done
 
@@ -91,6 +92,8 @@ def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
             each[rows[agent] :, columns[agent]] for each in (tracks.root, tracks.posture)
         )
         slides = (posture == Posture.SEATED) & np.diff(root, axis=0, append=root[-1:]).any(axis=1)
+        # The body keeps still in the middle of such a move, as it sinks or rises.
+        slides = np.convolve(slides, np.ones(_PAUSE + _TAIL))[_PAUSE:][: len(root)] > 0
         (over,) = np.nonzero(~slides & (posture != Posture.RIDING))
         steps = int(over[0]) if len(over) else len(root) - 1
         until[agent] = step_time(float(until[agent]) + steps * STEP)

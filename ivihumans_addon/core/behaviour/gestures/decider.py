@@ -75,6 +75,10 @@ class Timetabler:
         self._outings: dict[int, _Outing] = {}
         self._plans: dict[int, _Plan] = {}
         self._leads: dict[int, float] = {}  # seconds by which each Sit is set off for early
+        self._journal = self._actions.objects.journal
+        self._journal.on("home", self._note_home)
+        self._journal.on("back", lambda agent, _: self._homes.pop(agent, None))
+        self._homes: dict[int, tuple[str, Spot]] = {}  # of those who are out in a repeated take
         for entry in entries:
             if seats(entry.action) and entry.aim.thing >= 0 and entry.aim.pulls_out:
                 self._actions.objects.let_pull_out(entry.aim.thing, entry.aim.name)
@@ -94,6 +98,8 @@ class Timetabler:
         for turn, number in list(self._open.items()):
             if self._actions.status(number).is_over:
                 self._conclude(turn, self._open.pop(turn))
+        for agent in [each for each in self._homes if not self._situation.repeats(each)]:
+            self._stay_out(agent, *self._homes.pop(agent))
         soon = np.flatnonzero(~table.begun & (table.start - _FORESIGHT * self._steps < now + STEP))
         ahead: set[int] = set()  # agents that have an earlier gesture to step up for
         for turn in soon[np.argsort(table.start[soon], kind="stable")].tolist():
@@ -127,7 +133,7 @@ class Timetabler:
         if seats(entry.action) or not is_gesture(entry.action.verb):
             recorded, until = self._recorded(turn), self._situation.repeats_until[agent]
             if recorded and until < inf and not recorded.phases.end <= until:
-                table.start[turn] = until  # it is taken up again there
+                self._begin(turn)  # which the executor carries on from there
                 return
             end = end if seats(entry.action) or not recorded else recorded.phases.end
         table.settle(turn, start, inf if isnan(end) else end)
@@ -141,7 +147,7 @@ class Timetabler:
         if seats(action):
             home, action = self._home(agent), replace(action, subject=aim.thing, at=None)
             self._open[turn] = number = self._actions.start(action, SitUntil(aim, end, at_once))
-            self._outings[agent] = _Outing(home, action.tag, number)
+            self._go_out(agent, _Outing(home, action.tag, number))
         elif not is_gesture(action.verb):
             self._open[turn] = self._actions.start(replace(action, at=None))
         else:
@@ -214,6 +220,28 @@ class Timetabler:
             return self._outings[agent].home
         return self._spot(agent) if self._may_step(agent, -inf) else None
 
+    def _go_out(self, agent: int, outing: _Outing) -> None:
+        self._outings[agent] = outing
+        if home := outing.home:
+            self._journal.note(agent, "home", -1, outing.tag, *home.position, home.heading)
+
+    def _come_in(self, agent: int) -> None:
+        del self._outings[agent]
+        self._journal.note(agent, "back")
+
+    def _note_home(self, agent: int, _subject: int, tag: str, *spot: float) -> None:
+        self._homes[agent] = tag, Spot(np.array(spot[:3], np.float64), spot[3])
+
+    def _stay_out(self, agent: int, tag: str, home: Spot) -> None:
+        """It stops repeating a take while away from its place, which it is still to go back to."""
+        if agent in self._outings:
+            self._outings[agent].home = home
+            return
+        here = self._spot(agent)
+        staying = authored("GO_TO", agent, tag, points=here.position[None])
+        legs = self._actions.start(staying, StepTo(here, True))
+        self._outings[agent] = _Outing(home, tag, legs, self._situation.time)
+
     def _is_still(self, agent: int) -> bool:
         return bool(np.hypot(*self._situation.bodies.velocity[agent]) < STILL)
 
@@ -268,7 +296,7 @@ class Timetabler:
             self._home(agent),
             self._actions.start(going, StepTo(Spot(way[-1], heading), True)),
         )
-        self._outings[agent] = _Outing(home, action.tag, legs, turn=turn)
+        self._go_out(agent, _Outing(home, action.tag, legs, turn=turn))
         return seconds <= CONTACT * action.seconds + _SLACK
 
     def _plan(self, turn: int, action: Action, aim: GestureTarget) -> Approach | None:
@@ -300,12 +328,12 @@ class Timetabler:
         situation, outing = self._situation, self._outings[agent]
         state, now = self._actions.status(outing.legs), situation.time
         if state in (State.INTERRUPTED, State.REFUSED) or (state.is_over and outing.free == inf):
-            del self._outings[agent]  # it is back, or something else has taken it
+            self._come_in(agent)  # it is back, or something else has taken it
         elif outing.free <= now and not self._has_more(agent, now + LINGER):
             goes_on = situation.journeys.sets_off_at(agent) <= now + 1.0
             if goes_on or not outing.home or is_at(outing.home, self._spot(agent)):
                 self._actions.stop(outing.legs)
-                del self._outings[agent]
+                self._come_in(agent)
             else:
                 back = authored("GO_TO", agent, outing.tag, points=outing.home.position[None])
                 outing.legs, outing.free = (

@@ -12,14 +12,14 @@ from ...actions.action import Action, Phases, State
 from ...actions.parameters import FACING, HAND
 from ...actions.record import actions_of, with_actions
 from ...actions.smart_objects.moved_things import handled_objects, with_slides
-from ...actions.smart_objects.seat_moves import HANDLING
+from ...actions.smart_objects.seat_moves import PULLING, SeatMove
 from ...actions.tasks.gesturing import CHEST_BELOW_EYES
 from ...arrays import Array
 from ...geometry import level_distance
 from ...take import Take
 from ...world.bodies import EYE_LEVEL, SITTING_DOWN, Posture
 from ...world.clock import STEP
-from .seat_choice import SeatMove, plan_sit
+from .seat_choice import plan_sit
 from .stances import approach, held_out
 from .steps import Stay, Steps, as_simulated
 from .surroundings import Surroundings
@@ -257,7 +257,7 @@ class _Fitting:
         # With no time to move the chair, it is out throughout.
         hurried = plan.move.grip and stay.end - leaves < 1.5 * plan.walk + 2 * plan.move.seconds
         plan = plan.with_chair_out(plan.fit.out, height) if hurried else plan
-        _, fit, way, spot, walk, down = plan
+        fit, way, spot, walk, down = plan
         up, sits = down.backwards(), leaves + walk + down.seconds
         # It is on its feet as the gesture ends, and sooner if its path would go on without it.
         rises = max(min(end - up.sitting, stay.end - up.seconds - walk / 2), sits + 0.3)
@@ -271,7 +271,7 @@ class _Fitting:
         arrives = steps.set_off(agent, here, leaves, way, spot.heading)
         self._move(action, aim, down, arrives, arrives)
         steps.stand(agent, Spot(down.rows[-1, :3], fit.heading), arrives + down.seconds, rises)
-        self._move(action, aim, up, rises, rises + up.seconds - HANDLING)
+        self._move(action, aim, up, rises, rises + up.seconds - PULLING)
         steps.go_back(agent, spot, rises + up.seconds, back)
         first, last = arrives + down.sitting, rises + up.sitting
         steps.set_posture(agent, Posture.SEATED, first, last)
@@ -286,14 +286,14 @@ class _Fitting:
     def _move(
         self, action: Action, aim: GestureTarget, move: SeatMove, start: float, grips: float
     ) -> None:
-        self._steps.write(action.agent, start, move.rows)
+        self._steps.write(action.agent, start, move.rows[1:])
         if move.grip:
             times = start + STEP * np.arange(len(move.shifts))
             self._slide(aim, action.agent, times, move.shifts)
             points, side = move.grip
             side = 0 if (action.agent, 1) in self._things.held(start) else side
             reach = authored("REACH", action.agent, "", points=points, parameters={HAND.name: side})
-            self._show(reach, grips, grips + HANDLING)
+            self._show(reach, grips, grips + PULLING)
 
     def _slide(self, aim: GestureTarget, agent: int, times: Array, shifts: Array) -> None:
         self._records = self._things.records = with_slides(

@@ -1,6 +1,5 @@
 """A timed Sit: the place on its seat, the way in, and the moves of the body and the chair."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -9,26 +8,20 @@ from ...actions.smart_objects.furniture_shapes import Form
 from ...actions.smart_objects.legroom import Fit, Legroom
 from ...actions.smart_objects.seat_finding import find_perches
 from ...actions.smart_objects.seat_moves import (
-    DRAGGING,
-    HANDLING,
-    OVERLAP,
-    SCOOTING,
-    chair_grip,
-    corner,
+    SeatMove,
+    feet_before,
+    getting_in,
     heading_at,
-    sliding_time,
-    stepping_time,
+    pulling,
 )
 from ...actions.smart_objects.standing_spots import Stances
 from ...arrays import Array
 from ...geometry import ahead, bearing, level_distance
-from ...motion.signals import ease
 from ...navigation.routes import Router
-from ...world.bodies import FEET_AHEAD, SITTING_DOWN, USUAL_SEAT
-from ...world.clock import STEP
+from ...world.bodies import FEET_AHEAD, USUAL_SEAT
 from ...world.smart import Slot
 from .targets import GestureTarget
-from .walks import Spot, slide_rows, walking_time, way_between
+from .walks import Spot, walking_time, way_between
 
 _A_WHILE, LONGEST_LEAD = 2.0, 5.0  # seconds
 # Metres.
@@ -39,40 +32,35 @@ _SHUFFLE = 0.15  # to a seat, for which nobody looks for ground
 _EDGING = 0.7  # to one that no ground leads to, which are crossed all the same
 
 
-class _Place(NamedTuple):
-    hips: Array  # (3,) the point of the seat under them
-    heading: float
-
-
 def _choose_seat(
     aim: GestureTarget, agent: int, here: Spot, stances: Stances, taken: Array
-) -> _Place | None:
+) -> Slot | None:
     """The nearest place that is not one of the (n, 3) `taken`. With no aim, it is right here."""
     position, floor, height = here.position, here.position[2], stances.bodies.height[agent]
     if aim.points is None:
         behind = position - FEET_AHEAD * height * ahead(here.heading)
         (top,) = stances.surface_under(behind[None] + (0, 0, _HIGHEST_SEAT), 0.7)
         behind[2] = floor + USUAL_SEAT * height if np.isnan(top) else top
-        return _Place(behind, here.heading)
+        return Slot(behind, here.heading)
     if aim.form is None:
         point = aim.points[0].copy()
         (top,) = stances.surface_under(np.append(point[:2], floor + _HIGHEST_SEAT)[None], 0.7)
         point[2] = max(point[2], floor + _LOWEST_SEAT) if np.isnan(top) else top
         towards = bearing(point, position) if level_distance(point, position) > 0.15 else None
         heading = next(each for each in (aim.heading, towards, here.heading) if each is not None)
-        choices = [_Place(point, heading)]
+        choices = [Slot(point, heading)]
     else:
         choices = _seats_on(aim.form, position)
-    free = (each for each in choices if not (level_distance(taken, each.hips) < _ELBOWS).any())
+    free = (each for each in choices if not (level_distance(taken, each.position) < _ELBOWS).any())
     return next(free, None)
 
 
-def _seats_on(form: Form, position: Array) -> list[_Place]:
+def _seats_on(form: Form, position: Array) -> list[Slot]:
     """Nearest first. A seat faces away from its back rest; without one, out of its nearest side."""
     perches = find_perches(form, many=True)
     if backed := [perch for perch in perches if perch.backed]:
         backed.sort(key=lambda perch: level_distance(perch.point, position))
-        return [_Place(each.point, bearing(np.zeros(2), each.facing)) for each in backed]
+        return [Slot(each.point, bearing(np.zeros(2), each.facing)) for each in backed]
     room = np.maximum(form.size[:2] / 2 - _SEAT_INSET, 0)
 
     def within(offset: Array) -> Array:
@@ -86,11 +74,11 @@ def _seats_on(form: Form, position: Array) -> list[_Place]:
     points = (
         form.foot + within(near + 100 * facing + a * ahead(heading + np.pi / 2)) for a in aside
     )
-    return [_Place(np.append(point[:2], level), heading) for point in points]
+    return [Slot(np.append(point[:2], level), heading) for point in points]
 
 
 def _fit_on(
-    seat: _Place,
+    seat: Slot,
     aim: GestureTarget,
     agent: int,
     legroom: Legroom,
@@ -100,47 +88,19 @@ def _fit_on(
 ) -> tuple[Fit, Array | None]:
     """How an agent fits on a seat, and the ground from which it takes it, if there is any."""
     here = stances.bodies.position[agent].copy()
-    fit = Fit(seat.hips, seat.heading, here[2], 0.0, (0.0, 0.0), seat.hips[2])
+    fit = Fit(seat.position, seat.heading, here[2], 0.0, (0.0, 0.0), seat.position[2])
     if aim.form and aim.thing >= 0:
-        fit = legroom.fit(aim.thing, seat.hips, seat.heading)
-    feet = fit.hips + FEET_AHEAD * stances.bodies.height[agent] * ahead(fit.heading)
+        fit = legroom.fit(aim.thing, seat.position, seat.heading)
+    feet = feet_before(fit.hips, fit.heading, stances.bodies.height[agent], here[2])[:3]
     if not fit.out and level_distance(feet, here) < _SHUFFLE:
         return fit, here
     if router.ends(here, here) is None:
-        return fit, np.append(feet[:2], here[2])
+        return fit, feet
     stance = stances.way_in(agent, fit, shift)
     return fit, here if stance is None and level_distance(feet, here) < _EDGING else stance
 
 
-@dataclass(eq=False)
-class SeatMove:
-    """From beside a seat to sitting on it, or back. Times are from its beginning."""
-
-    rows: Array = field(default_factory=lambda: np.empty((0, 4)))  # a position and a heading
-    shifts: Array = field(default_factory=lambda: np.empty((0, 3)))  # of the chair, in each step
-    sitting: float = 0.0  # when sitting down begins, or getting up ends
-    grip: tuple[Array, int] | None = None  # the points that a hand moves the chair by, and its side
-
-    @property
-    def seconds(self) -> float:
-        return STEP * len(self.rows)
-
-    @property
-    def rising(self) -> float:
-        """The seconds from being seated until being on its feet again, by the same way."""
-        return self.seconds - self.sitting
-
-    def add(self, rows: Array, shifts: Array) -> None:
-        self.rows = np.vstack([self.rows, rows])
-        self.shifts = np.vstack([self.shifts, np.broadcast_to(shifts, (len(rows), 3))])
-
-    def backwards(self) -> "SeatMove":
-        grip = self.grip and (self.grip[0][::-1], self.grip[1])
-        return SeatMove(self.rows[::-1], self.shifts[::-1], self.seconds - self.sitting, grip)
-
-
 class SitPlan(NamedTuple):
-    place: Slot
     fit: Fit
     way: Array | None  # (n, 3) to the ground from which it takes the seat, if it can get there
     stance: Spot
@@ -176,35 +136,11 @@ def plan_sit(
     stance = Spot(ground, heading_at(ground, fit))
     walk = 0.0 if way is None else walking_time(way, here.heading, stance.heading)
     move = _getting_in(fit, stance, stances.bodies.height[agent], pulls=bool(fit.out))
-    return SitPlan(Slot(*seat), fit, way, stance, walk, move)
+    return SitPlan(fit, way, stance, walk, move)
 
 
 def _getting_in(fit: Fit, start: Spot, height: float, pulls: bool) -> SeatMove:
-    """As in a run: a chair is pulled out, stepped round, sat on, and drawn up to its table."""
-    move, stance = SeatMove(), start.position
-    out, seated = fit.pulled(fit.out), fit.pulled(fit.seated)
-    feet = np.append((fit.hips + out + FEET_AHEAD * height * ahead(fit.heading))[:2], stance[2])
-    before = Spot(feet, fit.heading)
-    if pulls:
-        move.grip = chair_grip(fit, stance, np.zeros(3), out)
-        delay = (HANDLING - DRAGGING) / 2
-        times = STEP * np.arange(_steps(delay + DRAGGING + 0.2))
-        move.add(
-            slide_rows(start, start, len(times)),
-            np.outer(ease(times, delay, delay + DRAGGING), out),
-        )
-    if fit.out <= fit.seated:
-        move.sitting = move.seconds
-        move.add(slide_rows(start, before, _steps(sliding_time(stance, feet))), out)
-        return move
-    bend = corner(stance, feet, fit.heading)
-    move.add(slide_rows(start, before, _steps(stepping_time(stance, feet)), bend), out)
-    move.sitting = move.seconds - OVERLAP
-    move.add(slide_rows(before, before, _steps(SITTING_DOWN - OVERLAP)), out)
-    rows = slide_rows(before, Spot(feet + seated - out, fit.heading), _steps(SCOOTING))
-    move.add(rows, out + rows[:, :3] - feet)
-    return move
-
-
-def _steps(seconds: float) -> int:
-    return max(round(seconds / STEP), 1)
+    stance, out = np.append(*start), fit.pulled(fit.out)
+    feet = feet_before(fit.hips + out, fit.heading, height, stance[2])
+    move = getting_in(stance, feet, out, fit.pulled(fit.seated) if fit.out > fit.seated else None)
+    return pulling(fit, stance, np.zeros(3), out).then(move) if pulls else move

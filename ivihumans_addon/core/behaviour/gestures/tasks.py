@@ -64,7 +64,6 @@ class SitUntil(Task):
             return actor.fail("Someone else has the seat.")
         if plan.way is None and not self.at_once:
             return actor.fail(NO_WAY)
-        objects.plain_seats[thing] = plan.place
         self.key, self.fit, self.rising = key, plan.fit, plan.move.rising
         actor.actions.update(actor.run.id, points=plan.fit.hips[None])
         objects.slots.claim(key, agent)
@@ -85,7 +84,8 @@ class SitUntil(Task):
 
     def stay(self, actor: Actor) -> Next:
         actor.perform()
-        return self.wait(max(self.until - self.rising - actor.time, 0.3), self.get_up)
+        gets_up = actor.deadline(max(self.until - self.rising, actor.time + 0.3))
+        return self.wait(gets_up - actor.time, self.get_up)
 
     def get_up(self, actor: Actor) -> Next:
         return self.call(Rise())

@@ -60,14 +60,6 @@ def walk_rows(way: Array, start: float, end: float, steps: int, speed: float = 0
     return np.column_stack([points_along(way, along), headings])
 
 
-def slide_rows(start: Spot, goal: Spot, steps: int, corner: Array | None = None) -> Array:
-    """(steps, 4) for edging into a seat or out of it, round a `corner` if there is one."""
-    shares = ease(np.arange(1, steps + 1) / steps)[:, None]
-    bend = 0.0 if corner is None else 2 * corner - start.position - goal.position
-    positions = start.position + (goal.position - start.position + bend * (1 - shares)) * shares
-    return np.hstack([positions, start.heading + wrapped(goal.heading - start.heading) * shares])
-
-
 def is_at(one: Spot, other: Spot) -> bool:
     near = level_distance(one.position, other.position) < 0.02
     return bool(near and abs(wrapped(one.heading - other.heading)) < 0.05)

@@ -42,8 +42,7 @@ class Behaviour:
         self._paused = np.zeros(count, bool)  # absent, or in the charge of another director
         self._readings: dict[int, Reading] = {}
         self._verdicts: dict[tuple[object, ...], str | None] = {}
-        self._reactions = Reactions(situation, self)
-        objects.journal.on("step", self._repeat_step)
+        self._reactions = Reactions(situation, self.intentions, self.push)
         own = [d.is_driven or d.pace != (1.0, 1.0) or d.knows_set for d in conduct.dispositions]
         driven = np.flatnonzero(np.array(own)[objects.assigned]).tolist()
         for agent in sorted({*driven, *conduct.scripts, *conduct.seated}):
@@ -55,10 +54,6 @@ class Behaviour:
 
     def _mind(self, agent: int) -> _Mind:
         return self._minds.setdefault(agent, _Mind())
-
-    def _repeat_step(self, agent: int, _subject: int, number: int) -> None:
-        if agent in self._readings:
-            self._readings[agent].go_to_step(number)
 
     def _cast(self, actor: Actor) -> None:
         objects, situation, agent = actor.objects, self.situation, actor.index
@@ -81,7 +76,7 @@ class Behaviour:
             stack.append(self._readings[agent])
             situation.claim(agent, Control.MIND)
         delay = situation.scenario.agents[agent].delay
-        if agent in self.conduct.seated and not repeats:
+        if agent in self.conduct.seated:
             delay = self._seat(actor, *self.conduct.seated[agent]) or delay
         self._wake[agent] = situation.time + delay
 
@@ -96,10 +91,11 @@ class Behaviour:
             names = self.situation.names
             self.situation.report(no_room(names[thing], names[fit.cut_by]))
             return 0.0
-        way_in = way_to(actor, thing, fit, np.empty((0, 3)))
         self.situation.claim(actor.index, Control.MIND)
         objects.knowledge.tell(actor.index, thing, self.situation.stage.centres[thing], "felt")
-        seat_at_once(actor, key, fit, actor.position.copy() if way_in is None else way_in)
+        if not self.situation.repeats(actor.index):
+            way_in = way_to(actor, thing, fit, np.empty((0, 3)))
+            seat_at_once(actor, key, fit, actor.position.copy() if way_in is None else way_in)
         own = self.situation.scenario.agents[actor.index].delay
         return own or (0.0 if actor.index in self.conduct.scripts else actor.about(offer.duration))
 
@@ -163,12 +159,13 @@ class Behaviour:
 
     def _take_back(self, actor: Actor) -> None:
         now, agent = self.situation.time, actor.index
-        if actor.inherited is not None:
-            mind, inherited = self._minds[agent], [self._actions[each] for each in actor.inherited]
-            mind.action = mind.stack[-1].take_up(inherited) if mind.stack else -1
-            if actor.seat:
-                self.situation.claim(agent, Control.MIND)
-        actor.inherited, actor.has_left = None, False
+        if self._actions.offers_to(agent):  # It lets that begin first.
+            now += STEP
+        else:  # A gesture of a take that is still playing may be its own.
+            self._minds[agent].insists = actor.has_left_off
+        actor.has_left = False
+        if actor.seat:
+            self.situation.claim(agent, Control.MIND)
         self._wake[agent] = max(self._wake[agent], now) if self._wake[agent] < inf else now
 
     def _think(self, agent: int) -> None:

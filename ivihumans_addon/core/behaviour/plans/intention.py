@@ -24,10 +24,6 @@ class Intention:
     def ended(self, action: Action) -> None:
         """Its action is over, however that came about."""
 
-    def take_up(self, inherited: list[Action]) -> int:
-        """After a take that had these under way. Returns the id of one that counts as its own."""
-        return -1
-
     def take_charge(self) -> None:
         self.actor.situation.claim(self.actor.index, Control.MIND)
 

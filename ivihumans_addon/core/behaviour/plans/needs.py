@@ -32,12 +32,18 @@ class Life(Intention):
 
     def __init__(self, actor: Actor, rank: int) -> None:
         super().__init__(actor, rank)
-        self._pursued: Need | None = None
+        self._pursued = ""  # the need that it keeps to, until that is met
+        actor.objects.journal.on("pursue", lambda _, __, need: self._pursue(need), actor.index)
         self._postponed: dict[Condition, float] = {}  # until when
         self._search_began: dict[Condition, float] = {}
         self._sought: Condition | None = None  # by the action under way
         self._idles = False  # in the action under way
         self._rest: float | None = None  # seconds before it chooses again
+
+    def _pursue(self, need: str = "") -> None:
+        if need != self._pursued:
+            self._pursued = need
+            self.actor.objects.journal.note(self.actor.index, "pursue", -1, need)
 
     def _wants(self) -> Iterator[_Want]:
         """The most pressing first: needs by how far past their level they are, then goals."""
@@ -46,7 +52,7 @@ class Life(Intention):
         def excess(need: Need) -> float:
             level = values.get(need.name, 0.0)
             level = 0.0 if isinstance(level, str) else level
-            if need is self._pursued and level > need.content:
+            if need.name == self._pursued and level > need.content:
                 return inf
             return level - need.pressing if level > need.content else -1.0
 
@@ -89,16 +95,19 @@ class Life(Intention):
         if rest is not None:
             return rest
         if not (want := self._want()):
-            self._pursued = None
+            self._pursue()
             return self._idle()
         self.take_charge()
         if actor.thought.goal != want.feeling:
             actor.hold_thought(Thought(want.feeling))
+        for action in actor.actions.left_off(actor.index):  # A plan from here might be another.
+            if action.by == BY and action.parent < 0 and action.subject in actor.objects.smart:
+                return action
         if plan := self._plan(want.goal):
-            self._pursued = want.need
+            self._pursue(want.need.name if want.need else "")
             self._search_began.pop(want.goal, None)
             return self._first_of(plan)
-        self._pursued = None
+        self._pursue()
         if want.need and self._want() != want:
             return self.choose()
         self._sought = want.goal

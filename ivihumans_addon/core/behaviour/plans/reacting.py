@@ -1,7 +1,7 @@
 """The decider that reacts: from a trigger to an action, and what that interrupts."""
 
+from collections.abc import Callable
 from math import inf
-from typing import TYPE_CHECKING
 
 from ...actions.action import REACTION, Action, State
 from ...actions.actor import Actor, Thought
@@ -13,9 +13,6 @@ from ...arrays import Array
 from ...world.conduct import Reaction
 from .intention import Intention
 from .triggers import Trigger, Triggers
-
-if TYPE_CHECKING:
-    from .director import Behaviour
 
 _STALE = 3.0  # seconds after which an urgent reaction that was interrupted is not taken up again
 
@@ -53,6 +50,7 @@ class Response(Intention):
 
     def renew(self, subject: int) -> None:
         self.subject, self._since = subject, self.actor.time
+        self.actor.objects.journal.note(self.actor.index, "renew", subject, self.rank)
         if (
             self._action >= 0
             and not self.reaction.aim
@@ -64,6 +62,7 @@ class Response(Intention):
         actor, reaction, verb = self.actor, self.reaction, verbs()[self.reaction.verb]
         fades = verb.urgent and verb.needs_target
         if self._is_over or (fades and actor.time - self._since > max(reaction.seconds, _STALE)):
+            actor.objects.journal.note(actor.index, "calm", -1, self.rank)
             return None
         self.take_charge()
         name, action = actor.situation.names[self.subject], action_of(reaction, actor, self.subject)
@@ -87,12 +86,19 @@ class Response(Intention):
 
 
 class Reactions:
-    def __init__(self, situation: Situation, behaviour: "Behaviour") -> None:
-        self._situation, self._behaviour = situation, behaviour
+    def __init__(
+        self,
+        situation: Situation,
+        intentions: Callable[[int], list[Intention]],
+        push: Callable[[Intention], None],
+    ) -> None:
+        self._situation, self._intentions, self._push = situation, intentions, push
         self._objects = situation.actions.objects
         self._triggers = Triggers(self._objects, self._objects.assigned)
         self._spent: dict[tuple[Trigger, int, int], float] = {}  # until when
         self._excluded: set[int] = set()
+        for what, handler in (("react", self._begin), ("renew", self._renew), ("calm", self._end)):
+            self._objects.journal.on(what, handler)
 
     def step(self, free: Array) -> None:
         """`free` is who can react now."""
@@ -111,9 +117,8 @@ class Reactions:
         actor, verb = situation.actions.actor(agent), verbs()[reaction.verb]
         if {subject, actor.subject} & self._objects.caught or actor.held == subject:
             return
-        stack, key = self._behaviour.intentions(agent), (trigger, agent, subject)
-        current = next((each for each in stack if each.rank == trigger.rank), None)
-        if isinstance(current, Response):
+        stack, key = self._intentions(agent), (trigger, agent, subject)
+        if current := self._response(agent, trigger.rank):
             if verb.urgent or current.subject == subject:
                 current.renew(subject)
             return
@@ -124,8 +129,7 @@ class Reactions:
         if not in_passing and stack and stack[-1].rank < trigger.rank:
             return
         reacts = reaction.chance >= 1 or actor.random.random() < reaction.chance
-        if not reacts or not verb.urgent:
-            self._spent[key] = now + reaction.again_after + reacts * reaction.seconds
+        self._begin(agent, subject, trigger.rank, verb.name, bool(reacts), not in_passing)
         if not reacts:
             return
         situation.log(agent, "reacted to", situation.names[subject])
@@ -135,5 +139,30 @@ class Reactions:
             situation.actions.start(glance)
         elif in_passing:
             situation.actions.start(action_of(reaction, actor, subject))
-        else:
-            self._behaviour.push(Response(actor, reaction, trigger.rank, subject))
+
+    def _begin(
+        self, agent: int, subject: int, rank: int, verb: str, reacts: bool, moves: bool
+    ) -> None:
+        """What lasts of a reaction: the pause before the next, and its hold on the legs."""
+        actor = self._situation.actions.actor(agent)
+        self._objects.journal.note(agent, "react", subject, rank, verb, reacts, moves)
+        for trigger in self._triggers.all:
+            reaction = trigger.reaction
+            if trigger.agents[agent] and (trigger.rank, reaction.verb) == (rank, verb):
+                if not reacts or not verbs()[verb].urgent:
+                    pause = reaction.again_after + reacts * reaction.seconds
+                    self._spent[trigger, agent, subject] = actor.time + pause
+                if reacts and moves:
+                    self._push(Response(actor, reaction, rank, subject))
+
+    def _response(self, agent: int, rank: int) -> Response | None:
+        responses = (each for each in self._intentions(agent) if isinstance(each, Response))
+        return next((each for each in responses if each.rank == rank), None)
+
+    def _renew(self, agent: int, subject: int, rank: int) -> None:
+        if response := self._response(agent, rank):
+            response.renew(subject)
+
+    def _end(self, agent: int, _subject: int, rank: int) -> None:
+        if response := self._response(agent, rank):
+            self._intentions(agent).remove(response)

@@ -57,27 +57,18 @@ class Reading(Intention):
         self._steps, self._repeats = script.steps, script.repeats
         self._timekeeper = Timekeeper(actor, script.steps)
         self.number = 0  # of the present step
-        self._began = actor.time + actor.situation.scenario.agents[actor.index].delay  # that step
         self._spent = 0.0  # seconds of this step
         self._progress: Mapping[str, Setting] = {}  # its parameters, as they were left
         self._waited = False  # for the step's pinned time
         self._biding = False  # the action under way is that wait
         self._wraps = False
+        actor.objects.journal.on("step", lambda _, __, n: self._go_to_step(n), actor.index)
+        actor.objects.journal.on("spent", lambda _, __, *spent: self._spend(*spent), actor.index)
 
-    def take_up(self, inherited: list[Action]) -> int:
-        """The step's action counts if it is a gesture that plays out, or has had its effect."""
-        # A take of format 1 does not say who asked for a line.
-        asked = (each for each in inherited if each.by == BY or (each.by, each.verb) == ("", "SAY"))
-        own = [each for each in asked if each.phases.approach >= self._began]
-        for step in self._steps[self.number :][:1]:
-            for action in (each for each in own if each.verb == step.verb):
-                if action.state != State.INTERRUPTED:
-                    return action.id
-                self._spent = _performed(action)
-            if not (own or step.after):  # a take of format 1 has no action for most steps
-                self._spent = max(self.actor.time - self._began, 0.0)
-            self._progress = verbs()[step.verb].taken_from({"resumed": self._spent > 0})
-        return -1
+    def _spend(self, seconds: float, waited: bool) -> None:
+        if (seconds, waited) != (self._spent, self._waited):
+            self._spent, self._waited = seconds, waited
+            self.actor.objects.journal.note(self.actor.index, "spent", -1, seconds, waited)
 
     def choose(self) -> Action | float | None:
         if self.number >= len(self._steps):
@@ -96,11 +87,12 @@ class Reading(Intention):
         if step.subject >= 0 and step.verb != "BEHAVIOUR":
             actor.be_sent_to(step.subject)
         seconds = 0.0 if self._waited else max(self._timekeeper.wait_before(self.number), 0.0)
+        at = actor.time if seconds else None  # as the seconds are from now
         if not (self._waited or step.meanwhile or self._spent):
             seconds += lateness
         if seconds > 0:
             self._biding = True
-            return Action("WAIT", (actor.index,), seconds=seconds, by=BY)
+            return Action("WAIT", (actor.index,), seconds=seconds, at=at, by=BY)
         if step.meanwhile:
             actor.actions.start(replace(action_of(step, actor.index), delay=lateness))
             return self._pass_on()
@@ -126,7 +118,6 @@ class Reading(Intention):
         return next(iter(delays.tolist()), None)
 
     def _pass_on(self) -> Action | float | None:
-        self._waited = False
         self._next_step()
         return self.choose()
 
@@ -144,7 +135,7 @@ class Reading(Intention):
         elif verb.pin == Pin.END:
             seconds = verb.seconds_of(action) - self._spent
             if step.pin is not None and keeper.pins_count:
-                seconds = step.pin - self.actor.time
+                seconds, action = step.pin - self.actor.time, replace(action, at=self.actor.time)
             action = replace(action, seconds=max(seconds, _AT_ONCE))
         return replace(action, parameters=parameters)
 
@@ -160,11 +151,11 @@ class Reading(Intention):
         actor, interrupted = self.actor, action.state == State.INTERRUPTED
         self._timekeeper.stop_keeping(arrived=not interrupted)
         biding, self._biding = self._biding, False
-        self._waited = biding and not interrupted
         if biding:
+            self._spend(self._spent, not interrupted)
             return
+        self._spend(self._spent + interrupted * _performed(action), False)
         if interrupted:
-            self._spent += _performed(action)
             self._progress = {n: v for n, v in action.parameters.items() if n != "speed"}
             return
         if action.state != State.DONE:
@@ -178,13 +169,12 @@ class Reading(Intention):
         self._next_step()
 
     def _next_step(self) -> None:
-        self._spent, self._progress = 0.0, {}
-        self.go_to_step((self.number + 1) % len(self._steps) if self._repeats else self.number + 1)
+        self._go_to_step((self.number + 1) % len(self._steps) if self._repeats else self.number + 1)
         self.actor.objects.journal.note(self.actor.index, "step", -1, self.number)
         self._wraps = self.number == 0
 
-    def go_to_step(self, number: int) -> None:
-        self.number, self._began = number, self.actor.time
+    def _go_to_step(self, number: int) -> None:
+        self.number, self._spent, self._waited, self._progress = number, 0.0, False, {}
         self._passed += 1
         if number == 0:
             self._timekeeper.pins_count = False
