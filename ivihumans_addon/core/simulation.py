@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from .actions.executor import Executor
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
 from .behaviour.directing.replay import Replay
@@ -82,7 +81,6 @@ class Simulation:
         self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
         parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
         self.situation = Situation(scenario, seed, *parts, past, self.time)
-        self.situation.actions = Executor(self.situation)
         self.directors = [make(self.situation) for make in directors]
         self.past, self._replay = past, past and Replay(self.situation, past)
         self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)

@@ -126,7 +126,8 @@ def build(names, senses=False, crowds=False):
             api.add_step(booth.mate, "USE", booth.target, seconds=1000)
         # Anyone who does not wait on purpose walks off.
         if name == "WAIT":
-            api.change(booth.actor, route=[api.add_key_location("Away", booth.at(3, 0))])
+            places = [api.add_key_location(f"Away {x}", booth.at(x, 0)) for x in (3, -0.5)]
+            api.change(booth.actor, route=places, loop=True)
         api.add_step(booth.actor, "WAIT", frame=round(_READY * 24) + 1)
     return booths
 
@@ -156,8 +157,7 @@ def from_need(names):
         api.add_need(booth.name, itch := f"itch {booth.name}", start=90, rise=0)
         effects = [(itch, "=", 0)]
         if booth.verb.usage and booth.name != "LOOK_AT":
-            kind = "USE" if booth.name == "WAIT_IN_LINE" else booth.name
-            offer = next(each for each in api.actions(booth.target) if each.kind == kind)
+            offer = next(each for each in api.actions(booth.target) if each.kind == booth.name)
             api.change(offer, effects=[*offer.effects, *effects])
         elif booth.name == "LOOK_AT":
             api.set_action(booth.box("statue", 0, 2), "View", kind="LOOK_AT", effects=effects)
@@ -375,7 +375,7 @@ EFFECTS: dict[str, Callable[[Outcome], Any]] = {
     "USE": _logs("used"),
     "WAIT": lambda o: (
         o.action.phases.end - o.action.phases.perform > 2
-        and np.ptp(o.path[:48], axis=0).max() < 0.3
+        and np.ptp(o.path[16:56], axis=0).max() < 0.3
     ),
     "WAIT_IN_LINE": lambda o: o.passes(1.3, -1),
 }
@@ -389,13 +389,9 @@ def failures(source, names):
         api.unregister_behaviour("greet")
     actions, failed = actions_of(take), {}
     for booth in booths:
-        # A need waits in a line on its way to using something.
-        verb = "USE" if (source, booth.name) == ("need", "WAIT_IN_LINE") else booth.name
         own = [a for a in actions if take.names[a.agent] == booth.who and a.by.startswith(by)]
-        if (source, verb) == ("crowd", "STAND_UP"):  # Having an activity at all gets it up.
-            own = [a for a in actions if take.names[a.agent] == booth.who]
         since = _READY - 0.2 if source == "script" else 0.0  # which had it wait until then
-        tries = [a for a in own if a.verb == verb and a.phases.approach >= since]
+        tries = [a for a in own if a.verb == booth.name and a.phases.approach >= since]
         effect = EFFECTS.get(booth.name, lambda outcome: outcome.by_default)
         if not any(effect(Outcome(take, booth, action)) for action in tries):
             told = [each for each in problems(take) if booth.name in each]

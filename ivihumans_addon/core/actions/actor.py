@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,14 +12,11 @@ from ..arrays import Array
 from ..world.conduct import Range
 from ..world.smart import Values
 from .action import FOR_GOOD, Action, Setting, State
+from .action_table import ActionTable
 from .smart_objects.journal import Entry
 from .smart_objects.knowledge import Known
 from .smart_objects.slots import WHOLE, Key
-from .task import Run
-from .usage import Use
-
-if TYPE_CHECKING:
-    from .executor import Executor
+from .smart_objects.terms import Use
 
 LAPSE = 1.0  # seconds after an agent stops repeating a take, in which its actions can carry on
 
@@ -46,10 +43,22 @@ class TakenSeat:
     sitting: int  # the id of the gesture, which lasts until it has got up
 
 
-class Actor:
-    run: Run  # the one whose task is at work
+class Running(Protocol):
+    """An action under way, as its own tasks see it."""
 
-    def __init__(self, actions: "Executor", index: int) -> None:
+    id: int
+    aimed_at: float
+
+    @property
+    def is_guarded(self) -> bool: ...
+
+    def goes_on(self, actor: "Actor") -> bool: ...
+
+
+class Actor:
+    run: Running  # the one whose task is at work
+
+    def __init__(self, actions: ActionTable["Actor"], index: int) -> None:
         self.actions, self.situation, self.index = actions, actions.situation, index
         self.objects, self.disposition = actions.objects, actions.objects.disposition_of(index)
         self.subject = self.situation.first_agent + index
@@ -141,7 +150,7 @@ class Actor:
     # For the task at work.
 
     @contextmanager
-    def working_on(self, run: Run) -> Iterator[None]:
+    def working_on(self, run: Running) -> Iterator[None]:
         """A task may start a part of its action, whose own task is at work meanwhile."""
         outer, self.run = getattr(self, "run", run), run
         yield
@@ -198,3 +207,6 @@ class Actor:
         """Make a verb's gesture as a part of the action. It plays out unless it is stopped."""
         gesture = Action(verb, (self.index,), subject, points, seconds, parameters, at=at)
         return self.actions.start_part(self.run.id, gesture, blends=True)
+
+
+Actions = ActionTable[Actor]

@@ -1,6 +1,6 @@
 """Write what shown actions look and sound like into `Bodies`, where others' senses find it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -11,10 +11,9 @@ from ..world.signs import Sign
 from .action import Action, BodyPart
 from .parameters import HAND, LOUDNESS, TEXT
 from .registry import verbs
+from .run_state import RunState
+from .smart_objects.props import Props
 from .verb import Verb
-
-if TYPE_CHECKING:
-    from .situation import Situation
 
 # Shares of the height.
 _SHOULDER, _ARM = 0.12, 0.35  # below the eyes; from the shoulder to the palm
@@ -67,8 +66,8 @@ def seat_of(action: Action, ground: float) -> float:
 
 
 class Appearance:
-    def __init__(self, situation: "Situation") -> None:
-        self._situation = situation
+    def __init__(self, situation: RunState, actions: Mapping[int, Action], props: Props) -> None:
+        self._situation, self._actions, self._props = situation, actions, props
         self._reaching: dict[int, tuple[int, int]] = {}  # by action: the agent and the hand
         self._gripping: set[int] = set()  # gestures that have yet to take hold or to let go
         self._carried: dict[tuple[int, int], int] = {}  # by agent and hand: a thing taken so
@@ -109,7 +108,7 @@ class Appearance:
     def step(self) -> None:
         """After every action has had its turn."""
         situation = self._situation
-        bodies, time, actions = situation.bodies, situation.time, situation.actions
+        bodies, time, actions = situation.bodies, situation.time, self._actions
         for key in [key for key, until in self._lingering.items() if until <= time]:
             del self._lingering[key]
             bodies.hide(*key)
@@ -135,7 +134,7 @@ class Appearance:
         for other in [other for other, held in self._carried.items() if held == thing]:
             del self._carried[other]
             situation.bodies.held[other] = -1
-        props, agent = situation.actions.objects.props, action.agent
+        props, agent = self._props, action.agent
         if not situation.repeats(agent) and _gesture(action).grip == Grip.TAKES:
             # A smart object is then carried like any other, so that scripts and needs know of it.
             if thing in props.portable and hand[1] == RIGHT and agent not in props.held:
@@ -150,7 +149,7 @@ class Appearance:
         """A thing that was only carried goes back to its place, and a dropped one to the floor."""
         situation, hand = self._situation, (action.agent, HAND.of(action))
         bodies, gesture = situation.bodies, _gesture(action)
-        props, place = situation.actions.objects.props, action.point_at(situation.time)
+        props, place = self._props, action.point_at(situation.time)
         if (thing := self._carried.pop(hand, None)) is None:
             alone = action.parent < 0 and gesture.reaches and not situation.repeats(hand[0])
             if alone and hand[1] == RIGHT and hand[0] in props.held and place is not None:

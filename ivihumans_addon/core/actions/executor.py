@@ -1,6 +1,6 @@
 """The executor: it starts actions, settles their claims on bodies, and runs their tasks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from math import inf, isnan
 from typing import Any
 
@@ -12,19 +12,19 @@ from ..world.conduct import Conduct, Disposition
 from ..world.stage import Inputs
 from . import claims, phases
 from .action import FOR_GOOD, Action, BodyPart, Control, Phases, Setting, State
+from .action_table import ActionTable, plain_parameters
 from .actor import Actor, Thought
 from .appearance import Appearance
 from .bulk import BulkActions
 from .crowd import joiners
-from .gazes import Gazes
 from .joint import Invitations
 from .parameters import DIRECTED, SPEED
 from .record import action_records
-from .registry import verb_named, verbs
+from .registry import usage_of, verb_named, verbs
 from .repeating import Repeats
+from .run_state import RunState
 from .scheduler import SOON, Scheduler
 from .sitters import Sitters
-from .situation import Situation
 from .smart_objects.index import SmartObjectIndex
 from .task import Task
 from .tasks.gesturing import Gesturing
@@ -36,26 +36,19 @@ def _aimed_at(at: int | Array) -> dict[str, Any]:
     return {"subject": -1, "points": at[None]} if point else {"subject": int(at), "points": None}
 
 
-def _plain(parameters: Mapping[str, Any]) -> dict[str, Setting]:
-    """As JSON can hold them. NaN stands for one that is not given."""
-    given = ((name, value) for name, value in parameters.items() if value == value)
-    return {name: each.item() if isinstance(each, np.generic) else each for name, each in given}
-
-
-class Executor:
+class Executor(ActionTable[Actor]):
     """It advances before the deciders in each step, and an action begins as it is started."""
 
     HISTORY = ("log", "begun")
 
-    def __init__(self, situation: Situation) -> None:
-        self.situation, count = situation, len(situation.scenario.agents)
-        self.log: dict[int, Action] = {}
+    def __init__(self, situation: RunState) -> None:
+        super().__init__(situation)
+        count = len(situation.scenario.agents)
         self.begun: list[int] = []  # the ids of shown actions, as they began
         self.endings = np.zeros(count, np.int64)  # how many of each agent's actions have ended
-        self.legs = np.full(count, -1, np.int64)  # the action that has each agent's legs
-        self.gazes, self.appearance = Gazes(situation), Appearance(situation)
-        self.scheduler, self.bulk = Scheduler(situation), BulkActions(count)
-        self._invitations, self._repeats = Invitations(situation), Repeats(situation)
+        self.scheduler, self.bulk = Scheduler(self), BulkActions(count)
+        self._invitations = Invitations(self)
+        self._repeats = Repeats(self, self.scheduler, self.start)
         self._next_id = 0
         self._successors: dict[int, list[int]] = {}
         self._given: dict[int, Task] = {}  # for actions that have yet to begin
@@ -65,16 +58,10 @@ class Executor:
 
     def furnish(self, conduct: Conduct) -> None:
         """Before the first action: give the run its smart objects, and agents their profiles."""
-        self.objects = SmartObjectIndex(self.situation, conduct)
-        self.actors: dict[int, Actor] = {}
-        self._sitters = Sitters(self)
+        self.objects = SmartObjectIndex(self.situation, conduct, usage_of, self.start)
+        self.appearance = Appearance(self.situation, self.log, self.objects.props)
+        self.actors, self._sitters = {}, Sitters(self, self.scheduler, self.bulk)
         self.objects.journal.on("thought", self._repeat_thought)
-
-    def __getitem__(self, action: int) -> Action:
-        return self.log[action]
-
-    def status(self, action: int) -> State:
-        return self.log[action].state
 
     def actor(self, agent: int) -> Actor:
         if agent not in self.actors:
@@ -121,7 +108,7 @@ class Executor:
             actors=tuple(map(int, actors)),
             parts=verb.parts_of(action) if action.parts is None else action.parts,
             seconds=min(verb.seconds_of(action), FOR_GOOD),
-            parameters=_plain(action.parameters),
+            parameters=plain_parameters(action.parameters),
             state=State.WAITING,
             reason="",
             phases=times,
@@ -160,7 +147,9 @@ class Executor:
                 self.gazes.aim(run.agent, action, at, claims=True)
 
     def amend(self, action: int, **parameters: Setting) -> None:
-        self.update(action, parameters=_plain({**self.log[action].parameters, **parameters}))
+        self.update(
+            action, parameters=plain_parameters({**self.log[action].parameters, **parameters})
+        )
         if SPEED.name in parameters and (run := self.scheduler.runs.get(action)):
             self.actors[run.agent].set_pace(SPEED.of(self.log[action]))
 
@@ -206,20 +195,6 @@ class Executor:
         self.actor(agent).thought = Thought(goal, reason, doing, tuple(plan))
 
     # What tasks call.
-
-    def update(self, action: int, **fields: Any) -> Action:
-        self.log[action] = updated = self.log[action].but(**fields)
-        return updated
-
-    def start_part(self, whole: int, part: Action, blends: bool = False) -> int:
-        by, rank = self.log[whole].by, self.log[whole].rank
-        return self.start(part.but(parent=whole, by=by, rank=rank, blends=blends))
-
-    def perform(self, action: int) -> None:
-        if self.status(action) == State.APPROACHING:
-            if isnan((times := self.log[action].phases).perform):  # or else it is carried on
-                times = times._replace(perform=self.situation.time)
-            self.update(action, state=State.PERFORMING, phases=times)
 
     def show(self, action: int) -> None:
         """Have its gesture begin."""
@@ -309,7 +284,7 @@ class Executor:
             return
         if isnan(action.phases.approach):
             action = self.update(number, phases=Phases(now))
-        if reason := claims.refusal(self.situation, action, action.agent):
+        if reason := claims.refusal(self, action, action.agent):
             self.finish(number, State.REFUSED, reason)
         elif reason := self._fault(action):
             self.finish(number, State.FAILED, reason)
@@ -333,7 +308,7 @@ class Executor:
         action, situation = self.update(number, state=State.APPROACHING), self.situation
         verb, actor = verbs()[action.verb], self.actor(action.agent)
         for agent in action.actors:
-            for rival in claims.rivals(situation, action, agent):
+            for rival in claims.rivals(self, action, agent):
                 self.finish(rival.id, State.INTERRUPTED)
             self.actor(agent).runs.append(number)
             if claims.takes_legs(action, agent):

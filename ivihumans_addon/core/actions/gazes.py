@@ -1,17 +1,13 @@
 """Where actions turn the eyes, overruling attention."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..arrays import Array
-
-if TYPE_CHECKING:
-    from .situation import Situation
+from .run_state import RunState
 
 
 class Gazes:
-    def __init__(self, situation: "Situation") -> None:
+    def __init__(self, situation: RunState) -> None:
         self._situation = situation
         # By agent, then by whether the action claims the eyes and by its id. The greatest wins.
         self._aims: dict[int, dict[tuple[bool, int], int | Array]] = {}

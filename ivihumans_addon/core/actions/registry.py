@@ -6,23 +6,20 @@ from importlib import import_module
 from math import inf
 from pkgutil import iter_modules
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..problems import AuthoringError
 from ..world.smart import Offer
-from . import verbs as package
 from .action import Action
+from .usage import Usage
 from .verb import Verb
-
-if TYPE_CHECKING:
-    from .usage import Usage
 
 
 @cache
 def verbs() -> Mapping[str, Verb]:
     """By name, in alphabetical order."""
+    package = import_module(".verbs", __package__)
     modules = (f"{package.__name__}.{each.name}" for each in iter_modules(package.__path__))
     found: list[Verb] = [import_module(module).VERB for module in modules]
     if len({verb.number for verb in found}) < len(found):
@@ -42,7 +39,7 @@ def verb_named(name: str) -> Verb:
     return verb
 
 
-def usage_of(offer: Offer) -> "Usage":
+def usage_of(offer: Offer) -> Usage:
     """A verb with no usage of its own is done at the slot, as the motion of a USE is."""
     usage = verbs()[offer.verb].usage or verbs()["USE"].usage
     assert usage

@@ -6,17 +6,17 @@ stopped repeating gets that very action, with its times: it needs no code for th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from math import inf, nan
 
 from ..world.clock import STEP
 from .action import FOR_GOOD, Action, Phases, State
-from .actor import LAPSE, Actor
+from .actor import LAPSE, Actions, Actor
 from .claims import REPEATS, is_outranked, walks
 from .phases import ended
 from .registry import verbs
-from .situation import Situation
+from .scheduler import Scheduler
 from .task import Next, Task
 
 
@@ -63,8 +63,11 @@ def _spans(action: Action, time: float) -> bool:
 
 
 class Repeats:
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(
+        self, actions: Actions, scheduler: Scheduler, start: Callable[[Action, Task | None], int]
+    ) -> None:
+        self._actions, self._situation = actions, actions.situation
+        self._scheduler, self._start = scheduler, start
         self.coming: set[int] = set()  # gestures that have yet to be shown again
         # By agent: all its recorded actions, and once it is free, those that were under way.
         self._recorded: dict[int, list[int]] = defaultdict(list)
@@ -75,7 +78,7 @@ class Repeats:
 
     def add(self, recorded: Iterable[Action], first: int) -> int:
         """Their ids count from `first`. Returns the next that is free."""
-        actions, free = self._situation.actions, first
+        actions, free = self._actions, first
         for action in recorded:
             links = {name: getattr(action, name) for name in ("id", "parent", "after")}
             again = replace(action, **{n: first + i for n, i in links.items() if i >= 0})
@@ -83,25 +86,25 @@ class Repeats:
             self._recorded[again.agent].append(again.id)
             if again.shown:
                 self.coming.add(again.id)
-                actions.scheduler.remind(again.id, again.phases.approach)
+                self._scheduler.remind(again.id, again.phases.approach)
         return free
 
     def show(self, number: int) -> None:
-        actions = self._situation.actions
+        actions = self._actions
         self.coming.remove(number)
         agent = actions.update(number, state=State.PERFORMING).agent
         actions.actor(agent).runs.append(number)
-        actions.scheduler.add(number, agent, _ShowAgain())
+        self._scheduler.add(number, agent, _ShowAgain())
 
     def stop(self, agent: int) -> None:
         """Its recorded actions end here, but for a gesture under way, which plays out."""
-        actions, now = self._situation.actions, self._situation.time
+        actions, now = self._actions, self._situation.time
         recorded = [actions[number] for number in self._recorded.pop(agent, ())]
         under_way = [action for action in recorded if _spans(action, now)]
         self.left_off[agent] = [action.id for action in under_way]
         self._unclaimed.add(agent)
         for action in recorded:
-            if action.id in actions.scheduler.runs:
+            if action.id in self._scheduler.runs:
                 continue
             if action.phases.approach >= now:
                 self.coming.discard(action.id)
@@ -119,7 +122,7 @@ class Repeats:
 
     def begin_step(self) -> None:
         """Start again what no decider will ask for, and give up what none has in time."""
-        situation, actions = self._situation, self._situation.actions
+        situation, actions = self._situation, self._actions
         due, self._due = self._due, []
         for action, task in due:
             if action.id not in self.left_off.get(action.agent, ()):
@@ -127,7 +130,7 @@ class Repeats:
             if is_outranked(situation, action, action.agent):  # by a mind that has yet to think
                 self._due.append((action, task))
                 continue
-            number = actions.start(action.but(at=None, after=-1), task)
+            number = self._start(action.but(at=None, after=-1), task)
             self.left_off[action.agent].append(number)  # for its decider to find it under way
         for agent in list(self.left_off):
             if situation.time >= situation.repeats_until.item(agent) + LAPSE:
@@ -138,7 +141,7 @@ class Repeats:
 
     def _has_more(self, action: Action) -> bool:
         """One that ends in this very step has yet to have its effect on an object."""
-        using = (action.agent, "use") in self._situation.actions.objects.journal.last
+        using = (action.agent, "use") in self._actions.objects.journal.last
         return using or action.id in self._asked or not action.phases.end <= self._situation.time
 
     def stand_in(self, asked: Action, task: Task | None) -> Action | None:
@@ -147,7 +150,7 @@ class Repeats:
         One that is INTERRUPTED is to be begun again. Any other is the answer as it stands.
         """
         situation, agent = self._situation, asked.agent
-        actions, until = situation.actions, situation.repeats_until.item(agent)
+        actions, until = self._actions, situation.repeats_until.item(agent)
         if agent in self.left_off:
             return self._take_left_off(asked)
         if not situation.time < until < inf or asked.blends:
@@ -161,7 +164,7 @@ class Repeats:
         return None
 
     def _take_left_off(self, asked: Action) -> Action | None:
-        actions, agent = self._situation.actions, asked.agent
+        actions, agent = self._actions, asked.agent
         left = [actions[number] for number in reversed(self.left_off[agent])]
         is_timed = asked.at is not None and (asked.blends or asked.at != self._situation.time)
         is_new = is_timed or asked.after >= 0

@@ -9,8 +9,8 @@ import numpy as np
 from ..journeys.journeys import Status
 from ..world.clock import STEP
 from .action import FOR_GOOD
+from .actor import Actions
 from .claims import walks
-from .situation import Situation
 from .task import Run, Task
 
 SOON = 1e-9  # seconds
@@ -18,13 +18,11 @@ _UNDER_WAY, _HELD_UP = int(Status.UNDER_WAY), int(Status.HELD_UP)  # numpy is sl
 
 
 class Scheduler:
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(self, actions: Actions) -> None:
+        self._actions, self._situation = actions, actions.situation
         self.runs: dict[int, Run] = {}  # by action
         # By agent: a move onto or off a seat, which is left over from an interrupted action.
         self.moves: dict[int, Run] = {}
-        # (a,) the action that each agent's arrival wakes, or -1.
-        self.travelling = np.full(len(situation.scenario.agents), -1, np.int64)
         self._due: list[tuple[float, int]] = []  # a heap of times and actions
 
     def remind(self, action: int, time: float) -> None:
@@ -36,7 +34,7 @@ class Scheduler:
 
     def due(self) -> Iterator[int]:
         """In order of their agents. A running one comes only at its latest reminder."""
-        now, log = self._situation.time + SOON, self._situation.actions.log
+        now, log = self._situation.time + SOON, self._actions.log
         self._wake_travellers()
         while self._due and self._due[0][0] <= now:
             due: set[int] = set()
@@ -47,19 +45,19 @@ class Scheduler:
                     yield action
 
     def _wake_travellers(self) -> None:
-        if self.runs and len(agents := np.flatnonzero(self.travelling >= 0)):
+        if self.runs and len(agents := np.flatnonzero(self._actions.travelling >= 0)):
             status = self._situation.journeys.status[agents]
             ended = agents[(status != _UNDER_WAY) & (status != _HELD_UP)]
-            for action in self.travelling[ended].tolist():
+            for action in self._actions.travelling[ended].tolist():
                 self.remind(action, self._situation.time)
 
     def add(self, action: int, agent: int, task: Task) -> None:
-        began = self._situation.actions[action].phases.approach
+        began = self._actions[action].phases.approach
         self.runs[action] = Run(action, agent, [task], began)
 
     def turn(self, number: int) -> bool | None:
         """Returns its outcome, if it has ended. One that walks waits for its actors' moves."""
-        action = self._situation.actions[number]
+        action = self._actions[number]
         waits = self.moves and walks(action) and not self.moves.keys().isdisjoint(action.actors)
         result = 0.0 if waits else self._resume(self.runs[number])
         if not isinstance(result, float):
@@ -68,7 +66,7 @@ class Scheduler:
         return None
 
     def _resume(self, run: Run) -> bool | float:
-        with (actor := self._situation.actions.actor(run.agent)).working_on(run):
+        with (actor := self._actions.actor(run.agent)).working_on(run):
             return run.resume(actor)
 
     def abandon(self, action: int) -> bool:
@@ -76,7 +74,7 @@ class Scheduler:
         if not (run := self.runs.pop(action, None)):
             return False
         if run.stack:
-            with (actor := self._situation.actions.actor(run.agent)).working_on(run):
+            with (actor := self._actions.actor(run.agent)).working_on(run):
                 if unfinished := run.abandon(actor):
                     self.moves[run.agent] = replace(run, stack=unfinished)
         return True

@@ -1,19 +1,17 @@
 """Agents who are seated between actions: whether each keeps its seat or gets up."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from .action import FOR_GOOD, Action, Control
-from .actor import Actor, TakenSeat
+from .actor import Actions, Actor, TakenSeat
+from .bulk import BulkActions
+from .scheduler import Scheduler
 from .tasks.seating import hold_body, occupy
-
-if TYPE_CHECKING:
-    from .executor import Executor
 
 
 class Sitters:
-    def __init__(self, actions: "Executor") -> None:
+    def __init__(self, actions: Actions, scheduler: Scheduler, bulk: BulkActions) -> None:
+        self._scheduler, self._bulk = scheduler, bulk
         self._actions, self._situation = actions, actions.situation
         actions.objects.journal.on("sit", self._repeat_sitting)
         actions.objects.journal.on("rise", self._repeat_rising)
@@ -29,7 +27,8 @@ class Sitters:
             return
         if top > max(seated_by, Control.MIND):
             self._stand_up(actor, Control(top))
-        elif top == Control.CROWD != seated_by or (top < 0 and (agent.route or agent.any_exit)):
+        # A crowd's other activities get it up by themselves, if they need to.
+        elif self._bulk.doing[actor.index] >= 0 or (top < 0 and (agent.route or agent.any_exit)):
             self._stand_up(actor, Control.MIND)
 
     def unseat_from_deleted(self) -> None:
@@ -37,7 +36,7 @@ class Sitters:
         for actor in list(actions.actors.values()):
             if actor.seat and actions.objects.is_gone(actor.seat.key[0]) and not actor.rising:
                 top = int(self._situation.claims[actor.index]).bit_length() - 1
-                if top < Control.REPLAY and not actions.is_settling(actor.index):
+                if top < Control.REPLAY and actor.index not in self._scheduler.moves:
                     actions.objects.report_deleted(actor.index, actor.seat.key[0])
                     self._stand_up(actor, Control(max(top, Control.MIND)))
 

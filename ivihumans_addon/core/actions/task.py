@@ -7,10 +7,9 @@ kept by its name, so a running task is plain data that a checkpoint can copy.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
-if TYPE_CHECKING:
-    from .actor import Actor
+from .actor import Actor
 
 Next: TypeAlias = "bool | float | Task"  # the outcome, the seconds to wait, or a task to do first
 Step: TypeAlias = "Callable[[Actor], Next]"
@@ -24,20 +23,20 @@ class Task:
     ok: bool = field(default=True, init=False)  # how the last task that it called ended
     guard: str = field(default="", init=False)
 
-    def begin(self, actor: "Actor") -> Next:
+    def begin(self, actor: Actor) -> Next:
         raise NotImplementedError
 
-    def end(self, actor: "Actor") -> Next:
+    def end(self, actor: Actor) -> Next:
         """The last step by default: it succeeds if the last task that it called did."""
         return self.ok
 
-    def succeed(self, actor: "Actor") -> Next:
+    def succeed(self, actor: Actor) -> Next:
         return True
 
-    def fail(self, actor: "Actor") -> Next:
+    def fail(self, actor: Actor) -> Next:
         return False
 
-    def close(self, actor: "Actor") -> None:
+    def close(self, actor: Actor) -> None:
         """Tidy up, whether it has ended or is interrupted."""
 
     def wait(self, seconds: float, then: "Step | None" = None) -> Next:
@@ -49,7 +48,7 @@ class Task:
         self,
         task: "Task",
         then: "Step | None" = None,
-        only_while: "Callable[[Actor], bool] | None" = None,
+        only_while: Callable[[Actor], bool] | None = None,
     ) -> Next:
         """Do another task first. One that travels gives up once `only_while` says no."""
         self.then = then.__name__ if then else "end"
@@ -67,7 +66,7 @@ class Run:
     aimed_at: float  # when it was last given its target
     wake: float = 0.0
 
-    def resume(self, actor: "Actor") -> bool | float:
+    def resume(self, actor: Actor) -> bool | float:
         """Returns the seconds until it is to be resumed again, or its outcome."""
         while True:
             task = self.stack[-1]
@@ -83,7 +82,7 @@ class Run:
                     return bool(result)
                 self.stack[-1].ok = bool(result)
 
-    def abandon(self, actor: "Actor") -> list[Task]:
+    def abandon(self, actor: Actor) -> list[Task]:
         """Close its tasks. Returns those that must be finished all the same."""
         first = next((n for n, task in enumerate(self.stack) if task.atomic), len(self.stack))
         unfinished, self.stack = self.stack[first:], self.stack[:first]
@@ -95,6 +94,6 @@ class Run:
     def is_guarded(self) -> bool:
         return any(task.guard for task in self.stack)
 
-    def goes_on(self, actor: "Actor") -> bool:
+    def goes_on(self, actor: Actor) -> bool:
         """Whether every `only_while` still holds."""
         return all(getattr(task, task.guard)(actor) for task in self.stack[::-1] if task.guard)

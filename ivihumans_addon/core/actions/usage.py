@@ -1,25 +1,17 @@
 """How a verb is done at a smart object that offers it."""
 
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..geometry import bearing, level_distance
-from ..world.smart import Condition, Effect, Offer, Slot
+from ..world.smart import Slot
+from .actor import Actor
 from .smart_objects.legroom import Fit
 from .smart_objects.standing_spots import FARTHEST
+from .smart_objects.terms import SEATED_REACH, Terms, Use
 from .task import Task
-
-if TYPE_CHECKING:
-    from .actor import Actor
-
-SEATED_REACH = 1.0  # metres from a seat within which a thing is used without getting up
-
-
-class Use(NamedTuple):
-    thing: int
-    action: Offer
 
 
 class Berth(NamedTuple):
@@ -33,31 +25,21 @@ class Berth(NamedTuple):
     since: float | None = None  # when it began, for a use that is carried on from a take
 
 
-class Usage:
+class Usage(Terms):
     """A verb's file overrides what differs. It has no state."""
-
-    # The preconditions and effects that go without saying.
-    conditions: ClassVar[tuple[Condition, ...]] = ()
-    effects: ClassVar[tuple[Effect, ...]] = ()
-    event: ClassVar[str] = "used"
-    preposition: ClassVar[str] = ":"  # between an offer's name and its object's
-    takes_whole: ClassVar[bool] = False  # nobody else can use the object meanwhile
-    has_places: ClassVar[bool] = True  # its slots are claimed, one for each user
-    shared: ClassVar[bool] = False  # with no slots, any number may do it at once
-    planned: ClassVar[bool] = True  # a plan may have it
 
     def task(self, use: Use, berth: Berth, seconds: float) -> Task:
         """What is done at the berth. `seconds` is 0 for the offer's own."""
         raise NotImplementedError
 
-    def remainder(self, actor: "Actor", use: Use, seconds: float) -> Task | bool:
+    def remainder(self, actor: Actor, use: Use, seconds: float) -> Task | bool:
         """For one who was interrupted having all but done it: what is left, or True for nothing."""
         return False
 
-    def has_room(self, actor: "Actor", use: Use, slot: Slot | None) -> bool:
+    def has_room(self, actor: Actor, use: Use, slot: Slot | None) -> bool:
         return True
 
-    def berth(self, actor: "Actor", use: Use, slot: Slot | None) -> Berth | None:
+    def berth(self, actor: Actor, use: Use, slot: Slot | None) -> Berth | None:
         """At a slot to stand on, or else on the nearest ground. It reports why there is none."""
         if slot is None:
             return self.within_reach(actor, use, None, self.touch(actor, use, actor.position))
@@ -67,14 +49,12 @@ class Usage:
             return None
         return Berth(slot, stance, self.touch(actor, use, stance), heading)
 
-    def touch(self, actor: "Actor", use: Use, stance: Array) -> Array:
+    def touch(self, actor: Actor, use: Use, stance: Array) -> Array:
         """Where the hand or the eye goes."""
         chest = stance + np.array([0, 0, 0.65 * actor.situation.bodies.height[actor.index]])
         return actor.objects.stances.nearest_point(use.thing, chest)
 
-    def within_reach(
-        self, actor: "Actor", use: Use, slot: Slot | None, point: Array
-    ) -> Berth | None:
+    def within_reach(self, actor: Actor, use: Use, slot: Slot | None, point: Array) -> Berth | None:
         if actor.seat and level_distance(point, actor.position) <= SEATED_REACH:
             return Berth(slot, actor.position.copy(), point, bearing(actor.position, point))
         if (stance := actor.objects.stances.beside(actor.index, use.thing, point)) is None:
@@ -87,7 +67,7 @@ class Usage:
         return Berth(slot, stance, point, bearing(stance, point))
 
 
-def report_off_ground(actor: "Actor", use: Use, slot: Slot | None) -> None:
+def report_off_ground(actor: Actor, use: Use, slot: Slot | None) -> None:
     number = use.action.slots.index(slot) + 1 if slot else 1
     actor.situation.report(
         f"Slot {number} of '{use.action.name}' on '{actor.situation.names[use.thing]}' is off the "

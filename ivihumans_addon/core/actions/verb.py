@@ -5,16 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..motion.cues import Gesture
 from .action import Action, BodyPart, Setting
+from .actor import Actor
 from .parameters import HAND, STANDS, Parameter
 from .task import Task
-
-if TYPE_CHECKING:
-    from .actor import Actor
-    from .usage import Usage
+from .usage import Usage
 
 _FIRST_NUMBER = 100  # lower ones are those of the lists in files of format 1
 _ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
@@ -62,9 +60,9 @@ class Verb:
     release: float = 0.5  # seconds that its gesture takes to end when it is cut short
     roles: tuple[str, ...] = ("actor",)
     # Why its first actor cannot begin it, if there is a reason.
-    hindrance: "Callable[[Actor, Action], str] | None" = None
+    hindrance: Callable[[Actor, Action], str] | None = None
     # Whether an actor joins in when asked to, unless its decider answers for it.
-    accepts: "Callable[[Actor, Action], bool] | None" = None
+    accepts: Callable[[Actor, Action], bool] | None = None
     # How its gesture looks and sounds to others, as in `Sign`.
     phrase: str = ""  # none for its label
     link: str = "at"  # between that and the target's name, if anything
@@ -75,7 +73,7 @@ class Verb:
     gesture: Gesture | None = None  # what it asks of the body
     aims: bool = True  # the gesture goes to the target
     task: Callable[[], Task] | None = None  # none for a gesture that is made on the spot
-    usage: "Usage | None" = None  # how it is done at a smart object that offers it
+    usage: Usage | None = None  # how it is done at a smart object that offers it
     sustained: bool = False  # as an offer's motion, the gesture lasts for as long as the offer
     doing: str = ""  # for the mind view, before the target's name: "fleeing from"
     # As a reaction:

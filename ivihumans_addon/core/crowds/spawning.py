@@ -5,7 +5,8 @@ from math import inf
 
 import numpy as np
 
-from ..actions.situation import Control, Situation
+from ..actions.action import Control
+from ..actions.situation import Situation
 from ..arrays import Array
 from .crowd_spec import crowd_action
 from .off_camera import Wings

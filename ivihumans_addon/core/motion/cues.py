@@ -3,16 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..geometry import interpolated
 from .skeleton import Part
-
-if TYPE_CHECKING:
-    from .acting import Acting
 
 UPPER_BODY = frozenset(Part) - {Part.LEFT_LEG, Part.RIGHT_LEG}
 
@@ -27,7 +24,7 @@ class Grip(Enum):
 class Gesture:
     """What a verb asks of the body: a function that poses it, and what lasts beyond poses."""
 
-    pose: Callable[["Acting"], None] | None = None
+    pose: Callable[[Any], None] | None = None  # it is given an `Acting`
     seats: bool = False  # it sits on the target, behind the root, and stands up as the cue ends
     speaks: bool = False  # it says the cue's `name`, or chatters without words if that is empty
     plays_clip: bool = False  # the cue's `name` is that of a clip, which must be loaded

@@ -2,17 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
 from ..kernels import lean_kernel
 from ..world.scenery import Piece, Shape, transformed
+from ..world.stage import Stage
 from .caster import MOST_PANES, NO_PANES, PAST_SURFACE, Hits, Panes, panes_before
-
-if TYPE_CHECKING:
-    from ..world.stage import Stage
 
 
 class _Mesh:
@@ -92,7 +89,7 @@ class _Movers:
         self.pieces.append(piece)
         self._matrices = []
 
-    def place(self, stage: "Stage") -> None:
+    def place(self, stage: Stage) -> None:
         matrices = [stage.seen[index] for index in self.pieces]
         same = len(matrices) == len(self._matrices)
         if same and all(new is old for new, old in zip(matrices, self._matrices, strict=True)):
@@ -126,7 +123,7 @@ class _Movers:
 class EmbreeCaster:
     """Casts against the stage as it stands: all its pieces, or only those listed."""
 
-    def __init__(self, stage: "Stage", pieces: Collection[int] | None = None) -> None:
+    def __init__(self, stage: Stage, pieces: Collection[int] | None = None) -> None:
         self._stage = stage
         self._pieces = set(range(len(stage.scenery.pieces)) if pieces is None else pieces)
         self._drawn = sorted(self._pieces & stage.drawings.keys())

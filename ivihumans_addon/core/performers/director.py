@@ -6,7 +6,8 @@ from math import inf
 
 import numpy as np
 
-from ..actions.situation import Control, Situation
+from ..actions.action import Control
+from ..actions.situation import Situation
 from ..arrays import Array
 from ..behaviour.remote_messages import Handover
 from ..geometry import turned

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..actions.situation import Control
+from ..actions.action import Control
 from ..behaviour.directing.orders import Order
 from ..behaviour.remote_messages import Handover, Signal, Task
 from ..geometry import turned

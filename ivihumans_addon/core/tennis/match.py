@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..actions.action import Action
-from ..actions.situation import Control, Director, Situation
+from ..actions.action import Action, Control
+from ..actions.situation import Director, Situation
 from ..arrays import Array
 from ..behaviour.plans.director import Behaviour
 from ..problems import AuthoringError

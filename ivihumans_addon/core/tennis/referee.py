@@ -148,5 +148,5 @@ class Referee:
         now, seconds = self.actor.time, _SLOW_SPEAKER * silent_line(words).seconds
         how = {"text": words, "loudness": _LOUDNESS}
         call = Action("SAY", (self.actor.index,), seconds=seconds, parameters=how, by="tennis")
-        self.actor.situation.actions.start(call)
+        self.actor.actions.start(call)
         self.announcement = Announcement(words, now, now + seconds, service, final)

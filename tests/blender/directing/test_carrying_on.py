@@ -125,7 +125,9 @@ def rounds(person, _target):
 def ana_on_her_rounds(scene):
     hall(6, 6)
     api.register_behaviour("rounds", rounds)
-    api.add_step(api.add_agent("Ana", (1, 0, 0), senses=False), "BEHAVIOUR", parameters={"name": "rounds"})
+    api.add_step(
+        api.add_agent("Ana", (1, 0, 0), senses=False), "BEHAVIOUR", parameters={"name": "rounds"}
+    )
     yield api.simulate(9)
     api.unregister_behaviour("rounds")
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Array
 from ...motion.signals import ease
 from ...world.clock import STEP
-from ..situation import Situation
+from ..run_state import RunState
 from .journal import Journal
 from .moved_things import Placings
 
@@ -29,7 +29,7 @@ class _Glide(NamedTuple):
 
 
 class Chairs:
-    def __init__(self, situation: Situation, placings: Placings, journal: Journal) -> None:
+    def __init__(self, situation: RunState, placings: Placings, journal: Journal) -> None:
         self._situation, self._placings, self._journal = situation, placings, journal
         self._shifts: dict[int, Array] = {}
         self._glides: dict[int, _Glide] = {}

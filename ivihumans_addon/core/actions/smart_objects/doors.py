@@ -14,7 +14,7 @@ from ...world.clock import STEP
 from ...world.scenery import Footing
 from ...world.smart import OPEN, Offer, SmartObject
 from ..action import Action
-from ..situation import Situation
+from ..run_state import RunState
 from .moved_things import Placings
 from .properties import Properties
 
@@ -51,15 +51,16 @@ class Door:
 class Doors:
     def __init__(
         self,
-        situation: Situation,
+        situation: RunState,
         objects: Mapping[int, SmartObject],
         properties: Properties,
         placings: Placings,
         try_to_open: Callable[[int, int, Offer], bool],
+        start: Callable[[Action], int],
     ) -> None:
         """`try_to_open(agent, thing, action)` tests the preconditions and applies the effects."""
         self._situation, self._properties, self._placings = situation, properties, placings
-        self._try_to_open = try_to_open
+        self._try_to_open, self._start = try_to_open, start
         self.doors: dict[int, Door] = {}
         self.waiting = np.zeros(len(situation.scenario.agents), bool)  # at one that is shut
         self._refused: set[tuple[int, int]] = set()
@@ -136,7 +137,7 @@ class Doors:
                 # At less than full weight the arm goes out to it, and the walk goes on.
                 how, began = {"hand": 0, "weight": 0.9}, situation.time - 0.2
                 push = Action("REACH", (agent,), -1, leaf[None], 1.2, how, at=began, blends=True)
-                situation.actions.start(push)
+                self._start(push)
             self.open(door, agent)
         self.waiting[agent] = door.share < _PASSABLE and depth < _ARM
 

@@ -1,12 +1,14 @@
 """The smart objects of a run, their claims, and what is known of them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from ...world.conduct import Conduct, Disposition
 from ...world.smart import PORTIONS, Offer, SmartObject, Whose
-from ..situation import Situation
+from ..action import Action
+from ..run_state import RunState
 from .calls import Calls
 from .chairs import Chairs
 from .doors import Doors
@@ -19,24 +21,32 @@ from .properties import Properties
 from .props import Props
 from .slots import Slots
 from .standing_spots import Stances
+from .terms import TermsOf
 
 
 class SmartObjectIndex:
-    def __init__(self, situation: Situation, conduct: Conduct) -> None:
+    def __init__(
+        self,
+        situation: RunState,
+        conduct: Conduct,
+        terms_of: TermsOf,
+        start: Callable[[Action], int],
+    ) -> None:
         self.situation, self.conduct, objects = situation, conduct, dict(conduct.objects)
         self.smart, assigned = objects, situation.scenario.sensing.assigned
         self.assigned = np.zeros(len(situation.scenario.agents), np.int64)  # each agent's profile
         self.assigned[list(assigned)] = list(assigned.values())
         self.journal = journal = Journal(situation)
         self.properties = properties = Properties(situation, conduct, journal)
-        self.slots, self.placings = Slots(situation, objects, journal), Placings(situation, objects)
+        self.slots = Slots(situation, objects, journal, terms_of)
+        self.placings = Placings(situation, objects)
         self.props = Props(situation, objects, properties, self.slots, self.placings, journal)
-        self.doors = Doors(situation, objects, properties, self.placings, self._try_door)
+        self.doors = Doors(situation, objects, properties, self.placings, self._try_door, start)
         self.chairs = Chairs(situation, self.placings, journal)
         self.legroom = Legroom(situation.minds.sensors.caster, situation.stage, objects)
         caster = situation.minds.sensors.caster
         self.stances = Stances(situation.obstacles, caster, situation.stage, situation.bodies)
-        self.catalogue = Catalogue(objects)
+        self.catalogue = Catalogue(objects, terms_of)
         self.knowledge = Knowledge(situation, properties)
         self.paces = np.array([agent.speed for agent in situation.scenario.agents])
         self.caught: set[int] = set()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ...arrays import Array
-from ..situation import Situation
+from ..run_state import RunState
 
 _RECORD = "behaviour/journal"
 _FIELDS = [("agent", "i4"), ("what", "S8"), ("subject", "i4"), ("details", bytes)]
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 class Journal:
     """The log of smart objects and scripts."""
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: RunState) -> None:
         self._handlers: dict[tuple[int, str], Callable[..., object]] = {}
         self.last: dict[tuple[int, str], Entry] = {}  # by agent and kind, of a repeated take's
         self._log = situation.logs.declare(_RECORD, _FIELDS, self._apply)

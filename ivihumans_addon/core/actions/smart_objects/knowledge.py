@@ -9,7 +9,7 @@ from ...arrays import Array
 from ...perception.memory import WAYS
 from ...world.clock import STEP
 from ...world.smart import plain
-from ..situation import Situation
+from ..run_state import RunState
 from .properties import Properties
 
 
@@ -27,7 +27,7 @@ def clock(seconds: float) -> str:
 class Knowledge:
     """An agent whose senses are off knows everything."""
 
-    def __init__(self, situation: Situation, properties: Properties) -> None:
+    def __init__(self, situation: RunState, properties: Properties) -> None:
         self._situation, self._properties = situation, properties
         self._memory, self._minds = situation.minds.memory, situation.minds.roster.mind_of
         self._hearsay: dict[int, dict[int, Known]] = defaultdict(dict)

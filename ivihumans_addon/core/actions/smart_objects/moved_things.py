@@ -9,7 +9,7 @@ from ...arrays import Array
 from ...world.clock import STEP
 from ...world.records import json_of, json_record
 from ...world.smart import SmartObject
-from ..situation import Situation
+from ..run_state import RunState
 
 _RECORD, _OBJECTS = "behaviour/placings", "behaviour/objects"
 # `shift` is metres from where the author left it. `carried` is 1 while it is in `agent`'s hand.
@@ -49,7 +49,7 @@ def moved_pieces(
 
 
 class Placings:
-    def __init__(self, situation: Situation, objects: Mapping[int, SmartObject]) -> None:
+    def __init__(self, situation: RunState, objects: Mapping[int, SmartObject]) -> None:
         self._situation, self._objects = situation, objects
         self._homes: dict[int, tuple[Array, dict[int, Array | None]]] = {}
         self._last: dict[int, _Placing] = {}

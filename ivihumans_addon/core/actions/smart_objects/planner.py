@@ -24,8 +24,7 @@ from ...world.smart import (
     Values,
     Whose,
 )
-from ..registry import usage_of
-from ..usage import SEATED_REACH, Use
+from .terms import SEATED_REACH, TermsOf, Use
 
 LONGEST_CHAIN = 8
 _NEAREST = 2  # objects tried for each rule
@@ -47,17 +46,17 @@ class Rule:
 class Catalogue:
     """Every action in the scene, by its rule and by the property that it changes."""
 
-    def __init__(self, objects: Mapping[int, SmartObject]) -> None:
+    def __init__(self, objects: Mapping[int, SmartObject], terms_of: TermsOf) -> None:
         self.objects = objects
         self.uses: dict[Rule, list[Use]] = defaultdict(list)
         self.rules: dict[Offer, Rule] = {}
         equal: dict[tuple[object, ...], Rule] = {}  # so that rules are compared by identity
         for thing, smart in objects.items():
             for offer in smart.actions:
-                usage = usage_of(offer)
+                usage = terms_of(offer)
                 key = offer.verb, offer.conditions + usage.conditions, offer.effects + usage.effects
                 self.rules[offer] = rule = equal.setdefault(key, Rule(*key))
-                if usage.planned:
+                if usage.planned or offer.effects:
                     self.uses[rule].append(Use(thing, offer))
         self.things = {rule: np.array([u.thing for u in uses]) for rule, uses in self.uses.items()}
         self.changing: dict[str, list[Rule]] = defaultdict(list)

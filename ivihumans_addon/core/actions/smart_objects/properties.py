@@ -8,14 +8,14 @@ from ...world.conduct import MOST_NEED, Conduct
 from ...world.senses import Value
 from ...world.smart import Values, plain
 from ...world.stage import Inputs
-from ..situation import Situation
+from ..run_state import RunState
 from .journal import Journal
 
 _MOMENT = 1.5  # seconds for which an event can be perceived
 
 
 class Properties:
-    def __init__(self, situation: Situation, conduct: Conduct, journal: Journal) -> None:
+    def __init__(self, situation: RunState, conduct: Conduct, journal: Journal) -> None:
         self._situation, self._journal = situation, journal
         sensing = situation.scenario.sensing
         self.sets = {plain(each.name): each.name for each in sensing.sets}

@@ -9,7 +9,7 @@ from ...geometry import ahead
 from ...motion.cues import grip_of
 from ...world.bodies import RIGHT
 from ...world.smart import CARRYING, PORTIONS, TAKEN, Offer, SmartObject, Whose
-from ..situation import Situation
+from ..run_state import RunState
 from .journal import Journal
 from .moved_things import GONE, Placings
 from .properties import Properties
@@ -23,7 +23,7 @@ _ELBOW = 0.2  # metres between the middles of two things on a surface
 class Props:
     def __init__(
         self,
-        situation: Situation,
+        situation: RunState,
         objects: Mapping[int, SmartObject],
         properties: Properties,
         slots: Slots,

@@ -9,9 +9,9 @@ from ...arrays import Array
 from ...geometry import ahead, level_distance
 from ...world.scenery import transformed
 from ...world.smart import Offer, Slot, SmartObject
-from ..registry import usage_of
-from ..situation import Situation
+from ..run_state import RunState
 from .journal import Journal
+from .terms import TermsOf
 
 WHOLE = -1  # the number under which a thing with no slots, or one that is carried, is claimed
 _SAME_PLACE = 0.25  # metres within which two actions' slots are one
@@ -22,9 +22,14 @@ Key = tuple[int, int]  # a thing, and a slot's number
 
 class Slots:
     def __init__(
-        self, situation: Situation, objects: Mapping[int, SmartObject], journal: Journal
+        self,
+        situation: RunState,
+        objects: Mapping[int, SmartObject],
+        journal: Journal,
+        terms_of: TermsOf,
     ) -> None:
         self._situation, self._objects, self._journal = situation, objects, journal
+        self._terms_of = terms_of
         self.holders: dict[Key, int] = {}
         self.booked: dict[Key, list[float]] = defaultdict(list)  # when replayed agents will come
         for entry in journal.coming("claim"):
@@ -65,7 +70,7 @@ class Slots:
 
     def free(self, thing: int, action: Offer, agent: int) -> list[Slot | None]:
         """None stands for the whole thing."""
-        usage, whole_is_free = usage_of(action), self.is_free((thing, WHOLE), agent)
+        usage, whole_is_free = self._terms_of(action), self.is_free((thing, WHOLE), agent)
         if usage.takes_whole and not whole_is_free:
             return []
         if not (usage.has_places and action.slots):

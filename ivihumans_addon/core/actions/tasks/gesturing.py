@@ -12,13 +12,13 @@ from ..action import FOR_GOOD, Action, BodyPart
 from ..actor import Actor
 from ..parameters import HAND
 from ..registry import verbs
-from ..situation import Situation
+from ..run_state import RunState
 from ..task import Next, Task
 
 CHEST_BELOW_EYES = 0.216  # of the height
 
 
-def aim_point(situation: Situation, subject: int, by_hand: bool) -> Array:
+def aim_point(situation: RunState, subject: int, by_hand: bool) -> Array:
     """(3,) a thing's middle as it is seen; an agent's chest for a hand, and otherwise its eyes."""
     if (agent := subject - situation.first_agent) < 0:
         return situation.stage.seen_centre(subject)

@@ -9,8 +9,9 @@ from ..action import FOR_GOOD, Action
 from ..actor import Actor
 from ..aiming import with_aim
 from ..registry import usage_of, verbs
+from ..smart_objects.terms import Use
 from ..task import Next, Task
-from ..usage import Berth, Usage, Use
+from ..usage import Berth, Usage
 from ..verb import Target
 from .extensions import Extended
 from .parts import DoPart

@@ -12,8 +12,8 @@ from ..actor import Actor
 from ..parameters import DIRECTED, SPEED, Parameter
 from ..registry import usage_of, verbs
 from ..smart_objects.planner import Outlook, Planner, PlanState
+from ..smart_objects.terms import Use
 from ..task import Next, Task
-from ..usage import Use
 from .exploring import Explore
 from .using import MOVED, UseObject, title_of
 

@@ -11,8 +11,9 @@ from ...journeys.journeys import Status
 from ..actor import Actor
 from ..registry import usage_of
 from ..smart_objects.slots import WHOLE
+from ..smart_objects.terms import Use
 from ..task import Next, Task
-from ..usage import Berth, Use
+from ..usage import Berth
 from .seating import Rise
 from .walking import POLL, WAIST, Face, Walk, ground_near
 
@@ -263,6 +264,8 @@ class Queue(Task):
     def _leave(self, actor: Actor) -> bool:
         actor.settled = False
         actor.objects.slots.leave_line(actor.index, self.use.thing)
+        if not (self.for_slot or self.place) and actor.objects.permits(actor.index, *self.use):
+            actor.objects.apply(actor.index, *self.use)  # of waiting at its head
         if self.for_slot:
             actor.shunned[self.use] = actor.time + _SHUNNED
             actor.objects.log(actor.index, "gave up on", self.use.thing)

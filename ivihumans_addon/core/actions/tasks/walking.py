@@ -51,7 +51,7 @@ class Arrival(Task):
 
     def begin(self, actor: Actor) -> Next:
         self.mark, self.since = actor.position.copy(), actor.time
-        actor.actions.scheduler.travelling[actor.index] = actor.run.id
+        actor.actions.travelling[actor.index] = actor.run.id
         return self._go_on(actor)
 
     def _go_on(self, actor: Actor) -> Next:
@@ -73,7 +73,7 @@ class Arrival(Task):
         return self._go_on(actor)
 
     def close(self, actor: Actor) -> None:
-        actor.actions.scheduler.travelling[actor.index] = -1
+        actor.actions.travelling[actor.index] = -1
 
 
 @dataclass(eq=False)

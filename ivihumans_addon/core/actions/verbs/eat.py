@@ -19,11 +19,12 @@ from ..action import BodyPart
 from ..actor import Actor
 from ..parameters import HAND, PRIORITY, WEIGHT
 from ..smart_objects.slots import WHOLE
+from ..smart_objects.terms import Use
 from ..task import Next, Task
 from ..tasks.handling import SetDown
 from ..tasks.performing import Perform, StayAt
 from ..tasks.planning import USING, UseOffer
-from ..usage import Berth, Usage, Use
+from ..usage import Berth, Usage
 from ..verb import Pin, Target, Verb
 
 _BITE = 3.2  # seconds

@@ -8,10 +8,11 @@ from ...arrays import Array
 from ...geometry import bearing
 from ...world.smart import Slot
 from ..actor import Actor
+from ..smart_objects.terms import Use
 from ..task import Next, Task
 from ..tasks.performing import Perform
 from ..tasks.planning import CHOSEN, USING, UseOffer
-from ..usage import Berth, Usage, Use
+from ..usage import Berth, Usage
 from ..verb import Pin, Target, Verb
 
 

@@ -6,10 +6,11 @@ from ...arrays import Array
 from ...world.smart import OPEN, Effect, Whose
 from ..actor import Actor
 from ..smart_objects.doors import SWING_SECONDS
+from ..smart_objects.terms import Use
 from ..task import Next, Task
 from ..tasks.performing import Perform
 from ..tasks.planning import USING, UseOffer
-from ..usage import Berth, Usage, Use
+from ..usage import Berth, Usage
 from ..verb import Pin, Target, Verb
 
 _REACHING = 1.4  # seconds

@@ -11,11 +11,12 @@ from ...world.smart import CARRYING, Condition, Effect, Slot
 from ..action import BodyPart
 from ..actor import Actor
 from ..parameters import HAND, PRIORITY, WEIGHT
+from ..smart_objects.terms import Use
 from ..task import Next, Task
 from ..tasks.handling import SetDown
 from ..tasks.performing import Perform
 from ..tasks.planning import USING, UseOffer
-from ..usage import Berth, Usage, Use
+from ..usage import Berth, Usage
 from ..verb import Pin, Target, Verb
 from .reach import reach_out
 

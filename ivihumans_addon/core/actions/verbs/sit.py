@@ -13,12 +13,13 @@ from ..actor import Actor
 from ..parameters import FACING, PRIORITY, WEIGHT
 from ..smart_objects.legroom import no_room
 from ..smart_objects.seat_moves import heading_at
+from ..smart_objects.terms import Use
 from ..task import Next, Task
 from ..tasks.performing import Perform, StayAt
 from ..tasks.planning import USING, UseOffer
 from ..tasks.seating import Rise, SitDown, fit_of, way_to
 from ..tasks.walking import Face
-from ..usage import Berth, Usage, Use, report_off_ground
+from ..usage import Berth, Usage, report_off_ground
 from ..verb import Pin, Target, Verb
 
 

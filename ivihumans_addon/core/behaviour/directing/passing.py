@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...actions.situation import Control, Situation
+from ...actions.action import Control
+from ...actions.situation import Situation
 from ...arrays import Array
 from ...navigation.walkers import STANDING, STEERED
 from ...world.bodies import Posture

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...actions.action import Control
 from ...actions.record import repeated_actions
-from ...actions.situation import Control, Situation
+from ...actions.situation import Situation
 from ...journeys.itineraries import Arrival
 from ...perception.embree import EmbreeCaster
 from ...perception.recalling import recall

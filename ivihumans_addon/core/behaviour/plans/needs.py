@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...actions.action import Action, State
 from ...actions.actor import Actor, Thought
 from ...actions.registry import verbs
+from ...actions.smart_objects.terms import Use
 from ...actions.tasks.planning import planner_for, take_up_plan
 from ...actions.tasks.walking import POLL
-from ...actions.usage import Use
 from ...actions.verb import Pin
 from ...world.conduct import Need
 from ...world.smart import Condition, Test

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...actions.registry import usage_of
+from ...actions.smart_objects.terms import Use
 from ...actions.tasks.extensions import ACTIONS, BEHAVIOURS, unregistered
-from ...actions.usage import Use
 from ...journeys.start_warnings import parts_under
 from ...problems import doubt
 from .director import Behaviour
