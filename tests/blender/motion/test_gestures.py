@@ -307,3 +307,25 @@ def test_the_baked_root_is_where_the_take_has_it(scene, seed):
             roots = instance_roots()
         gaps = np.linalg.norm(np.array(roots)[:, None] - positions[frame], axis=2)
         assert len(gaps) == 2 and gaps.min(axis=0).max() < 0.05, frame
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("verb", ["REACH", "SIT"])
+@pytest.mark.parametrize("walks", [False, True], ids=["who stand", "who cross"])
+def test_late_steps_keep_clear_of_people(scene, verb, walks):
+    room()
+    ana = api.add_agent("Ana", (-1.8, 0, 0), senses=False)
+    target = made("Chair", CHAIR, x=1.9) if verb == "SIT" else made("Table", desk(), x=2.2)
+    if walks:  # a file of them, so that some cross its way there and some its way back
+        for number in range(5):
+            end = api.add_key_location(f"End {number}", (0, 6, 0), exit=True)
+            api.add_agent(f"P{number}", (0, -2, 0), 1.57, route=[end], delay=2.9 * number)
+            bpy.data.objects[f"P{number}"].location.y -= 0.8 * number
+    else:
+        api.add_agent("Bo", (-0.5, 0.05, 0)), api.add_agent("Cy", (0.5, -0.6, 0))
+    seconds = {"REACH": 1.5, "SIT": 10}[verb]
+    take = simulated(20, True, lambda: api.add_gesture(ana, verb, 4, seconds, target=target))
+    own, *others = take.positions.swapaxes(0, 1)
+    assert np.nanmin(np.linalg.norm(np.array(others) - own, axis=2)) > 0.5
+    assert own[:, 0].max() > 1 and own[-1] == pytest.approx(own[0], abs=0.02)
+    assert np.linalg.norm(np.diff(own, axis=0), axis=1).max() * 24 < 2

@@ -220,12 +220,15 @@ class _Fitting:
         leaves = max(start + lead - seconds, free, stay.start)
         if free > middle or not (plan or steps.is_out(agent, here)):
             return start
+        going = steps.way_there(agent, here, spot, leaves, max(free, stay.start, 0), around.router)
+        if going is None:
+            return start
         # With no time to get there first, it reaches as it arrives.
-        delayed = max(start, leaves + seconds - CONTACT * action.seconds)
+        delayed = max(start, going.end - CONTACT * action.seconds)
         done = delayed + action.seconds - lead
         if (back := steps.way_back(agent, spot, done, stay, around.router)) is None:
             return start
-        steps.stand(agent, spot, steps.set_off(agent, here, leaves, way, heading), done)
+        steps.stand(agent, spot, steps.set_off(agent, here, going), done)
         steps.go_back(agent, spot, done, back)
         return delayed
 
@@ -257,18 +260,21 @@ class _Fitting:
         # With no time to move the chair, it is out throughout.
         hurried = plan.move.grip and stay.end - leaves < 1.5 * plan.walk + 2 * plan.move.seconds
         plan = plan.with_chair_out(plan.fit.out, height) if hurried else plan
-        fit, way, spot, walk, down = plan
-        up, sits = down.backwards(), leaves + walk + down.seconds
+        fit, _, spot, walk, down = plan
+        going = steps.way_there(agent, here, spot, leaves, max(stay.start, free, 0), around.router)
+        if going is None:
+            return self._miss(action, "no ground leads to the seat")
+        up, sits = down.backwards(), going.end + down.seconds
         # It is on its feet as the gesture ends, and sooner if its path would go on without it.
         rises = max(min(end - up.sitting, stay.end - up.seconds - walk / 2), sits + 0.3)
         if end >= self._take.seconds - 0.1 and stay.end == inf:
             rises = max(rises, self._take.seconds + 2 * SITTING_DOWN)
         back = steps.way_back(agent, spot, rises + up.seconds, stay, around.router)
-        if way is None or back is None or sits > stay.end + 1.0:
+        if back is None or sits > stay.end + 1.0:
             return self._miss(action, _TOO_BRIEF)
         if hurried:
             self._slide(aim, agent, np.array([-inf]), down.shifts[:1])
-        arrives = steps.set_off(agent, here, leaves, way, spot.heading)
+        arrives = steps.set_off(agent, here, going)
         self._move(action, aim, down, arrives, arrives)
         steps.stand(agent, Spot(down.rows[-1, :3], fit.heading), arrives + down.seconds, rises)
         self._move(action, aim, up, rises, rises + up.seconds - PULLING)

@@ -15,12 +15,15 @@ from ...take import Take
 from ...world.bodies import Posture
 from ...world.clock import STEP
 from ...world.tracks import GRAINS, Tracks
+from .clear_walks import TimedWalk, clearest
 from .record import REPLACED, REPLACED_ROW
-from .walks import PACE, Spot, is_at, walk_rows, walking_time, way_between
+from .walks import PACE, Spot, is_at, walk_rows, walking_time, way_between, way_by
 
 STILL = 0.2  # m/s
 _MOVING, _LOOKING = ("root", "heading", "posture"), ("head", "target", "gaze")
 _HURRY, _CHASE = 1.9, 12.0  # m/s, and for how many seconds at most, to catch up with its own path
+_WAITS = (0.75, 1.5, 2.25, 3.0)  # seconds, for someone to pass
+_NO_ROWS = np.empty((0, 4))
 
 
 def as_simulated(take: Take) -> Take:
@@ -182,34 +185,59 @@ class Steps:
         """Whether what `whence` gave is the place of an earlier gesture."""
         return agent in self._outings and self._outings[agent].spot is spot
 
-    def set_off(self, agent: int, start: Spot, time: float, way: Array, heading: float) -> float:
-        """Walk from where `whence` has it. Returns when it arrives."""
+    def way_there(
+        self, agent: int, start: Spot, goal: Spot, time: float, soonest: float, router: Router
+    ) -> TimedWalk | None:
+        """It sets off at this time; or sooner or later, to go round someone or let them by."""
+        direct = way_between(router, start.position, goal.position)
+        arrives = time + (
+            0.0 if direct is None else walking_time(direct, start.heading, goal.heading)
+        )
+
+        def attempt(via: Array, delay: float) -> TimedWalk | None:
+            if (way := way_by(router, start.position, via, goal.position)) is None:
+                return None
+            count = ceil((seconds := walking_time(way, start.heading, goal.heading)) / STEP)
+            rows = walk_rows(way, start.heading, goal.heading, count) if count else _NO_ROWS
+            return TimedWalk(max(arrives + delay - seconds, min(soonest, time)), rows)
+
+        return clearest(self.tracks, agent, router, attempt, (*(-w for w in _WAITS), *_WAITS))
+
+    def set_off(self, agent: int, start: Spot, walk: TimedWalk) -> float:
+        """From where `whence` has it. Returns when it arrives."""
         if self.is_out(agent, start):
             outing = self._outings.pop(agent)
             rows, tracks = self._rows(outing.free + STEP, outing.back), self._own(agent)
             for name in ("root", "heading"):
                 getattr(tracks, name)[rows, agent] = getattr(self._paths, name)[rows, agent]
-            self.stand(agent, start, outing.free, time)
-        count = ceil(walking_time(way, start.heading, heading) / STEP)
-        return (
-            self.write(agent, time, walk_rows(way, start.heading, heading, count))
-            if count
-            else time
-        )
+            self.stand(agent, start, outing.free, walk.start)
+        return self.write(agent, *walk)
 
     def way_back(
         self, agent: int, spot: Spot, time: float, stay: Stay, router: Router
     ) -> Array | None:
         """(n, 4) rows from a spot to the first place at which it can rejoin its path."""
         if self.row(time) >= len(self.tracks.root) - 1:
-            return np.empty((0, 4))
+            return _NO_ROWS
+
+        def attempt(via: Array, delay: float) -> TimedWalk | None:
+            waiting = np.tile(np.append(*spot), (round(delay / STEP), 1))
+            rows = self._rejoining(agent, spot, time + STEP * len(waiting), stay, router, via)
+            return None if rows is None else TimedWalk(time, np.vstack([waiting, rows]))
+
+        walk = clearest(self.tracks, agent, router, attempt, _WAITS)
+        return None if walk is None else walk.rows
+
+    def _rejoining(
+        self, agent: int, spot: Spot, time: float, stay: Stay, router: Router, via: Array
+    ) -> Array | None:
         lasts = min(stay.latest - time, _CHASE + max(min(stay.end - time, 60.0), 0.0))
         known, way = None, None
         for count in (*range(1, int(lasts / STEP), 4), int(lasts / STEP)) if lasts > STEP else ():
             then = time + count * STEP
             goal = self._spot(self._paths, agent, then)
             if known is None or not is_at(known, goal):
-                known, way = goal, way_between(router, spot.position, goal.position)
+                known, way = goal, way_by(router, spot.position, via, goal.position)
             pace = PACE if then < stay.end else _HURRY
             if (
                 way is not None

@@ -1,5 +1,6 @@
 """Short walks round the furniture, as rows to write into a take's tracks."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,16 @@ def way_between(router: Router, start: Array, goal: Array) -> Array | None:
     if (route := router.shortest(ends)) is None or len(route.legs) > 1:
         return None
     return np.vstack([start, route.points[1:-1], goal])
+
+
+def way_by(router: Router, start: Array, via: Array, goal: Array) -> Array | None:
+    """As `way_between`, by way of (k, 3) points."""
+    legs = [start[None]]
+    for ends in pairwise([start, *via, goal]):
+        if (leg := way_between(router, *ends)) is None:
+            return None
+        legs.append(leg[1:])
+    return np.vstack(legs)
 
 
 def walking_time(way: Array, start: float, end: float, pace: float = PACE) -> float:

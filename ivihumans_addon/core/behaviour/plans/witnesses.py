@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...actions.situation import Situation
+from ...actions.run_state import RunState
 from ...arrays import Array
 from ...perception.displays import PLACES
 from ...perception.observing import Way
@@ -13,7 +13,7 @@ _AGAIN = 6  # steps between two looks at what is still being perceived
 
 
 class Witnesses:
-    def __init__(self, situation: Situation, deed: Deed, distance: float) -> None:
+    def __init__(self, situation: RunState, deed: Deed, distance: float) -> None:
         self._situation, self._deed, self._distance = situation, deed, distance
         self._cells, self._revision = np.empty(0, np.int64), -1
 
