@@ -41,7 +41,13 @@ from .blender.pipeline.bake.authoring import (
     set_rig,
 )
 from .blender.pipeline.bake.filming import render
-from .blender.pipeline.bake.members import demote_member, hide_member, move_member, promote_member
+from .blender.pipeline.bake.members import (
+    demote_member,
+    hide_member,
+    member_edits,
+    move_member,
+    promote_member,
+)
 from .blender.pipeline.bake.textures import gather_textures
 from .blender.pipeline.behaviour.authoring import (
     add_goal,

@@ -38,6 +38,10 @@ def crowd(s):
     return bpy.data.objects.get("Folk") or api.populate("Folk", count=6)
 
 
+def member(s, number):
+    return f"{crowd(s).name}.{['one', 'two', 'three'].index(number) + 1:04}"
+
+
 def panorama(s):
     return bpy.data.objects.get("Yard") or api.add_panorama("Yard", s.picture)
 
@@ -83,6 +87,17 @@ CASES = {
         lambda s: {"share": 3.0, "children": True, "profile": "Guest", "name": "Cy"},
         {"share": -1},
         crowd,
+    ),
+    "crowd_strokes": Case(
+        lambda s, name: api.paint_crowd(crowd(s), [(len(name), 0, 0), (0, 2, 0)], 2),
+        lambda s: {"points": [(-3, -3, 0), (-4, -3, 0)], "radius": 0.5, "erase": True},
+        {"radius": -1},
+        crowd,
+    ),
+    "member_edits": Case(
+        lambda s, name: api.move_member(member(s, name), (0.1, 0, 0)),
+        lambda s: {"offset": (0, 0.25, 0), "hidden": True},
+        {"member": "Ana"},
     ),
     "key_locations": Case(
         lambda s, name: api.add_key_location(name, (0, 0, 0), candidates=[(1, 0, 0)]),
@@ -297,6 +312,18 @@ def test_a_changed_agent_walks_as_one_that_was_added_so(s):
 def test_the_people_of_a_removed_entry_stay_in_the_crowd(s):
     api.remove(api.add_to_mix(crowd(s), share=2))
     assert api.mix(crowd(s)) == [crowd(s)] and len(crowd(s).data.vertices) == 6
+
+
+def test_a_crowd_follows_its_changed_and_removed_strokes(s):
+    folk = api.populate("Folk", [(-3, 3, 0), (3, 3, 0)], 8)
+    api.paint_crowd(folk, [(-3, -3, 0), (3, -3, 0)], 1)
+    first, second = api.crowd_strokes(folk)
+    api.remove(first)
+    api.change(second, points=[(-3, -2, 0), (3, -2, 0)])
+    with pytest.raises(api.AuthoringError):
+        api.remove(second)
+    ys = [(folk.matrix_world @ each.co).y for each in folk.data.vertices]
+    assert ys == pytest.approx([-2] * 8, abs=1.01) and api.crowd_strokes(folk) == [second]
 
 
 def test_entrances_and_crowds_of_given_positions_are_crowds(s):

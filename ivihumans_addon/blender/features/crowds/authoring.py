@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from enum import Enum
 from math import inf
 from numbers import Real
 from typing import Any, TypedDict, Unpack
@@ -12,15 +11,12 @@ import numpy as np
 
 from ....core.actions.registry import verbs
 from ....core.problems import AuthoringError
-from ...base.arguments import assign, check_options, check_ranges, plain_value
+from ...base.arguments import assign, check_options, check_ranges
 from ...base.keywords import Point, require_keywords, stores
 from ...base.listing import (
-    Field,
-    ObjectListing,
     store_given,
-    store_settings,
 )
-from ...base.markers import NAME, attach_to, markers, remove_marker
+from ...base.markers import attach_to, remove_marker
 from ...base.properties import settings_of
 from ...base.properties.mixes import SHARED
 from ...base.properties.objects import AgentSettings
@@ -28,11 +24,11 @@ from ...base.properties.senses import sense_settings
 from ...base.properties.verbs import CROWD_SPREAD
 from ...base.units import world_matrix
 from ...base.versions import claim
-from ...pipeline.agents.authoring import RIG, ROUTE, Stop, new_empty_crowd, plans_of
-from ...pipeline.agents.look_settings import TRAITS, LookKeywords, chosen_traits, look_settings
+from ...pipeline.agents.authoring import Stop, new_empty_crowd
+from ...pipeline.agents.look_settings import LookKeywords, look_settings
 from ...pipeline.agents.roster import head_of_mix, mix_of
 from ...pipeline.bake.authoring import set_rig
-from ...pipeline.ground.paint import POINTS, RADIUS, add_stroke, check_stroke
+from ...pipeline.ground.paint import add_stroke, check_stroke
 from ...pipeline.human.building import set_look
 from ...pipeline.senses.authoring import set_profile
 from ...pipeline.smart_objects.verb_rows import store_with_parameters, target_named
@@ -41,8 +37,8 @@ from .settings import MOST_PEOPLE, CrowdSettings, SceneCrowds, can_be_area, crow
 
 Object = bpy.types.Object
 
-_AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
-_NUMBERS = (*_AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
+AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
+_NUMBERS = (*AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
 _NUMBERS += ("couples", "families", "chatting", "seated", "throughout")
 
 Area = Object | str | Point | Iterable[Point] | None
@@ -114,9 +110,9 @@ def populate(
     is the crowd itself. With nowhere to go, the crowd wanders.
     """
     scene, given = bpy.context.scene, {"count": count, **settings}
-    if all(given.get(amount) is None for amount in _AMOUNTS):
+    if all(given.get(amount) is None for amount in AMOUNTS):
         raise AuthoringError(f"Crowd '{name}' needs a count or a density.")
-    filled, stroke = _area_and_stroke(area, name)
+    filled, stroke = area_and_stroke(area, name)
     at = world_matrix(filled).translation if filled else (0, 0, 0) if stroke is None else stroke[0]
     options = {"speed": speed, "route": route, "loop": loop, "delay": delay, "senses": senses}
     crowd = new_empty_crowd(scene, name, at, heading or 0.0, any_exit=any_exit, **options)
@@ -124,7 +120,7 @@ def populate(
         stored, bound = crowd_settings(crowd), any_exit or len(settings_of(crowd).agent.route)
         stored.activity, stored.aligned = "ROUTE" if bound else "WANDER", heading is not None
         count = _store(crowd, given)
-        _store_area(crowd, filled, stroke)
+        store_area(crowd, filled, stroke)
         for number, entry in enumerate(mix):
             _dress(_new_entry(crowd, entry.get("name")) if number else crowd, entry)
         fill(bpy.context, crowd, count)
@@ -154,7 +150,7 @@ def set_crowd(crowd: Object, share: float | None = None, **settings: Unpack[Crow
 
     `activity`, `stroll_for` and `chat_for` alone move nobody.
     """
-    head = _head(crowd)
+    head = head_of(crowd)
     stored = crowd_settings(head)
     before = {name: getattr(stored, name) for name in (*_NUMBERS, "amount", "activity")}
     only_plans = settings and set(settings) <= {"activity", "stroll_for", "chat_for"}
@@ -190,7 +186,7 @@ def set_activity(
     values = {"activity": activity, "target": target_named(target), "seconds": seconds}
     values |= {"joining": share, "spread": spread, "parameters": parameters}
     store_with_parameters(
-        crowd_settings(_head(crowd)), values, "Crowd", verbs().get(str(activity).upper())
+        crowd_settings(head_of(crowd)), values, "Crowd", verbs().get(str(activity).upper())
     )
 
 
@@ -203,7 +199,7 @@ def paint_crowd(crowd: Object, points: Iterable[Point], radius: float, erase: bo
 
 
 def paint_lines(crowd: Object, lines: list[Any], radius: float, erase: bool = False) -> None:
-    head = _head(crowd)
+    head = head_of(crowd)
     stored, strokes = crowd_settings(head), settings_of(head).strokes
     area, known, stored.area = stored.area, len(strokes), "PAINT"
     for line in lines:
@@ -233,7 +229,7 @@ def add_to_mix(
     Returns a crowd object, which also takes a tag or a script. `rig` is as for `set_rig`, and
     `look` holds keywords of `set_look`.
     """
-    head = _head(crowd)
+    head = head_of(crowd)
     entry = _new_entry(head, name)
     with removed_on_failure(entry):
         body = {"profile": profile, "rig": rig, "look": look}
@@ -261,14 +257,14 @@ def removed_on_failure(crowd: Object) -> Iterator[None]:
         raise
 
 
-def _head(crowd: Any) -> Object:
+def head_of(crowd: Any) -> Object:
     if not isinstance(crowd, Object) or settings_of(crowd).kind != "CROWD":
         raise AuthoringError(f"{getattr(crowd, 'name', crowd)!r} is not a crowd.")
     claim(bpy.context.scene)
     return head_of_mix(crowd)
 
 
-def _area_and_stroke(area: Any, name: str) -> tuple[Any, Any]:
+def area_and_stroke(area: Any, name: str) -> tuple[Any, Any]:
     """The object that is to be filled, or else the stroke. Neither for all the ground."""
     bpy.context.view_layer.update()
     if isinstance(area, str):
@@ -284,7 +280,7 @@ def _area_and_stroke(area: Any, name: str) -> tuple[Any, Any]:
     return (area, None) if area is None or isinstance(area, Object) else (None, _stroke(area, 1.0))
 
 
-def _store_area(crowd: Object, area: Object | None, stroke: Any) -> None:
+def store_area(crowd: Object, area: Object | None, stroke: Any) -> None:
     stored = crowd_settings(crowd)
     stored.area = "OBJECT" if area else "GROUND" if stroke is None else "PAINT"
     stored.object = area
@@ -304,7 +300,7 @@ def _store(head: Object, settings: Mapping[str, Any]) -> int | None:
     """Returns the count, as one too large to store must still be told how many would fit."""
     stored, title = crowd_settings(head), settings_of(head).title
     given = {name: value for name, value in settings.items() if value is not None}
-    amounts = [amount for name, amount in _AMOUNTS.items() if name in given]
+    amounts = [amount for name, amount in AMOUNTS.items() if name in given]
     if len(amounts) > 1:
         raise AuthoringError(f"Crowd '{title}' takes a count, a density or a rate, but only one.")
     count: Any = given.get("count")
@@ -352,113 +348,3 @@ def remove_from_mix(entry: Object) -> None:
     finally:
         crowd_settings(entry).share = share
     remove_marker(entry)
-
-
-def _area_of(crowd: Object) -> Object | None:
-    """The crowd itself stands for its own paint or vertices."""
-    stored = crowd_settings(crowd)
-    return {"GROUND": None, "OBJECT": stored.object}.get(stored.area, crowd)
-
-
-def _change_layout(crowd: Object, **values: Any) -> None:
-    stored, own = crowd_settings(crowd), settings_of(crowd)
-    before = {"area": stored.area, "object": stored.object, "children": stored.children}
-    painted = [(POINTS.read(each), RADIUS.read(each), each.kind) for each in own.strokes]
-    try:
-        if (area := values.pop("area", crowd)) is not crowd:
-            _store_area(crowd, *_area_and_stroke(area, own.title))
-        store_settings(stored, {"children": values.pop("children", stored.children)}, "Crowd")
-        set_crowd(crowd, **values)
-    except AuthoringError:
-        assign(stored, before)
-        own.strokes.clear()
-        for points, radius, kind in painted:
-            add_stroke(crowd, np.array(points), radius, kind)
-        raise
-
-
-def _stored(name: str) -> Field:
-    def read(crowd: Object) -> Any:
-        stored = crowd_settings(crowd)
-        is_unused = _AMOUNTS.get(name, stored.amount) != stored.amount
-        return None if is_unused else plain_value(getattr(stored, name))
-
-    return Field(read)
-
-
-def _plan(name: str) -> Field:
-    def store(crowd: Object, value: Any) -> None:
-        store_settings(plans_of(crowd), {name: value}, "Crowd")
-
-    return Field(lambda crowd: plain_value(getattr(plans_of(crowd), name)), store)
-
-
-def _look_of(entry: Object) -> dict[str, Any]:
-    chosen = [each for each in chosen_traits(entry).items() if each[0] != "packs"]
-    return {trait: to.name if isinstance(to, Enum) else plain_value(to) for trait, to in chosen}
-
-
-def _store_look(entry: Object, look: Any) -> None:
-    set_look(entry, **dict.fromkeys(TRAITS) | (look or {}))
-
-
-def _store_profile(entry: Object, name: str | None) -> None:
-    if name is None:
-        sense_settings(entry).profile = ""
-    else:
-        set_profile(entry, name)
-
-
-def _is_head(obj: Object) -> bool:
-    return settings_of(obj).kind == "CROWD" and head_of_mix(obj) == obj
-
-
-def _crowds() -> list[Object]:
-    """The crowds, entrances among them. The `area` of one that is painted is the crowd itself."""
-    return [obj for obj in markers(bpy.context.scene, "CROWD") if _is_head(obj)]
-
-
-def entrances() -> list[Object]:
-    """Those of the crowds that enter at a rate."""
-    return [obj for obj in _crowds() if crowd_settings(obj).amount == "RATE"]
-
-
-def _mix(crowd: Object) -> list[Object]:
-    """The entries of a crowd's mix. The first is the crowd itself."""
-    return mix_of(bpy.context.scene, _head(crowd))
-
-
-_ENTRY = {
-    "name": NAME,
-    "profile": Field(lambda entry: sense_settings(entry).profile or None, _store_profile),
-    "rig": RIG,
-    "look": Field(_look_of, _store_look),
-    "share": _stored("share"),
-    "children": _stored("children"),
-}
-crowds = ObjectListing(
-    find=_crowds,
-    noun="crowd",
-    add=populate,
-    but=("heading", "mix"),
-    includes=_is_head,
-    fields={
-        **_ENTRY,
-        **{name: _stored(name) for name in CrowdKeywords.__annotations__},
-        **{name: _plan(name) for name in ("speed", "any_exit", "loop", "delay", "senses")},
-        "route": ROUTE,
-        "area": Field(_area_of),
-    },
-    setter=_change_layout,
-    remover=remove_marker,
-)
-mix = ObjectListing(
-    find=_mix,
-    noun="entry",
-    add=add_to_mix,
-    but=("crowd",),
-    includes=lambda obj: settings_of(obj).kind == "CROWD" and not _is_head(obj),
-    fields=_ENTRY,
-    setter=_change_layout,
-    remover=remove_from_mix,
-)

@@ -9,6 +9,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ....core.take import Take
 from ...base.arguments import finite
+from ...base.listing import Field, RowListing
 from ...base.properties import settings_of
 from ...base.units import unit_scale
 from ...base.versions import claim
@@ -127,5 +128,39 @@ def hide_member(member: Any, hidden: bool = True) -> None:
 
 def move_member(member: Any, offset: Sequence[float]) -> None:
     """Shift a person's whole way by an `offset` from where it was simulated, in Blender units."""
+    _edit(member, offset=_in_metres(offset))
+
+
+def _in_metres(offset: Sequence[float]) -> tuple[float, ...]:
     metres = finite(offset, (3,), "A member's offset") * unit_scale(bpy.context.scene)
-    _edit(member, offset=tuple(metres.tolist()))
+    return tuple(metres.tolist())
+
+
+def _edits() -> Any:
+    """The people who have been promoted, hidden or moved. Removing an edit puts one back."""
+    return instance_settings(bpy.context.scene).edits
+
+
+def _change_edit(stored: Any, member: Any = None, **changes: Any) -> None:
+    scene, agent_id = bpy.context.scene, int(stored.name)
+    if member not in (None, stored.title):
+        raise AuthoringError(f"This edit is of '{stored.title}'. Remove it, and edit the other.")
+    for name, to in changes.items():
+        changes[name] = _in_metres(to) if name == "offset" else bool(to)
+    _apply(bpy.context, agent_id, stored.title, edits_of(scene)[agent_id]._replace(**changes))
+
+
+member_edits = RowListing(
+    find=_edits,
+    noun="edit",
+    add=move_member,
+    fields={
+        "member": Field(lambda stored: stored.title),
+        "offset": Field(lambda e: tuple(axis / unit_scale(e.id_data) for axis in e.offset)),
+        "promoted": Field(lambda stored: stored.promoted),
+        "hidden": Field(lambda stored: stored.hidden),
+    },
+    setter=_change_edit,
+    remover=lambda stored: restore_member(bpy.context, int(stored.name)),
+    in_order=False,
+)
