@@ -51,7 +51,9 @@ class IVIHUMANS_PT_look(AgentPanel):
         source: Any = active_agent(context)
         settings = look_settings(source)
         if bake_settings(source).rig:
-            paragraph(layout, context, "Your own character plays in place of this look.", "INFO")
+            paragraph(
+                layout, context, "Your own character plays. It takes only the Finish.", "INFO"
+            )
         row = layout.row(align=True)
         row.prop(context.window_manager, "ivihumans_look_preview", icon="HIDE_OFF")
         row.operator("ivihumans.copy_look", text="", icon="DUPLICATE")

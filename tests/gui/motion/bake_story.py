@@ -54,6 +54,7 @@ def story(window):
     assert abs(character.location.x - 0.8 * 59 / 24) < 0.01
     assert cup.delta_location.length > 0.1
 
+    yield from window.call(operators.gather_textures)
     yield from window.call(operators.add_fix_layer)
     assert bpy.context.view_layer.objects.active.animation_data.action_blend_type == "COMBINE"
     with window.context():

@@ -13,7 +13,7 @@ from .library import Library, Material
 
 CORNEA = Shading(Stuff.CORNEA, (1.0, 1.0, 1.0), 0.04)
 
-_GREY: Colour = (0.46, 0.44, 0.41)
+_GREY: Colour = (0.38, 0.365, 0.34)
 _LIPSTICKS: tuple[Colour, ...] = ((0.36, 0.05, 0.055), (0.42, 0.11, 0.11), (0.24, 0.045, 0.055))
 _AGES = {"young": 20, "middleage": 50, "old": 76}  # years at which each skin map looks right
 _ANCESTRIES = ("african", "asian", "caucasian")
@@ -76,8 +76,8 @@ def skin(library: Library, look: Look) -> Shading:
         0.44 + 0.08 * look.throw("shine"),
         path,
         map_mean=path and mean_colour(path, library.kept("face", lambda: _face_uvs(library))),
-        contrast=0.85 - 0.25 * look.ancestry[0],
-        second_colour=mixed(tinted(hair, (0.6, 0.58, 0.58)), _GREY, 0.75 * grey**2),
+        contrast=1.15 - 0.5 * look.ancestry[0],
+        second_colour=mixed(tinted(hair, (0.6, 0.58, 0.58)), _GREY, 0.55 * grey**2),
         lip_colour=lips,
         age=float(np.interp(look.age, (8, 30, 85), (0, 0.2, 1))),
         textured=True,

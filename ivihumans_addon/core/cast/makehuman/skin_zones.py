@@ -26,10 +26,10 @@ def zones(library: Library, look: Look) -> Array:
         Hair.RECEDING: 0.85 * at["scalp"] * (1 - at["crown"]),
     }.get(look.hair, 0.92 * at["scalp"])
     liner = 0.35 + 0.5 * feminine * maturity(look.age) * look.throw("make-up")
-    growth = np.max(
-        [scalp, beard * at["beard"], moustache * at["moustache"], liner * at["lids"]], 0
-    )
-    ruddy = (0.35 + 0.65 * look.throw("flush")) * (1 - 0.5 * look.tone)
+    hairs = [scalp, beard * at["beard"], moustache * at["moustache"], liner * at["lids"]]
+    # A trace of it darkens the eyes' sockets, where skin is thin.
+    growth = np.max([*hairs, (0.12 + 0.16 * liner) * at["sockets"]], 0)
+    ruddy = (0.5 + 0.6 * look.throw("flush")) * (1 - 0.5 * look.tone)
     return np.column_stack([growth, at["painted"], at["lips"], ruddy * at["flush"]]).astype(
         np.float32
     )
@@ -83,5 +83,6 @@ def _masks(points: Array) -> dict[str, Array]:
         "beard": beard * outside * (1 - ear),
         "moustache": moustache * outside,
         "lids": _step(1.15 - rim, 0.5) * _step(z - 0.7275, 0.006) * _step(-0.13 - y, 0.006),
+        "sockets": blob((0.029, -0.14, 0.7315), (0.02, 0.03, 0.012)),
         "flush": flush,
     }

@@ -54,7 +54,10 @@ class ShaderGraph(Graph):
     def too_deep(self) -> Value:
         """1 where a clear surface must be solid, lest what is behind it come out black."""
         path = self.new("ShaderNodeLightPath")
-        return Value(self, path.outputs["Transparent Depth"]) > MOST_VEILS - 0.5
+        depth, shadow = (
+            Value(self, path.outputs[n]) for n in ("Transparent Depth", "Is Shadow Ray")
+        )
+        return (depth > MOST_VEILS - 0.5) * (1 - shadow)
 
     def noise(self, at: Value, size: float, detail: float = 0.0, flat: bool = False) -> Value:
         """From about -0.25 to 0.25, with features of this size."""

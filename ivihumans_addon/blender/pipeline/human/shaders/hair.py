@@ -17,7 +17,7 @@ def hair(g: ShaderGraph) -> Value:
     colour *= light * (strands * 1.5 + locks * 0.9 + 1).at_least(0.2)
     # An edge frays into strands, where the map would only blur.
     full = g["Alpha"] * (1 - g.attribute(THINNING)[2])
-    alpha = g.ramp(full + strands * g.ramp(full, 0, 0.2, 0, 1.5), 0.15, 0.7)
+    alpha = g.ramp(full + strands * g.ramp(full, 0, 0.2, 0, 1.5), 0.12, 0.9)
     return g.shader(
         "BsdfPrincipled",
         Base_Color=colour,
