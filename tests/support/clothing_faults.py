@@ -1,6 +1,5 @@
 """Find what is wrong with posed clothes, by Blender's own ray caster."""
 
-from functools import cache
 from itertools import pairwise, product
 
 import bpy  # noqa: F401  (it brings mathutils)
@@ -12,7 +11,7 @@ from ivihumans.ivihumans_addon.core.motion.animate import animate
 from ivihumans.ivihumans_addon.core.motion.cues import Cue
 from ivihumans.ivihumans_addon.core.motion.performer import Performer
 from ivihumans.ivihumans_addon.core.motion.pose import Physique
-from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, JOINTS, PARTS, Part, skeleton_of
+from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, JOINTS, PARTS, Part
 from mathutils.bvhtree import BVHTree
 from paces import stepped, walk
 
@@ -25,18 +24,21 @@ _HANDS = [j for j, name in enumerate(JOINTS) if PARTS[j] in (Part.LEFT_HAND, Par
 _ENDS = [*_HANDS, *(INDEX[name] for name in ("left_hand", "right_hand", "head"))]
 
 
-@cache
-def real_poses():
+def real_poses(skeleton, girth):
     """Joint angles from the product's own walk and sit."""
 
     def played(tracks, *cues):
-        performer = Performer(3, Physique(skeleton_of(1.75), 0.2), cues=cues)
+        performer = Performer(3, Physique(skeleton, girth), cues=cues)
         return animate(stepped(tracks), {0: performer}, 5 * 24, 24)[0].poses.angles
 
-    walking = played(walk(6, 1.4))[:, 48:80]
-    sitting = played(walk(6), Cue(verb_named("SIT").gesture, 1, 9, np.array([(-0.385, 0, 0.45)])))
+    walking = played(walk(6, 0.8 * skeleton.height))[:, 48:80]
+    sitting = played(
+        walk(6),
+        Cue(verb_named("SIT").gesture, 1, 9, np.array([(-0.22, 0, 0.26)]) * skeleton.height),
+    )
     apart = walking[INDEX["left_upper_leg"], :, 0] - walking[INDEX["right_upper_leg"], :, 0]
     return {
+        "stand": sitting[:, 5],
         "stride": walking[:, apart.argmin()],
         "swing": walking[:, walking[INDEX["right_lower_leg"], :, 0].argmax()],
         "sit": sitting[:, 100],

@@ -57,7 +57,7 @@ def sit(
     lean.angles[list(UPPER_ARMS), :, 0] = -0.9
     demands.layers.append(Layer(lean, rows, hump(down), LEANING, additive=True))
     for side, sign in enumerate(SIGNS if not clip else ()):
-        lap = hip * (0, 0.45, 1) + (1.25 * zero[UPPER_LEGS[side], 0], 0, 0.05 * physique.size)
+        lap = hip * (0, 0.45, 1) + (1.25 * zero[UPPER_LEGS[side], 0], 0, 0.095 * physique.size)
         flat, place = multiply(about(X, -1.3), about(Z, -1.4 * sign)), np.tile(lap, (len(times), 1))
         demands.goals.append(HandGoal(side, rows, ease(down, 0.2, 1), place, flat, True))
 

@@ -13,7 +13,7 @@ from . import polygons
 from .figure import Figure, on_arm, on_left
 from .finishing import folded, ripples
 from .footwear import around_leg
-from .garments import GONE, Garment, Worn, dummy
+from .garments import GONE, Garment, Worn, dummy, on_dummy
 from .girth import Girth
 from .panels import Slot, piece_of, tube_of
 from .styles import BottomStyle
@@ -110,22 +110,22 @@ def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> W
     moved[:, 0] *= np.sign(points[:, 0])
     piece = figure.hung(worn.piece.at(moved), ease(z, figure.hip - 0.15, figure.hip - 0.05))
     # The hems move as the shoes do.
-    low, weights = np.flatnonzero(z < top + 0.05), piece.weights.copy()
-    shod = shoes.piece.weights[polygons.nearest(moved[low], shoes.piece.points)]
-    weights[low] = blend(weights[low], shod, ease(z[low], top + 0.05, top))
+    low, weights = np.flatnonzero(z < 0.25), piece.weights.copy()
+
+    weights[low] = blend(weights[low], figure.shod(moved[low]), ease(z[low], 0.25, 0.17))
     return replace(worn, piece=replace(piece, weights=weights))
 
 
 def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
     hem, around = leg_level(figure, style.length), around_figure(figure)
     girth = Girth.around([figure.trunk], figure.axis, hem - 0.02, waist.level + 0.04)
-    girth = girth.hung(0 if style.flare else 0.05)
+    girth = girth.hung(0.02 if style.flare else 0.11, in_front=0.25)
     rows = {Detail.FULL: 30, Detail.LIGHT: 11, Detail.FAR: 7}[figure.look.detail]
     top = waist.ring(girth, around, 0, 0)[:, 2]
     z = hem + (top - hem) * np.linspace(0, 1, rows)[:, None]
     fall = np.clip((figure.hip + 0.05 - z) / (figure.hip + 0.05 - hem), 0, 1)
     # Little of the flare goes in front, where it would stand off the lap.
-    spread = 0.008 + 0.008 * fall + style.flare * fall * (1 - 0.65 * ease(np.cos(around), 0, 0.9))
+    spread = 0.007 + 0.015 * fall + style.flare * fall * (1 - 0.65 * ease(np.cos(around), 0, 0.9))
     if not figure.look.light:
         rings = girth.place(around + 0 * z, z)
         folds = ripples(figure, "skirt", (rings * (10, 10, 0.7)).reshape(-1, 3)).reshape(z.shape)
@@ -134,17 +134,17 @@ def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
         spread = spread + np.maximum(folds, -1) * (0.002 + 0.2 * style.flare) * fall**0.7
     rings = girth.place(around + 0 * z, z, spread)
     inside = girth.place(around, z[0], spread[0] - 0.003)
+    row = np.abs(z[:, 0] - hem - _LINING).argmin()
+    rim = girth.place(around, z[row], spread[row] - 0.003)
     rings = np.concatenate([[inside], rings])
     worn = Worn(tube_of(rings, Slot.PLAIN, figure.hanging(rings)), np.zeros(len(figure.arm)))
-    return _lined(figure, worn, hem)
+    return _lined(figure, worn, rim)
 
 
-def _lined(figure: Figure, skirt: Worn, hem: float) -> Worn:
-    """Closed a little way above the hem, where the legs then end."""
-    around, level = around_figure(figure)[:: 1 if figure.look.light else 2], hem + _LINING
-    girth = Girth.around([figure.trunk], figure.axis, level, figure.hip).hung(0.05)
-    rim = girth.place(around, level + 0 * around, 0.003)
-    rings = np.array([rim * (1, 0, 1) + (0, rim[:, 1].mean(), 0), rim])
+def _lined(figure: Figure, skirt: Worn, rim: Array) -> Worn:
+    """Closed across a rim a little way above the hem, where the legs then end."""
+    level, middle = rim[:, 2].max(), rim * (1, 0, 1) + (0, rim[:, 1].mean(), 0)
+    rings = np.array([middle, (middle + rim) / 2, rim])
     lining, z = tube_of(rings, Slot.LINING, figure.hanging(rings)), figure.points[:, 2]
     legs = (z < figure.hip + 0.05) & (figure.arm < 0.3)
     return Worn(
@@ -155,14 +155,17 @@ def _lined(figure: Figure, skirt: Worn, hem: float) -> Worn:
 
 def as_made(figure: Figure, garment: Garment, shoes: Worn) -> Worn:
     """Trousers, a skirt, a suit or a dress from a further pack, at its own length."""
-    points = garment.pattern.points
-    between = (np.abs(points[:, 0]) < 0.015) & (points[:, 2] < dummy(figure.library).hip - 0.22)
+    # It was modelled with the legs apart, and only a skirt has cloth between them.
+    low = on_dummy(garment.asset)[0].points[:, 2] < dummy(figure.library).hip - 0.2
     worn = garment.on(figure)
-    if between.any() or not (np.abs(points[np.abs(points[:, 0]) < 0.01, 1]) < 0.02).any():
+    if (np.abs(garment.asset.mesh.points[low, 0]) < 0.02).any():
         worn = replace(worn, piece=figure.hung(worn.piece))
-        return _lined(
-            figure, worn, float(lowest(figure, worn.piece, worn.piece.points[:, 2]).max())
+        level = float(lowest(figure, worn.piece, worn.piece.points[:, 2]).max()) + _LINING
+        girth, around = (
+            Girth.around([worn.piece], figure.axis, level, level + 0.02),
+            around_figure(figure),
         )
+        return _lined(figure, worn, girth.place(around, level + 0 * around, -0.012))
     return _on_legs(figure, worn, shoes)
 
 

@@ -124,7 +124,7 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.BUTTON: (plain(Stuff.PLASTIC, _CHALK if shirt else _BLACK), Paint.DARK),
         Slot.LEATHER: (plain(Stuff.LEATHER, colours[Paint.LEATHER]), Paint.LEATHER),
         Slot.METAL: (plain(Stuff.METAL, (0.55, 0.53, 0.5)), Paint.DARK),
-        Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.25,) * 3)), paint),
+        Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.15,) * 3)), paint),
         Slot.SOCK: (socks(look), Paint.DARK),
         Slot.SOLE: (plain(Stuff.LEATHER, palettes.RUBBER), Paint.SOLES),
         Slot.SCREEN: (Shading(Stuff.SCREEN, palettes.SCREEN, 0.1), Paint.SCREEN),
@@ -132,7 +132,8 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.FRAME: (plain(Stuff.PLASTIC, _BLACK), Paint.DARK),
     }
     shadings, paints = zip(*(slots[slot] for slot in Slot), strict=True)
-    weights = strongest(np.maximum(piece.weights, 0))
+    weights, crowded = piece.weights.copy(), np.count_nonzero(piece.weights, 1) > 4
+    weights[crowded] = strongest(weights[crowded])
     return replace(
         piece, name=paint.name.title(), shadings=shadings, paints=paints, weights=weights
     )

@@ -8,8 +8,17 @@ import numpy as np
 from ....arrays import Array
 from ....geometry import unit
 from ....motion.signals import ease
-from ....motion.skeleton import BIND_ANGLES, INDEX, PARTS, REFERENCE_HEIGHT, SPINE, Part
-from ...generated.surface import along_chain, blend
+from ....motion.skeleton import (
+    BIND_ANGLES,
+    INDEX,
+    MIRROR,
+    PARTS,
+    REFERENCE_HEIGHT,
+    SIDES,
+    SPINE,
+    Part,
+)
+from ...generated.surface import along_chain, blend, bound_to
 from ...look import Look
 from ...model import Piece
 from ..fitting import carried, fitted
@@ -79,7 +88,7 @@ class Figure:
     @cached_property
     def trunk(self) -> Piece:
         """The skin of the trunk and the legs."""
-        return self.skin((self.arm < 0.3) & (self.points[:, 2] < self.neck))
+        return self.skin((self.arm < 0.12) & (self.points[:, 2] < self.neck))
 
     @cached_property
     def head(self) -> Piece:
@@ -131,12 +140,23 @@ class Figure:
         upper = along_chain(z, ("hips", *SPINE[:3]), [(at - 0.06, at + 0.06) for at in spine])
         behind = ease(y - self.joint("left_upper_leg")[1], -0.06, 0.08)
         down = ease(self.hip - z, -0.07 + 0.05 * behind, 0.08 + 0.09 * behind)
-        knee = [(-self.knee - 0.05, 0.07 - self.knee)]
+        # Seated, the shins tuck the back of a skirt under the knees, and it sags between them.
+        low = ease(z, self.knee + 0.3, self.knee - 0.05)
+        shin = np.maximum(ease(z, self.knee + 0.04, self.knee - 0.08), 0.6 * low * ease(y, 0, 0.13))
+        down *= 1 - 0.09 * low * (1 - behind) * (1 - shin) * ease(np.abs(x), 0.06, 0)
         left, right = (
-            along_chain(-z, (f"{side}_upper_leg", f"{side}_lower_leg"), knee)
-            for side in ("left", "right")
+            blend(bound_to(f"{side}_upper_leg"), bound_to(f"{side}_lower_leg"), shin)
+            for side in SIDES
         )
-        return blend(upper, blend(right, left, ease(x, -0.06, 0.06)), down).astype(np.float32)
+        return blend(upper, blend(right, left, ease(x, -0.05, 0.05)), down).astype(np.float32)
+
+    def shod(self, points: Array) -> Array:
+        """Weights for shoes, and for the hems that lie on them."""
+        ball, (x, y, z) = -self.joint("left_toes")[1], np.moveaxis(points, -1, 0)
+        foot = along_chain(-y, ("left_foot", "left_toes"), [(ball - 0.03, ball + 0.02)])
+        shin = ease(z + 0.3 * np.minimum(y + 0.03, 0), self.ankle - 0.015, self.ankle + 0.05)
+        left = blend(foot, bound_to("left_lower_leg"), shin).astype(np.float32)
+        return np.where(x[..., None] > 0, left, left[..., MIRROR])
 
     def hung(self, piece: Piece, share: float | Array = 1.0) -> Piece:
         """With `hanging` weights from the waist down."""

@@ -55,7 +55,7 @@ def off_the_arm(figure: Figure, points: Array) -> Array:
 def banded(piece: Piece, inside: Array, slot: Slot) -> Piece:
     """Where an (n,) field is positive, the cloth becomes a sewn-on band."""
     band = polygons.cut(piece, inside)
-    band = replace(band, slots=np.where(band.slots == Slot.CLOTH, slot, band.slots))
+    band = replace(band, slots=np.where(band.slots <= Slot.PLAIN, slot, band.slots))
     return polygons.joined([polygons.cut(piece, -inside), band])
 
 
@@ -69,7 +69,11 @@ def from_edge(piece: Piece, chosen: Array) -> Array:
         piece.corners[[leaving, polygons.mesh_of(piece).following[leaving]]]
     ]
     edge = np.concatenate([starts + (ends - starts) * share for share in (0, 0.33, 0.67)])
-    return length(edge[polygons.nearest(piece.points, edge)] - piece.points)
+    rough = edge[:: len(edge) // 40 + 1]
+    apart = length(rough[polygons.nearest(piece.points, rough)] - piece.points)
+    near = piece.points[apart < 0.12]
+    apart[apart < 0.12] = length(edge[polygons.nearest(near, edge)] - near)
+    return apart
 
 
 def hemmed(figure: Figure, piece: Piece, closed: Array) -> Piece:

@@ -6,13 +6,12 @@ import numpy as np
 
 from ....arrays import Array
 from ....motion.signals import ease
-from ....motion.skeleton import INDEX
-from ...generated.surface import along_chain, both_sides, tube
+from ...generated.surface import both_sides, tube
 from ...model import Piece
 from . import polygons
 from .figure import Figure
-from .finishing import hemmed
-from .garments import Garment, Worn
+from .finishing import banded, hemmed
+from .garments import GONE, Garment, Worn
 from .girth import Girth
 from .panels import Slot, piece_of
 
@@ -24,15 +23,6 @@ def left_half(piece: Piece) -> Piece:
 def around_leg(figure: Figure, pieces: list[Piece], low: float, high: float) -> Girth:
     axis = figure.joint("left_foot")[:2] + np.array([0, 0.008])
     return Girth.around([left_half(piece) for piece in pieces], axis, low, high)
-
-
-def _foot_weights(figure: Figure, points: Array) -> Array:
-    ball = -figure.joint("left_toes")[1]
-    weights = along_chain(-points[..., 1], ("left_foot", "left_toes"), [(ball - 0.03, ball + 0.02)])
-    shin = ease(points[..., 2], figure.ankle - 0.01, figure.ankle + 0.06)
-    weights *= 1 - shin[..., None]
-    weights[..., INDEX["left_lower_leg"]] = shin
-    return weights
 
 
 def pumps(figure: Figure) -> Worn:
@@ -57,7 +47,7 @@ def pumps(figure: Figure) -> Worn:
     rings = np.concatenate([front[::-1], rings, rounded(rings[-1], 0.031, rings[-1].mean(0))])
     rings[..., 2] -= 0.007 * ease(rings[..., 2], 0.02, 0.004)
     rings[..., 2] = np.where(rings[..., 2] < 0.003, -0.006, rings[..., 2])
-    shoe = tube(rings, Slot.PLAIN, _foot_weights(figure, rings), caps=(True, True)).flipped()
+    shoe = tube(rings, Slot.PLAIN, figure.shod(rings), caps=(True, True)).flipped()
     piece = piece_of(both_sides(shoe))
 
     def below_the_top(points: Array, _: Array) -> Array:
@@ -68,14 +58,16 @@ def pumps(figure: Figure) -> Worn:
     shoes = Worn(piece, np.ones(len(figure.points))).cut(figure, below_the_top)
     piece = hemmed(figure, shoes.piece, np.ones(len(shoes.piece.points), bool))
 
-    soles = polygons.face_means(piece, piece.points[piece.corners, 2]) < -0.001
-    piece = replace(piece, slots=np.where(soles, Slot.SOLE, piece.slots))
-    return Worn(piece, 1.5 * shoes.covers)
+    if not figure.look.light:
+        piece = banded(piece, -0.001 - piece.points[:, 2], Slot.SOLE)
+    toes = (figure.points[:, 1] < toe + 0.17 * (heel - toe)) & (figure.points[:, 2] < 0.06)
+    return Worn(piece, np.minimum(2 * shoes.covers, 0.9 * GONE) + toes)
 
 
 def shoes(figure: Figure, garment: Garment) -> Worn:
     """Closed round the ankle, and narrower on a woman."""
     worn = garment.on(figure, 0.35 * figure.look.curves)
+    worn = replace(worn, piece=replace(worn.piece, weights=figure.shod(worn.piece.points)))
     if figure.look.light:
         return worn
     return replace(worn, piece=hemmed(figure, worn.piece, np.ones(len(worn.piece.points), bool)))
@@ -93,5 +85,5 @@ def boots(figure: Figure, shoe: Worn, top: float) -> Worn:
     wider = np.maximum(collar.radius(around, z) + 0.001 - leg.radius(around, z), 0)
     rings = leg.place(around, z, np.minimum(wider, 0.02) * ease(z, low + 0.09, low + 0.02))
     rings = np.concatenate([rings, leg.place(around[-1:], z[-1:], -0.016)])
-    shaft = piece_of(both_sides(tube(rings, Slot.PLAIN, _foot_weights(figure, rings))))
+    shaft = piece_of(both_sides(tube(rings, Slot.PLAIN, figure.shod(rings))))
     return Worn(polygons.joined([shoe.piece, shaft]), (top - figure.points[:, 2]).clip(0))

@@ -14,7 +14,9 @@ from ... import textures
 from ...look import Body, Look, Season
 from ..library import Asset, Library
 from .catalogue import SYSTEM
+from .figure import on_left
 from .garments import Garment, dummy, on_dummy
+from .panels import Slot
 from .polygons import face_means
 
 
@@ -81,7 +83,8 @@ def _understood(garment: Garment, role: Role) -> bool:
     figure, points = dummy(garment.asset.library), garment.pattern.points
     low, high, eye = points[:, 2].min(), points[:, 2].max(), figure.joint("left_eye")[2]
     if role == Role.GLASSES:
-        return eye - 0.06 < low < eye < high < eye + 0.05
+        framed = (garment.slots != Slot.GLASS).mean() > 0.3
+        return framed and eye - 0.06 < low < eye < high < eye + 0.05
     if role == Role.HAT:
         return eye - 0.07 < low and eye + 0.1 < high < eye + 0.22
     share, trunk = figure.share(figure.points), figure.arm < 0.1
@@ -102,12 +105,24 @@ def _understood(garment: Garment, role: Role) -> bool:
     return fits and hides(-0.3, 0.03) and low > 0 and high < figure.level(0.5)
 
 
+def _slots(asset: Asset, role: Role) -> Array:
+    """Of glasses, the panels that lie in front of the pupils are the lenses."""
+    piece, panels = on_dummy(asset)
+    if role != Role.GLASSES:
+        return piece.slots
+    off = on_left(face_means(piece, piece.points[piece.corners])) - dummy(asset.library).joint(
+        "left_eye"
+    )
+    lenses = panels[np.hypot(off[:, 0], off[:, 2]) < 0.012]
+    return np.where(np.isin(panels, lenses), Slot.GLASS, Slot.CLOTH)
+
+
 def every(library: Library, role: Role) -> list[Garment]:
     def measured() -> list[Garment]:
         named = [each for each in library.assets("clothes") if role_of(each) == role]
         usable = [each for each in named if library.usable(each)]
         garments = [
-            Garment(each, each.mesh.sizes > 0, on_dummy(each)[0].slots)
+            Garment(each, each.mesh.sizes > 0, _slots(each, role))
             for each in usable
             if len(each.mesh.sizes) <= _MOST_FACES
         ]

@@ -34,18 +34,19 @@ class Girth:
         first, last = (np.searchsorted(levels, each[:, 2]) for each in (starts, ends))
         counts = np.maximum(last - first, 0)  # of the levels that each rising edge crosses
         edge = np.repeat(np.arange(len(counts)), counts)
-        level = np.arange(len(edge)) - (np.cumsum(counts) - counts - first)[edge]
+        level = (np.arange(len(edge)) - (np.cumsum(counts) - counts - first)[edge]).astype("i2")
         order = np.argsort(level, kind="stable")
         level, starts, ends = level[order], starts[edge[order]], ends[edge[order]]
         share = (levels[level] - starts[:, 2]) / (ends[:, 2] - starts[:, 2])
         crossings = (starts + (ends - starts) * share[:, None])[:, :2] - axis
         met, rows = np.unique(level, return_index=True)
-        reach = np.maximum.reduceat(_WAYS.T @ crossings.T, rows, 1).T
+        reach = np.maximum.reduceat(_WAYS.T.astype("f4") @ crossings.T.astype("f4"), rows, 1).T
         return cls(axis, levels, np.maximum(interpolated(levels, levels[met], reach), 0.01))
 
-    def hung(self, slope: float) -> "Girth":
+    def hung(self, slope: float, at_the_sides: float = 0.0, in_front: float = 0.0) -> "Girth":
         """Cloth falls from whatever stands out, and comes in by at most `slope` on its way down."""
-        lean = slope * self.levels[:, None]
+        slopes = slope + at_the_sides * _WAYS[0] ** 4 + in_front * np.minimum(_WAYS[1], 0) ** 2
+        lean = slopes * self.levels[:, None]
         reach = np.maximum.accumulate((self.reach - lean)[::-1])[::-1] + lean
         padded = np.pad(reach, ((2, 2), (0, 0)), "edge")
         soft = sum(padded[row : row + len(reach)] for row in range(5)) / 5
@@ -85,19 +86,23 @@ class Girth:
         around, radius = self.polar(points)
         return radius - self.radius(around, points[:, 2])
 
-    def draped(self, points: Array, share: Array) -> Array:
-        """Points pushed out to it. Neighbours move together, which keeps folds and pockets."""
+    def draped(self, points: Array, share: Array, slack: float = 9.0) -> Array:
+        """Points pushed out to it, or drawn in to within `slack` of it.
+
+        Neighbours move together, which keeps folds and pockets.
+        """
         rows = np.flatnonzero(share > 0.01)
         around, z = self.polar(points[rows])[0], points[rows, 2]
         lacking = -self.clearance(points[rows])
-        by_level = np.exp(-(((z[:, None] - self.levels[::2]) / 0.02) ** 2)).astype(np.float32)
+        off = np.subtract.outer(z / 0.02, self.levels[::2] / 0.02, dtype=np.float32)
+        by_level = np.exp(-np.minimum(off**2, 20))
         ways = np.column_stack([np.sin(around), -np.cos(around)])
-        by_side = np.exp(90 * (ways @ _WAYS - 1)).astype(np.float32)
-        by_level /= by_level.sum(1, keepdims=True) + 1e-6
+        by_side = np.exp(np.maximum(90 * (ways @ _WAYS - 1), -20), dtype=np.float32)
+        by_level /= by_level.sum(1, keepdims=True) + 1e-4
         by_side /= by_side.sum(1, keepdims=True)
         density, push = by_level.T @ by_side + 1e-6, np.zeros(len(rows), np.float32)
         for _ in range(4):
-            short = np.maximum(lacking - push, 0).astype(np.float32)
+            short = (lacking - push - np.clip(lacking - push, -slack, 0)).astype(np.float32)
             push += ((by_level @ ((by_level.T * short) @ by_side / density)) * by_side).sum(1)
         moved = points.copy()
         moved[rows, :2] += ways * (push * share[rows])[:, None]

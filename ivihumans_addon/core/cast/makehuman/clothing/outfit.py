@@ -78,7 +78,8 @@ def _whole(figure: Figure, shoes: Worn) -> Worn | None:
     cloth = fabrics.mapped(fabrics.plain(Stuff.CLOTH, look.colours[Paint.TOP]), garment, 0.7)
     if look.top == Top.SUIT and garment.mean_colour:
         cloth = replace(cloth, colour=garment.mean_colour, map_mean=None)
-    return _dyed(look, bottoms.as_made(figure, garment, shoes), cloth, Paint.TOP)
+    worn = bottoms.as_made(figure, garment, shoes)
+    return _dyed(look, replace(worn, piece=tops.bridged(figure, worn.piece)), cloth, Paint.TOP)
 
 
 def _bottom(
@@ -140,7 +141,9 @@ def _on_the_head(figure: Figure, hat: Hat) -> list[Piece]:
     library, look, pieces = figure.library, figure.look, []
     if look.glasses != Glasses.NONE and look.detail != Detail.FAR:
         frames = fabrics.plain(Stuff.PLASTIC, look.colours[Paint.LEATHER])
-        pieces.append(fabrics.dyed(look, headwear.glasses(figure), frames, Paint.DARK))
+        pair = None if "glasses" in look.chosen else found(library, look, Role.GLASSES)
+        piece = pair.on(figure).piece if pair else headwear.glasses(figure)
+        pieces.append(fabrics.dyed(look, piece, frames, Paint.DARK))
     if hat == Hat.FELT:
         garment = found(library, look, Role.HAT) or stock(library, Stock.FEDORA)
         cloth = fabrics.mapped(fabrics.hat_cloth(look, hat), garment, 0.5)

@@ -73,6 +73,8 @@ def parts(mesh: Mesh, nodes: Array) -> Array:
 
 def cut(piece: Piece, field: Array) -> Piece:
     """What is left where an (n,) field is not negative, with faces cut along its zero line."""
+    if field.min(initial=0) >= 0:
+        return piece
     mesh, inside = mesh_of(piece), field[piece.corners] >= 0
     after = mesh.following
     crossing = np.flatnonzero(inside != inside[after])
@@ -85,14 +87,16 @@ def cut(piece: Piece, field: Array) -> Piece:
     corners = np.column_stack([piece.corners, piece.corners])
     corners[crossing, 1] = len(field) + new
 
+    sources, seconds = np.nonzero(given)
+
     def of_points(values: Array) -> Array:
         between = values[near] + share * (values[far] - values[near])
         return np.concatenate([values, between[first].astype(values.dtype)])
 
     def of_corners(values: Array) -> Array:
-        pairs = np.stack([values, values], 1)
-        pairs[crossing, 1] += share * (values[after[crossing]] - values[crossing])
-        return pairs[given]
+        kept = values.take(sources, 0)
+        kept[seconds == 1] += share * (values[after[crossing]] - values[crossing])
+        return kept
 
     sizes = np.add.reduceat(given.sum(1), mesh.starts)
     return replace(
@@ -184,10 +188,11 @@ def smoothed(piece: Piece, amount: Array, passes: int) -> Piece:
 
 def nearest(points: Array, among: Array) -> Array:
     """(n,) for each point, the index of the nearest."""
-    among = among.astype(np.float32)
-    squares = (among**2).sum(1) / 2
-    batches = np.array_split(points.astype(np.float32), len(points) // 128 + 1)
-    return np.concatenate([(squares - batch @ among.T).argmin(1) for batch in batches])
+    centre = among.mean(0)
+    places = np.vstack([(among - centre).T, ((among - centre) ** 2).sum(1) / -2]).astype(np.float32)
+    lifted = np.column_stack([points - centre, np.ones(len(points))]).astype(np.float32)
+    batches = np.array_split(lifted, len(points) * len(among) // 100_000 + 1)
+    return np.concatenate([(batch @ places).argmax(1) for batch in batches])
 
 
 def means_by(groups: Array, values: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from ....arrays import Array
 from ....motion.signals import ease
 from ...generated.surface import blend
+from ...look import maturity
 from ...model import Piece
 from . import polygons
 from .bottoms import Waist, lowest
@@ -37,7 +38,7 @@ def shaped_top(figure: Figure, garment: Garment, style: TopStyle, waist: Waist) 
     """With its sleeves, neckline and length, which is enough to overlap the waistband."""
     sleeve = style.sleeve if style.sleeve < 0.9 else 1.0 if style.stock in KNITTED else 9
     mans = style.stock in (Stock.BLAZER, Stock.FIELD_JACKET, Stock.LONG_TEE)
-    worn = garment.on(figure, 0.55 * figure.look.bust * mans)
+    worn = garment.on(figure, 0.55 * mans * max(figure.look.bust, 1 - maturity(figure.look.age)))
     if style.stock is not None:
         worn = worn.cut(
             figure,
@@ -68,11 +69,14 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     """Bridging the bust and the small of the back, and clear of what is under it."""
     low = figure.hip - 0.16 - style.tails
     girth = Girth.around([figure.trunk, *under], figure.axis, low, figure.level(0.92))
-    girth = girth.hung(style.slope).eased(style.ease)
+    close = girth.hung(style.slope, 0.25, 0.25).eased(style.ease)
+    girth = girth.hung(style.slope, 0.25).eased(style.ease)
     share = on_trunk(piece) * ease(figure.share(piece.points), 0.9, 0.7)
     if style.stock in KNITTED:
         piece = polygons.smoothed(piece, 0.6 * share, 2 if figure.look.light else 6)
-    points = girth.draped(piece.points, share)
+    points = girth.draped(
+        piece.points, share, 0.022 if style.stock is Stock.FIELD_JACKET else 0.012
+    )
     lacking = np.maximum(-girth.clearance(points) - 0.004, 0)
     piece = piece.at(points + figure.outwards(points) * (lacking * share)[:, None])
     neck = (figure.share(points) > 0.85) & (np.abs(points[:, 0]) < 0.12)
@@ -84,8 +88,16 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     if style.bulk:
         piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
     if style.tails:
-        piece = _with_tails(figure, piece, girth, figure.hip - style.tails)
+        piece = _with_tails(figure, piece, close, figure.hip - style.tails)
     return figure.hung(creased(figure, piece, 0.0025 if style.stock is Stock.BLAZER else 0.0045))
+
+
+def bridged(figure: Figure, piece: Piece) -> Piece:
+    """A dress or a suit that hangs from the bust."""
+    girth = Girth.around([figure.trunk], figure.axis, figure.hip, figure.level(0.92)).hung(0.2, 0.3)
+    share = figure.share(piece.points)
+    chest = on_trunk(piece) * ease(share, 0.9, 0.7) * ease(share, 0.2, 0.45)
+    return piece.at(girth.eased(0.005).draped(piece.points, chest))
 
 
 def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece:
@@ -99,6 +111,8 @@ def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece
     z = blend(piece.points[roots, 2:], np.array([hem]), fall)[..., 0]
     around, radius = girth.polar(piece.points[roots])
     straight = np.maximum(radius - girth.radius(around + 0 * z, z), 0)
+    ahead = ease(np.cos(around), 0, 0.8)  # where it would stand off the lap
+    straight = straight * (1 - 0.7 * ahead * fall)
     rows = girth.place(around + 0 * z, z, straight + 0.02 * fall * (1 - np.cos(around)) / 2)
     weights = piece.weights[roots] + np.zeros((len(rows), 1, 1), np.float32)
     return polygons.extruded(piece, leaving, rows, weights, np.array(Slot.PLAIN))

@@ -173,11 +173,8 @@ def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
         piece = piece.only((piece.slots != Slot.TIE) & (piece.slots != Slot.INNER))
         tee = tee_under(figure, style)
         added.append(tee.piece)
-        covers = np.where(
-            figure.share(figure.points) > 0.6,
-            np.minimum(covers, tee.covers + (figure.arm > 0.02)),
-            covers,
-        )
+        throat = (figure.share(figure.points) > 0.7) & (np.abs(figure.points[:, 0]) < 0.13)
+        covers = np.where(throat, np.minimum(covers, tee.covers.clip(0, 0.03)), covers)
     if "buttons" in extras and not light:
         hem = figure.share(piece.points[on_arm(piece.weights) < 0.1]).min()
         added.append(buttons(Outside(figure, piece), hem + 0.1, 0.74, 0.135, 0.005))
