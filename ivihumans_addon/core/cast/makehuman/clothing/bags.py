@@ -56,7 +56,7 @@ def _carried_by(joint: str, parts: list[SkinnedMesh]) -> SkinnedMesh:
 def _strap(outside: Outside, rays: tuple[Array, Array], width: float, end: Array) -> SkinnedMesh:
     """Pulled taut over the cloth that these rays find, and ending at a bag."""
     origins, directions = rays
-    path, weights = outside.cast(origins, directions, 0.005)
+    path, weights = outside.cast(origins, directions, 0.016 if outside.figure.look.light else 0.005)
     ways = unit(directions)
     for _ in range(len(path) // 3):
         slack = np.sum(((path[:-2] + path[2:]) / 2 - path[1:-1]) * ways[1:-1], 1, keepdims=True)
@@ -99,7 +99,7 @@ def _backpack(outside: Outside) -> SkinnedMesh:
     start = (back - lean * np.linspace(-0.8, 0.8, 5)).max()
     bag = bag.at(vectors(x, y + start + lean * rise, z + middle))
     ends = np.array([(0.8 * wide, 0.02 - lean, -0.7 * tall), (0.05, 0.02 + lean, 0.85 * tall)])
-    rays = belongings.backpack_strap(figure.level, 8 if look.light else 25)
+    rays = belongings.backpack_strap(figure.level, 10 if look.light else 25)
     strap = _strap(outside, rays, 0.042, ends + np.array([0, start, middle]))
     return joined([bag, both_sides(strap)])
 
@@ -131,7 +131,7 @@ def _shoulder_bag(outside: Outside) -> SkinnedMesh:
         return turned(points, -np.pi / 6) + hip
 
     ends = placed(np.array([(0.95 * wide, 0, 0.7 * tall), (-0.8 * wide, 0, 0.9 * tall)]))
-    rays = belongings.shoulder_strap(figure.level, 7 if look.light else 25)
+    rays = belongings.shoulder_strap(figure.level, 10 if look.light else 25)
     return joined([bag.at(placed(bag.points)), _strap(outside, rays, 0.016 + 0.018 * size, ends)])
 
 

@@ -95,8 +95,14 @@ def trousers(figure: Figure, garment: Garment, style: BottomStyle, shoes: Worn) 
 
 def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> Worn:
     """Weighted as trousers, whose hems go outside the shoes, or inside any boots."""
-    points = worn.piece.points
+    points = worn.piece.points.copy()
     z, top = points[:, 2], float(shoes.piece.points[:, 2].max())
+    # Wide legs would cross each other's middle, and each be taken for the other.
+    side = np.sign(worn.piece.weights @ figure.skeleton.joints[:, 0])
+    points[:, 0] = np.where(
+        z < figure.hip - 0.2, side * np.maximum(side * points[:, 0], 0.01), points[:, 0]
+    )
+    worn = worn.at(points)
     if top > figure.ankle + 0.075 and not outside:
         worn = worn.cut(figure, lambda points, _: points[:, 2] - top + 0.03)
         points, z = worn.piece.points, worn.piece.points[:, 2]
@@ -107,7 +113,7 @@ def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> W
             0.005
         )
         moved = shoe.draped(on_left(points), ease(z, top + 0.14, top))
-    moved[:, 0] *= np.sign(points[:, 0])
+    moved[:, 0] = np.sign(points[:, 0]) * np.maximum(moved[:, 0], 0.005 * (z < figure.knee))
     piece = figure.hung(worn.piece.at(moved), ease(z, figure.hip - 0.15, figure.hip - 0.05))
     # The hems move as the shoes do.
     low, weights = np.flatnonzero(z < 0.25), piece.weights.copy()

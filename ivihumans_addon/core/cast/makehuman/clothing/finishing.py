@@ -78,7 +78,11 @@ def from_edge(piece: Piece, chosen: Array) -> Array:
 
 def hemmed(figure: Figure, piece: Piece, closed: Array) -> Piece:
     """Open edges get a thickness. Those in an (n,) mask go on to the skin, so no hollow shows."""
-    leaving = polygons.border(piece)
+    leaving, light = polygons.border(piece), figure.look.light
+    if light:
+        leaving = leaving[closed[piece.corners[leaving]]]
+    if figure.look.detail == Detail.FAR or not len(leaving):
+        return piece
     roots = polygons.ends_of(piece, leaving)
     points, weights = piece.points[roots], piece.weights[roots]
     inwards = -polygons.normals(piece)[roots]
@@ -94,5 +98,8 @@ def hemmed(figure: Figure, piece: Piece, closed: Array) -> Piece:
     weights = np.array([weights, np.where(reaches, skin_weights, weights)])
     own = np.repeat(piece.slots, piece.sizes)[leaving]
     slots = np.where(own == Slot.CLOTH, Slot.PLAIN, own)
-    first = int(figure.look.detail != Detail.FULL)
-    return polygons.extruded(piece, leaving, rows[first:], weights[first:], slots)
+    whole = polygons.extruded(piece, leaving, rows[int(light) :], weights[int(light) :], slots)
+    if not light:
+        return whole
+    # Joined to large faces, it would darken them.
+    return polygons.joined([piece, whole.only(np.arange(len(whole.sizes)) >= len(piece.sizes))])

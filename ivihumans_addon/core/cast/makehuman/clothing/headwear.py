@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ....arrays import Array
 from ....geometry import vectors
 from ....motion.signals import ease
 from ...generated.surface import both_sides, bound_to, curve, joined, squared, swept, tube
@@ -75,7 +76,7 @@ def made_hat(figure: Figure, hat: Hat) -> Piece:
     ]
     around, band = np.linspace(-np.pi, np.pi, sides, endpoint=False), _band(figure, hat)
     room, lift = {Hat.BEANIE: (0.008, 0.026), Hat.CAP: (0.007, 0.016)}.get(hat, (0.017, 0.036))
-    skull = _skull(figure)
+    skull, room = _skull(figure), room + 0.004 * figure.look.light
     base = band.ring(skull, around, 0, room)
     crown = np.array([*base.mean(0)[:2], skull.levels[-1] + lift - 0.006])
     turn = np.linspace(0, 0.49 * np.pi, rows)[:, None, None]
@@ -100,6 +101,13 @@ def made_hat(figure: Figure, hat: Hat) -> Piece:
         edge += [base + peak - (0, 0, 0.003), base + peak, base + 0.1 * peak]
     rings = np.concatenate([edge, rings, 0 * rings[-1:] + crown])
     return tube_of(rings, Slot.PLAIN, bound_to("head"))
+
+
+def under_hat(figure: Figure, hat: Hat) -> Array:
+    """As `Worn.covers`. A felt hat's band is wherever its maker put it."""
+    return (_band(figure, hat).above(figure.points) - 0.004).clip(0) * (
+        hat not in (Hat.NONE, Hat.FELT)
+    )
 
 
 def flattened(figure: Figure, hair: Piece, hat: Hat) -> Piece:

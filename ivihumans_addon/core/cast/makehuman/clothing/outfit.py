@@ -190,6 +190,7 @@ def dress(library: Library, look: Look, shaped: Shaped) -> Outfit:
 
     under = np.zeros(BASE_POINTS)
     under[:SKIN_POINTS] = np.max([worn.covers for worn in (*clothes, shoes)], 0)
+    under[:SKIN_POINTS] += headwear.under_hat(figure, styles.hat_of(look))
     depth = _SUNK[look.detail] * figure.scale * ease(under, 0.004, GONE + 0.01)
     socks = lower.length >= 2 and not lower.slim and styles.shoe_style(look).stock is not None
     return Outfit(

@@ -63,6 +63,7 @@ def tee_under(figure: Figure, jacket: TopStyle) -> Worn:
     collar = shirt * ease(figure.share(piece.points), 0.8, 0.92)
     close = blend(skin + 0.007 * unit(piece.points - skin), piece.points, 0.7 * collar)
     close = chest.snapped(close, ease(figure.share(close), 0.85, 0.7), 0.001)
+    close[:, 1] += (0.008 + 0.012 * figure.look.light) * ease(np.abs(close[:, 0]), 0.03, 0.09)
     piece = hemmed(figure, piece.at(close), figure.share(close) > 0.7)
     return Worn(in_slot(figure.hung(piece), Slot.INNER), covers)
 
