@@ -11,6 +11,7 @@ from .clip_feet import LEGS, plant_clips
 from .cues import Cue, holds_of
 from .heights import Heights
 from .limbs import plant_feet, reach_goal
+from .lying import lift_arm
 from .mixer import Layer, mix_layers
 from .performer import Animation, Performer
 from .reaching import aim_hand, lean_towards
@@ -31,7 +32,7 @@ class AgentStages:
         self._performer, self._body, self._taken = performer, body, taken
         self.demands, self.perched = Demands(), np.zeros(len(body.path.times))
         self.speech = utterances(performer.cues, performer.lines, performer.id)
-        self._acted = np.zeros_like(taken)
+        self._acted, self._based = np.zeros((2, *taken.shape))
 
     def _mix(self, layers: list[Layer]) -> Array:
         body = self._body
@@ -42,9 +43,8 @@ class AgentStages:
         return shares
 
     def lay_base(self) -> None:
-        self._mix(
-            [layer for source in self._performer.sources for layer in source.base(self._body)]
-        )
+        body, sources = self._body, self._performer.sources
+        self._based = self._mix([layer for source in sources for layer in source.base(body)])
 
     def gesture(self) -> None:
         performer, body, demands = self._performer, self._body, self.demands
@@ -74,8 +74,11 @@ class AgentStages:
         """Plant clips' feet and put hands on their goals. Returns (n,): a clip has the legs."""
         body, demands = self._body, self.demands
         path, physique, poses, driven = body.path, body.physique, body.poses, body.driven
-        clipped = self._acted[LEGS] * (1 - driven[LEGS]) * bool(demands.plays)
-        plant_clips(path, physique, poses, body.feet, demands.plays, clipped, ground)
+        shares = np.maximum(self._acted * bool(demands.plays), self._based * bool(body.plays))
+        clipped, plays = (shares * (1 - driven))[LEGS], [*body.plays, *demands.plays]
+        plant_clips(path, physique, poses, body.feet, plays, clipped, ground)
+        for side in range(2) if plays else ():
+            lift_arm(physique, poses, side)
         for goal in [
             *demands.goals,
             *(aim_hand(aim, path, physique, poses) for aim in demands.aims),

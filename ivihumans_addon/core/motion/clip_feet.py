@@ -12,12 +12,13 @@ from .cues import Cue
 from .feet import Foot, sole_points
 from .heights import Heights
 from .limbs import hinge_angles, lower_hips
+from .lying import under_the_trunk
 from .mixer import Layer
 from .path import Path
 from .pose import FEET, LOWER_LEGS, TOES, UPPER_LEGS, Physique, Placement, Poses
 from .rotations import X, Y, Z, between, inverse, multiply, rotate, to_angles
 from .signals import ease, hump, mix, smooth, smooth_above, spans, widen, window
-from .skeleton import INDEX, Part
+from .skeleton import Part
 from .terrain import heights_at
 
 LEGS = [Part.LEFT_LEG, Part.RIGHT_LEG]
@@ -25,9 +26,7 @@ LEG_JOINTS = [*UPPER_LEGS, *LOWER_LEGS, *FEET, *TOES]
 
 _FADE = 0.3  # seconds, and the time of a step into or out of the clip's stance
 _STEP, _DRAGGED = 0.18, 0.35  # lengths of the leg
-_RADII = {0: 0.09, INDEX["upper_chest"]: 0.08, INDEX["head"]: 0.07}  # metres of flesh round a joint
-_RADII |= dict.fromkeys(LOWER_LEGS, 0.04)
-_GIVE = 0.01  # metres by which clothes and hair are pressed flat
+_KNEE = 0.04  # metres of flesh round it
 _KERB = 0.25  # metres from the root's height, past which a surface is not the ground
 
 
@@ -112,14 +111,9 @@ def plant_clips(
 
 def keep_off_the_ground(path: Path, physique: Physique, poses: Poses, weight: Array) -> None:
     """Lying or kneeling, a body of other proportions than the clip's would sink."""
-    limited = Poses(poses.angles.copy(), poses.shift)
-    limited.limit(slice(1, INDEX["head"] + 1))  # as it will be in the end
-    placement = Placement(physique, limited)
-    depths = [radius * physique.size - placement.position(j)[:, 2] for j, radius in _RADII.items()]
-    for joint, points in physique.flesh.outlines.items() if physique.flesh else ():
-        up = rotate(inverse(placement.rotation(joint)), Z)
-        depths.append(-placement.position(joint)[:, 2] - (up @ points.T).min(axis=1) - _GIVE)
-    depth = np.maximum(np.max(depths, axis=0), 0)
+    placement = Placement(physique, poses)
+    knees = [placement.position(knee)[:, 2] - _KNEE * physique.size for knee in LOWER_LEGS]
+    depth = -np.min([under_the_trunk(physique, poses), *knees], axis=0).clip(max=0)
     poses.shift[:, 2] += smooth_above(depth, 0.1 * path.rate) * weight
 
 
@@ -202,6 +196,9 @@ def _bend_leg(physique: Physique, poses: Poses, side: int, foot: Foot, weight: A
     pole = rotate(between(was, aim), unit(pole - was * (pole * was).sum(axis=1, keepdims=True)))
     lead = hinge_angles(length(foot.ankle - hip), upper, lower)[1][:, None]
     along = aim * np.cos(lead) + pole * np.sin(lead)
+    # A knee that would go into the floor lies on it.
+    rise = np.clip((_KNEE * physique.size - hip[:, 2:]) / upper, along[:, 2:], 1)
+    along = unit(along * (1, 1, 0) + 1e-9) * np.sqrt(1 - rise**2) + rise * Z
     thigh = multiply(between(unit(knee - hip), along), placement.rotation(joints[0]))
     down = unit(foot.ankle - hip - upper * along)
     shin = multiply(between(unit(ankle - knee), down), placement.rotation(joints[1]))

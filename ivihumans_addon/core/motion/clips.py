@@ -9,6 +9,7 @@ from ..geometry import length, turned, wrapped
 from ..problems import AuthoringError
 from . import rotations
 from .gait import arm_clearance
+from .lying import under_the_trunk
 from .pose import FEET, LOWER_ARMS, SIGNS, TOES, UPPER_ARMS, Physique, Placement, Poses
 from .rotations import Z, about, multiply
 from .signals import ease, smooth, spans, widen
@@ -23,6 +24,12 @@ class Clip:
     clearance: float  # radians by which the arms of its own body stand out
     down: Array  # (2, n) bool: that foot is on the ground, in the samples as they were read
     stride: float = 0.0  # lengths of the leg covered, if it is one stride of a walk or run
+    rests: Array | None = None  # (n,) 1 where its own trunk is on the ground, if it ever is
+
+    @property
+    def is_low(self) -> bool:
+        """It lies, kneels or sits at some time, so no standing legs could go with it."""
+        return self.rests is not None or bool(self.poses.shift[:, 2].min() < -0.35)
 
     def at(self, shares: Array, physique: Physique) -> Poses:
         """The poses at (n,) shares of the clip's length, for this body."""
@@ -32,7 +39,11 @@ class Clip:
         for joint, sign in zip(UPPER_ARMS, SIGNS, strict=True):
             hanging = ease(length(angles[joint, :, :2]), 1.5, 0.7)
             angles[joint, :, 1] -= sign * wider * hanging
-        return Poses(angles, physique.leg * poses.shift)
+        poses = Poses(angles, physique.leg * poses.shift)
+        if self.rests is not None:
+            rests = np.interp(shares, np.linspace(0, 1, len(self.rests)), self.rests)
+            poses.shift[:, 2] -= rests * under_the_trunk(physique, poses)
+        return poses
 
     def looped(self, times: Array, physique: Physique) -> Poses:
         return self.at(times / self.duration % 1, physique)
@@ -95,7 +106,11 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     shift[:, 2] -= floor
     ankles = [Placement(physique, Poses(angles, shift)).position(foot) for foot in FEET]
     shift[:, :2] -= np.mean(ankles, axis=(0, 1))[:2]
-    return Clip(Poses(angles, shift / physique.leg), duration, arm_clearance(physique), down)
+    gaps = under_the_trunk(physique, Poses(angles, shift))
+    usual = under_the_trunk(physique, Poses.zero(1))
+    rests = smooth(ease(gaps / np.maximum(usual, 1e-3), 0.32, 0.1), 0.1 * rate)
+    poses, clearance = Poses(angles, shift / physique.leg), arm_clearance(physique)
+    return Clip(poses, duration, clearance, down, rests=rests if rests.max() > 0.9 else None)
 
 
 def _hinge_elbows(angles: Array) -> None:

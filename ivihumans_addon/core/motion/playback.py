@@ -8,14 +8,16 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import turned
 from ..random_streams import random_stream
+from ..world.bodies import Posture
 from . import rotations
-from .clip_feet import keep_off_the_ground
+from .clip_feet import PlayedClip, keep_off_the_ground
 from .clips import Clip
 from .cues import UPPER_BODY
 from .gait_phase import swivel_of
 from .mixer import Layer
 from .pose import FEET, TOES, Physique, Placement
 from .signals import ease, mix, smooth
+from .skeleton import Part
 from .sources import MotionSource, Posing
 from .stride import cadence, running
 
@@ -39,16 +41,14 @@ class GaitClips(MotionSource):
         return factor
 
     def stance(self, physique: Physique) -> Array | None:
-        return self.idle.stance(physique) if self.idle else None
+        return self.idle.stance(physique) if self.idle and not self.idle.is_low else None
 
     def base(self, body: Posing) -> Iterator[Layer]:
         """Layers for the body above the legs. Swinging feet take the clips' arcs, in place."""
         path, physique, steps, everywhere = body.path, body.physique, body.steps, slice(None)
         if self.idle:
             offset = random_stream(body.id, "idle").random() * self.idle.duration
-            poses = self.idle.looped(path.times + offset, physique)
-            keep_off_the_ground(path, physique, poses, np.ones(1))
-            yield Layer(poses, everywhere, 1 - steps.stepping, UPPER_BODY)
+            yield _idling(self.idle, path.times + offset, body)
 
         # A swing is settled as a whole, so what shapes it can look ahead only a little.
         def steadied(signal: Array) -> Array:
@@ -78,3 +78,17 @@ class GaitClips(MotionSource):
                 turn = placement.rotation(FEET[side])
                 foot.rotation[:] = rotations.blend(foot.rotation, turn, weight)
                 foot.toes[:] = mix(foot.toes, poses.angles[TOES[side], :, 0], weight)
+
+
+def _idling(clip: Clip, times: Array, body: Posing) -> Layer:
+    path, weight = body.path, 1 - body.steps.stepping
+    if not clip.is_low:
+        poses = clip.looped(times, body.physique)
+        keep_off_the_ground(path, body.physique, poses, np.ones(1))
+        return Layer(poses, slice(None), weight, UPPER_BODY)
+    seated = body.window.posture[body.window.rows(path.times), body.column] == Posture.SEATED
+    weight = weight * (1 - smooth(seated.astype(float), 0.3 * path.rate))
+    poses, down = clip.played(times, body.physique)
+    layer = Layer(poses, slice(None), weight, frozenset(Part))
+    body.plays.append(PlayedClip([layer], down))
+    return layer

@@ -1,10 +1,11 @@
 """The interface of a source of motion: clips, a live performer, a sport's strokes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..arrays import Array
 from ..world.tracks import Tracks
+from .clip_feet import PlayedClip
 from .feet import Foot
 from .footsteps import Footsteps
 from .mixer import Layer
@@ -26,6 +27,7 @@ class Posing:
     column: int  # of the window
     driven: Array  # (8, n) the share of each `Part` that `MotionSource.override` took
     exact: Array  # (n,) bool: a hand is on a goal, so its keys may not be thinned
+    plays: list[PlayedClip] = field(default_factory=list)  # of the base, whose feet need planting
 
 
 class MotionSource:

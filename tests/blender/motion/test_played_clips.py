@@ -181,13 +181,17 @@ def test_a_real_capture_is_planted_on_other_bodies(scene, test_data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle"])
+@pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle", "Idle:Lie_Idle", "Idle:Death_B_Pose"])
 def test_a_clip_that_lies_down_stays_above_the_floor(scene, test_data, clip):
+    idles, _, clip = clip.rpartition(":")
     knight = import_character(test_data / "characters" / "Knight.glb")
     agents = [*add_agents(1, knight), api.add_agent("Ana", (0, 0, 0))]
     action = next(each for each in bpy.data.actions if each.name.startswith(clip))
     for agent in agents:
-        api.add_cue(agent, "CLIP", 0.0, 4.0, action=action, rig=knight, parts=BODY)
+        if idles:
+            api.add_clip(agent, "IDLE", action, rig=knight)
+        else:
+            api.add_cue(agent, "CLIP", 0.0, 4.0, action=action, rig=knight, parts=BODY)
     baking.bake(bpy.context, take_for(agents, [walk(SECONDS, 0.0) for _ in agents]))
     scene.frame_set(60)
     for agent in agents:
@@ -195,3 +199,28 @@ def test_a_clip_that_lies_down_stays_above_the_floor(scene, test_data, clip):
         posed = (obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) for obj in skins)
         lowest = min((obj.matrix_world @ v.co).z for obj in posed for v in obj.data.vertices)
         assert lowest == pytest.approx(0, abs=0.03)
+    trunk = (api.bone(agents[1], name) for name in ("hips", "upper_chest", "head"))
+    assert min((bone.id_data.matrix_world @ bone.head).z for bone in trunk) < 0.2, "it floats"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lies", [True, False])
+def test_hands_that_a_clip_puts_through_the_floor_rest_on_it(scene, lies):
+    """On its back with the arms flung behind it, or on hands and knees with arms too long."""
+    rig = humanoid()
+    for frame in (1, 24):
+        turn(rig, "Hips", (1, 0, 0), -1.57 if lies else 1.75, frame)
+        for side, sign in (("Left", 1), ("Right", -1)):
+            turn(rig, side + "Arm", (0, 0, 1), sign * (0.6 if lies else -1.5), frame)
+            if not lies:
+                turn(rig, side + "UpLeg", (1, 0, 0), -1.75, frame)
+                turn(rig, side + "Leg", (1, 0, 0), 1.57, frame)
+        rig.location.z = -0.85 if lies else -0.45
+        rig.keyframe_insert("location", frame=frame)
+    api.set_look(ana := api.add_agent("Ana", (0, 0, 0)), detail="LIGHT")
+    api.add_cue(ana, "CLIP", 0.0, 3.0, action=rig.animation_data.action, rig=rig, parts=BODY)
+    api.bake(take_for([ana], [walk(2, 0.0)]))
+    scene.frame_set(30)
+    baked = api.baked_rig(ana)
+    fingers = (bone for bone in baked.pose.bones if bone.name.endswith("distal"))
+    assert 0 < min((baked.matrix_world @ bone.tail).z for bone in fingers) < 0.04
