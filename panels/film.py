@@ -9,6 +9,7 @@ from ..ivihumans_addon.blender.base.markers import markers
 from ..ivihumans_addon.blender.base.properties import settings_of
 from ..ivihumans_addon.blender.base.versions import NEWER_FORMAT, is_newer
 from ..ivihumans_addon.blender.pipeline.agents.roster import FIRST_MEMBER, agent_objects
+from ..ivihumans_addon.blender.pipeline.bake.outdated import bake_notice
 from ..ivihumans_addon.blender.pipeline.compiling import compile_failure, compile_progress
 from ..ivihumans_addon.blender.pipeline.feature import features
 from ..ivihumans_addon.blender.pipeline.ground.building import has_ground
@@ -44,7 +45,7 @@ def next_step(scene: bpy.types.Scene) -> str:
 
     settings = settings_of(scene)
     if _is_recorded(scene) and not stale_notice(scene):
-        if baked_takes(scene) != {settings.take_id}:
+        if baked_takes(scene) != {settings.take_id} or bake_notice(scene):
             return "BAKE"
         return "RENDER" if scene.camera else "CAMERA"
     if all(obj.type in ("CAMERA", "LIGHT") for obj in scene.objects):

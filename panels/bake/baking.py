@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
-from ...ivihumans_addon.blender.pipeline.instances.records import baked_takes
+from ...ivihumans_addon.blender.pipeline.bake.outdated import bake_notice
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ...ivihumans_addon.blender.pipeline.runs.staleness_cache import stale_notice
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
@@ -18,14 +18,12 @@ class IVIHUMANS_PT_bake(FoldedPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
         own, settings = settings_of(context.scene), bake_settings(context.scene)
-        takes = baked_takes(context.scene)
         if own.take is None:
             paragraph(layout, context, "Simulate first, then bake the take.", "INFO")
         elif notice := stale_notice(context.scene):
             paragraph(layout, context, notice, "ERROR")
-        elif takes - {own.take_id}:
-            who = "Part of the bake" if own.take_id in takes else "The bake"
-            paragraph(layout, context, f"{who} is of an earlier take. Bake again.", "INFO")
+        elif notice := bake_notice(context.scene):
+            paragraph(layout, context, notice, "INFO")
         layout.row().prop(settings, "method", expand=True)
         column = layout.column(align=True)
         big_row(column).operator("ivihumans.bake", icon="KEYINGSET")

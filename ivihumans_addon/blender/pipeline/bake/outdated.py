@@ -57,6 +57,8 @@ def _counts(name: str) -> bool:
 
 
 def _default(setting: Any) -> Any:
+    if getattr(setting, "is_enum_flag", False):
+        return setting.default_flag
     is_array = getattr(setting, "is_array", False)
     return list(setting.default_array) if is_array else getattr(setting, "default", None)
 
