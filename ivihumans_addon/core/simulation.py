@@ -15,6 +15,7 @@ from .behaviour.head_turn import turn_heads
 from .journeys import checks
 from .journeys.journeys import Journeys
 from .journeys.obstacles import Obstacles
+from .journeys.stooping import stoop
 from .motion.gait_phase import GaitPhase
 from .navigation.building.ground import Ground
 from .navigation.search import Scratch
@@ -78,7 +79,8 @@ class Simulation:
         self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
         self.traffic, self.journeys = self._put_on_ground()
         self._gait = GaitPhase(self.bodies)
-        self.minds = Minds(scenario, self.stage, make_caster(self.stage), seed)
+        self._caster = make_caster(self.stage)
+        self.minds = Minds(scenario, self.stage, self._caster, seed)
         parts = (self.stage, self.obstacles, self.traffic, self.journeys, self.minds)
         self.situation = Situation(scenario, seed, *parts, past, self.time)
         self.directors = [make(self.situation) for make in directors]
@@ -144,6 +146,7 @@ class Simulation:
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
         bodies.settle()
+        stoop(self.traffic, self.obstacles, self._caster)
         self._gait.advance(given=situation.time < situation.repeats_until)
         turn_heads(bodies, minds.gaze, self.traffic.walkers)
         self._record()

@@ -51,11 +51,9 @@ def require_start(scenario: Scenario, router: Router) -> Start:
         require_ground(scenario, surface)
         _require_links(scenario, surface)
     headroom = Headroom(scenario)
-    # Whoever is taller than usual takes a low way if there is no other.
-    needs = np.minimum(headroom.own, headroom.usual)
-    places = Places(scenario.key_locations, surface, router.fitting(needs.min()).surface)
-    start = Start(*_put_down(scenario, router, needs, grounded), places)
-    for fitted, rows in router.each_fitting(needs):
+    places = Places(scenario.key_locations, surface, router.fitting(headroom.least.min()).surface)
+    start = Start(*_put_down(scenario, router, headroom, grounded), places)
+    for fitted, rows in router.each_fitting(headroom.least):
         _require_routes(scenario, fitted, start, rows[start.grounded[rows]])
     for fitted, rows in router.each_fitting(np.maximum(headroom.own, headroom.usual)):
         if fitted is not router:
@@ -73,13 +71,16 @@ def _step_out(usual: Surface, own: Surface, points: Array, rows: Array) -> None:
 
 
 def _put_down(
-    scenario: Scenario, router: Router, needs: Array, grounded: Array
+    scenario: Scenario, router: Router, headroom: Headroom, grounded: Array
 ) -> tuple[Array, Array]:
     points = np.array([agent.position for agent in scenario.agents], np.float64).reshape(-1, 3)
     reach = router.surface.radius + _START_REACH
-    regions, snapped = np.empty(len(points), np.int64), points.copy()
-    for fitted, rows in router.each_fitting(needs):
-        regions[rows], snapped[rows] = on_ground(fitted.surface, points[rows], reach, SNAP_RISE)
+    regions, snapped = np.full(len(points), -1, np.int64), points.copy()
+    for needs in (np.minimum(headroom.own, headroom.usual), headroom.least):
+        left = np.flatnonzero(regions < 0)
+        for fitted, rows in router.each_fitting(needs[left]):
+            at = left[rows]
+            regions[at], snapped[at] = on_ground(fitted.surface, points[at], reach, SNAP_RISE)
     off = np.flatnonzero((regions < 0) & grounded)
     others = f", as are {len(off) - 1} more" if len(off) > 1 and not is_gathering() else ""
     for agent in (scenario.agents[index] for index in off):

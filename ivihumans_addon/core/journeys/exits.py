@@ -42,12 +42,12 @@ class Exits:
 
     def _fixed_distances(self, agents: Array) -> Array:
         """In the fixed layout. The ways that are too low count for those who have no other."""
-        ground = self._obstacles.open
-        distances = np.empty((len(agents), len(self._places.exits)))
-        for router, rows in ground.each_fitting(self._obstacles.headroom.own[agents]):
-            distances[rows] = self._distances(agents[rows], router)
-            if router is not ground and len(rows := rows[np.isinf(distances[rows]).all(axis=1)]):
-                distances[rows] = self._distances(agents[rows], ground)
+        ground, headroom = self._obstacles.open, self._obstacles.headroom
+        distances = np.full((len(agents), len(self._places.exits)), np.inf)
+        for needs in (headroom.own, headroom.least):
+            lost = np.flatnonzero(np.isinf(distances).all(axis=1))
+            for router, rows in ground.each_fitting(needs[agents[lost]]):
+                distances[lost[rows]] = self._distances(agents[lost[rows]], router)
         return distances
 
     def nearest(self, agents: Array, router: Router | None = None) -> Array:

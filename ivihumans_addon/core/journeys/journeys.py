@@ -281,9 +281,9 @@ class Journeys:
         if not self._warned and self._walkers["leader"][agent] < 0:
             self._warned, person = True, self._agents[agent]
             message = (
-                f"Agent '{person.name}' is {person.height:.2f} m tall and finds no way with that "
-                "headroom, so it takes a lower one, as may others. Raise what is over that way, "
-                "or make the agent shorter."
+                f"Agent '{person.name}' is {person.height:.2f} m tall and finds no way that it can "
+                "duck through, so it takes a lower one, as may others. Raise what is over that "
+                "way, or make the agent shorter."
             )
             self._events.append(Event(self._time, "", "problem", message))
 

@@ -63,7 +63,7 @@ class Obstacles:
         self._coming_shifts: dict[int, Array] = {}
         self._shifts_are_news = False
         self._drawings = Drawings(stage, self._omniscient)
-        self.headroom = Headroom(scenario)
+        self.headroom, self.ceilings = Headroom(scenario), 0  # the bits of all that it has had
         self.refresh()
         self.learn_at_once()
 
@@ -101,6 +101,7 @@ class Obstacles:
                 self._ground.surface, self._scenario, moved | self._shifted(moved), reshaped
             )
             surface = build()
+            self.ceilings |= self._ground.ceilings
             ceilings = Ceilings(self._ground.ceilings, self.headroom.usual, build)
             self._routers[choice] = Router(surface, self._scenario.routes, ceilings)
             if len(self._routers) > _ROUTERS:

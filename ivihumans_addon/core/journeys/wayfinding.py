@@ -19,6 +19,7 @@ from ..navigation.traffic import Traffic
 from ..navigation.walkers import AFOOT, CARRIED, DONE, ESCAPING, LOST, NEARING, STANDING, WALKING
 from ..world.bodies import Posture
 from ..world.layout import Link
+from ..world.overhead import DEEPEST
 from .obstacles import Obstacles
 from .rides import Ride, Rides
 
@@ -45,7 +46,7 @@ class Report(Enum):
     NO_WAY = auto()  # even were all that moves gone
     BOARDED = auto()
     PARTED = auto()  # from its leader
-    TOO_TALL = auto()  # for the only way, which it takes all the same
+    TOO_TALL = auto()  # to duck through the only way, which it takes all the same
 
 
 @dataclass(eq=False, slots=True)
@@ -227,19 +228,22 @@ class Wayfinding:
         """Go by less headroom, if only that gives a way in the fixed layout. Returns whether."""
         headroom, ground = self._headroom, self._obstacles.open
         now = tried = float(headroom.now[agent])
-        if now <= headroom.usual:
+        least, closed = float(headroom.least[agent]), None
+        if ground.fitting(least) is ground.fitting(now):
             return False
         while True:
-            router = ground.fitting(tried)
-            if (ends := self._ends(router, agent)) is not None and router.shortest(ends):
-                break
-            if tried == headroom.usual:
+            if (router := ground.fitting(tried)) is not closed:
+                if (ends := self._ends(router, agent)) is not None and router.shortest(ends):
+                    break
+                closed = router
+            if tried == least:
                 return False
-            tried = headroom.less(tried)
+            tried = headroom.less(agent, tried)
         if tried < now:
             headroom.now[agent] = tried
             self._traffic.find_footing(np.array([agent]), ground.surface)
-            self._report(agent, Report.TOO_TALL)
+            if tried < (1 - DEEPEST) * self._bodies.height[agent]:
+                self._report(agent, Report.TOO_TALL)
         return tried < now
 
     def _walk(self, agent: int, points: Array, reach: float, stops: bool, near: float = 0) -> None:

@@ -11,10 +11,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..world.bodies import Posture
+from ..world.overhead import Reach
 from ..world.tracks import Tracks
 from .agent_stages import AgentStages
 from .clip_feet import LEG_JOINTS, LEGS
 from .cues import holds_of
+from .ducking import bend_knees, bow, depths_along
 from .face import blinks, face_weights
 from .feet import clear_ground, move_foot
 from .footsteps import Footsteps, plan_footsteps
@@ -46,6 +48,7 @@ def animate(
     rate: float,
     ground: Heights = no_heights,
     start: float = 0.0,
+    overhead: Reach | None = None,
 ) -> dict[int, Animation]:
     """Pose these columns at `count` times from `start`, `rate` to a second (24 or more)."""
     before, after = round(RUN_UP * rate), round(LOOK_AHEAD * rate)
@@ -54,9 +57,8 @@ def animate(
     for first in range(0, len(columns), size):
         batch = columns[first : first + size]
         window = window_of(tracks, np.array(batch), start, float(times[shown][-1]))
-        motions += _animate(
-            window, [performers[each] for each in batch], times, rate, shown, ground
-        )
+        cast = [performers[each] for each in batch]
+        motions += _animate(window, cast, times, rate, shown, ground, overhead)
     return dict(zip(columns, motions, strict=True))
 
 
@@ -67,6 +69,7 @@ def _animate(
     rate: float,
     shown: slice,
     ground: Heights,
+    overhead: Reach | None,
 ) -> list[Animation]:
     physique = Physique.together([each.physique for each in cast])
     style, ids = Style.together([each.style for each in cast]), np.array([each.id for each in cast])
@@ -89,11 +92,14 @@ def _animate(
     for side, foot in enumerate(feet):
         clear_ground(path, physique, steps.prints[side], side, foot, ground)
 
+    low = depths_along(overhead, window, path, physique) if overhead else np.zeros(1)
+    bowed = bow(physique, poses, low) if low.any() else 0.0
     for stages in staged.values():
         stages.gesture()
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
     glances = {agent: stages.demands.glances for agent, stages in staged.items()}
     sight = line_of_sight(path, window, eyes, glances)
+    sight[..., 1] -= bowed
     turn_torso(poses, sight, rate)
     poses.limit(slice(1, 6))
     turn_head(physique, poses, sight, taken[Part.HEAD], rate)
@@ -102,6 +108,8 @@ def _animate(
         stages.override()
         held[:, agent] = np.minimum(stages.perched, 1)
 
+    if low.any():
+        bend_knees(physique, poses, low)
     lower_hips(physique, poses, feet, np.maximum(held, taken[LEGS].min(axis=0)), rate)
     plant_feet(physique, poses, feet, taken[LEGS])
     clipped = np.zeros(path.yaw.shape, bool)

@@ -1,4 +1,4 @@
-"""Ground heights under feet, by ray casts into the set."""
+"""Ray casts into the set, for the ground under feet and for what is over heads."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..world.bodies import Posture
+from ..world.overhead import Reach
 from ..world.scenery import Footing, Scenery, transformed
 from ..world.tracks import Tracks
 
@@ -21,14 +22,14 @@ def no_heights(points: Array) -> Array:
     return np.full(points.shape[:-1], np.nan)
 
 
-def heights_under(scenery: Scenery, tracks: Tracks) -> Heights:
-    """The fixed, solid scenery that these agents pass over, in metres from the tracks' origin."""
+def solids_near(scenery: Scenery, tracks: Tracks) -> tuple[Heights, Reach | None]:
+    """The fixed, solid scenery that these agents pass, in metres from the tracks' origin."""
     from embreex.mesh_construction import TriangleMesh
     from embreex.rtcore_scene import EmbreeScene
 
     visited = tracks.root[tracks.posture != Posture.ABSENT]
     if not len(visited):
-        return no_heights
+        return no_heights, None
     low, high = visited.min(axis=0) - _MARGIN, visited.max(axis=0) + _MARGIN
     triangles = [np.empty((0, 3, 3), np.float32)]
     for piece in scenery.pieces:
@@ -39,17 +40,18 @@ def heights_under(scenery: Scenery, tracks: Tracks) -> Heights:
             vertices = transformed(piece.shape.vertices, piece.matrix) - tracks.origin
             triangles.append(vertices.astype(np.float32)[piece.shape.triangles])
     if len(triangles) == 1:
-        return no_heights
+        return no_heights, None
     scene = EmbreeScene(robust=True)
     TriangleMesh(scene, np.concatenate(triangles))
 
+    def reach(origins: Array, directions: Array, lengths: Array) -> Array:
+        rays = [np.array(each, np.float32, order="C") for each in (origins, directions, lengths)]
+        return scene.run(*rays[:2], dists=rays[2], query="DISTANCE") if len(lengths) else lengths
+
     def heights(points: Array) -> Array:
-        if not points.size:
-            return no_heights(points)
         origins = np.ascontiguousarray(points.reshape(-1, 3), np.float32)
         down = np.tile(np.array([0, 0, -1], np.float32), (len(origins), 1))
-        depths = np.full(len(origins), _DEPTH, np.float32)
-        drop = scene.run(origins, down, dists=depths, query="DISTANCE")
+        drop = reach(origins, down, np.full(len(origins), _DEPTH, np.float32))
         return np.where(drop < _DEPTH, origins[:, 2] - drop, np.nan).reshape(points.shape[:-1])
 
-    return heights
+    return heights, reach

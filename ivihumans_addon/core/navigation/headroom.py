@@ -15,12 +15,13 @@ from ..world.scenario import Scenario
 NOTCH = 0.05  # metres
 NOTCHES = 63
 _OVER_THE_CROWN = 0.02  # metres
+_DUCKED = 0.85  # of the height: the lowest way that someone takes
 _HAIR = 1e-3  # notches
 _DEFAULT = GroundSettings().agent_height
 
 
 class Headroom:
-    """Metres. `usual` is the Agent Height, which anyone taller makes do with if they must."""
+    """Metres. People go by their `own`, and duck down to their `least` if there is no other way."""
 
     def __init__(self, scenario: Scenario) -> None:
         ground = scenario.ground
@@ -32,11 +33,20 @@ class Headroom:
         # With less than a few steps of headroom, two floors could not be told apart.
         least = self.usual if self.usual > _DEFAULT else min(3 * ground.max_step, self.usual)
         self.own: Array = np.maximum(needs, least)
+        ducked = (np.ceil(_DUCKED * heights / (2 * NOTCH) - _HAIR) * 2 * NOTCH).round(3)
+        # The Agent Height, `usual`, is open even to a giant.
+        self.least: Array = np.clip(ducked, least, np.minimum(self.own, self.usual))
         self.now: Array = self.own.copy()  # what each goes by
+        self._range = self.least.min(initial=self.usual), self.own.max(initial=0.0)
 
-    def less(self, headroom: float) -> float:
+    def less(self, agent: int, headroom: float) -> float:
         """The next to try. It is the same once there is none."""
-        return max(round(headroom - NOTCH, 3), min(headroom, self.usual))
+        return max(round(headroom - NOTCH, 3), float(self.least[agent]))
+
+    def matters(self, ceilings: int) -> bool:
+        """Whether anyone might duck under these."""
+        low, high = (round(each / NOTCH) for each in self._range)
+        return bool(ceilings % (1 << high) >> low)
 
 
 def alike(ceilings: int, usual: float, headroom: float) -> float:

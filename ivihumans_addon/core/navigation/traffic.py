@@ -139,17 +139,17 @@ class Traffic:
         self.walkers["ground"] = 0
 
     def find_footing(self, agents: Array, open_ground: Surface) -> None:
-        """Whoever is under something too low makes do with the headroom that there is."""
+        """Whoever is under something too low ducks, and escapes if that is not enough."""
         agents = np.flatnonzero(agents) if agents.dtype == bool else agents
         headroom = self._headroom
         while len(agents := self._put_on_ground(agents)):
-            tall = headroom.now[agents] > headroom.usual
+            tall = headroom.now[agents] > headroom.least[agents]
             for agent in agents[~tall].tolist():
                 walker = self.walkers[agent]
                 walker["mode"], walker["keen"] = ESCAPING, 1
                 walker["spot_x"], walker["spot_y"] = self._refuge(agent, open_ground)
             agents = agents[tall]
-            headroom.now[agents] = [headroom.less(each) for each in headroom.now[agents].tolist()]
+            headroom.now[agents] = [headroom.less(a, float(headroom.now[a])) for a in agents]
 
     def _put_on_ground(self, agents: Array) -> Array:
         """Each on the surface that fits it. Returns those who are off theirs."""

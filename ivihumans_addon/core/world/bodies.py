@@ -48,6 +48,7 @@ class Bodies:
     posture: Array  # (a,) uint8 `Posture`
     seat: Array  # (a,) metres up to the seat that it sinks onto, or 0 while it stands or gets up
     trunk: Array  # (a, 2) metres that the trunk is behind the root, and lower than when standing
+    stoop: Array  # (a,) metres by which it ducks
     hands: Array  # (a, 2, 3) metres: the goal of the left and the right palm, or NaN
     held: Array  # (a, 2) int64: the thing in each hand, or -1
     doing: dict[int, tuple[Sign, ...]]  # what others can see or hear each agent do, if anything
@@ -78,6 +79,7 @@ class Bodies:
             posture=np.full(count, Posture.ON_FOOT, np.uint8),
             seat=np.zeros(count),
             trunk=np.zeros((count, 2)),
+            stoop=np.zeros(count),
             hands=np.full((count, 2, 3), np.nan),
             held=np.full((count, 2), -1, np.int64),
             doing={},
@@ -94,7 +96,7 @@ class Bodies:
     def eyes(self) -> Array:
         """(a, 3) metres."""
         eyes = self.position.copy()
-        eyes[:, 2] += EYE_LEVEL * self.height
+        eyes[:, 2] += EYE_LEVEL * self.height - self.stoop
         if np.count_nonzero(self.trunk):
             eyes[:, 0] -= self.trunk[:, 0] * np.cos(self.heading)
             eyes[:, 1] -= self.trunk[:, 0] * np.sin(self.heading)
@@ -119,6 +121,7 @@ class Bodies:
         height, (back, down) = self.height[agent], self.trunk[agent]
         cos, sin = np.cos(self.heading[agent]), np.sin(self.heading[agent])
         ahead, left, up = ahead * height - back, left * height, up * height - down
+        up -= self.stoop[agent]
         offset = np.array([ahead * cos - left * sin, ahead * sin + left * cos, up])
         return self.position[agent] + offset
 

@@ -82,19 +82,45 @@ def test_a_tall_person_takes_the_higher_door():
     assert times(take) and nearest(take, 0, 3) < 0.35 and not problems(take)
 
 
-def test_the_only_door_is_taken_with_a_warning_and_lamps_are_still_gone_round():
+def test_the_only_door_is_ducked_through_and_lamps_are_still_gone_round():
     built = doors(2.0)
     lamp(built, -2, 0, 1.85)
     lamp(built, 3, 0, 2.05)
     take = cross(built, 2.1, place={"radius": 0.1}, start=(-5, 0))
+    assert times(take) and not problems(take) and nearest(take, -2) > 0.45
+
+
+def test_a_giant_who_cannot_duck_so_far_is_warned_of():
+    take = cross(doors(1.9), 2.8)
     (problem,) = problems(take)
-    assert times(take) and "'A0' is 2.10 m tall" in problem and nearest(take, -2) > 0.45
+    assert times(take) and "'A0' is 2.80 m tall" in problem
+
+
+@pytest.mark.parametrize(("height", "door"), [(2.0, 1.95), (1.9, 1.75), (1.75, 1.55), (1.3, 1.2)])
+def test_the_eyes_go_down_under_a_low_door_and_come_up_again(height, door):
+    scenario = scenario_of(doors(door), [[(-4, 0), (4, 0)]], agent={"height": height})
+    simulation, eyes = Simulation(scenario, 9), []
+    while not simulation.finished:
+        simulation.step()
+        eyes.append(simulation.bodies.eyes[0])
+    x, _, z = np.transpose(eyes)
+    assert x[-1] > 3.5 and z[np.abs(x) > 1.5] == pytest.approx(0.936 * height, abs=0.002)
+    crown = z[np.abs(x) < 0.15] + 0.064 * height
+    assert door - 0.12 < crown.min() <= crown.max() < door
+
+
+def test_the_only_exit_may_be_beyond_a_low_door_and_a_start_under_a_low_roof():
+    built = doors(1.6)
+    built.box((-6, -6, 1.65), (-2, 6, 1.75))
+    scenario = scenario_of(built, [[(-4, 0), (4, 0)]], place={"exit": True})
+    agent = replace(scenario.agents[0], route=(), any_exit=True, height=1.8)
+    assert times(play(replace(scenario, agents=(agent,)), 10), "left")
 
 
 def test_a_child_goes_where_no_adult_can():
     assert times(cross(doors(1.4), 1.2))
     with pytest.raises(AuthoringError, match="cannot reach"):
-        cross(doors(1.4), 1.6)
+        cross(doors(1.4), 1.7)
 
 
 def test_a_key_location_may_be_where_only_a_child_fits():

@@ -63,8 +63,8 @@ class GroundProperties(PropertyGroup):
     )
     agent_height: _length(
         "Agent Height",
-        "The headroom of the ground that is shown. People go by their own height, and make do "
-        "with this if they must. Above 1.8 m, it is the least for everyone",
+        "The headroom of the ground that is shown. People go by their own height, and duck if "
+        "they must. Above 1.8 m, it is the least for everyone",
         _GROUND.agent_height,
         0.3,
         10,

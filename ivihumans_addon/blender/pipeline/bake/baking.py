@@ -14,7 +14,7 @@ from ....core.actions.posing import verb_of
 from ....core.actions.registry import verb_named
 from ....core.behaviour.gestures.steps import as_simulated
 from ....core.motion.animate import animate, batch_size
-from ....core.motion.heights import heights_under
+from ....core.motion.heights import solids_near
 from ....core.motion.live.performance import performance_of
 from ....core.motion.performer import Animation, Performer
 from ....core.motion.rigs.fitting import Fit
@@ -161,7 +161,7 @@ class Bake:
         if not self.rigged:
             return
         take, keyer = self.take, self.keyer
-        ground = heights_under(read_scenery(self.context).scenery, take.tracks)
+        ground, overhead = solids_near(read_scenery(self.context).scenery, take.tracks)
         cues, known = self._cues(self.rigged), features()
         casting = cast.Casting(self.scene, self._wings, self.timeline.unit_scale)
         providers = Providers(casting, self.rigged.values(), self.chosen.values(), self.whole)
@@ -173,7 +173,8 @@ class Bake:
                 yield
                 roles[column] = self._role(column, providers, known, cues[column], library)
             performers = {column: role.performer for column, role in roles.items()}
-            for column, motion in animate(tracks, performers, count, rate, ground).items():
+            motions = animate(tracks, performers, count, rate, ground, overhead=overhead)
+            for column, motion in motions.items():
                 yield
                 self._key(roles[column], motion, cues[column])
         self._borrowed = providers.borrowed()
