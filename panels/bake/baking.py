@@ -6,6 +6,7 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties import settings_of
 from ...ivihumans_addon.blender.pipeline.bake.outdated import bake_notice
+from ...ivihumans_addon.blender.pipeline.instances.records import baked_takes
 from ...ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ...ivihumans_addon.blender.pipeline.runs.staleness_cache import stale_notice
 from ..base import FoldedPanel, big_row, notices, paragraph, settings_column
@@ -33,7 +34,7 @@ class IVIHUMANS_PT_bake(FoldedPanel):
         notices(layout, context, [note.name for note in settings.notes])
         if settings.baked:
             layout.operator("ivihumans.add_fix_layer", icon="NLA_PUSHDOWN")
-        if takes:
+        if baked_takes(context.scene):
             layout.operator("ivihumans.gather_textures", icon="PACKAGE")
         header, options = layout.panel("ivihumans_bake_options", default_closed=True)
         header.label(text="Bake Options")
