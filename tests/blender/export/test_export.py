@@ -13,11 +13,11 @@ from footfalls import add_agents, import_character, take_for
 from humanoids import humanoid
 from instancing import add_crowd, record
 from ivihumans import api
-from ivihumans.ivihumans_addon.blender.base.stamps import ROLE
 from ivihumans.ivihumans_addon.blender.pipeline.export import job
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
 from scipy.spatial import cKDTree
+from shading import geometry_nodes
 
 FRAMES = (1, 12, 13, 20, 30, 31, 36)
 CLOSE, SPECK = 0.001, 0.002  # metres
@@ -213,41 +213,49 @@ def test_instances_are_exported_as_if_promoted(scene, tmp_path):
     assert worst_gap(expected, rendered((1, 12))) < CLOSE
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_what_is_frozen_is_named(scene, tmp_path):
-    def shifted(name, by_time):
-        tree = bpy.data.node_groups.new(name, "GeometryNodeTree")
-        for way in ("INPUT", "OUTPUT"):
-            tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
-        kinds = ("NodeGroupInput", "GeometryNodeSetPosition", "NodeGroupOutput")
-        source, move, result = map(tree.nodes.new, kinds)
-        tree.links.new(source.outputs[0], move.inputs[0])
-        tree.links.new(move.outputs[0], result.inputs[0])
-        if by_time:
-            clock = tree.nodes.new("GeometryNodeInputSceneTime")
-            tree.links.new(clock.outputs[0], move.inputs["Offset"])
-        obj = sets.box(name, (3, 3, 0), (4, 4, 1))
-        obj.modifiers.new(name, "NODES").node_group = tree
-        return obj
+def seconds(n):
+    return n("GeometryNodeInputSceneTime")
 
-    sets.floor(12, 12)
-    api.set_walkable(scene.objects[0])
-    api.add_agent("Ana", (0, 0, 0), senses=False)
-    api.bake(api.simulate(0.25))
-    scene.frame_end = 6
-    shifted("Flag", by_time=True)
-    cart = shifted("Cart", by_time=False)
-    for frame in (1, 6):
-        cart.location.x = frame
-        cart.keyframe_insert("location", frame=frame)
-    sets.box("Ana Video", (5, 5, 0), (5.2, 5.2, 0.2))[ROLE] = "Video"
+
+def rippling(n, own):
+    phase = n("VectorMath", {0: n("GeometryNodeInputPosition"), 1: seconds(n)})
+    wave = n("VectorMath", {0: phase}, operation="SINE")
+    return n("GeometryNodeSetPosition", {0: own, "Offset": wave})
+
+
+def beads(count):
+    """They slide along, and there are more at each frame."""
+
+    def geometry(n, _own):
+        many = n("Math", {0: seconds(n), 1: 12 * count}, operation="MULTIPLY")
+        line = n("GeometryNodeMeshLine", {"Count": many, "Start Location": seconds(n)})
+        return n("GeometryNodeInstanceOnPoints", {0: line, "Instance": n("GeometryNodeMeshCube")})
+
+    return geometry
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("ending", [".fbx", ".glb", ".usdc"])
+def test_what_nodes_modifiers_and_physics_move_comes_back(scene, tmp_path, ending):
+    scene.frame_end, character = 8, humanoid()
+    geometry_nodes(skin := bpy.data.objects["Skin"], rippling)
+    skin.modifiers.move(1, 0)
+    api.bake(take_for(add_agents(1, character), [walk(1 / 3, 1.3)]))
+    geometry_nodes(sets.box("Flag", (3, 3, 0), (4, 4, 1)), rippling)
+    geometry_nodes(sets.box("Beads", (6, 3, 0), (7, 4, 1)), beads(1))
+    sets.box("Wall", (3, 6, 0), (4, 7, 1)).modifiers.new("Grow", "BUILD").frame_duration = 6
+    sets.box("Sheet", (3, 9, 2), (4, 10, 3)).modifiers.new("Fall", "CLOTH")
+    expected = rendered(frames := range(1, 9))
+    geometry_nodes(sets.box("Swarm", (9, 3, 0), (10, 4, 1)), beads(400))
+    bpy.data.objects["Swarm"].location.z = -1000
     with pytest.warns(UserWarning) as notes:
-        api.export(tmp_path / "shot.glb", with_set=True)
-    assert sorted(str(each.message) for each in notes) == [
-        "'Ana Video' is exported as it is at frame 1, without its video.",
-        "'Flag' is exported as it is at frame 1, without the motion of its modifiers and "
-        "instances.",
-    ]
+        path = api.export(tmp_path / f"shot{ending}", with_set=True)
+    (note,) = (str(each.message) for each in notes)
+    assert note.startswith("'Swarm' has too many forms or instances")
+    load(path)
+    found = [[each for each in own if each[0, 2] > -100] for own in rendered(frames)]
+    assert worst_gap(expected, found) < CLOSE
 
 
 @pytest.mark.slow

@@ -19,9 +19,12 @@ from ....core.motion.keys import Keys
 from ....core.world.scenery import transformed
 from ...base.background import note
 from ...base.keyframes.curves import Curve, assign_action, new_action, write_curves
+from ...base.stamps import ROLE
 from ...base.units import unit_scale
+from ..scenery.animated import is_simulated
+from .changing import record_changes
 from .choosing import holders_of
-from .meshes import Solid, instances_in, note_frozen, put_at_rest, solid_of
+from .meshes import Part, Solid, instances_in, put_at_rest, solid_of
 from .sampling import Samples
 
 _SPECK = 5e-4  # a scale. USD cannot take apart a matrix whose determinant is below 1e-10.
@@ -58,7 +61,7 @@ def bones_near(obj: Any) -> Iterator[tuple[Any, str]]:
 class Rebuilder:
     def __init__(self, context: Any, samples: dict[Any, Samples], frames: range) -> None:
         self.context, self.samples, self.frames = context, samples, np.array(frames, np.float32)
-        self.metres = unit_scale(context.scene)
+        self._range, self.metres = frames, unit_scale(context.scene)
         self._names: dict[Any, str] = {}  # of the new objects
 
     def replace(self, objects: list[Any], progress: Callable[[float], object]) -> None:
@@ -66,23 +69,36 @@ class Rebuilder:
         old = list(bpy.data.objects)
         objects = [obj for obj in objects if self.samples[obj].shown.any()]
         self.context.scene.frame_set(int(self.frames[0]))
-        instances = instances_in(self.context, set(objects))
+        # Cloth hangs on a posed body, so it cannot be skinned again.
+        skins = {obj: None for obj in objects if armature_of(obj) and not is_simulated(obj)}
+        changes = record_changes(self.context, [o for o in objects if o not in skins], self._range)
+        instances = instances_in(self.context, set(objects) - changes.keys())
         put_at_rest()
+        changes |= record_changes(self.context, list(skins), self._range)
         # Parts that are hidden at other times than the body need an armature of their own.
         bodies: dict[tuple[Any, bytes], list[CarriedMesh]] = {}
         loose: list[tuple[Any, Solid | None]] = []
         for done, obj in enumerate(objects):
             progress(done / len(objects) / 2)
-            solid = solid_of(self.context, obj, self.samples[obj])
-            if solid and armature_of(obj) and instances.pop(obj, None):
+            solid, parts = changes.get(obj, (None, []))
+            if obj in skins and parts and not solid:
+                note(f"'{obj.name}' gains or loses faces, and is exported as it is at first.")
+                del changes[obj]
+            if obj not in changes:
+                solid = solid_of(self.context, obj, self.samples[obj])
+            elif parts:
+                instances[obj] = parts
+            if obj.get(ROLE) == "Video":
+                note(f"'{obj.name}' is exported without its video.")
+            is_posed = obj in changes and obj not in skins and armature_of(obj)
+            if solid and armature_of(obj) and not is_posed and instances.pop(obj, None):
                 note(f"What '{obj.name}' instances is left out. Make its instances real.")
-            if solid and obj not in instances and (binding := self._binding(obj)):
+            if solid and not is_posed and obj not in instances and (binding := self._binding(obj)):
                 rig, inside, bone = binding
                 key = (rig, self.samples[obj].shown.tobytes())
                 bodies.setdefault(key, []).append(CarriedMesh(obj, solid, inside, bone))
             elif solid or obj in instances or obj.type in ("CAMERA", "LIGHT"):
                 loose.append((obj, solid))
-        note_frozen(self.context, objects, self.frames)
         for obj, solid in loose:
             self._add_loose(obj, solid, instances.get(obj, []))
         armatures = self._armatures([(rig, parts) for (rig, _), parts in bodies.items()])
@@ -122,7 +138,7 @@ class Rebuilder:
         world[:, :3, 3] *= self.metres
         return world
 
-    def _add_loose(self, obj: Any, solid: Solid | None, instances: list[tuple[Any, Array]]) -> None:
+    def _add_loose(self, obj: Any, solid: Solid | None, instances: list[Part]) -> None:
         own, world = self.samples[obj], self._world(obj)
         if obj.type in ("CAMERA", "LIGHT"):
             self._place(self._new(obj.name, obj.data), world, world[0])
@@ -136,9 +152,10 @@ class Rebuilder:
         self._place(new, _shrunk(world, own.shown), world[row])
         if solid:
             self._shape(new, solid, inside)
-        for mesh, matrix in instances:
-            child = self._new(mesh.name, mesh)
-            child.parent, child.matrix_basis = new, Matrix((inside @ matrix).tolist())
+        for part in instances:
+            child, matrices = self._new(part.mesh.name, part.mesh), inside @ part.inside
+            child.parent = new
+            self._place(child, _shrunk(matrices, part.shown), matrices[part.shown.argmax()])
 
     def _size(self, rig: Any) -> float:
         """Its scale, such as an FBX's 0.01, which goes into its bones and meshes."""
