@@ -146,7 +146,8 @@ class Simulation:
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
         bodies.settle()
-        stoop(self.traffic, self.obstacles, self._caster)
+        for agent in stoop(self.traffic, self.obstacles, self._caster):
+            self.events.append(Event(self.time, self.scenario.agents[agent].name, "ducked", ""))
         self._gait.advance(given=situation.time < situation.repeats_until)
         turn_heads(bodies, minds.gaze, self.traffic.walkers)
         self._record()

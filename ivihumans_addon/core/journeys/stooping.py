@@ -12,13 +12,17 @@ from .obstacles import Obstacles
 
 _EARLY = 0.5  # seconds
 _PACE = 0.6  # m/s
+_DUCKED = 0.045  # metres: less only keeps a gap over the crown
 
 
-def stoop(traffic: Traffic, obstacles: Obstacles, caster: Caster) -> None:
-    """By one step. Whoever keeps to ground that fits them is not asked."""
+def stoop(traffic: Traffic, obstacles: Obstacles, caster: Caster) -> list[int]:
+    """By one step. Whoever keeps to ground that fits them is not asked.
+
+    Returns those who have just ducked, but for those who repeat a take.
+    """
     bodies, headroom = traffic.bodies, obstacles.headroom
     if not (headroom.matters(obstacles.ceilings) or bodies.stoop.any()):
-        return
+        return []
     cramped = (headroom.now < headroom.own) | (traffic.modes == PLACED)
     agents, depths = np.flatnonzero(cramped & (bodies.posture == Posture.ON_FOOT)), 0 * bodies.stoop
     if len(agents):
@@ -26,4 +30,6 @@ def stoop(traffic: Traffic, obstacles: Obstacles, caster: Caster) -> None:
         soon = here + np.pad(bodies.velocity[agents] * _EARLY, ((0, 0), (0, 1)))
         way = here, soon, bodies.heading[agents], bodies.height[agents]
         depths[agents] = duck_depths(lambda *rays: solid_distance(caster.cast(*rays)), *way)
+    upright = (bodies.stoop < _DUCKED) & (traffic.modes != PLACED)
     bodies.stoop[:] += np.clip(depths - bodies.stoop, -_PACE * STEP, _PACE * STEP)
+    return np.flatnonzero(upright & (bodies.stoop >= _DUCKED)).tolist()

@@ -15,7 +15,7 @@ from .splicing_minds import spliced_minds
 from .timed_rows import Seam, clock_fields, looked_up
 
 # What a move leads to is logged at the end of its step, and so belongs to the time before.
-_END_OF_STEP = frozenset({"arrived", "left", "boarded", "blocked"})
+_END_OF_STEP = frozenset({"arrived", "left", "boarded", "blocked", "ducked"})
 
 
 def spliced(past: Past, new: Take) -> Take:

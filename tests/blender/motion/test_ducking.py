@@ -43,3 +43,18 @@ def test_heads_clear_beams_thin_lintels_and_low_ceilings(scene):
     assert np.abs(np.diff(crowns, axis=0)).max() < 0.1
     for feet in measure_feet(agents, [level] * 3, 4):
         assert feet.slides.max() < 0.02
+
+
+@pytest.mark.slow
+def test_whoever_of_a_crowd_ducks_gets_a_rig(scene):
+    api.set_walkable(floor(8, 8))
+    box("Beam", (-0.1, -4, 1.65), (0.1, 4, 1.9))
+    api.add_key_location("Beyond", (3, 0, 0), radius=1)
+    for name, y, height in (("Tall", -1, 1.85), ("Short", 1, 1.4)):
+        crowd = api.add_crowd(name, [(-1, y, 0)], route=["Beyond"], senses=False, height=height)
+        api.set_look(crowd, detail="LIGHT")
+    scene.ivihumans_instances.most_rigs = 0
+    take = api.simulate(2)
+    assert [event.agent for event in take.events if event.kind == "ducked"] == ["Tall.0001"]
+    api.bake()
+    assert [obj.name for obj in scene.objects if obj.type == "ARMATURE"] == ["Tall.0001 Rig"]

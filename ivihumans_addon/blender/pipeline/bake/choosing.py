@@ -113,6 +113,7 @@ def _deserving(
     singles = {column for column, member in chosen.items() if kinds[member.source] == "AGENT"}
     needed = (singles if len(singles) <= MOST_SINGLES else set()) | (handlers & chosen.keys())
     by_right = sorted(needed, key=lambda column: (column not in singles, column))
+    by_right += _ducking(context, take, timeline, chosen.keys() - needed)[:MOST_SINGLES]
     needed = set(by_right[: max(most - len(promoted), 0)])
     room = min(settings.most_rigs, max(most - len(needed | promoted), 0))
     if len(chosen.keys() - needed) <= room:
@@ -121,6 +122,15 @@ def _deserving(
     nearest = _nearest_in_shot(context, take, timeline, others)
     order = np.argsort(nearest, kind="stable")[:room]
     return needed | set(others[order[nearest[order] < settings.rig_distance]].tolist())
+
+
+def _ducking(context: Any, take: Take, timeline: Timeline, columns: set[int]) -> list[int]:
+    """Those who duck, as no instance can. The nearest in shot come first."""
+    names = {event.agent for event in take.events if event.kind == "ducked"}
+    if not (found := sorted(column for column in columns if take.names[column] in names)):
+        return []
+    nearest = _nearest_in_shot(context, take, timeline, np.array(found, np.int64))
+    return [found[index] for index in np.argsort(nearest, kind="stable")]
 
 
 def _nearest_in_shot(context: Any, take: Take, timeline: Timeline, columns: Array) -> Array:
