@@ -58,6 +58,16 @@ def own_work(context: Any) -> Iterator[None]:
         pending.edited = edited
 
 
+@contextmanager
+def unnoticed() -> Iterator[None]:
+    """For work in a scene that is made for it, and removed."""
+    before = vars(pending) | {"moved": set(pending.moved)}
+    try:
+        yield
+    finally:
+        vars(pending).update(before)
+
+
 def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     note_layout_change()
     for update in depsgraph.updates:

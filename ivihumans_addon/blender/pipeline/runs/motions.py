@@ -19,12 +19,14 @@ from ...base.units import in_metres, timeline
 from ..feature import Watched
 from ..scenery.animated import (
     deforms,
-    fading_sockets,
     is_animated,
     is_keyed,
     is_simulated,
+    moving_particles,
     own_curves,
+    turning_dials,
 )
+from ..scenery.particles import sources_of
 from ..scenery.reading import SetReading
 from ..scenery.references import node_settings, pointed_at, used_by_modifiers
 from ..scenery.shapes import vertices_of
@@ -36,6 +38,7 @@ _ANIMATION = "the set's animation"
 # Of data paths and settings that change only how things look, or what Blender's panels show.
 _LOOKS = ("color", "hide_viewport", "hide_select", "show_", "display_", "visible_", "dof.")
 _INTERFACE = ("show_", "open_", "is_", "name", "rna_type", "execution_time", "persistent_uid")
+_INTERFACE += ("trail_count",)  # which opening a file changes
 _NESTED = ("settings", "collision_settings", "effector_weights")
 
 
@@ -99,7 +102,8 @@ def _direct_causes(block: Any) -> Iterator[Any]:
     yield getattr(block, "shape_keys", None)
     if isinstance(block, bpy.types.Object):
         yield from (block.parent, block.data, *used_by_modifiers(block))
-        yield from (socket.id_data for socket in fading_sockets(block))
+        yield from (owner.id_data for owner, _ in turning_dials(block))
+        yield from (system.settings for system in moving_particles(block))
         for holder in (block, *(block.pose.bones if block.pose else ())):
             for constraint in holder.constraints:
                 yield from pointed_at(constraint)
@@ -117,8 +121,11 @@ def _keys(block: Any, clock: Any, span: tuple[float, float]) -> Iterator[Any]:
     if data is None or BAKED in block:
         return
     strips = [s for track in data.nla_tracks if not track.mute for s in track.strips if not s.mute]
+    dials = (
+        [name for _, name in turning_dials(block)] if isinstance(block, bpy.types.Object) else []
+    )
     for curve in own_curves(block):
-        if curve.mute or curve.data_path.startswith(_LOOKS):
+        if curve.mute or (curve.data_path.startswith(_LOOKS) and curve.data_path not in dials):
             continue
         points = curve.keyframe_points
         keys, kinds = np.empty((3, len(points), 2), np.float32), np.empty(len(points), np.int32)
@@ -162,6 +169,9 @@ def _physics(scene: Any, clock: Any, span: tuple[float, float], digest: Digester
         if any(own):
             keys = frozenset(digest(each) for each in _keys(obj, clock, span))
             parts.append(digest((np.array(obj.matrix_basis), keys, [*map(_settings, own)])))
+        for system in moving_particles(obj):
+            sizes = [np.array(each.bound_box) * each.scale for each in sources_of(system.settings)]
+            parts.append(digest((system.seed, _settings(system.settings), sizes)))
     gravity = np.array(scene.gravity) * scene.use_gravity
     return unordered(parts), gravity, _settings(scene.rigidbody_world)
 
@@ -170,6 +180,8 @@ def _settings(struct: Any) -> list[Any]:
     values = []
     for each in struct.bl_rna.properties if struct else ():
         name, value = each.identifier, getattr(struct, each.identifier)
+        if isinstance(struct, bpy.types.ID) and name in bpy.types.ID.bl_rna.properties:
+            continue
         if name in _NESTED:
             values.append(_settings(value))
         elif each.type not in ("POINTER", "COLLECTION") and not name.startswith(_INTERFACE):

@@ -12,7 +12,7 @@ from ...base.restoring import frame_kept, set_until_exit
 from ...base.stamps import BAKED
 from ..feature import Feature, features
 from ..ground.building import scene_ground
-from ..scenery.animated import deforms, is_animated, is_keyed
+from ..scenery.animated import deforms, is_animated, is_keyed, moving_particles
 from ..scenery.animated_cast import with_travellers
 from ..scenery.authored import as_authored, still_colliders
 from ..scenery.reading import SetReading
@@ -34,13 +34,14 @@ def stage_scene(context: bpy.types.Context, stack: ExitStack) -> bool:
     still_colliders(stack, scene)
     shown = rendered_objects(view_layer)
     hidden = {obj for obj in shown if not obj.visible_get(view_layer=view_layer)}
-    if any(is_keyed(obj) or is_animated(obj) for obj in hidden):
+    if any(is_keyed(obj) or is_animated(obj) or moving_particles(obj) for obj in hidden):
         # Blender does not animate what is disabled, so it is hidden in the other way.
         stack.enter_context(render_view(view_layer, detailed=False))
         for obj in hidden:
             obj.hide_set(True, view_layer=view_layer)
             stack.callback(obj.hide_set, False, view_layer=view_layer)
-    hold_details(stack, scene, filter(deforms, with_instanced(shown)))
+    changing = (obj for obj in with_instanced(shown) if deforms(obj) or moving_particles(obj))
+    hold_details(stack, scene, changing)
     scene.frame_set(scene.frame_start)
     return any(is_keyed(obj) or is_animated(obj) for obj in shown)
 

@@ -8,13 +8,15 @@ import bpy
 
 from ...base.animation_data import curves_played_by
 from ...base.stamps import baked_channels
+from .particles import is_lively, is_weather, sources_of
 from .references import node_trees, used_by_modifiers
-from .transparency import sockets_read
+from .transparency import Dial, dials_read
 
 _PLACING = ("location", "rotation_", "scale", "delta_", "hide_render", "constraints", "pose.")
 _PHYSICS = ("CLOTH", "SOFT_BODY", "DYNAMIC_PAINT", "EXPLODE", "PARTICLE_INSTANCE")
 _TIMED = (*_PHYSICS, "MESH_CACHE", "MESH_SEQUENCE_CACHE", "WAVE", "BUILD")
 _TIMED_NODES = ("INPUT_SCENE_TIME", "SIMULATION_OUTPUT")
+_INSTANCING = ("INSTANCE_ON_POINTS", "COLLECTION_INFO", "GEOMETRY_TO_INSTANCE")
 
 
 def own_curves(owner: Any) -> Iterator[Any]:
@@ -90,11 +92,11 @@ def _is_led(obj: Any) -> bool:
 
 
 def deforms(obj: Any, asking: frozenset[Any] = frozenset()) -> bool:
-    """Whether its vertices or instances move inside it, or its materials turn clear or opaque."""
+    """Whether its vertices or instances move inside it, or its materials clear or shift it."""
     if obj is None or obj in asking or obj.type in ("EMPTY", "CAMERA", "LIGHT", "ARMATURE"):
         return False
     shapes = (obj.data, getattr(obj.data, "shape_keys", None))
-    if any(each and is_keyed(each) for each in shapes) or fading_sockets(obj):
+    if any(each and is_keyed(each) for each in shapes) or turning_dials(obj):
         return True
     if not obj.modifiers and not isinstance(obj.data, bpy.types.Curve):
         return False
@@ -114,15 +116,42 @@ def deforms(obj: Any, asking: frozenset[Any] = frozenset()) -> bool:
     return False
 
 
-def fading_sockets(obj: Any) -> list[Any]:
-    """The animated values that say how clear its materials are."""
+def turning_dials(obj: Any) -> list[Dial]:
+    """The animated settings that say how clear its materials are, and how they displace it."""
     found = []
-    for material in (slot.material for slot in obj.material_slots):
-        if material and (paths := set(animated_paths(material.node_tree))):
-            read = sockets_read(material, bpy.context.scene.render.engine)
-            valued = (each for each in read if hasattr(each, "default_value"))
-            found += [each for each in valued if each.path_from_id("default_value") in paths]
+    for material in {slot.material: 0 for slot in obj.material_slots if slot.material}:
+        trees = node_trees(material.node_tree)
+        paths = {block: set(animated_paths(block)) for block in (obj, *trees)}
+        nodes = (node for tree in trees for node in tree.nodes if node.type == "TEX_COORD")
+        if any(paths.values()) or _moves(obj) or any(_moves(node.object) for node in nodes):
+            for owner, name in dials_read(material, bpy.context.scene.render.engine):
+                own = owner or obj
+                keyed = (own.path_from_id(name) if owner else name) in paths.get(own.id_data, ())
+                found += [(own, name)] * (_moves(own) if name == "matrix_world" else keyed)
     return found
+
+
+def moving_particles(obj: Any) -> list[Any]:
+    """Its systems whose objects move, come or go."""
+    systems = (
+        m.particle_system for m in obj.modifiers if m.type == "PARTICLE_SYSTEM" and m.show_render
+    )
+    shown = (each for each in systems if sources_of(each.settings) and not is_weather(each))
+    return [
+        each for each in shown if is_lively(each) or any(map(is_keyed, _drawn_on(each.settings)))
+    ]
+
+
+def _drawn_on(settings: Any) -> list[Any]:
+    return [settings, *(slot.texture for slot in settings.texture_slots if slot and slot.texture)]
+
+
+def gains_instances(obj: Any) -> bool:
+    """Whether it may come to have instances that it has not now."""
+    trees = (node_trees(each.node_group) for each in obj.modifiers if each.type == "NODES")
+    nodes = any(node.type in _INSTANCING for tree in chain(*trees) for node in _nodes(tree))
+    instances = nodes or obj.instance_type in ("VERTS", "FACES")
+    return bool(moving_particles(obj)) or (instances and deforms(obj))
 
 
 def _nodes(block: Any) -> Iterator[Any]:
@@ -142,7 +171,8 @@ def is_simulated(obj: Any) -> bool:
         return True
     trees = (node_trees(each.node_group) for each in obj.modifiers if each.type == "NODES")
     zones = (node.type == "SIMULATION_OUTPUT" for tree in chain(*trees) for node in tree.nodes)
-    return any(each.type in _PHYSICS for each in obj.modifiers) or any(zones)
+    emits = any(map(is_lively, moving_particles(obj)))
+    return emits or any(each.type in _PHYSICS for each in obj.modifiers) or any(zones)
 
 
 def has_physics(scene: bpy.types.Scene) -> bool:

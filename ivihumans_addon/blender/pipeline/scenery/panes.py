@@ -1,15 +1,18 @@
 """Dividing a mesh into what blocks sight and what lets it through, by its materials."""
 
+from contextlib import suppress
 from functools import cache, cached_property
 from math import ceil, isqrt
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.world.scenery import transformed
 from ...base.datablocks.mesh_layers import array_of
 from ...base.lifetimes import OPEN_FILE
-from .transparency import clearness
+from .transparency import clearness, displacement, is_displaced
 
 _CLEAR = 0.21  # the share of light from which shapes show through
 _LARGE = 1.0  # metres: a longer triangle is cut up where its texture is only partly clear
@@ -25,33 +28,56 @@ class Panes(NamedTuple):
     clear_cells: Array  # (c,)
 
 
+class Surface(NamedTuple):
+    """An evaluated object, its mesh and Blender's matrix for it."""
+
+    obj: Any
+    mesh: Any
+    matrix: Any
+
+    def slots(self) -> Array:
+        """(t,) of its triangles."""
+        slots = array_of(self.mesh.loop_triangles, "material_index", 1, np.int32).ravel()
+        return slots.clip(0, len(self.obj.material_slots) - 1)
+
+
+def displaced(surface: Surface, vertices: Array, triangles: Array, engine: str) -> Array:
+    """The vertices, where its materials move them to."""
+    moved = vertices
+    for slot, material in enumerate(materials_of(surface.obj)):
+        if is_displaced(material, engine) and len(own := np.flatnonzero(surface.slots() == slot)):
+            corners, moved = triangles[own].ravel(), moved.copy()
+            moved[corners] = vertices[corners] + displacement(
+                material, engine, _Points(surface, own, 0)
+            )
+    return moved
+
+
 class PaneFinder:
     def __init__(self, engine: str) -> None:
         self._engine = engine
         self._even: dict[Any, bool] = {}  # of the materials that are the same wherever they are
 
     def find(
-        self, obj: Any, mesh: Any, vertices: Array, triangles: Array, scale: float
+        self, surface: "Surface", vertices: Array, triangles: Array, scale: float
     ) -> Panes | None:
         """None if all is opaque. `scale` is the metres in one of the mesh's units."""
-        materials = materials_of(obj)
+        materials = materials_of(surface.obj)
         if not any(self._even.get(material, True) for material in materials):
             return None
-        slots = np.empty(len(triangles), np.int32)
-        mesh.loop_triangles.foreach_get("material_index", slots)
-        slots = slots.clip(0, len(materials) - 1)
+        slots = surface.slots()
         clear, cut = np.zeros((2, len(triangles)), bool)
         cells: list[Array] = [np.empty((0, 3, 3), np.float32)]
         clear_cells = [np.empty(0, bool)]
         for slot in np.unique(slots).tolist():
             own, material = np.flatnonzero(slots == slot), materials[slot]
-            points = _Points(obj, mesh, own, 1 if len(own) > _MANY else 3)
+            points = _Points(surface, own, 1 if len(own) > _MANY else 3)
             through = self._through(material, points)
             clear[own] = through.mean(axis=1) > 0.5
             if points.vary:
                 large, parts = _large(vertices[triangles[own]] * scale)
                 if parts > 1:
-                    through = self._through(material, _Points(obj, mesh, own[large], parts))
+                    through = self._through(material, _Points(surface, own[large], parts))
                     mixed = through.any(axis=1) & ~through.all(axis=1)
                     clear[own[large]], cut[own[large]] = through.all(axis=1), mixed
                     corners = vertices[triangles[own[large][mixed]]]
@@ -98,17 +124,21 @@ def _cells(parts: int) -> Array:
 
 
 class _Points:
-    """The middles of the cells of some triangles. It notes what the material asks for."""
+    """The middles of some triangles' cells, or with no `parts` their corners.
 
-    def __init__(self, obj: Any, mesh: Any, triangles: Array, parts: int) -> None:
-        self._obj, self._mesh, self.triangles, self._parts = obj, mesh, triangles, parts
+    It notes what the material asks for.
+    """
+
+    def __init__(self, surface: Surface, triangles: Array, parts: int) -> None:
+        (self._obj, self._mesh, self._matrix), self.triangles = surface, triangles
+        self._weights = _cells(parts).mean(axis=1) if parts else np.eye(3)
         self.vary = self.by_object = False
 
     def uv(self, layer: str) -> Array:
         self.vary, layers = True, self._mesh.uv_layers
         found = layers.get(layer) or next((each for each in layers if each.active_render), None)
         if found is None:  # it is projected in some other way, so all of the picture is tried
-            count = len(self.triangles) * self._parts**2
+            count = len(self.triangles) * len(self._weights)
             return np.arange(count)[:, None] * np.array([0.7548777, 0.5698403]) % 1
         return self._between(array_of(found.uv, "vector", 2)[self._loops])
 
@@ -125,9 +155,38 @@ class _Points:
             values = array_of(found.data, "color", 4)
         return self._between(values[self._corners(corners[found.domain])])
 
-    def object_colour(self) -> Array:
+    def object_value(self, path: str) -> Array:
         self.by_object = True
-        return np.array([self._obj.color])
+        for owner in (self._obj, self._mesh, bpy.context.scene):
+            with suppress(TypeError, ValueError):
+                value = np.array(owner.path_resolve(path), float).ravel()
+                return np.append(np.resize(value, 3), [*value[3:], 1][0])[None]
+        return np.zeros((1, 4))
+
+    def place(self, space: Any) -> Array:
+        self.vary, mesh = True, self._mesh
+        points = self._between(array_of(mesh.vertices, "co", 3)[self._corners("vertices")])
+        if space == "Generated":
+            own = self._obj.original.data
+            box = own if hasattr(own, "texspace_size") else mesh
+            return (points - box.texspace_location) / box.texspace_size / 2 + 0.5
+        if space == "Object":
+            return points
+        matrix = self._matrix
+        return transformed(
+            points,
+            np.array(
+                matrix if space == "Position" else space.matrix_world.inverted_safe() @ matrix
+            ),
+        )
+
+    def normal(self) -> Array:
+        return self._between(
+            array_of(self._mesh.vertex_normals, "vector", 3)[self._corners("vertices")]
+        )
+
+    def size(self) -> float:
+        return float(self._matrix.median_scale)
 
     @cached_property
     def _loops(self) -> Array:
@@ -139,4 +198,4 @@ class _Points:
         return np.broadcast_to(indices, (len(indices), 3))
 
     def _between(self, at_corners: Array) -> Array:
-        return (_cells(self._parts).mean(axis=1) @ at_corners).reshape(-1, at_corners.shape[2])
+        return (self._weights @ at_corners).reshape(-1, at_corners.shape[2])

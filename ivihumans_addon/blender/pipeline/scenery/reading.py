@@ -1,5 +1,6 @@
 """Reading the set: the evaluated triangles of all that shows in a render."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -16,19 +17,22 @@ from ...base.properties import settings_of
 from ...base.properties.senses import is_opaque, is_see_through, is_smart
 from ...base.stamps import BAKED
 from ...base.units import in_metres, unit_scale
-from .animated import deforms, is_animated
+from .animated import deforms, gains_instances, is_animated, moving_particles
 from .authored import as_authored
 from .characters import character_objects
 from .footings import footing_of
+from .newcomers import SPARES
 from .panes import materials_of
+from .particles import is_weather
 from .render_view import RenderView, render_view
 from .shapes import ShapeReader
-from .transparency import is_fog
+from .transparency import dials_read, is_displaced, is_fog
 
 Object = bpy.types.Object
 
 # Stands for a deforming mesh that has no faces yet.
 _UNGROWN = Shape(np.eye(3, dtype=np.float32) * 1e-3, np.array([[0, 1, 2]], np.int32))
+_FIELD = 2000  # instances that are not followed, from which more of them are not looked for
 
 
 class Origin(NamedTuple):
@@ -37,6 +41,11 @@ class Origin(NamedTuple):
     owner: int  # the scene's object: the piece itself, or its instancer
     source: int  # the object whose geometry it is, which `scene.ray_cast` returns
     path: tuple[int, ...]  # an instance's `persistent_id`; empty for the object itself
+
+    @property
+    def is_spare(self) -> bool:
+        """It is kept for the instances that appear later: see `newcomers`."""
+        return bool(self.path) and self.path[0] < 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +117,8 @@ class _SetReader:
         self.edited: dict[Object, Any] = {}
         self.meshes = ShapeReader(scene)
         self.deforms, self.is_plain = cache(deforms), cache(self._is_plain)
-        self.traits = cache(self._traits)
-        self.is_scenery = cache(self._is_scenery)
+        self.traits, self.reads_object = cache(self._traits), cache(self._reads_object)
+        self.is_scenery, self.particles = cache(self._is_scenery), cache(self._particles)
 
     def read(self, depsgraph: bpy.types.Depsgraph) -> SetReading:
         pieces, origins, plain = [], [], set()
@@ -119,6 +128,10 @@ class _SetReader:
             parent: Any = instance.parent
             owner = parent.original if instance.is_instance else source
             if not self.is_scenery(owner, source):
+                continue
+            system = instance.particle_system
+            emitted = self.particles(owner).get(system.name, False) if system else False
+            if emitted is None and not is_smart(source):
                 continue
             # Curves, text and the like come again as instances of their evaluated meshes.
             has_faces = evaluated.type == "MESH" and (instance.is_instance or instance.show_self)
@@ -130,6 +143,9 @@ class _SetReader:
             origin = origin_of(instance)
             matrix = in_metres(instance.matrix_world, self.scale)
             holder, footing, traits = self.traits(owner, source)
+            if emitted:  # Each goes its own way.
+                holder, traits = source, traits | {"animated": True}
+                footing = None if footing == Footing.WALKABLE else footing
             thing = self._thing(owner, holder, origin.path if holder == source != owner else ())
             self.places.setdefault(thing, matrix[:3, 3])
             if grows:
@@ -148,6 +164,7 @@ class _SetReader:
                 plain.add(len(pieces))
             pieces.append(Piece(thing, shape, matrix, standing, **traits))
             origins.append(origin)
+        self._add_spares(pieces, origins)
         return SetReading(
             Scenery(self._finished_things(pieces), tuple(pieces)),
             tuple(origins),
@@ -156,6 +173,28 @@ class _SetReader:
             bool(self.view.hidden),
             frozenset(plain),
         )
+
+    def _particles(self, owner: Object) -> dict[str, bool | None]:
+        """By a system's name: true if it is followed, and None if it is left out."""
+        weather = {each.name: None for each in owner.particle_systems if is_weather(each)}
+        return weather | {each.name: True for each in moving_particles(owner)}
+
+    def _add_spares(self, pieces: list[Piece], origins: list[Origin]) -> None:
+        still = Counter(o.owner for o, p in zip(origins, pieces, strict=True) if not p.animated)
+        owners = (obj for obj in self.view.objects if obj.modifiers or obj.is_instancer)
+        for owner in sorted(filter(gains_instances, owners), key=lambda obj: obj.name_full):
+            uid, matrix = owner.session_uid, in_metres(owner.matrix_world, self.scale)
+            if not self.is_scenery(owner, owner) or (still[uid] > _FIELD and self.deforms(owner)):
+                continue
+            _, footing, traits = self.traits(owner, owner)
+            footing = (
+                footing if footing in (Footing.PASSABLE, Footing.BARRIER) else Footing.OBSTACLE
+            )
+            traits = traits | {"animated": True, "present": False, "in_viewport": False}
+            for number in range(1, SPARES + 1):
+                pieces.append(Piece(len(self.holders), _UNGROWN, matrix, footing, **traits))
+                origins.append(Origin(uid, uid, (-number,)))
+                self.holders.append((f"{owner.name}/Instance.{number}", owner))
 
     def _is_scenery(self, owner: Object, source: Object) -> bool:
         if owner not in self.view.objects or owner in self.characters:
@@ -173,6 +212,11 @@ class _SetReader:
         # A holdout or a shadow catcher stands for something in the filmed plate, so it stays.
         return source.visible_camera
 
+    def _reads_object(self, material: Any) -> bool:
+        """Its colour, its properties or its place."""
+        dials = dials_read(material, self.scene.render.engine) if material else ()
+        return any(owner is None for owner, _ in dials)
+
     def _is_plain(self, owner: Object, source: Object) -> bool:
         return _overruling(owner, source) is not None
 
@@ -181,11 +225,16 @@ class _SetReader:
         overruling = _overruling(owner, source)
         footings = (footing_of(self.scene, obj) for obj in family)
         footing = next((Footing[name] for name in footings if name != "AUTO"), None)
+        materials, engine = (
+            (slot.material for slot in source.material_slots),
+            self.scene.render.engine,
+        )
+        reshaped = self.deforms(source) or any(is_displaced(each, engine) for each in materials)
         traits = {
             "see_through": bool(overruling and is_see_through(overruling)),
             "animated": is_animated(owner) or is_animated(source),
             "present": not owner.hide_render,
-            "in_viewport": not ({owner, source} & self.view.altered or self.deforms(source)),
+            "in_viewport": not ({owner, source} & self.view.altered or reshaped),
         }
         return holder, footing, traits
 
@@ -226,7 +275,8 @@ class _SetReader:
     def _shape(self, instance: Any, depsgraph: bpy.types.Depsgraph, plain: bool) -> Shape | None:
         evaluated = instance.object
         mesh = self._mesh(evaluated, depsgraph)
-        key = mesh.as_pointer(), None if plain else (materials_of(evaluated), evaluated.color[:])
+        own = any(map(self.reads_object, materials := materials_of(evaluated)))
+        key = mesh.as_pointer(), plain, materials, own and evaluated.original
         if key not in self.shapes:
             self.shapes[key] = self.meshes.read(evaluated, mesh, instance.matrix_world, plain)
         return self.shapes[key]

@@ -11,7 +11,7 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.world.scenery import Shape
 from ...base.units import unit_scale
-from .panes import PaneFinder, Panes
+from .panes import PaneFinder, Panes, Surface, displaced
 
 # Unchanged meshes keep their `Shape`, and with it all that was worked out from it.
 _shapes: WeakValueDictionary[bytes, Shape] = WeakValueDictionary()
@@ -26,14 +26,17 @@ def vertices_of(mesh: Any) -> Array:
 
 class ShapeReader:
     def __init__(self, scene: bpy.types.Scene) -> None:
-        self._panes, self._scale = PaneFinder(scene.render.engine), unit_scale(scene)
+        self._engine, self._scale = scene.render.engine, unit_scale(scene)
+        self._panes = PaneFinder(self._engine)
 
     def read(self, evaluated: Any, mesh: Any, matrix: Any, plain: bool) -> Shape | None:
-        """None if it has no faces. `matrix` is Blender's. If `plain`, no material is read."""
+        """None if it has no faces. `matrix` is Blender's. If `plain`, no material is clear."""
         vertices, triangles = vertices_of(mesh), np.empty((len(mesh.loop_triangles), 3), np.int32)
         mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
         scale = max(matrix.to_scale(), key=abs) * self._scale
-        panes = None if plain else self._panes.find(evaluated, mesh, vertices, triangles, scale)
+        surface = Surface(evaluated, mesh, matrix)
+        vertices = displaced(surface, vertices, triangles, self._engine)
+        panes = None if plain else self._panes.find(surface, vertices, triangles, scale)
         parts = (vertices, triangles, *(panes or ()))
         digest = hashlib.sha1(b"".join(part.tobytes() for part in parts)).digest()
         if (shape := _shapes.get(digest)) is None:

@@ -1,4 +1,4 @@
-"""Work out a material's transparency from its nodes.
+"""Work out a material's transparency and displacement from its nodes.
 
 Every value is (points, 3), or (1, 3) where it is the same all over. A shader's is the colour that
 passes straight through it. A surface is taken to be seen from the front, and head on.
@@ -13,6 +13,7 @@ import numpy as np
 from mathutils import Euler
 
 from ....core.arrays import Array
+from .patterns import FUNCTIONS, PATTERNS, worked_out
 from .pictures import picture_at
 
 _FROSTED = 0.3  # the roughness from which glass shows no shapes
@@ -56,7 +57,24 @@ class Points(Protocol):
         """(n, 4) or (1, 4)."""
         ...
 
-    def object_colour(self) -> Array: ...
+    def object_value(self, path: str) -> Array:
+        """(1, 4) a setting or a custom property, as a colour."""
+        ...
+
+    def place(self, space: Any) -> Array:
+        """(n, 3) as "Generated", "Object" or "Position" gives it, or in another object's space."""
+        ...
+
+    def normal(self) -> Array:
+        """(n, 3) in the object's space."""
+        ...
+
+    def size(self) -> float:
+        """The object's scale."""
+        ...
+
+
+Dial = tuple[Any, str]  # what a result depends on: its owner (None for the object), and its path
 
 
 def clearness(material: Any, engine: str, points: Points) -> Array:
@@ -75,13 +93,30 @@ def clearness(material: Any, engine: str, points: Points) -> Array:
     return np.maximum(clear, plain) if engine == "BLENDER_WORKBENCH" else clear
 
 
-def sockets_read(material: Any, engine: str) -> list[Any]:
-    """Those of its own tree whose values its clearness depends on."""
+def is_displaced(material: Any, engine: str) -> bool:
+    """It moves vertices in a render, and does not only shade them."""
+    if material is None or material.displacement_method == "BUMP" or "WORKBENCH" in engine:
+        return False
+    output = _output(material, engine)
+    return bool(output and output.inputs["Displacement"].is_linked)
+
+
+def displacement(material: Any, engine: str, points: Points) -> Array:
+    """(n, 3) or (1, 3) in the object's space, of a material that `is_displaced`."""
+    tree = _Tree(material.node_tree, points)
+    with np.errstate(all="ignore"):
+        offsets = tree.value(_output(material, engine).inputs["Displacement"])
+    return np.nan_to_num(offsets) * any(name == "space" for _, name in tree.read)
+
+
+def dials_read(material: Any, engine: str) -> list[Dial]:
+    """All that its clearness and its displacement depend on."""
     if not (output := _output(material, engine)):
         return []
     tree = _Tree(material.node_tree, _Anywhere())
     with np.errstate(all="ignore"):
-        tree.value(output.inputs["Surface"])
+        for name in ("Surface", *["Displacement"] * is_displaced(material, engine)):
+            tree.value(output.inputs[name])
     return tree.read
 
 
@@ -92,8 +127,17 @@ class _Anywhere:
     def colour(self, attribute: str) -> Array:
         return np.full((1, 4), 0.5)
 
-    def object_colour(self) -> Array:
+    def object_value(self, path: str) -> Array:
         return self.colour("")
+
+    def place(self, space: Any) -> Array:
+        return _even(0.5)
+
+    def normal(self) -> Array:
+        return _even(0.5)
+
+    def size(self) -> float:
+        return 1.0
 
 
 def is_fog(material: Any, engine: str) -> bool:
@@ -134,7 +178,7 @@ class _Tree:
     ) -> None:
         self._tree, self._points, self._caller = tree, points, caller
         self._known: dict[Any, Array] = {}
-        self.read: list[Any] = []
+        self.read: list[Dial] = caller[0].read if caller else []
 
     @cached_property
     def _links(self) -> dict[Any, Any]:
@@ -144,7 +188,7 @@ class _Tree:
     def value(self, socket: Any) -> Array:
         """Of an input."""
         if (source := self._links.get(socket)) is None:
-            self.read.append(socket)
+            self.read += [(socket, "default_value")] * hasattr(socket, "default_value")
             return _even(getattr(socket, "default_value", 0.0))
         if source not in self._known:
             self._known[source] = _even(0.0)  # in case the links go round in a circle
@@ -166,8 +210,22 @@ class _Tree:
             return self.value(node.inputs["Color"])
         if rule := getattr(self, f"_{node.type.lower()}", None):
             return rule(node, output)
-        # Any other shader is opaque, and any other pattern is taken at its middle.
+        if node.type in (*PATTERNS, *FUNCTIONS):
+            return self._by_blender(node, output)
+        # Any other shader is opaque, and any other value is taken at its middle.
         return _even(0.0 if output.type == "SHADER" else 0.5)
+
+    def _by_blender(self, node: Any, output: Any) -> Array:
+        inputs = {each.identifier: self.value(each) for each in node.inputs if each.enabled}
+        if (
+            node.type in PATTERNS
+            and "Vector" in inputs
+            and node.inputs["Vector"] not in self._links
+        ):
+            inputs["Vector"] = self._points.place("Generated")
+        if isinstance(self._points, _Anywhere):
+            return _even(0.5)
+        return worked_out(node, output, inputs)
 
     def _inputs(self, node: Any) -> list[Array]:
         return [self.value(socket) for socket in node.inputs if socket.enabled]
@@ -212,6 +270,9 @@ class _Tree:
 
     def _mix_shader(self, node: Any, _output: Any) -> Array:
         share, first, second = node.inputs
+        # Most patterns only blend two opaque shaders, and need not be worked out.
+        if share in self._links and not (self.value(first).any() or self.value(second).any()):
+            return _even(0.0)
         return _mixed(
             self.value(share).clip(0, 1), lambda: self.value(first), lambda: self.value(second)
         )
@@ -223,7 +284,16 @@ class _Tree:
         return _even(output.name == "Is Camera Ray")
 
     def _new_geometry(self, _node: Any, output: Any) -> Array:
+        if output.name == "Position":
+            self.read.append((None, "matrix_world"))
+            return self._points.place("Position")
         return _even(0.0 if output.name == "Backfacing" else 0.5)
+
+    def _displacement(self, node: Any, _output: Any) -> Array:
+        self.read.append((node, "space"))
+        height, middle, scale = (self._named(node, n) for n in ("Height", "Midlevel", "Scale"))
+        scale = scale / (self._points.size() if node.space == "WORLD" else 1)
+        return (height - middle) * scale * self._points.normal()
 
     def _fresnel(self, node: Any, _output: Any) -> Array:
         index = self._named(node, "IOR")
@@ -233,14 +303,14 @@ class _Tree:
         return _even(0.1)
 
     def _value(self, _node: Any, output: Any) -> Array:
-        self.read.append(output)
+        self.read.append((output, "default_value"))
         return _even(output.default_value)
 
     _rgb = _value
 
-    def _math(self, node: Any, _output: Any) -> Array:
+    def _math(self, node: Any, output: Any) -> Array:
         rule = _MATH.get(node.operation)
-        value = rule(*map(self.value, node.inputs)) if rule else _even(0.5)
+        value = rule(*map(self.value, node.inputs)) if rule else self._by_blender(node, output)
         return value.clip(0, 1) if node.use_clamp else value
 
     def _invert(self, node: Any, _output: Any) -> Array:
@@ -264,6 +334,7 @@ class _Tree:
     _mix_rgb = _mix
 
     def _valtorgb(self, node: Any, output: Any) -> Array:
+        self.read += [(e, name) for e in node.color_ramp.elements for name in ("position", "color")]
         table = np.array([node.color_ramp.evaluate(step / 255) for step in range(256)])
         shares = np.nan_to_num(self.value(node.inputs[0])[:, 0]).clip(0, 1)
         return _part(table[(shares * 255).round().astype(np.int64)], output)
@@ -275,20 +346,29 @@ class _Tree:
 
     def _object_info(self, _node: Any, output: Any) -> Array:
         known = output.name in ("Color", "Alpha")
-        return _part(self._points.object_colour(), output) if known else _even(0.5)
+        self.read += [(None, "color")] * known
+        return _part(self._points.object_value("color"), output) if known else _even(0.5)
 
     def _vertex_color(self, node: Any, output: Any) -> Array:
         return _part(self._points.colour(node.layer_name), output)
 
     def _attribute(self, node: Any, output: Any) -> Array:
         if node.attribute_type != "GEOMETRY":
-            return _even(0.5)
+            path = f'["{bpy.utils.escape_identifier(node.attribute_name)}"]'
+            self.read.append((None, path))
+            return _part(self._points.object_value(path), output)
         return _part(self._points.colour(node.attribute_name), output)
 
     def _uvmap(self, node: Any, _output: Any) -> Array:
         return np.pad(self._points.uv(getattr(node, "uv_map", "")), ((0, 0), (0, 1)))
 
-    _tex_coord = _uvmap  # other coordinates lay the picture out otherwise, but with the same cover
+    def _tex_coord(self, node: Any, output: Any) -> Array:
+        if output.name == "Object" and node.object:
+            self.read += [(node.object, "matrix_world"), (None, "matrix_world")]
+            return self._points.place(node.object)
+        if output.name in ("Generated", "Object"):
+            return self._points.place(output.name)
+        return self._uvmap(node, output)  # The others lay it out otherwise, with the same cover.
 
     def _mapping(self, node: Any, _output: Any) -> Array:
         names = ("Vector", "Location", "Rotation", "Scale")
@@ -301,7 +381,8 @@ class _Tree:
     def _tex_image(self, node: Any, output: Any) -> Array:
         def places() -> Array:
             vector = node.inputs["Vector"]
-            return self.value(vector)[:, :2] if vector in self._links else self._points.uv("")
+            flat = vector in self._links and node.projection == "FLAT"
+            return self.value(vector)[:, :2] if flat else self._points.uv("")
 
         return _part(picture_at(node, places, only_alpha=output.name == "Alpha"), output)
 
