@@ -10,10 +10,10 @@ from ..look import Body, Detail, Finish, Look, maturity
 from ..model import Piece
 from ..palettes import Paint
 from ..shading import Shading
-from ..textures import pixels
+from ..textures import pixels, sample
 from . import colouring
 from .expressions import Expressions
-from .fitting import fitted
+from .fitting import fitted, on_the_base
 from .library import Asset, Library
 from .pieces import piece_of, within
 from .shape import Shaped
@@ -90,10 +90,28 @@ def _by_ink(library: Library, kind: str) -> list[Asset]:
     return library.kept(("by ink", kind), ordered)
 
 
+def _frown(asset: Asset) -> float:
+    """How steeply a brow's ink falls towards the nose."""
+    mesh = asset.mesh
+    if mesh.uvs is None:
+        return np.inf
+    shares = np.random.default_rng(0).dirichlet((1, 1, 1), 24)
+    uvs = (shares @ mesh.uvs[mesh.fans]).reshape(-1, 2)
+    x, _, z = (shares @ on_the_base(asset)[mesh.corners[mesh.fans]]).reshape(-1, 3).T
+    ink = sample(asset.material.textures["diffuse"], uvs)[:, 3] * (np.abs(x) < 0.04) + 1e-6
+    (spread, slope), _ = np.cov(np.abs(x), z, aweights=ink)
+    return float(slope / spread)
+
+
 def _brows(library: Library, look: Look) -> Asset | None:
+    def calm() -> list[Asset]:
+        brows = [asset for asset in _by_ink(library, "eyebrows") if library.usable(asset)]
+        gentlest = sorted(brows, key=_frown)[: (2 * len(brows) + 2) // 3]
+        return [asset for asset in brows if asset in gentlest]
+
     manly = maturity(look.age) * (look.body == Body.MASCULINE)
-    least, most = 0.17 + 0.35 * manly, 0.8 + 0.2 * manly
-    return library.pick(_by_ink(library, "eyebrows"), least + (most - least) * look.throw("brow"))
+    least, most = 0.13 + 0.37 * manly, 0.87 + 0.13 * manly
+    return library.pick(library.kept("brows", calm), least + (most - least) * look.throw("brow"))
 
 
 def _lashes(library: Library, look: Look) -> Asset | None:

@@ -2,31 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...motion.signals import ease
-from ...motion.skeleton import INDEX, JOINTS
-from ..look import Body, Detail, Hair, Look
+from ...motion.skeleton import INDEX
+from ..look import Body, Detail, Finish, Hair, Look
 from ..model import Piece
 from ..palettes import Paint
 from ..shading import FLOW, THINNING
-from ..textures import sample
-from . import colouring, hairdressing
+from . import colouring, hairdressing, locks
 from .fitting import on_the_base
 from .library import SKIN_POINTS, Asset, Library
-from .mesh import Mesh, summed
 from .pieces import piece_of
 from .shape import Shaped
-from .simplify import simplified
 from .skin_zones import zones
 from .skull import CHIN, EAR, Skull
-from .strands import flow
+from .wigs import hanging_weights, wig_of
 
-_TRIANGLES = {Detail.FULL: 12000, Detail.LIGHT: 1100, Detail.FAR: 260}
 # Kinds of asset, by the words in their names and tags. The first that matches counts.
 _KINDS = {
     "curls": "afro|curl",
@@ -44,34 +39,33 @@ class Cut(NamedTuple):
     """What is done to an asset of a kind. Each person's amount is drawn from the range."""
 
     kind: str
+    strands: locks.Strands
     volume: tuple[float, float] = (0.85, 1.1)  # a factor on its height above the scalp
     length: tuple[float, float] = (1.0, 1.0)  # a factor on what hangs below the ears
     wave: float = 0.0  # metres, at most
     quiff: float = 0.0  # metres, at most
 
 
-_LONG = Cut("long", length=(0.45, 0.95), wave=0.007)
-_BOB = Cut("bob", (0.7, 0.9), (0.8, 1.4), 0.003)
+_LONG = Cut("long", locks.FLOWING, (0.5, 0.75), (0.45, 0.95), 0.006)
+_SHOULDER_LENGTH = Cut("long", locks.FLOWING, (0.5, 0.7), (0.28, 0.36), 0.005)
+_BOB = Cut("bob", locks.FLOWING, (0.7, 0.9), (0.8, 1.3), 0.003)
+_PIXIE = Cut("short", locks.SLEEK)
 _CUTS: dict[Hair, tuple[Cut, ...]] = {
-    Hair.SHORT: (Cut("short", (0.55, 1.0)),),
-    Hair.QUIFF: (Cut("short", (0.7, 1.0), quiff=0.012),),
-    Hair.CURLY: (Cut("curls", (0.6, 1.3)),),
-    Hair.BOB: (_BOB, _BOB, Cut("long", length=(0.28, 0.36), wave=0.006), Cut("short")),
-    Hair.LONG: (_LONG, _LONG, _LONG, Cut("braid", (0.7, 0.9), (0.7, 1.0))),
-    Hair.PONYTAIL: (Cut("tail", (1.0, 1.15), (0.55, 1.1), 0.003),),
-    Hair.BUN: (Cut("bun", (1.0, 1.15)),),
-    Hair.RECEDING: (Cut("short", (0.4, 0.6)),),
+    Hair.SHORT: (Cut("short", locks.TOUSLED, (0.5, 0.85)),),
+    Hair.QUIFF: (Cut("short", locks.TOUSLED, (0.6, 0.9), quiff=0.012),),
+    Hair.CURLY: (Cut("curls", locks.CURLS, (0.5, 0.75)),),
+    Hair.BOB: (_BOB, _BOB, _SHOULDER_LENGTH, _PIXIE),
+    Hair.LONG: (_LONG, _LONG, _LONG, Cut("braid", locks.SLEEK, (0.65, 0.85), (0.7, 1.0))),
+    Hair.PONYTAIL: (Cut("tail", locks.SLEEK, (1.0, 1.15), (0.55, 1.1), 0.003),),
+    Hair.BUN: (Cut("bun", locks.SLEEK, (1.0, 1.15)),),
+    Hair.RECEDING: (Cut("short", locks.TOUSLED, (0.45, 0.65)),),
 }
-_TIGHT_CURLS = Cut("curls", (0.3, 0.5))
-
-
-@dataclass(frozen=True, eq=False)
-class _Wig:
-    """An asset on the unshaped base mesh, at one level of detail."""
-
-    mesh: Mesh
-    heights: Array  # (n,) metres above the skull
-    flow: Array  # (n, 4)
+# In place of those, for hair that coils.
+_COILED = {
+    Hair.SHORT: (Cut("curls", locks.COILS, (0.3, 0.5)),),
+    Hair.CURLY: (Cut("curls", locks.COILS, (0.6, 1.3)),),
+    Hair.RECEDING: (Cut("curls", locks.COILS, (0.25, 0.35)),),
+}
 
 
 def hair_pieces(
@@ -81,31 +75,30 @@ def hair_pieces(
     if cut is None or asset is None:
         return []
     skull = library.kept("skull", lambda: Skull(library))
-    rolled = cut.kind == "bun" and _kind(asset) == "tail"
-    wig = library.kept(
-        ("wig", asset.path, rolled, look.detail), lambda: _wig(asset, skull, rolled, look.detail)
-    )
+    # Loose strands would only clutter a body of one colour.
+    loose = cut.strands if look.detail == Detail.FULL and look.finish == Finish.COLOUR else None
+    style = cut.kind == "bun" and _kind(asset) == "tail", loose, look.detail
+    wig = library.kept(("wig", asset.path, *style), lambda: wig_of(asset, skull, *style))
 
     def drawn(name: str, least: float, most: float) -> float:
         return least + (most - least) * look.throw(f"hair {name}")
 
-    volume, quiff = drawn("volume", *cut.volume), drawn("quiff", cut.quiff / 2, cut.quiff)
-    points = hairdressing.with_volume(wig.mesh.points, wig.heights, volume, quiff)
+    volume = drawn("volume", *cut.volume) * float(np.interp(look.age, (45, 85), (1, 0.8)))
+    quiff = 0 if wig.fringed else drawn("quiff", cut.quiff / 2, cut.quiff)
+    points = hairdressing.with_volume(wig.mesh.points, wig.heights, wig.least, volume, quiff)
     wave = max(drawn("wave", -cut.wave / 2, cut.wave), 0) * (1 - look.ancestry[1])
     points = hairdressing.cut(points, drawn("length", *cut.length), wave)
-    mesh = wig.mesh.at(points)
+    attributes, weights = {FLOW: wig.flow}, hanging_weights(points[:, 2])
+    if look.hair == Hair.RECEDING:
+        growth = wig.near.of(zones(library, look)[skull.landmarks, 0])
+        attributes[THINNING] = ease(growth, 0.8, 0.1) * ease(points[:, 2], EAR, EAR + 0.04)
+    mesh = wig.mesh.at(skull.onto(shaped.points, points, wig.near))
     if look.parting < 0:
         mesh = mesh.mirrored()
-    near, attributes = skull.near(mesh.points), {FLOW: wig.flow}
-    if look.hair == Hair.RECEDING:
-        growth = near @ zones(library, look)[skull.landmarks, 0]
-        attributes[THINNING] = ease(growth, 0.8, 0.1) * ease(points[:, 2], EAR, EAR + 0.04)
-    weights = _weights(points[:, 2])
-    points = skull.onto(shaped.points, mesh.points, near)
     if weights[:, INDEX["head"]].min() < 1:
-        points = _over_the_shoulders(points, shaped, clothes)
+        mesh = mesh.at(_over_the_shoulders(mesh.points, shaped, clothes))
     shading = colouring.hair(look, asset.material.textures.get("diffuse"), asset.mesh.uvs)
-    piece = piece_of(mesh.at(points), weights, shading, Paint.HAIR, None, attributes)
+    piece = piece_of(mesh, weights, shading, Paint.HAIR, None, attributes)
     if THINNING in attributes:
         piece = piece.only(~mesh.faces_within(attributes[THINNING] > 0.9))
     return [piece]
@@ -129,8 +122,8 @@ def _kind(asset: Asset) -> str:
 
 def _choose(library: Library, look: Look) -> tuple[Cut | None, Asset | None]:
     feminine, cuts = look.body == Body.FEMININE, _CUTS.get(look.hair, ())
-    if look.ancestry[0] > 0.5 and look.hair in (Hair.SHORT, Hair.RECEDING):
-        cuts = (_TIGHT_CURLS,)
+    if look.ancestry[0] > 0.5:
+        cuts = _COILED.get(look.hair, cuts)
     start = int(look.throw("haircut") * len(cuts))
     for cut in cuts[start:] + cuts[:start]:
         kinds = ("bun", "tail") if cut.kind == "bun" else (cut.kind,)
@@ -140,30 +133,6 @@ def _choose(library: Library, look: Look) -> tuple[Cut | None, Asset | None]:
         if asset := library.pick(own, share) or library.pick(assets, share):
             return cut, asset
     return None, None
-
-
-def _wig(asset: Asset, skull: Skull, rolled: bool, detail: Detail) -> _Wig:
-    mesh, colour_map = asset.mesh, asset.material.textures.get("diffuse")
-    points, solid = on_the_base(asset), np.ones(len(mesh.points), bool)
-    if colour_map and mesh.uvs is not None:
-        solid = summed(mesh.corners, sample(colour_map, mesh.uvs)[:, 3:], len(solid))[:, 0] > 0.5
-    points = hairdressing.off_the_eyes(points, solid)
-    if rolled:
-        points = hairdressing.put_up(points, skull.heights(points, skull.near(points)))
-    mesh, turns = mesh.at(points), flow(mesh, colour_map)
-    if (mesh.sizes - 2).sum() > _TRIANGLES[detail]:
-        mesh, rows = simplified(mesh, _TRIANGLES[detail], _weights(points[:, 2]))
-        turns = turns[rows]
-    return _Wig(mesh, skull.heights(mesh.points, skull.near(mesh.points)), turns)
-
-
-def _weights(levels: Array) -> Array:
-    """Hair turns with the head down to the jaw, and lies still on the back from the shoulders."""
-    weights = np.zeros((len(levels), len(JOINTS)), np.float32)
-    stations = (CHIN - 0.24, CHIN - 0.075, CHIN - 0.025, CHIN + 0.035)
-    for name, shares in zip(("chest", "upper_chest", "neck", "head"), np.eye(4), strict=True):
-        weights[:, INDEX[name]] = np.interp(levels, stations, shares)
-    return weights
 
 
 def _over_the_shoulders(points: Array, shaped: Shaped, clothes: Sequence[Piece]) -> Array:

@@ -57,12 +57,15 @@ def put_up(points: Array, heights: Array) -> Array:
     return result
 
 
-def with_volume(points: Array, heights: Array, volume: float, quiff: float) -> Array:
+def with_volume(points: Array, heights: Array, least: Array, volume: float, quiff: float) -> Array:
     """Stand the hair off the scalp by a factor, and at the brow by `quiff` metres more."""
     outwards = unit(points - CENTRE)
-    on_scalp = ease(points[:, 2], CHIN, EAR - 0.03)
-    wanted = np.maximum(heights * volume, 0.002 + 0.15 * np.maximum(heights, 0))
+    on_scalp = ease(points[:, 2], CHIN - 0.04, EAR - 0.04)
+    wanted = np.maximum(heights * volume, least + 0.15 * np.maximum(heights, 0))
     front = ease(outwards @ unit(np.array([0.15, -0.62, 0.78])), 0.8, 0.99)
+    # What hangs over an ear must still clear it.
+    ear = ease(np.abs(outwards[:, 0]), 0.75, 0.92) * ease(np.abs(points[:, 2] - EAR), 0.06, 0.03)
+    wanted = np.maximum(wanted, ear * np.minimum(heights, 0.022))
     wanted += quiff * front * ease(points[:, 2], BROW + 0.05, BROW + 0.075)
     return points + outwards * ((wanted - heights) * on_scalp)[:, None]
 

@@ -28,6 +28,13 @@ class Mesh:
         following[self.starts + self.sizes - 1] = self.starts
         return following
 
+    @cached_property
+    def fans(self) -> Array:
+        """(t, 3) corners: the faces as triangles."""
+        faces = np.repeat(np.arange(len(self.sizes)), self.sizes - 2)
+        second = np.arange(len(faces)) + 2 * faces + 1
+        return np.column_stack([self.starts[faces], second, second + 1])
+
     def faces_within(self, chosen: Array) -> Array:
         """(f,) whether all of a face's points are among the (n,) bool `chosen`."""
         return np.logical_and.reduceat(chosen[self.corners], self.starts)

@@ -28,7 +28,7 @@ def simplified(
     _, first, wedges = np.unique(
         np.column_stack([mesh.corners, uvs]), axis=0, return_index=True, return_inverse=True
     )
-    owners, faces = mesh.corners[first].astype(np.int64), wedges.ravel()[_fans(mesh)]
+    owners, faces = mesh.corners[first].astype(np.int64), wedges.ravel()[mesh.fans]
     quadrics = _quadrics(points, owners, faces)
     if importance is not None:
         quadrics *= importance[:, None]
@@ -69,13 +69,6 @@ def simplified(
     uvs = None if mesh.uvs is None else mesh.uvs[first[faces.ravel()]]
     left = Mesh(points, owners[faces].ravel(), np.full(len(faces), 3, np.int64), uvs)
     return left.only(np.ones(len(faces), bool))
-
-
-def _fans(mesh: Mesh) -> Array:
-    """(t, 3) corners."""
-    faces = np.repeat(np.arange(len(mesh.sizes)), mesh.sizes - 2)
-    second = np.arange(len(faces)) + 2 * faces + 1
-    return np.column_stack([mesh.starts[faces], second, second + 1])
 
 
 def _whole(corners: Array) -> Array:

@@ -1,5 +1,7 @@
 """`Skull`: the base mesh's head as a radius in each direction, on which hair is styled."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...arrays import Array
@@ -10,6 +12,18 @@ from .library import Library
 CENTRE = np.array([0.0, -0.06, 0.745])
 BROW, EAR, CHIN = 0.752, 0.71, 0.615  # heights
 _SHARPNESS = 160.0  # a landmark's say falls to a third at 6 degrees from it
+_NEAREST = 6
+
+
+class Near(NamedTuple):
+    """The landmarks that lie under some points."""
+
+    landmarks: Array  # (n, `_NEAREST`)
+    shares: Array  # (n, `_NEAREST`)
+
+    def of(self, values: Array) -> Array:
+        """(n, ...) from (landmarks, ...) values."""
+        return np.einsum("nk,nk...->n...", self.shares, values[self.landmarks])
 
 
 class Skull:
@@ -26,21 +40,23 @@ class Skull:
         self.landmarks = rows[~inside]  # base points
         self._places = points[self.landmarks] - CENTRE
 
-    def near(self, points: Array) -> Array:
-        """(n, landmarks) float32 shares, by which values at the landmarks spread to these."""
+    def near(self, points: Array) -> Near:
         cosines = unit(points - CENTRE).astype(np.float32) @ unit(self._places).T.astype(np.float32)
-        cosines -= cosines.max(1, keepdims=True)
-        shares = np.exp(np.maximum(_SHARPNESS * cosines, -30))
-        return shares / shares.sum(1, keepdims=True)
+        nearest = np.empty((len(points), _NEAREST), np.int64)
+        shares, rows = np.empty(nearest.shape), np.arange(len(points))
+        for rank in range(_NEAREST):
+            nearest[:, rank] = best = cosines.argmax(1)
+            shares[:, rank], cosines[rows, best] = cosines[rows, best], -1
+        shares = np.exp(_SHARPNESS * (shares - shares[:, :1]))
+        return Near(nearest, shares / shares.sum(1, keepdims=True))
 
-    def heights(self, points: Array, near: Array) -> Array:
+    def heights(self, points: Array, near: Near | None = None) -> Array:
         """(n,) metres above the skin."""
-        return length(points - CENTRE) - near @ length(self._places).astype(np.float32)
+        return length(points - CENTRE) - (near or self.near(points)).of(length(self._places))
 
-    def onto(self, body: Array, points: Array, near: Array) -> Array:
+    def onto(self, body: Array, points: Array, near: Near) -> Array:
         """The same places about the head of these shaped base points."""
         theirs = body[self.landmarks]
         scale = theirs.std(0) / self._places.std(0)
         misses = theirs - self._places * scale
-        shift = misses.mean(0)
-        return (points - CENTRE) * scale + shift + near @ (misses - shift).astype(np.float32)
+        return (points - CENTRE) * scale + near.of(misses)

@@ -24,14 +24,14 @@ _DRAWN = {
     "head-scale-horiz": (-0.04, 0.1),
     "head-fat": (-0.2, 0.1),
     "chin-bones": (-0.15, 0.1),
-    "chin-height": (-0.1, 0.1),
+    "chin-height": (-0.2, 0.1),
     "chin-prominent": (0.12, 0.1),
     "head-scale-depth": (0.0, 0.12),
     "forehead-scale-vert": (0.0, 0.2),
     "forehead-nubian": (0.0, 0.2),
     "forehead-temple": (0.0, 0.25),
     "eyebrows-trans-down|up": (0.1, 0.2),
-    "eyebrows-angle-down|up": (0.24, 0.09),
+    "eyebrows-angle-down|up": (0.28, 0.07),
     "eyebrows-trans-backward|forward": (-0.1, 0.15),
     "*-eye-scale": (0.4, 0.2),
     "*-eye-trans-in|out": (0.1, 0.18),
@@ -141,8 +141,9 @@ def target_mix(look: Look) -> dict[str, float]:
     # A face at rest is not blank: it has a trace of a smile, in the eyes too.
     warmth = 0.4 + 0.6 * look.throw("warmth")
     for side in ("Left", "Right"):
-        mix[f"mouthSmile{side}"] = warmth * (0.17 + 0.06 * look.throw(f"smile {side}"))
-        mix[f"cheekSquint{side}"] = 0.15 * warmth
+        mix[f"mouthSmile{side}"] = warmth * (0.22 + 0.06 * look.throw(f"smile {side}"))
+        mix[f"cheekSquint{side}"] = 0.18 * warmth
+        mix[f"eyeBlink{side}"] = 0.05
     values: dict[str, float] = {}
     for name, value in pairs:
         for sided in dict.fromkeys(name.replace("*", side) for side in "lr"):
