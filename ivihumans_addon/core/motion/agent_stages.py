@@ -14,7 +14,7 @@ from .limbs import plant_feet, reach_goal
 from .lying import lift_arm
 from .mixer import Layer, mix_layers
 from .performer import Animation, Performer
-from .reaching import aim_hand, lean_towards
+from .reaching import aim_hand, lean_towards, raise_heels
 from .sitting import sit
 from .skeleton import ARM_PARTS
 from .sources import Posing
@@ -46,7 +46,8 @@ class AgentStages:
         body, sources = self._body, self._performer.sources
         self._based = self._mix([layer for source in sources for layer in source.base(body)])
 
-    def gesture(self) -> None:
+    def gesture(self) -> Array:
+        """Returns (n,): how far its trunk is given to a reach."""
         performer, body, demands = self._performer, self._body, self.demands
         path, physique, holds = body.path, body.physique, holds_of(performer.cues)
         cues = [cue for cue in performer.cues if len(path.during(cue.start, cue.end)[1])]
@@ -61,10 +62,15 @@ class AgentStages:
                 cue.gesture.pose(Acting(cue, path, physique, performer.clips, demands))
         beats = beat_layers(path, physique, self.speech, cues, holds, performer.beats, performer.id)
         self._acted = self._mix([*demands.layers, *beats])
+        reaching = np.zeros(len(path.times))
         for aim in demands.aims:
-            mix_layers(body.poses, [lean_towards(aim, path, physique, body.poses, seats)])
+            lean = lean_towards(aim, path, physique, body.poses, seats)
+            mix_layers(body.poses, [lean])
+            raise_heels(lean, physique, body.feet)
+            reaching[lean.rows] += lean.weight * aim.touches
         for source in performer.sources:
             source.move_trunk(body)
+        return np.minimum(reaching, 1)
 
     def override(self) -> None:
         body, sources = self._body, self._performer.sources

@@ -94,13 +94,14 @@ def _animate(
 
     low = depths_along(overhead, window, path, physique) if overhead else np.zeros(1)
     bowed = bow(physique, poses, low) if low.any() else 0.0
-    for stages in staged.values():
-        stages.gesture()
+    reaching = np.zeros(path.yaw.shape)
+    for agent, stages in staged.items():
+        reaching[:, agent] = stages.gesture()
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
     glances = {agent: stages.demands.glances for agent, stages in staged.items()}
     sight = line_of_sight(path, window, eyes, glances)
     sight[..., 1] -= bowed
-    turn_torso(poses, sight, rate)
+    turn_torso(poses, sight, reaching, rate)
     poses.limit(slice(1, 6))
     turn_head(physique, poses, sight, taken[Part.HEAD], rate)
     held = np.zeros(path.yaw.shape)

@@ -62,9 +62,11 @@ def line_of_sight(
     return np.clip(sight, -_FURTHEST, _FURTHEST)
 
 
-def turn_torso(poses: Poses, sight: Array, rate: float) -> None:
+def turn_torso(poses: Poses, sight: Array, reaching: Array, rate: float) -> None:
+    """Where `reaching` is 1 the trunk is left alone, as a turn would pull the hand off its goal."""
     beyond = sight - np.clip(sight, -0.6, 0.6)
     turn = lag(0.08 * sight + beyond * (0.36, 0.15), _TORSO_DELAY * rate)
+    turn *= 1 - reaching[..., None]
     bend_spine(poses.angles, vectors(-turn[..., 1], 0.0, turn[..., 0]))
 
 

@@ -32,6 +32,7 @@ EYES, SHOULDERS, UPPER_ARMS, LOWER_ARMS, HANDS = map(
     pair, ("eye", "shoulder", "upper_arm", "lower_arm", "hand")
 )
 UPPER_LEGS, LOWER_LEGS, FEET, TOES = map(pair, ("upper_leg", "lower_leg", "foot", "toes"))
+_KNUCKLES = pair("middle_proximal")
 
 
 def mirrored(angles: Array | tuple[float, float, float], side: int) -> Array:
@@ -84,7 +85,8 @@ class Physique:
 
     def palm(self, side: int) -> Array:
         """(3,) from the wrist to the middle of what the hand holds, in the zero pose."""
-        return np.multiply.outer(self.arm, [-0.06 * SIGNS[side], 0.0, -0.16])
+        hand = np.clip(self.span(_KNUCKLES[side]), 0.1 * self.arm, 0.4 * self.arm)
+        return np.multiply.outer(hand, [-0.333 * SIGNS[side], 0.0, -0.887])
 
 
 @dataclass(frozen=True, eq=False)
