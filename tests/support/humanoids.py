@@ -23,6 +23,19 @@ CONVENTIONS = {
     "VRM": "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_UpperChest J_Bip_C_Neck J_Bip_C_Head "
     "J_Bip_{s}_Shoulder J_Bip_{s}_UpperArm J_Bip_{s}_LowerArm J_Bip_{s}_Hand J_Bip_{s}_UpperLeg "
     "J_Bip_{s}_LowerLeg J_Bip_{s}_Foot J_Bip_{s}_ToeBase J_Bip_{s}_{Finger}{n}",
+    "Rocketbox": "Bip01_Pelvis Bip01_Spine Bip01_Spine2 Bip01_Neck Bip01_Head Bip01_{s}_Clavicle "
+    "Bip01_{s}_UpperArm Bip01_{s}_Forearm Bip01_{s}_Hand Bip01_{s}_Thigh Bip01_{s}_Calf "
+    "Bip01_{s}_Foot Bip01_{s}_Toe0 Bip01_{s}_Finger{biped}",
+    "Renderpeople": " ".join(
+        f"rp_nathan_animated_003_walking_{name}"
+        for name in "hip spine_01 spine_03 neck head shoulder_{l} upperarm_{l} lowerarm_{l} "  # noqa: SIM905
+        "hand_{l} upperleg_{l} lowerleg_{l} foot_{l} ball_{l} {finger}_0{n}_{l}".split()
+    ),
+    "Character Creator": " ".join(
+        f"CC_Base_{name}"
+        for name in "Hip Waist Spine02 NeckTwist01 Head {s}_Clavicle {s}_Upperarm {s}_Forearm "  # noqa: SIM905
+        "{s}_Hand {s}_Thigh {s}_Calf {s}_Foot {s}_ToeBase {s}_{Short}{n}".split()
+    ),
     "BVH": "Hips Chest Chest2 Neck Head {S}Collar {S}Shoulder {S}Elbow {S}Wrist {S}Hip {S}Knee "
     "{S}Ankle {S}Toe {S}{Finger}{n}",
     "Poser": "hip abdomen chest neck head {l}Collar {l}Shldr {l}ForeArm {l}Hand {l}Thigh {l}Shin "
@@ -71,12 +84,48 @@ def bones_of(convention, arms_down=0.0):
             parent = hand
             root = shoulder + out * (0.63 if f > 1 else 0.57) + (0, 0.02 * (f - 3), 0)
             for n in (1, 2, 3):
+                words["Short"] = {"middle": "Mid", "little": "Pinky"}.get(finger, finger.title())
+                words["biped"] = f"{f - 1}{n - 1 or ''}"
                 name = digit.format(**words, f=f, n=n, finger=finger, Finger=finger.title())
                 first = f"{side}_{finger}_{'proximal' if f > 1 else 'metacarpal'}"
                 ends = [root + out * 0.03 * far for far in (n - 1, n)]
                 rows.append((name, parent, *ends, first if n == 1 else None))
                 parent = name
-    return rows
+    return _as_built(convention, rows)
+
+
+def _as_built(convention, rows):
+    """With the hierarchy that the maker's own files have, and their helper bones."""
+    named = {row[4]: row for row in rows}
+    rehung, helpers = {}, []
+
+    def helper(name, joint, share=0.5):
+        parent, _, head, tail, _ = named[joint]
+        start = np.add(head, np.subtract(tail, head) * share)
+        helpers.append((name, parent, start, start + np.subtract(tail, head) * 0.2, None))
+
+    if convention == "Character Creator":
+        helpers.append(("CC_Base_Pelvis", "CC_Base_Hip", (0, 0, 0.96), (0, 0, 0.9), None))
+    for side in ("left", "right"):
+        letter, thigh = side[0], named[f"{side}_upper_leg"][0]
+        if convention == "Rocketbox":
+            rehung |= {thigh: "Bip01_Spine", named[f"{side}_shoulder"][0]: "Bip01_Neck"}
+        elif convention == "Character Creator":
+            rehung[thigh] = "CC_Base_Pelvis"
+            helper(f"CC_Base_{letter.upper()}_ToeBaseShareBone", f"{side}_foot")
+            helper(f"CC_Base_{letter.upper()}_ElbowShareBone", f"{side}_lower_arm", 0)
+        elif convention == "Unreal":
+            helper(f"index_01_half_{letter}", f"{side}_index_proximal", 0)
+            helper(f"wrist_inner_{letter}", f"{side}_hand", 0)
+        twist = {"Character Creator": "{}Twist01", "Unreal": "{}_twist_01_{}"}
+        twist["Renderpeople"] = "{}_twist_{}"
+        for limb in ("upper_arm", "lower_arm", "upper_leg", "lower_leg") * (convention in twist):
+            stem = named[f"{side}_{limb}"][0].removesuffix(f"_{letter}")
+            helper(twist[convention].format(stem, letter), f"{side}_{limb}")
+    rows = [(name, rehung.get(name, parent), *rest) for name, parent, *rest in rows]
+    # A parent is made before its children.
+    pelvis = [row for row in helpers if row[0] == "CC_Base_Pelvis"]
+    return [rows[0], *pelvis, *rows[1:], *helpers[len(pelvis) :]]
 
 
 def humanoid(convention="Mixamo", arms_down=0.0, space=None, rolls=False, without=()):

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array
 from ...problems import AuthoringError
 from ..skeleton import JOINTS, NECK, SIDES, SPINE
-from .naming import by_name, is_rigify, rigify_map
+from .naming import by_name, is_neck, is_rigify, rigify_map
 from .rig import BoneMap, Rig
 from .structure import by_structure
 
@@ -47,12 +47,15 @@ def _with_trunk(rig: Rig, found: BoneMap) -> BoneMap:
         chest = rig.parents[found["head"]]
     if chest < 0 or "hips" not in found:
         return found
+    collars = chest
+    if is_neck(rig, chest) and rig.parents[chest] not in (-1, found["hips"]):
+        chest = rig.parents[chest]  # A Biped's collar bones hang from its neck.
     found |= _spread(rig.below(found["hips"], chest), SPINE)
     if "head" in found:
         neck = rig.below(chest, found["head"])[:-1]
         found |= zip(NECK[:2], neck[:: max(len(neck) - 1, 1)], strict=False)
     for side in SIDES:
-        if len(collar := rig.below(chest, found.get(f"{side}_upper_arm", -1))) > 1:
+        if len(collar := rig.below(collars, found.get(f"{side}_upper_arm", -1))) > 1:
             found[f"{side}_shoulder"] = collar[0]
     return found
 

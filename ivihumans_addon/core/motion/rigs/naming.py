@@ -1,6 +1,11 @@
-"""Recognising bones by the names that Mixamo, Rigify, MakeHuman, Unreal, VRM and BVH give them."""
+"""Recognising bones by name.
+
+It knows those of Mixamo, Rocketbox (3ds Max's Biped), Renderpeople, Character Creator, Unreal, VRM,
+Rigify, MakeHuman and BVH.
+"""
 
 import re
+from collections import Counter
 
 from ..skeleton import FINGERS, SIDES, finger_joints
 from .rig import BoneMap, Rig
@@ -36,9 +41,21 @@ def _parsed(name: str) -> tuple[str, str, str]:
     return side, "".join(word for word in words if not word.isdigit()), digits
 
 
+def _unprefixed(bones: tuple[str, ...]) -> list[str]:
+    """Without what nearly all begin with, such as "rp_eric_rigged_001_"."""
+    starts = Counter(name[: gap.end()] for name in bones for gap in re.finditer(r"[_ .-]", name))
+    shared = (start for start, count in starts.items() if count > 0.8 * len(bones))
+    prefix = max(shared, key=len, default="")
+    return [name.removeprefix(prefix) for name in bones]
+
+
+def is_neck(rig: Rig, bone: int) -> bool:
+    return _parsed(_unprefixed(rig.bones)[bone])[1] == "neck"
+
+
 def by_name(rig: Rig) -> BoneMap:
     """The limbs, hips, head, eyes and fingers that have a known name."""
-    names = [_parsed(name) for name in rig.bones]
+    names = [_parsed(name) for name in _unprefixed(rig.bones)]
     order = sorted(
         range(len(names)), key=lambda bone: (bone not in rig.skinned, len(rig.lineage(bone)))
     )
@@ -52,6 +69,11 @@ def by_name(rig: Rig) -> BoneMap:
         matches = (bone for word in words for bone in named.get((side, word), ()))
         if (bone := next((b for b in matches if b not in found.values()), None)) is not None:
             found[joint] = bone
+    # Character Creator's Pelvis carries only the legs. Its parent, Hip, has the spine too.
+    if {"hips", "head"} <= found.keys():
+        both = rig.fork(found["hips"], found["head"])
+        if both >= 0 and names[both][1] in _MIDDLE["hips"]:
+            found["hips"] = both
     for side in SIDES:
         if (toe := found.get(f"{side}_toes")) is not None:
             # One toe of five, turned alone, would tear the foot.
@@ -65,17 +87,24 @@ def by_name(rig: Rig) -> BoneMap:
 
 def _fingers(rig: Rig, names: list[tuple[str, str, str]], side: str, hand: int) -> BoneMap:
     found: BoneMap = {}
+    # A Biped counts its fingers from 0: Finger0, Finger01 and Finger02 are the thumb.
+    is_biped = any(names[bone][1:] == ("finger", "0") for bone in rig.children[hand])
     for number, finger in enumerate(FINGERS, 1):
+        first = str(number - is_biped)
         words = _FINGERS.get(finger, (finger,))
         chain = [
             bone
             for bone in rig.family(hand)
             for _, word, digits in [names[bone]]
             if (any(each in word for each in words) and (number == 1 or "metacarpal" not in word))
-            or (word == "finger" and len(digits) == 2 and digits[0] == str(number))
+            or (word == "finger" and digits[:1] == first and (is_biped or len(digits) == 2))
             or (word in _NUMBERED[number > 1 :] and digits == str(number))
         ]
-        found |= zip(finger_joints(side, finger), chain, strict=False)
+        if chain:  # Helpers branch off a finger, as Unreal's index_01_half_l does.
+            tip = max(chain, key=lambda bone: (len(rig.lineage(bone)), -len(names[bone][1])))
+            line = [bone for bone in rig.lineage(tip) if bone in chain]
+            line = line if len(line) > 1 else chain
+            found |= zip(finger_joints(side, finger), line, strict=False)
     return found
 
 
