@@ -55,16 +55,20 @@ def _gather(
     want_x, want_y, count = walker["want_x"], walker["want_y"], 0
     haste = walker["impatience"] / 0.7 + (walker["yielding"] > 0) + walker["crowding"] / _PACKED
     haste += max(1 - walker["left"] / 2, 0.0)
-    least = 2 * radius + manners["squeeze"]
-    comfort = least + (manners["comfort"] - manners["squeeze"]) * max(1 - haste, 0.0)
+    usual = 2 * radius + manners["squeeze"]
+    spare, per_usual = (manners["comfort"] - manners["squeeze"]) * max(1 - haste, 0.0), 1 / usual
     for k in range(view["count"]):
         other = seen[view["near"][k]]
         dx, dy, distance = view["dx"][k], view["dy"][k], view["distance"][k]
         ahead, left = dx * want_x + dy * want_y, dy * want_x - dx * want_y
         on = other["vx"] * want_x + other["vy"] * want_y
+        extra = me["extra"] + other["extra"]
+        least = usual + extra
+        comfort = least + spare
         # Someone already closer than is comfortable is only not approached any further.
         keep = least if other["party"] == me["party"] else max(min(comfort, distance - 0.01), least)
-        view["squeeze"][count] = share = squeeze(me, other)
+        share = squeeze(me, other)
+        view["squeeze"][count] = share * (1 + extra * per_usual)
         keep = least * share if share < 1 else keep
         # While still far off, whoever comes the other way can be trusted with half of the sidestep.
         helps = (other["mode"] <= ACCOMPANYING) & (on < -0.5) & (distance > 1.5)

@@ -176,7 +176,7 @@ def decide(
     if not _face(walker, me) or not afoot:
         walker["twist"] = 0.0
     elif walker["chosen_x"] ** 2 + walker["chosen_y"] ** 2 > 0.15**2:
-        needed = twist_needed(seen, walker, view, wall, radius)
+        needed = twist_needed(seen, walker, view, wall, radius + me["extra"])
         # It turns in at once, and back at leisure.
         rate = 0.8 if abs(needed) > abs(walker["twist"]) else 2.5 * elapsed
         walker["twist"] += rate * (needed - walker["twist"])

@@ -52,6 +52,7 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
         ahead, aside = dx * way_x + dy * way_y, dy * way_x - dx * way_y
         # Whoever has stepped aside stays there until the asker is past.
         berth = _BERTH + (0.4 if walker["yielding"] > 0 else -0.1)
+        berth += seen[agent]["extra"] + other["extra"]
         same_way = agreement(walker, other) > _SAME_WAY and other["yields_to"] < 0
         on_landing = walker["deferring"] and other["claim"] == inf
         in_a_queue = same_way and walker["mode"] != STANDING and not on_landing

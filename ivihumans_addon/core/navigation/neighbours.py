@@ -27,7 +27,9 @@ SEEN_RECORD = np.dtype(
         *[(name, np.float64) for name in ("x", "y")],
         *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
         *[(name, np.float32) for name in ("course_x", "course_y", "climb", "veer")],
-        *[(name, np.int32) for name in ("mode", "party", "yields_to", "under_way")],
+        *[(name, np.int32) for name in ("party", "yields_to")],
+        *[(name, np.int16) for name in ("mode", "under_way")],
+        ("extra", np.float32),  # metres by which its radius exceeds the surface's
         *[(name, np.float32) for name in ("z", "bearing")],
         # Seconds until it is at its next door, that door's offset from it, and the way through.
         *[(name, np.float32) for name in ("door_in", "door_x", "door_y", "door_dx", "door_dy")],

@@ -33,7 +33,7 @@ def note_contacts(
         closing = abs(other["vx"] - me["vx"]) + abs(other["vy"] - me["vy"])
         # Those who touch already are never left out.
         margin = 0.14 + 0.17 * closing if count < MOST_CONTACTS else 0.05
-        if view["distance"][k] < CONTACT * radius + margin:
+        if view["distance"][k] < CONTACT * radius + me["extra"] + other["extra"] + margin:
             walker["contacts"][count % MOST_CONTACTS] = view["near"][k]
             count += 1
         mixed |= (agreement(walker, other) < 0.6) | (other["veer"] > 0.02)
@@ -128,7 +128,8 @@ def keep_distance(
         weight += counts * near * max(dx * want_x + dy * want_y, 0.0)
         leftwards -= counts * max(1 - distance * per_room, 0.0) * (dy * want_x - dx * want_y)
     walker["crowding"] += 0.6 * (2 * weight / manners["heed"] ** 2 - walker["crowding"])
-    from_wall = max(1 - (wall[0] - radius) / manners["wall_room"], 0.0) * manners["wall_drift"]
+    clear = wall[0] - radius - me["extra"]
+    from_wall = max(1 - clear / manners["wall_room"], 0.0) * manners["wall_drift"]
     turn = manners["drift"] * leftwards + from_wall * (wall[2] * want_x - wall[1] * want_y)
     _turn_left(walker, min(max(turn, -0.7), 0.0 if walker["keeps_right"] > 0 else 0.7))
     shares = manners["shares"]

@@ -53,13 +53,14 @@ def _accelerated(walker: Record, vx: float, vy: float) -> tuple[float, float]:
 
 
 @inline_kernel
-def _push(seen: Array, walker: Record, agent: int, apart: float) -> tuple[float, float]:
+def _push(seen: Array, walker: Record, agent: int, usual: float) -> tuple[float, float]:
     """Away from those whom it would overlap after this step. Someone standing gives less."""
     me, push_x, push_y = seen[agent], 0.0, 0.0
     for k in range(walker["contact_count"]):
         other = seen[walker["contacts"][k]]
         dx = me["x"] - other["x"] + (me["vx"] - other["vx"]) * STEP
         dy = me["y"] - other["y"] + (me["vy"] - other["vy"]) * STEP
+        apart = usual + me["extra"] + other["extra"]
         if dx * dx + dy * dy < (apart - 1e-3) ** 2 and other["mode"] >= STANDING:
             if dx == 0 and dy == 0:
                 dy = 1e-6 if agent > walker["contacts"][k] else -1e-6

@@ -31,6 +31,7 @@ from .walkers import (
 MANY = 4000  # people, from which a step is worth spreading over the cores
 _SHARES = 64  # parts into which it is then cut
 _FARTHEST_ESCAPE = 6.0  # metres
+_MOST_EXTRA = 0.5  # metres of radius; two who were wider would touch before they saw each other
 
 
 class Traffic:
@@ -46,6 +47,8 @@ class Traffic:
         self._crowd, self._views = Crowd.of(len(agents)), np.zeros(_SHARES, VIEW_RECORD)
         self._views["fan_on"], self._views["fan_across"] = np.real(CHOICES), np.imag(CHOICES)
         self._take_ground(ground)
+        radii = np.array([agent.width for agent in agents]) / 2
+        self._crowd.seen["extra"] = np.clip(radii - self.surface.radius, 0, _MOST_EXTRA)
         self._timed = bool(self.surface.regions["closed"].any())
 
     def step(self, step: int, time: float) -> None:

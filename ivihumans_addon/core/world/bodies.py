@@ -61,6 +61,8 @@ class Bodies:
         bodies = cls.standing([agent.id for agent in agents], [agent.height for agent in agents])
         bodies.position[:] = np.reshape([agent.position for agent in agents], (-1, 3))
         bodies.heading[:] = [agent.heading for agent in agents]
+        widths = np.array([agent.width for agent in agents])
+        np.copyto(bodies.width, widths, where=widths > 0)
         return bodies
 
     @classmethod

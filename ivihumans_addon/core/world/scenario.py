@@ -21,6 +21,7 @@ class Agent:
     delay: float = 0.0  # seconds spent standing before it sets off
     senses: bool = True
     any_exit: bool = False  # after its route, it leaves by the exit that is quickest
+    width: float = 0.0  # metres across the shoulders, measured on a mesh; 0 for the usual build
 
 
 @dataclass(frozen=True, eq=False)
