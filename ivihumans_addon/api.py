@@ -137,6 +137,7 @@ for _calls in _modules_named("calls", f"{__package__}.blender.features"):
 
 if _typing.TYPE_CHECKING:  # The same names, for editors. A line whose folder is gone does no harm.
     from .blender.features.batch.calls import *
+    from .blender.features.casts.calls import *
     from .blender.features.crowds.calls import *
     from .blender.features.net.calls import *
     from .blender.features.panorama.calls import *

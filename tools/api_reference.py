@@ -32,6 +32,7 @@ SECTIONS = {
     "Whiteboard": ("whiteboard",),
     "Panoramas": ("panorama",),
     "Agents": ("agents", "human", "rigs"),
+    "Casts": ("casts",),
     "Packs": ("packs",),
     "Crowds": ("crowds",),
     "Behaviour": ("behaviour", "actions"),

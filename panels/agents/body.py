@@ -33,8 +33,14 @@ class IVIHUMANS_PT_body(AgentPanel):
         row.prop(settings, "rig", text="", icon="ARMATURE_DATA", placeholder="Built-in human")
         row.operator("ivihumans.copy_motion", text="", icon="DUPLICATE")
         column = settings_column(self.layout)
-        if settings.rig:
-            column.prop(settings, "match_height")
+        if not settings.rig:
+            column.prop(settings, "cast")
+        if settings.rig or settings.cast:
+            for name in ("match_height", "own_room", "vary"):
+                column.prop(settings, name)
+            for name in ("recoloured", "size_spread") if settings.vary else ():
+                column.prop(settings, name)
+            column.separator()
         for name in ("arm_swing", "sway", "stoop"):
             column.prop(settings, name)
 

@@ -50,9 +50,12 @@ class IVIHUMANS_PT_look(AgentPanel):
         layout: Any = self.layout
         source: Any = active_agent(context)
         settings = look_settings(source)
-        if bake_settings(source).rig:
+        if bake_settings(source).rig or bake_settings(source).cast:
             paragraph(
-                layout, context, "Your own character plays. It takes only the Finish.", "INFO"
+                layout,
+                context,
+                "Your own character plays. It takes the Seed and the Finish.",
+                "INFO",
             )
         row = layout.row(align=True)
         row.prop(context.window_manager, "ivihumans_look_preview", icon="HIDE_OFF")

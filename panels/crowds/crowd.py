@@ -151,7 +151,9 @@ class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
         column = settings_column(self.layout)
         column.prop(sense_settings(entry), "profile")
         column.prop(bake_settings(entry), "rig")
-        if bake_settings(entry).rig:
+        if not bake_settings(entry).rig:
+            column.prop(bake_settings(entry), "cast")
+        if bake_settings(entry).rig or bake_settings(entry).cast:
             column.prop(bake_settings(entry), "match_height")
         column.prop(crowd_settings(entry), "children")
         _populate_button(self.layout, context)

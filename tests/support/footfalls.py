@@ -25,6 +25,7 @@ def add_agents(count=1, rig=None, height=1.75):
     agents = [new_agent(scene, f"Agent {n}", (0, n, 0), 0.0, height=height) for n in range(count)]
     for agent in agents if rig else ():
         api.set_rig(agent, rig)
+        agent.ivihumans_bake.vary = False
     return agents
 
 
@@ -182,11 +183,10 @@ def joint_angles(agent, seconds):
 
 
 def palm_of(agent, side):
-    """The middle of the grip: 0.16 of the arm past the wrist, and 0.06 off the palm."""
-    names = ("upper_arm", "lower_arm", "hand", "index_proximal", "little_proximal")
+    """The middle of the grip: 0.89 of the way from wrist to knuckle, and a third of it inwards."""
+    names = ("hand", "index_proximal", "middle_proximal", "little_proximal")
     bones = [api.bone(agent, f"{side}_{name}") for name in names]
-    shoulder, elbow, wrist, index, little = (b.id_data.matrix_world @ b.head for b in bones)
-    arm = (elbow - shoulder).length + (wrist - elbow).length
+    wrist, index, middle, little = (b.id_data.matrix_world @ b.head for b in bones)
     along = ((index + little) / 2 - wrist).normalized()
     inwards = along.cross(index - little).normalized() * (1 if side == "left" else -1)
-    return np.array(wrist + arm * (0.16 * along + 0.06 * inwards))
+    return np.array(wrist + (middle - wrist).length * (0.89 * along + inwards / 3))

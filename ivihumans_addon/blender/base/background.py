@@ -26,6 +26,8 @@ class BackgroundJob:
 
     def start(self, module: str, order: dict[str, Any]) -> None:
         """The module's `main` does its work inside `carrying_out`."""
+        if self._blender:
+            self._blender.stop()
         try:
             self._blender = SecondBlender(module, order, self.folder)
         except OSError as error:
@@ -36,6 +38,10 @@ class BackgroundJob:
         """Put what the job has made in place, and return the `outcome`."""
         raise NotImplementedError
 
+    def resume(self) -> bool:
+        """The second Blender has crashed. True if another has been started, to go on."""
+        return False
+
     def poll(self) -> bool:
         """True once the job is done; an error if it never will be."""
         assert self._blender
@@ -45,7 +51,7 @@ class BackgroundJob:
                 self.outcome = self.finish()
                 self.stop()
                 return True
-            if ended:
+            if ended and not self.resume():
                 raise AuthoringError(f"The second Blender {self._blender.last_words()}")
         except BaseException:
             self.stop()

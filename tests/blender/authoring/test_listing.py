@@ -46,6 +46,12 @@ def panorama(s):
     return bpy.data.objects.get("Yard") or api.add_panorama("Yard", s.picture)
 
 
+def folder_of_one_file():
+    (folder := Path(bpy.app.tempdir, "cast")).mkdir(exist_ok=True)
+    (folder / "walk.fbx").write_text("damaged")
+    return folder
+
+
 class Case(NamedTuple):
     add: Callable  # from the set and a name
     changes: Callable  # from the set
@@ -206,6 +212,11 @@ CASES = {
         lambda s: {"text": "Why?", "frame": 40},
         {"frame": "soon"},
     ),
+    "casts": Case(
+        lambda s, name: api.add_cast(name, folder_of_one_file()),
+        lambda s: {"name": "Cy", "folder": "//people", "largest_texture": 512},
+        {"largest_texture": 0},
+    ),
     "panoramas": Case(
         lambda s, name: api.add_panorama(name, s.picture),
         lambda s: {"picture": s.other_picture, "heading": 1.0, "camera_height": 1.2, "sun": 0.1},
@@ -252,7 +263,10 @@ def test_every_call_that_adds_is_in_the_table():
     assert all(hasattr(api, name) for name in OTHERWISE.values())
 
 
-@pytest.mark.parametrize("kind", CASES)
+@pytest.mark.filterwarnings("ignore:walk.fbx is left out")
+@pytest.mark.parametrize(
+    "kind", [pytest.param(k, marks=[pytest.mark.slow] * (k == "casts")) for k in CASES]
+)
 def test_it_is_listed_changed_and_removed(s, kind):
     case = CASES[kind]
     owner = [case.owner(s)] if case.owner else []

@@ -44,6 +44,7 @@ def argument(call, name, folder):
     by_call = {
         **dict.fromkeys(("remove_take name", "switch_take name"), "First"),
         **{"remove_action name": "Take", "remove_property_set name": "heat"},
+        "add_cast folder": folder,
         "add_stream path": "//wave.bvh",
         **{"set_profile name": "Snake", "add_goal goal": ("hunger", "<=", 5)},
         **dict.fromkeys(("add_cue start", "add_line start"), 1),

@@ -31,7 +31,7 @@ def _streams(scene: bpy.types.Scene, scenario: Scenario) -> list[Stream]:
     if not any(performer_settings(obj).streams for obj in agent_objects(scene)):
         return []
     rows, streams = {agent.id: row for row, agent in enumerate(scenario.agents)}, []
-    for agent, source in members(scene):
+    for agent, source, *_ in members(scene):
         for stored in performer_settings(source).streams if agent.id in rows else ():
             with skipping(source):
                 streams.append(_stream(scene, stored, rows[agent.id], source))

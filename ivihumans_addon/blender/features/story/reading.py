@@ -48,7 +48,7 @@ def _objects(scene: bpy.types.Scene) -> dict[str, Any]:
 
 def read_play(scene: bpy.types.Scene) -> Play:
     objects, sources, crowds = _objects(scene), {}, {}
-    for agent, source in members(scene):
+    for agent, source, *_ in members(scene):
         sources[agent.name] = source
         if settings_of(source).kind == "CROWD":
             crowds.setdefault(settings_of(source).title, []).append(agent.name)

@@ -19,6 +19,9 @@ from ...base.markers import active_marker, markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, position_of, unit_scale, world_matrix
 from ...base.versions import is_newer
+from ..rigs.measures import forget_measures
+from ..rigs.settings import bake_settings
+from .casting import Played, played
 from .crowd_points import Points, read_points
 from .look_settings import chosen_traits
 
@@ -33,6 +36,9 @@ class Member(NamedTuple):
 
     agent: Agent
     source: bpy.types.Object
+    character: Any = None  # the author's armature that plays it
+    varied: bool = False  # whether its copy of that may have other colours
+    size: float = 1.0  # a factor on the character's own
 
 
 def agent_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -134,6 +140,7 @@ class Cast(NamedTuple):
     position: Array
     heading: Array
     points: Points | None  # of a crowd
+    played: Played | None = None  # by the author's characters
 
     @property
     def names(self) -> list[str]:
@@ -148,10 +155,13 @@ class Cast(NamedTuple):
         heights = np.full(len(self.ids), stored.height)
         if not stored.use_height:
             heights = _heights(self.ids.tobytes(), tuple(chosen_traits(self.source).items()))
-        if self.points is None:
-            return heights
-        children = np.clip(self.points.stature, 0.5, 3.0).round(3)
-        return np.where(self.points.stature > 0, children, heights)
+        if self.points is not None:
+            children = np.clip(self.points.stature, 0.5, 3.0).round(3)
+            heights = np.where(self.points.stature > 0, children, heights)
+        if self.played and not (stored.use_height or bake_settings(self.source).match_height):
+            own = self.played.heights
+            heights = np.where(own > 0, np.clip(own, 0.5, 3.0).round(3), heights)
+        return heights
 
     @property
     def speeds(self) -> Array:
@@ -169,16 +179,19 @@ def _heights(ids: bytes, traits: tuple[tuple[str, Any], ...]) -> Array:
 def casts(scene: bpy.types.Scene) -> list[Cast]:
     """Everybody, in the order of `members`. It writes nothing, so drawing code may call it."""
     scale, objects, result = unit_scale(scene), agent_objects(scene), []
+    shown: set[Any] = set()
     for obj, object_id in zip(objects, _object_ids(objects), strict=True):
         heading = np.array([heading_of(obj)])
         if settings_of(obj).kind == "CROWD":
             points = read_points(obj)
             position = transformed(points.position, in_metres(world_matrix(obj), scale))
             ids = object_id + points.number * FIRST_MEMBER
-            result.append(Cast(obj, ids, position, heading + points.heading, points))
+            heading = heading + points.heading
         else:
-            position = position_of(obj, scale)[None]
-            result.append(Cast(obj, np.array([object_id], np.int64), position, heading, None))
+            points, position = None, position_of(obj, scale)[None]
+            ids = np.array([object_id], np.int64)
+        parts = played(scene, obj, ids, points, shown)
+        result.append(Cast(obj, ids, position, heading, points, parts))
     return result
 
 
@@ -187,16 +200,21 @@ def members(
 ) -> list[Member]:
     """Every agent of the scene, crowds' too. With no `route_of`, their routes are left empty."""
     result: list[Member] = []
+    if route_of:
+        forget_measures()
     for cast in casts(scene):
         whole = head_of_mix(cast.source)
         plans = settings_of(whole).agent
         route, senses = route_of(whole) if route_of else (), settings_of(cast.source).agent.senses
         shared = (route, plans.loop, plans.delay, senses, plans.any_exit)
-        numbers = (column.tolist() for column in (cast.heading, cast.speeds, cast.heights))
+        heights, parts = cast.heights, cast.played
+        numbers = (column.tolist() for column in (cast.heading, cast.speeds, heights))
         # By position, in the order of `Agent`'s fields, which is twice as fast as by name.
         own = (cast.ids.tolist(), cast.names, cast.position, *numbers)
-        agents = map(Agent, *own, *map(repeat, shared))
-        result += map(Member, agents, repeat(cast.source))
+        widths = (parts.widths * heights).round(3).tolist() if parts else repeat(0.0)
+        agents = map(Agent, *own, *map(repeat, shared), widths)
+        roles = (parts.characters, parts.varied.tolist(), parts.sizes.tolist()) if parts else ()
+        result += map(Member, agents, repeat(cast.source), *roles)
     return result
 
 

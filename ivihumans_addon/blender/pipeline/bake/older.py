@@ -63,7 +63,7 @@ def _humans(
         name = member.agent.name
         rig = named.get(f"{name} Rig") or named.get(f"{stem(name)} Rig")
         if rig and rig not in rigs and member.agent.id not in records:
-            own = bake_settings(member.source).rig
+            own = member.character
             rigs[rig] = member.agent.id, None if BAKED in rig.data else own, ""
     for rig, (id_, character, look) in rigs.items():
         if rig not in older:

@@ -16,7 +16,6 @@ from ..agents.roster import Member
 from ..rigs.armatures import bone_map, holding, parts_of, read_rig, unconstrained_matrix
 from ..rigs.channels import face_shapes
 from ..rigs.duplicating import duplicate, has_drivers, local_copy
-from ..rigs.settings import bake_settings
 from ..rigs.visibility import in_render, in_viewport
 from ..scenery.animated import is_animated
 from .players import Player
@@ -26,7 +25,7 @@ Object = bpy.types.Object
 
 def read_character(scene: bpy.types.Scene, member: Member) -> tuple[Rig, list[Object]]:
     """The armature that plays an agent, and the objects that go with it."""
-    character = bake_settings(member.source).rig
+    character = member.character
     whose = f"Armature '{character.name}' of agent '{member.agent.name}'"
     if not character.users_collection:
         raise AuthoringError(f"{whose} is not in the scene. Choose another, or clear it.")

@@ -16,7 +16,6 @@ from ...base.units import take_timeline
 from ..agents.roster import Member, agent_objects
 from ..gestures.rows import Listed, tagged_rows
 from ..human.building import look_of
-from ..rigs.settings import bake_settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +89,7 @@ def _in_free_hand(cues: list[ReadCue], member: Member, height: float) -> list[Re
         )
         return read.cue.side == 1 and uses_hand
 
-    if not any(read.placed and handles(read) for read in cues) or bake_settings(member.source).rig:
+    if not any(read.placed and handles(read) for read in cues) or member.character:
         return cues
     if look_of(member.source, member.agent.id, height).carries != Carries.PHONE:
         return cues

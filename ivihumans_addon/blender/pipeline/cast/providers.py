@@ -14,6 +14,7 @@ from .finishing import finish_of, finish_parts
 from .leads import leads_of
 from .performance import Performance, bench
 from .players import Casting, Player
+from .recolouring import recolour, recolourable, tints_for
 
 
 class Provider(Protocol):
@@ -44,20 +45,31 @@ class _Character(Provider):
     def __init__(self, casting: Casting, member: Member, character: Any, lead: int | None) -> None:
         self._casting, self._character, self._lead = casting, character, lead
         self._rig, self.parts = read_character(casting.scene, member)
+        self._dyeable: dict[Any, Any] | None = None
 
     def player(self, member: Member, look: Look) -> tuple[Player, Fit]:
         casting, character = self._casting, self._character
         height = look.height if bake_settings(member.source).match_height else None
-        fit = fit_character(casting.scene, character, self._rig, casting.unit_scale, height)
+        fit = fit_character(
+            casting.scene, character, self._rig, casting.unit_scale, height, member.size
+        )
         if self._lead == member.agent.id:
             return Player(character, self.parts, character), fit
         copy = copied_player(member, character, self.parts, casting.wings)
+        if _is_recoloured(member):
+            if self._dyeable is None:
+                self._dyeable = recolourable(character, self.parts, fit)
+            recolour(copy.parts, self._dyeable, tints_for([member])[0])
         finish_parts(copy.parts, look.finish)
         return casting.copy(member, copy, self.parts), fit
 
     def finish(self, performance: Performance) -> None:
         if self._lead is None:
             bench(self._casting.scene, performance, self.parts)
+
+
+def _is_recoloured(member: Member) -> bool:
+    return finish_of(member.source) == Finish.COLOUR and bool(tints_for([member]).any())
 
 
 class Providers:
@@ -67,11 +79,14 @@ class Providers:
         self, casting: Casting, rigged: Iterable[Member], chosen: Collection[Member], whole: bool
     ) -> None:
         self._casting, self._modelled = casting, _Modelled(casting)
-        self._wants = {member.agent.id: bake_settings(member.source).rig for member in rigged}
+        self._wants = {member.agent.id: member.character for member in rigged}
         baking = {member.agent.id for member in chosen}
         leads = leads_of(casting.scene, self._wants, baking, whole)
-        # A finish goes on a copy, never on the author's own objects.
-        finished = {m.agent.id for m in chosen if finish_of(m.source) != Finish.COLOUR}
+        # A finish or a colour goes on a copy, never on the author's own objects.
+        plain = (m for m in chosen if m.agent.id in leads.values())
+        finished = {
+            m.agent.id for m in plain if finish_of(m.source) != Finish.COLOUR or _is_recoloured(m)
+        }
         self._leads = {rig: agent for rig, agent in leads.items() if agent not in finished}
         self._characters: dict[Any, _Character] = {}
 

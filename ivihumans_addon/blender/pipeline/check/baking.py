@@ -24,13 +24,21 @@ from ..smart_objects.settings import offering
 
 def check_bake(context: Any) -> None:
     scene, library = context.scene, ClipLibrary(context.scene)
-    for source, member in {member.source: member for member in reversed(members(scene))}.items():
-        if bake_settings(source).rig:
+    everyone = members(scene)[::-1]
+    for (source, character), member in {(m.source, m.character): m for m in everyone}.items():
+        if character:
             with skipping(source):
                 _check_character(scene, member)
+        elif cast := bake_settings(source).cast:
+            doubt(
+                f"Cast '{cast.name}' of '{source.name}' has no characters, so built-in people "
+                "stand in. Read its folder again, or choose another.",
+                source,
+            )
         elif packs := packs_of(source):
             with skipping(source):
                 library_of(packs)
+    for source in dict.fromkeys(member.source for member in everyone):
         _check_motion(scene, source, library)
     for agent in agent_objects(scene)[:1]:
         _check_actions(scene, agent, library)
@@ -48,7 +56,7 @@ def check_bake(context: Any) -> None:
 
 def _check_character(scene: bpy.types.Scene, member: Member) -> None:
     settings = bake_settings(member.source)
-    character, (rig, parts) = settings.rig, read_character(scene, member)
+    character, (rig, parts) = member.character, read_character(scene, member)
     with skipping(character):
         height = member.agent.height if settings.match_height else None
         fit_character(scene, character, rig, unit_scale(scene), height)

@@ -80,7 +80,7 @@ def add_colliders(context: Any, take: Take) -> list[str]:
     edits, instanced = edits_of(scene), set(instanced_ids(scene).tolist())
     wanted = []  # the member, and the bake's record if it collides with its limbs
     for member in members(scene):
-        agent, source = member
+        agent, source, *_ = member
         kind = directing_settings(source).collider
         if kind == "NONE" or agent.id not in columns or edits.get(agent.id, Edit()).hidden:
             continue

@@ -10,6 +10,7 @@ from ...base.background import carrying_out, note, progress_of
 from ...base.flat_materials import flatten_people
 from ..bake.baking import Bake
 from ..bake.members import baked_take
+from ..cast.recolouring import undo_recolouring
 from ..instances.settings import instance_settings
 from . import formats
 from .choosing import SURFACES, chosen_objects, shown_instances
@@ -39,6 +40,8 @@ def _export(context: Any, with_set: bool, output: Path) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
     frames = range(scene.frame_start, scene.frame_end + 1)
     _promote_instances(context)
+    if undo_recolouring():
+        note("No format carries the other colours of a character's copies, so they wear its own.")
     objects = chosen_objects(scene, context.view_layer, with_set)
     rigs = {armature_of(obj) for obj in objects} | {r for o in objects for r, _ in bones_near(o)}
     match_render(scene, context.view_layer)

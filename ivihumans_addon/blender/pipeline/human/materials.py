@@ -57,17 +57,26 @@ def finished(own: Any, finish: Finish) -> Any:
     if isinstance(opacity, float):
         return material_for(Shading(Stuff.CLOTH if opacity else Stuff.GLASS, (1, 1, 1)), finish)
 
+    def change(copy: Any) -> None:
+        for node in [node for node in copy.node_tree.nodes if node.type == "OUTPUT_MATERIAL"]:
+            copy.node_tree.nodes.remove(node)
+        _recoated(copy, finish, opacity)
+
+    return derived(own, finish.name.title(), (), change)
+
+
+def derived(own: Any, word: str, facts: tuple[Any, ...], change: Callable[[Any], None]) -> Any:
+    """A changed copy of an artist's material. It is shared while that and the `facts` last."""
+
     def make() -> Any:
         copy = own.copy()
         copy = copy.make_local(clear_liboverride=True) if copy.override_library else copy
         copy.use_fake_user = False
-        for node in [node for node in copy.node_tree.nodes if node.type == "OUTPUT_MATERIAL"]:
-            copy.node_tree.nodes.remove(node)
+        change(copy)
         return copy
 
     short = own.name.encode()[:_LONGEST_NAME].decode(errors="ignore")
-    name = f"{finish.name.title()} {short} {_digest(own.name_full, state_of(own))}"
-    return _shared(name, lambda: _recoated(make(), finish, opacity))
+    return _shared(f"{word} {short} {_digest(own.name_full, state_of(own), *facts)}", make)
 
 
 def _recoated(material: Any, finish: Finish, opacity: Any) -> Any:

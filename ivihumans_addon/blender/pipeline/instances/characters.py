@@ -23,6 +23,7 @@ from ..cast.characters import copied_player, read_character
 from ..cast.clips import ClipLibrary, sample_bones
 from ..cast.finishing import finish_of
 from ..cast.performance import performer_of
+from ..cast.recolouring import recolourable
 from ..human.materials import finished
 from ..rigs.armatures import SURFACES, fit_character, holding, is_skinned_to
 from ..rigs.channels import Keyer, pose_curves
@@ -37,7 +38,7 @@ def character_model(
     scene: bpy.types.Scene, ways: Sequence[tuple[Member, Range]], library: ClipLibrary
 ) -> SourceBody:
     member, settings = ways[0][0], bake_settings(ways[0][0].source)
-    character = settings.rig
+    character = member.character
     rig, parts = read_character(scene, member)
     height = 1.75 if settings.match_height else None
     fit = fit_character(scene, character, rig, unit_scale(scene), height)
@@ -54,10 +55,14 @@ def character_model(
     weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
     skin = Skin(read(mesh, "position").astype(np.float64), weights)
     light = _light(mesh, skin)
+    others = {}
     if (finish := finish_of(member.source)) != Finish.COLOUR:
-        light.materials = [finished(each, finish) for each in light.materials]
-        for slot, material in enumerate(mesh.materials):
-            mesh.materials[slot] = finished(material, finish)
+        others = {own: finished(own, finish) for own in mesh.materials}
+    elif settings.vary and settings.recoloured:
+        others = recolourable(character, parts, fit)
+    light.materials = [others.get(own, own) for own in light.materials]
+    for slot, own in enumerate(mesh.materials):
+        mesh.materials[slot] = others.get(own, own)
     physique = fit.physique
     return SourceBody(
         mesh, skin, light, physique.skeleton.height, physique, loops, moves[:, used, :3]

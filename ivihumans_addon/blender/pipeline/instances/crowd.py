@@ -18,6 +18,7 @@ from ...base.stamps import BAKED, IDS, ROLE, STOCK, UNWATCHED
 from ..agents.roster import Member
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue
+from ..cast.recolouring import TINTS
 from ..keeping.ledger import enlist, give_role, made, record_made
 from ..keeping.renewing import renewed
 from ..rigs.armatures import parts_of
@@ -102,7 +103,9 @@ class CrowdBake:
             stock.objects.link(table)
         bones = max(len(body.shares) for body in bodies) - PARTS - 1
         wholes = [body.whole for body in bodies]
-        self._tree = crowd_tree(Stock(courses, poses, wholes, parts, bones), scope, self.timeline)
+        tints = [name for name in TINTS if name in self._people]
+        held = Stock(courses, poses, wholes, parts, bones, tints)
+        self._tree = crowd_tree(held, scope, self.timeline)
         self._tree[STOCK] = stock
 
     def _predecessor(self, leaving: list[Any], role: str) -> Any:

@@ -17,6 +17,7 @@ from ....core.motion.loops import Range
 from ....core.take import Take
 from ..agents.look_settings import chosen_traits
 from ..agents.roster import Member
+from ..cast.recolouring import tints_for
 from ..rigs.settings import bake_settings
 from .settings import instance_settings
 
@@ -44,6 +45,8 @@ class Dressing(NamedTuple):
     columns: Array  # of the take
     ids: Array
     heights: Array
+    sizes: Array  # factors on a character's own
+    tints: Array  # (n, 2, 3) of a character's top and bottom
     body: Array  # among the roles
     way: Array  # among that role's models
 
@@ -61,36 +64,46 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
     bodies: dict[Hashable, int] = {}
     known: dict[Hashable, tuple[int, int]] = {}
     worn = np.empty((len(listed), 2), np.int64)
+    sizes, tints = np.array([member.size for member in listed]), np.zeros((len(listed), 2, 3))
     for source, rows in by_source.items():
         own, traits = bake_settings(source), chosen_traits(source)
-        looks = (own.rig, own.match_height, traits["finish"]) if own.rig else repr(traits)
+        worn_as = own.match_height, traits["finish"], own.vary and own.recoloured > 0
+        described, people = repr(traits), [listed[row] for row in rows]
+        tints[rows] = tints_for(people)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
         moves = own.arm_swing, own.sway, own.stoop, clips
-        outfits = _outfits(scene, source, ids[rows].tolist(), heights[rows].tolist())
+        outfits = _outfits(scene, people[0], ids[rows].tolist(), heights[rows].tolist())
         for row, outfit in zip(rows, outfits, strict=True):
-            seat = seats.get(int(columns[row]))
+            seat, character = seats.get(int(columns[row])), listed[row].character
+            looks = (character, worn_as) if character else described
             if (key := (looks, outfit, moves, seat)) not in known:
-                body = bodies.setdefault(looks if own.rig else (looks, outfit), len(bodies))
+                body = bodies.setdefault(looks if character else (looks, outfit), len(bodies))
                 if body == len(roles):
                     roles.append(
-                        Role(own.rig, outfit.look(traits), not own.rig or own.match_height, [], [])
+                        Role(
+                            character,
+                            outfit.look(traits),
+                            not character or own.match_height,
+                            [],
+                            [],
+                        )
                     )
                 known[key] = body, len(roles[body].models)
                 roles[body].models.append(_model(listed[row], outfit))
                 roles[body].seats.append(seat)
             worn[row] = known[key]
-    return Dressing(roles, columns, ids, heights, *worn.T)
+    return Dressing(roles, columns, ids, heights, sizes, tints, *worn.T)
 
 
 def _outfits(
-    scene: bpy.types.Scene, source: bpy.types.Object, ids: Sequence[int], heights: Sequence[float]
+    scene: bpy.types.Scene, member: Member, ids: Sequence[int], heights: Sequence[float]
 ) -> list[Outfit]:
     """A character has one look, so its outfits only number its ways of moving."""
     variety = instance_settings(scene).variety
-    if bake_settings(source).rig:
+    if member.character:
         numbers = turns_of(np.array(ids)) * min(variety, _WAYS_OF_A_CHARACTER)
         return [Outfit(int(number) + 1, 1.75) for number in numbers]
-    return outfits_of(np.array(ids), np.array(heights), chosen_traits(source), variety)
+    return outfits_of(np.array(ids), np.array(heights), chosen_traits(member.source), variety)
 
 
 def _model(member: Member, outfit: Outfit) -> Member:
@@ -100,5 +113,5 @@ def _model(member: Member, outfit: Outfit) -> Member:
 
 def as_instanced(scene: bpy.types.Scene, member: Member, height: float) -> tuple[Member, Look]:
     """The model that a member's instance moves as, and its look."""
-    (outfit,) = _outfits(scene, member.source, [member.agent.id], [height])
+    (outfit,) = _outfits(scene, member, [member.agent.id], [height])
     return _model(member, outfit), outfit.look(chosen_traits(member.source), height)

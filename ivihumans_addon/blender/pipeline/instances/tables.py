@@ -11,6 +11,7 @@ from ....core.motion.instances.strides import Walkers
 from ....core.motion.loops import Range
 from ....core.random_streams import shares_of
 from ....core.take import Take
+from ..cast.recolouring import TINTS
 from .bodies import Body
 from .looks import Dressing
 from .posing import AXES
@@ -39,6 +40,7 @@ def people_and_courses(
 
     modelled = worn([body.height for body in bodies])
     scale = np.where(worn([role.scales for role in dressing.roles]), dressing.heights / modelled, 1)
+    scale *= dressing.sizes
     strides = np.array([bodies[body].strides[own] for body, own in zip(which, way, strict=True)])
     size = worn([body.physique.size for body in bodies]) * scale
     lead, tempo = shares_of(ids, 3), shares_of(ids, 4)
@@ -67,4 +69,6 @@ def people_and_courses(
         "lead": lead,
         "tempo": 0.88 + 0.24 * tempo,
     }
+    if dressing.tints.any():
+        people |= zip(TINTS, dressing.tints.transpose(1, 0, 2), strict=True)
     return people, courses.channels

@@ -26,6 +26,7 @@ class Stock(NamedTuple):
     wholes: list[Any]  # the full mesh of each body
     parts: Any  # a collection: each body's light parts, then its coarse ones, in order of name
     bones: int  # the most that a body has
+    tints: list[str]  # attributes of a person that the materials read from the instances
 
 
 def crowd_tree(stock: Stock, scope: Range, timeline: Timeline) -> Any:
@@ -68,6 +69,16 @@ def _placed(graph: Graph, instances: Value, matrix: Value, number: Value) -> lis
     )
 
 
+def _tinted(stock: Stock, graph: Graph, instances: Value, people: Value, person: Value) -> Value:
+    for name in stock.tints:
+        tint = graph.sample(people, graph.named(name, "FLOAT_VECTOR"), person)
+        kind = {"data_type": "FLOAT_VECTOR", "domain": "INSTANCE"}
+        instances = graph.node(
+            "GeometryNodeStoreNamedAttribute", instances, None, name, tint, **kind
+        )[0]
+    return instances
+
+
 def _jointed(stock: Stock, graph: Graph, people: Value, coarse: Value, parts: Value) -> list[Value]:
     person, part = ((graph.index + 0.5) / PARTS).floor(), graph.index % PARTS
     first = graph.sample(people, (graph.named("body") * 2 + coarse) * PARTS, person)
@@ -76,7 +87,8 @@ def _jointed(stock: Stock, graph: Graph, people: Value, coarse: Value, parts: Va
     instances = graph.node("GeometryNodeInstanceOnPoints", points, None, meshes, True, first + part)
     root, pose = (graph.named(name, "FLOAT4X4") for name in ("root", "pose"))
     number = graph.sample(people, graph.named("number"), person) * (PARTS + 1) + part
-    return _placed(graph, instances[0], graph.sample(parts, root @ pose, graph.index), number)
+    tinted = _tinted(stock, graph, instances[0], people, person)
+    return _placed(graph, tinted, graph.sample(parts, root @ pose, graph.index), number)
 
 
 def _skin(graph: Graph, bones: Value, first: Value) -> list[Value]:
@@ -108,4 +120,4 @@ def _skinned(stock: Stock, graph: Graph, people: Value, now: Value, soon: Value)
     instances = graph.gather(graph.math("CEIL", count / _BUNCH), bunch)
     root = graph.sample(now, graph.named("root", "FLOAT4X4"), graph.index * stock.bones)
     number = graph.sample(people, graph.named("number"), graph.index) * (PARTS + 1) + PARTS
-    return _placed(graph, instances, root, number)
+    return _placed(graph, _tinted(stock, graph, instances, people, graph.index), root, number)

@@ -177,10 +177,15 @@ def scale_of(armature: Any) -> float:
 
 
 def fit_character(
-    scene: bpy.types.Scene, armature: Object, rig: Rig, unit_scale: float, height: float | None
+    scene: bpy.types.Scene,
+    armature: Object,
+    rig: Rig,
+    unit_scale: float,
+    height: float | None,
+    size: float = 1.0,
 ) -> "Fit":
-    """At its own size, or scaled to a height."""
-    bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale
+    """At its own size times a factor, or scaled to a height."""
+    bones, scale = bone_map(scene, armature, rig), scale_of(armature) * unit_scale * size
     fit = fit_rig(rig, bones, scale)
     if not stands(rig, bones, 0.25):
         raise AuthoringError(

@@ -8,6 +8,7 @@ from ....core.motion.rigs.mapping import check_map
 from ....core.problems import AuthoringError
 from ...base.stamps import BAKED
 from .armatures import bone_map, parts_of, read_rig
+from .measures import characters_in
 
 
 def armature_of(obj: Any) -> Any:
@@ -24,6 +25,17 @@ def mapped_bones(scene: bpy.types.Scene, armature: Any) -> dict[str, str]:
     bones = bone_map(scene, armature, rig)
     check_map(rig, bones)
     return {joint: rig.bones[index] for joint, index in bones.items()}
+
+
+def assign_cast(settings: Any, cast: Any) -> None:
+    """It takes the place of a Character Rig."""
+    if cast is not None:
+        if not isinstance(cast, bpy.types.Collection):
+            raise AuthoringError(f"{getattr(cast, 'name', cast)!r} is not a cast or a collection.")
+        if not characters_in(cast):
+            raise AuthoringError(f"Cast '{cast.name}' has no characters.")
+        settings.rig = None
+    settings.cast = cast
 
 
 def assign_rig(scene: bpy.types.Scene, settings: Any, rig: Any, match_height: bool = False) -> None:

@@ -11,7 +11,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Action, Object, PropertyGroup
+from bpy.types import Action, Collection, Object, PropertyGroup
 
 from ....core.actions.registry import listed_verbs
 from ....core.motion.cues import UPPER_BODY
@@ -164,13 +164,50 @@ class StoredCue(ClipSource, Scheduled, PropertyGroup):
     )
 
 
+def _is_cast(_owner: Any, collection: Collection) -> bool:
+    return any(_is_character(None, obj) for obj in collection.all_objects)
+
+
+def _chosen(settings: Any, _context: Any) -> None:
+    """These are off by default only so that a file which was saved without them keeps its look."""
+    for name in ("vary", "own_room"):
+        if (settings.rig or settings.cast) and not settings.is_property_set(name):
+            setattr(settings, name, True)
+
+
 class MotionSettings(PropertyGroup):
     rig: PointerProperty(
         name="Character Rig",
         description="Any humanoid armature. Empty: the built-in human",
         type=Object,
         poll=_is_character,
+        update=_chosen,
     )
+    cast: PointerProperty(
+        name="Cast",
+        description="A collection of characters to draw from, unless there is a Character Rig",
+        type=Collection,
+        poll=_is_cast,
+        update=_chosen,
+    )
+    vary: switch("Vary", "Give the copies of a character other colours and sizes")
+    recoloured: number(
+        "Recoloured",
+        "The share of tops and bottoms that get another colour",
+        0.85,
+        0.0,
+        1.0,
+        subtype="FACTOR",
+    )
+    size_spread: number(
+        "Size Spread",
+        "The most by which a copy is larger or smaller, as a share of its size",
+        0.05,
+        0.0,
+        0.25,
+        step=1,
+    )
+    own_room: switch("Own Room", "Simulate with the height and the width of the character's mesh")
     match_height: switch("Match Height", "Scale the character to the agent's height")
     arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
     sway: _factor("Sway", "How far the hips sway, against this person's own way")

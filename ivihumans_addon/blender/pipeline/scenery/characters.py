@@ -2,9 +2,11 @@
 
 import bpy
 
+from ...base.objects import in_scene
 from ..agents.roster import agent_objects
 from ..rigs.armatures import parts_of
 from ..rigs.clip_owners import likeliest_rig
+from ..rigs.measures import characters_in
 from ..rigs.settings import bake_settings
 
 
@@ -15,4 +17,6 @@ def character_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
         settings = bake_settings(agent)
         clips = [stored for stored in (*settings.clips, *settings.cues) if stored.action]
         rigs |= {settings.rig, *(likeliest_rig(stored, settings.rig) for stored in clips)}
+        if settings.cast:  # One that was read from a folder is in no scene.
+            rigs |= {rig for rig in characters_in(settings.cast) if in_scene(scene, rig)}
     return {obj for rig in rigs - {None} for obj in (rig, *parts_of(rig, scene.objects))}

@@ -1,0 +1,1 @@
+"""Casts: folders of the studio's own characters, read into the file and offered as assets."""
