@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Array
-from ..motion.cues import Gesture, Grip
+from ..motion.cues import Grip
 from ..world.bodies import RIGHT, SITTING_DOWN, Bodies
 from ..world.signs import Sign
 from .action import Action, BodyPart
 from .parameters import HAND, LOUDNESS, TEXT
-from .registry import verbs
+from .registry import gesture_of, verbs
 from .run_state import RunState
 from .smart_objects.props import Props
 from .verb import Verb
@@ -51,12 +51,8 @@ def sign_of(action: Action) -> Sign:
     )
 
 
-def _gesture(action: Action) -> Gesture:
-    return verbs()[action.verb].gesture or Gesture()
-
-
 def seats(action: Action) -> bool:
-    return action.shown and action.points is not None and _gesture(action).seats
+    return action.shown and action.points is not None and gesture_of(action).seats
 
 
 def seat_of(action: Action, ground: float) -> float:
@@ -83,9 +79,9 @@ class Appearance:
         if sign.hand >= 0 and verb.aims and action.points is not None and not verb.calls:
             self._reaching[action.id] = agent, sign.hand
         # What a task takes or puts down is the business of `Props`, which also moves it.
-        if _gesture(action).grip == Grip.HOLDS:
+        if gesture_of(action).grip == Grip.HOLDS:
             self._take(action)
-        elif action.blends and _gesture(action).grip:
+        elif action.blends and gesture_of(action).grip:
             self._gripping.add(action.id)
         elif seats(action) and situation.repeats(agent):
             long_ago = action.phases.perform < situation.time - SITTING_DOWN
@@ -100,7 +96,7 @@ class Appearance:
             self._lingering[action.agent, action.id] = action.phases.perform + _LEAST_SHOWN
         if hand := self._reaching.pop(action.id, None):
             bodies.hands[hand] = np.nan
-        if _gesture(action).grip == Grip.HOLDS:
+        if gesture_of(action).grip == Grip.HOLDS:
             self._let_go(action)
         self._gripping.discard(action.id)
         self._sitting.pop(action.id, None)
@@ -118,7 +114,7 @@ class Appearance:
         for action in map(actions.__getitem__, sorted(self._gripping)):
             if 2 * time >= action.phases.perform + action.phases.end:
                 self._gripping.remove(action.id)
-                takes = _gesture(action).grip == Grip.TAKES
+                takes = gesture_of(action).grip == Grip.TAKES
                 (self._take if takes else self._let_go)(action)
         for hand, thing in self._carried.items():
             situation.stage.shift(thing, bodies.palm(*hand) - situation.stage.centres[thing])
@@ -135,7 +131,7 @@ class Appearance:
             del self._carried[other]
             situation.bodies.held[other] = -1
         props, agent = self._props, action.agent
-        if not situation.repeats(agent) and _gesture(action).grip == Grip.TAKES:
+        if not situation.repeats(agent) and gesture_of(action).grip == Grip.TAKES:
             # A smart object is then carried like any other, so that scripts and needs know of it.
             if thing in props.portable and hand[1] == RIGHT and agent not in props.held:
                 situation.stage.shift(thing, np.zeros(3))
@@ -148,7 +144,7 @@ class Appearance:
     def _let_go(self, action: Action) -> None:
         """A thing that was only carried goes back to its place, and a dropped one to the floor."""
         situation, hand = self._situation, (action.agent, HAND.of(action))
-        bodies, gesture = situation.bodies, _gesture(action)
+        bodies, gesture = situation.bodies, gesture_of(action)
         props, place = self._props, action.point_at(situation.time)
         if (thing := self._carried.pop(hand, None)) is None:
             alone = action.parent < 0 and gesture.reaches and not situation.repeats(hand[0])

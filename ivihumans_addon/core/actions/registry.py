@@ -9,11 +9,14 @@ from types import MappingProxyType
 
 import numpy as np
 
+from ..motion.cues import Gesture
 from ..problems import AuthoringError
 from ..world.smart import Offer
 from .action import Action
 from .usage import Usage
 from .verb import Verb
+
+_NO_GESTURE = Gesture()
 
 
 @cache
@@ -37,6 +40,11 @@ def verb_named(name: str) -> Verb:
         listed = ", ".join(verb.name for verb in listed_verbs())
         raise AuthoringError(f"There is no verb {name!r}. Choose one of {listed}.")
     return verb
+
+
+def gesture_of(action: Action) -> Gesture:
+    """A blank one, for a verb that has none."""
+    return verb_named(action.verb).gesture or _NO_GESTURE
 
 
 def usage_of(offer: Offer) -> Usage:

@@ -19,6 +19,8 @@ from .registry import verbs
 from .scheduler import Scheduler
 from .task import Next, Task
 
+_AT_ONCE = 0.25  # seconds after which whoever asks for a gesture that is playing means another
+
 
 @dataclass(eq=False)
 class _ShowAgain(Task):
@@ -168,6 +170,8 @@ class Repeats:
         left = [actions[number] for number in reversed(self.left_off[agent])]
         is_timed = asked.at is not None and (asked.blends or asked.at != self._situation.time)
         is_new = is_timed or asked.after >= 0
+        if self._situation.time > self._situation.repeats_until.item(agent) + _AT_ONCE:
+            left = [each for each in left if each.parent >= 0 or each.state == State.INTERRUPTED]
         found = None if is_new else next((e for e in left if _is_same(e, asked)), None)
         takes_legs = asked.parent < 0 and not asked.blends and verbs()[asked.verb].moves
         if takes_legs and agent in self._unclaimed:

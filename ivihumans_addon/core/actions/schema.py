@@ -57,7 +57,8 @@ def _check_journal(take: Take) -> None:
     for entry in entries_of(records):
         kinds = _DETAILS[entry.what]
         require(all(isinstance(d, kind) for d, kind in zip(entry.details, kinds, strict=True)))
-        require(all(abs(d) < FAR for d, kind in zip(entry.details, kinds) if kind is NUMBER))  # noqa: B905
+        numbers = [each for each in entry.details if isinstance(each, NUMBER)]
+        require(entry.what in ("set", "late") or all(abs(each) < FAR for each in numbers))
     handled = handled_objects(records)
     require(all_are(list(handled), int) and all_are(list(handled.values()), str))
     require(within(list(handled), 0, len(take.subjects) - 1))

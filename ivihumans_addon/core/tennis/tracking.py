@@ -30,6 +30,14 @@ def stepped(state: State) -> tuple[State, State | None]:
     return advance(state, STEP - gone, fixtures=False)[0] if gone < STEP else state, bounce
 
 
+def _inverse(symmetric: Array) -> Array:
+    """Of a 3 by 3. LAPACK's waits for its threads, for a millisecond on a busy machine."""
+    (a, b, c), (_, d, e), (_, _, f) = symmetric.tolist()
+    x, y, z, w = d * f - e * e, c * e - b * f, b * e - c * d, b * c - a * e
+    adjugate = [[x, y, z], [y, a * f - c * c, w], [z, w, a * d - b * b]]
+    return np.array(adjugate) / (a * x + b * y + c * z)
+
+
 class Track:
     def __init__(self) -> None:
         self.state: State | None = None
@@ -66,7 +74,7 @@ class Track:
         blur = ACROSS**2 * (way @ way) * _EYE + (ALONG**2 - ACROSS**2) * (way[:, None] * way)
         blur += 1e-6 * _EYE
         if self.state is not None:
-            surprise, weight = point - self.state[:3], np.linalg.inv(self._spread[:3, :3] + blur)
+            surprise, weight = point - self.state[:3], _inverse(self._spread[:3, :3] + blur)
             if surprise @ weight @ surprise < _STARTLING:
                 gain = self._spread[:, :3] @ weight
                 mean = self.state + gain @ surprise

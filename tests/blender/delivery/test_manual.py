@@ -1,9 +1,12 @@
 import ast
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import bpy
+import pytest
 from ivihumans import api
 
 ROOT = Path(__file__).parents[3]
@@ -54,6 +57,43 @@ def test_the_scripting_guides_examples_run(scene):
         api.unregister_behaviour("greet")
         api.unregister_heuristic("tall")
     assert said == ["At last.", "Hello!"]
+
+
+WITH_BELL = """
+import importlib, os, sys
+for folder in ("ivihumans_addon/core", "ivihumans_addon/blender/features", "panels"):
+    package = importlib.import_module("ivihumans." + folder.replace("/", "."))
+    package.__path__.append(os.path.join(sys.argv[1], folder))
+import bpy, sets
+from ivihumans import api
+from ivihumans.ivihumans_addon.core.actions.record import actions_of
+from ivihumans.ivihumans_addon.core.take.validate import sound_take
+
+def nods(take):
+    return [round(each.phases.perform, 1) for each in actions_of(sound_take(take.to_bytes()))]
+
+sets.fresh_scene()
+api.set_walkable(sets.floor())
+api.add_agent("Ana", (0, 0, 0), senses=False)
+api.set_bell(every=2)
+assert nods(api.simulate(5)) == [2, 4] and bpy.types.IVIHUMANS_PT_bell
+api.set_bell(every=1.5)
+assert any("the bell" in each.message for each in api.check_scene())
+assert nods(api.simulate_from(73, 5.5)) == [2, 3.5, 5]
+os._exit(0)
+"""
+
+
+@pytest.mark.slow
+def test_the_recipe_for_a_feature_works_as_it_is_written(tmp_path):
+    text = (ROOT / "docs/extending.md").read_text("utf-8")
+    for name, source in re.findall(r"^# (\S+\.py)\n(.*?)(?=^# \S+\.py|^```)", text, re.M | re.S):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(source, "utf-8")
+        path.with_name("__init__.py").touch()
+    program = f"import sys; sys.path.insert(0, {str(ROOT / 'tests/support')!r})\n{WITH_BELL}"
+    done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
 
 
 KEYS = r".|Ctrl|Shift|Alt|Esc|Enter|Space|Tab|Numpad \d"

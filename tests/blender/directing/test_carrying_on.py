@@ -1,5 +1,7 @@
 """Simulate From after an edit: what was under way ends when it would have, and is done once."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from furnishings import (
@@ -14,7 +16,9 @@ from furnishings import (
     table,
 )
 from ivihumans import api
-from ivihumans.ivihumans_addon.core.actions.record import actions_of
+from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
+from ivihumans.ivihumans_addon.core.actions.record import actions_of, with_actions
+from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from shoots import hall, replay_from
 
 pytestmark = pytest.mark.slow
@@ -31,6 +35,7 @@ def again_from(old, times, within=0.1):
     for time in times:
         api.switch_take("Old")
         new = replay_from(round(time * 24) + 1, old.seconds)
+        sound_take(new.to_bytes())
         then, now = deeds(old), deeds(new)
         assert [each[:3] for each in now] == [each[:3] for each in then], time
         assert [e[3] for e in now] == pytest.approx([e[3] for e in then], abs=within), time
@@ -81,6 +86,16 @@ def test_a_longer_wait_counts_from_when_it_began(scene):
     api.simulate(3)
     api.change(wait, seconds=3)
     assert shown(api.simulate_from(25, 4), "WAVE")[0][0] == pytest.approx(3, abs=0.05)
+
+
+def test_a_wait_keeps_its_length_in_a_take_that_has_no_actions_as_of_format_1(scene):
+    hall(6, 6)
+    ana = api.add_agent("Ana", (0, 0, 0), senses=False)
+    for verb, seconds in (("WAIT", 0.5), ("WAIT", 2), ("WAVE", 0)):
+        api.add_step(ana, verb, seconds=seconds)
+    take = api.simulate(2)
+    store_take(scene, replace(take, records=with_actions(take.records, [])))
+    assert shown(api.simulate_from(37, 4, seed=1), "WAVE")[0][0] == pytest.approx(2.5, abs=0.05)
 
 
 def test_a_line_keeps_its_order(scene):

@@ -9,15 +9,14 @@ import numpy as np
 
 from ...actions.action import Action
 from ...actions.crowd import joiners
-from ...actions.registry import verb_named
+from ...actions.registry import gesture_of, verb_named
 from ...arrays import Array
-from ...motion.cues import Gesture, Grip
+from ...motion.cues import Grip
 from .targets import GestureTarget
 
 AUTHOR = "timetable"  # `Action.by`
 LINGER = 3.0  # seconds for which an agent that has left its place waits there for its next gesture
 CONTACT = 0.35  # of a reach's length, each side of its middle, in which the feet keep still
-_NONE = Gesture()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +40,20 @@ def is_gesture(verb: str) -> bool:
     return bool(found.gesture and (not found.task or found.gesture.seats or found.gesture.reaches))
 
 
-def _gesture(action: Action) -> Gesture:
-    return verb_named(action.verb).gesture or _NONE
-
-
 def seats(action: Action) -> bool:
-    return _gesture(action).seats
+    return gesture_of(action).seats
 
 
 def reaches(action: Action) -> bool:
-    return _gesture(action).reaches
+    return gesture_of(action).reaches
 
 
 def takes(action: Action) -> bool:
-    return _gesture(action).grip == Grip.TAKES
+    return gesture_of(action).grip == Grip.TAKES
 
 
 def releases(action: Action) -> bool:
-    return _gesture(action).grip == Grip.RELEASES
+    return gesture_of(action).grip == Grip.RELEASES
 
 
 def needs_place(action: Action) -> bool:

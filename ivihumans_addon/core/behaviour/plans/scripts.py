@@ -57,6 +57,7 @@ class Reading(Intention):
         self._steps, self._repeats = script.steps, script.repeats
         self._timekeeper = Timekeeper(actor, script.steps)
         self.number = 0  # of the present step
+        self._began = actor.time + actor.situation.scenario.agents[actor.index].delay  # that step
         self._spent = 0.0  # seconds of this step
         self._progress: Mapping[str, Setting] = {}  # its parameters, as they were left
         self._waited = False  # for the step's pinned time
@@ -86,6 +87,11 @@ class Reading(Intention):
             return self._pass_on()
         if step.subject >= 0 and step.verb != "BEHAVIOUR":
             actor.be_sent_to(step.subject)
+        if actor.has_left_off and not (
+            self._spent or step.after or actor.actions.left_off(actor.index)
+        ):
+            # A take of format 1 has no action to carry on.
+            self._spent = max(actor.situation.repeats_until.item(actor.index) - self._began, 0.0)
         seconds = 0.0 if self._waited else max(self._timekeeper.wait_before(self.number), 0.0)
         at = actor.time if seconds else None  # as the seconds are from now
         if not (self._waited or step.meanwhile or self._spent):
@@ -175,6 +181,6 @@ class Reading(Intention):
 
     def _go_to_step(self, number: int) -> None:
         self.number, self._spent, self._waited, self._progress = number, 0.0, False, {}
-        self._passed += 1
+        self._began, self._passed = self.actor.time, self._passed + 1
         if number == 0:
             self._timekeeper.pins_count = False
