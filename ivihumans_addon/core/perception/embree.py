@@ -81,7 +81,8 @@ class _Movers:
 
     def __init__(self, shape: Shape) -> None:
         self.mesh = _Mesh(shape.vertices[shape.triangles])
-        self.box = shape.box
+        self._middle = shape.box.mean(axis=0)
+        self._corners = (shape.box - self._middle).T
         self.pieces: list[int] = []
         self._matrices: list[Array | None] = []
 
@@ -99,9 +100,8 @@ class _Movers:
         self.things = np.array([stage.scenery.pieces[i].thing for i, _ in placed], np.int32)
         stack = np.array([matrix for _, matrix in placed], np.float64).reshape(-1, 4, 4)
         linear, self.shifts = stack[:, :3, :3], stack[:, :3, 3].copy()
-        middle = self.box.mean(axis=0)
-        spans = np.linalg.norm(linear @ (self.box - middle).T, axis=1)
-        self.spheres = np.column_stack([linear @ middle + self.shifts, spans.max(axis=1) + 1e-4])
+        radii = np.sqrt(((linear @ self._corners) ** 2).sum(axis=1).max(axis=1))
+        self.spheres = np.column_stack([linear @ self._middle + self.shifts, radii + 1e-4])
         # A piece scaled flat has no inverse, and still hides things.
         left, scales, right = np.linalg.svd(linear)
         shrunk = right.transpose(0, 2, 1) / np.maximum(scales, 1e-5)[:, None, :]

@@ -18,6 +18,7 @@ from furnishings import (
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.actions.record import actions_of, with_actions
+from ivihumans.ivihumans_addon.core.actions.smart_objects.calls import CALLS
 from ivihumans.ivihumans_addon.core.take.validate import sound_take
 from shoots import hall, replay_from
 
@@ -160,6 +161,17 @@ def test_a_generator_that_has_been_rewritten_starts_again(ana_on_her_rounds):
     api.register_behaviour("rounds", other)
     new = replay_from(97, 6)
     assert happened(new, "said")[-1][1] == "It is 4" and not problems(new)
+
+
+@pytest.mark.parametrize("text", [b"}", b"[0, -1],", b"[0, 1], [1, 7, [[]]],"])
+def test_a_generator_whose_log_is_damaged_starts_again(scene, ana_on_her_rounds, text):
+    calls = ana_on_her_rounds.records[CALLS][:2].copy()
+    calls["text"][1] = text
+    store_take(
+        scene, replace(ana_on_her_rounds, records=ana_on_her_rounds.records | {CALLS: calls})
+    )
+    new = api.simulate_from(97, 4.5, seed=1)
+    assert happened(new, "said")[-1][1].startswith("0 ") and not problems(new)
 
 
 def test_a_direction_of_the_story_holds_up_its_next_line(scene):

@@ -207,6 +207,7 @@ def test_the_file_has_every_kind_of_record(authored):
     }
     others = {name for name in listed if not name.startswith("tennis/")}
     assert others ^ set(api.stored_take().records) == {
+        "behaviour/calls",  # damaged in test_carrying_on.py
         "gestures/replaced",
         "minds/former",
         "performers/pictures",

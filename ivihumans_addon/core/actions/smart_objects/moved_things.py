@@ -49,6 +49,8 @@ def moved_pieces(
 
 
 class Placings:
+    HISTORY = ("_rows",)
+
     def __init__(self, situation: RunState, objects: Mapping[int, SmartObject]) -> None:
         self._situation, self._objects = situation, objects
         self._homes: dict[int, tuple[Array, dict[int, Array | None]]] = {}
