@@ -96,8 +96,15 @@ def seam_normals(first: Piece, second: Piece) -> tuple[Array, Array] | None:
     if not len(own):
         return None
     normals = np.zeros_like(first.points), np.zeros_like(second.points)
-    normals[0][own] = normals[1][other] = unit(first.normals()[own] + second.normals()[other])
+    normals[0][own] = normals[1][other] = unit(_normals_at(first, own) + _normals_at(second, other))
     return normals
+
+
+def _normals_at(piece: Piece, points: Array) -> Array:
+    starts = np.cumsum(piece.sizes) - piece.sizes
+    near = np.logical_or.reduceat(np.isin(piece.corners, points), starts)
+    corners = piece.corners[np.repeat(near, piece.sizes)]
+    return replace(piece, corners=corners, sizes=piece.sizes[near]).normals()[points]
 
 
 def merged(name: str, pieces: Sequence[Piece]) -> Piece:

@@ -82,7 +82,7 @@ CASES = {
             {"name": "Cy", "count": 5, "area": s.floor, "route": ["Door"], "speed": 2.0}
             | {
                 "profile": "Guest",
-                "look": {"seed": 0, "finish": "WHITE", "detail": "LIGHT"},
+                "look": {"seed": 0, "kind": "REALISTIC", "finish": "WHITE", "detail": "LIGHT"},
                 "activity": "ROUTE",
             }
         ),

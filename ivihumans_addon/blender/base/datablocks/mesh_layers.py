@@ -1,6 +1,8 @@
 """Read a mesh's attributes, vertex groups and shape keys as arrays."""
 
 import zlib
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,11 +77,13 @@ def weights_of(obj: Any) -> dict[str, Array]:
     mesh = bmesh.new()  # which is read several times as fast as `vertex.groups`
     mesh.from_mesh(obj.data, face_normals=False, vertex_normals=False)
     if layer := mesh.verts.layers.deform.active:
-        own: list[Any] = [vertex[layer].items() for vertex in mesh.verts]
-        pairs = np.array([x for each in own for pair in each for x in pair]).reshape(-1, 2)
-        rows = np.repeat(np.arange(len(own)), [len(each) for each in own])
-        known = pairs[:, 0] < len(table)
-        table[pairs[known, 0].astype(np.int64), rows[known]] = pairs[known, 1]
+        own = list(map(itemgetter(layer), mesh.verts))
+        kind = bmesh.types.BMDeformVert
+        groups = np.fromiter(chain.from_iterable(map(kind.keys, own)), np.int64)
+        values = np.fromiter(chain.from_iterable(map(kind.values, own)), np.float32)
+        rows = np.repeat(np.arange(len(own)), list(map(len, own)))
+        known = groups < len(table)
+        table[groups[known], rows[known]] = values[known]
     mesh.free()
     return {group.name: row for group, row in zip(obj.vertex_groups, table, strict=True)}
 

@@ -135,7 +135,9 @@ class LookSettings(bpy.types.PropertyGroup):
     )
     region: _choice("region", "Where the scene is, which sets the mix of skin tones and features")
     occasion: _choice("occasion", "What the people are dressed for")
-    season: _choice("season", "How warmly the people are dressed")
+    season: _choice(
+        "season", "How warmly the people are dressed. Unless it is set, the day is mild"
+    )
     body: _choice("body", "The figure and the face")
     hair: _choice("hair", "The hair style")
     beard: _choice("beard", "Facial hair")

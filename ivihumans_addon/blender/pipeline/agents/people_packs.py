@@ -31,10 +31,10 @@ def library_of(names: Sequence[str]) -> Library:
     """Of these packs alone, so that installing another changes nobody."""
     installed = {folder.name: folder for folder in installed_folders(PEOPLE)}
     if missing := [name for name in names if name not in installed]:
+        other = "press Use Installed Packs" if usable_packs() else "change the Look's Kind"
         raise AuthoringError(
             f"Realistic people need packs that are not installed: {', '.join(missing)}. "
-            "Install them in Agents > Packs, or press Use Installed Packs or change the Kind in "
-            "Agents > Body > Look."
+            f"Install them, or {other}."
         )
     library = _library_in([folder for name, folder in installed.items() if name in names])
     if library.missing:
