@@ -11,7 +11,7 @@ from ...base.packs import PEOPLE, installed_folders
 
 
 @ADD_ON.own
-@lru_cache(3)
+@lru_cache(6)
 def _library(stamped: tuple[tuple[Path, int], ...]) -> Library:
     return Library(folder for folder, _ in stamped)
 
