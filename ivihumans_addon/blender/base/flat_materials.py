@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.cast.creases import CREASES
 from ...core.cast.shading import FLOW, GRAIN, IRIS_RADIUS, IRISES, LUMA, REST, THINNING, ZONES
 from ...core.srgb import to_linear, to_srgb
 from .relative_paths import file_at
@@ -25,7 +26,9 @@ def flatten_people(side: int) -> None:
     read = cache(_read)
     # Other programs would take some of these for vertex colours.
     for mesh in (m for m in bpy.data.meshes if REST in m.attributes and _is_ours(m)):
-        for name in {FLOW, GRAIN, REST, THINNING, ZONES}.intersection(mesh.attributes.keys()):
+        for name in {CREASES, FLOW, GRAIN, REST, THINNING, ZONES}.intersection(
+            mesh.attributes.keys()
+        ):
             mesh.attributes.remove(mesh.attributes[name])
     for material in [m for m in bpy.data.materials if SURFACE in m and m.users]:
         tree: Any = material.node_tree

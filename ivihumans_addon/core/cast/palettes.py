@@ -35,7 +35,7 @@ def _linear(codes: str) -> tuple[Colour, ...]:
 
 SKINS = _linear("f4cfb6 edbf9f e6b48f dba67e cd956b b97f57 a06a46 8b5a3c 744a32")  # fair first
 # Real skin reflects less than a picture of it suggests.
-REAL_SKINS = _linear("d6b09c cda488 bd9170 a87a58 8c6043 6b4732 4a3125")
+REAL_SKINS = _linear("cda38f c4977d b6866a a27356 885b41 684431 4a3125")
 DARK_HAIR = _linear("1f1a19 2b201b 3a281e")
 ANY_HAIR = DARK_HAIR + _linear("523523 6b472b 8a6238 c29c5e d6b77c 8f4524")
 GREY_HAIR = _linear("85817e aaa6a1 d5d2cc")

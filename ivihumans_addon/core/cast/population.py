@@ -83,8 +83,8 @@ def heritage(share: Callable[[str], float], chosen: Mapping[str, Any]) -> Herita
         people = _drawn(odds, throw)
         tone = float(np.interp(share("tone"), (0, 1), people.tones))
         red, green, blue = (float(np.interp(tone, ramp, each)) for each in skins.T)
-        warmth = 0.1 * (share("undertone") - 0.5) - 0.05 * people.ancestry[1]  # above 0, rosier
-        skin = red * (1 + warmth), green, blue * (1 + 1.5 * warmth)
+        warmth = 0.08 * (share("undertone") - 0.5) - 0.02 * people.ancestry[1]  # above 0, rosier
+        skin = red * (1 + 0.5 * warmth), green, blue * (1 + 1.5 * warmth)
         return Heritage(people.ancestry, tone, skin, share("fair") < people.fair)
     tone = float(np.interp(-skin[1], -skins[:, 1], ramp))
     fitting = np.array([low <= tone <= high for _, (low, high), _ in _PEOPLES])

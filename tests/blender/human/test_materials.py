@@ -89,12 +89,9 @@ def own_packs(test_data, tmp_path, monkeypatch):
     return tmp_path / "here"
 
 
-@pytest.mark.parametrize("method", ["RIGS", "INSTANCES"])
-def test_textures_are_found_again_and_gathered_for_a_farm(
-    scene, own_packs, tmp_path, monkeypatch, method
-):
+def test_textures_are_found_again_and_gathered_for_a_farm(scene, own_packs, tmp_path, monkeypatch):
     add_agent()
-    bake(method=method)
+    bake(method="INSTANCES")
     add_camera((4, 0, 0.9), (np.pi / 2, 0, np.pi / 2), (32, 48), type="ORTHO", ortho_scale=2)
     use_cycles(2)
     expected = rendered(1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...motion.skeleton import Skeleton
+from ..creases import creased
 from ..look import Finish, Look
 from ..model import BodyModel, Piece
 from .beard import beard_pieces
@@ -27,7 +28,7 @@ def build_person(library: Library, look: Look) -> BodyModel:
         *face_pieces(library, look, body, expressions),
         *map(outfit.hatted, hair_pieces(library, look, body, outfit.pieces[:1])),
         *(beard_pieces(library, look, body, expressions) if expressions else ()),
-        *outfit.pieces,
+        *(creased(piece, body.skeleton) for piece in outfit.pieces),
     ]
     return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)
 

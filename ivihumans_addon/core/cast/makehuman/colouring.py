@@ -35,7 +35,8 @@ def _hair_colours(look: Look) -> tuple[Colour, float]:
     red, green, blue = (float(np.exp(np.interp(melanin, (0, 0.35, 0.68, 1), c))) for c in ladder.T)
     colour = tinted((red, green, blue), (1.25, 0.72, 0.5)) if ginger else (red, green, blue)
     begins = 36 + 22 * look.throw("greying") + 16 * dyed
-    return colour, float(np.interp(look.age, (begins, begins + 26), (0, 1)))
+    grey = float(np.interp(look.age, (begins, begins + 26), (0, 1)))
+    return mixed(colour, (colour[1],) * 3, 0.75 * grey), grey
 
 
 def _skin_map(library: Library, look: Look) -> Path | None:
@@ -120,13 +121,13 @@ def hair(look: Look, colour_map: Path | None, uvs: Array | None) -> Shading:
 def brows(look: Look, colour_map: Path | None) -> Shading:
     colour, grey = _hair_colours(look)
     colour = mixed(tinted(colour, (0.4, 0.38, 0.38)), _GREY, 0.4 * grey**2)
-    return Shading(Stuff.BROWS, colour, 0.6, colour_map, contrast=0.8 + 0.4 * look.throw("brows"))
+    return Shading(Stuff.BROWS, colour, 0.6, colour_map, contrast=0.62 + 0.35 * look.throw("brows"))
 
 
 def lashes(look: Look, colour_map: Path | None) -> Shading:
     made_up = (look.body == Body.FEMININE) * maturity(look.age) * look.throw("make-up") > 0.3
     return Shading(
-        Stuff.BROWS, (0.012, 0.009, 0.007), 0.6, colour_map, contrast=0.6 + 0.4 * made_up
+        Stuff.BROWS, (0.012, 0.009, 0.007), 0.6, colour_map, contrast=0.5 + 0.35 * made_up
     )
 
 

@@ -25,10 +25,10 @@ def zones(library: Library, look: Look) -> Array:
         Hair.BALD: 0.22 * at["scalp"] * (1 - at["crown"]),
         Hair.RECEDING: 0.85 * at["scalp"] * (1 - at["crown"]),
     }.get(look.hair, 0.92 * at["scalp"])
-    liner = 0.35 + 0.5 * feminine * maturity(look.age) * look.throw("make-up")
+    liner = 0.22 + 0.45 * feminine * maturity(look.age) * look.throw("make-up")
     hairs = [scalp, beard * at["beard"], moustache * at["moustache"], liner * at["lids"]]
     # A trace of it darkens the eyes' sockets, where skin is thin.
-    growth = np.max([*hairs, (0.12 + 0.16 * liner) * at["sockets"]], 0)
+    growth = np.max([*hairs, (0.08 + 0.14 * liner) * at["sockets"]], 0)
     ruddy = (0.5 + 0.6 * look.throw("flush")) * (1 - 0.5 * look.tone)
     return np.column_stack([growth, at["painted"], at["lips"], ruddy * at["flush"]]).astype(
         np.float32
@@ -78,7 +78,9 @@ def _masks(points: Array) -> dict[str, Array]:
         "scalp": _step(z - hairline, 0.018) * (1 - ear),
         "crown": _step(z - np.interp(y, (-0.1, -0.05, 0.03), (0.765, 0.79, 0.775)), 0.035),
         # The maps have a shaved scalp painted on, in a colour that may not be this person's.
-        "painted": _step(z - hairline + 0.014, 0.024) * (1 - ear) * (z > 0.64),
+        "painted": _step(z - hairline + 0.014, 0.024) * (1 - ear) * (z > 0.64)
+        # And their limbs are far darker than their faces.
+        + 0.5 * _step(0.6 - z, 0.08) * (x < 0.42),
         "lips": lips,
         "beard": beard * outside * (1 - ear),
         "moustache": moustache * outside,

@@ -2,6 +2,7 @@
 
 import math
 
+from .....core.cast.creases import CREASES
 from .....core.cast.shading import GRAIN, Pattern, Stuff
 from ....base.nodes import Value
 from .graph import DYED, WHITE, ShaderGraph
@@ -18,7 +19,7 @@ WEAVES = {
     Stuff.JERSEY: {"Rib Size": 0.0014, "Marl": 0.3, "Sheen": 0.15, "Creases": 0.8},
     Stuff.DENIM: {"Rib Size": 0.002, "Rib Slant": 1.0, "Marl": 0.7, "Sheen": 0.08, "Creases": 0.7},
     Stuff.WOOL: {"Rib Size": 0.0015, "Rib Slant": 1.0, "Marl": 0.4, "Sheen": 0.15, "Creases": 0.6},
-    Stuff.KNIT: {"Rib Size": 0.006, "Marl": 0.6, "Sheen": 0.3, "Creases": 0.6},
+    Stuff.KNIT: {"Rib Size": 0.006, "Marl": 0.6, "Sheen": 0.3, "Creases": 0.9},
     Stuff.NYLON: {"Rib Size": 0.0005, "Marl": 0.04, "Sheen": 0.05, "Creases": 1.4},
     Stuff.LEATHER: {"Grain": 1.0},
     Stuff.METAL: {"Metallic": 1.0},
@@ -30,7 +31,7 @@ def _dyed(g: ShaderGraph, colour: Value) -> Value:
     uv = g.node("ShaderNodeUVMap")[0]
     u, v, _ = (uv - g["Logo From"]) * (g["Logo To"] - uv)
     light = g.ramp(u.at_most(v), 0, 1e-5, g.lightness(), 1)
-    dyed = g.node("ShaderNodeVectorMath", colour * light, 0.85, operation="MINIMUM")[0]
+    dyed = g.node("ShaderNodeVectorMath", colour * light, 0.75, operation="MINIMUM")[0]
     return g.mix(g["Dye"], g["Map"], dyed)
 
 
@@ -43,10 +44,15 @@ def cloth(g: ShaderGraph) -> Value:
     ribs = g.math("SINE", (across + along * g["Rib Slant"]) / g["Rib Size"] * math.tau)
     yarn = g.noise(g.rest * (1.0, 1.0, 0.4), 0.0022, 1)
     wear = g.noise(g.rest, 0.09, 2)
-    colour *= (yarn * 1.3 + ribs * 0.15) * g["Marl"] + wear * 0.25 + 1
-    # Folds hang down, and lie in soft ridges.
-    folds = g.noise(g.rest * (1.0, 1.0, 0.3) + wear * 0.06, 0.045, 1, flat=False)
-    relief = g.math("SQRT", folds * folds + 0.002) * g["Creases"] * -0.007
+    # Folds hang down, and at the joints they run across. A ridge is where a noise passes zero.
+    gathered = g.attribute(CREASES)[2]
+    bent = g.vector(across * 0.22, along + wear * 0.05 + across * 0.12, 0)
+    crossing = _ridge(g, g.noise(bent, 0.04, 0.5, flat=True)) * (gathered * 0.9 + 0.1)
+    hanging = _ridge(g, g.noise(g.rest * (1.0, 1.0, 0.16) + wear * 0.05, 0.075)) * (1 - gathered)
+    folds = (crossing + hanging * (wear * 2 + 0.7).at_least(0)) * g["Creases"]
+    # Under an even sky a bump hardly shows, so the colour has a little of it too.
+    colour *= (yarn * 1.3 + ribs * 0.15) * g["Marl"] + wear * 0.25 + folds * 0.36 + 1
+    relief = folds * 0.008
     return g.shader(
         "BsdfPrincipled",
         Base_Color=colour * (1 - g.backfacing * 0.6),
@@ -58,6 +64,11 @@ def cloth(g: ShaderGraph) -> Value:
         Normal=g.bump(relief + ribs * g["Rib Size"] * 0.05, g["Normal"]),
         Alpha=g["Alpha"].at_least(g.too_deep),
     )
+
+
+def _ridge(g: ShaderGraph, noise: Value) -> Value:
+    """From about -0.5 in a trough to 0.5 on a crest."""
+    return 0.7 - g.math("SQRT", noise * noise + 0.002) * 5
 
 
 def _pattern(g: ShaderGraph, at: Value) -> Value:

@@ -12,9 +12,11 @@ def hair(g: ShaderGraph) -> Value:
     strands, locks = _strands(g)
     light = g.lightness().at_most(2.2)
     # Hairs go grey one by one.
-    greyed = g.ramp(g["Grey"] * 1.4 - 0.2 + strands * 1.2 + locks, 0.2, 0.8) * (g["Grey"] > 0)
+    greyed = g.ramp(g["Grey"] * 0.95 - 0.1 + strands * 1.4 + locks * 0.4, 0.15, 0.8) * (
+        g["Grey"] > 0
+    )
     colour = g.mix(greyed, g["Colour"], g["Second Colour"])
-    colour *= light * (strands * 1.5 + locks * 0.9 + 1).at_least(0.2)
+    colour *= light * (strands * 1.7 + locks * 1.0 + 1).at_least(0.2)
     # An edge frays into strands, where the map would only blur.
     full = g["Alpha"] * (1 - g.attribute(THINNING)[2])
     alpha = g.ramp(full + strands * g.ramp(full, 0, 0.2, 0, 1.5), 0.12, 0.9)
@@ -41,8 +43,8 @@ def _strands(g: ShaderGraph) -> tuple[Value, Value]:
     cell = g.node("ShaderNodeTexVoronoi", uv, 22.0, voronoi_dimensions="2D")
     angle = g.math("ARCTAN2", sine, cosine) * -0.5
     turned = g.shader("VectorRotate", {"rotation_type": "Z_AXIS"}, Vector=uv - cell[2], Angle=angle)
-    at = (turned * (1.0, 0.035, 0.0) + cell[1]) * scale
-    return g.noise(at, 0.0008, 1, flat=True), g.noise(at, 0.004, flat=True)
+    at = turned * scale * (1.0, 0.03, 0.0) + cell[1]
+    return g.noise(at, 0.001, 1, flat=True), g.noise(at, 0.005, flat=True)
 
 
 def brows(g: ShaderGraph) -> Value:
