@@ -74,7 +74,7 @@ class PathEdit:
 
     def _keep(self, context: Any, take: Take, cues: Sequence[Cue] = ()) -> list[str]:
         """Store it, and bake the agent again if it was baked. Returns that bake's notes."""
-        scene, (agent, source) = context.scene, self.member
+        scene, (agent, source, *_) = context.scene, self.member
         was_baked, before = is_baked(scene, agent.id), settings_of(scene).take_id
         revise_take(scene, take)
         for row, cue in enumerate(cues):

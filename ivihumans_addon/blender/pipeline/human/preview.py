@@ -80,7 +80,7 @@ def _draw(context: Any) -> None:
     shown, deadline = previewed(context), time.monotonic() + _PATIENCE
     for gone in _built.keys() - {member.agent.id for member in shown}:
         del _built[gone]
-    for agent, source in shown:
+    for agent, source, *_ in shown:
         look = look_of(source, agent.id, agent.height)
         if agent.id not in _built or _built[agent.id][0] != look:
             if time.monotonic() < deadline:
