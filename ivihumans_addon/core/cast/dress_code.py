@@ -28,17 +28,17 @@ _ACCENTS = "5e2730 26324c 33504a 8a6a35 474a50 4a6080 7a4534 "
 
 _TOPS: dict[Occasion, dict[Top, tuple[float, float, float]]] = {  # odds, by `Season`
     Occasion.OFFICE: {
-        Top.SHIRT: (7, 3, 1),
+        Top.SHIRT: (7, 4, 1),
         Top.SUIT: (2, 4, 3),
         Top.JACKET: (1, 2, 1),
-        Top.SWEATER: (0, 2, 3),
+        Top.SWEATER: (0, 1.5, 3),
         Top.COAT: (0, 0.6, 5),
         Top.DRESS: (4, 2, 0),
     },
     Occasion.CASUAL: {
         Top.T_SHIRT: (8, 2.5, 0),
-        Top.SHIRT: (3, 2, 0),
-        Top.SWEATER: (0, 3, 2),
+        Top.SHIRT: (3, 3, 0),
+        Top.SWEATER: (0, 2.2, 2),
         Top.HOODIE: (0.2, 2, 1),
         Top.JACKET: (0, 3, 4),
         Top.COAT: (0, 0.7, 6),

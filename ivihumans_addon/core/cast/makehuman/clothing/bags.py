@@ -132,7 +132,7 @@ def _shoulder_bag(outside: Outside) -> SkinnedMesh:
 
     ends = placed(np.array([(0.95 * wide, 0, 0.7 * tall), (-0.8 * wide, 0, 0.9 * tall)]))
     rays = belongings.shoulder_strap(figure.level, 10 if look.light else 25)
-    return joined([bag.at(placed(bag.points)), _strap(outside, rays, 0.016 + 0.018 * size, ends)])
+    return joined([bag.at(placed(bag.points)), _strap(outside, rays, 0.022 + 0.016 * size, ends)])
 
 
 def _briefcase(outside: Outside) -> SkinnedMesh:

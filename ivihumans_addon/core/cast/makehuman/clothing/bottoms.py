@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....arrays import Array
+from ....geometry import vectors
 from ....motion.signals import ease
 from ...generated.surface import blend, sheet
 from ...look import Detail
@@ -82,14 +83,17 @@ def trousers(figure: Figure, garment: Garment, style: BottomStyle, shoes: Worn) 
     points = worn.piece.points
     y, z = points[:, 1] - figure.axis[1], points[:, 2]
     seat = Girth.around([worn.piece], figure.axis, figure.hip - 0.1, figure.level(0.3))
-    behind = ease(y, 0, 0.05) * ease(z, figure.hip - 0.08, figure.hip)
+    behind = ease(np.abs(y), 0, 0.05) * ease(z, figure.hip - 0.09, figure.hip - 0.01)
     points = seat.draped(points, 0.8 * behind * ease(z, figure.level(0.3), figure.level(0.2)))
+    if not figure.look.light:
+        fork = np.exp(-np.sum(((points - (0, -0.08, figure.hip - 0.06)) / 0.075) ** 2, 1))
+        points = polygons.smoothed(worn.piece.at(points), fork, 5).points
     if not figure.look.light and not style.slim:
         legs = ease(z, figure.hip, figure.hip - 0.12)
         falls = folded(ripples(figure, "legs", points * (12, 12, 2.5)))
         bunched = np.exp(-(((z - figure.knee) / 0.07) ** 2)) + 1.3 * ease(z, 0.3, 0.12)
         rings = folded(ripples(figure, "knees", points * (7, 7, 13))) * bunched
-        points += polygons.normals(worn.piece) * (0.0035 * legs * (falls + rings))[:, None]
+        points += polygons.normals(worn.piece) * (0.0045 * legs * (falls + rings))[:, None]
     return _on_legs(figure, worn.at(points), shoes, not style.slim)
 
 
@@ -133,11 +137,11 @@ def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
     # Little of the flare goes in front, where it would stand off the lap.
     spread = 0.007 + 0.015 * fall + style.flare * fall * (1 - 0.65 * ease(np.cos(around), 0, 0.9))
     if not figure.look.light:
-        rings = girth.place(around + 0 * z, z)
-        folds = ripples(figure, "skirt", (rings * (10, 10, 0.7)).reshape(-1, 3)).reshape(z.shape)
+        places = vectors(2.3 * np.sin(around), 2.3 * np.cos(around), 0.8 * z).reshape(-1, 3)
+        folds = np.tanh(ripples(figure, "skirt", places, 7)).reshape(z.shape)
         if style.pleats:
-            folds = 0.3 * folds + np.arange(len(around)) % 3 * 0.5 - 0.5
-        spread = spread + np.maximum(folds, -1) * (0.002 + 0.2 * style.flare) * fall**0.7
+            folds = 0.3 * folds + np.arange(len(around)) % 3 * 0.35 - 0.35
+        spread = spread + (folds + 0.4) * (0.003 + 0.3 * style.flare) * (0.12 + 0.88 * fall)
     rings = girth.place(around + 0 * z, z, spread)
     inside = girth.place(around, z[0], spread[0] - 0.003)
     row = np.abs(z[:, 0] - hem - _LINING).argmin()

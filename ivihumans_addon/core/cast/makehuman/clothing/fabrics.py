@@ -77,14 +77,14 @@ def top_cloth(look: Look, stuff: Stuff) -> Shading:
     woman, casual = is_woman(look), look.occasion == Occasion.CASUAL
     odds: dict[Top, dict[Pattern, float]] = {
         Top.T_SHIRT: {Pattern.HOOPS: 0.3 * casual},
-        Top.SWEATER: {Pattern.HOOPS: 0.15 * casual},
+        Top.SWEATER: {Pattern.HOOPS: 0.25 * casual},
         Top.SHIRT: {
             Pattern.STRIPES: 0.3,
             Pattern.CHECK: 0.1 if woman else 0.2 if look.occasion == Occasion.OFFICE else 0.9,
             Pattern.DOTS: 0.15 * woman,
             Pattern.PRINT: 0.2 * woman,
         },
-        Top.DRESS: {Pattern.DOTS: 0.25, Pattern.PRINT: 0.2 + 0.5 * casual, Pattern.HOOPS: 0.1},
+        Top.DRESS: {Pattern.DOTS: 0.25, Pattern.PRINT: 0.4 + 0.7 * casual, Pattern.HOOPS: 0.1},
     }
     cloth = plain(stuff, look.colours[Paint.TOP])
     return patterned(
@@ -113,13 +113,18 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
     bare = replace(cloth, colour_map=None, normal_map=None, map_mean=None, erased=None)
     darker = palettes.tinted(cloth.colour, (0.8, 0.8, 0.8))
     accent = plain(Stuff.CLOTH, colours[Paint.ACCENT])
+    inner, easy = (
+        plain(Stuff.CLOTH, colours[Paint.INNER]),
+        look.top == Top.JACKET and look.occasion != Occasion.OFFICE,
+    )
+    casual = {Pattern.CHECK: 0.4 * easy, Pattern.HOOPS: 0.3 * easy * is_woman(look)}
     shirt = look.top == Top.SHIRT or look.top == Top.DRESS
 
     slots = {
         Slot.CLOTH: (cloth, paint),
         Slot.PLAIN: (bare, paint),
         Slot.TRIM: (plain(cloth.stuff, darker), Paint.TRIM),
-        Slot.INNER: (plain(Stuff.CLOTH, colours[Paint.INNER]), Paint.INNER),
+        Slot.INNER: (patterned(look, "inner", inner, casual), Paint.INNER),
         Slot.TIE: (patterned(look, "tie", accent, {Pattern.DIAGONAL: 0.7}), Paint.ACCENT),
         Slot.BUTTON: (plain(Stuff.PLASTIC, _CHALK if shirt else _BLACK), Paint.DARK),
         Slot.LEATHER: (plain(Stuff.LEATHER, colours[Paint.LEATHER]), Paint.LEATHER),

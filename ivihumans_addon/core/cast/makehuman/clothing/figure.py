@@ -88,7 +88,7 @@ class Figure:
     @cached_property
     def trunk(self) -> Piece:
         """The skin of the trunk and the legs."""
-        return self.skin((self.arm < 0.12) & (self.points[:, 2] < self.neck))
+        return self.skin((self.arm < 0.22) & (self.points[:, 2] < self.neck))
 
     @cached_property
     def head(self) -> Piece:

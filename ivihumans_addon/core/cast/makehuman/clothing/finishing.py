@@ -1,6 +1,7 @@
 """Finish a garment: folds, bands along its edges, and hems that close the gap to the skin."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -38,9 +39,13 @@ def creased(figure: Figure, piece: Piece, depth: float) -> Piece:
     falling = folded(ripples(figure, "falls", fan * (13, 13, 2))) * ease(share, 0.75, 0.35)
     gathered = folded(ripples(figure, "gathers", points * (5, 5, 18))) * ease(share, 0.42, 0.15)
     rings = folded(ripples(figure, "rings", np.column_stack([points * 9, down * 10])))
-    rings *= 0.35 + np.exp(-(((down - 0.55) / 0.14) ** 2)) + ease(down, 0.75, 0.9)
+    rings *= 0.35 + np.exp(-(((down - 0.55) / 0.14) ** 2)) + 1.3 * ease(down, 0.7, 0.85)
     folds = (1 - arm) * (falling + 0.6 * gathered) + arm * 0.7 * rings * ease(down, 0.05, 0.25)
     outwards = np.where(arm[:, None] > 0.5, off_the_arm(figure, points), figure.outwards(points))
+    # Seams pull the cloth in: they are where a point has two UVs.
+    uvs, one = cast(Array, piece.uvs), np.zeros((len(points), 2))
+    one[piece.corners] = uvs
+    folds[piece.corners[np.abs(one[piece.corners] - uvs).sum(1) > 0.01]] -= 0.002 / depth
     return piece.at(points + outwards * (depth * folds)[:, None])
 
 
@@ -68,12 +73,8 @@ def from_edge(piece: Piece, chosen: Array) -> Array:
     starts, ends = piece.points[
         piece.corners[[leaving, polygons.mesh_of(piece).following[leaving]]]
     ]
-    edge = np.concatenate([starts + (ends - starts) * share for share in (0, 0.33, 0.67)])
-    rough = edge[:: len(edge) // 40 + 1]
-    apart = length(rough[polygons.nearest(piece.points, rough)] - piece.points)
-    near = piece.points[apart < 0.12]
-    apart[apart < 0.12] = length(edge[polygons.nearest(near, edge)] - near)
-    return apart
+    edge = np.concatenate([starts + (ends - starts) * share for share in (0, 0.5)])
+    return length(edge[polygons.nearest(piece.points, edge)] - piece.points)
 
 
 def hemmed(figure: Figure, piece: Piece, closed: Array) -> Piece:

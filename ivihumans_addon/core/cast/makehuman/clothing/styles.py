@@ -29,7 +29,8 @@ class TopStyle:
     ribbed: bool = False
     tucked: bool = False
     tails: float = 0.0  # how far a coat reaches below the hip joints
-    # "hood", "roll" neck, "scarf", shirt "collar", "buttons"; "tie", "shirt", "tee" in a jacket
+    # "buttons"; at the neck "hood", "roll", "scarf", "collar" or "polo"; and what shows under a
+    # jacket or a cardigan: "tie", "shirt" or "tee"
     extras: tuple[str, ...] = ()
 
 
@@ -85,6 +86,8 @@ def _tee(look: Look) -> TopStyle:
     short = (
         Stock.WOMANS_TEE if woman else pick(look, "tee", {Stock.MANS_TEE: 3, Stock.PLAIN_TEE: 1})
     )
+    scoop = pick(look, "scoop", {0.0: 2, 0.035: 2 * woman, 0.06: 0.4 + woman})
+    polo = not woman and look.occasion != Occasion.SPORT and look.throw("polo") < look.age / 130
     return TopStyle(
         short if sleeve < 0.5 else Stock.LONG_TEE,
         Stuff.JERSEY,
@@ -92,16 +95,17 @@ def _tee(look: Look) -> TopStyle:
         slope=0.2 - 0.14 * loose if woman else 0.12 - 0.1 * loose,
         sleeve=0.97 if sleeve < 0.5 else sleeve,
         hem=between(look, "hem", -0.03, 0.02),
-        scoop=pick(look, "scoop", {0.0: 2, 0.035: 2 * woman, 0.06: 0.4 + woman}) * (look.age > 15),
+        scoop=0.012 if polo else scoop * (look.age > 15),
         vee=not woman or look.throw("vee") < 0.4,
         tucked=woman and look.bottom == Bottom.SKIRT and look.throw("tucked") < 0.6,
+        extras=("polo", "buttons") * polo,
     )
 
 
 def _shirt(look: Look) -> TopStyle:
     woman, smart = is_woman(look), look.occasion == Occasion.OFFICE
     tucked = look.throw("tucked") < (0.85 if smart else 0.3) and look.bottom != Bottom.SHORTS
-    mans = Stock.WORK_SHIRT if tucked and look.throw("shirt") < 0.6 else Stock.MANS_SHIRT
+    mans = Stock.WORK_SHIRT if tucked and look.throw("shirt") < 0.75 else Stock.MANS_SHIRT
     return TopStyle(
         Stock.BLOUSE if woman else mans,
         Stuff.CLOTH,
@@ -116,7 +120,22 @@ def _shirt(look: Look) -> TopStyle:
 def _sweater(look: Look) -> TopStyle:
     woman, adult, cold = is_woman(look), look.age >= 18, look.season == Season.WINTER
     collar = adult * (3 if look.occasion == Occasion.OFFICE else 0.5)
-    neck = pick(look, "neck", {"": 2, "collar": collar, "roll": 0.5 + 2 * cold, "low": 1.5 * woman})
+    odds = {"": 2, "collar": collar, "roll": 0.5 + 2 * cold, "low": 1.5 * woman}
+    neck = pick(look, "neck", odds)
+    if look.throw("cardigan") < adult * (0.2 + 0.25 * woman + 0.2 * (look.age > 60)):
+        extras = ("tee" if woman else "shirt", "buttons")
+        return TopStyle(
+            Stock.LONG_TEE,
+            Stuff.KNIT,
+            0.013,
+            0.08,
+            0.003,
+            hem=-0.035,
+            scoop=0.17,
+            vee=True,
+            ribbed=True,
+            extras=extras,
+        )
     return TopStyle(
         Stock.LONG_TEE,
         Stuff.KNIT,
@@ -146,7 +165,7 @@ def _jacket(look: Look) -> TopStyle:
     blazer = TopStyle(
         Stock.BLAZER,
         Stuff.WOOL,
-        ease=0.01,
+        ease=0.008,
         slope=0.15 if woman else 0.1,
         hem=-0.045 if woman else -0.2,
         extras=("tie" if tie else "shirt" if collared else "tee",),

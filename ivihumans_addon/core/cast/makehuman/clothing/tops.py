@@ -3,15 +3,16 @@
 import numpy as np
 
 from ....arrays import Array
+from ....geometry import unit
 from ....motion.signals import ease
-from ...generated.surface import blend
+from ...generated.surface import bell, blend
 from ...look import maturity
 from ...model import Piece
 from . import polygons
 from .bottoms import Waist, lowest
 from .catalogue import Stock
-from .figure import Figure, on_arm
-from .finishing import creased, ripples
+from .figure import Figure, on_arm, on_left
+from .finishing import creased, off_the_arm, ripples
 from .garments import Garment, Worn
 from .girth import Girth
 from .panels import Slot
@@ -74,9 +75,18 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     share = on_trunk(piece) * ease(figure.share(piece.points), 0.9, 0.7)
     if style.stock in KNITTED:
         piece = polygons.smoothed(piece, 0.6 * share, 2 if figure.look.light else 6)
-    points = girth.draped(
-        piece.points, share, 0.022 if style.stock is Stock.FIELD_JACKET else 0.012
-    )
+    points = girth.draped(piece.points, share, 0.02 if style.stock is Stock.FIELD_JACKET else 0.007)
+    if style.stock in (*KNITTED, Stock.BLOUSE):  # these are moulded to the bust
+        off_the_placket = ease(np.abs(points[:, 0]), 0.01, 0.04).clip(0.6)
+        points = girth.snapped(
+            points, 0.85 * share * off_the_placket * ease(figure.share(points), 0.3, 0.45)
+        )
+    # Beside the armpits the girth leaves out flesh that goes with the arms.
+    outwards = figure.outwards(points)
+    drawn_in = np.minimum(np.sum((points - piece.points) * outwards, 1), 0)
+    armpits = ease(figure.share(points), 0.52, 0.68) * ease(np.abs(points[:, 0]), 0.05, 0.11)
+    points = points - outwards * (drawn_in * armpits)[:, None]
+    points = _softened(figure, piece.at(points), style)
     lacking = np.maximum(-girth.clearance(points) - 0.004, 0)
     piece = piece.at(points + figure.outwards(points) * (lacking * share)[:, None])
     neck = (figure.share(points) > 0.85) & (np.abs(points[:, 0]) < 0.12)
@@ -85,11 +95,33 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
         down > down[on_arm(piece.weights) > 0.5].max(initial=0) - 0.15
     )
     piece = piece.at(figure.cleared(piece.points, neck | cuffs, 0.004))
+    if style.ribbed:  # the welt grips the hips, and the body blouses over it
+        above = piece.points[:, 2] - piece.points[on_arm(piece.weights) < 0.1, 2].min()
+        grip = ease(above, 0.075, 0.045) * (style.ease - 0.002) - 0.006 * np.exp(
+            -(((above - 0.09) / 0.035) ** 2)
+        )
+        piece = piece.at(piece.points - figure.outwards(piece.points) * (grip * share)[:, None])
     if style.bulk:
         piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
     if style.tails:
         piece = _with_tails(figure, piece, close, figure.hip - style.tails)
-    return figure.hung(creased(figure, piece, 0.0025 if style.stock is Stock.BLAZER else 0.0045))
+    return figure.hung(creased(figure, piece, 0.0035 if style.stock is Stock.BLAZER else 0.0065))
+
+
+def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
+    """Its points, with shoulders that stay round when the arms hang, and cuffs that do not gape."""
+    points, shoulder = piece.points, figure.joint("left_upper_arm")
+    pad = bell(on_left(points), shoulder + np.array([0.025, 0, 0.05]), (0.085, 0.09, 0.07))
+    inwards = unit(shoulder - on_left(points))
+    inwards[:, 0] *= np.sign(points[:, 0])
+    jacket = style.stock in (Stock.BLAZER, Stock.FIELD_JACKET)
+    cuffs = jacket * ease(on_arm(piece.weights), 0.5, 0.9) * ease(figure.down_arm(points), 0.4, 1)
+    sleeved = style.stock is not None
+    return (
+        points
+        + sleeved * 0.014 * pad[:, None] * inwards
+        - 0.008 * cuffs[:, None] * off_the_arm(figure, points)
+    )
 
 
 def bridged(figure: Figure, piece: Piece) -> Piece:

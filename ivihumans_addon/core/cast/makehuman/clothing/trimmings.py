@@ -61,22 +61,30 @@ def tee_under(figure: Figure, jacket: TopStyle) -> Worn:
     chest = Girth.around([figure.trunk], figure.axis, figure.hip, figure.neck).hung(jacket.slope)
     skin = figure.beneath(piece.points)[0]
     collar = shirt * ease(figure.share(piece.points), 0.8, 0.92)
-    close = blend(skin + 0.007 * unit(piece.points - skin), piece.points, 0.7 * collar)
+    close = blend(
+        skin + 0.007 * unit(piece.points - skin),
+        piece.points,
+        0.75 * collar * ease(np.abs(skin[:, 0]), 0.085, 0.05),
+    )
     close = chest.snapped(close, ease(figure.share(close), 0.85, 0.7), 0.001)
     close[:, 1] += (0.008 + 0.012 * figure.look.light) * ease(np.abs(close[:, 0]), 0.03, 0.09)
     piece = hemmed(figure, piece.at(close), figure.share(close) > 0.7)
     return Worn(in_slot(figure.hung(piece), Slot.INNER), covers)
 
 
-def shirt_collar(figure: Figure) -> Piece:
-    """A shirt's collar, to lie over a sweater's neck."""
+def shirt_collar(figure: Figure, slot: Slot) -> Piece:
+    """A shirt's collar, for a polo shirt or to lie over a sweater's neck."""
     garment = stock(figure.library, Stock.MANS_SHIRT)
     piece = garment.on(figure).piece
     u, v = polygons.face_means(piece, cast(Array, piece.uvs)).T
     high = figure.share(polygons.face_means(piece, piece.points[piece.corners])) > 0.8
     piece = piece.only(high & (v > 0.48) & (u < 0.5))
     away = unit((piece.points - figure.joint("neck") + (0, 0, 0.06)) * (1, 1, 0.6))
-    return in_slot(piece.at(piece.points + 0.006 * away), Slot.INNER)
+    # Half of it is under the neckband, so its points are drawn in.
+    neck, points = figure.joint("neck"), piece.points
+    throat = vectors(0.02 * np.sign(points[:, 0]), neck[1] - 0.085, neck[2] - 0.01)
+    points = blend(points, throat, 0.2 * ease(points[:, 1], neck[1], neck[1] - 0.07))
+    return in_slot(piece.at(points + 0.008 * away), slot)
 
 
 def buttons(outside: Outside, low: float, high: float, apart: float, radius: float) -> Piece:
@@ -141,7 +149,7 @@ def hood(outside: Outside) -> Piece:
     around = np.linspace(-1, 1, rings.shape[1], endpoint=False)
     throat, nape = np.exp(-np.abs(around) / 0.22), ease(np.abs(around), 0.35, 1)
     rings[..., 2] -= throat * (0.006 + 0.04 * turn[:, None]) + 0.012 * nape * (1 - turn[:, None])
-    rings[..., 1] += 0.04 * nape * np.sqrt(1 - turn[:, None] ** 2) - 0.016 * throat * turn[:, None]
+    rings[..., 1] += 0.026 * nape * np.sqrt(1 - turn[:, None] ** 2) - 0.016 * throat * turn[:, None]
     across, down = np.linspace(1, -1, 5 if light else 17), turn[::-1, None]
     wide = 0.118 * np.sqrt(1 - 0.96 * down**1.6)
     puff = 0.036 * (np.sqrt(1 - across**2) * np.sqrt(1 - down**3)) ** 0.8
@@ -174,16 +182,19 @@ def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
         piece = piece.only((piece.slots != Slot.TIE) & (piece.slots != Slot.INNER))
         tee = tee_under(figure, style)
         added.append(tee.piece)
-        throat = (figure.share(figure.points) > 0.7) & (np.abs(figure.points[:, 0]) < 0.13)
+        throat = (figure.share(figure.points) > 0.7) & (np.abs(figure.points[:, 0]) < 0.1)
         covers = np.where(throat, np.minimum(covers, tee.covers.clip(0, 0.03)), covers)
     if "buttons" in extras and not light:
         hem = figure.share(piece.points[on_arm(piece.weights) < 0.1]).min()
-        added.append(buttons(Outside(figure, piece), hem + 0.1, 0.74, 0.135, 0.005))
+        low, high, apart = (0.68, 0.8, 0.055) if "polo" in extras else (hem + 0.05, 0.74, 0.135)
+        knit = style.ribbed
+        row = (low, 0.5, 0.11, 0.007) if knit else (low, high, apart, 0.005)
+        added.append(buttons(Outside(figure, piece), *row))
     added += [make(Outside(figure, piece)) for make in (hood, scarf) if make.__name__ in extras]
     if "roll" in extras:
         added.append(roll_neck(figure))
-    if "collar" in extras:
-        added.append(shirt_collar(figure))
+    if "collar" in extras or "polo" in extras:
+        added.append(shirt_collar(figure, Slot.TRIM if "polo" in extras else Slot.INNER))
     ribs = None
     if style.stock in (Stock.MANS_TEE, *KNITTED) and not light:
         ribs = _ribs(figure, piece, style.ribbed)
