@@ -110,7 +110,7 @@ class Posed:
         rays = [
             (self.joints[low] + share * (self.joints[high] - self.joints[low]), way)
             for low, high in pairwise(spine)
-            for share in np.arange(0, 1, 0.125)
+            for share in np.arange(0.125, 1.1, 0.125)
             for way in level @ self.turns[low].T
         ]
         return np.array([at for at, way in rays if not self.blocked(at, way, names)]).reshape(-1, 3)
