@@ -131,7 +131,10 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.METAL: (plain(Stuff.METAL, (0.55, 0.53, 0.5)), Paint.DARK),
         Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.15,) * 3)), paint),
         Slot.SOCK: (socks(look), Paint.DARK),
-        Slot.SOLE: (plain(Stuff.LEATHER, palettes.RUBBER), Paint.SOLES),
+        Slot.SOLE: (
+            plain(Stuff.LEATHER, palettes.tinted(colours[Paint.SOLES], (0.7,) * 3)),
+            Paint.SOLES,
+        ),
         Slot.SCREEN: (Shading(Stuff.SCREEN, palettes.SCREEN, 0.1), Paint.SCREEN),
         Slot.GLASS: (Shading(Stuff.GLASS, (1.0, 1.0, 1.0), 0.0), Paint.WHITE),
         Slot.FRAME: (plain(Stuff.PLASTIC, _BLACK), Paint.DARK),

@@ -76,12 +76,11 @@ class Figure:
         return offsets @ arm / (arm @ arm)
 
     def fit(self, asset: Asset, slim: float = 0.0) -> Array:
-        """`slim` takes in sleeves, shoulders and shoes by a share of their ease."""
+        """`slim` takes in the sleeves and the shoulders by a share of their ease."""
         points = fitted(asset, self._shaped) / self.scale
         if slim:
             shoulders = ease(np.abs(points[:, 0]), 0.09, 0.16) * (points[:, 2] > self.level(0.7))
-            feet = points[:, 2] < 0.25
-            share = slim * np.maximum(on_arm(asset.weights), shoulders + feet)
+            share = slim * np.maximum(on_arm(asset.weights), shoulders)
             points = blend(points, carried(asset, self._shaped.points) / self.scale, share)
         return points
 

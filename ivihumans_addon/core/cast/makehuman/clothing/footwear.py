@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ....arrays import Array
+from ....geometry import vectors
 from ....motion.signals import ease
 from ...generated.surface import both_sides, tube
+from ...look import Shoes
 from ...model import Piece
 from . import polygons
 from .figure import Figure
@@ -14,6 +16,8 @@ from .finishing import banded, hemmed
 from .garments import GONE, Garment, Worn
 from .girth import Girth
 from .panels import Slot, piece_of
+
+_SOLE = 0.014  # metres
 
 
 def left_half(piece: Piece) -> Piece:
@@ -65,12 +69,22 @@ def pumps(figure: Figure) -> Worn:
 
 
 def shoes(figure: Figure, garment: Garment) -> Worn:
-    """Closed round the ankle, and narrower on a woman."""
-    worn = garment.on(figure, 0.35 * figure.look.curves)
-    worn = replace(worn, piece=replace(worn.piece, weights=figure.shod(worn.piece.points)))
-    if figure.look.light:
-        return worn
-    return replace(worn, piece=hemmed(figure, worn.piece, np.ones(len(worn.piece.points), bool)))
+    """Flat on the floor, closed round the ankle, and narrower on a woman."""
+    worn = garment.on(figure)
+    x, y, z = worn.piece.points.T
+    last = np.sign(x) * figure.joint("left_foot")[0]
+    # The fit tilts them with the instep, which leaves a heel or a toe in the air.
+    ball, heel = figure.joint("left_toes")[1], 0.03
+    lows = [z[np.abs(y - along) < 0.045].min() for along in (ball, heel)]
+    lift = -_SOLE - lows[0] - (lows[1] - lows[0]) * (y - ball) / (heel - ball)
+    slim = 1 - 0.1 * figure.look.curves
+    points = vectors(last + (x - last) * slim, y, z + lift * (1 - 0.8 * ease(z, 0.1, 0.2)))
+    piece = replace(worn.piece, points=points, weights=figure.shod(points))
+    if not figure.look.light:
+        piece = hemmed(figure, piece, np.ones(len(points), bool))
+        if figure.look.shoes == Shoes.TRAINERS:
+            piece = banded(piece, 0.009 - piece.points[:, 2], Slot.SOLE)
+    return Worn(piece, (worn.covers + min(np.median(lift), 0)).clip(0))
 
 
 def boots(figure: Figure, shoe: Worn, top: float) -> Worn:

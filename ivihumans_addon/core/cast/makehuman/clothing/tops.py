@@ -119,7 +119,7 @@ def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
     sleeved = style.stock is not None
     return (
         points
-        + sleeved * 0.014 * pad[:, None] * inwards
+        + sleeved * 0.009 * pad[:, None] * inwards
         - 0.008 * cuffs[:, None] * off_the_arm(figure, points)
     )
 
