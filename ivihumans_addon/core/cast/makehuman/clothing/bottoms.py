@@ -129,19 +129,22 @@ def _on_legs(figure: Figure, worn: Worn, shoes: Worn, outside: bool = True) -> W
 def skirt(figure: Figure, style: BottomStyle, waist: Waist) -> Worn:
     hem, around = leg_level(figure, style.length), around_figure(figure)
     girth = Girth.around([figure.trunk], figure.axis, hem - 0.02, waist.level + 0.04)
-    girth = girth.hung(0.02 if style.flare else 0.11, in_front=0.25)
+    girth = girth.hung(0.02 if style.flare else 0.11, in_front=0.4)
     rows = {Detail.FULL: 30, Detail.LIGHT: 11, Detail.FAR: 7}[figure.look.detail]
     top = waist.ring(girth, around, 0, 0)[:, 2]
     z = hem + (top - hem) * np.linspace(0, 1, rows)[:, None]
     fall = np.clip((figure.hip + 0.05 - z) / (figure.hip + 0.05 - hem), 0, 1)
     # Little of the flare goes in front, where it would stand off the lap.
-    spread = 0.007 + 0.015 * fall + style.flare * fall * (1 - 0.65 * ease(np.cos(around), 0, 0.9))
+    ahead = ease(np.cos(around), 0, 0.8)
+    spread = 0.006 + 0.014 * fall**2 + style.flare * fall * (1 - 0.9 * ahead)
     if not figure.look.light:
         places = vectors(2.3 * np.sin(around), 2.3 * np.cos(around), 0.8 * z).reshape(-1, 3)
         folds = np.tanh(ripples(figure, "skirt", places, 7)).reshape(z.shape)
         if style.pleats:
             folds = 0.3 * folds + np.arange(len(around)) % 3 * 0.35 - 0.35
-        spread = spread + (folds + 0.4) * (0.003 + 0.3 * style.flare) * (0.12 + 0.88 * fall)
+        spread = spread + (folds + 0.5) * (0.003 + 0.3 * style.flare * (1 - 0.55 * ahead)) * (
+            0.12 + 0.88 * fall
+        )
     rings = girth.place(around + 0 * z, z, spread)
     inside = girth.place(around, z[0], spread[0] - 0.003)
     row = np.abs(z[:, 0] - hem - _LINING).argmin()
@@ -169,7 +172,10 @@ def as_made(figure: Figure, garment: Garment, shoes: Worn) -> Worn:
     low = on_dummy(garment.asset)[0].points[:, 2] < dummy(figure.library).hip - 0.2
     worn = garment.on(figure)
     if (np.abs(garment.asset.mesh.points[low, 0]) < 0.02).any():
-        worn = replace(worn, piece=figure.hung(worn.piece))
+        points = worn.piece.points
+        legs = Girth.around([figure.trunk], figure.axis, 0.2, figure.hip).hung(0.15, in_front=0.3)
+        points = legs.eased(0.022).draped(points, ease(points[:, 2], figure.hip, figure.hip - 0.2))
+        worn = replace(worn, piece=figure.hung(worn.piece.at(points)))
         level = float(lowest(figure, worn.piece, worn.piece.points[:, 2]).max()) + _LINING
         girth, around = (
             Girth.around([worn.piece], figure.axis, level, level + 0.02),

@@ -141,13 +141,17 @@ class Figure:
         down = ease(self.hip - z, -0.07 + 0.05 * behind, 0.08 + 0.09 * behind)
         # Seated, the shins tuck the back of a skirt under the knees, and it sags between them.
         low = ease(z, self.knee + 0.3, self.knee - 0.05)
-        shin = np.maximum(ease(z, self.knee + 0.04, self.knee - 0.08), 0.6 * low * ease(y, 0, 0.13))
-        down *= 1 - 0.09 * low * (1 - behind) * (1 - shin) * ease(np.abs(x), 0.06, 0)
+        shin = np.maximum(
+            ease(z, self.knee + 0.04, self.knee - 0.08), 0.6 * low * ease(y, 0.04, 0.14)
+        )
+        down *= 1 - 0.09 * low * (1 - behind) * (1 - shin) * ease(np.abs(x), 0.025, 0)
         left, right = (
             blend(bound_to(f"{side}_upper_leg"), bound_to(f"{side}_lower_leg"), shin)
             for side in SIDES
         )
-        return blend(upper, blend(right, left, ease(x, -0.05, 0.05)), down).astype(np.float32)
+        return blend(
+            upper, blend(right, left, ease(x / (0.055 - 0.028 * low), -1, 1)), down
+        ).astype(np.float32)
 
     def shod(self, points: Array) -> Array:
         """Weights for shoes, and for the hems that lie on them."""

@@ -40,7 +40,8 @@ def pumps(figure: Figure) -> Worn:
     sides = 10 if figure.look.light else 32
     around = np.linspace(-np.pi, np.pi, sides, endpoint=False)
     along = np.linspace(toe + 0.03, heel - 0.025, 6 if figure.look.light else 22)[:, None]
-    rings = girth.hung(0.55).place(around + 0 * along, along + 0 * around, 0.003)[..., [0, 2, 1]]
+    room = 0.008 if figure.look.light else 0.003
+    rings = girth.hung(0.55).place(around + 0 * along, along + 0 * around, room)[..., [0, 2, 1]]
     rings[1:-1] = (rings[:-2] + 2 * rings[1:-1] + rings[2:]) / 4
     turn = np.linspace(0, np.pi / 2, 3 if figure.look.light else 7)[1:, None, None]
 
@@ -84,7 +85,9 @@ def shoes(figure: Figure, garment: Garment) -> Worn:
         piece = hemmed(figure, piece, np.ones(len(points), bool))
         if figure.look.shoes == Shoes.TRAINERS:
             piece = banded(piece, 0.009 - piece.points[:, 2], Slot.SOLE)
-    return Worn(piece, (worn.covers + min(np.median(lift), 0)).clip(0))
+    # The ankle shows down the gap round it.
+    ankle = (figure.points[:, 2] > 0.02) & (figure.points[:, 1] > ball + 0.035)
+    return Worn(piece, np.minimum(worn.covers, np.where(ankle, 0.95 * GONE, 1)))
 
 
 def boots(figure: Figure, shoe: Worn, top: float) -> Worn:

@@ -30,8 +30,8 @@ def glasses(figure: Figure) -> Piece:
     nose = y[(np.abs(x) < 0.006) & (np.abs(z - 0.002) < 0.005)].min()
     front = min((y - 3 * x**2)[behind].min() - 0.005, nose - 0.002, eye[1] - 0.026)
     rim = vectors(across, front + 3 * across**2, up + eye[2])
-    thick = between(look, "frames", 0.0008, 0.0024)
-    slot, sides = Slot.METAL if thick < 0.0012 else Slot.FRAME, 3 if look.light else 6
+    thick = between(look, "frames", 0.0007, 0.0017)
+    slot, sides = Slot.METAL if thick < 0.001 else Slot.PLAIN, 3 if look.light else 6
     inner, outer = (rim[np.argmax(side * across + 0.7 * up)] for side in (-1, 1))
     bridge = curve([inner * (0, 1, 1) + (0, -0.001, 0.001), inner * (0.5, 1, 1), inner], 3)
     ear = figure.joint("head")[1] + 0.005

@@ -79,7 +79,11 @@ def _whole(figure: Figure, shoes: Worn) -> Worn | None:
     if look.top == Top.SUIT and garment.mean_colour:
         cloth = replace(cloth, colour=garment.mean_colour, map_mean=None)
     worn = bottoms.as_made(figure, garment, shoes)
-    return _dyed(look, replace(worn, piece=tops.bridged(figure, worn.piece)), cloth, Paint.TOP)
+    piece = tops.bridged(figure, worn.piece)
+    z = piece.points[:, 2]
+    closed = (z > figure.level(0.5)) | (on_arm(piece.weights) > 0.5) | (z < figure.ankle + 0.1)
+    piece = hemmed(figure, piece, closed & ((look.top == Top.SUIT) | (z > figure.hip)))
+    return _dyed(look, replace(worn, piece=piece), cloth, Paint.TOP)
 
 
 def _bottom(

@@ -70,42 +70,47 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     """Bridging the bust and the small of the back, and clear of what is under it."""
     low = figure.hip - 0.16 - style.tails
     girth = Girth.around([figure.trunk, *under], figure.axis, low, figure.level(0.92))
-    close = girth.hung(style.slope, 0.25, 0.25).eased(style.ease)
-    girth = girth.hung(style.slope, 0.25).eased(style.ease)
-    share = on_trunk(piece) * ease(figure.share(piece.points), 0.9, 0.7)
-    if style.stock in KNITTED:
-        piece = polygons.smoothed(piece, 0.6 * share, 2 if figure.look.light else 6)
-    points = girth.draped(piece.points, share, 0.02 if style.stock is Stock.FIELD_JACKET else 0.007)
-    if style.stock in (*KNITTED, Stock.BLOUSE):  # these are moulded to the bust
-        off_the_placket = ease(np.abs(points[:, 0]), 0.01, 0.04).clip(0.6)
-        points = girth.snapped(
-            points, 0.85 * share * off_the_placket * ease(figure.share(points), 0.3, 0.45)
-        )
-    # Beside the armpits the girth leaves out flesh that goes with the arms.
-    outwards = figure.outwards(points)
-    drawn_in = np.minimum(np.sum((points - piece.points) * outwards, 1), 0)
-    armpits = ease(figure.share(points), 0.52, 0.68) * ease(np.abs(points[:, 0]), 0.05, 0.11)
-    points = points - outwards * (drawn_in * armpits)[:, None]
-    points = _softened(figure, piece.at(points), style)
-    lacking = np.maximum(-girth.clearance(points) - 0.004, 0)
-    piece = piece.at(points + figure.outwards(points) * (lacking * share)[:, None])
+    piece = _draped(figure, piece, style, girth.hung(style.slope, 0.25).eased(style.ease))
+    if under and not style.tails:
+        piece = piece.at(_gripping(piece, style, girth))
+    points, arm = _softened(figure, piece, style), on_arm(piece.weights) > 0.5
     neck = (figure.share(points) > 0.85) & (np.abs(points[:, 0]) < 0.12)
     down = figure.down_arm(points)
-    cuffs = (on_arm(piece.weights) > 0.5) & (
-        down > down[on_arm(piece.weights) > 0.5].max(initial=0) - 0.15
-    )
-    piece = piece.at(figure.cleared(piece.points, neck | cuffs, 0.004))
-    if style.ribbed:  # the welt grips the hips, and the body blouses over it
-        above = piece.points[:, 2] - piece.points[on_arm(piece.weights) < 0.1, 2].min()
-        grip = ease(above, 0.075, 0.045) * (style.ease - 0.002) - 0.006 * np.exp(
-            -(((above - 0.09) / 0.035) ** 2)
-        )
-        piece = piece.at(piece.points - figure.outwards(piece.points) * (grip * share)[:, None])
+    cuffs = arm & (down > down[arm].max(initial=0) - 0.15)
+    piece = piece.at(figure.cleared(points, neck | cuffs, 0.004))
     if style.bulk:
         piece = piece.at(piece.points + style.bulk * polygons.normals(piece))
     if style.tails:
+        close = girth.hung(style.slope, 0.25, 0.25).eased(style.ease)
         piece = _with_tails(figure, piece, close, figure.hip - style.tails)
     return figure.hung(creased(figure, piece, 0.0035 if style.stock is Stock.BLAZER else 0.0065))
+
+
+def _draped(figure: Figure, piece: Piece, style: TopStyle, girth: Girth) -> Piece:
+    height = figure.share(piece.points)
+    share = on_trunk(piece) * ease(height, 0.9, 0.7)
+    if style.stock in KNITTED:
+        piece = polygons.smoothed(piece, 0.6 * share, 2 if figure.look.light else 6)
+    points = girth.draped(piece.points, share, 0.02 if style.stock is Stock.FIELD_JACKET else 0.007)
+    across, outwards = np.abs(points[:, 0]), figure.outwards(points)
+    if style.stock in (*KNITTED, Stock.BLOUSE):  # these are moulded to the bust
+        off_the_placket = ease(across, 0.01, 0.04).clip(0.6)
+        points = girth.snapped(points, 0.85 * share * off_the_placket * ease(height, 0.3, 0.45))
+    # Beside the armpits the girth leaves out flesh that goes with the arms.
+    drawn_in = np.minimum(np.sum((points - piece.points) * outwards, 1), 0)
+    drawn_in *= ease(height, 0.52, 0.68) * ease(across, 0.05, 0.11)
+    lacking = np.maximum(-girth.clearance(points) - 0.004, 0) * share
+    return piece.at(points + outwards * np.maximum(lacking, -drawn_in)[:, None])
+
+
+def _gripping(piece: Piece, style: TopStyle, hips: Girth) -> Array:
+    """Its points, with a hem that falls in to the hips, or a welt that grips them."""
+    above = piece.points[:, 2] - piece.points[on_arm(piece.weights) < 0.1, 2].min()
+    if style.ribbed:
+        grip = 0.85 * ease(above, 0.085, 0.045) - 0.3 * np.exp(-(((above - 0.11) / 0.03) ** 2))
+    else:
+        grip = 0.55 * ease(above, 0.2, 0)
+    return hips.hung(0.6).snapped(piece.points, grip * on_trunk(piece), 0.005)
 
 
 def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
@@ -125,11 +130,12 @@ def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
 
 
 def bridged(figure: Figure, piece: Piece) -> Piece:
-    """A dress or a suit that hangs from the bust."""
+    """A dress or a suit that hangs from the bust, and clears the neck."""
     girth = Girth.around([figure.trunk], figure.axis, figure.hip, figure.level(0.92)).hung(0.2, 0.3)
     share = figure.share(piece.points)
     chest = on_trunk(piece) * ease(share, 0.9, 0.7) * ease(share, 0.2, 0.45)
-    return piece.at(girth.eased(0.005).draped(piece.points, chest))
+    points = girth.eased(0.005).draped(piece.points, chest)
+    return piece.at(figure.cleared(points, (share > 0.85) & (np.abs(points[:, 0]) < 0.12), 0.004))
 
 
 def _with_tails(figure: Figure, piece: Piece, girth: Girth, hem: float) -> Piece:
