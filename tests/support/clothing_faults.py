@@ -65,7 +65,7 @@ class Posed:
         return any(self.trees[n].ray_cast(origin, way, reach)[0] for n in names or self.trees)
 
     def poking(self, inner, outer):
-        """Places and cm² of one layer that lie open to view, just above the outside of another."""
+        """Bind places and cm² of one layer that show just above the outside of another."""
         if inner not in self.layers or outer not in self.layers:
             return np.zeros((0, 3)), 0.0
         piece, points, triangles = self.layers[inner]
@@ -82,10 +82,12 @@ class Posed:
             touching = np.linalg.norm(apart) > 0.1 * self.size  # such as an arm against the side
             if not touching and not self.blocked(centre + 1e-4 * way, way):
                 found.append(row)
-        return centres[found], 1e4 * np.linalg.norm(normals[found], axis=1).sum() / 2
+        return piece.points[triangles[found]].mean(1), 1e4 * np.linalg.norm(
+            normals[found], axis=1
+        ).sum() / 2
 
     def holes(self):
-        """Places where the edge of the skin that was left can be seen."""
+        """Places in the bind pose where the edge of the skin that was left can be seen."""
         piece, points, triangles = self.layers["Skin"]
         _, first, same = np.unique(
             piece.points.round(5), axis=0, return_index=True, return_inverse=True
@@ -99,7 +101,7 @@ class Posed:
         seen = [
             any(not self.blocked(at + 1e-3 * np.array(way), way) for way in VIEWS) for at in middles
         ]
-        return middles[np.array(seen, bool)]
+        return piece.points[edges].mean(1)[np.array(seen, bool)]
 
     def undressed(self):
         """Directions from inside the hips, the belly and the chest in which there is no cloth."""

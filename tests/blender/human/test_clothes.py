@@ -23,6 +23,7 @@ from ivihumans.ivihumans_addon.core.cast.makehuman.assembly import build_person
 from ivihumans.ivihumans_addon.core.cast.makehuman.clothing import styles
 from ivihumans.ivihumans_addon.core.cast.makehuman.clothing.found import Role, every, found
 from ivihumans.ivihumans_addon.core.cast.makehuman.library import Library
+from ivihumans.ivihumans_addon.core.cast.makehuman.shape import shaped
 from ivihumans.ivihumans_addon.core.cast.variety import draw_look
 from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX
 
@@ -92,13 +93,18 @@ def test_the_checks_find_tight_clothes_and_missing_ones(library):
 
 @pytest.mark.parametrize("build", [-0.9, 1.0])
 def test_a_skirt_lies_on_the_lap(library, build):
-    model = build_person(library, look_of("slight woman", build=build))
+    look = look_of("slight woman", build=build)
+    model = build_person(library, look)
+    rest = model.skeleton.joints[[INDEX["left_upper_leg"], INDEX["left_lower_leg"]], 2]
     posed = Posed(model, poses_of(model)["sit"])
     hip, knee = posed.joints[[INDEX["left_upper_leg"], INDEX["left_lower_leg"]]]
+    body = shaped(library, look)
+    level = np.abs(body.points[:13380, 2] - (0.35 * rest[0] + 0.65 * rest[1])) < 0.02
+    thigh = -body.points[:13380][level, 1].min()
     for x in (hip[0], 0, -hip[0]):
         bone = np.array([x, *(0.35 * hip + 0.65 * knee)[1:]])
         cloth = posed.trees["Bottom"].ray_cast(bone + np.array([0, 0, 1]), (0, 0, -1))[0]
-        assert 0.03 < cloth.z - bone[2] < 0.115 + 0.02 * build
+        assert -0.02 < cloth.z - bone[2] - thigh < 0.035
 
 
 def test_no_logo_is_on_anything_that_is_worn(library):

@@ -68,13 +68,17 @@ def test_colours_are_muted_and_never_those_of_the_skin():
 @pytest.mark.slow
 @pytest.mark.parametrize("chosen", [{}, {"occasion": Occasion.OFFICE}, {"season": Season.WINTER}])
 def test_no_two_of_200_look_alike(chosen):
-    """Alike: the same sex, hair, glasses, bag and garments, and no colour 10 apart in L*a*b*."""
+    """Alike: the same sex, hair, glasses, bag and cut, within 5 cm, 10 years and 10 in L*a*b*."""
     groups = {}
     for look in people(200, **chosen):
         top = styles.top_style(look)
         cut = look.top, top.stock, top.extras, top.sleeve, styles.bottom_style(look).stock
         pattern = fabrics.top_cloth(look, top.stuff).pattern
-        colours = [lab(look.colours[p]) for p in (Paint.TOP, Paint.BOTTOM, Paint.SKIN, Paint.HAIR)]
+        seen = [Paint.TOP, Paint.BOTTOM, Paint.SKIN, Paint.HAIR]
+        seen += [Paint.INNER] * bool({"tie", "shirt", "tee", "collar"} & set(top.extras))
+        seen += [Paint.ACCENT] * bool({"tie", "scarf"} & set(top.extras))
+        colours = [lab(look.colours[paint]) for paint in seen]
+        colours += [(200 * look.height, 0, 0), (look.age, 0, 0)]
         groups.setdefault(
             (look.body, look.hair, look.beard, look.glasses, look.carries, cut, pattern), []
         ).append(np.array(colours))
