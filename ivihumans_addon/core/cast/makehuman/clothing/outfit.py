@@ -184,17 +184,19 @@ class Outfit:
 
 def dress(library: Library, look: Look, shaped: Shaped) -> Outfit:
     figure, lower = Figure(library, look, shaped), styles.bottom_style(look)
-    shoes = _shoes(figure, lower)
+    shoes, hat = _shoes(figure, lower), styles.hat_of(look)
     whole = _whole(figure, shoes)
     clothes = [whole] if whole else _separates(figure, lower, shoes)
-    pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, styles.hat_of(look))
+    pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, hat)
     if look.carries != Carries.NONE:
         bag = bags.carried(Outside(figure, polygons.joined([worn.piece for worn in clothes])))
         pieces.append(fabrics.dyed(look, bag, *fabrics.bag_cloth(look)))
 
-    under = np.zeros(BASE_POINTS)
-    under[:SKIN_POINTS] = np.max([worn.covers for worn in (*clothes, shoes)], 0)
-    under[:SKIN_POINTS] += headwear.under_hat(figure, styles.hat_of(look))
+    covers = [*(worn.covers for worn in (*clothes, shoes)), headwear.under_hat(figure, hat)]
+    # A hand that bends comes out of its cuff.
+    wrists = (figure.arm > 0.5) & (figure.down_arm(figure.points) > 0.92)
+    under = np.minimum(np.max(covers, 0), np.where(wrists, 0.8 * GONE, 1))
+    under = np.pad(under, (0, BASE_POINTS - SKIN_POINTS))
     depth = _SUNK[look.detail] * figure.scale * ease(under, 0.004, GONE + 0.01)
     socks = lower.length >= 2 and not lower.slim and styles.shoe_style(look).stock is not None
     return Outfit(
