@@ -21,14 +21,14 @@ from .skin import skin_pieces
 def build_person(library: Library, look: Look) -> BodyModel:
     body = shaped(library, look)
     outfit = dress(library, look, body)
-    still = look.light or look.finish == Finish.GHOST
+    still = look.light or look.finish == Finish.GHOST or not library.target("jawOpen")
     expressions = None if still else Expressions(library, body)
     pieces = [
         *map(outfit.hosed, skin_pieces(library, look, outfit.body, outfit.covered, expressions)),
         *face_pieces(library, look, body, expressions),
         *map(outfit.hatted, hair_pieces(library, look, body, outfit.pieces[:1])),
-        *(beard_pieces(library, look, body, expressions) if expressions else ()),
         *(creased(piece, body.skeleton) for piece in outfit.pieces),
+        *beard_pieces(library, look, body, expressions),
     ]
     return _standing(body.skeleton, [piece for piece in pieces if len(piece.sizes)], look.height)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...motion.signals import ease
-from ..look import Beard, Look
+from ..look import Beard, Finish, Look
 from ..model import Piece
 from ..palettes import Paint
 from ..shading import FLOW, THINNING
@@ -20,9 +20,9 @@ _MOUTH = 0.66  # its height on the unshaped base mesh
 
 
 def beard_pieces(
-    library: Library, look: Look, shaped: Shaped, expressions: Expressions
+    library: Library, look: Look, shaped: Shaped, expressions: Expressions | None
 ) -> list[Piece]:
-    if look.beard == Beard.NONE:
+    if look.beard == Beard.NONE or look.light or look.finish == Finish.GHOST:
         return []
     _, y, z = library.skin.points.T
     growth = zones(library, look)[:SKIN_POINTS, 0] * (y < -0.06)
@@ -36,7 +36,7 @@ def beard_pieces(
     outwards = (mesh.normals(shaped.points[rows]) - (0, 0, 0.5)) * (depth * (0.25 + 0.75 * full))[
         :, None
     ]
-    shading, shapes = colouring.hair(look, None, None), expressions.at(rows)
+    shading, shapes = colouring.hair(look, None, None), expressions and expressions.at(rows)
     downwards = np.tile(np.array([-1, 0, 1.2, 1], np.float32), (len(rows), 1))
     return [
         piece_of(

@@ -110,7 +110,7 @@ def _brows(library: Library, look: Look) -> Asset | None:
         return [asset for asset in brows if asset in gentlest]
 
     manly = maturity(look.age) * (look.body == Body.MASCULINE)
-    least, most = 0.13 + 0.37 * manly, 0.87 + 0.13 * manly
+    least, most = 0.25 + 0.25 * manly, 0.87 + 0.13 * manly
     return library.pick(library.kept("brows", calm), least + (most - least) * look.throw("brow"))
 
 

@@ -194,6 +194,18 @@ def read_ties(path: Path) -> Ties:
         )
 
 
+def image_size(path: Path) -> tuple[int, int]:
+    """In pixels. The file is checked as far as it can be without decoding it."""
+    from PIL import Image
+
+    try:
+        with Image.open(path) as image:
+            image.verify()
+            return image.size
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise AuthoringError(f"'{path.name}' is damaged, or is not a picture.") from error
+
+
 def read_weights(path: Path) -> dict[str, tuple[Array, Array]]:
     """By bone: base points, and their weights."""
     with _reading(path):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit
 from ...motion.signals import ease
 from ...motion.skeleton import INDEX
 from ..look import Body, Detail, Finish, Hair, Look
@@ -19,7 +20,7 @@ from .library import SKIN_POINTS, Asset, Library
 from .pieces import piece_of
 from .shape import Shaped
 from .skin_zones import zones
-from .skull import CHIN, EAR, Skull
+from .skull import CENTRE, CHIN, EAR, Skull
 from .wigs import hanging_weights, wig_of
 
 # Kinds of asset, by the words in their names and tags. The first that matches counts.
@@ -44,10 +45,11 @@ class Cut(NamedTuple):
     length: tuple[float, float] = (1.0, 1.0)  # a factor on what hangs below the ears
     wave: float = 0.0  # metres, at most
     quiff: float = 0.0  # metres, at most
+    body: float = 0.0  # metres added all over the crown, at most
 
 
-_LONG = Cut("long", locks.FLOWING, (0.5, 0.75), (0.45, 0.95), 0.006)
-_SHOULDER_LENGTH = Cut("long", locks.FLOWING, (0.5, 0.7), (0.28, 0.36), 0.005)
+_LONG = Cut("long", locks.FLOWING, (0.6, 0.8), (0.45, 0.95), 0.006)
+_SHOULDER_LENGTH = Cut("long", locks.FLOWING, (0.6, 0.8), (0.28, 0.36), 0.005)
 _BOB = Cut("bob", locks.FLOWING, (0.7, 0.9), (0.8, 1.3), 0.003)
 _PIXIE = Cut("short", locks.SLEEK)
 _CUTS: dict[Hair, tuple[Cut, ...]] = {
@@ -56,8 +58,8 @@ _CUTS: dict[Hair, tuple[Cut, ...]] = {
     Hair.CURLY: (Cut("curls", locks.CURLS, (0.5, 0.75)),),
     Hair.BOB: (_BOB, _BOB, _SHOULDER_LENGTH, _PIXIE),
     Hair.LONG: (_LONG, _LONG, _LONG, Cut("braid", locks.SLEEK, (0.65, 0.85), (0.7, 1.0))),
-    Hair.PONYTAIL: (Cut("tail", locks.SLEEK, (1.0, 1.15), (0.55, 1.1), 0.003),),
-    Hair.BUN: (Cut("bun", locks.SLEEK, (1.0, 1.15)),),
+    Hair.PONYTAIL: (Cut("tail", locks.SLEEK, (1.0, 1.15), (0.55, 1.1), 0.003, body=0.011),),
+    Hair.BUN: (Cut("bun", locks.SLEEK, (1.0, 1.15), body=0.012),),
     Hair.RECEDING: (Cut("short", locks.TOUSLED, (0.45, 0.65)),),
 }
 # In place of those, for hair that coils.
@@ -86,21 +88,25 @@ def hair_pieces(
     volume = drawn("volume", *cut.volume) * float(np.interp(look.age, (45, 85), (1, 0.8)))
     quiff = 0 if wig.fringed else drawn("quiff", cut.quiff / 2, cut.quiff)
     points = hairdressing.with_volume(wig.mesh.points, wig.heights, wig.least, volume, quiff)
+    points += unit(points - CENTRE) * (drawn("body", cut.body / 2, cut.body) * wig.inside)[:, None]
     wave = max(drawn("wave", -cut.wave / 2, cut.wave), 0) * (1 - look.ancestry[1])
     points = hairdressing.cut(points, drawn("length", *cut.length), wave)
-    attributes, weights = {FLOW: wig.flow}, hanging_weights(points[:, 2])
+    thinning, weights = 0.65 * wig.rim, hanging_weights(points[:, 2])
     if look.hair == Hair.RECEDING:
         growth = wig.near.of(zones(library, look)[skull.landmarks, 0])
-        attributes[THINNING] = ease(growth, 0.8, 0.1) * ease(points[:, 2], EAR, EAR + 0.04)
+        thinning = np.maximum(
+            thinning, ease(growth, 0.8, 0.1) * ease(points[:, 2], EAR, EAR + 0.04)
+        )
     mesh = wig.mesh.at(skull.onto(shaped.points, points, wig.near))
     if look.parting < 0:
         mesh = mesh.mirrored()
     if weights[:, INDEX["head"]].min() < 1:
         mesh = mesh.at(_over_the_shoulders(mesh.points, shaped, clothes))
     shading = colouring.hair(look, asset.material.textures.get("diffuse"), asset.mesh.uvs)
+    attributes = {FLOW: wig.flow, THINNING: thinning.astype(np.float32)}
     piece = piece_of(mesh, weights, shading, Paint.HAIR, None, attributes)
-    if THINNING in attributes:
-        piece = piece.only(~mesh.faces_within(attributes[THINNING] > 0.9))
+    if look.hair == Hair.RECEDING:
+        piece = piece.only(~mesh.faces_within(thinning > 0.9))
     return [piece]
 
 

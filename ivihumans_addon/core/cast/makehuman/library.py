@@ -156,9 +156,9 @@ class Library:
         return base_weights(bones, self.base.points, self.groups)
 
     def target(self, name: str) -> Target | None:
-        """A shape target or a face unit, by the name of its file."""
+        """A shape target or a face unit, by the name of its file. A damaged one is an error."""
         path = self._named("targets", "target").get(name.lower())
-        return path and self.kept(path, lambda: self._tried(path, formats.read_target))
+        return path and self.kept(path, lambda: formats.read_target(path))
 
     def assets(self, kind: str) -> tuple[Asset, ...]:
         """Those of one of `KINDS`, in order of name. Only their headers are read."""
@@ -191,10 +191,13 @@ class Library:
             header = formats.read_header(path)
             named = {key: value for key, value in header.values.items() if key.endswith("texture")}
             found = {key[: -len("texture")]: self.beside(path, name) for key, name in named.items()}
-            textures = {key: file for key, file in found.items() if file}
+            textures = {key: file for key, file in found.items() if file and self._sound(file)}
             return Material(path.stem, header.tags, header.values, textures)
 
         return self.kept(path, read)
+
+    def _sound(self, image: Path) -> bool:
+        return bool(self.kept(("sound", image), lambda: self._tried(image, formats.image_size)))
 
     def beside(self, file: Path, name: str) -> Path | None:
         """The file that another one names. Nothing outside the packs is found."""

@@ -26,6 +26,9 @@ from .library import SKIN_POINTS, Library
 CROWN = 881  # the base point on top of the head
 _HEAD_HEIGHT = 0.2135  # metres from chin to crown at `REFERENCE_HEIGHT`, before `Proportions.head`
 _SHOULDER_DROP = np.radians(8)  # MakeHuman's are raised with its arms, and would hang square
+_CHIN_UP = np.radians(3)
+_HAND = 0.106  # its length, as a share of the height
+_FOOT = 0.122  # from the ankle to the toes, likewise
 _ARM = ("left_shoulder", "left_upper_arm", "left_lower_arm", "left_hand")
 _LEG = ("left_upper_leg", "left_lower_leg", "left_foot", "left_toes")
 _TRUNK = [INDEX[name] for name in ("hips", *SPINE)]
@@ -48,6 +51,8 @@ def _bones(library: Library, points: Array) -> tuple[Array, Array]:
     spine = [(0, np.interp(level, back[:, 2], back[:, 1]), level) for level in levels]
     eye = points[library.groups["helper-l-eye"]]
     eye = np.array([*at("l-eye")[:2], (eye[:, 2].min() + eye[:, 2].max()) / 2])
+    # A higher pivot keeps the shoulder round when the arm hangs.
+    shoulder = at("l-shoulder") + np.array([0, 0, 0.007 * points[CROWN, 2]])
     collar = (at("l-clavicle") + at("l-shoulder") * (0, 1, 1) + at("l-clavicle") * (1, 0, 0)) / 2
     chains: list[tuple[tuple[str, ...], list]] = [
         (
@@ -55,7 +60,7 @@ def _bones(library: Library, points: Array) -> tuple[Array, Array]:
             [*spine, neck, (neck + head) / 2, head, (0, head[1], points[CROWN, 2])],
         ),
         (("left_eye",), [eye, eye - (0, 0.013, 0)]),
-        (_ARM, [collar, *map(at, ("l-shoulder", "l-elbow", "l-hand", "l-finger-3-1"))]),
+        (_ARM, [collar, shoulder, *map(at, ("l-elbow", "l-hand", "l-finger-3-1"))]),
         (_LEG, [hip, knee, ankle, ball, (ball[0], at("l-foot-2")[1], ball[2])]),
     ]
     for number, finger in enumerate(FINGERS, 1):
@@ -101,6 +106,15 @@ def _to_zero_pose(joints: Array, tips: Array) -> Array:
         "left_hand": knuckles,
     }
     _both(turns, "left_shoulder", rotations.matrix_of_angles(np.array([0, _SHOULDER_DROP, 0])))
+    # MakeHuman's head is thrust forwards, and a gait's stoop would add to that.
+    chest, head = joints[INDEX["upper_chest"]], joints[INDEX["head"]]
+    lean = max(np.arctan2(chest[1] - head[1], head[2] - chest[2]) - 0.06, 0)
+    leans = {"upper_chest": 0.3 * lean, "neck": lean, "upper_neck": lean, "head": _CHIN_UP}
+    for name, angle in leans.items():
+        turns[INDEX[name]] = rotations.to_matrix(rotations.about(rotations.X, -angle))
+    for finger, closing in zip(FINGERS, (0.1, 0.07, 0.01, -0.06, -0.15), strict=True):
+        rows = [INDEX[name] for name in finger_joints("left", finger)]
+        wanted[rows] = unit(wanted[rows] + closing * rotations.Y)
     for name, forward in forwards.items():
         upright = _frame(-rotations.Z, -rotations.Y)
         _both(turns, name, upright @ _frame(bones[INDEX[name]], forward).T)
@@ -127,7 +141,16 @@ def _stretches(
 
     hip, ankle = usual.joints[INDEX[_LEG[0]], 2], joints[INDEX["left_foot"], 2]
     lengthen(_LEG[:2], hip - ankle)
-    lengthen(_ARM[1:3], 0.96 * (wanted[INDEX[_ARM[1]]] + wanted[INDEX[_ARM[2]]]))
+    for name in _ARM[1:3]:
+        lengthen((name,), 0.98 * wanted[INDEX[name]])
+    # MakeHuman's women have very small feet.
+    reach = _FOOT * usual.height / (joints[INDEX["left_foot"], 1] - tips[INDEX["left_toes"], 1])
+    for name in _LEG[2:]:
+        _both(stretches, name, np.diag([reach**0.3, reach**0.7, 1]))
+    fingers = [name for finger in FINGERS for name in finger_joints("left", finger)]
+    hand = sum(length(bones[INDEX[name]]) for name in ("left_hand", *fingers[6:9]))
+    for name in ("left_hand", *fingers):
+        _both(stretches, name, np.eye(3) * _HAND * usual.height / hand)
     head, crown = INDEX["head"], tips[INDEX["head"], 2]
     size = _HEAD_HEIGHT * proportions.head * usual.height / REFERENCE_HEIGHT / (crown - chin)
     size = float(size) ** 0.8
@@ -137,7 +160,7 @@ def _stretches(
     neck = joints[INDEX["neck"], 2]
     above = joints[head, 2] - neck + size * (crown - joints[head, 2])
     stretches[_TRUNK, 2, 2] = (usual.height - above - hip) / (neck - joints[INDEX[_LEG[0]], 2])
-    width = (1.02 * usual.joints[INDEX[_ARM[1]], 0] / joints[INDEX[_ARM[1]], 0]) ** 0.8
+    width = (0.98 * usual.joints[INDEX[_ARM[1]], 0] / joints[INDEX[_ARM[1]], 0]) ** 0.8
     stretches[_TRUNK, 0, 0] = np.linspace(proportions.hips**0.8, width, len(_TRUNK))
     _both(stretches, "left_shoulder", np.diag([width, 1, 1]))
     return stretches
@@ -173,7 +196,8 @@ def rigged(
     zero = _chained(stretched, turns, np.zeros(3))
     foot, toes = INDEX["left_foot"], INDEX["left_toes"]
     zero -= (0, zero[foot, 1], zero[foot, 2] - joints[foot, 2])
-    sole = points[:SKIN_POINTS][points[:SKIN_POINTS, 2] < joints[foot, 2] / 3, 1] - joints[foot, 1]
+    low = points[:SKIN_POINTS, 2] < joints[foot, 2] / 3
+    sole = unposed[:SKIN_POINTS][low, 1] - stretched[foot, 1]
     along = (0.85 * sole.max(), zero[toes, 1], sole.min())
     contacts = np.array([(zero[foot, 0], y, 0) for y in along])
     ends = zero + np.einsum("jab,jb->ja", turns, bones)
@@ -183,4 +207,7 @@ def rigged(
     turns = bound @ turns
     shifts = places - np.einsum("jab,jb->ja", turns, stretched)
     posed, turned = _turned(unposed, weights, rotations.from_matrix(turns), shifts)
-    return skeleton, posed, unposed, turned
+    # A straighter neck is a little taller.
+    scale = height / posed[:SKIN_POINTS, 2].max()
+    skeleton = Skeleton(height, zero * scale, ends * scale, skeleton.contacts * scale)
+    return skeleton, posed * scale, unposed * scale, turned

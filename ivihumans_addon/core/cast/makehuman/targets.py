@@ -15,7 +15,7 @@ _FEATURES = {
     "nose_length": {"nose-scale-vert": 0.25, "nose-scale-depth": 0.15},
     "nose_width": {"nose-scale-horiz": 0.25},
     "mouth_width": {"mouth-scale-horiz": 0.25},
-    "lips": {"mouth-lowerlip-volume": 0.3, "mouth-upperlip-volume": 0.3},
+    "lips": {"mouth-lowerlip-volume": 0.2, "mouth-upperlip-volume": 0.2},
     "years": {"head-age": 0.3, "*-eye-bag": 0.4, "*-ear-lobe": 0.2},
 }
 # Drawn for each person: the mean and the deviation. A name is a pair of targets, "-decr" and
@@ -52,6 +52,8 @@ _DRAWN = {
     "nose-trans-down|up": (0.0, 0.12),
     "mouth-trans-down|up": (0.0, 0.14),
     "mouth-trans-backward|forward": (0.0, 0.12),
+    "mouth-lowerlip-volume": (-0.2, 0.1),
+    "mouth-upperlip-volume": (-0.15, 0.1),
     "mouth-cupidsbow": (0.0, 0.35),
     "mouth-upperlip-height": (0.0, 0.22),
     "mouth-lowerlip-height": (0.0, 0.22),
@@ -62,11 +64,12 @@ _DRAWN = {
     "*-ear-scale": (-0.3, 0.15),
     "*-ear-wing": (-0.2, 0.2),
     "*-ear-flap": (-0.3, 0.2),
-    "measure-neck-height": (0.0, 0.12),
+    "*-upperarm-shoulder-muscle": (-0.25, 0.1),
+    "measure-neck-height": (0.08, 0.12),
     "measure-neck-circ": (-0.2, 0.1),
     "buttocks-volume": (0.0, 0.22),
     "measure-waist-circ": (0.1, 0.15),
-    "torso-vshape": (-0.1, 0.15),
+    "torso-vshape": (-0.15, 0.15),
     "torso-scale-depth": (0.0, 0.1),
     # No face is symmetrical.
     "nose-trans-in|out": (0.0, 0.06),
@@ -140,6 +143,7 @@ def target_mix(look: Look) -> dict[str, float]:
     mix[f"head-{_HEADS[int(look.throw('head') * len(_HEADS))]}"] = 0.25 * look.throw("head share")
     # A face at rest is not blank: it has a trace of a smile, in the eyes too.
     warmth = 0.4 + 0.6 * look.throw("warmth")
+    mix["browInnerUp"] = 0.1
     for side in ("Left", "Right"):
         mix[f"mouthSmile{side}"] = warmth * (0.22 + 0.06 * look.throw(f"smile {side}"))
         mix[f"cheekSquint{side}"] = 0.18 * warmth

@@ -1,10 +1,13 @@
 """`Wig`: a hair asset made ready once, on the unshaped base mesh, for everyone who wears it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import unit
+from ...motion.signals import ease
 from ...motion.skeleton import INDEX, JOINTS
 from ..look import Detail
 from ..textures import sample
@@ -14,7 +17,7 @@ from .library import Asset
 from .locks import Strands, with_strands
 from .mesh import Mesh, summed
 from .simplify import simplified
-from .skull import BROW, CENTRE, CHIN, Near, Skull
+from .skull import BROW, CENTRE, CHIN, EAR, Near, Skull
 from .strands import flow
 
 _TRIANGLES = {Detail.FULL: 12000, Detail.LIGHT: 1100, Detail.FAR: 260}
@@ -28,6 +31,8 @@ class Wig:
     heights: Array  # (n,) metres above the skull
     least: Array  # (n,) the heights below which the scalp would show through
     flow: Array  # (n, 4) the attribute `FLOW`
+    rim: Array  # (n,) 1 along the hairline
+    inside: Array  # (n,) from 0 at the hairline to 1 well behind it
     fringed: bool
 
 
@@ -51,11 +56,26 @@ def wig_of(asset: Asset, skull: Skull, bun: bool, loose: Strands | None, detail:
     middles = skull.heights(mesh.points[triangles].mean(1))
     dips = skull.heights(mesh.points)[triangles].mean(1) - middles
     np.maximum.at(least, triangles.ravel(), np.repeat(dips.clip(0, 0.015), 3))
+    rim = _hairline(mesh, skull, colour_map) * (detail == Detail.FULL)
     if loose and colour_map:
         mesh, roots = with_strands(mesh, turns, colour_map, loose)
         turns, least = turns[roots], least[roots]
+        rim = np.pad(rim, (0, len(roots) - len(rim)))
     near = skull.near(mesh.points)
-    return Wig(mesh, near, skull.heights(mesh.points, near), least + _GAP[detail], turns, fringed)
+    heights, gap = skull.heights(mesh.points, near), _GAP[detail]
+    inside = ease(unit(mesh.points - CENTRE) @ unit(np.array([0, 0.45, 0.9])), 0.05, 0.5)
+    return Wig(mesh, near, heights, least + gap, turns, rim, inside, fringed)
+
+
+def _hairline(mesh: Mesh, skull: Skull, colour_map: Path | None) -> Array:
+    """(n,) 1 where the hair ends on the skin round the face, by its mesh or by its map."""
+    count, ends = len(mesh.points), mesh.corners[mesh.following]
+    edge = np.zeros(count, bool)
+    edge[mesh.corners[~np.isin(mesh.corners * count + ends, ends * count + mesh.corners)]] = True
+    if colour_map and mesh.uvs is not None:
+        edge[mesh.corners[sample(colour_map, mesh.uvs)[:, 3] < 0.8]] = True
+    _, y, z = mesh.points.T
+    return edge * ease(skull.heights(mesh.points), 0.012, 0.006) * (y < CENTRE[1]) * (z > EAR)
 
 
 def hanging_weights(levels: Array) -> Array:
