@@ -184,6 +184,16 @@ def test_nothing_sticks_from_the_frame_on_which_one_bakes_again(scene):
     assert bpy.data.shape_keys[0].key_blocks["jawOpen"].value == 0
 
 
+@pytest.mark.slow
+def test_the_default_expression_is_a_smile(scene):
+    sets.floor(4, 4)
+    (agent,) = add_agents()
+    api.add_cue(agent, "EXPRESSION", 0, 9)
+    api.bake(api.simulate(1))
+    scene.frame_set(20)
+    assert bpy.data.shape_keys[0].key_blocks["mouthSmileLeft"].value > 0.3
+
+
 def test_other_units_frame_rates_and_origins(scene):
     scene.unit_settings.scale_length, scene.render.fps, scene.frame_start = 0.01, 30, 101
     sets.floor(100_000, 100_000, z=300)

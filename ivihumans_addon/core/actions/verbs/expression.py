@@ -13,7 +13,7 @@ FEELING = Parameter(
 
 
 def _pose(body: Acting) -> None:
-    body.express(body.cue.name)
+    body.express(body.cue.name or FEELING.default)  # a take leaves defaults out
 
 
 VERB = Verb(
