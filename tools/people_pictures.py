@@ -21,8 +21,8 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 PANORAMAS = Path(bpy.utils.system_resource("DATAFILES")) / "studiolights" / "world"
 TOWARDS_CAMERA = -math.pi / 2
 
-PLASTER, STEEL = Finish("Plaster", 0xDEDAD2, 0.8), Finish("Steel", 0x2A2B2D, 0.4)
-STONES = [Finish(f"Stone {n}", c, 0.22) for n, c in enumerate((0xB9B4AA, 0xB3AEA4, 0xBEB9B0))]
+PLASTER, STEEL = Finish("Plaster", 0xCFCBC3, 0.8), Finish("Steel", 0x2A2B2D, 0.4)
+STONES = [Finish(f"Stone {n}", c, 0.22) for n, c in enumerate((0x96928A, 0x8F8B83, 0x9B978F))]
 OAKS = [Finish(f"Oak {n}", c, 0.5) for n, c in enumerate((0xA37C52, 0x97704A, 0xAD875C))]
 
 
@@ -69,13 +69,15 @@ def play(scene: Any, seconds: float) -> None:
 
 def cast(scene: Any) -> tuple[int, int]:
     """Forty people as they are drawn, with no choosing."""
-    floor((-6, 6), (-3, 44))
+    floor((-6, 6), (-4, 86))
     for number in range(40):
         row, column = divmod(number, 10)
-        place = (0.86 * (column - 4.5), 10 * row)
-        person(f"Person {number}", place, (number * 37) % 50 - 25, children=0.1)
-    play(scene, 1)
-    camera = aim(scene, (0, -25, 8.9), (0, 15, 0.95), 50)
+        place = (0.86 * (column - 4.5), 20 * row)
+        each = person(f"Person {number}", place, (number * 37) % 70 - 35, children=0.1)
+        api.add_cue(each, "EXPRESSION", 0, 9, expression="SMILE", weight=0.2 + number % 3 * 0.2)
+    play(scene, 4)
+    camera = aim(scene, (0, -10, 4.95), (0, 30, 1.0), 50)
+    camera.clip_end = 200
     camera.type, camera.ortho_scale = "ORTHO", 8.9
     light(scene, "city", 0, 0.7)
     return 1400, 1280
@@ -85,9 +87,16 @@ def face(scene: Any) -> tuple[int, int]:
     """Three faces, a metre from the lens."""
     floor((-3, 3), (-3, 3))
     looks: list[dict[str, Any]] = [
-        {"body": "MASCULINE", "age": 34, "region": "AFRICA", "top": "SHIRT"},
-        {"body": "FEMININE", "age": 29, "region": "EUROPE", "hair": "PONYTAIL"},
-        {"body": "MASCULINE", "age": 66, "region": "EUROPE", "top": "SUIT"},
+        {"body": "MASCULINE", "age": 34, "region": "AFRICA", "top": "SHIRT", "beard": "FULL"},
+        {"body": "FEMININE", "age": 29, "region": "EUROPE", "hair": "LONG"},
+        {
+            "body": "MASCULINE",
+            "age": 66,
+            "region": "EUROPE",
+            "top": "SUIT",
+            "hair": "SHORT",
+            "beard": "NONE",
+        },
     ]
     people = [person(f"Face {n}", (n - 1, 0), 14 - 14 * n, **look) for n, look in enumerate(looks)]
     for each in people:
@@ -140,35 +149,37 @@ def lobby(scene: Any) -> tuple[int, int]:
     bench.box(Finish("Felt", 0x55605A, 0.9), (-1.1, 1.1), (-0.26, 0.26), (0.3, 0.45), 0.03)
     for x in (-0.95, 0.9):
         bench.box(STEEL, (x, x + 0.05), (-0.22, 0.22), (0, 0.3))
-    api.make_smart(seat := bench.place("Bench", (-3.3, -0.2, 0)), "BENCH")
+    api.make_smart(seat := bench.place("Bench", (-2.9, -0.2, 0)), "BENCH")
     office = {"occasion": "OFFICE", "season": "MILD"}
     skirt = {"body": "FEMININE", "bottom": "SKIRT"}
-    for name, x, look in (("Ana", -3.9, office | skirt), ("Ben", -2.7, {"occasion": "CASUAL"})):
+    for name, x, look in (("Ana", -3.5, office | skirt), ("Ben", -2.3, {"occasion": "CASUAL"})):
         api.add_step(person(name, (x, -1.1), **look), "SIT", seat, seconds=30)
-    for first, second, x, y in (("Cleo", "Dev", 2.7, -1.2), ("Eli", "Fay", -4.4, 3.2)):
+    for first, second, x, y in (("Cleo", "Dev", 2.2, -1.2), ("Eli", "Fay", -4.9, 3.2)):
         pair = (
             person(first, (x, y), 65, **office),
             person(second, (x + 0.95, y + 0.1), -70, **office),
         )
         api.add_line(pair[0], "We could take the stairs, and look at the new roof garden.", 3)
         api.add_cue(pair[1], "EXPRESSION", 2, 9, expression="SMILE", weight=0.6)
-    person("Gus", (2.3, 3.7), **office)
-    person("Hana", (2.2, 2.1), 170, occasion="CASUAL")
-    person("Ivo", (4.9, 1.0), -40, carries="PHONE", **office)
+    person("Gus", (2.5, 3.7), **office)
+    person("Hana", (1.9, 2.1), 170, occasion="CASUAL")
+    person("Ivo", (4.3, 1.6), -40, carries="PHONE", **office)
     # Where each walker is when the picture is taken, and the way that they go.
-    walkers = [((-1.3, -2.2), 20), ((0.1, -0.9), -15), ((1.2, -2.4), -55), ((-1.0, 1.8), 80)]
-    walkers += [((0.85, 0.9), -25), ((-2.4, 1.2), 100)]
+    walkers = [((-1.1, -2.0), 20), ((0.0, -0.9), -15), ((1.0, -2.2), -40), ((-0.7, 2.2), 80)]
+    walkers += [((0.65, 1.2), -25), ((-1.95, 1.2), 100)]
     seconds = 5.0
     for number, ((x, y), degrees) in enumerate(walkers):
         way = Vector((math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))))
         look = {"occasion": "CASUAL"} if number % 3 == 1 else office
+        look |= {"body": "MASCULINE" if number % 2 == 0 else "FEMININE"}
         walker = person(f"Walker {number}", Vector((x, y)) - 2.0 * way, degrees, **look)
         goal = api.add_key_location(f"Goal {number}", (*(Vector((x, y)) + 2.2 * way), 0))
+        api.add_cue(walker, "EXPRESSION", 0, 9, expression="SMILE", weight=0.35)
         api.change(walker, route=[goal], delay=seconds - 1.9)
     play(scene, seconds)
-    aim(scene, (0, -10, 1.5), (0, 0, 1.5), 38).shift_y = 0.01
-    light(scene, "city", 0, 1.0)
-    return 1600, 760
+    aim(scene, (0, -10, 1.5), (0, 0, 1.5), 44).shift_y = -0.02
+    light(scene, "city", 0, 0.85)
+    return 1500, 620
 
 
 def main() -> None:

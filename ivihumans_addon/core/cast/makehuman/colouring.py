@@ -30,7 +30,7 @@ def _hair_colours(look: Look) -> tuple[Colour, float]:
     melanin = 1 - fairness * look.throw("hair shade") ** 0.9
     ginger = fairness > 0.5 and melanin < 0.7 and look.throw("ginger") < 0.14
     ladder = np.log(
-        [(0.44, 0.31, 0.16), (0.16, 0.088, 0.04), (0.045, 0.023, 0.012), (0.008, 0.0065, 0.006)]
+        [(0.44, 0.31, 0.16), (0.16, 0.088, 0.04), (0.045, 0.023, 0.012), (0.012, 0.009, 0.0075)]
     )
     red, green, blue = (float(np.exp(np.interp(melanin, (0, 0.35, 0.68, 1), c))) for c in ladder.T)
     colour = tinted((red, green, blue), (1.25, 0.72, 0.5)) if ginger else (red, green, blue)
@@ -107,7 +107,7 @@ def hair(look: Look, colour_map: Path | None, uvs: Array | None) -> Shading:
     return Shading(
         Stuff.HAIR,
         colour,
-        0.42,
+        0.38,
         colour_map,
         map_mean=mean,
         # The maps have highlights painted in, which pale hair would exaggerate.

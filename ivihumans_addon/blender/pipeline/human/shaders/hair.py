@@ -24,7 +24,7 @@ def hair(g: ShaderGraph) -> Value:
         "BsdfPrincipled",
         Base_Color=colour,
         Roughness=g["Roughness"],
-        Specular_IOR_Level=(strands * 0.7 + light * 0.2).at_least(0),
+        Specular_IOR_Level=(strands * 0.9 + light * 0.28).at_least(0),
         Specular_Tint=g.mix(
             0.55, WHITE, g.node("ShaderNodeVectorMath", colour, operation="NORMALIZE")[0]
         ),
