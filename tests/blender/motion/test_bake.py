@@ -186,7 +186,7 @@ def test_nothing_sticks_from_the_frame_on_which_one_bakes_again(scene):
 
 @pytest.mark.slow
 def test_the_default_expression_is_a_smile(scene):
-    sets.floor(4, 4)
+    api.set_walkable(sets.floor(4, 4))
     (agent,) = add_agents()
     api.add_cue(agent, "EXPRESSION", 0, 9)
     api.bake(api.simulate(1))
