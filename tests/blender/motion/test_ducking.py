@@ -48,11 +48,11 @@ def test_heads_clear_beams_thin_lintels_and_low_ceilings(scene):
 @pytest.mark.slow
 def test_whoever_of_a_crowd_ducks_gets_a_rig(scene):
     api.set_walkable(floor(8, 8))
-    box("Beam", (-0.1, -4, 1.65), (0.1, 4, 1.9))
+    box("Beam", (-0.1, -4, 1.6), (0.1, 4, 1.9))
     api.add_key_location("Beyond", (3, 0, 0), radius=1)
-    for name, y, height in (("Tall", -1, 1.85), ("Short", 1, 1.4)):
-        crowd = api.add_crowd(name, [(-1, y, 0)], route=["Beyond"], senses=False, height=height)
-        api.set_look(crowd, detail="LIGHT")
+    for name, y, age in (("Tall", -1, 30), ("Short", 1, 6)):
+        crowd = api.add_crowd(name, [(-1, y, 0)], route=["Beyond"], senses=False)
+        api.set_look(crowd, detail="LIGHT", age=age, body="MASCULINE")
     scene.ivihumans_instances.most_rigs = 0
     take = api.simulate(2)
     assert [event.agent for event in take.events if event.kind == "ducked"] == ["Tall.0001"]

@@ -40,6 +40,7 @@ class CarriedMesh(NamedTuple):
     solid: Solid
     inside: Array  # (4, 4) at rest, in the armature's space
     bone: str  # that it hangs on, or "" if it is skinned
+    strays: list[int]  # the vertices that follow no bone
 
 
 def armature_of(obj: Any) -> Any:
@@ -95,8 +96,9 @@ class Rebuilder:
                 note(f"What '{obj.name}' instances is left out. Make its instances real.")
             if solid and not is_posed and obj not in instances and (binding := self._binding(obj)):
                 rig, inside, bone = binding
+                strays = [] if bone else _unweighted(obj, solid.mesh, rig)
                 key = (rig, self.samples[obj].shown.tobytes())
-                bodies.setdefault(key, []).append(CarriedMesh(obj, solid, inside, bone))
+                bodies.setdefault(key, []).append(CarriedMesh(obj, solid, inside, bone, strays))
             elif solid or obj in instances or obj.type in ("CAMERA", "LIGHT"):
                 loose.append((obj, solid))
         for obj, solid in loose:
@@ -185,7 +187,7 @@ class Rebuilder:
                 made.length = max(made.length, 0.001)  # Blender drops a bone with no length.
                 made.align_roll(bone.matrix_local.col[2].xyz)
                 made.parent = bone.parent and new.data.edit_bones[bone.parent.name]
-            if any(_unweighted(part, rig) for part in parts):
+            if any(part.strays for part in parts):
                 new.data.edit_bones.new(_UNWEIGHTED).tail = (0, 0.1, 0)
         bpy.ops.object.mode_set(mode="OBJECT")
         return armatures
@@ -197,7 +199,6 @@ class Rebuilder:
         posing = list(self._posing(rig, new, into, first.shown))
         self._place(new, world, world[_clearest(first)], posing)
         for part in parts:
-            strays = _unweighted(part, rig)
             skin = self._new(part.source.name, part.solid.mesh)
             skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = new
             self._shape(skin, part.solid, into @ part.inside)
@@ -206,8 +207,8 @@ class Rebuilder:
                 groups.remove(group)
             if part.bone:
                 groups.new(name=part.bone).add(range(len(skin.data.vertices)), 1, "REPLACE")
-            elif strays:
-                groups.new(name=_UNWEIGHTED).add(strays, 1, "REPLACE")
+            elif part.strays:
+                groups.new(name=_UNWEIGHTED).add(part.strays, 1, "REPLACE")
 
     def _posing(self, rig: Any, new: Any, into: Array, shown: Array) -> Iterator[Curve]:
         """Each bone is keyed against where its parent will truly be, so errors do not add up.
@@ -219,13 +220,13 @@ class Rebuilder:
         for bone in new.data.bones:
             rest, moved = np.array(bone.matrix_local, np.float64), np.eye(4)[None]
             if old := rig.data.bones.get(bone.name):
-                undo = np.linalg.inv(into @ np.array(old.matrix_local, np.float64))
+                undo = _inverse(into @ np.array(old.matrix_local, np.float64))
                 moved = into @ poses[:, rig.pose.bones.find(bone.name)] @ undo
             base = reached[bone.parent.name] @ rest if bone.parent else rest
-            channels = _decomposed(np.linalg.inv(base) @ moved @ rest)
-            reached[bone.name] = base @ _composed(*channels) @ np.linalg.inv(rest)
+            channels = _decomposed(_inverse(base) @ moved @ rest)
+            reached[bone.name] = base @ _composed(*channels) @ _inverse(rest)
             if not bone.parent:
-                channels = _decomposed(np.linalg.inv(rest) @ speck @ moved @ rest)
+                channels = _decomposed(_inverse(rest) @ speck @ moved @ rest)
             path = f'pose.bones["{escape_identifier(bone.name)}"].'
             yield from _set(new.pose.bones[bone.name], path, bone.name, self.frames, channels)
 
@@ -256,12 +257,16 @@ def _deforms(rig: Any, name: str) -> bool:
     return name in rig.data.bones and rig.data.bones[name].use_deform
 
 
-def _unweighted(part: CarriedMesh, rig: Any) -> list[int]:
-    if part.bone:
-        return []
-    groups = {each.index for each in part.source.vertex_groups if _deforms(rig, each.name)}
-    vertices = part.solid.mesh.vertices
-    return [v.index for v in vertices if not any(g.weight and g.group in groups for g in v.groups)]
+def _unweighted(obj: Any, mesh: Any, rig: Any) -> list[int]:
+    groups = {each.index for each in obj.vertex_groups if _deforms(rig, each.name)}
+    strays = []
+    for vertex in mesh.vertices:
+        for each in vertex.groups:
+            if each.weight and each.group in groups:
+                break
+        else:
+            strays.append(vertex.index)
+    return strays
 
 
 def _shrunk(matrices: Array, shown: Array) -> Array:
@@ -272,6 +277,16 @@ def _clearest(samples: Samples) -> int:
     """The first frame at which it shows at its full size."""
     volume = np.abs(np.linalg.det(samples.world)) * samples.shown
     return int(np.argmax(samples.shown & (volume >= 0.99 * volume.max())))
+
+
+def _inverse(matrices: Array) -> Array:
+    """Of (..., 4, 4) transforms. numpy's takes milliseconds for each call on a busy machine."""
+    axes, result = matrices[..., :3, :3], np.zeros(matrices.shape)
+    rows = np.cross(axes[..., [1, 2, 0]], axes[..., [2, 0, 1]], axis=-2).swapaxes(-1, -2)
+    rows /= (rows[..., 0, :] * axes[..., 0]).sum(axis=-1)[..., None, None]
+    result[..., :3, :3], result[..., :3, 3:] = rows, -rows @ matrices[..., :3, 3:]
+    result[..., 3, 3] = 1
+    return result
 
 
 def _scaling(factor: float) -> Array:
