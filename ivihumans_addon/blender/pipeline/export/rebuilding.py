@@ -17,6 +17,7 @@ from ....core.arrays import Array
 from ....core.motion import rotations
 from ....core.motion.keys import Keys
 from ....core.world.scenery import transformed
+from ...base.animation_data import curves_in
 from ...base.background import note
 from ...base.keyframes.curves import Curve, assign_action, new_action, write_curves
 from ...base.stamps import ROLE
@@ -108,6 +109,7 @@ class Rebuilder:
             progress(0.5 + done / len(bodies) / 2)
             self._add_body(rig, parts, armatures[done])
         bpy.data.batch_remove(old)
+        bpy.data.orphans_purge(do_recursive=True)  # The bake's keys and meshes are large.
         for obj, name in self._names.items():
             obj.name = name
             if obj.type in ("MESH", "ARMATURE") and obj.data.users == 1:
@@ -332,4 +334,7 @@ def _keys(frames: Array, values: Array) -> Keys:
 def _animate(owner: Any, name: str, curves: list[Curve]) -> None:
     if curves:
         write_curves(action := new_action(name, owner), curves)
+        for curve in curves_in(action):  # A sample takes a fifth of a key's memory.
+            first, last = map(round, curve.range())
+            curve.convert_to_samples(first, last + 1)
         assign_action(owner.animation_data_create(), action)
