@@ -171,7 +171,7 @@ def test_editing_the_vertices_changes_nobody_else(scene):
 def test_members_carry_their_objects_settings(scene):
     options = {"loop": True, "delay": 2.5, "senses": False, "any_exit": True}
     api.add_agent("Ana", (1, 2, 3), 0.5, 1.5, height=1.25, **options)
-    ((agent, _),) = members(scene)
+    ((agent, *_),) = members(scene)
     wanted = {"name": "Ana", "heading": 0.5, "speed": 1.5, "height": 1.25}
     assert {name: getattr(agent, name) for name in wanted | options} == pytest.approx(
         wanted | options
@@ -246,3 +246,31 @@ def test_a_crowd_whose_area_is_deleted_still_runs_and_says_why_it_cannot_be_laid
     assert len(api.simulate(seconds=1).names) == 5
     with pytest.raises(api.AuthoringError, match="'Crowd' has no object to fill"):
         api.set_crowd(crowd, count=6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("thing", ["kiosk", "agent"])
+def test_what_is_put_on_someone_later_is_as_if_it_had_been_first(scene, thing):
+    crowd = api.populate("Visitors", area := ground(), count=40)
+    before = starts(crowd)
+    box("Bin", (100, 0, 0), (101, 1, 1))
+    api.simulate(0.1)
+    assert np.array_equal(starts(crowd), before)
+    if thing == "kiosk":
+        box("Kiosk", before[0] - (1.5, 1.5, 0), before[0] + (1.5, 1.5, 2))
+    else:
+        api.add_agent("Ana", before[0])
+    api.simulate(0.1)
+    after = starts(crowd)
+    assert np.linalg.norm(after - before[0], axis=1).min() > (1.5 if thing == "kiosk" else 0.45)
+    api.remove(crowd)
+    assert np.array_equal(starts(api.populate("Visitors", area, count=40)), after)
+
+
+@pytest.mark.slow
+def test_an_entrance_may_be_beyond_a_door_that_people_duck_through(scene):
+    ground()
+    box("Beam", (-0.1, -50, 1.7), (0.1, 50, 2.5))
+    api.add_key_location("Out", (2, 0, 0), exit=True)
+    api.add_entrance("In", (-2, 0, 0), rate=60, route=["Out"])
+    assert any(event.kind == "left" for event in api.simulate(6).events)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from math import floor
 
 import bpy
@@ -10,17 +11,20 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.crowds.groups import Shares, deal
 from ....core.crowds.scatter import Layout, Room, Seats, scatter, stream
+from ....core.crowds.sites import clear_of
 from ....core.journeys.checks import require_ground
 from ....core.navigation.queries import locate
 from ....core.navigation.surface import Standing, Surface
 from ....core.problems import AuthoringError
+from ....core.world.crowd_roles import Role
+from ....core.world.layout import GroundSettings
 from ....core.world.scenery import transformed
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, unit_scale, world_matrix
 from ...pipeline.agents.crowd_points import Points, read_points, write_points
-from ...pipeline.agents.roster import agent_objects, casts, head_of_mix, mix_of
-from ...pipeline.ground.building import build
+from ...pipeline.agents.roster import FIRST_MEMBER, agent_objects, casts, head_of_mix, mix_of
+from ...pipeline.ground.building import Built, build, scene_ground
 from ...pipeline.scenery.places import read_key_locations
 from .areas import read_area
 from .clear_zone import clear_zone
@@ -40,6 +44,9 @@ from .settings import MOST_PEOPLE, crowd_settings
 
 SHARES = ("couples", "families", "chatting", "seated")
 _LAYOUT_NOTES = ("laid_by", "laid_out", "laid_round", "heeded")
+_TOUCHING = 0.3  # metres
+_DUCKED_DOOR = 1.6  # metres: one that nearly any adult gets through
+_SIDES = (("x0", "x1"), ("y0", "y1"), ("z", "top"))
 
 
 def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None = None) -> Layout:
@@ -49,9 +56,8 @@ def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None 
     """
     head, free = head_of_mix(crowd), free_crowds(context)
     later = [each for each in free if precedes(head, each)]
-    agents = {id_of(o) for o in agent_objects(context.scene) if settings_of(o).kind == "AGENT"}
     with _put_back_on_failure(context.scene, [head, *later] if later else []):
-        layout = _lay_out(context, head, count, agents, free)
+        layout = _lay_out(context, head, count, _singles(context.scene), free)
         for other in later:
             if has_other_room(context, other):
                 _lay_out(context, other, None, heeded_by(other), free)
@@ -61,12 +67,58 @@ def fill(context: bpy.types.Context, crowd: bpy.types.Object, count: int | None 
 def refill(context: bpy.types.Context, only_seated: bool = False) -> None:
     """Lay out again the crowds whose settings have changed since, as if those had been made first.
 
-    Any that the author has moved, edited or locked stays as it is.
+    So too those with someone where a thing or an agent has been put since. Any that the author has
+    moved, edited or locked stays as it is.
     """
     for crowd in (free := free_crowds(context)):
         due = awaits_layout if crowd_settings(crowd).seated or not only_seated else has_other_room
         if due(context, crowd):
             _lay_out(context, crowd, None, heeded_by(crowd), free)
+        if not only_seated and _is_displaced(context, crowd):
+            _lay_out(context, crowd, None, _singles(context.scene), free)
+
+
+def _singles(scene: bpy.types.Scene) -> set[int]:
+    return {id_of(obj) for obj in agent_objects(scene) if settings_of(obj).kind == "AGENT"}
+
+
+def _is_displaced(context: bpy.types.Context, crowd: bpy.types.Object) -> bool:
+    """Whether any who start on foot are in a single agent, or in something that is fixed."""
+    scene, nobody = context.scene, np.empty((0, 3))
+    if crowd_settings(crowd).amount == "RATE":
+        return False
+    everyone, entries = casts(scene), mix_of(scene, crowd)
+    own = (
+        c.position[c.points.role != Role.SITS] for c in everyone if c.source in entries and c.points
+    )
+    points = np.concatenate([nobody, *own])
+    singles = np.concatenate([nobody, *(c.position for c in everyone if c.points is None)])
+    if not clear_of(points, singles, _TOUCHING).all():
+        return True
+    built = _unpeopled(context)
+    if not len(points := points[_parts_at(built.surface, points, _TOUCHING) < 0]):
+        return False
+    pieces = enumerate(built.scenario.scenery.pieces)
+    gone = {index: None for index, piece in pieces if piece.animated}
+    fixed = scene_ground(scene).ground.surface(built.scenario, gone)
+    return bool((_parts_at(fixed, points, _TOUCHING) < 0).any())
+
+
+def _unpeopled(context: bpy.types.Context) -> Built:
+    """Whatever someone stands on counts as ground, but not for those who were scattered there."""
+    built, crowds = build(context), markers(context.scene, "CROWD")
+    scattered = {id_of(c) for c in crowds if crowd_settings(head_of_mix(c)).area != "VERTICES"}
+    agents = tuple(a for a in built.scenario.agents if a.id % FIRST_MEMBER not in scattered)
+    if len(agents) == len(built.scenario.agents):
+        return built
+    scenario = replace(built.scenario, agents=agents)
+    return Built(scenario, scene_ground(context.scene).surface_of(scenario), built.unit_scale)
+
+
+def _parts_at(surface: Surface, points: Array, reach: float) -> Array:
+    """(n,) with -1 for a point that is off the ground."""
+    regions, _ = locate(surface, points, reach, 1.1, int(Standing.KEPT))
+    return np.append(surface.part, -1)[regions]
 
 
 def _lay_out(
@@ -132,7 +184,7 @@ def _laid_out(
 
 
 def _room(context: bpy.types.Context, entries: list[bpy.types.Object], heeded: set[int]) -> Room:
-    head, built = entries[0], build(context)
+    head, built = entries[0], _unpeopled(context)
     require_ground(built.scenario, built.surface)
     others = [
         starts_of(cast)
@@ -145,7 +197,7 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object], heeded: s
         others=np.concatenate([np.empty((0, 3)), *others]),
         seats=_seats(context),
         barred=None if crowd_settings(head).amount == "RATE" else clear_zone(context),
-        parts=_parts_on_route(context.scene, head, built.surface),
+        parts=_parts_on_route(context.scene, head, built),
     )
 
 
@@ -156,17 +208,23 @@ def _seats(context: bpy.types.Context) -> Seats:
     return Seats(points, np.array([seat.heading for seat in found]), np.reshape(grounds, (-1, 3)))
 
 
-def _parts_on_route(
-    scene: bpy.types.Scene, head: bpy.types.Object, surface: Surface
-) -> Array | None:
-    """Nobody is put on an island from which the route cannot be walked."""
+def _parts_on_route(scene: bpy.types.Scene, head: bpy.types.Object, built: Built) -> Array | None:
+    """Nobody is put on an island from which the route cannot be walked, even by ducking."""
     stops = {stop.title for stop in settings_of(head).agent.route}
     any_exit = settings_of(head).agent.any_exit and not stops
     places = read_key_locations(scene).values()
     wanted = [p for p in places if p.name in stops or (any_exit and p.exit)]
     points = np.reshape([at for p in wanted for at in p.candidates or [p.position]], (-1, 3))
-    regions, _ = locate(surface, points, 0.9, 1.1, int(Standing.KEPT))
-    return surface.part[regions[regions >= 0]] if (regions >= 0).any() else None
+    surface, ground = built.surface, scene_ground(scene)
+    if (parts := _parts_at(surface, points, 0.9)).max(initial=-1) < 0:
+        return None
+    if not _DUCKED_DOOR < built.scenario.ground.agent_height <= GroundSettings().agent_height:
+        return parts[parts >= 0]
+    low = ground.surface_of(built.scenario, _DUCKED_DOOR)
+    boxes, goals = surface.regions[surface.kept], _parts_at(low, points, 0.9)
+    middles = np.column_stack([boxes[a] + boxes[b] for a, b in _SIDES]) / 2
+    joined = np.isin(_parts_at(low, middles, 0.1), goals[goals >= 0])
+    return np.union1d(parts[parts >= 0], surface.part[surface.kept[joined]])
 
 
 def _no_ground(title: str) -> AuthoringError:

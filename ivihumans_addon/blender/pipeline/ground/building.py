@@ -125,6 +125,10 @@ class SceneGround:
         read = self._reading.scenery.pieces[piece]
         return self._moved.get(piece, read.matrix) if read.present else None
 
+    def surface_of(self, scenario: Scenario, headroom: float | None = None) -> Surface:
+        """For a variation on the scenario that was built."""
+        return self.ground.surface(scenario, self._moved, headroom=headroom)
+
     def building(self, context: bpy.types.Context) -> Iterator[float]:
         """Bring `built` up to date, yielding the share done."""
         reading = self.reading(context)
