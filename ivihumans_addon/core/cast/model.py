@@ -92,7 +92,7 @@ def seam_normals(first: Piece, second: Piece) -> tuple[Array, Array] | None:
     """
     cells = [np.round(each.points * np.pi * 1e5).astype(np.int64) for each in (first, second)]
     keys = [(each[:, 0] << 42) + (each[:, 1] << 21) + each[:, 2] for each in cells]
-    _, own, other = np.intersect1d(*keys, return_indices=True)
+    _, own, other = np.intersect1d(keys[0], keys[1], return_indices=True)
     if not len(own):
         return None
     normals = np.zeros_like(first.points), np.zeros_like(second.points)

@@ -19,7 +19,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.agents.look_settings import (
     SHARES,
     TRAITS,
 )
-from ivihumans.ivihumans_addon.blender.pipeline.agents.people_packs import library_of
+from ivihumans.ivihumans_addon.blender.pipeline.agents.people_packs import damage_in, library_of
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import agent_objects
 from ivihumans.ivihumans_addon.blender.pipeline.human.building import look_of
 from ivihumans.ivihumans_addon.blender.pipeline.human.providers import model_of
@@ -70,17 +70,20 @@ def test_a_further_pack_changes_nobody_until_it_is_asked_for(
     scene, people_installed, test_data, tmp_path, monkeypatch
 ):
     def skin_map(agent):
-        return library_of(look_of(agent, 1).packs).materials("skins")[0].textures["diffuse"]
+        skins = library_of(look_of(agent, 1).packs).materials("skins")
+        return next(each.textures["diffuse"] for each in skins if "diffuse" in each.textures)
 
     ana = api.add_agent("Ana", (0, 0, 0))
     before = skin_map(ana)
     # Its name comes first, so its skins hide those of the same names.
     folder = tmp_path / "makehuman" / "another" / "skins"
     shutil.copytree(test_data / "makehuman" / "system_assets" / "skins", folder)
+    (folder / "torn.mhmat").mkdir()  # which no reader can open
     monkeypatch.setenv("IVIHUMANS_PACKS", os.pathsep.join(map(str, (test_data, tmp_path))))
     assert skin_map(ana) == before
     api.use_installed_packs()
     assert skin_map(ana).is_relative_to(folder)
+    assert "torn.mhmat" in damage_in(look_of(ana, 1).packs)[0]
 
 
 @pytest.mark.slow
@@ -95,8 +98,6 @@ def test_a_missing_pack_is_named_and_nothing_is_lost(
     ana = bpy.data.objects["Ana"]
     (problem,) = [each for each in api.check_scene() if "system_assets" in each.message]
     assert (problem.severity, problem.object) == ("ERROR", ana)
-    bake(speed=0.6)  # The same person needs no building.
-    api.set_look(ana, top="COAT")
     before = contents()
     for method in ("RIGS", "INSTANCES"):
         with pytest.raises(AuthoringError, match="not installed: core, faceunits01, system_assets"):

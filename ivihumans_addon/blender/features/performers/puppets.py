@@ -71,7 +71,7 @@ def _model(look: Look, filmed: bool) -> _Model:
     faces = [video_head(look, model)] if filmed else faces
     whole = BodyModel(model.skeleton, (body, *faces)).whole()
     shapes = faces[0].shapes if faces else None
-    places = faces[0].uvs[faces[0].triangles()[0]] if filmed else None
+    places = np.asarray(faces[0].uvs)[faces[0].triangles()[0]] if filmed else None
     return _Model(model.skeleton, whole, shapes, *painted(whole, look.finish), places)
 
 

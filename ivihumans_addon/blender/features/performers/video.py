@@ -94,7 +94,7 @@ def _bake(
     image = _image(f"{name} Video", pixels, _last_images(scene, member))
 
     piece = video_head(look, model_of(look))
-    piece = replace(piece, uvs=piece.uvs / across)
+    piece = replace(piece, uvs=np.asarray(piece.uvs) / across)
     head = new_skinned(f"{name} Video", piece, look.finish, face.parent, clock.unit_scale)
     head[BAKED] = head.data[BAKED] = True
     give_role(head, "Video", member)

@@ -52,3 +52,9 @@ def trouble_with(names: Sequence[str]) -> str:
     except AuthoringError as error:
         return str(error)
     return ""
+
+
+def damage_in(names: Sequence[str]) -> list[str]:
+    """Notes of the files of these packs that have been found damaged so far."""
+    files = library_of(names).left_out
+    return [f"Nobody wears '{path}'. {why} Install its pack again." for path, why in files.items()]

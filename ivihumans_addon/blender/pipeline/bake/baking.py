@@ -28,6 +28,8 @@ from ...base.keyframes.layering import cover
 from ...base.properties import settings_of
 from ...base.units import require_unit_scale, take_timeline
 from ...base.versions import claim
+from ..agents.look_settings import packs_of
+from ..agents.people_packs import damage_in, library_of
 from ..agents.roster import Member
 from ..cast import players as cast
 from ..cast.clips import ClipLibrary
@@ -132,6 +134,11 @@ class Bake:
     def rehearse(self) -> Iterator[float]:
         """Work everything out, yielding the share done. New objects wait outside the scene."""
         library = ClipLibrary(self.scene)
+        # Also if the last bake's people would serve: a video face is built after the scene changes.
+        sources = {member.source for member in self.chosen.values() if not member.character}
+        packs = sorted(set(map(packs_of, sources)) - {()})
+        for names in packs:
+            library_of(names)
         self._wings = bpy.data.collections.new("IViHumans Wings")
         stages, work = [self._rehearse_rigs(library)], 2 * len(self.rigged)
         if self.instanced:
@@ -140,6 +147,7 @@ class Bake:
             work += self._crowd.work
         for done, _ in enumerate(chain(*stages)):
             yield done / work
+        self.notes += dict.fromkeys(note for names in packs for note in damage_in(names))
 
     def _cues(self, members: dict[int, Member]) -> dict[int, list[ReadCue]]:
         return read_cues(self.scene, self.take, members)

@@ -1,6 +1,6 @@
 """Building the built-in human for an agent."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 import bpy
 
@@ -68,7 +68,8 @@ def build_look(
     seam = seam_normals(*pieces) if len(pieces) == 2 else None
     for part, normals in zip(parts, seam or (), strict=False):
         part.data.normals_split_custom_set_from_vertices(normals.tolist())
-    for obj in (rig, *parts):
+    objects: list[Any] = [rig, *parts]
+    for obj in objects:
         obj[BAKED] = obj.data[BAKED] = True
         collection.objects.link(obj)
     return rig

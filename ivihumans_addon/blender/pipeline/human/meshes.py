@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.arrays import Array
 from ....core.cast.look import Finish
 from ....core.cast.model import Piece
 from ....core.cast.shading import GRAIN, REST
@@ -50,7 +51,7 @@ def new_skinned(
     modifier: Any = obj.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
     if piece.shapes is not None:
-        _add_shapes(obj, piece, unit_scale)
+        _add_shapes(obj, piece.points, piece.shapes, unit_scale)
     return obj
 
 
@@ -70,9 +71,9 @@ def _paint(mesh: Any, piece: Piece, finish: Finish) -> None:
     write_layer(mesh, "material_index", MeshLayer("INT", "FACE", slots[piece.slots]))
 
 
-def _add_shapes(obj: Any, piece: Piece, unit_scale: float) -> None:
+def _add_shapes(obj: Any, points: Array, shapes: Array, unit_scale: float) -> None:
     obj.shape_key_add(name="Basis", from_mix=False)
-    targets = (piece.points.astype(np.float32) + piece.shapes) / np.float32(unit_scale)
+    targets = (points.astype(np.float32) + shapes) / np.float32(unit_scale)
     for name, target in zip(SHAPES, targets, strict=True):
         key: Any = obj.shape_key_add(name=name, from_mix=False)
         key.points.foreach_set("co", target.astype(np.float32, copy=False).ravel())
