@@ -76,6 +76,12 @@ class Actor:
         self.feared: dict[int, float] = {}  # subjects, and the distance to keep
         self.visited: list[Array] = []
         self.bumps = 0
+        self.objects.journal.on("use", self._note_use, index)
+
+    def _note_use(self, _agent: int, thing: int, number: int, *_: float) -> None:
+        smart = self.objects.smart.get(thing)
+        for offer in smart.actions[number:][:1] if smart else ():
+            self.shunned[Use(thing, offer)] = self.time + offer.again_after
 
     @cached_property
     def random(self) -> np.random.Generator:

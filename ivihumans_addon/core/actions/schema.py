@@ -24,6 +24,8 @@ _DETAILS: dict[str, tuple[Any, ...]] = {
     "late": (int, NUMBER),
     "use": (int, NUMBER, NUMBER, NUMBER, NUMBER),
     "until": (NUMBER,),
+    "spot": (int, int),
+    "told": (NUMBER, NUMBER, NUMBER),
     "spent": (NUMBER, bool),
     "pursue": (str,),
     "home": (str, NUMBER, NUMBER, NUMBER, NUMBER),

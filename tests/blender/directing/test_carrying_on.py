@@ -20,6 +20,7 @@ from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.actions.record import actions_of, with_actions
 from ivihumans.ivihumans_addon.core.actions.smart_objects.calls import CALLS
 from ivihumans.ivihumans_addon.core.take.validate import sound_take
+from sets import box
 from shoots import hall, replay_from
 
 pytestmark = pytest.mark.slow
@@ -127,6 +128,36 @@ def test_a_reaction_runs_its_course_and_is_not_set_off_again(scene):
     assert len(happened(old, "reacted to")) == 1
     for new in again_from(old, (1.8, 3.5)):
         assert position(new, "Bo", 5) == pytest.approx(position(old, "Bo", 5), abs=0.15)
+
+
+def test_each_keeps_to_the_spot_that_it_was_going_to(scene):
+    hall(12, 12)
+    spots = [(4, y, 0) for y in range(-4, 5, 2)]
+    place = api.add_key_location("Bar", (4, 0, 0), candidates=spots)
+    for name in "ABC":
+        api.add_step(api.add_agent(name, (-1, ord(name) - 66, 0), senses=False), "GO_TO", place)
+    old = api.simulate(7)
+    new = api.simulate_from(25, 7, seed=1)
+    assert new.positions[-1] == pytest.approx(old.positions[-1], abs=0.7)
+
+
+def test_what_it_has_been_told_and_has_just_done_is_not_forgotten(scene):
+    hall(12, 12)
+    box("Wall", (1, -1, 0), (1.2, 6, 2.5))
+    api.set_action(
+        board := box("Board", (3, 2, 0), (3.2, 3, 1.5)),
+        "Read",
+        duration=1,
+        again_after=60,
+        effects=[("reads", "+=", 1)],
+    )
+    api.add_profile("Reader")
+    api.add_goal("Reader", ("reads", ">=", 2))
+    api.set_profile(api.add_agent("Bo", (0, 0, 0), np.pi), "Reader")
+    api.add_step(api.add_agent("Ana", (-1.5, 0, 0), senses=False), "TELL", board, text="Look")
+    old = api.simulate(14)
+    ((read, _),) = happened(old, "used")
+    assert len([*again_from(old, (2.5, read + 0.5), 0.5)]) == 2
 
 
 def rounds(person, _target):

@@ -53,6 +53,7 @@ class SmartObjectIndex:
         self.calls = Calls(situation.logs)
         journal.on("set", self.change)
         journal.on("caught", self.catch)
+        journal.on("told", self.tell)
 
     def let_pull_out(self, thing: int, name: str) -> None:
         """Before the first step: the seat that is this object may be moved from its table."""
@@ -63,6 +64,10 @@ class SmartObjectIndex:
     def catch(self, agent: int, subject: int) -> None:
         self.caught.add(subject)
         self.journal.note(agent, "caught", subject)
+
+    def tell(self, agent: int, subject: int, *position: float) -> None:
+        self.knowledge.tell(agent, subject, np.array(position, np.float64), "was told of")
+        self.journal.note(agent, "told", subject, *position)
 
     def disposition_of(self, agent: int) -> Disposition:
         return self.conduct.dispositions[self.assigned[agent]]

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     until: seconds that were drawn. spent: the seconds of a step so far, and whether it has waited.
     pursue: the need. caught: none. home: an entry's tag, and the spot left for it. back: none.
     react: the reaction's rank and verb, whether it reacted, and whether with its legs.
+    spot: a step, and which of its points it goes to. told: where the subject was said to be.
     renew, calm: the rank of a reaction that is set off afresh, or is over.
     """
 

@@ -37,7 +37,7 @@ class Tell(Task):
             if agent not in self.told and subject != actor.situation.first_agent + agent:
                 self.told.add(agent)
                 if not actor.actions.actor(agent).perceives(subject):
-                    knowledge.tell(agent, subject, self.position, "was told of")
+                    actor.objects.tell(agent, subject, *self.position.tolist())
                 knowledge.news.append((agent, subject))
         return self.wait(0.0, self.reach_hearers)
 

@@ -33,7 +33,8 @@ class Timekeeper:
         self._ahead = (0.0, 0.0)  # metres and fixed seconds between this step's end and the pin
         self._start = 0.0  # the length of this step, as reckoned at its start
         self._late: dict[int, float] = {}
-        self._spots: dict[Step, Array] = {}
+        self._spots: dict[int, int] = {}  # by step: which of its points it goes to
+        actor.objects.journal.on("spot", lambda _, __, *row: self._spots.update([row]), actor.index)
 
     def spot(self, step: Step) -> Array:
         """Where a step ends."""
@@ -43,11 +44,12 @@ class Timekeeper:
                 return actor.situation.position_of(step.subject) - WAIST
             points = [each.position for each in exits if each.exit] or [actor.position]
             return min(points, key=lambda point: level_distance(point, actor.position))
-        if step not in self._spots:
-            drawn = step.verb == "FOLLOW_CURVE" or len(step.points) == 1
-            chosen = -1 if drawn else self._actor.random.integers(len(step.points))
-            self._spots[step] = step.points[chosen]
-        return self._spots[step]
+        if step.verb == "FOLLOW_CURVE" or len(step.points) == 1:
+            return step.points[-1]
+        if (number := self._steps.index(step)) not in self._spots:
+            self._spots[number] = chosen = int(self._actor.random.integers(len(step.points)))
+            self._actor.objects.journal.note(self._actor.index, "spot", -1, number, chosen)
+        return step.points[self._spots[number] % len(step.points)]
 
     def passes(self, number: int) -> bool:
         """Whether a step goes through its place without stopping."""
