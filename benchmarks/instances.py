@@ -1,9 +1,11 @@
 """The crowd bake: memory, file size, frame changes, feet, and the switch to lighter bodies."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
+from unittest import mock
 
 import bpy
 import instancing
@@ -11,13 +13,15 @@ import numpy as np
 import paces
 import sets
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.packs import VARIABLE
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
+from outside_data import DATA
 from sets import fresh_scene
 
 from .figure import Figure, under
 from .measuring import alone, best_time
 
-MANY, SECONDS, SOME = 10_000, 30, 500
+MANY, SECONDS, SOME, RENDERED = 10_000, 30, 500, 5000
 _BAKED = 20  # of the rigs that instances are compared with
 
 
@@ -124,12 +128,42 @@ def _feet() -> Iterator[Figure]:
     yield from _slides("8 simulated people who cross a circle and stop", 216)
 
 
-def _switches() -> Iterator[Figure]:
+def _switches(realistic: bool = False) -> Iterator[Figure]:
     fresh_scene()
-    for levels, (shift, colour, step) in instancing.switches(6).items():
-        name = "Switch from {} to {}".format(*levels)
+    for levels, (shift, colour, step) in instancing.switches(6, realistic).items():
+        name = "Switch from {} to {}".format(*levels) + ", realistic" * realistic
         yield Figure(f"{name}: mean shift of the outline", shift, "px")
         yield Figure(f"{name}: change of colour, in frames of walking", colour / step)
+
+
+def _render_many(realistic: int) -> tuple[float, ...]:
+    """From inside the crowd, so that as many as may have the heavier meshes."""
+    os.environ[VARIABLE] = str(DATA if realistic else os.devnull)
+    scene = fresh_scene()
+    _counterflow(RENDERED)
+    scene.camera.location = (-30, -20, 2.5)
+    take = api.simulate(2)
+    start = process_time()
+    baking.bake(bpy.context, take, method="INSTANCES")
+    seconds = process_time() - start
+    instancing.use_cycles(1)
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.ops.wm.save_as_mainfile(filepath=(path := f"{folder}/many.blend"), compress=False)
+        size = Path(path).stat().st_size
+    assert instancing.rendered(24)[..., 3].any()
+    return seconds, size / 1e6
+
+
+def _realistic() -> Iterator[Figure]:
+    (*plain, plain_peak), (seconds, size, peak) = alone(_render_many, 0), alone(_render_many, 1)
+    name = f"{RENDERED:,} realistic instances"
+    yield under(f"{name}: peak memory of baking, and Cycles at 1920 x 1080", peak, "GB", 4)
+    yield Figure(f"{name}: that against generated ones", peak / plain_peak, "times")
+    yield Figure(f"{name}: bake, in processor time", seconds, "s")
+    yield Figure(f"{name}: that against generated ones", seconds / plain[0], "times")
+    yield Figure(f"{name}: uncompressed .blend", size, "MB")
+    with mock.patch.dict(os.environ, {VARIABLE: str(DATA)}):
+        yield from _switches(realistic=True)
 
 
 def run() -> Iterator[Figure]:
@@ -137,3 +171,5 @@ def run() -> Iterator[Figure]:
     yield from _against_armatures()
     yield from _feet()
     yield from _switches()
+    if (DATA / "makehuman").is_dir():
+        yield from _realistic()

@@ -8,16 +8,18 @@ import bpy
 import numpy as np
 import paces
 from cue_takes import cue_records
+from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.units import timeline
 from ivihumans.ivihumans_addon.blender.pipeline.agents.authoring import new_crowd
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
-from ivihumans.ivihumans_addon.blender.pipeline.instances.tree import FAR_SHARE
+from ivihumans.ivihumans_addon.blender.pipeline.instances.tree import FAR_SHARE, NEAR_TIMES
 from ivihumans.ivihumans_addon.blender.pipeline.runs.takes import store_take
 from ivihumans.ivihumans_addon.core.cast.rigid_parts import PARTS
 from ivihumans.ivihumans_addon.core.motion.signals import spans
 
 FULL, LIGHT, COARSE = "full", "light", "coarse"
+MIDDLE = "middle"  # which only realistic people have, and which `shown` counts as full
 
 
 def add_crowd(count, name="Crowd", **options):
@@ -55,7 +57,7 @@ def show_all(level, pixels):
     """Draw people who are about `pixels` tall at one level of detail."""
     settings = bpy.context.scene.ivihumans_instances
     settings.most_full_in_viewport = 100
-    settings.full_above = round(pixels * {FULL: 0, LIGHT: 1.6, COARSE: 10}[level])
+    settings.full_above = round(pixels * {FULL: 0, MIDDLE: 0.7, LIGHT: 1.6, COARSE: 10}[level])
 
 
 def _points(mesh, matrix):
@@ -133,13 +135,13 @@ def rendered(frame):
     return pixels
 
 
-def switches(count):
+def switches(count, realistic=False):
     """Bake walkers, and render them in Cycles on both sides of each switch, at its size.
 
     Gives the pixels by which their outlines move on average, the change in the picture, and the
     change from one frame to the next.
     """
-    add_crowd(count)
+    api.set_look(add_crowd(count), kind="REALISTIC" if realistic else "GENERATED")
     turns = np.arange(count) * 2.4
     places = np.column_stack([1.3 * np.arange(count) - 1.3 * np.cos(turns), -1.3 * np.sin(turns)])
     ways = zip(turns, places, strict=True)
@@ -149,7 +151,9 @@ def switches(count):
     bake_instances(tracks, variety=count)
     use_cycles(24)
     threshold, found = bpy.context.scene.ivihumans_instances.full_above, {}
-    for pair, pixels in (((FULL, LIGHT), threshold), ((LIGHT, COARSE), threshold * FAR_SHARE)):
+    sizes = {(FULL, MIDDLE): NEAR_TIMES, (MIDDLE, LIGHT): 1} if realistic else {(FULL, LIGHT): 1}
+    for pair, times in (sizes | {(LIGHT, COARSE): FAR_SHARE}).items():
+        pixels = threshold * times
         size = round(pixels / 1.72 * 1.3 * count), round(pixels * 1.25)
         add_camera(
             (0.65 * (count - 1), -10, 0.95), size=size, type="ORTHO", ortho_scale=1.3 * count
@@ -157,7 +161,7 @@ def switches(count):
         pictures = []
         for level, frame in ((pair[0], 26), (pair[0], 25), (pair[1], 25)):
             show_all(level, pixels)
-            assert {own for own, _ in shown(frame).values()} == {level}
+            assert {own for own, _ in shown(frame).values()} == {FULL if level == MIDDLE else level}
             pictures.append(rendered(frame))
         later, finer, rougher = pictures
         outline = np.hypot(*np.gradient(finer[..., 3])).sum()

@@ -12,6 +12,8 @@ GRAIN = "grain"  # on cloth, a UV map in metres: round the body, and along it
 ZONES = "zones"  # on skin, RGBA: growing hair, where the map is ignored, lips, flush
 FLOW = "flow"  # on hair: cosine and sine of twice the strands' angle in the map, metres per UV
 THINNING = "thinning"  # on hair and brows: from 0 where it is full to 1 where there is none
+# On an object or an instance: its own colours of the top, the bottom and the top's pattern.
+TINTS = ("ivihumans_top", "ivihumans_bottom", "ivihumans_pattern")  # black for as made
 LUMA = (0.2126, 0.7152, 0.0722)  # the weights by which a dyed map is read as light and dark
 # Where MakeHuman's eye maps have their irises.
 IRISES, IRIS_RADIUS = ((0.705, 0.701), (0.291, 0.297)), 0.116
@@ -68,6 +70,7 @@ class Shading:
     pattern_size: float = 0.02  # metres from one repeat to the next
     pattern_share: float = 0.4  # of a repeat that has the second colour
     second_colour: Colour | None = None  # of the pattern, or of the hair that grows on skin
+    tint: tuple[str, float] | None = None  # one of `TINTS`, times which an instance has its colour
     lip_colour: Colour | None = None
     age: float = 0.0  # from 0 to 1: how lined skin is, or the share of hair in `second_colour`
     textured: bool = False  # gets fine detail even without maps, as on a realistic person's bag

@@ -1,7 +1,6 @@
 """The looks that instanced people share."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,9 +24,8 @@ class Outfit(NamedTuple):
     number: int  # stands for an agent's id, in drawing the look and the way of moving
     height: float  # metres, at which it is modelled
 
-    def look(self, chosen: Mapping[str, Any], height: float | None = None) -> Look:
-        """Scaled evenly to a height."""
-        return replace(draw_look(self.number, self.height, chosen), height=height or self.height)
+    def look(self, chosen: Mapping[str, Any]) -> Look:
+        return draw_look(self.number, self.height, chosen)
 
 
 def turns_of(ids: Array) -> Array:

@@ -14,6 +14,7 @@ from instancing import (
     shown,
     slides,
 )
+from ivihumans import api
 from ivihumans.ivihumans_addon.core.motion.cues import SITTING, SPEECH, Cue
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
@@ -79,6 +80,23 @@ def test_each_sits_at_the_height_of_their_own_seat(scene):
     assert [z.max() - 0.53 * 1.7 for z in first] == pytest.approx(seats, abs=0.06)
     assert later[1].max() - first[1].max() == pytest.approx(0.24, abs=0.07)
     assert [first[n].min() for n in (0, 2)] == pytest.approx((0, 0), abs=0.03)
+
+
+@pytest.mark.slow
+def test_whoever_sits_on_high_seats_and_low_keeps_to_the_takes_root(scene):
+    api.set_look(add_crowd(1, height=1.55), detail="LIGHT")
+    tracks, seats = walk(15, at=(0, 0)), {2: 0.3, 7: 0.78, 12: 0.46}
+    tracks.root[:] = 0
+    cues = [(0, Cue(SITTING, at - 1.9, 4, np.array([[0, 0, seat]]))) for at, seat in seats.items()]
+    bake_instances([tracks], cues)
+    add_camera((0, -30, 1))
+    show_all(FULL, 0)
+    for at, seat in seats.items():
+        crown = shown(24 * at)[0][1][:, 2].max()
+        assert crown - 0.53 * 1.55 == pytest.approx(seat, abs=0.07)
+        instances = bpy.context.evaluated_depsgraph_get().object_instances
+        (lift,) = [each.matrix_world.translation.z for each in instances if each.is_instance]
+        assert abs(lift) < 0.02
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.cast.shading import TINTS
 from ....core.cast.studio.drawing import tints_of
 from ....core.cast.studio.garments import DARKEST, LUMA, Patch, find_garments
 from ....core.motion.rigs.fitting import Fit
@@ -28,7 +29,6 @@ from ..human.shaders.graph import WHITE, ShaderGraph
 from ..rigs.armatures import is_skinned_to, unconstrained_matrix
 from ..rigs.settings import bake_settings
 
-TINTS = ("ivihumans_top", "ivihumans_bottom")  # on an object or an instance; black for as made
 _RECOLOURS = "ivihumans_recolours"  # on a material: the author's that it stands for
 _GROUP = "IViHumans Recolour"
 _MOST_PIXELS = 1024  # along a mask's side

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ....core.cast.palettes import mixed
-from ....core.cast.shading import Shading, Stuff
+from ....core.cast.shading import TINTS, Shading, Stuff
 from ...base.datablocks.states import record
 from ...base.materials import new_material
 from ...base.nodes import Value
@@ -88,6 +88,10 @@ def build_surface(shading: Shading, unit_scale: float) -> Any:
     for name, value in _values(shading, unit_scale).items():
         if name in inputs and value is not None:
             inputs[name].default_value = (*value, 1) if inputs[name].type == "RGBA" else value
+    if shading.tint:
+        _follow_instance(inputs["Colour"], *shading.tint, height=640)
+        if shading.pattern:
+            _follow_instance(inputs["Second Colour"], TINTS[2], 1.0, height=900)
     if "Normal" in inputs:
         normal = nodes.new("ShaderNodeNormalMap" if shading.normal_map else "ShaderNodeNewGeometry")
         normal.location = (-240, -20)
@@ -116,6 +120,22 @@ def build_surface(shading: Shading, unit_scale: float) -> Any:
         material.surface_render_method = "BLENDED"
     material.cycles.emission_sampling = "NONE"
     return material
+
+
+def _follow_instance(socket: Any, attribute: str, shade: float, height: int) -> None:
+    """The socket's own colour stays for whatever lacks the attribute, which then has no alpha."""
+    tree = socket.id_data
+    kinds = ("ShaderNodeAttribute", "ShaderNodeVectorMath", "ShaderNodeMixRGB")
+    tint, shaded, either = nodes = [tree.nodes.new(kind) for kind in kinds]
+    for number, node in enumerate(nodes):
+        node.location = (200 * number - 600, height)
+    tint.attribute_name, tint.attribute_type = attribute, "INSTANCER"
+    shaded.operation, shaded.inputs["Scale"].default_value = "SCALE", shade
+    either.inputs[1].default_value = socket.default_value
+    tree.links.new(tint.outputs["Vector"], shaded.inputs[0])
+    tree.links.new(tint.outputs["Alpha"], either.inputs[0])
+    tree.links.new(shaded.outputs[0], either.inputs[2])
+    tree.links.new(either.outputs[0], socket)
 
 
 def _shown_colour(shading: Shading) -> tuple[float, float, float]:

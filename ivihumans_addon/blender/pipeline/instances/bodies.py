@@ -8,7 +8,8 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.cast.look import Detail, Look
+from ....core.cast.colourways import dyeable
+from ....core.cast.look import Detail, Kind, Look
 from ....core.cast.rigid_parts import PARTS, part_matrices, part_points, parts_of_faces
 from ....core.cast.skins import Skin, figure_fit, joint_matrices, stiffened, turning_shares
 from ....core.motion.loops import Loops, Range, loops_of
@@ -35,10 +36,13 @@ class SourceBody:
     physique: Physique
     loops: list[Loops]  # one for each way of moving
     bones: Array  # (rows, b, 3, 4) through all of those
+    middle: Any = None  # the light mesh uncut, where the full one is too heavy for hundreds
+    coarse: Sheet | None = None  # without one, the light parts are thinned
 
 
 class Body(NamedTuple):
     whole: Any
+    middle: Any  # stands for the whole at some distance
     height: float
     physique: Physique
     strides: list[Array]  # for each way of moving
@@ -49,46 +53,65 @@ class Body(NamedTuple):
 def built_in_model(
     look: Look, ways: Sequence[tuple[Member, Range]], library: ClipLibrary
 ) -> SourceBody:
-    full = model_of(look)
-    light = full if look.light else model_of(replace(look, detail=Detail.LIGHT))
-    surfaces = [full.whole(), light.whole()]
-    fit = figure_fit(full.skeleton, surfaces[0].points)
+    realistic = look.kind == Kind.REALISTIC
+    details = (look.detail, Detail.LIGHT, *[Detail.FAR] * realistic)
+    models = {detail: model_of(replace(look, detail=detail)) for detail in set(details)}
+    surfaces, skeleton = [models[each].whole() for each in details], models[look.detail].skeleton
+    fit = figure_fit(skeleton, surfaces[0].points)
     loops = [loops_of(performer_of(each, fit, look, [], library), scope) for each, scope in ways]
-    surfaces = [stiffened(surface, full.skeleton, loops[0].poses) for surface in surfaces]
+    surfaces = [stiffened(surface, skeleton, loops[0].poses) for surface in surfaces]
+    if realistic:
+        surfaces = [dyeable(surface, look) for surface in surfaces]
     skins = [Skin(surface.points, surface.weights) for surface in surfaces]
     meshes = [new_mesh("Body", surface, look.finish, 1.0) for surface in surfaces]
-    sheet = Sheet(meshes[1], skins[1])
-    bpy.data.meshes.remove(meshes[1])
+    light, *coarse = map(Sheet, meshes[1:], skins[1:])
+    middle = meshes.pop(1) if realistic and not look.light else None
+    bpy.data.batch_remove(meshes[1:])
     bones = np.concatenate([joint_matrices(fit, each.poses) for each in loops])
-    return SourceBody(meshes[0], skins[0], sheet, look.height, fit.physique, loops, bones)
+    return SourceBody(
+        meshes[0], skins[0], light, look.height, fit.physique, loops, bones, middle, *coarse
+    )
 
 
 def body_of(model: SourceBody, name: str, stock: Any, parts: Any) -> Body:
     """Its objects go in these two collections. Those of `parts` sort by name as the nodes count."""
-    whole = new_object(name, model.mesh)
-    stock.objects.link(whole)
-    write_influences(model.mesh, model.skin)
     light, bones = model.light, model.bones
+    whole = middle = _skinned(name, model.mesh, model.skin, stock)
+    if model.middle:
+        middle = _skinned(f"{name} Light", model.middle, light.skin, stock)
     maps = part_matrices(light.skin, light.triangles, bones)
-
-    owners = parts_of_faces(light.skin, light.triangles, light.face_of_triangle, bones, maps)
-    owned = [light.points_of(owners == part) for part in range(PARTS)]
-    places = part_points(light.skin, light.triangles, light.pairs(), owned, bones, maps)
-    pieces = [
-        light.cut(f"{name} 0 {part:02}", light.faces_at(owned[part]), points)
-        for part, points in enumerate(places)
-    ]
+    pieces = _cut(f"{name} 0", light, bones, maps)
+    if model.coarse:
+        pieces += _cut(f"{name} 1", model.coarse, bones, maps)
+    else:
+        thin = _coarse([piece.data for piece in pieces])
+        pieces += [new_object(f"{name} 1 {part:02}", mesh) for part, mesh in enumerate(thin)]
     for piece in pieces:
         parts.objects.link(piece)
-    for part, mesh in enumerate(_coarse([piece.data for piece in pieces])):
-        parts.objects.link(new_object(f"{name} 1 {part:02}", mesh))
 
     neck = np.zeros((len(bones), 1, 3, 4))
     neck[:, 0, :, 3] = np.concatenate([loops.neck for loops in model.loops])
     table = np.concatenate([neck, maps, bones], axis=1)
     by_way = table.reshape(len(model.loops), -1, *table.shape[1:]).astype(np.float32)
     strides = [loops.strides for loops in model.loops]
-    return Body(whole, model.height, model.physique, strides, by_way, turning_shares(table))
+    shares = turning_shares(table)
+    return Body(whole, middle, model.height, model.physique, strides, by_way, shares)
+
+
+def _skinned(name: str, mesh: Any, skin: Skin, stock: Any) -> Any:
+    write_influences(mesh, skin)
+    stock.objects.link(obj := new_object(name, mesh))
+    return obj
+
+
+def _cut(name: str, sheet: Sheet, bones: Array, maps: Array) -> list[Any]:
+    owners = parts_of_faces(sheet.skin, sheet.triangles, sheet.face_of_triangle, bones, maps)
+    owned = [sheet.points_of(owners == part) for part in range(PARTS)]
+    places = part_points(sheet.skin, sheet.triangles, sheet.pairs(), owned, bones, maps)
+    return [
+        sheet.cut(f"{name} {part:02}", sheet.faces_at(owned[part]), points)
+        for part, points in enumerate(places)
+    ]
 
 
 def _coarse(meshes: list[Any]) -> list[Any]:

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ....core.cast.rigid_parts import PARTS
+from ....core.cast.shading import TINTS
 from ....core.motion.instances.courses import range_of, sample_count
 from ....core.motion.instances.seats import Cued
 from ....core.problems import AuthoringError
@@ -18,7 +19,6 @@ from ...base.stamps import BAKED, IDS, ROLE, STOCK, UNWATCHED
 from ..agents.roster import Member
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue
-from ..cast.recolouring import TINTS
 from ..keeping.ledger import enlist, give_role, made, record_made
 from ..keeping.renewing import renewed
 from ..rigs.armatures import parts_of
@@ -102,7 +102,7 @@ class CrowdBake:
         for table in (courses, poses):
             stock.objects.link(table)
         bones = max(len(body.shares) for body in bodies) - PARTS - 1
-        wholes = [body.whole for body in bodies]
+        wholes = [each for body in bodies for each in (body.middle, body.whole)]
         tints = [name for name in TINTS if name in self._people]
         held = Stock(courses, poses, wholes, parts, bones, tints)
         self._tree = crowd_tree(held, scope, self.timeline)

@@ -10,9 +10,10 @@ import numpy as np
 
 from ....core.actions.posing import cues_of
 from ....core.arrays import Array
-from ....core.cast.look import Look
+from ....core.cast.colourways import colourways_of, in_colourway, tints_in
+from ....core.cast.look import Kind, Look
 from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
-from ....core.motion.instances.seats import graded_seats
+from ....core.motion.instances.seats import SeatHeights
 from ....core.motion.loops import Range
 from ....core.take import Take
 from ..agents.look_settings import chosen_traits
@@ -46,9 +47,9 @@ class Dressing(NamedTuple):
     ids: Array
     heights: Array
     sizes: Array  # factors on a character's own
-    tints: Array  # (n, 2, 3) of a character's top and bottom
+    tints: Array  # (n, 3, 3) the colours of `TINTS`
     body: Array  # among the roles
-    way: Array  # among that role's models
+    ways: Array  # (n, k) among that role's models: one for each height of seat that they sit on
 
 
 def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> Dressing:
@@ -57,42 +58,49 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
     ids, heights = np.array(take.ids, np.int64)[columns], np.array(take.heights)[columns]
     by_source = defaultdict(list)
     cues = [(given.agent, given.cue) for given in cues_of(take) if given.agent in members]
-    seats = graded_seats(take.tracks, cues)
+    seats = SeatHeights(take.tracks, cues)
     for row, member in enumerate(listed):
         by_source[member.source].append(row)
     roles: list[Role] = []
     bodies: dict[Hashable, int] = {}
-    known: dict[Hashable, tuple[int, int]] = {}
-    worn = np.empty((len(listed), 2), np.int64)
-    sizes, tints = np.array([member.size for member in listed]), np.zeros((len(listed), 2, 3))
+    known: dict[Hashable, int] = {}
+    worn, ways = np.empty(len(listed), np.int64), [[0]] * len(listed)
+    sizes, tints = np.array([member.size for member in listed]), np.zeros((len(listed), 3, 3))
     for source, rows in by_source.items():
         own, traits = bake_settings(source), chosen_traits(source)
         worn_as = own.match_height, traits["finish"], own.vary and own.recoloured > 0
         described, people = repr(traits), [listed[row] for row in rows]
-        tints[rows] = tints_for(people)
+        tints[rows, :2] = tints_for(people)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
         moves = own.arm_swing, own.sway, own.stoop, clips
         outfits = _outfits(scene, people[0], ids[rows].tolist(), heights[rows].tolist())
+        if traits.get("kind") == Kind.REALISTIC and not people[0].character:
+            tints[rows] = _tints(outfits, ids[rows], traits)
         for row, outfit in zip(rows, outfits, strict=True):
-            seat, character = seats.get(int(columns[row])), listed[row].character
+            character, own_ways = listed[row].character, []
             looks = (character, worn_as) if character else described
-            if (key := (looks, outfit, moves, seat)) not in known:
-                body = bodies.setdefault(looks if character else (looks, outfit), len(bodies))
-                if body == len(roles):
-                    roles.append(
-                        Role(
-                            character,
-                            outfit.look(traits),
-                            not character or own.match_height,
-                            [],
-                            [],
-                        )
-                    )
-                known[key] = body, len(roles[body].models)
-                roles[body].models.append(_model(listed[row], outfit))
-                roles[body].seats.append(seat)
-            worn[row] = known[key]
-    return Dressing(roles, columns, ids, heights, sizes, tints, *worn.T)
+            body = bodies.setdefault(looks if character else (looks, outfit), len(bodies))
+            if body == len(roles):
+                scales = not character or own.match_height
+                roles.append(Role(character, outfit.look(traits), scales, [], []))
+            scale = sizes[row] * (heights[row] / outfit.height if roles[body].scales else 1)
+            for seat in seats.graded(int(columns[row]), scale):
+                if (key := (looks, outfit, moves, seat)) not in known:
+                    known[key] = len(roles[body].models)
+                    roles[body].models.append(_model(listed[row], outfit))
+                    roles[body].seats.append(seat)
+                own_ways.append(known[key])
+            worn[row], ways[row] = body, own_ways
+    most = max(map(len, ways))
+    padded = np.array([(each * most)[:most] for each in ways], np.int64)
+    return Dressing(roles, columns, ids, heights, sizes, tints, worn, padded)
+
+
+def _tints(outfits: Sequence[Outfit], ids: Array, traits: Mapping[str, Any]) -> Array:
+    worn = list(zip(outfits, colourways_of(ids).tolist(), strict=True))
+    looks = {outfit: outfit.look(traits) for outfit in set(outfits)}
+    tints = {(o, way): tints_in(in_colourway(looks[o], traits, way)) for o, way in set(worn)}
+    return np.array([tints[each] for each in worn])
 
 
 def _outfits(
@@ -114,4 +122,7 @@ def _model(member: Member, outfit: Outfit) -> Member:
 def as_instanced(scene: bpy.types.Scene, member: Member, height: float) -> tuple[Member, Look]:
     """The model that a member's instance moves as, and its look."""
     (outfit,) = _outfits(scene, member, [member.agent.id], [height])
-    return _model(member, outfit), outfit.look(chosen_traits(member.source), height)
+    look = outfit.look(traits := chosen_traits(member.source))
+    if look.kind == Kind.REALISTIC:
+        look = in_colourway(look, traits, int(colourways_of(np.array([member.agent.id]))[0]))
+    return _model(member, outfit), replace(look, height=height)

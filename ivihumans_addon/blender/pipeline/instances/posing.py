@@ -95,6 +95,8 @@ def _follow(scope: Range, graph: Graph, courses: Value, seconds: Value) -> list[
     clock = seconds * graph.named("tempo") / REST_SECONDS + graph.named("lead")
     pairs = _ladder(graph, gaits, 0, gait - 1, phase, moving)
     pairs += _ladder(graph, rests, sum(gaits), moment.line("rest") + STANDING, clock, 1 - moving)
+    shift = graph.sample(courses, graph.named("shift"), moment.rows[1])
+    pairs[::2] = [cell + shift for cell in pairs[::2]]  # to the loops for their present seat
     scale = graph.named("scale")
     cos, sin = (graph.math(name, yaw) * scale for name in ("COSINE", "SINE"))
     # On a slope the body is sheared, so that the feet follow the ground and the back stays upright.

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.cast.shading import TINTS
 from ....core.motion.instances.courses import courses_of
 from ....core.motion.instances.seats import Cued
 from ....core.motion.instances.strides import Walkers
 from ....core.motion.loops import Range
 from ....core.random_streams import shares_of
 from ....core.take import Take
-from ..cast.recolouring import TINTS
 from .bodies import Body
 from .looks import Dressing
 from .posing import AXES
@@ -33,7 +33,7 @@ def pose_table(bodies: Sequence[Body]) -> Table:
 def people_and_courses(
     take: Take, dressing: Dressing, bodies: Sequence[Body], cues: Cued, scope: Range
 ) -> tuple[Table, Table]:
-    ids, which, way = dressing.ids, dressing.body, dressing.way
+    ids, which, way = dressing.ids, dressing.body, dressing.ways[:, 0]
 
     def worn(values: Sequence[float]) -> Array:
         return np.array(values)[which]
@@ -46,14 +46,18 @@ def people_and_courses(
     lead, tempo = shares_of(ids, 3), shares_of(ids, 4)
     seats = None
     if scope.seat is not None:
-        owns = (dressing.roles[body].seats[own] for body, own in zip(which, way, strict=True))
-        seats = scale * [own or scope.seat for own in owns]
+        heights = [np.array([own or scope.seat for own in role.seats]) for role in dressing.roles]
+        owns = [heights[body][own] for body, own in zip(which, dressing.ways, strict=True)]
+        seats = scale[:, None] * owns
     heights = np.array(take.heights)[dressing.columns]
     walkers = Walkers(dressing.columns, size, strides * scale[:, None], heights, seats)
     courses = courses_of(take.tracks, take.seconds, walkers, cues)
 
     ways, rows, widths = np.array([body.table.shape[:3] for body in bodies]).T
     starts = np.cumsum(ways * rows * widths) - ways * rows * widths
+    if np.any(seat := courses.channels.pop("seat", 0)):
+        shifts = (dressing.ways - way[:, None]) * (rows * widths)[which, None]
+        courses.channels["shift"] = shifts[np.arange(len(ids)).repeat(courses.samples), seat]
     people = {
         "position": np.zeros((len(ids), 3)),
         "body": which,

@@ -14,6 +14,9 @@ from .settings import DIALS
 
 INFLUENCE = "ivihumans_bone_{}"  # on a full mesh: a bone's number, plus half its weight
 FAR_SHARE = 1 / 3  # of the size above which people are full: below it they are coarse
+# A realistic person's full mesh is so heavy that only some get it: those this many times that
+# size, and at most this share of the full ones. For the rest, the light mesh bends in its place.
+NEAR_TIMES, _NEAR_SHARE = 2, 1 / 8
 _INSTANT = 0.01  # seconds over which the limbs' velocity is taken
 _BUNCH = 16  # Joining instances costs the square of their number, so they are joined in bunches.
 
@@ -23,7 +26,7 @@ class Stock(NamedTuple):
 
     courses: Any
     poses: Any
-    wholes: list[Any]  # the full mesh of each body
+    wholes: list[Any]  # of each body: the mesh that stands for its full one, then that
     parts: Any  # a collection: each body's light parts, then its coarse ones, in order of name
     bones: int  # the most that a body has
     tints: list[str]  # attributes of a person that the materials read from the instances
@@ -46,6 +49,8 @@ def crowd_tree(stock: Stock, scope: Range, timeline: Timeline) -> Any:
     size, in_view = graph.group("Lens", lens, moment.place(), graph.named("height"))
     people, size, claim = graph.capture(people[0], size, size * in_view)
     people = graph.node("GeometryNodeSortElements", people, None, None, claim * -1)[0]
+    closest = (claim > full_above * NEAR_TIMES) * (graph.index < most_full * _NEAR_SHARE)
+    people = graph.store(people, "mesh", graph.named("body") * 2 + closest)
     room = graph.index < graph.either(in_viewport, most_full, most_in_viewport)
     near, others = graph.node("GeometryNodeSeparateGeometry", people, (claim > full_above) * room)
 
@@ -104,7 +109,7 @@ def _skinned(stock: Stock, graph: Graph, people: Value, now: Value, soon: Value)
     count, in_viewport = graph.count(people), graph.node("GeometryNodeIsViewport")[0]
 
     def body(person: Value) -> Value:
-        which = graph.sample(people, graph.named("body"), person)
+        which = graph.sample(people, graph.named("mesh"), person)
         mesh = graph.geometry_of(graph.one_of(which, stock.wholes, "OBJECT"))
         here, next_ = (graph.group("Skin", _skin, b, person * stock.bones)[0] for b in (now, soon))
         # Cycles blurs by this attribute, where the next moment might hold another mesh or none.

@@ -13,7 +13,7 @@ from ..gait_phase import TELEPORT
 from ..loops import PACES, SEATED, STANDING, Range
 from ..signals import ease
 from ..step_timing import LEAP
-from .seats import Cued, lifts, sittings
+from .seats import Cued, seating, sittings
 from .strides import Walkers, paced
 
 STEPS_A_SAMPLE = 4
@@ -32,6 +32,7 @@ class Courses(NamedTuple):
     samples: Array  # (n,) how many
     # position (s, 3) metres from the tracks' origin, yaw of the legs and phase, all float32;
     # present, with a bit for each step, and those of `UNITS` that are not all 0, as int8.
+    # If anyone sits, seat: which of the walker's it is.
     channels: dict[str, Array]
 
 
@@ -134,7 +135,8 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     channels = {"position": position, **_stepping(position, heading, phase[every], afoot, walkers)}
 
     if walkers.seat is not None:
-        position[..., 2] += lifts(tracks, cues, columns, walkers.seat, times)
+        channels["seat"], lifts = seating(tracks, cues, columns, walkers.seat, times)
+        position[..., 2] += lifts
 
     beside = head[..., 0] - head[..., 0].clip(-0.6, 0.6)
     channels["twist"] += 0.4 * beside

@@ -27,24 +27,34 @@ def sittings(tracks: Tracks, cues: Cued) -> Iterator[tuple[int, Cue, float]]:
                 yield column, cue, height
 
 
-def graded_seats(tracks: Tracks, cues: Cued) -> dict[int, float]:
-    """By column, the height to make loops for, of those whose seats are not of the usual one."""
-    heights = defaultdict(list)
-    for column, _, height in sittings(tracks, cues):
-        heights[column].append(height)
-    usual = float(np.median([each for own in heights.values() for each in own] or [0.0]))
-    grades = {column: round((np.median(own) - usual) / _GRADE) for column, own in heights.items()}
-    return {column: usual + grade * _GRADE for column, grade in grades.items() if grade}
+class SeatHeights:
+    def __init__(self, tracks: Tracks, cues: Cued) -> None:
+        self._heights: dict[int, list[float]] = defaultdict(list)
+        for column, _, height in sittings(tracks, cues):
+            self._heights[column].append(height)
+        self._usual = float(np.median([h for own in self._heights.values() for h in own] or [0.0]))
+
+    def graded(self, column: int, scale: float) -> list[float | None]:
+        """Those to make someone's loops for, before the body is scaled. None is the usual one."""
+        heights = self._heights.get(column, ())
+        grades = sorted({round((height / scale - self._usual) / _GRADE) for height in heights})
+        return [self._usual + grade * _GRADE if grade else None for grade in grades or [0]]
 
 
-def lifts(tracks: Tracks, cues: Cued, columns: Array, seats: Array, times: Array) -> Array:
-    """(s, n) metres, for people whose loops put them on `seats`."""
+def seating(
+    tracks: Tracks, cues: Cued, columns: Array, seats: Array, times: Array
+) -> tuple[Array, Array]:
+    """(s, n) which of their (n, k) `seats` each person's loops are for, and metres of lift."""
     places = {column: place for place, column in enumerate(columns.tolist())}
-    lifted = np.zeros((len(times), len(columns)), np.float32)
-    for column, cue, height in sittings(tracks, [pair for pair in cues if pair[0] in places]):
-        off = height - seats[places[column]]
+    chosen = np.zeros((len(times), len(columns)), np.int8)
+    lifted, risen = np.zeros(chosen.shape, np.float32), np.full(len(columns), -np.inf)
+    own = sorted((pair for pair in cues if pair[0] in places), key=lambda pair: pair[1].start)
+    for column, cue, height in sittings(tracks, own):
+        place = places[column]
+        nearest = np.abs(height - seats[place]).argmin()
+        # Between two sittings the loops are all alike, so the change does not show.
+        chosen[times >= (risen[place] + cue.start) / 2, place], risen[place] = nearest, cue.end
+        off = height - seats[place, nearest]
         inside = np.minimum(times - (cue.start if cue.start > 0 else -np.inf), cue.end - times)
-        lifted[:, places[column]] += (off - np.clip(off, -_GIVE, _GIVE)) * ease(
-            inside, 0, SITTING_DOWN
-        )
-    return lifted
+        lifted[:, place] += (off - np.clip(off, -_GIVE, _GIVE)) * ease(inside, 0, SITTING_DOWN)
+    return chosen, lifted

@@ -25,7 +25,7 @@ class Walkers(NamedTuple):
     size: Array  # the legs against the usual length
     strides: Array  # (n, gaits + 1) metres
     height: Array  # metres, in the simulation
-    seat: Array | None = None  # metres: the height that their loops sit at, if anyone sits
+    seat: Array | None = None  # (n, k) metres: what heights their loops sit at, if anyone sits
 
     def rows(self, rows: slice) -> "Walkers":
         seat = None if self.seat is None else self.seat[rows]

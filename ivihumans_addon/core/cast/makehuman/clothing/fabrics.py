@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ... import palettes
-from ...look import Carries, Look, Occasion, Top
+from ...look import Carries, Detail, Look, Occasion, Top
 from ...model import Piece
 from ...palettes import Colour, Paint
 from ...shading import Pattern, Shading, Stuff
@@ -45,7 +45,7 @@ def hat_cloth(look: Look, hat: Hat) -> Shading:
     if hat == Hat.HARD_HAT:
         return plain(Stuff.PLASTIC, pick(look, "helmet", {_CHALK: 2, (0.75, 0.52, 0.03): 1}))
     if hat == Hat.FELT:
-        return plain(Stuff.WOOL, palettes.mixed(look.colours[Paint.TOP], _BLACK, 0.6))
+        return plain(Stuff.WOOL, palettes.tinted(look.colours[Paint.TOP], (0.4,) * 3))
     return plain(Stuff.KNIT if hat == Hat.BEANIE else Stuff.CLOTH, look.colours[Paint.ACCENT])
 
 
@@ -111,6 +111,9 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
     """Finished: of this cloth, with the look's colours for whatever else it has."""
     colours = look.colours
     bare = replace(cloth, colour_map=None, normal_map=None, map_mean=None, erased=None)
+    if look.detail == Detail.FAR:  # Such a garment has lost its UVs, and with them its grain.
+        across, deep, up = piece.points[piece.corners].T
+        cloth, piece = bare, replace(piece, grain=np.column_stack([across + deep, up]))
     darker = palettes.tinted(cloth.colour, (0.8, 0.8, 0.8))
     accent = plain(Stuff.CLOTH, colours[Paint.ACCENT])
     inner, easy = (
