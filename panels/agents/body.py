@@ -30,7 +30,8 @@ class IVIHUMANS_PT_body(AgentPanel):
         settings = bake_settings(agent)
         self.layout.label(text="Character Rig")
         row = self.layout.row(align=True)
-        row.prop(settings, "rig", text="", icon="ARMATURE_DATA", placeholder="Built-in human")
+        stands_in = "From the cast" if settings.cast else "Built-in human"
+        row.prop(settings, "rig", text="", icon="ARMATURE_DATA", placeholder=stands_in)
         row.operator("ivihumans.copy_motion", text="", icon="DUPLICATE")
         column = settings_column(self.layout)
         if not settings.rig:
