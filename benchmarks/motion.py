@@ -108,10 +108,17 @@ def _simulated_feet() -> Iterator[Figure]:
 
 
 def _reach() -> Iterator[Figure]:
+    yield from _reach_of("Built-in human", None)
+    if MAKEHUMAN.exists():
+        yield from _reach_of("MakeHuman", MAKEHUMAN)
+
+
+def _reach_of(name: str, file: Path | None) -> Iterator[Figure]:
     scene, random = fresh_scene(), np.random.default_rng(0)
-    agents = footfalls.add_agents(20)
+    agents = footfalls.add_agents(20, file and footfalls.import_character(file))
     angles, far = random.uniform(-np.pi, np.pi, 20), random.uniform(0.35, 1.4, 20)
-    goals = np.column_stack([far * np.cos(angles), far * np.sin(angles), np.linspace(0.1, 1.8, 20)])
+    heights = np.linspace(0.03, 1.9, 20)
+    goals = np.column_stack([far * np.cos(angles), far * np.sin(angles), heights])
     sides = ["left", "right"] * 10
     for agent, goal, side in zip(agents, goals, sides, strict=True):
         api.add_cue(agent, "REACH", 2.5, target=goal, hand=side)
@@ -119,7 +126,7 @@ def _reach() -> Iterator[Figure]:
     scene.frame_set(85, subframe=0.3)
     palms = [footfalls.palm_of(agent, side) for agent, side in zip(agents, sides, strict=True)]
     worst = 100 * np.linalg.norm(palms - goals, axis=1).max()
-    yield under("Palm from its goal, worst of 20 from floor to shelf", worst, "cm", 2)
+    yield under(f"{name}: palm from its goal, worst of 20 from floor to shelf", worst, "cm", 2)
 
 
 def _batches() -> Iterator[Figure]:

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, StringProperty
 from ...ivihumans_addon.blender.base.properties.rows import unused_name
 from ...ivihumans_addon.blender.features.casts.calls import remove_cast
 from ...ivihumans_addon.blender.features.casts.reading import Reading, full_path
+from ...ivihumans_addon.blender.features.casts.ready_made import Offering
 from ...ivihumans_addon.blender.features.casts.settings import (
     active_cast,
     cast_settings,
@@ -71,6 +72,17 @@ class IVIHUMANS_OT_read_cast(ReadCommand):
         return Reading(context.scene, cast.name, cast.folder, cast.largest_texture)
 
 
+class IVIHUMANS_OT_offer_people(ReadCommand):
+    """Put realistic people in the Asset Browser, to be dragged into the set"""
+
+    bl_idname = "ivihumans.offer_people"
+    bl_label = "Offer Realistic People"
+
+    def start(self, context: bpy.types.Context) -> Offering:
+        settings = cast_settings(context.scene)
+        return Offering(settings.count, settings.seed)
+
+
 class CastCommand(Command):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -102,13 +114,15 @@ class IVIHUMANS_OT_give_cast(CastCommand):
         return f"Gave cast '{cast.name}' to {len(chosen)}"
 
 
-class IVIHUMANS_OT_browse_cast(CastCommand):
+class IVIHUMANS_OT_browse_cast(Command):
     """Open the Asset Browser under the viewport. Drag someone into the set to add an agent"""
 
     bl_idname = "ivihumans.browse_cast"
     bl_label = "Show in Asset Browser"
     bl_options = set()
     stores = False
+
+    search: StringProperty(name="Search", description="A tag to look for", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
         screen: Any = context.screen
@@ -121,7 +135,7 @@ class IVIHUMANS_OT_browse_cast(CastCommand):
             area = next((each for each in screen.areas if each not in before), None)
         if area is None:
             raise AuthoringError("This editor is too small to split. Open an Asset Browser.")
-        area.ui_type, search = "ASSETS", f"Cast {active_cast(context.scene).name}"
+        area.ui_type, search = "ASSETS", self.search
 
         def show() -> None:
             """A new browser has no settings until it has been drawn."""

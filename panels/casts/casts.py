@@ -6,7 +6,9 @@ import bpy
 
 from ...ivihumans_addon.blender.base.properties.rows import active_item
 from ...ivihumans_addon.blender.base.units import unit_scale
+from ...ivihumans_addon.blender.features.casts.ready_made import TAG
 from ...ivihumans_addon.blender.features.casts.settings import active_cast, cast_settings
+from ...ivihumans_addon.blender.pipeline.agents.people_packs import usable_packs
 from ...ivihumans_addon.blender.pipeline.rigs.measures import character_settings, size_of
 from ...operators.casts.reading import READING
 from ..base import FoldedPanel, RowList, paragraph, settings_column
@@ -43,12 +45,29 @@ class IVIHUMANS_PT_casts(FoldedPanel):
         column = layout.column(align=True)
         column.operator("ivihumans.read_cast", icon="FILE_REFRESH")
         column.operator("ivihumans.give_cast", icon="COMMUNITY")
-        column.operator("ivihumans.browse_cast", icon="ASSET_MANAGER")
+        column.operator("ivihumans.browse_cast", icon="ASSET_MANAGER").search = f"Cast {cast.name}"
         count = sum(bool(entry.collection) for entry in cast.entries)
         layout.label(text=f"{count} in the cast, {len(cast.entries) - count} left out")
         draw_list(layout, cast, "entries", "active_entry", "cast_entries", rows=5)
         if entry := active_item(cast.entries, cast.active_entry):
             _draw_entry(layout, context, entry)
+
+
+class IVIHUMANS_PT_ready_made(FoldedPanel):
+    bl_label = "Ready-Made"
+    bl_parent_id = "IVIHUMANS_PT_casts"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(usable_packs())
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = settings_column(self.layout)
+        for name in ("count", "seed"):
+            column.prop(cast_settings(context.scene), name)
+        column = self.layout.column(align=True)
+        column.operator("ivihumans.offer_people", icon="COMMUNITY")
+        column.operator("ivihumans.browse_cast", icon="ASSET_MANAGER").search = TAG
 
 
 def _draw_entry(layout: Any, context: Any, entry: Any) -> None:

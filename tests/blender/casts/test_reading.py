@@ -164,3 +164,25 @@ def test_what_is_no_folder_of_characters_is_refused_at_once(scene, tmp_path, mon
     with pytest.raises(api.AuthoringError, match="holds 3 models"):
         api.add_cast("Staff", tmp_path)
     assert not api.casts() and not bpy.data.collections
+
+
+@pytest.mark.slow
+def test_a_realistic_person_is_dragged_in_as_pictured(scene, people_installed):
+    (asset,) = api.offer_people(1, seed=3)
+    assert not scene.objects
+    for _ in range(2):  # as dropping an asset does
+        scene.collection.objects.link(asset.copy())
+    first, second = members(scene)
+    assert first.agent.id == asset.ivihumans.agent.id != second.agent.id
+    assert first.source.ivihumans_look.kind == "REALISTIC"
+    rows = np.reshape(asset.preview.image_pixels_float, (256, -1))
+    assert (rows.max(axis=1) > 0.5).mean() > 0.9, "the person fills the picture's height"
+
+
+@pytest.mark.slow
+def test_a_relative_folder_follows_save_as(staff, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "set.blend"))
+    api.change(api.casts()[0], folder="//people")
+    (tmp_path / "later").mkdir()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "later" / "set.blend"))
+    assert api.casts()[0].folder == "//../people"

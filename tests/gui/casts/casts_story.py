@@ -51,11 +51,15 @@ def story(window):
     rows, columns = np.nonzero(shelf[..., 1] > shelf[..., ::2].max(axis=2) + 0.1)  # her green shirt
     start = np.array([assets.x + np.median(columns), assets.y + np.median(rows)])
     for x in (-2, 1):
-        way = np.linspace(start, window.pixel((x, 0, 0)), 8).round().astype(int).tolist()
-        yield from window.drag([*way, way[-1]])
+        # A drag begins only with a move inside the picture.
+        shares = np.array([0, 0.01, 0.03, 0.06, 0.5, 0.9, 0.99, 1])[:, None]
+        way = start + shares * (window.pixel((x, 0, 0)) - start)
+        yield from window.drag(way.round().astype(int).tolist())
     yield from window.screenshot("dropped")
     first, second = members(bpy.context.scene)
-    assert np.allclose([first.agent.position, second.agent.position], [(-2, 0, 0), (1, 0, 0)], atol=0.1)
+    assert np.allclose(
+        [first.agent.position, second.agent.position], [(-2, 0, 0), (1, 0, 0)], atol=0.1
+    )
     assert first.character == second.character == api.characters("Staff")[0].rig
     assert first.agent.id != second.agent.id and (first.varied, second.varied) == (False, True)
 

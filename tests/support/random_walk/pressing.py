@@ -15,7 +15,7 @@ from .peers import CLIENT
 # These leave the window to the author, so the walk goes on beside them.
 _LASTING = {"simulate", "look_through_eyes", "guide_agent", "walk_avatar"}
 _SLOW = {"load_demo", "render_movie", "simulate_story", "add_tennis", "show_projector"}
-_SLOW |= {"export", "start_batch", "add_cast", "read_cast", "browse_cast"}
+_SLOW |= {"export", "start_batch", "add_cast", "read_cast", "browse_cast", "offer_people"}
 _NO_BUTTON = {"control_projector", "wait_for_compile"}
 # These reach beyond the open file, to the makers' servers and to installed packs.
 _NO_BUTTON |= {"get_people", "install_from_file", "install_packs", "uninstall_pack"}

@@ -19,9 +19,19 @@ from ...pipeline.rigs.measures import CharacterSettings, character_settings, siz
 from ...pipeline.rigs.settings import MotionSettings, bake_settings
 from .keeping import drop_entry
 from .reading import Reading
-from .settings import StoredCast, cast_settings
+from .ready_made import Offering, offered
+from .settings import CastSettings, StoredCast, cast_settings
 
-__all__ = ["add_cast", "casts", "characters", "read_cast", "set_cast", "set_share", "vary_copies"]
+__all__ = [
+    "add_cast",
+    "casts",
+    "characters",
+    "offer_people",
+    "read_cast",
+    "set_cast",
+    "set_share",
+    "vary_copies",
+]
 
 
 class Character(NamedTuple):
@@ -121,6 +131,17 @@ def vary_copies(
     """Set how the copies of the characters of an agent or a crowd differ. None changes nothing."""
     values = {"vary": vary, "recoloured": recoloured, "size_spread": size_spread}
     store_given(bake_settings(require_agent(agent)), values | {"own_room": own_room}, "Agent")
+
+
+@stores(CastSettings)
+def offer_people(count: int = 12, seed: int = 0) -> list[bpy.types.Object]:
+    """Put realistic people in the Asset Browser, in place of any there, and return the assets.
+
+    The first time that one is dragged into a scene, the agent is the person in the picture.
+    """
+    store_given(cast_settings(bpy.context.scene), {"count": count, "seed": seed}, "Scene")
+    Offering(count, seed).wait()
+    return offered()
 
 
 def remove_cast(cast: Any) -> None:

@@ -43,22 +43,22 @@ def take_in(scene: Any, cast: Any, entry: Any, stem: Path, bones: dict[str, str]
     character_settings(armature).key, character_settings(armature).share = entry.name, share
     for joint in store_automatic_map(scene, armature).joints if bones else ():
         joint.bone = (bones or {}).get(joint.name, "")
-    entry.asset = entry.asset or _new_asset(scene, entry)
+    entry.asset = entry.asset or new_asset(scene, entry.name)
     bake_settings(entry.asset).cast = collection
     label_asset(cast, entry)
-    _show(entry.asset, stem.with_suffix(".png"))
+    show_picture(entry.asset, stem.with_suffix(".png"))
 
 
-def _new_asset(scene: Any, entry: Any) -> Any:
+def new_asset(scene: Any, name: str) -> Any:
     """An agent that is in no scene. Dropping an asset copies it, so the copy is one at once."""
-    agent = new_agent(scene, entry.name, (0, 0, 0), -np.pi / 2)
+    agent = new_agent(scene, name, (0, 0, 0), -np.pi / 2)
     settings_of(agent).agent.id = 0  # Each copy gets its own.
     agent.users_collection[0].objects.unlink(agent)
     agent.asset_mark()
     return agent
 
 
-def _show(asset: Any, path: Path) -> None:
+def show_picture(asset: Any, path: Path) -> None:
     with Image.open(path) as picture:
         pixels = np.asarray(picture.convert("RGBA").convert("RGBa"), np.float32)[::-1] / 255
     preview = asset.preview_ensure()

@@ -71,6 +71,8 @@ class StoredCast(PropertyGroup):
 
 class CastSettings(PropertyGroup):
     casts: CollectionProperty(type=StoredCast)
+    count: number("Count", "How many realistic people to offer. 0 removes them", 12, 0, 100)
+    seed: number("Seed", "Another seed offers other people", 0, 0, 1_000_000)
     active_cast: IntProperty(name="Cast", description="The selected cast", options=set())
 
 

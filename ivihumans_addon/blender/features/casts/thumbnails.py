@@ -37,6 +37,7 @@ def render_thumbnail(collection: Any, armature: Any, fit: Fit, path: Path) -> No
     render.engine, render.film_transparent, render.filepath = "CYCLES", True, str(path)
     render.resolution_x = render.resolution_y = SIZE
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 24, 2, False
+    scene.cycles.transparent_max_bounces = 32  # for hair
     scene.view_settings.view_transform = "Standard"
     bpy.ops.render.render(write_still=True, scene=scene.name)
 
@@ -45,6 +46,6 @@ def _lower_arms(armature: Any, fit: Fit) -> None:
     for shoulder, elbow, sign in zip(UPPER_ARMS, LOWER_ARMS, SIGNS, strict=True):
         bone = armature.pose.bones[fit.rig.bones[fit.bones[shoulder]]]
         along, down = fit.pivots[elbow] - fit.pivots[shoulder], (0.25 * sign, 0, -1)
-        turn = Vector(along @ fit.axes).rotation_difference(Vector(down @ fit.axes))
+        turn = Vector([*along @ fit.axes]).rotation_difference(Vector([*down @ fit.axes]))
         rest = bone.bone.matrix_local.to_quaternion()
         bone.matrix_basis = (rest.inverted() @ turn @ rest).to_matrix().to_4x4()

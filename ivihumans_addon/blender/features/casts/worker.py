@@ -1,20 +1,26 @@
 """The worker that reads a cast's files in a second Blender, so that the open scene is untouched.
 
 For the file of number N it writes N.json, a list of `Finding`s. The Kth of those, if it is a
-character, has its collection in N-K.blend and its picture in N-K.png.
+character, has its collection in N-K.blend and its picture in N-K.png. Given `people`
+instead, it renders the Nth of those realistic people to N.png.
 """
 
 import json
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
 
 from ....core.cast.studio.measuring import width_of
+from ....core.motion.rigs.fitting import fit_rig
 from ....core.problems import AuthoringError
 from ...base.background import carrying_out, progress_of
-from ...pipeline.rigs.armatures import stored_map
+from ...pipeline.agents.authoring import new_agent
+from ...pipeline.agents.look_settings import store_look
+from ...pipeline.human.building import build_look, look_of
+from ...pipeline.rigs.armatures import bone_map, read_rig, stored_map
 from ...pipeline.rigs.measures import character_settings
 from .folders import nearest_image, stamp_of
 from .importing import characters_in_file, open_file, stand_up
@@ -40,7 +46,8 @@ def main() -> None:
         for importer in ("io_scene_fbx", "io_scene_gltf2", "cycles"):
             if not addon_utils.check(importer)[1]:
                 addon_utils.enable(importer, default_set=True)
-        home, files = Path.cwd(), order["files"]
+        home, files = Path.cwd(), order.get("files", ())
+        _portray(order.get("people", ()), home)
         for number, file in enumerate(files):
             if not (result := home / f"{number}.json").exists():
                 progress_of(f"{Path(file).name}, {number + 1} of {len(files)}", number / len(files))
@@ -48,6 +55,20 @@ def main() -> None:
                 _write(result, [Finding(Path(file).stem, "Blender crashed on reading it.")])
                 _write(result, _read(order, file, home / str(number)))
             order["known"] |= {each.likeness: file for each in findings_in(result)}
+
+
+def _portray(ids: Sequence[int], home: Path) -> None:
+    for number, agent_id in enumerate(ids):
+        progress_of(f"Person {number + 1} of {len(ids)}", number / len(ids))
+        agent = new_agent(bpy.context.scene, "Person", (0, 0, 0), 0.0)
+        store_look(agent, {"kind": "REALISTIC"})
+        collection = bpy.data.collections.new("Person")
+        armature = build_look("Person", look_of(agent, agent_id), collection, 1.0)
+        bpy.context.scene.collection.children.link(collection)
+        bpy.context.view_layer.update()
+        rig = read_rig(armature, list(collection.objects))
+        fit = fit_rig(rig, bone_map(bpy.context.scene, armature, rig), 1.0)
+        render_thumbnail(collection, armature, fit, home / f"{number}.png")
 
 
 def _write(path: Path, findings: list[Finding]) -> None:

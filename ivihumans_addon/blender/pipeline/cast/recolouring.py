@@ -113,7 +113,8 @@ def _uvs(mesh: Any, socket: Any) -> Array:
     if links:
         name = getattr(links[0].from_node, "uv_map", "")
     uvs = np.zeros((len(mesh.loops), 2), np.float32)
-    if layer := mesh.uv_layers.get(name) or next((m for m in mesh.uv_layers if m.active_render), 0):
+    rendered = next((each for each in mesh.uv_layers if each.active_render), None)
+    if layer := mesh.uv_layers.get(name, rendered):
         layer.uv.foreach_get("vector", uvs.ravel())
     return np.nan_to_num(uvs * scale + shift)
 
@@ -145,7 +146,8 @@ def _dyeable(own: Any, mask: Array, luminances: tuple[float, float]) -> Any:
         tree, socket = material.node_tree, _base_colour(material)
         active, texture = tree.nodes.active, _texture_of(socket)
         dye = tree.nodes.new("ShaderNodeGroup")
-        dye.node_tree, dye.location = _group(), (socket.node.location.x - 200, 700)
+        left = socket.node.location.x - 200
+        dye.node_tree, dye.location = _group(), (left, 700)
         colour, shade, where, *levels = dye.inputs
         colour.default_value = shade.default_value = socket.default_value
         where.default_value = (*mask[0, 0], 0, 1)
@@ -153,7 +155,7 @@ def _dyeable(own: Any, mask: Array, luminances: tuple[float, float]) -> Any:
             level.default_value = luminance
         if texture:
             masking = tree.nodes.new("ShaderNodeTexImage")
-            masking.image, masking.location = _image(own.name, mask), (dye.location.x - 300, 700)
+            masking.image, masking.location = _image(own.name, mask), (left - 300, 700)
             tree.links.new(socket.links[0].from_socket, colour)
             tree.links.new(texture.outputs["Color"], shade)
             tree.links.new(masking.outputs["Color"], where)

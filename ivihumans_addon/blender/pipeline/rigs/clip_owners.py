@@ -20,7 +20,7 @@ def likeliest_rig(stored: Any, character: Any) -> Any:
     """The armature that a stored clip's action was made for, or None."""
     action, keyed = stored.action, _keyed_bones(curves_in(stored.action))
 
-    def claim(obj: Any) -> tuple[int, bool, bool, bool]:
+    def claim(obj: Any) -> tuple[int, bool, bool, bool, bool]:
         data = obj.animation_data
         users = [data, *(s for track in data.nla_tracks for s in track.strips)] if data else []
         plays = any(user.action == action for user in users)
@@ -29,6 +29,7 @@ def likeliest_rig(stored: Any, character: Any) -> Any:
             plays,
             BAKED not in obj,
             obj == character,
+            bool(obj.users_scene),  # A cast's characters may have the same bones.
         )
 
     armatures = (
