@@ -21,7 +21,7 @@ from ...ivihumans_addon.core.problems import AuthoringError
 from ..background import BackgroundCommand, job_in_progress
 from ..base import Command
 
-READING = "reading of a cast"
+READING = "reading"
 
 
 class ReadCommand(BackgroundCommand):

@@ -51,7 +51,7 @@ def take_in(scene: Any, cast: Any, entry: Any, stem: Path, bones: dict[str, str]
 
 def new_asset(scene: Any, name: str) -> Any:
     """An agent that is in no scene. Dropping an asset copies it, so the copy is one at once."""
-    agent = new_agent(scene, name, (0, 0, 0), -np.pi / 2)
+    agent = new_agent(scene, name, (0, 0, 0), 0.0)
     settings_of(agent).agent.id = 0  # Each copy gets its own.
     agent.users_collection[0].objects.unlink(agent)
     agent.asset_mark()
