@@ -37,7 +37,8 @@ def check_bake(context: Any) -> None:
             )
         elif packs := packs_of(source):
             with skipping(source):
-                library_of(packs)
+                for path, reason in library_of(packs).left_out.items():
+                    doubt(f"People do without '{path}'. {reason} Install its pack again.")
     for source in dict.fromkeys(member.source for member in everyone):
         _check_motion(scene, source, library)
     for agent in agent_objects(scene)[:1]:

@@ -27,6 +27,8 @@ class Expressions:
         size = np.ptp(shaped.points[rows], axis=0) / np.ptp(library.base.points[rows], axis=0)
         self._moves = units * np.float32(size[[0, 2]].mean())  # (rows + 1, `SHAPES`, 3)
         for side in SIDES:
+            # The face at rest has the rest of a smile already.
+            self._moves[:, SHAPES.index(f"mouthSmile{side.title()}")] *= 0.82
             self._fit_eye(library, shaped, rows, side)
 
     def moves(self, points: Array) -> Array:

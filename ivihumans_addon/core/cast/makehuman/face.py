@@ -18,7 +18,8 @@ from .library import Asset, Library
 from .pieces import piece_of, within
 from .shape import Shaped
 
-_EYE_TRIANGLES = {Detail.FULL: 2100, Detail.LIGHT: 180, Detail.FAR: 24}
+_EYE_TRIANGLES = {Detail.FULL: 2100, Detail.LIGHT: 180, Detail.FAR: 32}
+_BROW_TRIANGLES = {Detail.FULL: 400, Detail.LIGHT: 64, Detail.FAR: 16}
 
 
 def face_pieces(
@@ -42,11 +43,11 @@ def face_pieces(
         mesh, shading = mesh.at(fitted(asset, shaped)[rows]), colouring.eyes(library, look)
         eye = piece_of(mesh, asset.weights[rows], shading, Paint.IRIS, shapes)
         pieces += _with_cornea(eye, not clear)
-    if look.detail == Detail.FAR or look.finish == Finish.GHOST:
+    if look.finish == Finish.GHOST:
         return pieces
     if asset := _brows(library, look):
         shading = colouring.brows(look, asset.material.textures["diffuse"])
-        pieces.append(worn(asset, 64 if look.light else 400, shading, Paint.BROWS))
+        pieces.append(worn(asset, _BROW_TRIANGLES[look.detail], shading, Paint.BROWS))
     if look.light:
         return pieces
     if asset := _lashes(library, look):
@@ -110,7 +111,7 @@ def _brows(library: Library, look: Look) -> Asset | None:
         return [asset for asset in brows if asset in gentlest]
 
     manly = maturity(look.age) * (look.body == Body.MASCULINE)
-    least, most = 0.25 + 0.25 * manly, 0.87 + 0.13 * manly
+    least, most = 0.38 + 0.12 * manly, 0.87 + 0.13 * manly
     return library.pick(library.kept("brows", calm), least + (most - least) * look.throw("brow"))
 
 

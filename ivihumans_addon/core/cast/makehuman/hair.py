@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit
 from ...motion.signals import ease
-from ...motion.skeleton import INDEX
+from ...motion.skeleton import INDEX, SPINE
 from ..look import Body, Detail, Finish, Hair, Look
 from ..model import Piece
 from ..palettes import Paint
@@ -48,7 +48,7 @@ class Cut(NamedTuple):
     body: float = 0.0  # metres added all over the crown, at most
 
 
-_LONG = Cut("long", locks.FLOWING, (0.6, 0.8), (0.45, 0.95), 0.006)
+_LONG = Cut("long", locks.FLOWING, (0.6, 0.8), (0.4, 0.72), 0.006)
 _SHOULDER_LENGTH = Cut("long", locks.FLOWING, (0.6, 0.8), (0.28, 0.36), 0.005)
 _BOB = Cut("bob", locks.FLOWING, (0.7, 0.9), (0.8, 1.3), 0.003)
 _PIXIE = Cut("short", locks.SLEEK)
@@ -91,7 +91,7 @@ def hair_pieces(
     points += unit(points - CENTRE) * (drawn("body", cut.body / 2, cut.body) * wig.inside)[:, None]
     wave = max(drawn("wave", -cut.wave / 2, cut.wave), 0) * (1 - look.ancestry[1])
     points = hairdressing.cut(points, drawn("length", *cut.length), wave)
-    thinning, weights = 0.65 * wig.rim, hanging_weights(points[:, 2])
+    thinning, weights = 0.65 * wig.rim, hanging_weights(points)
     if look.hair == Hair.RECEDING:
         growth = wig.near.of(zones(library, look)[skull.landmarks, 0])
         thinning = np.maximum(
@@ -143,7 +143,7 @@ def _choose(library: Library, look: Look) -> tuple[Cut | None, Asset | None]:
 
 def _over_the_shoulders(points: Array, shaped: Shaped, clothes: Sequence[Piece]) -> Array:
     centre = shaped.skeleton.joints[INDEX["chest"]]
-    trunk = [INDEX[n] for n in ("chest", "upper_chest", "left_shoulder", "right_shoulder", "neck")]
+    trunk = [INDEX[n] for n in (*SPINE[2:], "left_shoulder", "right_shoulder", "neck")]
     skin = shaped.points[:SKIN_POINTS][shaped.weights[:SKIN_POINTS, trunk].sum(1) > 0.6]
     worn = [piece.points[piece.weights[:, trunk].sum(1) > 0.6] for piece in clothes]
     return hairdressing.draped(points, centre, np.concatenate([skin, *worn]), 0.008)

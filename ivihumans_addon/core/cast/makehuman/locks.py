@@ -24,8 +24,8 @@ class Strands(NamedTuple):
 
 SLEEK = Strands(1100, 0.05, 0.002, 0.0007)
 FLOWING = Strands(1400, 0.09, 0.0035)
-TOUSLED = Strands(1500, 0.03, 0.005)
-CURLS = Strands(1700, 0.04, 0.008, 0.0022, 0.009)
+TOUSLED = Strands(1500, 0.026, 0.0035, 0.0007)
+CURLS = Strands(1700, 0.04, 0.007, 0.0016, 0.008)
 COILS = Strands(1700, 0.016, 0.004, 0.0012, 0.0035)
 
 _SAMPLES = 6000
@@ -53,7 +53,7 @@ def with_strands(mesh: Mesh, flow: Array, colour_map: Path, strands: Strands) ->
     if mesh.uvs is None or not count:
         return mesh, np.arange(len(mesh.points))
     spans = strands.length * random.uniform(0.6, 1.3, count)
-    lifts = strands.lift * random.exponential(1, (count, 1, 1)).clip(0.15, 2.5)
+    lifts = strands.lift * random.exponential(1, (count, 1, 1)).clip(0.15, 1.8)
     normals = field.normals[:count, None]
     if strands.curl:
         one = unit(normals + random.normal(0, 0.7, (count, 1, 3)))

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Array
+from ...geometry import length
+from ...motion.signals import ease
 from ...motion.skeleton import INDEX
 from ..look import Detail, Look
 from ..model import Piece
@@ -19,7 +21,9 @@ from .shape import Shaped
 from .simplify import simplified
 from .skin_zones import zones
 
-_TRIANGLES = {Detail.LIGHT: 4400, Detail.FAR: 1100}  # before what is covered is taken away
+_TRIANGLES = {Detail.LIGHT: 4400, Detail.FAR: 1200}  # before what is covered is taken away
+_FEATURES = ((0.031, -0.14, 0.728), (0.012, -0.15, 0.66))  # an eye and the lips, on the base mesh
+_MOUTH = (0.0, -0.12, 0.66)  # the middle of its hollow
 
 
 def skin_pieces(
@@ -54,4 +58,16 @@ def _skin(library: Library, detail: Detail) -> tuple[Mesh, Array]:
         return library.skin, np.arange(SKIN_POINTS)
     weights = library.weights[:SKIN_POINTS]
     head = weights[:, [INDEX[name] for name in ("neck", "upper_neck", "head")]].sum(1)
-    return simplified(library.skin, _TRIANGLES[detail], weights, 1 + 8 * head)
+    # The sockets and the mouth, which lie apart in the map, would draw the face into them.
+    skin = library.skin
+    u, v = np.asarray(skin.uvs)[skin.starts].T
+    hidden = skin.faces_within(head > 0.9) & ((u < 0.2) | (v < 0.145))
+    inwards = np.array(_MOUTH) - skin.points
+    facing = np.einsum("ij,ij->i", skin.normals(skin.points), inwards) > 0.004
+    hidden |= ~skin.faces_within(~(facing & (length(inwards) < 0.04)))  # behind the lips
+    outside, rows = skin.only(~hidden)
+    left = np.column_stack([np.abs(skin.points[:, 0]), skin.points[:, 1:]])
+    features = sum(ease(length(left - place), 0.028, 0.012) for place in _FEATURES)
+    importance = 1 + 8 * head + 120 * features
+    mesh, kept = simplified(outside, _TRIANGLES[detail], weights[rows], importance[rows])
+    return mesh, rows[kept]

@@ -88,7 +88,11 @@ _HEAVY = {
     "measure-neck-circ": 0.3,
     "*-upperarm-fat": 0.4,
     "*-upperleg-fat": 0.3,
+    "*-lowerleg-fat": 0.3,
+    "hip-scale-depth": 0.15,
 }
+_WOMANLY = {"hip-scale-depth": 0.15, "*-upperleg-fat": 0.2, "torso-scale-depth": 0.15}
+_TODDLER = {"torso-scale-depth": 0.3, "*-upperleg-fat": 0.6, "*-lowerleg-fat": 0.6}
 
 
 def _normal(look: Look, trait: str) -> float:
@@ -108,7 +112,9 @@ def _macros(look: Look) -> dict[str, float]:
     ages = {"child": child, "young": 1 - child - old, "old": old}
     grown = maturity(look.age)
     muscle = np.clip(0.7 * look.muscle - 0.3 * max(look.build, 0) - 0.2 * old, -1, 1)
-    weight = np.clip(1.1 * look.build + 0.15, -1, 1)
+    # MakeHuman's average woman is very slim, and so is a child that is younger than its own.
+    usual = 0.15 + 0.25 * look.bust + 2 * max(child - 1, 0)
+    weight = np.interp(look.build, (-1, 0, 0.8), (usual - 1, usual, 1))
     # Each ancestry's target is a caricature by itself, so a little of the others goes in.
     mix = {
         f"{kind}-{sex}-{age}": (0.85 * share + 0.05) * ages[age]
@@ -139,6 +145,9 @@ def target_mix(look: Look) -> dict[str, float]:
     for feature, value in zip(FEATURES, look.features, strict=True):
         pairs += [(name, share * value) for name, share in _FEATURES[feature].items()]
     pairs += [(name, share * max(look.build, 0)) for name, share in _HEAVY.items()]
+    pairs += [(name, share * look.bust * (0.6 + look.build)) for name, share in _WOMANLY.items()]
+    toddler = float(np.interp(look.age, (3, 8), (1, 0)))
+    pairs += [(name, share * toddler) for name, share in _TODDLER.items()]
     mix = _macros(look)
     mix[f"head-{_HEADS[int(look.throw('head') * len(_HEADS))]}"] = 0.25 * look.throw("head share")
     # A face at rest is not blank: it has a trace of a smile, in the eyes too.

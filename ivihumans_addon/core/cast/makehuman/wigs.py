@@ -48,7 +48,7 @@ def wig_of(asset: Asset, skull: Skull, bun: bool, loose: Strands | None, detail:
     fringed = bool(((np.abs(x) < 0.03) & (y < CENTRE[1]) & (z < BROW + 0.035)).any())
     mesh, turns = mesh.at(points), flow(mesh, colour_map)
     if len(mesh.fans) > _TRIANGLES[detail]:
-        mesh, rows = simplified(mesh, _TRIANGLES[detail], hanging_weights(points[:, 2]))
+        mesh, rows = simplified(mesh, _TRIANGLES[detail], hanging_weights(points))
         turns = turns[rows]
 
     # A flat face dips towards the round head between its corners.
@@ -78,10 +78,11 @@ def _hairline(mesh: Mesh, skull: Skull, colour_map: Path | None) -> Array:
     return edge * ease(skull.heights(mesh.points), 0.012, 0.006) * (y < CENTRE[1]) * (z > EAR)
 
 
-def hanging_weights(levels: Array) -> Array:
+def hanging_weights(points: Array) -> Array:
     """Hair turns with the head down to the jaw, and lies still on the back from the shoulders."""
+    levels = points[:, 2] + 1.2 * np.maximum(-0.02 - points[:, 1], 0)  # by the face, it all turns
     weights = np.zeros((len(levels), len(JOINTS)), np.float32)
-    stations = (CHIN - 0.24, CHIN - 0.075, CHIN - 0.025, CHIN + 0.035)
+    stations = (CHIN - 0.26, CHIN - 0.1, CHIN - 0.025, CHIN + 0.075)
     for name, shares in zip(("chest", "upper_chest", "neck", "head"), np.eye(4), strict=True):
         weights[:, INDEX[name]] = np.interp(levels, stations, shares)
     return weights
