@@ -47,6 +47,7 @@ class _Installing(LastingCommand):
     shared: BoolProperty(
         name="For the Whole Studio",
         description="Install in the Shared Folder of the preferences, and not in your own",
+        options={"SKIP_SAVE"},
     )
 
     def draw_place(self) -> None:
