@@ -61,7 +61,7 @@ class IVIHUMANS_OT_read_cast(ReadCommand):
     """Take in the files that are new or changed, and drop the characters whose files are gone"""
 
     bl_idname = "ivihumans.read_cast"
-    bl_label = "Read Again"
+    bl_label = "Read Cast"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

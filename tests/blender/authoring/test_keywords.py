@@ -29,6 +29,8 @@ NO_KEYWORD = {
     "SceneDirecting": "falloff",
     "AgentDirecting": "locked",
     "MotionSettings": "arm_swing sway stoop",
+    "StoredCast": "collection",
+    "CharacterSettings": "key height width",
     "SetSettings": "kind",
     "StoredStream": "start",
     "StoredCue": "frame point usual_length wait",

@@ -100,6 +100,7 @@ def characters(cast: Row | str) -> list[Character]:
     return found
 
 
+@stores(MotionSettings)
 def set_cast(agent: bpy.types.Object, cast: Row | str | bpy.types.Collection | None) -> None:
     """Draw an agent or a crowd from a `cast`, or from any collection of armatures.
 
