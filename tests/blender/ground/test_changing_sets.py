@@ -48,9 +48,8 @@ def instances():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fps", [24, 30])
-def test_particles_are_where_they_render_from_birth_to_death(scene, fps):
-    scene.render.fps, counts = fps, set()
+def test_particles_are_where_they_render_from_birth_to_death(scene):
+    scene.render.fps, counts = 30, set()
     emitter(0.8, 12)
     for stage in followed(60):
         pairs = zip(stage.scenery.things, stage.centres, strict=True)

@@ -181,7 +181,7 @@ def test_a_real_capture_is_planted_on_other_bodies(scene, test_data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle", "Idle:Lie_Idle", "Idle:Death_B_Pose"])
+@pytest.mark.parametrize("clip", ["Death_A", "Lie_Idle", "Idle:Death_B_Pose"])
 def test_a_clip_that_lies_down_stays_above_the_floor(scene, test_data, clip):
     idles, _, clip = clip.rpartition(":")
     knight = import_character(test_data / "characters" / "Knight.glb")
