@@ -128,7 +128,7 @@ class _Recorder:
 
     def _give_up(self, owner: Any) -> None:
         self._vertices -= self._weight(owner)
-        bpy.data.batch_remove({form for _, form in self.shown.pop(owner)})
+        bpy.data.batch_remove([*{form for _, form in self.shown.pop(owner)}])
         note(
             f"'{owner.name}' has too many forms or instances to export their motion, so it is as "
             f"at frame {self._frames[0]}. Shorten the frame range, or make it simpler."

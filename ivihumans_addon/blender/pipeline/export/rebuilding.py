@@ -109,7 +109,8 @@ class Rebuilder:
             progress(0.5 + done / len(bodies) / 2)
             self._add_body(rig, parts, armatures[done])
         bpy.data.batch_remove(old)
-        bpy.data.orphans_purge(do_recursive=True)  # The bake's keys and meshes are large.
+        # The bake's keys and meshes are large.
+        bpy.data.orphans_purge(do_recursive=True)  # pyright: ignore[reportCallIssue]
         for obj, name in self._names.items():
             obj.name = name
             if obj.type in ("MESH", "ARMATURE") and obj.data.users == 1:

@@ -187,9 +187,8 @@ class _SetReader:
             if not self.is_scenery(owner, owner) or (still[uid] > _FIELD and self.deforms(owner)):
                 continue
             _, footing, traits = self.traits(owner, owner)
-            footing = (
-                footing if footing in (Footing.PASSABLE, Footing.BARRIER) else Footing.OBSTACLE
-            )
+            if footing is None or footing == Footing.WALKABLE:
+                footing = Footing.OBSTACLE
             traits = traits | {"animated": True, "present": False, "in_viewport": False}
             for number in range(1, SPARES + 1):
                 pieces.append(Piece(len(self.holders), _UNGROWN, matrix, footing, **traits))
