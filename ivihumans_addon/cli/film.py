@@ -84,7 +84,10 @@ def _simulate(seconds: float | None, seed: int | None) -> None:
 
 def _render(options: Namespace) -> None:
     session.check_files(options.file, options.output)
+    from ..blender.pipeline.render.movie import require_movie_name
+
     job = movie_job(options.file, options)
+    require_movie_name(options.output)
     session.start_blender(options.file)
     session.mention_outdated()
     import bpy
