@@ -132,10 +132,10 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.BUTTON: (plain(Stuff.PLASTIC, _CHALK if shirt else _BLACK), Paint.DARK),
         Slot.LEATHER: (plain(Stuff.LEATHER, colours[Paint.LEATHER]), Paint.LEATHER),
         Slot.METAL: (plain(Stuff.METAL, (0.55, 0.53, 0.5)), Paint.DARK),
-        Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.15,) * 3)), paint),
+        Slot.LINING: (plain(cloth.stuff, palettes.tinted(cloth.colour, (0.15, 0.15, 0.15))), paint),
         Slot.SOCK: (socks(look), Paint.DARK),
         Slot.SOLE: (
-            plain(Stuff.LEATHER, palettes.tinted(colours[Paint.SOLES], (0.7,) * 3)),
+            plain(Stuff.LEATHER, palettes.tinted(colours[Paint.SOLES], (0.7, 0.7, 0.7))),
             Paint.SOLES,
         ),
         Slot.SCREEN: (Shading(Stuff.SCREEN, palettes.SCREEN, 0.1), Paint.SCREEN),

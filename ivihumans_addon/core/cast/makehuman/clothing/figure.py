@@ -163,10 +163,10 @@ class Figure:
 
     def hung(self, piece: Piece, share: float | Array = 1.0) -> Piece:
         """With `hanging` weights from the waist down."""
-        share = share * ease(self.share(piece.points), 0.45, 0.25)
-        share *= ease(on_arm(piece.weights), 0.3, 0.1)
-        rows, weights = np.flatnonzero(share), piece.weights.copy()
-        weights[rows] = blend(weights[rows], self.hanging(piece.points[rows]), share[rows])
+        taken = ease(self.share(piece.points), 0.45, 0.25) * ease(on_arm(piece.weights), 0.3, 0.1)
+        taken *= share
+        rows, weights = np.flatnonzero(taken), piece.weights.copy()
+        weights[rows] = blend(weights[rows], self.hanging(piece.points[rows]), taken[rows])
         return replace(piece, weights=weights)
 
     def outwards(self, points: Array) -> Array:

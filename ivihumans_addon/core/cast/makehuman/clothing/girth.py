@@ -27,7 +27,9 @@ class Girth:
     reach: Array  # (l, `_SIDES`) metres
 
     @classmethod
-    def around(cls, pieces: Sequence[Piece], axis: Array, low: float, high: float) -> "Girth":
+    def around(
+        cls, pieces: Sequence[Piece], axis: Array, low: float, high: float | Array
+    ) -> "Girth":
         levels = np.arange(low, high + _STEP, _STEP)
         starts = np.concatenate([piece.points[piece.corners] for piece in pieces])
         ends = np.concatenate([p.points[p.corners[mesh_of(p).following]] for p in pieces])

@@ -116,7 +116,7 @@ def _gripping(piece: Piece, style: TopStyle, hips: Girth) -> Array:
 def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
     """Its points, with shoulders that stay round when the arms hang, and cuffs that do not gape."""
     points, shoulder = piece.points, figure.joint("left_upper_arm")
-    pad = bell(on_left(points), shoulder + np.array([0.025, 0, 0.05]), (0.085, 0.09, 0.07))
+    pad = bell(on_left(points) - shoulder, (0.025, 0, 0.05), (0.085, 0.09, 0.07))
     inwards = unit(shoulder - on_left(points))
     inwards[:, 0] *= np.sign(points[:, 0])
     jacket = style.stock in (Stock.BLAZER, Stock.FIELD_JACKET)
