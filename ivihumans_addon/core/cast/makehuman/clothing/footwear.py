@@ -65,7 +65,7 @@ def pumps(figure: Figure) -> Worn:
 
     if not figure.look.light:
         piece = banded(piece, -0.001 - piece.points[:, 2], Slot.SOLE)
-    toes = (figure.points[:, 1] < toe + 0.17 * (heel - toe)) & (figure.points[:, 2] < 0.06)
+    toes = (figure.points[:, 1] < toe + 0.11 * (heel - toe)) & (figure.points[:, 2] < 0.06)
     return Worn(piece, np.minimum(2 * shoes.covers, 0.9 * GONE) + toes)
 
 

@@ -110,7 +110,7 @@ def _gripping(piece: Piece, style: TopStyle, hips: Girth) -> Array:
         grip = 0.85 * ease(above, 0.085, 0.045) - 0.3 * np.exp(-(((above - 0.11) / 0.03) ** 2))
     else:
         grip = 0.55 * ease(above, 0.2, 0)
-    return hips.hung(0.6).snapped(piece.points, grip * on_trunk(piece), 0.005)
+    return hips.hung(0.6).snapped(piece.points, grip * on_trunk(piece), 0.007)
 
 
 def _softened(figure: Figure, piece: Piece, style: TopStyle) -> Array:
@@ -172,4 +172,4 @@ def sunk_under(figure: Figure, bottom: Piece, top: Piece) -> Piece:
     hem = lowest(figure, top, top.points[:, 2]).max()
     points = bottom.points.copy()
     bone = np.column_stack([np.clip(points[:, 0], -0.07, 0.07), 0 * points[:, 1], points[:, 2]])
-    return bottom.at(blend(points, bone, 0.25 * ease(points[:, 2], hem + 0.005, hem + 0.09)))
+    return bottom.at(blend(points, bone, 0.25 * ease(points[:, 2], hem, hem + 0.06)))

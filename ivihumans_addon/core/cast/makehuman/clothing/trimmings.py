@@ -62,12 +62,13 @@ def tee_under(figure: Figure, jacket: TopStyle) -> Worn:
     skin = figure.beneath(piece.points)[0]
     collar = shirt * ease(figure.share(piece.points), 0.8, 0.92)
     close = blend(
-        skin + 0.007 * unit(piece.points - skin),
+        skin + 0.008 * unit(piece.points - skin),
         piece.points,
         0.75 * collar * ease(np.abs(skin[:, 0]), 0.085, 0.05),
     )
     close = chest.snapped(close, ease(figure.share(close), 0.85, 0.7), 0.001)
-    close[:, 1] += (0.008 + 0.012 * figure.look.light) * ease(np.abs(close[:, 0]), 0.03, 0.09)
+    hidden = ease(np.abs(close[:, 0]), 0.03, 0.09) * ease(figure.share(close), 0.76, 0.66)
+    close[:, 1] += (0.008 + 0.012 * figure.look.light) * hidden
     piece = hemmed(figure, piece.at(close), figure.share(close) > 0.7)
     return Worn(in_slot(figure.hung(piece), Slot.INNER), covers)
 
@@ -190,7 +191,10 @@ def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
         knit = style.ribbed
         row = (low, 0.5, 0.11, 0.007) if knit else (low, high, apart, 0.005)
         added.append(buttons(Outside(figure, piece), *row))
-    added += [make(Outside(figure, piece)) for make in (hood, scarf) if make.__name__ in extras]
+    if "hood" in extras:
+        added.append(hood(Outside(figure, piece)))
+    if "scarf" in extras:
+        added.append(scarf(Outside(figure, polygons.joined([piece, *added]))))
     if "roll" in extras:
         added.append(roll_neck(figure))
     if "collar" in extras or "polo" in extras:
