@@ -162,7 +162,11 @@ def _lined(figure: Figure, skirt: Worn, rim: Array) -> Worn:
     legs = (z < figure.hip + 0.05) & (figure.arm < 0.3)
     return Worn(
         polygons.joined([skirt.piece, lining]),
-        np.where(legs, (z - level + GONE).clip(0), skirt.covers),
+        np.where(
+            legs,
+            np.interp(z - level, (-0.04, 0, 0.03, 0.04), (0, 0.9 * GONE, GONE, 1)),
+            skirt.covers,
+        ),
     )
 
 

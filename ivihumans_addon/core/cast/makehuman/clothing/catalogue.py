@@ -76,7 +76,10 @@ class Stock(Enum):
 
 SYSTEM = {each.value.asset for each in Stock} | {"fedora_cocked"}
 # The makers' logos are on tops, whose colour maps are never used, and outside all panels.
-LOGOS: dict[str, _Box] = {"shoes06": (0.455, 0.165, 0.51, 0.205)}
+LOGOS: dict[str, _Box] = {
+    "shoes05": (0.1, 0.31, 0.88, 0.5),  # bars on the sides, and a badge on the tongue
+    "shoes06": (0.455, 0.165, 0.51, 0.205),  # a tick on the toe
+}
 # The tie's outline on the blazer's maps, counter-clockwise.
 TIE = np.array(
     [(0.3613, 0.8203), (0.3667, 0.8203), (0.3931, 0.8584), (0.4082, 0.8853), (0.4082, 0.9165),

@@ -120,20 +120,21 @@ def roll_neck(figure: Figure) -> Piece:
     return tube_of(rings, Slot.TRIM, weights)
 
 
-def scarf(outside: Outside) -> Piece:
+def scarf(figure: Figure, top: Piece) -> Piece:
     """Wound round the neck, with its ends down the chest."""
-    figure = outside.figure
+    chest = Girth.around([top], figure.axis, figure.hip, figure.neck).hung(0)
     turn = np.linspace(0, 1, 5 if figure.look.light else 15)
-    off = 0.058 * np.sin(np.pi * turn) ** 0.5 * (1 - 0.4 * turn) + 0.004 * np.sin(17 * turn) - 0.003
+    off = 0.063 * np.sin(np.pi * turn) ** 0.5 * (1 - 0.4 * turn) + 0.004 * np.sin(17 * turn) - 0.003
     rings, weights = _neck_rings(figure, np.column_stack([0.095 * turn - 0.035, off]), 0.012)
     rings += 0.003 * ripples(figure, "scarf", rings.reshape(-1, 3) * (7, 7, 25)).reshape(
         *rings.shape[:2], 1
     )
     parts = [tube_of(rings, Slot.TIE, weights)]
-    for x, end, lift in ((0.03, 0.36, 0.008), (-0.022, 0.47, 0.016)):
-        shares = np.linspace(0.92, end, 4 if figure.look.light else 12)
-        path, weights = outside.facing(-1, x * (1.6 - shares) + 0 * shares, shares, lift)
-        path[:, 1] = np.minimum.accumulate(path[:, 1])
+    for x, end, lift in ((0.03, 0.4, 0.004), (-0.022, 0.5, 0.014)):
+        shares = np.linspace(0.96, end, 4 if figure.look.light else 12)
+        z = figure.level(shares)
+        path = vectors(x * (1.6 - shares), chest.place(0 * z, z, lift)[:, 1], z)
+        weights = figure.beneath(path)[1]
         wide = np.linspace(0.03, 0.048, len(path))
         end = swept(path, wide, 0.007, (0, -1, 0), Slot.TIE, weights[:, None], 8, 0.4)
         parts.append(piece_of(end))
@@ -194,7 +195,7 @@ def trimmed(figure: Figure, worn: Worn, style: TopStyle) -> Worn:
     if "hood" in extras:
         added.append(hood(Outside(figure, piece)))
     if "scarf" in extras:
-        added.append(scarf(Outside(figure, polygons.joined([piece, *added]))))
+        added.append(scarf(figure, piece))
     if "roll" in extras:
         added.append(roll_neck(figure))
     if "collar" in extras or "polo" in extras:
