@@ -36,7 +36,8 @@ def flatten_people(side: int) -> None:
         if not (output and output.inputs[0].links):
             continue
         surface = output.inputs[0].links[0].from_node
-        kind = material[SURFACE] if surface.type == "GROUP" else "Finish"
+        mark = material.pop(SURFACE)
+        kind = mark if surface.type == "GROUP" else "Finish"
         if kind == "Finish" and surface.type != "BSDF_PRINCIPLED":
             continue  # the artist has rebuilt it
         inputs = {socket.name: socket for socket in surface.inputs}

@@ -38,7 +38,7 @@ def red_character():
 
 def assert_finishes(agent, **options):
     seen = {}
-    for finish in ("COLOUR", "WHITE", "GHOST", "SILHOUETTE"):
+    for finish in ("WHITE", "GHOST", "SILHOUETTE", "COLOUR"):
         api.set_look(agent, finish=finish)
         bake(**options)
         seen[finish] = shot()
@@ -48,12 +48,14 @@ def assert_finishes(agent, **options):
         assert (np.median(opacity) < 0.8) == (finish == "GHOST"), finish
     assert np.median(seen["WHITE"][0]) > 0.5
     assert seen["SILHOUETTE"][0].max() < 0.02
+    return seen
 
 
 @pytest.mark.parametrize("kind", ["GENERATED", "REALISTIC"])
 def test_a_built_person_takes_each_finish(scene, people_installed, kind):
     stage()
-    assert_finishes(add_agent(kind=kind, top_colour=RED[:3], hair="BOB"))
+    seen = assert_finishes(add_agent(kind=kind, top_colour=RED[:3], top="JACKET", hair="BOB"))
+    assert np.percentile(seen["GHOST"][1], 80) < 0.7, "nothing inside shows through"
 
 
 @pytest.mark.parametrize("method", ["RIGS", "INSTANCES"])
@@ -64,11 +66,8 @@ def test_a_character_takes_each_finish_and_is_unharmed(scene, method):
     own = skin.active_material
     before = state_of(own)
     agent = api.add_agent("Ana", (0, 0, 0), rig=rig)
-    assert_finishes(agent, method=method)
+    red, green, _ = assert_finishes(agent, method=method)["COLOUR"][0].mean(0)
     assert [(slot.link, slot.material) for slot in skin.material_slots] == [("DATA", own)]
-    api.set_look(agent, finish="COLOUR")
-    bake(method=method)
-    red, green, _ = shot()[0].mean(0)
     assert red > 5 * green
     api.clear_bake()
     assert state_of(own) == before and list(bpy.data.materials) == [own]

@@ -56,6 +56,24 @@ def test_a_dye_keeps_light_and_dark_and_drops_a_logo(scene, tmp_path, flat):
     assert dark[2] / light[2] == pytest.approx(0.5, abs=0.06)
 
 
+def test_pale_hair_has_no_black_patches_with_the_usual_bounces(scene, people_installed):
+    ana = add_agent(hair="CURLY", hair_colour=(0.5, 0.4, 0.25), detail="FULL")
+    bake(seconds=0.1)
+    add_camera((0, 4, 1.6), (np.pi / 2, 0, np.pi), (32, 32), type="ORTHO", ortho_scale=0.35)
+    use_cycles(12)
+    usual = rendered(1)
+    scene.cycles.transparent_max_bounces = 128
+    hair = next(m for m in human(ana)[1].data.materials if "Hair" in m.name)
+    for node in hair.node_tree.nodes["Surface"].node_tree.nodes[:]:
+        if node.type == "LIGHT_PATH":
+            node.id_data.nodes.remove(node)
+    unlimited = rendered(1)
+    usual, unlimited = (each.reshape(8, 4, 8, 4, 4).mean((1, 3)) for each in (usual, unlimited))
+    assert unlimited[..., 3].sum() > 12
+    print("HAIR", np.abs(usual - unlimited).max(), usual[..., 0].sum() / unlimited[..., 0].sum())
+    assert np.abs(usual - unlimited).max() < 0.05
+
+
 def skin_of(who):
     return next(m for m in human(who)[1].data.materials if m.name.startswith("IViHumans Skin"))
 
