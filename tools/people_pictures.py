@@ -80,7 +80,7 @@ def cast(scene: Any) -> tuple[int, int]:
     camera.clip_end = 200
     camera.type, camera.ortho_scale = "ORTHO", 8.9
     light(scene, "city", 0, 0.7)
-    return 1400, 1280
+    return 1300, 1190
 
 
 def face(scene: Any) -> tuple[int, int]:
@@ -88,7 +88,7 @@ def face(scene: Any) -> tuple[int, int]:
     floor((-3, 3), (-3, 3))
     looks: list[dict[str, Any]] = [
         {"body": "MASCULINE", "age": 34, "region": "AFRICA", "top": "SHIRT", "beard": "FULL"},
-        {"body": "FEMININE", "age": 29, "region": "EUROPE", "hair": "LONG"},
+        {"body": "FEMININE", "age": 36, "region": "EUROPE", "occasion": "OFFICE", "seed": 6},
         {
             "body": "MASCULINE",
             "age": 66,
@@ -98,18 +98,21 @@ def face(scene: Any) -> tuple[int, int]:
             "beard": "NONE",
         },
     ]
-    people = [person(f"Face {n}", (n - 1, 0), 14 - 14 * n, **look) for n, look in enumerate(looks)]
+    people = [
+        person(f"Face {n}", (n - 1, 0), degrees, glasses="NONE", carries="NONE", **looks[n])
+        for n, degrees in enumerate((30, -18, -34))
+    ]
     for each in people:
         api.add_cue(each, "EXPRESSION", 0, 3, expression="SMILE", weight=0.5)
     play(scene, 1)
     for number, each in enumerate(people):  # Their heads are brought side by side.
         rig = api.baked_rig(each)
         head = rig.matrix_world @ api.bone(each, "head").head
-        rig.delta_location = Vector((0.29 * (number - 1), 0.12 * (number != 1), 1.6)) - head
-    camera = aim(scene, (0, -1.1, 1.64), (0, 0, 1.61), 45)
-    camera.dof.use_dof, camera.dof.focus_distance, camera.dof.aperture_fstop = True, 1.04, 6.3
-    light(scene, "city", 0, 0.65)
-    return 1400, 620
+        rig.delta_location = Vector((0.29 * (number - 1), 0.1 * (number != 1), 1.6)) - head
+    camera = aim(scene, (0, -1.1, 1.64), (0, 0, 1.62), 46)
+    camera.dof.use_dof, camera.dof.focus_distance, camera.dof.aperture_fstop = True, 1.05, 10
+    light(scene, "city", -25, 0.75)
+    return 1400, 600
 
 
 def _hall() -> None:
@@ -154,16 +157,16 @@ def lobby(scene: Any) -> tuple[int, int]:
     skirt = {"body": "FEMININE", "bottom": "SKIRT"}
     for name, x, look in (("Ana", -3.5, office | skirt), ("Ben", -2.3, {"occasion": "CASUAL"})):
         api.add_step(person(name, (x, -1.1), **look), "SIT", seat, seconds=30)
-    for first, second, x, y in (("Cleo", "Dev", 2.2, -1.2), ("Eli", "Fay", -4.9, 3.2)):
+    for first, second, x, y in (("Cleo", "Dev", 2.2, -1.2), ("Eli", "Fay", -4.3, 3.4)):
         pair = (
             person(first, (x, y), 65, **office),
             person(second, (x + 0.95, y + 0.1), -70, **office),
         )
-        api.add_line(pair[0], "We could take the stairs, and look at the new roof garden.", 3)
+        api.add_line(pair[0], "We could take the stairs.", 3.7)
         api.add_cue(pair[1], "EXPRESSION", 2, 9, expression="SMILE", weight=0.6)
     person("Gus", (2.5, 3.7), **office)
     person("Hana", (1.9, 2.1), 170, occasion="CASUAL")
-    person("Ivo", (4.3, 1.6), -40, carries="PHONE", **office)
+    person("Ivo", (4.7, 1.6), -40, carries="PHONE", **office)
     # Where each walker is when the picture is taken, and the way that they go.
     walkers = [((-1.1, -2.0), 20), ((0.0, -0.9), -15), ((1.0, -2.2), -40), ((-0.7, 2.2), 80)]
     walkers += [((0.65, 1.2), -25), ((-1.95, 1.2), 100)]
@@ -172,14 +175,15 @@ def lobby(scene: Any) -> tuple[int, int]:
         way = Vector((math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))))
         look = {"occasion": "CASUAL"} if number % 3 == 1 else office
         look |= {"body": "MASCULINE" if number % 2 == 0 else "FEMININE"}
+        look |= {"top": "SUIT", "beard": "NONE"} if number == 0 else {}
         walker = person(f"Walker {number}", Vector((x, y)) - 2.0 * way, degrees, **look)
         goal = api.add_key_location(f"Goal {number}", (*(Vector((x, y)) + 2.2 * way), 0))
         api.add_cue(walker, "EXPRESSION", 0, 9, expression="SMILE", weight=0.35)
         api.change(walker, route=[goal], delay=seconds - 1.9)
     play(scene, seconds)
-    aim(scene, (0, -10, 1.5), (0, 0, 1.5), 44).shift_y = -0.02
-    light(scene, "city", 0, 0.85)
-    return 1500, 620
+    aim(scene, (0, -10, 1.5), (0, 0, 1.5), 40).shift_y = -0.04
+    light(scene, "city", 0, 1.05)
+    return 1500, 640
 
 
 def main() -> None:

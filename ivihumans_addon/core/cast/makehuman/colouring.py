@@ -93,7 +93,7 @@ def eyes(library: Library, look: Look) -> Shading:
     path = maps.get("brownlight") or next(iter(maps.values()), None)
     colour = look.colours[Paint.IRIS]
     if "eye_colour" not in look.chosen:
-        colour = tinted(mixed(colour, (sum(colour) / 3,) * 3, 0.15), (0.8, 0.8, 0.8))
+        colour = tinted(mixed(colour, (sum(colour) / 3,) * 3, 0.3), (0.72, 0.72, 0.72))
     turns = np.linspace(0, 2 * np.pi, 90)
     ring = IRISES[0] + 0.62 * IRIS_RADIUS * np.column_stack([np.cos(turns), np.sin(turns)])
     mean = path and mean_colour(path, ring)
