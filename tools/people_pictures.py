@@ -14,11 +14,12 @@ from typing import Any
 import bpy
 import ivihumans
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.used_files import BLENDERS_DATA
 from ivihumans.ivihumans_addon.demos.modelling import Finish, Model
 from mathutils import Vector
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-PANORAMAS = Path(bpy.utils.system_resource("DATAFILES")) / "studiolights" / "world"
+PANORAMAS = BLENDERS_DATA / "studiolights" / "world"
 TOWARDS_CAMERA = -math.pi / 2
 
 PLASTER, STEEL = Finish("Plaster", 0xCFCBC3, 0.8), Finish("Steel", 0x2A2B2D, 0.4)
@@ -27,8 +28,8 @@ OAKS = [Finish(f"Oak {n}", c, 0.5) for n, c in enumerate((0xA37C52, 0x97704A, 0x
 
 
 def light(scene: Any, panorama: str, turn: float, strength: float) -> None:
-    world = scene.world = bpy.data.worlds.new("Sky")
-    world.use_nodes = True
+    world: Any = bpy.data.worlds.new("Sky")
+    scene.world, world.use_nodes = world, True
     nodes, links = world.node_tree.nodes, world.node_tree.links
     place, mapping, sky = (
         nodes.new(f"ShaderNode{n}") for n in ("TexCoord", "Mapping", "TexEnvironment")
@@ -42,7 +43,8 @@ def light(scene: Any, panorama: str, turn: float, strength: float) -> None:
 
 
 def aim(scene: Any, place: Any, target: Any, lens: float) -> Any:
-    camera = scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    camera: Any = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.camera = camera
     scene.collection.objects.link(camera)
     camera.location, camera.data.lens = place, lens
     camera.rotation_euler = (Vector(target) - Vector(place)).to_track_quat("-Z", "Y").to_euler()
@@ -153,10 +155,10 @@ def lobby(scene: Any) -> tuple[int, int]:
     for x in (-0.95, 0.9):
         bench.box(STEEL, (x, x + 0.05), (-0.22, 0.22), (0, 0.3))
     api.make_smart(seat := bench.place("Bench", (-2.9, -0.2, 0)), "BENCH")
-    office = {"occasion": "OFFICE", "season": "MILD"}
+    office: dict[str, Any] = {"occasion": "OFFICE", "season": "MILD"}
     skirt = {"body": "FEMININE", "bottom": "SKIRT"}
     for name, x, look in (("Ana", -3.5, office | skirt), ("Ben", -2.3, {"occasion": "CASUAL"})):
-        api.add_step(person(name, (x, -1.1), **look), "SIT", seat, seconds=30)
+        api.add_step(person(name, (x, -1.1), 0, **look), "SIT", seat, seconds=30)
     for first, second, x, y in (("Cleo", "Dev", 2.2, -1.2), ("Eli", "Fay", -4.3, 3.4)):
         pair = (
             person(first, (x, y), 65, **office),
@@ -164,7 +166,7 @@ def lobby(scene: Any) -> tuple[int, int]:
         )
         api.add_line(pair[0], "We could take the stairs.", 3.7)
         api.add_cue(pair[1], "EXPRESSION", 2, 9, expression="SMILE", weight=0.6)
-    person("Gus", (2.5, 3.7), **office)
+    person("Gus", (2.5, 3.7), 0, **office)
     person("Hana", (1.9, 2.1), 170, occasion="CASUAL")
     person("Ivo", (4.7, 1.6), -40, carries="PHONE", **office)
     # Where each walker is when the picture is taken, and the way that they go.

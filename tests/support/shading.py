@@ -2,6 +2,7 @@
 
 import bpy
 import numpy as np
+from instancing import use_cycles
 
 
 class Nodes:
@@ -29,6 +30,15 @@ def material(surface):
     tree = made.node_tree
     tree.links.new(surface(Nodes(tree)), tree.get_output_node("ALL").inputs["Surface"])
     return made
+
+
+def under_a_white_sky(samples):
+    """In Cycles, where a matt surface then shows its own colour."""
+    use_cycles(samples)
+    scene = bpy.context.scene
+    scene.cycles.filter_width = 0.01
+    if tree := scene.world.node_tree:  # which Blender 5 always has
+        tree.nodes["Background"].inputs["Color"].default_value = (1, 1, 1, 1)
 
 
 def glass():

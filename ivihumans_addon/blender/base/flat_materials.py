@@ -59,7 +59,7 @@ def _is_ours(mesh: Any) -> bool:
 
 def _colour(inputs: dict[str, Any]) -> Array:
     """The mean, with any pattern or grey hair."""
-    value = {name: getattr(socket, "default_value", 0) for name, socket in inputs.items()}
+    value = {name: socket.default_value for name, socket in inputs.items()}
     share = value["Pattern Share"] if value.get("Pattern") else value.get("Grey", 0)
     first = np.array(value["Colour"][:3])
     return first + share * (np.array(value.get("Second Colour", first)[:3]) - first)
@@ -88,7 +88,7 @@ def _read(image: Any, side: int) -> Array | None:
     except OSError:
         return None
     size = min(side, bands[0].width), min(side, bands[0].height)
-    return np.dstack([band.resize(size) for band in bands])
+    return np.dstack([np.asarray(band.resize(size)) for band in bands])
 
 
 def _bytes(linear: Array) -> Array:

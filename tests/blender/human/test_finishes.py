@@ -4,13 +4,13 @@ import bpy
 import numpy as np
 import pytest
 from humanoids import humanoid
-from instancing import add_camera, rendered, use_cycles
+from instancing import add_camera, rendered
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.datablocks.states import state_of
 from ivihumans.ivihumans_addon.blender.pipeline.human.materials import finished
 from ivihumans.ivihumans_addon.core.cast.look import Finish
 from rebaking import add_agent, bake
-from shading import glass, material, picture
+from shading import glass, material, picture, under_a_white_sky
 
 pytestmark = pytest.mark.slow
 RED = (0.6, 0.02, 0.02, 1)
@@ -25,8 +25,7 @@ def shot():
 
 def stage():
     add_camera((4, 0, 0.9), (np.pi / 2, 0, np.pi / 2), (48, 64), type="ORTHO", ortho_scale=2)
-    use_cycles(6)
-    bpy.context.scene.cycles.filter_width = 0.01
+    under_a_white_sky(6)
 
 
 def red_character():
@@ -104,6 +103,5 @@ def test_a_finish_keeps_what_is_cut_out(scene, card):
     bpy.ops.mesh.primitive_plane_add()
     bpy.context.object.data.materials.append(finished(make(), Finish.WHITE))
     add_camera((0, 0, 3), (0, 0, 0), (8, 8), type="ORTHO", ortho_scale=2)
-    use_cycles(4)
-    scene.cycles.filter_width = 0.01
+    under_a_white_sky(4)
     assert rendered(1)[..., 3].mean() == pytest.approx(cover, abs=0.05)

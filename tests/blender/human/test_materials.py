@@ -7,31 +7,35 @@ import sys
 import bpy
 import numpy as np
 import pytest
-from instancing import add_camera, rendered, use_cycles
+from instancing import add_camera, rendered
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.flat_materials import flatten_people
 from ivihumans.ivihumans_addon.blender.base.materials import principled_of
 from ivihumans.ivihumans_addon.blender.pipeline.human.materials import material_for
 from ivihumans.ivihumans_addon.core.cast.look import Finish
-from ivihumans.ivihumans_addon.core.cast.shading import Shading, Stuff
+from ivihumans.ivihumans_addon.core.cast.shading import GRAIN, REST, Shading, Stuff
 from ivihumans.ivihumans_addon.core.problems import AuthoringError
 from PIL import Image
 from rebaking import add_agent, bake, human, reopen
+from shading import under_a_white_sky
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Your (work|changes)")]
 BLUE = (0.05, 0.1, 0.4)
 
 
-def card(shading, height=0.0):
-    bpy.ops.mesh.primitive_plane_add(location=(0, 0, height))
-    bpy.context.object.data.materials.append(material_for(shading, Finish.COLOUR))
+def card(shading):
+    bpy.ops.mesh.primitive_plane_add()
+    mesh = bpy.context.object.data
+    mesh.materials.append(material_for(shading, Finish.COLOUR))
+    places = np.ravel([vertex.co for vertex in mesh.vertices])
+    for name in (REST, GRAIN):
+        mesh.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", places)
 
 
 def from_above():
-    """Under an even white sky a matt surface shows its own colour."""
     add_camera((0, 0, 3), (0, 0, 0), (16, 16), type="ORTHO", ortho_scale=2)
-    use_cycles(16)
-    bpy.context.scene.cycles.filter_width = 0.01
+    under_a_white_sky(16)
+    bpy.context.scene.cycles.filter_width = 1
     return rendered(1)
 
 
@@ -60,7 +64,7 @@ def test_pale_hair_has_no_black_patches_with_the_usual_bounces(scene, people_ins
     ana = add_agent(hair="CURLY", hair_colour=(0.5, 0.4, 0.25), detail="FULL")
     bake(seconds=0.1)
     add_camera((0, 4, 1.6), (np.pi / 2, 0, np.pi), (32, 32), type="ORTHO", ortho_scale=0.35)
-    use_cycles(12)
+    under_a_white_sky(12)
     usual = rendered(1)
     scene.cycles.transparent_max_bounces = 128
     hair = next(m for m in human(ana)[1].data.materials if "Hair" in m.name)
@@ -70,7 +74,6 @@ def test_pale_hair_has_no_black_patches_with_the_usual_bounces(scene, people_ins
     unlimited = rendered(1)
     usual, unlimited = (each.reshape(8, 4, 8, 4, 4).mean((1, 3)) for each in (usual, unlimited))
     assert unlimited[..., 3].sum() > 12
-    print("HAIR", np.abs(usual - unlimited).max(), usual[..., 0].sum() / unlimited[..., 0].sum())
     assert np.abs(usual - unlimited).max() < 0.05
 
 
@@ -111,7 +114,7 @@ def test_textures_are_found_again_and_gathered_for_a_farm(scene, own_packs, tmp_
     add_agent()
     bake(method="INSTANCES")
     add_camera((4, 0, 0.9), (np.pi / 2, 0, np.pi / 2), (32, 48), type="ORTHO", ortho_scale=2)
-    use_cycles(2)
+    under_a_white_sky(2)
     expected = rendered(1)
     moved = own_packs.rename(tmp_path / "there")
     with pytest.raises(AuthoringError, match="is missing"):
@@ -144,7 +147,7 @@ def test_an_export_has_the_colours_and_the_cut_out_hair(scene, people_installed,
 
     def shot():
         add_camera((4, 0, 0.9), (np.pi / 2, 0, np.pi / 2), (48, 96), type="ORTHO", ortho_scale=2)
-        use_cycles(4)
+        under_a_white_sky(4)
         return rendered(1).reshape(12, 8, 6, 8, 4).mean((1, 3))
 
     expected, path = shot(), str(api.export(tmp_path / f"walk{ending}"))

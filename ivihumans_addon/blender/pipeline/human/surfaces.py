@@ -86,7 +86,8 @@ def build_surface(shading: Shading, unit_scale: float) -> Any:
     links.new(group.outputs[0], output.inputs[0])
     inputs = {socket.name: socket for socket in group.inputs}
     for name, value in _values(shading, unit_scale).items():
-        if name in inputs and value is not None:
+        # Each change takes Blender time that grows with the materials in the file.
+        if name in inputs and value is not None and value != inputs[name].default_value:
             inputs[name].default_value = (*value, 1) if inputs[name].type == "RGBA" else value
     if shading.tint:
         _follow_instance(inputs["Colour"], *shading.tint, height=640)

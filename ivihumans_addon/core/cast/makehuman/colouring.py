@@ -19,6 +19,10 @@ _AGES = {"young": 20, "middleage": 50, "old": 76}  # years at which each skin ma
 _ANCESTRIES = ("african", "asian", "caucasian")
 
 
+def _faded(colour: Colour, share: float) -> Colour:
+    return mixed(colour, (colour[1], colour[1], colour[1]), share)
+
+
 def _hair_colours(look: Look) -> tuple[Colour, float]:
     """The colour that it had, and the share of it that has gone grey."""
     if "hair_colour" in look.chosen:
@@ -36,7 +40,7 @@ def _hair_colours(look: Look) -> tuple[Colour, float]:
     colour = tinted((red, green, blue), (1.25, 0.72, 0.5)) if ginger else (red, green, blue)
     begins = 36 + 22 * look.throw("greying") + 16 * dyed
     grey = float(np.interp(look.age, (begins, begins + 26), (0, 1)))
-    return mixed(colour, (colour[1],) * 3, 0.75 * grey), grey
+    return _faded(colour, 0.75 * grey), grey
 
 
 def _skin_map(library: Library, look: Look) -> Path | None:
@@ -93,7 +97,7 @@ def eyes(library: Library, look: Look) -> Shading:
     path = maps.get("brownlight") or next(iter(maps.values()), None)
     colour = look.colours[Paint.IRIS]
     if "eye_colour" not in look.chosen:
-        colour = tinted(mixed(colour, (sum(colour) / 3,) * 3, 0.3), (0.72, 0.72, 0.72))
+        colour = tinted(_faded(colour, 0.3), (0.72, 0.72, 0.72))
     turns = np.linspace(0, 2 * np.pi, 90)
     ring = IRISES[0] + 0.62 * IRIS_RADIUS * np.column_stack([np.cos(turns), np.sin(turns)])
     mean = path and mean_colour(path, ring)
