@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ... import palettes
-from ...look import Carries, Detail, Look, Occasion, Top
+from ...look import Carries, Detail, Look, Occasion, Season, Top
 from ...model import Piece
 from ...palettes import Colour, Paint
 from ...shading import Pattern, Shading, Stuff
@@ -121,6 +121,7 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         look.top == Top.JACKET and look.occasion != Occasion.OFFICE,
     )
     casual = {Pattern.CHECK: 0.4 * easy, Pattern.HOOPS: 0.3 * easy * is_woman(look)}
+    cold = look.season == Season.WINTER  # when it is a scarf more often than a tie
     shirt = look.top == Top.SHIRT or look.top == Top.DRESS
 
     slots = {
@@ -128,7 +129,10 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
         Slot.PLAIN: (bare, paint),
         Slot.TRIM: (plain(cloth.stuff, darker), Paint.TRIM),
         Slot.INNER: (patterned(look, "inner", inner, casual), Paint.INNER),
-        Slot.TIE: (patterned(look, "tie", accent, {Pattern.DIAGONAL: 0.7}), Paint.ACCENT),
+        Slot.TIE: (
+            patterned(look, "tie", accent, {Pattern.CHECK if cold else Pattern.DIAGONAL: 0.6}),
+            Paint.ACCENT,
+        ),
         Slot.BUTTON: (plain(Stuff.PLASTIC, _CHALK if shirt else _BLACK), Paint.DARK),
         Slot.LEATHER: (plain(Stuff.LEATHER, colours[Paint.LEATHER]), Paint.LEATHER),
         Slot.METAL: (plain(Stuff.METAL, (0.55, 0.53, 0.5)), Paint.DARK),

@@ -10,7 +10,7 @@ from ....geometry import length, unit, vectors
 from ....motion.signals import ease
 from ....motion.skeleton import INDEX
 from ...generated.surface import blend, both_sides, joined, rounded, sheet, swept
-from ...look import Detail
+from ...look import Detail, maturity
 from ...model import Piece
 from . import polygons
 from .catalogue import TIE, Stock, stock
@@ -108,7 +108,10 @@ def _neck_rings(figure: Figure, profile: Array, dip: float = 0.0) -> tuple[Array
     centre = (neck.min(0) + neck.max(0)) / 2
     ways = vectors(np.sin(around), -np.cos(around), -0.42 * np.cos(around))
     radii = np.ptp(neck, axis=0)[[0, 1, 1]] / 2
-    rise, off = profile.T[..., None, None]
+    # A collar stands higher and looser on a slighter neck.
+    slight = max(figure.look.bust, 1 - maturity(figure.look.age))
+    rise, off = (profile + slight * np.outer(profile[:, 1] > 0.003, (0, 0.005))).T[..., None, None]
+    rise = rise + 0.018 * slight + 0.024 * (1 - maturity(figure.look.age))
     rings = centre + ways * (radii + off) + unit(lean) * (rise - 0.035)
     rings[..., 2] -= dip * ease(np.cos(around), -0.2, 1)
     return rings, figure.beneath(rings.reshape(-1, 3))[1].reshape(*rings.shape[:2], -1)
@@ -152,6 +155,10 @@ def hood(outside: Outside) -> Piece:
     throat, nape = np.exp(-np.abs(around) / 0.22), ease(np.abs(around), 0.35, 1)
     rings[..., 2] -= throat * (0.006 + 0.04 * turn[:, None]) + 0.012 * nape * (1 - turn[:, None])
     rings[..., 1] += 0.026 * nape * np.sqrt(1 - turn[:, None] ** 2) - 0.016 * throat * turn[:, None]
+    chest = Girth.around([outside.piece], figure.axis, figure.neck - 0.15, figure.neck + 0.06)
+    front = chest.place(0 * rings[..., 2], rings[..., 2])[..., 1] + 5 * rings[..., 0] ** 2
+    sunk = np.maximum(rings[..., 1] - front + 0.016 * np.sin(np.pi * turn[:, None]) ** 0.5, 0)
+    rings[..., 1] -= sunk * ease(np.abs(around), 0.5, 0.25)
     across, down = np.linspace(1, -1, 5 if light else 17), turn[::-1, None]
     wide = 0.118 * np.sqrt(1 - 0.96 * down**1.6)
     puff = 0.036 * (np.sqrt(1 - across**2) * np.sqrt(1 - down**3)) ** 0.8
