@@ -92,6 +92,9 @@ def hair_pieces(
     wave = max(drawn("wave", -cut.wave / 2, cut.wave), 0) * (1 - look.ancestry[1])
     points = hairdressing.cut(points, drawn("length", *cut.length), wave)
     thinning, weights = 0.65 * wig.rim, hanging_weights(points)
+    if cut.kind == "long":  # Cutting has squeezed the map's wispy ends into a hem.
+        hem = float(np.percentile(points[:, 2], 3))
+        thinning = np.maximum(thinning, 0.9 * ease(points[:, 2], hem + 0.05, hem))
     if look.hair == Hair.RECEDING:
         growth = wig.near.of(zones(library, look)[skull.landmarks, 0])
         thinning = np.maximum(
