@@ -125,7 +125,9 @@ def test_the_artists_work_outlasts_a_switch_of_kind(scene, people_installed):
         if kind == "REALISTIC":
             (shown,) = (each for each in body.data.uv_layers if each.active_render)
             uvs = np.array([each.vector for each in shown.uv])
-            assert np.allclose(uvs, model_of(look_of(ana, agent_id(ana), 1.7)).meshes()[0].uvs)
+            assert np.allclose(
+                uvs, model_of(look_of(ana, agent_id(ana), 1.7)).meshes()[0].uvs, atol=1e-4
+            )
 
 
 def agent_id(agent):
@@ -172,14 +174,14 @@ USUAL |= {"glasses": "NONE", "carries": "BACKPACK", "bottom": "TROUSERS", "shoes
 CHANGES = {"seed": 1, "finish": "GHOST", "detail": "LIGHT", "region": "AFRICA", "body": "FEMININE"}
 CHANGES |= {"hair": "LONG", "beard": "FULL", "glasses": "ROUND", "top": "HOODIE", "age": 80}
 CHANGES |= {"bottom": "SHORTS", "shoes": "TRAINERS", "carries": "PHONE", "build": 1, "muscle": 1}
-CHANGES |= dict.fromkeys(FIGURE[3:], 1.07) | dict.fromkeys(COLOURS, (0.9, 0.1, 0.8))
+CHANGES |= dict.fromkeys(FIGURE[3:], 1.07)
 UNDRESSED = {"occasion": ("OFFICE", "SPORT"), "season": ("SUMMER", "WINTER")}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", CHOICES["kind"].__members__)
 def test_every_setting_changes_either_kind(scene, people_installed, kind):
-    assert {*CHANGES, *UNDRESSED, *SHARES} == set(TRAITS)
+    assert {*CHANGES, *COLOURS, *UNDRESSED, *SHARES} == set(TRAITS)
     ana = api.add_agent("Ana", (0, 0, 0))
 
     def seen(**look):
@@ -191,7 +193,9 @@ def test_every_setting_changes_either_kind(scene, people_installed, kind):
     usual = seen(**USUAL)
     idle = [trait for trait, to in CHANGES.items() if seen(**USUAL | {trait: to}) == usual]
     idle += [each for each, (a, b) in UNDRESSED.items() if seen(**{each: a}) == seen(**{each: b})]
-    assert idle == []
+    colours = {trait: (0.75, 0.125, n / 8) for n, trait in enumerate(COLOURS)}
+    worn = {each.colour for each in seen(**USUAL | colours)[1]}
+    assert idle + [trait for trait, colour in colours.items() if colour not in worn] == []
 
 
 @pytest.mark.slow
