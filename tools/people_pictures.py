@@ -175,9 +175,9 @@ def lobby(scene: Any) -> tuple[int, int]:
     seconds = 5.0
     for number, ((x, y), degrees) in enumerate(walkers):
         way = Vector((math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))))
-        look = {"occasion": "CASUAL"} if number % 3 == 1 else office
+        look = {"occasion": "CASUAL"} if number % 3 == 1 else dict(office)
         look |= {"body": "MASCULINE" if number % 2 == 0 else "FEMININE"}
-        look |= {"top": "SUIT", "beard": "NONE"} if number == 0 else {}
+        look |= {"top": "SUIT", "beard": "NONE"} if number in (0, 2) else {}
         walker = person(f"Walker {number}", Vector((x, y)) - 2.0 * way, degrees, **look)
         goal = api.add_key_location(f"Goal {number}", (*(Vector((x, y)) + 2.2 * way), 0))
         api.add_cue(walker, "EXPRESSION", 0, 9, expression="SMILE", weight=0.35)
@@ -193,7 +193,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pictures", nargs="*", default=list(scenes))
     parser.add_argument("--scale", type=float, default=1.0)
-    parser.add_argument("--samples", type=int, default=24)
+    parser.add_argument("--samples", type=int, default=16)
     parser.add_argument("--folder", type=Path, default=IMAGES)
     options = parser.parse_args()
     ivihumans.register()
