@@ -22,7 +22,7 @@ class Played(NamedTuple):
     """A row for each person."""
 
     characters: list[Any]
-    varied: Array  # bool: false for the first to be given a character, who shows it as it was made
+    varied: Array  # bool: false for the one person who shows a character as it was made
     sizes: Array  # factors on the character's own size
     heights: Array  # metres; 0 where it is not measured
     widths: Array  # shares of the height

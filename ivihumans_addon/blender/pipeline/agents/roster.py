@@ -190,8 +190,11 @@ def casts(scene: bpy.types.Scene) -> list[Cast]:
         else:
             points, position = None, position_of(obj, scale)[None]
             ids = np.array([object_id], np.int64)
-        parts = played(scene, obj, ids, points, shown)
-        result.append(Cast(obj, ids, position, heading, points, parts))
+        result.append(Cast(obj, ids, position, heading, points))
+    # By id, single agents first, since the order of objects must not change a take.
+    for row in sorted(range(len(result)), key=lambda row: result[row].ids[:1].tolist()):
+        cast = result[row]
+        result[row] = cast._replace(played=played(scene, cast.source, cast.ids, cast.points, shown))
     return result
 
 
