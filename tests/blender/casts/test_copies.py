@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 import sets
 from cast_folder import JEANS, SHIRT, SKIN, atlas, dressed
+from footfalls import take_for
 from humanoids import humanoid
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.base.datablocks.states import state_of
 from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.core.srgb import to_linear
+from paces import walk
 from PIL import Image
 
 COUNT, WIDE = 6, 100  # people, and pixels for each
@@ -129,3 +131,23 @@ def test_a_cast_may_be_any_collection_and_gives_children_their_own(scene):
     assert small.any() and [m.character == child for m in members(scene)] == small.tolist()
     api.set_share(adults[0], 0)
     assert {member.character for member in members(scene)} == {adults[1], child}
+
+
+@pytest.mark.slow
+def test_a_new_bake_follows_the_seed_and_the_switch(scene, tmp_path):
+    rig = dressed(atlas(tmp_path / "atlas.png"))
+    agents = [api.add_agent(f"A{n}", (n, 0, 0), rig=rig) for n in range(2)]
+    take = take_for(agents, [walk(0.2)] * 2)
+
+    def baked():
+        api.bake(take)
+        (skin,) = api.baked_rig(agents[1]).children
+        return skin["ivihumans_top"][:], skin.matrix_world.to_scale().x, skin.active_material
+
+    api.vary_copies(agents[1], recoloured=1)
+    colour, size, _ = baked()
+    api.set_look(agents[1], seed=5)
+    again = baked()
+    assert again[0] != colour and again[1] != size
+    api.vary_copies(agents[1], False)
+    assert baked()[1:] == (pytest.approx(1), rig.children[0].active_material)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ....core.cast.look import Carries, Look
@@ -26,7 +27,7 @@ from ..speech.settings import speech_settings
 from .characters import is_carried, obey
 from .clips import ClipLibrary
 from .cues import ReadCue
-from .players import Player
+from .players import Player, record_of
 
 _ALWAYS = {"start": -1e4, "duration": 1e9, "priority": -100}
 
@@ -92,7 +93,10 @@ def perform(
     if foreign:
         curves += keyer.unconstrained(rig.constraints, OBJECT_GROUP)
     growth = fit.scale / (scale_of(rig) * keyer.unit_scale)
-    if abs(growth - 1) > 1e-5:
+    # A copy that the last bake scaled would otherwise stay at that size.
+    last = record_of(bpy.context.scene, member.agent.id) if rig != player.character else None
+    was_scaled = last and last.rig.delta_scale[:] != tuple(value_before(last.rig, "delta_scale"))
+    if abs(growth - 1) > 1e-5 or (foreign and was_scaled):
         grown = growth * np.array(value_before(rig, "delta_scale"))
         curves += keyer.constants("delta_scale", OBJECT_GROUP, *grown)
     performance = Performance(
