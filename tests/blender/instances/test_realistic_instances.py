@@ -69,7 +69,7 @@ def test_only_the_largest_few_get_the_heaviest_mesh(row):
     row.camera.location.x = -20
     row.camera.rotation_euler.z = -1.3
     try:
-        row.ivihumans_instances.most_full = 8 * 2
+        row.ivihumans_instances.most_full = 25 * 2 - 1
         assert [len(shown(1)[n][1]) == heavy for n in range(COUNT)] == [True, True, False, False]
     finally:
         row.ivihumans_instances.property_unset("most_full")

@@ -74,7 +74,7 @@ class InstanceSettings(PropertyGroup):
         500,
     )
     variety: number(
-        "Variety", "How many looks instances share. Each adds about 2 MB to the file", 32, 1, 200
+        "Variety", "How many looks instances share. Each adds 2 MB, or 10 if realistic", 32, 1, 200
     )
     full_above: number(
         "Taller Than",

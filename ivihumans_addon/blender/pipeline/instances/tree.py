@@ -16,7 +16,7 @@ INFLUENCE = "ivihumans_bone_{}"  # on a full mesh: a bone's number, plus half it
 FAR_SHARE = 1 / 3  # of the size above which people are full: below it they are coarse
 # A realistic person's full mesh is so heavy that only some get it: those this many times that
 # size, and at most this share of the full ones. For the rest, the light mesh bends in its place.
-NEAR_TIMES, _NEAR_SHARE = 2, 1 / 8
+NEAR_TIMES, _NEAR_SHARE = 2, 1 / 25
 _INSTANT = 0.01  # seconds over which the limbs' velocity is taken
 _BUNCH = 16  # Joining instances costs the square of their number, so they are joined in bunches.
 
