@@ -14,8 +14,6 @@ SOURCE = "ivihumans_source"  # that agent's object, which is followed through an
 ORIGINAL = "ivihumans_original"  # the author's object that it is a copy of
 LOOK = "ivihumans_look_digest"  # on a built-in human: of all that it was made from
 
-WORN = ("ivihumans_top", "ivihumans_bottom")  # on a character's copy: its clothes' colours
-
 UNWATCHED = "ivihumans_unwatched"  # attributes or nodes that the add-on sets between bakes
 PAINTS = "ivihumans_paints"  # on a mesh, as JSON: what each material slot stands for
 IDS = "ivihumans_ids"  # on a crowd's mesh: the int64 id of each point

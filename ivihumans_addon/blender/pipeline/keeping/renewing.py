@@ -6,13 +6,14 @@ from typing import Any
 
 import bpy
 
+from ....core.cast.shading import TINTS
 from ...base.datablocks.aside import ASIDE, FOR_GOOD, bake_collection, shelve, unshelve
 from ...base.datablocks.merging import merge
 from ...base.datablocks.replacing import SHARED, discard, discard_unused, held_by, successor
 from ...base.datablocks.states import AS_MADE, as_made, record, state_of
 from ...base.keyframes.layering import bare
 from ...base.objects import in_scene
-from ...base.stamps import AGENT, BAKED, LOOK, ORIGINAL, ROLE, SOURCE, WORN, put
+from ...base.stamps import AGENT, BAKED, LOOK, ORIGINAL, ROLE, SOURCE, put
 from .bones import reproportion
 from .infer_records import guess_records
 from .ledger import HUMAN, data_of, enlist, key_of, made, record_made, release
@@ -113,7 +114,7 @@ def _update(new: Any, old: Any, standing: dict[Any, Any], successors: dict[Any, 
         merge(source, kept, base, resolve)
         # Names stay, as a Cryptomatte or a script finds things by them.
         record(kept, as_made(source) | {"name": base.get("name")})
-    for mark in {ROLE, AGENT, SOURCE, LOOK, *WORN} & set(new.keys()):
+    for mark in {ROLE, AGENT, SOURCE, LOOK, *TINTS} & set(new.keys()):
         old[mark] = new[mark]
 
 
