@@ -15,7 +15,7 @@ from sets import fresh_scene
 from .figure import Figure
 
 PEOPLE, SECONDS = 20, 30
-MOST_PEOPLE, FRAMES = 500, 4
+MOST_PEOPLE, FRAMES = 500, 300
 
 
 def run() -> Iterator[Figure]:
