@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from time import process_time
+from time import perf_counter
 from typing import Any
 
 import bpy
@@ -54,10 +54,10 @@ def _build(realistic: int, light: int) -> tuple[float, ...]:
     set_look(
         source, kind="REALISTIC" if realistic else "GENERATED", detail="LIGHT" if light else "FULL"
     )
-    times = [process_time()]
+    times = [perf_counter()]
     for number in range(PEOPLE):
         build_look(f"Person {number}", look_of(source, number), scene.collection, 1.0)
-        times.append(process_time())
+        times.append(perf_counter())
     faces = sum(len(mesh.polygons) for mesh in bpy.data.meshes)
     with tempfile.TemporaryDirectory() as folder:
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/people.blend", compress=False)
@@ -68,7 +68,7 @@ def _build(realistic: int, light: int) -> tuple[float, ...]:
 def _bake_hundred() -> tuple[float, ...]:
     os.environ[VARIABLE] = str(DATA)
     _, take = busy_hall(PEOPLE, 30)
-    start = process_time()
+    start = perf_counter()
     bake(bpy.context, take, method="RIGS")
-    seconds, images = process_time() - start, bpy.data.images
+    seconds, images = perf_counter() - start, bpy.data.images
     return seconds, len(images), len({image.filepath for image in images})
