@@ -84,7 +84,7 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
                 scales = not character or own.match_height
                 roles.append(Role(character, outfit.look(traits), scales, [], []))
             scale = sizes[row] * (heights[row] / outfit.height if roles[body].scales else 1)
-            for seat in seats.graded(int(columns[row]), scale):
+            for seat in seats.graded(int(columns[row]), float(scale)):
                 if (key := (looks, outfit, moves, seat)) not in known:
                     known[key] = len(roles[body].models)
                     roles[body].models.append(_model(listed[row], outfit))

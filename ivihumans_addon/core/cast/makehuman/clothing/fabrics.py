@@ -45,7 +45,7 @@ def hat_cloth(look: Look, hat: Hat) -> Shading:
     if hat == Hat.HARD_HAT:
         return plain(Stuff.PLASTIC, pick(look, "helmet", {_CHALK: 2, (0.75, 0.52, 0.03): 1}))
     if hat == Hat.FELT:
-        return plain(Stuff.WOOL, palettes.tinted(look.colours[Paint.TOP], (0.4,) * 3))
+        return plain(Stuff.WOOL, palettes.tinted(look.colours[Paint.TOP], (0.4, 0.4, 0.4)))
     return plain(Stuff.KNIT if hat == Hat.BEANIE else Stuff.CLOTH, look.colours[Paint.ACCENT])
 
 
