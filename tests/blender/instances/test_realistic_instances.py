@@ -35,7 +35,7 @@ def row(test_data):
         bake_instances([walk(1, heading=-np.pi / 2, at=(n, 0)) for n in range(COUNT)])
         size = PIXELS // 2 * COUNT, PIXELS
         add_camera(((COUNT - 1) / 2, -10, 0.9), size=size, type="ORTHO", ortho_scale=COUNT)
-        use_cycles(12)
+        use_cycles(32)
         yield scene
 
 

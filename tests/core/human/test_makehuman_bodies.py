@@ -236,7 +236,8 @@ def test_without_the_face_units_a_face_is_still(test_data):
 
 
 def test_another_packs_hair_is_known_by_its_length(library, test_data, tmp_path):
-    folder = shutil.copytree(test_data / "makehuman/system_assets/hair/long01", tmp_path / "hair/x")
+    source = test_data / "makehuman/system_assets/hair/long01"
+    folder = shutil.copytree(source, tmp_path / "hair/x", copy_function=shutil.copyfile)
     text = (folder / "long01.mhclo").read_text(encoding="utf-8")
     (folder / "long01.mhclo").unlink()
     (folder / "Zoë.mhclo").write_text(text.replace("tag Long", ""), encoding="utf-8")
