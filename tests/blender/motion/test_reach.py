@@ -32,11 +32,12 @@ def skin_of(rig):
 @pytest.mark.parametrize("file", HIGHEST)
 def test_a_hand_is_on_its_goal_and_the_toes_on_the_floor(scene, test_data, file):
     agents = add_agents(4, import_character(test_data / "characters" / file))
-    goals = np.array([(0.8, 0.3, z) for z in (0.03, 0.1, 0.9, HIGHEST[file])])
+    goals = np.array([(0.8, 0.3 + 4 * n, z) for n, z in enumerate((0.03, 0.1, 0.9, HIGHEST[file]))])
     sides = ["left", "right"] * 2
     for agent, goal, side in zip(agents, goals, sides, strict=True):
         api.add_cue(agent, "REACH", 1.5, target=goal, hand=side)
-    assert not baking.bake(bpy.context, take_for(agents, [walk(4)] * 4)).notes
+    take = take_for(agents, [walk(4, at=(0, 4 * n)) for n in range(4)])
+    assert not baking.bake(bpy.context, take).notes
     scene.frame_set(61)
     for agent, goal, side in zip(agents, goals, sides, strict=True):
         skin = skin_of(rig := api.baked_rig(agent))
