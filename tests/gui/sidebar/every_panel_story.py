@@ -1,5 +1,7 @@
 """Every panel is drawn, open, in a scene that gives it something to show."""
 
+import os
+
 import bpy
 import numpy as np
 from ivihumans import api
@@ -65,6 +67,9 @@ def story(window):
         window.area.tag_redraw()
         yield from window.settle()
     yield from window.call(ops.map_bones)
+    os.environ["IVIHUMANS_PACKS"] = os.environ["PEOPLE"]
+    window.area.tag_redraw()
+    yield from window.settle()
     with window.context():
         bpy.ops.wm.call_panel(name="IVIHUMANS_PT_overlays")
     yield from window.settle()
