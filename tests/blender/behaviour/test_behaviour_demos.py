@@ -1,6 +1,5 @@
 from collections import Counter
 
-import bpy
 import numpy as np
 import pytest
 from diner_audit import audit, footprints
@@ -23,12 +22,11 @@ def test_the_diners_film_shows_a_whole_visit_and_a_dropped_plate(scene):
     assert not problems(take)
 
 
-# Each version of Blender takes its own seeds.
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2] if bpy.app.version < (5, 0) else [3, 4])
-def test_ten_minutes_in_the_diner(scene, seed):
+def test_ten_minutes_in_the_diner(scene):
+    """The benchmark `diner` runs fifty seeds."""
     demos.build("diner")
-    take = api.simulate(600, seed)
+    take = api.simulate(600, 1)
     assert not any(audit(take, footprints()).values()), audit(take, footprints())
     counts = Counter(event.kind for event in take.events)
     assert counts["ate"] >= 15 and counts["left"] >= 15

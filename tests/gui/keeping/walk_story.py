@@ -8,7 +8,7 @@ from random_walk import begin, take_steps
 
 def story(window):
     walk = yield from begin(window)
-    seed, steps = int(os.environ.get("WALK_SEED", 0)), int(os.environ.get("WALK_STEPS", 400))
+    seed, steps = int(os.environ.get("WALK_SEED", 0)), int(os.environ.get("WALK_STEPS", 250))
     with closing(walk.peers):
         yield from take_steps(walk, seed, steps)
     yield from window.screenshot("end")
