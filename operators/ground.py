@@ -96,8 +96,9 @@ class IVIHUMANS_OT_build_network(Command):
 
     def run(self, context: bpy.types.Context) -> str:
         scene_ground(context.scene).reading(context, afresh=True)
+        built = build_with_progress(context)
         settings_of(context.scene).overlays.network = True
-        return build_with_progress(context).summary
+        return built.summary
 
 
 @after_compiling

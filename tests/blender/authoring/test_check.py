@@ -86,6 +86,18 @@ def test_it_changes_nothing_not_even_a_pose_that_is_not_keyed(scene):
     assert everything(scene) == before
 
 
+@pytest.mark.slow
+def test_it_does_not_take_in_a_bake_that_the_scene_does_not_list(scene):
+    """As one that was appended."""
+    sound_scene()
+    api.bake(api.simulate(1))
+    scene.ivihumans_bake.baked.clear()
+    scene.ivihumans_bake.made.clear()
+    before = everything(scene)
+    bpy.ops.ivihumans.check_scene()
+    assert everything(scene) == before
+
+
 def test_an_untouched_scene_is_told_what_it_lacks_and_stays_untouched(scene):
     bpy.ops.ivihumans.check_scene()
     ground, nobody, camera = (row.message for row in last_check(scene))

@@ -239,9 +239,9 @@ def _see_through(walk, name, was_running):
     def is_going():
         return walk.running().count(name) > was_running.count(name)
 
+    if not is_going() and name != "simulate":
+        yield from _confirm(walk, is_going)
     if not is_going():
-        if name != "simulate":
-            yield from _confirm(walk)
         return name != "simulate"
     if name in _LASTING:
         for key in ("RIGHT_ARROW", "W", "RIGHT_ARROW") if "guide" in name else ():
@@ -272,15 +272,15 @@ def _see_through(walk, name, was_running):
     return True
 
 
-def _confirm(walk):
+def _confirm(walk, is_going):
     """A dialog may open with a field under the mouse, which Enter begins to edit."""
     answers, (x, y) = walk.watch.results, walk.window.mouse
     yield from _tap(walk, "RET")
-    if walk.watch.results == answers:
+    if walk.watch.results == answers and not is_going():
         yield from _tap(walk, "RET")
         yield from walk.window.move((x, y + 200))
         yield from _tap(walk, "RET")
-    if walk.watch.results == answers:
+    if walk.watch.results == answers and not is_going():
         walk.fault("Enter did not confirm its dialog")
         yield from _tap(walk, "ESC")
 

@@ -95,14 +95,20 @@ class Bake:
         agents: Iterable[Any] | None = None,
         method: str | None = None,
         ids: Collection[int] | None = None,
+        *,
+        trial: bool = False,
     ) -> None:
-        """With `ids`, only those agents get rigs anew, and the crowd bakes stay as they are."""
+        """With `ids`, only those agents get rigs anew, and the crowd bakes stay as they are.
+
+        A `trial` is only made, for its notes and refusals, and takes in no appended or older bake.
+        """
         self.context, self.scene, self.take = context, context.scene, take
         claim(self.scene)
         if context.mode == "EDIT_ARMATURE":
             raise AuthoringError("An armature is in Edit Mode. Leave it, then bake.")
         require_unit_scale(self.scene, take)
-        recall_bake(self.scene)
+        if not trial:
+            recall_bake(self.scene)
         self.timeline = now = take_timeline(self.scene, take)
         self.frame_count = max(1, round(take.seconds * now.fps))
         per_frame = math.ceil(_SAMPLE_RATE / now.fps)

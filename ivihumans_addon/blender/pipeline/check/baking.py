@@ -48,7 +48,7 @@ def check_bake(context: Any) -> None:
             doubt(notice)
         if notice := unseen_notice(scene, take):
             doubt(notice)
-        bake = Bake(context, take)
+        bake = Bake(context, take, trial=True)
         for note in bake.notes:
             doubt(note)
         if bake.instanced:
