@@ -25,6 +25,8 @@ _INPUTS = {
     "import_board": "board.png",
     "open_recording": "hello.wav",
 }
+# A bake begins, as a save does, by storing the id that a duplicate has had all along.
+_SETTLING = ("ivihumans.agent.id was", "ivihumans.agent.id_holder was")
 _REMOVING = ("remove", "clear", "build", "import", "adjust", "leave", "join")
 
 
@@ -51,7 +53,7 @@ def press_one(walk, name=None):
         return
     after = walk.authoring(by_identity)
     if "CANCELLED" in result and walk.done[name] == finished:
-        walk.compare(before, after, "Refusing")
+        walk.compare(before, after, "Refusing", _SETTLING if "bake" in name else ())
     elif not current_visit():
         _check_others(walk, name, home, before, after)
     if name == "load_demo":  # which is too large to go on with
