@@ -50,14 +50,7 @@ class Piece:
         )
 
     def normals(self) -> Array:
-        """(n, 3) the sum of the normals of the faces round each point, weighted by their areas."""
-        ends = np.cumsum(self.sizes)
-        following = np.arange(1, len(self.corners) + 1)
-        following[ends - 1] -= self.sizes
-        places = self.points[self.corners]
-        faces = np.add.reduceat(np.cross(places, places[following]), ends - self.sizes)
-        columns = np.repeat(faces, self.sizes, axis=0).T
-        return np.column_stack([np.bincount(self.corners, c, len(self.points)) for c in columns])
+        return summed_normals(self.points, self.corners, self.sizes)
 
     def triangles(self) -> tuple[Array, Array]:
         """(t, 3) indices into `corners`, as a fan for each face, and (t,) the face of each."""
@@ -85,6 +78,17 @@ class BodyModel:
         return [merged("Body", still), *([merged("Face", moving)] if moving else [])]
 
 
+def summed_normals(points: Array, corners: Array, sizes: Array) -> Array:
+    """(n, 3) the sum of the normals of the faces round each point, weighted by their areas."""
+    ends = np.cumsum(sizes)
+    following = np.arange(1, len(corners) + 1)
+    following[ends - 1] -= sizes
+    places = points[corners]
+    faces = np.add.reduceat(np.cross(places, places[following]), ends - sizes)
+    columns = np.repeat(faces, sizes, axis=0).T
+    return np.column_stack([np.bincount(corners, c, len(points)) for c in columns])
+
+
 def seam_normals(first: Piece, second: Piece) -> tuple[Array, Array] | None:
     """(n, 3) for each: the normals that the points which they share would have in one mesh.
 
@@ -104,7 +108,7 @@ def _normals_at(piece: Piece, points: Array) -> Array:
     starts = np.cumsum(piece.sizes) - piece.sizes
     near = np.logical_or.reduceat(np.isin(piece.corners, points), starts)
     corners = piece.corners[np.repeat(near, piece.sizes)]
-    return replace(piece, corners=corners, sizes=piece.sizes[near]).normals()[points]
+    return summed_normals(piece.points, corners, piece.sizes[near])[points]
 
 
 def merged(name: str, pieces: Sequence[Piece]) -> Piece:

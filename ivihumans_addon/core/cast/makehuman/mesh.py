@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import unit
+from ..model import summed_normals
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +61,7 @@ class Mesh:
 
     def normals(self, points: Array) -> Array:
         """(n, 3) unit normals, were the mesh at these points."""
-        here = points[self.corners]
-        areas = np.add.reduceat(np.cross(here, here[self.following]), self.starts)
-        return unit(summed(self.corners, np.repeat(areas, self.sizes, 0), len(points)))
+        return unit(summed_normals(points, self.corners, self.sizes))
 
 
 def summed(rows: Array, values: Array, count: int) -> Array:
