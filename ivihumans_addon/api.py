@@ -97,7 +97,14 @@ from .blender.pipeline.ground.authoring import (
 )
 from .blender.pipeline.human.building import set_look, use_installed_packs
 from .blender.pipeline.minds.reports import export_attention, mind_at, observed_at
-from .blender.pipeline.packs import get_people, install_pack, missing_packs, packs, uninstall_pack
+from .blender.pipeline.packs import (
+    get_packs,
+    get_people,
+    install_pack,
+    missing_packs,
+    packs,
+    uninstall_pack,
+)
 from .blender.pipeline.runs.authoring import set_pre_roll, simulate, simulate_from, stored_take
 from .blender.pipeline.runs.choosing import (
     keep_take,

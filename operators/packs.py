@@ -1,4 +1,4 @@
-"""Get People, Install from File, and removing a pack. Each says first what it will do."""
+"""Getting, installing and removing packs of any kind. Each says first what it will do."""
 
 import textwrap
 from pathlib import Path
@@ -17,6 +17,7 @@ from ..ivihumans_addon.blender.pipeline.packs import (
     packs,
     uninstall_pack,
 )
+from ..ivihumans_addon.core.packs.kinds import kind_of
 from ..ivihumans_addon.core.packs.pack import Pack, megabytes
 from ..ivihumans_addon.core.problems import AuthoringError
 from .background import LastingCommand, job_in_progress
@@ -41,6 +42,15 @@ def _describe(layout: Any, pack: Pack, remark: str) -> None:
             _lines(box, text)
 
 
+def _noun() -> Any:
+    return StringProperty(
+        name="Kind",
+        description="What the packs hold",
+        default="people",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+
 class _Installing(LastingCommand):
     kind = KIND
 
@@ -55,38 +65,46 @@ class _Installing(LastingCommand):
             self.layout.prop(self, "shared")
 
 
-class IVIHUMANS_OT_get_people(_Installing):
-    """Download realistic people from MakeHuman's makers. It first shows their size and licence"""
+class GetPacks(_Installing):
+    """Subclasses give their kind's `noun`, and are named ivihumans.get_NOUN."""
 
-    bl_idname = "ivihumans.get_people"
-    bl_label = "Get People"
+    noun = ""
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        if not missing_packs():
-            cls.poll_message_set("The people are installed")
+        if not missing_packs(cls.noun):
+            cls.poll_message_set(f"The {cls.noun} are installed")
             return False
         return super().poll(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         self._asks = not (bpy.app.online_access or bpy.app.online_access_override)
-        left = sum(max(pack.size - fetched_bytes(pack), 0) for pack in missing_packs())
+        missing = missing_packs(self.noun)
+        left = sum(max(pack.size - fetched_bytes(pack, self.noun), 0) for pack in missing)
         return context.window_manager.invoke_props_dialog(
             self, width=_WIDTH, confirm_text=f"Download {megabytes(left)}"
         )
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
-        _lines(layout, "Realistic people, built from MakeHuman's data.")
-        for pack in missing_packs():
+        _lines(layout, kind_of(self.noun).about)
+        for pack in missing_packs(self.noun):
             _describe(layout, pack, f"From: {pack.addresses[0].split('/')[2]}")
-        _lines(layout, "CC0 allows any use, also commercial and uncredited.")
+        _lines(layout, kind_of(self.noun).terms)
         self.draw_place()
         if self._asks:
             layout.prop(context.preferences.system, "use_online_access")
 
     def start(self, context: bpy.types.Context) -> Installation:
-        return Installation([], self.shared)
+        return Installation([], self.shared, self.noun)
+
+
+class IVIHUMANS_OT_get_people(GetPacks):
+    """Download realistic people from MakeHuman's makers. It first shows their size and licence"""
+
+    bl_idname = "ivihumans.get_people"
+    bl_label = "Get People"
+    noun = "people"
 
 
 class IVIHUMANS_OT_install_packs(_Installing):
@@ -97,10 +115,11 @@ class IVIHUMANS_OT_install_packs(_Installing):
     bl_options = {"INTERNAL"}
 
     paths: StringProperty(name="Files", description="The zips, one to a line", options={"HIDDEN"})
+    noun: _noun()
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         try:
-            self._packs = [pack_in(path) for path in self._zips()]
+            self._packs = [pack_in(path, self.noun) for path in self._zips()]
         except AuthoringError as error:
             return self.refuse(error)
         return context.window_manager.invoke_props_dialog(
@@ -108,21 +127,21 @@ class IVIHUMANS_OT_install_packs(_Installing):
         )
 
     def draw(self, context: bpy.types.Context) -> None:
-        installed = {pack.name for pack in packs()}
+        installed = {pack.name for pack in packs(self.noun)}
         for pack in self._packs:
             remark = "It replaces the installed pack." if pack.name in installed else ""
             _describe(self.layout, pack, remark)
         self.draw_place()
 
     def start(self, context: bpy.types.Context) -> Installation:
-        return Installation(self._zips(), self.shared)
+        return Installation(self._zips(), self.shared, self.noun)
 
     def _zips(self) -> list[Path]:
         return [file_at(line) for line in self.paths.split("\n")]
 
 
 class IVIHUMANS_OT_install_from_file(FileCommand):
-    """Install MakeHuman asset packs, or MPFB's bodies, from zips. It first shows their licences"""
+    """Install packs from zips that you have downloaded. It first shows their licences"""
 
     bl_idname = "ivihumans.install_from_file"
     bl_label = "Install from File"
@@ -134,6 +153,7 @@ class IVIHUMANS_OT_install_from_file(FileCommand):
         type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}
     )
     filter_glob: StringProperty(default="*.zip", options={"HIDDEN"})
+    noun: _noun()
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -144,10 +164,10 @@ class IVIHUMANS_OT_install_from_file(FileCommand):
         first = file_at(self.filepath)
         paths = [first.parent / each.name for each in self.files if each.name] or [first]
         for path in paths:
-            pack_in(path)
+            pack_in(path, self.noun)
         how = "INVOKE_DEFAULT" if self.options.is_invoke else "EXEC_DEFAULT"
         operators: Any = bpy.ops
-        operators.ivihumans.install_packs(how, paths="\n".join(map(str, paths)))
+        operators.ivihumans.install_packs(how, paths="\n".join(map(str, paths)), noun=self.noun)
 
 
 class IVIHUMANS_OT_uninstall_pack(Command):
@@ -159,9 +179,10 @@ class IVIHUMANS_OT_uninstall_pack(Command):
     stores = False
 
     name: StringProperty(name="Name", description="The pack's name", options={"HIDDEN"})
+    noun: _noun()
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        pack = next((each for each in packs() if each.name == self.name), None)
+        pack = next((each for each in packs(self.noun) if each.name == self.name), None)
         if not (pack and pack.folder):  # a part of a download
             return self.execute(context)
         whose = "your" if pack.folder.is_relative_to(stores()[0]) else "the whole studio's"
@@ -175,4 +196,4 @@ class IVIHUMANS_OT_uninstall_pack(Command):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        uninstall_pack(self.name)
+        uninstall_pack(self.name, self.noun)

@@ -1,4 +1,4 @@
-"""Agents > Packs, and the add-on's preferences, which show the same."""
+"""Agents > Packs, and the add-on's preferences, which show every kind."""
 
 import os
 from typing import Any
@@ -9,39 +9,42 @@ from bpy.props import StringProperty
 from ..ivihumans_addon.blender.base.packs import VARIABLE, shared_store
 from ..ivihumans_addon.blender.base.user_folder import ROOT_PACKAGE
 from ..ivihumans_addon.blender.pipeline.packs import fetched_bytes, missing_packs, packs
+from ..ivihumans_addon.core.packs.kinds import kinds
 from ..ivihumans_addon.core.packs.pack import Pack, megabytes
 from ..operators.packs import KIND
 from .base import FoldedPanel, paragraph
 from .jobs import draw_job
 
 
-def _draw_packs(layout: Any, context: Any) -> None:
+def draw_packs(layout: Any, context: Any, kind: str) -> None:
+    """The packs of a kind, such as "people", with the buttons that get and remove them."""
     if (shared := shared_store()) and not os.path.isdir(shared):  # noqa: PTH112, as it never raises
         paragraph(layout, context, f"The Shared Folder '{shared}' is not there.", "ERROR")
-    missing = missing_packs()
+    missing = missing_packs(kind)
     for pack in missing:
-        have = fetched_bytes(pack)
+        have = fetched_bytes(pack, kind)
         text = f"{megabytes(have)} of {megabytes(pack.size)} so far" if have else "Missing"
-        _draw_pack(layout, context, pack, "IMPORT", text, removable=have > 0)
-    for pack in packs():
+        _draw_pack(layout, context, kind, pack, "IMPORT", text, removable=have > 0)
+    for pack in packs(kind):
         size = f", {megabytes(pack.size)}" if pack.size else ""
         text = f"Licence: {pack.licence}{size}. Credit: {pack.credit}"
-        _draw_pack(layout, context, pack, "CHECKMARK", text, removable=pack.size > 0)
+        _draw_pack(layout, context, kind, pack, "CHECKMARK", text, removable=pack.size > 0)
     if not draw_job(layout, context, KIND):
         column = layout.column(align=True)
         if missing:
-            column.operator("ivihumans.get_people", icon="INTERNET")
-        column.operator("ivihumans.install_from_file", icon="FILEBROWSER")
+            column.operator(f"ivihumans.get_{kind}", icon="INTERNET")
+        column.operator("ivihumans.install_from_file", icon="FILEBROWSER").noun = kind
 
 
 def _draw_pack(
-    layout: Any, context: Any, pack: Pack, icon: str, text: str, removable: bool
+    layout: Any, context: Any, kind: str, pack: Pack, icon: str, text: str, removable: bool
 ) -> None:
     column = layout.box().column(align=True)
     row = column.row()
     row.label(text=pack.title, icon=icon, translate=False)
     if removable:
-        row.operator("ivihumans.uninstall_pack", text="", icon="X", emboss=False).name = pack.name
+        button = row.operator("ivihumans.uninstall_pack", text="", icon="X", emboss=False)
+        button.name, button.noun = pack.name, kind
     paragraph(column, context, text)
 
 
@@ -51,7 +54,7 @@ class IVIHUMANS_PT_packs(FoldedPanel):
     bl_order = 90
 
     def draw(self, context: bpy.types.Context) -> None:
-        _draw_packs(self.layout, context)
+        draw_packs(self.layout, context, "people")
 
 
 def _make_absolute(preferences: Any, _context: Any) -> None:
@@ -76,4 +79,6 @@ class IVIHUMANS_Preferences(bpy.types.AddonPreferences):
             paragraph(layout, context, f"Packs are in '{only}', as {VARIABLE} says.", "INFO")
         else:
             layout.prop(self, "shared_folder")
-        _draw_packs(layout, context)
+        for kind in kinds():
+            layout.label(text=kind.title())
+            draw_packs(layout, context, kind)

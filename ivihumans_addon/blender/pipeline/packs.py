@@ -10,7 +10,7 @@ import bpy
 from ...core.files import make_writable
 from ...core.packs.archive import opened
 from ...core.packs.downloading import Unreachable
-from ...core.packs.makehuman import MAKEHUMAN
+from ...core.packs.kinds import kind_of
 from ...core.packs.pack import Pack
 from ...core.packs.store import Progress, Store, pack_at
 from ...core.problems import AuthoringError
@@ -20,62 +20,71 @@ from ..base.packs import installed_folders, stores
 from ..base.relative_paths import file_at
 from ..base.second_blender import report
 
-OFFLINE = "Get People needs Allow Online Access, in Preferences > System > Network."
+OFFLINE = "Downloading needs Allow Online Access, in Preferences > System > Network."
 
 
-def packs() -> list[Pack]:
-    """The installed packs."""
-    return [pack_at(folder, MAKEHUMAN) for folder in installed_folders(MAKEHUMAN.name)]
+def packs(kind: str = "people") -> list[Pack]:
+    """The installed packs of a kind: "people", "motions" or "voices"."""
+    return [pack_at(folder, kind_of(kind)) for folder in installed_folders(kind_of(kind).name)]
 
 
-def missing_packs() -> list[Pack]:
-    """What `get_people` would download."""
-    names = {folder.name for folder in installed_folders(MAKEHUMAN.name)}
-    return [pack for pack in MAKEHUMAN.offered if pack.name not in names]
+def missing_packs(kind: str = "people") -> list[Pack]:
+    """What `get_packs` would download."""
+    names = {folder.name for folder in installed_folders(kind_of(kind).name)}
+    return [pack for pack in kind_of(kind).offered if pack.name not in names]
 
 
-def get_people(shared: bool = False, progress: Callable[[float], object] | None = None) -> None:
-    """Download MakeHuman's missing packs from their makers. It needs Blender's online access.
+def get_packs(
+    kind: str = "people", shared: bool = False, progress: Callable[[float], object] | None = None
+) -> None:
+    """Download the missing packs of a kind from their makers. It needs Blender's online access.
 
     A download that was cut off goes on. `shared` installs in the studio's Shared Folder.
     """
-    if wanted := _wanted():
-        _fetch_all(store_root(shared), wanted, lambda _, share: progress and progress(share))
+    if wanted := _wanted(kind):
+        store = Store(store_root(shared), kind_of(kind))
+        _fetch_all(store, wanted, lambda _, share: progress and progress(share))
+
+
+def get_people(shared: bool = False, progress: Callable[[float], object] | None = None) -> None:
+    """`get_packs` for MakeHuman's realistic people."""
+    get_packs("people", shared, progress)
 
 
 def install_pack(
     path: str | os.PathLike[str],
     shared: bool = False,
     progress: Callable[[float], object] | None = None,
+    kind: str = "people",
 ) -> Pack:
-    """Install the data in the zip of a MakeHuman asset pack, or of MPFB.
+    """Install the data in a zip. For people, that is a MakeHuman asset pack, or MPFB.
 
     It replaces any pack of its name. `shared` installs in the studio's Shared Folder.
     """
-    store = Store(store_root(shared), MAKEHUMAN)
+    store = Store(store_root(shared), kind_of(kind))
     return store.install(file_at(os.fspath(path)), lambda _, share: progress and progress(share))
 
 
-def uninstall_pack(name: str) -> None:
+def uninstall_pack(name: str, kind: str = "people") -> None:
     """Delete an installed pack, or what has been downloaded of a missing one."""
-    homes = [pack.folder.parents[1] for pack in packs() if pack.folder and pack.name == name]
-    for pack in missing_packs():
+    homes = [pack.folder.parents[1] for pack in packs(kind) if pack.folder and pack.name == name]
+    for pack in missing_packs(kind):
         if pack.name == name:
-            homes = [root for root in stores() if Store(root, MAKEHUMAN).fetched(pack)]
+            homes = [root for root in stores() if Store(root, kind_of(kind)).fetched(pack)]
     if not homes:
         raise AuthoringError(f"No pack named {name!r} is installed.")
     for root in homes:
-        Store(root, MAKEHUMAN).remove(name)
+        Store(root, kind_of(kind)).remove(name)
 
 
-def pack_in(path: Path) -> Pack:
+def pack_in(path: Path, kind: str = "people") -> Pack:
     """What installing this zip would give."""
     with opened(path) as archive:
-        return MAKEHUMAN.contents(archive)[0]
+        return kind_of(kind).contents(archive)[0]
 
 
-def fetched_bytes(pack: Pack) -> int:
-    return max(Store(root, MAKEHUMAN).fetched(pack) for root in stores())
+def fetched_bytes(pack: Pack, kind: str = "people") -> int:
+    return max(Store(root, kind_of(kind)).fetched(pack) for root in stores())
 
 
 def store_root(shared: bool) -> Path:
@@ -84,18 +93,18 @@ def store_root(shared: bool) -> Path:
     return stores()[bool(shared)]
 
 
-def _wanted() -> list[Pack]:
-    if (wanted := missing_packs()) and not bpy.app.online_access:
+def _wanted(kind: str) -> list[Pack]:
+    if (wanted := missing_packs(kind)) and not bpy.app.online_access:
         raise AuthoringError(OFFLINE)
     return wanted
 
 
-def _fetch_all(root: Path, wanted: Sequence[Pack], progress: Progress) -> None:
+def _fetch_all(store: Store, wanted: Sequence[Pack], progress: Progress) -> None:
     """One that cannot be had does not keep the others away."""
     total, done, failures = sum(pack.size for pack in wanted), 0, []
     for pack in wanted:
         try:
-            Store(root, MAKEHUMAN).fetch(pack, _part(progress, done / total, pack.size / total))
+            store.fetch(pack, _part(progress, done / total, pack.size / total))
         except Unreachable as error:
             failures.append((pack.title, str(error)))
         done += pack.size
@@ -111,12 +120,13 @@ def _part(progress: Progress, first: float, length: float) -> Progress:
 class Installation(BackgroundJob):
     """Of these zips or, with none, of the missing packs from their makers."""
 
-    def __init__(self, zips: Sequence[Path], shared: bool) -> None:
-        self._wanted, root = [] if zips else _wanted(), store_root(shared)
+    def __init__(self, zips: Sequence[Path], shared: bool, kind: str = "people") -> None:
+        self._wanted, root = [] if zips else _wanted(kind), store_root(shared)
+        self._kind = kind_of(kind)
         make_writable(root)
         super().__init__()
-        wanted = [asdict(pack) for pack in self._wanted]
-        self.start(__name__, {"root": str(root), "zips": list(map(str, zips)), "wanted": wanted})
+        order = {"root": str(root), "kind": kind, "zips": list(map(str, zips))}
+        self.start(__name__, order | {"wanted": [asdict(pack) for pack in self._wanted]})
 
     def poll(self) -> bool:
         if self._wanted and not bpy.app.online_access:
@@ -125,8 +135,8 @@ class Installation(BackgroundJob):
         return super().poll()
 
     def finish(self) -> str:
-        missing = ", ".join(f"'{pack.title}'" for pack in missing_packs())
-        return f"Installed. Still missing: {missing}" if missing else "Installed, for new people"
+        missing = ", ".join(f"'{pack.title}'" for pack in missing_packs(self._kind.noun))
+        return f"Installed. Still missing: {missing}" if missing else self._kind.installed
 
 
 def main() -> None:
@@ -140,8 +150,8 @@ def main() -> None:
             report(stage=stage, fraction=now[1])
 
     with carrying_out() as order:
-        root, zips = Path(order["root"]), order["zips"]
-        _fetch_all(root, [Pack(**each) for each in order["wanted"]], progress)
+        store, zips = Store(Path(order["root"]), kind_of(order["kind"])), order["zips"]
+        _fetch_all(store, [Pack(**each) for each in order["wanted"]], progress)
         for number, path in enumerate(zips):
             part = _part(progress, number / len(zips), 1 / len(zips))
-            Store(root, MAKEHUMAN).install(Path(path), part)
+            store.install(Path(path), part)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from ...core.packs.kinds import kinds
 from ...core.packs.pack import Pack, megabytes
 from ..arguments import add_command, add_family
 from ..console import Meter, say
@@ -11,13 +12,15 @@ from ..session import start_blender
 
 
 def declare(commands: Any) -> None:
-    family = add_family(commands, "packs", "ACTION", "Get, list and remove realistic people")
-    add_command(family, "list", _list, "Show each pack, with its size and licence")
-    add_command(family, "get", _get, "Download MakeHuman's missing packs from their makers")
-    install = add_command(family, "install", _install, "Install MakeHuman's packs from zips")
+    family = add_family(commands, "packs", "ACTION", "Get, list and remove outside assets")
+    listing = add_command(family, "list", _list, "Show each pack, with its size and licence")
+    get = add_command(family, "get", _get, "Download the missing packs from their makers")
+    install = add_command(family, "install", _install, "Install packs from zips")
     install.add_argument("zips", type=Path, nargs="+", metavar="FILE.zip")
     remove = add_command(family, "remove", _remove, "Delete a pack")
     remove.add_argument("name", metavar="NAME")
+    for command in (listing, get, install, remove):
+        command.add_argument("--kind", choices=kinds(), default="people", help="what packs hold")
 
 
 def _described(pack: Pack) -> str:
@@ -34,30 +37,31 @@ def _api() -> Any:
     return api
 
 
-def _list(_options: Namespace) -> None:
+def _list(options: Namespace) -> None:
     api = _api()
-    for pack in (*api.packs(), *api.missing_packs()):
+    for pack in (*api.packs(options.kind), *api.missing_packs(options.kind)):
         print(_described(pack))
 
 
-def _get(_options: Namespace) -> None:
+def _get(options: Namespace) -> None:
     api = _api()
     import bpy
 
     bpy.context.preferences.system.use_online_access = True  # Asking for it is the consent.
-    for pack in api.missing_packs():
+    for pack in api.missing_packs(options.kind):
         say(_described(pack))
-    api.get_people(progress=Meter("Downloading"))
-    say("The people are installed")
+    api.get_packs(options.kind, progress=Meter("Downloading"))
+    say(f"The {options.kind} are installed")
 
 
 def _install(options: Namespace) -> None:
     api = _api()
     for path in options.zips:
-        say(_described(api.install_pack(path.absolute(), progress=Meter(path.name))))
-    for pack in api.missing_packs():
+        pack = api.install_pack(path.absolute(), progress=Meter(path.name), kind=options.kind)
+        say(_described(pack))
+    for pack in api.missing_packs(options.kind):
         say(_described(pack))
 
 
 def _remove(options: Namespace) -> None:
-    _api().uninstall_pack(options.name)
+    _api().uninstall_pack(options.name, options.kind)

@@ -128,4 +128,12 @@ def _listed(values: Iterable[object]) -> str:
     return ", ".join(each for each, _ in counts.most_common()) or UNSTATED
 
 
-MAKEHUMAN = Kind("makehuman", (_CORE, _FACES, _SYSTEM), _contents)
+MAKEHUMAN = Kind(
+    "makehuman",
+    (_CORE, _FACES, _SYSTEM),
+    _contents,
+    noun="people",
+    about="Realistic people, built from MakeHuman's data.",
+    terms="CC0 allows any use, also commercial and uncredited.",
+    installed="Installed, for new people",
+)

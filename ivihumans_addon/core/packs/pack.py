@@ -31,6 +31,10 @@ class Kind:
     name: str  # of its folder in a store
     offered: tuple[Pack, ...]
     contents: Callable[[Archive], Contents]
+    noun: str = ""  # what its packs hold, as calls and buttons say it: "people"
+    about: str = ""  # what the Get button's dialog says above the packs
+    terms: str = ""  # and below them, of their licences
+    installed: str = "Installed"  # what the panel says afterwards
 
 
 def megabytes(size: int) -> str:
