@@ -1,24 +1,33 @@
-"""The primitives in which a verb poses a body: layers, hand goals, glances and the face."""
+"""The primitives in which a verb poses a body: layers, hips, feet, hands, gaze and face."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import length, turned, vectors
 from .clip_feet import PlayedClip, play_clip
 from .clips import Clip
 from .cues import Cue
 from .face import FaceLayer, expression
+from .feet import Foot
+from .foot_goals import FootGoal
+from .gait import bend_spine
 from .gaze import Glance
 from .hands import hand_layer
+from .heights import Heights, no_heights
 from .limbs import HandGoal
 from .mixer import GESTURING, Layer, rank_of
 from .path import Path
-from .pose import Physique, Poses
+from .pose import TOES, UPPER_LEGS, Physique, Placement, Poses
 from .reaching import Aim
-from .signals import window
+from .rotations import X, Z, about, multiply, rotate
+from .signals import ease, hump, window
 from .skeleton import Part
+
+Triple = Array | tuple[float, float, float]  # (3,), or (n, 3) with a row for each time
+_SOUGHT_FROM = 0.3  # metres above a point, from where the ground under it is sought
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,10 @@ class Demands:
     goals: list[HandGoal] = field(default_factory=list)
     glances: list[Glance] = field(default_factory=list)
     faces: list[FaceLayer] = field(default_factory=list)
+    feet: list[FootGoal] = field(default_factory=list)
+    placed: list[Layer] = field(default_factory=list)  # those whose hips stay where they are put
+    anchored: list[tuple[int, HandGoal]] = field(default_factory=list)  # in a joint's frame
+    finishes: list[tuple[slice, Callable[[Poses], None]]] = field(default_factory=list)
 
 
 class Acting:
@@ -41,8 +54,17 @@ class Acting:
     """
 
     def __init__(
-        self, cue: Cue, path: Path, physique: Physique, clips: Mapping[str, Clip], demands: Demands
+        self,
+        cue: Cue,
+        path: Path,
+        physique: Physique,
+        clips: Mapping[str, Clip],
+        demands: Demands,
+        feet: Sequence[Foot] = (),
+        ground: Heights = no_heights,
+        agent_id: int = 0,
     ) -> None:
+        self.id, self._feet, self._ground = agent_id, feet, ground
         self.cue, self.side, self.physique = cue, cue.side, physique
         self._rows, self.times = path.during(cue.start, cue.end)
         self.since = self.times - cue.start
@@ -71,17 +93,103 @@ class Acting:
             Layer(pose, self._rows, weight, frozenset(parts), rank, additive)
         )
 
+    def ground(self, points: Array) -> Array:
+        """(n,) the height of the ground under (n, 3) points, or 0 where the set has none."""
+        root, facing = self._path.root[self._rows], self._path.facing[self._rows]
+        heights = self._ground(root + turned(points, facing) + _SOUGHT_FROM * Z)
+        return np.nan_to_num(heights - root[:, 2])
+
+    def move_hips(self, shift: Triple, angles: Triple, weight: Array) -> None:
+        """Shift and tilt the pelvis from where it would be. The feet stay, and the knees give."""
+        pose = self.blank_pose()
+        pose.shift[:], pose.angles[0] = shift, angles
+        self.layer(pose, {Part.TORSO}, weight, additive=True)
+
+    def place_hips(self, place: Triple, angles: Triple, spine: Triple, weight: Array) -> None:
+        """Put the point between the hip joints somewhere, even out of the feet's reach.
+
+        `angles` are the pelvis's, and `spine` is the bow, side bend and twist above it.
+        """
+        pose, joints = self.blank_pose(), self.physique.skeleton.joints
+        pose.angles[0] = angles
+        bend_spine(pose.angles, np.asarray(spine))
+        hips = Placement(self.physique, pose).point(0, joints[list(UPPER_LEGS)].mean(0) - joints[0])
+        pose.shift[:] = place - hips
+        self.layer(pose, {Part.TORSO}, weight)
+        self._demands.placed.append(self._demands.layers[-1])
+
+    def foot(self, side: int) -> Foot:
+        """Where the gait, or the seat, has a foot."""
+        return Foot(*(each[self._rows].copy() for each in vars(self._feet[side]).values()))
+
+    def foot_goal(
+        self,
+        side: int,
+        ankle: Triple,
+        rotation: Array,
+        weight: Array,
+        knee: Triple | None = None,
+        toes: Array | float = 0.0,
+    ) -> None:
+        """Put an ankle somewhere, with the foot's quaternion. The leg bends towards `knee`.
+
+        The foot goes there in a straight line as the weight rises: `step` lifts it on the way.
+        """
+        count = len(weight)
+        ankle, rotation = np.broadcast_to(ankle, (count, 3)), np.broadcast_to(rotation, (count, 4))
+        knee = None if knee is None else np.broadcast_to(knee, (count, 3))
+        self._demands.feet.append(FootGoal(side, self._rows, weight, ankle, rotation, toes, knee))
+
+    def step(self, side: int, offset: Triple, there: Array, pitch: Array | float = 0.0) -> None:
+        """Step to the ground at an `offset` of x, y and yaw from where the gait has the foot.
+
+        `there` is 0 at home and 1 on the new spot, as from `fade`; in between the foot is aloft.
+        With a `pitch` in radians it stands on its toes there.
+        """
+        foot, offset, size = self.foot(side), np.asarray(offset), self.physique.size
+        spot = foot.ankle + offset * (1, 1, 0)
+        rise = self.ground(spot) - self.ground(foot.ankle)
+        rise *= np.abs(rise) < _SOUGHT_FROM
+        knuckle, heel_up = self.physique.bone(TOES[side]), about(X, pitch * there)
+        lift = np.minimum(0.02 + 0.12 * length(offset[..., :2]) + np.abs(rise), 0.16) * size
+        onward = ease(there, 0.05, 0.95)
+        flat = multiply(about(Z, offset[..., 2] * onward), foot.rotation)
+        ankle = foot.ankle + offset * (1, 1, 0) * onward[:, None]
+        ankle += rotate(flat, knuckle - rotate(heel_up, knuckle))
+        ankle += vectors(0.0, 0.0, rise * onward + lift * hump(there, 0.7, 0.7))
+        toes = foot.toes - pitch * there
+        self.foot_goal(side, ankle, multiply(flat, heel_up), 1.0 * (there > 0), toes=toes)
+
+    def finish(self, change: Callable[[Poses], None]) -> None:
+        """Change the cue's rows of the pose in place, once the gaze, feet and hands are done."""
+        self._demands.finishes.append((self._rows, change))
+
     def shape_hand(self, shape: Array, weight: Array, side: int | None = None) -> None:
         """`shape` is one of `hands.py`'s. The hand is the cue's, unless `side` says."""
         side = self.side if side is None else side
         self._demands.layers.append(hand_layer(side, shape, self._rows, weight, self._rank))
 
     def hand_goal(
-        self, place: Array, rotation: Array, weight: Array, side: int | None = None
+        self,
+        place: Triple,
+        rotation: Array,
+        weight: Array,
+        side: int | None = None,
+        on: int | None = None,
+        twist: Array | float = HandGoal.twist,
+        resting: bool = False,
     ) -> None:
-        """Put a palm somewhere, by turning the arm alone. `rotation` is the hand's quaternion."""
+        """Put a palm somewhere, by turning the arm alone. `rotation` is the hand's quaternion.
+
+        With `on`, a joint, both are given as in the zero pose and go with that joint.
+        `twist` and `resting` are as in `HandGoal`.
+        """
         side, place = self.side if side is None else side, np.broadcast_to(place, (len(weight), 3))
-        self._demands.goals.append(HandGoal(side, self._rows, weight, place, rotation))
+        goal = HandGoal(side, self._rows, weight, place, rotation, resting, twist)
+        if on is None:
+            self._demands.goals.append(goal)
+        else:
+            self._demands.anchored.append((on, goal))
 
     def reach(self) -> None:
         """Have the palm on the target through the middle of the cue, leaning as far as it takes."""

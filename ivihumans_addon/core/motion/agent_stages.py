@@ -9,12 +9,15 @@ from .acting import Acting, Demands
 from .carrying import carry
 from .clip_feet import LEGS, plant_clips
 from .cues import Cue, holds_of
+from .foot_goals import aim_knee, move_to_goal
 from .heights import Heights
-from .limbs import plant_feet, reach_goal
+from .limbs import HandGoal, plant_feet, reach_goal
 from .lying import lift_arm
 from .mixer import Layer, mix_layers
 from .performer import Animation, Performer
+from .pose import Placement
 from .reaching import aim_hand, lean_towards, raise_heels
+from .rotations import multiply
 from .sitting import sit
 from .skeleton import ARM_PARTS
 from .sources import Posing
@@ -46,7 +49,7 @@ class AgentStages:
         body, sources = self._body, self._performer.sources
         self._based = self._mix([layer for source in sources for layer in source.base(body)])
 
-    def gesture(self) -> Array:
+    def gesture(self, ground: Heights) -> Array:
         """Returns (n,): how far its trunk is given to a reach."""
         performer, body, demands = self._performer, self._body, self.demands
         path, physique, holds = body.path, body.physique, holds_of(performer.cues)
@@ -59,7 +62,12 @@ class AgentStages:
             demands.layers.extend(carry(hold, path, physique))
         for cue in cues:
             if cue.gesture.pose:
-                cue.gesture.pose(Acting(cue, path, physique, performer.clips, demands))
+                given = performer.clips, demands, body.feet, ground, performer.id
+                cue.gesture.pose(Acting(cue, path, physique, *given))
+        for goal in demands.feet:
+            move_to_goal(goal, body.feet[goal.side])
+        for layer in demands.placed:
+            self.perched[layer.rows] += layer.weight
         beats = beat_layers(path, physique, self.speech, cues, holds, performer.beats, performer.id)
         self._acted = self._mix([*demands.layers, *beats])
         reaching = np.zeros(len(path.times))
@@ -85,17 +93,29 @@ class AgentStages:
         plant_clips(path, physique, poses, body.feet, plays, clipped, ground)
         for side in range(2) if plays else ():
             lift_arm(physique, poses, side)
+        for bent in (each for each in demands.feet if each.knee is not None):
+            aim_knee(physique, poses, bent, body.feet[bent.side])
         for goal in [
             *demands.goals,
+            *(self._anchored(joint, goal) for joint, goal in demands.anchored),
             *(aim_hand(aim, path, physique, poses) for aim in demands.aims),
         ]:
             arm = ARM_PARTS[goal.side], goal.rows
             free = (1 - goal.resting * np.minimum(self._acted[arm] / 0.9, 1)) * (1 - driven[arm])
             reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
             body.exact[goal.rows] |= not goal.resting
+        for rows, change in demands.finishes:
+            change(poses.rows(rows))
         for source in self._performer.sources:
             source.correct(body)
         return clipped.any(axis=0)
+
+    def _anchored(self, joint: int, goal: HandGoal) -> HandGoal:
+        physique = self._body.physique
+        placement = Placement(physique, self._body.poses.rows(goal.rows))
+        place = placement.point(joint, goal.position - physique.skeleton.joints[joint])
+        rotation = multiply(placement.rotation(joint), goal.rotation)
+        return replace(goal, position=place, rotation=rotation)
 
     def misses(self, motion: Animation) -> list[tuple[Cue, str]]:
         found = []

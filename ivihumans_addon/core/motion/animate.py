@@ -96,7 +96,7 @@ def _animate(
     bowed = bow(physique, poses, low) if low.any() else 0.0
     reaching = np.zeros(path.yaw.shape)
     for agent, stages in staged.items():
-        reaching[:, agent] = stages.gesture()
+        reaching[:, agent] = stages.gesture(ground)
     eyes = Placement(physique, poses).position(EYES[0]) * (0, 1, 1)
     glances = {agent: stages.demands.glances for agent, stages in staged.items()}
     sight = line_of_sight(path, window, eyes, glances)
