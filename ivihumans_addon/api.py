@@ -38,6 +38,7 @@ from .blender.pipeline.bake.authoring import (
     clear_bake,
     clips,
     map_bones,
+    set_gait,
     set_rig,
 )
 from .blender.pipeline.bake.filming import render

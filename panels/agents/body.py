@@ -42,6 +42,10 @@ class IVIHUMANS_PT_body(AgentPanel):
             for name in ("recoloured", "size_spread") if settings.vary else ():
                 column.prop(settings, name)
             column.separator()
+            column.prop(settings, "character_age")
+        column.prop(settings, "mood")
+        if settings.mood != "NEUTRAL":
+            column.prop(settings, "mood_strength", text="Strength", slider=True)
         for name in ("arm_swing", "sway", "stoop"):
             column.prop(settings, name)
 

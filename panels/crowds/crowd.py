@@ -155,5 +155,6 @@ class IVIHUMANS_PT_crowd_mix(_LayoutPanel):
             column.prop(bake_settings(entry), "cast")
         if bake_settings(entry).rig or bake_settings(entry).cast:
             column.prop(bake_settings(entry), "match_height")
+        column.prop(bake_settings(entry), "mood")
         column.prop(crowd_settings(entry), "children")
         _populate_button(self.layout, context)

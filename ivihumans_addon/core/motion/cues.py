@@ -52,6 +52,7 @@ class Cue:
     priority: int = 0  # a higher one wins a body part; equal ones blend
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
     sound: str = ""  # the name of a recording of what is spoken
+    mass: float = 0.0  # kilograms of the thing that it takes hold of, which the gait then shows
 
     @property
     def end(self) -> float:

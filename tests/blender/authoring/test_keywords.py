@@ -28,7 +28,6 @@ NO_KEYWORD = {
     "BakeSettings": "tolerance set_range",
     "SceneDirecting": "falloff",
     "AgentDirecting": "locked",
-    "MotionSettings": "arm_swing sway stoop",
     "StoredCast": "collection",
     "CharacterSettings": "key height width",
     "SetSettings": "kind",

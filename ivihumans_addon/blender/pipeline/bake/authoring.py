@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 import bpy
 
 from ....core.motion.skeleton import JOINTS
 from ....core.problems import AuthoringError
 from ....core.take import Take
+from ...base.arguments import assign, check_options
 from ...base.keyframes.layering import open_fix_layer
 from ...base.keywords import stores
 from ...base.listing import Row, RowListing
@@ -47,6 +48,24 @@ def _motion_settings(agent: Any) -> Any:
 def set_rig(agent: Object, rig: Object | None, match_height: bool = False) -> None:
     """Have a humanoid armature play an agent or a crowd. None brings back the built-in human."""
     assign_rig(_scene(), _motion_settings(agent), rig, match_height)
+
+
+class GaitKeywords(TypedDict, total=False):
+    mood: Literal[
+        "NEUTRAL", "CHEERFUL", "CONFIDENT", "RELAXED", "TIRED", "SAD", "NERVOUS", "ANGRY", "MIXED"
+    ]
+    mood_strength: float
+    character_age: int
+    arm_swing: float
+    sway: float
+    stoop: float
+
+
+@stores(MotionSettings)
+def set_gait(agent: Object, **options: Unpack[GaitKeywords]) -> None:
+    """Change how an agent or a crowd walks and stands. Bake again to see it."""
+    settings = _motion_settings(agent)
+    assign(settings, check_options(MotionSettings, "Agent", agent.name, options))
 
 
 def copy_motion(source: Object, agent: Object) -> None:

@@ -13,7 +13,7 @@ from ....core.motion.performer import Animation, Performer
 from ....core.motion.playback import GaitClips
 from ....core.motion.pose import EYES
 from ....core.motion.rigs.fitting import Fit
-from ....core.motion.style import style_of
+from ....core.motion.style import Mood, Style, style_of
 from ...base.keyframes.curves import Curve, unrendered
 from ...base.keyframes.layering import value_before
 from ...base.objects import in_scene
@@ -30,6 +30,8 @@ from .cues import ReadCue
 from .players import Player, record_of
 
 _ALWAYS = {"start": -1e4, "duration": 1e9, "priority": -100}
+_BAGS = {Carries.BACKPACK: 6.0, Carries.SHOULDER_BAG: 2.0}  # kilograms
+_GIRTHS = (0.2, 0.27)  # metres, as in `Physique`, of an average and of a heavy person
 
 
 @dataclass(eq=False)
@@ -42,22 +44,31 @@ class Performance:
     props: list[Any] = field(default_factory=list)
 
 
-def performer_of(
-    member: Member, fit: Fit, look: Look | None, cues: list[ReadCue], library: ClipLibrary
-) -> Performer:
-    settings, agent_id = bake_settings(member.source), member.agent.id
-    style = style_of(agent_id, look.age) if look else style_of(agent_id)
-    style = replace(
+def _style(agent_id: int, settings: Any, fit: Fit, look: Look | None) -> Style:
+    mood = Mood[settings.mood], settings.mood_strength
+    if look:
+        style = style_of(agent_id, look.age, look.build, *mood, _BAGS.get(look.carries, 0.0))
+    else:
+        build = np.interp(fit.physique.girth / fit.physique.size, _GIRTHS, (0, 1))
+        style = style_of(agent_id, settings.character_age, float(build), *mood)
+    return replace(
         style,
         arm_swing=style.arm_swing * settings.arm_swing,
         sway=style.sway * settings.sway,
         stoop=style.stoop + settings.stoop,
     )
+
+
+def performer_of(
+    member: Member, fit: Fit, look: Look | None, cues: list[ReadCue], library: ClipLibrary
+) -> Performer:
+    settings, agent_id = bake_settings(member.source), member.agent.id
+    style = _style(agent_id, settings, fit, look)
     plain = [each.cue for each in cues]
     if look and look.carries == Carries.PHONE:
         plain.append(Cue(CARRYING, side=1, **_ALWAYS))
     elif look and look.carries == Carries.BRIEFCASE:
-        plain.append(Cue(CARRYING, side=0, weight=0.0, **_ALWAYS))
+        plain.append(Cue(CARRYING, side=0, weight=0.0, mass=5.0, **_ALWAYS))
         style = replace(style, lopsided=-0.45)
     gestures = {
         each.cue.name: library.read(each.clip, member.source)[0]

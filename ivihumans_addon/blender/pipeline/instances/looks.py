@@ -19,7 +19,7 @@ from ....core.take import Take
 from ..agents.look_settings import chosen_traits
 from ..agents.roster import Member
 from ..cast.recolouring import tints_for
-from ..rigs.settings import bake_settings
+from ..rigs.settings import GAIT_SETTINGS, bake_settings
 from .settings import instance_settings
 
 _WAYS_OF_A_CHARACTER = 4
@@ -72,7 +72,7 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
         described, people = repr(traits), [listed[row] for row in rows]
         tints[rows, :2] = tints_for(people)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
-        moves = own.arm_swing, own.sway, own.stoop, clips
+        moves = *(getattr(own, name) for name in GAIT_SETTINGS), clips
         outfits = _outfits(scene, people[0], ids[rows].tolist(), heights[rows].tolist())
         if traits.get("kind") == Kind.REALISTIC and not people[0].character:
             tints[rows] = _tints(outfits, ids[rows], traits)

@@ -16,6 +16,7 @@ from bpy.types import Action, Collection, Object, PropertyGroup
 from ....core.actions.registry import listed_verbs
 from ....core.motion.cues import UPPER_BODY
 from ....core.motion.skeleton import Part
+from ....core.motion.style import ADULT, Mood
 from ...base.properties.declaring import choice, number, seconds_property, switch
 from ...base.properties.objects import ObjectRow
 from ...base.properties.verbs import CROWD_SPREAD, ParameterSettings, verb_items
@@ -24,6 +25,7 @@ from ...base.stamps import BAKED
 from ...base.timing import start_frame
 
 POINTER = "ivihumans_bake"
+GAIT_SETTINGS = ("mood", "mood_strength", "character_age", "arm_swing", "sway", "stoop")
 
 
 # By the numbers that files of format 1 store, from 1.
@@ -62,6 +64,20 @@ ROLES = [
     ("RUN", "Run", "Played in step with the agent's speed, above about 2.1 m/s", 2),
     ("IDLE", "Idle", "Looped while standing", 3),
     ("SIT", "Sit", "Looped while seated", 4),
+]
+MOODS = [
+    (mood.name, mood.name.title(), description, int(mood))
+    for mood, description in {
+        Mood.NEUTRAL: "This person's own way of walking and standing",
+        Mood.CHEERFUL: "A spring in the step, the chin up, and swinging arms",
+        Mood.CONFIDENT: "Chest out, and rolling shoulders",
+        Mood.RELAXED: "Leaning back, with loose arms and swaying hips",
+        Mood.TIRED: "Slumped, with bent knees and dragging feet",
+        Mood.SAD: "The head hangs, and the arms hardly move",
+        Mood.NERVOUS: "Shoulders up, and stiff arms held in",
+        Mood.ANGRY: "Leaning in, with clenched fists",
+        Mood.MIXED: "Each person has a mood of their own, mostly a mild one",
+    }.items()
 ]
 METHODS = [
     (
@@ -209,6 +225,15 @@ class MotionSettings(PropertyGroup):
     )
     own_room: switch("Own Room", "Simulate with the height and the width of the character's mesh")
     match_height: switch("Match Height", "Scale the character to the agent's height")
+    mood: choice("Mood", "Shows in how they walk and stand", "NEUTRAL", *MOODS)
+    mood_strength: number("Mood Strength", "How plainly the mood shows", 1.0, 0.0, 1.5)
+    character_age: number(
+        "Character's Age",
+        "The age in years that your own character walks as. A built-in human goes by its look",
+        int(ADULT),
+        3,
+        100,
+    )
     arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
     sway: _factor("Sway", "How far the hips sway, against this person's own way")
     stoop: number("Stoop", "Added to the bend of the upper back", 0.0, -0.2, 0.5, subtype="ANGLE")
