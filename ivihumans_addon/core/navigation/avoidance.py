@@ -12,7 +12,8 @@ import numpy as np
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
 from .following import share_clear
-from .neighbours import FAN, agreement, squeeze
+from .footprints import disc_offset
+from .neighbours import FAN, MOST_NEAR, MOST_THREATS, agreement, squeeze
 from .queries import UNTIMED, walk_line
 from .surface import Surface
 from .walkers import ACCOMPANYING, DRIVEN, WALKING
@@ -47,6 +48,25 @@ def _goes_first(walker: Record, other: Record, dx: float, dy: float) -> bool:
     return both_walk & same_way & (lag < 0.1 * (walker["rank"] - other["rank"]))
 
 
+@lean_kernel
+def _add_discs(
+    walker: Record, me: Record, other: Record, view: Record, count: int, keep: float
+) -> int:
+    """Repeat the last of `count` threats for each pair of their discs. Returns the new count."""
+    want_x, want_y, last = walker["want_x"], walker["want_y"], count - 1
+    for mine in range(max(me["discs"], 1)):
+        from_x, from_y = disc_offset(me, mine)
+        for theirs in range(max(other["discs"], 1)):
+            to_x, to_y = disc_offset(other, theirs)
+            dx, dy = other["x"] + to_x - me["x"] - from_x, other["y"] + to_y - me["y"] - from_y
+            view["ahead"][count] = ahead = dx * want_x + dy * want_y
+            view["left"][count], view["keep"][count] = dy * want_x - dx * want_y, keep
+            view["on"][count], view["across"][count] = view["on"][last], view["across"][last]
+            view["squeeze"][count] = view["squeeze"][last]
+            count += (ahead > 0) & (count < MOST_THREATS - MOST_NEAR - 1)
+    return count
+
+
 @inline_kernel
 def _gather(
     seen: Array, manners: Record, walker: Record, me: Record, view: Record, radius: float
@@ -75,7 +95,10 @@ def _gather(
         view["keep"][count] = (keep + abs(left)) / 2 + 0.03 if helps & (abs(left) < keep) else keep
         view["ahead"][count], view["left"][count], view["on"][count] = ahead, left, on
         view["across"][count] = other["vy"] * want_x - other["vx"] * want_y
-        count += (ahead >= -0.3 * distance) & (not _goes_first(walker, other, dx, dy))
+        heeded = (ahead >= -0.3 * distance) & (not _goes_first(walker, other, dx, dy))
+        count += heeded
+        if (me["discs"] | other["discs"]) and heeded:
+            count = _add_discs(walker, me, other, view, count, keep)
     view["threats"] = count
 
 

@@ -173,7 +173,7 @@ def decide(
     elif walker["mode"] == STEERED:
         hold_back(walker, view)
 
-    if not _face(walker, me) or not afoot:
+    if not _face(walker, me) or not afoot or walker["discs"]:
         walker["twist"] = 0.0
     elif walker["chosen_x"] ** 2 + walker["chosen_y"] ** 2 > 0.15**2:
         needed = twist_needed(seen, walker, view, wall, radius + me["extra"])

@@ -64,20 +64,21 @@ def _asker(seen: Array, walker: Record, agent: int, view: Record) -> int:
 
 
 @inline_kernel
-def _step_aside(surface: Surface, walker: Record, x: float, y: float, asker: Record) -> None:
+def _step_aside(surface: Surface, walker: Record, me: Record, asker: Record) -> None:
     """Aim for the most room from the asker's line, or failing that, back off along it."""
+    x, y, berth = me["x"], me["y"], _BERTH + me["extra"] + asker["extra"]
     way_x, way_y, dx, dy = asker["want_x"], asker["want_y"], x - asker["x"], y - asker["y"]
     ahead, aside = dx * way_x + dy * way_y, dy * way_x - dx * way_y
     best, walker["want_speed"] = -inf, 0.0
-    for k in range(13 if abs(aside) < _BERTH else 0):
+    for k in range(13 if abs(aside) < berth else 0):
         angle = (k - 6) * np.pi / 11
         forwards, leftwards = np.cos(angle), np.sin(angle)
         dx, dy = forwards * way_x - leftwards * way_y, forwards * way_y + leftwards * way_x
         gone = walk_line(surface, walker["region"], x, y, dx * _STRIDE, dy * _STRIDE, UNTIMED)[1]
-        reached = min(abs(aside + leftwards * gone * _STRIDE), _BERTH + 0.05)
+        reached = min(abs(aside + leftwards * gone * _STRIDE), berth + 0.05)
         closing = min(forwards * ahead + leftwards * aside, 0.0)
         score = (reached if reached > 0.4 else 0.3 * reached) + 2 * closing
-        score += 0.25 * forwards * gone * (1 if reached < _BERTH else -1)
+        score += 0.25 * forwards * gone * (1 if reached < berth else -1)
         if gone > 0.1 and score > best:
             best, walker["want_x"], walker["want_y"], walker["want_speed"] = score, dx, dy, 0.8
 
@@ -87,7 +88,7 @@ def _yield(surface: Surface, seen: Array, walker: Record, agent: int, view: Reco
     k = _asker(seen, walker, agent, view)
     if k >= 0 and walker["mode"] != DRIVEN:
         asker = seen[view["near"][k]]
-        _step_aside(surface, walker, seen[agent]["x"], seen[agent]["y"], asker)
+        _step_aside(surface, walker, seen[agent], asker)
         walker["yielding"], walker["yields_to"] = 0.5, view["near"][k]
         # Just under the asker's, so that the request never comes back to it.
         passes_on = walker["want_speed"] > 0 and walker["impatience"] > 0.3

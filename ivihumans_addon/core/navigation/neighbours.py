@@ -8,9 +8,11 @@ import numpy as np
 
 from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel
+from .footprints import lay_footprint, nearest_offset
 from .walkers import ACCOMPANYING, PARKED, QUIET, STANDING, WALKING
 
 MOST_NEAR = 32
+MOST_THREATS = 3 * MOST_NEAR  # a footprint is several
 FAN = 24  # velocities that a walker weighs
 _HEEDED = 12  # people; sight shrinks and grows so as to hold about this many
 _SIGHT = (1.25, 4.0)  # metres, from a point `_AHEAD` of the walker
@@ -28,24 +30,28 @@ SEEN_RECORD = np.dtype(
         *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
         *[(name, np.float32) for name in ("course_x", "course_y", "climb", "veer")],
         *[(name, np.int32) for name in ("party", "yields_to")],
-        *[(name, np.int16) for name in ("mode", "under_way")],
+        *[(name, np.int8) for name in ("mode", "under_way", "discs")],
         ("extra", np.float32),  # metres by which its radius exceeds the surface's
         *[(name, np.float32) for name in ("z", "bearing")],
         # Seconds until it is at its next door, that door's offset from it, and the way through.
         *[(name, np.float32) for name in ("door_in", "door_x", "door_y", "door_dx", "door_dy")],
         ("cell", np.int32),
         *[(name, np.float32) for name in ("claim", "jammed")],
-    ]
+        # From the root to the middle of its footprint's line, and from there to one end; or 0.
+        *[(name, np.float32) for name in ("middle_x", "middle_y", "half_x", "half_y")],
+    ],
+    align=True,
 )
 _PIN_RECORD = np.dtype([*[(name, np.float32) for name in "xyz"], ("agent", np.int32)])
 
-# What one walker works with while it decides. Offsets are from it, and `ahead` is the way it wants.
+# What one walker works with while it decides. Offsets are from it, between the nearest points of
+# any footprints, and `ahead` is the way it wants.
 VIEW_RECORD = np.dtype(
     [
         *[(name, np.int64) for name in ("count", "threats")],
         *[(name, np.float64, (MOST_NEAR,)) for name in ("dx", "dy", "distance")],
-        *[(name, np.float32, (MOST_NEAR,)) for name in ("ahead", "left", "on", "across", "keep")],
-        ("squeeze", np.float32, (MOST_NEAR,)),
+        *[(name, np.float32, (MOST_THREATS,)) for name in ("ahead", "left", "on", "across")],
+        *[(name, np.float32, (MOST_THREATS,)) for name in ("keep", "squeeze")],
         *[(name, np.float32, (FAN,)) for name in ("fan_on", "fan_across", "free", "score")],
         ("near", np.int32, (MOST_NEAR + 2,)),
     ]
@@ -78,6 +84,9 @@ def _show(seen: Record, walker: Record, agent: int) -> None:
     seen["want_x"], seen["want_y"] = walker["want_x"], walker["want_y"]
     seen["course_x"], seen["course_y"] = walker["course_x"], walker["course_y"]
     seen["veer"] = walker["veer"]
+    if walker["discs"] | seen["discs"]:
+        seen["discs"] = walker["discs"]
+        lay_footprint(seen, walker)
     seen["rank"], seen["urge"] = walker["rank"], walker["urge"]
     seen["party"] = agent if walker["leader"] < 0 else walker["leader"]
     seen["yields_to"], seen["under_way"] = walker["yields_to"], walker["want_speed"] > 0
@@ -119,9 +128,8 @@ def survey(
         if walker["leader"] >= 0:
             leader = walkers[walker["leader"]]
             leader["straggle"] = max(leader["straggle"], walker["lag"])
-        seen["cell"] = (
-            floor(seen["x"] / _CELL_X) + floor(seen["y"] / _CELL_Y) * crowd.stride
-        ) & mask
+        x, y = seen["x"] + seen["middle_x"], seen["y"] + seen["middle_y"]
+        seen["cell"] = (floor(x / _CELL_X) + floor(y / _CELL_Y) * crowd.stride) & mask
         starts[seen["cell"] + 2] += 1
         crowd.present[count] = i
         count += 1
@@ -130,12 +138,8 @@ def survey(
     for k in range(count):
         seen = crowd.seen[crowd.present[k]]
         pin = crowd.pins[starts[seen["cell"] + 1]]
-        pin["x"], pin["y"], pin["z"], pin["agent"] = (
-            seen["x"],
-            seen["y"],
-            seen["z"],
-            crowd.present[k],
-        )
+        pin["x"], pin["y"] = seen["x"] + seen["middle_x"], seen["y"] + seen["middle_y"]
+        pin["z"], pin["agent"] = seen["z"], crowd.present[k]
         starts[seen["cell"] + 1] += 1
     return count
 
@@ -189,6 +193,9 @@ def look_around(crowd: Crowd, walker: Record, agent: int, view: Record, size: fl
     lead = _AHEAD * size if walker["want_speed"] > 0 else 0.0
     x, y = me["x"] + lead * walker["want_x"], me["y"] + lead * walker["want_y"]
     sight, count = walker["sight"] / 0.75, MOST_NEAR + 1
+    if me["discs"]:
+        x, y = x + me["middle_x"], y + me["middle_y"]
+        sight += np.sqrt(me["half_x"] ** 2 + me["half_y"] ** 2) + me["extra"]
     while count > MOST_NEAR and sight > 0.5 * size:
         sight, count = 0.75 * sight, 0
         west, east = floor((x - sight) / _CELL_X), floor((x + sight) / _CELL_X) + 1
@@ -205,5 +212,7 @@ def look_around(crowd: Crowd, walker: Record, agent: int, view: Record, size: fl
     for k in range(view["count"]):
         other = crowd.seen[near[k]]
         dx, dy = other["x"] - me["x"], other["y"] - me["y"]
+        if me["discs"] | other["discs"]:
+            dx, dy = nearest_offset(me, other, dx, dy)
         view["dx"][k], view["dy"][k] = dx, dy
         view["distance"][k] = np.sqrt(dx * dx + dy * dy) + 1e-9

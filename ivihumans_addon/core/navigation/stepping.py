@@ -8,6 +8,7 @@ from ..arrays import Array, Record
 from ..kernels import inline_kernel, lean_kernel, parallel_kernel, parallel_range
 from ..world.clock import STEP
 from .deciding import decide
+from .footprints import nearest_offset
 from .neighbours import Crowd, squeeze
 from .queries import UNTIMED, height_at, slide, walk_line
 from .spacing import CONTACT
@@ -60,6 +61,8 @@ def _push(seen: Array, walker: Record, agent: int, usual: float) -> tuple[float,
         other = seen[walker["contacts"][k]]
         dx = me["x"] - other["x"] + (me["vx"] - other["vx"]) * STEP
         dy = me["y"] - other["y"] + (me["vy"] - other["vy"]) * STEP
+        if me["discs"] | other["discs"]:
+            dx, dy = nearest_offset(other, me, dx, dy)
         apart = usual + me["extra"] + other["extra"]
         if dx * dx + dy * dy < (apart - 1e-3) ** 2 and other["mode"] >= STANDING:
             if dx == 0 and dy == 0:

@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
 from .avoidance import CHOICES
+from .footprints import WIDEST, Footprint
 from .headroom import Headroom
 from .neighbours import VIEW_RECORD, Crowd, survey
 from .parameters import default_manners
@@ -31,7 +32,6 @@ from .walkers import (
 MANY = 4000  # people, from which a step is worth spreading over the cores
 _SHARES = 64  # parts into which it is then cut
 _FARTHEST_ESCAPE = 6.0  # metres
-_MOST_EXTRA = 0.5  # metres of radius; two who were wider would touch before they saw each other
 
 
 class Traffic:
@@ -47,8 +47,8 @@ class Traffic:
         self._crowd, self._views = Crowd.of(len(agents)), np.zeros(_SHARES, VIEW_RECORD)
         self._views["fan_on"], self._views["fan_across"] = np.real(CHOICES), np.imag(CHOICES)
         self._take_ground(ground)
-        radii = np.array([agent.width for agent in agents]) / 2
-        self._crowd.seen["extra"] = np.clip(radii - self.surface.radius, 0, _MOST_EXTRA)
+        self._radii = np.minimum([agent.width / 2 for agent in agents], WIDEST)
+        self._crowd.seen["extra"] = np.maximum(self._radii - self.surface.radius, 0)
         self._timed = bool(self.surface.regions["closed"].any())
 
     def step(self, step: int, time: float) -> None:
@@ -86,6 +86,17 @@ class Traffic:
         )
         walker["facing"], walker["keen"] = np.nan if facing is None else facing, 1
         walker["stuck"] = 0
+
+    def occupy(self, agent: int, footprint: Footprint | None) -> None:
+        """From now on it takes this ground among other people; with None, only its own disc."""
+        walker, radius = self.walkers[agent], self._radii[agent]
+        start, end, walker["discs"] = np.zeros(2), np.zeros(2), 0
+        if footprint:
+            start, end = np.array([footprint.start, footprint.end])
+            walker["discs"], radius = footprint.discs, max(radius, footprint.radius)
+        walker["middle_ahead"], walker["middle_left"] = (start + end) / 2
+        walker["half_ahead"], walker["half_left"] = (end - start) / 2
+        self._crowd.seen["extra"][agent] = max(radius - self.surface.radius, 0)
 
     def keep_beside(self, agent: int) -> None:
         """Let it keep its place by its `leader`, with no trail."""

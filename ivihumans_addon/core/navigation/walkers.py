@@ -34,6 +34,7 @@ WALKER_RECORD = np.dtype(
             "contact_count",
             "ground",  # which of the surfaces for different heights has its `region`
             "climb",  # 1 on or near a stair that it goes up, -1 down, and otherwise 0
+            "discs",  # how many stand for its `Footprint`, or 0 if it has none
         ),
         *_fields(
             np.int32,
@@ -108,6 +109,10 @@ WALKER_RECORD = np.dtype(
             "slot_ahead",  # metres from its leader
             "slot_left",
             "lag",  # metres from that place
+            "middle_ahead",  # metres from the root to the middle of its footprint's line
+            "middle_left",
+            "half_ahead",  # and from there to one end
+            "half_left",
         ),
     ],
     align=True,
