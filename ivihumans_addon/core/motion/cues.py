@@ -1,6 +1,6 @@
 """Cues: motion's input for what one agent does with its body besides walking."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -33,6 +33,8 @@ class Gesture:
     lasts: bool = False  # it has no tempo of its own, and so is stretched when a path is retimed
     hands: bool = True  # it needs them, so they make no gestures of speech meanwhile
     slight: bool = False  # an instance, which cannot show `pose`, does not miss it
+    # What it shows of `props.Prop`s. It is given the `Cue` and the finished `Animation`.
+    props: Callable[[Any, Any], Iterable[Any]] | None = None
 
 
 SITTING = Gesture(seats=True, lasts=True, hands=False, slight=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..arrays import Array
 from ..world.tracks import Tracks
@@ -64,3 +65,7 @@ class MotionSource:
 
     def face(self, times: Array, weights: dict[str, Array]) -> None:
         """Change the (n,) weights of the face's shapes."""
+
+    def shown(self, motion: Any) -> Iterable[Any]:
+        """The `props.Prop`s that a bake makes for it, given the finished `Animation`."""
+        return ()

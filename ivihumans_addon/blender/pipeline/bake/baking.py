@@ -34,6 +34,7 @@ from ..agents.roster import Member
 from ..cast import players as cast
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue, describe, read_cues
+from ..cast.made_props import add_props
 from ..cast.performance import Performance, perform, performer_of
 from ..cast.players import Player
 from ..cast.props import Carrying, carrying, prop_curves
@@ -236,6 +237,7 @@ class Bake:
         performance = perform(self.keyer, member, player, role.fit, motion)
         self._performances.append(performance)
         role.provider.finish(performance)
+        add_props(self.keyer, performance, role.performer, motion, self._wings)
         for routine in role.routines:
             performance.other_curves |= (held := routine.props(self.keyer, motion))
             performance.props += held

@@ -12,7 +12,8 @@ from ..agents.roster import FIRST_MEMBER, Member, source_ids
 from ..rigs.settings import bake_settings
 from .meshes import record_shape
 
-HUMAN = ("Rig", "Body", "Face", "Part")  # the roles of an agent's armature and what it moves
+PROP = "Prop"  # a generated prop's role is this, a slash and its name
+HUMAN = ("Rig", "Body", "Face", "Part", PROP)  # the roles of an agent's armature and what it moves
 _RELEASED = ""
 
 
