@@ -37,6 +37,7 @@ def cue_of(action: Action, origin: Array) -> Cue:
         priority=PRIORITY.of(action),
         parts=frozenset(part for part in Part if MOVES.of(action) >> part & 1),
         sound=SOUND.of(action),
+        settings=action.parameters,
     )
 
 

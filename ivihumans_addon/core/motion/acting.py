@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from .path import Path
 from .pose import TOES, UPPER_LEGS, Physique, Placement, Poses
 from .reaching import Aim
 from .rotations import X, Z, about, multiply, rotate
-from .signals import ease, hump, window
+from .signals import ease, hump, smooth, widen, window
 from .skeleton import Part
 
 Triple = Array | tuple[float, float, float]  # (3,), or (n, 3) with a row for each time
@@ -40,6 +41,8 @@ class Demands:
     goals: list[HandGoal] = field(default_factory=list)
     glances: list[Glance] = field(default_factory=list)
     faces: list[FaceLayer] = field(default_factory=list)
+    seats: list[Cue] = field(default_factory=list)  # those in which it is not on its feet
+    braced: list[tuple[slice, Array]] = field(default_factory=list)  # weights of `brace`
     feet: list[FootGoal] = field(default_factory=list)
     placed: list[Layer] = field(default_factory=list)  # those whose hips stay where they are put
     anchored: list[tuple[int, HandGoal]] = field(default_factory=list)  # in a joint's frame
@@ -75,6 +78,22 @@ class Acting:
         """The cue's weight, eased in at its start and out at its end."""
         return self.cue.weight * window(self.times, self.cue.start, self.cue.end, seconds)
 
+    def setting(self, parameter: Any) -> Any:
+        """The value of one of the verb's `Parameter`s."""
+        return self.cue.settings.get(parameter.name, parameter.default)
+
+    def afoot(self) -> Array:
+        """1 on its feet, and 0 while it sits, kneels or lies."""
+        down = (window(self.times, s.start - 0.5, s.end + 0.5, 0.5) for s in self._demands.seats)
+        return 1 - np.minimum(sum(down, 0 * self.times), 1)
+
+    def standing(self) -> Array:
+        """1 while it stands on one spot, so that its feet are free for the verb."""
+        path = self._path
+        going = ease(path.speed + 0.3 * np.abs(np.gradient(path.yaw)) * path.rate, 0.03, 0.15)
+        going = smooth(widen(going, 0.4 * path.rate), 0.25 * path.rate)
+        return self.afoot() * (1 - going[self._rows])
+
     def target(self) -> Array | None:
         if self.cue.target is None:
             return None
@@ -93,11 +112,14 @@ class Acting:
             Layer(pose, self._rows, weight, frozenset(parts), rank, additive)
         )
 
-    def ground(self, points: Array) -> Array:
-        """(n,) the height of the ground under (n, 3) points, or 0 where the set has none."""
-        root, facing = self._path.root[self._rows], self._path.facing[self._rows]
+    def ground(self, points: Array, row: int | slice = slice(None)) -> Array:
+        """The height of the ground under (n, 3) points, or 0 where the set has none.
+
+        Any number of points may be given at one `row` of `times`.
+        """
+        root, facing = self._path.root[self._rows][row], self._path.facing[self._rows][row]
         heights = self._ground(root + turned(points, facing) + _SOUGHT_FROM * Z)
-        return np.nan_to_num(heights - root[:, 2])
+        return np.nan_to_num(heights - root[..., 2])
 
     def move_hips(self, shift: Triple, angles: Triple, weight: Array) -> None:
         """Shift and tilt the pelvis from where it would be. The feet stay, and the knees give."""
@@ -117,6 +139,10 @@ class Acting:
         pose.shift[:] = place - hips
         self.layer(pose, {Part.TORSO}, weight)
         self._demands.placed.append(self._demands.layers[-1])
+
+    def brace(self, weight: Array) -> None:
+        """Keep the trunk from turning with the gaze."""
+        self._demands.braced.append((self._rows, weight))
 
     def foot(self, side: int) -> Foot:
         """Where the gait, or the seat, has a foot."""

@@ -58,6 +58,7 @@ class AgentStages:
         seats = [cue for cue in cues if cue.gesture.seats]
         for seat in seats:
             self.perched += sit(seat, path, physique, performer.sitting, body.feet, demands)
+        demands.seats.extend(cue for cue in cues if cue.gesture.seats or cue.gesture.low)
         for hold in holds:
             demands.layers.extend(carry(hold, path, physique))
         for cue in cues:
@@ -71,8 +72,10 @@ class AgentStages:
         beats = beat_layers(path, physique, self.speech, cues, holds, performer.beats, performer.id)
         self._acted = self._mix([*demands.layers, *beats])
         reaching = np.zeros(len(path.times))
+        for rows, weight in demands.braced:
+            reaching[rows] += weight
         for aim in demands.aims:
-            lean = lean_towards(aim, path, physique, body.poses, seats)
+            lean = lean_towards(aim, path, physique, body.poses, demands.seats)
             mix_layers(body.poses, [lean])
             raise_heels(lean, physique, body.feet)
             reaching[lean.rows] += lean.weight * aim.touches

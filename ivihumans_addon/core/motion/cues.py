@@ -1,7 +1,7 @@
 """Cues: motion's input for what one agent does with its body besides walking."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
@@ -26,6 +26,7 @@ class Gesture:
 
     pose: Callable[[Any], None] | None = None  # it is given an `Acting`
     seats: bool = False  # it sits on the target, behind the root, and stands up as the cue ends
+    low: bool = False  # it kneels, sits or lies with no seat, and is up again as the cue ends
     speaks: bool = False  # it says the cue's `name`, or chatters without words if that is empty
     plays_clip: bool = False  # the cue's `name` is that of a clip, which must be loaded
     grip: Grip | None = None
@@ -55,6 +56,7 @@ class Cue:
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
     sound: str = ""  # the name of a recording of what is spoken
     mass: float = 0.0  # kilograms of the thing that it takes hold of, which the gait then shows
+    settings: Mapping[str, Any] = field(default_factory=dict[str, Any])  # its action's parameters
 
     @property
     def end(self) -> float:
