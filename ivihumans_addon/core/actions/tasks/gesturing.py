@@ -65,12 +65,13 @@ class Gesturing(Task):
 
     def _follow(self, actor: Actor) -> None:
         action = actor.action
-        assert action.points is not None
         _, start, _, end = action.phases
         here = aim_point(actor.situation, action.subject, _by_hand(action))
         # A thing that it has taken goes with the hand, which is not to chase it.
         self.follows = action.subject not in actor.situation.bodies.held[actor.index]
-        if self.follows and np.linalg.norm(here - action.points[-1]) > 1e-3:
+        if action.points is None:  # it has been aimed afresh
+            actor.actions.update(action.id, points=None if np.isnan(here[0]) else here[None])
+        elif self.follows and np.linalg.norm(here - action.points[-1]) > 1e-3:
             count = ceil((end - start) / STEP) + 1
             points = np.broadcast_to(action.points, (count, 3)).copy()
             points[min(max(round((actor.time - start) / STEP), 0), count - 1) :] = here
