@@ -1,8 +1,9 @@
-"""Writing arrays into a mesh."""
+"""Write arrays into a mesh, and find the nearest of its points."""
 
 from typing import Any
 
 import numpy as np
+from mathutils.kdtree import KDTree
 
 from ...core.arrays import Array
 
@@ -23,6 +24,16 @@ def write_faces(mesh: Any, vertices: Array, faces: Array, sizes: Array | None = 
         mesh.attributes[".corner_vert"].data.foreach_set("value", _flat(faces, np.int32))
     mesh.polygons.foreach_set("loop_start", _flat(np.cumsum(sizes) - sizes, np.int32))
     mesh.update(calc_edges=True)
+
+
+def nearest_points(among: Array, points: Array) -> Array:
+    """(n,) for each of `points`, the row of `among` that is nearest, or -1 if it has none."""
+    tree = KDTree(len(among))
+    for index, point in enumerate(among.tolist()):
+        tree.insert(point, index)
+    tree.balance()
+    found = (tree.find(point)[1] for point in points.tolist())
+    return np.array([-1 if index is None else index for index in found], np.int64)
 
 
 def _flat(values: Array, kind: type) -> Array:

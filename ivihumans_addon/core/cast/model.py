@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import unit
 from ..motion.skeleton import Skeleton
 from .palettes import Paint
 from .shading import Shading
@@ -89,26 +88,11 @@ def summed_normals(points: Array, corners: Array, sizes: Array) -> Array:
     return np.column_stack([np.bincount(corners, c, len(points)) for c in columns])
 
 
-def seam_normals(first: Piece, second: Piece) -> tuple[Array, Array] | None:
-    """(n, 3) for each: the normals that the points which they share would have in one mesh.
-
-    The rest are zero. None if they share no point.
-    """
+def seam_of(first: Piece, second: Piece) -> Array:
+    """(2, s) the points that they share, as each numbers them."""
     cells = [np.round(each.points * np.pi * 1e5).astype(np.int64) for each in (first, second)]
     keys = [(each[:, 0] << 42) + (each[:, 1] << 21) + each[:, 2] for each in cells]
-    _, own, other = np.intersect1d(keys[0], keys[1], return_indices=True)
-    if not len(own):
-        return None
-    normals = np.zeros_like(first.points), np.zeros_like(second.points)
-    normals[0][own] = normals[1][other] = unit(_normals_at(first, own) + _normals_at(second, other))
-    return normals
-
-
-def _normals_at(piece: Piece, points: Array) -> Array:
-    starts = np.cumsum(piece.sizes) - piece.sizes
-    near = np.logical_or.reduceat(np.isin(piece.corners, points), starts)
-    corners = piece.corners[np.repeat(near, piece.sizes)]
-    return summed_normals(piece.points, corners, piece.sizes[near])[points]
+    return np.array(np.intersect1d(keys[0], keys[1], return_indices=True)[1:])
 
 
 def merged(name: str, pieces: Sequence[Piece]) -> Piece:

@@ -1,15 +1,13 @@
 """Skinning: weights in the form that a host takes quickly, and the posing of a surface."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..arrays import Array
-from ..motion.skeleton import BIND_ANGLES, Skeleton
+from ..motion.skeleton import BIND_ANGLES, JOINTS, Skeleton
 from .model import Piece
 
-WEIGHT_STEPS = 48
-_MOST_JOINTS = 4  # glTF keeps no more for a point
+_WEIGHT_STEPS = 48  # Blender takes all the points of one weight in one call
+INFLUENCES = 4  # glTF keeps no more for a point
 
 
 def posed(surface: Piece, skeleton: Skeleton, angles: Array) -> Array:
@@ -22,23 +20,31 @@ def posed(surface: Piece, skeleton: Skeleton, angles: Array) -> Array:
     return np.einsum("nab,nb->na", blended, surface.points) + surface.weights @ shifts
 
 
-def influences(weights: Array) -> Iterator[tuple[int, int, list[int]]]:
-    """(joint, weight in steps, points). Each point's steps add up to `WEIGHT_STEPS`."""
-    rows = np.arange(len(weights))
-    remaining = weights.copy()
-    joints = np.empty((len(weights), _MOST_JOINTS), int)
-    kept = np.empty(joints.shape)
-    for rank in range(_MOST_JOINTS):
-        joints[:, rank] = strongest = remaining.argmax(1)
-        kept[:, rank] = remaining[rows, strongest]
-        remaining[rows, strongest] = 0
-    steps = np.round(kept * (WEIGHT_STEPS / kept.sum(1, keepdims=True))).astype(int)
-    steps[:, 0] += WEIGHT_STEPS - steps.sum(1)
+def strongest(weights: Array) -> tuple[Array, Array]:
+    """(n, `INFLUENCES`) each row's heaviest columns in order, and their weights, which sum to 1."""
+    rows, remaining = np.arange(len(weights)), weights.copy()
+    joints = np.empty((len(weights), INFLUENCES), np.int64)
+    kept = np.empty(joints.shape, weights.dtype)
+    for rank in range(INFLUENCES):
+        joints[:, rank] = heaviest = remaining.argmax(1)
+        kept[:, rank] = remaining[rows, heaviest]
+        remaining[rows, heaviest] = 0
+    return joints, kept / kept.sum(1, keepdims=True)
 
-    points = np.nonzero(steps)[0]
-    keys = (joints * (WEIGHT_STEPS + 1) + steps)[steps > 0].astype(np.int16)
-    order = np.argsort(keys, kind="stable")
-    distinct, starts = np.unique(keys[order], return_index=True)
-    ordered, bounds = points[order].tolist(), [*starts.tolist(), len(order)]
-    for key, start, end in zip(distinct.tolist(), bounds, bounds[1:], strict=False):
-        yield key // (WEIGHT_STEPS + 1), key % (WEIGHT_STEPS + 1), ordered[start:end]
+
+def pruned(weights: Array) -> Array:
+    """Each row with its `strongest` alone."""
+    joints, kept = strongest(weights)
+    result = np.zeros(weights.shape, np.float32)
+    result[np.nonzero(kept)[0], joints[kept != 0]] = kept[kept != 0]
+    return result
+
+
+def vertex_groups(weights: Array) -> dict[str, Array]:
+    """(n,) for each joint that is used: weights in a few steps, and NaN for none."""
+    joints, kept = strongest(weights)
+    steps = np.round(kept * _WEIGHT_STEPS).astype(int)
+    steps[:, 0] += _WEIGHT_STEPS - steps.sum(1)
+    table, used = np.full(weights.shape[::-1], np.nan, np.float32), steps > 0
+    table[joints[used], np.nonzero(used)[0]] = steps[used] / _WEIGHT_STEPS
+    return {JOINTS[joint]: table[joint] for joint in np.flatnonzero(np.bincount(joints[used]))}

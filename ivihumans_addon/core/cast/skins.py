@@ -15,7 +15,6 @@ from ..motion.skeleton import BIND_ANGLES, BODY_JOINTS, INDEX, JOINTS, PARENTS, 
 from .model import Piece
 from .skinning import posed
 
-INFLUENCES = 4
 _FINGERS = (len(JOINTS) - BODY_JOINTS) // 2
 
 
@@ -33,13 +32,6 @@ class Skin:
     def posed(self, matrices: Array) -> Array:
         """(v, rows * 3) from (rows, bones, 3, 4)."""
         return self.terms @ stacked(matrices)
-
-    def strongest(self) -> tuple[Array, Array]:
-        """(v, `INFLUENCES`) bones, and their weights."""
-        weights = np.pad(self.weights, ((0, 0), (0, INFLUENCES)))
-        bones = np.argsort(-weights, axis=1, kind="stable")[:, :INFLUENCES]
-        kept = np.take_along_axis(weights, bones, axis=1)
-        return bones * (kept > 0), kept / kept.sum(axis=1, keepdims=True)
 
 
 def stacked(matrices: Array) -> Array:

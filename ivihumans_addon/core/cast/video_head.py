@@ -12,7 +12,7 @@ from .generated.provider import as_piece
 from .generated.skull import direction, on_skin
 from .generated.surface import SkinnedMesh, sheet
 from .look import Look
-from .model import BodyModel, Piece, seam_normals
+from .model import BodyModel, Piece, seam_of
 from .palettes import Paint
 from .shading import Stuff
 
@@ -42,7 +42,7 @@ def video_head(look: Look, model: BodyModel) -> Piece:
     origin = (eye - size * _EYE) * (0, 1, 1)
     head = as_piece("Video", _head().at(_head().points * size + origin), look)
     body, *faces = model.meshes()
-    if faces and seam_normals(body, faces[0]):
+    if faces and seam_of(body, faces[0]).size:
         solid = np.array([each.stuff in (Stuff.SKIN, Stuff.EYE) for each in faces[0].shadings])
         own = faces[0].only(solid[faces[0].slots])
         head = replace(

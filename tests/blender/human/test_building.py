@@ -19,9 +19,8 @@ def agent(scene):
 
 
 def build(agent, agent_id=1, unit_scale=1.0):
-    return build_look(
-        "Human", look_of(agent, agent_id, 1.7), bpy.context.scene.collection, unit_scale
-    )
+    look = look_of(agent, agent_id, 1.7)
+    return next(iter(build_look("Human", look, bpy.context.scene.collection, unit_scale)))
 
 
 def points_of(obj):
@@ -62,7 +61,7 @@ def test_building_leaves_the_author_in_edit_mode(agent, scene):
     hidden = bpy.data.collections.new("Hidden")
     hidden.hide_viewport = True
     scene.collection.children.link(hidden)
-    rig = build_look("Human", look_of(agent, 1, 1.7), hidden, 1.0)
+    rig, *_ = build_look("Human", look_of(agent, 1, 1.7), hidden, 1.0)
     assert (len(rig.data.bones), rig.mode) == (len(JOINTS), "OBJECT")
     assert (bpy.context.object, cube.mode) == (cube, "EDIT")
     assert list(bpy.data.scenes) == [scene]

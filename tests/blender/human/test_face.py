@@ -22,7 +22,7 @@ browOuterUpRight cheekPuff cheekSquintLeft cheekSquintRight noseSneerLeft noseSn
 def face(scene, request):
     agent = new_agent(scene, "Ana", (0, 0, 0), 0)
     set_look(agent, **dict(zip(("body", "beard", "age"), request.param, strict=True)))
-    rig = build_look("Ana", look_of(agent, 1, 1.75), scene.collection, 1.0)
+    rig, *_ = build_look("Ana", look_of(agent, 1, 1.75), scene.collection, 1.0)
     return next(child for child in rig.children if child.data.shape_keys)
 
 

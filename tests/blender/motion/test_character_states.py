@@ -399,3 +399,11 @@ def test_a_library_override_still_walks_when_opened_again(expected, scene, tmp_p
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
     bpy.ops.wm.revert_mainfile()
     assert_same(rendered(), expected[0])
+
+
+@pytest.mark.parametrize(("scale", "cause"), [((-1, 1, 1), "mirrored"), ((1, 1, 2), "unevenly")])
+def test_a_scale_that_no_pose_suits_is_refused_with_its_cause(scene, scale, cause):
+    agents = add_agents(2, rig := humanoid())
+    rig.scale = np.multiply(rig.scale, scale)
+    with pytest.raises(api.AuthoringError, match=cause):
+        bake(agents)

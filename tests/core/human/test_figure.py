@@ -4,7 +4,7 @@ from ivihumans.ivihumans_addon.core.cast import look as traits
 from ivihumans.ivihumans_addon.core.cast.generated.assembly import build_figure
 from ivihumans.ivihumans_addon.core.cast.look import Carries, Detail, Hair, Top
 from ivihumans.ivihumans_addon.core.cast.palettes import Paint
-from ivihumans.ivihumans_addon.core.cast.skinning import WEIGHT_STEPS, influences, posed
+from ivihumans.ivihumans_addon.core.cast.skinning import posed, vertex_groups
 from ivihumans.ivihumans_addon.core.cast.variety import draw_look
 from ivihumans.ivihumans_addon.core.motion.skeleton import BIND_ANGLES, INDEX, JOINTS, LIMITS
 from scipy.sparse import coo_matrix
@@ -146,9 +146,9 @@ def test_every_hair_style_has_its_own_shape():
 
 def test_stored_weights_are_whole_few_and_close_to_the_modelled():
     weights = build_figure(draw_look(9, None, {"top": Top.COAT})).body.weights
-    stored = np.zeros(weights.shape, int)
-    for joint, steps, points in influences(weights):
-        stored[points, joint] += steps
-    assert (stored.sum(1) == WEIGHT_STEPS).all()
+    stored = np.zeros(weights.shape)
+    for joint, row in vertex_groups(weights).items():
+        stored[:, INDEX[joint]] = np.nan_to_num(row)
+    assert np.allclose(stored.sum(1), 1)
     assert (stored > 0).sum(1).max() == 4
-    assert np.abs(stored / WEIGHT_STEPS - weights).max() < 0.1
+    assert np.abs(stored - weights).max() < 0.1

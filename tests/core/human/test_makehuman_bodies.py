@@ -174,7 +174,9 @@ def test_the_lower_teeth_and_the_beard_go_with_the_jaw_and_the_face_has_no_seam(
         if piece.shapes is not None
     }
     assert min(drops[name].max() for name in ("Skin", "White", "Tongue", "Hair")) > 0.015
-    assert 0.3 < (drops["White"] == 0).mean() < 0.7
+    lower, upper = (piece for piece in model.pieces if piece.name == "White")
+    assert upper.shapes is None
+    assert upper.points[:, 2].mean() > lower.points[:, 2].mean() + 0.005
     body, face = model.pieces[:2]
     seam = KDTree(body.points).query(face.points)[0] == 0
     assert seam.sum() > 20

@@ -34,7 +34,7 @@ def story(window):
     agent, scene = bpy.data.objects["Ana"], bpy.context.scene
     yield from window.call(bpy.ops.ivihumans.use_brush, kind="WALK")
     with window.context():
-        rig = build_look("Ana's Body", look_of(agent, 1, 1.7), scene.collection, 1.0)
+        rig, *_ = build_look("Ana's Body", look_of(agent, 1, 1.7), scene.collection, 1.0)
     assert (bpy.context.view_layer.objects.active, window.window.scene) == (agent, scene)
     tool = bpy.context.workspace.tools.from_space_view3d_mode("OBJECT")
     assert tool.idname == "ivihumans.ground_brush", "building must leave the author's tool"

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.utils import escape_identifier
 
+from ....core.arrays import Array
 from ..animation_data import baked_action, plays_bake
 from ..lifetimes import ADD_ON
 from ..stamps import BAKED, ROLE, STOCK, UNWATCHED, baked_channels
@@ -197,9 +198,6 @@ def _contents(block: Any) -> Iterator[tuple[str, Any]]:
                 yield f"material_slots[{number}]", plain(slot.material)
         if block.field and block.field.type != "NONE":
             yield "field", block.field.type
-        if isinstance(block.data, bpy.types.Mesh) and BAKED in block.data:
-            for name, weights in weights_of(block).items():
-                yield item_path("vertex_groups", name), digest(weights)
     elif isinstance(block, bpy.types.Mesh):
         yield "topology", topology_of(block)
         for name, layer in layers_of(block).items():
@@ -232,9 +230,13 @@ def _outline(obj: Any) -> str:
     return str((len(obj.modifiers), layers, worn, digest(array_of(mesh.vertices, "co", 3))))
 
 
-def state_of(struct: Any) -> State:
+def state_of(struct: Any, weights: dict[str, Array] | None = None) -> State:
+    """`weights` are an object's vertex groups, if they are known."""
     state: State = {"name": stem(struct.name), _KNOWN: set()}
     _read(struct, "", state)
+    if isinstance(mesh := getattr(struct, "data", None), bpy.types.Mesh) and BAKED in mesh:
+        for name, row in (weights or weights_of(struct)).items():
+            state[item_path("vertex_groups", name)] = digest(row)
     plans = [_plans[each] for each in state[_KNOWN]]
     names = {name for plan in plans for name, _ in (*plan.values, *plan.arrays)}
     return state | {_KNOWN: sorted(names)}

@@ -98,12 +98,7 @@ def characters_in_file() -> dict[Any, list[Any]]:
 def stand_up(armature: Any, parts: list[Any]) -> tuple[Fit, str]:
     """At rest, in metres, upright and facing -Y. Returns its fit, and a note of any scaling."""
     _put_at_rest(armature, parts)
-    try:
-        scale = scale_of(armature) * bpy.context.scene.unit_settings.scale_length
-    except AuthoringError:
-        raise AuthoringError(
-            "Its armature is scaled unevenly or mirrored. Apply its scale."
-        ) from None
+    scale = scale_of(armature) * bpy.context.scene.unit_settings.scale_length
     rig = read_rig(armature, [part for part in parts if not part.hide_render])
     if not len(rig.skin):
         raise AuthoringError("None of its meshes is skinned to its armature.")

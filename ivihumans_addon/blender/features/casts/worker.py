@@ -63,7 +63,7 @@ def _portray(ids: Sequence[int], home: Path) -> None:
         agent = new_agent(bpy.context.scene, "Person", (0, 0, 0), 0.0)
         store_look(agent, {"kind": "REALISTIC"})
         collection = bpy.data.collections.new("Person")
-        armature = build_look("Person", look_of(agent, agent_id), collection, 1.0)
+        armature, *_ = build_look("Person", look_of(agent, agent_id), collection, 1.0)
         bpy.context.scene.collection.children.link(collection)
         bpy.context.view_layer.update()
         rig = read_rig(armature, list(collection.objects))

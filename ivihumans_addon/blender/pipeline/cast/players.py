@@ -58,15 +58,14 @@ class Casting:
         is_whole = own and all(obj[LOOK] == mark and AS_MADE in obj for obj in own)
         if is_whole and _plays_as_made(own[0]) and all(part.parent for part in own[1:]):
             return Player(own[0], own[1:], look=mark)
-        known = len(self.wings.objects)
-        rig: Any = build_look(member.agent.name, look, self.wings, self.unit_scale)
+        built = build_look(member.agent.name, look, self.wings, self.unit_scale)
+        rig, *parts = built
         rig.name = f"{member.agent.name} Rig"
-        parts = [obj for obj in self.wings.objects[known:] if obj != rig]
         mark = f"{digest} {1 + len(parts)}"
         for obj, role in zip((rig, *parts), _ROLES, strict=False):
             obj[LOOK] = mark
             give_role(obj, role, member)
-            record_made(obj)
+            record_made(obj, built[obj])
         for obj, old in zip((rig, *parts), last, strict=False):
             if old:
                 _anticipate(obj, old)

@@ -3,11 +3,14 @@
 from typing import Any, Unpack
 
 import bpy
+import numpy as np
 
+from ....core.arrays import Array
 from ....core.cast.look import Look
-from ....core.cast.model import seam_normals
+from ....core.cast.model import seam_of
 from ....core.cast.variety import draw_look
 from ....core.problems import AuthoringError
+from ...base.datablocks.mesh_layers import array_of
 from ...base.keywords import stores
 from ...base.stamps import BAKED
 from ...base.versions import claim
@@ -60,16 +63,19 @@ def look_of(source: bpy.types.Object, agent_id: int, height: float | None = None
 
 def build_look(
     name: str, look: Look, collection: bpy.types.Collection, unit_scale: float
-) -> bpy.types.Object:
-    """Returns the armature. The Body and any Face follow it into the collection."""
+) -> dict[Any, dict[str, Array]]:
+    """The armature, the Body and any Face, each with its vertex groups."""
     model = model_of(look)
     rig, pieces = new_armature(name, model.skeleton, unit_scale), model.meshes()
-    parts = [new_skinned(f"{name} {p.name}", p, look.finish, rig, unit_scale) for p in pieces]
-    seam = seam_normals(*pieces) if len(pieces) == 2 else None
-    for part, normals in zip(parts, seam or (), strict=False):
-        part.data.normals_split_custom_set_from_vertices(normals.tolist())
-    objects: list[Any] = [rig, *parts]
+    parts = dict(new_skinned(f"{name} {p.name}", p, look.finish, rig, unit_scale) for p in pieces)
+    if len(pieces) == 2 and (seam := seam_of(*pieces)).size:
+        # Only the Face gets custom normals: on the larger Body they slow every frame.
+        body, face = (part.data for part in parts)
+        normals = np.zeros_like(pieces[1].points)
+        normals[seam[1]] = array_of(body.vertex_normals, "vector", 3)[seam[0]]
+        face.normals_split_custom_set_from_vertices(normals.tolist())
+    objects: dict[Any, dict[str, Array]] = {rig: {}, **parts}
     for obj in objects:
         obj[BAKED] = obj.data[BAKED] = True
         collection.objects.link(obj)
-    return rig
+    return objects

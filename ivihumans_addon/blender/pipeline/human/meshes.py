@@ -10,10 +10,9 @@ from ....core.arrays import Array
 from ....core.cast.look import Finish
 from ....core.cast.model import Piece
 from ....core.cast.shading import GRAIN, REST
-from ....core.cast.skinning import WEIGHT_STEPS, influences
+from ....core.cast.skinning import vertex_groups
 from ....core.motion.face_names import SHAPES
-from ....core.motion.skeleton import JOINTS
-from ...base.datablocks.mesh_layers import MeshLayer, write_layer
+from ...base.datablocks.mesh_layers import MeshLayer, write_layer, write_weights
 from ...base.meshes import write_faces
 from ...base.stamps import BAKED, PAINTS
 from .materials import material_for
@@ -39,20 +38,16 @@ def new_mesh(name: str, piece: Piece, finish: Finish, unit_scale: float) -> Any:
 
 def new_skinned(
     name: str, piece: Piece, finish: Finish, rig: bpy.types.Object, unit_scale: float
-) -> Any:
-    """The object is in no collection yet."""
+) -> tuple[Any, dict[str, Array]]:
+    """The object, which is in no collection yet, and its vertex groups."""
     obj = bpy.data.objects.new(name, new_mesh(name, piece, finish, unit_scale))
     obj.parent = rig
-    groups = {}
-    for joint, steps, points in influences(piece.weights):
-        if joint not in groups:
-            groups[joint] = obj.vertex_groups.new(name=JOINTS[joint])
-        groups[joint].add(points, steps / WEIGHT_STEPS, "REPLACE")
+    write_weights(obj, groups := vertex_groups(piece.weights))
     modifier: Any = obj.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
     if piece.shapes is not None:
         _add_shapes(obj, piece.points, piece.shapes, unit_scale)
-    return obj
+    return obj, groups
 
 
 def _paint(mesh: Any, piece: Piece, finish: Finish) -> None:

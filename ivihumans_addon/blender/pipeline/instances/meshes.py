@@ -6,12 +6,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils.kdtree import KDTree
 
 from ....core.arrays import Array
+from ....core.cast.skinning import strongest
 from ....core.cast.skins import Skin
 from ...base.datablocks.mesh_layers import LAYOUTS
 from ...base.datablocks.replacing import discard
+from ...base.meshes import nearest_points
 from ...base.stamps import BAKED
 from .tree import INFLUENCE
 
@@ -52,7 +53,7 @@ def new_table(name: str, columns: Mapping[str, Array]) -> Any:
 
 
 def write_influences(mesh: Any, skin: Skin) -> None:
-    bones, weights = skin.strongest()
+    bones, weights = strongest(skin.weights)
     for rank, values in enumerate((bones + weights / 2).T):
         write(mesh, INFLUENCE.format(rank), values)
 
@@ -78,7 +79,9 @@ class Sheet:
         """It takes its weights from the nearest points of `source`."""
         points = read(mesh, "position").astype(np.float64)
         same = points.shape == source.points.shape and np.allclose(points, source.points, atol=1e-5)
-        self.skin = source if same else Skin(points, source.weights[_nearest(source, points)])
+        self.skin = source
+        if not same:
+            self.skin = Skin(points, source.weights[nearest_points(source.points, points)])
         self.corners = read(mesh, ".corner_vert")
         self.sizes = np.empty(len(mesh.polygons), np.int32)
         mesh.polygons.foreach_get("loop_total", self.sizes)
@@ -145,14 +148,6 @@ class Sheet:
                 colours.default_color_name = colours.active_color_name = self.colour
             mesh.update(calc_edges=True)
         return new_object(name, mesh)
-
-
-def _nearest(source: Skin, points: Array) -> list[Any]:
-    tree = KDTree(len(source.points))
-    for index, point in enumerate(source.points.tolist()):
-        tree.insert(point, index)
-    tree.balance()
-    return [tree.find(point)[1] for point in points.tolist()]
 
 
 def triangle_count(mesh: Any) -> int:

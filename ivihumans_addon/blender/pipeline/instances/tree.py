@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ....core.cast.rigid_parts import PARTS
-from ....core.cast.skins import INFLUENCES
+from ....core.cast.skinning import INFLUENCES
 from ....core.motion.loops import Range
 from ....core.take import Timeline
 from ...base.nodes import Graph, Value

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....core.arrays import Array
 from ...base.datablocks.aside import ASIDE
 from ...base.datablocks.replacing import discard, held_by, with_groups
-from ...base.datablocks.states import AS_MADE, as_made, record, stem
+from ...base.datablocks.states import AS_MADE, as_made, record, state_of, stem
 from ...base.stamps import AGENT, BAKED, ORIGINAL, ROLE, SOURCE
 from ..agents.roster import FIRST_MEMBER, Member, source_ids
 from ..rigs.settings import bake_settings
@@ -42,10 +43,14 @@ def give_role(obj: Any, role: str, member: Member | None = None, original: Any =
         obj[ORIGINAL] = original
 
 
-def record_made(obj: Any) -> None:
-    """Note how a new object stands, with all that was made for it, once it has its role."""
+def record_made(obj: Any, weights: dict[str, Array] | None = None) -> None:
+    """Note how a new object stands, with all that was made for it, once it has its role.
+
+    Its vertex groups are slow to read, so give them if they were just written.
+    """
     trees = [each for each in held_by(obj) if isinstance(each, bpy.types.NodeTree)]
-    for block in (obj, *data_of(obj), *(group for tree in trees for group in with_groups(tree))):
+    record(obj, state_of(obj, weights))
+    for block in (*data_of(obj), *(group for tree in trees for group in with_groups(tree))):
         record(block)
         if isinstance(block, bpy.types.Mesh):
             record_shape(block)

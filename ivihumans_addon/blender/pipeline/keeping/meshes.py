@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from mathutils.kdtree import KDTree
 
 from ....core.arrays import Array
 from ...base.datablocks.aside import keep_copy
@@ -23,6 +22,7 @@ from ...base.datablocks.mesh_layers import (
 )
 from ...base.datablocks.replacing import successor
 from ...base.datablocks.states import State, as_made, item_path, stem
+from ...base.meshes import nearest_points
 from ...base.stamps import BAKED, IDS, PAINTS, UNWATCHED, put
 
 _POINTS = "ivihumans_points"  # bytes: where the bake put each vertex
@@ -56,15 +56,6 @@ def _made(obj: Any) -> State:
     return {p: v for each in blocks for p, v in as_made(each).items() if p.startswith(SHAPE)}
 
 
-def _nearest(among: Array, points: Array) -> Array:
-    tree = KDTree(len(among))
-    for index, point in enumerate(among.tolist()):
-        tree.insert(point, index)
-    tree.balance()
-    found = (tree.find(point)[1] for point in points.tolist())
-    return np.array([-1 if index is None else index for index in found], np.int64)
-
-
 class Match:
     """For each element of the new mesh, the old one's that it takes after, or -1."""
 
@@ -88,7 +79,7 @@ class Match:
             return np.arange(len(items.get(domain, new.loops)))
         if domain == "CORNER":
             return self._corners()
-        return _nearest(*(self._middles(side, domain) for side in (0, 1)))
+        return nearest_points(*(self._middles(side, domain) for side in (0, 1)))
 
     def _faces(self, side: int) -> tuple[Array, Array, Array]:
         """Each face's first corner and its number of them, and where each corner is."""
@@ -122,7 +113,7 @@ class Match:
     def onward(self, vertices: Any) -> list[int]:
         """The new vertices that are where these old ones were."""
         old, new = self._points
-        return _nearest(new, old[np.clip(vertices[:], 0, len(old) - 1)]).tolist()
+        return nearest_points(new, old[np.clip(vertices[:], 0, len(old) - 1)]).tolist()
 
     def of(self, values: Array, domain: str = "POINT", otherwise: Any = 0) -> Array:
         last = np.full((1, *values.shape[1:]), otherwise, values.dtype)

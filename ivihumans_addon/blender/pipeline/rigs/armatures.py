@@ -168,9 +168,13 @@ def scale_of(armature: Any) -> float:
     own = np.array(armature.scale) * value_before(armature, "delta_scale")
     space = parent_space(armature)[:3, :3]
     sizes = np.abs(own) * np.linalg.norm(space, axis=0)
-    if np.linalg.det(space) * own.prod() <= 0 or np.ptp(sizes) > 0.005 * sizes.max():
+    if np.linalg.det(space) * own.prod() < 0:  # applying that scale would swap left and right
         raise AuthoringError(
-            f"Armature '{armature.name}' is scaled unevenly or mirrored. "
+            f"Armature '{armature.name}' is mirrored. Make its Scale positive, and its parents'."
+        )
+    if not sizes.min() or np.ptp(sizes) > 0.005 * sizes.max():
+        raise AuthoringError(
+            f"Armature '{armature.name}' is scaled unevenly. "
             "Apply its scale (Object > Apply > Scale)."
         )
     return float(sizes.mean())

@@ -56,8 +56,17 @@ def face_pieces(
     for kind, triangles, paint in (("teeth", 2400, Paint.WHITE), ("tongue", 160, Paint.TONGUE)):
         if asset := library.pick(library.assets(kind)):
             shading = colouring.teeth(asset.material.textures.get("diffuse"))
-            pieces.append(worn(asset, triangles, shading, paint))
+            pieces += _still_apart(worn(asset, triangles, shading, paint))
     return pieces
+
+
+def _still_apart(piece: Piece) -> list[Piece]:
+    """The upper teeth need no shape keys, which are most of a person's memory."""
+    if piece.shapes is None:
+        return [piece]
+    moves = piece.shapes.any(axis=(0, 2))[piece.corners]
+    moves = np.logical_or.reduceat(moves, np.cumsum(piece.sizes) - piece.sizes)
+    return [piece.only(moves), replace(piece.only(~moves), shapes=None)]
 
 
 def _on_the_head(count: int) -> Array:

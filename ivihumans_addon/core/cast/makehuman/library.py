@@ -10,10 +10,11 @@ import numpy as np
 
 from ...arrays import Array
 from ...problems import AuthoringError
+from ..skinning import pruned
 from . import formats
 from .formats import Header, Target, Ties
 from .mesh import Mesh
-from .weights import base_weights, strongest
+from .weights import base_weights
 
 _T = TypeVar("_T")
 KINDS = ("clothes", "hair", "eyes", "eyebrows", "eyelashes", "teeth", "tongue", "proxymeshes")
@@ -68,7 +69,7 @@ class Asset:
     def weights(self) -> Array:
         """(n, `JOINTS`) float32, from those of the base points that it is tied to."""
         shares = np.maximum(self.ties.shares, 0).astype(np.float32)
-        return strongest(np.einsum("nk,nkj->nj", shares, self.library.weights[self.ties.anchors]))
+        return pruned(np.einsum("nk,nkj->nj", shares, self.library.weights[self.ties.anchors]))
 
 
 class Library:

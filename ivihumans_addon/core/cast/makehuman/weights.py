@@ -7,8 +7,7 @@ import numpy as np
 from ...arrays import Array
 from ...motion.signals import ease
 from ...motion.skeleton import FINGERS, INDEX, JOINTS, SIDES, finger_joints
-
-_MOST_JOINTS = 4  # glTF keeps no more for a point
+from ..skinning import pruned
 
 # By the start of a bone's name. Any other bone is in the face.
 _JOINTS: dict[str, dict[str, float]] = {
@@ -58,13 +57,4 @@ def base_weights(
         weights[:, INDEX[f"{side}_eye"]] = weights[eye] = 0
         weights[eye, INDEX[f"{side}_eye"]] = 1
     weights[weights.sum(1) == 0, INDEX["hips"]] = 1
-    return strongest(weights)
-
-
-def strongest(weights: Array) -> Array:
-    """Each row with its four largest weights alone, adding up to 1."""
-    kept = np.argpartition(-weights, _MOST_JOINTS, 1)[:, :_MOST_JOINTS]
-    values = np.take_along_axis(weights, kept, 1)
-    result = np.zeros(weights.shape, np.float32)
-    np.put_along_axis(result, kept, values / values.sum(1, keepdims=True), 1)
-    return result
+    return pruned(weights)

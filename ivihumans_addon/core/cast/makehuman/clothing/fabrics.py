@@ -9,7 +9,7 @@ from ...look import Carries, Detail, Look, Occasion, Season, Top
 from ...model import Piece
 from ...palettes import Colour, Paint
 from ...shading import Pattern, Shading, Stuff
-from ..weights import strongest
+from ...skinning import pruned
 from .catalogue import LOGOS
 from .garments import Garment
 from .panels import Slot
@@ -148,7 +148,7 @@ def dyed(look: Look, piece: Piece, cloth: Shading, paint: Paint) -> Piece:
     }
     shadings, paints = zip(*(slots[slot] for slot in Slot), strict=True)
     weights, crowded = piece.weights.copy(), np.count_nonzero(piece.weights, 1) > 4
-    weights[crowded] = strongest(weights[crowded])
+    weights[crowded] = pruned(weights[crowded])
     return replace(
         piece, name=paint.name.title(), shadings=shadings, paints=paints, weights=weights
     )

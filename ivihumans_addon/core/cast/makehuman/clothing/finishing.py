@@ -28,7 +28,7 @@ def folded(waves: Array) -> Array:
     return np.maximum(waves + 0.2, 0.25 * waves) / np.maximum(np.abs(waves), 1) ** 0.5
 
 
-def creased(figure: Figure, piece: Piece, depth: float) -> Piece:
+def with_folds(figure: Figure, piece: Piece, depth: float) -> Piece:
     """A top with the folds that fall from the chest, and gather at the waist and up the sleeves."""
     if figure.look.light:
         return piece

@@ -12,7 +12,7 @@ from . import polygons
 from .bottoms import Waist, lowest
 from .catalogue import Stock
 from .figure import Figure, on_arm, on_left
-from .finishing import creased, off_the_arm, ripples
+from .finishing import off_the_arm, ripples, with_folds
 from .garments import Garment, Worn
 from .girth import Girth
 from .panels import Slot
@@ -83,7 +83,7 @@ def hung_top(figure: Figure, piece: Piece, style: TopStyle, under: list[Piece]) 
     if style.tails:
         close = girth.hung(style.slope, 0.25, 0.25).eased(style.ease)
         piece = _with_tails(figure, piece, close, figure.hip - style.tails)
-    return figure.hung(creased(figure, piece, 0.0035 if style.stock is Stock.BLAZER else 0.0065))
+    return figure.hung(with_folds(figure, piece, 0.0035 if style.stock is Stock.BLAZER else 0.0065))
 
 
 def _draped(figure: Figure, piece: Piece, style: TopStyle, girth: Girth) -> Piece:
