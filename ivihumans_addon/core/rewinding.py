@@ -6,14 +6,13 @@ from time import perf_counter, thread_time
 from .simulation import Checkpoint, Simulation
 from .snapshots import NotDataError
 from .world.clock import STEPS_PER_SECOND
-from .world.stage import Inputs
+from .world.stage import NO_INPUTS, Inputs
 
 _MOST_BYTES = 256 * 2**20
 _SPARING = 50  # times a checkpoint's cost that the run goes on before it takes the next
 _QUICK = 500  # agents, among whom the first checkpoint is too cheap to be put off
 _COST = 4e-5  # seconds that a checkpoint takes for each agent, about
 _ENTRY = 300  # bytes of a piece's matrix, a property or a message among the inputs, about
-_NOTHING = Inputs()
 
 
 class Rewinder:
@@ -45,8 +44,10 @@ class Rewinder:
         return self._spent / max(self._steps, 1)
 
     def _keep(self, inputs: Inputs) -> None:
-        kept, start = self._checkpoints, thread_time()
-        if start >= self._due_at and (not kept or len(self._inputs) >= kept[-1].step + self._gap):
+        kept = self._checkpoints
+        is_spaced = not kept or len(self._inputs) >= kept[-1].step + self._gap
+        if is_due := is_spaced and thread_time() >= self._due_at:
+            start = thread_time()
             try:
                 kept.append(self.simulation.checkpoint())
             except NotDataError:  # such as a camera that is watched
@@ -54,8 +55,13 @@ class Rewinder:
                 return
             self._due_at = start + _SPARING * (thread_time() - start)
         size = _size(inputs)
-        self._inputs.append(inputs if size else _NOTHING)
+        self._inputs.append(inputs if size else NO_INPUTS)
         self._input_bytes += size
+        if size or is_due:
+            self._thin_out()
+
+    def _thin_out(self) -> None:
+        kept = self._checkpoints
         while self._input_bytes + sum(each.state.size for each in kept) > _MOST_BYTES:
             if len(kept) < 2:
                 self.forget()
@@ -88,7 +94,7 @@ class Rewinder:
 
 def _size(inputs: Inputs) -> int:
     """In bytes."""
-    if not any(vars(inputs).values()):
+    if inputs is NO_INPUTS or not any(vars(inputs).values()):
         return 0
     shapes = [*inputs.shapes.values(), *(each.shape for each in inputs.drawings.values())]
     meshes = sum(each.vertices.nbytes + each.triangles.nbytes for each in shapes if each)

@@ -34,7 +34,7 @@ from .world.events import Event
 from .world.recorder import Recorder, require_room
 from .world.scenario import Agent, Scenario
 from .world.scenery import Piece, Scenery, Shape
-from .world.stage import Inputs, Stage
+from .world.stage import NO_INPUTS, Inputs, Stage
 from .world.tracks import Tracks
 
 _LEAD_IN = 2 * STEPS_PER_SECOND  # steps of the pre-roll that are kept, for the gait to start from
@@ -121,7 +121,7 @@ class Simulation:
     def step(self, inputs: Inputs | None = None) -> None:
         """`inputs` is how the world has changed by `time`."""
         step, bodies, minds, situation = self.steps_done, self.bodies, self.minds, self.situation
-        inputs = situation.begin_step(step, self.time, inputs or Inputs())
+        inputs = situation.begin_step(step, self.time, inputs or NO_INPUTS)
         self.stage.apply(inputs)
         if step % _GROUND_EVERY == 0 and self.obstacles.refresh():
             self.traffic.change_ground(self.obstacles.true, self.obstacles.open.surface)

@@ -16,7 +16,17 @@ _BEHIND = 2.6
 
 
 def turn_heads(bodies: Bodies, gaze: Array, walkers: Array) -> None:
-    _turn_heads(bodies.eyes, bodies.heading, gaze, walkers, bodies.head)
+    # Finding the eyes costs more than the turning, and most crowds look at nothing.
+    eyes = bodies.eyes if _anyone_looks(gaze) else gaze
+    _turn_heads(eyes, bodies.heading, gaze, walkers, bodies.head)
+
+
+@lean_kernel
+def _anyone_looks(gaze: Array) -> bool:
+    looks = False
+    for i in range(len(gaze)):
+        looks |= np.isfinite(gaze[i, 0])
+    return looks
 
 
 @inline_kernel

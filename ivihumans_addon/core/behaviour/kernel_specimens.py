@@ -12,5 +12,6 @@ CALLS = (
     partial(
         dodging.dodge, SURFACE, i8(1), (f8(2), f8(2), f8(1)), f8(2), array(dodging.PASSER), b1(2)
     ),
+    partial(head_turn._anyone_looks, f8(2)),
     partial(head_turn._turn_heads, f8(2), f8(1), f8(2), array(walkers.WALKER_RECORD), f8(2)),
 )

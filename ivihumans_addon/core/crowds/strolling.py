@@ -17,6 +17,7 @@ from .sites import Sites
 
 _LEG = (5.0, 22.0)  # metres
 _TRIES = 6
+_ATTEMPTS = np.arange(1.0, _TRIES + 1)[:, None]
 _PAUSES = 0.2  # of the legs of a wander end in one
 _PAUSE = (2.0, 7.0)  # seconds
 _THINKS_AGAIN = 0.2  # seconds
@@ -48,13 +49,15 @@ class _Wander:
             return np.full(here.shape, np.nan)
         first, end = (np.searchsorted(self._sites.parts, parts, side) for side in ("left", "right"))
         chosen = np.minimum(first + (throws[-1] * (end - first)).astype(int), len(points) - 1)
-        for attempt in reversed(range(_TRIES)):
-            turn = heading + (2 * throws[attempt] - 1) * min(0.9 * (attempt + 1), np.pi)
-            far = _LEG[0] + (_LEG[1] - _LEG[0]) * throws[_TRIES + attempt] ** (1 + attempt)
-            x, y = here[:, 0] + far * np.cos(turn), here[:, 1] + far * np.sin(turn)
-            keys = _cell_keys(x, y, here[:, 2], parts)
-            at = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
-            chosen = np.where(self._keys[at] == keys, self._cells[at], chosen)
+        # A row for each try, of which the later turn further and go less far.
+        turn = heading + (2 * throws[:_TRIES] - 1) * np.minimum(0.9 * _ATTEMPTS, np.pi)
+        far = _LEG[0] + (_LEG[1] - _LEG[0]) * throws[_TRIES : 2 * _TRIES] ** _ATTEMPTS
+        x, y = here[:, 0] + far * np.cos(turn), here[:, 1] + far * np.sin(turn)
+        keys = _cell_keys(x, y, here[:, 2], parts)
+        at = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        found = self._keys[at] == keys
+        best = found.argmax(axis=0), np.arange(len(here))
+        chosen = np.where(found[best], self._cells[at[best]], chosen)
         return np.where((end > first)[:, None], points[chosen], np.nan)
 
 

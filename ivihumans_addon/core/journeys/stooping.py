@@ -21,7 +21,7 @@ def stoop(traffic: Traffic, obstacles: Obstacles, caster: Caster) -> list[int]:
     Returns those who have just ducked, but for those who repeat a take.
     """
     bodies, headroom = traffic.bodies, obstacles.headroom
-    if not (headroom.matters(obstacles.ceilings) or bodies.stoop.any()):
+    if not (headroom.matters(obstacles.ceilings) or np.count_nonzero(bodies.stoop)):
         return []
     cramped = (headroom.now < headroom.own) | (traffic.modes == PLACED)
     agents, depths = np.flatnonzero(cramped & (bodies.posture == Posture.ON_FOOT)), 0 * bodies.stoop

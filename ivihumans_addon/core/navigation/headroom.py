@@ -37,7 +37,8 @@ class Headroom:
         # The Agent Height, `usual`, is open even to a giant.
         self.least: Array = np.clip(ducked, least, np.minimum(self.own, self.usual))
         self.now: Array = self.own.copy()  # what each goes by
-        self._range = self.least.min(initial=self.usual), self.own.max(initial=0.0)
+        span = self.least.min(initial=self.usual), self.own.max(initial=0.0)
+        self._low, self._high = (round(each / NOTCH) for each in span)
 
     def less(self, agent: int, headroom: float) -> float:
         """The next to try. It is the same once there is none."""
@@ -45,8 +46,7 @@ class Headroom:
 
     def matters(self, ceilings: int) -> bool:
         """Whether anyone might duck under these."""
-        low, high = (round(each / NOTCH) for each in self._range)
-        return bool(ceilings % (1 << high) >> low)
+        return bool(ceilings % (1 << self._high) >> self._low)
 
 
 def alike(ceilings: int, usual: float, headroom: float) -> float:

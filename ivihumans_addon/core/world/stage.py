@@ -43,6 +43,9 @@ class Inputs:
     shapes: Mapping[int, Shape] = field(default_factory=dict)
 
 
+NO_INPUTS = Inputs()  # those of most steps, which is told quickly
+
+
 class Stage:
     """Where every piece and thing is now."""
 
@@ -75,6 +78,8 @@ class Stage:
             self.pieces_of[piece.thing].append(index)
 
     def apply(self, inputs: Inputs) -> None:
+        if inputs is NO_INPUTS and not (self._coming_shifts or self.just_shifted):
+            return
         self.movers.update(inputs.pieces)
         self.seen.update(inputs.pieces)
         self.shifts.update(self._coming_shifts)

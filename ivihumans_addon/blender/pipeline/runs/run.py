@@ -23,7 +23,7 @@ from ....core.take.splicing import spliced
 from ....core.take.spool import Spool
 from ....core.world.events import Event
 from ....core.world.scenery import Footing
-from ....core.world.stage import Inputs
+from ....core.world.stage import NO_INPUTS, Inputs
 from ...base.arguments import check_ranges
 from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
@@ -248,7 +248,7 @@ class Run:
         if self._edited:
             self._drags.step(context, self.simulation.time)
         if not (self._plays or self._edited):
-            return Inputs()
+            return NO_INPUTS
         return replace(self._movers.changes(context), properties=self._properties.changes())
 
     def step(self, context: bpy.types.Context) -> None:
