@@ -39,6 +39,7 @@ from .blender.pipeline.bake.authoring import (
     clips,
     map_bones,
     set_gait,
+    set_idle_life,
     set_rig,
 )
 from .blender.pipeline.bake.filming import render

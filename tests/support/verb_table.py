@@ -78,6 +78,8 @@ def _target(booth):
         return food
     if name in ("SIT", "PUT_DOWN"):
         return (chair if name == "SIT" else table)(f"{name} furniture", x + 0.3, y)
+    if name == "LEAN":
+        return sets.box("Wall", (x, y - 1, 0), (x + 0.1, y + 1, 2.2))
     if name == "OPEN":
         api.make_smart(door := sets.box("Door", (x, y - 0.4, 0), (x + 0.04, y + 0.4, 2)), "DOOR")
         return door
@@ -365,6 +367,7 @@ EFFECTS: dict[str, Callable[[Outcome], Any]] = {
     "FOLLOW_CURVE": lambda o: o.passes(1.5, 0) and o.passes(1.5, 1.5),
     "GO_TO": lambda o: o.passes(2, 0),
     "HAND_OVER": _logs("handed over"),
+    "LEAN": lambda o: o.is_posed and o.passes(0.97, 0, within=0.15),
     "LEAVE": lambda o: o.posture[-1] == Posture.ABSENT,
     "LOOK": lambda o: o.is_posed or o.head[:, 0].max() > 0.6,
     "OPEN": _logs("opened"),

@@ -11,6 +11,7 @@ from .clip_feet import LEGS, plant_clips
 from .cues import Cue, holds_of
 from .foot_goals import aim_knee, move_to_goal
 from .heights import Heights
+from .idling.stages import Idling
 from .limbs import HandGoal, plant_feet, reach_goal
 from .lying import lift_arm
 from .mixer import Layer, mix_layers
@@ -36,6 +37,10 @@ class AgentStages:
         self.demands, self.perched = Demands(), np.zeros(len(body.path.times))
         self.speech = utterances(performer.cues, performer.lines, performer.id)
         self._acted, self._based = np.zeros((2, *taken.shape))
+        self.idling, self._beats = (
+            Idling(performer, body, self.demands),
+            np.zeros((2, taken.shape[1])),
+        )
 
     def _mix(self, layers: list[Layer]) -> Array:
         body = self._body
@@ -69,8 +74,14 @@ class AgentStages:
             move_to_goal(goal, body.feet[goal.side])
         for layer in demands.placed:
             self.perched[layer.rows] += layer.weight
-        beats = beat_layers(path, physique, self.speech, cues, holds, performer.beats, performer.id)
+        holds += self.idling.holds()
+        beats = list(
+            beat_layers(path, physique, self.speech, cues, holds, performer.beats, body.id)
+        )
+        for layer in beats:
+            self._beats[:, layer.rows] += [[part in layer.parts] for part in ARM_PARTS]
         self._acted = self._mix([*demands.layers, *beats])
+        self.idling.move_trunk(self._based, self.speech)
         reaching = np.zeros(len(path.times))
         for rows, weight in demands.braced:
             reaching[rows] += weight
@@ -98,6 +109,7 @@ class AgentStages:
             lift_arm(physique, poses, side)
         for bent in (each for each in demands.feet if each.knee is not None):
             aim_knee(physique, poses, bent, body.feet[bent.side])
+        self.idling.rest_arms(np.maximum(self._acted, driven), self._beats)
         for goal in [
             *demands.goals,
             *(self._anchored(joint, goal) for joint, goal in demands.anchored),
@@ -121,7 +133,7 @@ class AgentStages:
         return replace(goal, position=place, rotation=rotation)
 
     def misses(self, motion: Animation) -> list[tuple[Cue, str]]:
-        found = []
+        found = list(self.idling.misses)
         for cue in (aim.cue for aim in self.demands.aims if aim.touches and aim.cue.weight == 1):
             row = round((cue.middle - motion.times[0]) * self._body.path.rate)
             if 0 <= row < len(motion.times):

@@ -33,6 +33,7 @@ class Gesture:
     reaches: bool = False  # a palm is on the target in the middle, so the agent must be near it
     lasts: bool = False  # it has no tempo of its own, and so is stretched when a path is retimed
     hands: bool = True  # it needs them, so they make no gestures of speech meanwhile
+    idles: str = ""  # it holds this pose of `idling.habits`, unless the cue's settings name another
     slight: bool = False  # an instance, which cannot show `pose`, does not miss it
     # What it shows of `props.Prop`s. It is given the `Cue` and the finished `Animation`.
     props: Callable[[Any, Any], Iterable[Any]] | None = None

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..arrays import Array
 from ..geometry import turned
 from .clips import Clip
 from .cues import Cue, Hold
+from .idling.episode import Episode
 from .pose import HANDS, Physique, Placement, Poses
 from .sources import MotionSource
 from .speech.line import SpokenLine
@@ -28,6 +30,8 @@ class Performer:
     lines: Mapping[Cue, SpokenLine] = field(default_factory=dict)  # of the cues that have words
     beats: float = 1.0  # a factor on the gestures that go with speech
     height: float | None = None  # metres in the simulation, if that is not the skeleton's
+    idles: tuple[Episode, ...] = ()  # from `idling.planning`
+    restlessness: float = 1.0  # a factor on how much it shifts its weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,7 @@ class Animation:
     exact: Array  # (n,) bool: a hand is on a goal
     holds: list[Hold]
     misses: list[tuple[Cue, str]]  # cues that could not be carried out, and why
+    props: list[Any] = field(default_factory=list[Any])  # the `props.Prop`s of its idle poses
 
     def palm(self, side: int) -> Array:
         """(n, 3) metres from the tracks' origin."""

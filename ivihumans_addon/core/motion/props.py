@@ -78,6 +78,7 @@ def in_hand(
 
 
 def props_of(performer: Performer, motion: Animation) -> Iterable[Prop]:
+    yield from motion.props
     for cue in sorted(performer.cues, key=lambda cue: cue.start):
         if cue.gesture.props and cue.start <= motion.times[-1] and cue.end >= motion.times[0]:
             yield from cue.gesture.props(cue, motion)

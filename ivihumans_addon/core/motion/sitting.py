@@ -12,12 +12,10 @@ from .clips import Clip
 from .cues import UPPER_BODY, Cue
 from .feet import Foot
 from .gait import bend_spine
-from .limbs import HandGoal
 from .mixer import SEATED, Layer, rank_of
 from .path import Path
-from .pose import FEET, SIGNS, UPPER_ARMS, UPPER_LEGS, Physique, Poses
+from .pose import FEET, UPPER_ARMS, UPPER_LEGS, Physique, Poses
 from .reaching import LEANING
-from .rotations import X, Z, about, multiply
 from .signals import ease, hump
 from .skeleton import Part
 
@@ -56,10 +54,6 @@ def sit(
     bend_spine(lean.angles, np.array([0.2, 0, 0]))
     lean.angles[list(UPPER_ARMS), :, 0] = -0.9
     demands.layers.append(Layer(lean, rows, hump(down), LEANING, additive=True))
-    for side, sign in enumerate(SIGNS if not clip else ()):
-        lap = hip * (0, 0.45, 1) + (1.25 * zero[UPPER_LEGS[side], 0], 0, 0.095 * physique.size)
-        flat, place = multiply(about(X, -1.3), about(Z, -1.4 * sign)), np.tile(lap, (len(times), 1))
-        demands.goals.append(HandGoal(side, rows, ease(down, 0.2, 1), place, flat, True))
 
     # On a high seat the feet leave the floor, as for a rail, or the thighs would cut its edge.
     lift, settled = max(height - _HIGHEST_SEAT * physique.leg, 0.0), ease(down, 0.6, 1)

@@ -92,7 +92,8 @@ def parameter_property(parameter: Parameter[Any]) -> Any:
     if parameter.source in _DATABLOCKS:
         return PointerProperty(name=label, description=tooltip, type=_DATABLOCKS[parameter.source])
     if parameter.choices:
-        items = ((name, name.title(), tooltip, n) for n, name in enumerate(parameter.choices))
+        names = enumerate(parameter.choices)
+        items = ((name, name.replace("_", " ").title(), tooltip, n) for n, name in names)
         first = default if isinstance(default, str) else parameter.choices[default]
         return choice(label, tooltip, first, *items)
     if isinstance(default, str):

@@ -68,6 +68,19 @@ def set_gait(agent: Object, **options: Unpack[GaitKeywords]) -> None:
     assign(settings, check_options(MotionSettings, "Agent", agent.name, options))
 
 
+class IdleKeywords(TypedDict, total=False):
+    idle_life: bool
+    restlessness: float
+    idle_poses: Iterable[str]
+
+
+@stores(MotionSettings)
+def set_idle_life(agent: Object, **options: Unpack[IdleKeywords]) -> None:
+    """Limit or turn off what an agent or a crowd does unasked. Bake again to see it."""
+    settings = _motion_settings(agent)
+    assign(settings, check_options(MotionSettings, "Agent", agent.name, options))
+
+
 def copy_motion(source: Object, agent: Object) -> None:
     """Give an agent another's character, style and clips."""
     copy_settings(_motion_settings(source), _motion_settings(agent), but=("cues", "active_cue"))

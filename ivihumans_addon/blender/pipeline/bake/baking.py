@@ -34,6 +34,7 @@ from ..agents.roster import Member
 from ..cast import players as cast
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue, describe, read_cues
+from ..cast.idle_life import IdleLife
 from ..cast.made_props import add_props
 from ..cast.performance import Performance, perform, performer_of
 from ..cast.players import Player
@@ -176,12 +177,14 @@ class Bake:
         if not self.rigged:
             return
         take, keyer = self.take, self.keyer
-        ground, overhead = solids_near(read_scenery(self.context).scenery, take.tracks)
+        scenery, tracks = read_scenery(self.context).scenery, self._moved_tracks()
+        ground, overhead = solids_near(scenery, take.tracks)
+        self._idle_life = IdleLife(take, tracks, scenery, overhead)
         cues, known = self._cues(self.rigged), features()
         casting = cast.Casting(self.scene, self._wings, self.timeline.unit_scale)
         providers = Providers(casting, self.rigged.values(), self.chosen.values(), self.whole)
         count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
-        tracks, columns, size = self._moved_tracks(), list(self.rigged), batch_size(count, rate)
+        columns, size = list(self.rigged), batch_size(count, rate)
         for first in range(0, len(columns), size):
             roles = {}
             for column in columns[first : first + size]:
@@ -224,12 +227,16 @@ class Bake:
         performer = performer_of(model, fit, None if player.character else look, cues, library)
         routines = [each for f in known if (each := f.routine(self.context, take, column))]
         live = performance_of(take.records, column)
+        own_sources = len(performer.sources)
         sources = (
             *performer.sources,
             *routines,
             *([live] if len(live.postures) + len(live.faces) else []),
         )
         performer = replace(performer, id=member.agent.id, height=height, sources=sources)
+        driven = len(sources) > own_sources
+        worn = None if player.character else look
+        performer = self._idle_life.enlivened(performer, member, worn, column, driven)
         return _Role(member, provider, player, fit, performer, routines)
 
     def _key(self, role: _Role, motion: Animation, cues: list[ReadCue]) -> None:

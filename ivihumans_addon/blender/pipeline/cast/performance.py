@@ -89,6 +89,7 @@ def performer_of(
         EYES[0] in fit.bones,
         lines,
         speech_settings(member.source).beats,
+        restlessness=settings.restlessness * settings.idle_life,
     )
 
 

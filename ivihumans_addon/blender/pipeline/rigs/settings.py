@@ -15,6 +15,7 @@ from bpy.types import Action, Collection, Object, PropertyGroup
 
 from ....core.actions.registry import listed_verbs
 from ....core.motion.cues import UPPER_BODY
+from ....core.motion.idling.habits import CHOICES, HABITS
 from ....core.motion.skeleton import Part
 from ....core.motion.style import ADULT, Mood
 from ...base.properties.declaring import choice, number, seconds_property, switch
@@ -237,6 +238,15 @@ class MotionSettings(PropertyGroup):
     arm_swing: _factor("Arm Swing", "How far the arms swing, against this person's own way")
     sway: _factor("Sway", "How far the hips sway, against this person's own way")
     stoop: number("Stoop", "Added to the bend of the upper back", 0.0, -0.2, 0.5, subtype="ANGLE")
+    idle_life: switch("Idle Life", "Shift weight and take up poses while standing or sitting", True)
+    restlessness: _factor("Restlessness", "How far and how often it shifts, against its own way")
+    idle_poses: EnumProperty(
+        name="Idle Poses",
+        description="What it may do without being asked",
+        items=[(n, HABITS[n].label, HABITS[n].tooltip, 1 << i) for i, n in enumerate(CHOICES)],
+        default=set(CHOICES),
+        options={"ENUM_FLAG"},
+    )
     clips: CollectionProperty(type=StoredClip)
     active_clip: IntProperty(name="Clip", description="The selected clip", options=set())
     cues: CollectionProperty(type=StoredCue)

@@ -1,21 +1,24 @@
 """Making a verb's gesture on the spot."""
 
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, isnan
 
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import bearing
+from ...geometry import bearing, length
 from ...world.clock import STEP
 from ..action import FOR_GOOD, Action, BodyPart
 from ..actor import Actor
-from ..parameters import HAND
+from ..parameters import HAND, TEXT, Parameter
 from ..registry import verbs
 from ..run_state import RunState
 from ..task import Next, Task
 
 CHEST_BELOW_EYES = 0.216  # of the height
+IN_TURN = Parameter("in_turn", False, "In Turn", "Let others finish speaking", internal=True)
+_SAME_TALK = 4.0  # metres within which two lines would be spoken over each other
+_BREATH = 0.2  # seconds between two turns
 
 
 def aim_point(situation: RunState, subject: int, by_hand: bool) -> Array:
@@ -29,6 +32,23 @@ def aim_point(situation: RunState, subject: int, by_hand: bool) -> Array:
 def _by_hand(action: Action) -> bool:
     verb = verbs()[action.verb]
     return HAND in verb.parameters and not verb.calls
+
+
+def _must_listen(actor: Actor) -> bool:
+    """Whether someone near by says other words, or has waited longer to. A chorus does not wait."""
+    own, bodies = actor.action, actor.situation.bodies
+    if not (IN_TURN.of(own) and TEXT.of(own) and isnan(own.phases.perform)):
+        return False
+    near = (length(bodies.position - actor.position) < _SAME_TALK) & bodies.present
+    others = (actor.actions.actors.get(each) for each in np.flatnonzero(near).tolist())
+    return any(
+        line.verb == own.verb
+        and TEXT.of(line) not in ("", TEXT.of(own))
+        and (line.shown or line.id < own.id)
+        for other in others
+        if other and other is not actor
+        for line in (actor.actions[number] for number in other.runs)
+    )
 
 
 @dataclass(eq=False)
@@ -51,7 +71,12 @@ class Gesturing(Task):
             actor.look(action.target)
             facing = None if aim is None else bearing(actor.position, aim)
             situation.journeys.halt(actor.index, facing)
-        actor.actions.show(action.id)
+        return self.take_turn(actor)
+
+    def take_turn(self, actor: Actor) -> Next:
+        if _must_listen(actor):
+            return self.wait(_BREATH, self.take_turn)
+        actor.actions.show(actor.action.id)
         self.follows &= actor.action.shown
         return self.hold(actor)
 

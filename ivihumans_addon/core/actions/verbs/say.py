@@ -5,6 +5,7 @@ from ...motion.speech.line import silent_line
 from ...world.signs import SPEAKING
 from ..action import Action, BodyPart
 from ..parameters import GESTURE, LOUDNESS, SOUND, TEXT
+from ..tasks.gesturing import IN_TURN
 from ..verb import Target, Verb
 
 _SLOW_SPEAKER = 1.2  # times the usual length of a line, so that no voice is cut off
@@ -23,7 +24,7 @@ VERB = Verb(
     parts=BodyPart.VOICE,
     target=Target.ANY,
     link="to",
-    parameters=(TEXT, SOUND, LOUDNESS, *GESTURE),
+    parameters=(TEXT, SOUND, LOUDNESS, IN_TURN, *GESTURE),
     seconds=speaking_time,
     release=0.0,
     phrase="speak",

@@ -29,6 +29,7 @@ def action_of(step: Step, agent: int) -> Action:
     given = {"text": step.text, "name": step.text, "sound": step.sound, "speed": step.speed}
     settings = {name: value for name, value in given.items() if value}
     settings |= {"place": step.title, "stands": not step.meanwhile}
+    settings |= {"in_turn": True} if step.pin is None else {}
     settings |= {} if step.facing is None else {"facing": step.facing}
     verb, points = verbs()[step.verb], step.points
     if points is not None and Target.CURVE not in verb.target:

@@ -1,0 +1,76 @@
+"""Give each rig of a bake its idle poses, by its settings, its clothes and the set."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ....core.actions.posing import cues_of
+from ....core.actions.smart_objects.moved_things import handled_objects, placed_at
+from ....core.cast.look import Bottom, Carries, Look, Top
+from ....core.motion.heights import solids_near
+from ....core.motion.idling.planning import plan_idling
+from ....core.motion.performer import Performer
+from ....core.take import Take
+from ....core.world.overhead import Reach
+from ....core.world.scenery import Scenery
+from ....core.world.tracks import Tracks
+from ..agents.roster import Member
+from ..rigs.settings import bake_settings
+
+_IN_THE_WAY = {
+    Carries.BACKPACK: {"HANDS_BEHIND", "LEAN"},
+    Carries.SHOULDER_BAG: {"HANDS_BEHIND", "HANDS_ON_HIPS", "POCKETS"},
+    Carries.PHONE: {"PHONE", "CALL", "PHOTO"},
+}
+
+
+def allowed_poses(member: Member, look: Look | None) -> set[str]:
+    """Those that it may take up unasked. `look` is None for the author's own character."""
+    settings = bake_settings(member.source)
+    allowed = set(settings.idle_poses) if settings.idle_life else set[str]()
+    if look is None or look.bottom == Bottom.SKIRT or look.top == Top.DRESS:
+        allowed -= {"POCKETS"}
+    return allowed - _IN_THE_WAY.get(look.carries if look else Carries.NONE, set())
+
+
+class IdleLife:
+    def __init__(self, take: Take, tracks: Tracks, scenery: Scenery, reach: Reach | None) -> None:
+        """`reach` is that of the scenery as the author has it."""
+        self._take, self._tracks, self._scenery, self._fixed = take, tracks, scenery, reach
+        self._cues = cues_of(take)
+        self._lines = [(each.agent, each.cue) for each in self._cues if each.cue.gesture.speaks]
+
+    @cached_property
+    def _reach(self) -> Reach | None:
+        """With each chair where it is while it is sat on."""
+        take, scenery, shifts = self._take, self._scenery, {}
+        seats = [each.cue for each in self._cues if each.cue.gesture.seats]
+        times = np.array([(max(c.start, 0) + min(c.end, take.seconds)) / 2 for c in seats])
+        things = {thing.name: index for index, thing in enumerate(scenery.things)}
+        for thing, name in handled_objects(take.records).items() if seats else ():
+            if name in things:
+                moved = placed_at(take.records, thing, times).shift
+                at = scenery.things[things[name]].centre + moved - take.tracks.origin
+                gaps = [
+                    np.inf if c.target is None else np.hypot(*(c.target[0] - p)[:2])
+                    for c, p in zip(seats, at, strict=True)
+                ]
+                if min(gaps) < 1.5:
+                    shifts[things[name]] = moved[np.argmin(gaps)]
+        if not shifts:
+            return self._fixed
+        pieces = list(scenery.pieces)
+        for index, piece in enumerate(pieces):
+            if piece.thing in shifts:
+                pieces[index] = replace(piece, matrix=piece.matrix.copy())
+                pieces[index].matrix[:3, 3] += shifts[piece.thing]
+        return solids_near(replace(scenery, pieces=tuple(pieces)), self._tracks)[1]
+
+    def enlivened(
+        self, performer: Performer, member: Member, look: Look | None, column: int, driven: bool
+    ) -> Performer:
+        """One who is `driven`, by a sport or a live performer, holds only asked poses."""
+        allowed = set[str]() if driven else allowed_poses(member, look)
+        idles = plan_idling(self._tracks, column, performer, allowed, self._reach, self._lines)
+        return replace(performer, idles=idles)

@@ -1,0 +1,1 @@
+"""Idle life: what people do while they stand or sit, unless they are asked for something else."""

@@ -1,0 +1,124 @@
+"""Idle poses on a seat: the lap, the back rest, the table, the arm rests and the legs."""
+
+import numpy as np
+
+from ...geometry import unit, vectors
+from ..hands import CUPPED
+from ..pose import FEET, HANDS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS
+from ..rotations import X, Y, Z, about, multiply
+from ..signals import ease, hump, mix
+from .arms import Arm
+from .idler import Idler
+from .standing import RIBS, Arms, elbow_spots, forearms_on
+
+
+def lap(body: Idler) -> Arms:
+    """Each hand lies on its thigh, as far along as the arm reaches with ease."""
+    arms, thigh = {}, body.physique.span(LOWER_LEGS[0])
+    for side, sign in enumerate(SIGNS):
+        joint, way = UPPER_LEGS[side], np.array([0.35 * sign, -1.0, 0.0])
+        near, far = (body.skin(joint, -share * thigh * Z, way, 0.004) for share in (0.35, 0.7))
+        shoulder = body.placed.position(UPPER_ARMS[side])
+        ahead = ease((shoulder - body.placed.position(joint))[:, 1], 0.2, -0.15)
+        along = ahead * (0.7 + 0.3 * body.throw * sign) + 0.06 * body.drift(side, 5.0)
+        fingers = body.way(joint, -0.4 * sign, 0.1, -1)
+        elbow = shoulder + vectors(0.22 * sign, 0.25, -0.3)
+        arms[side] = Arm(
+            mix(near, far, along[:, None]), body.way(joint, *-way), elbow, CUPPED, fingers
+        )
+    return arms
+
+
+def lean_back(body: Idler) -> None:
+    """Until the back meets the back rest."""
+    if not body.around.back:
+        body.bend(-0.1 * X, 0.05 * X)
+        return
+    rest = body.fixed(np.array([0.0, *body.around.back]))
+    hips = (body.around.seat or 0.0) + 0.085 * body.physique.size
+    rise = body.around.back[1] - hips + body.joints[UPPER_LEGS[0], 2] - body.joints[RIBS, 2]
+    inside = vectors(0.04 * body.size, 0.0, rise)
+    body.tilt_until(RIBS, inside + body.contours.depth(RIBS, inside, Y) * Y, 1, rest[:, 1], 0.5)
+    # The shoulders come forward again, or the face would be to the ceiling.
+    body.bend(0.0 * Z, np.outer(0.3 * np.maximum(-0.3 - body.poses.angles[0, :, 0], 0), X))
+
+
+def _knees(body: Idler) -> np.ndarray:
+    along, lift = -0.72 * body.physique.span(LOWER_LEGS[0]) * Z, 0.8 * body.contours.forearm
+    ways = (np.array([0.45 * sign, -1.0, 0.0]) for sign in SIGNS)
+    return np.array(
+        [body.skin(j, along, way, lift) for j, way in zip(UPPER_LEGS, ways, strict=True)]
+    )
+
+
+def lean_on_elbows(body: Idler) -> None:
+    """On the table, or else on the knees, which are not yet in place."""
+    if body.around.ledge:
+        body.bow_to(elbow_spots(body))
+        return
+    hips, thigh = body.placed.position(UPPER_LEGS[0]) * (0, 1, 1), body.physique.span(LOWER_LEGS[0])
+    knee = body.physique.span(FEET[0]) + body.foot(0)[:, 2]
+    rise = 0.72 * (knee - hips[:, 2]) + 0.06 * body.size + 0.8 * body.contours.forearm
+    spots = [hips + vectors(0.14 * sign * body.size, -0.7 * thigh, rise) for sign in SIGNS]
+    body.bow_to(np.array(spots), 0.5)
+
+
+def elbows(body: Idler) -> Arms:
+    if body.around.ledge:
+        return forearms_on(body, elbow_spots(body), 0.55 + 0.35 * body.throw)
+    return forearms_on(body, _knees(body), 0.3, 0.5)
+
+
+def hands_on_table(body: Idler) -> Arms:
+    arms, ledge = {}, body.around.ledge
+    for side, sign in enumerate(SIGNS if ledge else ()):
+        assert ledge
+        onto = (0.1 + 0.04 * sign * (2 * body.throw - 1)) * body.size
+        place = body.fixed(ledge.edges[side] * (0.7, 1, 1) - onto * Y + 0.016 * Z)
+        elbow = body.placed.position(UPPER_ARMS[side]) + vectors(0.35 * sign, 0.1, -0.25)
+        arms[side] = Arm(place, np.array([-0.15 * sign, 0.0, -1.0]), elbow, CUPPED)
+    return arms
+
+
+def arm_rests(body: Idler) -> Arms:
+    arms = {}
+    for side, rest in enumerate(body.around.arm_rests):
+        if rest is not None:
+            place = body.fixed(rest + 0.014 * Z)
+            shoulder = body.placed.position(UPPER_ARMS[side])
+            elbow = body.elbow_on(side, place * (1, 0, 1) + shoulder * Y + (0, -0.03, 0.03))
+            place[:, 1] = elbow[:, 1] - 1.25 * body.physique.span(HANDS[0])
+            arms[side] = Arm(place, -Z, elbow, CUPPED)
+    return arms
+
+
+def cross_legs(body: Idler) -> None:
+    """One knee over the other; or the ankles, under a table or with short or heavy legs."""
+    over, sign, size, share = body.side, body.sign, body.physique.size, body.weight[:, None]
+    thigh, shin = (body.physique.span(joint[0]) for joint in (LOWER_LEGS, FEET))
+    hip, home = body.placed.position(UPPER_LEGS[over]), body.foot(over)
+    other, middle = body.foot(1 - over), hip * (0, 1, 1)
+    thick = body.contours.depth(UPPER_LEGS[0], -0.75 * thigh * Z, -Y)
+    if body.around.knee_room and thick < 0.125 * size:
+        under = np.clip(shin + other[:, 2] - hip[:, 2], -0.6 * thigh, 0.6 * thigh)
+        # The lower knee comes to the middle, over a foot that stays where it is.
+        body.put_foot(1 - over, other, None, middle + vectors(0.06 * sign, -thigh, under))
+        knee = hip + thigh * unit(
+            vectors(-0.1 * sign * size, -0.9 * thigh, under + 0.07 * size + 0.8 * thick)
+        )
+        swing = 0.06 * body.drift(2, 1.1)
+        ankle = knee + shin * unit(vectors(-0.5 * sign, -0.42 + swing, -0.85))
+        turn = multiply(about(Z, -0.35 * sign), about(X, 0.3 + 2 * swing))
+        # Up and forward first, so that the shin passes over the other knee.
+        onward = vectors(
+            ease(body.weight, 0.35, 1), ease(body.weight, 0, 0.6), ease(body.weight, 0, 0.6)
+        )
+        ankle = mix(home, ankle, onward) + hump(share, 3, 2) * (0, -0.1, 0.09) * size
+        body.put_foot(over, ankle, turn, mix(hip - thigh * Y + 0.1 * Z, knee + 0.1 * Z, share))
+        return
+    ankle = other + np.array([-0.035 * sign, 0.125, 0.075]) * size
+    onward = vectors(
+        ease(body.weight, 0.3, 1), ease(body.weight, 0, 0.7), ease(body.weight, 0, 0.5)
+    )
+    turn = multiply(about(Z, -0.15 * sign), about(X, 0.62))
+    body.put_foot(over, mix(home, ankle, onward), turn, hip + vectors(0.08 * sign, -thigh, 0.0))
