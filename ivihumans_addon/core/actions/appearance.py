@@ -9,6 +9,7 @@ from ..motion.cues import Grip
 from ..world.bodies import RIGHT, SITTING_DOWN, Bodies
 from ..world.signs import Sign
 from .action import Action, BodyPart
+from .low.sensed import footprint_of, line_of, sink
 from .parameters import HAND, LOUDNESS, TEXT
 from .registry import gesture_of, verbs
 from .run_state import RunState
@@ -69,6 +70,7 @@ class Appearance:
         self._carried: dict[tuple[int, int], int] = {}  # by agent and hand: a thing taken so
         self._lingering: dict[tuple[int, int], float] = {}  # by agent and action: until when
         self._sitting: dict[int, float] = {}  # recorded sittings, and when each is risen from
+        self._low: set[int] = set()
 
     def begin(self, action: Action) -> None:
         situation, agent, sign = self._situation, action.agent, sign_of(action)
@@ -83,6 +85,9 @@ class Appearance:
             self._take(action)
         elif action.blends and gesture_of(action).grip:
             self._gripping.add(action.id)
+        elif gesture_of(action).low:
+            self._low.add(action.id)
+            situation.traffic.occupy(agent, footprint_of(action, bodies.height[agent]))
         elif seats(action) and situation.repeats(agent):
             long_ago = action.phases.perform < situation.time - SITTING_DOWN
             bodies.sit(agent, seat_of(action, bodies.position[agent, 2]), at_once=long_ago)
@@ -100,6 +105,10 @@ class Appearance:
             self._let_go(action)
         self._gripping.discard(action.id)
         self._sitting.pop(action.id, None)
+        if action.id in self._low:
+            self._low.remove(action.id)
+            bodies.sunk[action.agent], bodies.berth[action.agent] = 0.0, np.nan
+            self._situation.traffic.occupy(action.agent, None)
 
     def step(self) -> None:
         """After every action has had its turn."""
@@ -108,6 +117,9 @@ class Appearance:
         for key in [key for key, until in self._lingering.items() if until <= time]:
             del self._lingering[key]
             bodies.hide(*key)
+        for action in map(actions.__getitem__, self._low):
+            if sink(bodies, action, time):
+                bodies.berth[action.agent] = line_of(action, bodies)
         for number, (agent, side) in self._reaching.items():
             bodies.hands[agent, side] = np.nan
             bodies.hands[agent, side] = _hand_at(actions[number], side, bodies, time)

@@ -8,14 +8,18 @@ from ..arrays import Array
 from ..take import Take
 from ..world.bodies import SITTING_DOWN, USUAL_SEAT, Bodies, Posture
 from .appearance import seat_of, seats
+from .low.sensed import sink
 from .record import actions_of
+from .registry import gesture_of
 
 
 class RecordedBodies:
     def __init__(self, take: Take) -> None:
         self._ids, self._heights, self._tracks = take.ids, take.heights, take.tracks
         sat = (take.tracks.posture == Posture.SEATED).any()
-        self._sittings = list(filter(seats, actions_of(take))) if sat else []
+        actions = actions_of(take) if sat else []
+        self._sittings = list(filter(seats, actions))
+        self._low = [each for each in actions if each.shown and gesture_of(each).low]
 
     @cached_property
     def _spans(self) -> Array:
@@ -31,6 +35,9 @@ class RecordedBodies:
         for name in ("heading", "head", "phase", "posture"):
             getattr(bodies, name)[:] = getattr(tracks, name)[row]
         seated = bodies.posture == Posture.SEATED
+        for low in (each for each in self._low if each.phases.perform <= time <= each.phases.end):
+            sink(bodies, low, time)
+            seated[low.agent] = False
         agents, starts, ends, levels = self._spans.T
         agents, sunk = agents.astype(np.int64), np.minimum(time - starts, ends - time)
         # Whoever has no sitting on record, as a live performer has not, is on a usual seat.

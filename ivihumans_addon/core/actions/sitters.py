@@ -5,6 +5,7 @@ import numpy as np
 from .action import FOR_GOOD, Action, Control
 from .actor import Actions, Actor, TakenSeat
 from .bulk import BulkActions
+from .registry import gesture_of
 from .scheduler import Scheduler
 from .tasks.seating import hold_body, occupy
 
@@ -55,7 +56,7 @@ class Sitters:
         sittings = (
             each
             for each in self._actions.log.values()
-            if each.verb == "SIT" and each.shown and each.agent == agent
+            if each.agent == agent and each.shown and (each.verb == "SIT" or gesture_of(each).low)
         )
         if coming := [each for each in sittings if each.phases.end > self._situation.time]:
             sitting = min(coming, key=lambda each: each.phases.perform).id

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import bearing, level_distance
-from ..world.smart import Slot
+from ..world.smart import SEATED, Slot
 from .actor import Actor
 from .smart_objects.legroom import Fit
 from .smart_objects.standing_spots import FARTHEST
@@ -55,7 +55,7 @@ class Usage(Terms):
         return actor.objects.stances.nearest_point(use.thing, chest)
 
     def within_reach(self, actor: Actor, use: Use, slot: Slot | None, point: Array) -> Berth | None:
-        if actor.seat and level_distance(point, actor.position) <= SEATED_REACH:
+        if actor.values.get(SEATED) and level_distance(point, actor.position) <= SEATED_REACH:
             return Berth(slot, actor.position.copy(), point, bearing(actor.position, point))
         if (stance := actor.objects.stances.beside(actor.index, use.thing, point)) is None:
             actor.situation.report(

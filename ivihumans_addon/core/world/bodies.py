@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array
+from ..geometry import turned
 from .clock import STEP
 from .scenario import Agent
 from .signs import Sign
@@ -27,7 +28,7 @@ class Posture(IntEnum):
     ABSENT = 0
     ON_FOOT = 1
     RIDING = 2  # standing still on an escalator or in a lift, while the root moves
-    SEATED = 3  # the root is where the feet are, in front of the seat
+    SEATED = 3  # or kneeling or lying. The root is where the feet are or were, before any seat
 
 
 _SEATED = int(Posture.SEATED)
@@ -48,6 +49,8 @@ class Bodies:
     posture: Array  # (a,) uint8 `Posture`
     seat: Array  # (a,) metres up to the seat that it sinks onto, or 0 while it stands or gets up
     trunk: Array  # (a, 2) metres that the trunk is behind the root, and lower than when standing
+    sunk: Array  # (a, 3) metres that a low posture moves the eyes: ahead, to the left and up
+    berth: Array  # (a, 2, 3) metres: the ends of a body that is low or about to be; or NaN
     stoop: Array  # (a,) metres by which it ducks
     hands: Array  # (a, 2, 3) metres: the goal of the left and the right palm, or NaN
     held: Array  # (a, 2) int64: the thing in each hand, or -1
@@ -81,6 +84,8 @@ class Bodies:
             posture=np.full(count, Posture.ON_FOOT, np.uint8),
             seat=np.zeros(count),
             trunk=np.zeros((count, 2)),
+            sunk=np.zeros((count, 3)),
+            berth=np.full((count, 2, 3), np.nan),
             stoop=np.zeros(count),
             hands=np.full((count, 2, 3), np.nan),
             held=np.full((count, 2), -1, np.int64),
@@ -103,6 +108,8 @@ class Bodies:
             eyes[:, 0] -= self.trunk[:, 0] * np.cos(self.heading)
             eyes[:, 1] -= self.trunk[:, 0] * np.sin(self.heading)
             eyes[:, 2] -= self.trunk[:, 1]
+        if np.count_nonzero(self.sunk):
+            eyes += turned(self.sunk, self.heading)
         return eyes
 
     def eyes_of(self, agent: int) -> Array:
@@ -125,6 +132,10 @@ class Bodies:
         ahead, left, up = ahead * height - back, left * height, up * height - down
         up -= self.stoop[agent]
         offset = np.array([ahead * cos - left * sin, ahead * sin + left * cos, up])
+        if self.sunk[agent, 2]:
+            sunk = turned(self.sunk[agent], self.heading[agent])
+            offset += sunk
+            offset[2] = max(offset[2], min(EYE_LEVEL * height + sunk[2], 0.2 * height))
         return self.position[agent] + offset
 
     def sit(self, agents: Array | int, seats: Array | float, at_once: bool = False) -> None:

@@ -29,6 +29,11 @@ from ..task import Next, Task
 _PASSING = 0.45  # metres within which someone is waited for
 _ELBOW_ROOM = 0.75  # and within which a chair is not pushed in on them
 _SHORT = 1.6  # metres of height, under which people sit further forward for their knees to bend
+LOW = -2  # in place of a slot's number, for someone who kneels, sits or lies with none
+
+
+def is_low(actor: Actor) -> bool:
+    return bool(actor.seat and actor.seat.key[1] == LOW)
 
 
 def fit_of(actor: Actor, thing: int, slot: Slot) -> Fit:
@@ -62,7 +67,7 @@ def occupy(actor: Actor, seat: TakenSeat | None) -> None:
     else:
         actor.objects.journal.note(actor.index, "rise")
     actor.seat = seat
-    actor.objects.properties.put(actor.subject, SEATED, float(seat is not None))
+    actor.objects.properties.put(actor.subject, SEATED, float(bool(seat) and not is_low(actor)))
 
 
 def hold_body(actor: Actor) -> None:
@@ -137,6 +142,8 @@ class Rise(Task):
         if not (seat := actor.seat):
             return True
         self.seat, self.way_out, actor.rising = seat, seat.way_in, True
+        if is_low(actor):
+            return self.call(_GetUp())
         return self.call(_ChairAtRest(seat.key[0]), self.find_way_out)
 
     def find_way_out(self, actor: Actor) -> Next:
@@ -198,6 +205,27 @@ class _GetOut(Task):
         actor.situation.journeys.put_back(actor.index)
         actor.objects.slots.release(self.seat.key, actor.index)
         actor.objects.log(actor.index, "rose from", self.seat.key[0])
+        return True
+
+
+@dataclass(eq=False)
+class _GetUp(Task):
+    """From a low posture. One that is not yet down, as a take may leave it, gets there first."""
+
+    atomic: ClassVar[bool] = True
+
+    def begin(self, actor: Actor) -> Next:
+        assert actor.seat
+        shown = actor.actions[actor.seat.sitting]
+        moving = float(shown.parameters["moving"])
+        end = min(max(actor.time, shown.phases.perform + moving) + moving, shown.phases.end)
+        actor.actions.end_at(shown.id, end)
+        return self.wait(end - actor.time, self.stand)
+
+    def stand(self, actor: Actor) -> Next:
+        occupy(actor, None)
+        actor.situation.journeys.put_back(actor.index)
+        actor.release_slots()
         return True
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from ...actions.action import Action
+from ...actions.low.sensed import sink
+from ...actions.registry import gesture_of
 from ...actions.smart_objects.legroom import Legroom
 from ...actions.smart_objects.moved_things import handled_objects, moved_pieces, placed_at
 from ...actions.smart_objects.standing_spots import Stances
@@ -51,12 +53,14 @@ class Surroundings:
         bodies, row = self.bodies, tracks.rows(np.array(time))
         bodies.position[:] = tracks.root[row] + tracks.origin
         bodies.heading[:], bodies.posture[:] = tracks.heading[row], tracks.posture[row]
-        bodies.seat[:], bodies.trunk[:] = 0.0, 0.0
+        bodies.seat[:], bodies.trunk[:], bodies.sunk[:] = 0.0, 0.0, 0.0
         for each in actions:
             during = each.shown and each.phases.perform < time < each.phases.end
             if during and each.points is not None and seats(each):
                 height = each.points[0, 2] - bodies.position[each.agent, 2]
                 bodies.sit(each.agent, height, at_once=True)
+            elif during and gesture_of(each).low:
+                sink(bodies, each, time)
         if time != self._time:
             self._time = time
             self._move_things(time, records)

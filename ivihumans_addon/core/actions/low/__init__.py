@@ -1,0 +1,1 @@
+"""Low postures in a run: finding room for one, getting down, and what others sense of it."""

@@ -1,0 +1,1 @@
+"""Kneeling, sitting on the ground or on steps, and lying: the ways down, and up again."""
