@@ -7,16 +7,18 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import length, turned, unit, vectors
 from . import rotations
+from .fitted import Fitted
 from .footsteps import HEEL_RISE, Prints
 from .heights import Heights
 from .path import Path
 from .pose import FEET, TOES, Physique
 from .rotations import X, Z, about, multiply, rotate
 from .signals import ease, hump, mix, smooth_above, widen
+from .style import Style
 from .terrain import heights_at
 
 _CLEARANCE = 0.02  # metres under the sole in mid-swing
-_ROLL = 2.15  # the heel rises as this power of time
+_EAGER = 1.7  # the power of time by which a heel rises, if the leg needs it to
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,23 +41,27 @@ class Foot:
         return np.sin(np.pi * self.swing) ** 2
 
 
-def move_foot(path: Path, physique: Physique, prints: Prints, side: int) -> Foot:
+def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side: int) -> Foot:
     times, now, size = path.times[:, None], prints.under(path.times), physique.size[prints.agent]
     following = np.arange(len(prints.land)) + (np.diff(prints.agent, append=-1) == 0)
     then, run = following[now], prints.running[following]
     climb = (prints.position[following] - prints.position)[:, 2] / size
-    strike, push = _pitches(path, physique, prints, climb)
-    flatten = np.minimum(0.24 * prints.stance, 0.16)
-    rise = np.clip(0.52 * (prints.lift - prints.land), 1e-3, HEEL_RISE)
+    speed, spring = _speeds(path, physique, prints), style.spring[prints.agent]
+    # The next step is not known until the foot lifts.
+    standing, swinging = Fitted(speed, prints.running), Fitted(speed, run)
+    landing = Fitted(np.roll(speed, 1), prints.running)
+    levers = landing["strike"] * spring, standing["push"] * mix(1, spring, 0.5)
+    strike, push = _pitches(path, physique, prints, climb, *levers)
+    flatten = np.minimum(0.3 * prints.stance, landing["flatten"])
+    rise, rising = _heel_rise(path, prints, now)
     flight = np.maximum(prints.land[following] - prints.lift, 1e-3)
     swing = np.clip((times - prints.lift[now]) / flight[now], 0, 1)
     airborne = swing > 0
 
     in_place = prints.stays[then] & airborne
     airborne &= ~in_place
-    rising = np.clip((times - prints.lift[now]) / rise[now] + 1, 0, 1)
     pitch = strike[now] * (1 - ease(times - prints.land[now], 0, flatten[now]))
-    pitch += push[now] * rising**_ROLL
+    pitch += push[now] * rising**_EAGER
     pitch = mix(pitch, strike[then], in_place * ease(swing))
 
     # The swing is a cubic from the roll's end, at the roll's speed, to the next heel strike.
@@ -64,7 +70,7 @@ def move_foot(path: Path, physique: Physique, prints: Prints, side: int) -> Foot
     def rolled(pitch: Array) -> Array:
         return prints.position + rotate(lying, _rolled(physique, side, pitch, prints.agent))
 
-    pace = np.minimum(_ROLL * flight / rise, 4.0) * push
+    pace = np.minimum(standing["roll"] * flight / rise, 5.0) * push
     leaving = rolled(push)
     onwards = rolled(push + 1e-3 * pace)
     arriving = rolled(strike)[following]
@@ -72,21 +78,28 @@ def move_foot(path: Path, physique: Physique, prints: Prints, side: int) -> Foot
     # A runner's foot keeps a more even pace, or it would outrun the leg at both ends.
     even = swing + (swing**9 * (1 - swing) - swing * (1 - swing) ** 9)
     # Up a stair the foot rises before it goes on; down one it is over the tread before it drops.
-    stair = (np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995))[now]
+    stairs = np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995)
+    stair = stairs[now]
     onward = ease(swing, 0.24 * np.maximum(stair, 0), 1 + 0.14 * np.minimum(stair, 0))
     onward = mix(onward, even, 0.65 * run[now] * (1 - np.abs(stair)))
+    early, half, late = (hump(swing, *powers) for powers in ((1.6, 3.6), (3, 3), (4.2, 1.8)))
+
+    def added(name: str, scale: Array, **humps: Array) -> Array:
+        return sum((swinging[f"{name} {when}"] * scale)[now] * each for when, each in humps.items())
+
+    way = turned(arriving - leaving, -prints.yaw) / size[:, None]
+    # All that is fitted is of walking forwards on the level, and fades for anything else.
+    stride = np.maximum(-way[:, 1], 0) * (1 - np.abs(stairs))
+    onward += added("on", ease(stride, 0, 0.7), early=early, late=late)
     upward = ease(swing, -0.1 * np.minimum(stair, 0), 1 - 0.3 * np.maximum(stair, 0))
     ankle = mix(leaving[now], arriving[now], vectors(onward, onward, upward))
     ankle += 1e3 * (onwards - leaving)[now] * launch[..., None]
-    stride = length(arriving - leaving) / size
-    kick = run * np.clip(0.13 * (stride - 0.9), 0.03, 0.4)
-    arc = hump(swing, 1.35, 2.2)
-    knee_lift = np.minimum(0.03 * stride, 0.045)[now] * hump(swing, 1.3, 3.2)
-    ankle[..., 2] += physique.size * (knee_lift + kick[now] * arc)
+    ankle[..., 2] += added("up", stride * size * spring, early=early, half=half, late=late)
+    ankle[..., 2] += (np.minimum(0.04 * (length(way) - stride), 0.045) * size)[now] * early
     flying = (
         mix(push[now], strike[then], ease(swing, 0, 0.9))
         + pace[now] * launch * (1 - swing) ** 2
-        + 1.7 * kick[now] * arc
+        + added("pitch", stride, early=early, late=late)
     )
 
     grounded = prints.position[now] + rotate(
@@ -103,6 +116,23 @@ def move_foot(path: Path, physique: Physique, prints: Prints, side: int) -> Foot
     rotation = multiply(tilt, about(Z, yaw), about(X, pitch))
     footing = mix(prints.above[now], prints.above[then], progress)
     return Foot(turned(ankle - path.position, -path.yaw), rotation, yaw, toes, swing, footing)
+
+
+def heel_slack(path: Path, physique: Physique, prints: Prints) -> Array:
+    """(n, a) the share of a heel's rise that is there only in case the leg would not reach."""
+    now = prints.under(path.times)
+    roll = Fitted(_speeds(path, physique, prints), prints.running)["roll"]
+    rising = _heel_rise(path, prints, now)[1]
+    return (1 - rising ** np.maximum(roll - _EAGER, 0)[now]) * (rising > 0)
+
+
+def unloading(path: Path, prints: Prints) -> Array:
+    """(n, a) 0 to 1: how far the body has moved off this foot. It begins before the foot lifts."""
+    times, now = path.times[:, None], prints.under(path.times)
+    following = np.append(prints.land[1:], np.inf)
+    following[np.diff(prints.agent, append=-1) != 0] = np.inf
+    landed, lands = (ease(times - land[now], -0.08, 0.36) for land in (prints.land, following))
+    return ease(times - prints.lift[now], -HEEL_RISE, 0.22) - lands + 1 - landed
 
 
 def sole_points(physique: Physique, side: int, foot: Foot) -> Array:
@@ -149,19 +179,31 @@ def clear_ground(
     foot.ankle[rows, agents, 2] += mix(np.minimum(depth, 1.5 * clearance), lift, inside)
 
 
-def _pitches(path: Path, physique: Physique, prints: Prints, climb: Array) -> tuple[Array, Array]:
+def _speeds(path: Path, physique: Physique, prints: Prints) -> Array:
+    """(p,) m/s as the foot lifts, for legs of the usual length."""
+    return path.at(path.speed, prints.lift, prints.agent) / np.sqrt(physique.size[prints.agent])
+
+
+def _heel_rise(path: Path, prints: Prints, now: Array) -> tuple[Array, Array]:
+    """(p,) the seconds that it takes, and (n, a) how far it has got."""
+    rise = np.clip(0.52 * (prints.lift - prints.land), 1e-3, HEEL_RISE)
+    return rise, np.clip((path.times[:, None] - prints.lift[now]) / rise[now] + 1, 0, 1)
+
+
+def _pitches(
+    path: Path, physique: Physique, prints: Prints, climb: Array, strike: Array, push: Array
+) -> tuple[Array, Array]:
     """Radians of heel up at each landing and lift. A longer step rolls the foot further."""
 
     def ahead(root: Array) -> Array:
         return -turned(prints.position - root, -prints.yaw)[:, 1] / physique.leg[prints.agent]
 
-    strike = np.clip(0.1 - 1.25 * ahead(prints.root), -0.36, 0.55)
-    strike = mix(strike, np.maximum(strike, -0.1), prints.running)
+    strike = np.clip(0.1 - strike * ahead(prints.root), -0.5, 0.55)
     came_up = np.roll(climb, 1)
     level = prints.normal[:, 2] > 0.995
     strike = mix(strike, np.where(came_up > 0, 0.06, 0.4), ease(np.abs(came_up), 0.08, 0.2) * level)
     push = np.clip(
-        0.2 - 1.35 * ahead(path.at(path.position, prints.lift, prints.agent)), -0.15, 1.12
+        0.2 - push * ahead(path.at(path.position, prints.lift, prints.agent)), -0.15, 1.12
     )
     # A foot that is long for its leg would lever the body up.
     return strike, push * np.minimum(1.0, 0.25 * physique.leg / physique.span(TOES[0]))[

@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import length, turned, vectors
 from ..world.clock import STEP, STEPS_PER_SECOND
+from .fitted import SPEEDS, Fitted
 from .gait_phase import SLOWEST, swivel_of
 from .heights import Heights
 from .path import Path, Trail
@@ -196,8 +197,7 @@ def _beats(trail: Trail, steps: Array, physique: Physique) -> _Beats:
     row, size = row + 1, physique.size[agent]
     speed = trail.speed[row, agent]
     run = running(speed, physique.gait_height[agent])
-    # A footprint holds the ball of the foot, which is off the ground a little before the toes are.
-    sooner = 0.07 * np.minimum(speed / np.sqrt(size) / 1.3, 1) * (1 - run)
+    sooner = Fitted(speed / np.sqrt(size), run)["lift"] * ease(speed / np.sqrt(size), 0, SPEEDS[0])
     early = (_swing_share(speed, run, 2 * before, size) + sooner) * before
     early = np.where(sets_off, _SETTING_OFF * np.sqrt(size), early)
     lift = time - np.minimum(early, _HALF_SWING)
@@ -263,6 +263,8 @@ def _steps(trail: Trail, steps: Array, beats: _Beats, physique: Physique, track:
     walked = 1.0 * (~rests & (length(onward) > 0.08 * size))
     run = running(mix(speed, length(onward[:, :2]), 0.3), physique.gait_height[agent])
     swing = _swing_share(speed, run, np.where(beats.sets_off, after, beats.before) + after, size)
+    fitted, going = Fitted(speed / np.sqrt(size), run), ease(speed / np.sqrt(size), 0.2, SPEEDS[0])
+    swing += fitted["land"] * going
     land = beats.time + np.minimum(swing * after, _HALF_SWING * np.sqrt(size) + run)
 
     left, back, _ = np.moveaxis(turned(trail.velocity, -trail.yaw), -1, 0)
@@ -273,16 +275,15 @@ def _steps(trail: Trail, steps: Array, beats: _Beats, physique: Physique, track:
     start, over = ahead.position(beats.time), ahead.position(moments)
     move = turned(over - start, -facing)
     forwards = -move[:, 1] / np.maximum(length(move), 1e-6)
-    centre = ahead.position(moments - mix(0.27, 0.35, run) * (moments - land) * forwards * walked)
+    centre = ahead.position(moments - fitted["behind"] * (moments - land) * forwards * walked)
     signs = np.where(beats.number % 2, 1.0, -1.0)
-    narrow = mix(0.95, mix(0.74, 0.6, run), ease(speed / np.sqrt(size), 0.3, 1.2))
-    width = track * mix(1.1, narrow, walked)
+    width = track * mix(1.1, mix(0.95, fitted["track"], going), walked)
     # The feet never cross: each keeps to its side of the other's last and next footprints.
     follows = (np.diff(agent, prepend=-1) == 0) & ~beats.sets_off
     last = np.where(follows[:, None], np.roll(centre, 1, axis=0), start)
     following = centre + onward * after[:, None]
     for place, yielding in ((last, np.roll(walked, 1) * follows), (following, walked)):
-        overlap = turned(place - centre, -facing)[:, 0] * signs + 0.12 * size
+        overlap = turned(place - centre, -facing)[:, 0] * signs + 0.1 * size
         clear = mix(overlap - 1.1 * track, overlap / 2, yielding)
         width = np.maximum(width, np.minimum(clear, 0.26 * size))
     position = centre + turned(vectors(signs * width, 0.0, 0.0), facing)

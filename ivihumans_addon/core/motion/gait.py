@@ -10,11 +10,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import turned, vectors
-from ..random_streams import random_stream
-from .feet import Foot
+from .cues import Cue, holds_of
+from .feet import Foot, unloading
+from .fitted import SPEEDS, Fitted
 from .footsteps import Footsteps
 from .hands import FIST, RELAXED, fingers_of
-from .path import RUN_UP, Path
+from .path import Path
 from .pose import (
     HANDS,
     LOWER_ARMS,
@@ -28,10 +29,13 @@ from .pose import (
     mirrored,
 )
 from .signals import ease, lag, mix, smooth
-from .skeleton import INDEX, SPINE
+from .skeleton import INDEX, NECK, SPINE
 from .style import Style
 
 SPINE_JOINTS = [INDEX[name] for name in SPINE]
+_NECK_JOINTS = [INDEX[name] for name in NECK]
+_SHIFT = 0.6  # the share of the way to the other foot that the hips go, for a step on the spot
+_STRONGEST = 25.0  # kilograms in a hand, beyond which nobody leans further
 _GRAVITY = 9.81
 _SOON = 0.1  # seconds
 # How the spine shares out a bow, a side bend and a twist.
@@ -62,72 +66,109 @@ def arm_clearance(physique: Physique) -> Each:
 
 
 def carry_body(
-    path: Path, physique: Physique, style: Style, steps: Footsteps, feet: Sequence[Foot], ids: Array
+    path: Path,
+    physique: Physique,
+    style: Style,
+    steps: Footsteps,
+    feet: Sequence[Foot],
+    ids: Array,
+    held: Array,
 ) -> Poses:
-    """Everything but the legs and the gaze. The hips see the feet only `_SOON` seconds ahead."""
+    """Everything but the legs and the gaze. `held` is (2, n, a) kilograms in each hand.
+
+    The body sees the feet only `_SOON` seconds ahead.
+    """
     poses = Poses.zero(*path.yaw.shape)
     rate, size, run, soon = path.rate, physique.size, steps.running, _SOON * path.rate
     left, right = feet
     like_speed = smooth(path.speed, 0.3 * rate) / np.sqrt(size)
-    # The left foot's lead over the right, in legs. In a run the thighs are ahead of the feet.
-    lead = turned(right.ankle - left.ankle, -steps.swivel)[..., 1] / physique.leg
-    hips_lead, lead = smooth(lead, soon), smooth(lead, 0.16 * rate)
-    lead = mix(lead, path.at(lead, path.times + 0.07), run)
-    support = smooth(right.aloft - left.aloft, 0.15 * rate, soon)  # 1 on the left foot
-    resting = (1 - steps.stepping) * _weight_shifts(path, ids)
+    fitted, going = Fitted(like_speed, run), ease(like_speed, 0, SPEEDS[0])
+    apart = smooth(turned(right.ankle - left.ankle, -steps.swivel), soon)
+    lead = apart[..., 1] / physique.leg
+    passing = lead - lag(lead, 0.15 * rate)
+    on_left, on_right = (unloading(path, prints) for prints in steps.prints[::-1])
+    support = smooth(mix(on_left - on_right, right.aloft - left.aloft, run), soon)
     breath = np.sin(2 * np.pi * (path.times[:, None] / (3.6 + ids % 7 * 0.15) + ids % 11 / 11))
+
+    def each_stride(name: str) -> Array:
+        return fitted[f"{name} lead"] * lead + fitted[f"{name} passing"] * passing
+
+    def each_step(name: str) -> Array:
+        return each_stride(name) * lead * going
 
     push = np.gradient(np.gradient(smooth(path.position, 0.42 * rate), axis=0), axis=0) * rate**2
     lean = 0.3 * np.tanh(turned(push, -path.yaw) / (0.3 * _GRAVITY))
     climb = np.clip(smooth(path.velocity[..., 2], 0.4 * rate), 0, 0.6)
-    bow = 0.02 * np.minimum(like_speed, 2) + 0.11 * run + 0.5 * climb - 0.5 * lean[..., 1]
-    tilt = -style.sway * (0.055 * np.minimum(like_speed, 1) * support + 0.05 * resting)
+    # A load is balanced by leaning away from it. It is as heavy as the body is small.
+    held = _STRONGEST * np.tanh(held / size**3 / _STRONGEST)
+    aside, laden = -0.008 * (held[0] - held[1]), held.sum(axis=0)
+    bow = 0.025 * np.minimum(like_speed, 2) + 0.09 * run + 0.5 * climb - 0.5 * lean[..., 1]
+    bow += style.lean - 0.003 * laden
+    tilt = each_step("tilt")
+    listing = -style.sway * (fitted["list"] * support + fitted["list lead"] * lead)
     feet_yaw = smooth((left.yaw + right.yaw) / 2, 0.15 * rate, soon)
-    twist = mix(steps.swivel, feet_yaw, 0.55) - 0.11 * style.sway * hips_lead
+    twist = mix(steps.swivel, feet_yaw, 0.55) - np.sqrt(style.sway) * each_stride("turn")
+    poses.angles[0] = vectors(0.6 * bow + tilt, listing + 0.8 * lean[..., 0], twist)
 
-    poses.angles[0] = vectors(0.6 * bow, tilt + 0.8 * lean[..., 0], twist)
-    chest_twist = 0.09 * style.arm_swing * (1 + 1.2 * run) * hips_lead + 0.35 * steps.swivel
-    bend_spine(poses.angles, vectors(0.4 * bow, -1.25 * tilt, chest_twist - twist))
+    # The chest goes against the hips, and is into a turn before them.
+    turning = 0.3 * (path.at(path.yaw, path.times + 0.2) - path.yaw)
+    chest = style.twist * each_stride("chest") + 0.35 * steps.swivel + turning
+    bend = style.sway * (fitted["bend"] * support + fitted["bend lead"] * lead) + aside
+    bend_spine(
+        poses.angles, vectors(0.4 * bow + each_step("bow") - tilt, bend - listing, chest - twist)
+    )
     poses.angles[SPINE_JOINTS[-3:], ..., 0] += style.stoop / 3 - 0.006 * breath
+    poses.angles[_NECK_JOINTS, ..., 0] += style.droop / 3
 
-    sway = style.sway * mix(mix(0.04, 0.022, ease(like_speed, 0.4, 1.4)), 0.008, run)
-    poses.shift[..., 0] = size * (0.9 * sway * support + 0.032 * resting)
-    poses.shift[..., 1] = -0.025 * size * (1 - ease(like_speed, 0, 0.8))
+    over = np.clip(-apart[..., 0] / 2, 0.04 * size, 0.2 * size) * np.sqrt(style.sway) * support
+    over *= mix(_SHIFT, fitted["sway"], going)
+    surge = -size * each_step("surge") * (1 - ease(climb, 0, 0.2))
+    poses.shift[:] = turned(vectors(over, surge, 0.0), steps.swivel)
+    poses.shift[..., 0] += 0.25 * size * aside
+    # The weight stays over the feet, however the trunk is bent.
+    poses.shift[..., 1] += size * (0.25 * style.lean + 0.06 * style.stoop) * (1 - going)
+    poses.shift[..., 1] -= 0.025 * size * (1 - ease(like_speed, 0, 0.8))
     poses.shift[..., :2] += 0.25 * size[:, None] * lean[..., :2]
-    # A walker vaults over a stiff leg, which `lower_hips` sees to. A runner sinks into it.
-    bounce = 0.048 + 0.032 * np.cos(4 * np.pi * (steps.phase + 0.02))
-    poses.shift[..., 2] = -size * (run * bounce + 0.002 * steps.stepping)
+    crouch = (style.crouch + 0.004 * laden) * mix(0.6, 1.0, going)
+    rise = fitted["rise"] * going + each_step("rise") - 0.003 * steps.stepping
+    poses.shift[..., 2] = size * (rise - 0.1 * crouch * (crouch + 0.4))
     poses.shift[..., 2] += smooth(left.footing + right.footing, 0.35 * rate, soon) / 2
 
-    clearance = arm_clearance(physique)
+    # An arm hangs from the chest as a pendulum does, and so is left behind by a start or a stop.
+    hang = fitted["arm"] * going + 0.03 - style.stoop - bow - 0.5 * lag(lean[..., 1], 0.15 * rate)
+    arm, elbow = (smooth(each_stride(name), soon) for name in ("arm", "elbow"))
+    clearance = arm_clearance(physique) + style.spread + 0.1 * run
     for side, sign in enumerate(SIGNS):
-        amount = style.arm_swing * (1 + sign * style.lopsided)
-        back = sign * lead * mix(0.36 * amount, 0.4 + 0.2 * amount, run)
-        forwards = lag(np.maximum(-back + 0.1, 0) ** 2 / (np.abs(back) + 0.2), 0.06 * rate)
-        hang = mix(0.03 + 0.08 * np.minimum(like_speed, 1.3), 0.36, run) - style.stoop - 0.7 * bow
-        out = clearance + 0.1 * run + 0.25 * sign * (0.1 * resting)
-        upper = vectors(hang + back, -out, -0.15 - 0.25 * run + 0.3 * run * back)
-        elbow = style.elbow + 0.04 * np.minimum(like_speed, 2) + 0.85 * forwards
-        elbow = mix(elbow, 1.62 - 0.4 * back, run)
-        collar = vectors(0.0, 0.02 - 0.008 * breath, 0.12 * back)
+        own, other = held[side], held[1 - side]
+        amount = mix(style.arm_swing, np.sqrt(style.arm_swing), run) * (1 + sign * style.lopsided)
+        amount = amount * (1 + 0.03 * other) / (1 + 0.3 * own)
+        back, bent = sign * amount * arm, -sign * amount * elbow
+        shrug = style.shrug + 0.008 * breath - 0.02 - 0.008 * own
+        collar = vectors(0.0, -shrug, 0.16 * back - style.hunch)
+        out = clearance - shrug - 0.02 + 0.018 * np.maximum(other - own, 0) - sign * aside
+        inwards = mix(0.15, fitted["arm inwards"], going) - 0.2 * back
+        upper = vectors(hang + back, -out, -inwards)
+        bent += fitted["elbow peak"] * bent**2 + fitted["elbow"] * going
+        bent = np.maximum(mix(style.elbow, 0.25, run) + bent, 0.06) / (1 + 0.2 * own * (1 - run))
+        # The hand trails the forearm, which rolls palm back as it comes forwards.
+        forearm = (back - bent) * (1 - 0.7 * run)
+        trailing = lag(forearm, 0.1 * rate) - forearm
+        wrist = vectors(0.35 * trailing, 0.08 + 0.15 * trailing, -0.05)
         poses.angles[SHOULDERS[side]] = mirrored(collar, side)
         poses.angles[UPPER_ARMS[side]] = mirrored(upper, side)
-        poses.angles[LOWER_ARMS[side]] = mirrored(vectors(-elbow, 0.0, -0.12), side)
-        wrist = vectors(0.2 * (lag(back, 0.1 * rate) - back) * (1 - run), 0.08, -0.05)
+        poses.angles[LOWER_ARMS[side]] = mirrored(vectors(-bent, 0.0, -0.15 + 0.25 * back), side)
         poses.angles[HANDS[side]] = mirrored(wrist, side)
         relaxed, fist = (mirrored(shape, side)[:, None, None] for shape in (RELAXED, FIST))
-        poses.angles[fingers_of(side)] = mix(
-            relaxed, fist, 0.7 * run[..., None] if run.any() else 0
-        )
+        clenched = np.maximum(np.minimum(style.fists, 1), 0.7 * run if run.any() else 0)
+        poses.angles[fingers_of(side)] = mix(relaxed, fist, clenched[..., None])
     return poses
 
 
-def _weight_shifts(path: Path, ids: Array) -> Array:
-    """(n, a) 1 with the weight on the left leg and -1 on the right, changing every few seconds."""
-    count, columns = int(max(path.times[-1], 0)) // 3 + 4, []
-    for seed in ids.tolist():
-        draws = random_stream(seed, "weight").random((count, 2))
-        changes = np.cumsum(3 + 6 * draws[:, 0]) - 3 - RUN_UP
-        legs = (-1.0) ** (np.arange(count) + seed % 2) * (0.35 + 0.65 * draws[:, 1])
-        columns.append(legs[np.searchsorted(changes, path.times)])
-    return smooth(np.column_stack(columns), 0.9 * path.rate)
+def masses_held(path: Path, cues: Sequence[Sequence[Cue]]) -> Array:
+    """(2, n, a) kilograms in the left and the right hand, from each agent's cues."""
+    held = np.zeros((2, *path.yaw.shape))
+    for agent, own in enumerate(cues):
+        for hold in (each for each in holds_of(own) if each.cue.mass):
+            inside = np.minimum(path.times - hold.start, hold.end - path.times)
+            held[hold.cue.side, :, agent] += hold.cue.mass * ease(inside, 0, 0.7)
+    return held

@@ -36,6 +36,7 @@ class Style:
     sway: Each = 1.0
     twist: Each = 1.0  # of the shoulders against the hips
     spring: Each = 1.0  # how far the feet roll and lift, and so how far the body bobs
+    tempo: Each = 1.0  # quicker steps are shorter. See `gear_of`
     stance: Each = 1.0  # how far apart the feet are
     toe_out: Each = 0.1  # radians
     crouch: Each = 0.0  # radians by which the knees stay bent
@@ -64,7 +65,7 @@ class Style:
 
 # What each adds to a style, in full. These are set by eye: there are no captures of them to fit.
 _OLD = dict(arm_swing=-0.4, twist=-0.5, spring=-0.45, stance=0.2, toe_out=0.06, crouch=0.2)
-_OLD |= dict(lean=0.06, stoop=0.24, hunch=0.1, elbow=0.2)
+_OLD |= dict(tempo=0.17, lean=0.06, stoop=0.24, hunch=0.1, elbow=0.2)
 _CHILD = dict(arm_swing=0.3, twist=0.2, spring=0.15, stance=0.1, lean=-0.02, spread=0.06)
 _HEAVY = dict(sway=0.45, twist=-0.15, spring=-0.15, stance=0.25, toe_out=0.08, lean=-0.035)
 _HEAVY |= dict(spread=0.05)
@@ -84,7 +85,7 @@ _MOODS: dict[Mood, dict[str, float]] = {
                    stoop=0.27, droop=0.32, shrug=-0.08, hunch=0.2, elbow=-0.08),
     Mood.NERVOUS: dict(arm_swing=-0.6, sway=-0.35, twist=-0.5, spring=-0.15, stance=-0.1,
                        toe_out=-0.05, crouch=0.08, stoop=0.1, droop=0.08, shrug=0.17, hunch=0.16,
-                       elbow=0.5, fists=0.45),
+                       elbow=0.5, fists=0.45, tempo=0.13),
     Mood.ANGRY: dict(arm_swing=0.35, sway=-0.15, twist=0.6, spring=0.15, stance=0.15, crouch=0.1,
                      lean=0.09, stoop=0.05, droop=0.13, shrug=0.09, spread=0.12, elbow=0.4,
                      fists=0.95),
