@@ -39,9 +39,8 @@ _POINTS = {
 }
 # By person. CMU numbers sessions: those that are joined here have much the same bones.
 FITTED = {
-    "CMU 6, 10": "06_01 10_04",
     "CMU 7, 38": "07_01 07_02 07_03 07_04 07_05 07_12 38_01 38_02",
-    "CMU 9": "09_01 09_02 09_03",
+    "CMU 8, 39": "08_01 08_02 08_03 08_04 39_01 39_02",
     "CMU 16": "16_15 16_16 16_21 16_22 16_31 16_32 16_47 16_58 16_35 16_36 16_45 16_46 16_55",
     "CMU 26, 29": "26_01 29_01",
     "ACCAD man": "Male1_B3_Walk Male1_B1_StandToWalk Male1_B2_WalkToStand Male1_C01_StandToRun",
@@ -49,10 +48,42 @@ FITTED = {
 HELD_OUT = {
     "CMU 2": "02_01 02_02 02_03",
     "CMU 5": "05_01",
-    "CMU 8, 39": "08_01 08_02 08_03 08_04 39_01 39_02",
+    "CMU 6, 10": "06_01 10_04",
+    "CMU 9": "09_01 09_02 09_03",
     "ACCAD woman": "Female1_B03_Walk1 Female1_B01_StandToWalk Female1_B02_WalkToStand",
 }
 BANDS = ((0.5, 0.85), (0.85, 1.15), (1.15, 1.45), (1.45, 2.0), (2.4, 3.1), (3.1, 4.3))  # m/s
+# Schwartz, Rozumalski and Trost, Journal of Biomechanics 41 (2008), as pyCGM2 tabulates it: degrees
+# at every 4% of a stride from the heel's strike, when very slow, slow, free and fast. The pelvis's
+# mean tilt is taken off the hip, as our zero pose has none.
+_CLINICAL_SPEEDS = (0.51, 0.86, 1.27, 1.66)
+_CLINICAL = {
+    "hip": """
+        18 17 15 12 9 6 4 2 0 -2 -4 -6 -8 -10 -10 -10 -7 -3 3 8 13 17 19 20 20
+        22 21 19 16 12 8 5 2 -1 -4 -7 -9 -11 -13 -13 -11 -5 3 9 15 19 22 23 23 22
+        24 24 23 19 15 11 6 2 -2 -6 -10 -13 -16 -17 -17 -13 -5 2 10 16 20 23 25 25 24
+        27 27 25 22 18 13 7 2 -4 -9 -13 -17 -20 -21 -20 -15 -7 2 10 17 22 25 26 27 26
+    """,
+    "knee": """
+        5 6 8 8 8 7 7 7 7 7 7 8 9 10 13 18 26 35 42 45 42 35 25 14 7
+        5 8 11 13 12 11 10 9 8 8 8 8 10 13 19 29 41 51 55 53 46 35 23 11 4
+        6 11 17 19 19 16 14 11 9 7 6 7 9 14 23 34 46 56 59 57 50 39 26 12 5
+        7 14 21 24 23 19 15 11 8 5 4 5 8 14 23 36 49 58 61 58 51 39 26 13 6
+    """,
+    "ankle": """
+        -3 -6 -5 -3 -1 2 3 5 7 8 10 12 13 13 11 7 1 -4 -4 0 3 5 4 1 -1
+        -3 -6 -5 -2 0 3 5 6 8 10 12 13 14 13 8 -2 -12 -12 -6 0 3 4 2 0 -2
+        -2 -6 -4 0 3 5 7 8 9 10 11 12 11 8 0 -14 -20 -15 -8 -2 1 3 2 0 -1
+        -3 -6 -4 0 4 6 7 8 8 9 9 9 7 2 -9 -20 -21 -14 -7 -2 1 2 1 0 -2
+    """,
+    "pelvis list": """
+        1 2 2 2 2 2 1 0 -1 -1 -1 -1 -1 -1 -2 -2 -2 -2 -1 0 0 1 1 1 1
+        1 1 2 3 3 2 1 0 0 -1 -1 -1 -1 -1 -2 -3 -3 -3 -2 -1 0 1 1 1 1
+        1 2 3 4 4 3 2 1 0 0 0 0 0 -1 -2 -3 -4 -4 -3 -2 0 0 0 0 0
+        1 2 4 5 6 5 4 2 1 0 0 -1 -1 -2 -3 -4 -5 -5 -4 -3 -1 0 0 1 1
+    """,
+}
+_STRIKE = 0.04  # of a stride, from when the ankle is furthest ahead
 
 
 class Recording(NamedTuple):
@@ -75,7 +106,8 @@ class Stride(NamedTuple):
 
     speed: float
     seconds: float
-    curves: dict  # (SAMPLES,) each, as if it were the left leg
+    rise: float  # centimetres from the hips' lowest to their highest, in the mean of its two steps
+    curves: dict  # (SAMPLES,) degrees or centimetres, as if it were the left leg
 
 
 @cache
@@ -135,7 +167,9 @@ def recorded(motion):
     placement = Placement(motion.physique, motion.poses)
     points = {
         point: motion.root
-        + turned(np.stack([placement.position(INDEX[f"{s}_{names[0]}"]) for s in SIDES]), motion.yaw)
+        + turned(
+            np.stack([placement.position(INDEX[f"{s}_{names[0]}"]) for s in SIDES]), motion.yaw
+        )
         for point, names in _POINTS.items()
     }
     facing = turned(rotations.rotate(placement.rotation(0), -rotations.Y), motion.yaw)
@@ -154,13 +188,16 @@ def strides_of(recording):
         peaks = np.flatnonzero((at > before) & (at >= after) & (at > 0.08))
         peaks = peaks + 1 + (0.5 * (before - after) / (before - 2 * at + after - 1e-12))[peaks]
         for start, end in zip(peaks[:-1], peaks[1:], strict=True):
-            first, middle, last = sampled(hips, np.linspace(start, end, 3)) * (1, 1, 0)
+            ends = sampled(hips, np.array([start, end]))
+            first, last = ends * (1, 1, 0)
             seconds, way = (end - start) / rate, length(last - first)
             change = length(np.diff(sampled(velocity, np.array([start, end])), axis=0))[0]
             if 0.5 < seconds < 2 and change < 0.2 * way / seconds:
                 places = np.linspace(start, end, SAMPLES, endpoint=False)
                 curves = _curves(recording, side, places, first, last - first)
-                strides.append(Stride(way / seconds / size**0.5, seconds / size**0.5, curves))
+                curves["rise"] -= 100 * np.diff(ends[:, 2]) / size * np.arange(SAMPLES) / SAMPLES
+                rise = np.ptp(curves["rise"].reshape(2, -1).mean(axis=0))
+                strides.append(Stride(way / seconds / size**0.5, seconds / size**0.5, rise, curves))
     return strides
 
 
@@ -215,7 +252,7 @@ def _curves(recording, side, places, origin, way):
 def mean_of(strides):
     names = strides[0].curves
     curves = {name: np.mean([each.curves[name] for each in strides], axis=0) for name in names}
-    return Stride(*np.mean([each[:2] for each in strides], axis=0), curves)
+    return Stride(*np.mean([each[:3] for each in strides], axis=0), curves)
 
 
 @cache
@@ -226,17 +263,41 @@ def _strides_in(name):
 def people_at(band, people):
     """Each one's mean stride, of those who went at a speed in this band."""
     found = {
-        person: [s for name in names.split() for s in _strides_in(name) if band[0] <= s.speed < band[1]]
+        person: [
+            s for name in names.split() for s in _strides_in(name) if band[0] <= s.speed < band[1]
+        ]
         for person, names in people.items()
     }
     return {person: mean_of(strides) for person, strides in found.items() if strides}
+
+
+def clinical(curve, speed):
+    """(SAMPLES,) as in a `Stride`. Its ankle is 0 when standing."""
+    rows = np.array(_CLINICAL[curve].split(), float).reshape(len(_CLINICAL_SPEEDS), -1)
+    row = [np.interp(speed, _CLINICAL_SPEEDS, column) for column in rows.T]
+    places = np.arange(SAMPLES) / SAMPLES - _STRIKE
+    return np.interp(places, np.arange(len(row)) / len(row), row, period=1)
+
+
+def level_error(stride, curve):
+    """Degrees between the means of a stride of `AVERAGE`'s and the clinical table."""
+    _, ahead, down = -AVERAGE.bone(INDEX["left_toes"])
+    standing = np.degrees(np.arctan2(ahead, down)) * (curve == "ankle")
+    return float(np.mean(stride.curves[curve] - standing - clinical(curve, stride.speed)))
+
+
+def late_knee(knee):
+    """The straightest that a knee's curve gets late in stance."""
+    return float(knee[round(0.4 * SAMPLES) : round(0.56 * SAMPLES)].min())
 
 
 def walked(speeds, physique=AVERAGE, style=None, seconds=2.6):
     """An `Animation` of the generated gait at each speed, which is for legs of the usual length."""
     speeds, height = np.array(speeds) * physique.size**0.5, physique.gait_height
     tracks = steady_tracks(speeds, 0 * speeds + 0.1, 0 * speeds + height, seconds)
-    cast = dict.fromkeys(range(len(speeds)), Performer(1, physique, style or Style(), height=height))
+    cast = dict.fromkeys(
+        range(len(speeds)), Performer(1, physique, style or Style(), height=height)
+    )
     return list(animate(tracks, cast, round(seconds * 48), 48).values())
 
 

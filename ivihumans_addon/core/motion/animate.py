@@ -18,12 +18,12 @@ from .clip_feet import LEG_JOINTS, LEGS
 from .cues import holds_of
 from .ducking import bend_knees, bow, depths_along
 from .face import blinks, face_weights
-from .feet import clear_ground, move_foot
+from .feet import clear_ground, heel_slack, move_foot
 from .footsteps import Footsteps, plan_footsteps
-from .gait import carry_body
+from .gait import carry_body, masses_held
 from .gaze import line_of_sight, turn_head, turn_torso
 from .heights import Heights, no_heights
-from .limbs import lower_hips, plant_feet
+from .limbs import lower_heels, lower_hips, plant_feet
 from .path import LOOK_AHEAD, RUN_UP, Path, Trail, path_of, trail_of, window_of
 from .performer import Animation, Performer
 from .pose import EYES, Physique, Placement
@@ -76,8 +76,9 @@ def _animate(
     trail = trail_of(window)
     path = path_of(trail, times, rate)
     steps = _footsteps(trail, path, cast, physique, style, ground)
-    feet = [move_foot(path, physique, prints, side) for side, prints in enumerate(steps.prints)]
-    poses = carry_body(path, physique, style, steps, feet, ids)
+    feet = [move_foot(path, physique, style, steps.prints[side], side) for side in range(2)]
+    masses = masses_held(path, [each.cues for each in cast])
+    poses = carry_body(path, physique, style, steps, feet, ids, masses)
 
     taken, exact = np.zeros((len(Part), *path.yaw.shape)), np.zeros(path.yaw.shape, bool)
     staged: dict[int, AgentStages] = {}
@@ -112,6 +113,8 @@ def _animate(
     if low.any():
         bend_knees(physique, poses, low)
     lower_hips(physique, poses, feet, np.maximum(held, taken[LEGS].min(axis=0)), rate)
+    slack = np.stack([heel_slack(path, physique, prints) for prints in steps.prints])
+    lower_heels(physique, poses, feet, slack * (1 - np.maximum(held, taken[LEGS])))
     plant_feet(physique, poses, feet, taken[LEGS])
     clipped = np.zeros(path.yaw.shape, bool)
     for agent, stages in staged.items():
@@ -164,7 +167,7 @@ def _footsteps(
         np.array([each.height or each.physique.skeleton.height for each in cast]),
         np.ones(1),
     )
-    gear = gear_of(cadence(pace, physique.gait_height), cadence(pace, heights))
+    gear = gear_of(style.tempo * cadence(pace, physique.gait_height), cadence(pace, heights))
     gears = np.tile(gear, (len(trail.stamps), 1))
     stances = np.full((len(cast), 2, 3), np.nan)
     sources = [(agent, source) for agent, each in enumerate(cast) for source in each.sources]

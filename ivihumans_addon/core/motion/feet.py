@@ -52,7 +52,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     landing = Fitted(np.roll(speed, 1), prints.running)
     levers = landing["strike"] * spring, standing["push"] * mix(1, spring, 0.5)
     strike, push = _pitches(path, physique, prints, climb, *levers)
-    flatten = np.minimum(0.3 * prints.stance, landing["flatten"])
+    flatten = np.minimum(0.4 * prints.stance, landing["flatten"])
     rise, rising = _heel_rise(path, prints, now)
     flight = np.maximum(prints.land[following] - prints.lift, 1e-3)
     swing = np.clip((times - prints.lift[now]) / flight[now], 0, 1)
@@ -60,7 +60,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
 
     in_place = prints.stays[then] & airborne
     airborne &= ~in_place
-    pitch = strike[now] * (1 - ease(times - prints.land[now], 0, flatten[now]))
+    pitch = strike[now] * np.maximum(1 - (times - prints.land[now]) / flatten[now], 0) ** 2
     pitch += push[now] * rising**_EAGER
     pitch = mix(pitch, strike[then], in_place * ease(swing))
 
@@ -99,6 +99,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     flying = (
         mix(push[now], strike[then], ease(swing, 0, 0.9))
         + pace[now] * launch * (1 - swing) ** 2
+        + (2 * strike / flatten)[then] * flight[now] * swing**12 * (1 - swing)  # already falling
         + added("pitch", stride, early=early, late=late)
     )
 

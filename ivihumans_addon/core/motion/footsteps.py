@@ -283,7 +283,7 @@ def _steps(trail: Trail, steps: Array, beats: _Beats, physique: Physique, track:
     last = np.where(follows[:, None], np.roll(centre, 1, axis=0), start)
     following = centre + onward * after[:, None]
     for place, yielding in ((last, np.roll(walked, 1) * follows), (following, walked)):
-        overlap = turned(place - centre, -facing)[:, 0] * signs + 0.1 * size
+        overlap = turned(place - centre, -facing)[:, 0] * signs + mix(0.12, 0.06, run) * size
         clear = mix(overlap - 1.1 * track, overlap / 2, yielding)
         width = np.maximum(width, np.minimum(clear, 0.26 * size))
     position = centre + turned(vectors(signs * width, 0.0, 0.0), facing)

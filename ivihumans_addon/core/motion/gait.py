@@ -144,7 +144,7 @@ def carry_body(
         amount = amount * (1 + 0.03 * other) / (1 + 0.3 * own)
         back, bent = sign * amount * arm, -sign * amount * elbow
         shrug = style.shrug + 0.008 * breath - 0.02 - 0.008 * own
-        collar = vectors(0.0, -shrug, 0.16 * back - style.hunch)
+        collar = vectors(0.0, -shrug, 0.06 * back - style.hunch)
         out = clearance - shrug - 0.02 + 0.018 * np.maximum(other - own, 0) - sign * aside
         inwards = mix(0.15, fitted["arm inwards"], going) - 0.2 * back
         upper = vectors(hang + back, -out, -inwards)

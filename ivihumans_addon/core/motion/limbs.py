@@ -28,7 +28,7 @@ from .pose import (
 from .rotations import X, Z, about, inverse, multiply, rotate, to_angles
 from .signals import draped, ease, mix, smooth
 
-_STRAIGHT = 0.9975  # of its length: the furthest that a leg is asked to stretch
+_STRAIGHT = 0.9985  # of its length: the furthest that a leg is asked to stretch
 _HIPS_RISE = 1.2  # m/s² at which hips that come down to a foot are caught again
 _DORSIFLEXION = np.radians(28)  # past this the heel comes up
 
@@ -94,6 +94,32 @@ def lower_hips(
         excess = np.maximum(excess, offset[..., 2] - highest - 0.6 * reach * foot.aloft)
     lowered = draped(excess, 0.08 * rate, _HIPS_RISE / rate**2)
     poses.shift[..., 2] -= smooth(lowered, 0.13 * rate, 0.13 * rate) * (1 - held)
+
+
+def lower_heels(physique: Physique, poses: Poses, feet: Sequence[Foot], slack: Array) -> None:
+    """Keep a rising heel as low as the leg allows, and so the knee almost straight.
+
+    `slack` (2, n, a) is the share of its rise that it may give up.
+    """
+    placement, shape = Placement(physique, poses), poses.shift.shape
+    for side, foot in enumerate(feet):
+        most = -foot.toes * slack[side]
+        at = np.nonzero(most > 1e-6)
+        hip, rotation, most = placement.position(UPPER_LEGS[side])[at], foot.rotation[at], most[at]
+        knuckle = np.broadcast_to(physique.bone(TOES[side]), shape)[at]
+        reach = np.broadcast_to(_STRAIGHT * physique.leg, shape[:-1])[at]
+        ball = foot.ankle[at] + rotate(rotation, knuckle)
+        # By the law of cosines, in the plane in which the foot turns about its ball.
+        way = rotate(inverse(rotation), hip - ball)
+        (far, towards), (long, along) = (
+            (np.hypot(*v.T[1:]), np.arctan2(*v.T[1:])) for v in (way, -knuckle)
+        )
+        cosine = (length(way) ** 2 + length(knuckle) ** 2 - reach**2) / (2 * far * long + 1e-9)
+        drop = np.arccos(np.clip(cosine, -1, 1)) - (along - towards)
+        drop = most * np.tanh(np.maximum(drop, 0) / most)
+        foot.rotation[at] = multiply(rotation, about(X, -drop))
+        foot.ankle[at] = ball - rotate(foot.rotation[at], knuckle)
+        foot.toes[at] += drop
 
 
 def plant_feet(physique: Physique, poses: Poses, feet: Sequence[Foot], free: Array) -> None:

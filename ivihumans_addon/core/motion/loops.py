@@ -135,8 +135,8 @@ def _gaits(performer: Performer, count: int) -> tuple[list[Poses], Array]:
     physique = performer.physique
     speeds = np.array(PACES[1 : count + 1]) * np.sqrt(physique.size)
     longest = 2 / float(steady_cadence(speeds[0], physique.gait_height))
-    # A source may slow the steps, and so shift them.
-    seconds = longest * (2.8 if performer.sources else 1.3)
+    # A source or a style may change the cadence, and so shift the steps.
+    seconds = longest * (2.8 if performer.sources or performer.style.tempo != 1 else 1.3)
     motions = _played([performer] * count, speeds, seconds, _GAIT_RATE)
     loops, measures = [], [(0.0, 0.0, 0.0)]
     for speed, motion in zip(speeds, motions, strict=True):
