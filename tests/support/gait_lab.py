@@ -6,6 +6,7 @@ Lengths and speeds are scaled to legs of the usual length, and angles are in deg
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -187,7 +188,7 @@ def strides_of(recording):
         before, at, after = ahead[:-2], ahead[1:-1], ahead[2:]
         peaks = np.flatnonzero((at > before) & (at >= after) & (at > 0.08))
         peaks = peaks + 1 + (0.5 * (before - after) / (before - 2 * at + after - 1e-12))[peaks]
-        for start, end in zip(peaks[:-1], peaks[1:], strict=True):
+        for start, end in pairwise(peaks):
             ends = sampled(hips, np.array([start, end]))
             first, last = ends * (1, 1, 0)
             seconds, way = (end - start) / rate, length(last - first)

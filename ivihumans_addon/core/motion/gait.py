@@ -84,7 +84,7 @@ def carry_body(
     like_speed = smooth(path.speed, 0.3 * rate) / np.sqrt(size)
     fitted, going = Fitted(like_speed, run), ease(like_speed, 0, SPEEDS[0])
     apart = smooth(turned(right.ankle - left.ankle, -steps.swivel), soon)
-    lead = apart[..., 1] / physique.leg
+    lead = np.clip(apart[..., 1] / physique.leg, -1.4, 1.4)
     passing = lead - lag(lead, 0.15 * rate)
     on_left, on_right = (unloading(path, prints) for prints in steps.prints[::-1])
     support = smooth(mix(on_left - on_right, right.aloft - left.aloft, run), soon)

@@ -20,7 +20,7 @@ ACTOR, CHILD = Physique(skeleton_of(1.75)), Physique(skeleton_of(1.2))
 
 def captured(speed, start=0, root_motion=False):
     """Several strides that begin anywhere, with a wide swing of the arms."""
-    performer = Performer(1, ACTOR, Style(arm_swing=2.0))
+    performer = Performer(1, ACTOR, Style(arm_swing=2.4))
     motion = animate(walk(5, speed, heading=0.8), {0: performer}, 5 * RATE, RATE)[0]
     angles, shift = motion.poses.angles.copy(), motion.poses.shift
     if root_motion:

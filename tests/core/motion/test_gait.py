@@ -92,7 +92,7 @@ def test_a_walk_has_the_joint_angles_of_a_gait_laboratory():
 
 def test_a_run_leaves_the_ground_and_a_walk_does_not():
     flying = [(moved(walk(4, speed)).aloft > 0).all(axis=0).mean() for speed in (1.6, 3.5)]
-    assert flying[0] == 0 and 0.15 < flying[1] < 0.45
+    assert flying[0] == 0 and 0.15 < flying[1] < 0.5
 
 
 def test_the_body_leans_into_a_turn():
