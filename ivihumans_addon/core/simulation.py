@@ -10,6 +10,7 @@ import numpy as np
 
 from .actions.situation import MakeDirector, Situation
 from .arrays import Array
+from .behaviour.aids import Aids
 from .behaviour.directing.replay import Replay
 from .behaviour.head_turn import turn_heads
 from .journeys import checks
@@ -76,8 +77,9 @@ class Simulation:
         self.stage, self.bodies = Stage(scenario.scenery), Bodies.at_start(scenario.agents)
         first_row = (self._unrecorded - self._pre_roll) * STEP
         self._recorder = Recorder(self.bodies, first_row, rows)
-        self.obstacles = Obstacles(scenario, self.stage, ground or Ground())
-        self.traffic, self.journeys = self._put_on_ground()
+        start, problems = self._start(ground or Ground())
+        self.traffic, self.journeys = self._put_on_ground(start)
+        scenario = self.scenario
         self._gait = GaitPhase(self.bodies)
         self._caster = make_caster(self.stage)
         self.minds = Minds(scenario, self.stage, self._caster, seed)
@@ -85,7 +87,8 @@ class Simulation:
         self.situation = Situation(scenario, seed, *parts, past, self.time)
         self.directors = [make(self.situation) for make in directors]
         self.past, self._replay = past, past and Replay(self.situation, past)
-        self.events: list[Event] = self.situation.logged + self.journeys.step(self.time)
+        self.events: list[Event] = problems + self.situation.logged + self.journeys.step(self.time)
+        self._aids = Aids(self.situation, self.time)
         self._record()
 
     def _set_length(self, seconds: float) -> int:
@@ -97,9 +100,20 @@ class Simulation:
         self.seconds, self.step_count = seconds, self._pre_roll + steps
         return self.step_count - self._unrecorded + 1
 
-    def _put_on_ground(self) -> tuple[Traffic, Journeys]:
+    def _start(self, ground: Ground) -> tuple[checks.Start, list[Event]]:
+        """Those of crowds whose wheels have no way lose their aids, and the first is told of."""
+        self.obstacles = Obstacles(self.scenario, self.stage, ground)
+        start = checks.require_start(self.scenario, self.obstacles.open)
+        if start.unaided:
+            agents = enumerate(self.scenario.agents)
+            agents = (replace(a, aid=None) if index in start.unaided else a for index, a in agents)
+            self.scenario = replace(self.scenario, agents=tuple(agents))
+            self.obstacles = Obstacles(self.scenario, self.stage, ground)
+        return start, [Event(0.0, "", "problem", why) for why in start.unaided.values()][:1]
+
+    def _put_on_ground(self, start: checks.Start) -> tuple[Traffic, Journeys]:
         scenario, router = self.scenario, self.obstacles.open
-        self.bodies.position[:], grounded, places = checks.require_start(scenario, router)
+        self.bodies.position[:], grounded, places, _ = start
         traffic = Traffic(
             scenario.agents, self.bodies, self.obstacles.true, self.obstacles.headroom, self.seed
         )
@@ -146,9 +160,10 @@ class Simulation:
         self.steps_done += 1
         self.events += self.journeys.step(self.time)
         bodies.settle()
+        self._aids.step(self.time)
         for agent in stoop(self.traffic, self.obstacles, self._caster):
             self.events.append(Event(self.time, self.scenario.agents[agent].name, "ducked", ""))
-        self._gait.advance(given=situation.time < situation.repeats_until)
+        self._gait.advance(given=(situation.time < situation.repeats_until) | self._aids.seated)
         turn_heads(bodies, minds.gaze, self.traffic.walkers)
         self._record()
 
@@ -176,6 +191,7 @@ class Simulation:
     def take(self, timeline: Timeline | None = None) -> Take:
         """What has been recorded so far, which must reach past the pre-roll."""
         agents, records = self.scenario.agents, self.minds.records() | self.situation.records()
+        records |= self._aids.records()
         for director in self.directors:
             records |= director.records()
         return Take(

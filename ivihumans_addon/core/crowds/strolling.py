@@ -169,10 +169,12 @@ class Strolls:
             situation.journeys.halt(agent, facing)
 
     def _too_low(self, agents: Array, goals: Array) -> Array:
-        """Whether each goal is under something that its agent is too tall for, or beyond it."""
+        """Whether the way to each goal is too low for its agent, or bars its wheels."""
         obstacles, low = self._situation.obstacles, np.zeros(len(agents), bool)
         needs = np.maximum(obstacles.headroom.own[agents], obstacles.headroom.usual)
-        for router, rows in obstacles.open.each_fitting(needs):
+        for router, rows in obstacles.open.each_fitting(
+            needs, self._situation.traffic.wheels(agents)
+        ):
             if router is not obstacles.open and len(router.surface.part):
                 surface, here = router.surface, self._situation.bodies.position[agents[rows]]
                 starts, ends = (on_ground(surface, at, 0.05)[0] for at in (here, goals[rows]))

@@ -15,6 +15,7 @@ from ..navigation.surface import Surface
 from ..problems import AuthoringError, is_gathering, refuse, skipping
 from ..world.scenario import Agent, Scenario
 from .places import SNAP_RISE, Places
+from .step_free import require_ways
 
 _PROBE = "Find Path shows the gap"
 _START_REACH = 0.3  # metres beyond its radius that an agent may be from the ground
@@ -41,6 +42,8 @@ class Start(NamedTuple):
     points: Array  # (a, 3) where each agent starts
     grounded: Array  # (a,) bool: whether it walks on the ground, and has been put down on it
     places: Places
+    # Those of crowds who go without their aids, each with a message that says why.
+    unaided: dict[int, str]
 
 
 def require_start(scenario: Scenario, router: Router) -> Start:
@@ -52,12 +55,13 @@ def require_start(scenario: Scenario, router: Router) -> Start:
         _require_links(scenario, surface)
     headroom = Headroom(scenario)
     places = Places(scenario.key_locations, surface, router.fitting(headroom.least.min()).surface)
-    start = Start(*_put_down(scenario, router, headroom, grounded), places)
+    start = Start(*_put_down(scenario, router, headroom, grounded), places, {})
     for fitted, rows in router.each_fitting(headroom.least):
         _require_routes(scenario, fitted, start, rows[start.grounded[rows]])
     for fitted, rows in router.each_fitting(np.maximum(headroom.own, headroom.usual)):
         if fitted is not router:
             _step_out(surface, fitted.surface, start.points, rows[start.grounded[rows]])
+    start.unaided.update(require_ways(scenario, router, headroom.least, *start[:3]))
     return start
 
 

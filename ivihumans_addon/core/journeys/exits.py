@@ -46,7 +46,9 @@ class Exits:
         distances = np.full((len(agents), len(self._places.exits)), np.inf)
         for needs in (headroom.own, headroom.least):
             lost = np.flatnonzero(np.isinf(distances).all(axis=1))
-            for router, rows in ground.each_fitting(needs[agents[lost]]):
+            for router, rows in ground.each_fitting(
+                needs[agents[lost]], self._traffic.wheels(agents[lost])
+            ):
                 distances[lost[rows]] = self._distances(agents[lost[rows]], router)
         return distances
 

@@ -16,6 +16,7 @@ from .exits import REVIEW, Exits
 from .itineraries import ANY_EXIT, Arrival, Itineraries
 from .obstacles import Obstacles
 from .places import Place, Places
+from .step_free import barrier
 from .wayfinding import Goal, Report, Wayfinding
 
 _APPROACH = 2.5  # metres short of a key location at which a place to stand is chosen
@@ -57,6 +58,8 @@ class Journeys:
         self._shut_in: set[int] = set()  # who may take any exit, and know of no way to one
         self._at_exits: list[int] = []
         self._warned = False  # that someone is too tall for the only way
+        self._obstacles = obstacles
+        self._barred: set[object] = set()  # whose wheels have been told of
         self._bound_for = np.full(len(self._agents), -1)  # `_place_of`, until it has a spot there
 
     def interrupt(self, agent: int) -> None:
@@ -260,6 +263,8 @@ class Journeys:
         self.status[agent] = Status.NO_WAY if on_errand else Status.IDLE
 
     def _heed(self, agent: int, report: Report) -> None:
+        if report == Report.NO_WAY and self._agents[agent].wheels:
+            self._warn_of_wheels(agent)
         if report == Report.BOARDED:
             self._record(agent, "boarded", self._links[self._ways.rides.of(agent).link].name)
         elif report == Report.TOO_TALL:
@@ -275,6 +280,18 @@ class Journeys:
             self._give_up(agent)
         else:
             self.status[agent] = Status.HELD_UP if report == Report.HELD_UP else Status.UNDER_WAY
+
+    def _warn_of_wheels(self, agent: int) -> None:
+        """Once for each agent, and once for all of the crowds' aids of a kind."""
+        person, ground = self._agents[agent], self._obstacles.open
+        assert person.aid
+        if (who := person.aid.noun if person.aid.optional else agent) in self._barred:
+            return
+        ends = self._bodies.position[agent], self._ways.goal_of(agent)
+        if cause := barrier(ground, self._obstacles.fitted(ground, agent), person.aid, *ends):
+            self._barred.add(who)
+            message = f"Agent '{person.name}' cannot go on with its {person.aid.noun}: {cause}."
+            self._events.append(Event(self._time, "", "problem", message))
 
     def _warn_of_height(self, agent: int) -> None:
         """Of the first alone, as a crowd may have hundreds."""

@@ -71,7 +71,12 @@ class Obstacles:
         """Over the ground as this agent believes it to be, where it has headroom."""
         poses = tuple(int(mover.believed[agent]) for mover in self._movers.values())
         believed = self._router((*poses, int(self._drawings.believed[agent])))
-        return believed.fitting(self.headroom.now[agent])
+        return self.fitted(believed, agent)
+
+    def fitted(self, router: Router, agent: int, headroom: float | None = None) -> Router:
+        """That ground, for this agent's headroom and any wheels that it has."""
+        headroom = self.headroom.now[agent] if headroom is None else headroom
+        return router.fitting(headroom, self._scenario.agents[agent].wheels)
 
     @property
     def is_fixed(self) -> bool:

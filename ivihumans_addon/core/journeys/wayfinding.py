@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -93,10 +94,10 @@ class Wayfinding:
         self._plan_all([agent for agent in agents if self._modes[agent] in AFOOT])
 
     def go_along(self, agent: int, points: Array) -> None:
-        """Unless that way is too low for it, and it finds its own to the last point."""
+        """Unless that way is too low or bars its wheels, and it finds its own to the last point."""
         points = np.vstack([self._bodies.position[agent], points])
         usual = self._obstacles.open
-        own = usual.fitting(self._headroom.now[agent])
+        own = self._obstacles.fitted(usual, agent)
         if own is not usual and clear_length(own.surface, points) < clear_length(
             usual.surface, points
         ):
@@ -125,6 +126,9 @@ class Wayfinding:
             self._due[agent] = self._time
         elif self._walkers["leader"][agent] >= 0 and self._modes[agent] == STANDING:
             self._traffic.keep_beside(agent)
+
+    def goal_of(self, agent: int) -> Array:
+        return self._trips[agent].goal.point
 
     def planned(self, agent: int) -> Array:
         ahead = self._traffic.trails.ahead(agent)[1:, :3]
@@ -229,10 +233,11 @@ class Wayfinding:
         headroom, ground = self._headroom, self._obstacles.open
         now = tried = float(headroom.now[agent])
         least, closed = float(headroom.least[agent]), None
-        if ground.fitting(least) is ground.fitting(now):
+        fitting = partial(self._obstacles.fitted, ground, agent)
+        if fitting(least) is fitting(now):
             return False
         while True:
-            if (router := ground.fitting(tried)) is not closed:
+            if (router := fitting(tried)) is not closed:
                 if (ends := self._ends(router, agent)) is not None and router.shortest(ends):
                     break
                 closed = router
@@ -253,7 +258,7 @@ class Wayfinding:
     def _wait(self, agent: int, believed: Router) -> None:
         """There is no way round: go up to what is in the way, and wait for it to move."""
         trip, here = self._trips[agent], self._bodies.position[agent]
-        router = self._obstacles.open.fitting(self._headroom.now[agent])
+        router = self._obstacles.fitted(self._obstacles.open, agent)
         news, trip.held_up = not trip.held_up, True
         trip.planned_at, trip.ride, trip.onward = self._time, None, ()
         ends = router.ends(here, trip.goal.point)

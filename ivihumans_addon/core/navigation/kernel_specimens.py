@@ -16,6 +16,7 @@ from . import (
     trails,
     trees,
     walkers,
+    wheeling,
 )
 from . import parameters as manners
 from .building import assembly, floors, fragments, fringe, grid, paint, regions, soup, walls
@@ -54,10 +55,12 @@ _MOTION = stepping.Kinematics(
     f8(2),
     f8(1),
 )
+_MOVING = wheeling.Moving(array(walkers.WALKER_RECORD), f8(2), f8(2), f8(2), f8(1))
 
 CALLS = (
     partial(stepping.advance, SURFACE, _CROWD, _MOTION, (0, 0.0, 0), 0, 0),
     partial(stepping.advance_on_all_cores, SURFACE, _CROWD, _MOTION, (0, 0.0, 0)),
+    partial(wheeling.wheel, SURFACE, array(wheeling.CART_RECORD), i8(1), _MOVING),
     partial(shaping.shape, SURFACE, f8(2), i8(1), 0.0),
     partial(search.search, SURFACE, _SCRATCH, f8(2), 0, 0),
     partial(trails._lay, f8(2), 0, array(walkers.WALKER_RECORD), i8(1), i8(1), b1(1)),

@@ -1,12 +1,13 @@
 """Routes between two points of a surface."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..world.aids import Wheels
 from ..world.layout import RouteSettings, Search
 from .headroom import alike
 from .locating import on_ground, way_rows
@@ -17,6 +18,7 @@ from .surface import Standing, Surface
 from .trees import Trees, costs_from, ways_from
 
 _REACH = 0.15  # metres beyond an agent's radius that an end of a route may be off the ground
+_SHORT = 0.45  # metres more for wheels, which stop short of a nook
 
 
 class Leg(NamedTuple):
@@ -34,11 +36,11 @@ class Route(NamedTuple):
 
 
 class Ceilings(NamedTuple):
-    """What a surface would be for people of other heights."""
+    """What a surface would be for people of other heights, and for wheels."""
 
     bits: int  # see `headroom`
     usual: float  # the headroom of the surface itself
-    surface_under: Callable[[float], Surface]
+    surface_under: Callable[[float, Wheels | None], Surface]
 
 
 class Router:
@@ -48,26 +50,35 @@ class Router:
         self.surface, self.settings = surface, settings
         self._scratch = Scratch.of(surface)
         self._trees = Trees(surface)
-        self._ceilings, self._fitted = ceilings, dict[float, Router]()
+        self._ceilings, self._fitted = ceilings, dict[tuple[float, Wheels | None], Router]()
+        self._short = 0.0
         self._alike: dict[float, float] = {}
 
-    def fitting(self, headroom: float) -> "Router":
+    def fitting(self, headroom: float, wheels: Wheels | None = None) -> "Router":
         """Over the same ground, for those who need this much. It is itself if that is no matter."""
         if self._ceilings is None:
             return self
         bits, usual, surface_under = self._ceilings
         if headroom not in self._alike:
             self._alike[headroom] = alike(bits, usual, float(headroom))
-        if (headroom := self._alike[headroom]) == usual:
+        if (key := (self._alike[headroom], wheels)) == (usual, None):
             return self
-        if headroom not in self._fitted:
-            self._fitted[headroom] = Router(surface_under(headroom), self.settings)
-        return self._fitted[headroom]
+        if key not in self._fitted:
+            self._fitted[key] = Router(surface_under(*key), self.settings)
+            self._fitted[key]._short = _SHORT if wheels else 0.0
+        return self._fitted[key]
 
-    def each_fitting(self, headrooms: Array) -> Iterator[tuple["Router", Array]]:
+    def each_fitting(
+        self, headrooms: Array, wheels: Sequence[Wheels | None] = ()
+    ) -> Iterator[tuple["Router", Array]]:
         """Each router that fits some of these, and their indices."""
         values, kinds = np.unique(headrooms, return_inverse=True)
-        routers = [self.fitting(value) for value in values.tolist()]
+        needs = [(value, None) for value in values.tolist()]
+        if any(wheels):
+            own = list(zip(headrooms.tolist(), wheels, strict=True))
+            needs = list(dict.fromkeys(own))
+            kinds = np.array([needs.index(each) for each in own])
+        routers = [self.fitting(*each) for each in needs]
         for router in dict.fromkeys(routers):
             yield router, np.flatnonzero(np.array([each is router for each in routers])[kinds])
 
@@ -75,7 +86,9 @@ class Router:
         """Both points snapped to the ground, as rows of a way; None if either is off it."""
         surface, points = self.surface, np.array([start, goal], np.float64)
         for least in (Standing.KEPT, Standing.ENCLOSED):
-            regions, snapped = on_ground(surface, points, surface.radius + reach, least=least)
+            regions, snapped = on_ground(
+                surface, points, surface.radius + reach + self._short, least=least
+            )
             if regions[0] >= 0 and regions[1] >= 0:
                 return way_rows(regions, snapped)
         return None
@@ -117,7 +130,9 @@ class Router:
 
     def _snapped(self, points: Array) -> Array:
         """As rows of a way, whose region is -1 off the ground."""
-        return way_rows(*on_ground(self.surface, points, self.surface.radius + _REACH))
+        return way_rows(
+            *on_ground(self.surface, points, self.surface.radius + _REACH + self._short)
+        )
 
     def path(self, start: Array, goal: Array) -> Array | None:
         """(n, 3): all that an agent would walk and ride, a bounded search's dead ends included."""

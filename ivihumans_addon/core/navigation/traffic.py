@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array
+from ..world.aids import Wheels
 from ..world.bodies import Bodies
 from ..world.scenario import Agent
 from .avoidance import CHOICES
@@ -41,6 +42,7 @@ class Traffic:
         self, agents: Sequence[Agent], bodies: Bodies, ground: Router, headroom: Headroom, seed: int
     ) -> None:
         self.bodies, self._headroom, self._seed = bodies, headroom, seed
+        self._agents = agents
         self.walkers = _new_walkers(agents, bodies)
         self.modes: Array = self.walkers["mode"]
         self.trails, self.manners = Trails(self.walkers), default_manners()
@@ -69,6 +71,9 @@ class Traffic:
         for router, (number, _) in self._grounds.items():
             if len(group := agents[self.walkers["ground"][agents] == number]):
                 yield router.surface, group
+
+    def wheels(self, agents: Array) -> list[Wheels | None]:
+        return [self._agents[agent].wheels for agent in agents.tolist()]
 
     def afoot(self, agents: Array) -> Array:
         """Those of them who are on the ground, and so can be sent somewhere."""
@@ -168,7 +173,9 @@ class Traffic:
     def _put_on_ground(self, agents: Array) -> Array:
         """Each on the surface that fits it. Returns those who are off theirs."""
         off = np.zeros(len(agents), bool)
-        for router, rows in self._ground.each_fitting(self._headroom.now[agents]):
+        for router, rows in self._ground.each_fitting(
+            self._headroom.now[agents], self.wheels(agents)
+        ):
             group, surface = agents[rows], router.surface
             regions, snapped = locate(surface, self.bodies.position[group], 0.021, 0.6, 0)
             on = regions >= 0
@@ -184,10 +191,12 @@ class Traffic:
         """The nearest free ground with no fixed wall before it; where it is, if there is none."""
         here = self.bodies.position[agent]
         (region,), (start,) = locate(open_ground, here[None], 0.3, 0.6, 0)
+        wheels, least = self._agents[agent].wheels, float(self._headroom.least[agent])
+        own = self._ground.fitting(least, wheels).surface if wheels else self.surface
         angles = np.arange(24) * np.pi / 12
         around = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1)
         for distance in np.arange(0, _FARTHEST_ESCAPE if region >= 0 else 0, 0.2):
-            regions, spots = locate(self.surface, here + distance * around, 0.2, 0.6, 2)
+            regions, spots = locate(own, here + distance * around, 0.2, 0.6, 2)
             spots = spots[regions >= 0]
             for spot in spots[np.argsort(np.linalg.norm(spots - here, axis=1), kind="stable")]:
                 (x, y), (dx, dy) = start[:2], (spot - start)[:2]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..arrays import Array
+from .aids import Aid, Wheels
 from .layout import GroundSettings, KeyLocation, Link, RouteSettings, Stroke
 from .scenery import Scenery
 from .senses import Sensing
@@ -22,6 +23,11 @@ class Agent:
     senses: bool = True
     any_exit: bool = False  # after its route, it leaves by the exit that is quickest
     width: float = 0.0  # metres across the shoulders, measured on a mesh; 0 for the usual build
+    aid: Aid | None = None
+
+    @property
+    def wheels(self) -> Wheels | None:
+        return self.aid.wheels if self.aid else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,9 @@ class Stances:
     def _ground(
         self, agent: int, points: Array, reach: float, rise: float, start: Array | None = None
     ) -> Array:
-        surface = self._obstacles.true.surface
+        surface = self._obstacles.fitted(
+            self._obstacles.true, agent, self._obstacles.headroom.usual
+        ).surface
         here: Array = self.bodies.position[agent] if start is None else start
         regions, snapped = on_ground(surface, points, reach, rise)
         (own,), _ = on_ground(surface, here[None], 1.5)

@@ -22,10 +22,15 @@ from ..tasks.walking import Face
 from ..usage import Berth, Usage, report_off_ground
 from ..verb import Pin, Target, Verb
 
+_BESIDE = 0.9  # metres from a seat to a wheelchair
+
 
 @dataclass(eq=False)
 class Sit(Perform):
-    """It stays seated afterwards, until it has somewhere to go."""
+    """It stays seated afterwards, until it has somewhere to go.
+
+    Someone in a wheelchair draws up beside the seat, and stays in that.
+    """
 
     def begin(self, actor: Actor) -> Next:
         if self.berth.since is not None:
@@ -33,7 +38,8 @@ class Sit(Perform):
         return self.call(Face(self.berth.heading), self.sit_down)
 
     def sit_down(self, actor: Actor) -> Next:
-        assert self.berth.fit
+        if not self.berth.fit:
+            return self.stay(actor)
         key = actor.objects.slots.key(self.use.thing, self.berth.slot)
         return self.call(SitDown(key, self.berth.fit), self.stay)
 
@@ -68,6 +74,12 @@ class Sitting(Usage):
         if (fit := fit_of(actor, thing, slot)).cut_by >= 0:
             situation.report(no_room(name, situation.names[fit.cut_by]))
             return None
+        if (aid := situation.scenario.agents[actor.index].aid) and aid.seated:
+            stance = actor.objects.stances.beside(actor.index, thing, fit.hips, _BESIDE)
+            if stance is None:
+                situation.report(f"There is no room for a wheelchair beside '{name}'.")
+                return None
+            return Berth(slot, stance, fit.hips, fit.heading)
         others = [actor.objects.slots.placed(thing, s)[0] for s in offer.slots if s is not slot]
         if (stance := way_to(actor, thing, fit, np.reshape(others, (-1, 3)))) is not None:
             return Berth(slot, stance, fit.hips, heading_at(stance, fit), fit)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...problems import AuthoringError
+from ...world.aids import STEEPEST, Wheels
 from ...world.layout import Stroke
 from ...world.scenario import Scenario
 from ...world.scenery import Scenery, Shape, transformed
@@ -68,6 +69,19 @@ def require_within_limit(stroke: Stroke, grid: Grid) -> None:
         raise _too_large("A stroke of paint", grid)
 
 
+def _for_wheels(scenario: Scenario, wheels: Wheels) -> Scenario:
+    """An escalator that ends where it starts gives no ride, and the lifts keep their numbers."""
+    usual = scenario.ground
+    ground = replace(
+        usual,
+        agent_radius=max(wheels.radius, usual.agent_radius),
+        max_step=min(wheels.step, usual.max_step),
+        max_slope=min(STEEPEST, usual.max_slope),
+    )
+    links = tuple(link if link.lift else replace(link, end=link.start) for link in scenario.links)
+    return replace(scenario, ground=ground, links=links)
+
+
 class Ground:
     """Keep one for a scene, and ask it again whenever anything has changed."""
 
@@ -81,6 +95,7 @@ class Ground:
         self._strokes_seen = 0
         self._fixed: tuple[Scenery, frozenset[int], _Triangles] | None = None
         self._pool = CellPool()
+        self._wheeled: dict[Wheels, Ground] = {}
 
     def surface(
         self,
@@ -88,11 +103,17 @@ class Ground:
         moved: Moved | None = None,
         reshaped: Reshaped | None = None,
         headroom: float | None = None,
+        wheels: Wheels | None = None,
     ) -> Surface:
         """Pieces may be given another matrix or shape than the scenery's, or None to be gone.
 
         `headroom` is in place of the Agent Height. Only tiles where it matters are built for it.
         """
+        if wheels:
+            ground = self._wheeled.setdefault(wheels, Ground())
+            surface = ground.surface(_for_wheels(scenario, wheels), moved, reshaped, headroom)
+            # The distances between people still go by the usual radius.
+            return surface._replace(radius=float(scenario.ground.agent_radius))
         steps = self.building(scenario, moved, reshaped, headroom)
         return next(step for step in steps if isinstance(step, Surface))
 

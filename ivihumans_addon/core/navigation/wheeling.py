@@ -1,0 +1,223 @@
+"""Moving what people push, pull or ride in, after they have moved themselves.
+
+Each is a line from its user's root, on a surface that keeps its radius from every wall. So it
+touches nothing for as long as that line stays on the surface.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Record
+from ..kernels import lean_kernel
+from ..world.clock import STEP
+from .following import point_at, share_clear
+from .queries import UNTIMED, height_at, nearest, slide, wall_at
+from .stepping import wrapped
+from .surface import Surface
+from .walkers import ALONG, LIMIT, WALKING
+
+CART_RECORD = np.dtype(
+    [
+        *[(name, np.int64) for name in ("agent", "rides")],  # 1 if its user sits in it
+        *[
+            (name, np.float64)
+            for name in (
+                "length",  # metres from the root to its far end
+                "hitch",  # metres to the left of the root at which it is pulled; 0 if it is pushed
+                "busy",  # 1 while its user goes to use something, or to meet someone
+                "angle",  # radians from the root to its far end. NaN to set it down afresh
+                "reach",  # metres to there: less while it stands upright, or is jammed
+                "rise",  # of the ground there
+                "stood",  # seconds for which its user has
+                "x",  # the root and the heading after the last step
+                "y",
+                "heading",
+            )
+        ],
+    ]
+)
+
+_TURNING = 1.7  # radians a second
+_ASIDE = 1.3  # radians by which it is turned out of its user's way
+_PLAY = 0.15  # radians by which someone who pushes may face another way
+_BACKING, _SIDLING, _SKIDDING = 0.45, 0.45, 0.05  # m/s; the last is a wheelchair's sidling
+_UPRIGHT, _BESIDE = 0.43, 1.85  # metres and radians to a suitcase that stands
+_JAMMED = 3.0  # seconds
+
+
+class Moving(NamedTuple):
+    walkers: Array
+    trails: Array
+    position: Array
+    velocity: Array
+    heading: Array
+
+
+@lean_kernel
+def _clear(surface: Surface, region: int, x: float, y: float, angle: float, reach: float) -> bool:
+    return share_clear(surface, region, x, y, reach * np.cos(angle), reach * np.sin(angle)) == 1
+
+
+@lean_kernel
+def _nearest_clear(
+    surface: Surface,
+    at: tuple[int, float, float],
+    reach: float,
+    way: float,
+    least: float,
+    now: float,
+) -> float:
+    """The clear angle nearest to `way` but `least` off it, on the side of `now` if both are."""
+    side = 1.0 if wrapped(now - way) >= 0 else -1.0
+    for k in range(44):
+        angle = way + side * (1 - 2 * (k % 2)) * (least + 0.15 * (k // 2))
+        if _clear(surface, at[0], at[1], at[2], angle, reach):
+            return angle
+    return now
+
+
+@lean_kernel
+def _wanted(surface: Surface, trails: Array, walker: Record, cart: Record, z: float) -> float:
+    """The way that something pushed or ridden in is steered."""
+    x, y, now, length = cart["x"], cart["y"], cart["angle"], cart["length"]
+    here, aside = (int(walker["region"]), x, y), _ASIDE * cart["busy"] * (1 - cart["rides"])
+    to_x, to_y = walker["want_x"] * 0.2 + walker["chosen_x"], walker["want_y"] * 0.2
+    to_y += walker["chosen_y"]
+    if walker["want_speed"] <= 0.05 or (walker["mode"] != WALKING and walker["left"] < 0.8):
+        if cart["rides"] and walker["want_speed"] > 0.05:  # It rolls there, backwards if need be.
+            return now + 0.5 * wrapped(2 * (np.arctan2(to_y, to_x) - now))
+        if np.isnan(walker["facing"]) or (aside and abs(wrapped(walker["facing"] - now)) > aside):
+            return now
+        return _nearest_clear(surface, here, length, walker["facing"], aside, now)
+    if walker["mode"] != WALKING or walker["yielding"] > 0 or walker["deferring"]:
+        way = np.arctan2(to_y, to_x)
+        return (
+            now + 0.5 * wrapped(2 * (way - now)) if cart["rides"] or walker["yielding"] > 0 else way
+        )
+    end = trails[walker["last"]]
+    if not cart["rides"] and end[LIMIT] == 0 and walker["left"] < length + 0.6:
+        # It comes in at an angle at which there is room for it.
+        region = nearest(surface, end[0], end[1], end[2], 0.1, 0.6, 0)[0]
+        way = np.arctan2(end[1] - y, end[0] - x) if walker["left"] > 0.4 else now
+        if region < 0 or walker["left"] <= 0.4:
+            return now
+        return _nearest_clear(surface, (region, end[0], end[1]), length, way, aside, now)
+    if min(wall_at(surface, here[0], x, y)[0], 1.0) < 0.65 or not _clear(
+        surface, here[0], x, y, np.arctan2(to_y, to_x), length + 0.3
+    ):  # Near walls its far end keeps to the trail, and its user swings out.
+        lead = point_at(trails, walker, min(walker["along"] + length + 0.15, end[ALONG]))
+        if abs(lead[2] - z) < 1 and not cart["rides"]:
+            apart = np.hypot(lead[0] - x, lead[1] - y) + 1e-9
+            to_x, to_y = 0.3 * to_x + (lead[0] - x) / apart, 0.3 * to_y + (lead[1] - y) / apart
+    return np.arctan2(to_y, to_x)
+
+
+@lean_kernel
+def _trail(surface: Surface, walker: Record, cart: Record, at: Array, heading: float) -> None:
+    """A suitcase follows the hand, and is stood beside its user who stops."""
+    x, y, angle, hitch = at[0], at[1], cart["angle"], cart["hitch"]
+    side, region, stands = np.sign(hitch), int(walker["region"]), cart["stood"] > 0.2
+    reach = cart["reach"]
+    if not stands:
+        hand_x, hand_y = x - hitch * np.sin(heading), y + hitch * np.cos(heading)
+        dx = cart["x"] + reach * np.cos(angle) - hand_x
+        dy = cart["y"] + reach * np.sin(angle) - hand_y
+        apart, most = np.hypot(dx, dy) + 1e-9, np.sqrt(cart["length"] ** 2 - hitch**2)
+        share = min(most / apart, 1.0)
+        dx, dy = hand_x + dx * share - x, hand_y + dy * share - y
+        reach = min(max(np.hypot(dx, dy), _UPRIGHT), cart["length"])
+        # It is kept from the legs, and from going round to the other side.
+        swing = side * wrapped(np.arctan2(dy, dx) - heading - side * 2.5)
+        wanted = heading + side * (2.5 + min(max(swing, -0.8), 0.85))
+        angle = np.arctan2(dy, dx)
+        angle += min(max(wrapped(wanted - angle), -3 * STEP), 3 * STEP)
+    elif cart["stood"] < 1.4:
+        reach = max(reach - 0.7 * STEP, _UPRIGHT)
+        turn = min(max(wrapped(heading + side * _BESIDE - angle), -1.6 * STEP), 1.6 * STEP)
+        angle += turn * _clear(surface, region, x, y, angle + turn, reach)
+    for k in range(24):  # the least turn that clears the walls
+        turned = angle + 0.025 * ((k + 1) // 2) * (1 - 2 * (k % 2))
+        if _clear(surface, region, x, y, turned, reach):
+            angle = turned
+            break
+    else:  # Round a sharp corner it is drawn in.
+        reach *= share_clear(surface, region, x, y, reach * np.cos(angle), reach * np.sin(angle))
+    cart["angle"], cart["reach"] = cart["angle"] + wrapped(angle - cart["angle"]), reach
+
+
+@lean_kernel
+def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Array) -> None:
+    """Steer it, hold its user to what its wheels allow, and let walls move them both."""
+    x, y, z, before = cart["x"], cart["y"], at[2], cart["angle"]
+    region = nearest(surface, x, y, z, 0.1, 0.6, 0)[0]
+    dx, dy = at[0] - x, at[1] - y
+    if region < 0:
+        return
+    walker["region"] = region
+    error = wrapped(_wanted(surface, trails, walker, cart, z) - before)
+    angle = before + STEP * min(max(4.5 * error, -_TURNING), _TURNING)
+    cosine, sine = np.cos(before), np.sin(before)
+    sideways = STEP * (_SKIDDING if cart["rides"] and walker["left"] > 0.15 else _SIDLING)
+    on, across = max(dx * cosine + dy * sine, -_BACKING * STEP), dy * cosine - dx * sine
+    across = min(max(across, -sideways), sideways)
+    dx, dy = on * cosine - across * sine, on * sine + across * cosine
+    region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
+    jammed = walker["stalled"] > _JAMMED and not _clear(
+        surface, region, x, y, angle, cart["reach"] + 0.05
+    )
+    reach = min(max(cart["reach"] + STEP * (-0.3 if jammed else 0.3), 0.1), cart["length"])
+    for k in range(12):
+        share, cosine, sine = 1 - k % 3 / 3, np.cos(angle), np.sin(angle)
+        if k % 3 == 0 and _clear(surface, region, x, y, angle, reach):
+            break
+        far_x, far_y = x + share * reach * cosine, y + share * reach * sine
+        found, to_x, to_y, _ = nearest(surface, far_x, far_y, z + share * cart["rise"], 0.4, 0.4, 0)
+        if found >= 0:
+            on = (to_x - far_x) * cosine + (to_y - far_y) * sine
+            across = (to_y - far_y) * cosine - (to_x - far_x) * sine
+            across /= share**2 + (1 - share) ** 2
+            angle += across * (2 * share - 1) / reach
+            across *= 1 - share
+            dx, dy = on * cosine - across * sine, on * sine + across * cosine
+            region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
+    walker["region"], at[0], at[1] = region, x, y
+    cart["angle"], cart["reach"] = angle, reach
+
+
+@lean_kernel
+def wheel(surface: Surface, carts: Array, rows: Array, moving: Moving) -> None:
+    """One step for these rows of `carts`, whose users are afoot on this surface."""
+    for row in rows:
+        cart = carts[row]
+        i = cart["agent"]
+        walker, at, heading = moving.walkers[i], moving.position[i], moving.heading[i]
+        pushes, speed = cart["hitch"] == 0, np.hypot(moving.velocity[i, 0], moving.velocity[i, 1])
+        if np.isnan(cart["angle"]) or np.hypot(at[0] - cart["x"], at[1] - cart["y"]) > 0.5:
+            way = heading + np.sign(cart["hitch"]) * _BESIDE
+            cart["reach"], cart["stood"] = cart["length"] if pushes else _UPRIGHT, 0.0
+            here = (int(walker["region"]), at[0], at[1])
+            cart["angle"] = _nearest_clear(surface, here, cart["reach"], way, 0.0, way)
+            cart["x"], cart["y"], cart["heading"] = at[0], at[1], heading
+        going = speed > 0.15 or walker["want_speed"] > 0.3
+        cart["stood"] = 0.0 if going else cart["stood"] + STEP
+        if pushes:
+            _push(surface, moving.trails, walker, cart, at)
+            lets_go = cart["busy"] and not cart["rides"] and (not going or walker["left"] < 1.2)
+            if not lets_go:
+                play = _PLAY * (1 - cart["rides"])
+                off = min(max(wrapped(heading - cart["angle"]), -play), play)
+                turn = wrapped(cart["angle"] + off - cart["heading"])
+                heading = cart["heading"] + min(max(turn, -3 * STEP), 3 * STEP)
+            vx, vy = (at[0] - cart["x"]) / STEP, (at[1] - cart["y"]) / STEP
+            if vx * vx + vy * vy < 0.9 * speed * speed:
+                moving.velocity[i, 0], moving.velocity[i, 1] = vx, vy
+                # It counts as stuck by how far it truly got.
+                walker["stalled"] += 5 * STEP * (going and vx * vx + vy * vy < 0.05**2)
+        else:
+            _trail(surface, walker, cart, at, heading)
+        cart["x"], cart["y"], cart["heading"], moving.heading[i] = at[0], at[1], heading, heading
+        far_x = at[0] + cart["reach"] * np.cos(cart["angle"])
+        far_y = at[1] + cart["reach"] * np.sin(cart["angle"])
+        region, far_x, far_y, _ = nearest(surface, far_x, far_y, at[2], 0.2, 0.6, 0)
+        cart["rise"] = height_at(surface, region, far_x, far_y) - at[2] if region >= 0 else 0.0
