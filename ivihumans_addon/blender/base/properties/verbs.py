@@ -44,6 +44,7 @@ def lasts(verb: Verb) -> bool:
     if callable(verb.seconds):
         return False
     stays = verb.pin == Pin.START and verb.moves and verb.needs_target
+    stays |= bool(verb.gesture and verb.gesture.low)
     return bool(verb.usage or stays or verb.pin == Pin.END or (verb.seconds and verb.release < inf))
 
 

@@ -14,6 +14,7 @@ from ..parameters import HAND, TEXT, Parameter
 from ..registry import verbs
 from ..run_state import RunState
 from ..task import Next, Task
+from .seating import Rise, is_low
 
 CHEST_BELOW_EYES = 0.216  # of the height
 IN_TURN = Parameter("in_turn", False, "In Turn", "Let others finish speaking", internal=True)
@@ -60,6 +61,8 @@ class Gesturing(Task):
     def begin(self, actor: Actor) -> Next:
         action, situation = actor.action, actor.situation
         verb, aim = verbs()[action.verb], action.point_at(actor.time)
+        if verb.moves and not action.blends and is_low(actor):
+            return self.call(Rise(), self.begin)
         if aim is None and action.subject >= 0:
             aim = aim_point(situation, action.subject, _by_hand(action))
             if np.isnan(aim[0]):

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...actions.action import Action, Control, State
 from ...actions.parameters import HAND
+from ...actions.registry import gesture_of
 from ...actions.situation import Situation
 from ...actions.tasks.gesturing import aim_point
 from ...arrays import Array
@@ -83,7 +84,9 @@ class Timetabler:
             if seats(entry.action) and entry.aim.thing >= 0 and entry.aim.pulls_out:
                 self._actions.objects.let_pull_out(entry.aim.thing, entry.aim.name)
         for turn, (entry, agent) in enumerate(table.turns):
-            opens = seats(entry.action) and table.start[turn] <= 0 < table.end[turn]
+            opens = (seats(entry.action) or gesture_of(entry.action).low) and table.start[
+                turn
+            ] <= 0 < table.end[turn]
             if opens and not situation.repeats(agent):
                 self._begin(turn, at_once=True)
 
