@@ -14,6 +14,7 @@ from ..problems import AuthoringError
 
 FOR_GOOD = 1e6  # seconds of an action that lasts until it is stopped
 REACTION = "reaction"  # who has asked for an action that is done in haste
+PARTNER = "partner"  # and for one that follows from another's joint action
 
 Setting = float | int | str | bool
 

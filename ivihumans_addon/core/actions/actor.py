@@ -48,6 +48,7 @@ class Running(Protocol):
 
     id: int
     aimed_at: float
+    refused: bool
 
     @property
     def is_guarded(self) -> bool: ...
@@ -195,6 +196,11 @@ class Actor:
         """For a task to return."""
         self.actions.update(self.run.id, reason=reason)
         return False
+
+    def refuse(self, reason: str) -> bool:
+        """As `fail`, when a partner has said no."""
+        self.run.refused = True
+        return self.fail(reason)
 
     def look(self, at: int | Array | None) -> None:
         """Keep the eyes on a subject or a point, until None or the end of the action."""

@@ -101,7 +101,7 @@ class Executor(ActionTable[Actor]):
                 self.end_at(earlier.id, earlier.phases.perform + verb.seconds_of(action))
             return earlier.id
         actors, other = action.actors, action.subject - self.situation.first_agent
-        if len(actors) < len(verb.roles) and other >= 0:
+        if len(actors) < len(verb.roles) and other >= 0 and not action.blends:
             actors = (*actors, other)
         self.log[number] = action.but(
             id=number,
@@ -295,6 +295,8 @@ class Executor(ActionTable[Actor]):
 
     def _fault(self, action: Action) -> str:
         verb = verbs()[action.verb]
+        if action.blends and len(verb.roles) > 1:  # one actor's gesture in a joint action
+            return ""
         if len(set(action.actors)) != len(verb.roles):
             return f"{verb.label} needs {' and '.join(f'one {role}' for role in verb.roles)}."
         if verb.needs_target and len(action.actors) == 1 and action.subject < 0:
@@ -333,7 +335,8 @@ class Executor(ActionTable[Actor]):
             self.finish(action, State.DONE)
         elif outcome is not None:
             self._halt(action)
-            self.finish(action, State.FAILED)
+            refused = self.scheduler.runs[action].refused
+            self.finish(action, State.REFUSED if refused else State.FAILED)
 
     def _halt(self, action: int) -> None:
         for agent in self.log[action].actors:

@@ -22,7 +22,7 @@ class ShownCue(NamedTuple):
     action: Action
 
 
-def cue_of(action: Action, origin: Array) -> Cue:
+def cue_of(action: Action, origin: Array, first_agent: int = 0) -> Cue:
     """Its target is in metres from `origin`."""
     verb, (_, start, _, end) = verb_named(action.verb), action.phases
     assert verb.gesture is not None
@@ -38,6 +38,7 @@ def cue_of(action: Action, origin: Array) -> Cue:
         parts=frozenset(part for part in Part if MOVES.of(action) >> part & 1),
         sound=SOUND.of(action),
         settings=action.parameters,
+        partner=action.subject - first_agent if verb.gesture.paired else -1,
     )
 
 
@@ -47,8 +48,9 @@ def verb_of(cue: Cue) -> Verb:
 
 def cues_of(take: Take) -> list[ShownCue]:
     """`agent` is a column of the take, and targets are from its tracks' origin."""
+    origin, first_agent = take.tracks.origin, take.first_agent
     return [
-        ShownCue(action.agent, cue_of(action, take.tracks.origin), action.subject, action)
+        ShownCue(action.agent, cue_of(action, origin, first_agent), action.subject, action)
         for action in actions_of(take)
         if action.shown
     ]

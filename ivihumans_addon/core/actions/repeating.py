@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from math import inf, nan
 
 from ..world.clock import STEP
-from .action import FOR_GOOD, Action, Phases, State
+from .action import FOR_GOOD, PARTNER, Action, Phases, State
 from .actor import LAPSE, Actions, Actor
 from .claims import REPEATS, is_outranked, walks
 from .phases import ended
@@ -57,7 +57,7 @@ def _is_same(recorded: Action, asked: Action) -> bool:
 def _goes_unasked(action: Action) -> bool:
     """Whether no decider of its own waits for it: a glance in passing, or a joint action."""
     passing = not walks(action) and action.seconds < FOR_GOOD
-    return passing or len(action.actors) > 1 or action.verb == "GIVE_UP"
+    return passing or len(action.actors) > 1 or action.verb == "GIVE_UP" or action.by == PARTNER
 
 
 def _spans(action: Action, time: float) -> bool:

@@ -65,6 +65,7 @@ class Run:
     stack: list[Task]  # each has called the next
     aimed_at: float  # when it was last given its target
     wake: float = 0.0
+    refused: bool = False  # it fails because a partner has said no
 
     def resume(self, actor: Actor) -> bool | float:
         """Returns the seconds until it is to be resumed again, or its outcome."""

@@ -16,6 +16,7 @@ from .usage import Usage
 
 _FIRST_NUMBER = 100  # lower ones are those of the lists in files of format 1
 _ARMS = BodyPart.LEFT_ARM | BodyPart.RIGHT_ARM
+PARTNERS = ("actor", "partner")  # the roles of a joint action in which both do the same
 
 
 class Target(Flag):

@@ -11,7 +11,7 @@ from ..geometry import length, turned, vectors
 from .clip_feet import PlayedClip, play_clip
 from .clips import Clip
 from .cues import Cue
-from .face import FaceLayer, expression
+from .face import EXPRESSIONS, FaceLayer, expression
 from .feet import Foot
 from .foot_goals import FootGoal
 from .gait import bend_spine
@@ -47,6 +47,7 @@ class Demands:
     placed: list[Layer] = field(default_factory=list)  # those whose hips stay where they are put
     anchored: list[tuple[int, HandGoal]] = field(default_factory=list)  # in a joint's frame
     finishes: list[tuple[slice, Callable[[Poses], None]]] = field(default_factory=list)
+    misses: list[tuple[Cue, str]] = field(default_factory=list)
 
 
 class Acting:
@@ -99,15 +100,35 @@ class Acting:
             return None
         return self._path.local(self.cue.target_at(self.times), self._rows)
 
+    def local(self, points: Array) -> Array:
+        """(3,) or (n, 3) points of the set, from the tracks' origin, in the root's frame."""
+        return self._path.local(points, self._rows)
+
+    def local_way(self, ways: Array) -> Array:
+        """As `local`, for directions."""
+        return turned(ways, -self._path.facing[self._rows])
+
+    def miss(self, why: str) -> None:
+        """Have the bake tell the author that the cue cannot be carried out."""
+        self._demands.misses.append((self.cue, why))
+
     def blank_pose(self) -> Poses:
         """The zero pose, whose angles are to be filled in for `layer`."""
         return Poses.zero(len(self.times))
 
     def layer(
-        self, pose: Poses, parts: Iterable[Part], weight: Array, additive: bool = False
+        self,
+        pose: Poses,
+        parts: Iterable[Part],
+        weight: Array,
+        additive: bool = False,
+        above: int = 0,
     ) -> None:
-        """Put these parts in a pose, or add its angles to whatever else they do."""
-        rank = 0 if additive else self._rank
+        """Put these parts in a pose, or add its angles to whatever else they do.
+
+        It covers those of the cue's layers that are less far `above`.
+        """
+        rank = 0 if additive else self._rank + above
         self._demands.layers.append(
             Layer(pose, self._rows, weight, frozenset(parts), rank, additive)
         )
@@ -227,9 +248,9 @@ class Acting:
         if self.cue.target is not None:
             self._demands.aims.append(Aim(self.cue, touches=False))
 
-    def glance(self, weight: Array | None = None) -> None:
-        """Look at the target, if there is one: by default, for the first part of the cue."""
-        cue, target = self.cue, self.target()
+    def glance(self, weight: Array | None = None, at: Array | None = None) -> None:
+        """Look `at` (n, 3) places, or at any target: by default, for the first part of the cue."""
+        cue, target = self.cue, self.target() if at is None else at
         if weight is None:
             weight = window(self.times, cue.start, cue.start + 0.7 * cue.duration, 0.1)
         if target is not None:
@@ -238,6 +259,9 @@ class Acting:
     def shape_face(self, shapes: Mapping[str, Array]) -> None:
         """Add weights to ARKit's shapes, such as "jawOpen"."""
         self._demands.faces.append(FaceLayer(self._rows, shapes))
+
+    def smile(self, weight: Array) -> None:
+        self.shape_face({name: most * weight for name, most in EXPRESSIONS["SMILE"].items()})
 
     def express(self, name: str) -> None:
         """Show one of `face.EXPRESSIONS` throughout the cue."""

@@ -133,7 +133,7 @@ class AgentStages:
         return replace(goal, position=place, rotation=rotation)
 
     def misses(self, motion: Animation) -> list[tuple[Cue, str]]:
-        found = list(self.idling.misses)
+        found = [*self.idling.misses, *self.demands.misses]
         for cue in (aim.cue for aim in self.demands.aims if aim.touches and aim.cue.weight == 1):
             row = round((cue.middle - motion.times[0]) * self._body.path.rate)
             if 0 <= row < len(motion.times):

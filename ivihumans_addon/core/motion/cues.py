@@ -34,6 +34,7 @@ class Gesture:
     lasts: bool = False  # it has no tempo of its own, and so is stretched when a path is retimed
     hands: bool = True  # it needs them, so they make no gestures of speech meanwhile
     idles: str = ""  # it holds this pose of `idling.habits`, unless the cue's settings name another
+    paired: bool = False  # it is one half of a gesture for two, and needs the cue's `pair`
     slight: bool = False  # an instance, which cannot show `pose`, does not miss it
     # What it shows of `props.Prop`s. It is given the `Cue` and the finished `Animation`.
     props: Callable[[Any, Any], Iterable[Any]] | None = None
@@ -58,6 +59,8 @@ class Cue:
     sound: str = ""  # the name of a recording of what is spoken
     mass: float = 0.0  # kilograms of the thing that it takes hold of, which the gait then shows
     settings: Mapping[str, Any] = field(default_factory=dict[str, Any])  # its action's parameters
+    partner: int = -1  # the other's column of the tracks, in a gesture for two
+    pair: Any = None  # then a `pairs.Pair`, if the other is posed as well
 
     @property
     def end(self) -> float:

@@ -28,8 +28,8 @@ class Flesh:
         return float((self.skin[self.skin[:, 2] < ankle[2], 0] - ankle[0]).max(initial=0.0))
 
     @cached_property
-    def outlines(self) -> dict[int, Array]:
-        """By joint from the hips to the head: (k, 3) outermost points of the skin, from it."""
+    def owned(self) -> tuple[Array, Array]:
+        """(k, 3) points of the skin, and (k,) the joint whose bone is nearest to each."""
         skin = self.skin[:: len(self.skin) // _MOST_VERTICES + 1]
         ends = [joint for joint in range(1, BODY_JOINTS) if "eye" not in JOINTS[joint]]
         owners, crown = np.append(PARENTS[ends], _HEAD), self.pivots[_HEAD].copy()
@@ -37,7 +37,12 @@ class Flesh:
         bones = np.vstack([self.pivots[ends], crown]) - self.pivots[owners]
         offsets = skin[:, None] - self.pivots[owners]
         along = ((offsets * bones).sum(axis=2) / ((bones**2).sum(axis=1) + 1e-12)).clip(0, 1)
-        nearest = owners[((offsets - along[..., None] * bones) ** 2).sum(axis=2).argmin(axis=1)]
+        return skin, owners[((offsets - along[..., None] * bones) ** 2).sum(axis=2).argmin(axis=1)]
+
+    @cached_property
+    def outlines(self) -> dict[int, Array]:
+        """By joint from the hips to the head: (k, 3) outermost points of the skin, from it."""
+        skin, nearest = self.owned
         parts = {joint: skin[nearest == joint] - self.pivots[joint] for joint in range(_HEAD + 1)}
         return {
             joint: points[np.unique((points @ _WAYS.T).argmax(axis=0))]

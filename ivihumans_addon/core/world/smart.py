@@ -11,6 +11,7 @@ Values = Mapping[str, Value]  # by a property's name in lower case; one that is 
 
 # Properties that the simulation keeps by itself.
 SEATED, CARRYING = "seated", "carrying"  # of an agent
+BUSY = "busy"  # of an agent: whoever offers it a joint action has to wait
 TAKEN, OPEN = "taken", "open"  # of an object. It is taken while it is carried or eaten from
 PORTIONS = "portions"  # an object shrinks as these are used up
 

@@ -139,6 +139,6 @@ def test_once_the_thing_has_changed_hands_it_is_done_whatever_interrupts(live):
     live.start("WANDER", 1)
     approach, perform, release, end = live.actions[giving].phases
     assert live.actions.status(giving) == State.DONE and not live.actions.busy[0]
-    assert approach + 3 < perform and (release, end) == pytest.approx(
+    assert approach + 1.5 < perform and (release, end) == pytest.approx(
         (perform + 0.9, perform + 1.1), abs=0.05
     )

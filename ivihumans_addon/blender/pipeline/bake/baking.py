@@ -16,6 +16,7 @@ from ....core.behaviour.gestures.steps import as_simulated
 from ....core.motion.animate import animate, batch_size
 from ....core.motion.heights import solids_near
 from ....core.motion.live.performance import performance_of
+from ....core.motion.pairs import paired
 from ....core.motion.performer import Animation, Performer
 from ....core.motion.rigs.fitting import Fit
 from ....core.problems import AuthoringError
@@ -185,16 +186,25 @@ class Bake:
         providers = Providers(casting, self.rigged.values(), self.chosen.values(), self.whole)
         count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
         columns, size = list(self.rigged), batch_size(count, rate)
+        partners = {read.cue.partner for own in cues.values() for read in own}
+        roles: dict[int, _Role] = {}
+
+        def performer(column: int) -> Performer | None:
+            """A partner may be needed before its own batch, or after it."""
+            if column in self.rigged and column not in roles:
+                roles[column] = self._role(column, providers, known, cues[column], library)
+            return roles[column].performer if column in roles else None
+
         for first in range(0, len(columns), size):
-            roles = {}
+            performers = {}
             for column in columns[first : first + size]:
                 yield
-                roles[column] = self._role(column, providers, known, cues[column], library)
-            performers = {column: role.performer for column, role in roles.items()}
+                performers[column] = paired(tracks, column, performer)
             motions = animate(tracks, performers, count, rate, ground, overhead=overhead)
             for column, motion in motions.items():
                 yield
-                self._key(roles[column], motion, cues[column])
+                role = roles[column] if column in partners else roles.pop(column)
+                self._key(role, motion, cues[column])
         self._borrowed = providers.borrowed()
 
     def _moved_tracks(self) -> Tracks:

@@ -13,7 +13,7 @@ from ....core.take import Take, Timeline
 from ....core.world.bodies import Posture
 from ...base.properties import settings_of
 from ..agents.roster import Member, members
-from ..cast.cues import props_in
+from ..cast.cues import pairs_in, props_in
 from ..instances.records import crowds_asleep
 from ..instances.settings import Edit, edits_of, instance_settings
 from ..scenery.camera import read_shot
@@ -47,7 +47,7 @@ def choose(
         notes.append(f"Agent '{name}' is not in the take. Simulate again to include it.")
 
     handled: dict[int, set[Any]] = {}
-    for column, prop in props_in(scene, take):
+    for column, prop in (*props_in(scene, take), *pairs_in(take)):
         if column in everyone:
             handled[column] = handled.get(column, set()) | {prop}
     chosen = {
@@ -55,7 +55,7 @@ def choose(
         for column, member in everyone.items()
         if (member.source in wanted if ids is None else member.agent.id in ids)
     }
-    # A thing's keys come from all who handle it, so they are baked together.
+    # A thing's keys come from all who handle it, so they are baked together, as are partners.
     while more := {
         other
         for things in [set().union(*(handled[column] for column in chosen & handled.keys()))]

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....core.actions.parameters import HAND
 from ....core.actions.posing import ShownCue, cues_of, verb_of
 from ....core.actions.smart_objects.moved_things import handled_objects
 from ....core.actions.verb import Verb
 from ....core.behaviour.gestures.timetable import AUTHOR
 from ....core.cast.look import Carries
-from ....core.motion.cues import Cue, Grip
+from ....core.motion.cues import Cue, Grip, holds_of
 from ....core.take import Take, Timeline
 from ...base.units import take_timeline
 from ..agents.roster import Member, agent_objects
@@ -43,6 +44,16 @@ def props_in(scene: bpy.types.Scene, take: Take) -> list[tuple[int, Any]]:
     return [(column, read.prop) for column, read in _read(scene, take) if read.prop]
 
 
+def pairs_in(take: Take) -> list[tuple[int, frozenset[int]]]:
+    """Each column that touches another, with the two. A crowd's couples can do without."""
+    return [
+        (given.agent, frozenset((given.agent, given.cue.partner)))
+        for given in cues_of(take)
+        if given.cue.gesture.paired
+        and not (given.cue.gesture.slight and given.action.by == "crowd")
+    ]
+
+
 def read_cues(
     scene: bpy.types.Scene, take: Take, cast: dict[int, Member]
 ) -> dict[int, list[ReadCue]]:
@@ -51,7 +62,8 @@ def read_cues(
     for column, read in _read(scene, take):
         if column in cues:
             cues[column].append(read)
-    return {c: _in_free_hand(own, cast[c], take.heights[c]) for c, own in cues.items()}
+    cues = {c: _in_free_hand(own, cast[c], take.heights[c]) for c, own in cues.items()}
+    return {column: _with_hand_to_give(own) for column, own in cues.items()}
 
 
 def _read(scene: bpy.types.Scene, take: Take) -> list[tuple[int, ReadCue]]:
@@ -77,6 +89,24 @@ def _clip(given: ShownCue, row: Listed | None) -> Any:
         return None
     action = bpy.data.actions.get(given.cue.name)
     return row.stored if row else action and ActionClip(action)
+
+
+def _with_hand_to_give(cues: list[ReadCue]) -> list[ReadCue]:
+    """What a run carries through a handshake goes in the left hand, from its taking."""
+    given = [r.cue for r in cues if r.cue.side == 1 and r.cue.partner >= 0]
+    given = [cue for cue in given if HAND in verb_of(cue).parameters]
+    holds = holds_of([read.cue for read in cues]) if given else []
+    for hold in (each for each in holds if each.cue.side == 1):
+        during = [r for r in cues if r.cue.side == 1 and hold.start <= r.cue.middle <= hold.end]
+        moved = [r for r in during if r.cue.gesture.grip or verb_of(r.cue).name == "EAT"]
+        taken = any(h.cue.side == 0 and h.start < hold.end and hold.start < h.end for h in holds)
+        if (
+            not taken
+            and all(r.placed for r in moved)
+            and any(hold.start < c.end and c.start < hold.end for c in given)
+        ):
+            cues = [replace(r, cue=replace(r.cue, side=0)) if r in moved else r for r in cues]
+    return cues
 
 
 def _in_free_hand(cues: list[ReadCue], member: Member, height: float) -> list[ReadCue]:

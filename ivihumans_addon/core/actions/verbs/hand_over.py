@@ -1,82 +1,76 @@
 """Hand what is carried to another agent: a joint action."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ...geometry import bearing, level_distance, turn_between
-from ..action import Action
+import numpy as np
+
+from ...geometry import bearing, length
+from ...motion.acting import Acting
+from ...motion.cues import Gesture
+from ...motion.signals import ease
+from ...motion.touching import meet_eyes
+from ..action import Action, Setting
 from ..actor import Actor
-from ..parameters import SPEED
-from ..task import Next, Task
+from ..meeting_spots import Formation
+from ..parameters import PRIORITY
 from ..tasks.handling import HANDLING, turn_into
-from ..tasks.walking import Face, Pursue
+from ..tasks.meeting import MEETING, Meeting, Pair
 from ..verb import Pin, Target, Verb
 
-_APART = 1.0  # metres at which the giver starts to stop
-_FARTHEST = 1.3  # at which two arms still meet
-_LEVEL = 0.62  # of the height, at which they do
-_GOING = 60.0  # seconds that the giver tries for
-_TURNING = 3.0  # and that it waits for the receiver to turn
+
+def _pose(body: Acting) -> None:
+    """The arms are those of a reach. The eyes drop to the thing only as the hands go out."""
+    share = body.since / body.cue.duration
+    meet_eyes(body, weight=1 - ease(share, 0.08, 0.14) * ease(share, 0.42, 0.36))
+    body.smile(0.3 * body.fade())
 
 
 @dataclass(eq=False)
-class HandOver(Task):
-    """The receiver waits where it is, seated or not, and the giver comes to it."""
+class HandOver(Meeting):
+    reaches: list[int] = field(default_factory=list[int])
 
-    until: float = 0.0
+    def formation(self, pair: Pair) -> Formation:
+        usual, giver = super().formation(pair), pair[0]
+        grip = giver.objects.props.grip(giver.held, 0.0) if giver.held >= 0 else np.zeros(3)
+        return usual._replace(ahead=usual.ahead + float(length(grip[:2])))
 
-    def _receiver(self, actor: Actor) -> Actor:
-        receiver = actor.actions.actor(actor.action.actors[1])
-        receiver.run = actor.run
-        return receiver
+    def seconds(self, pair: Pair) -> float:
+        return super().seconds(pair) if self.refused else pair[0].action.seconds
 
-    def begin(self, actor: Actor) -> Next:
-        receiver = self._receiver(actor)
-        self._turn(receiver, actor)
-        actor.look(receiver.subject)
-        receiver.look(actor.subject)
-        if actor.seat and level_distance(actor.position, receiver.position) <= _FARTHEST:
-            return self.meet(actor)
-        going = Pursue(receiver.subject, _APART, actor.time + _GOING, directed=True)
-        return self.call(going, self.meet)
+    def touch_after(self, pair: Pair) -> float:
+        return self.seconds(pair) / 2
 
-    @staticmethod
-    def _turn(one: Actor, other: Actor) -> float:
-        one.situation.journeys.halt(one.index, heading := bearing(one.position, other.position))
-        return 0.0 if one.seat else abs(turn_between(one.heading, heading))
+    def step_in(self, pair: Pair) -> float:
+        return super().step_in(pair) + 0.45
 
-    def meet(self, actor: Actor) -> Next:
-        receiver, self.until = self._receiver(actor), actor.time + _TURNING
-        if level_distance(actor.position, receiver.position) > _FARTHEST:
-            return actor.fail(f"It cannot get near enough to '{receiver.name}'.")
-        self._turn(receiver, actor)
-        return self.call(Face(bearing(actor.position, receiver.position)), self.hold_out)
+    def settings(self, pair: Pair, who: int) -> dict[str, Setting]:
+        return {PRIORITY.name: 1}  # for its gaze, over the reach's
 
-    def hold_out(self, actor: Actor) -> Next:
-        receiver, bodies = self._receiver(actor), actor.situation.bodies
-        if self._turn(receiver, actor) > 0.3 and actor.time < self.until:
-            return self.wait(0.2, self.hold_out)
-        if reason := _lacks(actor, actor.action):
-            return actor.fail(reason)
-        actor.perform()
-        middle = (actor.position + receiver.position) / 2
-        middle[2] += _LEVEL * bodies.height[[actor.index, receiver.index]].mean()
-        self.reaches = []
-        for each in (actor, receiver):
-            palm = middle + actor.objects.props.grip(actor.held, each.heading)
-            self.reaches.append(each.show("REACH", actor.action.seconds, palm[None]))
-        return self.wait(actor.action.seconds / 2, self.change_hands)
+    def show(self, pair: Pair) -> None:
+        assert self.spot
+        giver = pair[0]
+        super().show(pair)
+        if not self.refused:  # Nobody is to see the receiver hand something over.
+            giver.situation.bodies.hide(pair[1].index, self.parts[1])
+        for each, stance in zip(pair[: 1 if self.refused else 2], self.spot.stances, strict=False):
+            palm = self.spot.hands.copy()
+            if giver.held >= 0:
+                palm += giver.objects.props.grip(giver.held, bearing(stance, palm))
+            self.reaches.append(each.show("REACH", self.seconds(pair), palm[None]))
 
-    def change_hands(self, actor: Actor) -> Next:
-        receiver, thing = self._receiver(actor), actor.held
-        if thing < 0:
-            return actor.fail(_lacks(actor, actor.action))
-        turn_into(actor, self.reaches[0], "PUT_DOWN")
+    def touch(self, pair: Pair) -> bool:
+        giver, receiver = pair
+        if (thing := giver.held) < 0:
+            return giver.fail(_lacks(giver, giver.action))
+        if receiver.held >= 0:
+            return giver.refuse(f"'{receiver.name}' has its hands full.")
+        turn_into(giver, self.reaches[0], "PUT_DOWN")
         turn_into(receiver, self.reaches[1], "PICK_UP", thing)
-        actor.objects.props.hold(receiver.index, thing)
-        actor.objects.log(actor.index, "handed over", thing)
-        actor.objects.log(receiver.index, "received", thing)
-        actor.release()
-        return self.wait(actor.action.seconds / 2)
+        giver.objects.props.hold(receiver.index, thing)
+        giver.objects.log(giver.index, "handed over", thing)
+        giver.objects.log(receiver.index, "received", thing)
+        giver.release()
+        return True
 
 
 def _lacks(giver: Actor, action: Action) -> str:
@@ -90,14 +84,17 @@ def _has_a_free_hand(receiver: Actor, action: Action) -> bool:
 VERB = Verb(
     "HAND_OVER",
     "Hand Over",
-    "Go to another agent, and give it what is carried. One whose hands are full refuses",
+    "Meet another agent, and give it what is carried. One whose hands are full refuses",
     target=Target.AGENT,
     needs_target=True,
-    parameters=(SPEED,),
+    parameters=MEETING,
     seconds=HANDLING,
     roles=("giver", "receiver"),
     hindrance=_lacks,
     accepts=_has_a_free_hand,
+    phrase="hand something over",
+    link="to",
+    gesture=Gesture(_pose, paired=True),
     task=HandOver,
     pin=Pin.ARRIVAL,
     doing="handing something to",

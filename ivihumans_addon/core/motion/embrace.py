@@ -1,0 +1,161 @@
+"""Fit two bodies into a hug: trunks that touch and do not overlap, and arms that go round them.
+
+It is worked out for the two at once, in the frame of the first's root.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import length, unit
+from .gait import bend_spine
+from .gaze import NECK_JOINTS
+from .hands import hand_turn
+from .limbs import HandGoal, reach_goal
+from .pose import (
+    HANDS,
+    LOWER_ARMS,
+    LOWER_LEGS,
+    SIGNS,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+    Poses,
+)
+from .rotations import X, Z, rotate
+from .signals import ease
+from .touching import pad
+from .trunks import Trunk
+
+_ABOUT = np.diag([-1.0, -1.0, 1.0])
+_CLOSINGS = (-2.5, 2.5)  # from leaning well away to leaning well in
+_SIDE_LEANS = (0.08, 0.16, 0.24)  # radians, for the heads to pass
+_ALIKE = 0.09  # metres between two pairs of shoulders, within which each has one arm over
+_ROUND_THE_BACK = np.radians([-35, -5, 15, 32, 48, 64])
+_TWISTS = np.linspace(-1.55, 0.25, 7)
+_ALONG_ARM = np.array([0.45, 0.75, 1.0, 1.3, 1.6, 1.9])  # 1 is the elbow, and 2 the wrist
+_ARM_RADII = np.array([0.08, 0.075, 0.07, 0.07, 0.058, 0.045])  # of the arm's length
+_SLEEVE = 0.012  # metres by which a hand is off the measured skin, for its fingers and the cloth
+
+
+class Arm(NamedTuple):
+    """In the frame of its own root."""
+
+    palm: Array
+    fingers: Array
+    facing: Array  # of the palm
+    twist: float
+
+
+class Embrace(NamedTuple):
+    pose: Poses  # one row, from the hips to the head
+    arms: list[Arm]  # left and right
+
+
+def kneeling_drop(physique: Physique) -> float:
+    """Metres by which the hips come down, for a knee to be on the ground."""
+    thigh = physique.span(LOWER_LEGS[1])
+    return float(physique.skeleton.joints[UPPER_LEGS[1], 2] - thigh - 0.05 * physique.size)
+
+
+def fit_embrace(bodies: list[Physique], kneeling: list[bool], offset: Array) -> list[Embrace]:
+    """The second faces the first, with its root at (3,) `offset`."""
+    drops = [kneeling_drop(body) * kneels for body, kneels in zip(bodies, kneeling, strict=True)]
+    shoulders = [
+        b.skeleton.joints[UPPER_ARMS[0], 2] - d for b, d in zip(bodies, drops, strict=True)
+    ]
+    above = (shoulders[0] - shoulders[1]) * np.array([1, -1])
+    upright = [Trunk.of(body) for body in bodies]
+
+    def stand(closing: float, aside: float) -> tuple[list[Poses], list[Trunk]]:
+        poses = [_stance(bodies[n], closing, aside, above[n], drops[n]) for n in range(2)]
+        return poses, [upright[n].posed(bodies[n], poses[n]) for n in range(2)]
+
+    def nearest(aside: float) -> float:
+        apart, touching = _CLOSINGS
+        for _ in range(8):
+            _, (one, other) = stand(closing := (apart + touching) / 2, aside)
+            other = other.moved(_ABOUT, offset)
+            clear = one.gap_to(other) > 0 and other.gap_to(one) > 0
+            apart, touching = (closing, touching) if clear else (apart, closing)
+        return apart
+
+    closings = np.array([nearest(aside) for aside in _SIDE_LEANS])
+    best = int((closings - 3 * np.array(_SIDE_LEANS)).argmax())
+    poses, trunks = stand(closings[best], _SIDE_LEANS[best])
+
+    # The lower arms first, and then the others round those.
+    over = {
+        (n, s): above[n] > 0 if abs(above[n]) > _ALIKE else s == 1 for n in (0, 1) for s in (0, 1)
+    }
+    arms: dict[tuple[int, int], Arm] = {}
+    placed: list[list[Array]] = [[], []]  # (k, 4) points and radii along each one's arms
+    for who, side in sorted(over, key=over.__getitem__):
+        facing = trunks[1 - who].moved(_ABOUT, offset)
+        limbs = [each * (-1, -1, 1, 1) + np.append(offset, 0) for each in placed[1 - who]]
+        level = bodies[1 - who].skeleton.joints[UPPER_ARMS[0], 2]
+        level *= 0.9 if over[who, side] else 0.8
+        obstacles = trunks[who], facing, np.vstack([np.empty((0, 4)), *limbs, *placed[who]])
+        arms[who, side], points = _arm_round(bodies[who], poses[who], side, level, *obstacles)
+        placed[who].append(points)
+    return [Embrace(poses[who], [arms[who, 0], arms[who, 1]]) for who in range(2)]
+
+
+def _stance(body: Physique, closing: float, aside: float, above: float, drop: float) -> Poses:
+    """Its shoulders are so far `above` the other's. The taller stoops; the shorter turns aside."""
+    pose, stoop, under = Poses.zero(1), np.clip(above, 0, 0.45), ease(-above, 0.08, 0.22)
+    bow = 0.07 + 0.05 * closing + 1.0 * stoop - 0.12 * under
+    pose.angles[0, 0] = 0.4 * bow, 0.2 * aside, 0.0
+    bend_spine(pose.angles, np.array([0.6 * bow, aside, 0.0]))
+    head = np.array([0.1 - 0.6 * bow + 0.9 * stoop, -0.5 * aside, 0.2 + 0.85 * under])
+    pose.angles[NECK_JOINTS, 0] = np.outer([0.28, 0.28, 0.44], head)
+    forward = (0.02 + 0.04 * closing) * body.size - 0.15 * stoop
+    pose.shift[0] = 0.0, -forward, -(drop or 0.008 + 0.2 * stoop)
+    pose.limit(slice(1, NECK_JOINTS[-1] + 1))
+    return pose
+
+
+def _arm_round(
+    body: Physique, pose: Poses, side: int, level: float, own: Trunk, other: Trunk, limbs: Array
+) -> tuple[Arm, Array]:
+    """The hand goes as far round the back, and as near to `level`, as it can without cutting."""
+    slices = np.flatnonzero(other.levels < 1.12 * level)[::-2][:9]
+    grid = np.meshgrid(slices, _ROUND_THE_BACK, _TWISTS)
+    slices, round_it, twists = (each.ravel() for each in grid)
+    # A left arm goes round the other's right side.
+    places, normals = other.surface(slices, round_it if side else np.pi - round_it)
+    places, shoulder = places + _SLEEVE * normals, Placement(body, pose).position(UPPER_ARMS[side])
+    fingers = SIGNS[side] * np.cross(normals, Z)
+    fingers = unit(
+        fingers + np.outer(np.clip(2.5 * (places - shoulder)[:, 2] + 0.45, -0.6, 0.6), Z)
+    )
+    rotations = hand_turn(fingers, -normals, side)
+    palms = places + rotate(rotations, body.palm(side) - pad(body, side))
+    tried = pose.rows(np.zeros(len(slices), np.int64))
+    goal = HandGoal(side, slice(None), np.ones(len(slices)), palms, rotations, True, twists)
+    reach_goal(body, tried, goal)
+
+    placement = Placement(body, tried)
+    top, elbow, wrist = (
+        placement.position(joint[side]) for joint in (UPPER_ARMS, LOWER_ARMS, HANDS)
+    )
+    upper, lower = (
+        np.minimum(_ALONG_ARM, 1)[:, None, None],
+        np.maximum(_ALONG_ARM - 1, 0)[:, None, None],
+    )
+    points = top + (elbow - top) * upper + (wrist - elbow) * lower
+    hand = [placement.point(HANDS[side], body.palm(side) * (0, 0, far)) for far in (0.8, 1.7)]
+    points, radii = np.concatenate([points, hand]), np.append(_ARM_RADII, (0.03, 0.02)) * body.arm
+    cut = np.maximum(radii[:, None] - other.clearance(points), 0).sum(axis=0)
+    cut += np.maximum(radii[2:4, None] - own.clearance(points[2:4]), 0).sum(axis=0)
+    between = length(points[:, :, None] - limbs[:, :3]) - limbs[:, 3] - radii[:, None, None]
+    cut += np.maximum(-between.min(axis=2, initial=0.0), 0).sum(axis=0)
+    missed = length(placement.point(HANDS[side], pad(body, side)) - places)
+    askew = 1 - (rotate(placement.rotation(HANDS[side]), SIGNS[side] * X) * normals).sum(axis=1)
+    cost = 25 * cut + 20 * missed + 0.8 * askew - 0.9 * round_it
+    cost += 3 * np.abs(other.levels[slices] - level) + 3 * np.maximum((elbow - top)[:, 2], 0)
+    best = int(cost.argmin())
+    arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]))
+    return arm, np.column_stack([points[:, best], radii])
