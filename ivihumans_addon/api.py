@@ -127,6 +127,7 @@ from .blender.pipeline.senses.authoring import (
     set_sense,
 )
 from .blender.pipeline.senses.tagging import key_tag, smart_objects, tag, tags_of, untag
+from .blender.pipeline.sound.authoring import set_sound
 from .blender.pipeline.speech.authoring import set_voice, show_subtitles
 from .blender.pipeline.speech.lines import line_of
 from .core.actions.tasks.extensions import (

@@ -141,7 +141,7 @@ class IVIHUMANS_OT_install_packs(_Installing):
 
 
 class IVIHUMANS_OT_install_from_file(FileCommand):
-    """Install packs from zips that you have downloaded. It first shows their licences"""
+    """Install packs from files that you have downloaded. It first shows their licences"""
 
     bl_idname = "ivihumans.install_from_file"
     bl_label = "Install from File"
@@ -152,7 +152,7 @@ class IVIHUMANS_OT_install_from_file(FileCommand):
     files: CollectionProperty(
         type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}
     )
-    filter_glob: StringProperty(default="*.zip", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.zip;*.onnx", options={"HIDDEN"})
     noun: _noun()
 
     @classmethod

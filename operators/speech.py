@@ -1,13 +1,19 @@
-"""The buttons of an agent's lines."""
+"""The buttons of an agent's lines, and those that install voices."""
+
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..ivihumans_addon.blender.base.relative_paths import file_at
 from ..ivihumans_addon.blender.pipeline.agents.roster import active_agent, required_agent
 from ..ivihumans_addon.blender.pipeline.speech.lines import line_of
+from ..ivihumans_addon.blender.pipeline.speech.models import voices_in
 from ..ivihumans_addon.blender.pipeline.speech.settings import active_line
 from ..ivihumans_addon.blender.pipeline.speech.sounds import has_aud, load_sound, play
+from .background import job_in_progress
 from .base import AgentCommand, Command, FileCommand
+from .packs import KIND, GetPacks
 from .rows import rows_of
 
 _SAMPLE = "This is how I sound."
@@ -42,6 +48,41 @@ class IVIHUMANS_OT_open_recording(_OnLine, FileCommand):
 
     def run(self, context: bpy.types.Context) -> None:
         active_line(required_agent(context)).sound = load_sound(self.filepath)
+
+
+class IVIHUMANS_OT_get_voices(GetPacks):
+    """Download natural voices from Piper's makers. It first shows their size and licence"""
+
+    bl_idname = "ivihumans.get_voices"
+    bl_label = "Get Voices"
+    noun = "voices"
+
+
+class IVIHUMANS_OT_install_voices(FileCommand):
+    """Install every Piper voice in a folder. It first shows their licences"""
+
+    bl_idname = "ivihumans.install_voices"
+    bl_label = "Install from Folder"
+    bl_options = set()
+    stores = False
+
+    directory: StringProperty(name="Folder", description="It holds voices", subtype="DIR_PATH")
+    filter_glob: StringProperty(default="*.onnx", options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set(f"The last {KIND} has not ended yet")
+        return not job_in_progress(KIND)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        paths = voices_in(file_at(self.directory))
+        how = "INVOKE_DEFAULT" if self.options.is_invoke else "EXEC_DEFAULT"
+        operators: Any = bpy.ops
+        operators.ivihumans.install_packs(how, paths="\n".join(map(str, paths)), noun="voices")
 
 
 class IVIHUMANS_OT_hear_voice(AgentCommand):

@@ -6,10 +6,13 @@ import bpy
 
 from ...ivihumans_addon.blender.pipeline.agents.roster import required_agent
 from ...ivihumans_addon.blender.pipeline.gestures.rows import Listed
+from ...ivihumans_addon.blender.pipeline.speech.models import model_languages
 from ...ivihumans_addon.blender.pipeline.speech.settings import active_line, speech_settings
-from ...ivihumans_addon.core.motion.speech import espeak
-from ..base import RowList, paragraph, settings_column
+from ...operators.packs import KIND as INSTALLATION
+from ..base import FoldedPanel, RowList, paragraph, settings_column
+from ..jobs import draw_job
 from ..lists import draw_list, row_buttons
+from ..packs import draw_packs
 from .acting import ActingPanel
 from .gestures import draw_listed, draw_times, draw_unseen
 
@@ -30,12 +33,17 @@ class IVIHUMANS_PT_speech(ActingPanel):
         row = column.row(align=True)
         row.prop(settings, "voice")
         row.operator("ivihumans.hear_voice", text="", icon="PLAY_SOUND")
+        if (models := model_languages()) or settings.model:
+            column.prop(settings, "model", placeholder="Automatic")
+        if any(each.name == settings.model and each.config.speakers > 1 for each in models):
+            column.prop(settings, "speaker")
         column.prop(settings, "language", placeholder="Automatic")
         for name in ("pitch", "speed", "beats"):
             column.prop(settings, name, slider=True)
-        if settings.voice != "SILENT" and not espeak.program():
-            hint = "Install espeak-ng to hear it. Until then, lines with no recording are silent."
-            paragraph(layout, context, hint, "INFO")
+        if settings.voice != "SILENT" and not models:
+            paragraph(layout, context, "No natural voice is installed.", "INFO")
+            if not draw_job(layout, context, INSTALLATION):
+                layout.operator("ivihumans.get_voices", icon="INTERNET")
 
         buttons = draw_list(layout, settings, "lines", "active_line", "lines")
         buttons.operator("ivihumans.add_line", text="", icon="ADD")
@@ -50,3 +58,12 @@ class IVIHUMANS_PT_speech(ActingPanel):
         row.prop(line, "sound")
         row.operator("ivihumans.open_recording", text="", icon="FILEBROWSER")
         draw_unseen(layout, context)
+
+
+class IVIHUMANS_PT_voices(FoldedPanel):
+    bl_label = "Voices"
+    bl_parent_id = "IVIHUMANS_PT_speech"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_packs(self.layout, context, "voices")
+        self.layout.operator("ivihumans.install_voices", icon="FILE_FOLDER")

@@ -10,6 +10,7 @@ from ...ivihumans_addon.blender.features.casts.ready_made import TAG
 from ...ivihumans_addon.blender.features.casts.settings import active_cast, cast_settings
 from ...ivihumans_addon.blender.pipeline.agents.people_packs import usable_packs
 from ...ivihumans_addon.blender.pipeline.rigs.measures import character_settings, size_of
+from ...ivihumans_addon.blender.pipeline.speech.settings import speech_settings
 from ...operators.casts.reading import READING
 from ..base import FoldedPanel, RowList, paragraph, settings_column
 from ..jobs import draw_job
@@ -79,6 +80,7 @@ def _draw_entry(layout: Any, context: Any, entry: Any) -> None:
         layout.template_icon(entry.asset.preview.icon_id, scale=6)
     height, width = (size * unit_scale(context.scene) for size in size_of(context.scene, armature))
     layout.label(text=f"{height:.2f} m tall, {width:.2f} m wide")
-    settings_column(layout).prop(character_settings(armature), "share")
+    (column := settings_column(layout)).prop(character_settings(armature), "share")
+    column.prop(speech_settings(armature), "voice")
     if entry.note:
         paragraph(layout, context, entry.note, "INFO")

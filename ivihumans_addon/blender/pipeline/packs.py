@@ -59,6 +59,7 @@ def install_pack(
 ) -> Pack:
     """Install the data in a zip. For people, that is a MakeHuman asset pack, or MPFB.
 
+    A voice is its .onnx file, with the .onnx.json beside it.
     It replaces any pack of its name. `shared` installs in the studio's Shared Folder.
     """
     store = Store(store_root(shared), kind_of(kind))
@@ -79,7 +80,7 @@ def uninstall_pack(name: str, kind: str = "people") -> None:
 
 def pack_in(path: Path, kind: str = "people") -> Pack:
     """What installing this zip would give."""
-    with opened(path) as archive:
+    with opened(path, loose=kind_of(kind).loose) as archive:
         return kind_of(kind).contents(archive)[0]
 
 

@@ -1,4 +1,4 @@
-"""Read a zip that nobody has vouched for."""
+"""Read a zip, or loose files, that nobody has vouched for."""
 
 import io
 import os
@@ -6,9 +6,10 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from ..problems import AuthoringError
 
@@ -67,14 +68,17 @@ class Archive:
             raise self.refusal(f"holds {path[:80]!r}, a name that Windows forbids")
 
     def start_of(self, name: str, size: int) -> str:
-        with self._reading(), self._zip.open(self._members[name]) as member:
+        with self._reading(), self._open(name) as member:
             return member.read(size).decode("utf-8-sig", "replace")
 
     def chunks(self, name: str) -> Iterator[bytes]:
         """The file's checksum is compared after the last."""
-        with self._reading(), self._zip.open(self._members[name]) as member:
+        with self._reading(), self._open(name) as member:
             while chunk := member.read(_CHUNK):
                 yield chunk
+
+    def _open(self, name: str) -> IO[bytes]:
+        return self._zip.open(self._members[name])
 
     def _admit(self, member: zipfile.ZipInfo) -> None:
         name = member.filename.replace("\\", "/")  # as Windows PowerShell writes them
@@ -101,11 +105,38 @@ class Archive:
             raise self.refusal("is damaged, or is not a zip") from error
 
 
+class Loose(Archive):
+    """Files that are in no zip, by the names that they would have in one."""
+
+    def __init__(self, files: Mapping[str, Path], label: str) -> None:
+        self.label, self._files = label, files
+        with self._reading():
+            self.sizes = {name: path.stat().st_size for name, path in files.items()}
+        if max(self.sizes.values()) > MOST_BYTES:
+            raise self.refusal(f"is larger than {MOST_BYTES / 1e9:g} GB")
+
+    def _open(self, name: str) -> IO[bytes]:
+        return self._files[name].open("rb")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self.refusal(f"cannot be read: {error.strerror}") from error
+
+
 @contextmanager
-def opened(path: Path, label: str = "") -> Iterator[Archive]:
-    """`label` is what messages call it."""
+def opened(path: Path, label: str = "", loose: str = "") -> Iterator[Archive]:
+    """`label` is what messages call it. A file with the suffix `loose` is no zip."""
     if not path.is_file():
         raise AuthoringError(f"There is no file '{path}'. Choose the pack's zip.")
+    if loose and path.suffix == loose:
+        # With its own further files, and any notes, which have no suffix.
+        near = (each for each in path.parent.glob("*") if each.is_file())
+        own = (each for each in near if path.name in (each.name, each.stem) or not each.suffix)
+        yield Loose({path.name: path} | {each.name: each for each in own}, path.name)
+        return
     try:
         file = _SmallReads(io.FileIO(path))
     except OSError as error:

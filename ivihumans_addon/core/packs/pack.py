@@ -20,6 +20,7 @@ class Pack:
     credit: str = UNSTATED
     addresses: tuple[str, ...] = ()  # the maker's, then mirrors
     folder: Path | None = None  # where it is installed
+    beside: tuple[str, ...] = ()  # if it is no zip: what each further file adds to the address
 
 
 # What to install from a zip: the pack, and the archive's name for each path inside its folder.
@@ -35,6 +36,7 @@ class Kind:
     about: str = ""  # what the Get button's dialog says above the packs
     terms: str = ""  # and below them, of their licences
     installed: str = "Installed"  # what the panel says afterwards
+    loose: str = ""  # the suffix of a file that is a pack with no zip, with those beside it
 
 
 def megabytes(size: int) -> str:

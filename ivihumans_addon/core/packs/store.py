@@ -9,7 +9,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ import locket
 
 from ..files import make_writable
 from ..problems import AuthoringError
-from .archive import Archive, RefusedArchive, opened
+from .archive import Archive, Loose, RefusedArchive, opened
 from .downloading import Unreachable, download, size_of
 from .pack import Contents, Kind, Pack, megabytes
 
@@ -62,8 +62,8 @@ class Store:
             raise Unreachable(f"Could not get '{pack.title}' ({'; '.join(failures)}).")
 
     def install(self, path: Path, progress: Progress) -> Pack:
-        """From a zip, in the place of any pack of its name."""
-        with opened(path) as archive:
+        """From a zip or a loose file, in the place of any pack of its name."""
+        with opened(path, loose=self._kind.loose) as archive:
             pack, _ = contents = self._kind.contents(archive)
             with self._working(pack.name, lambda: progress("Waiting for another Blender", 0.0)):
                 self._unpack(archive, contents, progress)
@@ -94,14 +94,21 @@ class Store:
         file.parent.mkdir(exist_ok=True)
         downloaded(size_of(file), 0)
         download(address, file, downloaded)
+        host, name = urlsplit(address).hostname, address.rpartition("/")[2]
+        files = {name: file}
+        for suffix in pack.beside:
+            files[name + suffix] = further = file.with_suffix(f"{suffix}.part")
+            download(address + suffix, further, lambda *_: downloaded(size_of(file), 0))
         try:
-            with opened(file, f"{urlsplit(address).hostname}/{pack.name}.zip") as archive:
+            loose = nullcontext(Loose(files, f"{host}/{name}")) if pack.beside else None
+            with loose or opened(file, f"{host}/{pack.name}.zip") as archive:
                 found, _ = contents = self._kind.contents(archive)
                 if found.name != pack.name:
                     raise archive.refusal(f"holds another pack, '{found.title}'")
                 self._unpack(archive, contents, unpacked)
         except RefusedArchive:
-            file.unlink()
+            for each in files.values():
+                each.unlink()
             raise
         self._discard(pack.name)
 

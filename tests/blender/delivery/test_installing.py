@@ -137,7 +137,17 @@ def test_the_zip_installs_and_simulates(blender_alone, modules, tmp_path):
     assert archive.name == f"ivihumans-{version}-linux-x64-py{python}.zip"
     assert {name for name in names if name.endswith(".py")} == modules
     wheels = {Path(name).name.split("-")[0] for name in names if name.endswith(".whl")}
-    assert wheels == {"embreex", "llvmlite", "locket", "networkx", "numba", "pillow", "websockets"}
+    assert wheels == {
+        "embreex",
+        "llvmlite",
+        "locket",
+        "networkx",
+        "numba",
+        "pillow",
+        "websockets",
+        "onnxruntime",
+        "piper_tts",
+    }
 
     run(blender_alone, HERE / "scripts" / "use_extension.py", archive, **isolated(tmp_path))
 

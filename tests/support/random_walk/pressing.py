@@ -18,7 +18,7 @@ _SLOW = {"load_demo", "render_movie", "simulate_story", "add_tennis", "show_proj
 _SLOW |= {"export", "start_batch", "add_cast", "read_cast", "browse_cast", "offer_people"}
 _NO_BUTTON = {"control_projector", "wait_for_compile"}
 # These reach beyond the open file, to the makers' servers and to installed packs.
-_NO_BUTTON |= {"install_from_file", "install_packs", "uninstall_pack"}
+_NO_BUTTON |= {"install_from_file", "install_packs", "install_voices", "uninstall_pack"}
 _NO_BUTTON |= {"get_people", "get_motions", "get_voices"}
 _INPUTS = {
     "add_panorama": "yard.png",

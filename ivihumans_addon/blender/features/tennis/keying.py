@@ -20,7 +20,7 @@ from ...pipeline.cast.players import record_of
 from ...pipeline.feature import PropRoutine
 from ...pipeline.rigs.armatures import parent_space
 from ...pipeline.rigs.channels import OBJECT_GROUP, Keyer
-from ...pipeline.speech.soundtrack import Sound, add_sounds
+from ...pipeline.sound.strips import Sound, add_sounds
 from .settings import tennis_settings
 
 _SAMPLES_A_FRAME = 4  # of the ball, so that motion blur follows it into a bounce

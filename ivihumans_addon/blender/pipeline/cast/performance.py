@@ -77,7 +77,7 @@ def performer_of(
     }
     clips = library.by_role(member.source, agent_id)
     sitting = clips.pop("sit", None)
-    lines = lines_of(member.source, plain)
+    lines = lines_of(member, plain)
     return Performer(
         agent_id,
         fit.physique,

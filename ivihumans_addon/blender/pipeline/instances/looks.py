@@ -119,6 +119,18 @@ def _model(member: Member, outfit: Outfit) -> Member:
     return member._replace(agent=replace(member.agent, id=outfit.number))
 
 
+def as_models(scene: bpy.types.Scene, members: Sequence[Member]) -> dict[int, Member]:
+    """By each member's id, the model whose look its instance wears."""
+    by_source, models = defaultdict(list), {}
+    for member in members:
+        by_source[member.source].append(member)
+    for people in by_source.values():
+        ids, heights = [each.agent.id for each in people], [each.agent.height for each in people]
+        outfits = _outfits(scene, people[0], ids, heights)
+        models |= dict(zip(ids, map(_model, people, outfits), strict=True))
+    return models
+
+
 def as_instanced(scene: bpy.types.Scene, member: Member, height: float) -> tuple[Member, Look]:
     """The model that a member's instance moves as, and its look."""
     (outfit,) = _outfits(scene, member, [member.agent.id], [height])

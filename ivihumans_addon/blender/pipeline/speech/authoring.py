@@ -6,8 +6,10 @@ from ...base.keywords import stores
 from ...base.listing import store_given
 from ...base.versions import claim
 from ..render.settings import render_settings
-from .lines import language_code, require_speaker
+from .lines import require_speaker
+from .models import model_named
 from .settings import SpeechSettings, speech_settings
+from .voices import language_code
 
 
 @stores(SpeechSettings)
@@ -19,11 +21,17 @@ def set_voice(
     pitch: float | None = None,
     speed: float | None = None,
     beats: float | None = None,
+    model: str | None = None,
+    speaker: int | None = None,
 ) -> None:
-    """Change an agent's or a crowd's voice. None changes nothing."""
+    """Change an agent's or a crowd's voice. None changes nothing.
+
+    `model` is the name of an installed neural voice, or "" for one that suits the person.
+    """
     require_speaker(agent)
     values = {"voice": voice, "pitch": pitch, "speed": speed, "beats": beats}
     values["language"] = language and language_code(str(language))
+    values |= {"model": model and model_named(str(model)).name, "speaker": speaker}
     store_given(speech_settings(agent), values, "The voice of")
 
 

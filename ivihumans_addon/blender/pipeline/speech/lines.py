@@ -7,20 +7,20 @@ from typing import Any
 
 import bpy
 
-from ....core.cast.look import Body
 from ....core.motion.cues import Cue
-from ....core.motion.speech import espeak
-from ....core.motion.speech.espeak import Voice
+from ....core.motion.speech import espeak, piper
 from ....core.motion.speech.line import Audio, SpokenLine, heard_line, silent_line
-from ....core.motion.speech.wording import tokens_in
+from ....core.motion.speech.listening import hear
+from ....core.motion.speech.wording import shown, tokens_in
 from ....core.problems import AuthoringError
-from ....core.random_streams import random_stream
 from ...base.lifetimes import ADD_ON
 from ...base.properties import settings_of
 from ..agents.finding import require_agent
-from ..human.building import look_of
-from .settings import FEMININE, MASCULINE, VARIANTS, speech_settings
+from ..agents.roster import Member
+from .models import installed_models
+from .settings import speech_settings
 from .sounds import Recording, read_recording, reference_to
+from .voices import Speaker, espeak_voice, neural_voice, speaker_of
 
 LONGEST_TEXT = 2000  # characters
 
@@ -36,7 +36,36 @@ def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) 
 
     `sound` is a recording of it: a path, a Blender sound or the name of one.
     """
-    who = require_speaker(agent)
+    require_speaker(agent)
+    return _line(speaker_of(agent), text, sound)
+
+
+def lines_of(member: Member, cues: Iterable[Cue]) -> dict[Cue, SpokenLine]:
+    """For those of the cues that say something, in this person's own voice.
+
+    A run has timed them by their crowd's voice, so one who is slower than that hurries.
+    """
+    lines, speaker = {}, speaker_of(member.source, member)
+    for cue in (cue for cue in cues if cue.gesture.speaks and (cue.name or cue.sound)):
+        allowed = line_of(member.source, cue.name, cue.sound).seconds
+        line = _line(speaker, cue.name, cue.sound)
+        if line.seconds > allowed + 0.05:
+            line = _line(speaker, cue.name, cue.sound, line.seconds / allowed)
+        lines[cue] = _listened_to(line) if line.audio and not line.heard else line
+    return lines
+
+
+def why_silent(line: SpokenLine, speaker: Any) -> str | None:
+    if line.audio or not line.words or speech_settings(speaker).voice == "SILENT":
+        return None
+    if espeak.program() or installed_models():
+        words = f"'{shown(line.text)[:30]}'"
+        return f"no voice can read {words}, so it is silent. Give it a recording"
+    return "its lines are silent, as voices are not installed. Press Get Voices, under Speech"
+
+
+def _line(speaker: Speaker, text: str, sound: Recording | None, hurry: float = 1.0) -> SpokenLine:
+    who = require_speaker(speaker.source)
     if not isinstance(text, str):
         raise AuthoringError(f"{who}: a line must be text, not {text!r}.")
     if len(text) > LONGEST_TEXT:
@@ -44,60 +73,36 @@ def line_of(agent: bpy.types.Object, text: str, sound: Recording | None = None) 
             f"{who}: the line '{text[:30]}...' is over {LONGEST_TEXT} characters long. Split it."
         )
     try:
-        voice, settings = voice_of(agent), speech_settings(agent)
-        voice = voice if voice and espeak.can_read(text, voice) else None
         if reference := reference_to(sound):
+            voice = espeak_voice(speaker_of(speaker.source), text)
             return _recorded(text, read_recording(reference), reference, voice)
-        if voice is None or settings.voice == "SILENT" or not tokens_in(text):
-            return silent_line(text, settings.speed)
-        return _synthesised(text, voice)
+        is_heard = speaker.choice != "SILENT" and tokens_in(text)
+        if is_heard and (voice := neural_voice(speaker, text) or espeak_voice(speaker, text)):
+            return _synthesised(text, replace(voice, speed=voice.speed * hurry))
+        return silent_line(text, speech_settings(speaker.source).speed * hurry)
     except AuthoringError as error:
         raise AuthoringError(f"{who}: {error}") from error
 
 
-def lines_of(speaker: bpy.types.Object, cues: Iterable[Cue]) -> dict[Cue, SpokenLine]:
-    """For those of the cues that say something."""
-    spoken = (cue for cue in cues if cue.gesture.speaks and (cue.name or cue.sound))
-    return {cue: line_of(speaker, cue.name, cue.sound) for cue in spoken}
-
-
-def language_code(stated: str) -> str:
-    """From a code or a name, in any letter case. Without espeak-ng it cannot be checked."""
-    language = stated.strip().lower().replace("_", "-")
-    if not language or not espeak.program() or language in espeak.languages():
-        return language
-    for code, name in espeak.languages().items():
-        if name.lower() == language:
-            return code
-    raise AuthoringError(
-        f"espeak-ng has no language '{stated}'. Choose one under Agents > Acting > Speech."
-    )
-
-
-def voice_of(speaker: bpy.types.Object) -> Voice | None:
-    """None where espeak-ng is not installed."""
-    if not espeak.program():
-        return None
-    settings, agent_id = speech_settings(speaker), settings_of(speaker).agent.id
-    variant, pitch = VARIANTS.get(settings.voice), settings.pitch
-    if variant is None:
-        look, random = look_of(speaker, agent_id), random_stream(agent_id, "voice")
-        child = look.age < 13
-        variants = FEMININE if child or look.body == Body.FEMININE else MASCULINE
-        variant = str(random.choice(list(variants.values())))
-        pitch = min(max(pitch + random.uniform(-0.25, 0.25) + 0.6 * child, -1), 1)
-    return Voice(language_code(settings.language), variant, pitch, settings.speed)
-
-
 @ADD_ON.own
 @lru_cache(maxsize=256)
-def _recorded(text: str, audio: Audio, reference: str, voice: Voice | None) -> SpokenLine:
+def _recorded(text: str, audio: Audio, reference: str, voice: espeak.Voice | None) -> SpokenLine:
     words = [token.text for token in tokens_in(text)]
     ipa = espeak.pronounce(words, voice) if voice and words else None
     return replace(heard_line(text, audio, ipa), sound=reference)
 
 
 @ADD_ON.own
-@lru_cache(maxsize=256)
-def _synthesised(text: str, voice: Voice) -> SpokenLine:
+@lru_cache(maxsize=512)
+def _synthesised(text: str, voice: espeak.Voice | piper.Voice) -> SpokenLine:
+    if isinstance(voice, piper.Voice):
+        return piper.say(text, voice)
     return _recorded(text, espeak.say(text, voice), "", voice)
+
+
+@ADD_ON.own
+@lru_cache(maxsize=512)
+def _listened_to(line: SpokenLine) -> SpokenLine:
+    """The jaw follows the loudness. Only a bake needs that, and the sound that it takes."""
+    assert line.audio
+    return replace(line, heard=hear(line.audio.samples[:, 0], line.audio.rate))

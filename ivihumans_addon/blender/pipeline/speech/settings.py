@@ -16,6 +16,7 @@ from ...base.properties.declaring import number
 from ...base.properties.rows import active_item
 from ...base.scheduling import Scheduled
 from ...base.timing import start_frame
+from .models import installed_models, model_languages
 
 POINTER = "ivihumans_speech"
 
@@ -27,15 +28,20 @@ VOICES = [
     ("AUTO", "Automatic", "One that suits the agent's look, and differs between agents", 0),
     ("SILENT", "Silent", "Lines with no recording make no sound, and are timed by their text", 1),
     *(
-        (name, name.title().replace("_", " "), "One of espeak-ng's voices", number)
+        (name, name.title().replace("_", " "), "The same voice, whatever the look", number)
         for number, name in enumerate(VARIANTS, 2)
     ),
 ]
 
 
 def _languages(self: Any, context: Any, typed: str) -> list[tuple[str, str]]:
-    known = espeak.languages() if espeak.program() else {}
+    known = dict.fromkeys(model_languages().values(), "Neural")
+    known |= espeak.languages() if espeak.program() else {}
     return [each for each in known.items() if typed.casefold() in " ".join(each).casefold()]
+
+
+def _models(self: Any, context: Any, typed: str) -> list[str]:
+    return [each.name for each in installed_models() if typed.casefold() in each.name.casefold()]
 
 
 class StoredLine(Scheduled, bpy.types.PropertyGroup):
@@ -57,6 +63,12 @@ class SpeechSettings(bpy.types.PropertyGroup):
         items=VOICES,
         options=set(),
     )
+    model: StringProperty(
+        name="Neural Voice",
+        description="One of the installed voices. If empty, one that suits the person is chosen",
+        search=_models,
+    )
+    speaker: number("Speaker", "Which one, of a neural voice that has several", 0, 0, 9999)
     language: StringProperty(
         name="Language",
         description="A code such as de, fr or en-us. If empty, it goes by the text's alphabet",

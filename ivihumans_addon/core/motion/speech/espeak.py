@@ -89,8 +89,14 @@ def languages() -> dict[str, str]:
     return others | names
 
 
+def usual_language(text: str) -> str:
+    """By its alphabet. It is empty for one that has no language here."""
+    script = script_of(text)
+    return "en" if script == "LATIN" else _LANGUAGE_OF_SCRIPT.get(script, "")
+
+
 def _language(voice: Voice, text: str) -> str:
-    usual = _LANGUAGE_OF_SCRIPT.get(script_of(text), "en")
+    usual = usual_language(text)
     return voice.language or (usual if usual in languages() else "en")
 
 
@@ -102,7 +108,7 @@ def can_read(text: str, voice: Voice) -> bool:
     return bool(voice.language) or script == "LATIN" or _language(voice, text) != "en"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Without what it takes for a command: [[phonemes]] and control codes. Nor pictures."""
     text = shown(text).replace("[", "(").replace("]", ")")
     return "".join(
@@ -114,7 +120,7 @@ def say(text: str, voice: Voice) -> Audio:
     options = ["-v", f"{_language(voice, text)}+{voice.variant}", "--stdin", "--stdout", "-z"]
     options += ["-s", str(round(_WORDS_A_MINUTE * voice.speed))]
     options += ["-p", str(round(_MIDDLE_PITCH + 40 * voice.pitch))]
-    with wave.open(io.BytesIO(_run(options, _plain(text) + " \n"))) as file:
+    with wave.open(io.BytesIO(_run(options, plain(text) + " \n"))) as file:
         rate, samples = file.getframerate(), np.frombuffer(file.readframes(2**27), "<i2")
     # The margins give the mouth time to open and to close.
     return Audio(np.pad(samples / np.float32(2**15), rate // 12)[:, None], rate)
@@ -123,7 +129,7 @@ def say(text: str, voice: Voice) -> Audio:
 def pronounce(words: Sequence[str], voice: Voice) -> list[str] | None:
     """Each word in IPA, or None if it does not answer word for word."""
     # It answers each clause with a line, so nothing that ends one may stay inside a word.
-    bare = [re.sub(r"[^\w'\u2019%&+=@$.,]|[.,](?!\d)", _spaced, _plain(word)) for word in words]
+    bare = [re.sub(r"[^\w'\u2019%&+=@$.,]|[.,](?!\d)", _spaced, plain(word)) for word in words]
     options = ["-v", _language(voice, " ".join(words)), "-q", "--ipa"]
     answers = _run(options, "".join(f"{word}\n" for word in bare)).decode().splitlines()
     # It notes a change of language as "(en)".

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from .wording import Token, smileys_in, tokens_in
 
 _COMMA, _FULL_STOP, _MARGIN = 0.22, 0.42, 0.08  # seconds of silence
 _SMILEY_ALONE = 1.5  # seconds
+_PHRASES = 12
 
 
 class Word(NamedTuple):
@@ -48,6 +50,7 @@ class SpokenLine:
     audio: Audio | None = None
     heard: Heard | None = None
     sound: str = ""  # what a cue calls its recording, if it has one
+    phrases: tuple[tuple[int, float], ...] = ()  # of chatter: each one's number and start
 
     def time_at(self, offset: int) -> float:
         """When the word at or after this character of the text starts; the end, past the last."""
@@ -65,11 +68,28 @@ def silent_line(text: str, speed: float = 1.0) -> SpokenLine:
 
 def chatter(seconds: float, random: np.random.Generator) -> SpokenLine:
     """Phrases of no language, which go on for at least so long. It has words, but no text."""
-    count = int(seconds / 0.3) + 6  # A word and its pause average 0.5 s.
-    tokens = [Token(mark, 0, 0) for mark in random.choice(["", ",", "."], count, p=[0.8, 0.1, 0.1])]
+    words: list[Word] = []
+    phones, edges, phrases, time, number = [], [], [], 0.0, int(random.integers(_PHRASES))
+    while time <= max(seconds, 0):
+        number = (number + int(random.integers(1, _PHRASES))) % _PHRASES
+        phrases.append((number, time))
+        line = phrase(number)
+        words += [Word(*word[:3], word.start + time, word.end + time) for word in line.words]
+        phones.append(line.phones)
+        edges.append(line.edges[:-1] + time)
+        time += line.seconds + random.uniform(0, 0.25)
+    timing = np.concatenate(phones), np.concatenate([*edges, [time]])
+    return SpokenLine("", time, tuple(words), *timing, phrases=tuple(phrases))
+
+
+@cache
+def phrase(number: int) -> SpokenLine:
+    """Chatter is made of a few of these, so that a crowd's murmur needs only a few sounds."""
+    random, count = np.random.default_rng(number), 3 + number % 4
+    tokens = [Token(mark, 0, 0) for mark in [""] * (count - 1) + [",."[number % 2]]]
     syllables = [random.integers(99, size=size) for size in random.integers(1, 4, count)]
     sounds = [from_ipa("".join(map(some_syllable, keys))) for keys in syllables]
-    return _timed("", tokens, sounds, 0.8)
+    return _timed("", tokens, sounds, 0.85)
 
 
 def heard_line(text: str, audio: Audio, ipa: Sequence[str] | None = None) -> SpokenLine:

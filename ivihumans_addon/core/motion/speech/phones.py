@@ -32,7 +32,7 @@ class Phone(IntEnum):
 VOWELS = frozenset({Phone.A, Phone.E, Phone.I, Phone.O, Phone.U, Phone.SCHWA})
 BILABIALS = frozenset({Phone.P, Phone.M})
 
-_IPA = {
+IPA = {
     symbol: phone
     for phone, symbols in {
         Phone.A: "aɑæʌɶä",  # noqa: RUF001
@@ -83,8 +83,13 @@ _SYLLABLES = ("ta", "ʃi", "li", "ku", "ne", "so", "wa", "ti", "ha", "sə", "ma"
 
 def from_ipa(ipa: str) -> list[Phone]:
     """Marks of stress and length are passed over, and a doubled sound counts once."""
-    phones = [_IPA[symbol] for symbol in ipa if symbol in _IPA]
+    phones = [IPA[symbol] for symbol in ipa if symbol in IPA]
     return [phone for at, phone in enumerate(phones) if not at or phone != phones[at - 1]]
+
+
+def symbol_of(phone: Phone) -> str:
+    """Its plainest, or a space for a rest."""
+    return next((symbol for symbol, each in IPA.items() if each == phone), " ")
 
 
 def from_spelling(word: str) -> list[Phone]:

@@ -1,0 +1,20 @@
+"""Setting how the camera hears."""
+
+import bpy
+
+from ...base.keywords import stores
+from ...base.listing import store_given
+from ...base.versions import claim
+from .settings import SoundSettings, sound_settings
+from .strips import mix_again
+
+
+@stores(SoundSettings)
+def set_sound(*, placed: bool | None = None, reach: float | None = None) -> None:
+    """Change how the camera hears, and mix the baked sound for the cameras as they are now.
+
+    `reach` is in metres. None changes nothing.
+    """
+    claim(scene := bpy.context.scene)
+    store_given(sound_settings(scene), {"placed": placed, "reach": reach}, "The sound of")
+    mix_again(scene)

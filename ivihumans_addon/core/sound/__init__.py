@@ -1,0 +1,1 @@
+"""The sound of a take: what a crowd sounds like, and how the camera hears each sound."""
