@@ -17,6 +17,7 @@ class Chats:
         self._situation, self._dice = situation, dice
         self._groups: dict[int, list[int]] = {}  # by leader
         self._due = np.full(len(situation.bodies.ids), np.inf)
+        self._spoke_last = np.zeros(len(self._due), bool)
 
     def begin(self, group: list[int]) -> None:
         """With two or more."""
@@ -35,7 +36,9 @@ class Chats:
         throws = self._dice.throw(leaders, 4).T.tolist()
         for leader, (who, whom, length, nod) in zip(leaders.tolist(), throws, strict=True):
             listeners = list(self._groups[leader])
-            speaker = listeners.pop(int(who * len(listeners)))
+            others = [agent for agent in listeners if not self._spoke_last[agent]] or listeners
+            listeners.remove(speaker := others[int(who * len(others))])
+            self._spoke_last[listeners], self._spoke_last[speaker] = False, True
             addressed = listeners[int(whom * len(listeners))]
             seconds = _TURN[0] + length * (_TURN[1] - _TURN[0])
             self._due[leader] = time + seconds + _PAUSE

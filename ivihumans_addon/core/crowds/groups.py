@@ -24,11 +24,10 @@ class Shares:
         return self.couples + self.families + max(self.chatting, self.seated) <= 1 + 1e-5
 
     def chatting_seated(self, count: int, seated: int) -> int:
-        """How many must chat in their seats, as too few are left standing to make up the share."""
-        if self.couples + self.families + self.chatting + self.seated <= 1 + 1e-5:
-            return 0
+        """How many chat in their seats: their share, and more if too few are left standing."""
         standing = count - seated - round((self.couples + self.families) * count)
-        return min(max(round(self.chatting * count) - standing, 0), seated)
+        wanted = max(round(self.chatting * count) - standing, round(self.chatting * seated))
+        return min(wanted, seated)
 
 
 class People(NamedTuple):
@@ -75,7 +74,7 @@ def draw_people(count: int, shares: Shares, sitting: Array, random: np.random.Ge
     seated = int(sitting.sum())
     left, groups = count - seated, []
     for wanted, choices in (
-        (round(shares.chatting * count) - shares.chatting_seated(count, seated), _CHATS),
+        (max(round(shares.chatting * count) - int(sitting[sitting > 1].sum()), 0), _CHATS),
         (round(shares.families * count), _FAMILIES),
         (round(shares.couples * count), (2,)),
     ):

@@ -10,18 +10,20 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import ahead
 from ..navigation.locating import on_ground
+from ..navigation.narrows import CLEAR_OF_DOORS, doorways
 from ..navigation.surface import Surface
 from ..world.crowd_roles import Role
+from ..world.overhead import Reach
 from .areas import Area
 from .groups import People, Shares, draw_people
 from .sites import SITE_AREA, SPACING, Sites, clear_of, close_pairs, ground_sites
+from .waiting import seat_parties, to_walls
 
 _ROUNDS = 60
 _LOOSE_UP_TO = 0.5  # of the sites; a fuller crowd cannot be thrown down at random
 _JITTER = 0.045  # metres by which a packed crowd is off its lattice
 _PERSONAL_SPACE = 1.1  # metres between strangers, where there is room
-_TALKING_DISTANCE = 1.8  # metres between two seats
-_MOST_AT_A_TABLE = 4
+_WAITING_SPACE = 2.5  # likewise, for those who have nowhere to go
 
 
 class Layout(NamedTuple):
@@ -49,6 +51,8 @@ class Room:
     seats: Seats
     barred: Area | None = None
     parts: Array | None = None  # the connected parts of the ground that will do; None for any
+    waits: bool = False  # its people stay where they start
+    reach: Reach | None = None  # into the set, for the walls and rails that they then lean on
 
     @cached_property
     def ground(self) -> Sites:
@@ -69,6 +73,10 @@ class Room:
     @cached_property
     def sites(self) -> Sites:
         return self.ground.where(clear_of(self.ground.points, self._taken))
+
+    @cached_property
+    def doorways(self) -> Array:
+        return doorways(self.surface, self.ground.points)
 
     @cached_property
     def free_seats(self) -> Array:
@@ -105,8 +113,8 @@ def scatter(
 ) -> Layout:
     """`count` is at most the room's capacity. With no `facing`, each party faces its own way."""
     seated = room.seated(count, shares)
-    if talkers := shares.chatting_seated(count, seated):
-        seats, sitting = _seats_together(random.permutation(room.free_seats), seated, talkers)
+    if (talkers := shares.chatting_seated(count, seated)) or room.waits:
+        seats, sitting = seat_parties(random.permutation(room.free_seats), seated, talkers)
         people = draw_people(count, shares, sitting, random)
     else:
         people = draw_people(count, shares, np.ones(seated, np.int64), random)
@@ -121,6 +129,8 @@ def scatter(
     middles = [np.bincount(party, axis) / np.bincount(party) for axis in position.T[:2]]
     inwards = np.arctan2(middles[1][party] - position[:, 1], middles[0][party] - position[:, 0])
     heading = np.where(standing.role == Role.CHATS, inwards, turns[party])
+    if room.waits and len(party):
+        _lean(room, standing, position, heading, facing is None)
     return Layout(
         people,
         np.concatenate([position, seats[:seated, :3]]),
@@ -129,20 +139,18 @@ def scatter(
     )
 
 
-def _seats_together(seats: Array, seated: int, talkers: int) -> tuple[Array, Array]:
-    """The seats with neighbours first, for those who chat, and the sizes of the seated parties."""
-    free, groups = np.ones(len(seats), bool), list[Array]()
-    for seat in range(len(seats)):
-        if talkers < 2:
-            break
-        gaps = np.linalg.norm(seats[:, :3] - seats[seat, :3], axis=1)
-        near = np.flatnonzero(free & (gaps < _TALKING_DISTANCE))
-        if free[seat] and len(near) > 1:
-            groups.append(near[np.argsort(gaps[near])][: min(talkers, _MOST_AT_A_TABLE)])
-            free[groups[-1]], talkers = False, talkers - len(groups[-1])
-    sizes = [len(group) for group in groups]
-    order = np.concatenate([*groups, np.flatnonzero(free)])
-    return seats[order], np.array(sizes + [1] * (seated - sum(sizes)), np.int64)
+def _lean(room: Room, people: People, position: Array, heading: Array, turns: bool) -> None:
+    """Those who wait alone near a wall or a rail step up to it, if there is room."""
+    alone = np.flatnonzero(np.bincount(people.party)[people.party] == 1)
+    for person, place, facing in (
+        to_walls(room.surface, room.reach, position, alone) if room.reach else ()
+    ):
+        own = room.surface.part[on_ground(room.surface, position[[person]])[0]]
+        point, good = room.admits(place[None], own)
+        good &= clear_of(point, np.delete(position, person, axis=0), _PERSONAL_SPACE * 0.8)
+        good &= clear_of(point, room.doorways, CLEAR_OF_DOORS)
+        if good[0] and (turns or np.cos(facing - heading[person]) > 0.7):
+            position[person], heading[person] = point[0], facing
 
 
 def stream(
@@ -174,7 +182,11 @@ def _thrown(
         return None
     offsets, parties = people.offsets @ (1, 1j), people.party[-1] + 1
     alone = np.bincount(people.party)[people.party] == 1
-    roomy = min(0.6 * np.sqrt(len(sites.points) * SITE_AREA / count), _PERSONAL_SPACE)
+    spacing = np.sqrt(len(sites.points) * SITE_AREA / count)
+    roomy = (
+        min(0.9 * spacing, _WAITING_SPACE) if room.waits else min(0.6 * spacing, _PERSONAL_SPACE)
+    )
+    stays = (people.role == Role.CHATS) | room.waits
     position, waiting = np.empty((count, 3)), np.ones(count, bool)
     for round_ in range(2 * _ROUNDS):
         # Groups first, while there are gaps for them.
@@ -189,6 +201,9 @@ def _thrown(
         points, good = room.admits(points, sites.parts[site])
         distance = max(roomy * 0.985**round_, SPACING)
         good &= clear_of(points, position[~waiting], distance)
+        # In a room that is nearly all doorway, they have to stand somewhere.
+        if stays[trying].any() and round_ % _ROUNDS < 0.8 * _ROUNDS:
+            good &= ~stays[trying] | clear_of(points, room.doorways, CLEAR_OF_DOORS)
         good = np.bincount(party, ~good)[party] == 0
         pairs = close_pairs(points[good], points[good], distance)
         one, other = (party[good][each] for each in pairs)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..navigation.locating import on_ground
+from ..navigation.narrows import CLEAR_OF_DOORS, doorways
 from ..navigation.queries import line_cost
 from ..navigation.surface import Standing, Surface
 from ..problems import AuthoringError
@@ -17,6 +18,7 @@ SNAP_RISE = 1.1  # metres over or under the ground that a marker may be
 _SNAP_REACH = 0.9  # so that a key location on a table means the floor beside it
 _ELBOW_ROOM = 0.7  # metres between people who stand at one key location
 _SPREAD = 0.63 * _ELBOW_ROOM  # the radius of such a gathering, over the root of its number
+_WIDEST_SPREAD = 0.8
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -40,11 +42,14 @@ class Place:
         self._preferred = len(self.spots)
         self._holders: dict[int, int] = {}
         self._tried, self._exhausted = 0, False
+        # Those who wait at a wide place use its width.
+        self._spread = float(np.clip(location.radius / 4, _SPREAD, _WIDEST_SPREAD))
+        self._in_doorway = np.zeros(len(self.spots), bool)
 
     @property
     def crowd_radius(self) -> float:
         """How far from its middle those who stand here reach."""
-        return _SPREAD * len(self._holders) ** 0.5
+        return self._spread * len(self._holders) ** 0.5
 
     def leeway(self, agent: int) -> float:
         """How far short of its spot it may stop. The author's own positions are kept exactly."""
@@ -78,6 +83,7 @@ class Place:
         costs = 0.5 * np.linalg.norm(self.spots - position, axis=1)
         extra = self.spots[self._preferred :]
         costs[self._preferred :] += 1e3 + np.linalg.norm(extra - self.spots[0], axis=1)
+        costs += 1e4 * self._in_doorway
         costs[np.fromiter(self._holders.values(), np.int64)] += 1e6
         costs[~self.connects(position)] += 1e9
         self._holders[agent] = int(np.argmin(costs))
@@ -90,7 +96,7 @@ class Place:
         """As many points again of a sunflower's spiral, where they are in sight of the middle."""
         middle, numbers = self.spots[0], np.arange(self._tried, 2 * self._tried + 64)
         self._tried = int(numbers[-1]) + 1
-        offsets = _SPREAD * np.sqrt(numbers) * np.exp(1j * _GOLDEN_ANGLE * numbers)
+        offsets = self._spread * np.sqrt(numbers) * np.exp(1j * _GOLDEN_ANGLE * numbers)
         points = middle + np.column_stack([offsets.real, offsets.imag, 0 * numbers])
         regions, spots = on_ground(self._surface, points)
         roomy = np.linalg.norm(spots[:, None] - self.entries, axis=2).min(axis=1) >= _ELBOW_ROOM
@@ -98,6 +104,9 @@ class Place:
         usable = np.flatnonzero(roomy & (regions >= 0))
         usable = [k for k in usable if line_cost(*start, *spots[k]) < np.inf]
         self.spots = np.vstack([self.spots, spots[usable]])
+        doors = doorways(self._surface, spots[usable])
+        gaps = np.linalg.norm(spots[usable, None] - doors, axis=2).min(axis=1, initial=np.inf)
+        self._in_doorway = np.append(self._in_doorway, gaps < 0.8 * CLEAR_OF_DOORS)
         self.regions = np.append(self.regions, regions[usable])
         return bool(usable)
 

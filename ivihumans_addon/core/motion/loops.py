@@ -17,11 +17,16 @@ from .cues import SITTING, SPEECH, Cue, Grip
 from .gait import bend_spine
 from .gait_phase import steady_cadence
 from .gaze import NECK_JOINTS, neck_angles
+from .idling.arms import joints_of
+from .idling.episode import FADE, Episode
+from .idling.surroundings import Surroundings
+from .idling.sway import put_weight
 from .live.reference import REFERENCE
 from .performer import Animation, Performer
 from .pose import FEET, Placement, Poses
 from .rotations import Z, about
 from .signals import mix
+from .sources import MotionSource, Posing
 from .steady import steady_tracks
 
 # m/s of each gait, for legs of the usual length. Gait 0 is a rest.
@@ -29,6 +34,14 @@ PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
 FASTEST_WALK = 5  # the gaits above are runs
 TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
 REST_SECONDS = 12.0
+# After those rests come the idle poses, each with whether it is seated. Each has a few rests, from
+# the plain pose to its own, and a standing one has in each a row for either leg and for both.
+IDLES = (
+    *((n, False) for n in ("FOLD_ARMS", "POCKETS", "CLASP", "HANDS_BEHIND", "HANDS_ON_HIPS")),
+    *((n, True) for n in ("FOLD_ARMS", "CLASP")),
+)
+IDLE_RUNGS = 4
+IDLE_SWAY = 0.04  # metres from both legs to one
 PROBE = 0.4  # radians by which the head, and then the chest, turn in the last two rows
 _GAIT_ROWS = 32
 _REST_ROWS = {TALKING: 72, STANDING: 36, SEATED: 12, TALKING_SEATED: 72}
@@ -41,6 +54,7 @@ class Range(NamedTuple):
     gaits: int = len(PACES) - 1
     talks: bool = True
     seat: float | None = 0.46  # metres, if anyone sits
+    idles: bool = False
 
     def rows(self) -> tuple[list[int], list[int]]:
         """How many poses each gait from the first on has, and each rest."""
@@ -48,6 +62,8 @@ class Range(NamedTuple):
         used = {TALKING: self.talks, STANDING: True, SEATED: sits}
         used[TALKING_SEATED] = sits and self.talks
         rests = [_REST_ROWS[rest] if used.get(rest) else 1 for rest in range(TALKING_SEATED + 1)]
+        for _, seated in IDLES if self.idles else ():
+            rests += [1 if seated else 3] * IDLE_RUNGS
         return [_GAIT_ROWS] * self.gaits, rests
 
 
@@ -98,6 +114,7 @@ def loops_of(performer: Performer, scope: Range) -> Loops:
     """Of its own cues, the performer keeps what it carries."""
     carried = tuple(cue for cue in performer.cues if cue.gesture.grip == Grip.HOLDS)
     performer = replace(performer, cues=carried, lines={}, height=performer.physique.gait_height)
+    performer = replace(performer, restlessness=0.0)  # it would show as a loop
     gaits, (strides, openings, landings) = _gaits(performer, scope.gaits)
     probes = Poses.zero(3)
     probes.angles[NECK_JOINTS, 1] = neck_angles(about(Z, PROBE))
@@ -171,4 +188,41 @@ def _rests(performer: Performer, scope: Range) -> list[Poses]:
         for rest in range(STANDING + 1, SEATED):
             share = (rest - STANDING) / (SEATED - STANDING)
             rests[rest] = _at(motions[SEATED], np.array([margin + share * SITTING_DOWN]))
-    return [rests.get(rest, rests[STANDING].rows(slice(1))) for rest in range(len(rows))]
+    plain = [rests.get(rest, rests[STANDING].rows(slice(1))) for rest in range(TALKING_SEATED + 1)]
+    return plain + (_idles(performer, sit) if scope.idles else [])
+
+
+class _OnEachLeg(MotionSource):
+    """On the right leg at 0 s, on both at 1 s and on the left at 2 s."""
+
+    def move_trunk(self, body: Posing) -> None:
+        aside = IDLE_SWAY * np.clip(np.rint(body.path.times) - 1, -1, 1)
+        put_weight(body.poses, body.physique, aside, 0 * aside, 0 * aside)
+
+
+def _idles(performer: Performer, sit: Cue) -> list[Poses]:
+    """The arms are posed once, and put on each way of standing."""
+    starts, seat = 4.0 + 2 * np.arange(len(IDLES)), Surroundings(seat=0.46)
+    episodes = [
+        Episode(name, start, start + 2, around=seat if seated else Surroundings())
+        for (name, seated), start in zip(IDLES, starts.tolist(), strict=True)
+    ]
+    cast = [
+        replace(performer, idles=tuple(each for each in episodes if each.around is not seat)),
+        replace(
+            performer,
+            idles=tuple(each for each in episodes if each.around is seat),
+            cues=(*performer.cues, sit),
+        ),
+        replace(performer, sources=(*performer.sources, _OnEachLeg())),
+    ]
+    *motions, legs = _played(cast, np.zeros(3), starts[-1] + 2, _REST_RATE)
+    stances, rests = _at(legs, np.arange(3.0)), []
+    arms = [*joints_of(0), *joints_of(1)]
+    for (_, seated), start in zip(IDLES, starts, strict=True):
+        for share in np.linspace(0, 1, IDLE_RUNGS):
+            pose = _at(motions[seated], np.array([start + FADE * share]))
+            rests.append(pose if seated else Poses(stances.angles.copy(), stances.shift))
+            if share:
+                rests[-1].angles[arms] = pose.angles[arms]
+    return rests

@@ -77,9 +77,9 @@ def test_only_the_time_in_the_scene_is_stored():
 
 def test_loops_hold_only_what_the_crowd_does():
     tracks, sizes = together(walk(2, 1.0), walk(2, 3.0)), np.ones(1)
-    assert range_of(tracks, np.array([0]), sizes, []) == (4, False, None)
+    assert range_of(tracks, np.array([0]), sizes, [])[:3] == (4, False, None)
     cues = [(1, Cue(SPEECH, 0, 1)), (1, Cue(SITTING, 0, 1, np.array([[0, 0, 0.6]])))]
-    assert range_of(tracks, np.array([1]), sizes, cues) == (8, True, 0.6)
+    assert range_of(tracks, np.array([1]), sizes, cues)[:3] == (8, True, 0.6)
 
 
 @pytest.mark.slow

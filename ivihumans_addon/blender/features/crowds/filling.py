@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from math import floor
 
 import bpy
@@ -15,10 +16,14 @@ from ....core.crowds.sites import clear_of
 from ....core.journeys.checks import require_ground
 from ....core.navigation.queries import locate
 from ....core.navigation.surface import Standing, Surface
+from ....core.perception.caster import solid_distance
+from ....core.perception.embree import EmbreeCaster
 from ....core.problems import AuthoringError
 from ....core.world.crowd_roles import Role
 from ....core.world.layout import GroundSettings
+from ....core.world.overhead import Reach
 from ....core.world.scenery import transformed
+from ....core.world.stage import Stage
 from ...base.markers import markers
 from ...base.properties import settings_of
 from ...base.units import heading_of, in_metres, unit_scale, world_matrix
@@ -38,6 +43,7 @@ from .layout_basis import (
     open_for,
     precedes,
     starts_of,
+    waits,
 )
 from .seats import seats
 from .settings import MOST_PEOPLE, crowd_settings
@@ -198,7 +204,14 @@ def _room(context: bpy.types.Context, entries: list[bpy.types.Object], heeded: s
         seats=_seats(context),
         barred=None if crowd_settings(head).amount == "RATE" else clear_zone(context),
         parts=_parts_on_route(context.scene, head, built),
+        waits=waits(head),
+        reach=_reach(built),
     )
+
+
+def _reach(built: Built) -> Reach:
+    caster = cache(lambda: EmbreeCaster(Stage(built.scenario.scenery)))
+    return lambda starts, ways, lengths: solid_distance(caster().cast(starts, ways, lengths))
 
 
 def _seats(context: bpy.types.Context) -> Seats:

@@ -76,6 +76,12 @@ def starts_of(cast: Cast) -> Array:
     return cast.position if cast.points is None else cast.position[cast.points.enters <= 0]
 
 
+def waits(crowd: bpy.types.Object) -> bool:
+    """Whether it has nowhere to go."""
+    agent, activity = settings_of(crowd).agent, crowd_settings(crowd).activity
+    return activity == "WAIT" or (activity == "ROUTE" and not (agent.route or agent.any_exit))
+
+
 def _is_free(context: bpy.types.Context, crowd: bpy.types.Object) -> bool:
     stored, entries = crowd_settings(crowd), mix_of(context.scene, crowd)
     if stored.area == "VERTICES" or any(each.library or each.mode != "OBJECT" for each in entries):

@@ -116,7 +116,9 @@ class CrowdSettings(PropertyGroup):
     aligned: switch("Face One Way", "Start facing along the crowd's X axis, instead of every way")
     couples: _share("Couples", "The share of the people who walk in twos")
     families: _share("Families", "The share who walk as two adults with one to three children")
-    chatting: _share("Chatting", "The share who start standing in groups, talking")
+    chatting: _share(
+        "Chatting", "The share who talk in groups: standing, or with their neighbours if seated"
+    )
     seated: _share("Seated", "The share who start seated, as far as the area's free seats go")
     activity: choice("Activity", "What they do with no script", "ROUTE", *ACTIVITIES)
     target: target_property()

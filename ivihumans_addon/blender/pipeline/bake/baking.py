@@ -33,6 +33,7 @@ from ..agents.look_settings import packs_of
 from ..agents.people_packs import damage_in, library_of
 from ..agents.roster import Member
 from ..cast import players as cast
+from ..cast.bags import Removable, add_worn_bag, without_bag
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue, describe, read_cues
 from ..cast.idle_life import IdleLife
@@ -86,6 +87,7 @@ class _Role(NamedTuple):
     fit: Fit
     performer: Performer
     routines: list[PropRoutine]
+    bag: Removable | None
 
 
 class Bake:
@@ -233,7 +235,8 @@ class Bake:
         if edit.promoted:
             model, look = as_instanced(self.scene, member, height)
         provider = providers.of(member)
-        player, fit = provider.player(member, look)
+        bare, bag = without_bag(member, look, cues)
+        player, fit = provider.player(member, bare)
         performer = performer_of(model, fit, None if player.character else look, cues, library)
         routines = [each for f in known if (each := f.routine(self.context, take, column))]
         live = performance_of(take.records, column)
@@ -246,8 +249,10 @@ class Bake:
         performer = replace(performer, id=member.agent.id, height=height, sources=sources)
         driven = len(sources) > own_sources
         worn = None if player.character else look
-        performer = self._idle_life.enlivened(performer, member, worn, column, driven)
-        return _Role(member, provider, player, fit, performer, routines)
+        performer = self._idle_life.enlivened(
+            performer, member, worn, column, driven, bag and bag.loose
+        )
+        return _Role(member, provider, player, fit, performer, routines, bag)
 
     def _key(self, role: _Role, motion: Animation, cues: list[ReadCue]) -> None:
         member, player = role.member, role.player
@@ -255,6 +260,8 @@ class Bake:
         self._performances.append(performance)
         role.provider.finish(performance)
         add_props(self.keyer, performance, role.performer, motion, self._wings)
+        if role.bag:
+            add_worn_bag(self.keyer, performance, role.bag, motion, self._wings)
         for routine in role.routines:
             performance.other_curves |= (held := routine.props(self.keyer, motion))
             performance.props += held

@@ -1,15 +1,20 @@
 """Give each rig of a bake its idle poses, by its settings, its clothes and the set."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ....core.actions.posing import cues_of
 from ....core.actions.smart_objects.moved_things import handled_objects, placed_at
+from ....core.arrays import Array
 from ....core.cast.look import Bottom, Carries, Look, Top
 from ....core.motion.heights import solids_near
+from ....core.motion.idling.episode import Bag
 from ....core.motion.idling.planning import plan_idling
+from ....core.motion.loops import IDLES
 from ....core.motion.performer import Performer
 from ....core.take import Take
 from ....core.world.overhead import Reach
@@ -32,6 +37,22 @@ def allowed_poses(member: Member, look: Look | None) -> set[str]:
     if look is None or look.bottom == Bottom.SKIRT or look.top == Top.DRESS:
         allowed -= {"POCKETS"}
     return allowed - _IN_THE_WAY.get(look.carries if look else Carries.NONE, set())
+
+
+def instanced_life(members: Iterable[Member], looks: Iterable[Look | None]) -> Array:
+    """A row for each, as `idle_channels` takes it. An idle clip of the author's is left to play."""
+    known: dict[tuple[Any, int], list[float]] = {}
+    rows = []
+    for member, look in zip(members, looks, strict=True):
+        if (key := (member.source, id(look))) not in known:
+            settings, allowed = bake_settings(member.source), allowed_poses(member, look)
+            free = not look or look.carries not in (Carries.PHONE, Carries.BRIEFCASE)
+            row = [settings.restlessness, "LOOK_ABOUT" in allowed]
+            row += [free and name in allowed for name, _ in IDLES]
+            on = settings.idle_life and not any(clip.role == "IDLE" for clip in settings.clips)
+            known[key] = [on * each for each in row]
+        rows.append(known[key])
+    return np.array(rows, float)
 
 
 class IdleLife:
@@ -68,9 +89,15 @@ class IdleLife:
         return solids_near(replace(scenery, pieces=tuple(pieces)), self._tracks)[1]
 
     def enlivened(
-        self, performer: Performer, member: Member, look: Look | None, column: int, driven: bool
+        self,
+        performer: Performer,
+        member: Member,
+        look: Look | None,
+        column: int,
+        driven: bool,
+        bag: Bag | None = None,
     ) -> Performer:
         """One who is `driven`, by a sport or a live performer, holds only asked poses."""
         allowed = set[str]() if driven else allowed_poses(member, look)
-        idles = plan_idling(self._tracks, column, performer, allowed, self._reach, self._lines)
+        idles = plan_idling(self._tracks, column, performer, allowed, self._reach, self._lines, bag)
         return replace(performer, idles=idles)

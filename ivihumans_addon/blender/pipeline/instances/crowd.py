@@ -19,6 +19,7 @@ from ...base.stamps import BAKED, IDS, ROLE, STOCK, UNWATCHED
 from ..agents.roster import Member
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue
+from ..cast.idle_life import instanced_life
 from ..keeping.ledger import enlist, give_role, made, record_made
 from ..keeping.renewing import renewed
 from ..rigs.armatures import parts_of
@@ -81,6 +82,9 @@ class CrowdBake:
         foreign = np.array([role.character is not None for role in dressing.roles])[dressing.body]
         legs = np.where(foreign, _CHARACTERS_LEGS, _LEGS_A_METRE * dressing.heights)
         scope = range_of(self.take.tracks, dressing.columns, legs, cues)
+        looks = [None if role.character else role.look for role in dressing.roles]
+        life = instanced_life(self.members.values(), (looks[body] for body in dressing.body))
+        scope = scope._replace(idles=scope.idles and bool(life.any()))
         stock, parts = (bpy.data.collections.new(f".IViHumans {n}") for n in ("Stock", "Parts"))
         self._stock, stock[BAKED], parts[BAKED] = stock, True, True
         stock.children.link(parts)
@@ -96,7 +100,9 @@ class CrowdBake:
             if (cells := cells + bodies[-1].table[..., 0, 0].size) > MOST_ROWS:
                 raise _too_varied(len(dressing.roles), number)
         yield
-        self._people, channels = people_and_courses(self.take, dressing, bodies, cues, scope)
+        self._people, channels = people_and_courses(
+            self.take, dressing, bodies, cues, scope, life if scope.idles else None
+        )
         courses = new_table(".IViHumans Courses", channels)
         poses = new_table(".IViHumans Poses", pose_table(bodies))
         for table in (courses, poses):

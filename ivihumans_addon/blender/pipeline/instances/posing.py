@@ -4,7 +4,7 @@ from functools import partial
 from itertools import accumulate
 
 from ....core.motion.instances.courses import INTERVAL, MARGIN, STEPS_A_SAMPLE, UNITS
-from ....core.motion.loops import REST_SECONDS, STANDING, Range
+from ....core.motion.loops import IDLE_RUNGS, REST_SECONDS, STANDING, TALKING_SEATED, Range
 from ...base.nodes import Graph, Value
 
 AXES = ("x", "y", "z", "position")  # the attributes of a matrix in the table of poses
@@ -94,7 +94,13 @@ def _follow(scope: Range, graph: Graph, courses: Value, seconds: Value) -> list[
     moving = gait.at_most(1)
     clock = seconds * graph.named("tempo") / REST_SECONDS + graph.named("lead")
     pairs = _ladder(graph, gaits, 0, gait - 1, phase, moving)
-    pairs += _ladder(graph, rests, sum(gaits), moment.line("rest") + STANDING, clock, 1 - moving)
+    rest = moment.line("rest") + STANDING
+    if scope.idles:
+        idle = graph.sample(courses, graph.named("idle"), moment.rows[1])
+        own, first = idle.at_most(1), (idle - 1) * IDLE_RUNGS + (TALKING_SEATED + 1)
+        rest = rest * (1 - own) + (first + moment.line("posed")) * own
+        clock = clock * (1 - own) + (moment.line("sway") + 1) / 3 * own
+    pairs += _ladder(graph, rests, sum(gaits), rest, clock, 1 - moving)
     shift = graph.sample(courses, graph.named("shift"), moment.rows[1])
     pairs[::2] = [cell + shift for cell in pairs[::2]]  # to the loops for their present seat
     scale = graph.named("scale")

@@ -31,7 +31,12 @@ def pose_table(bodies: Sequence[Body]) -> Table:
 
 
 def people_and_courses(
-    take: Take, dressing: Dressing, bodies: Sequence[Body], cues: Cued, scope: Range
+    take: Take,
+    dressing: Dressing,
+    bodies: Sequence[Body],
+    cues: Cued,
+    scope: Range,
+    life: Array | None,
 ) -> tuple[Table, Table]:
     ids, which, way = dressing.ids, dressing.body, dressing.ways[:, 0]
 
@@ -50,7 +55,7 @@ def people_and_courses(
         owns = [heights[body][own] for body, own in zip(which, dressing.ways, strict=True)]
         seats = scale[:, None] * owns
     heights = np.array(take.heights)[dressing.columns]
-    walkers = Walkers(dressing.columns, size, strides * scale[:, None], heights, seats)
+    walkers = Walkers(dressing.columns, size, strides * scale[:, None], heights, seats, ids, life)
     courses = courses_of(take.tracks, take.seconds, walkers, cues)
 
     ways, rows, widths = np.array([body.table.shape[:3] for body in bodies]).T

@@ -4,19 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry import ahead, level_distance, unit
+from ...arrays import Array
+from ...geometry import level_distance, unit
 from ...motion.cues import Gesture
 from ...perception.caster import solid_distance
+from ...world.supports import leaning_spot
 from ..action import BodyPart
 from ..actor import Actor
 from ..task import Next, Task
 from ..tasks.walking import NO_WAY, WAIST, Face, Walk, ground_near
 from ..verb import Pin, Target, Verb
 
-_GAP = 0.19  # of the height, from it to the feet
 _SOUGHT = 2.0  # metres within which it is looked for
-_LEVELS = np.arange(0.47, 0.85, 0.012)  # of the height; the last is above any rail
-_BEARINGS = np.linspace(-np.pi, np.pi, 72, endpoint=False)
 
 
 @dataclass(eq=False)
@@ -38,21 +37,18 @@ class Lean(Task):
         return actor.fail(NO_WAY) if spot is None else self.call(Walk(spot, 0.3), self.step_up)
 
     def step_up(self, actor: Actor) -> Next:
-        height, thing = actor.situation.bodies.height[actor.index], actor.action.subject
-        starts = np.repeat(
-            actor.position + np.outer(height * _LEVELS, (0, 0, 1)), len(_BEARINGS), 0
-        )
-        ways = np.tile(ahead(_BEARINGS), (len(_LEVELS), 1))
-        hits = actor.objects.legroom.caster.cast(starts, ways, np.full(len(ways), _SOUGHT))
-        free, own = solid_distance(hits), hits.thing == thing
-        own[hits.panes.ray[hits.panes.thing == thing]] = True
-        free = np.where(own | (thing < 0), free, _SOUGHT).reshape(len(_LEVELS), -1)
-        nearest = int(free.min(axis=0).argmin())
-        if (away := float(free[:, nearest].min())) >= _SOUGHT:
+        height, thing = actor.situation.bodies.height.item(actor.index), actor.action.subject
+
+        def reach(starts: Array, ways: Array, lengths: Array) -> Array:
+            hits = actor.objects.legroom.caster.cast(starts, ways, lengths)
+            own = (hits.thing == thing) | (thing < 0)
+            own[hits.panes.ray[hits.panes.thing == thing]] = True
+            return np.where(own, solid_distance(hits), lengths)
+
+        if not (found := leaning_spot(reach, actor.position, height, _SOUGHT)):
             return actor.fail("There is no wall or rail there to lean on.")
-        self.facing = float(_BEARINGS[nearest] + np.pi * (free[-1, nearest] < away + 0.1))
-        spot = actor.position + (away - _GAP * height) * ahead(_BEARINGS[nearest])
-        if (spot := ground_near(actor, spot + WAIST, 0.3)) is None:
+        spot, self.facing = ground_near(actor, found[0] + WAIST, 0.3), found[1]
+        if spot is None:
             return actor.fail(NO_WAY)
         return self.call(Walk(spot, 0.03, self.facing), self.turn)
 

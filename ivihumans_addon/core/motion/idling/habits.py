@@ -127,7 +127,7 @@ HABITS = {
     ),
     "LOOK_ABOUT": Habit("Look About", "Glance to the sides", trunk=standing.look_about),
     "NOD": Habit("Nod", "Nod while someone near by speaks", head=standing.nod),
-    "BAG_OFF": Habit("Bag Off", "Put a bag on the floor to sit down"),
+    "BAG_OFF": Habit("Bag Off", "Put a bag on the floor to sit down", arms=handheld.bag_off),
 }
 CHOICES = tuple(name for name, habit in HABITS.items() if habit.label)  # that can be forbidden
 POSES = tuple(name for name in CHOICES if HABITS[name].takes)  # that can be asked for

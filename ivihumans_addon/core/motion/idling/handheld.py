@@ -4,14 +4,14 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import unit, vectors
-from ..hands import CUPPED, GRIP, PINCH, RELAXED, hand_turn, round_bar
+from ..hands import CUPPED, GRIP, HOOK, PINCH, RELAXED, hand_turn, round_bar
 from ..pose import LOWER_ARMS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS
-from ..rotations import IDENTITY, X, Y, Z, about, from_matrix, rotate
+from ..rotations import IDENTITY, X, Y, Z, about, blend, from_matrix, rotate
 from ..signals import ease, mix
 from ..skeleton import INDEX
 from . import models
 from .arms import Arm
-from .episode import FADE
+from .episode import FADE, SWINGING
 from .idler import Idler, Shown
 from .standing import RIBS, Arms, front_of
 
@@ -127,7 +127,7 @@ def left_lying(body: Idler) -> Arms:
 
 
 def _book_place(body: Idler) -> Array:
-    return _before_chest(body, 0.0, 0.2, 0.07)
+    return _before_chest(body, 0.0, 0.21, 0.13)
 
 
 def watch_book(body: Idler) -> None:
@@ -188,6 +188,25 @@ def drink(body: Idler) -> Arms:
     at = place + rotate(turn, 0.056 * Z) - models.CUP_RADIUS * palm
     elbow = _low_elbow(body, body.side, 0.25) - np.outer(0.2 * sip, Y)
     return {body.side: Arm(at, palm, elbow, round_bar(models.CUP_RADIUS), fingers)}
+
+
+def bag_off(body: Idler) -> Arms:
+    """It swings round the side into a hand, which stands it on the floor; and later back."""
+    episode, sign, size = body.episode, body.sign, body.size
+    assert episode.bag and episode.spot is not None
+    model, joint, offset, half = episode.bag
+    off = np.minimum(np.minimum(body.times - episode.start, episode.end - body.times) / SWINGING, 1)
+    round_, down = ease(off, 0, 0.5), ease(off, 0.4, 0.85)
+    bearing = round_ * np.pi / 2
+    beside = body.placed.position(0) + vectors(0.33 * sign * size, 0.0, 0.02 - half)
+    worn = body.placed.point(joint, offset)
+    place = mix(worn, beside, vectors(np.sin(bearing), 1 - np.cos(bearing), round_))
+    place = mix(place, body.fixed(episode.spot + half * Z), down[:, None])
+    turn = blend(body.placed.rotation(joint), body.fixed_turn(about(Z, -1.3 * sign)), round_)
+    body.shown.append(Shown(model, place, turn))
+    body.weight = ease(off, 0.05, 0.4) * ease(off, 1, 0.75)
+    elbow = body.placed.position(UPPER_ARMS[body.side]) + vectors(0.3 * sign, 0.4, -0.2)
+    return {body.side: Arm(place + (half + 0.04) * Z, -sign * X, elbow, HOOK, -Z)}
 
 
 def _desk(body: Idler) -> tuple[Array, Array]:

@@ -20,9 +20,10 @@ from ..pose import SIGNS
 from ..signals import spans
 from .asking import asked, fault_of, seat_at
 from .contours import contours_of
-from .episode import FADE, Episode
+from .episode import FADE, Bag, Episode
 from .habits import ARM, HABITS, Takes
 from .models import LAPTOP_SIZE
+from .seated import reaches_back
 from .standing import SPINE
 from .surroundings import Surroundings, around_seated, around_standing, is_clear
 
@@ -31,6 +32,7 @@ _TURNING = 0.4  # radians a second
 _EARSHOT = 2.6  # metres within which one listens
 _ELBOW_ROOM = 0.8  # metres to the next person
 _GROWN = 1.45  # metres: anyone shorter has no phone, cup or laptop
+_BAG_SPOTS = ((0.4, 0.17), (0.36, 0.06), (0.32, 0.0))  # metres aside, and shares of the height back
 _FOREVER = 1e6
 _NOTHING = ""
 # Each channel is filled in turn, where the earlier ones leave the body free. For each habit: its
@@ -69,9 +71,11 @@ def plan_idling(
     allowed: Collection[str],
     reach: Reach | None = None,
     lines: Collection[tuple[int, Cue]] = (),
+    bag: Bag | None = None,
 ) -> tuple[Episode, ...]:
     """With those that its cues ask for. `lines` are everybody's speech, each with its column."""
-    return tuple(_Planner(tracks, column, performer, allowed, reach).plan(lines))
+    planner = _Planner(tracks, column, performer, allowed, reach)
+    return (*(planner.put_down(bag) if bag else ()), *planner.plan(lines))
 
 
 class _Planner:
@@ -140,6 +144,18 @@ class _Planner:
                 episodes.append(Episode("AT_TABLE", *self._seconds(first, end), around=around))
         return episodes
 
+    def put_down(self, bag: Bag) -> Iterator[Episode]:
+        """Beside each seat if the floor is clear there, and else beside the feet."""
+        for seat in (cue for cue in self._who.cues if cue.gesture.seats):
+            settled = min(max(seat.start + 2 * SITTING_DOWN, 0), seat.middle)
+            around = self._around(int(self._tracks.rows(np.array(settled))))
+            spots = [vectors(s * x, y * self._height, 0.0) for x, y in _BAG_SPOTS for s in SIGNS]
+            clear = (spot for spot in spots if is_clear(self._reach, around, spot, 0.12, 0.4))
+            spot, start = next(clear, spots[-2]), seat.start - 0.7 if seat.start > 0 else -_FOREVER
+            yield Episode(
+                "BAG_OFF", start, seat.end + 0.7, int(spot[0] < 0), 0.5, around, spot, bag=bag
+            )
+
     def _seconds(self, first: int, end: int) -> tuple[float, float]:
         """From one row to another. A pose at either end of the take goes on beyond it."""
         start = float(self._times[first]) if first else -_FOREVER
@@ -170,6 +186,8 @@ class _Planner:
         )
         if name == "DRINK":
             places = [(SIGNS[side] * x, y) for x, y in ((0.22, 0.23), (0.25, 0.14), (0.12, 0.26))]
+        if name == "READ" and any(c.settings.get("pose") == "LAPTOP" for c in self._who.cues):
+            places = [(-SIGNS[side] * 0.32, 0.16)]
         spots = [vectors(x, edge - y, top) for x, y in places]
         clear = (spot for spot in spots if is_clear(self._reach, around, spot, half))
         return next(clear, spots[0] if anyhow else None)
@@ -255,7 +273,7 @@ class _Planner:
         perched = around.seat is not None and around.seat > 0.68 * self._who.physique.leg
         return {
             "LEAN": around.bears,
-            "LEAN_BACK": around.back is not None,
+            "LEAN_BACK": reaches_back(around, self._who.physique),
             "ELBOWS": "LAPTOP" not in self._brought and not perched
             if not around.ledge
             else not self._brought.keys() - {"DRINK"},

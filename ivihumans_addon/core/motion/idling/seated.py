@@ -2,48 +2,71 @@
 
 import numpy as np
 
+from ...arrays import Array
 from ...geometry import unit, vectors
+from ...world.bodies import FEET_AHEAD
 from ..hands import CUPPED
-from ..pose import FEET, HANDS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS
+from ..pose import FEET, HANDS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS, Physique
 from ..rotations import X, Y, Z, about, multiply
 from ..signals import ease, hump, mix
 from .arms import Arm
 from .idler import Idler
 from .standing import RIBS, Arms, elbow_spots, forearms_on
+from .surroundings import Surroundings
 
 
 def lap(body: Idler) -> Arms:
     """Each hand lies on its thigh, as far along as the arm reaches with ease."""
     arms, thigh = {}, body.physique.span(LOWER_LEGS[0])
+    knees = [body.placed.position(joint) for joint in LOWER_LEGS]
     for side, sign in enumerate(SIGNS):
         joint, way = UPPER_LEGS[side], np.array([0.35 * sign, -1.0, 0.0])
-        near, far = (body.skin(joint, -share * thigh * Z, way, 0.004) for share in (0.35, 0.7))
         shoulder = body.placed.position(UPPER_ARMS[side])
-        ahead = ease((shoulder - body.placed.position(joint))[:, 1], 0.2, -0.15)
-        along = ahead * (0.7 + 0.3 * body.throw * sign) + 0.06 * body.drift(side, 5.0)
-        fingers = body.way(joint, -0.4 * sign, 0.1, -1)
-        elbow = shoulder + vectors(0.22 * sign, 0.25, -0.3)
-        arms[side] = Arm(
-            mix(near, far, along[:, None]), body.way(joint, *-way), elbow, CUPPED, fingers
+        ahead = ease((shoulder - body.placed.position(joint))[:, 1], 0.35, -0.05)
+        along = (ahead * (0.75 + 0.25 * body.throw * sign) + 0.06 * body.drift(side, 5.0))[:, None]
+        own, other = (
+            mix(*(body.skin(j, -share * thigh * Z, way, 0.004) for share in (0.4, 0.68)), along)
+            for j in (joint, UPPER_LEGS[1 - side])
         )
+        # It goes on top of a leg that is crossed over its own.
+        covered = ease(knees[1 - side][:, 2:] - knees[side][:, 2:], 0.02, 0.08)
+        place = mix(own, other + 0.035 * sign * X, covered)
+        elbow = shoulder + vectors(0.22 * sign, 0.25, -0.3)
+        fingers = body.way(joint, -0.4 * sign, 0.1, -1)
+        arms[side] = Arm(place, body.way(joint, *-way), elbow, CUPPED, fingers)
     return arms
 
 
+def slide_room(around: Surroundings, physique: Physique) -> float:
+    """Metres by which the hips can go back before the calves meet the seat's edge."""
+    knees = FEET_AHEAD * physique.skeleton.height - physique.span(LOWER_LEGS[0])
+    return float(np.clip(around.front - knees - 0.05, 0, 0.15))
+
+
+def reaches_back(around: Surroundings, physique: Physique) -> bool:
+    """Whether there is a back rest that it can lean on without lying down."""
+    if not (around.back and around.seat):
+        return False
+    gap = around.back[0] - FEET_AHEAD * physique.skeleton.height - slide_room(around, physique)
+    return gap < 0.14 + 0.65 * (around.back[1] - around.seat)
+
+
 def lean_back(body: Idler) -> None:
-    """Until the back meets the back rest."""
-    if not body.around.back:
+    """Until the back meets the back rest. In a deep seat the hips slide back too."""
+    if not (back := body.around.back):
         body.bend(-0.1 * X, 0.05 * X)
         return
-    rest = body.fixed(np.array([0.0, *body.around.back]))
-    hips = (body.around.seat or 0.0) + 0.085 * body.physique.size
-    rise = body.around.back[1] - hips + body.joints[UPPER_LEGS[0], 2] - body.joints[RIBS, 2]
-    inside = vectors(0.04 * body.size, 0.0, rise)
-    body.tilt_until(RIBS, inside + body.contours.depth(RIBS, inside, Y) * Y, 1, rest[:, 1], 0.5)
+    gap = back[0] - FEET_AHEAD * body.physique.skeleton.height - 0.24 * body.size
+    slide = np.clip(gap, 0, slide_room(body.around, body.physique))
     # The shoulders come forward again, or the face would be to the ceiling.
-    body.bend(0.0 * Z, np.outer(0.3 * np.maximum(-0.3 - body.poses.angles[0, :, 0], 0), X))
+    body.bend(0.0 * Z, np.clip(1.5 * (gap - slide), 0, 0.25) * X, slide * Y)
+    hips = (body.around.seat or 0.0) + 0.085 * body.physique.size
+    rise = back[1] - hips + body.joints[UPPER_LEGS[0], 2] - body.joints[RIBS, 2]
+    inside, rest = vectors(0.04 * body.size, 0.0, rise), body.fixed(np.array([0.0, *back]))
+    body.tilt_until(RIBS, inside + body.contours.depth(RIBS, inside, Y) * Y, 1, rest[:, 1], 0.7)
 
 
-def _knees(body: Idler) -> np.ndarray:
+def _knees(body: Idler) -> Array:
     along, lift = -0.72 * body.physique.span(LOWER_LEGS[0]) * Z, 0.8 * body.contours.forearm
     ways = (np.array([0.45 * sign, -1.0, 0.0]) for sign in SIGNS)
     return np.array(
@@ -66,7 +89,7 @@ def lean_on_elbows(body: Idler) -> None:
 def elbows(body: Idler) -> Arms:
     if body.around.ledge:
         return forearms_on(body, elbow_spots(body), 0.55 + 0.35 * body.throw)
-    return forearms_on(body, _knees(body), 0.3, 0.5)
+    return forearms_on(body, _knees(body), 0.55, 0.45)
 
 
 def hands_on_table(body: Idler) -> Arms:
@@ -116,9 +139,9 @@ def cross_legs(body: Idler) -> None:
         ankle = mix(home, ankle, onward) + hump(share, 3, 2) * (0, -0.1, 0.09) * size
         body.put_foot(over, ankle, turn, mix(hip - thigh * Y + 0.1 * Z, knee + 0.1 * Z, share))
         return
-    ankle = other + np.array([-0.035 * sign, 0.125, 0.075]) * size
+    ankle = other + np.array([0.01 * sign, 0.14, 0.06]) * size
     onward = vectors(
         ease(body.weight, 0.3, 1), ease(body.weight, 0, 0.7), ease(body.weight, 0, 0.5)
     )
     turn = multiply(about(Z, -0.15 * sign), about(X, 0.62))
-    body.put_foot(over, mix(home, ankle, onward), turn, hip + vectors(0.08 * sign, -thigh, 0.0))
+    body.put_foot(over, mix(home, ankle, onward), turn, hip + vectors(-0.02 * sign, -thigh, 0.0))

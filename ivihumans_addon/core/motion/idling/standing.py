@@ -11,7 +11,7 @@ from ..rotations import X, Y, Z
 from ..skeleton import INDEX
 from .arms import Arm
 from .idler import Idler
-from .sway import changes
+from .sway import glances
 
 Arms = dict[int, Arm]  # by side
 SPINE, RIBS, CHEST = INDEX["spine"], INDEX["lower_chest"], INDEX["upper_chest"]
@@ -91,7 +91,8 @@ def clasp(body: Idler) -> Arms:
         place = body.placed.point(0, np.array([0.012 * sign, -front - 0.004 - over, -0.045 * size]))
         palm = body.way(0, -0.2 * sign, 1, 0.1)
         if seated:
-            thighs = (body.skin(j, -0.2 * size * Z, -Y, 0.012 + over) for j in UPPER_LEGS)
+            along = -max(0.22 * size, front + 0.08 * size) * Z
+            thighs = (body.skin(j, along, -Y, 0.012 + over) for j in UPPER_LEGS)
             place, palm = np.maximum(*(tops := list(thighs))), np.array([-0.25 * sign, 0.3, -1])
             place[:, 0] = (tops[0] + tops[1])[:, 0] / 2 + 0.012 * sign
         elbow = body.placed.point(SPINE, np.array([0.45 * sign, 0.05, 0.0]) * size)
@@ -186,11 +187,7 @@ def lean_arms(body: Idler) -> Arms:
 
 def look_about(body: Idler) -> None:
     """Now and then, aside from where the simulation has the head."""
-    ids = np.array([body.id])
-    yaw, pitch = (
-        changes(ids, salt, body.times, 4 + 4 * body.throw, 3.0)[:, 0] for salt in (60, 63)
-    )
-    body.look_aside(vectors(0.6 * yaw * np.abs(yaw), 0.1 * pitch - 0.03))
+    body.look_aside(glances(np.array([body.id]), body.times)[:, 0])
 
 
 def nod(body: Idler) -> None:

@@ -38,6 +38,7 @@ class Surroundings:
     root: Array | None = None  # (3,) from the tracks' origin
     facing: float = 0.0
     seat: float | None = None  # its height
+    front: float = 0.0  # the y of its front edge
     back: tuple[float, float] | None = None  # the y and z of a point of a wall or a back rest
     wall: float | None = None  # the x of a wall beside a shoulder
     ledge: Ledge | None = None  # ahead
@@ -118,7 +119,7 @@ def around_seated(
     table = table if table and table.depth > 0.2 else None
     # The point of the back rest that a reclining back meets first.
     rises = np.arange(0.2, 0.46, 0.05) * size
-    free = rays.free(vectors(np.array([[-0.06], [0.06]]), hips, seat + rises), Y, 0.5).min(axis=0)
+    free = rays.free(vectors(np.array([[-0.06], [0.06]]), hips, seat + rises), Y, 0.6).min(axis=0)
     first = int(((free - 0.11 * size) / rises).argmin())
     rests: list[Array | None] = []
     for sign in (1, -1):
@@ -135,6 +136,7 @@ def around_seated(
         root,
         facing,
         seat,
+        front=min(float(rays.free((seat - 0.03) * Z, Y, hips)), hips - 0.15),
         back=(hips + free[first], seat + rises[first]) if np.isfinite(free[first]) else None,
         ledge=table,
         arm_rests=(None, None) if table else (rests[0], rests[1]),
@@ -142,9 +144,11 @@ def around_seated(
     )
 
 
-def is_clear(reach: Reach | None, around: Surroundings, middle: Array, half: float) -> bool:
+def is_clear(
+    reach: Reach | None, around: Surroundings, middle: Array, half: float, over: float = 0.1
+) -> bool:
     """Whether a square of a table or the floor is level, with nothing on it."""
     assert around.root is not None
     rays, grid = _Rays(reach, around.root, around.facing), np.linspace(-half, half, 4)
-    tops = rays.tops(middle[0] + grid[:, None], middle[1] + grid, middle[2] - 0.1, middle[2] + 0.1)
+    tops = rays.tops(middle[0] + grid[:, None], middle[1] + grid, middle[2] - 0.1, middle[2] + over)
     return bool((np.abs(tops - middle[2]) < 0.012).all())

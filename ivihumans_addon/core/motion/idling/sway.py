@@ -57,15 +57,27 @@ def weight_shifts(ids: Array, times: Array, restlessness: Array) -> tuple[Array,
     return amount * aside, amount * (0.01 + 0.01 * temper) * drift(ids, 47, times, 2.3)
 
 
+def glances(ids: Array, times: Array) -> Array:
+    """(n, a, 2) radians of yaw and pitch by which someone with nothing to look at looks about."""
+    gap = mix(4.0, 8.0, shares_of(ids, 59))
+    yaw, pitch = (changes(ids, salt, times, gap, 3.0) for salt in (60, 63))
+    return vectors(0.6 * yaw * np.abs(yaw), 0.1 * pitch - 0.03)
+
+
 def sway(
     poses: Poses, path: Path, physique: Physique, standing: Array, ids: Array, restlessness: Array
 ) -> None:
-    """The hips go over one leg and drop on the other side, whose knee gives."""
+    """Add all of it to the poses of several agents, as far as they are (n, a) `standing`."""
     if not (standing.any() and restlessness.any()):
         return
     aside, back = (standing * each for each in weight_shifts(ids, path.times, restlessness))
     twist = 0.06 * standing * np.minimum(restlessness, 1) * drift(ids, 50, path.times, 3.1)
-    poses.shift[..., :2] += physique.size[:, None] * vectors(aside, back)
+    put_weight(poses, physique, aside, back, twist)
+
+
+def put_weight(poses: Poses, physique: Physique, aside: Array, back: Array, twist: Array) -> None:
+    """The hips go over one leg and drop on the other side, whose knee gives."""
+    poses.shift[..., :2] += vectors(physique.size * aside, physique.size * back)
     poses.angles[0] += vectors(0.0, -1.5 * aside, 0.9 * aside)
     bend_spine(poses.angles, vectors(-0.8 * back, 2.3 * aside, twist - 0.6 * aside))
     poses.angles[list(SHOULDERS), ..., 1] -= 0.3 * aside

@@ -13,6 +13,7 @@ from ..gait_phase import TELEPORT
 from ..loops import PACES, SEATED, STANDING, Range
 from ..signals import ease
 from ..step_timing import LEAP
+from .idles import idle_channels
 from .seats import Cued, seating, sittings
 from .strides import Walkers, paced
 
@@ -21,6 +22,7 @@ INTERVAL = STEPS_A_SAMPLE * STEP
 MARGIN = 2  # samples before the take and after it, which the spline through them needs
 # What a byte of each channel counts.
 UNITS = {"gait": 1 / 15, "rest": 1 / 14, "twist": 0.01, "turn": 0.01, "nod": 0.01, "slope": 0.01}
+UNITS |= {"idle": 1, "posed": 1 / 40, "sway": 1 / 120}
 _MOST_SWIVEL = 1.2  # radians between the legs and the chest
 _BATCH = 400_000  # steps times people
 
@@ -55,6 +57,9 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
         gaits=int(np.clip(np.searchsorted(PACES, 1.2 * fastest), 2, len(PACES) - 1)),
         talks=any(cue.gesture.speaks for _, cue in cues),
         seat=seat if sits or (posture == Posture.SEATED).any() else None,
+        idles=bool(
+            ((speeds < 0.1) & (posture[1:] != Posture.ABSENT)).sum(axis=0).max() * INTERVAL > 2
+        ),
     )
 
 
@@ -144,6 +149,13 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     channels["nod"] = (0.7 * head[..., 1]).clip(-0.7, 0.7)
     seated = (posture == Posture.SEATED) | _during(seats, columns, times)
     channels["rest"] = _rest(seated & (channels["gait"] < 0.7), _during(lines, columns, times))
+    channels |= dict.fromkeys(("idle", "posed", "sway"), np.zeros(seated.shape))
+    resting = (channels["gait"] < 0.2) & np.isin(channels["rest"], (0, SEATED - STANDING))
+    if walkers.ids is not None and walkers.life is not None and resting.any():
+        life = idle_channels(walkers.ids, walkers.life, times, resting, channels["rest"] > 0)
+        unwatched = _softened(1.0 * np.isnan(tracks.gaze[source, columns, 0]), 2)
+        life["turn"] = (channels["turn"] + life["turn"] * unwatched).clip(-1.1, 1.1)
+        channels |= life
     for name, unit in UNITS.items():
         channels[name] = np.round(channels[name] / unit).clip(-127, 127).astype(np.int8)
     bits = present.reshape(samples, STEPS_A_SAMPLE, -1) << np.arange(STEPS_A_SAMPLE)[:, None]

@@ -5,7 +5,7 @@ half. It stays put if the phase follows the distance, and the stride changes onl
 beats are the recorded ones, each step has one stride, and between beats the phase goes by distance.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,10 +26,12 @@ class Walkers(NamedTuple):
     strides: Array  # (n, gaits + 1) metres
     height: Array  # metres, in the simulation
     seat: Array | None = None  # (n, k) metres: what heights their loops sit at, if anyone sits
+    ids: Array | None = None
+    life: Array | None = None  # as `idle_channels` takes it, if the loops have idle poses
 
     def rows(self, rows: slice) -> "Walkers":
-        seat = None if self.seat is None else self.seat[rows]
-        return Walkers(*(each[rows] for each in self[:4]), seat=seat)
+        own: list[Any] = [None if each is None else each[rows] for each in self]
+        return Walkers(*own)
 
 
 def paced(

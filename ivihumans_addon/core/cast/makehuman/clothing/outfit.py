@@ -190,7 +190,7 @@ def dress(library: Library, look: Look, shaped: Shaped) -> Outfit:
     pieces = [worn.piece for worn in (*clothes, shoes)] + _on_the_head(figure, hat)
     if look.carries != Carries.NONE:
         bag = bags.carried(Outside(figure, polygons.joined([worn.piece for worn in clothes])))
-        pieces.append(fabrics.dyed(look, bag, *fabrics.bag_cloth(look)))
+        pieces.append(replace(fabrics.dyed(look, bag, *fabrics.bag_cloth(look)), name="Bag"))
 
     covers = [*(worn.covers for worn in (*clothes, shoes)), headwear.under_hat(figure, hat)]
     # A hand that bends comes out of its cuff.
