@@ -87,7 +87,7 @@ def _animate(
             gait = path.agent(agent), steps.agent(agent), [foot.agent(agent) for foot in feet]
             driven = np.zeros((len(Part), len(times)))
             state = poses.agent(agent), window, agent, driven, exact[:, agent]
-            body = Posing(each.id, each.physique, *gait, *state)
+            body = Posing(each.id, each.physique, *gait, *state, np.zeros((2, len(times))), ground)
             staged[agent] = AgentStages(each, body, taken[..., agent])
             staged[agent].lay_base()
     for side, foot in enumerate(feet):

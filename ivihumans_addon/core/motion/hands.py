@@ -61,6 +61,7 @@ FLAT = _shape(0.25, 0.0, 0.0, 0.0, 0.0, spread=-0.03)  # fingers together: a cla
 CUPPED = _shape(0.35, 0.12, 0.14, 0.15, 0.15, spread=-0.03)  # on a shoulder, a back or a knee
 HOOK = _shape(0.45, 0.72, 0.76, 0.78, 0.78)  # a bag hangs from the fingers
 HOOK[3::3, 1] = np.radians(38)
+SPREAD = _shape(0.5, 0.3, 0.3, 0.3, 0.3, spread=0.16)  # over a ball
 THUMB_UP = _shape(-0.4, 0.95, 1.0, 1.0, 1.0)
 
 
@@ -74,7 +75,8 @@ def hand_turn(fingers: Array | Sequence[float], palm: Array | Sequence[float], s
 def finger_points(angles: Array, finger: int, physique: Physique = _ADULT) -> Array:
     """(..., 6, 3) the middle and the end of each bone, from the palm's point, at (..., 3, 3)."""
     skeleton, first = physique.skeleton, fingers_of(0).start + 3 * finger
-    ends = np.array([*skeleton.joints[first : first + 3], skeleton.tips[first + 2]])
+    ends = skeleton.joints[first : first + 3]
+    ends = np.vstack([ends, ends[2] + 0.75 * (ends[2] - ends[1])])  # A rig tells of no tips.
     at, points = ends[0] - skeleton.joints[HANDS[0]] - physique.palm(0), []
     turn = np.array([1.0, 0, 0, 0])
     for bone, way in enumerate(np.diff(ends, axis=0)):
@@ -120,8 +122,7 @@ def round_bar(radius: float, physique: Physique = _ADULT) -> Array:
 @lru_cache(maxsize=64)
 def round_ball(radius: float, physique: Physique = _ADULT) -> Array:
     """Round a ball whose middle is at `bar_middle`."""
-    spread = _shape(0.5, 0.3, 0.3, 0.3, 0.3, spread=0.16)
-    return closed_on(lambda at: length(at - bar_middle(radius)) - radius, spread, physique)
+    return closed_on(lambda at: length(at - bar_middle(radius)) - radius, SPREAD, physique)
 
 
 # The fingers lie flat under a sheet, a folder or a plate, and the thumb presses on it.

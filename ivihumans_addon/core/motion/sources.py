@@ -9,6 +9,7 @@ from ..world.tracks import Tracks
 from .clip_feet import PlayedClip
 from .feet import Foot
 from .footsteps import Footsteps
+from .heights import Heights
 from .mixer import Layer
 from .path import Path
 from .pose import Physique, Poses
@@ -28,6 +29,8 @@ class Posing:
     column: int  # of the window
     driven: Array  # (8, n) the share of each `Part` that `MotionSource.override` took
     exact: Array  # (n,) bool: a hand is on a goal, so its keys may not be thinned
+    busy: Array  # (2, n) for `correct`: the share of each arm that a gesture has
+    ground: Heights
     plays: list[PlayedClip] = field(default_factory=list)  # of the base, whose feet need planting
 
 
