@@ -23,6 +23,7 @@ from .footsteps import Footsteps, plan_footsteps
 from .gait import carry_body, masses_held
 from .gaze import line_of_sight, turn_head, turn_torso
 from .heights import Heights, no_heights
+from .idling.sway import sway
 from .limbs import lower_heels, lower_hips, plant_feet
 from .path import LOOK_AHEAD, RUN_UP, Path, Trail, path_of, trail_of, window_of
 from .performer import Animation, Performer
@@ -79,11 +80,13 @@ def _animate(
     feet = [move_foot(path, physique, style, steps.prints[side], side) for side in range(2)]
     masses = masses_held(path, [each.cues for each in cast])
     poses = carry_body(path, physique, style, steps, feet, ids, masses)
+    restlessness = np.array([each.restlessness for each in cast])
+    sway(poses, path, physique, 1 - steps.stepping, ids, restlessness)
 
     taken, exact = np.zeros((len(Part), *path.yaw.shape)), np.zeros(path.yaw.shape, bool)
     staged: dict[int, AgentStages] = {}
     for agent, each in enumerate(cast):
-        if each.cues or each.sources:
+        if each.cues or each.sources or each.idles:
             gait = path.agent(agent), steps.agent(agent), [foot.agent(agent) for foot in feet]
             driven = np.zeros((len(Part), len(times)))
             state = poses.agent(agent), window, agent, driven, exact[:, agent]
@@ -149,6 +152,7 @@ def _animate(
             exact=exact[shown, agent],
             holds=holds_of([cue for cue in each.cues if cue.start <= times[shown][-1]]),
             misses=[],
+            props=stages.idling.props(shown) if stages else [],
         )
         motion.misses.extend(stages.misses(motion) if stages else ())
         motions.append(motion)

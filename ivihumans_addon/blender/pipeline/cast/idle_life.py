@@ -34,8 +34,11 @@ def allowed_poses(member: Member, look: Look | None) -> set[str]:
     """Those that it may take up unasked. `look` is None for the author's own character."""
     settings = bake_settings(member.source)
     allowed = set(settings.idle_poses) if settings.idle_life else set[str]()
-    if look is None or look.bottom == Bottom.SKIRT or look.top == Top.DRESS:
+    skirted = bool(look and (look.bottom == Bottom.SKIRT or look.top == Top.DRESS))
+    if skirted or not look:
         allowed -= {"POCKETS"}
+    if skirted and allowed:
+        allowed.add("KNEES_TOGETHER")
     return allowed - _IN_THE_WAY.get(look.carries if look else Carries.NONE, set())
 
 

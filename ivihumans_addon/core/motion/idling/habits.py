@@ -50,6 +50,7 @@ _ARMS, _ONE, _GAZE, _TRUNK = Takes.ARMS, Takes.RIGHT_ARM, Takes.GAZE, Takes.TRUN
 HABITS = {
     "LAP": Habit("", arms=seated.lap),
     "AT_TABLE": Habit(""),  # it only keeps gestures above the top
+    "KNEES_TOGETHER": Habit("", takes=Takes.LEGS, trunk=seated.knees_together),
     "TABLE": Habit("", arms=seated.hands_on_table),
     "ARM_RESTS": Habit("", arms=seated.arm_rests),
     **dict.fromkeys(("CUP", "BOOK", "COMPUTER"), Habit("", arms=handheld.left_lying)),

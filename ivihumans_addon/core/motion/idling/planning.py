@@ -18,7 +18,7 @@ from ..cues import Cue, holds_of
 from ..performer import Performer
 from ..pose import SIGNS
 from ..signals import spans
-from .asking import asked, fault_of, seat_at
+from .asking import asked, fault_of, laps, seat_at
 from .contours import contours_of
 from .episode import FADE, Bag, Episode
 from .habits import ARM, HABITS, Takes
@@ -139,6 +139,10 @@ class _Planner:
             for channel in _CHANNELS:
                 episodes += self._fill(channel)
             episodes += self._between(episodes)
+        if "KNEES_TOGETHER" in self._allowed:
+            episodes += [
+                replace(each, habit="KNEES_TOGETHER") for each in laps(self._who.cues, 0.5)
+            ]
         for first, end in self._stays.tolist():
             if self._seated[first] and (around := self._around(first)).ledge:
                 episodes.append(Episode("AT_TABLE", *self._seconds(first, end), around=around))
@@ -360,7 +364,7 @@ class _Planner:
                 "CLASP",
             )
         for first, end in self._stays.tolist():
-            if end - first < 2 * STEPS_PER_SECOND and end < len(self._times):
+            if first and first + STEPS_PER_SECOND >= end:
                 continue
             if "LOOK_ABOUT" in self._allowed:
                 found.append(

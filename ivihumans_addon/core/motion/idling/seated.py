@@ -115,6 +115,14 @@ def arm_rests(body: Idler) -> Arms:
     return arms
 
 
+def knees_together(body: Idler) -> None:
+    """For someone in a skirt."""
+    for side, joint in enumerate(UPPER_LEGS):
+        hip = body.placed.position(joint)
+        knee = hip * (1 - 0.45 * body.weight[:, None] * X) - body.physique.span(LOWER_LEGS[0]) * Y
+        body.put_foot(side, body.foot(side), None, knee)
+
+
 def cross_legs(body: Idler) -> None:
     """One knee over the other; or the ankles, under a table or with short or heavy legs."""
     over, sign, size, share = body.side, body.sign, body.physique.size, body.weight[:, None]
