@@ -93,10 +93,10 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     askew = float(np.arctan2(left[1], left[0]))
     angles = poses.angles.copy()
     angles[0] = rotations.to_angles(multiply(about(Z, -askew), hips))
-    _hinge_elbows(angles)
+    hinge_elbows(angles)
     angles[..., 2] = np.unwrap(angles[..., 2], axis=1)
     shift, rate = turned(poses.shift, -askew), (len(hips) - 1) / duration
-    soles = _soles(physique, Poses(angles, shift))
+    soles = soles_of(physique, Poses(angles, shift))
     floor = _floor(soles[..., 2].min(axis=(0, 1)), np.gradient(shift[:, 2]) * rate / physique.leg)
     down = _contacts((soles - floor * Z) / physique.leg, rate)
     # It is kept on the spot. Its travel is taken out while it steps, and not while it stands.
@@ -113,7 +113,7 @@ def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
     return Clip(poses, duration, clearance, down, rests=rests if rests.max() > 0.9 else None)
 
 
-def _hinge_elbows(angles: Array) -> None:
+def hinge_elbows(angles: Array) -> None:
     """An elbow that bends sideways has the upper arm twisted to suit it, in place."""
     for upper, lower in zip(UPPER_ARMS, LOWER_ARMS, strict=True):
         x, y = angles[lower, :, 0], angles[lower, :, 1]
@@ -131,7 +131,7 @@ def _floor(lowest: Array, rising: Array) -> float:
 
 
 def _contacts(soles: Array, rate: float) -> Array:
-    """(2, n) whether each foot is down, from `_soles` in lengths of the leg above the ground."""
+    """(2, n) whether each foot is down, from `soles_of` in lengths of the leg above the ground."""
     heights, places = soles[..., 2], np.moveaxis(soles[..., :2], 2, 0)
     velocity = smooth(np.gradient(places, axis=0).reshape(len(places), -1), 0.04 * rate) * rate
     velocity = np.moveaxis(velocity.reshape(places.shape), 0, 2)
@@ -158,7 +158,7 @@ def loop_of(clip: Clip) -> Clip:
 
 def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
     """One stride of a walk or a run, in place or with root motion, measured from its feet."""
-    soles = _soles(physique, clip.at(np.linspace(0, 1, len(clip.poses.shift)), physique))
+    soles = soles_of(physique, clip.at(np.linspace(0, 1, len(clip.poses.shift)), physique))
     lead = soles[1, 1, :, 1] - soles[0, 1, :, 1]
     strides = spans(lead > lead.mean() + 0.5 * lead.std())[:, 0]
     strides = strides[strides > 0] / (len(lead) - 1)
@@ -168,7 +168,7 @@ def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
     poses = Poses(poses.angles, poses.shift / physique.leg)
     cycle = loop_of(replace(clip, poses=poses, duration=clip.duration * (end - start)))
 
-    soles = _soles(physique, cycle.at(shares, physique))
+    soles = soles_of(physique, cycle.at(shares, physique))
     heights = soles[..., :-1, 2]
     down = heights < heights.min(axis=(1, 2), keepdims=True) + 0.03 * physique.leg
     stride = float(np.median(np.diff(soles[..., 1])[down])) * (len(shares) - 1) / physique.leg
@@ -184,7 +184,7 @@ def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
     return replace(cycle, poses=Poses(poses.angles, poses.shift / physique.leg), stride=stride)
 
 
-def _soles(physique: Physique, poses: Poses) -> Array:
+def soles_of(physique: Physique, poses: Poses) -> Array:
     """(2, 2, n, 3) the heel and the ball of each foot."""
     placement, skeleton = Placement(physique, poses), physique.skeleton
     return np.array(

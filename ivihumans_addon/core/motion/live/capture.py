@@ -11,6 +11,7 @@ from ...geometry import length, unit, wrapped
 from ...problems import AuthoringError
 from .. import rotations
 from ..pose import FEET, SHOULDERS, Physique, Placement, Poses
+from ..rigs.fitting import Fit
 from ..rigs.mapping import REQUIRED, label, map_bones
 from ..rigs.rig import BoneMap, Rig
 from ..rigs.source import STUDIED, Source, source_of
@@ -63,16 +64,21 @@ def _mixed(first: Poses, second: Poses, share: float) -> Poses:
     return Poses(angles, first.shift + share * (second.shift - first.shift))
 
 
-def capture_of(bvh: Bvh) -> Capture:
-    """Any unit, up axis, rest pose and proportions. Feet stay where the performer's were."""
+def performed(bvh: Bvh) -> tuple[Fit, Iterator[Poses]]:
+    """The performer's own body, and its poses in batches, without any T-pose."""
     bones = _bones(bvh.rig)
     watched = watched_bones(bones)
     points = np.concatenate([batch[..., :3, 3][:, watched] for batch in _batches(bvh)])
     frames = motion_frames(points, bvh.rig.heads[watched], bvh.frame_time)
     bvh = replace(bvh, values=bvh.values[frames])
     source = _source(bvh, bones)
-    fit = source.fit
-    poses = Poses.joined([_retargeted(fit.physique, source.poses(each)) for each in _batches(bvh)])
+    return source.fit, map(source.poses, _batches(bvh))
+
+
+def capture_of(bvh: Bvh) -> Capture:
+    """Any unit, up axis, rest pose and proportions. Feet stay where the performer's were."""
+    fit, batches = performed(bvh)
+    poses = Poses.joined([_retargeted(fit.physique, each) for each in batches])
     poses = seen_from(poses, travel_of(poses)[:1])
     # Files differ on whether the root's channels include its offset, so the feet find the floor.
     placement = Placement(REFERENCE, poses)

@@ -1,0 +1,192 @@
+"""The source of motion that plays a library's best matches on the planned footprints.
+
+The capture gives the trunk, the arms, the hips' sway, each foot's roll and swing, and the bend of
+the knee that bears the weight. The footprints stay the planner's, so nothing can slide.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array
+from ...geometry import length, turned, unit, vectors
+from ...random_streams import random_stream
+from ...world.bodies import Posture
+from ..clip_feet import PlayedClip
+from ..clips import Clip
+from ..cues import UPPER_BODY
+from ..gait import SPINE_JOINTS, bend_spine
+from ..mixer import Layer
+from ..pose import (
+    FEET,
+    LOWER_ARMS,
+    LOWER_LEGS,
+    SHOULDERS,
+    TOES,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+    Poses,
+    mirrored,
+)
+from ..rotations import X, Y, Z, about, between, inverse, multiply, rotate
+from ..signals import ease, lag, mix, smooth
+from ..skeleton import HAND_PARTS, Part
+from ..sources import MotionSource, Posing
+from ..stride import gear_of
+from ..style import Style
+from .analysis import ankle_over
+from .channels import ANGLES, KNEE, LEGS, PITCH, SHIFT
+from .channels import between as spline
+from .library import Library
+from .search import Planned, Played, Search, favours, planned
+
+_SWAY = 0.09  # metres by which the hips may leave their place, at most
+_LEAST_BEND = 0.09  # radians of a knee that bears weight
+
+
+@dataclass(frozen=True, eq=False)
+class Matching(MotionSource):
+    """The generated gait serves for whatever the library lacks."""
+
+    library: Library
+    id: int
+    style: Style = field(default_factory=Style)
+    femininity: float = 0.0  # above 0 for a woman and below for a man
+    low_idle: Clip | None = None  # one that lies, kneels or sits, and so needs its own legs
+
+    @cached_property
+    def _favoured(self) -> Array:
+        return favours(self.library, self.id, self.femininity)
+
+    def cadence(self, speed: Array, physique: Physique) -> Array | float:
+        """That of the captures of like speed. A small difference is not worth leaving the phase."""
+        rows, speeds, tempos = self.library.tempos.T
+        if not len(rows):
+            return 1.0
+        steps, grid = self.library.steps.rows(rows.astype(np.int64)), np.geomspace(0.1, 8, 48)
+        cost = steps.cost + self._favoured[steps.capture]
+        near = np.exp(-4 * (cost - cost.min()) - (np.log(grid[:, None] / speeds) / 0.45) ** 2)
+        near *= (grid[:, None] > 2.15) == (speeds > 2.0)
+        tempo = (near @ tempos + 1e-2) / (near.sum(axis=1) + 1e-2)
+        factor = np.interp(speed / np.sqrt(physique.size), grid, tempo.clip(0.8, 1.4))
+        return gear_of(factor, np.ones(1))
+
+    def stance(self, physique: Physique) -> Array | None:
+        """That of its own idle. A folder's have many, which the usual stance lies between."""
+        captures = self.library.idles.capture
+        if not (len(captures) and self.library.is_chosen[captures[0]]):
+            return None
+        return self.library.captures[captures[0]].stance * (physique.size, physique.size, 1)
+
+    def base(self, body: Posing) -> Iterator[Layer]:
+        path, everywhere = body.path, slice(None)
+        seated = body.window.posture[body.window.rows(path.times), body.column] == Posture.SEATED
+        afoot = 1 - smooth(seated.astype(float), 0.3 * path.rate)
+        plan = planned(path, body.steps, body.physique)
+        played = Search(self.library, self._favoured, self.id, body.physique).play(plan, path.times)
+        played.shares[:] *= afoot
+        above, legs, head = played.shares
+        if above.any():
+            poses = self._upper_body(body, played)
+            for side in range(2):
+                _move_foot(body, side, plan, played)
+            _carry_hips(body, poses, played)
+            fingers = set(HAND_PARTS if self.library.fingers else ())
+            parts = UPPER_BODY - {Part.HEAD, *HAND_PARTS} | fingers
+            # The hips go with the legs, so that they climb stairs with the generated ones.
+            poses.shift[:] = mix(body.poses.shift, poses.shift, (legs / np.maximum(above, 1e-9)).clip(0, 1)[:, None])
+            yield Layer(poses, everywhere, above, frozenset(parts))
+            # A performer's head looked at other things than the agent does.
+            yield Layer(poses, everywhere, head, frozenset({Part.HEAD}))
+        if clip := self.low_idle:
+            start = random_stream(self.id, "idle").random() * clip.duration
+            poses, down = clip.played(path.times + start, body.physique)
+            layer = Layer(poses, everywhere, afoot * (1 - body.steps.stepping), frozenset(Part), 1)
+            body.plays.append(PlayedClip([layer], down))
+            yield layer
+
+    def _upper_body(self, body: Posing, played: Played) -> Poses:
+        """With this person's bearing, unless the motion was chosen for them."""
+        physique, steps, style, rate = body.physique, body.steps, self.style, body.path.rate
+        poses, channels, found = Poses.zero(len(played.own)), played.channels, 1 - played.own
+        angles = poses.angles
+        angles[: channels.shape[1] - ANGLES] = channels[:, ANGLES:].swapaxes(0, 1)
+        walking = (found * steps.stepping * (1 - steps.running))[:, None]
+        for side in range(2):
+            arm = angles[UPPER_ARMS[side]]
+            arm[:, :1] += walking * (style.arm_swing - 1) * (arm - lag(arm, 0.8 * rate))[:, :1]
+            for joint, turn in (
+                (UPPER_ARMS, (-style.stoop - style.lean, -style.spread, 0)),
+                (SHOULDERS, (0, -style.shrug, -style.hunch)),
+                (LOWER_ARMS, (min(0.25 - style.elbow, 0), 0, 0)),
+            ):
+                angles[joint[side]] += np.outer(found, mirrored(turn, side))
+        angles[0, :, 0] += found * style.lean
+        angles[SPINE_JOINTS[-3:], :, 0] += found * style.stoop / 3
+        angles[0] = turned(angles[0], steps.swivel) + np.outer(steps.swivel, Z)
+        bend_spine(angles, vectors(0.0, 0.0, -0.65 * steps.swivel))
+
+        shift = channels[:, SHIFT].copy()
+        shift[:, 0] *= mix(1.0, style.sway, walking[:, 0])
+        most = _SWAY * (1 + 2 * played.own[:, None])
+        shift[:, :2] = most * np.tanh(shift[:, :2] / most)
+        # The channel is of the point between the hip joints, which the pelvis is turned about.
+        between_hips = physique.bone(UPPER_LEGS[0]) * (0, 1, 1)
+        pelvis = Placement(physique, poses).rotation(0)
+        poses.shift[:] = turned(shift * physique.size, steps.swivel)
+        poses.shift[:] += between_hips - rotate(pelvis, between_hips)
+        return poses
+
+
+def _move_foot(body: Posing, side: int, plan: Planned, played: Played) -> None:
+    """Roll it over its footprint and swing it as the capture does, in place."""
+    path, physique, foot, prints = body.path, body.physique, body.feet[side], body.steps.prints[side]
+    now = np.maximum(np.searchsorted(prints.land, path.times, "right") - 1, 0)
+    # The next footprint is settled as the foot lifts, and until then it has no share.
+    then = np.minimum(now + 1, len(prints.land) - 1)
+    normal = unit(mix(prints.normal[now], prints.normal[then], ease(foot.swing)[:, None]))
+    lying = multiply(between(Z, turned(normal, -path.yaw)), about(Z, foot.yaw))
+    back = rotate(multiply(inverse(lying), foot.rotation), Y)
+    was, share = np.arctan2(back[:, 2], back[:, 1]), played.shares[1]
+    wanted = played.channels[:, LEGS[side], PITCH]
+    # A foot that is long for its leg would lever the body up.
+    wanted = wanted * min(1.0, 0.25 * physique.leg / physique.span(TOES[side]))
+    pitch = mix(was, wanted, share)
+    base = foot.ankle - rotate(lying, ankle_over(physique, side, was))
+    for step, arc in played.swings:
+        if plan.side[step] == side:
+            (rows, _), index = path.during(plan.lift[step], plan.land[step]), plan.print[step]
+            swing = foot.swing[rows]
+            along = spline(arc, swing * (len(arc) - 1))
+            way = mix(prints.position[index], prints.position[index + 1], along[:, :1])
+            along[:, 3] = np.maximum(along[:, 3], 0)
+            way += turned(along[:, 1:], path.at(path.yaw + body.steps.swivel, plan.lift[step]))
+            way = turned(way - path.position[rows], -path.yaw[rows])
+            inside = ease(swing, 0, 0.2) * ease(swing, 1, 0.8)
+            base[rows] = mix(base[rows], way, (share[rows] * inside)[:, None])
+    foot.ankle[:] = base + rotate(lying, ankle_over(physique, side, pitch))
+    foot.rotation[:] = multiply(foot.rotation, about(X, pitch - was))
+    flat = np.maximum(ease(foot.swing, 0.55, 0.0), ease(foot.swing, 0.6, 1.0))
+    foot.toes[:] -= (np.maximum(pitch, 0) - np.maximum(was, 0)) * flat
+
+
+def _carry_hips(body: Posing, poses: Poses, played: Played) -> None:
+    """Raise or lower them until the legs that bear weight are bent as the performer's were."""
+    physique, rate, placement = body.physique, body.path.rate, Placement(body.physique, poses)
+    lifts, bearing = [], []
+    for side, foot in enumerate(body.feet):
+        upper, lower = physique.span(LOWER_LEGS[side]), physique.span(FEET[side])
+        knee = np.maximum(played.channels[:, LEGS[side], KNEE], _LEAST_BEND)
+        reach = upper**2 + lower**2 + 2 * upper * lower * np.cos(knee)
+        offset = placement.position(UPPER_LEGS[side]) - foot.ankle
+        lifts.append(np.sqrt(np.maximum(reach - length(offset[:, :2]) ** 2, 0.2 * reach)) - offset[:, 2])
+        # A bent knee says less of the hips' height than a straight one, which cannot give.
+        bearing.append(ease(np.minimum(foot.swing, 1 - foot.swing), 0.12, 0.0) / (0.2 + knee) ** 2)
+    total = smooth(np.sum(bearing, axis=0), 0.12 * rate, 0.06 * rate)
+    lift = smooth(np.sum(np.multiply(lifts, bearing), axis=0), 0.12 * rate, 0.06 * rate)
+    lift = lift / (total + 1e-3)
+    poses.shift[:, 2] += mix(lift, lag(lift, 0.15 * rate), body.steps.running)
