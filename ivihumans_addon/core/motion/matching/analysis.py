@@ -12,7 +12,7 @@ from .. import rotations
 from ..clips import hinge_elbows, soles_of
 from ..gait import arm_clearance
 from ..limbs import hinge_angles
-from ..pose import FEET, HANDS, LOWER_LEGS, SHOULDERS, TOES, UPPER_ARMS, UPPER_LEGS, Physique, Placement, Poses
+from ..pose import FEET, HANDS, LOWER_ARMS, LOWER_LEGS, SHOULDERS, TOES, UPPER_ARMS, UPPER_LEGS, Physique, Placement, Poses
 from ..rotations import X, Y, Z, about, rotate
 from ..signals import ease, mix, sampled, smooth, spans, widen
 from ..skeleton import BODY_JOINTS, INDEX
@@ -29,6 +29,7 @@ STEP_RECORD = np.dtype(
         ("side", np.int64),
         # Frames. At the last, a foot lifts again or what can be used ends.
         *((name, np.float64) for name in ("lift", "land", "until")),
+        ("doubt", np.float32),  # from 0: it is near an end of its capture, or near a fault
         ("features", np.float32, 15),
         # The share of the way, and metres from it in the root's frame, of `ankle_over`'s origin.
         ("arc", np.float32, (ARC, 4)),
@@ -174,9 +175,12 @@ class _Study:
     @cached_property
     def root(self) -> tuple[Array, Array]:
         """Its (n, 3) places and (n,) yaw: the hips' trend on the move, and between still feet."""
-        way, yaw = trend(self.hips, 0.45), trend(self.poses.angles[0, :, 2], 0.45)
-        # What is left of the sway is taken out again, which keeps starts and corners sharp.
-        way, feet = trend(way, 0.3), (self.at(FEET[0]) + self.at(FEET[1])) / 2
+        stride = 1.05 if np.percentile(self.speed, 60) < 2 else 0.7  # seconds
+        way, yaw = trend(self.hips, stride), trend(self.poses.angles[0, :, 2], stride)
+        # Adding back the trend of what was taken out keeps starts and corners sharp.
+        way += smooth(self.hips - way, stride * RATE)
+        yaw += smooth(self.poses.angles[0, :, 2] - yaw, stride * RATE)
+        feet = (self.at(FEET[0]) + self.at(FEET[1])) / 2
         moving = smooth(widen(self.aloft.any(axis=0) * 1.0, 0.2 * RATE), 0.4 * RATE)
         if self.use == "IDLE":
             feet, yaw = trend(feet, 2.0), np.full(len(yaw), np.median(yaw))
@@ -211,11 +215,11 @@ class _Study:
         channels[:, LEGS], channels[:, ANGLES:] = self.legs, angles
         channels[:, ANGLES] = turned(angles[:, 0], -yaw) - np.outer(yaw, Z)
         stood = self.physique.skeleton.joints[list(UPPER_LEGS), 2].mean() / self.physique.size
-        off = self.hips - places
-        # On the move, a cut corner is no sway.
-        moving = smooth(self.aloft.any(axis=0) * 1.0, 0.4 * RATE)[:, None]
-        off[:, :2] -= np.minimum(1.5 * moving, 1) * smooth(off[:, :2], 0.8 * RATE)
-        channels[:, SHIFT] = turned(off, -yaw) - stood * Z
+        channels[:, SHIFT] = turned(self.hips - places, -yaw) - stood * Z
+        # Markers jitter, and most of all those that tell a wrist or the twist of an arm.
+        channels, arms = smooth(channels, 1), ANGLES + np.array([*UPPER_ARMS, *LOWER_ARMS])
+        channels[:, arms, 2] = smooth(channels[:, arms, 2], 3)
+        channels[:, ANGLES + np.array(HANDS)] = smooth(channels[:, ANGLES + np.array(HANDS)], 3)
         return channels
 
     def faults(self) -> Array:
@@ -255,6 +259,9 @@ class _Study:
         ends = np.append(np.flatnonzero(~sound), last)
         end = ends[np.searchsorted(ends, np.minimum(lift, last))]
         steps["until"] = np.minimum(np.append(lift[1:], last), end)
+        bounds = np.append(0, ends)
+        clear = np.abs(bounds - (lift + land)[:, None] / 2).min(axis=1) / np.maximum(land - lift, 1)
+        steps["doubt"] = ease(clear, 2.5, 0.5) + 0.5 * (sound.mean() < 0.9)
         # A hop, a skip or a jump: a foot goes twice running, or both go at once.
         odd = (np.diff(side) == 0) & (sampled(self.speed, lift[1:]) > 0.7)
         odd |= (np.diff(lift) < 0.15 * RATE) & (lift[:-1] >= 0)

@@ -10,6 +10,7 @@ from ..skeleton import BODY_JOINTS
 from .channels import RATE
 
 _LAPS, _LEAST_SECONDS = 3, 6.0  # of a loop, so that its steps have a past and a future
+_PEELED = 0.035  # of a swing's way
 _LONGEST_LOOP = 60.0  # seconds
 
 
@@ -61,7 +62,11 @@ def swings(soles: Array, speed: Array) -> Array:
             found.append((first - 1.0, float(last)))
         elif last - first > 0.12 * RATE and length(soles[last] - soles[first - 1]).max() > 0.07:
             rise, fall = np.abs(excess[[first - 1, first]]), np.abs(excess[[last - 1, last]])
-            found.append((first - rise[1] / rise.sum(), last - fall[1] / fall.sum()))
+            lift, land = first - rise[1] / rise.sum(), last - fall[1] / fall.sum()
+            # A foot creeps as it peels off, for a skeleton's ball is not where it bends.
+            gone = np.append(0, np.cumsum(own[first:last]))
+            left = np.interp(_PEELED * gone[-1], gone, np.arange(len(gone)) + first - 0.5)
+            found.append((max(lift, float(left)), land))
     return np.reshape(found, (-1, 2))
 
 

@@ -12,7 +12,9 @@ _MOMENTS = np.array([-0.3, 0.05, 0.35])  # seconds from the foot's lift
 VELOCITY, TURN, RUNNING = slice(0, 6), slice(6, 8), 8
 SWING, ORIGIN, MOVE, FLIGHT = slice(9, 15), slice(9, 11), slice(11, 13), 14
 # What a unit of each costs: m/s, radians, the share of running, metres, radians and seconds.
-WEIGHTS = np.array([2.2, 1.6, 2.2, 1.6, 2.2, 1.6, 1.3, 1.3, 2.5, 1.5, 1.5, 2.0, 2.0, 0.7, 1.5])
+WEIGHTS = np.array([2.2, 1.6, 2.2, 1.6, 2.2, 1.6, 1.3, 1.3, 2.5, 1.5, 1.5, 1.5, 1.0, 0.3, 1.5])
+# The power of the speed by which each grows, in a faster walk of the same kind.
+STRETCH = np.array([1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0.5, 0.5, 0.5, 0, -0.3], np.float32)
 MIRRORED = np.array([-1, 1, -1, 1, -1, 1, -1, -1, 1, -1, 1, -1, 1, -1, 1])
 
 

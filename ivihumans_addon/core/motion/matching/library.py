@@ -90,6 +90,7 @@ class Library:
                     records["features"] *= MIRRORED
                     records["arc"][..., 1] *= -1
                 cost = ones * (0.0 if chosen else 0.05 * flipped + 1.5 * self.is_chosen.any())
+                cost += 0.6 * records["doubt"]
                 described = records, pose_features(at), posture(mean), cost
                 tables.append(Table(index * ones, flipped & (ones > 0), *described))
         return Table(*map(np.concatenate, zip(*tables, strict=True)))

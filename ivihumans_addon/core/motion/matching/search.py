@@ -20,7 +20,7 @@ from ..path import Path
 from ..pose import SIGNS, UPPER_ARMS, Physique
 from ..signals import ease
 from .channels import ANGLES, LEGS, PITCH, RATE, between, mirror
-from .features import FLIGHT, MOVE, RUNNING, SWING, VELOCITY, WEIGHTS, step_features
+from .features import FLIGHT, MOVE, RUNNING, STRETCH, SWING, TURN, VELOCITY, WEIGHTS, step_features
 from .library import Library, Table, pose_features, stride_frames
 
 # Seconds.
@@ -28,7 +28,8 @@ _LEAD = 0.15  # by which a start is chosen before its foot lifts, to shift the w
 _SOON = 0.4  # from a landing, within which the next lift is known and is played towards
 _STEP_BLEND, _LEG_BLEND, _IDLE_BLEND = 0.45, 0.25, 1.1
 # Costs.
-_POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM = 0.6, 0.25, 0.6, 1.0, 0.12
+_POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM, _STRETCH = 0.8, 0.4, 0.6, 1.0, 0.1, 2.5
+_STALE = 0.3  # of a step that has just been played, so that no walk is a loop of two
 _LEVEL = 0.05  # metres between footprints, past which a step is on stairs
 
 
@@ -40,7 +41,8 @@ class Planned(NamedTuple):
     lift: Array  # seconds
     land: Array
     features: Array
-    level: Array  # bool
+    level: Array  # bool: it is neither on stairs nor on a steep slope
+    stairs: Array  # bool
 
 
 class Swing(NamedTuple):
@@ -79,8 +81,9 @@ def planned(path: Path, steps: Footsteps, physique: Physique) -> Planned:
         ends, running = (placed[rows], placed[rows + 1]), prints.running[rows + 1]
         swivel = path.at(steps.swivel, lift)
         features = step_features(root, rate, *moments, ends, running, physique.size, swivel)
-        level = np.abs(np.diff(prints.position[:, 2]))[rows] < _LEVEL + 0.05 * length(features[:, MOVE])
-        found.append((side + 0 * rows, rows, lift, land, features, level))
+        level = np.abs(np.diff(prints.position[:, 2]))[rows] < _LEVEL + 0.08 * length(features[:, MOVE])
+        stairs = ~level & (prints.normal[rows, 2] > 0.995) & (prints.normal[rows + 1, 2] > 0.995)
+        found.append((side + 0 * rows, rows, lift, land, features, level, stairs))
     whole = [np.concatenate(pair) for pair in zip(*found, strict=True)]
     order = np.argsort(whole[2], kind="stable")
     return Planned(*(each[order] for each in whole))
@@ -103,6 +106,7 @@ class Search:
         self._random = random_stream(agent_id, "matching")
         self._rate = RATE * physique.size**-0.25 * self._random.uniform(0.92, 1.08)
         self._heard = np.zeros(len(library.idles.capture))  # how stale each idle has grown
+        self._stale = np.zeros(len(library.steps.capture))
         self._segments: list[_Segment] = []
         self._swings: list[Swing] = []
 
@@ -168,17 +172,25 @@ class Search:
         weights = WEIGHTS / max(1.0, length(wanted[2:4]) / 1.5) ** (np.arange(15) != RUNNING)
         weights[SWING] *= not starts
         weights[RUNNING] *= not starts
-        gaps = (records["features"] - wanted * (weights > 0)) * weights
+        # A capture can be played faster or slower, at a price.
+        have, want = records["features"][:, VELOCITY], wanted[VELOCITY]
+        speeds = ((have @ want + 0.1) / (np.einsum("ri,ri->r", have, have) + 0.1)).clip(0.4, 1.7)
+        stretched = records["features"] * speeds[:, None] ** STRETCH
+        gaps = (stretched - np.where(weights > 0, wanted, 0)) * weights
         cost, same = self._pose_costs(table, time)
-        cost += np.einsum("ri,ri->r", gaps, gaps) + 1e3 * (records["side"] != plan.side[step])
+        cost += np.einsum("ri,ri->r", gaps, gaps) + _STRETCH * np.log(speeds) ** 2
+        cost += 1e3 * (records["side"] != plan.side[step])
         now = float(np.interp(time, *self._segments[-1].knots)) if same.any() else 0.0
         onward = same & (np.abs(records["lift"] - now) < 0.2 * RATE) & (not starts)
-        row = int((cost + _JUMP * ~onward).argmin())
+        row = int((cost + _JUMP * ~onward + self._stale).argmin())
+        self._stale *= 0.85
+        self._stale[row] += _STALE
         record = records[row]
 
-        have, want = record["features"][VELOCITY], wanted[VELOCITY]
-        speed = float(np.clip(have @ want / max(have @ have, 0.05), 0.4, 1.7))
+        have, speed = have[row], float(speeds[row])
         miss = np.linalg.norm(speed * have - want) / max(3**0.5, np.linalg.norm(want) / 1.5)
+        turn = length(record["features"][TURN] - wanted[TURN])
+        miss = np.hypot(miss, 0.5 * turn * ease(length(want), 1.2, 0.4))
         running = 0.0 if starts else abs(record["features"][RUNNING] - wanted[RUNNING])
         share = float(ease(miss, 0.5, 0.28) * ease(running, 0.9, 0.6))
         flights = 1.0 if starts else wanted[FLIGHT] / record["features"][FLIGHT]
@@ -195,10 +207,7 @@ class Search:
             # What a stop has of settling is played. A capture that walks on is left at once.
             knots[0].append(land + min(spare / RATE, 0.8))
             knots[1].append(record["land"] + RATE * (knots[0][-1] - land))
-        # On stairs the legs are the generated gait's, and so is all else unless it was chosen.
-        level = bool(plan.level[step] if not starts else step == 0 or plan.level[step - 1])
-        above = share * (level or self._library.is_chosen[table.capture[row]])
-        shares = float(above), share * level
+        shares = share, share * float(ease(abs(np.log(flights)), 0.75, 0.45))
         self._segments.append(_Segment(time, table, row, knots, shares, _STEP_BLEND, scale))
         ratio = length(wanted[MOVE]) / max(length(record["features"][MOVE]), 0.1)
         arc = record["arc"] * np.append(1, np.full(3, self._physique.size * min(ratio, 1) ** 0.7))

@@ -19,6 +19,7 @@ from ..clips import Clip
 from ..cues import UPPER_BODY
 from ..gait import SPINE_JOINTS, bend_spine
 from ..mixer import Layer
+from ..path import Path
 from ..pose import (
     FEET,
     LOWER_ARMS,
@@ -45,6 +46,7 @@ from .library import Library
 from .search import Planned, Played, Search, favours, planned
 
 _SWAY = 0.09  # metres by which the hips may leave their place, at most
+_STEEPEST = 1.15  # radians of a foot as it pushes off
 _LEAST_BEND = 0.09  # radians of a knee that bears weight
 
 
@@ -89,12 +91,13 @@ class Matching(MotionSource):
         plan = planned(path, body.steps, body.physique)
         played = Search(self.library, self._favoured, self.id, body.physique).play(plan, path.times)
         played.shares[:] *= afoot
+        # On stairs the legs are the generated gait's, and so is all else unless it was chosen.
+        played.shares[0] *= mix(_clear_of(plan, plan.stairs, path, 0.5), 1.0, played.own)
+        played.shares[1] *= _clear_of(plan, ~plan.level, path, 0.2)
         above, legs, head = played.shares
         if above.any():
             poses = self._upper_body(body, played)
-            for side in range(2):
-                _move_foot(body, side, plan, played)
-            _carry_hips(body, poses, played)
+            _fit_legs(body, poses, plan, played)
             fingers = set(HAND_PARTS if self.library.fingers else ())
             parts = UPPER_BODY - {Part.HEAD, *HAND_PARTS} | fingers
             # The hips go with the legs, so that they climb stairs with the generated ones.
@@ -142,51 +145,98 @@ class Matching(MotionSource):
         return poses
 
 
-def _move_foot(body: Posing, side: int, plan: Planned, played: Played) -> None:
-    """Roll it over its footprint and swing it as the capture does, in place."""
-    path, physique, foot, prints = body.path, body.physique, body.feet[side], body.steps.prints[side]
-    now = np.maximum(np.searchsorted(prints.land, path.times, "right") - 1, 0)
-    # The next footprint is settled as the foot lifts, and until then it has no share.
-    then = np.minimum(now + 1, len(prints.land) - 1)
-    normal = unit(mix(prints.normal[now], prints.normal[then], ease(foot.swing)[:, None]))
-    lying = multiply(between(Z, turned(normal, -path.yaw)), about(Z, foot.yaw))
-    back = rotate(multiply(inverse(lying), foot.rotation), Y)
-    was, share = np.arctan2(back[:, 2], back[:, 1]), played.shares[1]
-    wanted = played.channels[:, LEGS[side], PITCH]
-    # A foot that is long for its leg would lever the body up.
-    wanted = wanted * min(1.0, 0.25 * physique.leg / physique.span(TOES[side]))
-    pitch = mix(was, wanted, share)
-    base = foot.ankle - rotate(lying, ankle_over(physique, side, was))
-    for step, arc in played.swings:
-        if plan.side[step] == side:
-            (rows, _), index = path.during(plan.lift[step], plan.land[step]), plan.print[step]
-            swing = foot.swing[rows]
-            along = spline(arc, swing * (len(arc) - 1))
-            way = mix(prints.position[index], prints.position[index + 1], along[:, :1])
-            along[:, 3] = np.maximum(along[:, 3], 0)
-            way += turned(along[:, 1:], path.at(path.yaw + body.steps.swivel, plan.lift[step]))
-            way = turned(way - path.position[rows], -path.yaw[rows])
-            inside = ease(swing, 0, 0.2) * ease(swing, 1, 0.8)
-            base[rows] = mix(base[rows], way, (share[rows] * inside)[:, None])
-    foot.ankle[:] = base + rotate(lying, ankle_over(physique, side, pitch))
-    foot.rotation[:] = multiply(foot.rotation, about(X, pitch - was))
-    flat = np.maximum(ease(foot.swing, 0.55, 0.0), ease(foot.swing, 0.6, 1.0))
-    foot.toes[:] -= (np.maximum(pitch, 0) - np.maximum(was, 0)) * flat
+def _clear_of(plan: Planned, steps: Array, path: Path, fade: float) -> Array:
+    """(n,) 0 from soon after the lift of any of these steps, until well after its landing."""
+    clear = np.ones(len(path.times))
+    for lift, land in zip(plan.lift[steps], plan.land[steps], strict=True):
+        rows, times = path.during(lift, land + 1.2)
+        clear[rows] *= 1 - ease(times, lift, lift + fade) * ease(times, land + 1.2, land + 0.6)
+    return clear
 
 
-def _carry_hips(body: Posing, poses: Poses, played: Played) -> None:
-    """Raise or lower them until the legs that bear weight are bent as the performer's were."""
-    physique, rate, placement = body.physique, body.path.rate, Placement(body.physique, poses)
-    lifts, bearing = [], []
-    for side, foot in enumerate(body.feet):
+class _Leg:
+    """One foot, as its pitch and the place that it is rocked over. `place` changes the foot."""
+
+    def __init__(self, body: Posing, side: int, plan: Planned, played: Played) -> None:
+        self._body, self._side, self._share = body, side, played.shares[1]
+        path, physique, foot = body.path, body.physique, body.feet[side]
+        prints = body.steps.prints[side]
+        now = np.maximum(np.searchsorted(prints.land, path.times, "right") - 1, 0)
+        # The next footprint is settled as the foot lifts, and until then it has no share.
+        then = np.minimum(now + 1, len(prints.land) - 1)
+        normal = unit(mix(prints.normal[now], prints.normal[then], ease(foot.swing)[:, None]))
+        self._lying = multiply(between(Z, turned(normal, -path.yaw)), about(Z, foot.yaw))
+        back = rotate(multiply(inverse(self._lying), foot.rotation), Y)
+        self._generated = np.arctan2(back[:, 2], back[:, 1])
+        self._base = foot.ankle - self._over(self._generated)
+        self._swing(plan, played)
+        # A foot that is long for its leg would lever the body up.
+        rocked = min(1.0, 0.25 * physique.leg / physique.span(TOES[side]))
+        self._pitch = rocked * played.channels[:, LEGS[side], PITCH]
+        self._steepest = rocked * _STEEPEST
+
         upper, lower = physique.span(LOWER_LEGS[side]), physique.span(FEET[side])
         knee = np.maximum(played.channels[:, LEGS[side], KNEE], _LEAST_BEND)
-        reach = upper**2 + lower**2 + 2 * upper * lower * np.cos(knee)
-        offset = placement.position(UPPER_LEGS[side]) - foot.ankle
-        lifts.append(np.sqrt(np.maximum(reach - length(offset[:, :2]) ** 2, 0.2 * reach)) - offset[:, 2])
+        self._reach = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(knee))
+        lift, lead = prints.lift[now], np.minimum(0.6 * (prints.lift - prints.land)[now], 0.3)
+        moves = ~prints.stays[then] | (path.times < lift)
+        self._pushing = ease(path.times, lift - lead, lift - 0.4 * lead) * ease(foot.swing, 0.5, 0.1)
+        self._pushing *= mix(ease(path.times, lift + 0.2, lift), 1.0, moves)
+        self._behind = ease(turned(self._base, -foot.yaw)[:, 1] / physique.leg, 0.1, 0.3)
+        down = np.maximum(ease(foot.swing, 0.1, 0.0), ease(foot.swing, 0.85, 1.0))
         # A bent knee says less of the hips' height than a straight one, which cannot give.
-        bearing.append(ease(np.minimum(foot.swing, 1 - foot.swing), 0.12, 0.0) / (0.2 + knee) ** 2)
-    total = smooth(np.sum(bearing, axis=0), 0.12 * rate, 0.06 * rate)
-    lift = smooth(np.sum(np.multiply(lifts, bearing), axis=0), 0.12 * rate, 0.06 * rate)
-    lift = lift / (total + 1e-3)
-    poses.shift[:, 2] += mix(lift, lag(lift, 0.15 * rate), body.steps.running)
+        self.bearing = down * (1 - 0.97 * self._pushing * self._behind) / (0.2 + knee)
+
+    def _over(self, pitch: Array) -> Array:
+        return rotate(self._lying, ankle_over(self._body.physique, self._side, pitch))
+
+    def _swing(self, plan: Planned, played: Played) -> None:
+        path, steps, foot = self._body.path, self._body.steps, self._body.feet[self._side]
+        places = steps.prints[self._side].position
+        for step, arc in (each for each in played.swings if plan.side[each.step] == self._side):
+            rows, index = path.during(plan.lift[step], plan.land[step])[0], plan.print[step]
+            swing = foot.swing[rows]
+            along = spline(arc, swing * (len(arc) - 1))
+            along[:, 3] = np.maximum(along[:, 3], 0)
+            way = mix(places[index], places[index + 1], along[:, :1])
+            way += turned(along[:, 1:], path.at(path.yaw + steps.swivel, plan.lift[step]))
+            way = turned(way - path.position[rows], -path.yaw[rows])
+            inside = ease(swing, 0, 0.15) * ease(swing, 1, 0.8) * self._share[rows]
+            self._base[rows] = mix(self._base[rows], way, inside[:, None])
+
+    def headroom(self, hip: Array) -> Array:
+        """(n,) metres by which the hip must rise, for the knee to bend as the performer's did."""
+        offset = hip - self._base - self._over(self._pitch)
+        level = np.minimum(length(offset[:, :2]), 0.9 * self._reach)
+        return np.sqrt(self._reach**2 - level**2) - offset[:, 2]
+
+    def place(self, hip: Array) -> None:
+        """The heel of a trailing foot rises further, if the knee needs that to bend as it did."""
+        foot, pitch, pushing = self._body.feet[self._side], self._pitch, self._pushing * self._behind
+        lever = self._body.physique.span(TOES[self._side])
+        for _ in range(4):
+            short = length(hip - self._base - self._over(pitch)) - self._reach
+            pitch = np.maximum(np.minimum(pitch + short / lever, self._steepest), self._pitch)
+        rate = self._body.path.rate
+        pitch = self._pitch + pushing * smooth(pitch - self._pitch, 0.04 * rate)
+        # The toes cannot be up behind the body, where the capture's step was shorter.
+        pitch = mix(pitch, np.maximum(pitch, 0), self._behind * (foot.swing == 0))
+        pitch = mix(self._generated, pitch, self._share)
+        foot.ankle[:] = self._base + self._over(pitch)
+        foot.rotation[:] = multiply(foot.rotation, about(X, pitch - self._generated))
+        flat = np.maximum(ease(foot.swing, 0.55, 0.0), ease(foot.swing, 0.6, 1.0))
+        foot.toes[:] -= (np.maximum(pitch, 0) - np.maximum(self._generated, 0)) * flat
+
+
+def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None:
+    """Move the feet, and raise or lower the hips until the knees that bear weight are right."""
+    rate, legs = body.path.rate, [_Leg(body, side, plan, played) for side in range(2)]
+    hips = [Placement(body.physique, poses).position(hip) for hip in UPPER_LEGS]
+    wanted = sum(leg.bearing * leg.headroom(hip) for leg, hip in zip(legs, hips, strict=True))
+    sums = np.column_stack([wanted, legs[0].bearing + legs[1].bearing + 1e-3])
+    # A runner is mostly in the air, so the last strides tell how high.
+    sums = mix(smooth(sums, 0.16 * rate, 0.06 * rate), lag(sums, 0.25 * rate), body.steps.running[:, None])
+    rise = np.outer(sums[:, 0] / sums[:, 1], Z)
+    poses.shift[:] += rise
+    for leg, hip in zip(legs, hips, strict=True):
+        leg.place(hip + rise)
