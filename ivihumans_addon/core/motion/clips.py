@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import length, turned, wrapped
-from ..problems import AuthoringError
 from . import rotations
 from .gait import arm_clearance
 from .lying import under_the_trunk
@@ -17,13 +16,12 @@ from .signals import ease, smooth, spans, widen
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """Evenly sampled poses that face -Y. A stride begins with the left foot in mid-stance."""
+    """Evenly sampled poses that face -Y."""
 
     poses: Poses  # with the hips' shift in lengths of the leg
     duration: float  # seconds from the first sample to the last
     clearance: float  # radians by which the arms of its own body stand out
     down: Array  # (2, n) bool: that foot is on the ground, in the samples as they were read
-    stride: float = 0.0  # lengths of the leg covered, if it is one stride of a walk or run
     rests: Array | None = None  # (n,) 1 where its own trunk is on the ground, if it ever is
 
     @property
@@ -69,19 +67,6 @@ class Clip:
         turns = rotations.blend(hips[before], hips[before + 1], places - before)
         poses.angles[0] = rotations.to_angles(turns)
         return poses, self.down[:, places.round().astype(np.int64)]
-
-    def stance(self, physique: Physique) -> Array:
-        """(2, 3) the x, y and yaw at which each foot stands, on average."""
-        placement = Placement(physique, self.at(np.linspace(0, 1, 16), physique))
-        places = np.array([placement.position(foot).mean(axis=0) for foot in FEET])
-        for side, foot in enumerate(FEET):
-            left = rotations.rotate(placement.rotation(foot), rotations.X).mean(axis=0)
-            places[side, 2] = np.arctan2(left[1], left[0])
-        return places
-
-    def speed(self, physique: Physique) -> float:
-        """Metres a second at which this body travels when the clip plays at its own rate."""
-        return self.stride * physique.leg / self.duration
 
 
 def clip_of(physique: Physique, poses: Poses, duration: float) -> Clip:
@@ -154,34 +139,6 @@ def _contacts(soles: Array, rate: float) -> Array:
 def loop_of(clip: Clip) -> Clip:
     """The clip with any difference between its ends spread through it."""
     return replace(clip, poses=clip.poses.closed())
-
-
-def stride_of(clip: Clip, physique: Physique, name: str) -> Clip:
-    """One stride of a walk or a run, in place or with root motion, measured from its feet."""
-    soles = soles_of(physique, clip.at(np.linspace(0, 1, len(clip.poses.shift)), physique))
-    lead = soles[1, 1, :, 1] - soles[0, 1, :, 1]
-    strides = spans(lead > lead.mean() + 0.5 * lead.std())[:, 0]
-    strides = strides[strides > 0] / (len(lead) - 1)
-    shares = np.linspace(0, 1, 65)
-    start, end = strides[len(strides) // 2 - 1 :][:2] if len(strides) > 1 else (0.0, 1.0)
-    poses = clip.at(start + shares * (end - start), physique)
-    poses = Poses(poses.angles, poses.shift / physique.leg)
-    cycle = loop_of(replace(clip, poses=poses, duration=clip.duration * (end - start)))
-
-    soles = soles_of(physique, cycle.at(shares, physique))
-    heights = soles[..., :-1, 2]
-    down = heights < heights.min(axis=(1, 2), keepdims=True) + 0.03 * physique.leg
-    stride = float(np.median(np.diff(soles[..., 1])[down])) * (len(shares) - 1) / physique.leg
-    if stride < 0.3:
-        raise AuthoringError(
-            f"The feet in action '{name}' do not step forwards. "
-            "Choose another action, or use this one for idling or as a gesture."
-        )
-    turns = np.exp(2j * np.pi * shares[:-1])
-    stance = np.angle(turns @ down[0].any(axis=0) - turns @ down[1].any(axis=0)) / (2 * np.pi)
-    poses = cycle.at((shares + stance) % 1, physique)
-    poses.shift[:, :2] -= poses.shift[:, :2].mean(axis=0)
-    return replace(cycle, poses=Poses(poses.angles, poses.shift / physique.leg), stride=stride)
 
 
 def soles_of(physique: Physique, poses: Poses) -> Array:

@@ -16,6 +16,7 @@ from ....core.motion.rigs.fitting import Fit, fit_rig
 from ....core.motion.rigs.mapping import REQUIRED, label
 from ....core.motion.rigs.standing import stands
 from ....core.problems import AuthoringError
+from ...base.importing import open_any
 from ...base.stamps import BAKED
 from ...pipeline.rigs.armatures import SURFACES, bone_map, parts_of, read_rig, scale_of
 from ...pipeline.rigs.visibility import in_render
@@ -28,21 +29,13 @@ _BY_HAND = "Import it, choose its bones under Agents > Body > Bones, and save it
 def open_file(path: Path) -> list[Path]:
     """In place of the open file. Returns those that it was read from, but for its textures."""
     ending, files = path.suffix.lower(), [path]
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
-    try:
-        if ending == ".blend":
-            bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
-            files += [Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries]
+    open_any(path, animated=False)
+    if ending == ".blend":
+        files += [Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries]
+        try:
             _make_local()
-        elif ending == ".fbx":
-            bpy.ops.import_scene.fbx(filepath=str(path), use_anim=False, use_image_search=False)
-        else:
-            bpy.ops.import_scene.gltf(filepath=str(path))
-    except RuntimeError as error:
-        reason = re.sub(r"^(\w*Error: )+", "", _last_words(str(error))).replace(
-            str(path), path.name
-        )
-        raise AuthoringError(f"Blender cannot read it: {reason.rstrip('.')}.") from error
+        except RuntimeError as error:
+            raise AuthoringError(f"Its linked data cannot be made local: {error}") from error
     if ending == ".gltf":
         document = json.loads(path.read_bytes())
         uris = [
@@ -50,13 +43,6 @@ def open_file(path: Path) -> list[Path]:
         ]
         files += [path.parent / unquote(uri) for uri in uris if not uri.startswith("data:")]
     return files
-
-
-def _last_words(error: str) -> str:
-    lines = [
-        line for line in error.splitlines() if line.strip() and not line.startswith("Location")
-    ]
-    return lines[-1].strip() if lines else "it is damaged"
 
 
 def _make_local() -> None:

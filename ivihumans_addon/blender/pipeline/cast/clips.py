@@ -1,21 +1,22 @@
 """Reading any action, on any humanoid armature, as a clip."""
 
 import math
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ....core.arrays import Array
 from ....core.motion import rotations
-from ....core.motion.clips import Clip, clip_of, loop_of, stride_of
-from ....core.motion.pose import Physique
+from ....core.motion.clips import Clip, clip_of
+from ....core.motion.pose import Poses
+from ....core.motion.rigs.fitting import Fit
 from ....core.motion.rigs.mapping import check_map
 from ....core.motion.rigs.naming import is_rigify, rigify_map
 from ....core.motion.rigs.source import STUDIED, source_of
 from ....core.motion.rigs.t_pose import motion_frames, watched_bones
 from ....core.problems import AuthoringError
-from ....core.random_streams import random_stream
 from ...base.animation_data import curves_by_slot, curves_played_by
 from ...base.keyframes.curves import assign_action
 from ...base.keyframes.overriding import mute_drivers
@@ -91,15 +92,52 @@ def _body_motion(bones: Array, places: Array) -> tuple[Array, Array | None]:
     return (np.linalg.inv(moves[0]) @ moves)[:, None] @ bones, None
 
 
+class Sampled(NamedTuple):
+    fit: Fit  # of the body that it was made for
+    poses: Poses
+    seconds: float
+
+
+def read_action(scene: bpy.types.Scene, action: Any, armature: Any) -> Sampled:
+    first, last = action.frame_range
+    last = max(last, first + 1)
+    if last - first > LONGEST_CLIP:
+        raise AuthoringError(
+            f"Action '{action.name}' is longer than {LONGEST_CLIP} frames. "
+            "Give it a Manual Frame Range round the part to use."
+        )
+    rig = read_body(scene, armature, parts_of(armature, bpy.data.objects))
+    bones = rigify_map(rig, False) if is_rigify(rig) else bone_map(scene, armature, rig)
+    check_map(rig, bones)
+    fps, watched = timeline(scene).fps, watched_bones(bones)
+    frames = np.linspace(first, last, round(last - first) + 1)
+    matrices, up = _body_motion(*sample_bones(armature, action, frames))
+    points, chosen = matrices[..., :3, 3][:, watched], action.use_frame_range
+    kept = motion_frames(points, rig.heads[watched], 1 / fps, acted=not chosen)
+    frames, matrices = frames[kept], matrices[kept]
+    if len(frames) <= _FEWEST_SAMPLES:
+        frames = np.linspace(frames[0], frames[-1], _FEWEST_SAMPLES + 1)
+        matrices, up = _body_motion(*sample_bones(armature, action, frames))
+    scale = scale_of(armature) * unit_scale(scene)
+    source = source_of(rig, bones, scale, matrices[:: math.ceil(len(frames) / STUDIED)], up)
+    return Sampled(source.fit, source.poses(matrices), max(frames[-1] - frames[0], 1) / fps)
+
+
 class ClipLibrary:
     """Reads each action once for a whole bake."""
 
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.scene = scene
-        self._clips: dict[tuple[Any, ...], tuple[Clip, Physique]] = {}
+        self.made: dict[Hashable, Any] = {}  # from the actions, and from motion libraries
+        self._clips: dict[tuple[Any, ...], Sampled] = {}
 
-    def read(self, stored: Any, agent: Any) -> tuple[Clip, Physique]:
-        """The clip, and the body that it was made for."""
+    def read(self, stored: Any, agent: Any) -> Clip:
+        fit, poses, seconds = read = self.sampled(stored, agent)
+        if id(read) not in self.made:
+            self.made[id(read)] = clip_of(fit.physique, poses, seconds)
+        return self.made[id(read)]
+
+    def sampled(self, stored: Any, agent: Any) -> Sampled:
         if not stored.action:
             raise AuthoringError(f"Agent '{agent.name}' has a clip with no action. Choose one.")
         key = stored.action, stored.rig, bake_settings(agent).rig
@@ -112,47 +150,5 @@ class ClipLibrary:
                     f"Action '{stored.action.name}' does not animate the bones of {whose}. "
                     "Import the armature that it was made for, and choose that as Made for Rig."
                 )
-            self._clips[key] = self._read(stored.action, armature)
+            self._clips[key] = read_action(self.scene, stored.action, armature)
         return self._clips[key]
-
-    def _read(self, action: Any, armature: Any) -> tuple[Clip, Physique]:
-        first, last = action.frame_range
-        last = max(last, first + 1)
-        if last - first > LONGEST_CLIP:
-            raise AuthoringError(
-                f"Action '{action.name}' is longer than {LONGEST_CLIP} frames. "
-                "Give it a Manual Frame Range round the part to use."
-            )
-        rig = read_body(self.scene, armature, parts_of(armature, bpy.data.objects))
-        bones = rigify_map(rig, False) if is_rigify(rig) else bone_map(self.scene, armature, rig)
-        check_map(rig, bones)
-        fps, watched = timeline(self.scene).fps, watched_bones(bones)
-        frames = np.linspace(first, last, round(last - first) + 1)
-        matrices, up = _body_motion(*sample_bones(armature, action, frames))
-        points, chosen = matrices[..., :3, 3][:, watched], action.use_frame_range
-        kept = motion_frames(points, rig.heads[watched], 1 / fps, acted=not chosen)
-        frames, matrices = frames[kept], matrices[kept]
-        if len(frames) <= _FEWEST_SAMPLES:
-            frames = np.linspace(frames[0], frames[-1], _FEWEST_SAMPLES + 1)
-            matrices, up = _body_motion(*sample_bones(armature, action, frames))
-        scale = scale_of(armature) * unit_scale(self.scene)
-        source = source_of(rig, bones, scale, matrices[:: math.ceil(len(frames) / STUDIED)], up)
-        physique, seconds = source.fit.physique, max(frames[-1] - frames[0], 1) / fps
-        return clip_of(physique, source.poses(matrices), seconds), physique
-
-    def for_role(self, stored: Any, agent: Any) -> Any:
-        """A stride of a walk or a run, and a loop of any other."""
-        clip, physique = self.read(stored, agent)
-        strides = stored.role in ("WALK", "RUN")
-        return stride_of(clip, physique, stored.action.name) if strides else loop_of(clip)
-
-    def by_role(self, agent: Any, agent_id: int) -> dict[str, Clip]:
-        """Where several clips have one use, each member of a crowd draws its own."""
-        by_role: dict[str, list[Any]] = {}
-        for stored in bake_settings(agent).clips:
-            by_role.setdefault(stored.role, []).append(stored)
-        chosen = {}
-        for role, options in by_role.items():
-            stored = options[random_stream(agent_id, role).integers(len(options))]
-            chosen[role.lower()] = self.for_role(stored, agent)
-        return chosen

@@ -13,6 +13,7 @@ from ..clips import hinge_elbows, soles_of
 from ..gait import arm_clearance
 from ..limbs import hinge_angles
 from ..pose import FEET, HANDS, LOWER_ARMS, LOWER_LEGS, SHOULDERS, TOES, UPPER_ARMS, UPPER_LEGS, Physique, Placement, Poses
+from ..rigs.fitting import Fit
 from ..rotations import X, Y, Z, about, rotate
 from ..signals import ease, mix, sampled, smooth, spans, widen
 from ..skeleton import BODY_JOINTS, INDEX
@@ -73,10 +74,11 @@ def ankle_over(physique: Physique, side: int, pitch: Array) -> Array:
 
 
 def analyse(
-    name: str, physique: Physique, poses: Poses, rate: float, fingers: bool, use: Use = "AUTO"
+    name: str, fit: Fit, poses: Poses, rate: float, use: Use = "AUTO"
 ) -> Analysis:
     """`poses` are those of this body in the world, `rate` to a second."""
-    poses = Poses(poses.angles.copy(), poses.shift)
+    physique, poses = fit.physique, Poses(poses.angles.copy(), poses.shift)
+    fingers = sum(joint >= BODY_JOINTS for joint in fit.bones) > 12  # Fewer are only markers.
     hinge_elbows(poses.angles)
     _level_collars(poses.angles)
     poses.angles[..., 2] = np.unwrap(poses.angles[..., 2], axis=1)

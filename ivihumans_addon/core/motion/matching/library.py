@@ -90,7 +90,7 @@ class Library:
                     records["features"] *= MIRRORED
                     records["arc"][..., 1] *= -1
                 cost = ones * (0.0 if chosen else 0.05 * flipped + 1.5 * self.is_chosen.any())
-                cost += 0.6 * records["doubt"]
+                cost += records["doubt"] * (0.6 - 0.5 * records["features"][:, RUNNING])
                 described = records, pose_features(at), posture(mean), cost
                 tables.append(Table(index * ones, flipped & (ones > 0), *described))
         return Table(*map(np.concatenate, zip(*tables, strict=True)))
@@ -99,16 +99,16 @@ class Library:
         """Without those whose bearing is far from the usual of their gait, and the rest by it."""
         found, runs = ~self.is_chosen[table.capture], table.records["features"][:, RUNNING] > 0.3
         apart = np.zeros(len(found))
-        for rows, ease in ((found & ~runs, 1.0), (found & runs, 0.5)):
+        for rows in (found & ~runs, found & runs):
             if rows.any():
                 # Each capture has a like say, or one long take would be the usual.
                 own, usual = table.capture[rows], table.usual[rows]
                 firsts = np.flatnonzero(np.diff(own, prepend=-1))
                 votes = np.array([np.median(each, axis=0) for each in np.split(usual, firsts[1:])])
                 nearest = votes[length(votes - np.median(votes, axis=0)).argmin()]
-                apart[rows] = ease * length(usual - (nearest + _flipped(nearest)) / 2)
+                apart[rows] = length(usual - (nearest + _flipped(nearest)) / 2)
                 apart[rows] -= max(apart[rows].min() - 0.2, 0)
-        return table._replace(cost=table.cost + 1.5 * apart**2).rows(apart < _UNLIKE)
+        return table._replace(cost=table.cost + 1.5 * apart**2).rows(apart < _UNLIKE * (1 + runs))
 
     @cached_property
     def performers(self) -> Array:
@@ -143,6 +143,7 @@ class Library:
         usual = cadence(speed[rows], np.array(REFERENCE_HEIGHT))
         return np.column_stack([rows, speed[rows], 1 / seconds[rows] / usual])
 
+    @cached_property
     def seated_loops(self) -> list[Clip]:
         loops = []
         for each in self.captures:

@@ -29,7 +29,7 @@ _SOON = 0.4  # from a landing, within which the next lift is known and is played
 _STEP_BLEND, _LEG_BLEND, _IDLE_BLEND = 0.45, 0.25, 1.1
 # Costs.
 _POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM, _STRETCH = 0.8, 0.4, 0.6, 1.0, 0.1, 2.5
-_STALE = 0.3  # of a step that has just been played, so that no walk is a loop of two
+_STALE = 0.12  # of a step that has just been played, so that no walk is a loop of two
 _LEVEL = 0.05  # metres between footprints, past which a step is on stairs
 
 
@@ -169,7 +169,7 @@ class Search:
         if not (records["side"] == plan.side[step]).any():
             self._rest(time)
             return np.inf if goes_on else land
-        weights = WEIGHTS / max(1.0, length(wanted[2:4]) / 1.5) ** (np.arange(15) != RUNNING)
+        weights = WEIGHTS / max(1.0, length(wanted[2:4]) / 1.5) ** (STRETCH != 0)
         weights[SWING] *= not starts
         weights[RUNNING] *= not starts
         # A capture can be played faster or slower, at a price.
