@@ -265,9 +265,11 @@ class _Study:
         clear = np.abs(bounds - (lift + land)[:, None] / 2).min(axis=1) / np.maximum(land - lift, 1)
         steps["doubt"] = ease(clear, 2.5, 0.5) + 0.5 * (sound.mean() < 0.9)
         # A hop, a skip or a jump: a foot goes twice running, or both go at once.
-        odd = (np.diff(side) == 0) & (sampled(self.speed, lift[1:]) > 0.7)
+        odd = (np.diff(side) == 0) & (sampled(self.speed, lift[1:]) > 0.9)
         odd |= (np.diff(lift) < 0.15 * RATE) & (lift[:-1] >= 0)
-        odd = np.append(odd, False) | np.append(False, odd)
+        odd &= self.use == "AUTO"
+        steps["doubt"] += 1.5 * odd.any()
+        odd = np.convolve(np.append(odd, False), np.ones(4))[1:-2] > 0  # and the steps either side
         flying = land[:-1] > lift[1:]
         running = (np.append(flying, flying[-1:]) * 0.5 + np.append(flying[:1], flying) * 0.5)
         running = running if len(running) == len(steps) else np.zeros(len(steps))

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import length
 from ..clips import Clip
-from ..pose import Poses
+from ..pose import UPPER_ARMS, Poses
 from ..skeleton import BODY_JOINTS, JOINTS, REFERENCE_HEIGHT
 from ..stride import cadence
 from .analysis import STEP_RECORD, Analysis
@@ -34,6 +34,7 @@ class Table(NamedTuple):
     records: Array  # `STEP_RECORD`, after any mirroring. An idle has only `lift` and `until`
     pose: Array  # (r, 17) `pose_features` at that frame
     usual: Array  # (r, 11) its `posture`, without the swing of the arms
+    swing: Array  # radians by which the arms do swing, as a standard deviation
     cost: Array  # of choosing it at all
 
     def rows(self, rows: Array) -> "Table":
@@ -73,7 +74,7 @@ class Library:
     def _table(self, idle: bool) -> Table:
         none = np.zeros(0, np.int64)
         empty = none > 0, np.zeros(0, STEP_RECORD), np.zeros((0, 17)), np.zeros((0, 11))
-        tables = [Table(none, *empty, np.zeros(0))]
+        tables = [Table(none, *empty, np.zeros(0), np.zeros(0))]
         for index, each in enumerate(self.captures):
             records = _idle_starts(each.idles) if idle else each.steps
             if not len(records):
@@ -82,6 +83,8 @@ class Library:
             spans = [slice(int(r["lift"]), int(r["lift"]) + 2 * RATE) if idle else stride_frames(r) for r in records]
             at = body[np.rint(records["lift"]).astype(np.int64)]
             mean = np.array([body[span].mean(axis=0) for span in spans])
+            arms = body[:, ANGLES + np.array(UPPER_ARMS), 0]
+            swing = np.array([np.diff(arms[span]).std() / 2 for span in spans])
             chosen, ones = self.is_chosen[index], np.ones(len(records), np.int64)
             for flipped in (False,) if chosen else (False, True):
                 if flipped:
@@ -91,7 +94,7 @@ class Library:
                     records["arc"][..., 1] *= -1
                 cost = ones * (0.0 if chosen else 0.05 * flipped + 1.5 * self.is_chosen.any())
                 cost += records["doubt"] * (0.6 - 0.5 * records["features"][:, RUNNING])
-                described = records, pose_features(at), posture(mean), cost
+                described = records, pose_features(at), posture(mean), swing, cost
                 tables.append(Table(index * ones, flipped & (ones > 0), *described))
         return Table(*map(np.concatenate, zip(*tables, strict=True)))
 
@@ -108,6 +111,10 @@ class Library:
                 nearest = votes[length(votes - np.median(votes, axis=0)).argmin()]
                 apart[rows] = length(usual - (nearest + _flipped(nearest)) / 2)
                 apart[rows] -= max(apart[rows].min() - 0.2, 0)
+                # Arms that are still, among those that swing, hold something.
+                brisk = rows & (table.records["features"][:, VELOCITY][:, 3] < -0.8)
+                if brisk.any():
+                    apart[brisk & (table.swing < 0.3 * np.median(table.swing[brisk]))] = np.inf
         return table._replace(cost=table.cost + 1.5 * apart**2).rows(apart < _UNLIKE * (1 + runs))
 
     @cached_property

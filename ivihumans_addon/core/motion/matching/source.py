@@ -64,6 +64,11 @@ class Matching(MotionSource):
     def _favoured(self) -> Array:
         return favours(self.library, self.id, self.femininity)
 
+    @property
+    def own_idle(self) -> bool:
+        """It stands as the author has chosen for it, which automatic poses leave alone."""
+        return bool(self.low_idle or self.library.is_chosen[self.library.idles.capture].any())
+
     def cadence(self, speed: Array, physique: Physique) -> Array | float:
         """That of the captures of like speed. A small difference is not worth leaving the phase."""
         rows, speeds, tempos = self.library.tempos.T
