@@ -29,6 +29,7 @@ _SOON = 0.4  # from a landing, within which the next lift is known and is played
 _STEP_BLEND, _LEG_BLEND, _IDLE_BLEND = 0.45, 0.25, 1.1
 # Costs.
 _POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM, _STRETCH = 0.8, 0.4, 0.6, 1.0, 0.1, 2.5
+_GAIN = 1.2
 _STALE = 0.12  # of a step that has just been played, so that no walk is a loop of two
 _LEVEL = 0.05  # metres between footprints, past which a step is on stairs
 
@@ -179,6 +180,9 @@ class Search:
         gaps = (stretched - np.where(weights > 0, wanted, 0)) * weights
         cost, same = self._pose_costs(table, time)
         cost += np.einsum("ri,ri->r", gaps, gaps) + _STRETCH * np.log(speeds) ** 2
+        # One who brakes leans back, which shows however fast they go.
+        gain = speeds[:, None] * (have[:, 4:] - have[:, :2]) - (want[4:] - want[:2])
+        cost += _GAIN * np.einsum("ri,ri->r", gain, gain)
         cost += 1e3 * (records["side"] != plan.side[step])
         now = float(np.interp(time, *self._segments[-1].knots)) if same.any() else 0.0
         onward = same & (np.abs(records["lift"] - now) < 0.2 * RATE) & (not starts)
