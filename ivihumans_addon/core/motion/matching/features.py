@@ -47,3 +47,9 @@ def step_features(
             (lands - lifts) / rate * quick,
         ]
     )
+
+
+def lead_of(features: Array) -> float:
+    """Metres ahead of the root at which a step's foot lands."""
+    onward = features[VELOCITY][3::2].mean() * features[FLIGHT]
+    return float(onward - features[ORIGIN][1] - features[MOVE][1])

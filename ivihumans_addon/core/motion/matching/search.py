@@ -18,9 +18,9 @@ from ..gait import arm_clearance
 from ..live.reference import relaxed
 from ..path import Path
 from ..pose import SIGNS, UPPER_ARMS, Physique
-from ..signals import ease
-from .channels import ANGLES, LEGS, PITCH, RATE, between, mirror
-from .features import FLIGHT, MOVE, RUNNING, STRETCH, SWING, TURN, VELOCITY, WEIGHTS, step_features
+from ..signals import ease, smooth
+from .channels import ANGLES, LEGS, PITCH, RATE, SHIFT, between, mirror
+from .features import FLIGHT, MOVE, RUNNING, STRETCH, SWING, TURN, VELOCITY, WEIGHTS, lead_of, step_features
 from .library import Library, Table, pose_features, stride_frames
 
 # Seconds.
@@ -31,6 +31,7 @@ _STEP_BLEND, _LEG_BLEND, _IDLE_BLEND = 0.45, 0.25, 1.1
 _POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM, _STRETCH = 0.8, 0.4, 0.6, 1.0, 0.1, 2.5
 _GAIN = 1.2
 _STALE = 0.12  # of a step that has just been played, so that no walk is a loop of two
+_BACK = 0.06  # metres
 _LEVEL = 0.05  # metres between footprints, past which a step is on stairs
 
 
@@ -69,6 +70,7 @@ class _Segment:
     shares: tuple[float, float]
     blend: float
     scale: float = 1.0  # on the motion about its mean
+    back: float = 0.0  # metres by which the hips hang back, to land as far ahead of them
 
 
 def planned(path: Path, steps: Footsteps, physique: Physique) -> Planned:
@@ -179,7 +181,7 @@ class Search:
         stretched = records["features"] * speeds[:, None] ** STRETCH
         gaps = (stretched - np.where(weights > 0, wanted, 0)) * weights
         cost, same = self._pose_costs(table, time)
-        cost += np.einsum("ri,ri->r", gaps, gaps) + _STRETCH * np.log(speeds) ** 2
+        cost += np.einsum("ri,ri->r", gaps, gaps) + _STRETCH * np.log(speeds) ** 2 * speeds
         # One who brakes leans back, which shows however fast they go.
         gain = speeds[:, None] * (have[:, 4:] - have[:, :2]) - (want[4:] - want[:2])
         cost += _GAIN * np.einsum("ri,ri->r", gain, gain)
@@ -198,7 +200,7 @@ class Search:
         running = 0.0 if starts else abs(record["features"][RUNNING] - wanted[RUNNING])
         share = float(ease(miss, 0.5, 0.28) * ease(running, 0.9, 0.6))
         flights = 1.0 if starts else wanted[FLIGHT] / record["features"][FLIGHT]
-        scale = float(np.clip(speed * flights, 0.4, 1.15)) if have @ have > 0.3 else 1.0
+        scale = float(np.clip(speed * flights, 0.4, 1.0)) if have @ have > 0.3 else 1.0
 
         knots = [lift, land], [now if onward[row] else record["lift"], record["land"]]
         if starts:
@@ -212,8 +214,10 @@ class Search:
             knots[0].append(land + min(spare / RATE, 0.8))
             knots[1].append(record["land"] + RATE * (knots[0][-1] - land))
         shares = share, share * float(ease(abs(np.log(flights)), 0.75, 0.45))
-        self._segments.append(_Segment(time, table, row, knots, shares, _STEP_BLEND, scale))
         ratio = length(wanted[MOVE]) / max(length(record["features"][MOVE]), 0.1)
+        back = 0.0 if starts else min(ratio, 1.1) * lead_of(record["features"]) - lead_of(wanted)
+        segment = knots, shares, _STEP_BLEND, scale, _BACK * float(np.tanh(back / _BACK))
+        self._segments.append(_Segment(time, table, row, *segment))
         arc = record["arc"] * np.append(1, np.full(3, self._physique.size * min(ratio, 1) ** 0.7))
         if plan.level[step]:
             self._swings.append(Swing(step, arc))
@@ -232,6 +236,7 @@ class Search:
         channels = mirror(channels) if table.mirrored[row] else channels
         if not fitted:
             return channels
+        channels[:, SHIFT, 1] += segment.back
         wider = arm_clearance(self._physique) - capture.clearance
         for joint, sign in zip(UPPER_ARMS, SIGNS, strict=True):
             arm = channels[:, ANGLES + joint]
@@ -268,5 +273,6 @@ class Search:
             before, was = segment, shares[first].copy()
         for signal, rows, offset in offsets:
             signal[rows] += offset
+        channels = smooth(channels, 0.045 / tick, 0.045 / tick)  # where the pace of playing changes
         above, legs, own = shares.clip(0, 1).T
         return Played(channels, np.array([above, legs, above * own]), own, self._swings)

@@ -46,6 +46,7 @@ from .library import Library
 from .search import Planned, Played, Search, favours, planned
 
 _SWAY = 0.09  # metres by which the hips may leave their place, at most
+_LOWER = 0.025  # metres by which they may stay below those of the generated gait
 _STEEPEST = 1.15  # radians of a foot as it pushes off
 _LEAST_BEND = 0.09  # radians of a knee that bears weight
 
@@ -65,9 +66,9 @@ class Matching(MotionSource):
         return favours(self.library, self.id, self.femininity)
 
     @property
-    def own_idle(self) -> bool:
-        """It stands as the author has chosen for it, which automatic poses leave alone."""
-        return bool(self.low_idle or self.library.is_chosen[self.library.idles.capture].any())
+    def yields_to_idle(self) -> bool:
+        """Unless it stands as the author has chosen for it."""
+        return not (self.low_idle or self.library.is_chosen[self.library.idles.capture].any())
 
     def cadence(self, speed: Array, physique: Physique) -> Array | float:
         """That of the captures of like speed. A small difference is not worth leaving the phase."""
@@ -126,7 +127,7 @@ class Matching(MotionSource):
         walking = (found * steps.stepping * (1 - steps.running))[:, None]
         for side in range(2):
             arm = angles[UPPER_ARMS[side]]
-            arm[:, :1] += walking * (style.arm_swing - 1) * (arm - lag(arm, 0.8 * rate))[:, :1]
+            arm[:, :1] += walking * (min(0.9 * style.arm_swing, 1.0) - 1) * (arm - lag(arm, 0.8 * rate))[:, :1]
             for joint, turn in (
                 (UPPER_ARMS, (-style.stoop - style.lean, -style.spread, 0)),
                 (SHOULDERS, (0, -style.shrug, -style.hunch)),
@@ -135,6 +136,10 @@ class Matching(MotionSource):
                 angles[joint[side]] += np.outer(found, mirrored(turn, side))
         angles[0, :, 0] += found * style.lean
         angles[SPINE_JOINTS[-3:], :, 0] += found * style.stoop / 3
+        # Skeletons disagree on the curve of an upright back, so a slight one is taken out.
+        for joints, most in (([0], 0.25), (SPINE_JOINTS, 0.05)):
+            bent = lag((angles[joints, :, 0] - body.poses.angles[joints, :, 0]).T, 0.5 * rate).T
+            angles[joints, :, 0] -= found * most * np.tanh(bent / most)
         angles[0] = turned(angles[0], steps.swivel) + np.outer(steps.swivel, Z)
         bend_spine(angles, vectors(0.0, 0.0, -0.65 * steps.swivel))
 
@@ -242,6 +247,10 @@ def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None
     # A runner is mostly in the air, so the last strides tell how high.
     sums = mix(smooth(sums, 0.16 * rate, 0.06 * rate), lag(sums, 0.25 * rate), body.steps.running[:, None])
     rise = np.outer(sums[:, 0] / sums[:, 1], Z)
+    # A sprinter who swerves is far lower than the agent, who may only be jogging.
+    lower = lag(poses.shift[:, 2] + rise[:, 2] - body.poses.shift[:, 2], 0.3 * rate)
+    rise[:, 2] -= (1 - played.own) * (lower - _LOWER * np.tanh(lower / _LOWER))
     poses.shift[:] += rise
+    body.fitted[:] = played.shares[0]
     for leg, hip in zip(legs, hips, strict=True):
         leg.place(hip + rise)
