@@ -218,10 +218,12 @@ class _Study:
         channels[:, ANGLES] = turned(angles[:, 0], -yaw) - np.outer(yaw, Z)
         stood = self.physique.skeleton.joints[list(UPPER_LEGS), 2].mean() / self.physique.size
         channels[:, SHIFT] = turned(self.hips - places, -yaw) - stood * Z
-        # Markers jitter, and most of all those that tell a wrist or the twist of an arm.
+        # Markers jitter, and most of all those that tell the trunk, a wrist or an arm's twist.
         channels, arms = smooth(channels, 1), ANGLES + np.array([*UPPER_ARMS, *LOWER_ARMS])
         channels[:, arms, 2] = smooth(channels[:, arms, 2], 3)
-        channels[:, ANGLES + np.array(HANDS)] = smooth(channels[:, ANGLES + np.array(HANDS)], 3)
+        rows = ANGLES + np.array([*HANDS, *range(INDEX["neck"])])
+        channels[:, rows] = smooth(channels[:, rows], 3)
+        channels[:, SHIFT, :2] = smooth(channels[:, SHIFT, :2], 3)
         return channels
 
     def faults(self) -> Array:
@@ -274,6 +276,8 @@ class _Study:
         running = (np.append(flying, flying[-1:]) * 0.5 + np.append(flying[:1], flying) * 0.5)
         running = running if len(running) == len(steps) else np.zeros(len(steps))
         running *= ease(sampled(self.speed, lift), 1.2, 1.7)
+        knees = sampled(smooth(self.legs[..., KNEE].min(axis=1), 0.3 * RATE), (lift + land) / 2)
+        steps["doubt"] += 2 * ease(knees, 0.4, 0.7) * (running == 0)  # It walks on bent knees.
         kept = (lift > 2) & (land < end - 2) & (land - lift < RATE) & ~odd[: len(steps)]
         kept &= not self.hangs
         for each in range(2):
