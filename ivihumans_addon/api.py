@@ -73,6 +73,7 @@ from .blender.pipeline.behaviour.object_calls import (
 )
 from .blender.pipeline.behaviour.presets import make_smart
 from .blender.pipeline.behaviour.reports import lateness_of, thought_at
+from .blender.pipeline.cast.motions.authoring import analyse_motions, set_motion_library
 from .blender.pipeline.check.checking import check_scene
 from .blender.pipeline.compiling import compile_kernels
 from .blender.pipeline.directing.colliders import set_collider

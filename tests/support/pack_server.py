@@ -104,8 +104,8 @@ class Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(whole=False):
-    with Server({name: zip_of(name, whole) for name in _FEW}) as server:
+def serving(whole=False, files=None):
+    with Server(files or {name: zip_of(name, whole) for name in _FEW}) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

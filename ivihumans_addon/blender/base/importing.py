@@ -8,10 +8,10 @@ import bpy
 from ...core.problems import AuthoringError
 
 
-def enable_importers() -> None:
+def enable_importers(*others: str) -> None:
     import addon_utils
 
-    for importer in ("io_scene_fbx", "io_scene_gltf2"):
+    for importer in ("io_scene_fbx", "io_scene_gltf2", *others):
         if not addon_utils.check(importer)[1]:
             addon_utils.enable(importer, default_set=True)
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from ivihumans.ivihumans_addon.core.actions.registry import verb_named
 from ivihumans.ivihumans_addon.core.motion.animate import animate
-from ivihumans.ivihumans_addon.core.motion.clips import clip_of, stride_of
 from ivihumans.ivihumans_addon.core.motion.cues import Cue, Gesture
 from ivihumans.ivihumans_addon.core.motion.hands import OPEN
 from ivihumans.ivihumans_addon.core.motion.loops import reference_loops
+from ivihumans.ivihumans_addon.core.motion.matching.library import Library
+from ivihumans.ivihumans_addon.core.motion.matching.source import Matching
 from ivihumans.ivihumans_addon.core.motion.mixer import Layer
 from ivihumans.ivihumans_addon.core.motion.performer import Performer
-from ivihumans.ivihumans_addon.core.motion.playback import GaitClips
 from ivihumans.ivihumans_addon.core.motion.pose import (
     SIGNS,
     UPPER_ARMS,
@@ -25,6 +25,7 @@ from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, Part, skeleton
 from ivihumans.ivihumans_addon.core.motion.sources import MotionSource
 from ivihumans.ivihumans_addon.core.motion.style import style_of
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
+from libraries import analysed, captured
 from paces import PACES, jostled, stair_height, stepped, together, walk
 
 ADULT = Physique(skeleton_of(1.75))
@@ -38,11 +39,6 @@ def stairs(points):
 def cue(verb, start, seconds, target=None, **options):
     target = None if target is None else np.array([target], float)
     return Cue(verb_named(verb).gesture, start, seconds, target, **options)
-
-
-def walk_clip():
-    poses = animate(walk(4, 1.0), {0: Performer(1, ADULT)}, 96, 24)[0].poses
-    return stride_of(clip_of(ADULT, poses, 95 / 24), ADULT, "Walk")
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +61,7 @@ def troupe():
     acts = cue("PICK_UP", 0.5, 4, (1, 0.5, 0.4)), cue("PUT_DOWN", 4.6, 1, (1, 0, 1))
     acts += (cue("SAY", 0.2, 9, name="Nobody expects another argument about breakfast today. :)"),)
     cast[5] = replace(cast[5], cues=(*acts, cue("SAY", 3.4, 2, name="Absolutely marvellous")))
-    cast[6] = replace(cast[6], sources=(GaitClips(walk=walk_clip()),))
+    cast[6] = replace(cast[6], sources=(Matching(Library([analysed(captured(1.0))]), 7),))
     cast[7] = replace(cast[7], height=2.1, cues=(cue("POINT", 1, 4, (-5, 0, 2)),))
     cast[11] = replace(cast[11], cues=(cue("WAVE", 2.5, 2), cue("SIT", 4, 9)))
     return stepped(together(*ways), ids, heights), dict(enumerate(cast))

@@ -75,7 +75,9 @@ def story(window):
     agents[1].ivihumans_bake.active_cue = 1
     yield from window.call(operators.start_after, rows="CUES", before=1)
     assert api.gestures(agents[1])[1].after == api.gestures(agents[1])[0]
-    yield from window.show_panels("agents", "body", "bones", "clips", "acting", "gestures", "bake")
+    yield from window.show_panels(
+        "agents", "body", "bones", "motion_library", "clips", "acting", "gestures", "bake"
+    )
     bpy.context.preferences.view.ui_scale = 0.8
     for number in range(2):
         agents[1].ivihumans_bake.active_cue = number

@@ -5,6 +5,7 @@ import os
 import bpy
 import numpy as np
 from ivihumans import api
+from libraries import write_captures
 from sets import box, floor
 
 ops = bpy.ops.ivihumans
@@ -57,6 +58,10 @@ def story(window):
     api.story_to_panels()
     api.simulate(1)
     api.bake(agents=[ana])
+    takes = write_captures(window.output / "takes", walk=1.3)
+    (takes / "jump.amc").touch()
+    api.set_motion_library("FOLDER", takes)
+    api.analyse_motions()
     armature = bpy.data.objects.new("Character", api.baked_rig(ana).data.copy())
     scene.collection.objects.link(armature)
     scene.ivihumans_sketch.image = picture("Board")

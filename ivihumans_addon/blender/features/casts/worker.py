@@ -17,6 +17,7 @@ from ....core.cast.studio.measuring import width_of
 from ....core.motion.rigs.fitting import fit_rig
 from ....core.problems import AuthoringError
 from ...base.background import carrying_out, progress_of
+from ...base.importing import enable_importers
 from ...pipeline.agents.authoring import new_agent
 from ...pipeline.agents.look_settings import store_look
 from ...pipeline.human.building import build_look, look_of
@@ -37,15 +38,11 @@ class Finding(NamedTuple):
 
 
 def main() -> None:
-    import addon_utils
-
     from ..... import register
 
     with carrying_out() as order:
         register()
-        for importer in ("io_scene_fbx", "io_scene_gltf2", "cycles"):
-            if not addon_utils.check(importer)[1]:
-                addon_utils.enable(importer, default_set=True)
+        enable_importers("cycles")
         home, files = Path.cwd(), order.get("files", ())
         _portray(order.get("people", ()), home)
         for number, file in enumerate(files):

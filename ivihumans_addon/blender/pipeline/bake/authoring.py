@@ -106,11 +106,11 @@ def map_bones(rig: Object, **bones: str | None) -> dict[str, str]:
 @stores(StoredClip)
 def add_clip(
     agent: Object,
-    role: Literal["WALK", "RUN", "IDLE", "SIT"],
+    role: Literal["AUTO", "WALK", "RUN", "IDLE", "SIT"],
     action: bpy.types.Action | str,
     rig: Object | None = None,
 ) -> Row:
-    """Have an agent walk, run, stand or sit with an action of your own."""
+    """Put an action in an agent's own motion library. With "AUTO", its kinds are found."""
     return clips.append(
         _motion_settings(agent), "clips", {"role": role, "action": action, "rig": rig}
     )

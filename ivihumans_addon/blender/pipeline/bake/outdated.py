@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import PureWindowsPath
 from typing import Any
 
 import bpy
@@ -14,6 +15,7 @@ from ...base.units import timeline
 from ...base.versions import is_newer
 from ..agents.look_settings import look_settings
 from ..agents.roster import agent_objects, source_ids
+from ..cast.motions.folders import deciding
 from ..instances.records import baked_takes, has_bake
 from ..rigs.settings import bake_settings
 from ..runs.run import live_run
@@ -30,13 +32,19 @@ _shown = OPEN_FILE.own(Slot[tuple[Any, str]]((None, "")))
 def note_baked(scene: bpy.types.Scene, sources: Iterable[Any]) -> None:
     """Remember the settings of these agents and crowds that a bake reads, and a run does not."""
     settings, ids = bake_settings(scene), source_ids(scene)
-    noted = {str(ids[obj]): _digest(obj) for obj in set(sources)} | {_RATE: timeline(scene).fps}
+    noted = {str(ids[obj]): _digest(scene, obj) for obj in set(sources)} | {
+        _RATE: timeline(scene).fps
+    }
     settings.made_from = json.dumps(json.loads(settings.made_from or "{}") | noted)
 
 
-def _digest(obj: Any) -> int:
+def _digest(scene: bpy.types.Scene, obj: Any) -> int:
     groups = look_settings(obj), bake_settings(obj), speech_settings(obj)
-    return Digester({})([*map(_values, groups)])
+    # Only the folder's name counts, as a Save As may rewrite its path.
+    shared = deciding(scene, obj)
+    folder = shared.library == "FOLDER" and PureWindowsPath(shared.library_folder.lstrip("/")).name
+    library = [] if shared.library == "GENERATED" else [shared.library, folder]
+    return Digester({})([*map(_values, groups), *library])
 
 
 def _values(value: Any) -> Any:
@@ -53,7 +61,7 @@ def _values(value: Any) -> Any:
 
 
 def _counts(name: str) -> bool:
-    return not (name.startswith(("active_", "rna_")) or name.endswith("_shown"))
+    return not (name.startswith(("active_", "rna_")) or name.endswith(("_shown", "library_folder")))
 
 
 def _default(setting: Any) -> Any:
@@ -73,7 +81,9 @@ def outdated_bake(scene: bpy.types.Scene) -> str:
         return f"{who} is out of date: it is of another take. Bake again."
     then, fps = json.loads(bake_settings(scene).made_from or "{}"), timeline(scene).fps
     noted = ((obj, then.get(str(id_))) for obj, id_ in source_ids(scene).items())
-    changed = (f"'{obj.name}'" for obj, digest in noted if digest not in (None, _digest(obj)))
+    changed = (
+        f"'{obj.name}'" for obj, digest in noted if digest not in (None, _digest(scene, obj))
+    )
     what = _RATE if then.get(_RATE, fps) != fps else next(changed, "")
     return what and f"The bake is out of date: it is from before a change to {what}. Bake again."
 

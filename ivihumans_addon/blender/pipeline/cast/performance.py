@@ -6,11 +6,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.cast.look import Carries, Look
+from ....core.cast.look import Body, Carries, Look
 from ....core.motion import rotations
 from ....core.motion.cues import CARRYING, Cue
 from ....core.motion.performer import Animation, Performer
-from ....core.motion.playback import GaitClips
 from ....core.motion.pose import EYES
 from ....core.motion.rigs.fitting import Fit
 from ....core.motion.style import Mood, Style, style_of
@@ -27,6 +26,7 @@ from ..speech.settings import speech_settings
 from .characters import is_carried, obey
 from .clips import ClipLibrary
 from .cues import ReadCue
+from .motions.sources import motion_of
 from .players import Player, record_of
 
 _ALWAYS = {"start": -1e4, "duration": 1e9, "priority": -100}
@@ -71,18 +71,18 @@ def performer_of(
         plain.append(Cue(CARRYING, side=0, weight=0.0, mass=5.0, **_ALWAYS))
         style = replace(style, lopsided=-0.45)
     gestures = {
-        each.cue.name: library.read(each.clip, member.source)[0]
+        each.cue.name: library.read(each.clip, member.source)
         for each in cues
         if each.cue.gesture.plays_clip
     }
-    clips = library.by_role(member.source, agent_id)
-    sitting = clips.pop("sit", None)
+    femininity = 0 if not look else 1 if look.body == Body.FEMININE else -1
+    sources, sitting = motion_of(library, member.source, agent_id, style, femininity)
     lines = lines_of(member, plain)
     return Performer(
         agent_id,
         fit.physique,
         style,
-        (GaitClips(**clips),) if clips else (),
+        sources,
         tuple(dict.fromkeys((*plain, *lines))),
         gestures,
         sitting,

@@ -14,6 +14,7 @@ from ..bake.outdated import outdated_bake
 from ..cast.characters import read_character
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ActionClip
+from ..cast.motions.sources import analysis_of, library_in
 from ..gestures.unseen import unseen_notice
 from ..instances.crowd import CrowdBake
 from ..rigs.armatures import fit_character
@@ -72,7 +73,9 @@ def _check_character(scene: bpy.types.Scene, member: Member) -> None:
 def _check_motion(scene: bpy.types.Scene, agent: bpy.types.Object, library: ClipLibrary) -> None:
     for clip in bake_settings(agent).clips:
         with skipping(agent):
-            library.for_role(clip, agent)
+            analysis_of(library, clip, agent)
+    with skipping(agent):
+        library_in(library, agent)
     for cue in bake_settings(agent).cues:
         if cue.act == "CLIP":
             with skipping(agent):

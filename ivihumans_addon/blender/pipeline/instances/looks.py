@@ -72,6 +72,7 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
         described, people = repr(traits), [listed[row] for row in rows]
         tints[rows, :2] = tints_for(people)
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
+        clips += (own.library, own.library_folder)
         moves = *(getattr(own, name) for name in GAIT_SETTINGS), clips
         outfits = _outfits(scene, people[0], ids[rows].tolist(), heights[rows].tolist())
         if traits.get("kind") == Kind.REALISTIC and not people[0].character:

@@ -18,7 +18,7 @@ from ....core.motion.cues import UPPER_BODY
 from ....core.motion.idling.habits import CHOICES, HABITS
 from ....core.motion.skeleton import Part
 from ....core.motion.style import ADULT, Mood
-from ...base.properties.declaring import choice, number, seconds_property, switch
+from ...base.properties.declaring import BLEND_RELATIVE, choice, number, seconds_property, switch
 from ...base.properties.objects import ObjectRow
 from ...base.properties.verbs import CROWD_SPREAD, ParameterSettings, verb_items
 from ...base.scheduling import Scheduled
@@ -60,9 +60,16 @@ EXPRESSIONS = [
     ("NEUTRAL", "Neutral", "No feeling", 10),
 ]
 HANDS = [("LEFT", "Left", "The left hand", 0), ("RIGHT", "Right", "The right hand", 1)]
+LIBRARIES = [
+    ("GENERATED", "Generated", "The built-in gait, which needs no captures", 1),
+    ("PACKS", "Packs", "Motion matching from the captures that Get Motions installs", 2),
+    ("FOLDER", "Folder", "Motion matching from a folder of BVH, FBX, glTF or .blend files", 3),
+]
+OWN_LIBRARIES = [("SCENE", "As Everyone", "The scene's motion library", 0), *LIBRARIES]
 ROLES = [
-    ("WALK", "Walk", "Played in step with the agent's speed", 1),
-    ("RUN", "Run", "Played in step with the agent's speed, above about 2.1 m/s", 2),
+    ("AUTO", "Automatic", "Its steps, and where it stands or sits, are found", 5),
+    ("WALK", "Walk", "Its steps are used, however the body is held", 1),
+    ("RUN", "Run", "As Walk, but each member of a crowd draws one of each", 2),
     ("IDLE", "Idle", "Looped while standing", 3),
     ("SIT", "Sit", "Looped while seated", 4),
 ]
@@ -192,7 +199,17 @@ def _chosen(settings: Any, _context: Any) -> None:
             setattr(settings, name, True)
 
 
-class MotionSettings(PropertyGroup):
+class _Library:
+    library_folder: StringProperty(
+        name="Folder",
+        description="It is searched, with its subfolders, for BVH, FBX, glTF and .blend files",
+        subtype="DIR_PATH",
+        options=BLEND_RELATIVE,
+    )
+
+
+class MotionSettings(_Library, PropertyGroup):
+    library: choice("Motion Library", "Where this one's motion comes from", "SCENE", *OWN_LIBRARIES)
     rig: PointerProperty(
         name="Character Rig",
         description="Any humanoid armature. Empty: the built-in human",
@@ -283,7 +300,8 @@ class BakeNote(PropertyGroup):
     """`name` tells of something that the last bake could not do."""
 
 
-class BakeSettings(PropertyGroup):
+class BakeSettings(_Library, PropertyGroup):
+    library: choice("Motion Library", "Where people's motion comes from", "GENERATED", *LIBRARIES)
     method: EnumProperty(
         name="Method", description="What the agents become", items=METHODS, options=set()
     )

@@ -12,7 +12,19 @@ from .. import rotations
 from ..clips import hinge_elbows, soles_of
 from ..gait import arm_clearance
 from ..limbs import hinge_angles
-from ..pose import FEET, HANDS, LOWER_ARMS, LOWER_LEGS, SHOULDERS, TOES, UPPER_ARMS, UPPER_LEGS, Physique, Placement, Poses
+from ..pose import (
+    FEET,
+    HANDS,
+    LOWER_ARMS,
+    LOWER_LEGS,
+    SHOULDERS,
+    TOES,
+    UPPER_ARMS,
+    UPPER_LEGS,
+    Physique,
+    Placement,
+    Poses,
+)
 from ..rigs.fitting import Fit
 from ..rotations import X, Y, Z, about, rotate
 from ..signals import ease, mix, sampled, smooth, spans, widen
@@ -73,9 +85,7 @@ def ankle_over(physique: Physique, side: int, pitch: Array) -> Array:
     return pivot + rotate(about(X, pitch), ankle - pivot) - ankle * (1, 1, 0)
 
 
-def analyse(
-    name: str, fit: Fit, poses: Poses, rate: float, use: Use = "AUTO"
-) -> Analysis:
+def analyse(name: str, fit: Fit, poses: Poses, rate: float, use: Use = "AUTO") -> Analysis:
     """`poses` are those of this body in the world, `rate` to a second."""
     physique, poses = fit.physique, Poses(poses.angles.copy(), poses.shift)
     fingers = sum(joint >= BODY_JOINTS for joint in fit.bones) > 12  # Fewer are only markers.
@@ -188,7 +198,9 @@ class _Study:
             feet, yaw = trend(feet, 2.0), np.full(len(yaw), np.median(yaw))
         else:
             for first, last in spans(moving < 0.5):
-                yaw[first:last] = mix(np.median(yaw[first:last]), yaw[first:last], 2 * moving[first:last])
+                yaw[first:last] = mix(
+                    np.median(yaw[first:last]), yaw[first:last], 2 * moving[first:last]
+                )
         return mix(feet, way, moving[:, None]) * (1, 1, 0), yaw
 
     @cached_property
@@ -205,7 +217,9 @@ class _Study:
             flat = np.median(pitch[stir <= max(np.percentile(stir, 12), 0.03)])
             pitch -= np.clip(flat, -0.5, 0.5 if self.speed.mean() < 2 else 0.15)
             legs[:, side, PITCH] = pitch * ease(np.abs(pitch), 0.0, 0.1)
-            reach = length(self.placement.position(foot) - self.placement.position(UPPER_LEGS[side]))
+            reach = length(
+                self.placement.position(foot) - self.placement.position(UPPER_LEGS[side])
+            )
             bones = physique.span(LOWER_LEGS[side]), physique.span(foot)
             legs[:, side, KNEE] = hinge_angles(reach, *bones)[0]
         return legs
@@ -273,7 +287,7 @@ class _Study:
         steps["doubt"] += 1.5 * odd.any()
         odd = np.convolve(np.append(odd, False), np.ones(4))[1:-2] > 0  # and the steps either side
         flying = land[:-1] > lift[1:]
-        running = (np.append(flying, flying[-1:]) * 0.5 + np.append(flying[:1], flying) * 0.5)
+        running = np.append(flying, flying[-1:]) * 0.5 + np.append(flying[:1], flying) * 0.5
         running = running if len(running) == len(steps) else np.zeros(len(steps))
         running *= ease(sampled(self.speed, lift), 1.2, 1.7)
         knees = sampled(smooth(self.legs[..., KNEE].min(axis=1), 0.3 * RATE), (lift + land) / 2)
@@ -296,7 +310,9 @@ class _Study:
         steps["features"][own] = step_features(self.root, RATE, lift, land, ends, running)
         gone = np.cumsum(length(np.diff(way[..., :2], axis=1, prepend=way[:, :1, :2])), axis=1)
         share = gone[..., None] / np.maximum(gone[:, -1:, None], 1e-6)
-        off = turned(way - mix(way[:, :1], way[:, -1:], share), -sampled(self.root[1], lift)[:, None])
+        off = turned(
+            way - mix(way[:, :1], way[:, -1:], share), -sampled(self.root[1], lift)[:, None]
+        )
         steps["arc"][own] = np.concatenate([share, off], axis=-1)
 
 

@@ -64,7 +64,9 @@ def analyse_file(path: Path) -> list[Analysis]:
     """Of any but the `IMPORTED`. An analysis is named by what follows its file's name."""
     if path.suffix.lower() != ".bvh":
         packed = path.suffix.lower() in _UNREAD[-3:]
-        fault = "It is packed. Unpack it." if packed else "Its format is not read. Convert it to BVH."
+        fault = (
+            "It is packed. Unpack it." if packed else "Its format is not read. Convert it to BVH."
+        )
         return [Analysis.refused("", fault)]
     try:
         bvh = read_bvh(path)

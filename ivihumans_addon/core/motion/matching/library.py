@@ -80,7 +80,10 @@ class Library:
             if not len(records):
                 continue
             body = each.channels[:, : ANGLES + BODY_JOINTS].astype(np.float32)
-            spans = [slice(int(r["lift"]), int(r["lift"]) + 2 * RATE) if idle else stride_frames(r) for r in records]
+            spans = [
+                slice(int(r["lift"]), int(r["lift"]) + 2 * RATE) if idle else stride_frames(r)
+                for r in records
+            ]
             at = body[np.rint(records["lift"]).astype(np.int64)]
             mean = np.array([body[span].mean(axis=0) for span in spans])
             arms = body[:, ANGLES + np.array(UPPER_ARMS), 0]
@@ -145,7 +148,9 @@ class Library:
         speed, seconds = -velocity[..., 1].mean(axis=1), (records["until"] - records["lift"]) / RATE
         steady = length(velocity - velocity[:, 1:2]).max(axis=1, initial=0) < 0.25 * speed
         steady &= (np.abs(features[:, TURN]).max(axis=1, initial=0) < 0.2) & (seconds > 0.15)
-        steady &= (np.diff(self.steps.capture, append=-1) == 0) & (np.diff(records["lift"], append=0) > 0)
+        steady &= (np.diff(self.steps.capture, append=-1) == 0) & (
+            np.diff(records["lift"], append=0) > 0
+        )
         rows = np.flatnonzero(steady)
         usual = cadence(speed[rows], np.array(REFERENCE_HEIGHT))
         return np.column_stack([rows, speed[rows], 1 / seconds[rows] / usual])
@@ -183,7 +188,9 @@ class Library:
         found = dict(zip(tests, np.bincount(kind, seconds, len(tests)).tolist(), strict=True))
         found["idles"] = (~self.idles.mirrored).sum() * _IDLE_STARTS / RATE
         found["sitting"] = sum(np.diff(each.seats).sum() for each in self.captures) / RATE
-        return {name: float(time) for name, time in sorted(found.items(), key=lambda p: -p[1]) if time}
+        return {
+            name: float(time) for name, time in sorted(found.items(), key=lambda p: -p[1]) if time
+        }
 
     @property
     def rows(self) -> int:

@@ -20,7 +20,18 @@ from ..path import Path
 from ..pose import SIGNS, UPPER_ARMS, Physique
 from ..signals import ease, smooth
 from .channels import ANGLES, LEGS, PITCH, RATE, SHIFT, between, mirror
-from .features import FLIGHT, MOVE, RUNNING, STRETCH, SWING, TURN, VELOCITY, WEIGHTS, lead_of, step_features
+from .features import (
+    FLIGHT,
+    MOVE,
+    RUNNING,
+    STRETCH,
+    SWING,
+    TURN,
+    VELOCITY,
+    WEIGHTS,
+    lead_of,
+    step_features,
+)
 from .library import Library, Table, pose_features, stride_frames
 
 # Seconds.
@@ -76,7 +87,9 @@ class _Segment:
 def planned(path: Path, steps: Footsteps, physique: Physique) -> Planned:
     found = []
     for side, prints in enumerate(steps.prints):
-        rows = np.flatnonzero((prints.lift[:-1] < path.times[-1]) & (prints.land[1:] > path.times[0]))
+        rows = np.flatnonzero(
+            (prints.lift[:-1] < path.times[-1]) & (prints.land[1:] > path.times[0])
+        )
         lift, land = prints.lift[rows], prints.land[rows + 1]
         placed = vectors(prints.position[:, 0], prints.position[:, 1], prints.yaw)
         root, rate = (path.position, path.yaw), path.rate
@@ -84,7 +97,9 @@ def planned(path: Path, steps: Footsteps, physique: Physique) -> Planned:
         ends, running = (placed[rows], placed[rows + 1]), prints.running[rows + 1]
         swivel = path.at(steps.swivel, lift)
         features = step_features(root, rate, *moments, ends, running, physique.size, swivel)
-        level = np.abs(np.diff(prints.position[:, 2]))[rows] < _LEVEL + 0.08 * length(features[:, MOVE])
+        level = np.abs(np.diff(prints.position[:, 2]))[rows] < _LEVEL + 0.08 * length(
+            features[:, MOVE]
+        )
         stairs = ~level & (prints.normal[rows, 2] > 0.995) & (prints.normal[rows + 1, 2] > 0.995)
         found.append((side + 0 * rows, rows, lift, land, features, level, stairs))
     whole = [np.concatenate(pair) for pair in zip(*found, strict=True)]
@@ -104,7 +119,9 @@ def favours(library: Library, agent_id: int, femininity: float) -> Array:
 
 
 class Search:
-    def __init__(self, library: Library, favoured: Array, agent_id: int, physique: Physique) -> None:
+    def __init__(
+        self, library: Library, favoured: Array, agent_id: int, physique: Physique
+    ) -> None:
         self._library, self._favoured, self._physique = library, favoured.copy(), physique
         self._random = random_stream(agent_id, "matching")
         self._rate = RATE * physique.size**-0.25 * self._random.uniform(0.92, 1.08)
@@ -136,7 +153,9 @@ class Search:
         """Hand over to the generated motion, while the last pose fades."""
         if self._segments and (last := self._segments[-1]).shares[0]:
             knots = [time], [float(np.interp(time, *last.knots))]
-            self._segments.append(_Segment(time, last.table, last.row, knots, (0, 0), 0.6, last.scale))
+            self._segments.append(
+                _Segment(time, last.table, last.row, knots, (0, 0), 0.6, last.scale)
+            )
 
     def _stand(self, time: float, until: float) -> None:
         table, library = self._library.idles, self._library
@@ -156,7 +175,11 @@ class Search:
                 last = min(last, first + RATE * self._random.uniform(6, 14))
             self._heard *= 0.85
             frames = table.records["lift"]
-            self._heard += 0.7 * (table.capture == capture) * (np.abs(frames - (first + last) / 2) < last - first)
+            self._heard += (
+                0.7
+                * (table.capture == capture)
+                * (np.abs(frames - (first + last) / 2) < last - first)
+            )
             end = time + max(last - first, 1) / (RATE if chosen else self._rate)
             knots = [time, end], [first, last]
             self._segments.append(_Segment(time, table, row, knots, (1, 1), _IDLE_BLEND))
@@ -260,12 +283,18 @@ class Search:
             rows = slice(first, min(first + round(segment.blend / tick), count))
             since = times[rows] - segment.start
             if first:
-                offsets.append((shares, rows, np.outer(ease(since, segment.blend, 0), was - shares[first])))
+                offsets.append(
+                    (shares, rows, np.outer(ease(since, segment.blend, 0), was - shares[first]))
+                )
             if before:
                 moment = segment.start + np.array([-tick, 0, 0, tick]) / 2
                 old, new = self._sampled(before, moment[:2]), self._sampled(segment, moment[2:])
                 lasts = np.full((len(now[0]), 1), segment.blend)
-                lasts[LEGS] = min(segment.blend, _LEG_BLEND) if segment.table is self._library.steps else segment.blend
+                lasts[LEGS] = (
+                    min(segment.blend, _LEG_BLEND)
+                    if segment.table is self._library.steps
+                    else segment.blend
+                )
                 since, drift = since[:, None, None], (old[1] - old[0] - new[1] + new[0]) * 2 / tick
                 offset = (old[1] - new[0]) * ease(since, lasts, 0)
                 offset += drift * since * np.maximum(1 - since / np.minimum(lasts, 0.35), 0) ** 2

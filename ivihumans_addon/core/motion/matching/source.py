@@ -107,7 +107,9 @@ class Matching(MotionSource):
             fingers = set(HAND_PARTS if self.library.fingers else ())
             parts = UPPER_BODY - {Part.HEAD, *HAND_PARTS} | fingers
             # The hips go with the legs, so that they climb stairs with the generated ones.
-            poses.shift[:] = mix(body.poses.shift, poses.shift, (legs / np.maximum(above, 1e-9)).clip(0, 1)[:, None])
+            poses.shift[:] = mix(
+                body.poses.shift, poses.shift, (legs / np.maximum(above, 1e-9)).clip(0, 1)[:, None]
+            )
             yield Layer(poses, everywhere, above, frozenset(parts))
             # A performer's head looked at other things than the agent does.
             yield Layer(poses, everywhere, head, frozenset({Part.HEAD}))
@@ -127,7 +129,11 @@ class Matching(MotionSource):
         walking = (found * steps.stepping * (1 - steps.running))[:, None]
         for side in range(2):
             arm = angles[UPPER_ARMS[side]]
-            arm[:, :1] += walking * (min(0.9 * style.arm_swing, 1.0) - 1) * (arm - lag(arm, 0.8 * rate))[:, :1]
+            arm[:, :1] += (
+                walking
+                * (min(0.9 * style.arm_swing, 1.0) - 1)
+                * (arm - lag(arm, 0.8 * rate))[:, :1]
+            )
             for joint, turn in (
                 (UPPER_ARMS, (-style.stoop - style.lean, -style.spread, 0)),
                 (SHOULDERS, (0, -style.shrug, -style.hunch)),
@@ -190,7 +196,9 @@ class _Leg:
         self._reach = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(knee))
         lift, lead = prints.lift[now], np.minimum(0.6 * (prints.lift - prints.land)[now], 0.3)
         moves = ~prints.stays[then] | (path.times < lift)
-        self._pushing = ease(path.times, lift - lead, lift - 0.4 * lead) * ease(foot.swing, 0.5, 0.1)
+        self._pushing = ease(path.times, lift - lead, lift - 0.4 * lead) * ease(
+            foot.swing, 0.5, 0.1
+        )
         self._pushing *= mix(ease(path.times, lift + 0.2, lift), 1.0, moves)
         self._behind = ease(turned(self._base, -foot.yaw)[:, 1] / physique.leg, 0.1, 0.3)
         down = np.maximum(ease(foot.swing, 0.1, 0.0), ease(foot.swing, 0.85, 1.0))
@@ -222,7 +230,11 @@ class _Leg:
 
     def place(self, hip: Array) -> None:
         """The heel of a trailing foot rises further, if the knee needs that to bend as it did."""
-        foot, pitch, pushing = self._body.feet[self._side], self._pitch, self._pushing * self._behind
+        foot, pitch, pushing = (
+            self._body.feet[self._side],
+            self._pitch,
+            self._pushing * self._behind,
+        )
         lever = self._body.physique.span(TOES[self._side])
         for _ in range(4):
             short = length(hip - self._base - self._over(pitch)) - self._reach
@@ -245,12 +257,13 @@ def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None
     wanted = sum(leg.bearing * leg.headroom(hip) for leg, hip in zip(legs, hips, strict=True))
     sums = np.column_stack([wanted, legs[0].bearing + legs[1].bearing + 1e-3])
     # A runner is mostly in the air, so the last strides tell how high.
-    sums = mix(smooth(sums, 0.16 * rate, 0.06 * rate), lag(sums, 0.25 * rate), body.steps.running[:, None])
+    sums = mix(
+        smooth(sums, 0.16 * rate, 0.06 * rate), lag(sums, 0.25 * rate), body.steps.running[:, None]
+    )
     rise = np.outer(sums[:, 0] / sums[:, 1], Z)
     # A sprinter who swerves is far lower than the agent, who may only be jogging.
     lower = lag(poses.shift[:, 2] + rise[:, 2] - body.poses.shift[:, 2], 0.3 * rate)
     rise[:, 2] -= (1 - played.own) * (lower - _LOWER * np.tanh(lower / _LOWER))
     poses.shift[:] += rise
-    body.fitted[:] = played.shares[0]
     for leg, hip in zip(legs, hips, strict=True):
         leg.place(hip + rise)
