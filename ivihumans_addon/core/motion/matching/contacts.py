@@ -19,9 +19,10 @@ def looped(poses: Poses, rate: float, forced: bool) -> Poses | None:
     angles, shift = poses.angles[:BODY_JOINTS], poses.shift
     if len(shift) < 3 or len(shift) > _LONGEST_LOOP * rate:
         return poses if forced else None
-    gap, pace = wrapped(angles[:, 0] - angles[:, -1]), angles[:, -1] - angles[:, -2]
+    gap = wrapped(angles[:, 0] - angles[:, -1])
+    pace = (angles[:, -1] - angles[:, -2] + angles[:, 1] - angles[:, 0]) / 2
     size = np.linalg.norm
-    if size(gap - pace) < 0.6 * size(pace):
+    if size(gap - pace) < 0.7 * size(pace):
         last = poses.angles[:, -1:] + wrapped(poses.angles[:, :1] - poses.angles[:, -1:])
         poses = Poses.joined([poses, Poses(last, 2 * shift[-1:] - shift[-2:-1])])
     elif not forced and np.abs(gap).max() > 0.02 and size(gap) > 0.5 * size(pace):

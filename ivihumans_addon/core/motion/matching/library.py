@@ -141,7 +141,7 @@ class Library:
 
     @cached_property
     def tempos(self) -> Array:
-        """(s, 3) of each step that goes straight on: its row, m/s, and cadence against the usual."""
+        """(s, 3) of each straight step: its row, m/s, and cadence against the usual."""
         records = self.steps.records
         features = records["features"].astype(np.float64)
         velocity = features[:, VELOCITY].reshape(-1, 3, 2)
