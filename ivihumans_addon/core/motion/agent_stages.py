@@ -81,7 +81,8 @@ class AgentStages:
         for layer in beats:
             self._beats[:, layer.rows] += [[part in layer.parts] for part in ARM_PARTS]
         self._acted = self._mix([*demands.layers, *beats])
-        self.idling.move_trunk(self._based, self.speech)
+        insists = not all(source.yields_to_idle for source in performer.sources)
+        self.idling.move_trunk(self._based * insists, self.speech)
         reaching = np.zeros(len(path.times))
         for rows, weight in demands.braced:
             reaching[rows] += weight

@@ -84,12 +84,13 @@ def _animate(
     sway(poses, path, physique, 1 - steps.stepping, ids, restlessness)
 
     taken, exact = np.zeros((len(Part), *path.yaw.shape)), np.zeros(path.yaw.shape, bool)
+    fitted = np.zeros(path.yaw.shape)
     staged: dict[int, AgentStages] = {}
     for agent, each in enumerate(cast):
         if each.cues or each.sources or each.idles:
             gait = path.agent(agent), steps.agent(agent), [foot.agent(agent) for foot in feet]
             driven = np.zeros((len(Part), len(times)))
-            state = poses.agent(agent), window, agent, driven, exact[:, agent]
+            state = poses.agent(agent), window, agent, driven, exact[:, agent], fitted[:, agent]
             body = Posing(each.id, each.physique, *gait, *state, np.zeros((2, len(times))), ground)
             staged[agent] = AgentStages(each, body, taken[..., agent])
             staged[agent].lay_base()
@@ -117,13 +118,14 @@ def _animate(
         bend_knees(physique, poses, low)
     lower_hips(physique, poses, feet, np.maximum(held, taken[LEGS].min(axis=0)), rate)
     slack = np.stack([heel_slack(path, physique, prints) for prints in steps.prints])
+    slack *= 1 - fitted
     lower_heels(physique, poses, feet, slack * (1 - np.maximum(held, taken[LEGS])))
     plant_feet(physique, poses, feet, taken[LEGS])
     clipped = np.zeros(path.yaw.shape, bool)
     for agent, stages in staged.items():
         clipped[:, agent] = stages.correct(ground)
-    # A limit would move the feet of a clip, whose maker is free to pass it.
-    legs = (np.array(LEG_JOINTS)[:, None], *np.nonzero(clipped))
+    # A limit would move the feet of a clip or a capture, whose maker is free to pass it.
+    legs = (np.array(LEG_JOINTS)[:, None], *np.nonzero(clipped | (fitted > 0)))
     unlimited = poses.angles[legs]
     poses.limit(slice(1, None))
     poses.angles[legs] = unlimited

@@ -31,6 +31,7 @@ class Posing:
     exact: Array  # (n,) bool: a hand is on a goal, so its keys may not be thinned
     busy: Array  # (2, n) for `correct`: the share of each arm that a gesture has
     ground: Heights
+    fitted: Array  # (n,) the share by which a source has fitted the feet and the hips to each other
     plays: list[PlayedClip] = field(default_factory=list)  # of the base, whose feet need planting
 
 
@@ -40,6 +41,11 @@ class MotionSource:
     The generated gait lies under all sources, and moves what they leave. A source overrides the
     stages that it needs, which are called in this order.
     """
+
+    @property
+    def yields_to_idle(self) -> bool:
+        """Whether automatic idle poses are played over its base, and do not give way to it."""
+        return False
 
     def cadence(self, speed: Array, physique: Physique) -> Array | float:
         """A factor on the cadence that is natural for this body, at (s,) m/s."""

@@ -80,7 +80,7 @@ def test_the_button_reads_every_format_and_gives_reasons(scene, tmp_path):
     rig = import_character(folder / "walk.bvh")
     rig.scale = (0.01,) * 3
     scene.frame_end = 96
-    bpy.ops.export_scene.fbx(filepath=str(folder / "walk.fbx"), bake_anim_use_all_actions=False)
+    bpy.ops.export_scene.fbx(filepath=str(folder / "walk.fbx"), bake_anim_use_nla_strips=False)
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "actions.blend"), copy=True)
     (folder / "broken.fbx").write_text("no")
     api.set_motion_library("FOLDER", folder)

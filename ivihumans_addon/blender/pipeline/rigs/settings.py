@@ -125,7 +125,7 @@ class ClipSource:
 
 
 class StoredClip(ClipSource, PropertyGroup):
-    role: EnumProperty(name="Role", description="What the clip is for", items=ROLES, options=set())
+    role: choice("Role", "What the action is for", "WALK", *ROLES)
 
 
 def _set_length(cue: Any, _context: Any) -> None:

@@ -117,7 +117,9 @@ class Library:
                 # Arms that are still, among those that swing, hold something.
                 brisk = rows & (table.records["features"][:, VELOCITY][:, 3] < -0.8)
                 if brisk.any():
-                    apart[brisk & (table.swing < 0.3 * np.median(table.swing[brisk]))] = np.inf
+                    apart[brisk & (table.swing < 0.25 * np.percentile(table.swing[brisk], 75))] = (
+                        np.inf
+                    )
         return table._replace(cost=table.cost + 1.5 * apart**2).rows(apart < _UNLIKE * (1 + runs))
 
     @cached_property

@@ -265,5 +265,6 @@ def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None
     lower = lag(poses.shift[:, 2] + rise[:, 2] - body.poses.shift[:, 2], 0.3 * rate)
     rise[:, 2] -= (1 - played.own) * (lower - _LOWER * np.tanh(lower / _LOWER))
     poses.shift[:] += rise
+    body.fitted[:] = played.shares[0]
     for leg, hip in zip(legs, hips, strict=True):
         leg.place(hip + rise)
