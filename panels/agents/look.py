@@ -41,6 +41,23 @@ def _packs(layout: Any, context: bpy.types.Context, packs: tuple[str, ...]) -> N
         layout.operator("ivihumans.use_installed_packs", icon="PACKAGE")
 
 
+def draw_traits(layout: Any, column: Any, source: Any) -> None:
+    """The first go on in `column`."""
+    settings = look_settings(source)
+    column.prop(settings, "finish")
+    column.prop(settings, "detail")
+    for title, traits in _SECTIONS.items():
+        header, section = layout.panel(f"ivihumans_look_{title}", default_closed=False)
+        header.label(text=title)
+        if section:
+            column = settings_column(section)
+            for trait in traits:
+                if trait in CHOICES:
+                    column.prop(settings, trait)
+                elif trait not in SHARES or settings_of(source).kind == "CROWD":
+                    optional_value(column, settings, f"use_{trait}", trait)
+
+
 class IVIHUMANS_PT_look(AgentPanel):
     bl_label = "Look"
     bl_parent_id = "IVIHUMANS_PT_body"
@@ -70,15 +87,4 @@ class IVIHUMANS_PT_look(AgentPanel):
         row = column.row(align=True)
         row.prop(settings, "seed")
         row.operator("ivihumans.shuffle_look", text="", icon="FILE_REFRESH")
-        column.prop(settings, "finish")
-        column.prop(settings, "detail")
-        for title, traits in _SECTIONS.items():
-            header, section = layout.panel(f"ivihumans_look_{title}", default_closed=False)
-            header.label(text=title)
-            if section:
-                column = settings_column(section)
-                for trait in traits:
-                    if trait in CHOICES:
-                        column.prop(settings, trait)
-                    elif trait not in SHARES or settings_of(source).kind == "CROWD":
-                        optional_value(column, settings, f"use_{trait}", trait)
+        draw_traits(layout, column, source)

@@ -87,7 +87,7 @@ def new_marker(
     obj.location = location.tolist()
     # Its world matrix is otherwise stale until the next update of the whole scene.
     obj.matrix_world = obj.matrix_basis
-    _home(scene).objects.link(obj)
+    home_collection(scene).objects.link(obj)
     return obj
 
 
@@ -97,12 +97,13 @@ def attach_to(child: bpy.types.Object, parent: bpy.types.Object) -> None:
     child.matrix_parent_inverse = world_matrix(parent).inverted_safe()
 
 
-def _home(scene: bpy.types.Scene) -> bpy.types.Collection:
+def home_collection(scene: bpy.types.Scene, name: str = "IViHumans", mark: str = _HOME) -> Any:
+    """For new objects of one kind. It is found by its mark, so it may be renamed and moved."""
     for layer in _layers(_view_layer(scene).layer_collection):
-        if _HOME in layer.collection and not (layer.exclude or layer.collection.library):
+        if mark in layer.collection and not (layer.exclude or layer.collection.library):
             return layer.collection
-    collection = bpy.data.collections.new("IViHumans")
-    collection[_HOME] = True
+    collection = bpy.data.collections.new(name)
+    collection[mark] = True
     scene.collection.children.link(collection)
     return collection
 

@@ -21,6 +21,9 @@ STOCK = "ivihumans_stock"  # on its node tree: the collection of all that the no
 SURFACE = "ivihumans_surface"  # on a material that needs flattening, and its group: what it is
 TEXTURE = "ivihumans_texture"  # on an image: its path from the name of its pack on
 
+POSED = "ivihumans_posed"  # on a posed person, who is one plain mesh
+FROZEN = "ivihumans_frozen"  # on one who stands in for an agent, and so is no part of the set
+
 
 def put(block: Any, mark: str, value: Any) -> None:
     """Blender miscounts bytes that are written over others, so those are removed first."""

@@ -159,6 +159,9 @@ class Feature:
 
     # Bakes
 
+    def before_bake(self, scene: bpy.types.Scene) -> None:
+        """Undo what it has done to the last bake's objects, before they are baked or cleared."""
+
     def routine(self, context: Any, take: Take, column: int) -> PropRoutine | None:
         """How the agent in this column moves, over its gait, when it is baked as a rig."""
         return None

@@ -58,11 +58,11 @@ def stiffened(surface: Piece, skeleton: Skeleton, poses: Poses) -> Piece:
     return replace(surface, points=posed(surface, skeleton, angles), weights=weights)
 
 
-def joint_matrices(fit: Fit, poses: Poses) -> Array:
-    """(rows, `BODY_JOINTS`, 3, 4) from the rest pose to these."""
+def joint_matrices(fit: Fit, poses: Poses, joints: int = BODY_JOINTS) -> Array:
+    """(rows, `joints`, 3, 4) from the rest pose to these."""
     placement = Placement(fit.physique, poses)
-    matrices = np.empty((len(poses.shift), BODY_JOINTS, 3, 4))
-    for joint in range(BODY_JOINTS):
+    matrices = np.empty((len(poses.shift), joints, 3, 4))
+    for joint in range(joints):
         turn = to_matrix(multiply(placement.rotation(joint), inverse(fit.bind[joint])))
         matrices[:, joint, :, :3] = turn
         matrices[:, joint, :, 3] = placement.position(joint) - turn @ fit.pivots[joint]

@@ -24,20 +24,27 @@ def no_heights(points: Array) -> Array:
 
 def solids_near(scenery: Scenery, tracks: Tracks) -> tuple[Heights, Reach | None]:
     """The fixed, solid scenery that these agents pass, in metres from the tracks' origin."""
-    from embreex.mesh_construction import TriangleMesh
-    from embreex.rtcore_scene import EmbreeScene
-
     visited = tracks.root[tracks.posture != Posture.ABSENT]
     if not len(visited):
         return no_heights, None
     low, high = visited.min(axis=0) - _MARGIN, visited.max(axis=0) + _MARGIN
+    return solids_within(scenery, tracks.origin, low, high)
+
+
+def solids_within(
+    scenery: Scenery, origin: Array, low: Array, high: Array
+) -> tuple[Heights, Reach | None]:
+    """That between two corners. All points are in metres from `origin`."""
+    from embreex.mesh_construction import TriangleMesh
+    from embreex.rtcore_scene import EmbreeScene
+
     triangles = [np.empty((0, 3, 3), np.float32)]
     for piece in scenery.pieces:
         if piece.animated or piece.footing == Footing.PASSABLE or not len(piece.shape.triangles):
             continue
-        box = transformed(piece.shape.box, piece.matrix) - tracks.origin
+        box = transformed(piece.shape.box, piece.matrix) - origin
         if (box.min(axis=0) <= high).all() and (box.max(axis=0) >= low).all():
-            vertices = transformed(piece.shape.vertices, piece.matrix) - tracks.origin
+            vertices = transformed(piece.shape.vertices, piece.matrix) - origin
             triangles.append(vertices.astype(np.float32)[piece.shape.triangles])
     if len(triangles) == 1:
         return no_heights, None

@@ -1,74 +1,50 @@
 """The bake: work out every agent's curves first, then change the scene in one step."""
 
-import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from ....core.actions.action import Action
 from ....core.actions.posing import verb_of
-from ....core.actions.registry import verb_named
 from ....core.behaviour.gestures.steps import as_simulated
-from ....core.motion.animate import animate, batch_size
-from ....core.motion.heights import solids_near
-from ....core.motion.live.performance import performance_of
-from ....core.motion.pairs import paired
-from ....core.motion.performer import Animation, Performer
-from ....core.motion.rigs.fitting import Fit
-from ....core.problems import AuthoringError
+from ....core.motion.performer import Animation
 from ....core.take import Take
-from ....core.world.tracks import Tracks
-from ...base.arguments import one_of
 from ...base.datablocks.aside import Report, unshelve
 from ...base.datablocks.replacing import discard
 from ...base.keyframes.layering import cover
 from ...base.properties import settings_of
-from ...base.units import require_unit_scale, take_timeline
 from ...base.versions import claim
 from ..agents.look_settings import packs_of
 from ..agents.people_packs import damage_in, library_of
-from ..agents.roster import Member
 from ..cast import players as cast
-from ..cast.bags import Removable, add_worn_bag, without_bag
+from ..cast.bags import add_worn_bag
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue, describe, read_cues
-from ..cast.idle_life import IdleLife
 from ..cast.made_props import add_props
-from ..cast.performance import Performance, perform, performer_of
-from ..cast.players import Player
+from ..cast.performance import Performance, perform
 from ..cast.props import Carrying, carrying, prop_curves
-from ..cast.providers import Provider, Providers
-from ..feature import Feature, PropRoutine, features
-from ..human.building import look_of
+from ..cast.providers import Providers
+from ..feature import features
 from ..instances.crowd import CrowdBake
 from ..instances.inheriting import inherit_from_crowds
-from ..instances.looks import as_instanced
 from ..instances.records import (
     forget_crowds,
     refresh_crowds,
     retire_crowds,
 )
-from ..instances.settings import Edit, edits_of, instance_settings
-from ..instances.ways import fitted_ways
+from ..instances.settings import instance_settings
 from ..keeping.ledger import HUMAN, key_of, made
 from ..keeping.renewing import renewed, retire
 from ..keeping.work import tidy_collections
-from ..rigs.channels import Keyer
-from ..rigs.settings import METHODS, bake_settings
-from ..runs.late_gestures import fitted_take, keep_steps
+from ..runs.late_gestures import keep_steps
 from ..runs.takes import readable_take
-from ..scenery.reading import read_scenery
-from .choosing import choose, divide
 from .find_bake import recall_bake
 from .outdated import note_baked
+from .plan import BakePlan, require_bakeable
+from .posing import Poser, Role
 from .records import forget_bakes, remember_bake, renew_bakes, show_notes
-
-_SAMPLE_RATE = 47  # a second, at least: a run's knees need it
-_MOST_MISSES = 20  # that are told of, as a crowd may have thousands
 
 
 class Baked(NamedTuple):
@@ -78,19 +54,7 @@ class Baked(NamedTuple):
     notes: list[str]  # what could not be done, and why
 
 
-class _Role(NamedTuple):
-    """One agent, ready to be posed."""
-
-    member: Member
-    provider: Provider
-    player: Player
-    fit: Fit
-    performer: Performer
-    routines: list[PropRoutine]
-    bag: Removable | None
-
-
-class Bake:
+class Bake(BakePlan):
     """Run `rehearse` to its end and then `finish`, or call `abandon`, which leaves no trace."""
 
     def __init__(
@@ -100,42 +64,10 @@ class Bake:
         agents: Iterable[Any] | None = None,
         method: str | None = None,
         ids: Collection[int] | None = None,
-        *,
-        trial: bool = False,
     ) -> None:
-        """With `ids`, only those agents get rigs anew, and the crowd bakes stay as they are.
-
-        A `trial` is only made, for its notes and refusals, and takes in no appended or older bake.
-        """
-        self.context, self.scene, self.take = context, context.scene, take
-        claim(self.scene)
-        if context.mode == "EDIT_ARMATURE":
-            raise AuthoringError("An armature is in Edit Mode. Leave it, then bake.")
-        require_unit_scale(self.scene, take)
-        if not trial:
-            recall_bake(self.scene)
-        self.timeline = now = take_timeline(self.scene, take)
-        self.frame_count = max(1, round(take.seconds * now.fps))
-        per_frame = math.ceil(_SAMPLE_RATE / now.fps)
-        frames = self.timeline.frame_start + np.arange(self.frame_count * per_frame + 1) / per_frame
-        tolerance = bake_settings(self.scene).tolerance
-        self.keyer = Keyer(frames, per_frame, tolerance, take.tracks.origin, now.unit_scale)
-        self._fitted = fitted_take(context, take)
-        take = self._fitted.shown
-        self.notes = [self._missed(*miss) for miss in self._fitted.misses][:_MOST_MISSES]
-        method = one_of(method or bake_settings(self.scene).method, METHODS, "A bake's method")
-        self.whole, self.amending = agents is None and ids is None, ids is not None
-        self.edits = edits_of(self.scene)
-        self.everyone, self.chosen, handlers = choose(self.scene, take, agents, ids, self.notes)
-        self.rigged, self.instanced = divide(
-            context, take, self.timeline, self.chosen, handlers, "RIGS" if ids else method
-        )
-        self._recorded, (self.take, bent, faults) = take, fitted_ways(context, take, self.edits)
-        self.notes += faults.values()
-        self._promoted = {c: m for c, m in self.instanced.items() if m.agent.id in bent}
-        self.rigged |= self._promoted
-        for id_ in (member.agent.id for member in self._promoted.values()):
-            self.edits[id_] = self.edits[id_]._replace(promoted=True)
+        require_bakeable(context, take)
+        _take_in(context.scene)
+        super().__init__(context, take, agents, method, ids)
         self._crowd: CrowdBake | None = None
         self._performances: list[Performance] = []
         self._carried: dict[Any, list[Carrying]] = {}
@@ -154,18 +86,12 @@ class Bake:
         stages, work = [self._rehearse_rigs(library)], 2 * len(self.rigged)
         if self.instanced:
             self._crowd = CrowdBake(self.scene, self._recorded, self.timeline, self.instanced)
-            stages.append(self._crowd.rehearse(library, self._cues(self.instanced)))
+            cues = read_cues(self.scene, self.take, self.instanced)
+            stages.append(self._crowd.rehearse(library, cues))
             work += self._crowd.work
         for done, _ in enumerate(chain(*stages)):
             yield done / work
         self.notes += dict.fromkeys(note for names in packs for note in damage_in(names))
-
-    def _cues(self, members: dict[int, Member]) -> dict[int, list[ReadCue]]:
-        return read_cues(self.scene, self.take, members)
-
-    def _missed(self, action: Action, why: str) -> str:
-        who, verb = self.take.names[action.agent], verb_named(action.verb)
-        return describe(who, verb, action.at or 0.0, self.timeline, why)
 
     def _keep_steps(self) -> str:
         """If the stored take is the one that is baked, it gets the steps. Returns its id then."""
@@ -179,83 +105,17 @@ class Bake:
     def _rehearse_rigs(self, library: ClipLibrary) -> Iterator[None]:
         if not self.rigged:
             return
-        take, keyer = self.take, self.keyer
-        scenery, tracks = read_scenery(self.context).scenery, self._moved_tracks()
-        ground, overhead = solids_near(scenery, take.tracks)
-        self._idle_life = IdleLife(take, tracks, scenery, overhead)
-        cues, known = self._cues(self.rigged), features()
         casting = cast.Casting(self.scene, self._wings, self.timeline.unit_scale)
         providers = Providers(casting, self.rigged.values(), self.chosen.values(), self.whole)
-        count, rate = len(keyer.frames), keyer.per_frame * self.timeline.fps
-        columns, size = list(self.rigged), batch_size(count, rate)
-        partners = {read.cue.partner for own in cues.values() for read in own}
-        roles: dict[int, _Role] = {}
-
-        def performer(column: int) -> Performer | None:
-            """A partner may be needed before its own batch, or after it."""
-            if column in self.rigged and column not in roles:
-                roles[column] = self._role(column, providers, known, cues[column], library)
-            return roles[column].performer if column in roles else None
-
-        for first in range(0, len(columns), size):
-            performers = {}
-            for column in columns[first : first + size]:
-                yield
-                performers[column] = paired(tracks, column, performer)
-            motions = animate(tracks, performers, count, rate, ground, overhead=overhead)
-            for column, motion in motions.items():
-                yield
-                role = roles[column] if column in partners else roles.pop(column)
-                self._key(role, motion, cues[column])
+        count, rate = len(self.keyer.frames), self.keyer.per_frame * self.timeline.fps
+        for posed in Poser(self, self.rigged, providers.of, library).posed(count, rate):
+            yield
+            if posed:
+                self._key(*posed)
         self._borrowed = providers.borrowed()
 
-    def _moved_tracks(self) -> Tracks:
-        """With the whole ways of those whom the author has moved."""
-        offsets = np.array(
-            [self.edits.get(id_, Edit()).offset for id_ in self.take.ids], np.float32
-        )
-        tracks = self.take.tracks
-        return (
-            replace(tracks, root=tracks.root + offsets)
-            if offsets[list(self.rigged)].any()
-            else tracks
-        )
-
-    def _role(
-        self,
-        column: int,
-        providers: Providers,
-        known: Sequence[Feature],
-        cues: list[ReadCue],
-        library: ClipLibrary,
-    ) -> _Role:
-        member, take = self.rigged[column], self.take
-        edit, height = self.edits.get(member.agent.id, Edit()), take.heights[column]
-        model, look = member, look_of(member.source, member.agent.id, height)
-        if edit.promoted:
-            model, look = as_instanced(self.scene, member, height)
-        provider = providers.of(member)
-        bare, bag = without_bag(member, look, cues)
-        player, fit = provider.player(member, bare)
-        performer = performer_of(model, fit, None if player.character else look, cues, library)
-        routines = [each for f in known if (each := f.routine(self.context, take, column))]
-        live = performance_of(take.records, column)
-        own_sources = len(performer.sources)
-        sources = (
-            *performer.sources,
-            *routines,
-            *([live] if len(live.postures) + len(live.faces) else []),
-        )
-        performer = replace(performer, id=member.agent.id, height=height, sources=sources)
-        driven = len(sources) > own_sources
-        worn = None if player.character else look
-        performer = self._idle_life.enlivened(
-            performer, member, worn, column, driven, bag and bag.loose
-        )
-        return _Role(member, provider, player, fit, performer, routines, bag)
-
-    def _key(self, role: _Role, motion: Animation, cues: list[ReadCue]) -> None:
-        member, player = role.member, role.player
+    def _key(self, role: Role, motion: Animation) -> None:
+        member, player, cues = role.member, role.player, role.cues
         performance = perform(self.keyer, member, player, role.fit, motion)
         self._performances.append(performance)
         role.provider.finish(performance)
@@ -358,6 +218,13 @@ class Bake:
             self.abandon()
 
 
+def _take_in(scene: bpy.types.Scene) -> None:
+    """Have the last bake as it was made, also one that is appended, older, or hidden."""
+    for feature in features():
+        feature.before_bake(scene)
+    recall_bake(scene)
+
+
 def _same(one: Take, other: Take) -> bool:
     return np.array_equal(as_simulated(one).tracks.root, as_simulated(other).tracks.root)
 
@@ -393,7 +260,7 @@ def clear_bake(scene: bpy.types.Scene) -> list[str]:
     What the author has worked on is set aside. Returns notes of that.
     """
     claim(scene)
-    recall_bake(scene)
+    _take_in(scene)
     report = Report()
     for feature in features():
         feature.clear_bake(scene)

@@ -8,7 +8,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ...base.datablocks.replacing import held_by
 from ...base.relative_paths import file_at
-from ...base.stamps import STOCK
+from ...base.stamps import POSED, STOCK
 from ..human.images import find_textures
 from ..keeping.ledger import made
 from ..rigs.settings import bake_settings
@@ -21,7 +21,8 @@ def _images_in(tree: Any) -> Iterator[Any]:
 
 
 def _people(scene: bpy.types.Scene) -> Iterator[Any]:
-    """The bake's objects, the bodies of its instances, and the author's characters and props."""
+    """Posed people, the bake's objects, its instances' bodies, and the author's characters."""
+    yield from (obj for obj in scene.objects if POSED in obj)
     yield from (row.object for each in bake_settings(scene).baked for row in each.borrowed)
     for obj in made(scene):
         yield obj
@@ -30,7 +31,7 @@ def _people(scene: bpy.types.Scene) -> Iterator[Any]:
 
 
 def gather_textures() -> int:
-    """Pack the textures of all baked people into the .blend file. Returns how many were outside it.
+    """Pack the textures of all baked and posed people into the file. Returns how many were outside.
 
     It then renders on a machine that has neither the add-on nor the packs. If a texture is
     missing, or is in a linked file, none is packed.

@@ -9,8 +9,8 @@ from ...base.units import unit_scale
 from ..agents.look_settings import packs_of
 from ..agents.people_packs import library_of
 from ..agents.roster import Member, agent_objects, members
-from ..bake.baking import Bake
 from ..bake.outdated import outdated_bake
+from ..bake.plan import BakePlan
 from ..cast.characters import read_character
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ActionClip
@@ -49,7 +49,7 @@ def check_bake(context: Any) -> None:
             doubt(notice)
         if notice := unseen_notice(scene, take):
             doubt(notice)
-        bake = Bake(context, take, trial=True)
+        bake = BakePlan(context, take)
         for note in bake.notes:
             doubt(note)
         if bake.instanced:

@@ -9,7 +9,7 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 
 from ....core.arrays import Array
 from ....core.navigation.underfoot import pieces_under
-from ...base.stamps import BAKED
+from ...base.stamps import BAKED, POSED
 from ...base.units import unit_scale
 from .building import scene_ground
 
@@ -40,7 +40,8 @@ def floors_under_pixel(context: Any, area: Any, pixel: tuple[float, float]) -> I
         hit, point, normal, _, obj, _ = context.scene.ray_cast(depsgraph, origin, direction)
         if not hit:
             return
-        ghost = obj.display_type in ("WIRE", "BOUNDS") or obj.hide_render or BAKED in obj
+        ghost = obj.display_type in ("WIRE", "BOUNDS") or obj.hide_render
+        ghost = ghost or BAKED in obj or POSED in obj
         elsewhere = space.local_view and obj.visible_get() and not obj.local_view_get(space)
         level = abs(normal.z) > _LEAST_UPWARD
         # Having entered a slab by its edge, the ray leaves by its underside.

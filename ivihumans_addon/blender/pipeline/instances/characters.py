@@ -11,8 +11,9 @@ from mathutils.bvhtree import BVHTree
 from ....core.arrays import Array
 from ....core.cast.look import Finish
 from ....core.cast.skins import Skin
-from ....core.motion.loops import Loops, Range, loops_of
+from ....core.motion.loops import Range, loops_of
 from ....core.motion.performer import Animation
+from ....core.motion.pose import Poses
 from ....core.motion.rigs.fitting import Fit
 from ....core.problems import AuthoringError
 from ...base.keyframes.curves import new_action, write_curves
@@ -34,39 +35,59 @@ from .meshes import Sheet, read, thinned, workshop, write
 _COVERED = 0.015  # of the height: what lies so close under a surface is not seen
 
 
+class RestingCharacter:
+    """The author's character as one mesh, in metres, facing -Y."""
+
+    def __init__(
+        self, scene: bpy.types.Scene, member: Member, height: float | None, size: float = 1.0
+    ) -> None:
+        self._member, (rig, self._parts) = member, read_character(scene, member)
+        self.fit = fit = fit_character(
+            scene, member.character, rig, unit_scale(scene), height, size
+        )
+        self._to_body = np.eye(4)
+        self._to_body[:3, :3] = fit.axes * fit.scale
+        self._used = np.arange(len(rig.bones))
+
+    def bare(self) -> tuple[Any, Skin]:
+        """A new mesh, with the author's own materials."""
+        member, fit = self._member, self.fit
+        mesh, weights = _one_mesh(member, member.character, self._parts, fit, self._to_body)
+        # What hangs on no bone goes with the hips.
+        weights[weights.sum(axis=1) == 0, fit.bones[0]] = 1
+        self._used = np.flatnonzero(weights.any(axis=0))
+        weights = weights[:, self._used] / weights.sum(axis=1, keepdims=True)
+        return mesh, Skin(read(mesh, "position").astype(np.float64), weights)
+
+    def dress(self, mesh: Any) -> dict[Any, Any]:
+        """Give it its finish or its dyeable clothes. Returns them by what they replace."""
+        source, others = self._member.source, {}
+        if (finish := finish_of(source)) != Finish.COLOUR:
+            others = {own: finished(own, finish) for own in mesh.materials}
+        elif bake_settings(source).vary and bake_settings(source).recoloured:
+            others = recolourable(self._member.character, self._parts, self.fit)
+        for slot, own in enumerate(mesh.materials):
+            mesh.materials[slot] = others.get(own, own)
+        return others
+
+    def moves(self, poses: Poses) -> Array:
+        """(rows, b, 3, 4) for the skin that `bare` gave."""
+        posed = self._to_body @ _posed_bones(self._member.character, self.fit, poses)
+        return (posed @ np.linalg.inv(self._to_body @ self.fit.rig.rest))[:, self._used, :3]
+
+
 def character_model(
     scene: bpy.types.Scene, ways: Sequence[tuple[Member, Range]], library: ClipLibrary
 ) -> SourceBody:
-    member, settings = ways[0][0], bake_settings(ways[0][0].source)
-    character = member.character
-    rig, parts = read_character(scene, member)
-    height = 1.75 if settings.match_height else None
-    fit = fit_character(scene, character, rig, unit_scale(scene), height)
+    member = ways[0][0]
+    height = 1.75 if bake_settings(member.source).match_height else None
+    fit = (character := RestingCharacter(scene, member, height)).fit
     loops = [loops_of(performer_of(each, fit, None, [], library), scope) for each, scope in ways]
-    to_body = np.eye(4)
-    to_body[:3, :3] = fit.axes * fit.scale
-    posed = np.concatenate([_posed_bones(character, fit, each) for each in loops])
-    moves = to_body @ posed @ np.linalg.inv(to_body @ rig.rest)
-
-    mesh, weights = _one_mesh(member, character, parts, fit, to_body)
-    # What hangs on no bone goes with the hips.
-    weights[weights.sum(axis=1) == 0, fit.bones[0]] = 1
-    used = np.flatnonzero(weights.any(axis=0))
-    weights = weights[:, used] / weights.sum(axis=1, keepdims=True)
-    skin = Skin(read(mesh, "position").astype(np.float64), weights)
-    light = _light(mesh, skin)
-    others = {}
-    if (finish := finish_of(member.source)) != Finish.COLOUR:
-        others = {own: finished(own, finish) for own in mesh.materials}
-    elif settings.vary and settings.recoloured:
-        others = recolourable(character, parts, fit)
+    mesh, skin = character.bare()
+    light, others = _light(mesh, skin), character.dress(mesh)
     light.materials = [others.get(own, own) for own in light.materials]
-    for slot, own in enumerate(mesh.materials):
-        mesh.materials[slot] = others.get(own, own)
-    physique = fit.physique
-    return SourceBody(
-        mesh, skin, light, physique.skeleton.height, physique, loops, moves[:, used, :3]
-    )
+    moves = np.concatenate([character.moves(each.poses) for each in loops])
+    return SourceBody(mesh, skin, light, fit.physique.skeleton.height, fit.physique, loops, moves)
 
 
 def _light(mesh: Any, skin: Skin) -> Sheet:
@@ -93,9 +114,9 @@ def _may_be_clear(material: Any) -> bool:
     return veils or any(alpha.is_linked or alpha.default_value < 1 for alpha in alphas)
 
 
-def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:
+def _posed_bones(character: Any, fit: Fit, poses: Poses) -> Array:
     """(rows, b, 4, 4) as Blender poses them from a bake's keys, constraints and all."""
-    frames = np.arange(len(loops.neck), dtype=np.float64)
+    frames = np.arange(len(poses.shift), dtype=np.float64)
     zeros = np.zeros((3, len(frames)))
     motion = Animation(
         fit.physique,
@@ -103,7 +124,7 @@ def _posed_bones(character: Any, fit: Fit, loops: Loops) -> Array:
         root=zeros.T,
         yaw=zeros[0],
         present=zeros[0] == 0,
-        poses=loops.poses,
+        poses=poses,
         face={},
         phase=zeros[0],
         aloft=zeros[:2],

@@ -15,7 +15,7 @@ from ....core.world.scenery import Footing, Piece, Scenery, Shape, Thing, transf
 from ...base.changes import own_work
 from ...base.properties import settings_of
 from ...base.properties.senses import is_opaque, is_see_through, is_smart
-from ...base.stamps import BAKED
+from ...base.stamps import BAKED, FROZEN, POSED
 from ...base.units import in_metres, unit_scale
 from .animated import deforms, gains_instances, is_animated, moving_particles
 from .authored import as_authored
@@ -25,7 +25,7 @@ from .newcomers import SPARES
 from .panes import materials_of
 from .particles import is_weather
 from .render_view import RenderView, render_view
-from .shapes import ShapeReader
+from .shapes import ShapeReader, block_of
 from .transparency import dials_read, is_displaced, is_fog
 
 Object = bpy.types.Object
@@ -198,7 +198,8 @@ class _SetReader:
     def _is_scenery(self, owner: Object, source: Object) -> bool:
         if owner not in self.view.objects or owner in self.characters:
             return False
-        if any(BAKED in obj for obj in _lineage(owner)):  # such as a hat on a baked agent
+        # Also a hat on a baked agent.
+        if any(BAKED in obj or FROZEN in obj for obj in _lineage(owner)):
             return False
         if (
             settings_of(owner).kind != "NONE"
@@ -274,6 +275,8 @@ class _SetReader:
     def _shape(self, instance: Any, depsgraph: bpy.types.Depsgraph, plain: bool) -> Shape | None:
         evaluated = instance.object
         mesh = self._mesh(evaluated, depsgraph)
+        if POSED in evaluated.original:
+            return block_of(mesh)
         own = any(map(self.reads_object, materials := materials_of(evaluated)))
         key = mesh.as_pointer(), plain, materials, own and evaluated.original
         if key not in self.shapes:

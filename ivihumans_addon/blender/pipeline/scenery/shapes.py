@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from itertools import product
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -15,6 +16,8 @@ from .panes import PaneFinder, Panes, Surface, displaced
 
 # Unchanged meshes keep their `Shape`, and with it all that was worked out from it.
 _shapes: WeakValueDictionary[bytes, Shape] = WeakValueDictionary()
+_SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+_BOX = np.array(_SIDES, np.int32)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 
 def vertices_of(mesh: Any) -> Array:
@@ -22,6 +25,15 @@ def vertices_of(mesh: Any) -> Array:
     if len(vertices):
         mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
     return vertices
+
+
+def block_of(mesh: Any) -> Shape | None:
+    """A box in place of a person's 70,000 triangles, without what they hold out."""
+    if not len(vertices := vertices_of(mesh)):
+        return None
+    ends = np.percentile(vertices, (2, 98), axis=0)
+    ends[:, 2] = vertices[:, 2].min(), vertices[:, 2].max()
+    return Shape(np.array([*product(*ends.T)], np.float32), _BOX)
 
 
 class ShapeReader:
