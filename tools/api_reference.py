@@ -42,6 +42,7 @@ SECTIONS = {
     "Directing": ("directing",),
     "Shared worlds": ("net",),
     "Tennis": ("tennis",),
+    "Stills": ("stills",),
     "Bake and render": ("bake", "export", "render"),
 }
 

@@ -217,6 +217,11 @@ CASES = {
         lambda s: {"name": "Cy", "folder": "//people", "largest_texture": 512},
         {"largest_texture": 0},
     ),
+    "posed_people": Case(
+        lambda s, name: api.add_posed_person(name, (0, 0, 0)),
+        lambda s: {"name": "Cy", "location": (1, 2, 0), "heading": 1.0, "stance": "WALKING"},
+        {"doing": "FLY"},
+    ),
     "panoramas": Case(
         lambda s, name: api.add_panorama(name, s.picture),
         lambda s: {"picture": s.other_picture, "heading": 1.0, "camera_height": 1.2, "sun": 0.1},
@@ -265,7 +270,8 @@ def test_every_call_that_adds_is_in_the_table():
 
 @pytest.mark.filterwarnings("ignore:walk.fbx is left out")
 @pytest.mark.parametrize(
-    "kind", [pytest.param(k, marks=[pytest.mark.slow] * (k == "casts")) for k in CASES]
+    "kind",
+    [pytest.param(k, marks=[pytest.mark.slow] * (k in ("casts", "posed_people"))) for k in CASES],
 )
 def test_it_is_listed_changed_and_removed(s, kind):
     case = CASES[kind]

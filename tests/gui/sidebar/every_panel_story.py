@@ -67,7 +67,8 @@ def story(window):
     scene.ivihumans_sketch.image = picture("Board")
     api.add_tennis((40, 0, 0))
     panorama = api.add_panorama("Yard", picture("Yard"))
-    for obj in (bench, door, ana, crowd, panorama, armature):
+    posed = api.add_posed_person("Dev", (-3, 2, 0))
+    for obj in (bench, door, ana, crowd, posed, panorama, armature):
         bpy.context.view_layer.objects.active = obj
         window.area.tag_redraw()
         yield from window.settle()

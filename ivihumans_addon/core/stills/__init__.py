@@ -1,0 +1,1 @@
+"""Posed people for still pictures: their poses, and where they are put."""

@@ -1,0 +1,1 @@
+"""The brush and the buttons of posed people."""
