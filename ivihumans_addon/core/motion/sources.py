@@ -29,9 +29,9 @@ class Posing:
     column: int  # of the window
     driven: Array  # (8, n) the share of each `Part` that `MotionSource.override` took
     exact: Array  # (n,) bool: a hand is on a goal, so its keys may not be thinned
+    fitted: Array  # (n,) the share by which a source has fitted the feet and the hips to each other
     busy: Array  # (2, n) for `correct`: the share of each arm that a gesture has
     ground: Heights
-    fitted: Array  # (n,) the share by which a source has fitted the feet and the hips to each other
     plays: list[PlayedClip] = field(default_factory=list)  # of the base, whose feet need planting
 
 
