@@ -62,6 +62,7 @@ from .blender.pipeline.behaviour.authoring import (
     reactions,
     repeat_script,
     set_conduct,
+    set_refusals,
     steps,
 )
 from .blender.pipeline.behaviour.object_calls import (

@@ -67,9 +67,21 @@ class IVIHUMANS_PT_script(ActingPanel):
                 paragraph(column, context, f"It waits for: {_summary(awaited)}")
         if not verb_named(step.verb).moves:
             column.prop(step, "meanwhile")
+        column.prop(step, "busy")
         optional_value(column, step, "pinned", "frame", "Pin to Frame")
         if step.pinned and (late := lateness_of(agent).get(script.active_step)):
             frames = round(late * timeline(context.scene).fps)
             text = f"In the take it is {late:.1f} s ({frames} frames) late, even at top speed."
             paragraph(layout, context, text, "ERROR")
         column.prop(script, "repeats")
+
+
+class IVIHUMANS_PT_refusals(ActingPanel):
+    bl_label = "Refuses"
+    bl_order = 15
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        script = behaviour_settings(required_agent(context))
+        self.layout.column(align=True).prop(script, "refuses")
+        paragraph(self.layout, context, "When another offers one of these, it shakes its head.")

@@ -131,6 +131,8 @@ class IVIHUMANS_PT_crowd_groups(_LayoutPanel):
         stored, column = crowd_settings(active_crowd(context)), settings_column(self.layout)
         for name in SHARES[:2] if stored.amount == "RATE" else SHARES:
             column.prop(stored, name)
+        if stored.couples or stored.families:
+            column.prop(stored, "hand_in_hand")
         if stored.chatting and stored.amount != "RATE":
             column.prop(stored, "chat_for")
         _populate_button(self.layout, context)

@@ -19,7 +19,6 @@ from ..geometry import (
 )
 from ..navigation.locating import connected, on_ground
 from ..perception.caster import solid_distance
-from ..world.bodies import Posture
 from .actor import Actor
 
 SHOULDER = 0.12  # of the height, below the eyes
@@ -49,7 +48,9 @@ class Spot(NamedTuple):
 
 
 def sits(actor: Actor) -> bool:
-    return bool(actor.situation.bodies.posture[actor.index] == Posture.SEATED)
+    """On a seat, or in a wheelchair."""
+    aid = actor.situation.scenario.agents[actor.index].aid
+    return bool(actor.seat or (aid and aid.seated))
 
 
 def trunk_of(actor: Actor) -> Array:

@@ -42,6 +42,11 @@ def cue_of(action: Action, origin: Array, first_agent: int = 0) -> Cue:
     )
 
 
+def touches(cue: Cue) -> bool:
+    """Whether it is made at one spot, on a thing or with a partner."""
+    return cue.gesture.reaches or (cue.gesture.paired and not cue.gesture.lasts)
+
+
 def verb_of(cue: Cue) -> Verb:
     return next(verb for verb in verbs().values() if verb.gesture is cue.gesture)
 

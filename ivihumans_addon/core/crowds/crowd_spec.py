@@ -29,6 +29,7 @@ class Troupe:
     stroll_for: float = np.inf  # seconds, on average, before it takes its route to an exit
     chat_for: float = np.inf
     action: Action | None = None  # for an activity that is neither its route nor roaming
+    hand_in_hand: float = 0.0  # the share of its couples and families who walk so
 
     @property
     def moves(self) -> bool:

@@ -19,6 +19,7 @@ from .chatting import Chats
 from .clearing import Zone, go_round, keep_clear, places_outside
 from .crowd_spec import Troupe, crowd_action
 from .groups import beside
+from .hand_holding import HeldHands
 from .off_camera import Wings
 from .routines import Routines
 from .spawning import Departures, room_to_enter
@@ -52,6 +53,7 @@ class CrowdDirector:
         self._departures = Departures(situation, self._wings)
         self._strolls = Strolls(situation, troupes, self._wings, self._dice)
         self._chats = Chats(situation, self._dice)
+        self._hands = HeldHands(situation, troupes)
         self._routines = Routines(situation, troupes, self._dice)
         count = len(situation.bodies.ids)
         self._troupe = np.full(count, -1)
@@ -214,6 +216,7 @@ class CrowdDirector:
         for agent in agents.tolist():
             self._situation.claim(agent, Control.CROWD)
         self._strolls.accompany(agents, their_leaders, beside(places))
+        self._hands.join(agents, their_leaders, places)
         self._lasting[agents] = self._following[agents] = True
         self._lead(np.array(leaders, np.int64))
 
@@ -225,6 +228,7 @@ class CrowdDirector:
         """End what the crowd has their legs do."""
         agents = np.array(members, np.int64)
         self._strolls.end(agents)
+        self._hands.part(members)
         self._lasting[agents] = self._following[agents] = False
         for agent in agents[self._routines.joins[agents]].tolist():
             if self._troupes[int(self._troupe[agent])].moves:

@@ -10,11 +10,13 @@ from ..actions.crowd import joiners
 from ..actions.registry import verb_named
 from ..actions.situation import Situation
 from ..arrays import Array
+from ..geometry import length
 from ..random_streams import Dice
 from .crowd_spec import Troupe
 
 _REST = 0.5  # seconds, at least, between two times
 _AFTER_FAILING = 5.0
+_BUSY = 10.0  # metres further that one goes for a partner who is free
 
 
 class Routines:
@@ -55,9 +57,28 @@ class Routines:
         for agent, lateness in zip(due.tolist(), self._dice.throw(due, 1)[0].tolist(), strict=True):
             activity = self._troupes[int(self._troupe[agent])].action
             assert activity
-            own = replace(activity, actors=(agent, *activity.actors))
+            own = self._among_themselves(
+                replace(activity, actors=(agent, *activity.actors)), lateness
+            )
             self._last[agent] = actions.start(replace(own, delay=lateness * activity.spread))
         self._due[due] = np.inf
+
+    def _among_themselves(self, action: Action, throw: float) -> Action:
+        """A verb for two that is aimed at the crowd itself goes to a free member nearby."""
+        situation, agent = self._situation, action.agent
+        members, bodies = self._troupes[int(self._troupe[agent])].agents, situation.bodies
+        if (
+            len(verb_named(action.verb).roles) < 2
+            or action.subject - situation.first_agent not in members
+        ):
+            return action
+        others = members[bodies.present[members] & (members != agent)]
+        away = length(bodies.position[others] - bodies.position[agent])
+        nearest = others[
+            np.argsort(away + _BUSY * situation.actions.busy[others], kind="stable")[:3]
+        ]
+        chosen = nearest[int(throw * len(nearest))] if len(nearest) else agent
+        return replace(action, subject=situation.first_agent + int(chosen))
 
     def _rest_after(self, action: Action, agent: int) -> None:
         situation, done = self._situation, action.state == State.DONE

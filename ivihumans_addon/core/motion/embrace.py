@@ -3,6 +3,7 @@
 It is worked out for the two at once, in the frame of the first's root.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ _ALIKE = 0.09  # metres between two pairs of shoulders, within which each has on
 _ROUND_THE_BACK = np.radians([-35, -5, 15, 32, 48, 64])
 _TWISTS = np.linspace(-1.55, 0.25, 7)
 _ALONG_ARM = np.array([0.45, 0.75, 1.0, 1.3, 1.6, 1.9])  # 1 is the elbow, and 2 the wrist
-_ARM_RADII = np.array([0.08, 0.075, 0.07, 0.07, 0.058, 0.045])  # of the arm's length
+_ARM_RADII = np.array([0.095, 0.088, 0.08, 0.078, 0.066, 0.05])  # of the arm's length
 _SLEEVE = 0.012  # metres by which a hand is off the measured skin, for its fingers and the cloth
 
 
@@ -60,8 +61,12 @@ def kneeling_drop(physique: Physique) -> float:
     return float(physique.skeleton.joints[UPPER_LEGS[1], 2] - thigh - 0.05 * physique.size)
 
 
-def fit_embrace(bodies: list[Physique], kneeling: list[bool], offset: Array) -> list[Embrace]:
-    """The second faces the first, with its root at (3,) `offset`."""
+@lru_cache(maxsize=16)
+def fit_embrace(
+    bodies: tuple[Physique, ...], kneeling: tuple[bool, ...], ahead: float, right: float
+) -> list[Embrace]:
+    """The second faces the first, with its root so many metres ahead and to the right."""
+    offset = np.array([-right, -ahead, 0.0])
     drops = [kneeling_drop(body) * kneels for body, kneels in zip(bodies, kneeling, strict=True)]
     shoulders = [
         b.skeleton.joints[UPPER_ARMS[0], 2] - d for b, d in zip(bodies, drops, strict=True)
@@ -106,13 +111,13 @@ def fit_embrace(bodies: list[Physique], kneeling: list[bool], offset: Array) -> 
 def _stance(body: Physique, closing: float, aside: float, above: float, drop: float) -> Poses:
     """Its shoulders are so far `above` the other's. The taller stoops; the shorter turns aside."""
     pose, stoop, under = Poses.zero(1), np.clip(above, 0, 0.45), ease(-above, 0.08, 0.22)
-    bow = 0.07 + 0.05 * closing + 1.0 * stoop - 0.12 * under
+    bow = 0.07 + 0.05 * closing + 1.3 * stoop - 0.12 * under
     pose.angles[0, 0] = 0.4 * bow, 0.2 * aside, 0.0
     bend_spine(pose.angles, np.array([0.6 * bow, aside, 0.0]))
     head = np.array([0.1 - 0.6 * bow + 0.9 * stoop, -0.5 * aside, 0.2 + 0.85 * under])
     pose.angles[NECK_JOINTS, 0] = np.outer([0.28, 0.28, 0.44], head)
     forward = (0.02 + 0.04 * closing) * body.size - 0.15 * stoop
-    pose.shift[0] = 0.0, -forward, -(drop or 0.008 + 0.2 * stoop)
+    pose.shift[0] = 0.0, -forward, -(drop or 0.006 + 0.1 * stoop)
     pose.limit(slice(1, NECK_JOINTS[-1] + 1))
     return pose
 

@@ -6,13 +6,13 @@ from ..arrays import Array
 from ..geometry import ahead, length, level_distance, unit, vectors
 from .acting import Acting
 from .hands import HANDSHAKE, OPEN, hand_turn
-from .pairs import Person
+from .pairs import Person, joint_of
 from .pose import SIGNS, UPPER_ARMS
 from .rotations import Z
 from .signals import ease, smooth, widen
-from .touching import Touch, joint_of, meet_eyes, reach_of
+from .touching import Touch, meet_eyes, reach_of
 
-_SLACK = 0.93  # of the arms' length
+_SLACK = 0.965  # of the arms' length
 _JOINING = 0.45  # seconds
 _GLANCES, _GLANCE = 7.0, 1.1  # seconds between two looks at each other, and of one
 
@@ -20,7 +20,7 @@ _GLANCES, _GLANCE = 7.0, 1.1  # seconds between two looks at each other, and of 
 def _is_free(person: Person, side: int, times: Array) -> Array:
     """(n,) whether it is on its feet with nothing else for this hand to do."""
     free = ~person.holds(side, times)
-    for cue in person.cues:
+    for cue in person.performer.cues:
         gesture = cue.gesture
         uses = gesture.hands and (cue.side == side or gesture.paired or gesture.plays_clip)
         if uses or gesture.seats or gesture.low:
@@ -28,16 +28,16 @@ def _is_free(person: Person, side: int, times: Array) -> Array:
     return free
 
 
-def _clasp(shoulders: Array, reaches: list[float], heading: Array) -> Array:
-    """(n, 3) the lowest place between (2, n, 3) shoulders that both arms reach."""
+def _clasp(shoulders: Array, reaches: list[float], lead: Array) -> Array:
+    """(n, 3) the lowest place between (2, n, 3) shoulders that both arms reach, `lead` ahead."""
     (tall, short), gap = np.argsort(reaches)[::-1], level_distance(*shoulders)
     # A child's arm goes out to the adult's, which hangs.
-    share = 0.5 + 0.3 * ease(reaches[short] / reaches[tall], 0.95, 0.65)
+    share = 0.5 + 0.15 * ease(reaches[short] / reaches[tall], 0.95, 0.65)
     outs = np.minimum(share * gap, 0.85 * reaches[short])
     place = (
         shoulders[short] + unit((shoulders[tall] - shoulders[short]) * (1, 1, 0)) * outs[:, None]
     )
-    place += 0.1 * reaches[short] * ahead(heading)
+    place += lead
     lowest = (
         top[:, 2] - np.sqrt(np.maximum(reach**2 - level_distance(top, place) ** 2, 0.2 * reach**2))
         for top, reach in zip(shoulders, reaches, strict=True)
@@ -64,38 +64,33 @@ def hold_hands(body: Acting) -> None:
         return
     # Both work it out in the same order: the one on the left, whose right hand is held, first.
     people = (pair.own, pair.other)[:: 1 if side else -1]
-    shoulders = np.array([joint_of(p, UPPER_ARMS[1 - n], times) for n, p in enumerate(people)])
-    reaches = [reach_of(each.physique, _SLACK) for each in people]
-    headings = [each.facing(times) - np.pi / 2 for each in people]
-    forward = unit(ahead(headings[0]) + ahead(headings[1]))
-    heading = np.arctan2(forward[:, 1], forward[:, 0])
-    leader = people[int(reaches[1] > reaches[0])]
-    phase = leader.sample(leader.tracks.phase, times)
-    swing = 0.06 * min(reaches) * np.sin(2 * np.pi * phase) * (1 if leader is people[0] else -1)
-    place = _clasp(shoulders, reaches, heading) + swing[:, None] * forward
+    motions, samples = [each.moving(times) for each in people], _JOINING / (times[1] - times[0])
+    shoulders = np.array([joint_of(each, UPPER_ARMS[1 - n]) for n, each in enumerate(motions)])
+    reaches = [reach_of(each.physique, _SLACK) for each in motions]
+    forward = unit(ahead(motions[0].yaw - np.pi / 2) + ahead(motions[1].yaw - np.pi / 2))
+    taller, own = int(reaches[1] > reaches[0]), 1 - side
+    swing = (0.06 - 0.12 * taller) * np.sin(2 * np.pi * motions[taller].phase)
+    place = _clasp(shoulders, reaches, min(reaches) * (0.1 + swing[:, None]) * forward)
 
     between = shoulders[1] - shoulders[0]
-    joined = np.all(length(place - shoulders) < 1.04 * np.array(reaches)[:, None], axis=0)
-    joined &= (np.cross(between, forward)[:, 2] > 0) & (np.cos(headings[0] - headings[1]) > 0.2)
+    joined = np.all(length(place - shoulders) < 1.02 * np.array(reaches)[:, None], axis=0)
+    joined &= (np.cross(between, forward)[:, 2] > 0) & (
+        np.cos(motions[0].yaw - motions[1].yaw) > 0.2
+    )
     joined &= np.abs((between * forward).sum(axis=1)) < 0.9 * np.mean(reaches)
     joined &= _is_free(people[0], 1, times) & _is_free(people[1], 0, times)
-    for each in people:
-        joined &= each.tracks.posture[each.tracks.rows(times), each.column] > 0
-    samples = _JOINING / (times[1] - times[0])
+    joined &= motions[0].present & motions[1].present
     weight = smooth(1 - widen(1.0 * ~joined, samples), samples) * body.fade(2 * _JOINING)
 
-    # The taller one's hand is in front, with its palm to the back.
-    own = 1 - side
-    palm = forward * (-1 if leader is pair.own else 1)
-    aside = np.cross(forward, Z)
-    fingers = unit(place - shoulders[own]) + 0.35 * aside * (1 if side else -1)
-    fingers += vectors(0.0, 0.0, 2 * ease(place[:, 2] - shoulders[own][:, 2], -0.2, 0.1))
+    # The wrists cross. The taller one's hand is in front, with its palm to the back.
+    inwards = np.cross(forward, Z) * (-1 if side else 1)
+    palm = unit(forward * (-1 if own == taller else 1) + 0.35 * inwards)
+    raised = ease((place - shoulders[own])[:, 2] / reaches[own], -0.7, 0.1)
+    fingers = unit(place - shoulders[own]) - 0.2 * inwards + vectors(0.0, 0.0, 1.2 * raised)
     rotation = hand_turn(body.local_way(fingers), body.local_way(palm), side)
-    place -= 0.04 * palm * (1 - ease(weight, 0.8, 1))[:, None]
-    twist = -0.7 if leader is pair.own else 0.35
-    Touch(
-        side, body.local(place), rotation, ease(weight, 0, 0.9), ease(weight, 0.8, 1), twist
-    ).pose(body)
+    held, twist = ease(weight, 0.8, 1), (-0.25 if own == taller else 0.3) + 0.8 * raised
+    place -= 0.04 * palm * (1 - held[:, None])
+    Touch(side, body.local(place), rotation, ease(weight, 0, 0.9), held, twist).pose(body)
     body.shape_hand(HANDSHAKE, weight)
     looks = body.since % (_GLANCES + (pair.own.column + pair.other.column) % 4)
     meet_eyes(body, weight=ease(looks, 0, 0.15) * ease(looks, _GLANCE, _GLANCE - 0.15))

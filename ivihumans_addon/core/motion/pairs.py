@@ -10,14 +10,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import turned
-from ..world.bodies import FEET_AHEAD
+from ..world.clock import STEPS_PER_SECOND
 from ..world.tracks import Tracks
-from .cues import Cue, holds_of
-from .performer import Performer
-from .pose import UPPER_LEGS, Physique, Poses
-
-_BLUR = np.linspace(-0.125, 0.125, 7)  # seconds, over which a path is smoothed
-_WEIGHTS = np.hanning(len(_BLUR) + 2)[1:-1] / np.hanning(len(_BLUR) + 2).sum()
+from .animate import animate
+from .cues import holds_of
+from .performer import Animation, Performer
+from .pose import EYES, Placement
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,48 +24,21 @@ class Person:
 
     tracks: Tracks
     column: int
-    physique: Physique
-    cues: tuple[Cue, ...]
+    performer: Performer  # whose cues have no pairs, and so pose nothing for two
 
-    def sample(self, track: Array, times: Array) -> Array:
-        """Of one of `tracks`' fields, smoothed."""
-        own = track[:, self.column]
-        return sum(
-            w * self.tracks.sample(own, times + t) for w, t in zip(_WEIGHTS, _BLUR, strict=True)
-        )
+    def moving(self, times: Array) -> Animation:
+        """As it would be with no partner, at evenly spaced times."""
+        rate = 1 / (times[1] - times[0]) if len(times) > 1 else STEPS_PER_SECOND
+        alone = {self.column: replace(self.performer, sources=())}
+        return animate(self.tracks, alone, len(times), rate, start=float(times[0]))[self.column]
 
-    def root(self, times: Array) -> Array:
-        return self.sample(self.tracks.root, times)
-
-    def facing(self, times: Array) -> Array:
-        """Radians about Z, of a body that faces -Y."""
-        return self.sample(self.tracks.heading, times) + np.pi / 2
-
-    def in_set(self, points: Array, times: Array) -> Array:
-        return self.root(times) + turned(points, self.facing(times))
-
-    def local(self, points: Array, times: Array) -> Array:
-        return turned(points - self.root(times), -self.facing(times))
-
-    def seat(self, time: float) -> float | None:
-        """Metres up to what it sits on then."""
-        for cue in self.cues:
-            if cue.gesture.seats and cue.start < time < cue.end and cue.target is not None:
-                return float(cue.target[0, 2] - self.root(np.array([time]))[0, 2])
-        return None
-
-    def at_rest(self, time: float) -> Poses:
-        """One row: upright, on its feet or on its seat."""
-        pose, skeleton = Poses.zero(1), self.physique.skeleton
-        if (seat := self.seat(time)) is not None:
-            hips = (0, FEET_AHEAD * skeleton.height, seat + 0.085 * self.physique.size)
-            pose.shift[:] = hips - skeleton.joints[list(UPPER_LEGS)].mean(axis=0)
-        return pose
+    def at(self, time: float) -> Animation:
+        return self.moving(np.array([time]))
 
     def holds(self, side: int, times: Array) -> Array:
         """(n,) whether it has something in a hand."""
         full = np.zeros(len(times), bool)
-        for hold in holds_of(self.cues):
+        for hold in holds_of(self.performer.cues):
             full |= (hold.cue.side == side) & (times > hold.start) & (times < hold.end)
         return full
 
@@ -76,24 +47,39 @@ class Person:
 class Pair:
     own: Person
     other: Person
+    rough: bool = False  # it is posed only for its partner to find its eyes
 
-    @property
-    def swapped(self) -> "Pair":
-        return Pair(self.other, self.own)
+    def eyes(self, times: Array) -> Array:
+        """(n, 3) where the other's are, as it leans or kneels to this one."""
+        other = self.other
+        if not self.rough:
+            back = Pair(other, self.own, rough=True)
+            cues = (
+                replace(cue, pair=back)
+                if cue.partner == self.own.column and not cue.gesture.lasts
+                else cue
+                for cue in other.performer.cues
+            )
+            other = replace(other, performer=replace(other.performer, cues=tuple(cues)))
+        motion = other.moving(times)
+        return (joint_of(motion, EYES[0]) + joint_of(motion, EYES[1])) / 2
+
+
+def joint_of(motion: Animation, joint: int) -> Array:
+    """(n, 3) metres from the tracks' origin."""
+    return motion.root + turned(
+        Placement(motion.physique, motion.poses).position(joint), motion.yaw
+    )
 
 
 def paired(
     tracks: Tracks, column: int, performer_of: Callable[[int], Performer | None]
 ) -> Performer:
     """A column's performer, with a `Pair` in each cue that has a partner who is posed."""
-
-    def person(column: int) -> Person | None:
-        found = performer_of(column)
-        return found and Person(tracks, column, found.physique, found.cues)
-
-    performer, own, cues = performer_of(column), person(column), list[Cue]()
-    assert performer and own
-    for cue in performer.cues:
-        other = person(cue.partner) if cue.partner >= 0 else None
-        cues.append(replace(cue, pair=Pair(own, other)) if other else cue)
+    performer = performer_of(column)
+    assert performer
+    own, cues = Person(tracks, column, performer), list(performer.cues)
+    for number, cue in enumerate(cues):
+        if cue.partner >= 0 and (other := performer_of(cue.partner)):
+            cues[number] = replace(cue, pair=Pair(own, Person(tracks, cue.partner, other)))
     return replace(performer, cues=tuple(cues))

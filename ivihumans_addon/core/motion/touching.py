@@ -1,19 +1,21 @@
 """Putting a palm against a partner's: the lean that it takes, the arm, and the eyes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import length, unit, vectors
+from ..geometry import length, turned, unit, vectors
 from .acting import Acting
 from .gait import bend_spine
 from .limbs import HandGoal, reach_goal
-from .pairs import Pair, Person
+from .pairs import Pair, joint_of
+from .performer import Animation
 from .pose import EYES, HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placement, Poses
 from .reaching import LEANING
-from .rotations import rotate
-from .signals import window
+from .rotations import inverse, multiply, rotate, to_angles
+from .signals import ease, window
 from .skeleton import ARM_PARTS, INDEX
 
 _BOWS = np.linspace(0.1, 1.3, 41)  # radians. The captured handshake has 0.06 to 0.2
@@ -31,10 +33,10 @@ def reach_of(physique: Physique, share: float) -> float:
     return share * physique.arm + float(length(pad(physique, 0)))
 
 
-def lean_for(person: Person, point: Array, side: int, time: float, share: float) -> Poses:
+def _lean_for(motion: Animation, point: Array, side: int, share: float, afoot: float) -> Poses:
     """One row to add: the least lean that brings a point of the set within `reach_of`."""
-    physique, under, sign = person.physique, person.at_rest(time), SIGNS[side]
-    target, afoot = person.local(point, np.array([time]))[0], person.seat(time) is None
+    physique, under, sign = motion.physique, motion.poses, SIGNS[side]
+    target = turned(point - motion.root[0], -motion.yaw[0])
     way = target - physique.skeleton.joints[0] - under.shift[0]
     bearing, leans = np.arctan2(way[0], -way[1]), Poses.zero(len(_BOWS))
     bow, aside = _BOWS * np.cos(bearing), 0.7 * _BOWS * np.sin(bearing)
@@ -43,50 +45,57 @@ def lean_for(person: Person, point: Array, side: int, time: float, share: float)
     bend_spine(leans.angles, vectors(0.55 * bow, np.clip(aside, -0.6, 0.6), twist))
     leans.angles[list(UPPER_ARMS), :, 0] = -0.75 * bow  # a free arm still hangs
     low = np.maximum(_BOWS - 0.25, 0)
-    leans.shift[:] = afoot * physique.leg * vectors(0.0, 0.1 * low, -0.2 * low**1.5)
+    leans.shift[:] = afoot * physique.leg * vectors(0.0, 0.12 * low, -0.1 * low**2)
     posed = Poses(under.angles + leans.angles, under.shift + leans.shift)
     far = length(target - Placement(physique, posed).position(UPPER_ARMS[side]))
-    best = int(np.maximum(far, reach_of(physique, share)).argmin())
+    # A deep bow is not worth a centimetre.
+    best = int((np.maximum(far, reach_of(physique, share)) + 0.1 * _BOWS).argmin())
     return leans.rows(slice(best, best + 1))
 
 
-def joint_of(person: Person, joint: int, times: Array, lean: Poses | None = None) -> Array:
-    """(n, 3) about where a joint is in the set. `lean` has a row, or one for each time."""
-    under, lean = person.at_rest(float(np.median(times))), lean or Poses.zero(1)
-    posed = Poses(under.angles + lean.angles, under.shift + lean.shift)
-    return person.in_set(Placement(person.physique, posed).position(joint), times)
-
-
-def meet_eyes(body: Acting, lean: Poses | None = None, weight: Array | None = None) -> None:
-    """Look into the partner's eyes, where its own body and its `lean` put them."""
+def meet_eyes(body: Acting, weight: Array | None = None) -> None:
+    """Look into the partner's eyes."""
     pair: Pair | None = body.cue.pair
-    if pair and len(body.times):
-        eyes = np.mean([joint_of(pair.other, eye, body.times, lean) for eye in EYES], axis=0)
-        body.glance(body.fade(0.15) if weight is None else weight, body.local(eyes))
+    if not pair or not len(body.times):
+        return
+    place, weight = body.local(pair.eyes(body.times)), body.fade(0.15) if weight is None else weight
+    body.glance(weight, place)
+
+    def aim(poses: Poses) -> None:
+        """The glance was aimed from where the eyes were before the head turned."""
+        placement, eyes = Placement(body.physique, poses), list(EYES)
+        way = place - (placement.position(eyes[0]) + placement.position(eyes[1])) / 2
+        x, y, z = unit(rotate(inverse(placement.rotation(INDEX["head"])), way)).T
+        wanted = vectors(-np.arcsin(z), 0.0, np.arctan2(x, np.maximum(-y, 0.05)))
+        poses.angles[eyes] += (wanted - poses.angles[eyes]) * weight[:, None] ** 4
+
+    body.finish(aim)
 
 
-def lean_together(body: Acting, side: int, time: float, share: float, weight: Array) -> None:
-    """Each leans as far as the cue's target calls for at a time, and they look at each other."""
-    pair, point = body.cue.pair, body.cue.target_at(time)
-    own, other = (lean_for(each, point, side, time, share) for each in (pair.own, pair.other))
-    body.layer(own, LEANING, weight, additive=True)
+class Facing(NamedTuple):
+    """How two stand for a touch of the same hand. Ways are in the set, from the one posed."""
+
+    side: int
+    ahead: Array  # (3,) the unit way to the partner
+    across: Array  # (3,) from its shoulder to the same of the partner
+
+
+def lean_in(body: Acting, time: float, share: float) -> Facing:
+    """Lean as far as the cue's target calls for at a time, with the eyes on the partner.
+
+    It is with the cue's hand, unless one of the two has that full and both have the other free.
+    """
+    pair: Pair = body.cue.pair
+    people, weight = (pair.own, pair.other), body.fade(0.7)
+    full = [any(each.holds(side, np.array([time]))[0] for each in people) for side in range(2)]
+    side = 1 - body.side if full[body.side] and not full[1 - body.side] else body.side
+    own, other = (each.at(time) for each in people)
+    afoot = float(own.poses.shift[0, 2] > -0.15 * body.physique.leg)
+    body.layer(_lean_for(own, body.cue.target_at(time), side, share, afoot), LEANING, weight, True)
     body.brace(weight)
-    meet_eyes(body, Poses(other.angles * weight[:, None], other.shift * weight[:, None]))
-
-
-def free_side(body: Acting) -> int:
-    """The cue's hand, unless one of the two has that full and both have the other free."""
-    pair, times = body.cue.pair, np.array([body.cue.middle])
-    full = [any(p.holds(s, times)[0] for p in (pair.own, pair.other)) for s in range(2)]
-    return 1 - body.side if full[body.side] and not full[1 - body.side] else body.side
-
-
-def across(pair: Pair, side: int, time: float) -> Array:
-    """(3,) from one's shoulder to the same of the other, in the set."""
-    own, other = (
-        joint_of(p, UPPER_ARMS[side], np.array([time]))[0] for p in (pair.own, pair.other)
-    )
-    return other - own
+    meet_eyes(body)
+    hips, shoulders = (joint_of(other, j)[0] - joint_of(own, j)[0] for j in (0, UPPER_ARMS[side]))
+    return Facing(side, unit(hips * (1, 1, 0)), shoulders)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +107,7 @@ class Touch:
     rotation: Array  # of the hand
     weight: Array
     held: Array  # 1 while the partner's hand is there, so that it must not fall short
-    twist: float = HandGoal.twist
+    twist: Array | float = HandGoal.twist
 
     def pose(self, body: Acting) -> None:
         physique, side = body.physique, self.side
@@ -117,22 +126,31 @@ class Touch:
             placement = Placement(physique, poses)
             shoulder = placement.position(UPPER_ARMS[side])
             way, lever = self.place - shoulder, shoulder - placement.position(INDEX["spine"])
-            short = np.maximum(length(way) - reach_of(physique, 0.96), 0)[:, None] * unit(way)
+            short = np.maximum(length(way) - reach_of(physique, 0.98), 0)[:, None] * unit(way)
             turn = np.cross(lever, short * held) / length(lever)[:, None] ** 2
             bend_spine(poses.angles, np.clip(turn, -0.25, 0.25))
             poses.limit(_SPINE)
-        offset, rotation = physique.palm(side) - pad(physique, side), self.rotation
-        solved, palm = (
-            Poses(poses.angles.copy(), poses.shift),
-            self.place + rotate(rotation, offset),
-        )
-        for _ in range(4):
-            goal = HandGoal(side, slice(None), np.ones(len(held)), palm, rotation, True, self.twist)
+        solved, wrist = Poses(poses.angles.copy(), poses.shift), HANDS[side]
+        palm = self.place + rotate(self.rotation, physique.palm(side) - pad(physique, side))
+        best, least = solved.angles.copy(), np.ones(len(held))
+        # The palm's attitude is given up by degrees, where the arm cannot have that and the place.
+        for attitude in (1, 1, 1, 1, 0.6, 0.6, 0.3, 0.3, 0, 0, 0):
+            goal = HandGoal(
+                side, slice(None), np.ones(len(held)), palm, self.rotation, True, self.twist
+            )
             reach_goal(physique, solved, goal)
-            gap = self.place - Placement(physique, solved).point(HANDS[side], pad(physique, side))
+            forearm = Placement(physique, solved).rotation(LOWER_ARMS[side])
+            solved.angles[wrist] = attitude * to_angles(multiply(inverse(forearm), self.rotation))
+            solved.limit([wrist])
+            gap = self.place - Placement(physique, solved).point(wrist, pad(physique, side))
             palm = palm + np.clip(gap, -0.05, 0.05)
-        poses.angles[:] += (solved.angles - poses.angles) * held
-        if (worst := length(gap)[self.held > 0.999].max(initial=0.0)) > _MISSED:
+            share = ease(least, 0.002, 0.006) * (length(gap) < least)
+            best += (solved.angles - best) * share[:, None]
+            least += (length(gap) - least) * share
+            if (least * self.held).max() < 0.002:
+                break
+        poses.angles[:] += (best - poses.angles) * held
+        if (worst := least[self.held > 0.999].max(initial=0.0)) > _MISSED:
             body.miss(f"its hand stays {worst:.2f} m from its partner's")
 
 

@@ -27,6 +27,11 @@ class _Errand:
     gained: float = 0.0  # when that last fell
 
 
+def _unmet(action: Action) -> tuple[State, ...]:
+    """The author is told of a partner's refusal too."""
+    return (State.FAILED, State.REFUSED)[: len(action.actors)]
+
+
 class Company:
     def __init__(self, setting: Setting) -> None:
         self._situation, self._bodies = setting.situation, setting.situation.bodies
@@ -59,10 +64,12 @@ class Company:
         return self._actions.start(action)
 
     def direct(self, action: Action) -> None:
-        """Start a direction that takes the legs. Its actor is left alone until it is over."""
-        self._errands.pop(action.agent, None)
-        self._facings.pop(action.agent, None)
-        self._directions[action.agent] = self._actions.start(action)
+        """Start a direction that takes the legs. Its actors are left alone until it is over."""
+        number = self._actions.start(action)
+        for agent in self._actions[number].actors:
+            self._errands.pop(agent, None)
+            self._facings.pop(agent, None)
+            self._directions[agent] = number
 
     def is_directed(self, agent: int) -> bool:
         return agent in self._directions
@@ -155,7 +162,7 @@ class Company:
         for agent, number in list(self._directions.items()):
             if (action := self._actions[number]).state.is_over:
                 del self._directions[agent]
-                if action.state == State.FAILED:
+                if agent == action.agent and action.state in _unmet(action):
                     self._situation.report(
                         f"Agent '{self._situation.name_of(agent)}' could not follow the direction "
                         f"{verb_named(action.verb).label}. {action.reason}".strip()

@@ -89,6 +89,7 @@ class Step:
     partner: int = -1  # the other agent of a joint action
     after: After | None = None
     meanwhile: bool = False  # the next step begins at once, while this one's gesture goes on
+    busy: bool = False  # whoever offers a joint action waits until the step is over
     share: float = 1.0  # of a crowd, who do it
     spread: float = 0.0  # seconds over which they begin
 

@@ -39,7 +39,7 @@ Object = bpy.types.Object
 
 AMOUNTS = {"count": "COUNT", "density": "DENSITY", "rate": "RATE"}
 _NUMBERS = (*AMOUNTS, "duration", "width", "seed", "stroll_for", "chat_for")
-_NUMBERS += ("couples", "families", "chatting", "seated", "throughout")
+_NUMBERS += ("couples", "families", "hand_in_hand", "chatting", "seated", "throughout")
 
 Area = Object | str | Point | Iterable[Point] | None
 
@@ -50,6 +50,7 @@ class _Life(TypedDict, total=False):
     seed: int
     couples: float
     families: float
+    hand_in_hand: float
     chatting: float
     seated: float
     activity: str

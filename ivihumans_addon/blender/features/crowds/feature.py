@@ -40,7 +40,7 @@ from .layout_basis import awaits_layout, free_crowds
 from .overlay import LAYERS
 from .settings import crowd_settings, takes_legs
 
-_PLANS = ("activity", "stroll_for", "chat_for")
+_PLANS = ("activity", "stroll_for", "chat_for", "hand_in_hand")
 _LAYOUT = ("count", "density", "rate", "duration", "width", "seed")
 _LAYOUT += ("couples", "families", "chatting", "seated")
 
@@ -193,6 +193,7 @@ def _troupe(
         places=tuple(stops or open_places),
         stroll_for=stored.stroll_for if leaves and takes_legs(activity) else inf,
         chat_for=stored.chat_for or inf,
+        hand_in_hand=stored.hand_in_hand,
         action=None if activity in (ROUTE, *ROAMING) else _activity(head, targets),
     )
 

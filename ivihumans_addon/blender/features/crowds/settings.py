@@ -116,6 +116,12 @@ class CrowdSettings(PropertyGroup):
     aligned: switch("Face One Way", "Start facing along the crowd's X axis, instead of every way")
     couples: _share("Couples", "The share of the people who walk in twos")
     families: _share("Families", "The share who walk as two adults with one to three children")
+    hand_in_hand: number(
+        "Hand in Hand",
+        "The share of the couples, and of the parents with a child, who hold hands as they walk",
+        *(0.5, 0, 1),
+        subtype="FACTOR",
+    )
     chatting: _share(
         "Chatting", "The share who talk in groups: standing, or with their neighbours if seated"
     )

@@ -1,6 +1,6 @@
 """The calls that give profiles needs, goals and reactions, and agents scripts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
 import bpy
@@ -26,7 +26,7 @@ from ..smart_objects.settings import behaviour_settings
 from ..smart_objects.verb_rows import store_with_parameters, target_named
 from .clauses import Clause, clause_of, stored_clause
 from .conduct_settings import ConductSettings, NeedSettings, ReactionSettings, response_defaults
-from .object_settings import ObjectBehaviour, StepSettings, needs_target
+from .object_settings import REFUSABLE, ObjectBehaviour, StepSettings, needs_target
 
 Object = bpy.types.Object
 
@@ -80,6 +80,7 @@ class StepKeywords(TypedDict, total=False):
     after: Object | str | None
     after_step: int
     meanwhile: bool
+    busy: bool
     share: float
     spread: float
 
@@ -174,6 +175,17 @@ def clear_script(agent: Object) -> None:
 def repeat_script(agent: Object, repeats: bool = True) -> None:
     """Have an agent start its script again after the last step."""
     script_of(agent).repeats = bool(repeats)
+
+
+@stores(ObjectBehaviour)
+def set_refusals(agent: Object, refuses: Iterable[str] = ()) -> None:
+    """Have an agent or a crowd say no to just these verbs for two, such as `["HUG"]`."""
+    chosen = {str(each).upper() for each in ([refuses] if isinstance(refuses, str) else refuses)}
+    if unknown := sorted(chosen - set(REFUSABLE)):
+        raise AuthoringError(
+            f"{unknown[0]!r} cannot be refused. Choose from {', '.join(REFUSABLE)}."
+        )
+    script_of(agent).refuses = chosen
 
 
 def _store_on(reaction: Any, on: Clause | None) -> None:

@@ -3,9 +3,9 @@
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ....core.actions.registry import listed_verbs
+from ....core.actions.registry import listed_verbs, verb_named
 from ....core.actions.verb import Verb
 from ...base.properties import settings_of
 from ...base.properties.declaring import STILL, choice, number, shown_in_scene_units, switch
@@ -26,6 +26,8 @@ from .conduct_settings import behaviour_name
 
 _RELEASED = ("GO_TO", "FOLLOW_CURVE", "WAIT", "USE", "LOOK_AT", "SAY", "FOLLOW", "WANDER", "LEAVE")
 VERBS = verb_items(listed_verbs(), (*_RELEASED, "DROP", "BEHAVIOUR"))
+# Files store each as a bit, by its place here.
+REFUSABLE = ("SHAKE_HANDS", "HAND_OVER", "HUG", "HIGH_FIVE", "HOLD_HANDS")
 
 
 def needs_target(verb: Verb) -> bool:
@@ -68,6 +70,7 @@ class StepSettings(bpy.types.PropertyGroup):
     after: _agent_property("Start After", "Wait until this agent or crowd has done its action")
     after_step: number("After Step", "The step of its script. 0 for the last", 0, 0, 10_000)
     meanwhile: switch("Go On Meanwhile", "Begin the next step at once, as to wave while walking")
+    busy: switch("Busy", "Whoever wants to shake hands, hug or the like waits until it is over")
     share: share_property()
     spread: spread_property()
     pinned: switch("Pin", "Pin this step to a frame. The agent adjusts its pace, or waits")
@@ -86,6 +89,15 @@ class ObjectBehaviour(bpy.types.PropertyGroup):
     steps: CollectionProperty(type=StepSettings)
     active_step: IntProperty(name="Step", description="The step to edit", **STILL)
     repeats: switch("Repeat", "After the last step, start again")
+    refuses: EnumProperty(
+        name="Refuses",
+        description="What it says no to, when another offers. Shift-click for several",
+        items=[
+            (n, verb_named(n).label, f"Refuse {verb_named(n).label}", 1 << i)
+            for i, n in enumerate(REFUSABLE)
+        ],
+        options={"ENUM_FLAG"},
+    )
 
 
 class SceneBehaviour(bpy.types.PropertyGroup):

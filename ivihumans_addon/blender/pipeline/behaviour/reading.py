@@ -8,6 +8,7 @@ import bpy
 from ....core.actions.action import Setting
 from ....core.actions.parameters import TEXT
 from ....core.actions.registry import verb_named
+from ....core.actions.tasks.meeting import refusing
 from ....core.actions.verb import Target, Verb
 from ....core.problems import AuthoringError, skipping
 from ....core.world.conduct import After, Disposition, Need, Reaction, Script, Step
@@ -90,13 +91,18 @@ def agent_states(targets: Targets) -> dict[tuple[int, str], float]:
     return {
         (targets.first_agent + row, name): value
         for obj, rows in targets.rows.items()
-        for name, value in read_states(obj).items()
+        for name, value in (read_states(obj) | _refusals(obj)).items()
         for row in rows
     }
 
 
+def _refusals(agent: Any) -> dict[str, float]:
+    return {refusing(verb): 1.0 for verb in sorted(behaviour_settings(agent).refuses)}
+
+
 def has_scripts(scene: bpy.types.Scene) -> bool:
-    return any(behaviour_settings(obj).steps for obj in agent_objects(scene))
+    stored = map(behaviour_settings, agent_objects(scene))
+    return any(each.steps or each.refuses for each in stored)
 
 
 def read_scripts(scene: bpy.types.Scene, targets: Targets) -> dict[int, Script]:
@@ -122,6 +128,7 @@ def _read_step(scene: bpy.types.Scene, targets: Targets, agent: Any, number: int
         parameters=_others(stored, verb),
         after=_read_after(targets, agent, number, what),
         meanwhile=stored.meanwhile and not verb.moves,
+        busy=stored.busy,
     )
     if settings_of(agent).kind == "CROWD":
         step = replace(step, share=stored.share, spread=stored.spread)

@@ -72,8 +72,9 @@ class Meeting(Task):
 
     def formation(self, pair: Pair) -> Formation:
         """The captured handshake has the feet 0.83 m apart."""
-        height = heights_of(pair).mean()
-        return Formation(0.48 * height, -0.04 * height, stretch=1.5)
+        height, shoulders = heights_of(pair).mean(), list(map(shoulder_height, pair))
+        bowing = 0.2 * abs(shoulders[0] - shoulders[1])  # room for the higher one to lean into
+        return Formation(0.48 * height + bowing, -0.04 * height, stretch=1.5)
 
     def level(self, pair: Pair) -> float:
         """Metres up to where the hands meet."""
@@ -123,6 +124,8 @@ class Meeting(Task):
     def begin(self, actor: Actor) -> Next:
         pair, action = pair_of(actor), actor.action
         self.refused = REFUSED.of(action) or bool(pair[1].values.get(refusing(action.verb)))
+        if not self.seated and (wheeled := [each for each in pair if sits(each) and not each.seat]):
+            return actor.fail(f"'{wheeled[0].name}' cannot stand up for it.")
         for one, other in (pair, pair[::-1]):
             one.look(other.subject)
             one.be_sent_to(other.subject)

@@ -11,7 +11,7 @@ from ...motion.hands import OPEN, hand_turn
 from ...motion.pose import SIGNS
 from ...motion.rotations import Z
 from ...motion.signals import ease
-from ...motion.touching import Touch, across, free_side, holding, lean_together
+from ...motion.touching import Touch, holding, lean_in
 from ..meeting_spots import Formation, shoulder_height
 from ..parameters import HAND
 from ..tasks.meeting import MEETING, REFUSED, Meeting, Pair, heights_of
@@ -23,19 +23,16 @@ _DRAWN_BACK = 0.34  # of the arm's length
 
 
 def _pose(body: Acting) -> None:
-    cue, pair, since = body.cue, body.cue.pair, body.since
-    if not pair or cue.target is None or not len(since):
+    cue, since = body.cue, body.since
+    if not cue.pair or cue.target is None or not len(since):
         return
-    side, taken, when = free_side(body), not body.setting(REFUSED), cue.start + _SLAP
-    taken &= cue.duration > _SLAP + _TOUCHING + 0.4  # or else it was cut short
+    taken = not body.setting(REFUSED) and cue.duration > _SLAP + _TOUCHING + _LOWERING
     weight = ease(since, 0, _RAISING) * ease(since, cue.duration, cue.duration - _LOWERING)
     strike = np.clip((since - _SLAP) / _STRIKING + 1, 0, 1) ** 2
     near = taken * (strike - 0.6 * ease(since, _SLAP + _TOUCHING, _SLAP + 0.4))
-    lean_together(body, side, when, 0.78, body.fade(0.7))
+    side, ahead, shoulders = lean_in(body, cue.start + min(_SLAP, cue.duration), 0.82)
     # The taller one's palm faces down, and the shorter one's up.
-    shoulders = across(pair, side, when)
-    ends = np.array([each.root(np.array([when]))[0] for each in (pair.own, pair.other)])
-    palm = unit(shoulders * (1, 1, 1.3) + 0.6 * unit(ends[1] - ends[0]))
+    palm = unit(shoulders + 0.6 * ahead)
     outwards = SIGNS[side] * unit(np.cross(Z, palm))
     away = (1 - near[:, None]) * body.physique.arm
     place = cue.target[0] + away * (0.2 * outwards - _DRAWN_BACK * unit(palm * (1, 1, 0)))
@@ -53,14 +50,16 @@ class HighFive(Meeting):
 
     def formation(self, pair: Pair) -> Formation:
         height = heights_of(pair).mean()
-        return Formation(0.45 * height, -0.1 * height, stretch=1.4)
+        return Formation(
+            0.47 * height + 0.1 * float(np.ptp(heights_of(pair))), -0.1 * height, stretch=1.4
+        )
 
     def level(self, pair: Pair) -> float:
         """By the head of the lower one, who reaches further up to someone much taller."""
         (low, height), (high, _) = sorted(
             zip(map(shoulder_height, pair), heights_of(pair).tolist(), strict=True)
         )
-        return low + min(0.13 * height + 0.2 * (high - low), 0.21 * height)
+        return low + min(0.13 * height + 0.1 * (high - low), 0.16 * height)
 
     def touch_after(self, pair: Pair) -> float:
         return _SLAP

@@ -25,7 +25,7 @@ from ..verb import PARTNERS, Pin, Target, Verb
 _CLOSES = Parameter("closes", 1.0, "Closes", "When they are together", 0, 60, internal=True)
 _APART = Parameter("apart", 0.4, "Apart", "Metres between their feet", 0, 10, internal=True)
 _KNEELS = Parameter("kneels", 0, "Kneels", "1 if it does, -1 if the other", -1, 1, internal=True)
-_ASIDE = 0.22  # of the way between them, to the right, so that their heads pass
+_ASIDE = 0.2  # of the way between them, to the right, so that their heads pass
 _MUCH_TALLER = 0.5  # metres
 _WRAPPING, _PARTING, _KNEELING = 0.6, 0.95, 1.2  # seconds
 
@@ -34,9 +34,8 @@ def _embrace(body: Acting) -> Embrace:
     """Both fit it in the same order, so that they come to the same."""
     pair, kneels, apart = body.cue.pair, body.setting(_KNEELS), body.setting(_APART)
     order = 1 if pair.own.column < pair.other.column else -1
-    bodies, kneeling = [pair.own.physique, pair.other.physique], [kneels > 0, kneels < 0]
-    offset = -apart * np.array([_ASIDE, 1, 0])
-    return fit_embrace(bodies[::order], kneeling[::order], offset)[::order][0]
+    bodies, kneeling = (body.physique, pair.other.performer.physique), (kneels > 0, kneels < 0)
+    return fit_embrace(bodies[::order], kneeling[::order], apart, _ASIDE * apart)[::order][0]
 
 
 def _kneel(body: Acting, down: Array) -> None:
@@ -80,9 +79,9 @@ def _pose(body: Acting) -> None:
     taken = not body.setting(REFUSED) and parts > closes
     wrapped = ease(since, closes - _WRAPPING, closes + 0.1) * ease(since, parts + 0.25, parts - 0.4)
     wrapped *= taken
-    apart = level_distance(pair.own.root(body.times), pair.other.root(body.times))
+    apart = level_distance(*(each.moving(body.times).root for each in (pair.own, pair.other)))
     near = taken * ease(apart - body.setting(_APART), 0.55, 0.06) * body.fade(0.3)
-    spread, other = body.fade(0.65), Poses.zero(len(since))
+    spread = body.fade(0.65)
     if kneels:
         down = np.clip(
             np.minimum(since - closes + _PARTING + _KNEELING, cue.duration - since), 0, None
@@ -90,14 +89,13 @@ def _pose(body: Acting) -> None:
         down = np.minimum(down / _KNEELING, 1) * taken
         near *= ease(down, 0.8, 1)
         spread = ease(down, 0.5, 1) if kneels > 0 else ease(down, 0.6, 1)
-        other.shift[:, 2] = -kneeling_drop(pair.other.physique) * ease(down, 0.25, 1) * (kneels < 0)
         if kneels > 0:
             _kneel(body, down)
     body.layer(embrace.pose, {Part.TORSO}, near, above=1)
     body.brace(near)
     for side, arm in enumerate(embrace.arms):
         _reach_round(body, side, arm, spread, wrapped)
-    meet_eyes(body, other)
+    meet_eyes(body, body.fade(0.15) * (1 - ease(near, 0.2, 0.7)))
 
     def lay_head(poses: Poses) -> None:
         head = slice(NECK_JOINTS[0], NECK_JOINTS[-1] + 1)
@@ -116,7 +114,7 @@ class Hug(Meeting):
 
     def formation(self, pair: Pair) -> Formation:
         widths = pair[0].situation.bodies.width[[each.index for each in pair]]
-        apart = float(max(0.22 * heights_of(pair).mean(), 0.8 * widths.mean()))
+        apart = float(max(0.245 * heights_of(pair).mean(), 0.8 * widths.mean()))
         return Formation(apart, -_ASIDE * apart)
 
     def _kneeler(self, pair: Pair) -> int:

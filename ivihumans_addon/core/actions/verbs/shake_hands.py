@@ -9,18 +9,11 @@ from ...geometry import length, unit, vectors
 from ...motion.acting import Acting
 from ...motion.cues import Gesture
 from ...motion.hands import FLAT, HANDSHAKE, hand_turn
+from ...motion.pairs import joint_of
 from ...motion.pose import SIGNS, UPPER_ARMS
 from ...motion.rotations import Z
 from ...motion.signals import ease, mix
-from ...motion.touching import (
-    Touch,
-    across,
-    free_side,
-    holding,
-    joint_of,
-    lean_together,
-    reach_of,
-)
+from ...motion.touching import Touch, holding, lean_in, reach_of
 from ..parameters import HAND
 from ..tasks.meeting import MEETING, REFUSED, Meeting, Pair
 from ..verb import PARTNERS, Pin, Target, Verb
@@ -41,24 +34,22 @@ def _pose(body: Acting) -> None:
     cue, pair, since = body.cue, body.cue.pair, body.since
     if not pair or cue.target is None or not len(since):
         return
-    side, parting, taken = free_side(body), cue.duration - _LOWERING, not body.setting(REFUSED)
+    parting, taken = cue.duration - _LOWERING, not body.setting(REFUSED)
     settled, weight = cue.start + min(1.0, cue.duration / 2), body.fade(_RAISING)
     held = holding(body, _RAISING, parting, 0.14) * taken * (parting > _RAISING)
-    lean_together(body, side, settled, 0.88, body.fade(0.7))
-    height = min(each.physique.skeleton.height for each in (pair.own, pair.other))
+    side, ahead, shoulders = lean_in(body, settled, 0.9)
+    height = min(each.performer.physique.skeleton.height for each in (pair.own, pair.other))
     pumps = taken * _pumps(since - _RAISING, parting - _RAISING)
     place = cue.target[0] + np.outer(_PUMP * height * (pumps - 0.15), Z)
 
     # The palms lie in the upright plane between the two arms.
-    ends = np.array([each.root(np.array([settled]))[0] for each in (pair.own, pair.other)])
-    shoulders = across(pair, side, settled)
-    along = unit((shoulders + unit(ends[1] - ends[0]) * 0.5) * (1, 1, 0))
+    along = unit((shoulders + 0.5 * ahead) * (1, 1, 0))
     palm = -SIGNS[side] * np.cross(Z, along)
     slope = 0.4 * shoulders[2] - 0.3 + 0.35 * pumps
     fingers = along + vectors(0.0, 0.0, slope)
 
     # Until they meet, each hand keeps to its own side and to what its arm can easily reach.
-    way = place - joint_of(pair.own, UPPER_ARMS[side], body.times)
+    way = place - joint_of(pair.own.moving(body.times), UPPER_ARMS[side])
     short = np.maximum(length(way) - reach_of(body.physique, 1.1), 0)[:, None] * unit(way)
     place -= (1 - held[:, None]) * (short + 0.03 * palm + 0.07 * along)
     rotation = hand_turn(body.local_way(fingers), body.local_way(palm), side)

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from ...actions.posing import cues_of
+from ...actions.posing import cues_of, touches
 from ...arrays import Array
 from ...geometry import distances_along, wrapped
 from ...motion.cues import Cue
@@ -71,7 +71,7 @@ class PathDrag:
         times = [e.time for e in take.events if e.agent == name and e.kind in _STAYS_AT]
         recorded = [given.cue for given in cues_of(take) if given.agent == self._column]
         for cue in (*recorded, *authored):
-            if cue.gesture.reaches or cue.gesture.seats:
+            if touches(cue) or cue.gesture.seats:
                 times.append(cue.middle)
         pinned[tracks.rows(np.array([t for t in times if t <= take.seconds]))] = True
         return pinned

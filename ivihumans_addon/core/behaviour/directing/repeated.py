@@ -5,7 +5,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from ...actions.posing import cues_of
+from ...actions.posing import cues_of, touches
 from ...arrays import Array
 from ...perception.read_records import Recollection
 from ...take import Take
@@ -81,7 +81,7 @@ def _finish_what_is_begun(take: Take, columns: Array, until: Array) -> None:
         begins = cue.end - RISING if cue.gesture.seats else cue.start
         if (
             agent is not None
-            and (cue.gesture.reaches or cue.gesture.seats)
+            and (touches(cue) or cue.gesture.seats)
             and begins < until[agent] < cue.end + _AFTERMATH
         ):
             until[agent] = step_time(min(cue.end + _AFTERMATH, tracks.times[last]))

@@ -10,7 +10,7 @@ from math import ceil
 
 import numpy as np
 
-from ...actions.posing import cues_of
+from ...actions.posing import cues_of, touches
 from ...arrays import Array
 from ...motion.signals import smooth
 from ...navigation.locating import on_ground
@@ -79,7 +79,7 @@ def _pinned(take: Take, column: int) -> Array:
     tracks = take.tracks
     pinned = np.isin(tracks.posture[:, column], (Posture.RIDING, Posture.SEATED))
     for given in cues_of(take):
-        if given.agent == column and given.cue.gesture.reaches:
+        if given.agent == column and touches(given.cue):
             pinned |= (tracks.times >= given.cue.start) & (tracks.times <= given.cue.end)
     return pinned
 

@@ -11,6 +11,7 @@ from ...actions.registry import verbs
 from ...actions.verb import Pin, Target
 from ...world.clock import STEP
 from ...world.conduct import After, Script, Step
+from ...world.smart import BUSY
 from .intention import Intention
 from .pins import Timekeeper
 
@@ -63,7 +64,7 @@ class Reading(Intention):
         self._progress: Mapping[str, Setting] = {}  # its parameters, as they were left
         self._waited = False  # for the step's pinned time
         self._biding = False  # the action under way is that wait
-        self._wraps = False
+        self._wraps = self._busy = False
         actor.objects.journal.on("step", lambda _, __, n: self._go_to_step(n), actor.index)
         actor.objects.journal.on("spent", lambda _, __, *spent: self._spend(*spent), actor.index)
 
@@ -84,6 +85,7 @@ class Reading(Intention):
         actor.hold_thought(Thought("its script", f"step {self.number + 1}", plan[0], plan))
         if step.after and not self._may_follow(step.after):
             return 0.0
+        self._be_busy(step.busy)
         if (lateness := self._lateness(step)) is None:
             return self._pass_on()
         if step.subject >= 0 and step.verb != "BEHAVIOUR":
@@ -104,6 +106,11 @@ class Reading(Intention):
             actor.actions.start(replace(action_of(step, actor.index), delay=lateness))
             return self._pass_on()
         return self._action(step)
+
+    def _be_busy(self, busy: bool) -> None:
+        if busy != self._busy:
+            self._busy = busy
+            self.actor.objects.properties.put(self.actor.subject, BUSY, float(busy))
 
     def _may_follow(self, after: After) -> bool:
         """Scripts that both repeat keep in step, round for round."""
@@ -182,6 +189,7 @@ class Reading(Intention):
 
     def _go_to_step(self, number: int) -> None:
         self.number, self._spent, self._waited, self._progress = number, 0.0, False, {}
+        self._be_busy(False)
         self._began, self._passed = self.actor.time, self._passed + 1
         if number == 0:
             self._timekeeper.pins_count = False

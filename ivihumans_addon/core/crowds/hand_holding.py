@@ -1,0 +1,48 @@
+"""Which of a crowd's couples, and of its parents and children, walk hand in hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..actions.action import Control
+from ..actions.situation import Situation
+from ..actions.verbs.accompany import hands_held
+from ..arrays import Array
+from ..random_streams import shares_of
+from ..world.crowd_roles import Role
+from .crowd_spec import Troupe
+from .groups import beside
+
+_PARTNER, _CHILD = 1, 2  # slots of a party, both abreast of its leader
+
+
+class HeldHands:
+    def __init__(self, situation: Situation, troupes: Sequence[Troupe]) -> None:
+        self._situation, ids = situation, situation.bodies.ids
+        self._leader = np.full(len(ids), -1)  # whose hand each takes
+        self._gestures: dict[int, list[int]] = {}  # by follower
+        for troupe in troupes:
+            slots, parties = troupe.slot, troupe.party
+            heads = dict(
+                zip(parties[slots == 0].tolist(), troupe.agents[slots == 0].tolist(), strict=True)
+            )
+            wanted = np.where(np.isin(parties, parties[slots == _CHILD]), _CHILD, _PARTNER)
+            holds = (slots == wanted) & (parties > 0) & (troupe.role == Role.WALKS)
+            holds &= shares_of(ids[troupe.agents], 41) < troupe.hand_in_hand
+            self._leader[troupe.agents[holds]] = [heads.get(p, -1) for p in parties[holds].tolist()]
+
+    def join(self, agents: Array, leaders: Array, places: Array) -> None:
+        """These now keep these places beside these leaders."""
+        situation, (aheads, lefts) = self._situation, beside(places).T
+        for row in np.flatnonzero((self._leader[agents] == leaders) & (aheads == 0)).tolist():
+            pair = int(leaders[row]), int(agents[row])
+            if not any(situation.scenario.agents[each].aid for each in pair):
+                self._gestures[pair[1]] = [
+                    situation.actions.start(each.but(by="crowd", rank=Control.CROWD))
+                    for each in hands_held(situation.first_agent, *pair, float(lefts[row]))
+                ]
+
+    def part(self, agents: list[int]) -> None:
+        for agent in agents if self._gestures else ():
+            for gesture in self._gestures.pop(agent, ()):
+                self._situation.actions.stop(gesture)
