@@ -43,6 +43,7 @@ class IVIHUMANS_PT_body(AgentPanel):
                 column.prop(settings, name)
             column.separator()
             column.prop(settings, "character_age")
+        column.prop(settings, "handrails")
         column.prop(settings, "mood")
         if settings.mood != "NEUTRAL":
             column.prop(settings, "mood_strength", text="Strength", slider=True)

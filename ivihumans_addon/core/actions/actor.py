@@ -19,6 +19,7 @@ from .smart_objects.slots import WHOLE, Key
 from .smart_objects.terms import Use
 
 LAPSE = 1.0  # seconds after an agent stops repeating a take, in which its actions can carry on
+LOW = -2  # in place of a slot's number, for someone who kneels, sits or lies with none
 
 
 class Thought(NamedTuple):
@@ -151,8 +152,10 @@ class Actor:
 
     def release_slots(self) -> None:
         """All but its seat and what is in its hand; and its place in a line."""
-        kept = ((self.held, WHOLE), *([self.seat.key] if self.seat else []))
-        self.objects.slots.release_all(self.index, kept)
+        kept = [(self.held, WHOLE), *([self.seat.key] if self.seat else [])]
+        if self.seat and self.seat.key[1] == LOW:  # Someone who lies on a sofa has all of it.
+            kept += [key for key in self.objects.slots.holders if key[0] == self.seat.key[0]]
+        self.objects.slots.release_all(self.index, tuple(kept))
 
     # For the task at work.
 

@@ -75,6 +75,11 @@ class Acting:
         self._path, self._clips, self._demands = path, clips, demands
         self._rank = rank_of(cue.priority, GESTURING)
 
+    @property
+    def path(self) -> Path:
+        """Its whole way, also before and after the cue."""
+        return self._path
+
     def fade(self, seconds: float = 0.5) -> Array:
         """The cue's weight, eased in at its start and out at its end."""
         return self.cue.weight * window(self.times, self.cue.start, self.cue.end, seconds)
@@ -141,6 +146,17 @@ class Acting:
         root, facing = self._path.root[self._rows][row], self._path.facing[self._rows][row]
         heights = self._ground(root + turned(points, facing) + _SOUGHT_FROM * Z)
         return np.nan_to_num(heights - root[..., 2])
+
+    def heights(self, points: Array) -> Array:
+        """The first surface under points of the set, from the tracks' origin; NaN for none."""
+        return self._ground(points)
+
+    def taken(self, part: Part) -> Array:
+        """How far a part is in the layers so far: of a seat, a load, or a lower priority."""
+        shares = np.zeros(len(self._path.times))
+        for layer in self._demands.layers:
+            shares[layer.rows] += layer.weight * (part in layer.parts and not layer.additive)
+        return np.minimum(shares[self._rows], 1)
 
     def move_hips(self, shift: Triple, angles: Triple, weight: Array) -> None:
         """Shift and tilt the pelvis from where it would be. The feet stay, and the knees give."""

@@ -100,7 +100,7 @@ class AgentStages:
         body.driven[:] = self._mix([layer for source in sources for layer in source.override(body)])
 
     def correct(self, ground: Heights) -> Array:
-        """Plant clips' feet and put hands on their goals. Returns (n,): a clip has the legs."""
+        """Plant clips' feet and put hands on their goals. Returns (n,): legs may pass limits."""
         body, demands = self._body, self.demands
         path, physique, poses, driven = body.path, body.physique, body.poses, body.driven
         shares = np.maximum(self._acted * bool(demands.plays), self._based * bool(body.plays))
@@ -124,7 +124,10 @@ class AgentStages:
             change(poses.rows(rows))
         for source in self._performer.sources:
             source.correct(body)
-        return clipped.any(axis=0)
+        unlimited = clipped.any(axis=0)
+        for cue in (each for each in demands.seats if each.gesture.low):  # as crossed legs must
+            unlimited[path.during(cue.start, cue.end)[0]] = True
+        return unlimited
 
     def _anchored(self, joint: int, goal: HandGoal) -> HandGoal:
         physique = self._body.physique

@@ -56,6 +56,7 @@ class GaitKeywords(TypedDict, total=False):
     ]
     mood_strength: float
     character_age: int
+    handrails: Literal["BY_AGE", "ALWAYS", "NEVER"]
     arm_swing: float
     sway: float
     stoop: float

@@ -245,6 +245,14 @@ class MotionSettings(_Library, PropertyGroup):
     match_height: switch("Match Height", "Scale the character to the agent's height")
     mood: choice("Mood", "Shows in how they walk and stand", "NEUTRAL", *MOODS)
     mood_strength: number("Mood Strength", "How plainly the mood shows", 1.0, 0.0, 1.5)
+    handrails: choice(
+        "Handrails",
+        "Who holds the rails of stairs and ramps unasked. Simulate again after changing it",
+        "BY_AGE",
+        ("BY_AGE", "By Age", "Some people do, and the old most of all", 0),
+        ("ALWAYS", "Always", "Everyone goes to a rail that is near their way", 1),
+        ("NEVER", "Never", "Only for a Hold Handrail step", 2),
+    )
     character_age: number(
         "Character's Age",
         "The age in years that your own character walks as. A built-in human goes by its look",

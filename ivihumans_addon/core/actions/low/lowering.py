@@ -15,10 +15,10 @@ from ...motion.low.ways import WAYS, Rest
 from ...random_streams import random_stream
 from ...world.clock import STEP
 from ..action import FOR_GOOD, Action, Control
-from ..actor import Actor, TakenSeat
+from ..actor import LOW, Actor, TakenSeat
 from ..parameters import FACING, PRIORITY, Parameter
 from ..task import Next, Task
-from ..tasks.seating import LOW, Rise, hold_body, is_low, occupy
+from ..tasks.seating import Rise, hold_body, is_low, occupy
 from ..tasks.walking import NO_WAY, Face, Walk
 from ..verb import Target, Verb
 from .places import FURTHEST, Place, Places
@@ -55,8 +55,14 @@ def low_verb(name: str, label: str, tooltip: str, **more: Any) -> Verb:
         gesture=Gesture(partial(pose_low, verb=name), low=True, lasts=True),
         aims=False,
         task=GetDown,
+        hindrance=in_wheelchair,
         **{"target": Target.ANY, **more},
     )
+
+
+def in_wheelchair(actor: Actor, _action: Action) -> str:
+    aid = actor.situation.scenario.agents[actor.index].aid
+    return f"'{actor.name}' stays in the wheelchair." if aid and aid.seated else ""
 
 
 @dataclass(eq=False)
@@ -152,18 +158,16 @@ def _place_for(actor: Actor, action: Action) -> Place | str:
     if faced:
         goal = situation.bodies.position[thing - situation.first_agent]
     elif is_thing:
-        goal, form = actor.objects.stances.nearest_point(thing, goal), places.form_of(thing)
-        walked = form is not None and places.is_walked_on(form)
-        if form and not walked and form.size[2] > 0.15 and action.verb == "LIE_DOWN":
-            name, holders = situation.names[thing], actor.objects.slots.holders
-            if any(key[0] == thing and by != actor.index for key, by in holders.items()):
+        form, name = places.form_of(thing), situation.names[thing]
+        if (ground := form and places.ground_of(form)) is not None:
+            goal = ground
+        elif form and action.verb == "LIE_DOWN":
+            holders = actor.objects.slots.holders.items()
+            if any(key[0] == thing and by != actor.index for key, by in holders):
                 return f"'{name}' is busy."
-            return (
-                places.on_bed(form) or f"'{name}' has no free side that is long enough to lie on."
-            )
-        if not form or (walked and form.size[0] < 3):  # a rug, a towel, a short flight
-            goal = situation.stage.centres[thing].copy()
-        faced = form is not None and not walked
+            return places.on_bed(form) or f"'{name}' has no free side long enough to lie on."
+        else:
+            goal, faced = actor.objects.stances.nearest_point(thing, goal), form is not None
     elif action.points is not None:
         goal = action.points[np.argmin(level_distance(action.points, goal))]
     facing = None if isnan(FACING.of(action)) else FACING.of(action)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import ahead, bearing, level_distance, wrapped
+from ...geometry import ahead, bearing, length, level_distance, wrapped
 from ...motion.signals import spans
 from ...motion.skeleton import REFERENCE_HEIGHT
 from ...navigation.locating import connected, on_ground
@@ -177,9 +177,16 @@ class Places:
         parts = [transformed(s.vertices, m)[s.triangles] for s, m in placed if m is not None]
         return Form.of(np.concatenate(parts)) if sum(map(len, parts)) else None
 
-    def is_walked_on(self, form: Form) -> bool:
-        """Whether it is ground, as stairs and a lawn are, that it can get to."""
-        return bool(self._ground(form.foot + form.tops, 0.0, 0.12)[0].mean() > 0.15)
+    def ground_of(self, form: Form) -> Array | None:
+        """Where to go on what is walked on: the middle of a rug, the near part of stairs."""
+        walkable, points = self._ground(form.foot + form.tops, 0.0, 0.2)
+        if walkable.mean() < 0.15:
+            return None
+        near = form.foot if form.size[0] < 3 else self._actor.position
+        point = points[walkable][np.argmin(length((points[walkable] - near) * (1, 1, 4)))]
+        under = self._ground(np.append(near[:2], point[2]), 0.0, 0.1)
+        inside = (np.abs(form.axes @ (near - form.foot)) < form.size[:2] / 2).all()
+        return under[1] if under[0] and inside and form.size[2] < 0.3 else point
 
     def on_bed(self, form: Form) -> Place | None:
         """Along a side that it can stand at, with its head at the pillow or the higher end."""

@@ -12,7 +12,7 @@ from ...world.bodies import FEET_AHEAD, SITTING_DOWN, Posture
 from ...world.clock import STEP
 from ...world.smart import SEATED, Slot
 from ..action import FOR_GOOD, REACTION, Action, Control
-from ..actor import Actor, TakenSeat
+from ..actor import LOW, Actor, TakenSeat
 from ..parameters import FACING
 from ..smart_objects.legroom import Fit
 from ..smart_objects.seat_moves import (
@@ -29,7 +29,6 @@ from ..task import Next, Task
 _PASSING = 0.45  # metres within which someone is waited for
 _ELBOW_ROOM = 0.75  # and within which a chair is not pushed in on them
 _SHORT = 1.6  # metres of height, under which people sit further forward for their knees to bend
-LOW = -2  # in place of a slot's number, for someone who kneels, sits or lies with none
 
 
 def is_low(actor: Actor) -> bool:

@@ -35,6 +35,7 @@ class Hand(NamedTuple):
     palm: Triple = (0.0, 0.0, -1.0)
     elbow: Triple = (0.6, 1.0, 0.0)  # the way that it points
     carried: bool = False  # all these turn with the joint, and not only with the whole body
+    straight: bool = False  # it props the last pose up, and is as far out as the arm is long
 
 
 class Key(NamedTuple):
@@ -59,7 +60,7 @@ def other_leg(leg: Leg) -> Leg:
 
 def other_hand(hand: Hand) -> Hand:
     joint = hand.joint if hand.joint == GROUND else int(MIRROR[hand.joint])
-    return Hand(joint, *map(_flip, hand[1:5]), hand.carried)
+    return Hand(joint, *map(_flip, hand[1:5]), *hand[5:])
 
 
 def flipped(key: Key) -> Key:

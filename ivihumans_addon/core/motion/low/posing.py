@@ -259,6 +259,12 @@ class _Descent:
         physique, count = self._physique, len(self._shares)
         at, turn = self._size * np.array(hand.at), hand_turn(hand.fingers, hand.palm, side)
         if hand.joint == GROUND:
+            if hand.straight:
+                last = _posed(physique, _trunk(self._keys, np.ones(1), self._size))
+                shoulder = Placement(physique, last).position(UPPER_ARMS[side])[0]
+                rise = shoulder[2] - self._level(at) - 0.02 * self._size
+                out = np.sqrt(max((0.96 * physique.arm) ** 2 - rise**2, 0)) + 0.14 * physique.arm
+                at = (shoulder + out * unit((at - shoulder) * (1, 1, 0))) * (1, 1, 0)
             at[2] = self._level(at)
             slope = [self._level(at + 0.05 * w) - self._level(at - 0.05 * w) for w in (X, Y)]
             slope = np.where(np.abs(slope) < 0.06, slope, 0)
@@ -272,7 +278,7 @@ class _Descent:
             at *= physique.arm / (0.54 * self._size)
         elif hand.carried and physique.flesh and hand.joint in physique.flesh.outlines:
             depths = physique.flesh.outlines[hand.joint][:, 1]
-            at[1] = depths.min() + 0.6 * PALM_DEPTH if at[1] < 0 else depths.max() - 0.03
+            at[1] = depths.min() + 0.6 * PALM_DEPTH if at[1] < 0 else 0.07 * self._size
         frame = placement.rotation(hand.joint) if hand.carried else about(Z, self._trunk.yaw)
         place = placement.position(hand.joint) + rotate(frame, at)
         return place, multiply(frame, turn), rotate(frame, np.array(hand.elbow))
@@ -307,6 +313,9 @@ class _Descent:
             placement = Placement(physique, pose)
             points = np.array([placement.point(tip, physique.bone(tip)) for tip in tips])
             fingers = np.maximum(self._depth(points - _FINGER * size * Z).max(axis=0), 0)
+            fingers *= ease(
+                length(place - placement.position(_HEAD)) / size, 0.14, 0.25
+            )  # a pillow
             joint = placement.position(LOWER_ARMS[side]) - _ELBOW * size * Z
             sunk = np.maximum(self._depth(joint), 0)
             if max(fingers.max(), sunk.max()) < 0.003:

@@ -31,11 +31,11 @@ _BALANCING = Hand(
     UPPER_ARMS[0], (0.04, -0.3, -0.46), (0, -0.8, -0.5), (-0.6, 0, -0.7), (0.4, 0.6, -0.6)
 )
 _ON_THIGH = Hand(
-    UPPER_LEGS[0], (0.0, -0.072, -0.25), (-0.35, 0, -1), (0, 1, 0), (0.8, 0.3, 1), True
+    UPPER_LEGS[0], (0.0, -0.082, -0.25), (-0.35, 0, -1), (0, 1, 0), (0.8, 0.3, 1), True
 )
-_ON_KNEE = _ON_THIGH._replace(at=(0.0, -0.05, -0.37))
+_ON_KNEE = _ON_THIGH._replace(at=(0.0, -0.062, -0.37))
 _OVER_KNEE = Hand(
-    LOWER_LEGS[0], (-0.1, -0.17, 0.0), (-0.6, -0.6, -0.5), (-0.3, 0.5, -0.8), (1, 0, -0.3)
+    LOWER_LEGS[0], (-0.1, -0.17, 0.04), (-0.6, -0.6, -0.5), (-0.3, 0.5, -0.8), (1, 0, -0.1)
 )
 _STANDING = Key(0.0, (0, -0.02, 0.912), (0, 0, 0), (0, 0, 0), _legs(_HOME), _hands(_HANGING))
 
@@ -104,8 +104,8 @@ KNEELING = {
 }
 
 # Sitting: a squat, a hand on the ground, and the hips let down between that and the feet.
-_PROP = Hand(GROUND, (0.33, 0.3, 0.0), (0.9, -0.4, 0), elbow=(0, 1, 0.2))
-_BEHIND_HIPS = Hand(GROUND, (0.31, 0.88, 0.0), (0.9, 0.6, 0), elbow=(-0.2, 1, 0.3))
+_PROP = Hand(GROUND, (0.37, 0.24, 0.0), (0.75, -0.65, 0), elbow=(-0.1, 1, 0.2))
+_BEHIND_HIPS = Hand(GROUND, (0.31, 0.95, 0.0), (0.8, 0.7, 0), elbow=(0, 1, 0.3), straight=True)
 _KNEE_UP = _HOME._replace(knee=(0.3, -0.3, 1.0))
 _OUT = Leg((0.17, -0.378, 0.0), (0.45, 0, 1), slack=1.0)
 _BOWING = Key(0.5, (0, 0.1, 0.78), (0.45, 0, 0), (0.2, 0, 0), _legs(_HOME), _hands(_BALANCING))
@@ -158,14 +158,14 @@ SITTING = {
             _hands(_ON_KNEE._replace(at=(-0.045, -0.035, -0.35), palm=(1, 0.7, 0))),
         ),
     ),
-    "LEGS_OUT": (*_TO_GROUND, _seated(-0.95, 0.55, _legs(_OUT), _hands(_BEHIND_HIPS))),
+    "LEGS_OUT": (*_TO_GROUND, _seated(-0.85, 0.5, _legs(_OUT), _hands(_BEHIND_HIPS))),
     "ONE_KNEE_UP": (
         *_TO_GROUND,
         _seated(
             -0.72,
             0.7,
             _legs(_KNEE_UP, _OUT),
-            _hands(_ON_KNEE, _BEHIND_HIPS._replace(at=(0.34, 0.7, 0.0))),
+            _hands(_ON_KNEE, _BEHIND_HIPS._replace(at=(0.42, 0.85, 0.0))),
             -0.22,
         ),
     ),
@@ -179,10 +179,10 @@ _ON_STEPS = {
 }
 
 # Lying: from sitting, back onto the elbows and down.
-_BESIDE = Hand(GROUND, (0.33, 0.46, 0.0), (0.2, -1, 0), elbow=(0.35, 1, -0.1))
+_BESIDE = Hand(GROUND, (0.31, 0.42, 0.0), (0.2, -1, 0), elbow=(0.3, 1, -0.3))
 _ON_BELLY = Hand(INDEX["spine"], (0.06, -0.11, 0.0), (-1, 0, -0.3), (0, 1, 0), (1, 0.7, 0), True)
 _UNDER_HEAD = Hand(
-    INDEX["head"], (0.045, 0.1, 0.06), (-1, 0.2, 0), (0, -1, 0), (1, -0.35, 0.4), True
+    INDEX["head"], (0.06, 0.1, 0.04), (-1, 0.4, -0.2), (-0.3, -1, 0), (1, -1.1, 0.3), True
 )
 _SUPINE = Key(
     0.7, _SEATED.hips, (-1.57, 0, 0), (0, 0, 0), _legs(_KNEE_UP), _hands(_BESIDE), sits=1, lies=1

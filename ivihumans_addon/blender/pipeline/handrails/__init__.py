@@ -1,0 +1,1 @@
+"""Who holds handrails unasked."""
