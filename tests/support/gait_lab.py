@@ -20,7 +20,9 @@ from ivihumans.ivihumans_addon.core.motion.signals import sampled, smooth
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, SIDES, skeleton_of
 from ivihumans.ivihumans_addon.core.motion.steady import steady_tracks
 from ivihumans.ivihumans_addon.core.motion.style import Style
+from ivihumans.ivihumans_addon.core.world.clock import STEP
 from outside_data import DATA
+from paces import stepped, walk
 
 CAPTURES = DATA / "motion"
 AVERAGE = Physique(skeleton_of(1.75))
@@ -309,3 +311,22 @@ def stride_of(motion):
 def shape_error(first, second, curve):
     """The RMS between two strides' curves, each less its own mean."""
     return float(np.std(first.curves[curve] - second.curves[curve]))
+
+
+def retraced(recording):
+    """The generated gait along a capture's way, from which the sway of its steps is smoothed out.
+
+    The capture is scaled to our legs, and stays for two seconds at either end if it stands there.
+    """
+    rate, across = recording.rate, np.subtract(*recording.points["hip"])
+    heading = np.unwrap(np.arctan2(-across[:, 0], across[:, 1]))
+    way = np.column_stack([recording.hips[:, :2] / recording.size, heading])
+    times = np.arange(-2, len(way) / rate + 2, STEP)
+    onward = [(way[8] - way[0]) * rate / 8, (way[-1] - way[-9]) * rate / 8]
+    before, after = (each * (1, 1, 0) * (length(each[:2]) > 0.3) for each in onward)
+    way = sampled(way, times * rate) + np.outer(np.minimum(times, 0), before)
+    way = smooth(way + np.outer(np.maximum(times - times[-1] + 2, 0), after), 0.9 / STEP)
+    tracks = walk(len(times) * STEP - STEP)
+    tracks.root[:, 0, :2], tracks.heading[:, 0] = way[:, :2], way[:, 2]
+    count = len(across)
+    return animate(stepped(tracks), {0: Performer(7, AVERAGE)}, count, rate, start=2.0)[0]
