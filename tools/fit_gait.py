@@ -37,22 +37,24 @@ BOUNDS = {
     "flatten": (0.08, 0.24),
     "push": (0.8, 2.0),
     "roll": (1.7, 4.0),
+    "knee early": (0.0, 0.6),
+    "knee late": (0.0, 0.3),
     "arm inwards": (0.1, 0.6),
-    "elbow peak": (0.0, 1.5),
+    "elbow peak": (0.0, 1.0),
 }
 
 
 def leg_errors(ours: Any, theirs: Any) -> list[Any]:
     own, mean, walks = ours.curves, theirs.curves, ours.speed < 2.2
     errors = [weight * _shape(own[name] - mean[name]) for name, weight in LEGS.items()]
-    errors += [20 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
+    errors += [30 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
     errors.append(2.5 * np.diff(own["knee"] - mean["knee"], 2))  # no jerk
     if not walks:
         # There is no table of runs, so the captures' knee is taken less its constant in a walk.
         return [*errors, 0.6 * (own["knee"] - mean["knee"] + 8)]
     knee, listing = (lab.clinical(name, ours.speed) for name in ("knee", "pelvis list"))
     errors += [own["knee"] - knee, 1.5 * (own["pelvis list"] - listing)]
-    errors.append(5 * (lab.late_knee(own["knee"]) - lab.late_knee(knee)))
+    errors.append(3 * (lab.late_knee(own["knee"]) - lab.late_knee(knee)))
     return errors + [3 * lab.level_error(ours, name) for name in ("hip", "ankle")]
 
 

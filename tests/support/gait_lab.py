@@ -16,7 +16,7 @@ from ivihumans.ivihumans_addon.core.motion.animate import animate
 from ivihumans.ivihumans_addon.core.motion.live.bvh import read_bvh
 from ivihumans.ivihumans_addon.core.motion.performer import Performer
 from ivihumans.ivihumans_addon.core.motion.pose import Physique, Placement
-from ivihumans.ivihumans_addon.core.motion.signals import sampled, smooth
+from ivihumans.ivihumans_addon.core.motion.signals import sampled, smooth, spans
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, SIDES, skeleton_of
 from ivihumans.ivihumans_addon.core.motion.steady import steady_tracks
 from ivihumans.ivihumans_addon.core.motion.style import Style
@@ -330,3 +330,41 @@ def retraced(recording):
     tracks.root[:, 0, :2], tracks.heading[:, 0] = way[:, :2], way[:, 2]
     count = len(across)
     return animate(stepped(tracks), {0: Performer(7, AVERAGE)}, count, rate, start=2.0)[0]
+
+
+def weight_shifts(recording):
+    """For each step in turn: the hips' m/s, and the nearest that they get to over the other ankle.
+
+    That is in centimetres to the side. With no shift of weight it is half the feet's width apart.
+    """
+    points, rate, size = recording.points, recording.rate, recording.size
+    across = unit(smooth(np.subtract(*points["hip"]) * (1, 1, 0), 0.5 * rate))
+    speed = length(np.gradient(recording.hips[:, :2], axis=0)) * rate / size
+    steps = []
+    for side in range(2):
+        ball = points["ball"][side][:, :2] / size
+        gap = np.sum((recording.hips - points["ankle"][1 - side]) * across, axis=1) * (1 - 2 * side)
+        for start, end in spans(length(np.gradient(ball, axis=0)) * rate > 0.25):
+            if end - start > 0.15 * rate and length(ball[end - 1] - ball[start]) > 0.06:
+                steps.append((start, speed[start:end].mean(), 100 * gap[start:end].min() / size))
+    return np.array(sorted(steps))[:, 1:]
+
+
+def _slowest(steps):
+    return steps[np.argsort(steps[1:-1, 0])[:2] + 1, 1].mean()
+
+
+# ACCAD's captures of each, and which of their `weight_shifts` to take.
+MANOEUVRES = {
+    "first step": ("Female1_B01_StandToWalk Male1_B1_StandToWalk", lambda steps: steps[0, 1]),
+    "last step": ("Female1_B02_WalkToStand Male1_B2_WalkToStand", lambda steps: steps[-1, 1]),
+    "closing sidestep": ("Male1_B22_SideStepLeft Male1_B23_SideStepRight", lambda s: s[-1, 1]),
+    "about-turn": ("Female1_B15_WalkTurnAround180 Male1_B15_WalkTurnAround", _slowest),
+}
+
+
+def shifts_in(manoeuvre):
+    """The captures' mean, and ours along the same ways."""
+    names, chosen = MANOEUVRES[manoeuvre]
+    pairs = [(each, recorded(retraced(each))) for each in map(captured, names.split())]
+    return np.mean([[chosen(weight_shifts(each)) for each in pair] for pair in pairs], axis=0)

@@ -80,7 +80,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     # Up a stair the foot rises before it goes on; down one it is over the tread before it drops.
     stairs = np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995)
     stair = stairs[now]
-    onward = ease(swing, 0.24 * np.maximum(stair, 0), 1 + 0.14 * np.minimum(stair, 0))
+    onward = ease(swing, 0.24 * np.maximum(stair, 0), 0.96 + 0.1 * np.minimum(stair, 0))
     onward = mix(onward, even, 0.65 * run[now] * (1 - np.abs(stair)))
     early, half, late = (hump(swing, *powers) for powers in ((1.6, 3.6), (3, 3), (4.2, 1.8)))
 
@@ -127,6 +127,12 @@ def heel_slack(path: Path, physique: Physique, prints: Prints) -> Array:
     return (1 - rising ** np.maximum(roll - _EAGER, 0)[now]) * (rising > 0)
 
 
+def lowered_heel(physique: Physique, side: int, foot: Foot, drop: Array) -> tuple[Array, Array]:
+    """The ankle and the rotation of a foot that is turned back about its ball by (n, a) radians."""
+    knuckle, rotation = physique.bone(TOES[side]), multiply(foot.rotation, about(X, -drop))
+    return foot.ankle + rotate(foot.rotation, knuckle) - rotate(rotation, knuckle), rotation
+
+
 def unloading(path: Path, prints: Prints) -> Array:
     """(n, a) 0 to 1: how far the body has moved off this foot. It begins before the foot lifts."""
     times, now = path.times[:, None], prints.under(path.times)
@@ -168,7 +174,7 @@ def clear_ground(
     clearance = _CLEARANCE * np.maximum(physique.size[agents], 1.0)
     stride = length(prints.position[now + 1] - prints.position[now])
     clearance *= mix(0.7, 1.0, ease(stride, 0.1, 0.25))  # A shuffle stays low.
-    depth += clearance * np.tanh(swing / 0.08) * np.tanh((1 - swing) / 0.1)
+    depth += clearance * np.tanh(swing / 0.08) * np.tanh((1 - swing) / 0.14)
     depth = np.maximum(depth, 0)
     # The swings are smoothed in one row, too far apart to bear on each other.
     reach = max(1, round(0.09 * path.rate))

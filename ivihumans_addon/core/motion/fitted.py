@@ -36,9 +36,11 @@ LEGS = {
     "pitch early": (-0.209, -0.114, 0.338, 0.363),
     "pitch late": (-0.004, 0.002, 0.012, -0.081),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.01, -0.014, -0.052, -0.082),
-    "rise lead": (0.009, -0.056, 0.009, -0.015),
-    "rise passing": (0.029, 0.029, 0.155, 0.097),
+    "rise": (-0.003, -0.01, -0.052, -0.082),
+    "rise lead": (-0.06, -0.065, 0.009, -0.015),
+    "rise passing": (0.02, 0.02, 0.155, 0.097),
+    "knee early": (0.22, 0.42, 0.0, 0.0),  # of a walker's standing leg, as the other foot lifts
+    "knee late": (0.11, 0.1, 0.0, 0.0),
     "surge lead": (0.023, 0.028, 0.107, 0.078),
     "surge passing": (-0.119, -0.029, -0.092, -0.039),
     "tilt lead": (0.018, -0.013, 0.085, 0.084),

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import turned, vectors
+from ..geometry import length, turned, vectors
 from .cues import Cue, holds_of
-from .feet import Foot, unloading
+from .feet import Foot, heel_slack, lowered_heel, unloading
 from .fitted import SPEEDS, Fitted
 from .footsteps import Footsteps
 from .hands import FIST, RELAXED, fingers_of
@@ -25,6 +25,7 @@ from .pose import (
     UPPER_LEGS,
     Each,
     Physique,
+    Placement,
     Poses,
     mirrored,
 )
@@ -99,11 +100,13 @@ def carry_body(
     push = np.gradient(np.gradient(smooth(path.position, 0.42 * rate), axis=0), axis=0) * rate**2
     lean = 0.3 * np.tanh(turned(push, -path.yaw) / (0.3 * _GRAVITY))
     climb = np.clip(smooth(path.velocity[..., 2], 0.4 * rate), 0, 0.6)
+    velocity = turned(smooth(path.velocity, 0.3 * rate), -steps.swivel) / np.sqrt(size)[:, None]
+    sideways = ease(np.abs(velocity[..., 0]), 0, 0.5)
     # A load is balanced by leaning away from it. It is as heavy as the body is small.
     held = _STRONGEST * np.tanh(held / size**3 / _STRONGEST)
     aside, laden = -0.008 * (held[0] - held[1]), held.sum(axis=0)
-    bow = 0.025 * np.minimum(like_speed, 2) + 0.09 * run + 0.5 * climb - 0.5 * lean[..., 1]
-    bow += style.lean - 0.003 * laden
+    bow = 0.025 * np.minimum(like_speed, 2) + 0.09 * run + 0.5 * climb + 0.05 * sideways
+    bow += style.lean - 0.003 * laden - 0.1 * np.tanh(lean[..., 1] / 0.1) - 0.15 * lean[..., 1]
     tilt = each_step("tilt")
     listing = -style.sway * (fitted["list"] * support + fitted["list lead"] * lead)
     feet_yaw = smooth((left.yaw + right.yaw) / 2, 0.15 * rate, soon)
@@ -129,10 +132,14 @@ def carry_body(
     poses.shift[..., 1] += size * (0.25 * style.lean + 0.06 * style.stoop) * (1 - going)
     poses.shift[..., 1] -= 0.025 * size * (1 - ease(like_speed, 0, 0.8))
     poses.shift[..., :2] += 0.25 * size[:, None] * lean[..., :2]
-    crouch = (style.crouch + 0.004 * laden) * mix(0.6, 1.0, going)
+    crouch = (style.crouch + 0.004 * laden + 0.15 * sideways) * mix(0.6, 1.0, going)
     rise = fitted["rise"] * going + each_step("rise") - 0.003 * steps.stepping
     poses.shift[..., 2] = size * (rise - 0.1 * crouch * (crouch + 0.4))
     poses.shift[..., 2] += smooth(left.footing + right.footing, 0.35 * rate, soon) / 2
+
+    plain = ease(-velocity[..., 1], 0.2, 0.6) * ease(np.abs(velocity[..., 2]), 0.15, 0.03)
+    knees = fitted["knee early"] + crouch, fitted["knee late"] + crouch
+    poses.shift[..., 2] += plain * (1 - run) * _vault(path, physique, steps, feet, poses, knees)
 
     # An arm hangs from the chest as a pendulum does, and so is left behind by a start or a stop.
     hang = fitted["arm"] * going + 0.03 - style.stoop - bow - 0.5 * lag(lean[..., 1], 0.15 * rate)
@@ -162,6 +169,30 @@ def carry_body(
         clenched = np.maximum(np.minimum(style.fists, 1), 0.7 * run if run.any() else 0)
         poses.angles[fingers_of(side)] = mix(relaxed, fist, clenched[..., None])
     return poses
+
+
+def _vault(
+    path: Path,
+    physique: Physique,
+    steps: Footsteps,
+    feet: Sequence[Foot],
+    poses: Poses,
+    knees: tuple[Array, Array],
+) -> Array:
+    """(n, a) metres to raise the hips, for the standing knee to go from one bend to the other.
+
+    Near straight, a millimetre is a degree, so a height that was fitted to other legs will not do.
+    """
+    placement, lift, most = Placement(physique, poses), np.zeros(path.yaw.shape), 0.04 * physique.size
+    for side, foot in enumerate(feet):
+        swing = feet[1 - side].swing
+        drop = -foot.toes * heel_slack(path, physique, steps.prints[side])
+        leg = placement.position(UPPER_LEGS[side]) - lowered_heel(physique, side, foot, drop)[0]
+        reach = physique.leg * np.cos(mix(*knees, ease(swing, 0.05, 0.85)) / 2)
+        height = np.sqrt(np.maximum(reach**2 - length(leg[..., :2]) ** 2, 0))
+        alone = ease(swing, 0, 0.3) * ease(swing, 1, 0.6) * ease(foot.swing, 0.1, 0)
+        lift += alone * most * np.tanh((height - leg[..., 2]) / most)
+    return lift
 
 
 def masses_held(path: Path, cues: Sequence[Sequence[Cue]]) -> Array:

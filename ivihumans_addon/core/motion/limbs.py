@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import length, unit, vectors
 from . import rotations
-from .feet import Foot
+from .feet import Foot, lowered_heel
 from .pose import (
     FEET,
     HANDS,
@@ -101,25 +101,21 @@ def lower_heels(physique: Physique, poses: Poses, feet: Sequence[Foot], slack: A
 
     `slack` (2, n, a) is the share of its rise that it may give up.
     """
-    placement, shape = Placement(physique, poses), poses.shift.shape
+    placement, reach = Placement(physique, poses), _STRAIGHT * physique.leg
     for side, foot in enumerate(feet):
-        most = -foot.toes * slack[side]
-        at = np.nonzero(most > 1e-6)
-        hip, rotation, most = placement.position(UPPER_LEGS[side])[at], foot.rotation[at], most[at]
-        knuckle = np.broadcast_to(physique.bone(TOES[side]), shape)[at]
-        reach = np.broadcast_to(_STRAIGHT * physique.leg, shape[:-1])[at]
-        ball = foot.ankle[at] + rotate(rotation, knuckle)
+        most = np.maximum(-foot.toes * slack[side], 0)
+        if not most.any():
+            continue
         # By the law of cosines, in the plane in which the foot turns about its ball.
-        way = rotate(inverse(rotation), hip - ball)
-        (far, towards), (long, along) = (
-            (np.hypot(*v.T[1:]), np.arctan2(*v.T[1:])) for v in (way, -knuckle)
-        )
-        cosine = (length(way) ** 2 + length(knuckle) ** 2 - reach**2) / (2 * far * long + 1e-9)
-        drop = np.arccos(np.clip(cosine, -1, 1)) - (along - towards)
-        drop = most * np.tanh(np.maximum(drop, 0) / most)
-        foot.rotation[at] = multiply(rotation, about(X, -drop))
-        foot.ankle[at] = ball - rotate(foot.rotation[at], knuckle)
-        foot.toes[at] += drop
+        ankle = -physique.bone(TOES[side])
+        hip = placement.position(UPPER_LEGS[side]) - foot.ankle
+        hip = rotate(inverse(foot.rotation), hip) + ankle
+        sides = 2 * length(hip[..., 1:]) * length(ankle[..., 1:]) + 1e-9
+        widest = np.arccos(np.clip((length(hip) ** 2 + length(ankle) ** 2 - reach**2) / sides, -1, 1))
+        drop = widest + np.arctan2(hip[..., 1], hip[..., 2]) - np.arctan2(ankle[..., 1], ankle[..., 2])
+        drop = most * np.tanh(np.maximum(drop, 0) / (most + 1e-9))
+        foot.ankle[:], foot.rotation[:] = lowered_heel(physique, side, foot, drop)
+        foot.toes[:] += drop
 
 
 def plant_feet(physique: Physique, poses: Poses, feet: Sequence[Foot], free: Array) -> None:
