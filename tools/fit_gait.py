@@ -36,7 +36,7 @@ BOUNDS = {
     "strike": (0.3, 2.0),
     "flatten": (0.08, 0.24),
     "push": (0.8, 2.0),
-    "roll": (1.7, 4.0),
+    "roll": (1.7, 3.2),
     "knee early": (0.0, 0.6),
     "knee late": (0.0, 0.3),
     "arm inwards": (0.1, 0.6),

@@ -20,9 +20,8 @@ from ivihumans.ivihumans_addon.core.motion.signals import sampled, smooth, spans
 from ivihumans.ivihumans_addon.core.motion.skeleton import INDEX, SIDES, skeleton_of
 from ivihumans.ivihumans_addon.core.motion.steady import steady_tracks
 from ivihumans.ivihumans_addon.core.motion.style import Style
-from ivihumans.ivihumans_addon.core.world.clock import STEP
 from outside_data import DATA
-from paces import stepped, walk
+from paces import PACE_SECONDS, PACES, walk
 
 CAPTURES = DATA / "motion"
 AVERAGE = Physique(skeleton_of(1.75))
@@ -199,7 +198,7 @@ def strides_of(recording):
                 places = np.linspace(start, end, SAMPLES, endpoint=False)
                 curves = _curves(recording, side, places, first, last - first)
                 curves["rise"] -= 100 * np.diff(ends[:, 2]) / size * np.arange(SAMPLES) / SAMPLES
-                rise = np.ptp(curves["rise"].reshape(2, -1).mean(axis=0))
+                rise = np.ptp(curves["rise"].reshape(2, -1), axis=1).mean()
                 strides.append(Stride(way / seconds / size**0.5, seconds / size**0.5, rise, curves))
     return strides
 
@@ -313,25 +312,6 @@ def shape_error(first, second, curve):
     return float(np.std(first.curves[curve] - second.curves[curve]))
 
 
-def retraced(recording):
-    """The generated gait along a capture's way, from which the sway of its steps is smoothed out.
-
-    The capture is scaled to our legs, and stays for two seconds at either end if it stands there.
-    """
-    rate, across = recording.rate, np.subtract(*recording.points["hip"])
-    heading = np.unwrap(np.arctan2(-across[:, 0], across[:, 1]))
-    way = np.column_stack([recording.hips[:, :2] / recording.size, heading])
-    times = np.arange(-2, len(way) / rate + 2, STEP)
-    onward = [(way[8] - way[0]) * rate / 8, (way[-1] - way[-9]) * rate / 8]
-    before, after = (each * (1, 1, 0) * (length(each[:2]) > 0.3) for each in onward)
-    way = sampled(way, times * rate) + np.outer(np.minimum(times, 0), before)
-    way = smooth(way + np.outer(np.maximum(times - times[-1] + 2, 0), after), 0.9 / STEP)
-    tracks = walk(len(times) * STEP - STEP)
-    tracks.root[:, 0, :2], tracks.heading[:, 0] = way[:, :2], way[:, 2]
-    count = len(across)
-    return animate(stepped(tracks), {0: Performer(7, AVERAGE)}, count, rate, start=2.0)[0]
-
-
 def weight_shifts(recording):
     """For each step in turn: the hips' m/s, and the nearest that they get to over the other ankle.
 
@@ -350,21 +330,22 @@ def weight_shifts(recording):
     return np.array(sorted(steps))[:, 1:]
 
 
-def _slowest(steps):
-    return steps[np.argsort(steps[1:-1, 0])[:2] + 1, 1].mean()
-
-
-# ACCAD's captures of each, and which of their `weight_shifts` to take.
+# ACCAD's captures of each, our pace that is like it, and the step to take of their `weight_shifts`.
 MANOEUVRES = {
-    "first step": ("Female1_B01_StandToWalk Male1_B1_StandToWalk", lambda steps: steps[0, 1]),
-    "last step": ("Female1_B02_WalkToStand Male1_B2_WalkToStand", lambda steps: steps[-1, 1]),
-    "closing sidestep": ("Male1_B22_SideStepLeft Male1_B23_SideStepRight", lambda s: s[-1, 1]),
-    "about-turn": ("Female1_B15_WalkTurnAround180 Male1_B15_WalkTurnAround", _slowest),
+    "first step": ("Female1_B01_StandToWalk Male1_B1_StandToWalk", "start and stop", 0),
+    "last step": ("Female1_B02_WalkToStand Male1_B2_WalkToStand", "start and stop", -1),
+    "closing sidestep": ("Male1_B22_SideStepLeft Male1_B23_SideStepRight", "sidestep", -1),
+    "turn": ("Female1_B15_WalkTurnAround180 Male1_B15_WalkTurnAround", "turn on the spot", None),
 }
 
 
 def shifts_in(manoeuvre):
-    """The captures' mean, and ours along the same ways."""
-    names, chosen = MANOEUVRES[manoeuvre]
-    pairs = [(each, recorded(retraced(each))) for each in map(captured, names.split())]
-    return np.mean([[chosen(weight_shifts(each)) for each in pair] for pair in pairs], axis=0)
+    """The captures' mean, and ours. In a turn it is that of the two slowest steps."""
+    names, pace, step = MANOEUVRES[manoeuvre]
+    tracks = walk(PACE_SECONDS, **PACES[pace])
+    ours = recorded(animate(tracks, {0: Performer(7, AVERAGE)}, 30 * PACE_SECONDS, 30)[0])
+    found = [
+        steps[np.argsort(steps[:, 0])[:2] if step is None else step, 1].mean()
+        for steps in map(weight_shifts, [*map(captured, names.split()), ours])
+    ]
+    return np.mean(found[:-1]), found[-1]
