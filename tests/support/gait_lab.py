@@ -108,7 +108,7 @@ class Stride(NamedTuple):
 
     speed: float
     seconds: float
-    rise: float  # centimetres from the hips' lowest to their highest, in the mean of its two steps
+    rise: float  # centimetres from the hips' lowest to their highest, less the floor's slope
     curves: dict  # (SAMPLES,) degrees or centimetres, as if it were the left leg
 
 
@@ -198,7 +198,7 @@ def strides_of(recording):
                 places = np.linspace(start, end, SAMPLES, endpoint=False)
                 curves = _curves(recording, side, places, first, last - first)
                 curves["rise"] -= 100 * np.diff(ends[:, 2]) / size * np.arange(SAMPLES) / SAMPLES
-                rise = np.ptp(curves["rise"].reshape(2, -1), axis=1).mean()
+                rise = np.ptp(curves["rise"])
                 strides.append(Stride(way / seconds / size**0.5, seconds / size**0.5, rise, curves))
     return strides
 

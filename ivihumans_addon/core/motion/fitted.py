@@ -9,38 +9,38 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.054, 0.075, 0.08, 0.074),  # steps by which a foot leaves the ground sooner
+    "lift": (0.054, 0.074, 0.08, 0.073),  # steps by which a foot leaves the ground sooner
     "land": (0.005, 0.009, 0.015, 0.015),  # and meets it later
-    "behind": (0.247, 0.28, 0.322, 0.344),  # how early in its stance the hip passes over the ankle
-    "track": (0.656, 0.653, 0.588, 0.588),  # the feet's width apart, against the hip joints'
-    "strike": (1.17, 1.211, 1.191, 1.193),  # the toes' rise, by how far ahead the foot lands
+    "behind": (0.245, 0.279, 0.291, 0.314),  # how early in its stance the hip passes over the ankle
+    "track": (0.656, 0.653, 0.583, 0.583),  # the feet's width apart, against the hip joints'
+    "strike": (1.17, 1.21, 1.121, 1.122),  # the toes' rise, by how far ahead the foot lands
     "flatten": (0.119, 0.102, 0.08, 0.08),  # seconds until the sole is down
-    "push": (1.286, 1.384, 1.171, 1.093),  # the heel's rise, by how far behind the foot lifts
-    "roll": (3.199, 3.199, 2.025, 2.026),  # the power of time by which it rises
+    "push": (1.283, 1.378, 1.199, 1.12),  # the heel's rise, by how far behind the foot lifts
+    "roll": (3.199, 3.199, 1.969, 1.968),  # the power of time by which it rises
     # Added early, half way or late in a swing, for each metre of it.
-    "on early": (-0.035, -0.035, -0.12, -0.104),
-    "on late": (0.012, -0.036, 0.028, 0.063),
-    "up early": (0.051, 0.076, 0.096, 0.128),
-    "up half": (-0.076, -0.047, -0.058, -0.068),
-    "up late": (0.017, 0.009, 0.044, 0.04),
-    "pitch early": (-0.206, -0.114, 0.289, 0.306),
-    "pitch late": (-0.039, -0.013, -0.004, -0.041),
+    "on early": (-0.026, -0.028, -0.118, -0.103),
+    "on late": (0.015, -0.034, 0.03, 0.064),
+    "up early": (0.047, 0.07, 0.09, 0.117),
+    "up half": (-0.074, -0.053, -0.06, -0.061),
+    "up late": (0.013, 0.015, 0.051, 0.041),
+    "pitch early": (-0.206, -0.104, 0.287, 0.305),
+    "pitch late": (-0.045, -0.017, -0.014, -0.048),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.017, -0.002, -0.033, -0.033),
-    "rise lead": (-0.1, -0.091, 0.006, -0.025),
-    "rise passing": (0.036, 0.089, 0.191, 0.123),
-    "knee early": (0.29, 0.363, 0.031, 0.031),  # a walker's, as the other foot lifts
-    "knee late": (0.105, 0.095, 0.176, 0.176),
-    "surge lead": (0.026, 0.028, 0.062, 0.042),
-    "surge passing": (-0.105, -0.034, -0.041, -0.005),
-    "tilt lead": (0.004, -0.013, 0.067, 0.054),
-    "tilt passing": (0.009, 0.034, 0.077, 0.05),
+    "rise": (0.021, -0.005, 1.902, 1.902),
+    "rise lead": (-0.117, -0.101, -0.007, -0.043),
+    "rise passing": (0.057, 0.111, 0.22, 0.141),
+    "knee early": (0.289, 0.357, 0.597, 0.597),  # a walker's, as the other foot lifts
+    "knee late": (0.105, 0.095, 0.264, 0.264),
+    "surge lead": (0.024, 0.029, 0.063, 0.043),
+    "surge passing": (-0.104, -0.034, -0.044, -0.005),
+    "tilt lead": (0.001, -0.019, 0.062, 0.047),
+    "tilt passing": (0.01, 0.036, 0.088, 0.059),
     # Once a stride.
-    "sway": (0.385, 0.37, 0.072, 0.056),  # the share of the way to the standing foot
-    "list": (-0.005, 0.08, 0.077, 0.087),  # by `support`
-    "list lead": (0.028, 0.036, -0.041, -0.023),
-    "turn lead": (0.115, 0.149, -0.095, -0.032),
-    "turn passing": (-0.076, -0.032, 0.07, 0.098),
+    "sway": (0.381, 0.365, 0.073, 0.057),  # the share of the way to the standing foot
+    "list": (-0.008, 0.07, 0.078, 0.086),  # by `support`
+    "list lead": (0.031, 0.033, -0.038, -0.021),
+    "turn lead": (0.104, 0.134, -0.097, -0.034),
+    "turn passing": (-0.074, -0.029, 0.071, 0.1),
 }
 ABOVE = {
     "bow lead": (0.018, 0.046, 0.171, 0.2),
