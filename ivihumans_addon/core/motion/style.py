@@ -105,9 +105,8 @@ def style_of(
     """`strength` is the mood's."""
     random = random_stream(agent_id, "style")
     draw = random.uniform
-    draw()  # so that each id keeps the style that released versions give it
     style = Style(
-        arm_swing=draw(0.7, 1.25),
+        arm_swing=draw(0.9, 1.45),
         sway=draw(0.75, 1.3),
         stance=draw(0.9, 1.12),
         toe_out=draw(0.05, 0.16),
