@@ -149,7 +149,7 @@ def carry_body(
         own, other = held[side], held[1 - side]
         amount = mix(style.arm_swing, np.sqrt(style.arm_swing), run) * (1 + sign * style.lopsided)
         amount = amount * (1 + 0.03 * other) / (1 + 0.3 * own)
-        back, bent = sign * amount * arm, -sign * amount * elbow
+        back, bent = sign * amount * arm, -sign * np.minimum(amount, amount**0.5) * elbow
         shrug = style.shrug + 0.008 * breath - 0.02 - 0.008 * own
         collar = vectors(0.0, -shrug, 0.06 * back - style.hunch)
         out = clearance - shrug - 0.02 + 0.018 * np.maximum(other - own, 0) - sign * aside

@@ -64,12 +64,12 @@ class Style:
 
 
 # What each adds to a style, in full. These are set by eye: there are no captures of them to fit.
-_OLD = dict(arm_swing=-0.4, twist=-0.5, spring=-0.45, stance=0.2, toe_out=0.06, crouch=0.2)
-_OLD |= dict(tempo=0.17, lean=0.06, stoop=0.24, hunch=0.1, elbow=0.2)
+_OLD = dict(arm_swing=-0.4, twist=-0.5, spring=-0.45, stance=0.2, toe_out=0.06, crouch=0.25)
+_OLD |= dict(tempo=0.17, lean=0.1, stoop=0.32, hunch=0.1, elbow=0.2)
 _CHILD = dict(arm_swing=0.3, twist=0.2, spring=0.15, stance=0.1, lean=-0.02, spread=0.06)
 _HEAVY = dict(sway=0.45, twist=-0.15, spring=-0.15, stance=0.25, toe_out=0.08, lean=-0.035)
 _HEAVY |= dict(spread=0.05)
-_TEN_KILOS = dict(arm_swing=-0.2, twist=-0.45, spring=-0.1, crouch=0.06, lean=0.11, hunch=0.07)
+_TEN_KILOS = dict(arm_swing=-0.2, twist=-0.45, spring=-0.1, crouch=0.06, lean=0.16, hunch=0.07)
 # fmt: off
 _MOODS: dict[Mood, dict[str, float]] = {
     Mood.NEUTRAL: {},
@@ -79,15 +79,15 @@ _MOODS: dict[Mood, dict[str, float]] = {
                          stoop=-0.14, droop=-0.07, hunch=-0.14, spread=0.09, fists=0.25),
     Mood.RELAXED: dict(arm_swing=-0.15, sway=0.45, twist=0.3, spring=-0.1, toe_out=0.07, lean=-0.06,
                        stoop=0.04, shrug=-0.05, elbow=-0.1),
-    Mood.TIRED: dict(arm_swing=-0.4, sway=0.55, spring=-0.45, stance=0.12, crouch=0.17, lean=0.05,
-                     stoop=0.2, droop=0.14, shrug=-0.1, hunch=0.1, elbow=-0.12),
+    Mood.TIRED: dict(arm_swing=-0.4, sway=0.55, spring=-0.45, stance=0.12, crouch=0.2, lean=0.09,
+                     stoop=0.28, droop=0.2, shrug=-0.1, hunch=0.1, elbow=-0.12),
     Mood.SAD: dict(arm_swing=-0.6, sway=-0.1, twist=-0.5, spring=-0.35, crouch=0.06, lean=0.02,
-                   stoop=0.27, droop=0.32, shrug=-0.08, hunch=0.2, elbow=-0.08),
+                   stoop=0.36, droop=0.36, shrug=-0.08, hunch=0.2, elbow=-0.08),
     Mood.NERVOUS: dict(arm_swing=-0.6, sway=-0.35, twist=-0.5, spring=-0.15, stance=-0.1,
                        toe_out=-0.05, crouch=0.08, stoop=0.1, droop=0.08, shrug=0.17, hunch=0.16,
                        elbow=0.5, fists=0.45, tempo=0.13),
-    Mood.ANGRY: dict(arm_swing=0.35, sway=-0.15, twist=0.6, spring=0.15, stance=0.15, crouch=0.1,
-                     lean=0.09, stoop=0.05, droop=0.13, shrug=0.09, spread=0.12, elbow=0.4,
+    Mood.ANGRY: dict(arm_swing=0.2, sway=-0.15, twist=0.6, spring=0.15, stance=0.15, crouch=0.1,
+                     lean=0.12, stoop=0.07, droop=0.13, shrug=0.09, spread=0.12, elbow=0.25,
                      fists=0.95),
 }
 # fmt: on

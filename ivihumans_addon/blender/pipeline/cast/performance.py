@@ -69,7 +69,6 @@ def performer_of(
         plain.append(Cue(CARRYING, side=1, **_ALWAYS))
     elif look and look.carries == Carries.BRIEFCASE:
         plain.append(Cue(CARRYING, side=0, weight=0.0, mass=5.0, **_ALWAYS))
-        style = replace(style, lopsided=-0.45)
     gestures = {
         each.cue.name: library.read(each.clip, member.source)
         for each in cues
