@@ -21,7 +21,9 @@ def run() -> Iterator[Figure]:
     for ours in map(lab.stride_of, lab.walked([0.86, 1.27, 1.66])):
         name, table = f"{ours.speed:.2f} m/s", lab.late_knee(lab.clinical("knee", ours.speed))
         knee = lab.late_knee(ours.curves["knee"])
-        yield Figure(f"{name}: knee late in stance", knee, "°", f"{table:.0f} ± 4", abs(knee - table) < 4)
+        yield Figure(
+            f"{name}: knee late in stance", knee, "°", f"{table:.0f} ± 4", abs(knee - table) < 4
+        )
         worst = max(abs(lab.level_error(ours, joint)) for joint in _JOINTS)
         yield under(f"{name}: level off the clinical table's, worst joint", worst, "°", 6)
     for name in lab.MANOEUVRES:

@@ -137,7 +137,7 @@ def _animate(
         stages, own = staged.get(agent), poses.agent(agent)
         shapes, speech = (stages.demands.faces, stages.speech) if stages else ((), ())
         face = face_weights(
-            times, shut[:, agent], own.angles[EYES[0]], shapes, each.eye_bones, speech
+            times, shut[:, agent], own.angles[EYES[0]], shapes, each.eye_bones, speech, each.style
         )
         for source in each.sources:
             source.face(times, face)

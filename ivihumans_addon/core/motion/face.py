@@ -13,6 +13,7 @@ from .signals import ease, window
 from .speech.beats import beat_times
 from .speech.lips import lip_weights
 from .speech.utterance import Utterance
+from .style import Mood, Style
 
 
 def _both(**weights: float) -> dict[str, float]:
@@ -31,6 +32,15 @@ EXPRESSIONS: dict[str, dict[str, float]] = {
     "PUZZLED": {"browDownLeft": 0.8, "browOuterUpRight": 0.9, "mouthLeft": 0.3},
     "WINK": {"mouthSmileLeft": 0.9, "mouthSmileRight": 0.45, "cheekSquintLeft": 0.6},
     "NEUTRAL": {},
+}
+_MOODS = {
+    Mood.CHEERFUL: ("SMILE", 0.55),
+    Mood.CONFIDENT: ("SMILE", 0.2),
+    Mood.RELAXED: ("SMILE", 0.15),
+    Mood.TIRED: ("SAD", 0.2),
+    Mood.SAD: ("SAD", 0.6),
+    Mood.NERVOUS: ("AFRAID", 0.25),
+    Mood.ANGRY: ("ANGRY", 0.65),
 }
 # What is left of an expression's hold on the mouth while it speaks. Other shapes keep all of it.
 _WHILE_SPEAKING = {"jawOpen": 0.0, "mouthShrugLower": 0.3} | _both(
@@ -63,6 +73,7 @@ def face_weights(
     layers: Iterable[FaceLayer],
     eye_bones: bool,
     speech: Sequence[Utterance],
+    style: Style,
 ) -> dict[str, Array]:
     """(n,) weights by name, from (n,) how shut the eyes are and their (n, 3) angles."""
     weights: dict[str, Array] = defaultdict(lambda: np.zeros(len(times)))
@@ -74,6 +85,11 @@ def face_weights(
     for rows, shapes in (*layers, *smileys):
         for name, weight in shapes.items():
             weights[name][rows] += weight
+    if style.mood in _MOODS:  # It gives way to any expression.
+        name, weight = _MOODS[style.mood]
+        free = ease(np.max([0 * times, *weights.values()], axis=0), 0.6, 0)
+        for shape, amount in EXPRESSIONS[name].items():
+            weights[shape] += style.mood_strength * weight * amount * free
     if speech:
         _speak(weights, times, speech)
     down, left = eyes[:, 0] / 0.6, eyes[:, 2] / 0.6

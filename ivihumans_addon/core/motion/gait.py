@@ -183,7 +183,11 @@ def _vault(
 
     Near straight, a millimetre is a degree, so a height that was fitted to other legs will not do.
     """
-    placement, lift, most = Placement(physique, poses), np.zeros(path.yaw.shape), 0.04 * physique.size
+    placement, lift, most = (
+        Placement(physique, poses),
+        np.zeros(path.yaw.shape),
+        0.04 * physique.size,
+    )
     for side, foot in enumerate(feet):
         swing = feet[1 - side].swing
         drop = -foot.toes * heel_slack(path, physique, steps.prints[side])

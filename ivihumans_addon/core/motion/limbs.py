@@ -111,8 +111,12 @@ def lower_heels(physique: Physique, poses: Poses, feet: Sequence[Foot], slack: A
         hip = placement.position(UPPER_LEGS[side]) - foot.ankle
         hip = rotate(inverse(foot.rotation), hip) + ankle
         sides = 2 * length(hip[..., 1:]) * length(ankle[..., 1:]) + 1e-9
-        widest = np.arccos(np.clip((length(hip) ** 2 + length(ankle) ** 2 - reach**2) / sides, -1, 1))
-        drop = widest + np.arctan2(hip[..., 1], hip[..., 2]) - np.arctan2(ankle[..., 1], ankle[..., 2])
+        widest = np.arccos(
+            np.clip((length(hip) ** 2 + length(ankle) ** 2 - reach**2) / sides, -1, 1)
+        )
+        drop = (
+            widest + np.arctan2(hip[..., 1], hip[..., 2]) - np.arctan2(ankle[..., 1], ankle[..., 2])
+        )
         drop = most * np.tanh(np.maximum(drop, 0) / (most + 1e-9))
         foot.ankle[:], foot.rotation[:] = lowered_heel(physique, side, foot, drop)
         foot.toes[:] += drop

@@ -53,6 +53,7 @@ class Style:
     age: Each = ADULT  # years
     build: Each = 0.0  # -1 slight to 1 heavy
     mood: Each = Mood.NEUTRAL  # never `MIXED`
+    mood_strength: Each = 1.0
     load: Each = 0.0  # kilograms on the back. What the hands hold is in `Cue.mass`
 
     @classmethod
@@ -128,4 +129,6 @@ def style_of(
     )
     least = {"arm_swing": 0.1, "sway": 0.3, "twist": 0.1, "spring": 0.35, "elbow": 0.05}
     kept = {name: max(getattr(style, name), low) for name, low in least.items()}
-    return replace(style, **kept, age=age, build=build, mood=mood, load=load)
+    return replace(
+        style, **kept, age=age, build=build, mood=mood, mood_strength=strength, load=load
+    )
