@@ -129,6 +129,7 @@ from .blender.pipeline.senses.authoring import (
     set_sense,
 )
 from .blender.pipeline.senses.tagging import key_tag, smart_objects, tag, tags_of, untag
+from .blender.pipeline.smart_objects.grip_settings import set_grip
 from .blender.pipeline.sound.authoring import set_sound
 from .blender.pipeline.speech.authoring import set_voice, show_subtitles
 from .blender.pipeline.speech.lines import line_of
@@ -148,6 +149,7 @@ for _calls in _modules_named("calls", f"{__package__}.blender.features"):
     globals().update({name: getattr(_calls, name) for name in _calls.__all__})
 
 if _typing.TYPE_CHECKING:  # The same names, for editors. A line whose folder is gone does no harm.
+    from .blender.features.aids.calls import *
     from .blender.features.batch.calls import *
     from .blender.features.casts.calls import *
     from .blender.features.crowds.calls import *

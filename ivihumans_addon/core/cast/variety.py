@@ -84,13 +84,17 @@ def natural_height(agent_id: int, chosen: Mapping[str, Any] | None = None) -> fl
     return float(natural_heights([agent_id], chosen)[0])
 
 
+def natural_ages(ids: Sequence[int], chosen: Mapping[str, Any]) -> Array:
+    return ages(_shares(ids, chosen, "age"), chosen)
+
+
 def natural_heights(ids: Sequence[int], chosen: Mapping[str, Any] | None = None) -> Array:
     """`natural_height` for a whole crowd at once, by the throws that `_Dice` makes."""
     chosen = chosen or {}
     feminine = _shares(ids, chosen, "body") < _women(chosen)
     throws = 0.02 + 0.96 * _shares(ids, chosen, "stature")
     spread = np.array(list(map(NormalDist(0, 0.06).inv_cdf, throws.tolist())))
-    age = ages(_shares(ids, chosen, "age"), chosen)
+    age = natural_ages(ids, chosen)
     return np.round((np.where(feminine, 1.66, 1.79) + spread) * np.interp(age, *_GROWTH), 3)
 
 

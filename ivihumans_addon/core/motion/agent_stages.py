@@ -17,7 +17,7 @@ from .lying import lift_arm
 from .mixer import Layer, mix_layers
 from .performer import Animation, Performer
 from .pose import Placement
-from .reaching import aim_hand, lean_towards, raise_heels
+from .reaching import aim_hand, lean_towards, raise_heels, with_second_hands
 from .rotations import multiply
 from .sitting import sit
 from .skeleton import ARM_PARTS
@@ -65,7 +65,7 @@ class AgentStages:
             self.perched += sit(seat, path, physique, performer.sitting, body.feet, demands)
         demands.seats.extend(cue for cue in cues if cue.gesture.seats or cue.gesture.low)
         for hold in holds:
-            demands.layers.extend(carry(hold, path, physique))
+            demands.layers.extend(carry(hold, path, physique, demands.seats))
         for cue in cues:
             if cue.gesture.pose:
                 given = performer.clips, demands, body.feet, ground, performer.id
@@ -111,15 +111,18 @@ class AgentStages:
         for bent in (each for each in demands.feet if each.knee is not None):
             aim_knee(physique, poses, bent, body.feet[bent.side])
         self.idling.rest_arms(np.maximum(self._acted, driven), self._beats)
+        body.busy[:] = np.maximum(self._acted, driven)[list(ARM_PARTS)]
         for goal in [
             *demands.goals,
             *(self._anchored(joint, goal) for joint, goal in demands.anchored),
-            *(aim_hand(aim, path, physique, poses) for aim in demands.aims),
+            *(aim_hand(aim, path, physique, poses) for aim in with_second_hands(demands.aims)),
         ]:
             arm = ARM_PARTS[goal.side], goal.rows
             free = (1 - goal.resting * np.minimum(self._acted[arm] / 0.9, 1)) * (1 - driven[arm])
             reach_goal(physique, poses, replace(goal, weight=goal.weight * free))
             body.exact[goal.rows] |= not goal.resting
+            busy = body.busy[goal.side, goal.rows]
+            np.maximum(busy, goal.weight * (not goal.resting), out=busy)
         for rows, change in demands.finishes:
             change(poses.rows(rows))
         for source in self._performer.sources:

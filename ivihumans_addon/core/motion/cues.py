@@ -58,6 +58,7 @@ class Cue:
     parts: frozenset[Part] = UPPER_BODY  # those that a clip moves
     sound: str = ""  # the name of a recording of what is spoken
     mass: float = 0.0  # kilograms of the thing that it takes hold of, which the gait then shows
+    touch: Any = None  # a `grips.Touch`: how the thing that it takes or lets go lies in the hands
     settings: Mapping[str, Any] = field(default_factory=dict[str, Any])  # its action's parameters
     partner: int = -1  # the other's column of the tracks, in a gesture for two
     pair: Any = None  # then a `pairs.Pair`, if the other is posed as well

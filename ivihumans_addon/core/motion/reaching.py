@@ -1,6 +1,7 @@
 """Reaching and pointing: the lean of the trunk, and the goal of the hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -41,6 +42,16 @@ class Aim(NamedTuple):
         return cue.weight * window(times, cue.start, cue.end, fade)
 
 
+def with_second_hands(aims: Sequence[Aim]) -> Iterator[Aim]:
+    """Each, and then one for the other hand if its thing takes both."""
+    for aim in aims:
+        yield aim
+        cue = aim.cue
+        for side in cue.touch.grasp.hands.keys() - {cue.side} if cue.touch else ():
+            target = cue.target + cue.touch.palm(side) - cue.touch.palm(cue.side)
+            yield aim._replace(cue=replace(cue, side=side, target=target))
+
+
 def lean_towards(aim: Aim, path: Path, physique: Physique, poses: Poses, seats: list[Cue]) -> Layer:
     """The lean is chosen as the cue begins, and again if the agent or the target then moves."""
     cue, (rows, times) = aim.cue, path.during(aim.cue.start, aim.cue.end)
@@ -68,11 +79,14 @@ def _least_lean(aim: Aim, physique: Physique, under: Poses, target: Array, seate
     Where none does, as with short arms at the floor or a high shelf, the body strains further.
     """
     side, bearing = aim.cue.side, np.arctan2(target[0], -target[1])
+    # With both hands out, the shoulders stay square to the thing.
+    sign = SIGNS[side] * (not aim.cue.touch or len(aim.cue.touch.grasp.hands) == 1)
+    bearing *= abs(sign)
     hand = 0.75 * -physique.palm(side)[2] / physique.arm
 
     def tried(efforts: Array) -> tuple[Array, Array]:
         """How short each falls, in arms, and its cost."""
-        leans, (bow, crouch, *strains) = _leans(efforts, physique, side, bearing, seated), efforts.T
+        leans, (bow, crouch, *strains) = _leans(efforts, physique, sign, bearing, seated), efforts.T
         posed = Poses(under.angles + leans.angles, under.shift + leans.shift)
         posed.limit(_SPINE)
         placement = Placement(physique, posed)
@@ -98,12 +112,12 @@ def _least_lean(aim: Aim, physique: Physique, under: Poses, target: Array, seate
             efforts = np.clip(best + share * steps, least, most)
             short, cost = tried(efforts)
             best = efforts[np.argmin(cost + 60 * short)]
-    return _leans(best[None], physique, side, bearing, seated)
+    return _leans(best[None], physique, sign, bearing, seated)
 
 
-def _leans(efforts: Array, physique: Physique, side: int, bearing: float, seated: bool) -> Poses:
+def _leans(efforts: Array, physique: Physique, sign: float, bearing: float, seated: bool) -> Poses:
     """A pose for each row of (n, 6) `_EFFORTS`."""
-    (bow, crouch, tilt, turn, onward, tiptoe), sign = efforts.T, SIGNS[side]
+    bow, crouch, tilt, turn, onward, tiptoe = efforts.T
     leans = Poses.zero(len(bow))
     sideways = np.clip(np.sin(bearing), -0.6, 0.6) * np.minimum(bow, 0.7)
     sideways += sign * (0.2 * crouch + tilt)
@@ -159,4 +173,6 @@ def aim_hand(aim: Aim, path: Path, physique: Physique, poses: Poses) -> HandGoal
         bearing = np.arctan2(way[:, 0], np.maximum(-way[:, 1], 0.4 * physique.arm)) - 0.25 * sign
     position = shoulder + way * (stretch / np.maximum(distance, 1e-6))[:, None]
     rotation = multiply(about(Z, bearing), about(X, -np.pi / 2 - pitch), about(Z, roll))
+    if cue.touch:
+        rotation = multiply(about(Z, -path.facing[rows]), cue.touch.hand_turn(side))
     return HandGoal(side, rows, aim.extension(times), position, rotation)

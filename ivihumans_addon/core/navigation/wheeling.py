@@ -15,7 +15,7 @@ from .following import point_at, share_clear
 from .queries import UNTIMED, height_at, nearest, slide, wall_at
 from .stepping import wrapped
 from .surface import Surface
-from .walkers import ALONG, LIMIT, WALKING
+from .walkers import WALKING
 
 CART_RECORD = np.dtype(
     [
@@ -29,6 +29,7 @@ CART_RECORD = np.dtype(
                 "angle",  # radians from the root to its far end. NaN to set it down afresh
                 "reach",  # metres to there: less while it stands upright, or is jammed
                 "rise",  # of the ground there
+                "speed",  # m/s
                 "stood",  # seconds for which its user has
                 "x",  # the root and the heading after the last step
                 "y",
@@ -41,9 +42,11 @@ CART_RECORD = np.dtype(
 _TURNING = 1.7  # radians a second
 _ASIDE = 1.3  # radians by which it is turned out of its user's way
 _PLAY = 0.15  # radians by which someone who pushes may face another way
-_BACKING, _SIDLING, _SKIDDING = 0.45, 0.45, 0.05  # m/s; the last is a wheelchair's sidling
-_UPRIGHT, _BESIDE = 0.43, 1.85  # metres and radians to a suitcase that stands
-_JAMMED = 3.0  # seconds
+_BACKING, _SIDLING, _SKIDDING = 0.55, 0.45, 0.05  # m/s; the last is a wheelchair's sidling
+_UPRIGHT, _BESIDE = 0.43, 1.55  # metres and radians to a suitcase that stands
+_CORNERING = 0.9  # m/s
+_SWINGING = 0.03  # radians a step, of its user round its far end
+_JAMMED = 5.0  # seconds without getting on
 
 
 class Moving(NamedTuple):
@@ -78,7 +81,7 @@ def _nearest_clear(
 
 
 @lean_kernel
-def _wanted(surface: Surface, trails: Array, walker: Record, cart: Record, z: float) -> float:
+def _wanted(surface: Surface, trails: Array, walker: Record, cart: Record) -> float:
     """The way that something pushed or ridden in is steered."""
     x, y, now, length = cart["x"], cart["y"], cart["angle"], cart["length"]
     here, aside = (int(walker["region"]), x, y), _ASIDE * cart["busy"] * (1 - cart["rides"])
@@ -96,21 +99,74 @@ def _wanted(surface: Surface, trails: Array, walker: Record, cart: Record, z: fl
             now + 0.5 * wrapped(2 * (way - now)) if cart["rides"] or walker["yielding"] > 0 else way
         )
     end = trails[walker["last"]]
-    if not cart["rides"] and end[LIMIT] == 0 and walker["left"] < length + 0.6:
+    if not cart["rides"] and walker["left"] < length + 0.6:
         # It comes in at an angle at which there is room for it.
         region = nearest(surface, end[0], end[1], end[2], 0.1, 0.6, 0)[0]
-        way = np.arctan2(end[1] - y, end[0] - x) if walker["left"] > 0.4 else now
         if region < 0 or walker["left"] <= 0.4:
             return now
+        way = np.arctan2(end[1] - y, end[0] - x)
         return _nearest_clear(surface, (region, end[0], end[1]), length, way, aside, now)
-    if min(wall_at(surface, here[0], x, y)[0], 1.0) < 0.65 or not _clear(
-        surface, here[0], x, y, np.arctan2(to_y, to_x), length + 0.3
-    ):  # Near walls its far end keeps to the trail, and its user swings out.
-        lead = point_at(trails, walker, min(walker["along"] + length + 0.15, end[ALONG]))
-        if abs(lead[2] - z) < 1 and not cart["rides"]:
-            apart = np.hypot(lead[0] - x, lead[1] - y) + 1e-9
-            to_x, to_y = 0.3 * to_x + (lead[0] - x) / apart, 0.3 * to_y + (lead[1] - y) / apart
-    return np.arctan2(to_y, to_x)
+    # The slower it goes, the less it swerves: whoever is held up would flail about with it.
+    lead = point_at(trails, walker, walker["along"] + length + 0.3)
+    way, most = np.arctan2(lead[1] - y, lead[0] - x), 0.25 + 0.6 * _share_of_pace(walker)
+    most += 0.8 * cart["rides"]
+    return way + min(max(wrapped(np.arctan2(to_y, to_x) - way), -most), most)
+
+
+@lean_kernel
+def _share_of_pace(walker: Record) -> float:
+    return np.hypot(walker["chosen_x"], walker["chosen_y"]) / max(walker["pace"], 0.1)
+
+
+@lean_kernel
+def _least_turn(
+    surface: Surface, at: tuple[int, float, float], angle: float, reach: float
+) -> float:
+    """Radians that bring a line from there clear of the walls; 0 if none do."""
+    for k in range(60):
+        turn = 0.025 * ((k + 1) // 2) * (1 - 2 * (k % 2))
+        if _clear(surface, at[0], at[1], at[2], angle + turn, reach):
+            return turn
+    return 0.0
+
+
+@lean_kernel
+def _round_corner(surface: Surface, trails: Array, walker: Record, cart: Record, at: Array) -> bool:
+    """Before a corner its far end keeps to the trail, and its user swings out. Returns whether.
+
+    What is led by the nose cannot wedge itself in a door, as what is pushed can.
+    """
+    x, y, angle, reach = cart["x"], cart["y"], cart["angle"], cart["reach"]
+    region, cosine, sine = int(walker["region"]), np.cos(angle), np.sin(angle)
+    if walker["mode"] != WALKING or walker["yielding"] > 0 or walker["deferring"]:
+        return False
+    lead_x, lead_y, _ = point_at(trails, walker, walker["along"] + reach + 0.4)
+    is_open = share_clear(surface, region, x, y, lead_x - x, lead_y - y) == 1
+    is_open = is_open and _clear(surface, region, x, y, angle, reach + 0.15)
+    if is_open or walker["left"] < reach + 0.4 or (lead_x - x) * cosine + (lead_y - y) * sine < 0:
+        return False
+    far, far_x, far_y, _ = nearest(
+        surface, x + reach * cosine, y + reach * sine, at[2] + cart["rise"], 0.2, 0.4, 0
+    )
+    if far < 0:
+        return False
+    wall, away_x, away_y = wall_at(surface, far, far_x, far_y)
+    shy = 1.2 * max(0.5 - wall, 0.0)  # With room to its sides, its user swings out less.
+    dx, dy = lead_x - far_x + shy * away_x, lead_y - far_y + shy * away_y
+    speed = min(
+        _CORNERING, walker["want_speed"], 2 * np.hypot(walker["chosen_x"], walker["chosen_y"])
+    )
+    speed = cart["speed"] + min(max(speed - cart["speed"], -3 * STEP), 1.5 * STEP)
+    cart["speed"] = speed
+    swing = abs(_least_turn(surface, (far, far_x, far_y), angle + np.pi, reach))
+    share = STEP * speed / (1 + swing / _SWINGING) / (np.hypot(dx, dy) + 1e-9)
+    far, far_x, far_y = slide(surface, far, far_x, far_y, dx * share, dy * share, UNTIMED)
+    back = np.arctan2(y - far_y, x - far_x)
+    back += min(max(_least_turn(surface, (far, far_x, far_y), back, reach), -_SWINGING), _SWINGING)
+    dx, dy = far_x + reach * np.cos(back) - x, far_y + reach * np.sin(back) - y
+    walker["region"], at[0], at[1] = slide(surface, region, x, y, dx, dy, UNTIMED)
+    cart["angle"] += wrapped(np.arctan2(far_y - at[1], far_x - at[0]) - angle)
+    return True
 
 
 @lean_kernel
@@ -129,21 +185,40 @@ def _trail(surface: Surface, walker: Record, cart: Record, at: Array, heading: f
         reach = min(max(np.hypot(dx, dy), _UPRIGHT), cart["length"])
         # It is kept from the legs, and from going round to the other side.
         swing = side * wrapped(np.arctan2(dy, dx) - heading - side * 2.5)
-        wanted = heading + side * (2.5 + min(max(swing, -0.8), 0.85))
+        wanted = heading + side * (2.5 + min(max(swing, -1.0), 0.85))
         angle = np.arctan2(dy, dx)
         angle += min(max(wrapped(wanted - angle), -3 * STEP), 3 * STEP)
     elif cart["stood"] < 1.4:
         reach = max(reach - 0.7 * STEP, _UPRIGHT)
         turn = min(max(wrapped(heading + side * _BESIDE - angle), -1.6 * STEP), 1.6 * STEP)
         angle += turn * _clear(surface, region, x, y, angle + turn, reach)
-    for k in range(24):  # the least turn that clears the walls
-        turned = angle + 0.025 * ((k + 1) // 2) * (1 - 2 * (k % 2))
-        if _clear(surface, region, x, y, turned, reach):
-            angle = turned
-            break
-    else:  # Round a sharp corner it is drawn in.
-        reach *= share_clear(surface, region, x, y, reach * np.cos(angle), reach * np.sin(angle))
+    angle += min(max(_least_turn(surface, (region, x, y), angle, reach), -0.15), 0.15)
     cart["angle"], cart["reach"] = cart["angle"] + wrapped(angle - cart["angle"]), reach
+
+
+@lean_kernel
+def _can_turn(
+    surface: Surface, at: tuple[int, float, float], angle: float, turn: float, reach: float
+) -> bool:
+    """Its user is trusted to make a little more room."""
+    for k in range(1, 13):
+        if not _clear(surface, at[0], at[1], at[2], angle + turn * k / 12, reach - 0.25):
+            return False
+    return True
+
+
+@lean_kernel
+def _back_out(surface: Surface, walker: Record, cart: Record, at: Array) -> None:
+    """Its user goes first, and draws it after."""
+    x, y, angle, reach = cart["x"], cart["y"], cart["angle"], cart["reach"]
+    # Whoever faces away from their way chooses a tenth of the speed, to have time to turn.
+    chosen = np.hypot(walker["chosen_x"], walker["chosen_y"]) + 1e-9
+    share = STEP * min(10 * chosen, walker["want_speed"], _BACKING) / chosen
+    dx, dy = walker["chosen_x"] * share, walker["chosen_y"] * share
+    region, x, y = slide(surface, int(walker["region"]), x, y, dx, dy, UNTIMED)
+    angle += (dx * np.sin(angle) - dy * np.cos(angle)) / reach
+    angle += min(max(_least_turn(surface, (region, x, y), angle, reach), -0.05), 0.05)
+    walker["region"], at[0], at[1], cart["angle"] = region, x, y, angle
 
 
 @lean_kernel
@@ -155,7 +230,18 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
     if region < 0:
         return
     walker["region"] = region
-    error = wrapped(_wanted(surface, trails, walker, cart, z) - before)
+    if walker["held"] > 1 and walker["left"] < cart["length"] + 0.6 and walker["near"] == 0:
+        walker["reach"] = max(walker["reach"], walker["left"] + 0.05)  # It is as near as it gets.
+    if walker["held"] < _JAMMED and _round_corner(surface, trails, walker, cart, at):
+        return
+    error = wrapped(_wanted(surface, trails, walker, cart) - before)
+    if abs(error) > 1.4:  # It turns whichever way it has room to, and failing that is backed out.
+        here, other = (region, x, y), error - np.copysign(2 * np.pi, error)
+        if not _can_turn(surface, here, before, error, cart["reach"]):
+            error = other if _can_turn(surface, here, before, other, cart["reach"]) else 0.0
+        if error == 0 and dx * np.cos(before) + dy * np.sin(before) < 0.5 * np.hypot(dx, dy):
+            _back_out(surface, walker, cart, at)
+            return
     angle = before + STEP * min(max(4.5 * error, -_TURNING), _TURNING)
     cosine, sine = np.cos(before), np.sin(before)
     sideways = STEP * (_SKIDDING if cart["rides"] and walker["left"] > 0.15 else _SIDLING)
@@ -163,8 +249,9 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
     across = min(max(across, -sideways), sideways)
     dx, dy = on * cosine - across * sine, on * sine + across * cosine
     region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
-    jammed = walker["stalled"] > _JAMMED and not _clear(
-        surface, region, x, y, angle, cart["reach"] + 0.05
+    # Rather than stay jammed for good, it cuts the corner.
+    jammed = (
+        walker["mode"] == WALKING and walker["held"] > 1.5 * _JAMMED and not walker["contact_count"]
     )
     reach = min(max(cart["reach"] + STEP * (-0.3 if jammed else 0.3), 0.1), cart["length"])
     for k in range(12):
@@ -182,6 +269,7 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
             dx, dy = on * cosine - across * sine, on * sine + across * cosine
             region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
     walker["region"], at[0], at[1] = region, x, y
+    cart["speed"] = np.hypot(x - cart["x"], y - cart["y"]) / STEP
     cart["angle"], cart["reach"] = angle, reach
 
 
@@ -210,10 +298,7 @@ def wheel(surface: Surface, carts: Array, rows: Array, moving: Moving) -> None:
                 turn = wrapped(cart["angle"] + off - cart["heading"])
                 heading = cart["heading"] + min(max(turn, -3 * STEP), 3 * STEP)
             vx, vy = (at[0] - cart["x"]) / STEP, (at[1] - cart["y"]) / STEP
-            if vx * vx + vy * vy < 0.9 * speed * speed:
-                moving.velocity[i, 0], moving.velocity[i, 1] = vx, vy
-                # It counts as stuck by how far it truly got.
-                walker["stalled"] += 5 * STEP * (going and vx * vx + vy * vy < 0.05**2)
+            moving.velocity[i, 0], moving.velocity[i, 1] = vx, vy
         else:
             _trail(surface, walker, cart, at, heading)
         cart["x"], cart["y"], cart["heading"], moving.heading[i] = at[0], at[1], heading, heading

@@ -1,10 +1,13 @@
 """Aids: what someone pulls, pushes, leans on or rides in, for the whole of a run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from math import radians
 
 import numpy as np
+
+from ..arrays import Array
 
 STEEPEST = radians(20)  # for wheels
 HIGHEST_STEP = 0.05  # metres that wheels cross, unless the author says
@@ -73,3 +76,8 @@ USUAL = {
     AidKind.CANE: (0.24, 0.15, 0.62),
     AidKind.WHEELCHAIR: (0.37, 0.35, 0.8),
 }
+
+
+def aided(records: Mapping[str, Array]) -> list[int]:
+    """The columns of a take that have an aid."""
+    return np.unique(records[WAYS]["agent"]).tolist() if WAYS in records else []

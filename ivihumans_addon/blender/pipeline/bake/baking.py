@@ -130,7 +130,7 @@ class Bake(BakePlan):
         for hold in motion.holds:
             if hold.cue in read and (prop := read[hold.cue].prop):
                 self._carried.setdefault(prop, []).append(
-                    carrying(motion, hold, read[hold.cue].placed)
+                    carrying(motion, hold, read[hold.cue].handling)
                 )
                 performance.props.append(prop)
         for cue, why in motion.misses:

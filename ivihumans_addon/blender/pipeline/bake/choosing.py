@@ -10,6 +10,7 @@ from ....core.arrays import Array
 from ....core.motion.live.performance import performed_agents
 from ....core.problems import AuthoringError
 from ....core.take import Take, Timeline
+from ....core.world.aids import aided
 from ....core.world.bodies import Posture
 from ...base.properties import settings_of
 from ..agents.roster import Member, members
@@ -65,7 +66,7 @@ def choose(
         chosen |= more
     if not chosen:
         raise AuthoringError(" ".join(notes[:1]) or "There is no agent to bake. Add one.")
-    needing_rigs = handled.keys() | performed_agents(take.records)
+    needing_rigs = handled.keys() | performed_agents(take.records) | set(aided(take.records))
     return everyone, {c: m for c, m in everyone.items() if c in chosen}, needing_rigs
 
 

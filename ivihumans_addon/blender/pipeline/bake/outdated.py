@@ -13,6 +13,7 @@ from ...base.lifetimes import OPEN_FILE, Slot
 from ...base.properties import settings_of
 from ...base.units import timeline
 from ...base.versions import is_newer
+from ..agents.aid_settings import aid_settings, shares_in
 from ..agents.look_settings import look_settings
 from ..agents.roster import agent_objects, source_ids
 from ..cast.motions.folders import deciding
@@ -44,7 +45,8 @@ def _digest(scene: bpy.types.Scene, obj: Any) -> int:
     shared = deciding(scene, obj)
     folder = shared.library == "FOLDER" and PureWindowsPath(shared.library_folder.lstrip("/")).name
     library = [] if shared.library == "GENERATED" else [shared.library, folder]
-    return Digester({})([*map(_values, groups), *library])
+    aids = [_values(aid_settings(obj))] if shares_in(obj) else []
+    return Digester({})([*map(_values, groups), *library, *aids])
 
 
 def _values(value: Any) -> Any:

@@ -14,10 +14,12 @@ from ....core.motion.pairs import paired
 from ....core.motion.performer import Animation, Performer
 from ....core.motion.rigs.fitting import Fit
 from ....core.world.tracks import Tracks
+from ...base.units import unit_scale
 from ..agents.roster import Member
 from ..cast.bags import Removable, without_bag
 from ..cast.clips import ClipLibrary
 from ..cast.cues import ReadCue, read_cues
+from ..cast.handling import with_grasps
 from ..cast.idle_life import IdleLife
 from ..cast.performance import performer_of
 from ..cast.players import Player
@@ -58,7 +60,8 @@ class Poser:
         scenery, self._tracks = read_scenery(plan.context).scenery, self._moved_tracks()
         self._ground, self._overhead = solids_near(scenery, plan.take.tracks)
         self._idle_life = IdleLife(plan.take, self._tracks, scenery, self._overhead)
-        self._cues = read_cues(plan.scene, plan.take, members)
+        cues = read_cues(plan.scene, plan.take, members)
+        self._cues = with_grasps(cues, plan.take, unit_scale(plan.scene), self._ground)
         self._roles: dict[int, Role] = {}
 
     def posed(

@@ -25,6 +25,7 @@ class ReadCue:
     clip: Any  # what holds its action and its rig, if it plays one
     prop: Any  # the object that it takes hold of, if any
     placed: bool  # the run has said where that object is held, and where it comes to rest
+    handling: Any = None  # of the prop: see `handling.py`
 
 
 class ActionClip(NamedTuple):

@@ -1,59 +1,56 @@
 """Key the props that agents carry. Delta transforms are used, so the author's own stay."""
 
-from math import ceil
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ....core.actions.smart_objects.moved_things import GONE, Placed, handled_objects, placed_at
 from ....core.arrays import Array
-from ....core.geometry import turned
 from ....core.motion import rotations
-from ....core.motion.cues import Grip, Hold, grip_of
+from ....core.motion.carrying import held_frame
+from ....core.motion.cues import Grip, Hold
+from ....core.motion.grips import Touch
 from ....core.motion.performer import Animation
-from ....core.motion.signals import ease
+from ....core.motion.signals import ease, mix
 from ....core.take import Take
-from ....core.world.clock import STEP
 from ....core.world.scenery import transformed
 from ...base.keyframes.curves import Curve
 from ...base.keyframes.layering import value_before
-from ...base.units import take_timeline, timeline, world_matrix
+from ...base.units import take_timeline, timeline
 from ..rigs.armatures import parent_space
 from ..rigs.channels import Keyer
 from ..rigs.resting import _delta_turn, resting_matrix
+from ..rigs.solid_parts import placed_parts
+from .handling import Handling
 
 _GROUP = "Carried"
 _SETTLING = 1 / 3  # seconds
-_PUT_DOWN = 2 * STEP  # from the end of a hold until the run has the thing at rest
+_GRAVITY = 9.81
 
 
 class Carrying(NamedTuple):
     hold: Hold
+    plan: Handling
     rows: slice
-    palm: Array  # (r, 3) metres from the tracks' origin
-    yaw: Array  # (r,)
+    middle: Array  # (r, 3) metres from the tracks' origin: where the hands have the grasp
+    turn: Array  # (r, 4)
     present: Array  # (r,) bool: whether the carrier is in the scene
-    by_run: bool  # the run has the thing held by its grip, and says where it comes to rest
 
 
-def carrying(motion: Animation, hold: Hold, by_run: bool) -> Carrying:
+def carrying(motion: Animation, hold: Hold, plan: Handling) -> Carrying:
     first, last = np.searchsorted(motion.times, [hold.start, hold.end])
     rows = slice(min(int(first), len(motion.times) - 1), int(last) + 1)
-    palm = motion.palm(hold.cue.side)
-    return Carrying(hold, rows, palm[rows], motion.yaw[rows], motion.present[rows], by_run)
+    held = held_frame(motion, plan.taken.grasp, rows)
+    return Carrying(hold, plan, rows, *held, motion.present[rows])
 
 
-def _corners(obj: Any, rest: Array) -> Array:
-    """Of the boxes of the object and of all that goes with it, at rest."""
-    to_rest = rest @ np.linalg.pinv(np.array(obj.matrix_world))
-    parts = [(part, np.array(part.matrix_world)) for part in (obj, *obj.children_recursive)]
-    if instanced := obj.instance_type == "COLLECTION" and obj.instance_collection:
-        placing = np.array(obj.matrix_world @ Matrix.Translation(-instanced.instance_offset))
-        parts += [(part, placing @ np.array(world_matrix(part))) for part in instanced.all_objects]
-    solid = [pair for pair in parts if pair[0].data] or parts[:1]
-    return np.concatenate([transformed(np.array(o.bound_box), to_rest @ at) for o, at in solid])
+def _middle(obj: Any, rest: Array) -> Array:
+    """Of the boxes of the object and of all that goes with it, about which a run turns it."""
+    parts = placed_parts(obj)
+    solid = [pair for pair in parts if pair[0].data] or [(obj, rest)]
+    corners = np.concatenate([transformed(np.array(o.bound_box), at) for o, at in solid])
+    return (corners.min(axis=0) + corners.max(axis=0)) / 2
 
 
 def placed(keyer: Keyer, obj: Any, take: Take | None) -> Placed | None:
@@ -73,42 +70,61 @@ def size_curves(keyer: Keyer, obj: Any, size: Array) -> list[Curve]:
     return keyer.curves("delta_scale", _GROUP, scale, 0.01)
 
 
+def _drawn_to(
+    middle: Array, turn: Array, row: int, touch: Touch, share: Array
+) -> tuple[Array, Array]:
+    """What the hand falls short of at a row is made up, by a share for each row."""
+    error = rotations.multiply(touch.turn, rotations.inverse(turn[row]))
+    turn = rotations.multiply(rotations.blend(rotations.IDENTITY, error, share), turn)
+    return middle + np.outer(share, touch.middle - middle[row]), turn
+
+
+def _handled(each: Carrying, simulated: Array, rate: float) -> tuple[Array, Array]:
+    """The grasp's frame from the first row of the hold to the last of the take."""
+    (hold, plan, rows, middle, turn, _), count = each, len(simulated)
+    settling = ease(np.arange(len(middle)), min(_SETTLING * rate, len(middle)), 0)
+    if hold.cue.gesture.grip == Grip.TAKES and hold.start >= 0:
+        middle, turn = _drawn_to(middle, turn, 0, plan.taken, settling)
+    if not plan.left or not (after := count - rows.start - len(middle)):
+        return middle, turn
+    if not plan.falls:
+        middle, turn = _drawn_to(middle, turn, -1, plan.left, settling[::-1])
+    seconds = np.sqrt(2 * max(middle[-1, 2] - plan.left.middle[2], 1e-6) / _GRAVITY)
+    share = (
+        np.minimum(np.arange(1, after + 1) / rate / seconds, 1) if hold.end >= 0 else np.ones(after)
+    )
+    rest = mix(middle[-1], plan.left.middle, share[:, None] ** (1, 1, 2))
+    settled = int(np.clip(np.ceil(plan.settled * rate), count - after, count - 1))
+    rest[settled - count :] += simulated[settled:] - simulated[settled]
+    lying = rotations.blend(turn[-1], plan.left.turn, share)
+    return np.concatenate([middle, rest]), np.concatenate([turn, lying])
+
+
 def prop_curves(
     keyer: Keyer, obj: Any, carryings: list[Carrying], take: Take | None = None
 ) -> list[Curve]:
-    """It stays upright and turns with its carrier, so that a cup does not spill."""
+    """Hands move it, and whatever else the run did."""
     rest, count, run = resting_matrix(obj), len(keyer.frames), placed(keyer, obj, take)
-    corners = _corners(obj, rest)
-    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    centres, yaws, shown = np.tile(middle, (count, 1)), np.zeros(count), np.ones(count, bool)
+    shifts, yaws, shown = np.zeros((count, 3)), np.zeros(count), np.ones(count, bool)
     if run:
-        centres, yaws, shown = middle + run.shift / keyer.unit_scale, run.turn, run.size > GONE
+        shifts, yaws, shown = run.shift, run.turn, run.size > GONE
+    middle, turns = _middle(obj, rest), rotations.about(rotations.Z, yaws)
+    if carryings:
+        middle = (carryings[0].plan.thing.middle + keyer.origin) / keyer.unit_scale
+    centres = middle + shifts / keyer.unit_scale
     rate = keyer.per_frame * timeline(bpy.context.scene).fps  # samples a second
-    back, down = grip_of(np.ptp(corners, axis=0) * keyer.unit_scale)
-    simulated = centres.copy(), yaws.copy()
-    for hold, rows, palm, yaw, present, by_run in sorted(carryings, key=lambda c: c.hold.start):
-        last = rows.start + len(palm) - 1
-        if by_run and hold.end < 0:
-            continue
-        palm = palm + by_run * turned(np.array([0, -back, down]), yaw)
-        palm = (palm + keyer.origin) / keyer.unit_scale
-        # What the hand fell short of is drawn into it.
-        settling = ease(np.arange(len(palm)), _SETTLING * rate, 0)[:, None]
-        if hold.cue.gesture.grip == Grip.TAKES and hold.start >= 0:
-            palm += (centres[rows.start] - palm[0]) * settling
-        shown[rows] &= present
-        if by_run:
-            centres[rows.start :], yaws[rows.start :] = (each[rows.start :] for each in simulated)
-            ends, settled = last < count - 1, min(last + ceil(_PUT_DOWN * rate), count - 1)
-            centres[rows] = palm + ends * (centres[settled] - palm[-1]) * settling[::-1]
-            centres[last:settled] = centres[last]
-            continue
-        centres[rows], yaws[rows] = palm, yaws[rows.start] + yaw - yaw[0]
-        centres[last:], yaws[last:] = centres[last], yaws[last]
+    for each in sorted(carryings, key=lambda each: each.hold.start):
+        onward, (places, held) = slice(each.rows.start, None), _handled(each, shifts, rate)
+        from_found = each.plan.taken.grasp.turn, rotations.inverse(each.plan.thing.turn)
+        centres[onward] = (places + keyer.origin) / keyer.unit_scale
+        turns[onward] = rotations.multiply(held, *from_found)
+        shown[each.rows] &= each.present | (each.hold.end < 0)
+    if obj.rotation_mode == "AXIS_ANGLE":  # It has no delta to turn by.
+        turns[:] = rotations.IDENTITY
 
     extra = size_curves(keyer, obj, run.size) if run and not obj.children else []
     space = parent_space(obj)
-    origins = centres + turned(rest[:3, 3] - middle, yaws)
+    origins = centres + rotations.rotate(turns, rest[:3, 3] - middle)
     delta = transformed(origins, np.linalg.inv(space)) - np.array(obj.location)
     within = 0.002 / keyer.unit_scale / float(np.linalg.norm(space[:3, 0]))
     curves = keyer.curves("delta_location", _GROUP, delta, within) + keyer.visibility(shown) + extra
@@ -117,7 +133,7 @@ def prop_curves(
     parent = rotations.from_matrix(space[:3, :3])
     turns = rotations.multiply(
         rotations.inverse(parent),
-        rotations.about(rotations.Z, yaws),
+        rotations.continuous(turns),
         parent,
         np.array(_delta_turn(obj, before=True)),
     )

@@ -12,6 +12,8 @@ def reach_out(body: Acting) -> None:
     body.reach()
     body.shape_hand(OPEN, body.fade())
     body.glance()
+    for side in body.cue.touch.grasp.hands.keys() - {body.side} if body.cue.touch else ():
+        body.shape_hand(OPEN, body.fade(), side)
 
 
 VERB = Verb(

@@ -1,0 +1,1 @@
+"""Suitcases, prams, trolleys, canes and wheelchairs: their models, and how people use them."""

@@ -1,0 +1,1 @@
+"""Suitcases, prams, trolleys, canes and wheelchairs."""
