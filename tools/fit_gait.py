@@ -37,6 +37,8 @@ BOUNDS = {
     "flatten": (0.08, 0.24),
     "push": (0.8, 2.0),
     "roll": (1.7, 3.2),
+    "even": (0.0, 0.8),
+    "rise": (-0.12, 0.005),  # Higher hips would only be pulled down to the feet.
     "knee early": (0.0, 0.6),
     "knee late": (0.0, 0.3),
     "arm inwards": (0.1, 0.6),
@@ -44,14 +46,22 @@ BOUNDS = {
 }
 
 
+OF_A_WALK = BOUNDS | {"even": (0.0, 0.004)}  # A walker's foot is too low to start or stop so fast.
+OF_A_RUN = BOUNDS | {"lift": (-0.05, 0.05), "rise": (-0.12, -0.04)}
+
+
 def leg_errors(ours: Any, theirs: Any) -> list[Any]:
     own, mean, walks = ours.curves, theirs.curves, ours.speed < 2.2
     errors = [weight * _shape(own[name] - mean[name]) for name, weight in LEGS.items()]
-    errors += [40 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
+    errors += [55 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
     errors.append(2.5 * np.diff(own["knee"] - mean["knee"], 2))  # no jerk
     if not walks:
         # There is no table of runs, so the captures' knee is taken less its constant in a walk.
-        return [*errors, 0.6 * (own["knee"] - mean["knee"] + 8)]
+        return [
+            *errors,
+            0.6 * (own["knee"] - mean["knee"] + 5),
+            0.3 * (own["thigh"] - mean["thigh"]),
+        ]
     knee, listing = (lab.clinical(name, ours.speed) for name in ("knee", "pelvis list"))
     errors += [own["knee"] - knee, 1.5 * (own["pelvis list"] - listing)]
     errors.append(3 * (lab.late_knee(own["knee"]) - lab.late_knee(knee)))
@@ -71,8 +81,9 @@ def _shape(curve: Any) -> Any:
 def fit(table: dict[str, Any], columns: slice, bands: Any, errors_of: Any, rounds: int) -> None:
     people = [list(lab.people_at(band, lab.FITTED).values()) for band in bands]
     means, start = list(map(lab.mean_of, people)), np.array(list(table.values()))
-    low, high = np.repeat([BOUNDS.get(name, (-2, 2)) for name in table], 2, axis=0).T
-    scale, stiffness = np.minimum(high - low, 1), 320 / len(bands)
+    bounds = OF_A_RUN if columns.start else OF_A_WALK
+    low, high = np.repeat([bounds.get(name, (-2, 2)) for name in table], 2, axis=0).T
+    scale, stiffness = np.clip(high - low, 0.1, 1), 320 / len(bands)
 
     def errors(numbers: Any) -> Any:
         rows, pairs = start.copy(), numbers.reshape(-1, 2)
@@ -84,7 +95,7 @@ def fit(table: dict[str, Any], columns: slice, bands: Any, errors_of: Any, round
             for ours, mean, some in zip(strides, means, people, strict=True)
         ]
         # Few people were captured at each speed, so a number is held from changing much with it.
-        return np.hstack([*found, stiffness * np.diff(pairs).ravel() / scale[::2]])
+        return np.hstack([*found, stiffness * np.diff(pairs).ravel() / scale[::2], numbers - first])
 
     def slopes(numbers: Any) -> Any:
         here, steps = errors(numbers), 0.002 * np.diag(scale)

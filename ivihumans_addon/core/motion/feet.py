@@ -81,7 +81,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     stairs = np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995)
     stair = stairs[now]
     onward = ease(swing, 0.24 * np.maximum(stair, 0), 0.96 + 0.1 * np.minimum(stair, 0))
-    onward = mix(onward, even, 0.65 * run[now] * (1 - np.abs(stair)))
+    onward = mix(onward, even, (swinging["even"] * (1 - np.abs(stairs)))[now])
     early, half, late = (hump(swing, *powers) for powers in ((1.6, 3.6), (3, 3), (4.2, 1.8)))
 
     def added(name: str, scale: Array, **humps: Array) -> Array:

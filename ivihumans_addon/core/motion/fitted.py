@@ -9,14 +9,15 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.054, 0.074, 0.08, 0.073),  # steps by which a foot leaves the ground sooner
+    "lift": (0.054, 0.074, 0.05, 0.05),  # steps by which a foot leaves the ground sooner
     "land": (0.005, 0.009, 0.015, 0.015),  # and meets it later
-    "behind": (0.245, 0.279, 0.291, 0.314),  # how early in its stance the hip passes over the ankle
+    "behind": (0.245, 0.279, 0.38, 0.38),  # how early in its stance the hip passes over the ankle
     "track": (0.656, 0.653, 0.583, 0.583),  # the feet's width apart, against the hip joints'
     "strike": (1.17, 1.21, 1.121, 1.122),  # the toes' rise, by how far ahead the foot lands
     "flatten": (0.119, 0.102, 0.08, 0.08),  # seconds until the sole is down
     "push": (1.283, 1.378, 1.199, 1.12),  # the heel's rise, by how far behind the foot lifts
     "roll": (3.199, 3.199, 1.969, 1.968),  # the power of time by which it rises
+    "even": (0.0, 0.0, 0.65, 0.65),  # how steady a swinging foot's pace is
     # Added early, half way or late in a swing, for each metre of it.
     "on early": (-0.026, -0.028, -0.118, -0.103),
     "on late": (0.015, -0.034, 0.03, 0.064),
@@ -26,11 +27,11 @@ LEGS = {
     "pitch early": (-0.206, -0.104, 0.287, 0.305),
     "pitch late": (-0.045, -0.017, -0.014, -0.048),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.021, -0.005, 1.902, 1.902),
+    "rise": (0.004, -0.005, -0.06, -0.08),
     "rise lead": (-0.117, -0.101, -0.007, -0.043),
-    "rise passing": (0.057, 0.111, 0.22, 0.141),
-    "knee early": (0.289, 0.357, 0.597, 0.597),  # a walker's, as the other foot lifts
-    "knee late": (0.105, 0.095, 0.264, 0.264),
+    "rise passing": (0.057, 0.111, 0.17, 0.12),
+    "knee early": (0.289, 0.357, 0.357, 0.357),  # a walker's, as the other foot lifts
+    "knee late": (0.105, 0.095, 0.095, 0.095),
     "surge lead": (0.024, 0.029, 0.063, 0.043),
     "surge passing": (-0.104, -0.034, -0.044, -0.005),
     "tilt lead": (0.001, -0.019, 0.062, 0.047),
