@@ -124,6 +124,7 @@ class CrowdDirector:
             self._strolls.step()
             self._routines.step()
             self._chats.take_turns()
+        self._hands.step()
         if situation.spotlight is not None:
             go_round(situation, self._passers_by(), situation.spotlight)
         if self._zone and self._shot:

@@ -8,6 +8,7 @@ from ..actions.action import Control
 from ..actions.situation import Situation
 from ..actions.verbs.accompany import hands_held
 from ..arrays import Array
+from ..navigation.abreast import keep_abreast
 from ..random_streams import shares_of
 from ..world.crowd_roles import Role
 from .crowd_spec import Troupe
@@ -21,6 +22,7 @@ class HeldHands:
         self._situation, ids = situation, situation.bodies.ids
         self._leader = np.full(len(ids), -1)  # whose hand each takes
         self._gestures: dict[int, list[int]] = {}  # by follower
+        self._left = np.zeros(len(ids))  # metres from its leader, while it holds that hand
         for troupe in troupes:
             slots, parties = troupe.slot, troupe.party
             heads = dict(
@@ -37,12 +39,22 @@ class HeldHands:
         for row in np.flatnonzero((self._leader[agents] == leaders) & (aheads == 0)).tolist():
             pair = int(leaders[row]), int(agents[row])
             if not any(situation.scenario.agents[each].aid for each in pair):
+                self._left[pair[1]] = lefts[row]
                 self._gestures[pair[1]] = [
                     situation.actions.start(each.but(by="crowd", rank=Control.CROWD))
                     for each in hands_held(situation.first_agent, *pair, float(lefts[row]))
                 ]
 
+    def step(self) -> None:
+        if self._gestures:
+            traffic = self._situation.traffic
+            followers = np.flatnonzero(
+                (self._left != 0) & (traffic.walkers["leader"] == self._leader)
+            )
+            keep_abreast(traffic, followers, self._left[followers])
+
     def part(self, agents: list[int]) -> None:
         for agent in agents if self._gestures else ():
+            self._left[agent] = 0.0
             for gesture in self._gestures.pop(agent, ()):
                 self._situation.actions.stop(gesture)

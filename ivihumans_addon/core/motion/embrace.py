@@ -32,12 +32,13 @@ from .trunks import Trunk
 
 _ABOUT = np.diag([-1.0, -1.0, 1.0])
 _CLOSINGS = (-2.5, 2.5)  # from leaning well away to leaning well in
-_SIDE_LEANS = (0.08, 0.16, 0.24)  # radians, for the heads to pass
+_SIDE_LEANS = (0.12, 0.2, 0.28)  # radians, for the heads to pass
 _ALIKE = 0.09  # metres between two pairs of shoulders, within which each has one arm over
 _ROUND_THE_BACK = np.radians([-35, -5, 15, 32, 48, 64])
 _TWISTS = np.linspace(-1.55, 0.25, 7)
-_ALONG_ARM = np.array([0.45, 0.75, 1.0, 1.3, 1.6, 1.9])  # 1 is the elbow, and 2 the wrist
-_ARM_RADII = np.array([0.095, 0.088, 0.08, 0.078, 0.066, 0.05])  # of the arm's length
+_ALONG_ARM = np.array([0.05, 0.35, 0.7, 1.0, 1.3, 1.6, 1.9])  # 1 is the elbow, and 2 the wrist
+_ALONG_HAND = ((0, 0, 1.0), (1.0, 0, 2.0))  # shares of `Physique.palm`
+_RADII = np.array([0.115, 0.1, 0.088, 0.08, 0.078, 0.066, 0.05, 0.03, 0.018])  # of the arm's length
 _SLEEVE = 0.012  # metres by which a hand is off the measured skin, for its fingers and the cloth
 
 
@@ -48,6 +49,7 @@ class Arm(NamedTuple):
     fingers: Array
     facing: Array  # of the palm
     twist: float
+    over: bool = False  # it goes over the other's arm, and not under
 
 
 class Embrace(NamedTuple):
@@ -97,13 +99,17 @@ def fit_embrace(
     }
     arms: dict[tuple[int, int], Arm] = {}
     placed: list[list[Array]] = [[], []]  # (k, 4) points and radii along each one's arms
+    for who, side in over:  # The shoulders are in the way from the start.
+        points, radii = _along_arm(bodies[who], Placement(bodies[who], poses[who]), side)
+        placed[who].append(np.append(points[0, 0], radii[0])[None])
     for who, side in sorted(over, key=over.__getitem__):
         facing = trunks[1 - who].moved(_ABOUT, offset)
         limbs = [each * (-1, -1, 1, 1) + np.append(offset, 0) for each in placed[1 - who]]
         level = bodies[1 - who].skeleton.joints[UPPER_ARMS[0], 2]
-        level *= 0.9 if over[who, side] else 0.8
-        obstacles = trunks[who], facing, np.vstack([np.empty((0, 4)), *limbs, *placed[who]])
-        arms[who, side], points = _arm_round(bodies[who], poses[who], side, level, *obstacles)
+        level *= 0.93 if over[who, side] else 0.8
+        obstacles = trunks[who], facing, np.vstack([*limbs, *placed[who][2:]])
+        arm, points = _arm_round(bodies[who], poses[who], side, level, *obstacles)
+        arms[who, side] = arm._replace(over=over[who, side])
         placed[who].append(points)
     return [Embrace(poses[who], [arms[who, 0], arms[who, 1]]) for who in range(2)]
 
@@ -126,41 +132,50 @@ def _arm_round(
     body: Physique, pose: Poses, side: int, level: float, own: Trunk, other: Trunk, limbs: Array
 ) -> tuple[Arm, Array]:
     """The hand goes as far round the back, and as near to `level`, as it can without cutting."""
-    slices = np.flatnonzero(other.levels < 1.12 * level)[::-2][:9]
-    grid = np.meshgrid(slices, _ROUND_THE_BACK, _TWISTS)
-    slices, round_it, twists = (each.ravel() for each in grid)
-    # A left arm goes round the other's right side.
-    places, normals = other.surface(slices, round_it if side else np.pi - round_it)
-    places, shoulder = places + _SLEEVE * normals, Placement(body, pose).position(UPPER_ARMS[side])
-    fingers = SIGNS[side] * np.cross(normals, Z)
-    fingers = unit(
-        fingers + np.outer(np.clip(2.5 * (places - shoulder)[:, 2] + 0.45, -0.6, 0.6), Z)
+    shoulder, top = (
+        Placement(body, pose).position(UPPER_ARMS[side]),
+        (other.levels < 1.15 * level).sum(),
     )
-    rotations = hand_turn(fingers, -normals, side)
-    palms = places + rotate(rotations, body.palm(side) - pad(body, side))
-    tried = pose.rows(np.zeros(len(slices), np.int64))
-    goal = HandGoal(side, slice(None), np.ones(len(slices)), palms, rotations, True, twists)
-    reach_goal(body, tried, goal)
+    grid = np.meshgrid(np.arange(top - 1, -1, -2)[:9], _ROUND_THE_BACK, _TWISTS, _SLEEVE)
+    for _ in range(2):  # coarsely, and then about the best
+        slices, round_it, twists, off = (each.ravel() for each in grid)
+        # A left arm goes round the other's right side.
+        places, normals = other.surface(slices, round_it if side else np.pi - round_it)
+        places += off[:, None] * normals
+        slope = np.clip(2.5 * (places - shoulder)[:, 2] + 0.45, -0.6, 0.6)
+        fingers = unit(SIGNS[side] * np.cross(normals, Z) + np.outer(slope, Z))
+        rotations = hand_turn(fingers, -normals, side)
+        palms = places + rotate(rotations, body.palm(side) - pad(body, side))
+        tried = pose.rows(np.zeros(len(slices), np.int64))
+        goal = HandGoal(side, slice(None), np.ones(len(slices)), palms, rotations, True, twists)
+        reach_goal(body, tried, goal)
 
-    placement = Placement(body, tried)
-    top, elbow, wrist = (
-        placement.position(joint[side]) for joint in (UPPER_ARMS, LOWER_ARMS, HANDS)
-    )
-    upper, lower = (
-        np.minimum(_ALONG_ARM, 1)[:, None, None],
-        np.maximum(_ALONG_ARM - 1, 0)[:, None, None],
-    )
-    points = top + (elbow - top) * upper + (wrist - elbow) * lower
-    hand = [placement.point(HANDS[side], body.palm(side) * (0, 0, far)) for far in (0.8, 1.7)]
-    points, radii = np.concatenate([points, hand]), np.append(_ARM_RADII, (0.03, 0.02)) * body.arm
-    cut = np.maximum(radii[:, None] - other.clearance(points), 0).sum(axis=0)
-    cut += np.maximum(radii[2:4, None] - own.clearance(points[2:4]), 0).sum(axis=0)
-    between = length(points[:, :, None] - limbs[:, :3]) - limbs[:, 3] - radii[:, None, None]
-    cut += np.maximum(-between.min(axis=2, initial=0.0), 0).sum(axis=0)
-    missed = length(placement.point(HANDS[side], pad(body, side)) - places)
-    askew = 1 - (rotate(placement.rotation(HANDS[side]), SIGNS[side] * X) * normals).sum(axis=1)
-    cost = 25 * cut + 20 * missed + 0.8 * askew - 0.9 * round_it
-    cost += 3 * np.abs(other.levels[slices] - level) + 3 * np.maximum((elbow - top)[:, 2], 0)
-    best = int(cost.argmin())
+        placement = Placement(body, tried)
+        points, radii = _along_arm(body, placement, side)
+        cut = np.maximum(radii[1:, None] - other.clearance(points[1:]), 0).sum(axis=0)
+        cut += np.maximum(radii[3:5, None] - own.clearance(points[3:5]), 0).sum(axis=0)
+        between = length(points[1:, :, None] - limbs[:, :3]) - limbs[:, 3] - radii[1:, None, None]
+        cut += np.maximum(-between.min(axis=2), 0).sum(axis=0)
+        missed = length(placement.point(HANDS[side], pad(body, side)) - places) + off
+        askew = 1 - (rotate(placement.rotation(HANDS[side]), SIGNS[side] * X) * normals).sum(axis=1)
+        cost = 40 * cut + 16 * missed + 0.8 * askew - 0.9 * round_it
+        cost += 7 * np.abs(other.levels[slices] - level)
+        best = int((cost + 1.5 * np.maximum((points[3] - shoulder)[:, 2], 0)).argmin())
+        near = np.array([-1, 0, 1])
+        grid = np.meshgrid(
+            np.clip(slices[best] + near, 0, top),
+            round_it[best] + 0.13 * near,
+            twists[best] + 0.1 * np.arange(-2, 3),
+            _SLEEVE + 0.012 * np.arange(4),
+        )
     arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]))
     return arm, np.column_stack([points[:, best], radii])
+
+
+def _along_arm(body: Physique, placement: Placement, side: int) -> tuple[Array, Array]:
+    """(k, n, 3) points from the shoulder to the tips of cupped fingers, and their (k,) radii."""
+    top, elbow, wrist = (placement.position(j[side]) for j in (UPPER_ARMS, LOWER_ARMS, HANDS))
+    along = _ALONG_ARM[:, None, None]
+    points = top + (elbow - top) * np.minimum(along, 1) + (wrist - elbow) * np.maximum(along - 1, 0)
+    hand = [placement.point(HANDS[side], body.palm(side) * each) for each in _ALONG_HAND]
+    return np.concatenate([points, hand]), _RADII * body.arm

@@ -4,16 +4,17 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import ahead, length, level_distance, unit, vectors
+from ..random_streams import shares_of
 from .acting import Acting
 from .hands import HANDSHAKE, OPEN, hand_turn
 from .pairs import Person, joint_of
-from .pose import SIGNS, UPPER_ARMS
+from .pose import EYES, SIGNS, UPPER_ARMS
 from .rotations import Z
 from .signals import ease, smooth, widen
 from .touching import Touch, meet_eyes, reach_of
 
 _SLACK = 0.965  # of the arms' length
-_JOINING = 0.45  # seconds
+_JOINING = 0.5  # seconds
 _GLANCES, _GLANCE = 7.0, 1.1  # seconds between two looks at each other, and of one
 
 
@@ -64,7 +65,7 @@ def hold_hands(body: Acting) -> None:
         return
     # Both work it out in the same order: the one on the left, whose right hand is held, first.
     people = (pair.own, pair.other)[:: 1 if side else -1]
-    motions, samples = [each.moving(times) for each in people], _JOINING / (times[1] - times[0])
+    motions, rate = [each.moving(times) for each in people], 1 / (times[1] - times[0])
     shoulders = np.array([joint_of(each, UPPER_ARMS[1 - n]) for n, each in enumerate(motions)])
     reaches = [reach_of(each.physique, _SLACK) for each in motions]
     forward = unit(ahead(motions[0].yaw - np.pi / 2) + ahead(motions[1].yaw - np.pi / 2))
@@ -72,25 +73,34 @@ def hold_hands(body: Acting) -> None:
     swing = (0.06 - 0.12 * taller) * np.sin(2 * np.pi * motions[taller].phase)
     place = _clasp(shoulders, reaches, min(reaches) * (0.1 + swing[:, None]) * forward)
 
+    arms = (place - shoulders) / np.array(reaches)[:, None, None]
+    raised = ease(arms[..., 2], -0.7, 0.1)
+    behind = -(arms * ahead(np.array([each.yaw for each in motions]) - np.pi / 2)).sum(axis=-1)
     between = shoulders[1] - shoulders[0]
-    joined = np.all(length(place - shoulders) < 1.02 * np.array(reaches)[:, None], axis=0)
+    joined = ((np.abs(length(arms) - 0.73) < 0.28) & (behind < 0.6 - 0.45 * raised)).all(axis=0)
     joined &= (np.cross(between, forward)[:, 2] > 0) & (
         np.cos(motions[0].yaw - motions[1].yaw) > 0.2
     )
     joined &= np.abs((between * forward).sum(axis=1)) < 0.9 * np.mean(reaches)
-    joined &= _is_free(people[0], 1, times) & _is_free(people[1], 0, times)
-    joined &= motions[0].present & motions[1].present
-    weight = smooth(1 - widen(1.0 * ~joined, samples), samples) * body.fade(2 * _JOINING)
+    free = _is_free(people[0], 1, times) & _is_free(people[1], 0, times)
+    free = (1 - widen(1.0 * ~free, 0.7 * rate)) * (motions[0].present & motions[1].present)
+    free *= (times > body.cue.start + _JOINING) & (times < body.cue.end - _JOINING)
+    # A moment within reach is not worth it. The arms go out before the hands meet.
+    lasting = 1 - widen(1 - joined * free, 0.4 * rate)
+    held = smooth(widen(lasting, 0.28 * rate), 0.12 * rate)
+    weight = smooth(widen(lasting, 0.6 * rate), 0.3 * rate)
 
     # The wrists cross. The taller one's hand is in front, with its palm to the back.
     inwards = np.cross(forward, Z) * (-1 if side else 1)
     palm = unit(forward * (-1 if own == taller else 1) + 0.35 * inwards)
-    raised = ease((place - shoulders[own])[:, 2] / reaches[own], -0.7, 0.1)
-    fingers = unit(place - shoulders[own]) - 0.2 * inwards + vectors(0.0, 0.0, 1.2 * raised)
+    fingers = unit(arms[own]) - 0.2 * inwards + vectors(0.0, 0.0, 1.2 * raised[own])
     rotation = hand_turn(body.local_way(fingers), body.local_way(palm), side)
-    held, twist = ease(weight, 0.8, 1), (-0.25 if own == taller else 0.3) + 0.8 * raised
+    twist = (-0.25 if own == taller else 0.3) + 0.8 * raised[own]
     place -= 0.04 * palm * (1 - held[:, None])
-    Touch(side, body.local(place), rotation, ease(weight, 0, 0.9), held, twist).pose(body)
+    Touch(side, body.local(place), rotation, weight, held, twist).pose(body)
     body.shape_hand(HANDSHAKE, weight)
-    looks = body.since % (_GLANCES + (pair.own.column + pair.other.column) % 4)
-    meet_eyes(body, weight=ease(looks, 0, 0.15) * ease(looks, _GLANCE, _GLANCE - 0.15))
+    mood = float(shares_of(np.array([people[0].performer.id]), 42)[0])
+    offset = -_JOINING if body.cue.start > 0 else 8 * mood  # or all who open the take would look
+    looks = (body.since + offset) % (_GLANCES + 4 * mood)
+    looking = weight * ease(looks, 0, 0.15) * ease(looks, _GLANCE, _GLANCE - 0.15)
+    body.glance(looking, body.local(joint_of(motions[side], EYES[0])))

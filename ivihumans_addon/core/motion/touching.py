@@ -12,7 +12,7 @@ from .gait import bend_spine
 from .limbs import HandGoal, reach_goal
 from .pairs import Pair, joint_of
 from .performer import Animation
-from .pose import EYES, HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placement, Poses
+from .pose import EYES, HANDS, LOWER_ARMS, SHOULDERS, SIGNS, UPPER_ARMS, Physique, Placement, Poses
 from .reaching import LEANING
 from .rotations import inverse, multiply, rotate, to_angles
 from .signals import ease, window
@@ -20,6 +20,8 @@ from .skeleton import ARM_PARTS, INDEX
 
 _BOWS = np.linspace(0.1, 1.3, 41)  # radians. The captured handshake has 0.06 to 0.2
 _MISSED = 0.01  # metres; two such hands are 2 cm apart
+_CLOSE = 0.002  # metres that will do
+_ARM = (SHOULDERS, UPPER_ARMS, LOWER_ARMS, HANDS)
 _SPINE = slice(1, 6)
 
 
@@ -130,28 +132,41 @@ class Touch:
             turn = np.cross(lever, short * held) / length(lever)[:, None] ** 2
             bend_spine(poses.angles, np.clip(turn, -0.25, 0.25))
             poses.limit(_SPINE)
-        solved, wrist = Poses(poses.angles.copy(), poses.shift), HANDS[side]
-        palm = self.place + rotate(self.rotation, physique.palm(side) - pad(physique, side))
-        best, least = solved.angles.copy(), np.ones(len(held))
-        # The palm's attitude is given up by degrees, where the arm cannot have that and the place.
-        for attitude in (1, 1, 1, 1, 0.6, 0.6, 0.3, 0.3, 0, 0, 0):
-            goal = HandGoal(
-                side, slice(None), np.ones(len(held)), palm, self.rotation, True, self.twist
-            )
-            reach_goal(physique, solved, goal)
-            forearm = Placement(physique, solved).rotation(LOWER_ARMS[side])
-            solved.angles[wrist] = attitude * to_angles(multiply(inverse(forearm), self.rotation))
-            solved.limit([wrist])
-            gap = self.place - Placement(physique, solved).point(wrist, pad(physique, side))
-            palm = palm + np.clip(gap, -0.05, 0.05)
-            share = ease(least, 0.002, 0.006) * (length(gap) < least)
-            best += (solved.angles - best) * share[:, None]
-            least += (length(gap) - least) * share
-            if (least * self.held).max() < 0.002:
-                break
-        poses.angles[:] += (best - poses.angles) * held
-        if (worst := least[self.held > 0.999].max(initial=0.0)) > _MISSED:
+        rows, arm = np.flatnonzero(self.held), [joint[side] for joint in _ARM]
+        twist = np.broadcast_to(self.twist, self.held.shape)[rows]
+        solved = poses.rows(rows)
+        gaps = _lay_palm(physique, solved, side, self.place[rows], self.rotation[rows], twist)
+        at = np.ix_(arm, rows)
+        poses.angles[at] += (solved.angles[arm] - poses.angles[at]) * held[rows]
+        if (worst := gaps[self.held[rows] > 0.999].max(initial=0.0)) > _MISSED:
             body.miss(f"its hand stays {worst:.2f} m from its partner's")
+
+
+def _lay_palm(
+    physique: Physique, poses: Poses, side: int, place: Array, rotation: Array, twist: Array
+) -> Array:
+    """Solve an arm for the skin of its palm. Returns the metres by which each row falls short.
+
+    The palm's attitude is given up by degrees, where the arm cannot have both that and the place.
+    """
+    palm = place + rotate(rotation, physique.palm(side) - pad(physique, side))
+    wrist, least, rows = HANDS[side], np.ones(len(place)), np.arange(len(place))
+    for attitude in (1, 1, 1, 1, 0.7, 0.7, 0.4, 0.4, 0, 0, 0):
+        tried = poses.rows(rows)
+        goal = palm[rows], rotation[rows], True, twist[rows]
+        reach_goal(physique, tried, HandGoal(side, slice(None), np.ones(len(rows)), *goal))
+        placement = Placement(physique, tried)
+        turn = multiply(inverse(placement.rotation(LOWER_ARMS[side])), rotation[rows])
+        tried.angles[wrist] = attitude * to_angles(turn)
+        tried.limit([wrist])
+        gap = place[rows] - placement.point(wrist, pad(physique, side))
+        palm[rows] += np.clip(gap, -0.05, 0.05)
+        share = ease(least[rows], _CLOSE, 2 * _CLOSE) * (length(gap) < least[rows])
+        poses.angles[:, rows] += (tried.angles - poses.angles[:, rows]) * share[:, None]
+        least[rows] += (length(gap) - least[rows]) * share
+        if not len(rows := np.flatnonzero(least > 1.3 * _CLOSE)):
+            break
+    return least
 
 
 def holding(body: Acting, start: float, end: float, fade: float) -> Array:

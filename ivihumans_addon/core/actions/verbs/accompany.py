@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from math import inf
 
+import numpy as np
+
+from ...navigation.abreast import keep_abreast
 from ..action import FOR_GOOD, Action
 from ..actor import Actor
 from ..parameters import HAND, Parameter
@@ -55,12 +58,20 @@ class Accompany(Task):
         if HAND_IN_HAND.of(action):
             held = hands_held(situation.first_agent, leader, actor.index, offset[1])
             self.hands = [actor.actions.start_part(action.id, each, blends=True) for each in held]
-        guard = self.has_time if action.seconds < FOR_GOOD or self.hands else None
+            return self.keep_close(actor)
+        guard = self.has_time if action.seconds < FOR_GOOD else None
         return self.call(Arrival(inf), self.part, only_while=guard)
 
+    def keep_close(self, actor: Actor) -> Next:
+        action, situation = actor.action, actor.situation
+        leader = actor.actions.actor(action.subject - situation.first_agent)
+        if leader.seat or not self.has_time(actor) or not situation.journeys.is_going(actor.index):
+            return self.part(actor)
+        keep_abreast(situation.traffic, np.array([actor.index]), np.array([LEFT_OF.of(action)]))
+        return self.wait(0.0, self.keep_close)
+
     def has_time(self, actor: Actor) -> bool:
-        leader = actor.actions.actor(actor.action.subject - actor.situation.first_agent)
-        return actor.time < actor.until and not (self.hands and leader.seat)
+        return actor.time < actor.until
 
     def close(self, actor: Actor) -> None:
         for each in self.hands:

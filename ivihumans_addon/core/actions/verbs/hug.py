@@ -10,7 +10,7 @@ from ...motion.acting import Acting
 from ...motion.cues import Gesture
 from ...motion.embrace import Arm, Embrace, fit_embrace, kneeling_drop
 from ...motion.gaze import NECK_JOINTS
-from ...motion.hands import CUPPED, OPEN, hand_turn
+from ...motion.hands import CUPPED, OPEN, THUMB_UP, hand_turn
 from ...motion.pose import FEET, LOWER_ARMS, SIGNS, UPPER_ARMS, UPPER_LEGS, Poses
 from ...motion.signals import ease, mix
 from ...motion.skeleton import ARM_PARTS, Part
@@ -27,6 +27,7 @@ _APART = Parameter("apart", 0.4, "Apart", "Metres between their feet", 0, 10, in
 _KNEELS = Parameter("kneels", 0, "Kneels", "1 if it does, -1 if the other", -1, 1, internal=True)
 _ASIDE = 0.2  # of the way between them, to the right, so that their heads pass
 _MUCH_TALLER = 0.5  # metres
+_ON_BACK = np.vstack([1.5 * THUMB_UP[:3], 0.7 * CUPPED[3:]])  # the thumb lies flat
 _WRAPPING, _PARTING, _KNEELING = 0.6, 0.95, 1.2  # seconds
 
 
@@ -54,7 +55,10 @@ def _reach_round(body: Acting, side: int, arm: Arm, spread: Array, wrapped: Arra
     """From wide open, the hand goes past the other's side and then in."""
     physique, sign = body.physique, SIGNS[side]
     shoulder = physique.skeleton.joints[UPPER_ARMS[side]]
-    wide = np.array([shoulder[0] + 0.5 * sign * physique.arm, -0.62 * physique.arm, arm.palm[2]])
+    wide = np.array([shoulder[0], 0, arm.palm[2]])
+    wide += physique.arm * np.array(
+        [0.5 * sign, -0.5, 0.25] if arm.over else [0.25 * sign, -0.55, -0.2]
+    )
     shares = np.column_stack([ease(wrapped, 0.35, 1), ease(wrapped, 0, 0.7), wrapped])
     pats = np.sin(np.pi * np.clip((body.since - body.setting(_CLOSES) - 0.55) / 0.3, 0, 2)) ** 2
     place = mix(wide, arm.palm, shares) - np.outer(0.035 * side * pats, arm.facing)
@@ -67,7 +71,7 @@ def _reach_round(body: Acting, side: int, arm: Arm, spread: Array, wrapped: Arra
     twist = mix(0.0, arm.twist, ease(wrapped, 0, 0.7))
     body.hand_goal(place, hand_turn(fingers, facing, side), spread, side, twist=twist)
     body.shape_hand(OPEN, spread * (1 - wrapped), side)
-    body.shape_hand(CUPPED, spread * wrapped, side)
+    body.shape_hand(_ON_BACK, spread * wrapped, side)
 
 
 def _pose(body: Acting) -> None:
