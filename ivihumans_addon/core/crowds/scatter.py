@@ -202,7 +202,7 @@ def _thrown(
         distance = max(roomy * 0.985**round_, SPACING)
         good &= clear_of(points, position[~waiting], distance)
         # In a room that is nearly all doorway, they have to stand somewhere.
-        if stays[trying].any() and round_ % _ROUNDS < 0.8 * _ROUNDS:
+        if stays[trying].any() and round_ < 1.8 * _ROUNDS:
             good &= ~stays[trying] | clear_of(points, room.doorways, CLEAR_OF_DOORS)
         good = np.bincount(party, ~good)[party] == 0
         pairs = close_pairs(points[good], points[good], distance)

@@ -14,7 +14,8 @@ from ..world.supports import leaning_spot
 _TALKING_DISTANCE = 1.8  # metres between two seats
 _SAME_TABLE = 1.15  # metres between the places before them
 _MOST_AT_A_TABLE = 4
-_DRAWN_FROM = 1.1  # metres from a wall or a rail
+_DRAWN_FROM = 1.4  # metres from a wall or a rail
+_RING = np.concatenate([far * ahead(np.arange(8) * np.pi / 4) for far in (0.4, 0.8, 1.2)])
 
 
 def seat_parties(seats: Array, seated: int, talkers: int) -> tuple[Array, Array]:
@@ -48,8 +49,8 @@ def to_walls(
     surface: Surface, reach: Reach, points: Array, choosers: Array
 ) -> Iterator[tuple[int, Array, float]]:
     """Those of `choosers` who are near a wall or a rail, each with a place and a heading at it."""
-    ring = points[choosers, None] + 0.7 * _DRAWN_FROM * ahead(np.arange(8) * np.pi / 4)
-    off = (on_ground(surface, ring.reshape(-1, 3))[0] < 0).reshape(-1, 8).any(axis=1)
+    ring = points[choosers, None] + _RING
+    off = (on_ground(surface, ring.reshape(-1, 3))[0] < 0).reshape(-1, len(_RING)).any(axis=1)
     for person in choosers[off].tolist():
         if found := leaning_spot(reach, points[person], 1.72, _DRAWN_FROM):
             yield person, *found

@@ -53,7 +53,9 @@ class Place:
 
     def leeway(self, agent: int) -> float:
         """How far short of its spot it may stop. The author's own positions are kept exactly."""
-        return 0.0 if self._holders[agent] < self._preferred else self.crowd_radius
+        return (
+            0.0 if self._holders[agent] < self._preferred else _SPREAD * len(self._holders) ** 0.5
+        )
 
     @property
     def entries(self) -> Array:

@@ -19,7 +19,7 @@ from .reaching import LEANING
 from .signals import ease, hump
 from .skeleton import Part
 
-_HIGHEST_SEAT = 0.68  # of the leg's length, with the feet on the floor
+HIGHEST_SEAT = 0.68  # of the leg's length, with the feet on the floor
 
 
 def sit(
@@ -56,7 +56,7 @@ def sit(
     demands.layers.append(Layer(lean, rows, hump(down), LEANING, additive=True))
 
     # On a high seat the feet leave the floor, as for a rail, or the thighs would cut its edge.
-    lift, settled = max(height - _HIGHEST_SEAT * physique.leg, 0.0), ease(down, 0.6, 1)
+    lift, settled = max(height - HIGHEST_SEAT * physique.leg, 0.0), ease(down, 0.6, 1)
     for foot in feet:
         # They shuffle, where the chair is drawn up, to keep the knees under the table.
         raised = np.maximum(foot.ankle[rows, 2] - zero[FEET[0], 2], 0)

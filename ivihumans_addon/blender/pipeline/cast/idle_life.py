@@ -11,6 +11,7 @@ from ....core.actions.posing import cues_of
 from ....core.actions.smart_objects.moved_things import handled_objects, placed_at
 from ....core.arrays import Array
 from ....core.cast.look import Bottom, Carries, Look, Top
+from ....core.geometry import level_distance
 from ....core.motion.heights import solids_near
 from ....core.motion.idling.episode import Bag
 from ....core.motion.idling.planning import plan_idling
@@ -64,24 +65,33 @@ class IdleLife:
         self._take, self._tracks, self._scenery, self._fixed = take, tracks, scenery, reach
         self._cues = cues_of(take)
         self._lines = [(each.agent, each.cue) for each in self._cues if each.cue.gesture.speaks]
+        self._things = {thing.name: index for index, thing in enumerate(scenery.things)}
+
+    def _shifts(self, times: Array) -> dict[int, Array]:
+        """(n, 3) for each thing of the scenery that the take moves."""
+        records, things = self._take.records, self._things
+        moved = (pair for pair in handled_objects(records).items() if pair[1] in things)
+        return {things[name]: placed_at(records, thing, times).shift for thing, name in moved}
+
+    def _home(self, thing: int) -> Array:
+        return self._scenery.things[thing].centre - self._take.tracks.origin
+
+    @cached_property
+    def _moved(self) -> Array:
+        shifts = self._shifts(np.arange(0.0, self._take.seconds)).items()
+        places = (self._home(thing) + np.unique(own, axis=0) for thing, own in shifts)
+        return np.concatenate([np.empty((0, 3)), *places])
 
     @cached_property
     def _reach(self) -> Reach | None:
         """With each chair where it is while it is sat on."""
-        take, scenery, shifts = self._take, self._scenery, {}
-        seats = [each.cue for each in self._cues if each.cue.gesture.seats]
-        times = np.array([(max(c.start, 0) + min(c.end, take.seconds)) / 2 for c in seats])
-        things = {thing.name: index for index, thing in enumerate(scenery.things)}
-        for thing, name in handled_objects(take.records).items() if seats else ():
-            if name in things:
-                moved = placed_at(take.records, thing, times).shift
-                at = scenery.things[things[name]].centre + moved - take.tracks.origin
-                gaps = [
-                    np.inf if c.target is None else np.hypot(*(c.target[0] - p)[:2])
-                    for c, p in zip(seats, at, strict=True)
-                ]
-                if min(gaps) < 1.5:
-                    shifts[things[name]] = moved[np.argmin(gaps)]
+        scenery, shifts, seconds = self._scenery, dict[int, Array](), self._take.seconds
+        seats = [c for _, c, *_ in self._cues if c.gesture.seats and c.target is not None]
+        times = np.array([(max(cue.start, 0) + min(cue.end, seconds)) / 2 for cue in seats])
+        hips = np.array([cue.target_at(cue.start) for cue in seats])
+        for thing, own in self._shifts(times).items() if seats else ():
+            if (gaps := level_distance(hips, self._home(thing) + own)).min() < 1.5:
+                shifts[thing] = own[gaps.argmin()]
         if not shifts:
             return self._fixed
         pieces = list(scenery.pieces)
@@ -102,5 +112,7 @@ class IdleLife:
     ) -> Performer:
         """One who is `driven`, by a sport or a live performer, holds only asked poses."""
         allowed = set[str]() if driven else allowed_poses(member, look)
-        idles = plan_idling(self._tracks, column, performer, allowed, self._reach, self._lines, bag)
+        idles = plan_idling(
+            self._tracks, column, performer, allowed, self._reach, self._lines, bag, self._moved
+        )
         return replace(performer, idles=idles)

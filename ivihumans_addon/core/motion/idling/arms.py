@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import length, unit
+from ...geometry import interpolated, length, unit, vectors
 from ..foot_goals import hinged
 from ..hands import PALM_DEPTH, fingers_of, hand_turn
 from ..limbs import forearm_roll
 from ..pose import HANDS, LOWER_ARMS, SHOULDERS, SIGNS, UPPER_ARMS, Physique, Placement, Poses
 from ..rotations import X, Z, about, from_angles, from_matrix, inverse, multiply, rotate, to_angles
-from ..signals import ease, mix
+from ..signals import ease, hump, mix
 from .surroundings import Ledge
+
+_GIVEN = ("place", "palm", "elbow", "fingers")
 
 
 class Arm(NamedTuple):
@@ -49,13 +51,28 @@ def _bend(
     return frame, -np.arccos(np.clip((upper * lower).sum(axis=-1), -1, 1)), lower
 
 
-def solve(physique: Physique, poses: Poses, placed: Placement, side: int, arm: Arm) -> None:
-    """Set one arm's angles, but for the fingers'. `placed` is the same pose, up to the shoulder."""
+def solve(physique: Physique, poses: Poses, side: int, arm: Arm, every: int) -> None:
+    """Set one arm's angles, but for the fingers': in `every` so many rows, and evenly between."""
+    count, joints = len(poses.shift), joints_of(side)[1:4]
+    rows = np.unique(np.append(np.arange(0, count, every), count - 1))
+    some, given = poses.rows(rows), {name: getattr(arm, name) for name in _GIVEN}
+    _solve(
+        physique,
+        some,
+        side,
+        arm._replace(**{n: v[rows] for n, v in given.items() if np.ndim(v) > 1}),
+    )
+    for joint in joints:
+        poses.angles[joint] = interpolated(np.arange(count), rows, some.angles[joint])
+
+
+def _solve(physique: Physique, poses: Poses, side: int, arm: Arm) -> None:
+    placed = Placement(physique, poses)
     joints, offset = joints_of(side)[1:4], palm_skin(physique, side) * (not arm.by_wrist)
     to_collar = inverse(placed.rotation(SHOULDERS[side]))
     way = arm.place - arm.elbow if arm.fingers is None else arm.fingers
     hand = hand_turn(_along(way, arm.palm), arm.palm, side)
-    # The second round allows for a wrist that could not turn as far as it was asked to.
+    # Further rounds allow for a wrist that could not turn as far as it was asked to.
     for _ in range(1 if arm.by_wrist else 3):
         upper, bend, forearm = _bend(
             physique, placed, side, arm.place - rotate(hand, offset), arm.elbow
@@ -81,27 +98,36 @@ def blend(
 ) -> None:
     """Move one arm towards its pose in `goal`. The hand swings clear of the trunk and a table."""
     joints, rows = joints_of(side), np.flatnonzero((weight > 0) & (weight < 1))
-    ends = [Placement(physique, each.rows(rows)) for each in (poses, goal)]
-    share = weight[rows, None]
-    elbows, wrists = ([at.position(j[side]) for at in ends] for j in (LOWER_ARMS, HANDS))
+    ends = [Placement(physique, each.rows(rows)).position(HANDS[side]) for each in (poses, goal)]
     poses.angles[joints] = mix(poses.angles[joints], goal.angles[joints], weight[:, None])
     if not len(rows):
         return
-    moving, wrist = poses.rows(rows), mix(*wrists, share)
-    placed = Placement(physique, moving)
-    bulge = 4 * share * (1 - share) * np.minimum(length(wrists[1] - wrists[0]), 0.35)[:, None]
-    outwards = unit((wrist - placed.position(0)) * (1, 1, 0))
-    wrist += 0.2 * bulge * outwards
-    if ledge and ledge.depth > 0.2:
-        low, high = (pick(wrists[0][:, 2], wrists[1][:, 2]) for pick in (np.minimum, np.maximum))
-        crosses = ease(low, ledge.top + 0.01, ledge.top - 0.04) * ease(
-            high, ledge.top - 0.04, ledge.top
-        )
-        back = np.maximum(ledge.edge + 0.3 * physique.arm - wrist[:, 1], 0)
-        near = ease(4 * share[:, 0] * (1 - share[:, 0]), 0, 0.6) * crosses
-        wrist[:, 1] += near * back * ease(wrist[:, 2], ledge.top + 0.08, ledge.top)
-        wrist[:, 2] += 0.3 * bulge[:, 0] * crosses
-    upper, bend, _ = _bend(physique, placed, side, wrist, mix(*elbows, share))
+    placed, share = Placement(physique, poses.rows(rows)), weight[rows]
+    shoulder, elbow, wrist = (placed.position(joint) for joint in joints[1:4])
+    out = unit(np.cross(wrist - shoulder, rotate(placed.rotation(joints[1]), X)))
+    far = 4 * share * (1 - share) * np.minimum(length(ends[1] - ends[0]), 0.35)
+    swung = wrist + 0.15 * far[:, None] * unit((wrist - placed.position(0)) * (1, 1, 0))
+    if ledge:
+        way, crosses = _round_edge(physique, side, *ends, share, ledge)
+        swung = mix(swung, way, crosses[:, None])
+    upper, bend, _ = _bend(physique, placed, side, swung, elbow - 0.2 * out)
     to_collar = inverse(placed.rotation(SHOULDERS[side]))
     poses.angles[joints[1], rows] = to_angles(multiply(to_collar, upper))
     poses.angles[joints[2], rows, 0] = bend
+
+
+def _round_edge(
+    physique: Physique, side: int, start: Array, end: Array, share: Array, table: Ledge
+) -> tuple[Array, Array]:
+    """A wrist's way between the lap and above a table: back, up and on. And (n,) if it needs it."""
+    rises = end[:, 2:] > start[:, 2:]
+    low, high = np.where(rises, start, end), np.where(rises, end, start)
+    gone = 0.5 - np.sin(np.arcsin(1 - 2 * share) / 3)  # of the time, which `ease` had made a share
+    gone = np.where(rises[:, 0], gone, 1 - gone)
+    clear = np.maximum(low[:, 1], table.edge + 0.34 * physique.arm)
+    way = vectors(
+        mix(low[:, 0], high[:, 0], ease(gone)) + 0.07 * SIGNS[side] * hump(gone),
+        mix(mix(low[:, 1], clear, ease(gone, 0, 0.35)), high[:, 1], ease(gone, 0.45, 1)),
+        mix(low[:, 2], high[:, 2], ease(gone, 0.1, 0.7)) + 0.06 * hump(gone, 3, 2),
+    )
+    return way, ease(low[:, 2] - table.top, 0, -0.04) * ease(high[:, 2] - table.top, -0.04, 0)

@@ -9,6 +9,7 @@ from ..prop_models import PropModel
 from .surroundings import Surroundings
 
 FADE = 0.9  # seconds that a pose takes to come and to go
+LIFTING = 0.6  # seconds more in which a thing is lifted off a table
 SWINGING = 1.9  # seconds from a bag's being worn to its standing on the floor
 
 

@@ -11,7 +11,7 @@ from ..signals import ease, mix
 from ..skeleton import INDEX
 from . import models
 from .arms import Arm
-from .episode import FADE, SWINGING
+from .episode import FADE, LIFTING, SWINGING
 from .idler import Idler, Shown
 from .standing import RIBS, Arms, front_of
 
@@ -118,6 +118,13 @@ def _resting(body: Idler) -> tuple[Array, Array] | None:
     return None if spot is None else (body.fixed(spot), body.fixed_turn(IDENTITY))
 
 
+def _lifted(body: Idler) -> Array | None:
+    """(n,) a thing leaves the table once the hand has come, and is back before the hand goes."""
+    episode = body.episode
+    inside = np.minimum(body.times - episode.start, episode.end - body.times)
+    return None if episode.spot is None else ease(inside, FADE, FADE + LIFTING)
+
+
 def left_lying(body: Idler) -> Arms:
     """The thing, where it was put."""
     model = {"CUP": models.cup, "BOOK": models.book}.get(body.episode.habit)
@@ -139,7 +146,9 @@ def watch_book(body: Idler) -> None:
 def read(body: Idler) -> Arms:
     place, arms = _book_place(body), {}
     turn = _lying(unit(body.eyes() - place) + 0.15 * Z, body.way(RIBS, 0, -1, 0.6))
-    body.shown.append(Shown(models.book(_colour(body)), place, turn, body.side, _resting(body)))
+    if (lifted := _lifted(body)) is not None and (rest := _resting(body)):
+        place, turn = mix(rest[0], place, lifted[:, None]), blend(rest[1], turn, lifted)
+    body.shown.append(Shown(models.book(_colour(body)), place, turn, body.side, lifted))
     for side, sign in enumerate(SIGNS):
         at, palm, fingers = (
             rotate(turn, np.array(each))
@@ -149,6 +158,9 @@ def read(body: Idler) -> Arms:
                 (-0.4 * sign, -1, -0.2),
             )
         )
+        if lifted is not None:  # on the table it is taken by its edges
+            at = mix(np.array([0.16 * sign, 0.05, 0.05]), at, ease(lifted, 0.2, 0.8)[:, None])
+            palm = mix(-sign * X, palm, lifted[:, None])
         arms[side] = Arm(place + at, palm, _low_elbow(body, side), CUPPED, fingers)
     return arms
 
@@ -157,6 +169,7 @@ def _sips(body: Idler) -> Array:
     """(n,) 1 with the cup at the lips. The first sip is soon, and the others come unevenly."""
     since, cue = body.times - body.episode.start - FADE, body.episode.cue
     sip = min(_SIP, max(cue.duration - 2 * FADE, 1.0)) if cue else _SIP
+    lifted = _lifted(body)
     number, within = np.divmod(
         since if cue else body.times + 40 * body.throw, _SIPS_APART * (0.8 + 0.5 * body.throw)
     )
@@ -164,7 +177,7 @@ def _sips(body: Idler) -> Array:
     return (
         ease(within, 0, 0.36 * sip)
         * ease(within, sip, 0.64 * sip)
-        * ease(body.weight, 0.5, 1)
+        * (ease(body.weight, 0.5, 1) if lifted is None else lifted)
         * body.silent
     )
 
@@ -181,7 +194,9 @@ def drink(body: Idler) -> Arms:
     turn = about(X, -0.8 * ease(sip, 0.65, 1))
     rim = rotate(turn, np.array([0, models.CUP_RADIUS + 0.004, models.CUP_HEIGHT]))
     place = mix(low, lips - rim, sip[:, None]) - np.outer(0.2 * sip * (1 - sip), Y)
-    body.shown.append(Shown(models.cup(_colour(body)), place, turn, body.side, rest))
+    body.shown.append(
+        Shown(models.cup(_colour(body)), place, turn, body.side, sip if rest else None)
+    )
     fingers = rotate(turn, vectors(-sign * (0.3 + 0.5 * sip), -1.0, 0.0))
     hand = hand_turn(fingers, np.cross(fingers, sign * rotate(turn, Z)), body.side)
     palm = rotate(hand, -sign * X)

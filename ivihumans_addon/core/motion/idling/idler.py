@@ -26,7 +26,7 @@ class Shown(NamedTuple):
     position: Array
     rotation: Array
     hand: int | None = None  # with which it comes and goes; None if it stays where it is
-    rest: tuple[Array, Array] | None = None  # where it is put down; None if it is put away
+    lifted: Array | None = None  # (n,) 0 while it lies on a table; None if it is put away
 
 
 class Idler:
@@ -108,7 +108,7 @@ class Idler:
 
     def bow_to(self, elbows: Array, pelvis: float = 0.55) -> None:
         """Lean forward until the elbows can be on these two (n, 3) places."""
-        upper = 0.98 * self.physique.span(LOWER_ARMS[0])
+        upper = 0.995 * self.physique.span(LOWER_ARMS[0])
         for _ in range(3):
             hips, bows = self.placed.position(0), []
             for side, elbow in enumerate(elbows):
@@ -118,7 +118,7 @@ class Idler:
                 apart = np.arccos(np.clip((a * a + b * b - span) / (2 * a * b), -1, 1))
                 now, there = (np.arctan2(-each[:, 1], each[:, 2]) for each in (one, other))
                 bows.append(there - apart - now)
-            bow = np.clip(np.maximum(*bows), 0, 0.5)
+            bow = np.clip(np.maximum(*bows), -0.15, 0.5)
             self.bend(vectors(pelvis * bow, 0.0, 0.0), vectors(1.4 * (1 - pelvis) * bow, 0.0, 0.0))
 
     def elbow_on(self, side: int, near: Array) -> Array:

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import ahead, length, level_distance, unit, vectors
+from ...geometry import ahead, length, level_distance, turned, unit, vectors
 from ...random_streams import random_stream
 from ...world.bodies import SITTING_DOWN, USUAL_SEAT, Posture
 from ...world.clock import STEP, STEPS_PER_SECOND
@@ -17,7 +17,9 @@ from ...world.tracks import Tracks
 from ..cues import Cue, holds_of
 from ..performer import Performer
 from ..pose import SIGNS
+from ..rotations import Y
 from ..signals import spans
+from ..sitting import HIGHEST_SEAT
 from .asking import asked, fault_of, laps, seat_at
 from .contours import contours_of
 from .episode import FADE, Bag, Episode
@@ -34,6 +36,7 @@ _ELBOW_ROOM = 0.8  # metres to the next person
 _GROWN = 1.45  # metres: anyone shorter has no phone, cup or laptop
 _BAG_SPOTS = ((0.4, 0.17), (0.36, 0.06), (0.32, 0.0))  # metres aside, and shares of the height back
 _FOREVER = 1e6
+_NOWHERE = np.empty((0, 3))
 _NOTHING = ""
 # Each channel is filled in turn, where the earlier ones leave the body free. For each habit: its
 # odds standing, its odds seated, and its median seconds.
@@ -72,9 +75,13 @@ def plan_idling(
     reach: Reach | None = None,
     lines: Collection[tuple[int, Cue]] = (),
     bag: Bag | None = None,
+    moved: Array = _NOWHERE,
 ) -> tuple[Episode, ...]:
-    """With those that its cues ask for. `lines` are everybody's speech, each with its column."""
-    planner = _Planner(tracks, column, performer, allowed, reach)
+    """With those that its cues ask for. `lines` are everybody's speech, each with its column.
+
+    `moved` is (k, 3): places that things come to in the take, of which `reach` knows nothing.
+    """
+    planner = _Planner(tracks, column, performer, allowed, reach, moved)
     return (*(planner.put_down(bag) if bag else ()), *planner.plan(lines))
 
 
@@ -86,9 +93,11 @@ class _Planner:
         who: Performer,
         allowed: Collection[str],
         reach: Reach | None,
+        moved: Array,
     ) -> None:
         self._tracks, self._column, self._who, self._reach = tracks, column, who, reach
-        self._allowed, self._times = allowed, tracks.times
+        self._allowed, self._moved, self._times = allowed, moved, tracks.times
+        self._likes = cache(self._liking)
         self._height, self._feel = who.physique.skeleton.height, cache(self._felt)
         root, posture = tracks.root[:, column], tracks.posture[:, column]
         moves = np.diff(root, axis=0, prepend=root[:1])
@@ -185,11 +194,9 @@ class _Planner:
         assert around.ledge
         top, edge = around.ledge.top, around.ledge.edge
         half = 0.04 if name == "DRINK" else 0.12
-        places = (
-            [(0.0, LAPTOP_SIZE[1] / 2 + 0.04)] if name == "LAPTOP" else [(0.0, 0.27), (0.0, 0.14)]
-        )
+        places = [(0.0, LAPTOP_SIZE[1] / 2 + 0.04)] if name == "LAPTOP" else [(0.0, 0.15)]
         if name == "DRINK":
-            places = [(SIGNS[side] * x, y) for x, y in ((0.22, 0.23), (0.25, 0.14), (0.12, 0.26))]
+            places = [(SIGNS[side] * x, y) for x, y in ((0.24, 0.15), (0.21, 0.18), (0.28, 0.1))]
         if name == "READ" and any(c.settings.get("pose") == "LAPTOP" for c in self._who.cues):
             places = [(-SIGNS[side] * 0.32, 0.16)]
         spots = [vectors(x, edge - y, top) for x, y in places]
@@ -244,7 +251,7 @@ class _Planner:
             return []
         around, throw = self._around(0), random_stream(self._who.id, "brings").random()
         name = [*_BROUGHT, _NOTHING][int(np.searchsorted(np.cumsum([*_BROUGHT.values()]), throw))]
-        company = self._talking[: 3 * STEPS_PER_SECOND].any() or self._nearest(0) < 0.55
+        company = self._talking[:STEPS_PER_SECOND].any() or self._nearest(0) < 0.55
         name = "DRINK" if name and company else name
         if name not in self._allowed or not around.ledge:
             return []
@@ -273,76 +280,81 @@ class _Planner:
             return brought.around is around if brought else in_hand
         if name in ("PHOTO", "HANDS_ON_HIPS") and self._nearest(row) < _ELBOW_ROOM:
             return False
-        belly = contours_of(self._who.physique).depth(SPINE, np.zeros(3), np.array([0.0, -1, 0]))
-        perched = around.seat is not None and around.seat > 0.68 * self._who.physique.leg
-        return {
-            "LEAN": around.bears,
-            "LEAN_BACK": reaches_back(around, self._who.physique),
-            "ELBOWS": "LAPTOP" not in self._brought and not perched
-            if not around.ledge
-            else not self._brought.keys() - {"DRINK"},
-            "CROSS_LEGS": not perched,
-            "CLASP": belly < 0.19 * size and not (around.seat and around.ledge),
-            "FOLD_ARMS": not (
-                around.seat and around.ledge and around.ledge.top > around.seat + 0.31
-            ),
-            "HANDS_BEHIND": not (around.back or around.rail),
-            "PHOTO": not around.back,
-        }.get(name, True)
+        physique, table = self._who.physique, around.ledge if around.seat else None
+        perched = bool(around.seat and around.seat > HIGHEST_SEAT * physique.leg)
+        match name:
+            case "LEAN":
+                return around.bears
+            case "LEAN_BACK":
+                return reaches_back(around, physique)
+            case "ELBOWS" if table:
+                return self._is_bare(around) and not self._brought.keys() - {"DRINK"}
+            case "ELBOWS":  # on the knees, which fewer people do
+                return not perched and self._likes("knees") > 1
+            case "CROSS_LEGS":
+                return not perched
+            case "CLASP":
+                return not table and contours_of(physique).depth(SPINE, 0 * Y, -Y) < 0.19 * size
+            case "FOLD_ARMS":
+                return not table or table.top < (around.seat or 0) + 0.31
+            case "HANDS_BEHIND" | "PHOTO":
+                return not (around.back or around.rail)
+            case _:
+                return True
 
-    def _likes(self, name: str) -> float:
+    def _is_bare(self, around: Surroundings) -> bool:
+        """Whether there is room for the hands on the table, also once a plate has been served."""
+        assert around.ledge and around.root is not None
+        middle = vectors(0.0, around.ledge.edge - 0.17, around.ledge.top)
+        served = length(self._moved - around.root - turned(middle, around.facing)) < 0.3
+        return not served.any() and is_clear(self._reach, around, middle, 0.1)
+
+    def _liking(self, name: str) -> float:
         """Everybody has favourites."""
         return (
             float(random_stream(self._who.id, f"likes {name}").exponential()) + 0.1 if name else 1.0
         )
 
-    def _fill(self, channel: str) -> list[Episode]:
-        habits, count, episodes = _CHANNELS[channel], len(self._times), list[Episode]()
-        random, likes = random_stream(self._who.id, f"idle {channel}"), cache(self._likes)
-        row, last, pace = 0, None, max(self._who.restlessness, 0.4) ** 0.5
+    def _fill(self, channel: str) -> Iterator[Episode]:
+        habits, random = _CHANNELS[channel], random_stream(self._who.id, f"idle {channel}")
+        row, name, pace = 0, _NOTHING, max(self._who.restlessness, 0.4) ** 0.5
         for first, end in self._stays.tolist():
             # A take opens in the middle of things, but someone who stops takes a moment.
             row = max(row, first and first + round(random.uniform(1.5, 4.5) / STEP))
             while row < end:
-                sits = bool(self._seated[row])
-                pick, spread, throw, hand, elapsed = random.random(5)
-                if not any(odds[sits] for name, odds in habits.items() if name):
-                    break
-                around, side = self._around(row), self._right_handed ^ (hand < 0.12)
-                ends = {_NOTHING: count}
-                for name in habits:
-                    if (
-                        name
-                        and name != last
-                        and habits[name][sits]
-                        and self._suits(name, row, around)
-                    ):
-                        own = self._side(name, side, hand)
-                        ends[name] = self._free_until(name, row, own, around)
-                names = [n for n in ends if ends[n] >= min(row + STEPS_PER_SECOND, count)]
-                odds = np.cumsum([habits[name][sits] * likes(name) for name in names])
-                last = names[int(np.searchsorted(odds, pick * odds[-1]))]
-                seconds = (
-                    habits[last][2] * 3.5 ** (spread - 0.5) / pace * (1 if row else 0.1 + elapsed)
+                pick, spread, throw, hand, elapsed = random.random(5).tolist()
+                sits, around = int(self._seated[row]), self._around(row)
+                ends = self._options(
+                    [n for n in habits if habits[n][sits] and n != name], row, hand
                 )
-                seconds = inf if last == "READ" and last not in self._brought else max(seconds, 3.5)
-                until = int(min(row + seconds / STEP, ends[last]))
-                if last:
-                    own, spot = self._side(last, side, hand), self._brought.get(last)
-                    episodes.append(
-                        Episode(
-                            last, *self._seconds(row, until), own, throw, around, spot and spot.spot
-                        )
-                    )
-                    self._busy[row:until] |= HABITS[last].taken(own, around).value
-                # The next one comes as this one goes, unless a thing is to be put away first.
-                row = until + round((0.4 if last and HABITS[last].thing else 0.0) / STEP)
-        return episodes
+                odds = np.cumsum([habits[each][sits] * self._likes(each) for each in ends])
+                name = list(ends)[int(np.searchsorted(odds, pick * odds[-1]))]
+                seconds = habits[name][2] * 3.5 ** (spread - 0.5) / pace
+                seconds = max(seconds if row else seconds * (0.1 + elapsed), 3.5)
+                if name == "READ" and name not in self._brought:  # it has nowhere to lay the book
+                    seconds = inf
+                until = int(min(row + seconds / STEP, ends[name]))
+                if name:
+                    side, brought = self._side(name, hand), self._brought.get(name)
+                    self._busy[row:until] |= HABITS[name].taken(side, around).value
+                    spot = brought.spot if brought else None
+                    start, stop = self._seconds(row, until)
+                    stop += 0 if spot is None else 0.3  # so that it need not foresee more
+                    yield Episode(name, start, stop, side, throw, around, spot)
+                row = until
 
-    def _side(self, name: str, handed: int, throw: float) -> int:
+    def _options(self, names: list[str], row: int, hand: float) -> dict[str, int]:
+        """Those that could begin now and last a second, each with the row at which it must end."""
+        around, count = self._around(row), len(self._times)
+        suited = (name for name in names if name and self._suits(name, row, around))
+        ends = {n: self._free_until(n, row, self._side(n, hand), around) for n in suited}
+        least = min(row + STEPS_PER_SECOND, count)
+        return {_NOTHING: count} | {name: end for name, end in ends.items() if end >= least}
+
+    def _side(self, name: str, throw: float) -> int:
         if name in self._brought:
             return self._brought[name].side
-        return handed if HABITS[name].thing else int(throw < 0.5)
+        return self._right_handed ^ (throw < 0.12) if HABITS[name].thing else int(throw < 0.5)
 
     def _free_until(self, name: str, row: int, side: int, around: Surroundings) -> int:
         """The row at which something else needs the body."""
@@ -377,6 +389,10 @@ class _Planner:
             if self._seated[first]:
                 around = self._around(first)
                 name, rests = ("TABLE", ~reclined) if around.ledge else ("ARM_RESTS", reclined)
-                for start, stop in (first + spans(rests[first:end])).tolist():
-                    found.append(Episode(name, *self._seconds(start, stop), 1, throw, around))
+                flat = (self._brought.get(name) for name in ("LAPTOP", "READ"))
+                spot = next((each.spot for each in flat if each), None)
+                if not around.ledge or self._is_bare(around):
+                    for start, stop in (first + spans(rests[first:end])).tolist():
+                        seconds = self._seconds(start, stop)
+                        found.append(Episode(name, *seconds, 1, throw, around, spot))
         return found

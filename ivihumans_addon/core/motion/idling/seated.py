@@ -5,13 +5,12 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit, vectors
 from ...world.bodies import FEET_AHEAD
-from ..hands import CUPPED
 from ..pose import FEET, HANDS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS, Physique
 from ..rotations import X, Y, Z, about, multiply
 from ..signals import ease, hump, mix
 from .arms import Arm
 from .idler import Idler
-from .standing import RIBS, Arms, elbow_spots, forearms_on
+from .standing import RESTING, RIBS, Arms, elbow_spots, forearms_on
 from .surroundings import Surroundings
 
 
@@ -25,7 +24,7 @@ def lap(body: Idler) -> Arms:
         ahead = ease((shoulder - body.placed.position(joint))[:, 1], 0.35, -0.05)
         along = (ahead * (0.75 + 0.25 * body.throw * sign) + 0.06 * body.drift(side, 5.0))[:, None]
         own, other = (
-            mix(*(body.skin(j, -share * thigh * Z, way, 0.004) for share in (0.4, 0.68)), along)
+            mix(*(body.skin(j, -share * thigh * Z, way, 0.012) for share in (0.4, 0.68)), along)
             for j in (joint, UPPER_LEGS[1 - side])
         )
         # It goes on top of a leg that is crossed over its own.
@@ -33,7 +32,7 @@ def lap(body: Idler) -> Arms:
         place = mix(own, other + 0.035 * sign * X, covered)
         elbow = shoulder + vectors(0.22 * sign, 0.25, -0.3)
         fingers = body.way(joint, -0.4 * sign, 0.1, -1)
-        arms[side] = Arm(place, body.way(joint, *-way), elbow, CUPPED, fingers)
+        arms[side] = Arm(place, body.way(joint, *-way), elbow, RESTING, fingers)
     return arms
 
 
@@ -93,13 +92,14 @@ def elbows(body: Idler) -> Arms:
 
 
 def hands_on_table(body: Idler) -> Arms:
-    arms, ledge = {}, body.around.ledge
+    """Or on the laptop or the book that lies there."""
+    arms, ledge, lift = {}, body.around.ledge, 0.016 if body.episode.spot is None else 0.032
     for side, sign in enumerate(SIGNS if ledge else ()):
         assert ledge
         onto = (0.1 + 0.04 * sign * (2 * body.throw - 1)) * body.size
-        place = body.fixed(ledge.edges[side] * (0.7, 1, 1) - onto * Y + 0.016 * Z)
+        place = body.fixed(ledge.edges[side] * (0.7, 1, 1) - onto * Y + lift * Z)
         elbow = body.placed.position(UPPER_ARMS[side]) + vectors(0.35 * sign, 0.1, -0.25)
-        arms[side] = Arm(place, np.array([-0.15 * sign, 0.0, -1.0]), elbow, CUPPED)
+        arms[side] = Arm(place, np.array([-0.15 * sign, 0.0, -1.0]), elbow, RESTING)
     return arms
 
 
@@ -111,7 +111,7 @@ def arm_rests(body: Idler) -> Arms:
             shoulder = body.placed.position(UPPER_ARMS[side])
             elbow = body.elbow_on(side, place * (1, 0, 1) + shoulder * Y + (0, -0.03, 0.03))
             place[:, 1] = elbow[:, 1] - 1.25 * body.physique.span(HANDS[0])
-            arms[side] = Arm(place, -Z, elbow, CUPPED)
+            arms[side] = Arm(place, -Z, elbow, RESTING)
     return arms
 
 
@@ -133,7 +133,7 @@ def cross_legs(body: Idler) -> None:
     if body.around.knee_room and thick < 0.125 * size:
         under = np.clip(shin + other[:, 2] - hip[:, 2], -0.6 * thigh, 0.6 * thigh)
         # The lower knee comes to the middle, over a foot that stays where it is.
-        body.put_foot(1 - over, other, None, middle + vectors(0.06 * sign, -thigh, under))
+        body.put_foot(1 - over, other, None, middle + vectors(0.02 * sign, -thigh, under))
         knee = hip + thigh * unit(
             vectors(-0.1 * sign * size, -0.9 * thigh, under + 0.07 * size + 0.8 * thick)
         )

@@ -27,7 +27,8 @@ from .habits import ARM, HABITS, Takes
 from .idler import Idler, Shown
 
 _ORDER = list(HABITS)
-_SLOWLY = 1.4  # seconds in which a trunk or a leg comes and goes
+_SOLVED_AT = 12  # times a second
+_SLOWLY = 1.1  # seconds in which a trunk or a leg comes and goes
 
 
 class Idling:
@@ -107,15 +108,17 @@ class Idling:
             fingers = np.maximum(share, taken[HAND_PARTS[side]])[:, None]
             shape = mix(*(each.angles[fingers_of(side)] for each in (body.poses, acted)), fingers)
             for idler in tables:
-                _keep_over_table(
-                    idler, acted.rows(idler.rows), side, share[idler.rows] * beats[side, idler.rows]
-                )
-            blend(body.physique, body.poses, acted, side, share, None)
+                rows, goal = idler.rows, acted.rows(idler.rows)
+                _keep_over_table(idler, goal, side, share[rows] * beats[side, rows])
+                blend(body.physique, idler.poses, goal, side, share[rows], idler.around.ledge)
+                share[rows] = 0
+            if share.any():
+                blend(body.physique, body.poses, acted, side, share, None)
             body.poses.angles[fingers_of(side)] = shape
 
     def _rest(self, idler: Idler, side: int, arm: Arm) -> None:
         goal = Poses(idler.poses.angles.copy(), idler.poses.shift)
-        solve(idler.physique, goal, idler.placed, side, arm)
+        solve(idler.physique, goal, side, arm, max(1, round(self._body.path.rate / _SOLVED_AT)))
         shape = mirrored(arm.shape, side)
         goal.angles[fingers_of(side)] = shape[:, None] if shape.ndim == 2 else shape
         for shown in (each for each in idler.shown if each.hand == side):
@@ -123,8 +126,7 @@ class Idling:
             to_hand = inverse(hand.rotation(HANDS[side]))
             offset = rotate(to_hand, shown.position - hand.position(HANDS[side]))
             self._held.append((idler, shown, offset, multiply(to_hand, shown.rotation)))
-        table = idler.around.ledge if idler.around.seat is not None else None
-        blend(idler.physique, idler.poses, goal, side, idler.weight, table)
+        blend(idler.physique, idler.poses, goal, side, idler.weight, idler.around.ledge)
 
     def props(self, shown: slice) -> list[Prop]:
         """Over those rows of the finished pose that are `shown`."""
@@ -134,11 +136,12 @@ class Idling:
                 hand = Placement(idler.physique, idler.poses)
                 position = hand.point(HANDS[each.hand], position)
                 rotation = multiply(hand.rotation(HANDS[each.hand]), rotation)
-            seen = idler.weight > (0.12 if each.hand is not None and not each.rest else -1)
-            if each.rest:
-                held = ease(idler.weight, 0.85, 1)
-                position = mix(each.rest[0], position, held[:, None])
-                rotation = rotations.blend(each.rest[1], rotation, held)
+            put_away = each.hand is not None and each.lifted is None
+            seen = idler.weight > (0.12 if put_away else -1)
+            if each.lifted is not None:
+                held = ease(each.lifted, 0, 0.2)
+                position = mix(each.position, position, held[:, None])
+                rotation = rotations.blend(each.rotation, rotation, held)
             rows = np.arange(len(path.times))[idler.rows]
             if (seen := seen & (rows >= shown.start) & (rows < shown.stop)).any():
                 own = slice(int(seen.argmax()), len(seen) - int(seen[::-1].argmax()))

@@ -8,6 +8,7 @@ from ..gaze import NECK_JOINTS
 from ..hands import CUPPED, FLAT, GRIP, RELAXED
 from ..pose import HANDS, LOWER_ARMS, SHOULDERS, SIGNS, UPPER_ARMS, UPPER_LEGS
 from ..rotations import X, Y, Z
+from ..signals import mix
 from ..skeleton import INDEX
 from .arms import Arm
 from .idler import Idler
@@ -16,6 +17,8 @@ from .sway import glances
 Arms = dict[int, Arm]  # by side
 SPINE, RIBS, CHEST = INDEX["spine"], INDEX["lower_chest"], INDEX["upper_chest"]
 _FOREARMS_FROM = 0.57  # of the height: a lower rail is leant on with the hands
+RESTING = CUPPED.copy()  # with the thumb beside the fingers, and not in what they lie on
+RESTING[:3, 1] = np.radians([-14, 0, 0])
 
 
 def front_of(body: Idler, joint: int, heights: tuple[float, ...], x: float = 0.0) -> float:
@@ -37,14 +40,19 @@ def fold_arms(body: Idler) -> Arms:
     z = float(shoulder[2] - 0.86 * upper)
     front = front_of(body, RIBS, (z - 0.03, z + 0.02), 0.04 * size) + 0.75 * thick
     flank = front_of(body, RIBS, (z,), 0.7 * shoulder[0]) + 0.1 * thick
-    for side, sign in enumerate(SIGNS):
+    nears = (np.array([sign * (shoulder[0] + 0.01), -flank, z]) for sign in SIGNS)
+    elbows = [body.elbow_on(side, body.placed.point(RIBS, at)) for side, at in enumerate(nears)]
+    for side, (sign, elbow) in enumerate(zip(SIGNS, elbows, strict=True)):
         over = side == body.side
-        near = np.array([sign * (shoulder[0] + 0.01), -flank, z])
-        elbow = body.elbow_on(side, body.placed.point(RIBS, near))
         middle = np.array([0.0, -front - 0.7 * thick * over, z + thick * (1.0 if over else -0.5)])
         wrist = elbow + lower * unit(body.placed.point(RIBS, middle) - elbow)
-        fingers = body.way(RIBS, -sign, 0.42 if over else 0.75, 0.2 if over else -0.1)
-        arms[side] = Arm(wrist, body.way(RIBS, 0, 1, -0.2), elbow, RELAXED, fingers, True)
+        # The hand goes on round the ribs, or round the other arm.
+        inside = np.array([-0.5 * sign * shoulder[0], 0.0, z - 1.2 * thick])
+        goal = body.skin(RIBS, inside, np.array([-0.5 * sign, -1, 0]), 0.035 * size)
+        if over:
+            goal = mix(elbows[1 - side], body.placed.position(UPPER_ARMS[1 - side]), 0.36)
+            goal += (body.contours.upper_arm + 0.04 * size) * body.way(RIBS, 0.2 * sign, -1, 0.2)
+        arms[side] = Arm(wrist, body.way(RIBS, 0, 1, -0.1), elbow, RESTING, goal - wrist, True)
     return arms
 
 
@@ -74,10 +82,10 @@ def pockets(body: Idler) -> Arms:
 def hand_on_hip(body: Idler) -> Arms:
     arms = {}
     for side in _sides(body, 0.4):
-        sign, (place, inwards) = SIGNS[side], _by_hip(body, side, 0.09, 1.25, 0.004)
+        sign, (place, inwards) = SIGNS[side], _by_hip(body, side, 0.09, 1.25, 0.011)
         elbow = place + body.way(0, sign, 0.55, 0.5) * 0.4
         fingers = body.way(0, -0.3 * sign, -0.75, -0.75)
-        arms[side] = Arm(place, inwards, elbow, CUPPED, fingers)
+        arms[side] = Arm(place, inwards, elbow, RESTING, fingers)
     return arms
 
 
@@ -88,7 +96,7 @@ def clasp(body: Idler) -> Arms:
     front = front_of(body, 0, (-0.05 * size, 0.0, 0.04 * size), 0.04 * size)
     for side, sign in enumerate(SIGNS):
         over = 0.03 * size * (side == body.side)
-        place = body.placed.point(0, np.array([0.012 * sign, -front - 0.004 - over, -0.045 * size]))
+        place = body.placed.point(0, np.array([0.012 * sign, -front - 0.01 - over, -0.045 * size]))
         palm = body.way(0, -0.2 * sign, 1, 0.1)
         if seated:
             along = -max(0.22 * size, front + 0.08 * size) * Z
@@ -96,7 +104,7 @@ def clasp(body: Idler) -> Arms:
             place, palm = np.maximum(*(tops := list(thighs))), np.array([-0.25 * sign, 0.3, -1])
             place[:, 0] = (tops[0] + tops[1])[:, 0] / 2 + 0.012 * sign
         elbow = body.placed.point(SPINE, np.array([0.45 * sign, 0.05, 0.0]) * size)
-        arms[side] = Arm(place, palm, elbow, RELAXED if over else CUPPED)
+        arms[side] = Arm(place, palm, elbow, RESTING)
     return arms
 
 
@@ -104,7 +112,7 @@ def hands_behind(body: Idler) -> Arms:
     size, arms = body.size, {}
     back = max(body.contours.depth(0, vectors(0.05, 0.0, z) * size, Y) for z in (-0.09, -0.03))
     for side, sign in enumerate(SIGNS):
-        gap = (0.024 + 0.026 * (side == body.side)) * size
+        gap = (0.031 + 0.026 * (side == body.side)) * size
         place = body.placed.point(0, np.array([0.015 * sign, back + gap, -0.06 * size]))
         elbow = body.placed.point(SPINE, np.array([0.3 * sign, 0.4, 0.0]) * size)
         arms[side] = Arm(place, body.way(0, -0.3 * sign, 1, 0), elbow, RELAXED)
@@ -121,7 +129,7 @@ def elbow_spots(body: Idler) -> Array:
     assert body.around.ledge
     (edges, depth), lift = body.around.ledge, 0.85 * body.contours.forearm
     return np.array(
-        [body.fixed(at - min(depth / 2, 0.05) * Y + lift * Z) for at in edges * (1.15, 1, 1)]
+        [body.fixed(at - min(depth / 2 - 0.01, 0.05) * Y + lift * Z) for at in edges * (1.15, 1, 1)]
     )
 
 
@@ -135,6 +143,9 @@ def lean(body: Idler) -> None:
         room = wall - body.placed.position(0)[:, 1] - seat
         body.bend(0.0 * Z, 0.1 * X, np.outer(np.minimum(0.75 * room, room - 0.01), Y))
         body.tilt_until(CHEST, blades, 1, wall, 0.3)
+        skull = min(body.contours.depth(NECK_JOINTS[2], 0.07 * size * Z, Y), 0.15 * size)
+        over = body.placed.position(NECK_JOINTS[2])[:, 1] + skull + 0.01 - wall
+        body.poses.angles[CHEST, :, 0] += np.clip(over / (0.3 * size), 0, 0.18)
     elif around.ledge:
         spots = elbow_spots(body)
         # The hips go back to make room for the bow, or on to a rail that is far.
@@ -165,7 +176,7 @@ def forearms_on(body: Idler, spots: Array, inwards: float, droop: float = 0.0) -
         way = vectors(-sign * np.sin(turn), -np.cos(turn), 0.0)
         wrist = elbow + lower * unit(way - (0.85 * thick - 0.03 * body.size) / lower * Z)
         palm = np.array([-0.25 * sign, 0.0, -1.0])
-        arms[side] = Arm(wrist, palm, elbow, CUPPED, way - droop * Z, True)
+        arms[side] = Arm(wrist, palm, elbow, RESTING, way - droop * Z, True)
     return arms
 
 
@@ -175,9 +186,9 @@ def lean_arms(body: Idler) -> Arms:
         return arms
     if _on_forearms(body):
         narrow = ledge.depth < 0.25
-        return forearms_on(body, elbow_spots(body), 0.75 if narrow else 0.6, 0.45 * narrow)
+        return forearms_on(body, elbow_spots(body), 1.0 if narrow else 0.6, 0.5 * narrow)
     for side, sign in enumerate(SIGNS):
-        onto = min(ledge.depth / 2, 0.06) * (-1 if around.ledge else 1)
+        onto = min(ledge.depth / 2 - 0.01, 0.06) * (-1 if around.ledge else 1)
         place = body.fixed(ledge.edges[side] * (1.2, 1, 1) + onto * Y + 0.004 * Z)
         elbow = body.placed.position(UPPER_ARMS[side]) + vectors(0.2 * sign, 0.4, -0.2)
         fingers = np.array([0.1 * sign if around.ledge else 0.5 * sign, -1, -0.15])

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Array
 from ...random_streams import shares_of
 from ..idling.episode import FADE
-from ..idling.sway import changes, glances, weight_shifts
+from ..idling.sway import changes, drift, glances, weight_shifts
 from ..loops import IDLE_RUNGS, IDLE_SWAY, IDLES
 
 _GAP = 15.0  # mean seconds between two changes of pose
@@ -31,7 +31,9 @@ def idle_channels(
     plain = chosen == len(IDLES)
     # Every pose starts from the same one, at which they are exchanged.
     idle = resting * np.where(plain, ~seated, chosen + 1)
-    posed = _inside(np.where(plain, 0, idle), FADE / interval)
+    posed = _inside(
+        np.where(plain, 0, idle), FADE / interval * (1.25 + 0.4 * drift(ids, 84, times, 6.0))
+    )
     calm = _inside(resting.astype(np.int64), 1.2 / interval)
     aside = weight_shifts(ids, times, life[:, 0])[0] * calm * ~seated
     return {
@@ -42,9 +44,9 @@ def idle_channels(
     }
 
 
-def _inside(kinds: Array, samples: float) -> Array:
+def _inside(kinds: Array, samples: Array | float) -> Array:
     """(s, n) 0 for kind 0 and beside each change of kind, rising to 1 over so many samples."""
-    rows, far = np.arange(len(kinds))[:, None], 4 * len(kinds) + samples
+    rows, far = np.arange(len(kinds))[:, None], len(kinds) + 100
     edge = kinds == 0
     edge[1:] |= kinds[1:] != kinds[:-1]
     edge[:-1] |= kinds[1:] != kinds[:-1]
