@@ -12,7 +12,7 @@ from ..arrays import Array
 from ..geometry import length, unit
 from .gait import bend_spine
 from .gaze import NECK_JOINTS
-from .hands import hand_turn
+from .hands import CUPPED, THUMB_UP, fingers_of, hand_turn
 from .limbs import HandGoal, reach_goal
 from .pose import (
     HANDS,
@@ -24,21 +24,25 @@ from .pose import (
     Physique,
     Placement,
     Poses,
+    mirrored,
 )
 from .rotations import X, Z, rotate
 from .signals import ease
 from .touching import pad
 from .trunks import Trunk
 
+ON_BACK = np.vstack([1.5 * THUMB_UP[:3], 0.7 * CUPPED[3:]])  # a hand whose thumb lies flat
 _ABOUT = np.diag([-1.0, -1.0, 1.0])
-_CLOSINGS = (-2.5, 2.5)  # from leaning well away to leaning well in
-_SIDE_LEANS = (0.12, 0.2, 0.28)  # radians, for the heads to pass
+_CLOSINGS = (-3.0, 3.5)  # from leaning well away to leaning well in
+# Radians of side lean, for the heads to pass, and metres by which the hips keep back, for bellies.
+_STYLES = ((0.12, 0.0), (0.22, 0.0), (0.14, 0.05), (0.26, 0.05), (0.24, 0.1))
+_CHEST = 18  # of the slices of a `Trunk`
 _ALIKE = 0.09  # metres between two pairs of shoulders, within which each has one arm over
 _ROUND_THE_BACK = np.radians([-35, -5, 15, 32, 48, 64])
 _TWISTS = np.linspace(-1.55, 0.25, 7)
 _ALONG_ARM = np.array([0.05, 0.35, 0.7, 1.0, 1.3, 1.6, 1.9])  # 1 is the elbow, and 2 the wrist
-_ALONG_HAND = ((0, 0, 1.0), (1.0, 0, 2.0))  # shares of `Physique.palm`
-_RADII = np.array([0.115, 0.1, 0.088, 0.08, 0.078, 0.066, 0.05, 0.03, 0.018])  # of the arm's length
+_TIPS = (2, 5, 8, 14)  # the last joints of the thumb and of three fingers, among a hand's
+_RADII = np.array([0.115, 0.1, 0.088, 0.08, 0.078, 0.066, 0.05, 0.03, *[0.025] * 4])  # of an arm
 _SLEEVE = 0.012  # metres by which a hand is off the measured skin, for its fingers and the cloth
 
 
@@ -49,12 +53,13 @@ class Arm(NamedTuple):
     fingers: Array
     facing: Array  # of the palm
     twist: float
-    over: bool = False  # it goes over the other's arm, and not under
+    wide: Array  # where the palm is while the arm is open, clear of the one that it will cross
 
 
 class Embrace(NamedTuple):
     pose: Poses  # one row, from the hips to the head
     arms: list[Arm]  # left and right
+    overlap: float  # metres by which the trunks still do, leaning as far away as they can
 
 
 def kneeling_drop(physique: Physique) -> float:
@@ -76,28 +81,29 @@ def fit_embrace(
     above = (shoulders[0] - shoulders[1]) * np.array([1, -1])
     upright = [Trunk.of(body) for body in bodies]
 
-    def stand(closing: float, aside: float) -> tuple[list[Poses], list[Trunk]]:
-        poses = [_stance(bodies[n], closing, aside, above[n], drops[n]) for n in range(2)]
+    def stand(closing: float, style: tuple[float, float]) -> tuple[list[Poses], list[Trunk]]:
+        poses = [_stance(bodies[n], closing, *style, above[n], drops[n]) for n in range(2)]
         return poses, [upright[n].posed(bodies[n], poses[n]) for n in range(2)]
 
-    def nearest(aside: float) -> float:
+    def nearest(style: tuple[float, float]) -> tuple[float, list[Poses], list[Trunk]]:
+        """With a cost, which is mostly how far apart the chests stay."""
         apart, touching = _CLOSINGS
         for _ in range(8):
-            _, (one, other) = stand(closing := (apart + touching) / 2, aside)
+            _, (one, other) = stand(closing := (apart + touching) / 2, style)
             other = other.moved(_ABOUT, offset)
             clear = one.gap_to(other) > 0 and other.gap_to(one) > 0
             apart, touching = (closing, touching) if clear else (apart, closing)
-        return apart
+        poses, trunks = stand(apart, style)
+        chests = sum(each.centres[_CHEST, 1] for each in trunks)
+        return chests + 0.15 * style[0] + 0.25 * style[1], poses, trunks
 
-    closings = np.array([nearest(aside) for aside in _SIDE_LEANS])
-    best = int((closings - 3 * np.array(_SIDE_LEANS)).argmax())
-    poses, trunks = stand(closings[best], _SIDE_LEANS[best])
+    _, poses, trunks = min(map(nearest, _STYLES), key=lambda each: each[0])
 
     # The lower arms first, and then the others round those.
     over = {
         (n, s): above[n] > 0 if abs(above[n]) > _ALIKE else s == 1 for n in (0, 1) for s in (0, 1)
     }
-    arms: dict[tuple[int, int], Arm] = {}
+    arms: dict[tuple[int, int], tuple[Arm, Array]] = {}
     placed: list[list[Array]] = [[], []]  # (k, 4) points and radii along each one's arms
     for who, side in over:  # The shoulders are in the way from the start.
         points, radii = _along_arm(bodies[who], Placement(bodies[who], poses[who]), side)
@@ -108,21 +114,31 @@ def fit_embrace(
         level = bodies[1 - who].skeleton.joints[UPPER_ARMS[0], 2]
         level *= 0.93 if over[who, side] else 0.8
         obstacles = trunks[who], facing, np.vstack([*limbs, *placed[who][2:]])
-        arm, points = _arm_round(bodies[who], poses[who], side, level, *obstacles)
-        arms[who, side] = arm._replace(over=over[who, side])
-        placed[who].append(points)
-    return [Embrace(poses[who], [arms[who, 0], arms[who, 1]]) for who in range(2)]
+        arms[who, side] = _arm_round(bodies[who], poses[who], side, level, *obstacles)
+        placed[who].append(arms[who, side][1])
+
+    def opened(who: int, side: int) -> Arm:
+        (arm, own), theirs = arms[who, side], arms[1 - who, 1 - side][1]
+        middle, reach = own[2:6, :3].mean(axis=0), bodies[who].arm
+        away = unit((middle - theirs[2:6, :3].mean(axis=0) @ _ABOUT - offset) * (1, 0, 1))
+        wide = np.array([own[3, 0] + 0.15 * SIGNS[side] * reach, -0.72 * reach, middle[2]])
+        return arm._replace(wide=wide + reach * away * (0.15, 0, 0.24))
+
+    overlap = -trunks[0].gap_to(trunks[1].moved(_ABOUT, offset))
+    return [Embrace(poses[who], [opened(who, 0), opened(who, 1)], overlap) for who in range(2)]
 
 
-def _stance(body: Physique, closing: float, aside: float, above: float, drop: float) -> Poses:
+def _stance(
+    body: Physique, closing: float, aside: float, back: float, above: float, drop: float
+) -> Poses:
     """Its shoulders are so far `above` the other's. The taller stoops; the shorter turns aside."""
     pose, stoop, under = Poses.zero(1), np.clip(above, 0, 0.45), ease(-above, 0.08, 0.22)
-    bow = 0.07 + 0.05 * closing + 1.3 * stoop - 0.12 * under
+    bow = 0.06 + 0.06 * closing + 1.2 * stoop - 0.12 * under + 2 * back
     pose.angles[0, 0] = 0.4 * bow, 0.2 * aside, 0.0
     bend_spine(pose.angles, np.array([0.6 * bow, aside, 0.0]))
     head = np.array([0.1 - 0.6 * bow + 0.9 * stoop, -0.5 * aside, 0.2 + 0.85 * under])
     pose.angles[NECK_JOINTS, 0] = np.outer([0.28, 0.28, 0.44], head)
-    forward = (0.02 + 0.04 * closing) * body.size - 0.15 * stoop
+    forward = (0.02 + 0.025 * closing - back) * body.size - 0.15 * stoop
     pose.shift[0] = 0.0, -forward, -(drop or 0.006 + 0.1 * stoop)
     pose.limit(slice(1, NECK_JOINTS[-1] + 1))
     return pose
@@ -147,6 +163,7 @@ def _arm_round(
         rotations = hand_turn(fingers, -normals, side)
         palms = places + rotate(rotations, body.palm(side) - pad(body, side))
         tried = pose.rows(np.zeros(len(slices), np.int64))
+        tried.angles[fingers_of(side)] = mirrored(ON_BACK, side)[:, None]
         goal = HandGoal(side, slice(None), np.ones(len(slices)), palms, rotations, True, twists)
         reach_goal(body, tried, goal)
 
@@ -166,9 +183,9 @@ def _arm_round(
             np.clip(slices[best] + near, 0, top),
             round_it[best] + 0.13 * near,
             twists[best] + 0.1 * np.arange(-2, 3),
-            _SLEEVE + 0.012 * np.arange(4),
+            _SLEEVE + 0.01 * np.arange(5),
         )
-    arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]))
+    arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]), palms[best])
     return arm, np.column_stack([points[:, best], radii])
 
 
@@ -177,5 +194,7 @@ def _along_arm(body: Physique, placement: Placement, side: int) -> tuple[Array, 
     top, elbow, wrist = (placement.position(j[side]) for j in (UPPER_ARMS, LOWER_ARMS, HANDS))
     along = _ALONG_ARM[:, None, None]
     points = top + (elbow - top) * np.minimum(along, 1) + (wrist - elbow) * np.maximum(along - 1, 0)
-    hand = [placement.point(HANDS[side], body.palm(side) * each) for each in _ALONG_HAND]
+    ends = (fingers_of(side).start + tip for tip in _TIPS)
+    hand = [placement.point(HANDS[side], body.palm(side) * Z)]
+    hand += [placement.point(end, 0.8 * body.bone(end)) for end in ends]
     return np.concatenate([points, hand]), _RADII * body.arm

@@ -1,8 +1,8 @@
 """A meeting in an office lobby.
 
 Ana takes a folder from the desk and meets Ben, who has come in. They shake hands, she gives him the
-folder, and they sit down and talk. Cleo has no script: she waves only because she sees them shake
-hands, and Ana waves back only if she sees that.
+folder, and they sit down and talk. Cleo has no script: she waves to Ben only because she sees
+him shake hands.
 """
 
 from math import radians
@@ -14,7 +14,7 @@ from ..modelling import linear
 from ..staging import add_camera, add_downlight, add_sun, collection, set_film
 from . import lobby
 
-SECONDS = 24
+SECONDS = 21
 
 
 def build() -> None:

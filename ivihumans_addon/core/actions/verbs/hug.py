@@ -8,10 +8,10 @@ from ...arrays import Array
 from ...geometry import level_distance
 from ...motion.acting import Acting
 from ...motion.cues import Gesture
-from ...motion.embrace import Arm, Embrace, fit_embrace, kneeling_drop
+from ...motion.embrace import ON_BACK, Arm, Embrace, fit_embrace, kneeling_drop
 from ...motion.gaze import NECK_JOINTS
-from ...motion.hands import CUPPED, OPEN, THUMB_UP, hand_turn
-from ...motion.pose import FEET, LOWER_ARMS, SIGNS, UPPER_ARMS, UPPER_LEGS, Poses
+from ...motion.hands import OPEN, hand_turn
+from ...motion.pose import FEET, LOWER_ARMS, SIGNS, UPPER_LEGS, Poses
 from ...motion.signals import ease, mix
 from ...motion.skeleton import ARM_PARTS, Part
 from ...motion.touching import meet_eyes
@@ -27,8 +27,7 @@ _APART = Parameter("apart", 0.4, "Apart", "Metres between their feet", 0, 10, in
 _KNEELS = Parameter("kneels", 0, "Kneels", "1 if it does, -1 if the other", -1, 1, internal=True)
 _ASIDE = 0.2  # of the way between them, to the right, so that their heads pass
 _MUCH_TALLER = 0.5  # metres
-_ON_BACK = np.vstack([1.5 * THUMB_UP[:3], 0.7 * CUPPED[3:]])  # the thumb lies flat
-_WRAPPING, _PARTING, _KNEELING = 0.6, 0.95, 1.2  # seconds
+_PARTING, _KNEELING = 0.95, 1.2  # seconds
 
 
 def _embrace(body: Acting) -> Embrace:
@@ -53,25 +52,20 @@ def _kneel(body: Acting, down: Array) -> None:
 
 def _reach_round(body: Acting, side: int, arm: Arm, spread: Array, wrapped: Array) -> None:
     """From wide open, the hand goes past the other's side and then in."""
-    physique, sign = body.physique, SIGNS[side]
-    shoulder = physique.skeleton.joints[UPPER_ARMS[side]]
-    wide = np.array([shoulder[0], 0, arm.palm[2]])
-    wide += physique.arm * np.array(
-        [0.5 * sign, -0.5, 0.25] if arm.over else [0.25 * sign, -0.55, -0.2]
-    )
+    sign = SIGNS[side]
     shares = np.column_stack([ease(wrapped, 0.35, 1), ease(wrapped, 0, 0.7), wrapped])
-    pats = np.sin(np.pi * np.clip((body.since - body.setting(_CLOSES) - 0.55) / 0.3, 0, 2)) ** 2
-    place = mix(wide, arm.palm, shares) - np.outer(0.035 * side * pats, arm.facing)
+    pats = np.sin(np.pi * np.clip((body.since - body.setting(_CLOSES) - 0.75) / 0.3, 0, 2)) ** 2
+    place = mix(arm.wide, arm.palm, shares) - np.outer(0.03 * side * pats * wrapped, arm.facing)
     turned = ease(wrapped, 0.3, 1)[:, None]
     fingers = mix(np.array([0.35 * sign, -1, 0.15]), arm.fingers, turned)
     facing = mix(np.array([-sign, -0.3, 0.3]), arm.facing, turned)
     raised = Poses.zero(1)
     raised.angles[LOWER_ARMS[side], :, 0] = -0.5
     body.layer(raised, {ARM_PARTS[side]}, spread**2)
-    twist = mix(0.0, arm.twist, ease(wrapped, 0, 0.7))
+    twist = arm.twist * mix(0.55, 1.0, ease(wrapped, 0, 0.7))
     body.hand_goal(place, hand_turn(fingers, facing, side), spread, side, twist=twist)
     body.shape_hand(OPEN, spread * (1 - wrapped), side)
-    body.shape_hand(_ON_BACK, spread * wrapped, side)
+    body.shape_hand(ON_BACK, spread * wrapped, side)
 
 
 def _pose(body: Acting) -> None:
@@ -81,29 +75,35 @@ def _pose(body: Acting) -> None:
     embrace, closes, kneels = _embrace(body), body.setting(_CLOSES), body.setting(_KNEELS)
     parts = cue.duration - _PARTING - _KNEELING * bool(kneels)
     taken = not body.setting(REFUSED) and parts > closes
-    wrapped = ease(since, closes - _WRAPPING, closes + 0.1) * ease(since, parts + 0.25, parts - 0.4)
-    wrapped *= taken
+    # They lean in only once their feet are down, or their knees would meet.
+    near = taken * ease(since, closes - 0.25, closes + 0.5) * ease(since, parts + 0.1, parts - 0.6)
+    wrapped = (
+        taken * ease(since, closes - 0.4, closes + 0.5) * ease(since, parts + 0.2, parts - 0.6)
+    )
     apart = level_distance(*(each.moving(body.times).root for each in (pair.own, pair.other)))
-    near = taken * ease(apart - body.setting(_APART), 0.55, 0.06) * body.fade(0.3)
+    close = ease(apart - body.setting(_APART), 0.5, 0.1) * body.fade(0.3) * (kneels <= 0)
+    back = 0.06 * body.physique.size + max(embrace.pose.shift[0, 1], 0.0)
+    body.move_hips((0, back, 0), (0.08, 0, 0), close * (1 - near))
     spread = body.fade(0.65)
     if kneels:
         down = np.clip(
             np.minimum(since - closes + _PARTING + _KNEELING, cue.duration - since), 0, None
         )
         down = np.minimum(down / _KNEELING, 1) * taken
-        near *= ease(down, 0.8, 1)
         spread = ease(down, 0.5, 1) if kneels > 0 else ease(down, 0.6, 1)
         if kneels > 0:
             _kneel(body, down)
     body.layer(embrace.pose, {Part.TORSO}, near, above=1)
     body.brace(near)
+    if taken and embrace.overlap > 0.02:
+        body.miss("the two are too bulky to hug without passing through each other")
     for side, arm in enumerate(embrace.arms):
         _reach_round(body, side, arm, spread, wrapped)
-    meet_eyes(body, body.fade(0.15) * (1 - ease(near, 0.2, 0.7)))
+    meet_eyes(body, body.fade(0.15) * (1 - ease(near, 0.0, 0.5)))
 
     def lay_head(poses: Poses) -> None:
         head = slice(NECK_JOINTS[0], NECK_JOINTS[-1] + 1)
-        share = ease(near, 0.2, 0.9)[:, None]
+        share = ease(near, 0.0, 0.7)[:, None]
         poses.angles[head] = mix(poses.angles[head], embrace.pose.angles[head], share)
 
     body.finish(lay_head)
@@ -118,7 +118,7 @@ class Hug(Meeting):
 
     def formation(self, pair: Pair) -> Formation:
         widths = pair[0].situation.bodies.width[[each.index for each in pair]]
-        apart = float(max(0.245 * heights_of(pair).mean(), 0.8 * widths.mean()))
+        apart = float(max(0.255 * heights_of(pair).mean(), 0.8 * widths.mean()))
         return Formation(apart, -_ASIDE * apart)
 
     def _kneeler(self, pair: Pair) -> int:
@@ -133,7 +133,7 @@ class Hug(Meeting):
         if self.refused:
             return super().seconds(pair)
         rising = _KNEELING * (self._kneeler(pair) >= 0)
-        return self.closes + max(pair[0].action.seconds, 0.8) + _PARTING + rising
+        return self.closes + max(pair[0].action.seconds, 1.3) + _PARTING + rising
 
     def settings(self, pair: Pair, who: int) -> dict[str, Setting]:
         kneeler = self._kneeler(pair)
@@ -168,7 +168,7 @@ VERB = Verb(
     target=Target.AGENT,
     needs_target=True,
     parameters=(*MEETING, _CLOSES, _APART, _KNEELS),
-    seconds=2.2,
+    seconds=2.6,
     release=0.6,
     roles=PARTNERS,
     link="",
