@@ -9,11 +9,12 @@ from ..arrays import Array
 from ..journeys.journeys import Status
 from ..journeys.places import Place
 from ..navigation.locating import on_ground
+from ..navigation.narrows import CLEAR_OF_DOORS, doorways
 from ..problems import AuthoringError
 from ..random_streams import Dice
 from .crowd_spec import Troupe
 from .off_camera import Wings
-from .sites import Sites
+from .sites import Sites, clear_of
 
 _LEG = (5.0, 22.0)  # metres
 _TRIES = 6
@@ -114,6 +115,9 @@ class Strolls:
         self._going = np.zeros(count, bool)
         self._goal, self._pause = np.zeros((count, 3)), np.zeros(count)
         self._place = np.full(count, -1)
+        self._doorways = np.empty((0, 3))  # in which no wanderer pauses
+        if any(isinstance(plan, _Wander) for plan in self._plans):
+            self._doorways = doorways(situation.obstacles.open.surface, wings.sites.points)
 
     def roam(self, verb: str, agents: Array, time: Array) -> None:
         """Each sets off at its time."""
@@ -190,6 +194,8 @@ class Strolls:
         if isinstance(plan, _Wander):
             goals = plan.goals(here, situation.bodies.heading[agents], parts, throws[2:])
             pause *= throws[1] < _PAUSES
+            if len(stops := np.flatnonzero((pause > 0) & np.isfinite(goals[:, 0]))):
+                pause[stops] *= clear_of(goals[stops], self._doorways, CLEAR_OF_DOORS + 0.6)
         else:
             self._place[agents], goals = plan.goals(self._place[agents], parts, throws[2:])
             stays = np.array([place.duration for place in situation.scenario.key_locations])

@@ -7,13 +7,14 @@ from crowd_scenes import column, least_gap, starts
 from furnishings import chair, room, table
 from ivihumans import api
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
+from seats import made
 
 pytestmark = pytest.mark.slow
 
 
 def wall_with_a_door(turn=0.0):
-    for name, low, high in (("South", -9, -0.5), ("North", 0.5, 9)):
-        sets.box(name, (-0.05, low, 0), (0.05, high, 2.5)).rotation_euler.z = turn
+    halves = [((-0.05, low, 0), (0.05, high, 2.5)) for low, high in ((-9, -0.5), (0.5, 9))]
+    made("Wall", halves, turn=np.degrees(turn))
 
 
 @pytest.mark.parametrize("turn", [0.0, 0.5])
@@ -45,6 +46,15 @@ def test_those_who_wait_spread_out_and_turn_their_backs_to_a_wall(scene):
         np.sign(places[by_wall, 1] - 3), abs=0.01
     )
     assert least_gap(places[~by_wall]) > max(1.4, wandering)
+
+
+def test_wanderers_do_not_pause_in_a_doorway(scene):
+    room(6)
+    wall_with_a_door()
+    api.populate("Crowd", (0, 0, 0), 4, width=6, senses=False)
+    places = api.simulate(90).positions[48::24]
+    paused = np.linalg.norm(places[2:] - places[:-2], axis=2) < 0.05
+    assert paused.sum() > 10 and np.linalg.norm(places[2:][paused], axis=1).min() > 1.0
 
 
 def test_those_who_gather_at_a_place_leave_its_doorway_free(scene):

@@ -10,12 +10,14 @@ import numpy as np
 
 from ....core.actions.posing import cues_of
 from ....core.arrays import Array
+from ....core.cast.bags import WORN
 from ....core.cast.colourways import colourways_of, in_colourway, tints_in
-from ....core.cast.look import Kind, Look
+from ....core.cast.look import Carries, Kind, Look
 from ....core.cast.wardrobe import Outfit, outfits_of, turns_of
 from ....core.motion.instances.seats import SeatHeights
 from ....core.motion.loops import Range
 from ....core.take import Take
+from ....core.world.bodies import Posture
 from ..agents.look_settings import chosen_traits
 from ..agents.roster import Member
 from ..cast.recolouring import tints_for
@@ -59,6 +61,9 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
     by_source = defaultdict(list)
     cues = [(given.agent, given.cue) for given in cues_of(take) if given.agent in members]
     seats = SeatHeights(take.tracks, cues)
+    seated = (
+        take.tracks.posture[take.tracks.rows(np.array(0.0)), columns] == Posture.SEATED
+    ).tolist()
     for row, member in enumerate(listed):
         by_source[member.source].append(row)
     roles: list[Role] = []
@@ -74,19 +79,26 @@ def dress(scene: bpy.types.Scene, take: Take, members: Mapping[int, Member]) -> 
         clips = tuple((clip.role, clip.action, clip.rig) for clip in own.clips)
         clips += (own.library, own.library_folder)
         moves = *(getattr(own, name) for name in GAIT_SETTINGS), clips
+        takes_off = own.idle_life and "BAG_OFF" in own.idle_poses
         outfits = _outfits(scene, people[0], ids[rows].tolist(), heights[rows].tolist())
         if traits.get("kind") == Kind.REALISTIC and not people[0].character:
             tints[rows] = _tints(outfits, ids[rows], traits)
         for row, outfit in zip(rows, outfits, strict=True):
             character, own_ways = listed[row].character, []
             looks = (character, worn_as) if character else described
-            body = bodies.setdefault(looks if character else (looks, outfit), len(bodies))
+            # An instance cannot take a bag off, so one who starts seated comes without.
+            bare = (
+                takes_off and seated[row] and not character and outfit.look(traits).carries in WORN
+            )
+            body = bodies.setdefault(looks if character else (looks, outfit, bare), len(bodies))
             if body == len(roles):
                 scales = not character or own.match_height
-                roles.append(Role(character, outfit.look(traits), scales, [], []))
+                look = outfit.look(traits)
+                look = replace(look, carries=Carries.NONE) if bare else look
+                roles.append(Role(character, look, scales, [], []))
             scale = sizes[row] * (heights[row] / outfit.height if roles[body].scales else 1)
             for seat in seats.graded(int(columns[row]), float(scale)):
-                if (key := (looks, outfit, moves, seat)) not in known:
+                if (key := (body, outfit, moves, seat)) not in known:
                     known[key] = len(roles[body].models)
                     roles[body].models.append(_model(listed[row], outfit))
                     roles[body].seats.append(seat)
