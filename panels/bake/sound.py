@@ -13,9 +13,9 @@ class IVIHUMANS_PT_sound(FoldedPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings, column = sound_settings(context.scene), settings_column(self.layout)
-        column.prop(settings, "placed")
+        column.prop(settings, "spatial")
         row = column.row()
-        row.active = settings.placed
-        row.prop(settings, "reach_shown")
+        row.active = settings.spatial
+        row.prop(settings, "full_within_shown")
         hint = "After a change here or to a camera, sound is mixed again as you play or save."
         paragraph(self.layout, context, hint)

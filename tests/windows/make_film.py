@@ -1,4 +1,4 @@
-"""Installs a zip, then compiles, simulates, bakes and renders the scene in the folder given."""
+"""Installs a zip and tries a voice, then simulates, bakes and renders the scene in a folder."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 archive, folder = (Path(each).absolute() for each in sys.argv[1:])
 bpy.ops.wm.read_homefile(use_empty=True)
@@ -15,6 +16,12 @@ bpy.ops.extensions.package_install_files(
 
 from bl_ext.user_default.ivihumans import api  # noqa: E402
 from bl_ext.user_default.ivihumans.ivihumans_addon.core.kernels import cache_folder  # noqa: E402
+
+name = api.install_pack(os.environ["VOICE"], kind="voices").name
+api.set_voice(speaker := api.add_agent("Speaker", (0, 0, 0)), model=name)
+line = api.line_of(speaker, os.environ["LINE"])
+np.savez("line.npz", phones=line.phones, edges=line.edges, samples=line.audio.samples)
+api.uninstall_pack(name, "voices")
 
 api.compile_kernels()
 compiled = set(cache_folder().rglob("*.nbc"))

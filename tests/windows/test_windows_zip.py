@@ -13,11 +13,14 @@ import sets
 from commands import run
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.speech.sounds import write_wav
+from ivihumans.ivihumans_addon.core.motion.speech import piper
 from ivihumans.ivihumans_addon.core.motion.speech.line import Audio
 from movies import watch
+from voices import store_with
 
 HERE = Path(__file__).parent
 PYTHON = os.environ.get("WINDOWS_PYTHON")
+VOICE, LINE = "en_US-john-medium", "The café is open."
 
 pytestmark = pytest.mark.skipif(not PYTHON, reason="run .ci/windows")
 
@@ -47,11 +50,13 @@ def test_it_installs_simulates_bakes_and_renders_with_sound(scene, tmp_path):
     stage_a_shot(scene, folder)
     on_linux = api.simulate(seed=1)
     profile = "Z:" + str(tmp_path / "José María").replace("/", "\\")
+    voice = next(store_with(VOICE).glob(f"piper/{VOICE}/*.onnx"))
+    variables = {"BLENDER_USER_RESOURCES": profile, "IVIHUMANS_PACKS": f"{profile}\\packs"}
 
     printed = run(
         *("wine", PYTHON, f"Z:{HERE / 'make_film.py'}", archive.name, folder.name),
         cwd=tmp_path,
-        env=os.environ | {"BLENDER_USER_RESOURCES": profile},
+        env=os.environ | variables | {"VOICE": f"Z:{voice}", "LINE": LINE},
         stdin=subprocess.DEVNULL,
         errors="replace",
         timeout=1800,
@@ -61,6 +66,9 @@ def test_it_installs_simulates_bakes_and_renders_with_sound(scene, tmp_path):
     assert result["platform"] == "win32" and result["kernels"].startswith(profile), printed
     assert result["compiled"] > 50 and result["compiled_later"] == []
     assert result["notes"] == [] and len(list((folder / "rendus finis").iterdir())) == 4
+    said = np.load(tmp_path / "line.npz")
+    assert list(said["phones"]) == list(piper.say(LINE, piper.Voice(piper.Model(voice, 0))).phones)
+    assert 0.03 < said["samples"].std() < 0.1 and 0.8 < said["edges"][-1] < 3
     for quality in ("DRAFT", "FINISHED"):
         movie = watch(path := folder / "rendus finis" / f"{quality} n°1.mp4")
         assert "Déjà là" in path.with_suffix(".srt").read_text("utf-8")

@@ -16,7 +16,7 @@ from ..random_streams import random_stream
 from .formants import RATE, voiced
 from .score import Event
 
-_MURMUR, _SHOUT, _CLAP = 0.022, 0.06, 0.3  # the RMS of the first two, and the peak of a clap
+_MURMUR, _SHOUT, _CLAP = 0.022, 0.06, 0.65  # the RMS of the first two, and the peak of a clap
 _MUFFLED = 1400.0  # Hz, over which murmur falls away, so that nobody listens for words
 _CLAP_RATE, _HANDS = 32_000, 16
 _SHOUTS = ("hei", "wu", "lea", "wou", "ha", "lei")
@@ -48,14 +48,16 @@ def _murmured(number: int, feminine: bool, voice: piper.Voice | None) -> Audio:
     return Audio((_MURMUR / max(samples.std(), 1e-6) * samples)[:, None], RATE)
 
 
-def claps(cue: Cue, column: int, agent_id: int) -> Iterator[Event]:
-    """One each time that the palms meet."""
+def claps(cue: Cue, column: int, agent_id: int, people: int = 1) -> Iterator[Event]:
+    """One each time that the palms meet, as loud as so many people's."""
     own, times = random_stream(agent_id, "hands"), clap_times(cue, agent_id)
     hands, size, force = own.integers(_HANDS), own.uniform(0.85, 1.18), own.uniform(0.6, 1)
     each = random_stream(agent_id, f"claps {cue.start:.2f}").uniform(-1, 1, (len(times), 3))
     for time, (cupped, pitch, gain) in zip(times.tolist(), each.tolist(), strict=True):
         clip = _clap(min(max(int(hands + 1.5 * cupped), 0), _HANDS - 1))
-        yield Event(clip, column, time, np.inf, size * 1.04**pitch, force * 1.35**gain)
+        yield Event(
+            clip, column, time, np.inf, size * 1.04**pitch, force * 1.35**gain * people**0.5
+        )
 
 
 @cache

@@ -82,9 +82,9 @@ def test_it_follows_cuts_and_cameras_that_are_set_up_after_the_bake(scene, tmp_p
         assert levels(audio, 2.0, 2.2) == pytest.approx([0.1, 0.1], rel=0.03)
         assert levels(audio, 2.6, 2.9) == pytest.approx([0.05, 0.05], rel=0.03)
         bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
-    api.set_sound(reach=10)
+    api.set_sound(full_within=10)
     assert levels(heard(), 0.1, 0.95) == pytest.approx([0.05, 0.05], rel=0.03)
-    api.set_sound(placed=False)
+    api.set_sound(spatial=False)
     assert levels(heard(), 0.1, 1.95) == pytest.approx([0.1, 0.1], rel=0.03)
 
 

@@ -67,6 +67,7 @@ def test_lips_agree_with_a_recording_s_phones_on_both_kinds_of_face(ada, test_da
 
 @pytest.mark.slow
 def test_chatter_moves_lips_and_hands_and_leaves_no_sound(scene, ada):
+    ada.ivihumans_bake.idle_life = False
     bake_cues(ada, 6, Cue(SAY.gesture, 1, 4))
     times, gaps = lip_gaps(face_of(ada), 6)
     assert gaps[(times < 0.9) | (times > 5.15)].max() < SHUT and (gaps > OPEN).sum() > 30

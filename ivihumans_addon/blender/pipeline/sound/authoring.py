@@ -10,11 +10,13 @@ from .strips import mix_again
 
 
 @stores(SoundSettings)
-def set_sound(*, placed: bool | None = None, reach: float | None = None) -> None:
+def set_sound(*, spatial: bool | None = None, full_within: float | None = None) -> None:
     """Change how the camera hears, and mix the baked sound for the cameras as they are now.
 
-    `reach` is in metres. None changes nothing.
+    `full_within` is in metres. None changes nothing.
     """
     claim(scene := bpy.context.scene)
-    store_given(sound_settings(scene), {"placed": placed, "reach": reach}, "The sound of")
+    store_given(
+        sound_settings(scene), {"spatial": spatial, "full_within": full_within}, "The sound of"
+    )
     mix_again(scene)

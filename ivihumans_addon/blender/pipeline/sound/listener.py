@@ -20,7 +20,7 @@ def ears_for(scene: Any, scores: Sequence[Score]) -> list[Ears | None]:
     markers = (each for each in scene.timeline_markers if each.camera)
     cuts = {each.frame: each.camera for each in markers if not each.camera.hide_render}
     cuts = dict(sorted(cuts.items())) or {0: scene.camera}
-    if not (scores and settings.placed and all(cuts.values())):
+    if not (scores and settings.spatial and all(cuts.values())):
         return [None] * len(scores)
     spans = [each.frame + np.arange(frames_in(each, clock.fps)) for each in scores]
     frames = np.unique(np.concatenate(spans))
@@ -32,7 +32,9 @@ def ears_for(scene: Any, scores: Sequence[Score]) -> list[Ears | None]:
     poses = np.stack([matrices[:, :3, 3], matrices[:, :3, 0]], axis=1)
     poses[:, 1] /= np.maximum(np.linalg.norm(poses[:, 1], axis=1, keepdims=True), 1e-12)
     poses = np.nan_to_num(poses).round(3) + 0.0  # with no minus zero, for a digest
-    return [Ears(clock.fps, settings.reach, poses[np.searchsorted(frames, at)]) for at in spans]
+    return [
+        Ears(clock.fps, settings.full_within, poses[np.searchsorted(frames, at)]) for at in spans
+    ]
 
 
 def _is_still(obj: Any) -> bool:

@@ -7,14 +7,14 @@ import bpy
 from ...base.properties.declaring import number, shown_in_scene_units, switch
 
 
-@shown_in_scene_units(reach="LENGTH")
+@shown_in_scene_units(full_within="LENGTH")
 class SoundSettings(bpy.types.PropertyGroup):
-    placed: switch(
-        "Sound from the Speaker",
+    spatial: switch(
+        "Spatial Sound",
         "Each sound comes from where it is made, as the camera hears it, and fades with distance",
         True,
     )
-    reach: number(
+    full_within: number(
         "Full Volume Within",
         "Beyond this distance from the camera, a sound halves each time that the distance doubles",
         5.0,

@@ -39,6 +39,7 @@ _PAUSE = 3.0  # seconds of a crowd's silence, after which a new strip begins
 # For each of a crowd's sounds: its echo, and the RMS that it may reach. A line has 0.085.
 _LEVELS = {"Murmur": (0.8, 0.025), "Applause": (0.6, 0.09), "Cheers": (0.9, 0.09)}
 _CHORUS = 0.14
+_MOST_CLAPPING = 30_000  # seconds of it in all, beyond which some people stand for the rest
 
 
 class _Person(NamedTuple):
@@ -160,11 +161,18 @@ def _crowd_scores(
     """Anyone's claps, but only a crowd's murmur and cheers, which would not pass in a close-up."""
     events: dict[str, list[Event]] = {name: [] for name in _LEVELS}
     voice_for, throat_of = cache(_murmuring_voice), cache(lambda speaker: speaker.throat)
+    clapping = [
+        (_within(given.cue, take), person.column, person.member.agent.id)
+        for person in people
+        for given in person.cues
+        if given.action.verb == "CLAP"
+    ]
+    every = 1 + int(sum(cue.duration for cue, *_ in clapping) / _MOST_CLAPPING)
+    events["Applause"] = [clap for each in clapping[::every] for clap in claps(*each, every)]
     for column, member, model, cues in people:
         id_, speaker = member.agent.id, speaker_of(member.source, model)
-        for given in (each for each in cues if each.action.verb == "CLAP"):
-            events["Applause"] += claps(_within(given.cue, take), column, id_)
-        if settings_of(member.source).kind != "CROWD" or speaker.choice == "SILENT":
+        is_heard = settings_of(member.source).kind == "CROWD" and speaker.choice != "SILENT"
+        if not is_heard or all(each.action.verb == "CLAP" for each in cues):
             continue
         throat = throat_of(speaker)
         for given in (each for each in cues if each.action.verb == "CHEER"):

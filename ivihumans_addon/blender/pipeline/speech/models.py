@@ -38,7 +38,7 @@ def model_named(name: str) -> piper.Model:
         return found
     raise AuthoringError(
         f"The voice '{name}' is not installed. Install it under Agents > Acting > Speech > Voices, "
-        "or clear Neural Voice."
+        "or clear Voice Model."
     )
 
 

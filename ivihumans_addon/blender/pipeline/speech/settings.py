@@ -64,7 +64,7 @@ class SpeechSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     model: StringProperty(
-        name="Neural Voice",
+        name="Voice Model",
         description="One of the installed voices. If empty, one that suits the person is chosen",
         search=_models,
     )
