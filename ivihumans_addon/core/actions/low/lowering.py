@@ -28,7 +28,8 @@ _A_WHILE = 3.0  # seconds that it stays down before its next action, if it is gi
 _SETTLING = 0.5  # seconds for the feet to come to rest
 _TIMED = "timetable"  # who asks for the rows of a Gestures list
 _USUAL_SPEED = 1.34  # m/s
-_SHORT_BED = 1.72  # metres of it, for an adult, under which the knees are drawn up
+# Metres, for an adult: under these the knees are drawn up, and the elbows kept in.
+_SHORT_BED, _NARROW_BED = 1.72, 0.85
 # How the run has fitted it, as in `Rest`.
 _FITTED = (
     Parameter("flips", False, "Left", "It favours the left", internal=True),
@@ -184,8 +185,10 @@ def _go_down(actor: Actor, place: Place, opens: bool = False) -> float:
     situation, action, size = actor.situation, actor.action, Places(actor).size
     chance = random_stream(int(situation.bodies.ids[actor.index]), action.verb)
     ways = list(WAYS[action.verb])
-    if place.room < _SHORT_BED * size:
+    if place.room[0] < _SHORT_BED * size:
         ways = ["KNEES_UP", "SIDE"]
+    elif place.room[1] < _NARROW_BED * size and action.parameters.get("way") not in ways:
+        ways = ["KNEES_UP", "SIDE", "BACK"]
     way, flips = ways[chance.integers(len(ways))], chance.random() < 0.25
     way = str(action.parameters["way"]) if action.parameters.get("way") in ways else way
     rest = Rest(action.verb, way, flips if place.flips is None else place.flips, slope=place.slope)

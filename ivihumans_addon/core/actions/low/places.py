@@ -36,7 +36,7 @@ class Place(NamedTuple):
     seat: Array | None = None  # (3,) under the hips, on a step or a bed
     slope: float = 0.0  # by which the ground rises behind it
     flips: bool | None = None  # on a bed: its head goes to its left
-    room: float = np.inf  # along a bed
+    room: tuple[float, float] = (np.inf, np.inf)  # along a bed, and across it
 
 
 class Places:
@@ -207,7 +207,7 @@ class Places:
         ):
             return None
         edge = np.append((edge - inwards[deck[0, 0]] * out)[:2], top)
-        middle = edge - min(depth / 2, 0.42) * out
+        middle = edge - np.clip(depth - 0.42, min(depth / 2, 0.25), 0.46) * out
         along = np.arange(-0.5, 0.5, _FINE / (form.extent(right) + 0.4)) * (
             form.extent(right) + 0.4
         )
@@ -236,4 +236,4 @@ class Places:
             [seat + 0.7 * size * to_head, seat - min(0.7 * size, room - 1.1 * size) * to_head]
         )
         cost = 0.1 * level_distance(root, self._actor.position) - min(room, 2.0) - 2 * np.ptp(heads)
-        return cost, Place(root, bearing(np.zeros(2), out), line, seat, 0.0, flips, room)
+        return cost, Place(root, bearing(np.zeros(2), out), line, seat, 0.0, flips, (room, depth))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import length, turned, unit
+from ...geometry import length, turned, unit, vectors
 from ...random_streams import random_stream
 from .. import rotations
 from ..acting import Acting
@@ -22,6 +22,7 @@ from ..pose import (
     HANDS,
     LOWER_ARMS,
     LOWER_LEGS,
+    SHOULDERS,
     TOES,
     UPPER_ARMS,
     UPPER_LEGS,
@@ -31,16 +32,18 @@ from ..pose import (
     mirrored,
 )
 from ..rotations import X, Y, Z, about, from_angles, inverse, multiply, rotate, to_angles
-from ..signals import ease, hump, mix
+from ..signals import ease, hump, mix, sampled, smooth
 from ..skeleton import ARM_PARTS, HAND_PARTS, INDEX
 from .keys import GROUND, Hand, Key, between_keys
 from .ways import Rest
 
+_ROWS, _STEADYING = 140, 3  # poses on the way down, and how many each side of one smooth it
 _CHEST, _HEAD = INDEX["upper_chest"], INDEX["head"]
 # Metres, on an adult.
-_KNEE, _ANKLE, _SHOULDER, _ELBOW, _FINGER = 0.064, 0.05, 0.06, 0.04, 0.008  # from bone to skin
+_KNEE, _ANKLE, _SHOULDER, _ELBOW, _FINGER = 0.059, 0.05, 0.06, 0.04, 0.008  # from bone to skin
 _RADII = {0: 0.115, 1: 0.1, INDEX["chest"]: 0.11, _HEAD: 0.09}  # where no skin is known
 _GIVE = 0.012  # by which flesh and clothes are pressed flat
+_SOFT = 0.012  # more, for what is sat on
 _WALL = 0.22  # what is higher than this over a part stands beside it, and is not lain on
 _BALL = np.array([each * sign for each in np.eye(3) for sign in (1, -1)])
 
@@ -88,27 +91,25 @@ def eyes_along(rest: Rest, physique: Physique, shares: Array) -> Array:
     carried = rotate(placement.rotation(_CHEST), neck)
     upright = mix(turned(neck, trunk.yaw), carried, (0.4 + 0.6 * trunk.lies)[:, None])
     eyes = placement.position(NECK_JOINTS[0]) + upright
-    return eyes[1:] - eyes[0]
+    # Standing, the run has them over the root.
+    return eyes[1:] - eyes[0] + np.outer(shares, eyes[0] * (1, 1, 0))
 
 
 def pose_low(body: Acting, verb: str) -> None:
     cue, rest = body.cue, Rest.of(verb, body.cue.settings)
     seconds = min(rest.seconds(body.physique.size), cue.duration / 2)
     inside = np.minimum(body.since, cue.end - body.times)
-    # All the rows of the rest are one pose.
-    shares, rows, back = np.unique(
-        np.clip(inside / seconds, 0, 1), return_index=True, return_inverse=True
-    )
-    _Descent(body, rest, shares, rows).ask(back, ease(inside, 0, 0.35))
+    _Descent(body, rest, int(inside.argmax())).ask(inside / seconds, ease(inside, 0, 0.35))
 
 
 class _Descent:
-    """The pose at each of some shares of the way down. `rows` are the cue's that have them."""
+    """The poses of the whole way down, from where the agent is at a `row` of the cue."""
 
-    def __init__(self, body: Acting, rest: Rest, shares: Array, rows: Array) -> None:
-        self._body, self._physique, self._shares = body, body.physique, shares
+    def __init__(self, body: Acting, rest: Rest, row: int) -> None:
+        self._body, self._physique, self._row = body, body.physique, row
         self._size = size = float(body.physique.size)
-        self._keys, self._row = rest.keys(size), int(rows[-1])
+        self._keys, self._shares = rest.keys(size), np.linspace(0, 1, _ROWS)
+        shares, rows = self._shares, np.full(_ROWS, row)
         self._above = rest.above * (rest.verb == "LIE_DOWN")
         self._trunk = trunk = _trunk(self._keys, shares, size)
         homes = [Foot(*(a[rows] for a in vars(body.foot(side)).values())) for side in range(2)]
@@ -117,6 +118,7 @@ class _Descent:
         self._neck = np.zeros((3, len(shares), 3))
         for foot, _, kneels, _ in legs:
             self._kneel(foot.ankle, kneels)
+        self._reach_props()
         self._settle_trunk()
         for _ in range(3):
             self._pose = _posed(self._physique, trunk)
@@ -130,6 +132,8 @@ class _Descent:
             trunk.hips[:, 2] += 1.2 * np.maximum(sunk, 0)
         self._pose.angles[NECK_JOINTS] = self._neck
         self._props = np.maximum(self._place_arm(0), self._place_arm(1))
+        arms = [*SHOULDERS, *UPPER_ARMS, *LOWER_ARMS, *HANDS, *NECK_JOINTS]
+        self._pose.angles[arms] = _steadied(self._pose.angles[arms].swapaxes(0, 1)).swapaxes(0, 1)
 
     def _surface(self, points: Array) -> Array:
         return self._body.ground(points, self._row)
@@ -171,7 +175,7 @@ class _Descent:
     def _clear(self, side: int, foot: Foot, weight: Array) -> None:
         """Lift a foot until no side of its shoe is in the ground."""
         sole, size = sole_points(self._physique, side, foot), self._size
-        ways = size * np.array([(0.04, 0, 0.01), (-0.04, 0, 0.01), (0, 0, 0.055), (0, 0.015, 0.02)])
+        ways = size * np.array([(0.04, 0, 0.01), (-0.04, 0, 0.01), (0, 0, 0.045), (0, 0.015, 0.02)])
         points = sole + rotate(foot.rotation, np.append(ways, [0 * Z], 0)[:, None, None])
         foot.ankle[:, 2] += np.maximum(self._depth(points).max(axis=(0, 1)), 0) * ease(
             weight, 0, 0.3
@@ -193,6 +197,21 @@ class _Descent:
             - knee
         )
         hips += unit(way) * ((thigh - length(way)) * ease(kneels, 0.5, 1))[:, None]
+
+    def _reach_props(self) -> None:
+        """Lean, and sink, until a hand that is to bear weight is on the ground."""
+        physique, trunk = self._physique, self._trunk
+        for side in (0, 1, 0, 1) * any(h.joint == GROUND for k in self._keys for h in k.hands):
+            self._pose = _posed(physique, trunk)
+            place, turn, _, flat = self._hand(side)
+            wrist = place - rotate(turn, physique.palm(side))
+            shoulder = Placement(physique, self._pose).position(UPPER_ARMS[side])
+            short = np.clip(length(wrist - shoulder) / physique.arm - 0.98, 0, 0.3)
+            short = _steadied(short * ease(flat, 0.6, 1) * ease(-trunk.pelvis[:, 0], 1.2, 0.9))
+            x, y, _ = turned(unit((wrist - trunk.hips) * (1, 1, 0)), -trunk.yaw).T
+            trunk.spine[:] += short[:, None] * vectors(-y, 0.7 * x, 0.0)
+            trunk.pelvis[:] += short[:, None] * vectors(-0.5 * y, 0.4 * x * (1 - trunk.sits), 0.0)
+            trunk.hips[:, 2] -= 0.15 * physique.arm * short * (1 - trunk.sits)
 
     def _skin(self, placement: Placement, joints: range) -> Array:
         """(k, n, 3) the lowest points of some of the trunk's parts."""
@@ -225,6 +244,7 @@ class _Descent:
         across, reclines = turned(X, trunk.yaw), ease(-trunk.pelvis[:, 0], 0.9, 1.3)
         for _ in range(3):
             pose = _posed(physique, trunk)
+            pose.shift[:, 2] += _SOFT * self._size * trunk.sits * (1 - reclines)
             trunk.hips[:, 2] += self._sunk(Placement(physique, pose), range(2), trunk.sits)
             if trunk.lies.any():
                 sunk = self._sunk(
@@ -260,13 +280,13 @@ class _Descent:
         at, turn = self._size * np.array(hand.at), hand_turn(hand.fingers, hand.palm, side)
         if hand.joint == GROUND:
             if hand.straight:
-                last = _posed(physique, _trunk(self._keys, np.ones(1), self._size))
-                shoulder = Placement(physique, last).position(UPPER_ARMS[side])[0]
-                rise = shoulder[2] - self._level(at) - 0.02 * self._size
-                out = np.sqrt(max((0.96 * physique.arm) ** 2 - rise**2, 0)) + 0.14 * physique.arm
+                shoulder = placement.position(UPPER_ARMS[side])[-1]
+                rise = shoulder[2] - self._level(at) - 0.04 * self._size
+                out = np.sqrt(max((0.975 * physique.arm) ** 2 - rise**2, 0)) + 0.14 * physique.arm
                 at = (shoulder + out * unit((at - shoulder) * (1, 1, 0))) * (1, 1, 0)
             at[2] = self._level(at)
-            slope = [self._level(at + 0.05 * w) - self._level(at - 0.05 * w) for w in (X, Y)]
+            beside = [at + 0.05 * way for way in (X, -X, Y, -Y)]
+            slope = -np.diff(np.reshape([self._level(each) for each in beside], (2, 2)))[:, 0]
             slope = np.where(np.abs(slope) < 0.06, slope, 0)
             turn = multiply(rotations.between(Z, unit(np.append(-slope, 0.1))), turn)
             at[2] += self._size * (0.032 + (0.032 - PALM_DEPTH) * hand.palm[2] * 2.2)
@@ -323,39 +343,49 @@ class _Descent:
             place, elbow = place + np.outer(fingers, Z), unit(elbow) + np.outer(5 * sunk / size, Z)
         return flat
 
-    def ask(self, back: Array, weight: Array) -> None:
-        """Make the demands, for rows that each have one of its poses."""
-        body, trunk = self._body, self._trunk
-        draw = random_stream(body.id, "resting").uniform
-        breath = np.sin(draw(1.3, 1.8) * body.times + draw(0, 6)) * ease(self._shares[back], 0.8, 1)
-        spine = trunk.spine[back] + np.outer(0.014 * breath, X)
-        body.place_hips(trunk.hips[back], self._pose.angles[0, back], spine, weight)
-        reclines = ease(-trunk.pelvis[back, 0], 0.8, 1.25)
+    def ask(self, shares: Array, weight: Array) -> None:
+        """Make the demands, for rows that are at these shares of the way."""
+        body, trunk, places = self._body, self._trunk, shares.clip(0, 1) * (_ROWS - 1)
+        draw, pose = random_stream(body.id, "resting").uniform, self._pose.at(places)
+
+        def now(rows: Array) -> Array:
+            return sampled(rows, places)
+
+        breath = np.sin(draw(1.3, 1.8) * body.times + draw(0, 6)) * ease(shares, 0.8, 1)
+        spine = now(trunk.spine) + np.outer(0.014 * breath, X)
+        body.place_hips(now(trunk.hips), pose.angles[0], spine, weight)
         for side, foot in enumerate(self._feet):
-            knee, toes = self._pole(side)[back], foot.toes[back]
-            body.foot_goal(side, foot.ankle[back], foot.rotation[back], weight, knee, toes)
-        body.layer(self._pose.rows(back), {*ARM_PARTS, *HAND_PARTS}, weight)
-        body.brace(np.maximum(reclines, self._props[back]))
+            rotation, knee = unit(now(rotations.continuous(foot.rotation))), now(self._pole(side))
+            body.foot_goal(side, now(foot.ankle), rotation, weight, knee, now(foot.toes))
+        body.layer(pose, {*ARM_PARTS, *HAND_PARTS}, weight)
+        reclines = ease(-now(trunk.pelvis[:, 0]), 0.8, 1.25)
+        body.brace(np.maximum(reclines, now(self._props)))
         glancing = draw(0.1, 0.3) * np.tanh(2 * np.sin(draw(0.2, 0.35) * body.times + draw(0, 6)))
+        pose.angles[_HEAD, :, 2] += glancing * now(np.cos(trunk.pelvis[:, 2]) * trunk.lies)
 
         def finish(poses: Poses) -> None:
-            neck = self._neck[:, back]
-            neck[2, :, 2] += glancing * np.cos(trunk.pelvis[back, 2]) * trunk.lies[back]
-            share = reclines[:, None]
+            neck, share = pose.angles[NECK_JOINTS], reclines[:, None]
             poses.angles[NECK_JOINTS] = mix(poses.angles[NECK_JOINTS], neck, share)
             poses.angles[list(EYES)] *= 1 - share
-            for side in range(2) if reclines.any() else ():
-                self._rest_arm(poses, side, reclines)
+            for side, arm in enumerate(zip(UPPER_ARMS, LOWER_ARMS, strict=True)):
+                moved = np.abs(poses.angles[list(arm)] - pose.angles[list(arm)]).max(axis=(0, 2))
+                self._lift_arm(poses, side, reclines * ease(moved, 0.03, 0.3))
 
         body.finish(finish)
 
-    def _rest_arm(self, poses: Poses, side: int, reclines: Array) -> None:
-        """Keep an arm out of what it lies on, whichever verb moves it."""
-        rows = np.flatnonzero(reclines > 0)
+    def _lift_arm(self, poses: Poses, side: int, weight: Array) -> None:
+        """Keep an arm that another verb moves out of what the body lies on."""
+        if not len(rows := np.flatnonzero(weight)):
+            return
         own = poses.rows(rows)
         placement = Placement(self._physique, own)
         points = np.array([placement.position(j[side]) for j in (LOWER_ARMS, HANDS)])
-        levels = points[..., 2] + self._depth(points)
-        own.shift[:, 2] -= levels.min(axis=0) - _GIVE
+        own.shift[:, 2] -= (points[..., 2] + self._depth(points)).min(axis=0) - _GIVE
         lift_arm(self._physique, own, side)
-        poses.angles[:, rows] = own.angles
+        poses.angles[:, rows] = mix(poses.angles[:, rows], own.angles, weight[rows, None])
+
+
+def _steadied(rows: Array) -> Array:
+    """Smoothed, as edges and limits jolt a limb, but for the two ends."""
+    inside = ease(np.minimum(*(np.arange(len(rows))[::way] for way in (1, -1))), 0, _STEADYING)
+    return mix(rows, smooth(rows, _STEADYING), inside.reshape(-1, *[1] * (rows.ndim - 1)))

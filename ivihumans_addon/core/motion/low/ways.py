@@ -104,16 +104,16 @@ KNEELING = {
 }
 
 # Sitting: a squat, a hand on the ground, and the hips let down between that and the feet.
-_PROP = Hand(GROUND, (0.37, 0.24, 0.0), (0.75, -0.65, 0), elbow=(-0.1, 1, 0.2))
-_BEHIND_HIPS = Hand(GROUND, (0.31, 0.95, 0.0), (0.8, 0.7, 0), elbow=(0, 1, 0.3), straight=True)
+_PROP = Hand(GROUND, (0.34, 0.39, 0.0), (0.9, -0.45, 0), elbow=(-0.1, 1, 0.2))
+_BEHIND_HIPS = Hand(GROUND, (0.42, 0.88, 0.0), (0.9, 0.6, 0), elbow=(0, 1, 0.3), straight=True)
 _KNEE_UP = _HOME._replace(knee=(0.3, -0.3, 1.0))
 _OUT = Leg((0.17, -0.378, 0.0), (0.45, 0, 1), slack=1.0)
 _BOWING = Key(0.5, (0, 0.1, 0.78), (0.45, 0, 0), (0.2, 0, 0), _legs(_HOME), _hands(_BALANCING))
 _SEATED = Key(
     0.6,
     (0, SEAT, 0.1),
-    (-0.5, 0, 0),
-    (0.75, -0.1, 0),
+    (-0.42, 0, 0),
+    (0.88, -0.12, 0),
     _legs(_KNEE_UP),
     _hands(_ON_KNEE, _PROP),
     sits=1.0,
@@ -155,18 +155,18 @@ SITTING = {
             -0.3,
             0.55,
             _legs(_CROSSED, _CROSSED._replace(at=(-0.12, 0.04, 0.0))),
-            _hands(_ON_KNEE._replace(at=(-0.045, -0.035, -0.35), palm=(1, 0.7, 0))),
+            _hands(_ON_KNEE._replace(at=(-0.06, -0.05, -0.36), palm=(1, 0.7, 0))),
         ),
     ),
-    "LEGS_OUT": (*_TO_GROUND, _seated(-0.85, 0.5, _legs(_OUT), _hands(_BEHIND_HIPS))),
+    "LEGS_OUT": (*_TO_GROUND, _seated(-0.72, 0.42, _legs(_OUT), _hands(_BEHIND_HIPS))),
     "ONE_KNEE_UP": (
         *_TO_GROUND,
         _seated(
-            -0.72,
-            0.7,
+            -0.65,
+            0.6,
             _legs(_KNEE_UP, _OUT),
-            _hands(_ON_KNEE, _BEHIND_HIPS._replace(at=(0.42, 0.85, 0.0))),
-            -0.22,
+            _hands(_ON_KNEE, _BEHIND_HIPS._replace(at=(0.5, 0.8, 0.0))),
+            -0.15,
         ),
     ),
 }
@@ -180,12 +180,13 @@ _ON_STEPS = {
 
 # Lying: from sitting, back onto the elbows and down.
 _BESIDE = Hand(GROUND, (0.31, 0.42, 0.0), (0.2, -1, 0), elbow=(0.3, 1, -0.3))
-_ON_BELLY = Hand(INDEX["spine"], (0.06, -0.11, 0.0), (-1, 0, -0.3), (0, 1, 0), (1, 0.7, 0), True)
+_ALONG = _BESIDE._replace(elbow=(1, 0.2, -0.7))
+_ON_BELLY = Hand(INDEX["spine"], (0.06, -0.11, 0.0), (-1, 0, -0.3), (0, 1, 0), (1, 0.8, -0.2), True)
 _UNDER_HEAD = Hand(
     INDEX["head"], (0.06, 0.1, 0.04), (-1, 0.4, -0.2), (-0.3, -1, 0), (1, -1.1, 0.3), True
 )
 _SUPINE = Key(
-    0.7, _SEATED.hips, (-1.57, 0, 0), (0, 0, 0), _legs(_KNEE_UP), _hands(_BESIDE), sits=1, lies=1
+    0.7, _SEATED.hips, (-1.57, 0, 0), (0, 0, 0), _legs(_KNEE_UP), _hands(_ALONG), sits=1, lies=1
 )
 _TO_BACK = (
     _seated(-0.75, 0.6, _legs(_KNEE_UP), _hands(_BESIDE))._replace(seconds=0.5),
@@ -193,26 +194,44 @@ _TO_BACK = (
     _SUPINE,
 )
 _CURLED = Leg((-0.08, -0.1, 0.0), (-1.0, 0.0, 0.0), slack=1.0)
+_IN_FRONT = Hand(
+    UPPER_ARMS[0], (0.0, -0.34, -0.02), (-0.5, -1, 0.6), (-1, 0, 0), (0.7, 0, -1), True
+)
+_ON_SIDE = _SUPINE._replace(
+    seconds=0.8,
+    hips=(-0.03, SEAT, 0.16),
+    pelvis=(-1.57, 0, -1.45),
+    spine=(0.35, 0, -0.05),
+    legs=(_CURLED._replace(at=(-0.14, -0.08, 0), knee=(-1, 0, -0.2), lift=0.08), _CURLED),
+    hands=(
+        Hand(GROUND, (-0.46, 0.86, 0.0), (-0.6, 1, 0), elbow=(-0.1, -1, 0.3)),
+        Hand(GROUND, (-0.42, 1.1, 0.0), (-0.2, 1, 0), (0.3, 0, 1), (-0.3, -1, -0.1)),
+    ),
+)
 LYING = {
-    "BACK": _SUPINE._replace(
-        seconds=1.1,
-        legs=_legs(_OUT._replace(at=(0.13, -0.385, 0.0))),
-        hands=_hands(_ON_BELLY, _ON_BELLY._replace(at=(0.07, -0.11, 0.1), fingers=(-1, 0, 0))),
-    ),
-    "HANDS_UNDER_HEAD": _SUPINE._replace(
-        seconds=1.2, legs=_legs(_KNEE_UP, _OUT), hands=_hands(_UNDER_HEAD)
-    ),
-    "KNEES_UP": _SUPINE._replace(seconds=0.8, hands=_hands(_ON_BELLY, _BESIDE)),
-    "SIDE": _SUPINE._replace(
-        seconds=1.3,
-        hips=(-0.03, SEAT, 0.16),
-        pelvis=(-1.57, 0, -1.45),
-        spine=(0.35, 0, -0.05),
-        legs=(_CURLED._replace(at=(-0.14, -0.08, 0), knee=(-1, 0, -0.2), lift=0.08), _CURLED),
-        hands=(
-            Hand(GROUND, (-0.46, 0.86, 0.0), (-0.6, 1, 0), elbow=(-0.2, -1, 0.1)),
-            Hand(GROUND, (-0.4, 1.13, 0.0), (0, 1, 0), (0.3, 0, 1), (-0.5, -1, 0)),
+    "BACK": (
+        _SUPINE._replace(
+            seconds=1.1,
+            legs=_legs(_OUT._replace(at=(0.13, -0.385, 0.0))),
+            hands=_hands(_ON_BELLY, _ON_BELLY._replace(at=(0.07, -0.11, 0.1), fingers=(-1, 0, 0))),
         ),
+    ),
+    "HANDS_UNDER_HEAD": (
+        _SUPINE._replace(seconds=0.55, hands=_hands(_IN_FRONT)),
+        _SUPINE._replace(seconds=0.9, legs=_legs(_KNEE_UP, _OUT), hands=_hands(_UNDER_HEAD)),
+    ),
+    "KNEES_UP": (_SUPINE._replace(seconds=0.8, hands=_hands(_ON_BELLY, _ALONG)),),
+    "SIDE": (
+        _SUPINE._replace(
+            pelvis=(-1.57, 0, -0.5),
+            spine=(0.1, 0, 0),
+            legs=(
+                _KNEE_UP._replace(knee=(-0.4, -0.3, 1)),
+                other_leg(_KNEE_UP._replace(knee=(1, -0.2, 0.8))),
+            ),
+            hands=_hands(_IN_FRONT),
+        ),
+        _ON_SIDE,
     ),
 }
 WAYS = {"KNEEL": KNEELING, "SIT_ON_GROUND": SITTING, "LIE_DOWN": LYING}
@@ -252,7 +271,7 @@ def _keys(verb: str, way: str, flips: bool, behind: float, above: float) -> tupl
     elif above:
         keys = _onto_bed(LYING[way], behind, above)
     else:
-        keys = (*_TO_GROUND, *_TO_BACK, LYING[way])
+        keys = (*_TO_GROUND, *_TO_BACK, *LYING[way])
     return (_STANDING, *(map(flipped, keys) if flips else keys))
 
 
@@ -261,17 +280,21 @@ def _onto_seat(behind: float, above: float) -> tuple[Key, ...]:
     seated = Key(
         0.45,
         (0, behind, above + 0.09),
-        (min(above - 0.15, 0.3), 0, 0),
-        (0.6, 0, 0),
+        (min(1.2 * above - 0.05, 0.45), 0, 0),
+        (0.75, 0, 0),
         _legs(_SQUATTING),
         _hands(_ON_KNEE),
         sits=1.0,
     )
     if above < _LOW_STEP:
-        hands = _hands(_ON_KNEE, _PROP._replace(at=(0.3, behind, above)))
-        hips = (-0.03, 0.55 * behind, above + 0.22)
-        leaning = _TO_GROUND[2]._replace(hips=hips, pelvis=(0.1, -0.1, -0.1), hands=hands)
-        return _BOWING, leaning._replace(seconds=0.8), seated._replace(pelvis=(-0.15, 0, 0))
+        hands = _hands(_ON_KNEE, _PROP._replace(at=(0.3, behind - 0.02, above)))
+        hips = (-0.03, 0.5 * behind, above + 0.16)
+        leaning = _TO_GROUND[2]._replace(hips=hips, pelvis=(0.15, -0.15, -0.1), hands=hands)
+        return (
+            _BOWING,
+            leaning._replace(seconds=0.8),
+            seated._replace(pelvis=(-0.1, 0, 0), spine=(0.7, -0.15, 0), hands=hands),
+        )
     hips = (0, min(0.7 * behind, 0.28), min(above + 0.2, 0.76))
     over = Key(0.55, hips, (0.6, 0, 0), (0.55, 0, 0), _legs(_SQUATTING), _hands(_ON_KNEE))
     return _BOWING._replace(hips=(0, 0.1, 0.82), hands=_hands(_ON_THIGH)), over, seated
@@ -284,7 +307,7 @@ def _onto_step(way: str, behind: float, above: float) -> tuple[Key, ...]:
     return *keys, keys[-1]._replace(seconds=0.6, pelvis=(bow, 0, 0), spine=spine, hands=hands)
 
 
-def _onto_bed(last: Key, behind: float, above: float) -> tuple[Key, ...]:
+def _onto_bed(last: tuple[Key, ...], behind: float, above: float) -> tuple[Key, ...]:
     """It sits on the edge, leans on a hand and swings its legs up, to lie with its head right."""
     edge = min(behind, 0.42)
     keys = _onto_seat(edge, above)
@@ -308,6 +331,6 @@ def _onto_bed(last: Key, behind: float, above: float) -> tuple[Key, ...]:
     )
     first = _TO_BACK[0]._replace(seconds=0.7)
     along = (
-        moved(k, (0, SEAT, 0), (0, behind, above), 1.571) for k in (first, *_TO_BACK[1:], last)
+        moved(k, (0, SEAT, 0), (0, behind, above), 1.571) for k in (first, *_TO_BACK[1:], *last)
     )
     return *keys, leaning, swinging, *along
