@@ -88,7 +88,7 @@ def person(name):
     traits = {**plain, "carries": Carries.NONE, "detail": Detail.LIGHT, **traits}
     model = generated_model(draw_look(5, height, traits))
     skin, (pivots, turns) = model.whole(), model.skeleton.posed(BIND_ANGLES)
-    points, weights = skin.points[::3], skin.weights[::3]
+    points, weights = skin.points[::2], skin.weights[::2]
     joints = np.argsort(-weights, axis=1)[:, :2]
     weights = np.take_along_axis(weights, joints, axis=1)
     local = np.einsum("vkab,vka->vkb", turns[joints], points[:, None] - pivots[joints])
@@ -129,6 +129,11 @@ class Lowered:
 
     def joint(self, name):
         return self.joints[:, INDEX[name]]
+
+    def gap(self, part):
+        """Metres under the skin of the joints with this in their names, while it rests."""
+        own = np.array([part in name for name in JOINTS])[self.bones]
+        return -self.depths[self.middle, own].max()
 
     @property
     def off_balance(self):

@@ -72,6 +72,11 @@ class Appearance:
         self._sitting: dict[int, float] = {}  # recorded sittings, and when each is risen from
         self._low: set[int] = set()
 
+    @property
+    def low(self) -> list[Action]:
+        """The low postures that are shown now."""
+        return [self._actions[number] for number in self._low]
+
     def begin(self, action: Action) -> None:
         situation, agent, sign = self._situation, action.agent, sign_of(action)
         bodies, verb = situation.bodies, verbs()[action.verb]
@@ -117,7 +122,7 @@ class Appearance:
         for key in [key for key, until in self._lingering.items() if until <= time]:
             del self._lingering[key]
             bodies.hide(*key)
-        for action in map(actions.__getitem__, self._low):
+        for action in self.low:
             if sink(bodies, action, time):
                 bodies.berth[action.agent] = line_of(action, bodies)
         for number, (agent, side) in self._reaching.items():

@@ -5,12 +5,21 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
+from ..motion.low.ways import WAYS
 from ..take import Take
 from ..world.bodies import SITTING_DOWN, USUAL_SEAT, Bodies, Posture
+from ..world.records import json_of
+from .action import Action
 from .appearance import seat_of, seats
 from .low.sensed import sink
-from .record import actions_of
+from .record import DETAILS, actions_of
 from .registry import gesture_of
+
+
+def has_low(take: Take) -> bool:
+    """Whether anyone kneels, sits on the ground or lies, without reading every action."""
+    kinds = json_of(take.records[DETAILS]) if DETAILS in take.records else ()
+    return any(kind["verb"] in WAYS for kind in kinds)
 
 
 class RecordedBodies:
@@ -27,6 +36,9 @@ class RecordedBodies:
         rows = [(s.agent, s.phases.perform, s.phases.end, seat_of(s, 0.0)) for s in self._sittings]
         return np.reshape(rows, (-1, 4))
 
+    def low_at(self, time: float) -> list[Action]:
+        return [each for each in self._low if each.phases.perform <= time <= each.phases.end]
+
     def at(self, time: float) -> Bodies:
         """With their places, heads, postures and eyes."""
         tracks, bodies = self._tracks, Bodies.standing(self._ids, self._heights)
@@ -35,7 +47,7 @@ class RecordedBodies:
         for name in ("heading", "head", "phase", "posture"):
             getattr(bodies, name)[:] = getattr(tracks, name)[row]
         seated = bodies.posture == Posture.SEATED
-        for low in (each for each in self._low if each.phases.perform <= time <= each.phases.end):
+        for low in self.low_at(time):
             sink(bodies, low, time)
             seated[low.agent] = False
         agents, starts, ends, levels = self._spans.T

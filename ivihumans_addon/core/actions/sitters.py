@@ -7,7 +7,7 @@ from .actor import Actions, Actor, TakenSeat
 from .bulk import BulkActions
 from .registry import gesture_of
 from .scheduler import Scheduler
-from .tasks.seating import hold_body, occupy
+from .tasks.seating import hold_body, is_getting_up, occupy
 
 
 class Sitters:
@@ -26,8 +26,8 @@ class Sitters:
         situation.hold(actor.index, Control.CROWD)
         if top == Control.REPLAY:
             return
-        if top > max(seated_by, Control.MIND):
-            self._stand_up(actor, Control(top))
+        if top > max(seated_by, Control.MIND) or is_getting_up(actor):
+            self._stand_up(actor, Control(max(top, Control.MIND)))
         # A crowd's other activities get it up by themselves, if they need to.
         elif self._bulk.doing[actor.index] >= 0 or (top < 0 and (agent.route or agent.any_exit)):
             self._stand_up(actor, Control.MIND)
@@ -47,7 +47,8 @@ class Sitters:
     def take_up(self, actor: Actor) -> None:
         """A seat that it took in the past becomes its own, to keep or to get up from."""
         if actor.seat:
-            self._actions.end_at(actor.seat.sitting, actor.time + FOR_GOOD)
+            if not is_getting_up(actor):
+                self._actions.end_at(actor.seat.sitting, actor.time + FOR_GOOD)
             hold_body(actor)
             self._actions.objects.chairs.note_again(actor.index, actor.seat.key[0])
 

@@ -22,6 +22,8 @@ from .idling.episode import FADE, Episode
 from .idling.surroundings import Surroundings
 from .idling.sway import put_weight
 from .live.reference import REFERENCE
+from .low.posing import low_cue
+from .low.ways import WAYS
 from .performer import Animation, Performer
 from .pose import FEET, Placement, Poses
 from .rotations import Z, about
@@ -34,6 +36,8 @@ PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)
 FASTEST_WALK = 5  # the gaits above are runs
 TALKING, STANDING, SEATED, TALKING_SEATED = 0, 1, 8, 9  # rests; those between are sitting down
 REST_SECONDS = 12.0
+# In place of a seat's height, for loops that end on the ground. No scale makes one like another.
+LOW_SEATS = {"KNEEL": -1e2, "SIT_ON_GROUND": -1e4, "LIE_DOWN": -1e6}
 # After those rests come the idle poses, each with whether it is seated. Each has a few rests, from
 # the plain pose to its own, and a standing one has in each a row for either leg and for both.
 IDLES = (
@@ -174,6 +178,8 @@ def _rests(performer: Performer, scope: Range) -> list[Poses]:
     rows, margin = scope.rows()[1], 2.0
     talk = Cue(SPEECH, 0.0, REST_SECONDS + 3 * margin)
     sit = Cue(SITTING, margin, 1e3, np.array([[0, 0, scope.seat or 0.0]]))
+    for verb in (verb for verb, seat in LOW_SEATS.items() if seat == scope.seat):
+        sit = low_cue(verb, list(WAYS[verb])[performer.id % len(WAYS[verb])], margin, SITTING_DOWN)
     cues = {STANDING: (), TALKING: (talk,), SEATED: (sit,), TALKING_SEATED: (sit, talk)}
     cues = {rest: own for rest, own in cues.items() if rows[rest] > 1}
     cast = [replace(performer, cues=(*performer.cues, *own)) for own in cues.values()]

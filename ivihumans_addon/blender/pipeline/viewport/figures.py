@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
 
+from ....core.actions.action import Action
+from ....core.actions.low.sensed import rest_of
+from ....core.actions.recorded_bodies import RecordedBodies, has_low
 from ....core.arrays import Array
+from ....core.geometry import turned
 from ....core.motion.loops import reference_loops
+from ....core.motion.low.stand_ins import stand_in
 from ....core.motion.skeleton import REFERENCE_HEIGHT
 from ....core.take import Take
 from ....core.world.bodies import FEET_AHEAD, USUAL_SEAT, Posture
@@ -32,6 +38,7 @@ _MOST_DETAILED = 300  # of those in view, the nearest
 
 # The names of the last draw, and where they go: labels are drawn straight after it.
 _labels: list[tuple[Array, str]] = OPEN_FILE.own([])
+_recorded: "WeakKeyDictionary[Take, RecordedBodies | None]" = WeakKeyDictionary()
 
 
 class Figures(NamedTuple):
@@ -46,6 +53,7 @@ class Figures(NamedTuple):
     yaw: Array
     phase: Array
     speed: Array
+    low: Array | None = None  # a row of `low_poses`, or -1
 
     @property
     def present(self) -> Array:
@@ -61,7 +69,8 @@ def _of_run(run: Run) -> Figures:
     bodies, agents = run.simulation.bodies, run.simulation.scenario.agents
     gait = bodies.phase, np.hypot(*bodies.velocity.T)
     columns = (bodies.position, bodies.heading, bodies.height, bodies.head[:, 0], *gait)
-    return Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
+    figures = Figures(lambda: [each.name for each in agents], bodies.ids, bodies.posture, *columns)
+    return _lowered(figures, run.simulation.situation.actions.appearance.low, run.simulation.time)
 
 
 def _of_take(take: Take, time: float) -> Figures:
@@ -73,7 +82,24 @@ def _of_take(take: Take, time: float) -> Figures:
     posture = tracks.posture[tracks.rows(times)[0]]
     gait = phase, np.hypot(*(root[0] - root[1]).T[:2]) / 0.1
     columns = (root[0] + tracks.origin, heading, np.array(take.heights), head[:, 0], *gait)
-    return Figures(lambda: take.names, np.array(take.ids), posture, *columns)
+    figures = Figures(lambda: take.names, np.array(take.ids), posture, *columns)
+    if take not in _recorded:
+        _recorded[take] = RecordedBodies(take) if has_low(take) else None
+    recorded = _recorded[take]
+    return _lowered(figures, recorded.low_at(time) if recorded else [], time)
+
+
+def _lowered(figures: Figures, actions: list[Action], time: float) -> Figures:
+    if not actions:
+        return figures
+    position, heading, yaw = figures.position.copy(), figures.heading.copy(), figures.yaw.copy()
+    low = np.full(len(figures.ids), -1)
+    for action in actions:
+        agent, inside = action.agent, min(time - action.phases.perform, action.phases.end - time)
+        low[agent], shift, turn = stand_in(rest_of(action), figures.height[agent], inside)
+        position[agent] += turned(shift, heading[agent])
+        heading[agent], yaw[agent] = heading[agent] + turn, 0.0
+    return figures._replace(position=position, heading=heading, yaw=yaw, low=low)
 
 
 def _at_marker(cast: Cast, recorded: Array) -> Figures:
@@ -144,12 +170,13 @@ def draw(context: bpy.types.Context) -> None:
 
 
 def draw_figures(context: Any, groups: list[Figures], but: Array, scale: float) -> None:
+    groups = [g._replace(low=np.full(len(g.ids), -1)) if g.low is None else g for g in groups]
     columns = [np.concatenate(column) for column in list(zip(*groups, strict=True))[1:]]
     shown = (columns[1] != Posture.ABSENT) & ~np.isin(columns[0], but)
-    ids, posture, position, heading, height, yaw, phase, speed = (each[shown] for each in columns)
+    ids, posture, position, heading, height, yaw, phase, speed, low = (c[shown] for c in columns)
     pace = speed * np.sqrt(REFERENCE_HEIGHT / height) * (posture == Posture.ON_FOOT)
     rows = reference_loops().rows_at(pace, phase, posture == Posture.SEATED)
-    pose = (heading, height / scale, yaw, rows)
+    pose = (heading, height / scale, yaw, np.where(low < 0, rows, low))
     figures = np.column_stack([position / scale, *pose, _colours(ids)[:, :3]])
     view = np.array(context.region_data.perspective_matrix)
     x, y, depth, w = view[:, :3] @ figures[:, :3].T + view[:, 3:]
@@ -157,8 +184,9 @@ def draw_figures(context: Any, groups: list[Figures], but: Array, scale: float) 
     slack = np.linalg.norm(view[:2, :3], axis=1).max() * figures[:, 4]
     in_view = np.flatnonzero(np.maximum(np.abs(x), np.abs(y)) < w + 1.5 * slack)
     in_view = in_view[np.argsort(depth[in_view])]
-    draw_stand_ins(figures[in_view[:_MOST_DETAILED]], detailed=True)
-    draw_stand_ins(figures[in_view[_MOST_DETAILED:]], detailed=False)
+    for detailed, own in ((True, in_view[:_MOST_DETAILED]), (False, in_view[_MOST_DETAILED:])):
+        draw_stand_ins(figures[own[low[own] < 0]], detailed)
+        draw_stand_ins(figures[own[low[own] >= 0]], detailed, low=True)
 
 
 def names_over(groups: list[Figures], scale: float) -> list[tuple[Array, str]]:

@@ -6,9 +6,11 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.geometry import triangle_normals, turned
+from ....core.motion.gaze import NECK_JOINTS
 from ....core.motion.live.reference import REFERENCE
 from ....core.motion.loops import reference_loops
-from ....core.motion.pose import SIGNS, Placement
+from ....core.motion.low.stand_ins import low_poses
+from ....core.motion.pose import SIGNS, Placement, Poses
 from ....core.motion.skeleton import INDEX, REFERENCE_HEIGHT, SIDES
 
 Ring = tuple[str, float, float, float]  # its joint; its height, half depth and half width
@@ -76,9 +78,10 @@ def _parts(detailed: bool) -> list[tuple[list[Ring], int, str, float, float]]:
     ]
 
 
-def model(detailed: bool) -> MannequinMesh:
-    loops = reference_loops()
-    placement, points, triangles, on_head = Placement(REFERENCE, loops.poses), [], [], []
+def model(detailed: bool, low: bool = False) -> MannequinMesh:
+    """Its poses are those of `reference_loops`, or else of `low_poses`."""
+    poses = Poses.joined([low_poses(), Poses.zero(3)]) if low else reference_loops().poses
+    placement, points, triangles, on_head = Placement(REFERENCE, poses), [], [], []
     for rings, sides, prefix, x, y in _parts(detailed):
         grid = len(points) + sides * np.arange(len(rings))[:, None] + np.arange(sides + 1) % sides
         quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
@@ -90,7 +93,8 @@ def model(detailed: bool) -> MannequinMesh:
                 offset = REFERENCE_HEIGHT * place - REFERENCE.skeleton.joints[joint]
                 points.append(placement.point(joint, offset))
                 on_head.append(name == "head")
-    posed = turned(np.stack([*points, loops.neck], axis=1), np.pi / 2) / REFERENCE_HEIGHT
+    neck = placement.position(NECK_JOINTS[1])
+    posed = turned(np.stack([*points, neck], axis=1), np.pi / 2) / REFERENCE_HEIGHT
     faces = np.concatenate(triangles)
     normals = triangle_normals(posed[-3, faces])  # of the zero pose
     areas = np.linalg.norm(normals, axis=1)

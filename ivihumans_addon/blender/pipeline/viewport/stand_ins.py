@@ -54,22 +54,22 @@ def _texture(texels: Array) -> Any:
 
 @ADD_ON.own
 @cache
-def _model(detailed: bool) -> tuple[Any, Any]:
+def _model(detailed: bool, low: bool) -> tuple[Any, Any]:
     """Its triangles, and a texture with a row of points for each pose."""
-    points, corners = model(detailed)
+    points, corners = model(detailed, low)
     content: Any = {"corner": corners.astype(np.float32)}
     texture = _texture(np.pad(points, ((0, 0), (0, 0), (0, 1))))
     return batch_for_shader(_shader(), "TRIS", content), texture
 
 
-def draw_stand_ins(figures: Array, detailed: bool) -> None:
+def draw_stand_ins(figures: Array, detailed: bool, low: bool = False) -> None:
     """Each row is x, y, z, heading; height, head's yaw, pose; red, green, blue.
 
-    Lengths are in Blender units. The pose is a row of `reference_loops`.
+    Lengths are in Blender units. The pose is a row of `reference_loops`, or else of `low_poses`.
     """
     if not len(figures):
         return
-    batch, poses = _model(detailed)
+    batch, poses = _model(detailed, low)
     texels = np.zeros((-(-len(figures) // _ROW) * _ROW, 12), np.float32)
     texels[: len(figures), :7], texels[: len(figures), 8:11] = figures[:, :7], figures[:, 7:]
     texels[:, 7] = poses.width - 1

@@ -1,7 +1,6 @@
 """Getting down, staying there and getting up: what Kneel, Sit on Ground and Lie Down share."""
 
 from dataclasses import dataclass
-from functools import partial
 from math import inf, isnan
 from typing import Any, ClassVar
 
@@ -9,8 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...geometry import level_distance, turn_between
-from ...motion.cues import Gesture
-from ...motion.low.posing import pose_low
+from ...motion.low.posing import LOW_GESTURES
 from ...motion.low.ways import WAYS, Rest
 from ...random_streams import random_stream
 from ...world.clock import STEP
@@ -18,7 +16,7 @@ from ..action import FOR_GOOD, Action, Control
 from ..actor import LOW, Actor, TakenSeat
 from ..parameters import FACING, PRIORITY, Parameter
 from ..task import Next, Task
-from ..tasks.seating import Rise, hold_body, is_low, occupy
+from ..tasks.seating import Rise, hold_body, is_getting_up, is_low, occupy
 from ..tasks.walking import NO_WAY, Face, Walk
 from ..verb import Target, Verb
 from .places import FURTHEST, Place, Places
@@ -53,7 +51,7 @@ def low_verb(name: str, label: str, tooltip: str, **more: Any) -> Verb:
         ),
         release=inf,
         seen_within=30.0,
-        gesture=Gesture(partial(pose_low, verb=name), low=True, lasts=True),
+        gesture=LOW_GESTURES[name],
         aims=False,
         task=GetDown,
         hindrance=in_wheelchair,
@@ -74,7 +72,8 @@ class GetDown(Task):
     def begin(self, actor: Actor) -> Next:
         if _is_down_for(actor, actor.action):
             return self.stay(actor)
-        return self.call(Rise(), self.find_room)
+        carried_on = not isnan(actor.action.phases.perform)  # from a take, in which it got up
+        return self.call(Rise(), None if carried_on else self.find_room)
 
     def find_room(self, actor: Actor) -> Next:
         action, situation = actor.action, actor.situation
@@ -141,7 +140,7 @@ class _Sinking(Task):
 
 def _is_down_for(actor: Actor, action: Action) -> bool:
     """Whether it is in this posture already, as and where it is asked to be."""
-    if not (actor.seat and is_low(actor)):
+    if not (actor.seat and is_low(actor)) or is_getting_up(actor):
         return False
     shown = actor.actions[actor.seat.sitting]
     asked = actor.actions.log.get(shown.parent, shown)

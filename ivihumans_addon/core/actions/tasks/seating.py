@@ -35,6 +35,14 @@ def is_low(actor: Actor) -> bool:
     return bool(actor.seat and actor.seat.key[1] == LOW)
 
 
+def is_getting_up(actor: Actor) -> bool:
+    """From a low posture, as a repeated take may leave someone."""
+    if not (actor.seat and is_low(actor)):
+        return False
+    shown = actor.actions[actor.seat.sitting]
+    return shown.phases.end - actor.time < float(shown.parameters["moving"])
+
+
 def fit_of(actor: Actor, thing: int, slot: Slot) -> Fit:
     hips, heading = actor.objects.slots.placed(thing, slot)
     short = max(_SHORT - actor.situation.bodies.height[actor.index], 0.0)

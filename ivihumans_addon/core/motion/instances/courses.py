@@ -14,7 +14,7 @@ from ..loops import PACES, SEATED, STANDING, Range
 from ..signals import ease
 from ..step_timing import LEAP
 from .idles import idle_channels
-from .seats import Cued, seating, sittings
+from .seats import Cued, seating, usual_seat
 from .strides import Walkers, paced
 
 STEPS_A_SAMPLE = 4
@@ -51,12 +51,10 @@ def range_of(tracks: Tracks, columns: Array, sizes: Array, cues: Cued) -> Range:
     speeds[speeds > TELEPORT] = 0
     fastest = (speeds.max(axis=0, initial=0) / np.sqrt(sizes)).max()
     sits = any(cue.gesture.seats for _, cue in cues)
-    heights = [height for *_, height in sittings(tracks, cues)]
-    seat = float(np.median(heights)) if heights else Range().seat
     return Range(
         gaits=int(np.clip(np.searchsorted(PACES, 1.2 * fastest), 2, len(PACES) - 1)),
         talks=any(cue.gesture.speaks for _, cue in cues),
-        seat=seat if sits or (posture == Posture.SEATED).any() else None,
+        seat=usual_seat(tracks, cues) if sits or (posture == Posture.SEATED).any() else None,
         idles=bool(
             ((speeds < 0.1) & (posture[1:] != Posture.ABSENT)).sum(axis=0).max() * INTERVAL > 2
         ),
@@ -148,7 +146,8 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     channels["turn"] = (head[..., 0] - 0.4 * beside).clip(-1.1, 1.1)
     channels["nod"] = (0.7 * head[..., 1]).clip(-0.7, 0.7)
     seated = (posture == Posture.SEATED) | _during(seats, columns, times)
-    channels["rest"] = _rest(seated & (channels["gait"] < 0.7), _during(lines, columns, times))
+    talking, sinking = _during(lines, columns, times), _sinking(cues, columns, times)
+    channels["rest"] = _rest(seated & (channels["gait"] < 0.7), talking, sinking)
     channels |= dict.fromkeys(("idle", "posed", "sway"), np.zeros(seated.shape))
     resting = (channels["gait"] < 0.2) & np.isin(channels["rest"], (0, SEATED - STANDING))
     if walkers.ids is not None and walkers.life is not None and resting.any():
@@ -206,9 +205,21 @@ def _stepping(
     }
 
 
-def _rest(seated: Array, speaking: Array) -> Array:
+def _sinking(cues: Cued, columns: Array, times: Array) -> Array:
+    """(s, n) how far down someone is who gets into a low posture; NaN at other times."""
+    places = {column: place for place, column in enumerate(columns.tolist())}
+    shares = np.full((len(times), len(columns)), np.nan)
+    for column, cue in (pair for pair in cues if pair[1].gesture.low and pair[0] in places):
+        inside = np.minimum(times - cue.start, cue.end - times)
+        seconds = cue.settings.get("moving") or SITTING_DOWN
+        shares[inside > 0, places[column]] = np.minimum(inside[inside > 0] / seconds, 1)
+    return shares
+
+
+def _rest(seated: Array, speaking: Array, sinking: Array) -> Array:
     """(s, n) rests, counted from standing. Getting up is over by when the posture says."""
     inside = np.abs(_nearest(~seated) - np.arange(len(seated))[:, None]) * INTERVAL
     down = np.where(seated.all(axis=0), 1, (inside / SITTING_DOWN).clip(0, 1))
+    down = np.where(np.isnan(sinking), down, sinking)
     talk = _softened(speaking * ((down == 0) | (down == 1)).astype(float), 2)
     return (SEATED - STANDING) * down + talk * ((down == 1) * 1.0 - (down == 0))

@@ -9,22 +9,33 @@ from ...arrays import Array
 from ...world.bodies import SITTING_DOWN
 from ...world.tracks import Tracks
 from ..cues import Cue
+from ..loops import LOW_SEATS, Range
+from ..low.posing import LOW_GESTURES
 from ..signals import ease
 
 Cued = Sequence[tuple[int, Cue]]  # each with the column of its agent
 
+_LOW = {LOW_GESTURES[verb]: seat for verb, seat in LOW_SEATS.items()}
 # Metres.
 _GRADE = 0.08  # between two heights that have loops
 _GIVE = 0.03  # by which hips may be off a seat, so that the feet stay on the floor
 
 
 def sittings(tracks: Tracks, cues: Cued) -> Iterator[tuple[int, Cue, float]]:
-    """Each with its column, and its seat's height over the feet."""
+    """Each with its column, and its seat's height over the feet or one of `LOW_SEATS`."""
     for column, cue in cues:
-        if cue.gesture.seats and cue.target is not None:
+        if cue.gesture.low:  # A step is a seat, and so is the edge of a bed.
+            above = cue.settings.get("above", 0.0)
+            yield column, cue, above if above > 0.2 else _LOW[cue.gesture]
+        elif cue.gesture.seats and cue.target is not None:
             feet = tracks.root[tracks.rows(np.array(max(cue.start, 0.0))), column, 2]
             if (height := float(cue.target[0, 2] - feet)) > 0.15:
                 yield column, cue, height
+
+
+def usual_seat(tracks: Tracks, cues: Cued) -> float:
+    heights = [height for *_, height in sittings(tracks, cues) if height > 0]
+    return float(np.median(heights)) if heights else Range().seat or 0.0
 
 
 class SeatHeights:
@@ -32,13 +43,15 @@ class SeatHeights:
         self._heights: dict[int, list[float]] = defaultdict(list)
         for column, _, height in sittings(tracks, cues):
             self._heights[column].append(height)
-        self._usual = float(np.median([h for own in self._heights.values() for h in own] or [0.0]))
+        self._usual = usual_seat(tracks, cues)
 
     def graded(self, column: int, scale: float) -> list[float | None]:
         """Those to make someone's loops for, before the body is scaled. None is the usual one."""
         heights = self._heights.get(column, ())
-        grades = sorted({round((height / scale - self._usual) / _GRADE) for height in heights})
-        return [self._usual + grade * _GRADE if grade else None for grade in grades or [0]]
+        low = sorted({height for height in heights if height < 0})
+        grades = sorted({round((h / scale - self._usual) / _GRADE) for h in heights if h > 0})
+        seats = [self._usual + grade * _GRADE if grade else None for grade in grades]
+        return [*seats, *low] or [None]
 
 
 def seating(
@@ -54,7 +67,7 @@ def seating(
         nearest = np.abs(height - seats[place]).argmin()
         # Between two sittings the loops are all alike, so the change does not show.
         chosen[times >= (risen[place] + cue.start) / 2, place], risen[place] = nearest, cue.end
-        off = height - seats[place, nearest]
+        off = (height - seats[place, nearest]) * (height > 0)
         inside = np.minimum(times - (cue.start if cue.start > 0 else -np.inf), cue.end - times)
         lifted[:, place] += (off - np.clip(off, -_GIVE, _GIVE)) * ease(inside, 0, SITTING_DOWN)
     return chosen, lifted

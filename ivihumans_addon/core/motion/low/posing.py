@@ -1,5 +1,6 @@
 """Pose a way down, the rest and the way up, on any body and on whatever lies under it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ...random_streams import random_stream
 from .. import rotations
 from ..acting import Acting
 from ..arm_poses import bend_arm
+from ..cues import Cue, Gesture
 from ..feet import Foot, sole_points
 from ..foot_goals import FootGoal, aim_knee
 from ..gait import bend_spine
@@ -35,7 +37,7 @@ from ..rotations import X, Y, Z, about, from_angles, inverse, multiply, rotate, 
 from ..signals import ease, hump, mix, sampled, smooth
 from ..skeleton import ARM_PARTS, HAND_PARTS, INDEX
 from .keys import GROUND, Hand, Key, between_keys
-from .ways import Rest
+from .ways import WAYS, Rest
 
 _ROWS, _STEADYING = 140, 3  # poses on the way down, and how many each side of one smooth it
 _CHEST, _HEAD = INDEX["upper_chest"], INDEX["head"]
@@ -95,11 +97,21 @@ def eyes_along(rest: Rest, physique: Physique, shares: Array) -> Array:
     return eyes[1:] - eyes[0] + np.outer(shares, eyes[0] * (1, 1, 0))
 
 
-def pose_low(body: Acting, verb: str) -> None:
+def _pose(verb: str, body: Acting) -> None:
     cue, rest = body.cue, Rest.of(verb, body.cue.settings)
     seconds = min(rest.seconds(body.physique.size), cue.duration / 2)
     inside = np.minimum(body.since, cue.end - body.times)
     _Descent(body, rest, int(inside.argmax())).ask(inside / seconds, ease(inside, 0, 0.35))
+
+
+LOW_GESTURES = {verb: Gesture(partial(_pose, verb), low=True, lasts=True) for verb in WAYS}
+
+
+def low_cue(verb: str, way: str, start: float, seconds: float) -> Cue:
+    """Down on level ground in so many seconds, to stay."""
+    return Cue(
+        LOW_GESTURES[verb], start, 1e3, priority=-1, settings={"way": way, "moving": seconds}
+    )
 
 
 class _Descent:
