@@ -60,6 +60,13 @@ def hold_rail(body: Acting, regrips: bool) -> None:
     out = unit(sign * np.cross(Z, way))
     up = sign * np.cross(way, out)
 
+    # On a low rail the hand is less far ahead, so that it reaches even as it takes hold.
+    ahead = body.local(of_rail(tops, times)) - shoulder
+    onward = (ahead * way).sum(axis=1)
+    spare = (1.04 * physique.arm) ** 2 - (length(ahead) ** 2 - onward**2)
+    back = onward + regrips * _STROKE / 3 * physique.size - np.sqrt(np.maximum(spare, 0))
+    back = smooth(np.clip(back, 0, 0.6 * lead.max()), 0.6 * path.rate)
+    top -= back[:, None] * way
     beyond = length(top - shoulder) / physique.arm - 1.02
     lost = 1 - np.interp(times, looks, found) * ease(smooth(beyond, 0.3 * path.rate), 0.36, 0.26)
     weight = 1 - smooth(widen(lost, 0.22 * path.rate), 0.3 * path.rate)

@@ -29,7 +29,7 @@ def play(simulation, seconds):
         ("steps", "tall", "SIT_ON_GROUND", "KNEES_UP", "hips"),
         ("kerb", "child", "SIT_ON_GROUND", "LEGS_OUT", "hips"),
         ("flat", "adult", "LIE_DOWN", "HANDS_UNDER_HEAD", "chest"),
-        ("slope", "heavy", "LIE_DOWN", "SIDE", "head"),
+        ("slope", "heavy", "LIE_DOWN", "SIDE", "upper_arm"),
         ("bed", "adult", "LIE_DOWN", "BACK", "head"),
         ("sofa", "heavy", "LIE_DOWN", "SIDE", "hips"),
     ],
@@ -58,11 +58,11 @@ def test_a_body_rests_on_what_is_under_it_and_keeps_its_balance(where, body, ver
 def test_others_walk_round_someone_who_lies_and_the_next_action_waits():
     built = Set()
     built.floor((-8, -8), (8, 8))
-    trips = [[(0, 0)], [(-0.7, -7.5), (-0.7, 4)]]
+    trips = [[(0, 0)], [(-0.45, -7.5), (-0.45, 4)]]
     simulation = Simulation(scenario_of(built, trips, agent={"delay": 2.0}), 30)
     actions, bodies = simulation.situation.actions, simulation.bodies
     actions.start(Action("LIE_DOWN", (0,), parameters={"way": "BACK"}))
-    play(simulation, 12)
+    play(simulation, 13)
     assert bodies.eyes[0] == pytest.approx((-1.15, 0, 0.2), abs=0.12)
     assert bodies.eyes_of(0) == pytest.approx(bodies.eyes[0])
     take = simulation.take()

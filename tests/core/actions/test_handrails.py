@@ -81,12 +81,12 @@ def test_nobody_goes_for_a_rail_that_is_not_there_or_is_behind_a_wall(options):
 
 
 @pytest.mark.slow
-def test_the_old_pass_each_other_at_one_rail():
+def test_whoever_has_the_rail_on_the_left_leaves_it_to_the_other():
     built, start, goal = flight(0.6)
     habit = partial(Handrails, habits=habits_of(np.arange(1, 3), np.array([85, 85])))
     scenario = scenario_of(built, [[start, goal], [goal, start]])
-    take = finished(Simulation(scenario, 20, directors=[habit]))
-    assert {each.agent for each in cues_of(take)} == {0, 1}
+    take = finished(Simulation(scenario, 14, directors=[habit]))
+    assert {each.agent for each in cues_of(take) if each.cue.duration > 4} == {0}
     assert take.positions[-1, 0, 0] > RUN + 1 and take.positions[-1, 1, 0] < -1
     assert np.linalg.norm(np.diff(take.positions, axis=1)[:, 0, :2], axis=1).min() > 0.35
 

@@ -6,6 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.actions.posing import cues_of
+from ....core.actions.recorded_bodies import has_low
 from ....core.arrays import Array
 from ....core.motion.live.performance import performed_agents
 from ....core.problems import AuthoringError
@@ -126,8 +128,10 @@ def _deserving(
 
 
 def _ducking(context: Any, take: Take, timeline: Timeline, columns: set[int]) -> list[int]:
-    """Those who duck, as no instance can. The nearest in shot come first."""
+    """Those who duck or get down, as no instance can in full. The nearest in shot come first."""
     names = {event.agent for event in take.events if event.kind == "ducked"}
+    if has_low(take):
+        names |= {take.names[each.agent] for each in cues_of(take) if each.cue.gesture.low}
     if not (found := sorted(column for column in columns if take.names[column] in names)):
         return []
     nearest = _nearest_in_shot(context, take, timeline, np.array(found, np.int64))

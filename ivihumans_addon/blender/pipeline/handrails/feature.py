@@ -7,8 +7,7 @@ import numpy as np
 
 from ....core.actions.situation import MakeDirector
 from ....core.behaviour.handrails import Handrails, habits_of
-from ....core.cast.variety import _shares
-from ....core.cast.variety import ages as natural_ages
+from ....core.cast.variety import natural_ages
 from ....core.world.scenario import Scenario
 from ..agents.look_settings import chosen_traits
 from ..agents.roster import casts
@@ -34,10 +33,7 @@ class HandrailHabits(Feature):
             if choice != "NEVER" and len(cast.ids):
                 ages = np.full(len(cast.ids), settings.character_age)
                 if not cast.played:
-                    ages = natural_ages(
-                        _shares(cast.ids.tolist(), traits := chosen_traits(cast.source), "age"),
-                        traits,
-                    )
+                    ages = natural_ages(cast.ids.tolist(), chosen_traits(cast.source))
                 habits |= habits_of(cast.ids, ages, choice == "ALWAYS")
         return partial(Handrails, habits=habits)
 

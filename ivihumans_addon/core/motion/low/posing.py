@@ -122,6 +122,7 @@ class _Descent:
         self._size = size = float(body.physique.size)
         self._keys, self._shares = rest.keys(size), np.linspace(0, 1, _ROWS)
         shares, rows = self._shares, np.full(_ROWS, row)
+        self._slope = abs(rest.slope)
         self._above = rest.above * (rest.verb == "LIE_DOWN")
         self._trunk = trunk = _trunk(self._keys, shares, size)
         homes = [Foot(*(a[rows] for a in vars(body.foot(side)).values())) for side in range(2)]
@@ -242,7 +243,15 @@ class _Descent:
     def _sunk(self, placement: Placement, joints: range, rests: Array) -> Array:
         """How far some parts are to rise. Where they rest, they also come down."""
         points = self._skin(placement, joints)
-        depth = self._depth(points).max(axis=0)
+        # A large head may start far under the ground, so what is lain on is told by its level.
+        level = self._surface(self._trunk.hips)
+        surface = self._surface(
+            vectors(*points.T[:2].swapaxes(1, 2), np.maximum(points[..., 2], level))
+        )
+        lain_on = surface - level < _WALL + self._slope * length(
+            (points - self._trunk.hips)[..., :2]
+        )
+        depth = np.where(lain_on, surface - points[..., 2], -0.05).max(axis=0)
         if self._above:  # Rays miss a bed that moves or can be walked through.
             under = self._above - 0.04 - points[..., 2].min(axis=0)
             depth = np.where(depth < -0.2, under, depth)
@@ -263,12 +272,17 @@ class _Descent:
                     Placement(physique, _posed(physique, trunk)), range(2, 6), trunk.lies
                 )
                 trunk.pelvis[:, 0] += reclines * sunk / (0.42 * self._size)
-        for _ in range(3 * trunk.lies.any()):
+        height, joints = physique.skeleton.height, physique.skeleton.joints
+        skull, crown = 0.7 * (height - joints[NECK_JOINTS[0], 2]), 0.85 * (height - joints[0, 2])
+        for _ in range(5 * trunk.lies.any()):
             pose = _posed(physique, trunk)
             axis = rotate(inverse(Placement(physique, pose).rotation(_CHEST)), across)
             pose.angles[NECK_JOINTS] = neck_angles(about(axis.T, nod))
+            pose.limit(NECK_JOINTS)
             sunk = self._sunk(Placement(physique, pose), range(_HEAD, _HEAD + 1), trunk.lies)
-            nod = np.clip(nod + reclines * sunk / (0.15 * self._size), -0.45, 0.9)
+            nod = np.clip(nod + reclines * sunk / skull, -0.62, 0.9)
+            # A head that the neck cannot lift clear raises the chest.
+            trunk.pelvis[:, 0] += (nod == 0.9) * np.maximum(sunk, 0) / crown
             lifted = 0.55 * (1 - trunk.lies)  # on the way down, to look along the body
             self._neck = neck_angles(about(axis.T, np.maximum(nod, nod * trunk.lies + lifted)))
 
@@ -308,9 +322,8 @@ class _Descent:
             at[:2] *= np.clip(physique.girth / (0.185 * self._size), 1, 1.4)
         elif hand.joint in UPPER_ARMS:
             at *= physique.arm / (0.54 * self._size)
-        elif hand.carried and physique.flesh and hand.joint in physique.flesh.outlines:
-            depths = physique.flesh.outlines[hand.joint][:, 1]
-            at[1] = depths.min() + 0.6 * PALM_DEPTH if at[1] < 0 else 0.07 * self._size
+        elif hand.joint < _CHEST and physique.flesh and hand.joint in physique.flesh.outlines:
+            at[1] = physique.flesh.outlines[hand.joint][:, 1].min() + 0.6 * PALM_DEPTH
         frame = placement.rotation(hand.joint) if hand.carried else about(Z, self._trunk.yaw)
         place = placement.position(hand.joint) + rotate(frame, at)
         return place, multiply(frame, turn), rotate(frame, np.array(hand.elbow))

@@ -183,7 +183,7 @@ _BESIDE = Hand(GROUND, (0.31, 0.42, 0.0), (0.2, -1, 0), elbow=(0.3, 1, -0.3))
 _ALONG = _BESIDE._replace(elbow=(1, 0.2, -0.7))
 _ON_BELLY = Hand(INDEX["spine"], (0.06, -0.11, 0.0), (-1, 0, -0.3), (0, 1, 0), (1, 0.8, -0.2), True)
 _UNDER_HEAD = Hand(
-    INDEX["head"], (0.06, 0.1, 0.04), (-1, 0.4, -0.2), (-0.3, -1, 0), (1, -1.1, 0.3), True
+    INDEX["head"], (0.06, 0.07, 0.04), (-1, 0.4, -0.2), (-0.3, -1, 0), (1, -1.1, 0.3), True
 )
 _SUPINE = Key(
     0.7, _SEATED.hips, (-1.57, 0, 0), (0, 0, 0), _legs(_KNEE_UP), _hands(_ALONG), sits=1, lies=1
@@ -197,6 +197,10 @@ _CURLED = Leg((-0.08, -0.1, 0.0), (-1.0, 0.0, 0.0), slack=1.0)
 _IN_FRONT = Hand(
     UPPER_ARMS[0], (0.0, -0.34, -0.02), (-0.5, -1, 0.6), (-1, 0, 0), (0.7, 0, -1), True
 )
+_PILLOW = Hand(
+    INDEX["head"], (-0.085, -0.03, 0.02), (0, 0.7, 0.7), (1, 0, 0), (-0.2, -1, -0.8), True
+)
+_ON_HIP = Hand(UPPER_LEGS[0], (0.075, -0.04, -0.2), (0, -0.3, -1), (-1, 0, 0), (1, 0.6, 0.6), True)
 _ON_SIDE = _SUPINE._replace(
     seconds=0.8,
     hips=(-0.03, SEAT, 0.16),
@@ -205,7 +209,7 @@ _ON_SIDE = _SUPINE._replace(
     legs=(_CURLED._replace(at=(-0.14, -0.08, 0), knee=(-1, 0, -0.2), lift=0.08), _CURLED),
     hands=(
         Hand(GROUND, (-0.46, 0.86, 0.0), (-0.6, 1, 0), elbow=(-0.1, -1, 0.3)),
-        Hand(GROUND, (-0.42, 1.1, 0.0), (-0.2, 1, 0), (0.3, 0, 1), (-0.3, -1, -0.1)),
+        _PILLOW,
     ),
 )
 LYING = {
@@ -330,7 +334,11 @@ def _onto_bed(last: tuple[Key, ...], behind: float, above: float) -> tuple[Key, 
         sits=1.0,
     )
     first = _TO_BACK[0]._replace(seconds=0.7)
-    along = (
-        moved(k, (0, SEAT, 0), (0, behind, above), 1.571) for k in (first, *_TO_BACK[1:], *last)
+    # The left may be a sofa's back, and there is no ground in front.
+    near = {_BESIDE: _ON_THIGH, _ALONG: _ON_BELLY, _ON_SIDE.hands[0]: _ON_HIP}
+    lying = (
+        key._replace(hands=(near.get(key.hands[0], key.hands[0]), key.hands[1]))
+        for key in (first, *_TO_BACK[1:], *last)
     )
+    along = (moved(k, (0, SEAT, 0), (0, behind, above), 1.571) for k in lying)
     return *keys, leaning, swinging, *along
