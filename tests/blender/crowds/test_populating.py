@@ -207,7 +207,7 @@ def test_nobody_is_put_where_the_route_cannot_be_walked_from(scene):
         (None, {"density": float("nan")}, "finite"),
         (None, {"count": 5, "density": 1}, "only one"),
         (None, {"count": 5, "couples": 0.6, "families": 0.6}, "more than 1"),
-        (None, {"count": 5, "activity": "DANCE"}, "activity must be one of ROUTE"),
+        (None, {"count": 5, "activity": "JUGGLE"}, "activity must be one of ROUTE"),
         (None, {"count": 5, "mix": [{}, {"profile": "Nobody's"}]}, "no profile"),
         (None, {"count": 5, "mix": [{"children": True}]}, "no adults"),
         (None, {"rate": 1e5, "duration": 3600}, "at most 500,000"),

@@ -132,7 +132,7 @@ def test_a_clip_plays_on_the_parts_chosen_and_an_expression_on_the_face(scene):
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
-        (("DANCE", 0), {}, "must be one of .*SIT"),
+        (("JUGGLE", 0), {}, "must be one of .*SIT"),
         (("REACH", 0), {}, "needs a target"),
         (("WAVE", float("nan")), {}, "finite"),
         (("WAVE", 0, -1), {}, "duration must be from"),

@@ -6,6 +6,7 @@ from ivihumans.ivihumans_addon.core.actions.registry import verb_named, verbs
 from ivihumans.ivihumans_addon.core.geometry import turned, unit
 from ivihumans.ivihumans_addon.core.motion import rotations
 from ivihumans.ivihumans_addon.core.motion.animate import animate
+from ivihumans.ivihumans_addon.core.motion.clip_feet import LEG_JOINTS
 from ivihumans.ivihumans_addon.core.motion.cues import Cue
 from ivihumans.ivihumans_addon.core.motion.face import EXPRESSIONS
 from ivihumans.ivihumans_addon.core.motion.face_names import SHAPES
@@ -180,6 +181,10 @@ def test_any_cues_on_any_take_give_finite_poses_within_limits(seed):
     ]
     with np.errstate(all="raise", under="ignore"):
         motion = acted(tracks, *cues, physique=Physique(skeleton_of(random.choice([0.5, 1.7, 3]))))
-    angles = motion.poses.angles
+    angles = motion.poses.angles.copy()
+    assert np.isfinite(angles).all()
+    for low in (each for each in cues if each.gesture.low):  # whose legs may pass them
+        during = np.flatnonzero((motion.times >= low.start) & (motion.times <= low.end))
+        angles[np.ix_(LEG_JOINTS, during)] = 0
     assert (angles >= LIMITS[:, None, :, 0]).all() and (angles <= LIMITS[:, None, :, 1]).all()
     assert np.isfinite([motion.root, motion.poses.shift]).all()

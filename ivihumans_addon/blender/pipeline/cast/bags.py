@@ -27,7 +27,10 @@ class Removable(NamedTuple):
 
 def without_bag(member: Member, look: Look, cues: list[ReadCue]) -> tuple[Look, Removable | None]:
     """The look to build the body from, and the bag that is then left out of it."""
-    sits = any(each.cue.gesture.seats for each in cues) and not member.character
+    sits = (
+        any(each.cue.gesture.seats or each.cue.gesture.low for each in cues)
+        and not member.character
+    )
     if not (sits and look.carries in WORN and "BAG_OFF" in allowed_poses(member, look)):
         return look, None
     worn = worn_bag(look, model := model_of(look))

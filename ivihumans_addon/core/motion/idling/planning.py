@@ -159,10 +159,13 @@ class _Planner:
 
     def put_down(self, bag: Bag) -> Iterator[Episode]:
         """Beside each seat if the floor is clear there, and else beside the feet."""
-        for seat in (cue for cue in self._who.cues if cue.gesture.seats):
+        for seat in (cue for cue in self._who.cues if cue.gesture.seats or cue.gesture.low):
             settled = min(max(seat.start + 2 * SITTING_DOWN, 0), seat.middle)
             around = self._around(int(self._tracks.rows(np.array(settled))))
             spots = [vectors(s * x, y * self._height, 0.0) for x, y in _BAG_SPOTS for s in SIGNS]
+            if seat.gesture.low:  # First on the side of the hand that bears no weight.
+                signs = SIGNS[:: -1 if seat.settings.get("flips") else 1]
+                spots = [vectors(s * x, -0.08, 0.0) for x in (0.52, 0.36) for s in signs]
             clear = (spot for spot in spots if is_clear(self._reach, around, spot, 0.12, 0.4))
             spot, start = next(clear, spots[-2]), seat.start - 0.7 if seat.start > 0 else -_FOREVER
             yield Episode(

@@ -105,6 +105,11 @@ class Idling:
         tables = [each for each in self._idlers if each.episode.habit == "AT_TABLE"]
         for side in range(2):
             share = np.minimum(taken[ARM_PARTS[side]] / 0.9, 1) * busy[side]
+            for idler in (
+                self._idlers if any(cue.gesture.low for cue in self._demands.seats) else ()
+            ):
+                if idler.episode.habit == "BAG_OFF" and idler.side == side:
+                    share[idler.rows] *= 1 - idler.weight  # The bag goes down with it.
             fingers = np.maximum(share, taken[HAND_PARTS[side]])[:, None]
             shape = mix(*(each.angles[fingers_of(side)] for each in (body.poses, acted)), fingers)
             for idler in tables:
