@@ -115,7 +115,7 @@ class Library:
                 apart[rows] = length(usual - (nearest + _flipped(nearest)) / 2)
                 apart[rows] -= max(apart[rows].min() - 0.2, 0)
                 # Arms that are still, among those that swing, hold something.
-                brisk = rows & (table.records["features"][:, VELOCITY][:, 3] < -0.8)
+                brisk = rows & (table.records["features"][:, VELOCITY][:, 3] < -0.5)
                 if brisk.any():
                     apart[brisk & (table.swing < 0.25 * np.percentile(table.swing[brisk], 75))] = (
                         np.inf

@@ -37,7 +37,8 @@ from .library import Library, Table, pose_features, stride_frames
 # Seconds.
 _LEAD = 0.15  # by which a start is chosen before its foot lifts, to shift the weight
 _SOON = 0.4  # from a landing, within which the next lift is known and is played towards
-_STEP_BLEND, _LEG_BLEND, _IDLE_BLEND = 0.45, 0.25, 1.1
+_STEP_BLEND, _IDLE_BLEND = 0.45, 1.1
+_LEG_BLEND = 0.55  # of a step's
 # Costs.
 _POSE, _JUMP, _OTHER_PERFORMER, _OTHER_SEX, _WHIM, _STRETCH = 0.8, 0.4, 0.6, 1.0, 0.1, 2.5
 _GAIN = 1.2
@@ -239,7 +240,13 @@ class Search:
         shares = share, share * float(ease(abs(np.log(flights)), 0.75, 0.45))
         ratio = length(wanted[MOVE]) / max(length(record["features"][MOVE]), 0.1)
         back = 0.0 if starts else min(ratio, 1.1) * lead_of(record["features"]) - lead_of(wanted)
-        segment = knots, shares, _STEP_BLEND, scale, _BACK * float(np.tanh(back / _BACK))
+        segment = (
+            knots,
+            shares,
+            _STEP_BLEND * self._physique.size**0.5,
+            scale,
+            _BACK * float(np.tanh(back / _BACK)),
+        )
         self._segments.append(_Segment(time, table, row, *segment))
         arc = record["arc"] * np.append(1, np.full(3, self._physique.size * min(ratio, 1) ** 0.7))
         if plan.level[step]:
@@ -291,7 +298,7 @@ class Search:
                 old, new = self._sampled(before, moment[:2]), self._sampled(segment, moment[2:])
                 lasts = np.full((len(now[0]), 1), segment.blend)
                 lasts[LEGS] = (
-                    min(segment.blend, _LEG_BLEND)
+                    _LEG_BLEND * segment.blend
                     if segment.table is self._library.steps
                     else segment.blend
                 )

@@ -100,6 +100,9 @@ class Matching(MotionSource):
         # On stairs the legs are the generated gait's, and so is all else unless it was chosen.
         played.shares[0] *= mix(_clear_of(plan, plan.stairs, path, 0.5), 1.0, played.own)
         played.shares[1] *= _clear_of(plan, ~plan.level, path, 0.2)
+        # A cartoon's feet, as long as its legs, cannot roll as a performer's do.
+        soles = np.ptp(body.physique.skeleton.contacts[0, :, 1]) / body.physique.leg
+        played.shares[1] *= ease(soles, 0.75, 0.5)
         above, legs, head = played.shares
         if above.any():
             poses = self._upper_body(body, played)
@@ -200,6 +203,17 @@ class _Leg:
             foot.swing, 0.5, 0.1
         )
         self._pushing *= mix(ease(path.times, lift + 0.2, lift), 1.0, moves)
+        # A walker's heel does not rise and come down again, where the capture's stance was shorter.
+        early = ease(path.times, lift - lead / 2, lift - lead)
+        early *= body.steps.stepping * (1 - body.steps.running) * (1 - played.own)
+        self._pitch -= (
+            early * np.maximum(self._pitch, 0) * ease(path.times - prints.land[now], 0, 0.1)
+        )
+        # A foot that stands long lies flat, where the performer's may have been about to step.
+        stands = ease(path.times - prints.land[now], 0.25, 0.5) * ease(
+            path.times, lift - 0.15, lift - 0.3
+        )
+        self._pitch *= 1 - stands * (1 - played.own)
         self._behind = ease(turned(self._base, -foot.yaw)[:, 1] / physique.leg, 0.1, 0.3)
         down = np.maximum(ease(foot.swing, 0.1, 0.0), ease(foot.swing, 0.85, 1.0))
         # A bent knee says less of the hips' height than a straight one, which cannot give.
@@ -243,6 +257,10 @@ class _Leg:
         pitch = self._pitch + pushing * smooth(pitch - self._pitch, 0.04 * rate)
         # The toes cannot be up behind the body, where the capture's step was shorter.
         pitch = mix(pitch, np.maximum(pitch, 0), self._behind * (foot.swing == 0))
+        # A heel that the capture lifts late must still be on its way up as the foot leaves.
+        pitch += self._pushing * np.maximum(
+            0.6 * np.maximum(self._generated, 0) - np.maximum(pitch, 0), 0
+        )
         pitch = mix(self._generated, pitch, self._share)
         foot.ankle[:] = self._base + self._over(pitch)
         foot.rotation[:] = multiply(foot.rotation, about(X, pitch - self._generated))
@@ -265,6 +283,6 @@ def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None
     lower = lag(poses.shift[:, 2] + rise[:, 2] - body.poses.shift[:, 2], 0.3 * rate)
     rise[:, 2] -= (1 - played.own) * (lower - _LOWER * np.tanh(lower / _LOWER))
     poses.shift[:] += rise
-    body.fitted[:] = played.shares[0]
+    body.fitted[:] = played.shares[1]
     for leg, hip in zip(legs, hips, strict=True):
         leg.place(hip + rise)
