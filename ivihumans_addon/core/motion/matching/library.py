@@ -148,7 +148,7 @@ class Library:
         features = records["features"].astype(np.float64)
         velocity = features[:, VELOCITY].reshape(-1, 3, 2)
         speed, seconds = -velocity[..., 1].mean(axis=1), (records["until"] - records["lift"]) / RATE
-        steady = length(velocity - velocity[:, 1:2]).max(axis=1, initial=0) < 0.25 * speed
+        steady = length(velocity - velocity[:, 1:2]).max(axis=1, initial=0) < 0.15 * speed
         steady &= (np.abs(features[:, TURN]).max(axis=1, initial=0) < 0.2) & (seconds > 0.15)
         steady &= (np.diff(self.steps.capture, append=-1) == 0) & (
             np.diff(records["lift"], append=0) > 0

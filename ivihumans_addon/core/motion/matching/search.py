@@ -240,6 +240,7 @@ class Search:
         shares = share, share * float(ease(abs(np.log(flights)), 0.75, 0.45))
         ratio = length(wanted[MOVE]) / max(length(record["features"][MOVE]), 0.1)
         back = 0.0 if starts else min(ratio, 1.1) * lead_of(record["features"]) - lead_of(wanted)
+        back *= 0.0 if starts else 1 - wanted[RUNNING]  # A runner lands under the hips.
         segment = (
             knots,
             shares,

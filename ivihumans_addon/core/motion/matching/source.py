@@ -42,11 +42,13 @@ from ..style import Style
 from .analysis import ankle_over
 from .channels import ANGLES, KNEE, LEGS, PITCH, SHIFT
 from .channels import between as spline
+from .features import RUNNING
 from .library import Library
 from .search import Planned, Played, Search, favours, planned
 
 _SWAY = 0.09  # metres by which the hips may leave their place, at most
-_LOWER = 0.025  # metres by which they may stay below those of the generated gait
+_LOWER = 0.015  # metres by which they may stay below those of the generated gait
+_HELD = 0.06  # seconds
 _STEEPEST = 1.15  # radians of a foot as it pushes off
 _LEAST_BEND = 0.09  # radians of a knee that bears weight
 
@@ -80,6 +82,8 @@ class Matching(MotionSource):
         near = np.exp(-4 * (cost - cost.min()) - (np.log(grid[:, None] / speeds) / 0.45) ** 2)
         near *= (grid[:, None] > 2.15) == (speeds > 2.0)
         tempo = (near @ tempos + 1e-2) / (near.sum(axis=1) + 1e-2)
+        if not self.library.is_chosen.any():  # Only a marked style is, of many captures.
+            tempo = mix(1.0, tempo, ease(np.abs(tempo - 1), 0.12, 0.3))
         factor = np.interp(speed / np.sqrt(physique.size), grid, tempo.clip(0.8, 1.4))
         return gear_of(factor, np.ones(1))
 
@@ -235,6 +239,16 @@ class _Leg:
             way = turned(way - path.position[rows], -path.yaw[rows])
             inside = ease(swing, 0, 0.15) * ease(swing, 1, 0.8) * self._share[rows]
             self._base[rows] = mix(self._base[rows], way, inside[:, None])
+            # A runner's foot is clear of the ground before it sets off, and stops before it lands.
+            times, quick = path.times[rows], self._share[rows] * plan.features[step, RUNNING]
+            for place, since in (
+                (index, times - plan.lift[step]),
+                (index + 1, plan.land[step] - times),
+            ):
+                held = (
+                    turned(places[place] - path.position[rows], -path.yaw[rows]) - self._base[rows]
+                )
+                self._base[rows, :2] += held[:, :2] * (quick * ease(since, _HELD, 0))[:, None]
 
     def headroom(self, hip: Array) -> Array:
         """(n,) metres by which the hip must rise, for the knee to bend as the performer's did."""
