@@ -16,6 +16,7 @@ from footfalls import (
     take_for,
 )
 from format_file import FOLDER
+from instancing import FULL, add_camera, add_crowd, bake_instances, show_all, shown, slides
 from ivihumans import api
 from ivihumans.ivihumans_addon.blender.pipeline.bake import baking
 from ivihumans.ivihumans_addon.blender.pipeline.bake.outdated import outdated_bake
@@ -52,12 +53,12 @@ def test_feet_are_planted_on_any_character(scene, test_data, tmp_path):
     api.set_motion_library("FOLDER", folder)
     build_course()
     files = ("makehuman_mixamo.fbx", "Knight.glb")
-    rigs = [None, *(import_character(test_data / "characters" / name) for name in files)]
-    names = ["start and stop", "walking turn", "upstairs fast"]
-    agents = [agent for rig in rigs for agent in add_agents(len(names), rig)]
-    baking.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in names * 3]))
-    grounds = [paces.PACES[name].get("height", paces.level) for name in names * 3]
-    for name, feet in zip(names * 3, measure_feet(agents, grounds, 6), strict=True):
+    rigs = [import_character(test_data / "characters" / name) for name in files]
+    names = ["start and stop", "upstairs fast", "walk to run", "walking turn", "start and stop"]
+    agents = [*add_agents(3), *add_agents(1, rigs[0]), *add_agents(1, rigs[1])]
+    baking.bake(bpy.context, take_for(agents, [pace_tracks(name) for name in names]))
+    grounds = [paces.PACES[name].get("height", paces.level) for name in names]
+    for name, feet in zip(names, measure_feet(agents, grounds, 6), strict=True):
         assert len(feet.slides) > 6 and feet.slides.max() < 0.01, name
         assert feet.sinking < 0.015 and feet.hovering < 0.02, name
 
@@ -152,3 +153,18 @@ def test_a_bake_is_out_of_date_after_a_change_of_library_and_not_after_save_as(s
     api.bake()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "user" / "shot.blend"))
     assert not outdated_bake(scene) and api.analyse_motions().used == 1
+
+
+@pytest.mark.slow
+def test_instances_play_the_library_with_planted_feet(scene, tmp_path):
+    folder = write_captures(tmp_path / "takes", walk=1.3, stand=0.0)
+    api.set_motion_library("FOLDER", folder, add_crowd(2, "Matched", height=1.7))
+    add_crowd(1, "Generated", height=1.7)
+    bake_instances([paces.walk(3, speed) for speed in (1.2, 0, 0)])
+    add_camera((2, -30, 1))
+    show_all(FULL, 0)
+    slid, lowest = slides(np.arange(1, 70))[0]
+    assert len(slid) >= 4 and slid.mean() < 0.015 and np.abs(lowest).max() < 0.015
+    # Bent elbows put the hands well ahead of the body.
+    depths = [np.ptp(points[points[:, 2] > 0.8, 0]) for _, points in shown(30).values()]
+    assert min(depths[:2]) > depths[2] + 0.1

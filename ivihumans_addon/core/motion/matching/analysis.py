@@ -92,9 +92,9 @@ def analyse(name: str, fit: Fit, poses: Poses, rate: float, use: Use = "AUTO") -
     hinge_elbows(poses.angles)
     _level_collars(poses.angles)
     poses.angles[..., 2] = np.unwrap(poses.angles[..., 2], axis=1)
-    # What is said to be a walk may be one stride that does not quite close.
-    for forced in {"AUTO": [False], "IDLE": [True]}.get(use, [False, True]):
-        laps = looped(poses, rate, forced)
+    # What has no whole step may be one stride that does not quite close.
+    for slack in {"AUTO": (0.5, 2.5), "IDLE": (np.inf,)}.get(use, (0.5, np.inf)):
+        laps = looped(poses, rate, slack)
         if len((laps or poses).shift) < 0.7 * rate:
             found = Analysis.refused(name, "It is too short.")
         else:
@@ -130,7 +130,8 @@ class _Study:
         self.physique, self.poses, self.use = physique, poses, use
         self.frames, size = np.arange(len(poses.shift)), physique.size
         soles = np.moveaxis(soles_of(physique, poses), 2, 0) / size
-        ground = ground_velocity(soles) * (use != "IDLE")
+        travels = length(poses.shift[-1] - poses.shift[0]) > 0.3 * size * len(soles) / RATE
+        ground = ground_velocity(soles) * (use != "IDLE" and not travels)
         poses.shift[:] -= np.outer(self.frames / RATE, ground) * size
         # Captures from video may hang from still hips, with the feet swaying under them.
         self.hangs = np.ptp(poses.shift[:, :2], axis=0).max() < 0.01 * size
@@ -155,7 +156,9 @@ class _Study:
         sound = ~faults[:-1].any(axis=0)
         steps = self.steps(sound)
         still = widen(self.aloft.any(axis=0) * 1.0, 0.25 * RATE) == 0
-        idles = _spells(still & ~faults.any(axis=0) & (self.use == "AUTO"), _SHORTEST_IDLE)
+        idles = _spells(
+            still & self.at_ease() & ~faults.any(axis=0) & (self.use == "AUTO"), _SHORTEST_IDLE
+        )
         seats = _spells(self.seated() & (self.use == "AUTO"), _SHORTEST_SEAT)
         if self.use == "IDLE":
             idles, steps = np.array([[0, self.frames[-1]]]), steps[:0]
@@ -164,7 +167,7 @@ class _Study:
             steps = steps[moves > max(0.25, 0.6 * moves.max(initial=0))]
         if not (len(steps) or len(idles) or len(seats)):
             worst = int(faults.mean(axis=1).argmax())
-            fault = "It has no whole step, and does not stand or sit for long."
+            fault = "It has no whole step, and does not stand at ease or sit for long."
             return Analysis.refused(name, _FAULTS[worst] if faults[worst].mean() > 0.15 else fault)
         feet = [turned(self.at(foot) - self.root[0], -self.root[1]) for foot in FEET]
         feet = np.stack(feet, 1)
@@ -254,14 +257,30 @@ class _Study:
             self.hips[:, 2] - lowest < np.where(runs, 0.55, 0.7),
             trunk[:, 2] < np.where(self.speed > 0.6, 0.7, 0.9) * length(trunk),
             (wrists[..., 2] > neck[:, 2] + 0.1 * runs).any(axis=0) | (aside > 0.75).any(axis=0),
-            (lowest > 0.1 + 0.2 * runs) | (self.soles[..., 1, 2].max(axis=1) > 0.35 + 0.5 * runs),
+            (lowest > 0.1 + 0.35 * runs) | (self.soles[..., 1, 2].max(axis=1) > 0.35 + 0.8 * runs),
             (smooth(waving, 0.4 * RATE) > 0.3) & (self.speed < 0.2),
         ]
         return widen(np.transpose(faults) * 1.0, 0.3 * RATE).T > 0
 
+    def hands_up(self) -> Array:
+        """(n,) metres of the higher wrist over the hips."""
+        return np.maximum(*(self.at(hand)[:, 2] for hand in HANDS)) - self.hips[:, 2]
+
+    def at_ease(self) -> Array:
+        """(n,) bool: on a straight leg, over its feet, and with its hands low.
+
+        Folded arms would go through another body, and a fighter's guard is no idle.
+        """
+        left, right = (self.at(foot)[:, :2] for foot in FEET)
+        over = (length(left - right) < 0.55) & (
+            length((left + right) / 2 - self.hips[:, :2]) < 0.22
+        )
+        return over & (self.legs[..., KNEE].min(axis=1) < 0.5) & (self.hands_up() < 0.22)
+
     def seated(self) -> Array:
         """(n,) bool: upright and still, with the thighs level and the shins hanging."""
-        seated = (self.at(INDEX["neck"]) - self.hips)[:, 2] > 0.3
+        trunk = self.at(INDEX["neck"]) - self.hips
+        seated = (trunk[:, 2] > 0.8 * length(trunk)) & (self.hands_up() < 0.6 * trunk[:, 2])
         seated &= (self.speed < 0.15) & (np.abs(self.hips[:, 2] - 0.56) < 0.18)
         for knee, foot in zip(LOWER_LEGS, FEET, strict=True):
             seated &= np.abs(self.at(knee) - self.hips)[:, 2] < 0.2
@@ -290,6 +309,8 @@ class _Study:
         running = np.append(flying, flying[-1:]) * 0.5 + np.append(flying[:1], flying) * 0.5
         running = running if len(running) == len(steps) else np.zeros(len(steps))
         running *= ease(sampled(self.speed, lift), 1.2, 1.7)
+        if self.use != "AUTO":
+            running[:] = self.use == "RUN"
         knees = sampled(smooth(self.legs[..., KNEE].min(axis=1), 0.3 * RATE), (lift + land) / 2)
         steps["doubt"] += 2 * ease(knees, 0.4, 0.7) * (running == 0)  # It walks on bent knees.
         kept = (lift > 2) & (land < end - 2) & (land - lift < RATE) & ~odd[: len(steps)]

@@ -14,18 +14,21 @@ _PEELED = 0.035  # of a swing's way
 _LONGEST_LOOP = 60.0  # seconds
 
 
-def looped(poses: Poses, rate: float, forced: bool) -> Poses | None:
-    """Several laps of it, if it ends as it begins or a frame short of that."""
+def looped(poses: Poses, rate: float, slack: float) -> Poses | None:
+    """Several laps of it, if it ends as it begins or a frame short of that.
+
+    `slack` is how far apart its ends may be, in the motion of a frame.
+    """
     angles, shift = poses.angles[:BODY_JOINTS], poses.shift
     if len(shift) < 3 or len(shift) > _LONGEST_LOOP * rate:
-        return poses if forced else None
+        return poses if slack == np.inf else None
     gap = wrapped(angles[:, 0] - angles[:, -1])
     pace = (angles[:, -1] - angles[:, -2] + angles[:, 1] - angles[:, 0]) / 2
     size = np.linalg.norm
     if size(gap - pace) < 0.7 * size(pace):
         last = poses.angles[:, -1:] + wrapped(poses.angles[:, :1] - poses.angles[:, -1:])
         poses = Poses.joined([poses, Poses(last, 2 * shift[-1:] - shift[-2:-1])])
-    elif not forced and np.abs(gap).max() > 0.02 and size(gap) > 0.5 * size(pace):
+    elif np.abs(gap).max() > 0.02 and size(gap) > slack * (size(pace) + 1e-9):
         return None
     count = len(poses.shift) - 1
     rows = np.arange(max(_LAPS, int(np.ceil(_LEAST_SECONDS * rate / count))) * count + 1)
@@ -41,8 +44,12 @@ def ground_velocity(soles: Array) -> Array:
     """
     heights, velocity = soles[..., 2], np.gradient(soles, axis=0) * RATE
     lowest = heights.min(axis=(1, 2), keepdims=True)
-    down = (heights == lowest) & (heights <= np.percentile(lowest, 10) + 0.025)
-    going = np.median(velocity[down], axis=0) * (1, 1, 0)
+    going = np.zeros(3)
+    # A walker's heel may dip below its sole, and a runner's foot skims the ground.
+    for within in (0.09, 0.025):
+        down = (heights == lowest) & (heights <= np.percentile(lowest, 10) + within)
+        if length(going := np.median(velocity[down], axis=0) * (1, 1, 0)) < 2.2:
+            break
     return going * (length(going) > 0.25)
 
 

@@ -117,9 +117,10 @@ class Library:
                 # Arms that are still, among those that swing, hold something.
                 brisk = rows & (table.records["features"][:, VELOCITY][:, 3] < -0.5)
                 if brisk.any():
-                    apart[brisk & (table.swing < 0.25 * np.percentile(table.swing[brisk], 75))] = (
-                        np.inf
-                    )
+                    elbows = table.usual[:, -2:].mean(axis=1)
+                    bent = elbows < np.median(elbows[brisk]) - 0.2
+                    least = np.where(bent, 0.6, 0.2) * np.percentile(table.swing[brisk], 75)
+                    apart[brisk & (table.swing < least)] = np.inf
         return table._replace(cost=table.cost + 1.5 * apart**2).rows(apart < _UNLIKE * (1 + runs))
 
     @cached_property
@@ -177,8 +178,8 @@ class Library:
         velocity = features[:, VELOCITY].reshape(-1, 3, 2)
         (before, now, after), (aside, back) = length(velocity).T, velocity[:, 1].T
         tests = {
-            "starts": (before < 0.35) & (after > before + 0.3),
-            "stops": (after < 0.35) & (before > after + 0.3),
+            "starts": (before < 0.6) & (after > before + 0.3),
+            "stops": (after < 0.6) & (before > after + 0.3),
             "turns": np.abs(np.diff(features[:, TURN])[:, 0]) > 0.35,
             "steps on the spot": now < 0.15,
             "sidesteps": np.abs(aside) > np.abs(back),
