@@ -163,7 +163,7 @@ def test_instances_play_the_library_with_planted_feet(scene, tmp_path):
     bake_instances([paces.walk(3, speed) for speed in (1.2, 0, 0)])
     add_camera((2, -30, 1))
     show_all(FULL, 0)
-    slid, lowest = slides(np.arange(1, 70))[0]
+    slid, lowest = next(slides(np.arange(1, 70)))
     assert len(slid) >= 4 and slid.mean() < 0.015 and np.abs(lowest).max() < 0.015
     # Bent elbows put the hands well ahead of the body.
     depths = [np.ptp(points[points[:, 2] > 0.8, 0]) for _, points in shown(30).values()]
