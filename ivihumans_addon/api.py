@@ -156,6 +156,7 @@ if _typing.TYPE_CHECKING:  # The same names, for editors. A line whose folder is
     from .blender.features.net.calls import *
     from .blender.features.panorama.calls import *
     from .blender.features.performers.calls import *
+    from .blender.features.stills.calls import *
     from .blender.features.story.calls import *
     from .blender.features.tennis.calls import *
     from .blender.features.whiteboard.calls import *

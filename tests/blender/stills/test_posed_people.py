@@ -121,6 +121,19 @@ def test_someone_is_moved_reposed_and_swapped_and_keeps_the_artists_material(flo
     assert abs(underside(ana, np.array(ana.location)) - 0.41) < 0.05
 
 
+def test_if_one_cannot_change_nobody_does(floor):
+    seats.made("Chair", seats.CHAIR, 3, 0, 90)
+    people = [api.add_posed_person(name, (x, 0, 0)) for name, x in (("Ana", 3), ("Ben", 0))]
+    before = (
+        [(points(each).tobytes(), api.values_of(each)) for each in people],
+        len(bpy.data.meshes),
+    )
+    with pytest.raises(api.AuthoringError, match="'Ben'"):
+        api.repose_people(people, "SEATED")
+    after = [(points(each).tobytes(), api.values_of(each)) for each in people], len(bpy.data.meshes)
+    assert after == before
+
+
 def test_every_activity_is_shown_or_refused_with_its_cause(floor):
     seats.made("Chair", seats.CHAIR, 3, 0)
     ana, ben = (

@@ -18,7 +18,7 @@ def story(window):
     scene = bpy.context.scene
     sets.floor(14, 14)
     seats.made("Sofa", seats.sofa(1.3), -2, 2)
-    yield from window.show_panels("stills")
+    yield from window.show_panels("stills", "posed_person")
     yield from window.look((1, -9, 5), (1, 0, 0))
     yield from window.press("People Brush")
     yield from window.click((-2.3, 1.9, 0.41))

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -15,10 +16,11 @@ from ....core.stills.brushing import Fill, along_stroke
 from ....core.stills.room import Room
 from ....core.stills.spot import Spot, Stance
 from ...base.arguments import assign, check_options, finite, require_name
+from ...base.datablocks.replacing import discard_unused
 from ...base.keywords import stores
 from ...base.listing import Field, ObjectListing
 from ...base.markers import HEADING, LOCATION, NAME, numbered_name, turn_marker
-from ...base.stamps import POSED
+from ...base.stamps import POSED, put
 from ...base.units import unit_scale
 from ...base.versions import claim
 from .people import (
@@ -116,22 +118,35 @@ def _required(people: Object | Iterable[Object]) -> list[Any]:
 def rebuilding(
     people: Sequence[Any], changes: Sequence[dict[str, Any]]
 ) -> Generator[float, None, None]:
-    """Store each one's changes and build them again. One who is refused stays as they were."""
-    room = room_around(bpy.context, places_of(people))
-    for done, (obj, values) in enumerate(zip(people, changes, strict=True)):
-        yield done / len(people)
-        own, moment = still_settings(obj), obj.get(MOMENT)
-        before = {name: getattr(own, name) for name in values}
-        assign(own, values)
-        if values.keys() & {"stance", "doing", "variation"}:
-            obj.pop(MOMENT, None)
-        try:
+    """Store each one's changes and build them again: all of them, or else none."""
+    room, meshes = room_around(bpy.context, places_of(people)), [obj.data for obj in people]
+    with ExitStack() as undo:
+        for done, (obj, values) in enumerate(zip(people, changes, strict=True)):
+            yield done / len(people)
+            if obj.library or obj.mode != "OBJECT":
+                raise AuthoringError(f"'{obj.name}' is linked, or is not in Object Mode.")
+            own = still_settings(obj)
+            undo.callback(assign, own, {name: getattr(own, name) for name in values})
+            undo.callback(_restore, obj, obj.data, obj.matrix_basis.copy(), _marks(obj))
+            assign(own, values)
+            if values.keys() & {"stance", "doing", "variation"}:
+                obj.pop(MOMENT, None)
             repose(bpy.context, obj, room)
-        except AuthoringError:
-            assign(own, before)
-            if moment:
-                obj[MOMENT] = moment
-            raise
+        undo.pop_all()
+    discard_unused(meshes)
+    for obj in people:
+        obj.data.name = obj.name
+
+
+def _marks(obj: Any) -> dict[str, Any]:
+    return {mark: obj[mark] for mark in (POSED, MOMENT) if mark in obj}
+
+
+def _restore(obj: Any, mesh: Any, matrix: Any, marks: dict[str, Any]) -> None:
+    new, obj.data, obj.matrix_basis = obj.data, mesh, matrix
+    for mark, value in marks.items():
+        put(obj, mark, value)
+    discard_unused([new])
 
 
 def reposed(obj: Any, stance: str | None = None, doing: str | None = None) -> dict[str, Any]:
@@ -147,8 +162,8 @@ def reposed(obj: Any, stance: str | None = None, doing: str | None = None) -> di
 
 def swapped(obj: Any) -> dict[str, Any]:
     """The changes for another person. A frozen pose suits only one height, so that stays."""
-    own = still_settings(obj)
-    return {"person": str(_id_of(own.person)), "character": None, "as_instance": False}
+    person = _id_of(f"{still_settings(obj).person} {obj.name}")  # so that duplicates part
+    return {"person": str(person), "character": None, "as_instance": False}
 
 
 def repose_people(

@@ -25,7 +25,7 @@ from ...base.markers import home_collection, numbered_name
 from ...base.properties.rows import copy_settings
 from ...base.stamps import PAINTS, POSED, put
 from ...base.units import heading_of, in_metres, position_of, unit_scale, world_matrix
-from ...pipeline.agents.casting import played
+from ...pipeline.agents.casting import characters_of, played
 from ...pipeline.agents.look_settings import chosen_traits, copy_look, store_look
 from ...pipeline.agents.roster import Member
 from ...pipeline.cast.clips import ClipLibrary
@@ -114,7 +114,7 @@ def member_of(scene: Any, obj: Any) -> tuple[Member, Member, Look]:
     height = own.height or natural_height(id_, chosen_traits(obj))
     member = Member(Agent(id_, obj.name, np.zeros(3), height=height), obj)
     if roles := played(scene, obj, np.array([id_]), None, set(bpy.data.objects)):
-        character = own.character or roles.characters[0]
+        character = own.character if own.character in characters_of(obj) else roles.characters[0]
         member = member._replace(
             character=character, varied=bool(roles.varied[0]), size=float(roles.sizes[0])
         )
@@ -124,10 +124,8 @@ def member_of(scene: Any, obj: Any) -> tuple[Member, Member, Look]:
 
 
 def repose(context: Any, obj: Any, room: Room | None = None) -> None:
-    """Build them again from their settings, where they now are."""
+    """Build them again from their settings, where they now are. The old mesh is left."""
     scene, own = context.scene, still_settings(obj)
-    if obj.library or obj.mode != "OBJECT":
-        raise AuthoringError(f"'{obj.name}' is linked, or not in Object Mode, so it cannot change.")
     position, heading = position_of(obj, unit_scale(scene)), heading_of(obj) - np.pi / 2
     room = room or room_around(context, position[None])
     spot = Spot(position, heading, Stance[own.stance], own.doing)
@@ -180,8 +178,9 @@ def show(scene: Any, obj: Any, member: Member, body: StillBody, moment: Moment, 
     put(obj, POSED, identity)
     if member.character:
         obj[TINTS[0]], obj[TINTS[1]] = tints_for([member])[0].tolist()
-    discard_unused([old])
-    mesh.name = obj.name
+    if not (old.vertices or old.users):  # that of a new person
+        bpy.data.meshes.remove(old)
+        mesh.name = obj.name
 
 
 def _paints(mesh: Any) -> list[str]:

@@ -66,7 +66,7 @@ class Bake(BakePlan):
         ids: Collection[int] | None = None,
     ) -> None:
         require_bakeable(context, take)
-        _take_in(context.scene)
+        take_in_bake(context.scene)
         super().__init__(context, take, agents, method, ids)
         self._crowd: CrowdBake | None = None
         self._performances: list[Performance] = []
@@ -218,7 +218,7 @@ class Bake(BakePlan):
             self.abandon()
 
 
-def _take_in(scene: bpy.types.Scene) -> None:
+def take_in_bake(scene: bpy.types.Scene) -> None:
     """Have the last bake as it was made, also one that is appended, older, or hidden."""
     for feature in features():
         feature.before_bake(scene)
@@ -260,7 +260,7 @@ def clear_bake(scene: bpy.types.Scene) -> list[str]:
     What the author has worked on is set aside. Returns notes of that.
     """
     claim(scene)
-    _take_in(scene)
+    take_in_bake(scene)
     report = Report()
     for feature in features():
         feature.clear_bake(scene)

@@ -8,7 +8,7 @@ import bpy
 from ....core.problems import AuthoringError
 from ...base.background import carrying_out, note, progress_of
 from ...base.flat_materials import flatten_people
-from ..bake.baking import Bake
+from ..bake.baking import Bake, take_in_bake
 from ..bake.members import baked_take
 from ..cast.recolouring import undo_recolouring
 from ..instances.settings import instance_settings
@@ -39,6 +39,7 @@ def _export(context: Any, with_set: bool, output: Path) -> None:
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     frames = range(scene.frame_start, scene.frame_end + 1)
+    take_in_bake(context.scene)
     _promote_instances(context)
     if undo_recolouring():
         note("No format carries the other colours of a character's copies, so they wear its own.")
