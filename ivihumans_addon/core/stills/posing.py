@@ -56,7 +56,12 @@ def pose_at(
     motion = animate(tracks, {0: performer}, count, RATE, ground, overhead=reach)[0]
     if faults := [why for cue, why in motion.misses if cue in cues]:
         raise AuthoringError(f"That pose cannot be taken here: {faults[0]}.")
-    moment = Moment.of(performer, motion, _best_row(spot, motion, speed > 0))
+    row = _best_row(motion, speed > 0)
+    if speed:  # Again, passing the spot at that moment, so that the feet meet the treads there.
+        by = motion.root[row]
+        tracks = replace(tracks, root=tracks.root - by, gaze=tracks.gaze - by)
+        motion = animate(tracks, {0: performer}, count, RATE, ground, overhead=reach)[0]
+    moment = Moment.of(performer, motion, row)
     return moment.ahead_by(float(length(feet - spot.position)))
 
 
@@ -96,7 +101,7 @@ def _tracks(
     return replace(tracks, origin=feet, root=root)
 
 
-def _best_row(spot: Spot, motion: Animation, moves: bool) -> int:
+def _best_row(motion: Animation, moves: bool) -> int:
     """A walker's feet are well apart, and a speaker's hand is up."""
     body = Placement(motion.physique, motion.poses)
     if moves:

@@ -36,6 +36,7 @@ from .people import (
 from .settings import MOST_AT_ONCE, StillSettings, posed_in, still_settings, stills_settings
 
 Object = bpy.types.Object
+_PLACING = "location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale"
 
 
 @stores(StillSettings)
@@ -127,7 +128,9 @@ def rebuilding(
                 raise AuthoringError(f"'{obj.name}' is linked, or is not in Object Mode.")
             own = still_settings(obj)
             undo.callback(assign, own, {name: getattr(own, name) for name in values})
-            undo.callback(_restore, obj, obj.data, obj.matrix_basis.copy(), _marks(obj))
+            undo.callback(_restore, obj, obj.data, _marks(obj))
+            for name in _PLACING:
+                undo.callback(setattr, obj, name, getattr(obj, name)[:])
             assign(own, values)
             if values.keys() & {"stance", "doing", "variation"}:
                 obj.pop(MOMENT, None)
@@ -142,8 +145,8 @@ def _marks(obj: Any) -> dict[str, Any]:
     return {mark: obj[mark] for mark in (POSED, MOMENT) if mark in obj}
 
 
-def _restore(obj: Any, mesh: Any, matrix: Any, marks: dict[str, Any]) -> None:
-    new, obj.data, obj.matrix_basis = obj.data, mesh, matrix
+def _restore(obj: Any, mesh: Any, marks: dict[str, Any]) -> None:
+    new, obj.data = obj.data, mesh
     for mark, value in marks.items():
         put(obj, mark, value)
     discard_unused([new])
