@@ -112,3 +112,29 @@ def test_with_no_room_it_says_why():
     assert "no even ground" in actions[actions.start(Action("LIE_DOWN", (0,)))].reason
     assert "'Stool' has no" in actions[actions.start(Action("LIE_DOWN", (0,), stool))].reason
     assert "no handrail" in actions[actions.start(Action("HOLD_RAIL", (0,)))].reason
+
+
+@pytest.mark.parametrize(
+    ("verb", "screen", "told"),
+    [
+        ("CLAP", 2.5, "A0 claps"),
+        ("CHEER", 2.5, "A0 cheers"),
+        ("RAISE_HAND", 0, "A0 raises a hand"),
+        ("RAISE_HAND", 2.5, None),
+        ("DANCE", 1.2, "A0 dances"),
+        ("KNEEL", 0, "A0 kneels"),
+        ("SIT_ON_GROUND", 0, "A0 sits down"),
+        ("LIE_DOWN", 0, "A0 lies down"),
+        ("LIE_DOWN", 1.2, None),
+    ],
+)
+def test_an_onlooker_hears_it_or_sees_it_unless_a_screen_hides_it(verb, screen, told):
+    built = site("flat").built
+    if screen:
+        built.box((1.7, -3, 0), (1.8, 3, screen))
+    scenario = scenario_of(built, [[(0, 0)], [(4, 0)]], senses=True, agent={"heading": np.pi})
+    simulation = Simulation(scenario, 10)
+    simulation.situation.actions.start(Action(verb, (0,), seconds=30))
+    play(simulation, 8)
+    seen = [each.described(scenario.subjects) for each in simulation.minds.observations(1)]
+    assert seen == ([told] if told else [])
