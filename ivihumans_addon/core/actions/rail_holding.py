@@ -78,7 +78,10 @@ class RailHolder:
         if not self.pace:  # On the left, the traffic would push it off again.
             self.yields_until = situation.time + (8.0, 0.7)[self.side]
         self.pace *= situation.time > self.yields_until
-        if abs(np.cross(self.way, self.point - here)[2]) > _REACH * height:
+        if (
+            abs(np.cross(self.way, self.point - here)[2])
+            > (0.9, 1.1)[self.gesture >= 0] * _REACH * height
+        ):
             self.let_go(actions)
         elif self.gesture < 0 and (self.point - here) @ self.way < 0.7:
             self.take_hold(actions)

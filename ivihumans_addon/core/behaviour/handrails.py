@@ -24,6 +24,7 @@ from ..world.stage import Inputs
 BY = "habit"
 _NEAR = 0.9  # metres that the young go aside for a rail
 _CELL, _MOST_LOOKS = 0.7, 8  # metres; and new looks in one round
+_MOST_HOLDERS = 40  # at once, as each takes thousands of rays a second
 _OLD = 62.0  # years, from which people seek a rail out, and regrip
 # Years, and the share who hold a rail. These are set by eye.
 _ODDS = (3, 8, 14, 50, 65, 78), (0.7, 0.45, 0.15, 0.2, 0.6, 1.0)
@@ -60,6 +61,8 @@ class Handrails:
     def _look_for_rails(self) -> None:
         """A look takes many rays, so one that finds nothing spares all who come that way."""
         bodies, looks = self._situation.bodies, 0
+        if len(self._holders) >= _MOST_HOLDERS:
+            return
         agents = self._come_to_slopes()
         ways = np.arctan2(*bodies.velocity[agents].T) / (np.pi / 4)
         cells = np.column_stack([bodies.position[agents] / _CELL, ways]).round().astype(np.int64)
