@@ -9,11 +9,15 @@ from ..geometry import wrapped
 from ..navigation.footprints import Footprint
 from ..navigation.walkers import AFOOT, PLACED
 from ..navigation.wheeling import CART_RECORD, Moving, wheel
+from ..random_streams import shares_of
 from ..world.aids import WAY_ROW, WAYS, AidKind
 from ..world.bodies import Posture
+from ..world.clock import STEP
 
 _HITCH = 0.25  # metres from the root to the hand that pulls
 _SEATED = 0.24  # of the height, by which the eyes are lower in a wheelchair
+_PATIENCE, _MARGIN = 2.0, 0.09  # seconds and metres
+_GRIDLOCK = (9.0, 13.0)  # seconds
 _NOTICED = 0.004  # radians or metres of change that are recorded
 _STATE = ("parked", "swing", "reach")
 
@@ -32,6 +36,8 @@ class Aids:
         carts["angle"] = np.nan
         self.seated = np.zeros(len(everyone), bool)  # who takes no steps
         self.seated[self._agents] = carts["rides"]
+        self._pressed = np.zeros(len(aids))  # seconds for which it still takes less room
+        self._jammed = np.zeros(len(aids))  # and for which it has
         self._rolls = np.array([aid.wheels is not None for aid in aids], bool)
         self._cane = np.array([1.0 - 2 * aid.side for aid in aids])  # radians to one
         self._last = np.zeros(len(aids), WAY_ROW)
@@ -78,10 +84,20 @@ class Aids:
     def _take_room(self, afoot: Array, parked: Array, swing: Array) -> None:
         traffic, bodies, carts = self._situation.traffic, self._situation.bodies, self._carts
         walkers, agents = traffic.walkers, self._agents
-        for agent in agents[afoot & (walkers["discs"][agents] == 0)].tolist():
+        # Whoever is held up gives up the margin round it, and gets that back at leisure.
+        was, held = self._pressed > 0, walkers["held"][agents] > _PATIENCE
+        self._pressed = np.where(held, 2 * _PATIENCE, self._pressed - STEP)
+        self._jammed = (self._jammed + STEP) * (self._pressed > 0)
+        renewed = afoot & ((walkers["discs"][agents] == 0) | (was != (self._pressed > 0)))
+        for agent, pressed in zip(agents[renewed].tolist(), self._pressed[renewed], strict=True):
             aid = self._aids[agent]
-            traffic.occupy(agent, Footprint((0, 0), (aid.length, 0), aid.radius))
-        far = carts["reach"] * np.exp(1j * swing)
+            radius = aid.radius - _MARGIN * (pressed > 0)
+            traffic.occupy(agent, Footprint((0, 0), (aid.length, 0), max(radius, 0.1)))
+        # Those on foot make way for wheels more easily than the other way round.
+        rolling = agents[self._rolls]
+        walkers["rank"][rolling] = 0.99 + 0.01 * shares_of(bodies.ids[rolling])
+        # Two that bar each other's way for good would stop everyone, so at last they press past.
+        far = carts["reach"] * np.exp(1j * swing) * np.interp(self._jammed, _GRIDLOCK, (1, 0))
         away = carts["x"] + 1j * carts["y"] - bodies.position[agents] @ (1, 1j, 0)
         far += parked * away * np.exp(-1j * bodies.heading[agents])
         own, half = agents[afoot | parked], far[afoot | parked] / 2

@@ -44,9 +44,10 @@ _ASIDE = 1.3  # radians by which it is turned out of its user's way
 _PLAY = 0.15  # radians by which someone who pushes may face another way
 _BACKING, _SIDLING, _SKIDDING = 0.55, 0.45, 0.05  # m/s; the last is a wheelchair's sidling
 _UPRIGHT, _BESIDE = 0.43, 1.55  # metres and radians to a suitcase that stands
+_SLIM = 0.15  # metres of its line, at the user's end, that are narrower than the rest
 _CORNERING = 0.9  # m/s
 _SWINGING = 0.03  # radians a step, of its user round its far end
-_JAMMED = 5.0  # seconds without getting on
+_JAMMED = 4.0  # seconds without getting on
 
 
 class Moving(NamedTuple):
@@ -158,14 +159,25 @@ def _round_corner(surface: Surface, trails: Array, walker: Record, cart: Record,
     )
     speed = cart["speed"] + min(max(speed - cart["speed"], -3 * STEP), 1.5 * STEP)
     cart["speed"] = speed
-    swing = abs(_least_turn(surface, (far, far_x, far_y), angle + np.pi, reach))
+    swing = abs(_least_turn(surface, (far, far_x, far_y), angle + np.pi, reach - _SLIM))
     share = STEP * speed / (1 + swing / _SWINGING) / (np.hypot(dx, dy) + 1e-9)
     far, far_x, far_y = slide(surface, far, far_x, far_y, dx * share, dy * share, UNTIMED)
     back = np.arctan2(y - far_y, x - far_x)
-    back += min(max(_least_turn(surface, (far, far_x, far_y), back, reach), -_SWINGING), _SWINGING)
+    back += min(
+        max(_least_turn(surface, (far, far_x, far_y), back, reach - _SLIM), -_SWINGING), _SWINGING
+    )
     dx, dy = far_x + reach * np.cos(back) - x, far_y + reach * np.sin(back) - y
+    wall, away_x, away_y = wall_at(surface, region, x, y)
+    into = dx * away_x + dy * away_y
+    if wall < 0.5 and into < 0:  # Its user goes round the door post, and not into it.
+        brushing = min((0.5 - wall) / 0.12, 1.0)
+        dx += brushing * (STEP * speed * walker["want_x"] * 0.5 - 1.2 * into * away_x)
+        dy += brushing * (STEP * speed * walker["want_y"] * 0.5 - 1.2 * into * away_y)
     walker["region"], at[0], at[1] = slide(surface, region, x, y, dx, dy, UNTIMED)
-    cart["angle"] += wrapped(np.arctan2(far_y - at[1], far_x - at[0]) - angle)
+    # Its far end does not turn the corner before its middle is past.
+    ahead = np.arctan2(far_y - at[1], far_x - at[0])
+    turn = _least_turn(surface, (int(walker["region"]), at[0], at[1]), ahead, reach)
+    cart["angle"] += wrapped(ahead + min(max(turn, -0.04), 0.04) * (abs(turn) < 0.4) - angle)
     return True
 
 
@@ -193,6 +205,8 @@ def _trail(surface: Surface, walker: Record, cart: Record, at: Array, heading: f
         turn = min(max(wrapped(heading + side * _BESIDE - angle), -1.6 * STEP), 1.6 * STEP)
         angle += turn * _clear(surface, region, x, y, angle + turn, reach)
     angle += min(max(_least_turn(surface, (region, x, y), angle, reach), -0.15), 0.15)
+    if not _clear(surface, region, x, y, angle, reach):  # In a tight spot it is drawn upright.
+        reach = max(min(reach, cart["reach"]) - 0.06, _UPRIGHT)
     cart["angle"], cart["reach"] = cart["angle"] + wrapped(angle - cart["angle"]), reach
 
 
@@ -232,7 +246,15 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
     walker["region"] = region
     if walker["held"] > 1 and walker["left"] < cart["length"] + 0.6 and walker["near"] == 0:
         walker["reach"] = max(walker["reach"], walker["left"] + 0.05)  # It is as near as it gets.
-    if walker["held"] < _JAMMED and _round_corner(surface, trails, walker, cart, at):
+    reach = cart["reach"]
+    if _clear(surface, region, x, y, before, reach + 0.05):
+        reach = min(reach + 0.3 * STEP, cart["length"])
+    elif walker["mode"] == WALKING and walker["held"] > _JAMMED and _share_of_pace(walker) > 0.3:
+        reach = max(
+            reach - 0.2 * STEP, 0.2
+        )  # Rather than stay jammed for good, it cuts the corner.
+    cart["reach"] = reach
+    if _round_corner(surface, trails, walker, cart, at):
         return
     error = wrapped(_wanted(surface, trails, walker, cart) - before)
     if abs(error) > 1.4:  # It turns whichever way it has room to, and failing that is backed out.
@@ -249,11 +271,6 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
     across = min(max(across, -sideways), sideways)
     dx, dy = on * cosine - across * sine, on * sine + across * cosine
     region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
-    # Rather than stay jammed for good, it cuts the corner.
-    jammed = (
-        walker["mode"] == WALKING and walker["held"] > 1.5 * _JAMMED and not walker["contact_count"]
-    )
-    reach = min(max(cart["reach"] + STEP * (-0.3 if jammed else 0.3), 0.1), cart["length"])
     for k in range(12):
         share, cosine, sine = 1 - k % 3 / 3, np.cos(angle), np.sin(angle)
         if k % 3 == 0 and _clear(surface, region, x, y, angle, reach):
@@ -270,7 +287,7 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
             region, x, y = slide(surface, region, x, y, dx, dy, UNTIMED)
     walker["region"], at[0], at[1] = region, x, y
     cart["speed"] = np.hypot(x - cart["x"], y - cart["y"]) / STEP
-    cart["angle"], cart["reach"] = angle, reach
+    cart["angle"] = angle
 
 
 @lean_kernel

@@ -70,7 +70,7 @@ class Aid:
 
 # The generated ones: the radius, the length, and a factor on their users' speed.
 USUAL = {
-    AidKind.SUITCASE: (0.27, 0.85, 0.95),
+    AidKind.SUITCASE: (0.33, 0.85, 0.95),
     AidKind.PRAM: (0.33, 1.05, 0.88),
     AidKind.TROLLEY: (0.33, 1.1, 0.8),
     AidKind.CANE: (0.24, 0.15, 0.62),

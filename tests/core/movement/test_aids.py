@@ -13,6 +13,7 @@ from solids import Set
 from walks import point, run, scenario_of, times, track
 
 WHEELED = [kind for kind in AidKind if kind != AidKind.CANE]
+HALF_WIDTHS = dict(zip(WHEELED, (0.22, 0.28, 0.28, 0.33), strict=True))  # of the models
 pytestmark = pytest.mark.slow
 
 
@@ -55,7 +56,7 @@ def test_it_turns_through_a_door_and_back_without_touching_the_frame(kind):
     assert [e.subject for e in take.events if e.kind == "arrived"] == [
         f"Place {n}" for n in range(3)
     ]
-    assert clearance(lines(take), CORRIDOR) > USUAL[kind][0] - 0.06
+    assert clearance(lines(take), CORRIDOR) > HALF_WIDTHS[kind]
     if kind != AidKind.SUITCASE:
         assert take.records[WAYS]["reach"].min() == pytest.approx(USUAL[kind][1])
 

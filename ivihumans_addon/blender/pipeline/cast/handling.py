@@ -14,12 +14,10 @@ from ....core.motion.grips import Touch, set_down, take_hold
 from ....core.motion.heights import Heights
 from ....core.motion.pose import SIGNS
 from ....core.motion.prop_models import Material, box
-from ....core.motion.rotations import Z, about, multiply, rotate
+from ....core.motion.rotations import Z, about, multiply
 from ....core.take import Take
 from ....core.world.clock import STEP
-from ....core.world.scenery import transformed
-from ..rigs.resting import resting_matrix
-from ..rigs.solid_parts import corners_of, solid_parts
+from ..rigs.solid_parts import corners_of, solid_parts, whole_box
 from ..smart_objects.grip_settings import grip_settings
 from .cues import ReadCue
 
@@ -103,11 +101,9 @@ def _aimed(cue: Cue, touch: Touch) -> Cue:
 class _Object:
     def __init__(self, obj: Any, take: Take, scale: float, ground: Heights) -> None:
         self._take, self._ground = take, ground
-        self._thing = thing = graspable_of(obj, scale, take.tracks.origin)
+        self._thing = graspable_of(obj, scale, take.tracks.origin)
         self._moved = [t for t, name in handled_objects(take.records).items() if name == obj.name]
-        self._half = -rotate(thing.turn, thing.points)[:, 2].min()  # as it is found
-        own = transformed(np.array(obj.bound_box), resting_matrix(obj))
-        self._box_half = float(np.ptp(own[:, 2])) * scale / 2  # as a timed Put Down measures it
+        self._box = whole_box(obj) * scale - take.tracks.origin  # by which a run puts it down
 
     def _simulated(self, time: float) -> Array:
         """Its middle, where the run has it."""
@@ -165,9 +161,9 @@ class _Object:
     ) -> Array:
         """The point that it comes to rest on."""
         if by_run and self._moved:
-            return self._simulated(settled) - self._half * Z
+            return self._simulated(settled) + (self._box[0, 2] - self._thing.middle[2]) * Z
         if target is not None:
-            return target - self._box_half * Z
+            return target - np.ptp(self._box[:, 2]) / 2 * Z
         root, yaw = self._body(column, hold.end)
         under = root + turned(np.array([0.22 * SIGNS[hold.cue.side], -0.4, 0.95]), yaw)
         return np.append(under[:2], np.nan_to_num(self._ground(under[None]), nan=root[2]))

@@ -21,7 +21,7 @@ from ...base.units import take_timeline, timeline
 from ..rigs.armatures import parent_space
 from ..rigs.channels import Keyer
 from ..rigs.resting import _delta_turn, resting_matrix
-from ..rigs.solid_parts import placed_parts
+from ..rigs.solid_parts import whole_box
 from .handling import Handling
 
 _GROUP = "Carried"
@@ -43,14 +43,6 @@ def carrying(motion: Animation, hold: Hold, plan: Handling) -> Carrying:
     rows = slice(min(int(first), len(motion.times) - 1), int(last) + 1)
     held = held_frame(motion, plan.taken.grasp, rows)
     return Carrying(hold, plan, rows, *held, motion.present[rows])
-
-
-def _middle(obj: Any, rest: Array) -> Array:
-    """Of the boxes of the object and of all that goes with it, about which a run turns it."""
-    parts = placed_parts(obj)
-    solid = [pair for pair in parts if pair[0].data] or [(obj, rest)]
-    corners = np.concatenate([transformed(np.array(o.bound_box), at) for o, at in solid])
-    return (corners.min(axis=0) + corners.max(axis=0)) / 2
 
 
 def placed(keyer: Keyer, obj: Any, take: Take | None) -> Placed | None:
@@ -108,7 +100,7 @@ def prop_curves(
     shifts, yaws, shown = np.zeros((count, 3)), np.zeros(count), np.ones(count, bool)
     if run:
         shifts, yaws, shown = run.shift, run.turn, run.size > GONE
-    middle, turns = _middle(obj, rest), rotations.about(rotations.Z, yaws)
+    middle, turns = whole_box(obj).mean(axis=0), rotations.about(rotations.Z, yaws)
     if carryings:
         middle = (carryings[0].plan.thing.middle + keyer.origin) / keyer.unit_scale
     centres = middle + shifts / keyer.unit_scale

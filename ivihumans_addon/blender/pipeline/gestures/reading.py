@@ -27,6 +27,7 @@ from ...base.properties.verbs import read_parameters
 from ...base.restoring import frame_kept, go_to_frame
 from ..agents.roster import casts
 from ..rigs.resting import resting_matrix
+from ..rigs.solid_parts import whole_box
 from ..scenery.animated import is_animated
 from ..scenery.reading import SetReading
 from ..smart_objects.forms import Forms
@@ -145,6 +146,7 @@ class _Aims:
             return GestureTarget(agent=self._agents[obj][-1])
         matrix = resting_matrix(obj)
         corners = transformed(np.array(obj.bound_box), matrix) * scale
+        corners = whole_box(obj) * scale if _grips(row.verb) else corners
         aim = GestureTarget(
             name=obj.name,
             thing=next(iter(things_of(self._reading, obj)), -1) if self._reading else -1,

@@ -1,5 +1,6 @@
 """The geometry of one of the author's objects with all that goes with it, at rest."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import bpy
@@ -50,3 +51,11 @@ def _mesh(obj: Any, matrix: Array) -> tuple[Array, Array]:
 def corners_of(parts: list[SolidPart]) -> Array:
     """(t, 3, 3) of all their triangles."""
     return np.concatenate([part.points[part.triangles] for part in parts])
+
+
+def whole_box(obj: Any) -> Array:
+    """(8, 3) the corners of an upright box round the boxes of all its parts, as a run sees it."""
+    parts = placed_parts(obj)
+    solid = [pair for pair in parts if pair[0].data] or parts[:1]
+    corners = np.concatenate([transformed(np.array(o.bound_box), at) for o, at in solid])
+    return np.array(list(product(*zip(corners.min(axis=0), corners.max(axis=0), strict=True))))
