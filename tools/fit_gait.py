@@ -22,9 +22,10 @@ sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
 lab: Any = import_module("gait_lab")
 
 # The weight of a degree or a centimetre in each curve's shape. Levels are the clinical table's.
-LEGS = {"hip": 1, "knee": 1, "ankle": 0.7, "foot": 0.3, "rise": 2, "sway": 2, "surge": 4}
+LEGS = {"hip": 1, "knee": 1, "ankle": 0.7, "foot": 0.3, "rise": 3, "sway": 2, "surge": 4}
 LEGS |= {"foot ahead": 0.5, "foot up": 0.7, "pelvis turn": 1, "pelvis tilt": 1}
 LEGS |= {"pelvis list": 1.2}
+JERKS = {"knee": 2.5, "rise": 30}  # of the second differences
 ABOVE = {"chest turn": 2, "chest list": 2.5, "trunk list": 2, "trunk lean": 1}
 ARMS = {"shoulder": 1, "elbow": 1, "hand out": 1}  # with their levels
 # What keeps the numbers sensible at other speeds, and for other bodies.
@@ -53,8 +54,8 @@ OF_A_RUN = BOUNDS | {"lift": (-0.05, 0.05), "rise": (-0.12, -0.04)}
 def leg_errors(ours: Any, theirs: Any) -> list[Any]:
     own, mean, walks = ours.curves, theirs.curves, ours.speed < 2.2
     errors = [weight * _shape(own[name] - mean[name]) for name, weight in LEGS.items()]
-    errors += [55 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
-    errors.append(2.5 * np.diff(own["knee"] - mean["knee"], 2))  # no jerk
+    errors += [45 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
+    errors += [weight * np.diff(own[name] - mean[name], 2) for name, weight in JERKS.items()]
     if not walks:
         # There is no table of runs, so the captures' knee is taken less its constant in a walk.
         return [

@@ -9,39 +9,39 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.054, 0.074, 0.05, 0.05),  # steps by which a foot leaves the ground sooner
-    "land": (0.005, 0.009, 0.015, 0.015),  # and meets it later
-    "behind": (0.245, 0.279, 0.38, 0.38),  # how early in its stance the hip passes over the ankle
-    "track": (0.656, 0.653, 0.583, 0.583),  # the feet's width apart, against the hip joints'
-    "strike": (1.17, 1.21, 1.121, 1.122),  # the toes' rise, by how far ahead the foot lands
-    "flatten": (0.119, 0.102, 0.08, 0.08),  # seconds until the sole is down
-    "push": (1.283, 1.378, 1.199, 1.12),  # the heel's rise, by how far behind the foot lifts
-    "roll": (3.199, 3.199, 1.969, 1.968),  # the power of time by which it rises
-    "even": (0.0, 0.0, 0.65, 0.65),  # how steady a swinging foot's pace is
+    "lift": (0.052, 0.062, 0.05, 0.048),  # steps by which a foot leaves the ground sooner
+    "land": (0.002, 0.007, 0.015, 0.015),  # and meets it later
+    "behind": (0.234, 0.257, 0.262, 0.29),  # how early in its stance the hip passes over the ankle
+    "track": (0.655, 0.655, 0.567, 0.566),  # the feet's width apart, against the hip joints'
+    "strike": (1.175, 1.221, 1.073, 1.075),  # the toes' rise, by how far ahead the foot lands
+    "flatten": (0.107, 0.082, 0.08, 0.08),  # seconds until the sole is down
+    "push": (1.201, 1.274, 1.293, 1.212),  # the heel's rise, by how far behind the foot lifts
+    "roll": (3.2, 3.2, 1.81, 1.815),  # the power of time by which it rises
+    "even": (0.002, 0.002, 0.734, 0.739),  # how steady a swinging foot's pace is
     # Added early, half way or late in a swing, for each metre of it.
-    "on early": (-0.026, -0.028, -0.118, -0.103),
-    "on late": (0.015, -0.034, 0.03, 0.064),
-    "up early": (0.047, 0.07, 0.09, 0.117),
-    "up half": (-0.074, -0.053, -0.06, -0.061),
-    "up late": (0.013, 0.015, 0.051, 0.041),
-    "pitch early": (-0.206, -0.104, 0.287, 0.305),
-    "pitch late": (-0.045, -0.017, -0.014, -0.048),
+    "on early": (-0.008, -0.025, -0.118, -0.107),
+    "on late": (0.012, -0.056, 0.049, 0.078),
+    "up early": (0.036, 0.06, 0.086, 0.119),
+    "up half": (-0.064, -0.035, -0.055, -0.061),
+    "up late": (0.005, -0.007, 0.052, 0.042),
+    "pitch early": (-0.159, -0.021, 0.249, 0.275),
+    "pitch late": (-0.044, 0.04, -0.036, -0.061),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.004, -0.005, -0.06, -0.08),
-    "rise lead": (-0.117, -0.101, -0.007, -0.043),
-    "rise passing": (0.057, 0.111, 0.17, 0.12),
-    "knee early": (0.289, 0.357, 0.357, 0.357),  # a walker's, as the other foot lifts
-    "knee late": (0.105, 0.095, 0.095, 0.095),
-    "surge lead": (0.024, 0.029, 0.063, 0.043),
-    "surge passing": (-0.104, -0.034, -0.044, -0.005),
-    "tilt lead": (0.001, -0.019, 0.062, 0.047),
-    "tilt passing": (0.01, 0.036, 0.088, 0.059),
+    "rise": (0.004, -0.002, -0.07, -0.069),
+    "rise lead": (-0.082, -0.098, -0.026, -0.052),
+    "rise passing": (0.03, 0.084, 0.225, 0.136),
+    "knee early": (0.266, 0.348, 0.357, 0.357),  # a walker's, as the other foot lifts
+    "knee late": (0.104, 0.097, 0.095, 0.095),
+    "surge lead": (0.023, 0.026, 0.051, 0.037),
+    "surge passing": (-0.104, -0.03, -0.037, -0.001),
+    "tilt lead": (-0.01, -0.017, 0.051, 0.037),
+    "tilt passing": (0.024, 0.043, 0.09, 0.062),
     # Once a stride.
-    "sway": (0.381, 0.365, 0.073, 0.057),  # the share of the way to the standing foot
-    "list": (-0.008, 0.07, 0.078, 0.086),  # by `support`
-    "list lead": (0.031, 0.033, -0.038, -0.021),
-    "turn lead": (0.104, 0.134, -0.097, -0.034),
-    "turn passing": (-0.074, -0.029, 0.071, 0.1),
+    "sway": (0.379, 0.357, 0.07, 0.055),  # the share of the way to the standing foot
+    "list": (0.003, 0.064, 0.082, 0.09),  # by `support`
+    "list lead": (0.031, 0.03, -0.023, -0.015),
+    "turn lead": (0.101, 0.138, -0.094, -0.032),
+    "turn passing": (-0.075, -0.03, 0.071, 0.099),
 }
 ABOVE = {
     "bow lead": (0.018, 0.046, 0.171, 0.2),

@@ -35,7 +35,7 @@ from .style import Style
 
 SPINE_JOINTS = [INDEX[name] for name in SPINE]
 _NECK_JOINTS = [INDEX[name] for name in NECK]
-_SHIFT = 0.68  # the share of the way to the other foot that the hips go, for a step on the spot
+_SHIFT = 0.75  # the share of the way to the other foot that the hips go, for a step on the spot
 _STRONGEST = 25.0  # kilograms in a hand, beyond which nobody leans further
 _GRAVITY = 9.81
 _SOON = 0.1  # seconds
@@ -123,8 +123,9 @@ def carry_body(
     poses.angles[SPINE_JOINTS[-3:], ..., 0] += style.stoop / 3 - 0.006 * breath
     poses.angles[_NECK_JOINTS, ..., 0] += style.droop / 3
 
-    over = np.clip(-apart[..., 0] / 2, 0.04 * size, 0.2 * size) * np.sqrt(style.sway) * support
-    over *= mix(_SHIFT, fitted["sway"], lag(going, 0.4 * rate))
+    # The hips go furthest over for a first step, from standing wide and still.
+    over = np.clip(-apart[..., 0] / 2, 0.04 * size, 0.2 * size) * mix(_SHIFT, fitted["sway"], going)
+    over = lag(over, 0.35 * rate) * np.sqrt(style.sway) * support
     surge = -size * each_step("surge") * (1 - ease(climb, 0, 0.2))
     poses.shift[:] = turned(vectors(over, surge, 0.0), steps.swivel)
     poses.shift[..., 0] += 0.25 * size * aside
