@@ -18,6 +18,7 @@ from .style import Style
 from .terrain import heights_at
 
 _CLEARANCE = 0.02  # metres under the sole in mid-swing
+_OVER = 0.96  # the share of a swing after which the foot only comes down
 _EAGER = 1.7  # the power of time by which a heel rises, if the leg needs it to
 
 
@@ -80,7 +81,7 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     # Up a stair the foot rises before it goes on; down one it is over the tread before it drops.
     stairs = np.clip(climb / 0.15, -1, 1) * (prints.normal[:, 2] > 0.995)
     stair = stairs[now]
-    onward = ease(swing, 0.24 * np.maximum(stair, 0), 0.96 + 0.1 * np.minimum(stair, 0))
+    onward = ease(swing, 0.24 * np.maximum(stair, 0), _OVER + 0.1 * np.minimum(stair, 0))
     onward = mix(onward, even, (swinging["even"] * (1 - np.abs(stairs)))[now])
     early, half, late = (hump(swing, *powers) for powers in ((1.6, 3.6), (3, 3), (4.2, 1.8)))
 
@@ -90,16 +91,19 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     way = turned(arriving - leaving, -prints.yaw) / size[:, None]
     # All that is fitted is of walking forwards on the level, and fades for anything else.
     stride = np.maximum(-way[:, 1], 0) * (1 - np.abs(stairs))
-    onward += added("on", ease(stride, 0, 0.7), early=early, late=late)
+    onward += added("on", ease(stride, 0, 0.7), early=hump(swing, 2, 4.2), late=late)
     upward = ease(swing, -0.1 * np.minimum(stair, 0), 1 - 0.3 * np.maximum(stair, 0))
     ankle = mix(leaving[now], arriving[now], vectors(onward, onward, upward))
     ankle += 1e3 * (onwards - leaving)[now] * launch[..., None]
     ankle[..., 2] += added("up", stride * size * spring, early=early, half=half, late=late)
     ankle[..., 2] += (np.minimum(0.04 * (length(way) - stride), 0.045) * size)[now] * early
+    # The toes are already falling, about the heel, as it lands.
+    rocking = (2 * strike / flatten)[then] * flight[now] * swing**12 * (1 - swing)
+    ankle += 1e3 * (rolled(strike + 1e-3) - rolled(strike))[then] * rocking[..., None]
     flying = (
         mix(push[now], strike[then], ease(swing, 0, 0.9))
         + pace[now] * launch * (1 - swing) ** 2
-        + (2 * strike / flatten)[then] * flight[now] * swing**12 * (1 - swing)  # already falling
+        + rocking
         + added("pitch", stride, early=early, late=late)
     )
 
@@ -174,7 +178,8 @@ def clear_ground(
     clearance = _CLEARANCE * np.maximum(physique.size[agents], 1.0)
     stride = length(prints.position[now + 1] - prints.position[now])
     clearance *= mix(0.7, 1.0, ease(stride, 0.1, 0.25))  # A shuffle stays low.
-    depth += clearance * np.tanh(swing / 0.08) * np.tanh((1 - swing) / 0.14)
+    steep = mix(0.08, 0.045, prints.running[now + 1])
+    depth += clearance * np.tanh(swing / steep) * np.tanh((1 - swing) / (1.6 * steep))
     depth = np.maximum(depth, 0)
     # The swings are smoothed in one row, too far apart to bear on each other.
     reach = max(1, round(0.09 * path.rate))

@@ -9,39 +9,39 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.052, 0.062, 0.05, 0.048),  # steps by which a foot leaves the ground sooner
-    "land": (0.002, 0.007, 0.015, 0.015),  # and meets it later
-    "behind": (0.234, 0.257, 0.262, 0.29),  # how early in its stance the hip passes over the ankle
-    "track": (0.655, 0.655, 0.567, 0.566),  # the feet's width apart, against the hip joints'
-    "strike": (1.175, 1.221, 1.073, 1.075),  # the toes' rise, by how far ahead the foot lands
-    "flatten": (0.107, 0.082, 0.08, 0.08),  # seconds until the sole is down
-    "push": (1.201, 1.274, 1.293, 1.212),  # the heel's rise, by how far behind the foot lifts
-    "roll": (3.2, 3.2, 1.81, 1.815),  # the power of time by which it rises
-    "even": (0.002, 0.002, 0.734, 0.739),  # how steady a swinging foot's pace is
+    "lift": (0.052, 0.062, 0.05, 0.045),  # steps by which a foot leaves the ground sooner
+    "land": (0.004, 0.008, 0.015, 0.015),  # and meets it later
+    "behind": (0.232, 0.254, 0.259, 0.286),  # how early in its stance the hip passes over the ankle
+    "track": (0.655, 0.655, 0.577, 0.576),  # the feet's width apart, against the hip joints'
+    "strike": (1.17, 1.214, 1.171, 1.175),  # the toes' rise, by how far ahead the foot lands
+    "flatten": (0.109, 0.082, 0.08, 0.08),  # seconds until the sole is down
+    "push": (1.207, 1.275, 1.284, 1.2),  # the heel's rise, by how far behind the foot lifts
+    "roll": (3.2, 3.2, 1.958, 1.969),  # the power of time by which it rises
+    "even": (0.002, 0.002, 0.638, 0.649),  # how steady a swinging foot's pace is
     # Added early, half way or late in a swing, for each metre of it.
-    "on early": (-0.008, -0.025, -0.118, -0.107),
-    "on late": (0.012, -0.056, 0.049, 0.078),
-    "up early": (0.036, 0.06, 0.086, 0.119),
-    "up half": (-0.064, -0.035, -0.055, -0.061),
-    "up late": (0.005, -0.007, 0.052, 0.042),
-    "pitch early": (-0.159, -0.021, 0.249, 0.275),
-    "pitch late": (-0.044, 0.04, -0.036, -0.061),
+    "on early": (-0.009, -0.028, -0.105, -0.09),
+    "on late": (0.012, -0.055, 0.033, 0.062),
+    "up early": (0.04, 0.06, 0.078, 0.111),
+    "up half": (-0.069, -0.041, -0.043, -0.057),
+    "up late": (0.012, -0.002, 0.043, 0.039),
+    "pitch early": (-0.169, -0.02, 0.223, 0.247),
+    "pitch late": (-0.042, 0.037, -0.024, -0.047),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.004, -0.002, -0.07, -0.069),
-    "rise lead": (-0.082, -0.098, -0.026, -0.052),
-    "rise passing": (0.03, 0.084, 0.225, 0.136),
-    "knee early": (0.266, 0.348, 0.357, 0.357),  # a walker's, as the other foot lifts
-    "knee late": (0.104, 0.097, 0.095, 0.095),
-    "surge lead": (0.023, 0.026, 0.051, 0.037),
-    "surge passing": (-0.104, -0.03, -0.037, -0.001),
-    "tilt lead": (-0.01, -0.017, 0.051, 0.037),
-    "tilt passing": (0.024, 0.043, 0.09, 0.062),
+    "rise": (0.005, -0.001, -0.082, -0.081),
+    "rise lead": (-0.087, -0.099, -0.01, -0.024),
+    "rise passing": (0.034, 0.084, 0.204, 0.125),
+    "knee early": (0.264, 0.336, 0.357, 0.357),  # a walker's, as the other foot lifts
+    "knee late": (0.11, 0.104, 0.095, 0.095),
+    "surge lead": (0.023, 0.028, 0.059, 0.044),
+    "surge passing": (-0.105, -0.032, -0.045, -0.003),
+    "tilt lead": (-0.013, -0.017, 0.052, 0.042),
+    "tilt passing": (0.022, 0.042, 0.088, 0.061),
     # Once a stride.
-    "sway": (0.379, 0.357, 0.07, 0.055),  # the share of the way to the standing foot
-    "list": (0.003, 0.064, 0.082, 0.09),  # by `support`
-    "list lead": (0.031, 0.03, -0.023, -0.015),
-    "turn lead": (0.101, 0.138, -0.094, -0.032),
-    "turn passing": (-0.075, -0.03, 0.071, 0.099),
+    "sway": (0.378, 0.357, 0.064, 0.049),  # the share of the way to the standing foot
+    "list": (0.003, 0.064, 0.082, 0.093),  # by `support`
+    "list lead": (0.032, 0.029, -0.024, -0.015),
+    "turn lead": (0.103, 0.138, -0.098, -0.034),
+    "turn passing": (-0.075, -0.029, 0.069, 0.1),
 }
 ABOVE = {
     "bow lead": (0.018, 0.046, 0.171, 0.2),
@@ -65,7 +65,7 @@ class Fitted:
     """Each number by its name, at these m/s for legs of the usual length and shares of a run."""
 
     def __init__(self, speed: Array, run: Array) -> None:
-        brisk = np.clip((speed - SPEEDS[0]) / (SPEEDS[1] - SPEEDS[0]), 0, 1.3)
+        brisk = np.clip((speed - SPEEDS[0]) / (SPEEDS[1] - SPEEDS[0]), 0, 1)
         fast = np.clip((speed - SPEEDS[2]) / (SPEEDS[3] - SPEEDS[2]), -0.3, 1.2)
         self._brisk, self._fast, self._run = brisk, fast, run if run.any() else None
 

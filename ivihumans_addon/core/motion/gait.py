@@ -195,7 +195,7 @@ def _vault(
         leg = placement.position(UPPER_LEGS[side]) - lowered_heel(physique, side, foot, drop)[0]
         reach = physique.leg * np.cos(mix(*knees, ease(swing, 0.05, 0.85)) / 2)
         height = np.sqrt(np.maximum(reach**2 - length(leg[..., :2]) ** 2, 0))
-        alone = ease(swing, 0, 0.3) * ease(swing, 1, 0.6) * ease(foot.swing, 0.1, 0)
+        alone = ease(swing, 0, 0.36) * ease(swing, 1, 0.6) * ease(foot.swing, 0.1, 0)
         lift += alone * most * np.tanh((height - leg[..., 2]) / most)
     return lift
 

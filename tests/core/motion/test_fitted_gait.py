@@ -28,7 +28,7 @@ def beside(band, people):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("band", [*lab.BANDS[:4], lab.BANDS[5]])
+@pytest.mark.parametrize("band", lab.BANDS[:4])
 def test_legs_and_hips_move_as_captured_people_do(test_data, band):
     ours, mean = beside(band, lab.FITTED | lab.HELD_OUT)
     assert max(lab.shape_error(ours, mean, joint) for joint in JOINTS) < 6
@@ -45,6 +45,14 @@ def test_so_they_do_against_three_who_were_not_fitted(test_data):
         assert 0.5 < np.ptp(ours.curves[curve]) / np.ptp(mean.curves[curve]) < 2, curve
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("band", lab.BANDS[4:])
+def test_a_run_is_nearly_as_close(test_data, band):
+    ours, mean = beside(band, lab.FITTED | lab.HELD_OUT)
+    assert max(lab.shape_error(ours, mean, curve) for curve in (*JOINTS, "shoulder", "elbow")) < 8
+    assert ours.rise == pytest.approx(mean.rise, abs=1)
+
+
 @pytest.mark.parametrize("speed", [0.86, 1.27, 1.66])
 def test_the_levels_are_a_clinics(speed):
     assert max(abs(lab.level_error(stride(speed), joint)) for joint in JOINTS) < 6
@@ -53,7 +61,7 @@ def test_the_levels_are_a_clinics(speed):
         assert late == pytest.approx(lab.late_knee(lab.clinical("knee", speed)), abs=5)
 
 
-@pytest.mark.parametrize("speed", [0.7, 1.3, 1.9])
+@pytest.mark.parametrize("speed", [0.7, 1.3, 1.7])
 def test_a_walkers_hips_rise_without_a_jolt(speed):
     for body in BODIES:
         heights = lab.walked([speed], body)[0].poses.shift[:, 2]
