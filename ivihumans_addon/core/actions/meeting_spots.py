@@ -25,7 +25,7 @@ SHOULDER = 0.12  # of the height, below the eyes
 _ROUND = ahead(np.arange(8) * np.pi / 4)
 _SHIFTS = np.vstack([np.zeros(3), *(radius * _ROUND for radius in (0.25, 0.6, 1.1, 1.8))])
 _TURNS = np.radians(np.arange(-180, 180, 15))
-_LOOKED_AT, _WALKED = 24, 3  # of the spots round each seed: with rays, and then with routes
+_LOOKED_AT, _WALKED = 48, 3  # of the spots round each seed: with rays, and then with routes
 _ELBOW_ROOM = 0.3  # metres beyond the body that should be free ground
 _STRANGERS = 0.9  # metres within which others are in the way
 _FEET = 0.48  # metres from a sitter's feet to someone who stands by
@@ -139,7 +139,11 @@ class _Search:
 
     def _weighed(self, stances: Array, cost: Array) -> list[tuple[float, Spot]]:
         """The best few that will do."""
-        for weigh, most in ((self._footing, _LOOKED_AT), (self._room, _WALKED)):
+        for weigh, most in (
+            (self._footing, None),
+            (self._crowding, _LOOKED_AT),
+            (self._room, _WALKED),
+        ):
             stances, cost = _cheapest(stances, cost, weigh, most)
         spots = map(Spot, stances, self._hands(stances)) if len(stances) else ()
         return [(c + self._walking(s.stances), s) for c, s in zip(cost, spots, strict=True)]
@@ -161,20 +165,23 @@ class _Search:
             fit &= on_ground(self._routers[0].surface, stances[..., :3].mean(axis=1))[0] >= 0
         return np.where(fit, 8 * np.abs(stances[:, 0, 2] - stances[:, 1, 2]), np.inf)
 
-    def _room(self, stances: Array) -> Array:
-        """Walls, furniture and other people count against a spot, and so do doorways."""
-        bodies, cost = self._situation.bodies, np.zeros(len(stances))
+    def _crowding(self, stances: Array) -> Array:
+        bodies = self._situation.bodies
         others = bodies.present & (level_distance(bodies.position, stances[0, 0]) < 6)
         others &= np.abs(bodies.position[:, 2] - stances[0, 0, 2]) < 1
         others &= length(bodies.velocity) < 0.3  # whoever walks will have gone
         others[[each.index for each in self._pair]] = False
+        places = np.hstack([stances[:, ~self._seated], stances.mean(axis=1, keepdims=True)])
+        gaps = level_distance(places[:, :, None], bodies.position[others])
+        return 12 * (np.maximum(_STRANGERS - gaps, 0) ** 2).sum(axis=(1, 2))
+
+    def _room(self, stances: Array) -> Array:
+        """Walls and furniture count against a spot, and so do doorways."""
+        cost = np.zeros(len(stances))
         for who in np.flatnonzero(~self._seated):
             round_it = (stances[:, who, None, :3] + _ELBOW_ROOM * _ROUND).reshape(-1, 3)
             blocked = on_ground(self._routers[who].surface, round_it)[0] < 0
             cost += 0.14 * blocked.reshape(len(stances), -1).sum(axis=1)
-        for place in (*stances[..., :3].swapaxes(0, 1)[~self._seated], stances[..., :3].mean(1)):
-            gaps = level_distance(place[:, None], bodies.position[others])
-            cost += 12 * (np.maximum(_STRANGERS - gaps, 0) ** 2).sum(axis=1)
         hands, shoulders = self._hands(stances), [shoulder_height(each) for each in self._pair]
         lifted = hands[:, 2] - stances[..., 2].mean(axis=1) - self._level
         cost[lifted > max(min(shoulders) + 0.1 * self._heights.min() - self._level, 0.01)] = np.inf
@@ -207,7 +214,7 @@ class _Search:
 
 
 def _cheapest(
-    stances: Array, cost: Array, weigh: Callable[[Array], Array], most: int
+    stances: Array, cost: Array, weigh: Callable[[Array], Array], most: int | None
 ) -> tuple[Array, Array]:
     cost = cost + weigh(stances) if len(stances) else cost
     order = np.argsort(cost, kind="stable")[:most]

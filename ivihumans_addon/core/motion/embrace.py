@@ -89,9 +89,9 @@ def fit_embrace(
         """With a cost, which is mostly how far apart the chests stay."""
         apart, touching = _CLOSINGS
         for _ in range(8):
-            _, (one, other) = stand(closing := (apart + touching) / 2, style)
-            other = other.moved(_ABOUT, offset)
-            clear = one.gap_to(other) > 0 and other.gap_to(one) > 0
+            poses, trunks = stand(closing := (apart + touching) / 2, style)
+            facing = [each.moved(_ABOUT, offset) for each in trunks[::-1]]
+            clear = all(map(_is_clear, bodies, poses, trunks, facing))
             apart, touching = (closing, touching) if clear else (apart, closing)
         poses, trunks = stand(apart, style)
         chests = sum(each.centres[_CHEST, 1] for each in trunks)
@@ -126,6 +126,14 @@ def fit_embrace(
 
     overlap = -trunks[0].gap_to(trunks[1].moved(_ABOUT, offset))
     return [Embrace(poses[who], [opened(who, 0), opened(who, 1)], overlap) for who in range(2)]
+
+
+def _is_clear(body: Physique, pose: Poses, own: Trunk, other: Trunk) -> bool:
+    """Its trunk, and its shoulders as they come forward with the arms."""
+    placement = Placement(body, pose)
+    shoulders = np.vstack([placement.position(joint) for joint in UPPER_ARMS])
+    gaps = other.clearance(shoulders + body.arm * np.array([0, -0.1, -0.03]))
+    return own.gap_to(other) > 0 and bool(gaps.min() > 0.07 * body.arm)
 
 
 def _stance(

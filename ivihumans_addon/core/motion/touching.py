@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..geometry import length, turned, unit, vectors
 from .acting import Acting
 from .gait import bend_spine
+from .gaze import NECK_JOINTS
 from .limbs import HandGoal, reach_goal
 from .pairs import Pair, joint_of
 from .performer import Animation
@@ -56,7 +57,7 @@ def _lean_for(motion: Animation, point: Array, side: int, share: float, afoot: f
 
 
 def meet_eyes(body: Acting, weight: Array | None = None) -> None:
-    """Look into the partner's eyes."""
+    """Look into the partner's eyes. It comes after any `Touch`, which may bend the trunk."""
     pair: Pair | None = body.cue.pair
     if not pair or not len(body.times):
         return
@@ -65,11 +66,15 @@ def meet_eyes(body: Acting, weight: Array | None = None) -> None:
 
     def aim(poses: Poses) -> None:
         """The glance was aimed from where the eyes were before the head turned."""
-        placement, eyes = Placement(body.physique, poses), list(EYES)
-        way = place - (placement.position(eyes[0]) + placement.position(eyes[1])) / 2
-        x, y, z = unit(rotate(inverse(placement.rotation(INDEX["head"])), way)).T
-        wanted = vectors(-np.arcsin(z), 0.0, np.arctan2(x, np.maximum(-y, 0.05)))
-        poses.angles[eyes] += (wanted - poses.angles[eyes]) * weight[:, None] ** 4
+        eyes, share, wanted = list(EYES), weight[:, None] ** 4, np.zeros(3)
+        for neck in (1, 0):  # which first takes what is too much for the eyes
+            placement = Placement(body.physique, poses)
+            way = place - (placement.position(eyes[0]) + placement.position(eyes[1])) / 2
+            x, y, z = unit(rotate(inverse(placement.rotation(NECK_JOINTS[2])), way)).T
+            wanted = vectors(-np.arcsin(z), 0.0, np.arctan2(x, np.maximum(-y, 0.05)))
+            poses.angles[NECK_JOINTS] += neck * share * (wanted - np.clip(wanted, -0.35, 0.45)) / 3
+            poses.limit(NECK_JOINTS)
+        poses.angles[eyes] += (wanted - poses.angles[eyes]) * share
 
     body.finish(aim)
 
@@ -83,7 +88,7 @@ class Facing(NamedTuple):
 
 
 def lean_in(body: Acting, time: float, share: float) -> Facing:
-    """Lean as far as the cue's target calls for at a time, with the eyes on the partner.
+    """Lean as far as the cue's target calls for at a time.
 
     It is with the cue's hand, unless one of the two has that full and both have the other free.
     """
@@ -95,7 +100,6 @@ def lean_in(body: Acting, time: float, share: float) -> Facing:
     afoot = float(own.poses.shift[0, 2] > -0.15 * body.physique.leg)
     body.layer(_lean_for(own, body.cue.target_at(time), side, share, afoot), LEANING, weight, True)
     body.brace(weight)
-    meet_eyes(body)
     hips, shoulders = (joint_of(other, j)[0] - joint_of(own, j)[0] for j in (0, UPPER_ARMS[side]))
     return Facing(side, unit(hips * (1, 1, 0)), shoulders)
 

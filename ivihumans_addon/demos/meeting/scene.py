@@ -27,7 +27,7 @@ def build() -> None:
         add_sun((-0.8, 0.35, -0.5), 1.6, 0xFFF2DC)
         for x in (-2.5, 0.0, 2.5):
             add_downlight("Lamp", (x, 0.8, lobby.HEIGHT), 1.2, 25, 0xFFF0DC)
-        add_camera((0.9, -5.4, 1.55), (0.45, 1.0, 1.1), lens=36, level=True)
+        add_camera((-0.2, -5.0, 1.5), (0.3, 1.0, 1.15), lens=33, level=True)
     _cast(chairs, folder)
 
 
@@ -36,8 +36,8 @@ def _person(name: str, x: float, y: float, heading: float, height: float) -> bpy
 
 
 def _cast(chairs: list[bpy.types.Object], folder: bpy.types.Object) -> None:
-    ana, ben = _person("Ana", -1.8, 1.45, 100, 1.66), _person("Ben", 5.0, -1.6, 165, 1.86)
-    cleo = _person("Cleo", -2.5, 3.1, -55, 1.7)
+    ana, ben = _person("Ana", -1.8, 1.45, 100, 1.66), _person("Ben", 5.0, -0.5, 175, 1.86)
+    cleo = _person("Cleo", -3.0, 3.05, -45, 1.7)
     for person, body, age, hair, top, colour in (
         (ana, "FEMININE", 38, "BOB", "SUIT", 0x8A2F3C),
         (ben, "MASCULINE", 46, "SHORT", "SUIT", 0x2B3A55),
@@ -45,13 +45,14 @@ def _cast(chairs: list[bpy.types.Object], folder: bpy.types.Object) -> None:
     ):
         api.set_look(person, body=body, age=age, hair=hair, top=top, top_colour=linear(colour))
         api.set_look(person, bottom="TROUSERS", occasion="OFFICE", carries="NONE")
+        api.set_idle_life(person, idle_poses=["CLASP", "CROSS_LEGS"])
 
     api.add_step(ana, "PICK_UP", folder)
     api.add_step(ana, "SHAKE_HANDS", ben)
     api.add_step(ana, "HAND_OVER", ben)
     api.add_step(ana, "SIT", chairs[0], seconds=0.5)
     api.add_step(ana, "SAY", ben, text="It is all in there. :)")
-    api.add_step(ben, "GO_TO", api.add_key_location("Inside", (2.6, -0.9, 0), 0.3))
+    api.add_step(ben, "GO_TO", api.add_key_location("Inside", (2.7, -0.3, 0), 0.3))
     api.add_step(ben, "SIT", chairs[1], seconds=0.5, after=ana, after_step=3)
     api.add_step(ben, "SAY", ana, text="Thank you. When can we start?", after=ana, after_step=5)
     api.add_step(ana, "SAY", ben, text="On Monday, if you like.", after=ben, after_step=3)

@@ -21,7 +21,7 @@ from ..verb import Pin, Target, Verb
 def _pose(body: Acting) -> None:
     """The arms are those of a reach. The eyes drop to the thing only as the hands go out."""
     share = body.since / body.cue.duration
-    meet_eyes(body, weight=1 - ease(share, 0.08, 0.14) * ease(share, 0.42, 0.36))
+    meet_eyes(body, weight=1 - 0.55 * ease(share, 0.08, 0.16) * ease(share, 0.42, 0.34))
     body.smile(0.3 * body.fade())
 
 

@@ -11,7 +11,7 @@ from ...motion.hands import OPEN, hand_turn
 from ...motion.pose import SIGNS
 from ...motion.rotations import Z
 from ...motion.signals import ease
-from ...motion.touching import Touch, holding, lean_in
+from ...motion.touching import Touch, holding, lean_in, meet_eyes
 from ..meeting_spots import Formation, shoulder_height
 from ..parameters import HAND
 from ..tasks.meeting import MEETING, REFUSED, Meeting, Pair, heights_of
@@ -40,6 +40,7 @@ def _pose(body: Acting) -> None:
     rotation = hand_turn(body.local_way(fingers), body.local_way(palm), side)
     held = holding(body, _SLAP, _SLAP + _TOUCHING, 0.12) * taken
     Touch(side, body.local(place), rotation, weight, held, twist=0.1).pose(body)
+    meet_eyes(body)
     body.shape_hand(OPEN, weight, side)
     body.smile(0.9 * weight * (taken or ease(since, 1.6, 1.0)))
 

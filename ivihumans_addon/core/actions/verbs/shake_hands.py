@@ -13,14 +13,14 @@ from ...motion.pairs import joint_of
 from ...motion.pose import SIGNS, UPPER_ARMS
 from ...motion.rotations import Z
 from ...motion.signals import ease, mix
-from ...motion.touching import Touch, holding, lean_in, reach_of
+from ...motion.touching import Touch, holding, lean_in, meet_eyes, reach_of
 from ..parameters import HAND
 from ..tasks.meeting import MEETING, REFUSED, Meeting, Pair
 from ..verb import PARTNERS, Pin, Target, Verb
 
 _RAISING, _CLASPED, _LOWERING = 0.55, 1.15, 0.55  # seconds
-_PUMP, _PUMP_SECONDS = 0.062, 0.36  # the first, as a share of the shorter's height
-_LATER_PUMPS = 0.25  # of the first
+_PUMP, _PUMP_SECONDS = 0.08, 0.36  # the first, as a share of the shorter's height
+_LATER_PUMPS = 0.2  # of the first
 
 
 def _pumps(since: Array, clasped: float) -> Array:
@@ -40,12 +40,12 @@ def _pose(body: Acting) -> None:
     side, ahead, shoulders = lean_in(body, settled, 0.9)
     height = min(each.performer.physique.skeleton.height for each in (pair.own, pair.other))
     pumps = taken * _pumps(since - _RAISING, parting - _RAISING)
-    place = cue.target[0] + np.outer(_PUMP * height * (pumps - 0.15), Z)
+    place = cue.target[0] + np.outer(_PUMP * height * (pumps - 0.2), Z)
 
     # The palms lie in the upright plane between the two arms.
     along = unit((shoulders + 0.5 * ahead) * (1, 1, 0))
     palm = -SIGNS[side] * np.cross(Z, along)
-    slope = 0.4 * shoulders[2] - 0.3 + 0.35 * pumps
+    slope = 0.4 * shoulders[2] - 0.3 + 0.2 * pumps
     fingers = along + vectors(0.0, 0.0, slope)
 
     # Until they meet, each hand keeps to its own side and to what its arm can easily reach.
@@ -54,6 +54,7 @@ def _pose(body: Acting) -> None:
     place -= (1 - held[:, None]) * (short + 0.03 * palm + 0.07 * along)
     rotation = hand_turn(body.local_way(fingers), body.local_way(palm), side)
     Touch(side, body.local(place), rotation, weight, held, twist=-0.2).pose(body)
+    meet_eyes(body)
     clasp = holding(body, _RAISING + 0.12, parting - 0.12, 0.16) * taken
     body.shape_hand(FLAT, weight * (1 - clasp), side)
     body.shape_hand(HANDSHAKE, weight * clasp, side)
