@@ -36,12 +36,13 @@ class HeldHands:
     def join(self, agents: Array, leaders: Array, places: Array) -> None:
         """These now keep these places beside these leaders."""
         situation, (aheads, lefts) = self._situation, beside(places).T
+        since = None if situation.step else situation.time - 2  # The take opens with hands held.
         for row in np.flatnonzero((self._leader[agents] == leaders) & (aheads == 0)).tolist():
             pair = int(leaders[row]), int(agents[row])
             if not any(situation.scenario.agents[each].aid for each in pair):
                 self._left[pair[1]] = lefts[row]
                 self._gestures[pair[1]] = [
-                    situation.actions.start(each.but(by="crowd", rank=Control.CROWD))
+                    situation.actions.start(each.but(by="crowd", rank=Control.CROWD, at=since))
                     for each in hands_held(situation.first_agent, *pair, float(lefts[row]))
                 ]
 

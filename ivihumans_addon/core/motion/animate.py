@@ -154,6 +154,9 @@ def _animate(
             exact=exact[shown, agent],
             holds=holds_of([cue for cue in each.cues if cue.start <= times[shown][-1]]),
             misses=[],
+            partnered=np.any(
+                [abs(times[shown] - c.middle) < c.duration / 2 for c in each.cues if c.pair], axis=0
+            ),
             props=stages.idling.props(shown) if stages else [],
         )
         motion.misses.extend(stages.misses(motion) if stages else ())

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Array
 from ..geometry import ahead, length, level_distance, unit, vectors
 from ..random_streams import shares_of
+from ..world.bodies import Posture
 from .acting import Acting
 from .hands import HANDSHAKE, OPEN, hand_turn
 from .pairs import Person, joint_of
@@ -83,7 +84,9 @@ def hold_hands(body: Acting) -> None:
     )
     joined &= np.abs((between * forward).sum(axis=1)) < 0.9 * np.mean(reaches)
     free = _is_free(people[0], 1, times) & _is_free(people[1], 0, times)
-    free = (1 - widen(1.0 * ~free, 0.7 * rate)) * (motions[0].present & motions[1].present)
+    free = 1 - widen(1.0 * ~free, 0.7 * rate)
+    for each in people:  # They keep hold through the first and the last frame of the take.
+        free *= each.tracks.posture[each.tracks.rows(times), each.column] != Posture.ABSENT
     free *= (times > body.cue.start + _JOINING) & (times < body.cue.end - _JOINING)
     # A moment within reach is not worth it. The arms go out before the hands meet.
     lasting = 1 - widen(1 - joined * free, 0.4 * rate)

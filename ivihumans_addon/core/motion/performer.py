@@ -50,6 +50,7 @@ class Animation:
     exact: Array  # (n,) bool: a hand is on a goal
     holds: list[Hold]
     misses: list[tuple[Cue, str]]  # cues that could not be carried out, and why
+    partnered: Array | bool = False  # (n,) it is in a gesture for two
     props: list[Any] = field(default_factory=list[Any])  # the `props.Prop`s of its idle poses
 
     def palm(self, side: int) -> Array:

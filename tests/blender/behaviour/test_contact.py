@@ -163,7 +163,7 @@ def test_simulating_from_any_frame_shakes_hands_once_and_keeps_hands_held(pair):
 def test_a_timed_gesture_takes_a_hand_along_a_route_and_lets_go(scene):
     room(30)
     ana = person("Ana", -6, 0, route=[api.add_key_location("Far", (14, 0, 0))])
-    api.add_gesture(ana, "HOLD_HANDS", 12, 5 * 24, person("Ben", -3, -1))
+    api.add_gesture(ana, "HOLD_HANDS", 0.5, 5, person("Ben", -3, -1))
     take = api.simulate(13)
     _, start, _, end = gestures(take, "HOLD_HANDS")[0].phases
     beside = [position(take, "Ben", t) - position(take, "Ana", t) for t in (end - 2, end - 1, 13)]
@@ -186,7 +186,7 @@ def test_a_parent_in_a_crowd_holds_a_childs_hand_on_the_rigs(scene):
     api.bake(take := api.simulate(6))
     parent, child = gestures(take, "HOLD_HANDS")
     assert take.heights[child.agent] < 1.45 < take.heights[parent.agent]
-    contacts.go_to(5)
+    contacts.go_to(5.9)
     rigs = [contacts.rigs_of(take)[take.names[each.agent]] for each in (parent, child)]
     assert contacts.palm_gap(*rigs, ("left", "right"))[0] < 0.02
 

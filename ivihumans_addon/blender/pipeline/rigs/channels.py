@@ -143,7 +143,9 @@ def _turn_tolerance(joint: int, motion: Animation) -> Array | float:
         return _TURN[joint] + (_ALOFT - 1) * _TURN[UPPER_LEGS[0]] * np.sqrt(aloft)
     if joint >= BODY_JOINTS:
         return _FINGERS
-    return _TURN.get(joint) or _UPPER_BODY * np.where(motion.exact, _ON_GOAL, 1.0)
+    # Where two hands meet, the errors of two bodies add up.
+    on_goal = _ON_GOAL * np.where(motion.partnered, 0.4, 1.0)
+    return _TURN.get(joint) or _UPPER_BODY * np.where(motion.exact, on_goal, 1.0)
 
 
 def pose_curves(
