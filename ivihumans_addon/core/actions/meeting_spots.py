@@ -28,7 +28,7 @@ _TURNS = np.radians(np.arange(-180, 180, 15))
 _LOOKED_AT, _WALKED = 48, 3  # of the spots round each seed: with rays, and then with routes
 _ELBOW_ROOM = 0.3  # metres beyond the body that should be free ground
 _STRANGERS = 0.9  # metres within which others are in the way
-_FEET = 0.48  # metres from a sitter's feet to someone who stands by
+_FEET, _FOOTRESTS = 0.48, 0.85  # metres from a sitter's root, or a wheelchair's, to a partner
 _OVER_SHOULDER = 1.75  # radians: the furthest round that a sitter turns
 _OVER_TABLE = 0.12  # metres by which hands clear what is between them
 
@@ -154,9 +154,10 @@ class _Search:
         for who, actor in enumerate(self._pair):
             own, other = stances[:, who], stances[:, 1 - who]
             if self._seated[who]:
+                feet = _FEET if actor.seat else _FOOTRESTS
                 x, y = (other - own)[:, :2].T
                 fit &= np.abs(wrapped(np.arctan2(y, x) - own[:, 3])) < _OVER_SHOULDER
-                fit &= self._seated[1 - who] | (level_distance(other, actor.position) > _FEET)
+                fit &= self._seated[1 - who] | (level_distance(other, actor.position) > feet)
                 continue
             surface = self._routers[who].surface
             regions, own[:, :3] = on_ground(surface, own[:, :3], 0.021)

@@ -122,7 +122,9 @@ def fit_embrace(
         middle, reach = own[2:6, :3].mean(axis=0), bodies[who].arm
         away = unit((middle - theirs[2:6, :3].mean(axis=0) @ _ABOUT - offset) * (1, 0, 1))
         wide = np.array([own[3, 0] + 0.15 * SIGNS[side] * reach, -0.72 * reach, middle[2]])
-        return arm._replace(wide=wide + reach * away * (0.15, 0, 0.24))
+        wide += reach * away * (0.15, 0, 0.24)
+        wide[2] = min(wide[2], own[0, 2] + 0.05 * reach)  # not before the face
+        return arm._replace(wide=wide)
 
     overlap = -trunks[0].gap_to(trunks[1].moved(_ABOUT, offset))
     return [Embrace(poses[who], [opened(who, 0), opened(who, 1)], overlap) for who in range(2)]

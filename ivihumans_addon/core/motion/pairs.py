@@ -4,6 +4,7 @@ Each is posed alone. Both work the touch out from the same `Pair`, so their hand
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..arrays import Array
 from ..geometry import turned
 from ..world.clock import STEPS_PER_SECOND
 from ..world.tracks import Tracks
+from .aids.using import Using
 from .animate import animate
 from .cues import holds_of
 from .performer import Animation, Performer
@@ -29,7 +31,9 @@ class Person:
     def moving(self, times: Array) -> Animation:
         """As it would be with no partner, at evenly spaced times."""
         rate = 1 / (times[1] - times[0]) if len(times) > 1 else STEPS_PER_SECOND
-        alone = {self.column: replace(self.performer, sources=())}
+        # Sources keep what they have posed. Only a wheelchair or the like changes a body enough.
+        aids = tuple(copy(each) for each in self.performer.sources if isinstance(each, Using))
+        alone = {self.column: replace(self.performer, sources=aids)}
         return animate(self.tracks, alone, len(times), rate, start=float(times[0]))[self.column]
 
     def at(self, time: float) -> Animation:

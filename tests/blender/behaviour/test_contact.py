@@ -95,6 +95,17 @@ def test_two_who_sit_at_a_table_shake_hands_across_it(scene):
     assert min(contacts.palm(rig)[0].z for rig in rigs) > 0.8
 
 
+def test_someone_in_a_wheelchair_shakes_hands_but_cannot_get_up_to_hug(pair):
+    ana, ben = pair
+    api.set_aids(ben, kind="WHEELCHAIR")
+    api.add_step(ana, "HUG", ben), api.add_step(ana, "SHAKE_HANDS", ben)
+    api.bake(take := api.simulate(7))
+    contacts.go_to(happened(take, SHOOK)[0][0] + 0.3)
+    rigs = contacts.rigs_of(take).values()
+    assert contacts.palm_gap(*rigs)[0] < 0.02 and contacts.gaze_error(*rigs) < 10
+    assert "'Ben' cannot stand up for it." in problems(take)[0]
+
+
 @pytest.mark.parametrize("how", ["always", "once"])
 def test_a_refusal_is_shown_and_reported(pair, how):
     ana, ben = pair
@@ -163,7 +174,7 @@ def test_simulating_from_any_frame_shakes_hands_once_and_keeps_hands_held(pair):
 def test_a_timed_gesture_takes_a_hand_along_a_route_and_lets_go(scene):
     room(30)
     ana = person("Ana", -6, 0, route=[api.add_key_location("Far", (14, 0, 0))])
-    api.add_gesture(ana, "HOLD_HANDS", 0.5, 5, person("Ben", -3, -1))
+    api.add_gesture(ana, "HOLD_HANDS", 0.5, 5, target=person("Ben", -3, -1))
     take = api.simulate(13)
     _, start, _, end = gestures(take, "HOLD_HANDS")[0].phases
     beside = [position(take, "Ben", t) - position(take, "Ana", t) for t in (end - 2, end - 1, 13)]
