@@ -165,13 +165,13 @@ def _jams() -> Iterator[Figure]:
     )
     for name, scenario, seconds in (
         ("a square at 0.2 persons/m²", x.square(count=40, side=14), (2, 8)),
-        ("counterflow", x.counterflow(count=20), (3, 9)),
+        *((f"counterflow {seed + 1}", x.counterflow(seed, count=20), (3, 9)) for seed in SEEDS),
         ("the jam at a bottleneck of 1 m", x.bottleneck(1.0, count=40), (6, 14)),
     ):
         anywhere, torsos = baked_overlap(scenario, *seconds)
-        yield Figure(
-            f"Baked bodies that touch another, hands included: {name}", 100 * anywhere, "%"
-        )
+        target = ("under 2", anywhere < 0.02) if "counterflow" in name else ()
+        title = f"Baked bodies that touch another, hands included: {name}"
+        yield Figure(title, 100 * anywhere, "%", *target)
         yield Figure(f"Baked torsos that overlap: {name}", 100 * torsos, "%")
 
 

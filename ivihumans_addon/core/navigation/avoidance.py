@@ -34,6 +34,7 @@ _HORIZON = (0.8, 3.0)  # metres
 _TRIES = 5  # directions that are tried against the walls
 _PACKED = 1.5  # persons/m² at which no room is kept for comfort
 _NEW_MIND = 0.3  # of the speed; a greater change of velocity costs no more
+_SIDE_CHOSEN = 0.1  # of the speed, sideways
 _LAST_STEP = 0.7  # metres from a goal, within which a dodge would only circle it
 _CREEP = 0.04  # m/s, under which one may as well stand
 
@@ -77,14 +78,17 @@ def _gather(
     haste += max(1 - walker["left"] / 2, 0.0)
     usual = 2 * radius + manners["squeeze"]
     spare, per_usual = (manners["comfort"] - manners["squeeze"]) * max(1 - haste, 0.0), 1 / usual
+    view["long"] = 0
     for k in range(view["count"]):
         other = seen[view["near"][k]]
         dx, dy, distance = view["dx"][k], view["dy"][k], view["distance"][k]
         ahead, left = dx * want_x + dy * want_y, dy * want_x - dx * want_y
         on = other["vx"] * want_x + other["vy"] * want_y
         extra = me["extra"] + other["extra"]
+        comfort = usual + extra + spare
+        if walker["berth"] > 0 and other["party"] != me["party"]:
+            extra += min(walker["berth"], max(distance - usual - extra - 0.01, 0.0))
         least = usual + extra
-        comfort = least + spare
         # Someone already closer than is comfortable is only not approached any further.
         keep = least if other["party"] == me["party"] else max(min(comfort, distance - 0.01), least)
         share = squeeze(me, other)
@@ -98,7 +102,7 @@ def _gather(
         heeded = (ahead >= -0.3 * distance) & (not _goes_first(walker, other, dx, dy))
         count += heeded
         if (me["discs"] | other["discs"]) and heeded:
-            count = _add_discs(walker, me, other, view, count, keep)
+            count, view["long"] = _add_discs(walker, me, other, view, count, keep), 1
     view["threats"] = count
 
 
@@ -174,6 +178,9 @@ def _dodge(
     for turn in range(FAN if walker["keeps_right"] > 0 else 0):
         # Nobody overtakes in the lane of those who come the other way.
         score[turn] += inf if view["fan_across"][turn] > 0 and walker["stuck"] < 1 else 0.0
+    for turn in range(FAN if view["long"] and abs(across) > _SIDE_CHOSEN else 0):
+        # The way round something long gets worse before it gets better.
+        score[turn] += horizon * (view["fan_across"][turn] * across <= 0)
     best, least, goal = 0, 1.0 * score[0], -1.0
     for _ in range(_TRIES):
         turn = 0

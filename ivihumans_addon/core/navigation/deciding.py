@@ -13,8 +13,16 @@ from .doorways import forget_door, take_turns
 from .following import follow, keep_spot, mind_crossing, share_clear, want
 from .giving_way import give_way, note_jam
 from .neighbours import Crowd, look_around
+from .oncoming import is_hemmed, keep_berth, look_far
 from .queries import UNTIMED
-from .spacing import keep_distance, keep_to_stream, nearest_wall, note_contacts, twist_needed
+from .spacing import (
+    keep_distance,
+    keep_to_stream,
+    nearest_wall,
+    note_contacts,
+    step_apart,
+    twist_needed,
+)
 from .stairs import keep_right, look_along_stair, note_climb, wait_for_stair
 from .surface import Surface
 from .walkers import (
@@ -31,6 +39,7 @@ from .walkers import (
 )
 
 _PACKED_IN = 0.07  # of its pace; with less it stands, or a queue would creep ever tighter
+_LOOKS_EVERY = 3  # decisions
 _OUT_OF_PLACE = 0.8  # metres, from which a companion is waited for
 _UNCONCERNED = 2.0  # seconds of that before its leader slows any further
 _SLOWING = 0.15  # of the leader's pace, for each second more
@@ -142,10 +151,20 @@ def decide(
         walker["claim"] = 0.0
     elif walker["mode"] == WALKING and walker["claim"] < inf and not swerves:
         wait_for_stair(surface, trails, crowd, walker, me, elapsed)
-    mixed, opposed, asked = note_contacts(seen, walker, me, view, radius)
+    mixed, opposed, asked, alike = note_contacts(seen, walker, me, view, radius)
     note_jam(walker, opposed, elapsed)
     wall, waits = (inf, 0.0, 0.0), False
     walker["veer"] *= 0.6
+    leads = 2 * alike > view["count"] + 1 and walker["crowding"] < manners["far_below"]
+    if walker["mode"] != WALKING or walker["climb"] or not leads:
+        walker["foreseen"] = 0.0
+    elif (step // BEATS + walker["id"]) % _LOOKS_EVERY == 0:
+        look_far(surface, crowd, manners, walker, me)
+    mixed |= walker["foreseen"] != 0
+    if (walker["wary"] or (mixed and is_hemmed(manners, walker))) and afoot and not walker["climb"]:
+        keep_berth(surface, seen, manners, walker, me, view)
+    else:
+        walker["wary"], walker["berth"], walker["aside"] = 0, 0.0, 0.0
     if afoot:
         if opposed and walker["mode"] == WALKING and not (swerves or walker["climb"]):
             take_turns(surface, trails, seen, walker, me, view, elapsed)
@@ -170,6 +189,8 @@ def decide(
         walker["chosen_x"], walker["chosen_y"] = 0.0, 0.0
     elif afoot and walker["want_speed"] > 0:
         avoid(surface, seen, manners, walker, me, view)
+        if walker["berth"] > 0:
+            step_apart(seen, manners, walker, me, view, radius)
     elif walker["mode"] == STEERED:
         hold_back(walker, view)
 

@@ -17,8 +17,8 @@ FAN = 24  # velocities that a walker weighs
 _HEEDED = 12  # people; sight shrinks and grows so as to hold about this many
 _SIGHT = (1.25, 4.0)  # metres, from a point `_AHEAD` of the walker
 _AHEAD = 0.4
-_STOREY = 1.3  # people further apart in height do not meet
-_CELL_X, _CELL_Y = 1.0, 1.5  # metres
+STOREY = 1.3  # people further apart in height do not meet
+CELL_X, CELL_Y = 1.0, 1.5  # metres
 # Of the usual distance: for two who pass on a stair, and for two who do so chest to chest.
 _BRUSHING, _SIDEWAYS = 0.9, 0.72
 _TURNS_WITHIN, _PRESSES_AFTER, WORST_JAM = 1.0, 8.0, 16.0  # seconds of a jam
@@ -30,7 +30,7 @@ SEEN_RECORD = np.dtype(
         *[(name, np.float32) for name in ("vx", "vy", "want_x", "want_y", "rank", "urge")],
         *[(name, np.float32) for name in ("course_x", "course_y", "climb", "veer")],
         *[(name, np.int32) for name in ("party", "yields_to")],
-        *[(name, np.int8) for name in ("mode", "under_way", "discs")],
+        *[(name, np.int8) for name in ("mode", "under_way", "discs", "wary")],
         ("extra", np.float32),  # metres by which its radius exceeds the surface's
         *[(name, np.float32) for name in ("z", "bearing")],
         # Seconds until it is at its next door, that door's offset from it, and the way through.
@@ -48,7 +48,7 @@ _PIN_RECORD = np.dtype([*[(name, np.float32) for name in "xyz"], ("agent", np.in
 # any footprints, and `ahead` is the way it wants.
 VIEW_RECORD = np.dtype(
     [
-        *[(name, np.int64) for name in ("count", "threats")],
+        *[(name, np.int64) for name in ("count", "threats", "long")],  # 1 if any has a footprint
         *[(name, np.float64, (MOST_NEAR,)) for name in ("dx", "dy", "distance")],
         *[(name, np.float32, (MOST_THREATS,)) for name in ("ahead", "left", "on", "across")],
         *[(name, np.float32, (MOST_THREATS,)) for name in ("keep", "squeeze")],
@@ -83,7 +83,7 @@ class Crowd(NamedTuple):
 def _show(seen: Record, walker: Record, agent: int) -> None:
     seen["want_x"], seen["want_y"] = walker["want_x"], walker["want_y"]
     seen["course_x"], seen["course_y"] = walker["course_x"], walker["course_y"]
-    seen["veer"] = walker["veer"]
+    seen["veer"], seen["wary"] = walker["veer"], walker["wary"]
     if walker["discs"] | seen["discs"]:
         seen["discs"] = walker["discs"]
         lay_footprint(seen, walker)
@@ -129,7 +129,7 @@ def survey(
             leader = walkers[walker["leader"]]
             leader["straggle"] = max(leader["straggle"], walker["lag"])
         x, y = seen["x"] + seen["middle_x"], seen["y"] + seen["middle_y"]
-        seen["cell"] = (floor(x / _CELL_X) + floor(y / _CELL_Y) * crowd.stride) & mask
+        seen["cell"] = (floor(x / CELL_X) + floor(y / CELL_Y) * crowd.stride) & mask
         starts[seen["cell"] + 2] += 1
         crowd.present[count] = i
         count += 1
@@ -173,8 +173,8 @@ def claim_against(crowd: Crowd, me: Record, reach: float) -> float:
     """The best claim of those within `reach` ahead who climb the other way, or -1."""
     starts, x, y, best = crowd.starts, me["x"], me["y"], -1.0
     mask, total = len(starts) - 3, starts[len(starts) - 1]
-    west, east = floor((x - reach) / _CELL_X), floor((x + reach) / _CELL_X) + 1
-    for row in range(floor((y - reach) / _CELL_Y), floor((y + reach) / _CELL_Y) + 1):
+    west, east = floor((x - reach) / CELL_X), floor((x + reach) / CELL_X) + 1
+    for row in range(floor((y - reach) / CELL_Y), floor((y + reach) / CELL_Y) + 1):
         first, last = (west + row * crowd.stride) & mask, (east + row * crowd.stride) & mask
         for slot in range(starts[first], starts[last] + (total if last < first else 0)):
             pin = crowd.pins[slot if slot < total else slot - total]
@@ -198,14 +198,14 @@ def look_around(crowd: Crowd, walker: Record, agent: int, view: Record, size: fl
         sight += np.sqrt(me["half_x"] ** 2 + me["half_y"] ** 2) + me["extra"]
     while count > MOST_NEAR and sight > 0.5 * size:
         sight, count = 0.75 * sight, 0
-        west, east = floor((x - sight) / _CELL_X), floor((x + sight) / _CELL_X) + 1
-        for row in range(floor((y - sight) / _CELL_Y), floor((y + sight) / _CELL_Y) + 1):
+        west, east = floor((x - sight) / CELL_X), floor((x + sight) / CELL_X) + 1
+        for row in range(floor((y - sight) / CELL_Y), floor((y + sight) / CELL_Y) + 1):
             first, last = (west + row * crowd.stride) & mask, (east + row * crowd.stride) & mask
             for slot in range(starts[first], starts[last] + (total if last < first else 0)):
                 pin = crowd.pins[np.uint64(slot if slot < total else slot - total)]
                 near[np.uint64(min(count, MOST_NEAR))] = pin["agent"]
                 within = (pin["x"] - x) ** 2 + (pin["y"] - y) ** 2 < sight * sight
-                count += within & (abs(pin["z"] - me["z"]) < _STOREY) & (pin["agent"] != agent)
+                count += within & (abs(pin["z"] - me["z"]) < STOREY) & (pin["agent"] != agent)
     sight *= np.sqrt(np.sqrt(_HEEDED / (count + 0.5)))
     walker["sight"] = max(min(sight, _SIGHT[1]), _SIGHT[0] * size)
     view["count"] = min(count, MOST_NEAR)

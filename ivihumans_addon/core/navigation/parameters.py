@@ -28,13 +28,24 @@ _MANNERS = {
     "steadiness": 0.35,  # of a change of velocity, so that a choice is kept
     "right_hand": 0.02,  # of going left, so that two who meet pick the same side
     # Streams. These are radians, or radians for each person.
-    "shunning": 0.6,  # from those who come the other way
-    "keep_right": 0.4,  # metres to the right within which they are still passed on the right
+    "shunning": 0.83,  # from those who come the other way
+    "keep_right": 0.75,  # metres to the right within which they are still passed on the right
     "crossing": 0.3,  # to pass behind those who cross
     "copying": 0.95,  # the share of the veer of those in front that is copied
     "most_veer": 1.5,
-    "blind_veer": 0.7,  # the share of a veer that is made whether there is more room there or not
-    "seeking": 1.0,  # and what is added for each person fewer there
+    "blind_veer": 0.89,  # the share of a veer that is made whether there is more room there or not
+    "seeking": 1.5,  # and what is added for each person fewer there
+    # Counterflow.
+    "far_veer": 0.9,  # radians to the right, from a stream that is still far off
+    "far_below": 0.8,  # persons/m² before it, over which it cannot see so far
+    "own_side": 0.45,  # the share of a street's width from the right at which it veers less
+    "side_fade": 0.15,  # and how much further over it veers no more
+    "berth": 0.2,  # metres added to the least distance between two
+    "parting": 2.4,  # m/s at which they step apart, for each metre that they are within it
+    "hemmed": 2.8,  # metres of sight, which holds a dozen people, within which it grows wary
+    "passed_back": 0.92,  # the share of the wariness of those in front that is copied
+    "forbearance": 1.8,  # seconds without getting on, after which it gives up its berth
+    "resigned": 4.0,  # seconds for which it then does without
 }
 
 

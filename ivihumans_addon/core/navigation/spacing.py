@@ -18,16 +18,17 @@ _BROAD, _DEEP = 1.25, 0.7  # a torso's half width, with the arms, and half depth
 _MOST_TWIST = 1.05  # radians
 _SPARSE = 3.5  # metres of sight, which holds a dozen people, beyond which nobody veers
 _TIME_TO_TWIST = 0.6  # seconds
+_SOON = 0.25  # seconds
 _SHARES_A_PERSON = 2  # entries of `shares` for each person/m²
 
 
 @inline_kernel
 def note_contacts(
     seen: Array, walker: Record, me: Record, view: Record, radius: float
-) -> tuple[bool, bool, bool]:
+) -> tuple[bool, bool, bool, int]:
     """List whom it may touch. Returns whether anyone is of another stream or veers, whether
-    anyone comes the other way, and whether any asks for way or gives it."""
-    count, mixed, opposed, asked = 0, False, False, False
+    anyone comes the other way, whether any asks for way or gives it, and how many go its way."""
+    count, mixed, opposed, asked, alike = 0, False, False, False, 0
     for k in range(view["count"]):
         other = seen[view["near"][k]]
         closing = abs(other["vx"] - me["vx"]) + abs(other["vy"] - me["vy"])
@@ -36,11 +37,12 @@ def note_contacts(
         if view["distance"][k] < CONTACT * radius + me["extra"] + other["extra"] + margin:
             walker["contacts"][count % MOST_CONTACTS] = view["near"][k]
             count += 1
-        mixed |= (agreement(walker, other) < 0.6) | (other["veer"] > 0.02)
+        mixed |= (agreement(walker, other) < 0.6) | (other["veer"] > 0.02) | (other["wary"] > 0)
         opposed |= agreement(walker, other) < 0
+        alike += (agreement(walker, other) > 0.8) & (other["under_way"] > 0)
         asked |= (other["urge"] > 0) | (other["yields_to"] >= 0)
     walker["contact_count"] = min(count, MOST_CONTACTS)
-    return bool(mixed), bool(opposed), bool(asked)
+    return bool(mixed), bool(opposed), bool(asked), alike
 
 
 @inline_kernel
@@ -87,11 +89,12 @@ def keep_to_stream(
         roomier += (before - to_right) * max(1 - view["distance"][k] / size, 0.0)
     # Among a few, going round each one does better.
     among_many = min(max(_SPARSE - walker["sight"] / size, 0.0), 1.0)
-    shunned *= manners["shunning"] * among_many
+    shunned = shunned * manners["shunning"] * among_many + walker["foreseen"]
     veer = shunned if shunned < -0.1 else max(shunned, manners["copying"] * among_many * copied)
     walker["veer"] += 0.4 * min(max(veer, -0.5), manners["most_veer"])
     # There is little use in veering to where it is as crowded as ahead.
     veer = walker["veer"] * min(max(manners["blind_veer"] + manners["seeking"] * roomier, 0.1), 1.0)
+    veer *= 1 - walker["aside"] * (veer > 0)
     veer += min(max(manners["crossing"] * among_many * crossed, -0.5), 0.5)
     if veer * (wall[2] * want_x - wall[1] * want_y) > 0:
         veer *= min(max(wall[0] - 1.4 * radius, 0.0) / 0.4, 1.0)
@@ -136,6 +139,22 @@ def keep_distance(
     place = min(walker["crowding"] * _SHARES_A_PERSON, len(shares) - 1.001)
     below = int(place)
     return shares[below] + (shares[below + 1] - shares[below]) * (place - below)
+
+
+@inline_kernel
+def step_apart(
+    seen: Array, manners: Record, walker: Record, me: Record, view: Record, radius: float
+) -> None:
+    """Add to its choice a step away from strangers who are within its berth, or soon will be."""
+    for k in range(view["count"]):
+        other = seen[view["near"][k]]
+        dx = view["dx"][k] + _SOON * (other["vx"] - me["vx"])
+        dy = view["dy"][k] + _SOON * (other["vy"] - me["vy"])
+        distance = np.sqrt(dx * dx + dy * dy) + 1e-9
+        within = 2 * radius + me["extra"] + other["extra"] + walker["berth"] - distance
+        if within > 0 and other["party"] != me["party"]:
+            walker["chosen_x"] -= manners["parting"] * within * dx / distance
+            walker["chosen_y"] -= manners["parting"] * within * dy / distance
 
 
 @inline_kernel

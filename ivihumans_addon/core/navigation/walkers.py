@@ -13,6 +13,7 @@ QUIET, NEARING, DONE, LOST = range(4)
 
 BEATS = 4  # steps between two decisions; each walker has its own beat
 MOST_CONTACTS = 8
+WARY = 100
 USUAL_RADIUS = 0.2  # metres; distances between people are stated for it, and scaled
 
 
@@ -34,6 +35,7 @@ WALKER_RECORD = np.dtype(
             "contact_count",
             "ground",  # which of the surfaces for different heights has its `region`
             "climb",  # 1 on or near a stair that it goes up, -1 down, and otherwise 0
+            "wary",  # up to WARY, of those who come the other way; under 0 while it presses on
             "discs",  # how many stand for its `Footprint`, or 0 if it has none
         ),
         *_fields(
@@ -79,6 +81,9 @@ WALKER_RECORD = np.dtype(
             "intent_y",
             "sight",  # metres within which it heeds people
             "crowding",  # persons/m² before it
+            "foreseen",  # radians by which it veers to the right of a stream that is still far off
+            "aside",  # 1 where it is on its own side of a street, and need veer no further
+            "berth",  # metres more that it keeps from others, while any come the other way
             "left",  # metres of trail still to walk
             "near",  # NEARING is raised while less than this is left
             "reach",  # DONE is raised within this of the trail's end

@@ -39,12 +39,26 @@ def test_a_door_for_one_never_clogs(width, count, against):
 
 
 @pytest.mark.slow
-def test_counterflow_forms_lanes_and_torsos_turn_to_fit():
+def test_counterflow_forms_lanes_in_which_torsos_keep_apart():
     take, eastward = x.play(x.counterflow(count=60), 70), np.arange(120) < 60
     mixed = np.random.default_rng(0).permutation(eastward)
     assert x.lane_order(take, eastward, 12, 18) > 0.6 > 0.2 > x.lane_order(take, mixed, 12, 18)
-    assert x.torso_overlap(take) < 0.7 * x.torso_overlap(take, turned=False)
+    assert x.torso_overlap(take) < 0.002 and max(times(take).values()) < 55
     assert_a_seemly_jam(take)
+
+
+def test_torsos_turn_to_fit_where_there_is_no_room_for_a_berth():
+    take = x.play(x.counterflow(1, count=4, width=1.0), 40)
+    assert x.torso_overlap(take, 2) < 0.7 * x.torso_overlap(take, 2, turned=False)
+    assert len(times(take)) == 8
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_streams_that_meet_keep_an_arm_s_width_apart(seed):
+    """Two whose centres are under 0.5 m apart may well touch."""
+    at = x.play(x.counterflow(seed, count=20), 9).positions[72::6, :, :2]
+    gaps = np.linalg.norm(at[:, :, None] - at[:, None], axis=3) + np.eye(40)
+    assert (gaps.min(axis=2) < 0.5).mean() < 0.02
 
 
 @pytest.mark.slow

@@ -88,3 +88,10 @@ def test_prams_and_suitcases_get_through_counterflow(seed):
 def test_a_footprint_past_the_limits_is_refused(wrong):
     with pytest.raises(ValueError, match="at most"):
         Footprint((0, 0), *wrong)
+
+
+@pytest.mark.parametrize("side", [-0.1, 0, 0.05])
+def test_it_keeps_to_the_side_that_it_has_chosen(side):
+    ways = finish(lying_across(side), {0: LYING}).positions[:, 1]
+    aside = ways[ways[:, 0] < 0, 1]
+    assert np.abs(np.diff(aside)).sum() < np.abs(aside[-1] - side) + 0.35
