@@ -25,6 +25,7 @@ from .gaze import line_of_sight, turn_head, turn_torso
 from .heights import Heights, no_heights
 from .idling.sway import sway
 from .limbs import lower_heels, lower_hips, plant_feet
+from .passing import closeness_along, tuck_arms
 from .path import LOOK_AHEAD, RUN_UP, Path, Trail, path_of, trail_of, window_of
 from .performer import Animation, Performer
 from .pose import EYES, Physique, Placement
@@ -50,8 +51,12 @@ def animate(
     ground: Heights = no_heights,
     start: float = 0.0,
     overhead: Reach | None = None,
+    together: bool = False,
 ) -> dict[int, Animation]:
-    """Pose these columns at `count` times from `start`, `rate` to a second (24 or more)."""
+    """Pose these columns at `count` times from `start`, `rate` to a second (24 or more).
+
+    With `together`, all the tracks' columns are people in one place, who make room for each other.
+    """
     before, after = round(RUN_UP * rate), round(LOOK_AHEAD * rate)
     times, shown = start + np.arange(-before, count + after) / rate, slice(before, before + count)
     columns, size, motions = list(performers), batch_size(count, rate), []
@@ -59,7 +64,8 @@ def animate(
         batch = columns[first : first + size]
         window = window_of(tracks, np.array(batch), start, float(times[shown][-1]))
         cast = [performers[each] for each in batch]
-        motions += _animate(window, cast, times, rate, shown, ground, overhead)
+        close = closeness_along(tracks, np.array(batch), times, rate) if together else np.zeros(1)
+        motions += _animate(window, cast, times, rate, shown, ground, overhead, close)
     return dict(zip(columns, motions, strict=True))
 
 
@@ -71,6 +77,7 @@ def _animate(
     shown: slice,
     ground: Heights,
     overhead: Reach | None,
+    close: Array,
 ) -> list[Animation]:
     physique = Physique.together([each.physique for each in cast])
     style, ids = Style.together([each.style for each in cast]), np.array([each.id for each in cast])
@@ -97,6 +104,8 @@ def _animate(
     for side, foot in enumerate(feet):
         clear_ground(path, physique, steps.prints[side], side, foot, ground)
 
+    if close.any():
+        tuck_arms(path, physique, poses, close)
     low = depths_along(overhead, window, path, physique) if overhead else np.zeros(1)
     bowed = bow(physique, poses, low) if low.any() else 0.0
     reaching = np.zeros(path.yaw.shape)

@@ -76,7 +76,7 @@ class Poser:
                 yield None
                 performers[column] = paired(self._tracks, column, self._performer)
             posing = count, rate, self._ground, start, self._overhead
-            for column, motion in animate(self._tracks, performers, *posing).items():
+            for column, motion in animate(self._tracks, performers, *posing, together=True).items():
                 yield self._roles[column] if column in partners else self._roles.pop(column), motion
 
     def _performer(self, column: int) -> Performer | None:
