@@ -329,3 +329,20 @@ def test_late_steps_keep_clear_of_people(scene, verb, walks):
     assert np.nanmin(np.linalg.norm(np.array(others) - own, axis=2)) > 0.5
     assert own[:, 0].max() > 1 and own[-1] == pytest.approx(own[0], abs=0.02)
     assert np.linalg.norm(np.diff(own, axis=0), axis=1).max() * 24 < 2
+
+
+@pytest.mark.slow
+def test_a_late_reach_is_made_from_where_nobody_walks(scene):
+    """A file passes along the near side of a small stand, and its far side is free."""
+    room()
+    ana = api.add_agent("Ana", (-1.6, 0, 0), senses=False)
+    sets.box("Stand", (0.5, -0.1, 0), (0.7, 0.1, 0.9))
+    cup = sets.box("Cup", (0.56, -0.04, 0.9), (0.64, 0.04, 1.0))
+    end = api.add_key_location("End", (0, 6, 0), radius=0.2, exit=True)
+    for number in range(3):
+        start = (0, -2 - 0.8 * number, 0)
+        api.add_agent(f"P{number}", start, 1.57, route=[end], delay=5.5 + 0.6 * number)
+    take = simulated(16, True, lambda: api.add_gesture(ana, "REACH", 6, 5, target=cup))
+    own, *others = take.positions.swapaxes(0, 1)
+    assert np.nanmin(np.linalg.norm(np.array(others) - own, axis=2)) > 0.5
+    assert np.hypot(*(own[round(8.5 * 24), :2] - (0.6, 0))) < 0.65

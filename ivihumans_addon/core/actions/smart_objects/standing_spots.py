@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import ahead
+from ...geometry import ahead, level_distance
 from ...journeys.obstacles import Obstacles
 from ...navigation.locating import connected, on_ground
 from ...perception.caster import Caster, solid_distance
@@ -16,9 +16,10 @@ FARTHEST = 1.3  # metres from a seat or a thing
 _OFF_GROUND = 0.35  # metres that a place to stand is moved, at most, to be on the ground
 _CHEST = 1.25
 _APART = 0.65  # metres between the middles of two people
+_STRETCH = 0.1  # metres further than it would rather that someone reaches, to be out of the way
 _BODY = 0.24  # metres from the middle of a body to what it stands beside
 
-_NOWHERE = np.empty((0, 3))
+NOWHERE = np.empty((0, 3))
 _RINGS = np.array(
     [
         (radius * np.cos(angle), radius * np.sin(angle), 0.0)
@@ -61,10 +62,13 @@ class Stances:
         found = self._ground(agent, point[None], reach, 0.6)
         return found[0] if len(found) else None
 
-    def beside(self, agent: int, thing: int, point: Array, away: float = 0.0) -> Array | None:
+    def beside(
+        self, agent: int, thing: int, point: Array, away: float = 0.0, passers: Array = NOWHERE
+    ) -> Array | None:
         """Near enough to put a hand on a point of a thing, with nothing else in between.
 
-        Given how far `away` it would rather be, it also keeps clear of everyone else.
+        Given how far `away` it would rather be, it also keeps clear of everyone else; and of
+        `passers`, (n, 3) places that others will come by, as far as it can and still reach.
         """
         spots = self._ground(agent, point - (0, 0, 0.7) + _RINGS, 0.0, 1.3)
         spots = spots[np.hypot(*(spots - point)[:, :2].T) > 0.3]
@@ -77,6 +81,10 @@ class Stances:
                 body = self.bodies.position[other], self.bodies.eyes_of(other)  # apart, if it sits
                 gaps = np.minimum(*(np.hypot(*(spots - part)[:, :2].T) for part in body))
                 costs += 5 * np.maximum(_APART - gaps, 0) * (other != agent)
+        if len(passers):
+            gaps = level_distance(spots[:, None], passers).min(axis=1)
+            in_reach = level_distance(spots, point) < away + _STRETCH
+            costs += 5 * np.maximum(_APART - gaps * in_reach, 0)
         spots = spots[np.argsort(costs, kind="stable")[:96]]
         chests = spots + np.array([0, 0, _CHEST])
         hit, free, length = self._cast(chests, point + np.array([0, 0, 0.03]) - chests)
@@ -100,7 +108,7 @@ class Stances:
         return spots[clear[0]] if len(clear) else None
 
     def way_in(
-        self, agent: int, fit: Fit, shift: Array | None = None, others: Array = _NOWHERE
+        self, agent: int, fit: Fit, shift: Array | None = None, others: Array = NOWHERE
     ) -> Array | None:
         """From which a seat is taken. Its chair has that `shift`, and `others` are in the way."""
         if fit.out > fit.seated:

@@ -214,7 +214,8 @@ class _Fitting:
         target, around = points[len(points) // 2], self._at(middle)
         here, free = steps.whence(agent, max(start - LINGER, stay.start))
         around.bodies.position[agent] = here.position
-        plan = approach(action, target, aim.thing, here, around.stances, around.router)
+        passers = steps.passers(agent, target, start, end)
+        plan = approach(action, target, aim.thing, here, around.stances, around.router, passers)
         way, heading = plan or (np.array([here.position] * 2), here.heading)
         seconds, spot = walking_time(way, here.heading, heading), Spot(way[-1], heading)
         leaves = max(start + lead - seconds, free, stay.start)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...actions.action import Action
 from ...actions.parameters import HAND
-from ...actions.smart_objects.standing_spots import Stances
+from ...actions.smart_objects.standing_spots import NOWHERE, Stances
 from ...arrays import Array
 from ...geometry import ahead, bearing, length_of, level_distance, wrapped
 from ...navigation.routes import Router
@@ -30,9 +30,18 @@ class Approach(NamedTuple):
 
 
 def approach(
-    action: Action, target: Array, thing: int, here: Spot, stances: Stances, router: Router
+    action: Action,
+    target: Array,
+    thing: int,
+    here: Spot,
+    stances: Stances,
+    router: Router,
+    passers: Array = NOWHERE,
 ) -> Approach | None:
-    """None if the gesture is best made from here. `thing` is what the (3,) target is a part of."""
+    """None if the gesture is best made from here. `thing` is what the (3,) target is a part of.
+
+    `passers` are (n, 3) places that others will come by meanwhile, whatever is in their way.
+    """
     height, up = stances.bodies.height[action.agent], target[2] - here.position[2]
     way = np.array([here.position, here.position])
     # A thing at table height can be leant towards; one on the floor or a high shelf cannot.
@@ -43,11 +52,13 @@ def approach(
         if router.ends(here.position, here.position) is None:
             goal = here.position + (far - easy) * ahead(bearing(here.position, target))
         else:
-            goal = stances.beside(action.agent, thing, target, easy)
+            goal = stances.beside(action.agent, thing, target, easy, passers)
         if goal is not None and level_distance(goal, target) < far - _WORTH_A_STEP:
             found = way_between(router, here.position, goal)
             most = _DETOUR if far < easy + _LEAN else FURTHEST
             way = way if found is None or length_of(found) > most else found
+        if len(passers) and not length_of(way):  # it can get to no spot that is out of their way
+            return approach(action, target, thing, here, stances, router)
     # A low thing is easiest in front of the shoulder, where the knee is not in the way.
     angles = np.array([0.5 if up < _KNEE * height else 0.1, 0.7]) * (1 - 2 * HAND.of(action))
     towards = bearing(way[-1], target)

@@ -23,6 +23,7 @@ STILL = 0.2  # m/s
 _MOVING, _LOOKING = ("root", "heading", "posture"), ("head", "target", "gaze")
 _HURRY, _CHASE = 1.9, 12.0  # m/s, and for how many seconds at most, to catch up with its own path
 _WAITS = (0.75, 1.5, 2.25, 3.0)  # seconds, for someone to pass
+_LEEWAY, _NEAR = 0.5, 1.8  # seconds and metres round a gesture in which others count as passing
 _NO_ROWS = np.empty((0, 4))
 
 
@@ -184,6 +185,15 @@ class Steps:
     def is_out(self, agent: int, spot: Spot) -> bool:
         """Whether what `whence` gave is the place of an earlier gesture."""
         return agent in self._outings and self._outings[agent].spot is spot
+
+    def passers(self, agent: int, point: Array, start: float, end: float) -> Array:
+        """(n, 3): where the others are between two times, while they are near a point."""
+        tracks, rows = self.tracks, self._rows(start - _LEEWAY, end + _LEEWAY)
+        places = tracks.root[rows][::2] + tracks.origin
+        near = (level_distance(places, point) < _NEAR) & (np.abs(places - point)[..., 2] < _NEAR)
+        near &= tracks.posture[rows][::2] != Posture.ABSENT
+        near[:, agent] = False
+        return np.unique(places[near].round(2), axis=0)
 
     def way_there(
         self, agent: int, start: Spot, goal: Spot, time: float, soonest: float, router: Router
