@@ -35,6 +35,17 @@ _TOSS_TOP = 3.12
 _REACH, _SHOULDER, _CROUCH = 1.3, 1.38, 0.4
 
 
+def _toss_flight(size: float) -> tuple[float, float]:
+    """The seconds for which a toss rises from the hand, and then falls to the racket."""
+    rise, fall = (_TOSS_TOP - each[2] for each in (_BALL_LET_GO, SERVE_POINT))
+    return float(np.sqrt(2 * rise * size / GRAVITY)), float(np.sqrt(2 * fall * size / GRAVITY))
+
+
+def serving_time(size: float) -> float:
+    """Seconds from when the hand begins to lift the ball to when it is usually hit."""
+    return LIFT + sum(_toss_flight(size))
+
+
 @dataclass(frozen=True, eq=False)
 class Swing:
     """The racket's face passes through a point at a time, moving along its normal."""
@@ -187,7 +198,6 @@ class Athlete:
             ball.carry(self.player, Phase.HELD, held, np.zeros(3))
             return
         share, let_go = (self._situation.time + STEP - self.tossed_at) / LIFT, _BALL_LET_GO
-        rise = np.sqrt(2 * GRAVITY * (_TOSS_TOP - let_go[2]) * self.size)
         if share < 1 - 1e-6:
             # The arm swings up straight, so the ball goes out in an arc.
             out = self.placed(np.array([0.14, -0.14, 0.0])) - self.position
@@ -195,9 +205,9 @@ class Athlete:
             point = held + way * share**2.5 + out * np.sin(np.pi * share**2.5)
             ball.carry(self.player, Phase.LIFTED, point, (point - ball.state[:3]) / STEP)
             return
-        fall = np.sqrt(2 * (_TOSS_TOP - SERVE_POINT[2]) * self.size / GRAVITY)
-        drift = (self.placed(SERVE_POINT) - self.placed(let_go)) / (rise / GRAVITY + fall)
-        velocity = drift * (1, 1, 0) + rise * Z + self._random.normal(0, 0.05, 3)
+        rise, fall = _toss_flight(self.size)
+        drift = (self.placed(SERVE_POINT) - self.placed(let_go)) / (rise + fall)
+        velocity = drift * (1, 1, 0) + GRAVITY * rise * Z + self._random.normal(0, 0.05, 3)
         ball.carry(self.player, Phase.FREE, self.placed(let_go), velocity)
 
     def begin_swing(self, swing: Swing) -> None:

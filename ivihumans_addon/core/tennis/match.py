@@ -17,7 +17,7 @@ from .court import RANGE, Court
 from .guides import Guide
 from .judging import Standing
 from .player import Duties, Player
-from .records import HEADER, Phase, Recorded, header_of
+from .records import HEADER, Phase, Recorded, declare, header_of
 from .referee import Announcement, Referee
 from .scoring import Rules
 from .watching import SOUND, Watcher, senses_of
@@ -65,7 +65,8 @@ class Match:
         self.players = [self._player(play, number) for number in (0, 1)]
         self._guides = [Guide(player, fixture.court) for player in self.players]
         actor, watcher = situation.actions.actor(fixture.referee), self._watcher(fixture.referee)
-        self.referee = Referee(actor, watcher, fixture.rules, self._cast, self._note_call)
+        self.referee = Referee(actor, watcher, fixture.rules, self._cast)
+        self._hearing = declare(situation.logs, "obeyed", self._obey, self._cast)
 
     @property
     def standing(self) -> Standing:
@@ -174,11 +175,10 @@ class Match:
         self._duties[number] = player.duties() if plays else Duties([])
         self._behaviour.engage(player.actor.index, plays)
 
-    def _note_call(self) -> None:
-        """Those who repeat a take have heard all its calls."""
-        for player in self.players if self.ball.log.repeats else ():
-            play = self.referee.play
-            player.hear("Play." if play else "a call", play and play.service)
+    def _obey(self, _time: float, number: int) -> None:
+        if call := self.referee.announcement:
+            self._obeyed[number] = call
+            self.players[number].hear(call.words, call.service)
 
     def _carry_call(self, number: int) -> None:
         """A player obeys a call only if its own ears find the referee's voice."""
@@ -187,9 +187,8 @@ class Match:
             return
         if now > call.end + _GRASP or not player.watcher.hears(self.referee.actor.subject):
             return
-        self._obeyed[number] = call
+        self._hearing.add(number)
         self._guides[number].hear_call()
-        player.hear(call.words, call.service)
         self._assign(number, not call.final)
         player.athlete.set_ready(False)
         if call.final and self.referee.standing.score.winner == number:

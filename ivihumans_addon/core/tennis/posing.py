@@ -14,10 +14,12 @@ from ..motion.limbs import HandGoal, reach_goal
 from ..motion.path import Path
 from ..motion.pose import HANDS, LOWER_ARMS, SIGNS, UPPER_ARMS, Physique, Placement, Poses, mirrored
 from ..motion.rotations import IDENTITY, X, Z, about, inverse, multiply, rotate
-from ..motion.signals import ease, mix, smooth, spans, widen, window
+from ..motion.signals import ease, mix, smooth, spans, window
 from ..motion.skeleton import REFERENCE_HEIGHT, Part
 from ..motion.sources import MotionSource, Posing
+from ..world.clock import STEP
 from . import key_poses as keys
+from .athlete import serving_time
 from .key_poses import BOW, CROUCH, ELBOW, FACE, LEAN, LEFT_ELBOW, LEFT_PALM, PALM, SHAFT, TURN
 from .records import Phase, Recorded, StrokeKind
 
@@ -26,8 +28,11 @@ SWEET_SPOT = np.array([0.0, 0.0, 0.45])
 _SLANT = np.radians(55)  # of the shaft across the palm, from the thumb's side to the fingers
 _IN_HAND = about(X, np.pi / 2 + _SLANT)
 _FADE = 0.42  # seconds into a stroke's first key, and out of its last
+_FORESEEN = 0.85  # seconds before a stroke from which it may show, as `_steady_arms` looks on too
+_WOUND_UP = -0.3  # seconds before the hit: the key of a serve that a toss leads up to
 _FITTED = 0.3  # seconds round the meeting in which a stroke is bent to it
 _STRADDLE = 0.16  # metres by which each foot is put farther out
+_AT_EASE = 0.7  # the share of that for a player who stands between points
 _MOST_TURN, _MOST_LUNGE, _MOST_SLIDE = 1.6, 0.4, 0.07  # radians, and metres
 
 
@@ -40,6 +45,11 @@ class _Blow(NamedTuple):
     yaw: float  # of a root that faces the net
 
 
+class _Toss(NamedTuple):
+    due: float  # when it would usually be hit
+    yaw: float
+
+
 class Form(MotionSource):
     """The source of motion of one player of a recorded match."""
 
@@ -49,27 +59,27 @@ class Form(MotionSource):
         self._blows = [
             _Blow(
                 *(StrokeKind(stroke), time, hit, court.world(point) - origin),
-                *(turned(normal, court.heading), court.facing(np.sign(point[0])) + np.pi / 2),
+                *(turned(normal, court.heading), self._facing_net(point)),
             )
             for time, who, stroke, hit, point, normal, _ in strokes.tolist()
             if who == player
         ]
         self.misses: list[tuple[float, float]] = []  # when the racket falls short, and by how much
 
+    def _facing_net(self, point: Array) -> float:
+        return self._match.court.facing(np.sign(point[0])) + np.pi / 2
+
     def place_feet(self, path: Path, physique: Physique, steps: Footsteps) -> None:
-        """Wide apart in play, except at a run."""
+        """Wide apart in play and where it stops, by how things stand as each comes down."""
         self._path, self._size = path, physique.skeleton.height / REFERENCE_HEIGHT
         self._blows = [blow for blow in self._blows if -1 < blow.time < path.times[-1]]
         self._hold_ball()
-        wide = np.maximum(self._ready, 0.6 * self._holding) * ease(
-            widen(path.speed, 0.3 * path.rate), 3.6, 1.2
-        )
+        stopping = _AT_EASE * ease(path.at(path.speed, path.times + 0.2), 0.8, 0.3)
+        wide = np.maximum(self._ready, stopping) * ease(path.speed, 3.2, 1.2)
         for prints, sign in zip(steps.prints, SIGNS, strict=True):
-            for number, (land, lift) in enumerate(zip(prints.land, prints.lift, strict=True)):
-                rows = slice(path.row(land), path.row(lift) + 1)
-                yaw = (path.yaw + steps.swivel)[rows.start]
-                out = sign * _STRADDLE * self._size * wide[rows].max(initial=0)
-                prints.position[number] += turned(out * X, yaw)
+            rows = [path.row(land) for land in prints.land.clip(*path.times[[0, -1]])]
+            out = sign * _STRADDLE * self._size * wide[rows]
+            prints.position[:] += turned(out[:, None] * X, (path.yaw + steps.swivel)[rows])
 
     def move_trunk(self, body: Posing) -> None:
         path, physique, poses = body.path, body.physique, body.poses
@@ -103,6 +113,11 @@ class Form(MotionSource):
             self._carrying += ease(path.times, start, start + 0.1) * ease(
                 path.times, end + 0.2, end
             )
+        lifted = (ball["phase"] == Phase.LIFTED) & (ball["player"] == self._player)
+        self._tosses = [
+            _Toss(row["time"] - STEP + serving_time(self._size), self._facing_net(row["point"]))
+            for row in ball[spans(lifted)[:, 0]]
+        ]
         self._ball = path.local(self._match.court.world(points) - self._origin)
 
     def _laid(self, meetings: dict[float, Array]) -> tuple[Array, Array]:
@@ -120,28 +135,44 @@ class Form(MotionSource):
         holding = _turned(holding, -holding[TURN])
         holding[TURN] = 0
         lay(slice(None), holding, np.minimum(self._holding, 1))
-        for blow in self._blows:
-            stamps = np.array([key.time for key in keys.KEYS[blow.stroke]])
-            poses = self._scaled(np.array([key.row for key in keys.KEYS[blow.stroke]]))
-            if (meeting := meetings.get(blow.time)) is not None:
-                at = int(np.argmin(np.abs(stamps)))
-                near = ease(np.abs(stamps), 1.5 * _FITTED, 0)[:, None]
-                poses[:, PALM] += near * (meeting[0] - poses[at, PALM])
-                poses[at, SHAFT], poses[at, FACE] = meeting[1:]
-            start, end = blow.time + stamps[0] - _FADE, blow.time + stamps[-1] + _FADE
-            rows = slice(*np.searchsorted(path.times, [start, end]))
-            since = path.times[rows] - blow.time
-            pose, yaw = (
-                keys.between_keys(stamps, poses, since),
-                wrapped(blow.yaw - path.facing[rows]),
-            )
+
+        def swing(
+            stroke: StrokeKind, rows: slice, since: Array, yaw: float, at: Array | None
+        ) -> Array:
+            pose = self._keyed(stroke, since, at)
             # Away from the meeting, the arms stay with a chest that cannot turn so far.
-            wanted = pose[:, TURN] + yaw
+            wanted = pose[:, TURN] + wrapped(yaw - path.facing[rows])
             short = wanted - np.clip(wanted, -_MOST_TURN, _MOST_TURN)
             pose = _turned(pose, -pose[:, TURN])
             pose[:, TURN] = wanted - short * ease(np.abs(since), 0.05, _FITTED)
-            lay(rows, pose, window(path.times[rows], start, end, _FADE))
+            return pose
+
+        # A server winds up in time with its toss. The stroke takes over, if one follows.
+        for due, yaw in self._tosses:
+            start, end = due + keys.HOLDING.time - _FADE, due + _WOUND_UP + _FADE
+            rows, times = path.during(start, end)
+            pose = swing(StrokeKind.SERVE, rows, np.minimum(times - due, _WOUND_UP), yaw, None)
+            lay(rows, pose, window(times, start, end, _FADE))
+        for blow in self._blows:
+            start, end = blow.time - _FORESEEN, blow.time + keys.KEYS[blow.stroke][-1].time + _FADE
+            rows, times = path.during(start, end)
+            pose = swing(blow.stroke, rows, times - blow.time, blow.yaw, meetings.get(blow.time))
+            lay(rows, pose, window(times, start, end, _FADE))
         return _turned(track, weight * track[:, TURN]), weight
+
+    def _keyed(self, stroke: StrokeKind, since: Array, meeting: Array | None) -> Array:
+        """(n, 18) a stroke at these times from its meeting, and bent to that if it is given."""
+        stamps = np.array([key.time for key in keys.KEYS[stroke]])
+        poses = self._scaled(np.array([key.row for key in keys.KEYS[stroke]]))
+        plain = keys.between_keys(stamps, poses, since)
+        if meeting is None:
+            return plain
+        at = int(np.argmin(np.abs(stamps)))
+        near = ease(np.abs(stamps), 1.5 * _FITTED, 0)[:, None]
+        poses[:, PALM] += near * (meeting[0] - poses[at, PALM])
+        poses[at, SHAFT], poses[at, FACE] = meeting[1:]
+        share = ease(since, -1.3 * _FITTED, -0.5 * _FITTED)[:, None]
+        return mix(plain, keys.between_keys(stamps, poses, since), share)
 
     def _scaled(self, rows: Array) -> Array:
         rows[..., PALM] *= self._size

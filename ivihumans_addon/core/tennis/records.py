@@ -49,6 +49,8 @@ TABLES = {
     # What the referee heard during play, and where it took a bounce to be; NaN if it did not see.
     "heard": _table(("impact", "u1"), _POINT),
     "calls": _table(("verdict", "u1"), ("winner", "i1")),
+    # When each player understood the referee's latest call.
+    "obeyed": _table(_PLAYER),
 }
 HEADER = "tennis/match"
 

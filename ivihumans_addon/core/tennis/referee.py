@@ -1,6 +1,6 @@
 """The referee's mind: it follows the ball by sight, judges what it hears, and calls aloud."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +48,9 @@ class Referee:
         watcher: Watcher,
         rules: Rules,
         cast: Sequence[int],
-        on_call: Callable[[], None],
     ) -> None:
         """`cast` is the players, and then itself."""
-        self.actor, self.watcher, self._on_call = actor, watcher, on_call
+        self.actor, self.watcher = actor, watcher
         self._names, logs = (
             [actor.situation.name_of(each) for each in cast[:2]],
             actor.situation.logs,
@@ -73,7 +72,9 @@ class Referee:
             self._verdict = self.play.note(Impact(impact), None if np.isnan(point[0]) else point)
 
     def _note_call(self, time: float, verdict: int, winner: int) -> None:
-        self._last = call = Call(Verdict(verdict), winner)
+        call = Call(Verdict(verdict), winner)
+        words = self._score_words() if call.verdict == Verdict.PLAY else _SHOUTS.get(call.verdict)
+        self._last = call
         self.standing, self.play, self._verdict = self.standing.after(call), None, None
         if call.verdict != Verdict.PLAY:
             self.stopped_at = time
@@ -81,7 +82,10 @@ class Referee:
             self.has_finished = True
         else:
             self.play, self._quiet_since = BallInPlay(self.standing.service), time
-        self._on_call()
+        if words:
+            end = time + _SLOW_SPEAKER * silent_line(words).seconds
+            service = self.play.service if self.play else None
+            self.announcement = Announcement(words, time, end, service, self.has_finished)
 
     def step(self) -> None:
         self.watcher.step()
@@ -95,10 +99,8 @@ class Referee:
             if not (call := self._judge(self.play)):
                 return
             self._make(call)
-            if call.verdict in _SHOUTS:
-                self._say(_SHOUTS[call.verdict], None)
         if not (self.announcement and self.actor.time < self.announcement.end + 0.3):
-            self._call_score()
+            self._make(Call(Verdict.PLAY))
             if self.play:
                 self._think("watching the ball")
 
@@ -129,24 +131,18 @@ class Referee:
         return bool(np.linalg.norm(bounce - service.position_of(service.server)) < 2.5)
 
     def _make(self, call: Call) -> None:
+        before, actor = self.announcement, self.actor
         self._calls.add(*call)
         if call.winner >= 0:
-            self.actor.situation.log(self.actor.index, "awarded", self._names[call.winner])
+            actor.situation.log(actor.index, "awarded", self._names[call.winner])
+        if (said := self.announcement) and said is not before:
+            how, seconds = {"text": said.words, "loudness": _LOUDNESS}, said.end - said.start
+            actor.actions.start(
+                Action("SAY", (actor.index,), seconds=seconds, parameters=how, by="tennis")
+            )
 
-    def _call_score(self) -> None:
+    def _score_words(self) -> str:
         standing = self.standing
-        words = standing.score.words(self._names, standing.last_winner)
         if self._last and self._last.winner < 0:
-            words = "Second serve." if standing.second_serve else "First serve."
-        self._make(Call(Verdict.PLAY))
-        if self.has_finished:
-            self._say(words, None, final=True)
-        else:
-            self._say(words, standing.service)
-
-    def _say(self, words: str, service: Service | None, final: bool = False) -> None:
-        now, seconds = self.actor.time, _SLOW_SPEAKER * silent_line(words).seconds
-        how = {"text": words, "loudness": _LOUDNESS}
-        call = Action("SAY", (self.actor.index,), seconds=seconds, parameters=how, by="tennis")
-        self.actor.actions.start(call)
-        self.announcement = Announcement(words, now, now + seconds, service, final)
+            return "Second serve." if standing.second_serve else "First serve."
+        return standing.score.words(self._names, standing.last_winner)

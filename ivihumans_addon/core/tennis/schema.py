@@ -39,11 +39,23 @@ def _swings_from_strokes(records: dict[str, Array]) -> None:
     records["tennis/swings"] = swings
 
 
+def _obeyed_from_calls(records: dict[str, Array]) -> None:
+    """Both players are taken to have understood each call at once."""
+    if (calls := records.get("tennis/calls")) is not None:
+        rows = [(time, player) for time in calls["time"].tolist() for player in range(2)]
+        records["tennis/obeyed"] = np.array(rows, [("time", "f8"), ("player", "i1")])
+
+
+def _from_format_1(records: dict[str, Array]) -> None:
+    _swings_from_strokes(records)
+    _obeyed_from_calls(records)
+
+
 SCHEMA = Schema(
     {
         f"tennis/{name}": Table(row, _RANGES, unknown=["point"] if name == "heard" else [])
         for name, row in TABLES.items()
     },
     check=_check,
-    migrations={1: _swings_from_strokes},
+    migrations={1: _from_format_1},
 )
