@@ -64,11 +64,11 @@ def _look_aside(state: tuple[Array, ...], rows: Array, columns: Array, close: Ar
 
 
 def tuck_arms(path: Path, physique: Physique, poses: Poses, close: Array) -> None:
-    """The elbow comes in and the forearm before the hip, with a little of the swing left."""
+    """The elbow comes in and the forearm before the waist, with a little of the swing left."""
     upper = vectors(-0.22, -0.15 * arm_clearance(physique), -0.7)
     for side in range(2):
         share = 0.85 * close[..., side, None]
-        for joints, angles in ((UPPER_ARMS, upper), (LOWER_ARMS, (-1.0, 0.0, -0.1))):
+        for joints, angles in ((UPPER_ARMS, upper), (LOWER_ARMS, (-1.3, 0.0, -0.1))):
             joint = joints[side]
             poses.angles[joint] = mix(poses.angles[joint], mirrored(angles, side), share)
         poses.angles[SHOULDERS[side]] += share * mirrored((0.0, 0.0, -0.2), side)
