@@ -12,7 +12,7 @@ from .acting import Acting
 from .arm_poses import Arm, swing_arm
 from .gait import bend_spine
 from .hands import FIST, RELAXED
-from .pose import SIGNS, TOES
+from .pose import SIGNS, TOES, Poses
 from .rotations import X, Z, about, multiply, rotate
 from .signals import ease, hump, mix
 from .skeleton import INDEX, Part
@@ -195,7 +195,11 @@ def dance(body: Acting, way: str, tempo: float) -> None:
     bend_spine(pose.angles, spine + 0.6 * pelvis * (1 - standing)[:, None] * (0, 1, 1))
     body.layer(pose, {Part.TORSO}, weight, additive=True)
     nod = draw(0.02, 0.09) * weight * np.cos(2 * np.pi * (beat - 0.15))
-    body.finish(lambda poses: np.add(head := poses.angles[INDEX["head"], :, 0], nod, out=head))
+
+    def keep_time(poses: Poses) -> None:
+        poses.angles[INDEX["head"], :, 0] += nod
+
+    body.finish(keep_time)
     body.shape_face(dict.fromkeys(("mouthSmileLeft", "mouthSmileRight"), draw(0.1, 0.7) * weight))
 
 

@@ -197,7 +197,8 @@ def _go_down(actor: Actor, place: Place, opens: bool = False) -> float:
     # Slow walkers get down slowly, and small bodies quickly.
     slowness = np.clip(_USUAL_SPEED / max(actor.speed, 0.1), 0.8, 2.0) ** 0.6 * size**0.5
     moving = round(rest.seconds(size) * float(slowness) * chance.uniform(0.88, 1.08), 2)
-    fitted = rest._replace(moving=moving)._asdict() | {PRIORITY.name: -1}  # under other gestures
+    fitted: dict[str, Any] = rest._replace(moving=moving)._asdict()
+    fitted[PRIORITY.name] = -1  # under other gestures
     since = actor.time - (moving + 5.0) * opens
     shown = actor.show(fitted.pop("verb"), FOR_GOOD, subject=action.subject, at=since, **fitted)
     thing = (

@@ -60,7 +60,8 @@ def other_leg(leg: Leg) -> Leg:
 
 def other_hand(hand: Hand) -> Hand:
     joint = hand.joint if hand.joint == GROUND else int(MIRROR[hand.joint])
-    return Hand(joint, *map(_flip, hand[1:5]), *hand[5:])
+    at, fingers, palm, elbow = map(_flip, (hand.at, hand.fingers, hand.palm, hand.elbow))
+    return hand._replace(joint=joint, at=at, fingers=fingers, palm=palm, elbow=elbow)
 
 
 def flipped(key: Key) -> Key:

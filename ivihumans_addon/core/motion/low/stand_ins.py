@@ -24,7 +24,9 @@ def low_poses() -> Poses:
     count, seconds = len(_LISTED), (_ROWS - 1) / 24
     cues = (low_cue(verb, way, 0.0, seconds) for verb, way in _LISTED)
     cast = dict(enumerate(Performer(1, REFERENCE, cues=(cue,)) for cue in cues))
-    tracks = steady_tracks(*np.zeros((2, count)), np.full(count, REFERENCE_HEIGHT), seconds)
+    tracks = steady_tracks(
+        np.zeros(count), np.zeros(count), np.full(count, REFERENCE_HEIGHT), seconds
+    )
     return Poses.joined([motion.poses for motion in animate(tracks, cast, _ROWS, 24).values()])
 
 

@@ -255,7 +255,7 @@ class Rest(NamedTuple):
     @classmethod
     def of(cls, verb: str, settings: Mapping[str, Any]) -> "Rest":
         given = {name: settings[name] for name in cls._fields[2:] if name in settings}
-        way = settings.get("way")
+        way = str(settings.get("way"))
         return cls(verb, way if way in WAYS[verb] else next(iter(WAYS[verb])), **given)
 
     def keys(self, size: float) -> tuple[Key, ...]:
