@@ -308,9 +308,9 @@ def wheel(surface: Surface, carts: Array, rows: Array, moving: Moving) -> None:
         cart["stood"] = 0.0 if going else cart["stood"] + STEP
         if pushes:
             _push(surface, moving.trails, walker, cart, at)
-            lets_go = cart["busy"] and not cart["rides"] and (not going or walker["left"] < 1.2)
-            if not lets_go:
-                play = _PLAY * (1 - cart["rides"])
+            parks = cart["busy"] * (1 - cart["rides"])
+            if going or not parks:  # Whoever has parked it is free to turn.
+                play = _PLAY * (1 - cart["rides"]) + 0.3 * parks * (walker["left"] < 1.2)
                 off = min(max(wrapped(heading - cart["angle"]), -play), play)
                 turn = wrapped(cart["angle"] + off - cart["heading"])
                 heading = cart["heading"] + min(max(turn, -3 * STEP), 3 * STEP)

@@ -11,7 +11,7 @@ from ..hands import bar_middle, hand_turn
 from ..mixer import Layer
 from ..pose import HANDS, SIGNS, UPPER_ARMS, Placement
 from ..rotations import X, Z, about, between, blend, multiply, rotate
-from ..signals import ease, mix, smooth
+from ..signals import ease, mix, smooth, widen
 from ..sources import Posing
 from .models import BAR
 from .using import Using
@@ -29,6 +29,10 @@ class Pushing(Using):
         swing = wrapped(way.angle + np.pi / 2 - body.path.facing)
         # Someone who turns away keeps the nearer hand on it the longer.
         holding = [way.kept * ease(abs(swing - 0.2 * sign), 0.95, 0.55) for sign in SIGNS]
+        moved = length(np.gradient(self.position + way.reach[:, None] * ahead(way.angle), axis=0))
+        steered = widen(ease(moved * self.rate, 0.1, 0.3), 0.25 * self.rate) * way.kept
+        for side, sign in enumerate(SIGNS):  # It never moves by itself.
+            holding[side] = np.maximum(holding[side], steered * ease(sign * swing, -0.1, 0.1))
         self.holding = smooth(np.array(holding).T, 0.25 * self.rate).T
         return self.arms()
 
