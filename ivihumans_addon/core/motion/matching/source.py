@@ -42,13 +42,12 @@ from ..style import Style
 from .analysis import ankle_over
 from .channels import ANGLES, KNEE, LEGS, PITCH, SHIFT
 from .channels import between as spline
-from .features import RUNNING
 from .library import Library
 from .search import Planned, Played, Search, favours, planned
 
 _SWAY = 0.09  # metres by which the hips may leave their place, at most
 _LOWER = 0.015  # metres by which they may stay below those of the generated gait
-_HELD = 0.06  # seconds
+_HELD = 0.07  # seconds
 _STEEPEST = 1.15  # radians of a foot as it pushes off
 _LEAST_BEND = 0.09  # radians of a knee that bears weight
 
@@ -104,6 +103,8 @@ class Matching(MotionSource):
         # On stairs the legs are the generated gait's, and so is all else unless it was chosen.
         played.shares[0] *= mix(_clear_of(plan, plan.stairs, path, 0.5), 1.0, played.own)
         played.shares[1] *= _clear_of(plan, ~plan.level, path, 0.2)
+        steep = np.abs(path.velocity[:, 2]) / np.maximum(path.speed, 0.3)
+        played.shares[1] *= lag(ease(path.at(steep, path.times + 0.55), 0.2, 0.1), 0.12 * path.rate)
         # A cartoon's feet, as long as its legs, cannot roll as a performer's do.
         soles = np.ptp(body.physique.skeleton.contacts[0, :, 1]) / body.physique.leg
         played.shares[1] *= ease(soles, 0.75, 0.5)
@@ -239,8 +240,8 @@ class _Leg:
             way = turned(way - path.position[rows], -path.yaw[rows])
             inside = ease(swing, 0, 0.15) * ease(swing, 1, 0.8) * self._share[rows]
             self._base[rows] = mix(self._base[rows], way, inside[:, None])
-            # A runner's foot is clear of the ground before it sets off, and stops before it lands.
-            times, quick = path.times[rows], self._share[rows] * plan.features[step, RUNNING]
+            # It is clear of the ground before it sets off, and stops before it lands.
+            times, share = path.times[rows], self._share[rows]
             for place, since in (
                 (index, times - plan.lift[step]),
                 (index + 1, plan.land[step] - times),
@@ -248,7 +249,7 @@ class _Leg:
                 held = (
                     turned(places[place] - path.position[rows], -path.yaw[rows]) - self._base[rows]
                 )
-                self._base[rows, :2] += held[:, :2] * (quick * ease(since, _HELD, 0))[:, None]
+                self._base[rows, :2] += held[:, :2] * (share * ease(since, _HELD, 0))[:, None]
 
     def headroom(self, hip: Array) -> Array:
         """(n,) metres by which the hip must rise, for the knee to bend as the performer's did."""
@@ -278,8 +279,9 @@ class _Leg:
         pitch = mix(self._generated, pitch, self._share)
         foot.ankle[:] = self._base + self._over(pitch)
         foot.rotation[:] = multiply(foot.rotation, about(X, pitch - self._generated))
-        flat = np.maximum(ease(foot.swing, 0.55, 0.0), ease(foot.swing, 0.6, 1.0))
-        foot.toes[:] -= (np.maximum(pitch, 0) - np.maximum(self._generated, 0)) * flat
+        flat = np.maximum(ease(foot.swing, 0.55, 0.1), ease(foot.swing, 0.55, 0.85))
+        rocked = foot.toes - (np.maximum(pitch, 0) - np.maximum(self._generated, 0)) * flat
+        foot.toes[:] = mix(rocked, -np.maximum(pitch, 0) * flat, self._share)
 
 
 def _fit_legs(body: Posing, poses: Poses, plan: Planned, played: Played) -> None:
