@@ -83,7 +83,12 @@ class GetDown(Task):
             return actor.fail(place)
         self.place, self.tries = place, self.tries - 1
         situation.bodies.berth[actor.index] = place.line
-        if actor.time < 1.5 * STEP and (action.by == _TIMED or action.rank == Control.CROWD):
+        # A crowd begins once the first frame is recorded, so only a pre-roll hides a jump.
+        is_there = (
+            level_distance(actor.position, place.root) < 0.01 and place.heading == actor.heading
+        )
+        unseen = action.rank == Control.CROWD and (is_there or actor.time < -STEP)
+        if actor.time < 1.5 * STEP and (action.by == _TIMED or unseen):
             situation.bodies.position[actor.index] = place.root  # The take opens with it down.
             situation.bodies.heading[actor.index] = place.heading
             actor.perform()
