@@ -1,8 +1,10 @@
 """Idle life: a minute of 50 people waiting beside real idlers, resting hands, and the cost."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from time import process_time
+from unittest import mock
 
 import bpy
 import idlers
@@ -10,6 +12,7 @@ import numpy as np
 import sets
 from furnishings import chair, room, table
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.base.packs import VARIABLE
 from ivihumans.ivihumans_addon.core.motion.animate import animate
 from ivihumans.ivihumans_addon.core.motion.idling.habits import CHOICES
 from ivihumans.ivihumans_addon.core.motion.idling.planning import plan_idling
@@ -39,7 +42,8 @@ def run() -> Iterator[Figure]:
     yield Figure("Real idlers: most in step", limits[0])
     yield Figure("Real idlers: most like a loop", limits[1])
     yield from _waiting()
-    yield from hands()
+    with mock.patch.dict(os.environ, {VARIABLE: str(DATA)}):
+        yield from _hands("REALISTIC" if (DATA / "makehuman").is_dir() else "GENERATED")
 
 
 def _rhythms(who: str, tracks: list[np.ndarray], places: np.ndarray) -> Iterator[Figure]:
@@ -75,21 +79,21 @@ def _waiting() -> Iterator[Figure]:
     bpy.context.scene.ivihumans_instances.variety = 4
     api.bake(method="INSTANCES")
     yield from _rhythms("50 instances", idlers.instanced_tracks(take, idlers.MINUTE), places)
-    api.change(crowd, count=8)
+    api.change(crowd, count=4)
     api.simulate(60)
     seconds = []
-    for on in (False, True):
+    for on in (False, False, True):  # the first warms up
         api.clear_bake()
         api.set_idle_life(crowd, idle_life=on)
         start = process_time()
         api.bake(method="RIGS")
         seconds.append(process_time() - start)
     yield Figure(
-        "Baking rigs that wait, with idle life against without", seconds[1] / seconds[0], "x"
+        "Baking rigs that wait, with idle life against without", seconds[2] / seconds[1], "x"
     )
 
 
-def hands(kind: str = "GENERATED") -> Iterator[Figure]:
+def _hands(kind: str) -> Iterator[Figure]:
     for build, label in ((-1, "slight"), (1, "heavy")):
         gaps = {}
         for posture, poses in RESTS.items():

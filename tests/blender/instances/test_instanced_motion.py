@@ -15,6 +15,7 @@ from instancing import (
     slides,
 )
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.pipeline.rigs.settings import bake_settings
 from ivihumans.ivihumans_addon.core.motion.cues import SITTING, SPEECH, Cue
 from ivihumans.ivihumans_addon.core.world.bodies import Posture
 from paces import walk
@@ -37,7 +38,7 @@ def test_feet_stay_planted_at_any_speed_and_height(scene):
 
 @pytest.mark.slow
 def test_people_sit_talk_look_come_and_go(scene):
-    add_crowd(5, height=1.7)
+    bake_settings(add_crowd(5, height=1.7)).idle_life = False
     tracks = [walk(8, at=(0, 0)) for _ in range(5)]
     tracks[1].posture[24:150] = Posture.SEATED
     tracks[3].head[:, 0, 0] = 0.6

@@ -9,7 +9,9 @@ import pytest
 import sets
 from furnishings import chair, happened, problems, room, table
 from ivihumans import api
+from ivihumans.ivihumans_addon.blender.pipeline.agents.roster import members
 from ivihumans.ivihumans_addon.blender.pipeline.bake.outdated import outdated_bake
+from ivihumans.ivihumans_addon.blender.pipeline.cast.idle_life import allowed_poses
 from ivihumans.ivihumans_addon.core.actions.posing import cues_of
 from seats import joint
 
@@ -112,6 +114,15 @@ def test_a_bag_stands_on_the_floor_while_its_owner_sits_and_is_worn_again(scene,
     assert bpy.data.objects["A Worn Bag"].find_armature() == api.baked_rig(agent)
     api.clear_bake()
     assert not [obj for obj in scene.objects if "Bag" in obj.name]
+
+
+def test_a_character_with_a_sword_does_not_fold_its_arms(scene, test_data):
+    room()
+    bpy.ops.import_scene.gltf(filepath=str(test_data / "characters" / "Knight.glb"))
+    rig = next(obj for obj in bpy.context.selected_objects if obj.type == "ARMATURE")
+    api.add_agent("Knight", (0, 0, 0), rig=rig, senses=False)
+    (member,) = members(scene)
+    assert allowed_poses(member, None) == {"LEAN_BACK", "CROSS_LEGS", "LOOK_ABOUT", "NOD"}
 
 
 def test_instances_of_one_body_idle_each_in_its_own_way(scene):

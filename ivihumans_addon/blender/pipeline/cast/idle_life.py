@@ -14,6 +14,7 @@ from ....core.cast.look import Bottom, Carries, Look, Top
 from ....core.geometry import level_distance
 from ....core.motion.heights import solids_near
 from ....core.motion.idling.episode import Bag
+from ....core.motion.idling.habits import HABITS
 from ....core.motion.idling.planning import plan_idling
 from ....core.motion.loops import IDLES
 from ....core.motion.performer import Performer
@@ -31,6 +32,15 @@ _IN_THE_WAY = {
 }
 
 
+def _has_things_in_hand(rig: Any) -> bool:
+    """Such as a sword or a tray."""
+    bones = (
+        rig.data.bones.get(obj.parent_bone) for obj in rig.children if obj.parent_type == "BONE"
+    )
+    names = (each.name.lower() for bone in bones if bone for each in (bone, *bone.parent_recursive))
+    return any("hand" in name or "wrist" in name for name in names)
+
+
 def allowed_poses(member: Member, look: Look | None) -> set[str]:
     """Those that it may take up unasked. `look` is None for the author's own character."""
     settings = bake_settings(member.source)
@@ -40,6 +50,8 @@ def allowed_poses(member: Member, look: Look | None) -> set[str]:
         allowed -= {"POCKETS"}
     if skirted and allowed:
         allowed.add("KNEES_TOGETHER")
+    if member.character and _has_things_in_hand(member.character):
+        allowed -= {name for name in allowed if HABITS[name].arms}
     return allowed - _IN_THE_WAY.get(look.carries if look else Carries.NONE, set())
 
 

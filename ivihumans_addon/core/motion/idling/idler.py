@@ -16,7 +16,7 @@ from ..signals import ease
 from ..sources import Posing
 from .contours import contours_of
 from .episode import FADE, Episode
-from .sway import drift
+from .sway import TURNED, drift
 
 
 class Shown(NamedTuple):
@@ -144,7 +144,8 @@ class Idler:
     def look_aside(self, turn: Array) -> None:
         """By (n, 2) radians of yaw and pitch, from where the simulation has the head."""
         window = self._body.window
-        yaw, pitch = (window.sample(window.head[:, self._body.column], self.times) + turn).T
+        head = window.sample(window.head[:, self._body.column], self.times)
+        yaw, pitch = (head + turn * ease(np.abs(head[:, :1]), *TURNED)).T
         self.look_at(self.eyes() + 20 * vectors(np.sin(yaw), -np.cos(yaw), np.tan(pitch)))
 
     def look_at(self, point: Array, weight: Array | float = 1.0) -> None:

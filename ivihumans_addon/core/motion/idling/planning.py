@@ -35,6 +35,7 @@ _EARSHOT = 2.6  # metres within which one listens
 _ELBOW_ROOM = 0.8  # metres to the next person
 _GROWN = 1.45  # metres: anyone shorter has no phone, cup or laptop
 _BAG_SPOTS = ((0.4, 0.17), (0.36, 0.06), (0.32, 0.0))  # metres aside, and shares of the height back
+_SHORTEST_ARMS = 0.25  # of the height: a cartoon with shorter ones cannot fold them
 _FOREVER = 1e6
 _NOWHERE = np.empty((0, 3))
 _NOTHING = ""
@@ -44,7 +45,7 @@ _CHANNELS: dict[str, dict[str, tuple[float, float, float]]] = {
     "things": {"LAPTOP": (0, 12, 40), "READ": (0, 8, 35), _NOTHING: (1, 1, 10)},
     "trunk": {
         "LEAN": (5, 0, 35),
-        "LEAN_BACK": (0, 2.2, 30),
+        "LEAN_BACK": (0, 3, 30),
         "ELBOWS": (0, 1.4, 18),
         _NOTHING: (1, 1, 10),
     },
@@ -273,6 +274,8 @@ class _Planner:
     def _suits(self, name: str, row: int, around: Surroundings) -> bool:
         habit, size = HABITS[name], self._height / 1.75
         if name not in self._allowed or (habit.thing and self._height < _GROWN):
+            return False
+        if habit.arms and self._who.physique.arm < _SHORTEST_ARMS * self._height:
             return False
         if self._talking[row] and (Takes.GAZE in habit.takes or name == "CALL"):
             return False

@@ -14,6 +14,7 @@ from ..path import Path
 from ..pose import SHOULDERS, UPPER_ARMS, Physique, Poses
 from ..signals import ease, mix
 
+TURNED = (0.4, 0.1)  # radians of a simulated head at which glances cease, and are in full
 _EARLIEST = -30.0  # seconds, before which the signals are held
 _CELL = 1.4  # seconds in which at most one change begins, and the longest that one takes
 _GAPS = (11.0, 3.5)  # mean seconds between shifts, of the calmest and of the most restless

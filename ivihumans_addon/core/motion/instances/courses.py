@@ -10,6 +10,7 @@ from ...world.bodies import SITTING_DOWN, Posture
 from ...world.clock import STEP
 from ...world.tracks import Tracks
 from ..gait_phase import TELEPORT
+from ..idling.sway import TURNED
 from ..loops import PACES, SEATED, STANDING, Range
 from ..signals import ease
 from ..step_timing import LEAP
@@ -153,6 +154,7 @@ def _courses(tracks: Tracks, samples: int, walkers: Walkers, cues: Cued) -> Cour
     if walkers.ids is not None and walkers.life is not None and resting.any():
         life = idle_channels(walkers.ids, walkers.life, times, resting, channels["rest"] > 0)
         unwatched = _softened(1.0 * np.isnan(tracks.gaze[source, columns, 0]), 2)
+        unwatched *= ease(np.abs(head[..., 0]), *TURNED)
         life["turn"] = (channels["turn"] + life["turn"] * unwatched).clip(-1.1, 1.1)
         channels |= life
     for name, unit in UNITS.items():
