@@ -16,7 +16,7 @@ from ....core.problems import AuthoringError
 from ...base.lifetimes import ADD_ON
 from ...base.properties import settings_of
 from ..agents.finding import require_agent
-from ..agents.roster import Member
+from ..agents.roster import Member, head_of_mix
 from .models import installed_models
 from .settings import speech_settings
 from .sounds import Recording, read_recording, reference_to
@@ -47,7 +47,8 @@ def lines_of(member: Member, cues: Iterable[Cue]) -> dict[Cue, SpokenLine]:
     """
     lines, speaker = {}, speaker_of(member.source, member)
     for cue in (cue for cue in cues if cue.gesture.speaks and (cue.name or cue.sound)):
-        allowed = line_of(member.source, cue.name, cue.sound).seconds
+        timers = {member.source, head_of_mix(member.source)}
+        allowed = min(line_of(each, cue.name, cue.sound).seconds for each in timers)
         line = _line(speaker, cue.name, cue.sound)
         if line.seconds > allowed + 0.05:
             line = _line(speaker, cue.name, cue.sound, line.seconds / allowed)
