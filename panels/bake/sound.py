@@ -1,4 +1,4 @@
-"""Bake > Sound."""
+"""Bake and Render > Sound."""
 
 import bpy
 

@@ -229,4 +229,4 @@ def test_an_object_that_cannot_be_selected_says_why(scene):
 @pytest.mark.parametrize("name", demos.DEMOS)
 def test_every_demo_checks_clean(scene, name):
     demos.build(name)
-    assert [each for each in messages() if "espeak-ng is not installed" not in each] == []
+    assert [each for each in messages() if "voices are not installed" not in each] == []
