@@ -61,7 +61,7 @@ class Executor(ActionTable[Actor]):
         self.objects = SmartObjectIndex(self.situation, conduct, usage_of, self.start)
         self.appearance = Appearance(self.situation, self.log, self.objects.props)
         self.actors, self._sitters = {}, Sitters(self, self.scheduler, self.bulk)
-        self.objects.journal.on("thought", self._repeat_thought)
+        self._repeats.follow_journal()
 
     def actor(self, agent: int) -> Actor:
         if agent not in self.actors:
@@ -181,18 +181,13 @@ class Executor(ActionTable[Actor]):
         self._next_id = self._repeats.add(actions, self._next_id)
 
     def stop_repeating(self, agent: int) -> None:
-        if actor := self.actors.get(agent):
-            self._sitters.take_up(actor)
+        if agent in self.actors:
             self._freed.add(agent)
         self._repeats.stop(agent)
 
     def left_off(self, agent: int) -> list[Action]:
         """What was under way as it stopped repeating a take, and has not yet been asked for."""
         return [self.log[each] for each in self._repeats.left_off.get(agent, ())]
-
-    def _repeat_thought(self, agent: int, _subject: int, *parts: Any) -> None:
-        goal, reason, doing, plan = parts
-        self.actor(agent).thought = Thought(goal, reason, doing, tuple(plan))
 
     # What tasks call.
 

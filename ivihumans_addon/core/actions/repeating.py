@@ -9,15 +9,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from math import inf, nan
+from typing import Any
+
+import numpy as np
 
 from ..world.clock import STEP
-from .action import FOR_GOOD, PARTNER, Action, Phases, State
-from .actor import LAPSE, Actions, Actor
+from .action import FOR_GOOD, PARTNER, Action, Control, Phases, State
+from .actor import LAPSE, Actions, Actor, TakenSeat, Thought
 from .claims import REPEATS, is_outranked, walks
 from .phases import ended
-from .registry import verbs
+from .registry import gesture_of, verbs
 from .scheduler import Scheduler
 from .task import Next, Task
+from .tasks.seating import hold_body, is_getting_up, occupy
 
 _AT_ONCE = 0.25  # seconds after which whoever asks for a gesture that is playing means another
 
@@ -91,6 +95,30 @@ class Repeats:
                 self._scheduler.remind(again.id, again.phases.approach)
         return free
 
+    def follow_journal(self) -> None:
+        """Keep each actor's seat and thought as the take has them, whichever decider chose them."""
+        journal = self._actions.objects.journal
+        journal.on("sit", self._sit)
+        journal.on("rise", self._rise)
+        journal.on("thought", self._think)
+
+    def _sit(self, agent: int, thing: int, slot: int, way_in: list[float]) -> None:
+        # The gesture begins a few steps later, where a chair is pulled out.
+        recorded = map(self._actions.__getitem__, self._recorded.get(agent, ()))
+        sittings = (a for a in recorded if a.shown and (a.verb == "SIT" or gesture_of(a).low))
+        if coming := [each for each in sittings if each.phases.end > self._situation.time]:
+            sitting = min(coming, key=lambda each: each.phases.perform).id
+            occupy(self._actions.actor(agent), TakenSeat((thing, slot), np.array(way_in), sitting))
+            self._situation.hold(agent, Control.CROWD)
+
+    def _rise(self, agent: int, _subject: int) -> None:
+        occupy(self._actions.actor(agent), None)
+        self._situation.hold(agent, None)
+
+    def _think(self, agent: int, _subject: int, *parts: Any) -> None:
+        goal, reason, doing, plan = parts
+        self._actions.actor(agent).thought = Thought(goal, reason, doing, tuple(plan))
+
     def show(self, number: int) -> None:
         actions = self._actions
         self.coming.remove(number)
@@ -99,8 +127,16 @@ class Repeats:
         self._scheduler.add(number, agent, _ShowAgain())
 
     def stop(self, agent: int) -> None:
-        """Its recorded actions end here, but for a gesture under way, which plays out."""
+        """Its recorded actions end here, but for a gesture under way, which plays out.
+
+        A seat that it took in the past becomes its own, to keep or to get up from.
+        """
         actions, now = self._actions, self._situation.time
+        if (actor := actions.actors.get(agent)) and actor.seat:
+            if not is_getting_up(actor):
+                actions.end_at(actor.seat.sitting, now + FOR_GOOD)
+            hold_body(actor)
+            actions.objects.chairs.note_again(agent, actor.seat.key[0])
         recorded = [actions[number] for number in self._recorded.pop(agent, ())]
         under_way = [action for action in recorded if _spans(action, now)]
         self.left_off[agent] = [action.id for action in under_way]

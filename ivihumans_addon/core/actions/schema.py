@@ -30,6 +30,7 @@ _DETAILS: dict[str, tuple[Any, ...]] = {
     "pursue": (str,),
     "home": (str, NUMBER, NUMBER, NUMBER, NUMBER),
     "back": (),
+    "ended": (str,),
     "react": (int, str, bool, bool),
     "thought": (str, str, str, list),
 }

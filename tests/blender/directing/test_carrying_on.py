@@ -212,3 +212,14 @@ def test_a_direction_of_the_story_holds_up_its_next_line(scene):
     old = api.simulate(8)
     assert happened(old, "said")[0][0] > 4
     assert len([*again_from(old, [2.5], 0.2)]) == 1
+
+
+def test_a_gesture_follows_a_timed_walk_from_any_frame(scene):
+    hall(10, 10)
+    ana = api.add_agent("Ana", (0, 0, 0), senses=False)
+    walk = api.add_gesture(ana, "GO_TO", 0.5, target=api.add_key_location("There", (3, 0, 0)))
+    api.add_gesture(ana, "WAVE", 1.5, after=walk)
+    old = api.simulate(8)
+    ((start, end),) = shown(old, "WAVE")
+    for new in again_from(old, (1.5, start - 0.75, start + 0.3)):
+        assert np.ravel(shown(new, "WAVE")) == pytest.approx((start, end), abs=0.1)

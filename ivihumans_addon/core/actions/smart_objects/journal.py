@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     pursue: the need. caught: none. home: an entry's tag, and the spot left for it. back: none.
     react: the reaction's rank and verb, whether it reacted, and whether with its legs.
     spot: a step, and which of its points it goes to. told: where the subject was said to be.
+    ended: the tag of an entry that lasts for as long as it takes.
     renew, calm: the rank of a reaction that is set off afresh, or is over.
     """
 

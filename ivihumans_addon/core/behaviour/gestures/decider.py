@@ -7,6 +7,7 @@ from math import inf, isnan
 import numpy as np
 
 from ...actions.action import Action, Control, State
+from ...actions.claims import REPEATS
 from ...actions.parameters import HAND
 from ...actions.registry import gesture_of
 from ...actions.situation import Situation
@@ -24,7 +25,6 @@ from .steps import STILL
 from .targets import GestureTarget, sample_times
 from .tasks import SitUntil, StepTo, plan_in_run
 from .timetable import (
-    AUTHOR,
     CONTACT,
     LINGER,
     Entry,
@@ -72,11 +72,13 @@ class Timetabler:
         self._table = table = Timetable(entries, situation.bodies.ids, situation.seed)
         actions = [entry.action for entry, _ in table.turns]
         self._steps = np.array([needs_place(each) for each in actions], bool)
+        self._turns = {(e.action.tag, agent): turn for turn, (e, agent) in enumerate(table.turns)}
         self._open: dict[int, int] = {}  # by turn: an action whose end is not known beforehand
         self._outings: dict[int, _Outing] = {}
         self._plans: dict[int, _Plan] = {}
         self._leads: dict[int, float] = {}  # seconds by which each Sit is set off for early
         self._journal = self._actions.objects.journal
+        self._journal.on("ended", self._note_end)
         self._journal.on("home", self._note_home)
         self._journal.on("back", lambda agent, _: self._homes.pop(agent, None))
         self._homes: dict[int, tuple[str, Spot]] = {}  # of those who are out in a repeated take
@@ -100,17 +102,14 @@ class Timetabler:
         table, now = self._table, self._situation.time
         for turn, number in list(self._open.items()):
             if self._actions.status(number).is_over:
-                self._conclude(turn, self._open.pop(turn))
+                self._conclude(self._open.pop(turn))
         for agent in [each for each in self._homes if not self._situation.repeats(each)]:
             self._stay_out(agent, *self._homes.pop(agent))
         soon = np.flatnonzero(~table.begun & (table.start - _FORESIGHT * self._steps < now + STEP))
         ahead: set[int] = set()  # agents that have an earlier gesture to step up for
         for turn in soon[np.argsort(table.start[soon], kind="stable")].tolist():
             agent, is_due = table.turns[turn][1], table.start[turn] < now + STEP - 1e-6
-            if self._situation.repeats(agent):
-                if is_due:
-                    self._leave_to_the_past(turn)
-            elif seats(table.turns[turn][0].action):
+            if seats(table.turns[turn][0].action):
                 if is_due or (agent not in ahead and self._must_set_off(turn)):
                     self._begin(turn)
                 ahead.add(agent)
@@ -122,24 +121,6 @@ class Timetabler:
                 ahead.add(agent)
         for agent in list(self._outings):
             self._bring_back(agent)
-
-    def _recorded(self, turn: int) -> Action | None:
-        """What the take that its agent repeats has for it."""
-        entry, agent = self._table.turns[turn]
-        wanted = AUTHOR, entry.action.tag, entry.action.verb, agent
-        log = self._actions.log.values()
-        return next((a for a in log if (a.by, a.tag, a.verb, a.agent) == wanted), None)
-
-    def _leave_to_the_past(self, turn: int) -> None:
-        table, (entry, agent) = self._table, self._table.turns[turn]
-        start, end = float(table.start[turn]), float(table.end[turn])
-        if seats(entry.action) or not is_gesture(entry.action.verb):
-            recorded, until = self._recorded(turn), self._situation.repeats_until[agent]
-            if recorded and until < inf and not recorded.phases.end <= until:
-                self._begin(turn)  # which the executor carries on from there
-                return
-            end = end if seats(entry.action) or not recorded else recorded.phases.end
-        table.settle(turn, start, inf if isnan(end) else end)
 
     def _begin(self, turn: int, at_once: bool = False) -> None:
         table, situation = self._table, self._situation
@@ -162,15 +143,22 @@ class Timetabler:
                 outing.free, outing.turn = end - (0.5 - CONTACT) * action.seconds, -1
         table.settle(turn, start, end)
 
-    def _conclude(self, turn: int, number: int) -> None:
-        action, table, now = self._actions[number], self._table, self._situation.time
+    def _conclude(self, number: int) -> None:
+        action, now = self._actions[number], self._situation.time
+        if action.reason == REPEATS:  # The journal has its end.
+            return
         if not seats(action):
             if action.state == State.FAILED:
                 who = f"Agent '{self._situation.name_of(action.agent)}'"
                 self._situation.report(f"{who} fails an entry of its Gestures. {action.reason}")
-            table.settle(turn, float(table.start[turn]), now)
+            self._journal.note(action.agent, "ended", -1, action.tag)
+            self._note_end(action.agent, -1, action.tag)
         elif (outing := self._outings.get(action.agent)) and outing.legs == number:
             outing.free = now
+
+    def _note_end(self, agent: int, _subject: int, tag: str) -> None:
+        if (turn := self._turns.get((tag, agent))) is not None:
+            self._table.settle(turn, float(self._table.start[turn]), self._situation.time)
 
     # Gestures.
 
