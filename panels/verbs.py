@@ -11,7 +11,8 @@ from .base import optional_value
 
 def draw_parameters(column: Any, row: Any, verb: Verb, timed: bool = False) -> None:
     """Unless it is a `timed` gesture, a verb such as Sit leaves hand and facing to its task."""
-    unused = (HAND, WEIGHT, FACING) if verb.task and verb.gesture and not timed else ()
+    by_task = verb.task and verb.gesture and not verb.gesture.paired
+    unused = (HAND, WEIGHT, FACING) if by_task and not timed else ()
     for field in (each for each in fields_of(row, verb) if each.parameter not in unused):
         if field.toggle:
             optional_value(column, field.owner, field.toggle, field.shown)

@@ -69,7 +69,7 @@ class Invitations:
                 if reason := refusal(actions, action, agent):
                     if situation.time >= action.phases.approach + _ANSWERING:
                         actions.finish(action.id, State.REFUSED, reason)
-                elif self._is_busy(agent):
+                elif self._is_busy(agent, action.agent):
                     self._wait_for(action, agent)
                 elif not self._is_engaged(action.agent):
                     willing = accepts is None or accepts(actions.actor(agent), action)
@@ -86,8 +86,12 @@ class Invitations:
     def _is_engaged(self, agent: int) -> bool:
         return any(len(each.actors) > 1 for each in self._actions.of(agent))
 
-    def _is_busy(self, agent: int) -> bool:
-        return self._is_engaged(agent) or bool(self._actions.actor(agent).values.get(BUSY))
+    def _is_busy(self, agent: int, asker: int) -> bool:
+        """Nobody is too busy for the one whom it is itself waiting for."""
+        marked = self._actions.actor(agent).values.get(BUSY)
+        return self._is_engaged(agent) or bool(
+            marked and all(o.agent != agent for o in self.to(asker))
+        )
 
     def _wait_for(self, offer: Action, agent: int) -> None:
         situation, actions, name = self._situation, self._actions, self._situation.name_of(agent)

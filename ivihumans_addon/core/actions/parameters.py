@@ -64,7 +64,7 @@ FACING = Parameter("facing", nan, "Facing", "The way to face", unit="rad")
 SPEED = Parameter("speed", 0.0, "Speed", "0 for the agent's own", 0, 100, "m/s")
 DISTANCE = Parameter("distance", 1.5, "Distance", "How near to go", 0, 1e4, "m")
 PATIENCE = Parameter(
-    "patience", 20.0, "Wait", "How long it waits for a partner who is busy", 0, 3600, "s"
+    "patience", 20.0, "Patience", "How long it waits for a partner who is busy", 0, 3600, "s"
 )
 STOPS = Parameter("stops", True, "Stop There", "Otherwise it arrives at full pace", internal=True)
 PLACE = Parameter("place", "", "Place", "The name to log on arriving", internal=True)

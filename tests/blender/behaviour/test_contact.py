@@ -140,7 +140,7 @@ def test_someone_busy_is_waited_for(pair, patience):
 
 def test_a_third_waits_its_turn_and_two_who_greet_each_other_do_so_once(pair):
     for one, other in (pair, pair[::-1], (person("Cy", 0, 2.5), pair[1])):
-        api.add_step(one, "SHAKE_HANDS", other)
+        api.add_step(one, "SHAKE_HANDS", other, busy=True)
     take = api.simulate(9)
     assert subjects(take, SHOOK, "Ben") == ["Ana", "Cy"] and not problems(take)
     assert [each.state for each in offers(take)] == [State.DONE] * 3
@@ -169,6 +169,17 @@ def test_simulating_from_any_frame_shakes_hands_once_and_keeps_hands_held(pair):
         assert len(happened(take, SHOOK)) == 2 and not problems(take), time
         assert len([g for g in gestures(take, "HOLD_HANDS") if g.phases.end > 14]) == 2, time
         assert np.linalg.norm(take.positions[-1] - (0, 6, 0), axis=1).max() < 1, time
+
+
+def test_a_screenplay_has_two_speakers_meet_before_the_next_line(pair):
+    api.set_screenplay(
+        "Scene: Hall\nAna: {shake hands with Ben} Welcome.\nBen: {hug Ana | refused: yes} Oh."
+    )
+    api.set_planning(enabled=False)
+    take = api.simulate(16)
+    assert [each.state for each in offers(take)] == [State.DONE, State.REFUSED]
+    assert happened(take, SHOOK)[0][0] < happened(take, "said", "Ben")[0][0]
+    assert ["'Ana' refused." in each for each in problems(take)] == [True]
 
 
 def test_a_timed_gesture_takes_a_hand_along_a_route_and_lets_go(scene):
