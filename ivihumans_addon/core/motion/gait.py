@@ -145,18 +145,18 @@ def carry_body(
     # An arm hangs from the chest as a pendulum does, and so is left behind by a start or a stop.
     hang = fitted["arm"] * going + 0.03 - style.stoop - bow - 0.5 * lag(lean[..., 1], 0.15 * rate)
     arm, elbow = (smooth(each_stride(name), soon) for name in ("arm", "elbow"))
-    clearance = arm_clearance(physique) + style.spread + 0.1 * run
+    clearance = arm_clearance(physique) + style.spread + 0.1 * run + 0.06 * sideways
     for side, sign in enumerate(SIGNS):
         own, other = held[side], held[1 - side]
         amount = mix(style.arm_swing, np.sqrt(style.arm_swing), run) * (1 + sign * style.lopsided)
-        amount = amount * (1 + 0.03 * other) / (1 + 0.3 * own)
+        amount = amount * (1 + 0.03 * other + 1.5 * climb) / (1 + 0.3 * own)
         back, bent = sign * amount * arm, -sign * np.minimum(amount, amount**0.5) * elbow
         shrug = style.shrug + 0.008 * breath - 0.02 - 0.008 * own
         collar = vectors(0.0, -shrug, 0.06 * back - style.hunch)
         out = clearance - shrug - 0.02 + 0.018 * np.maximum(other - own, 0) - sign * aside
         inwards = mix(0.15, fitted["arm inwards"], going) - 0.2 * back
         upper = vectors(hang + back, -out, -inwards)
-        bent += fitted["elbow peak"] * bent**2 + fitted["elbow"] * going
+        bent += fitted["elbow peak"] * bent**2 + fitted["elbow"] * going + 0.7 * climb
         bent = np.maximum(mix(style.elbow, 0.25, run) + bent, 0.06) / (1 + 0.2 * own * (1 - run))
         # The hand trails the forearm, which rolls palm back as it comes forwards.
         forearm = (back - bent) * (1 - 0.7 * run)
