@@ -19,8 +19,8 @@ def _accad(file: str, title: str, size: int) -> Pack:
 
 
 _OFFERED = (
-    _accad("Female1_bvh", "A woman's walks, runs and idles", 5_171_377),
-    _accad("Male1_bvh", "A man's walks, runs and idles", 3_283_636),
+    _accad("Female1_bvh", "A woman's motions", 5_171_377),
+    _accad("Male1_bvh", "A man's motions", 3_283_636),
 )
 
 
@@ -43,5 +43,5 @@ MOTIONS = Kind(
     about="Captured walks, runs, starts, stops, turns and idles, for motion matching.",
     terms="CC BY allows commercial use. Give the credit in your work, link "
     "creativecommons.org/licenses/by/3.0, and say that the motion was adapted.",
-    installed="Installed. Set the Motion Library to Packs",
+    installed="Installed, for the next bake",
 )

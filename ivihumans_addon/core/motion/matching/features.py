@@ -34,7 +34,8 @@ def step_features(
     The legs are turned by `swivel` from the root.
     """
     (places, yaw), (origin, goal), quick = root, ends, size**-0.5
-    moments, facing = lifts[:, None] + _MOMENTS * rate, sampled(yaw, lifts) + swivel
+    moments = lifts[:, None] + _MOMENTS * rate
+    facing: Array = sampled(yaw, lifts) + swivel
     velocity = turned(sampled(np.gradient(places, axis=0) * rate, moments), -facing[:, None])
     return np.column_stack(
         [

@@ -26,12 +26,12 @@ def set_motion_library(
     BVH, FBX, glTF and .blend files. "SCENE" gives an agent everyone's library again.
     """
     scene = bpy.context.scene
-    library = one_of(library, OWN_LIBRARIES if agent else LIBRARIES, "A motion library")
-    if (folder is None) == (library == "FOLDER"):
+    chosen = one_of(library, OWN_LIBRARIES if agent else LIBRARIES, "A motion library")
+    if (folder is None) == (chosen == "FOLDER"):
         raise AuthoringError("Give a folder with the library 'FOLDER', and with no other.")
     settings = bake_settings(require_agent(agent) if agent else scene)
     claim(scene)
-    settings.library = library
+    settings.library = chosen
     if folder is not None:
         settings.library_folder = os.fspath(folder)
 
