@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..motion.idling.episode import Bag
+from ..motion.idle_episode import Bag
 from ..motion.prop_models import PropModel
 from .generated.provider import generated_model
 from .look import Carries, Kind, Look

@@ -17,9 +17,8 @@ from .cues import SITTING, SPEECH, Cue, Grip
 from .gait import bend_spine
 from .gait_phase import steady_cadence
 from .gaze import NECK_JOINTS, neck_angles
+from .idle_episode import FADE, Episode
 from .idling.arms import joints_of
-from .idling.episode import FADE, Episode
-from .idling.surroundings import Surroundings
 from .idling.sway import put_weight
 from .live.reference import REFERENCE
 from .low.posing import low_cue
@@ -30,6 +29,7 @@ from .rotations import Z, about
 from .signals import mix
 from .sources import MotionSource, Posing
 from .steady import steady_tracks
+from .surroundings import Surroundings
 
 # m/s of each gait, for legs of the usual length. Gait 0 is a rest.
 PACES = (0.0, 0.3, 0.6, 0.95, 1.34, 1.9, 2.4, 3.4, 5.0)

@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..geometry import turned
 from .clips import Clip
 from .cues import Cue, Hold
-from .idling.episode import Episode
+from .idle_episode import Episode
 from .pose import HANDS, Physique, Placement, Poses
 from .sources import MotionSource
 from .speech.line import SpokenLine

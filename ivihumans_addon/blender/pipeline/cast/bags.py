@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ....core.cast.bags import WORN, loose_bag, worn_bag
 from ....core.cast.look import Carries, Look
 from ....core.cast.model import Piece
-from ....core.motion.idling.episode import Bag
+from ....core.motion.idle_episode import Bag
 from ....core.motion.performer import Animation
 from ...base.stamps import BAKED
 from ..agents.roster import Member

@@ -13,7 +13,7 @@ from ....core.arrays import Array
 from ....core.cast.look import Bottom, Carries, Look, Top
 from ....core.geometry import level_distance
 from ....core.motion.heights import solids_near
-from ....core.motion.idling.episode import Bag
+from ....core.motion.idle_episode import Bag
 from ....core.motion.idling.habits import HABITS
 from ....core.motion.idling.planning import plan_idling
 from ....core.motion.loops import IDLES

@@ -24,13 +24,17 @@ class Lean(Task):
 
     def begin(self, actor: Actor) -> Next:
         if (thing := actor.action.subject) < 0:
-            return self.step_up(actor)
+            places = actor.action.points
+            return self.step_up(actor) if places is None else self._go_near(actor, places[0])
         point = actor.objects.stances.nearest_point(thing, actor.position + WAIST)
         # Clear of its end.
         inwards = (actor.situation.stage.seen_centre(thing) - point) * (1, 1, 0)
         point = actor.objects.stances.nearest_point(
             thing, actor.position + WAIST + 0.5 * unit(inwards)
         )
+        return self._go_near(actor, point)
+
+    def _go_near(self, actor: Actor, point: Array) -> Next:
         if level_distance(point, actor.position) < _SOUGHT / 2:
             return self.step_up(actor)
         spot = ground_near(actor, point + 0.5 * unit(actor.position + WAIST - point), _SOUGHT)
@@ -63,9 +67,9 @@ class Lean(Task):
 VERB = Verb(
     "LEAN",
     "Lean",
-    "Go to a wall or a rail and lean on it. With no target, the nearest within 2 m",
+    "Go to a wall or a rail and lean on it. At a place, or with no target, the nearest within 2 m",
     parts=BodyPart.LEGS | BodyPart.TORSO,
-    target=Target.THING,
+    target=Target.THING | Target.POINT,
     link="on",
     seconds=10.0,
     release=1.0,

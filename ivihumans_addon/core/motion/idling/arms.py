@@ -12,7 +12,7 @@ from ..limbs import forearm_roll
 from ..pose import HANDS, LOWER_ARMS, SHOULDERS, SIGNS, UPPER_ARMS, Physique, Placement, Poses
 from ..rotations import X, Z, about, from_angles, from_matrix, inverse, multiply, rotate, to_angles
 from ..signals import ease, hump, mix
-from .surroundings import Ledge
+from ..surroundings import Ledge
 
 _GIVEN = ("place", "palm", "elbow", "fingers")
 
@@ -108,7 +108,7 @@ def blend(
     far = 4 * share * (1 - share) * np.minimum(length(ends[1] - ends[0]), 0.35)
     swung = wrist + 0.15 * far[:, None] * unit((wrist - placed.position(0)) * (1, 1, 0))
     if ledge:
-        way, crosses = _round_edge(physique, side, *ends, share, ledge)
+        way, crosses = _round_edge(physique, side, ends[0], ends[1], share, ledge)
         swung = mix(swung, way, crosses[:, None])
     upper, bend, _ = _bend(physique, placed, side, swung, elbow - 0.2 * out)
     to_collar = inverse(placed.rotation(SHOULDERS[side]))

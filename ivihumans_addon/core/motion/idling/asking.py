@@ -7,9 +7,9 @@ import numpy as np
 
 from ...world.bodies import SITTING_DOWN
 from ..cues import Cue
-from .episode import Episode
+from ..idle_episode import Episode
+from ..surroundings import Surroundings
 from .habits import HABITS
-from .surroundings import Surroundings
 
 _ANY_SEAT = Surroundings(seat=0.46)
 
@@ -28,7 +28,7 @@ def asked(
     """`feel` gives the surroundings at a time. Without it there is nothing but the seat."""
     episodes = []
     for cue in (each for each in cues if each.gesture.idles):
-        name, seat = cue.settings.get("pose", cue.gesture.idles), seat_at(cues, cue.middle)
+        name, seat = str(cue.settings.get("pose", cue.gesture.idles)), seat_at(cues, cue.middle)
         name = {("LEAN", True): "LEAN_BACK", ("ELBOWS", False): "LEAN"}.get(
             (name, bool(seat)), name
         )

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from enum import Flag, auto
 from typing import NamedTuple
 
+from ..surroundings import Surroundings
 from . import handheld, seated, standing
 from .idler import Idler
 from .standing import Arms
-from .surroundings import Surroundings
 
 
 class Takes(Flag):

@@ -5,13 +5,13 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import unit, vectors
 from ..hands import CUPPED, GRIP, HOOK, PINCH, RELAXED, hand_turn, round_bar
+from ..idle_episode import FADE, LIFTING, SWINGING
 from ..pose import LOWER_ARMS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS
 from ..rotations import IDENTITY, X, Y, Z, about, blend, from_matrix, rotate
 from ..signals import ease, mix
 from ..skeleton import INDEX
 from . import models
 from .arms import Arm
-from .episode import FADE, LIFTING, SWINGING
 from .idler import Idler, Shown
 from .standing import RIBS, Arms, front_of
 

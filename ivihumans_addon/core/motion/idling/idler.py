@@ -10,12 +10,12 @@ from ..acting import Demands
 from ..foot_goals import FootGoal, move_to_goal
 from ..gait import bend_spine
 from ..gaze import Glance
+from ..idle_episode import FADE, Episode
 from ..pose import EYES, LOWER_ARMS, SIGNS, UPPER_ARMS, Placement
 from ..rotations import Z, about, blend, multiply, rotate
 from ..signals import ease
 from ..sources import Posing
 from .contours import contours_of
-from .episode import FADE, Episode
 from .sway import TURNED, drift
 
 
@@ -150,8 +150,8 @@ class Idler:
 
     def look_at(self, point: Array, weight: Array | float = 1.0) -> None:
         """Unless it was asked for, it gives way to whatever has the agent's attention."""
-        body, weight = self._body, ease(self.weight, 0.3, 0.9) * weight
+        body, share = self._body, ease(self.weight, 0.3, 0.9) * weight
         if not self.episode.cue:
             gaze = body.window.gaze[body.window.rows(self.times), body.column, 0]
-            weight = weight * np.isnan(gaze)
-        self.glances.append(Glance(self.rows, weight, point))
+            share = share * np.isnan(gaze)
+        self.glances.append(Glance(self.rows, share, point))

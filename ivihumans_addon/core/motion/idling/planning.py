@@ -15,19 +15,19 @@ from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.overhead import Reach
 from ...world.tracks import Tracks
 from ..cues import Cue, holds_of
+from ..idle_episode import FADE, Bag, Episode
 from ..performer import Performer
 from ..pose import SIGNS
 from ..rotations import Y
 from ..signals import spans
 from ..sitting import HIGHEST_SEAT
+from ..surroundings import Surroundings, around_seated, around_standing, is_clear
 from .asking import asked, fault_of, laps, seat_at
 from .contours import contours_of
-from .episode import FADE, Bag, Episode
 from .habits import ARM, HABITS, Takes
 from .models import LAPTOP_SIZE
 from .seated import reaches_back
 from .standing import SPINE
-from .surroundings import Surroundings, around_seated, around_standing, is_clear
 
 _STILL, _CALM = 0.1, 0.45  # m/s under which one may lean, and keep the arms folded
 _TURNING = 0.4  # radians a second

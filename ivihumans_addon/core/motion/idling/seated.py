@@ -8,15 +8,16 @@ from ...world.bodies import FEET_AHEAD
 from ..pose import FEET, HANDS, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS, Physique
 from ..rotations import X, Y, Z, about, multiply
 from ..signals import ease, hump, mix
+from ..surroundings import Surroundings
 from .arms import Arm
 from .idler import Idler
 from .standing import RESTING, RIBS, Arms, elbow_spots, forearms_on
-from .surroundings import Surroundings
 
 
 def lap(body: Idler) -> Arms:
     """Each hand lies on its thigh, as far along as the arm reaches with ease."""
     arms, thigh = {}, body.physique.span(LOWER_LEGS[0])
+    near, far = -0.4 * thigh * Z, -0.68 * thigh * Z
     knees = [body.placed.position(joint) for joint in LOWER_LEGS]
     for side, sign in enumerate(SIGNS):
         joint, way = UPPER_LEGS[side], np.array([0.35 * sign, -1.0, 0.0])
@@ -24,7 +25,7 @@ def lap(body: Idler) -> Arms:
         ahead = ease((shoulder - body.placed.position(joint))[:, 1], 0.35, -0.05)
         along = (ahead * (0.75 + 0.25 * body.throw * sign) + 0.06 * body.drift(side, 5.0))[:, None]
         own, other = (
-            mix(*(body.skin(j, -share * thigh * Z, way, 0.012) for share in (0.4, 0.68)), along)
+            mix(body.skin(j, near, way, 0.012), body.skin(j, far, way, 0.012), along)
             for j in (joint, UPPER_LEGS[1 - side])
         )
         # It goes on top of a leg that is crossed over its own.

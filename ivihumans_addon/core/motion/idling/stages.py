@@ -12,6 +12,7 @@ from .. import rotations
 from ..acting import Demands
 from ..cues import CARRYING, Cue, Hold
 from ..hands import fingers_of
+from ..idle_episode import FADE
 from ..performer import Performer
 from ..pose import HANDS, LOWER_ARMS, Placement, Poses, mirrored
 from ..props import Prop
@@ -22,7 +23,6 @@ from ..sources import Posing
 from ..speech.utterance import Utterance
 from .arms import Arm, blend, joints_of, solve
 from .asking import asked, fault_of, laps
-from .episode import FADE
 from .habits import ARM, HABITS, Takes
 from .idler import Idler, Shown
 
@@ -111,7 +111,9 @@ class Idling:
                 if idler.episode.habit == "BAG_OFF" and idler.side == side:
                     share[idler.rows] *= 1 - idler.weight  # The bag goes down with it.
             fingers = np.maximum(share, taken[HAND_PARTS[side]])[:, None]
-            shape = mix(*(each.angles[fingers_of(side)] for each in (body.poses, acted)), fingers)
+            shape = mix(
+                body.poses.angles[fingers_of(side)], acted.angles[fingers_of(side)], fingers
+            )
             for idler in tables:
                 rows, goal = idler.rows, acted.rows(idler.rows)
                 _keep_over_table(idler, goal, side, share[rows] * beats[side, rows])

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...random_streams import shares_of
-from ..idling.episode import FADE
+from ..idle_episode import FADE
 from ..idling.sway import changes, drift, glances, weight_shifts
 from ..loops import IDLE_RUNGS, IDLE_SWAY, IDLES
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...arrays import Array
-from ..cues import Cue
-from ..prop_models import PropModel
+from ..arrays import Array
+from .cues import Cue
+from .prop_models import PropModel
 from .surroundings import Surroundings
 
 FADE = 0.9  # seconds that a pose takes to come and to go
@@ -24,7 +24,7 @@ class Bag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    habit: str  # a key of `habits.HABITS`
+    habit: str  # a key of `idling.habits.HABITS`
     start: float  # seconds
     end: float
     side: int = 1  # the hand or the leg that leads: 0 left, 1 right

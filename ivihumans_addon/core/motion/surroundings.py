@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...geometry import turned, vectors
-from ...world.bodies import FEET_AHEAD
-from ...world.overhead import Reach
-from ..rotations import X, Y, Z
+from ..arrays import Array
+from ..geometry import turned, vectors
+from ..world.bodies import FEET_AHEAD
+from ..world.overhead import Reach
+from .rotations import X, Y, Z
 
 _PITCH = 0.02  # metres between the rays that look for a ledge
 _LEVEL = 0.025  # metres by which a ledge may be uneven
