@@ -49,7 +49,9 @@ def _style(agent_id: int, settings: Any, fit: Fit, look: Look | None) -> Style:
     if look:
         style = style_of(agent_id, look.age, look.build, *mood, _BAGS.get(look.carries, 0.0))
     else:
-        build = np.interp(fit.physique.girth / fit.physique.size, _GIRTHS, (0, 1))
+        body = fit.physique  # A cartoon with stubby legs is wide for them, but not heavy.
+        lifelike = body.gait_height > 0.8 * body.skeleton.height
+        build = np.interp(body.girth / body.size, _GIRTHS, (0, 1)) * lifelike
         style = style_of(agent_id, settings.character_age, float(build), *mood)
     return replace(
         style,
