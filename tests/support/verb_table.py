@@ -80,7 +80,7 @@ def _target(booth):
         return (chair if name == "SIT" else table)(f"{name} furniture", x + 0.3, y)
     if name == "LEAN":
         return sets.box("Wall", (x, y - 1, 0), (x + 0.1, y + 1, 2.2))
-    if name == "HOLD_RAIL":
+    if name == "HOLD_HANDRAIL":
         sets.box("Rail", (x - 0.3, y - 1, 0.9), (x - 0.25, y + 1, 0.95))
         return None
     if name == "OPEN":
@@ -375,7 +375,7 @@ EFFECTS: dict[str, Callable[[Outcome], Any]] = {
     "HOLD_HANDS": _logs("held hands with"),
     "HUG": _logs("hugged"),
     "SHAKE_HANDS": _logs("shook hands with"),
-    "HOLD_RAIL": lambda o: o.is_posed and abs(o.path[0, 0] - o.booth.at(0.63, 0)[0]) < 0.15,
+    "HOLD_HANDRAIL": lambda o: o.is_posed and abs(o.path[0, 0] - o.booth.at(0.63, 0)[0]) < 0.15,
     **dict.fromkeys(
         ("KNEEL", "SIT_ON_GROUND", "LIE_DOWN"),
         lambda o: o.is_posed and o.posture[-1] == Posture.SEATED,

@@ -70,7 +70,7 @@ class Handrails:
             far, regrips = self._habits[agent]
             if agent in self._holders or (key := (*cell, far)) in self._bare:
                 continue
-            asked = Action("HOLD_RAIL", (agent,), parameters={"regrips": regrips}, by=BY)
+            asked = Action("HOLD_HANDRAIL", (agent,), parameters={"regrips": regrips}, by=BY)
             holder = RailHolder(asked.but(rank=Control.CROWD), far)
             if not self._is_free(agent, holder):
                 continue
@@ -101,5 +101,5 @@ class Handrails:
         if situation.claims[agent] >> Control.GUIDED or situation.repeats(agent):
             return False
         others = (each for each in situation.actions.of(agent) if each.id != holder.gesture)
-        busy = any(each.verb == "HOLD_RAIL" or len(each.actors) > 1 for each in others)
+        busy = any(each.verb == "HOLD_HANDRAIL" or len(each.actors) > 1 for each in others)
         return not busy and np.hypot(*situation.traffic.intended(np.array([agent]))[0]) < 2.0

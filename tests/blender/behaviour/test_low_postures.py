@@ -84,7 +84,7 @@ def test_the_old_go_to_the_rail_of_wide_stairs_unasked(scene):
     ana = api.add_agent("Ana", (-3, -0.3, 0), route=[top], senses=False)
     api.set_look(ana, age=80, carries="NONE")
     take = api.simulate(10)
-    (holding,) = shown_actions(take, "HOLD_RAIL")
+    (holding,) = shown_actions(take, "HOLD_HANDRAIL")
     api.bake()
     hand = joint(ana, "right_middle_proximal", 24 * (holding.phases.perform + 0.9))
     assert hand[1] == pytest.approx(-1.9, abs=0.05)
@@ -93,4 +93,4 @@ def test_the_old_go_to_the_rail_of_wide_stairs_unasked(scene):
 
     api.set_gait(ana, handrails="NEVER")
     take = api.simulate(10)
-    assert not shown_actions(take, "HOLD_RAIL") and take.positions[:, 0, 1].min() > -0.6
+    assert not shown_actions(take, "HOLD_HANDRAIL") and take.positions[:, 0, 1].min() > -0.6

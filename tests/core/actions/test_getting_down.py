@@ -111,7 +111,7 @@ def test_with_no_room_it_says_why():
     actions = simulation.situation.actions
     assert "no even ground" in actions[actions.start(Action("LIE_DOWN", (0,)))].reason
     assert "'Stool' has no" in actions[actions.start(Action("LIE_DOWN", (0,), stool))].reason
-    assert "no handrail" in actions[actions.start(Action("HOLD_RAIL", (0,)))].reason
+    assert "no handrail" in actions[actions.start(Action("HOLD_HANDRAIL", (0,)))].reason
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_the_palm_is_on_the_rail_and_slides_or_regrips(grade, down, regrips, hei
     start, goal = ends[::-1] if down else ends
     scenario = scenario_of(built, [[start]], agent={"height": height, "speed": 1.1})
     actions = (simulation := Simulation(scenario, 16)).situation.actions
-    asked = Action("HOLD_RAIL", (0,), points=point(goal)[None], parameters={"regrips": regrips})
+    asked = Action("HOLD_HANDRAIL", (0,), points=point(goal)[None], parameters={"regrips": regrips})
     number, take = actions.start(asked), finished(simulation)
     assert actions.status(number) == State.DONE
     (cue,) = (each.cue for each in cues_of(take))

@@ -117,7 +117,7 @@ class HoldRail(Task):
 
 
 VERB = Verb(
-    "HOLD_RAIL",
+    "HOLD_HANDRAIL",
     "Hold Handrail",
     "Walk to a key location with a hand on the rails of stairs and ramps. At an object, or with no "
     "target, stand and hold the nearest rail",
