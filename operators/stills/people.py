@@ -54,7 +54,7 @@ class IVIHUMANS_OT_repose_people(_Rebuild):
     """Try another pose of the same kind, which fits the floor or the seat where they now are"""
 
     bl_idname = "ivihumans.repose_people"
-    bl_label = "Re-pose"
+    bl_label = "Repose People"
 
     def changes(self, obj: Any) -> dict[str, Any]:
         return reposed(obj)
@@ -91,7 +91,7 @@ class IVIHUMANS_OT_swap_people(_Rebuild):
     """Put somebody else in this place and pose. What the Look sets stays"""
 
     bl_idname = "ivihumans.swap_people"
-    bl_label = "Swap"
+    bl_label = "Swap People"
 
     def changes(self, obj: Any) -> dict[str, Any]:
         return swapped(obj)

@@ -64,8 +64,8 @@ class IVIHUMANS_PT_posed_person(_PersonPanel):
         row.operator_menu_enum("ivihumans.set_stance", "stance", text=stance)
         row.operator_menu_enum("ivihumans.set_doing", "activity", text=doing)
         row = layout.row(align=True)
-        row.operator("ivihumans.repose_people", icon="ARMATURE_DATA")
-        row.operator("ivihumans.swap_people", icon="COMMUNITY")
+        row.operator("ivihumans.repose_people", text="Re-pose", icon="ARMATURE_DATA")
+        row.operator("ivihumans.swap_people", text="Swap", icon="COMMUNITY")
 
 
 class IVIHUMANS_PT_posed_look(_PersonPanel):

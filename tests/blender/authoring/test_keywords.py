@@ -36,6 +36,8 @@ NO_KEYWORD = {
     "StoredLine": "frame wait",
     "StoredStroke": "order",
     "ShowingSettings": "front",
+    "StillSettings": "person variation height attends looks_at character as_instance composed",
+    "StillsSettings": "fill spacing like cast frozen",
     "SceneCrowds": "show_density",
     "ObjectSettings": "kind label labelled_as title",
 }

@@ -79,7 +79,7 @@ class StillsSettings(PropertyGroup):
     cast: PointerProperty(
         name="Cast", description="Draw new people from these characters", type=Collection
     )
-    count: number("People", "How many to compose, at most", 12, 1, MOST_AT_ONCE)
+    count: number("Count", "How many people to compose, at most", 12, 1, MOST_AT_ONCE)
     seed: number("Seed", "Each number gives another composition", 0, 0, 2**31 - 1)
     kept: CollectionProperty(type=KeptInView)
     frozen: BoolProperty(name="Frozen", description="Whether Freeze has hidden the bake")
