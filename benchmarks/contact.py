@@ -37,6 +37,8 @@ def _worst(kind: str, verb: str) -> Iterator[Figure]:
         bpy.ops.import_scene.gltf(filepath=str(DATA / "characters" / "makehuman_mixamo.glb"))
         rig = next(each for each in bpy.data.objects if each.type == "ARMATURE")
         cases = [(verb, first, rig, sits) for first, _, sits in PAIRS[1::2]]
+    if verb == "HOLD_HANDS":  # The sitter's chair would be in their way, and part them.
+        cases = [case for case in cases if not case[3]]
     contacts.stage_pairs(cases, kind="REALISTIC" if kind == "REALISTIC" else "GENERATED")
     api.bake(take := api.simulate(11))
     gaps, errors = np.array([contacts.measure_lane(take, n, verb) for n in range(len(cases))]).T
