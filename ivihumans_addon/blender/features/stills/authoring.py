@@ -200,10 +200,11 @@ def _posed_people() -> list[Object]:
     return posed_in(bpy.context.scene)
 
 
-_FACING = Field(
-    lambda obj: float(wrapped(HEADING.read(obj) - np.pi / 2)),
-    lambda obj, to: turn_marker(obj, finite(to, (), f"The heading of '{obj.name}'") + np.pi / 2),
-)
+def _turn(obj: Any, heading: float) -> None:
+    turn_marker(obj, float(finite(heading, (), f"The heading of '{obj.name}'")) + np.pi / 2)
+
+
+_FACING = Field(lambda obj: float(wrapped(HEADING.read(obj) - np.pi / 2)), _turn)
 posed_people = ObjectListing(
     find=_posed_people,
     noun="posed person",
