@@ -16,7 +16,7 @@ from .limbs import HandGoal, plant_feet, reach_goal
 from .lying import lift_arm
 from .mixer import Layer, mix_layers
 from .performer import Animation, Performer
-from .pose import Placement
+from .pose import UPPER_ARMS, Placement
 from .reaching import aim_hand, lean_towards, raise_heels, with_second_hands
 from .rotations import multiply
 from .sitting import sit
@@ -107,7 +107,11 @@ class AgentStages:
         clipped, plays = (shares * (1 - driven))[LEGS], [*body.plays, *demands.plays]
         plant_clips(path, physique, poses, body.feet, plays, clipped, ground)
         for side in range(2) if plays else ():
+            poses.limit([UPPER_ARMS[side]])
+            hanging = poses.angles[UPPER_ARMS[side]].copy()
             lift_arm(physique, poses, side)
+            # Thinned keys would let a hand that rests on the floor sink into it.
+            body.exact[:] |= (np.abs(poses.angles[UPPER_ARMS[side]] - hanging) > 1e-6).any(axis=1)
         for bent in (each for each in demands.feet if each.knee is not None):
             aim_knee(physique, poses, bent, body.feet[bent.side])
         self.idling.rest_arms(np.maximum(self._acted, driven), self._beats)
