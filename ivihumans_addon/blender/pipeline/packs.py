@@ -24,12 +24,12 @@ OFFLINE = "Downloading needs Allow Online Access, in Preferences > System > Netw
 
 
 def packs(kind: str = "people") -> list[Pack]:
-    """The installed packs of a kind: "people", "motions" or "voices"."""
+    """The installed packs of a `kind`: "people", "motions" or "voices"."""
     return [pack_at(folder, kind_of(kind)) for folder in installed_folders(kind_of(kind).name)]
 
 
 def missing_packs(kind: str = "people") -> list[Pack]:
-    """What `get_packs` would download."""
+    """What `get_packs` would download of a `kind`."""
     names = {folder.name for folder in installed_folders(kind_of(kind).name)}
     return [pack for pack in kind_of(kind).offered if pack.name not in names]
 
@@ -37,7 +37,7 @@ def missing_packs(kind: str = "people") -> list[Pack]:
 def get_packs(
     kind: str = "people", shared: bool = False, progress: Callable[[float], object] | None = None
 ) -> None:
-    """Download the missing packs of a kind from their makers. It needs Blender's online access.
+    """Download the missing packs of a `kind` from their makers. It needs Blender's online access.
 
     A download that was cut off goes on. `shared` installs in the studio's Shared Folder.
     """
@@ -47,7 +47,7 @@ def get_packs(
 
 
 def get_people(shared: bool = False, progress: Callable[[float], object] | None = None) -> None:
-    """`get_packs` for MakeHuman's realistic people."""
+    """`get_packs` for MakeHuman's realistic people. `shared` is as there."""
     get_packs("people", shared, progress)
 
 
@@ -57,7 +57,7 @@ def install_pack(
     progress: Callable[[float], object] | None = None,
     kind: str = "people",
 ) -> Pack:
-    """Install the data in a zip. For people, that is a MakeHuman asset pack, or MPFB.
+    """Install a zip as a pack of a `kind`. For people, that is a MakeHuman asset pack, or MPFB.
 
     A voice is its .onnx file, with the .onnx.json beside it.
     It replaces any pack of its name. `shared` installs in the studio's Shared Folder.
@@ -67,7 +67,7 @@ def install_pack(
 
 
 def uninstall_pack(name: str, kind: str = "people") -> None:
-    """Delete an installed pack, or what has been downloaded of a missing one."""
+    """Delete an installed pack of a `kind`, or what has been downloaded of a missing one."""
     homes = [pack.folder.parents[1] for pack in packs(kind) if pack.folder and pack.name == name]
     for pack in missing_packs(kind):
         if pack.name == name:

@@ -9,12 +9,14 @@ from .....core.motion.matching.folders import Report
 from .....core.motion.matching.library import Library
 from .....core.problems import AuthoringError
 from ....base.arguments import one_of
+from ....base.keywords import stores
 from ....base.versions import claim
 from ...agents.finding import require_agent
-from ...rigs.settings import LIBRARIES, OWN_LIBRARIES, bake_settings
+from ...rigs.settings import LIBRARIES, OWN_LIBRARIES, BakeSettings, MotionSettings, bake_settings
 from .folders import analyses_in, checked, deciding, folders_of
 
 
+@stores(MotionSettings, BakeSettings, folder="library_folder")
 def set_motion_library(
     library: Literal["GENERATED", "PACKS", "FOLDER", "SCENE"],
     folder: str | os.PathLike[str] | None = None,
