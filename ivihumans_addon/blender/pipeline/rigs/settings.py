@@ -65,7 +65,7 @@ LIBRARIES = [
     ("PACKS", "Packs", "Motion matching from the captures that Get Motions installs", 2),
     ("FOLDER", "Folder", "Motion matching from a folder of BVH, FBX, glTF or .blend files", 3),
 ]
-OWN_LIBRARIES = [("SCENE", "As Everyone", "The scene's motion library", 0), *LIBRARIES]
+OWN_LIBRARIES = [("EVERYONE", "As Everyone", "The scene's motion library", 0), *LIBRARIES]
 ROLES = [
     ("AUTO", "Automatic", "Its steps, and where it stands or sits, are found", 5),
     ("WALK", "Walk", "Its steps are used, however the body is held", 1),
@@ -209,7 +209,9 @@ class _Library:
 
 
 class MotionSettings(_Library, PropertyGroup):
-    library: choice("Motion Library", "Where this one's motion comes from", "SCENE", *OWN_LIBRARIES)
+    library: choice(
+        "Motion Library", "Where this one's motion comes from", "EVERYONE", *OWN_LIBRARIES
+    )
     rig: PointerProperty(
         name="Character Rig",
         description="Any humanoid armature. Empty: the built-in human",

@@ -18,14 +18,14 @@ from .folders import analyses_in, checked, deciding, folders_of
 
 @stores(MotionSettings, BakeSettings, folder="library_folder")
 def set_motion_library(
-    library: Literal["GENERATED", "PACKS", "FOLDER", "SCENE"],
+    library: Literal["GENERATED", "PACKS", "FOLDER", "EVERYONE"],
     folder: str | os.PathLike[str] | None = None,
     agent: bpy.types.Object | None = None,
 ) -> None:
     """Have everyone, or one `agent` or crowd, move by motion matching from captures.
 
     "PACKS" are those of `get_packs("motions")`. A "FOLDER" is searched, with its subfolders, for
-    BVH, FBX, glTF and .blend files. "SCENE" gives an agent everyone's library again.
+    BVH, FBX, glTF and .blend files. "EVERYONE" gives an agent everyone's library again.
     """
     scene = bpy.context.scene
     chosen = one_of(library, OWN_LIBRARIES if agent else LIBRARIES, "A motion library")

@@ -35,7 +35,7 @@ def motion_cache() -> Cache:
 def deciding(scene: bpy.types.Scene, agent: Any) -> Any:
     """The settings that choose the agent's library: its own, or else the scene's."""
     own = agent and bake_settings(agent)
-    return own if own and own.library != "SCENE" else bake_settings(scene)
+    return own if own and own.library != "EVERYONE" else bake_settings(scene)
 
 
 def folders_of(settings: Any) -> tuple[Path, ...]:
