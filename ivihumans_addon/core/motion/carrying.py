@@ -108,4 +108,4 @@ def held_frame(motion: Animation, grasp: Grasp, rows: slice) -> tuple[Array, Arr
     share = 0.5 + (ease(strays[0] - strays[1], -0.1, 0.1) - 0.5) * ease(
         length(local[0] - local[1]), 0.05, 0.2
     )
-    return middles[0] + (middles[1] - middles[0]) * share[:, None], blend(*turns, share)
+    return middles[0] + (middles[1] - middles[0]) * share[:, None], blend(turns[0], turns[1], share)

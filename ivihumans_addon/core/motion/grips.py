@@ -81,8 +81,8 @@ def take_hold(thing: Graspable, middle: Array, turn: Array, yaw: float, side: in
     frames = multiply(turn, inverse(options))
     # A book on a shelf is taken with the thumb up.
     natural = multiply(about(Z, yaw), about(Y, 0.2 * SIGNS[side] * (thing.kind == GripKind.FLAT)))
-    suits = abs(frames @ natural)
-    suits -= rotate(frames, -Y)[:, 2] > 0.5  # No hand comes from underneath.
+    suits: Array = abs(frames @ natural)
+    suits -= 1.0 * (rotate(frames, -Y)[:, 2] > 0.5)  # No hand comes from underneath.
     if thing.kind == GripKind.BOX:  # Arms cannot span a long one.
         suits -= np.maximum(abs(rotate(inverse(options), X)) @ thing.size - 0.55, 0)
     best = int(suits.argmax())

@@ -45,8 +45,8 @@ _PLAY = 0.15  # radians by which someone who pushes may face another way
 _BACKING, _SIDLING, _SKIDDING = 0.55, 0.45, 0.05  # m/s; the last is a wheelchair's sidling
 _UPRIGHT, _BESIDE = 0.43, 1.55  # metres and radians to a suitcase that stands
 _SLIM = 0.15  # metres of its line, at the user's end, that are narrower than the rest
-_CORNERING = 0.9  # m/s
-_SWINGING = 0.03  # radians a step, of its user round its far end
+_CORNERING = 0.75  # m/s
+_SWINGING = 0.018  # radians a step, of its user round its far end
 _JAMMED = 4.0  # seconds without getting on
 
 
@@ -294,9 +294,9 @@ def _push(surface: Surface, trails: Array, walker: Record, cart: Record, at: Arr
 def wheel(surface: Surface, carts: Array, rows: Array, moving: Moving) -> None:
     """One step for these rows of `carts`, whose users are afoot on this surface."""
     for row in rows:
-        cart = carts[row]
+        cart: Record = carts[row]
         i = cart["agent"]
-        walker, at, heading = moving.walkers[i], moving.position[i], moving.heading[i]
+        walker, at, heading = moving.walkers[i], moving.position[i], float(moving.heading[i])
         pushes, speed = cart["hitch"] == 0, np.hypot(moving.velocity[i, 0], moving.velocity[i, 1])
         if np.isnan(cart["angle"]) or np.hypot(at[0] - cart["x"], at[1] - cart["y"]) > 0.5:
             way = heading + np.sign(cart["hitch"]) * _BESIDE

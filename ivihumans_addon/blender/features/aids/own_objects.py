@@ -18,6 +18,7 @@ from ...pipeline.rigs.solid_parts import SolidPart, corners_of, solid_parts
 
 _FRONTS = ("-Y", "+X", "+Y", "-X")
 _MARGIN = 0.05  # metres kept from walls
+_STRIDE = 0.6  # metres from the root that a toe reaches
 _LONGEST = 2.5
 # Metres: how high the handle, or a wheelchair's seat, can be for someone to use it.
 _HEIGHTS = dict.fromkeys(AidKind, (0.6, 1.4)) | {AidKind.WHEELCHAIR: (0.25, 0.75)}
@@ -118,13 +119,18 @@ def _handle(
     if kind != AidKind.WHEELCHAIR:
         upper = points[:, 2] > floor + 0.65 * (high[2] - floor)
         bar = upper & (points[:, 1] > points[upper, 1].max() - 0.035)
-        origin = np.array([x, middle(bar)[1] + HANDLE_AHEAD, floor])
+        # Where nothing overhangs, it is pushed at arm's length, to leave room for the feet.
+        overhang = middle(bar)[1] - points[points[:, 2] < floor + 0.4, 1].max()
+        ahead = np.clip(_STRIDE - overhang, HANDLE_AHEAD, 0.56)
+        origin = np.array([x, middle(bar)[1] + ahead, floor])
         apart = np.clip(0.32 * np.ptp(points[bar, 0]), 0.08, 0.22)
-        return origin, np.array([apart, -HANDLE_AHEAD, middle(bar)[2] - floor]), rim
+        return origin, np.array([apart, -ahead, middle(bar)[2] - floor]), rim
     usual = np.array([x, high[1] - 0.3, floor + 0.3])
     _, y, z = max(hubs.values(), key=lambda hub: hub[2], default=usual)
     corners = corners_of(parts).reshape(-1, 3)
-    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+    tree: Any = BVHTree.FromPolygons(
+        corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist()
+    )
     seat = tree.ray_cast(Vector((x, y - 0.18, high[2] + 1)), Vector((0, 0, -1)))[0]
     rim = (float(high[0] - x - 0.01), 0.03, float(z - floor), 0.87 * float(z - floor))
     return np.array([x, y - 0.03, floor]), np.array([0, 0, seat.z - floor if seat else 0.0]), rim

@@ -26,12 +26,16 @@ def _share(name: str, does: str) -> Any:
     )
 
 
+def _is_the_authors(_settings: Any, obj: Any) -> bool:
+    return settings_of(obj).kind == "NONE" and BAKED not in obj
+
+
 def _own(noun: str) -> Any:
     return PointerProperty(
         name="Object",
         description=f"Your own {noun}, with its children, at true size, in place of the generated",
         type=bpy.types.Object,
-        poll=lambda _, obj: settings_of(obj).kind == "NONE" and BAKED not in obj,
+        poll=_is_the_authors,
         update=note_scenery_change,
     )
 

@@ -16,8 +16,14 @@ from ..rotations import X, Y, about
 HANDLE_AHEAD = 0.4  # metres from someone's root to what they push
 BAR = 0.014  # the radius of a handle
 
-_RUBBER, _BLACK = Material("PLASTIC", (0.012,) * 3, 0.75), Material("PLASTIC", (0.02,) * 3, 0.4)
-_STEEL, _GREY = Material("METAL", (0.75, 0.76, 0.78), 0.28), Material("PLASTIC", (0.3,) * 3, 0.45)
+_RUBBER, _BLACK = (
+    Material("PLASTIC", (0.012, 0.012, 0.012), 0.75),
+    Material("PLASTIC", (0.02, 0.02, 0.02), 0.4),
+)
+_STEEL, _GREY = (
+    Material("METAL", (0.75, 0.76, 0.78), 0.28),
+    Material("PLASTIC", (0.3, 0.3, 0.3), 0.45),
+)
 _CANVAS, _LINEN = Material("NYLON", (0.02, 0.02, 0.024), 0.85), Material("CLOTH", (0.7, 0.68, 0.6))
 _BRIGHT = [(0.02, 0.05, 0.16), (0.3, 0.02, 0.02), (0.03, 0.03, 0.035), (0.02, 0.16, 0.17)]
 _BRIGHT += [(0.32, 0.33, 0.35), (0.5, 0.3, 0.04), (0.06, 0.1, 0.04)]
