@@ -21,7 +21,7 @@ from .rotations import Z, about, between, blend, inverse, multiply, rotate
 from .signals import ease, window
 from .skeleton import ARM_PARTS, INDEX
 
-_HANGING = (GripKind.FLAT, GripKind.BAG)
+_HANGING = (GripKind.BOOK, GripKind.BAG)
 
 
 def carry(hold: Hold, path: Path, physique: Physique, seats: Sequence[Cue]) -> list[Layer]:
@@ -75,7 +75,7 @@ def _carried(grasp: Grasp, side: int, physique: Physique, seated: bool) -> tuple
     if grasp.kind in _HANGING and seated:
         return vectors(sign * 0.1, -0.75 * girth - 0.08 - (deep / 2 - place[1]) / 2, lap), turn
     if grasp.kind in _HANGING:
-        out, below = (tall, deep) if grasp.kind == GripKind.FLAT else (wide / 2 + 0.02, tall)
+        out, below = (tall, deep) if grasp.kind == GripKind.BOOK else (wide / 2 + 0.02, tall)
         hanging = max(joints[HANDS[0], 2] + physique.palm(0)[2] + 0.015, below + 0.1)
         return vectors(sign * (girth + out + 0.04), -0.03, hanging), hand_turn(
             (0, -0.1, -1), (-sign, 0, 0), side

@@ -21,7 +21,7 @@ class GripKind(IntEnum):
     CUP = 1
     BOTTLE = 2
     BALL = 3
-    FLAT = 4
+    BOOK = 4  # or a folder
     PLATE = 5
     BAG = 6
     BOX = 7
@@ -53,7 +53,7 @@ def graspable(corners: Array, kind: GripKind | None = None) -> Graspable:
     own, _ = _centred(points, turn)
     kind = kind or _kind_of(own)
     size, lying = np.ptp(own, axis=0), False
-    upright = {GripKind.FLAT: size.argmin(), GripKind.BOTTLE: size.argmax()}.get(kind, 2)
+    upright = {GripKind.BOOK: size.argmin(), GripKind.BOTTLE: size.argmax()}.get(kind, 2)
     if lying := upright != 2:
         turn = multiply(turn, about((Y, X)[upright], np.pi / 2))
         if kind == GripKind.BOTTLE and _centred(points, turn)[0][:, 2].mean() > 0:  # neck up
@@ -134,7 +134,7 @@ def _kind_of(points: Array) -> GripKind:
     if is_round and SPAN < wide < 0.36 and (tall < 0.55 * wide or heaped):
         return GripKind.PLATE
     if thin < min(0.075, 0.35 * mid) and mid > 0.09 and long < 0.55:
-        return GripKind.FLAT
+        return GripKind.BOOK
     if mid > SPAN:
         return GripKind.BOX if long > PALMED else GripKind.BALL
     if long > max(0.15, 1.6 * mid):

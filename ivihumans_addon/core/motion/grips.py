@@ -73,14 +73,14 @@ class Touch(NamedTuple):
 
 def take_hold(thing: Graspable, middle: Array, turn: Array, yaw: float, side: int) -> Touch:
     """Of a thing whose own frame is so placed, by the side that suits a body with this yaw."""
-    count = {GripKind.BAG: 2, GripKind.FLAT: 4, GripKind.BOX: 4}.get(thing.kind, 24)
+    count = {GripKind.BAG: 2, GripKind.BOOK: 4, GripKind.BOX: 4}.get(thing.kind, 24)
     options = about(Z, 2 * np.pi * np.arange(count) / count)
-    if thing.kind in (GripKind.FLAT, GripKind.BALL):
-        flips = about(X, np.pi * np.arange(0, 2, 1 if thing.kind == GripKind.FLAT else 0.5))
+    if thing.kind in (GripKind.BOOK, GripKind.BALL):
+        flips = about(X, np.pi * np.arange(0, 2, 1 if thing.kind == GripKind.BOOK else 0.5))
         options = multiply(flips[:, None], options).reshape(-1, 4)
     frames = multiply(turn, inverse(options))
     # A book on a shelf is taken with the thumb up.
-    natural = multiply(about(Z, yaw), about(Y, 0.2 * SIGNS[side] * (thing.kind == GripKind.FLAT)))
+    natural = multiply(about(Z, yaw), about(Y, 0.2 * SIGNS[side] * (thing.kind == GripKind.BOOK)))
     suits: Array = abs(frames @ natural)
     suits -= 1.0 * (rotate(frames, -Y)[:, 2] > 0.5)  # No hand comes from underneath.
     if thing.kind == GripKind.BOX:  # Arms cannot span a long one.
@@ -119,7 +119,7 @@ def _hand(kind: GripKind, points: Array, side: int, both: bool) -> Hand:
         fingers, palm, like = (-0.3 * sign, -1, 0), (-sign, 0.3, 0), GRIP
     elif kind == GripKind.BALL:
         within, fingers, palm, like = np.zeros(3), (-0.15 * sign, -1, -0.3), (0, 0.3, -1), SPREAD
-    elif kind == GripKind.FLAT:
+    elif kind == GripKind.BOOK:
         within = vectors(sign * min(0.04, np.ptp(points[:, 0]) / 6), deep - 0.012, 0.0)
         fingers, palm, like = (0, -1, 0.12), (0, -0.12, -1), PINCH
     elif kind == GripKind.PLATE:

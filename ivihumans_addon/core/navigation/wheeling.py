@@ -206,7 +206,7 @@ def _trail(surface: Surface, walker: Record, cart: Record, at: Array, heading: f
         angle += turn * _clear(surface, region, x, y, angle + turn, reach)
     angle += min(max(_least_turn(surface, (region, x, y), angle, reach), -0.15), 0.15)
     if not _clear(surface, region, x, y, angle, reach):  # In a tight spot it is drawn upright.
-        reach = max(min(reach, cart["reach"]) - 0.06, _UPRIGHT)
+        reach = max(min(reach, cart["reach"]) - 0.06, _UPRIGHT - 0.08)
     cart["angle"], cart["reach"] = cart["angle"] + wrapped(angle - cart["angle"]), reach
 
 

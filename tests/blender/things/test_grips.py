@@ -29,7 +29,7 @@ SHAPES = {
     "CUP": lambda: made(add.primitive_cylinder_add, radius=0.036, depth=0.1),
     "BOTTLE": lambda: made(add.primitive_cylinder_add, radius=0.033, depth=0.26),
     "BALL": lambda: made(add.primitive_uv_sphere_add, radius=0.036),
-    "FLAT": lambda: box("Book", (-0.1, -0.012, 0), (0.1, 0.012, 0.27)),  # as on a shelf
+    "BOOK": lambda: box("Book", (-0.1, -0.012, 0), (0.1, 0.012, 0.27)),  # as on a shelf
     "PLATE": lambda: made(add.primitive_cone_add, radius1=0.07, radius2=0.12, depth=0.03),
     "BAG": bag,
     "BOX": lambda: box("Box", (-0.13, -0.18, 0), (0.13, 0.18, 0.22)),
@@ -52,7 +52,7 @@ def test_the_grip_goes_by_shape_however_it_is_turned(scene):
         obj = make()
         obj.rotation_euler.z = 0.7
         assert kind_of(obj) == kind
-        if kind in ("FLAT", "BOTTLE"):  # leaning, with that applied
+        if kind in ("BOOK", "BOTTLE"):  # leaning, with that applied
             obj.data.transform(Matrix.Rotation(0.6, 4, "X"))
             assert kind_of(obj) == kind
     api.set_grip(obj, "BAG")
@@ -63,7 +63,7 @@ def test_the_grip_goes_by_shape_however_it_is_turned(scene):
 def test_grips_of_things_that_others_modelled(scene, test_data):
     things = {"jar_A_small": (0.17, "CUP"), "ketchup": (0.28, "BOTTLE"), "bowl": (0.2, "PLATE")}
     things |= {"food_dinner": (0.26, "PLATE"), "crate_tomatoes": (0.2, "BOX")}
-    things |= {"cuttingboard": (0.25, "FLAT"), "knife": (0.25, "BOTTLE")}
+    things |= {"cuttingboard": (0.25, "BOOK"), "knife": (0.25, "BOTTLE")}
     for name, (scale, kind) in things.items():
         bpy.ops.import_scene.gltf(filepath=str(test_data / "kits/restaurant" / f"{name}.gltf"))
         obj = bpy.context.selected_objects[0]
@@ -117,13 +117,13 @@ def test_fingers_close_on_it_and_it_is_put_down_as_it_would_lie(scene, kind):
     scene.frame_set(118)
     heights = points_of(obj)[:, 2]
     assert heights.min() == pytest.approx(top, abs=0.004)
-    assert np.ptp(heights) == pytest.approx(0.024 if kind == "FLAT" else tall, abs=0.004)
+    assert np.ptp(heights) == pytest.approx(0.024 if kind == "BOOK" else tall, abs=0.004)
 
 
 @pytest.mark.slow
 def test_a_book_that_is_let_go_falls_flat_on_the_floor(scene):
     api.set_walkable(floor())
-    ana, book = api.add_agent("Ana", (2, 0, 0)), SHAPES["FLAT"]()
+    ana, book = api.add_agent("Ana", (2, 0, 0)), SHAPES["BOOK"]()
     api.set_look(ana, **LOOK)
     api.add_gesture(ana, "CARRY", 0, 1, target=book)
     api.simulate(2)

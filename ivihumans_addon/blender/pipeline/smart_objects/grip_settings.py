@@ -13,7 +13,7 @@ _ITEMS = {
     GripKind.CUP: ("Cup", "Round its side, and kept upright"),
     GripKind.BOTTLE: ("Bottle", "Round its length"),
     GripKind.BALL: ("Ball", "From above; in both hands if it is large"),
-    GripKind.FLAT: ("Folder or Book", "By an edge, carried at the side, and put down flat"),
+    GripKind.BOOK: ("Book", "Also a folder: by an edge, carried at the side, and put down flat"),
     GripKind.PLATE: ("Plate", "From under its rim, and kept level"),
     GripKind.BAG: ("Bag", "It hangs from the hand by its top"),
     GripKind.BOX: ("Box", "In both hands, and kept level"),
@@ -37,7 +37,7 @@ def grip_settings(obj: Any) -> Any:
 @stores(GripSettings)
 def set_grip(
     obj: bpy.types.Object,
-    grip: Literal["AUTO", "CUP", "BOTTLE", "BALL", "FLAT", "PLATE", "BAG", "BOX"],
+    grip: Literal["AUTO", "CUP", "BOTTLE", "BALL", "BOOK", "PLATE", "BAG", "BOX"],
 ) -> None:
     """Choose how an object is held. The next bake shows it."""
     store_given(grip_settings(obj), {"grip": grip}, "Object")
