@@ -124,11 +124,11 @@ class CrowdDirector:
             self._strolls.step()
             self._routines.step()
             self._chats.take_turns()
-        self._hands.step()
         if situation.spotlight is not None:
             go_round(situation, self._passers_by(), situation.spotlight)
         if self._zone and self._shot:
             keep_clear(situation, self._passers_by(), self._shot, self._zone.radius)
+        self._hands.step()
 
     def _passers_by(self) -> Array:
         situation = self._situation

@@ -162,8 +162,10 @@ def _arm_round(
         Placement(body, pose).position(UPPER_ARMS[side]),
         (other.levels < 1.15 * level).sum(),
     )
-    grid = np.meshgrid(np.arange(top - 1, -1, -2)[:9], _ROUND_THE_BACK, _TWISTS, _SLEEVE)
-    for _ in range(2):  # coarsely, and then about the best
+
+    def best_of(*choices: Array) -> tuple[Arm, Array, tuple[int, float]]:
+        """Also returns its slice, and how far round that it is."""
+        grid = np.meshgrid(*choices)
         slices, round_it, twists, off = (each.ravel() for each in grid)
         # A left arm goes round the other's right side.
         places, normals = other.surface(slices, round_it if side else np.pi - round_it)
@@ -188,15 +190,14 @@ def _arm_round(
         cost = 40 * cut + 16 * missed + 0.8 * askew - 0.9 * round_it
         cost += 7 * np.abs(other.levels[slices] - level)
         best = int((cost + 1.5 * np.maximum((points[3] - shoulder)[:, 2], 0)).argmin())
-        near = np.array([-1, 0, 1])
-        grid = np.meshgrid(
-            np.clip(slices[best] + near, 0, top),
-            round_it[best] + 0.13 * near,
-            twists[best] + 0.1 * np.arange(-2, 3),
-            _SLEEVE + 0.01 * np.arange(5),
-        )
-    arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]), palms[best])
-    return arm, np.column_stack([points[:, best], radii])
+        arm = Arm(palms[best], fingers[best], -normals[best], float(twists[best]), palms[best])
+        return arm, np.column_stack([points[:, best], radii]), (slices[best], round_it[best])
+
+    near, sleeves = np.array([-1, 0, 1]), _SLEEVE + 0.01 * np.arange(5)
+    levels = np.arange(top - 1, -1, -2)[:9]
+    rough, _, (row, angle) = best_of(levels, _ROUND_THE_BACK, _TWISTS, sleeves[:1])
+    twists = rough.twist + 0.1 * np.arange(-2, 3)
+    return best_of(np.clip(row + near, 0, top), angle + 0.13 * near, twists, sleeves)[:2]
 
 
 def _along_arm(body: Physique, placement: Placement, side: int) -> tuple[Array, Array]:

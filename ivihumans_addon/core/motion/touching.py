@@ -140,7 +140,7 @@ class Touch:
         twist = np.broadcast_to(self.twist, self.held.shape)[rows]
         solved = poses.rows(rows)
         gaps = _lay_palm(physique, solved, side, self.place[rows], self.rotation[rows], twist)
-        at = np.ix_(arm, rows)
+        at = np.array(arm)[:, None], rows
         poses.angles[at] += (solved.angles[arm] - poses.angles[at]) * held[rows]
         if (worst := gaps[self.held[rows] > 0.999].max(initial=0.0)) > _MISSED:
             body.miss(f"its hand stays {worst:.2f} m from its partner's")

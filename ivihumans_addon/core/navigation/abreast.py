@@ -20,5 +20,7 @@ def keep_abreast(traffic: Traffic, followers: Array, lefts: Array) -> None:
     way = bodies.position[followers] - bodies.position[leaders]
     ahead, left, _ = turned(way, -bodies.heading[leaders]).T
     swing = _TURNING * walkers["turn_rate"][leaders] * lefts
-    walkers["slot_ahead"][followers] = np.clip(-1.3 * ahead - swing, -_MOST, _MOST)
-    walkers["slot_left"][followers] = lefts + np.clip(lefts - left, -0.15, 0.15)
+    # Getting out of the camera's way comes first.
+    free = (walkers["swerving"][followers] == 0) & (walkers["swerving"][leaders] == 0)
+    walkers["slot_ahead"][followers] = free * np.clip(-1.3 * ahead - swing, -_MOST, _MOST)
+    walkers["slot_left"][followers] = lefts + free * np.clip(lefts - left, -0.15, 0.15)
