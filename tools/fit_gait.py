@@ -22,7 +22,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
 lab: Any = import_module("gait_lab")
 
 # The weight of a degree or a centimetre in each curve's shape. Levels are the clinical table's.
-LEGS = {"hip": 1, "knee": 1, "ankle": 0.7, "foot": 0.3, "rise": 3, "sway": 2, "surge": 4}
+LEGS = {"hip": 1, "knee": 1.6, "ankle": 1.4, "foot": 0.3, "rise": 3, "sway": 2, "surge": 4}
 LEGS |= {"foot ahead": 0.5, "foot up": 0.7, "pelvis turn": 1, "pelvis tilt": 1}
 LEGS |= {"pelvis list": 1.2}
 JERKS = {"knee": 2.5, "rise": 30}  # of the second differences
@@ -103,7 +103,8 @@ def fit(table: dict[str, Any], columns: slice, bands: Any, errors_of: Any, round
         return np.transpose([(errors(numbers + step) - here) / step.sum() for step in steps])
 
     first = np.clip(start[:, columns].ravel(), low + 1e-3, high - 1e-3)
-    found = least_squares(
+    solve: Any = least_squares  # Its stubs do not know that it takes a function for the slopes.
+    found = solve(
         errors, first, slopes, (low, high), ftol=5e-3, x_scale=scale, max_nfev=rounds
     )
     print(f"Cost {np.sum(errors(first) ** 2) / 2:.0f} to {found.cost:.0f}", flush=True)

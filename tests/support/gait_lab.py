@@ -252,14 +252,21 @@ def _curves(recording, side, places, origin, way):
 
 
 def mean_of(strides):
-    names = strides[0].curves
-    curves = {name: np.mean([each.curves[name] for each in strides], axis=0) for name in names}
+    def mean(name):
+        curves = [each.curves[name] for each in strides]
+        return np.mean([each for each in curves if np.isfinite(each[0])] or curves, axis=0)
+
+    curves = {name: mean(name) for name in strides[0].curves}
     return Stride(*np.mean([each[:3] for each in strides], axis=0), curves)
 
 
 @cache
 def _strides_in(name):
-    return strides_of(captured(name))
+    strides = strides_of(captured(name))
+    # His feet were not tracked: his ankles bend by 14° in a walk and in a run alike.
+    for stride in strides if name.startswith("Male1") else ():
+        stride.curves["ankle"][:] = stride.curves["foot"][:] = np.nan
+    return strides
 
 
 def people_at(band, people):

@@ -86,7 +86,8 @@ def move_foot(path: Path, physique: Physique, style: Style, prints: Prints, side
     early, half, late = (hump(swing, *powers) for powers in ((1.6, 3.6), (3, 3), (4.2, 1.8)))
 
     def added(name: str, scale: Array, **humps: Array) -> Array:
-        return sum((swinging[f"{name} {when}"] * scale)[now] * each for when, each in humps.items())
+        parts = [(swinging[f"{name} {when}"] * scale)[now] * each for when, each in humps.items()]
+        return np.sum(parts, axis=0)
 
     way = turned(arriving - leaving, -prints.yaw) / size[:, None]
     # All that is fitted is of walking forwards on the level, and fades for anything else.
