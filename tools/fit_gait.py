@@ -48,7 +48,7 @@ BOUNDS = {
 
 
 OF_A_WALK = BOUNDS | {"even": (0.0, 0.004)}  # A walker's foot is too low to start or stop so fast.
-OF_A_RUN = BOUNDS | {"lift": (-0.05, 0.05), "rise": (-0.12, -0.04)}
+OF_A_RUN = BOUNDS | {"lift": (-0.05, 0.05), "land": (-0.04, 0.025), "rise": (-0.12, -0.04)}
 
 
 def leg_errors(ours: Any, theirs: Any) -> list[Any]:
@@ -57,6 +57,7 @@ def leg_errors(ours: Any, theirs: Any) -> list[Any]:
     errors += [45 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
     errors += [weight * np.diff(own[name] - mean[name], 2) for name, weight in JERKS.items()]
     if not walks:
+        errors.append(2 * _shape(own["ankle"] - mean["ankle"]))  # It is the hardest to match.
         # There is no table of runs, so the captures' knee is taken less its constant in a walk.
         return [
             *errors,
