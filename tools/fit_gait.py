@@ -57,7 +57,7 @@ def leg_errors(ours: Any, theirs: Any) -> list[Any]:
     errors += [45 * (ours.rise - theirs.rise), 0.5 * (own["foot out"] - mean["foot out"])]
     errors += [weight * np.diff(own[name] - mean[name], 2) for name, weight in JERKS.items()]
     if not walks:
-        errors.append(2 * _shape(own["ankle"] - mean["ankle"]))  # It is the hardest to match.
+        errors += [2.5 * _shape(own[name] - mean[name]) for name in ("knee", "ankle")]
         # There is no table of runs, so the captures' knee is taken less its constant in a walk.
         return [
             *errors,
@@ -105,9 +105,7 @@ def fit(table: dict[str, Any], columns: slice, bands: Any, errors_of: Any, round
 
     first = np.clip(start[:, columns].ravel(), low + 1e-3, high - 1e-3)
     solve: Any = least_squares  # Its stubs do not know that it takes a function for the slopes.
-    found = solve(
-        errors, first, slopes, (low, high), ftol=5e-3, x_scale=scale, max_nfev=rounds
-    )
+    found = solve(errors, first, slopes, (low, high), ftol=5e-3, x_scale=scale, max_nfev=rounds)
     print(f"Cost {np.sum(errors(first) ** 2) / 2:.0f} to {found.cost:.0f}", flush=True)
     errors(found.x)
 

@@ -9,39 +9,39 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.052, 0.062, 0.05, 0.05),  # steps by which a foot leaves the ground sooner
+    "lift": (0.052, 0.062, 0.05, 0.047),  # steps by which a foot leaves the ground sooner
     "land": (0.004, 0.008, 0.025, 0.025),  # and meets it later
-    "behind": (0.233, 0.255, 0.24, 0.302),  # how early in its stance the hip passes over the ankle
-    "track": (0.655, 0.655, 0.56, 0.559),  # the feet's width apart, against the hip joints'
-    "strike": (1.171, 1.215, 0.925, 0.916),  # the toes' rise, by how far ahead the foot lands
-    "flatten": (0.109, 0.082, 0.104, 0.104),  # seconds until the sole is down
-    "push": (1.212, 1.28, 1.213, 1.168),  # the heel's rise, by how far behind the foot lifts
+    "behind": (0.233, 0.255, 0.205, 0.273),  # how early in its stance the hip passes over the ankle
+    "track": (0.655, 0.655, 0.562, 0.56),  # the feet's width apart, against the hip joints'
+    "strike": (1.171, 1.215, 0.876, 0.844),  # the toes' rise, by how far ahead the foot lands
+    "flatten": (0.109, 0.082, 0.129, 0.129),  # seconds until the sole is down
+    "push": (1.212, 1.28, 1.25, 1.201),  # the heel's rise, by how far behind the foot lifts
     "roll": (3.199, 3.199, 1.7, 1.7),  # the power of time by which it rises
-    "even": (0.002, 0.002, 0.315, 0.303),  # how steady a swinging foot's pace is
+    "even": (0.002, 0.002, 0.217, 0.217),  # how steady a swinging foot's pace is
     # Added early, half way or late in a swing, for each metre of it.
-    "on early": (-0.001, -0.024, -0.093, -0.072),
-    "on late": (0.007, -0.054, -0.023, 0.012),
-    "up early": (0.042, 0.061, 0.092, 0.106),
-    "up half": (-0.064, -0.029, -0.052, -0.048),
-    "up late": (0.02, -0.002, 0.054, 0.035),
-    "pitch early": (-0.163, -0.013, 0.299, 0.367),
-    "pitch late": (-0.049, 0.03, -0.023, -0.087),
+    "on early": (-0.001, -0.024, -0.088, -0.07),
+    "on late": (0.007, -0.054, -0.037, 0.001),
+    "up early": (0.042, 0.061, 0.079, 0.101),
+    "up half": (-0.064, -0.029, -0.027, -0.039),
+    "up late": (0.02, -0.002, 0.047, 0.029),
+    "pitch early": (-0.163, -0.013, 0.303, 0.371),
+    "pitch late": (-0.049, 0.03, -0.014, -0.092),
     # The hips. Once a step: by itself, by `lead` squared, and by `lead` times `passing`.
-    "rise": (0.004, -0.001, -0.076, -0.074),
-    "rise lead": (-0.083, -0.101, -0.037, -0.034),
-    "rise passing": (0.045, 0.087, 0.215, 0.132),
+    "rise": (0.004, -0.001, -0.074, -0.069),
+    "rise lead": (-0.083, -0.101, -0.051, -0.052),
+    "rise passing": (0.045, 0.087, 0.222, 0.139),
     "knee early": (0.265, 0.337, 0.357, 0.357),  # a walker's, as the other foot lifts
     "knee late": (0.111, 0.105, 0.095, 0.095),
-    "surge lead": (0.031, 0.031, 0.066, 0.045),
-    "surge passing": (-0.103, -0.033, -0.06, -0.009),
-    "tilt lead": (-0.012, -0.015, 0.04, 0.04),
-    "tilt passing": (0.023, 0.043, 0.076, 0.062),
+    "surge lead": (0.031, 0.031, 0.096, 0.061),
+    "surge passing": (-0.103, -0.033, -0.073, -0.014),
+    "tilt lead": (-0.012, -0.015, 0.064, 0.06),
+    "tilt passing": (0.023, 0.043, 0.06, 0.047),
     # Once a stride.
-    "sway": (0.378, 0.357, 0.081, 0.065),  # the share of the way to the standing foot
-    "list": (-0.004, 0.057, 0.085, 0.094),  # by `support`
-    "list lead": (0.029, 0.025, -0.017, -0.025),
-    "turn lead": (0.104, 0.139, -0.085, -0.022),
-    "turn passing": (-0.076, -0.03, 0.071, 0.094),
+    "sway": (0.378, 0.357, 0.08, 0.064),  # the share of the way to the standing foot
+    "list": (-0.004, 0.057, 0.09, 0.103),  # by `support`
+    "list lead": (0.029, 0.025, -0.007, -0.018),
+    "turn lead": (0.104, 0.139, -0.073, -0.013),
+    "turn passing": (-0.076, -0.03, 0.072, 0.089),
 }
 ABOVE = {
     "bow lead": (0.018, 0.046, 0.171, 0.2),

@@ -28,7 +28,7 @@ def beside(band, people):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("band", lab.BANDS[:4])
+@pytest.mark.parametrize("band", lab.BANDS)
 def test_legs_and_hips_move_as_captured_people_do(test_data, band):
     ours, mean = beside(band, lab.FITTED | lab.HELD_OUT)
     assert max(lab.shape_error(ours, mean, joint) for joint in JOINTS) < 6
@@ -43,14 +43,6 @@ def test_so_they_do_against_three_who_were_not_fitted(test_data):
     for curve in ("shoulder", "elbow", "pelvis turn", "chest turn", "sway"):
         assert np.corrcoef(ours.curves[curve], mean.curves[curve])[0, 1] > 0.75, curve
         assert 0.5 < np.ptp(ours.curves[curve]) / np.ptp(mean.curves[curve]) < 2, curve
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("band", lab.BANDS[4:])
-def test_a_run_is_nearly_as_close(test_data, band):
-    ours, mean = beside(band, lab.FITTED | lab.HELD_OUT)
-    assert max(lab.shape_error(ours, mean, curve) for curve in (*JOINTS, "shoulder", "elbow")) < 8
-    assert ours.rise == pytest.approx(mean.rise, abs=1)
 
 
 @pytest.mark.parametrize("speed", [0.86, 1.27, 1.66])
