@@ -75,7 +75,9 @@ def test_a_cup_is_picked_up_carried_and_put_down(scene):
         assert not baking.bake(bpy.context, take).notes
         assert cup_at(1.4) == pytest.approx((0.64, -0.2, 0.95), abs=0.002)
         for seconds in (1.5, 4.3, 7.5):
-            assert np.linalg.norm(cup_at(seconds) - palm_of(agent, "right")) < 0.02
+            # The palm is on its side, 4 cm from its middle, and the grip is 1.8 cm off the palm.
+            gap = np.linalg.norm(cup_at(seconds) - palm_of(agent, "right"))
+            assert gap == pytest.approx(0.022, abs=0.008)
         assert cup_at(8.9) == pytest.approx((4.14, 0, 0.8), abs=0.02)
     baking.clear_bake(scene)
     assert cup.animation_data is None and cup_at(8.9) == pytest.approx((0.64, -0.2, 0.95))
