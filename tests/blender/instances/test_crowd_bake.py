@@ -85,7 +85,7 @@ def test_auto_rigs_single_agents_and_those_near_the_camera(scene, monkeypatch):
 
 @pytest.mark.slow
 def test_a_promoted_member_looks_the_same_and_edits_outlast_baking(scene):
-    add_crowd(3)
+    api.set_idle_life(add_crowd(3), idle_life=False)  # a rig has poses that an instance lacks
     add_camera((0, -30, 1))
     before = census()
     bake_instances([walk(2, at=(2 * n, 0)) for n in range(3)], variety=2)
