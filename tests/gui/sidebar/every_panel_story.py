@@ -56,6 +56,8 @@ def story(window):
     api.add_line(ana, "Hello.", 0)
     api.set_screenplay("Ana: Hello.")
     api.story_to_panels()
+    api.set_aids(ana, kind="PRAM")
+    api.set_aids(crowd, suitcases=1.0)
     api.simulate(1)
     api.bake(agents=[ana])
     takes = write_captures(window.output / "takes", walk=1.3)
