@@ -9,11 +9,11 @@ from ..finishes import BLACK, BRASS, GLASS, STEEL, WALNUT, WHITE
 from ..furniture import potted_plant
 from ..modelling import UPRIGHT, Finish, Model
 
-WEST, EAST, SOUTH, NORTH, HEIGHT = -4.5, 5.5, -5.0, 4.0, 3.4
+WEST, EAST, SOUTH, NORTH, HEIGHT = -4.5, 5.5, -5.0, 4.0, 4.4
 _DESK = 0.95  # metres high
-_STONE = (Finish("Limestone", 0xD8D2C4, 0.3), Finish("Grey limestone", 0xCCC6B9, 0.3))
-_PLASTER, _OAK = Finish("Plaster", 0xECE9E2, 0.9), Finish("Oak", 0xB88C58, 0.45)
-_WOOL, _RUG = Finish("Petrol wool", 0x2F6470, 0.95), Finish("Rug", 0x9A9488, 1.0)
+_STONE = (Finish("Limestone", 0xB4AC9C, 0.3), Finish("Grey limestone", 0xA8A193, 0.3))
+_PLASTER, _OAK = Finish("Plaster", 0xCBC6BB, 0.9), Finish("Oak", 0xB88C58, 0.45)
+_WOOL, _RUG = Finish("Petrol wool", 0x2F6470, 0.95), Finish("Rug", 0x6F6A62, 1.0)
 _CARD = Finish("Orange card", 0xE8661C, 0.6)
 
 

@@ -18,15 +18,15 @@ SECONDS = 21
 
 
 def build() -> None:
-    set_film(SECONDS, sky=0xCFE2F5, sky_strength=0.9)
+    set_film(SECONDS, sky=0xCFE2F5, sky_strength=0.65)
     with collection("Lobby"):
         lobby.build_room()
     with collection("Furniture"):
         chairs, folder = lobby.furnish()
     with collection("Camera and lights"):
-        add_sun((-0.8, 0.35, -0.5), 1.6, 0xFFF2DC)
+        add_sun((-0.8, 0.35, -0.5), 1.1, 0xFFF2DC)
         for x in (-2.5, 0.0, 2.5):
-            add_downlight("Lamp", (x, 0.8, lobby.HEIGHT), 1.2, 25, 0xFFF0DC)
+            add_downlight("Lamp", (x, 0.8, lobby.HEIGHT), 1.2, 28, 0xFFF0DC)
         add_camera((-0.2, -5.0, 1.5), (0.3, 1.0, 1.15), lens=33, level=True)
     _cast(chairs, folder)
 
