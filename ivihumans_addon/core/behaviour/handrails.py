@@ -61,7 +61,7 @@ class Handrails:
     def _look_for_rails(self) -> None:
         """A look takes many rays, so one that finds nothing spares all who come that way."""
         bodies, looks = self._situation.bodies, 0
-        if len(self._holders) >= _MOST_HOLDERS:
+        if len(self._holders) >= _MOST_HOLDERS or self._situation.traffic.is_flat:
             return
         agents = self._come_to_slopes()
         ways = np.arctan2(*bodies.velocity[agents].T) / (np.pi / 4)

@@ -75,6 +75,11 @@ class Traffic:
     def wheels(self, agents: Array) -> list[Wheels | None]:
         return [self._agents[agent].wheels for agent in agents.tolist()]
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether nobody has a stair, a ramp or a ride to come to."""
+        return self._is_flat and len(self._grounds) == 1
+
     def afoot(self, agents: Array) -> Array:
         """Those of them who are on the ground, and so can be sent somewhere."""
         return agents[self._are_afoot(agents)]
@@ -154,7 +159,8 @@ class Traffic:
     def _take_ground(self, ground: Router) -> None:
         self._ground, self.surface = ground, ground.surface
         # Those in use, with their numbers and their level regions.
-        self._grounds = {ground: (0, _level_regions(ground.surface))}
+        self._grounds = {ground: (0, level := _level_regions(self.surface))}
+        self._is_flat = bool(level[self.surface.kept].all()) and not len(self.surface.rides)
         self.walkers["ground"] = 0
 
     def find_footing(self, agents: Array, open_ground: Surface) -> None:
