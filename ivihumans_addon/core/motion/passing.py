@@ -15,15 +15,15 @@ from .signals import mix, smooth, widen
 
 _EVERY = 2  # steps between two looks to the sides
 _EARLY, _EASING = 0.3, 0.3  # seconds
-# Metres between two roots within which an arm is tucked in: for two who keep abreast, for two who
-# pass at `_PASSING` m/s, and how much further off it begins.
-_ABREAST, _PASSED, _PASSING, _FADE = 0.48, 0.64, 0.7, 0.16
+_PASSED, _FADE = 0.64, 0.16  # metres between two roots for a whole tuck, and more for none
+# m/s between two, from which it is whole. In a queue a raised forearm would poke whoever is ahead.
+_PASSING = 0.7
 _TURNED = 0.35  # radians of the chest
 _ON_FOOT, _ABSENT = int(Posture.ON_FOOT), int(Posture.ABSENT)
 
 
 def closeness_along(tracks: Tracks, columns: Array, times: Array, rate: float) -> Array:
-    """(n, a, 2) from 0 to 1: how close anyone is on the left and on the right of each of these."""
+    """(n, a, 2) from 0 to 1: how close anyone passes each of these, on its left and right."""
     rows = tracks.rows(times)
     looks = np.arange(rows[0] // _EVERY, rows[-1] // _EVERY + 1) * _EVERY
     state = (np.require(each, None, "CW") for each in (tracks.root, tracks.heading, tracks.posture))
@@ -55,10 +55,8 @@ def _look_aside(state: tuple[Array, ...], rows: Array, columns: Array, close: Ar
                 apart = np.hypot(dx, dy) + 1e-9
                 left = dy * np.cos(heading[row, me]) - dx * np.sin(heading[row, me])
                 vx, vy = dx - last[other, 0] + last[me, 0], dy - last[other, 1] + last[me, 1]
-                within = _ABREAST + (_PASSED - _ABREAST) * _share(
-                    np.hypot(vx, vy) / STEP / _PASSING
-                )
-                share = _share(1 + (within - apart) / _FADE) * _share(3 * abs(left) / apart - 0.6)
+                share = _share(1 + (_PASSED - apart) / _FADE) * _share(3 * abs(left) / apart - 0.6)
+                share *= _share(2 * np.hypot(vx, vy) / STEP / _PASSING - 1)
                 side = 0 if left > 0 else 1
                 close[look, agent, side] = max(close[look, agent, side], share)
 

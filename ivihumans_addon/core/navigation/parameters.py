@@ -42,7 +42,7 @@ _MANNERS = {
     "side_fade": 0.15,  # and how much further over it veers no more
     "berth": 0.2,  # metres added to the least distance between two
     "parting": 2.4,  # m/s at which they step apart, for each metre that they are within it
-    "hemmed": 2.8,  # metres of sight, which holds a dozen people, within which it grows wary
+    "hemmed": 2.3,  # metres of sight, which holds a dozen people, within which it grows wary
     "passed_back": 0.92,  # the share of the wariness of those in front that is copied
     "forbearance": 1.8,  # seconds without getting on, after which it gives up its berth
     "resigned": 4.0,  # seconds for which it then does without

@@ -47,10 +47,11 @@ def test_counterflow_forms_lanes_in_which_torsos_keep_apart():
     assert_a_seemly_jam(take)
 
 
+@pytest.mark.slow
 def test_torsos_turn_to_fit_where_there_is_no_room_for_a_berth():
-    take = x.play(x.counterflow(1, count=4, width=1.0), 40)
+    take = x.play(x.bottleneck(1.2, 0, 0.2, 12, 12), 60)
     assert x.torso_overlap(take, 2) < 0.7 * x.torso_overlap(take, 2, turned=False)
-    assert len(times(take)) == 8
+    assert len(times(take)) == 24
 
 
 @pytest.mark.parametrize("seed", range(3))
