@@ -7,7 +7,7 @@ from ..actions.situation import Situation
 from ..arrays import Array
 from ..geometry import wrapped
 from ..navigation.footprints import Footprint
-from ..navigation.walkers import AFOOT, PLACED
+from ..navigation.walkers import AFOOT, PLACED, STANDING, WALKING
 from ..navigation.wheeling import CART_RECORD, Moving, wheel
 from ..random_streams import shares_of
 from ..world.aids import WAY_ROW, WAYS, AidKind
@@ -86,6 +86,7 @@ class Aids:
         walkers, agents = traffic.walkers, self._agents
         # Whoever is held up gives up the margin round it, and gets that back at leisure.
         was, held = self._pressed > 0, walkers["held"][agents] > _PATIENCE
+        held |= self._in_the_way()
         self._pressed = np.where(held, 2 * _PATIENCE, self._pressed - STEP)
         self._jammed = (self._jammed + STEP) * (self._pressed > 0)
         renewed = afoot & ((walkers["discs"][agents] == 0) | (was != (self._pressed > 0)))
@@ -103,6 +104,16 @@ class Aids:
         own, half = agents[afoot | parked], far[afoot | parked] / 2
         walkers["middle_ahead"][own] = walkers["half_ahead"][own] = half.real
         walkers["middle_left"][own] = walkers["half_left"][own] = half.imag
+
+    def _in_the_way(self) -> Array:
+        """Whether each stands by someone who cannot get on. The longest held are looked at."""
+        traffic, position = self._situation.traffic, self._situation.bodies.position
+        held = traffic.walkers["held"] * (traffic.modes == WALKING)
+        stuck = np.flatnonzero(held > 2 * _PATIENCE)
+        stuck = stuck[np.argsort(-held[stuck], kind="stable")[:32]]
+        apart = np.linalg.norm(position[self._agents, None] - position[stuck], axis=-1)
+        near = (apart < self._carts["length"][:, None] + 0.7).any(axis=1)
+        return near & (traffic.modes[self._agents] == STANDING)
 
     def _note(self, time: float, *state: Array) -> None:
         last, changed = self._last, np.zeros(len(self._last), bool)
