@@ -85,6 +85,8 @@ def fit(table: dict[str, Any], columns: slice, bands: Any, errors_of: Any, round
     means, start = list(map(lab.mean_of, people)), np.array(list(table.values()))
     bounds = OF_A_RUN if columns.start else OF_A_WALK
     low, high = np.repeat([bounds.get(name, (-2, 2)) for name in table], 2, axis=0).T
+    if columns.start and "lift" in table:  # Or a fast runner is hardly on the ground.
+        high[2 * list(table).index("lift") + 1] = 0.03
     scale, stiffness = np.clip(high - low, 0.1, 1), 320 / len(bands)
 
     def errors(numbers: Any) -> Any:

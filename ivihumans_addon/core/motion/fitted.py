@@ -9,7 +9,7 @@ SPEEDS = (0.7, 1.7, 2.7, 3.8)  # m/s of each column, for legs of the usual lengt
 # Lengths are metres for such legs, and angles are radians. `lead` is how far the left foot is ahead
 # of the right, in legs, `passing` how fast that grows, and `support` is 1 on the left foot.
 LEGS = {
-    "lift": (0.052, 0.062, 0.05, 0.047),  # steps by which a foot leaves the ground sooner
+    "lift": (0.052, 0.062, 0.05, 0.029),  # steps by which a foot leaves the ground sooner
     "land": (0.004, 0.008, 0.025, 0.025),  # and meets it later
     "behind": (0.233, 0.255, 0.205, 0.273),  # how early in its stance the hip passes over the ankle
     "track": (0.655, 0.655, 0.562, 0.56),  # the feet's width apart, against the hip joints'
