@@ -142,7 +142,9 @@ def _crowds():
 
 
 def _story():
-    api.set_voice(api.add_agent("Guide", (1, 1, 0), rig=_character()), "SILENT")
+    guide = api.add_agent("Guide", (1, 1, 0), rig=_character())
+    api.set_voice(guide, "SILENT")
+    api.set_aids(guide, kind="CANE")
     api.set_front(bpy.data.objects["Vase"], "-Y")
     api.set_screenplay(SCREENPLAY)
     api.story_to_panels()
