@@ -26,7 +26,9 @@ def closeness_along(tracks: Tracks, columns: Array, times: Array, rate: float) -
     """(n, a, 2) from 0 to 1: how close anyone passes each of these, on its left and right."""
     rows = tracks.rows(times)
     looks = np.arange(rows[0] // _EVERY, rows[-1] // _EVERY + 1) * _EVERY
-    state = (np.require(each, None, "CW") for each in (tracks.root, tracks.heading, tracks.posture))
+    state = (
+        np.require(each, None, ["C", "W"]) for each in (tracks.root, tracks.heading, tracks.posture)
+    )
     close = np.zeros((len(looks), len(columns), 2))
     _look_aside(tuple(state), looks, columns.astype(np.int64), close)
     close = close[rows // _EVERY - rows[0] // _EVERY]

@@ -42,7 +42,7 @@ def note_contacts(
         alike += (agreement(walker, other) > 0.8) & (other["under_way"] > 0)
         asked |= (other["urge"] > 0) | (other["yields_to"] >= 0)
     walker["contact_count"] = min(count, MOST_CONTACTS)
-    return bool(mixed), bool(opposed), bool(asked), alike
+    return bool(mixed), bool(opposed), bool(asked), int(alike)
 
 
 @inline_kernel
