@@ -75,7 +75,7 @@ class Obstacles:
 
     def fitted(self, router: Router, agent: int, headroom: float | None = None) -> Router:
         """That ground, for this agent's headroom and any wheels that it has."""
-        headroom = self.headroom.now[agent] if headroom is None else headroom
+        headroom = float(self.headroom.now[agent]) if headroom is None else headroom
         return router.fitting(headroom, self._scenario.agents[agent].wheels)
 
     @property

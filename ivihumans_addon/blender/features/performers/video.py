@@ -95,7 +95,7 @@ def _bake(
 
     piece = video_head(look, model_of(look))
     piece = replace(piece, uvs=np.asarray(piece.uvs) / across)
-    head = new_skinned(f"{name} Video", piece, look.finish, face.parent, clock.unit_scale)
+    head, _ = new_skinned(f"{name} Video", piece, look.finish, face.parent, clock.unit_scale)
     head[BAKED] = head.data[BAKED] = True
     give_role(head, "Video", member)
     _wear(head, image)
