@@ -54,6 +54,7 @@ def test_clothes_and_sizes_vary_alike_as_rigs_and_instances_and_skin_does_not(sc
     crowd = api.add_crowd("Folk", [(x - 2.5, 0, 0) for x in range(COUNT)], heading=-math.pi / 2)
     api.set_rig(crowd, rig)
     api.vary_copies(crowd, recoloured=1, size_spread=0.1)
+    api.set_idle_life(crowd, idle_life=False)  # or arms cover the shirts
     take = api.simulate(0.2)
 
     floor.visible_camera = floor.visible_shadow = floor.visible_diffuse = False

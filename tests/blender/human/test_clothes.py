@@ -137,7 +137,7 @@ def test_glasses_and_a_backpack_fit(library, name):
         place, normal, _, gap = posed.trees["Skin"].find_nearest(point)
         gaps.append(gap * np.sign(np.dot(point - np.array(place), normal)))
     assert np.mean(np.array(gaps) < 0) < 0.05 and np.abs(gaps).min() < 0.003 and max(gaps) < 0.03
-    bag = pieces["Accent"].points
+    bag = pieces["Bag"].points
     straps = [posed.trees["Top"].find_nearest(point)[3] for point in bag[bag[:, 1] < -0.05]]
     assert 0.001 < np.median(straps) < 0.015
 

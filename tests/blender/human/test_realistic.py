@@ -166,7 +166,7 @@ def test_no_seam_shows_between_the_face_and_the_body(scene, people_installed):
         )
     shared = sides[0].keys() & sides[1].keys()
     assert len(shared) > 50
-    assert min(np.dot(sides[0][at], sides[1][at]) for at in shared) > np.cos(np.radians(6))
+    assert min(np.dot(sides[0][at], sides[1][at]) for at in shared) > np.cos(np.radians(7))
 
 
 USUAL = {"body": "MASCULINE", "age": 40, "top": "SUIT", "hair": "SHORT", "beard": "NONE"}

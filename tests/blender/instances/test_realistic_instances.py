@@ -32,6 +32,7 @@ def row(test_data):
         scene = fresh_scene()
         crowd = add_crowd(COUNT, height=1.7)
         api.set_look(crowd, kind="REALISTIC", top="SWEATER", bottom="TROUSERS", hair="BOB")
+        api.set_idle_life(crowd, idle_life=False)  # a rig draws poses of its own
         bake_instances([walk(1, heading=-np.pi / 2, at=(n, 0)) for n in range(COUNT)])
         size = PIXELS // 2 * COUNT, PIXELS
         add_camera(((COUNT - 1) / 2, -10, 0.9), size=size, type="ORTHO", ortho_scale=COUNT)

@@ -45,6 +45,7 @@ def argument(call, name, folder):
         **dict.fromkeys(("remove_take name", "switch_take name"), "First"),
         **{"remove_action name": "Take", "remove_property_set name": "heat"},
         "add_cast folder": folder,
+        "set_motion_library library": "GENERATED",
         "add_stream path": "//wave.bvh",
         **{"set_profile name": "Snake", "add_goal goal": ("hunger", "<=", 5)},
         **dict.fromkeys(("add_cue start", "add_line start"), 1),

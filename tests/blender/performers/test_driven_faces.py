@@ -106,6 +106,7 @@ def test_a_head_is_cropped_from_a_still_background_in_any_light(test_data):
 
 @pytest.mark.slow
 def test_a_video_face_renders_each_picture_in_its_time_from_a_saved_file(ana, tmp_path):
+    api.set_idle_life(bpy.data.objects["Ana"], idle_life=False)  # the lens stays put
     first = np.full((128, 128, 3), 150, np.uint8)
     first[70:90, 40:60] = 0  # its right cheek
     messages = map(codecs.encode_picture, (first, first[:, ::-1], first[:, ::-1]))

@@ -147,8 +147,8 @@ def test_only_those_who_perceive_a_deed_react_to_it(scene, step, trigger, who):
 
 @pytest.mark.slow
 def test_every_verb_that_shows_can_be_reacted_to(scene):
-    room(60)
     verbs = sorted(DEEDS.keys() - {"HOLD", "CLIP", "SIT", "PICK_UP", "PUT_DOWN", "DROP", "EAT"})
+    api.set_walkable(sets.box("Floor", (-3, -3, -0.1), (5, 3 * len(verbs), 0)))
     for row, verb in enumerate(verbs):
         api.add_profile(verb)
         api.set_profile(api.add_agent(verb, (2, 3 * row, 0), np.pi), verb)
