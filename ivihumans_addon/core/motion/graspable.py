@@ -1,6 +1,6 @@
 """Tell from a thing's shape how it is held, and which way up it is put down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -36,6 +36,12 @@ class Graspable:
     middle: Array  # (3,) where it is found
     turn: Array  # (4,) from its own frame to how it is found
     topples: bool  # it is put down on its side
+    one_handed: bool = False  # however large a ball it is
+
+    def for_one_hand(self) -> "Graspable":
+        """For someone whose other hand is full. A box is palmed, unless it is too large."""
+        palmed = self.kind in (GripKind.BOX, GripKind.BALL) and self.size.max() < 2 * PALMED
+        return replace(self, kind=GripKind.BALL, one_handed=True) if palmed else self
 
     @property
     def size(self) -> Array:

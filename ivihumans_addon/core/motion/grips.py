@@ -89,6 +89,7 @@ def take_hold(thing: Graspable, middle: Array, turn: Array, yaw: float, side: in
     points = rotate(options[best], thing.points)
     size = np.ptp(points, axis=0)
     both = thing.kind == GripKind.BOX or (thing.kind == GripKind.BALL and size.min() > PALMED)
+    both = both and not thing.one_handed
     hands = {each: _hand(thing.kind, points, each, both) for each in ((side, 1 - side)[: 1 + both])}
     return Touch(Grasp(thing.kind, options[best], size, hands), middle, frames[best])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.cast.look import Look
+from ....core.cast.look import Carries, Look
 from ....core.motion.animate import animate, batch_size
 from ....core.motion.heights import solids_near
 from ....core.motion.live.performance import performance_of
@@ -61,8 +61,15 @@ class Poser:
         self._ground, self._overhead = solids_near(scenery, plan.take.tracks)
         self._idle_life = IdleLife(plan.take, self._tracks, scenery, self._overhead)
         cues = read_cues(plan.scene, plan.take, members)
-        self._cues = with_grasps(cues, plan.take, unit_scale(plan.scene), self._ground)
+        self._cues = with_grasps(
+            cues, plan.take, unit_scale(plan.scene), self._ground, self._has_one_hand
+        )
         self._roles: dict[int, Role] = {}
+
+    def _has_one_hand(self, column: int) -> bool:
+        member = self._members[column]
+        look = look_of(member.source, member.agent.id, self._plan.take.heights[column])
+        return not member.character and look.carries in (Carries.PHONE, Carries.BRIEFCASE)
 
     def posed(
         self, count: int, rate: float, start: float = 0.0, at_once: int = 0

@@ -1,5 +1,6 @@
 """Plan how each object is taken and put down, and aim the hands' cues to suit its shape."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -52,7 +53,11 @@ def graspable_of(obj: Any, scale: float, origin: Array) -> Graspable:
 
 
 def with_grasps(
-    cues: dict[int, list[ReadCue]], take: Take, scale: float, ground: Heights
+    cues: dict[int, list[ReadCue]],
+    take: Take,
+    scale: float,
+    ground: Heights,
+    has_one_hand: Callable[[int], bool],
 ) -> dict[int, list[ReadCue]]:
     """Each that takes hold of an object gets its `handling`, and a second hand its own cue."""
     turns: dict[Any, list[_Turn]] = {}
@@ -68,7 +73,7 @@ def with_grasps(
     for obj, own in turns.items():
         own.sort(key=lambda turn: turn.hold.start)
         for (column, hold, release, _), plan in zip(
-            own, _Object(obj, take, scale, ground).plan(own), strict=True
+            own, _Object(obj, take, scale, ground).plan(own, has_one_hand), strict=True
         ):
             mass = plan.thing.mass / len(plan.taken.grasp.hands)
             plans[hold.cue], changed[hold.cue] = (
@@ -123,7 +128,7 @@ class _Object:
         left, back, _ = turned(point - root, -yaw)
         return yaw + 0.6 * float(np.arctan2(left, max(0.2 - back, 0.2)))
 
-    def plan(self, turns: list[_Turn]) -> list[Handling]:
+    def plan(self, turns: list[_Turn], has_one_hand: Callable[[int], bool]) -> list[Handling]:
         thing, plans = self._thing, []
         offset, lies, given, free_from = np.zeros(3), thing.turn, None, -np.inf
         for number, (column, hold, release, by_run) in enumerate(turns):
@@ -133,6 +138,7 @@ class _Object:
             elif cue.target is not None and (hold.start < free_from or len(cue.target) > 1):
                 middle = cue.target_at(cue.middle)  # in a hand, or on the move
             yaw = self._facing(column, hold.start, middle)
+            thing = self._thing.for_one_hand() if has_one_hand(column) else self._thing
             taken = take_hold(thing, middle, lies, yaw, side)
             following = turns[number + 1] if number + 1 < len(turns) else None
             given, free_from = None, hold.end
