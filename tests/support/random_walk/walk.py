@@ -131,12 +131,17 @@ class Walk:
         return (*_TOOL_SETTINGS, *adjusting, *SETTLED, *others)
 
     def _check_put_back(self):
-        """The walk hides and mutes nothing, so only a run can have."""
+        """The walk hides and mutes nothing, so only a run can have, or Freeze by design."""
         left = [each for each in bpy.data.collections if each.hide_viewport and each.users]
         left = [each for each in left if not each.name.startswith(_ALWAYS_HIDDEN)]
+        left = [each for each in left if "ivihumans_frozen" not in each]
         for scene in bpy.data.scenes:
-            layer = scene.view_layers[0]
+            layer, stills = scene.view_layers[0], scene.ivihumans_stills
             left += [obj for obj in layer.objects if obj and obj.hide_get(view_layer=layer)]
+            if stills.frozen:
+                baked = (c for c in scene.collection.children_recursive if "ivihumans_baked" in c)
+                veiled = {*baked, *(row.object for row in stills.veiled)}
+                left = [each for each in left if each not in veiled]
         curves = [(each, c) for each in bpy.data.actions if each.users for c in each.fcurves]
         left += {action for action, curve in curves if curve.mute}
         if left:
