@@ -20,6 +20,7 @@ from ...base.datablocks.replacing import discard_unused
 from ...base.keywords import stores
 from ...base.listing import Field, ObjectListing
 from ...base.markers import HEADING, LOCATION, NAME, numbered_name, turn_marker
+from ...base.progress import finished
 from ...base.stamps import POSED, put
 from ...base.units import unit_scale
 from ...base.versions import claim
@@ -134,7 +135,7 @@ def rebuilding(
             assign(own, values)
             if values.keys() & {"stance", "doing", "variation"}:
                 obj.pop(MOMENT, None)
-            repose(bpy.context, obj, room)
+            repose(bpy.context.scene, obj, room)
         undo.pop_all()
     discard_unused(meshes)
     for obj in people:
@@ -179,20 +180,17 @@ def repose_people(
     With no `stance` or `doing`, it is another of the same kind.
     """
     if listed := _required(people):
-        for _ in rebuilding(listed, [reposed(obj, stance, doing) for obj in listed]):
-            pass
+        finished(rebuilding(listed, [reposed(obj, stance, doing) for obj in listed]))
 
 
 def swap_people(people: Object | Iterable[Object]) -> None:
     """Put other `people` in the places and poses of these. What their Look sets stays."""
     if listed := _required(people):
-        for _ in rebuilding(listed, [*map(swapped, listed)]):
-            pass
+        finished(rebuilding(listed, [*map(swapped, listed)]))
 
 
 def _change(obj: Any, **values: Any) -> None:
-    for _ in rebuilding([obj], [check_options(StillSettings, "Person", obj.name, values)]):
-        pass
+    finished(rebuilding([obj], [check_options(StillSettings, "Person", obj.name, values)]))
 
 
 def _posed_people() -> list[Object]:

@@ -1,6 +1,5 @@
 """Compose for Camera: read the picture and the set, and replace the last composition."""
 
-import zlib
 from collections.abc import Generator, Iterable
 from typing import Any
 
@@ -12,17 +11,17 @@ from ....core.navigation.locating import on_ground
 from ....core.perception.camera_view import ALL_ROUND
 from ....core.problems import AuthoringError
 from ....core.stills.composing import Composer, Picture
-from ....core.world.scenery import transformed
-from ...base.datablocks.mesh_layers import array_of
+from ....core.world.scenery import Piece, transformed
+from ...base.datablocks.mesh_layers import array_of, digest
 from ...base.keywords import stores
 from ...base.listing import store_given
 from ...base.objects import in_scene
 from ...base.progress import finished
 from ...base.units import in_metres, unit_scale, world_matrix
-from ...pipeline.ground.building import build, has_ground, scene_ground
+from ...pipeline.ground.building import build, has_ground
 from ...pipeline.scenery.camera import camera_view
 from .authoring import filling
-from .people import places_of, remove_people, room_around
+from .people import placed_pieces, places_of, remove_people, room_around
 from .settings import StillsSettings, posed_in, still_settings, stills_settings
 
 _FARTHEST = 150.0  # metres from the lens
@@ -32,23 +31,14 @@ def _digest(obj: Any) -> str:
     """It changes when the artist moves, poses, swaps, dresses or sculpts someone."""
     own = [m and m.name for m in obj.data.materials], len(obj.modifiers), len(obj.children)
     arrays = np.array(obj.matrix_basis, np.float32), array_of(obj.data.vertices, "co", 3)
-    return str(zlib.crc32(repr((obj.name, own)).encode() + b"".join(a.tobytes() for a in arrays)))
+    return str(digest(np.frombuffer(repr((obj.name, own)).encode(), np.uint8), *arrays))
 
 
-def _corners(context: Any, obj: Any) -> Array:
+def _corners(scene: Any, obj: Any, pieces: list[tuple[int, Piece]]) -> Array:
     """(c, 3) metres, round an object with its children and its instances."""
-    kept = scene_ground(context.scene)
-    reading, family = kept.reading(context), {o.session_uid for o in (obj, *obj.children_recursive)}
-    boxes = [
-        transformed(piece.shape.box, matrix)
-        for index, (piece, origin) in enumerate(
-            zip(reading.scenery.pieces, reading.origins, strict=True)
-        )
-        if origin.owner in family and (matrix := kept.matrix(index)) is not None
-    ]
-    own = transformed(
-        np.array(obj.bound_box), in_metres(world_matrix(obj), unit_scale(context.scene))
-    )
+    family = {each.session_uid for each in (obj, *obj.children_recursive)}
+    boxes = [transformed(p.shape.box, p.matrix) for owner, p in pieces if owner in family]
+    own = transformed(np.array(obj.bound_box), in_metres(world_matrix(obj), unit_scale(scene)))
     return np.concatenate(boxes) if boxes else own
 
 
@@ -62,8 +52,15 @@ def composing(context: Any, seed: int) -> Generator[float, None, list[Any]]:
         raise AuthoringError(f"Camera '{scene.camera.name}' is panoramic. Use the brush instead.")
     yield 0.0
     people = [obj for obj in posed_in(scene) if obj.visible_get()]
-    last = [obj for obj in people if still_settings(obj).composed == _digest(obj)]
-    kept = [_corners(context, row.object) for row in usual.kept if in_scene(scene, row.object)]
+    last = [
+        obj
+        for obj in people
+        if (made_as := still_settings(obj).composed) and made_as == _digest(obj)
+    ]
+    pieces = placed_pieces(context)
+    kept = [
+        _corners(scene, row.object, pieces) for row in usual.kept if in_scene(scene, row.object)
+    ]
     room = room_around(context, np.array([eye - _FARTHEST, eye + _FARTHEST]))
     surface = build(context).surface if has_ground(scene) else None
     composer = Composer(

@@ -19,9 +19,9 @@ from ....core.stills.posing import pose_at
 from ....core.stills.room import Room
 from ....core.stills.spot import Spot, Stance
 from ....core.world.scenario import Agent
-from ....core.world.scenery import transformed
+from ....core.world.scenery import Piece, Scenery, transformed
 from ...base.datablocks.replacing import discard_unused
-from ...base.markers import home_collection, numbered_name
+from ...base.markers import home_collection
 from ...base.properties.rows import copy_settings
 from ...base.stamps import PAINTS, POSED, put
 from ...base.units import heading_of, in_metres, position_of, unit_scale, world_matrix
@@ -44,16 +44,21 @@ _AROUND = 4.0  # metres within which the set bears on a pose
 _HOME = "IViHumans Posed People", "ivihumans_posed_people"  # its name and its mark
 
 
+def placed_pieces(context: Any) -> list[tuple[int, Piece]]:
+    """The set's pieces where they now stand, each with the `session_uid` of its owner."""
+    kept = scene_ground(context.scene)
+    reading = kept.reading(context)
+    return [
+        (reading.origins[index].owner, replace(piece, matrix=matrix))
+        for index, piece in enumerate(reading.scenery.pieces)
+        if (matrix := kept.matrix(index)) is not None
+    ]
+
+
 def room_around(context: Any, points: Array) -> Room:
     """For (n, 3) points in metres. Posed people are no part of it."""
-    kept = scene_ground(context.scene)
-    reading, people = kept.reading(context), {p.session_uid for p in posed_in(context.scene)}
-    pieces = (
-        replace(piece, matrix=matrix)
-        for index, piece in enumerate(reading.scenery.pieces)
-        if (matrix := kept.matrix(index)) is not None and reading.origins[index].owner not in people
-    )
-    scenery = replace(reading.scenery, pieces=tuple(pieces))
+    people = {each.session_uid for each in posed_in(context.scene)}
+    scenery = Scenery(pieces=tuple(p for owner, p in placed_pieces(context) if owner not in people))
     return Room(scenery, points.min(axis=0) - _AROUND, points.max(axis=0) + _AROUND)
 
 
@@ -77,7 +82,6 @@ def new_person(
     scene: Any, name: str, position: Array, heading: float, like: Any, home: Any = None
 ) -> Any:
     """With an empty mesh, and the look and the manner of an agent, a crowd or another person."""
-    name = name or numbered_name(scene, "Person")
     obj: Any = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     obj[POSED] = True
     if like:
@@ -92,7 +96,7 @@ def new_person(
     return obj
 
 
-def add_at(scene: Any, spot: Spot, person: int, made: list[Any], room: Room, name: str = "") -> Any:
+def add_at(scene: Any, spot: Spot, person: int, made: list[Any], room: Room, name: str) -> Any:
     """By the scene's settings for new people."""
     usual = stills_settings(scene)
     made.append(obj := new_person(scene, name, spot.position, spot.heading, usual.like))
@@ -113,8 +117,9 @@ def member_of(scene: Any, obj: Any) -> tuple[Member, Member, Look]:
     id_ = int(own.person or 1)
     height = own.height or natural_height(id_, chosen_traits(obj))
     member = Member(Agent(id_, obj.name, np.zeros(3), height=height), obj)
-    if roles := played(scene, obj, np.array([id_]), None, set(bpy.data.objects)):
-        character = own.character if own.character in characters_of(obj) else roles.characters[0]
+    cast = characters_of(obj)
+    if roles := played(scene, obj, np.array([id_]), None, set(cast)):
+        character = own.character if own.character in cast else roles.characters[0]
         member = member._replace(
             character=character, varied=bool(roles.varied[0]), size=float(roles.sizes[0])
         )
@@ -123,11 +128,10 @@ def member_of(scene: Any, obj: Any) -> tuple[Member, Member, Look]:
     return member, member, look_of(obj, id_, height)
 
 
-def repose(context: Any, obj: Any, room: Room | None = None) -> None:
+def repose(scene: Any, obj: Any, room: Room) -> None:
     """Build them again from their settings, where they now are. The old mesh is left."""
-    scene, own = context.scene, still_settings(obj)
+    own = still_settings(obj)
     position, heading = position_of(obj, unit_scale(scene)), heading_of(obj) - np.pi / 2
-    room = room or room_around(context, position[None])
     spot = Spot(position, heading, Stance[own.stance], own.doing)
     if spot.stance == Stance.SEATED and MOMENT not in obj:
         spot = replace(seat_under(room, position, obj.name), doing=own.doing)
